@@ -1,0 +1,36 @@
+import os
+
+os.environ["QT_QPA_PLATFORM"] = "offscreen"
+
+import pytest
+from hypothesis import HealthCheck
+from hypothesis import settings as hypothesis_settings
+
+from turtlebox.disk import DataFolder
+from turtlebox.language import set_language
+
+hypothesis_settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+hypothesis_settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _english_and_no_real_data(monkeypatch, tmp_path):
+    monkeypatch.setenv("TURTLEBOX_DATA", str(tmp_path / "数据 folder"))
+    monkeypatch.setenv("LANGUAGE", "en")
+    monkeypatch.delenv("TURTLEBOX_TOKEN", raising=False)
+    yield
+    set_language("en")
+
+
+@pytest.fixture
+def folder():
+    """The data folder that commands in this test use. Its path has Chinese and a space."""
+    folder = DataFolder.choose()
+    folder.path.mkdir(exist_ok=True)
+    return folder

@@ -1,0 +1,68 @@
+"""Helpers that tests of several parts share."""
+
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import strategies as st
+
+from turtlebox.game.colours import BUILT_IN, Colour
+from turtlebox.game.rules import Rewards, Rules
+
+ROOT = Path(__file__).parent.parent
+CASES = ROOT / "tests" / "cases"
+SAMPLES = ROOT / "tests" / "samples"
+
+
+def cases(name):
+    return json.loads((CASES / name).read_bytes())
+
+
+def turtlebox(*args, **options):
+    """Runs the real command in its own process."""
+    command = [sys.executable, "-m", "turtlebox", *map(str, args)]
+    options = {"cwd": ROOT, "timeout": 120, "env": os.environ | {"PYTHONUTF8": "1"}} | options
+    return subprocess.run(command, capture_output=True, encoding="utf-8", **options)
+
+
+def need(present, what):
+    """Skips on a user's machine that lacks `what`, and fails in CI."""
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {what}")
+
+
+class Clock:
+    """A clock that moves only when told."""
+
+    def __init__(self):
+        self.now = 1000.0
+
+    def __call__(self):
+        return self.now
+
+
+@st.composite
+def any_rules(draw, most_reward=100):
+    """Any rules that a rule file can hold, those that may never end included."""
+    ids = [*BUILT_IN, *(f"own{n}" for n in range(14))][: draw(st.integers(2, 24))]
+    reward = st.integers(0, most_reward)
+    colours = [
+        Colour(
+            id=id,
+            name=id,
+            hex="#808080",
+            weight=draw(st.sampled_from([1, 1, 2, 7, 10_000])),
+            hidden=index >= 2 and draw(st.integers(0, 5)) == 0,
+            bonus=draw(reward),
+        )
+        for index, id in enumerate(ids)
+    ]
+    return Rules(
+        crossing_lines=draw(st.sampled_from(["first", "all"])),
+        family_pays_clear=draw(st.booleans()),
+        rewards=Rewards(*(draw(reward) for _ in range(5))),
+        colours=tuple(draw(st.permutations(colours))),
+    )

@@ -1,0 +1,74 @@
+"""The colours that turtles come in."""
+
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from turtlebox.text import fold, tr
+
+
+class _BuiltIn(NamedTuple):
+    chinese: str
+    hex: str
+
+
+BUILT_IN = {
+    "red": _BuiltIn("红", "#e8383d"),
+    "orange": _BuiltIn("橙", "#ff8a1f"),
+    "yellow": _BuiltIn("黄", "#ffd629"),
+    "green": _BuiltIn("绿", "#3fb950"),
+    "cyan": _BuiltIn("青", "#2fd3d0"),
+    "blue": _BuiltIn("蓝", "#2f74ec"),
+    "purple": _BuiltIn("紫", "#9450e0"),
+    "pink": _BuiltIn("粉", "#ff94c2"),
+    "brown": _BuiltIn("棕", "#8f5a33"),
+    "white": _BuiltIn("白", "#f6f3ec"),
+}
+
+
+class Colour(Struct, frozen=True):
+    """One kind of turtle. A hidden one pays `bonus` and never goes on the table."""
+
+    id: str
+    name: str
+    hex: str
+    weight: int = 1
+    hidden: bool = False
+    bonus: int = 1
+
+    @classmethod
+    def built_in(cls, id: str, *, weight: int = 1) -> "Colour":
+        return cls(id=id, name=id, hex=BUILT_IN[id].hex, weight=weight)
+
+    @property
+    def label(self) -> str:
+        """The name for people: the user's own, else the built-in one in the current language."""
+        return built_in_label(self.id) if self.name == self.id else self.name
+
+    @property
+    def spellings(self) -> frozenset[str]:
+        """All that this colour may be typed as, folded, with and without 色."""
+        names = {self.id, self.name}
+        if self.id in BUILT_IN:
+            names.add(BUILT_IN[self.id].chinese)
+        stems = {fold(name).removesuffix("色") or "色" for name in names}
+        return frozenset(stems | {f"{stem}色" for stem in stems})
+
+
+def built_in_label(id: str) -> str:
+    """A built-in colour's name in the current language; any other id as it is."""
+    return {
+        "red": tr("Red"),
+        "orange": tr("Orange"),
+        "yellow": tr("Yellow"),
+        "green": tr("Green"),
+        "cyan": tr("Cyan"),
+        "blue": tr("Blue"),
+        "purple": tr("Purple"),
+        "pink": tr("Pink"),
+        "brown": tr("Brown"),
+        "white": tr("White"),
+    }.get(id, id)
+
+
+TEN_COLOURS = tuple(Colour.built_in(id) for id in BUILT_IN)

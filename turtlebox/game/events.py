@@ -1,0 +1,89 @@
+"""What happens in a game. Each event carries where the game stands just after it."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from types import MappingProxyType
+
+from msgspec import Struct
+
+from turtlebox.game.grid import EMPTY_TABLE, Cells, Table
+from turtlebox.text import tr
+
+
+class AwardKind(StrEnum):
+    LUCKY = "lucky"
+    HIDDEN = "hidden"
+    PAIR = "pair"
+    LINE = "line"
+    FAMILY = "family"
+    CLEAR = "clear"
+
+    @property
+    def label(self) -> str:
+        return {
+            AwardKind.LUCKY: tr("Lucky"),
+            AwardKind.HIDDEN: tr("Hidden turtle"),
+            AwardKind.PAIR: tr("Pair"),
+            AwardKind.LINE: tr("Three in a row"),
+            AwardKind.FAMILY: tr("Full family"),
+            AwardKind.CLEAR: tr("Table cleared"),
+        }[self]
+
+
+class Standing(Struct, frozen=True):
+    """Where a game stands. `turtles` counts all that were opened, those on the table too."""
+
+    bought: int
+    opened: int = 0
+    bonus: int = 0
+    table: Table = EMPTY_TABLE
+    turtles: Mapping[str, int] = MappingProxyType({})
+    awards: Mapping[AwardKind, int] = MappingProxyType({})
+    finished: bool = False
+
+    @property
+    def packs_left(self) -> int:
+        return self.bought + self.bonus - self.opened
+
+
+class Opened(Struct, frozen=True):
+    """A pack was opened. A hidden turtle has no cell. `judged`: a judging follows."""
+
+    colour: str
+    cell: int | None
+    judged: bool
+    standing: Standing
+
+
+class Award(Struct, frozen=True):
+    """Packs were won. `colours` are those on `cells`, or the hidden turtle's."""
+
+    kind: AwardKind
+    cells: Cells
+    colours: tuple[str, ...]
+    packs: int
+    standing: Standing
+
+    @property
+    def after(self) -> int:
+        """The number of packs opened so far."""
+        return self.standing.opened
+
+
+class ToppedUp(Struct, frozen=True):
+    packs: int
+    standing: Standing
+
+
+class Undone(Struct, frozen=True):
+    """The last turtle was taken back, with all that it had won."""
+
+    colour: str
+    standing: Standing
+
+
+class Finished(Struct, frozen=True):
+    standing: Standing
+
+
+Event = Opened | Award | ToppedUp | Undone | Finished

@@ -1,0 +1,1 @@
+"""What a rule set pays out, and what that costs."""

@@ -1,0 +1,1 @@
+"""Control from outside the console: HTTP, the browser overlay and global hotkeys."""

@@ -1,0 +1,1 @@
+"""What viewers see and hear."""
