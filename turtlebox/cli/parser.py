@@ -1,0 +1,56 @@
+"""What all commands share: options, typed values and output."""
+
+import argparse
+import json
+import sys
+from collections.abc import Callable
+from typing import Any, NoReturn
+
+from turtlebox.errors import BadInputError
+from turtlebox.text import fold, tr
+
+# Takes the parsed arguments, whose `folder` is the DataFolder, and returns the exit code.
+Run = Callable[[argparse.Namespace], int]
+
+
+class Parser(argparse.ArgumentParser):
+    """Takes `--data`, `--lang` and `--json` before or after any command's name."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options, allow_abbrev=False, add_help=False)
+        self._commands: argparse._SubParsersAction[Parser] | None = None
+        unset = argparse.SUPPRESS
+        self.add_argument("-h", "--help", action="help", help=tr("show this help"))
+        self.add_argument("--data", metavar="DIR", default=unset, help=tr("the data folder"))
+        self.add_argument("--lang", choices=["en", "zh"], default=unset, help=tr("the language"))
+        self.add_argument("--json", action="store_true", default=unset, help=tr("print JSON"))
+
+    def command(self, name: str, summary: str, run: Run | None = None) -> "Parser":
+        """Add a command, or without `run` a group of commands."""
+        if self._commands is None:
+            self._commands = self.add_subparsers(
+                title=tr("commands"), metavar="COMMAND", required=" " in self.prog
+            )
+        parser = self._commands.add_parser(name, help=summary, description=summary)
+        if run:
+            parser.set_defaults(run=run)
+        return parser
+
+    def error(self, message: str) -> NoReturn:
+        raise BadInputError(tr("{message} (see {prog} --help)", message=message, prog=self.prog))
+
+
+def whole_number(text: str) -> int:
+    """An argument type that also reads full-width digits."""
+    try:
+        return int(fold(text))
+    except ValueError:
+        message = tr("“{text}” is not a whole number", text=text[:40])
+        raise argparse.ArgumentTypeError(message) from None
+
+
+def print_json(value: object) -> None:
+    """One JSON value in UTF-8, whatever the terminal's encoding."""
+    sys.stdout.flush()
+    sys.stdout.buffer.write(json.dumps(value, ensure_ascii=False).encode(errors="replace") + b"\n")
+    sys.stdout.buffer.flush()
