@@ -1,0 +1,128 @@
+"""An order's receipt: JSON that `verify` replays, and the same for people to read."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from turtlebox.game.events import Award, Opened, Standing, ToppedUp
+from turtlebox.game.order import Mode, Order
+from turtlebox.game.rules import Rules
+from turtlebox.text import tr, tr_count
+
+FORMAT = 1
+
+
+def receipt_of(order: Order) -> dict[str, Any]:
+    """The receipt of an order in any state. It holds no money, and no seed that is still secret.
+
+    An order outside the ledger has the number 0, and its receipt no `number` or `buyer`.
+    """
+    sealed = order.mode is not Mode.MANUAL
+    seal = {"seal": order.seal, "seed": order.revealed_seed, "phrase": order.phrase}
+    return {
+        "format": FORMAT,
+        **({"number": order.number, "buyer": order.buyer} if order.number else {}),
+        "mode": (Mode.SEALED if sealed else Mode.MANUAL).value,
+        "void": order.void,
+        **(seal if sealed else {}),
+        "packs": order.standing.bought,
+        "top_ups": msgspec.to_builtins(order.top_ups),
+        "lucky": order.lucky,
+        "rules": msgspec.json.decode(msgspec.json.encode(order.rules)),
+        "draws": list(order.draws),
+        "awards": [award_fields(event) for event in order.replay() if isinstance(event, Award)],
+        **total_fields(order.standing, order.rules),
+    }
+
+
+def award_fields(award: Award) -> dict[str, Any]:
+    return {
+        "kind": award.kind.value,
+        "after": award.after,
+        "cells": sorted(award.cells),
+        "packs": award.packs,
+    }
+
+
+def total_fields(standing: Standing, rules: Rules) -> dict[str, Any]:
+    return {
+        "opened": standing.opened,
+        "bonus": standing.bonus,
+        "packs_left": standing.packs_left,
+        "table": list(standing.table),
+        "turtles": {c.id: count for c in rules.colours if (count := standing.turtles.get(c.id))},
+        "finished": standing.finished,
+    }
+
+
+def receipt_json(order: Order) -> str:
+    """The receipt as it is saved or copied: one key a line, and short enough for a chat."""
+    lines = (
+        f' "{key}": {json.dumps(value, ensure_ascii=False, separators=(",", ":"))}'
+        for key, value in receipt_of(order).items()
+    )
+    return "{\n" + ",\n".join(lines) + "\n}\n"
+
+
+def receipt_text(order: Order) -> str:
+    """The order pack by pack, in the current language."""
+    parts = (_heading(order), _steps(order), _haul(order), _proof(order))
+    return "\n\n".join(text for part in parts if (text := "\n".join(part)))
+
+
+def _heading(order: Order) -> Iterator[str]:
+    if order.number:
+        yield tr("Receipt for order #{number}: {buyer}", number=order.number, buyer=order.buyer)
+    yield tr("Rules: {name}", name=order.rules.name)
+    yield tr("Packs bought: {packs}", packs=order.standing.bought)
+    if order.lucky:
+        yield tr("Lucky colour: {colour}", colour=order.rules.colour(order.lucky).label)
+    else:
+        yield tr("No lucky colour was named.")
+
+
+def _steps(order: Order) -> Iterator[str]:
+    labels = {colour.id: colour.label for colour in order.rules.colours}
+    width = len(str(order.standing.opened))
+    indent = " " * (width + 4)
+    for event in order.replay():
+        match event:
+            case Opened():
+                yield f"{event.standing.opened:>{width}}. {labels[event.colour]}"
+            case Award():
+                cells = "-".join(str(cell + 1) for cell in event.cells)
+                yield f"{indent}{event.kind.label} +{event.packs}" + (cells and f" [{cells}]")
+            case ToppedUp():
+                yield indent + tr("Topped up +{packs}", packs=event.packs)
+
+
+def _haul(order: Order) -> Iterator[str]:
+    standing = order.standing
+    yield tr_count(
+        "{n} turtle in all; packs bought {bought}, won {bonus}.",
+        "{n} turtles in all; packs bought {bought}, won {bonus}.",
+        standing.opened,
+        bought=standing.bought,
+        bonus=standing.bonus,
+    )
+    yield from (
+        f"  {colour.label} × {count}"
+        for colour in order.rules.colours
+        if (count := standing.turtles.get(colour.id))
+    )
+    if not standing.finished:
+        yield tr("Not finished. Packs left: {packs}", packs=standing.packs_left)
+    if order.void:
+        yield tr("This order was voided.")
+
+
+def _proof(order: Order) -> Iterator[str]:
+    if order.mode is Mode.MANUAL:
+        yield tr("The turtles were entered by hand. A receipt proves nothing about real bags.")
+        return
+    yield tr("Seal: {seal}", seal=order.seal)
+    yield tr("Seed: {seed}", seed=order.revealed_seed or tr("secret until the order is over"))
+    if order.phrase:
+        yield tr("Phrase: {phrase}", phrase=order.phrase)

@@ -1,0 +1,95 @@
+"""Payback, the long-run bonus packs per pack opened, and the refusal of rules that may not end."""
+
+from functools import lru_cache
+from typing import Literal
+
+import numpy as np
+
+from turtlebox.errors import BadInputError
+from turtlebox.game.colours import Colour
+from turtlebox.game.events import AwardKind
+from turtlebox.game.rules import Rewards, Rules
+from turtlebox.odds.figures import commonest_colour
+from turtlebox.odds.tables import Tables, random_deal
+from turtlebox.text import tr
+
+MOST_PAYBACK = 0.95
+
+_LANES = 16_384
+_SETTLING_ROUNDS = 4
+_COUNTED_ROUNDS = 24
+_ENDLESS_PACKS = 1 << 30
+
+_SMALL_ORDERS = np.tile(np.arange(1, 17, dtype=np.int32), 16)
+_LONG_ORDER = 5_000
+
+
+def payback(rules: Rules, lucky: str | None) -> float:
+    """The lucky and hidden shares are exact. The table's is simulated, with a fixed seed."""
+    rewards = rules.rewards
+    weights = tuple(sorted(colour.weight for colour in rules.table_colours))
+    rates = _table_rates(weights, rules.crossing_lines)
+    per_turtle = (
+        rates[AwardKind.PAIR] * rewards.pair
+        + rates[AwardKind.LINE] * rewards.line
+        + rates[AwardKind.FAMILY] * (rewards.family + rules.family_pays_clear * rewards.clear)
+        + rates[AwardKind.CLEAR] * rewards.clear
+    )
+    wished = rules.colour(lucky).weight * rewards.lucky if lucky else 0
+    hidden = sum(colour.weight * colour.bonus for colour in rules.colours if colour.hidden)
+    return (wished + hidden + sum(weights) * per_turtle) / rules.total_weight
+
+
+def check_ending(rules: Rules) -> None:
+    """Raises BadInputError if an order under these rules may never end, with any wish."""
+    if (highest := payback(rules, commonest_colour(rules))) >= MOST_PAYBACK:
+        raise BadInputError(
+            tr(
+                "An order may never end under these rules: their payback is {payback:.2f} bonus "
+                "packs per pack opened, and must be under {most}. Lower the rewards or add "
+                "colours.",
+                payback=highest,
+                most=MOST_PAYBACK,
+            )
+        )
+    if _small_orders_go_round(rules):
+        raise BadInputError(
+            tr(
+                "An order may never end under these rules: its last few packs keep winning "
+                "themselves back. Lower the reward for a clear, or even out the weights."
+            )
+        )
+
+
+@lru_cache(maxsize=64)
+def _table_rates(
+    weights: tuple[int, ...], crossing_lines: Literal["first", "all"]
+) -> dict[AwardKind, float]:
+    """Awards per turtle put on the table while packs never run out. Rewards play no part."""
+    colours = tuple(Colour(str(n), str(n), "", weight) for n, weight in enumerate(weights))
+    rules = Rules(crossing_lines=crossing_lines, rewards=Rewards(0, 0, 0, 0, 0), colours=colours)
+    tables = Tables(rules, None, np.full(_LANES, _ENDLESS_PACKS, np.int32), random_deal(rules, 0))
+    for _ in range(_SETTLING_ROUNDS):
+        tables.play_round()
+    tables.awards.clear()
+    tables.opened.fill(0)
+    for _ in range(_COUNTED_ROUNDS):
+        tables.play_round()
+    turtles = int(tables.opened.sum())
+    return {kind: tables.awards[kind] / turtles for kind in AwardKind}
+
+
+@lru_cache(maxsize=64)
+def _small_orders_go_round(rules: Rules) -> bool:
+    """Whether a tenth of small orders run to thousands of packs.
+
+    Payback is measured on full tables. With nearly one colour and `clear = 5` it is only 5/9,
+    yet the last five packs clear the table and win five more, again and again.
+    """
+    for lucky in (None, commonest_colour(rules)):
+        tables = Tables(rules, lucky, _SMALL_ORDERS, random_deal(rules, 0))
+        while 10 * len(tables) > len(_SMALL_ORDERS):
+            if tables.opened.min() > _LONG_ORDER:
+                return True
+            tables.drop(tables.play_round())
+    return False
