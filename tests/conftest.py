@@ -6,8 +6,10 @@ import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
+from tests.support import Clock
 from turtlebox.disk import DataFolder
 from turtlebox.language import set_language
+from turtlebox.show.show import open_show
 
 hypothesis_settings.register_profile(
     "seeded",
@@ -34,3 +36,15 @@ def folder():
     folder = DataFolder.choose()
     folder.path.mkdir(exist_ok=True)
     return folder
+
+
+@pytest.fixture
+def clock():
+    return Clock()
+
+
+@pytest.fixture
+def show(qapp, folder, clock):
+    """A real show on a real ledger. Move its time with `tests.support.wait` or `settle`."""
+    with open_show(folder, clock=clock) as show:
+        yield show

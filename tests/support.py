@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from turtlebox.game.colours import BUILT_IN, Colour
 from turtlebox.game.rules import Rewards, Rules
+from turtlebox.show.till import Request
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
@@ -66,3 +67,21 @@ def any_rules(draw, most_reward=100):
         rewards=Rewards(*(draw(reward) for _ in range(5))),
         colours=tuple(draw(st.permutations(colours))),
     )
+
+
+def wait(show, seconds):
+    """Lets time pass for a show that runs on a `Clock`."""
+    for _ in range(round(seconds / 0.05)):
+        show.clock.now += 0.05
+        show.tick()
+
+
+def settle(show):
+    """Lets a show on a `Clock` finish showing what is committed."""
+    while show.order and show.live.standing != show.order.standing:
+        wait(show, 0.2)
+    wait(show, 3)
+
+
+def buy(show, buyer="小玥", packs=10, **more):
+    return show.buy(Request(buyer=buyer, packs=packs, **more))

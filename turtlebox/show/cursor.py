@@ -59,6 +59,7 @@ class Cursor:
         self._cues: deque[Cue] = deque(maxlen=_MOST_CUES)
         self._pending: deque[tuple[Beat, float]] = deque()
         self._steps: deque[int] = deque()  # The number of pending beats of each command.
+        self.free_at = float("-inf")  # When the current beat ends.
 
     @property
     def cues(self) -> tuple[Cue, ...]:
@@ -69,16 +70,20 @@ class Cursor:
         """Whether something committed is still to be shown."""
         return bool(self._pending)
 
-    @property
-    def free_at(self) -> float:
-        """When the current beat ends."""
-        return self._cues[-1].end if self._cues else float("-inf")
-
     def push(self, beats: Iterable[Beat], now: float) -> None:
         """Queue the beats of one command."""
         if added := [(beat, now) for beat in beats]:
             self._pending += added
             self._steps.append(len(added))
+
+    def cut(self, standing: Standing, now: float) -> list[Beat]:
+        """Jump to `standing`, and return the beats that were passed over."""
+        passed = [beat for beat, _ in self._pending]
+        self.standing, self.free_at = standing, now
+        self._cues.clear()
+        self._pending.clear()
+        self._steps.clear()
+        return passed
 
     def advance(self, now: float, speed: float) -> list[Cue]:
         """Begin every beat that is due, and return their cues."""
@@ -94,7 +99,7 @@ class Cursor:
             if not self._steps[0]:
                 self._steps.popleft()
             self._cues.append(cue)
-            self.standing = beat.after
+            self.standing, self.free_at = beat.after, cue.end
             begun.append(cue)
         while begun and len(self._cues) > 1 and self._cues[0].end < now - _LINGER_SECONDS:
             self._cues.popleft()

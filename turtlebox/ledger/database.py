@@ -1,0 +1,136 @@
+"""Opening a ledger file, and telling the environment's failures from bugs."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from urllib.parse import quote
+
+from turtlebox.errors import StorageError
+from turtlebox.ledger.schema import APPLICATION_ID, MIGRATIONS, VERSION
+from turtlebox.text import tr
+
+# Long enough for another program's brief lock, short enough not to freeze the show.
+_WAIT_SECONDS = 0.5
+# Larger ledgers are checked as they are backed up, so that start-up does not grow with them.
+_CHECKED_ON_OPENING = 4 << 20
+
+
+class DamagedLedgerError(StorageError):
+    def __init__(self, path: Path, cause: object) -> None:
+        super().__init__(
+            tr(
+                "The ledger {path} is damaged ({cause}). It has been left as it is.",
+                path=path,
+                cause=cause,
+            )
+        )
+
+
+class NewerLedgerError(StorageError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            tr("The ledger {path} is from a newer Turtlebox. Update to open it.", path=path)
+        )
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turns SQLite's errors about the file at `path` into StorageError. Others are bugs."""
+    try:
+        yield
+    except UnicodeDecodeError as error:  # SQLite quotes a damaged schema in its message.
+        raise DamagedLedgerError(path, error) from error
+    except sqlite3.DatabaseError as error:
+        match getattr(error, "sqlite_errorcode", 0) & 0xFF:
+            case sqlite3.SQLITE_CORRUPT | sqlite3.SQLITE_NOTADB:
+                raise DamagedLedgerError(path, error) from error
+            case sqlite3.SQLITE_FULL:
+                cause = tr("the disk is full")
+            case sqlite3.SQLITE_BUSY | sqlite3.SQLITE_LOCKED:
+                cause = tr("another program has locked it")
+            case sqlite3.SQLITE_READONLY | sqlite3.SQLITE_PERM | sqlite3.SQLITE_CANTOPEN:
+                cause = tr("it is read-only, or open in another program")
+            case sqlite3.SQLITE_IOERR:
+                cause = tr("the disk is full or failing")
+            case _ if str(error).startswith(("no such ", "Could not decode", "unsupported file")):
+                raise DamagedLedgerError(path, error) from error
+            case _:
+                raise
+        raise StorageError(
+            tr(
+                "Cannot use the ledger {path}: {cause}. Nothing was changed.",
+                path=path,
+                cause=cause,
+            )
+        ) from error
+
+
+def connect_to_read(path: Path) -> sqlite3.Connection:
+    """A connection that cannot write. A ledger that is not there yet reads as an empty one."""
+    if not path.exists():
+        return _migrated(sqlite3.connect(":memory:", isolation_level=None))
+    # Not `as_uri`, which makes a Windows share's server a host that SQLite refuses.
+    location = quote(path.absolute().as_posix(), errors="surrogateescape")
+    uri = f"file://{'' if location.startswith('/') else '/'}{location}?mode=ro"
+    with explained(path):
+        db = sqlite3.connect(uri, uri=True, timeout=_WAIT_SECONDS, isolation_level=None)
+        try:
+            if _version(db, path) == VERSION:
+                return db
+            copy = sqlite3.connect("", isolation_level=None)
+            db.backup(copy)
+        except BaseException:
+            db.close()
+            raise
+        db.close()
+        return _migrated(copy)
+
+
+def connect_to_write(path: Path) -> sqlite3.Connection:
+    """Creates or migrates the ledger. A damaged or too-new one is refused before any write."""
+    with explained(path):
+        with closing(connect_to_read(path)) as probe:
+            if path.exists() and path.stat().st_size < _CHECKED_ON_OPENING:
+                check_pages(probe, path)
+        db = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
+        try:
+            db.execute("PRAGMA journal_mode = WAL")
+            db.execute("PRAGMA synchronous = FULL")
+            db.execute("PRAGMA fullfsync = ON")  # On macOS, a plain sync stops at the disk's cache.
+            return _migrated(db)
+        except BaseException:
+            db.close()
+            raise
+
+
+def check_pages(db: sqlite3.Connection, path: Path) -> None:
+    """Raises DamagedLedgerError unless the file's structure is sound."""
+    with explained(path):
+        (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
+    if verdict != "ok":
+        raise DamagedLedgerError(path, verdict.splitlines()[-1])
+
+
+def _version(db: sqlite3.Connection, path: Path) -> int:
+    application, version, tables = db.execute(
+        "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
+        " FROM pragma_application_id, pragma_user_version"
+    ).fetchone()
+    if application != APPLICATION_ID and (application or version or tables):
+        raise DamagedLedgerError(path, tr("it is not a Turtlebox ledger"))
+    if version > VERSION:
+        raise NewerLedgerError(path)
+    if version < 0 or (tables and not version):
+        raise DamagedLedgerError(path, tr("it has no version"))
+    return int(version)
+
+
+def _migrated(db: sqlite3.Connection) -> sqlite3.Connection:
+    (version,) = db.execute("PRAGMA user_version").fetchone()
+    if steps := MIGRATIONS[version:]:
+        db.executescript(
+            f"BEGIN IMMEDIATE; {''.join(steps)}"
+            f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}; COMMIT;"
+        )
+    return db

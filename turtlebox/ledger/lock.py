@@ -1,0 +1,50 @@
+"""Only one process changes a data folder at a time."""
+
+import sqlite3
+from typing import Self
+
+from turtlebox.disk import DataFolder, cannot_write
+from turtlebox.errors import NotNowError
+from turtlebox.ledger.database import explained
+from turtlebox.text import tr
+
+
+class FolderInUseError(NotNowError):
+    pass
+
+
+class FolderLock:
+    """Creates the folder if need be, and locks it. Raises FolderInUseError or StorageError.
+
+    SQLite holds the lock with the system's own file locks, so it ends with the process, however
+    that dies, and needs no free disk space.
+    """
+
+    def __init__(self, folder: DataFolder) -> None:
+        try:
+            folder.path.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise cannot_write(folder.path, error) from error
+        with explained(folder.lock):
+            self._holder = sqlite3.connect(folder.lock, timeout=0, isolation_level=None)
+            try:
+                self._holder.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+            except sqlite3.Error as error:
+                self._holder.close()
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise
+                raise FolderInUseError(
+                    tr(
+                        "Turtlebox is already open on {path}. Use that window, or close it first.",
+                        path=folder.path,
+                    )
+                ) from error
+
+    def release(self) -> None:
+        self._holder.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.release()

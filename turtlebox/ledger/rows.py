@@ -1,0 +1,101 @@
+"""Orders and streams as lists show them, without replaying anything."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any
+
+import msgspec
+
+from turtlebox.game.events import AwardKind
+from turtlebox.game.order import Mode, Order, Status
+from turtlebox.game.prices import Costs
+from turtlebox.text import fold
+
+
+class OrderRow(msgspec.Struct, frozen=True):
+    """Each field is a column of `orders`. `packs` and `amount` include top-ups."""
+
+    number: int
+    ref: str
+    buyer: str
+    buyer_key: str
+    packs: int
+    lucky: str | None
+    amount: int
+    currency: str
+    status: Status
+    refunded: int
+    opened: int
+    bonus: int
+    created: datetime
+    stream: int
+    mode: Mode | None
+    held: bool
+    ask_wish: bool
+    ships: bool
+    shipped: bool
+    note: str
+    source: str
+    turtles: dict[str, int]
+    awards: dict[AwardKind, int]
+
+    @classmethod
+    def of(cls, order: Order) -> "OrderRow":
+        standing, purchase = order.standing, order.purchase
+        return cls(
+            number=order.number,
+            ref=order.ref,
+            buyer=order.buyer,
+            buyer_key=fold(order.buyer),
+            packs=standing.bought,
+            lucky=order.lucky,
+            amount=order.amount,
+            currency=purchase.currency,
+            status=order.status,
+            refunded=order.refunded,
+            opened=standing.opened,
+            bonus=standing.bonus,
+            created=purchase.at,
+            stream=order.stream,
+            mode=order.mode,
+            held=order.held,
+            ask_wish=order.ask_wish,
+            ships=order.ships,
+            shipped=order.shipped,
+            note=purchase.note,
+            source=order.source,
+            turtles=dict(standing.turtles),
+            awards=dict(standing.awards),
+        )
+
+    @classmethod
+    def from_columns(cls, values: Sequence[Any]) -> "OrderRow":
+        """From the values of `COLUMNS`. Raises msgspec.MsgspecError if they make no row."""
+        fields = dict(zip(COLUMNS, values, strict=True))
+        for name in _JSON_COLUMNS:
+            fields[name] = msgspec.json.decode(str(fields[name]))
+        return msgspec.convert(fields, cls, strict=False)
+
+    def to_columns(self) -> dict[str, Any]:
+        fields = msgspec.structs.asdict(self)
+        fields["created"] = self.created.isoformat(timespec="milliseconds")
+        for name in _JSON_COLUMNS:
+            fields[name] = msgspec.json.encode(fields[name]).decode()
+        return fields
+
+    @property
+    def takings(self) -> int:
+        return self.amount - self.refunded
+
+
+COLUMNS: tuple[str, ...] = OrderRow.__struct_fields__
+_JSON_COLUMNS = ("turtles", "awards")
+
+
+class Stream(msgspec.Struct, frozen=True):
+    """One night's show. It starts with its first purchase or pack."""
+
+    number: int
+    started: datetime | None
+    ended: datetime | None
+    costs: Costs | None

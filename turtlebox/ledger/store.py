@@ -1,0 +1,225 @@
+"""Reading and writing orders."""
+
+import hashlib
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from typing import Any, Self
+
+import msgspec
+
+from turtlebox.disk import DataFolder
+from turtlebox.errors import BadInputError, NotNowError
+from turtlebox.game.entries import Entry, Purchase
+from turtlebox.game.order import Order
+from turtlebox.game.prices import Costs
+from turtlebox.game.rules import Rules
+from turtlebox.ledger.database import (
+    DamagedLedgerError,
+    connect_to_read,
+    connect_to_write,
+    explained,
+)
+from turtlebox.ledger.rows import COLUMNS, OrderRow, Stream
+from turtlebox.text import tr
+
+Values = Sequence[object] | Mapping[str, object]
+
+_ENTRY = msgspec.json.Decoder(Entry)
+_INSERT_ORDER = f"""
+    INSERT INTO orders (rules_id, position, steps, digest, {", ".join(COLUMNS)})
+    SELECT :rules_id, coalesce(max(position), 0) + 1, :steps, :digest, :{", :".join(COLUMNS)}
+    FROM orders INDEXED BY queue WHERE status = 'waiting'
+"""
+_UPDATE_ORDER = f"""
+    UPDATE orders SET steps = :steps, digest = :digest,
+    {", ".join(f"{name} = :{name}" for name in COLUMNS[1:])} WHERE number = :number
+"""
+
+
+def chain(digest: bytes, texts: Iterable[str]) -> bytes:
+    """Extends an order's digest, which runs from b"" over its rules' and entries' JSON.
+
+    It lets a check notice a changed real-bag draw, which no seed vouches for.
+    """
+    for text in texts:
+        digest = hashlib.sha256(digest + text.encode()).digest()
+    return digest
+
+
+class Ledger:
+    """One connection, for one thread. Any method may raise StorageError."""
+
+    def __init__(self, db: sqlite3.Connection, path: Path) -> None:
+        self.db = db
+        self.path = path
+        self._rules: dict[str, Rules] = {}
+
+    @classmethod
+    def open(cls, folder: DataFolder) -> Self:
+        """To read and write. The caller holds the folder's lock."""
+        return cls(connect_to_write(folder.ledger), folder.ledger)
+
+    @classmethod
+    def read(cls, folder: DataFolder) -> Self:
+        """To read only, also beside the running app."""
+        return cls(connect_to_read(folder.ledger), folder.ledger)
+
+    def close(self) -> None:
+        self.db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    # Reading
+
+    def query(self, sql: str, values: Values = ()) -> Iterator[Any]:
+        with explained(self.path):
+            # Not `yield from`, which would close the cursor, perhaps after its connection.
+            for found in self.db.execute(sql, values):  # noqa: UP028
+                yield found
+
+    def value(self, sql: str, values: Values = ()) -> Any:
+        """The first column of the first row, or None."""
+        return next(self.query(sql, values), (None,))[0]
+
+    def rows(self, clause: str = "ORDER BY number", values: Values = ()) -> Iterator[OrderRow]:
+        """The orders that `clause`, the SQL after `FROM orders`, selects."""
+        with self._decoding():
+            for columns in self.query(f"SELECT {', '.join(COLUMNS)} FROM orders {clause}", values):
+                yield OrderRow.from_columns(columns)
+
+    def row(self, number: int) -> OrderRow:
+        """Raises BadInputError if there is no such order."""
+        self._require(number)
+        return next(self.rows("WHERE number = ?", (number,)))
+
+    def rules_of(self, number: int) -> Rules:
+        """The rules that an order was bought under. Raises as `row` does."""
+        self._require(number)
+        text = self.value(
+            "SELECT json FROM orders JOIN rules ON id = rules_id WHERE number = ?", (number,)
+        )
+        if text not in self._rules:
+            with self._decoding():
+                self._rules[text] = msgspec.json.decode(str(text), type=Rules)
+        return self._rules[text]
+
+    def order(self, number: int) -> Order:
+        """An order, replayed from its entries. Raises as `row` does."""
+        rules = self.rules_of(number)
+        stored = self.query("SELECT json FROM entries WHERE number = ? ORDER BY step", (number,))
+        with self._decoding():
+            entries = (_ENTRY.decode(text) for (text,) in stored)
+            purchase = next(entries, None)
+            if not isinstance(purchase, Purchase):
+                raise BadInputError(tr("Order #{number} has no purchase.", number=number))
+            order = Order(number, rules, purchase)
+            order.extend(entries)
+        return order
+
+    def streams(self) -> list[Stream]:
+        """Oldest first. The last is the current one, which may not have started."""
+        stored = self.query("SELECT number, started, ended, costs FROM streams ORDER BY number")
+        with self._decoding():
+            return [
+                Stream(
+                    number,
+                    msgspec.convert(started, datetime | None),
+                    msgspec.convert(ended, datetime | None),
+                    costs and msgspec.json.decode(costs, type=Costs),
+                )
+                for number, started, ended, costs in stored
+            ]
+
+    @property
+    def stream(self) -> int:
+        """The current stream's number."""
+        return int(self.value("SELECT max(number) FROM streams"))
+
+    @property
+    def last_number(self) -> int:
+        return int(self.value("SELECT last_number FROM desk"))
+
+    @property
+    def on_stage(self) -> int | None:
+        number: int | None = self.value("SELECT on_stage FROM desk")
+        return number
+
+    # Writing, each inside `transaction`
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All that is written inside is on the disk afterwards, or none of it is."""
+        with explained(self.path):
+            self.db.execute("BEGIN IMMEDIATE")
+            try:
+                yield
+                self.db.execute("COMMIT")
+            except BaseException:
+                self.db.rollback()
+                raise
+
+    def insert(self, order: Order) -> OrderRow:
+        """Store a new order, numbered `last_number` + 1, at the end of the queue."""
+        rules = msgspec.json.encode(order.rules).decode()
+        self.db.execute("INSERT OR IGNORE INTO rules (json) VALUES (?)", (rules,))
+        (rules_id,) = self.db.execute("SELECT id FROM rules WHERE json = ?", (rules,)).fetchone()
+        self.db.execute("UPDATE desk SET last_number = ?", (order.number,))
+        return self._write(_INSERT_ORDER, order, 0, chain(b"", [rules]), rules_id=rules_id)
+
+    def update(self, order: Order) -> OrderRow:
+        """Store the entries that an order has gained."""
+        steps, digest = self.db.execute(
+            "SELECT steps, digest FROM orders WHERE number = ?", (order.number,)
+        ).fetchone()
+        return self._write(_UPDATE_ORDER, order, steps, digest)
+
+    def put_on_stage(self, number: int | None) -> None:
+        self.db.execute("UPDATE desk SET on_stage = ?", (number,))
+
+    def start_stream(self, at: datetime) -> None:
+        """Start the current stream, unless it has started."""
+        self.db.execute(
+            "UPDATE streams SET started = ? WHERE number = ? AND started IS NULL",
+            (at.isoformat(), self.stream),
+        )
+
+    def end_stream(self, at: datetime, costs: Costs) -> None:
+        """Raises NotNowError if the current stream has not started."""
+        ended = self.db.execute(
+            "UPDATE streams SET ended = ?, costs = ? WHERE number = ? AND started IS NOT NULL",
+            (at.isoformat(), msgspec.json.encode(costs).decode(), self.stream),
+        )
+        if not ended.rowcount:
+            raise NotNowError(tr("No stream is running. The first purchase starts one."))
+        self.db.execute("INSERT INTO streams DEFAULT VALUES")
+
+    def _write(self, sql: str, order: Order, stored: int, digest: bytes, **more: int) -> OrderRow:
+        texts = [msgspec.json.encode(entry).decode() for entry in order.entries[stored:]]
+        self.db.executemany(
+            "INSERT INTO entries VALUES (?, ?, ?)",
+            [(order.number, step, text) for step, text in enumerate(texts, stored)],
+        )
+        row = OrderRow.of(order)
+        marks = {"steps": len(order.entries), "digest": chain(digest, texts)}
+        self.db.execute(sql, row.to_columns() | marks | more)
+        return row
+
+    def _require(self, number: int) -> None:
+        if not (
+            0 < number < 2**63 and self.value("SELECT 1 FROM orders WHERE number = ?", (number,))
+        ):
+            raise BadInputError(tr("There is no order #{number}.", number=number))
+
+    @contextmanager
+    def _decoding(self) -> Iterator[None]:
+        try:
+            yield
+        except (msgspec.MsgspecError, BadInputError, NotNowError) as error:
+            raise DamagedLedgerError(self.path, error) from error
