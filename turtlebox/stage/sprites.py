@@ -1,0 +1,41 @@
+"""Pictures baked at the size they are shown, so that a frame is little more than copies."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from math import ceil
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPixmap
+
+QUALITY = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+
+
+def blank(width: float, height: float) -> QPixmap:
+    pixmap = QPixmap(max(1, ceil(width)), max(1, ceil(height)))
+    pixmap.fill(Qt.GlobalColor.transparent)
+    return pixmap
+
+
+class Sprites:
+    """Keeps the pixmaps last used, up to `budget` bytes."""
+
+    def __init__(self, budget: int) -> None:
+        self.budget = budget
+        self.bytes = 0
+        self._kept: OrderedDict[Hashable, QPixmap] = OrderedDict()
+
+    def get(self, key: Hashable, bake: Callable[[], QPixmap]) -> QPixmap:
+        pixmap = self._kept.get(key)
+        if pixmap is not None:
+            self._kept.move_to_end(key)
+            return pixmap
+        pixmap = self._kept[key] = bake()
+        self.bytes += _weight(pixmap)
+        while self.bytes > self.budget:
+            self.bytes -= _weight(self._kept.popitem(last=False)[1])
+        return pixmap
+
+
+def _weight(pixmap: QPixmap) -> int:
+    """With an allowance for its key and wrappers, so that tiny ones are bounded too."""
+    return 4 * pixmap.width() * pixmap.height() + 1024

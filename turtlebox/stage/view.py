@@ -1,0 +1,158 @@
+"""The widget that shows the stage."""
+
+import sys
+from math import ceil
+
+from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt, QTimer
+from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QRegion
+from PySide6.QtWidgets import QWidget
+
+from turtlebox.show.show import Show
+from turtlebox.stage.act import Act
+from turtlebox.stage.canvas import Canvas
+from turtlebox.stage.look import Look
+from turtlebox.stage.match.act import MatchAct
+from turtlebox.text import tr
+
+# Past this many physical pixels to the unit, a smaller picture is painted and enlarged.
+MOST_SCALE = 1.5
+_FRAME_MS = 16
+_IDLE_FRAME_MS = 33
+
+
+class StageView(QWidget):
+    """Shows an act as large as fits, unstretched. Its timer runs only while something moves."""
+
+    def __init__(self, show: Show, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._show = show
+        self._match = MatchAct(show, self)
+        self._act: Act = self._match
+        self._canvas: Canvas | None = None
+        self._small: QPixmap | None = None
+        self._failed = False
+        self._timer = QTimer(self)
+        self._timer.setTimerType(Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self.setObjectName("stage")
+        self.setAccessibleName(tr("Stage"))
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self._act.changed.connect(self._refresh)
+        show.settings.changed.connect(self._settings_changed)
+
+    @property
+    def look(self) -> Look:
+        return self._show.settings.get(Look)
+
+    @property
+    def act(self) -> Act:
+        return self._act
+
+    @property
+    def animating(self) -> bool:
+        return self._timer.isActive()
+
+    def set_act(self, act: Act | None) -> None:
+        """Show another game, or with None the turtle game."""
+        self._act.changed.disconnect(self._refresh)
+        self._act = act or self._match
+        self._act.changed.connect(self._refresh)
+        self.update()
+
+    def reload(self) -> None:
+        """Bake everything anew, reading the skin and the background from disk again."""
+        self._canvas = self._small = None
+        self.update()
+
+    def sizeHint(self) -> QSize:
+        width, height = self.look.size
+        return QSize(width // 3, height // 3)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        now, ratio = self._show.clock(), self.devicePixelRatioF()
+        place, scale = self._place()
+        enlarge = ceil(scale / MOST_SCALE)
+        if self._canvas is None or self._canvas.scale != scale / enlarge:
+            self._canvas, self._small = Canvas(self.look, scale / enlarge), None
+        canvas = self._canvas
+        with QPainter(self) as painter:
+            painter.scale(1 / ratio, 1 / ratio)
+            whole = QRect(0, 0, ceil(self.width() * ratio), ceil(self.height() * ratio))
+            for bar in QRegion(whole).subtracted(QRegion(place)):
+                painter.fillRect(bar, QColor(self.look.key_colour or canvas.theme.backdrop))
+            if enlarge == 1:
+                painter.setClipRect(place)
+                painter.translate(place.topLeft())
+                moving = self._paint_act(canvas, painter, now)
+            else:
+                self._small = self._small or QPixmap(*canvas.pixels)
+                with QPainter(self._small) as small:
+                    moving = self._paint_act(canvas, small, now)
+                painter.drawPixmap(place, self._small)
+        self._pace(moving)
+
+    def _paint_act(self, canvas: Canvas, painter: QPainter, now: float) -> bool:
+        """Returns whether the act is moving. A fault leaves bare scenery, and is reported once."""
+        with canvas.on(painter):
+            try:
+                self._act.paint(canvas, now)
+                moving = self._act.moving(now)
+            except Exception as error:
+                if not self._failed:
+                    # Not from here: the report may show a notice, which must not paint in a paint.
+                    report = (type(error), error, error.__traceback__)
+                    QTimer.singleShot(0, lambda: sys.excepthook(*report))
+                self._failed = True
+                canvas.background()
+                return False
+        self._failed = False
+        return moving
+
+    def _pace(self, moving: bool) -> None:
+        interval = _FRAME_MS if moving else _IDLE_FRAME_MS
+        if not (self.isVisible() and (moving or self.look.lively)):
+            self._timer.stop()
+        elif not self._timer.isActive() or self._timer.interval() != interval:
+            self._timer.start(interval)
+
+    def _place(self) -> tuple[QRect, float]:
+        """Where the picture is, in physical pixels, and how many of those make a unit."""
+        ratio = self.devicePixelRatioF()
+        room = QSize(max(1, round(self.width() * ratio)), max(1, round(self.height() * ratio)))
+        width, height = self.look.size
+        scale = min(room.width() / width, room.height() / height)
+        size = QSize(max(1, round(width * scale)), max(1, round(height * scale)))
+        spare = room - size
+        return QRect(spare.width() // 2, spare.height() // 2, size.width(), size.height()), scale
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            place, scale = self._place()
+            point = (event.position() * self.devicePixelRatioF() - QPointF(place.topLeft())) / scale
+            self._act.press(point.x(), point.y(), self.look, self._show.clock())
+        if self._act is self._match or event.button() != Qt.MouseButton.LeftButton:
+            event.ignore()  # A frameless window is dragged by its picture.
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._timer.stop()
+        self._canvas = self._small = None
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.LanguageChange:
+            self.setAccessibleName(tr("Stage"))
+            self.reload()
+        super().changeEvent(event)
+
+    def _tick(self) -> None:
+        self.update()
+
+    def _refresh(self) -> None:
+        # At full rate the next frame is due anyway, and more would only crowd the event loop.
+        if not (self._timer.isActive() and self._timer.interval() == _FRAME_MS):
+            self.update()
+
+    def _settings_changed(self, section: object) -> None:
+        if isinstance(section, Look):
+            self.updateGeometry()
+            self.reload()
