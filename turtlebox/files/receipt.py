@@ -6,7 +6,8 @@ from typing import Any
 
 import msgspec
 
-from turtlebox.game.events import Award, Opened, Standing, ToppedUp
+from turtlebox.files.rule_file import rules_title
+from turtlebox.game.events import Award, AwardKind, Opened, Standing, ToppedUp
 from turtlebox.game.order import Mode, Order
 from turtlebox.game.rules import Rules
 from turtlebox.text import tr, tr_count
@@ -72,15 +73,40 @@ def receipt_text(order: Order) -> str:
     return "\n\n".join(text for part in parts if (text := "\n".join(part)))
 
 
+def terms_lines(rules: Rules, lucky: str | None) -> Iterator[str]:
+    """All that decides what a draw is worth. A rule set's name alone proves nothing."""
+    yield tr("Rules: {name}", name=rules_title(rules))
+    rewards = msgspec.structs.asdict(rules.rewards)
+    yield "  " + " · ".join(f"{AwardKind(kind).label} +{packs}" for kind, packs in rewards.items())
+    if rules.crossing_lines == "all":
+        yield "  " + tr("Lines that cross are all paid")
+    if rules.family_pays_clear:
+        yield "  " + tr("A full family also pays a clear")
+    yield "  " + " · ".join(
+        f"{colour.label} {100 * rules.chance(colour):.3g}%"
+        + (f" ({AwardKind.HIDDEN.label} +{colour.bonus})" if colour.hidden else "")
+        for colour in rules.colours
+    )
+    if lucky:
+        yield tr("Lucky colour: {colour}", colour=rules.colour(lucky).label)
+    else:
+        yield tr("No lucky colour was named.")
+
+
+def haul_line(opened: int, bought: int, bonus: int) -> str:
+    return tr_count(
+        "{n} turtle in all; packs bought {bought}, won {bonus}.",
+        "{n} turtles in all; packs bought {bought}, won {bonus}.",
+        opened,
+        bought=bought,
+        bonus=bonus,
+    )
+
+
 def _heading(order: Order) -> Iterator[str]:
     if order.number:
         yield tr("Receipt for order #{number}: {buyer}", number=order.number, buyer=order.buyer)
-    yield tr("Rules: {name}", name=order.rules.name)
-    yield tr("Packs bought: {packs}", packs=order.standing.bought)
-    if order.lucky:
-        yield tr("Lucky colour: {colour}", colour=order.rules.colour(order.lucky).label)
-    else:
-        yield tr("No lucky colour was named.")
+    yield from terms_lines(order.rules, order.lucky)
 
 
 def _steps(order: Order) -> Iterator[str]:
@@ -100,13 +126,7 @@ def _steps(order: Order) -> Iterator[str]:
 
 def _haul(order: Order) -> Iterator[str]:
     standing = order.standing
-    yield tr_count(
-        "{n} turtle in all; packs bought {bought}, won {bonus}.",
-        "{n} turtles in all; packs bought {bought}, won {bonus}.",
-        standing.opened,
-        bought=standing.bought,
-        bonus=standing.bonus,
-    )
+    yield haul_line(standing.opened, standing.bought, standing.bonus)
     yield from (
         f"  {colour.label} × {count}"
         for colour in order.rules.colours

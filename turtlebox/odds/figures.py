@@ -11,6 +11,8 @@ from typing import Any
 from turtlebox.game.events import AwardKind
 from turtlebox.game.rules import Rules
 
+PERCENTILES = (5, 25, 50, 75, 95, 99)
+
 _FULL_SAMPLE_PACKS = 20
 _FEWEST_GAMES = 500
 
@@ -83,7 +85,7 @@ class Odds:
             "stderr": self.stderr,
             "sd": self.deviation,
             "payback": self.payback,
-            "percentiles": {str(p): self.percentile(p) for p in (5, 25, 50, 75, 95, 99)},
+            "percentiles": {str(p): self.percentile(p) for p in PERCENTILES},
             "distribution": {str(haul): count / self.games for haul, count in self.orders.items()},
             "awards": {kind.value: mean for kind, mean in self.awards.items()},
         }

@@ -9,8 +9,9 @@ from turtlebox.errors import BadInputError
 from turtlebox.game.colours import Colour
 from turtlebox.game.events import AwardKind
 from turtlebox.game.rules import Rewards, Rules
+from turtlebox.odds.deal import RandomDeal
 from turtlebox.odds.figures import commonest_colour
-from turtlebox.odds.tables import Tables, random_deal
+from turtlebox.odds.tables import Tables
 from turtlebox.text import tr
 
 MOST_PAYBACK = 0.95
@@ -68,7 +69,7 @@ def _table_rates(
     """Awards per turtle put on the table while packs never run out. Rewards play no part."""
     colours = tuple(Colour(str(n), str(n), "", weight) for n, weight in enumerate(weights))
     rules = Rules(crossing_lines=crossing_lines, rewards=Rewards(0, 0, 0, 0, 0), colours=colours)
-    tables = Tables(rules, None, np.full(_LANES, _ENDLESS_PACKS, np.int32), random_deal(rules, 0))
+    tables = Tables(rules, None, np.full(_LANES, _ENDLESS_PACKS, np.int32), RandomDeal(rules, 0))
     for _ in range(_SETTLING_ROUNDS):
         tables.play_round()
     tables.awards.clear()
@@ -87,7 +88,7 @@ def _small_orders_go_round(rules: Rules) -> bool:
     yet the last five packs clear the table and win five more, again and again.
     """
     for lucky in (None, commonest_colour(rules)):
-        tables = Tables(rules, lucky, _SMALL_ORDERS, random_deal(rules, 0))
+        tables = Tables(rules, lucky, _SMALL_ORDERS, RandomDeal(rules, 0))
         while 10 * len(tables) > len(_SMALL_ORDERS):
             if tables.opened.min() > _LONG_ORDER:
                 return True

@@ -1,7 +1,11 @@
 """Plays any number of like orders in bounded memory, and counts their turtles."""
 
+import threading
 from collections import Counter
 from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -9,15 +13,24 @@ from turtlebox.errors import BadInputError
 from turtlebox.game.events import AwardKind
 from turtlebox.game.play import check_packs
 from turtlebox.game.rules import Rules
+from turtlebox.odds.deal import Codes, Lanes, RandomDeal
 from turtlebox.odds.figures import Odds
 from turtlebox.odds.payback import check_ending, payback
-from turtlebox.odds.tables import Codes, Counts, Lanes, Tables, random_deal
+from turtlebox.odds.tables import Counts, Tables
 from turtlebox.text import tr
 
 MOST_GAMES = 1_000_000_000
 
-# Enough that NumPy's cost per call is small, and few enough to stay in the processor's cache.
-_LANES = 32_768
+# NumPy lets go of the interpreter during each call. With this many lanes the calls are long
+# enough that a second thread pays.
+_LANES = 125_000
+
+Report = Callable[[float], None]
+
+
+class _Tally(NamedTuple):
+    orders: Counter[int]
+    awards: Counter[AwardKind]
 
 
 def simulate(
@@ -27,12 +40,12 @@ def simulate(
     *,
     games: int,
     seed: int | None = None,
-    progress: Callable[[float], None] = lambda share: None,
+    progress: Report = lambda share: None,
 ) -> Odds:
     """The odds of an order of `packs`. The same `seed` gives the same answer.
 
-    `progress` is called every few milliseconds with the share that is done, and may raise to
-    cancel. Raises BadInputError for a value out of range, or rules that may never end.
+    `progress` is called often, on the caller's thread, with the share that is done, and may raise
+    to cancel. Raises BadInputError for a value out of range, or rules that may never end.
     """
     lucky = rules.lucky_colour(lucky)
     check_packs(packs)
@@ -42,21 +55,14 @@ def simulate(
         raise BadInputError(tr("The seed of a simulation cannot be negative."))
     check_ending(rules)
 
-    done, deal = 0.0, random_deal(rules, seed)
-
-    def deal_and_report(orders: Lanes, opened: Counts) -> Codes:
-        # Reported from here, since one round is long where most turtles are hidden.
-        progress(done)
-        return deal(orders, opened)
-
-    tables = Tables(rules, lucky, np.full(min(games, _LANES), packs, np.int32), deal_and_report)
-    orders: Counter[int] = Counter()
-    for finished, packs_left in play_orders(tables, packs, games):
-        if len(finished):
-            orders.update(_count(tables.opened[finished]))
-        # Packs left fall at a steady rate on average, so this also moves during long orders.
-        done = max(done, 1 - packs_left / (games * packs))
-    awards = {kind: tables.awards[kind] / games for kind in AwardKind}
+    sizes = [games] if games < 2 * _LANES else [games // 2, games - games // 2]
+    parts = [
+        partial(_play_part, rules, lucky, packs, size, RandomDeal(rules, own_seed))
+        for size, own_seed in zip(sizes, np.random.SeedSequence(seed).spawn(2), strict=False)
+    ]
+    tallies = [parts[0](progress)] if len(parts) == 1 else _side_by_side(parts, progress)
+    orders = sum((tally.orders for tally in tallies), Counter[int]())
+    awards = {kind: sum(tally.awards[kind] for tally in tallies) / games for kind in AwardKind}
     return Odds(packs, dict(sorted(orders.items())), awards, payback(rules, lucky))
 
 
@@ -69,7 +75,7 @@ def play_orders(tables: Tables, packs: int, games: int) -> Iterator[tuple[Lanes,
     started = len(tables)
     while len(tables):
         finished = tables.play_round()
-        yield finished, (games - started) * packs + int((tables.owned - tables.opened).sum())
+        yield finished, (games - started) * packs + int(tables.left.sum())
         seats = min(len(finished), games - started)
         if seats:
             tables.restart(finished[:seats], started, packs)
@@ -77,6 +83,48 @@ def play_orders(tables: Tables, packs: int, games: int) -> Iterator[tuple[Lanes,
         tables.drop(finished[seats:])
 
 
+def _play_part(
+    rules: Rules, lucky: str | None, packs: int, games: int, deal: RandomDeal, report: Report
+) -> _Tally:
+    done = 0.0
+
+    def report_and_deal(orders: Lanes, opens: Codes) -> Codes:
+        # Reported from here, since one round is long where most turtles are hidden.
+        report(done)
+        return deal(orders, opens)
+
+    tables = Tables(rules, lucky, np.full(min(games, _LANES), packs, np.int32), report_and_deal)
+    orders: Counter[int] = Counter()
+    for finished, packs_left in play_orders(tables, packs, games):
+        if len(finished):
+            orders.update(_count(tables.opened[finished]))
+        # Packs left fall at a steady rate on average, so this also moves during long orders.
+        done = max(done, 1 - packs_left / (games * packs))
+    return _Tally(orders, tables.awards)
+
+
+def _side_by_side(parts: list[partial[_Tally]], progress: Report) -> list[_Tally]:
+    """Each part on a thread of its own. None outlives this call."""
+    shares = [0.0] * len(parts)
+    stop = threading.Event()
+
+    def report(part: int, share: float) -> None:
+        if stop.is_set():
+            raise CancelledError
+        shares[part] = share
+
+    with ThreadPoolExecutor(len(parts)) as pool:
+        try:
+            futures = [pool.submit(part, partial(report, n)) for n, part in enumerate(parts)]
+            while wait(futures, timeout=0.02).not_done:
+                progress(sum(shares) / len(parts))
+        finally:
+            stop.set()
+    return [future.result() for future in futures]
+
+
 def _count(hauls: Counts) -> dict[int, int]:
-    values, counts = np.unique(hauls, return_counts=True)
-    return dict(zip(values.tolist(), counts.tolist(), strict=True))
+    fewest = hauls.min()
+    counts = np.bincount(hauls - fewest)
+    seen = counts.nonzero()[0]
+    return dict(zip((seen + fewest).tolist(), counts[seen].tolist(), strict=True))

@@ -1,77 +1,41 @@
 """Thousands of tables played side by side, one in each lane of a set of NumPy arrays.
 
-A round fills every table up to its next judging, and then judges them all. A cell holds a code:
-0 for empty, else the colour's place in `coded_colours`, from 1. Cells are cleared by multiplying
-with a mask, so that no step branches on a lane.
+A round fills every table up to its next judging, and then judges them all. A cell holds a colour's
+code, or 0. Cells are cleared by multiplying with a mask, and most work is on single bytes.
 """
 
-import math
 from collections import Counter
-from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from turtlebox.game.colours import Colour
 from turtlebox.game.events import AwardKind
 from turtlebox.game.grid import CELLS, LINES
 from turtlebox.game.rules import Rules
+from turtlebox.odds.deal import Codes, Deal, Lanes, coded_colours
 
-Codes = NDArray[np.uint8]
 Counts = NDArray[np.int32]
 Mask = NDArray[np.bool_]
-Lanes = NDArray[np.intp]
 
-# Takes orders' numbers and how many packs each has opened; gives the code in each one's next pack.
-Deal = Callable[[Lanes, Counts], Codes]
-
-_LINE_CELLS = np.array(LINES).T
-
-
-def coded_colours(rules: Rules) -> tuple[Colour, ...]:
-    """The colours of codes 1, 2, 3 and so on. Hidden ones come last."""
-    return tuple(sorted(rules.colours, key=lambda colour: colour.hidden))
-
-
-def random_deal(rules: Rules, seed: int | None) -> Deal:
-    """Deals each colour with exactly its chance."""
-    weights = [colour.weight for colour in coded_colours(rules)]
-    common = math.gcd(*weights)
-    codes = np.repeat(np.arange(1, len(weights) + 1, dtype=np.uint8), np.array(weights) // common)
-    # Cutting up raw words is several times faster than Generator.integers.
-    word = np.dtype(np.uint16 if len(codes) <= 256 else np.uint32)
-    width = (1 << 8 * word.itemsize) // len(codes)
-    bits = np.random.SFC64(seed)
-
-    def places(count: int) -> NDArray[Any]:
-        words = bits.random_raw(count * word.itemsize // 8 + 1).view(word)[:count]
-        drawn: NDArray[Any] = words // width
-        spare = (drawn >= len(codes)).nonzero()[0]
-        if len(spare):
-            drawn[spare] = places(len(spare))
-        return drawn
-
-    def deal(orders: Lanes, _opened: Counts) -> Codes:
-        drawn = places(len(orders))
-        return drawn.astype(np.uint8) + 1 if len(codes) == len(weights) else codes.take(drawn)
-
-    return deal
+_NO_CODE = 255
 
 
 class Tables:
-    """`owned` is each order's packs, bought and won. `awards` counts those of all orders."""
+    """Each lane has an order's number, packs `left` and packs `opened`. `awards` counts all."""
 
     def __init__(self, rules: Rules, lucky: str | None, packs: Counts, deal: Deal) -> None:
         self.orders: Lanes = np.arange(len(packs))
-        self.owned = packs.copy()
+        self.left = packs.copy()
         self.opened = np.zeros_like(packs)
         self.cells: Codes = np.zeros((CELLS, len(packs)), np.uint8)
         self.awards: Counter[AwardKind] = Counter()
+        self._on_table: Codes = np.zeros(len(packs), np.uint8)
         self._rules = rules
         self._deal = deal
         colours = coded_colours(rules)
-        self._lucky = [colour.id for colour in colours].index(lucky) + 1 if lucky else None
+        self._lucky = [colour.id for colour in colours].index(lucky) + 1 if lucky else _NO_CODE
         self._last_on_table = len(rules.table_colours)
         self._has_hidden = self._last_on_table < len(colours)
         self._bonus = np.array([0, *(colour.bonus for colour in colours)], np.int32)
@@ -81,111 +45,140 @@ class Tables:
 
     def play_round(self) -> Lanes:
         """Play every order up to and through its next judging. Returns the lanes now finished."""
-        for cell in self.cells:
-            self._fill(cell)
-        self._judge()
-        return (self.opened == self.owned).nonzero()[0]
+        if not self._has_hidden and self.left.min() >= CELLS:
+            drawn = self._deal(self.orders, (self.cells == 0).view(np.uint8))
+            self.cells += drawn
+            wishes = _count(drawn == self._lucky)
+        else:
+            wishes = self._open_cell_by_cell()
+        landed = _count(self.cells != 0) - self._on_table
+        self._on_table += landed
+        self.opened += landed
+        pairs = self._judge()
+        self.awards[AwardKind.LUCKY] += int(wishes.sum(dtype=np.uint32))
+        self.awards[AwardKind.PAIR] += int(pairs.sum(dtype=np.uint32))
+        rewards = self._rules.rewards
+        self.left += wishes * np.int16(rewards.lucky) + pairs * np.int16(rewards.pair) - landed
+        return np.flatnonzero(self.left == 0)
 
     def restart(self, lanes: Lanes, first_order: int, packs: int) -> None:
         """Seat new orders, numbered from `first_order`."""
         self.orders[lanes] = np.arange(first_order, first_order + len(lanes))
-        self.owned[lanes] = packs
+        self.left[lanes] = packs
         self.opened[lanes] = 0
-        self.cells *= self._all_but(lanes).view(np.uint8)
+        stays = self._all_but(lanes).view(np.uint8)
+        self.cells *= stays
+        self._on_table *= stays
 
     def drop(self, lanes: Lanes) -> None:
         if len(lanes):
             kept = self._all_but(lanes).nonzero()[0]
             self.orders, self.cells = self.orders[kept], self.cells.take(kept, axis=1)
-            self.owned, self.opened = self.owned[kept], self.opened[kept]
+            self.left, self.opened = self.left[kept], self.opened[kept]
+            self._on_table = self._on_table[kept]
 
     def _all_but(self, lanes: Lanes) -> Mask:
         mask = np.ones(len(self), np.bool_)
         mask[lanes] = False
         return mask
 
-    def _fill(self, cell: Codes) -> None:
-        """Open a pack onto this cell wherever it is empty and the order has one left."""
-        opens = (cell == 0) & (self.opened < self.owned)
-        drawn = self._deal(self.orders, self.opened) * opens.view(np.uint8)
-        self.opened += opens
+    def _open_cell_by_cell(self) -> Codes:
+        """Fill the empty cells as far as each order's packs go. Returns the lucky turtles."""
+        lucky_pays = self._rules.rewards.lucky
+        spare: NDArray[Any]
         if self._has_hidden:
-            self._open_past_hidden(drawn)
-        cell += drawn
-        if self._lucky:
-            self._pay(AwardKind.LUCKY, drawn == self._lucky, self._rules.rewards.lucky)
+            spare = self.left.copy()
+        else:  # A round then opens nine packs at most, so a byte can count them.
+            spare, lucky_pays = self.left.clip(0, CELLS).astype(np.uint8), min(lucky_pays, CELLS)
+        wishes = np.zeros_like(self._on_table)
+        for cell in self.cells:
+            opens = np.minimum((cell == 0).view(np.uint8), spare).astype(np.uint8, copy=False)
+            spare -= opens
+            turtles = self._deal(self.orders, opens)
+            if self._has_hidden:
+                self._open_past_hidden(turtles, spare)
+            cell += turtles
+            wished = (turtles == self._lucky).view(np.uint8)
+            wishes += wished
+            spare += wished if lucky_pays == 1 else wished * lucky_pays
+        return wishes
 
-    def _open_past_hidden(self, drawn: Codes) -> None:
+    def _open_past_hidden(self, turtles: Codes, spare: Counts) -> None:
         """Pay each hidden turtle, and put the order's next pack, if any, in its place."""
-        lanes = (drawn > self._last_on_table).nonzero()[0]
+        lanes = (turtles > self._last_on_table).nonzero()[0]
         while len(lanes):
+            bonus = self._bonus[turtles[lanes]]
             self.awards[AwardKind.HIDDEN] += len(lanes)
-            self.owned[lanes] += self._bonus[drawn[lanes]]
-            drawn[lanes] = 0
-            lanes = lanes[self.opened[lanes] < self.owned[lanes]]
-            drawn[lanes] = self._deal(self.orders[lanes], self.opened[lanes])
             self.opened[lanes] += 1
-            lanes = lanes[drawn[lanes] > self._last_on_table]
+            self.left[lanes] += bonus - 1
+            opens = (spare[lanes] + bonus > 0).view(np.uint8)
+            spare[lanes] += bonus - opens
+            turtles[lanes] = self._deal(self.orders[lanes], opens)
+            lanes = lanes[turtles[lanes] > self._last_on_table]
 
-    def _judge(self) -> None:
+    def _judge(self) -> Codes:
+        """Take every match off, and pay all but the pairs. Returns each lane's pairs."""
         rewards = self._rules.rewards
-        at_first = self._count_turtles()
+        had_turtles = self._on_table != 0
         self._take_lines()
-        after_lines = self._count_turtles()
         self._take_pairs()
-        at_last = self._count_turtles()
-        self._pay_each(AwardKind.PAIR, (after_lines - at_last) >> 1, rewards.pair)
+        remaining = _count(self.cells != 0)
+        pairs, self._on_table = (self._on_table - remaining) // 2, remaining
+        self._pay(AwardKind.CLEAR, ((remaining == 0) & had_turtles).nonzero()[0], rewards.clear)
         # Nine turtles of which no line or pair took any are nine colours.
-        family = at_last == CELLS
-        self.cells *= (~family).view(np.uint8)
-        self._pay(AwardKind.FAMILY, family, rewards.family)
-        clear = (at_last == 0) & (at_first != 0)
+        families = (remaining == CELLS).nonzero()[0]
+        self.cells[:, families] = self._on_table[families] = 0
+        self._pay(AwardKind.FAMILY, families, rewards.family)
         if self._rules.family_pays_clear:
-            clear |= family
-        self._pay(AwardKind.CLEAR, clear, rewards.clear)
-
-    def _count_turtles(self) -> Codes:
-        counts: Codes = (self.cells != 0).view(np.uint8).sum(axis=0, dtype=np.uint8)
-        return counts
+            self._pay(AwardKind.CLEAR, families, rewards.clear)
+        return pairs
 
     def _take_lines(self) -> None:
-        lanes = _lines_in(self.cells).any(axis=0).nonzero()[0]
-        if not len(lanes):
-            return
-        cells = self.cells.take(lanes, axis=1)
-        found = _lines_in(cells)
-        for (a, b, c), hit in zip(LINES, found, strict=True):
-            if self._rules.crossing_lines == "first":
-                hit &= (cells[a] != 0) & (cells[b] != 0) & (cells[c] != 0)
-            stays = (~hit).view(np.uint8)
-            for cell in (a, b, c):
-                cells[cell] *= stays
-        self.cells[:, lanes] = cells
-        lines = found.sum(axis=0, dtype=np.int32)
+        cells = self.cells
+        patterns = np.zeros_like(self._on_table)
+        for a, b, c in LINES:
+            found = cells[a] == cells[b]
+            found &= cells[b] == cells[c]
+            patterns += patterns
+            patterns += np.minimum(found.view(np.uint8), cells[b])
+        lanes = (patterns != 0).nonzero()[0]
+        stays, paid = _line_outcomes(self._rules.crossing_lines)
+        patterns = patterns[lanes]
+        cells[:, lanes] = rest = cells.take(lanes, axis=1) * stays.take(patterns, axis=1)
+        self._on_table[lanes] = _count(rest != 0)
+        lines = paid.take(patterns)
         self.awards[AwardKind.LINE] += int(lines.sum())
-        self.owned[lanes] += lines * self._rules.rewards.line
+        self.left[lanes] += lines * self._rules.rewards.line
 
     def _take_pairs(self) -> None:
         # Two empty cells also count as equal, and clearing them changes nothing.
         for cell in range(1, CELLS):
             earlier, turtle = self.cells[:cell], self.cells[cell]
-            differs = earlier != turtle
-            earlier *= differs.view(np.uint8)
-            turtle *= np.logical_and.reduce(differs).view(np.uint8)
+            differs = (earlier != turtle).view(np.uint8)
+            earlier *= differs
+            turtle *= np.bitwise_and.reduce(differs)
 
-    def _pay(self, kind: AwardKind, won: Mask, packs: int) -> None:
-        if count := int(np.count_nonzero(won)):
-            self.awards[kind] += count
-            self.owned += won.view(np.uint8) * np.uint8(packs)
-
-    def _pay_each(self, kind: AwardKind, wins: Codes, packs: int) -> None:
-        counts = wins.astype(np.int32)
-        self.awards[kind] += int(counts.sum(dtype=np.int32))
-        self.owned += counts * packs
+    def _pay(self, kind: AwardKind, lanes: Lanes, packs: int) -> None:
+        self.awards[kind] += len(lanes)
+        self.left[lanes] += packs
 
 
-def _lines_in(cells: Codes) -> Mask:
-    """For each of the eight lines and each lane, whether it has three of a colour."""
-    a, b, c = cells[_LINE_CELLS]
-    found: Mask = (a == b) & (b == c) & (a != 0)
-    return found
+def _count(mask: Mask) -> Codes:
+    """How many of each lane's nine cells are set."""
+    counts: Codes = np.add.reduce(mask.view(np.uint8), dtype=np.uint8)
+    return counts
+
+
+@cache
+def _line_outcomes(crossing_lines: str) -> tuple[Codes, Counts]:
+    """The cells that stay and the lines paid, by the lines found (the first is the top bit)."""
+    stays = np.ones((CELLS, 1 << len(LINES)), np.uint8)
+    paid = np.zeros(1 << len(LINES), np.int32)
+    for pattern in range(len(paid)):
+        taken: set[int] = set()
+        for bit, line in enumerate(LINES):
+            if pattern << bit & 0x80 and (crossing_lines == "all" or taken.isdisjoint(line)):
+                taken.update(line)
+                paid[pattern] += 1
+        stays[list(taken), pattern] = 0
+    return stays, paid

@@ -1,0 +1,93 @@
+"""`turtlebox odds`: simulates many like orders."""
+
+import argparse
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from turtlebox.cli.commands.play import add_order_options
+from turtlebox.cli.parser import Parser, print_json, whole_number
+from turtlebox.text import tr
+
+if TYPE_CHECKING:
+    from turtlebox.game.rules import Rules
+    from turtlebox.odds.figures import Odds
+
+_MOST_BARS = 44
+_BAR_WIDTH = 44
+
+
+def register(parser: Parser) -> None:
+    command = parser.command("odds", tr("simulate how many turtles an order gets"), _run)
+    add_order_options(command)
+    command.add_argument(
+        "--games",
+        metavar="G",
+        type=whole_number,
+        help=tr("orders to simulate; default: 1,000,000, fewer for very large orders"),
+    )
+    command.add_argument(
+        "--seed", metavar="INT", type=whole_number, help=tr("makes the simulation repeat")
+    )
+
+
+def _run(args: argparse.Namespace) -> int:
+    from turtlebox.files.rule_file import load_rules
+    from turtlebox.game.play import check_packs
+    from turtlebox.odds.figures import games_for
+    from turtlebox.odds.simulate import simulate
+
+    packs, rules = check_packs(args.packs), load_rules(args.rules)
+    lucky = rules.lucky_colour(args.lucky)
+    games = games_for(packs) if args.games is None else args.games
+    with _progress_line() as progress:
+        odds = simulate(rules, lucky, packs, games=games, seed=args.seed, progress=progress)
+    if args.json:
+        print_json(odds.as_json())
+    else:
+        print("\n".join(_report(odds, rules, lucky)))
+    return 0
+
+
+@contextmanager
+def _progress_line() -> Iterator[Callable[[float], None]]:
+    """Shows a long run's progress on a terminal, and wipes it at the end."""
+    due = time.monotonic() + 1
+
+    def show(share: float) -> None:
+        nonlocal due
+        if time.monotonic() > due and sys.stderr.isatty():
+            due = time.monotonic() + 0.2
+            print(f"\r{share:4.0%}", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield show
+    finally:
+        if sys.stderr.isatty():
+            print("\r    \r", end="", file=sys.stderr, flush=True)
+
+
+def _report(odds: "Odds", rules: "Rules", lucky: str | None) -> Iterator[str]:
+    from turtlebox.files.receipt import terms_lines
+    from turtlebox.odds import wording
+    from turtlebox.odds.figures import PERCENTILES
+
+    yield from terms_lines(rules, lucky)
+    yield tr("Packs bought: {packs}", packs=odds.packs)
+    yield ""
+    yield wording.simulated_text(odds)
+    yield tr("Mean turtles: {mean} (standard error)", mean=wording.mean_text(odds))
+    percentiles = " · ".join(f"{each}% ≤ {odds.percentile(each):,}" for each in PERCENTILES)
+    yield tr("Percentiles: {percentiles}", percentiles=percentiles)
+    yield tr("Payback: {payback:.2f} bonus packs per pack opened", payback=odds.payback)
+    for kind in wording.award_kinds(rules):
+        yield f"  {kind.label}: {wording.frequency_text(odds, kind)}"
+    yield ""
+    yield tr("Turtles per order")
+    bars = wording.bars(odds, _MOST_BARS)
+    tallest, width = max(bar.share for bar in bars), len(bars[-1].label)
+    for bar in bars:
+        blocks = "█" * round(_BAR_WIDTH * bar.share / tallest)
+        yield f"  {bar.label:>{width}} {wording.percent_text(bar.share):>6} {blocks}".rstrip()

@@ -1,0 +1,120 @@
+"""Reads a receipt's JSON into typed fields. Whether they are true is for `verify` to say."""
+
+import json
+from collections import Counter
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from turtlebox.errors import BadInputError
+from turtlebox.files.decoding import decode_text
+from turtlebox.files.fields import Fields, shown
+from turtlebox.files.receipt import FORMAT
+from turtlebox.files.rule_keys import check_format
+from turtlebox.game.play import TopUpAt
+from turtlebox.text import drop_controls, tr
+
+MOST_BYTES = 64 << 20
+
+# Five times the mean of the longest order that can be sold: 9,999 packs at a payback of 0.95.
+MOST_DRAWS = 1_000_000
+# Parsed JSON can take thirty times its size in memory, so values are counted before parsing.
+_MOST_VALUES = 4_000_000
+
+
+class ClaimedAward(Struct, gc=False):
+    kind: str
+    after: int
+    cells: list[int]
+    packs: int
+
+
+class Receipt(Struct, kw_only=True):
+    """What a receipt claims. Keys that it does not know are left alone."""
+
+    number: int | None = None
+    buyer: str | None = None
+    mode: str
+    void: bool
+    seal: str | None = None
+    seed: str | None = None
+    phrase: str | None = None
+    packs: int
+    top_ups: list[TopUpAt]
+    lucky: str | None
+    rules: dict[str, Any]
+    draws: list[str]
+    awards: list[ClaimedAward]
+    opened: int
+    bonus: int
+    packs_left: int
+    table: list[str | None]
+    turtles: dict[str, int]
+    finished: bool
+
+
+def read_receipt(data: bytes) -> Receipt:
+    """Raises BadInputError unless `data` is a receipt with every field, each of its type."""
+    if len(data) > MOST_BYTES:
+        raise _too_large()
+    keys = _parse_json(decode_text(data))
+    if not isinstance(keys, dict) or "format" not in keys:
+        raise BadInputError(tr("This is not a Turtlebox receipt: it has no format key."))
+    check_format(Fields(keys), FORMAT)
+    for field in msgspec.structs.fields(Receipt):
+        if field.required and field.name not in keys:
+            raise BadInputError(tr("The receipt has no {key} key.", key=field.name))
+    try:
+        receipt = msgspec.convert(keys, Receipt)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        cause = drop_controls(str(error)[:200]).replace("`$.", "`")
+        raise BadInputError(
+            tr("A value in the receipt is of the wrong kind: {cause}.", cause=cause)
+        ) from None
+    if len(receipt.draws) > MOST_DRAWS:
+        raise _too_large()
+    return receipt
+
+
+def _parse_json(text: str) -> object:
+    if sum(map(text.count, ",[{")) > _MOST_VALUES:
+        raise _too_large()
+    if not text.strip():
+        raise BadInputError(tr("The receipt is empty."))
+    try:
+        return json.loads(text, object_pairs_hook=_each_key_once, parse_float=_number)
+    except json.JSONDecodeError as error:
+        raise BadInputError(
+            tr(
+                "This is not a whole receipt: its JSON breaks at line {line}, column {column}. "
+                "Save or copy it again, from the first brace to the last.",
+                line=error.lineno,
+                column=error.colno,
+            )
+        ) from None
+    except BadInputError:
+        raise
+    except (RecursionError, ValueError):
+        raise BadInputError(
+            tr("The file is nested too deeply, or has too long a number.")
+        ) from None
+
+
+def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """With a key twice, a person could read one value while the other is checked."""
+    keys = dict(pairs)
+    if len(keys) < len(pairs):
+        [(twice, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise BadInputError(tr("The receipt has the key {key} twice.", key=shown(twice)))
+    return keys
+
+
+def _number(text: str) -> int | float:
+    """Some tools write 10 back as 10.0."""
+    value = float(text)
+    return int(value) if value.is_integer() else value
+
+
+def _too_large() -> BadInputError:
+    return BadInputError(tr("The receipt is larger than that of any real order."))

@@ -1,0 +1,133 @@
+"""Rule files and the presets: reading, checking and writing."""
+
+import re
+import tomllib
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from turtlebox.disk import read_bytes, resource
+from turtlebox.errors import BadInputError
+from turtlebox.files.decoding import decode_text
+from turtlebox.files.fields import nearest, shown, with_hint
+from turtlebox.files.rule_keys import FORMAT, rules_from
+from turtlebox.game.colours import BUILT_IN, Colour
+from turtlebox.game.rules import Rules
+from turtlebox.text import fold, tr
+
+MOST_BYTES = 64 << 10
+PRESETS = ("classic", "line-3", "nine-colours", "hidden-turtle")
+
+_MOST_DOTS = 200
+_PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
+_TYPED_IN_CHINESE = re.compile("[“”‘’＝，【】［］＃０-９\u3000\xa0]")
+
+
+@cache
+def preset(name: str) -> Rules:
+    """One of `PRESETS`. Tests hold that each ends, so loading one simulates nothing."""
+    return parse_rules(resource("rules", f"{name}.toml").read_bytes())
+
+
+def preset_title(name: str) -> str:
+    return {
+        "classic": tr("Classic rules"),
+        "line-3": tr("Three in a row pays 3"),
+        "nine-colours": tr("Nine colours, crossing lines"),
+        "hidden-turtle": tr("With a hidden turtle"),
+    }[name]
+
+
+def rules_title(rules: Rules) -> str:
+    """The name for people: an unchanged preset's is translated."""
+    unchanged = rules.name in PRESETS and rules == preset(rules.name)
+    return preset_title(rules.name) if unchanged else rules.name
+
+
+def load_rules(name_or_path: str | Path) -> Rules:
+    """A preset by its name, else a rule file. Raises BadInputError, also if it may never end."""
+    if isinstance(name_or_path, str):
+        if fold(name_or_path) in PRESETS:
+            return preset(fold(name_or_path))
+        _refuse_unknown_preset(name_or_path)
+    path = Path(name_or_path)
+    data = read_bytes(path, MOST_BYTES)
+    try:
+        return check_rules(parse_rules(data))
+    except BadInputError as error:
+        raise BadInputError(f"{path}: {error}") from None
+
+
+def check_rules(rules: Rules) -> Rules:
+    """`rules` as a rule file would give them. Raises BadInputError unless they can be sold."""
+    from turtlebox.odds.payback import check_ending
+
+    rules = rules_from(msgspec.to_builtins(rules))
+    check_ending(rules)
+    return rules
+
+
+def parse_rules(data: bytes) -> Rules:
+    """The rules in a file's bytes, whether they end or not. Raises BadInputError."""
+    return rules_from(_parse_toml(re.sub(r"\r+\n?", "\n", decode_text(data))))
+
+
+def rules_toml(rules: Rules) -> str:
+    """A rule file that reads back as `rules`."""
+    import tomlkit
+
+    keys = msgspec.to_builtins(rules) | {"colours": list(map(_colour_keys, rules.colours))}
+    return tomlkit.dumps({"format": FORMAT, **keys})
+
+
+def _colour_keys(colour: Colour) -> dict[str, object]:
+    """The id, the weight, and whatever else is not the default."""
+    paint = BUILT_IN[colour.id].hex if colour.id in BUILT_IN else None
+    defaults = {"name": colour.id, "hex": paint, "hidden": False, "bonus": 1}
+    keys = msgspec.structs.asdict(colour)
+    return {key: value for key, value in keys.items() if value != defaults.get(key)}
+
+
+def _refuse_unknown_preset(name: str) -> None:
+    """A bare word that is no file was meant as a preset."""
+    if re.fullmatch(r"[\w +-]{0,40}", name) and not (name and Path(name).exists()):
+        message = tr(
+            "There is no preset or rule file {name}. The presets are: {presets}.",
+            name=shown(name),
+            presets=", ".join(PRESETS),
+        )
+        raise BadInputError(with_hint(message, nearest(name, PRESETS)))
+
+
+def _parse_toml(text: str) -> dict[str, Any]:
+    lines = text.split("\n")
+    too_deep = BadInputError(tr("The file is nested too deeply, or has too long a number."))
+    # tomllib needs gigabytes for one key of thousands of dotted parts.
+    if any(line.count(".") > _MOST_DOTS for line in lines if not line.lstrip().startswith("#")):
+        raise too_deep
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise BadInputError(_explain(str(error), lines)) from None
+    except (RecursionError, ValueError):
+        raise too_deep from None
+
+
+def _explain(error: str, lines: list[str]) -> str:
+    place = _PLACE.search(error)
+    number = int(place[1]) if place and place[1] else len(lines)
+    line = lines[number - 1].strip(" \t")
+    if "twice" in error or "overwrite" in error:
+        advice = tr("Give each key once, and start each colour with [[colours]].")
+    elif _TYPED_IN_CHINESE.search(line):
+        advice = tr("Type quotes, signs, spaces and digits in English (half-width) mode.")
+    else:
+        advice = tr('Write lines like pair = 1, name = "Friday" or hidden = true.')
+    return tr(
+        "Line {line} is not valid TOML: {text}. {advice}",
+        line=number,
+        text=shown(line)[1:].removesuffix('"').replace('\\"', '"'),
+        advice=advice,
+    )

@@ -1,0 +1,140 @@
+"""The keys of a rule set and what each allows, for rule files, receipts and the editor alike."""
+
+import re
+
+from turtlebox.errors import BadInputError
+from turtlebox.files.fields import Fields, nearest, refuse, shown, with_hint
+from turtlebox.game.colours import BUILT_IN, TEN_COLOURS, Colour
+from turtlebox.game.rules import CLASSIC, Rewards, Rules
+from turtlebox.text import drop_controls, fold, tr
+
+FORMAT = 1
+MOST_REWARD = 100
+MOST_WEIGHT = 10_000
+FEWEST_COLOURS = 2
+MOST_COLOURS = 24
+MOST_ID = 32
+
+_TOP_KEYS = ("format", *Rules.__struct_fields__)
+_ID = re.compile(rf"\w(?:[\w -]{{0,{MOST_ID - 2}}}\w)?")
+_HEX = re.compile(r"#?([0-9a-f]{3}|[0-9a-f]{6})")
+
+
+def rules_from(table: object, path: str = "") -> Rules:
+    """Rules from parsed keys, with the defaults filled in. Payback is not checked here.
+
+    Raises BadInputError at the first mistake. Colours are counted from 1, as people count.
+    """
+    fields = Fields(table, path)
+    check_format(fields, FORMAT, default=FORMAT)
+    _only(fields, _TOP_KEYS)
+    return Rules(
+        name=fields.text("name", CLASSIC.name),
+        crossing_lines=fields.choice("crossing_lines", CLASSIC.crossing_lines, ("first", "all")),
+        family_pays_clear=fields.flag("family_pays_clear", CLASSIC.family_pays_clear),
+        rewards=_rewards(Fields(fields.get("rewards", {}), fields.path("rewards"))),
+        colours=_colours(fields) if "colours" in fields else TEN_COLOURS,
+    )
+
+
+def check_format(fields: Fields, known: int, default: int | None = None) -> None:
+    found = fields.get("format")
+    if type(found) is int and found > known:
+        raise BadInputError(
+            tr("format is {found}: this needs a newer Turtlebox.", found=shown(found))
+        )
+    if isinstance(found := fields.get("format", default), bool) or found != known:
+        refuse(fields.path("format"), found, str(known))
+
+
+def _only(fields: Fields, known: tuple[str, ...]) -> None:
+    key = fields.unknown(known)
+    if key is None:
+        return
+    message = tr(
+        "{key} is not a known key. The keys here are: {keys}.",
+        key=fields.path(drop_controls(key[:40])),
+        keys=", ".join(known),
+    )
+    # In TOML a key belongs to the heading above it, so a right key is easily in the wrong place.
+    homes = {
+        **dict.fromkeys(Colour.__struct_fields__, tr("{key} under [[colours]]", key=key)),
+        **dict.fromkeys(Rewards.__struct_fields__, tr("{key} under [rewards]", key=key)),
+        **dict.fromkeys(_TOP_KEYS, tr("{key} at the top, above every [heading]", key=key)),
+    }
+    raise BadInputError(with_hint(message, homes.get(key) or nearest(key, known)))
+
+
+def _rewards(fields: Fields) -> Rewards:
+    keys = Rewards.__struct_fields__
+    _only(fields, keys)
+    return Rewards(
+        *(fields.whole(key, getattr(CLASSIC.rewards, key), 0, MOST_REWARD) for key in keys)
+    )
+
+
+def _colours(fields: Fields) -> tuple[Colour, ...]:
+    path, listed = fields.path("colours"), fields.get("colours")
+    if not isinstance(listed, list | tuple):
+        refuse(path, listed, tr("a list, with each colour under its own [[colours]]"))
+    if not FEWEST_COLOURS <= len(listed) <= MOST_COLOURS:
+        allowed = tr("{least} to {most} in number", least=FEWEST_COLOURS, most=MOST_COLOURS)
+        refuse(path, len(listed), allowed)
+    colours: dict[str, Colour] = {}
+    for number, table in enumerate(listed, 1):
+        place = f"{path}[{number}]"
+        colour = _colour(Fields(table, place))
+        for earlier_place, earlier in colours.items():
+            if shared := colour.spellings & earlier.spellings:
+                raise BadInputError(
+                    tr(
+                        "{one} and {other} are both called {name}. Each colour needs an id and "
+                        "a name of its own.",
+                        one=earlier_place,
+                        other=place,
+                        name=shown(min(shared)),
+                    )
+                )
+        colours[place] = colour
+    if sum(not colour.hidden for colour in colours.values()) < FEWEST_COLOURS:
+        raise BadInputError(
+            tr("{key} needs at least {least} that are not hidden.", key=path, least=FEWEST_COLOURS)
+        )
+    return tuple(colours.values())
+
+
+def _colour(fields: Fields) -> Colour:
+    _only(fields, Colour.__struct_fields__)
+    if "id" not in fields:
+        raise BadInputError(tr('{key} is missing. Give one, such as "red".', key=fields.path("id")))
+    id = fields.text("id", "")
+    if not _ID.fullmatch(id):
+        allowed = tr('1 to {most} letters or digits, such as "red"', most=MOST_ID)
+        refuse(fields.path("id"), id, allowed)
+    if "hex" not in fields:  # Without paint of its own, “Red” or “红色” can only mean red.
+        id = next((colour.id for colour in TEN_COLOURS if fold(id) in colour.spellings), id)
+    return Colour(
+        id=id,
+        name=fields.text("name", id),
+        hex=_paint(fields, id),
+        weight=fields.whole("weight", 1, 1, MOST_WEIGHT),
+        hidden=fields.flag("hidden", False),
+        bonus=fields.whole("bonus", 1, 0, MOST_REWARD),
+    )
+
+
+def _paint(fields: Fields, id: str) -> str:
+    if "hex" not in fields:
+        if id in BUILT_IN:
+            return BUILT_IN[id].hex
+        message = tr(
+            '{key} is needed, such as "#d4af37", because {id} is not a built-in colour.',
+            key=fields.path("hex"),
+            id=shown(id),
+        )
+        raise BadInputError(with_hint(message, nearest(id, BUILT_IN)))
+    value = fields.get("hex")
+    found = _HEX.fullmatch(fold(value[:40])) if isinstance(value, str) else None
+    if not found:
+        refuse(fields.path("hex"), value, tr('a paint such as "#d4af37"'))
+    return "#" + (found[1] if len(found[1]) == 6 else "".join(2 * digit for digit in found[1]))
