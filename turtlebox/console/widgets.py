@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Literal
 
-from PySide6.QtCore import QStandardPaths, Qt
+from PySide6.QtCore import QEvent, QStandardPaths, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QDialog,
     QDialogButtonBox,
     QFileDialog,
+    QFrame,
     QHBoxLayout,
     QLabel,
     QLayout,
@@ -22,6 +23,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSizePolicy,
     QTableView,
+    QToolButton,
     QVBoxLayout,
     QWidget,
 )
@@ -102,6 +104,22 @@ def button(
     return made
 
 
+def icon_button(icon_name: str, clicked: Callable[[], object]) -> QToolButton:
+    """A small button that a click does not give the focus. Give it a name with `describe`."""
+    made = QToolButton()
+    made.setProperty("role", "flat")
+    made.setIcon(icon(icon_name))
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.clicked.connect(clicked)
+    return made
+
+
+def describe(widget: QWidget, name: str, tip: str = "") -> None:
+    """Name a widget for screen readers, and for the mouse."""
+    widget.setAccessibleName(name)
+    widget.setToolTip(plain_tip(tip or name))
+
+
 def row(*items: Item, gap: int = GAP) -> QBoxLayout:
     return _fill(QHBoxLayout(), items, gap)
 
@@ -121,6 +139,27 @@ def _fill(layout: QBoxLayout, items: tuple[Item, ...], gap: int) -> QBoxLayout:
         else:
             layout.addWidget(item)
     return layout
+
+
+class Card(QFrame):
+    """A panel of the main window. It lives through a change of language."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("card")
+
+    def fill(self, *items: Item) -> None:
+        layout = column(*items, gap=6)
+        layout.setContentsMargins(10, 8, 10, 10)
+        self.setLayout(layout)
+
+    def retranslate(self) -> None:
+        """Set every text."""
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.LanguageChange:
+            self.retranslate()
+        super().changeEvent(event)
 
 
 class MoneyEdit(QLineEdit):

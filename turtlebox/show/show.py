@@ -19,6 +19,7 @@ from turtlebox.game.events import Event
 from turtlebox.game.grid import EMPTY_TABLE, Grid
 from turtlebox.game.order import Mode, Order, Status
 from turtlebox.game.play import check_packs
+from turtlebox.game.rules import Rules
 from turtlebox.ledger.lock import FolderLock
 from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.rows import OrderRow
@@ -96,6 +97,11 @@ class Show(Screening):
         """What to ask the operator before taking `amount` more from a buyer, or ""."""
         house, hidden = self.settings.get(House), self.settings.get(Habits).hide_money
         return till.cap_warning(self.ledger, house, buyer, amount, show_money=not hidden)
+
+    def upcoming_rules(self) -> Rules:
+        """The rules of the order that would come on next, else those in force."""
+        queue = self.scene.queue
+        return self.ledger.rules_of(queue[0].number) if queue else self.settings.get(House).rules
 
     def top_up(self, number: int, packs: int, amount: int | None = None) -> None:
         if amount is None:
@@ -221,6 +227,7 @@ class Show(Screening):
     def close(self) -> None:
         """Stop all work that could still touch the ledger."""
         self._timer.stop()
+        self._forecast.close()
         Task.stop_all()
 
     # Steps

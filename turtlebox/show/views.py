@@ -65,8 +65,9 @@ class Views:
     def order(self, order: Order, shown: Standing) -> OrderView:
         """An order as far as `shown`."""
         luck = None
-        # A topped-up order plays differently from one that was bought whole.
-        if shown.finished and not order.top_ups:
+        # A topped-up order plays differently from one that was bought whole. Asking from the
+        # first pack on has the answer ready for the finish.
+        if order.draws and not order.top_ups:
             luck = self._forecast.luck(order.rules, shown.bought, order.lucky, shown.opened)
         to_be_manual = order.mode is None and self._settings.get(Habits).real_bags
         return OrderView(
@@ -79,7 +80,7 @@ class Views:
             mode=order.mode,
             seal=None if to_be_manual else order.seal,
             phrase=order.phrase,
-            luck=luck,
+            luck=luck if shown.finished else None,
         )
 
     def scene(

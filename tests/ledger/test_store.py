@@ -1,0 +1,100 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from tests.support import buy
+from turtlebox.errors import BadInputError
+from turtlebox.ledger import database
+from turtlebox.ledger.database import DamagedLedgerError, NewerLedgerError
+from turtlebox.ledger.lock import FolderInUseError
+from turtlebox.ledger.schema import MIGRATIONS, VERSION
+from turtlebox.ledger.store import Ledger
+from turtlebox.show.show import open_show
+
+
+@pytest.fixture
+def used(qapp, folder):
+    with open_show(folder) as show:
+        buy(show)
+        show.fill()
+    return folder
+
+
+def run_sql(path, script):
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(script)
+
+
+def test_reading_an_unused_folder_creates_nothing(folder):
+    with Ledger.read(folder) as ledger:
+        assert list(ledger.rows()) == []
+    assert list(folder.path.iterdir()) == []
+
+
+def test_a_reader_beside_the_show_sees_what_is_committed(show):
+    buy(show, "Robert'); DROP TABLE orders;--")
+    show.unbox()
+    with Ledger.read(show.folder) as reader:
+        assert reader.order(1).entries == show.order.entries
+        assert reader.row(1).buyer == "Robert'); DROP TABLE orders;--"
+
+
+@pytest.mark.parametrize("number", [0, 2, -1, 10**30])
+def test_an_order_that_is_not_there(show, number):
+    buy(show)
+    with pytest.raises(BadInputError, match="no order"):
+        show.ledger.order(number)
+
+
+def test_a_second_show_is_refused(show):
+    with pytest.raises(FolderInUseError), open_show(show.folder):
+        pass
+    assert buy(show).number == 1
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"not a database" * 100,
+        lambda data: data[: len(data) // 2],
+        lambda data: data[:8192] + b"\xff" * 8192 + data[16384:],
+        lambda data: data.replace(b'"kind":"draw"', b'"kind":"drew"'),
+        lambda data: data.replace(b"CREATE TABLE desk", b"CREATE \xffABLE desk"),
+    ],
+    ids=["garbage", "cut short", "overwritten pages", "unknown entry", "schema"],
+)
+def test_a_damaged_ledger_is_left_as_it_is(used, damage):
+    damaged = damage(used.ledger.read_bytes())
+    used.ledger.write_bytes(damaged)
+    with pytest.raises(DamagedLedgerError), open_show(used):
+        pass
+    assert used.ledger.read_bytes() == damaged
+
+
+def test_another_programs_database_is_left_as_it_is(qapp, folder):
+    run_sql(folder.ledger, "CREATE TABLE recipes (name)")
+    before = folder.ledger.read_bytes()
+    with pytest.raises(DamagedLedgerError, match="not a Turtlebox"), open_show(folder):
+        pass
+    assert folder.ledger.read_bytes() == before
+
+
+def test_a_newer_ledger_is_left_as_it_is(used):
+    run_sql(used.ledger, f"PRAGMA user_version = {VERSION + 1}")
+    before = used.ledger.read_bytes()
+    for opening in (Ledger.open, Ledger.read):
+        with pytest.raises(NewerLedgerError):
+            opening(used)
+    assert used.ledger.read_bytes() == before
+
+
+def test_an_older_ledger_is_migrated_by_a_writer_only(used, monkeypatch):
+    later = "ALTER TABLE desk ADD COLUMN later INTEGER DEFAULT 7;"
+    monkeypatch.setattr(database, "MIGRATIONS", (*MIGRATIONS, later))
+    monkeypatch.setattr(database, "VERSION", VERSION + 1)
+    before = used.ledger.read_bytes()
+    for opening, changed in ((Ledger.read, False), (Ledger.open, True)):
+        with opening(used) as ledger:
+            assert (ledger.value("SELECT later FROM desk"), ledger.row(1).opened) == (7, 9)
+        assert (used.ledger.read_bytes() != before) == changed
