@@ -65,6 +65,16 @@ class Canvas:
         finally:
             painter.restore()
 
+    @contextmanager
+    def clipped(self, rect: QRectF) -> Iterator[None]:
+        self._painter.save()
+        try:
+            pixels = QTransform.fromScale(self.scale, self.scale).mapRect(rect).toRect()
+            self._painter.setClipRect(pixels, Qt.ClipOperation.IntersectClip)
+            yield
+        finally:
+            self._painter.restore()
+
     def sprite(
         self, key: Hashable, width: float, height: float, draw: Callable[[QPainter], None]
     ) -> QPixmap:
@@ -118,8 +128,7 @@ class Canvas:
         paint: Callable[[], None],
         *,
         drop: float = 0,
-        scale: float = 1,
-        opacity: float = 1,
+        **pose: float,
     ) -> None:
         """All that `paint` puts on this canvas near `rect`, baked once for each `key`."""
         x, y = rect.center().x(), rect.center().y()
@@ -132,8 +141,8 @@ class Canvas:
                 paint()
             return pixmap
 
-        if opacity > 0:
-            self.put(self.sprites.get((key, x, y), bake), x, y + drop, scale=scale, opacity=opacity)
+        if pose.get("opacity", 1) > 0:
+            self.put(self.sprites.get((key, x, y), bake), x, y + drop, **pose)
 
     def background(self, key: Hashable = None, furnish: Callable[[], None] | None = None) -> None:
         """Cover the stage with scenery, and what `furnish` adds to it, baked for each `key`."""

@@ -31,6 +31,7 @@ class Theme(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     accent: str  # Text on a panel that should stand out.
     plate: str  # Name plates and headings, under white text.
     outline: str  # Around text that stands on scenery.
+    seat_ink: str  # The numbers on the table's empty seats.
     mote: str
     motes: Literal["bubbles", "petals", "fireflies"]
 

@@ -2,9 +2,47 @@
 
 from PySide6.QtCore import QObject
 
+from turtlebox.show.scene import Scene
 from turtlebox.show.show import Show
 from turtlebox.stage.act import Act
 from turtlebox.stage.canvas import Canvas
+from turtlebox.stage.match import overlays, readouts
+from turtlebox.stage.match.calls import paint_calls
+from turtlebox.stage.match.frame import Frame
+from turtlebox.stage.match.furniture import furnish, paint_title
+from turtlebox.stage.match.lobby import paint_lobby
+from turtlebox.stage.match.moments import paint_moment, paint_sparks
+from turtlebox.stage.match.opening import paint_won_bags
+from turtlebox.stage.match.table import paint_table
+from turtlebox.stage.particles import CONFETTI_SECONDS, motes
+
+
+def paint_scene(canvas: Canvas, scene: Scene, now: float) -> None:
+    """The whole stage at one instant, back to front."""
+    if scene.order is None:
+        paint_lobby(canvas, scene, now)
+        return
+    frame = Frame(canvas, scene, scene.order, now)
+    canvas.background("table", lambda: furnish(canvas))
+    motes(canvas, now)
+    readouts.paint_terms(frame)
+    readouts.paint_buyer(frame)
+    readouts.paint_counts(frame)
+    paint_title(canvas)
+    readouts.paint_basket(frame)
+    paint_table(frame)
+    overlays.paint_seal(frame)
+    paint_moment(frame)
+    overlays.paint_haul(frame)
+    paint_sparks(frame)
+    paint_calls(frame)
+    paint_won_bags(frame)
+    overlays.paint_marks(frame)
+
+
+def scene_moves(scene: Scene, now: float) -> bool:
+    """Whether a beat, or anything that it left in the air, is still going."""
+    return bool(scene.cues) and now < scene.cues[-1].end + CONFETTI_SECONDS
 
 
 class MatchAct(Act):
@@ -16,7 +54,7 @@ class MatchAct(Act):
         show.changed.connect(self.changed)
 
     def paint(self, canvas: Canvas, now: float) -> None:
-        canvas.background()
+        paint_scene(canvas, self._show.scene, now)
 
     def moving(self, now: float) -> bool:
-        return False
+        return scene_moves(self._show.scene, now)

@@ -1,0 +1,104 @@
+"""Scenes of the turtle game, made without a show. Tests, benchmark and scripts share them."""
+
+from msgspec.structs import replace
+from PySide6.QtGui import QImage, QPainter
+
+from turtlebox.game.colours import TEN_COLOURS, Colour
+from turtlebox.game.draws import seal_of
+from turtlebox.game.events import Undone
+from turtlebox.game.order import Mode, Status
+from turtlebox.game.play import Game, TopUpAt
+from turtlebox.game.rules import Rules
+from turtlebox.show.cursor import Cursor, beats_of
+from turtlebox.show.scene import Beat, Haul, Moment, OrderView, Scene, TypicalHaul, Waiting
+from turtlebox.show.views import default_notice
+from turtlebox.stage.match.act import paint_scene
+
+SEAL = seal_of("5a" * 32)
+GOLDEN = Colour("gold", "金龟", "#e6b422", weight=1, hidden=True, bonus=2)
+RULES = Rules(colours=(*(replace(colour, weight=10) for colour in TEN_COLOURS), GOLDEN))
+# A family, then a line with three pairs that clears the table, then a hidden turtle.
+DRAWS = (
+    "red orange yellow green cyan blue purple pink brown "
+    "blue blue blue green pink yellow pink green yellow gold"
+).split()
+_REST = "white cyan purple orange brown yellow green blue cyan pink red white orange".split()
+
+
+def lobby(rules=RULES):
+    return Scene(
+        rules=rules,
+        queue=tuple(
+            Waiting(43 + index, buyer, packs, None, SEAL)
+            for index, (buyer, packs) in enumerate([("糖糖🍬", 20), ("Mia", 5), ("阿白不白", 10)])
+        ),
+        waiting=6,
+        best=(Haul(7, "桃子汽水", 20, 61), Haul(12, "Leo", 10, 34), Haul(31, "龟龟🐢", 10, 27)),
+        typical=(
+            TypicalHaul(1, 1, 1, 2),
+            TypicalHaul(5, 5, 7, 14),
+            TypicalHaul(10, 14, 18, 30),
+            TypicalHaul(20, 36, 45, 62),
+        ),
+        notice=default_notice(),
+    )
+
+
+class Film:
+    """Beats played from time 0, which can be sought to any instant."""
+
+    def __init__(self, rules, lucky, beats, speed=1, buyer="小玥"):
+        self.rules, self.lucky, self.buyer = rules, lucky, buyer
+        cursor = Cursor(beats[0].before)
+        cursor.push(beats, 0)
+        self.cues = cursor.advance(1e9, speed)
+        self.seconds = self.cues[-1].end
+
+    @classmethod
+    def of(cls, draws, *, packs=10, lucky=None, rules=RULES, **options):
+        game = Game.start(rules, lucky, packs)
+        start = game.standing
+        beats = [Beat(Moment.ENTER, start, start), *beats_of(game.play(draws), start)]
+        return cls(rules, lucky, beats, **options)
+
+    def when(self, moment, progress, nth=0):
+        cue = [cue for cue in self.cues if cue.beat.moment is moment][nth]
+        return cue.start + progress * (cue.end - cue.start)
+
+    def scene(self, now, **changes):
+        begun = [cue for cue in self.cues if cue.start <= now]
+        standing = begun[-1].beat.after
+        order = OrderView(
+            number=42,
+            buyer=self.buyer,
+            lucky=self.lucky,
+            rules=self.rules,
+            standing=standing,
+            status=Status.FINISHED if standing.finished else Status.PLAYING,
+            mode=Mode.SEALED,
+            seal=SEAL,
+            luck=0.97 if standing.finished else None,
+        )
+        cues = tuple(cue for cue in begun[-64:] if cue.end > begun[-1].start - 4)
+        return replace(lobby(self.rules), order=replace(order, **changes), cues=cues)
+
+
+def demo(**options):
+    """An order with every moment in it."""
+    game = Game.start(RULES, "red", 10)
+    start = game.standing
+    events = list(game.play(DRAWS, [TopUpAt(12, 2)]))
+    mistake = Game(RULES, "red", game.standing).open("white")
+    events += [*mistake, Undone("white", game.standing)]
+    while not game.standing.finished:
+        events += game.open(_REST[game.standing.opened % len(_REST)])
+    return Film(
+        RULES, "red", [Beat(Moment.ENTER, start, start), *beats_of(events, start)], **options
+    )
+
+
+def picture(canvas, scene, now=0):
+    image = QImage(*canvas.pixels, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter, canvas.on(painter):
+        paint_scene(canvas, scene, now)
+    return image

@@ -1,0 +1,63 @@
+"""One instant of an order on stage, with all that its painters ask about it."""
+
+from collections.abc import Callable, Iterator
+from functools import cached_property
+
+from turtlebox.game.colours import Colour
+from turtlebox.game.events import Standing
+from turtlebox.show.scene import Cue, Moment, OrderView, Scene
+from turtlebox.stage.canvas import Canvas
+from turtlebox.stage.easing import part
+from turtlebox.stage.match.places import PLACES, Slot, slots
+
+_ROLL_SECONDS = 0.22
+# How far into its beat a count changes: when the turtle or the bag gets there.
+_COUNTED_AT = {Moment.LAND: 0.0, Moment.UNDO: 0.3, Moment.FINISH: 0.4}
+_USUALLY_COUNTED_AT = 0.85
+
+
+class Frame:
+    def __init__(self, canvas: Canvas, scene: Scene, order: OrderView, now: float) -> None:
+        self.canvas = canvas
+        self.scene = scene
+        self.order = order
+        self.now = now
+        self.places = PLACES[canvas.look.layout]
+        self.calm = canvas.look.reduced_motion
+        self.colours = {colour.id: colour for colour in order.rules.colours}
+        self.cue = self._running()
+
+    def _running(self) -> Cue | None:
+        """The cue whose beat is on. A torn bag waits, should the show be late with its turtle."""
+        cue = self.scene.cues[-1] if self.scene.cues else None
+        if cue and self.now < cue.end + (0.5 if cue.beat.moment is Moment.TEAR else 0):
+            return cue
+        return None
+
+    def cues(self, *moments: Moment) -> Iterator[Cue]:
+        return (cue for cue in self.scene.cues if cue.beat.moment in moments)
+
+    def since(self, cue: Cue, progress: float) -> float:
+        """Seconds since `cue` got to `progress`; negative before."""
+        return self.now - cue.start - progress * (cue.end - cue.start)
+
+    def colour_of(self, cue: Cue, index: int = 0) -> Colour:
+        return self.colours[cue.beat.colours[index]]
+
+    @cached_property
+    def slots(self) -> dict[str, Slot]:
+        """Each colour's place in the basket."""
+        return dict(zip(self.colours, slots(self.places.hollow, len(self.colours)), strict=True))
+
+    def rolling(self, count: Callable[[Standing], int]) -> tuple[int, int, float]:
+        """A count as viewers should see it now: what it was, what it is, and its roll's progress."""
+        shown = count(self.order.standing)
+        for cue in reversed(self.scene.cues):
+            if self.now - cue.end > _ROLL_SECONDS:
+                break
+            if (was := count(cue.beat.before)) != shown:
+                age = self.since(cue, _COUNTED_AT.get(cue.beat.moment, _USUALLY_COUNTED_AT))
+                if age >= 0:
+                    return was, shown, 1 if self.calm else part(age, 0, _ROLL_SECONDS)
+                shown = was
+        return shown, shown, 1

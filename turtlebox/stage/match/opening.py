@@ -1,0 +1,127 @@
+"""Bags: torn open, taken back, and flying to the pile."""
+
+from math import sin
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPixmap, QPolygonF
+
+from turtlebox.show.scene import Cue, Moment
+from turtlebox.stage.canvas import Canvas
+from turtlebox.stage.easing import Point, arc, ease_out, hump, lerp, overshoot, part, smooth
+from turtlebox.stage.match.frame import Frame
+from turtlebox.stage.match.places import TURTLE
+from turtlebox.stage.match.readouts import PILE_BAG
+from turtlebox.stage.match.table import LANDS_AT
+from turtlebox.stage.paints import GOLD, tint
+from turtlebox.stage.particles import glow
+from turtlebox.stage.turtles import bag_svg, draw_svg
+
+BAG = 270
+_TORN_AT = -0.28 * BAG
+_MOST_FLYING = 8
+
+
+def _torn(canvas: Canvas, *, strip: bool) -> QPixmap:
+    """The strip above the tear, or the bag below it."""
+
+    def draw(painter: QPainter) -> None:
+        draw_svg(painter, bag_svg(), QRectF(-BAG / 2, -BAG / 2, BAG, BAG))
+        teeth = [QPointF(BAG * (n / 18 - 0.5), _TORN_AT + 9 * (n % 2)) for n in range(19)]
+        far = BAG if strip else -BAG
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOut)
+        painter.setBrush(QColor("black"))
+        painter.drawPolygon(QPolygonF([*teeth, QPointF(BAG, far), QPointF(-BAG, far)]))
+
+    return canvas.sprite(("torn", strip), BAG, BAG, draw)
+
+
+def tear(frame: Frame, cue: Cue, progress: float) -> None:
+    canvas, (x, y) = frame.canvas, frame.places.opening
+    lifted, ripped = part(progress, 0, 0.3), part(progress, 0.75, 1)
+    canvas.put(glow(canvas, 420, GOLD, rays=12), x, y, opacity=part(progress, 0.2, 0.8))
+    if not ripped:
+        shaking = part(progress, 0.25, 0.75)
+        canvas.bag(
+            *arc(frame.places.pile, (x, y), ease_out(lifted), 30),
+            BAG,
+            scale=lerp(PILE_BAG / BAG, 1, overshoot(lifted)),
+            turn=11 * sin(shaking * 16) * hump(shaking),
+            squash=0.14 * hump(part(progress, 0.55, 0.75)),
+        )
+        return
+    canvas.put(_torn(canvas, strip=False), x, y)
+    canvas.put(_torn(canvas, strip=True), x + 30 * ripped, y - 34 * ripped, turn=24 * ripped)
+
+
+def land(frame: Frame, cue: Cue, progress: float) -> None:
+    canvas, colour, (x, y) = frame.canvas, frame.colour_of(cue), frame.places.opening
+    popped, gone = part(progress, 0, 0.24), part(progress, 0, 0.55)
+    flown = part(progress, 0.42, LANDS_AT if cue.beat.cells else 1)
+    held = (x, y - 70)
+    canvas.put(
+        glow(canvas, 420, tint(colour.hex, 0.4), rays=12), x, y - 70 * popped, opacity=1 - flown
+    )
+    canvas.put(_torn(canvas, strip=False), x, y + 90 * gone * gone, opacity=1 - gone)
+    strip = _torn(canvas, strip=True)
+    canvas.put(
+        strip, x + 30 + 130 * gone, y - 34 - 20 * gone, turn=24 + 50 * gone, opacity=1 - gone
+    )
+    if not flown:
+        scale = lerp(0.4, 1.25, overshoot(popped))
+        at = arc((x, y), held, ease_out(popped))
+        canvas.turtle(colour, *at, TURTLE, happy=True, scale=scale, squash=-0.18 * hump(popped))
+    elif flown < 1 or not cue.beat.cells:
+        goal = frame.places.cell(cue.beat.cells[0]) if cue.beat.cells else showcase(frame)
+        canvas.turtle(
+            colour,
+            *arc(held, goal, flown**1.3, 90),
+            TURTLE,
+            happy=True,
+            scale=lerp(1.25, 1 if cue.beat.cells else 1.25, flown),
+            turn=(goal[0] - x) / 12 * hump(flown),
+            squash=-0.1 * hump(flown),
+        )
+
+
+def showcase(frame: Frame) -> Point:
+    """Where a hidden turtle is shown off."""
+    x, y = frame.places.middle
+    return x, y - 120
+
+
+def undo(frame: Frame, cue: Cue, progress: float) -> None:
+    """The turtle goes back into its bag, and those that it took off the table return."""
+    canvas, before, after = frame.canvas, cue.beat.before, cue.beat.after
+    colour = frame.colour_of(cue)
+    start: Point = frame.slots[colour.id][:2]
+    for cell, (was, held) in enumerate(zip(before.table, after.table, strict=True)):
+        if was != held and was == colour.id:
+            start = frame.places.cell(cell)
+        if was != held and held is not None:
+            canvas.turtle(frame.colours[held], *frame.places.cell(cell), TURTLE, opacity=progress)
+    at = arc(start, frame.places.pile, smooth(progress), 60)
+    canvas.turtle(colour, *at, TURTLE, scale=lerp(1, 0.4, progress), opacity=1 - progress**3)
+
+
+def paint_won_bags(frame: Frame) -> None:
+    """A bag flies to the pile for each pack that is won or bought."""
+    cue, places = frame.cue, frame.places
+    if cue is None or not cue.beat.packs or frame.calm:
+        return
+    cells, count = cue.beat.cells, min(cue.beat.packs, _MOST_FLYING)
+    x, y = places.middle
+    if cells:
+        x, y = (sum(places.cell(cell)[axis] for cell in cells) / len(cells) for axis in (0, 1))
+    for index in range(count):
+        delay = 0.2 * (index + 1) / count
+        flown = part(cue.progress(frame.now), 0.26 + delay, 0.7 + delay)
+        if 0 < flown < 1:
+            across, up = arc((x, y), places.pile, smooth(flown), 70)
+            fan = (index - (count - 1) / 2 or 0.4) * 520 / max(count, 3)
+            frame.canvas.bag(
+                across + fan * hump(flown),
+                up,
+                PILE_BAG,
+                scale=overshoot(part(flown, 0, 0.3)),
+                turn=fan / 8 * hump(flown),
+            )

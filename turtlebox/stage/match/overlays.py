@@ -1,0 +1,128 @@
+"""Cards and marks that lie on the table: the seal, the haul, replay and void."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPen
+
+from turtlebox.game.events import AwardKind
+from turtlebox.game.order import Status
+from turtlebox.show.scene import Moment, OrderView
+from turtlebox.stage.banners import ribbon
+from turtlebox.stage.canvas import Canvas
+from turtlebox.stage.easing import overshoot, part
+from turtlebox.stage.match import words
+from turtlebox.stage.match.frame import Frame
+from turtlebox.stage.match.furniture import board
+from turtlebox.stage.match.places import slots
+from turtlebox.stage.match.readouts import paint_kept
+from turtlebox.stage.paints import GOLD, WHITE
+from turtlebox.stage.particles import glow, star
+from turtlebox.stage.surfaces import inset, rounded
+from turtlebox.text import tr, tr_count
+
+_VOID_RED = "#d81e28"
+
+
+def paint_seal(frame: Frame) -> None:
+    """The seal writ large, until the first pack opens."""
+    canvas, order, (x, y) = frame.canvas, frame.order, frame.places.middle
+    seal = order.seal
+    if seal is None or order.standing.opened or order.status is Status.VOID:
+        return
+    rect = QRectF(x - 350, y - 220, 700, 450)
+
+    def paint() -> None:
+        board(canvas, rect, tr("Seal"))
+        canvas.well(QRectF(x - 320, y - 168, 640, 276))
+        for index, line in enumerate(words.seal_lines(seal, 4)):
+            canvas.text(line, x, y - 124 + 63 * index, 56, width=600, mono=True)
+        advice = tr("Note it before the first pack, to check the draws afterwards")
+        canvas.paragraph(advice, QRectF(x - 310, y + 116, 620, 96), 30, canvas.theme.soft_ink)
+
+    shown = 1.0
+    for cue in frame.cues(Moment.ENTER, Moment.TEAR):
+        progress = cue.progress(frame.now)
+        shown *= progress if cue.beat.moment is Moment.ENTER else 1 - part(progress, 0, 0.5)
+    canvas.layer(("seal", seal), rect, paint, opacity=shown)
+
+
+def paint_haul(frame: Frame) -> None:
+    canvas, order, standing = frame.canvas, frame.order, frame.order.standing
+    if not standing.finished:
+        return
+    rect = frame.places.table.adjusted(20, 0, -20, -20)
+    shown = min(
+        (part(frame.since(cue, 0.5), 0, 0.35) for cue in frame.cues(Moment.FINISH)), default=1
+    )
+    counts = (tuple(standing.turtles.items()), tuple(standing.awards.items()))
+    canvas.layer(
+        ("haul", order.buyer, order.rules, standing.bought, standing.bonus, counts, order.luck),
+        rect,
+        lambda: haul_card(canvas, rect, order),
+        drop=0 if frame.calm else 120 * (1 - overshoot(shown)),
+        opacity=part(shown, 0, 0.5),
+    )
+
+
+def haul_card(canvas: Canvas, rect: QRectF, order: OrderView) -> None:
+    """The buyer, their turtles by colour, their awards and their luck."""
+    theme, standing, x, top = canvas.theme, order.standing, rect.center().x(), rect.top()
+    canvas.panel(rect.adjusted(0, 40, 0, 0))
+    canvas.put(glow(canvas, 300, GOLD, rays=12), x, top + 190)
+    ribbon(canvas, QRectF(rect.left() - 20, top - 14, rect.width() + 40, 124), theme.plate)
+    canvas.text(
+        order.buyer, x, top + 38, 60, WHITE, outline=theme.outline, width=rect.width() - 150
+    )
+    canvas.number(str(standing.opened), x, top + 180, 140, GOLD, outline=theme.outline, width=290)
+    side = (rect.width() - 300) / 2
+    takes = tr_count("turtle!", "turtles!", standing.opened)
+    canvas.text(tr("takes home"), x - 165, top + 186, 40, align="right", width=side - 50)
+    canvas.text(takes, x + 165, top + 186, 40, align="left", width=side - 50)
+    sums = tr("{bought} bought + {won} won", bought=standing.bought, won=standing.bonus)
+    canvas.text(sums, x, top + 274, 28, theme.soft_ink, width=rect.width() - 80)
+
+    luck = words.luck(order)
+    foot = rect.bottom() - (78 if luck else 16)
+    hollow = QRectF(rect.left() + 26, top + 300, rect.width() - 52, foot - top - 362)
+    canvas.well(hollow)
+    kept = [colour for colour in order.rules.colours if standing.turtles.get(colour.id)]
+    for colour, slot in zip(kept, slots(inset(hollow, 8), len(kept)) if kept else (), strict=True):
+        paint_kept(canvas, colour, standing.turtles[colour.id], slot)
+    won = (
+        f"{kind.label} ×{standing.awards[kind]}" for kind in AwardKind if standing.awards.get(kind)
+    )
+    line = QRectF(hollow.left(), foot - 60, hollow.width(), 58)
+    canvas.paragraph("   ".join(each.replace(" ", "\xa0") for each in won), line, 30)
+    if luck:
+        canvas.plate(QRectF(hollow.left() + 20, foot, hollow.width() - 40, 54), "#ff4f8b")
+        canvas.text(luck, x, foot + 26, 31, WHITE, outline="#7a1140", width=hollow.width() - 150)
+        for across in (hollow.left() + 30, hollow.right() - 30):
+            canvas.put(star(canvas, 64), across, foot + 26)
+
+
+def paint_marks(frame: Frame) -> None:
+    canvas, table = frame.canvas, frame.places.table
+    if frame.order.status is Status.VOID:
+        void_stamp(canvas, *frame.places.middle)
+    if frame.scene.replay:
+        rect = QRectF(table.left() - 24, table.top() - 16, 230, 66)
+
+        def paint() -> None:
+            canvas.plate(rect, "#3558e0")
+            x, y = rect.center().x(), rect.center().y() - 1
+            canvas.text(tr("Replay"), x, y, 42, WHITE, outline="#141f66", width=180)
+
+        canvas.layer("replay", rect, paint)
+
+
+def void_stamp(canvas: Canvas, x: float, y: float) -> None:
+    rect = QRectF(x - 250, y - 100, 500, 200)
+
+    def paint() -> None:
+        with canvas.shapes() as painter:
+            rounded(painter, rect, 30, "#fff6f0")
+            for by, width in ((12, 12), (30, 4)):
+                painter.setPen(QPen(QColor(_VOID_RED), width))
+                painter.drawRoundedRect(inset(rect, by), 30 - by / 2, 30 - by / 2)
+        canvas.text(Status.VOID.label, x, y, 110, _VOID_RED, width=400)
+
+    canvas.layer("void", rect, paint, turn=-10)

@@ -1,0 +1,74 @@
+"""The turtles at rest on the table."""
+
+from math import sin
+
+from PySide6.QtGui import QColor, QPainter
+
+from turtlebox.game.grid import EMPTY_TABLE, Grid, Table
+from turtlebox.show.scene import Moment
+from turtlebox.stage.easing import hump, overshoot, part, wobble
+from turtlebox.stage.match.frame import Frame
+from turtlebox.stage.match.places import TURTLE
+from turtlebox.stage.paints import GOLD, WHITE
+from turtlebox.stage.particles import glow, star
+
+LANDS_AT = 0.8  # How far into its beat a turtle touches down.
+_SQUASH_SECONDS = 0.32
+
+
+def resting(frame: Frame) -> Table:
+    """The table without the turtles that the running beat is moving."""
+    standing, cue = frame.order.standing, frame.cue
+    if standing.finished:
+        return EMPTY_TABLE
+    if cue is None or (cue.beat.moment is Moment.LAND and frame.since(cue, LANDS_AT) >= 0):
+        return standing.table
+    beat = cue.beat
+    return tuple(
+        held if held == was and cell not in beat.cells else None
+        for cell, (was, held) in enumerate(zip(beat.before.table, beat.after.table, strict=True))
+    )
+
+
+def paint_table(frame: Frame) -> None:
+    canvas, table, now = frame.canvas, resting(frame), frame.now
+    lucky = Grid(table).find_colour(frame.order.lucky)
+    landed = {
+        cell: part(frame.since(cue, LANDS_AT), 0, _SQUASH_SECONDS)
+        for cue in frame.cues(Moment.LAND)
+        for cell in cue.beat.cells
+    }
+    for cell, held in enumerate(table):
+        if held is None:
+            continue
+        (x, y), settled = frame.places.cell(cell), 1 if frame.calm else landed.get(cell, 1)
+        squash = 0.3 * wobble(settled)
+        sway, blink = 0.0, False
+        if canvas.look.lively:
+            sway, blink = 3 * sin(now * 2.2 + cell * 1.3), (now + cell * 1.7) % 5.3 < 0.16
+        if cell in lucky:
+            canvas.put(glow(canvas, 270, GOLD), x, y)
+        _splash(frame, x, y, settled)
+        down = sway + squash * TURTLE * 0.4 - 4
+        canvas.turtle(frame.colours[held], x, y + down, TURTLE, happy=blink, squash=squash)
+        if cell in lucky:
+            canvas.put(star(canvas, 64), x + 84, y - 68 + sway, scale=overshoot(settled))
+        if canvas.look.colour_names:
+            name, outline = frame.colours[held].label, canvas.theme.outline
+            canvas.text(name, x, y + 94, 30, WHITE, outline=outline, width=220)
+
+
+def _splash(frame: Frame, x: float, y: float, progress: float) -> None:
+    """Puffs that a landing throws to both sides."""
+    if progress >= 1:
+        return
+
+    def draw(painter: QPainter) -> None:
+        painter.setBrush(QColor(WHITE))
+        for left, top, size in ((-24, -8, 26), (-10, -18, 32), (4, -4, 20)):
+            painter.drawEllipse(left, top, size, size)
+
+    puff = frame.canvas.sprite("puff", 52, 40, draw)
+    for across, down in ((-1, 0.3), (1, 0.3), (-0.7, 0.65), (0.7, 0.65)):
+        way = 90 + 50 * progress
+        frame.canvas.put(puff, x + across * way, y + down * way, opacity=hump(0.3 + 0.7 * progress))
