@@ -7,7 +7,6 @@ from random import Random
 from msgspec import Struct
 from msgspec.structs import replace
 
-from turtlebox.game.colours import BUILT_IN
 from turtlebox.stack.levels import Setup, check_seed
 from turtlebox.stack.plan import colour_order, taking_order
 from turtlebox.stack.tiles import SIZE, Cover, Tile
@@ -16,6 +15,8 @@ OFFSETS = (0, 25, -25, 50, -50)
 # The row of the side piles lies under the grid, and is as wide as it.
 PILE_Y = 880
 _PILE_LEFT, _PILE_RIGHT, _PILE_SPREAD = -50, 750, 160
+# Those that differ most come first, for the levels that use only some.
+_PALETTE = ("red", "blue", "yellow", "green", "purple", "white", "orange", "cyan", "pink", "brown")
 _FIRST_WITH_PILES = 5
 _LINES = {1: range(2, 6), 2: range(1, 6), 3: range(1, 7), 4: range(7)}
 
@@ -50,7 +51,7 @@ def deal(setup: Setup, seed: int) -> Deal:
 def _attempt(setup: Setup, seed: int, random: Random) -> Deal:
     tiles = _lay_out(setup, random)
     order = taking_order(Cover(tiles), (1 << len(tiles)) - 1, random)
-    palette = random.sample(list(BUILT_IN), setup.colours)
+    palette = random.sample(_PALETTE[: setup.colours], setup.colours)
     triples = [palette[n % setup.colours] for n in range(setup.tiles // 3)]
     daring = 0.5 + 0.4 * (setup.shape - 5) / 15
     colours = colour_order(triples * 3, (), setup.tray, daring, random)

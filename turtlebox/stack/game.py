@@ -48,7 +48,7 @@ class Game:
         if help and not self.helps_left(help):
             return tr("{help} is used up in this game.", help=help.label)
         if help is Help.UNDO and not self._before_takes:
-            return tr("There is no move to take back.")
+            return tr("There is no move to undo.")
         if help is Help.SHELF and not self.position.tray:
             return tr("The tray is empty, so there is nothing to shelve.")
         return ""

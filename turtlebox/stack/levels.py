@@ -24,7 +24,7 @@ class Help(StrEnum):
     @property
     def label(self) -> str:
         return {
-            Help.UNDO: tr("Take back"),
+            Help.UNDO: tr("Undo"),
             Help.SHUFFLE: tr("Shuffle"),
             Help.SHELF: tr("Shelf"),
             Help.HINT: tr("Hint"),
@@ -80,8 +80,8 @@ class Setup(Struct, frozen=True):
         """Raises BadInputError, naming the first value that is not allowed."""
         if self.level is not None:
             _check_level(self.level)
-        _check_range(tr("Colours"), self.colours, COLOURS)
-        _check_range(tr("Tiles"), self.tiles, range(3 * self.colours, MOST_TILES + 1))
+        _check_range(tr("Number of colours"), self.colours, COLOURS)
+        _check_range(tr("Number of tiles"), self.tiles, range(3 * self.colours, MOST_TILES + 1))
         if self.tiles % 3:
             raise BadInputError(tr("The number of tiles must be a multiple of 3."))
         _check_range(tr("Tray size"), self.tray, TRAYS)

@@ -1,0 +1,1 @@
+"""Stack on the stage."""
