@@ -1,0 +1,1 @@
+"""The dialogs for how the stage looks and sounds."""

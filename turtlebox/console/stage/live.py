@@ -1,0 +1,75 @@
+"""A dialog whose controls are settings: a change applies at once, and shows in every control."""
+
+from collections.abc import Callable, Iterable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLayout, QWidget
+
+from turtlebox.console.widgets import GAP, Dialog, label
+from turtlebox.show.settings import Section, Settings
+
+
+class LiveDialog(Dialog):
+    """Subclasses build their controls, then call `refresh`.
+
+    Connect only signals that the user causes, such as `clicked`, so that `refresh` changes nothing.
+    """
+
+    def __init__(self, title: str, settings: Settings, parent: QWidget | None) -> None:
+        super().__init__(title, parent)
+        self.settings = settings
+        self._switches: list[Callable[[], None]] = []
+        settings.changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        """Make the controls show the settings."""
+        for show_state in self._switches:
+            show_state()
+
+    def change(self, kind: type[Section], **changes: object) -> None:
+        """If the change cannot be saved, says why and puts the control back."""
+        with self.reporting():
+            self.settings.update(kind, **changes)
+        self.refresh()
+
+    def switch(self, text: str, kind: type[Section], field: str) -> QCheckBox:
+        box = QCheckBox(text)
+        box.setObjectName(field)
+        box.clicked.connect(lambda: self.change(kind, **{field: box.isChecked()}))
+        self._switches.append(lambda: box.setChecked(getattr(self.settings.get(kind), field)))
+        return box
+
+
+class Choice(QComboBox):
+    """A list of named values. Qt's own item data would turn tuples into lists."""
+
+    def __init__(self, name: str, chosen: Callable[[object], None]) -> None:
+        super().__init__()
+        self._values: list[object] = []
+        self.setObjectName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(20)
+        self.activated.connect(lambda index: chosen(self._values[index]))
+
+    def offer(self, names: Iterable[tuple[object, str]], current: object) -> None:
+        offered = dict(names)
+        texts = [self.itemText(index) for index in range(self.count())]
+        if texts != list(offered.values()):
+            self.clear()
+            self.addItems(list(offered.values()))
+        self._values = list(offered)
+        self.setCurrentIndex(self._values.index(current))
+
+
+def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
+    """Labelled rows. A lone control takes its label as its accessible name."""
+    made = QFormLayout()
+    made.setSpacing(GAP)
+    made.setHorizontalSpacing(2 * GAP)
+    made.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+    made.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for name, field in rows:
+        if name and isinstance(field, QWidget):
+            field.setAccessibleName(name)
+        made.addRow(label(name), field)
+    return made

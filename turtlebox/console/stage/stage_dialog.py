@@ -1,0 +1,259 @@
+"""The stage's look and its window."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPainterPath, QPixmap
+from PySide6.QtWidgets import (
+    QApplication,
+    QButtonGroup,
+    QCheckBox,
+    QColorDialog,
+    QFileDialog,
+    QLayout,
+    QLineEdit,
+    QToolButton,
+    QWidget,
+)
+
+from turtlebox.console.stage.live import Choice, LiveDialog, form
+from turtlebox.console.widgets import (
+    button,
+    column,
+    file_to_open,
+    label,
+    plain_tip,
+    row,
+)
+from turtlebox.game.colours import TEN_COLOURS, Colour
+from turtlebox.show.house import Habits, House
+from turtlebox.show.show import Show
+from turtlebox.stage.canvas import Canvas
+from turtlebox.stage.look import Look
+from turtlebox.stage.placing import Placing, monitor_for, monitors, size_for
+from turtlebox.stage.skins import PICTURE_ENDINGS, skin_problems
+from turtlebox.stage.themes import theme_of, themes
+from turtlebox.stage.view import StageView
+from turtlebox.stage.window import TITLE, StageWindow
+from turtlebox.text import MAX_TEXT, drop_controls, tr
+
+_THUMBNAIL = QSize(128, 72)
+_OTHER_COLOUR = "other"
+_MOST_PROBLEMS = 3
+
+
+class StageDialog(LiveDialog):
+    def __init__(
+        self, show: Show, stage_window: StageWindow, parent: QWidget | None = None
+    ) -> None:
+        super().__init__(tr("Stage settings"), show.settings, parent)
+        self._window = stage_window
+        self._checked: tuple[str | None, str | None, tuple[Colour, ...]] | None = None
+        left = column(label(tr("Look"), "heading"), self._theme_row(), self._look_form(), None)
+        right = column(
+            label(tr("Window for capture"), "heading"),
+            self._window_form(),
+            label(tr("On stage"), "heading"),
+            self.switch(tr("Show colour names under the turtles"), Look, "colour_names"),
+            self.switch(tr("Mask buyers' names (T*y)"), Habits, "mask_names"),
+            self.switch(tr("Reduced motion: fades instead of flights"), Look, "reduced_motion"),
+            self.switch(tr("Keep moving while nothing happens"), Look, "idle_motion"),
+            None,
+        )
+        right.insertSpacing(2, 8)
+        self.body.addLayout(row(left, right, gap=28))
+        stage_window.open_changed.connect(self.refresh)
+        self.refresh()
+
+    def _theme_row(self) -> QLayout:
+        self._themes: dict[str, QToolButton] = {}
+        group = QButtonGroup(self)
+        for theme in themes().values():
+            choice = self._themes[theme.id] = QToolButton()
+            choice.setObjectName(theme.id)
+            choice.setProperty("role", "swatch")
+            choice.setText(theme.label)
+            choice.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+            choice.setIcon(QIcon(_thumbnail(theme.id, self.devicePixelRatioF())))
+            choice.setIconSize(_THUMBNAIL)
+            choice.setCheckable(True)
+            choice.clicked.connect(partial(self._set_theme, theme.id))
+            group.addButton(choice)
+        return row(*self._themes.values(), None, gap=4)
+
+    def _look_form(self) -> QLayout:
+        self._title = QLineEdit(self.settings.get(Look).title)
+        self._title.setObjectName("title")
+        self._title.setMaxLength(MAX_TEXT)
+        self._title.setPlaceholderText(tr("The game's name"))
+        self._title.textEdited.connect(
+            lambda text: self.change(Look, title=drop_controls(text).strip()[:MAX_TEXT])
+        )
+        self._key = Choice("key_colour", self._set_key)
+        self._background = _PathRow(
+            "background", tr("Background"), tr("The theme's scenery"), self._pick_background, self
+        )
+        self._skin = _PathRow("skin", tr("Skin"), tr("Drawn turtles"), self._pick_skin, self)
+        self._advice = label(role="muted", wrap=True)
+        self._troubles = label(role="warning", wrap=True)
+        self._troubles.setObjectName("troubles")
+        self._advice.setText(
+            tr("A skin is a folder with a picture for each colour, such as red.png or blue.jpg.")
+        )
+        return form(
+            (tr("Title"), self._title),
+            (tr("Key colour"), self._key),
+            (tr("Background"), self._background),
+            (tr("Skin"), self._skin),
+            ("", column(self._advice, self._troubles)),
+        )
+
+    def _window_form(self) -> QLayout:
+        self._open = QCheckBox(tr("Show the stage in its own window"))
+        self._open.setObjectName("open")
+        self._open.clicked.connect(lambda: self._window.set_open(self._open.isChecked()))
+        self._layout = Choice("layout", lambda layout: self.change(Look, layout=layout))
+        self._size = Choice("size", lambda size: self.change(Placing, size=size))
+        self._monitor = Choice("full_screen", lambda name: self.change(Placing, full_screen=name))
+        self._frameless = self.switch(tr("No frame: drag it by its picture"), Placing, "frameless")
+        advice = tr(
+            "Capture the window “{title}”. In OBS, choose “Window title must match”, "
+            "so that the console is never shown instead.",
+            title=TITLE,
+        )
+        fields = form(
+            (tr("Stage layout"), self._layout),
+            (tr("Size in pixels"), self._size),
+            (tr("Full screen"), self._monitor),
+        )
+        return column(self._open, fields, self._frameless, label(advice, "muted", wrap=True))
+
+    def refresh(self) -> None:
+        super().refresh()
+        look = self.settings.get(Look)
+        self._themes[theme_of(look).id].setChecked(True)
+        keys = {
+            None: tr("None: show scenery"),
+            "#00ff00": tr("Green screen"),
+            "#0000ff": tr("Blue screen"),
+            "#ff00ff": tr("Magenta screen"),
+        }
+        if look.key_colour not in keys:
+            keys[look.key_colour] = str(look.key_colour)
+        self._key.offer((keys | {_OTHER_COLOUR: tr("Another colour…")}).items(), look.key_colour)
+        self._background.show_path(look.background)
+        self._background.setEnabled(look.key_colour is None)
+        self._skin.show_path(look.skin)
+        self._check_pictures(look)
+        self._show_window(look, self.settings.get(Placing))
+
+    def _show_window(self, look: Look, placing: Placing) -> None:
+        self._open.setChecked(self._window.is_open)
+        layouts = {"portrait": tr("Portrait, 9:16"), "landscape": tr("Landscape, 16:9")}
+        self._layout.offer(layouts.items(), look.layout)
+        monitor = monitor_for(placing, monitors())
+        size = size_for(placing, look.layout, monitor)
+        sizes = sorted({size, *monitor.presets(look.layout, placing.frameless)}, reverse=True)
+        self._size.offer(((each, "{} × {}".format(*each)) for each in sizes), size)
+        screens: dict[str | None, str] = {None: tr("No, in a window")}
+        for number, screen in enumerate(QGuiApplication.screens(), 1):
+            screens[screen.name()] = tr("Monitor {n}: {name}", n=number, name=screen.name())
+        windowed = placing.full_screen is None or placing.full_screen not in screens
+        if placing.full_screen not in screens:
+            screens[placing.full_screen] = tr(
+                "{device} (not connected)", device=placing.full_screen
+            )
+        self._monitor.offer(screens.items(), placing.full_screen)
+        self._size.setEnabled(windowed)
+        self._frameless.setEnabled(windowed)
+
+    def _check_pictures(self, look: Look) -> None:
+        colours = self.settings.get(House).rules.colours
+        if self._checked != (look.skin, look.background, colours):  # It reads every picture.
+            self._checked = look.skin, look.background, colours
+            problems = skin_problems(look, colours)
+            more = ["…"] if len(problems) > _MOST_PROBLEMS else []
+            self._troubles.setText("\n".join(problems[:_MOST_PROBLEMS] + more))
+            self._troubles.setToolTip(plain_tip("\n".join(problems)))
+            self._troubles.setVisible(bool(problems))
+
+    def _set_theme(self, theme: str) -> None:
+        self.change(Look, theme=theme)
+
+    def _set_key(self, key: object) -> None:
+        if key != _OTHER_COLOUR:
+            self.change(Look, key_colour=key)
+            return
+        picker = QColorDialog(QColor(self.settings.get(Look).key_colour or "#00ff00"), self)
+        picker.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        picker.colorSelected.connect(lambda colour: self._set_key(colour.name()))
+        picker.open()
+        self.refresh()
+
+    def _pick_background(self) -> None:
+        endings = " ".join(f"*{ending}" for ending in PICTURE_ENDINGS)
+        before = self.settings.get(Look).background
+        kinds = f"{tr('Pictures')} ({endings})"
+        if path := file_to_open(self, tr("Background"), kinds, Path(before) if before else None):
+            self._use_picture("background", str(path))
+
+    def _pick_skin(self) -> None:
+        before = self.settings.get(Look).skin or ""
+        if folder := QFileDialog.getExistingDirectory(self, tr("Skin"), before):
+            self._use_picture("skin", str(Path(folder)))
+
+    def _use_picture(self, field: str, path: str) -> None:
+        """Choosing the same path again reads it anew, for when its pictures have been mended."""
+        self._checked = None
+        if path == getattr(self.settings.get(Look), field):
+            for widget in QApplication.allWidgets():
+                if isinstance(widget, StageView):
+                    widget.reload()
+        self.change(Look, **{field: path})
+
+
+class _PathRow(QWidget):
+    """A path of `Look`, with buttons to choose it and to do without."""
+
+    def __init__(
+        self, field: str, name: str, without: str, pick: Callable[[], None], dialog: LiveDialog
+    ) -> None:
+        super().__init__()
+        self._path = QLineEdit()
+        self._path.setReadOnly(True)
+        self._path.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self._path.setPlaceholderText(without)
+        self._path.setAccessibleName(name)
+        choose = button(tr("Choose…"), pick)
+        choose.setObjectName(f"choose_{field}")
+        choose.setAccessibleName(tr("{setting}: choose", setting=name))
+        self._drop = button("", lambda: dialog.change(Look, **{field: None}), "flat", "close")
+        self._drop.setObjectName(f"drop_{field}")
+        self._drop.setAccessibleName(tr("{setting}: do without", setting=name))
+        self._drop.setToolTip(self._drop.accessibleName())
+        self.setLayout(row(self._path, choose, self._drop, gap=4))
+
+    def show_path(self, path: str | None) -> None:
+        self._path.setText(Path(path).name or path if path else "")
+        self._path.setCursorPosition(0)
+        self._path.setToolTip(plain_tip(path or ""))
+        self._drop.setEnabled(path is not None)
+
+
+def _thumbnail(theme: str, ratio: float) -> QPixmap:
+    look = Look(layout="landscape", theme=theme)
+    canvas = Canvas(look, _THUMBNAIL.width() * ratio / look.size[0])
+    pixmap = QPixmap(*canvas.pixels)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    corners = QPainterPath()
+    corners.addRoundedRect(QRectF(pixmap.rect()), 5 * ratio, 5 * ratio)
+    with QPainter(pixmap) as painter, canvas.on(painter):
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setClipPath(corners)
+        canvas.background()
+        for place, colour in zip((-1, 0, 1), TEN_COLOURS[0:6:2], strict=True):
+            canvas.turtle(colour, canvas.width / 2 + 480 * place, canvas.height / 2, 500)
+    pixmap.setDevicePixelRatio(ratio)
+    return pixmap

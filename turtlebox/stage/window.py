@@ -1,0 +1,192 @@
+"""The stage's own window, which OBS, 直播伴侣 or 直播姬 captures."""
+
+import logging
+
+from msgspec.structs import replace
+from PySide6.QtCore import QPoint, QRect, Qt, QTimer, Signal
+from PySide6.QtGui import (
+    QCloseEvent,
+    QGuiApplication,
+    QKeyEvent,
+    QMouseEvent,
+    QMoveEvent,
+    QResizeEvent,
+    QScreen,
+)
+from PySide6.QtWidgets import QVBoxLayout, QWidget
+
+from turtlebox.errors import StorageError
+from turtlebox.show.settings import Section
+from turtlebox.show.show import Show
+from turtlebox.stage.look import Look
+from turtlebox.stage.placing import Placing, geometry_for, monitors, turned
+from turtlebox.stage.view import StageView
+
+# Never translated: capture software finds the window by it.
+TITLE = "Turtlebox Stage"
+
+# There is no minimise button, since a minimised window is not captured.
+_FRAMED = (
+    Qt.WindowType.Window
+    | Qt.WindowType.CustomizeWindowHint
+    | Qt.WindowType.WindowTitleHint
+    | Qt.WindowType.WindowSystemMenuHint
+    | Qt.WindowType.WindowCloseButtonHint
+)
+_FRAMELESS = Qt.WindowType.Window | Qt.WindowType.FramelessWindowHint
+_AT_REST_MS = 400
+
+_log = logging.getLogger(__name__)
+
+
+class StageWindow(QWidget):
+    """Follows its `Placing`. Call `restore` to open it as it was left.
+
+    Closing it by hand only emits `close_wanted`. Closing it from code, as quitting does, works
+    and leaves it remembered as open.
+    """
+
+    close_wanted = Signal()
+    open_changed = Signal(bool)
+    key_pressed = Signal(QKeyEvent)  # The event is valid only during the call.
+
+    def __init__(self, show: Show) -> None:
+        super().__init__()
+        self._settings = show.settings
+        # Kept here too, so that the window obeys even when settings cannot be saved.
+        self._placing = show.settings.get(Placing)
+        self._layout = show.settings.get(Look).layout
+        self._placed = QRect()
+        self._grip: QPoint | None = None
+        self._at_rest = QTimer(self, singleShot=True, interval=_AT_REST_MS)
+        self._at_rest.timeout.connect(self._remember_geometry)
+
+        self.view = StageView(show)
+        self.view.setObjectName("broadcastStage")
+        layout = QVBoxLayout(self)
+        layout.setContentsMargins(0, 0, 0, 0)
+        layout.addWidget(self.view)
+        self.setObjectName("stageWindow")
+        self.setWindowTitle(TITLE)
+        self.setMinimumSize(90, 90)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+
+        show.settings.changed.connect(self._settings_changed)
+        app = QGuiApplication.instance()
+        assert isinstance(app, QGuiApplication)
+        app.screenAdded.connect(self._monitors_changed)
+        app.screenRemoved.connect(self._monitors_changed)
+
+    @property
+    def is_open(self) -> bool:
+        return self._placing.open
+
+    def set_open(self, open: bool) -> None:
+        """Open or close it, and remember that."""
+        self._remember_geometry()
+        self._follow(replace(self._placing, open=open))
+        self._save()
+
+    def restore(self) -> None:
+        """Open or close it, and place it, as the settings say."""
+        placing = self._placing
+        if not placing.open:
+            self.close()
+            return
+        flags = _FRAMELESS if placing.frameless else _FRAMED
+        screens = QGuiApplication.screens()
+        screen = next((each for each in screens if each.name() == placing.full_screen), None)
+        if screen and self.isVisible() and self.isFullScreen() and self.screen() is screen:
+            return
+        if self.isFullScreen():
+            self.close()  # Window managers ignore a move made while it leaves full screen.
+        if self.windowFlags() != flags:
+            self.setWindowFlags(flags)
+        self._place(screen)
+        self.show()
+
+    def _place(self, full_screen: QScreen | None) -> None:
+        self.setWindowState(Qt.WindowState.WindowNoState)
+        if full_screen:
+            self.setScreen(full_screen)
+            self.setGeometry(full_screen.geometry())
+            self.setWindowState(Qt.WindowState.WindowFullScreen)
+        else:
+            self._placed = geometry_for(self._placing, self._layout, monitors())
+            self.setGeometry(self._placed)
+
+    def _follow(self, placing: Placing) -> None:
+        was_open, self._placing = self.is_open, placing
+        self.restore()
+        if placing.open != was_open:
+            self.open_changed.emit(placing.open)
+
+    def _save(self) -> None:
+        try:
+            self._settings.save(self._placing)
+        except StorageError as error:
+            _log.warning("The stage window's place is not saved: %s", error)
+
+    def _remember_geometry(self) -> None:
+        """Only what the operator did: a place that a missing monitor forced is not kept."""
+        now, was = self.geometry(), self._placed
+        if not self.isVisible() or self.windowState() or now == was:
+            return
+        self._placed = now
+        self._placing = replace(self._placing, corner=(now.x(), now.y()))
+        if now.size() != was.size():
+            size = now.size() * self.devicePixelRatioF()
+            self._placing = replace(self._placing, size=(size.width(), size.height()))
+        self._save()
+
+    def _settings_changed(self, section: Section) -> None:
+        if isinstance(section, Placing) and section != self._placing:
+            self._follow(section)
+        elif isinstance(section, Look) and section.layout != self._layout:
+            self._layout, size = section.layout, self._placing.size
+            self._follow(replace(self._placing, size=size and turned(size, section.layout)))
+            self._save()
+
+    def _monitors_changed(self) -> None:
+        if self.isVisible():
+            self._at_rest.stop()
+            QTimer.singleShot(_AT_REST_MS // 2, self, self.restore)  # Once the system has settled.
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if event.spontaneous():
+            event.ignore()
+            self.close_wanted.emit()
+        elif self._at_rest.isActive() and self.is_open:
+            self._remember_geometry()
+
+    def moveEvent(self, event: QMoveEvent) -> None:
+        self._at_rest.start()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._at_rest.start()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        # On a single monitor, a full screen hides the console that could end it.
+        if event.key() == Qt.Key.Key_Escape and self.isFullScreen():
+            self._follow(replace(self._placing, full_screen=None))
+            self._save()
+        else:
+            self.key_pressed.emit(event)
+
+    # The view keeps the presses that a game wants, and passes the others on to here.
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self._placing.frameless and not self.isFullScreen():
+            if QGuiApplication.platformName().startswith("wayland"):  # No window may move itself.
+                self.windowHandle().startSystemMove()
+            else:
+                self._grip = event.globalPosition().toPoint() - self.pos()
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._grip is not None:
+            self.move(event.globalPosition().toPoint() - self._grip)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        self._grip = None
