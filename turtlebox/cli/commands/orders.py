@@ -1,0 +1,222 @@
+"""`turtlebox orders`: list, receipt, import and export."""
+
+import argparse
+import unicodedata
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from turtlebox.cli.parser import Parser, print_json, whole_number
+from turtlebox.errors import BadInputError
+from turtlebox.money import format_money
+from turtlebox.text import tr, tr_count
+
+if TYPE_CHECKING:
+    from turtlebox.files.orders.preview import Preview
+    from turtlebox.ledger.rows import OrderRow
+
+_LISTED = (
+    *("number", "ref", "buyer", "packs", "lucky", "amount", "currency", "status", "refunded"),
+    *("opened", "bonus", "stream", "held", "shipped", "turtles"),
+)
+
+
+def register(parser: Parser) -> None:
+    orders = parser.command("orders", tr("list, import and export the ledger's orders"))
+    orders.command("list", tr("list the orders, oldest first"), _list)
+
+    receipt = orders.command("receipt", tr("print one order's receipt"), _receipt)
+    receipt.add_argument(
+        "number", metavar="NUMBER", type=_order_number, help=tr("the order's number")
+    )
+
+    read = orders.command("import", tr("queue the orders of a file"), _import)
+    read.add_argument(
+        "file", metavar="FILE", type=Path, help=tr("a shop's export or a typed list: xlsx or text")
+    )
+    read.add_argument(
+        "--dry-run", action="store_true", help=tr("show what would be queued, and change nothing")
+    )
+
+    export = orders.command("export", tr("write all orders to a spreadsheet"), _export)
+    export.add_argument(
+        "file", metavar="FILE", type=Path, help=tr("a name ending in .xlsx or .csv")
+    )
+
+
+def _order_number(text: str) -> int:
+    return whole_number(text.removeprefix("#"))
+
+
+def _list(args: argparse.Namespace) -> int:
+    from turtlebox.files.export import ledger_colours
+    from turtlebox.ledger.store import Ledger
+
+    with Ledger.read(args.folder) as ledger:
+        if args.json:
+            print_json([_listed(row) for row in ledger.rows()])
+            return 0
+        names = {id: colour.label for id, colour in ledger_colours(ledger).items()}
+        lines = [
+            [
+                f"#{row.number}",
+                f"{row.created:%Y-%m-%d %H:%M}",
+                row.buyer,
+                str(row.packs),
+                names.get(row.lucky or "", "-"),
+                format_money(row.amount, row.currency),
+                format_money(row.refunded, row.currency) if row.refunded else "",
+                row.status.label,
+                str(row.opened),
+                row.ref,
+            ]
+            for row in ledger.rows()
+        ]
+    if not lines:
+        print(tr("The ledger has no orders yet."))
+        return 0
+    names_of_columns = [
+        *(tr("No."), tr("Bought at"), tr("Buyer"), tr("Packs"), tr("Lucky colour")),
+        *(tr("Amount"), tr("Refunded"), tr("Status"), tr("Turtles"), tr("Order ref")),
+    ]
+    _print_table([names_of_columns, *lines])
+    return 0
+
+
+def _listed(row: "OrderRow") -> dict[str, Any]:
+    fields = {name: getattr(row, name) for name in _LISTED}
+    return fields | {"created": row.created.isoformat(timespec="milliseconds")}
+
+
+def _receipt(args: argparse.Namespace) -> int:
+    from turtlebox.files.receipt import receipt_of, receipt_text
+    from turtlebox.ledger.store import Ledger
+
+    with Ledger.read(args.folder) as ledger:
+        order = ledger.order(args.number)
+    if args.json:
+        print_json(receipt_of(order))
+    else:
+        print(receipt_text(order))
+    return 0
+
+
+def _import(args: argparse.Namespace) -> int:
+    from contextlib import ExitStack
+
+    from turtlebox.files.orders.preview import preview_of
+    from turtlebox.files.orders.table import read_file, read_table
+    from turtlebox.ledger.lock import FolderLock
+    from turtlebox.ledger.store import Ledger
+    from turtlebox.show import till
+    from turtlebox.show.house import House
+    from turtlebox.show.imports import Imports, requests_of, terms_of
+    from turtlebox.show.settings import Settings
+
+    settings = Settings(args.folder.settings)
+    table = read_table(read_file(args.file), settings.get(Imports).columns)
+    if table.missing:
+        raise BadInputError(table.missing)
+    with ExitStack() as stack:
+        if not args.dry_run:
+            stack.enter_context(FolderLock(args.folder))
+        ledger = stack.enter_context((Ledger.read if args.dry_run else Ledger.open)(args.folder))
+        preview = preview_of(table, ledger, terms_of(settings))
+        if not args.dry_run:
+            till.sell(ledger, settings.get(House), requests_of(preview))
+    if args.json:
+        print_json(_imported(preview))
+    else:
+        _print_import(preview, dry_run=args.dry_run)
+    return 0
+
+
+def _imported(preview: "Preview") -> dict[str, Any]:
+    from turtlebox.files.orders.lines import Verdict
+
+    def reasons(verdict: Verdict) -> list[dict[str, object]]:
+        return [{"row": line.row, "reason": line.why} for line in preview.lines[verdict]]
+
+    queued = preview.lines[Verdict.QUEUE]
+    return {
+        "orders": [
+            {
+                "ref": line.ref,
+                "buyer": line.buyer,
+                "packs": line.packs,
+                "lucky": line.lucky,
+                "amount": preview.amount(line),
+            }
+            for line in queued
+        ],
+        "skipped": reasons(Verdict.SKIP),
+        "review": reasons(Verdict.REVIEW),
+        "remarks": [remark for remark in reasons(Verdict.QUEUE) if remark["reason"]],
+        "unread_sheets": preview.table.other_sheets,
+    }
+
+
+def _print_import(preview: "Preview", *, dry_run: bool) -> None:
+    from turtlebox.files.orders.lines import Verdict
+
+    rules, currency = preview.terms.rules, preview.terms.prices.currency
+    queued = preview.lines[Verdict.QUEUE]
+    if dry_run:
+        print(tr_count("{n} order would be queued.", "{n} orders would be queued.", len(queued)))
+    else:
+        print(tr_count("Queued {n} order.", "Queued {n} orders.", len(queued)))
+    _print_table(
+        [
+            "",
+            line.buyer,
+            tr_count("{n} pack", "{n} packs", line.packs or 0),
+            rules.colour(line.lucky).label if line.lucky else "-",
+            format_money(preview.amount(line) or 0, currency),
+            line.ref,
+            line.why,
+        ]
+        for line in queued
+    )
+    for verdict, heading in (
+        (Verdict.SKIP, tr("Skipped:")),
+        (Verdict.REVIEW, tr("Not queued; import the file in the app to decide:")),
+    ):
+        if lines := preview.lines[verdict]:
+            print(heading)
+            _print_table(["", tr("Row {row}", row=line.row), line.why] for line in lines)
+    for sheet in preview.table.other_sheets:
+        print(tr("The sheet “{sheet}” was not read. The app can import it.", sheet=sheet))
+
+
+def _export(args: argparse.Namespace) -> int:
+    from turtlebox.files.export import export_orders, ledger_colours
+    from turtlebox.ledger.store import Ledger
+
+    with Ledger.read(args.folder) as ledger:
+        count = export_orders(args.file, ledger.rows(), colours=ledger_colours(ledger))
+    if args.json:
+        print_json({"file": str(args.file), "orders": count})
+    else:
+        print(
+            tr_count(
+                "Wrote {n} order to {path}.", "Wrote {n} orders to {path}.", count, path=args.file
+            )
+        )
+    return 0
+
+
+def _print_table(rows: Iterable[Sequence[str]]) -> None:
+    lines = list(rows)
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        cells = (
+            cell + " " * (room - _width(cell)) for cell, room in zip(line, widths, strict=True)
+        )
+        print("  ".join(cells).rstrip())
+
+
+def _width(text: str) -> int:
+    """In a terminal, where a Chinese character takes two places."""
+    if text.isascii():
+        return len(text)
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)

@@ -1,0 +1,1 @@
+"""From the shop and back to it: importing orders, and packing parcels."""

@@ -1,0 +1,98 @@
+"""The ledger's orders as a spreadsheet."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
+from pathlib import Path
+
+from turtlebox.files.spreadsheet import Cell, Column, write_table
+from turtlebox.game.colours import BUILT_IN, Colour, built_in_label
+from turtlebox.game.order import Mode, Status
+from turtlebox.ledger.rows import OrderRow
+from turtlebox.ledger.store import Ledger
+from turtlebox.money import major_units
+from turtlebox.text import tr
+
+
+def export_orders(
+    path: Path,
+    rows: Iterable[OrderRow],
+    progress: Callable[[float], None] | None = None,
+    total: int = 0,
+    colours: Mapping[str, Colour] | None = None,
+) -> int:
+    """Writes `rows` as they come, to .xlsx or .csv by the name, and returns how many.
+
+    `progress` hears the share of `total`. `colours` names those that are not built in.
+    Raises BadInputError or StorageError, and then `path` is as it was.
+    """
+    count = 0
+    statuses = {status: status.label for status in Status}
+    modes = {None: "", Mode.SEALED: tr("Sealed draws"), Mode.MANUAL: tr("Real bags")}
+    yes, no = tr("Yes"), tr("No")
+
+    @cache
+    def name(id: str) -> str:
+        return colours[id].label if colours and id in colours else built_in_label(id)
+
+    def cells() -> Iterator[list[Cell]]:
+        nonlocal count
+        for count, row in enumerate(rows, 1):
+            if progress and not count % 100:
+                progress(min(count / total, 1) if total else 0)
+            others = [f"{name(id)} ×{n}" for id, n in row.turtles.items() if id not in BUILT_IN]
+            yield [
+                row.number,
+                row.created,
+                row.stream,
+                row.ref,
+                row.buyer,
+                row.packs,
+                row.lucky and name(row.lucky),
+                major_units(row.amount, row.currency),
+                major_units(row.refunded, row.currency),
+                row.currency,
+                statuses[row.status],
+                modes[row.mode],
+                row.bonus,
+                row.opened,
+                (yes if row.shipped else no) if row.ships and row.opened else "",
+                *(row.turtles.get(id) for id in BUILT_IN),
+                ", ".join(others),
+                row.note,
+            ]
+
+    write_table(path, tr("Orders"), _columns(), cells())
+    return count
+
+
+def ledger_colours(ledger: Ledger) -> dict[str, Colour]:
+    """Every colour that an order was bought under, as the latest rules with it describe it."""
+    latest = ledger.query("SELECT max(number) FROM orders GROUP BY rules_id ORDER BY 1")
+    return {
+        colour.id: colour
+        for (number,) in list(latest)
+        for colour in ledger.rules_of(number).colours
+    }
+
+
+def _columns() -> list[Column]:
+    return [
+        Column(tr("No."), 8),
+        Column(tr("Bought at"), 20),
+        Column(tr("Stream"), 9),
+        Column(tr("Order ref"), 24),
+        Column(tr("Buyer"), 22),
+        Column(tr("Packs"), 9),
+        Column(tr("Lucky colour"), 14),
+        Column(tr("Amount"), 12),
+        Column(tr("Refunded"), 12),
+        Column(tr("Currency"), 11),
+        Column(tr("Status"), 11),
+        Column(tr("Played with"), 14),
+        Column(tr("Bonus packs"), 14),
+        Column(tr("Turtles"), 10),
+        Column(tr("Shipped"), 11),
+        *(Column(built_in_label(id), 9) for id in BUILT_IN),
+        Column(tr("Other turtles"), 16),
+        Column(tr("Buyer's note"), 24),
+    ]

@@ -1,0 +1,86 @@
+"""What one cell says, however a shop, a spreadsheet or a person wrote it."""
+
+import re
+import unicodedata
+from decimal import Decimal
+
+from turtlebox.money import CURRENCIES, currency_of, parse_money
+from turtlebox.text import drop_controls, fold
+
+PACK_UNITS = r"(?:小?包|袋|个|個|只|抽|(?:blind ?)?(?:packs?|bags?|pcs|pieces?|turtles?)(?![a-z]))"
+
+_EMPTY = re.compile(r"[-/－／—–]{1,3}|:?-{3,}:?")
+_FORMULA_TEXT = re.compile(r'="((?:[^"]|"")*)"')
+_SPACING = re.compile(r"[\t\r\n\xa0]+")
+_INVISIBLE = " \u3000\u200b\u200e\u200f\ufeff"
+_EXPONENT = re.compile(r"\d{1,3}(?:[.,]\d{1,20})?e[+-]?\d{1,2}")
+_ROUNDED = re.compile(r"\d(?:[.,]\d+E\+?|E\+)\d+", re.IGNORECASE)
+_NUMBER_AS_REF = re.compile(r"\d+\.0+|\d{1,3}(?:,\d{3}){2,}")
+_COUNT = re.compile(
+    rf"[x×*]?\s*(\d{{1,9}}|\d{{1,3}}(?:,\d{{3}})+)(?:[.,]0{{1,2}})?\s*(?:{PACK_UNITS}|件|份)?"
+)
+_CHINESE_COUNT = re.compile(rf"([零一二两三四五六七八九十百]{{1,6}}){PACK_UNITS}?")
+_CHINESE_NUMBER = re.compile(r"(?:([1-9])百(?:0(?=\d)|(?=\d十|$)))?(?:([1-9]?)(十))?([1-9])?")
+_CHINESE_DIGITS = str.maketrans("零一二两三四五六七八九", "01223456789")
+_MARK = re.compile(r"[^\d\s.,'’。]+")
+
+
+def clean(cell: str) -> str:
+    """Without the padding and wrapping that keep it text; empty for `-`, `--` and `/`."""
+    if cell.isalnum() and cell.isascii():
+        return cell
+    cell = cell.strip()
+    if not cell.isprintable():
+        cell = _SPACING.sub(" ", cell)
+    cell = drop_controls(cell).strip(_INVISIBLE)
+    if wrapped := _FORMULA_TEXT.fullmatch(cell):
+        cell = wrapped[1].replace('""', '"').strip()
+    return "" if _EMPTY.fullmatch(cell) else cell
+
+
+def read_ref(cell: str) -> str:
+    ref = unicodedata.normalize("NFKC", cell).lstrip("'`‘’").strip()
+    if _NUMBER_AS_REF.fullmatch(ref):
+        return ref.partition(".")[0].replace(",", "")
+    return "" if _EMPTY.fullmatch(ref) else ref
+
+
+def is_rounded(ref: str) -> bool:
+    return bool(_ROUNDED.fullmatch(ref))
+
+
+def read_count(cell: str) -> int | None:
+    """`10`, `１０`, `10.0`, `10包` or `十包`; None for anything but a whole number."""
+    text = _without_exponent(fold(cell).lstrip("'"))
+    if found := _COUNT.fullmatch(text):
+        return int(found[1].replace(",", ""))
+    found = _CHINESE_COUNT.fullmatch(text)
+    number = found and _CHINESE_NUMBER.fullmatch(found[1].translate(_CHINESE_DIGITS))
+    if not number:
+        return None
+    hundreds, tens, has_tens, ones = number.groups()
+    return int(hundreds or 0) * 100 + (int(tens or 1) * 10 if has_tens else 0) + int(ones or 0)
+
+
+def read_amount(cell: str, currency: str) -> int:
+    """Raises BadInputError."""
+    return parse_money(_without_exponent(fold(cell).lstrip("'")), currency)
+
+
+def is_foreign(cell: str, currency: str) -> bool:
+    """Whether an amount bears the mark of another currency."""
+    found = _MARK.search(_without_exponent(fold(cell)))
+    if not found:
+        return False
+    mark = found[0].upper()
+    if mark in CURRENCIES:
+        return mark != currency
+    return mark not in currency_of(currency).symbol and any(
+        mark == other.symbol for other in CURRENCIES.values()
+    )
+
+
+def _without_exponent(text: str) -> str:
+    if "e" in text and _EXPONENT.fullmatch(text):
+        return f"{Decimal(text.replace(',', '.')).normalize():f}"
+    return text

@@ -1,0 +1,156 @@
+"""Which column holds what. The names are data, in `resources/order-layouts.toml`."""
+
+import hashlib
+import re
+import tomllib
+from collections.abc import Iterable, Mapping, Sequence
+from enum import StrEnum
+from functools import cache
+from typing import NamedTuple
+
+from turtlebox.disk import resource
+from turtlebox.text import fold, tr
+
+_IGNORED = re.compile(r"[\s_*:.·-]")
+_UNIT = re.compile(r"\((?:元|件|个|包|¥|\$|€|£|rmb|cny|usd|必填|选填|可选|optional|required)\)$")
+# In a shop's file these are the recipient's name, the seller's own note or the price of one.
+_ONLY_IN_LISTS = frozenset(
+    {"name", "姓名", "名字", "客户", "顾客", "备注", "价格", "price", "颜色"}
+)
+
+
+class Field(StrEnum):
+    """What a column can hold. The values are keys in the layouts file and in the settings."""
+
+    REF = "ref"
+    BUYER = "buyer"
+    PACKS = "packs"
+    LUCKY = "lucky"
+    AMOUNT = "amount"
+    NOTE = "note"
+    PRODUCT = "product"
+    SPEC = "spec"
+    QUANTITY = "quantity"
+    STATUS = "status"
+    REFUND = "refund"
+    REFUNDED = "refunded"
+
+    @property
+    def label(self) -> str:
+        return {
+            Field.REF: tr("Order ref"),
+            Field.BUYER: tr("Buyer"),
+            Field.PACKS: tr("Packs"),
+            Field.LUCKY: tr("Lucky colour"),
+            Field.AMOUNT: tr("Amount"),
+            Field.NOTE: tr("Buyer's note"),
+            Field.PRODUCT: tr("Product"),
+            Field.SPEC: tr("Spec"),
+            Field.QUANTITY: tr("Quantity"),
+            Field.STATUS: tr("Order status"),
+            Field.REFUND: tr("Refund status"),
+            Field.REFUNDED: tr("Amount refunded"),
+        }[self]
+
+
+Columns = dict[Field, int]
+# For each header's signature, the operator's choice of column for a field: a name, or "" for none.
+ChosenColumns = Mapping[str, Mapping[str, str]]
+
+
+class Layout(NamedTuple):
+    """A shop's column names. The typed list's `name` is empty."""
+
+    name: str
+    names: Mapping[Field, Sequence[str]]
+
+    def find(self, keys: Mapping[str, int]) -> Columns:
+        return {
+            field: next(keys[name] for name in names if name in keys)
+            for field, names in self.names.items()
+            if not keys.keys().isdisjoint(names)
+        }
+
+
+class _Vocabulary(NamedTuple):
+    shops: list[Layout]
+    typed: Layout
+    statuses: dict[str, str]
+    private: re.Pattern[str]
+    private_beside: list[str]
+
+
+def key(name: str) -> str:
+    """A header or a status, for comparing."""
+    return _UNIT.sub("", _IGNORED.sub("", fold(name)))
+
+
+@cache
+def _vocabulary() -> _Vocabulary:
+    data = tomllib.loads(resource("order-layouts.toml").read_text(encoding="utf-8"))
+
+    def layout(name: str, **names: list[str]) -> Layout:
+        return Layout(name, {Field(field): [*map(key, each)] for field, each in names.items()})
+
+    privacy = data["privacy"]
+    return _Vocabulary(
+        shops=[layout(**each) for each in data["layouts"]],
+        typed=layout(**data["typed"]),
+        statuses={key(word): kind for kind, words in data["statuses"].items() for word in words},
+        private=re.compile("|".join([*privacy["words"], *map("^{}$".format, privacy["names"])])),
+        private_beside=privacy["beside"],
+    )
+
+
+def shop_names() -> list[str]:
+    return list(dict.fromkeys(layout.name for layout in _vocabulary().shops))
+
+
+def status_kind(status: str) -> str | None:
+    """The name of the list in the layouts file that has this status."""
+    return _vocabulary().statuses.get(key(status))
+
+
+class Header:
+    """A row of column names, and the layout that fits it best.
+
+    `names` has the columns that may be read, which leaves out all about the recipient.
+    `score` is the number of fields that were recognised.
+    """
+
+    def __init__(self, cells: Sequence[str], chosen: ChosenColumns) -> None:
+        vocabulary = _vocabulary()
+        keys = [key(cell) for cell in cells]
+        private = {each for each in keys if vocabulary.private.search(each)}
+        if private:
+            private.update(vocabulary.private_beside)
+        index = {each: keys.index(each) for each in keys if each and each not in private}
+        self.names = {column: cells[column] for column in index.values()}
+        self.signature = digest(sorted(set(keys) - {""}))
+
+        shop = max(vocabulary.shops, key=lambda layout: len(layout.find(index)))
+        in_shop, in_list = shop.find(index), vocabulary.typed.find(index)
+        self.layout = shop if len(in_shop) >= max(len(in_list), 2) else vocabulary.typed
+        # A shop renames columns, and a streamer adds some: any layout's name will do.
+        columns: Columns = {}
+        for layout in (self.layout, *vocabulary.shops, vocabulary.typed):
+            for field, column in layout.find(index).items():
+                if not (self.layout.name and keys[column] in _ONLY_IN_LISTS):
+                    columns.setdefault(field, column)
+        self.score = len(columns)
+
+        for field in Field:
+            name = chosen.get(self.signature, {}).get(field)
+            if name is not None:
+                columns.pop(field, None)
+                if key(name) in index:
+                    columns[field] = index[key(name)]
+        self.columns = columns
+
+
+def digest(texts: Iterable[str]) -> str:
+    """A short, lasting name for some texts."""
+    hash = hashlib.sha256()
+    for text in texts:
+        hash.update(text.encode(errors="replace") + b"\0")
+    return hash.hexdigest()[:16]

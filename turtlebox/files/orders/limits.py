@@ -1,0 +1,33 @@
+"""The limits of an order file, and the types that its readers share."""
+
+from collections.abc import Callable, Iterator
+
+from turtlebox.errors import BadInputError
+from turtlebox.text import tr
+
+MAX_BYTES = 50 << 20
+MAX_UNPACKED = 200 << 20
+MAX_ROWS = 200_000
+MAX_COLUMNS = 1_000
+HEAD_ROWS = 50  # The header is among so many first rows that are not empty.
+
+# Each row that is not empty, with its number as a spreadsheet shows it.
+Rows = Iterator[tuple[int, list[str]]]
+# Takes the share that is done, from 0 to 1. It may raise to stop the work.
+Progress = Callable[[float], None]
+
+
+def no_progress(_share: float) -> None:
+    """For work that nobody watches."""
+
+
+def too_many_rows() -> BadInputError:
+    return BadInputError(
+        tr("The file has more than {limit} rows. Split it up.", limit=f"{MAX_ROWS:,}")
+    )
+
+
+def too_wide(row: int) -> BadInputError:
+    return BadInputError(
+        tr("Row {row} reaches beyond column {limit}.", row=row, limit=f"{MAX_COLUMNS:,}")
+    )

@@ -1,0 +1,135 @@
+"""What is still to be sent: parcels by buyer, and the turtles to pick from stock."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from turtlebox.files.export import ledger_colours
+from turtlebox.files.spreadsheet import Cell, Column, write_table
+from turtlebox.game.colours import BUILT_IN, Colour
+from turtlebox.game.order import Status
+from turtlebox.ledger.rows import OrderRow
+from turtlebox.ledger.store import Ledger
+from turtlebox.text import tr
+
+_SHIPS = "status IN ('finished', 'void') AND ships AND opened > 0"
+# The end of a ref, or a nickname that the shop has starred out: many buyers share each.
+_ANONYMOUS = re.compile(r"#\S{1,6}|(?:尾号|[.…*]+)?\s*\d{1,6}|.*\*\*.*|.\*.?")
+
+
+@dataclass
+class Parcel:
+    """One buyer's orders, oldest first."""
+
+    orders: list[OrderRow]
+
+    @property
+    def buyer(self) -> str:
+        return self.orders[0].buyer
+
+    @property
+    def turtles(self) -> Counter[str]:
+        return turtles_of(self.orders)
+
+
+@dataclass
+class PackingList:
+    """`colours` are those that occur. `stock` has each stream's unshipped turtles."""
+
+    parcels: list[Parcel]
+    colours: list[Colour]
+    stock: dict[int, Counter[str]]
+    started: dict[int, datetime | None]
+    unshipped: int
+
+    def stream_name(self, stream: int) -> str:
+        name, started = tr("Stream {number}", number=stream), self.started.get(stream)
+        return f"{name} · {started:%Y-%m-%d}" if started else name
+
+
+def has_parcel(row: OrderRow) -> bool:
+    """Whether an order is over and has turtles to send, shipped or not."""
+    return row.status in (Status.FINISHED, Status.VOID) and row.ships and row.opened > 0
+
+
+def turtles_of(orders: Iterable[OrderRow]) -> Counter[str]:
+    total: Counter[str] = Counter()
+    for order in orders:
+        total.update(order.turtles)
+    return total
+
+
+def streams_to_pack(ledger: Ledger) -> list[int]:
+    """The streams in which an order has been played to its end, newest first."""
+    found = ledger.query(
+        "SELECT DISTINCT stream FROM orders WHERE status IN ('finished', 'void') AND opened > 0"
+    )
+    return sorted((stream for (stream,) in found), reverse=True)
+
+
+def packing_list(
+    ledger: Ledger,
+    stream: int | None = None,
+    *,
+    shipped_too: bool = False,
+    without: Collection[int] = (),
+    progress: Callable[[float], None] | None = None,
+) -> PackingList:
+    """The orders of one stream, or of all, but for the numbers in `without`."""
+    parcels: dict[str | int, Parcel] = {}
+    stock: dict[int, Counter[str]] = defaultdict(Counter)
+    seen: set[str] = set()
+    last = ledger.last_number
+    clause = f"""WHERE {_SHIPS} {"" if shipped_too else "AND NOT shipped"}
+        {"" if stream is None else "AND stream = :stream"} ORDER BY number"""
+    for row in ledger.rows(clause, {"stream": stream}):
+        if progress:
+            progress(row.number / max(last, row.number))
+        if row.number not in without:
+            key = row.number if _ANONYMOUS.fullmatch(row.buyer_key) else row.buyer_key
+            parcels.setdefault(key, Parcel([])).orders.append(row)
+            stock[row.stream].update({} if row.shipped else row.turtles)
+            seen.update(row.turtles)
+    known = ledger_colours(ledger)
+    return PackingList(
+        list(parcels.values()),
+        [known[id] for id in dict.fromkeys([*BUILT_IN, *known]) if id in seen],
+        dict(sorted(stock.items())),
+        {each.number: each.started for each in ledger.streams()},
+        sum(not row.shipped for parcel in parcels.values() for row in parcel.orders),
+    )
+
+
+def export_packing(
+    path: Path, packing: PackingList, progress: Callable[[float], None] | None = None
+) -> None:
+    """A row for each order, then one for each stream's totals. Raises as `write_table` does."""
+    ids = [colour.id for colour in packing.colours]
+    yes, no = tr("Yes"), tr("No")
+
+    def cells() -> Iterator[list[Cell]]:
+        for place, parcel in enumerate(packing.parcels, 1):
+            if progress:
+                progress(place / len(packing.parcels))
+            for row in parcel.orders:
+                named: list[Cell] = [place, row.buyer, row.number, row.ref, row.stream]
+                yield [*named, yes if row.shipped else no, row.opened, *map(row.turtles.get, ids)]
+        yield []
+        for stream, turtles in packing.stock.items():
+            named = [None, tr("To pick from stock"), None, None, stream, None]
+            yield [*named, turtles.total(), *map(turtles.get, ids)]
+
+    columns = [
+        Column(tr("Parcel"), 9),
+        Column(tr("Buyer"), 22),
+        Column(tr("No."), 8),
+        Column(tr("Order ref"), 24),
+        Column(tr("Stream"), 9),
+        Column(tr("Shipped"), 11),
+        Column(tr("Turtles"), 10),
+        *(Column(colour.label, 9) for colour in packing.colours),
+    ]
+    write_table(path, tr("Packing list"), columns, cells())
