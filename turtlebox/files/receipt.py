@@ -10,6 +10,7 @@ from turtlebox.files.rule_file import rules_title
 from turtlebox.game.events import Award, AwardKind, Opened, Standing, ToppedUp
 from turtlebox.game.order import Mode, Order
 from turtlebox.game.rules import Rules
+from turtlebox.odds.wording import chance_text
 from turtlebox.text import tr, tr_count
 
 FORMAT = 1
@@ -83,7 +84,7 @@ def terms_lines(rules: Rules, lucky: str | None) -> Iterator[str]:
     if rules.family_pays_clear:
         yield "  " + tr("A full family also pays a clear")
     yield "  " + " · ".join(
-        f"{colour.label} {100 * rules.chance(colour):.3g}%"
+        f"{colour.label} {chance_text(rules.chance(colour))}"
         + (f" ({AwardKind.HIDDEN.label} +{colour.bonus})" if colour.hidden else "")
         for colour in rules.colours
     )

@@ -4,6 +4,7 @@ from functools import lru_cache
 from typing import Literal
 
 import numpy as np
+from msgspec.structs import replace
 
 from turtlebox.errors import BadInputError
 from turtlebox.game.colours import Colour
@@ -17,8 +18,8 @@ from turtlebox.text import tr
 MOST_PAYBACK = 0.95
 
 _LANES = 16_384
-_SETTLING_ROUNDS = 4
-_COUNTED_ROUNDS = 24
+_SETTLING_ROUNDS = 3
+_COUNTED_ROUNDS = 14
 _ENDLESS_PACKS = 1 << 30
 
 _SMALL_ORDERS = np.tile(np.arange(1, 17, dtype=np.int32), 16)
@@ -70,8 +71,13 @@ def _table_rates(
     colours = tuple(Colour(str(n), str(n), "", weight) for n, weight in enumerate(weights))
     rules = Rules(crossing_lines=crossing_lines, rewards=Rewards(0, 0, 0, 0, 0), colours=colours)
     tables = Tables(rules, None, np.full(_LANES, _ENDLESS_PACKS, np.int32), RandomDeal(rules, 0))
-    for _ in range(_SETTLING_ROUNDS):
-        tables.play_round()
+    # A rare turtle is slow to come, but then waits as long for its pair, so in the long run it is
+    # on the table about as often as a common one. Starting with even weights gets there at once.
+    even = replace(rules, colours=tuple(replace(colour, weight=1) for colour in colours))
+    for deal in (RandomDeal(even, 1), tables.deal):
+        tables.deal = deal
+        for _ in range(_SETTLING_ROUNDS):
+            tables.play_round()
     tables.awards.clear()
     tables.opened.fill(0)
     for _ in range(_COUNTED_ROUNDS):

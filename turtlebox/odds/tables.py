@@ -33,7 +33,7 @@ class Tables:
         self.awards: Counter[AwardKind] = Counter()
         self._on_table: Codes = np.zeros(len(packs), np.uint8)
         self._rules = rules
-        self._deal = deal
+        self.deal = deal
         colours = coded_colours(rules)
         self._lucky = [colour.id for colour in colours].index(lucky) + 1 if lucky else _NO_CODE
         self._last_on_table = len(rules.table_colours)
@@ -46,7 +46,7 @@ class Tables:
     def play_round(self) -> Lanes:
         """Play every order up to and through its next judging. Returns the lanes now finished."""
         if not self._has_hidden and self.left.min() >= CELLS:
-            drawn = self._deal(self.orders, (self.cells == 0).view(np.uint8))
+            drawn = self.deal(self.orders, (self.cells == 0).view(np.uint8))
             self.cells += drawn
             wishes = _count(drawn == self._lucky)
         else:
@@ -94,7 +94,7 @@ class Tables:
         for cell in self.cells:
             opens = np.minimum((cell == 0).view(np.uint8), spare).astype(np.uint8, copy=False)
             spare -= opens
-            turtles = self._deal(self.orders, opens)
+            turtles = self.deal(self.orders, opens)
             if self._has_hidden:
                 self._open_past_hidden(turtles, spare)
             cell += turtles
@@ -113,7 +113,7 @@ class Tables:
             self.left[lanes] += bonus - 1
             opens = (spare[lanes] + bonus > 0).view(np.uint8)
             spare[lanes] += bonus - opens
-            turtles[lanes] = self._deal(self.orders[lanes], opens)
+            turtles[lanes] = self.deal(self.orders[lanes], opens)
             lanes = lanes[turtles[lanes] > self._last_on_table]
 
     def _judge(self) -> Codes:

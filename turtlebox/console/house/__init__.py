@@ -1,0 +1,1 @@
+"""The dialogs for house rules, odds, prices, the rule card and receipts."""

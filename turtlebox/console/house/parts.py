@@ -1,0 +1,105 @@
+"""Small widgets that the house's dialogs share."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QProgressBar, QScrollArea, QWidget
+
+from turtlebox.console.fields import PackCount
+from turtlebox.console.widgets import Card, Item, LabelRole, column, label
+from turtlebox.text import tr
+
+
+class WholeNumber(PackCount):
+    """A spin box that the wheel turns only while it has the focus, so a list can scroll past."""
+
+    def __init__(self, name: str, value: int, least: int, most: int) -> None:
+        super().__init__(value)
+        self.setRange(least, most)
+        self.setValue(value)
+        self.setAccessibleName(name)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        if self.hasFocus():
+            super().wheelEvent(event)
+        else:
+            event.ignore()
+
+
+class ProgressLine(QProgressBar):
+    """Keeps its place while hidden, so that nothing jumps when work starts."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setRange(0, 1000)
+        self.setAccessibleName(tr("Progress"))
+        keep_place(self)
+        self.hide()
+
+    def set_share(self, share: float) -> None:
+        self.setValue(round(share * self.maximum()))
+
+
+def keep_place(widget: QWidget) -> None:
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    widget.setSizePolicy(policy)
+
+
+def captioned(caption: str, field: QWidget) -> QBoxLayout:
+    """A field under its caption, which also names it for screen readers."""
+    if not isinstance(field, QLabel):
+        field.setAccessibleName(caption)
+    return column(label(caption, "muted"), field, gap=2)
+
+
+def cell(text: str, width: int, role: LabelRole = "", *, right: bool = False) -> QLabel:
+    """A label of fixed width, for a column of a list."""
+    made = label(text, role)
+    made.setFixedWidth(width)
+    if right:
+        made.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+    return made
+
+
+def card(*items: Item) -> Card:
+    made = Card()
+    layout = column(*items)
+    layout.setContentsMargins(14, 12, 14, 12)
+    made.setLayout(layout)
+    return made
+
+
+def scrolling(rows: QBoxLayout) -> QScrollArea:
+    """`rows` at the top of an area that scrolls up and down."""
+    content = QWidget()
+    content.setLayout(column(rows, None))
+    area = QScrollArea()
+    area.setWidget(content)
+    area.setWidgetResizable(True)
+    area.setFrameShape(QFrame.Shape.NoFrame)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    content.setAutoFillBackground(False)
+    area.viewport().setAutoFillBackground(False)
+    return area
+
+
+def discard(widget: QWidget, rows: QBoxLayout) -> None:
+    rows.removeWidget(widget)
+    widget.hide()
+    widget.deleteLater()
+
+
+def chain_focus(first: QWidget, rows: Iterable[QWidget]) -> None:
+    """Tab goes from `first` through the rows' fields, not in the order that they were made."""
+    for line in rows:
+        layout = line.layout()
+        assert layout
+        for place in range(layout.count()):
+            field = item.widget() if (item := layout.itemAt(place)) else None
+            if field and field.focusPolicy() != Qt.FocusPolicy.NoFocus:
+                QWidget.setTabOrder(first, field)
+                first = field

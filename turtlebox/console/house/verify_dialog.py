@@ -1,0 +1,123 @@
+"""Checks a receipt that is opened, dropped or pasted."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence, QShortcut
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from turtlebox.console.house.parts import ProgressLine
+from turtlebox.console.widgets import (
+    Dialog,
+    ElidedLabel,
+    LabelRole,
+    button,
+    file_to_open,
+    label,
+    row,
+    set_role,
+)
+from turtlebox.files.verify import Proof, Verdict, verify, verify_file
+from turtlebox.show.show import Show
+from turtlebox.show.task import Progress, Task
+from turtlebox.text import tr
+
+
+class VerifyDialog(Dialog):
+    """Reads nothing from the ledger: it sees only what a buyer would."""
+
+    def __init__(self, show: Show, parent: QWidget | None = None) -> None:
+        super().__init__(tr("Verify a receipt"), parent)
+        self.verdict: Verdict | None = None
+        self._task: Task | None = None
+        self.open_button = button(tr("Open a receipt…"), self._open, "primary", "open")
+        self.paste_button = button(tr("Paste a receipt"), self._paste, icon_name="copy")
+        self.source = ElidedLabel("muted")
+        self.headline = label(wrap=True)
+        self.headline.setStyleSheet("font-size: 18px; font-weight: 700")
+        self.details = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.details.setAccessibleName(tr("What the check found"))
+        self.details.setAcceptDrops(False)
+        self.details.viewport().setAcceptDrops(False)
+        self._progress = ProgressLine()
+        top = row(self.open_button, self.paste_button, self.source)
+        top.setStretch(2, 1)
+        self.body.addLayout(top)
+        for widget in (self._progress, self.headline, self.details):
+            self.body.addWidget(widget)
+        self.setAcceptDrops(True)
+        self.resize(680, 480)
+
+        QShortcut(QKeySequence.StandardKey.Paste, self, self._paste)
+        self.finished.connect(self._stop)
+        self._display(
+            tr("Open, paste or drop a receipt."),
+            "muted",
+            tr(
+                "Turtlebox plays the order again, and compares seal, draws, awards and totals. "
+                "Anyone can do the same with the command: turtlebox verify FILE"
+            ),
+        )
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        self._take(event.mimeData())
+
+    def _open(self) -> None:
+        kinds = f"JSON (*.json);;{tr('Any file')} (*)"
+        if path := file_to_open(self, tr("Open a receipt…"), kinds):
+            self._check(path.name, partial(verify_file, path))
+
+    def _paste(self) -> None:
+        self._take(QGuiApplication.clipboard().mimeData() or QMimeData())
+
+    def _take(self, data: QMimeData) -> None:
+        if files := [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]:
+            self._check(files[0].name, partial(verify_file, files[0]))
+            return
+        # A message from a chat has the sender's name before it, and often words after it.
+        text = data.text()
+        braced = text[max(0, text.find("{")) : text.rfind("}") + 1] or text
+        self._check(tr("Pasted text"), partial(verify, braced.encode(errors="replace")))
+
+    def _check(self, source: str, work: Callable[[Progress], Verdict]) -> None:
+        self._stop()
+        self.verdict = None
+        self.source.setText(source)
+        self._display(tr("Checking the receipt…"), "muted", "")
+        self._task = Task(work)
+        self._task.progressed.connect(self._progress.set_share)
+        self._task.done.connect(self._judge)
+        self._task.failed.connect(self._refuse)
+        self._progress.reset()
+        self._progress.show()
+        self._task.start()
+
+    def _stop(self) -> None:
+        if self._task:
+            self._task.done.disconnect(self._judge)
+            self._task.failed.disconnect(self._refuse)
+            self._task.cancel()
+            self._task = None
+
+    def _judge(self, verdict: Verdict) -> None:
+        self.verdict = verdict
+        role: LabelRole = "good" if verdict.proof is Proof.DRAWS else "warning"
+        self._display(
+            verdict.headline, role if verdict.holds else "error", "\n".join(verdict.details)
+        )
+
+    def _refuse(self, cause: str) -> None:
+        self._display(tr("This cannot be read as a receipt."), "error", cause)
+
+    def _display(self, headline: str, role: LabelRole, details: str) -> None:
+        self._progress.hide()
+        self.headline.setText(headline)
+        set_role(self.headline, role)
+        self.details.setPlainText(details)
