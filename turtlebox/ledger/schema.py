@@ -52,6 +52,35 @@ CREATE INDEX by_buyer ON orders (buyer_key, stream);
 CREATE INDEX by_ref ON orders (ref);
 CREATE INDEX by_source ON orders (source);
 
+-- The sums of `orders`, so that start-up need not read every one.
+CREATE TABLE totals (
+    currency TEXT PRIMARY KEY,
+    orders INTEGER NOT NULL DEFAULT 0,
+    void INTEGER NOT NULL DEFAULT 0,
+    packs INTEGER NOT NULL DEFAULT 0,
+    turtles INTEGER NOT NULL DEFAULT 0,
+    takings INTEGER NOT NULL DEFAULT 0
+) WITHOUT ROWID;
+CREATE TRIGGER add_to_totals AFTER INSERT ON orders BEGIN
+    INSERT OR IGNORE INTO totals (currency) VALUES (new.currency);
+    UPDATE totals SET
+        orders = orders + 1,
+        void = void + (new.status = 'void'),
+        packs = packs + new.packs * (new.status != 'void'),
+        turtles = turtles + new.opened * new.ships,
+        takings = takings + new.amount - new.refunded
+    WHERE currency = new.currency;
+END;
+CREATE TRIGGER change_totals AFTER UPDATE OF status, packs, opened, ships, amount, refunded
+ON orders BEGIN
+    UPDATE totals SET
+        void = void + (new.status = 'void') - (old.status = 'void'),
+        packs = packs + new.packs * (new.status != 'void') - old.packs * (old.status != 'void'),
+        turtles = turtles + new.opened * new.ships - old.opened * old.ships,
+        takings = takings + (new.amount - new.refunded) - (old.amount - old.refunded)
+    WHERE currency = new.currency;
+END;
+
 -- The last row is the current stream. `costs` are those in force when it ended.
 CREATE TABLE streams (
     number INTEGER PRIMARY KEY,

@@ -1,0 +1,181 @@
+"""The ledger table: its widths, its marks, and keeping the operator's place as it changes."""
+
+from PySide6.QtCore import QItemSelection, QModelIndex, QRect, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPixmap, QResizeEvent
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from turtlebox.console.books.listing import Index
+from turtlebox.console.books.model import LEFT, Column, LedgerModel
+from turtlebox.console.books.wording import status_word
+from turtlebox.console.icons import icon
+from turtlebox.console.style import tones
+from turtlebox.console.widgets import Table
+from turtlebox.disk import resource
+from turtlebox.game.colours import Colour
+from turtlebox.game.order import Mode, Status
+from turtlebox.ledger.rows import OrderRow
+from turtlebox.money import format_money
+from turtlebox.show.house import House
+from turtlebox.stage.turtles import turtle_pixmap
+from turtlebox.text import tr
+
+_PADDING = 10
+_MARK = 13
+_ROOMY = 640
+
+# Above the title, the sort arrow takes none of a narrow column's width.
+_ARROWS = """
+QHeaderView::section {{ padding: 7px 3px 3px; }}
+QHeaderView::up-arrow, QHeaderView::down-arrow {{
+    subcontrol-origin: margin; subcontrol-position: top center; width: 10px; height: 10px;
+}}
+QHeaderView::up-arrow {{ image: url("{icons}/up.svg"); }}
+QHeaderView::down-arrow {{ image: url("{icons}/down.svg"); }}
+"""
+
+
+def turtle_icon(colour: Colour, size: int, ratio: float) -> QPixmap:
+    pixmap = QPixmap(turtle_pixmap(colour, round(size * ratio)))
+    pixmap.setDevicePixelRatio(ratio)
+    return pixmap
+
+
+class LedgerTable(Table):
+    chosen = Signal()  # `number` is different.
+
+    def __init__(self, orders: LedgerModel) -> None:
+        super().__init__()
+        self.orders = orders
+        self.number: int | None = None
+        self._top: int | None = None
+        self._steady = False  # While set, the selection is the model's doing, not the operator's.
+        self._digits = 0
+        self.setObjectName("ledgerTable")
+        # Connected ahead of the view's own slots, which move the selection.
+        orders.modelAboutToBeReset.connect(self._note_place)
+        orders.rowsAboutToBeRemoved.connect(self._drop_selection)
+        self.setModel(orders)
+        orders.modelReset.connect(self._regain_place)
+        orders.rowsInserted.connect(self._inserted)
+        orders.rowsRemoved.connect(self._removed)
+        self.setVerticalScrollMode(Table.ScrollMode.ScrollPerItem)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        marks = _Marks(self)
+        self.setItemDelegateForColumn(Column.LUCKY, marks)
+        self.setItemDelegateForColumn(Column.STATUS, marks)
+        header = self.horizontalHeader()
+        header.setStyleSheet(_ARROWS.format(icons=resource("icons").as_posix()))
+        header.setMinimumSectionSize(24)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setSectionResizeMode(Column.BUYER, QHeaderView.ResizeMode.Stretch)
+        header.setSortIndicator(Column.NUMBER, Qt.SortOrder.DescendingOrder)
+        self.setSortingEnabled(True)
+
+    def fit_columns(self) -> None:
+        """From samples, since measuring the contents would read every row."""
+        show = self.orders.show
+        self.orders.roomy = roomy = self.width() >= _ROOMY
+        self._digits = max(len(str(show.ledger.last_number)), 3)
+        words = [*(status.label for status in Status), tr("On hold"), tr("Shipped")]
+        samples = {
+            Column.NUMBER: ["0" * self._digits],
+            Column.TIME: ["00-00 00:00" if roomy else "00-00"],
+            Column.PACKS: ["0000"],
+            Column.LUCKY: [],
+            Column.AMOUNT: [format_money(99_900, show.settings.get(House).prices.currency)],
+            Column.BONUS: ["00000"],
+            Column.TURTLES: ["00000"],
+            Column.STATUS: words,
+        }
+        measure = self.fontMetrics().horizontalAdvance
+        for column, texts in samples.items():
+            width = max(map(measure, [column.label, *texts])) + _PADDING * (2 if roomy else 1)
+            self.setColumnWidth(column, width + 2 * _MARK * (column is Column.STATUS))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if (self.width() >= _ROOMY) != self.orders.roomy:
+            self.fit_columns()
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        if not self._steady:
+            self._read_selection()
+
+    def _read_selection(self) -> None:
+        cells = self.selectionModel().selectedIndexes()
+        number = self.orders.number_at(cells[0].row()) if cells else None
+        if number != self.number:
+            self.number = number
+            self.chosen.emit()
+
+    def _note_place(self) -> None:
+        top = self.verticalScrollBar().value()
+        self._top = self.orders.number_at(top) if 0 < top < self.orders.rowCount() else None
+        self._steady = True
+
+    def _regain_place(self) -> None:
+        if (place := self.orders.place_of(self.number)) is not None:
+            self.selectRow(place)
+        self._scroll(self.orders.place_of(self._top) or 0)
+        self._steady = False
+        self._read_selection()
+        self.fit_columns()
+
+    def _drop_selection(self, _: QModelIndex, place: int) -> None:
+        # Qt would select a neighbour, and the next command would meet the wrong order.
+        if self.currentIndex().row() == place or self.orders.number_at(place) == self.number:
+            self.selectionModel().clear()
+        self._top = self.verticalScrollBar().value()
+
+    def _removed(self, _: QModelIndex, place: int) -> None:
+        if self._top and place < self._top:
+            self._scroll(self._top - 1)
+
+    def _inserted(self, _: QModelIndex, first: int, last: int) -> None:
+        top = self.verticalScrollBar().value()
+        if top and first <= top:
+            self._scroll(top + last - first + 1)
+        if len(str(self.orders.number_at(first))) > self._digits:
+            self.fit_columns()
+
+    def _scroll(self, top: int) -> None:
+        self.updateGeometries()  # The scroll bar's range would otherwise follow later.
+        self.verticalScrollBar().setValue(top)
+
+
+class _Marks(QStyledItemDelegate):
+    """The lucky colour as its turtle, and the status with an icon for real bags and refunds."""
+
+    def __init__(self, table: LedgerTable) -> None:
+        super().__init__(table)
+        self._table = table
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        table = self._table
+        listed = table.orders.listed(table.orders.number_at(index.row()))
+        if listed is None or (index.column() == Column.LUCKY and not listed.lucky):
+            super().paint(painter, option, index)
+            return
+        table.style().drawPrimitive(
+            QStyle.PrimitiveElement.PE_PanelItemViewItem, option, painter, table
+        )
+        area = option.rect
+        if index.column() == Column.STATUS:
+            self._paint_status(painter, area.adjusted(_PADDING // 2, 0, 0, 0), listed.row)
+        elif listed.lucky:
+            turtle = turtle_icon(listed.lucky, area.height() - 4, table.devicePixelRatioF())
+            table.style().drawItemPixmap(painter, area, Qt.AlignmentFlag.AlignCenter, turtle)
+
+    def _paint_status(self, painter: QPainter, area: QRect, row: OrderRow) -> None:
+        now, word = tones(), status_word(row)
+        inks = {Status.PLAYING: now.accent, Status.VOID: now.error, Status.WAITING: now.text}
+        painter.save()
+        painter.setPen(QColor(now.warning if row.held else inks.get(row.status, now.muted)))
+        painter.drawText(area, int(LEFT), word)
+        painter.restore()
+        x = area.left() + painter.fontMetrics().horizontalAdvance(word) + 3
+        for name, marked in (("hand", row.mode is Mode.MANUAL), ("refund", row.refunded)):
+            if marked:
+                icon(name).paint(painter, x, area.center().y() - _MARK // 2 + 1, _MARK, _MARK)
+                x += _MARK + 1

@@ -1,0 +1,134 @@
+"""Finding and sorting orders, a page at a time."""
+
+import heapq
+import re
+from collections.abc import Iterable
+from datetime import date
+from enum import Enum
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from turtlebox.ledger.rows import COLUMNS, OrderRow
+from turtlebox.ledger.store import Ledger
+from turtlebox.text import drop_controls, fold
+
+# An order's place in a sort: the sorted value, then its number.
+Key = tuple[int | str, int]
+
+_ONE_ROW = f"SELECT {', '.join(f':{name} AS {name}' for name in COLUMNS)}"
+
+
+class State(Enum):
+    """What orders can be picked by, each with its condition. An order may be in several."""
+
+    WAITING = "status = 'waiting'"
+    HELD = "held"
+    PLAYING = "status = 'playing'"
+    FINISHED = "status = 'finished'"
+    VOID = "status = 'void'"
+    REFUNDED = "refunded"
+    TO_SHIP = "NOT shipped AND status IN ('finished', 'void') AND ships AND opened"
+    SHIPPED = "shipped"
+    REAL_BAGS = "mode = 'manual'"
+
+
+class Filter(Struct, frozen=True, kw_only=True):
+    """`text` is a part of a buyer or a ref, or a number; `buyer` is one whole name.
+
+    `days` are the first and the last, by the clock where the order was entered.
+    """
+
+    text: str = ""
+    buyer: str = ""
+    stream: int | None = None
+    days: tuple[date, date] | None = None
+    state: State | None = None
+
+    def condition(self) -> tuple[str, dict[str, object]]:
+        """SQL to follow WHERE, and its values."""
+        terms: list[str] = []
+        values: dict[str, object] = {}
+        if self.buyer:
+            terms.append("buyer_key = :whole_name")
+            values["whole_name"] = fold(self.buyer)
+        if self.stream is not None:
+            terms.append("stream = :in_stream")
+            values["in_stream"] = self.stream
+        if self.days:
+            terms.append("created BETWEEN :first_day AND :last_day")
+            # "U" sorts just after the "T" that follows a date.
+            values |= {"first_day": str(min(self.days)), "last_day": f"{max(self.days)}U"}
+        if self.state:
+            terms.append(self.state.value)
+        if typed := drop_controls(self.text).strip():
+            terms.append(_text_condition(typed, values))
+        return " AND ".join(terms) or "1", values
+
+    def matches(self, ledger: Ledger, row: OrderRow) -> bool:
+        """Whether `row`, stored or not, passes. SQLite decides, so that lists never disagree."""
+        condition, values = self.condition()
+        return not (values or self.state) or bool(
+            ledger.value(f"SELECT 1 FROM ({_ONE_ROW}) WHERE {condition}", row.to_columns() | values)
+        )
+
+    def rows(self, ledger: Ledger, stand_in: OrderRow | None = None) -> Iterable[OrderRow]:
+        """Oldest first. `stand_in` takes the place of the stored row with its number."""
+        condition, values = self.condition()
+        values["replaced"] = stand_in.number if stand_in else 0
+        stored = ledger.rows(f"WHERE {condition} AND number != :replaced ORDER BY number", values)
+        extra = [stand_in] if stand_in and self.matches(ledger, stand_in) else []
+        return heapq.merge(stored, extra, key=lambda row: row.number)
+
+
+def _text_condition(typed: str, values: dict[str, object]) -> str:
+    folded = fold(typed)
+    terms = [r"buyer_key LIKE :part ESCAPE '\'", r"ref LIKE :part ESCAPE '\'"]
+    values["part"] = "%" + re.sub(r"[%_\\]", r"\\\g<0>", folded) + "%"
+    if folded != typed and not typed.isascii():  # Refs are stored as they were typed.
+        terms.append("instr(ref, :typed)")
+        values["typed"] = typed
+    if number := re.fullmatch(r"#? ?([0-9]{1,18})", folded):
+        terms.append("number = :typed_number")
+        values["typed_number"] = int(number[1])
+    return f"({' OR '.join(terms)})"
+
+
+class Sort(NamedTuple):
+    """By a field of OrderRow."""
+
+    field: str = "number"
+    descending: bool = True
+
+    def key(self, row: OrderRow) -> Key:
+        value = getattr(row, self.field)
+        return "" if value is None else value, row.number
+
+    def precedes(self, one: Key, other: Key) -> bool:
+        return one > other if self.descending else one < other
+
+
+def find_keys(
+    ledger: Ledger,
+    wanted: Filter,
+    sort: Sort,
+    *,
+    after: Key | None = None,
+    through: Key | None = None,
+    limit: int = -1,
+) -> list[Key]:
+    """The keys of the wanted orders, in sequence: those past `after`, up to `through`."""
+    condition, values = wanted.condition()
+    value = "coalesce(lucky, '')" if sort.field == "lucky" else sort.field
+    past, within, direction = ("<", ">=", "DESC") if sort.descending else (">", "<=", "ASC")
+    for name, sign, key in (("after", past, after), ("through", within, through)):
+        if key:
+            condition += f" AND ({value}, number) {sign} (:{name}, :{name}_number)"
+            values |= {name: key[0], f"{name}_number": key[1]}
+    return list(
+        ledger.query(
+            f"SELECT {value}, number FROM orders WHERE {condition}"
+            f" ORDER BY 1 {direction}, 2 {direction} LIMIT {limit}",
+            values,
+        )
+    )
