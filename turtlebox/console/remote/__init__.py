@@ -1,0 +1,1 @@
+"""The settings page for the overlay, remote control and global hotkeys."""

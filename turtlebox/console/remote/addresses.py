@@ -1,0 +1,149 @@
+"""The addresses to copy. The console may be on air, so no token is ever drawn."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QWidget
+
+from turtlebox.console.widgets import Dialog, ask, button, column, label, row
+from turtlebox.game.colours import Colour
+from turtlebox.language import LANGUAGE_NAMES
+from turtlebox.remote.access import TOKEN_VARIABLE, Role
+from turtlebox.remote.remote import Remote
+from turtlebox.text import tr
+
+_COPIED_MS = 1500
+
+
+class Address(QWidget):
+    """One token's address, with its buttons. Subclasses say which address, and lay it out."""
+
+    def __init__(self, remote: Remote, role: Role, name: str, dialog: Dialog) -> None:
+        super().__init__()
+        self._remote = remote
+        self._role = role
+        self._reporting = dialog.reporting
+        self.heading = label(name, "heading")
+        self.shown = QLineEdit(readOnly=True)
+        self.shown.setAccessibleName(name)
+        self.copied = label(role="good")
+        self.copy = button(tr("Copy address"), self._copy_address, "primary", "copy")
+        self.renew = button(tr("New token…"), self._ask_to_renew)
+        self._fade = QTimer(self, singleShot=True, interval=_COPIED_MS)
+        self._fade.timeout.connect(self.copied.clear)
+        remote.changed.connect(self.refresh)
+
+    def address(self) -> str:
+        raise NotImplementedError
+
+    def refresh(self) -> None:
+        self.shown.setText(self.address().rpartition("token=")[0] + "token=••••••••")
+        self.shown.setCursorPosition(0)
+
+    def _copy_address(self) -> None:
+        self._put_on_clipboard(self.address())
+
+    def _put_on_clipboard(self, text: str) -> None:
+        QGuiApplication.clipboard().setText(text)
+        self.copied.setText(tr("Copied"))
+        self._fade.start()
+
+    def _ask_to_renew(self) -> None:
+        warning = tr("Every address with the old token stops working, and must be copied again.")
+        ask(self, warning, tr("Replace the token"), self._renew)
+
+    def _renew(self) -> None:
+        with self._reporting():
+            self._remote.renew(self._role)
+
+
+class OverlayAddress(Address):
+    def __init__(self, remote: Remote, dialog: Dialog) -> None:
+        super().__init__(remote, Role.OVERLAY, tr("Overlay, for a browser source"), dialog)
+        self.parts = {
+            "order": QCheckBox(tr("Buyer and packs")),
+            "table": QCheckBox(tr("Small table")),
+            "awards": QCheckBox(tr("Award banners")),
+            "queue": QCheckBox(tr("Queue")),
+            "best": QCheckBox(tr("Best hauls")),
+            "notice": QCheckBox(tr("Notice")),
+        }
+        grid = QGridLayout()
+        for index, box in enumerate(self.parts.values()):
+            box.setChecked(True)
+            box.toggled.connect(self.refresh)
+            grid.addWidget(box, *divmod(index, 3))
+        self.language = QComboBox()
+        self.language.setAccessibleName(tr("The overlay's language"))
+        self.language.addItem(tr("The app's language"), "")
+        for code, name in LANGUAGE_NAMES.items():
+            self.language.addItem(name, code)
+        self.language.currentIndexChanged.connect(self.refresh)
+        self.setLayout(
+            column(
+                row(self.heading, None, self.copied),
+                row(grid, None, self.language),
+                row(self.shown, self.copy, self.renew),
+            )
+        )
+        self.refresh()
+
+    def address(self) -> str:
+        chosen = [part for part, box in self.parts.items() if box.isChecked()]
+        options = {
+            "parts": ",".join(chosen) if len(chosen) < len(self.parts) else "",
+            "lang": self.language.currentData(),
+        }
+        given = {name: value for name, value in options.items() if value}
+        return self._remote.address("/overlay", Role.OVERLAY, **given)
+
+    def refresh(self) -> None:
+        super().refresh()
+        self.copy.setEnabled(any(box.isChecked() for box in self.parts.values()))
+
+
+class ControlAddress(Address):
+    def __init__(self, remote: Remote, dialog: Dialog) -> None:
+        super().__init__(remote, Role.CONTROL, tr("Control, for Stream Deck and bots"), dialog)
+        self._routes = _routes(remote.colours)
+        self.route = QComboBox()
+        self.route.setAccessibleName(tr("What the address does"))
+        self.route.addItems([name for name, _, _ in self._routes])
+        self.route.currentIndexChanged.connect(self.refresh)
+        self.copy_token = button(tr("Copy token"), self._copy_token)
+        if remote.token_is_given:
+            self.renew.setEnabled(False)
+            self.renew.setToolTip(tr("{name} sets this token.", name=TOKEN_VARIABLE))
+        self.setLayout(
+            column(
+                row(self.heading, None, self.copied),
+                row(self.route, None, self.copy_token),
+                row(self.shown, self.copy, self.renew),
+            )
+        )
+        self.refresh()
+
+    def address(self) -> str:
+        _, route, options = self._routes[self.route.currentIndex()]
+        return self._remote.address(f"/api/{route}", Role.CONTROL, **options)
+
+    def _copy_token(self) -> None:
+        self._put_on_clipboard(self._remote.tokens.control)
+
+
+def _routes(colours: tuple[Colour, ...]) -> list[tuple[str, str, dict[str, str]]]:
+    return [
+        (tr("Unbox"), "unbox", {}),
+        (tr("Fill"), "fill", {}),
+        (tr("Auto"), "auto", {}),
+        (tr("Pause"), "pause", {}),
+        (tr("Skip"), "skip", {}),
+        (tr("Next buyer"), "next", {}),
+        (tr("Undo"), "undo", {}),
+        *(
+            (tr("Real bag: {colour}", colour=colour.label), "turtle", {"colour": colour.id})
+            for colour in colours
+        ),
+        (tr("Queue a buyer"), "buy", {"buyer": "NAME", "packs": "10"}),
+        (tr("Read the state"), "state", {}),
+        (tr("Follow the events"), "events", {}),
+    ]

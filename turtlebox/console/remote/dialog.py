@@ -1,0 +1,27 @@
+"""The dialog that holds the pages. Every change in it takes effect at once."""
+
+from PySide6.QtWidgets import QTabWidget, QWidget
+
+from turtlebox.console.remote.keys import KeysPage
+from turtlebox.console.remote.server import ServerPage
+from turtlebox.console.widgets import Dialog
+from turtlebox.remote.hotkeys import Hotkeys
+from turtlebox.remote.remote import Remote
+from turtlebox.text import tr
+
+
+class RemoteDialog(Dialog):
+    def __init__(self, remote: Remote, hotkeys: Hotkeys, parent: QWidget | None = None) -> None:
+        super().__init__(tr("Overlay and remote control"), parent)
+        self.server = ServerPage(remote, self)
+        self.keys = KeysPage(hotkeys, self)
+        self.tabs = QTabWidget()
+        self.tabs.setAccessibleName(self.windowTitle())
+        self.tabs.addTab(self.server, tr("Overlay and HTTP"))
+        self.tabs.addTab(self.keys, tr("Global hotkeys"))
+        self.tabs.currentChanged.connect(self._page_changed)
+        self.body.addWidget(self.tabs)
+        self.resize(720, 620)
+
+    def _page_changed(self) -> None:
+        self.report("")
