@@ -53,11 +53,17 @@ def run(notes: Iterable[Sound], step: float) -> Sound:
     return mix(*((index * step, note) for index, note in enumerate(notes)))
 
 
+def quick_size(least: int) -> int:
+    """A power of two, for which a Fourier transform is fastest."""
+    return 1 << least.bit_length()
+
+
 def band(sound: Sound, low: float, high: float) -> Sound:
     """Keeps what lies between two frequencies, with gentle slopes."""
-    frequency = np.fft.rfftfreq(2 * len(sound), 1 / RATE) + 1e-9
+    size = quick_size(len(sound) + RATE // 10)
+    frequency = np.fft.rfftfreq(size, 1 / RATE) + 1e-9
     gain = 1 / np.sqrt((1 + (low / frequency) ** 4) * (1 + (frequency / high) ** 6))
-    return np.fft.irfft(np.fft.rfft(sound, 2 * len(sound)) * gain)[: len(sound)]
+    return np.fft.irfft(np.fft.rfft(sound, size) * gain)[: len(sound)]
 
 
 def noise(seconds: float, seed: int) -> Sound:
@@ -145,8 +151,8 @@ def crinkle(seconds: float, first: float, last: float, seed: int) -> Sound:
 
 def in_a_room(sound: Sound, seconds: float = 0.45, share: float = 0.2) -> Sound:
     echo = band(noise(seconds, 7), 400, 4500) * np.exp(-6 * times(seconds) / seconds)
-    size = len(sound) + len(echo)
-    wet = np.fft.irfft(np.fft.rfft(sound, size) * np.fft.rfft(echo, size), size)
+    size = quick_size(len(sound) + len(echo))
+    wet = np.fft.irfft(np.fft.rfft(sound, size) * np.fft.rfft(echo, size))[: len(sound) + len(echo)]
     return mix((0, sound), (0.014, wet * share / np.linalg.norm(echo)))
 
 

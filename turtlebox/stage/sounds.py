@@ -1,7 +1,7 @@
 """What viewers hear. It only listens to the show, and is silent wherever it cannot play."""
 
 import logging
-from functools import cache, cached_property, partial
+from functools import cache, cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple
 
@@ -14,6 +14,7 @@ from turtlebox.show.house import Habits
 from turtlebox.show.scene import Cue, Moment
 from turtlebox.show.settings import Section
 from turtlebox.show.show import Show
+from turtlebox.stage.hush import hushed
 from turtlebox.stage.voice import Voice
 
 if TYPE_CHECKING:
@@ -44,7 +45,7 @@ class _Hit(NamedTuple):
     needs: float = 0  # It is left out of a beat with fewer seconds than this.
 
 
-# Any other moment starts with the effect of its own name.
+# Only a moment's last hit may come late. Any other moment starts with the effect of its name.
 _HITS = {
     Moment.TEAR: (_Hit("tear", needs=0.15),),
     Moment.LAND: (_Hit("pop", needs=0.4), _Hit("land", at=0.8)),
@@ -82,6 +83,9 @@ class Sounds(QObject):
         self._last: dict[str, tuple[float, int]] = {}  # When each effect played, and which take.
         self._opened: Speaker | None = None
         self._closed = False
+        self._waiting: tuple[str, Cue] | None = None  # An effect that is due later in its beat.
+        self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._play_waiting)
         show.cued.connect(self._follow)
         show.settings.changed.connect(self._settings_changed)
         QTimer.singleShot(_WARM_UP_MS, self, self._prepare)
@@ -121,7 +125,8 @@ class Sounds(QObject):
     @cached_property
     def _speaker(self) -> "Speaker | None":
         try:
-            from turtlebox.stage.speaker import Speaker
+            with hushed():
+                from turtlebox.stage.speaker import Speaker
         except ImportError as error:
             _log.info("No sound: %s", error)
             return None
@@ -149,26 +154,27 @@ class Sounds(QObject):
             QTimer.singleShot(0, self, self._prepare)
 
     def _follow(self, cue: Cue) -> None:
+        self._play_waiting()  # Its beat is over, so its timer is late.
         now, seconds, moment = self._show.clock(), cue.end - cue.start, cue.beat.moment
         if now - cue.end > _LATE_SECONDS:  # After a stall, many beats begin at once.
             return
         for hit in _HITS.get(moment, (_Hit(moment.value),)):
-            if seconds < hit.needs:
-                continue
-            play = partial(self.play, hit.effect, self._take_for(hit.effect, cue))
-            if (wait := round((cue.start + hit.at * seconds - now) * 1000)) > 0:
-                self._after(wait, cue, play)
-            else:
-                play()
+            if seconds >= hit.needs:
+                self._waiting = hit.effect, cue
+                if (wait := round((cue.start + hit.at * seconds - now) * 1000)) > 0:
+                    self._timer.start(wait)
+                else:
+                    self._play_waiting()
         if kind := _AWARDS.get(moment.value):
             self.call(kind, cue.beat.packs)
 
-    def _after(self, milliseconds: int, cue: Cue, play: partial[None]) -> None:
-        timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
-        # Skip may have cut the beat by then.
-        timer.timeout.connect(lambda: play() if cue in self._show.scene.cues else None)
-        timer.timeout.connect(timer.deleteLater)
-        timer.start(milliseconds)
+    def _play_waiting(self) -> None:
+        self._timer.stop()
+        if self._waiting and not self._closed:
+            (effect, cue), self._waiting = self._waiting, None
+            late = self._show.clock() - cue.end > _LATE_SECONDS
+            if not late and cue in self._show.scene.cues:  # Skip may have cut it.
+                self.play(effect, self._take_for(effect, cue))
 
     def _take_for(self, effect: str, cue: Cue) -> int | None:
         """Landings climb the scale with their cell, and so do the pairs of one judging."""

@@ -1,6 +1,5 @@
 """Plays sound files on an output device. Importing this fails without an audio library."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -20,8 +19,6 @@ class Speaker(QObject):
 
     def __init__(self, files: Iterable[Path], parent: QObject) -> None:
         super().__init__(parent)
-        # WAV files need no media backend, and FFmpeg's takes memory and time to load.
-        os.environ.setdefault("QT_MEDIA_BACKEND", "none")
         self._files = tuple(files)
         self._chosen: str | None = None
         self._in_use = ""
@@ -72,6 +69,7 @@ class Speaker(QObject):
         return copies
 
     def _replug(self) -> None:
+        self.close()  # A device that is back under the same id needs new streams too.
         self.use(self._chosen)
         self.outputs_changed.emit()
 
