@@ -1,9 +1,11 @@
 """Scenes of the turtle game, made without a show. Tests, benchmark and scripts share them."""
 
+from random import Random
+
 from msgspec.structs import replace
 from PySide6.QtGui import QImage, QPainter
 
-from turtlebox.game.colours import TEN_COLOURS, Colour
+from turtlebox.game.colours import BUILT_IN, TEN_COLOURS, Colour
 from turtlebox.game.draws import seal_of
 from turtlebox.game.events import Undone
 from turtlebox.game.order import Mode, Status
@@ -17,12 +19,8 @@ from turtlebox.stage.match.act import paint_scene
 SEAL = seal_of("5a" * 32)
 GOLDEN = Colour("gold", "金龟", "#e6b422", weight=1, hidden=True, bonus=2)
 RULES = Rules(colours=(*(replace(colour, weight=10) for colour in TEN_COLOURS), GOLDEN))
-# A family, then a line with three pairs that clears the table, then a hidden turtle.
-DRAWS = (
-    "red orange yellow green cyan blue purple pink brown "
-    "blue blue blue green pink yellow pink green yellow gold"
-).split()
-_REST = "white cyan purple orange brown yellow green blue cyan pink red white orange".split()
+FAMILY = list(BUILT_IN)[:9]
+CLEAR = ["blue", "blue", "blue", "green", "pink", "yellow", "pink", "green", "yellow"]
 
 
 def lobby(rules=RULES):
@@ -87,11 +85,12 @@ def demo(**options):
     """An order with every moment in it."""
     game = Game.start(RULES, "red", 10)
     start = game.standing
-    events = list(game.play(DRAWS, [TopUpAt(12, 2)]))
+    events = list(game.play([*FAMILY, *CLEAR, "gold"], [TopUpAt(12, 2)]))
     mistake = Game(RULES, "red", game.standing).open("white")
     events += [*mistake, Undone("white", game.standing)]
+    rest = Random(3)
     while not game.standing.finished:
-        events += game.open(_REST[game.standing.opened % len(_REST)])
+        events += game.open(rest.choice(list(BUILT_IN)))
     return Film(
         RULES, "red", [Beat(Moment.ENTER, start, start), *beats_of(events, start)], **options
     )

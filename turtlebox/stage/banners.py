@@ -33,6 +33,8 @@ def banner(
     cloth = paint or canvas.theme.plate
     outline = shade(cloth, 0.68)
     width, height = (720, 100) if small else (880, 270)
+    # Baked at one height, so that a banner that slides is not baked again for each frame.
+    drop, y = y, 0
     rect = QRectF(x - width / 2, y - height / 2, width, height)
 
     def draw_small() -> None:
@@ -54,6 +56,7 @@ def banner(
         ("banner", title, detail, cloth, small),
         rect,
         draw_small if small else draw_large,
+        drop=drop,
         scale=1 if calm else lerp(0.5, 1, overshoot(part(age, 0, _POP_SECONDS))),
         opacity=part(age, 0, FADE_SECONDS if calm else 0.06)
         * (1 - part(age, seconds - FADE_SECONDS, seconds)),

@@ -1,6 +1,6 @@
 """What an act paints with. Lengths are design units, and a thing's place is its centre."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
@@ -12,6 +12,7 @@ from turtlebox.errors import BadInputError
 from turtlebox.game.colours import Colour
 from turtlebox.stage import lettering, surfaces
 from turtlebox.stage.look import Look
+from turtlebox.stage.paints import GOLD
 from turtlebox.stage.skins import Skin, draw_covering, read_picture
 from turtlebox.stage.sprites import QUALITY, Sprites, blank
 from turtlebox.stage.themes import theme_of
@@ -119,6 +120,18 @@ class Canvas:
             painter.drawPixmap(QPointF(left, top), sprite)
             painter.restore()
         if opacity < 1:
+            painter.setOpacity(1)
+
+    def scatter(self, placed: Iterable[tuple[QPixmap, float, float]], opacity: float) -> None:
+        """`put` for many small sprites, at less cost for each."""
+        painter, k = self._painter, self.scale
+        draw = painter.drawPixmap
+        painter.setOpacity(opacity)
+        try:
+            for sprite, x, y in placed:
+                half = sprite.width() / 2  # They are square.
+                draw(int(x * k - half), int(y * k - half), sprite)
+        finally:
             painter.setOpacity(1)
 
     def layer(
@@ -255,8 +268,8 @@ class Canvas:
             else:
                 if gone != " ":
                     leaving = self._figure(gone, size, paint, outline)
-                    self.put(leaving, x, y - size * 0.4 * roll, opacity=1 - roll)
-                self.put(sprite, x, y + size * 0.4 * (1 - roll), opacity=roll)
+                    self.put(leaving, x, y - size * 0.26 * roll, opacity=1 - roll)
+                self.put(sprite, x, y + size * 0.26 * (1 - roll), opacity=roll)
             x += step
 
     def _figure(self, figure: str, size: float, paint: str, outline: str | None) -> QPixmap:
@@ -273,7 +286,7 @@ class Canvas:
     def plate(self, rect: QRectF, paint: str | None = None) -> None:
         """A glossy slab for white, outlined text. Slow, as `panel` is."""
         with self.shapes() as painter:
-            surfaces.plate(painter, rect, paint or self.theme.plate)
+            surfaces.plate(painter, rect, paint or self.theme.plate, None if paint else GOLD)
 
     def well(self, rect: QRectF) -> None:
         """A hollow in a panel. Slow, as `panel` is."""

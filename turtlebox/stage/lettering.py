@@ -5,7 +5,7 @@ from math import ceil, cos, sin, tau
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPixmap, QTextOption
 
-from turtlebox.stage.paints import downward, mix, tint
+from turtlebox.stage.paints import GOLD, WHITE, downward, mix, tint
 from turtlebox.stage.sprites import blank
 from turtlebox.stage.turtles import draw_svg
 
@@ -115,12 +115,12 @@ def bake_figure(figure: str, size: float, paint: str, outline: str | None) -> QP
     pixmap = blank(size * 0.9, size * 1.2)
     rect = QRectF(pixmap.rect())
     with QPainter(pixmap) as painter:
-        draw_svg(painter, f'{head}{path} stroke="{paint}" stroke-width="17"/></g></svg>', rect)
+        pen = 17 if outline else 19
+        draw_svg(painter, f'{head}{path} stroke="{paint}" stroke-width="{pen}"/></g></svg>', rect)
         if outline:
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
-            sweet = downward(
-                0, rect.height(), "#ffffff", tint(paint, 0.1), mix(paint, "#ff8a00", 0.4)
-            )
+            foot = mix(paint, "#ff8a00", 0.4) if paint == GOLD else QColor(paint).darker(112)
+            sweet = downward(0, rect.height(), WHITE, tint(paint, 0.1), foot)
             painter.fillRect(rect, sweet)
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOver)
             rim = f'{path} stroke="{outline}" stroke-width="32"'

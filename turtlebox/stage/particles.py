@@ -13,7 +13,7 @@ from turtlebox.stage.paints import GOLD, RAINBOW, WHITE, faded, mix, tint
 
 BURST_SECONDS = 0.7
 CONFETTI_SECONDS = 2.6
-_CONFETTI_POSES = 8
+_CONFETTI_POSES = 6
 
 
 @cache
@@ -59,10 +59,11 @@ def glow(canvas: Canvas, size: int, paint: str, *, rays: int = 0) -> QPixmap:
         light.setColorAt(1, faded(paint, 0))
         painter.setBrush(light)
         disc = QRectF(-size / 2, -size / 2, size, size)
-        if not rays:
-            painter.drawEllipse(disc)
         for ray in range(rays):
             painter.drawPie(disc, 5760 * ray // rays, 3200 // rays)
+        if rays:
+            painter.scale(0.6, 0.6)
+        painter.drawEllipse(disc)
 
     return canvas.sprite(("glow", paint, rays), size, size, draw)
 
@@ -83,12 +84,12 @@ def burst(
     life = age / BURST_SECONDS
     flown, opacity = reach * ease_out(life), 1 - part(life, 0.55, 1)
     sparks = (star(canvas, 46, paint), glint(canvas, 36), star(canvas, 28, paint))
+    y += 50 * life * life
+    placed = []
     for index, (far, skew, _, _) in enumerate(_dice(count)):
         angle, way = tau * (index + skew) / count, flown * (0.55 + 0.45 * far)
-        fallen = 50 * life * life
-        canvas.put(
-            sparks[index % 3], x + way * cos(angle), y + way * sin(angle) + fallen, opacity=opacity
-        )
+        placed.append((sparks[index % 3], x + way * cos(angle), y + way * sin(angle)))
+    canvas.scatter(placed, opacity)
 
 
 def shimmer(canvas: Canvas, x: float, y: float, size: float, now: float) -> None:
@@ -109,18 +110,15 @@ def confetti(canvas: Canvas, rect: QRectF, age: float, *, count: int = 110) -> N
         return
     scraps = [[_scrap(canvas, paint, pose) for pose in range(_CONFETTI_POSES)] for paint in RAINBOW]
     shot, opacity = ease_out(min(1, age / 0.8)), 1 - part(age, 2.0, CONFETTI_SECONDS)
-    left, right, bottom, width, height = (
-        rect.left(),
-        rect.right(),
-        rect.bottom(),
-        rect.width(),
-        rect.height(),
-    )
+    left, right, bottom = rect.left(), rect.right(), rect.bottom()
+    wide, high = 0.75 * rect.width() * shot, rect.height() * shot
+    placed = []
     for index, (across, up, phase, weight) in enumerate(_dice(count)):
-        way = width * 0.75 * across * shot + 22 * sin(age * 4 + phase * tau)
-        y = bottom - height * (0.3 + 0.75 * up) * shot + (35 + 45 * weight) * age * age
+        way = wide * across + 22 * sin(age * 4 + phase * tau)
+        y = bottom - high * (0.3 + 0.75 * up) + (35 + 45 * weight) * age * age
         scrap = scraps[index % len(RAINBOW)][int(age * 14 + phase * 8) % _CONFETTI_POSES]
-        canvas.put(scrap, left + way if index % 2 else right - way, y, opacity=opacity)
+        placed.append((scrap, left + way if index % 2 else right - way, y))
+    canvas.scatter(placed, opacity)
 
 
 def _scrap(canvas: Canvas, paint: str, pose: int) -> QPixmap:
@@ -140,13 +138,15 @@ def motes(canvas: Canvas, now: float) -> None:
     """The theme's bubbles, petals or fireflies, adrift while idle motion is on."""
     if not canvas.look.lively or canvas.look.key_colour or canvas.look.background:
         return
-    fall = 260 if canvas.theme.motes == "petals" else -200
-    for index, (across, down, phase, pace) in enumerate(_dice(26)):
-        life = (now / (6 + 4 * pace) + phase) % 1
+    fall = 150 if canvas.theme.motes == "petals" else -130
+    for index, (across, down, phase, pace) in enumerate(_dice(14)):
+        life = (now / (4 + 3 * pace) + phase) % 1
+        # Only above and below the boards, where they cannot smudge a word.
+        y = canvas.height * (0.87 + 0.12 * down if index % 3 else 0.06 * down)
         canvas.put(
-            _mote(canvas, 22 + 10 * (index % 3)),
+            _mote(canvas, 22 + 8 * (index % 4)),
             canvas.width * across + 26 * sin(life * 7 + index),
-            canvas.height * down + fall * (life - 0.5),
+            y + fall * (life - 0.5),
             opacity=hump(life),
         )
 

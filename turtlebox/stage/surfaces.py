@@ -34,10 +34,13 @@ def panel(painter: QPainter, rect: QRectF, theme: Theme, *, shadow: bool) -> Non
     painter.setPen(Qt.PenStyle.NoPen)
 
 
-def plate(painter: QPainter, rect: QRectF, paint: str) -> None:
+def plate(painter: QPainter, rect: QRectF, paint: str, rim: str | None) -> None:
     radius = min(38, rect.height() / 2)
     top, bottom = rect.top(), rect.bottom()
     rounded(painter, rect.adjusted(0, 0, 0, 5), radius, shade(paint, 0.58))
+    if rim:
+        rounded(painter, inset(rect, 2.5), radius - 2.5, downward(top, bottom, tint(rim, 0.6), rim))
+        rect, radius = inset(rect, 3), radius - 3
     face = downward(top, bottom, tint(paint, 0.25), paint, shade(paint, 0.14))
     rounded(painter, inset(rect, 3.5), radius - 3.5, face)
     gloss = QRectF(rect.left() + 12, top + 7, rect.width() - 24, min(46, rect.height() * 0.42))

@@ -32,11 +32,11 @@ def paint_scene(canvas: Canvas, scene: Scene, now: float) -> None:
     readouts.paint_basket(frame)
     paint_table(frame)
     overlays.paint_seal(frame)
+    paint_won_bags(frame)
     paint_moment(frame)
     overlays.paint_haul(frame)
     paint_sparks(frame)
     paint_calls(frame)
-    paint_won_bags(frame)
     overlays.paint_marks(frame)
 
 

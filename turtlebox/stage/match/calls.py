@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 
 from turtlebox.game.events import AwardKind
-from turtlebox.show.scene import Cue, Moment
+from turtlebox.show.scene import Beat, Cue, Moment
 from turtlebox.stage.banners import FADE_SECONDS, banner
-from turtlebox.stage.easing import ease_out, part
+from turtlebox.stage.easing import ease_out, lerp, part
 from turtlebox.stage.match import words
 from turtlebox.stage.match.frame import Frame
 from turtlebox.stage.paints import GOLD
@@ -25,7 +25,7 @@ _LARGE = {
     Moment.FAMILY: "#c445e8",
     Moment.CLEAR: "#1e9cf0",
 }
-_CALLED_AT = {Moment.LINE: 0.3, Moment.FAMILY: 0.12, Moment.CLEAR: 0.25, Moment.PAIR: 0.1}
+_CALLED_AT = {Moment.LINE: 0.35, Moment.FAMILY: 0.12, Moment.CLEAR: 0.25, Moment.PAIR: 0.1}
 
 
 @dataclass
@@ -69,31 +69,29 @@ def _wording(cue: Cue) -> tuple[str, str]:
     return name, words.extra_packs(beat.packs)
 
 
+def _height(frame: Frame, beat: Beat) -> float:
+    """Where a banner hides least of its own beat."""
+    if beat.moment in _SMALL:
+        return frame.places.table.bottom() - 26
+    low = beat.moment in (Moment.FAMILY, Moment.HIDDEN) or beat.cells == (3, 4, 5)
+    return frame.places.middle[1] + (215 if low else 20)
+
+
 def paint_calls(frame: Frame) -> None:
-    """Small banners stack up from the table's near rim, and large ones from its middle."""
-    up, table = calls(frame.scene.cues, frame.now), frame.places.table
-    for cloths, y, step in (
-        (_LARGE, table.center().y() + 40, 250),
-        (_SMALL, table.bottom() - 26, 96),
-    ):
-        small = cloths is _SMALL
-        stack = [call for call in up if call.cue.beat.moment in cloths]
-        for call in reversed(stack):
-            moment, age = call.cue.beat.moment, frame.now - call.start
-            x, down = table.center().x(), y + (150 if moment is Moment.HIDDEN else 0)
-            seconds = call.end - call.start
-            banner(
-                frame.canvas,
-                *_wording(call.cue),
-                x,
-                down,
-                age,
-                seconds,
-                cloths[moment],
-                small=small,
-            )
-            if call.times > 1 and age < seconds - FADE_SECONDS / 2:
-                across, outline = 320 if small else 300, frame.canvas.theme.outline
-                down += -8 if small else 84
-                frame.canvas.number(f"×{call.times}", x + across, down, 84, GOLD, outline=outline)
-            y -= step * (1 if frame.calm else ease_out(part(age, 0, 0.15)))
+    """Each new banner pushes those before it up."""
+    canvas, x, placed = frame.canvas, frame.places.middle[0], []
+    ceiling, pushed = float("inf"), 1.0
+    for call in reversed(calls(frame.scene.cues, frame.now)):
+        beat = call.cue.beat
+        half, y = (48 if beat.moment in _SMALL else 128), _height(frame, beat)
+        y = lerp(y, min(y, ceiling - half), pushed)
+        ceiling = y - half
+        pushed = 1 if frame.calm else ease_out(part(frame.now - call.start, 0, 0.15))
+        placed.append((call, y))
+    for call, y in reversed(placed):
+        moment, age, seconds = call.cue.beat.moment, frame.now - call.start, call.end - call.start
+        small, cloth = moment in _SMALL, (_SMALL | _LARGE)[moment]
+        banner(canvas, *_wording(call.cue), x, y, age, seconds, cloth, small=small)
+        if call.times > 1 and age < seconds - FADE_SECONDS / 2:
+            at = (x + 330, y - 8) if small else (x + 290, y + 84)
+            canvas.number(f"×{call.times}", *at, 84, GOLD, outline=canvas.theme.outline)

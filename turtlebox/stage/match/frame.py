@@ -8,7 +8,7 @@ from turtlebox.game.events import Standing
 from turtlebox.show.scene import Cue, Moment, OrderView, Scene
 from turtlebox.stage.canvas import Canvas
 from turtlebox.stage.easing import part
-from turtlebox.stage.match.places import PLACES, Slot, slots
+from turtlebox.stage.match.places import PLACES, Slot, basket_slots
 
 _ROLL_SECONDS = 0.22
 # How far into its beat a count changes: when the turtle or the bag gets there.
@@ -47,10 +47,12 @@ class Frame:
     @cached_property
     def slots(self) -> dict[str, Slot]:
         """Each colour's place in the basket."""
-        return dict(zip(self.colours, slots(self.places.hollow, len(self.colours)), strict=True))
+        return dict(
+            zip(self.colours, basket_slots(self.canvas.look.layout, len(self.colours)), strict=True)
+        )
 
     def rolling(self, count: Callable[[Standing], int]) -> tuple[int, int, float]:
-        """A count as viewers should see it now: what it was, what it is, and its roll's progress."""
+        """A count as viewers should see it: what it was, what it is, and how far it has rolled."""
         shown = count(self.order.standing)
         for cue in reversed(self.scene.cues):
             if self.now - cue.end > _ROLL_SECONDS:

@@ -199,9 +199,9 @@ def _best_board(canvas: Canvas, rect: QRectF, best: Sequence[Haul]) -> None:
             painter.drawEllipse(QRectF(x - 18, y - 18, 36, 36))
         canvas.number(str(rank + 1), x, y, 26, WHITE, outline=shade(medal, 0.6))
         canvas.text(haul.buyer, x + 30, y, size, align="left", width=rect.width() - 270)
-        result = tr("{packs} → {turtles}", packs=haul.packs, turtles=haul.turtles)
+        result = tr("{turtles} from {packs}", packs=haul.packs, turtles=haul.turtles)
         canvas.text(
-            result, rect.right() - 36, y, size, canvas.theme.accent, align="right", width=150
+            result, rect.right() - 36, y, size, canvas.theme.accent, align="right", width=160
         )
 
 

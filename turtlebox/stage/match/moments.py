@@ -17,7 +17,8 @@ from turtlebox.stage.paints import GOLD, RAINBOW, WHITE, faded
 from turtlebox.stage.particles import burst, confetti, glow, shimmer, star
 
 _BUMPS_AT = 0.42
-_RING = (330, 285)
+_RING = (335, 215)
+_RING_RISE = 150
 
 
 def paint_moment(frame: Frame) -> None:
@@ -117,14 +118,14 @@ def _family(frame: Frame, cue: Cue, progress: float) -> None:
     risen = part(progress, 0.04, 0.22)
     rainbow = canvas.sprite("rainbow", 960, 480, _draw_rainbow)
     canvas.put(
-        rainbow, x, y - 160 - 80 * ease_out(risen), opacity=risen * (1 - part(progress, 0.8, 1))
+        rainbow, x, y - 250 - 80 * ease_out(risen), opacity=risen * (1 - part(progress, 0.8, 1))
     )
     joined, danced = smooth(part(progress, 0, 0.18)), part(progress, 0.14, 0.76)
     # Clockwise from the top left, with the middle one last, so that nobody crosses the ring.
     for place, cell in enumerate((0, 1, 2, 5, 8, 7, 6, 3, 4)):
         angle = tau * (place / 9 + 0.5 * smooth(danced)) - 0.7 * pi
         hop = 26 * abs(sin(danced * 4 * pi + place * pi / 2)) * hump(danced) ** 0.3
-        ring = (x + _RING[0] * cos(angle), y + _RING[1] * sin(angle) - hop)
+        ring = (x + _RING[0] * cos(angle), y - _RING_RISE + _RING[1] * sin(angle) - hop)
         colour = frame.colour_of(cue, cell)
         if flown := part(progress, 0.74 + 0.008 * place, 0.88 + 0.008 * place):
             _to_basket(frame, colour, ring, flown)
@@ -225,10 +226,10 @@ def paint_sparks(frame: Frame) -> None:
                 burst(canvas, *opening.showcase(frame), frame.since(cue, 0), reach=420, count=24)
             case Moment.ENTER | Moment.TOP_UP:
                 burst(canvas, *places.pile, frame.since(cue, 0.5), reach=220)
-            case Moment.FAMILY | Moment.CLEAR | Moment.FINISH:
-                age = frame.since(cue, 0.5 if moment is Moment.FINISH else 0.15)
-                count = 130 if moment is Moment.FAMILY else 50
-                confetti(canvas, places.table.adjusted(-90, -200, 90, -100), age, count=count)
+    for cue in frame.cues(Moment.FAMILY, Moment.CLEAR, Moment.FINISH):
+        age = frame.since(cue, 0.5 if cue.beat.moment is Moment.FINISH else 0.15)
+        count = 110 if cue.beat.moment is Moment.FAMILY else 44
+        confetti(canvas, places.table.adjusted(-90, -200, 90, -100), age, count=count)
 
 
 _PAINTERS: dict[Moment, Callable[[Frame, Cue, float], None]] = {

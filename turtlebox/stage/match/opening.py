@@ -5,14 +5,14 @@ from math import sin
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPixmap, QPolygonF
 
-from turtlebox.show.scene import Cue, Moment
+from turtlebox.show.scene import Cue
 from turtlebox.stage.canvas import Canvas
 from turtlebox.stage.easing import Point, arc, ease_out, hump, lerp, overshoot, part, smooth
 from turtlebox.stage.match.frame import Frame
 from turtlebox.stage.match.places import TURTLE
 from turtlebox.stage.match.readouts import PILE_BAG
 from turtlebox.stage.match.table import LANDS_AT
-from turtlebox.stage.paints import GOLD, tint
+from turtlebox.stage.paints import GOLD
 from turtlebox.stage.particles import glow
 from turtlebox.stage.turtles import bag_svg, draw_svg
 
@@ -55,20 +55,13 @@ def tear(frame: Frame, cue: Cue, progress: float) -> None:
 
 def land(frame: Frame, cue: Cue, progress: float) -> None:
     canvas, colour, (x, y) = frame.canvas, frame.colour_of(cue), frame.places.opening
-    popped, gone = part(progress, 0, 0.24), part(progress, 0, 0.55)
+    popped, gone = part(progress, 0, 0.24), part(progress, 0.08, 0.34)
     flown = part(progress, 0.42, LANDS_AT if cue.beat.cells else 1)
     held = (x, y - 70)
-    canvas.put(
-        glow(canvas, 420, tint(colour.hex, 0.4), rays=12), x, y - 70 * popped, opacity=1 - flown
-    )
-    canvas.put(_torn(canvas, strip=False), x, y + 90 * gone * gone, opacity=1 - gone)
-    strip = _torn(canvas, strip=True)
-    canvas.put(
-        strip, x + 30 + 130 * gone, y - 34 - 20 * gone, turn=24 + 50 * gone, opacity=1 - gone
-    )
+    canvas.put(glow(canvas, 420, GOLD, rays=12), x, y - 70 * popped, opacity=1 - flown)
     if not flown:
         scale = lerp(0.4, 1.25, overshoot(popped))
-        at = arc((x, y), held, ease_out(popped))
+        at = arc((x, y - 30), held, ease_out(popped), 30)
         canvas.turtle(colour, *at, TURTLE, happy=True, scale=scale, squash=-0.18 * hump(popped))
     elif flown < 1 or not cue.beat.cells:
         goal = frame.places.cell(cue.beat.cells[0]) if cue.beat.cells else showcase(frame)
@@ -81,6 +74,11 @@ def land(frame: Frame, cue: Cue, progress: float) -> None:
             turn=(goal[0] - x) / 12 * hump(flown),
             squash=-0.1 * hump(flown),
         )
+    # The turtle climbs out from behind what is left of its bag.
+    canvas.put(_torn(canvas, strip=False), x, y + 130 * gone, scale=1 - gone, opacity=1 - gone**3)
+    blown = part(progress, 0, 0.34)
+    at = (x + 30 + 150 * blown, y - 34 - 50 * blown)
+    canvas.put(_torn(canvas, strip=True), *at, turn=24 + 50 * blown, scale=1 - blown**2)
 
 
 def showcase(frame: Frame) -> Point:

@@ -49,7 +49,7 @@ def paint_haul(frame: Frame) -> None:
     canvas, order, standing = frame.canvas, frame.order, frame.order.standing
     if not standing.finished:
         return
-    rect = frame.places.table.adjusted(20, 0, -20, -20)
+    rect = frame.places.table.adjusted(-2, -44, 2, -4)
     shown = min(
         (part(frame.since(cue, 0.5), 0, 0.35) for cue in frame.cues(Moment.FINISH)), default=1
     )
@@ -67,12 +67,12 @@ def haul_card(canvas: Canvas, rect: QRectF, order: OrderView) -> None:
     """The buyer, their turtles by colour, their awards and their luck."""
     theme, standing, x, top = canvas.theme, order.standing, rect.center().x(), rect.top()
     canvas.panel(rect.adjusted(0, 40, 0, 0))
-    canvas.put(glow(canvas, 300, GOLD, rays=12), x, top + 190)
-    ribbon(canvas, QRectF(rect.left() - 20, top - 14, rect.width() + 40, 124), theme.plate)
+    canvas.put(glow(canvas, 250, GOLD), x, top + 184)
+    ribbon(canvas, QRectF(rect.left() + 40, top + 10, rect.width() - 80, 112), theme.plate)
     canvas.text(
-        order.buyer, x, top + 38, 60, WHITE, outline=theme.outline, width=rect.width() - 150
+        order.buyer, x, top + 56, 58, WHITE, outline=theme.outline, width=rect.width() - 240
     )
-    canvas.number(str(standing.opened), x, top + 180, 140, GOLD, outline=theme.outline, width=290)
+    canvas.number(str(standing.opened), x, top + 186, 132, GOLD, outline=theme.outline, width=290)
     side = (rect.width() - 300) / 2
     takes = tr_count("turtle!", "turtles!", standing.opened)
     canvas.text(tr("takes home"), x - 165, top + 186, 40, align="right", width=side - 50)
@@ -81,8 +81,8 @@ def haul_card(canvas: Canvas, rect: QRectF, order: OrderView) -> None:
     canvas.text(sums, x, top + 274, 28, theme.soft_ink, width=rect.width() - 80)
 
     luck = words.luck(order)
-    foot = rect.bottom() - (78 if luck else 16)
-    hollow = QRectF(rect.left() + 26, top + 300, rect.width() - 52, foot - top - 362)
+    foot = rect.bottom() - (82 if luck else 16)
+    hollow = QRectF(rect.left() + 26, top + 300, rect.width() - 52, foot - top - 376)
     canvas.well(hollow)
     kept = [colour for colour in order.rules.colours if standing.turtles.get(colour.id)]
     for colour, slot in zip(kept, slots(inset(hollow, 8), len(kept)) if kept else (), strict=True):
@@ -90,7 +90,7 @@ def haul_card(canvas: Canvas, rect: QRectF, order: OrderView) -> None:
     won = (
         f"{kind.label} ×{standing.awards[kind]}" for kind in AwardKind if standing.awards.get(kind)
     )
-    line = QRectF(hollow.left(), foot - 60, hollow.width(), 58)
+    line = QRectF(hollow.left(), foot - 74, hollow.width(), 72)
     canvas.paragraph("   ".join(each.replace(" ", "\xa0") for each in won), line, 30)
     if luck:
         canvas.plate(QRectF(hollow.left() + 20, foot, hollow.width() - 40, 54), "#ff4f8b")

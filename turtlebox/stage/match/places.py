@@ -1,6 +1,7 @@
 """Where things stand in each layout, in design units."""
 
 from dataclasses import dataclass
+from functools import cache, cached_property
 from math import ceil
 from typing import NamedTuple
 
@@ -26,7 +27,7 @@ def slots(rect: QRectF, count: int, *, largest: float = 150) -> list[Slot]:
     """`count` slots in centred rows, as large as `rect` allows."""
 
     def size(columns: int) -> float:
-        return min(largest, rect.width() / columns, rect.height() / ceil(count / columns) / 1.2)
+        return min(largest, rect.width() / columns, rect.height() / ceil(count / columns) / 1.28)
 
     rows = ceil(count / max(range(count, 0, -1), key=size))
     columns = ceil(count / rows)
@@ -37,7 +38,7 @@ def slots(rect: QRectF, count: int, *, largest: float = 150) -> list[Slot]:
         row, column = divmod(index, columns)
         in_row = min(columns, count - row * columns)
         x = rect.center().x() + (column - (in_row - 1) / 2) * width
-        y = rect.center().y() + (row - (rows - 1) / 2) * height - side * 0.1
+        y = rect.center().y() + (row - (rows - 1) / 2) * height - side * 0.12
         found.append(Slot(x, y, side, int(width)))
     return found
 
@@ -59,7 +60,7 @@ class Places:
         x, y = self.middle
         return x + (column - 1) * _CELL_STEP[0], y + (row - 1) * _CELL_STEP[1]
 
-    @property
+    @cached_property
     def middle(self) -> Point:
         return self.table.center().x(), self.table.center().y() + 6
 
@@ -103,3 +104,8 @@ PLACES: dict[Layout, Places] = {
         proof=QRectF(1424, 674, 460, 192),
     ),
 }
+
+
+@cache
+def basket_slots(layout: Layout, colours: int) -> list[Slot]:
+    return slots(PLACES[layout].hollow, colours)

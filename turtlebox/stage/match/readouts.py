@@ -82,7 +82,7 @@ def paint_counts(frame: Frame) -> None:
     x, y, width = places.left.center().x(), places.left.top() + 108, places.left.width() - 44
     number(str(left), x, y, 112, GOLD, width=width, was=str(was), roll=roll)
     for rect, sign, paint, (was, count, roll) in (
-        (places.opened, "", WHITE, frame.rolling(lambda standing: standing.opened)),
+        (places.opened, "", "#62d4ff", frame.rolling(lambda standing: standing.opened)),
         (places.won, "+", "#8ef06a", frame.rolling(lambda standing: standing.bonus)),
     ):
         x, y, width = rect.left() + rect.width() * 0.72, rect.center().y() - 1, rect.width() * 0.44
@@ -121,12 +121,10 @@ def paint_basket(frame: Frame) -> None:
 def paint_kept(canvas: Canvas, colour: Colour, count: int, slot: Slot) -> None:
     """A turtle over its count, or a faint one for none."""
     x, y, size, width = slot
-    canvas.turtle(colour, x, y, size, opacity=1 if count else 0.3)
+    canvas.turtle(colour, x, y - size * 0.04, int(size * 0.94), opacity=1 if count else 0.3)
     if count:
-        figures, outline = max(26, round(size * 0.4)), canvas.theme.outline
-        canvas.number(
-            str(count), x, y + size * 0.5, figures, WHITE, outline=outline, width=width - 6
-        )
+        figures = max(22, round(size * 0.37))
+        canvas.number(str(count), x, y + size * 0.58, figures, canvas.theme.ink, width=width - 8)
 
 
 def paint_terms(frame: Frame) -> None:

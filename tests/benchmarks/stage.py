@@ -1,0 +1,82 @@
+"""The cost of a 1080x1920 frame over an order with every award: floor, without caches, and ours.
+
+    python -m tests.benchmarks.stage
+
+Each run starts with only its first frame baked, so every banner's first showing is counted.
+"""
+
+import os
+import sys
+import time
+from statistics import median, quantiles
+
+from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter, QPixmap
+
+from tests.stage.scenes import demo
+from turtlebox.language import set_language
+from turtlebox.stage.canvas import Canvas
+from turtlebox.stage.look import Look
+from turtlebox.stage.match.act import paint_scene
+
+MOST_COPIES_AT_95 = 12
+MOST_MS_AT_99 = 16
+UNCACHED_FRAMES = 24
+
+
+def timed(image, paint, *args):
+    start = time.perf_counter()
+    with QPainter(image) as painter:
+        paint(painter, *args)
+    return 1000 * (time.perf_counter() - start)
+
+
+def on(canvas):
+    def paint(painter, scene, now):
+        with canvas.on(painter):
+            paint_scene(canvas, scene, now)
+
+    return paint
+
+
+def run(speed):
+    """Prints one speed's figures, and returns whether they meet the targets."""
+    film, ours = demo(speed=speed), Canvas(Look(), 1)
+    times = [frame / 60 for frame in range(int(60 * (film.seconds + 2)))]
+    image = QImage(*ours.pixels, QImage.Format.Format_RGB32)
+    opaque = QPixmap(*ours.pixels)
+    opaque.fill(QColor("teal"))
+    first = timed(image, on(ours), film.scene(0), 0)
+    frames, copies = [], []
+    for index, now in enumerate(times):
+        frames.append(timed(image, on(ours), film.scene(now), now))
+        if index % 10 == 0:  # In between, so that both see the same machine.
+            copies.append(timed(image, QPainter.drawPixmap, 0, 0, opaque))
+    plain = on(Canvas(Look(), 1, cached=False))
+    sample = times[:: len(times) // UNCACHED_FRAMES]
+    uncached = median(timed(image, plain, film.scene(now), now) for now in sample)
+    floor, cuts = median(copies), quantiles(frames, n=100)
+    print(f"{speed}x speed, {len(frames)} frames")
+    print(f"  floor, one copy  {floor:7.2f} ms")
+    print(f"  without caches   {uncached:7.2f} ms (median of {len(sample)})")
+    print(f"  ours, median     {cuts[49]:7.2f} ms = {cuts[49] / floor:.1f} copies")
+    print(
+        f"  ours, 95th       {cuts[94]:7.2f} ms = {cuts[94] / floor:.1f} copies"
+        f" (target: at most {MOST_COPIES_AT_95})"
+    )
+    print(f"  ours, 99th       {cuts[98]:7.2f} ms (target: under {MOST_MS_AT_99})")
+    print(f"  ours, worst      {max(frames):7.2f} ms; the first frame took {first:.0f} ms")
+    print(f"  baked pictures   {ours.sprites.bytes / 2**20:7.1f} MiB")
+    return cuts[94] <= MOST_COPIES_AT_95 * floor and cuts[98] < MOST_MS_AT_99
+
+
+def main():
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    QGuiApplication([])
+    set_language("zh")
+    met = run(1)
+    run(8)  # For comparison: the targets are set for normal speed.
+    return not met
+
+
+if __name__ == "__main__":
+    sys.exit(main())
