@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QFormLayout, QHeaderView, QLineEdit, QSpinBox, QWidget
 
-from turtlebox.console.widgets import Dialog, Table, label, row
+from turtlebox.console.widgets import GAP, Dialog, Table, label, row
 from turtlebox.show.stack import StackHabits, StackSession
 from turtlebox.stack.calls import read_seed
 from turtlebox.stack.levels import COLOURS, LEVELS, MOST_TILES, TRAYS, Help, Helps, Setup
@@ -17,7 +17,7 @@ class CustomGameDialog(Dialog):
         super().__init__(tr("Custom game"), parent, action=tr("Deal it"))
         self.session = session
         last = session.settings.get(StackHabits).custom
-        board, helps = QFormLayout(), QFormLayout()
+        board, helps = _form(tr("The deal")), _form(tr("Helps allowed"))
         self.colours = _spin(board, tr("Number of colours"), COLOURS, last.colours)
         self.tiles = _spin(board, tr("Number of tiles"), range(6, MOST_TILES + 1, 3), last.tiles)
         self.tray = _spin(board, tr("Tray size"), TRAYS, last.tray)
@@ -40,6 +40,13 @@ class CustomGameDialog(Dialog):
         session = self.session
         session.start(setup, seed)
         session.attempt(lambda: session.settings.update(StackHabits, custom=setup))
+
+
+def _form(heading: str) -> QFormLayout:
+    form = QFormLayout()
+    form.setSpacing(GAP)
+    form.addRow(label(heading, "heading"))
+    return form
 
 
 def _spin(form: QFormLayout, caption: str, allowed: range, value: int) -> QSpinBox:

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from turtlebox.console.icons import icon
-from turtlebox.console.widgets import ElidedLabel, button, column, row
+from turtlebox.console.widgets import ElidedLabel, button, column, label, row
 from turtlebox.show.stack import StackHabits, StackSession
 from turtlebox.stack.calls import read_calls, read_seed, write_calls
 from turtlebox.stack.dealer import Deal
@@ -16,6 +17,11 @@ from turtlebox.stack.results import format_time
 from turtlebox.text import tr
 
 _GAP = 6
+
+
+class _LevelBox(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # A stray turn of the wheel would throw away the game in progress.
 
 
 class StackPanel(QWidget):
@@ -33,7 +39,8 @@ class StackPanel(QWidget):
         self.labels.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.labels.clicked.connect(lambda: self._run(self._switch_labels))
         self.helps = {help: self._button(partial(session.use, help), help.value) for help in Help}
-        self.level = QComboBox()
+        self.level = _LevelBox()
+        self.seed_caption = label(role="muted")
         self.level.activated.connect(lambda: self._run(self._deal_level))
         self.seed = QLineEdit()
         self.seed.editingFinished.connect(self._leave_seed)
@@ -48,7 +55,7 @@ class StackPanel(QWidget):
                 row(self.status, self.custom, self.best, gap=0),
                 row(self.entry, self.labels),
                 row(*self.helps.values(), gap=_GAP),
-                row(self.level, self.seed, gap=_GAP),
+                row(self.level, self.seed_caption, self.seed, gap=_GAP),
                 row(self.retry, self.next, self.way, gap=_GAP),
                 gap=_GAP,
             )
@@ -72,7 +79,8 @@ class StackPanel(QWidget):
         self.level.addItems([Setup.of_level(level).title for level in LEVELS])
         self.level.setPlaceholderText(tr("Custom game"))
         self.seed.setAccessibleName(tr("Deal seed"))
-        self.seed.setPlaceholderText(tr("Deal seed"))
+        self.seed_caption.setText(tr("Deal seed"))
+        self.seed.setPlaceholderText(tr("Any seed"))
         self.seed.setToolTip(tr("This deal's seed. Type another and press Enter to deal it."))
         self.retry.setText(tr("Retry"))
         self.custom.setText(tr("Custom…"))

@@ -38,8 +38,9 @@ def places(motion: Motion, now: float, *, calm: bool = False) -> list[float]:
         found.append(taken)
         taken += smooth(part(now, stay.begins, stay.begins + slide) - part(now, gone, gone + slide))
     # Quick clicks bring new tiles while a triple is still there, so all move closer.
-    squeeze = min(1, (motion.position.size - 1) / max(1, taken - 1))
-    return [place * squeeze for place in found]
+    last = motion.position.size - 1
+    squeeze = min(1, last / max(1, taken - 1))
+    return [min(last, place * squeeze) for place in found]
 
 
 def paint_shelf(
