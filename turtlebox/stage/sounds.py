@@ -15,6 +15,7 @@ from turtlebox.show.scene import Cue, Moment
 from turtlebox.show.settings import Section
 from turtlebox.show.show import Show
 from turtlebox.stage.hush import hushed
+from turtlebox.stage.match.table import LANDS_AT
 from turtlebox.stage.voice import Voice
 
 if TYPE_CHECKING:
@@ -48,7 +49,7 @@ class _Hit(NamedTuple):
 # Only a moment's last hit may come late. Any other moment starts with the effect of its name.
 _HITS = {
     Moment.TEAR: (_Hit("tear", needs=0.15),),
-    Moment.LAND: (_Hit("pop", needs=0.4), _Hit("land", at=0.8)),
+    Moment.LAND: (_Hit("pop", needs=0.4), _Hit("land", at=LANDS_AT)),
     Moment.PAIR: (_Hit("pair", at=0.4),),
 }
 _AWARDS = {kind.value: kind for kind in AwardKind}

@@ -19,6 +19,7 @@ _LOCALES: dict[Language, str] = {"en": "en_US", "zh": "zh_CN"}
 _COMMON = (AwardKind.LUCKY, AwardKind.PAIR)
 _STALE_SECONDS = 1.0
 _BRISK = 0.2
+_HEADROOM = 0.6  # A voice at full volume would clip over the effects.
 
 _log = logging.getLogger(__name__)
 
@@ -62,7 +63,7 @@ class Voice(QObject):
             if kind not in _COMMON:
                 self.stop()
             self._waiting = call_for(kind, packs), self._clock()
-            speech.setVolume(volume)
+            speech.setVolume(volume * _HEADROOM)
             self._go_on()
 
     def stop(self) -> None:

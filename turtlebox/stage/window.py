@@ -68,7 +68,7 @@ class StageWindow(QWidget):
         layout.addWidget(self.view)
         self.setObjectName("stageWindow")
         self.setWindowTitle(TITLE)
-        self.setMinimumSize(90, 90)
+        self.setMinimumSize(96, 96)  # Even at each usual scale: X11 may size in twos from it.
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
@@ -182,11 +182,12 @@ class StageWindow(QWidget):
             if QGuiApplication.platformName().startswith("wayland"):  # No window may move itself.
                 self.windowHandle().startSystemMove()
             else:
-                self._grip = event.globalPosition().toPoint() - self.pos()
+                self._grip = event.globalPosition().toPoint() - self.geometry().topLeft()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grip is not None:
-            self.move(event.globalPosition().toPoint() - self._grip)
+            # Not `move`, which can still allow for a frame that has been taken off.
+            self.setGeometry(QRect(event.globalPosition().toPoint() - self._grip, self.size()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._grip = None

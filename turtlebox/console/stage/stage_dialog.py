@@ -14,19 +14,14 @@ from PySide6.QtWidgets import (
     QFileDialog,
     QLayout,
     QLineEdit,
+    QPlainTextEdit,
     QToolButton,
     QWidget,
 )
 
 from turtlebox.console.stage.live import Choice, LiveDialog, form
-from turtlebox.console.widgets import (
-    button,
-    column,
-    file_to_open,
-    label,
-    plain_tip,
-    row,
-)
+from turtlebox.console.style import tones
+from turtlebox.console.widgets import button, column, file_to_open, label, plain_tip, row
 from turtlebox.game.colours import TEN_COLOURS, Colour
 from turtlebox.show.house import Habits, House
 from turtlebox.show.show import Show
@@ -41,7 +36,6 @@ from turtlebox.text import MAX_TEXT, drop_controls, tr
 
 _THUMBNAIL = QSize(128, 72)
 _OTHER_COLOUR = "other"
-_MOST_PROBLEMS = 3
 
 
 class StageDialog(LiveDialog):
@@ -96,11 +90,16 @@ class StageDialog(LiveDialog):
             "background", tr("Background"), tr("The theme's scenery"), self._pick_background, self
         )
         self._skin = _PathRow("skin", tr("Skin"), tr("Drawn turtles"), self._pick_skin, self)
-        self._advice = label(role="muted", wrap=True)
-        self._troubles = label(role="warning", wrap=True)
+        # Not a label, which long paths and many faults would stretch past the screen.
+        self._troubles = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
         self._troubles.setObjectName("troubles")
-        self._advice.setText(
-            tr("A skin is a folder with a picture for each colour, such as red.png or blue.jpg.")
+        self._troubles.setAccessibleName(tr("Problems with the pictures"))
+        self._troubles.setStyleSheet(f"QPlainTextEdit {{ color: {tones().warning}; }}")
+        self._troubles.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 16)
+        self._advice = label(
+            tr("A skin is a folder with a picture for each colour, such as red.png or blue.jpg."),
+            "muted",
+            wrap=True,
         )
         return form(
             (tr("Title"), self._title),
@@ -174,9 +173,8 @@ class StageDialog(LiveDialog):
         if self._checked != (look.skin, look.background, colours):  # It reads every picture.
             self._checked = look.skin, look.background, colours
             problems = skin_problems(look, colours)
-            more = ["…"] if len(problems) > _MOST_PROBLEMS else []
-            self._troubles.setText("\n".join(problems[:_MOST_PROBLEMS] + more))
-            self._troubles.setToolTip(plain_tip("\n".join(problems)))
+            self._troubles.setPlainText("\n".join(problems))
+            self._advice.setVisible(not problems)
             self._troubles.setVisible(bool(problems))
 
     def _set_theme(self, theme: str) -> None:

@@ -1,0 +1,80 @@
+"""A finished order's result card, to send to its buyer."""
+
+from PySide6.QtCore import QBuffer, QSize, Qt
+from PySide6.QtGui import QGuiApplication, QImage, QImageWriter, QPixmap
+from PySide6.QtWidgets import QWidget
+
+from turtlebox.console.widgets import Dialog, button, file_to_save, label, row
+from turtlebox.disk import safe_file_name, write_bytes
+from turtlebox.errors import NotNowError
+from turtlebox.game.order import Status
+from turtlebox.show.scene import OrderView
+from turtlebox.show.show import Show
+from turtlebox.stage.cards import result_card
+from turtlebox.stage.look import Look
+from turtlebox.text import tr
+
+_PREVIEW = QSize(480, 480)
+
+
+class CardDialog(Dialog):
+    """Raises BadInputError if there is no such order, and NotNowError if it is not finished."""
+
+    def __init__(self, show: Show, number: int, parent: QWidget | None = None) -> None:
+        order = show.view_of(number)
+        if order.status is not Status.FINISHED:
+            raise NotNowError(tr("Only a finished order has a result card."))
+        super().__init__(tr("Result card of order {number}", number=number), parent)
+        self._show = show
+        self._drawn: tuple[OrderView, Look] = order, show.settings.get(Look)
+        self.card = QImage()
+        self._preview = label()
+        self._preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._preview.setAccessibleName(self.windowTitle())
+        self._done = label(role="good")
+        copy = button(tr("Copy the picture"), self._copy, "primary", "copy")
+        copy.setObjectName("copy")
+        copy.setDefault(True)
+        save = button(tr("Save as PNG…"), self._save, icon_name="save")
+        save.setObjectName("save")
+        self.body.addWidget(self._preview, 1)
+        self.body.addLayout(row(copy, save, self._done, None))
+        copy.setFocus()
+        self._draw()
+        show.changed.connect(self._refresh)  # The luck figure comes when it has been simulated.
+
+    def _refresh(self) -> None:
+        order = self._show.view_of(self._drawn[0].number)
+        wanted = order, self._show.settings.get(Look)
+        if order.status is not Status.FINISHED:  # Voided or undone meanwhile.
+            self.reject()
+        elif wanted != self._drawn:
+            self._drawn = wanted
+            self._draw()
+
+    def _draw(self) -> None:
+        self.card = result_card(*self._drawn)
+        ratio = self.devicePixelRatioF()
+        small = self.card.scaled(
+            _PREVIEW * ratio,
+            Qt.AspectRatioMode.KeepAspectRatio,
+            Qt.TransformationMode.SmoothTransformation,
+        )
+        small.setDevicePixelRatio(ratio)
+        self._preview.setPixmap(QPixmap.fromImage(small))
+        self._done.clear()
+
+    def _copy(self) -> None:
+        QGuiApplication.clipboard().setImage(self.card)
+        self._done.setText(tr("Copied"))
+
+    def _save(self) -> None:
+        order = self._drawn[0]
+        name = safe_file_name(f"{order.number} {order.buyer}")
+        if path := file_to_save(self, tr("Save as PNG…"), f"{name}.png", "PNG (*.png)"):
+            self._done.clear()
+            with self.reporting():
+                png = QBuffer()
+                QImageWriter(png, b"png").write(self.card)
+                write_bytes(path, bytes(png.data().data()))
+                self._done.setText(tr("Saved"))
