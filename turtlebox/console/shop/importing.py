@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QWidget
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QStackedWidget, QWidget
 
 from turtlebox.console.shop.deciding import Decider
 from turtlebox.console.shop.previewing import (
@@ -54,7 +54,9 @@ class ImportDialog(Dialog):
         self.sheets.setAccessibleName(tr("Sheet"))
         self.sheets.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.tabs, self.decider, self.work = PreviewTabs(), Decider(), WorkBar()
-        self._invitation = invitation()
+        self._pages = QStackedWidget()
+        self._pages.addWidget(invitation())
+        self._pages.addWidget(self.tabs)
         top, bottom = (
             row(self.choose, self.paste, self.about, self.sheets),
             row(self.summary, self.work),
@@ -62,8 +64,7 @@ class ImportDialog(Dialog):
         top.setStretch(2, 1)
         bottom.setStretch(0, 1)
         self.body.addLayout(top)
-        self.body.addWidget(self._invitation, 1)
-        self.body.addWidget(self.tabs, 1)
+        self.body.addWidget(self._pages, 1)
         self.body.addWidget(self.decider)
         self.body.addLayout(column(bottom, self.left_out, gap=4))
 
@@ -233,8 +234,7 @@ class ImportDialog(Dialog):
 
     def _present(self, preview: Preview | None) -> None:
         self.preview = preview
-        self._invitation.setVisible(preview is None)
-        self.tabs.setVisible(preview is not None)
+        self._pages.setCurrentIndex(preview is not None)
         self.sheets.setVisible(bool(preview and preview.table.other_sheets))
         self.about.setText(about(self._name, preview) if preview else self._name)
         self.summary.setText(summary(preview, hide_money=self._hide_money) if preview else "")
@@ -250,11 +250,11 @@ class ImportDialog(Dialog):
 
     def _offer(self) -> None:
         line = self.tabs.line if self.preview else None
-        self.decider.setVisible(line is not None)
         if line and self.preview and self._draft:
             hide, answered = self._hide_money, line.row in self._draft.answers
             why = why_of(line, hide_money=hide)
             self.decider.offer(line, self.preview, why, answered=answered, hide_money=hide)
+        self.decider.setVisible(line is not None)
 
     def _enable(self) -> None:
         self._saving &= self.work.busy

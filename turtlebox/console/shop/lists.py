@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
-from PySide6.QtGui import QColor, QIcon
-from PySide6.QtWidgets import QHeaderView
+from PySide6.QtGui import QColor, QIcon, QResizeEvent
 
 from turtlebox.console.widgets import Table, plain_tip
 from turtlebox.game.colours import Colour
@@ -22,7 +21,7 @@ _ROOT = QModelIndex()
 
 
 class Heading(NamedTuple, Generic[T]):
-    """A column. `width` is in digits; 0 takes the room that is left."""
+    """A column. `width` is in digits; one that `grows` also takes the room that is left."""
 
     name: str
     width: int
@@ -31,6 +30,7 @@ class Heading(NamedTuple, Generic[T]):
     icon: Callable[[T], QIcon | None] | None = None
     ink: Callable[[T], str | None] | None = None
     badge: Colour | None = None  # Its turtle stands beside the name.
+    grows: bool = False
 
 
 def turtle_icon(colour: Colour) -> QIcon:
@@ -90,27 +90,41 @@ class ListTable(Table, Generic[T]):
     def fill(self, headings: Sequence[Heading[T]], items: Sequence[T]) -> None:
         """Keeps the place in the list, so that the next row follows one that has left."""
         at, scrolled = self.currentIndex().row(), self.verticalScrollBar().value()
-        same_columns = [each.name for each in headings] == [
-            each.name for each in self.list.headings
-        ]
         self.list.beginResetModel()
         self.list.headings, self.list.items = headings, items
         self.list.endResetModel()
-        if not same_columns:
-            self._size_columns()
+        self._size_columns()
         if items and at >= 0:
             self.setCurrentIndex(self.list.index(min(at, len(items) - 1), 0))
         self.verticalScrollBar().setValue(scrolled)
 
     def fit_rows(self, count: int) -> None:
         rows = count * self.verticalHeader().defaultSectionSize()
-        self.setFixedHeight(self.horizontalHeader().sizeHint().height() + rows + 4)
+        header, bar = self.horizontalHeader(), self.horizontalScrollBar()
+        scrolls = header.length() > self.viewport().width()
+        self.setFixedHeight(
+            header.sizeHint().height() + rows + scrolls * bar.sizeHint().height() + 4
+        )
+
+    def pad(self) -> None:
+        """For a table in which text follows right-aligned figures."""
+        self.setStyleSheet(
+            "QTableView::item { padding: 0 6px }"
+            "QHeaderView::section { padding-left: 9px; padding-right: 9px }"
+        )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._size_columns()
 
     def _size_columns(self) -> None:
         header, digit = self.horizontalHeader(), self.fontMetrics().horizontalAdvance("0")
-        for at, heading in enumerate(self.list.headings):
-            mode = QHeaderView.ResizeMode
-            header.setSectionResizeMode(at, mode.Interactive if heading.width else mode.Stretch)
-            if heading.width:
-                wanted = heading.width * digit + 20
-                header.resizeSection(at, max(wanted, header.sectionSizeHint(at)))
+        headings = self.list.headings
+        widths = [
+            max(heading.width * digit + 20, header.sectionSizeHint(at))
+            for at, heading in enumerate(headings)
+        ]
+        spare = max(self.viewport().width() - sum(widths), 0)
+        share = spare // max(sum(heading.grows for heading in headings), 1)
+        for at, heading in enumerate(headings):
+            header.resizeSection(at, widths[at] + share * heading.grows)

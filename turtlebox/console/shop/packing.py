@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QKeySequence, QPagedPaintDevice, QShortcut
+from PySide6.QtGui import QPagedPaintDevice
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from turtlebox.console.shop import parcels, printing
 from turtlebox.console.shop.lists import ListTable
-from turtlebox.console.shop.parcels import Item, ParcelsModel, Stock
+from turtlebox.console.shop.parcels import Item, ParcelsTable, Stock
 from turtlebox.console.shop.working import WorkBar
 from turtlebox.console.widgets import Dialog, ElidedLabel, ask, button, file_to_save, row
 from turtlebox.files.packing import (
@@ -63,10 +63,11 @@ class PackingDialog(Dialog):
         self.ship_all = button(tr("Mark all as shipped…"), self._ask_ship_all, icon_name="check")
         self.summary = ElidedLabel("muted")
         self.loading, self.work = WorkBar(), WorkBar()
-        self._model = ParcelsModel()
-        self.table: ListTable[Item] = ListTable(tr("Parcels"), "", self._model)
-        self.table.setAlternatingRowColors(False)  # The stripes go by parcel.
+        self.table = ParcelsTable()
         self.stock: ListTable[Stock] = ListTable(tr("To pick from stock"), "")
+
+        for table in (self.stock, self.table):  # So that their colours stand in line.
+            table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
 
         outputs = (self.export_button, self.pdf_button, self.print_button)
         bottom = row(self.ship_all, self.summary, self.loading, self.work)
@@ -78,11 +79,9 @@ class PackingDialog(Dialog):
 
         self.stream.activated.connect(self.reload)
         self.shipped_too.toggled.connect(self.reload)
-        self._model.ticked.connect(self._ship)
+        self.table.parcels.ticked.connect(self._ship)
         self._shipper.timeout.connect(self._ship_some)
         self._recounter.timeout.connect(self._recount)
-        space = QShortcut(QKeySequence(Qt.Key.Key_Space), self.table, self._toggle)
-        space.setContext(Qt.ShortcutContext.WidgetShortcut)
         for bar in (self.loading, self.work):
             bar.failed.connect(self.report)
             bar.changed.connect(self._enable)
@@ -195,10 +194,6 @@ class PackingDialog(Dialog):
         self.ship_all.setEnabled(idle and self._unshipped > 0)
 
     # Shipping
-
-    def _toggle(self) -> None:
-        if item := self.table.current:
-            self._model.toggle(item)
 
     def _ship(self, numbers: list[int], shipped: bool) -> None:
         with self.reporting():

@@ -6,9 +6,9 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QFont
+from PySide6.QtGui import QColor, QFont, QKeyEvent
 
-from turtlebox.console.shop.lists import CENTRE, Heading, Index, ListModel, Role
+from turtlebox.console.shop.lists import CENTRE, Heading, Index, ListModel, ListTable, Role
 from turtlebox.console.style import tones
 from turtlebox.files.packing import PackingList, Parcel
 from turtlebox.game.colours import Colour
@@ -69,6 +69,8 @@ class ParcelsModel(ListModel[Item]):
                 return Qt.CheckState.Checked
             some = any(order.shipped for order in item.orders)
             return Qt.CheckState.PartiallyChecked if some else Qt.CheckState.Unchecked
+        if role == Role.AccessibleTextRole and not index.column():
+            return item.parcel.buyer
         if role == Role.BackgroundRole and not item.place % 2:
             return QColor(tones().stripe)
         if role == Role.ForegroundRole and item.shipped:
@@ -89,9 +91,23 @@ class ParcelsModel(ListModel[Item]):
         self.ticked.emit([row.number for row in item.orders if row.shipped != shipped], shipped)
 
 
+class ParcelsTable(ListTable[Item]):
+    def __init__(self) -> None:
+        parcels = ParcelsModel()
+        super().__init__(tr("Parcels"), "", parcels)
+        self.parcels = parcels
+        self.setAlternatingRowColors(False)  # The stripes go by parcel.
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and (item := self.current):
+            self.parcels.toggle(item)
+        else:
+            super().keyPressEvent(event)
+
+
 def parcel_headings(packing: PackingList) -> list[Heading[Item]]:
     def buyer(item: Item) -> str:
-        return "└" if item.order and len(item.parcel.orders) > 1 else item.parcel.buyer
+        return "" if item.order and len(item.parcel.orders) > 1 else item.parcel.buyer
 
     def number(item: Item) -> str:
         if not item.order:
@@ -104,7 +120,7 @@ def parcel_headings(packing: PackingList) -> list[Heading[Item]]:
     )
     counts: list[Heading[Item]] = _counts(packing.colours, lambda item: item.turtles)
     return [
-        Heading(tr("Shipped · Buyer"), 21, buyer),
+        Heading(tr("Shipped · Buyer"), 16, buyer, grows=True),
         Heading(tr("No."), 9, number),
         Heading(tr("Order ref"), min(max(longest + 1, 12), 40), lambda i: i.order and i.order.ref),
         *counts,
@@ -112,7 +128,7 @@ def parcel_headings(packing: PackingList) -> list[Heading[Item]]:
 
 
 def stock_headings(packing: PackingList) -> list[Heading[Stock]]:
-    name: Heading[Stock] = Heading(tr("To pick from stock"), 0, lambda stock: stock[0])
+    name: Heading[Stock] = Heading(tr("To pick from stock"), 24, lambda stock: stock[0], grows=True)
     counts: list[Heading[Stock]] = _counts(packing.colours, lambda stock: stock[1])
     return [name, *counts]
 

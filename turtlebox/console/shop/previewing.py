@@ -94,10 +94,12 @@ class PreviewTabs(QTabWidget):
         }
         self.columns, self.pack_counts = ColumnsPage(), PackCountsPage()
         for table in self.tables.values():
+            table.pad()
             self.addTab(table, "")
             table.selectionModel().currentRowChanged.connect(self.selected)
         self.addTab(self.columns, tr("Columns"))
         self.addTab(self.pack_counts, tr("Pack counts"))
+        self.setMinimumHeight(200)
         self.currentChanged.connect(self.selected)
 
     @property
@@ -158,5 +160,11 @@ def _headings(preview: Preview, verdict: Verdict, hide_money: bool) -> list[Head
             icon=lambda line: turtle_icon(rules.colour(line.lucky)) if line.lucky else None,
         ),
         Heading(tr("Amount"), 10, amount, RIGHT),
-        Heading(tr("Remarks") if verdict is Verdict.QUEUE else tr("Why"), 0, remark, ink=ink),
+        Heading(
+            tr("Remarks") if verdict is Verdict.QUEUE else tr("Why"),
+            30,
+            remark,
+            ink=ink,
+            grows=True,
+        ),
     ]

@@ -29,7 +29,7 @@ from turtlebox.text import tr, tr_count
 # Lengths are in units of which the page is this wide, whatever its paper: about points on A4.
 _WIDTH = 530.0
 _LINE = 15.0
-_LEFT = 192.0  # Where the colours start.
+_LEFT = 160.0  # Where the colours start.
 _COUNT = 34.0  # The room for a row's total, on the right.
 _FOOT = 20.0
 _GREY, _RULE, _BAND = QColor("#555555"), QColor("#b5b5b5"), QColor("#ededed")
@@ -86,7 +86,9 @@ class _Pages:
         self._labels = [self._elided(colour.label, 70) for colour in packing.colours]
         widest = max(map(self._metrics.horizontalAdvance, self._labels), default=0)
         room = _WIDTH - _LEFT - _COUNT
-        self._across = max(1, min(5, int(room // (widest + 28))))
+        most = max((max(each.values(), default=0) for each in packing.stock.values()), default=0)
+        widest += self._metrics.horizontalAdvance(f" {max(most, 100)}") + 14
+        self._across = max(1, min(5, int(room // widest)))
         self._step = room / self._across
         self._colours_height = _LINE * max(1, -(-len(packing.colours) // self._across))
 

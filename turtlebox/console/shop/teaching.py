@@ -69,6 +69,7 @@ class PackCountsPage(QWidget):
         self.table: ListTable[_Product] = ListTable(
             tr("Pack counts"), tr("These rows give their packs directly.")
         )
+        self.table.pad()
         self.editor = PackCountEditor()
         self.table.selectionModel().currentRowChanged.connect(self._select)
         layout = column(self.table, self.editor)
@@ -78,8 +79,8 @@ class PackCountsPage(QWidget):
     def fill(self, preview: Preview) -> None:
         self._preview = preview
         headings: list[Heading[_Product]] = [
-            Heading(tr("Product"), 0, lambda each: each[0]),
-            Heading(tr("Spec"), 0, lambda each: each[1]),
+            Heading(tr("Product"), 20, lambda each: each[0], grows=True),
+            Heading(tr("Spec"), 20, lambda each: each[1], grows=True),
             Heading(tr("Rows"), 7, preview.products.get, RIGHT),
             Heading(tr("Packs in one item"), 26, self._told, RIGHT, ink=self._ink),
         ]

@@ -9,7 +9,7 @@ from turtlebox.files.orders.cells import read_ref
 from turtlebox.files.orders.known import Entered, Known, identity
 from turtlebox.files.orders.limits import Progress, no_progress
 from turtlebox.files.orders.lines import Answer, Line, Reason, Verdict
-from turtlebox.files.orders.rows import Finding, RowReader
+from turtlebox.files.orders.rows import MAX_REF, Finding, RowReader
 from turtlebox.files.orders.table import Record, Table
 from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import Rules
@@ -123,12 +123,11 @@ class _Judge:
         state = self._reader.state(record)
         if record.misfit:
             state = fault = Reason.MISFIT, ""
-        if answer and answer.verdict is Verdict.QUEUE:
-            line.buyer, line.packs, line.amount = answer.buyer, answer.packs, answer.amount
-            if answer.ref != line.ref:
-                line.ref, fault = answer.ref, None
-        by_ref = bool(line.ref) and not (fault and fault[0] in (Reason.ROUNDED, Reason.NO_REF))
-
+        # A row is known by what the file says, unless the operator supplies a ref that it lacks.
+        by_ref = bool(line.ref)
+        if fault and fault[0] in (Reason.ROUNDED, Reason.NO_REF):
+            by_ref = bool(answer and answer.ref)
+            line.ref = answer.ref if answer else line.ref[:MAX_REF]
         key, earlier, clash = self._identify(place, record, line, by_ref=by_ref)
         if earlier:
             self._first.setdefault(key, record)
@@ -198,6 +197,9 @@ class _Judge:
     ) -> Line:
         """For a row that is paid, or may be, and is not in the ledger."""
         if answer and answer.verdict is Verdict.QUEUE:
+            line.buyer, line.ref = answer.buyer, answer.ref
+            line.packs, line.amount = answer.packs, answer.amount
+            line.reason, line.orders = None, ()
             return line
         free = [order for order in typed if self._linked.get(order.number, line.row) == line.row]
         if answer and any(order.number == answer.order for order in free):

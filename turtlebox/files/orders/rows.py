@@ -105,7 +105,8 @@ class RowReader:
             each = self._pack_counts.get(product_key(product, spec), packs_in(spec))
             if not each:
                 name = f"{product} {spec}".strip()
-                return None, (Reason.SPEC if each is None else Reason.NOT_PACKS, name)
+                reason = Reason.SPEC if each is None else Reason.NOT_PACKS
+                return None, (reason if name else Reason.PACKS, name)
             has_quantity = self.from_shop or Field.QUANTITY in self._fields
             times = cells.read_count(quantity) if has_quantity else 1
             if not times:

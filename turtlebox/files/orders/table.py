@@ -139,8 +139,8 @@ def _find(
     named = [found for each in heads if (found := _named_header(*each, chosen))]
     found = (
         max(named, key=lambda each: (each.reading.sheet == sheet, each.header.score), default=None)
-        or next(filter(None, (_no_header(*each, chosen) for each in heads)), None)
         or next(filter(None, (_unknown_header(*each, chosen) for each in heads)), None)
+        or next(filter(None, (_no_header(*each, chosen) for each in heads)), None)
     )
     if found:
         sheets = [each.reading.sheet for each in named]
@@ -180,8 +180,7 @@ def _named_header(reading: _Reading, head: _Head, chosen: ChosenColumns) -> _Fou
 
 def _no_header(reading: _Reading, head: _Head, chosen: ChosenColumns) -> _Found | None:
     fits = [bool(bare.as_listed(cells, words=reading.separator == SPACES)) for cells in head]
-    has_names = head and not fits[0] and _are_names(head[0]) and reading.separator != SPACES
-    if has_names or not any(fits) or sum(fits) * 2 < len(fits):
+    if not any(fits) or sum(fits) * 2 < len(fits):
         return None
     return _Found(reading, Header(bare.HEADER, chosen), bare.HEADER)
 
@@ -200,7 +199,8 @@ def _unknown_header(reading: _Reading, head: _Head, chosen: ChosenColumns) -> _F
 
 
 def _are_names(cells: list[str]) -> bool:
-    return sum(map(bool, cells)) >= 2 and not any(map(_NOT_A_NAME.search, cells))
+    figures = any(map(_NOT_A_NAME.search, cells)) or bare.as_listed(cells, words=False)
+    return sum(map(bool, cells)) >= 2 and not figures
 
 
 def _cell(cell: str) -> str:
@@ -224,8 +224,9 @@ def _records(found: _Found, progress: Progress) -> Iterator[Record]:
         size = len(cells)
         values = [cell(cells[at]) if 0 <= at < size else "" for at in columns]
         if values != names:  # The header again, where two exports were joined.
-            total = bool(_TOTAL.fullmatch(first)) and not (values[0] and values[1])
-            yield Record(number, *values, total=total)  # type: ignore[arg-type, misc]
+            record = Record(number, *values)  # type: ignore[arg-type]
+            named = record.lucky or (record.ref and record.buyer)
+            yield Record(number, total=True) if _TOTAL.fullmatch(first) and not named else record
 
 
 def _lined_up(cells: list[str], found: _Found, width: int) -> list[str] | None:

@@ -1,0 +1,119 @@
+"""Wishes, specs and cells, as buyers and shops write them."""
+
+import pytest
+
+from turtlebox.files.orders import cells
+from turtlebox.files.orders.specs import packs_in
+from turtlebox.files.orders.wishes import Wish, Wishes
+from turtlebox.game.colours import Colour
+from turtlebox.game.rules import CLASSIC, Rules
+
+WISHES = Wishes(CLASSIC)
+
+
+def test_a_note_gives_its_one_colour():
+    notes = {
+        "pink": "许愿粉色|粉红色|要粉的|我是粉丝，许愿粉|PINK please|粉粉的|粉色粉色！",
+        "purple": "幸运色：紫|幸运色紫|许愿紫谢谢主播|我想要紫|主播我许愿紫|紫色，不要发顺丰",
+        "blue": "蓝|【蓝】|天蓝色|藍色|ｂｌｕｅ|小红书来的，蓝色|明白了 蓝|特别想要蓝色|蓝乌龟",
+        "red": "红|红色谢谢|许愿红🙏|许愿色-红|来个红吧|red!|选红|红红红",
+        "white": "白|白色|许愿白",
+        "orange": "橘色|橙",
+        "brown": "咖啡色",
+    }
+    for colour, texts in notes.items():
+        for note in texts.split("|"):
+            assert WISHES.in_note(note) == Wish(colour), note
+
+
+def test_a_colour_inside_another_word_is_no_wish():
+    notes = (
+        "红包|发个红包吧|小红书来的|明白|我明白的|白天送货|黄先生收|寄到青岛|老粉了|主播真红|青春"
+        "|谢谢|delivered|I ordered twice|red packet|小白一枚|不要发顺丰|蓝牙耳机|黄山|绿茶"
+    )
+    for note in notes.split("|"):
+        assert WISHES.in_note(note) is None, note
+
+
+def test_two_colours_a_refusal_or_a_colour_not_in_the_game_must_be_asked():
+    notes = (
+        "不要红色|不要红|别给我绿色|除了蓝色都行|红色或蓝色|红蓝|红 蓝|红色不要|红色，不要|不喜欢粉"
+        "|not red|anything but blue|don't want red|red or blue|许愿黑色|红色或黑色|许愿|许愿红包"
+        "|不要红色，要蓝色|红和蓝都行|许愿红还是蓝呢"
+    )
+    for note in notes.split("|"):
+        assert WISHES.in_note(note) == Wish(ask=True), note
+
+
+def test_its_own_column_is_never_passed_over_in_silence():
+    assert WISHES.in_column("reed") == Wish(ask=True)
+    assert WISHES.in_column("随机") == WISHES.in_column("None") == Wish()
+    assert WISHES.in_column("ＲＥＤ") == Wish("red")
+
+
+def test_wishes_follow_the_rules_in_force():
+    gold = Colour("gold", "金龟", "#d4af37", hidden=True)
+    mint = Colour("mint", "薄荷绿", "#aaffcc")
+    wishes = Wishes(Rules(colours=(Colour.built_in("red"), mint, gold)))
+    assert wishes.in_note("许愿薄荷绿") == wishes.in_note("Mint") == Wish("mint")
+    assert wishes.in_note("许愿金龟") == wishes.in_note("蓝色") == Wish(ask=True)
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "不要红色，张三丰，13912345678，幸福路88号",
+        "不要红色 张三丰 139 1234 5678 幸福路88号",
+        "张三丰１３９１２３４５６７８不要红色地址改幸福路88号",
+        "不要红色。收件人改成张三丰",
+        "身份证11010519491231002X；不要红色",
+    ],
+)
+def test_the_note_that_is_kept_has_the_wish_and_nothing_of_the_recipient(note):
+    kept = WISHES.excerpt(note)
+    assert "不要红色" in kept.replace(" ", "")
+    assert not any(part in kept for part in ("张", "139", "１３９", "幸福", "88", "1101"))
+
+
+def test_the_packs_in_a_spec():
+    for spec, packs in {
+        "10包": 10,
+        "数量：9个": 9,
+        "12 packs": 12,
+        "12-pack": 12,
+        "５０包 许愿绿色": 50,
+        "19.9元10包": 10,
+        "2026新款;20袋;3cm": 20,
+        "颜色分类:红,10包": 10,
+        "十包": 10,
+        "二十五个": 25,
+        "一百零五包": 105,
+        "1,000包": 1000,
+        "10": 10,
+        "10包（对碰加一包）": 10,
+        "10包 许愿中+1": 10,
+    }.items():
+        assert packs_in(spec) == packs, spec
+    unclear = (
+        "默认||套餐1|2026款|1.5包|10-20包|买10送2包|10包送2包|10包*2|10包x2|10包+2|0包|第2个"
+        "|9个;18个"
+    )
+    for spec in unclear.split("|"):
+        assert packs_in(spec) is None, spec
+
+
+def test_counts():
+    for cell in ("10", "１０", "10.0", "10,0", "10包", "十", "x10", "1.0E+01", "10 packs"):
+        assert cells.read_count(cell) == 10, cell
+    for cell in ("", "1.5", "-1", "1.000", "ten", "NaN", "1e99", "一百二", "10 20"):
+        assert cells.read_count(cell) is None, cell
+
+
+def test_refs_lose_their_wrapping_and_no_digit():
+    ref = "6917926768823643751"
+    for cell in (f"\t{ref}", f"'{ref}", f'="{ref}"', f"`{ref}", f"{ref}\u200b ", f"{ref}.0"):
+        assert cells.read_ref(cells.clean(cell)) == ref, cell
+    assert cells.read_ref(cells.clean("００７")) == "007"
+    assert cells.is_rounded("6.9179E+18")
+    assert cells.is_rounded("6,9179e18")
+    assert not cells.is_rounded("1E5")
