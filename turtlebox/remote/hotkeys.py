@@ -8,7 +8,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence, QWindow
 from PySide6.QtWidgets import QApplication, QKeySequenceEdit
 
 from turtlebox.errors import BadInputError, TurtleboxError
-from turtlebox.remote.buttons import press
+from turtlebox.remote.buttons import BUTTONS
 from turtlebox.remote.chords import Chord
 from turtlebox.show.settings import Section
 from turtlebox.show.show import Pace, Show
@@ -176,7 +176,7 @@ class Hotkeys(QObject):
         show, action = self._show, self._actions[chord]
         pausing = action is Action.AUTO and show.pace is not Pace.BY_HAND
         try:
-            press(show, "pause" if pausing else action)
+            BUTTONS["pause" if pausing else action](show)
         except TurtleboxError as error:
             show.troubled.emit(str(error))
 

@@ -12,9 +12,10 @@ from aiohttp import web
 
 from turtlebox.errors import BadInputError, NotNowError, TurtleboxError
 from turtlebox.game.entries import now
-from turtlebox.remote import buttons, overlay, purchases
+from turtlebox.remote import overlay, purchases
 from turtlebox.remote.access import Client
 from turtlebox.remote.audience import Audience
+from turtlebox.remote.buttons import BUTTONS
 from turtlebox.remote.errands import Errands
 from turtlebox.remote.feed import Feed
 from turtlebox.remote.fields import Fields
@@ -35,7 +36,7 @@ _HEADERS = {
     # OBS adds its "Custom CSS" to the page as an inline style.
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'",
 }
-_ACTIONS = tuple(f"/api/{name}" for name in (*buttons.BUTTONS, "buy", "turtle"))
+_ACTIONS = tuple(f"/api/{name}" for name in (*BUTTONS, "buy", "turtle"))
 _READINGS = ("/api/state", "/api/events", "/overlay", "/overlay/turtle")
 _FILES = {f"/overlay/{name}": name for name in overlay.FILES}
 
@@ -113,7 +114,7 @@ class Routes:
             fields.require("colour")
             command = partial(self._show.turtle, fields.text("colour"))
         else:
-            command = partial(buttons.press, self._show, path.removeprefix("/api/"))
+            command = partial(BUTTONS[path.removeprefix("/api/")], self._show)
 
         def press() -> bytes:
             command()

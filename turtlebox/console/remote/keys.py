@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QKeySequenceEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QKeySequenceEdit, QPushButton, QWidget
 
 from turtlebox.console.widgets import GAP, Dialog, button, column, label, row, set_role
 from turtlebox.remote.hotkeys import Action, Hotkeys
@@ -19,16 +19,21 @@ class KeysPage(QWidget):
         self.switch.clicked.connect(self._switch)
         self.status = label(wrap=True)
         self.edits: dict[Action, QKeySequenceEdit] = {}
+        self.removers: dict[Action, QPushButton] = {}
         form = QFormLayout()
         form.setSpacing(GAP)
         for action in Action:
             edit = self.edits[action] = QKeySequenceEdit()
             edit.setMaximumSequenceLength(1)
-            edit.setClearButtonEnabled(True)
-            edit.setMaximumWidth(320)
+            edit.setFixedWidth(280)
             edit.setAccessibleName(action.label)
-            edit.keySequenceChanged.connect(partial(self._bind, action))
-            form.addRow(action.label, edit)
+            edit.editingFinished.connect(partial(self._recorded, action))
+            remove = self.removers[action] = button(
+                clicked=partial(self._bind, action, ""), role="flat", icon_name="close"
+            )
+            remove.setAccessibleName(tr("Remove the hotkey for {action}", action=action.label))
+            remove.setToolTip(remove.accessibleName())
+            form.addRow(action.label, row(edit, remove, None))
         self.defaults = button(tr("Restore the default keys"), self._restore)
         hint = tr(
             "Click a field and press the new keys. Hotkeys rest while a field has the focus."
@@ -53,9 +58,17 @@ class KeysPage(QWidget):
             self._hotkeys.switch(self.switch.isChecked())
         self._refresh()
 
-    def _bind(self, action: Action, keys: QKeySequence) -> None:
+    def _recorded(self, action: Action) -> None:
+        # The field also finishes when it is left, and is empty if only Ctrl was pressed.
+        keys = self.edits[action].keySequence().toString()
+        if keys and keys != self._hotkeys.bindings.of(action):
+            self._bind(action, keys)
+        else:
+            self._refresh()
+
+    def _bind(self, action: Action, keys: str) -> None:
         with self._reporting():
-            self._hotkeys.bind(action, keys.toString())
+            self._hotkeys.bind(action, keys)
         self._refresh()
 
     def _restore(self) -> None:
@@ -66,9 +79,8 @@ class KeysPage(QWidget):
         hotkeys = self._hotkeys
         self.switch.setChecked(hotkeys.bindings.enabled)
         for action, edit in self.edits.items():
-            edit.blockSignals(True)
             edit.setKeySequence(QKeySequence(hotkeys.bindings.of(action)))
-            edit.blockSignals(False)
+            self.removers[action].setEnabled(bool(hotkeys.bindings.of(action)))
         working = tr("Hotkeys are on.") if hotkeys.listening else tr("Hotkeys are off.")
         self.status.setText(hotkeys.problem or working)
         set_role(
