@@ -21,8 +21,8 @@ from turtlebox.stage.turtles import bag_svg, draw_svg, turtle_svg
 Align = Literal["left", "centre", "right"]
 
 _SIDE: dict[Align, int] = {"left": 1, "centre": 0, "right": -1}
-_CACHED_FRAMES = 6
-_LEAST_CACHE = 4 << 20
+_CACHED_FRAMES = 5
+_LEAST_CACHE, _MOST_CACHE = 6 << 20, 56 << 20
 _BLEED = 28  # Room around a panel for its shadow.
 
 
@@ -40,7 +40,7 @@ class Canvas:
         self.portrait = look.layout == "portrait"
         self.pixels = (max(1, round(self.width * scale)), max(1, round(self.height * scale)))
         budget = max(_LEAST_CACHE, _CACHED_FRAMES * 4 * self.pixels[0] * self.pixels[1])
-        self.sprites = Sprites(budget if cached else 0)
+        self.sprites = Sprites(min(budget, _MOST_CACHE) if cached else 0)
         self._skin = Skin(look.skin)
         self._painter = QPainter()
 
@@ -226,9 +226,10 @@ class Canvas:
     ) -> float:
         """One line of plain text, at most `width` wide. Returns the width that it took."""
         ink, k = paint or self.theme.ink, self.scale
+        least = min(0.6 * size, 28)
         sprite = self.sprites.get(
             (text, size, ink, outline, width, mono),
-            lambda: lettering.bake_text(text, size * k, ink, outline, width * k, mono),
+            lambda: lettering.bake_text(text, size * k, least * k, ink, outline, width * k, mono),
         )
         taken = (sprite.width() - 2 * lettering.margin(size * k)) / k
         self.put(sprite, x + _SIDE[align] * taken / 2, y, scale=scale, opacity=opacity)

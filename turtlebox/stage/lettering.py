@@ -11,7 +11,6 @@ from turtlebox.stage.turtles import draw_svg
 
 _FAMILIES = ["Microsoft YaHei UI", "PingFang SC", "Noto Sans CJK SC", "Source Han Sans SC"]
 _MONO_FAMILIES = ["Consolas", "Menlo", "DejaVu Sans Mono"]
-_SMALLEST_SHARE = 0.62
 
 # Strokes in a box of 60 by 100, drawn with a fat round pen.
 _FIGURES = {
@@ -48,13 +47,13 @@ def margin(size: float) -> int:
 
 
 def bake_text(
-    text: str, size: float, paint: str, outline: str | None, width: float, mono: bool
+    text: str, size: float, least: float, paint: str, outline: str | None, width: float, mono: bool
 ) -> QPixmap:
-    """One line. To fit `width` it first shrinks, and then loses its end."""
+    """One line. To fit `width` it first shrinks to `least`, and then loses its end."""
     font = _font(size, mono)
     advance = QFontMetricsF(font).horizontalAdvance(text)
     if advance > width:
-        font = _font(font.pixelSize() * max(_SMALLEST_SHARE, 0.98 * width / advance), mono)
+        font = _font(max(least, font.pixelSize() * 0.98 * width / advance), mono)
         metrics = QFontMetricsF(font)
         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
         advance = metrics.horizontalAdvance(text)

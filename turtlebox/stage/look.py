@@ -11,6 +11,8 @@ Layout = Literal["portrait", "landscape"]
 
 DESIGN_SIZES: dict[Layout, tuple[int, int]] = {"portrait": (1080, 1920), "landscape": (1920, 1080)}
 
+_Path = Annotated[str, Meta(pattern=r"^[^\x00]*$")]
+
 
 class Look(Section, frozen=True):
     """`key_colour` replaces all scenery; failing that, the `background` picture does.
@@ -23,9 +25,9 @@ class Look(Section, frozen=True):
     layout: Layout = "portrait"
     theme: str = "pond"
     key_colour: Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$")] | None = None
-    background: str | None = None
+    background: _Path | None = None
     title: Annotated[str, Meta(max_length=MAX_TEXT)] = ""
-    skin: str | None = None
+    skin: _Path | None = None
     colour_names: bool = False
     reduced_motion: bool = False
     idle_motion: bool = True

@@ -4,7 +4,16 @@ import sys
 from math import ceil
 
 from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt, QTimer
-from PySide6.QtGui import QColor, QHideEvent, QMouseEvent, QPainter, QPaintEvent, QPixmap, QRegion
+from PySide6.QtGui import (
+    QColor,
+    QHideEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QPixmap,
+    QRegion,
+    QResizeEvent,
+)
 from PySide6.QtWidgets import QWidget
 
 from turtlebox.show.show import Show
@@ -18,6 +27,7 @@ from turtlebox.text import tr
 MOST_SCALE = 1.5
 _FRAME_MS = 16
 _IDLE_FRAME_MS = 33
+_SETTLE_MS = 150
 
 
 class StageView(QWidget):
@@ -29,11 +39,13 @@ class StageView(QWidget):
         self._match = MatchAct(show, self)
         self._act: Act = self._match
         self._canvas: Canvas | None = None
-        self._small: QPixmap | None = None
+        self._buffer: QPixmap | None = None
         self._failed = False
         self._timer = QTimer(self)
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
+        self._resizing = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._resizing.timeout.connect(self._tick)
         self.setObjectName("stage")
         self.setAccessibleName(tr("Stage"))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -62,7 +74,7 @@ class StageView(QWidget):
 
     def reload(self) -> None:
         """Bake everything anew, reading the skin and the background from disk again."""
-        self._canvas = self._small = None
+        self._canvas = self._buffer = None
         self.update()
 
     def sizeHint(self) -> QSize:
@@ -72,25 +84,28 @@ class StageView(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         now, ratio = self._show.clock(), self.devicePixelRatioF()
         place, scale = self._place()
-        enlarge = ceil(scale / MOST_SCALE)
-        if self._canvas is None or self._canvas.scale != scale / enlarge:
-            self._canvas, self._small = Canvas(self.look, scale / enlarge), None
-        canvas = self._canvas
+        canvas = self._canvas_for(scale / ceil(scale / MOST_SCALE))
         with QPainter(self) as painter:
             painter.scale(1 / ratio, 1 / ratio)
             whole = QRect(0, 0, ceil(self.width() * ratio), ceil(self.height() * ratio))
-            for bar in QRegion(whole).subtracted(QRegion(place)):
-                painter.fillRect(bar, QColor(self.look.key_colour or canvas.theme.backdrop))
-            if enlarge == 1:
-                painter.setClipRect(place)
+            painter.setClipRegion(QRegion(whole).subtracted(QRegion(place)))
+            painter.fillRect(whole, QColor(self.look.key_colour or canvas.theme.backdrop))
+            painter.setClipRect(place)
+            if canvas.scale == scale:
                 painter.translate(place.topLeft())
                 moving = self._paint_act(canvas, painter, now)
             else:
-                self._small = self._small or QPixmap(*canvas.pixels)
-                with QPainter(self._small) as small:
-                    moving = self._paint_act(canvas, small, now)
-                painter.drawPixmap(place, self._small)
+                self._buffer = self._buffer or QPixmap(*canvas.pixels)
+                with QPainter(self._buffer) as buffered:
+                    moving = self._paint_act(canvas, buffered, now)
+                painter.drawPixmap(place, self._buffer)
         self._pace(moving)
+
+    def _canvas_for(self, scale: float) -> Canvas:
+        """While a window's edge is dragged, the old picture is scaled: baking would stutter."""
+        if self._canvas is None or (self._canvas.scale != scale and not self._resizing.isActive()):
+            self._canvas, self._buffer = Canvas(self.look, scale), None
+        return self._canvas
 
     def _paint_act(self, canvas: Canvas, painter: QPainter, now: float) -> bool:
         """Returns whether the act is moving. A fault leaves bare scenery, and is reported once."""
@@ -134,9 +149,13 @@ class StageView(QWidget):
         if self._act is self._match or event.button() != Qt.MouseButton.LeftButton:
             event.ignore()  # A frameless window is dragged by its picture.
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._canvas is not None and self.isVisible():
+            self._resizing.start()
+
     def hideEvent(self, event: QHideEvent) -> None:
         self._timer.stop()
-        self._canvas = self._small = None
+        self._canvas = self._buffer = None
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.LanguageChange:

@@ -13,7 +13,7 @@ from turtlebox.stage.match.furniture import furnish, paint_title
 from turtlebox.stage.match.lobby import paint_lobby
 from turtlebox.stage.match.moments import paint_moment, paint_sparks
 from turtlebox.stage.match.opening import paint_won_bags
-from turtlebox.stage.match.table import paint_table
+from turtlebox.stage.match.table import paint_dimming, paint_table
 from turtlebox.stage.particles import CONFETTI_SECONDS, motes
 
 
@@ -28,6 +28,7 @@ def paint_scene(canvas: Canvas, scene: Scene, now: float) -> None:
     readouts.paint_terms(frame)
     readouts.paint_buyer(frame)
     readouts.paint_counts(frame)
+    paint_dimming(frame)
     paint_title(canvas)
     readouts.paint_basket(frame)
     paint_table(frame)

@@ -16,7 +16,8 @@ from turtlebox.stage.match.table import LANDS_AT
 from turtlebox.stage.paints import GOLD, RAINBOW, WHITE, faded
 from turtlebox.stage.particles import burst, confetti, glow, shimmer, star
 
-_BUMPS_AT = 0.42
+_BUMPS_AT = 0.4
+_BEAM = (("#ff7a1a", 0.55, 140), (GOLD, 0.95, 92), (WHITE, 1, 44))
 _RING = (335, 215)
 _RING_RISE = 150
 
@@ -51,7 +52,7 @@ def _lucky(frame: Frame, cue: Cue, progress: float) -> None:
 
 def _hidden(frame: Frame, cue: Cue, progress: float) -> None:
     canvas, colour, (x, y) = frame.canvas, frame.colour_of(cue), opening.showcase(frame)
-    flown = part(progress, 0.7, 0.92)
+    flown = part(progress, 0.72, 1)
     canvas.put(
         glow(canvas, 640, GOLD, rays=14), x, y, opacity=part(progress, 0, 0.15) * (1 - flown)
     )
@@ -72,6 +73,8 @@ def _pair(frame: Frame, cue: Cue, progress: float) -> None:
     colour, (x, y) = frame.colour_of(cue), _meeting(frame, cue)
     lifted, charged = ease_out(part(progress, 0, 0.18)), part(progress, 0.18, _BUMPS_AT)
     recoil, flown = part(progress, _BUMPS_AT, 0.6), part(progress, 0.6, 0.92)
+    bang = hump(part(progress, _BUMPS_AT - 0.06, 0.8))
+    frame.canvas.put(glow(frame.canvas, 420, GOLD, rays=12), x, y, opacity=bang)
     for side, (home_x, home_y) in zip(
         (-1, 1), sorted(map(frame.places.cell, cue.beat.cells)), strict=True
     ):
@@ -81,7 +84,6 @@ def _pair(frame: Frame, cue: Cue, progress: float) -> None:
         # They draw apart before they charge.
         rush = charged * charged * (2.6 * charged - 1.6)
         across, up = arc((home_x, home_y - 36 * lifted), (x + side * 88, y), rush)
-        frame.canvas.put(glow(frame.canvas, 270, WHITE), across, up, opacity=lifted * (1 - recoil))
         frame.canvas.turtle(
             colour,
             across + side * 47 * ease_out(recoil),
@@ -100,8 +102,9 @@ def _line(frame: Frame, cue: Cue, progress: float) -> None:
     tip = arc(start, end, ease_out(part(progress, 0, 0.25)))
     if strength := 1 - part(progress, 0.55, 0.7):
         with frame.canvas.shapes() as painter:
-            for paint, width in ((faded(GOLD, 0.55 * strength), 110), (faded(WHITE, strength), 44)):
-                painter.setPen(QPen(paint, width, c=Qt.PenCapStyle.RoundCap))
+            for paint, opacity, width in _BEAM:
+                pen = QPen(faded(paint, opacity * strength), width, c=Qt.PenCapStyle.RoundCap)
+                painter.setPen(pen)
                 painter.drawLine(QPointF(*start), QPointF(*tip))
         frame.canvas.put(star(frame.canvas, 170), *tip, scale=0.7, opacity=strength)
     for index, (cell, (x, y)) in enumerate(zip(cue.beat.cells, homes, strict=True)):

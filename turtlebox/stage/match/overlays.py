@@ -49,7 +49,7 @@ def paint_haul(frame: Frame) -> None:
     canvas, order, standing = frame.canvas, frame.order, frame.order.standing
     if not standing.finished:
         return
-    rect = frame.places.table.adjusted(-2, -44, 2, -4)
+    rect = frame.places.table.adjusted(-2, -40, 2, -4)
     shown = min(
         (part(frame.since(cue, 0.5), 0, 0.35) for cue in frame.cues(Moment.FINISH)), default=1
     )
@@ -68,17 +68,17 @@ def haul_card(canvas: Canvas, rect: QRectF, order: OrderView) -> None:
     theme, standing, x, top = canvas.theme, order.standing, rect.center().x(), rect.top()
     canvas.panel(rect.adjusted(0, 40, 0, 0))
     canvas.put(glow(canvas, 250, GOLD), x, top + 184)
-    ribbon(canvas, QRectF(rect.left() + 40, top + 10, rect.width() - 80, 112), theme.plate)
+    ribbon(canvas, QRectF(rect.left() + 40, top + 24, rect.width() - 80, 104), theme.plate)
     canvas.text(
-        order.buyer, x, top + 56, 58, WHITE, outline=theme.outline, width=rect.width() - 240
+        order.buyer, x, top + 66, 54, WHITE, outline=theme.outline, width=rect.width() - 240
     )
-    canvas.number(str(standing.opened), x, top + 186, 132, GOLD, outline=theme.outline, width=290)
+    canvas.number(str(standing.opened), x, top + 192, 128, GOLD, outline=theme.outline, width=290)
     side = (rect.width() - 300) / 2
     takes = tr_count("turtle!", "turtles!", standing.opened)
-    canvas.text(tr("takes home"), x - 165, top + 186, 40, align="right", width=side - 50)
-    canvas.text(takes, x + 165, top + 186, 40, align="left", width=side - 50)
+    canvas.text(tr("takes home"), x - 165, top + 198, 40, align="right", width=side - 50)
+    canvas.text(takes, x + 165, top + 198, 40, align="left", width=side - 50)
     sums = tr("{bought} bought + {won} won", bought=standing.bought, won=standing.bonus)
-    canvas.text(sums, x, top + 274, 28, theme.soft_ink, width=rect.width() - 80)
+    canvas.text(sums, x, top + 277, 28, theme.soft_ink, width=rect.width() - 80)
 
     luck = words.luck(order)
     foot = rect.bottom() - (82 if luck else 16)

@@ -20,8 +20,11 @@ from turtlebox.text import tr
 
 PILE_BAG = 150
 # Each bag's offset and turn, in the order that the pile grows. It is painted back to front.
-_PILE = ((0, 14, -3), (-56, 22, -14), (56, 22, 13), (-104, 34, -25), (104, 34, 24))
-_PILE += ((-34, -14, -9), (36, -14, 9), (-86, -2, -20), (86, -2, 19))
+_PILE = (
+    *((0, 14, -3), (-56, 22, -14), (56, 22, 13), (-104, 34, -25), (104, 34, 24)),
+    *((-34, -14, -9), (36, -14, 9), (-86, -2, -20), (86, -2, 19)),
+)
+_SHORT_NAME = 8  # A longer one gets a line to itself.
 
 
 def paint_buyer(frame: Frame) -> None:
@@ -31,17 +34,13 @@ def paint_buyer(frame: Frame) -> None:
     def paint() -> None:
         say = partial(canvas.text, outline=outline)
         if wide:
-            x, y = rect.left() + 36, rect.center().y()
-            taken = say(order.buyer, x, y - 2, 62, WHITE, align="left", width=480)
-            say(
-                words.order_line(order),
-                x + taken + 22,
-                y + 6,
-                32,
-                "#fff3c4",
-                align="left",
-                width=680 - taken,
-            )
+            x, y, line = rect.left() + 38, rect.center().y(), words.order_line(order)
+            if len(order.buyer) <= _SHORT_NAME:
+                x += say(order.buyer, x, y - 2, 64, WHITE, align="left", width=420) + 24
+                say(line, x, y + 6, 34, "#fff3c4", align="left", width=290)
+            else:
+                say(order.buyer, x, y - 17, 50, WHITE, align="left", width=740)
+                say(line, x, y + 30, 27, "#fff3c4", align="left", width=740)
             _wish(frame, rect.right() - 76, y, 100)
         else:
             x, y = rect.center().x(), rect.top()
@@ -109,9 +108,13 @@ def in_basket(standing: Standing, colour: str) -> int:
 
 
 def paint_basket(frame: Frame) -> None:
-    canvas = frame.canvas
+    canvas, cue, on_show = frame.canvas, frame.cue, None
+    if cue and cue.beat.moment in (Moment.LAND, Moment.HIDDEN) and not cue.beat.cells:
+        on_show = cue.beat.colours[0]  # A hidden turtle is counted once it has been shown off.
     for id, slot in frame.slots.items():
         was, count, roll = frame.rolling(partial(in_basket, colour=id))
+        if id == on_show:
+            was = count = frame.order.standing.turtles[id] - 1
         hop = 14 * hump(roll) if count > was else 0
         paint_kept(canvas, frame.colours[id], count, slot._replace(y=slot.y - hop))
         if count and frame.colours[id].hidden and canvas.look.lively:

@@ -6,11 +6,12 @@ from PySide6.QtGui import QColor, QPainter
 
 from turtlebox.game.grid import EMPTY_TABLE, Grid, Table
 from turtlebox.show.scene import Moment
-from turtlebox.stage.easing import hump, overshoot, part, wobble
+from turtlebox.stage.easing import hump, part, wobble
 from turtlebox.stage.match.frame import Frame
 from turtlebox.stage.match.places import TURTLE
-from turtlebox.stage.paints import GOLD, WHITE
+from turtlebox.stage.paints import GOLD, WHITE, faded
 from turtlebox.stage.particles import glow, star
+from turtlebox.stage.surfaces import rounded
 
 LANDS_AT = 0.8  # How far into its beat a turtle touches down.
 _SQUASH_SECONDS = 0.32
@@ -51,11 +52,25 @@ def paint_table(frame: Frame) -> None:
         _splash(frame, x, y, settled)
         down = sway + squash * TURTLE * 0.4 - 4
         canvas.turtle(frame.colours[held], x, y + down, TURTLE, happy=blink, squash=squash)
-        if cell in lucky:
-            canvas.put(star(canvas, 64), x + 84, y - 68 + sway, scale=overshoot(settled))
+        if cell in lucky and not (frame.cue and cell in frame.cue.beat.cells):
+            canvas.put(star(canvas, 64), x + 84, y - 68 + sway)
         if canvas.look.colour_names:
             name, outline = frame.colours[held].label, canvas.theme.outline
             canvas.text(name, x, y + 94, 30, WHITE, outline=outline, width=220)
+
+
+def paint_dimming(frame: Frame) -> None:
+    """The lights go down for a great award: slowly at any speed, so that they never flash."""
+    dark = 0.0
+    for cue in frame.cues(Moment.LINE, Moment.FAMILY, Moment.HIDDEN):
+        end = max(cue.end, cue.start + 1)
+        dark = max(
+            dark, part(frame.now, cue.start, cue.start + 0.3) - part(frame.now, end - 0.3, end)
+        )
+    if dark > 0:
+        table = frame.places.table.adjusted(2, 2, -2, -8)
+        with frame.canvas.shapes() as painter:
+            rounded(painter, table, 64, faded("#24104a", 0.5 * dark))
 
 
 def _splash(frame: Frame, x: float, y: float, progress: float) -> None:

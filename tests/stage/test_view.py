@@ -1,0 +1,139 @@
+import pytest
+from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtGui import QColor, QImage
+
+from tests.stage.scenes import demo, picture
+from tests.support import wait
+from turtlebox.language import set_language
+from turtlebox.show.till import Request
+from turtlebox.stage.act import Act
+from turtlebox.stage.canvas import Canvas
+from turtlebox.stage.look import Look
+from turtlebox.stage.view import MOST_SCALE, StageView
+
+
+class Probe(Act):
+    def __init__(self):
+        super().__init__()
+        self.canvases, self.presses, self.broken = [], [], False
+
+    def paint(self, canvas, now):
+        self.canvases.append(canvas)
+        canvas.background()
+        with canvas.shapes() as painter:
+            painter.fillRect(0, 0, canvas.width, canvas.height, QColor("magenta"))
+            if self.broken:
+                raise RuntimeError("a bug")
+
+    def moving(self, now):
+        return False
+
+    def press(self, x, y, look, now):
+        self.presses.append((round(x), round(y)))
+
+
+@pytest.fixture
+def view(qtbot, show):
+    show.settings.update(Look, idle_motion=False, key_colour="#00ff00")
+    view = StageView(show)
+    qtbot.addWidget(view)
+    view.resize(108, 192)
+    with qtbot.waitExposed(view):
+        view.show()
+    return view
+
+
+@pytest.fixture
+def probe(view):
+    view.set_act(probe := Probe())
+    return probe
+
+
+def test_the_picture_is_centred_unstretched_and_presses_come_in_design_units(qtbot, view, probe):
+    view.resize(308, 192)
+    image = view.grab().toImage()
+    across = [x for x in range(308) if image.pixelColor(x, 96) == QColor("magenta")]
+    assert across == list(range(100, 208))
+    assert image.pixelColor(0, 0) == QColor("#00ff00")
+    qtbot.mouseClick(view, Qt.MouseButton.LeftButton, pos=QPoint(154, 48))
+    assert probe.presses == [(540, 480)]
+    assert view.focusPolicy() == Qt.FocusPolicy.NoFocus
+
+
+def test_at_200_percent_it_paints_every_physical_pixel(view, monkeypatch, show):
+    monkeypatch.setattr(view, "devicePixelRatioF", lambda: 2.0)
+    image = QImage(216, 384, QImage.Format.Format_RGB32)
+    image.setDevicePixelRatio(2)
+    view.reload()
+    view.render(image)
+    image.setDevicePixelRatio(1)
+    assert image == picture(Canvas(view.look, 0.2), show.scene)
+
+
+def test_a_huge_view_paints_a_capped_picture(view, probe):
+    view.hide()
+    view.resize(2160, 3840)
+    assert view.grab(QRect(2150, 3830, 10, 10)).toImage().pixelColor(9, 9) == QColor("magenta")
+    assert probe.canvases[-1].scale <= MOST_SCALE
+
+
+def test_a_resized_view_is_baked_anew_once_the_size_has_settled(qtbot, view, probe):
+    view.grab()
+    for width in (150, 180, 216):
+        view.resize(width, 384)
+        view.grab()
+    assert {canvas.scale for canvas in probe.canvases} == {0.1}
+    qtbot.waitUntil(lambda: probe.canvases[-1].scale == 0.2)
+
+
+def test_a_still_stage_repaints_nothing(qtbot, view, probe):
+    qtbot.waitUntil(lambda: bool(probe.canvases))
+    probe.canvases.clear()
+    qtbot.wait(100)
+    assert not probe.canvases
+    probe.changed.emit()
+    qtbot.waitUntil(lambda: len(probe.canvases) == 1)
+
+
+def test_the_timer_runs_for_a_beat_or_idle_motion_and_never_when_hidden(qtbot, view, show, clock):
+    show.buy(Request(buyer="Ann", packs=5))
+    show.unbox()
+    qtbot.waitUntil(lambda: view.animating)
+    wait(show, 10)
+    qtbot.waitUntil(lambda: not view.animating)
+    show.settings.update(Look, idle_motion=True)
+    qtbot.waitUntil(lambda: view.animating)
+    view.hide()
+    view.grab()
+    assert not view.animating
+
+
+def test_a_fault_leaves_bare_scenery_and_is_reported_once(qtbot, view, probe):
+    probe.broken = True
+    with qtbot.captureExceptions() as faults:
+        images = [view.grab().toImage() for _ in range(3)]
+        qtbot.wait(20)
+    assert [str(error) for _, error, _ in faults] == ["a bug"]
+    assert {image.pixelColor(54, 96).name() for image in images} == {"#00ff00"}
+    view.set_act(None)
+    assert view.grab().toImage().pixelColor(54, 70).name() not in ("#00ff00", "#ff00ff")
+
+
+def test_it_follows_the_language_and_the_look(qtbot, view, show):
+    english = view.grab().toImage()
+    set_language("zh")
+    qtbot.waitUntil(lambda: view.accessibleName() == "舞台")
+    assert view.grab().toImage() != english
+    show.settings.update(Look, layout="landscape")
+    assert view.grab().toImage().pixelColor(54, 40) == QColor("#00ff00")
+
+
+def test_baked_pictures_stay_within_their_budget_and_change_nothing(qapp):
+    film, look = demo(), Look(key_colour="#00ff00")
+    tight, roomy = Canvas(look, 0.1), Canvas(look, 0.1)
+    tight.sprites.budget = 300_000
+    for now in range(0, 40, 4):
+        scene = film.scene(now, buyer=f"Buyer {now}")
+        assert picture(tight, scene, now) == picture(roomy, scene, now)
+        assert tight.sprites.bytes <= 300_000
+    assert roomy.sprites.bytes > 300_000
