@@ -1,5 +1,6 @@
 """An order's account, read a stretch at a time: a long one takes too long to replay at once."""
 
+from datetime import datetime
 from typing import NamedTuple
 
 import msgspec
@@ -54,3 +55,14 @@ class Account:
             if not events:
                 lines.append(Line(step, entry, None, order.standing.packs_left))
         return lines
+
+
+def first_draw_time(ledger: Ledger, number: int) -> datetime | None:
+    text = ledger.value(
+        "SELECT json FROM entries WHERE number = ? AND instr(json, ?) ORDER BY step LIMIT 1",
+        (number, '"kind":"draw"'),
+    )
+    try:
+        return decode_entry(text).at if text else None
+    except msgspec.MsgspecError as error:
+        raise DamagedLedgerError(ledger.path, error) from error

@@ -27,7 +27,8 @@ class Filters(QWidget):
         super().__init__()
         self._show = show
         self._buyer = ""
-        self.search = QLineEdit(clearButtonEnabled=True, maxLength=128, objectName="ledgerSearch")
+        self.search = QLineEdit(clearButtonEnabled=True, maxLength=128)
+        self.search.setObjectName("ledgerSearch")
         self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self.stream, self.days, self.state = self._choices = _choice(), _choice(), _choice()
         self.first, self.last = _day(), _day()
@@ -108,8 +109,10 @@ class Filters(QWidget):
         return first, last
 
     def _list_streams(self) -> None:
-        past = {each.number: stream_name(each) for each in self._show.ledger.streams()[-2::-1]}
-        _offer(self.stream, {None: tr("All streams"), _THIS_STREAM: tr("This stream"), **past})
+        streams: dict[object, str] = {None: tr("All streams"), _THIS_STREAM: tr("This stream")}
+        for past in self._show.ledger.streams()[-2::-1]:
+            streams[past.number] = stream_name(past)
+        _offer(self.stream, streams)
 
     def _name_history(self) -> None:
         name = self.fontMetrics().elidedText(self._buyer, Qt.TextElideMode.ElideRight, 200)
@@ -143,7 +146,8 @@ def _offer(choice: QComboBox, items: dict[object, str]) -> None:
 
 
 def _day() -> QDateEdit:
-    day = QDateEdit(QDate.currentDate(), displayFormat="yyyy-MM-dd")
+    day = QDateEdit(QDate.currentDate())
+    day.setDisplayFormat("yyyy-MM-dd")
     day.setCalendarPopup(True)
     return day
 

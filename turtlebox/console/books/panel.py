@@ -67,14 +67,15 @@ class LedgerPanel(QWidget):
                 self.export_to(path)
 
     def export_to(self, path: Path) -> None:
-        from turtlebox.files.export import export_orders
+        from turtlebox.files.export import export_orders, ledger_colours
 
         show, wanted, total = self._show, self.orders.wanted, self.orders.totals.orders
         staged = show.as_shown(OrderRow.of(show.order)) if show.order else None
 
         def work(progress: Progress) -> str:
             with Ledger.read(show.folder) as ledger:
-                count = export_orders(path, wanted.rows(ledger, staged), progress, total)
+                colours = ledger_colours(ledger)
+                count = export_orders(path, wanted.rows(ledger, staged), progress, total, colours)
             return tr_count(
                 "Exported {n:,} order to {path}.",
                 "Exported {n:,} orders to {path}.",

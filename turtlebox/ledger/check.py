@@ -1,0 +1,246 @@
+"""Replays every order against what is stored."""
+
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from functools import lru_cache
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from turtlebox.disk import DataFolder
+from turtlebox.errors import BadInputError, TurtleboxError
+from turtlebox.game.draws import draw
+from turtlebox.game.entries import Purchase
+from turtlebox.game.order import Mode, Order
+from turtlebox.game.rules import Rules
+from turtlebox.ledger.account import decode_entry
+from turtlebox.ledger.database import DamagedLedgerError
+from turtlebox.ledger.rows import COLUMNS, OrderRow
+from turtlebox.ledger.schema import MIGRATIONS
+from turtlebox.ledger.search import Filter
+from turtlebox.ledger.store import Ledger, chain
+from turtlebox.ledger.totals import Totals, totals_of
+from turtlebox.text import tr, tr_count
+
+Progress = Callable[[float], None]
+
+MOST_LISTED = 100
+_FILE_SHARE = 0.05  # Of a check's time, roughly.
+_STORED = (
+    f"SELECT steps, digest, (SELECT json FROM rules WHERE id = rules_id), {', '.join(COLUMNS)}"
+    " FROM orders"
+)
+
+
+def unheard(_: float) -> None:
+    """The progress of work that nobody watches."""
+
+
+class Problem(Struct, frozen=True):
+    """`number` is the order's, or None for the ledger as a whole."""
+
+    number: int | None
+    message: str
+
+
+class Report(Struct):
+    """`problems` are the first of all that were `found`."""
+
+    orders: int = 0
+    found: int = 0
+    problems: list[Problem] = []
+
+    @property
+    def verdict(self) -> str:
+        if self.found:
+            return tr_count("Found {n:,} problem.", "Found {n:,} problems.", self.found)
+        return tr_count(
+            "The ledger is sound: {n:,} order was replayed and matches.",
+            "The ledger is sound: {n:,} orders were replayed and match.",
+            self.orders,
+        )
+
+    def lines(self) -> list[str]:
+        more = self.found - len(self.problems)
+        rest = [tr("… and {more:,} more.", more=more)] if more else []
+        return [problem.message for problem in self.problems] + rest
+
+    def add(self, number: int | None, message: str) -> None:
+        self.found += 1
+        if len(self.problems) < MOST_LISTED:
+            self.problems.append(Problem(number, message))
+
+
+def check_ledger(folder: DataFolder, progress: Progress = unheard) -> Report:
+    """Checks one snapshot, also beside the running app.
+
+    Damage is a finding. Raises StorageError only if the ledger is too new or cannot be reached.
+    """
+    report = Report()
+    try:
+        with Ledger.read(folder) as ledger:
+            ledger.db.execute("BEGIN")
+            check_file(ledger, lambda _: progress(0))
+            _check_orders(ledger, report, progress)
+    except DamagedLedgerError as error:
+        report.add(None, str(error))
+    return report
+
+
+def check_usable(ledger: Ledger, progress: Progress) -> None:
+    """Raises DamagedLedgerError unless the file is sound and a show could go on from it.
+
+    It replays only the orders still to be played, which is quick enough to do on air.
+    """
+    check_file(ledger, progress)
+    unfinished = "status IN ('waiting', 'playing') OR number = (SELECT on_stage FROM desk)"
+    for stored in ledger.query(f"{_STORED} WHERE {unfinished}"):
+        progress(1)
+        if fault := _examine(ledger, stored, Totals()):
+            raise DamagedLedgerError(ledger.path, f"#{stored[3]}: {fault.rstrip('.。')}")
+
+
+def check_file(ledger: Ledger, progress: Progress) -> None:
+    """Pages, indexes, schema, streams and desk. Raises DamagedLedgerError."""
+    verdict = _integrity(ledger, progress)
+    if verdict != "ok":
+        raise DamagedLedgerError(ledger.path, verdict.splitlines()[-1])
+    names = "SELECT name FROM sqlite_master"
+    with closing(sqlite3.connect(":memory:")) as fresh:
+        fresh.executescript("".join(MIGRATIONS))
+        lacking = set(fresh.execute(names)) - set(ledger.query(names))
+    if lacking:
+        raise DamagedLedgerError(ledger.path, tr("{name} is missing", name=min(lacking)[0]))
+    streams = [stream.number for stream in ledger.streams()]
+    if not streams or streams != list(range(1, len(streams) + 1)):
+        raise DamagedLedgerError(ledger.path, tr("a stream is missing"))
+    desk = ledger.query(
+        "SELECT typeof(last_number) = 'integer'"
+        " AND (on_stage IS NULL OR on_stage IN (SELECT number FROM orders)) FROM desk"
+    )
+    if list(desk) != [(1,)]:
+        cause = tr("the last number or the order on stage is missing")
+        raise DamagedLedgerError(ledger.path, cause)
+
+
+def _integrity(ledger: Ledger, progress: Progress) -> str:
+    # SQLite swallows what its progress handler raises, which is how a task is cancelled.
+    raised: list[BaseException] = []
+
+    def should_stop() -> bool:
+        try:
+            progress(0)
+        except BaseException as error:
+            raised.append(error)
+        return bool(raised)
+
+    ledger.db.set_progress_handler(should_stop, 200_000)
+    try:
+        return str(ledger.value("PRAGMA integrity_check(1)"))
+    except sqlite3.OperationalError:
+        if raised:
+            raise raised[0] from None
+        raise
+    finally:
+        ledger.db.set_progress_handler(None, 0)
+
+
+def _check_orders(ledger: Ledger, report: Report, progress: Progress) -> None:
+    last, streams, totals, previous = ledger.last_number, ledger.stream, Totals(), 0
+    for stored in ledger.query(f"{_STORED} ORDER BY number"):
+        number = stored[3]
+        report.orders += 1
+        progress(_FILE_SHARE + (1 - _FILE_SHARE) * min(report.orders / max(last, 1), 1))
+        _report_gap(report, previous + 1, number - 1)
+        previous = max(number, 0)
+        fault = _examine(ledger, stored, totals)
+        if not fault and not 1 <= number <= last:
+            fault = tr("Its number was never given out.")
+        if not fault and stored[3 + COLUMNS.index("stream")] > streams:
+            fault = tr("Its stream is missing.")
+        if fault:
+            report.add(number, tr("Order #{number}: {fault}", number=number, fault=fault))
+    with_entries = ledger.value("SELECT max(number) FROM entries WHERE number <= 1e18") or 0
+    _report_gap(report, previous + 1, max(last, int(with_entries)))
+    # A wrong order also puts the totals out, and that is no second finding.
+    if not report.found and not _totals_agree(ledger, totals):
+        report.add(None, tr("The ledger's totals are not the sum of its orders."))
+
+
+def _totals_agree(ledger: Ledger, totals: Totals) -> bool:
+    try:
+        return totals == totals_of(ledger, Filter())
+    except TypeError:  # Something other than a number is stored.
+        return False
+
+
+def _report_gap(report: Report, first: int, last: int) -> None:
+    if first == last:
+        report.add(first, tr("Order #{number} is missing.", number=first))
+    elif first < last:
+        report.add(first, tr("Orders #{first} to #{last} are missing.", first=first, last=last))
+
+
+def _examine(ledger: Ledger, stored: Sequence[Any], totals: Totals) -> str:
+    """The first thing wrong with a row of `_STORED`, or "". Adds the order to `totals`."""
+    steps, digest, rules, *columns = stored
+    number = columns[0]
+    found = list(
+        ledger.query("SELECT step, json FROM entries WHERE number = ? ORDER BY step", (number,))
+    )
+    if len(found) != steps or any(step != place for place, (step, _) in enumerate(found)):
+        return tr("An entry is missing, or was added.")
+    texts = [str(text) for _, text in found]
+    try:
+        order = _replay(number, _decode_rules(str(rules)), texts)
+        wrong_draw = next(_wrong_draws(order), "")
+        listed = OrderRow.from_columns(columns)
+    # Altered rules can fail in any way: they are checked when saved, never in a replay.
+    except (
+        TurtleboxError,
+        ValueError,
+        msgspec.MsgspecError,
+        ArithmeticError,
+        LookupError,
+    ) as error:
+        return tr("It cannot be replayed: {cause}", cause=error)
+    if wrong_draw:
+        return wrong_draw
+    if chain(b"", [rules, *texts]) != digest:
+        return tr("Its rules, a draw or another entry changed after being recorded.")
+    totals.add(replayed := OrderRow.of(order))
+    return "" if listed == replayed else next(_differences(listed, replayed))
+
+
+@lru_cache(maxsize=16)
+def _decode_rules(text: str) -> Rules:
+    return msgspec.json.decode(text, type=Rules)
+
+
+def _replay(number: int, rules: Rules, texts: list[str]) -> Order:
+    entries = map(decode_entry, texts)
+    if not isinstance(purchase := next(entries, None), Purchase):
+        raise BadInputError(tr("Order #{number} has no purchase.", number=number))
+    order = Order(number, rules, purchase)
+    order.extend(entries)
+    return order
+
+
+def _wrong_draws(order: Order) -> Iterator[str]:
+    if order.mode is Mode.SEALED:
+        for pack, stored in enumerate(order.draws):
+            if (due := draw(order.rules, order.purchase.seed, order.phrase, pack)) != stored:
+                yield tr(
+                    "Pack {pack} is recorded as {stored}, but its seed gives {due}.",
+                    pack=pack + 1,
+                    stored=order.rules.colour(stored).label,
+                    due=order.rules.colour(due).label,
+                )
+
+
+def _differences(listed: OrderRow, replayed: OrderRow) -> Iterator[str]:
+    for name in COLUMNS:
+        if getattr(listed, name) != getattr(replayed, name):
+            yield tr("Its stored “{column}” is not what its entries give.", column=name)

@@ -1,0 +1,65 @@
+"""The last step of a restore, which can be taken up again after a kill.
+
+Once the checked files stand in `ready_folder`, the restore has happened: whoever
+next locks the folder moves them into place.
+"""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from turtlebox.disk import DataFolder, cannot_write
+
+LEDGER = DataFolder(Path()).ledger.name
+OTHER_FILES = (DataFolder(Path()).settings.name, "stack.json")
+
+
+def ledger_files(folder: DataFolder) -> list[Path]:
+    """The ledger, and then the files that SQLite may keep beside it."""
+    return [folder.path / f"{LEDGER}{ending}" for ending in ("", "-wal", "-shm", "-journal")]
+
+
+def ready_folder(folder: DataFolder) -> Path:
+    return folder.path / "turtlebox-restoring"
+
+
+def finish_restore(folder: DataFolder) -> None:
+    """Does nothing unless a restore is under way. Needs the folder's lock. Raises StorageError."""
+    ready = ready_folder(folder)
+    if not ready.is_dir():
+        return
+    try:
+        if (ready / LEDGER).exists():
+            # First, since SQLite would play the old ledger's log into the new one.
+            for beside in ledger_files(folder)[1:]:
+                patiently(beside.unlink, True)
+            patiently((ready / LEDGER).replace, folder.ledger)
+        for name in OTHER_FILES:
+            _move_in(ready / name, folder.path / name)
+        for stray in ready.iterdir():
+            stray.unlink()
+        patiently(ready.rmdir)
+    except OSError as error:
+        raise cannot_write(Path(error.filename2 or error.filename or ready), error) from error
+
+
+def patiently(step: Callable[..., object], *values: object) -> None:
+    """Windows refuses to move or delete a file for as long as a virus scanner has it open."""
+    for wait in (0.02, 0.1, 0.3, 0.6):
+        try:
+            step(*values)
+            return
+        except PermissionError:
+            time.sleep(wait)
+    step(*values)
+
+
+def _move_in(staged: Path, path: Path) -> None:
+    """An empty file stands for one that the backup does not have."""
+    if not staged.exists():
+        return
+    if staged.stat().st_size:
+        patiently(staged.replace, path)
+    else:
+        patiently(path.unlink, True)
+        staged.unlink()
