@@ -2,6 +2,7 @@
 
 import codecs
 import re
+from contextlib import suppress
 
 from turtlebox.errors import BadInputError
 from turtlebox.text import tr
@@ -17,6 +18,7 @@ _MARKS = (
 _SEPARATORS = '\t\n ",;='
 _SAMPLE_BYTES = 1 << 16
 _THREE_BYTES_IN_UTF8 = re.compile("[\u0800-\ufffc]")
+_RARE_LETTERS = re.compile("[\u01b1-\u0385\u0460-\u05cf\u0700-\u07ff]")
 
 
 def decode_text(data: bytes) -> str:
@@ -65,11 +67,16 @@ def _unmarked_utf16(sample: bytes) -> str | None:
 
 def _utf8_or_gb18030(data: bytes) -> str:
     try:
-        return data.decode("utf-8")
+        text = data.decode("utf-8")
     except UnicodeDecodeError as error:
         # Chinese UTF-8 with one bad byte is often valid GB18030, and would read as nonsense.
         start = max(0, error.start - _SAMPLE_BYTES)
         around = data[start : error.start + _SAMPLE_BYTES].decode("utf-8", "replace")
         if len(_THREE_BYTES_IN_UTF8.findall(around)) > 2 * around.count("\ufffd"):
             raise
-    return data.decode("gb18030")
+        return data.decode("gb18030")
+    # A few Chinese characters can be valid UTF-8 by chance: 一 reads as the rare letter һ.
+    if not _THREE_BYTES_IN_UTF8.search(text) and _RARE_LETTERS.search(text):
+        with suppress(UnicodeDecodeError):
+            return data.decode("gb2312")
+    return text

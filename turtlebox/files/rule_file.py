@@ -41,9 +41,11 @@ def preset_title(name: str) -> str:
 
 
 def rules_title(rules: Rules) -> str:
-    """The name for people: an unchanged preset's is translated."""
-    unchanged = rules.name in PRESETS and rules == preset(rules.name)
-    return preset_title(rules.name) if unchanged else rules.name
+    """The name for people. A preset's is translated, and never passes off other rules as it."""
+    if rules.name not in PRESETS:
+        return rules.name
+    title = preset_title(rules.name)
+    return title if rules == preset(rules.name) else tr("{preset} (changed)", preset=title)
 
 
 def load_rules(name_or_path: str | Path) -> Rules:

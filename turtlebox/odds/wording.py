@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from turtlebox.game.events import AwardKind
 from turtlebox.game.rules import Rules
-from turtlebox.odds.figures import PERCENTILES, Odds
+from turtlebox.odds.figures import Odds
 from turtlebox.text import tr, tr_count
 
 
@@ -39,11 +39,6 @@ def mean_text(odds: Odds) -> str:
     """The mean and its standard error, to the error's first digit."""
     digits = min(4, max(1, -math.floor(math.log10(odds.stderr)))) if odds.stderr else 1
     return f"{odds.mean:,.{digits}f} ± {odds.stderr:.{digits}f}"
-
-
-def percentiles_text(odds: Odds) -> str:
-    each = " · ".join(f"{p}% ≤ {odds.percentile(p):,}" for p in PERCENTILES)
-    return tr("Percentiles: {percentiles}", percentiles=each)
 
 
 def chance_text(chance: float) -> str:

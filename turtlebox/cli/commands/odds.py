@@ -72,13 +72,15 @@ def _progress_line() -> Iterator[Callable[[float], None]]:
 def _report(odds: "Odds", rules: "Rules", lucky: str | None) -> Iterator[str]:
     from turtlebox.files.receipt import terms_lines
     from turtlebox.odds import wording
+    from turtlebox.odds.figures import PERCENTILES
 
     yield from terms_lines(rules, lucky)
     yield tr("Packs bought: {packs}", packs=odds.packs)
     yield ""
     yield wording.simulated_text(odds)
     yield tr("Mean turtles: {mean} (standard error)", mean=wording.mean_text(odds))
-    yield wording.percentiles_text(odds)
+    percentiles = " · ".join(f"{each}% ≤ {odds.percentile(each):,}" for each in PERCENTILES)
+    yield tr("Percentiles: {percentiles}", percentiles=percentiles)
     yield tr("Payback: {payback:.2f} bonus packs per pack opened", payback=odds.payback)
     for kind in wording.award_kinds(rules):
         yield f"  {kind.label}: {wording.frequency_text(odds, kind)}"

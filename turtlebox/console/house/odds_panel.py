@@ -10,12 +10,11 @@ from turtlebox.console.widgets import button, column, label, row
 from turtlebox.game.events import AwardKind
 from turtlebox.game.play import MAX_PACKS
 from turtlebox.game.rules import Rules
-from turtlebox.odds.figures import Odds, commonest_colour, games_for
+from turtlebox.odds.figures import PERCENTILES, Odds, commonest_colour, games_for
 from turtlebox.odds.wording import (
     award_kinds,
     frequency_text,
     mean_text,
-    percentiles_text,
     simulated_text,
 )
 from turtlebox.text import tr
@@ -49,7 +48,7 @@ class OddsPanel(QWidget):
         self.mean, self.payback = label(role="figure"), label(role="figure")
         self.typical = label(role="figure")
         self.chart = Chart()
-        self.percentiles = label(role="muted", wrap=True)
+        self.percentiles = {percent: label() for percent in PERCENTILES}
         self._award_names = {kind: label(kind.label, "muted") for kind in AwardKind}
         self.awards = {kind: label() for kind in AwardKind}
         self.status = label(role="muted")
@@ -81,10 +80,17 @@ class OddsPanel(QWidget):
             (tr("9 in 10 orders"), self.typical, tr("From the 5th to the 95th percentile")),
             (tr("Payback"), self.payback, tr("Bonus packs per pack opened, in the long run")),
         ):
-            figures.addLayout(captioned(caption, figure))
+            figures.addLayout(column(label(caption, "muted"), figure, gap=2))
             figure.setToolTip(tip)
             figure.setAccessibleDescription(caption)
         figures.addStretch()
+        percentiles = row(
+            column(
+                label(tr("Share of orders"), "muted"), label(tr("Turtles at most"), "muted"), gap=2
+            )
+        )
+        for percent, figure in self.percentiles.items():
+            percentiles.addLayout(column(label(f"{percent}%", "muted"), figure, gap=2), 1)
         awards = QGridLayout()
         awards.setVerticalSpacing(2)
         for place, kind in enumerate(sorted(AwardKind, key=AwardKind.HIDDEN.__eq__)):
@@ -94,7 +100,7 @@ class OddsPanel(QWidget):
             awards.setColumnStretch(2 * half + 1, 1)
         footer = row(self.status, self.progress, self.stop_button)
         footer.setStretch(1, 1)
-        self.setLayout(column(self.controls, figures, self.chart, self.percentiles, awards, footer))
+        self.setLayout(column(self.controls, figures, self.chart, percentiles, awards, footer))
 
     def _offer_wishes(self, rules: Rules) -> None:
         none_chosen = self.wish.currentIndex() == 0
@@ -154,7 +160,8 @@ class OddsPanel(QWidget):
                 figure.setText(_UNKNOWN)
 
     def _figures(self) -> list[QLabel]:
-        return [self.mean, self.typical, self.payback, self.percentiles, *self.awards.values()]
+        large = [self.mean, self.typical, self.payback]
+        return [*large, *self.percentiles.values(), *self.awards.values()]
 
     def _fill(self, odds: Odds, rules: Rules) -> None:
         low, _, high = odds.typical
@@ -162,7 +169,8 @@ class OddsPanel(QWidget):
         self.typical.setText(f"{low:,}–{high:,}")
         self.payback.setText(f"{odds.payback:.2f}")
         self.chart.set_odds(odds)
-        self.percentiles.setText(percentiles_text(odds))
+        for percent, figure in self.percentiles.items():
+            figure.setText(f"{odds.percentile(percent):,}")
         for kind, figure in self.awards.items():
             figure.setText(frequency_text(odds, kind))
             for widget in (figure, self._award_names[kind]):

@@ -19,6 +19,7 @@ class WholeNumber(PackCount):
         self.setRange(least, most)
         self.setValue(value)
         self.setAccessibleName(name)
+        level(self)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -50,9 +51,14 @@ def keep_place(widget: QWidget) -> None:
 
 def captioned(caption: str, field: QWidget) -> QBoxLayout:
     """A field under its caption, which also names it for screen readers."""
-    if not isinstance(field, QLabel):
-        field.setAccessibleName(caption)
+    field.setAccessibleName(caption)
+    level(field)
     return column(label(caption, "muted"), field, gap=2)
+
+
+def level(field: QWidget) -> None:
+    """Spin boxes are taller than other fields unless told."""
+    field.setFixedHeight(max(30, field.fontMetrics().height() + 12))
 
 
 def cell(text: str, width: int, role: LabelRole = "", *, right: bool = False) -> QLabel:

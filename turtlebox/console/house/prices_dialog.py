@@ -173,8 +173,8 @@ class PricesDialog(Dialog):
             advice = mistake
         elif losing:
             advice = tr(
-                "On average you lose money on orders of {packs} packs. "
-                "Raise the price to at least the break-even price.",
+                "On average, a {packs}-pack order loses money. "
+                "Charge at least the break-even price.",
                 packs=" / ".join(losing),
             )
         elif not self._costs().turtle:

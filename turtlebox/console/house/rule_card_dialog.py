@@ -1,10 +1,9 @@
 """The rule card that viewers see: its notice, a preview, and its export."""
 
-from PySide6.QtCore import QBuffer, QRectF, QSize, Qt
+from PySide6.QtCore import QBuffer, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 
-from turtlebox.console.house.parts import captioned
 from turtlebox.console.widgets import Dialog, button, column, file_to_save, label, row
 from turtlebox.disk import write_bytes
 from turtlebox.show.forecast import Forecast
@@ -17,6 +16,7 @@ from turtlebox.stage.look import Look
 from turtlebox.text import clean_text, tr
 
 _MOST_NOTICE = 100
+_PAUSE_MS = 200
 
 
 class RuleCardDialog(Dialog):
@@ -29,6 +29,7 @@ class RuleCardDialog(Dialog):
         self.notice = QPlainTextEdit(default_notice() if saved is None else saved)
         self.notice.setTabChangesFocus(True)
         self.notice.setFixedHeight(110)
+        self.notice.setAccessibleName(tr("Notice for viewers"))
         self.reset_button = button(tr("Use the default notice"), self._reset)
         self.export_button = button(tr("Export as PNG…"), self._export, icon_name="picture")
         self.status = label(role="muted", wrap=True)
@@ -41,7 +42,8 @@ class RuleCardDialog(Dialog):
         side.setLayout(
             column(
                 label(about, wrap=True),
-                captioned(tr("Notice for viewers"), self.notice),
+                label(tr("Notice for viewers"), "heading"),
+                self.notice,
                 row(self.reset_button, None),
                 None,
                 self.status,
@@ -52,7 +54,10 @@ class RuleCardDialog(Dialog):
         self.body.addLayout(row(self.preview, side, gap=16))
         self.resize(820, 660)
 
-        self.notice.textChanged.connect(self._draw)
+        # Painting the card at every key would make a live stage stutter.
+        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
+        self._pause.timeout.connect(self._draw)
+        self.notice.textChanged.connect(self._pause.start)
         self._forecast.changed.connect(self._draw)
         self.finished.connect(self._forecast.close)
         self._draw()
@@ -81,8 +86,11 @@ class RuleCardDialog(Dialog):
             self.export_button.setEnabled(bool(typical))
 
     def _export(self) -> None:
+        self._pause.stop()
+        self._draw()
         title = tr("Rule card")
-        if path := file_to_save(self, title, f"{title}.png", "PNG (*.png)"):
+        ready = self.export_button.isEnabled()
+        if ready and (path := file_to_save(self, title, f"{title}.png", "PNG (*.png)")):
             with self.reporting():
                 png = QBuffer()
                 self.preview.image.save(png, "PNG")  # type: ignore[call-overload]

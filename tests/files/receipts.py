@@ -1,0 +1,54 @@
+"""Orders in each state that a receipt can describe."""
+
+from turtlebox.game.entries import Draw, Purchase, Refund, TopUp, Undo
+from turtlebox.game.order import Order
+from turtlebox.game.rules import CLASSIC
+
+SEED = bytes(range(32)).hex()
+VOID = Refund(reason="asked", amount=0, ships=False, void=True)
+
+
+def new_order(rules=CLASSIC, **changes):
+    terms = {"buyer": "小玥", "packs": 10, "lucky": "red", "phrase": "好运来🐢", "seed": SEED}
+    return Order(42, rules, Purchase(amount=1990, currency="CNY", stream=1, **terms | changes))
+
+
+def playing():
+    order = new_order()
+    order.fill()
+    return order
+
+
+def finished():
+    order = new_order()
+    order.finish()
+    return order
+
+
+def topped_up(rules=CLASSIC):
+    order = new_order(rules)
+    order.fill()
+    order.add(TopUp(packs=5, amount=995))
+    order.finish()
+    return order
+
+
+def voided():
+    order = playing()
+    order.add(VOID)
+    return order
+
+
+def voided_unopened():
+    order = new_order()
+    order.add(VOID)
+    return order
+
+
+def manual():
+    """With a top-up that an undo moved back."""
+    order = new_order(packs=3)
+    order.extend(Draw(colour=colour, manual=True) for colour in ("red", "blue", "pink"))
+    order.extend([TopUp(packs=1, amount=200), Undo()])
+    order.extend(Draw(colour=colour, manual=True) for colour in ("blue", "cyan", "pink", "white"))
+    return order

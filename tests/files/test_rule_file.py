@@ -1,0 +1,181 @@
+import contextlib
+import itertools
+import subprocess
+import sys
+import tomllib
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.files.damage import ODD_VALUES, changed, places, spliced
+from tests.support import ROOT, SAMPLES, any_rules
+from turtlebox.disk import resource
+from turtlebox.errors import BadInputError
+from turtlebox.files.rule_file import (
+    PRESETS,
+    check_rules,
+    load_rules,
+    parse_rules,
+    preset,
+    rules_title,
+    rules_toml,
+)
+from turtlebox.files.rule_keys import rules_from
+from turtlebox.game.colours import Colour
+from turtlebox.game.rules import CLASSIC, Rewards, Rules
+
+SAMPLE = SAMPLES / "rules-v1.toml"
+TWO = '[[colours]]\nid = "red"\n[[colours]]\nid = "blue"\n'
+
+
+def test_the_sample_of_format_1():
+    assert load_rules(SAMPLE) == Rules(
+        "周五 table",
+        "all",
+        True,
+        Rewards(lucky=1, pair=1, line=2, family=6, clear=4),
+        (
+            Colour.built_in("red", weight=10),
+            Colour("blue", "海蓝", "#2f74ec", 10),
+            Colour.built_in("green", weight=12),
+            Colour("yellow", "yellow", "#ffee00", 10),
+            Colour("ink", "墨", "#202030", 8),
+            Colour("gold", "金龟", "#d4af37", 2, hidden=True, bonus=2),
+        ),
+    )
+
+
+def test_every_key_is_optional():
+    assert parse_rules(b"") == preset("classic") == CLASSIC
+
+
+def test_the_presets_are_what_their_names_say_and_end():
+    assert {path.stem for path in resource("rules").iterdir()} == set(PRESETS)
+    assert [check_rules(load_rules(name.upper())).name for name in PRESETS] == list(PRESETS)
+    assert preset("line-3").rewards == Rewards(line=3)
+    nine = preset("nine-colours")
+    assert (len(nine.colours), nine.crossing_lines) == (9, "all")
+    assert [colour.id for colour in preset("hidden-turtle").colours if colour.hidden] == ["gold"]
+
+
+def test_a_preset_needs_no_numpy():
+    code = (
+        "import sys, turtlebox.show.forecast, turtlebox.files.rule_file as f;"
+        "[f.load_rules(name) for name in f.PRESETS]; sys.exit('numpy' in sys.modules)"
+    )
+    assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0
+
+
+def test_changed_rules_do_not_pass_for_a_preset():
+    assert rules_title(CLASSIC) == "Classic rules"
+    assert rules_title(Rules(rewards=Rewards(line=1))) == "Classic rules (changed)"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "gb18030"])
+@pytest.mark.parametrize("ending", ["\r\n", "\r", "\r\r\n"])
+def test_a_file_from_notepad_reads_the_same(encoding, ending):
+    text = SAMPLE.read_text(encoding="utf-8").replace("\n", ending)
+    assert parse_rules(text.encode(encoding)) == load_rules(SAMPLE)
+
+
+def test_what_can_mean_only_one_thing_is_taken():
+    rules = parse_rules(
+        'crossing_lines = "ALL"\nrewards.line = 3.0\n[[colours]]\nid = "红色"\n'
+        '[[colours]]\nid = "Blue"\n[[colours]]\nid = "ink"\nhex = "A1F"'.encode()
+    )
+    assert (rules.crossing_lines, rules.rewards.line) == ("all", 3)
+    assert rules.colours == (
+        Colour.built_in("red"),
+        Colour.built_in("blue"),
+        Colour("ink", "ink", "#aa11ff"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("[rewards]\npair = 101", "rewards.pair must be a whole number from 0 to 100, not 101"),
+        ("[rewards]\nline = -1", "rewards.line must be a whole number from 0 to 100"),
+        ("[rewards]\nline = 1.5", "rewards.line must be a whole number"),
+        ("[rewards]\nline = true", "rewards.line must be a whole number"),
+        ("[rewards]\nline = nan", "rewards.line must be a whole number"),
+        ("[rewards]\nline = 0x" + "f" * 9000, "rewards.line must be a whole number"),
+        ("[rewards]\npiar = 1", "rewards.piar is not a known key.*Did you mean pair?"),
+        ("[[colors]]", "colors is not a known key.*Did you mean colours?"),
+        ("pair = 1", r"Did you mean pair under \[rewards\]"),
+        ("[rewards]\nfamily_pays_clear = true", "Did you mean family_pays_clear at the top"),
+        ("rewards = 3", "rewards must be a table"),
+        ('crossing_lines = "both"', 'crossing_lines must be "first" or "all", not "both"'),
+        ('family_pays_clear = "yes"', "family_pays_clear must be true or false"),
+        ("name = 2024-01-01", "name must be text in quotes"),
+        (f'name = "{"龟" * 65}"', "name must be .* at most 64 characters"),
+        ("format = 2\nnew_key = 1", "needs a newer Turtlebox"),
+        ("format = true", "format must be 1"),
+        ('[colours]\nid = "red"', "colours must be a list"),
+        ('[[colours]]\nid = "red"', "colours must be 2 to 24 in number, not 1"),
+        ("[[colours]]\n" * 25, "colours must be 2 to 24 in number, not 25"),
+        (TWO + "hidden = true", "colours needs at least 2 that are not hidden"),
+        (TWO + "weight = 0", r"colours\[2\].weight must be a whole number from 1 to 10,000"),
+        (TWO + "bonus = 101", r"colours\[2\].bonus must be a whole number from 0 to 100"),
+        (TWO + 'hex = "blue"', r"colours\[2\].hex must be a paint"),
+        (TWO + "[[colours]]", r"colours\[3\].id is missing"),
+        (TWO + '[[colours]]\nid = "a,b"', r"colours\[3\].id must be 1 to 32 letters"),
+        (TWO + '[[colours]]\nid = "gren"', r"colours\[3\].hex is needed.*Did you mean green"),
+        (TWO + TWO, r"colours\[1\] and colours\[3\] are both called \"red\""),
+        (TWO + 'name = "红色"', r"colours\[1\] and colours\[2\] are both called \"红\""),
+        ("\nname = Friday", "Line 2 is not valid TOML: name = Friday"),
+        ("name = “周五”", "Line 1 .*half-width"),
+        ("[rewards]\npair = 1\npair = 0\n", "Line 3 .* each key once"),
+        ("a = " + "[" * 5000, "nested too deeply"),
+        ("a" + ".a" * 30_000 + " = 1", "nested too deeply"),
+        ("a = " + "9" * 5000, "too long a number"),
+        ("[rewards]\npair = 2", "never end.* 1.09"),
+        ("#" * 65_537, "limit of 64 KiB"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_mistake_names_the_key_and_what_is_allowed(tmp_path, text, message):
+    path = tmp_path / "规则.toml"
+    path.write_bytes(text.encode())
+    with pytest.raises(BadInputError, match=message) as refusal:
+        load_rules(str(path))
+    assert str(refusal.value).startswith(str(path))
+
+
+def test_a_mistyped_preset_suggests_the_nearest():
+    with pytest.raises(BadInputError, match=r"presets are: classic, .*Did you mean line-3"):
+        load_rules("line3")
+
+
+@settings(max_examples=15)
+@given(any_rules(), st.text("a龟🐢\"\\'#.", min_size=1))
+def test_exported_rules_read_back_the_same(rules, name):
+    rules = Rules(
+        name[:64], rules.crossing_lines, rules.family_pays_clear, rules.rewards, rules.colours
+    )
+    assert parse_rules(rules_toml(rules).encode()) == rules
+
+
+@settings(max_examples=200)
+@given(st.binary() | spliced(SAMPLE.read_bytes()))
+def test_no_bytes_crash_the_reader(data):
+    with contextlib.suppress(BadInputError):
+        rules = parse_rules(data)
+        assert len(rules.table_colours) >= 2
+
+
+def test_any_value_is_taken_or_refused_by_its_key():
+    keys = tomllib.loads(SAMPLE.read_text(encoding="utf-8"))
+    for path, value in itertools.product(places(keys), ODD_VALUES):
+        try:
+            answer = rules_from(changed(keys, path, value))
+        except BadInputError as error:
+            answer = str(error).encode()
+        assert isinstance(answer, Rules) or path[0].encode() in answer
+
+
+def test_the_example_in_the_docs_can_be_sold():
+    page = (ROOT / "docs" / "rules.md").read_text(encoding="utf-8")
+    example = page.partition("```toml\n")[2].partition("```")[0]
+    assert check_rules(parse_rules(example.encode())).name == "Friday table"

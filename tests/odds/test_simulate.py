@@ -1,0 +1,162 @@
+import math
+import random
+import threading
+from collections import Counter
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from tests.support import any_rules
+from turtlebox.errors import BadInputError
+from turtlebox.game.colours import Colour
+from turtlebox.game.events import AwardKind, Opened
+from turtlebox.game.play import Game
+from turtlebox.game.rules import CLASSIC, Rewards, Rules
+from turtlebox.odds.deal import RandomDeal, coded_colours
+from turtlebox.odds.figures import games_for
+from turtlebox.odds.simulate import play_orders, simulate
+from turtlebox.odds.tables import Tables
+
+
+class EndlessError(Exception):
+    pass
+
+
+class Recorder:
+    """Deals any colour with a fair chance, so that rare ones come too, and notes who got what."""
+
+    def __init__(self, rules, seed):
+        self.colours = coded_colours(rules)
+        self.random = random.Random(seed)
+        self.weights = [self.random.choice([1, 1, 6]) for _ in self.colours]
+        self.draws = {}
+
+    def __call__(self, orders, opens):
+        codes = np.zeros(opens.shape, np.uint8)
+        for place in zip(*opens.nonzero(), strict=True):
+            [colour] = self.random.choices(self.colours, self.weights)
+            draws = self.draws.setdefault(orders[place[-1]], [])
+            draws.append(colour.id)
+            codes[place] = self.colours.index(colour) + 1
+            if len(draws) > 2000:
+                raise EndlessError
+        return codes
+
+
+@settings(max_examples=80)
+@given(
+    rules=any_rules() | any_rules(most_reward=1) | any_rules(most_reward=3),
+    packs=st.integers(1, 12) | st.just(300),
+    data=st.data(),
+    seed=st.integers(0, 1000),
+)
+def test_agrees_with_the_scalar_game_on_the_same_draws(rules, packs, data, seed):
+    lucky = data.draw(st.sampled_from([None, *(colour.id for colour in rules.table_colours)]))
+    deal = Recorder(rules, seed)
+    tables = Tables(rules, lucky, np.full(4, packs, np.int32), deal)
+    games = [Game.start(rules, lucky, packs) for _ in range(7)]
+    ids = [None, *(colour.id for colour in coded_colours(rules))]
+    try:
+        for _, (finished, _) in zip(range(12), play_orders(tables, packs, 7), strict=False):
+            for lane, order in enumerate(tables.orders):
+                game = games[order]
+                events = game.play(deal.draws[order][game.standing.opened :])
+                judged = [event.judged for event in events if isinstance(event, Opened)]
+                assert judged == [False] * (len(judged) - 1) + [True]
+                assert tuple(ids[code] for code in tables.cells[:, lane]) == game.standing.table
+                assert tables.left[lane] == game.standing.packs_left
+                assert tables.opened[lane] == game.standing.opened
+                assert (lane in finished) == game.standing.finished
+            assert +tables.awards == sum((Counter(g.standing.awards) for g in games), Counter())
+    except EndlessError:  # Hidden turtles that pay for themselves.
+        return
+    assert len(tables) or all(game.standing.finished for game in games)
+
+
+@pytest.mark.parametrize("crossing_lines", ["first", "all"])
+def test_every_table_of_two_colours_is_judged_as_the_game_does(crossing_lines):
+    rules = Rules(crossing_lines=crossing_lines, rewards=Rewards(0, 1, 10, 0, 100))
+    codes = (np.arange(512) >> np.arange(9)[:, None] & 1).astype(np.uint8) + 1
+    tables = Tables(rules, None, np.full(512, 9, np.int32), lambda orders, opens: codes)
+    tables.play_round()
+    for lane in range(512):
+        game = Game.start(rules, None, 9)
+        list(game.play(rules.colours[code - 1].id for code in codes[:, lane]))
+        assert tables.left[lane] == game.standing.packs_left
+        assert [code != 0 for code in tables.cells[:, lane]] == list(map(bool, game.standing.table))
+
+
+@pytest.mark.parametrize(
+    ("packs", "lucky", "mean", "deviation", "typical"),
+    [
+        (1, "red", 1.13863, 0.68, (1, 1, 2)),
+        (10, "red", 19.56865, 5.32, (14, 18, 30)),
+        (10, None, 15.539, 2.86, (13, 15, 22)),
+        (20, "red", 46.63623, 8.15, (36, 45, 62)),
+    ],
+)
+def test_meets_the_reference_odds(packs, lucky, mean, deviation, typical):
+    odds = simulate(CLASSIC, lucky, packs, games=400_001, seed=1)
+    assert odds.games == 400_001
+    assert odds.mean == pytest.approx(mean, abs=3.5 * odds.stderr)
+    assert odds.deviation == pytest.approx(deviation, abs=0.04)
+    assert odds.stderr == pytest.approx(deviation / math.sqrt(400_001), rel=0.05)
+    assert odds.typical == typical
+    if (packs, lucky) == (10, "red"):
+        reference = {
+            "lucky": 1.957,
+            "pair": 6.738,
+            "line": 0.138,
+            "family": 0.0314,
+            "clear": 0.0055,
+        }
+        for kind, count in reference.items():
+            assert odds.awards[AwardKind(kind)] == pytest.approx(count, abs=0.008 * count**0.5)
+
+
+@pytest.mark.parametrize(
+    "weights", [(1,) * 10, (20, 10, 10), (10,) * 10 + (1,), (10_000, 9_999, 7)]
+)
+def test_each_colour_is_dealt_with_its_chance(weights):
+    colours = tuple(Colour(f"c{n}", f"c{n}", "#808080", weight) for n, weight in enumerate(weights))
+    draws = RandomDeal(Rules(colours=colours), 3)(None, np.ones(1_000_000, np.uint8))
+    expected = np.array(weights) / sum(weights)
+    assert np.all(abs(np.bincount(draws)[1:] - 1e6 * expected) < 4 * np.sqrt(1e6 * expected))
+    # Neighbours come from one random number, and must still be independent.
+    assert (draws[1:] == draws[:-1]).mean() == pytest.approx(expected @ expected, abs=0.002)
+
+
+@pytest.mark.parametrize("games", [1, 1000, 250_000])
+def test_a_seed_repeats(games):
+    first, second = (simulate(CLASSIC, "red", 2, games=games, seed=7) for _ in range(2))
+    assert first == second
+    assert games == 1 or first != simulate(CLASSIC, "red", 2, games=games, seed=8)
+
+
+def test_progress_rises_during_long_orders():
+    shares = []
+    simulate(CLASSIC, "red", 300, games=50, seed=1, progress=shares.append)
+    assert shares == sorted(shares)
+    assert {int(10 * share) for share in shares} == set(range(10))
+
+
+@pytest.mark.parametrize("games", [1000, 1_000_000_000])
+def test_cancelling_leaves_no_thread(games):
+    def cancel(share):
+        raise KeyboardInterrupt
+
+    before = set(threading.enumerate())
+    with pytest.raises(KeyboardInterrupt):
+        simulate(CLASSIC, "red", 9999, games=games, progress=cancel)
+    assert set(threading.enumerate()) <= before
+
+
+def test_rules_that_may_never_end_are_not_played():
+    with pytest.raises(BadInputError, match="never end"):
+        simulate(Rules(rewards=Rewards(pair=2)), None, 10, games=10)
+
+
+def test_large_orders_get_fewer_games():
+    assert [games_for(packs) for packs in (1, 20, 30, 9999)] == [10**6, 10**6, 670_000, 2000]
