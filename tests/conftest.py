@@ -48,3 +48,15 @@ def show(qapp, folder, clock):
     """A real show on a real ledger. Move its time with `tests.support.wait` or `settle`."""
     with open_show(folder, clock=clock) as show:
         yield show
+
+
+@pytest.fixture
+def console(qapp, qtbot, folder, clock):
+    """The whole app, silent and with a still stage, its console active."""
+    from turtlebox.cli.app import open_app
+
+    folder.settings.write_text('{"audio": {"muted": true}, "look": {"idle_motion": false}}')
+    with open_app(qapp, folder, clock=clock) as console:
+        with qtbot.waitActive(console):
+            console.activateWindow()
+        yield console

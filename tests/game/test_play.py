@@ -81,7 +81,7 @@ def test_the_books_balance_under_any_rules(rules, packs, data):
         full = was_on_table.total() + (first.cell is not None) == 9
         assert first.judged == (full or first.standing.packs_left + at_once == 0)
         if first.judged:
-            assert not (table.find_pair() or table.find_line() or table.find_family())
+            assert table.find_pair() == table.find_line() == table.find_family() == ()
         assert standing.finished == (left == 0)
         if standing.finished:
             with pytest.raises(NotNowError):

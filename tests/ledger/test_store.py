@@ -98,3 +98,10 @@ def test_an_older_ledger_is_migrated_by_a_writer_only(used, monkeypatch):
         with opening(used) as ledger:
             assert (ledger.value("SELECT later FROM desk"), ledger.row(1).opened) == (7, 9)
         assert (used.ledger.read_bytes() != before) == changed
+
+
+def test_an_emptied_ledger_beside_backups_is_not_taken_for_a_new_one(used):
+    used.backups.mkdir()
+    used.ledger.write_bytes(b"")
+    with pytest.raises(DamagedLedgerError, match="empty"), open_show(used):
+        pass

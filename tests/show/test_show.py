@@ -319,3 +319,14 @@ def test_masked_names(show, name, masked):
     buy(show, name), buy(show, name)
     show.next()
     assert show.scene.order.buyer == show.scene.queue[0].buyer == masked
+
+
+def test_with_real_bags_on_nothing_starts_a_simulated_order(show):
+    buy(show, packs=2), buy(show)
+    show.unbox()
+    show.settings.update(Habits, real_bags=True)
+    show.skip(), show.next()  # An order that began simulated ends so.
+    for command in (show.unbox, show.fill, show.skip, show.auto, show.run_queue):
+        with pytest.raises(NotNowError, match=r"[Rr]eal bags"):
+            command()
+    assert (show.order.mode, show.live.seal) == (None, None)

@@ -37,7 +37,7 @@ GAP = 8
 MARGIN = 16
 
 LabelRole = Literal["", "heading", "muted", "figure", "good", "warning", "error"]
-ButtonRole = Literal["", "primary", "danger", "flat", "chip"]
+ButtonRole = Literal["", "primary", "danger", "flat", "chip", "offer"]
 Item = QWidget | QLayout | None  # None is a stretch.
 
 

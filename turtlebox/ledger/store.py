@@ -23,6 +23,7 @@ from turtlebox.ledger.database import (
     explained,
 )
 from turtlebox.ledger.rows import COLUMNS, OrderRow, Stream
+from turtlebox.ledger.swap import finish_restore
 from turtlebox.text import tr
 
 Values = Sequence[object] | Mapping[str, object]
@@ -49,6 +50,13 @@ def chain(digest: bytes, texts: Iterable[str]) -> bytes:
     return digest
 
 
+def _unless_emptied(folder: DataFolder) -> Path:
+    """SQLite takes an empty file for a new one. Beside backups, it is what a power cut left."""
+    if folder.ledger.is_file() and not folder.ledger.stat().st_size and folder.backups.exists():
+        raise DamagedLedgerError(folder.ledger, tr("the file is empty"))
+    return folder.ledger
+
+
 class Ledger:
     """One connection, for one thread. Any method may raise StorageError."""
 
@@ -60,12 +68,13 @@ class Ledger:
     @classmethod
     def open(cls, folder: DataFolder) -> Self:
         """To read and write. The caller holds the folder's lock."""
-        return cls(connect_to_write(folder.ledger), folder.ledger)
+        finish_restore(folder)
+        return cls(connect_to_write(_unless_emptied(folder)), folder.ledger)
 
     @classmethod
     def read(cls, folder: DataFolder) -> Self:
         """To read only, also beside the running app."""
-        return cls(connect_to_read(folder.ledger), folder.ledger)
+        return cls(connect_to_read(_unless_emptied(folder)), folder.ledger)
 
     def close(self) -> None:
         self.db.close()

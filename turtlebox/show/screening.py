@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from turtlebox.game.events import Event, Standing
-from turtlebox.game.order import Order
+from turtlebox.game.order import Mode, Order
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
 from turtlebox.show.cursor import Cursor, beats_of
@@ -62,6 +62,12 @@ class Screening(QObject):
     def order(self) -> Order | None:
         """The order on stage as it is committed. It may be ahead of what can be shown."""
         return self._live.order if self._live else None
+
+    @property
+    def real_bags(self) -> bool:
+        """Whether the next pack is a real bag: as the order began, else as the operator has set."""
+        mode = self.order.mode if self.order else None
+        return mode is Mode.MANUAL if mode else self.settings.get(Habits).real_bags
 
     @property
     def replaying(self) -> bool:

@@ -17,7 +17,7 @@ from turtlebox.errors import NotNowError, TurtleboxError
 from turtlebox.game.entries import Carry, Draw, Edit, Entry, Hold, Refund, Ship, TopUp, Undo, now
 from turtlebox.game.events import Event
 from turtlebox.game.grid import EMPTY_TABLE, Grid
-from turtlebox.game.order import Mode, Order, Status
+from turtlebox.game.order import Order, Status
 from turtlebox.game.play import check_packs
 from turtlebox.game.rules import Rules
 from turtlebox.ledger.lock import FolderLock
@@ -150,11 +150,11 @@ class Show(Screening):
     # Playing. With nobody on stage, these start the first in the queue.
 
     def unbox(self) -> None:
-        self._play(Order.unbox)
+        self._simulate(Order.unbox)
 
     def fill(self) -> None:
         """Unbox up to the next judging."""
-        self._play(Order.fill)
+        self._simulate(Order.fill)
 
     def turtle(self, colour: str) -> None:
         """Record the turtle that came out of a real bag."""
@@ -168,11 +168,9 @@ class Show(Screening):
     def skip(self) -> None:
         """Unbox all that is left, and cut to the result."""
         if self._require_order().over:
-            self._replay = None
-            self._catch_up()
-            self._settle()
+            self._stop_moving()
         else:
-            self._play(Order.finish, from_beat=-1)
+            self._simulate(Order.finish, from_beat=-1)
 
     def next(self) -> None:
         """Bring on the next buyer, or with nobody waiting clear the stage. Opens nothing."""
@@ -209,6 +207,11 @@ class Show(Screening):
         self._replay = None
         self._settle()
 
+    def stand_by(self) -> None:
+        """Pause, and finish showing at once, so that another game can have the stage."""
+        self.pace = Pace.BY_HAND
+        self._stop_moving()
+
     def tick(self) -> None:
         """Bring the show up to its clock. Its own timer calls this."""
         if self._advance():
@@ -231,6 +234,10 @@ class Show(Screening):
         Task.stop_all()
 
     # Steps
+
+    def _simulate(self, step: Step, *, from_beat: int | None = None) -> None:
+        self._require_simulated()
+        self._play(step, from_beat=from_beat)
 
     def _play(self, step: Step, *, from_beat: int | None = None) -> None:
         before = self.order or self._require_waiting()
@@ -279,6 +286,11 @@ class Show(Screening):
         self._bring_on(order, entrance=True)
         self._publish([])
 
+    def _stop_moving(self) -> None:
+        self._replay = None
+        self._catch_up()
+        self._settle()
+
     def _publish(self, rows: Sequence[tuple[OrderRow, OrderRow]]) -> None:
         self._lay_table()
         self._scene = None
@@ -314,6 +326,11 @@ class Show(Screening):
         if self._importing:
             raise NotNowError(tr("An import is being saved. Try again in a moment."))
 
+    def _require_simulated(self) -> None:
+        # A stray Unbox would make the next order a simulated one for good.
+        if self.real_bags:
+            raise NotNowError(tr("This order is played with real bags: press a colour."))
+
     def _require_order(self) -> Order:
         if self.order is None:
             raise NotNowError(tr("Nobody is on stage."))
@@ -333,8 +350,10 @@ class Show(Screening):
     # Pace
 
     def _set_going(self, pace: Pace) -> None:
-        if self.order and self.order.mode is Mode.MANUAL and not self.order.over:
-            raise NotNowError(tr("This order is played with real bags: press a colour."))
+        if pace is Pace.QUEUE and self.settings.get(Habits).real_bags:
+            raise NotNowError(tr("Real bags cannot be opened unattended."))
+        if not (self.order and self.order.over):
+            self._require_simulated()
         self.pace = pace
         self._replay = None
         self._settle()

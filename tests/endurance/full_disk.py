@@ -1,0 +1,56 @@
+"""Fills a real disk in the middle of an order.
+
+It needs a small file system of its own. On Linux:
+
+    unshare -rm sh -c 'mount -t tmpfs -o size=4m none /mnt && python -m tests.endurance.full_disk /mnt'
+"""
+
+import os
+import shutil
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from tests.support import Clock, buy, turtlebox, wait
+from turtlebox.cli.app import open_app
+from turtlebox.cli.faults import reporting_faults
+from turtlebox.disk import DataFolder
+from turtlebox.show.show import Pace
+
+
+def main(disk):
+    assert shutil.disk_usage(disk).total <= 64 << 20, "this fills the disk: give it a small one"
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    qt, folder, ballast = QApplication([]), DataFolder(disk / "data"), disk / "ballast"
+    with open_app(qt, folder, clock=Clock()) as console, reporting_faults(console.studio.show):
+        show = console.studio.show
+        buy(show, packs=200)
+        show.auto()
+        wait(show, 5)
+        with suppress(OSError), ballast.open("wb", buffering=0) as file:
+            while True:
+                file.write(bytes(4096))
+        wait(show, 60)
+        message, stopped = console.notice.text(), show.order.standing
+        assert show.pace is Pace.BY_HAND
+        assert "disk is full" in message
+        console.buy.buyer.setText("Ann")
+        for press in (console.play.unbox, console.play.fill_up, console.buy.buy_button):
+            press.click()
+        assert show.live.standing == show.order.standing == stopped
+        assert console.buy.buyer.text() == "Ann"
+        console.close()
+    ballast.unlink()
+    with open_app(qt, folder) as console:
+        show = console.studio.show
+        assert (show.live.standing, show.ledger.last_number) == (stopped, 1)
+        show.skip()
+    assert turtlebox("--data", folder.path, "ledger", "check").returncode == 0
+    print(f"Stopped after pack {stopped.opened}: {message}")
+    print("With space again, the order resumed there and finished, and the check passed")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

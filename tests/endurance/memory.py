@@ -1,0 +1,53 @@
+"""Plays 2,000 orders with both windows painting: python -m tests.endurance.memory"""
+
+import os
+import random
+import sys
+import tempfile
+
+import psutil
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from tests.support import Clock, buy
+from turtlebox.cli.app import open_app
+from turtlebox.disk import DataFolder
+from turtlebox.show.house import Habits
+
+
+def play(qt, console, number):
+    show = console.studio.show
+    wish = random.choice(show.scene.rules.colours).id
+    buy(show, f"买家 {number} 🐢", random.choice((1, 5, 10, 10, 20)), lucky=wish)
+    show.next()
+    show.auto()
+    while show.live.status != "finished" or show.clock() < show.scene.cues[-1].end:
+        show.clock.now += 0.3
+        show.tick()
+        console.preview.update()
+        console.studio.stage_window.view.update()
+        qt.processEvents()
+    qt.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def main(orders=2000):
+    os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+    qt, used = QApplication([]), {}
+    with (
+        tempfile.TemporaryDirectory() as scratch,
+        open_app(qt, DataFolder.choose(scratch), clock=Clock()) as console,
+    ):
+        console.studio.stage_window.set_open(True)
+        console.studio.show.settings.update(Habits, speed=4.0)
+        for number in range(1, orders + 1):
+            play(qt, console, number)
+            if number % (orders // 10) == 0:
+                used[number] = psutil.Process().memory_info().rss / 2**20
+                print(f"{number:5} orders: {used[number]:.1f} MiB", flush=True)
+    growth = used[orders] / used[orders // 10] - 1
+    print(f"Growth: {growth:+.1%} (target: within 10%)")
+    return growth > 0.1
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

@@ -1,0 +1,145 @@
+"""Random clicks and keys in every window: python -m tests.endurance.monkey [STEPS [SEED]]"""
+
+import os
+import random
+import sys
+import tempfile
+import traceback
+from collections import Counter
+
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer, QUrl, Slot
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QApplication,
+    QComboBox,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QMenu,
+    QTabBar,
+    QWidget,
+)
+
+from tests.support import CASES, Clock, turtlebox
+from turtlebox.cli.app import open_app
+from turtlebox.disk import DataFolder
+from turtlebox.stage.view import StageView
+from turtlebox.text import tr
+
+CONTROLS = (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QComboBox,
+    QLineEdit,
+    QTabBar,
+    StageView,
+)
+KEYS = "Space Space Space F A P S S N N B Backspace Return Return Escape Tab Down Up 1 2 3 0 Equal"
+WORDS = ["Ann", "<b>x</b>", "=1+1", "5", "19.9", "-1", "1e9", "{0}", "%s'", " ", "x" * 70]
+
+
+class Outside(QObject):
+    """Keeps the monkey inside the app: no file manager opens, and no file is chosen."""
+
+    def __init__(self):
+        super().__init__()
+        for scheme in ("file", "http"):
+            QDesktopServices.setUrlHandler(scheme, self, "ignore")
+        self.timer = QTimer(interval=50)
+        self.timer.timeout.connect(self.cancel)
+        self.timer.start()
+
+    @Slot(QUrl)
+    def ignore(self, url):
+        pass
+
+    def cancel(self):
+        modal = QApplication.activeModalWidget()
+        if isinstance(modal, QFileDialog) or (modal and modal.inherits("QPrintDialog")):
+            modal.reject()
+
+
+class Monkey:
+    def __init__(self, console, chance):
+        self.console = console
+        self.chance = chance
+        self.visited = Counter()
+
+    def window(self):
+        dialogs = [each for each in self.console.findChildren(QDialog) if each.isVisible()]
+        on_top = QApplication.activePopupWidget() or QApplication.activeModalWidget()
+        return on_top or self.chance.choice([self.console, *dialogs * 3])
+
+    def step(self):
+        window, roll = self.window(), self.chance.random()
+        self.visited[type(window).__name__] += 1
+        window.activateWindow()
+        if isinstance(window, QDialog) and roll < 0.04:
+            window.reject()
+        elif window is self.console and roll < 0.05:
+            self.choose_from_a_menu()
+        elif window is self.console and roll < 0.1:
+            self.console.buy.setFocus()
+            self.console.buy.buyer.setText(self.chance.choice([*WORDS, "小玥🐢", "مرحبا"]))
+            QTest.keyClick(self.console.buy.buyer, Qt.Key.Key_Return)
+        elif roll < 0.6:
+            self.click(window)
+        elif roll < 0.65:
+            QTest.keyClicks(window.focusWidget() or window, self.chance.choice(WORDS))
+        else:
+            key = Qt.Key[f"Key_{self.chance.choice(KEYS.split())}"]
+            QTest.keyClick(window.focusWidget() or window, key)
+
+    def choose_from_a_menu(self):
+        menu = self.chance.choice(self.console.menuBar().actions()).menu()
+        menu.aboutToShow.emit()
+        item = self.chance.choice(menu.actions())
+        if item.text() != tr("Quit"):
+            QApplication.clipboard().setText((CASES / "order-files/typed.csv").read_text("utf-8"))
+            item.trigger()
+
+    def click(self, window):
+        found = [
+            w for w in window.findChildren(QWidget) if isinstance(w, CONTROLS) and w.isVisible()
+        ]
+        found = [each for each in found if each.window() is window]
+        target = self.chance.choice(found) if found and not isinstance(window, QMenu) else window
+        place = QPoint(*(self.chance.randrange(max(side, 1)) for side in target.size().toTuple()))
+        button = self.chance.choice([Qt.MouseButton.LeftButton] * 9 + [Qt.MouseButton.RightButton])
+        press = self.chance.choice([QTest.mouseClick] * 9 + [QTest.mouseDClick])
+        press(window.windowHandle(), button, pos=target.mapTo(window, place))
+
+
+def main(steps=10_000, seed=1):
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    qt, errors = QApplication([]), []
+    sys.excepthook = lambda *fault: errors.append("".join(traceback.format_exception(*fault)))
+    with tempfile.TemporaryDirectory() as scratch:
+        outside = Outside()
+        with open_app(qt, DataFolder.choose(scratch), clock=Clock()) as console:
+            show, monkey = console.studio.show, Monkey(console, random.Random(seed))
+            for _ in range(steps):
+                monkey.step()
+                show.clock.now += monkey.chance.expovariate(5)
+                show.tick()
+                qt.processEvents()
+                qt.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            orders, packs = next(show.ledger.query("SELECT count(*), sum(opened) FROM orders"))
+        outside.timer.stop()
+        check = turtlebox("--data", scratch, "ledger", "check")
+    print(*dict.fromkeys(errors), sep="\n", end="")
+    print(f"{steps} clicks and keys in {len(monkey.visited)} kinds of window", dict(monkey.visited))
+    print(f"{orders} orders, {packs} packs opened; {len(errors)} errors (target: 0)")
+    print(check.stdout, check.stderr, sep="", end="")
+    return bool(errors or check.returncode)
+
+
+if __name__ == "__main__":
+    sys.exit(main(*map(int, sys.argv[1:])))

@@ -1,0 +1,45 @@
+import ast
+import re
+
+from scripts.translations import catalogue_entries, faults
+from tests.support import ROOT
+from turtlebox.language import set_language
+from turtlebox.text import tr, tr_count
+
+# Calls whose arguments are shown to people.
+SHOWING = re.compile(
+    "set(Text|ToolTip|WindowTitle|PlaceholderText|AccessibleName|Title|Suffix)"
+    "|add(Action|Menu|Tab|Row|Item|Button)|Q(Label|PushButton|CheckBox|Action|Menu)"
+    "|label|button|tell|ask|describe|refuse|trouble|(BadInput|NotNow|Storage)Error"
+)
+
+
+def test_every_text_is_translated():
+    assert faults() == []
+
+
+def test_the_compiled_catalogue_is_current():
+    set_language("zh")
+    for _, english, chinese in catalogue_entries():
+        fields = dict.fromkeys(re.findall(r"\{(\w+)", english), 7)
+        assert tr(english, **fields) == chinese.format(**fields)
+
+
+def test_no_visible_text_goes_around_translation():
+    bare = [
+        f"{path.name}:{call.lineno}: {first.value}"
+        for path in (ROOT / "turtlebox").rglob("*.py")
+        for call in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(call, ast.Call)
+        and SHOWING.fullmatch(getattr(call.func, "id", "") or getattr(call.func, "attr", ""))
+        for first in call.args[:1]
+        if isinstance(first, ast.Constant)
+        and re.search("[A-Za-z]{3}", str(first.value).replace("Turtlebox", ""))
+    ]
+    assert bare == []
+
+
+def test_counts():
+    assert [tr_count("{n} pack", "{n} packs", n) for n in (1, 2)] == ["1 pack", "2 packs"]
+    set_language("zh")
+    assert tr_count("{n} pack", "{n} packs", 1) == "1 包"

@@ -1,0 +1,52 @@
+"""Assembles the app: one show, and all that listens to it or gives it commands."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+
+from PySide6.QtCore import QCoreApplication, QEvent, QObject
+from PySide6.QtWidgets import QApplication
+
+from turtlebox.console.layout import Layout
+from turtlebox.console.studio import Studio
+from turtlebox.console.style import apply_style
+from turtlebox.console.window import Console
+from turtlebox.disk import DataFolder
+from turtlebox.game.grid import GridHandler
+from turtlebox.remote.hotkeys import Hotkeys
+from turtlebox.remote.remote import Remote
+from turtlebox.show.backups import AutoBackup
+from turtlebox.show.demo import Demo
+from turtlebox.show.show import open_show
+from turtlebox.stage.sounds import Sounds
+from turtlebox.stage.window import StageWindow
+
+
+@contextmanager
+def open_app(
+    qt: QApplication,
+    folder: DataFolder,
+    *,
+    demo: bool = False,
+    port: int | None = None,
+    clock: Callable[[], float] = time.perf_counter,
+) -> Iterator[Console]:
+    """Yields the console, on screen. Raises FolderInUseError or StorageError."""
+    with ExitStack() as stack:
+        show = stack.enter_context(open_show(folder, GridHandler.instance(), clock))
+        stack.callback(QCoreApplication.sendPostedEvents, None, QEvent.Type.DeferredDelete)
+        apply_style(qt, show.settings.get(Layout).scheme)
+        studio = Studio(
+            show=show,
+            stage_window=StageWindow(show),
+            sounds=stack.enter_context(closing(Sounds(show))),
+            remote=stack.enter_context(closing(Remote(show, port))),
+            hotkeys=stack.enter_context(closing(Hotkeys(show))),
+        )
+        console = Console(studio, demo=demo)
+        helper: QObject = Demo(show) if demo else AutoBackup(show)
+        for part in (studio.stage_window, console, helper):
+            stack.callback(part.deleteLater)
+        console.show()
+        studio.stage_window.restore()
+        yield console

@@ -1,0 +1,1 @@
+"""The commands that need no screen. Each module's `register` adds its own."""

@@ -1,0 +1,26 @@
+"""The bare command: opens the app, and reopens it around a restore."""
+
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+
+from turtlebox.cli.screen import start_qt
+from turtlebox.disk import DataFolder
+from turtlebox.errors import BadInputError
+from turtlebox.language import Language
+from turtlebox.text import tr
+
+
+def launch(folder: DataFolder, language: Language, *, demo: bool, port: int | None) -> int:
+    if port is not None and not 0 <= port <= 65535:
+        raise BadInputError(tr("A port is a number from 0 to 65535."))
+    qt = start_qt()
+    from turtlebox.cli.run import run
+
+    with ExitStack() as stack:
+        if demo:
+            scratch = tempfile.TemporaryDirectory(
+                prefix="turtlebox-demo-", ignore_cleanup_errors=True
+            )
+            folder = DataFolder(Path(stack.enter_context(scratch)))
+        return run(qt, folder, language, demo=demo, port=port)

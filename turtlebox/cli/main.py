@@ -1,0 +1,81 @@
+"""The `turtlebox` command."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from turtlebox import __version__
+from turtlebox.cli.commands import ledger, odds, orders, play, stack, verify
+from turtlebox.cli.parser import Parser, whole_number
+from turtlebox.disk import DataFolder
+from turtlebox.errors import TurtleboxError
+from turtlebox.language import Language, set_language, system_language
+from turtlebox.text import tr
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Exit 0: done. 1: a check found something wrong. 2: bad input, or a refusal."""
+    argv = sys.argv[1:] if argv is None else argv
+    for stream in (sys.stdout, sys.stderr):
+        # A Windows pipe or an old terminal cannot encode every name.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    try:
+        # Help and refusals are translated, so the language is settled before the real parse.
+        early, _ = Parser(prog="turtlebox").parse_known_args(
+            [word for word in argv if word not in ("-h", "--help")]
+        )
+        folder = DataFolder.choose(getattr(early, "data", None))
+        language = getattr(early, "lang", None) or _saved_language(folder)
+        set_language(language)
+        defaults = argparse.Namespace(json=False, folder=folder, language=language)
+        args = _parser().parse_args(argv, defaults)
+        return int(args.run(args))
+    except TurtleboxError as error:
+        print(f"turtlebox: {error}", file=sys.stderr)
+        return 2
+    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return 130
+
+
+def _parser() -> Parser:
+    parser = Parser(
+        prog="turtlebox",
+        description=tr("Turtle match for livestreams. With no command, opens the app."),
+    )
+    parser.add_argument(
+        "--version",
+        action="version",
+        version=f"turtlebox {__version__}",
+        help=tr("show the version"),
+    )
+    parser.add_argument(
+        "--demo", action="store_true", help=tr("play made-up orders on a throw-away ledger")
+    )
+    parser.add_argument(
+        "--listen", metavar="PORT", type=whole_number, help=tr("serve HTTP on 127.0.0.1:PORT")
+    )
+    parser.set_defaults(run=_open_app)
+    for module in (play, odds, verify, orders, ledger, stack):
+        module.register(parser)
+    return parser
+
+
+def _open_app(args: argparse.Namespace) -> int:
+    from turtlebox.cli.launch import launch
+
+    return launch(args.folder, args.language, demo=args.demo, port=args.listen)
+
+
+def _saved_language(folder: DataFolder) -> Language:
+    try:
+        from turtlebox.show.house import Habits
+        from turtlebox.show.settings import Settings
+    except ImportError:  # Commands without a window still work where Qt cannot load.
+        return "en"
+    return Settings(folder.settings).get(Habits).language or system_language()
