@@ -1,0 +1,14 @@
+"""Where the frozen app starts."""
+
+import os
+import sys
+from pathlib import Path
+
+from turtlebox.cli.main import main
+
+# A Windows program without a console window has no standard streams at all.
+for name in ("stdout", "stderr"):
+    if getattr(sys, name) is None:
+        setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+
+sys.exit(main())

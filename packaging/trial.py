@@ -1,0 +1,120 @@
+"""Uses an installed Turtlebox from outside, to find what its packaging left behind."""
+
+import json
+import os
+import secrets
+import socket
+import subprocess
+import tempfile
+import time
+import zipfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+from urllib.request import ProxyHandler, Request, build_opener
+
+_PATIENCE_SECONDS = 90
+
+
+def expect(holds: object, what: str) -> None:
+    if not holds:
+        raise SystemExit(f"Failed: {what}")
+    print(f"ok: {what}", flush=True)
+
+
+class Trial:
+    """One data folder, whose path has Chinese and a space, far from the checkout."""
+
+    def __init__(self, command: Sequence[str | Path], scratch: Path) -> None:
+        self.command = command
+        self.folder = scratch / "乌龟 data"
+        self.folder.mkdir()
+        self.token = secrets.token_hex(16)
+        self.env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | {
+            "TURTLEBOX_DATA": str(self.folder),
+            "TURTLEBOX_TOKEN": self.token,
+            "QT_QPA_PLATFORM": "offscreen",
+        }
+        with socket.socket() as free:
+            free.bind(("127.0.0.1", 0))
+            self.port = free.getsockname()[1]
+
+    def run(self, *args: str) -> bytes:
+        command = [*self.command, *args]
+        return subprocess.check_output(
+            command, cwd=self.folder, env=self.env, timeout=_PATIENCE_SECONDS
+        )
+
+    def json(self, *args: str) -> Any:
+        return json.loads(self.run(*args, "--json"))
+
+    def get(self, route: str) -> bytes:
+        headers = {"Authorization": f"Bearer {self.token}"}
+        request = Request(f"http://127.0.0.1:{self.port}{route}", headers=headers)
+        with build_opener(ProxyHandler({})).open(request, timeout=_PATIENCE_SECONDS) as answer:
+            return bytes(answer.read())
+
+    def commands(self) -> None:
+        (self.folder / "receipt.json").write_bytes(self.run("play", "--packs", "10", "--json"))
+        expect(self.run("verify", "receipt.json"), "an order is played and verified")
+        odds = self.json("odds", "--packs", "10", "--lucky", "red", "--games", "20000")
+        expect(19 < odds["mean"] < 20, "odds are simulated")
+        expect(len(self.json("stack", "deal", "--level", "1")["tiles"]) == 12, "Stack deals")
+        orders = "order,buyer,packs,lucky,amount\nA1,小玥,10,红色,19.90\n"
+        (self.folder / "in.csv").write_bytes(orders.encode("gbk"))
+        imported = self.json("orders", "import", "in.csv")["orders"]
+        expect([order["buyer"] for order in imported] == ["小玥"], "an order is imported")
+
+    def app(self) -> None:
+        settings = {"format": 1, "stage_window": {"open": True}, "audio": {"volume": 1}}
+        (self.folder / "settings.json").write_text(json.dumps(settings), encoding="utf-8")
+        command = [*self.command, "--lang", "zh", "--listen", str(self.port)]
+        with subprocess.Popen(command, cwd=self.folder, env=self.env) as app:
+            try:
+                self._wait_for(app)
+                self._play()
+                app.terminate()
+                code = app.wait(_PATIENCE_SECONDS)
+            finally:
+                app.kill()
+        expect(code == 0 or os.name == "nt", "the app quits")  # Windows can only kill it.
+        log = self.folder / "turtlebox.log"
+        text = log.read_text(encoding="utf-8") if log.exists() else ""
+        expect("Traceback" not in text, f"the app logged no error\n{text}".strip())
+
+    def records(self) -> None:
+        (order,) = self.json("orders", "list")
+        expect(order["status"] == "finished", "the ledger has the finished order")
+        expect(self.run("ledger", "check"), "the ledger passes its check")
+        self.run("orders", "export", "out.xlsx")
+        expect(zipfile.is_zipfile(self.folder / "out.xlsx"), "a workbook is exported")
+
+    def _wait_for(self, app: subprocess.Popen[bytes]) -> None:
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while app.poll() is None and time.monotonic() < deadline:
+            try:
+                socket.create_connection(("127.0.0.1", self.port)).close()
+                return
+            except OSError:
+                time.sleep(0.1)
+        raise SystemExit("Failed: the app starts and listens")
+
+    def _play(self) -> None:
+        state = json.loads(self.get("/api/unbox"))
+        expect(state["colours"][0]["name"] == "红色", "the app speaks Chinese")
+        expect(b"<svg" in self.get("/overlay/turtle?colour=red"), "a turtle is drawn")
+        expect(b"overlay.js" in self.get("/overlay"), "the overlay is served")
+        time.sleep(1.5)  # For the stage to paint an opening, and for its sounds to load.
+        expect(json.loads(self.get("/api/skip"))["order"]["finished"], "the order is played")
+        time.sleep(0.5)
+
+
+def try_out(command: Sequence[str | Path]) -> str:
+    """Returns the version that `command` has. Exits at the first thing that does not work."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        trial = Trial(command, Path(scratch))
+        version = trial.run("--version").decode().split()[-1]
+        trial.commands()
+        trial.app()
+        trial.records()
+    return version

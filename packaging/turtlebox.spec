@@ -1,0 +1,68 @@
+# PyInstaller's recipe. Run it through build.py, which makes the icon and the archive.
+
+import os
+import re
+import sys
+import tomllib
+from pathlib import Path
+
+from PyInstaller.depend.bindepend import get_imports
+from PyInstaller.utils.hooks import copy_metadata
+
+ROOT = Path(SPECPATH).parent
+sys.path[:0] = [str(ROOT), SPECPATH]
+
+from trim import trimmed
+
+from turtlebox import __version__
+
+ICON = os.environ["TURTLEBOX_ICON"]
+
+# The packages' own metadata holds their licences, which must travel with them.
+required = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+packages = [re.match(r"[\w-]+", each)[0] for each in [*required, "pynput"]]
+licences = {entry for name in packages for entry in copy_metadata(name, recursive=True)}
+
+# pynput picks these by name when it runs.
+backend = {"win32": "win32", "darwin": "darwin"}.get(sys.platform, "xorg")
+hotkeys = [f"pynput.{device}._{backend}" for device in ("keyboard", "mouse")]
+
+found = Analysis(
+    [str(Path(SPECPATH, "entry.py"))],
+    pathex=[str(ROOT)],
+    datas=[(str(ROOT / "resources"), "turtlebox/_resources"), *sorted(licences)],
+    hiddenimports=hotkeys,
+    # Libraries import these if they happen to be installed.
+    excludes=["PIL", "psutil", "pytest", "setuptools", "tkinter", "yaml"],
+)
+files = trimmed(
+    found.binaries + found.datas, lambda path: [name for name, _ in get_imports(path)]
+)
+modules = PYZ(found.pure)
+
+
+def program(name, console):
+    return EXE(
+        modules,
+        found.scripts,
+        exclude_binaries=True,
+        name=name,
+        console=console,
+        icon=None if sys.platform == "linux" else ICON,
+        upx=False,  # Packed programs alarm virus scanners, and Qt's plugins break.
+    )
+
+
+if sys.platform == "darwin":
+    BUNDLE(
+        COLLECT(program("Turtlebox", console=False), files, name="Turtlebox", upx=False),
+        name="Turtlebox.app",
+        icon=ICON,
+        bundle_identifier="app.turtlebox.Turtlebox",
+        version=__version__,
+        info_plist={"NSHighResolutionCapable": True, "CFBundleLocalizations": ["en", "zh_CN"]},
+    )
+else:
+    # On Windows a program either has a console or cannot print, so commands get their own.
+    programs = program("Turtlebox", console=False), program("turtlebox-cli", console=True)
+    COLLECT(*programs, files, name="Turtlebox", upx=False)
