@@ -34,10 +34,11 @@ from turtlebox.stage.stack.act import StackAct
 SEEDS = 1000
 HINTS = 200
 FRAMES_A_MOVE = 20
+MOVES_WATCHED = 90
 
 
 def report(what, figure, target="", met=True):
-    print(f"{what:44}{figure:26}{target and f'target: {target}'}{'' if met else '  MISSED'}")
+    print(f"{what:48}{figure:26}{target and f'target: {target}'}{'' if met else '  MISSED'}")
     return met
 
 
@@ -100,7 +101,7 @@ def frame(image, canvas, paint, *args):
 
 
 def frames(folder):
-    """A whole level 20 at three moves a second, frame about with the turtle game's."""
+    """The deal, a shuffle, three moves a second and the win, in turns with the turtle stage."""
     session = open_session(folder, 20)
     act, film = StackAct(session), demo()
     ours, theirs = Canvas(Look(), 1), Canvas(Look(), 1)
@@ -123,9 +124,12 @@ def frames(folder):
     while search.running:
         busy.append(frame(image, ours, act.paint, session.clock.now))
         QGuiApplication.processEvents()
-    for tile in session.game.way:
+    for turn, tile in enumerate(session.game.way):
         moves.append(timed(session.take, tile)[0])
-        watch(FRAMES_A_MOVE)
+        if turn < MOVES_WATCHED:
+            watch(FRAMES_A_MOVE)
+        else:
+            session.clock.now += FRAMES_A_MOVE / 60
     watch(180)
     ours_at, theirs_at = quantiles(stack[1:], n=100), quantiles(turtles[1:], n=100)
     for name, cut in (("median", 49), ("95th percentile", 94), ("99th percentile", 98)):

@@ -75,7 +75,7 @@ def _lay_out(setup: Setup, random: Random) -> list[Tile]:
 
 def _piles(level: int) -> list[Tile]:
     # Their depth does most to make a level hard. The benchmark holds it to the yardstick player.
-    depth = 7 + (level - _FIRST_WITH_PILES) * 4 // 3
+    depth = 7 + (level - _FIRST_WITH_PILES) * 3 // 2
     fan = min(16, _PILE_SPREAD // (depth - 1))
     return [
         Tile(start + step * n, PILE_Y, "", pile=True)

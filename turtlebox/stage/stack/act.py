@@ -72,16 +72,17 @@ class StackAct(Act):
             signs.ring(canvas, self._rebuffed, signs.RED, fading)
         paint_tray(canvas, plan, motion, now)
         if (hinted := session.shown.hinted) is not None:
-            signs.point_at(canvas, self.spot(hinted, canvas.look.layout), now)
+            signs.point_at(canvas, self.spot(hinted, canvas.look.layout), now - motion.moved_at)
         signs.paint_notice(canvas, session, plan, now)
         paint_ending(canvas, session, plan, now)
 
     def moving(self, now: float) -> bool:
         session = self.session
+        hinted_at = -inf if session.shown.hinted is None else session.motion.moved_at
         return (
             session.motion.moving(now)
             or session.searching
-            or now < session.noticed_at + signs.NOTICE_SECONDS
+            or now < max(session.noticed_at, hinted_at) + signs.NOTICE_SECONDS
             or now < self._rebuffed_at + _REBUFF_SECONDS
             or (session.game.position.won and card_age(session, now) >= 0)
         )

@@ -19,6 +19,7 @@ from turtlebox.stage.stack.tiles import REACH, Face, Piece, put_tile
 Pieces = dict[int, Piece]  # By tile, bottom first.
 
 _MOST_IN_THE_AIR = 24
+_DEEP = 18
 
 
 def pieces_of(plan: Plan, position: Position, labels: dict[int, int]) -> Pieces:
@@ -34,7 +35,10 @@ def pieces_of(plan: Plan, position: Position, labels: dict[int, int]) -> Pieces:
             return Piece(colour, Face.DOWN)
         return Piece(colour, Face.COVERED if tile in next_up or tile in free else Face.BURIED)
 
-    return {tile: piece(tile) for tile in tiles_in(position.board)}
+    # The edges of a deep pile lie so close that they would shimmer, so every other is left out.
+    depth = sum(tile.pile for tile in plan.deal.tiles) // 2
+    unseen = {*range(1, depth, 2), *range(depth + 1, 2 * depth, 2)} if depth > _DEEP else set()
+    return {tile: piece(tile) for tile in tiles_in(position.board & ~mask_of(unseen - free))}
 
 
 class Board:

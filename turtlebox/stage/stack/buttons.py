@@ -16,7 +16,8 @@ from turtlebox.stage.surfaces import inset, rounded
 from turtlebox.stage.turtles import draw_svg
 from turtlebox.text import tr
 
-GREEN, BLUE, PURPLE, AMBER, GREY = "#35b558", "#2f9bf0", "#a262ee", "#f5a416", "#8b8d9c"
+GREEN, BLUE, PURPLE, AMBER = "#35b558", "#2f9bf0", "#a262ee", "#f5a416"
+GREY, SLATE = "#8b8d9c", "#5a6fb4"
 _PAINTS = {Help.UNDO: BLUE, Help.SHUFFLE: PURPLE, Help.SHELF: GREEN, Help.HINT: AMBER}
 
 

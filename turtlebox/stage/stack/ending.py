@@ -12,14 +12,13 @@ from turtlebox.stage.canvas import Canvas
 from turtlebox.stage.easing import ease_out, part
 from turtlebox.stage.paints import GOLD, WHITE, downward, shade, tint
 from turtlebox.stage.particles import confetti, glow
-from turtlebox.stage.stack.buttons import AMBER, BLUE, GREEN, Button, paint_button
+from turtlebox.stage.stack.buttons import AMBER, BLUE, GREEN, SLATE, Button, paint_button
 from turtlebox.stage.stack.layout import Plan, cells
 from turtlebox.stage.stack.tiles import COLOURS
 from turtlebox.stage.surfaces import inset, rounded
 from turtlebox.text import tr, tr_count
 
 _RISE_SECONDS = 0.25
-_SLATE = "#5a6fb4"
 
 
 def card_age(session: StackSession, now: float) -> float:
@@ -74,8 +73,8 @@ def paint_ending(canvas: Canvas, session: StackSession, plan: Plan, now: float) 
         hop = abs(sin(age * 4.5 + side)) if not canvas.look.reduced_motion else 0
         y, size = card.top() + 236 + drop - 24 * hop, 150 if side else 200
         canvas.turtle(COLOURS[colour], x + side * 190, y, size, happy=True, opacity=risen)
-    title = tr("All levels won!") if setup.level == LEVELS[-1] else tr("You win!")
-    banner(canvas, title, "", x, card.top() + 44, age, inf)
+    title = tr("Last level won!") if setup.level == LEVELS[-1] else tr("You win!")
+    banner(canvas, title, "", x, card.top() + 44, age, inf, AMBER)
     confetti(canvas, plan.frame.mat.adjusted(0, 0, 0, -200), age, count=80)
 
 
@@ -97,8 +96,8 @@ def _tell_win(canvas: Canvas, session: StackSession, card: QRectF) -> None:
 
 def _tell_loss(canvas: Canvas, session: StackSession, card: QRectF) -> None:
     x, top, theme = card.center().x(), card.top(), canvas.theme
-    ribbon(canvas, QRectF(card.left() - 46, top - 46, card.width() + 92, 146), _SLATE)
-    canvas.text(tr("Tray full"), x, top + 18, 76, WHITE, outline=shade(_SLATE, 0.68), width=540)
+    ribbon(canvas, QRectF(card.left() - 46, top - 46, card.width() + 92, 146), SLATE)
+    canvas.text(tr("Tray full"), x, top + 18, 76, WHITE, outline=shade(SLATE, 0.68), width=540)
     share = 1 - session.game.position.left / session.game.deal.setup.tiles
     cleared = tr("{percent}% cleared", percent=int(share * 100))
     canvas.text(cleared, x, top + 152, 56, theme.accent, width=600)

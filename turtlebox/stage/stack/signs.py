@@ -10,9 +10,10 @@ from turtlebox.stack.levels import LEVELS
 from turtlebox.stack.results import format_time
 from turtlebox.stage.banners import banner
 from turtlebox.stage.canvas import Canvas
+from turtlebox.stage.easing import part
 from turtlebox.stage.paints import GOLD, WHITE, shade
 from turtlebox.stage.particles import star
-from turtlebox.stage.stack.buttons import AMBER, BLUE, GREEN
+from turtlebox.stage.stack.buttons import AMBER, BLUE, GREEN, SLATE
 from turtlebox.stage.stack.furniture import square, stat_cells
 from turtlebox.stage.stack.layout import Plan, Spot, cells
 from turtlebox.stage.surfaces import inset
@@ -79,9 +80,9 @@ def paint_notice(canvas: Canvas, session: StackSession, plan: Plan, now: float) 
         return
     words, paint = {
         Notice.SEARCHING: (tr("Looking for a way…"), BLUE),
-        Notice.NO_WAY: (tr("No way from here"), RED),
+        Notice.NO_WAY: (tr("No way from here"), SLATE),
         Notice.OUT_OF_TIME: (tr("None found in time"), AMBER),
-        Notice.NO_SHUFFLE: (tr("A shuffle cannot help"), RED),
+        Notice.NO_SHUFFLE: (tr("A shuffle cannot help"), SLATE),
     }[session.notice]
     age, seconds = now - session.noticed_at, NOTICE_SECONDS
     if session.notice is Notice.SEARCHING:
@@ -102,8 +103,8 @@ def ring(canvas: Canvas, spot: Spot, paint: str, opacity: float = 1) -> None:
     canvas.put(sprite, spot.x, spot.y, opacity=opacity)
 
 
-def point_at(canvas: Canvas, spot: Spot, now: float) -> None:
-    """The hint: a ring, and an arrow with a few words."""
+def point_at(canvas: Canvas, spot: Spot, age: float) -> None:
+    """The hint: a ring and an arrow. Its words soon fade, as they may hide another tile's number."""
 
     def draw(painter: QPainter) -> None:
         corners = ((0, 26), (-28, -4), (-12, -4), (-12, -26), (12, -26), (12, -4), (28, -4))
@@ -116,8 +117,9 @@ def point_at(canvas: Canvas, spot: Spot, now: float) -> None:
     ring(canvas, spot, GOLD)
     # Near the top of the stage there is room only below the tile.
     side = 1 if spot.y < 220 else -1
-    reach = spot.size / 2 + 44 + (7 * sin(now * 6) if canvas.look.lively else 0)
+    reach = spot.size / 2 + 44 + (7 * sin(age * 6) if canvas.look.lively else 0)
     arrow = canvas.sprite("arrow", 66, 62, draw)
     canvas.put(arrow, spot.x, spot.y + side * reach, turn=180 * (side > 0))
     y = spot.y + side * (spot.size / 2 + 104)
-    canvas.text(tr("This one wins"), spot.x, y, 38, WHITE, outline=shade(GREEN, 0.55), width=280)
+    words, opacity = tr("This one wins"), 1 - part(age, NOTICE_SECONDS - 0.3, NOTICE_SECONDS)
+    canvas.text(words, spot.x, y, 38, WHITE, outline=shade(GREEN, 0.55), width=280, opacity=opacity)

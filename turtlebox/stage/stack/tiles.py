@@ -87,7 +87,7 @@ def _draw_front(canvas: Canvas, piece: Piece, size: float) -> None:
     paint = "#9aa8c0" if colour.id == "white" else colour.hex
     _draw_slab(canvas, size, mix(_IVORY, paint, 0.26), paint)
     canvas.turtle(colour, size * 0.02, -size * 0.04, size * 0.82, happy=piece.face is Face.HAPPY)
-    if canvas.look.colour_names:
+    if canvas.look.colour_names and piece.face not in _DIMMING:
         outline = shade(paint, 0.7)
         canvas.text(colour.label, 0, size * 0.33, size * 0.22, WHITE, outline=outline, width=size)
 

@@ -126,4 +126,4 @@ def _pop(canvas: Canvas, stay: Stay, slot: Spot, age: float) -> None:
     swell = 1 + 0.28 * part(life, 0, 0.55) - 1.28 * part(life, 0.55, 1) ** 2
     if life < 1:
         put_tile(canvas, piece, slot._replace(y=slot.y - 22 * smooth(life)), scale=swell)
-    burst(canvas, slot.x, slot.y - 16, age - POP_SECONDS * 0.6, paint, reach=130, count=8)
+    burst(canvas, slot.x, slot.y - 16, age - POP_SECONDS * 0.85, paint, reach=130, count=8)
