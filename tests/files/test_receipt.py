@@ -169,6 +169,13 @@ def test_without_a_seed_the_rest_is_still_checked():
     assert check(receipt_of(receipts.manual()) | {"mode": "sealed"}).field == "seal"
 
 
+def test_a_receipt_copied_from_a_chat_holds_and_keeps_the_spaces_of_its_phrase():
+    order = receipts.new_order(phrase='好"\u3000运\xa0来')
+    order.finish()
+    text = receipt_json(order).replace("\n ", "\n\xa0")
+    assert verify(f"```json\n{text}```".encode()).proof is Proof.DRAWS
+
+
 def test_a_receipt_that_another_tool_wrote_back_holds():
     order = receipts.new_order(phrase="café")
     order.finish()

@@ -79,6 +79,11 @@ def test_a_file_from_notepad_reads_the_same(encoding, ending):
     assert parse_rules(text.encode(encoding)) == load_rules(SAMPLE)
 
 
+def test_a_file_copied_from_a_web_page_reads_the_same():
+    text = SAMPLE.read_text(encoding="utf-8").replace(" = ", "\xa0=\u3000")
+    assert parse_rules(f"```toml\n{text}```\n".encode()) == load_rules(SAMPLE)
+
+
 def test_what_can_mean_only_one_thing_is_taken():
     rules = parse_rules(
         'crossing_lines = "ALL"\nrewards.line = 3.0\n[[colours]]\nid = "红色"\n'
@@ -99,6 +104,7 @@ def test_what_can_mean_only_one_thing_is_taken():
         ("[rewards]\nline = -1", "rewards.line must be a whole number from 0 to 100"),
         ("[rewards]\nline = 1.5", "rewards.line must be a whole number"),
         ("[rewards]\nline = true", "rewards.line must be a whole number"),
+        ('[rewards]\nline = "3"', "rewards.line must be .* 100, without quotes"),
         ("[rewards]\nline = nan", "rewards.line must be a whole number"),
         ("[rewards]\nline = 0x" + "f" * 9000, "rewards.line must be a whole number"),
         ("[rewards]\npiar = 1", "rewards.piar is not a known key.*Did you mean pair?"),

@@ -1,6 +1,7 @@
 """Typed values out of parsed TOML or JSON. Every refusal names the key and what is allowed."""
 
 import json
+import re
 from collections.abc import Collection, Iterable
 from difflib import get_close_matches
 from typing import Any, NoReturn, TypeVar
@@ -9,8 +10,18 @@ from turtlebox.errors import BadInputError
 from turtlebox.text import MAX_TEXT, drop_controls, fold, tr
 
 _MOST_SHOWN = 72
+_MOST_PASTED = 1 << 20
+_FENCE = re.compile(r"^```[a-zA-Z]*[ \t\r]*$", re.MULTILINE)
+_STRING_OR_ODD_SPACE = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|[\xa0\u3000]')
 
 Word = TypeVar("Word", bound=str)
+
+
+def tidy_pasted(text: str) -> str:
+    """Drops what a web page or a chat adds: code fences, and odd spaces outside strings."""
+    if len(text) > _MOST_PASTED:
+        return text
+    return _STRING_OR_ODD_SPACE.sub(lambda found: found[1] or " ", _FENCE.sub("", text))
 
 
 def shown(value: object) -> str:
@@ -63,8 +74,8 @@ class Fields:
         return self._table.get(key, default)
 
     def unknown(self, known: Collection[str]) -> str | None:
-        """The first key that is not among `known`."""
-        return next((key for key in self._table if key not in known), None)
+        """The first key that is not among `known`, cut short."""
+        return next((key[:_MOST_SHOWN] for key in self._table if key not in known), None)
 
     def whole(self, key: str, default: int | None, least: int, most: int) -> int:
         value = self.get(key, default)
@@ -72,6 +83,8 @@ class Fields:
             value = int(value)
         if type(value) is not int or not least <= value <= most:
             allowed = tr("a whole number from {least} to {most:,}", least=least, most=most)
+            if isinstance(value, str):
+                allowed = tr("{allowed}, without quotes", allowed=allowed)
             refuse(self.path(key), value, allowed)
         return value
 
@@ -84,7 +97,9 @@ class Fields:
     def text(self, key: str, default: str) -> str:
         """A name, cleaned as on entry. An empty one means the default."""
         value = self.get(key, default)
-        if not isinstance(value, str) or len(value := drop_controls(value).strip()) > MAX_TEXT:
+        if isinstance(value, str) and len(value) < _MOST_PASTED:
+            value = drop_controls(value).strip()
+        if not isinstance(value, str) or len(value) > MAX_TEXT:
             allowed = tr("text in quotes, of at most {most} characters", most=MAX_TEXT)
             refuse(self.path(key), value, allowed)
         return value or default

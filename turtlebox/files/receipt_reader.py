@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from turtlebox.errors import BadInputError
 from turtlebox.files.decoding import decode_text
-from turtlebox.files.fields import Fields, shown
+from turtlebox.files.fields import Fields, shown, tidy_pasted
 from turtlebox.files.receipt import FORMAT
 from turtlebox.files.rule_keys import check_format
 from turtlebox.game.play import TopUpAt
@@ -58,7 +58,7 @@ def read_receipt(data: bytes) -> Receipt:
     """Raises BadInputError unless `data` is a receipt with every field, each of its type."""
     if len(data) > MOST_BYTES:
         raise _too_large()
-    keys = _parse_json(decode_text(data))
+    keys = _parse_json(tidy_pasted(decode_text(data)))
     if not isinstance(keys, dict) or "format" not in keys:
         raise BadInputError(tr("This is not a Turtlebox receipt: it has no format key."))
     check_format(Fields(keys), FORMAT)
@@ -113,7 +113,7 @@ def _each_key_once(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
 def _number(text: str) -> int | float:
     """Some tools write 10 back as 10.0."""
     value = float(text)
-    return int(value) if value.is_integer() else value
+    return int(value) if value.is_integer() and abs(value) < 1e15 else value
 
 
 def _too_large() -> BadInputError:

@@ -11,7 +11,7 @@ import msgspec
 from turtlebox.disk import read_bytes, resource
 from turtlebox.errors import BadInputError
 from turtlebox.files.decoding import decode_text
-from turtlebox.files.fields import nearest, shown, with_hint
+from turtlebox.files.fields import nearest, shown, tidy_pasted, with_hint
 from turtlebox.files.rule_keys import FORMAT, rules_from
 from turtlebox.game.colours import BUILT_IN, Colour
 from turtlebox.game.rules import Rules
@@ -22,7 +22,7 @@ PRESETS = ("classic", "line-3", "nine-colours", "hidden-turtle")
 
 _MOST_DOTS = 200
 _PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
-_TYPED_IN_CHINESE = re.compile("[“”‘’＝，【】［］＃０-９\u3000\xa0]")
+_TYPED_IN_CHINESE = re.compile("[“”‘’＝，【】［］＃０-９]")
 
 
 @cache
@@ -73,7 +73,8 @@ def check_rules(rules: Rules) -> Rules:
 
 def parse_rules(data: bytes) -> Rules:
     """The rules in a file's bytes, whether they end or not. Raises BadInputError."""
-    return rules_from(_parse_toml(re.sub(r"\r+\n?", "\n", decode_text(data))))
+    text = re.sub(r"\r+\n?", "\n", decode_text(data))
+    return rules_from(_parse_toml(tidy_pasted(text)))
 
 
 def rules_toml(rules: Rules) -> str:
@@ -124,7 +125,7 @@ def _explain(error: str, lines: list[str]) -> str:
     if "twice" in error or "overwrite" in error:
         advice = tr("Give each key once, and start each colour with [[colours]].")
     elif _TYPED_IN_CHINESE.search(line):
-        advice = tr("Type quotes, signs, spaces and digits in English (half-width) mode.")
+        advice = tr("Type quotes, signs and digits in English (half-width) mode.")
     else:
         advice = tr('Write lines like pair = 1, name = "Friday" or hidden = true.')
     return tr(

@@ -44,7 +44,10 @@ def check_format(fields: Fields, known: int, default: int | None = None) -> None
             tr("format is {found}: this needs a newer Turtlebox.", found=shown(found))
         )
     if isinstance(found := fields.get("format", default), bool) or found != known:
-        refuse(fields.path("format"), found, str(known))
+        allowed = (
+            tr("{allowed}, without quotes", allowed=known) if isinstance(found, str) else known
+        )
+        refuse(fields.path("format"), found, str(allowed))
 
 
 def _only(fields: Fields, known: tuple[str, ...]) -> None:
@@ -53,7 +56,7 @@ def _only(fields: Fields, known: tuple[str, ...]) -> None:
         return
     message = tr(
         "{key} is not a known key. The keys here are: {keys}.",
-        key=fields.path(drop_controls(key[:40])),
+        key=fields.path(drop_controls(key)),
         keys=", ".join(known),
     )
     # In TOML a key belongs to the heading above it, so a right key is easily in the wrong place.

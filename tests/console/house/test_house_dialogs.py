@@ -166,6 +166,13 @@ def test_colours_are_added_painted_moved_and_removed(opened):
     assert dialog.panel.wish.currentData() == "orange"
 
 
+def test_a_built_in_id_brings_its_paint(opened):
+    dialog = opened(RulesDialog)
+    pick(dialog.presets, 2)
+    dialog.colours.rows[0].id.setText("white")
+    assert dialog.rules().colours[0] == Colour.built_in("white")
+
+
 def test_odds_are_shown_labelled_and_cached_by_rules_and_wish(qtbot, opened, until):
     Simulator._answers.clear()
     dialog = opened(OddsDialog)
@@ -217,7 +224,7 @@ def test_prices_show_margins_warn_and_are_saved(show, opened, until):
     until(lambda: ten.margin.text() != "–")
     assert (cents(one.margin), one.loss_chance.text()) == (about(-190), "100.0%")
     assert (cents(ten.margin), cents(ten.break_even)) == (about(220), about(1758))
-    assert "a 1-pack order loses money" in dialog.advice.text()
+    assert "Losing money on average: 1 pack." in dialog.advice.text()
     one.price.setText(one.break_even.text())
     assert dialog.advice.text() == ""
     one.price.setText("4")

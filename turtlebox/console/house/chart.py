@@ -56,6 +56,7 @@ class Chart(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setOpacity(1 if self.isEnabled() else 0.45)
             painter.setPen(QColor(tones().text if self._pointed else tones().muted))
             if self._odds is None:
                 flags = int(_CENTRED | Qt.TextFlag.TextWordWrap)

@@ -12,7 +12,7 @@ from turtlebox.console.house.parts import WholeNumber, cell, chain_focus, discar
 from turtlebox.console.swatches import turtle_icon
 from turtlebox.console.widgets import button, column, describe, icon_button, label, row
 from turtlebox.files.rule_keys import FEWEST_COLOURS, MOST_COLOURS, MOST_REWARD, MOST_WEIGHT
-from turtlebox.game.colours import TEN_COLOURS, Colour, built_in_label
+from turtlebox.game.colours import BUILT_IN, TEN_COLOURS, Colour, built_in_label
 from turtlebox.odds.wording import chance_text
 from turtlebox.text import tr
 
@@ -29,6 +29,7 @@ class ColourRow(QWidget):
     def __init__(self, colour: Colour) -> None:
         super().__init__()
         self._hex = colour.hex
+        self._own_paint = colour.id not in BUILT_IN or colour.hex != BUILT_IN[colour.id].hex
         self.number = cell("", _NUMBER, "muted", right=True)
         self.paint = icon_button("edit", self._choose_paint)
         self.paint.setIconSize(QSize(26, 26))
@@ -72,7 +73,7 @@ class ColourRow(QWidget):
         )
 
     def set_paint(self, paint: QColor) -> None:
-        self._hex = paint.name()
+        self._hex, self._own_paint = paint.name(), True
         self._edited()
 
     def _choose_paint(self) -> None:
@@ -82,6 +83,8 @@ class ColourRow(QWidget):
         chooser.open()
 
     def _edited(self) -> None:
+        if not self._own_paint and (built_in := BUILT_IN.get(self.id.text().strip())):
+            self._hex = built_in.hex
         self._refresh()
         self.changed.emit()
 

@@ -24,7 +24,7 @@ from turtlebox.odds.figures import commonest_colour, games_for
 from turtlebox.odds.pricing import outlook
 from turtlebox.show.house import Habits, House
 from turtlebox.show.show import Show
-from turtlebox.text import tr
+from turtlebox.text import tr, tr_count
 
 _GAMES = 200_000
 _MOST_TIERS = 12
@@ -164,7 +164,7 @@ class PricesDialog(Dialog):
                 mistake = mistake or str(error)
             line.display(odds, expected, concealed=not self.reveal.isChecked())
             if expected and expected.loses_money:
-                losing.append(str(line.packs.value()))
+                losing.append(tr_count("{n} pack", "{n} packs", line.packs.value()))
         self._progress.setVisible(self._simulator.busy)
         self._advise(mistake, losing)
 
@@ -173,9 +173,8 @@ class PricesDialog(Dialog):
             advice = mistake
         elif losing:
             advice = tr(
-                "On average, a {packs}-pack order loses money. "
-                "Charge at least the break-even price.",
-                packs=" / ".join(losing),
+                "Losing money on average: {tiers}. Charge at least the break-even price.",
+                tiers=", ".join(losing),
             )
         elif not self._costs().turtle:
             advice = tr("Give the cost of a turtle to see your true margins.")
