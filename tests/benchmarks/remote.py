@@ -38,8 +38,12 @@ async def load(port, seconds):
 
     async def purchase(index, due):
         order = {"buyer": f"观众{index % 500}", "packs": 10, "lucky": "red", "ref": f"b{index}"}
-        async with session.post("/api/buy", json=order) as response:
-            answer = await response.json()
+        try:
+            async with asyncio.timeout(10), session.post("/api/buy", json=order) as response:
+                answer = await response.json()
+        except TimeoutError:
+            refusals.append({"error": "No answer in 10 s."})
+            return
         if response.status == 200:
             # From when it was due, so that a call which had to wait its turn counts in full.
             answers[order["ref"]] = answer["number"], (time.perf_counter() - due) * 1000
@@ -125,12 +129,13 @@ def measure(seconds):
 def main(seconds):
     quiet, loaded, report, stored = measure(seconds)
     answers, sent = report["answers"], RATE * seconds
-    once = sorted(stored) == sorted((ref, number) for ref, (number, _) in answers.items())
+    answered = sorted((ref, number) for ref, (number, _) in answers.items())
+    once = answered == sorted(row for row in stored if row[0] in answers)
     waits = [wait for _, wait in answers.values()]
     slowing = p99(loaded) / p99(quiet)
     figures = {
         f"Purchases answered: {len(answers)} (target {sent})": len(answers) == sent,
-        f"Each in the ledger once: {once} (target True)": once,
+        f"Each of them in the ledger once: {once} (target True)": once,
         f"Event clients served: {report['following']} (target {CLIENTS})": (
             report["following"] == CLIENTS
         ),

@@ -11,7 +11,9 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 T = TypeVar("T")
 
 # A burst of calls is served in turns of this long, and the stage paints between them.
-_TURN_SECONDS = 0.004
+_SHORTEST_TURN = 0.004
+# Where painting is slow, calls get as much time as it takes, or they would pile up for good.
+_LONGEST_TURN = 0.05
 
 
 class Errands(QObject):
@@ -23,8 +25,9 @@ class Errands(QObject):
         super().__init__()
         self._waiting: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
         self._closed = False
+        self._paused_at = 0.0
         self._turn = QTimer(self, singleShot=True, interval=0)
-        self._turn.timeout.connect(self._run)
+        self._turn.timeout.connect(self._resume)
         self._sent.connect(self._wake, Qt.ConnectionType.QueuedConnection)
 
     def send(self, call: Callable[[], T]) -> Future[T]:
@@ -39,15 +42,19 @@ class Errands(QObject):
 
     def close(self) -> None:
         self._closed = True
+        self._turn.stop()
         while self._waiting:
             self._waiting.popleft()[1].cancel()
 
     def _wake(self) -> None:
         if not self._turn.isActive():
-            self._run()
+            self._run(_SHORTEST_TURN)
 
-    def _run(self) -> None:
-        until = time.perf_counter() + _TURN_SECONDS
+    def _resume(self) -> None:
+        self._run(min(max(time.perf_counter() - self._paused_at, _SHORTEST_TURN), _LONGEST_TURN))
+
+    def _run(self, seconds: float) -> None:
+        until = time.perf_counter() + seconds
         while self._waiting and not self._closed:
             call, future = self._waiting.popleft()
             if future.set_running_or_notify_cancel():
@@ -56,5 +63,6 @@ class Errands(QObject):
                 except Exception as error:
                     future.set_exception(error)
             if time.perf_counter() > until:
+                self._paused_at = time.perf_counter()
                 self._turn.start()
                 return

@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QWidget
 
-from turtlebox.console.widgets import Dialog, ask, button, column, label, row
+from turtlebox.console.widgets import MARGIN, Dialog, ask, button, column, label, row
 from turtlebox.game.colours import Colour
 from turtlebox.language import LANGUAGE_NAMES
 from turtlebox.remote.access import TOKEN_VARIABLE, Role
@@ -68,6 +68,7 @@ class OverlayAddress(Address):
             "notice": QCheckBox(tr("Notice")),
         }
         grid = QGridLayout()
+        grid.setHorizontalSpacing(MARGIN)
         for index, box in enumerate(self.parts.values()):
             box.setChecked(True)
             box.toggled.connect(self.refresh)

@@ -2,6 +2,7 @@
 
 import re
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QSpinBox, QWidget
 
@@ -35,6 +36,7 @@ class ServerPage(QWidget):
         self.clients.setAccessibleName(tr("Connected clients"))
         self.clients.setEditTriggers(Table.EditTrigger.NoEditTriggers)
         self.clients.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.clients.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.clients.empty_text = tr("No overlay or bot is following the events.")
         status = row(self.status, self.retry)
         status.setStretch(0, 1)
