@@ -140,9 +140,10 @@ def test_at_8x_every_banner_stays_a_second_and_pairs_are_counted_on_one():
     assert [call.times for call in pairs] == [3]
 
 
-def test_at_8x_no_ninth_of_the_stage_flashes_more_than_three_times_a_second():
-    film, canvas = demo(speed=8), Canvas(Look(theme="night"), 0.1)
-    times = [frame / 30 for frame in range(int(30 * film.when(Moment.UNDO, 1)))]
+@pytest.mark.parametrize("speed", [2, 8])
+def test_no_ninth_of_the_stage_flashes_more_than_three_times_a_second(speed):
+    film, canvas = demo(speed=speed), Canvas(Look(theme="night"), 0.1)
+    times = [frame / 30 for frame in range(int(30 * min(7, film.seconds)))]
     smooth = Qt.TransformationMode.SmoothTransformation
     ninths = [picture(canvas, film.scene(now), now).scaled(3, 3, mode=smooth) for now in times]
     for x, y in product(range(3), repeat=2):

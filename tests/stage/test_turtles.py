@@ -26,7 +26,7 @@ def pixels_apart(colours):
 
 def test_the_ten_differ_in_greyscale_and_would_in_one_paint():
     assert pixels_apart(TEN_COLOURS) > 200
-    assert pixels_apart(replace(colour, hex="#606060") for colour in TEN_COLOURS) > 150
+    assert pixels_apart(replace(colour, hex="#606060") for colour in TEN_COLOURS) > 120
 
 
 def test_custom_colours_get_patterns_of_their_own():

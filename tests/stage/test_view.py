@@ -1,10 +1,16 @@
+from contextlib import suppress
+from random import Random
+
 import pytest
 from PySide6.QtCore import QPoint, QRect, Qt
 from PySide6.QtGui import QColor, QImage
 
-from tests.stage.scenes import demo, picture
+from tests.stage.scenes import RULES, demo, picture
 from tests.support import wait
+from turtlebox.errors import TurtleboxError
 from turtlebox.language import set_language
+from turtlebox.show.house import Habits, House
+from turtlebox.show.scene import Moment
 from turtlebox.show.till import Request
 from turtlebox.stage.act import Act
 from turtlebox.stage.canvas import Canvas
@@ -137,3 +143,32 @@ def test_baked_pictures_stay_within_their_budget_and_change_nothing(qapp):
         assert picture(tight, scene, now) == picture(roomy, scene, now)
         assert tight.sprites.bytes <= 300_000
     assert roomy.sprites.bytes > 300_000
+
+
+@pytest.mark.parametrize("real_bags", [False, True])
+def test_whatever_the_operator_does_can_be_painted(show, real_bags):
+    dice = Random(5)
+    show.settings.update(House, rules=RULES)
+    show.settings.update(Habits, real_bags=real_bags, speed=2)
+    canvases = [
+        Canvas(Look(key_colour="#00ff00"), 0.05),
+        Canvas(Look(key_colour="#00ff00", layout="landscape", reduced_motion=True), 0.05),
+    ]
+    commands = [
+        lambda: show.buy(Request(buyer="Ann", packs=3, lucky="red")),
+        *[lambda: show.turtle(dice.choice(["red", "blue", "gold"])), show.unbox] * 3,
+        *(show.fill, show.undo, show.skip, show.next, show.next, show.stop_replay),
+        lambda: show.top_up(show.live.number if show.live else 1, 2),
+        lambda: show.replay(1),
+    ]
+    commands[0]()
+    show.next()
+    seen = set()
+    for _ in range(100):
+        with suppress(TurtleboxError):
+            dice.choice(commands)()
+        wait(show, dice.random() / 2)
+        seen |= {cue.beat.moment for cue in show.scene.cues}
+        for canvas in canvases:
+            assert picture(canvas, show.scene, show.clock()).pixelColor(0, 0).name() == "#00ff00"
+    assert {Moment.ENTER, Moment.LAND} <= seen  # Sealed draws are random, so no more is sure.

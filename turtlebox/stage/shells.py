@@ -35,22 +35,21 @@ def _hoop(radius: float, width: float) -> str:
 
 
 STAR = _polygon(5, 38, 18)
-_WAVE = "q8.5-12 17 0t17 0t17 0t17 0"
+_WAVE = "q11.5-13 23 0t23 0t23 0"
 _COMB = _solid(_polygon(6, 12.5))
 
 _BUILT_IN = {
     "red": _solid("M0 31C-52-2-28-44 0-17C28-44 52-2 0 31Z"),
-    "orange": '<circle r="16"/>' + _ring(_solid("M-5-26L0-41L5-26Z"), 8),
+    "orange": '<circle r="19"/>' + _ring(_solid("M-6-28L0-43L6-28Z"), 8),
     "yellow": _placed(_solid(STAR), 0, 2, 1),
     "green": _COMB + _ring(_placed(_COMB, 31, 0, 1), 6),
-    "cyan": "".join(_line(f"M-34 {y}{_WAVE}", 8.5) for y in (-22, 0, 22)),
-    "blue": '<circle cy="-29" r="11"/><circle cy="29" r="11"/>'
-    '<circle cx="-30" r="11"/><circle cx="30" r="11"/>',
-    "purple": _solid("M2-34A34 34 0 1 0 33 12A28 28 0 0 1 2-34Z")
-    + _placed(_solid(_polygon(4, 38, 12)), 21, -15, 0.36),
+    "cyan": "".join(_line(f"M-34 {y}{_WAVE}", 11) for y in (-23, 0, 23)),
+    "blue": _ring('<circle cy="-28" r="14.5"/>', 4, 45),
+    "purple": _solid("M0-39A39 39 0 1 0 37 13A32.2 32.2 0 0 1 0-39Z")
+    + _placed(_solid(_polygon(4, 38, 12)), 20, -15, 0.44),
     "pink": _ring('<path d="M0-9C-26-24-11-46 0-38C11-46 26-24 0-9Z"/>', 5) + '<circle r="5.5"/>',
     "brown": '<circle r="7"/>' + _hoop(20, 7.5) + _hoop(37, 7.5),
-    "white": _ring(_solid("M0-41L15-23L0-6L-15-23Z"), 4),
+    "white": _line("M-17-36V36M17-36V36M-36-17H36M-36 17H36", 10),
 }
 
 _MOTIFS = (

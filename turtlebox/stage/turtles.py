@@ -38,6 +38,7 @@ def _art(name: str) -> str:
     return resource("art", name).read_text(encoding="utf-8")
 
 
+@lru_cache(maxsize=128)
 def turtle_svg(colour: Colour, *, happy: bool = False) -> str:
     """A square, self-contained picture. A hidden turtle has a crown and a rainbow rim."""
     paint = QColor(colour.hex).name()

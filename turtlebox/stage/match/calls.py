@@ -72,7 +72,7 @@ def _wording(cue: Cue) -> tuple[str, str]:
 def _height(frame: Frame, beat: Beat) -> float:
     """Where a banner hides least of its own beat."""
     if beat.moment in _SMALL:
-        return frame.places.table.bottom() - 26
+        return frame.places.table.bottom() - 12
     low = beat.moment in (Moment.FAMILY, Moment.HIDDEN) or beat.cells == (3, 4, 5)
     return frame.places.middle[1] + (215 if low else 20)
 

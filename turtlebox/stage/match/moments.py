@@ -186,7 +186,7 @@ def _fade(frame: Frame, cue: Cue, progress: float) -> None:
     """Any beat with reduced motion: nothing travels, things only appear and disappear."""
     canvas, beat, places = frame.canvas, cue.beat, frame.places
     going = 1 - part(progress, 0.55, 0.9)
-    if beat.moment in (Moment.TEAR, Moment.LAND):
+    if beat.moment in (Moment.TEAR, Moment.LAND) and opening.unhurried(cue):
         shown = part(progress, 0, 0.6) if beat.moment is Moment.TEAR else 1 - part(progress, 0, 0.6)
         canvas.bag(*places.opening, opening.BAG, opacity=shown)
     if beat.moment is Moment.HIDDEN:

@@ -5,18 +5,18 @@ from math import sin
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPixmap, QPolygonF
 
-from turtlebox.show.scene import Cue
+from turtlebox.show.scene import Cue, Moment
 from turtlebox.stage.canvas import Canvas
 from turtlebox.stage.easing import Point, arc, ease_out, hump, lerp, overshoot, part, smooth
 from turtlebox.stage.match.frame import Frame
 from turtlebox.stage.match.places import TURTLE
 from turtlebox.stage.match.readouts import PILE_BAG
 from turtlebox.stage.match.table import LANDS_AT
-from turtlebox.stage.paints import GOLD
-from turtlebox.stage.particles import glow
+from turtlebox.stage.paints import GOLD, faded
+from turtlebox.stage.particles import star_shape
 from turtlebox.stage.turtles import bag_svg, draw_svg
 
-BAG = 270
+BAG = 300
 _TORN_AT = -0.28 * BAG
 _MOST_FLYING = 8
 
@@ -35,10 +35,26 @@ def _torn(canvas: Canvas, *, strip: bool) -> QPixmap:
     return canvas.sprite(("torn", strip), BAG, BAG, draw)
 
 
+def _halo(canvas: Canvas) -> QPixmap:
+    """A starburst that parts the one bag from the pile behind it."""
+
+    def draw(painter: QPainter) -> None:
+        for paint, opacity, outer, inner in ((GOLD, 0.55, 228, 168), ("#fffbe0", 0.92, 196, 150)):
+            painter.setBrush(faded(paint, opacity))
+            painter.drawPolygon(star_shape(16, outer, inner))
+
+    return canvas.sprite("halo", 460, 460, draw)
+
+
+def unhurried(cue: Cue) -> bool:
+    """Whether packs open at double speed or less. Any faster, and a bright opening would flash."""
+    return cue.end - cue.start > (0.19 if cue.beat.moment is Moment.TEAR else 0.24)
+
+
 def tear(frame: Frame, cue: Cue, progress: float) -> None:
     canvas, (x, y) = frame.canvas, frame.places.opening
     lifted, ripped = part(progress, 0, 0.3), part(progress, 0.75, 1)
-    canvas.put(glow(canvas, 420, GOLD, rays=12), x, y, opacity=part(progress, 0.2, 0.8))
+    canvas.put(_halo(canvas), x, y, opacity=part(progress, 0, 0.35) * unhurried(cue))
     if not ripped:
         shaking = part(progress, 0.25, 0.75)
         canvas.bag(
@@ -58,7 +74,7 @@ def land(frame: Frame, cue: Cue, progress: float) -> None:
     popped, gone = part(progress, 0, 0.24), part(progress, 0.08, 0.34)
     flown = part(progress, 0.42, LANDS_AT if cue.beat.cells else 1)
     held = (x, y - 70)
-    canvas.put(glow(canvas, 420, GOLD, rays=12), x, y - 70 * popped, opacity=1 - flown)
+    canvas.put(_halo(canvas), x, y - 70 * popped, opacity=(1 - flown) * unhurried(cue))
     if not flown:
         scale = lerp(0.4, 1.25, overshoot(popped))
         at = arc((x, y - 30), held, ease_out(popped), 30)

@@ -71,7 +71,7 @@ class Places:
     @property
     def opening(self) -> Point:
         """Where a bag is torn open."""
-        return self.table.center().x(), self.table.top() - 56
+        return self.table.center().x(), self.table.top() - 62
 
     @property
     def hollow(self) -> QRectF:

@@ -78,8 +78,8 @@ def paint_counts(frame: Frame) -> None:
     canvas, places = frame.canvas, frame.places
     number = partial(canvas.number, outline=canvas.theme.outline)
     was, left, roll = frame.rolling(lambda standing: standing.packs_left)
-    x, y, width = places.left.center().x(), places.left.top() + 108, places.left.width() - 44
-    number(str(left), x, y, 112, GOLD, width=width, was=str(was), roll=roll)
+    x, y, width = places.left.center().x(), places.left.top() + 109, places.left.width() - 44
+    number(str(left), x, y, 104, GOLD, width=width, was=str(was), roll=roll)
     for rect, sign, paint, (was, count, roll) in (
         (places.opened, "", "#62d4ff", frame.rolling(lambda standing: standing.opened)),
         (places.won, "+", "#8ef06a", frame.rolling(lambda standing: standing.bonus)),

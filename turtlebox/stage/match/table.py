@@ -70,7 +70,7 @@ def paint_dimming(frame: Frame) -> None:
     if dark > 0:
         table = frame.places.table.adjusted(2, 2, -2, -8)
         with frame.canvas.shapes() as painter:
-            rounded(painter, table, 64, faded("#24104a", 0.5 * dark))
+            rounded(painter, table, 64, faded("#35109a", 0.66 * dark))
 
 
 def _splash(frame: Frame, x: float, y: float, progress: float) -> None:
