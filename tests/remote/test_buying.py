@@ -47,6 +47,11 @@ def test_values_are_read_as_bots_and_people_send_them(api):
     assert (by_json.json["buyer"], by_json.json["packs"]) == ("A&B", 10)
 
 
+def test_an_unescaped_address_is_read_as_typed(api):
+    order = api.call("/api/buy", "buyer=小玥%20🐢&packs=1&lucky=红").json
+    assert (order["buyer"], order["lucky"]) == ("小玥 🐢", "red")
+
+
 def test_a_repeat_adds_nothing_but_calls_without_a_ref_do(api, show):
     first, again = api.buy(**FULL), api.buy(**FULL | {"lucky": "RED"})
     assert first.json == again.json

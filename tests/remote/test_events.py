@@ -69,7 +69,7 @@ def test_nothing_is_told_before_the_stage_shows_it(api, show):
 
 
 def test_a_skip_tells_every_opening_and_award_once_to_those_who_want_them(api, show):
-    buy(show, packs=3000, lucky="red")
+    buy(show, packs=1500, lucky="red")
     bot, overlay = api.follow(), api.follow({"skipped": "false"})
     show.unbox()
     wait(show, 0.5)
@@ -103,7 +103,7 @@ def stop_reading(api):
 
 def test_a_client_that_stops_reading_is_dropped_and_others_go_on(api, show, monkeypatch):
     monkeypatch.setattr(audience, "STALL_SECONDS", 0.5)
-    buy(show, packs=2000)
+    buy(show, packs=1000)
     healthy = api.follow({"skipped": "false"})
     with stop_reading(api):
         until(lambda: len(api.remote.clients) == 2)
@@ -117,7 +117,7 @@ def test_a_client_that_stops_reading_is_dropped_and_others_go_on(api, show, monk
 def test_a_client_that_falls_far_behind_is_dropped(api, show, monkeypatch):
     monkeypatch.setattr(audience, "STALL_SECONDS", 1000)
     monkeypatch.setattr(audience, "MOST_BEHIND", 5)
-    buy(show, packs=2000)
+    buy(show, packs=1000)
     with stop_reading(api):
         until(lambda: api.remote.clients)
         show.unbox()

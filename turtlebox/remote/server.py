@@ -2,9 +2,11 @@
 
 import asyncio
 import logging
+import re
 import socket
 import threading
 from collections.abc import Callable, Sequence
+from urllib.parse import quote
 
 from aiohttp import web
 from aiohttp.http_exceptions import LineTooLong
@@ -20,12 +22,18 @@ from turtlebox.show.show import Show
 from turtlebox.text import tr
 
 _CLOSING_SECONDS = 0.3
+_ADDRESS = re.compile(rb"\AGET /\S*(?= HTTP/1\.[01]\r\n)")
+_ASCII = bytes(range(128))
 
 # aiohttp quotes a malformed request in its log, token and all.
 _SILENT = logging.Logger("silent", logging.CRITICAL + 1)
 
 
 class _Connection(web.RequestHandler):
+    def data_received(self, data: bytes) -> None:
+        # curl and simple bots send a Chinese name unescaped, which aiohttp would refuse.
+        super().data_received(_ADDRESS.sub(lambda found: quote(found[0], _ASCII).encode(), data))
+
     def handle_error(
         self,
         request: web.BaseRequest,
