@@ -4,7 +4,7 @@ from PySide6.QtGui import QInputMethodEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from tests.stack.games import heard, let_pass, lose, win
-from tests.stack.sessions import open_session
+from tests.stack.sessions import close_sessions, open_session  # noqa: F401
 from turtlebox.console.stack.dialogs import CustomGameDialog, ResultsDialog
 from turtlebox.console.stack.panel import StackPanel
 from turtlebox.console.widgets import column

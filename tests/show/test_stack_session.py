@@ -4,11 +4,10 @@ from functools import partial
 import pytest
 
 from tests.stack.games import PLENTY, heard, let_pass, lose, win, wins, worst_tile
-from tests.stack.sessions import open_session
+from tests.stack.sessions import await_hint, close_sessions, open_session  # noqa: F401
 from turtlebox.errors import BadInputError, NotNowError
 from turtlebox.show import stack_hint
 from turtlebox.show.stack import CHEER_SECONDS, Notice
-from turtlebox.show.task import Task
 from turtlebox.stack.levels import Help, Setup
 from turtlebox.stack.results import Result, Win
 from turtlebox.stack.solver import solve
@@ -16,11 +15,10 @@ from turtlebox.stack.solver import solve
 
 @pytest.fixture
 def session(qapp, folder):
-    yield open_session(folder, 5)
-    Task.stop_all()
+    return open_session(folder, 5)
 
 
-def hint(qtbot, session):
+def failed_hint(qtbot, session):
     with qtbot.waitSignal(session.said) as said:
         session.use(Help.HINT)
     return said.args[0]
@@ -129,7 +127,7 @@ def test_a_hint_searches_off_the_gui_thread_and_its_move_wins(qtbot, session, mo
 
     monkeypatch.setattr(stack_hint, "solve", watched)
     session.take(worst_tile(session.game.position))
-    assert "leads to a win" in hint(qtbot, session)
+    await_hint(qtbot, session)
     game = session.game
     assert threads != [threading.main_thread()]
     assert game.hinted == game.way[0]
@@ -141,13 +139,13 @@ def test_a_hint_searches_off_the_gui_thread_and_its_move_wins(qtbot, session, mo
 
 def test_a_hint_that_finds_no_way_says_so_and_is_not_spent(qtbot, session):
     take_six_different(session)
-    assert "No order of taking wins" in hint(qtbot, session)
+    assert "No order of taking wins" in failed_hint(qtbot, session)
     assert (session.notice, session.game.helps_left(Help.HINT)) == (Notice.NO_WAY, 1)
 
 
 def test_a_hint_that_runs_out_of_time_says_so_and_is_not_spent(qtbot, session, monkeypatch):
     monkeypatch.setattr(stack_hint, "solve", partial(solve, seconds=0))
-    assert "in time" in hint(qtbot, session)
+    assert "in time" in failed_hint(qtbot, session)
     assert (session.notice, session.game.helps_left(Help.HINT)) == (Notice.OUT_OF_TIME, 1)
 
 
@@ -156,9 +154,9 @@ def test_a_hint_for_a_position_that_was_left_is_dropped(qtbot, session):
     said = heard(session.said)
     session.use(Help.HINT)
     session.call(1)
-    hint(qtbot, session)
+    await_hint(qtbot, session)
     qtbot.wait(30)
-    assert len(said) == 1
+    assert not said
     assert session.game.helps_left(Help.HINT) == 8
     assert wins(session.game.position, session.game.way)
 

@@ -146,7 +146,7 @@ def test_a_free_tile_keeps_its_number_and_a_used_number_is_not_soon_reused():
         assert set(shown) == set(game.position.free)
         assert len(set(shown.values())) == len(shown)
         assert all(shown[other] == before[other] for other in before if other != tile)
-        assert not set(called[-5:]) & set(shown.values())
+        assert not set(called[-50:]) & set(shown.values())
 
 
 def test_undo_gives_back_the_same_numbers():

@@ -6,7 +6,7 @@ from PySide6.QtCore import QPoint, QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
 
 from tests.stack.games import PLENTY, heard, let_pass, lose, win, worst_tile
-from tests.stack.sessions import open_session
+from tests.stack.sessions import await_hint, close_sessions, open_session  # noqa: F401
 from turtlebox.language import set_language
 from turtlebox.show.stack import CHEER_SECONDS, StackHabits, StackSession
 from turtlebox.show.stack_motion import FLY_SECONDS
@@ -36,6 +36,7 @@ class Player:
         self.act = StackAct(self.session)
         self.view = StageView(show)
         qtbot.addWidget(self.view)
+        self.session.setParent(self.view)
         self.view.set_act(self.act)
         self.view.resize(600, 600)
         self.view.show()
@@ -232,16 +233,12 @@ def test_every_moment_paints_and_a_still_stage_says_that_it_is(qtbot, session, l
     set_language(language)
     act, canvas = StackAct(session), Canvas(look, 0.15)
 
-    def hint():
-        with qtbot.waitSignal(session.said):
-            session.use(Help.HINT)
-
     def shelve():
         session.call(1)
         session.use(Help.SHELF)
 
     last = None
-    for step in (session.retry, hint, shelve, lambda: lose(session)):
+    for step in (session.retry, lambda: await_hint(qtbot, session), shelve, lambda: lose(session)):
         step()
         assert act.moving(session.clock())
         for _ in range(40):

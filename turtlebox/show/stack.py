@@ -16,7 +16,7 @@ from turtlebox.disk import DataFolder
 from turtlebox.errors import NotNowError, StorageError, TurtleboxError
 from turtlebox.show import stack_file
 from turtlebox.show.settings import Section, Settings
-from turtlebox.show.stack_hint import HintSearch, explain
+from turtlebox.show.stack_hint import HintSearch
 from turtlebox.show.stack_motion import DEAL_SECONDS, FLY_SECONDS, Motion
 from turtlebox.stack.calls import Call
 from turtlebox.stack.dealer import Deal, deal, fresh_seed
@@ -267,9 +267,14 @@ class StackSession(QObject):
     def _answer(self, answer: Answer) -> None:
         if answer.verdict is Verdict.WINS:
             self._play(Hint(answer.way), "help")
+        elif answer.verdict is Verdict.NO_WAY:
+            self._notify(Notice.NO_WAY)
+            self.said.emit(tr("No order of taking wins from here. Another help may still save it."))
         else:
-            self._notify(Notice.NO_WAY if answer.verdict is Verdict.NO_WAY else Notice.OUT_OF_TIME)
-        self.said.emit(explain(answer.verdict))
+            self._notify(Notice.OUT_OF_TIME)
+            self.said.emit(
+                tr("No way was found in time, though there may be one. The hint is not spent.")
+            )
 
     def _search_failed(self, message: str) -> None:
         self._drop_notice()

@@ -7,8 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from turtlebox.show.task import Progress, Task
 from turtlebox.stack.game import Game
 from turtlebox.stack.position import Position
-from turtlebox.stack.solver import Answer, Verdict, solve
-from turtlebox.text import tr
+from turtlebox.stack.solver import Answer, solve
 
 
 class HintSearch(QObject):
@@ -51,13 +50,3 @@ class HintSearch(QObject):
         if position is self._position:
             self.drop()
             self.answered.emit(answer)
-
-
-def explain(verdict: Verdict) -> str:
-    return {
-        Verdict.WINS: tr("The marked tile leads to a win."),
-        Verdict.NO_WAY: tr("No order of taking wins from here. Another help may still save it."),
-        Verdict.OUT_OF_TIME: tr(
-            "No way was found in time, though there may be one. The hint is not spent."
-        ),
-    }[verdict]

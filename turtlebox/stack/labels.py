@@ -12,19 +12,20 @@ class Labels:
     def __init__(self) -> None:
         self.shown: dict[int, int] = {}  # Each free tile's number.
         self._given: dict[int, int] = {}
-        self._last = 0
+        self._spare = list(range(1, _MOST + 1))  # Longest unused first.
 
     def follow(self, free: Sequence[int]) -> None:
-        """Number those of `free` that were not free before, in the order given."""
+        """Number those of `free` that were not free before, in the order given.
+
+        One that comes back, as after an undo, has its old number if that is still spare.
+        """
+        self._spare += [number for tile, number in self.shown.items() if tile not in free]
         shown = {tile: self.shown[tile] for tile in free if tile in self.shown}
-        used = set(shown.values())
         for tile in sorted(free, key=lambda tile: tile not in self._given):
             if tile not in shown:
-                number = self._given.get(tile)
-                while number is None or number in used:
-                    number = self._last = self._last % _MOST + 1
-                shown[tile] = self._given[tile] = number
-                used.add(number)
+                old = self._given.get(tile, 0)
+                shown[tile] = self._given[tile] = old if old in self._spare else self._spare[0]
+                self._spare.remove(shown[tile])
         self.shown = shown
 
     def tile(self, number: int) -> int | None:

@@ -104,7 +104,7 @@ def ring(canvas: Canvas, spot: Spot, paint: str, opacity: float = 1) -> None:
 
 
 def point_at(canvas: Canvas, spot: Spot, age: float) -> None:
-    """The hint: a ring and an arrow. Its words soon fade, as they may hide another tile's number."""
+    """The hint: a ring and an arrow. Its words soon fade, as they may hide a tile's number."""
 
     def draw(painter: QPainter) -> None:
         corners = ((0, 26), (-28, -4), (-12, -4), (-12, -26), (12, -26), (12, -4), (28, -4))
