@@ -15,6 +15,8 @@ CREATE TABLE entries (
     json TEXT NOT NULL,
     PRIMARY KEY (number, step)
 ) WITHOUT ROWID;
+CREATE INDEX by_first_source ON entries (json_extract(json, '$.source'))
+WHERE step = 0 AND json_valid(json);
 
 -- From `ref` on, the columns repeat what replaying the entries gives, for lists.
 CREATE TABLE orders (
