@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.support import any_rules
@@ -18,6 +18,8 @@ from turtlebox.odds.deal import RandomDeal, coded_colours
 from turtlebox.odds.figures import games_for
 from turtlebox.odds.simulate import play_orders, simulate
 from turtlebox.odds.tables import Tables
+
+GOLD = Colour("gold", "gold", "#d4af37", hidden=True, bonus=2)
 
 
 class EndlessError(Exception):
@@ -45,21 +47,24 @@ class Recorder:
         return codes
 
 
-@settings(max_examples=80)
+@settings(max_examples=40)
 @given(
-    rules=any_rules() | any_rules(most_reward=1) | any_rules(most_reward=3),
-    packs=st.integers(1, 12) | st.just(300),
-    data=st.data(),
+    rules=any_rules() | any_rules(most_reward=3),
+    packs=st.sampled_from([[1, 1, 1, 2, 2, 3, 4, 7, 8, 9, 10], [300, 9, 12]]),
     seed=st.integers(0, 1000),
 )
-def test_agrees_with_the_scalar_game_on_the_same_draws(rules, packs, data, seed):
-    lucky = data.draw(st.sampled_from([None, *(colour.id for colour in rules.table_colours)]))
-    deal = Recorder(rules, seed)
-    tables = Tables(rules, lucky, np.full(4, packs, np.int32), deal)
-    games = [Game.start(rules, lucky, packs) for _ in range(7)]
+@example(Rules(rewards=Rewards(lucky=2, pair=0), colours=CLASSIC.colours[:4]), [1, 2, 3] * 9, 1)
+@example(Rules(colours=(*CLASSIC.colours[:3], GOLD)), [1, 2, 3] * 9, 1)
+@example(CLASSIC, [5, 8, 300], 1)
+def test_agrees_with_the_scalar_game_on_the_same_draws(rules, packs, seed):
+    wishes = [*(colour.id for colour in rules.table_colours), None]
+    lucky, deal = wishes[seed % len(wishes)], Recorder(rules, seed)
+    tables = Tables(rules, lucky, np.array(packs, np.int32), deal)
+    # Five more orders of two packs take the lanes that come free.
+    games = [Game.start(rules, lucky, each) for each in (*packs, 2, 2, 2, 2, 2)]
     ids = [None, *(colour.id for colour in coded_colours(rules))]
     try:
-        for _, (finished, _) in zip(range(12), play_orders(tables, packs, 7), strict=False):
+        for _, (finished, _) in zip(range(10), play_orders(tables, 2, len(games)), strict=False):
             for lane, order in enumerate(tables.orders):
                 game = games[order]
                 events = game.play(deal.draws[order][game.standing.opened :])

@@ -78,7 +78,7 @@ def read_receipt(data: bytes) -> Receipt:
 
 
 def _parse_json(text: str) -> object:
-    if sum(map(text.count, ",[{")) > _MOST_VALUES:
+    if sum(map(text.count, ",:[{")) > _MOST_VALUES:
         raise _too_large()
     if not text.strip():
         raise BadInputError(tr("The receipt is empty."))

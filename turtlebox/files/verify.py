@@ -1,5 +1,6 @@
 """Checks a receipt by playing its order again: seal, draws, awards and totals."""
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
@@ -14,7 +15,7 @@ from turtlebox.files.fields import refuse, shown
 from turtlebox.files.receipt import award_fields, haul_line, terms_lines, total_fields
 from turtlebox.files.receipt_reader import MOST_BYTES, Receipt, read_receipt
 from turtlebox.files.rule_keys import rules_from
-from turtlebox.game.draws import draw, parse_seed, seal_of
+from turtlebox.game.draws import draw, seal_of
 from turtlebox.game.events import Award
 from turtlebox.game.order import Mode
 from turtlebox.game.play import MAX_PACKS, Game
@@ -120,10 +121,7 @@ def _check_seal(receipt: Receipt) -> Proof:
 
 
 def _is_digest(text: str) -> bool:
-    try:
-        return parse_seed(text) == text.lower()
-    except BadInputError:
-        return False
+    return bool(re.fullmatch("[0-9a-fA-F]{64}", text))
 
 
 def _can_be_typed(phrase: str) -> bool:

@@ -94,7 +94,7 @@ def test_a_dialog_fits_and_names_its_fields(opened, kind, language):
             assert field.accessibleName() or isinstance(field.parent(), QAbstractSpinBox)
 
 
-def test_new_rules_show_their_odds_and_apply_from_the_next_order(show, opened, until):
+def test_new_rules_show_their_odds_and_apply_from_the_next_order(qtbot, show, opened, until):
     earlier = buy(show)
     dialog = opened(RulesDialog)
     until(lambda: dialog.panel.odds)
@@ -103,6 +103,7 @@ def test_new_rules_show_their_odds_and_apply_from_the_next_order(show, opened, u
     until(lambda: dialog.panel.odds)
     assert dialog.panel.payback.text() == "0.73"
     assert dialog.presets.currentIndex() == -1
+    qtbot.keyClick(dialog.rewards["lucky"], Qt.Key.Key_Return)
     assert show.settings.get(House).rules == CLASSIC
     dialog.action_button.click()
     assert show.ledger.order(buy(show).number).rules.rewards == Rewards(lucky=2)
@@ -265,6 +266,16 @@ def test_hidden_money_stays_hidden_until_asked_for(show, opened, until):
     assert "70" not in dialog.turtle.displayText()
     dialog.reveal.click()
     assert (cents(tier.margin), tier.price.displayText()) == (about(120), "2.00")
+
+
+def test_open_prices_follow_new_rules_and_the_hiding_of_money(show, opened, until):
+    show.settings.update(House, prices=PriceList(tiers=(Tier(10, 1990),)))
+    [tier] = opened(PricesDialog).rows
+    until(lambda: tier.turtles.text() == "19.6")
+    show.settings.update(House, rules=preset("hidden-turtle"))
+    until(lambda: tier.turtles.text() == "20.3")
+    show.settings.update(Habits, hide_money=True)
+    assert "19" not in tier.margin.text() + tier.price.displayText()
 
 
 def test_the_notice_goes_onto_the_card_the_png_and_the_stage(show, opened, until, choose, tmp_path):

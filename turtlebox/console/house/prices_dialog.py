@@ -23,6 +23,7 @@ from turtlebox.money import CURRENCIES, MAX_AMOUNT, currency_of
 from turtlebox.odds.figures import commonest_colour, games_for
 from turtlebox.odds.pricing import outlook
 from turtlebox.show.house import Habits, House
+from turtlebox.show.settings import Section
 from turtlebox.show.show import Show
 from turtlebox.text import tr, tr_count
 
@@ -34,7 +35,7 @@ class PricesDialog(Dialog):
     def __init__(self, show: Show, parent: QWidget | None = None) -> None:
         super().__init__(tr("Prices and costs"), parent, action=tr("Use these prices"))
         self._settings = show.settings
-        self._house = house = show.settings.get(House)
+        house = show.settings.get(House)
         self._simulator = Simulator(self)
         code = house.prices.currency
         self.currency = QComboBox()
@@ -47,14 +48,14 @@ class PricesDialog(Dialog):
         self.fee.setValue(house.costs.fee / 100)
         self.cap = MoneyEdit(code, house.spending_cap)
         self.reveal = QCheckBox(tr("Show amounts here"))
-        self.reveal.setChecked(not show.settings.get(Habits).hide_money)
         self.add_button = button(tr("Add a tier"), self._add, "flat", "plus")
         self.rows: list[TierRow] = []
         self._lines = column(gap=4)
         self.advice = label(wrap=True)
+        self._basis = label(role="muted", wrap=True)
         self._progress = ProgressLine()
         self._lay_out()
-        self.reveal.setVisible(not self.reveal.isChecked())
+        self._follow(show.settings.get(Habits))
         for tier in sorted(house.prices.tiers, key=lambda tier: tier.packs):
             self._append(tier)
 
@@ -68,6 +69,7 @@ class PricesDialog(Dialog):
             signal.connect(self._edited)
         self._simulator.changed.connect(self._display)
         self._simulator.progressed.connect(self._progress.set_share)
+        self._settings.changed.connect(self._follow)
         self.finished.connect(self._simulator.cancel)
         self._rearranged()
 
@@ -94,18 +96,21 @@ class PricesDialog(Dialog):
         ):
             fields.addLayout(captioned(caption, field), 1)
         self.cap.setToolTip(tr("Buy warns you when a buyer would spend more. Empty means no cap."))
-        basis = tr(
-            "Simulated under “{name}”, with every buyer wishing for the commonest colour. "
-            "Other sizes sell at the rate of the largest tier that they reach.",
-            name=rules_title(self._house.rules),
-        )
         title = row(label(tr("Price list"), "heading"), None, self.reveal, self.add_button)
         tiers = card(title, tier_headings(), scrolling(self._lines), self._progress, self.advice)
         self.body.addWidget(card(fields))
         self.body.addWidget(tiers, 1)
-        self.body.addWidget(label(basis, "muted", wrap=True))
+        self.body.addWidget(self._basis)
         self.setMinimumWidth(850)
         self.resize(850, 540)
+
+    def _follow(self, section: Section) -> None:
+        """The rules may change, or money be hidden, while this is open."""
+        if isinstance(section, Habits):
+            self.reveal.setVisible(section.hide_money)
+            self.reveal.setChecked(not section.hide_money)
+        elif isinstance(section, House) and self.isVisible():
+            self._edited()
 
     def _costs(self) -> Costs:
         turtle, postage = amount_in(self.turtle) or 0, amount_in(self.postage) or 0
@@ -141,7 +146,7 @@ class PricesDialog(Dialog):
         self._edited()
 
     def _question(self, line: TierRow) -> Question:
-        rules, packs = self._house.rules, line.packs.value()
+        rules, packs = self._settings.get(House).rules, line.packs.value()
         return Question(rules, commonest_colour(rules), packs, games_for(packs, _GAMES))
 
     def _edited(self) -> None:
@@ -150,6 +155,13 @@ class PricesDialog(Dialog):
             field.currency = code
             field.setPlaceholderText(currency_of(code).symbol)
             field.conceal(not self.reveal.isChecked())
+        self._basis.setText(
+            tr(
+                "Simulated under “{name}”, with every buyer wishing for the commonest colour. "
+                "Other sizes sell at the rate of the largest tier that they reach.",
+                name=rules_title(self._settings.get(House).rules),
+            )
+        )
         self.report("")
         self._simulator.ask(map(self._question, self.rows))
 

@@ -57,7 +57,8 @@ class RuleCardDialog(Dialog):
         # Painting the card at every key would make a live stage stutter.
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._draw)
-        self.notice.textChanged.connect(self._pause.start)
+        self.notice.textChanged.connect(self._draw_soon)
+        self._settings.changed.connect(self._draw_soon)
         self._forecast.changed.connect(self._draw)
         self.finished.connect(self._forecast.close)
         self._draw()
@@ -73,6 +74,9 @@ class RuleCardDialog(Dialog):
 
     def _reset(self) -> None:
         self.notice.setPlainText(default_notice())
+
+    def _draw_soon(self) -> None:
+        self._pause.start()
 
     def _draw(self) -> None:
         house = self._settings.get(House)

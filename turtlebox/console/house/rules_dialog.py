@@ -1,8 +1,10 @@
 """The editor of the house rules, with their odds as values change."""
 
 from msgspec.structs import asdict
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QWidget
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPushButton, QWidget
 
+from turtlebox.console.fields import ENTER_KEYS
 from turtlebox.console.house.colour_list import ColourList
 from turtlebox.console.house.odds_panel import OddsPanel
 from turtlebox.console.house.parts import WholeNumber, captioned, card
@@ -88,6 +90,13 @@ class RulesDialog(Dialog):
 
     def apply(self) -> None:
         self._settings.update(House, rules=check_rules(self.rules()))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter after trying a value must not put the rules in force on air."""
+        if event.key() not in ENTER_KEYS:
+            super().keyPressEvent(event)
+        elif isinstance(focused := self.focusWidget(), QPushButton):
+            focused.click()
 
     def _lay_out(self) -> None:
         files = column(None, row(self.import_button, self.export_button))
