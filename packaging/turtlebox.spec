@@ -18,7 +18,7 @@ from turtlebox import __version__
 
 ICON = os.environ["TURTLEBOX_ICON"]
 
-# The packages' own metadata holds their licences, which must travel with them.
+# A package's metadata names its licence and mostly holds the text, which must travel with it.
 required = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
 packages = [re.match(r"[\w-]+", each)[0] for each in [*required, "pynput"]]
 licences = {entry for name in packages for entry in copy_metadata(name, recursive=True)}
@@ -27,17 +27,18 @@ licences = {entry for name in packages for entry in copy_metadata(name, recursiv
 backend = {"win32": "win32", "darwin": "darwin"}.get(sys.platform, "xorg")
 hotkeys = [f"pynput.{device}._{backend}" for device in ("keyboard", "mouse")]
 
+# Libraries import the first lot if they happen to be installed. Qt's hooks add the second.
+unused = ["PIL", "psutil", "pytest", "setuptools", "tkinter", "yaml"]
+unused += [f"PySide6.Qt{name}" for name in ("Concurrent", "DBus", "MultimediaWidgets")]
+
 found = Analysis(
     [str(Path(SPECPATH, "entry.py"))],
     pathex=[str(ROOT)],
     datas=[(str(ROOT / "resources"), "turtlebox/_resources"), *sorted(licences)],
     hiddenimports=hotkeys,
-    # Libraries import these if they happen to be installed.
-    excludes=["PIL", "psutil", "pytest", "setuptools", "tkinter", "yaml"],
+    excludes=unused,
 )
-files = trimmed(
-    found.binaries + found.datas, lambda path: [name for name, _ in get_imports(path)]
-)
+files = trimmed(found.binaries + found.datas, lambda path: [name for name, _ in get_imports(path)])
 modules = PYZ(found.pure)
 
 

@@ -5,14 +5,15 @@ import os
 import shutil
 import subprocess
 import sys
-import time
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
+from pathlib import Path
 
 import numpy as np
 import pytest
 
+from tests.stage.processes import running, wait_until
 from tests.stage.test_sound_files import samples_of
-from tests.support import ROOT, need
+from tests.support import need
 from turtlebox.stage.sounds import takes
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses PulseAudio")
@@ -29,15 +30,6 @@ def env(tmp_path_factory):
     return os.environ | homes | {"PULSE_SERVER": f"unix:{home}/socket"}
 
 
-@contextmanager
-def running(command, env, **options):
-    with subprocess.Popen(command, env=env, cwd=ROOT, **options) as process:
-        try:
-            yield process
-        finally:
-            process.terminate()
-
-
 @pytest.fixture
 def pactl(env):
     need(shutil.which("pulseaudio") and shutil.which("parec"), "pulseaudio and pulseaudio-utils")
@@ -48,10 +40,7 @@ def pactl(env):
     socket = f"module-native-protocol-unix auth-anonymous=1 socket={env['HOME']}/socket"
     server = ["pulseaudio", "-n", "--use-pid-file=no", "--exit-idle-time=-1", "-L", socket]
     with running(server, env, stderr=subprocess.DEVNULL):
-        deadline = time.monotonic() + 20
-        while pactl("info").returncode:
-            assert time.monotonic() < deadline
-            time.sleep(0.05)
+        wait_until(lambda: pactl("info").returncode == 0)
         yield pactl
 
 
@@ -69,11 +58,12 @@ def step(player, **settings):
 def peaks(env, player, sinks, **settings):
     """The loudest sample on each sink during a step, as a share of the file's own."""
     record = ["parec", "--format=s16le", "--rate=48000", "--channels=1", "--latency-msec=20", "-d"]
-    files = [ROOT / env["HOME"] / sink for sink in sinks]
+    files = [Path(env["HOME"], sink) for sink in sinks]
     with ExitStack() as stack:
         for file in files:
             out = stack.enter_context(file.open("wb"))
             stack.enter_context(running([*record, f"{file.name}.monitor"], env, stdout=out))
+        wait_until(lambda: all(file.stat().st_size for file in files))
         assert set(step(player, **settings)) >= set(sinks)
     full = np.abs(samples_of(takes()["land"][0])).max()
     return [np.abs(np.fromfile(file, "<i2")).max() / full for file in files]
