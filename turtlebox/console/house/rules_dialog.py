@@ -1,10 +1,10 @@
 """The editor of the house rules, with their odds as values change."""
 
 from msgspec.structs import asdict
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPushButton, QWidget
 
-from turtlebox.console.fields import ENTER_KEYS
 from turtlebox.console.house.colour_list import ColourList
 from turtlebox.console.house.odds_panel import OddsPanel
 from turtlebox.console.house.parts import WholeNumber, captioned, card
@@ -93,7 +93,7 @@ class RulesDialog(Dialog):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter after trying a value must not put the rules in force on air."""
-        if event.key() not in ENTER_KEYS:
+        if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
         elif isinstance(focused := self.focusWidget(), QPushButton):
             focused.click()
