@@ -127,7 +127,7 @@ def unpack(folder: DataFolder, path: Path, into: Path, progress: Progress = unhe
     try:
         with Ledger.read(DataFolder(into)) as ledger:
             check_usable(ledger, lambda _: progress(0.5))
-            if not sizes[LEDGER] or ledger.last_number != manifest.orders:
+            if ledger.last_number != manifest.orders:
                 raise _damaged(path)
     except DamagedLedgerError as error:
         raise _damaged(path) from error

@@ -19,9 +19,8 @@ from turtlebox.ledger.account import decode_entry
 from turtlebox.ledger.database import DamagedLedgerError
 from turtlebox.ledger.rows import COLUMNS, OrderRow
 from turtlebox.ledger.schema import MIGRATIONS
-from turtlebox.ledger.search import Filter
 from turtlebox.ledger.store import Ledger, chain
-from turtlebox.ledger.totals import Totals, totals_of
+from turtlebox.ledger.totals import Totals, all_totals
 from turtlebox.text import tr, tr_count
 
 Progress = Callable[[float], None]
@@ -104,6 +103,8 @@ def check_usable(ledger: Ledger, progress: Progress) -> None:
 
 def check_file(ledger: Ledger, progress: Progress) -> None:
     """Pages, indexes, schema, streams and desk. Raises DamagedLedgerError."""
+    if ledger.path.exists() and not ledger.path.stat().st_size:
+        raise DamagedLedgerError(ledger.path, tr("the file is empty"))
     verdict = _integrity(ledger, progress)
     if verdict != "ok":
         raise DamagedLedgerError(ledger.path, verdict.splitlines()[-1])
@@ -171,7 +172,7 @@ def _check_orders(ledger: Ledger, report: Report, progress: Progress) -> None:
 
 def _totals_agree(ledger: Ledger, totals: Totals) -> bool:
     try:
-        return totals == totals_of(ledger, Filter())
+        return totals == all_totals(ledger)
     except TypeError:  # Something other than a number is stored.
         return False
 

@@ -125,10 +125,9 @@ def find_keys(
         if key:
             condition += f" AND ({value}, number) {sign} (:{name}, :{name}_number)"
             values |= {name: key[0], f"{name}_number": key[1]}
-    return list(
-        ledger.query(
-            f"SELECT {value}, number FROM orders WHERE {condition}"
-            f" ORDER BY 1 {direction}, 2 {direction} LIMIT {limit}",
-            values,
-        )
-    )
+    found = f"SELECT {value}, number FROM orders WHERE {condition} ORDER BY number {direction}"
+    if sort.field != "number":
+        # Read in the direction that breaks ties, few orders displace one that is already on the
+        # page. The inner LIMIT keeps SQLite from choosing another way.
+        found = f"SELECT * FROM ({found} LIMIT -1) ORDER BY 1 {direction}, 2 {direction}"
+    return list(ledger.query(f"{found} LIMIT {limit}", values))

@@ -1,6 +1,9 @@
 """What a list of orders adds up to."""
 
+from collections.abc import Iterable
+
 from msgspec import Struct
+from msgspec.structs import replace
 
 from turtlebox.game.order import Status
 from turtlebox.ledger.rows import OrderRow
@@ -27,36 +30,39 @@ class Totals(Struct):
         self.void += times * void
         self.packs += times * row.packs * (not void)
         self.turtles += times * row.opened * row.ships
-        if takings := self.takings.pop(row.currency, 0) + times * row.takings:
-            self.takings[row.currency] = takings
+        self.take(row.currency, times * row.takings)
+
+    def take(self, currency: str, amount: int) -> None:
+        if takings := self.takings.pop(currency, 0) + amount:
+            self.takings[currency] = takings
+
+    def copy(self) -> "Totals":
+        return replace(self, takings=dict(self.takings))
 
 
-def totals_of(ledger: Ledger, wanted: Filter) -> Totals:
-    kept = list(ledger.query("SELECT currency, orders, void, packs, turtles, takings FROM totals"))
-    currencies = [each[0] for each in kept]
-    if wanted == Filter():
-        counts = [sum(each[column] for each in kept) for column in range(1, 5)]
-        takings = [each[5] for each in kept]
-    else:
-        sums = _sums(ledger, wanted, currencies)
-        counts, takings = sums[:4], sums[4:]
-    orders, void, packs, turtles = counts
-    by_currency = {code: amount for code, amount in zip(currencies, takings, strict=True) if amount}
-    return Totals(orders, void, packs, turtles, by_currency)
+def all_totals(ledger: Ledger) -> Totals:
+    """The whole ledger's, at the same cost for any number of orders."""
+    totals = Totals()
+    _add(totals, ledger.query("SELECT currency, orders, void, packs, turtles, takings FROM totals"))
+    return totals
 
 
-def _sums(ledger: Ledger, wanted: Filter, currencies: list[str]) -> list[int]:
-    # A column for each currency, since GROUP BY would sort every order first.
+def add_stretch(totals: Totals, ledger: Ledger, wanted: Filter, first: int, last: int) -> None:
+    """Count in the wanted orders with numbers from `first` to `last`."""
     condition, values = wanted.condition()
-    values |= {f"currency{index}": code for index, code in enumerate(currencies)}
-    takings = "".join(
-        f", sum(amount - refunded) FILTER (WHERE currency = :currency{index})"
-        for index in range(len(currencies))
-    )
-    (sums,) = ledger.query(
-        "SELECT count(*), count(*) FILTER (WHERE status = 'void'),"
-        f" sum(packs) FILTER (WHERE status != 'void'), sum(opened * ships){takings}"
-        f" FROM orders WHERE {condition}",
+    sums = ledger.query(
+        "SELECT currency, count(*), sum(status = 'void'), sum(packs * (status != 'void')),"
+        " sum(opened * ships), sum(amount - refunded) FROM orders NOT INDEXED"
+        f" WHERE number BETWEEN {first} AND {last} AND {condition} GROUP BY currency",
         values,
     )
-    return [each or 0 for each in sums]
+    _add(totals, sums)
+
+
+def _add(totals: Totals, sums: Iterable[tuple[str, int, int, int, int, int]]) -> None:
+    for currency, orders, void, packs, turtles, takings in sums:
+        totals.orders += orders
+        totals.void += void
+        totals.packs += packs
+        totals.turtles += turtles
+        totals.take(currency, takings)

@@ -25,7 +25,7 @@ class AutoBackup(QObject):
         super().__init__()
         self._show = show
         self._busy = False
-        self._next: str | None = None
+        self._waiting: set[str] = set()
         self._play = QTimer(self, singleShot=True, interval=OF_PLAY_MS)
         self._play.timeout.connect(self._played)
         show.recorded.connect(self._changed)
@@ -49,7 +49,7 @@ class AutoBackup(QObject):
 
     def _back_up(self, occasion: str) -> None:
         if self._busy:
-            self._next = occasion
+            self._waiting.add(occasion)
             return
         self._busy = True
         self._play.stop()
@@ -67,9 +67,9 @@ class AutoBackup(QObject):
         self._show.troubled.emit(tr("The automatic backup failed. {cause}", cause=cause))
 
     def _go_on(self) -> None:
-        occasion, self._next, self._busy = self._next, None, False
-        if occasion:
-            self._back_up(occasion)
+        self._busy = False
+        if self._waiting:
+            self._back_up(self._waiting.pop())
 
 
 def _work(folder: DataFolder, occasion: str, progress: Progress) -> object:

@@ -1,12 +1,13 @@
-"""The selected order, pack by pack, to settle a dispute against the recording."""
+"""One order, pack by pack, to settle a dispute against the recording."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from turtlebox.console.books.lines import PACK, PACKS_LEFT, TIME, WHAT, AccountModel
+from turtlebox.console.books.painted import PaintedTable
 from turtlebox.console.books.wording import joined, status_text
-from turtlebox.console.widgets import ElidedLabel, Table, button, column, row
+from turtlebox.console.widgets import ElidedLabel, column, describe, icon_button, row
 from turtlebox.game.order import Mode, Status
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.show.show import Show
@@ -14,6 +15,8 @@ from turtlebox.text import tr
 
 
 class AccountView(QWidget):
+    menu_wanted = Signal(int, QPoint)
+
     def __init__(self, show: Show) -> None:
         super().__init__()
         self._row: OrderRow | None = None
@@ -22,9 +25,9 @@ class AccountView(QWidget):
         self.lines.setParent(self)
         self.title = ElidedLabel("heading")
         self.details, self.seal, self.seed = (ElidedLabel("muted") for _ in range(3))
-        self.copy_button = button(clicked=self.copy, role="flat", icon_name="copy")
-        self.more_button = button(role="flat", icon_name="more")
-        self.table = Table()
+        self.copy_button = icon_button("copy", self.copy)
+        self.more_button = icon_button("more", self._more)
+        self.table = PaintedTable(self.lines.cells)
         self.table.setObjectName("orderAccount")
         self.table.setModel(self.lines)
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
@@ -40,7 +43,7 @@ class AccountView(QWidget):
         self._describe()
 
     def show_order(self, shown: OrderRow | None) -> None:
-        """Take the selected order as it has been shown, whenever that changes."""
+        """Take an order as it has been shown, whenever that changes."""
         if shown == self._row:
             return
         was, self._row = self._row, shown
@@ -61,12 +64,8 @@ class AccountView(QWidget):
     def retranslate(self) -> None:
         self.table.empty_text = tr("Select an order to see it pack by pack.")
         self.table.setAccessibleName(tr("The order, pack by pack"))
-        for each, name in (
-            (self.copy_button, tr("Copy this account")),
-            (self.more_button, tr("More for this order")),
-        ):
-            each.setAccessibleName(name)
-            each.setToolTip(name)
+        describe(self.copy_button, tr("Copy this account"))
+        describe(self.more_button, tr("More for this order"))
         measure = self.fontMetrics().horizontalAdvance
         for part, sample in ((TIME, "00:00:00"), (PACK, "00000"), (PACKS_LEFT, "00000")):
             title = str(self.lines.headerData(part, Qt.Orientation.Horizontal))
@@ -93,6 +92,11 @@ class AccountView(QWidget):
         self.seal.setText(seal)
         self.seed.setText(seed)
         self.seed.setVisible(bool(seed))
+
+    def _more(self) -> None:
+        if self._row:
+            corner = self.more_button.mapToGlobal(self.more_button.rect().bottomLeft())
+            self.menu_wanted.emit(self._row.number, corner)
 
     def _note_end(self) -> None:
         bar = self.table.verticalScrollBar()

@@ -9,7 +9,7 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from turtlebox.console.books.model import RIGHT
+from turtlebox.console.books.painted import RIGHT
 from turtlebox.console.style import tones
 from turtlebox.console.widgets import GAP
 

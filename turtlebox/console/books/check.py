@@ -47,4 +47,4 @@ class CheckDialog(WorkingDialog):
             self.findings.setPlainText("\n".join(report.lines()))
             self.findings.show()
             self.advice.show()
-            self.resize(self.width(), max(self.height(), 380))
+            self.adjustSize()

@@ -3,11 +3,10 @@
 from collections import deque
 
 from PySide6.QtCore import QAbstractTableModel, Qt, QTimer
-from PySide6.QtGui import QColor, QGuiApplication
 
 from turtlebox.console.books.listing import ROOT, Index
-from turtlebox.console.books.model import LEFT, RIGHT, Role
-from turtlebox.console.books.table import turtle_icon
+from turtlebox.console.books.model import Role
+from turtlebox.console.books.painted import LEFT, RIGHT, Cell
 from turtlebox.console.books.wording import line_text
 from turtlebox.console.style import tones
 from turtlebox.console.widgets import plain_tip
@@ -73,19 +72,25 @@ class AccountModel(QAbstractTableModel):
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         if not (self.account and index.isValid()):
             return None
-        line, column, order = self._lines[index.row()], index.column(), self.account.order
+        line, column = self._lines[index.row()], index.column()
         if role == Role.DisplayRole:
             return self.text(index.row(), column)
         if role == Role.ToolTipRole and column == TIME:
             return line.entry.at.isoformat(" ", "milliseconds")
         if role == Role.ToolTipRole and column == WHAT:
             return plain_tip(self.text(index.row(), column))
-        if role == Role.DecorationRole and column == WHAT and isinstance(line.event, Opened):
-            ratio = max(screen.devicePixelRatio() for screen in QGuiApplication.screens())
-            return turtle_icon(order.rules.colour(line.event.colour), 18, ratio)
-        if role == Role.ForegroundRole:
-            return QColor(_ink(line) if column == WHAT else tones().muted)
-        return self._aligned(column) if role == Role.TextAlignmentRole else None
+        return None
+
+    def cells(self, place: int) -> list[Cell]:
+        assert self.account
+        line, rules, muted = self._lines[place], self.account.order.rules, tones().muted
+        turtle = rules.colour(line.event.colour) if isinstance(line.event, Opened) else None
+        return [
+            Cell(self.text(place, column), _ink(line), turtle=turtle)
+            if column == WHAT
+            else Cell(self.text(place, column), muted, self._aligned(column))
+            for column in range(self.columnCount())
+        ]
 
     def text(self, place: int, column: int) -> str:
         assert self.account

@@ -8,11 +8,12 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Signal
 
+from turtlebox.console.books.tally import Tally
 from turtlebox.errors import TurtleboxError
 from turtlebox.game.colours import Colour
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.search import Filter, Key, Sort, find_keys
-from turtlebox.ledger.totals import Totals, totals_of
+from turtlebox.ledger.totals import Totals
 from turtlebox.show.show import Show
 
 Index = QModelIndex | QPersistentModelIndex
@@ -45,15 +46,21 @@ class Listing(QAbstractTableModel):
         self.show = show
         self.wanted = Filter()
         self.sorting = Sort()
-        self.totals = Totals()
         self._keys: list[Key] = []
         self._edge: Key | None = None  # The last key read, or None if there are no more.
         self._veil: _Veil | None = None
         self._read = lru_cache(maxsize=PAGE)(self._read_row)
+        self._tally = Tally(show, self)
+        self._tally.counted.connect(self.totals_changed)
         self._reload()
         show.recorded.connect(self._recorded)
         show.changed.connect(self._unveil)
         show.reordered.connect(self._reordered)
+
+    @property
+    def totals(self) -> Totals | None:
+        """None for the moment that it takes to add up a search of a large ledger."""
+        return self._tally.totals(self._veil)
 
     def filter(self, wanted: Filter) -> None:
         if wanted != self.wanted:
@@ -113,25 +120,19 @@ class Listing(QAbstractTableModel):
 
     def _reload(self, *, recount: bool = True, through: Key | None = None) -> None:
         self.beginResetModel()
-        self._keys, self._edge = [], None
-        with self._reporting():
-            if recount:
-                self._recount()
-            if through:
-                keys = find_keys(self.show.ledger, self.wanted, self.sorting, through=through)
-                self._keys = self._as_shown(keys, None, through)
-            if self.totals.orders:
-                self._keys += self._next_page(through)
-        self.endResetModel()
-        self.totals_changed.emit()
-
-    def _recount(self) -> None:
-        self.totals = totals_of(self.show.ledger, self.wanted)
-        self._veil = None
+        self._keys, self._edge, self._veil = [], None, None
         if self.show.order:
             stored = OrderRow.of(self.show.order)
             self._veil = _Veil(stored, self.show.as_shown(stored))
-            self._count(self._passing(stored), self._passing(self._veil.shown))
+        if through:
+            with self._reporting():
+                keys = find_keys(self.show.ledger, self.wanted, self.sorting, through=through)
+                self._keys = self._as_shown(keys, None, through)
+        self._keys += self._next_page(through)
+        self.endResetModel()
+        if recount:
+            self._tally.count(self.wanted)
+        self.totals_changed.emit()
 
     def _next_page(self, after: Key | None) -> list[Key]:
         self._edge = None
@@ -146,7 +147,7 @@ class Listing(QAbstractTableModel):
         if not self._veil:
             return keys
         keys = [key for key in keys if key[1] != self._veil.shown.number]
-        key = self._key(self._passing(self._veil.shown), through)
+        key = self._key(self._veil.shown, through)
         if key and (after is None or self.sorting.precedes(after, key)):
             keys.insert(self._place(keys, key), key)
         return keys
@@ -154,6 +155,7 @@ class Listing(QAbstractTableModel):
     # Following the show
 
     def _recorded(self, was: OrderRow | None, row: OrderRow) -> None:
+        self._tally.change(was, row)
         shown = self.show.as_shown(row)
         if self._veil and self._veil.stored.number == row.number:
             was = self._veil.shown
@@ -174,16 +176,8 @@ class Listing(QAbstractTableModel):
     def _change(self, was: OrderRow | None, row: OrderRow) -> None:
         if was == row:
             return
-        before, after = self._passing(was), self._passing(row)
-        self._count(before, after)
-        self._move(self._key(before, self._edge), self._key(after, self._edge))
+        self._move(self._key(was, self._edge), self._key(row, self._edge))
         self.totals_changed.emit()
-
-    def _count(self, before: OrderRow | None, after: OrderRow | None) -> None:
-        if before:
-            self.totals.add(before, -1)
-        if after:
-            self.totals.add(after)
 
     def _move(self, old: Key | None, new: Key | None) -> None:
         keys = self._keys
@@ -210,12 +204,9 @@ class Listing(QAbstractTableModel):
             keys.insert(end, new)
             self.endInsertRows()
 
-    def _passing(self, row: OrderRow | None) -> OrderRow | None:
-        return row if row and self.wanted.matches(self.show.ledger, row) else None
-
     def _key(self, row: OrderRow | None, edge: Key | None) -> Key | None:
-        """None for a row past `edge`, which a later page brings."""
-        if row is None:
+        """None for a row that is not wanted, or is past `edge` and so comes with a later page."""
+        if row is None or not self.wanted.matches(self.show.ledger, row):
             return None
         key = self.sorting.key(row)
         return None if edge and self.sorting.precedes(edge, key) else key

@@ -4,22 +4,21 @@ from datetime import timedelta
 from enum import IntEnum
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor
 
 from turtlebox.console.books.listing import ROOT, Index, Listed, Listing
-from turtlebox.console.books.wording import joined, status_text
+from turtlebox.console.books.painted import CENTRE, LEFT, RIGHT, Cell
+from turtlebox.console.books.wording import joined, status_text, status_word
 from turtlebox.console.style import tones
 from turtlebox.console.widgets import plain_tip
 from turtlebox.game.entries import now
-from turtlebox.game.order import Status
+from turtlebox.game.order import Mode, Status
+from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.search import Sort
 from turtlebox.money import format_money
 from turtlebox.show.house import Habits
 from turtlebox.text import tr
 
 Role = Qt.ItemDataRole
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 # A night that runs past midnight keeps its times.
 _RECENT = timedelta(hours=18)
@@ -52,8 +51,8 @@ class Column(IntEnum):
 
 
 _SORTED_BY = "number number buyer_key packs lucky amount bonus opened status".split()  # noqa: SIM905
-_ALIGNED = (RIGHT, LEFT, LEFT, RIGHT, Qt.AlignmentFlag.AlignCenter, RIGHT, RIGHT, RIGHT, LEFT)
-_ANSWERED = frozenset({Role.DisplayRole, Role.ToolTipRole, Role.ForegroundRole})
+_ALIGNED = (RIGHT, LEFT, LEFT, RIGHT, CENTRE, RIGHT, RIGHT, RIGHT, LEFT)
+_ANSWERED = frozenset({Role.DisplayRole, Role.ToolTipRole})
 
 
 class LedgerModel(Listing):
@@ -77,21 +76,35 @@ class LedgerModel(Listing):
         return _ALIGNED[section] if role == Role.TextAlignmentRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
-        if role == Role.TextAlignmentRole:
-            return _ALIGNED[index.column()]
         if role not in _ANSWERED or not index.isValid():
             return None
         number, column = self.number_at(index.row()), Column(index.column())
         if (listed := self.listed(number)) is None:
             return str(number) if (role, column) == (Role.DisplayRole, Column.NUMBER) else None
-        if role == Role.ForegroundRole:
-            quiet = column <= Column.TIME or listed.row.status is Status.VOID
-            return QColor(tones().muted) if quiet else None
         if column is Column.AMOUNT and self.show.settings.get(Habits).hide_money:
             return None
         if role == Role.ToolTipRole:
             return plain_tip(self._tip(listed, column))
         return self._text(listed, column)
+
+    def cells(self, place: int) -> list[Cell]:
+        """A row as it is painted: the wish as its turtle, and the status with its marks."""
+        number, inks = self.number_at(place), tones()
+        if (listed := self.listed(number)) is None:
+            return [Cell(str(number), inks.error, RIGHT)]
+        ink = inks.muted if listed.row.status is Status.VOID else inks.text
+        cells = [
+            Cell("", ink, turtle=listed.lucky)
+            if column is Column.LUCKY and listed.lucky
+            else Cell(
+                self._text(listed, column),
+                inks.muted if column <= Column.TIME else ink,
+                _ALIGNED[column],
+            )
+            for column in Column
+            if column is not Column.STATUS
+        ]
+        return [*cells, _status_cell(listed.row)]
 
     def _text(self, listed: Listed, column: Column) -> str:
         row = listed.row
@@ -126,3 +139,11 @@ class LedgerModel(Listing):
                 refunded = format_money(row.refunded, row.currency)
                 return joined(self._text(listed, column), f"{tr('Refunded')} {refunded}")
         return self._text(listed, column)
+
+
+def _status_cell(row: OrderRow) -> Cell:
+    inks = tones()
+    by_status = {Status.PLAYING: inks.accent, Status.VOID: inks.error, Status.WAITING: inks.text}
+    ink = inks.warning if row.held else by_status.get(row.status, inks.muted)
+    marks = ("hand",) * (row.mode is Mode.MANUAL) + ("refund",) * bool(row.refunded)
+    return Cell(status_word(row), ink, marks=marks)

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QProgressBar, QSplitter, QWidget
 
 from turtlebox.console.books.account import AccountView
 from turtlebox.console.books.filters import Filters
-from turtlebox.console.books.model import RIGHT, Column, LedgerModel
+from turtlebox.console.books.model import Column, LedgerModel
+from turtlebox.console.books.painted import RIGHT
 from turtlebox.console.books.table import LedgerTable
 from turtlebox.console.books.wording import amounts, joined, orders_text, packs_text, turtles_text
 from turtlebox.console.widgets import GAP, ElidedLabel, button, column, file_to_save, label, row
@@ -48,7 +49,8 @@ class LedgerPanel(QWidget):
         self.table.chosen.connect(self._chosen)
         self.table.doubleClicked.connect(self._activate)
         self.table.customContextMenuRequested.connect(self._table_menu)
-        self.account.more_button.clicked.connect(self._button_menu)
+        self.account.menu_wanted.connect(self.menu_wanted)
+        show.changed.connect(self._fill_account)
         show.settings.changed.connect(self._settings_changed)
         self.retranslate()
 
@@ -69,7 +71,8 @@ class LedgerPanel(QWidget):
     def export_to(self, path: Path) -> None:
         from turtlebox.files.export import export_orders, ledger_colours
 
-        show, wanted, total = self._show, self.orders.wanted, self.orders.totals.orders
+        show, wanted, totals = self._show, self.orders.wanted, self.orders.totals
+        total = totals.orders if totals else 0
         staged = show.as_shown(OrderRow.of(show.order)) if show.order else None
 
         def work(progress: Progress) -> str:
@@ -143,17 +146,24 @@ class LedgerPanel(QWidget):
 
     def _refresh(self) -> None:
         totals, settings = self.orders.totals, self._show.settings
-        self.counts.setText(
-            joined(orders_text(totals), packs_text(totals.packs), turtles_text(totals.turtles))
-        )
-        takings = amounts(totals.takings, settings.get(House).prices.currency)
+        counts, takings = "…", ""
+        if totals:
+            packs, turtles = packs_text(totals.packs), turtles_text(totals.turtles)
+            counts = joined(orders_text(totals), packs, turtles)
+            takings = amounts(totals.takings, settings.get(House).prices.currency)
+        self.counts.setText(counts)
         self.takings.setText("" if settings.get(Habits).hide_money else takings)
         self.table.empty_text = (
             tr("No orders yet. Enter a buyer and press Buy, or import a shop's order file.")
             if self.orders.wanted == Filter()
             else tr("No order matches. Change the search or the filters.")
         )
-        listed = self.orders.listed(self.table.number) if self.table.number else None
+        self._fill_account()
+
+    def _fill_account(self) -> None:
+        """With nothing selected, it follows the order on stage."""
+        number = self.table.number or (self._show.order and self._show.order.number)
+        listed = self.orders.listed(number) if number else None
         self.account.show_order(listed.row if listed else None)
 
     def _chosen(self) -> None:
@@ -168,10 +178,6 @@ class LedgerPanel(QWidget):
             self.table.selectRow(index.row())
         if self.table.number:
             self.menu_wanted.emit(self.table.number, self.table.viewport().mapToGlobal(point))
-
-    def _button_menu(self) -> None:
-        more = self.account.more_button
-        self.menu_wanted.emit(self.table.number, more.mapToGlobal(more.rect().bottomLeft()))
 
     def _export_progressed(self, share: float) -> None:
         self._progress.setValue(round(share * 100))

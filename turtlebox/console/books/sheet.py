@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QHeaderView
 
-from turtlebox.console.books.model import LEFT, RIGHT
+from turtlebox.console.books.painted import LEFT, RIGHT
 from turtlebox.console.widgets import Table, plain_tip
 
 
@@ -19,6 +19,9 @@ class Sheet(Table):
         self._items = QStandardItemModel(self)
         self.setModel(self._items)
         self.setAccessibleName(name)
+        self.setStyleSheet(
+            "QTableView::item { padding: 0 6px; } QHeaderView::section { padding: 4px 9px; }"
+        )
         self.setEditTriggers(Table.EditTrigger.NoEditTriggers)
         self.horizontalHeader().setMinimumSectionSize(64)
 

@@ -1,31 +1,23 @@
-"""The ledger table: its widths, its marks, and keeping the operator's place as it changes."""
+"""The ledger table: its widths, and keeping the operator's place as it changes."""
 
-from PySide6.QtCore import QItemSelection, QModelIndex, QRect, Qt, Signal
-from PySide6.QtGui import QColor, QPainter, QPixmap, QResizeEvent
-from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import QItemSelection, QModelIndex, Qt, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QHeaderView
 
-from turtlebox.console.books.listing import Index
-from turtlebox.console.books.model import LEFT, Column, LedgerModel
-from turtlebox.console.books.wording import status_word
-from turtlebox.console.icons import icon
-from turtlebox.console.style import tones
-from turtlebox.console.widgets import Table
+from turtlebox.console.books.model import Column, LedgerModel
+from turtlebox.console.books.painted import MARK, PaintedTable
 from turtlebox.disk import resource
-from turtlebox.game.colours import Colour
-from turtlebox.game.order import Mode, Status
-from turtlebox.ledger.rows import OrderRow
+from turtlebox.game.order import Status
 from turtlebox.money import format_money
 from turtlebox.show.house import House
-from turtlebox.stage.turtles import turtle_pixmap
 from turtlebox.text import tr
 
 _PADDING = 10
-_MARK = 13
 _ROOMY = 640
 
 # Above the title, the sort arrow takes none of a narrow column's width.
 _ARROWS = """
-QHeaderView::section {{ padding: 7px 3px 3px; }}
+QHeaderView::section {{ padding: 7px 2px 3px; }}
 QHeaderView::up-arrow, QHeaderView::down-arrow {{
     subcontrol-origin: margin; subcontrol-position: top center; width: 10px; height: 10px;
 }}
@@ -34,21 +26,16 @@ QHeaderView::down-arrow {{ image: url("{icons}/down.svg"); }}
 """
 
 
-def turtle_icon(colour: Colour, size: int, ratio: float) -> QPixmap:
-    pixmap = QPixmap(turtle_pixmap(colour, round(size * ratio)))
-    pixmap.setDevicePixelRatio(ratio)
-    return pixmap
-
-
-class LedgerTable(Table):
+class LedgerTable(PaintedTable):
     chosen = Signal()  # `number` is different.
 
     def __init__(self, orders: LedgerModel) -> None:
-        super().__init__()
+        super().__init__(orders.cells)
         self.orders = orders
         self.number: int | None = None
         self._top: int | None = None
         self._steady = False  # While set, the selection is the model's doing, not the operator's.
+        self._asked = (orders.wanted, orders.sorting)  # Another search or sort starts at the top.
         self._digits = 0
         self.setObjectName("ledgerTable")
         # Connected ahead of the view's own slots, which move the selection.
@@ -58,11 +45,8 @@ class LedgerTable(Table):
         orders.modelReset.connect(self._regain_place)
         orders.rowsInserted.connect(self._inserted)
         orders.rowsRemoved.connect(self._removed)
-        self.setVerticalScrollMode(Table.ScrollMode.ScrollPerItem)
+        self.setVerticalScrollMode(PaintedTable.ScrollMode.ScrollPerItem)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
-        marks = _Marks(self)
-        self.setItemDelegateForColumn(Column.LUCKY, marks)
-        self.setItemDelegateForColumn(Column.STATUS, marks)
         header = self.horizontalHeader()
         header.setStyleSheet(_ARROWS.format(icons=resource("icons").as_posix()))
         header.setMinimumSectionSize(24)
@@ -79,7 +63,7 @@ class LedgerTable(Table):
         words = [*(status.label for status in Status), tr("On hold"), tr("Shipped")]
         samples = {
             Column.NUMBER: ["0" * self._digits],
-            Column.TIME: ["00-00 00:00" if roomy else "00-00"],
+            Column.TIME: ["00-00 00:00"] if roomy else ["00-00", "00:00"],
             Column.PACKS: ["0000"],
             Column.LUCKY: [],
             Column.AMOUNT: [format_money(99_900, show.settings.get(House).prices.currency)],
@@ -90,7 +74,7 @@ class LedgerTable(Table):
         measure = self.fontMetrics().horizontalAdvance
         for column, texts in samples.items():
             width = max(map(measure, [column.label, *texts])) + _PADDING * (2 if roomy else 1)
-            self.setColumnWidth(column, width + 2 * _MARK * (column is Column.STATUS))
+            self.setColumnWidth(column, width + 2 * MARK * (column is Column.STATUS))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
@@ -117,7 +101,9 @@ class LedgerTable(Table):
     def _regain_place(self) -> None:
         if (place := self.orders.place_of(self.number)) is not None:
             self.selectRow(place)
-        self._scroll(self.orders.place_of(self._top) or 0)
+        was, self._asked = self._asked, (self.orders.wanted, self.orders.sorting)
+        top = self.orders.place_of(self._top) if was == self._asked else None
+        self._scroll(top or 0)
         self._steady = False
         self._read_selection()
         self.fit_columns()
@@ -142,40 +128,3 @@ class LedgerTable(Table):
     def _scroll(self, top: int) -> None:
         self.updateGeometries()  # The scroll bar's range would otherwise follow later.
         self.verticalScrollBar().setValue(top)
-
-
-class _Marks(QStyledItemDelegate):
-    """The lucky colour as its turtle, and the status with an icon for real bags and refunds."""
-
-    def __init__(self, table: LedgerTable) -> None:
-        super().__init__(table)
-        self._table = table
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        table = self._table
-        listed = table.orders.listed(table.orders.number_at(index.row()))
-        if listed is None or (index.column() == Column.LUCKY and not listed.lucky):
-            super().paint(painter, option, index)
-            return
-        table.style().drawPrimitive(
-            QStyle.PrimitiveElement.PE_PanelItemViewItem, option, painter, table
-        )
-        area = option.rect
-        if index.column() == Column.STATUS:
-            self._paint_status(painter, area.adjusted(_PADDING // 2, 0, 0, 0), listed.row)
-        elif listed.lucky:
-            turtle = turtle_icon(listed.lucky, area.height() - 4, table.devicePixelRatioF())
-            table.style().drawItemPixmap(painter, area, Qt.AlignmentFlag.AlignCenter, turtle)
-
-    def _paint_status(self, painter: QPainter, area: QRect, row: OrderRow) -> None:
-        now, word = tones(), status_word(row)
-        inks = {Status.PLAYING: now.accent, Status.VOID: now.error, Status.WAITING: now.text}
-        painter.save()
-        painter.setPen(QColor(now.warning if row.held else inks.get(row.status, now.muted)))
-        painter.drawText(area, int(LEFT), word)
-        painter.restore()
-        x = area.left() + painter.fontMetrics().horizontalAdvance(word) + 3
-        for name, marked in (("hand", row.mode is Mode.MANUAL), ("refund", row.refunded)):
-            if marked:
-                icon(name).paint(painter, x, area.center().y() - _MARK // 2 + 1, _MARK, _MARK)
-                x += _MARK + 1

@@ -1,0 +1,56 @@
+import threading
+
+import pytest
+
+from tests.support import buy
+from turtlebox.ledger import shelf
+from turtlebox.ledger.shelf import Occasion, automatic_backups
+from turtlebox.show import backups
+from turtlebox.show.backups import AutoBackup
+
+
+@pytest.fixture
+def auto(show, monkeypatch):
+    monkeypatch.setattr(backups, "AFTER_START_MS", 0)
+    monkeypatch.setattr(backups, "OF_PLAY_MS", 20)
+    auto = AutoBackup(show)
+    yield auto
+    auto.deleteLater()
+
+
+def shelved(show):
+    return [(occasion, backup.orders) for occasion, backup in automatic_backups(show.folder)][::-1]
+
+
+def test_at_start_during_play_and_at_the_end_but_not_while_idle(qtbot, show, auto):
+    assert not shelved(show)
+    qtbot.waitSignal(auto.made).wait()
+    with qtbot.assertNotEmitted(auto.made, wait=100):
+        pass
+    with qtbot.waitSignal(auto.made):
+        buy(show)
+    with qtbot.waitSignal(auto.made):
+        show.end_stream()
+    assert shelved(show) == [(Occasion.START, 0), (Occasion.PLAY, 1), (Occasion.STREAM_END, 1)]
+
+
+def test_play_goes_on_during_a_backup_and_a_stream_end_is_not_lost(qtbot, show, auto, monkeypatch):
+    begun, go, back_up = threading.Event(), threading.Event(), shelf.back_up
+    monkeypatch.setattr(
+        shelf, "back_up", lambda *args: (begun.set(), go.wait(5), back_up(*args))[2]
+    )
+    qtbot.waitUntil(begun.is_set)
+    buy(show)
+    show.end_stream()
+    qtbot.wait(60)
+    go.set()
+    qtbot.waitUntil(lambda: (Occasion.STREAM_END, 1) in shelved(show))
+
+
+def test_a_failure_reaches_the_operator(qtbot, show, monkeypatch):
+    monkeypatch.setattr(backups, "AFTER_START_MS", 0)
+    show.folder.backups.write_text("in the way")
+    with qtbot.waitSignal(show.troubled) as told:
+        AutoBackup(show).setParent(show)
+    assert "automatic backup failed" in told.args[0]
+    assert "a file stands where a folder is needed" in told.args[0]

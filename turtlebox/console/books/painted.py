@@ -1,0 +1,83 @@
+"""A table that paints its own rows.
+
+Qt asks a model seven questions for each cell that it paints. Answered in Python, one repaint of
+the ledger would cost the stage a frame.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+
+from turtlebox.console.icons import icon
+from turtlebox.console.style import tones
+from turtlebox.console.widgets import Table
+from turtlebox.game.colours import Colour
+from turtlebox.stage.turtles import turtle_pixmap
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+MARK = 13
+
+_INSET = 4
+
+
+class Cell(NamedTuple):
+    """A `turtle` stands before the text, and the icons named by `marks` after it."""
+
+    text: str
+    ink: str
+    align: Qt.AlignmentFlag = LEFT
+    turtle: Colour | None = None
+    marks: tuple[str, ...] = ()
+
+
+class PaintedTable(Table):
+    """`cells` gives a row's cells. The model still serves tooltips and screen readers."""
+
+    def __init__(self, cells: Callable[[int], Sequence[Cell]]) -> None:
+        super().__init__()
+        self._cells = cells
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        count = self.model().rowCount()
+        if not count:
+            super().paintEvent(event)
+            return
+        first, last = (self.rowAt(y) for y in (event.rect().top(), event.rect().bottom()))
+        if first < 0:
+            return
+        columns = [
+            (self.columnViewportPosition(column) + _INSET, self.columnWidth(column) - 2 * _INSET)
+            for column in range(self.model().columnCount())
+        ]
+        selected = {span.top() for span in self.selectionModel().selection().toList()}
+        now, height = tones(), self.rowHeight(first)
+        with QPainter(self.viewport()) as painter:
+            for place in range(first, count if last < 0 else last + 1):
+                top = self.rowViewportPosition(place)
+                if place in selected or place % 2:
+                    ground = now.accent_soft if place in selected else now.stripe
+                    painter.fillRect(0, top, self.width(), height, QColor(ground))
+                for (left, width), cell in zip(columns, self._cells(place), strict=False):
+                    if width > 0:
+                        self._paint_cell(painter, QRect(left, top, width, height), cell)
+
+    def _paint_cell(self, painter: QPainter, area: QRect, cell: Cell) -> None:
+        if cell.turtle:
+            size, ratio = area.height() - 4, self.devicePixelRatioF()
+            turtle = turtle_pixmap(cell.turtle, round(size * ratio))
+            left = area.left() if cell.text else area.center().x() - size // 2 + 1
+            painter.drawPixmap(left, area.top() + 2, size, size, turtle)
+            area.setLeft(left + size + _INSET)
+        if cell.text:
+            text = painter.fontMetrics().elidedText(
+                cell.text, Qt.TextElideMode.ElideRight, area.width()
+            )
+            painter.setPen(QColor(cell.ink))
+            left = painter.drawText(area, cell.align, text).right() + _INSET
+            for index, name in enumerate(cell.marks):
+                top = area.center().y() - MARK // 2 + 1
+                icon(name).paint(painter, left + index * (MARK + 1), top, MARK, MARK)
