@@ -16,7 +16,7 @@ from turtlebox.stage.look import Look
 from turtlebox.stage.themes import theme_of
 
 # However fast purchases come, they cause no more than one state in this time.
-_REST_MS = 50
+_REST_MS = 100
 _BEATS_A_MESSAGE = 200
 _PAINTS = ("panel", "edge", "well", "ink", "soft_ink", "accent", "plate", "outline")
 
