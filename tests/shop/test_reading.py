@@ -160,6 +160,22 @@ def test_xml_as_other_programs_write_it(show):
     assert queued(preview(show, data)) == [("", "A&B", 7, None, 1393)]
 
 
+def test_a_wide_workbook_reads_like_its_csv(show):
+    def wide(cells, filler):
+        return [each for cell in cells for each in (*[filler] * 3, cell)]
+
+    values = ((DOUYIN | {"子订单编号": f"{REF}{at}"}).values() for at in range(150))
+    rows = [["", "导出"], wide(DOUYIN, "其他"), *(wide(each, "<c>") for each in values)]
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(inline := io.BytesIO())
+    expected = preview(show, as_csv(rows))
+    assert len(queued(expected)) == 150
+    for data in (as_xlsx(S=rows), inline.getvalue()):
+        assert read_table(data, {}).records == expected.table.records
+
+
 def test_a_ref_that_a_spreadsheet_took_for_a_number(show):
     rows = [list(DOUYIN), *([ref, *list(DOUYIN.values())[1:]] for ref in (int(REF), 123456789012))]
     assert outcomes(preview(show, as_xlsx(S=rows))) == ["REVIEW ROUNDED", "QUEUE"]

@@ -39,6 +39,8 @@ def clean(cell: str) -> str:
 
 
 def read_ref(cell: str) -> str:
+    if cell.isascii() and cell.isalnum():
+        return cell
     ref = unicodedata.normalize("NFKC", cell).lstrip("'`‘’").strip()
     if _NUMBER_AS_REF.fullmatch(ref):
         return ref.partition(".")[0].replace(",", "")

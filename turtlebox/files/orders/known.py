@@ -50,6 +50,11 @@ class Known:
         self._imported = ("shop:",) if from_shop else ("shop:", "list:", "row:")
         self._by_tail: dict[str, list[tuple[str, Entered]]] = defaultdict(list)
         self._from_shops: dict[str, list[Entered]] = defaultdict(list)
+        # Most rows are new, and these two sets say so without a query for each.
+        sources = ledger.query("SELECT source FROM orders WHERE source != ''")
+        self._identities = {source.rpartition(":")[0] for (source,) in sources}
+        refs = ledger.query("SELECT ref FROM orders WHERE ref != '' AND source NOT LIKE 'shop:%'")
+        self._refs = {ref for (ref,) in refs}
         for order in self._orders("WHERE stream >= ?", self._first_stream()):
             if order.source.startswith("shop:") and not from_shop:
                 self._from_shops[order.ref[-_FEWEST_DIGITS:]].append(order)
@@ -58,11 +63,15 @@ class Known:
 
     def imported(self, identity: str) -> Entered | None:
         """The latest order that was made of a row, or linked to it."""
+        if identity not in self._identities:
+            return None
         found = self._orders("WHERE source > ? AND source < ?", identity, f"{identity};")
         return max(found, default=None)
 
     def typed(self, ref: str, packs: int | None) -> list[Entered]:
         """Orders that the operator entered with this ref or its last digits, likeliest first."""
+        if ref not in self._refs and ref[-_FEWEST_DIGITS:] not in self._by_tail:
+            return []
         found = {
             order
             for digits, order in self._by_tail.get(ref[-_FEWEST_DIGITS:], ())

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
-from itertools import islice
+from itertools import dropwhile, islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -118,6 +118,9 @@ def read_table(
         readings = [_Reading(partial(book.rows, part), name) for name, part in book.sheets]
         found, others = _find(readings, chosen, sheet, progress)
         too_long = book.lengths[found.reading.sheet] > limits.MAX_ROWS + found.above
+        # Most of a shop's columns are of no use. The first may mark a row of totals.
+        needed = {0, *found.header.columns.values()} if found.header.layout.name else ()
+        rows = book.rows(dict(book.sheets)[found.reading.sheet], progress, needed)
     elif len(content) > limits.MAX_BYTES:
         raise BadInputError(tr("The pasted text is too long."))
     else:
@@ -125,7 +128,8 @@ def read_table(
         found, others = _find(readings, chosen, "", progress)
         most = limits.MAX_ROWS + found.above
         too_long = is_longer(content, found.reading.separator, most, progress)
-    records = [] if too_long else list(islice(_records(found, progress), limits.MAX_ROWS + 1))
+        rows = found.reading.rows(progress)
+    records = [] if too_long else list(islice(_records(found, rows), limits.MAX_ROWS + 1))
     if too_long or len(records) > limits.MAX_ROWS:
         raise limits.too_many_rows()
     return Table(found.header, records, found.reading.sheet, others)
@@ -207,13 +211,14 @@ def _cell(cell: str) -> str:
     return clean(cell[:_LONGEST_CELL])
 
 
-def _records(found: _Found, progress: Progress) -> Iterator[Record]:
+def _records(found: _Found, rows: Rows) -> Iterator[Record]:
     # Equal cells come back as one string, which saves most of the time and the memory.
     cell = lru_cache(maxsize=4096)(_cell)
     columns = [found.header.columns.get(field, -1) for field in Field]
     width = max(at for at, name in enumerate(found.cells) if name) + 1
     names = [cell(found.cells[at]) if at >= 0 else "" for at in columns]
-    for number, row in islice(found.reading.rows(progress), found.above, None):
+    above = [number for number, _ in islice(found.reading.rows(no_progress), found.above)]
+    for number, row in dropwhile(lambda each: each[0] <= max(above, default=0), rows):
         first = next(filter(None, map(cell, row)), "")
         if not first:
             continue

@@ -10,9 +10,11 @@ import posixpath
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from functools import cache
+from itertools import islice, product
+from string import ascii_uppercase
 from xml.parsers import expat
 
 from turtlebox.errors import BadInputError
@@ -24,6 +26,7 @@ _CHUNK = 1 << 15
 _LONGEST_CELL = 32_767
 _ROW_END = re.compile(rb"</(?:\w+:)?row>")
 _VALUE_END = re.compile(rb"</(?<!></)(?:\w+:)?[vt]>")
+_UNPLACED = re.compile(rb'<c(?:[/>]| (?!r="))')
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _DAMAGE = (
     zipfile.BadZipFile,
@@ -66,10 +69,11 @@ class Workbook:
             for part in self._related(book, "sharedStrings").values():
                 self._read_strings(part)
 
-    def rows(self, part: str, progress: Progress) -> Rows:
-        sheet = _Sheet(self._strings)
+    def rows(self, part: str, progress: Progress, needed: Collection[int] = ()) -> Rows:
+        """With `needed` columns, the cells of all others may come back empty."""
+        sheet, thin = _Sheet(self._strings), _thinner(needed) if needed else bytes
         with _refusing_damage():
-            for share in self._parse(part, sheet.start, sheet.characters):
+            for share in self._parse(part, sheet.start, sheet.characters, thin):
                 progress(share)
                 yield from sheet.take()
             sheet.end_row()
@@ -119,7 +123,11 @@ class Workbook:
         return found
 
     def _parse(
-        self, part: str, start: _Start, characters: Callable[[str], None] | None
+        self,
+        part: str,
+        start: _Start,
+        characters: Callable[[str], None] | None,
+        thin: Callable[[bytes], bytes] = bytes,
     ) -> Iterator[float]:
         """Feeds a part to the handlers, and yields the share that is done after each chunk."""
         parser = expat.ParserCreate()
@@ -127,11 +135,12 @@ class Workbook:
         parser.StartElementHandler = start
         parser.CharacterDataHandler = characters
         parser.StartDoctypeDeclHandler = _refuse_doctype
-        size = self._zip.getinfo(part).file_size
+        size, fed = self._zip.getinfo(part).file_size, 0
         with self._zip.open(part) as file:
             while chunk := file.read(_CHUNK):
-                parser.Parse(chunk, False)
-                if file.tell() - parser.CurrentByteIndex > _CHUNK * 32:
+                parser.Parse(chunk := thin(chunk), False)
+                fed += len(chunk)
+                if fed - parser.CurrentByteIndex > _CHUNK * 32:
                     raise ValueError("a tag without end")
                 yield file.tell() / size
         parser.Parse(b"", True)
@@ -227,6 +236,20 @@ class _Sheet:
         if gap:
             self._cells += [""] * gap
         self._cells.append(text)
+
+
+def _thinner(needed: Collection[int]) -> Callable[[bytes], bytes]:
+    """Cuts other columns' cells out of the XML, which is far quicker than parsing them."""
+    letters = (
+        "".join(name) for size in (1, 2, 3) for name in product(ascii_uppercase, repeat=size)
+    )
+    kept = "|".join(
+        name for at, name in enumerate(islice(letters, max(needed) + 1)) if at in needed
+    )
+    cell = rf'<c r="(?!(?:{kept})\d)[^>]*+(?:(?<=/)>|>(?:<v>[^<]*+</v>|<is><t>[^<]*+</t></is>)</c>)'
+    unneeded = re.compile(f"(?:{cell})++".encode())
+    # A cell that does not name its place is found by counting those before it.
+    return lambda xml: xml if _UNPLACED.search(xml) else unneeded.sub(b"", xml)
 
 
 def _number(text: str) -> str:
