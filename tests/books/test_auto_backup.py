@@ -10,19 +10,21 @@ from turtlebox.show.backups import AutoBackup
 
 
 @pytest.fixture
-def auto(show, monkeypatch):
+def start(show, monkeypatch):
     monkeypatch.setattr(backups, "AFTER_START_MS", 0)
     monkeypatch.setattr(backups, "OF_PLAY_MS", 20)
-    auto = AutoBackup(show)
-    yield auto
-    auto.deleteLater()
+    started = []
+    yield lambda: started.append(AutoBackup(show)) or started[-1]
+    for auto in started:
+        auto.deleteLater()
 
 
 def shelved(show):
     return [(occasion, backup.orders) for occasion, backup in automatic_backups(show.folder)][::-1]
 
 
-def test_at_start_during_play_and_at_the_end_but_not_while_idle(qtbot, show, auto):
+def test_at_start_during_play_and_at_the_end_but_not_while_idle(qtbot, show, start):
+    auto = start()
     assert not shelved(show)
     qtbot.waitSignal(auto.made).wait()
     with qtbot.assertNotEmitted(auto.made, wait=100):
@@ -34,11 +36,12 @@ def test_at_start_during_play_and_at_the_end_but_not_while_idle(qtbot, show, aut
     assert shelved(show) == [(Occasion.START, 0), (Occasion.PLAY, 1), (Occasion.STREAM_END, 1)]
 
 
-def test_play_goes_on_during_a_backup_and_a_stream_end_is_not_lost(qtbot, show, auto, monkeypatch):
+def test_play_goes_on_during_a_backup_and_a_stream_end_is_not_lost(qtbot, show, start, monkeypatch):
     begun, go, back_up = threading.Event(), threading.Event(), shelf.back_up
     monkeypatch.setattr(
         shelf, "back_up", lambda *args: (begun.set(), go.wait(5), back_up(*args))[2]
     )
+    start()
     qtbot.waitUntil(begun.is_set)
     buy(show)
     show.end_stream()
@@ -47,10 +50,9 @@ def test_play_goes_on_during_a_backup_and_a_stream_end_is_not_lost(qtbot, show, 
     qtbot.waitUntil(lambda: (Occasion.STREAM_END, 1) in shelved(show))
 
 
-def test_a_failure_reaches_the_operator(qtbot, show, monkeypatch):
-    monkeypatch.setattr(backups, "AFTER_START_MS", 0)
+def test_a_failure_reaches_the_operator(qtbot, show, start):
     show.folder.backups.write_text("in the way")
     with qtbot.waitSignal(show.troubled) as told:
-        AutoBackup(show).setParent(show)
+        start()
     assert "automatic backup failed" in told.args[0]
     assert "a file stands where a folder is needed" in told.args[0]

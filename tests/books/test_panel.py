@@ -337,6 +337,21 @@ def test_a_purchase_or_a_pack_reads_no_list(year, show, panel):
     assert not [plan for plan in plans if plan.startswith("SCAN orders") and "queue" not in plan]
 
 
+def test_a_rush_of_orders_is_listed_at_once_and_painted_when_it_pauses(qtbot, show, panel):
+    qtbot.mouseMove(panel.heading)
+    for _ in range(20):
+        buy(show)
+    assert (len(numbers(panel)), panel.table.viewport().updatesEnabled()) == (20, False)
+    qtbot.waitUntil(panel.table.viewport().updatesEnabled)
+
+
+def test_a_long_amount_widens_its_column(qtbot, show, panel):
+    buy(show, amount=12_345_678)
+    needed = panel.table.fontMetrics().horizontalAdvance("¥123,456.78")
+    assert panel.table.columnWidth(Column.AMOUNT) < needed
+    qtbot.waitUntil(lambda: panel.table.columnWidth(Column.AMOUNT) > needed)
+
+
 def test_hidden_money_shows_nowhere(night, show, panel):
     panel.table.sortByColumn(Column.AMOUNT, DOWN)
     assert "¥" in everything(panel)
@@ -367,6 +382,7 @@ def test_a_damaged_order_is_reported_and_the_rest_still_listed(qtbot, night, sho
     alter(night, "UPDATE entries SET json = 'x' WHERE number = 2 AND step = 3")
     told = []
     show.troubled.connect(told.append)
+    show.move(5, 0)
     buy(show)
     assert [line[Column.BUYER] for line in cells(panel.table)][2:5] == ["阿杰", None, "MOMO"]
     panel.table.selectRow(4)

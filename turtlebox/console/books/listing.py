@@ -3,7 +3,6 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Signal
@@ -19,6 +18,7 @@ from turtlebox.show.show import Show
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()
 PAGE = 200
+_MOST_READ = 500
 
 
 class Listed(NamedTuple):
@@ -49,7 +49,7 @@ class Listing(QAbstractTableModel):
         self._keys: list[Key] = []
         self._edge: Key | None = None  # The last key read, or None if there are no more.
         self._veil: _Veil | None = None
-        self._read = lru_cache(maxsize=PAGE)(self._read_row)
+        self._read: dict[int, Listed | None] = {}
         self._tally = Tally(show, self)
         self._tally.counted.connect(self.totals_changed)
         self._reload()
@@ -81,7 +81,11 @@ class Listing(QAbstractTableModel):
 
     def listed(self, number: int) -> Listed | None:
         """An order as it has been shown, or None if it cannot be read."""
-        found = self._read(number)
+        if number not in self._read:
+            if len(self._read) >= _MOST_READ:
+                self._read.clear()
+            self._read[number] = self._read_row(number)
+        found = self._read[number]
         if found and self._veil and self._veil.shown.number == number:
             return found._replace(row=self._veil.shown)
         return found
@@ -115,7 +119,7 @@ class Listing(QAbstractTableModel):
         return None
 
     def _reordered(self) -> None:
-        self._read.cache_clear()
+        self._read.clear()
         self._reload(through=self._keys[-1] if self._keys else None)
 
     def _reload(self, *, recount: bool = True, through: Key | None = None) -> None:
@@ -163,7 +167,7 @@ class Listing(QAbstractTableModel):
         elif shown != row:
             self._unveil()
             self._veil = _Veil(row, shown)
-        self._read.cache_clear()
+        self._read.pop(row.number, None)
         self._change(was, shown)
 
     def _unveil(self) -> None:

@@ -1,6 +1,6 @@
 """The ledger table: its widths, and keeping the operator's place as it changes."""
 
-from PySide6.QtCore import QItemSelection, QModelIndex, Qt, Signal
+from PySide6.QtCore import QItemSelection, QModelIndex, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
@@ -12,12 +12,15 @@ from turtlebox.money import format_money
 from turtlebox.show.house import House
 from turtlebox.text import tr
 
-_PADDING = 10
+_PADDING = 11
 _ROOMY = 640
+_RUSH_ROWS = 5
+_RUSH_GAP_MS = 150
+_RUSH_REPAINT_MS = 2000
 
 # Above the title, the sort arrow takes none of a narrow column's width.
 _ARROWS = """
-QHeaderView::section {{ padding: 7px 2px 3px; }}
+QHeaderView::section {{ padding: 7px 4px 3px; }}
 QHeaderView::up-arrow, QHeaderView::down-arrow {{
     subcontrol-origin: margin; subcontrol-position: top center; width: 10px; height: 10px;
 }}
@@ -36,7 +39,7 @@ class LedgerTable(PaintedTable):
         self._top: int | None = None
         self._steady = False  # While set, the selection is the model's doing, not the operator's.
         self._asked = (orders.wanted, orders.sorting)  # Another search or sort starts at the top.
-        self._digits = 0
+        self._rush = _Rush(self)
         self.setObjectName("ledgerTable")
         # Connected ahead of the view's own slots, which move the selection.
         orders.modelAboutToBeReset.connect(self._note_place)
@@ -59,10 +62,9 @@ class LedgerTable(PaintedTable):
         """From samples, since measuring the contents would read every row."""
         show = self.orders.show
         self.orders.roomy = roomy = self.width() >= _ROOMY
-        self._digits = max(len(str(show.ledger.last_number)), 3)
         words = [*(status.label for status in Status), tr("On hold"), tr("Shipped")]
         samples = {
-            Column.NUMBER: ["0" * self._digits],
+            Column.NUMBER: ["000"],
             Column.TIME: ["00-00 00:00"] if roomy else ["00-00", "00:00"],
             Column.PACKS: ["0000"],
             Column.LUCKY: [],
@@ -78,6 +80,7 @@ class LedgerTable(PaintedTable):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
+        self._rush.end()
         if (self.width() >= _ROOMY) != self.orders.roomy:
             self.fit_columns()
 
@@ -106,7 +109,6 @@ class LedgerTable(PaintedTable):
         self._scroll(top or 0)
         self._steady = False
         self._read_selection()
-        self.fit_columns()
 
     def _drop_selection(self, _: QModelIndex, place: int) -> None:
         # Qt would select a neighbour, and the next command would meet the wrong order.
@@ -122,9 +124,43 @@ class LedgerTable(PaintedTable):
         top = self.verticalScrollBar().value()
         if top and first <= top:
             self._scroll(top + last - first + 1)
-        if len(str(self.orders.number_at(first))) > self._digits:
-            self.fit_columns()
+        if first == last:
+            self._rush.note()
 
     def _scroll(self, top: int) -> None:
         self.updateGeometries()  # The scroll bar's range would otherwise follow later.
         self.verticalScrollBar().setValue(top)
+
+
+class _Rush(QObject):
+    """While orders pour in, repaints the table only now and then, to leave the stage its frames.
+
+    The rows themselves are always up to date.
+    """
+
+    def __init__(self, table: LedgerTable) -> None:
+        super().__init__(table)
+        self._viewport = table.viewport()
+        self._rows = 0
+        self._gap = QTimer(self, singleShot=True, interval=_RUSH_GAP_MS)
+        self._gap.timeout.connect(self.end)
+        self._repaint = QTimer(self, singleShot=True, interval=_RUSH_REPAINT_MS)
+        self._repaint.timeout.connect(self._glance)
+
+    def note(self) -> None:
+        self._rows += 1
+        self._gap.start()
+        if self._viewport.underMouse():  # A click must meet the row that it sees.
+            self.end()
+        elif self._rows > _RUSH_ROWS and not self._repaint.isActive():
+            self._viewport.setUpdatesEnabled(False)
+            self._repaint.start()
+
+    def end(self) -> None:
+        self._rows = 0
+        self._repaint.stop()
+        self._viewport.setUpdatesEnabled(True)
+
+    def _glance(self) -> None:
+        self._viewport.setUpdatesEnabled(True)
+        self._viewport.repaint()
