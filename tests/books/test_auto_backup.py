@@ -2,6 +2,7 @@ import threading
 
 import pytest
 
+from tests.books.nights import alter
 from tests.support import buy
 from turtlebox.ledger import shelf
 from turtlebox.ledger.shelf import Occasion, automatic_backups
@@ -48,6 +49,14 @@ def test_play_goes_on_during_a_backup_and_a_stream_end_is_not_lost(qtbot, show, 
     qtbot.wait(60)
     go.set()
     qtbot.waitUntil(lambda: (Occasion.STREAM_END, 1) in shelved(show))
+
+
+def test_damage_found_by_a_backup_points_to_the_earlier_ones(qtbot, night, show, start):
+    alter(night, "DELETE FROM entries WHERE number = 5")
+    with qtbot.waitSignal(show.troubled) as told:
+        start()
+    assert "damaged" in told.args[0]
+    assert "Earlier backups" in told.args[0]
 
 
 def test_a_failure_reaches_the_operator(qtbot, show, start):

@@ -98,6 +98,11 @@ def test_a_damaged_file_is_exit_1_and_left_alone(night, capsys, at):
     assert night.ledger.read_bytes() == before
 
 
+def test_one_wrong_letter_in_the_schema_is_damage(night):
+    night.ledger.write_bytes(night.ledger.read_bytes().replace(b"json_valid", b"json_vadid"))
+    assert "by_first_source is missing or changed" in check_ledger(night).lines()[0]
+
+
 def test_an_emptied_file_is_not_sound(night):
     night.ledger.write_bytes(b"")
     assert main(["ledger", "check"]) == 1

@@ -2,6 +2,7 @@
 
 import errno
 import lzma
+import os
 import shutil
 import sqlite3
 import zipfile
@@ -144,7 +145,8 @@ def _copy_ledger(folder: DataFolder, path: Path, progress: Progress) -> int:
     """
     with (
         Ledger.read(folder) as live,
-        explained(path),
+        explained(folder.ledger),
+        _writing_copy(),
         closing(sqlite3.connect(path, isolation_level=None)) as db,
     ):
         db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
@@ -161,6 +163,22 @@ def _copy_ledger(folder: DataFolder, path: Path, progress: Progress) -> int:
         copy.value("PRAGMA journal_mode = DELETE")
         check_usable(copy, lambda _: progress(0.3))
         return copy.last_number
+
+
+@contextmanager
+def _writing_copy() -> Iterator[None]:
+    """A copy that cannot be written is the fault of the backup's disk, not of the ledger."""
+    causes = {
+        sqlite3.SQLITE_FULL: errno.ENOSPC,
+        sqlite3.SQLITE_IOERR_WRITE: errno.EIO,
+        sqlite3.SQLITE_CANTOPEN: errno.EACCES,
+    }
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if cause := causes.get(error.sqlite_errorcode):
+            raise OSError(cause, os.strerror(cause)) from error
+        raise
 
 
 def _other_files(folder: DataFolder) -> Iterator[tuple[str, bytes]]:

@@ -105,15 +105,15 @@ def check_file(ledger: Ledger, progress: Progress) -> None:
     """Pages, indexes, schema, streams and desk. Raises DamagedLedgerError."""
     if ledger.path.exists() and not ledger.path.stat().st_size:
         raise DamagedLedgerError(ledger.path, tr("the file is empty"))
-    verdict = _integrity(ledger, progress)
-    if verdict != "ok":
-        raise DamagedLedgerError(ledger.path, verdict.splitlines()[-1])
-    names = "SELECT name FROM sqlite_master"
+    schema = "SELECT name, sql FROM sqlite_master"
     with closing(sqlite3.connect(":memory:")) as fresh:
         fresh.executescript("".join(MIGRATIONS))
-        lacking = set(fresh.execute(names)) - set(ledger.query(names))
+        lacking = set(fresh.execute(schema)) - set(ledger.query(schema))
     if lacking:
-        raise DamagedLedgerError(ledger.path, tr("{name} is missing", name=min(lacking)[0]))
+        name = min(name for name, _ in lacking)
+        raise DamagedLedgerError(ledger.path, tr("{name} is missing or changed", name=name))
+    if (verdict := _integrity(ledger, progress)) != "ok":
+        raise DamagedLedgerError(ledger.path, verdict.splitlines()[-1])
     streams = [stream.number for stream in ledger.streams()]
     if not streams or streams != list(range(1, len(streams) + 1)):
         raise DamagedLedgerError(ledger.path, tr("a stream is missing"))

@@ -5,6 +5,8 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from turtlebox.disk import DataFolder
+from turtlebox.errors import StorageError
+from turtlebox.ledger.database import DamagedLedgerError
 from turtlebox.show.show import Show
 from turtlebox.show.task import Progress, Task
 from turtlebox.text import tr
@@ -76,4 +78,8 @@ def _work(folder: DataFolder, occasion: str, progress: Progress) -> object:
     # Imported here, so that start-up does not wait for zipfile and its kin.
     from turtlebox.ledger.shelf import Occasion, back_up_automatically
 
-    return back_up_automatically(folder, Occasion(occasion), progress)
+    try:
+        return back_up_automatically(folder, Occasion(occasion), progress)
+    except DamagedLedgerError as error:  # For a large ledger, this is the first news of it.
+        advice = tr("Earlier backups are under File, Backup and restore.")
+        raise StorageError(f"{error} {advice}") from error
