@@ -1,10 +1,11 @@
 import shutil
 import subprocess
+import sys
 
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
-from PySide6.QtPrintSupport import QPrinter
+from PySide6.QtPrintSupport import QPrintDialog, QPrinter
 from PySide6.QtWidgets import QMessageBox
 
 from tests.shop.files import FILES, RECIPIENT, REF, as_xlsx, douyin, take
@@ -263,6 +264,15 @@ def test_an_order_joins_the_list_once_the_stage_has_shown_it(packing, show, idle
     settle(show)
     idle(packing.loading)
     assert cells(packing.table)[-1][0] == "Late"
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the system's own dialog waits")
+def test_print_asks_for_a_printer_and_cancel_prints_nothing(packing):
+    packing.print_button.click()
+    chooser = packing.findChild(QPrintDialog)
+    assert chooser.isVisible()
+    chooser.reject()
+    assert not packing.work.busy
 
 
 def test_the_pdf_and_the_printer_get_every_unshipped_ref(packing, show, idle, tmp_path):

@@ -65,6 +65,8 @@ def test_wishes_follow_the_rules_in_force():
         "不要红色，张三丰，13912345678，幸福路88号",
         "不要红色 张三丰 139 1234 5678 幸福路88号",
         "张三丰１３９１２３４５６７８不要红色地址改幸福路88号",
+        "不要红色 张三丰",
+        "张三丰，不要红色！",
         "不要红色。收件人改成张三丰",
         "身份证11010519491231002X；不要红色",
     ],
@@ -73,6 +75,11 @@ def test_the_note_that_is_kept_has_the_wish_and_nothing_of_the_recipient(note):
     kept = WISHES.excerpt(note)
     assert "不要红色" in kept.replace(" ", "")
     assert not any(part in kept for part in ("张", "139", "１３９", "幸福", "88", "1101"))
+
+
+def test_a_note_that_is_all_about_the_wish_is_kept_whole():
+    for note in ("不要红色，要蓝色！", "红 蓝", "anything but red, or blue", "红色，不要", "reed"):
+        assert WISHES.excerpt(note) == note
 
 
 def test_the_packs_in_a_spec():

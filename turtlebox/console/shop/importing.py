@@ -84,6 +84,7 @@ class ImportDialog(Dialog):
         self.action_button.setDefault(False)
         self.setAcceptDrops(True)
         self.resize(1040, 620)
+        self.choose.setFocus()
         self._present(None)
 
     def load_file(self, path: Path) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPagedPaintDevice
-from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QWidget
 
 from turtlebox.console.shop import parcels, printing
 from turtlebox.console.shop.lists import ListTable
@@ -88,6 +88,7 @@ class PackingDialog(Dialog):
         show.recorded.connect(self._recorded)
         show.changed.connect(self._catch_up)
         self.resize(1200, 640)
+        self.table.setFocus()
         self.reload()
 
     def reload(self) -> None:
@@ -245,9 +246,9 @@ class PackingDialog(Dialog):
         printing.set_page(printer)
         chooser = QPrintDialog(printer, self)
         chooser.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)
-        chooser.accepted.connect(lambda: self.print_on(printer))
+        chooser.finished.connect(lambda accepted: accepted and self.print_on(printer))
         chooser.finished.connect(chooser.deleteLater)
-        chooser.open()  # type: ignore[call-arg]  # The stub hides QDialog's own.
+        QDialog.open(chooser)  # In PySide, QPrintDialog's own `open` hides this one.
 
 
 def _file_name(ending: str) -> str:

@@ -42,6 +42,7 @@ _AFTER = re.compile(
 )
 _SURELY = re.compile(r"色|乌龟|小?龟")
 _CLAUSE = re.compile(r"[,;。!?]|\.(?!\d)")
+_PART = re.compile(r"[,;!?，；。！？]+\s*(?=.)|(?<=[一-鿿])\s+|\s+(?=[一-鿿])")
 _PRIVATE = re.compile(
     r"\+?\d(?:[\s*-]*\d){4,}x?|\S+@\S+"
     r"|地址|收[件货]|寄[到给往]|送到|发到|电话|手机|姓名|我叫|身份证|联系|先生|女士|小姐"
@@ -115,18 +116,19 @@ class Wishes:
 
     def excerpt(self, note: str) -> str:
         """What a note says about the wish. Notes also carry names, phones and addresses."""
-        clauses = re.split(r"(?<=[,;!?，；。！？])", note)
-        if not any(_PRIVATE.search(fold(clause)) for clause in clauses):
+        parts = _PART.split(note)
+        private = any(_PRIVATE.search(fold(part)) for part in parts)
+        wishing = [part for part in parts if self._is_about_wish(fold(part))]
+        if not private and len(parts) in (1, len(wishing)):
             return note[:_LONGEST_NOTE]
         words = re.compile(
             rf"(?:{_REFUSAL})[要想喜欢了]*|(?:{_WISHING})色?|{self._run.pattern}色?|或者?|还是|\bor\b"
         )
-        kept = [
-            " ".join(words.findall(text)) if _PRIVATE.search(text) or " " in text else text
-            for clause in clauses
-            if self._colours(text := fold(clause).rstrip(",;。")) or _WISH.search(text)
-        ]
-        return " … ".join([*kept, ""]).strip()[:_LONGEST_NOTE] or "…"
+        kept = [" ".join(words.findall(fold(part))) if private else part for part in wishing]
+        return " ".join([*kept, "…"])[:_LONGEST_NOTE]
+
+    def _is_about_wish(self, text: str) -> bool:
+        return bool(self._colours(text) or _WISH.search(text) or _BARE_REFUSAL.fullmatch(text))
 
     def _colours(self, clause: str) -> list[str | None]:
         colours = []
