@@ -73,7 +73,7 @@ def test_wishes_follow_the_rules_in_force():
 )
 def test_the_note_that_is_kept_has_the_wish_and_nothing_of_the_recipient(note):
     kept = WISHES.excerpt(note)
-    assert "不要红色" in kept.replace(" ", "")
+    assert "不要红色" in kept
     assert not any(part in kept for part in ("张", "139", "１３９", "幸福", "88", "1101"))
 
 

@@ -246,7 +246,7 @@ class PackingDialog(Dialog):
         printing.set_page(printer)
         chooser = QPrintDialog(printer, self)
         chooser.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)
-        chooser.finished.connect(lambda accepted: accepted and self.print_on(printer))
+        chooser.finished.connect(lambda accepted: self.print_on(printer) if accepted else None)
         chooser.finished.connect(chooser.deleteLater)
         QDialog.open(chooser)  # In PySide, QPrintDialog's own `open` hides this one.
 

@@ -124,8 +124,10 @@ class Wishes:
         words = re.compile(
             rf"(?:{_REFUSAL})[要想喜欢了]*|(?:{_WISHING})色?|{self._run.pattern}色?|或者?|还是|\bor\b"
         )
-        kept = [" ".join(words.findall(fold(part))) if private else part for part in wishing]
-        return " ".join([*kept, "…"])[:_LONGEST_NOTE]
+        if private:
+            found = ((words.findall(fold(part)), " " * part.isascii()) for part in wishing)
+            wishing = [gap.join(each) for each, gap in found]
+        return " ".join([*wishing, "…"])[:_LONGEST_NOTE]
 
     def _is_about_wish(self, text: str) -> bool:
         return bool(self._colours(text) or _WISH.search(text) or _BARE_REFUSAL.fullmatch(text))
