@@ -131,7 +131,7 @@ class Sounds(QObject):
         except ImportError as error:
             _log.info("No sound: %s", error)
             return None
-        self._opened = Speaker((file for files in takes().values() for file in files), self)
+        self._opened = Speaker(self)
         self._opened.outputs_changed.connect(self.outputs_changed)
         self._opened.use(self.settings.get(Audio).output)
         return self._opened

@@ -1,15 +1,27 @@
-"""Plays sound files on an output device. Importing this fails without an audio library."""
+"""Mixes sound files onto an output device. Importing this fails without an audio library.
 
-from collections.abc import Iterable
+It does not use QSoundEffect, which in Qt 6.12 can destroy a finished sound on the audio thread.
+That leaves the event loop spinning for good.
+"""
+
+import time
+import wave
+from functools import cache
 from pathlib import Path
 
-from PySide6.QtCore import QObject, QUrl, Signal
-from PySide6.QtMultimedia import QAudioDevice, QMediaDevices, QSoundEffect
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QIODevice, QObject, Qt, QTimer, Signal
+from PySide6.QtMultimedia import QAudioDevice, QAudioFormat, QAudioSink, QMediaDevices
 
 from turtlebox.stage.hush import hushed
 
-# Restarting an effect in mid-ring would click, so a second copy rings over the first.
-_COPIES = 2
+_RATE = 48_000
+_WIDTH = 2
+# Longer outlasts a slower frame, but delays a sound that starts over another.
+_AHEAD_SECONDS = 0.1
+_FEED_MS = 10
+_STUCK_SECONDS = 3.0
 
 
 class Speaker(QObject):
@@ -17,12 +29,16 @@ class Speaker(QObject):
 
     outputs_changed = Signal()
 
-    def __init__(self, files: Iterable[Path], parent: QObject) -> None:
+    def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
-        self._files = tuple(files)
         self._chosen: str | None = None
         self._in_use = ""
-        self._effects: dict[Path, list[QSoundEffect]] = {}
+        self._sink: QAudioSink | None = None
+        self._stream: QIODevice | None = None
+        self._mix = np.zeros(0, np.float32)  # What the device has not been given yet.
+        self._fed_at = 0.0
+        self._feeder = QTimer(self, interval=_FEED_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._feeder.timeout.connect(self._feed)
         with hushed():
             self._devices = QMediaDevices(self)
             self._devices.audioOutputsChanged.connect(self._replug)
@@ -33,45 +49,73 @@ class Speaker(QObject):
             return {_id(device): device.description() for device in QMediaDevices.audioOutputs()}
 
     def use(self, output: str | None) -> None:
-        """Load the files for the device with this id, or with None for the default."""
+        """Open the device with this id, or with None the default."""
         self._chosen = output
         with hushed():
             found = (each for each in QMediaDevices.audioOutputs() if _id(each) == output)
             device = next(found, QMediaDevices.defaultAudioOutput())
-            if _id(device) != self._in_use:
-                self.close()
-                self._in_use = _id(device)
-                if not device.isNull():
-                    self._effects = {file: self._load(file, device) for file in self._files}
+        if _id(device) != self._in_use:
+            self.close()
+            self._in_use = _id(device)
+            if not device.isNull():
+                self._open(device)
 
     def play(self, file: Path, gain: float) -> None:
-        for effect in self._effects.get(file, ()):
-            if effect.status() is not QSoundEffect.Status.Error and not effect.isPlaying():
-                effect.setVolume(gain)
-                with hushed():
-                    effect.play()
-                return
+        if self._stream is None:
+            return
+        sound = _samples(file)
+        self._mix = np.pad(self._mix, (0, max(0, len(sound) - len(self._mix))))
+        self._mix[: len(sound)] += sound * gain
+        if not self._feeder.isActive():
+            self._fed_at = time.monotonic()
+            self._feeder.start()
+        self._feed()
 
     def stop(self) -> None:
-        for copies in self._effects.values():
-            for effect in copies:
-                effect.stop()
+        self._feeder.stop()
+        self._mix = np.zeros(0, np.float32)
 
     def close(self) -> None:
         """Let go of the device."""
         self.stop()
-        self._effects, self._in_use = {}, ""
+        if self._sink:
+            with hushed():
+                self._sink.reset()
+        self._stream, self._sink, self._in_use = None, None, ""
 
-    def _load(self, file: Path, device: QAudioDevice) -> list[QSoundEffect]:
-        copies = [QSoundEffect(device) for _ in range(_COPIES)]
-        for effect in copies:
-            effect.setSource(QUrl.fromLocalFile(file))
-        return copies
+    def _open(self, device: QAudioDevice) -> None:
+        form = QAudioFormat()
+        form.setSampleRate(_RATE)
+        form.setChannelCount(1)
+        form.setSampleFormat(QAudioFormat.SampleFormat.Int16)
+        with hushed():
+            self._sink = QAudioSink(device, form)
+            self._sink.setBufferSize(round(_AHEAD_SECONDS * _RATE) * _WIDTH)
+            self._stream = self._sink.start()
+
+    def _feed(self) -> None:
+        assert self._sink is not None
+        assert self._stream is not None
+        # A sink that has failed has no room, so its stream, which may be gone, is not touched.
+        if room := self._sink.bytesFree() // _WIDTH:
+            part = self._mix[:room].clip(-32768, 32767).astype(np.int16)
+            self._mix = self._mix[max(0, self._stream.write(part.tobytes())) // _WIDTH :]
+            self._fed_at = time.monotonic()
+        if not len(self._mix):
+            self.stop()
+        elif time.monotonic() - self._fed_at > _STUCK_SECONDS:
+            self._replug()
 
     def _replug(self) -> None:
-        self.close()  # A device that is back under the same id needs new streams too.
+        self.close()  # A device that is back under the same id needs a new stream too.
         self.use(self._chosen)
         self.outputs_changed.emit()
+
+
+@cache
+def _samples(file: Path) -> NDArray[np.int16]:
+    with wave.open(str(file)) as sound:
+        return np.frombuffer(sound.readframes(sound.getnframes()), "<i2")
 
 
 def _id(device: QAudioDevice) -> str:

@@ -19,7 +19,7 @@ _LOCALES: dict[Language, str] = {"en": "en_US", "zh": "zh_CN"}
 _COMMON = (AwardKind.LUCKY, AwardKind.PAIR)
 _STALE_SECONDS = 1.0
 _BRISK = 0.2
-_HEADROOM = 0.6  # A voice at full volume would clip over the effects.
+_HEADROOM = 0.4  # A voice at full volume would clip over the effects.
 
 _log = logging.getLogger(__name__)
 
