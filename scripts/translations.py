@@ -70,7 +70,9 @@ def faults() -> list[str]:
 def main() -> int:
     lrelease = Path(sysconfig.get_path("scripts")) / "pyside6-lrelease"
     sources = sorted(CATALOGUES.glob("*.po"))
-    subprocess.run([lrelease, "-silent", *sources, "-qm", COMPILED], check=True)
+    draft = COMPILED.with_suffix(".part")  # A running app has the old file mapped.
+    subprocess.run([lrelease, "-silent", *sources, "-qm", draft], check=True)
+    draft.replace(COMPILED)
     found = faults()
     print("\n".join(found) or "Every text is translated.")
     return bool(found)

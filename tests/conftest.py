@@ -1,3 +1,4 @@
+import gc
 import os
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
@@ -7,6 +8,7 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 
 from tests.support import Clock
+from turtlebox.cli.collector import collect_what_is_due
 from turtlebox.disk import DataFolder
 from turtlebox.language import set_language
 from turtlebox.show.show import open_show
@@ -28,6 +30,13 @@ def _english_and_no_real_data(monkeypatch, tmp_path):
     monkeypatch.delenv("TURTLEBOX_TOKEN", raising=False)
     yield
     set_language("en")
+
+
+@pytest.fixture(autouse=True)
+def _collecting_as_the_app_does():
+    gc.disable()
+    yield
+    collect_what_is_due()
 
 
 @pytest.fixture

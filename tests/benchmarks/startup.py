@@ -20,7 +20,7 @@ REPORTING = """
 import os
 from PySide6.QtWidgets import QApplication
 def report(*_):
-    while not any(w.isVisible() and w.windowHandle().isExposed() for w in QApplication.topLevelWidgets()):
+    while not any(window.isExposed() for window in QApplication.topLevelWindows()):
         QApplication.processEvents()
     QApplication.processEvents()
     print(flush=True)
@@ -77,7 +77,8 @@ def main():
             runs = [(first_window(BARE), first_window(OURS, *words)) for _ in range(9)]
         bare, ours = map(statistics.median, zip(*runs, strict=True))
         print(
-            f"First window ({language}): {ours:.2f} s, bare Qt {bare:.2f} s: {ours / bare:.1f} times (target: 3)"
+            f"First window ({language}): {ours:.2f} s, bare Qt {bare:.2f} s:"
+            f" {ours / bare:.1f} times (target: 3)"
         )
         missed |= ours > 3 * bare
     with tempfile.TemporaryDirectory() as scratch:

@@ -9,7 +9,10 @@ from turtlebox.show.house import Habits, House
 def test_the_folded_fields(console):
     type_text("Ann")
     click(console, console.buy.more)
-    type_text("good luck\t6917926768823643751\t9,50")
+    for text in ("good luck", "6917926768823643751", "9,50"):
+        type_text(text)
+        press(Key.Key_Tab)
+    console.buy.price.setFocus()
     press(Key.Key_Return)
     order = console.studio.show.ledger.order(1)
     assert (order.phrase, order.ref, order.amount) == ("good luck", "6917926768823643751", 950)

@@ -2,7 +2,8 @@
 
 It needs a small file system of its own. On Linux:
 
-    unshare -rm sh -c 'mount -t tmpfs -o size=4m none /mnt && python -m tests.endurance.full_disk /mnt'
+    unshare -rm sh -c 'mount -t tmpfs -o size=4m none /mnt &&
+        python -m tests.endurance.full_disk /mnt'
 """
 
 import os

@@ -24,7 +24,7 @@ def stored_state(folder):
 
 
 def kill_once(folder, *, draws, then_seconds):
-    """Lets the app show `draws` turtles and run on a little, and kills it. Returns what it showed."""
+    """Kills the app a little after it has shown `draws` turtles. Returns all that it showed."""
     expected = stored_state(folder)
     command = [sys.executable, "-m", "tests.endurance.witness", str(folder.path)]
     environment = os.environ | {"QT_QPA_PLATFORM": "offscreen"}

@@ -1,5 +1,6 @@
 """Random clicks and keys in every window: python -m tests.endurance.monkey [STEPS [SEED]]"""
 
+import faulthandler
 import os
 import random
 import sys
@@ -42,6 +43,7 @@ CONTROLS = (
     StageView,
 )
 KEYS = "Space Space Space F A P S S N N B Backspace Return Return Escape Tab Down Up 1 2 3 0 Equal"
+STUCK_SECONDS = 30
 WORDS = ["Ann", "<b>x</b>", "=1+1", "5", "19.9", "-1", "1e9", "{0}", "%s'", " ", "x" * 70]
 
 
@@ -126,12 +128,14 @@ def main(steps=10_000, seed=1):
         with open_app(qt, DataFolder.choose(scratch), clock=Clock()) as console:
             show, monkey = console.studio.show, Monkey(console, random.Random(seed))
             for _ in range(steps):
+                faulthandler.dump_traceback_later(STUCK_SECONDS, exit=True)
                 monkey.step()
                 show.clock.now += monkey.chance.expovariate(5)
                 show.tick()
                 qt.processEvents()
                 qt.sendPostedEvents(None, QEvent.Type.DeferredDelete)
             orders, packs = next(show.ledger.query("SELECT count(*), sum(opened) FROM orders"))
+        faulthandler.cancel_dump_traceback_later()
         outside.timer.stop()
         check = turtlebox("--data", scratch, "ledger", "check")
     print(*dict.fromkeys(errors), sep="\n", end="")

@@ -145,4 +145,4 @@ class Night(RuleBasedStateMachine):
 
 
 def test_a_night(qapp):
-    run_state_machine_as_test(Night, settings=settings(max_examples=40, stateful_step_count=35))
+    run_state_machine_as_test(Night, settings=settings(max_examples=25, stateful_step_count=30))

@@ -330,3 +330,11 @@ def test_with_real_bags_on_nothing_starts_a_simulated_order(show):
         with pytest.raises(NotNowError, match=r"[Rr]eal bags"):
             command()
     assert (show.order.mode, show.live.seal) == (None, None)
+
+
+@pytest.mark.parametrize("rules", [Rules(rewards=Rewards(pair=2)), Rules(colours=())])
+def test_rules_edited_into_the_settings_are_checked_before_a_sale(show, rules):
+    show.settings.update(House, rules=rules)
+    with pytest.raises(BadInputError):
+        buy(show)
+    assert show.ledger.last_number == 0

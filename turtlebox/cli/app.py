@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing, contextmanager
 from PySide6.QtCore import QCoreApplication, QEvent, QObject
 from PySide6.QtWidgets import QApplication
 
+from turtlebox.cli.collector import collecting_on_this_thread
 from turtlebox.console.layout import Layout
 from turtlebox.console.studio import Studio
 from turtlebox.console.style import apply_style
@@ -33,6 +34,7 @@ def open_app(
 ) -> Iterator[Console]:
     """Yields the console, on screen. Raises FolderInUseError or StorageError."""
     with ExitStack() as stack:
+        stack.enter_context(collecting_on_this_thread())
         show = stack.enter_context(open_show(folder, GridHandler.instance(), clock))
         stack.callback(QCoreApplication.sendPostedEvents, None, QEvent.Type.DeferredDelete)
         apply_style(qt, show.settings.get(Layout).scheme)
@@ -47,6 +49,7 @@ def open_app(
         helper: QObject = Demo(show) if demo else AutoBackup(show)
         for part in (studio.stage_window, console, helper):
             stack.callback(part.deleteLater)
+        stack.callback(console.keys.close)
         console.show()
         studio.stage_window.restore()
         yield console

@@ -21,7 +21,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         # A Windows pipe or an old terminal cannot encode every name.
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")
+            unset = stream.encoding.lower() in ("ascii", "ansi_x3.4-1968")
+            stream.reconfigure(encoding="utf-8" if unset else None, errors="replace")
     try:
         # Help and refusals are translated, so the language is settled before the real parse.
         early, _ = Parser(prog="turtlebox").parse_known_args(

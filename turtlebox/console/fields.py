@@ -38,6 +38,7 @@ class BuyerName(QLineEdit):
         super().__init__()
         self._buyers_like = buyers_like
         self._names: list[str] = []
+        self._taken: int | None = None
         self.offers = [button(clicked=partial(self._take, at), role="offer") for at in range(3)]
         layout = row(None, *self.offers, gap=3)
         layout.setContentsMargins(0, 0, 4, 0)
@@ -52,8 +53,7 @@ class BuyerName(QLineEdit):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if self._names and event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Up):
             step = 1 if event.key() == Qt.Key.Key_Down else -1
-            taken = self.text() in self._names
-            self._take((self._names.index(self.text()) + step) % len(self._names) if taken else 0)
+            self._take(0 if self._taken is None else (self._taken + step) % len(self._names))
         else:
             super().keyPressEvent(event)
 
@@ -62,8 +62,10 @@ class BuyerName(QLineEdit):
         self.setText(names[at])
         self.setFocus()
         self._list(names)
+        self._taken = at
 
     def _offer(self, typed: str) -> None:
+        self._taken = None
         self._list(self._buyers_like(typed, len(self.offers)) if typed.strip() else [])
 
     def _list(self, names: list[str]) -> None:

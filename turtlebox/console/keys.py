@@ -46,8 +46,12 @@ class PlayKeys(QObject):
             shortcut.activated.connect(command)
         app = QApplication.instance()
         assert isinstance(app, QApplication)
-        app.focusChanged.connect(self.follow_focus)
+        self._following = app.focusChanged.connect(self.follow_focus)
         self.follow_focus()
+
+    def close(self) -> None:
+        """Call it before the window is deleted, which moves the focus one last time."""
+        QObject.disconnect(self._following)
 
     def follow_focus(self) -> None:
         focus = QApplication.focusWidget()

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QComboBox
 
 from turtlebox.console.key_button import KeyButton
@@ -42,7 +43,7 @@ class PlayPanel(Card):
         self._skip_armed = QTimer(self, singleShot=True, interval=_SECOND_PRESS_MS)
         self._skip_armed.timeout.connect(self.retranslate)
         self._armed_for: int | None = None
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
         self._who, self._state = ElidedLabel("heading"), ElidedLabel()
         self.keys_state = label()
@@ -109,6 +110,10 @@ class PlayPanel(Card):
 
     def change_speed(self, steps: int) -> None:
         self._set_speed(min(max(self.speed.currentIndex() + steps, 0), len(SPEEDS) - 1))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.childAt(event.position().toPoint()) is self.keys_state:
+            self.setFocus()
 
     def _button(self, name: str, command: Callable[[], None], icon_name: str) -> KeyButton:
         made = KeyButton(f"{name}Button", icon_name)

@@ -1,5 +1,6 @@
 """The queue: who is waiting, in what sequence."""
 
+from functools import lru_cache
 from typing import Any
 
 from PySide6.QtCore import (
@@ -29,6 +30,9 @@ Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 
 _PAGE = 50
+_IN_SIGHT = 12
+_SOON_MS = 30
+_COUNT_MS = 500  # For orders that join a long queue.
 _NUMBER, _BUYER, _PACKS, _WISH = range(4)
 _ROOT = QModelIndex()
 _MIME = "application/x-turtlebox-order"
@@ -40,6 +44,7 @@ class QueueModel(QAbstractTableModel):
         self._show = show
         self.rows: list[OrderRow] = []
         self.total = 0
+        self._rules_of = lru_cache(maxsize=_PAGE)(show.ledger.rules_of)
 
     def reload(self, more: int = 0) -> None:
         rows = self._show.queue.first(max(len(self.rows), _PAGE) + more)
@@ -89,7 +94,7 @@ class QueueModel(QAbstractTableModel):
             if order.held:
                 return icon("hold")
             if order.lucky:
-                return turtle_icon(self._show.ledger.rules_of(order.number).colour(order.lucky))
+                return turtle_icon(self._rules_of(order.number).colour(order.lucky))
         if role == Role.ForegroundRole:
             if order.ask_wish and column == _WISH:
                 return QColor(tones().warning)
@@ -105,7 +110,7 @@ class QueueModel(QAbstractTableModel):
         if order.ask_wish:
             return tr("Ask: {note}", note=order.note)
         if order.lucky:
-            return self._show.ledger.rules_of(order.number).colour(order.lucky).label
+            return self._rules_of(order.number).colour(order.lucky).label
         return ""
 
 
@@ -153,7 +158,7 @@ class QueuePanel(Card):
 
         self._on_stage = show.ledger.on_stage
         # Orders can arrive by the hundred, and one reading serves them all.
-        self._soon = QTimer(self, singleShot=True, interval=30)
+        self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self.reload)
         show.recorded.connect(self._recorded)
         show.reordered.connect(self.reload)
@@ -163,6 +168,7 @@ class QueuePanel(Card):
         self.table.customContextMenuRequested.connect(self._want_menu_at)
         self.table.selectionModel().selectionChanged.connect(self._refresh)
         self.reload()
+        self.retranslate()
 
     def retranslate(self) -> None:
         self.table.empty_text = tr("Nobody is waiting.")
@@ -184,7 +190,7 @@ class QueuePanel(Card):
         if (place := self._place_of(selected)) is not None:
             self.table.selectRow(place)
         self.table.verticalScrollBar().setValue(scroll)
-        self.retranslate()
+        self._refresh()
 
     def _place_of(self, number: int | None) -> int | None:
         return next((at for at, each in enumerate(self.model.rows) if each.number == number), None)
@@ -195,13 +201,14 @@ class QueuePanel(Card):
 
     def _recorded(self, was: OrderRow | None, order: OrderRow) -> None:
         if Status.WAITING in (order.status, was and was.status) and not self._soon.isActive():
-            self._soon.start()
+            out_of_sight = was is None and len(self.model.rows) >= _IN_SIGHT
+            self._soon.start(_COUNT_MS if out_of_sight else _SOON_MS)
 
     def _follow_stage(self) -> None:
         on_stage = self._show.order.number if self._show.order else None
         if on_stage != self._on_stage:
             self._on_stage = on_stage
-            self._soon.start()
+            self._soon.start(_SOON_MS)
 
     def _refresh(self) -> None:
         total, place = self.model.total, self._selected_place()

@@ -12,7 +12,7 @@ from turtlebox.game.prices import Costs
 from turtlebox.text import fold
 
 
-class OrderRow(msgspec.Struct, frozen=True):
+class OrderRow(msgspec.Struct, frozen=True, gc=False):
     """Each field is a column of `orders`. `packs` and `amount` include top-ups."""
 
     number: int

@@ -31,8 +31,7 @@ Values = Sequence[object] | Mapping[str, object]
 _ENTRY = msgspec.json.Decoder(Entry)
 _INSERT_ORDER = f"""
     INSERT INTO orders (rules_id, position, steps, digest, {", ".join(COLUMNS)})
-    SELECT :rules_id, coalesce(max(position), 0) + 1, :steps, :digest, :{", :".join(COLUMNS)}
-    FROM orders INDEXED BY queue WHERE status = 'waiting'
+    VALUES (?, ?, ?, ?{", ?" * len(COLUMNS)})
 """
 _UPDATE_ORDER = f"""
     UPDATE orders SET steps = :steps, digest = :digest,
@@ -174,20 +173,36 @@ class Ledger:
                 self.db.rollback()
                 raise
 
-    def insert(self, order: Order) -> OrderRow:
-        """Store a new order, numbered `last_number` + 1, at the end of the queue."""
-        rules = msgspec.json.encode(order.rules).decode()
+    def insert(self, orders: Sequence[Order]) -> list[OrderRow]:
+        """Store new orders of one rule set, numbered on from `last_number`, at the queue's end."""
+        rules = msgspec.json.encode(orders[0].rules).decode()
         self.db.execute("INSERT OR IGNORE INTO rules (json) VALUES (?)", (rules,))
-        (rules_id,) = self.db.execute("SELECT id FROM rules WHERE json = ?", (rules,)).fetchone()
-        self.db.execute("UPDATE desk SET last_number = ?", (order.number,))
-        return self._write(_INSERT_ORDER, order, 0, chain(b"", [rules]), rules_id=rules_id)
+        rules_id = self.value("SELECT id FROM rules WHERE json = ?", (rules,))
+        last = self.value(
+            "SELECT coalesce(max(position), 0) FROM orders INDEXED BY queue"
+            " WHERE status = 'waiting'"
+        )
+        start, rows = chain(b"", [rules]), [OrderRow.of(order) for order in orders]
+        marks = [(len(order.entries), self._add_entries(order, 0, start)) for order in orders]
+        self.db.executemany(
+            _INSERT_ORDER,
+            [
+                (rules_id, position, *mark, *row.to_columns().values())
+                for position, (row, mark) in enumerate(zip(rows, marks, strict=True), last + 1)
+            ],
+        )
+        self.db.execute("UPDATE desk SET last_number = ?", (rows[-1].number,))
+        return rows
 
     def update(self, order: Order) -> OrderRow:
         """Store the entries that an order has gained."""
-        steps, digest = self.db.execute(
+        stored, digest = self.db.execute(
             "SELECT steps, digest FROM orders WHERE number = ?", (order.number,)
         ).fetchone()
-        return self._write(_UPDATE_ORDER, order, steps, digest)
+        row = OrderRow.of(order)
+        marks = {"steps": len(order.entries), "digest": self._add_entries(order, stored, digest)}
+        self.db.execute(_UPDATE_ORDER, row.to_columns() | marks)
+        return row
 
     def put_on_stage(self, number: int | None) -> None:
         self.db.execute("UPDATE desk SET on_stage = ?", (number,))
@@ -209,16 +224,14 @@ class Ledger:
             raise NotNowError(tr("No stream is running. The first purchase starts one."))
         self.db.execute("INSERT INTO streams DEFAULT VALUES")
 
-    def _write(self, sql: str, order: Order, stored: int, digest: bytes, **more: int) -> OrderRow:
+    def _add_entries(self, order: Order, stored: int, digest: bytes) -> bytes:
+        """Store an order's entries after the first `stored`, and return its extended digest."""
         texts = [msgspec.json.encode(entry).decode() for entry in order.entries[stored:]]
         self.db.executemany(
             "INSERT INTO entries VALUES (?, ?, ?)",
             [(order.number, step, text) for step, text in enumerate(texts, stored)],
         )
-        row = OrderRow.of(order)
-        marks = {"steps": len(order.entries), "digest": chain(digest, texts)}
-        self.db.execute(sql, row.to_columns() | marks | more)
-        return row
+        return chain(digest, texts)
 
     def _require(self, number: int) -> None:
         if not (

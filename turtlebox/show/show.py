@@ -72,7 +72,7 @@ class Show(Screening):
     def buy(self, request: Request) -> OrderRow:
         self._require_ledger()
         (row,) = till.sell(self.ledger, self.settings.get(House), [request])
-        self._views.reread()
+        self._views.count_purchase()
         self.recorded.emit(None, row)
         self._settle()
         return row

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from msgspec import UNSET, Struct
 from msgspec.structs import replace
@@ -11,7 +12,7 @@ from turtlebox.game.draws import new_seed
 from turtlebox.game.entries import Edit, Purchase
 from turtlebox.game.order import Order
 from turtlebox.game.play import check_packs
-from turtlebox.game.rules import Rules
+from turtlebox.game.rules import CLASSIC, Rules
 from turtlebox.ledger.buyers import spent_this_stream
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
@@ -21,9 +22,10 @@ from turtlebox.show.task import Progress
 from turtlebox.text import clean_text, drop_controls, tr
 
 _MOST_NOTE = 500
+_BATCH = 250
 
 
-class Request(Struct, frozen=True, kw_only=True):
+class Request(Struct, frozen=True, kw_only=True, gc=False):
     """A purchase as it was entered. `amount` None takes the price list's."""
 
     buyer: str
@@ -73,17 +75,23 @@ def sell(
 
     `links` are edits that tie orders which were typed in to the same file's rows.
     """
-    rows = []
+    _require_sellable(house.rules)
+    rows: list[OrderRow] = []
     with ledger.transaction():
         for number, edit in (links or {}).items():
             order = ledger.order(number)
             order.add(clean_edit(edit, order.rules))
             ledger.update(order)
         stream = ledger.stream
-        for number, request in enumerate(requests, ledger.last_number + 1):
-            _require_new(ledger, request.source)
-            purchase = _purchase(request, house, stream)
-            rows.append(ledger.insert(Order(number, house.rules, purchase)))
+        for start in range(0, len(requests), _BATCH):
+            batch = requests[start : start + _BATCH]
+            _require_new(ledger, [request.source for request in batch if request.source])
+            rows += ledger.insert(
+                [
+                    Order(number, house.rules, _purchase(request, house, stream))
+                    for number, request in enumerate(batch, ledger.last_number + 1)
+                ]
+            )
             if progress:
                 progress(len(rows) / len(requests))
         if rows:
@@ -127,6 +135,17 @@ def _purchase(request: Request, house: House, stream: int) -> Purchase:
     )
 
 
-def _require_new(ledger: Ledger, source: str) -> None:
-    if source and (number := ledger.value("SELECT number FROM orders WHERE source = ?", (source,))):
+def _require_new(ledger: Ledger, sources: list[str]) -> None:
+    marks = ", ".join("?" * len(sources))
+    find = f"SELECT number FROM orders WHERE source IN ({marks})"
+    if sources and (number := ledger.value(find, sources)):
         raise NotNowError(tr("This purchase is already order #{number}.", number=number))
+
+
+@lru_cache(maxsize=1)
+def _require_sellable(rules: Rules) -> None:
+    """The editor has checked the rules in force, unless the settings file was edited by hand."""
+    if rules != CLASSIC:
+        from turtlebox.files.rule_file import check_rules
+
+        check_rules(rules)

@@ -62,6 +62,13 @@ class Views:
         )
         self._best = tuple(Haul(row.number, row.buyer, row.packs, row.opened) for row in best)
 
+    def count_purchase(self) -> None:
+        """A new order joined the end of the queue, which is out of sight if the queue is long."""
+        if len(self._queue) < _QUEUE_SHOWN:
+            self.reread()
+        else:
+            self._waiting += 1
+
     def order(self, order: Order, shown: Standing) -> OrderView:
         """An order as far as `shown`."""
         luck = None

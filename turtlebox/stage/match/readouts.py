@@ -139,11 +139,16 @@ def paint_terms(frame: Frame) -> None:
         lambda: rewards(canvas, places.rewards, order.rules),
     )
     canvas.layer(
-        ("queue", scene.queue, scene.waiting),
+        ("queue", scene.queue, _waiting(scene)),
         places.queue,
         lambda: queue(canvas, places.queue, scene),
     )
     canvas.layer(("proof", order.rules, order.seal), places.proof, lambda: _proof(frame))
+
+
+def _waiting(scene: Scene) -> str:
+    """Capped, so that a rush of orders does not bake the queue anew for every frame."""
+    return str(scene.waiting) if scene.waiting < 100 else "99+"
 
 
 def _reward_chips(canvas: Canvas, rect: QRectF, rules: Rules) -> None:
@@ -176,7 +181,7 @@ def _next_line(canvas: Canvas, rect: QRectF, scene: Scene) -> None:
     if not scene.queue:
         canvas.text(tr("It could be you!"), x, y + 66, 36, soft, align="left", width=380)
         return
-    waiting, first = tr("{n} in the queue", n=scene.waiting), scene.queue[0]
+    waiting, first = tr("{n} in the queue", n=_waiting(scene)), scene.queue[0]
     canvas.text(waiting, x + taken + 16, y + 24, 25, soft, align="left", width=360 - taken)
     taken = canvas.text(first.buyer, x, y + 66, 38, align="left", width=250)
     canvas.text(words.packs(first.packs), x + taken + 14, y + 69, 27, soft, align="left", width=120)
@@ -193,7 +198,7 @@ def _next_list(canvas: Canvas, rect: QRectF, scene: Scene) -> None:
         canvas.text(
             words.packs(waiting.packs), rect.right() - 36, y, 28, soft, align="right", width=125
         )
-    canvas.text(tr("{n} in the queue", n=scene.waiting), middle, rect.bottom() - 32, 25, soft)
+    canvas.text(tr("{n} in the queue", n=_waiting(scene)), middle, rect.bottom() - 32, 25, soft)
 
 
 def _proof(frame: Frame) -> None:

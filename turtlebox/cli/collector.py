@@ -1,0 +1,37 @@
+"""Runs Python's cycle collector on the GUI thread only.
+
+Left alone it runs on whichever thread allocates, and freeing a Qt object there crashes Qt.
+"""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import QTimer
+
+_EVERY_MS = 500
+
+
+@contextmanager
+def collecting_on_this_thread() -> Iterator[None]:
+    was_enabled = gc.isenabled()
+    gc.disable()
+    timer = QTimer(interval=_EVERY_MS)
+    timer.timeout.connect(collect_what_is_due)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.stop()
+        if was_enabled:
+            gc.enable()
+
+
+def collect_what_is_due() -> None:
+    """Collects the generations that are past their thresholds, as Python itself would."""
+    young, middle, old = (
+        count > threshold
+        for count, threshold in zip(gc.get_count(), gc.get_threshold(), strict=True)
+    )
+    if young:
+        gc.collect(2 if old else 1 if middle else 0)
