@@ -39,7 +39,7 @@ def pactl(env):
 
     socket = f"module-native-protocol-unix auth-anonymous=1 socket={env['HOME']}/socket"
     server = ["pulseaudio", "-n", "--use-pid-file=no", "--exit-idle-time=-1", "-L", socket]
-    with running(server, env, stderr=subprocess.DEVNULL):
+    with running(server, env, stderr=subprocess.DEVNULL) as pactl.server:
         wait_until(lambda: pactl("info").returncode == 0)
         yield pactl
 
@@ -83,6 +83,9 @@ def test_sound_follows_the_volume_and_a_device_that_comes_and_goes(env, pactl, p
     assert peaks(env, player, ["speakers"]) == near(0.25)
     pactl("load-module", *SINK, "sink_name=cable")
     assert peaks(env, player, both) == near(0, 0.25)
+    pactl.server.kill()  # Silence from here on, even if another device is chosen.
+    step(player)
+    step(player, output="speakers")
     assert player.communicate(timeout=30) == ("", "")
     assert player.returncode == 0
 

@@ -4,6 +4,7 @@ It does not use QSoundEffect, which in Qt 6.12 can destroy a finished sound on t
 That leaves the event loop spinning for good.
 """
 
+import sys
 import time
 import wave
 from functools import cache
@@ -22,6 +23,7 @@ _WIDTH = 2
 _AHEAD_SECONDS = 0.1
 _FEED_MS = 10
 _STUCK_SECONDS = 3.0
+_ANSWER_SECONDS = 0.5
 
 
 class Speaker(QObject):
@@ -54,7 +56,7 @@ class Speaker(QObject):
         with hushed():
             found = (each for each in QMediaDevices.audioOutputs() if _id(each) == output)
             device = next(found, QMediaDevices.defaultAudioOutput())
-        if _id(device) != self._in_use:
+        if _id(device) != self._in_use and not self._server_gone():
             self.close()
             self._in_use = _id(device)
             if not device.isNull():
@@ -104,7 +106,22 @@ class Speaker(QObject):
         if not len(self._mix):
             self.stop()
         elif time.monotonic() - self._fed_at > _STUCK_SECONDS:
-            self._replug()
+            self.stop()
+            if sys.platform != "linux":  # There the server moves a stream itself, or is gone.
+                self._replug()
+
+    def _server_gone(self) -> bool:
+        """Whether PulseAudio has died. Qt does not say, and aborts if a stream is then opened."""
+        if sys.platform != "linux" or self._sink is None or self._stream is None:
+            return False
+        if self._sink.bytesFree() >= _WIDTH:
+            self._stream.write(bytes(_WIDTH))
+        room, deadline = self._sink.bytesFree(), time.monotonic() + _ANSWER_SECONDS
+        while self._sink.bytesFree() <= room < self._sink.bufferSize():
+            if time.monotonic() > deadline:
+                return True
+            time.sleep(0.005)
+        return False
 
     def _replug(self) -> None:
         self.close()  # A device that is back under the same id needs a new stream too.
