@@ -1,6 +1,7 @@
 """Import and export at scale: `python -m tests.benchmarks.shop [import|refusal|stage|export]…`."""
 
 import csv
+import gc
 import io
 import os
 import subprocess
@@ -108,19 +109,21 @@ def stage(work):
     from PySide6.QtCore import QEventLoop, QTimer
     from PySide6.QtWidgets import QApplication
 
+    from turtlebox.cli.collector import collecting_on_this_thread
     from turtlebox.console.shop.importing import ImportDialog
     from turtlebox.show.show import open_show
     from turtlebox.stage.view import StageView
 
     app = QApplication([])
-    sys.setswitchinterval(0.0005)  # As the app does.
+    sys.setswitchinterval(0.0005)  # This and the collector are set up as in the app.
     path, frames = shop_file(work / "most.csv", 200_000, 13), []
-    with open_show(DataFolder(work / "stage")) as show:
+    with collecting_on_this_thread(), open_show(DataFolder(work / "stage")) as show:
         view, dialog, timer = StageView(show), ImportDialog(show), QTimer(interval=16)
         view.resize(540, 960)
         for widget in (view, dialog):
             widget.show()
             widget.grab()
+        gc.freeze()
         timer.timeout.connect(lambda: (view.repaint(), frames.append(time.perf_counter())))
         timer.start()
         for name, begin in (
