@@ -18,7 +18,7 @@ from turtlebox.errors import TurtleboxError
 from turtlebox.game.entries import Edit, now
 from turtlebox.game.prices import PriceList
 from turtlebox.language import set_language
-from turtlebox.ledger.search import Filter, State
+from turtlebox.ledger.search import Filter, Sort, State, find_keys
 from turtlebox.ledger.totals import Totals
 from turtlebox.show import till
 from turtlebox.show.house import Habits, House
@@ -170,6 +170,18 @@ def test_rows_load_as_it_scrolls_and_a_header_sorts_them_all(qtbot, year, show, 
     most = show.ledger.value("SELECT max(opened) FROM orders")
     assert cells(panel.table)[0][Column.TURTLES] == str(most)
     assert panel.table.rowAt(0) == 0
+
+
+@pytest.mark.parametrize("wanted", [Filter(), Filter(text="77")])
+def test_the_pages_of_every_sort_join_up(year, show, wanted):
+    rows = list(wanted.rows(show.ledger))
+    for field in ("number", "buyer_key", "packs", "lucky", "amount", "bonus", "opened", "status"):
+        for sort in (Sort(field, True), Sort(field, False)):
+            keys = find_keys(show.ledger, wanted, sort, limit=3)
+            while page := find_keys(show.ledger, wanted, sort, after=keys[-1], limit=7):
+                keys += page
+            assert keys == sorted(map(sort.key, rows), reverse=sort.descending)
+            assert find_keys(show.ledger, wanted, sort, through=keys[-2]) == keys[:-1]
 
 
 def test_selection_and_scroll_survive_updates(qtbot, year, show, panel):
@@ -343,6 +355,7 @@ def test_a_rush_of_orders_is_listed_at_once_and_painted_when_it_pauses(qtbot, sh
         buy(show)
     assert (len(numbers(panel)), panel.table.viewport().updatesEnabled()) == (20, False)
     qtbot.waitUntil(panel.table.viewport().updatesEnabled)
+    assert panel.counts.text().startswith("20 orders")
 
 
 def test_a_long_amount_widens_its_column(qtbot, show, panel):

@@ -16,6 +16,7 @@ from turtlebox.text import drop_controls, fold
 # An order's place in a sort: the sorted value, then its number.
 Key = tuple[int | str, int]
 
+_SAMPLE_PAGES = 4
 _ONE_ROW = f"SELECT {', '.join(f':{name} AS {name}' for name in COLUMNS)}"
 
 
@@ -125,9 +126,21 @@ def find_keys(
         if key:
             condition += f" AND ({value}, number) {sign} (:{name}, :{name}_number)"
             values |= {name: key[0], f"{name}_number": key[1]}
-    found = f"SELECT {value}, number FROM orders WHERE {condition} ORDER BY number {direction}"
-    if sort.field != "number":
-        # Read in the direction that breaks ties, few orders displace one that is already on the
-        # page. The inner LIMIT keeps SQLite from choosing another way.
-        found = f"SELECT * FROM ({found} LIMIT -1) ORDER BY 1 {direction}, 2 {direction}"
-    return list(ledger.query(f"{found} LIMIT {limit}", values))
+
+    def select(only: str) -> str:
+        where = f"{only} AND {condition}"
+        return f"SELECT {value}, number FROM orders WHERE {where} ORDER BY number {direction}"
+
+    if sort.field == "number":
+        return list(ledger.query(f"{select('1')} LIMIT {limit}", values))
+    # No column has an index to sort by, which every pack would pay for. Instead a sample, read in
+    # the direction that breaks ties, makes a page that only a strictly better value can enter.
+    sample = list(ledger.query(f"{select('1')} LIMIT {_SAMPLE_PAGES * limit}", values))
+    keys = sorted(sample, reverse=sort.descending)
+    if len(sample) == _SAMPLE_PAGES * limit:
+        better = select(f"+{value} {'>' if sort.descending else '<'} :bound")
+        # The inner LIMIT keeps SQLite to that direction.
+        best = f"SELECT * FROM ({better} LIMIT -1) ORDER BY 1 {direction}, 2 {direction}"
+        found = ledger.query(f"{best} LIMIT {limit}", values | {"bound": keys[limit - 1][0]})
+        keys = sorted({*keys, *found}, reverse=sort.descending)
+    return keys if limit < 0 else keys[:limit]

@@ -45,7 +45,8 @@ class LedgerPanel(QWidget):
         self._lay_out()
 
         self.filters.changed.connect(self._filter)
-        self.orders.totals_changed.connect(self._refresh)
+        self.orders.totals_changed.connect(self._totals_changed)
+        self.table.caught_up.connect(self._refresh)
         self.table.chosen.connect(self._chosen)
         self.table.doubleClicked.connect(self._activate)
         self.table.customContextMenuRequested.connect(self._table_menu)
@@ -143,6 +144,10 @@ class LedgerPanel(QWidget):
         self.table.fit_columns()
         self._refresh()
         self.update()
+
+    def _totals_changed(self) -> None:
+        if self.table.viewport().updatesEnabled():
+            self._refresh()
 
     def _refresh(self) -> None:
         totals, settings = self.orders.totals, self._show.settings

@@ -31,6 +31,7 @@ QHeaderView::down-arrow {{ image: url("{icons}/down.svg"); }}
 
 class LedgerTable(PaintedTable):
     chosen = Signal()  # `number` is different.
+    caught_up = Signal()  # It paints again, after holding still in a rush.
 
     def __init__(self, orders: LedgerModel) -> None:
         super().__init__(orders.cells)
@@ -140,7 +141,7 @@ class _Rush(QObject):
 
     def __init__(self, table: LedgerTable) -> None:
         super().__init__(table)
-        self._viewport = table.viewport()
+        self._viewport, self._caught_up = table.viewport(), table.caught_up
         self._rows = 0
         self._gap = QTimer(self, singleShot=True, interval=_RUSH_GAP_MS)
         self._gap.timeout.connect(self.end)
@@ -159,8 +160,13 @@ class _Rush(QObject):
     def end(self) -> None:
         self._rows = 0
         self._repaint.stop()
-        self._viewport.setUpdatesEnabled(True)
+        self._release()
 
     def _glance(self) -> None:
-        self._viewport.setUpdatesEnabled(True)
+        self._release()
         self._viewport.repaint()
+
+    def _release(self) -> None:
+        if not self._viewport.updatesEnabled():
+            self._viewport.setUpdatesEnabled(True)
+            self._caught_up.emit()
