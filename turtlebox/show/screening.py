@@ -26,7 +26,7 @@ class _Reel(NamedTuple):
 
 
 class Screening(QObject):
-    """The half of the show that listeners read. `Show` adds the commands, which feed it."""
+    """The part of `Show` that listeners read. Its commands feed it."""
 
     changed = Signal()  # `scene`, or anything else that can be read here, may be different.
     cued = Signal(object, object)  # A Cue began, with the OrderView as of that beat.
@@ -100,6 +100,11 @@ class Screening(QObject):
     def _announce(self) -> None:
         self._scene = None
         self.changed.emit()
+
+    def _settle(self) -> None:
+        """After a command: begin its first beat, and tell the listeners."""
+        self._advance()
+        self._announce()
 
     def _bring_on(self, order: Order | None, *, entrance: bool) -> None:
         self._catch_up()

@@ -6,31 +6,26 @@ only then does anyone hear of it. One that raises TurtleboxError has changed not
 
 import math
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer
 
 from turtlebox.disk import DataFolder
 from turtlebox.errors import NotNowError, TurtleboxError
-from turtlebox.game.entries import Carry, Draw, Edit, Entry, Hold, Refund, Ship, TopUp, Undo, now
+from turtlebox.game.entries import Draw, Undo
 from turtlebox.game.events import Event
-from turtlebox.game.grid import EMPTY_TABLE, Grid
-from turtlebox.game.order import Order, Status
-from turtlebox.game.play import check_packs
-from turtlebox.game.rules import Rules
+from turtlebox.game.grid import Grid
+from turtlebox.game.order import Order
 from turtlebox.ledger.lock import FolderLock
-from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
-from turtlebox.show import till
-from turtlebox.show.house import Habits, House
-from turtlebox.show.screening import Screening
+from turtlebox.show.desk import Desk
+from turtlebox.show.house import Habits
 from turtlebox.show.settings import Settings
-from turtlebox.show.task import Progress, Task
-from turtlebox.show.till import Request
-from turtlebox.text import clean_text, tr
+from turtlebox.show.task import Task
+from turtlebox.text import tr
 
 Step = Callable[[Order], list[Event]]
 
@@ -41,11 +36,8 @@ class Pace(StrEnum):
     QUEUE = "queue"  # Order after order, unattended.
 
 
-class Show(Screening):
-    recorded = Signal(object, object)  # An OrderRow before (None if new) and after a commit.
-    reordered = Signal()  # The queue, or many rows at once, changed: read them again.
-    stream_ended = Signal(int)
-    troubled = Signal(str)  # Something failed that no caller is waiting for.
+class Show(Desk):
+    """Adds play, by hand and by itself, to what `Desk` sells and `Screening` shows."""
 
     def __init__(
         self,
@@ -53,99 +45,13 @@ class Show(Screening):
         ledger: Ledger,
         settings: Settings,
         table: Grid,
-        clock: Callable[[], float] = time.perf_counter,
+        clock: Callable[[], float],
     ) -> None:
-        super().__init__(ledger, settings, clock)
-        self.folder = folder
-        self.queue = Queue(ledger)
+        super().__init__(folder, ledger, settings, table, clock)
         self.pace = Pace.BY_HAND
-        self._table = table
-        self._importing = False
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self.tick)
-        number = ledger.on_stage
-        self._bring_on(ledger.order(number) if number else None, entrance=False)
-        self._lay_table()
-
-    # Selling
-
-    def buy(self, request: Request) -> OrderRow:
-        self._require_ledger()
-        (row,) = till.sell(self.ledger, self.settings.get(House), [request])
-        self._views.count_purchase()
-        self.recorded.emit(None, row)
-        self._settle()
-        return row
-
-    def buy_all(self, requests: Sequence[Request], links: Mapping[int, Edit] | None = None) -> Task:
-        """Start buying all or none, off the GUI thread. The task's result is the list of rows."""
-        self._require_ledger()
-        house = self.settings.get(House)
-
-        def work(progress: Progress) -> list[OrderRow]:
-            with Ledger.open(self.folder) as ledger:
-                return till.sell(ledger, house, requests, links, progress)
-
-        task = Task(work)
-        for ended in (task.done, task.failed, task.cancelled):
-            ended.connect(self._import_ended)
-        self._importing = True
-        task.start()
-        return task
-
-    def cap_warning(self, buyer: str, amount: int) -> str:
-        """What to ask the operator before taking `amount` more from a buyer, or ""."""
-        house, hidden = self.settings.get(House), self.settings.get(Habits).hide_money
-        return till.cap_warning(self.ledger, house, buyer, amount, show_money=not hidden)
-
-    def upcoming_rules(self) -> Rules:
-        """The rules of the order that would come on next, else those in force."""
-        queue = self.scene.queue
-        return self.ledger.rules_of(queue[0].number) if queue else self.settings.get(House).rules
-
-    def top_up(self, number: int, packs: int, amount: int | None = None) -> None:
-        if amount is None:
-            amount = self.settings.get(House).prices.price(check_packs(packs))
-        self._amend([number], TopUp(packs=packs, amount=amount))
-
-    # Keeping the books
-
-    def edit(self, number: int, edit: Edit) -> None:
-        self._amend([number], till.clean_edit(edit, self.ledger.rules_of(number)))
-
-    def refund(self, number: int, *, reason: str, amount: int, ships: bool, void: bool) -> None:
-        reason = clean_text(reason.strip(), tr("A reason"), 200)
-        self._amend([number], Refund(reason=reason, amount=amount, ships=ships, void=void))
-
-    def hold(self, number: int, held: bool = True) -> None:
-        """Holding the buyer on stage, before the first pack, sends them back to the queue."""
-        self._amend([number], Hold(held=held))
-
-    def ship(self, numbers: Iterable[int], shipped: bool = True) -> None:
-        self._amend(numbers, Ship(shipped=shipped))
-
-    def move(self, number: int, place: int) -> None:
-        """Make an order the one at `place` in the queue, counted from 0."""
-        with self._writing():
-            self.queue.move(number, place)
-        self._reread()
-
-    def end_stream(self) -> None:
-        """Clear the stage, and carry the waiting orders over to the next stream."""
-        if self.order and self.order.status is Status.PLAYING:
-            raise NotNowError(tr("Finish or void the order on stage first."))
-        stream = self.ledger.stream
-        with self._writing():
-            self.ledger.end_stream(now(), self.settings.get(House).costs)
-            self.ledger.put_on_stage(None)
-            for number in self.queue.numbers():
-                order = self.ledger.order(number)
-                order.add(Carry(stream=stream + 1))
-                self.ledger.update(order)
-        self.pace = Pace.BY_HAND
-        self._bring_on(None, entrance=False)
-        self._reread()
-        self.stream_ended.emit(stream)
+        self.stream_ended.connect(self.pause)
 
     # Playing. With nobody on stage, these start the first in the queue.
 
@@ -253,35 +159,10 @@ class Show(Screening):
         self._present(order, events, from_beat=from_beat)
         self._publish([(OrderRow.of(before), row)])
 
-    def _amend(self, numbers: Iterable[int], entry: Entry) -> None:
-        """Add the same entry to some orders, on stage or not."""
-        rows, staged, events = [], None, []
-        with self._writing():
-            for number in numbers:
-                if self.order and self.order.number == number:
-                    before = self.order
-                    order = staged = before.copy(Grid(self._table.cells))
-                    was, events = OrderRow.of(before), order.add(entry)
-                else:
-                    order = self.ledger.order(number)
-                    was = OrderRow.of(order)
-                    order.add(entry)
-                rows.append((was, self.ledger.update(order)))
-            if staged and staged.held:
-                self.ledger.put_on_stage(None)
-        if staged and staged.held:
-            self.pace = self._pace_between_orders()
-            self._bring_on(None, entrance=False)
-        elif staged:
-            cut = staged.void or staged.status is Status.WAITING
-            self._present(staged, events, from_beat=0 if cut else None)
-        self._publish(rows)
-
     def _call(self, order: Order | None) -> None:
         """Put a waiting order, or nobody, on stage."""
         with self._writing():
             self.ledger.put_on_stage(order.number if order else None)
-        self.pace = self._pace_between_orders()
         self._replay = None
         self._bring_on(order, entrance=True)
         self._publish([])
@@ -290,41 +171,6 @@ class Show(Screening):
         self._replay = None
         self._catch_up()
         self._settle()
-
-    def _publish(self, rows: Sequence[tuple[OrderRow, OrderRow]]) -> None:
-        self._lay_table()
-        self._scene = None
-        # Most commits are one more pack of the same order, which leaves the lists as they are.
-        if not rows or any({was.status, row.status} != {Status.PLAYING} for was, row in rows):
-            self._views.reread()
-        for was, row in rows:
-            self.recorded.emit(was, row)
-        self._settle()
-
-    def _reread(self) -> None:
-        self._lay_table()
-        self._views.reread()
-        self.reordered.emit()
-        self._settle()
-
-    def _import_ended(self) -> None:
-        if self.order:  # A link may have given it an entry.
-            self._present(self.ledger.order(self.order.number), [], from_beat=None)
-        self._importing = False
-        self._reread()
-
-    def _lay_table(self) -> None:
-        self._table.load(self.order.standing.table if self.order else EMPTY_TABLE)
-
-    @contextmanager
-    def _writing(self) -> Iterator[None]:
-        self._require_ledger()
-        with self.ledger.transaction():
-            yield
-
-    def _require_ledger(self) -> None:
-        if self._importing:
-            raise NotNowError(tr("An import is being saved. Try again in a moment."))
 
     def _require_simulated(self) -> None:
         # A stray Unbox would make the next order a simulated one for good.
@@ -358,8 +204,10 @@ class Show(Screening):
         self._replay = None
         self._settle()
 
-    def _pace_between_orders(self) -> Pace:
-        return Pace.QUEUE if self.pace is Pace.QUEUE else Pace.BY_HAND
+    def _bring_on(self, order: Order | None, *, entrance: bool) -> None:
+        if self.order and self.pace is Pace.AUTO:  # Auto never reaches into the next order.
+            self.pace = Pace.BY_HAND
+        super()._bring_on(order, entrance=entrance)
 
     def _auto_due(self) -> float | None:
         """When `_auto_step` next has something to do."""
@@ -381,9 +229,7 @@ class Show(Screening):
             self.unbox()
 
     def _settle(self) -> None:
-        """After a command: begin its first beat, and tell the listeners."""
-        self._advance()
-        self._announce()
+        super()._settle()
         self._wind()
 
     def _wind(self) -> None:
