@@ -19,7 +19,6 @@ from PySide6.QtWidgets import (
     QApplication,
     QComboBox,
     QDialog,
-    QFileDialog,
     QLineEdit,
     QMenu,
     QTabBar,
@@ -63,9 +62,11 @@ class Outside(QObject):
         pass
 
     def cancel(self):
-        modal = QApplication.activeModalWidget()
-        if isinstance(modal, QFileDialog) or (modal and modal.inherits("QPrintDialog")):
-            modal.reject()
+        """Ends whatever waits in an event loop of its own: a file dialog, or Qt's own menus."""
+        if self.thread().loopLevel():
+            waiting = QApplication.activePopupWidget() or QApplication.activeModalWidget()
+            if waiting:
+                waiting.close()
 
 
 class Monkey:

@@ -12,6 +12,10 @@ from turtlebox.text import tr
 _WAITING = 4
 
 
+def handles() -> list[str]:
+    return tr("Pond Fan,Shell Seeker,Lily Pad,Slow & Steady,Lucky Star 🌟,Night Owl").split(",")
+
+
 class Demo(QObject):
     def __init__(self, show: Show) -> None:
         super().__init__()
@@ -25,13 +29,11 @@ class Demo(QObject):
 
     def _supply(self) -> None:
         house = self._show.settings.get(House)
-        handles = tr("Pond Fan,Shell Seeker,Lily Pad,Slow & Steady,Lucky Star 🌟,Night Owl").split(
-            ","
-        )
+        names = handles()
         for _ in range(_WAITING - self._show.queue.count()):
             self._show.buy(
                 Request(
-                    buyer=handles[self._show.ledger.last_number % len(handles)],
+                    buyer=names[self._show.ledger.last_number % len(names)],
                     packs=random.choice((5, 10, 10, 20)),
                     lucky=random.choice(house.rules.table_colours).id,
                 )

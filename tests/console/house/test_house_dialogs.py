@@ -103,6 +103,7 @@ def test_new_rules_show_their_odds_and_apply_from_the_next_order(qtbot, show, op
     until(lambda: dialog.panel.odds)
     assert dialog.panel.payback.text() == "0.73"
     assert dialog.presets.currentIndex() == -1
+    dialog.rewards["lucky"].setFocus()
     qtbot.keyClick(dialog.rewards["lucky"], Qt.Key.Key_Return)
     assert show.settings.get(House).rules == CLASSIC
     dialog.action_button.click()
