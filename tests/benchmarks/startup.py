@@ -4,6 +4,7 @@ python -m tests.benchmarks.startup      (on a real screen, or under xvfb-run)
 """
 
 import json
+import os
 import statistics
 import subprocess
 import sys
@@ -70,6 +71,7 @@ def peak_memory(scratch):
 
 
 def main():
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed app has its bytecode.
     missed = False
     for language in ("en", "zh"):
         with tempfile.TemporaryDirectory() as scratch:

@@ -8,9 +8,7 @@ from PySide6.QtCore import QCoreApplication, QEvent, QObject
 from PySide6.QtWidgets import QApplication
 
 from turtlebox.cli.collector import collecting_on_this_thread
-from turtlebox.console.layout import Layout
 from turtlebox.console.studio import Studio
-from turtlebox.console.style import apply_style
 from turtlebox.console.window import Console
 from turtlebox.disk import DataFolder
 from turtlebox.game.grid import GridHandler
@@ -37,7 +35,6 @@ def open_app(
         stack.enter_context(collecting_on_this_thread())
         show = stack.enter_context(open_show(folder, GridHandler.instance(), clock))
         stack.callback(QCoreApplication.sendPostedEvents, None, QEvent.Type.DeferredDelete)
-        apply_style(qt, show.settings.get(Layout).scheme)
         studio = Studio(
             show=show,
             stage_window=StageWindow(show),

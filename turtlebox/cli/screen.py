@@ -1,6 +1,6 @@
 """Starting Qt, with advice in place of an abort where it cannot start."""
 
-import ctypes
+import builtins
 import os
 import sys
 from pathlib import Path
@@ -28,6 +28,8 @@ def start_qt() -> "QApplication":
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
         raise NotNowError(_missing_library(error)) from error
+    # PySide hooks every import to look for its `__feature__` switches, which we do not use.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
     if isinstance(running := QApplication.instance(), QApplication):
         return running
 
@@ -43,6 +45,8 @@ def start_qt() -> "QApplication":
 
 
 def _diagnose() -> str:
+    import ctypes
+
     from PySide6.QtCore import QLibraryInfo
 
     plugin = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath), "platforms/libqxcb.so")

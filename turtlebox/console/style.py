@@ -77,7 +77,7 @@ def apply_style(app: QApplication, scheme: Scheme) -> None:
     global _current
     system_is_dark = app.styleHints().colorScheme() is Qt.ColorScheme.Dark
     _current = DARK if scheme == "dark" or (scheme == "system" and system_is_dark) else LIGHT
-    if not app.styleSheet():
+    if not app.styleSheet() and app.style().name() != "fusion":
         app.setStyle("Fusion")  # The same on every system, and it obeys a palette.
     app.setPalette(_palette(_current))
     sheet = Template(resource("console.qss").read_text(encoding="utf-8"))

@@ -75,8 +75,9 @@ class Console(QMainWindow):
         self._remember_soon.timeout.connect(self._remember)
         self._columns.splitterMoved.connect(self._moved)
         self.setAcceptDrops(True)
-        self._apply_layout()
         self._retranslate()
+        self._restyle()  # Last, or Qt styles each widget anew for every layout that it joins.
+        self._apply_layout()
         QTimer.singleShot(1000, self, self._check_font)  # Searching the fonts takes a while.
         (self.play if show.order or show.scene.waiting else self.buy).setFocus()
 

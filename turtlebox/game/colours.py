@@ -1,5 +1,6 @@
 """The colours that turtles come in."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -57,18 +58,21 @@ class Colour(Struct, frozen=True):
 
 def built_in_label(id: str) -> str:
     """A built-in colour's name in the current language; any other id as it is."""
-    return {
-        "red": tr("Red"),
-        "orange": tr("Orange"),
-        "yellow": tr("Yellow"),
-        "green": tr("Green"),
-        "cyan": tr("Cyan"),
-        "blue": tr("Blue"),
-        "purple": tr("Purple"),
-        "pink": tr("Pink"),
-        "brown": tr("Brown"),
-        "white": tr("White"),
-    }.get(id, id)
+    return _LABELS[id]() if id in _LABELS else id
+
+
+_LABELS: dict[str, Callable[[], str]] = {
+    "red": lambda: tr("Red"),
+    "orange": lambda: tr("Orange"),
+    "yellow": lambda: tr("Yellow"),
+    "green": lambda: tr("Green"),
+    "cyan": lambda: tr("Cyan"),
+    "blue": lambda: tr("Blue"),
+    "purple": lambda: tr("Purple"),
+    "pink": lambda: tr("Pink"),
+    "brown": lambda: tr("Brown"),
+    "white": lambda: tr("White"),
+}
 
 
 TEN_COLOURS = tuple(Colour.built_in(id) for id in BUILT_IN)

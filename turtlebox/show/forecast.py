@@ -6,7 +6,7 @@ from collections import OrderedDict
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from turtlebox.game.rules import Rules
 from turtlebox.odds.figures import Odds, games_for, rarest_colour
@@ -32,8 +32,13 @@ class Forecast(QObject):
 
     changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, *, wait_ms: int = 0) -> None:
+        """Nothing is simulated for the first `wait_ms`."""
         super().__init__()
+        self._wait = QTimer(self, singleShot=True)
+        self._wait.timeout.connect(self._start_next)
+        if wait_ms:
+            self._wait.start(wait_ms)
         # None: under way, waiting its turn, or without an answer (rules that may never end).
         self._answers: OrderedDict[_Question, Odds | None] = OrderedDict()
         self._waiting: list[_Question] = []
@@ -61,6 +66,7 @@ class Forecast(QObject):
 
     def close(self) -> None:
         """Drop the work that is waiting or under way."""
+        self._wait.stop()
         self._waiting.clear()
         if self._running:
             self._running[1].cancel()
@@ -79,7 +85,7 @@ class Forecast(QObject):
         return None
 
     def _start_next(self) -> None:
-        if self._running or not self._waiting:
+        if self._running or self._wait.isActive() or not self._waiting:
             return
         question = self._waiting.pop()  # The newest is what the stage is waiting for.
         task = Task(partial(_simulate_gently, question))

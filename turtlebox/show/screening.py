@@ -18,6 +18,7 @@ from turtlebox.show.settings import Settings
 from turtlebox.show.views import Views, status_shown
 
 _REPLAY_LINGERS = 4.0
+_START_UP_MS = 600  # Loading NumPy would hold up the first window.
 
 
 class _Reel(NamedTuple):
@@ -37,7 +38,7 @@ class Screening(QObject):
         self.ledger = ledger
         self.settings = settings
         self.clock = clock
-        self._forecast = Forecast()
+        self._forecast = Forecast(wait_ms=_START_UP_MS)
         self._views = Views(ledger, settings, self._forecast)
         self._live: _Reel | None = None
         self._replay: _Reel | None = None

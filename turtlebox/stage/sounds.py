@@ -58,7 +58,7 @@ _AWARDS = {kind.value: kind for kind in AwardKind}
 _REST = {"take": 0.05, "triple": 0.1, "help": 0.1, "undo": 0.1, "pair": 0.18, "land": 0.2}
 _USUAL_REST = 0.3
 _LATE_SECONDS = 0.3
-_WARM_UP_MS = 700  # The first window has been painted by then.
+_WARM_UP_MS = 1000  # The first window has been painted by then.
 
 
 @cache
