@@ -147,3 +147,16 @@ def test_restoring_from_the_app_reopens_it_on_the_backup(qapp, folder, tmp_path)
         assert "Restored the backup" in console.notice.text()
 
     in_the_app(qapp, [], restore, look)
+
+
+@linux_only
+def test_a_log_that_cannot_be_written_stops_nothing(qapp, folder, monkeypatch):
+    monkeypatch.setattr("logging.raiseExceptions", False)
+    folder.log.symlink_to("/dev/full")
+
+    def fail(console):
+        QTimer.singleShot(0, lambda: 1 / 0)
+        QApplication.processEvents()
+        assert "Something unexpected" in console.notice.text()
+
+    in_the_app(qapp, [], fail)

@@ -4,7 +4,7 @@ import logging
 import sys
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from logging.handlers import RotatingFileHandler
 from types import TracebackType
 
@@ -39,10 +39,7 @@ def reporting_faults(show: Show) -> Iterator[None]:
                 path=show.folder.log,
             )
         show.troubled.emit(message)
-        try:
-            _log.error("Unexpected error", exc_info=(kind, error, trace))
-        except OSError:  # The log cannot be opened; the notice has gone out all the same.
-            sys.__excepthook__(kind, error, trace)
+        _log.error("Unexpected error", exc_info=(kind, error, trace))
 
     def report_thread(fault: threading.ExceptHookArgs) -> None:
         report(fault.exc_type, fault.exc_value or fault.exc_type(), fault.exc_traceback)
@@ -61,4 +58,5 @@ def reporting_faults(show: Show) -> Iterator[None]:
         qInstallMessageHandler(qt_handler)
         sys.excepthook, threading.excepthook = hooks
         logging.getLogger().removeHandler(handler)
-        handler.close()
+        with suppress(OSError):  # On a full disk, the last lines cannot be written.
+            handler.close()
