@@ -40,6 +40,7 @@ class PlayPanel(Card):
         self._show = show
         self._notice = notice
         self._keys_live = False
+        self._followed: tuple[object, ...] = ()
         self._skip_armed = QTimer(self, singleShot=True, interval=_SECOND_PRESS_MS)
         self._skip_armed.timeout.connect(self.retranslate)
         self._armed_for: int | None = None
@@ -75,7 +76,7 @@ class PlayPanel(Card):
                 layout.setStretch(index, stretch)
         self._small = (self.fill_up, self.auto, self.pause, self.skip)
         self.fill(heading, state, self.pad, main_row, row(*self._small, gap=6))
-        show.changed.connect(self._refresh)
+        show.changed.connect(self._follow_show)
         self.retranslate()
 
     def retranslate(self) -> None:
@@ -153,6 +154,15 @@ class PlayPanel(Card):
             self.menu_wanted.emit(
                 order.number, self._more.mapToGlobal(self._more.rect().bottomLeft())
             )
+
+    def _follow_show(self) -> None:
+        """Most changes, such as a rush of purchases, leave this panel as it is."""
+        show = self._show
+        habits, first = show.settings.get(Habits), show.scene.queue[:1]
+        followed = (show.order, show.live, first, show.pace, show.replaying, habits)
+        if followed != self._followed:
+            self._followed = followed
+            self._refresh()
 
     def _refresh(self) -> None:
         show, habits = self._show, self._show.settings.get(Habits)
