@@ -5,8 +5,9 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from tests.stack.games import heard, let_pass, lose, win
 from tests.stack.sessions import close_sessions, open_session  # noqa: F401
-from turtlebox.console.stack.dialogs import CustomGameDialog, ResultsDialog
+from turtlebox.console.stack.custom_game_dialog import CustomGameDialog
 from turtlebox.console.stack.panel import StackPanel
+from turtlebox.console.stack.results_dialog import ResultsDialog
 from turtlebox.console.widgets import column
 from turtlebox.language import set_language
 from turtlebox.stack.dealer import deal

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from turtlebox.cli.app import open_app
 from turtlebox.cli.faults import reporting_faults
-from turtlebox.console.widgets import message_box
+from turtlebox.console.dialog import message_box
 from turtlebox.disk import DataFolder, resource
 from turtlebox.errors import TurtleboxError
 from turtlebox.language import Language, current_language, set_language

@@ -7,21 +7,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
 
+from turtlebox.console.dialog import ask
 from turtlebox.console.fields import BuyerName, PackCount
+from turtlebox.console.forms import MoneyEdit
 from turtlebox.console.icons import icon
 from turtlebox.console.notice import Notice
 from turtlebox.console.swatches import WishPicker
-from turtlebox.console.widgets import (
-    Card,
-    ElidedLabel,
-    MoneyEdit,
-    ask,
-    button,
-    describe,
-    label,
-    row,
-    set_role,
-)
+from turtlebox.console.widgets import Card, ElidedLabel, button, describe, label, row, set_role
 from turtlebox.errors import BadInputError
 from turtlebox.ledger.buyers import buyers_like
 from turtlebox.money import format_money

@@ -7,7 +7,7 @@ from PySide6 import __version__ as qt_version
 from PySide6.QtWidgets import QTabWidget, QTextBrowser, QWidget
 
 from turtlebox import __version__
-from turtlebox.console.widgets import Dialog
+from turtlebox.console.dialog import Dialog
 from turtlebox.game.events import AwardKind
 from turtlebox.game.rules import Rules
 from turtlebox.show.house import House

@@ -8,9 +8,9 @@ from PySide6.QtCore import QObject
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QApplication, QMenu
 
+from turtlebox.console.dialog import ask
 from turtlebox.console.layout import Layout
 from turtlebox.console.openers import Openers
-from turtlebox.console.widgets import ask
 from turtlebox.errors import NotNowError
 from turtlebox.language import LANGUAGE_NAMES, Language, current_language, set_language
 from turtlebox.show.house import Habits

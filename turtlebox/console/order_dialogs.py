@@ -3,9 +3,11 @@
 from msgspec import UNSET
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
+from turtlebox.console.dialog import Dialog
 from turtlebox.console.fields import PackCount
+from turtlebox.console.forms import MoneyEdit
 from turtlebox.console.swatches import WishPicker
-from turtlebox.console.widgets import Dialog, MoneyEdit, column, label
+from turtlebox.console.widgets import column, label
 from turtlebox.errors import BadInputError
 from turtlebox.game.entries import Edit
 from turtlebox.game.order import Status

@@ -6,10 +6,12 @@ from functools import partial
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
+from turtlebox.console.choosers import file_to_save
+from turtlebox.console.dialog import Dialog
 from turtlebox.console.icons import icon
 from turtlebox.console.notice import Notice
 from turtlebox.console.order_dialogs import EditDialog, RefundDialog, TopUpDialog
-from turtlebox.console.widgets import Dialog, file_to_save, plain_caption
+from turtlebox.console.widgets import plain_caption
 from turtlebox.disk import safe_file_name, write_bytes
 from turtlebox.game.order import Mode, Status
 from turtlebox.show.show import Show

@@ -20,7 +20,8 @@ from turtlebox.console.icons import icon
 from turtlebox.console.notice import Notice
 from turtlebox.console.style import tones
 from turtlebox.console.swatches import turtle_icon
-from turtlebox.console.widgets import Card, Table, describe, icon_button, label, plain_tip, row
+from turtlebox.console.table import Table
+from turtlebox.console.widgets import Card, describe, icon_button, label, plain_tip, row
 from turtlebox.game.order import Status
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.show.show import Show

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QSplitter, QWidg
 
 from turtlebox.console.books.panel import LedgerPanel
 from turtlebox.console.buy import BuyForm
+from turtlebox.console.dialog import ask
 from turtlebox.console.games import Games
 from turtlebox.console.keys import PlayKeys
 from turtlebox.console.layout import Layout
@@ -19,7 +20,7 @@ from turtlebox.console.queue import QueuePanel
 from turtlebox.console.stage.fonts import missing_chinese_font
 from turtlebox.console.studio import Studio
 from turtlebox.console.style import apply_style
-from turtlebox.console.widgets import GAP, Card, ask, button, column, row
+from turtlebox.console.widgets import GAP, Card, button, column, row
 from turtlebox.language import current_language
 from turtlebox.stage.view import StageView
 from turtlebox.text import tr

@@ -6,14 +6,18 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from turtlebox.console.books.sheet import Sheet
 from turtlebox.console.books.working import WorkingDialog
-from turtlebox.console.widgets import ask, button, file_to_open, file_to_save, label, row
+from turtlebox.console.choosers import file_to_open, file_to_save, or_any_file
+from turtlebox.console.dialog import ask
+from turtlebox.console.list_table import Heading, ListTable
+from turtlebox.console.widgets import RIGHT, button, label, row
 from turtlebox.game.entries import now
 from turtlebox.ledger.backup import Backup, back_up, check_backup
-from turtlebox.ledger.shelf import automatic_backups
+from turtlebox.ledger.shelf import Occasion, automatic_backups
 from turtlebox.show.show import Show
 from turtlebox.text import tr
+
+_Automatic = tuple[Occasion, Backup]
 
 
 class BackupDialog(WorkingDialog):
@@ -23,19 +27,15 @@ class BackupDialog(WorkingDialog):
     def __init__(self, show: Show, parent: QWidget | None = None) -> None:
         super().__init__(tr("Backup and restore"), parent)
         self._show = show
-        self._shelved = automatic_backups(show.folder)
         self.save_button = button(tr("Back up to a file…"), self._choose_target, "primary", "save")
         self.file_button = button(tr("Restore from a file…"), self._choose_file, icon_name="open")
         self.restore_button = button(tr("Restore the selected backup…"), self._restore_selected)
         self.outcome = label(role="good", wrap=True)
-        self.table = Sheet(tr("Automatic backups"), tr("There is no automatic backup yet."), 2)
-        self.table.fill(
-            [tr("Time"), tr("Made"), tr("Orders")],
-            [
-                (f"{backup.made:%Y-%m-%d %H:%M:%S}", occasion.label, f"{backup.orders:,}")
-                for occasion, backup in self._shelved
-            ],
+        self.table: ListTable[_Automatic] = ListTable(
+            tr("Automatic backups"), tr("There is no automatic backup yet.")
         )
+        self.table.pad()
+        self.table.fill(_headings(), automatic_backups(show.folder))
         self.table.selectionModel().selectionChanged.connect(self.busy_changed)
         self.table.doubleClicked.connect(self._restore_selected)
 
@@ -77,14 +77,13 @@ class BackupDialog(WorkingDialog):
             self.back_up_to(path)
 
     def _choose_file(self) -> None:
-        kinds = f"{_kinds()};;{tr('All files')} (*)"
-        if path := file_to_open(self, tr("Backup and restore"), kinds):
+        if path := file_to_open(self, tr("Backup and restore"), or_any_file(_kinds())):
             self.restore_from(path)
 
     def _restore_selected(self) -> None:
         if self.restore_button.isEnabled():
             place = self.table.selectionModel().selectedRows()[0].row()
-            self.restore_from(self._shelved[place][1].path)
+            self.restore_from(self.table.list.items[place][1].path)
 
     def _backed_up(self, backup: Backup) -> None:
         self.outcome.setText(backup.saved_text)
@@ -108,3 +107,11 @@ class BackupDialog(WorkingDialog):
 
 def _kinds() -> str:
     return f"{tr('Turtlebox backup')} (*.zip)"
+
+
+def _headings() -> list[Heading[_Automatic]]:
+    return [
+        Heading(tr("Time"), 18, lambda each: f"{each[1].made:%Y-%m-%d %H:%M:%S}", grows=True),
+        Heading(tr("Made"), 20, lambda each: each[0].label, grows=True),
+        Heading(tr("Orders"), 8, lambda each: f"{each[1].orders:,}", RIGHT),
+    ]

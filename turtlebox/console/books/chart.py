@@ -9,9 +9,8 @@ from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from turtlebox.console.books.painted import RIGHT
 from turtlebox.console.style import tones
-from turtlebox.console.widgets import GAP
+from turtlebox.console.widgets import GAP, RIGHT
 
 _MOST_LINES = 4
 

@@ -4,12 +4,11 @@ from collections import deque
 
 from PySide6.QtCore import QAbstractTableModel, Qt, QTimer
 
-from turtlebox.console.books.listing import ROOT, Index
-from turtlebox.console.books.model import Role
-from turtlebox.console.books.painted import LEFT, RIGHT, Cell
+from turtlebox.console.books.painted import Cell
 from turtlebox.console.books.wording import line_text
 from turtlebox.console.style import tones
-from turtlebox.console.widgets import plain_tip
+from turtlebox.console.table import ROOT, Index, Role
+from turtlebox.console.widgets import LEFT, RIGHT, plain_tip
 from turtlebox.errors import TurtleboxError
 from turtlebox.game.entries import Draw, Refund, Undo
 from turtlebox.game.events import Award, Finished, Opened, Standing

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Signal
+from PySide6.QtCore import QAbstractTableModel, Signal
 
 from turtlebox.console.books.tally import Tally
+from turtlebox.console.table import ROOT, Index
 from turtlebox.errors import TurtleboxError
 from turtlebox.game.colours import Colour
 from turtlebox.ledger.rows import OrderRow
@@ -15,8 +16,6 @@ from turtlebox.ledger.search import Filter, Key, Sort, find_keys
 from turtlebox.ledger.totals import Totals
 from turtlebox.show.show import Show
 
-Index = QModelIndex | QPersistentModelIndex
-ROOT = QModelIndex()
 PAGE = 200
 _MOST_READ = 500
 

@@ -5,11 +5,12 @@ from enum import IntEnum
 
 from PySide6.QtCore import Qt
 
-from turtlebox.console.books.listing import ROOT, Index, Listed, Listing
-from turtlebox.console.books.painted import CENTRE, LEFT, RIGHT, Cell
+from turtlebox.console.books.listing import Listed, Listing
+from turtlebox.console.books.painted import Cell
 from turtlebox.console.books.wording import joined, status_text, status_word
 from turtlebox.console.style import tones
-from turtlebox.console.widgets import plain_tip
+from turtlebox.console.table import ROOT, Index, Role
+from turtlebox.console.widgets import CENTRE, LEFT, RIGHT, plain_tip
 from turtlebox.game.entries import now
 from turtlebox.game.order import Mode, Status
 from turtlebox.ledger.rows import OrderRow
@@ -17,8 +18,6 @@ from turtlebox.ledger.search import Sort
 from turtlebox.money import format_money
 from turtlebox.show.house import Habits
 from turtlebox.text import tr
-
-Role = Qt.ItemDataRole
 
 # A night that runs past midnight keeps its times.
 _RECENT = timedelta(hours=18)

@@ -13,14 +13,12 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap
 
 from turtlebox.console.icons import icon
 from turtlebox.console.style import tones
-from turtlebox.console.widgets import Table
+from turtlebox.console.table import Table
+from turtlebox.console.widgets import LEFT, RIGHT
 from turtlebox.game.colours import Colour
 from turtlebox.stage.sprites import Sprites, blank
 from turtlebox.stage.turtles import turtle_pixmap
 
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-CENTRE = Qt.AlignmentFlag.AlignCenter
 MARK = 13
 
 _INSET = 4

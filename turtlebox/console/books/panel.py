@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QProgressBar, QSplitter, QWidget
 from turtlebox.console.books.account import AccountView
 from turtlebox.console.books.filters import Filters
 from turtlebox.console.books.model import Column, LedgerModel
-from turtlebox.console.books.painted import RIGHT
 from turtlebox.console.books.table import LedgerTable
 from turtlebox.console.books.wording import amounts, joined, orders_text, packs_text, turtles_text
-from turtlebox.console.widgets import GAP, ElidedLabel, button, column, file_to_save, label, row
+from turtlebox.console.choosers import file_to_save
+from turtlebox.console.widgets import GAP, RIGHT, ElidedLabel, button, column, label, row
 from turtlebox.game.entries import now
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.search import Filter

@@ -5,18 +5,19 @@ from datetime import timedelta
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QButtonGroup, QComboBox, QFrame, QLayout, QWidget
+from PySide6.QtWidgets import QButtonGroup, QComboBox, QWidget
 
 from turtlebox.console.books.chart import Bar, Chart
-from turtlebox.console.books.sheet import Sheet
 from turtlebox.console.books.wording import amounts, joined, orders_text, stream_name
 from turtlebox.console.books.working import WorkingDialog
-from turtlebox.console.widgets import ElidedLabel, button, column, label, row
+from turtlebox.console.list_table import Heading, ListTable
+from turtlebox.console.widgets import RIGHT, Card, ElidedLabel, button, card, column, label, row
 from turtlebox.game.events import AwardKind
 from turtlebox.game.prices import Costs
 from turtlebox.ledger.rows import OrderRow, Stream
 from turtlebox.ledger.store import Ledger
 from turtlebox.ledger.summary import Summary, summarise
+from turtlebox.ledger.totals import Totals
 from turtlebox.money import format_money
 from turtlebox.show.house import Habits, House
 from turtlebox.show.show import Show
@@ -26,20 +27,14 @@ from turtlebox.text import tr, tr_count
 _REFRESH_MS = 1000
 _TAKINGS, _PACKS, _TURTLES = range(3)
 
-
-class _Card(QFrame):
-    def __init__(self, layout: QLayout) -> None:
-        super().__init__()
-        self.setObjectName("card")
-        layout.setContentsMargins(12, 8, 12, 8)
-        self.setLayout(layout)
+_Buyer = tuple[str, Totals]
 
 
-class _Figure(_Card):
+class _Figure(Card):
     def __init__(self, name: str) -> None:
-        value, detail = ElidedLabel("figure"), ElidedLabel("muted")
-        super().__init__(column(label(name, "muted"), value, detail, gap=0))
-        self.value, self.detail = value, detail
+        super().__init__()
+        self.value, self.detail = ElidedLabel("figure"), ElidedLabel("muted")
+        self.fill(label(name, "muted"), self.value, self.detail, gap=0)
         self.setAccessibleName(name)
 
     def say(self, value: str, detail: str) -> None:
@@ -72,8 +67,8 @@ class SummaryDialog(WorkingDialog):
             self.series.addButton(chip := button(name, role="chip"), index)
             chip.setCheckable(True)
         self.series.button(_TAKINGS).setChecked(True)
-        self.buyers = Sheet(tr("Top buyers"), nothing)
-        self.awards = Sheet(tr("Awards won"), nothing)
+        self.buyers: ListTable[_Buyer] = ListTable(tr("Top buyers"), nothing)
+        self.awards: ListTable[AwardKind] = ListTable(tr("Awards won"), nothing)
         self._lay_out()
 
         self._list_streams(stream)
@@ -99,13 +94,14 @@ class SummaryDialog(WorkingDialog):
         tables = row(self.buyers, self.awards)
         tables.setStretch(0, 5)
         tables.setStretch(1, 2)
-        for sheet in (self.buyers, self.awards):
-            sheet.setSelectionMode(Sheet.SelectionMode.NoSelection)
-            sheet.setFixedHeight(7 * sheet.verticalHeader().defaultSectionSize() + 8)
+        for table in (self.buyers, self.awards):
+            table.pad()
+            table.setSelectionMode(ListTable.SelectionMode.NoSelection)
+            table.setFixedHeight(7 * table.verticalHeader().defaultSectionSize() + 8)
         self.body.setSpacing(8)
         self.body.addLayout(row(self.streams, self.when, None, gap=12))
         self.body.addLayout(figures)
-        self.body.addWidget(_Card(plot), 1)
+        self.body.addWidget(card(plot), 1)
         self.body.addLayout(tables)
         self.body.addWidget(self.note)
         self.resize(820, 630)
@@ -155,24 +151,7 @@ class SummaryDialog(WorkingDialog):
         self.when.setText(_when(summary.stream))
         self._fill_figures(summary, currency)
         self._fill_chart(summary, currency if money and len(summary.currencies) <= 1 else None)
-        titles = [tr("Top buyers"), tr("Orders"), tr("Packs"), tr("Turtles"), tr("Amount")]
-        self.buyers.fill(
-            titles if money else titles[:-1],
-            [
-                (
-                    name,
-                    f"{t.orders:,}",
-                    f"{t.packs:,}",
-                    f"{t.turtles:,}",
-                    amounts(t.takings, currency),
-                )
-                for name, t in summary.top_buyers
-            ],
-        )
-        self.awards.fill(
-            [tr("Awards won"), tr("Times won")],
-            [(kind.label, f"{summary.awards.get(kind, 0):,}") for kind in AwardKind],
-        )
+        self._fill_tables(summary, currency if money else None)
         self.note.setText(" ".join(_notes(summary)) if money else "")
         self.note.setHidden(not self.note.text())
 
@@ -190,6 +169,28 @@ class SummaryDialog(WorkingDialog):
         self.cost.say(format_money(cost, currency), tr("turtles, postage, fees"))
         share = tr("{share:.0%} of takings", share=margin / (margin + cost or 1))
         self.margin.say(format_money(margin, currency), share if margin + cost else "")
+
+    def _fill_tables(self, summary: Summary, currency: str | None) -> None:
+        """Without a `currency`, no money is shown."""
+        buyers: list[Heading[_Buyer]] = [
+            Heading(tr("Top buyers"), 8, lambda buyer: buyer[0], grows=True),
+            Heading(tr("Orders"), 7, lambda buyer: f"{buyer[1].orders:,}", RIGHT),
+            Heading(tr("Packs"), 8, lambda buyer: f"{buyer[1].packs:,}", RIGHT),
+            Heading(tr("Turtles"), 8, lambda buyer: f"{buyer[1].turtles:,}", RIGHT),
+        ]
+        if currency is not None:
+            width = len(amounts(summary.totals.takings, currency))
+            buyers.append(
+                Heading(
+                    tr("Amount"), width, lambda buyer: amounts(buyer[1].takings, currency), RIGHT
+                )
+            )
+        self.buyers.fill(buyers, summary.top_buyers)
+        awards: list[Heading[AwardKind]] = [
+            Heading(tr("Awards won"), 8, lambda kind: kind.label, grows=True),
+            Heading(tr("Times won"), 7, lambda kind: f"{summary.awards.get(kind, 0):,}", RIGHT),
+        ]
+        self.awards.fill(awards, list(AwardKind))
 
     def _fill_chart(self, summary: Summary, currency: str | None) -> None:
         """Without a `currency`, takings cannot be plotted."""

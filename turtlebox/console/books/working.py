@@ -5,7 +5,7 @@ from typing import Any
 
 from PySide6.QtWidgets import QProgressBar, QWidget
 
-from turtlebox.console.widgets import Dialog
+from turtlebox.console.dialog import Dialog
 from turtlebox.show.task import Progress, Task
 
 

@@ -6,9 +6,11 @@ from itertools import count
 from msgspec.structs import asdict, replace
 from PySide6.QtCore import QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QCheckBox, QColorDialog, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from turtlebox.console.house.parts import WholeNumber, cell, chain_focus, discard, scrolling
+from turtlebox.console.choosers import choose_colour
+from turtlebox.console.forms import WholeNumber
+from turtlebox.console.house.parts import cell, chain_focus, discard, scrolling
 from turtlebox.console.swatches import turtle_icon
 from turtlebox.console.widgets import button, column, describe, icon_button, label, row
 from turtlebox.files.rule_keys import FEWEST_COLOURS, MOST_COLOURS, MOST_REWARD, MOST_WEIGHT
@@ -77,10 +79,7 @@ class ColourRow(QWidget):
         self._edited()
 
     def _choose_paint(self) -> None:
-        chooser = QColorDialog(QColor(self._hex), self)
-        chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        chooser.colorSelected.connect(self.set_paint)
-        chooser.open()
+        choose_colour(self, self._hex, self.set_paint)
 
     def _edited(self) -> None:
         if not self._own_paint and (built_in := BUILT_IN.get(self.id.text().strip())):

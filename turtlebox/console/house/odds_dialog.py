@@ -2,9 +2,10 @@
 
 from PySide6.QtWidgets import QComboBox, QWidget
 
+from turtlebox.console.dialog import Dialog
+from turtlebox.console.forms import captioned
 from turtlebox.console.house.odds_panel import OddsPanel
-from turtlebox.console.house.parts import captioned, card
-from turtlebox.console.widgets import Dialog
+from turtlebox.console.widgets import card
 from turtlebox.files.rule_file import PRESETS, preset, preset_title, rules_title
 from turtlebox.show.house import House
 from turtlebox.show.settings import Section

@@ -2,11 +2,12 @@
 
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QWidget
 
+from turtlebox.console.forms import WholeNumber, captioned
 from turtlebox.console.house.chart import Chart
-from turtlebox.console.house.parts import ProgressLine, WholeNumber, captioned, keep_place
+from turtlebox.console.house.parts import ProgressLine
 from turtlebox.console.house.simulator import Question, Simulator
 from turtlebox.console.swatches import turtle_icon
-from turtlebox.console.widgets import button, column, label, row
+from turtlebox.console.widgets import button, column, keep_place, label, row
 from turtlebox.game.events import AwardKind
 from turtlebox.game.play import MAX_PACKS
 from turtlebox.game.rules import Rules

@@ -3,30 +3,10 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QProgressBar, QScrollArea, QWidget
 
-from turtlebox.console.fields import PackCount
-from turtlebox.console.widgets import Card, Item, LabelRole, column, label
+from turtlebox.console.widgets import RIGHT, LabelRole, column, keep_place, label
 from turtlebox.text import tr
-
-
-class WholeNumber(PackCount):
-    """A spin box that the wheel turns only while it has the focus, so a list can scroll past."""
-
-    def __init__(self, name: str, value: int, least: int, most: int) -> None:
-        super().__init__(value)
-        self.setRange(least, most)
-        self.setValue(value)
-        self.setAccessibleName(name)
-        level(self)
-        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        if self.hasFocus():
-            super().wheelEvent(event)
-        else:
-            event.ignore()
 
 
 class ProgressLine(QProgressBar):
@@ -43,38 +23,12 @@ class ProgressLine(QProgressBar):
         self.setValue(round(share * self.maximum()))
 
 
-def keep_place(widget: QWidget) -> None:
-    policy = widget.sizePolicy()
-    policy.setRetainSizeWhenHidden(True)
-    widget.setSizePolicy(policy)
-
-
-def captioned(caption: str, field: QWidget) -> QBoxLayout:
-    """A field under its caption, which also names it for screen readers."""
-    field.setAccessibleName(caption)
-    level(field)
-    return column(label(caption, "muted"), field, gap=2)
-
-
-def level(field: QWidget) -> None:
-    """Spin boxes are taller than other fields unless told."""
-    field.setFixedHeight(max(30, field.fontMetrics().height() + 12))
-
-
 def cell(text: str, width: int, role: LabelRole = "", *, right: bool = False) -> QLabel:
     """A label of fixed width, for a column of a list."""
     made = label(text, role)
     made.setFixedWidth(width)
     if right:
-        made.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-    return made
-
-
-def card(*items: Item) -> Card:
-    made = Card()
-    layout = column(*items)
-    layout.setContentsMargins(14, 12, 14, 12)
-    made.setLayout(layout)
+        made.setAlignment(RIGHT)
     return made
 
 

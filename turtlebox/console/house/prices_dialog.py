@@ -4,17 +4,12 @@ from itertools import pairwise
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QWidget
 
-from turtlebox.console.house.parts import (
-    ProgressLine,
-    captioned,
-    card,
-    chain_focus,
-    discard,
-    scrolling,
-)
+from turtlebox.console.dialog import Dialog
+from turtlebox.console.forms import MoneyEdit, captioned
+from turtlebox.console.house.parts import ProgressLine, chain_focus, discard, scrolling
 from turtlebox.console.house.simulator import Question, Simulator
 from turtlebox.console.house.tier_row import TierRow, amount_in, tier_headings
-from turtlebox.console.widgets import Dialog, MoneyEdit, button, column, label, row, set_role
+from turtlebox.console.widgets import button, card, column, label, row, set_role
 from turtlebox.errors import BadInputError
 from turtlebox.files.rule_file import rules_title
 from turtlebox.game.play import MAX_PACKS

@@ -1,11 +1,13 @@
 """The rule card that viewers see: its notice, a preview, and its export."""
 
-from PySide6.QtCore import QBuffer, QRectF, QSize, Qt, QTimer
+from PySide6.QtCore import QPointF, QRectF, QSize, QTimer
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy, QWidget
 
-from turtlebox.console.widgets import Dialog, button, column, file_to_save, label, row
-from turtlebox.disk import write_bytes
+from turtlebox.console.choosers import file_to_save
+from turtlebox.console.dialog import Dialog
+from turtlebox.console.pictures import fitted, save_png
+from turtlebox.console.widgets import button, column, label, row
 from turtlebox.show.forecast import Forecast
 from turtlebox.show.house import House
 from turtlebox.show.scene import Scene
@@ -96,9 +98,7 @@ class RuleCardDialog(Dialog):
         ready = self.export_button.isEnabled()
         if ready and (path := file_to_save(self, title, f"{title}.png", "PNG (*.png)")):
             with self.reporting():
-                png = QBuffer()
-                self.preview.image.save(png, "PNG")  # type: ignore[call-overload]
-                write_bytes(path, bytes(png.data().data()))
+                save_png(path, self.preview.image)
                 self.status.setText(tr("The card is saved as {name}.", name=path.name))
 
 
@@ -119,13 +119,8 @@ class _Preview(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.image.isNull():
             return
-        ratio = self.devicePixelRatioF()
-        fitted = self.image.scaled(
-            self.size() * ratio,
-            Qt.AspectRatioMode.KeepAspectRatio,
-            Qt.TransformationMode.SmoothTransformation,
-        )
-        area = QRectF(0, 0, fitted.width() / ratio, fitted.height() / ratio)
+        small = fitted(self.image, self.size(), self.devicePixelRatioF())
+        area = QRectF(QPointF(), small.deviceIndependentSize())
         area.moveCenter(QRectF(self.rect()).center())
         with QPainter(self) as painter:
-            painter.drawImage(area, fitted)
+            painter.drawImage(area, small)

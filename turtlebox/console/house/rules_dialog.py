@@ -5,10 +5,12 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPushButton, QWidget
 
+from turtlebox.console.choosers import file_to_open, file_to_save, or_any_file
+from turtlebox.console.dialog import Dialog
+from turtlebox.console.forms import WholeNumber, captioned
 from turtlebox.console.house.colour_list import ColourList
 from turtlebox.console.house.odds_panel import OddsPanel
-from turtlebox.console.house.parts import WholeNumber, captioned, card
-from turtlebox.console.widgets import Dialog, button, column, file_to_open, file_to_save, label, row
+from turtlebox.console.widgets import button, card, column, label, row
 from turtlebox.disk import safe_file_name, write_bytes
 from turtlebox.errors import BadInputError
 from turtlebox.files.rule_file import (
@@ -150,7 +152,7 @@ class RulesDialog(Dialog):
         self.export_button.setEnabled(not cause)
 
     def _import(self) -> None:
-        if path := file_to_open(self, tr("Import rules…"), f"{_KINDS};;{tr('Any file')} (*)"):
+        if path := file_to_open(self, tr("Import rules…"), or_any_file(_KINDS)):
             with self.reporting():
                 self.load(load_rules(path))
 

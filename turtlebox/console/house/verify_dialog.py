@@ -2,23 +2,15 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QMimeData
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QKeySequence, QShortcut
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
+from turtlebox.console.choosers import file_to_open, files_in, or_any_file, pasted
+from turtlebox.console.dialog import Dialog
 from turtlebox.console.house.parts import ProgressLine
-from turtlebox.console.widgets import (
-    Dialog,
-    ElidedLabel,
-    LabelRole,
-    button,
-    file_to_open,
-    label,
-    row,
-    set_role,
-)
+from turtlebox.console.widgets import ElidedLabel, LabelRole, button, label, row, set_role
 from turtlebox.files.verify import Proof, Verdict, verify, verify_file
 from turtlebox.show.show import Show
 from turtlebox.show.task import Progress, Task
@@ -70,15 +62,15 @@ class VerifyDialog(Dialog):
         self._take(event.mimeData())
 
     def _open(self) -> None:
-        kinds = f"JSON (*.json);;{tr('Any file')} (*)"
+        kinds = or_any_file("JSON (*.json)")
         if path := file_to_open(self, tr("Open a receipt…"), kinds):
             self._check(path.name, partial(verify_file, path))
 
     def _paste(self) -> None:
-        self._take(QGuiApplication.clipboard().mimeData() or QMimeData())
+        self._take(pasted())
 
     def _take(self, data: QMimeData) -> None:
-        if files := [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]:
+        if files := files_in(data):
             self._check(files[0].name, partial(verify_file, files[0]))
             return
         # A message from a chat has the sender's name before it, and often words after it.

@@ -4,7 +4,8 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QWidget
 
-from turtlebox.console.widgets import MARGIN, Dialog, ask, button, column, label, row
+from turtlebox.console.dialog import Dialog, ask
+from turtlebox.console.widgets import MARGIN, button, column, label, row
 from turtlebox.game.colours import Colour
 from turtlebox.language import LANGUAGE_NAMES
 from turtlebox.remote.access import TOKEN_VARIABLE, Role

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
+from turtlebox.console.dialog import Dialog
 from turtlebox.console.remote.keys import KeysPage
 from turtlebox.console.remote.server import ServerPage
-from turtlebox.console.widgets import Dialog
 from turtlebox.remote.hotkeys import Hotkeys
 from turtlebox.remote.remote import Remote
 from turtlebox.text import tr

@@ -5,7 +5,8 @@ from functools import partial
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QKeySequenceEdit, QPushButton, QWidget
 
-from turtlebox.console.widgets import GAP, Dialog, button, column, label, row, set_role
+from turtlebox.console.dialog import Dialog
+from turtlebox.console.widgets import GAP, button, column, label, row, set_role
 from turtlebox.remote.hotkeys import Action, Hotkeys
 from turtlebox.text import tr
 

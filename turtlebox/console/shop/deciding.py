@@ -3,7 +3,8 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QWidget
 
-from turtlebox.console.widgets import ElidedLabel, MoneyEdit, button, column, label, row
+from turtlebox.console.forms import MoneyEdit
+from turtlebox.console.widgets import ElidedLabel, button, column, label, row
 from turtlebox.errors import BadInputError, TurtleboxError
 from turtlebox.files.orders.cells import read_ref
 from turtlebox.files.orders.lines import Answer, Line, Reason, Verdict

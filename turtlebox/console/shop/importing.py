@@ -6,9 +6,11 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt, Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent, QKeySequence
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QStackedWidget, QWidget
 
+from turtlebox.console.choosers import file_to_open, files_in, or_any_file, pasted
+from turtlebox.console.dialog import Dialog
 from turtlebox.console.shop.deciding import Decider
 from turtlebox.console.shop.previewing import (
     PreviewTabs,
@@ -19,7 +21,7 @@ from turtlebox.console.shop.previewing import (
     why_of,
 )
 from turtlebox.console.shop.working import WorkBar
-from turtlebox.console.widgets import Dialog, ElidedLabel, button, column, file_to_open, label, row
+from turtlebox.console.widgets import ElidedLabel, button, column, label, row
 from turtlebox.errors import StorageError
 from turtlebox.files.orders.layouts import Field
 from turtlebox.files.orders.lines import Answer, Verdict
@@ -95,7 +97,7 @@ class ImportDialog(Dialog):
 
     def load_mime(self, data: QMimeData) -> None:
         """What was dropped or pasted: a file, or rows."""
-        files = [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+        files = files_in(data)
         if len(files) > 1:
             self.report(tr("Import one file at a time."))
         elif files:
@@ -139,7 +141,7 @@ class ImportDialog(Dialog):
     # Reading
 
     def _choose(self) -> None:
-        kinds = f"{tr('Order files')} (*.xlsx *.csv *.tsv *.txt *.xls);;{tr('All files')} (*)"
+        kinds = or_any_file(f"{tr('Order files')} (*.xlsx *.csv *.tsv *.txt *.xls)")
         start = self._show.settings.get(Imports).folder
         if path := file_to_open(self, tr("Import orders"), kinds, Path(start) if start else None):
             with suppress(StorageError):  # Only a convenience.
@@ -147,7 +149,7 @@ class ImportDialog(Dialog):
             self.load_file(path)
 
     def _paste(self) -> None:
-        self.load_mime(QGuiApplication.clipboard().mimeData() or QMimeData())
+        self.load_mime(pasted())
 
     def _load(self, name: str, content: Callable[[], bytes | str]) -> None:
         if not self._saving:

@@ -9,11 +9,13 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPagedPaintDevice
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QWidget
 
+from turtlebox.console.choosers import file_to_save
+from turtlebox.console.dialog import Dialog, ask
+from turtlebox.console.list_table import ListTable
 from turtlebox.console.shop import parcels, printing
-from turtlebox.console.shop.lists import ListTable
 from turtlebox.console.shop.parcels import Item, ParcelsTable, Stock
 from turtlebox.console.shop.working import WorkBar
-from turtlebox.console.widgets import Dialog, ElidedLabel, ask, button, file_to_save, row
+from turtlebox.console.widgets import ElidedLabel, button, row
 from turtlebox.files.packing import (
     PackingList,
     export_packing,

@@ -8,8 +8,10 @@ from typing import Any, NamedTuple, TypeVar
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QFont, QKeyEvent
 
-from turtlebox.console.shop.lists import CENTRE, Heading, Index, ListModel, ListTable, Role
+from turtlebox.console.list_table import Heading, ListModel, ListTable
 from turtlebox.console.style import tones
+from turtlebox.console.table import Index, Role
+from turtlebox.console.widgets import CENTRE
 from turtlebox.files.packing import PackingList, Parcel
 from turtlebox.game.colours import Colour
 from turtlebox.game.order import Status

@@ -5,10 +5,11 @@ import re
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QTabWidget
 
-from turtlebox.console.shop.lists import RIGHT, Heading, ListTable, turtle_icon
+from turtlebox.console.list_table import Heading, ListTable
 from turtlebox.console.shop.teaching import ColumnsPage, PackCountsPage
 from turtlebox.console.style import tones
-from turtlebox.console.widgets import column, label
+from turtlebox.console.swatches import turtle_icon
+from turtlebox.console.widgets import RIGHT, column, label
 from turtlebox.files.orders.layouts import shop_names
 from turtlebox.files.orders.lines import Line, Reason, Verdict
 from turtlebox.files.orders.preview import Preview

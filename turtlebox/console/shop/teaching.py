@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
 
+from turtlebox.console.list_table import Heading, ListTable
 from turtlebox.console.shop.deciding import PackCountEditor
-from turtlebox.console.shop.lists import RIGHT, Heading, ListTable
 from turtlebox.console.style import tones
-from turtlebox.console.widgets import GAP, MARGIN, button, column, label, row
+from turtlebox.console.widgets import GAP, MARGIN, RIGHT, button, column, label, row
 from turtlebox.files.orders.layouts import Field, Header
 from turtlebox.files.orders.preview import Preview
 from turtlebox.files.orders.specs import packs_in, product_key

@@ -168,11 +168,11 @@ class StackPanel(QWidget):
             self.seed.setText(str(self.session.game.deal.seed))
 
     def _open_custom(self) -> None:
-        from turtlebox.console.stack.dialogs import CustomGameDialog
+        from turtlebox.console.stack.custom_game_dialog import CustomGameDialog
 
         CustomGameDialog(self.session, self).open()
 
     def _open_results(self) -> None:
-        from turtlebox.console.stack.dialogs import ResultsDialog
+        from turtlebox.console.stack.results_dialog import ResultsDialog
 
         ResultsDialog(self.session, self).open()

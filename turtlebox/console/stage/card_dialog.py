@@ -1,11 +1,14 @@
 """A finished order's result card, to send to its buyer."""
 
-from PySide6.QtCore import QBuffer, QSize, Qt
-from PySide6.QtGui import QGuiApplication, QImage, QImageWriter, QPixmap
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QGuiApplication, QImage, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from turtlebox.console.widgets import Dialog, button, file_to_save, label, row
-from turtlebox.disk import safe_file_name, write_bytes
+from turtlebox.console.choosers import file_to_save
+from turtlebox.console.dialog import Dialog
+from turtlebox.console.pictures import fitted, save_png
+from turtlebox.console.widgets import button, label, row
+from turtlebox.disk import safe_file_name
 from turtlebox.errors import NotNowError
 from turtlebox.game.order import Status
 from turtlebox.show.scene import OrderView
@@ -54,13 +57,7 @@ class CardDialog(Dialog):
 
     def _draw(self) -> None:
         self.card = result_card(*self._drawn)
-        ratio = self.devicePixelRatioF()
-        small = self.card.scaled(
-            _PREVIEW * ratio,
-            Qt.AspectRatioMode.KeepAspectRatio,
-            Qt.TransformationMode.SmoothTransformation,
-        )
-        small.setDevicePixelRatio(ratio)
+        small = fitted(self.card, _PREVIEW, self.devicePixelRatioF())
         self._preview.setPixmap(QPixmap.fromImage(small))
         self._done.clear()
 
@@ -74,7 +71,5 @@ class CardDialog(Dialog):
         if path := file_to_save(self, tr("Save as PNG…"), f"{name}.png", "PNG (*.png)"):
             self._done.clear()
             with self.reporting():
-                png = QBuffer()
-                QImageWriter(png, b"png").write(self.card)
-                write_bytes(path, bytes(png.data().data()))
+                save_png(path, self.card)
                 self._done.setText(tr("Saved"))

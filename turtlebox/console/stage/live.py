@@ -2,10 +2,9 @@
 
 from collections.abc import Callable, Iterable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
-from turtlebox.console.widgets import GAP, Dialog, label
+from turtlebox.console.dialog import Dialog
 from turtlebox.show.settings import Section, Settings
 
 
@@ -59,17 +58,3 @@ class Choice(QComboBox):
             self.addItems(list(offered.values()))
         self._values = list(offered)
         self.setCurrentIndex(self._values.index(current))
-
-
-def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
-    """Labelled rows. A lone control takes its label as its accessible name."""
-    made = QFormLayout()
-    made.setSpacing(GAP)
-    made.setHorizontalSpacing(2 * GAP)
-    made.setLabelAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-    made.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-    for name, field in rows:
-        if name and isinstance(field, QWidget):
-            field.setAccessibleName(name)
-        made.addRow(label(name), field)
-    return made

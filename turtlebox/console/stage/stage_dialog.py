@@ -5,12 +5,11 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QGuiApplication, QIcon, QPainter, QPainterPath, QPixmap
+from PySide6.QtGui import QGuiApplication, QIcon, QPainter, QPainterPath, QPixmap
 from PySide6.QtWidgets import (
     QApplication,
     QButtonGroup,
     QCheckBox,
-    QColorDialog,
     QFileDialog,
     QLayout,
     QLineEdit,
@@ -19,9 +18,11 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from turtlebox.console.stage.live import Choice, LiveDialog, form
+from turtlebox.console.choosers import choose_colour, file_to_open
+from turtlebox.console.forms import form
+from turtlebox.console.stage.live import Choice, LiveDialog
 from turtlebox.console.style import tones
-from turtlebox.console.widgets import button, column, file_to_open, label, plain_tip, row
+from turtlebox.console.widgets import button, column, label, plain_tip, row
 from turtlebox.game.colours import TEN_COLOURS, Colour
 from turtlebox.show.house import Habits, House
 from turtlebox.show.show import Show
@@ -184,10 +185,8 @@ class StageDialog(LiveDialog):
         if key != _OTHER_COLOUR:
             self.change(Look, key_colour=key)
             return
-        picker = QColorDialog(QColor(self.settings.get(Look).key_colour or "#00ff00"), self)
-        picker.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        picker.colorSelected.connect(lambda colour: self._set_key(colour.name()))
-        picker.open()
+        start = self.settings.get(Look).key_colour or "#00ff00"
+        choose_colour(self, start, lambda colour: self._set_key(colour.name()))
         self.refresh()
 
     def _pick_background(self) -> None:

@@ -3,21 +3,15 @@
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor, QIcon, QResizeEvent
 
-from turtlebox.console.widgets import Table, plain_tip
+from turtlebox.console.swatches import turtle_icon
+from turtlebox.console.table import ROOT, Index, Role, Table
+from turtlebox.console.widgets import LEFT, plain_tip
 from turtlebox.game.colours import Colour
-from turtlebox.stage.turtles import turtle_pixmap
 
 T = TypeVar("T")
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-CENTRE = Qt.AlignmentFlag.AlignCenter
-_ROOT = QModelIndex()
 
 
 class Heading(NamedTuple, Generic[T]):
@@ -33,20 +27,16 @@ class Heading(NamedTuple, Generic[T]):
     grows: bool = False
 
 
-def turtle_icon(colour: Colour) -> QIcon:
-    return QIcon(turtle_pixmap(colour, 48))
-
-
 class ListModel(QAbstractTableModel, Generic[T]):
     def __init__(self) -> None:
         super().__init__()
         self.headings: Sequence[Heading[T]] = ()
         self.items: Sequence[T] = ()
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.items)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.headings)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
