@@ -121,7 +121,7 @@ def frames(folder):
     busy = []
     search = HintSearch(session)
     search.start(hopeless())
-    while search.running:
+    while search.busy:
         busy.append(frame(image, ours, act.paint, session.clock.now))
         QGuiApplication.processEvents()
     for turn, tile in enumerate(session.game.way):

@@ -1,6 +1,6 @@
 """The ledger's orders as a spreadsheet."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
@@ -10,13 +10,14 @@ from turtlebox.game.order import Mode, Status
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
 from turtlebox.money import major_units
+from turtlebox.progress import Progress, no_progress
 from turtlebox.text import tr
 
 
 def export_orders(
     path: Path,
     rows: Iterable[OrderRow],
-    progress: Callable[[float], None] | None = None,
+    progress: Progress = no_progress,
     total: int = 0,
     colours: Mapping[str, Colour] | None = None,
 ) -> int:
@@ -37,7 +38,7 @@ def export_orders(
     def cells() -> Iterator[list[Cell]]:
         nonlocal count
         for count, row in enumerate(rows, 1):
-            if progress and not count % 100:
+            if not count % 100:
                 progress(min(count / total, 1) if total else 0)
             others = [f"{name(id)} ×{n}" for id, n in row.turtles.items() if id not in BUILT_IN]
             yield [

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -13,6 +13,7 @@ from turtlebox.game.colours import BUILT_IN, Colour
 from turtlebox.game.order import Status
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
+from turtlebox.progress import Progress, no_progress
 from turtlebox.text import tr
 
 _SHIPS = "status IN ('finished', 'void') AND ships AND opened > 0"
@@ -76,7 +77,7 @@ def packing_list(
     *,
     shipped_too: bool = False,
     without: Collection[int] = (),
-    progress: Callable[[float], None] | None = None,
+    progress: Progress = no_progress,
 ) -> PackingList:
     """The orders of one stream, or of all, but for the numbers in `without`."""
     parcels: dict[str | int, Parcel] = {}
@@ -86,8 +87,7 @@ def packing_list(
     clause = f"""WHERE {_SHIPS} {"" if shipped_too else "AND NOT shipped"}
         {"" if stream is None else "AND stream = :stream"} ORDER BY number"""
     for row in ledger.rows(clause, {"stream": stream}):
-        if progress:
-            progress(row.number / max(last, row.number))
+        progress(row.number / max(last, row.number))
         if row.number not in without:
             key = row.number if _ANONYMOUS.fullmatch(row.buyer_key) else row.buyer_key
             parcels.setdefault(key, Parcel([])).orders.append(row)
@@ -103,17 +103,14 @@ def packing_list(
     )
 
 
-def export_packing(
-    path: Path, packing: PackingList, progress: Callable[[float], None] | None = None
-) -> None:
+def export_packing(path: Path, packing: PackingList, progress: Progress = no_progress) -> None:
     """A row for each order, then one for each stream's totals. Raises as `write_table` does."""
     ids = [colour.id for colour in packing.colours]
     yes, no = tr("Yes"), tr("No")
 
     def cells() -> Iterator[list[Cell]]:
         for place, parcel in enumerate(packing.parcels, 1):
-            if progress:
-                progress(place / len(packing.parcels))
+            progress(place / len(packing.parcels))
             for row in parcel.orders:
                 named: list[Cell] = [place, row.buyer, row.number, row.ref, row.stream]
                 yield [*named, yes if row.shipped else no, row.opened, *map(row.turtles.get, ids)]

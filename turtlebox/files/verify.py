@@ -1,7 +1,7 @@
 """Checks a receipt by playing its order again: seal, draws, awards and totals."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
@@ -20,9 +20,8 @@ from turtlebox.game.events import Award
 from turtlebox.game.order import Mode
 from turtlebox.game.play import MAX_PACKS, Game
 from turtlebox.game.rules import Rules
+from turtlebox.progress import Progress, no_progress
 from turtlebox.text import MAX_TEXT, drop_controls, tr
-
-Report = Callable[[float], None]
 
 
 class Proof(StrEnum):
@@ -52,7 +51,7 @@ class _FaultError(Exception):
         self.field = field
 
 
-def verify_file(path: Path, progress: Report = lambda share: None) -> Verdict:
+def verify_file(path: Path, progress: Progress = no_progress) -> Verdict:
     data = read_bytes(path, MOST_BYTES)
     try:
         return verify(data, progress)
@@ -60,7 +59,7 @@ def verify_file(path: Path, progress: Report = lambda share: None) -> Verdict:
         raise BadInputError(f"{path}: {error}") from None
 
 
-def verify(data: bytes, progress: Report = lambda share: None) -> Verdict:
+def verify(data: bytes, progress: Progress = no_progress) -> Verdict:
     """Raises BadInputError if `data` is not a receipt. `progress` may raise to cancel."""
     receipt = read_receipt(data)
     try:
@@ -151,7 +150,7 @@ def _start(receipt: Receipt, rules: Rules) -> Game:
     return Game.start(rules, receipt.lucky, first)
 
 
-def _checked_draws(receipt: Receipt, game: Game, progress: Report) -> Iterator[str]:
+def _checked_draws(receipt: Receipt, game: Game, progress: Progress) -> Iterator[str]:
     ids = [colour.id for colour in game.rules.colours]
     for pack, claimed in enumerate(receipt.draws):
         progress(pack / len(receipt.draws))
@@ -174,7 +173,7 @@ def _checked_draws(receipt: Receipt, game: Game, progress: Report) -> Iterator[s
         yield claimed
 
 
-def _check_play(receipt: Receipt, game: Game, progress: Report) -> None:
+def _check_play(receipt: Receipt, game: Game, progress: Progress) -> None:
     claims = enumerate(map(asdict, receipt.awards))
     with _blame("top_ups"):  # Each draw is checked first, so only a top-up can be refused.
         for event in game.play(_checked_draws(receipt, game, progress), receipt.top_ups):

@@ -21,10 +21,11 @@ from turtlebox import __version__
 from turtlebox.disk import DataFolder, cannot_write, explain, replacing
 from turtlebox.errors import BadInputError, StorageError
 from turtlebox.game.entries import now
-from turtlebox.ledger.check import Progress, check_usable, unheard
+from turtlebox.ledger.check import check_usable
 from turtlebox.ledger.database import DamagedLedgerError, NewerLedgerError, explained
 from turtlebox.ledger.store import Ledger
 from turtlebox.ledger.swap import LEDGER, OTHER_FILES, ledger_files
+from turtlebox.progress import Progress, between, no_progress
 from turtlebox.text import tr, tr_count
 
 FORMAT = 1
@@ -66,7 +67,7 @@ class Backup(Struct, frozen=True):
         )
 
 
-def back_up(folder: DataFolder, path: Path, progress: Progress = unheard) -> Backup:
+def back_up(folder: DataFolder, path: Path, progress: Progress = no_progress) -> Backup:
     """Write one snapshot to `path`, also beside the running app, and only if it passes its check.
 
     Raises BadInputError or StorageError, and then `path` is as it was.
@@ -87,7 +88,7 @@ def back_up(folder: DataFolder, path: Path, progress: Progress = unheard) -> Bac
             archive.writestr(_MANIFEST, msgspec.json.encode(manifest))
             for name, data in others.items():
                 archive.writestr(name, data)
-            _pack(archive, copy.ledger, _between(progress, 0.5, 0.9))
+            _pack(archive, copy.ledger, between(progress, 0.5, 0.9))
         progress(0.9)
         with zipfile.ZipFile(draft) as archive:
             if archive.testzip():
@@ -101,7 +102,7 @@ def describe(path: Path) -> Backup:
         return Backup(path, manifest.made, manifest.orders)
 
 
-def check_backup(folder: DataFolder, path: Path, progress: Progress = unheard) -> Backup:
+def check_backup(folder: DataFolder, path: Path, progress: Progress = no_progress) -> Backup:
     """Whether `path` could be restored to `folder`. Raises as `unpack` does."""
     try:
         with TemporaryDirectory(prefix="turtlebox-", ignore_cleanup_errors=True) as scratch:
@@ -110,7 +111,7 @@ def check_backup(folder: DataFolder, path: Path, progress: Progress = unheard) -
         raise cannot_write(Path(error.filename or "."), error) from error
 
 
-def unpack(folder: DataFolder, path: Path, into: Path, progress: Progress = unheard) -> Backup:
+def unpack(folder: DataFolder, path: Path, into: Path, progress: Progress = no_progress) -> Backup:
     """Write a backup's files into an empty folder, and check them.
 
     Raises BadInputError for a file that is no backup, damaged or too new, else StorageError.
@@ -124,7 +125,7 @@ def unpack(folder: DataFolder, path: Path, into: Path, progress: Progress = unhe
             raise cannot_write(into, OSError(errno.ENOSPC, ""))
         for name, size in sizes.items():
             with archive.open(name) as source:
-                _extract(path, source, size, into / name, _between(progress, 0, 0.5))
+                _extract(path, source, size, into / name, between(progress, 0, 0.5))
     try:
         with Ledger.read(DataFolder(into)) as ledger:
             check_usable(ledger, lambda _: progress(0.5))
@@ -248,10 +249,6 @@ def _pack(archive: zipfile.ZipFile, ledger: Path, progress: Progress) -> None:
         while chunk := source.read(_CHUNK):
             to.write(chunk)
             progress(source.tell() / size)
-
-
-def _between(progress: Progress, start: float, end: float) -> Progress:
-    return lambda share: progress(start + (end - start) * share)
 
 
 def _cannot_read(path: Path, error: OSError) -> str:

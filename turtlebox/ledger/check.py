@@ -1,7 +1,7 @@
 """Replays every order against what is stored."""
 
 import sqlite3
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing
 from functools import lru_cache
 from typing import Any
@@ -21,9 +21,8 @@ from turtlebox.ledger.rows import COLUMNS, OrderRow
 from turtlebox.ledger.schema import MIGRATIONS
 from turtlebox.ledger.store import Ledger, chain
 from turtlebox.ledger.totals import Totals, all_totals
+from turtlebox.progress import Progress, no_progress
 from turtlebox.text import tr, tr_count
-
-Progress = Callable[[float], None]
 
 MOST_LISTED = 100
 _FILE_SHARE = 0.05  # Of a check's time, roughly.
@@ -31,10 +30,6 @@ _STORED = (
     f"SELECT steps, digest, (SELECT json FROM rules WHERE id = rules_id), {', '.join(COLUMNS)}"
     " FROM orders"
 )
-
-
-def unheard(_: float) -> None:
-    """The progress of work that nobody watches."""
 
 
 class Problem(Struct, frozen=True):
@@ -72,7 +67,7 @@ class Report(Struct):
             self.problems.append(Problem(number, message))
 
 
-def check_ledger(folder: DataFolder, progress: Progress = unheard) -> Report:
+def check_ledger(folder: DataFolder, progress: Progress = no_progress) -> Report:
     """Checks one snapshot, also beside the running app.
 
     Damage is a finding. Raises StorageError only if the ledger is too new or cannot be reached.

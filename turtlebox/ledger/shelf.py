@@ -12,7 +12,7 @@ from turtlebox.disk import DataFolder, cannot_write
 from turtlebox.errors import BadInputError
 from turtlebox.game.entries import now
 from turtlebox.ledger.backup import Backup, back_up, describe
-from turtlebox.ledger.check import Progress, unheard
+from turtlebox.progress import Progress, no_progress
 from turtlebox.text import tr
 
 
@@ -46,7 +46,7 @@ def shelf_path(folder: DataFolder, occasion: Occasion) -> Path:
 
 
 def back_up_automatically(
-    folder: DataFolder, occasion: Occasion, progress: Progress = unheard
+    folder: DataFolder, occasion: Occasion, progress: Progress = no_progress
 ) -> Backup:
     """Old backups go only once the new one is good. Raises StorageError."""
     try:

@@ -11,11 +11,11 @@ from turtlebox.game.events import AwardKind
 from turtlebox.game.order import Status
 from turtlebox.game.prices import Costs
 from turtlebox.ledger.account import first_draw_time
-from turtlebox.ledger.check import Progress, unheard
 from turtlebox.ledger.rows import OrderRow, Stream
 from turtlebox.ledger.search import Filter
 from turtlebox.ledger.store import Ledger
 from turtlebox.ledger.totals import Totals
+from turtlebox.progress import Progress, no_progress
 from turtlebox.text import tr
 
 TOP_BUYERS = 10
@@ -60,7 +60,7 @@ def summarise(
     number: int,
     costs: Costs,
     stand_in: OrderRow | None = None,
-    progress: Progress = unheard,
+    progress: Progress = no_progress,
 ) -> Summary:
     """`costs` serve a stream that has not ended. `stand_in` is as for `Filter.rows`.
 

@@ -13,10 +13,10 @@ from turtlebox.files.orders.table import Table, read_table
 from turtlebox.game.entries import Edit
 from turtlebox.game.play import MAX_PACKS
 from turtlebox.ledger.store import Ledger
+from turtlebox.progress import Progress, between
 from turtlebox.show.house import House
 from turtlebox.show.settings import Section, Settings
 from turtlebox.show.show import Show
-from turtlebox.show.task import Progress
 from turtlebox.show.till import Request
 
 
@@ -112,12 +112,12 @@ class Draft:
             table, read = self._table, 0.0
             if table is None:
                 read = 0.5
-                table = read_table(self._content(), columns, lambda x: progress(x / 2), self._sheet)
+                table = read_table(
+                    self._content(), columns, between(progress, 0, read), self._sheet
+                )
                 self._table = table
             with Ledger.read(folder) as ledger:
-                return preview_of(
-                    table, ledger, terms, answers, lambda x: progress(read + x * (1 - read))
-                )
+                return preview_of(table, ledger, terms, answers, between(progress, read, 1))
 
         return work
 

@@ -97,7 +97,7 @@ class StackSession(QObject):
 
     @property
     def searching(self) -> bool:
-        return self._search.running
+        return self._search.busy
 
     @property
     def labelled(self) -> bool:

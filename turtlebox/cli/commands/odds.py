@@ -3,12 +3,13 @@
 import argparse
 import sys
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from turtlebox.cli.commands.play import add_order_options
 from turtlebox.cli.parser import Parser, print_json, whole_number
+from turtlebox.progress import Progress
 from turtlebox.text import tr
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ def _run(args: argparse.Namespace) -> int:
 
 
 @contextmanager
-def _progress_line() -> Iterator[Callable[[float], None]]:
+def _progress_line() -> Iterator[Progress]:
     """Shows a long run's progress on a terminal, and wipes it at the end."""
     due = time.monotonic() + 1
 

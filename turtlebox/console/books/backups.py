@@ -6,11 +6,11 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from turtlebox.console.books.working import WorkingDialog
 from turtlebox.console.choosers import file_to_open, file_to_save, or_any_file
 from turtlebox.console.dialog import ask
 from turtlebox.console.list_table import Heading, ListTable
 from turtlebox.console.widgets import RIGHT, button, label, row
+from turtlebox.console.working import ProgressBar, WorkingDialog
 from turtlebox.game.entries import now
 from turtlebox.ledger.backup import Backup, back_up, check_backup
 from turtlebox.ledger.shelf import Occasion, automatic_backups
@@ -36,7 +36,8 @@ class BackupDialog(WorkingDialog):
         )
         self.table.pad()
         self.table.fill(_headings(), automatic_backups(show.folder))
-        self.table.selectionModel().selectionChanged.connect(self.busy_changed)
+        self.table.selectionModel().selectionChanged.connect(self._enable)
+        self.work.changed.connect(self._enable)
         self.table.doubleClicked.connect(self._restore_selected)
 
         by_hand = tr(
@@ -52,21 +53,22 @@ class BackupDialog(WorkingDialog):
         beneath = row(label(automatic, "muted", wrap=True), self.restore_button)
         beneath.setStretch(0, 1)
         self.body.addLayout(beneath)
-        self.body.addWidget(self.progress)
+        self.body.addWidget(ProgressBar(self.work))
         self.body.addWidget(self.outcome)
-        self.busy_changed()
+        self.outcome.hide()
+        self._enable()
         self.resize(580, 500)
 
     def back_up_to(self, path: Path) -> None:
-        self.work(partial(back_up, self._show.folder, path), self._backed_up)
+        self.run(partial(back_up, self._show.folder, path), self._backed_up)
 
     def restore_from(self, path: Path) -> None:
         """Check the file, then ask."""
-        self.work(partial(check_backup, self._show.folder, path), self._confirm)
+        self.run(partial(check_backup, self._show.folder, path), self._confirm)
 
-    def busy_changed(self) -> None:
-        super().busy_changed()
-        self.outcome.hide()
+    def _enable(self) -> None:
+        if self.busy:
+            self.outcome.hide()
         self.save_button.setEnabled(not self.busy)
         self.file_button.setEnabled(not self.busy)
         self.restore_button.setEnabled(not self.busy and self.table.selectionModel().hasSelection())

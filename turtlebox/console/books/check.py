@@ -4,8 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
-from turtlebox.console.books.working import WorkingDialog
 from turtlebox.console.widgets import label, set_role
+from turtlebox.console.working import ProgressBar, WorkingDialog
 from turtlebox.ledger.check import Report, check_ledger
 from turtlebox.show.show import Show
 from turtlebox.text import tr
@@ -20,7 +20,7 @@ class CheckDialog(WorkingDialog):
             "Every order is replayed from its entries and compared with what is stored. "
             "This finds a changed draw, entry or total, a missing order and a damaged file."
         )
-        self.verdict = label(wrap=True)
+        self.verdict = label(tr("Checking the ledger… You can play on."), wrap=True)
         self.findings = QPlainTextEdit(readOnly=True)
         self.findings.setAccessibleName(tr("Problems found"))
         self.advice = label(
@@ -28,17 +28,14 @@ class CheckDialog(WorkingDialog):
             "muted",
             wrap=True,
         )
-        for part in (label(about, "muted", wrap=True), self.verdict, self.progress):
+        for part in (label(about, "muted", wrap=True), self.verdict, ProgressBar(self.work)):
             self.body.addWidget(part)
         for finding in (self.findings, self.advice):
             self.body.addWidget(finding)
             finding.hide()
         self.setMinimumWidth(520)
-        self.work(partial(check_ledger, show.folder), self._checked)
-
-    def busy_changed(self) -> None:
-        super().busy_changed()
-        self.verdict.setText(tr("Checking the ledger… You can play on.") if self.busy else "")
+        self.work.failed.connect(self.verdict.clear)
+        self.run(partial(check_ledger, show.folder), self._checked)
 
     def _checked(self, report: Report) -> None:
         self.verdict.setText(report.verdict)

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QModelIndex, QPoint, Qt, Signal
-from PySide6.QtWidgets import QProgressBar, QSplitter, QWidget
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from turtlebox.console.books.account import AccountView
 from turtlebox.console.books.filters import Filters
@@ -12,13 +12,15 @@ from turtlebox.console.books.table import LedgerTable
 from turtlebox.console.books.wording import amounts, joined, orders_text, packs_text, turtles_text
 from turtlebox.console.choosers import file_to_save
 from turtlebox.console.widgets import GAP, RIGHT, ElidedLabel, button, column, label, row
+from turtlebox.console.working import ProgressBar
 from turtlebox.game.entries import now
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.search import Filter
 from turtlebox.ledger.store import Ledger
+from turtlebox.progress import Progress
 from turtlebox.show.house import Habits, House
 from turtlebox.show.show import Show
-from turtlebox.show.task import Progress, Task
+from turtlebox.show.worker import Worker
 from turtlebox.text import tr, tr_count
 
 
@@ -41,7 +43,8 @@ class LedgerPanel(QWidget):
         self.table = LedgerTable(self.orders)
         self.counts, self.takings = ElidedLabel("muted"), label(role="heading")
         self.account = AccountView(show)
-        self._progress = QProgressBar(maximum=100)
+        self._exporting = Worker(self)
+        self._progress = ProgressBar(self._exporting)
         self._lay_out()
 
         self.filters.changed.connect(self._filter)
@@ -51,6 +54,8 @@ class LedgerPanel(QWidget):
         self.table.doubleClicked.connect(self._activate)
         self.table.customContextMenuRequested.connect(self._table_menu)
         self.account.menu_wanted.connect(self.menu_wanted)
+        self._exporting.changed.connect(self._export_changed)
+        self._exporting.failed.connect(show.troubled)
         show.changed.connect(self._fill_account)
         show.settings.changed.connect(self._settings_changed)
         self.retranslate()
@@ -87,21 +92,14 @@ class LedgerPanel(QWidget):
                 path=path,
             )
 
-        task = Task(work)
-        task.progressed.connect(self._export_progressed)
-        task.done.connect(self._export_ended)
-        task.failed.connect(self._export_ended)
-        task.done.connect(self._announce_export)
-        task.failed.connect(show.troubled)
-        self.export_button.setEnabled(False)
-        self._export_progressed(0)
-        task.start()
+        self._exporting.run(work, self.exported.emit)
 
     def retranslate(self) -> None:
         self.heading.setText(tr("Ledger"))
         self.export_button.setText(tr("Export"))
         self.export_button.setToolTip(tr("Export the listed orders"))
         self.table.setAccessibleName(tr("Ledger"))
+        self._progress.setAccessibleName(tr("Progress"))
         self.takings.setToolTip(tr("Takings, after refunds"))
         self.filters.retranslate()
         self.account.retranslate()
@@ -127,7 +125,6 @@ class LedgerPanel(QWidget):
         layout = column(heading, self.filters, self._progress, splitter)
         layout.setStretchFactor(splitter, 1)
         self.setLayout(layout)
-        self._progress.hide()
 
     def _filter(self) -> None:
         self.orders.filter(self.filters.wanted())
@@ -184,13 +181,5 @@ class LedgerPanel(QWidget):
         if self.table.number:
             self.menu_wanted.emit(self.table.number, self.table.viewport().mapToGlobal(point))
 
-    def _export_progressed(self, share: float) -> None:
-        self._progress.setValue(round(share * 100))
-        self._progress.setVisible(not self.export_button.isEnabled())
-
-    def _export_ended(self) -> None:
-        self.export_button.setEnabled(True)
-        self._progress.hide()
-
-    def _announce_export(self, message: str) -> None:
-        self.exported.emit(message)
+    def _export_changed(self) -> None:
+        self.export_button.setEnabled(not self._exporting.busy)

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QButtonGroup, QComboBox, QWidget
 
 from turtlebox.console.books.chart import Bar, Chart
 from turtlebox.console.books.wording import amounts, joined, orders_text, stream_name
-from turtlebox.console.books.working import WorkingDialog
 from turtlebox.console.list_table import Heading, ListTable
 from turtlebox.console.widgets import RIGHT, Card, ElidedLabel, button, card, column, label, row
+from turtlebox.console.working import WorkingDialog
 from turtlebox.game.events import AwardKind
 from turtlebox.game.prices import Costs
 from turtlebox.ledger.rows import OrderRow, Stream
@@ -19,9 +19,9 @@ from turtlebox.ledger.store import Ledger
 from turtlebox.ledger.summary import Summary, summarise
 from turtlebox.ledger.totals import Totals
 from turtlebox.money import format_money
+from turtlebox.progress import Progress
 from turtlebox.show.house import Habits, House
 from turtlebox.show.show import Show
-from turtlebox.show.task import Progress
 from turtlebox.text import tr, tr_count
 
 _REFRESH_MS = 1000
@@ -43,7 +43,10 @@ class _Figure(Card):
 
 
 class SummaryDialog(WorkingDialog):
-    """Without a `stream`, it opens on the latest that has started."""
+    """Without a `stream`, it opens on the latest that has started.
+
+    It has no progress bar, which would flicker with every refresh.
+    """
 
     def __init__(
         self, show: Show, parent: QWidget | None = None, stream: int | None = None
@@ -80,9 +83,6 @@ class SummaryDialog(WorkingDialog):
         show.settings.changed.connect(self._fill)
         self._fill()
         self._load()
-
-    def busy_changed(self) -> None:
-        """No progress bar, which would flicker with every refresh."""
 
     def _lay_out(self) -> None:
         figures = row(self.takings, self.packs, self.turtles, self.cost, self.margin)
@@ -133,7 +133,7 @@ class SummaryDialog(WorkingDialog):
             with Ledger.read(show.folder) as ledger:
                 return summarise(ledger, number, costs, staged, progress)
 
-        self.work(work, self._loaded)
+        self.run(work, self._loaded)
 
     def _loaded(self, summary: Summary) -> None:
         if summary != self.summary:

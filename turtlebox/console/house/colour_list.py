@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from turtlebox.console.choosers import choose_colour
 from turtlebox.console.forms import WholeNumber
-from turtlebox.console.house.parts import cell, chain_focus, discard, scrolling
+from turtlebox.console.house.edited_rows import cell, chain_focus, discard, scrolling
 from turtlebox.console.swatches import turtle_icon
 from turtlebox.console.widgets import button, column, describe, icon_button, label, row
 from turtlebox.files.rule_keys import FEWEST_COLOURS, MOST_COLOURS, MOST_REWARD, MOST_WEIGHT

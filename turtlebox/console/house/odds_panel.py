@@ -4,10 +4,10 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QWidget
 
 from turtlebox.console.forms import WholeNumber, captioned
 from turtlebox.console.house.chart import Chart
-from turtlebox.console.house.parts import ProgressLine
 from turtlebox.console.house.simulator import Question, Simulator
 from turtlebox.console.swatches import turtle_icon
 from turtlebox.console.widgets import button, column, keep_place, label, row
+from turtlebox.console.working import ProgressBar
 from turtlebox.game.events import AwardKind
 from turtlebox.game.play import MAX_PACKS
 from turtlebox.game.rules import Rules
@@ -53,7 +53,8 @@ class OddsPanel(QWidget):
         self._award_names = {kind: label(kind.label, "muted") for kind in AwardKind}
         self.awards = {kind: label() for kind in AwardKind}
         self.status = label(role="muted")
-        self.progress = ProgressLine()
+        self.progress = ProgressBar(self.simulator)
+        keep_place(self.progress)
         self.stop_button = button("", self._stop_or_go_on)
         keep_place(self.stop_button)
         self._lay_out()
@@ -61,7 +62,6 @@ class OddsPanel(QWidget):
         self.packs.valueChanged.connect(self._ask)
         self.wish.activated.connect(self._ask)
         self.simulator.changed.connect(self._display)
-        self.simulator.progressed.connect(self.progress.set_share)
 
     def set_rules(self, rules: Rules | None) -> None:
         """None shows no odds, for rules with a mistake."""
@@ -140,7 +140,6 @@ class OddsPanel(QWidget):
         busy, refusal = self.simulator.busy, self.simulator.refusal
         stopped = bool(answers) and not (busy or refusal or answers[-1])
         self.odds = next(filter(None, reversed(answers)), None)
-        self.progress.setVisible(busy)
         self.stop_button.setText(tr("Stop simulating") if busy else tr("Simulate again"))
         self.stop_button.setVisible(busy or stopped)
         if self.odds:

@@ -6,10 +6,11 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QWidget
 
 from turtlebox.console.dialog import Dialog
 from turtlebox.console.forms import MoneyEdit, captioned
-from turtlebox.console.house.parts import ProgressLine, chain_focus, discard, scrolling
+from turtlebox.console.house.edited_rows import chain_focus, discard, scrolling
 from turtlebox.console.house.simulator import Question, Simulator
 from turtlebox.console.house.tier_row import TierRow, amount_in, tier_headings
-from turtlebox.console.widgets import button, card, column, label, row, set_role
+from turtlebox.console.widgets import button, card, column, keep_place, label, row, set_role
+from turtlebox.console.working import ProgressBar
 from turtlebox.errors import BadInputError
 from turtlebox.files.rule_file import rules_title
 from turtlebox.game.play import MAX_PACKS
@@ -48,7 +49,8 @@ class PricesDialog(Dialog):
         self._lines = column(gap=4)
         self.advice = label(wrap=True)
         self._basis = label(role="muted", wrap=True)
-        self._progress = ProgressLine()
+        self._progress = ProgressBar(self._simulator)
+        keep_place(self._progress)
         self._lay_out()
         self._follow(show.settings.get(Habits))
         for tier in sorted(house.prices.tiers, key=lambda tier: tier.packs):
@@ -63,7 +65,6 @@ class PricesDialog(Dialog):
         ):
             signal.connect(self._edited)
         self._simulator.changed.connect(self._display)
-        self._simulator.progressed.connect(self._progress.set_share)
         self._settings.changed.connect(self._follow)
         self.finished.connect(self._simulator.cancel)
         self._rearranged()
@@ -172,7 +173,6 @@ class PricesDialog(Dialog):
             line.display(odds, expected, concealed=not self.reveal.isChecked())
             if expected and expected.loses_money:
                 losing.append(tr_count("{n} pack", "{n} packs", line.packs.value()))
-        self._progress.setVisible(self._simulator.busy)
         self._advise(mistake, losing)
 
     def _advise(self, mistake: str, losing: list[str]) -> None:

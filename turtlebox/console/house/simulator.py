@@ -9,7 +9,8 @@ from PySide6.QtCore import QObject, Signal
 
 from turtlebox.game.rules import Rules
 from turtlebox.odds.figures import Odds
-from turtlebox.show.task import Progress, Task
+from turtlebox.progress import Progress
+from turtlebox.show.task import Task
 
 _MOST_KEPT = 64
 

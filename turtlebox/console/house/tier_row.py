@@ -4,7 +4,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from turtlebox.console.forms import MoneyEdit, WholeNumber
-from turtlebox.console.house.parts import cell
+from turtlebox.console.house.edited_rows import cell
 from turtlebox.console.widgets import describe, icon_button, row, set_role
 from turtlebox.errors import BadInputError
 from turtlebox.game.play import MAX_PACKS

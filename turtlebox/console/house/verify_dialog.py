@@ -9,11 +9,20 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 
 from turtlebox.console.choosers import file_to_open, files_in, or_any_file, pasted
 from turtlebox.console.dialog import Dialog
-from turtlebox.console.house.parts import ProgressLine
-from turtlebox.console.widgets import ElidedLabel, LabelRole, button, label, row, set_role
+from turtlebox.console.widgets import (
+    ElidedLabel,
+    LabelRole,
+    button,
+    keep_place,
+    label,
+    row,
+    set_role,
+)
+from turtlebox.console.working import ProgressBar
 from turtlebox.files.verify import Proof, Verdict, verify, verify_file
+from turtlebox.progress import Progress
 from turtlebox.show.show import Show
-from turtlebox.show.task import Progress, Task
+from turtlebox.show.worker import Worker
 from turtlebox.text import tr
 
 
@@ -23,7 +32,7 @@ class VerifyDialog(Dialog):
     def __init__(self, show: Show, parent: QWidget | None = None) -> None:
         super().__init__(tr("Verify a receipt"), parent)
         self.verdict: Verdict | None = None
-        self._task: Task | None = None
+        self._work = Worker(self)
         self.open_button = button(tr("Open a receipt…"), self._open, "primary", "open")
         self.paste_button = button(tr("Paste a receipt"), self._paste, icon_name="copy")
         self.source = ElidedLabel("muted")
@@ -33,17 +42,18 @@ class VerifyDialog(Dialog):
         self.details.setAccessibleName(tr("What the check found"))
         self.details.setAcceptDrops(False)
         self.details.viewport().setAcceptDrops(False)
-        self._progress = ProgressLine()
+        keep_place(progress := ProgressBar(self._work))
         top = row(self.open_button, self.paste_button, self.source)
         top.setStretch(2, 1)
         self.body.addLayout(top)
-        for widget in (self._progress, self.headline, self.details):
+        for widget in (progress, self.headline, self.details):
             self.body.addWidget(widget)
         self.setAcceptDrops(True)
         self.resize(680, 480)
 
         QShortcut(QKeySequence.StandardKey.Paste, self, self._paste)
-        self.finished.connect(self._stop)
+        self._work.failed.connect(self._refuse)
+        self.finished.connect(self._work.drop)
         self._display(
             tr("Open, paste or drop a receipt."),
             "muted",
@@ -79,24 +89,10 @@ class VerifyDialog(Dialog):
         self._check(tr("Pasted text"), partial(verify, braced.encode(errors="replace")))
 
     def _check(self, source: str, work: Callable[[Progress], Verdict]) -> None:
-        self._stop()
         self.verdict = None
         self.source.setText(source)
         self._display(tr("Checking the receipt…"), "muted", "")
-        self._task = Task(work)
-        self._task.progressed.connect(self._progress.set_share)
-        self._task.done.connect(self._judge)
-        self._task.failed.connect(self._refuse)
-        self._progress.reset()
-        self._progress.show()
-        self._task.start()
-
-    def _stop(self) -> None:
-        if self._task:
-            self._task.done.disconnect(self._judge)
-            self._task.failed.disconnect(self._refuse)
-            self._task.cancel()
-            self._task = None
+        self._work.run(work, self._judge)
 
     def _judge(self, verdict: Verdict) -> None:
         self.verdict = verdict
@@ -109,7 +105,6 @@ class VerifyDialog(Dialog):
         self._display(tr("This cannot be read as a receipt."), "error", cause)
 
     def _display(self, headline: str, role: LabelRole, details: str) -> None:
-        self._progress.hide()
         self.headline.setText(headline)
         set_role(self.headline, role)
         self.details.setPlainText(details)

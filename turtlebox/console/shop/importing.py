@@ -10,7 +10,6 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QStackedWidget, QWidget
 
 from turtlebox.console.choosers import file_to_open, files_in, or_any_file, pasted
-from turtlebox.console.dialog import Dialog
 from turtlebox.console.shop.deciding import Decider
 from turtlebox.console.shop.previewing import (
     PreviewTabs,
@@ -20,8 +19,8 @@ from turtlebox.console.shop.previewing import (
     summary,
     why_of,
 )
-from turtlebox.console.shop.working import WorkBar
 from turtlebox.console.widgets import ElidedLabel, button, column, label, row
+from turtlebox.console.working import ProgressBar, WorkingDialog
 from turtlebox.errors import StorageError
 from turtlebox.files.orders.layouts import Field
 from turtlebox.files.orders.lines import Answer, Verdict
@@ -36,7 +35,7 @@ from turtlebox.show.show import Show
 from turtlebox.text import tr, tr_count
 
 
-class ImportDialog(Dialog):
+class ImportDialog(WorkingDialog):
     imported = Signal(str)  # What was done, for the console to tell.
     refund_asked = Signal(int)  # The number of an order that the shop has refunded.
 
@@ -55,13 +54,13 @@ class ImportDialog(Dialog):
         self.sheets = QComboBox()
         self.sheets.setAccessibleName(tr("Sheet"))
         self.sheets.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.tabs, self.decider, self.work = PreviewTabs(), Decider(), WorkBar()
+        self.tabs, self.decider = PreviewTabs(), Decider()
         self._pages = QStackedWidget()
         self._pages.addWidget(invitation())
         self._pages.addWidget(self.tabs)
         top, bottom = (
             row(self.choose, self.paste, self.about, self.sheets),
-            row(self.summary, self.work),
+            row(self.summary, ProgressBar(self.work, short=True)),
         )
         top.setStretch(2, 1)
         bottom.setStretch(0, 1)
@@ -79,7 +78,6 @@ class ImportDialog(Dialog):
         self.decider.answered.connect(self._answer)
         self.decider.refused.connect(self.report)
         self.decider.refund_asked.connect(self.refund_asked)
-        self.work.failed.connect(self.report)
         self.work.changed.connect(self._enable)
         show.recorded.connect(self._recorded)
         # Enter in a row's fields must not start the import.
@@ -107,9 +105,8 @@ class ImportDialog(Dialog):
 
     def accept(self) -> None:
         """Reads the ledger once more, as the show has gone on, and saves if nothing differs."""
-        if self._draft and self.preview and not self.work.busy:
-            self.report("")
-            self.work.run(self._draft.confirming(self._show, self.preview), self._save)
+        if self._draft and self.preview and not self.busy:
+            self.run(self._draft.confirming(self._show, self.preview), self._save)
 
     def reject(self) -> None:
         if self._saving:
@@ -118,7 +115,6 @@ class ImportDialog(Dialog):
             super().reject()
 
     def done(self, result: int) -> None:
-        self.work.drop()
         self._draft = None
         super().done(result)
 
@@ -164,8 +160,7 @@ class ImportDialog(Dialog):
 
     def _refresh(self, then: Callable[[Preview], None] | None = None) -> None:
         if self._draft:
-            self.report("")
-            self.work.run(self._draft.previewing(self._show), then or self._present)
+            self.run(self._draft.previewing(self._show), then or self._present)
 
     # Corrections
 
@@ -202,7 +197,7 @@ class ImportDialog(Dialog):
 
     def _recorded(self, was: OrderRow | None, now: OrderRow) -> None:
         settled = was and (was.refunded != now.refunded or now.status is Status.VOID)
-        if settled and self.preview and not self.work.busy:
+        if settled and self.preview and not self.busy:
             self._refresh()
 
     def _signature(self) -> str:
@@ -227,7 +222,7 @@ class ImportDialog(Dialog):
         told = [tr_count("Queued {n} order.", "Queued {n} orders.", queued)] * bool(queued)
         told += [tr_count("Linked {n} order.", "Linked {n} orders.", linked)] * bool(linked)
         self.imported.emit(" ".join(told))
-        self.done(Dialog.DialogCode.Accepted)
+        self.done(self.DialogCode.Accepted)
 
     # Showing
 
@@ -260,10 +255,10 @@ class ImportDialog(Dialog):
         self.decider.setVisible(line is not None)
 
     def _enable(self) -> None:
-        self._saving &= self.work.busy
+        self._saving &= self.busy
         lines = self.preview.lines if self.preview else {}
         ready = bool(lines.get(Verdict.QUEUE) or lines.get(Verdict.LINK))
-        self.action_button.setEnabled(ready and not self.work.busy)
+        self.action_button.setEnabled(ready and not self.busy)
         for part in (self.choose, self.paste, self.sheets, self.tabs, self.decider):
             part.setEnabled(not self._saving)
 

@@ -10,12 +10,12 @@ from PySide6.QtGui import QPagedPaintDevice
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QWidget
 
 from turtlebox.console.choosers import file_to_save
-from turtlebox.console.dialog import Dialog, ask
+from turtlebox.console.dialog import ask
 from turtlebox.console.list_table import ListTable
 from turtlebox.console.shop import parcels, printing
 from turtlebox.console.shop.parcels import Item, ParcelsTable, Stock
-from turtlebox.console.shop.working import WorkBar
 from turtlebox.console.widgets import ElidedLabel, button, row
+from turtlebox.console.working import ProgressBar, WorkingDialog
 from turtlebox.files.packing import (
     PackingList,
     export_packing,
@@ -26,8 +26,9 @@ from turtlebox.files.packing import (
 from turtlebox.game.entries import now
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
+from turtlebox.progress import Progress
 from turtlebox.show.show import Show
-from turtlebox.show.task import Progress
+from turtlebox.show.worker import Worker
 from turtlebox.text import tr, tr_count
 
 _SHIPPED_AT_ONCE = 10  # Between two frames of the stage.
@@ -41,7 +42,7 @@ class _Loaded(NamedTuple):
     streams: list[int]
 
 
-class PackingDialog(Dialog):
+class PackingDialog(WorkingDialog):
     """An order that is ticked stays in sight, so that a wrong tick can be taken back."""
 
     def __init__(self, show: Show, parent: QWidget | None = None) -> None:
@@ -64,7 +65,7 @@ class PackingDialog(Dialog):
         self.export_button = button(tr("Export…"), self._choose_export)
         self.ship_all = button(tr("Mark all as shipped…"), self._ask_ship_all, icon_name="check")
         self.summary = ElidedLabel("muted")
-        self.loading, self.work = WorkBar(), WorkBar()
+        self.loading = Worker(self)
         self.table = ParcelsTable()
         self.stock: ListTable[Stock] = ListTable(tr("To pick from stock"), "")
 
@@ -72,7 +73,8 @@ class PackingDialog(Dialog):
             table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
 
         outputs = (self.export_button, self.pdf_button, self.print_button)
-        bottom = row(self.ship_all, self.summary, self.loading, self.work)
+        bars = (ProgressBar(each, short=True) for each in (self.loading, self.work))
+        bottom = row(self.ship_all, self.summary, *bars)
         bottom.setStretch(1, 1)
         self.body.addLayout(row(self.stream, self.shipped_too, None, *outputs))
         self.body.addWidget(self.stock)
@@ -84,9 +86,9 @@ class PackingDialog(Dialog):
         self.table.parcels.ticked.connect(self._ship)
         self._shipper.timeout.connect(self._ship_some)
         self._recounter.timeout.connect(self._recount)
-        for bar in (self.loading, self.work):
-            bar.failed.connect(self.report)
-            bar.changed.connect(self._enable)
+        self.loading.failed.connect(self.report)
+        self.loading.changed.connect(self._enable)
+        self.work.changed.connect(self._enable)
         show.recorded.connect(self._recorded)
         show.changed.connect(self._catch_up)
         self.resize(1200, 640)
@@ -122,7 +124,7 @@ class PackingDialog(Dialog):
 
     def reject(self) -> None:
         """Stops the work under way, if any, so that no failure goes unseen. Else closes."""
-        if not (self._to_ship or self.work.busy):
+        if not (self._to_ship or self.busy):
             super().reject()
         self._to_ship.clear()
         self.work.cancel()
@@ -190,7 +192,7 @@ class PackingDialog(Dialog):
         self._enable()
 
     def _enable(self) -> None:
-        idle = not (self.loading.busy or self.work.busy or self._to_ship)
+        idle = not (self.loading.busy or self.busy or self._to_ship)
         listed = self._unshipped or (self.shipped_too.isChecked() and self._loaded.items)
         for each in (self.print_button, self.pdf_button, self.export_button):
             each.setEnabled(idle and bool(listed))
@@ -225,8 +227,7 @@ class PackingDialog(Dialog):
     def _put_out(self, write: Callable[[PackingList, Progress], None], told: str) -> None:
         """From the ledger as it is now, so without the orders that have just been ticked."""
         read = self._reading(shipped_too=self.shipped_too.isChecked())
-        self.report("")
-        self.work.run(
+        self.run(
             lambda progress: write(read(lambda _: progress(0)), progress),
             lambda _: self.summary.setText(told),
         )

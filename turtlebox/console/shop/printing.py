@@ -23,7 +23,7 @@ from turtlebox.files.packing import PackingList, Parcel
 from turtlebox.game.entries import now
 from turtlebox.game.order import Status
 from turtlebox.ledger.rows import OrderRow
-from turtlebox.show.task import Progress
+from turtlebox.progress import Progress
 from turtlebox.text import tr, tr_count
 
 # Lengths are in units of which the page is this wide, whatever its paper: about points on A4.

@@ -7,7 +7,8 @@ from itertools import islice
 
 from turtlebox.errors import BadInputError
 from turtlebox.files.orders import limits
-from turtlebox.files.orders.limits import Progress, Rows
+from turtlebox.files.orders.limits import Rows
+from turtlebox.progress import Progress
 from turtlebox.text import tr
 
 SPACES = " "

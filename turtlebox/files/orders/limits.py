@@ -1,6 +1,6 @@
-"""The limits of an order file, and the types that its readers share."""
+"""The limits of an order file, and the rows that its readers give."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from turtlebox.errors import BadInputError
 from turtlebox.text import tr
@@ -13,12 +13,6 @@ HEAD_ROWS = 50  # The header is among so many first rows that are not empty.
 
 # Each row that is not empty, with its number as a spreadsheet shows it.
 Rows = Iterator[tuple[int, list[str]]]
-# Takes the share that is done, from 0 to 1. It may raise to stop the work.
-Progress = Callable[[float], None]
-
-
-def no_progress(_share: float) -> None:
-    """For work that nobody watches."""
 
 
 def too_many_rows() -> BadInputError:

@@ -7,7 +7,6 @@ from typing import NamedTuple
 
 from turtlebox.files.orders.cells import read_ref
 from turtlebox.files.orders.known import Entered, Known, identity
-from turtlebox.files.orders.limits import Progress, no_progress
 from turtlebox.files.orders.lines import Answer, Line, Reason, Verdict
 from turtlebox.files.orders.rows import MAX_REF, Finding, RowReader
 from turtlebox.files.orders.table import Record, Table
@@ -15,6 +14,7 @@ from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import Rules
 from turtlebox.ledger.buyers import spent_this_stream
 from turtlebox.ledger.store import Ledger
+from turtlebox.progress import Progress, no_progress
 from turtlebox.text import fold
 
 _GONE = (Reason.REFUNDED, Reason.CLOSED)

@@ -17,8 +17,9 @@ from turtlebox.files.orders import bare, limits
 from turtlebox.files.orders.cells import clean
 from turtlebox.files.orders.delimited import SEPARATORS, SPACES, delimited_rows, is_longer
 from turtlebox.files.orders.layouts import ChosenColumns, Field, Header, digest, status_kind
-from turtlebox.files.orders.limits import Progress, Rows, no_progress
+from turtlebox.files.orders.limits import Rows
 from turtlebox.files.orders.workbook import Workbook
+from turtlebox.progress import Progress, no_progress
 from turtlebox.text import tr
 
 _ZIP = b"PK\x03\x04"

@@ -19,7 +19,8 @@ from xml.parsers import expat
 
 from turtlebox.errors import BadInputError
 from turtlebox.files.orders import limits
-from turtlebox.files.orders.limits import Progress, Rows
+from turtlebox.files.orders.limits import Rows
+from turtlebox.progress import Progress
 from turtlebox.text import tr
 
 _CHUNK = 1 << 15

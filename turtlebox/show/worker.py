@@ -1,28 +1,23 @@
-"""A dialog's slow work: one piece at a time, off the GUI thread, with a bar."""
+"""Slow work, one piece at a time, of which only the latest is heard."""
 
 from collections.abc import Callable
 from typing import Any
 
-from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QProgressBar
+from PySide6.QtCore import QObject, Signal
 
-from turtlebox.show.task import Progress, Task
-from turtlebox.text import tr
+from turtlebox.progress import Progress
+from turtlebox.show.task import Task
 
 
-class WorkBar(QProgressBar):
-    """Shows while its task runs. A new task replaces the last, whose result is dropped."""
+class Worker(QObject):
+    """A new task replaces the last, whose result is dropped."""
 
-    changed = Signal()  # `busy` has.
+    changed = Signal()  # A task has started, or has ended and been delivered.
+    progressed = Signal(float)
     failed = Signal(str)
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.setRange(0, 1000)
-        self.setTextVisible(False)
-        self.setFixedSize(180, 10)
-        self.setAccessibleName(tr("Progress"))
-        self.hide()
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
         self._task: Task | None = None
         self._then: Callable[[Any], object] | None = None
 
@@ -42,9 +37,8 @@ class WorkBar(QProgressBar):
         task.progressed.connect(self._progressed)
         task.done.connect(self._done)
         task.failed.connect(self._failed)
-        task.cancelled.connect(self._ended)
-        self.setValue(0)
-        self.show()
+        task.cancelled.connect(self._cancelled)
+        self.progressed.emit(0.0)
         self.changed.emit()
 
     def cancel(self) -> None:
@@ -53,18 +47,17 @@ class WorkBar(QProgressBar):
             self._task.cancel()
 
     def drop(self) -> None:
-        """Stops the task, and hears no more of it."""
+        """Stops the task, and says no more of it."""
         if task := self._task:
             task.cancel()
             task.progressed.disconnect(self._progressed)
             task.done.disconnect(self._done)
             task.failed.disconnect(self._failed)
-            task.cancelled.disconnect(self._ended)
+            task.cancelled.disconnect(self._cancelled)
         self._task = self._then = None
-        self.hide()
 
     def _progressed(self, share: float) -> None:
-        self.setValue(round(share * 1000))
+        self.progressed.emit(share)
 
     def _done(self, result: object) -> None:
         then = self._then
@@ -78,6 +71,6 @@ class WorkBar(QProgressBar):
         self.failed.emit(message)
         self.changed.emit()
 
-    def _ended(self) -> None:
+    def _cancelled(self) -> None:
         self.drop()
         self.changed.emit()

@@ -1,26 +1,11 @@
-"""Small widgets that the house's dialogs share."""
+"""A list whose rows are edited in place: the colours, or the tiers."""
 
 from collections.abc import Iterable
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QProgressBar, QScrollArea, QWidget
+from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QScrollArea, QWidget
 
-from turtlebox.console.widgets import RIGHT, LabelRole, column, keep_place, label
-from turtlebox.text import tr
-
-
-class ProgressLine(QProgressBar):
-    """Keeps its place while hidden, so that nothing jumps when work starts."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self.setRange(0, 1000)
-        self.setAccessibleName(tr("Progress"))
-        keep_place(self)
-        self.hide()
-
-    def set_share(self, share: float) -> None:
-        self.setValue(round(share * self.maximum()))
+from turtlebox.console.widgets import RIGHT, LabelRole, column, label
 
 
 def cell(text: str, width: int, role: LabelRole = "", *, right: bool = False) -> QLabel:
