@@ -161,3 +161,8 @@ def test_a_bug_is_reported_and_the_server_goes_on(api, show, monkeypatch, qtbot)
         until(lambda: reported)
     assert reported[0][1] is fault
     assert api.buy().status == 200
+
+
+def test_leaving_the_amount_out_means_the_price_list(api):
+    assert api.buy(ref="r", amount=1).status == 200
+    assert (api.buy(ref="r").status, api.buy(ref="r", amount=1).status) == (409, 200)

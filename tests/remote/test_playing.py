@@ -102,3 +102,11 @@ def test_closing_refuses_what_waits(api, show):
     assert meanwhile(Answer.read, connection).status == 503
     until(lambda: True)
     assert show.order is None
+
+
+def test_the_state_says_when_the_stage_has_caught_up(api, show):
+    buy(show)
+    show.fill()
+    assert api.state()["settled"] is False
+    settle(show)
+    assert api.state()["settled"] is True

@@ -20,6 +20,7 @@ class Purchase(_Entry, frozen=True, kw_only=True, tag="purchase"):
 
     `source` identifies the imported row or HTTP call, so that a repeat adds nothing.
     `ask_wish` marks an order whose `note` left the lucky colour unclear.
+    `list_price` says that no amount was given, so that the price list's was taken.
     """
 
     buyer: str
@@ -34,6 +35,7 @@ class Purchase(_Entry, frozen=True, kw_only=True, tag="purchase"):
     note: str = ""
     ask_wish: bool = False
     source: str = ""
+    list_price: bool = False
 
 
 class Edit(_Entry, frozen=True, kw_only=True, tag="edit"):

@@ -21,6 +21,7 @@ def state_of(scene: Scene, pace: Pace) -> Json:
         "format": FORMAT,
         "language": current_language(),
         "replay": scene.replay,
+        "settled": scene.settled,
         "pace": pace,
         "order": _order(order) if order else None,
         "table": order.standing.table if order else EMPTY_TABLE,

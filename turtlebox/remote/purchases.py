@@ -10,6 +10,7 @@ from turtlebox.ledger.rows import OrderRow
 from turtlebox.money import check_amount
 from turtlebox.remote.fields import Fields
 from turtlebox.remote.public import Json
+from turtlebox.show.house import House
 from turtlebox.show.show import Show
 from turtlebox.show.till import Request, clean_buyer, clean_phrase, clean_ref
 from turtlebox.text import tr
@@ -63,8 +64,9 @@ def _earlier(show: Show, request: Request) -> Order | None:
     found = list(ledger.query(_MADE_BY, (request.source,)))
     found = found or list(ledger.query(_NAMESAKES, (request.ref,)))
     orders = [ledger.order(number) for (number,) in found]
+    listed = show.settings.get(House).prices.price(request.packs)
     for order in orders:
-        if not _differences(order, request):
+        if not _differences(order, request, listed):
             return order
     if orders:
         raise NotNowError(
@@ -72,21 +74,22 @@ def _earlier(show: Show, request: Request) -> Order | None:
                 "The ref “{ref}” belongs to order #{number}, which differs in: {fields}.",
                 ref=request.ref,
                 number=orders[0].number,
-                fields=", ".join(_differences(orders[0], request)),
+                fields=", ".join(_differences(orders[0], request, listed)),
             )
         )
     return None
 
 
-def _differences(order: Order, request: Request) -> list[str]:
+def _differences(order: Order, request: Request, listed: int) -> list[str]:
     """Against the order as it was bought: later edits, prices and rules change nothing."""
     bought = order.purchase
+    unsaid = bought.amount if bought.list_price else listed
     same = {
         "buyer": request.buyer == bought.buyer,
         "packs": request.packs == bought.packs,
         "lucky": order.rules.lucky_colour(request.lucky) == bought.lucky,
         "phrase": request.phrase == bought.phrase,
-        "amount": request.amount in (None, bought.amount),
+        "amount": bought.amount == (unsaid if request.amount is None else request.amount),
     }
     return [name for name, agrees in same.items() if not agrees]
 

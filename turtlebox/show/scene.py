@@ -118,3 +118,4 @@ class Scene(Struct, frozen=True):
     typical: tuple[TypicalHaul, ...] = ()
     notice: str = ""
     replay: bool = False
+    settled: bool = True  # Every beat of what is committed has begun.

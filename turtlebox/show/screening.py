@@ -51,7 +51,8 @@ class Screening(QObject):
         if self._scene is None:
             reel = self._replay or self._live
             cues = reel.cursor.cues if reel else ()
-            self._scene = self._views.scene(self.live, self._view(self._replay), cues)
+            scene = self._views.scene(self.live, self._view(self._replay), cues)
+            self._scene = replace(scene, settled=not (self._live and self._live.cursor.behind))
         return self._scene
 
     @property

@@ -132,6 +132,7 @@ def _purchase(request: Request, house: House, stream: int) -> Purchase:
         note=drop_controls(request.note)[:_MOST_NOTE],
         ask_wish=request.ask_wish,
         source=request.source,
+        list_price=request.amount is None,
     )
 
 
