@@ -15,6 +15,9 @@ from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
 from turtlebox.progress import Progress, no_progress
 from turtlebox.text import tr
+from turtlebox.wording import (
+    stream_name,
+)
 
 _SHIPS = "status IN ('finished', 'void') AND ships AND opened > 0"
 # The end of a ref, or a nickname that the shop has starred out: many buyers share each.
@@ -47,8 +50,7 @@ class PackingList:
     unshipped: int
 
     def stream_name(self, stream: int) -> str:
-        name, started = tr("Stream {number}", number=stream), self.started.get(stream)
-        return f"{name} · {started:%Y-%m-%d}" if started else name
+        return stream_name(stream, self.started.get(stream))
 
 
 def has_parcel(row: OrderRow) -> bool:

@@ -6,12 +6,13 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 
 from turtlebox.console.books.lines import PACK, PACKS_LEFT, TIME, WHAT, AccountModel
 from turtlebox.console.books.painted import PaintedTable
-from turtlebox.console.books.wording import joined, status_text
+from turtlebox.console.books.wording import status_text
 from turtlebox.console.widgets import ElidedLabel, column, describe, icon_button, row
 from turtlebox.game.order import Mode, Status
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.show.show import Show
 from turtlebox.text import tr
+from turtlebox.wording import joined
 
 
 class AccountView(QWidget):

@@ -5,7 +5,6 @@ from datetime import date, timedelta
 from PySide6.QtCore import QDate, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QComboBox, QDateEdit, QLineEdit, QWidget
 
-from turtlebox.console.books.wording import stream_name
 from turtlebox.console.icons import icon
 from turtlebox.console.widgets import button, column, label, plain_caption, row
 from turtlebox.game.entries import now
@@ -13,6 +12,7 @@ from turtlebox.game.order import Status
 from turtlebox.ledger.search import Filter, State
 from turtlebox.show.show import Show
 from turtlebox.text import tr
+from turtlebox.wording import stream_name
 
 _THIS_STREAM = 0
 _CHOSEN_DAYS = "chosen"
@@ -111,7 +111,7 @@ class Filters(QWidget):
     def _list_streams(self) -> None:
         streams: dict[object, str] = {None: tr("All streams"), _THIS_STREAM: tr("This stream")}
         for past in self._show.ledger.streams()[-2::-1]:
-            streams[past.number] = stream_name(past)
+            streams[past.number] = stream_name(past.number, past.started)
         _offer(self.stream, streams)
 
     def _name_history(self) -> None:

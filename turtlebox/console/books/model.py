@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 
 from turtlebox.console.books.listing import Listed, Listing
 from turtlebox.console.books.painted import Cell
-from turtlebox.console.books.wording import joined, status_text, status_word
+from turtlebox.console.books.wording import status_text, status_word
 from turtlebox.console.style import tones
 from turtlebox.console.table import ROOT, Index, Role
 from turtlebox.console.widgets import CENTRE, LEFT, RIGHT, plain_tip
@@ -18,6 +18,7 @@ from turtlebox.ledger.search import Sort
 from turtlebox.money import format_money
 from turtlebox.show.house import Habits
 from turtlebox.text import tr
+from turtlebox.wording import joined, stream_name
 
 # A night that runs past midnight keeps its times.
 _RECENT = timedelta(hours=18)
@@ -128,7 +129,7 @@ class LedgerModel(Listing):
         row = listed.row
         match column:
             case Column.TIME:
-                stream = tr("Stream {number}", number=row.stream)
+                stream = stream_name(row.stream)
                 return joined(f"{row.created:%Y-%m-%d %H:%M:%S}", stream)
             case Column.BUYER:
                 return "\n".join(filter(None, (row.buyer, row.ref, row.note)))

@@ -9,7 +9,7 @@ from turtlebox.console.books.account import AccountView
 from turtlebox.console.books.filters import Filters
 from turtlebox.console.books.model import Column, LedgerModel
 from turtlebox.console.books.table import LedgerTable
-from turtlebox.console.books.wording import amounts, joined, orders_text, packs_text, turtles_text
+from turtlebox.console.books.wording import all_orders_text, amounts
 from turtlebox.console.choosers import file_to_save
 from turtlebox.console.widgets import GAP, RIGHT, ElidedLabel, button, column, label, row
 from turtlebox.console.working import ProgressBar
@@ -22,6 +22,7 @@ from turtlebox.show.house import Habits, House
 from turtlebox.show.show import Show
 from turtlebox.show.worker import Worker
 from turtlebox.text import tr, tr_count
+from turtlebox.wording import joined, packs_text, turtles_text
 
 
 class LedgerPanel(QWidget):
@@ -151,7 +152,7 @@ class LedgerPanel(QWidget):
         counts, takings = "…", ""
         if totals:
             packs, turtles = packs_text(totals.packs), turtles_text(totals.turtles)
-            counts = joined(orders_text(totals), packs, turtles)
+            counts = joined(all_orders_text(totals), packs, turtles)
             takings = amounts(totals.takings, settings.get(House).prices.currency)
         self.counts.setText(counts)
         self.takings.setText("" if settings.get(Habits).hide_money else takings)

@@ -7,8 +7,8 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QButtonGroup, QComboBox, QWidget
 
-from turtlebox.console.books.chart import Bar, Chart
-from turtlebox.console.books.wording import amounts, joined, orders_text, stream_name
+from turtlebox.console.books.time_chart import Bar, TimeChart
+from turtlebox.console.books.wording import all_orders_text, amounts
 from turtlebox.console.list_table import Heading, ListTable
 from turtlebox.console.widgets import RIGHT, Card, ElidedLabel, button, card, column, label, row
 from turtlebox.console.working import WorkingDialog
@@ -23,6 +23,7 @@ from turtlebox.progress import Progress
 from turtlebox.show.house import Habits, House
 from turtlebox.show.show import Show
 from turtlebox.text import tr, tr_count
+from turtlebox.wording import UNKNOWN, joined, stream_name
 
 _REFRESH_MS = 1000
 _TAKINGS, _PACKS, _TURTLES = range(3)
@@ -62,8 +63,7 @@ class SummaryDialog(WorkingDialog):
         self.takings, self.packs = _Figure(tr("Takings")), _Figure(tr("Packs sold"))
         self.turtles = _Figure(tr("Turtles owed"))
         self.cost, self.margin = _Figure(tr("Total cost")), _Figure(tr("Gross margin"))
-        self.chart = Chart()
-        self.chart.setAccessibleName(tr("Over time"))
+        self.chart = TimeChart()
         self.chart.empty_text = nothing = tr("Nothing to show yet.")
         self.series = QButtonGroup(self)
         for index, name in enumerate((tr("Takings"), tr("Packs sold"), tr("Turtles owed"))):
@@ -109,7 +109,7 @@ class SummaryDialog(WorkingDialog):
     def _list_streams(self, chosen: int | None) -> None:
         streams = self._show.ledger.streams()
         for each in reversed(streams):
-            self.streams.addItem(stream_name(each), each.number)
+            self.streams.addItem(stream_name(each.number, each.started), each.number)
         if chosen is None:
             chosen = max((each.number for each in streams if each.started), default=1)
         self.streams.setCurrentIndex(max(self.streams.findData(chosen), 0))
@@ -159,12 +159,12 @@ class SummaryDialog(WorkingDialog):
         totals, cost, margin = summary.totals, summary.cost, summary.margin
         refunds = tr("after {amount} refunded", amount=amounts(summary.refunded, currency))
         self.takings.say(amounts(totals.takings, currency), refunds if summary.refunded else "")
-        self.packs.say(f"{totals.packs:,}", orders_text(totals))
+        self.packs.say(f"{totals.packs:,}", all_orders_text(totals))
         buyers = tr_count("{n:,} buyer", "{n:,} buyers", summary.buyers)
         self.turtles.say(f"{totals.turtles:,}", buyers)
         if cost is None or margin is None or summary.costs == Costs():
-            self.cost.say("–", "")
-            self.margin.say("–", "")
+            self.cost.say(UNKNOWN, "")
+            self.margin.say(UNKNOWN, "")
             return
         self.cost.say(format_money(cost, currency), tr("turtles, postage, fees"))
         share = tr("{share:.0%} of takings", share=margin / (margin + cost or 1))

@@ -9,19 +9,19 @@ from turtlebox.game.events import Award, Event, Opened, Undone
 from turtlebox.game.order import Mode, Status
 from turtlebox.game.rules import Rules
 from turtlebox.ledger.account import Line
-from turtlebox.ledger.rows import OrderRow, Stream
+from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.totals import Totals
 from turtlebox.money import format_money
-from turtlebox.text import tr, tr_count
-
-DOT = " · "
+from turtlebox.text import tr
+from turtlebox.wording import (
+    joined,
+    orders_text,
+    packs_text,
+    turtles_text,
+)
 
 # Writes an amount, or "" while money is hidden.
 Money = Callable[[int], str]
-
-
-def joined(*parts: str) -> str:
-    return DOT.join(filter(None, parts))
 
 
 def amounts(by_currency: Mapping[str, int], usual: str) -> str:
@@ -31,24 +31,11 @@ def amounts(by_currency: Mapping[str, int], usual: str) -> str:
     )
 
 
-def stream_name(stream: Stream) -> str:
-    name = tr("Stream {number}", number=stream.number)
-    return joined(name, f"{stream.started:%Y-%m-%d}" if stream.started else "")
-
-
-def orders_text(totals: Totals) -> str:
-    orders = tr_count("{n:,} order", "{n:,} orders", totals.orders)
+def all_orders_text(totals: Totals) -> str:
+    orders = orders_text(totals.orders)
     return (
         tr("{orders} ({void:,} void)", orders=orders, void=totals.void) if totals.void else orders
     )
-
-
-def packs_text(packs: int) -> str:
-    return tr_count("{n:,} pack", "{n:,} packs", packs)
-
-
-def turtles_text(turtles: int) -> str:
-    return tr_count("{n:,} turtle", "{n:,} turtles", turtles)
 
 
 def status_word(row: OrderRow) -> str:

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QWidget
 
 from turtlebox.console.forms import WholeNumber, captioned
-from turtlebox.console.house.chart import Chart
+from turtlebox.console.house.haul_chart import HaulChart
 from turtlebox.console.house.simulator import Question, Simulator
 from turtlebox.console.swatches import turtle_icon
 from turtlebox.console.widgets import button, column, keep_place, label, row
@@ -19,9 +19,11 @@ from turtlebox.odds.wording import (
     simulated_text,
 )
 from turtlebox.text import tr
+from turtlebox.wording import (
+    UNKNOWN,
+)
 
 _FIRST_GAMES = 5_000
-_UNKNOWN = "–"
 
 
 class OddsPanel(QWidget):
@@ -48,7 +50,7 @@ class OddsPanel(QWidget):
         )
         self.mean, self.payback = label(role="figure"), label(role="figure")
         self.typical = label(role="figure")
-        self.chart = Chart()
+        self.chart = HaulChart()
         self.percentiles = {percent: label() for percent in PERCENTILES}
         self._award_names = {kind: label(kind.label, "muted") for kind in AwardKind}
         self.awards = {kind: label() for kind in AwardKind}
@@ -157,7 +159,7 @@ class OddsPanel(QWidget):
                 None, tr("Stopped.") if stopped else tr("These rules have no odds.")
             )
             for figure in self._figures():
-                figure.setText(_UNKNOWN)
+                figure.setText(UNKNOWN)
 
     def _figures(self) -> list[QLabel]:
         large = [self.mean, self.typical, self.payback]

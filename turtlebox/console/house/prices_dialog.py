@@ -21,7 +21,10 @@ from turtlebox.odds.pricing import outlook
 from turtlebox.show.house import Habits, House
 from turtlebox.show.settings import Section
 from turtlebox.show.show import Show
-from turtlebox.text import tr, tr_count
+from turtlebox.text import tr
+from turtlebox.wording import (
+    packs_text,
+)
 
 _GAMES = 200_000
 _MOST_TIERS = 12
@@ -172,7 +175,7 @@ class PricesDialog(Dialog):
                 mistake = mistake or str(error)
             line.display(odds, expected, concealed=not self.reveal.isChecked())
             if expected and expected.loses_money:
-                losing.append(tr_count("{n} pack", "{n} packs", line.packs.value()))
+                losing.append(packs_text(line.packs.value()))
         self._advise(mistake, losing)
 
     def _advise(self, mistake: str, losing: list[str]) -> None:

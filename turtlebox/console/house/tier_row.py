@@ -14,9 +14,12 @@ from turtlebox.odds.figures import Odds
 from turtlebox.odds.pricing import Outlook
 from turtlebox.odds.wording import percent_text
 from turtlebox.text import tr
+from turtlebox.wording import (
+    CONCEALED,
+    UNKNOWN,
+)
 
 _PACKS, _PRICE, _FIGURE = 80, 110, 124
-_UNKNOWN, _CONCEALED = "–", "•••"
 
 
 def tier_headings() -> QBoxLayout:
@@ -52,7 +55,7 @@ class TierRow(QWidget):
         self.packs.setFixedWidth(_PACKS)
         self.price = MoneyEdit(currency, tier.price)
         self.price.setFixedWidth(_PRICE)
-        figures = [cell(_UNKNOWN, _FIGURE, right=True) for _ in range(4)]
+        figures = [cell(UNKNOWN, _FIGURE, right=True) for _ in range(4)]
         self.turtles, self.margin, self.loss_chance, self.break_even = figures
         self.remove = icon_button("close", lambda: self.removed.emit(self))
         describe(self.remove, tr("Remove this tier"))
@@ -71,12 +74,12 @@ class TierRow(QWidget):
 
     def display(self, odds: Odds | None, outlook: Outlook | None, *, concealed: bool) -> None:
         def money(amount: float) -> str:
-            return _CONCEALED if concealed else format_money(round(amount), self.price.currency)
+            return CONCEALED if concealed else format_money(round(amount), self.price.currency)
 
-        self.turtles.setText(f"{odds.mean:,.1f}" if odds else _UNKNOWN)
-        self.margin.setText(money(outlook.margin) if outlook else _UNKNOWN)
-        self.loss_chance.setText(percent_text(outlook.loss_chance) if outlook else _UNKNOWN)
-        self.break_even.setText(money(outlook.break_even) if outlook else _UNKNOWN)
+        self.turtles.setText(f"{odds.mean:,.1f}" if odds else UNKNOWN)
+        self.margin.setText(money(outlook.margin) if outlook else UNKNOWN)
+        self.loss_chance.setText(percent_text(outlook.loss_chance) if outlook else UNKNOWN)
+        self.break_even.setText(money(outlook.break_even) if outlook else UNKNOWN)
         set_role(self.margin, ("error" if outlook.loses_money else "good") if outlook else "")
 
     def _name_price(self) -> None:

@@ -12,7 +12,11 @@ from turtlebox.files.orders.preview import Preview
 from turtlebox.files.orders.specs import product_key
 from turtlebox.game.play import MAX_PACKS
 from turtlebox.show.till import clean_buyer, clean_ref
-from turtlebox.text import tr, tr_count
+from turtlebox.text import tr
+from turtlebox.wording import (
+    joined,
+    packs_text,
+)
 
 _OF_THE_PRODUCT = (Reason.SPEC, Reason.NOT_PACKS)
 
@@ -108,7 +112,7 @@ class Decider(QWidget):
         self, line: Line, preview: Preview, why: str, *, answered: bool, hide_money: bool
     ) -> None:
         self._line, self._sure = line, preview.sure_links
-        self.why.setText(tr("Row {row}", row=line.row) + (f" · {why}" if why else ""))
+        self.why.setText(joined(tr("Row {row}", row=line.row), why))
         open_ = line.verdict in (Verdict.QUEUE, Verdict.REVIEW)
         came_back, product = line.reason is Reason.CAME_BACK, line.reason in _OF_THE_PRODUCT
         self.skip.setVisible(open_)
@@ -134,9 +138,8 @@ class Decider(QWidget):
         self.orders.clear()
         for number in line.orders if open_ and not came_back else ():
             if order := preview.orders.get(number):
-                packs = tr_count("{n} pack", "{n} packs", order.packs)
-                parts = (f"#{number}", order.buyer, packs, order.ref)
-                self.orders.addItem(" · ".join(filter(None, parts)), number)
+                text = joined(f"#{number}", order.buyer, packs_text(order.packs), order.ref)
+                self.orders.addItem(text, number)
         self._links.setVisible(self.orders.count() > 0)
         self.link_all.setVisible(len(self._sure) > 1)
         self.link_all.setText(tr("Link all {count} clear matches", count=len(self._sure)))

@@ -30,6 +30,10 @@ from turtlebox.progress import Progress
 from turtlebox.show.show import Show
 from turtlebox.show.worker import Worker
 from turtlebox.text import tr, tr_count
+from turtlebox.wording import (
+    joined,
+    turtles_text,
+)
 
 _SHIPPED_AT_ONCE = 10  # Between two frames of the stage.
 _STOCK_ROWS = 3
@@ -186,9 +190,9 @@ class PackingDialog(WorkingDialog):
         turtles = sum(each.total() for each in packing.stock.values())
         counts = (
             tr_count("{n} order to ship", "{n} orders to ship", self._unshipped),
-            tr_count("{n} turtle", "{n} turtles", turtles),
+            turtles_text(turtles),
         )
-        self.summary.setText(" · ".join(counts))
+        self.summary.setText(joined(*counts))
         self._enable()
 
     def _enable(self) -> None:

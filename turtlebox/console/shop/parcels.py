@@ -16,7 +16,10 @@ from turtlebox.files.packing import PackingList, Parcel
 from turtlebox.game.colours import Colour
 from turtlebox.game.order import Status
 from turtlebox.ledger.rows import OrderRow
-from turtlebox.text import tr, tr_count
+from turtlebox.text import tr
+from turtlebox.wording import (
+    orders_text,
+)
 
 T = TypeVar("T")
 Stock = tuple[str, Counter[str]]
@@ -113,7 +116,7 @@ def parcel_headings(packing: PackingList) -> list[Heading[Item]]:
 
     def number(item: Item) -> str:
         if not item.order:
-            return tr_count("{n} order", "{n} orders", len(item.orders))
+            return orders_text(len(item.orders))
         void = item.order.status is Status.VOID
         return f"#{item.order.number} {item.order.status.label * void}".rstrip()
 

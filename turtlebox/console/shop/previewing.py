@@ -15,20 +15,23 @@ from turtlebox.files.orders.lines import Line, Reason, Verdict
 from turtlebox.files.orders.preview import Preview
 from turtlebox.money import format_money
 from turtlebox.text import tr, tr_count
-
-_HIDDEN = "•••"
+from turtlebox.wording import (
+    CONCEALED,
+    joined,
+    packs_text,
+)
 
 
 def why_of(line: Line, *, hide_money: bool) -> str:
     quotes_money = line.reason in (Reason.AMOUNT, Reason.CAME_BACK) and line.detail
     if hide_money and quotes_money:
-        return line.why.replace(line.detail, re.sub(r"\d[\d.,]*", _HIDDEN, line.detail))
+        return line.why.replace(line.detail, re.sub(r"\d[\d.,]*", CONCEALED, line.detail))
     return line.why
 
 
 def invitation() -> QFrame:
     """What stands in the preview's place until there is something to read."""
-    shops = " · ".join([*shop_names(), tr("a typed list")])
+    shops = joined(*shop_names(), tr("a typed list"))
     lines = [
         label(tr("Drop an order file here, or paste rows"), "heading"),
         label(shops, "muted"),
@@ -45,18 +48,18 @@ def invitation() -> QFrame:
 
 def about(name: str, preview: Preview) -> str:
     layout = preview.table.header.layout.name or tr("a typed list")
-    return f"{name} · {layout} · {tr_count('{n} row', '{n} rows', len(preview.table.records))}"
+    return joined(name, layout, tr_count("{n} row", "{n} rows", len(preview.table.records)))
 
 
 def summary(preview: Preview, *, hide_money: bool) -> str:
     count = len(preview.lines[Verdict.QUEUE])
     parts = [
         tr_count("{n} order to queue", "{n} orders to queue", count),
-        tr_count("{n} pack", "{n} packs", preview.packs),
+        packs_text(preview.packs),
     ]
     if not hide_money:
         parts.append(format_money(preview.takings, preview.terms.prices.currency))
-    return " · ".join(parts)
+    return joined(*parts)
 
 
 def left_out(preview: Preview) -> str:
@@ -135,7 +138,7 @@ def _headings(preview: Preview, verdict: Verdict, hide_money: bool) -> list[Head
         paid = preview.amount(line)
         if paid is None or line.reason is Reason.AMOUNT:
             return ""
-        return _HIDDEN if hide_money else format_money(paid, currency)
+        return CONCEALED if hide_money else format_money(paid, currency)
 
     def wish(line: Line) -> str:
         return rules.colour(line.lucky).label if line.lucky else "?" * line.ask_wish

@@ -25,6 +25,12 @@ from turtlebox.game.order import Status
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.progress import Progress
 from turtlebox.text import tr, tr_count
+from turtlebox.wording import (
+    joined,
+    orders_text,
+    stream_name,
+    turtles_text,
+)
 
 # Lengths are in units of which the page is this wide, whatever its paper: about points on A4.
 _WIDTH = 530.0
@@ -97,10 +103,10 @@ class _Pages:
         orders = sum(len(parcel.orders) for parcel in packing.parcels)
         counts = [
             tr_count("{n} parcel", "{n} parcels", len(packing.parcels)),
-            tr_count("{n} order", "{n} orders", orders),
+            orders_text(orders),
         ]
         self._text(0, _WIDTH, tr("Packing list"), self._title, height=28)
-        self._text(0, _WIDTH, " · ".join(counts), self._plain, _GREY, right=True, height=28)
+        self._text(0, _WIDTH, joined(*counts), self._plain, _GREY, right=True, height=28)
         self._y += 34
         self._band(tr("To pick from stock"), "")
         for stream, turtles in packing.stock.items():
@@ -117,7 +123,7 @@ class _Pages:
         whole += several * (self._colours_height + 6)
         first = _LINE + 3 + self._height(parcel.orders[0])
         self._make_room(whole if whole < self._bottom else first)
-        total = tr_count("{n} turtle", "{n} turtles", parcel.turtles.total())
+        total = turtles_text(parcel.turtles.total())
         self._band(f"{place}.  {parcel.buyer}", total)
         for order in parcel.orders:
             if self._make_room(self._height(order)):
@@ -144,9 +150,9 @@ class _Pages:
         if order.shipped:
             corners = ((6, 7.5), (8.3, 10.3), (12.3, 4.5))
             painter.drawPolyline([QPointF(x, self._y + y) for x, y in corners])
-        about = [f"#{order.number}", tr("Stream {number}", number=order.stream)]
+        about = [f"#{order.number}", stream_name(order.stream)]
         about += [order.status.label] * (order.status is Status.VOID)
-        for at, line in enumerate([*self._ref_lines(order.ref), " · ".join(about)]):
+        for at, line in enumerate([*self._ref_lines(order.ref), joined(*about)]):
             grey = bool(order.ref) and at == len(self._ref_lines(order.ref))
             self._y = top + 3 + at * _LINE
             self._text(20, _LEFT - 24, line, self._plain, _GREY if grey else _BLACK)
