@@ -21,7 +21,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.benchmarks.large_ledger import build_ledger
 from tests.support import ROOT, Clock, buy
-from turtlebox.console.books.model import Column
+from turtlebox.console.books.ledger_model import Column
 from turtlebox.console.books.panel import LedgerPanel
 from turtlebox.console.style import apply_style
 from turtlebox.disk import DataFolder

@@ -110,7 +110,7 @@ def stage(work):
     from PySide6.QtWidgets import QApplication
 
     from turtlebox.cli.collector import collecting_on_this_thread
-    from turtlebox.console.shop.importing import ImportDialog
+    from turtlebox.console.shop.import_dialog import ImportDialog
     from turtlebox.show.show import open_show
     from turtlebox.stage.view import StageView
 

@@ -4,8 +4,8 @@ import pytest
 
 from tests.books.nights import alter
 from tests.support import buy
-from turtlebox.ledger import shelf
-from turtlebox.ledger.shelf import Occasion, automatic_backups
+from turtlebox.ledger import automatic
+from turtlebox.ledger.automatic import Occasion, automatic_backups
 from turtlebox.show import backups
 from turtlebox.show.backups import AutoBackup
 
@@ -38,9 +38,9 @@ def test_at_start_during_play_and_at_the_end_but_not_while_idle(qtbot, show, sta
 
 
 def test_play_goes_on_during_a_backup_and_a_stream_end_is_not_lost(qtbot, show, start, monkeypatch):
-    begun, go, back_up = threading.Event(), threading.Event(), shelf.back_up
+    begun, go, back_up = threading.Event(), threading.Event(), automatic.back_up
     monkeypatch.setattr(
-        shelf, "back_up", lambda *args: (begun.set(), go.wait(5), back_up(*args))[2]
+        automatic, "back_up", lambda *args: (begun.set(), go.wait(5), back_up(*args))[2]
     )
     start()
     qtbot.waitUntil(begun.is_set)

@@ -18,13 +18,13 @@ from tests.support import buy
 from turtlebox.cli.main import main
 from turtlebox.disk import DataFolder
 from turtlebox.errors import BadInputError, StorageError
+from turtlebox.ledger import automatic, swap
 from turtlebox.ledger import backup as backups
-from turtlebox.ledger import shelf, swap
+from turtlebox.ledger.automatic import Occasion, automatic_backups, back_up_automatically
 from turtlebox.ledger.backup import back_up, check_backup
 from turtlebox.ledger.check import check_ledger
 from turtlebox.ledger.database import DamagedLedgerError
 from turtlebox.ledger.restore import last_good_backup, restore
-from turtlebox.ledger.shelf import Occasion, automatic_backups, back_up_automatically
 from turtlebox.show import stack_file
 from turtlebox.show.house import Habits
 from turtlebox.show.show import open_show
@@ -232,9 +232,9 @@ def test_a_ledger_that_windows_will_not_replace(
 
 def test_few_are_kept_and_restarts_push_out_only_restarts(night, monkeypatch):
     def shelve(at, occasion):
-        monkeypatch.setattr(shelf, "now", lambda: at)
-        shelf.shelf_path(night, occasion).touch()
-        return shelf.shelf_path(night, occasion)
+        monkeypatch.setattr(automatic, "now", lambda: at)
+        automatic.automatic_path(night, occasion).touch()
+        return automatic.automatic_path(night, occasion)
 
     night.backups.mkdir()
     (mine := night.backups / "auto-my own.zip").touch()
@@ -244,12 +244,12 @@ def test_few_are_kept_and_restarts_push_out_only_restarts(night, monkeypatch):
         played = [shelve(first + timedelta(day, 600 * n), Occasion.PLAY) for n in range(8)]
         last_of_day.append(played[-1])
     restarts = [shelve(first + timedelta(30, n), Occasion.START) for n in range(50)]
-    monkeypatch.setattr(shelf, "now", lambda: first + timedelta(30, 99))
+    monkeypatch.setattr(automatic, "now", lambda: first + timedelta(30, 99))
     newest = back_up_automatically(night, Occasion.START).path
     kept = {mine, newest, *restarts[-2:], *played[-6:], *last_of_day[-13:]}
     assert set(night.backups.iterdir()) == kept
 
-    monkeypatch.setattr(shelf, "now", lambda: first - timedelta(999))
+    monkeypatch.setattr(automatic, "now", lambda: first - timedelta(999))
     assert back_up_automatically(night, Occasion.START).path.exists()
 
 

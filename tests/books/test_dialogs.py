@@ -8,13 +8,13 @@ from tests.benchmarks.large_ledger import build_ledger
 from tests.books.nights import alter
 from tests.books.test_panel import cells
 from tests.support import buy, settle
-from turtlebox.console.books import backups, summary
-from turtlebox.console.books.backups import BackupDialog
-from turtlebox.console.books.check import CheckDialog
-from turtlebox.console.books.summary import SummaryDialog
+from turtlebox.console.books import backup_dialog, summary_dialog
+from turtlebox.console.books.backup_dialog import BackupDialog
+from turtlebox.console.books.check_dialog import CheckDialog
+from turtlebox.console.books.summary_dialog import SummaryDialog
 from turtlebox.game.prices import Costs, PriceList
+from turtlebox.ledger.automatic import Occasion, back_up_automatically
 from turtlebox.ledger.backup import check_backup
-from turtlebox.ledger.shelf import Occasion, back_up_automatically
 from turtlebox.ledger.store import Ledger
 from turtlebox.ledger.summary import summarise
 from turtlebox.show.house import Habits, House
@@ -75,7 +75,7 @@ def test_a_stream_adds_up_at_the_costs_that_it_ended_with(show, opened):
 def test_a_running_stream_is_followed_but_never_ahead_of_the_stage(
     qtbot, show, opened, monkeypatch
 ):
-    monkeypatch.setattr(summary, "_REFRESH_MS", 0)
+    monkeypatch.setattr(summary_dialog, "_REFRESH_MS", 0)
     assert figures(opened(SummaryDialog(show))) == ["¥0.00", "0", "0", "–", "–"]
     buy(show, packs=20)
     show.fill()
@@ -125,7 +125,7 @@ def test_closing_a_dialog_drops_its_work(qtbot, night, show):
 
 
 def test_backing_up_by_hand(qtbot, night, show, opened, tmp_path, monkeypatch):
-    monkeypatch.setattr(backups, "file_to_save", lambda *_: tmp_path / "b.zip")
+    monkeypatch.setattr(backup_dialog, "file_to_save", lambda *_: tmp_path / "b.zip")
     dialog = opened(BackupDialog(show))
     dialog.save_button.click()
     qtbot.waitUntil(dialog.outcome.isVisible)

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 from PySide6.QtCore import QDate, Qt
-from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtGui import QContextMenuEvent, QCursor
 from PySide6.QtWidgets import QApplication, QLabel, QTableView
 
 from tests.benchmarks.large_ledger import build_ledger
@@ -12,7 +12,7 @@ from tests.books.nights import alter
 from tests.support import buy, settle, wait
 from turtlebox.console.books import listing, tally
 from turtlebox.console.books import panel as panel_module
-from turtlebox.console.books.model import Column
+from turtlebox.console.books.ledger_model import Column
 from turtlebox.console.books.panel import LedgerPanel
 from turtlebox.errors import TurtleboxError
 from turtlebox.game.entries import Edit, now
@@ -31,6 +31,7 @@ def panel(qtbot, show):
     panel = LedgerPanel(show)
     qtbot.addWidget(panel)
     panel.resize(520, 610)
+    QCursor.setPos(2000, 2000)  # An earlier test may have left it where the table opens.
     panel.show()
     return panel
 

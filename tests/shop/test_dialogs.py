@@ -10,8 +10,8 @@ from PySide6.QtWidgets import QMessageBox
 
 from tests.shop.files import FILES, RECIPIENT, REF, as_xlsx, douyin, take
 from tests.support import buy, need, settle
-from turtlebox.console.shop.importing import ImportDialog
-from turtlebox.console.shop.packing import PackingDialog
+from turtlebox.console.shop.import_dialog import ImportDialog
+from turtlebox.console.shop.packing_dialog import PackingDialog
 from turtlebox.files.orders.layouts import Field
 from turtlebox.files.orders.lines import Verdict
 from turtlebox.show.house import Habits

@@ -8,7 +8,7 @@ from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialog
 
 if TYPE_CHECKING:
-    from turtlebox.console.shop.importing import ImportDialog
+    from turtlebox.console.shop.import_dialog import ImportDialog
     from turtlebox.console.window import Console
 
 D = TypeVar("D", bound=QDialog)
@@ -25,7 +25,7 @@ class Openers:
         self._show = console.studio.show
 
     def import_orders(self) -> "ImportDialog":
-        from turtlebox.console.shop.importing import ImportDialog
+        from turtlebox.console.shop.import_dialog import ImportDialog
 
         dialog = self._open(ImportDialog, self._show)
         dialog.imported.connect(self._console.notice.tell, _ONCE)
@@ -33,23 +33,23 @@ class Openers:
         return dialog
 
     def packing(self) -> None:
-        from turtlebox.console.shop.packing import PackingDialog
+        from turtlebox.console.shop.packing_dialog import PackingDialog
 
         self._open(PackingDialog, self._show)
 
     def backups(self) -> None:
-        from turtlebox.console.books.backups import BackupDialog
+        from turtlebox.console.books.backup_dialog import BackupDialog
 
         dialog = self._open(BackupDialog, self._show)
         dialog.restore_wanted.connect(self._console.restore_wanted, _ONCE)
 
     def check(self) -> None:
-        from turtlebox.console.books.check import CheckDialog
+        from turtlebox.console.books.check_dialog import CheckDialog
 
         self._open(CheckDialog, self._show)
 
     def summary(self, stream: int | None = None) -> None:
-        from turtlebox.console.books.summary import SummaryDialog
+        from turtlebox.console.books.summary_dialog import SummaryDialog
 
         SummaryDialog(self._show, self._console, stream).show()
 

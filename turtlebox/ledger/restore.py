@@ -11,10 +11,10 @@ from msgspec import Struct
 from turtlebox.disk import DataFolder, cannot_write
 from turtlebox.errors import StorageError, TurtleboxError
 from turtlebox.game.entries import now
+from turtlebox.ledger.automatic import Occasion, automatic_backups, automatic_path
 from turtlebox.ledger.backup import Backup, back_up, check_backup, unpack
 from turtlebox.ledger.database import DamagedLedgerError, NewerLedgerError
 from turtlebox.ledger.lock import FolderLock
-from turtlebox.ledger.shelf import Occasion, automatic_backups, shelf_path
 from turtlebox.ledger.store import Ledger
 from turtlebox.ledger.swap import (
     LEDGER,
@@ -103,7 +103,7 @@ def _retire(folder: DataFolder) -> bool:
     """
     if folder.ledger.exists():
         with suppress(DamagedLedgerError, NewerLedgerError):
-            back_up(folder, shelf_path(folder, Occasion.RESTORE))
+            back_up(folder, automatic_path(folder, Occasion.RESTORE))
             with Ledger.open(folder) as ledger:
                 ledger.value("PRAGMA journal_mode = DELETE")
             return True

@@ -76,7 +76,7 @@ class AutoBackup(QObject):
 
 def _work(folder: DataFolder, occasion: str, progress: Progress) -> object:
     # Imported here, so that start-up does not wait for zipfile and its kin.
-    from turtlebox.ledger.shelf import Occasion, back_up_automatically
+    from turtlebox.ledger.automatic import Occasion, back_up_automatically
 
     try:
         return back_up_automatically(folder, Occasion(occasion), progress)

@@ -4,8 +4,8 @@ from PySide6.QtCore import QPoint, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QHeaderView, QWidget
 
-from turtlebox.console.books.lines import PACK, PACKS_LEFT, TIME, WHAT, AccountModel
-from turtlebox.console.books.painted import PaintedTable
+from turtlebox.console.books.account_model import PACK, PACKS_LEFT, TIME, WHAT, AccountModel
+from turtlebox.console.books.painted_table import PaintedTable
 from turtlebox.console.books.wording import status_text
 from turtlebox.console.widgets import ElidedLabel, column, describe, icon_button, row
 from turtlebox.game.order import Mode, Status

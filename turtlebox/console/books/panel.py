@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from turtlebox.console.books.account import AccountView
 from turtlebox.console.books.filters import Filters
-from turtlebox.console.books.model import Column, LedgerModel
+from turtlebox.console.books.ledger_model import Column, LedgerModel
 from turtlebox.console.books.table import LedgerTable
 from turtlebox.console.books.wording import all_orders_text, amounts
 from turtlebox.console.choosers import file_to_save

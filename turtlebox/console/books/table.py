@@ -4,8 +4,8 @@ from PySide6.QtCore import QItemSelection, QModelIndex, QObject, Qt, QTimer, Sig
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
-from turtlebox.console.books.model import Column, LedgerModel
-from turtlebox.console.books.painted import MARK, PaintedTable
+from turtlebox.console.books.ledger_model import Column, LedgerModel
+from turtlebox.console.books.painted_table import MARK, PaintedTable
 from turtlebox.disk import resource
 from turtlebox.game.order import Status
 from turtlebox.money import format_money

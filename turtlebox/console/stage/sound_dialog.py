@@ -4,7 +4,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
 from turtlebox.console.forms import form
-from turtlebox.console.stage.live import Choice, LiveDialog
+from turtlebox.console.stage.live_dialog import Choice, LiveDialog
 from turtlebox.console.widgets import button, label, row, set_role
 from turtlebox.game.events import AwardKind
 from turtlebox.show.house import House

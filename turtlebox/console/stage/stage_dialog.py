@@ -20,7 +20,7 @@ from PySide6.QtWidgets import (
 
 from turtlebox.console.choosers import choose_colour, file_to_open
 from turtlebox.console.forms import form
-from turtlebox.console.stage.live import Choice, LiveDialog
+from turtlebox.console.stage.live_dialog import Choice, LiveDialog
 from turtlebox.console.style import tones
 from turtlebox.console.widgets import button, column, label, plain_tip, row
 from turtlebox.game.colours import TEN_COLOURS, Colour

@@ -6,7 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QTabWidget
 
 from turtlebox.console.list_table import Heading, ListTable
-from turtlebox.console.shop.teaching import ColumnsPage, PackCountsPage
+from turtlebox.console.shop.columns_page import ColumnsPage
+from turtlebox.console.shop.pack_counts_page import PackCountsPage
 from turtlebox.console.style import tones
 from turtlebox.console.swatches import turtle_icon
 from turtlebox.console.widgets import RIGHT, column, label

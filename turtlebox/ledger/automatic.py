@@ -40,7 +40,7 @@ _NAME = re.compile(rf"auto-(\d{{8}})-\d{{6}}-\d{{3}}-({'|'.join(Occasion)})\.zip
 _ABANDONED_SECONDS = 3600
 
 
-def shelf_path(folder: DataFolder, occasion: Occasion) -> Path:
+def automatic_path(folder: DataFolder, occasion: Occasion) -> Path:
     at = now()
     return folder.backups / f"auto-{at:%Y%m%d-%H%M%S}-{at.microsecond // 1000:03}-{occasion}.zip"
 
@@ -54,7 +54,7 @@ def back_up_automatically(
     except OSError as error:
         raise cannot_write(folder.backups, error) from error
     _sweep(folder)
-    backup = back_up(folder, shelf_path(folder, occasion), progress)
+    backup = back_up(folder, automatic_path(folder, occasion), progress)
     for path in _surplus(folder):
         if path != backup.path:  # It is not the last by name if the clock was set back.
             with suppress(OSError):  # In use, perhaps: it goes next time.
@@ -65,13 +65,13 @@ def back_up_automatically(
 def automatic_backups(folder: DataFolder) -> list[tuple[Occasion, Backup]]:
     """Newest first, without any that cannot be opened."""
     found = []
-    for path, _, occasion in _shelved(folder):
+    for path, _, occasion in _listed(folder):
         with suppress(BadInputError):
             found.append((occasion, describe(path)))
     return sorted(found, key=lambda each: each[1].made, reverse=True)
 
 
-def _shelved(folder: DataFolder) -> Iterator[tuple[Path, str, Occasion]]:
+def _listed(folder: DataFolder) -> Iterator[tuple[Path, str, Occasion]]:
     """Newest first, each with its day. Files with other names are the user's."""
     for path in sorted(folder.backups.glob("auto-*.zip"), reverse=True):
         if name := _NAME.fullmatch(path.name):
@@ -81,7 +81,7 @@ def _shelved(folder: DataFolder) -> Iterator[tuple[Path, str, Occasion]]:
 def _surplus(folder: DataFolder) -> Iterator[Path]:
     """All but each occasion's newest, and the last of each of the latest days that have any."""
     room, days = dict(KEPT), set[str]()
-    for path, day, occasion in _shelved(folder):
+    for path, day, occasion in _listed(folder):
         daily = day not in days and len(days) < DAYS_KEPT
         days.add(day)
         room[occasion] -= 1

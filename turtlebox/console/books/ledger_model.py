@@ -6,7 +6,7 @@ from enum import IntEnum
 from PySide6.QtCore import Qt
 
 from turtlebox.console.books.listing import Listed, Listing
-from turtlebox.console.books.painted import Cell
+from turtlebox.console.books.painted_table import Cell
 from turtlebox.console.books.wording import status_text, status_word
 from turtlebox.console.style import tones
 from turtlebox.console.table import ROOT, Index, Role

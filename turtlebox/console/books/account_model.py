@@ -4,7 +4,7 @@ from collections import deque
 
 from PySide6.QtCore import QAbstractTableModel, Qt, QTimer
 
-from turtlebox.console.books.painted import Cell
+from turtlebox.console.books.painted_table import Cell
 from turtlebox.console.books.wording import line_text
 from turtlebox.console.style import tones
 from turtlebox.console.table import ROOT, Index, Role

@@ -10,8 +10,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QStackedWidget, QWidget
 
 from turtlebox.console.choosers import file_to_open, files_in, or_any_file, pasted
-from turtlebox.console.shop.deciding import Decider
-from turtlebox.console.shop.previewing import (
+from turtlebox.console.shop.decider import Decider
+from turtlebox.console.shop.preview_tabs import (
     PreviewTabs,
     about,
     invitation,

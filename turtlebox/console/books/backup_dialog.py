@@ -12,8 +12,8 @@ from turtlebox.console.list_table import Heading, ListTable
 from turtlebox.console.widgets import RIGHT, button, label, row
 from turtlebox.console.working import ProgressBar, WorkingDialog
 from turtlebox.game.entries import now
+from turtlebox.ledger.automatic import Occasion, automatic_backups
 from turtlebox.ledger.backup import Backup, back_up, check_backup
-from turtlebox.ledger.shelf import Occasion, automatic_backups
 from turtlebox.show.show import Show
 from turtlebox.text import tr
 
