@@ -20,7 +20,7 @@ from tests.stack.sessions import open_session
 from tests.stage.scenes import demo
 from turtlebox.disk import DataFolder
 from turtlebox.language import set_language
-from turtlebox.show.stack_hint import HintSearch
+from turtlebox.show.stack.hint import HintSearch
 from turtlebox.stack import yardstick
 from turtlebox.stack.dealer import deal
 from turtlebox.stack.levels import Help, Setup

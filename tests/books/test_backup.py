@@ -25,9 +25,9 @@ from turtlebox.ledger.backup import back_up, check_backup
 from turtlebox.ledger.check import check_ledger
 from turtlebox.ledger.database import DamagedLedgerError
 from turtlebox.ledger.restore import last_good_backup, restore
-from turtlebox.show import stack_file
 from turtlebox.show.house import Habits
 from turtlebox.show.show import open_show
+from turtlebox.show.stack import file as stack_file
 
 
 @pytest.fixture

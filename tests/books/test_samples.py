@@ -17,7 +17,7 @@ from turtlebox.ledger.restore import restore
 from turtlebox.show.house import House
 from turtlebox.show.settings import Section, Settings
 from turtlebox.show.show import open_show
-from turtlebox.show.stack_file import NAME, StackFile
+from turtlebox.show.stack.file import NAME, StackFile
 
 
 def assert_the_night_goes_on(folder):

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from tests.stack.games import PLENTY, heard, win, wins
 from tests.stack.sessions import close_sessions, open_session  # noqa: F401
 from tests.support import SAMPLES
-from turtlebox.show.stack_file import StackFile
+from turtlebox.show.stack.file import StackFile
 from turtlebox.stack.dealer import deal
 from turtlebox.stack.levels import Help, Setup
 from turtlebox.stack.results import Result, Win

@@ -6,8 +6,8 @@ import pytest
 from tests.stack.games import PLENTY, heard, let_pass, lose, win, wins, worst_tile
 from tests.stack.sessions import await_hint, close_sessions, open_session  # noqa: F401
 from turtlebox.errors import BadInputError, NotNowError
-from turtlebox.show import stack_hint
 from turtlebox.show.stack import CHEER_SECONDS, Notice
+from turtlebox.show.stack import hint as stack_hint
 from turtlebox.stack.levels import Help, Setup
 from turtlebox.stack.results import Result, Win
 from turtlebox.stack.solver import solve

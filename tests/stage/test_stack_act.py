@@ -9,7 +9,7 @@ from tests.stack.games import PLENTY, heard, let_pass, lose, win, worst_tile
 from tests.stack.sessions import await_hint, close_sessions, open_session  # noqa: F401
 from turtlebox.language import set_language
 from turtlebox.show.stack import CHEER_SECONDS, StackHabits, StackSession
-from turtlebox.show.stack_motion import FLY_SECONDS
+from turtlebox.show.stack.motion import FLY_SECONDS
 from turtlebox.stack.dealer import deal
 from turtlebox.stack.levels import LEVELS, Help, Setup
 from turtlebox.stage.canvas import Canvas

@@ -7,7 +7,7 @@ from math import ceil
 from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter, QPixmap, QRegion
 
-from turtlebox.show.stack_motion import DEAL_SECONDS, GATHER_SECONDS, Motion
+from turtlebox.show.stack.motion import DEAL_SECONDS, GATHER_SECONDS, Motion
 from turtlebox.stack.position import Position
 from turtlebox.stack.tiles import mask_of, tiles_in
 from turtlebox.stage.canvas import Canvas

@@ -4,7 +4,7 @@ from math import sin
 
 from PySide6.QtGui import QPainter
 
-from turtlebox.show.stack_motion import (
+from turtlebox.show.stack.motion import (
     FLY_SECONDS,
     POP_SECONDS,
     SLIDE_SECONDS,

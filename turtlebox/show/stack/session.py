@@ -8,16 +8,16 @@ import time
 from collections.abc import Callable
 from enum import Enum, auto
 from random import Random
-from typing import ClassVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from turtlebox.disk import DataFolder
 from turtlebox.errors import NotNowError, StorageError, TurtleboxError
-from turtlebox.show import stack_file
 from turtlebox.show.settings import Section, Settings
-from turtlebox.show.stack_hint import HintSearch
-from turtlebox.show.stack_motion import DEAL_SECONDS, FLY_SECONDS, Motion
+from turtlebox.show.stack.file import NAME, StackFile
+from turtlebox.show.stack.habits import StackHabits
+from turtlebox.show.stack.hint import HintSearch
+from turtlebox.show.stack.motion import DEAL_SECONDS, FLY_SECONDS, Motion
 from turtlebox.stack.calls import Call
 from turtlebox.stack.dealer import Deal, deal, fresh_seed
 from turtlebox.stack.game import Game
@@ -31,15 +31,6 @@ from turtlebox.text import tr
 # From the last tile to the card that says how the game ended, and from a win to the next deal.
 CARD_SECONDS = 0.7
 CHEER_SECONDS = 5.0
-
-
-class StackHabits(Section, frozen=True):
-    """`custom` is the custom game last dealt."""
-
-    key: ClassVar[str] = "stack"
-
-    labels: bool = True
-    custom: Setup = Setup(colours=8, tiles=90)
 
 
 class Notice(Enum):
@@ -64,7 +55,7 @@ class StackSession(QObject):
         super().__init__()
         self.settings = settings
         self.clock = clock
-        self._file = stack_file.StackFile(folder.path / stack_file.NAME)
+        self._file = StackFile(folder.path / NAME)
         self.results = self._file.results
         self.game = self.shown = self._file.game or Game(deal(Setup.of_level(1), fresh_seed()))
         self.motion = Motion(self.game.position, clock())
