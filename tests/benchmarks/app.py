@@ -1,0 +1,106 @@
+"""The whole app: start-up beside a bare Qt window; memory and frame rate with both windows open.
+
+xvfb-run -s "-screen 0 2560x2160x24" python -m tests.benchmarks.app
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from itertools import pairwise
+from pathlib import Path
+
+import psutil
+
+from tests.support import ROOT
+
+# Both programs report once the event loop has painted their window.
+REPORTING = """
+import os
+from PySide6.QtWidgets import QApplication
+def report(*_):
+    while not any(window.isExposed() for window in QApplication.topLevelWindows()):
+        QApplication.processEvents()
+    QApplication.processEvents()
+    print(flush=True)
+    os._exit(0)
+QApplication.exec = report
+"""
+BARE = """
+from PySide6.QtWidgets import QLabel
+app = QApplication([])
+window = QLabel("Turtlebox")
+window.resize(1280, 680)
+window.show()
+app.exec()
+"""
+OURS = "from turtlebox.cli.main import main; main()"
+SECONDS = 45
+
+
+def first_window(program, *words):
+    start = time.perf_counter()
+    command = [sys.executable, "-c", REPORTING + program, *words]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE) as process:
+        assert process.stdout.readline()
+        return time.perf_counter() - start
+
+
+def busy_night(scratch):
+    """Plays the demo on a 1080x1920 stage. Returns the peak MiB and the ms between frames."""
+    from PySide6.QtCore import QEvent, QObject, QTimer
+    from PySide6.QtWidgets import QApplication
+
+    from turtlebox.cli.app import open_app
+    from turtlebox.disk import DataFolder
+
+    settings = {"stage_window": {"open": True, "size": [1080, 1920]}}
+    Path(scratch, "settings.json").write_text(json.dumps(settings))
+    qt, frames, memory = QApplication([]), [], []
+
+    class Stopwatch(QObject):
+        def eventFilter(self, watched, event):
+            if event.type() == QEvent.Type.Paint:
+                frames.append(time.perf_counter())
+            return False
+
+    sys.setswitchinterval(0.0005)  # As the app does.
+    with open_app(qt, DataFolder.choose(scratch), demo=True) as console:
+        view, stopwatch, gauge = console.studio.stage_window.view, Stopwatch(), QTimer(interval=200)
+        gauge.timeout.connect(lambda: memory.append(psutil.Process().memory_info().rss))
+        gauge.start()
+        QTimer.singleShot(5000, lambda: view.installEventFilter(stopwatch))
+        QTimer.singleShot(SECONDS * 1000, qt.exit)
+        qt.exec()
+        assert view.size().toTuple() == (1080, 1920), "the screen is too small for the stage"
+    return max(memory) / 2**20, [1000 * (later - sooner) for sooner, later in pairwise(frames)]
+
+
+def main():
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed app has its bytecode.
+    missed = False
+    for language in ("en", "zh"):
+        with tempfile.TemporaryDirectory() as scratch:
+            words = ("--data", scratch, "--lang", language)
+            runs = [(first_window(BARE), first_window(OURS, *words)) for _ in range(9)]
+        bare, ours = map(statistics.median, zip(*runs, strict=True))
+        print(
+            f"First window ({language}): {ours:.2f} s, bare Qt {bare:.2f} s:"
+            f" {ours / bare:.1f} times (target: 3)"
+        )
+        missed |= ours > 3 * bare
+    with tempfile.TemporaryDirectory() as scratch:
+        peak, gaps = busy_night(scratch)
+    print(f"Peak memory over {SECONDS} s of play: {peak:.0f} MiB (target: under 250)")
+    print(
+        f"Frames a second: {1000 / statistics.mean(gaps):.1f} (target: 60);"
+        f" 99th percentile between frames: {statistics.quantiles(gaps, n=100)[-1]:.1f} ms"
+    )
+    return missed or peak >= 250 or statistics.mean(gaps) > 1000 / 60
+
+
+if __name__ == "__main__":
+    sys.exit(main())
