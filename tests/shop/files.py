@@ -7,8 +7,8 @@ import xlsxwriter
 
 from tests.support import CASES
 from turtlebox.files.orders.lines import Verdict
-from turtlebox.files.orders.preview import preview_of
 from turtlebox.files.orders.table import read_table
+from turtlebox.files.orders.verdicts import preview_of
 from turtlebox.show import till
 from turtlebox.show.house import House
 from turtlebox.show.imports import Imports, purchases_of, terms_of

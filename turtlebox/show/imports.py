@@ -8,8 +8,9 @@ from msgspec import Meta
 
 from turtlebox.files.orders.layouts import Field
 from turtlebox.files.orders.lines import Answer, Line, Verdict
-from turtlebox.files.orders.preview import Preview, Terms, preview_of
+from turtlebox.files.orders.preview import Preview, Terms
 from turtlebox.files.orders.table import Table, read_table
+from turtlebox.files.orders.verdicts import preview_of
 from turtlebox.game.entries import Edit
 from turtlebox.game.play import MAX_PACKS
 from turtlebox.ledger.store import Ledger
@@ -53,8 +54,15 @@ def terms_of(settings: Settings) -> Terms:
     return Terms(house.rules, house.prices, settings.get(Imports).pack_counts, house.spending_cap)
 
 
-def requests_of(preview: Preview) -> list[Request]:
-    return [
+class Purchases(NamedTuple):
+    """What `Show.buy_all` and `till.sell` take."""
+
+    requests: list[Request]
+    links: dict[int, Edit]
+
+
+def purchases_of(preview: Preview) -> Purchases:
+    requests = [
         Request(
             buyer=line.buyer,
             packs=line.packs or 0,
@@ -67,21 +75,11 @@ def requests_of(preview: Preview) -> list[Request]:
         )
         for line in preview.lines[Verdict.QUEUE]
     ]
-
-
-class Purchases(NamedTuple):
-    """The arguments of `Show.buy_all`."""
-
-    requests: list[Request]
-    links: dict[int, Edit]
-
-
-def purchases_of(preview: Preview) -> Purchases:
-    links = preview.lines[Verdict.LINK]
-    return Purchases(
-        requests_of(preview),
-        {line.orders[0]: Edit(ref=line.ref, source=line.source) for line in links},
-    )
+    links = {
+        line.orders[0]: Edit(ref=line.ref, source=line.source)
+        for line in preview.lines[Verdict.LINK]
+    }
+    return Purchases(requests, links)
 
 
 class Draft:

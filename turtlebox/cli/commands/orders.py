@@ -104,13 +104,13 @@ def _receipt(args: argparse.Namespace) -> int:
 def _import(args: argparse.Namespace) -> int:
     from contextlib import ExitStack
 
-    from turtlebox.files.orders.preview import preview_of
     from turtlebox.files.orders.table import read_file, read_table
+    from turtlebox.files.orders.verdicts import preview_of
     from turtlebox.ledger.lock import FolderLock
     from turtlebox.ledger.store import Ledger
     from turtlebox.show import till
     from turtlebox.show.house import House
-    from turtlebox.show.imports import Imports, requests_of, terms_of
+    from turtlebox.show.imports import Imports, purchases_of, terms_of
     from turtlebox.show.settings import Settings
 
     settings = Settings(args.folder.settings)
@@ -123,7 +123,7 @@ def _import(args: argparse.Namespace) -> int:
         ledger = stack.enter_context((Ledger.read if args.dry_run else Ledger.open)(args.folder))
         preview = preview_of(table, ledger, terms_of(settings))
         if not args.dry_run:
-            till.sell(ledger, settings.get(House), requests_of(preview))
+            till.sell(ledger, settings.get(House), *purchases_of(preview))
     if args.json:
         print_json(_imported(preview))
     else:
