@@ -42,7 +42,8 @@ def other(qapp, tmp_path):
     with open_show(live) as show:
         buy(show, "Before")
         show.settings.update(Habits, speed=2.0)
-        shutil.copytree(live.path, folder.path)
+        # Windows cannot read the log's index while it is locked.
+        shutil.copytree(live.path, folder.path, ignore=shutil.ignore_patterns("*-shm"))
     return folder
 
 
@@ -152,6 +153,7 @@ def test_restore_is_refused_while_another_program_reads_the_ledger(saved, other)
         with pytest.raises(StorageError, match="locked"):
             restore(other, saved)
     assert contents(other) == before
+    assert not list(other.backups.rglob("*-shm"))  # Windows would have refused to read it.
 
 
 def test_restore_keeps_what_it_replaces_and_can_be_undone(night, saved, other):

@@ -81,7 +81,9 @@ def last_good_backup(folder: DataFolder) -> Backup | None:
 
 def _keep(folder: DataFolder) -> Path | None:
     """Copy what is about to be replaced byte for byte, since a damaged ledger may yet be mended."""
-    stored = [*ledger_files(folder), *(folder.path / name for name in OTHER_FILES)]
+    # Not the log's index: SQLite rebuilds it, and Windows cannot read it while it is locked.
+    stored = [path for path in ledger_files(folder) if not path.name.endswith("-shm")]
+    stored += [folder.path / name for name in OTHER_FILES]
     if not (present := [path for path in stored if path.exists()]):
         return None
     names = (folder.backups / f"replaced-{now():%Y%m%d-%H%M%S}-{n}" for n in count(1))
