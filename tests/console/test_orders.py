@@ -100,3 +100,13 @@ def test_a_receipt_waits_for_the_stage(console, show):
     settle(show)
     item(console, 1, "Copy receipt").trigger()
     assert json.loads(QApplication.clipboard().text())["seed"] == show.order.purchase.seed
+
+
+@pytest.mark.parametrize(
+    ("text", "field"), [("Edit order", "phrase"), ("Top up", "packs"), ("Void or refund", "reason")]
+)
+def test_a_dialog_opens_ready_for_typing(console, show, text, field):
+    buy(show)
+    item(console, 1, text).trigger()
+    QApplication.processEvents()
+    assert dialog(console).focusWidget() is getattr(dialog(console), field)

@@ -165,3 +165,6 @@ def test_switching_to_stack_and_back_keeps_both_games(console):
     assert (console.games.stack_is_on, show.order.standing.opened) == (False, 10)
     action(console, "Play Stack in the break").trigger()
     assert console.games.session.game.position == position
+    click(console, "leaveStack")
+    press(Key.Key_Space)
+    assert (console.games.stack_is_on, show.order.standing.opened) == (False, 11)

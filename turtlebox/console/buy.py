@@ -71,6 +71,7 @@ class BuyForm(Card):
         self._extras.hide()
         self.setFocusProxy(self.buyer)
 
+        self.buyer.textEdited.connect(self._hint_at_escape)
         self.wish.chosen.connect(self._chosen)
         for changed in (self.buyer.textChanged, self.packs.valueChanged, self.price.textChanged):
             changed.connect(self._refresh)
@@ -141,6 +142,10 @@ class BuyForm(Card):
         with self._notice.reporting():
             return buyers_like(self._show.ledger, typed, count)
         return []
+
+    def _hint_at_escape(self, typed: str) -> None:
+        if typed.isspace() or (typed.isdecimal() and self._show.real_bags):
+            self._notice.refuse(tr("You are typing a name. Press Esc for the play keys."))
 
     def _fold(self) -> None:
         self._extras.setVisible(self._extras.isHidden())

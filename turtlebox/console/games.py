@@ -1,5 +1,6 @@
 """Switching the stage between turtle match and Stack. Each keeps its state meanwhile."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
@@ -7,12 +8,26 @@ from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from turtlebox.console.notice import Notice
 from turtlebox.console.studio import Studio
-from turtlebox.console.widgets import Card
+from turtlebox.console.widgets import Card, button
 from turtlebox.show.scene import Cue, Moment
 from turtlebox.stage.view import StageView
+from turtlebox.text import tr
 
 if TYPE_CHECKING:
     from turtlebox.show.stack import StackSession
+
+
+class _StackCard(Card):
+    def __init__(self, panel: QWidget, leave: Callable[[], None]) -> None:
+        super().__init__()
+        self._back = button(clicked=leave, icon_name="unbox")
+        self._back.setObjectName("leaveStack")
+        self.fill(panel, self._back)
+        self.setFocusProxy(panel)
+        self.retranslate()
+
+    def retranslate(self) -> None:
+        self._back.setText(tr("Back to turtle match"))
 
 
 class Games(QObject):
@@ -60,6 +75,10 @@ class Games(QObject):
         if cue.beat.moment is not Moment.TOP_UP:
             self.put_stack_on(False)
 
+    def _leave_stack(self) -> None:
+        self.put_stack_on(False)
+        self._play.setFocus()
+
     def _load_stack(self) -> "StackSession":
         from turtlebox.console.stack.panel import StackPanel
         from turtlebox.show.stack import StackSession
@@ -71,8 +90,6 @@ class Games(QObject):
         session.sounded.connect(self._studio.sounds.play)
         session.said.connect(self._notice.refuse)
         self._act = StackAct(session)
-        self._card = Card()
-        self._card.fill(panel := StackPanel(session))
-        self._card.setFocusProxy(panel)
+        self._card = _StackCard(StackPanel(session), self._leave_stack)
         self._slot.addWidget(self._card)
         return session

@@ -14,6 +14,7 @@ class KeyButton(QPushButton):
     def __init__(self, name: str, icon_name: str) -> None:
         super().__init__()
         self.key = ""
+        self._key_live = False
         self._icon_name = icon_name
         self.setObjectName(name)
         # A click must not pull the focus out of a name that is half typed.
@@ -26,6 +27,11 @@ class KeyButton(QPushButton):
         self.key = key
         self.setText(f" {name}")
         describe(self, name, tr("{name} ({key})", name=tip, key=key))
+
+    def show_key_live(self, live: bool) -> None:
+        """The key fades while something is being typed."""
+        self._key_live = live
+        self.update()
 
     def set_role(self, role: ButtonRole) -> None:
         if role != self.property("role"):
@@ -40,6 +46,7 @@ class KeyButton(QPushButton):
         font.setBold(False)
         with QPainter(self) as painter:
             painter.setFont(font)
+            painter.setOpacity(1 if self._key_live else 0.3)
             painter.setPen(QColor(ink if self.isEnabled() else now.faint))
             corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop
             painter.drawText(self.rect().adjusted(0, 2, -6, 0), int(corner), self.key)

@@ -70,7 +70,13 @@ class Menus(QObject):
 
     def _play(self, menu: QMenu) -> None:
         show, games = self._show, self._console.games
-        self._setting(menu, tr("Real bags"), Habits, "real_bags", "Ctrl+R")
+        self._switch(
+            menu,
+            tr("Real bags"),
+            lambda: show.settings.get(Habits).real_bags,
+            self._real_bags,
+            "Ctrl+R",
+        )
         self._switch(
             menu,
             tr("Run the whole queue"),
@@ -102,6 +108,8 @@ class Menus(QObject):
             if number := self._console.chosen_order():
                 menu.addSeparator()
                 self._run(partial(self._console.orders.fill, menu, number))
+            else:
+                menu.addAction(tr("Select an order for more")).setEnabled(False)
 
         menu.aboutToShow.connect(refill)
 
@@ -167,6 +175,14 @@ class Menus(QObject):
             self._console.studio.stage_window.set_open(True)
         else:
             self._console.ask_to_close_stage()
+
+    def _real_bags(self, on: bool) -> None:
+        self._show.settings.update(Habits, real_bags=on)
+        self._console.notice.tell(
+            tr("Orders that have not begun are played with real bags.")
+            if on
+            else tr("Orders that have not begun are simulated.")
+        )
 
     def _stack(self, on: bool) -> None:
         self._console.games.put_stack_on(on)

@@ -23,13 +23,13 @@ class Notice(QWidget):
         self._dismiss = icon_button("close", self._clear_trouble)
         self._troubles: list[str] = []
         self._timer = QTimer(self, singleShot=True, interval=_PASSING_MS)
-        self._timer.timeout.connect(self._rest)
+        self._timer.timeout.connect(self.rest)
         layout = row(self._label, self._dismiss)
         layout.setStretch(0, 1)
         layout.setContentsMargins(6, 0, 0, 0)
         self.setLayout(layout)
         self.setMinimumHeight(self._dismiss.sizeHint().height())
-        self._rest()
+        self.rest()
 
     def text(self) -> str:
         return self._label.text()
@@ -42,7 +42,7 @@ class Notice(QWidget):
 
     def trouble(self, message: str) -> None:
         self._troubles = [each for each in self._troubles[-9:] if each != message] + [message]
-        self._rest()
+        self.rest()
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
@@ -60,9 +60,10 @@ class Notice(QWidget):
 
     def _clear_trouble(self) -> None:
         del self._troubles[-1:]
-        self._rest()
+        self.rest()
 
-    def _rest(self) -> None:
+    def rest(self) -> None:
+        """Drop the passing message."""
         self._timer.stop()
         self._display(self._troubles[-1] if self._troubles else "", "error")
 

@@ -80,6 +80,8 @@ class EditDialog(_OrderDialog):
         if not self._waiting:
             why = tr("Packs, wish and phrase are fixed once the first pack is opened.")
             self.body.addWidget(label(why, "muted", wrap=True))
+        # Before the first pack it is mostly opened to take down the wish and the phrase.
+        (self.phrase if self._waiting else self.buyer).setFocus()
         self.wish.chosen.connect(self._wish_chosen)
         self.packs.valueChanged.connect(self._reprice)
 
@@ -115,10 +117,11 @@ class TopUpDialog(_OrderDialog):
         super().__init__(show, number, tr("Top up"), tr("Top up"), parent)
         self.packs = PackCount(5)
         self.amount = self._money(0)
-        self._add(tr("More packs"), self.packs)
+        self._add(tr("Packs to add"), self.packs)
         self._add(tr("Amount"), self.amount)
         self.packs.valueChanged.connect(self._reprice)
         self._reprice(self.packs.value())
+        self.packs.setFocus()
         self.packs.selectAll()
 
     def apply(self) -> None:
@@ -153,6 +156,7 @@ class RefundDialog(_OrderDialog):
             " the money in your shop."
         )
         self.body.addWidget(label(kept, "muted", wrap=True))
+        self.reason.setFocus()
         if not order.over:
             self.void.toggled.connect(self._void_toggled)
 

@@ -107,7 +107,9 @@ class PlayPanel(Card):
     def show_keys_live(self, live: bool) -> None:
         self._keys_live = live
         self.keys_state.setText(tr("● Keys live") if live else tr("○ Esc for keys"))
-        set_role(self.keys_state, "good" if live else "muted")
+        set_role(self.keys_state, "good" if live else "warning")
+        for each in self.findChildren(KeyButton):
+            each.show_key_live(live)
 
     def change_speed(self, steps: int) -> None:
         self._set_speed(min(max(self.speed.currentIndex() + steps, 0), len(SPEEDS) - 1))
@@ -137,6 +139,7 @@ class PlayPanel(Card):
         number = self._show.order.number if self._show.order else None
         if self._skip_armed.isActive() and number == self._armed_for:
             self._skip_armed.stop()
+            self._notice.rest()
             self._show.skip()
         else:
             self._armed_for = number

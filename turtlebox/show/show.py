@@ -17,7 +17,7 @@ from turtlebox.errors import NotNowError, TurtleboxError
 from turtlebox.game.entries import Draw, Undo
 from turtlebox.game.events import Event
 from turtlebox.game.grid import Grid
-from turtlebox.game.order import Order
+from turtlebox.game.order import Order, Status
 from turtlebox.ledger.lock import FolderLock
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
@@ -80,6 +80,8 @@ class Show(Desk):
 
     def next(self) -> None:
         """Bring on the next buyer, or with nobody waiting clear the stage. Opens nothing."""
+        if self.order and self.order.status is Status.WAITING:
+            raise NotNowError(tr("This order still has packs. If the buyer is away, hold it."))
         if self.order and not self.order.over:
             raise NotNowError(tr("This order still has packs to open."))
         self._call(self._first_waiting() if self.order else self._require_waiting())
