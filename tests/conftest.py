@@ -2,6 +2,8 @@ import gc
 import os
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+if "WINDIR" in os.environ:  # Offscreen, Qt does not look for Windows's fonts by itself.
+    os.environ.setdefault("QT_QPA_FONTDIR", os.environ["WINDIR"] + "/Fonts")
 
 import pytest
 from hypothesis import HealthCheck

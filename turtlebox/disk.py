@@ -4,7 +4,7 @@ import errno
 import os
 import re
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -46,6 +46,10 @@ class DataFolder:
         return self.path / "settings.json"
 
     @property
+    def stack(self) -> Path:
+        return self.path / "stack.json"
+
+    @property
     def backups(self) -> Path:
         return self.path / "backups"
 
@@ -60,18 +64,26 @@ class DataFolder:
 
 def explain(error: OSError) -> str:
     """The cause of a failed read or write, in the user's language."""
-    match error.errno:
+    # Windows refuses to open a folder with the same error as a read-only file.
+    folder = error.errno == errno.EACCES and error.filename and Path(error.filename).is_dir()
+    match errno.EISDIR if folder and os.name == "nt" else error.errno:
         case errno.ENOSPC:
             return tr("the disk is full")
         case errno.ENOENT:
             return tr("there is no such file or folder")
         case errno.EISDIR:
             return tr("it is a folder")
+        case errno.EINVAL | errno.ENAMETOOLONG:
+            return tr("the system does not allow that name")
         case errno.EEXIST | errno.ENOTDIR:
             return tr("a file stands where a folder is needed")
         case errno.EACCES | errno.EPERM | errno.EROFS:
             return tr("it is read-only, or open in another program")
     return error.strerror or str(error)
+
+
+def cannot_read(path: Path, error: OSError) -> str:
+    return tr("Cannot read {path}: {cause}.", path=path, cause=explain(error))
 
 
 def cannot_write(path: Path, error: OSError) -> StorageError:
@@ -85,9 +97,7 @@ def read_bytes(path: Path, limit: int) -> bytes:
             too_large = os.fstat(file.fileno()).st_size > limit
             data = b"" if too_large else file.read(limit + 1)  # A pipe has no size.
     except OSError as error:
-        raise BadInputError(
-            tr("Cannot read {path}: {cause}.", path=path, cause=explain(error))
-        ) from error
+        raise BadInputError(cannot_read(path, error)) from error
     if too_large or len(data) > limit:
         size = f"{limit >> 20} MiB" if limit >> 20 else f"{limit >> 10} KiB"
         raise BadInputError(tr("{path} is larger than the limit of {size}.", path=path, size=size))
@@ -105,7 +115,7 @@ def replacing(path: Path) -> Iterator[Path]:
         yield draft
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
-        _rename(draft, path)
+        patiently(draft.replace, path)
     except OSError as error:
         raise cannot_write(path, error) from error
     finally:
@@ -119,15 +129,15 @@ def write_bytes(path: Path, data: bytes) -> None:
         draft.write_bytes(data)
 
 
-def _rename(draft: Path, path: Path) -> None:
-    # Windows refuses for a moment while a virus scanner has either file open.
-    for wait in (0.01, 0.05, 0.1):
+def patiently(step: Callable[..., object], *values: object) -> None:
+    """Windows refuses to move or delete a file for as long as a virus scanner has it open."""
+    for wait in (0.02, 0.1, 0.3, 0.6):
         try:
-            draft.replace(path)
+            step(*values)
             return
         except PermissionError:
             time.sleep(wait)
-    draft.replace(path)
+    step(*values)
 
 
 def safe_file_name(text: str) -> str:

@@ -1,5 +1,6 @@
 """Chooses the language, and loads its Qt catalogue."""
 
+import os
 from functools import cache, partial
 from typing import TYPE_CHECKING, Literal
 
@@ -21,6 +22,8 @@ def current_language() -> Language:
 
 
 def system_language() -> Language:
+    if wanted := os.environ.get("LANGUAGE"):  # Qt reads it on Linux only.
+        return "zh" if wanted.startswith("zh") else "en"
     try:
         from PySide6.QtCore import QLocale
     except ImportError:  # Commands without a window still work where Qt cannot load.

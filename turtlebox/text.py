@@ -9,6 +9,7 @@ from collections.abc import Callable
 from turtlebox.errors import BadInputError
 
 MAX_TEXT = 64
+MAX_REF = 128
 
 # Direction overrides and isolates can make one name read as another.
 _DIRECTION_OVERRIDES = frozenset(map(chr, [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]))

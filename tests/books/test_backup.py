@@ -18,7 +18,7 @@ from tests.support import buy
 from turtlebox.cli.main import main
 from turtlebox.disk import DataFolder
 from turtlebox.errors import BadInputError, StorageError
-from turtlebox.ledger import automatic, swap
+from turtlebox.ledger import automatic
 from turtlebox.ledger import backup as backups
 from turtlebox.ledger.automatic import Occasion, automatic_backups, back_up_automatically
 from turtlebox.ledger.backup import back_up, check_backup
@@ -27,7 +27,6 @@ from turtlebox.ledger.database import DamagedLedgerError
 from turtlebox.ledger.restore import last_good_backup, restore
 from turtlebox.show.house import Habits
 from turtlebox.show.show import open_show
-from turtlebox.show.stack import file as stack_file
 
 
 @pytest.fixture
@@ -65,7 +64,7 @@ def test_the_commands_move_everything_to_another_computer(night, tmp_path, capsy
     answer = json.loads(capsys.readouterr().out)
     assert (answer["orders"], answer["kept"]) == (5, None)
     assert contents(new) == contents(night)
-    assert set(contents(new)[1]) == {"settings.json", stack_file.NAME}
+    assert set(contents(new)[1]) == {"settings.json", "stack.json"}
 
 
 def test_a_backup_beside_the_show_is_one_snapshot(night, show, tmp_path, monkeypatch):
@@ -221,7 +220,7 @@ def test_a_ledger_that_windows_will_not_replace(
         return replace(path, target)
 
     monkeypatch.setattr(Path, "replace", refusing)
-    monkeypatch.setattr(swap.time, "sleep", lambda _: None)
+    monkeypatch.setattr("turtlebox.disk.time.sleep", lambda _: None)
     if restored:
         restore(other, saved)
         assert contents(other) == contents(night)

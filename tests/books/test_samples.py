@@ -17,7 +17,7 @@ from turtlebox.ledger.restore import restore
 from turtlebox.show.house import House
 from turtlebox.show.settings import Section, Settings
 from turtlebox.show.show import open_show
-from turtlebox.show.stack.file import NAME, StackFile
+from turtlebox.show.stack.file import StackFile
 
 
 def assert_the_night_goes_on(folder):
@@ -59,4 +59,4 @@ def test_a_version_1_backup_restores_whole(qapp, folder):
     assert restore(folder, SAMPLES / "backup-1.zip").backup.orders == 5
     assert_the_night_goes_on(folder)
     assert Settings(folder.settings).get(House).rules.colour("金龟").hidden
-    assert StackFile(folder.path / NAME).game
+    assert StackFile(folder.stack).game

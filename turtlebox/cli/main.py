@@ -19,9 +19,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Exit 0: done. 1: a check found something wrong. 2: bad input, or a refusal."""
     argv = sys.argv[1:] if argv is None else argv
     for stream in (sys.stdout, sys.stderr):
-        # A Windows pipe or an old terminal cannot encode every name.
+        # A pipe with no locale, or on a Western Windows, could not carry a Chinese name.
         if isinstance(stream, io.TextIOWrapper):
-            unset = stream.encoding.lower() in ("ascii", "ansi_x3.4-1968")
+            unset = stream.encoding.lower() in ("ascii", "ansi_x3.4-1968", "cp1252")
             stream.reconfigure(encoding="utf-8" if unset else None, errors="replace")
     try:
         # Help and refusals are translated, so the language is settled before the real parse.

@@ -25,7 +25,8 @@ def file_to_save(parent: QWidget, title: str, name: str, kinds: str) -> Path | N
 
 
 def file_to_open(parent: QWidget, title: str, kinds: str, start: Path | None = None) -> Path | None:
-    chosen, _ = QFileDialog.getOpenFileName(parent, title, str(start or ""), kinds)
+    downloads = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DownloadLocation)
+    chosen, _ = QFileDialog.getOpenFileName(parent, title, str(start or downloads), kinds)
     return Path(chosen) if chosen else None
 
 

@@ -7,7 +7,6 @@ from PySide6.QtCore import (
     QAbstractTableModel,
     QMimeData,
     QModelIndex,
-    QPersistentModelIndex,
     QPoint,
     Qt,
     QTimer,
@@ -20,22 +19,18 @@ from turtlebox.console.icons import icon
 from turtlebox.console.notice import Notice
 from turtlebox.console.style import tones
 from turtlebox.console.swatches import turtle_icon
-from turtlebox.console.table import Table
+from turtlebox.console.table import ROOT, Index, Role, Table
 from turtlebox.console.widgets import Card, describe, icon_button, label, plain_tip, row
 from turtlebox.game.order import Status
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.show.show import Show
 from turtlebox.text import tr, tr_count
 
-Index = QModelIndex | QPersistentModelIndex
-Role = Qt.ItemDataRole
-
 _PAGE = 50
 _IN_SIGHT = 12
 _SOON_MS = 30
 _COUNT_MS = 500  # For orders that join a long queue.
 _NUMBER, _BUYER, _PACKS, _WISH = range(4)
-_ROOT = QModelIndex()
 _MIME = "application/x-turtlebox-order"
 
 
@@ -55,7 +50,7 @@ class QueueModel(QAbstractTableModel):
             self.rows = rows
             self.endResetModel()
         elif len(rows) > len(self.rows):
-            self.beginInsertRows(_ROOT, len(self.rows), len(rows) - 1)
+            self.beginInsertRows(ROOT, len(self.rows), len(rows) - 1)
             self.rows = rows
             self.endInsertRows()
 
@@ -65,10 +60,10 @@ class QueueModel(QAbstractTableModel):
     def fetchMore(self, parent: Index) -> None:
         self.reload(_PAGE)
 
-    def rowCount(self, parent: Index = _ROOT) -> int:
+    def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.rows)
 
-    def columnCount(self, parent: Index = _ROOT) -> int:
+    def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else 4
 
     def flags(self, index: Index) -> Qt.ItemFlag:

@@ -18,7 +18,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from turtlebox import __version__
-from turtlebox.disk import DataFolder, cannot_write, explain, replacing
+from turtlebox.disk import DataFolder, cannot_read, cannot_write, replacing
 from turtlebox.errors import BadInputError, StorageError
 from turtlebox.game.entries import now
 from turtlebox.ledger.check import check_usable
@@ -189,7 +189,7 @@ def _other_files(folder: DataFolder) -> Iterator[tuple[str, bytes]]:
         except FileNotFoundError:
             pass
         except OSError as error:
-            raise StorageError(_cannot_read(folder.path / name, error)) from error
+            raise StorageError(cannot_read(folder.path / name, error)) from error
 
 
 def _refuse_live_file(folder: DataFolder, path: Path) -> None:
@@ -209,7 +209,7 @@ def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, _Manifest]]:
     try:
         file = path.open("rb")
     except OSError as error:
-        raise BadInputError(_cannot_read(path, error)) from error
+        raise BadInputError(cannot_read(path, error)) from error
     with file, _reading(path), zipfile.ZipFile(file) as archive:
         with archive.open(_MANIFEST) as member:
             text = member.read(_MOST_MANIFEST)
@@ -249,10 +249,6 @@ def _pack(archive: zipfile.ZipFile, ledger: Path, progress: Progress) -> None:
         while chunk := source.read(_CHUNK):
             to.write(chunk)
             progress(source.tell() / size)
-
-
-def _cannot_read(path: Path, error: OSError) -> str:
-    return tr("Cannot read {path}: {cause}.", path=path, cause=explain(error))
 
 
 def _damaged(path: Path) -> BadInputError:

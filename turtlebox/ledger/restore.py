@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from turtlebox.disk import DataFolder, cannot_write
+from turtlebox.disk import DataFolder, cannot_write, patiently
 from turtlebox.errors import StorageError, TurtleboxError
 from turtlebox.game.entries import now
 from turtlebox.ledger.automatic import Occasion, automatic_backups, automatic_path
@@ -21,7 +21,6 @@ from turtlebox.ledger.swap import (
     OTHER_FILES,
     finish_restore,
     ledger_files,
-    patiently,
     ready_folder,
 )
 from turtlebox.text import tr, tr_count

@@ -4,14 +4,12 @@ Once the checked files stand in `ready_folder`, the restore has happened: whoeve
 next locks the folder moves them into place.
 """
 
-import time
-from collections.abc import Callable
 from pathlib import Path
 
-from turtlebox.disk import DataFolder, cannot_write
+from turtlebox.disk import DataFolder, cannot_write, patiently
 
 LEDGER = DataFolder(Path()).ledger.name
-OTHER_FILES = (DataFolder(Path()).settings.name, "stack.json")
+OTHER_FILES = (DataFolder(Path()).settings.name, DataFolder(Path()).stack.name)
 
 
 def ledger_files(folder: DataFolder) -> list[Path]:
@@ -41,17 +39,6 @@ def finish_restore(folder: DataFolder) -> None:
         patiently(ready.rmdir)
     except OSError as error:
         raise cannot_write(Path(error.filename2 or error.filename or ready), error) from error
-
-
-def patiently(step: Callable[..., object], *values: object) -> None:
-    """Windows refuses to move or delete a file for as long as a virus scanner has it open."""
-    for wait in (0.02, 0.1, 0.3, 0.6):
-        try:
-            step(*values)
-            return
-        except PermissionError:
-            time.sleep(wait)
-    step(*values)
 
 
 def _move_in(staged: Path, path: Path) -> None:

@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from functools import partial
 from typing import NamedTuple
@@ -17,6 +17,7 @@ from turtlebox.odds.deal import Codes, Lanes, RandomDeal
 from turtlebox.odds.figures import Odds
 from turtlebox.odds.payback import check_ending, payback
 from turtlebox.odds.tables import Counts, Tables
+from turtlebox.progress import Progress, no_progress
 from turtlebox.text import tr
 
 MOST_GAMES = 1_000_000_000
@@ -24,8 +25,6 @@ MOST_GAMES = 1_000_000_000
 # NumPy lets go of the interpreter during each call. With this many lanes the calls are long
 # enough that a second thread pays.
 _LANES = 125_000
-
-Report = Callable[[float], None]
 
 
 class _Tally(NamedTuple):
@@ -40,7 +39,7 @@ def simulate(
     *,
     games: int,
     seed: int | None = None,
-    progress: Report = lambda share: None,
+    progress: Progress = no_progress,
 ) -> Odds:
     """The odds of an order of `packs`. The same `seed` gives the same answer.
 
@@ -84,7 +83,7 @@ def play_orders(tables: Tables, packs: int, games: int) -> Iterator[tuple[Lanes,
 
 
 def _play_part(
-    rules: Rules, lucky: str | None, packs: int, games: int, deal: RandomDeal, report: Report
+    rules: Rules, lucky: str | None, packs: int, games: int, deal: RandomDeal, report: Progress
 ) -> _Tally:
     done = 0.0
 
@@ -103,7 +102,7 @@ def _play_part(
     return _Tally(orders, tables.awards)
 
 
-def _side_by_side(parts: list[partial[_Tally]], progress: Report) -> list[_Tally]:
+def _side_by_side(parts: list[partial[_Tally]], progress: Progress) -> list[_Tally]:
     """Each part on a thread of its own. None outlives this call."""
     shares = [0.0] * len(parts)
     stop = threading.Event()

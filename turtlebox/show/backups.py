@@ -7,8 +7,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from turtlebox.disk import DataFolder
 from turtlebox.errors import StorageError
 from turtlebox.ledger.database import DamagedLedgerError
+from turtlebox.progress import Progress
 from turtlebox.show.show import Show
-from turtlebox.show.task import Progress, Task
+from turtlebox.show.task import Task
 from turtlebox.text import tr
 
 AFTER_START_MS = 2_000  # The first window has the disk to itself.

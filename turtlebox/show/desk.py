@@ -15,11 +15,12 @@ from turtlebox.game.rules import Rules
 from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
+from turtlebox.progress import Progress
 from turtlebox.show import till
 from turtlebox.show.house import Habits, House
 from turtlebox.show.screening import Screening
 from turtlebox.show.settings import Settings
-from turtlebox.show.task import Progress, Task
+from turtlebox.show.task import Task
 from turtlebox.show.till import Request
 from turtlebox.text import clean_text, tr
 

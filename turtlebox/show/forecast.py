@@ -10,8 +10,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from turtlebox.game.rules import Rules
 from turtlebox.odds.figures import Odds, games_for, rarest_colour
+from turtlebox.progress import Progress
 from turtlebox.show.scene import TypicalHaul
-from turtlebox.show.task import Progress, Task
+from turtlebox.show.task import Task
 
 _MOST_KEPT = 64
 _MOST_TIERS = 24

@@ -9,7 +9,7 @@ from typing import Any, ClassVar, TypeVar, cast
 import msgspec
 from PySide6.QtCore import QObject, Signal
 
-from turtlebox.disk import explain, write_bytes
+from turtlebox.disk import cannot_read, write_bytes
 from turtlebox.errors import StorageError
 from turtlebox.game.entries import now
 from turtlebox.text import tr
@@ -96,7 +96,7 @@ class Settings(QObject):
         except (FileNotFoundError, NotADirectoryError):
             return {}
         except OSError as error:
-            self._refusal = tr("Cannot read {path}: {cause}.", path=self.path, cause=explain(error))
+            self._refusal = cannot_read(self.path, error)
             self._report(self._refusal)
             return {}
         except (ValueError, RecursionError):

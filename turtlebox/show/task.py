@@ -9,10 +9,8 @@ from typing import ClassVar
 from PySide6.QtCore import QObject, Qt, Signal
 
 from turtlebox.errors import TurtleboxError
+from turtlebox.progress import Progress
 from turtlebox.text import tr
-
-# Work calls this with the share that is done, from 0 to 1. It raises once the task is cancelled.
-Progress = Callable[[float], None]
 
 
 class _CancelledError(Exception):

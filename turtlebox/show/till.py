@@ -17,9 +17,9 @@ from turtlebox.ledger.buyers import spent_this_stream
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
 from turtlebox.money import format_money
+from turtlebox.progress import Progress
 from turtlebox.show.house import House
-from turtlebox.show.task import Progress
-from turtlebox.text import clean_text, drop_controls, tr
+from turtlebox.text import MAX_REF, clean_text, drop_controls, tr
 
 _MOST_NOTE = 500
 _BATCH = 250
@@ -51,7 +51,7 @@ def clean_phrase(phrase: str) -> str:
 
 
 def clean_ref(ref: str) -> str:
-    return clean_text(drop_controls(ref).strip(), tr("An order ref"), 128)
+    return clean_text(drop_controls(ref).strip(), tr("An order ref"), MAX_REF)
 
 
 def clean_edit(edit: Edit, rules: Rules) -> Edit:

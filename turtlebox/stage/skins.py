@@ -6,7 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QImageIOHandler, QImageReader, QPainter, QPen
 
-from turtlebox.disk import explain
+from turtlebox.disk import cannot_read
 from turtlebox.errors import BadInputError
 from turtlebox.game.colours import Colour
 from turtlebox.stage.look import Look
@@ -38,7 +38,7 @@ def read_picture(path: Path, cover: QSize) -> QImage:
 
 
 def _unreadable(path: Path, error: OSError) -> BadInputError:
-    return BadInputError(tr("Cannot read {path}: {cause}.", path=path, cause=explain(error)))
+    return BadInputError(cannot_read(path, error))
 
 
 def draw_covering(painter: QPainter, picture: QImage, rect: QRectF) -> None:

@@ -13,9 +13,7 @@ from turtlebox.files.orders.table import Record, Table
 from turtlebox.files.orders.wishes import Wish, Wishes
 from turtlebox.game.play import MAX_PACKS
 from turtlebox.game.rules import Rules
-from turtlebox.text import MAX_TEXT
-
-MAX_REF = 128
+from turtlebox.text import MAX_REF, MAX_TEXT
 
 # A reason, with the text that it quotes.
 Finding = tuple[Reason, str]

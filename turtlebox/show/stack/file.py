@@ -22,7 +22,6 @@ from turtlebox.stack.results import Result, Seconds
 from turtlebox.text import tr
 
 FORMAT = 1
-NAME = "stack.json"
 _FAR = 2000  # No tile lies further than this from the grid's corner.
 
 

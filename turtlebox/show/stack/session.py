@@ -14,7 +14,7 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from turtlebox.disk import DataFolder
 from turtlebox.errors import NotNowError, StorageError, TurtleboxError
 from turtlebox.show.settings import Section, Settings
-from turtlebox.show.stack.file import NAME, StackFile
+from turtlebox.show.stack.file import StackFile
 from turtlebox.show.stack.habits import StackHabits
 from turtlebox.show.stack.hint import HintSearch
 from turtlebox.show.stack.motion import DEAL_SECONDS, FLY_SECONDS, Motion
@@ -55,7 +55,7 @@ class StackSession(QObject):
         super().__init__()
         self.settings = settings
         self.clock = clock
-        self._file = StackFile(folder.path / NAME)
+        self._file = StackFile(folder.stack)
         self.results = self._file.results
         self.game = self.shown = self._file.game or Game(deal(Setup.of_level(1), fresh_seed()))
         self.motion = Motion(self.game.position, clock())
