@@ -19,6 +19,7 @@ from tests.console.hands import Key, action, dialog, press, type_text
 from tests.support import buy
 from turtlebox.cli.app import open_app
 from turtlebox.console.layout import Layout
+from turtlebox.console.stage.fonts import missing_chinese_font
 from turtlebox.console.style import DARK, tones
 from turtlebox.show.house import Habits
 
@@ -52,6 +53,7 @@ def test_the_language_switches_live_and_keeps_what_is_typed(console):
     type_text("Ann")
     switch_to_chinese(console)
     shown = [*texts(console), *(each.text() for each in console.menuBar().actions())]
+    shown = set(shown) - {missing_chinese_font()}  # That advice must be readable without one.
     assert [text for text in shown if re.search("[a-z]{4}", text)] == []
     assert (console.play.unbox.text().strip(), console.buy.buyer.text()) == ("拆包", "Ann")
     assert console.studio.show.settings.get(Habits).language == "zh"
