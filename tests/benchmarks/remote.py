@@ -105,7 +105,7 @@ def measure(seconds):
         open_app(qt, DataFolder(Path(path)), port=0) as console,
     ):
         studio, stopwatch = console.studio, Stopwatch()
-        studio.stage_window.show()
+        studio.stage_window.set_open(True)
         studio.stage_window.findChild(StageView).installEventFilter(stopwatch)
         studio.show.buy(Request(buyer="小玥", packs=500, lucky="red"))
         studio.show.auto()

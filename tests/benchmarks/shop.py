@@ -10,7 +10,7 @@ import tempfile
 import time
 import zipfile
 from contextlib import suppress
-from itertools import pairwise
+from itertools import pairwise, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -74,13 +74,10 @@ def long_workbook(path, count, columns):
 
 
 def importing(work):
-    for name in ("shop.csv", "shop.xlsx"):
-        path, data = shop_file(work / name, 10_000, 50), work / f"into {name}"
-        yield (
-            f"import of 10,000 rows by 50 columns, {name}, s",
-            run("import", path, "--data", data)[0],
-            3,
-        )
+    for columns, ending in product((len(DOUYIN), 50), ("csv", "xlsx")):
+        path = shop_file(work / f"{columns}.{ending}", 10_000, columns)
+        seconds = run("import", path, "--data", work / f"into {path.name}").seconds
+        yield f"import of 10,000 rows by {columns} columns, {ending}, s", seconds, 3
 
 
 def refusal(work):

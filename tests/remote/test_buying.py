@@ -2,6 +2,7 @@ import json
 import sqlite3
 from contextlib import closing
 
+import pytest
 from msgspec.structs import replace
 
 from tests.remote.client import Answer, meanwhile, serving, until
@@ -9,8 +10,10 @@ from tests.support import buy, settle
 from turtlebox.game.entries import Edit
 from turtlebox.game.prices import PriceList, Tier
 from turtlebox.remote import purchases
+from turtlebox.remote.purchases import sell
 from turtlebox.show.house import House
 from turtlebox.show.show import open_show
+from turtlebox.show.till import Request
 
 FULL = {"lucky": "红色", "phrase": "暴富", "amount": 1990, "ref": "chat-1"}
 
@@ -166,3 +169,24 @@ def test_a_bug_is_reported_and_the_server_goes_on(api, show, monkeypatch, qtbot)
 def test_leaving_the_amount_out_means_the_price_list(api):
     assert api.buy(ref="r", amount=1).status == 200
     assert (api.buy(ref="r").status, api.buy(ref="r", amount=1).status) == (409, 200)
+
+
+@pytest.mark.parametrize(
+    ("second", "outcome"),
+    [
+        ({"ref": "b"}, 2),
+        ({"ref": "a"}, 1),
+        ({"ref": "a", "packs": 2}, "differs"),
+        ({"lucky": "x"}, "no colour"),
+    ],
+)
+def test_calls_that_share_a_commit_each_get_their_own_answer(show, second, outcome):
+    calls = [{"ref": "a"}, second, {}]
+    sales = sell(show, [Request(**{"buyer": "A", "packs": 1} | call) for call in calls])
+    assert sales[0].order["number"] == 1
+    assert sales[2].order["number"] == show.ledger.last_number == (3 if outcome == 2 else 2)
+    assert (
+        outcome in str(sales[1])
+        if isinstance(outcome, str)
+        else sales[1].order["number"] == outcome
+    )

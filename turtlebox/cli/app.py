@@ -1,5 +1,6 @@
 """Assembles the app: one show, and all that listens to it or gives it commands."""
 
+import gc
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -49,4 +50,6 @@ def open_app(
         stack.callback(console.keys.close)
         console.show()
         studio.stage_window.restore()
+        gc.freeze()  # What start-up made is left out of collections, so none holds up a frame.
+        stack.callback(gc.unfreeze)
         yield console

@@ -1,6 +1,5 @@
 """Runs the app until it is closed, and deals with a data folder that will not open."""
 
-import gc
 import signal
 import socket
 import sys
@@ -66,9 +65,7 @@ def _run_once(
         console.restore_wanted.connect(wanted.append)
         console.restore_wanted.connect(console.close)
         console.closed.connect(qt.exit)
-        gc.freeze()  # What start-up made is left out of collections, so none holds up a frame.
         qt.exec()
-        gc.unfreeze()
         console.close()
     return wanted[0] if wanted else None
 

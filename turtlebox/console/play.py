@@ -161,15 +161,15 @@ class PlayPanel(Card):
     def _follow_show(self) -> None:
         """Most changes, such as a rush of purchases, leave this panel as it is."""
         show = self._show
-        habits, first = show.settings.get(Habits), show.scene.queue[:1]
-        followed = (show.order, show.live, first, show.pace, show.replaying, habits)
+        habits = show.settings.get(Habits)
+        followed = (show.order, show.live, show.next_up, show.pace, show.replaying, habits)
         if followed != self._followed:
             self._followed = followed
             self._refresh()
 
     def _refresh(self) -> None:
         show, habits = self._show, self._show.settings.get(Habits)
-        live, waiting = show.live, show.scene.waiting > 0
+        live, waiting = show.live, show.next_up is not None
         over = live is not None and live.status in (Status.FINISHED, Status.VOID)
         playable = not over if live else waiting
         real_bags = show.real_bags

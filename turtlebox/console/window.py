@@ -67,7 +67,7 @@ class Console(QMainWindow):
         self._settings.troubled.connect(self.notice.trouble)
         self._settings.changed.connect(self._follow_layout)
         studio.stage_window.close_wanted.connect(self.ask_to_close_stage)
-        studio.stage_window.open_changed.connect(self._offer_stage)
+        studio.stage_window.open_changed.connect(self._follow_stage_window)
         studio.stage_window.key_pressed.connect(self.keys.press)
         for trouble in self._settings.troubles:
             self.notice.trouble(trouble)
@@ -80,7 +80,7 @@ class Console(QMainWindow):
         self._restyle()  # Last, or Qt styles each widget anew for every layout that it joins.
         self._apply_layout()
         QTimer.singleShot(1000, self, self._check_font)  # Searching the fonts takes a while.
-        (self.play if show.order or show.scene.waiting else self.buy).setFocus()
+        (self.play if show.order or show.next_up else self.buy).setFocus()
 
     def return_to_keys(self) -> None:
         self.games.panel.setFocus()
@@ -184,7 +184,7 @@ class Console(QMainWindow):
         self.setWindowState(Qt.WindowState.WindowNoState)
         for part in (self.preview, self._books):
             part.setVisible(not layout.compact)
-        self._offer_stage()
+        self._follow_stage_window()
         # The least size must be worked out anew before the window can shrink.
         self._columns.refresh()
         for each in (self._whole, self.layout()):
@@ -223,8 +223,10 @@ class Console(QMainWindow):
     def _open_stage(self) -> None:
         self.studio.stage_window.set_open(True)
 
-    def _offer_stage(self) -> None:
-        self.open_stage.setVisible(not (self.studio.stage_window.is_open or self._layout.compact))
+    def _follow_stage_window(self) -> None:
+        on_air = self.studio.stage_window.is_open
+        self.open_stage.setVisible(not (on_air or self._layout.compact))
+        self.preview.sparing = on_air
 
     def _close_stage(self) -> None:
         with self.notice.reporting():

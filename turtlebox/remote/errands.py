@@ -2,18 +2,27 @@
 
 import time
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 T = TypeVar("T")
+A = TypeVar("A")
 
-# A burst of calls is served in turns of this long, and the stage paints between them.
-_SHORTEST_TURN = 0.004
-# Where painting is slow, calls get as much time as it takes, or they would pile up for good.
-_LONGEST_TURN = 0.05
+# Takes the arguments of calls that came in a row, and gives each one's result or its refusal.
+Batch = Callable[[list[A]], Sequence[T | Exception]]
+
+# After a turn this long, or one batch, the stage gets to paint.
+_TURN_SECONDS = 0.004
+_MOST_IN_A_BATCH = 6
+
+
+class _Errand(NamedTuple):
+    batch: Batch[Any, Any]
+    argument: Any
+    future: Future[Any]
 
 
 class Errands(QObject):
@@ -23,17 +32,20 @@ class Errands(QObject):
 
     def __init__(self) -> None:
         super().__init__()
-        self._waiting: deque[tuple[Callable[[], Any], Future[Any]]] = deque()
+        self._waiting: deque[_Errand] = deque()
         self._closed = False
-        self._paused_at = 0.0
         self._turn = QTimer(self, singleShot=True, interval=0)
-        self._turn.timeout.connect(self._resume)
+        self._turn.timeout.connect(self._run)
         self._sent.connect(self._wake, Qt.ConnectionType.QueuedConnection)
 
     def send(self, call: Callable[[], T]) -> Future[T]:
         """From any thread."""
+        return self.send_to(lambda _: [call()], None)
+
+    def send_to(self, batch: Batch[A, T], argument: A) -> Future[T]:
+        """From any thread. Calls to the same `batch` that wait side by side run as one."""
         future: Future[T] = Future()
-        self._waiting.append((call, future))
+        self._waiting.append(_Errand(batch, argument, future))
         if self._closed:
             future.cancel()
         else:
@@ -44,25 +56,32 @@ class Errands(QObject):
         self._closed = True
         self._turn.stop()
         while self._waiting:
-            self._waiting.popleft()[1].cancel()
+            self._waiting.popleft().future.cancel()
 
     def _wake(self) -> None:
         if not self._turn.isActive():
-            self._run(_SHORTEST_TURN)
+            self._run()
 
-    def _resume(self) -> None:
-        self._run(min(max(time.perf_counter() - self._paused_at, _SHORTEST_TURN), _LONGEST_TURN))
-
-    def _run(self, seconds: float) -> None:
-        until = time.perf_counter() + seconds
+    def _run(self) -> None:
+        until = time.perf_counter() + _TURN_SECONDS
         while self._waiting and not self._closed:
-            call, future = self._waiting.popleft()
-            if future.set_running_or_notify_cancel():
-                try:
-                    future.set_result(call())
-                except Exception as error:
-                    future.set_exception(error)
+            self._run_batch()
             if time.perf_counter() > until:
-                self._paused_at = time.perf_counter()
                 self._turn.start()
                 return
+
+    def _run_batch(self) -> None:
+        waiting, batch = self._waiting, self._waiting[0].batch
+        taken: list[_Errand] = []
+        while waiting and waiting[0].batch is batch and len(taken) < _MOST_IN_A_BATCH:
+            if (errand := waiting.popleft()).future.set_running_or_notify_cancel():
+                taken.append(errand)
+        try:
+            results = batch([errand.argument for errand in taken]) if taken else []
+        except Exception as error:
+            results = [error] * len(taken)
+        for errand, result in zip(taken, results, strict=True):
+            if isinstance(result, Exception):
+                errand.future.set_exception(result)
+            else:
+                errand.future.set_result(result)

@@ -1,9 +1,11 @@
 """Purchases that come over HTTP. One `ref` makes one order, however often it is sent."""
 
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import NamedTuple
 
-from turtlebox.errors import NotNowError, StorageError
+from turtlebox.errors import NotNowError, StorageError, TurtleboxError
 from turtlebox.game.order import Order
 from turtlebox.game.play import check_packs
 from turtlebox.ledger.rows import OrderRow
@@ -42,11 +44,34 @@ def read_request(fields: Fields) -> Request:
     )
 
 
-def sell(show: Show, request: Request) -> Sale:
+def sell(show: Show, requests: Sequence[Request]) -> list[Sale | TurtleboxError]:
+    """Each call's sale or refusal. Calls that came together share a commit, the costly part."""
+    refs = [request.ref for request in requests if request.ref]
+    if len(requests) > 1 and len(set(refs)) == len(refs):
+        rows = None
+        with suppress(TurtleboxError):  # Taken singly below, each gets its own answer.
+            if not any(_earlier(show, request) for request in requests):
+                rows = show.buy_together(requests)
+        if rows:
+            return [_outcome(partial(_sold, show, row)) for row in rows]
+    return [_outcome(partial(_sell_one, show, request)) for request in requests]
+
+
+def _outcome(sale: Callable[[], Sale]) -> Sale | TurtleboxError:
+    try:
+        return sale()
+    except TurtleboxError as refusal:
+        return refusal
+
+
+def _sell_one(show: Show, request: Request) -> Sale:
     """Raises as `Show.buy` does, and NotNowError if the ref belongs to another purchase."""
     if earlier := _earlier(show, request):
         return Sale(_answer(show, OrderRow.of(earlier)), repeat=True)
-    row = show.buy(request)
+    return _sold(show, show.buy(request))
+
+
+def _sold(show: Show, row: OrderRow) -> Sale:
     # The order is stored, so nothing about the warning may turn the answer into a refusal.
     with suppress(StorageError):
         if warning := show.cap_warning(row.buyer, 0):

@@ -3,6 +3,7 @@
 import asyncio
 import sys
 from collections.abc import Callable
+from concurrent.futures import Future
 from functools import partial
 from http import HTTPStatus
 from typing import TypeVar
@@ -69,6 +70,7 @@ class Routes:
         self, show: Show, feed: Feed, errands: Errands, guard: Guard, audience: Audience
     ) -> None:
         self._show = show
+        self._sell = partial(purchases.sell, show)
         self._feed = feed
         self._errands = errands
         self._guard = guard
@@ -106,7 +108,7 @@ class Routes:
     async def _act(self, path: str, fields: Fields) -> web.Response:
         if path == "/api/buy":
             request = purchases.read_request(fields)
-            sale = await self._ask(partial(purchases.sell, self._show, request))
+            sale = await self._await(self._errands.send_to(self._sell, request))
             response = _answer(msgspec.json.encode(sale.order))
             response.headers["Idempotent-Replayed"] = "true" if sale.repeat else "false"
             return response
@@ -150,7 +152,9 @@ class Routes:
 
     async def _ask(self, call: Callable[[], T]) -> T:
         """Run `call` on the GUI thread, unless the client hangs up before its turn."""
-        errand = self._errands.send(call)
+        return await self._await(self._errands.send(call))
+
+    async def _await(self, errand: Future[T]) -> T:
         answer = asyncio.wrap_future(errand)
         try:
             await asyncio.wait([answer], timeout=PATIENCE_SECONDS)

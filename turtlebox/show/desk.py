@@ -53,12 +53,17 @@ class Desk(Screening):
     # Selling
 
     def buy(self, request: Request) -> OrderRow:
+        return self.buy_together([request])[0]
+
+    def buy_together(self, requests: Sequence[Request]) -> list[OrderRow]:
+        """A few purchases in one commit: all of them, or none."""
         self._require_ledger()
-        (row,) = till.sell(self.ledger, self.settings.get(House), [request])
-        self._views.count_purchase()
-        self.recorded.emit(None, row)
+        rows = till.sell(self.ledger, self.settings.get(House), requests)
+        self._views.count_purchases(len(rows))
+        for row in rows:
+            self.recorded.emit(None, row)
         self._settle()
-        return row
+        return rows
 
     def buy_all(self, requests: Sequence[Request], links: Mapping[int, Edit] | None = None) -> Task:
         """Start buying all or none, off the GUI thread. The task's result is the list of rows."""
@@ -83,8 +88,9 @@ class Desk(Screening):
 
     def upcoming_rules(self) -> Rules:
         """The rules of the order that would come on next, else those in force."""
-        queue = self.scene.queue
-        return self.ledger.rules_of(queue[0].number) if queue else self.settings.get(House).rules
+        return (
+            self.ledger.rules_of(self.next_up) if self.next_up else self.settings.get(House).rules
+        )
 
     def top_up(self, number: int, packs: int, amount: int | None = None) -> None:
         if amount is None:

@@ -66,6 +66,11 @@ class Screening(QObject):
         return self._live.order if self._live else None
 
     @property
+    def next_up(self) -> int | None:
+        """The number of the first order in the queue that is not held."""
+        return self._views.next_up
+
+    @property
     def real_bags(self) -> bool:
         """Whether the next pack is a real bag: as the order began, else as the operator has set."""
         mode = self.order.mode if self.order else None

@@ -62,12 +62,16 @@ class Views:
         )
         self._best = tuple(Haul(row.number, row.buyer, row.packs, row.opened) for row in best)
 
-    def count_purchase(self) -> None:
-        """A new order joined the end of the queue, which is out of sight if the queue is long."""
+    @property
+    def next_up(self) -> int | None:
+        return self._queue[0].number if self._queue else None
+
+    def count_purchases(self, count: int) -> None:
+        """New orders joined the end of the queue, which is out of sight if the queue is long."""
         if len(self._queue) < _QUEUE_SHOWN:
             self.reread()
         else:
-            self._waiting += 1
+            self._waiting += count
 
     def order(self, order: Order, shown: Standing) -> OrderView:
         """An order as far as `shown`."""

@@ -41,6 +41,8 @@ class StageView(QWidget):
         self._canvas: Canvas | None = None
         self._buffer: QPixmap | None = None
         self._failed = False
+        self._moving = False
+        self.sparing = False  # Half the frames, for a preview of a stage that is on air.
         self._timer = QTimer(self)
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -125,7 +127,8 @@ class StageView(QWidget):
         return moving
 
     def _pace(self, moving: bool) -> None:
-        interval = _FRAME_MS if moving else _IDLE_FRAME_MS
+        self._moving = moving
+        interval = (_FRAME_MS if moving else _IDLE_FRAME_MS) * (2 if self.sparing else 1)
         if not (self.isVisible() and (moving or self.look.lively)):
             self._timer.stop()
         elif not self._timer.isActive() or self._timer.interval() != interval:
@@ -168,7 +171,7 @@ class StageView(QWidget):
 
     def _refresh(self) -> None:
         # At full rate the next frame is due anyway, and more would only crowd the event loop.
-        if not (self._timer.isActive() and self._timer.interval() == _FRAME_MS):
+        if not (self._timer.isActive() and self._moving):
             self.update()
 
     def _settings_changed(self, section: object) -> None:

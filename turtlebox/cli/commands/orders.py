@@ -3,6 +3,7 @@
 import argparse
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -215,6 +216,7 @@ def _print_table(rows: Iterable[Sequence[str]]) -> None:
         print("  ".join(cells).rstrip())
 
 
+@lru_cache(maxsize=1024)
 def _width(text: str) -> int:
     """In a terminal, where a Chinese character takes two places."""
     if text.isascii():
