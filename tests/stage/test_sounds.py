@@ -152,7 +152,7 @@ def pretend_voice(monkeypatch):
     with hushed():
         speech = pytest.importorskip("PySide6.QtTextToSpeech", exc_type=ImportError)
     real = set(speech.QTextToSpeech.availableEngines()) - {"mock"}
-    monkeypatch.setattr(voice, "SILENT_ENGINES", real)
+    monkeypatch.setattr(voice, "UNUSED_ENGINES", real)
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """The bare command: opens the app, and reopens it around a restore."""
 
+import gc
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
@@ -14,10 +15,12 @@ from turtlebox.text import tr
 def launch(folder: DataFolder, language: Language, *, demo: bool, port: int | None) -> int:
     if port is not None and not 0 <= port <= 65535:
         raise BadInputError(tr("A port is a number from 0 to 65535."))
-    qt = start_qt()
-    from turtlebox.cli.run import run
-
     with ExitStack() as stack:
+        gc.disable()  # Starting makes little garbage, and the app then collects for itself.
+        stack.callback(gc.enable)
+        qt = start_qt()
+        from turtlebox.cli.run import run
+
         if demo:
             scratch = tempfile.TemporaryDirectory(
                 prefix="turtlebox-demo-", ignore_cleanup_errors=True

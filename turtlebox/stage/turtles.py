@@ -81,7 +81,12 @@ def bag_svg() -> str:
 
 
 def draw_svg(painter: QPainter, svg: str, rect: QRectF) -> None:
-    QSvgRenderer(svg.encode()).render(painter, rect)
+    _drawing(svg).render(painter, rect)
+
+
+@lru_cache(maxsize=64)
+def _drawing(svg: str) -> QSvgRenderer:
+    return QSvgRenderer(svg.encode())
 
 
 @lru_cache(maxsize=128)

@@ -14,7 +14,9 @@ from turtlebox.text import tr
 if TYPE_CHECKING:
     from PySide6.QtTextToSpeech import QTextToSpeech
 
-SILENT_ENGINES = ("mock",)  # Qt ships one that only pretends to speak.
+# Qt's mock only pretends to speak. Every call to Linux's speech-dispatcher waits for its daemon,
+# which without a sound device may never answer, and that would freeze the show.
+UNUSED_ENGINES = ("mock", "speechd")
 _LOCALES: dict[Language, str] = {"en": "en_US", "zh": "zh_CN"}
 _COMMON = (AwardKind.LUCKY, AwardKind.PAIR)
 _STALE_SECONDS = 1.0
@@ -87,7 +89,7 @@ def _speech_for(wanted: QLocale) -> "QTextToSpeech | None":
         _log.info("No speech: %s", error)
         return None
     # Windows has two engines, and a voice may be installed for either.
-    for engine in sorted(set(QTextToSpeech.availableEngines()) - set(SILENT_ENGINES), reverse=True):
+    for engine in sorted(set(QTextToSpeech.availableEngines()) - set(UNUSED_ENGINES), reverse=True):
         speech = QTextToSpeech(engine)
         spoken = [
             each for each in speech.availableLocales() if each.language() == wanted.language()
