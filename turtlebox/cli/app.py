@@ -44,8 +44,8 @@ def open_app(
             hotkeys=stack.enter_context(closing(Hotkeys(show))),
         )
         console = Console(studio, demo=demo)
-        helper: QObject = Demo(show) if demo else AutoBackup(show)
-        for part in (studio.stage_window, console, helper):
+        background: QObject = Demo(show) if demo else AutoBackup(show)
+        for part in (studio.stage_window, console, background):
             stack.callback(part.deleteLater)
         stack.callback(console.keys.close)
         console.show()
