@@ -75,3 +75,12 @@ def test_the_cap_asks_first(console):
     assert ("<b>Ann</b>" in box.text(), show.ledger.last_number) == (True, 0)
     next(each for each in box.buttons() if each.text() == "Sell anyway").click()
     assert show.ledger.last_number == 1
+
+
+def test_nothing_folded_away_goes_into_an_order(console):
+    type_text("Ann")
+    click(console, console.buy.more)
+    console.buy.price.setText("1")
+    click(console, console.buy.more)
+    press(Key.Key_Return)
+    assert console.studio.show.ledger.row(1).amount == 1990

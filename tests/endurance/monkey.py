@@ -90,6 +90,8 @@ class Monkey:
             self.choose_from_a_menu()
         elif window is self.console and roll < 0.1:
             self.console.buy.setFocus()
+            for field in (self.console.buy.phrase, self.console.buy.price):
+                field.clear()  # Or one stray word there would refuse every later purchase.
             self.console.buy.buyer.setText(self.chance.choice([*WORDS, "小玥🐢", "مرحبا"]))
             QTest.keyClick(self.console.buy.buyer, Qt.Key.Key_Return)
         elif roll < 0.6:

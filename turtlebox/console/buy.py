@@ -148,6 +148,9 @@ class BuyForm(Card):
             self._notice.refuse(tr("You are typing a name. Press Esc for the play keys."))
 
     def _fold(self) -> None:
+        """Folding empties the fields, so that nothing unseen goes into an order."""
+        for field in (self.phrase, self.ref, self.price):
+            field.clear()
         self._extras.setVisible(self._extras.isHidden())
         self.more.setIcon(icon("right" if self._extras.isHidden() else "down"))
         (self.buyer if self._extras.isHidden() else self.phrase).setFocus()
