@@ -98,6 +98,7 @@ def connect_to_write(path: Path) -> sqlite3.Connection:
             db.execute("PRAGMA journal_mode = WAL")
             db.execute("PRAGMA synchronous = FULL")
             db.execute("PRAGMA fullfsync = ON")  # On macOS, a plain sync stops at the disk's cache.
+            db.execute("PRAGMA temp_store = MEMORY")  # Each trigger keeps a small undo journal.
             return _migrated(db)
         except BaseException:
             db.close()

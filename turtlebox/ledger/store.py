@@ -29,6 +29,7 @@ from turtlebox.text import tr
 Values = Sequence[object] | Mapping[str, object]
 
 _ENTRY = msgspec.json.Decoder(Entry)
+_INSERT_ENTRY = "INSERT INTO entries VALUES (?, ?, ?)"
 _INSERT_ORDER = f"""
     INSERT INTO orders (rules_id, position, steps, digest, {", ".join(COLUMNS)})
     VALUES (?, ?, ?, ?{", ?" * len(COLUMNS)})
@@ -47,6 +48,12 @@ def chain(digest: bytes, texts: Iterable[str]) -> bytes:
     for text in texts:
         digest = hashlib.sha256(digest + text.encode()).digest()
     return digest
+
+
+def _new_entries(order: Order, stored: int) -> list[tuple[int, int, str]]:
+    """The rows for an order's entries after the first `stored`."""
+    steps = enumerate(order.entries[stored:], stored)
+    return [(order.number, step, msgspec.json.encode(entry).decode()) for step, entry in steps]
 
 
 def _unless_emptied(folder: DataFolder) -> Path:
@@ -183,7 +190,9 @@ class Ledger:
             " WHERE status = 'waiting'"
         )
         start, rows = chain(b"", [rules]), [OrderRow.of(order) for order in orders]
-        marks = [(len(order.entries), self._add_entries(order, 0, start)) for order in orders]
+        entries = [_new_entries(order, 0) for order in orders]
+        self.db.executemany(_INSERT_ENTRY, [entry for own in entries for entry in own])
+        marks = [(len(own), chain(start, (e[-1] for e in own))) for own in entries]
         self.db.executemany(
             _INSERT_ORDER,
             [
@@ -200,7 +209,9 @@ class Ledger:
             "SELECT steps, digest FROM orders WHERE number = ?", (order.number,)
         ).fetchone()
         row = OrderRow.of(order)
-        marks = {"steps": len(order.entries), "digest": self._add_entries(order, stored, digest)}
+        entries = _new_entries(order, stored)
+        self.db.executemany(_INSERT_ENTRY, entries)
+        marks = {"steps": len(order.entries), "digest": chain(digest, (e[-1] for e in entries))}
         self.db.execute(_UPDATE_ORDER, row.to_columns() | marks)
         return row
 
@@ -223,15 +234,6 @@ class Ledger:
         if not ended.rowcount:
             raise NotNowError(tr("No stream is running. The first purchase starts one."))
         self.db.execute("INSERT INTO streams DEFAULT VALUES")
-
-    def _add_entries(self, order: Order, stored: int, digest: bytes) -> bytes:
-        """Store an order's entries after the first `stored`, and return its extended digest."""
-        texts = [msgspec.json.encode(entry).decode() for entry in order.entries[stored:]]
-        self.db.executemany(
-            "INSERT INTO entries VALUES (?, ?, ?)",
-            [(order.number, step, text) for step, text in enumerate(texts, stored)],
-        )
-        return chain(digest, texts)
 
     def _require(self, number: int) -> None:
         if not (

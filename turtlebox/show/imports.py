@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Annotated, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple
 
 from msgspec import Meta
 
@@ -17,8 +17,10 @@ from turtlebox.ledger.store import Ledger
 from turtlebox.progress import Progress, between
 from turtlebox.show.house import House
 from turtlebox.show.settings import Section, Settings
-from turtlebox.show.show import Show
 from turtlebox.show.till import Request
+
+if TYPE_CHECKING:
+    from turtlebox.show.show import Show
 
 
 class Imports(Section, frozen=True):
@@ -102,7 +104,7 @@ class Draft:
         """None takes a row's answer back."""
         self.answers = {row: each for row, each in {**self.answers, **answers}.items() if each}
 
-    def previewing(self, show: Show) -> Callable[[Progress], Preview]:
+    def previewing(self, show: "Show") -> Callable[[Progress], Preview]:
         folder, terms, answers = show.folder, terms_of(show.settings), self.answers
         columns = show.settings.get(Imports).columns
 
@@ -119,7 +121,7 @@ class Draft:
 
         return work
 
-    def confirming(self, show: Show, seen: Preview) -> Callable[[Progress], Purchases | Preview]:
+    def confirming(self, show: "Show", seen: Preview) -> Callable[[Progress], Purchases | Preview]:
         """The purchases, if they are still those of `seen`; else the preview as it is now."""
         previewing = self.previewing(show)
 

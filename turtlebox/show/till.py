@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Mapping, Sequence
+from datetime import datetime
 from functools import lru_cache
 
 from msgspec import UNSET, Struct
@@ -9,7 +10,7 @@ from msgspec.structs import replace
 
 from turtlebox.errors import BadInputError, NotNowError
 from turtlebox.game.draws import new_seed
-from turtlebox.game.entries import Edit, Purchase
+from turtlebox.game.entries import Edit, Purchase, now
 from turtlebox.game.order import Order
 from turtlebox.game.play import check_packs
 from turtlebox.game.rules import CLASSIC, Rules
@@ -82,20 +83,20 @@ def sell(
             order = ledger.order(number)
             order.add(clean_edit(edit, order.rules))
             ledger.update(order)
-        stream = ledger.stream
+        stream, at = ledger.stream, now()
         for start in range(0, len(requests), _BATCH):
             batch = requests[start : start + _BATCH]
             _require_new(ledger, [request.source for request in batch if request.source])
             rows += ledger.insert(
                 [
-                    Order(number, house.rules, _purchase(request, house, stream))
+                    Order(number, house.rules, _purchase(request, house, stream, at))
                     for number, request in enumerate(batch, ledger.last_number + 1)
                 ]
             )
             if progress:
                 progress(len(rows) / len(requests))
         if rows:
-            ledger.start_stream(rows[0].created)
+            ledger.start_stream(at)
     return rows
 
 
@@ -117,9 +118,10 @@ def cap_warning(ledger: Ledger, house: House, buyer: str, amount: int, *, show_m
     )
 
 
-def _purchase(request: Request, house: House, stream: int) -> Purchase:
+def _purchase(request: Request, house: House, stream: int, at: datetime) -> Purchase:
     packs = check_packs(request.packs)
     return Purchase(
+        at=at,
         buyer=clean_buyer(request.buyer),
         packs=packs,
         amount=house.prices.price(packs) if request.amount is None else request.amount,

@@ -1,6 +1,7 @@
 """`turtlebox orders`: list, receipt, import and export."""
 
 import argparse
+import gc
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -115,10 +116,12 @@ def _import(args: argparse.Namespace) -> int:
     from turtlebox.show.settings import Settings
 
     settings = Settings(args.folder.settings)
-    table = read_table(read_file(args.file), settings.get(Imports).columns)
-    if table.missing:
-        raise BadInputError(table.missing)
     with ExitStack() as stack:
+        gc.disable()  # Rows make no cycles, and looking for them would take a tenth of the time.
+        stack.callback(gc.enable)
+        table = read_table(read_file(args.file), settings.get(Imports).columns)
+        if table.missing:
+            raise BadInputError(table.missing)
         if not args.dry_run:
             stack.enter_context(FolderLock(args.folder))
         ledger = stack.enter_context((Ledger.read if args.dry_run else Ledger.open)(args.folder))
