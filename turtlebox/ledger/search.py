@@ -84,8 +84,13 @@ class Filter(Struct, frozen=True, kw_only=True):
 
 def _text_condition(typed: str, values: dict[str, object]) -> str:
     folded = fold(typed)
-    terms = [r"buyer_key LIKE :part ESCAPE '\'", r"ref LIKE :part ESCAPE '\'"]
-    values["part"] = "%" + re.sub(r"[%_\\]", r"\\\g<0>", folded) + "%"
+    # Only LIKE ignores the case of a ref's letters, but instr is quicker.
+    lettered = re.search("[a-z]", folded)
+    terms = [
+        "instr(buyer_key, :part)",
+        r"ref LIKE :like ESCAPE '\'" if lettered else "instr(ref, :part)",
+    ]
+    values |= {"part": folded, "like": "%" + re.sub(r"[%_\\]", r"\\\g<0>", folded) + "%"}
     if folded != typed and not typed.isascii():  # Refs are stored as they were typed.
         terms.append("instr(ref, :typed)")
         values["typed"] = typed

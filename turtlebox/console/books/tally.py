@@ -9,7 +9,7 @@ from turtlebox.ledger.totals import Totals, add_stretch, all_totals
 from turtlebox.show.show import Show
 
 # Orders added up between two turns of the event loop, so that a search never waits for its sums.
-STRETCH = 5_000
+STRETCH = 1_000
 
 
 class Tally(QObject):
