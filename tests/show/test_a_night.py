@@ -1,8 +1,10 @@
 """Whatever the operator does, in whatever sequence, the books balance."""
 
 import io
+import random
 import tempfile
 from contextlib import ExitStack, redirect_stdout
+from unittest.mock import patch
 
 from hypothesis import settings
 from hypothesis import strategies as st
@@ -21,6 +23,7 @@ from turtlebox.disk import DataFolder
 from turtlebox.errors import BadInputError, NotNowError
 from turtlebox.game.entries import Edit
 from turtlebox.ledger.rows import OrderRow
+from turtlebox.show import till
 from turtlebox.show.show import open_show
 
 COLOURS = st.sampled_from(["red", "blue", "green"])
@@ -32,6 +35,7 @@ class Night(RuleBasedStateMachine):
 
     def __init__(self):
         super().__init__()
+        self.seeds = random.Random(0)
         self.scratch = tempfile.TemporaryDirectory()
         self.folder = DataFolder.choose(self.scratch.name)
         self.running = ExitStack()
@@ -40,6 +44,9 @@ class Night(RuleBasedStateMachine):
 
     def start(self):
         self.table = Grid()
+        self.running.enter_context(
+            patch.object(till, "new_seed", lambda: self.seeds.randbytes(32).hex())
+        )
         self.show = self.running.enter_context(open_show(self.folder, self.table, Clock()))
 
     def teardown(self):
