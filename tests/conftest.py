@@ -8,6 +8,7 @@ if "WINDIR" in os.environ:  # Offscreen, Qt does not look for Windows's fonts by
 import pytest
 from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
+from PySide6.QtCore import QEvent
 
 from tests.support import Clock
 from turtlebox.cli.collector import collect_what_is_due
@@ -59,6 +60,10 @@ def show(qapp, folder, clock):
     """A real show on a real ledger. Move its time with `tests.support.wait` or `settle`."""
     with open_show(folder, clock=clock) as show:
         yield show
+        # As in the app, the windows go first: their timers must not reach a closed ledger.
+        for window in qapp.topLevelWidgets():
+            window.deleteLater()
+        qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
 @pytest.fixture

@@ -48,9 +48,15 @@ def page():
 
 def see(page, selector, text):
     """Waits for an element that is visible and has just this text."""
+    seen = []
+
+    def look():
+        seen[:] = page.locator(f"{selector}:visible").all_text_contents()
+        return seen == [text]
+
     with suppress(AssertionError):
-        until(lambda: page.locator(f"{selector}:visible").all_text_contents() == [text])
-    assert page.locator(f"{selector}:visible").all_text_contents() == [text]
+        until(look)
+    assert seen == [text]  # Not looked up again: a banner goes by itself.
 
 
 def test_the_overlay_follows_an_order_through_a_restart(page, qapp, folder, clock):
@@ -71,7 +77,7 @@ def test_the_overlay_follows_an_order_through_a_restart(page, qapp, folder, cloc
         see(page, "#left", "3")
         see(page, "#wish b", "Red")
         assert page.locator(".name *").count() == 0
-        picture = QImage.fromData(page.screenshot(omit_background=True))
+        picture = QImage.fromData(page.screenshot(omit_background=True, animations="disabled"))
         assert [picture.pixelColor(x, y).alpha() for x, y in ((320, 250), (80, 60))] == [0, 255]
     see(page, "#link", "Reconnecting…")
 
