@@ -61,6 +61,7 @@ def test_a_stream_adds_up_at_the_costs_that_it_ended_with(show, opened):
     # 12 turtles at 0.30, three parcels at 3.00, and 5% of 35.00.
     assert figures(dialog) == ["¥35.00", "6", "12", "¥14.35", "¥20.65"]
     assert dialog.takings.detail.text() == "after ¥7.00 refunded"
+    assert dialog.turtles.detail.text() == "2 buyers"
     assert cells(dialog.buyers) == [
         ["MOMO", "2", "4", "8", "¥20.00"],
         ["<b>小玥", "1", "2", "4", "¥15.00"],

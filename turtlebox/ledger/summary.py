@@ -42,7 +42,7 @@ class Summary(Struct, frozen=True):
     currencies: frozenset[str]
     refunded: dict[str, int]
     unplayed: int
-    buyers: int
+    buyers: int  # Those who are owed turtles.
     costs: Costs
     cost: int | None
     awards: dict[AwardKind, int]
@@ -99,7 +99,7 @@ def summarise(
         currencies=currencies,
         refunded=dict(+refunded),
         unplayed=unplayed,
-        buyers=len(by_buyer),
+        buyers=sum(bool(each.turtles) for each in by_buyer.values()),
         costs=costs,
         cost=cost if comparable else None,
         awards=dict(awards),
