@@ -47,6 +47,12 @@ def test_any_name_stays_on_its_plate_and_clear_of_other_text(spy, name):
     assert not any(a.intersects(b) for a, b in combinations(boxes, 2))
 
 
+def test_no_wish_stands_under_the_name_in_landscape():
+    spy = Spy(layout="landscape").see(Film.of(["red"]).scene(99), 99)
+    across = {mark.what: mark.x for mark in spy.all("text")}
+    assert across["No wish"] == across["小玥"]
+
+
 @pytest.mark.parametrize("layout", PLACES)
 def test_2_to_24_colours_fit_the_basket(layout):
     for count in range(2, 25):

@@ -72,13 +72,13 @@ def haul_card(canvas: Canvas, rect: QRectF, order: OrderView) -> None:
     canvas.text(
         order.buyer, x, top + 66, 54, WHITE, outline=theme.outline, width=rect.width() - 240
     )
-    canvas.number(str(standing.opened), x, top + 192, 128, GOLD, outline=theme.outline, width=290)
+    canvas.number(str(standing.opened), x, top + 185, 118, GOLD, outline=theme.outline, width=290)
     side = (rect.width() - 300) / 2
     takes = tr_count("turtle!", "turtles!", standing.opened)
-    canvas.text(tr("takes home"), x - 165, top + 198, 40, align="right", width=side - 50)
-    canvas.text(takes, x + 165, top + 198, 40, align="left", width=side - 50)
+    canvas.text(tr("takes home"), x - 165, top + 190, 40, align="right", width=side - 50)
+    canvas.text(takes, x + 165, top + 190, 40, align="left", width=side - 50)
     sums = tr("{bought} bought + {won} won", bought=standing.bought, won=standing.bonus)
-    canvas.text(sums, x, top + 277, 28, theme.soft_ink, width=rect.width() - 80)
+    canvas.text(sums, x, top + 274, 28, theme.soft_ink, width=rect.width() - 80)
 
     luck = words.luck(order)
     foot = rect.bottom() - (82 if luck else 16)

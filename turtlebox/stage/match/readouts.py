@@ -41,12 +41,12 @@ def paint_buyer(frame: Frame) -> None:
             else:
                 say(order.buyer, x, y - 17, 50, WHITE, align="left", width=740)
                 say(line, x, y + 30, 27, "#fff3c4", align="left", width=740)
-            _wish(frame, rect.right() - 76, y, 100)
+            _wish(frame, rect.right() - 76, y, 100, rect.right() - 130)
         else:
             x, y = rect.center().x(), rect.top()
             say(order.buyer, x, y + 58, 60, WHITE, width=rect.width() - 56)
             say(words.order_line(order), x, y + 118, 30, "#fff3c4", width=rect.width() - 56)
-            _wish(frame, x + 72, y + 202, 104)
+            _wish(frame, x + 72, y + 202, 104, x)
 
     entered = min((cue.progress(frame.now) for cue in frame.cues(Moment.ENTER)), default=1)
     canvas.layer(
@@ -58,11 +58,12 @@ def paint_buyer(frame: Frame) -> None:
     )
 
 
-def _wish(frame: Frame, x: float, y: float, size: float) -> None:
+def _wish(frame: Frame, x: float, y: float, size: float, middle: float) -> None:
+    """The turtle stands at `x`, beside its words. Words alone stand at `middle`."""
     canvas, lucky = frame.canvas, frame.order.lucky
     say = partial(canvas.text, outline=canvas.theme.outline, align="right", width=130)
     if lucky is None:
-        say(tr("No wish"), x + 10, y, 32, WHITE)
+        say(tr("No wish"), middle, y, 32, WHITE, align="centre")
         return
     with canvas.shapes() as painter:
         for paint, radius in ((canvas.theme.outline, 55), (GOLD, 52), ("#fffaea", 47)):
