@@ -2,7 +2,7 @@ from contextlib import suppress
 from random import Random
 
 import pytest
-from PySide6.QtCore import QPoint, QRect, Qt
+from PySide6.QtCore import QPoint, QRect, Qt, QTimer
 from PySide6.QtGui import QColor, QImage
 
 from tests.stage.scenes import RULES, demo, picture
@@ -102,16 +102,21 @@ def test_a_still_stage_repaints_nothing(qtbot, view, probe):
 
 
 def test_the_timer_runs_for_a_beat_or_idle_motion_and_never_when_hidden(qtbot, view, show, clock):
+    def animating():
+        return any(
+            each.isActive() and not each.isSingleShot() for each in view.findChildren(QTimer)
+        )
+
     show.buy(Request(buyer="Ann", packs=5))
     show.unbox()
-    qtbot.waitUntil(lambda: view.animating)
+    qtbot.waitUntil(animating)
     wait(show, 10)
-    qtbot.waitUntil(lambda: not view.animating)
+    qtbot.waitUntil(lambda: not animating())
     show.settings.update(Look, idle_motion=True)
-    qtbot.waitUntil(lambda: view.animating)
+    qtbot.waitUntil(animating)
     view.hide()
     view.grab()
-    assert not view.animating
+    assert not animating()
 
 
 def test_a_fault_leaves_bare_scenery_and_is_reported_once(qtbot, view, probe):

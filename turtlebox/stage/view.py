@@ -63,10 +63,6 @@ class StageView(QWidget):
     def act(self) -> Act:
         return self._act
 
-    @property
-    def animating(self) -> bool:
-        return self._timer.isActive()
-
     def set_act(self, act: Act | None) -> None:
         """Show another game, or with None the turtle game."""
         self._act.changed.disconnect(self._refresh)
