@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 from turtlebox.cli.app import open_app
 from turtlebox.cli.faults import reporting_faults
 from turtlebox.console.dialog import message_box
+from turtlebox.console.style import apply_style
 from turtlebox.disk import DataFolder, resource
 from turtlebox.errors import TurtleboxError
 from turtlebox.language import Language, current_language, set_language
@@ -96,7 +97,7 @@ def _offer_backup(qt: QApplication, folder: DataFolder, error: DamagedLedgerErro
         " it; the damaged ledger is kept.",
         time=f"{backup.made:%Y-%m-%d %H:%M}",
     )
-    box = message_box(None, f"{error}\n\n{offer}")
+    box = _lone_box(qt, f"{error}\n\n{offer}")
     taken: list[bool] = []
     take = box.addButton(tr("Restore the backup"), QMessageBox.ButtonRole.AcceptRole)
     take.clicked.connect(lambda: taken.append(True))
@@ -110,10 +111,16 @@ def _offer_backup(qt: QApplication, folder: DataFolder, error: DamagedLedgerErro
 def _explain(qt: QApplication, error: TurtleboxError) -> None:
     """Whoever started the app with a double click has no terminal to read."""
     if _can_be_seen(qt):
-        box = message_box(None, str(error))
+        box = _lone_box(qt, str(error))
         if isinstance(error, FolderInUseError):
             QTimer.singleShot(_SECOND_COPY_MS, box, box.close)
         box.exec()
+
+
+def _lone_box(qt: QApplication, text: str) -> QMessageBox:
+    """With no console open, nothing else has styled the app."""
+    apply_style(qt, "system")
+    return message_box(None, text)
 
 
 def _can_be_seen(qt: QApplication) -> bool:
