@@ -7,24 +7,32 @@ import gc
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import QTimer
-
 _EVERY_MS = 500
 
 
 @contextmanager
-def collecting_on_this_thread() -> Iterator[None]:
+def not_collecting() -> Iterator[None]:
     was_enabled = gc.isenabled()
     gc.disable()
-    timer = QTimer(interval=_EVERY_MS)
-    timer.timeout.connect(collect_what_is_due)
-    timer.start()
     try:
         yield
     finally:
-        timer.stop()
         if was_enabled:
             gc.enable()
+
+
+@contextmanager
+def collecting_on_this_thread() -> Iterator[None]:
+    from PySide6.QtCore import QTimer  # This module is loaded before Qt is known to work.
+
+    timer = QTimer(interval=_EVERY_MS)
+    timer.timeout.connect(collect_what_is_due)
+    with not_collecting():
+        timer.start()
+        try:
+            yield
+        finally:
+            timer.stop()
 
 
 def collect_what_is_due() -> None:

@@ -1,10 +1,10 @@
 """The bare command: opens the app, and reopens it around a restore."""
 
-import gc
 import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
+from turtlebox.cli.collector import not_collecting
 from turtlebox.cli.screen import start_qt
 from turtlebox.disk import DataFolder
 from turtlebox.errors import BadInputError
@@ -15,9 +15,8 @@ from turtlebox.text import tr
 def launch(folder: DataFolder, language: Language, *, demo: bool, port: int | None) -> int:
     if port is not None and not 0 <= port <= 65535:
         raise BadInputError(tr("A port is a number from 0 to 65535."))
-    with ExitStack() as stack:
-        gc.disable()  # Starting makes little garbage, and the app then collects for itself.
-        stack.callback(gc.enable)
+    # Starting makes little garbage, and the app then collects for itself.
+    with not_collecting(), ExitStack() as stack:
         qt = start_qt()
         from turtlebox.cli.run import run
 

@@ -1,7 +1,6 @@
 """`turtlebox orders`: list, receipt, import and export."""
 
 import argparse
-import gc
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -106,6 +105,7 @@ def _receipt(args: argparse.Namespace) -> int:
 def _import(args: argparse.Namespace) -> int:
     from contextlib import ExitStack
 
+    from turtlebox.cli.collector import not_collecting
     from turtlebox.files.orders.table import read_file, read_table
     from turtlebox.files.orders.verdicts import preview_of
     from turtlebox.ledger.lock import FolderLock
@@ -116,9 +116,8 @@ def _import(args: argparse.Namespace) -> int:
     from turtlebox.show.settings import Settings
 
     settings = Settings(args.folder.settings)
-    with ExitStack() as stack:
-        gc.disable()  # Rows make no cycles, and looking for them would take a tenth of the time.
-        stack.callback(gc.enable)
+    # Rows make no cycles, and looking for them would take a tenth of the time.
+    with not_collecting(), ExitStack() as stack:
         table = read_table(read_file(args.file), settings.get(Imports).columns)
         if table.missing:
             raise BadInputError(table.missing)
