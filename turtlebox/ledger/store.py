@@ -50,10 +50,13 @@ def chain(digest: bytes, texts: Iterable[str]) -> bytes:
     return digest
 
 
-def _new_entries(order: Order, stored: int) -> list[tuple[int, int, str]]:
-    """The rows for an order's entries after the first `stored`."""
-    steps = enumerate(order.entries[stored:], stored)
-    return [(order.number, step, msgspec.json.encode(entry).decode()) for step, entry in steps]
+def _new_entries(
+    order: Order, stored: int, digest: bytes
+) -> tuple[list[tuple[int, int, str]], bytes]:
+    """The rows for an order's entries after the first `stored`, and `digest` extended by them."""
+    texts = [msgspec.json.encode(entry).decode() for entry in order.entries[stored:]]
+    rows = [(order.number, step, text) for step, text in enumerate(texts, stored)]
+    return rows, chain(digest, texts)
 
 
 def _unless_emptied(folder: DataFolder) -> Path:
@@ -190,9 +193,9 @@ class Ledger:
             " WHERE status = 'waiting'"
         )
         start, rows = chain(b"", [rules]), [OrderRow.of(order) for order in orders]
-        entries = [_new_entries(order, 0) for order in orders]
-        self.db.executemany(_INSERT_ENTRY, [entry for own in entries for entry in own])
-        marks = [(len(own), chain(start, (e[-1] for e in own))) for own in entries]
+        new = [_new_entries(order, 0, start) for order in orders]
+        self.db.executemany(_INSERT_ENTRY, [entry for entries, _ in new for entry in entries])
+        marks = [(len(entries), digest) for entries, digest in new]
         self.db.executemany(
             _INSERT_ORDER,
             [
@@ -209,9 +212,9 @@ class Ledger:
             "SELECT steps, digest FROM orders WHERE number = ?", (order.number,)
         ).fetchone()
         row = OrderRow.of(order)
-        entries = _new_entries(order, stored)
+        entries, digest = _new_entries(order, stored, digest)
         self.db.executemany(_INSERT_ENTRY, entries)
-        marks = {"steps": len(order.entries), "digest": chain(digest, (e[-1] for e in entries))}
+        marks = {"steps": len(order.entries), "digest": digest}
         self.db.execute(_UPDATE_ORDER, row.to_columns() | marks)
         return row
 
