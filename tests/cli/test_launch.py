@@ -4,12 +4,13 @@ import sys
 
 import pytest
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from tests.endurance.kills import kill_once
 from tests.support import ROOT, buy, turtlebox
 from turtlebox import __version__
 from turtlebox.cli.main import main
+from turtlebox.console.style import DARK, tones
 from turtlebox.console.window import Console
 from turtlebox.ledger.store import Ledger
 
@@ -147,6 +148,19 @@ def test_restoring_from_the_app_reopens_it_on_the_backup(qapp, folder, tmp_path)
         assert "Restored the backup" in console.notice.text()
 
     in_the_app(qapp, [], restore, look)
+
+
+def test_a_failed_restore_is_explained_in_the_chosen_scheme(qapp, folder, tmp_path, monkeypatch):
+    folder.settings.write_text('{"console": {"scheme": "dark"}}')
+    seen = []
+    monkeypatch.setattr("turtlebox.cli.run._can_be_seen", lambda _: True)
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: seen.append((box.text(), tones())))
+
+    def restore(console):
+        console.restore_wanted.emit(tmp_path / "gone.zip")
+
+    in_the_app(qapp, [], restore, lambda _: None)
+    assert [("gone.zip" in text, scheme) for text, scheme in seen] == [(True, DARK)]
 
 
 @linux_only

@@ -118,8 +118,8 @@ def _explain(qt: QApplication, error: TurtleboxError) -> None:
 
 
 def _lone_box(qt: QApplication, text: str) -> QMessageBox:
-    """With no console open, nothing else has styled the app."""
-    apply_style(qt, "system")
+    if not qt.styleSheet():  # A console that has been open leaves the operator's own scheme.
+        apply_style(qt, "system")
     return message_box(None, text)
 
 
