@@ -22,10 +22,10 @@ ROOT = Path(__file__).resolve().parent.parent
 _LOOK_AND_LISTEN = """
 import wave
 from PySide6.QtWidgets import QApplication
-from turtlebox.disk import resource
-from turtlebox.show.scene import Moment
-from turtlebox.stage.sounds import takes
-from turtlebox.stage.turtles import turtle_pixmap
+from turtlebox.common.disk import resource
+from turtlebox.control.scene import Moment
+from turtlebox.stage.audio.sounds import takes
+from turtlebox.stage.graphics.turtles import turtle_pixmap
 from turtlebox.game.colours import TEN_COLOURS
 
 app = QApplication([])

@@ -10,10 +10,10 @@ from PIL import Image
 from PySide6.QtGui import QGuiApplication
 
 from tests.stage.scenes import Film, picture
+from turtlebox.control.scene import Moment
 from turtlebox.game.rules import CLASSIC
-from turtlebox.show.scene import Moment
-from turtlebox.stage.canvas import Canvas
-from turtlebox.stage.look import Look
+from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.settings import Look
 
 TARGET = Path(__file__).parent.parent / "docs" / "images" / "stage.webp"
 FRAMES_A_SECOND = 20

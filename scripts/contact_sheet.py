@@ -15,12 +15,12 @@ from msgspec.structs import replace
 from PySide6.QtGui import QGuiApplication, QImage, QPainter
 
 from tests.stage.scenes import demo, lobby, picture
+from turtlebox.common.language import LANGUAGE_NAMES, set_language
+from turtlebox.control.scene import Moment, Scene
 from turtlebox.game.order import Status
-from turtlebox.language import LANGUAGE_NAMES, set_language
-from turtlebox.show.scene import Moment, Scene
-from turtlebox.stage.canvas import Canvas
-from turtlebox.stage.look import DESIGN_SIZES, Look
-from turtlebox.stage.themes import themes
+from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.graphics.themes import themes
+from turtlebox.stage.settings import DESIGN_SIZES, Look
 
 PHONE_SCALE = 1 / 3
 SHOTS = (

@@ -6,10 +6,10 @@ import tempfile
 from PySide6.QtWidgets import QApplication
 
 from tests.support import ROOT, Clock, buy, settle, wait
-from turtlebox.cli.app import open_app
-from turtlebox.disk import DataFolder
-from turtlebox.language import set_language
-from turtlebox.show.demo import handles
+from turtlebox.app.assembly import open_app
+from turtlebox.common.disk import DataFolder
+from turtlebox.common.language import set_language
+from turtlebox.control.demo import handles
 
 ORDERS = ((10, "red"), (5, None), (20, "green"), (10, "pink"), (10, "blue"), (20, "yellow"))
 

@@ -1,5 +1,6 @@
 import gc
 import os
+import shutil
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
 if "WINDIR" in os.environ:  # Offscreen, Qt does not look for Windows's fonts by itself.
@@ -10,11 +11,12 @@ from hypothesis import HealthCheck
 from hypothesis import settings as hypothesis_settings
 from PySide6.QtCore import QEvent
 
+from tests.ledger.nights import play_a_night
 from tests.support import Clock
-from turtlebox.cli.collector import collect_what_is_due
-from turtlebox.disk import DataFolder
-from turtlebox.language import set_language
-from turtlebox.show.show import open_show
+from turtlebox.app.garbage_collection import collect_what_is_due
+from turtlebox.common.disk import DataFolder
+from turtlebox.common.language import set_language
+from turtlebox.control.controller import open_show
 
 hypothesis_settings.register_profile(
     "seeded",
@@ -69,10 +71,35 @@ def show(qapp, folder, clock):
 @pytest.fixture
 def console(qapp, qtbot, folder, clock):
     """The whole app, silent and with a still stage, its console active."""
-    from turtlebox.cli.app import open_app
+    from turtlebox.app.assembly import open_app
 
     folder.settings.write_text('{"audio": {"muted": true}, "look": {"idle_motion": false}}')
     with open_app(qapp, folder, clock=clock) as console:
         with qtbot.waitActive(console):
             console.activateWindow()
         yield console
+
+
+@pytest.fixture(scope="session")
+def _night(qapp, tmp_path_factory):
+    folder = DataFolder(tmp_path_factory.mktemp("night"))
+    with open_show(folder, clock=Clock()) as show:
+        play_a_night(show)
+    (folder.path / "stack.json").write_text('{"format": 1}')
+    return folder
+
+
+@pytest.fixture
+def night(_night, folder):
+    """The data folder after `play_a_night`. Name it before `show` to open that on it."""
+    shutil.copytree(_night.path, folder.path, dirs_exist_ok=True)
+    return folder
+
+
+@pytest.fixture
+def api(show):
+    """A real server on a free port of 127.0.0.1, and a client for it."""
+    from tests.inputs.http.client import serving
+
+    with serving(show) as api:
+        yield api

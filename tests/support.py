@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 from hypothesis import strategies as st
 
+from turtlebox.control.purchases import Request
 from turtlebox.game.colours import BUILT_IN, Colour
 from turtlebox.game.rules import Rewards, Rules
-from turtlebox.show.till import Request
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"

@@ -3,8 +3,8 @@ import re
 
 from scripts.translations import catalogue_entries, faults
 from tests.support import ROOT
-from turtlebox.language import set_language
-from turtlebox.text import tr, tr_count
+from turtlebox.common.language import set_language
+from turtlebox.common.text import tr, tr_count
 
 # Calls whose arguments are shown to people.
 SHOWING = re.compile(

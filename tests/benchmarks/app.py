@@ -54,8 +54,8 @@ def busy_night(scratch):
     from PySide6.QtCore import QEvent, QObject, QTimer
     from PySide6.QtWidgets import QApplication
 
-    from turtlebox.cli.app import open_app
-    from turtlebox.disk import DataFolder
+    from turtlebox.app.assembly import open_app
+    from turtlebox.common.disk import DataFolder
 
     settings = {"stage_window": {"open": True, "size": [1080, 1920]}}
     Path(scratch, "settings.json").write_text(json.dumps(settings))

@@ -9,6 +9,7 @@ from datetime import timedelta
 import msgspec
 from msgspec.structs import replace
 
+from turtlebox.common.text import fold
 from turtlebox.game.colours import BUILT_IN
 from turtlebox.game.entries import Purchase, Ship, now
 from turtlebox.game.order import Order
@@ -16,7 +17,6 @@ from turtlebox.game.prices import Costs, PriceList
 from turtlebox.game.rules import CLASSIC
 from turtlebox.ledger.rows import COLUMNS, OrderRow
 from turtlebox.ledger.store import Ledger, chain
-from turtlebox.text import fold
 
 NIGHT = 300
 _NAMES = ("小玥", "阿杰", "糖糖🍬", "Momo", "龟龟不熬夜", "Lily", "大橙子", "一颗柠檬", "Kevin")

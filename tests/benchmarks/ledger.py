@@ -21,13 +21,13 @@ from PySide6.QtWidgets import QApplication
 
 from tests.benchmarks.large_ledger import build_ledger
 from tests.support import ROOT, Clock, buy
-from turtlebox.console.books.ledger_model import Column
-from turtlebox.console.books.panel import LedgerPanel
-from turtlebox.console.style import apply_style
-from turtlebox.disk import DataFolder
+from turtlebox.common.disk import DataFolder
+from turtlebox.console.ledger.ledger_model import Column
+from turtlebox.console.ledger.panel import LedgerPanel
+from turtlebox.console.widgets.style import apply_style
+from turtlebox.control.controller import open_show
 from turtlebox.ledger.backup import back_up
 from turtlebox.ledger.buyers import buyers_like
-from turtlebox.show.show import open_show
 
 MOST_RATIO = 1.3
 MOST_MS = 100
@@ -38,8 +38,8 @@ _START = """
 import os, sys
 from pathlib import Path
 from PySide6.QtWidgets import QApplication
-from turtlebox.cli.app import open_app
-from turtlebox.disk import DataFolder
+from turtlebox.app.assembly import open_app
+from turtlebox.common.disk import DataFolder
 qt = QApplication([])
 with open_app(qt, DataFolder(Path(sys.argv[1]))) as console:
     console.grab()

@@ -14,7 +14,7 @@ from pathlib import Path
 import psutil
 
 from tests.files.receipts import new_order
-from turtlebox.disk import DataFolder
+from turtlebox.common.disk import DataFolder
 from turtlebox.files.receipt import receipt_of
 from turtlebox.files.verify import verify
 from turtlebox.game.play import Game
@@ -61,8 +61,8 @@ def editor_milliseconds():
     from PySide6.QtCore import QEventLoop
     from PySide6.QtWidgets import QApplication
 
-    from turtlebox.console.house.rules_dialog import RulesDialog
-    from turtlebox.show.show import open_show
+    from turtlebox.console.rules.rules_dialog import RulesDialog
+    from turtlebox.control.controller import open_show
 
     app = QApplication([])
     with tempfile.TemporaryDirectory() as folder, open_show(DataFolder(Path(folder))) as show:

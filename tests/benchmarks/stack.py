@@ -18,18 +18,18 @@ from PySide6.QtGui import QGuiApplication, QImage, QPainter
 from tests.stack.games import game_of
 from tests.stack.sessions import open_session
 from tests.stage.scenes import demo
-from turtlebox.disk import DataFolder
-from turtlebox.language import set_language
-from turtlebox.show.stack.hint import HintSearch
-from turtlebox.stack import yardstick
-from turtlebox.stack.dealer import deal
-from turtlebox.stack.levels import Help, Setup
-from turtlebox.stack.position import Position
-from turtlebox.stack.solver import Verdict, solve
-from turtlebox.stage.canvas import Canvas
-from turtlebox.stage.look import Look
-from turtlebox.stage.match.act import paint_scene
-from turtlebox.stage.stack.act import StackAct
+from turtlebox.common.disk import DataFolder
+from turtlebox.common.language import set_language
+from turtlebox.stack.control.hint import HintSearch
+from turtlebox.stack.rules import reference_player as yardstick
+from turtlebox.stack.rules.dealer import deal
+from turtlebox.stack.rules.levels import Help, Setup
+from turtlebox.stack.rules.position import Position
+from turtlebox.stack.rules.solver import Verdict, solve
+from turtlebox.stack.stage.renderer import StackAct
+from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.match.renderer import paint_scene
+from turtlebox.stage.settings import Look
 
 SEEDS = 1000
 HINTS = 200

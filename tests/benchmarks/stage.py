@@ -13,10 +13,10 @@ from statistics import median, quantiles
 from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter, QPixmap
 
 from tests.stage.scenes import demo
-from turtlebox.language import set_language
-from turtlebox.stage.canvas import Canvas
-from turtlebox.stage.look import Look
-from turtlebox.stage.match.act import paint_scene
+from turtlebox.common.language import set_language
+from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.match.renderer import paint_scene
+from turtlebox.stage.settings import Look
 
 MOST_COPIES_AT_95 = 12
 MOST_MS_AT_99 = 16

@@ -15,10 +15,10 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from tests.support import Clock, buy, turtlebox, wait
-from turtlebox.cli.app import open_app
-from turtlebox.cli.faults import reporting_faults
-from turtlebox.disk import DataFolder
-from turtlebox.show.show import Pace
+from turtlebox.app.assembly import open_app
+from turtlebox.app.error_log import reporting_faults
+from turtlebox.common.disk import DataFolder
+from turtlebox.control.controller import Pace
 
 
 def main(disk):

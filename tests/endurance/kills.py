@@ -10,7 +10,7 @@ import time
 from collections import Counter
 
 from tests.support import ROOT, turtlebox
-from turtlebox.disk import DataFolder
+from turtlebox.common.disk import DataFolder
 from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.store import Ledger
 

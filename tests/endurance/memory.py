@@ -10,9 +10,9 @@ from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from tests.support import Clock, buy
-from turtlebox.cli.app import open_app
-from turtlebox.disk import DataFolder
-from turtlebox.show.house import Habits
+from turtlebox.app.assembly import open_app
+from turtlebox.common.disk import DataFolder
+from turtlebox.control.settings import Habits
 
 
 def play(qt, console, number):

@@ -26,10 +26,10 @@ from PySide6.QtWidgets import (
 )
 
 from tests.support import CASES, Clock, turtlebox
-from turtlebox.cli.app import open_app
-from turtlebox.disk import DataFolder
+from turtlebox.app.assembly import open_app
+from turtlebox.common.disk import DataFolder
+from turtlebox.common.text import tr
 from turtlebox.stage.view import StageView
-from turtlebox.text import tr
 
 CONTROLS = (
     QAbstractButton,

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QApplication
 
 from tests.support import buy
 from turtlebox import GridHandler
-from turtlebox.cli.app import open_app
-from turtlebox.disk import DataFolder
-from turtlebox.show.house import Habits
-from turtlebox.stage.sounds import Audio
+from turtlebox.app.assembly import open_app
+from turtlebox.common.disk import DataFolder
+from turtlebox.control.settings import Habits
+from turtlebox.stage.audio.sounds import Audio
 
 
 def say(*words):

@@ -1,6 +1,6 @@
 import pytest
 
-from turtlebox.errors import BadInputError
+from turtlebox.common.errors import BadInputError
 from turtlebox.files.decoding import decode_text
 
 TEXTS = [

@@ -10,7 +10,7 @@ from tests.files import receipts
 from tests.files.damage import ODD_VALUES, changed, places, spliced
 from tests.files.receipts import SEED
 from tests.support import ROOT, SAMPLES, any_rules
-from turtlebox.errors import BadInputError
+from turtlebox.common.errors import BadInputError
 from turtlebox.files.receipt import receipt_json, receipt_of, receipt_text
 from turtlebox.files.rule_file import load_rules
 from turtlebox.files.verify import Proof, verify, verify_file

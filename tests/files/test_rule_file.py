@@ -10,8 +10,8 @@ from hypothesis import strategies as st
 
 from tests.files.damage import ODD_VALUES, changed, places, spliced
 from tests.support import ROOT, SAMPLES, any_rules
-from turtlebox.disk import resource
-from turtlebox.errors import BadInputError
+from turtlebox.common.disk import resource
+from turtlebox.common.errors import BadInputError
 from turtlebox.files.rule_file import (
     PRESETS,
     check_rules,
@@ -61,7 +61,7 @@ def test_the_presets_are_what_their_names_say_and_end():
 
 def test_a_preset_needs_no_numpy():
     code = (
-        "import sys, turtlebox.show.forecast, turtlebox.files.rule_file as f;"
+        "import sys, turtlebox.control.forecast, turtlebox.files.rule_file as f;"
         "[f.load_rules(name) for name in f.PRESETS]; sys.exit('numpy' in sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", code], cwd=ROOT).returncode == 0

@@ -1,6 +1,6 @@
 import pytest
 
-from turtlebox.errors import BadInputError, NotNowError
+from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.game.entries import Draw, Edit, Hold, Purchase, Refund, Ship, TopUp, Undo
 from turtlebox.game.order import Order
 from turtlebox.game.play import TopUpAt

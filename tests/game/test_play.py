@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from tests.support import any_rules, cases
 from turtlebox import Grid
-from turtlebox.errors import BadInputError, NotNowError
+from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.files.rule_file import parse_rules
 from turtlebox.game.draws import draw, parse_seed, seal_of
 from turtlebox.game.events import Award

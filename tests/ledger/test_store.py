@@ -4,13 +4,13 @@ from contextlib import closing
 import pytest
 
 from tests.support import buy
-from turtlebox.errors import BadInputError
+from turtlebox.common.errors import BadInputError
+from turtlebox.control.controller import open_show
 from turtlebox.ledger import database
 from turtlebox.ledger.database import DamagedLedgerError, NewerLedgerError
 from turtlebox.ledger.lock import FolderInUseError
 from turtlebox.ledger.schema import MIGRATIONS, VERSION
 from turtlebox.ledger.store import Ledger
-from turtlebox.show.show import open_show
 
 
 @pytest.fixture

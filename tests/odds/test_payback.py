@@ -3,7 +3,7 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from turtlebox.errors import BadInputError
+from turtlebox.common.errors import BadInputError
 from turtlebox.game.colours import TEN_COLOURS, Colour
 from turtlebox.game.events import Standing
 from turtlebox.game.play import Game

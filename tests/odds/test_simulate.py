@@ -9,12 +9,12 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.support import any_rules
-from turtlebox.errors import BadInputError
+from turtlebox.common.errors import BadInputError
 from turtlebox.game.colours import Colour
 from turtlebox.game.events import AwardKind, Opened
 from turtlebox.game.play import Game
 from turtlebox.game.rules import CLASSIC, Rewards, Rules
-from turtlebox.odds.deal import RandomDeal, coded_colours
+from turtlebox.odds.draws import RandomDeal, coded_colours
 from turtlebox.odds.figures import games_for
 from turtlebox.odds.simulate import play_orders, simulate
 from turtlebox.odds.tables import Tables

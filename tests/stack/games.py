@@ -3,11 +3,11 @@
 from collections import Counter
 
 from turtlebox.game.colours import BUILT_IN
-from turtlebox.stack.dealer import Deal
-from turtlebox.stack.game import Game
-from turtlebox.stack.levels import Helps, Setup
-from turtlebox.stack.moves import Take
-from turtlebox.stack.tiles import Tile
+from turtlebox.stack.rules.dealer import Deal
+from turtlebox.stack.rules.game import Game
+from turtlebox.stack.rules.levels import Helps, Setup
+from turtlebox.stack.rules.moves import Take
+from turtlebox.stack.rules.tiles import Tile
 
 LETTERS = dict(zip("roygcbpknw", BUILT_IN, strict=True))
 PLENTY = Helps(undo=9, shuffle=9, shelf=3, hint=9)

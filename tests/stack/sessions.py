@@ -4,10 +4,10 @@ import pytest
 import shiboken6
 
 from tests.support import Clock
-from turtlebox.show.settings import Settings
-from turtlebox.show.stack import StackSession
-from turtlebox.show.task import Task
-from turtlebox.stack.levels import Help, Setup
+from turtlebox.common.settings import Settings
+from turtlebox.control.task import Task
+from turtlebox.stack.control import StackSession
+from turtlebox.stack.rules.levels import Help, Setup
 
 _open = []
 

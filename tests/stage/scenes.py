@@ -5,16 +5,16 @@ from random import Random
 from msgspec.structs import replace
 from PySide6.QtGui import QImage, QPainter
 
+from turtlebox.control.scene import Beat, Haul, Moment, OrderView, Scene, TypicalHaul, Waiting
+from turtlebox.control.timeline import Cursor, beats_of
+from turtlebox.control.views import default_notice
 from turtlebox.game.colours import BUILT_IN, TEN_COLOURS, Colour
 from turtlebox.game.draws import seal_of
 from turtlebox.game.events import Undone
 from turtlebox.game.order import Mode, Status
 from turtlebox.game.play import Game, TopUpAt
 from turtlebox.game.rules import Rules
-from turtlebox.show.cursor import Cursor, beats_of
-from turtlebox.show.scene import Beat, Haul, Moment, OrderView, Scene, TypicalHaul, Waiting
-from turtlebox.show.views import default_notice
-from turtlebox.stage.match.act import paint_scene
+from turtlebox.stage.match.renderer import paint_scene
 
 SEAL = seal_of("5a" * 32)
 GOLDEN = Colour("gold", "金龟", "#e6b422", weight=1, hidden=True, bonus=2)

@@ -4,8 +4,8 @@ from math import dist
 from typing import NamedTuple
 
 from tests.stage.scenes import picture
-from turtlebox.stage.canvas import Canvas
-from turtlebox.stage.look import Look
+from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.settings import Look
 
 
 class Mark(NamedTuple):

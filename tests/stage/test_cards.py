@@ -6,7 +6,7 @@ from tests.stage.spy import Spy
 from turtlebox.game.events import Standing
 from turtlebox.game.order import Status
 from turtlebox.stage import cards
-from turtlebox.stage.look import Look
+from turtlebox.stage.settings import Look
 
 pytestmark = pytest.mark.usefixtures("qapp")
 

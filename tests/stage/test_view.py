@@ -7,14 +7,14 @@ from PySide6.QtGui import QColor, QImage
 
 from tests.stage.scenes import RULES, demo, picture
 from tests.support import wait
-from turtlebox.errors import TurtleboxError
-from turtlebox.language import set_language
-from turtlebox.show.house import Habits, House
-from turtlebox.show.scene import Moment
-from turtlebox.show.till import Request
-from turtlebox.stage.act import Act
-from turtlebox.stage.canvas import Canvas
-from turtlebox.stage.look import Look
+from turtlebox.common.errors import TurtleboxError
+from turtlebox.common.language import set_language
+from turtlebox.control.purchases import Request
+from turtlebox.control.scene import Moment
+from turtlebox.control.settings import Habits, House
+from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.renderer import Act
+from turtlebox.stage.settings import Look
 from turtlebox.stage.view import MOST_SCALE, StageView
 
 

@@ -9,12 +9,12 @@ from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
-from turtlebox.language import set_language
-from turtlebox.show.settings import Settings
-from turtlebox.stage.act import Act
-from turtlebox.stage.look import Look
-from turtlebox.stage.placing import Monitor, Placing, geometry_for
+from turtlebox.common.language import set_language
+from turtlebox.common.settings import Settings
+from turtlebox.stage.renderer import Act
+from turtlebox.stage.settings import Look
 from turtlebox.stage.window import StageWindow
+from turtlebox.stage.window_geometry import Monitor, Placing, geometry_for
 
 LAPTOP = Monitor(QRect(0, 0, 1280, 672), 1.5)  # 1080p at 150%, less the task bar.
 UPRIGHT = Monitor(QRect(1920, -400, 1080, 1920), 1)

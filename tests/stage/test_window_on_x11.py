@@ -9,16 +9,16 @@ import pytest
 
 from tests.stage.processes import running, wait_until
 from tests.support import need
-from turtlebox.show.settings import Settings
-from turtlebox.stage.placing import Placing
+from turtlebox.common.settings import Settings
+from turtlebox.stage.window_geometry import Placing
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses X11")
 
 # Return opens the stage and, once that is open, quits.
 APP = """
 from PySide6.QtWidgets import QApplication, QLineEdit
-from turtlebox.disk import DataFolder
-from turtlebox.show.show import open_show
+from turtlebox.common.disk import DataFolder
+from turtlebox.control.controller import open_show
 from turtlebox.stage.window import StageWindow
 app = QApplication([])
 with open_show(DataFolder.choose()) as show:

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 from turtlebox import __version__
 from turtlebox.cli.commands import ledger, odds, orders, play, stack, verify
 from turtlebox.cli.parser import Parser, whole_number
-from turtlebox.disk import DataFolder
-from turtlebox.errors import TurtleboxError
-from turtlebox.language import Language, set_language, system_language
-from turtlebox.text import tr
+from turtlebox.common.disk import DataFolder
+from turtlebox.common.errors import TurtleboxError
+from turtlebox.common.language import Language, set_language, system_language
+from turtlebox.common.text import tr
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -68,15 +68,15 @@ def _parser() -> Parser:
 
 
 def _open_app(args: argparse.Namespace) -> int:
-    from turtlebox.cli.launch import launch
+    from turtlebox.app.launch import launch
 
     return launch(args.folder, args.language, demo=args.demo, port=args.listen)
 
 
 def _saved_language(folder: DataFolder) -> Language:
     try:
-        from turtlebox.show.house import Habits
-        from turtlebox.show.settings import Settings
+        from turtlebox.common.settings import Settings
+        from turtlebox.control.settings import Habits
     except ImportError:  # Commands without a window still work where Qt cannot load.
         return "en"
     return Settings(folder.settings).get(Habits).language or system_language()

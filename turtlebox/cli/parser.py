@@ -6,8 +6,8 @@ import sys
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from turtlebox.errors import BadInputError
-from turtlebox.text import fold, tr
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.text import fold, tr
 
 # Takes the parsed arguments, whose `folder` is the DataFolder, and returns the exit code.
 Run = Callable[[argparse.Namespace], int]

@@ -4,8 +4,8 @@ import codecs
 import re
 from contextlib import suppress
 
-from turtlebox.errors import BadInputError
-from turtlebox.text import tr
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.text import tr
 
 # UTF-32 comes first, because its little-endian mark begins with UTF-16's.
 _MARKS = (

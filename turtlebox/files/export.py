@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
+from turtlebox.common.money import major_units
+from turtlebox.common.progress import Progress, no_progress
+from turtlebox.common.text import tr
 from turtlebox.files.spreadsheet import Cell, Column, write_table
 from turtlebox.game.colours import BUILT_IN, Colour, built_in_label
 from turtlebox.game.order import Mode, Status
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
-from turtlebox.money import major_units
-from turtlebox.progress import Progress, no_progress
-from turtlebox.text import tr
 
 
 def export_orders(

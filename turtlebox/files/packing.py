@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
+from turtlebox.common.formatting import (
+    stream_name,
+)
+from turtlebox.common.progress import Progress, no_progress
+from turtlebox.common.text import tr
 from turtlebox.files.export import ledger_colours
 from turtlebox.files.spreadsheet import Cell, Column, write_table
 from turtlebox.game.colours import BUILT_IN, Colour
 from turtlebox.game.order import Status
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
-from turtlebox.progress import Progress, no_progress
-from turtlebox.text import tr
-from turtlebox.wording import (
-    stream_name,
-)
 
 _SHIPS = "status IN ('finished', 'void') AND ships AND opened > 0"
 # The end of a ref, or a nickname that the shop has starred out: many buyers share each.

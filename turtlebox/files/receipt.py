@@ -6,12 +6,12 @@ from typing import Any
 
 import msgspec
 
+from turtlebox.common.text import tr, tr_count
 from turtlebox.files.rule_file import rules_title
 from turtlebox.game.events import Award, AwardKind, Opened, Standing, ToppedUp
 from turtlebox.game.order import Mode, Order
 from turtlebox.game.rules import Rules
-from turtlebox.odds.wording import chance_text
-from turtlebox.text import tr, tr_count
+from turtlebox.odds.formatting import chance_text
 
 FORMAT = 1
 

@@ -7,13 +7,13 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from turtlebox.errors import BadInputError
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.text import drop_controls, tr
 from turtlebox.files.decoding import decode_text
-from turtlebox.files.fields import Fields, shown, tidy_pasted
+from turtlebox.files.key_reader import Fields, shown, tidy_pasted
 from turtlebox.files.receipt import FORMAT
 from turtlebox.files.rule_keys import check_format
 from turtlebox.game.play import TopUpAt
-from turtlebox.text import drop_controls, tr
 
 MOST_BYTES = 64 << 20
 

@@ -8,14 +8,14 @@ from typing import Any
 
 import msgspec
 
-from turtlebox.disk import read_bytes, resource
-from turtlebox.errors import BadInputError
+from turtlebox.common.disk import read_bytes, resource
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.text import fold, tr
 from turtlebox.files.decoding import decode_text
-from turtlebox.files.fields import nearest, shown, tidy_pasted, with_hint
+from turtlebox.files.key_reader import nearest, shown, tidy_pasted, with_hint
 from turtlebox.files.rule_keys import FORMAT, rules_from
 from turtlebox.game.colours import BUILT_IN, Colour
 from turtlebox.game.rules import Rules
-from turtlebox.text import fold, tr
 
 MOST_BYTES = 64 << 10
 PRESETS = ("classic", "line-3", "nine-colours", "hidden-turtle")

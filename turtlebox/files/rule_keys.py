@@ -2,11 +2,11 @@
 
 import re
 
-from turtlebox.errors import BadInputError
-from turtlebox.files.fields import Fields, nearest, refuse, shown, with_hint
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.text import drop_controls, fold, tr
+from turtlebox.files.key_reader import Fields, nearest, refuse, shown, with_hint
 from turtlebox.game.colours import BUILT_IN, TEN_COLOURS, Colour
 from turtlebox.game.rules import CLASSIC, Rewards, Rules
-from turtlebox.text import drop_controls, fold, tr
 
 FORMAT = 1
 MOST_REWARD = 100

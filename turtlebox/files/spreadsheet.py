@@ -10,9 +10,9 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from turtlebox.disk import replacing
-from turtlebox.errors import BadInputError
-from turtlebox.text import fold, tr
+from turtlebox.common.disk import replacing
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.text import fold, tr
 
 Cell = str | int | Decimal | datetime | None
 

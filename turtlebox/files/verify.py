@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
 
-from turtlebox.disk import read_bytes
-from turtlebox.errors import BadInputError, TurtleboxError
-from turtlebox.files.fields import refuse, shown
+from turtlebox.common.disk import read_bytes
+from turtlebox.common.errors import BadInputError, TurtleboxError
+from turtlebox.common.progress import Progress, no_progress
+from turtlebox.common.text import MAX_TEXT, drop_controls, tr
+from turtlebox.files.key_reader import refuse, shown
 from turtlebox.files.receipt import award_fields, haul_line, terms_lines, total_fields
 from turtlebox.files.receipt_reader import MOST_BYTES, Receipt, read_receipt
 from turtlebox.files.rule_keys import rules_from
@@ -20,8 +22,6 @@ from turtlebox.game.events import Award
 from turtlebox.game.order import Mode
 from turtlebox.game.play import MAX_PACKS, Game
 from turtlebox.game.rules import Rules
-from turtlebox.progress import Progress, no_progress
-from turtlebox.text import MAX_TEXT, drop_controls, tr
 
 
 class Proof(StrEnum):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from turtlebox.text import fold, tr
+from turtlebox.common.text import fold, tr
 
 
 class _BuiltIn(NamedTuple):

@@ -6,9 +6,9 @@ import re
 import secrets
 import unicodedata
 
-from turtlebox.errors import BadInputError
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.text import tr
 from turtlebox.game.rules import Rules
-from turtlebox.text import tr
 
 SEED_BYTES = 32
 

@@ -6,8 +6,8 @@ from types import MappingProxyType
 
 from msgspec import Struct
 
+from turtlebox.common.text import tr
 from turtlebox.game.grid import EMPTY_TABLE, Cells, Table
-from turtlebox.text import tr
 
 
 class AwardKind(StrEnum):

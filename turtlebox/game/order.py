@@ -7,7 +7,9 @@ from typing import assert_never
 
 from msgspec import UNSET
 
-from turtlebox.errors import BadInputError, NotNowError
+from turtlebox.common.errors import BadInputError, NotNowError
+from turtlebox.common.money import check_amount
+from turtlebox.common.text import tr
 from turtlebox.game.draws import draw, seal_of
 from turtlebox.game.entries import (
     Carry,
@@ -25,8 +27,6 @@ from turtlebox.game.events import Event, Opened, Standing, Undone
 from turtlebox.game.grid import Grid
 from turtlebox.game.play import Game, TopUpAt, check_packs
 from turtlebox.game.rules import Rules
-from turtlebox.money import check_amount
-from turtlebox.text import tr
 
 
 class Status(StrEnum):

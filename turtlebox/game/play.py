@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
-from turtlebox.errors import BadInputError, NotNowError
+from turtlebox.common.errors import BadInputError, NotNowError
+from turtlebox.common.text import tr
 from turtlebox.game.events import Award, AwardKind, Event, Finished, Opened, Standing, ToppedUp
 from turtlebox.game.grid import Cells, Grid
 from turtlebox.game.judge import judge
 from turtlebox.game.rules import Rules
-from turtlebox.text import tr
 
 MAX_PACKS = 9_999
 

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
+from turtlebox.common.money import MAX_AMOUNT
 from turtlebox.game.play import MAX_PACKS
-from turtlebox.money import MAX_AMOUNT
 
 Amount = Annotated[int, Meta(ge=0, le=MAX_AMOUNT)]
 

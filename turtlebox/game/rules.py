@@ -4,9 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
-from turtlebox.errors import BadInputError
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.text import fold, tr
 from turtlebox.game.colours import TEN_COLOURS, Colour
-from turtlebox.text import fold, tr
 
 
 class Rewards(Struct, frozen=True):

@@ -18,15 +18,15 @@ import msgspec
 from msgspec import Meta, Struct
 
 from turtlebox import __version__
-from turtlebox.disk import DataFolder, cannot_read, cannot_write, replacing
-from turtlebox.errors import BadInputError, StorageError
+from turtlebox.common.disk import DataFolder, cannot_read, cannot_write, replacing
+from turtlebox.common.errors import BadInputError, StorageError
+from turtlebox.common.progress import Progress, between, no_progress
+from turtlebox.common.text import tr, tr_count
 from turtlebox.game.entries import now
 from turtlebox.ledger.check import check_usable
 from turtlebox.ledger.database import DamagedLedgerError, NewerLedgerError, explained
 from turtlebox.ledger.store import Ledger
 from turtlebox.ledger.swap import LEDGER, OTHER_FILES, ledger_files
-from turtlebox.progress import Progress, between, no_progress
-from turtlebox.text import tr, tr_count
 
 FORMAT = 1
 

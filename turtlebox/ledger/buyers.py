@@ -1,7 +1,7 @@
 """What the ledger knows about buyers. Case and full-width forms make no other buyer."""
 
+from turtlebox.common.text import fold
 from turtlebox.ledger.store import Ledger
-from turtlebox.text import fold
 
 
 def buyers_like(ledger: Ledger, typed: str, count: int) -> list[str]:

@@ -9,20 +9,20 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
-from turtlebox.disk import DataFolder
-from turtlebox.errors import BadInputError, TurtleboxError
+from turtlebox.common.disk import DataFolder
+from turtlebox.common.errors import BadInputError, TurtleboxError
+from turtlebox.common.progress import Progress, no_progress
+from turtlebox.common.text import tr, tr_count
 from turtlebox.game.draws import draw
 from turtlebox.game.entries import Purchase
 from turtlebox.game.order import Mode, Order
 from turtlebox.game.rules import Rules
-from turtlebox.ledger.account import decode_entry
 from turtlebox.ledger.database import DamagedLedgerError
+from turtlebox.ledger.history import decode_entry
 from turtlebox.ledger.rows import COLUMNS, OrderRow
 from turtlebox.ledger.schema import MIGRATIONS
 from turtlebox.ledger.store import Ledger, chain
 from turtlebox.ledger.totals import Totals, all_totals
-from turtlebox.progress import Progress, no_progress
-from turtlebox.text import tr, tr_count
 
 MOST_LISTED = 100
 _FILE_SHARE = 0.05  # Of a check's time, roughly.

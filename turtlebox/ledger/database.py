@@ -6,9 +6,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from urllib.parse import quote
 
-from turtlebox.errors import StorageError
+from turtlebox.common.errors import StorageError
+from turtlebox.common.text import tr
 from turtlebox.ledger.schema import APPLICATION_ID, MIGRATIONS, VERSION
-from turtlebox.text import tr
 
 # Long enough for another program's brief lock, short enough not to freeze the show.
 _WAIT_SECONDS = 0.5

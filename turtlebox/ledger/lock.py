@@ -3,10 +3,10 @@
 import sqlite3
 from typing import Self
 
-from turtlebox.disk import DataFolder, cannot_write
-from turtlebox.errors import NotNowError
+from turtlebox.common.disk import DataFolder, cannot_write
+from turtlebox.common.errors import NotNowError
+from turtlebox.common.text import tr
 from turtlebox.ledger.database import explained
-from turtlebox.text import tr
 
 
 class FolderInUseError(NotNowError):

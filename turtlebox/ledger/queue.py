@@ -1,9 +1,9 @@
 """The waiting orders, in the sequence that they will be played."""
 
-from turtlebox.errors import NotNowError
+from turtlebox.common.errors import NotNowError
+from turtlebox.common.text import tr
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
-from turtlebox.text import tr
 
 _WAITING = "INDEXED BY queue WHERE status = 'waiting' AND number IS NOT (SELECT on_stage FROM desk)"
 

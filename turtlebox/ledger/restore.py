@@ -8,10 +8,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from turtlebox.disk import DataFolder, cannot_write, patiently
-from turtlebox.errors import StorageError, TurtleboxError
+from turtlebox.common.disk import DataFolder, cannot_write, patiently
+from turtlebox.common.errors import StorageError, TurtleboxError
+from turtlebox.common.text import tr, tr_count
 from turtlebox.game.entries import now
-from turtlebox.ledger.automatic import Occasion, automatic_backups, automatic_path
+from turtlebox.ledger.auto_backup import Occasion, automatic_backups, automatic_path
 from turtlebox.ledger.backup import Backup, back_up, check_backup, unpack
 from turtlebox.ledger.database import DamagedLedgerError, NewerLedgerError
 from turtlebox.ledger.lock import FolderLock
@@ -23,7 +24,6 @@ from turtlebox.ledger.swap import (
     ledger_files,
     ready_folder,
 )
-from turtlebox.text import tr, tr_count
 
 
 class Restored(Struct, frozen=True):

@@ -6,10 +6,10 @@ from typing import Any
 
 import msgspec
 
+from turtlebox.common.text import fold
 from turtlebox.game.events import AwardKind
 from turtlebox.game.order import Mode, Order, Status
 from turtlebox.game.prices import Costs
-from turtlebox.text import fold
 
 
 class OrderRow(msgspec.Struct, frozen=True, gc=False):

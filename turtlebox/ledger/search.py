@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from turtlebox.common.text import drop_controls, fold
 from turtlebox.ledger.rows import COLUMNS, OrderRow
 from turtlebox.ledger.store import Ledger
-from turtlebox.text import drop_controls, fold
 
 # An order's place in a sort: the sorted value, then its number.
 Key = tuple[int | str, int]

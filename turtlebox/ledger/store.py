@@ -10,8 +10,9 @@ from typing import Any, Self
 
 import msgspec
 
-from turtlebox.disk import DataFolder
-from turtlebox.errors import BadInputError, NotNowError
+from turtlebox.common.disk import DataFolder
+from turtlebox.common.errors import BadInputError, NotNowError
+from turtlebox.common.text import tr
 from turtlebox.game.entries import Entry, Purchase
 from turtlebox.game.order import Order
 from turtlebox.game.prices import Costs
@@ -24,7 +25,6 @@ from turtlebox.ledger.database import (
 )
 from turtlebox.ledger.rows import COLUMNS, OrderRow, Stream
 from turtlebox.ledger.swap import finish_restore
-from turtlebox.text import tr
 
 Values = Sequence[object] | Mapping[str, object]
 

@@ -6,17 +6,17 @@ from datetime import datetime, timedelta
 
 from msgspec import Struct
 
-from turtlebox.errors import BadInputError
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.progress import Progress, no_progress
+from turtlebox.common.text import tr
 from turtlebox.game.events import AwardKind
 from turtlebox.game.order import Status
 from turtlebox.game.prices import Costs
-from turtlebox.ledger.account import first_draw_time
+from turtlebox.ledger.history import first_draw_time
 from turtlebox.ledger.rows import OrderRow, Stream
 from turtlebox.ledger.search import Filter
 from turtlebox.ledger.store import Ledger
 from turtlebox.ledger.totals import Totals
-from turtlebox.progress import Progress, no_progress
-from turtlebox.text import tr
 
 TOP_BUYERS = 10
 

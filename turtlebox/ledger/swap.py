@@ -6,7 +6,7 @@ next locks the folder moves them into place.
 
 from pathlib import Path
 
-from turtlebox.disk import DataFolder, cannot_write, patiently
+from turtlebox.common.disk import DataFolder, cannot_write, patiently
 
 LEDGER = DataFolder(Path()).ledger.name
 OTHER_FILES = (DataFolder(Path()).settings.name, DataFolder(Path()).stack.name)

@@ -6,14 +6,14 @@ from typing import Literal
 import numpy as np
 from msgspec.structs import replace
 
-from turtlebox.errors import BadInputError
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.text import tr
 from turtlebox.game.colours import Colour
 from turtlebox.game.events import AwardKind
 from turtlebox.game.rules import Rewards, Rules
-from turtlebox.odds.deal import RandomDeal
+from turtlebox.odds.draws import RandomDeal
 from turtlebox.odds.figures import commonest_colour
 from turtlebox.odds.tables import Tables
-from turtlebox.text import tr
 
 MOST_PAYBACK = 0.95
 

@@ -9,16 +9,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from turtlebox.errors import BadInputError
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.progress import Progress, no_progress
+from turtlebox.common.text import tr
 from turtlebox.game.events import AwardKind
 from turtlebox.game.play import check_packs
 from turtlebox.game.rules import Rules
-from turtlebox.odds.deal import Codes, Lanes, RandomDeal
+from turtlebox.odds.draws import Codes, Lanes, RandomDeal
 from turtlebox.odds.figures import Odds
 from turtlebox.odds.payback import check_ending, payback
 from turtlebox.odds.tables import Counts, Tables
-from turtlebox.progress import Progress, no_progress
-from turtlebox.text import tr
 
 MOST_GAMES = 1_000_000_000
 

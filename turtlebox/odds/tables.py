@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from turtlebox.game.events import AwardKind
 from turtlebox.game.grid import CELLS, LINES
 from turtlebox.game.rules import Rules
-from turtlebox.odds.deal import Codes, Deal, Lanes, coded_colours
+from turtlebox.odds.draws import Codes, Deal, Lanes, coded_colours
 
 Counts = NDArray[np.int32]
 Mask = NDArray[np.bool_]

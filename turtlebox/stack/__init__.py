@@ -1,1 +1,1 @@
-"""Stack, the layered tile game: rules, dealer and solver. No Qt and no I/O."""
+"""Stack, the layered tile game for breaks: its rules, commands, picture and controls."""

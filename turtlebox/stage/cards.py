@@ -8,15 +8,16 @@ from msgspec.structs import replace
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
+from turtlebox.common.text import tr
+from turtlebox.control.scene import OrderView, Scene
 from turtlebox.game.order import Status
-from turtlebox.show.scene import OrderView, Scene
-from turtlebox.stage.canvas import Canvas
-from turtlebox.stage.look import Look
-from turtlebox.stage.match import lobby, words
-from turtlebox.stage.match.furniture import board
+from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.graphics.colours import WHITE
+from turtlebox.stage.match import lobby
+from turtlebox.stage.match import texts as words
+from turtlebox.stage.match.background import board
 from turtlebox.stage.match.overlays import haul_card, void_stamp
-from turtlebox.stage.paints import WHITE
-from turtlebox.text import tr
+from turtlebox.stage.settings import Look
 
 WIDTH = 1080
 

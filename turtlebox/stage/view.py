@@ -16,12 +16,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QWidget
 
-from turtlebox.show.show import Show
-from turtlebox.stage.act import Act
-from turtlebox.stage.canvas import Canvas
-from turtlebox.stage.look import Look
-from turtlebox.stage.match.act import MatchAct
-from turtlebox.text import tr
+from turtlebox.common.text import tr
+from turtlebox.control.controller import Show
+from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.match.renderer import MatchAct
+from turtlebox.stage.renderer import Act
+from turtlebox.stage.settings import Look
 
 # Past this many physical pixels to the unit, a smaller picture is painted and enlarged.
 MOST_SCALE = 1.5

@@ -15,12 +15,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QVBoxLayout, QWidget
 
-from turtlebox.errors import StorageError
-from turtlebox.show.settings import Section
-from turtlebox.show.show import Show
-from turtlebox.stage.look import Look
-from turtlebox.stage.placing import Placing, geometry_for, monitors, turned
+from turtlebox.common.errors import StorageError
+from turtlebox.common.settings import Section
+from turtlebox.control.controller import Show
+from turtlebox.stage.settings import Look
 from turtlebox.stage.view import StageView
+from turtlebox.stage.window_geometry import Placing, geometry_for, monitors, turned
 
 # Never translated: capture software finds the window by it.
 TITLE = "Turtlebox Stage"

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from turtlebox.cli.parser import Parser, print_json
-from turtlebox.text import tr
+from turtlebox.common.text import tr
 
 if TYPE_CHECKING:
     from turtlebox.ledger.backup import Backup

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 
 from turtlebox.cli.commands.play import add_order_options
 from turtlebox.cli.parser import Parser, print_json, whole_number
-from turtlebox.progress import Progress
-from turtlebox.text import tr
+from turtlebox.common.progress import Progress
+from turtlebox.common.text import tr
 
 if TYPE_CHECKING:
     from turtlebox.game.rules import Rules
@@ -72,7 +72,7 @@ def _progress_line() -> Iterator[Progress]:
 
 def _report(odds: "Odds", rules: "Rules", lucky: str | None) -> Iterator[str]:
     from turtlebox.files.receipt import terms_lines
-    from turtlebox.odds import wording
+    from turtlebox.odds import formatting as wording
     from turtlebox.odds.figures import PERCENTILES
 
     yield from terms_lines(rules, lucky)

@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from turtlebox.cli.parser import Parser, print_json, whole_number
-from turtlebox.errors import BadInputError
-from turtlebox.money import format_money
-from turtlebox.text import tr, tr_count
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.money import format_money
+from turtlebox.common.text import tr, tr_count
 
 if TYPE_CHECKING:
     from turtlebox.files.orders.preview import Preview
@@ -105,15 +105,15 @@ def _receipt(args: argparse.Namespace) -> int:
 def _import(args: argparse.Namespace) -> int:
     from contextlib import ExitStack
 
-    from turtlebox.cli.collector import not_collecting
+    from turtlebox.app.garbage_collection import not_collecting
+    from turtlebox.common.settings import Settings
+    from turtlebox.control import purchases as till
+    from turtlebox.control.imports import Imports, purchases_of, terms_of
+    from turtlebox.control.settings import House
     from turtlebox.files.orders.table import read_file, read_table
     from turtlebox.files.orders.verdicts import preview_of
     from turtlebox.ledger.lock import FolderLock
     from turtlebox.ledger.store import Ledger
-    from turtlebox.show import till
-    from turtlebox.show.house import House
-    from turtlebox.show.imports import Imports, purchases_of, terms_of
-    from turtlebox.show.settings import Settings
 
     settings = Settings(args.folder.settings)
     # Rows make no cycles, and looking for them would take a tenth of the time.

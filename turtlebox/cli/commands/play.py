@@ -4,8 +4,8 @@ import argparse
 import re
 
 from turtlebox.cli.parser import Parser, print_json, whole_number
-from turtlebox.errors import BadInputError
-from turtlebox.text import clean_text, tr
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.text import clean_text, tr
 
 
 def register(parser: Parser) -> None:

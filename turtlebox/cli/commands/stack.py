@@ -5,10 +5,10 @@ import textwrap
 from typing import TYPE_CHECKING
 
 from turtlebox.cli.parser import Parser, print_json, whole_number
-from turtlebox.text import tr
+from turtlebox.common.text import tr
 
 if TYPE_CHECKING:
-    from turtlebox.stack.dealer import Deal
+    from turtlebox.stack.rules.dealer import Deal
 
 
 def register(parser: Parser) -> None:
@@ -26,8 +26,8 @@ def register(parser: Parser) -> None:
 
 
 def _deal(args: argparse.Namespace) -> int:
-    from turtlebox.stack.dealer import deal, fresh_seed
-    from turtlebox.stack.levels import Setup
+    from turtlebox.stack.rules.dealer import deal, fresh_seed
+    from turtlebox.stack.rules.levels import Setup
 
     dealt = deal(Setup.of_level(args.level), fresh_seed() if args.seed is None else args.seed)
     if args.json:

@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from turtlebox.cli.parser import Parser, print_json
-from turtlebox.text import tr
+from turtlebox.common.text import tr
 
 
 def register(parser: Parser) -> None:

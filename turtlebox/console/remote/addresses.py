@@ -4,13 +4,13 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QCheckBox, QComboBox, QGridLayout, QLineEdit, QWidget
 
-from turtlebox.console.dialog import Dialog, ask
-from turtlebox.console.widgets import MARGIN, button, column, label, row
+from turtlebox.common.language import LANGUAGE_NAMES
+from turtlebox.common.text import tr
+from turtlebox.console.widgets.basic import MARGIN, button, column, label, row
+from turtlebox.console.widgets.dialog import Dialog, ask
 from turtlebox.game.colours import Colour
-from turtlebox.language import LANGUAGE_NAMES
-from turtlebox.remote.access import TOKEN_VARIABLE, Role
-from turtlebox.remote.remote import Remote
-from turtlebox.text import tr
+from turtlebox.inputs.http.service import Remote
+from turtlebox.inputs.http.settings import TOKEN_VARIABLE, Role
 
 _COPIED_MS = 1500
 

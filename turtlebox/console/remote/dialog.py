@@ -2,12 +2,12 @@
 
 from PySide6.QtWidgets import QTabWidget, QWidget
 
-from turtlebox.console.dialog import Dialog
+from turtlebox.common.text import tr
 from turtlebox.console.remote.keys import KeysPage
 from turtlebox.console.remote.server import ServerPage
-from turtlebox.remote.hotkeys import Hotkeys
-from turtlebox.remote.remote import Remote
-from turtlebox.text import tr
+from turtlebox.console.widgets.dialog import Dialog
+from turtlebox.inputs.hotkeys.service import Hotkeys
+from turtlebox.inputs.http.service import Remote
 
 
 class RemoteDialog(Dialog):

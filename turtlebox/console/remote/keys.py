@@ -5,10 +5,10 @@ from functools import partial
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QKeySequenceEdit, QPushButton, QWidget
 
-from turtlebox.console.dialog import Dialog
-from turtlebox.console.widgets import GAP, button, column, label, row, set_role
-from turtlebox.remote.hotkeys import Action, Hotkeys
-from turtlebox.text import tr
+from turtlebox.common.text import tr
+from turtlebox.console.widgets.basic import GAP, button, column, label, row, set_role
+from turtlebox.console.widgets.dialog import Dialog
+from turtlebox.inputs.hotkeys.service import Action, Hotkeys
 
 
 class KeysPage(QWidget):

@@ -6,13 +6,13 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QStandardItem, QStandardItemModel
 from PySide6.QtWidgets import QCheckBox, QHeaderView, QSpinBox, QWidget
 
-from turtlebox.console.dialog import Dialog
+from turtlebox.common.text import tr
 from turtlebox.console.remote.addresses import ControlAddress, OverlayAddress
-from turtlebox.console.table import Table
-from turtlebox.console.widgets import button, column, label, row, set_role
-from turtlebox.remote.access import HOST, Client, Role
-from turtlebox.remote.remote import Remote
-from turtlebox.text import tr
+from turtlebox.console.widgets.basic import button, column, label, row, set_role
+from turtlebox.console.widgets.dialog import Dialog
+from turtlebox.console.widgets.table import Table
+from turtlebox.inputs.http.service import Remote
+from turtlebox.inputs.http.settings import HOST, Client, Role
 
 
 class ServerPage(QWidget):

@@ -4,18 +4,18 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QGuiApplication, QImage, QPixmap
 from PySide6.QtWidgets import QWidget
 
-from turtlebox.console.choosers import file_to_save
-from turtlebox.console.dialog import Dialog
-from turtlebox.console.pictures import fitted, save_png
-from turtlebox.console.widgets import button, label, row
-from turtlebox.disk import safe_file_name
-from turtlebox.errors import NotNowError
+from turtlebox.common.disk import safe_file_name
+from turtlebox.common.errors import NotNowError
+from turtlebox.common.text import tr
+from turtlebox.console.widgets.basic import button, label, row
+from turtlebox.console.widgets.choosers import file_to_save
+from turtlebox.console.widgets.dialog import Dialog
+from turtlebox.console.widgets.pictures import fitted, save_png
+from turtlebox.control.controller import Show
+from turtlebox.control.scene import OrderView
 from turtlebox.game.order import Status
-from turtlebox.show.scene import OrderView
-from turtlebox.show.show import Show
 from turtlebox.stage.cards import result_card
-from turtlebox.stage.look import Look
-from turtlebox.text import tr
+from turtlebox.stage.settings import Look
 
 _PREVIEW = QSize(480, 480)
 

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
-from turtlebox.console.dialog import Dialog
-from turtlebox.show.settings import Section, Settings
+from turtlebox.common.settings import Section, Settings
+from turtlebox.console.widgets.dialog import Dialog
 
 
 class LiveDialog(Dialog):

@@ -3,14 +3,14 @@
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QSlider, QWidget
 
-from turtlebox.console.forms import form
+from turtlebox.common.text import tr
 from turtlebox.console.stage.live_dialog import Choice, LiveDialog
-from turtlebox.console.widgets import button, label, row, set_role
+from turtlebox.console.widgets.basic import button, label, row, set_role
+from turtlebox.console.widgets.forms import form
+from turtlebox.control.settings import House
 from turtlebox.game.events import AwardKind
-from turtlebox.show.house import House
-from turtlebox.stage.sounds import Audio, Sounds
-from turtlebox.stage.voice import call_for
-from turtlebox.text import tr
+from turtlebox.stage.audio.sounds import Audio, Sounds
+from turtlebox.stage.audio.voice import call_for
 
 
 class SoundDialog(LiveDialog):

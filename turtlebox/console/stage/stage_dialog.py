@@ -18,22 +18,22 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from turtlebox.console.choosers import choose_colour, file_to_open
-from turtlebox.console.forms import form
+from turtlebox.common.text import MAX_TEXT, drop_controls, tr
 from turtlebox.console.stage.live_dialog import Choice, LiveDialog
-from turtlebox.console.style import tones
-from turtlebox.console.widgets import button, column, label, plain_tip, row
+from turtlebox.console.widgets.basic import button, column, label, plain_tip, row
+from turtlebox.console.widgets.choosers import choose_colour, file_to_open
+from turtlebox.console.widgets.forms import form
+from turtlebox.console.widgets.style import tones
+from turtlebox.control.controller import Show
+from turtlebox.control.settings import Habits, House
 from turtlebox.game.colours import TEN_COLOURS, Colour
-from turtlebox.show.house import Habits, House
-from turtlebox.show.show import Show
-from turtlebox.stage.canvas import Canvas
-from turtlebox.stage.look import Look
-from turtlebox.stage.placing import Placing, monitor_for, monitors, size_for
-from turtlebox.stage.skins import PICTURE_ENDINGS, skin_problems
-from turtlebox.stage.themes import theme_of, themes
+from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.graphics.skins import PICTURE_ENDINGS, skin_problems
+from turtlebox.stage.graphics.themes import theme_of, themes
+from turtlebox.stage.settings import Look
 from turtlebox.stage.view import StageView
 from turtlebox.stage.window import TITLE, StageWindow
-from turtlebox.text import MAX_TEXT, drop_controls, tr
+from turtlebox.stage.window_geometry import Placing, monitor_for, monitors, size_for
 
 _THUMBNAIL = QSize(128, 72)
 _OTHER_COLOUR = "other"

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from decimal import Decimal
 
-from turtlebox.money import CURRENCIES, currency_of, parse_money
-from turtlebox.text import drop_controls, fold
+from turtlebox.common.money import CURRENCIES, currency_of, parse_money
+from turtlebox.common.text import drop_controls, fold
 
 PACK_UNITS = r"(?:小?包|袋|个|個|只|抽|(?:blind ?)?(?:packs?|bags?|pcs|pieces?|turtles?)(?![a-z]))"
 

@@ -5,11 +5,11 @@ import re
 from collections.abc import Iterator
 from itertools import islice
 
-from turtlebox.errors import BadInputError
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.progress import Progress
+from turtlebox.common.text import tr
 from turtlebox.files.orders import limits
 from turtlebox.files.orders.limits import Rows
-from turtlebox.progress import Progress
-from turtlebox.text import tr
 
 SPACES = " "
 SEPARATORS = (",", "\t", ";", "，", "；", "|", "、", SPACES)

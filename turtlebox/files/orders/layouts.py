@@ -8,8 +8,8 @@ from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
 
-from turtlebox.disk import resource
-from turtlebox.text import fold, tr
+from turtlebox.common.disk import resource
+from turtlebox.common.text import fold, tr
 
 _IGNORED = re.compile(r"[\s_*:.·-]")
 _UNIT = re.compile(r"\((?:元|件|个|包|¥|\$|€|£|rmb|cny|usd|必填|选填|可选|optional|required)\)$")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from turtlebox.errors import BadInputError
-from turtlebox.text import tr
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.text import tr
 
 MAX_BYTES = 50 << 20
 MAX_UNPACKED = 200 << 20

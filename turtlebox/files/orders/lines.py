@@ -5,8 +5,8 @@ from enum import Enum, auto
 
 from msgspec import Struct
 
+from turtlebox.common.text import MAX_TEXT, tr
 from turtlebox.game.play import MAX_PACKS
-from turtlebox.text import MAX_TEXT, tr
 
 
 class Verdict(Enum):

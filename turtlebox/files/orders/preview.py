@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from turtlebox.files.orders.known import Entered
+from turtlebox.files.orders.duplicates import Entered
 from turtlebox.files.orders.lines import Answer, Line, Verdict
 from turtlebox.files.orders.table import Table
 from turtlebox.game.prices import PriceList

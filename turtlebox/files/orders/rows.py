@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 from functools import cache, partial
 
-from turtlebox.errors import BadInputError
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.text import MAX_REF, MAX_TEXT
 from turtlebox.files.orders import cells
 from turtlebox.files.orders.layouts import Field, status_kind
 from turtlebox.files.orders.lines import Line, Reason
@@ -13,7 +14,6 @@ from turtlebox.files.orders.table import Record, Table
 from turtlebox.files.orders.wishes import Wish, Wishes
 from turtlebox.game.play import MAX_PACKS
 from turtlebox.game.rules import Rules
-from turtlebox.text import MAX_REF, MAX_TEXT
 
 # A reason, with the text that it quotes.
 Finding = tuple[Reason, str]

@@ -2,8 +2,8 @@
 
 import re
 
+from turtlebox.common.text import fold
 from turtlebox.files.orders.cells import PACK_UNITS, read_count
-from turtlebox.text import fold
 
 _COUNTED = re.compile(rf"(?<![\d.,第])(\d{{1,3}},\d{{3}}|\d+)\s*-?\s*{PACK_UNITS}")
 _COUNTED_IN_CHINESE = re.compile(rf"(?<![第每加])([零一二两三四五六七八九十百千]+){PACK_UNITS}")

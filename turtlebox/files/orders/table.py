@@ -10,17 +10,18 @@ from typing import NamedTuple
 
 from msgspec import Struct, structs
 
-from turtlebox.disk import read_bytes
-from turtlebox.errors import BadInputError
+from turtlebox.common.disk import read_bytes
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.progress import Progress, no_progress
+from turtlebox.common.text import tr
 from turtlebox.files.decoding import decode_text
-from turtlebox.files.orders import bare, limits
+from turtlebox.files.orders import headerless as bare
+from turtlebox.files.orders import limits
 from turtlebox.files.orders.cells import clean
 from turtlebox.files.orders.delimited import SEPARATORS, SPACES, delimited_rows, is_longer
 from turtlebox.files.orders.layouts import ChosenColumns, Field, Header, digest, status_kind
 from turtlebox.files.orders.limits import Rows
 from turtlebox.files.orders.workbook import Workbook
-from turtlebox.progress import Progress, no_progress
-from turtlebox.text import tr
 
 _ZIP = b"PK\x03\x04"
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"

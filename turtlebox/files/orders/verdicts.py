@@ -3,16 +3,16 @@
 from collections import Counter
 from collections.abc import Mapping
 
+from turtlebox.common.progress import Progress, no_progress
+from turtlebox.common.text import MAX_REF, fold
 from turtlebox.files.orders.cells import read_ref
-from turtlebox.files.orders.known import Entered, Known, identity
+from turtlebox.files.orders.duplicates import Entered, Known, identity
 from turtlebox.files.orders.lines import Answer, Line, Reason, Verdict
 from turtlebox.files.orders.preview import Preview, Terms
 from turtlebox.files.orders.rows import Finding, RowReader
 from turtlebox.files.orders.table import Record, Table
 from turtlebox.ledger.buyers import spent_this_stream
 from turtlebox.ledger.store import Ledger
-from turtlebox.progress import Progress, no_progress
-from turtlebox.text import MAX_REF, fold
 
 _GONE = (Reason.REFUNDED, Reason.CLOSED)
 _TO_SKIP = (*_GONE, Reason.UNPAID, Reason.SHIPPED)

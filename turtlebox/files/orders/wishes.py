@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
+from turtlebox.common.text import fold
 from turtlebox.game.colours import BUILT_IN
 from turtlebox.game.rules import Rules
-from turtlebox.text import fold
 
 _OTHER_SPELLINGS = {
     "red": "紅 大红",

@@ -17,11 +17,11 @@ from itertools import islice, product
 from string import ascii_uppercase
 from xml.parsers import expat
 
-from turtlebox.errors import BadInputError
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.progress import Progress
+from turtlebox.common.text import tr
 from turtlebox.files.orders import limits
 from turtlebox.files.orders.limits import Rows
-from turtlebox.progress import Progress
-from turtlebox.text import tr
 
 _CHUNK = 1 << 15
 _LONGEST_CELL = 32_767

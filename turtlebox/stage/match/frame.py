@@ -3,12 +3,12 @@
 from collections.abc import Callable, Iterator
 from functools import cached_property
 
+from turtlebox.control.scene import Cue, Moment, OrderView, Scene
 from turtlebox.game.colours import Colour
 from turtlebox.game.events import Standing
-from turtlebox.show.scene import Cue, Moment, OrderView, Scene
-from turtlebox.stage.canvas import Canvas
-from turtlebox.stage.easing import part
-from turtlebox.stage.match.places import PLACES, Slot, basket_slots
+from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.graphics.easing import part
+from turtlebox.stage.match.layout import PLACES, Slot, basket_slots
 
 _ROLL_SECONDS = 0.22
 # How far into its beat a count changes: when the turtle or the bag gets there.

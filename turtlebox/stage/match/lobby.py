@@ -7,20 +7,20 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
+from turtlebox.common.text import tr, tr_count
+from turtlebox.control.scene import Haul, Scene, TypicalHaul
 from turtlebox.game.events import AwardKind
 from turtlebox.game.rules import Rules
-from turtlebox.show.scene import Haul, Scene, TypicalHaul
-from turtlebox.stage.banners import ribbon
-from turtlebox.stage.canvas import Canvas
-from turtlebox.stage.easing import hump, part
-from turtlebox.stage.look import Layout
-from turtlebox.stage.match import words
-from turtlebox.stage.match.furniture import board
-from turtlebox.stage.match.places import slots
-from turtlebox.stage.paints import GOLD, WHITE, shade
-from turtlebox.stage.particles import glint, motes, star
-from turtlebox.stage.surfaces import rounded
-from turtlebox.text import tr, tr_count
+from turtlebox.stage.graphics.banners import ribbon
+from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.graphics.colours import GOLD, WHITE, shade
+from turtlebox.stage.graphics.easing import hump, part
+from turtlebox.stage.graphics.particles import glint, motes, star
+from turtlebox.stage.graphics.surfaces import rounded
+from turtlebox.stage.match import texts as words
+from turtlebox.stage.match.background import board
+from turtlebox.stage.match.layout import slots
+from turtlebox.stage.settings import Layout
 
 _MEDALS = ("#ffc832", "#b9c4d6", "#e0925a")
 _MOST_TIERS = 8

@@ -6,15 +6,24 @@ from math import cos, pi, sin, tau
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath, QPen
 
+from turtlebox.control.scene import Cue, Moment
 from turtlebox.game.colours import Colour
-from turtlebox.show.scene import Cue, Moment
-from turtlebox.stage.easing import Point, arc, ease_out, hump, lerp, overshoot, part, smooth
+from turtlebox.stage.graphics.colours import GOLD, RAINBOW, WHITE, faded
+from turtlebox.stage.graphics.easing import (
+    Point,
+    arc,
+    ease_out,
+    hump,
+    lerp,
+    overshoot,
+    part,
+    smooth,
+)
+from turtlebox.stage.graphics.particles import burst, confetti, glow, shimmer, star
 from turtlebox.stage.match import opening
 from turtlebox.stage.match.frame import Frame
-from turtlebox.stage.match.places import TURTLE
+from turtlebox.stage.match.layout import TURTLE
 from turtlebox.stage.match.table import LANDS_AT
-from turtlebox.stage.paints import GOLD, RAINBOW, WHITE, faded
-from turtlebox.stage.particles import burst, confetti, glow, shimmer, star
 
 _BUMPS_AT = 0.4
 _BEAM = (("#ff7a1a", 0.55, 140), (GOLD, 0.95, 92), (WHITE, 1, 44))

@@ -5,16 +5,25 @@ from math import sin
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPixmap, QPolygonF
 
-from turtlebox.show.scene import Cue, Moment
-from turtlebox.stage.canvas import Canvas
-from turtlebox.stage.easing import Point, arc, ease_out, hump, lerp, overshoot, part, smooth
+from turtlebox.control.scene import Cue, Moment
+from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.graphics.colours import GOLD, faded
+from turtlebox.stage.graphics.easing import (
+    Point,
+    arc,
+    ease_out,
+    hump,
+    lerp,
+    overshoot,
+    part,
+    smooth,
+)
+from turtlebox.stage.graphics.particles import star_shape
+from turtlebox.stage.graphics.turtles import bag_svg, draw_svg
 from turtlebox.stage.match.frame import Frame
-from turtlebox.stage.match.places import TURTLE
+from turtlebox.stage.match.layout import TURTLE
 from turtlebox.stage.match.readouts import PILE_BAG
 from turtlebox.stage.match.table import LANDS_AT
-from turtlebox.stage.paints import GOLD, faded
-from turtlebox.stage.particles import star_shape
-from turtlebox.stage.turtles import bag_svg, draw_svg
 
 BAG = 300
 _TORN_AT = -0.28 * BAG

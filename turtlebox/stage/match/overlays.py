@@ -3,21 +3,21 @@
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPen
 
+from turtlebox.common.text import tr, tr_count
+from turtlebox.control.scene import Moment, OrderView
 from turtlebox.game.events import AwardKind
 from turtlebox.game.order import Status
-from turtlebox.show.scene import Moment, OrderView
-from turtlebox.stage.banners import ribbon
-from turtlebox.stage.canvas import Canvas
-from turtlebox.stage.easing import overshoot, part
-from turtlebox.stage.match import words
+from turtlebox.stage.graphics.banners import ribbon
+from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.graphics.colours import GOLD, WHITE
+from turtlebox.stage.graphics.easing import overshoot, part
+from turtlebox.stage.graphics.particles import glow, star
+from turtlebox.stage.graphics.surfaces import inset, rounded
+from turtlebox.stage.match import texts as words
+from turtlebox.stage.match.background import board
 from turtlebox.stage.match.frame import Frame
-from turtlebox.stage.match.furniture import board
-from turtlebox.stage.match.places import slots
+from turtlebox.stage.match.layout import slots
 from turtlebox.stage.match.readouts import paint_kept
-from turtlebox.stage.paints import GOLD, WHITE
-from turtlebox.stage.particles import glow, star
-from turtlebox.stage.surfaces import inset, rounded
-from turtlebox.text import tr, tr_count
 
 _VOID_RED = "#d81e28"
 

@@ -5,18 +5,18 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
+from turtlebox.common.text import tr
+from turtlebox.control.scene import Moment, Scene
 from turtlebox.game.colours import Colour
 from turtlebox.game.events import Standing
 from turtlebox.game.rules import Rules
-from turtlebox.show.scene import Moment, Scene
-from turtlebox.stage.canvas import Canvas
-from turtlebox.stage.easing import ease_out, hump, part
-from turtlebox.stage.match import words
+from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.graphics.colours import GOLD, WHITE
+from turtlebox.stage.graphics.easing import ease_out, hump, part
+from turtlebox.stage.graphics.particles import shimmer, star
+from turtlebox.stage.match import texts as words
 from turtlebox.stage.match.frame import Frame
-from turtlebox.stage.match.places import Slot
-from turtlebox.stage.paints import GOLD, WHITE
-from turtlebox.stage.particles import shimmer, star
-from turtlebox.text import tr
+from turtlebox.stage.match.layout import Slot
 
 PILE_BAG = 150
 # Each bag's offset and turn, in the order that the pile grows. It is painted back to front.

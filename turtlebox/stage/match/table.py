@@ -4,14 +4,14 @@ from math import sin
 
 from PySide6.QtGui import QColor, QPainter
 
+from turtlebox.control.scene import Moment
 from turtlebox.game.grid import EMPTY_TABLE, Grid, Table
-from turtlebox.show.scene import Moment
-from turtlebox.stage.easing import hump, part, wobble
+from turtlebox.stage.graphics.colours import GOLD, WHITE, faded
+from turtlebox.stage.graphics.easing import hump, part, wobble
+from turtlebox.stage.graphics.particles import glow, star
+from turtlebox.stage.graphics.surfaces import rounded
 from turtlebox.stage.match.frame import Frame
-from turtlebox.stage.match.places import TURTLE
-from turtlebox.stage.paints import GOLD, WHITE, faded
-from turtlebox.stage.particles import glow, star
-from turtlebox.stage.surfaces import rounded
+from turtlebox.stage.match.layout import TURTLE
 
 LANDS_AT = 0.8  # How far into its beat a turtle touches down.
 _SQUASH_SECONDS = 0.32

@@ -1,0 +1,176 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from tests.endurance.kills import kill_once
+from tests.support import ROOT, buy, turtlebox
+from turtlebox import __version__
+from turtlebox.cli.main import main
+from turtlebox.console.widgets.style import DARK, tones
+from turtlebox.console.window.main_window import Console
+from turtlebox.ledger.store import Ledger
+
+linux_only = pytest.mark.skipif(sys.platform != "linux", reason="about Linux's displays")
+
+
+def without(*names, **more):
+    return {name: value for name, value in os.environ.items() if name not in names} | more
+
+
+def in_the_app(qapp, words, *visits):
+    """Runs the bare command, calling each visit with a console as it opens."""
+    visits, seen, faults = list(visits), [], []
+
+    def visit():
+        for console in qapp.topLevelWidgets():
+            if isinstance(console, Console) and console.isVisible() and console not in seen:
+                seen.append(console)
+                try:
+                    visits.pop(0)(console)
+                except Exception as fault:
+                    faults.append(fault)
+                console.close()
+
+    timer = QTimer(interval=20)
+    timer.timeout.connect(visit)
+    timer.start()
+    code = main(words)
+    timer.stop()
+    assert (code, faults, visits) == (0, [], [])
+
+
+def test_a_killed_app_resumes_its_order(folder):
+    for _ in range(2):
+        assert kill_once(folder, draws=3, then_seconds=0.05)
+    with Ledger.read(folder) as ledger:
+        assert ledger.value("SELECT sum(opened) FROM orders") >= 6
+
+
+def test_a_second_copy_is_told_and_changes_nothing(show):
+    buy(show)
+    before = {path.name: path.stat().st_mtime_ns for path in show.folder.path.iterdir()}
+    second = turtlebox()
+    assert (second.returncode, "already open" in second.stderr) == (2, True)
+    assert {path.name: path.stat().st_mtime_ns for path in show.folder.path.iterdir()} == before
+    assert "小玥" in turtlebox("orders", "list").stdout
+
+
+def test_a_damaged_ledger_stops_the_app_untouched(qapp, folder, capsys):
+    folder.ledger.write_bytes(b"scribbles" * 500)
+    assert main([]) == 2
+    assert "damaged" in capsys.readouterr().err
+    assert folder.ledger.read_bytes() == b"scribbles" * 500
+
+
+@linux_only
+@pytest.mark.parametrize("more", [{}, {"QT_QPA_PLATFORM": "none-such"}])
+def test_with_no_screen_it_says_what_to_do(more):
+    done = turtlebox(env=without("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM", **more))
+    assert done.returncode == 2
+    assert done.stderr.startswith("turtlebox: ")
+    assert done.stderr.count("\n") == 1
+
+
+@linux_only
+@pytest.mark.parametrize("library", ["libEGL.so.1", "libxcb-cursor.so.0"])
+def test_a_library_that_will_not_load_is_named(tmp_path, library):
+    (tmp_path / library).write_bytes(b"")
+    environment = without("DISPLAY", QT_QPA_PLATFORM="xcb", LD_LIBRARY_PATH=str(tmp_path))
+    done = turtlebox(env=environment)
+    assert (done.returncode, "apt install" in done.stderr) == (2, True)
+
+
+def test_commands_without_a_window_load_no_widgets():
+    script = (
+        "import sys; from turtlebox.cli.main import main\n"
+        "for words in ('play --packs 3', 'orders list', 'ledger check', 'stack deal --level 1'):\n"
+        "    assert main(['--lang', 'zh', *words.split()]) == 0\n"
+        "assert not {'PySide6.QtWidgets', 'PySide6.QtGui'} & set(sys.modules)"
+    )
+    assert (
+        subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True).returncode
+        == 0
+    )
+
+
+def test_the_demo_plays_by_itself_and_leaves_the_real_ledger_alone(qapp, folder):
+    folders = []
+
+    def look(console):
+        show = console.studio.show
+        assert (show.pace, show.scene.waiting > 0) == ("queue", True)
+        folders.append(show.folder.path)
+
+    in_the_app(qapp, ["--demo"], look)
+    assert (list(folder.path.iterdir()), folders[0].exists()) == ([], False)
+
+
+def test_an_unexpected_error_goes_to_the_log_and_the_console(qapp, folder):
+    def fail(console):
+        QTimer.singleShot(0, lambda: 1 / 0)
+        QApplication.processEvents()
+        assert "turtlebox.log" in console.notice.text()
+
+    in_the_app(qapp, [], fail)
+    assert "ZeroDivisionError" in folder.log.read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize(
+    "words",
+    ["nonsense", "orders", "play", "play --packs many", "--listen 70000", "--lang fr", "--data"],
+)
+def test_bad_input_gets_one_line(capsys, words):
+    assert main(words.split()) == 2
+    out, err = capsys.readouterr()
+    assert (out, err.count("\n")) == ("", 1)
+
+
+def test_version_and_help():
+    assert turtlebox("--version").stdout == f"turtlebox {__version__}\n"
+    assert "数据文件夹" in turtlebox("orders", "list", "--help", "--lang", "zh").stdout
+
+
+def test_restoring_from_the_app_reopens_it_on_the_backup(qapp, folder, tmp_path):
+    backup = tmp_path / "night.zip"
+
+    def restore(console):
+        buy(console.studio.show, "kept")
+        assert turtlebox("ledger", "backup", backup).returncode == 0
+        buy(console.studio.show, "later")
+        console.restore_wanted.emit(backup)
+
+    def look(console):
+        assert [row.buyer for row in console.studio.show.ledger.rows()] == ["kept"]
+        assert "Restored the backup" in console.notice.text()
+
+    in_the_app(qapp, [], restore, look)
+
+
+def test_a_failed_restore_is_explained_in_the_chosen_scheme(qapp, folder, tmp_path, monkeypatch):
+    folder.settings.write_text('{"console": {"scheme": "dark"}}')
+    seen = []
+    monkeypatch.setattr("turtlebox.app.run._can_be_seen", lambda _: True)
+    monkeypatch.setattr(QMessageBox, "exec", lambda box: seen.append((box.text(), tones())))
+
+    def restore(console):
+        console.restore_wanted.emit(tmp_path / "gone.zip")
+
+    in_the_app(qapp, [], restore, lambda _: None)
+    assert [("gone.zip" in text, scheme) for text, scheme in seen] == [(True, DARK)]
+
+
+@linux_only
+def test_a_log_that_cannot_be_written_stops_nothing(qapp, folder, monkeypatch):
+    monkeypatch.setattr("logging.raiseExceptions", False)
+    folder.log.symlink_to("/dev/full")
+
+    def fail(console):
+        QTimer.singleShot(0, lambda: 1 / 0)
+        QApplication.processEvents()
+        assert "Something unexpected" in console.notice.text()
+
+    in_the_app(qapp, [], fail)

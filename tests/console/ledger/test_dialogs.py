@@ -1,0 +1,155 @@
+from datetime import timedelta
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QMessageBox
+
+from tests.benchmarks.large_ledger import build_ledger
+from tests.console.ledger.test_panel import cells
+from tests.ledger.nights import alter
+from tests.support import buy, settle
+from turtlebox.console.ledger import backup_dialog, summary_dialog
+from turtlebox.console.ledger.backup_dialog import BackupDialog
+from turtlebox.console.ledger.check_dialog import CheckDialog
+from turtlebox.console.ledger.summary_dialog import SummaryDialog
+from turtlebox.control.settings import Habits, House
+from turtlebox.game.prices import Costs, PriceList
+from turtlebox.ledger.auto_backup import Occasion, back_up_automatically
+from turtlebox.ledger.backup import check_backup
+from turtlebox.ledger.store import Ledger
+from turtlebox.ledger.summary import summarise
+
+
+@pytest.fixture
+def opened(qtbot):
+    dialogs = []  # Kept, so that no collection on a task's thread meets their timers.
+
+    def opened(dialog):
+        dialogs.append(dialog)
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
+        qtbot.addWidget(dialog)
+        dialog.show()
+        qtbot.waitUntil(lambda: not dialog.busy)
+        return dialog
+
+    return opened
+
+
+def figures(dialog):
+    parts = (dialog.takings, dialog.packs, dialog.turtles, dialog.cost, dialog.margin)
+    return [part.value.text() for part in parts if part.isVisible()]
+
+
+def real_bags(show, buyer, amount):
+    """Two packs that come to four turtles, with a lucky one and a pair."""
+    row = buy(show, buyer, 2, lucky="red", amount=amount)
+    show.next()
+    for colour in ("red", "blue", "blue", "green"):
+        show.turtle(colour)
+    settle(show)
+    return row.number
+
+
+def test_a_stream_adds_up_at_the_costs_that_it_ended_with(show, opened):
+    show.settings.update(House, costs=Costs(turtle=30, postage=300, fee=500))
+    real_bags(show, "Momo", 1000), real_bags(show, "<b>小玥", 1500), real_bags(show, "MOMO", 1000)
+    show.refund(real_bags(show, "Gone", 700), reason="r", amount=700, ships=False, void=True)
+    buy(show, "Tomorrow")
+    show.end_stream()
+    show.settings.update(House, costs=Costs(turtle=999))
+    dialog = opened(SummaryDialog(show))
+    # 12 turtles at 0.30, three parcels at 3.00, and 5% of 35.00.
+    assert figures(dialog) == ["¥35.00", "6", "12", "¥14.35", "¥20.65"]
+    assert dialog.takings.detail.text() == "after ¥7.00 refunded"
+    assert dialog.turtles.detail.text() == "2 buyers"
+    assert cells(dialog.buyers) == [
+        ["MOMO", "2", "4", "8", "¥20.00"],
+        ["<b>小玥", "1", "2", "4", "¥15.00"],
+    ]
+    assert {name: n for name, n in cells(dialog.awards) if n != "0"} == {"Lucky": "4", "Pair": "4"}
+    for series, total in enumerate((3500, 6, 12)):
+        dialog.series.button(series).click()
+        assert sum(bar.value for bar in dialog.chart.bars) == total
+    assert figures(opened(SummaryDialog(show, None, 2)))[:3] == ["¥19.90", "10", "0"]
+
+
+def test_a_running_stream_is_followed_but_never_ahead_of_the_stage(
+    qtbot, show, opened, monkeypatch
+):
+    monkeypatch.setattr(summary_dialog, "_REFRESH_MS", 0)
+    assert figures(opened(SummaryDialog(show))) == ["¥0.00", "0", "0", "–", "–"]
+    buy(show, packs=20)
+    show.fill()
+    dialog = opened(SummaryDialog(show))
+    assert figures(dialog)[2] == "0"
+    assert "enter your costs" in dialog.note.text()
+    settle(show)
+    qtbot.waitUntil(lambda: figures(dialog)[2] == "9")
+
+
+def test_currencies_are_never_added_and_money_can_be_hidden(night, show, opened):
+    show.settings.update(House, prices=PriceList("USD"))
+    buy(show)
+    dialog = opened(SummaryDialog(show))
+    assert figures(dialog) == ["¥39.90 + $19.90", "31", "9", "–", "–"]
+    assert sum(bar.value for bar in dialog.chart.bars) == 31
+    show.settings.update(Habits, hide_money=True)
+    assert figures(dialog) == ["31", "9"]
+    shown = [each.text() for each in dialog.findChildren(QLabel) if each.isVisible()]
+    assert "¥" not in str([shown, cells(dialog.buyers)])
+
+
+@pytest.mark.parametrize(("days", "span"), [(0, timedelta(minutes=5)), (400, timedelta(days=12))])
+def test_the_chart_has_few_bars_however_long_the_stream(folder, days, span):
+    build_ledger(folder, 60)
+    alter(folder, f"UPDATE streams SET started = datetime(started, '-{days} days') || 'Z'")
+    with Ledger.read(folder) as ledger:
+        found = summarise(ledger, 1, Costs())
+    assert (found.span, 6 <= len(found.spans) <= 37) == (span, True)
+    assert sum(each.packs for each in found.spans) == found.totals.packs
+
+
+def test_the_check_gives_its_verdict(night, show, opened):
+    assert "5 orders were replayed" in opened(CheckDialog(show)).verdict.text()
+    alter(night, "DELETE FROM orders WHERE number = 2")
+    dialog = opened(CheckDialog(show))
+    assert dialog.verdict.text() == "Found 1 problem."
+    assert dialog.findings.toPlainText() == "Order #2 is missing."
+
+
+def test_closing_a_dialog_drops_its_work(qtbot, night, show):
+    dialog = CheckDialog(show)
+    dialog.show()
+    with qtbot.waitSignal(dialog.destroyed):
+        dialog.close()
+    assert not dialog.busy
+
+
+def test_backing_up_by_hand(qtbot, night, show, opened, tmp_path, monkeypatch):
+    monkeypatch.setattr(backup_dialog, "file_to_save", lambda *_: tmp_path / "b.zip")
+    dialog = opened(BackupDialog(show))
+    dialog.save_button.click()
+    qtbot.waitUntil(dialog.outcome.isVisible)
+    assert check_backup(night, tmp_path / "b.zip").orders == 5
+
+
+def test_a_restore_is_checked_and_confirmed_first(qtbot, night, show, opened, tmp_path):
+    backup = back_up_automatically(night, Occasion.PLAY)
+    buy(show)
+    dialog, wanted = opened(BackupDialog(show)), []
+    dialog.restore_wanted.connect(wanted.append)
+    assert [line[1:] for line in cells(dialog.table)] == [["During play", "5"]]
+    assert not dialog.restore_button.isEnabled()
+
+    (tmp_path / "photo.zip").write_bytes(b"no backup")
+    dialog.restore_from(tmp_path / "photo.zip")
+    qtbot.waitUntil(lambda: "not a Turtlebox backup" in dialog.problem.text())
+
+    dialog.table.selectRow(0)
+    for answer, expected in (("Cancel", []), ("Restore the backup", [backup.path])):
+        dialog.restore_button.click()
+        qtbot.waitUntil(lambda: not dialog.busy)
+        (box,) = (each for each in dialog.findChildren(QMessageBox) if each.isVisible())
+        assert "Orders in it: 5. Orders in the ledger now: 6." in box.text()
+        next(each for each in box.buttons() if each.text() == answer).click()
+        assert wanted == expected

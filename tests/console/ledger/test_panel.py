@@ -1,0 +1,415 @@
+import csv
+import random
+from datetime import timedelta
+
+import pytest
+from PySide6.QtCore import QDate, Qt
+from PySide6.QtGui import QContextMenuEvent, QCursor
+from PySide6.QtWidgets import QApplication, QLabel, QTableView
+
+from tests.benchmarks.large_ledger import build_ledger
+from tests.ledger.nights import alter
+from tests.support import buy, settle, wait
+from turtlebox.common.errors import TurtleboxError
+from turtlebox.common.language import set_language
+from turtlebox.console.ledger import listing
+from turtlebox.console.ledger import panel as panel_module
+from turtlebox.console.ledger import totals as tally
+from turtlebox.console.ledger.ledger_model import Column
+from turtlebox.console.ledger.panel import LedgerPanel
+from turtlebox.control import purchases as till
+from turtlebox.control.settings import Habits, House
+from turtlebox.game.entries import Edit, now
+from turtlebox.game.prices import PriceList
+from turtlebox.ledger.search import Filter, Sort, State, find_keys
+from turtlebox.ledger.totals import Totals
+
+UP, DOWN = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
+
+
+@pytest.fixture
+def panel(qtbot, show):
+    panel = LedgerPanel(show)
+    qtbot.addWidget(panel)
+    panel.resize(520, 610)
+    QCursor.setPos(2000, 2000)  # An earlier test may have left it where the table opens.
+    panel.show()
+    return panel
+
+
+@pytest.fixture
+def year(folder, monkeypatch):
+    monkeypatch.setattr(listing, "PAGE", 30)
+    build_ledger(folder, 100, night=40)
+
+
+def cells(table, role=Qt.ItemDataRole.DisplayRole):
+    model = table.model()
+    columns, rows = range(model.columnCount()), range(model.rowCount())
+    return [[model.data(model.index(r, c), role) for c in columns] for r in rows]
+
+
+def numbers(panel):
+    return [panel.orders.number_at(place) for place in range(panel.orders.rowCount())]
+
+
+def happenings(panel):
+    return [line[2] for line in cells(panel.account.table)]
+
+
+def everything(panel):
+    tips = [cells(t, Qt.ItemDataRole.ToolTipRole) for t in (panel.table, panel.account.table)]
+    labels = [each.text() for each in panel.findChildren(QLabel)]
+    return str([cells(panel.table), cells(panel.account.table), tips, labels])
+
+
+def test_an_empty_ledger_says_what_to_do_and_a_purchase_appears(show, panel):
+    assert panel.findChild(QTableView, "ledgerTable") is panel.table
+    assert "press Buy" in panel.table.empty_text
+    row = buy(show, "小玥", 10, lucky="pink")
+    time = f"{row.created:%H:%M}"
+    assert cells(panel.table) == [["1", time, "小玥", "10", "Pink", "¥19.90", "", "", "Waiting"]]
+    assert (panel.counts.text(), panel.takings.text()) == (
+        "1 order · 10 packs · 0 turtles",
+        "¥19.90",
+    )
+
+
+def test_orders_are_marked_and_totals_are_by_currency(night, show, panel):
+    assert [line[Column.STATUS] for line in cells(panel.table)] == [
+        "On hold",
+        "Playing",
+        "Void · Refunded",
+        "Finished · Real bags · Refunded",
+        "Shipped",
+    ]
+    show.settings.update(House, prices=PriceList("USD"))
+    buy(show, packs=1)
+    assert panel.takings.text() == "¥73.75 + $2.00"
+    assert panel.counts.text().startswith("6 orders (1 void) · 39 packs")
+    panel.filters.search.setText("小玥")
+    assert panel.takings.text() == "¥29.85 + $2.00"
+
+
+@pytest.mark.parametrize(
+    ("typed", "found"),
+    [
+        (" ＭｏＭｏ ", [5, 2]),
+        ("🐢", [1]),
+        ("4567", [1]),
+        ("ab_1", [2]),
+        ("#3", [3]),
+        ("＃３", [3]),
+        ("3", [3, 1]),
+        ("_", [2]),
+        ("%", []),
+        ("％", []),
+        ("' OR 1 --", []),
+        ("\\", []),
+        ("9" * 40, []),
+    ],
+)
+def test_search(night, show, panel, typed, found):
+    panel.filters.search.setText(typed)
+    assert (numbers(panel), panel.orders.totals.orders) == (found, len(found))
+    assert "No order matches" in panel.table.empty_text
+
+
+def test_filters_and_a_buyers_history(qtbot, night, show, panel):
+    filters = panel.filters
+    for choice, found in {
+        filters.state: {
+            "Waiting": [5],
+            "On hold": [5],
+            "Playing": [4],
+            "Finished": [2, 1],
+            "Void": [3],
+            "Refunded": [3, 2],
+            "To ship": [2],
+            "Shipped": [1],
+            "Real bags": [2],
+        },
+        filters.stream: {"This stream": [5, 4], filters.stream.itemText(2): [3, 2, 1]},
+    }.items():
+        for text, expected in found.items():
+            choice.setCurrentText(text)
+            assert numbers(panel) == expected, text
+        filters.clear()
+    filters.state.setCurrentText("Void")
+    panel.show_buyer("Momo")
+    assert numbers(panel) == [5, 2]
+    qtbot.mouseClick(filters.history, Qt.MouseButton.LeftButton)
+    assert (len(numbers(panel)), filters.history.isVisible()) == (5, False)
+
+
+def test_days_include_both_ends(year, show, panel):
+    rows = list(show.ledger.rows())
+    for text, days in (("Today", [0]), ("Yesterday", [1]), ("Choose days…", [1, 2])):
+        panel.filters.days.setCurrentText(text)
+        panel.filters.first.setDate(QDate.currentDate().addDays(-1))
+        panel.filters.last.setDate(QDate.currentDate().addDays(-2))
+        dates = [now().date() - timedelta(day) for day in days]
+        assert panel.orders.totals.orders == sum(row.created.date() in dates for row in rows)
+
+
+def test_this_stream_moves_on_when_it_ends(show, panel):
+    buy(show, packs=1), buy(show)
+    show.unbox(), show.skip()
+    panel.filters.stream.setCurrentText("This stream")
+    show.end_stream()
+    assert (numbers(panel), panel.filters.stream.count()) == ([2], 3)
+
+
+def test_rows_load_as_it_scrolls_and_a_header_sorts_them_all(qtbot, year, show, panel):
+    assert numbers(panel) == list(range(100, 70, -1))
+    for _ in range(4):
+        panel.table.scrollToBottom()
+    assert numbers(panel) == list(range(100, 0, -1))
+    header = panel.table.horizontalHeader()
+    place = header.rect().center()
+    place.setX(header.sectionViewportPosition(Column.TURTLES) + 20)
+    qtbot.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=place)
+    most = show.ledger.value("SELECT max(opened) FROM orders")
+    assert cells(panel.table)[0][Column.TURTLES] == str(most)
+    assert panel.table.rowAt(0) == 0
+
+
+@pytest.mark.parametrize("wanted", [Filter(), Filter(text="77")])
+def test_the_pages_of_every_sort_join_up(year, show, wanted):
+    rows = list(wanted.rows(show.ledger))
+    for field in ("number", "buyer_key", "packs", "lucky", "amount", "bonus", "opened", "status"):
+        for sort in (Sort(field, True), Sort(field, False)):
+            keys = find_keys(show.ledger, wanted, sort, limit=3)
+            while page := find_keys(show.ledger, wanted, sort, after=keys[-1], limit=7):
+                keys += page
+            assert keys == sorted(map(sort.key, rows), reverse=sort.descending)
+            assert find_keys(show.ledger, wanted, sort, through=keys[-2]) == keys[:-1]
+
+
+def test_selection_and_scroll_survive_updates(qtbot, year, show, panel):
+    table = panel.table
+    table.selectRow(15)
+    table.verticalScrollBar().setValue(12)
+    with qtbot.assertNotEmitted(panel.selection_changed):
+        buy(show), buy(show)
+        show.unbox()
+        show.edit(85, Edit(buyer="Renamed"))
+        with qtbot.waitSignal(show.reordered):
+            show.buy_all([till.Request(buyer="Many", packs=1)] * 70)
+        qtbot.wait(1)
+    assert panel.selected_number() == 85
+    assert table.selectionModel().selectedRows()[0].data() == "85"
+    assert panel.orders.number_at(table.rowAt(0)) == 88
+    assert "Renamed" in panel.account.title.text()
+
+
+def test_an_order_that_leaves_the_list_selects_no_other(show, panel):
+    buy(show), buy(show), buy(show)
+    panel.filters.state.setCurrentText("Waiting")
+    panel.table.selectRow(2)
+    show.unbox()
+    assert (numbers(panel), panel.selected_number()) == ([3, 2], None)
+
+
+def test_double_click_right_click_and_the_more_button(qtbot, night, show, panel):
+    viewport, left = panel.table.viewport(), Qt.MouseButton.LeftButton
+    place = panel.table.visualRect(panel.orders.index(3, 2)).center()
+    with qtbot.waitSignal(panel.menu_wanted) as menu, qtbot.waitSignal(panel.selection_changed):
+        QApplication.sendEvent(
+            viewport, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, place)
+        )
+    assert menu.args == [2, viewport.mapToGlobal(place)]
+    with qtbot.waitSignal(panel.activated) as activated:
+        qtbot.mouseClick(viewport, left, pos=place)
+        qtbot.mouseDClick(viewport, left, pos=place)
+    with qtbot.waitSignal(panel.menu_wanted) as menu:
+        qtbot.mouseClick(panel.account.more_button, left)
+    assert activated.args[0] == menu.args[0] == 2
+
+
+def test_the_account_has_every_entry(night, show, panel):
+    panel.table.selectRow(3)
+    assert [line[1:] for line in cells(panel.account.table)] == [
+        ["", "Bought by Momo · 2 packs · Wish: Red · ¥4.00 · Note: 要红色", "2"],
+        ["", "Corrected · Buyer: MOMO · Ref: Ab_12 · ¥5.00", "2"],
+        ["1", "Green · cell 1", "1"],
+        ["", "Took back: Green", "2"],
+        ["1", "Red · cell 1", "1"],
+        ["", "Lucky +1 · Red · 1", "2"],
+        ["2", "Blue · cell 2", "1"],
+        ["3", "Blue · cell 3", "0"],
+        ["", "Pair +1 · Blue · 2-3", "1"],
+        ["4", "Green · cell 2", "0"],
+        ["", "Finished · 4 turtles", "0"],
+        ["", "Refunded · ¥1.00 · 少发一只 · Turtles still sent", "0"],
+    ]
+    assert cells(panel.account.table)[2][0] == f"{show.ledger.order(2).entries[2].at:%H:%M:%S}"
+    assert show.ledger.order(2).purchase.seed not in everything(panel)
+    panel.table.selectRow(4)
+    panel.account.copy()
+    order, copied = show.ledger.order(1), QApplication.clipboard().text()
+    for part in (order.seal, order.revealed_seed, "Topped up +5 · ¥9.95", "Shipped"):
+        assert part in copied
+
+
+def test_a_long_account_arrives_in_stretches(qtbot, show, panel):
+    buy(show, packs=300)
+    show.unbox(), show.skip()
+    lines = sum(len(events) or 1 for _, events in show.order.account())
+    show.next()
+    panel.table.selectRow(0)
+    assert 0 < panel.account.lines.rowCount() < lines
+    qtbot.waitUntil(lambda: panel.account.lines.rowCount() == lines)
+
+
+@pytest.mark.parametrize("real_bags", [False, True])
+def test_nothing_runs_ahead_of_the_stage(show, panel, monkeypatch, real_bags):
+    monkeypatch.setattr(till, "new_seed", lambda: "07" * 32)
+    buy(show, packs=6, lucky="red")
+    show.next()
+    panel.filters.state.setCurrentText("Finished")
+    colours = iter(["red", "blue", "blue", *(c.id for c in show.order.rules.colours)])
+    while not show.order.over:
+        show.turtle(next(colours)) if real_bags else show.unbox()
+    assert show.order.standing.bonus
+    while not (shown := show.live.standing).finished:
+        lines = cells(panel.account.table)
+        assert sum(bool(line[1]) for line in lines) == shown.opened
+        assert sum(" +" in line[2] for line in lines) == sum(shown.awards.values())
+        assert lines[-1][3] == str(shown.packs_left)
+        assert (numbers(panel), panel.orders.totals) == ([], Totals())
+        assert "07" * 32 not in everything(panel)
+        assert "Finished" not in everything(panel)
+        show.clock.now += 0.01
+        show.tick()
+        show.clock.now = max(show.clock.now, show.scene.cues[-1].end - 0.01)
+    assert numbers(panel) == [1]
+    assert happenings(panel)[-1].startswith("Finished")
+    assert ("07" * 32 in everything(panel)) != real_bags
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_list_always_equals_a_fresh_look_at_what_was_shown(show, panel, monkeypatch, seed):
+    chance, model = random.Random(seed), panel.orders
+    monkeypatch.setattr(listing, "PAGE", 4)
+    monkeypatch.setattr(till, "new_seed", lambda: chance.randbytes(32).hex())
+    monkeypatch.setattr(tally, "STRETCH", 5)
+    panel.hide()
+
+    def some():
+        return chance.randint(1, show.ledger.last_number)
+
+    steps = [
+        lambda: buy(
+            show, chance.choice("abc"), chance.randint(1, 4), lucky=chance.choice(("", "red"))
+        ),
+        *(show.unbox, show.unbox, show.fill, show.skip, show.next, show.next, show.undo),
+        lambda: show.turtle(chance.choice(("red", "blue"))),
+        lambda: wait(show, 0.6),
+        lambda: show.top_up(some(), 1),
+        lambda: show.edit(some(), Edit(buyer=chance.choice("abc"), amount=chance.randint(1, 999))),
+        lambda: show.refund(some(), reason="r", amount=1, ships=False, void=chance.random() < 0.3),
+        lambda: show.ship([some()]),
+        lambda: show.move(some(), 0),
+        lambda: panel.table.sortByColumn(chance.choice(list(Column)), chance.choice((UP, DOWN))),
+        lambda: model.filter(Filter(state=chance.choice([None, None, *State]))),
+        lambda: model.filter(Filter(text=chance.choice(("", "a")))),
+        model.fetchMore,
+    ]
+    for _ in range(12):
+        steps[0]()
+    model.filter(Filter(text="a"))
+    counted = 0
+    for _ in range(200):
+        try:
+            chance.choice(steps)()
+        except TurtleboxError:
+            continue
+        rows = [show.as_shown(row) for row in show.ledger.rows()]
+        rows = [row for row in rows if model.wanted.matches(show.ledger, row)]
+        rows.sort(key=model.sorting.key, reverse=model.sorting.descending)
+        loaded = rows[: model.rowCount()] if model.canFetchMore() else rows
+        assert [model.listed(number).row for number in numbers(panel)] == loaded
+        totals = Totals()
+        for row in rows:
+            totals.add(row)
+        assert model.totals in (totals, None)
+        counted += model.totals is not None
+        QApplication.processEvents()
+    assert counted > 30
+
+
+def test_a_purchase_or_a_pack_reads_no_list(year, show, panel):
+    panel.filters.search.setText("小")
+    buy(show), show.unbox()
+    asked = []
+    show.ledger.db.set_trace_callback(asked.append)
+    buy(show), show.unbox(), settle(show)
+    reads = {sql for sql in asked if sql.startswith("SELECT")}
+    plans = [row[3] for sql in reads for row in show.ledger.query(f"EXPLAIN QUERY PLAN {sql}")]
+    assert any("orders" in plan for plan in plans)
+    assert not [plan for plan in plans if plan.startswith("SCAN orders") and "queue" not in plan]
+
+
+def test_a_rush_of_orders_is_listed_at_once_and_painted_when_it_pauses(qtbot, show, panel):
+    qtbot.mouseMove(panel.heading)
+    for _ in range(20):
+        buy(show)
+    assert (len(numbers(panel)), panel.table.viewport().updatesEnabled()) == (20, False)
+    qtbot.waitUntil(panel.table.viewport().updatesEnabled)
+    assert panel.counts.text().startswith("20 orders")
+
+
+def test_a_long_amount_widens_its_column(qtbot, show, panel):
+    buy(show, amount=12_345_678)
+    needed = panel.table.fontMetrics().horizontalAdvance("¥123,456.78")
+    assert panel.table.columnWidth(Column.AMOUNT) < needed
+    qtbot.waitUntil(lambda: panel.table.columnWidth(Column.AMOUNT) > needed)
+
+
+def test_hidden_money_shows_nowhere(night, show, panel):
+    panel.table.sortByColumn(Column.AMOUNT, DOWN)
+    assert "¥" in everything(panel)
+    show.settings.update(Habits, hide_money=True)
+    assert (numbers(panel), panel.table.isColumnHidden(Column.AMOUNT)) == ([5, 4, 3, 2, 1], True)
+    for place in range(5):
+        panel.table.selectRow(place)
+        assert "¥" not in everything(panel)
+
+
+def test_export_writes_the_listed_orders_as_shown(qtbot, night, show, panel, tmp_path, monkeypatch):
+    monkeypatch.setattr(panel_module, "file_to_save", lambda *_: tmp_path / "订单.csv")
+    panel.filters.stream.setCurrentText("This stream")
+    show.unbox()
+    with qtbot.waitSignal(panel.exported) as told:
+        qtbot.mouseClick(panel.export_button, Qt.MouseButton.LeftButton)
+    with (tmp_path / "订单.csv").open(encoding="utf-8-sig", newline="") as file:
+        rows = [(row["Buyer"], row["Turtles"]) for row in csv.DictReader(file)]
+    assert rows == [("阿杰", "9"), ("momo", "0")]
+    assert "2 orders" in told.args[0]
+    with qtbot.waitSignal(show.troubled):
+        panel.export_to(tmp_path / "nowhere" / "orders.csv")
+    assert panel.export_button.isEnabled()
+
+
+def test_a_damaged_order_is_reported_and_the_rest_still_listed(qtbot, night, show, panel):
+    alter(night, "UPDATE orders SET turtles = 'x' WHERE number = 3")
+    alter(night, "UPDATE entries SET json = 'x' WHERE number = 2 AND step = 3")
+    told = []
+    show.troubled.connect(told.append)
+    show.move(5, 0)
+    buy(show)
+    assert [line[Column.BUYER] for line in cells(panel.table)][2:5] == ["阿杰", None, "MOMO"]
+    panel.table.selectRow(4)
+    assert len(told) == 2
+    assert all("damaged" in each for each in told)
+
+
+def test_it_switches_language_and_fits_in_both(qtbot, night, show, panel):
+    panel.filters.state.setCurrentText("Finished")
+    for language, heading in (("zh", "账本"), ("en", "Ledger")):
+        set_language(language)
+        qtbot.waitUntil(lambda heading=heading: panel.heading.text() == heading)
+        assert numbers(panel) == [2, 1]
+        assert panel.minimumSizeHint().width() <= 520
+        assert panel.table.horizontalHeader().length() <= panel.table.viewport().width()

@@ -1,0 +1,269 @@
+"""The dialogs for the stage's look, its sound and the result card."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QFontDatabase, QGuiApplication, QImage
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QColorDialog,
+    QComboBox,
+    QFileDialog,
+    QLabel,
+    QLineEdit,
+    QSlider,
+    QWidget,
+)
+
+from tests.support import ROOT, buy, need, settle
+from turtlebox.common.errors import NotNowError
+from turtlebox.common.language import set_language
+from turtlebox.console.stage.card_dialog import CardDialog
+from turtlebox.console.stage.fonts import missing_chinese_font
+from turtlebox.console.stage.sound_dialog import SoundDialog
+from turtlebox.console.stage.stage_dialog import StageDialog
+from turtlebox.control.settings import Habits
+from turtlebox.stage.audio.sounds import Audio, Sounds
+from turtlebox.stage.cards import result_card
+from turtlebox.stage.settings import Look
+from turtlebox.stage.window import StageWindow
+from turtlebox.stage.window_geometry import Placing
+
+
+@pytest.fixture
+def window(show):
+    window = StageWindow(show)
+    yield window
+    window.close()
+
+
+@pytest.fixture
+def sounds(show, monkeypatch):
+    """On a system with neither an audio nor a speech library."""
+    monkeypatch.setitem(sys.modules, "turtlebox.stage.audio.speaker", None)
+    monkeypatch.setitem(sys.modules, "PySide6.QtTextToSpeech", None)
+    sounds = Sounds(show)
+    yield sounds
+    sounds.close()
+
+
+@pytest.fixture
+def opened(qtbot):
+    def opened(dialog):
+        dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
+        qtbot.addWidget(dialog)
+        dialog.show()
+        return dialog
+
+    return opened
+
+
+@pytest.fixture
+def dialog(show, window, opened):
+    return opened(StageDialog(show, window))
+
+
+def part(dialog, name):
+    return dialog.findChild(QWidget, name)
+
+
+def choose(dialog, name, text):
+    box = part(dialog, name)
+    index = box.findText(text, Qt.MatchFlag.MatchStartsWith)
+    assert index >= 0
+    box.setCurrentIndex(index)
+    box.activated.emit(index)
+
+
+def words(dialog):
+    return " ".join(each.text() for each in dialog.findChildren(QLabel) if each.isVisible())
+
+
+def save_picture(path, colour):
+    picture = QImage(40, 40, QImage.Format.Format_RGB32)
+    picture.fill(QColor(colour))
+    assert picture.save(str(path))
+
+
+def test_opening_the_dialogs_changes_no_setting(show, dialog, sounds, opened):
+    opened(SoundDialog(sounds))
+    assert not show.folder.settings.exists()
+
+
+def test_the_look_changes_at_once(show, dialog, qtbot):
+    for name in ("night", "colour_names", "reduced_motion", "idle_motion", "mask_names"):
+        part(dialog, name).click()
+    qtbot.keyClicks(part(dialog, "title"), " <b>Turtle night ")
+    choose(dialog, "key_colour", "Green")
+    choose(dialog, "layout", "Landscape")
+    assert show.settings.get(Look) == Look(
+        layout="landscape",
+        theme="night",
+        key_colour="#00ff00",
+        title="<b>Turtle night",
+        colour_names=True,
+        reduced_motion=True,
+        idle_motion=False,
+    )
+    assert show.settings.get(Habits).mask_names
+
+
+def test_any_key_colour_can_be_picked(show, dialog):
+    choose(dialog, "key_colour", "Another")
+    picker = dialog.findChild(QColorDialog)
+    picker.setCurrentColor(QColor("#123456"))
+    picker.accept()
+    assert show.settings.get(Look).key_colour == "#123456"
+    assert part(dialog, "key_colour").currentText() == "#123456"
+
+
+def test_the_window_and_its_controls_follow_each_other(show, dialog, window):
+    part(dialog, "open").click()
+    choose(dialog, "size", "270 × 480")
+    assert window.isVisible()
+    assert window.size() == QSize(270, 480)
+    choose(dialog, "full_screen", "Monitor 1")
+    assert window.isFullScreen()
+    assert not part(dialog, "size").isEnabled()
+    show.settings.update(Placing, full_screen="Projector")
+    assert part(dialog, "full_screen").currentText() == "Projector (not connected)"
+    window.set_open(False)
+    assert not part(dialog, "open").isChecked()
+
+
+def test_a_broken_skin_picture_is_named(show, dialog, tmp_path, monkeypatch):
+    skin = tmp_path / "皮肤 <1>"
+    skin.mkdir()
+    (skin / "red.png").write_text("not a picture")
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(skin))
+    part(dialog, "choose_skin").click()
+    assert f"{skin / 'red.png'} is damaged" in part(dialog, "troubles").toPlainText()
+    part(dialog, "drop_skin").click()
+    assert show.settings.get(Look).skin is None
+    assert not part(dialog, "troubles").isVisible()
+
+
+def test_choosing_a_background_again_shows_its_new_picture(dialog, window, tmp_path, monkeypatch):
+    path = tmp_path / "背景.png"
+    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(path), ""))
+    window.resize(108, 192)
+    for colour in ("#aa0000", "#0000aa"):
+        save_picture(path, colour)
+        part(dialog, "choose_background").click()
+        assert window.grab().toImage().pixelColor(54, 190).name() == colour
+
+
+def test_a_change_that_cannot_be_saved_is_explained_and_taken_back(show, dialog):
+    show.folder.settings.mkdir()
+    part(dialog, "night").click()
+    assert "Cannot write" in dialog.problem.text()
+    assert part(dialog, "pond").isChecked()
+
+
+def test_volume_and_mute(show, sounds, opened, qtbot):
+    dialog = opened(SoundDialog(sounds))
+    with qtbot.waitSignal(sounds.played):
+        qtbot.keyClick(part(dialog, "volume"), Qt.Key.Key_Left)
+    part(dialog, "muted").click()
+    assert show.settings.get(Audio) == Audio(volume=75, muted=True)
+    assert not part(dialog, "sample").isEnabled()
+
+
+def test_a_missing_device_or_voice_is_explained(show, sounds, opened):
+    show.settings.update(Audio, output="usb-1", output_name="Headset")
+    dialog = opened(SoundDialog(sounds))
+    assert part(dialog, "output").currentText() == "Headset (not connected)"
+    assert "No sound device" in words(dialog)
+    part(dialog, "spoken_calls").click()
+    assert "no voice for this language" in words(dialog)
+    choose(dialog, "output", "The system's default")
+    assert show.settings.get(Audio).output is None
+
+
+def finish_lucky_order(show):
+    """Two packs that come to five turtles, far above the median."""
+    number = buy(show, buyer="小/玥", packs=2, lucky="red").number
+    for colour in ("red", "red", "blue", "green", "pink"):
+        show.turtle(colour)
+    settle(show)
+    return number
+
+
+def test_the_card_gains_its_luck_and_is_copied_and_saved(
+    show, opened, qtbot, tmp_path, monkeypatch
+):
+    number = finish_lucky_order(show)
+    dialog = opened(CardDialog(show, number))
+    before = dialog.card
+    qtbot.waitUntil(lambda: show.view_of(number).luck is not None, timeout=30_000)
+    below_title = before.rect().adjusted(0, 300, 0, 0)  # Qt draws huge letters in two ways.
+    wanted = result_card(show.view_of(number), Look()).copy(below_title)
+    assert dialog.card.copy(below_title) == wanted != before.copy(below_title)
+
+    part(dialog, "copy").click()
+    assert QGuiApplication.clipboard().image() == dialog.card
+    QGuiApplication.clipboard().clear()
+
+    suggested = []
+
+    def pick(_parent, _title, name, kinds):
+        suggested.append(name)
+        return str(path), kinds
+
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", pick)
+    path = tmp_path / "战绩"
+    part(dialog, "save").click()
+    assert suggested[0].endswith("1 小_玥.png")
+    assert QImage(f"{path}.png").convertToFormat(dialog.card.format()) == dialog.card
+    path = tmp_path / "gone" / "card.png"
+    part(dialog, "save").click()
+    assert "Cannot write" in dialog.problem.text()
+    assert "Saved" not in words(dialog)
+
+
+def test_only_a_finished_order_has_a_card(show, opened):
+    dialog = opened(CardDialog(show, finish_lucky_order(show)))
+    show.undo()
+    settle(show)
+    assert not dialog.isVisible()
+    with pytest.raises(NotNowError, match="finished"):
+        CardDialog(show, 1)
+
+
+@pytest.mark.parametrize("language", ["en", "zh"])
+def test_they_fit_a_small_screen_and_name_every_control(show, window, sounds, opened, language):
+    set_language(language)
+    show.settings.update(Look, skin="/" + "long" * 60)
+    number = finish_lucky_order(show)
+    for dialog in (StageDialog(show, window), SoundDialog(sounds), CardDialog(show, number)):
+        assert opened(dialog).size().boundedTo(QSize(1280, 680)) == dialog.size()
+        for control in dialog.findChildren(QWidget):
+            if isinstance(control, QAbstractButton):
+                assert control.text() or control.accessibleName()
+            elif isinstance(control, QComboBox | QLineEdit | QSlider):
+                assert control.accessibleName()
+
+
+def test_nothing_is_said_when_chinese_can_be_shown(qapp):
+    chinese = QFontDatabase.WritingSystem.SimplifiedChinese
+    need(QFontDatabase.families(chinese), "a Chinese font")
+    assert missing_chinese_font() == ""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="hides fonts through fontconfig")
+def test_without_a_chinese_font_it_says_which_to_install(tmp_path):
+    only_latin = "<fontconfig><dir>/usr/share/fonts/truetype/dejavu</dir><cachedir>{}</cachedir>"
+    (tmp_path / "fonts.conf").write_text(only_latin.format(tmp_path) + "</fontconfig>")
+    code = """
+from PySide6.QtGui import QGuiApplication
+from turtlebox.console.stage.fonts import missing_chinese_font
+app = QGuiApplication()
+print(missing_chinese_font())
+"""
+    env = os.environ | {"FONTCONFIG_FILE": str(tmp_path / "fonts.conf")}
+    said = subprocess.check_output([sys.executable, "-c", code], env=env, cwd=ROOT, text=True)
+    assert "fonts-noto-cjk" in said
+    assert said.isascii()

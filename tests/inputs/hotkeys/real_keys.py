@@ -1,0 +1,80 @@
+"""Presses real keys with xdotool. `test_hotkeys.py` runs this on a display of its own."""
+
+import subprocess
+from contextlib import closing
+
+from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QKeySequenceEdit, QWidget
+
+from tests.inputs.http.client import until
+from tests.support import Clock, buy
+from turtlebox.common.disk import DataFolder
+from turtlebox.control.controller import Pace, open_show
+from turtlebox.inputs.hotkeys.service import Action, Hotkeys
+
+ALL = "ctrl+alt+shift"
+
+
+def play(show, hotkeys):
+    troubles, struck = [], []
+    show.troubled.connect(troubles.append)
+    buy(show, packs=50)
+
+    def xdotool(words):
+        """Ends with F12, to know when all before it has been heard."""
+        struck.clear()
+        command = ["xdotool", *words.split(), "key", "F12"]
+        with subprocess.Popen(command) as typist:
+            until(lambda: typist.poll() is not None)
+        return until(lambda: "F12" in struck) if words else "F12" in struck
+
+    def switch_on():
+        hotkeys.switch(True)
+        hotkeys._keyboard.struck.connect(lambda chord: struck.append(chord.key))
+        until(lambda: xdotool(""))
+
+    def opened():
+        return show.order.standing.opened
+
+    switch_on()
+    xdotool(f"key u U ctrl+alt+u {ALL}+u shift+alt+ctrl+u")
+    assert opened() == 2, "only the whole chord fires, in any order"
+    xdotool(f"keydown {ALL}+u sleep 0.9 keyup {ALL}+u")
+    assert opened() == 3, "a held key fires once"
+    xdotool(f"key {ALL}+f {ALL}+a")
+    assert (opened(), show.pace) == (9, Pace.AUTO)
+    xdotool(f"key {ALL}+a {ALL}+n {ALL}+z")
+    assert show.pace is Pace.BY_HAND
+    assert troubles == ["This order still has packs to open.", "A simulated draw cannot be undone."]
+
+    window = QWidget()
+    QShortcut(QKeySequence("F9"), window, show.unbox)
+    window.show()
+    xdotool(f"windowfocus --sync {window.winId()}")
+    until(window.isActiveWindow)
+    xdotool("key F9")
+    assert opened() == 10, "the window's own shortcut works"
+    hotkeys.bind(Action.UNBOX, "F9")
+    xdotool("key F9")
+    assert opened() == 11, "it fires once when our window has the focus"
+
+    hotkeys.switch(False)
+    switch_on()
+    xdotool("key F9")
+    assert opened() == 12, "switching off and on leaves one listener"
+
+    hotkeys._keyboard._fingers.press("Meta")  # As if its release went to a lock screen.
+    until(lambda: not hotkeys._keyboard._fingers.modifiers)
+
+    field = QKeySequenceEdit(window)
+    field.show()
+    field.setFocus()
+    xdotool("key F9")
+    assert (opened(), field.keySequence()[0].key().name) == (12, "Key_F9"), "rebinding is no press"
+
+
+if __name__ == "__main__":
+    app = QApplication([])
+    with open_show(DataFolder.choose(), clock=Clock()) as show, closing(Hotkeys(show)) as hotkeys:
+        play(show, hotkeys)
+    print("played")

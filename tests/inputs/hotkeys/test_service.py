@@ -1,0 +1,98 @@
+import os
+import shutil
+import subprocess
+import sys
+from contextlib import closing
+from importlib.util import find_spec
+from types import SimpleNamespace
+
+import pytest
+
+from tests.inputs.http.client import until
+from tests.support import ROOT, need
+from turtlebox.common.errors import BadInputError
+from turtlebox.inputs.hotkeys import keyboard
+from turtlebox.inputs.hotkeys.service import Action, Bindings, Hotkeys
+
+
+@pytest.fixture
+def hotkeys(show):
+    with closing(Hotkeys(show)) as hotkeys:
+        until(lambda: True)
+        yield hotkeys
+
+
+def test_they_are_off_by_default(hotkeys):
+    assert (hotkeys.listening, hotkeys.problem) == (False, "")
+
+
+def test_only_safe_and_dependable_keys_can_be_bound(hotkeys):
+    for cause, texts in {
+        "while you type": ["U", "Shift+U", "Space", "7", "Num+7", "Left"],
+        "End a hotkey": ["Ctrl+Shift+1", "Ctrl+Shift+!", "Ctrl++", "Ctrl+É"],
+        "hotkey for Fill": ["Shift+Alt+Ctrl+F"],
+    }.items():
+        for text in texts:
+            with pytest.raises(BadInputError, match=cause):
+                hotkeys.bind(Action.UNBOX, text)
+    assert hotkeys.bindings == Bindings()
+    for text in ("F13", "Shift+F5", "Ctrl+1", "Alt+PgDown", ""):
+        hotkeys.bind(Action.UNBOX, text)
+        assert hotkeys.bindings.unbox == text
+
+
+def test_a_missing_extra_and_a_bad_saved_key_are_explained(hotkeys, show, monkeypatch):
+    monkeypatch.setattr(keyboard, "find_spec", lambda name: None)
+    troubles = []
+    show.troubled.connect(troubles.append)
+    show.settings.update(Bindings, enabled=True, next="N")
+    assert "hotkey for Next buyer is off" in troubles[0]
+    assert "“hotkeys” extra" in troubles[1]
+    assert not hotkeys.listening
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Wayland is Linux's")
+def test_wayland_is_explained(hotkeys, monkeypatch):
+    need(find_spec("pynput"), "pynput")
+    monkeypatch.setenv("WAYLAND_DISPLAY", "none")
+    hotkeys.switch(True)
+    assert (hotkeys.listening, "Wayland" in hotkeys.problem) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("platform", "key", "name"),
+    [
+        ("win32", {"vk": 0x55, "char": "\x15"}, "U"),
+        ("win32", {"vk": 0x61, "char": None}, "1"),
+        ("win32", {"vk": 0xBA, "char": ";"}, None),
+        ("win32", {"name": "ctrl_l"}, "Ctrl"),
+        ("win32", {"name": "alt_gr"}, "AltGr"),
+        ("darwin", {"vk": 32, "char": "¨"}, "U"),
+        ("darwin", {"vk": 45, "char": "˜"}, "N"),
+        ("darwin", {"name": "cmd_r"}, "Ctrl"),
+        ("linux", {"name": "page_down"}, "PgDown"),
+    ],
+)
+def test_keys_are_named_whatever_the_modifiers_make_of_them(platform, key, name):
+    assert keyboard.name_of(SimpleNamespace(**key), platform) == name
+
+
+def test_real_keys_on_a_real_display():
+    tools = shutil.which("Xvfb") and shutil.which("xdotool") and find_spec("pynput")
+    need(tools, "Xvfb, xdotool and pynput")
+    command = ["Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-screen", "0", "320x240x24"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as screen:
+        try:
+            display = f":{int(screen.stdout.readline())}"
+            own = {"DISPLAY": display, "QT_QPA_PLATFORM": "xcb", "WAYLAND_DISPLAY": ""}
+            played = subprocess.run(
+                [sys.executable, "-m", "tests.inputs.hotkeys.real_keys"],
+                env=os.environ | own,
+                cwd=ROOT,
+                capture_output=True,
+                text=True,
+                timeout=90,
+            )
+        finally:
+            screen.terminate()
+    assert (played.returncode, played.stdout) == (0, "played\n"), played.stderr

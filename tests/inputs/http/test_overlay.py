@@ -1,0 +1,133 @@
+"""The page in a real Chromium, against the real server."""
+
+import shutil
+from contextlib import suppress
+from importlib.util import find_spec
+
+import pytest
+from PySide6.QtGui import QImage
+
+from tests.inputs.http.client import HOST, serving, until
+from tests.support import buy, need, settle, wait
+from turtlebox.common.language import set_language
+from turtlebox.control.controller import open_show
+from turtlebox.control.views import default_notice
+from turtlebox.game.colours import TEN_COLOURS
+from turtlebox.game.events import AwardKind
+from turtlebox.inputs.http.settings import Role
+from turtlebox.stage.graphics.turtles import turtle_svg
+from turtlebox.stage.settings import Look
+
+HTML = "<img src=x onerror=alert(1)><b>龟</b>&amp;"
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--no-proxy-server",
+    f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {HOST}",
+]
+TABLE = """[...document.querySelectorAll(".cell")].map((cell) => {
+    const picture = cell.querySelector(".piece img");
+    return picture?.naturalWidth ? picture.dataset.colour : null;
+})"""
+
+
+@pytest.fixture
+def page():
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    need(chromium and find_spec("playwright"), "Playwright and Chromium")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
+        page, faults = browser.new_page(viewport={"width": 640, "height": 360}), []
+        page.on("pageerror", lambda error: faults.append(error))
+        yield page
+        browser.close()
+    assert faults == []
+
+
+def see(page, selector, text):
+    """Waits for an element that is visible and has just this text."""
+    seen = []
+
+    def look():
+        seen[:] = page.locator(f"{selector}:visible").all_text_contents()
+        return seen == [text]
+
+    with suppress(AssertionError):
+        until(look)
+    assert seen == [text]  # Not looked up again: a banner goes by itself.
+
+
+def test_the_overlay_follows_an_order_through_a_restart(page, qapp, folder, clock):
+    fetched = []
+    page.on("request", lambda request: fetched.append(request.url))
+    with open_show(folder, clock=clock) as show, serving(show) as api:
+        port = api.remote.port
+        buy(show, HTML, 3, lucky="red")
+        buy(show, HTML)
+        page.goto(api.remote.address("/overlay", Role.OVERLAY))
+        see(page, "#queue li:first-child .name", HTML)
+        show.turtle("red")
+        see(page, "#buyer", HTML)
+        assert page.evaluate(TABLE) == [None] * 9  # The bag is still tearing.
+        wait(show, 1)
+        see(page, ".banner", "Lucky+1 pack")
+        until(lambda: page.evaluate(TABLE)[0] == "red")
+        see(page, "#left", "3")
+        see(page, "#wish b", "Red")
+        assert page.locator(".name *").count() == 0
+        picture = QImage.fromData(page.screenshot(omit_background=True, animations="disabled"))
+        assert [picture.pixelColor(x, y).alpha() for x, y in ((320, 250), (80, 60))] == [0, 255]
+    see(page, "#link", "Reconnecting…")
+
+    with open_show(folder, clock=clock) as show:
+        show.turtle("blue")
+        settle(show)
+        with serving(show, port) as api:
+            until(lambda: page.evaluate(TABLE)[:3] == ["red", "blue", None])
+            assert page.locator("#link").is_hidden()
+            for colour in ("green", "pink"):
+                show.turtle(colour)
+            settle(show)
+            see(page, "#total", "4 turtles")
+            see(page, "#best .name", HTML)
+
+            page.goto(api.remote.address("/overlay", Role.OVERLAY, parts="order", lang="zh"))
+            see(page, "#wish b", "红色")
+            assert page.locator("[data-part]:visible").count() == 1
+            api.remote.send_test()
+            see(page, ".banner strong", "测试")
+            check_words(page.evaluate("import('/overlay/words.js').then((all) => all.default)"))
+            api.remote.renew(Role.OVERLAY)
+            see(page, "#link", "此地址已失效")
+    assert {url.split("/")[2] for url in fetched} == {f"{HOST}:{port}"}
+
+
+def check_words(words):
+    """The page names things as the app does."""
+    assert words["en"].keys() == words["zh"].keys()
+    for language, own in words.items():
+        set_language(language)
+        assert own["awards"] == {kind.value: kind.label for kind in AwardKind}
+        assert own["colours"] == {colour.id: colour.label for colour in TEN_COLOURS}
+        assert own["notice"] == default_notice()
+
+
+def test_a_mistyped_option_is_explained(api):
+    for name, value in {"parts": "order,tabel", "lang": "fr", "side": "up", "size": "5"}.items():
+        answer = api.call("/overlay", {name: value})
+        assert (answer.status, f"“{name}”" in answer.error) == (400, True)
+
+
+def test_turtles_are_the_stages_own_or_the_skins(api, show, tmp_path):
+    picture = QImage(8, 8, QImage.Format.Format_RGB32)
+    picture.fill(0xFF123456)
+    picture.save(str(tmp_path / "蓝.png"))
+    art = api.state()["overlay"]["art"]
+    show.settings.update(Look, skin=str(tmp_path))
+    red, blue, none = (api.call("/overlay/turtle", {"colour": id}) for id in ("red", "blue", "x"))
+    assert red.body.decode() == turtle_svg(TEN_COLOURS[0])
+    assert QImage.fromData(blue.body).pixelColor(192, 192).name() == "#123456"
+    assert none.status == 400
+    assert api.state()["overlay"]["art"] != art

@@ -1,0 +1,60 @@
+"""Ledgers for the tests of the books."""
+
+import sqlite3
+from contextlib import closing
+
+from tests.support import buy, settle
+from turtlebox.control.settings import House
+from turtlebox.game.entries import Edit
+from turtlebox.game.prices import Costs
+from turtlebox.ledger.store import Ledger
+
+
+def play_a_night(show):
+    """Every kind of entry, over two streams.
+
+    #1 is sealed, topped up and shipped, #2 real bags with an undo and a refund, #3 void,
+    #4 carried over and on stage, and #5 held.
+    """
+    show.settings.update(House, costs=Costs(turtle=30, postage=300, fee=500))
+    buy(show, "小玥🐢", 10, lucky="red", phrase="好运", ref="6912345678901234567")
+    buy(show, "Momo", 2, lucky="red", note="要红色", source="list:1")
+    buy(show, "=SUM(A1)", 5)
+    buy(show, "阿杰", 20)
+    show.edit(2, Edit(buyer="MOMO", ref="Ab_12", amount=500))
+    show.unbox()
+    show.top_up(1, 5)
+    show.skip()
+    show.next()
+    show.turtle("green")
+    show.undo()
+    for colour in ("red", "blue", "blue", "green"):
+        show.turtle(colour)
+    show.refund(2, reason="少发一只", amount=100, ships=True, void=False)
+    show.refund(3, reason="拍错了", amount=995, ships=False, void=True)
+    show.ship([1])
+    show.end_stream()
+    show.hold(buy(show, "momo", 1).number)
+    show.fill()
+    settle(show)
+
+
+def alter(folder, script):
+    """Changes the ledger as a tool other than Turtlebox would."""
+    with closing(sqlite3.connect(folder.ledger)) as db:
+        db.executescript(script)
+        assert db.total_changes or "DROP" in script or "PRAGMA" in script
+
+
+def contents(folder):
+    """All that a folder stores, to compare."""
+    with Ledger.read(folder) as ledger:
+        tables = list(ledger.db.iterdump())
+    return tables, {path.name: path.read_bytes() for path in folder.path.glob("*.json")}
+
+
+def spoil(path, at=0.5):
+    data = bytearray(path.read_bytes())
+    start = int(len(data) * at) // 4096 * 4096 if len(data) > 20_000 else int(len(data) * at)
+    data[start : start + 64] = b"\xff" * 64
+    path.write_bytes(data)

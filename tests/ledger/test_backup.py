@@ -1,0 +1,261 @@
+import errno
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import zipfile
+from contextlib import closing
+from datetime import datetime, timedelta
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from tests.ledger.nights import alter, contents, spoil
+from tests.support import buy
+from turtlebox.cli.main import main
+from turtlebox.common.disk import DataFolder
+from turtlebox.common.errors import BadInputError, StorageError
+from turtlebox.control.controller import open_show
+from turtlebox.control.settings import Habits
+from turtlebox.ledger import auto_backup as automatic
+from turtlebox.ledger import backup as backups
+from turtlebox.ledger.auto_backup import Occasion, automatic_backups, back_up_automatically
+from turtlebox.ledger.backup import back_up, check_backup
+from turtlebox.ledger.check import check_ledger
+from turtlebox.ledger.database import DamagedLedgerError
+from turtlebox.ledger.restore import last_good_backup, restore
+
+
+@pytest.fixture
+def saved(night, tmp_path):
+    return back_up(night, tmp_path / "备份 1.zip").path
+
+
+@pytest.fixture
+def other(qapp, tmp_path):
+    """Another computer's folder, as a kill leaves it: its one order is still in the log."""
+    live, folder = DataFolder(tmp_path / "live"), DataFolder(tmp_path / "other")
+    with open_show(live) as show:
+        buy(show, "Before")
+        show.settings.update(Habits, speed=2.0)
+        # Windows cannot read the log's index while it is locked.
+        shutil.copytree(live.path, folder.path, ignore=shutil.ignore_patterns("*-shm"))
+    return folder
+
+
+def repack(path, **members):
+    with zipfile.ZipFile(path) as archive:
+        old = {name: archive.read(name) for name in archive.namelist()}
+    with zipfile.ZipFile(path, "w") as archive:
+        for name, data in old.items():
+            change = members.get(name.replace("-", ".").split(".")[-2], lambda data: data)
+            if (data := change(data)) is not None:
+                archive.writestr(name, data)
+
+
+def test_the_commands_move_everything_to_another_computer(night, tmp_path, capsys):
+    path, new = str(tmp_path / "backup.db"), DataFolder(tmp_path / "new")
+    assert main(["ledger", "backup", path]) == 0
+    assert "5 orders" in capsys.readouterr().out
+    assert main(["ledger", "restore", path, "--data", str(new.path), "--json"]) == 0
+    answer = json.loads(capsys.readouterr().out)
+    assert (answer["orders"], answer["kept"]) == (5, None)
+    assert contents(new) == contents(night)
+    assert set(contents(new)[1]) == {"settings.json", "stack.json"}
+
+
+def test_a_backup_beside_the_show_is_one_snapshot(night, show, tmp_path, monkeypatch):
+    monkeypatch.setattr(backups, "_PAGES_AT_ONCE", 2)
+    buy(show)
+    path = back_up(night, tmp_path / "b.zip", lambda _: buy(show)).path
+    assert show.ledger.last_number > 10
+    restore(new := DataFolder(tmp_path / "new"), path)
+    report = check_ledger(new)
+    assert (report.orders, report.found) == (6, 0)
+
+
+@pytest.mark.parametrize("name", ["ledger.sqlite3", "ledger.sqlite3-wal", "turtlebox.lock"])
+def test_the_files_in_use_are_never_touched_and_keep_their_locks(night, show, tmp_path, name):
+    buy(show)
+    back_up(night, tmp_path / "b.zip")
+    for attempt in (back_up, check_backup):
+        with pytest.raises(BadInputError, match="in use"):
+            attempt(night, night.path / name)
+    # Had the lock gone, the last other process to close the ledger would delete its log.
+    code = "import sqlite3, sys; sqlite3.connect(sys.argv[1]).execute('SELECT * FROM desk')"
+    subprocess.run([sys.executable, "-c", code, night.ledger], check=True)
+    assert (night.path / "ledger.sqlite3-wal").exists()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda folder: spoil(folder.ledger),
+        lambda folder: alter(folder, "UPDATE entries SET json = 'x' WHERE number = 4 AND step = 3"),
+    ],
+)
+def test_a_ledger_that_could_not_go_on_never_replaces_a_good_backup(night, saved, damage):
+    good = saved.read_bytes()
+    damage(night)
+    with pytest.raises(DamagedLedgerError, match="数据 folder"):
+        back_up(night, saved)
+    assert saved.read_bytes() == good
+    assert not list(saved.parent.glob(".*"))
+
+
+@pytest.mark.parametrize("target", ["nowhere/b.zip", "."])
+def test_a_backup_that_cannot_be_written_is_exit_2(night, tmp_path, capsys, target):
+    assert main(["ledger", "backup", str(tmp_path / target)]) == 2
+    assert "Cannot write" in capsys.readouterr().err
+
+
+def newer_ledger(data):
+    return data[:60] + (99).to_bytes(4, "big") + data[64:]
+
+
+@pytest.mark.parametrize(
+    ("damage", "words"),
+    [
+        (Path.unlink, "no such file"),
+        (lambda path: path.write_bytes(b""), "not a Turtlebox backup"),
+        (lambda path: path.write_bytes(path.read_bytes()[:-300]), "damaged"),
+        (spoil, "damaged"),
+        (lambda path: repack(path, backup=lambda _: None), "not a Turtlebox backup"),
+        (lambda path: repack(path, backup=lambda _: b"[]"), "damaged"),
+        (lambda path: repack(path, settings=lambda _: None), "damaged"),
+        (lambda path: repack(path, ledger=lambda _: b""), "damaged"),
+        (lambda path: repack(path, ledger=lambda data: data[:-4096]), "damaged"),
+        (lambda path: repack(path, backup=lambda _: b'{"format": 2}'), "newer"),
+        (lambda path: repack(path, ledger=newer_ledger), "newer"),
+    ],
+)
+def test_a_bad_file_is_refused_and_changes_nothing(night, saved, capsys, damage, words):
+    before = contents(night), set(night.path.iterdir())
+    damage(saved)
+    assert main(["ledger", "restore", str(saved)]) == 2
+    assert words in capsys.readouterr().err
+    assert (contents(night), set(night.path.iterdir())) == before
+
+
+def test_restore_is_refused_while_the_app_is_open(saved, show, capsys):
+    assert main(["ledger", "restore", str(saved)]) == 2
+    assert "already open" in capsys.readouterr().err
+
+
+def test_restore_is_refused_while_another_program_reads_the_ledger(saved, other):
+    before = contents(other)
+    with closing(sqlite3.connect(other.ledger)) as reader:
+        reader.execute("SELECT * FROM desk").fetchall()
+        with pytest.raises(StorageError, match="locked"):
+            restore(other, saved)
+    assert contents(other) == before
+    assert not list(other.backups.rglob("*-shm"))  # Windows would have refused to read it.
+
+
+def test_restore_keeps_what_it_replaces_and_can_be_undone(night, saved, other):
+    before, log = contents(other), (other.path / "ledger.sqlite3-wal").read_bytes()
+    kept = restore(other, saved).kept
+    assert contents(other) == contents(night)
+    assert (kept / "ledger.sqlite3-wal").read_bytes() == log
+    assert contents(DataFolder(kept)) == before
+    ((occasion, undo),) = automatic_backups(other)
+    assert occasion is Occasion.RESTORE
+    restore(other, undo.path)
+    assert contents(other) == before  # Without the Stack game, which it never had.
+
+
+def test_a_damaged_ledger_gets_the_last_backup_that_is_still_good(night):
+    assert last_good_backup(night) is None
+    before = contents(night)
+    good = back_up_automatically(night, Occasion.START)
+    spoil(back_up_automatically(night, Occasion.PLAY).path)
+    night.ledger.write_bytes(b"ruined" * 999)
+    assert last_good_backup(night) == good
+    kept = restore(night, good.path).kept
+    assert contents(night) == before
+    assert (kept / "ledger.sqlite3").read_bytes() == b"ruined" * 999
+
+
+def test_a_kill_at_any_step_leaves_the_old_folder_or_the_new(night, saved, other, tmp_path):
+    """The folder is copied before each change to it, as a kill there would leave it."""
+    old, new, stops = contents(other), contents(night), []
+
+    def stop_before(step):
+        def stopping(*args, **options):
+            stops.append(shutil.copytree(other.path, tmp_path / f"stop{len(stops)}"))
+            return step(*args, **options)
+
+        return stopping
+
+    with pytest.MonkeyPatch.context() as patch:
+        for name in ("rename", "replace", "unlink", "rmdir"):
+            patch.setattr(Path, name, stop_before(getattr(Path, name)))
+        restore(other, saved)
+    outcomes = []
+    for stop in map(DataFolder, stops):
+        with open_show(stop):
+            outcomes.append([old, new].index(contents(stop)))
+    assert outcomes == sorted(outcomes)
+    assert outcomes.count(0) >= 2
+    assert outcomes.count(1) >= 5
+    restore(DataFolder(stops[0]), saved)
+    assert contents(DataFolder(stops[0])) == new
+
+
+@pytest.mark.parametrize(("refusals", "restored"), [(2, True), (99, False)])
+def test_a_ledger_that_windows_will_not_replace(
+    night, saved, other, monkeypatch, refusals, restored
+):
+    log_file = other.path / "ledger.sqlite3-wal"
+    log, tries, replace = b"a torn log" * 999, count(), Path.replace
+    other.ledger.write_bytes(b"ruined" * 999)
+    log_file.write_bytes(log)
+
+    def refusing(path, target):
+        if target == other.ledger and next(tries) < refusals:
+            raise PermissionError(errno.EACCES, "in use", str(target))
+        return replace(path, target)
+
+    monkeypatch.setattr(Path, "replace", refusing)
+    monkeypatch.setattr("turtlebox.common.disk.time.sleep", lambda _: None)
+    if restored:
+        restore(other, saved)
+        assert contents(other) == contents(night)
+    else:
+        with pytest.raises(StorageError, match="open in another program"):
+            restore(other, saved)
+        assert (other.ledger.read_bytes(), log_file.read_bytes()) == (b"ruined" * 999, log)
+        assert not list(other.path.glob("*restoring*"))
+
+
+def test_few_are_kept_and_restarts_push_out_only_restarts(night, monkeypatch):
+    def shelve(at, occasion):
+        monkeypatch.setattr(automatic, "now", lambda: at)
+        automatic.automatic_path(night, occasion).touch()
+        return automatic.automatic_path(night, occasion)
+
+    night.backups.mkdir()
+    (mine := night.backups / "auto-my own.zip").touch()
+    first = datetime(2026, 1, 1, 20).astimezone()
+    last_of_day = []
+    for day in range(30):
+        played = [shelve(first + timedelta(day, 600 * n), Occasion.PLAY) for n in range(8)]
+        last_of_day.append(played[-1])
+    restarts = [shelve(first + timedelta(30, n), Occasion.START) for n in range(50)]
+    monkeypatch.setattr(automatic, "now", lambda: first + timedelta(30, 99))
+    newest = back_up_automatically(night, Occasion.START).path
+    kept = {mine, newest, *restarts[-2:], *played[-6:], *last_of_day[-13:]}
+    assert set(night.backups.iterdir()) == kept
+
+    monkeypatch.setattr(automatic, "now", lambda: first - timedelta(999))
+    assert back_up_automatically(night, Occasion.START).path.exists()
+
+
+def test_drafts_left_by_a_kill_are_cleared_away(night):
+    (draft := night.backups / ".abc.part").mkdir(parents=True)
+    os.utime(draft, (0, 0))
+    back_up_automatically(night, Occasion.START)
+    assert not draft.exists()

@@ -1,0 +1,59 @@
+"""What version 1 stored must open for good. Never make these samples anew."""
+
+import json
+import shutil
+from typing import get_args
+
+import msgspec
+
+from tests.support import SAMPLES
+from turtlebox.common.settings import Section, Settings
+from turtlebox.control.controller import open_show
+from turtlebox.control.settings import House
+from turtlebox.game.entries import Entry
+from turtlebox.game.prices import Costs
+from turtlebox.ledger.check import check_ledger
+from turtlebox.ledger.restore import restore
+from turtlebox.stack.control.saved_game import StackFile
+
+
+def assert_the_night_goes_on(folder):
+    with open_show(folder) as show:
+        ledger = show.ledger
+        assert [(r.buyer, r.status, r.packs, r.takings, r.stream) for r in ledger.rows()] == [
+            ("小玥🐢", "finished", 15, 2985, 1),
+            ("MOMO", "finished", 2, 400, 1),
+            ("=SUM(A1)", "void", 5, 0, 1),
+            ("阿杰", "playing", 20, 3790, 2),
+            ("momo", "waiting", 1, 200, 2),
+        ]
+        kinds = {type(entry) for n in range(1, 6) for entry in ledger.order(n).entries}
+        assert kinds == set(get_args(Entry))
+        assert ledger.streams()[0].costs == Costs(30, 300, 500)
+        assert (show.order.number, show.order.standing.opened) == (4, 9)
+        show.skip()
+    report = check_ledger(folder)
+    assert (report.orders, report.problems) == (5, [])
+
+
+def test_a_version_1_ledger_opens_whole(qapp, folder):
+    shutil.copy(SAMPLES / "ledger-1.sqlite3", folder.ledger)
+    assert_the_night_goes_on(folder)
+
+
+def test_a_version_1_settings_file_opens_whole():
+    path = SAMPLES / "settings-1.json"
+    settings, stored = Settings(path), json.loads(path.read_bytes())
+    kinds = {k.key: k for k in Section.__subclasses__() if k.__module__.startswith("turtlebox.")}
+    assert stored.pop("format") == 1
+    for key, values in stored.items():
+        read = json.loads(msgspec.json.encode(settings.get(kinds[key])))
+        assert {name: read[name] for name in values} == values
+    assert (len(stored), settings.troubles) == (10, [])
+
+
+def test_a_version_1_backup_restores_whole(qapp, folder):
+    assert restore(folder, SAMPLES / "backup-1.zip").backup.orders == 5
+    assert_the_night_goes_on(folder)
+    assert Settings(folder.settings).get(House).rules.colour("金龟").hidden
+    assert StackFile(folder.stack).game

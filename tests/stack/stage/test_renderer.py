@@ -1,0 +1,255 @@
+from itertools import pairwise
+from random import Random
+
+import pytest
+from PySide6.QtCore import QPoint, QRectF, Qt
+from PySide6.QtGui import QImage, QPainter
+
+from tests.stack.games import PLENTY, heard, let_pass, lose, win, worst_tile
+from tests.stack.sessions import await_hint, close_sessions, open_session  # noqa: F401
+from turtlebox.common.language import set_language
+from turtlebox.stack.control import CHEER_SECONDS, StackHabits, StackSession
+from turtlebox.stack.control.motion import FLY_SECONDS
+from turtlebox.stack.rules.dealer import deal
+from turtlebox.stack.rules.levels import LEVELS, Help, Setup
+from turtlebox.stack.stage.background import square
+from turtlebox.stack.stage.buttons import help_buttons
+from turtlebox.stack.stage.ending import card_buttons
+from turtlebox.stack.stage.layout import FRAMES, Plan
+from turtlebox.stack.stage.renderer import StackAct
+from turtlebox.stack.stage.tray import places
+from turtlebox.stage.audio.sounds import takes
+from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.settings import Look
+from turtlebox.stage.view import StageView
+
+STILL = Look(idle_motion=False)
+
+
+class Player:
+    """Clicks a real stage, in a window of another shape."""
+
+    def __init__(self, qtbot, show, layout):
+        show.settings.update(Look, layout=layout)
+        self.qtbot, self.layout = qtbot, layout
+        self.session = StackSession(show.folder, show.settings, show.clock)
+        self.act = StackAct(self.session)
+        self.view = StageView(show)
+        qtbot.addWidget(self.view)
+        self.session.setParent(self.view)
+        self.view.set_act(self.act)
+        self.view.resize(600, 600)
+        self.view.show()
+
+    def click(self, x, y):
+        width, height = self.view.look.size
+        scale = 600 / 1920
+        point = QPoint(round(300 + (x - width / 2) * scale), round(300 + (y - height / 2) * scale))
+        self.qtbot.mouseClick(self.view, Qt.MouseButton.LeftButton, pos=point)
+
+    def click_tile(self, tile):
+        self.click(*self.act.spot(tile, self.layout)[:2])
+
+    def click_button(self, caption):
+        plan = self.act.plan(self.layout)
+        buttons = help_buttons(self.session, plan) + card_buttons(self.session, plan)
+        self.click(*next(b for b in buttons if b.caption == caption).rect.center().toTuple())
+
+
+@pytest.fixture(params=["portrait", "landscape"])
+def player(qtbot, show, request):
+    return Player(qtbot, show, request.param)
+
+
+@pytest.fixture
+def session(qapp, folder):
+    return open_session(folder, 8)
+
+
+def picture(act, canvas):
+    image = QImage(*canvas.pixels, QImage.Format.Format_RGB32)
+    with QPainter(image) as painter, canvas.on(painter):
+        act.paint(canvas, act.session.clock())
+    return image
+
+
+def brightness(image, spot, scale):
+    x, y, side = (round(value * scale) for value in spot)
+    patch = image.copy(x - side // 2, y - side // 2, side, side)
+    return (
+        patch.scaled(1, 1, mode=Qt.TransformationMode.SmoothTransformation).pixelColor(0, 0).value()
+    )
+
+
+def test_one_level_is_won_and_one_lost_by_clicking(player):
+    session = player.session
+    sounds = heard(session.sounded)
+    # The clock stands still, so every click comes during the animation of all those before it.
+    for tile in session.game.deal.solution:
+        player.click_tile(tile)
+    assert session.game.position.won
+    player.click_button("Level 2")
+    assert session.game.position.won, "the card is not there yet"
+    let_pass(session, 1)
+    player.click_button("Level 2")
+    assert session.game.deal.setup.level == 2
+
+    session.start(Setup.of_level(5), 1)
+    while not session.game.position.over:
+        moves = len(session.game.moves)
+        player.click_tile(worst_tile(session.game.position))
+        assert len(session.game.moves) == moves + 1
+    assert session.game.position.lost
+    let_pass(session, 1)
+    for caption, showing in [("Show the way", True), ("Stop showing", False)]:
+        player.click_button(caption)
+        assert session.showing_way == showing
+    let_pass(session, 1)
+    player.click_button("Retry")
+    assert (session.game.deal.seed, session.game.moves) == (1, [])
+    assert {"take", "triple", "win", "lose", "help"} <= set(sounds) <= set(takes())
+
+
+def test_helps_and_shelved_tiles_are_clicked_too(player):
+    session = player.session
+    session.start(Setup(10, 90, helps=PLENTY), 1)
+    for _ in range(3):
+        for _ in range(3):
+            player.click_tile(worst_tile(session.game.position))
+        player.click_button("Shelf")
+    shelf = session.game.position.shelf
+    assert len(shelf) == 9
+    for tile in shelf:
+        player.click_tile(tile)
+        assert session.game.position.tray == (tile,)
+        player.click_button("Undo")
+
+
+def test_a_click_on_a_covered_tile_takes_nothing(player):
+    session = player.session
+    session.start(Setup.of_level(5), 1)
+    x, y, size = player.act.spot(0, player.layout)
+    player.click(x - size / 2 + 6, y)
+    assert session.game.moves == []
+
+
+@pytest.mark.parametrize("layout", FRAMES)
+def test_every_tile_lies_on_the_mat_clear_of_the_shelf(layout):
+    for level in LEVELS:
+        plan = Plan(deal(Setup.of_level(level), level), layout)
+        for home in map(square, plan.homes):
+            assert plan.frame.mat.contains(home)
+            assert not plan.shelf.intersects(home)
+
+
+def test_portrait_leaves_the_platform_its_header_and_its_chat():
+    allowed = QRectF(0, 0.10 * 1920, 1080, 0.72 * 1920)
+    assert all(allowed.contains(part) for part in FRAMES["portrait"].parts)
+
+
+def test_a_covered_tile_is_dim_until_it_is_freed(session):
+    session.settings.update(StackHabits, labels=False)
+    act, canvas = StackAct(session), Canvas(STILL, 0.25)
+    start = session.game.position
+    top, under = next(
+        (tile, other)
+        for tile in start.free
+        for other in set(start.take(tile).free) - set(start.free)
+        if abs(session.game.deal.tiles[tile].x - session.game.deal.tiles[other].x) == 75
+    )
+    let_pass(session, 2)
+    dim = brightness(picture(act, canvas), act.spot(under, "portrait"), 0.25)
+    session.take(top)
+    let_pass(session, 2)
+    assert brightness(picture(act, canvas), act.spot(under, "portrait"), 0.25) > dim + 30
+
+
+@pytest.mark.parametrize("scale", [0.2, 0.337])
+def test_a_patched_board_is_the_same_as_one_painted_afresh(session, scale):
+    act, canvas = StackAct(session), Canvas(STILL, scale)
+    for call in (None, 1, 2, Help.UNDO, 3, Help.SHELF, Help.SHUFFLE, 4):
+        if call:
+            session.call(call)
+        for _ in range(14):
+            let_pass(session, 0.1)
+            patched = picture(act, canvas)
+        assert patched == picture(StackAct(session), canvas)
+
+
+def test_a_side_pile_gives_away_no_colour(session):
+    act, canvas = StackAct(session), Canvas(STILL, 0.3)
+    let_pass(session, 2)
+    edges = square(act.spot(0, "portrait"))
+    edges.setRight(square(act.spot(5, "portrait")).left())
+    area = QRectF(edges.topLeft() * 0.3, edges.size() * 0.3).toRect()
+    before, colours = picture(act, canvas).copy(area), session.game.position.colours
+    session.use(Help.SHUFFLE)
+    let_pass(session, 2)
+    assert session.game.position.colours[:5] != colours[:5]
+    assert picture(act, canvas).copy(area) == before
+
+
+def test_however_quick_the_moves_the_tray_stays_in_bounds_and_settles_as_the_rules_say(session):
+    random = Random(3)
+    session.start(Setup(5, 90, helps=PLENTY), 3)
+    game, motion = session.game, session.motion
+    for _ in range(70):
+        help = random.choice([Help.UNDO, Help.SHELF, *[None] * 9])
+        if help and not game.refusal(help):
+            session.use(help)
+        else:
+            session.take(min(game.position.free, key=game.way.index))
+        session.clock.now += random.choice([0, 0.03, 0.2])
+        now = session.clock.now
+        assert all(0 <= place <= 6 for place in places(motion, now))
+        settled = zip(motion.stays, places(motion, now + 5), strict=True)
+        shown = [(place, stay.tile) for stay, place in settled if stay.ends > now + 5]
+        assert shown == list(enumerate(game.position.tray))
+
+
+def test_others_slide_aside_for_a_tile_of_an_earlier_colour(session):
+    position = session.game.position
+    first, twin = next(
+        (a, b) for a in position.free for b in position.free
+        if a != b and position.colours[a] == position.colours[b]
+    )  # fmt: skip
+    session.take(first)
+    session.take(worst_tile(session.game.position))
+    let_pass(session, 1)
+    session.take(twin)
+    track = [places(session.motion, session.clock.now + FLY_SECONDS * n / 8)[2] for n in range(9)]
+    assert (track[0], track[-1]) == (1, 2)
+    assert all(0 <= later - earlier < 0.5 for earlier, later in pairwise(track))
+
+
+@pytest.mark.parametrize(
+    ("look", "language"),
+    [
+        (Look(idle_motion=False, theme="night", colour_names=True), "zh"),
+        (Look(layout="landscape", reduced_motion=True, key_colour="#00ff00"), "en"),
+    ],
+)
+def test_every_moment_paints_and_a_still_stage_says_that_it_is(qtbot, session, look, language):
+    set_language(language)
+    act, canvas = StackAct(session), Canvas(look, 0.15)
+
+    def shelve():
+        session.call(1)
+        session.use(Help.SHELF)
+
+    last = None
+    for step in (session.retry, lambda: await_hint(qtbot, session), shelve, lambda: lose(session)):
+        step()
+        assert act.moving(session.clock())
+        for _ in range(40):
+            if act.moving(session.clock()):
+                picture(act, canvas)
+                session.clock.now += 0.1
+        assert not act.moving(session.clock())
+        assert last != (last := picture(act, canvas))
+    session.clock.now += 3
+    assert picture(act, canvas) == last
+    session.start(Setup.of_level(1))
+    win(session)
+    let_pass(session, CHEER_SECONDS / 2)
+    assert picture(act, canvas) != last

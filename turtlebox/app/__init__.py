@@ -1,0 +1,1 @@
+"""Assembles the app and runs it."""

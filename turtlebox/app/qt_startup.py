@@ -1,0 +1,77 @@
+"""Starting Qt, with advice in place of an abort where it cannot start."""
+
+import builtins
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from turtlebox.common.errors import NotNowError
+from turtlebox.common.text import tr
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+_DEBIAN_PACKAGES = (
+    "libegl1 libgl1 libglib2.0-0 libfontconfig1 libdbus-1-3 libxkbcommon-x11-0"
+    " libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0"
+)
+
+
+def start_qt() -> "QApplication":
+    """Raises NotNowError, or exits with 2 where Qt would abort."""
+    told = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
+    if sys.platform == "linux" and not told:
+        raise NotNowError(_no_display())
+    try:
+        from PySide6.QtCore import QtMsgType, qInstallMessageHandler
+        from PySide6.QtWidgets import QApplication
+    except ImportError as error:
+        raise NotNowError(_missing_library(error)) from error
+    # PySide hooks every import to look for its `__feature__` switches, which we do not use.
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
+    if isinstance(running := QApplication.instance(), QApplication):
+        return running
+
+    def intercept(kind: QtMsgType, _context: object, _message: str) -> None:
+        if kind is QtMsgType.QtFatalMsg:
+            print(f"turtlebox: {_diagnose()}", file=sys.stderr, flush=True)
+            os._exit(2)  # Qt aborts as soon as this returns.
+
+    before = qInstallMessageHandler(intercept)
+    app = QApplication(["turtlebox"])
+    qInstallMessageHandler(before)
+    return app
+
+
+def _diagnose() -> str:
+    import ctypes
+
+    from PySide6.QtCore import QLibraryInfo
+
+    plugin = Path(QLibraryInfo.path(QLibraryInfo.LibraryPath.PluginsPath), "platforms/libqxcb.so")
+    try:
+        if plugin.exists():
+            ctypes.CDLL(str(plugin))
+    except OSError as error:
+        return _missing_library(error)
+    return _no_display()
+
+
+def _no_display() -> str:
+    return tr(
+        "There is no screen to open the window on. Start Turtlebox from a desktop, and check"
+        " DISPLAY and QT_QPA_PLATFORM if they are set. The commands in turtlebox --help need no"
+        " screen."
+    )
+
+
+def _missing_library(error: Exception) -> str:
+    if sys.platform == "linux":
+        return tr(
+            "A system library is missing ({cause}). On Debian or Ubuntu, run: sudo apt install"
+            " {packages}",
+            cause=error,
+            packages=_DEBIAN_PACKAGES,
+        )
+    return tr("Qt cannot be loaded ({cause}). Install Turtlebox again.", cause=error)

@@ -1,0 +1,148 @@
+"""Runs the app until it is closed, and deals with a data folder that will not open."""
+
+import signal
+import socket
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PySide6.QtCore import QSocketNotifier, QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from turtlebox.app.assembly import open_app
+from turtlebox.app.error_log import reporting_faults
+from turtlebox.common.disk import DataFolder, resource
+from turtlebox.common.errors import TurtleboxError
+from turtlebox.common.language import Language, current_language, set_language
+from turtlebox.common.settings import Settings
+from turtlebox.common.text import tr
+from turtlebox.console.widgets.dialog import message_box
+from turtlebox.console.widgets.style import apply_style
+from turtlebox.control.settings import Habits
+from turtlebox.ledger.database import DamagedLedgerError
+from turtlebox.ledger.lock import FolderInUseError
+
+_SECOND_COPY_MS = 8000
+
+
+def run(
+    qt: QApplication, folder: DataFolder, language: Language, *, demo: bool, port: int | None
+) -> int:
+    qt.setApplicationName("Turtlebox")
+    qt.setWindowIcon(QIcon(str(resource("art", "icon.svg"))))
+    qt.setQuitOnLastWindowClosed(False)
+    set_language("en")
+    set_language(language)  # Again, now that there is an application to install it in.
+    # Painting takes the interpreter's lock many times a frame, and must not wait long for it.
+    sys.setswitchinterval(0.0005)
+    news = ""
+    with _quitting_on_signals(qt):
+        while True:
+            try:
+                backup = _run_once(qt, folder, news, demo=demo, port=port)
+            except DamagedLedgerError as error:
+                backup = _offer_backup(qt, folder, error)
+            except TurtleboxError as error:
+                _explain(qt, error)
+                raise
+            if backup is None:
+                return 0
+            news = _restore(qt, folder, backup)
+
+
+def _run_once(
+    qt: QApplication, folder: DataFolder, news: str, *, demo: bool, port: int | None
+) -> Path | None:
+    """Returns the backup that the operator wants restored, if that is why the app closed."""
+    wanted: list[Path] = []
+    with (
+        open_app(qt, folder, demo=demo, port=port) as console,
+        reporting_faults(console.studio.show),
+    ):
+        if news:
+            console.notice.tell(news)
+        console.restore_wanted.connect(wanted.append)
+        console.restore_wanted.connect(console.close)
+        console.closed.connect(qt.exit)
+        qt.exec()
+        console.close()
+    return wanted[0] if wanted else None
+
+
+def _restore(qt: QApplication, folder: DataFolder, backup: Path) -> str:
+    """Returns what to tell the operator once the app has opened again."""
+    from turtlebox.ledger.restore import restore
+
+    try:
+        restored = restore(folder, backup)
+    except TurtleboxError as error:
+        _explain(qt, error)
+        return ""
+    set_language(Settings(folder.settings).get(Habits).language or current_language())
+    return restored.text
+
+
+def _offer_backup(qt: QApplication, folder: DataFolder, error: DamagedLedgerError) -> Path:
+    """Raises `error` unless the operator takes the last good backup."""
+    from turtlebox.ledger.restore import last_good_backup
+
+    backup = last_good_backup(folder) if _can_be_seen(qt) else None
+    if backup is None:
+        _explain(qt, error)
+        raise error
+    offer = tr(
+        "The last good backup is from {time}. Restore it? Orders entered since then are not in"
+        " it; the damaged ledger is kept.",
+        time=f"{backup.made:%Y-%m-%d %H:%M}",
+    )
+    box = _lone_box(qt, f"{error}\n\n{offer}")
+    taken: list[bool] = []
+    take = box.addButton(tr("Restore the backup"), QMessageBox.ButtonRole.AcceptRole)
+    take.clicked.connect(lambda: taken.append(True))
+    box.addButton(tr("Quit"), QMessageBox.ButtonRole.RejectRole)
+    box.exec()
+    if not taken:
+        raise error
+    return backup.path
+
+
+def _explain(qt: QApplication, error: TurtleboxError) -> None:
+    """Whoever started the app with a double click has no terminal to read."""
+    if _can_be_seen(qt):
+        box = _lone_box(qt, str(error))
+        if isinstance(error, FolderInUseError):
+            QTimer.singleShot(_SECOND_COPY_MS, box, box.close)
+        box.exec()
+
+
+def _lone_box(qt: QApplication, text: str) -> QMessageBox:
+    if not qt.styleSheet():  # A console that has been open leaves the operator's own scheme.
+        apply_style(qt, "system")
+    return message_box(None, text)
+
+
+def _can_be_seen(qt: QApplication) -> bool:
+    return qt.platformName() not in ("offscreen", "minimal")
+
+
+@contextmanager
+def _quitting_on_signals(qt: QApplication) -> Iterator[None]:
+    """Python handles a signal only once it runs again, so the signal also wakes the event loop."""
+    bell, ear = socket.socketpair()
+    bell.setblocking(False)
+    waker = QSocketNotifier(ear.fileno(), QSocketNotifier.Type.Read)
+    waker.activated.connect(lambda: ear.recv(64))
+    wakeup = signal.set_wakeup_fd(bell.fileno())
+    handlers = {
+        each: signal.signal(each, lambda *_: qt.exit()) for each in (signal.SIGINT, signal.SIGTERM)
+    }
+    with bell, ear:
+        try:
+            yield
+        finally:
+            for each, handler in handlers.items():
+                signal.signal(each, handler)
+            signal.set_wakeup_fd(wakeup)
+            waker.setEnabled(False)

@@ -1,0 +1,1 @@
+"""What every package may use: errors, translation, formatting, money, files and settings."""

@@ -1,0 +1,146 @@
+"""Where things are on disk, and how a file is read or replaced safely."""
+
+import errno
+import os
+import re
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from turtlebox.common.errors import BadInputError, StorageError
+from turtlebox.common.text import drop_controls, tr
+
+_PACKAGE = Path(__file__).parent.parent
+_RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
+
+
+def resource(*parts: str) -> Path:
+    """A file of `resources/`, in a wheel, a frozen build or a checkout."""
+    bundled = _PACKAGE / "_resources"
+    return (bundled if bundled.is_dir() else _PACKAGE.parent / "resources").joinpath(*parts)
+
+
+@dataclass(frozen=True)
+class DataFolder:
+    """The folder with everything that a user stores."""
+
+    path: Path
+
+    @classmethod
+    def choose(cls, given: str | None = None) -> "DataFolder":
+        """The `--data` folder, else `TURTLEBOX_DATA`, else the platform's."""
+        if chosen := given or os.environ.get("TURTLEBOX_DATA"):
+            return cls(Path(chosen).expanduser().absolute())
+        import platformdirs
+
+        return cls(platformdirs.user_data_path("Turtlebox", appauthor=False))
+
+    @property
+    def ledger(self) -> Path:
+        return self.path / "ledger.sqlite3"
+
+    @property
+    def settings(self) -> Path:
+        return self.path / "settings.json"
+
+    @property
+    def stack(self) -> Path:
+        return self.path / "stack.json"
+
+    @property
+    def backups(self) -> Path:
+        return self.path / "backups"
+
+    @property
+    def log(self) -> Path:
+        return self.path / "turtlebox.log"
+
+    @property
+    def lock(self) -> Path:
+        return self.path / "turtlebox.lock"
+
+
+def explain(error: OSError) -> str:
+    """The cause of a failed read or write, in the user's language."""
+    # Windows refuses to open a folder with the same error as a read-only file.
+    folder = error.errno == errno.EACCES and error.filename and Path(error.filename).is_dir()
+    match errno.EISDIR if folder and os.name == "nt" else error.errno:
+        case errno.ENOSPC:
+            return tr("the disk is full")
+        case errno.ENOENT:
+            return tr("there is no such file or folder")
+        case errno.EISDIR:
+            return tr("it is a folder")
+        case errno.EINVAL | errno.ENAMETOOLONG:
+            return tr("the system does not allow that name")
+        case errno.EEXIST | errno.ENOTDIR:
+            return tr("a file stands where a folder is needed")
+        case errno.EACCES | errno.EPERM | errno.EROFS:
+            return tr("it is read-only, or open in another program")
+    return error.strerror or str(error)
+
+
+def cannot_read(path: Path, error: OSError) -> str:
+    return tr("Cannot read {path}: {cause}.", path=path, cause=explain(error))
+
+
+def cannot_write(path: Path, error: OSError) -> StorageError:
+    return StorageError(tr("Cannot write {path}: {cause}.", path=path, cause=explain(error)))
+
+
+def read_bytes(path: Path, limit: int) -> bytes:
+    """A file that a user brought. Raises BadInputError if unreadable or over `limit` bytes."""
+    try:
+        with path.open("rb") as file:
+            too_large = os.fstat(file.fileno()).st_size > limit
+            data = b"" if too_large else file.read(limit + 1)  # A pipe has no size.
+    except OSError as error:
+        raise BadInputError(cannot_read(path, error)) from error
+    if too_large or len(data) > limit:
+        size = f"{limit >> 20} MiB" if limit >> 20 else f"{limit >> 10} KiB"
+        raise BadInputError(tr("{path} is larger than the limit of {size}.", path=path, size=size))
+    return data
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """Yields a draft to write and close, which then replaces `path` in one step.
+
+    On any failure `path` is as it was. Raises StorageError if the disk refuses.
+    """
+    draft = path.parent / f".{path.name}.{os.getpid()}.part"
+    try:
+        yield draft
+        with draft.open("rb+") as file:
+            os.fsync(file.fileno())
+        patiently(draft.replace, path)
+    except OSError as error:
+        raise cannot_write(path, error) from error
+    finally:
+        with suppress(OSError):
+            draft.unlink()
+
+
+def write_bytes(path: Path, data: bytes) -> None:
+    """Replace `path` with `data`, wholly or not at all. Raises StorageError."""
+    with replacing(path) as draft:
+        draft.write_bytes(data)
+
+
+def patiently(step: Callable[..., object], *values: object) -> None:
+    """Windows refuses to move or delete a file for as long as a virus scanner has it open."""
+    for wait in (0.02, 0.1, 0.3, 0.6):
+        try:
+            step(*values)
+            return
+        except PermissionError:
+            time.sleep(wait)
+    step(*values)
+
+
+def safe_file_name(text: str) -> str:
+    """A user's text as a file name, without its ending, that every system accepts."""
+    name = re.sub(r'[<>:"/\\|?*]', "_", drop_controls(text))[:50].strip(" .")
+    return f"_{name}" if not name or _RESERVED_ON_WINDOWS.match(name) else name

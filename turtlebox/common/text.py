@@ -1,0 +1,67 @@
+"""Visible text. `turtlebox.common.language` plugs Qt's translator in, so that rules need no Qt.
+
+Pass literal English to `tr` and `tr_count`: `scripts/translations.py` finds it in the source.
+"""
+
+import unicodedata
+from collections.abc import Callable
+
+from turtlebox.common.errors import BadInputError
+
+MAX_TEXT = 64
+MAX_REF = 128
+
+# Direction overrides and isolates can make one name read as another.
+_DIRECTION_OVERRIDES = frozenset(map(chr, [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]))
+_CONTROL_CATEGORIES = frozenset({"Cc", "Cs", "Zl", "Zp"})
+
+_translate: Callable[[str], str | None] | None = None
+
+
+def use_translator(translate: Callable[[str], str | None] | None) -> None:
+    """Look text up with `translate`, which gives nothing for a miss. None means English."""
+    global _translate
+    _translate = translate
+
+
+def tr(english: str, /, **values: object) -> str:
+    """The text in the current language, with its `{fields}` filled in."""
+    return ((_translate and _translate(english)) or english).format(**values)
+
+
+def tr_count(one: str, many: str, n: int, /, **values: object) -> str:
+    """Like `tr`, for text with a count in `{n}`. Only `many` is translated."""
+    translated = _translate and _translate(many)
+    return (translated or (one if n == 1 else many)).format(n=n, **values)
+
+
+def drop_controls(text: str) -> str:
+    """`text` in NFC, without control and direction-override characters."""
+    if not text.isprintable():
+        text = "".join(
+            char
+            for char in text
+            if char not in _DIRECTION_OVERRIDES
+            and unicodedata.category(char) not in _CONTROL_CATEGORIES
+        )
+    return unicodedata.normalize("NFC", text)
+
+
+def clean_text(text: str, what: str, limit: int = MAX_TEXT) -> str:
+    """A user's text as it is stored. Raises BadInputError, naming `what`, if it is too long."""
+    text = drop_controls(text)
+    if len(text) > limit:
+        raise BadInputError(
+            tr(
+                "{what} can have at most {limit} characters; this has {length}.",
+                what=what,
+                limit=limit,
+                length=len(text),
+            )
+        )
+    return text
+
+
+def fold(text: str) -> str:
+    """`text` for comparing: case, full-width forms and outer spaces make no difference."""
+    return unicodedata.normalize("NFKC", text).casefold().strip()

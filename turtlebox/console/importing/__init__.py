@@ -1,0 +1,1 @@
+"""The dialog that imports order files."""

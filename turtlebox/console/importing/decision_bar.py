@@ -1,0 +1,167 @@
+"""The strip under the preview, where the operator settles the selected row."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QWidget
+
+from turtlebox.common.errors import BadInputError, TurtleboxError
+from turtlebox.common.formatting import (
+    joined,
+    packs_text,
+)
+from turtlebox.common.text import tr
+from turtlebox.console.widgets.basic import ElidedLabel, button, column, label, row
+from turtlebox.console.widgets.forms import MoneyEdit
+from turtlebox.control.purchases import clean_buyer, clean_ref
+from turtlebox.files.orders.cells import read_ref
+from turtlebox.files.orders.lines import Answer, Line, Reason, Verdict
+from turtlebox.files.orders.preview import Preview
+from turtlebox.files.orders.specs import product_key
+from turtlebox.game.play import MAX_PACKS
+
+_OF_THE_PRODUCT = (Reason.SPEC, Reason.NOT_PACKS)
+
+
+def _packs_box(name: str) -> QSpinBox:
+    """At 0 it shows a question mark, so that no count is taken by default."""
+    box = QSpinBox()
+    box.setRange(0, MAX_PACKS)
+    box.setSpecialValueText("?")
+    box.setMinimumWidth(84)
+    box.setAccessibleName(name)
+    return box
+
+
+def _strip(*items: QWidget | None) -> QWidget:
+    strip = QWidget()
+    strip.setLayout(row(*items))
+    return strip
+
+
+class PackCountEditor(QWidget):
+    """Says how many packs one item of a product holds."""
+
+    chosen = Signal(str, object)  # A product's key with its count: 0 for none, None to forget.
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._key = ""
+        self.count = _packs_box(tr("Packs in one item"))
+        self.remember = button(tr("Remember"), self._remember)
+        self.not_packs = button(
+            tr("Not packs: always skip"), lambda: self.chosen.emit(self._key, 0)
+        )
+        self.forget = button(tr("Forget my answer"), lambda: self.chosen.emit(self._key, None))
+        self.count.valueChanged.connect(lambda packs: self.remember.setEnabled(packs > 0))
+        name = label(tr("Packs in one item"))
+        self.setLayout(row(name, self.count, self.remember, self.not_packs, self.forget, None))
+
+    def edit(self, key: str, packs: int | None, *, remembered: bool) -> None:
+        self._key = key
+        self.count.setValue(packs or 0)
+        self.remember.setEnabled(bool(packs))
+        self.forget.setVisible(remembered)
+
+    def _remember(self) -> None:
+        self.chosen.emit(self._key, self.count.value())
+
+
+class Decider(QWidget):
+    answered = Signal(object)  # Answers by row. None takes one back.
+    refund_asked = Signal(int)
+    refused = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._line: Line | None = None
+        self._sure: dict[int, Answer] = {}
+        self.why = ElidedLabel("warning")
+        self.pack_count = PackCountEditor()
+
+        self.buyer, self.ref = QLineEdit(), QLineEdit()
+        self.packs, self.amount = _packs_box(tr("Packs")), MoneyEdit("")
+        self.ref.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 23)
+        self.amount.setFixedWidth(104)
+        self.queue = button(tr("Queue this row"), self._queue)
+        fields: list[QWidget] = []
+        for name, field in (
+            (tr("Buyer"), self.buyer),
+            (tr("Order ref"), self.ref),
+            (tr("Packs"), self.packs),
+            (tr("Amount"), self.amount),
+        ):
+            field.setAccessibleName(name)
+            fields += [label(name), field]
+        self._fields = _strip(*fields, self.queue)
+
+        self.orders = QComboBox()
+        self.orders.setAccessibleName(tr("Order to link to"))
+        self.orders.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.orders.setMaximumWidth(420)
+        self.link = button(tr("Link to this order"), self._link)
+        self.link_all = button("", lambda: self.answered.emit(self._sure))
+        self._links = _strip(self.orders, self.link, self.link_all, None)
+
+        self.refund = button(tr("Void or refund it…"), self._refund)
+        self.skip = button(tr("Skip this row"), lambda: self._answer(Answer(Verdict.SKIP)))
+        self.take_back = button(tr("Undo my decision"), lambda: self._answer(None))
+        top = row(self.why, self.refund, self.take_back, self.skip)
+        top.setStretch(0, 1)
+        self.setLayout(column(top, self._links, self._fields, self.pack_count))
+
+    def offer(
+        self, line: Line, preview: Preview, why: str, *, answered: bool, hide_money: bool
+    ) -> None:
+        self._line, self._sure = line, preview.sure_links
+        self.why.setText(joined(tr("Row {row}", row=line.row), why))
+        open_ = line.verdict in (Verdict.QUEUE, Verdict.REVIEW)
+        came_back, product = line.reason is Reason.CAME_BACK, line.reason in _OF_THE_PRODUCT
+        self.skip.setVisible(open_)
+        self.take_back.setVisible(answered)
+        self.refund.setVisible(came_back)
+
+        self.pack_count.setVisible(product)
+        key = product_key(line.product, line.spec)
+        self.pack_count.edit(key, None, remembered=key in preview.terms.pack_counts)
+
+        self._fields.setVisible(open_ and not came_back and not product)
+        self.queue.setText(
+            tr("Change this row") if line.verdict is Verdict.QUEUE else tr("Queue this row")
+        )
+        self.buyer.setText(line.buyer)
+        self.ref.setText("" if line.reason is Reason.ROUNDED else line.ref)
+        self.packs.setValue(line.packs or 0)
+        self.amount.currency = preview.terms.prices.currency
+        self.amount.setPlaceholderText(tr("List price"))
+        self.amount.set_amount(line.amount)
+        self.amount.conceal(hide_money)
+
+        self.orders.clear()
+        for number in line.orders if open_ and not came_back else ():
+            if order := preview.orders.get(number):
+                text = joined(f"#{number}", order.buyer, packs_text(order.packs), order.ref)
+                self.orders.addItem(text, number)
+        self._links.setVisible(self.orders.count() > 0)
+        self.link_all.setVisible(len(self._sure) > 1)
+        self.link_all.setText(tr("Link all {count} clear matches", count=len(self._sure)))
+
+    def _queue(self) -> None:
+        try:
+            if not self.packs.value():
+                raise BadInputError(tr("Enter the number of packs."))
+            buyer, ref = clean_buyer(self.buyer.text()), clean_ref(read_ref(self.ref.text()))
+            answer = Answer(Verdict.QUEUE, buyer, ref, self.packs.value(), self.amount.amount())
+        except TurtleboxError as error:
+            self.refused.emit(str(error))
+        else:
+            self._answer(answer)
+
+    def _link(self) -> None:
+        self._answer(Answer(Verdict.LINK, order=self.orders.currentData()))
+
+    def _refund(self) -> None:
+        if self._line:
+            self.refund_asked.emit(self._line.orders[0])
+
+    def _answer(self, answer: Answer | None) -> None:
+        if self._line:
+            self.answered.emit({self._line.row: answer})

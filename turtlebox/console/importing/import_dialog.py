@@ -1,0 +1,267 @@
+"""The import dialog: from a file, a drop or pasted rows to orders in the queue."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QStackedWidget, QWidget
+
+from turtlebox.common.errors import StorageError
+from turtlebox.common.text import tr, tr_count
+from turtlebox.console.importing.decision_bar import Decider
+from turtlebox.console.importing.preview_tabs import (
+    PreviewTabs,
+    about,
+    invitation,
+    left_out,
+    summary,
+    why_of,
+)
+from turtlebox.console.widgets.basic import ElidedLabel, button, column, label, row
+from turtlebox.console.widgets.choosers import file_to_open, files_in, or_any_file, pasted
+from turtlebox.console.widgets.progress import ProgressBar, WorkingDialog
+from turtlebox.control import imports
+from turtlebox.control.controller import Show
+from turtlebox.control.imports import Draft, Imports, Purchases
+from turtlebox.control.settings import Habits
+from turtlebox.files.orders.layouts import Field
+from turtlebox.files.orders.lines import Answer, Verdict
+from turtlebox.files.orders.preview import Preview
+from turtlebox.files.orders.table import read_file
+from turtlebox.game.order import Status
+from turtlebox.ledger.rows import OrderRow
+
+
+class ImportDialog(WorkingDialog):
+    imported = Signal(str)  # What was done, for the console to tell.
+    refund_asked = Signal(int)  # The number of an order that the shop has refunded.
+
+    def __init__(self, show: Show, parent: QWidget | None = None) -> None:
+        super().__init__(tr("Import orders"), parent, action=tr("Import"))
+        self._show = show
+        self._name = ""
+        self._draft: Draft | None = None
+        self._saving = False
+        self.preview: Preview | None = None
+
+        self.choose = button(tr("Choose a file…"), self._choose, icon_name="open")
+        self.paste = button(tr("Paste rows"), self._paste, icon_name="copy")
+        self.about, self.summary = ElidedLabel("muted"), ElidedLabel()
+        self.left_out = label(role="warning", wrap=True)
+        self.sheets = QComboBox()
+        self.sheets.setAccessibleName(tr("Sheet"))
+        self.sheets.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.tabs, self.decider = PreviewTabs(), Decider()
+        self._pages = QStackedWidget()
+        self._pages.addWidget(invitation())
+        self._pages.addWidget(self.tabs)
+        top, bottom = (
+            row(self.choose, self.paste, self.about, self.sheets),
+            row(self.summary, ProgressBar(self.work, short=True)),
+        )
+        top.setStretch(2, 1)
+        bottom.setStretch(0, 1)
+        self.body.addLayout(top)
+        self.body.addWidget(self._pages, 1)
+        self.body.addWidget(self.decider)
+        self.body.addLayout(column(bottom, self.left_out, gap=4))
+
+        self.sheets.textActivated.connect(lambda sheet: self._reread(sheet))
+        self.tabs.selected.connect(self._offer)
+        self.tabs.columns.chosen.connect(self._choose_column)
+        self.tabs.columns.forgotten.connect(self._forget_columns)
+        self.tabs.pack_counts.editor.chosen.connect(self._choose_packs)
+        self.decider.pack_count.chosen.connect(self._choose_packs)
+        self.decider.answered.connect(self._answer)
+        self.decider.refused.connect(self.report)
+        self.decider.refund_asked.connect(self.refund_asked)
+        self.work.changed.connect(self._enable)
+        show.recorded.connect(self._recorded)
+        # Enter in a row's fields must not start the import.
+        self.action_button.setDefault(False)
+        self.setAcceptDrops(True)
+        self.resize(1040, 620)
+        self.choose.setFocus()
+        self._present(None)
+
+    def load_file(self, path: Path) -> None:
+        self._load(path.name, partial(read_file, path))
+
+    def load_text(self, text: str) -> None:
+        self._load(tr("Pasted rows"), lambda: text)
+
+    def load_mime(self, data: QMimeData) -> None:
+        """What was dropped or pasted: a file, or rows."""
+        files = files_in(data)
+        if len(files) > 1:
+            self.report(tr("Import one file at a time."))
+        elif files:
+            self.load_file(files[0])
+        else:
+            self.load_text(data.text())
+
+    def accept(self) -> None:
+        """Reads the ledger once more, as the show has gone on, and saves if nothing differs."""
+        if self._draft and self.preview and not self.busy:
+            self.run(self._draft.confirming(self._show, self.preview), self._save)
+
+    def reject(self) -> None:
+        if self._saving:
+            self.work.cancel()
+        else:
+            super().reject()
+
+    def done(self, result: int) -> None:
+        self._draft = None
+        super().done(result)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)  # A move would cut the rows from their sheet.
+        event.accept()
+        self.load_mime(event.mimeData())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Paste):
+            self._paste()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._enter()
+        else:
+            super().keyPressEvent(event)
+
+    # Reading
+
+    def _choose(self) -> None:
+        kinds = or_any_file(f"{tr('Order files')} (*.xlsx *.csv *.tsv *.txt *.xls)")
+        start = self._show.settings.get(Imports).folder
+        if path := file_to_open(self, tr("Import orders"), kinds, Path(start) if start else None):
+            with suppress(StorageError):  # Only a convenience.
+                self._show.settings.update(Imports, folder=str(path.parent))
+            self.load_file(path)
+
+    def _paste(self) -> None:
+        self.load_mime(pasted())
+
+    def _load(self, name: str, content: Callable[[], bytes | str]) -> None:
+        if not self._saving:
+            self._name, self._draft = name, Draft(content)
+            self._present(None)
+            self._refresh(self._present_new)
+
+    def _reread(self, sheet: str | None = None) -> None:
+        if self._draft:
+            self._draft = self._draft.again(sheet)
+            self._refresh(self._present if sheet is None else self._present_new)
+
+    def _refresh(self, then: Callable[[Preview], None] | None = None) -> None:
+        if self._draft:
+            self.run(self._draft.previewing(self._show), then or self._present)
+
+    # Corrections
+
+    def _answer(self, answers: Mapping[int, Answer | None]) -> None:
+        if self._draft:
+            self._draft.answer(answers)
+            self._refresh()
+
+    def _choose_column(self, field: Field, name: str) -> None:
+        with self.reporting():
+            imports.remember_column(self._show.settings, self._signature(), field, name)
+            self._reread()
+
+    def _forget_columns(self) -> None:
+        with self.reporting():
+            imports.forget_columns(self._show.settings, self._signature())
+            self._reread()
+
+    def _choose_packs(self, product: str, packs: int | None) -> None:
+        with self.reporting():
+            imports.remember_packs(self._show.settings, product, packs)
+            self._refresh()
+
+    def _enter(self) -> None:
+        """Presses the button beside the field that is being typed in."""
+        focus = self.focusWidget()
+        for editor in (self.decider.pack_count, self.tabs.pack_counts.editor):
+            if focus is editor.count:
+                editor.remember.click()
+        if focus in (self.decider.buyer, self.decider.ref, self.decider.packs, self.decider.amount):
+            self.decider.queue.click()
+        elif isinstance(focus, QAbstractButton):
+            focus.click()
+
+    def _recorded(self, was: OrderRow | None, now: OrderRow) -> None:
+        settled = was and (was.refunded != now.refunded or now.status is Status.VOID)
+        if settled and self.preview and not self.busy:
+            self._refresh()
+
+    def _signature(self) -> str:
+        return self.preview.table.header.signature if self.preview else ""
+
+    # Saving
+
+    def _save(self, confirmed: Purchases | Preview) -> None:
+        if isinstance(confirmed, Preview):
+            self._present(confirmed)
+            self.report(
+                tr("The ledger changed meanwhile. Look over the preview, and import again.")
+            )
+            return
+        with self.reporting():
+            task = self._show.buy_all(*confirmed)
+            self._saving = True
+            self.work.follow(task, lambda _rows: self._saved(confirmed))
+
+    def _saved(self, purchases: Purchases) -> None:
+        queued, linked = len(purchases.requests), len(purchases.links)
+        told = [tr_count("Queued {n} order.", "Queued {n} orders.", queued)] * bool(queued)
+        told += [tr_count("Linked {n} order.", "Linked {n} orders.", linked)] * bool(linked)
+        self.imported.emit(" ".join(told))
+        self.done(self.DialogCode.Accepted)
+
+    # Showing
+
+    def _present_new(self, preview: Preview) -> None:
+        self._present(preview)
+        self.tabs.turn_to_first_need(preview)
+
+    def _present(self, preview: Preview | None) -> None:
+        self.preview = preview
+        self._pages.setCurrentIndex(preview is not None)
+        self.sheets.setVisible(bool(preview and preview.table.other_sheets))
+        self.about.setText(about(self._name, preview) if preview else self._name)
+        self.summary.setText(summary(preview, hide_money=self._hide_money) if preview else "")
+        self.left_out.setText(left_out(preview) if preview else "")
+        self.left_out.setVisible(bool(self.left_out.text()))
+        if preview:
+            remembered = self._signature() in self._show.settings.get(Imports).columns
+            self.tabs.fill(preview, remembered=remembered, hide_money=self._hide_money)
+            self.sheets.clear()
+            self.sheets.addItems([preview.table.sheet, *preview.table.other_sheets])
+        self._offer()
+        self._enable()
+
+    def _offer(self) -> None:
+        line = self.tabs.line if self.preview else None
+        if line and self.preview and self._draft:
+            hide, answered = self._hide_money, line.row in self._draft.answers
+            why = why_of(line, hide_money=hide)
+            self.decider.offer(line, self.preview, why, answered=answered, hide_money=hide)
+        self.decider.setVisible(line is not None)
+
+    def _enable(self) -> None:
+        self._saving &= self.busy
+        lines = self.preview.lines if self.preview else {}
+        ready = bool(lines.get(Verdict.QUEUE) or lines.get(Verdict.LINK))
+        self.action_button.setEnabled(ready and not self.busy)
+        for part in (self.choose, self.paste, self.sheets, self.tabs, self.decider):
+            part.setEnabled(not self._saving)
+
+    @property
+    def _hide_money(self) -> bool:
+        return self._show.settings.get(Habits).hide_money

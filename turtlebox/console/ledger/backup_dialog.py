@@ -1,0 +1,119 @@
+"""Backing up by hand, and choosing a backup to restore."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from turtlebox.common.text import tr
+from turtlebox.console.widgets.basic import RIGHT, button, label, row
+from turtlebox.console.widgets.choosers import file_to_open, file_to_save, or_any_file
+from turtlebox.console.widgets.dialog import ask
+from turtlebox.console.widgets.list_table import Heading, ListTable
+from turtlebox.console.widgets.progress import ProgressBar, WorkingDialog
+from turtlebox.control.controller import Show
+from turtlebox.game.entries import now
+from turtlebox.ledger.auto_backup import Occasion, automatic_backups
+from turtlebox.ledger.backup import Backup, back_up, check_backup
+
+_Automatic = tuple[Occasion, Backup]
+
+
+class BackupDialog(WorkingDialog):
+    # The Path of a checked backup that the operator has confirmed. The show must close first.
+    restore_wanted = Signal(object)
+
+    def __init__(self, show: Show, parent: QWidget | None = None) -> None:
+        super().__init__(tr("Backup and restore"), parent)
+        self._show = show
+        self.save_button = button(tr("Back up to a file…"), self._choose_target, "primary", "save")
+        self.file_button = button(tr("Restore from a file…"), self._choose_file, icon_name="open")
+        self.restore_button = button(tr("Restore the selected backup…"), self._restore_selected)
+        self.outcome = label(role="good", wrap=True)
+        self.table: ListTable[_Automatic] = ListTable(
+            tr("Automatic backups"), tr("There is no automatic backup yet.")
+        )
+        self.table.pad()
+        self.table.fill(_headings(), automatic_backups(show.folder))
+        self.table.selectionModel().selectionChanged.connect(self._enable)
+        self.work.changed.connect(self._enable)
+        self.table.doubleClicked.connect(self._restore_selected)
+
+        by_hand = tr(
+            "A backup is one file with the ledger, settings, rules and the saved Stack game. "
+            "Keep one on another disk, or use it to move to another computer. "
+            "It holds the seeds of unplayed orders, so do not pass it around."
+        )
+        automatic = tr("Made at start, at the end of a stream and every ten minutes of play.")
+        self.body.addWidget(label(by_hand, "muted", wrap=True))
+        self.body.addLayout(row(self.save_button, self.file_button, None))
+        self.body.addWidget(label(tr("Automatic backups"), "heading"))
+        self.body.addWidget(self.table, 1)
+        beneath = row(label(automatic, "muted", wrap=True), self.restore_button)
+        beneath.setStretch(0, 1)
+        self.body.addLayout(beneath)
+        self.body.addWidget(ProgressBar(self.work))
+        self.body.addWidget(self.outcome)
+        self.outcome.hide()
+        self._enable()
+        self.resize(580, 500)
+
+    def back_up_to(self, path: Path) -> None:
+        self.run(partial(back_up, self._show.folder, path), self._backed_up)
+
+    def restore_from(self, path: Path) -> None:
+        """Check the file, then ask."""
+        self.run(partial(check_backup, self._show.folder, path), self._confirm)
+
+    def _enable(self) -> None:
+        if self.busy:
+            self.outcome.hide()
+        self.save_button.setEnabled(not self.busy)
+        self.file_button.setEnabled(not self.busy)
+        self.restore_button.setEnabled(not self.busy and self.table.selectionModel().hasSelection())
+
+    def _choose_target(self) -> None:
+        name = f"turtlebox-{now():%Y-%m-%d-%H%M}.zip"
+        if path := file_to_save(self, tr("Backup and restore"), name, _kinds()):
+            self.back_up_to(path)
+
+    def _choose_file(self) -> None:
+        if path := file_to_open(self, tr("Backup and restore"), or_any_file(_kinds())):
+            self.restore_from(path)
+
+    def _restore_selected(self) -> None:
+        if self.restore_button.isEnabled():
+            place = self.table.selectionModel().selectedRows()[0].row()
+            self.restore_from(self.table.list.items[place][1].path)
+
+    def _backed_up(self, backup: Backup) -> None:
+        self.outcome.setText(backup.saved_text)
+        self.outcome.show()
+
+    def _confirm(self, backup: Backup) -> None:
+        question = tr(
+            "Restore the backup of {time}? Orders in it: {then:,}. Orders in the ledger now: "
+            "{now:,}.\n\nThe ledger, settings and rules are replaced, and a copy of the present "
+            "ones is kept. Turtlebox closes, the stage window too, and opens again.",
+            time=f"{backup.made:%Y-%m-%d %H:%M}",
+            then=backup.orders,
+            now=self._show.ledger.last_number,
+        )
+        ask(self, question, tr("Restore the backup"), partial(self._restore, backup.path))
+
+    def _restore(self, path: Path) -> None:
+        self.accept()
+        self.restore_wanted.emit(path)
+
+
+def _kinds() -> str:
+    return f"{tr('Turtlebox backup')} (*.zip)"
+
+
+def _headings() -> list[Heading[_Automatic]]:
+    return [
+        Heading(tr("Time"), 18, lambda each: f"{each[1].made:%Y-%m-%d %H:%M:%S}", grows=True),
+        Heading(tr("Made"), 20, lambda each: each[0].label, grows=True),
+        Heading(tr("Orders"), 8, lambda each: f"{each[1].orders:,}", RIGHT),
+    ]

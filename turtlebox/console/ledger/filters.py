@@ -1,0 +1,156 @@
+"""The ledger panel's search field and filters."""
+
+from datetime import date, timedelta
+
+from PySide6.QtCore import QDate, QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QComboBox, QDateEdit, QLineEdit, QWidget
+
+from turtlebox.common.formatting import stream_name
+from turtlebox.common.text import tr
+from turtlebox.console.widgets.basic import button, column, label, plain_caption, row
+from turtlebox.console.widgets.icons import icon
+from turtlebox.control.controller import Show
+from turtlebox.game.entries import now
+from turtlebox.game.order import Status
+from turtlebox.ledger.search import Filter, State
+
+_THIS_STREAM = 0
+_CHOSEN_DAYS = "chosen"
+
+
+class Filters(QWidget):
+    """`search` is for the panel to place."""
+
+    changed = Signal()
+
+    def __init__(self, show: Show) -> None:
+        super().__init__()
+        self._show = show
+        self._buyer = ""
+        self.search = QLineEdit(clearButtonEnabled=True, maxLength=128)
+        self.search.setObjectName("ledgerSearch")
+        self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        self.stream, self.days, self.state = self._choices = _choice(), _choice(), _choice()
+        self.first, self.last = _day(), _day()
+        self.history = button(clicked=lambda: self.clear(), role="chip", icon_name="close")
+        self._range = QWidget()
+        self._range.setLayout(row(self.first, label("–"), self.last, None))
+        self.setLayout(column(row(*self._choices), self._range, self.history))
+        self._range.hide()
+        self.history.hide()
+        self.search.textChanged.connect(self._changed)
+        for choice in self._choices:
+            choice.currentIndexChanged.connect(self._changed)
+        for day in (self.first, self.last):
+            day.dateChanged.connect(self._changed)
+        show.stream_ended.connect(self._stream_ended)
+
+    def wanted(self) -> Filter:
+        stream, state = self.stream.currentData(), self.state.currentData()
+        return Filter(
+            text=self.search.text().strip(),
+            buyer=self._buyer,
+            stream=self._show.ledger.stream if stream == _THIS_STREAM else stream,
+            days=self._days(),
+            state=State[state] if state else None,
+        )
+
+    def clear(self, buyer: str = "") -> None:
+        """Back to every order, or to every order of one buyer."""
+        self._buyer = buyer
+        with QSignalBlocker(self):
+            self.search.clear()
+            for choice in self._choices:
+                choice.setCurrentIndex(0)
+        self._name_history()
+        self._changed()
+
+    def retranslate(self) -> None:
+        self.search.setPlaceholderText(tr("Buyer, ref or #number"))
+        for widget, name in (
+            (self.search, tr("Search the ledger")),
+            (self.stream, tr("Stream")),
+            (self.days, tr("Date")),
+            (self.state, tr("Status")),
+            (self.first, tr("First day")),
+            (self.last, tr("Last day")),
+        ):
+            widget.setAccessibleName(name)
+        self._list_streams()
+        days: dict[object, str] = {
+            None: tr("Any date"),
+            "0 0": tr("Today"),
+            "1 1": tr("Yesterday"),
+            "6 0": tr("Last 7 days"),
+            "29 0": tr("Last 30 days"),
+            _CHOSEN_DAYS: tr("Choose days…"),
+        }
+        _offer(self.days, days)
+        states = {
+            State.WAITING: Status.WAITING.label,
+            State.HELD: tr("On hold"),
+            State.PLAYING: Status.PLAYING.label,
+            State.FINISHED: Status.FINISHED.label,
+            State.VOID: Status.VOID.label,
+            State.REFUNDED: tr("Refunded"),
+            State.TO_SHIP: tr("To ship"),
+            State.SHIPPED: tr("Shipped"),
+            State.REAL_BAGS: tr("Real bags"),
+        }
+        _offer(self.state, {None: tr("Any status"), **{s.name: n for s, n in states.items()}})
+        self._name_history()
+
+    def _days(self) -> tuple[date, date] | None:
+        if (choice := self.days.currentData()) is None:
+            return None
+        if choice == _CHOSEN_DAYS:
+            return _date(self.first), _date(self.last)
+        first, last = (now().date() - timedelta(int(ago)) for ago in choice.split())
+        return first, last
+
+    def _list_streams(self) -> None:
+        streams: dict[object, str] = {None: tr("All streams"), _THIS_STREAM: tr("This stream")}
+        for past in self._show.ledger.streams()[-2::-1]:
+            streams[past.number] = stream_name(past.number, past.started)
+        _offer(self.stream, streams)
+
+    def _name_history(self) -> None:
+        name = self.fontMetrics().elidedText(self._buyer, Qt.TextElideMode.ElideRight, 200)
+        self.history.setText(plain_caption(tr("Only the orders of {buyer}", buyer=name)))
+        self.history.setVisible(bool(self._buyer))
+
+    def _stream_ended(self) -> None:
+        self._list_streams()
+        self._changed()
+
+    def _changed(self) -> None:
+        self._range.setVisible(self.days.currentData() == _CHOSEN_DAYS)
+        self.changed.emit()
+
+
+def _choice() -> QComboBox:
+    choice = QComboBox(minimumContentsLength=6, maxVisibleItems=16)
+    choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    choice.setStyleSheet("combobox-popup: 0")  # A list that scrolls, not one as tall as the screen.
+    return choice
+
+
+def _offer(choice: QComboBox, items: dict[object, str]) -> None:
+    """Replace the items, and keep the chosen one."""
+    with QSignalBlocker(choice):
+        chosen = choice.currentData()
+        choice.clear()
+        for value, text in items.items():
+            choice.addItem(text, value)
+        choice.setCurrentIndex(list(items).index(chosen))
+
+
+def _day() -> QDateEdit:
+    day = QDateEdit(QDate.currentDate())
+    day.setDisplayFormat("yyyy-MM-dd")
+    day.setCalendarPopup(True)
+    return day
+
+
+def _date(day: QDateEdit) -> date:
+    return date(day.date().year(), day.date().month(), day.date().day())

@@ -1,0 +1,172 @@
+"""The lines of one order's account, which follow the stage and never run ahead of it."""
+
+from collections import deque
+
+from PySide6.QtCore import QAbstractTableModel, Qt, QTimer
+
+from turtlebox.common.errors import TurtleboxError
+from turtlebox.common.money import format_money
+from turtlebox.common.text import tr
+from turtlebox.console.ledger.painted_table import Cell
+from turtlebox.console.ledger.texts import line_text
+from turtlebox.console.widgets.basic import LEFT, RIGHT, plain_tip
+from turtlebox.console.widgets.style import tones
+from turtlebox.console.widgets.table import ROOT, Index, Role
+from turtlebox.control.controller import Show
+from turtlebox.control.settings import Habits
+from turtlebox.game.entries import Draw, Refund, Undo
+from turtlebox.game.events import Award, Finished, Opened, Standing
+from turtlebox.game.order import Order
+from turtlebox.ledger.history import Account, Line
+from turtlebox.ledger.rows import OrderRow
+
+TIME, PACK, WHAT, PACKS_LEFT = range(4)
+
+# Entries replayed between two turns of the event loop: few enough not to cost a frame.
+_STRETCH = 200
+
+
+class AccountModel(QAbstractTableModel):
+    def __init__(self, show: Show) -> None:
+        super().__init__()
+        self.account: Account | None = None
+        self._show = show
+        self._lines: list[Line] = []
+        self._untold: deque[Line] = deque()
+        self._unread = False
+        self._timer = QTimer(self, singleShot=True, interval=0)
+        self._timer.timeout.connect(self._go_on)
+        show.recorded.connect(self._recorded)
+        show.reordered.connect(self._reordered)
+        show.changed.connect(self._go_on)
+
+    def load(self, number: int | None) -> None:
+        self.beginResetModel()
+        self.account, self._lines, self._untold = None, [], deque()
+        try:
+            if number is not None:
+                self.account = Account(self._show.ledger, number)
+                self._lines.append(self.account.first_line)
+        except TurtleboxError as error:
+            self._show.troubled.emit(str(error))
+        self.endResetModel()
+        self._unread = True
+        self._go_on()
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else len(self._lines)
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return 0 if parent.isValid() else 4
+
+    def headerData(
+        self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole
+    ) -> object:
+        if orientation is Qt.Orientation.Vertical:
+            return None
+        if role == Role.DisplayRole:
+            return (tr("Time"), tr("Pack no."), tr("What happened"), tr("Packs left"))[section]
+        return self._aligned(section) if role == Role.TextAlignmentRole else None
+
+    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
+        if not (self.account and index.isValid()):
+            return None
+        line, column = self._lines[index.row()], index.column()
+        if role == Role.DisplayRole:
+            return self.text(index.row(), column)
+        if role == Role.ToolTipRole and column == TIME:
+            return line.entry.at.isoformat(" ", "milliseconds")
+        if role == Role.ToolTipRole and column == WHAT:
+            return plain_tip(self.text(index.row(), column))
+        return None
+
+    def cells(self, place: int) -> list[Cell]:
+        assert self.account
+        line, rules, muted = self._lines[place], self.account.order.rules, tones().muted
+        turtle = rules.colour(line.event.colour) if isinstance(line.event, Opened) else None
+        return [
+            Cell(self.text(place, column), _ink(line), turtle=turtle)
+            if column == WHAT
+            else Cell(self.text(place, column), muted, self._aligned(column))
+            for column in range(self.columnCount())
+        ]
+
+    def text(self, place: int, column: int) -> str:
+        assert self.account
+        line = self._lines[place]
+        if column == TIME:
+            return f"{line.entry.at:%H:%M:%S}"
+        if column == PACK:
+            return str(line.event.standing.opened) if isinstance(line.event, Opened) else ""
+        if column == WHAT:
+            return line_text(line, self.account.order.rules, self._money)
+        return str(line.left)
+
+    def _aligned(self, column: int) -> Qt.AlignmentFlag:
+        return RIGHT if column in (PACK, PACKS_LEFT) else LEFT
+
+    def _money(self, amount: int) -> str:
+        assert self.account
+        hidden = self._show.settings.get(Habits).hide_money
+        return "" if hidden else format_money(amount, self.account.order.purchase.currency)
+
+    def _recorded(self, _: OrderRow | None, row: OrderRow) -> None:
+        if self.account and self.account.order.number == row.number:
+            self._unread = True
+
+    def _reordered(self) -> None:
+        self._unread = True
+
+    def _go_on(self) -> None:
+        if not self.account:
+            return
+        order = self.account.order
+        if self._unread:
+            read, self._unread = len(order.entries), False
+            try:
+                self._untold += self.account.read(_STRETCH)
+            except TurtleboxError as error:
+                self._show.troubled.emit(str(error))
+            if len(order.entries) - read == _STRETCH:
+                self._unread = True
+                self._timer.start()
+        if told := self._take_told(order.number):
+            self.beginInsertRows(ROOT, len(self._lines), len(self._lines) + len(told) - 1)
+            self._lines += told
+            self.endInsertRows()
+
+    def _take_told(self, number: int) -> list[Line]:
+        untold, staged, told = self._untold, self._show.order, []
+        live = self._show.live if untold and staged and staged.number == number else None
+        step = _last_step_shown(staged, live.standing) if staged and live else 0
+        while untold and (live is None or _is_shown(untold[0], step, live.standing)):
+            told.append(untold.popleft())
+        return told
+
+
+def _last_step_shown(order: Order, shown: Standing) -> int:
+    """The step of the last turtle that has been shown or taken back."""
+    hidden = order.standing.opened - shown.opened
+    for step in range(len(order.entries) - 1, 0, -1):
+        entry = order.entries[step]
+        hidden -= isinstance(entry, Draw)
+        if isinstance(entry, Undo) or (isinstance(entry, Draw) and hidden < 0):
+            return step
+    return 0
+
+
+def _is_shown(line: Line, last_step: int, shown: Standing) -> bool:
+    if line.step < last_step or not isinstance(line.entry, Draw):
+        return True
+    if line.step > last_step:
+        return False
+    if isinstance(line.event, Award):
+        kind = line.event.kind
+        return line.event.standing.awards[kind] <= shown.awards.get(kind, 0)
+    return shown.finished or not isinstance(line.event, Finished)
+
+
+def _ink(line: Line) -> str:
+    if isinstance(line.event, Award):
+        return tones().good
+    return tones().warning if isinstance(line.entry, Undo | Refund) else tones().text

@@ -1,0 +1,186 @@
+"""The ledger panel: every order, what they add up to, and the account of one."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QModelIndex, QPoint, Qt, Signal
+from PySide6.QtWidgets import QSplitter, QWidget
+
+from turtlebox.common.formatting import joined, packs_text, turtles_text
+from turtlebox.common.progress import Progress
+from turtlebox.common.text import tr, tr_count
+from turtlebox.console.ledger.filters import Filters
+from turtlebox.console.ledger.history_view import AccountView
+from turtlebox.console.ledger.ledger_model import Column, LedgerModel
+from turtlebox.console.ledger.table import LedgerTable
+from turtlebox.console.ledger.texts import all_orders_text, amounts
+from turtlebox.console.widgets.basic import GAP, RIGHT, ElidedLabel, button, column, label, row
+from turtlebox.console.widgets.choosers import file_to_save
+from turtlebox.console.widgets.progress import ProgressBar
+from turtlebox.control.controller import Show
+from turtlebox.control.settings import Habits, House
+from turtlebox.control.task_runner import Worker
+from turtlebox.game.entries import now
+from turtlebox.ledger.rows import OrderRow
+from turtlebox.ledger.search import Filter
+from turtlebox.ledger.store import Ledger
+
+
+class LedgerPanel(QWidget):
+    """Nothing in it tells of a turtle or an award before the stage has shown it."""
+
+    selection_changed = Signal()
+    activated = Signal(int)
+    menu_wanted = Signal(int, QPoint)  # An order's number, and a place on the screen.
+    exported = Signal(str)  # A message for the operator. Failures go to `show.troubled`.
+
+    def __init__(self, show: Show, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self._show = show
+        self.orders = LedgerModel(show)
+        self.orders.setParent(self)
+        self.heading = label(role="heading")
+        self.filters = Filters(show)
+        self.export_button = button(clicked=lambda: self.export(), icon_name="save")
+        self.table = LedgerTable(self.orders)
+        self.counts, self.takings = ElidedLabel("muted"), label(role="heading")
+        self.account = AccountView(show)
+        self._exporting = Worker(self)
+        self._progress = ProgressBar(self._exporting)
+        self._lay_out()
+
+        self.filters.changed.connect(self._filter)
+        self.orders.totals_changed.connect(self._totals_changed)
+        self.table.caught_up.connect(self._refresh)
+        self.table.chosen.connect(self._chosen)
+        self.table.doubleClicked.connect(self._activate)
+        self.table.customContextMenuRequested.connect(self._table_menu)
+        self.account.menu_wanted.connect(self.menu_wanted)
+        self._exporting.changed.connect(self._export_changed)
+        self._exporting.failed.connect(show.troubled)
+        show.changed.connect(self._fill_account)
+        show.settings.changed.connect(self._settings_changed)
+        self.retranslate()
+
+    def selected_number(self) -> int | None:
+        return self.table.number
+
+    def show_buyer(self, name: str) -> None:
+        """List one buyer's whole history."""
+        self.filters.clear(name)
+
+    def export(self) -> None:
+        """Ask for a file, and write the listed orders to it."""
+        if self.export_button.isEnabled():
+            name, kinds = f"{tr('Orders')}-{now():%Y-%m-%d}.xlsx", "Excel (*.xlsx);;CSV (*.csv)"
+            if path := file_to_save(self, tr("Export the listed orders"), name, kinds):
+                self.export_to(path)
+
+    def export_to(self, path: Path) -> None:
+        from turtlebox.files.export import export_orders, ledger_colours
+
+        show, wanted, totals = self._show, self.orders.wanted, self.orders.totals
+        total = totals.orders if totals else 0
+        staged = show.as_shown(OrderRow.of(show.order)) if show.order else None
+
+        def work(progress: Progress) -> str:
+            with Ledger.read(show.folder) as ledger:
+                colours = ledger_colours(ledger)
+                count = export_orders(path, wanted.rows(ledger, staged), progress, total, colours)
+            return tr_count(
+                "Exported {n:,} order to {path}.",
+                "Exported {n:,} orders to {path}.",
+                count,
+                path=path,
+            )
+
+        self._exporting.run(work, self.exported.emit)
+
+    def retranslate(self) -> None:
+        self.heading.setText(tr("Ledger"))
+        self.export_button.setText(tr("Export"))
+        self.export_button.setToolTip(tr("Export the listed orders"))
+        self.table.setAccessibleName(tr("Ledger"))
+        self._progress.setAccessibleName(tr("Progress"))
+        self.takings.setToolTip(tr("Takings, after refunds"))
+        self.filters.retranslate()
+        self.account.retranslate()
+        self._restyle()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() in (QEvent.Type.LanguageChange, QEvent.Type.FontChange):
+            self.retranslate()
+        super().changeEvent(event)
+
+    def _lay_out(self) -> None:
+        self.takings.setAlignment(RIGHT)
+        totals = row(self.counts, self.takings)
+        totals.setStretch(0, 1)
+        upper = QWidget()
+        upper.setLayout(column(self.table, totals, gap=6))
+        splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=GAP)
+        splitter.addWidget(upper)
+        splitter.addWidget(self.account)
+        splitter.setSizes([5600, 4400])
+        heading = row(self.heading, self.filters.search, self.export_button)
+        heading.insertSpacing(1, GAP)
+        layout = column(heading, self.filters, self._progress, splitter)
+        layout.setStretchFactor(splitter, 1)
+        self.setLayout(layout)
+
+    def _filter(self) -> None:
+        self.orders.filter(self.filters.wanted())
+
+    def _settings_changed(self, section: object) -> None:
+        if isinstance(section, Habits | House):
+            self._restyle()
+
+    def _restyle(self) -> None:
+        hidden = self._show.settings.get(Habits).hide_money
+        if hidden and self.orders.sorting.field == "amount":
+            self.table.sortByColumn(Column.NUMBER, Qt.SortOrder.DescendingOrder)
+        self.table.setColumnHidden(Column.AMOUNT, hidden)
+        self.table.fit_columns()
+        self._refresh()
+        self.update()
+
+    def _totals_changed(self) -> None:
+        if self.table.viewport().updatesEnabled():
+            self._refresh()
+
+    def _refresh(self) -> None:
+        totals, settings = self.orders.totals, self._show.settings
+        counts, takings = "…", ""
+        if totals:
+            packs, turtles = packs_text(totals.packs), turtles_text(totals.turtles)
+            counts = joined(all_orders_text(totals), packs, turtles)
+            takings = amounts(totals.takings, settings.get(House).prices.currency)
+        self.counts.setText(counts)
+        self.takings.setText("" if settings.get(Habits).hide_money else takings)
+        self.table.empty_text = (
+            tr("No orders yet. Enter a buyer and press Buy, or import a shop's order file.")
+            if self.orders.wanted == Filter()
+            else tr("No order matches. Change the search or the filters.")
+        )
+        self._fill_account()
+
+    def _fill_account(self) -> None:
+        """With nothing selected, it follows the order on stage."""
+        number = self.table.number or (self._show.order and self._show.order.number)
+        listed = self.orders.listed(number) if number else None
+        self.account.show_order(listed.row if listed else None)
+
+    def _chosen(self) -> None:
+        self._refresh()
+        self.selection_changed.emit()
+
+    def _activate(self, index: QModelIndex) -> None:
+        self.activated.emit(self.orders.number_at(index.row()))
+
+    def _table_menu(self, point: QPoint) -> None:
+        if (index := self.table.indexAt(point)).isValid():
+            self.table.selectRow(index.row())
+        if self.table.number:
+            self.menu_wanted.emit(self.table.number, self.table.viewport().mapToGlobal(point))
+
+    def _export_changed(self) -> None:
+        self.export_button.setEnabled(not self._exporting.busy)

@@ -1,0 +1,245 @@
+"""A stream's summary. It follows a stream that is still running."""
+
+from collections.abc import Iterator
+from datetime import timedelta
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QButtonGroup, QComboBox, QWidget
+
+from turtlebox.common.formatting import UNKNOWN, joined, stream_name
+from turtlebox.common.money import format_money
+from turtlebox.common.progress import Progress
+from turtlebox.common.text import tr, tr_count
+from turtlebox.console.ledger.texts import all_orders_text, amounts
+from turtlebox.console.ledger.time_chart import Bar, TimeChart
+from turtlebox.console.widgets.basic import (
+    RIGHT,
+    Card,
+    ElidedLabel,
+    button,
+    card,
+    column,
+    label,
+    row,
+)
+from turtlebox.console.widgets.list_table import Heading, ListTable
+from turtlebox.console.widgets.progress import WorkingDialog
+from turtlebox.control.controller import Show
+from turtlebox.control.settings import Habits, House
+from turtlebox.game.events import AwardKind
+from turtlebox.game.prices import Costs
+from turtlebox.ledger.rows import OrderRow, Stream
+from turtlebox.ledger.store import Ledger
+from turtlebox.ledger.summary import Summary, summarise
+from turtlebox.ledger.totals import Totals
+
+_REFRESH_MS = 1000
+_TAKINGS, _PACKS, _TURTLES = range(3)
+
+_Buyer = tuple[str, Totals]
+
+
+class _Figure(Card):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.value, self.detail = ElidedLabel("figure"), ElidedLabel("muted")
+        self.fill(label(name, "muted"), self.value, self.detail, gap=0)
+        self.setAccessibleName(name)
+
+    def say(self, value: str, detail: str) -> None:
+        self.value.setText(value)
+        self.detail.setText(detail)
+
+
+class SummaryDialog(WorkingDialog):
+    """Without a `stream`, it opens on the latest that has started.
+
+    It has no progress bar, which would flicker with every refresh.
+    """
+
+    def __init__(
+        self, show: Show, parent: QWidget | None = None, stream: int | None = None
+    ) -> None:
+        super().__init__(tr("Stream summary"), parent)
+        self._show = show
+        self.summary: Summary | None = None
+        self.streams = QComboBox(maxVisibleItems=16)
+        self.streams.setAccessibleName(tr("Stream"))
+        self.streams.setStyleSheet("combobox-popup: 0")
+        self.streams.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.when, self.note = label(role="muted"), label(role="muted", wrap=True)
+        self.takings, self.packs = _Figure(tr("Takings")), _Figure(tr("Packs sold"))
+        self.turtles = _Figure(tr("Turtles owed"))
+        self.cost, self.margin = _Figure(tr("Total cost")), _Figure(tr("Gross margin"))
+        self.chart = TimeChart()
+        self.chart.empty_text = nothing = tr("Nothing to show yet.")
+        self.series = QButtonGroup(self)
+        for index, name in enumerate((tr("Takings"), tr("Packs sold"), tr("Turtles owed"))):
+            self.series.addButton(chip := button(name, role="chip"), index)
+            chip.setCheckable(True)
+        self.series.button(_TAKINGS).setChecked(True)
+        self.buyers: ListTable[_Buyer] = ListTable(tr("Top buyers"), nothing)
+        self.awards: ListTable[AwardKind] = ListTable(tr("Awards won"), nothing)
+        self._lay_out()
+
+        self._list_streams(stream)
+        self._timer = QTimer(self, singleShot=True, interval=_REFRESH_MS)
+        self._timer.timeout.connect(self._refresh)
+        self.streams.currentIndexChanged.connect(self._load)
+        self.series.idClicked.connect(self._fill)
+        show.changed.connect(self._changed)
+        show.settings.changed.connect(self._fill)
+        self._fill()
+        self._load()
+
+    def _lay_out(self) -> None:
+        figures = row(self.takings, self.packs, self.turtles, self.cost, self.margin)
+        for index in range(figures.count()):
+            figures.setStretch(index, 1)
+        heading = row(label(tr("Over time"), "heading"), None, *self.series.buttons(), gap=4)
+        plot = column(heading, self.chart, gap=4)
+        plot.setStretch(1, 1)
+        tables = row(self.buyers, self.awards)
+        tables.setStretch(0, 5)
+        tables.setStretch(1, 2)
+        for table in (self.buyers, self.awards):
+            table.pad()
+            table.setSelectionMode(ListTable.SelectionMode.NoSelection)
+            table.setFixedHeight(7 * table.verticalHeader().defaultSectionSize() + 8)
+        self.body.setSpacing(8)
+        self.body.addLayout(row(self.streams, self.when, None, gap=12))
+        self.body.addLayout(figures)
+        self.body.addWidget(card(plot), 1)
+        self.body.addLayout(tables)
+        self.body.addWidget(self.note)
+        self.resize(820, 630)
+
+    def _list_streams(self, chosen: int | None) -> None:
+        streams = self._show.ledger.streams()
+        for each in reversed(streams):
+            self.streams.addItem(stream_name(each.number, each.started), each.number)
+        if chosen is None:
+            chosen = max((each.number for each in streams if each.started), default=1)
+        self.streams.setCurrentIndex(max(self.streams.findData(chosen), 0))
+
+    def _changed(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _refresh(self) -> None:
+        if self.busy:
+            self._timer.start()
+        elif self.isVisible():
+            self._load()
+
+    def _load(self) -> None:
+        show, number = self._show, self.streams.currentData()
+        costs = show.settings.get(House).costs
+        staged = show.as_shown(OrderRow.of(show.order)) if show.order else None
+
+        def work(progress: Progress) -> Summary:
+            with Ledger.read(show.folder) as ledger:
+                return summarise(ledger, number, costs, staged, progress)
+
+        self.run(work, self._loaded)
+
+    def _loaded(self, summary: Summary) -> None:
+        if summary != self.summary:
+            self.summary = summary
+            self._fill()
+
+    def _fill(self) -> None:
+        money = not self._show.settings.get(Habits).hide_money
+        for figure in (self.takings, self.cost, self.margin):
+            figure.setHidden(not money)
+        if not (summary := self.summary):
+            return
+        usual = self._show.settings.get(House).prices.currency
+        currency = min(summary.currencies, default=usual)
+        self.when.setText(_when(summary.stream))
+        self._fill_figures(summary, currency)
+        self._fill_chart(summary, currency if money and len(summary.currencies) <= 1 else None)
+        self._fill_tables(summary, currency if money else None)
+        self.note.setText(" ".join(_notes(summary)) if money else "")
+        self.note.setHidden(not self.note.text())
+
+    def _fill_figures(self, summary: Summary, currency: str) -> None:
+        totals, cost, margin = summary.totals, summary.cost, summary.margin
+        refunds = tr("after {amount} refunded", amount=amounts(summary.refunded, currency))
+        self.takings.say(amounts(totals.takings, currency), refunds if summary.refunded else "")
+        self.packs.say(f"{totals.packs:,}", all_orders_text(totals))
+        buyers = tr_count("{n:,} buyer", "{n:,} buyers", summary.buyers)
+        self.turtles.say(f"{totals.turtles:,}", buyers)
+        if cost is None or margin is None or summary.costs == Costs():
+            self.cost.say(UNKNOWN, "")
+            self.margin.say(UNKNOWN, "")
+            return
+        self.cost.say(format_money(cost, currency), tr("turtles, postage, fees"))
+        share = tr("{share:.0%} of takings", share=margin / (margin + cost or 1))
+        self.margin.say(format_money(margin, currency), share if margin + cost else "")
+
+    def _fill_tables(self, summary: Summary, currency: str | None) -> None:
+        """Without a `currency`, no money is shown."""
+        buyers: list[Heading[_Buyer]] = [
+            Heading(tr("Top buyers"), 8, lambda buyer: buyer[0], grows=True),
+            Heading(tr("Orders"), 7, lambda buyer: f"{buyer[1].orders:,}", RIGHT),
+            Heading(tr("Packs"), 8, lambda buyer: f"{buyer[1].packs:,}", RIGHT),
+            Heading(tr("Turtles"), 8, lambda buyer: f"{buyer[1].turtles:,}", RIGHT),
+        ]
+        if currency is not None:
+            width = len(amounts(summary.totals.takings, currency))
+            buyers.append(
+                Heading(
+                    tr("Amount"), width, lambda buyer: amounts(buyer[1].takings, currency), RIGHT
+                )
+            )
+        self.buyers.fill(buyers, summary.top_buyers)
+        awards: list[Heading[AwardKind]] = [
+            Heading(tr("Awards won"), 8, lambda kind: kind.label, grows=True),
+            Heading(tr("Times won"), 7, lambda kind: f"{summary.awards.get(kind, 0):,}", RIGHT),
+        ]
+        self.awards.fill(awards, list(AwardKind))
+
+    def _fill_chart(self, summary: Summary, currency: str | None) -> None:
+        """Without a `currency`, takings cannot be plotted."""
+        self.series.button(_TAKINGS).setHidden(currency is None)
+        if currency is None and self.series.checkedId() == _TAKINGS:
+            self.series.button(_PACKS).setChecked(True)
+        series = self.series.checkedId()
+        days = summary.span * len(summary.spans) > timedelta(days=1)
+        form = "%m-%d" if summary.span.days else "%m-%d %H:%M" if days else "%H:%M"
+        bars = [
+            Bar(format(span.start, form), (span.takings, span.packs, span.turtles)[series])
+            for span in summary.spans
+        ]
+        in_money = currency and series == _TAKINGS
+        self.chart.plot(
+            bars, partial(format_money, currency=currency or "") if in_money else "{:,}".format
+        )
+
+
+def _when(stream: Stream) -> str:
+    if not stream.started:
+        return tr("Not started. The first purchase starts it.")
+    if not stream.ended:
+        return joined(f"{stream.started:%H:%M}", tr("still running"))
+    same_day = stream.ended.date() == stream.started.date()
+    return f"{stream.started:%H:%M} – {stream.ended:{'%H:%M' if same_day else '%m-%d %H:%M'}}"
+
+
+def _notes(summary: Summary) -> Iterator[str]:
+    if summary.cost is None:
+        yield tr("Cost and margin are left out, since this stream took several currencies.")
+    elif summary.costs == Costs():
+        yield (
+            tr("No costs were entered when this stream ended.")
+            if summary.stream.ended
+            else tr("To see cost and margin, enter your costs under Prices and costs.")
+        )
+    elif summary.unplayed:
+        yield tr_count(
+            "{n:,} order is not finished: its turtles to come are not in the cost yet.",
+            "{n:,} orders are not finished: their turtles to come are not in the cost yet.",
+            summary.unplayed,
+        )

@@ -1,0 +1,172 @@
+"""The ledger table: its widths, and keeping the operator's place as it changes."""
+
+from PySide6.QtCore import QItemSelection, QModelIndex, QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QHeaderView
+
+from turtlebox.common.disk import resource
+from turtlebox.common.money import format_money
+from turtlebox.common.text import tr
+from turtlebox.console.ledger.ledger_model import Column, LedgerModel
+from turtlebox.console.ledger.painted_table import MARK, PaintedTable
+from turtlebox.control.settings import House
+from turtlebox.game.order import Status
+
+_PADDING = 11
+_ROOMY = 640
+_RUSH_ROWS = 5
+_RUSH_GAP_MS = 150
+_RUSH_REPAINT_MS = 2000
+
+# Above the title, the sort arrow takes none of a narrow column's width.
+_ARROWS = """
+QHeaderView::section {{ padding: 7px 4px 3px; }}
+QHeaderView::up-arrow, QHeaderView::down-arrow {{
+    subcontrol-origin: margin; subcontrol-position: top center; width: 10px; height: 10px;
+}}
+QHeaderView::up-arrow {{ image: url("{icons}/up.svg"); }}
+QHeaderView::down-arrow {{ image: url("{icons}/down.svg"); }}
+"""
+
+
+class LedgerTable(PaintedTable):
+    chosen = Signal()  # `number` is different.
+    caught_up = Signal()  # It paints again, after holding still in a rush.
+
+    def __init__(self, orders: LedgerModel) -> None:
+        super().__init__(orders.cells)
+        self.orders = orders
+        self.number: int | None = None
+        self._top: int | None = None
+        self._steady = False  # While set, the selection is the model's doing, not the operator's.
+        self._asked = (orders.wanted, orders.sorting)  # Another search or sort starts at the top.
+        self._rush = _Rush(self)
+        self.setObjectName("ledgerTable")
+        # Connected ahead of the view's own slots, which move the selection.
+        orders.modelAboutToBeReset.connect(self._note_place)
+        orders.rowsAboutToBeRemoved.connect(self._drop_selection)
+        self.setModel(orders)
+        orders.modelReset.connect(self._regain_place)
+        orders.rowsInserted.connect(self._inserted)
+        orders.rowsRemoved.connect(self._removed)
+        self.setVerticalScrollMode(PaintedTable.ScrollMode.ScrollPerItem)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        header = self.horizontalHeader()
+        header.setStyleSheet(_ARROWS.format(icons=resource("icons").as_posix()))
+        header.setMinimumSectionSize(24)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setSectionResizeMode(Column.BUYER, QHeaderView.ResizeMode.Stretch)
+        header.setSortIndicator(Column.NUMBER, Qt.SortOrder.DescendingOrder)
+        self.setSortingEnabled(True)
+
+    def fit_columns(self) -> None:
+        """From samples, since measuring the contents would read every row."""
+        show = self.orders.show
+        self.orders.roomy = roomy = self.width() >= _ROOMY
+        words = [*(status.label for status in Status), tr("On hold"), tr("Shipped")]
+        samples = {
+            Column.NUMBER: ["000"],
+            Column.TIME: ["00-00 00:00"] if roomy else ["00-00", "00:00"],
+            Column.PACKS: ["0000"],
+            Column.LUCKY: [],
+            Column.AMOUNT: [format_money(99_900, show.settings.get(House).prices.currency)],
+            Column.BONUS: ["00000"],
+            Column.TURTLES: ["00000"],
+            Column.STATUS: words,
+        }
+        measure = self.fontMetrics().horizontalAdvance
+        for column, texts in samples.items():
+            width = max(map(measure, [column.label, *texts])) + _PADDING * (2 if roomy else 1)
+            self.setColumnWidth(column, width + 2 * MARK * (column is Column.STATUS))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._rush.end()
+        if (self.width() >= _ROOMY) != self.orders.roomy:
+            self.fit_columns()
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        if not self._steady:
+            self._read_selection()
+
+    def _read_selection(self) -> None:
+        cells = self.selectionModel().selectedIndexes()
+        number = self.orders.number_at(cells[0].row()) if cells else None
+        if number != self.number:
+            self.number = number
+            self.chosen.emit()
+
+    def _note_place(self) -> None:
+        top = self.verticalScrollBar().value()
+        self._top = self.orders.number_at(top) if 0 < top < self.orders.rowCount() else None
+        self._steady = True
+
+    def _regain_place(self) -> None:
+        if (place := self.orders.place_of(self.number)) is not None:
+            self.selectRow(place)
+        was, self._asked = self._asked, (self.orders.wanted, self.orders.sorting)
+        top = self.orders.place_of(self._top) if was == self._asked else None
+        self._scroll(top or 0)
+        self._steady = False
+        self._read_selection()
+
+    def _drop_selection(self, _: QModelIndex, place: int) -> None:
+        # Qt would select a neighbour, and the next command would meet the wrong order.
+        if self.currentIndex().row() == place or self.orders.number_at(place) == self.number:
+            self.selectionModel().clear()
+        self._top = self.verticalScrollBar().value()
+
+    def _removed(self, _: QModelIndex, place: int) -> None:
+        if self._top and place < self._top:
+            self._scroll(self._top - 1)
+
+    def _inserted(self, _: QModelIndex, first: int, last: int) -> None:
+        top = self.verticalScrollBar().value()
+        if top and first <= top:
+            self._scroll(top + last - first + 1)
+        if first == last:
+            self._rush.note()
+
+    def _scroll(self, top: int) -> None:
+        self.updateGeometries()  # The scroll bar's range would otherwise follow later.
+        self.verticalScrollBar().setValue(top)
+
+
+class _Rush(QObject):
+    """While orders pour in, repaints the table only now and then, to leave the stage its frames.
+
+    The rows themselves are always up to date.
+    """
+
+    def __init__(self, table: LedgerTable) -> None:
+        super().__init__(table)
+        self._viewport, self._caught_up = table.viewport(), table.caught_up
+        self._rows = 0
+        self._gap = QTimer(self, singleShot=True, interval=_RUSH_GAP_MS)
+        self._gap.timeout.connect(self.end)
+        self._repaint = QTimer(self, singleShot=True, interval=_RUSH_REPAINT_MS)
+        self._repaint.timeout.connect(self._glance)
+
+    def note(self) -> None:
+        self._rows += 1
+        self._gap.start()
+        if self._viewport.underMouse():  # A click must meet the row that it sees.
+            self.end()
+        elif self._rows > _RUSH_ROWS and not self._repaint.isActive():
+            self._viewport.setUpdatesEnabled(False)
+            self._repaint.start()
+
+    def end(self) -> None:
+        self._rows = 0
+        self._repaint.stop()
+        self._release()
+
+    def _glance(self) -> None:
+        self._release()
+        self._viewport.repaint()
+
+    def _release(self) -> None:
+        if not self._viewport.updatesEnabled():
+            self._viewport.setUpdatesEnabled(True)
+            self._caught_up.emit()

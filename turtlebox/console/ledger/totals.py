@@ -1,0 +1,68 @@
+"""The totals under the ledger table."""
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from turtlebox.common.errors import TurtleboxError
+from turtlebox.control.controller import Show
+from turtlebox.ledger.rows import OrderRow
+from turtlebox.ledger.search import Filter
+from turtlebox.ledger.totals import Totals, add_stretch, all_totals
+
+# Orders added up between two turns of the event loop, so that a search never waits for its sums.
+STRETCH = 1_000
+
+
+class Tally(QObject):
+    """Adds up the wanted orders as they are stored, and then follows each change."""
+
+    counted = Signal()
+
+    def __init__(self, show: Show, parent: QObject) -> None:
+        super().__init__(parent)
+        self._show = show
+        self._wanted = Filter()
+        self._totals = Totals()
+        self._reached: int | None = 0  # The last number counted, or None once all are.
+        self._timer = QTimer(self, singleShot=True, interval=0)
+        self._timer.timeout.connect(self._go_on)
+
+    def count(self, wanted: Filter) -> None:
+        self._wanted, self._totals, self._reached = wanted, Totals(), 0
+        self._go_on()
+
+    def change(self, was: OrderRow | None, row: OrderRow) -> None:
+        if self._reached is None or row.number <= self._reached:
+            self._exchange(self._totals, was, row)
+
+    def totals(self, instead: tuple[OrderRow, OrderRow] | None) -> Totals | None:
+        """None while counting. The second row of `instead` counts in the place of the first."""
+        if self._reached is not None:
+            return None
+        totals = self._totals.copy()
+        if instead:
+            self._exchange(totals, *instead)
+        return totals
+
+    def _exchange(self, totals: Totals, was: OrderRow | None, row: OrderRow) -> None:
+        for each, times in ((was, -1), (row, 1)):
+            if each and self._wanted.matches(self._show.ledger, each):
+                totals.add(each, times)
+
+    def _go_on(self) -> None:
+        ledger, start = self._show.ledger, self._reached
+        if start is None:
+            return
+        try:
+            if self._wanted == Filter():
+                self._totals = all_totals(ledger)
+            else:
+                add_stretch(self._totals, ledger, self._wanted, start + 1, start + STRETCH)
+                if start + STRETCH < ledger.last_number:
+                    self._reached = start + STRETCH
+                    self._timer.start()
+                    return
+        except TurtleboxError as error:
+            self._show.troubled.emit(str(error))
+            return
+        self._reached = None
+        self.counted.emit()

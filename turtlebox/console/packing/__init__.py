@@ -1,0 +1,1 @@
+"""The packing list, on screen and on paper."""

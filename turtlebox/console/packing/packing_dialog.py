@@ -1,0 +1,262 @@
+"""The packing dialog: tick off parcels, and print, save or export the list."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QPagedPaintDevice
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QWidget
+
+from turtlebox.common.formatting import (
+    joined,
+    turtles_text,
+)
+from turtlebox.common.progress import Progress
+from turtlebox.common.text import tr, tr_count
+from turtlebox.console.packing import parcels, printing
+from turtlebox.console.packing.parcels import Item, ParcelsTable, Stock
+from turtlebox.console.widgets.basic import ElidedLabel, button, row
+from turtlebox.console.widgets.choosers import file_to_save
+from turtlebox.console.widgets.dialog import ask
+from turtlebox.console.widgets.list_table import ListTable
+from turtlebox.console.widgets.progress import ProgressBar, WorkingDialog
+from turtlebox.control.controller import Show
+from turtlebox.control.task_runner import Worker
+from turtlebox.files.packing import (
+    PackingList,
+    export_packing,
+    has_parcel,
+    packing_list,
+    streams_to_pack,
+)
+from turtlebox.game.entries import now
+from turtlebox.ledger.rows import OrderRow
+from turtlebox.ledger.store import Ledger
+
+_SHIPPED_AT_ONCE = 10  # Between two frames of the stage.
+_STOCK_ROWS = 3
+
+
+class _Loaded(NamedTuple):
+    packing: PackingList
+    items: list[Item]
+    by_number: dict[int, Item]
+    streams: list[int]
+
+
+class PackingDialog(WorkingDialog):
+    """An order that is ticked stays in sight, so that a wrong tick can be taken back."""
+
+    def __init__(self, show: Show, parent: QWidget | None = None) -> None:
+        super().__init__(tr("Packing list"), parent)
+        self._show = show
+        self._loaded = _Loaded(PackingList([], [], {}, {}, 0), [], {}, [])
+        self._unshipped = 0
+        self._stale = False
+        self._to_ship: list[int] = []
+        self._shipper = QTimer(self, interval=0)
+        self._recounter = QTimer(self, interval=0, singleShot=True)
+
+        self.stream = QComboBox()
+        self.stream.setAccessibleName(tr("Stream"))
+        self.stream.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.stream.addItem(tr("All streams"), None)
+        self.shipped_too = QCheckBox(tr("Show shipped orders too"))
+        self.print_button = button(tr("Print…"), self._print, "primary", "print")
+        self.pdf_button = button(tr("Save as PDF…"), self._choose_pdf, icon_name="save")
+        self.export_button = button(tr("Export…"), self._choose_export)
+        self.ship_all = button(tr("Mark all as shipped…"), self._ask_ship_all, icon_name="check")
+        self.summary = ElidedLabel("muted")
+        self.loading = Worker(self)
+        self.table = ParcelsTable()
+        self.stock: ListTable[Stock] = ListTable(tr("To pick from stock"), "")
+
+        for table in (self.stock, self.table):  # So that their colours stand in line.
+            table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+
+        outputs = (self.export_button, self.pdf_button, self.print_button)
+        bars = (ProgressBar(each, short=True) for each in (self.loading, self.work))
+        bottom = row(self.ship_all, self.summary, *bars)
+        bottom.setStretch(1, 1)
+        self.body.addLayout(row(self.stream, self.shipped_too, None, *outputs))
+        self.body.addWidget(self.stock)
+        self.body.addWidget(self.table, 1)
+        self.body.addLayout(bottom)
+
+        self.stream.activated.connect(self.reload)
+        self.shipped_too.toggled.connect(self.reload)
+        self.table.parcels.ticked.connect(self._ship)
+        self._shipper.timeout.connect(self._ship_some)
+        self._recounter.timeout.connect(self._recount)
+        self.loading.failed.connect(self.report)
+        self.loading.changed.connect(self._enable)
+        self.work.changed.connect(self._enable)
+        show.recorded.connect(self._recorded)
+        show.changed.connect(self._catch_up)
+        self.resize(1200, 640)
+        self.table.setFocus()
+        self.reload()
+
+    def reload(self) -> None:
+        read, folder = self._reading(shipped_too=self.shipped_too.isChecked()), self._show.folder
+        self._stale = bool(self._unshown())
+
+        def work(progress: Progress) -> _Loaded:
+            packing = read(progress)
+            items = parcels.items_of(packing)
+            by_number = {item.order.number: item for item in items if item.order}
+            with Ledger.read(folder) as ledger:
+                return _Loaded(packing, items, by_number, streams_to_pack(ledger))
+
+        self.loading.run(work, self._present)
+
+    def save_pdf(self, path: Path) -> None:
+        self._put_out(partial(printing.save_pdf, path), tr("Saved {name}", name=path.name))
+
+    def export(self, path: Path) -> None:
+        self._put_out(partial(export_packing, path), tr("Saved {name}", name=path.name))
+
+    def print_on(self, printer: QPagedPaintDevice) -> None:
+        self._put_out(partial(printing.print_list, printer), tr("Sent to the printer"))
+
+    def done(self, result: int) -> None:
+        self._stale = False
+        self.loading.drop()
+        super().done(result)
+
+    def reject(self) -> None:
+        """Stops the work under way, if any, so that no failure goes unseen. Else closes."""
+        if not (self._to_ship or self.busy):
+            super().reject()
+        self._to_ship.clear()
+        self.work.cancel()
+
+    # Reading
+
+    def _unshown(self) -> list[int]:
+        """The order on stage, if the ledger has turtles of it that viewers have not seen."""
+        order, live = self._show.order, self._show.live
+        return [order.number] if order and live and live.standing != order.standing else []
+
+    def _reading(self, *, shipped_too: bool) -> Callable[[Progress], PackingList]:
+        folder, stream, without = self._show.folder, self.stream.currentData(), self._unshown()
+
+        def read(progress: Progress) -> PackingList:
+            with Ledger.read(folder) as ledger:
+                return packing_list(
+                    ledger, stream, shipped_too=shipped_too, without=without, progress=progress
+                )
+
+        return read
+
+    def _recorded(self, was: OrderRow | None, row: OrderRow) -> None:
+        item = self._loaded.by_number.get(row.number)
+        if was and item and item.at is not None and was.shipped != row.shipped:
+            item.parcel.orders[item.at] = row
+            stock = self._loaded.packing.stock[row.stream]
+            (stock.subtract if row.shipped else stock.update)(row.turtles)
+            self._unshipped += -1 if row.shipped else 1
+            self._stale |= self.loading.busy
+            self._recounter.start()
+        elif item or has_parcel(row):
+            self._stale = True
+
+    def _catch_up(self) -> None:
+        if self._stale and not (self._unshown() or self._to_ship):
+            self.reload()
+
+    def _present(self, loaded: _Loaded) -> None:
+        self._loaded, packing = loaded, loaded.packing
+        self._unshipped = packing.unshipped
+        chosen = self.stream.currentData()
+        self.stream.clear()
+        self.stream.addItem(tr("All streams"), None)
+        for number in loaded.streams:
+            self.stream.addItem(packing.stream_name(number), number)
+        self.stream.setCurrentIndex(max(self.stream.findData(chosen), 0))
+        self.table.empty_text = tr("Nothing is waiting to be shipped.")
+        self.table.fill(parcels.parcel_headings(packing), loaded.items)
+        self._recount()
+
+    def _recount(self) -> None:
+        packing = self._loaded.packing
+        stock = parcels.stock_of(packing)
+        self.stock.fill(parcels.stock_headings(packing), stock)
+        self.stock.setVisible(bool(stock))
+        self.stock.fit_rows(min(len(stock), _STOCK_ROWS))
+        self.table.viewport().update()
+        turtles = sum(each.total() for each in packing.stock.values())
+        counts = (
+            tr_count("{n} order to ship", "{n} orders to ship", self._unshipped),
+            turtles_text(turtles),
+        )
+        self.summary.setText(joined(*counts))
+        self._enable()
+
+    def _enable(self) -> None:
+        idle = not (self.loading.busy or self.busy or self._to_ship)
+        listed = self._unshipped or (self.shipped_too.isChecked() and self._loaded.items)
+        for each in (self.print_button, self.pdf_button, self.export_button):
+            each.setEnabled(idle and bool(listed))
+        self.ship_all.setEnabled(idle and self._unshipped > 0)
+
+    # Shipping
+
+    def _ship(self, numbers: list[int], shipped: bool) -> None:
+        with self.reporting():
+            self._show.ship(numbers, shipped)
+
+    def _ask_ship_all(self) -> None:
+        items = self._loaded.by_number.items()
+        numbers = [number for number, item in items if not item.shipped]
+        text = tr_count("Mark {n} order as shipped?", "Mark {n} orders as shipped?", len(numbers))
+        ask(self, text, tr("Mark as shipped"), lambda: self._start_shipping(numbers))
+
+    def _start_shipping(self, numbers: list[int]) -> None:
+        self._to_ship = numbers[::-1]
+        self._shipper.start()
+
+    def _ship_some(self) -> None:
+        some = [self._to_ship.pop() for _ in range(min(_SHIPPED_AT_ONCE, len(self._to_ship)))]
+        self._ship(some, True)
+        if self.problem.text() or not self._to_ship:
+            self._to_ship.clear()
+            self._shipper.stop()
+            self._enable()
+
+    # Paper and files
+
+    def _put_out(self, write: Callable[[PackingList, Progress], None], told: str) -> None:
+        """From the ledger as it is now, so without the orders that have just been ticked."""
+        read = self._reading(shipped_too=self.shipped_too.isChecked())
+        self.run(
+            lambda progress: write(read(lambda _: progress(0)), progress),
+            lambda _: self.summary.setText(told),
+        )
+
+    def _choose_pdf(self) -> None:
+        if path := file_to_save(self, tr("Packing list"), _file_name("pdf"), "PDF (*.pdf)"):
+            self.save_pdf(path)
+
+    def _choose_export(self) -> None:
+        kinds = "Excel (*.xlsx);;CSV (*.csv)"
+        if path := file_to_save(self, tr("Packing list"), _file_name("xlsx"), kinds):
+            self.export(path)
+
+    def _print(self) -> None:
+        from PySide6.QtPrintSupport import QPrintDialog, QPrinter
+
+        printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+        printer.setDocName(tr("Packing list"))
+        printing.set_page(printer)
+        chooser = QPrintDialog(printer, self)
+        chooser.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)
+        chooser.finished.connect(lambda accepted: self.print_on(printer) if accepted else None)
+        chooser.finished.connect(chooser.deleteLater)
+        QDialog.open(chooser)  # In PySide, QPrintDialog's own `open` hides this one.
+
+
+def _file_name(ending: str) -> str:
+    return f"{tr('Packing list')} {now():%Y-%m-%d}.{ending}"

@@ -1,0 +1,1 @@
+"""The controls that play the order on stage."""

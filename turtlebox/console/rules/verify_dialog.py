@@ -1,0 +1,110 @@
+"""Checks a receipt that is opened, dropped or pasted."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QMimeData
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QPlainTextEdit, QWidget
+
+from turtlebox.common.progress import Progress
+from turtlebox.common.text import tr
+from turtlebox.console.widgets.basic import (
+    ElidedLabel,
+    LabelRole,
+    button,
+    keep_place,
+    label,
+    row,
+    set_role,
+)
+from turtlebox.console.widgets.choosers import file_to_open, files_in, or_any_file, pasted
+from turtlebox.console.widgets.dialog import Dialog
+from turtlebox.console.widgets.progress import ProgressBar
+from turtlebox.control.controller import Show
+from turtlebox.control.task_runner import Worker
+from turtlebox.files.verify import Proof, Verdict, verify, verify_file
+
+
+class VerifyDialog(Dialog):
+    """Reads nothing from the ledger: it sees only what a buyer would."""
+
+    def __init__(self, show: Show, parent: QWidget | None = None) -> None:
+        super().__init__(tr("Verify a receipt"), parent)
+        self.verdict: Verdict | None = None
+        self._work = Worker(self)
+        self.open_button = button(tr("Open a receipt…"), self._open, "primary", "open")
+        self.paste_button = button(tr("Paste a receipt"), self._paste, icon_name="copy")
+        self.source = ElidedLabel("muted")
+        self.headline = label(wrap=True)
+        self.headline.setStyleSheet("font-size: 18px; font-weight: 700")
+        self.details = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.details.setAccessibleName(tr("What the check found"))
+        self.details.setAcceptDrops(False)
+        self.details.viewport().setAcceptDrops(False)
+        keep_place(progress := ProgressBar(self._work))
+        top = row(self.open_button, self.paste_button, self.source)
+        top.setStretch(2, 1)
+        self.body.addLayout(top)
+        for widget in (progress, self.headline, self.details):
+            self.body.addWidget(widget)
+        self.setAcceptDrops(True)
+        self.resize(680, 480)
+
+        QShortcut(QKeySequence.StandardKey.Paste, self, self._paste)
+        self._work.failed.connect(self._refuse)
+        self.finished.connect(self._work.drop)
+        self._display(
+            tr("Open, paste or drop a receipt."),
+            "muted",
+            tr(
+                "Turtlebox plays the order again, and compares seal, draws, awards and totals. "
+                "Anyone can do the same with the command: turtlebox verify FILE"
+            ),
+        )
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        self._take(event.mimeData())
+
+    def _open(self) -> None:
+        kinds = or_any_file("JSON (*.json)")
+        if path := file_to_open(self, tr("Open a receipt…"), kinds):
+            self._check(path.name, partial(verify_file, path))
+
+    def _paste(self) -> None:
+        self._take(pasted())
+
+    def _take(self, data: QMimeData) -> None:
+        if files := files_in(data):
+            self._check(files[0].name, partial(verify_file, files[0]))
+            return
+        # A message from a chat has the sender's name before it, and often words after it.
+        text = data.text()
+        braced = text[max(0, text.find("{")) : text.rfind("}") + 1] or text
+        self._check(tr("Pasted text"), partial(verify, braced.encode(errors="replace")))
+
+    def _check(self, source: str, work: Callable[[Progress], Verdict]) -> None:
+        self.verdict = None
+        self.source.setText(source)
+        self._display(tr("Checking the receipt…"), "muted", "")
+        self._work.run(work, self._judge)
+
+    def _judge(self, verdict: Verdict) -> None:
+        self.verdict = verdict
+        role: LabelRole = "good" if verdict.proof is Proof.DRAWS else "warning"
+        self._display(
+            verdict.headline, role if verdict.holds else "error", "\n".join(verdict.details)
+        )
+
+    def _refuse(self, cause: str) -> None:
+        self._display(tr("This cannot be read as a receipt."), "error", cause)
+
+    def _display(self, headline: str, role: LabelRole, details: str) -> None:
+        self.headline.setText(headline)
+        set_role(self.headline, role)
+        self.details.setPlainText(details)

@@ -1,0 +1,1 @@
+"""Entering orders, the queue, and changes to one order."""

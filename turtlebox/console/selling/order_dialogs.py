@@ -1,0 +1,176 @@
+"""Changing one order: a correction, a top-up, a refund or a void."""
+
+from msgspec import UNSET
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
+
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.text import tr
+from turtlebox.console.widgets.basic import column, label
+from turtlebox.console.widgets.dialog import Dialog
+from turtlebox.console.widgets.fields import PackCount
+from turtlebox.console.widgets.forms import MoneyEdit
+from turtlebox.console.widgets.swatches import WishPicker
+from turtlebox.control.controller import Show
+from turtlebox.control.settings import Habits, House
+from turtlebox.game.entries import Edit
+from turtlebox.game.order import Status
+
+
+class _OrderDialog(Dialog):
+    def __init__(
+        self, show: Show, number: int, title: str, action: str, parent: QWidget | None
+    ) -> None:
+        self._show = show
+        self._order = show.ledger.order(number)
+        super().__init__(title, parent, action=action)
+        self.setMinimumWidth(470)
+        self._form = QFormLayout()
+        self._form.setSpacing(8)
+        self.body.addWidget(label(f"#{number}  {self._order.buyer}", "heading", wrap=True))
+        self.body.addLayout(self._form)
+        self._cap_warning = ""
+
+    def _money(self, amount: int) -> MoneyEdit:
+        hidden = self._show.settings.get(Habits).hide_money
+        return MoneyEdit(self._order.purchase.currency, amount, concealed=hidden)
+
+    def _add(self, name: str, field: QWidget) -> None:
+        field.setAccessibleName(name)
+        self._form.addRow(name, field)
+
+    def _mind_the_cap(self, amount: int) -> None:
+        """Refuses once, with the warning; the same press again goes through."""
+        warning = self._show.cap_warning(self._order.buyer, amount) if amount > 0 else ""
+        if warning and warning != self._cap_warning:
+            self._cap_warning = warning
+            raise BadInputError(tr("{warning} Press again to go on.", warning=warning))
+
+
+def _required(field: MoneyEdit) -> int:
+    amount = field.amount()
+    if amount is None:
+        raise BadInputError(tr("Enter the amount; it may be 0."))
+    return amount
+
+
+class EditDialog(_OrderDialog):
+    """Buyer, ref and amount at any time; packs, wish and phrase until the first pack."""
+
+    def __init__(self, show: Show, number: int, parent: QWidget | None = None) -> None:
+        super().__init__(show, number, tr("Edit order"), tr("Save"), parent)
+        order = self._order
+        self.buyer, self.ref = QLineEdit(order.buyer), QLineEdit(order.ref)
+        self.amount = self._money(order.amount)
+        self.packs = PackCount(order.standing.bought)
+        self.wish = WishPicker(order.rules)
+        self.wish.set_wish(order.lucky)
+        self._wish_caption = label(self.wish.caption(), "muted")
+        self.phrase = QLineEdit(order.phrase)
+        self._add(tr("Buyer's name"), self.buyer)
+        if order.purchase.note:
+            self._form.addRow(tr("Buyer's note"), label(order.purchase.note, "warning", wrap=True))
+        self._form.addRow(tr("Lucky colour"), column(self.wish, self._wish_caption, gap=0))
+        self._add(tr("Phrase"), self.phrase)
+        self._add(tr("Packs"), self.packs)
+        self._add(tr("Amount"), self.amount)
+        self._add(tr("Order ref"), self.ref)
+        self._waiting = order.status is Status.WAITING
+        for fixed in (self.packs, self.wish, self.phrase):
+            fixed.setEnabled(self._waiting)
+        if not self._waiting:
+            why = tr("Packs, wish and phrase are fixed once the first pack is opened.")
+            self.body.addWidget(label(why, "muted", wrap=True))
+        # Before the first pack it is mostly opened to take down the wish and the phrase.
+        (self.phrase if self._waiting else self.buyer).setFocus()
+        self.wish.chosen.connect(self._wish_chosen)
+        self.packs.valueChanged.connect(self._reprice)
+
+    def apply(self) -> None:
+        order, amount, wish = self._order, _required(self.amount), self.wish.wish()
+        packs, phrase = self.packs.value(), self.phrase.text()
+        edit = Edit(
+            buyer=UNSET if self.buyer.text() == order.buyer else self.buyer.text(),
+            ref=UNSET if self.ref.text() == order.ref else self.ref.text(),
+            amount=UNSET if amount == order.amount else amount,
+            packs=UNSET if packs == order.standing.bought else packs,
+            # Saving answers the question, also when the answer is "no wish".
+            lucky=UNSET if wish == order.lucky and not order.ask_wish else wish,
+            phrase=UNSET if phrase == order.phrase else phrase.strip(),
+        )
+        if edit != Edit(at=edit.at):
+            self._mind_the_cap(amount - order.amount)
+            self._show.edit(order.number, edit)
+
+    def _wish_chosen(self) -> None:
+        self._wish_caption.setText(self.wish.caption())
+
+    def _reprice(self, packs: int) -> None:
+        """An amount that came from the price list follows the packs; a typed one stays."""
+        order, prices = self._order, self._show.settings.get(House).prices
+        listed = (prices.currency, prices.price(order.standing.bought))
+        if listed == (order.purchase.currency, order.amount) and not self.amount.isModified():
+            self.amount.set_amount(prices.price(packs))
+
+
+class TopUpDialog(_OrderDialog):
+    def __init__(self, show: Show, number: int, parent: QWidget | None = None) -> None:
+        super().__init__(show, number, tr("Top up"), tr("Top up"), parent)
+        self.packs = PackCount(5)
+        self.amount = self._money(0)
+        self._add(tr("Packs to add"), self.packs)
+        self._add(tr("Amount"), self.amount)
+        self.packs.valueChanged.connect(self._reprice)
+        self._reprice(self.packs.value())
+        self.packs.setFocus()
+        self.packs.selectAll()
+
+    def apply(self) -> None:
+        amount = _required(self.amount)
+        self._mind_the_cap(amount)
+        self._show.top_up(self._order.number, self.packs.value(), amount)
+
+    def _reprice(self, packs: int) -> None:
+        prices = self._show.settings.get(House).prices
+        if not self.amount.isModified():
+            same_money = prices.currency == self._order.purchase.currency
+            self.amount.set_amount(prices.price(packs) if same_money else None)
+
+
+class RefundDialog(_OrderDialog):
+    def __init__(self, show: Show, number: int, parent: QWidget | None = None) -> None:
+        super().__init__(show, number, tr("Void or refund"), tr("Record"), parent)
+        order = self._order
+        self.reason = QLineEdit()
+        self.amount = self._money(order.amount - order.refunded)
+        self.void = QCheckBox(tr("Void the order: no more packs are opened"))
+        self.void.setChecked(not order.over)
+        self.void.setEnabled(not order.void)
+        self.ships = QCheckBox(tr("The turtles still ship"))
+        self.ships.setChecked(order.over and order.ships)
+        self._add(tr("Reason"), self.reason)
+        self._add(tr("Amount returned"), self.amount)
+        self._form.addRow("", self.void)
+        self._form.addRow("", self.ships)
+        kept = tr(
+            "The order keeps its number and receipt. Turtlebox only records the refund: return"
+            " the money in your shop."
+        )
+        self.body.addWidget(label(kept, "muted", wrap=True))
+        self.reason.setFocus()
+        if not order.over:
+            self.void.toggled.connect(self._void_toggled)
+
+    def apply(self) -> None:
+        if not self.reason.text().strip():
+            self.reason.setFocus()
+            raise BadInputError(tr("Enter the reason."))
+        self._show.refund(
+            self._order.number,
+            reason=self.reason.text(),
+            amount=_required(self.amount),
+            ships=self.ships.isChecked(),
+            void=self.void.isChecked(),
+        )
+
+    def _void_toggled(self, void: bool) -> None:
+        self.ships.setChecked(not void)  # An order that plays on is normally sent.

@@ -1,1 +1,0 @@
-"""From the shop and back to it: importing orders, and packing parcels."""

@@ -1,0 +1,169 @@
+"""Labels, buttons, rows and cards. `style.py` gives the roles their look."""
+
+import html
+from collections.abc import Callable
+from typing import Literal
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QPushButton,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from turtlebox.console.widgets.icons import icon
+
+GAP = 8
+MARGIN = 16
+
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+CENTRE = Qt.AlignmentFlag.AlignCenter
+
+LabelRole = Literal["", "heading", "muted", "figure", "good", "warning", "error"]
+ButtonRole = Literal["", "primary", "danger", "flat", "chip", "offer"]
+Item = QWidget | QLayout | None  # None is a stretch.
+
+
+def set_role(widget: QWidget, role: LabelRole | ButtonRole) -> None:
+    if (widget.property("role") or "") != role:
+        widget.setProperty("role", role)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def label(text: str = "", role: LabelRole = "", *, wrap: bool = False) -> QLabel:
+    """A label that never takes its text for HTML."""
+    made = QLabel()
+    made.setTextFormat(Qt.TextFormat.PlainText)
+    made.setText(text)
+    made.setWordWrap(wrap)
+    made.setProperty("role", role)
+    return made
+
+
+class ElidedLabel(QLabel):
+    """One line of plain text that gives way to the layout, with the whole in its tooltip."""
+
+    def __init__(self, role: LabelRole = "") -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setProperty("role", role)
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+    def setText(self, text: str) -> None:
+        super().setText(text)
+        self.setToolTip(plain_tip(text))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        area = self.contentsRect()
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, area.width())
+        with QPainter(self) as painter:
+            painter.drawText(area, int(self.alignment()), text)
+
+
+def plain_tip(text: str) -> str:
+    """`text` for a tooltip, which would otherwise guess at HTML."""
+    return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def plain_caption(text: str) -> str:
+    """`text` for a button or a menu, where & would otherwise mark a shortcut."""
+    return text.replace("&", "&&")
+
+
+def button(
+    text: str = "",
+    clicked: Callable[[], object] | None = None,
+    role: ButtonRole = "",
+    icon_name: str = "",
+) -> QPushButton:
+    made = QPushButton(text)
+    made.setProperty("role", role)
+    made.setAutoDefault(False)
+    if icon_name:
+        made.setIcon(icon(icon_name, on_accent=role == "primary"))
+    if clicked:
+        made.clicked.connect(clicked)
+    return made
+
+
+def icon_button(icon_name: str, clicked: Callable[[], object]) -> QToolButton:
+    """A small button that a click does not give the focus. Give it a name with `describe`."""
+    made = QToolButton()
+    made.setProperty("role", "flat")
+    made.setIcon(icon(icon_name))
+    made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+    made.clicked.connect(clicked)
+    return made
+
+
+def describe(widget: QWidget, name: str, tip: str = "") -> None:
+    """Name a widget for screen readers, and for the mouse."""
+    widget.setAccessibleName(name)
+    widget.setToolTip(plain_tip(tip or name))
+
+
+def keep_place(widget: QWidget) -> None:
+    """Its room stays free while it is hidden, so that nothing jumps when it shows."""
+    policy = widget.sizePolicy()
+    policy.setRetainSizeWhenHidden(True)
+    widget.setSizePolicy(policy)
+
+
+def row(*items: Item, gap: int = GAP) -> QBoxLayout:
+    return _fill(QHBoxLayout(), items, gap)
+
+
+def column(*items: Item, gap: int = GAP) -> QBoxLayout:
+    return _fill(QVBoxLayout(), items, gap)
+
+
+def _fill(layout: QBoxLayout, items: tuple[Item, ...], gap: int) -> QBoxLayout:
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setSpacing(gap)
+    for item in items:
+        if item is None:
+            layout.addStretch()
+        elif isinstance(item, QLayout):
+            layout.addLayout(item)
+        else:
+            layout.addWidget(item)
+    return layout
+
+
+class Card(QFrame):
+    """A framed panel. It lives through a change of language."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setObjectName("card")
+
+    def fill(self, *items: Item, gap: int = 6) -> None:
+        layout = column(*items, gap=gap)
+        layout.setContentsMargins(10, 8, 10, 10)
+        self.setLayout(layout)
+
+    def retranslate(self) -> None:
+        """Set every text."""
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.LanguageChange:
+            self.retranslate()
+        super().changeEvent(event)
+
+
+def card(*items: Item) -> Card:
+    """A dialog's card, which has more room than one of the main window."""
+    made, layout = Card(), column(*items)
+    layout.setContentsMargins(14, 12, 14, 12)
+    made.setLayout(layout)
+    return made

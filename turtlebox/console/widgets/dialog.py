@@ -1,0 +1,83 @@
+"""What every dialog starts from, and the boxes that ask."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import (
+    QDialog,
+    QDialogButtonBox,
+    QMessageBox,
+    QWidget,
+)
+
+from turtlebox.common.errors import TurtleboxError
+from turtlebox.common.text import tr
+from turtlebox.console.widgets.basic import MARGIN, button, column, label
+
+
+class Dialog(QDialog):
+    """Fill `body`. With an `action`, its button calls `apply`, and a refusal shows in place.
+
+    Show it with `open()`, or `show()` if the operator may play on; it is deleted once closed.
+    """
+
+    def __init__(self, title: str, parent: QWidget | None = None, *, action: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.body = column(gap=12)
+        self.problem = label(role="error", wrap=True)
+        self.buttons = QDialogButtonBox()
+        closer = button(tr("Cancel") if action else tr("Close"))
+        self.buttons.addButton(closer, QDialogButtonBox.ButtonRole.RejectRole)
+        self.action_button = button(action, role="primary")
+        if action:
+            self.buttons.addButton(self.action_button, QDialogButtonBox.ButtonRole.AcceptRole)
+            self.action_button.setDefault(True)
+        self.buttons.accepted.connect(self.accept)
+        self.buttons.rejected.connect(self.reject)
+        layout = column(self.body, self.problem, self.buttons, gap=12)
+        layout.setStretch(0, 1)
+        layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
+        self.setLayout(layout)
+        self.problem.hide()
+
+    def apply(self) -> None:
+        """Do the action. Raise TurtleboxError to keep the dialog open with its message."""
+
+    def accept(self) -> None:
+        with self.reporting():
+            self.apply()
+            super().accept()
+
+    def report(self, problem: str) -> None:
+        self.problem.setText(problem)
+        self.problem.setVisible(bool(problem))
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Shows a refusal of the enclosed step in the dialog."""
+        self.report("")
+        try:
+            yield
+        except TurtleboxError as error:
+            self.report(str(error))
+
+
+def message_box(parent: QWidget | None, text: str) -> QMessageBox:
+    box = QMessageBox(parent)
+    box.setWindowTitle("Turtlebox")
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
+def ask(parent: QWidget | None, text: str, action: str, then: Callable[[], object]) -> QMessageBox:
+    """Asks without waiting, and calls `then` if the `action` button is pressed. Enter cancels."""
+    box = message_box(parent, text)
+    box.addButton(action, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: then())
+    box.setDefaultButton(box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole))
+    box.open()
+    return box

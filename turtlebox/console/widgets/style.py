@@ -1,0 +1,105 @@
+"""The console's light and dark looks. The style sheet is `resources/console.qss`."""
+
+from string import Template
+from typing import Literal, NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPalette
+from PySide6.QtWidgets import QApplication
+
+from turtlebox.common.disk import resource
+
+Scheme = Literal["system", "light", "dark"]
+
+
+class Tones(NamedTuple):
+    window: str
+    card: str
+    field: str
+    stripe: str
+    line: str
+    text: str
+    muted: str
+    faint: str
+    accent: str
+    accent_hover: str
+    accent_soft: str
+    on_accent: str
+    good: str
+    warning: str
+    error: str
+
+
+LIGHT = Tones(
+    window="#eef1ec",
+    card="#ffffff",
+    field="#ffffff",
+    stripe="#f5f7f4",
+    line="#d3dad2",
+    text="#1d2a24",
+    muted="#5c6b63",
+    faint="#a3aea7",
+    accent="#14805a",
+    accent_hover="#0f6e4d",
+    accent_soft="#d9f1e5",
+    on_accent="#ffffff",
+    good="#14805a",
+    warning="#a35c00",
+    error="#c22f2f",
+)
+DARK = Tones(
+    window="#151b19",
+    card="#1f2724",
+    field="#181f1c",
+    stripe="#252e2b",
+    line="#3a4641",
+    text="#e6eee9",
+    muted="#9fafa7",
+    faint="#5d6b64",
+    accent="#3ecf95",
+    accent_hover="#5fdcab",
+    accent_soft="#1f4738",
+    on_accent="#0b2018",
+    good="#5fdcab",
+    warning="#f2b552",
+    error="#ff8a80",
+)
+
+_current = LIGHT
+
+
+def tones() -> Tones:
+    """The colours in use, for what is painted by hand."""
+    return _current
+
+
+def apply_style(app: QApplication, scheme: Scheme) -> None:
+    global _current
+    system_is_dark = app.styleHints().colorScheme() is Qt.ColorScheme.Dark
+    _current = DARK if scheme == "dark" or (scheme == "system" and system_is_dark) else LIGHT
+    if not app.styleSheet() and app.style().name() != "fusion":
+        app.setStyle("Fusion")  # The same on every system, and it obeys a palette.
+    app.setPalette(_palette(_current))
+    sheet = Template(resource("console.qss").read_text(encoding="utf-8"))
+    app.setStyleSheet(sheet.substitute(_current._asdict(), icons=resource("icons").as_posix()))
+
+
+def _palette(tones: Tones) -> QPalette:
+    role = QPalette.ColorRole
+    palette = QPalette(QColor(tones.card), QColor(tones.window))
+    texts = (role.WindowText, role.Text, role.ButtonText, role.HighlightedText, role.ToolTipText)
+    for part, colour in {
+        **dict.fromkeys(texts, tones.text),
+        role.Base: tones.card,
+        role.AlternateBase: tones.stripe,
+        role.ToolTipBase: tones.card,
+        role.PlaceholderText: tones.muted,
+        role.Highlight: tones.accent_soft,
+        role.Accent: tones.accent,
+        role.Link: tones.accent,
+        role.Mid: tones.line,
+    }.items():
+        palette.setColor(part, QColor(colour))
+    for part in texts:
+        palette.setColor(QPalette.ColorGroup.Disabled, part, QColor(tones.faint))
+    return palette

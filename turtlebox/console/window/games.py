@@ -1,0 +1,95 @@
+"""Switching the stage between turtle match and Stack. Each keeps its state meanwhile."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QBoxLayout, QWidget
+
+from turtlebox.common.text import tr
+from turtlebox.console.services import Studio
+from turtlebox.console.widgets.basic import Card, button
+from turtlebox.console.widgets.notice import Notice
+from turtlebox.control.scene import Cue, Moment
+from turtlebox.stage.view import StageView
+
+if TYPE_CHECKING:
+    from turtlebox.stack.control import StackSession
+
+
+class _StackCard(Card):
+    def __init__(self, panel: QWidget, leave: Callable[[], None]) -> None:
+        super().__init__()
+        self._back = button(clicked=leave, icon_name="unbox")
+        self._back.setObjectName("leaveStack")
+        self.fill(panel, self._back)
+        self.setFocusProxy(panel)
+        self.retranslate()
+
+    def retranslate(self) -> None:
+        self._back.setText(tr("Back to turtle match"))
+
+
+class Games(QObject):
+    """Stack's panel takes the place of `play`, in `slot`. It is loaded when first wanted."""
+
+    switched = Signal()
+
+    def __init__(
+        self, studio: Studio, preview: StageView, play: QWidget, slot: QBoxLayout, notice: Notice
+    ) -> None:
+        super().__init__(play)
+        self.stack_is_on = False
+        self.session: StackSession | None = None
+        self._studio = studio
+        self._views = (preview, studio.stage_window.view)
+        self._play = play
+        self._slot = slot
+        self._notice = notice
+        # A pack opened by a hotkey or a bot must be seen.
+        studio.show.cued.connect(self._return_to_turtles)
+
+    @property
+    def panel(self) -> QWidget:
+        """The one whose keys Esc returns to."""
+        return self._card if self.stack_is_on else self._play
+
+    def put_stack_on(self, on: bool) -> None:
+        if on == self.stack_is_on:
+            return
+        session = self.session or self._load_stack()
+        if on:
+            self._studio.show.stand_by()
+        # The focus would slip to a neighbour, where what is still being typed could open packs.
+        if self.panel.focusWidget() is self._play.window().focusWidget():
+            self._play.window().setFocus()
+        self.panel.hide()
+        self.stack_is_on = on
+        self.panel.show()
+        session.set_active(on)
+        for view in self._views:
+            view.set_act(self._act if on else None)
+        self.switched.emit()
+
+    def _return_to_turtles(self, cue: Cue) -> None:
+        if cue.beat.moment is not Moment.TOP_UP:
+            self.put_stack_on(False)
+
+    def _leave_stack(self) -> None:
+        self.put_stack_on(False)
+        self._play.setFocus()
+
+    def _load_stack(self) -> "StackSession":
+        from turtlebox.stack.console.panel import StackPanel
+        from turtlebox.stack.control import StackSession
+        from turtlebox.stack.stage.renderer import StackAct
+
+        show = self._studio.show
+        self.session = session = StackSession(show.folder, show.settings, show.clock)
+        session.setParent(self)
+        session.sounded.connect(self._studio.sounds.play)
+        session.said.connect(self._notice.refuse)
+        self._act = StackAct(session)
+        self._card = _StackCard(StackPanel(session), self._leave_stack)
+        self._slot.addWidget(self._card)
+        return session

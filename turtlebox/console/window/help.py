@@ -1,0 +1,131 @@
+"""Help: the rules in force, the keys, and where things are."""
+
+import html
+from collections.abc import Iterable
+
+from PySide6 import __version__ as qt_version
+from PySide6.QtWidgets import QTabWidget, QTextBrowser, QWidget
+
+from turtlebox import __version__
+from turtlebox.common.text import tr
+from turtlebox.console.widgets.dialog import Dialog
+from turtlebox.control.controller import Show
+from turtlebox.control.settings import House
+from turtlebox.game.events import AwardKind
+from turtlebox.game.rules import Rules
+
+
+class HelpDialog(Dialog):
+    def __init__(self, show: Show, parent: QWidget | None = None) -> None:
+        super().__init__(tr("Help"), parent)
+        self.tabs = QTabWidget()
+        for title, text in (
+            (tr("How to play"), _rules(show.settings.get(House).rules)),
+            (tr("Keys"), _keys()),
+            (tr("About Turtlebox"), _about(show)),
+        ):
+            browser = QTextBrowser()
+            browser.setAccessibleName(title)
+            browser.document().setDocumentMargin(10)
+            browser.setHtml(text)
+            self.tabs.addTab(browser, title)
+        self.body.addWidget(self.tabs)
+        self.resize(640, 560)
+
+
+def _paragraphs(*texts: str) -> str:
+    return "".join(f"<p>{html.escape(text)}</p>" for text in texts)
+
+
+def _table(rows: Iterable[tuple[str, ...]]) -> str:
+    lines = (
+        f"<tr><td nowrap><b>{html.escape(first)}</b></td>"
+        + "".join(f"<td>{html.escape(cell)}</td>" for cell in rest)
+        + "</tr>"
+        for first, *rest in rows
+    )
+    return f"<table cellpadding='5'>{''.join(lines)}</table>"
+
+
+def _rules(rules: Rules) -> str:
+    pays = rules.rewards
+    awards = [
+        (
+            AwardKind.LUCKY.label,
+            pays.lucky,
+            tr("A turtle of the colour that the buyer wished for. Paid at once."),
+        ),
+        *(
+            (colour.label, colour.bonus, tr("A hidden turtle. It never goes on the table."))
+            for colour in rules.colours
+            if colour.hidden
+        ),
+        (AwardKind.FAMILY.label, pays.family, tr("Nine cells with nine different colours.")),
+        (AwardKind.LINE.label, pays.line, tr("Three of a colour in a row, column or diagonal.")),
+        (AwardKind.PAIR.label, pays.pair, tr("Two of a colour anywhere on the table.")),
+        (AwardKind.CLEAR.label, pays.clear, tr("The matches have left the table empty.")),
+    ]
+    return (
+        _paragraphs(
+            tr(
+                "A buyer buys packs and may wish for a colour. Each pack holds one turtle, which"
+                " goes to the first empty cell. When the table is full or no pack is left, matches"
+                " leave the table and win more packs:"
+            )
+        )
+        + _table((name, f"+{packs}", when) for name, packs, when in awards)
+        + _paragraphs(
+            tr("When the packs run out, the buyer keeps every turtle that was opened."),
+            tr(
+                "To play: type the buyer's name and press Enter, press Unbox or Auto until the"
+                " order is finished, then press Next buyer. To go on air, open the stage window"
+                " and capture it in your streaming software."
+            ),
+        )
+    )
+
+
+def _keys() -> str:
+    return _paragraphs(
+        tr(
+            "Play keys work while the console says “Keys live”, and in the stage window. They are"
+            " off while you type."
+        )
+    ) + _table(
+        [
+            ("Esc", tr("Return to the play keys")),
+            ("B", tr("Go to the buyer's name")),
+            ("↓", tr("Take an earlier buyer that is offered")),
+            (tr("Enter"), tr("Buy, from anywhere in the Buy form")),
+            (tr("Space"), tr("Open one pack")),
+            ("F", tr("Open packs until the next judging")),
+            ("A", tr("Open packs until the order is finished")),
+            ("P", tr("Stop Auto or a replay")),
+            ("S S", tr("Skip to the result")),
+            ("N", tr("Bring on the next buyer")),
+            ("-  +", tr("Slower and faster")),
+            ("1 … 0", tr("Real bags: the colour that came out")),
+            (tr("Backspace"), tr("Real bags: take back the last turtle")),
+            ("Ctrl+E", tr("Edit the order on stage: wish, phrase, name")),
+        ]
+    )
+
+
+def _about(show: Show) -> str:
+    return _table(
+        [
+            (tr("Version"), f"Turtlebox {__version__} (PySide {qt_version})"),
+            (tr("Data folder"), str(show.folder.path)),
+            (tr("Log"), str(show.folder.log)),
+        ]
+    ) + _paragraphs(
+        tr(
+            "Turtlebox is a simulator and a record. It takes no payments, and has no way to steer"
+            " a draw."
+        ),
+        tr(
+            "Selling chance-based packs is regulated or banned in some places and on some"
+            " platforms. Check the rules that apply to you, show the odds, and do not sell to"
+            " minors."
+        ),
+    )

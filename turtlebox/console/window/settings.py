@@ -1,0 +1,19 @@
+"""How the console was left."""
+
+from typing import ClassVar
+
+from turtlebox.common.settings import Section
+from turtlebox.console.widgets.style import Scheme
+
+
+class Layout(Section, frozen=True):
+    """The geometries are Qt's own, in base64: one for the full form, one for the compact."""
+
+    key: ClassVar[str] = "console"
+
+    scheme: Scheme = "system"
+    compact: bool = False
+    on_top: bool = False
+    geometry: str = ""
+    compact_geometry: str = ""
+    columns: tuple[int, ...] = ()

@@ -1,0 +1,86 @@
+"""When the ledger is backed up without being asked."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from turtlebox.common.disk import DataFolder
+from turtlebox.common.errors import StorageError
+from turtlebox.common.progress import Progress
+from turtlebox.common.text import tr
+from turtlebox.control.controller import Show
+from turtlebox.control.task import Task
+from turtlebox.ledger.database import DamagedLedgerError
+
+AFTER_START_MS = 2_000  # The first window has the disk to itself.
+OF_PLAY_MS = 600_000
+
+
+class AutoBackup(QObject):
+    """At start, at the end of a stream, and ten minutes after the first change not yet backed up.
+
+    Failures go to `show.troubled`.
+    """
+
+    made = Signal(object)  # The Backup.
+
+    def __init__(self, show: Show) -> None:
+        super().__init__()
+        self._show = show
+        self._busy = False
+        self._waiting: set[str] = set()
+        self._play = QTimer(self, singleShot=True, interval=OF_PLAY_MS)
+        self._play.timeout.connect(self._played)
+        show.recorded.connect(self._changed)
+        show.reordered.connect(self._changed)
+        show.settings.changed.connect(self._changed)
+        show.stream_ended.connect(self._stream_ended)
+        QTimer.singleShot(AFTER_START_MS, self, self._started)
+
+    def _changed(self) -> None:
+        if not self._play.isActive():
+            self._play.start()
+
+    def _started(self) -> None:
+        self._back_up("start")
+
+    def _played(self) -> None:
+        self._back_up("play")
+
+    def _stream_ended(self) -> None:
+        self._back_up("stream-end")
+
+    def _back_up(self, occasion: str) -> None:
+        if self._busy:
+            self._waiting.add(occasion)
+            return
+        self._busy = True
+        self._play.stop()
+        task = Task(partial(_work, self._show.folder, occasion))
+        task.done.connect(self._done)
+        task.failed.connect(self._failed)
+        task.start()
+
+    def _done(self, backup: object) -> None:
+        self._go_on()
+        self.made.emit(backup)
+
+    def _failed(self, cause: str) -> None:
+        self._go_on()
+        self._show.troubled.emit(tr("The automatic backup failed. {cause}", cause=cause))
+
+    def _go_on(self) -> None:
+        self._busy = False
+        if self._waiting:
+            self._back_up(self._waiting.pop())
+
+
+def _work(folder: DataFolder, occasion: str, progress: Progress) -> object:
+    # Imported here, so that start-up does not wait for zipfile and its kin.
+    from turtlebox.ledger.auto_backup import Occasion, back_up_automatically
+
+    try:
+        return back_up_automatically(folder, Occasion(occasion), progress)
+    except DamagedLedgerError as error:  # For a large ledger, this is the first news of it.
+        advice = tr("Earlier backups are under File, Backup and restore.")
+        raise StorageError(f"{error} {advice}") from error

@@ -1,0 +1,35 @@
+"""The settings that the show itself acts on."""
+
+from typing import Annotated, ClassVar
+
+from msgspec import Meta
+
+from turtlebox.common.language import Language
+from turtlebox.common.settings import Section
+from turtlebox.game.prices import Costs, PriceList
+from turtlebox.game.rules import CLASSIC, Rules
+
+
+class House(Section, frozen=True):
+    """What is sold, and on what terms. `notice` None means the default, in each language."""
+
+    key: ClassVar[str] = "house"
+
+    rules: Rules = CLASSIC
+    prices: PriceList = PriceList()
+    costs: Costs = Costs()
+    spending_cap: Annotated[int, Meta(gt=0)] | None = None
+    notice: str | None = None
+
+
+class Habits(Section, frozen=True):
+    """How the operator likes to run the show. `language` None follows the system."""
+
+    key: ClassVar[str] = "habits"
+
+    language: Language | None = None
+    speed: Annotated[float, Meta(ge=0.5, le=8)] = 1.0
+    real_bags: bool = False
+    pause_between_buyers: Annotated[float, Meta(ge=0, le=600)] = 5.0
+    mask_names: bool = False
+    hide_money: bool = False

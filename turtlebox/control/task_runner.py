@@ -1,0 +1,76 @@
+"""Slow work, one piece at a time, of which only the latest is heard."""
+
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QObject, Signal
+
+from turtlebox.common.progress import Progress
+from turtlebox.control.task import Task
+
+
+class Worker(QObject):
+    """A new task replaces the last, whose result is dropped."""
+
+    changed = Signal()  # A task has started, or has ended and been delivered.
+    progressed = Signal(float)
+    failed = Signal(str)
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._task: Task | None = None
+        self._then: Callable[[Any], object] | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._task is not None
+
+    def run(self, work: Callable[[Progress], object], then: Callable[[Any], object]) -> None:
+        task = Task(work)
+        self.follow(task, then)
+        task.start()
+
+    def follow(self, task: Task, then: Callable[[Any], object]) -> None:
+        """Calls `then` with the task's result."""
+        self.drop()
+        self._task, self._then = task, then
+        task.progressed.connect(self._progressed)
+        task.done.connect(self._done)
+        task.failed.connect(self._failed)
+        task.cancelled.connect(self._cancelled)
+        self.progressed.emit(0.0)
+        self.changed.emit()
+
+    def cancel(self) -> None:
+        """Asks the task to stop. One that is past stopping still delivers."""
+        if self._task:
+            self._task.cancel()
+
+    def drop(self) -> None:
+        """Stops the task, and says no more of it."""
+        if task := self._task:
+            task.cancel()
+            task.progressed.disconnect(self._progressed)
+            task.done.disconnect(self._done)
+            task.failed.disconnect(self._failed)
+            task.cancelled.disconnect(self._cancelled)
+        self._task = self._then = None
+
+    def _progressed(self, share: float) -> None:
+        self.progressed.emit(share)
+
+    def _done(self, result: object) -> None:
+        then = self._then
+        self.drop()
+        if then:
+            then(result)
+        self.changed.emit()
+
+    def _failed(self, message: str) -> None:
+        self.drop()
+        self.failed.emit(message)
+        self.changed.emit()
+
+    def _cancelled(self) -> None:
+        self.drop()
+        self.changed.emit()

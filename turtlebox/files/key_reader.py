@@ -1,0 +1,112 @@
+"""Typed values out of parsed TOML or JSON. Every refusal names the key and what is allowed."""
+
+import json
+import re
+from collections.abc import Collection, Iterable
+from difflib import get_close_matches
+from typing import Any, NoReturn, TypeVar
+
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.text import MAX_TEXT, drop_controls, fold, tr
+
+_MOST_SHOWN = 72
+_MOST_PASTED = 1 << 20
+_FENCE = re.compile(r"^```[a-zA-Z]*[ \t\r]*$", re.MULTILINE)
+_STRING_OR_ODD_SPACE = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|[\xa0\u3000]')
+
+Word = TypeVar("Word", bound=str)
+
+
+def tidy_pasted(text: str) -> str:
+    """Drops what a web page or a chat adds: code fences, and odd spaces outside strings."""
+    if len(text) > _MOST_PASTED:
+        return text
+    return _STRING_OR_ODD_SPACE.sub(lambda found: found[1] or " ", _FENCE.sub("", text))
+
+
+def shown(value: object) -> str:
+    """A value from a file, short and safe to put in a message."""
+    if isinstance(value, int) and value.bit_length() > 64:  # Python will not print a huge one.
+        return "…"
+    try:
+        text = ""
+        for piece in json.JSONEncoder(ensure_ascii=False, default=str).iterencode(value):
+            text += drop_controls(piece[: 2 * _MOST_SHOWN])
+            if len(text) > _MOST_SHOWN:
+                return f"{text[:_MOST_SHOWN]}…"
+    except ValueError:
+        return "…"
+    return text
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that `word` is most likely a slip for."""
+    return next(iter(get_close_matches(fold(word[:MAX_TEXT]), list(known), n=1)), None)
+
+
+def with_hint(message: str, hint: str | None) -> str:
+    return tr("{message} Did you mean {hint}?", message=message, hint=hint) if hint else message
+
+
+def refuse(key: str, value: object, allowed: str, hint: str | None = None) -> NoReturn:
+    message = tr(
+        "{key} must be {allowed}, not {value}.", key=key, allowed=allowed, value=shown(value)
+    )
+    raise BadInputError(with_hint(message, hint))
+
+
+class Fields:
+    """One table of a file. `path` leads to it, as in `colours[2]`; it is empty at the top."""
+
+    def __init__(self, table: object, path: str = "") -> None:
+        if not isinstance(table, dict):
+            refuse(path, table, tr("a table of keys and values"))
+        self._table: dict[str, Any] = table
+        self._prefix = path and f"{path}."
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._table
+
+    def path(self, key: str) -> str:
+        return self._prefix + key
+
+    def get(self, key: str, default: object = None) -> Any:
+        return self._table.get(key, default)
+
+    def unknown(self, known: Collection[str]) -> str | None:
+        """The first key that is not among `known`, cut short."""
+        return next((key[:_MOST_SHOWN] for key in self._table if key not in known), None)
+
+    def whole(self, key: str, default: int | None, least: int, most: int) -> int:
+        value = self.get(key, default)
+        if type(value) is float and value.is_integer():
+            value = int(value)
+        if type(value) is not int or not least <= value <= most:
+            allowed = tr("a whole number from {least} to {most:,}", least=least, most=most)
+            if isinstance(value, str):
+                allowed = tr("{allowed}, without quotes", allowed=allowed)
+            refuse(self.path(key), value, allowed)
+        return value
+
+    def flag(self, key: str, default: bool | None) -> bool:
+        value = self.get(key, default)
+        if not isinstance(value, bool):
+            refuse(self.path(key), value, tr("true or false, without quotes"))
+        return value
+
+    def text(self, key: str, default: str) -> str:
+        """A name, cleaned as on entry. An empty one means the default."""
+        value = self.get(key, default)
+        if isinstance(value, str) and len(value) < _MOST_PASTED:
+            value = drop_controls(value).strip()
+        if not isinstance(value, str) or len(value) > MAX_TEXT:
+            allowed = tr("text in quotes, of at most {most} characters", most=MAX_TEXT)
+            refuse(self.path(key), value, allowed)
+        return value or default
+
+    def choice(self, key: str, default: Word | None, words: tuple[Word, Word]) -> Word:
+        value = self.get(key, default)
+        for word in words:
+            if isinstance(value, str) and fold(value[:MAX_TEXT]) == word:
+                return word
+        refuse(self.path(key), value, tr('"{one}" or "{other}"', one=words[0], other=words[1]))

@@ -1,0 +1,1 @@
+"""The local HTTP server: remote control, events and the browser overlay."""

@@ -1,0 +1,105 @@
+"""The clients of `/api/events`. All of this runs on the server's thread."""
+
+import asyncio
+import socket
+from collections import deque
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+
+from aiohttp import web
+
+from turtlebox.common.text import tr
+from turtlebox.inputs.http.feed import Message
+from turtlebox.inputs.http.guard import too_many
+from turtlebox.inputs.http.settings import Client, Role
+
+MOST_CLIENTS = 64
+MOST_BEHIND = 2000  # Messages. They are shared, so a late client holds only references.
+STALL_SECONDS = 5.0
+HEARTBEAT_SECONDS = 15.0
+
+_WRITE_BYTES = 64 * 1024
+# Between the writes of a long backlog, so that the GUI thread gets the interpreter.
+_BREATH_SECONDS = 0.01
+
+
+class _Seat:
+    def __init__(self, client: Client, transport: asyncio.Transport, *, skipped: bool) -> None:
+        self.client = client
+        self.transport = transport
+        self._wants_skipped = skipped
+        self._backlog: deque[Message] = deque()
+        self._news = asyncio.Event()
+
+    def add(self, messages: Sequence[Message]) -> None:
+        if len(self._backlog) > MOST_BEHIND:
+            self.transport.abort()
+            return
+        self._backlog += (each for each in messages if self._wants_skipped or not each.skipped)
+        self._news.set()
+
+    async def take(self) -> bytes:
+        """The next bytes to write. After a silence they are a comment."""
+        if self._backlog:
+            await asyncio.sleep(_BREATH_SECONDS)
+        else:
+            self._news.clear()
+            try:
+                async with asyncio.timeout(HEARTBEAT_SECONDS):
+                    await self._news.wait()
+            except TimeoutError:
+                return b": still here\n\n"
+        data = b""
+        while self._backlog and len(data) < _WRITE_BYTES:
+            data += self._backlog.popleft().data
+        return data
+
+
+class Audience:
+    """Each client is written to at its own pace, and dropped once it stops reading."""
+
+    def __init__(self, changed: Callable[[tuple[Client, ...]], None]) -> None:
+        self._changed = changed
+        self._seats: list[_Seat] = []
+        self._state: list[Message] = []
+
+    def publish(self, messages: Sequence[Message], state: Message) -> None:
+        """`state` is where things stand after `messages`, for those who join later."""
+        self._state = [state]
+        for seat in self._seats:
+            seat.add(messages)
+
+    def dismiss(self, roles: Collection[Role]) -> None:
+        for seat in self._seats:
+            if seat.client.role in roles:
+                seat.transport.abort()
+
+    async def serve(
+        self, request: web.BaseRequest, response: web.StreamResponse, client: Client, skipped: bool
+    ) -> None:
+        """Stream until the client leaves or is dropped. Raises RefusedError if there is no room."""
+        if len(self._seats) >= MOST_CLIENTS:
+            raise too_many(tr("At most {most} clients can follow events.", most=MOST_CLIENTS))
+        if (transport := request.transport) is None:
+            return
+        seat = _Seat(client, transport, skipped=skipped)
+        seat.add(self._state)
+        self._seats.append(seat)
+        self._announce()
+        try:
+            with suppress(OSError):  # A stall's TimeoutError is one.
+                # The system would otherwise keep megabytes for a client that reads nothing.
+                connection = transport.get_extra_info("socket")
+                connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _WRITE_BYTES)
+                await response.prepare(request)
+                while True:
+                    if data := await seat.take():
+                        async with asyncio.timeout(STALL_SECONDS):
+                            await response.write(data)
+        finally:
+            transport.abort()
+            self._seats.remove(seat)
+            self._announce()
+
+    def _announce(self) -> None:
+        self._changed(tuple(seat.client for seat in self._seats))

@@ -1,0 +1,142 @@
+"""Listens to the show on the GUI thread, and hands what was shown to the server as messages."""
+
+import secrets
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import msgspec
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from turtlebox.control.controller import Show
+from turtlebox.control.scene import Beat, Cue, OrderView
+from turtlebox.game.colours import Colour
+from turtlebox.inputs.http.state import Json, event_of, palette_of, state_of
+from turtlebox.stage.graphics.themes import theme_of
+from turtlebox.stage.settings import Look
+
+# However fast purchases come, they cause no more than one state in this time.
+_REST_MS = 100
+_BEATS_A_MESSAGE = 200
+_PAINTS = ("panel", "edge", "well", "ink", "soft_ink", "accent", "plate", "outline")
+
+
+class Message:
+    """Server-sent events, written when the first client needs them and shared by all."""
+
+    def __init__(self, write: Callable[[], bytes], *, skipped: bool = False) -> None:
+        self._write = write
+        self.skipped = skipped
+
+    @cached_property
+    def data(self) -> bytes:
+        return self._write()
+
+    @classmethod
+    def named(cls, name: str, keys: Json | msgspec.Raw) -> "Message":
+        return cls(lambda: _frame(name, keys))
+
+    @classmethod
+    def of_beats(
+        cls, beats: Sequence[Beat], order: OrderView, *, replay: bool, skipped: bool, seconds: float
+    ) -> "Message":
+        def write() -> bytes:
+            marks = {"replay": replay, "skipped": skipped, "seconds": round(seconds, 3)}
+            events = filter(None, (event_of(beat, order) for beat in beats))
+            return b"".join(_frame(name, keys | marks) for name, keys in events)
+
+        return cls(write, skipped=skipped)
+
+
+def _frame(name: str, keys: Json | msgspec.Raw) -> bytes:
+    return b"event: %s\ndata: %s\n\n" % (name.encode(), msgspec.json.encode(keys))
+
+
+class Art(NamedTuple):
+    """What the overlay's turtles are drawn from. A new `version` outdates cached pictures."""
+
+    palette: dict[str, Colour]
+    skin: str | None
+    version: str
+
+
+class Feed(QObject):
+    """The server's thread may read `state`, `art` and `stale`."""
+
+    published = Signal(object, object)  # A list of Messages, and the state's Message after them.
+
+    def __init__(self, show: Show) -> None:
+        super().__init__()
+        self._show = show
+        self._messages: list[Message] = []
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
+        self._soon.timeout.connect(self.flush)
+        self._rest.timeout.connect(self.flush)
+        self.art = Art({}, None, "")
+        self.state = b""
+        self.stale = True
+        self._links = [
+            show.changed.connect(self._changed),
+            show.cued.connect(self._cued),
+            show.skipped.connect(self._skipped),
+        ]
+
+    def close(self) -> None:
+        for link in self._links:
+            QObject.disconnect(link)
+        self._soon.stop()
+        self._rest.stop()
+
+    def test(self) -> None:
+        self._add([Message.named("test", {})])
+
+    def read(self) -> bytes:
+        """The state at this instant, as JSON."""
+        scene, look = self._show.scene, self._show.settings.get(Look)
+        palette = palette_of(scene)
+        if (palette, look.skin) != (self.art.palette, self.art.skin):
+            self.art = Art(palette, look.skin, secrets.token_hex(4))
+        theme = theme_of(look)
+        overlay = {
+            "art": self.art.version,
+            "paints": {name: getattr(theme, name) for name in _PAINTS},
+            "reduced_motion": look.reduced_motion,
+            "colour_names": look.colour_names,
+        }
+        return msgspec.json.encode(state_of(scene, self._show.pace) | {"overlay": overlay})
+
+    def flush(self) -> None:
+        """Publish all that is pending."""
+        messages, self._messages = self._messages, []
+        was, self.state = self.state, self.read() if self.stale else self.state
+        state = Message.named("state", msgspec.Raw(self.state))
+        if self.state != was:
+            messages.append(state)
+        if messages:
+            self.published.emit(messages, state)
+            self._rest.start()
+        self.stale = False
+
+    def _changed(self) -> None:
+        self.stale = True
+        if not (self._rest.isActive() or self._soon.isActive()):
+            self._soon.start()
+
+    def _cued(self, cue: Cue, order: OrderView) -> None:
+        replay, seconds = self._show.replaying, cue.end - cue.start
+        self._add(
+            [Message.of_beats([cue.beat], order, replay=replay, skipped=False, seconds=seconds)]
+        )
+
+    def _skipped(self, beats: list[Beat], order: OrderView) -> None:
+        parts = (beats[at : at + _BEATS_A_MESSAGE] for at in range(0, len(beats), _BEATS_A_MESSAGE))
+        self._add(
+            [Message.of_beats(part, order, replay=False, skipped=True, seconds=0) for part in parts]
+        )
+
+    def _add(self, messages: list[Message]) -> None:
+        self._messages += messages
+        self.stale = True
+        if not self._soon.isActive():
+            self._soon.start()

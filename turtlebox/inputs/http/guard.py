@@ -1,0 +1,99 @@
+"""What a request must pass before it reaches a route."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Callable
+from http import HTTPStatus
+
+from aiohttp import web
+
+from turtlebox.common.errors import BadInputError, TurtleboxError
+from turtlebox.common.text import tr
+from turtlebox.inputs.http.settings import HOST, Role, Tokens
+
+MOST_BODY = 16 * 1024
+MOST_ACTIONS = 200  # In any one second.
+BODY_SECONDS = 5.0
+
+
+class RefusedError(TurtleboxError):
+    """A refusal that has a status of its own."""
+
+    def __init__(self, status: HTTPStatus, message: str, headers: dict[str, str] | None = None):
+        super().__init__(message)
+        self.status = status
+        self.headers = headers or {}
+
+
+def too_large() -> RefusedError:
+    message = tr("A request can have at most {size} KiB.", size=MOST_BODY // 1024)
+    return RefusedError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message)
+
+
+def too_many(message: str) -> RefusedError:
+    return RefusedError(HTTPStatus.TOO_MANY_REQUESTS, message, {"Retry-After": "1"})
+
+
+class Guard:
+    """Its checks raise RefusedError or BadInputError."""
+
+    def __init__(
+        self, port: int, tokens: Tokens, clock: Callable[[], float] = time.perf_counter
+    ) -> None:
+        self.tokens = tokens
+        names = (HOST, "localhost")
+        with_port = {f"{name}:{port}" for name in names}
+        self._hosts = with_port | set(names)
+        self._origins = {f"http://{host}" for host in (self._hosts if port == 80 else with_port)}
+        self._clock = clock
+        self._actions: deque[float] = deque(maxlen=MOST_ACTIONS)
+
+    def check_source(self, request: web.BaseRequest) -> None:
+        """Keeps out web pages, also those whose own name was made to resolve to this computer."""
+        if request.headers.get("Host", "").lower() not in self._hosts:
+            raise RefusedError(HTTPStatus.FORBIDDEN, tr("The Host must be 127.0.0.1 or localhost."))
+        if any(origin not in self._origins for origin in request.headers.getall("Origin", ())):
+            raise RefusedError(HTTPStatus.FORBIDDEN, tr("Calls from another Origin are refused."))
+
+    def check_token(self, request: web.BaseRequest) -> Role:
+        scheme, _, bearer = request.headers.get("Authorization", "").partition(" ")
+        offered = bearer.strip() if scheme.lower() == "bearer" else request.query.get("token", "")
+        if not offered:
+            raise _unauthorised(tr("Send the token as ?token= or as Authorization: Bearer."))
+        if role := self.tokens.role_of(offered):
+            return role
+        raise _unauthorised(tr("The token is wrong. Copy the address from Turtlebox again."))
+
+    def check_action(self, request: web.BaseRequest) -> None:
+        if self.check_token(request) is not Role.CONTROL:
+            raise _unauthorised(tr("The overlay's token can only read. Use the control token."))
+        # A browser fetches an address while it is still being typed, and again on Enter.
+        if "prefetch" in request.headers.get("Sec-Purpose", request.headers.get("Purpose", "")):
+            raise BadInputError(tr("An action cannot be prefetched."))
+        now = self._clock()
+        if len(self._actions) == MOST_ACTIONS and now - self._actions[0] < 1:
+            raise too_many(tr("At most {most} actions a second are taken.", most=MOST_ACTIONS))
+        self._actions.append(now)
+
+
+def _unauthorised(message: str) -> RefusedError:
+    return RefusedError(HTTPStatus.UNAUTHORIZED, message, {"WWW-Authenticate": "Bearer"})
+
+
+async def read_body(request: web.BaseRequest) -> bytes:
+    if (request.content_length or 0) > MOST_BODY:
+        raise too_large()
+    # .NET clients hold their body back until they hear this.
+    if request.transport and request.headers.get("Expect", "").lower() == "100-continue":
+        request.transport.write(b"HTTP/1.1 100 Continue\r\n\r\n")
+    body = b""
+    try:
+        async with asyncio.timeout(BODY_SECONDS):
+            while len(body) <= MOST_BODY and (more := await request.content.readany()):
+                body += more
+    except (TimeoutError, web.RequestPayloadError, ConnectionError):
+        raise BadInputError(tr("The body did not arrive whole.")) from None
+    if len(body) > MOST_BODY:
+        raise too_large()
+    return body

@@ -1,0 +1,67 @@
+"""The overlay page's options, files and pictures."""
+
+from functools import lru_cache
+
+from PySide6.QtCore import QBuffer
+from PySide6.QtGui import QImageWriter
+
+from turtlebox.common.disk import resource
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.language import LANGUAGE_NAMES
+from turtlebox.common.text import tr
+from turtlebox.inputs.http.feed import Art
+from turtlebox.inputs.http.params import Fields, check_choice
+from turtlebox.stage.graphics.skins import Skin
+from turtlebox.stage.graphics.turtles import bag_svg, turtle_svg
+
+PARTS = ("order", "table", "awards", "queue", "best", "notice")
+SIZES = range(25, 401)
+
+_SVG = "image/svg+xml"
+_KINDS = {
+    "overlay.css": "text/css",
+    "overlay.js": "text/javascript",
+    "parts.js": "text/javascript",
+    "words.js": "text/javascript",
+}
+# The same in every copy of the app, so they need no token.
+FILES = (*_KINDS, "bag.svg")
+
+File = tuple[bytes, str]  # With its media type.
+
+
+def page(options: Fields) -> File:
+    """The page reads its own options. Checking them here explains a mistyped one."""
+    if parts := options.text("parts"):
+        for part in parts.split(","):
+            check_choice("parts", part.strip(), PARTS)
+    options.choice("lang", LANGUAGE_NAMES)
+    options.choice("side", ("left", "right"))
+    if options.whole("size") not in (None, *SIZES):
+        raise BadInputError(
+            tr("“size” is a percentage from {least} to {most}.", least=SIZES[0], most=SIZES[-1])
+        )
+    return resource("overlay", "index.html").read_bytes(), "text/html"
+
+
+def file(name: str) -> File:
+    """One of `FILES`."""
+    if name == "bag.svg":
+        return bag_svg().encode(), _SVG
+    return resource("overlay", name).read_bytes(), _KINDS[name]
+
+
+def turtle(art: Art, id: str) -> File:
+    """The streamer's own picture if the skin has one, as on the stage. May be slow."""
+    colour = art.palette[check_choice("colour", id, art.palette)]
+    picture = _skin(art.skin, art.version).picture(colour)
+    if picture is None:
+        return turtle_svg(colour).encode(), _SVG
+    buffer = QBuffer()
+    QImageWriter(buffer, b"png").write(picture)
+    return bytes(buffer.data().data()), "image/png"
+
+
+@lru_cache(maxsize=1)
+def _skin(folder: str | None, version: str) -> Skin:
+    return Skin(folder)

@@ -1,0 +1,168 @@
+"""Answers requests, on the server's thread. Only errands touch the show."""
+
+import asyncio
+import sys
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from http import HTTPStatus
+from typing import TypeVar
+
+import msgspec
+from aiohttp import web
+
+from turtlebox.common.errors import BadInputError, NotNowError, TurtleboxError
+from turtlebox.common.text import drop_controls, tr
+from turtlebox.control.controller import Show
+from turtlebox.game.entries import now
+from turtlebox.inputs.commands import BUTTONS
+from turtlebox.inputs.dispatcher import Errands
+from turtlebox.inputs.http import overlay, purchases
+from turtlebox.inputs.http.event_clients import Audience
+from turtlebox.inputs.http.feed import Feed
+from turtlebox.inputs.http.guard import Guard, RefusedError, read_body
+from turtlebox.inputs.http.params import Fields
+from turtlebox.inputs.http.settings import Client
+
+T = TypeVar("T")
+
+# A press that the app could not take in this time is dropped, not played late.
+PATIENCE_SECONDS = 5.0
+
+_JSON = "application/json"
+_HEADERS = {
+    "Cache-Control": "no-store",
+    "Referrer-Policy": "no-referrer",
+    "X-Content-Type-Options": "nosniff",
+    # OBS adds its "Custom CSS" to the page as an inline style.
+    "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'",
+}
+_ACTIONS = tuple(f"/api/{name}" for name in (*BUTTONS, "buy", "turtle"))
+_READINGS = ("/api/state", "/api/events", "/overlay", "/overlay/turtle")
+_FILES = {f"/overlay/{name}": name for name in overlay.FILES}
+
+
+def refusal(error: TurtleboxError) -> web.Response:
+    headers = {}
+    match error:
+        case RefusedError():
+            status, headers = error.status, error.headers
+        case BadInputError():
+            status = HTTPStatus.BAD_REQUEST
+        case NotNowError():
+            status = HTTPStatus.CONFLICT
+        case _:
+            status = HTTPStatus.SERVICE_UNAVAILABLE
+    # A path in the message may hold bytes that are not text.
+    response = _answer(msgspec.json.encode({"error": drop_controls(str(error))}))
+    response.set_status(status)
+    response.headers.update(headers)
+    return response
+
+
+def _answer(body: bytes, kind: str = _JSON) -> web.Response:
+    charset = None if kind == "image/png" else "utf-8"
+    return web.Response(body=body, content_type=kind, charset=charset, headers=_HEADERS)
+
+
+class Routes:
+    def __init__(
+        self, show: Show, feed: Feed, errands: Errands, guard: Guard, audience: Audience
+    ) -> None:
+        self._show = show
+        self._sell = partial(purchases.sell, show)
+        self._feed = feed
+        self._errands = errands
+        self._guard = guard
+        self._audience = audience
+
+    async def handle(self, request: web.BaseRequest) -> web.StreamResponse:
+        try:
+            return await self._route(request)
+        except TurtleboxError as error:
+            return refusal(error)
+        except Exception as bug:
+            self._errands.send(partial(sys.excepthook, type(bug), bug, bug.__traceback__))
+            message = tr("Something unexpected went wrong. The log has the details.")
+            return refusal(RefusedError(HTTPStatus.INTERNAL_SERVER_ERROR, message))
+
+    async def _route(self, request: web.BaseRequest) -> web.StreamResponse:
+        self._guard.check_source(request)
+        path = request.path.removesuffix("/")
+        if path not in (*_ACTIONS, *_READINGS, *_FILES):
+            raise RefusedError(HTTPStatus.NOT_FOUND, tr("There is no such route."))
+        if request.method not in ("GET", "POST"):
+            message = tr("Use GET or POST.")
+            raise RefusedError(HTTPStatus.METHOD_NOT_ALLOWED, message, {"Allow": "GET, POST"})
+        if path in _FILES:
+            return _answer(*overlay.file(_FILES[path]))
+        if path in _ACTIONS:
+            self._guard.check_action(request)
+        else:
+            self._guard.check_token(request)
+        fields = Fields(request.rel_url.raw_query_string, await read_body(request))
+        if path in _ACTIONS:
+            return await self._act(path, fields)
+        return await self._read(path, fields, request)
+
+    async def _act(self, path: str, fields: Fields) -> web.Response:
+        if path == "/api/buy":
+            request = purchases.read_request(fields)
+            sale = await self._await(self._errands.send_to(self._sell, request))
+            response = _answer(msgspec.json.encode(sale.order))
+            response.headers["Idempotent-Replayed"] = "true" if sale.repeat else "false"
+            return response
+        if path == "/api/turtle":
+            fields.require("colour")
+            command = partial(self._show.turtle, fields.text("colour"))
+        else:
+            command = partial(BUTTONS[path.removeprefix("/api/")], self._show)
+
+        def press() -> bytes:
+            command()
+            return self._feed.read()
+
+        return _answer(await self._ask(press))
+
+    async def _read(
+        self, path: str, fields: Fields, request: web.BaseRequest
+    ) -> web.StreamResponse:
+        if path == "/overlay":
+            return _answer(*overlay.page(fields))
+        if self._feed.stale:
+            await self._ask(self._feed.flush)
+        if path == "/api/state":
+            return _answer(self._feed.state)
+        if path == "/api/events":
+            return await self._follow(fields, request)
+        picture = await asyncio.to_thread(overlay.turtle, self._feed.art, fields.text("colour"))
+        response = _answer(*picture)
+        response.headers["Cache-Control"] = "private, max-age=86400"
+        return response
+
+    async def _follow(self, fields: Fields, request: web.BaseRequest) -> web.StreamResponse:
+        skipped = fields.choice("skipped", ("true", "false")) != "false"
+        program = drop_controls(request.headers.get("User-Agent", "")[:300])
+        # Checked again: the token may have been replaced while this request waited.
+        client = Client(self._guard.check_token(request), program, now())
+        response = web.StreamResponse(headers=_HEADERS)
+        response.content_type, response.charset = "text/event-stream", "utf-8"
+        await self._audience.serve(request, response, client, skipped)
+        return response
+
+    async def _ask(self, call: Callable[[], T]) -> T:
+        """Run `call` on the GUI thread, unless the client hangs up before its turn."""
+        return await self._await(self._errands.send(call))
+
+    async def _await(self, errand: Future[T]) -> T:
+        answer = asyncio.wrap_future(errand)
+        try:
+            await asyncio.wait([answer], timeout=PATIENCE_SECONDS)
+            # Once begun it cannot be called off, and the client must hear how it ended.
+            if errand.cancel():
+                message = tr("Turtlebox is busy or closing. Nothing was done.")
+                raise RefusedError(HTTPStatus.SERVICE_UNAVAILABLE, message)
+            return await answer
+        finally:
+            errand.cancel()
+            answer.cancel()

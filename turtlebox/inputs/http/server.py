@@ -1,0 +1,118 @@
+"""Runs aiohttp on a thread of its own. Import this only to start it: aiohttp loads slowly."""
+
+import asyncio
+import logging
+import re
+import socket
+import threading
+from collections.abc import Callable, Sequence
+from urllib.parse import quote
+
+from aiohttp import web
+from aiohttp.http_exceptions import LineTooLong
+
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.text import tr
+from turtlebox.control.controller import Show
+from turtlebox.inputs.dispatcher import Errands
+from turtlebox.inputs.http.event_clients import Audience
+from turtlebox.inputs.http.feed import Feed, Message
+from turtlebox.inputs.http.guard import MOST_BODY, Guard, too_large
+from turtlebox.inputs.http.routes import Routes, refusal
+from turtlebox.inputs.http.settings import HOST, Client, Role, Tokens
+
+_CLOSING_SECONDS = 0.3
+_ADDRESS = re.compile(rb"\AGET /\S*(?= HTTP/1\.[01]\r\n)")
+_ASCII = bytes(range(128))
+
+# aiohttp quotes a malformed request in its log, token and all.
+_SILENT = logging.Logger("silent", logging.CRITICAL + 1)
+
+
+class _Connection(web.RequestHandler):
+    def data_received(self, data: bytes) -> None:
+        # curl and simple bots send a Chinese name unescaped, which aiohttp would refuse.
+        super().data_received(_ADDRESS.sub(lambda found: quote(found[0], _ASCII).encode(), data))
+
+    def handle_error(
+        self,
+        request: web.BaseRequest,
+        status: int = 500,
+        exc: BaseException | None = None,
+        message: str | None = None,
+    ) -> web.StreamResponse:
+        """What cannot be parsed is refused in JSON too, and is not quoted back."""
+        super().handle_error(request, status, exc, message)
+        malformed = BadInputError(tr("This is not valid HTTP. Is the address percent-encoded?"))
+        response = refusal(too_large() if isinstance(exc, LineTooLong) else malformed)
+        response.force_close()
+        return response
+
+
+class Server:
+    """Listens from when it is made until `close`. Raises OSError if the port cannot be had.
+
+    Call its methods on the GUI thread. `clients_changed` is called on the server's.
+    """
+
+    def __init__(
+        self,
+        show: Show,
+        port: int,
+        tokens: Tokens,
+        clients_changed: Callable[[tuple[Client, ...]], None],
+    ) -> None:
+        self._socket = socket.create_server((HOST, port))
+        self.port: int = self._socket.getsockname()[1]
+        self.feed = Feed(show)
+        self._errands = Errands()
+        self._guard = Guard(self.port, tokens)
+        self._audience = Audience(clients_changed)
+        self._routes = Routes(show, self.feed, self._errands, self._guard, self._audience)
+        self._loop = asyncio.new_event_loop()
+        self._closing = asyncio.Event()
+        self.feed.published.connect(self._publish)
+        self._thread = threading.Thread(target=self._run, name="http", daemon=True)
+        self._thread.start()
+
+    def use_tokens(self, tokens: Tokens) -> None:
+        """Clients that came in with a replaced token are cut off."""
+        was, self._guard.tokens = self._guard.tokens, tokens
+        replaced = [role for role in Role if tokens.of(role) != was.of(role)]
+        self._loop.call_soon_threadsafe(self._audience.dismiss, replaced)
+
+    def close(self) -> None:
+        """Calls that were carried out still get their answer; those that wait are refused."""
+        self._errands.close()
+        self.feed.close()
+        self.feed.published.disconnect(self._publish)
+        self._loop.call_soon_threadsafe(self._closing.set)
+        self._thread.join()
+
+    def _publish(self, messages: Sequence[Message], state: Message) -> None:
+        self._loop.call_soon_threadsafe(self._audience.publish, messages, state)
+
+    def _run(self) -> None:
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(self._serve())
+
+    async def _serve(self) -> None:
+        manager = web.Server(self._routes.handle, handler_cancellation=True)
+
+        def connection() -> _Connection:
+            return _Connection(
+                manager,
+                loop=self._loop,
+                logger=_SILENT,
+                access_log=_SILENT,
+                max_line_size=MOST_BODY,
+                auto_decompress=False,
+            )
+
+        listener = await self._loop.create_server(connection, sock=self._socket)
+        await self._closing.wait()
+        listener.close()
+        self._audience.dismiss(list(Role))
+        await asyncio.sleep(0)  # Connections that were just accepted register themselves.
+        manager.pre_shutdown()
+        await manager.shutdown(_CLOSING_SECONDS)

@@ -1,0 +1,175 @@
+"""Starts and stops the HTTP server, as the settings and `--listen` say."""
+
+import errno
+import os
+from typing import TYPE_CHECKING
+from urllib.parse import urlencode
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from turtlebox.common.errors import StorageError
+from turtlebox.common.text import tr
+from turtlebox.control.controller import Show
+from turtlebox.control.settings import House
+from turtlebox.game.colours import Colour
+from turtlebox.inputs.http.settings import (
+    HOST,
+    TOKEN_VARIABLE,
+    Access,
+    Client,
+    Role,
+    Tokens,
+    new_token,
+)
+
+if TYPE_CHECKING:
+    from turtlebox.inputs.http.server import Server
+
+
+class Remote(QObject):
+    """`port` overrides the settings until they are changed; 0 takes any free port.
+
+    It starts with the event loop, so that the window is up and hears of any trouble.
+    """
+
+    changed = Signal()  # `port`, `problem`, `tokens` or `clients`.
+    _clients_changed = Signal(object)
+
+    def __init__(self, show: Show, port: int | None = None) -> None:
+        super().__init__()
+        self.problem = ""
+        self.clients: tuple[Client, ...] = ()
+        self._show = show
+        self._listen = port
+        self._access = show.settings.get(Access)
+        self._spare = Tokens(new_token(), new_token())  # Until some are saved.
+        self._server: Server | None = None
+        self._closed = False
+        self._clients_changed.connect(self._set_clients, Qt.ConnectionType.QueuedConnection)
+        show.settings.changed.connect(self._settings_changed)
+        QTimer.singleShot(0, self, self._follow)
+
+    @property
+    def enabled(self) -> bool:
+        return self._listen is not None or self._access.enabled
+
+    @property
+    def port(self) -> int | None:
+        """None unless it is listening."""
+        return self._server.port if self._server else None
+
+    @property
+    def chosen_port(self) -> int:
+        """The port that it listens on, or would."""
+        return self.port or self._listen or self._access.port
+
+    @property
+    def tokens(self) -> Tokens:
+        return Tokens(
+            _given_token() or self._access.control_token or self._spare.control,
+            self._access.overlay_token or self._spare.overlay,
+        )
+
+    @property
+    def token_is_given(self) -> bool:
+        """Whether the environment sets the control token."""
+        return bool(_given_token())
+
+    @property
+    def colours(self) -> tuple[Colour, ...]:
+        """Those that `/api/turtle` takes for new orders."""
+        return self._show.settings.get(House).rules.colours
+
+    def address(self, path: str, role: Role, **options: str) -> str:
+        query = urlencode({**options, "token": self.tokens.of(role)}, safe=",")
+        return f"http://{HOST}:{self.chosen_port}{path}?{query}"
+
+    def switch(self, enabled: bool, port: int | None = None) -> None:
+        """Save the operator's choice, which ends `--listen`. Raises StorageError."""
+        self._show.settings.update(Access, enabled=enabled, port=port or self._access.port)
+        self._listen = None
+        self._follow()
+
+    def retry(self) -> None:
+        self._follow()
+
+    def renew(self, role: Role) -> None:
+        """Replace a token. Raises StorageError."""
+        self._show.settings.update(Access, **{f"{role}_token": new_token()})
+
+    def send_test(self) -> None:
+        if self._server:
+            self._server.feed.test()
+
+    def close(self) -> None:
+        self._closed = True
+        self._stop()
+
+    def _settings_changed(self, section: object) -> None:
+        if not isinstance(section, Access):
+            return
+        was, self._access = self._access, section
+        if self._server:
+            self._server.use_tokens(self.tokens)
+        if (was.enabled, was.port) != (section.enabled, section.port):
+            self._listen = None
+            self._follow()
+        self.changed.emit()
+
+    def _follow(self) -> None:
+        if self._closed:
+            return
+        port = self._access.port if self._listen is None else self._listen
+        if not self.enabled or port not in (0, self.port):
+            self._stop()
+        was, self.problem = self.problem, ""
+        if self.enabled and not self._server:
+            self._start(port)
+        if self.problem and self.problem != was:
+            self._show.troubled.emit(self.problem)
+        self.changed.emit()
+
+    def _start(self, port: int) -> None:
+        from turtlebox.inputs.http.server import Server
+
+        try:
+            self._server = Server(self._show, port, self.tokens, self._clients_changed.emit)
+        except (OSError, OverflowError) as error:
+            self.problem = _cannot_listen(port, error)
+            return
+        try:
+            self._show.settings.update(
+                Access,
+                control_token=self._access.control_token or self._spare.control,
+                overlay_token=self._access.overlay_token or self._spare.overlay,
+            )
+        except StorageError as error:
+            self.problem = tr("The tokens last only until Turtlebox closes. {cause}", cause=error)
+
+    def _stop(self) -> None:
+        if self._server:
+            self._server.close()
+        self._server, self.clients = None, ()
+
+    def _set_clients(self, clients: tuple[Client, ...]) -> None:
+        self.clients = clients
+        self.changed.emit()
+
+
+def _given_token() -> str:
+    return os.environ.get(TOKEN_VARIABLE, "").strip()
+
+
+def _cannot_listen(port: int, error: Exception) -> str:
+    match getattr(error, "errno", None):
+        case errno.EADDRINUSE:
+            cause = tr("another program is using it")
+        case errno.EACCES:
+            cause = tr("the system has reserved it")
+        case _:
+            cause = str(error)
+    return tr(
+        "The overlay and remote control cannot use port {port}: {cause}. Choose another port.",
+        port=port,
+        cause=cause,
+    )

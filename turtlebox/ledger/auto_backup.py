@@ -1,0 +1,97 @@
+"""The automatic backups in a data folder, and which of them are kept."""
+
+import re
+import shutil
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from enum import StrEnum
+from pathlib import Path
+
+from turtlebox.common.disk import DataFolder, cannot_write
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.progress import Progress, no_progress
+from turtlebox.common.text import tr
+from turtlebox.game.entries import now
+from turtlebox.ledger.backup import Backup, back_up, describe
+
+
+class Occasion(StrEnum):
+    START = "start"
+    PLAY = "play"
+    STREAM_END = "stream-end"
+    RESTORE = "before-restore"
+
+    @property
+    def label(self) -> str:
+        return {
+            Occasion.START: tr("At start"),
+            Occasion.PLAY: tr("During play"),
+            Occasion.STREAM_END: tr("At the end of a stream"),
+            Occasion.RESTORE: tr("Before a restore"),
+        }[self]
+
+
+# Each occasion has its own allowance, so that a run of restarts pushes out nothing else.
+KEPT = {Occasion.START: 3, Occasion.PLAY: 6, Occasion.STREAM_END: 3, Occasion.RESTORE: 3}
+DAYS_KEPT = 14
+
+_NAME = re.compile(rf"auto-(\d{{8}})-\d{{6}}-\d{{3}}-({'|'.join(Occasion)})\.zip")
+_ABANDONED_SECONDS = 3600
+
+
+def automatic_path(folder: DataFolder, occasion: Occasion) -> Path:
+    at = now()
+    return folder.backups / f"auto-{at:%Y%m%d-%H%M%S}-{at.microsecond // 1000:03}-{occasion}.zip"
+
+
+def back_up_automatically(
+    folder: DataFolder, occasion: Occasion, progress: Progress = no_progress
+) -> Backup:
+    """Old backups go only once the new one is good. Raises StorageError."""
+    try:
+        folder.backups.mkdir(exist_ok=True)
+    except OSError as error:
+        raise cannot_write(folder.backups, error) from error
+    _sweep(folder)
+    backup = back_up(folder, automatic_path(folder, occasion), progress)
+    for path in _surplus(folder):
+        if path != backup.path:  # It is not the last by name if the clock was set back.
+            with suppress(OSError):  # In use, perhaps: it goes next time.
+                path.unlink()
+    return backup
+
+
+def automatic_backups(folder: DataFolder) -> list[tuple[Occasion, Backup]]:
+    """Newest first, without any that cannot be opened."""
+    found = []
+    for path, _, occasion in _listed(folder):
+        with suppress(BadInputError):
+            found.append((occasion, describe(path)))
+    return sorted(found, key=lambda each: each[1].made, reverse=True)
+
+
+def _listed(folder: DataFolder) -> Iterator[tuple[Path, str, Occasion]]:
+    """Newest first, each with its day. Files with other names are the user's."""
+    for path in sorted(folder.backups.glob("auto-*.zip"), reverse=True):
+        if name := _NAME.fullmatch(path.name):
+            yield path, name[1], Occasion(name[2])
+
+
+def _surplus(folder: DataFolder) -> Iterator[Path]:
+    """All but each occasion's newest, and the last of each of the latest days that have any."""
+    room, days = dict(KEPT), set[str]()
+    for path, day, occasion in _listed(folder):
+        daily = day not in days and len(days) < DAYS_KEPT
+        days.add(day)
+        room[occasion] -= 1
+        if not daily and room[occasion] < 0:
+            yield path
+
+
+def _sweep(folder: DataFolder) -> None:
+    """Remove the drafts of backups that a kill cut short."""
+    for draft in folder.backups.glob(".*.part"):
+        with suppress(OSError):
+            if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
+                shutil.rmtree(draft) if draft.is_dir() else draft.unlink()

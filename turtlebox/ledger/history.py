@@ -1,0 +1,68 @@
+"""An order's account, read a stretch at a time: a long one takes too long to replay at once."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+import msgspec
+
+from turtlebox.common.errors import BadInputError, NotNowError
+from turtlebox.common.text import tr
+from turtlebox.game.entries import Entry, Purchase
+from turtlebox.game.events import Event
+from turtlebox.game.order import Order
+from turtlebox.ledger.database import DamagedLedgerError
+from turtlebox.ledger.store import Ledger
+
+decode_entry = msgspec.json.Decoder(Entry).decode
+
+
+class Line(NamedTuple):
+    """An entry that caused no event, or one event of an entry. `left` packs follow it."""
+
+    step: int
+    entry: Entry
+    event: Event | None
+    left: int
+
+
+class Account:
+    """`order` stands as of the last entry read. Raises StorageError, as `read` does."""
+
+    def __init__(self, ledger: Ledger, number: int) -> None:
+        self._ledger = ledger
+        rules = ledger.rules_of(number)
+        text = ledger.value("SELECT json FROM entries WHERE number = ? AND step = 0", (number,))
+        try:
+            self.order = Order(number, rules, msgspec.json.decode(str(text), type=Purchase))
+        except (msgspec.MsgspecError, BadInputError) as error:
+            cause = tr("Order #{number} has no purchase.", number=number)
+            raise DamagedLedgerError(ledger.path, cause) from error
+        self.first_line = Line(0, self.order.purchase, None, self.order.standing.packs_left)
+
+    def read(self, count: int) -> list[Line]:
+        """The lines of up to `count` more entries; none once all that are stored are read."""
+        order, lines = self.order, list[Line]()
+        stored = self._ledger.query(
+            "SELECT json FROM entries WHERE number = ? AND step >= ? ORDER BY step LIMIT ?",
+            (order.number, len(order.entries), count),
+        )
+        for step, (text,) in enumerate(list(stored), len(order.entries)):
+            try:
+                events = order.add(entry := decode_entry(text))
+            except (msgspec.MsgspecError, BadInputError, NotNowError) as error:
+                raise DamagedLedgerError(self._ledger.path, error) from error
+            lines += [Line(step, entry, event, event.standing.packs_left) for event in events]
+            if not events:
+                lines.append(Line(step, entry, None, order.standing.packs_left))
+        return lines
+
+
+def first_draw_time(ledger: Ledger, number: int) -> datetime | None:
+    text = ledger.value(
+        "SELECT json FROM entries WHERE number = ? AND instr(json, ?) ORDER BY step LIMIT 1",
+        (number, '"kind":"draw"'),
+    )
+    try:
+        return decode_entry(text).at if text else None
+    except msgspec.MsgspecError as error:
+        raise DamagedLedgerError(ledger.path, error) from error

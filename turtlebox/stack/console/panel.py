@@ -1,0 +1,178 @@
+"""Stack's controls, which stand in for the play buttons while it is on."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPushButton, QSizePolicy, QWidget
+
+from turtlebox.common.text import tr
+from turtlebox.console.widgets.basic import ElidedLabel, button, column, label, row
+from turtlebox.console.widgets.icons import icon
+from turtlebox.stack.control import StackHabits, StackSession
+from turtlebox.stack.rules.calls import read_calls, read_seed, write_calls
+from turtlebox.stack.rules.dealer import Deal
+from turtlebox.stack.rules.levels import LEVELS, Help, Setup
+from turtlebox.stack.rules.results import format_time
+
+_GAP = 6
+
+
+class _LevelBox(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # A stray turn of the wheel would throw away the game in progress.
+
+
+class StackPanel(QWidget):
+    """It has no shortcuts: moves are typed into `entry`, so a buyer's name can never be one."""
+
+    def __init__(self, session: StackSession, parent: QWidget | None = None) -> None:
+        super().__init__(parent)
+        self.session = session
+        self._dealt: Deal | None = None
+        self.status = ElidedLabel("muted")
+        self.entry = QLineEdit()
+        self.entry.setObjectName("stackEntry")
+        self.entry.returnPressed.connect(partial(session.attempt, self._play_entry))
+        self.labels = QCheckBox()
+        self.labels.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.labels.clicked.connect(lambda: self._run(self._switch_labels))
+        self.helps = {help: self._button(partial(session.use, help), help.value) for help in Help}
+        self.level = _LevelBox()
+        self.seed_caption = label(role="muted")
+        self.level.activated.connect(lambda: self._run(self._deal_level))
+        self.seed = QLineEdit()
+        self.seed.editingFinished.connect(self._leave_seed)
+        self.seed.returnPressed.connect(partial(session.attempt, self._deal_seed))
+        self.retry = self._button(session.retry, "replay")
+        self.next = self._button(session.next, "skip")
+        self.way = self._button(session.show_way, "play")
+        self.custom = button("", self._open_custom, "flat")
+        self.best = button("", self._open_results, "flat")
+        self.setLayout(
+            column(
+                row(self.status, self.custom, self.best, gap=0),
+                row(self.entry, self.labels),
+                row(*self.helps.values(), gap=_GAP),
+                row(self.level, self.seed_caption, self.seed, gap=_GAP),
+                row(self.retry, self.next, self.way, gap=_GAP),
+                gap=_GAP,
+            )
+        )
+        for flat in (self.custom, self.best):
+            flat.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self.setFocusProxy(self.entry)
+        session.changed.connect(self._refresh)
+        self.retranslate()
+
+    def retranslate(self) -> None:
+        self.entry.setPlaceholderText(tr("Numbers called in chat, then Enter"))
+        self.entry.setAccessibleName(tr("Moves to play"))
+        self.entry.setToolTip(
+            tr("One or more numbers, such as 3 12 7. U undoes, S shuffles, M shelves, H hints.")
+        )
+        self.labels.setText(tr("Numbers"))
+        self.labels.setToolTip(tr("Show a number on each free tile"))
+        self.level.setAccessibleName(tr("Level"))
+        self.level.clear()
+        self.level.addItems([Setup.of_level(level).title for level in LEVELS])
+        self.level.setPlaceholderText(tr("Custom game"))
+        self.seed.setAccessibleName(tr("Deal seed"))
+        self.seed_caption.setText(tr("Deal seed"))
+        self.seed.setPlaceholderText(tr("Any seed"))
+        self.seed.setToolTip(tr("This deal's seed. Type another and press Enter to deal it."))
+        self.retry.setText(tr("Retry"))
+        self.custom.setText(tr("Custom…"))
+        self.best.setText(tr("Best results…"))
+        self._dealt = None
+        self._refresh()
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.LanguageChange:
+            self.retranslate()
+        super().changeEvent(event)
+
+    def _button(self, command: Callable[[], object], icon_name: str) -> QPushButton:
+        made = button("", lambda: self._run(command), icon_name=icon_name)
+        # A click leaves the keyboard where it was, be that here or in a buyer's name.
+        made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        return made
+
+    def _run(self, command: Callable[[], object]) -> None:
+        if not self.session.attempt(command):
+            self._refresh()
+
+    def _refresh(self) -> None:
+        session, game = self.session, self.session.game
+        position, setup = game.position, game.deal.setup
+        self.status.setText(self._status())
+        self.labels.setChecked(session.labelled)
+        for help, made in self.helps.items():
+            left = game.helps_left(help)
+            made.setText(f"{help.label} {left}" if setup.helps.of(help) > 1 else help.label)
+            made.setToolTip(game.refusal(help))
+            self._enable(made, not game.refusal(help))
+        self.next.setText(
+            tr("Next level") if position.won and setup.following() != setup else tr("New deal")
+        )
+        self.way.setText(tr("Stop showing") if session.showing_way else tr("Show the way"))
+        self.way.setIcon(icon("pause" if session.showing_way else "play"))
+        self._enable(self.way, position.lost)
+        if game.deal is not self._dealt:  # Not every second: the operator may be typing a seed.
+            self._dealt = game.deal
+            self.level.setCurrentIndex((setup.level or 0) - 1)
+            self.seed.setText(str(game.deal.seed))
+
+    def _enable(self, made: QPushButton, enabled: bool) -> None:
+        if made.hasFocus() and not enabled:
+            self.entry.setFocus()
+        made.setEnabled(enabled)
+
+    def _status(self) -> str:
+        position, time = self.session.game.position, format_time(self.session.seconds)
+        if position.over:
+            return tr("Won in {time}", time=time) if position.won else tr("Tray full")
+        return tr("{time} · {n} left", time=time, n=position.left)
+
+    def _play_entry(self) -> None:
+        """Plays calls in turn. What could not be played stays, selected, to be typed over."""
+        self.entry.selectAll()
+        calls = read_calls(self.entry.text())
+        if not calls and self.session.game.position.won:
+            self.session.next()
+        while calls:
+            self.session.call(calls.pop(0))
+            self.entry.setText(write_calls(calls))
+            self.entry.selectAll()
+        self.entry.clear()
+
+    def _switch_labels(self) -> None:
+        self.session.settings.update(StackHabits, labels=self.labels.isChecked())
+
+    def _deal_level(self) -> None:
+        setup = Setup.of_level(self.level.currentIndex() + 1)
+        # Closing the list on the level in play is no reason to lose its game.
+        if setup != self.session.game.deal.setup:
+            self.session.start(setup)
+        self.entry.setFocus()
+
+    def _deal_seed(self) -> None:
+        self.seed.selectAll()
+        seed = read_seed(self.seed.text()) if self.seed.text().strip() else None
+        self.session.start(self.session.game.deal.setup, seed)
+        self.entry.setFocus()
+
+    def _leave_seed(self) -> None:
+        if not self.seed.hasFocus():
+            self.seed.setText(str(self.session.game.deal.seed))
+
+    def _open_custom(self) -> None:
+        from turtlebox.stack.console.custom_game_dialog import CustomGameDialog
+
+        CustomGameDialog(self.session, self).open()
+
+    def _open_results(self) -> None:
+        from turtlebox.stack.console.results_dialog import ResultsDialog
+
+        ResultsDialog(self.session, self).open()

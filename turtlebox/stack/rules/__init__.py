@@ -1,0 +1,1 @@
+"""Stack, the layered tile game: rules, dealer and solver. No Qt and no I/O."""

@@ -1,0 +1,103 @@
+"""One game of Stack: a deal, the moves so far, and the helps that are left."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import assert_never
+
+from turtlebox.common.errors import NotNowError
+from turtlebox.common.text import tr
+from turtlebox.stack.rules.dealer import Deal
+from turtlebox.stack.rules.labels import Labels
+from turtlebox.stack.rules.levels import Help
+from turtlebox.stack.rules.moves import Hint, Move, Shelve, Shuffle, Take, Undo
+from turtlebox.stack.rules.position import Position
+from turtlebox.stack.rules.tiles import SIZE, tiles_in
+
+_HELPS = {Undo: Help.UNDO, Shuffle: Help.SHUFFLE, Shelve: Help.SHELF, Hint: Help.HINT}
+
+
+class Game:
+    """`way` is the last order of taking known to win; the player may have left it since."""
+
+    def __init__(self, deal: Deal, moves: Iterable[Move] = ()) -> None:
+        """Raises NotNowError if `moves` break the rules."""
+        self.deal = deal
+        self.position = Position.start(deal)
+        self.moves: list[Move] = []
+        self.used: Counter[Help] = Counter()
+        self.way = deal.solution
+        self.labels = Labels()
+        self._before_takes: list[Position] = []
+        self._label()
+        for move in moves:
+            self.play(move)
+
+    @property
+    def hinted(self) -> int | None:
+        """The tile that a hint points at, until the next move."""
+        return self.way[0] if self.moves and isinstance(self.moves[-1], Hint) else None
+
+    def helps_left(self, help: Help) -> int:
+        return self.deal.setup.helps.of(help) - self.used[help]
+
+    def refusal(self, help: Help | None = None) -> str:
+        """Why `help`, or with None any move, is not possible now. Empty if it is."""
+        if self.position.over:
+            return tr("This game is over. Retry it, or deal another.")
+        if help and not self.helps_left(help):
+            return tr("{help} is used up in this game.", help=help.label)
+        if help is Help.UNDO and not self._before_takes:
+            return tr("There is no move to undo.")
+        if help is Help.SHELF and not self.position.tray:
+            return tr("The tray is empty, so there is nothing to shelve.")
+        return ""
+
+    def check(self, help: Help | None = None) -> None:
+        if refusal := self.refusal(help):
+            raise NotNowError(refusal)
+
+    def play(self, move: Move) -> None:
+        """Raises NotNowError, and then nothing has changed."""
+        help = _HELPS.get(type(move))
+        self.check(help)
+        position = self.position
+        match move:
+            case Take():
+                self.position = position.take(move.tile)
+                self._before_takes.append(position)
+            case Undo():
+                # A shuffle since then stands: it never touched the tiles that come back.
+                self.position = replace(self._before_takes.pop(), colours=position.colours)
+            case Shelve():
+                self.position = position.shelve()
+                self._before_takes.clear()
+            case Shuffle():
+                self.position = _shuffled(position, move.colours)
+                self.way = move.way
+            case Hint():
+                if not move.way or move.way[0] not in position.free:
+                    raise NotNowError(tr("That tile is covered, or already taken."))
+                self.way = move.way
+            case _:
+                assert_never(move)
+        self.moves.append(move)
+        if help:
+            self.used[help] += 1
+        self._label()
+
+    def _label(self) -> None:
+        tiles = self.deal.tiles
+        in_reading_order = sorted(
+            self.position.free, key=lambda n: ((tiles[n].y + SIZE // 2) // SIZE, tiles[n].x)
+        )
+        self.labels.follow(in_reading_order)
+
+
+def _shuffled(position: Position, colours: tuple[str, ...]) -> Position:
+    board = set(tiles_in(position.board))
+    if sorted(colours) != sorted(position.colours) or any(
+        colours[tile] != colour for tile, colour in enumerate(position.colours) if tile not in board
+    ):
+        raise NotNowError(tr("A shuffle can only exchange the colours on the board."))
+    return replace(position, colours=colours)

@@ -1,0 +1,117 @@
+"""What a game is made of: the twenty levels, and the limits of a custom game."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.text import tr
+from turtlebox.game.colours import BUILT_IN
+
+LEVELS = range(1, 21)
+COLOURS = range(2, len(BUILT_IN) + 1)
+TRAYS = range(3, 11)
+MOST_TILES = 300
+SEED_DIGITS = 20
+
+
+class Help(StrEnum):
+    UNDO = "undo"
+    SHUFFLE = "shuffle"
+    SHELF = "shelf"
+    HINT = "hint"
+
+    @property
+    def label(self) -> str:
+        return {
+            Help.UNDO: tr("Undo"),
+            Help.SHUFFLE: tr("Shuffle"),
+            Help.SHELF: tr("Shelf"),
+            Help.HINT: tr("Hint"),
+        }[self]
+
+    @property
+    def most(self) -> int:
+        """How often a custom game may allow it. The shelf has room for three lots."""
+        return 3 if self is Help.SHELF else 9
+
+
+class Helps(Struct, frozen=True):
+    """How often each help may be used in one game."""
+
+    undo: int = 1
+    shuffle: int = 1
+    shelf: int = 1
+    hint: int = 1
+
+    def of(self, help: Help) -> int:
+        return int(getattr(self, help))
+
+
+class Setup(Struct, frozen=True):
+    """`level` is None in a custom game."""
+
+    colours: int
+    tiles: int
+    tray: int = 7
+    helps: Helps = Helps()
+    level: int | None = None
+
+    @classmethod
+    def of_level(cls, level: int) -> "Setup":
+        """Raises BadInputError if there is no such level."""
+        _check_level(level)
+        return cls(colours=min(len(BUILT_IN), 2 * level), tiles=_tiles_on(level), level=level)
+
+    @property
+    def title(self) -> str:
+        return tr("Level {level}", level=self.level) if self.level else tr("Custom game")
+
+    @property
+    def shape(self) -> int:
+        """The level whose board this game is laid out on: its own, or the first big enough."""
+        return self.level or next(level for level in LEVELS if _tiles_on(level) >= self.tiles)
+
+    def following(self) -> "Setup":
+        """What a win leads to. The last level and a custom game are followed by their like."""
+        return Setup.of_level(min(self.level + 1, LEVELS[-1])) if self.level else self
+
+    def check(self) -> None:
+        """Raises BadInputError, naming the first value that is not allowed."""
+        if self.level is not None:
+            _check_level(self.level)
+        _check_range(tr("Number of colours"), self.colours, COLOURS)
+        _check_range(tr("Number of tiles"), self.tiles, range(3 * self.colours, MOST_TILES + 1))
+        if self.tiles % 3:
+            raise BadInputError(tr("The number of tiles must be a multiple of 3."))
+        _check_range(tr("Tray size"), self.tray, TRAYS)
+        for help in Help:
+            _check_range(help.label, self.helps.of(help), range(help.most + 1))
+
+
+def check_seed(seed: int) -> None:
+    if not 0 <= seed < 10**SEED_DIGITS:
+        raise BadInputError(
+            tr("A seed is a whole number from 0, of at most {digits} digits.", digits=SEED_DIGITS)
+        )
+
+
+def _tiles_on(level: int) -> int:
+    return 12 * level if level <= 5 else 60 + 3 * round((level - 5) * 16 / 3)
+
+
+def _check_level(level: int) -> None:
+    _check_range(tr("Level"), level, LEVELS)
+
+
+def _check_range(what: str, value: int, allowed: range) -> None:
+    if value not in allowed:
+        raise BadInputError(
+            tr(
+                "{what}: choose from {least} to {most}, not {value}.",
+                what=what,
+                least=allowed[0],
+                most=allowed[-1],
+                value=value,
+            )
+        )

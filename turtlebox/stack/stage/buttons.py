@@ -1,0 +1,76 @@
+"""The buttons on the stage. Viewers see which helps are left, and the streamer can click them."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import QRectF
+
+from turtlebox.common.disk import resource
+from turtlebox.common.text import tr
+from turtlebox.stack.control import StackSession
+from turtlebox.stack.rules.levels import Help
+from turtlebox.stack.stage.layout import Plan, cells
+from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.graphics.colours import GOLD, WHITE, shade
+from turtlebox.stage.graphics.surfaces import inset, rounded
+from turtlebox.stage.graphics.turtles import draw_svg
+
+GREEN, BLUE, PURPLE, AMBER = "#35b558", "#2f9bf0", "#a262ee", "#f5a416"
+GREY, SLATE = "#8b8d9c", "#5a6fb4"
+_PAINTS = {Help.UNDO: BLUE, Help.SHUFFLE: PURPLE, Help.SHELF: GREEN, Help.HINT: AMBER}
+
+
+class Button(NamedTuple):
+    """`icon` is a name in `resources/icons`. `left` is how often it can still be used."""
+
+    rect: QRectF
+    caption: str
+    icon: str
+    paint: str
+    command: Callable[[], object]
+    left: int = 0
+
+
+def help_buttons(session: StackSession, plan: Plan) -> list[Button]:
+    frame = plan.frame
+    if session.showing_way:
+        middle = QRectF(0, 0, 420, 82)
+        middle.moveCenter(frame.helps.center())
+        return [Button(middle, tr("Stop showing"), "pause", BLUE, session.show_way)]
+    buttons = []
+    for help, rect in zip(Help, cells(frame.helps, 4, frame.helps_across, 16), strict=True):
+        left = 0 if session.game.position.over else session.game.helps_left(help)
+        paint = _PAINTS[help] if left else GREY
+        buttons.append(
+            Button(rect, help.label, help.value, paint, partial(session.use, help), left)
+        )
+    return buttons
+
+
+def paint_button(canvas: Canvas, button: Button) -> None:
+    """Slow: put it in a layer."""
+    rect, outline = button.rect, shade(button.paint, 0.62)
+    canvas.plate(rect, button.paint)
+    size = 34
+    room = rect.width() - size - 46
+    y = rect.center().y()
+    taken = canvas.text(
+        button.caption, rect.center().x() + size * 0.65, y, size, WHITE, outline=outline, width=room
+    )
+    _draw_icon(canvas, button.icon, rect.center().x() - taken / 2 - 3, y, size * 1.1, outline)
+    if button.left:
+        badge = QRectF(rect.right() - 34, rect.top() - 10, 40, 40)
+        with canvas.shapes() as painter:
+            rounded(painter, badge, 20, outline)
+            rounded(painter, inset(badge, 3), 17, GOLD)
+        canvas.number(str(button.left), badge.center().x(), badge.center().y(), 30, outline)
+
+
+def _draw_icon(canvas: Canvas, name: str, x: float, y: float, size: float, outline: str) -> None:
+    drawing = resource("icons", f"{name}.svg").read_text(encoding="utf-8")
+    rect = QRectF(x - size / 2, y - size / 2, size, size)
+    with canvas.shapes() as painter:
+        for paint, width in ((outline, 6), (WHITE, 2.8)):
+            stroked = drawing.replace('stroke-width="2"', f'stroke-width="{width}"')
+            draw_svg(painter, stroked.replace("#808080", paint), rect)

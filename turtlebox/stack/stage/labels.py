@@ -1,0 +1,125 @@
+"""Stack's words and marks: the level, the figures, notices, and rings around tiles."""
+
+from math import inf, sin
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
+
+from turtlebox.common.text import tr
+from turtlebox.stack.control import Notice, StackSession
+from turtlebox.stack.rules.levels import LEVELS
+from turtlebox.stack.rules.results import format_time
+from turtlebox.stack.stage.background import square, stat_cells
+from turtlebox.stack.stage.buttons import AMBER, BLUE, GREEN, SLATE
+from turtlebox.stack.stage.layout import Plan, Spot, cells
+from turtlebox.stage.graphics.banners import banner
+from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.graphics.colours import GOLD, WHITE, shade
+from turtlebox.stage.graphics.easing import part
+from turtlebox.stage.graphics.particles import star
+from turtlebox.stage.graphics.surfaces import inset
+
+NOTICE_SECONDS = 2.6
+RED = "#e5484d"
+
+
+def paint_figures(canvas: Canvas, session: StackSession, plan: Plan) -> None:
+    deal, best, theme = plan.deal, session.result.best, canvas.theme
+    title, outline = plan.frame.title, shade(theme.plate, 0.68)
+    x, y, height = title.center().x(), title.center().y(), title.height()
+    for words, down, size in ((tr("Stack"), -0.25, 0.26), (deal.setup.title, 0.15, 0.44)):
+        width = title.width() - 44
+        canvas.text(words, x, y + down * height, size * height, WHITE, outline=outline, width=width)
+    figures = (
+        (format_time(session.seconds), theme.ink),
+        (str(session.shown.position.left), theme.accent),
+        (format_time(best.seconds) if best else "–", theme.ink),
+        (str(deal.seed), theme.ink),
+    )
+    size = 40 if canvas.portrait else 52
+    for (figure, ink), cell in zip(figures, stat_cells(plan), strict=True):
+        x, y, width = cell.center().x(), cell.center().y() + size * 0.4, cell.width() - 8
+        if len(figure) > 9:  # A long seed is wrapped, because it is of no use without its end.
+            canvas.paragraph(figure, cell.adjusted(4, cell.height() * 0.36, -4, 4), size / 2, ink)
+        else:
+            canvas.text(figure, x, y, size, ink, width=width)
+
+
+def paint_ladder(canvas: Canvas, session: StackSession, rect: QRectF) -> None:
+    """All the levels, with a star on each that has been won."""
+    current = session.game.deal.setup.level
+    won = frozenset(level for level, result in session.results.items() if result.wins)
+
+    def paint() -> None:
+        theme = canvas.theme
+        canvas.text(tr("Levels won"), rect.center().x(), rect.top() + 40, 28, theme.soft_ink)
+        grid = cells(inset(rect, 24).adjusted(0, 46, 0, 0), len(LEVELS), 5, 10)
+        for level, cell in zip(LEVELS, grid, strict=True):
+            (canvas.plate if level == current else canvas.well)(cell)
+            ink = WHITE if level == current else theme.ink if level in won else theme.soft_ink
+            canvas.number(str(level), cell.center().x(), cell.center().y(), 32, ink)
+            if level in won:
+                canvas.put(star(canvas, 30), cell.right() - 6, cell.top() + 6)
+
+    canvas.layer(("ladder", current, won), rect, paint)
+
+
+def paint_invitation(canvas: Canvas, session: StackSession, plan: Plan) -> None:
+    """A line in the empty shelf."""
+    if session.showing_way:
+        words = tr("This is the way to win")
+    elif session.labelled:
+        words = tr("Call a number\nin chat!")
+    else:
+        words = tr("Three alike vanish")
+    canvas.paragraph(words, inset(plan.shelf, 10), 28, WHITE)
+
+
+def paint_notice(canvas: Canvas, session: StackSession, plan: Plan, now: float) -> None:
+    if session.notice is None:
+        return
+    words, paint = {
+        Notice.SEARCHING: (tr("Looking for a way…"), BLUE),
+        Notice.NO_WAY: (tr("No way from here"), SLATE),
+        Notice.OUT_OF_TIME: (tr("None found in time"), AMBER),
+        Notice.NO_SHUFFLE: (tr("A shuffle cannot help"), SLATE),
+    }[session.notice]
+    age, seconds = now - session.noticed_at, NOTICE_SECONDS
+    if session.notice is Notice.SEARCHING:
+        age, seconds = age - 0.15, inf  # Most answers come sooner, and it would only flicker.
+    middle = plan.frame.mat.center()
+    banner(canvas, words, "", middle.x(), middle.y(), age, seconds, paint, small=True)
+
+
+def ring(canvas: Canvas, spot: Spot, paint: str, opacity: float = 1) -> None:
+    def draw(painter: QPainter) -> None:
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for colour, width in ((shade(paint, 0.6), 13), (paint, 8)):
+            painter.setPen(QPen(QColor(colour), width))
+            corner = spot.size * 0.2
+            painter.drawRoundedRect(square(Spot(0, 0, spot.size + 10)), corner, corner)
+
+    sprite = canvas.sprite(("ring", paint), spot.size + 28, spot.size + 28, draw)
+    canvas.put(sprite, spot.x, spot.y, opacity=opacity)
+
+
+def point_at(canvas: Canvas, spot: Spot, age: float) -> None:
+    """The hint: a ring and an arrow. Its words soon fade, as they may hide a tile's number."""
+
+    def draw(painter: QPainter) -> None:
+        corners = ((0, 26), (-28, -4), (-12, -4), (-12, -26), (12, -26), (12, -4), (28, -4))
+        pen = QPen(QColor(shade(GOLD, 0.65)), 5)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        painter.setPen(pen)
+        painter.setBrush(QColor(GOLD))
+        painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
+
+    ring(canvas, spot, GOLD)
+    # Near the top of the stage there is room only below the tile.
+    side = 1 if spot.y < 220 else -1
+    reach = spot.size / 2 + 44 + (7 * sin(age * 6) if canvas.look.lively else 0)
+    arrow = canvas.sprite("arrow", 66, 62, draw)
+    canvas.put(arrow, spot.x, spot.y + side * reach, turn=180 * (side > 0))
+    y = spot.y + side * (spot.size / 2 + 104)
+    words, opacity = tr("This one wins"), 1 - part(age, NOTICE_SECONDS - 0.3, NOTICE_SECONDS)
+    canvas.text(words, spot.x, y, 38, WHITE, outline=shade(GREEN, 0.55), width=280, opacity=opacity)

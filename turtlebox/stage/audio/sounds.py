@@ -1,0 +1,191 @@
+"""What viewers hear. It only listens to the show, and is silent wherever it cannot play."""
+
+import logging
+from functools import cache, cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple
+
+from msgspec import Meta
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from turtlebox.common.disk import resource
+from turtlebox.common.settings import Section
+from turtlebox.control.controller import Show
+from turtlebox.control.scene import Cue, Moment
+from turtlebox.control.settings import Habits
+from turtlebox.game.events import AwardKind
+from turtlebox.stage.audio.logging import hushed
+from turtlebox.stage.audio.voice import Voice
+from turtlebox.stage.match.table import LANDS_AT
+
+if TYPE_CHECKING:
+    from turtlebox.stage.audio.speaker import Speaker
+
+_log = logging.getLogger(__name__)
+
+
+class Audio(Section, frozen=True):
+    """`output` is a device's id, or None for the system's default. Its name outlives unplugging."""
+
+    key: ClassVar[str] = "audio"
+
+    volume: Annotated[int, Meta(ge=0, le=100)] = 80
+    muted: bool = False
+    output: str | None = None
+    output_name: str = ""
+    spoken_calls: bool = False
+
+    @property
+    def audible(self) -> bool:
+        return self.volume > 0 and not self.muted
+
+
+class _Hit(NamedTuple):
+    effect: str
+    at: float = 0  # The share of the beat at which it is seen to happen.
+    needs: float = 0  # It is left out of a beat with fewer seconds than this.
+
+
+# Only a moment's last hit may come late. Any other moment starts with the effect of its name.
+_HITS = {
+    Moment.TEAR: (_Hit("tear", needs=0.15),),
+    Moment.LAND: (_Hit("pop", needs=0.4), _Hit("land", at=LANDS_AT)),
+    Moment.PAIR: (_Hit("pair", at=0.4),),
+}
+_AWARDS = {kind.value: kind for kind in AwardKind}
+
+# The least seconds between two plays of an effect, so that fast play patters and does not rattle.
+_REST = {"take": 0.05, "triple": 0.1, "help": 0.1, "undo": 0.1, "pair": 0.18, "land": 0.2}
+_USUAL_REST = 0.3
+_LATE_SECONDS = 0.3
+_WARM_UP_MS = 1000  # The first window has been painted by then.
+
+
+@cache
+def takes() -> dict[str, list[Path]]:
+    """The files of each effect, by its name."""
+    found: dict[str, list[Path]] = {}
+    for file in sorted(resource("sounds").glob("*.wav")):
+        found.setdefault(file.stem.rpartition("-")[0], []).append(file)
+    return found
+
+
+class Sounds(QObject):
+    """Cheap to make: audio is loaded a moment later, and only if sound is on."""
+
+    played = Signal(str)  # An effect's file name, once it is due, whether or not it can be heard.
+    outputs_changed = Signal()
+
+    def __init__(self, show: Show) -> None:
+        super().__init__()
+        self.settings = show.settings
+        self.voice = Voice(show.clock, self)
+        self._show = show
+        self._last: dict[str, tuple[float, int]] = {}  # When each effect played, and which take.
+        self._opened: Speaker | None = None
+        self._closed = False
+        self._waiting: tuple[str, Cue] | None = None  # An effect that is due later in its beat.
+        self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._play_waiting)
+        show.cued.connect(self._follow)
+        show.settings.changed.connect(self._settings_changed)
+        QTimer.singleShot(_WARM_UP_MS, self, self._prepare)
+
+    def play(self, name: str, take: int | None = None) -> None:
+        """Play an effect of `resources/sounds`. Unless one is asked for, its takes come in turn."""
+        audio, now, files = self.settings.get(Audio), self._show.clock(), takes()[name]
+        when, previous = self._last.get(name, (float("-inf"), -1))
+        if self._closed or not audio.audible or now - when < _REST.get(name, _USUAL_REST):
+            return
+        take = (previous + 1 if take is None else take) % len(files)
+        self._last[name] = now, take
+        if self._speaker:
+            self._speaker.play(files[take], (audio.volume / 100) ** 2)  # As the ear judges it.
+        self.played.emit(files[take].stem)
+
+    def call(self, kind: AwardKind, packs: int) -> None:
+        """Say an award aloud, if spoken calls are on."""
+        audio = self.settings.get(Audio)
+        if audio.audible and audio.spoken_calls and not self._closed:
+            self.voice.call(kind, packs, audio.volume / 100)
+
+    def outputs(self) -> dict[str, str]:
+        """The name of each device that is plugged in, by its id."""
+        return self._speaker.outputs() if self._speaker else {}
+
+    def close(self) -> None:
+        """Fall silent for good, and let go of the device."""
+        self._closed = True
+        self.voice.stop()
+        if self._opened:
+            self._opened.outputs_changed.disconnect()
+            self._opened.close()
+            self._opened.deleteLater()
+        self._speaker = self._opened = None
+
+    @cached_property
+    def _speaker(self) -> "Speaker | None":
+        try:
+            with hushed():
+                from turtlebox.stage.audio.speaker import Speaker
+        except ImportError as error:
+            _log.info("No sound: %s", error)
+            return None
+        self._opened = Speaker(self)
+        self._opened.outputs_changed.connect(self.outputs_changed)
+        self._opened.use(self.settings.get(Audio).output)
+        return self._opened
+
+    def _prepare(self) -> None:
+        """Do the slow loading now, and not in the middle of an award."""
+        audio = self.settings.get(Audio)
+        if audio.audible and self._speaker:
+            self._speaker.use(audio.output)
+        elif self._opened:
+            self._opened.stop()
+        if audio.audible and audio.spoken_calls and not self._closed:
+            self.voice.find()
+        else:
+            self.voice.stop()
+
+    def _settings_changed(self, section: Section) -> None:
+        if isinstance(section, Audio):
+            self._prepare()
+        elif isinstance(section, Habits):  # The language changes after this signal.
+            QTimer.singleShot(0, self, self._prepare)
+
+    def _follow(self, cue: Cue) -> None:
+        self._play_waiting()  # Its beat is over, so its timer is late.
+        now, seconds, moment = self._show.clock(), cue.end - cue.start, cue.beat.moment
+        if now - cue.end > _LATE_SECONDS:  # After a stall, many beats begin at once.
+            return
+        for hit in _HITS.get(moment, (_Hit(moment.value),)):
+            if seconds >= hit.needs:
+                self._waiting = hit.effect, cue
+                if (wait := round((cue.start + hit.at * seconds - now) * 1000)) > 0:
+                    self._timer.start(wait)
+                else:
+                    self._play_waiting()
+        if kind := _AWARDS.get(moment.value):
+            self.call(kind, cue.beat.packs)
+
+    def _play_waiting(self) -> None:
+        self._timer.stop()
+        if self._waiting and not self._closed:
+            (effect, cue), self._waiting = self._waiting, None
+            late = self._show.clock() - cue.end > _LATE_SECONDS
+            if not late and cue in self._show.scene.cues:  # Skip may have cut it.
+                self.play(effect, self._take_for(effect, cue))
+
+    def _take_for(self, effect: str, cue: Cue) -> int | None:
+        """Landings climb the scale with their cell, and so do the pairs of one judging."""
+        if effect == "land" and cue.beat.cells:
+            return cue.beat.cells[0]
+        if effect == "pair":
+            opened = cue.beat.after.opened
+            return sum(
+                each.beat.moment is Moment.PAIR and each.beat.after.opened == opened
+                for each in self._show.scene.cues
+                if each.start < cue.start
+            )
+        return None

@@ -1,0 +1,102 @@
+"""Calls the awards aloud, with the system's own voice."""
+
+import logging
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QLocale, QObject, Qt
+
+from turtlebox.common.language import Language, current_language
+from turtlebox.common.text import tr
+from turtlebox.game.events import AwardKind
+from turtlebox.stage.audio.logging import hushed
+
+if TYPE_CHECKING:
+    from PySide6.QtTextToSpeech import QTextToSpeech
+
+# Qt's mock only pretends to speak. Every call to Linux's speech-dispatcher waits for its daemon,
+# which without a sound device may never answer, and that would freeze the show.
+UNUSED_ENGINES = ("mock", "speechd")
+_LOCALES: dict[Language, str] = {"en": "en_US", "zh": "zh_CN"}
+_COMMON = (AwardKind.LUCKY, AwardKind.PAIR)
+_STALE_SECONDS = 1.0
+_BRISK = 0.2
+_HEADROOM = 0.4  # A voice at full volume would clip over the effects.
+
+_log = logging.getLogger(__name__)
+
+
+def call_for(kind: AwardKind, packs: int) -> str:
+    """对碰，加一包. One and two are spelt out, or a Chinese voice would say 二包 for 两包."""
+    match packs:
+        case 0:
+            return kind.label
+        case 1:
+            return tr("{award}, one more pack", award=kind.label)
+        case 2:
+            return tr("{award}, two more packs", award=kind.label)
+    return tr("{award}, {n} more packs", award=kind.label, n=packs)
+
+
+class Voice(QObject):
+    """Never lags the stage: a rare award cuts in, and a common one waits a moment or is dropped."""
+
+    def __init__(self, clock: Callable[[], float], parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._clock = clock
+        self._language: Language | None = None
+        self._speech: QTextToSpeech | None = None
+        self._waiting: tuple[str, float] | None = None
+
+    def find(self) -> "QTextToSpeech | None":
+        """The system's voice for the current language. The first search can take a while."""
+        if self._language != current_language():
+            self.stop()
+            self._language = current_language()
+            with hushed():
+                self._speech = _speech_for(QLocale(_LOCALES[self._language]))
+            if self._speech:
+                self._speech.stateChanged.connect(self._go_on, Qt.ConnectionType.QueuedConnection)
+        return self._speech
+
+    def call(self, kind: AwardKind, packs: int, volume: float) -> None:
+        """`volume` goes from 0 to 1."""
+        if speech := self.find():
+            if kind not in _COMMON:
+                self.stop()
+            self._waiting = call_for(kind, packs), self._clock()
+            speech.setVolume(volume * _HEADROOM)
+            self._go_on()
+
+    def stop(self) -> None:
+        self._waiting = None
+        if self._speech and self._speech.state() is self._speech.State.Speaking:
+            self._speech.stop(self._speech.BoundaryHint.Immediate)
+
+    def _go_on(self) -> None:
+        speech = self._speech
+        if speech and self._waiting and speech.state() is not speech.State.Speaking:
+            (words, since), self._waiting = self._waiting, None
+            if self._clock() - since < _STALE_SECONDS:
+                with hushed():
+                    speech.say(words)
+
+
+def _speech_for(wanted: QLocale) -> "QTextToSpeech | None":
+    try:
+        from PySide6.QtTextToSpeech import QTextToSpeech
+    except ImportError as error:
+        _log.info("No speech: %s", error)
+        return None
+    # Windows has two engines, and a voice may be installed for either.
+    for engine in sorted(set(QTextToSpeech.availableEngines()) - set(UNUSED_ENGINES), reverse=True):
+        speech = QTextToSpeech(engine)
+        spoken = [
+            each for each in speech.availableLocales() if each.language() == wanted.language()
+        ]
+        if spoken and speech.state() is not QTextToSpeech.State.Error:
+            if speech.locale().name() != wanted.name():  # Else keep the user's own choice of voice.
+                speech.setLocale(max(spoken, key=lambda each: each.name() == wanted.name()))
+            speech.setRate(_BRISK)
+            return speech
+    return None

@@ -1,0 +1,1 @@
+"""Drawing tools and art that both games use."""

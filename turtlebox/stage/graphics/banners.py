@@ -1,0 +1,102 @@
+"""Ribbons that announce something."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QPolygonF
+
+from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.graphics.colours import GOLD, WHITE, downward, faded, shade, tint
+from turtlebox.stage.graphics.easing import lerp, overshoot, part
+from turtlebox.stage.graphics.particles import star
+
+FADE_SECONDS = 0.22
+_POP_SECONDS = 0.24
+
+
+def banner(
+    canvas: Canvas,
+    title: str,
+    detail: str,
+    x: float,
+    y: float,
+    age: float,
+    seconds: float,
+    paint: str | None = None,
+    *,
+    small: bool = False,
+) -> None:
+    """A ribbon that pops up at age 0 and has faded by `seconds`, which may be infinite.
+
+    A large one has `detail` on a tag below it. A small one says both in one line.
+    """
+    if not 0 <= age < seconds:
+        return
+    cloth = paint or canvas.theme.plate
+    outline = shade(cloth, 0.68)
+    width, height = (720, 100) if small else (880, 270)
+    # Baked at one height, so that a banner that slides is not baked again for each frame.
+    drop, y = y, 0
+    rect = QRectF(x - width / 2, y - height / 2, width, height)
+
+    def draw_small() -> None:
+        ribbon(canvas, rect, cloth)
+        words = f"{title} · {detail}" if detail else title
+        canvas.text(words, x, y - 6, 54, WHITE, outline=outline, width=width - 190)
+
+    def draw_large() -> None:
+        if detail:
+            canvas.plate(QRectF(x - 220, y + 30, 440, 100), "#ffc832")
+            canvas.text(detail, x, y + 84, 60, WHITE, outline="#8a3c08", width=380)
+        ribbon(canvas, QRectF(rect.left(), rect.top(), width, 186), cloth)
+        canvas.text(title, x, y - 54, 100, "#fff8d0", outline=outline, width=width - 290)
+        for side in (-1, 1):
+            canvas.put(star(canvas, 76), x + side * 338, y - 120, turn=side * 16)
+
+    calm = canvas.look.reduced_motion
+    canvas.layer(
+        ("banner", title, detail, cloth, small),
+        rect,
+        draw_small if small else draw_large,
+        drop=drop,
+        scale=1 if calm else lerp(0.5, 1, overshoot(part(age, 0, _POP_SECONDS))),
+        opacity=part(age, 0, FADE_SECONDS if calm else 0.06)
+        * (1 - part(age, seconds - FADE_SECONDS, seconds)),
+    )
+
+
+def ribbon(canvas: Canvas, rect: QRectF, cloth: str) -> None:
+    """Cloth with swallow tails and gold piping. Slow: put it in a layer."""
+    half, height = rect.width() / 2, rect.height()
+    tail, sag = height * 0.5, height * 0.15
+    with canvas.shapes() as painter:
+        painter.translate(rect.center().x(), rect.top())
+        pen = QPen(QColor(shade(cloth, 0.62)), 5)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        painter.setPen(pen)
+        painter.setBrush(QColor(shade(cloth, 0.22)))
+        for side in (-1, 1):
+            corners = (
+                (half - tail * 1.7, sag * 1.7),
+                (half, sag * 1.7),
+                (half - tail * 0.5, height * 0.63),
+                (half, height),
+                (half - tail * 1.7, height),
+            )
+            painter.drawPolygon(QPolygonF([QPointF(side * x, y) for x, y in corners]))
+        _band(painter, half - tail, height - sag, sag, cloth)
+
+
+def _band(painter: QPainter, half: float, height: float, sag: float, cloth: str) -> None:
+    def strip(top: float, bottom: float, reach: float) -> QPainterPath:
+        path = QPainterPath(QPointF(-reach, top + sag / 2))
+        path.quadTo(0, top - sag / 2, reach, top + sag / 2)
+        path.lineTo(reach, bottom + sag / 2)
+        path.quadTo(0, bottom - sag / 2, -reach, bottom + sag / 2)
+        path.closeSubpath()
+        return path
+
+    painter.setBrush(downward(0, height, tint(cloth, 0.25), cloth, shade(cloth, 0.12)))
+    painter.drawPath(strip(0, height, half))
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.fillPath(strip(height * 0.1, height * 0.45, half - 3), faded(WHITE, 0.14))
+    for share in (0.07, 0.89):
+        painter.fillPath(strip(height * share, height * (share + 0.04), half - 3), QColor(GOLD))

@@ -1,0 +1,296 @@
+"""What an act paints with. Lengths are design units, and a thing's place is its centre."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Literal
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPixmap, QTransform
+
+from turtlebox.common.errors import BadInputError
+from turtlebox.game.colours import Colour
+from turtlebox.stage.graphics import surfaces
+from turtlebox.stage.graphics import text as lettering
+from turtlebox.stage.graphics.colours import GOLD
+from turtlebox.stage.graphics.skins import Skin, draw_covering, read_picture
+from turtlebox.stage.graphics.sprites import QUALITY, Sprites, blank
+from turtlebox.stage.graphics.themes import theme_of
+from turtlebox.stage.graphics.turtles import bag_svg, draw_svg, turtle_svg
+from turtlebox.stage.settings import Look
+
+Align = Literal["left", "centre", "right"]
+
+_SIDE: dict[Align, int] = {"left": 1, "centre": 0, "right": -1}
+_CACHED_FRAMES = 5
+_LEAST_CACHE, _MOST_CACHE = 6 << 20, 56 << 20
+_BLEED = 28  # Room around a panel for its shadow.
+
+
+class Canvas:
+    """Paints one look at `scale` physical pixels to the unit, and keeps what it has baked.
+
+    Make a new one when the look, the scale or the language changes.
+    """
+
+    def __init__(self, look: Look, scale: float, *, cached: bool = True) -> None:
+        self.look = look
+        self.scale = scale
+        self.theme = theme_of(look)
+        self.width, self.height = look.size
+        self.portrait = look.layout == "portrait"
+        self.pixels = (max(1, round(self.width * scale)), max(1, round(self.height * scale)))
+        budget = max(_LEAST_CACHE, _CACHED_FRAMES * 4 * self.pixels[0] * self.pixels[1])
+        self.sprites = Sprites(min(budget, _MOST_CACHE) if cached else 0)
+        self._skin = Skin(look.skin)
+        self._painter = QPainter()
+
+    @contextmanager
+    def on(self, painter: QPainter) -> Iterator[None]:
+        """Paint with `painter`, whose units must be physical pixels."""
+        outer, self._painter = self._painter, painter
+        try:
+            yield
+        finally:
+            self._painter = outer
+
+    @contextmanager
+    def shapes(self) -> Iterator[QPainter]:
+        """The painter in design units, without a pen, for shapes that differ in every frame."""
+        painter = self._painter
+        painter.save()
+        try:
+            painter.setRenderHints(QUALITY)
+            painter.scale(self.scale, self.scale)
+            painter.setPen(Qt.PenStyle.NoPen)
+            yield painter
+        finally:
+            painter.restore()
+
+    @contextmanager
+    def clipped(self, rect: QRectF) -> Iterator[None]:
+        self._painter.save()
+        try:
+            pixels = QTransform.fromScale(self.scale, self.scale).mapRect(rect).toRect()
+            self._painter.setClipRect(pixels, Qt.ClipOperation.IntersectClip)
+            yield
+        finally:
+            self._painter.restore()
+
+    def sprite(
+        self, key: Hashable, width: float, height: float, draw: Callable[[QPainter], None]
+    ) -> QPixmap:
+        """What `draw` paints around the origin, baked once for each `key` and size."""
+
+        def bake() -> QPixmap:
+            pixmap = blank(width * self.scale, height * self.scale)
+            with QPainter(pixmap) as painter, self.on(painter):
+                painter.translate(pixmap.width() / 2, pixmap.height() / 2)
+                with self.shapes():
+                    draw(painter)
+            return pixmap
+
+        return self.sprites.get((key, width, height), bake)
+
+    def put(
+        self,
+        sprite: QPixmap,
+        x: float,
+        y: float,
+        *,
+        scale: float = 1,
+        squash: float = 0,
+        turn: float = 0,
+        opacity: float = 1,
+    ) -> None:
+        """`squash` widens and flattens by a share; `turn` is in degrees. Both are slow."""
+        if opacity <= 0 or scale <= 0:
+            return
+        painter = self._painter
+        x, y = x * self.scale, y * self.scale
+        left, top = -sprite.width() / 2, -sprite.height() / 2
+        if opacity < 1:
+            painter.setOpacity(opacity)
+        if abs(scale - 1) + abs(squash) + abs(turn) < 0.002:
+            painter.drawPixmap(round(x + left), round(y + top), sprite)
+        else:
+            painter.save()
+            move = QTransform.fromTranslate(x, y).rotate(turn)
+            painter.setTransform(move.scale(scale * (1 + squash), scale * (1 - squash)), True)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawPixmap(QPointF(left, top), sprite)
+            painter.restore()
+        if opacity < 1:
+            painter.setOpacity(1)
+
+    def scatter(self, placed: Iterable[tuple[QPixmap, float, float]], opacity: float) -> None:
+        """`put` for many small sprites, at less cost for each."""
+        painter, k = self._painter, self.scale
+        draw = painter.drawPixmap
+        painter.setOpacity(opacity)
+        try:
+            for sprite, x, y in placed:
+                half = sprite.width() / 2  # They are square.
+                draw(int(x * k - half), int(y * k - half), sprite)
+        finally:
+            painter.setOpacity(1)
+
+    def layer(
+        self,
+        key: Hashable,
+        rect: QRectF,
+        paint: Callable[[], None],
+        *,
+        drop: float = 0,
+        **pose: float,
+    ) -> None:
+        """All that `paint` puts on this canvas near `rect`, baked once for each `key`."""
+        x, y = rect.center().x(), rect.center().y()
+
+        def bake() -> QPixmap:
+            whole = rect.adjusted(-_BLEED, -_BLEED, _BLEED, _BLEED)
+            pixmap = blank(whole.width() * self.scale, whole.height() * self.scale)
+            with QPainter(pixmap) as painter, self.on(painter):
+                painter.translate(round(-whole.x() * self.scale), round(-whole.y() * self.scale))
+                paint()
+            return pixmap
+
+        if pose.get("opacity", 1) > 0:
+            self.put(self.sprites.get((key, x, y), bake), x, y + drop, **pose)
+
+    def background(self, key: Hashable = None, furnish: Callable[[], None] | None = None) -> None:
+        """Cover the stage with scenery, and what `furnish` adds to it, baked for each `key`."""
+
+        def bake() -> QPixmap:
+            if furnish is None:
+                return self._bake_scenery()
+            pixmap = self.sprites.get(("background", None), self._bake_scenery).copy()
+            with QPainter(pixmap) as painter, self.on(painter):
+                furnish()
+            return pixmap
+
+        self._painter.drawPixmap(0, 0, self.sprites.get(("background", key), bake))
+
+    def _bake_scenery(self) -> QPixmap:
+        pixmap = QPixmap(*self.pixels)
+        pixmap.fill(QColor(self.look.key_colour or self.theme.backdrop))
+        if self.look.key_colour:
+            return pixmap
+        picture = None
+        if self.look.background:
+            with suppress(BadInputError):  # `skin_problems` tells the operator.
+                picture = read_picture(Path(self.look.background), pixmap.size())
+        with QPainter(pixmap) as painter, self.on(painter), self.shapes():
+            if picture is None:
+                self.theme.draw_scenery(painter, self.look.layout)
+            else:
+                draw_covering(painter, picture, QRectF(0, 0, self.width, self.height))
+        return pixmap
+
+    def turtle(
+        self, colour: Colour, x: float, y: float, size: float, *, happy: bool = False, **pose: float
+    ) -> None:
+        """A turtle in the chosen skin. Keep to a few sizes; `pose` is as for `put`."""
+
+        def draw(painter: QPainter) -> None:
+            rect = QRectF(-size / 2, -size / 2, size, size)
+            if (picture := self._skin.picture(colour)) is None:
+                draw_svg(painter, turtle_svg(colour, happy=happy), rect)
+            else:
+                # The painter's own scaling is coarse when it shrinks by more than half.
+                side = max(1, round(size * self.scale))
+                smooth = Qt.TransformationMode.SmoothTransformation
+                painter.drawImage(rect, picture.scaledToWidth(side, smooth))
+
+        self.put(self.sprite((colour, happy), size, size, draw), x, y, **pose)
+
+    def bag(self, x: float, y: float, size: float, **pose: float) -> None:
+        def draw(painter: QPainter) -> None:
+            draw_svg(painter, bag_svg(), QRectF(-size / 2, -size / 2, size, size))
+
+        self.put(self.sprite("bag", size, size, draw), x, y, **pose)
+
+    def text(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        size: float,
+        paint: str | None = None,
+        *,
+        outline: str | None = None,
+        align: Align = "centre",
+        width: float = 1800,
+        mono: bool = False,
+        scale: float = 1,
+        opacity: float = 1,
+    ) -> float:
+        """One line of plain text, at most `width` wide. Returns the width that it took."""
+        ink, k = paint or self.theme.ink, self.scale
+        least = min(0.6 * size, 28)
+        sprite = self.sprites.get(
+            (text, size, ink, outline, width, mono),
+            lambda: lettering.bake_text(text, size * k, least * k, ink, outline, width * k, mono),
+        )
+        taken = (sprite.width() - 2 * lettering.margin(size * k)) / k
+        self.put(sprite, x + _SIDE[align] * taken / 2, y, scale=scale, opacity=opacity)
+        return taken
+
+    def paragraph(self, text: str, rect: QRectF, size: float, paint: str | None = None) -> None:
+        """Plain text, wrapped and shrunk to fit `rect`."""
+        ink, k, width, height = paint or self.theme.ink, self.scale, rect.width(), rect.height()
+        sprite = self.sprites.get(
+            (text, size, ink, width, height),
+            lambda: lettering.bake_paragraph(text, size * k, ink, width * k, height * k),
+        )
+        self.put(sprite, rect.center().x(), rect.center().y())
+
+    def number(
+        self,
+        figures: str,
+        x: float,
+        y: float,
+        size: float,
+        paint: str,
+        *,
+        outline: str | None = None,
+        width: float = 1800,
+        was: str = "",
+        roll: float = 1,
+    ) -> None:
+        """Digits, + and × in round figures. Those that differ from `was` roll in with `roll`."""
+        size = min(size, width // (len(figures) * lettering.FIGURE_WIDTH))
+        step = size * lettering.FIGURE_WIDTH
+        x -= step * (len(figures) - 1) / 2
+        old = was.rjust(len(figures))[-len(figures) :] if roll < 1 else figures
+        for new, gone in zip(figures, old, strict=True):
+            sprite = self._figure(new, size, paint, outline)
+            if new == gone:
+                self.put(sprite, x, y)
+            else:
+                if gone != " ":
+                    leaving = self._figure(gone, size, paint, outline)
+                    self.put(leaving, x, y - size * 0.26 * roll, opacity=1 - roll)
+                self.put(sprite, x, y + size * 0.26 * (1 - roll), opacity=roll)
+            x += step
+
+    def _figure(self, figure: str, size: float, paint: str, outline: str | None) -> QPixmap:
+        return self.sprites.get(
+            (figure, size, paint, outline),
+            lambda: lettering.bake_figure(figure, size * self.scale, paint, outline),
+        )
+
+    def panel(self, rect: QRectF) -> None:
+        """A raised board for text. Slow: put it in a layer or the background."""
+        with self.shapes() as painter:
+            surfaces.panel(painter, rect, self.theme, shadow=not self.look.key_colour)
+
+    def plate(self, rect: QRectF, paint: str | None = None) -> None:
+        """A glossy slab for white, outlined text. Slow, as `panel` is."""
+        with self.shapes() as painter:
+            surfaces.plate(painter, rect, paint or self.theme.plate, None if paint else GOLD)
+
+    def well(self, rect: QRectF) -> None:
+        """A hollow in a panel. Slow, as `panel` is."""
+        with self.shapes() as painter:
+            surfaces.well(painter, rect, self.theme)

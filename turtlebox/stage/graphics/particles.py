@@ -1,0 +1,171 @@
+"""Sparks, confetti and drifting motes. Each is a function of its age, with no state."""
+
+from functools import cache
+from math import cos, sin, tau
+from random import Random
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF, QRadialGradient
+
+from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.graphics.colours import GOLD, RAINBOW, WHITE, faded, mix, tint
+from turtlebox.stage.graphics.easing import ease_out, hump, part
+
+BURST_SECONDS = 0.7
+CONFETTI_SECONDS = 2.6
+_CONFETTI_POSES = 6
+
+
+@cache
+def _dice(count: int) -> list[tuple[float, float, float, float]]:
+    """The same four chances for each particle, every time."""
+    roll = Random(count).random
+    return [(roll(), roll(), roll(), roll()) for _ in range(count)]
+
+
+def star_shape(points: int, outer: float, inner: float) -> QPolygonF:
+    corners = ((inner if n % 2 else outer, tau * n / (2 * points)) for n in range(2 * points))
+    return QPolygonF([QPointF(r * sin(angle), -r * cos(angle)) for r, angle in corners])
+
+
+def star(canvas: Canvas, size: int, paint: str = GOLD) -> QPixmap:
+    def draw(painter: QPainter) -> None:
+        shape = star_shape(5, size * 0.42, size * 0.22)
+        for colour, width in ((mix(paint, "#a03c00", 0.6), 0.15), (paint, 0.07)):
+            pen = QPen(QColor(colour), size * width)
+            pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+            painter.setPen(pen)
+            painter.setBrush(QColor(tint(paint, 0.45)))
+            painter.drawPolygon(shape)
+
+    return canvas.sprite(("star", paint), size, size, draw)
+
+
+def glint(canvas: Canvas, size: int, paint: str = WHITE) -> QPixmap:
+    def draw(painter: QPainter) -> None:
+        painter.setBrush(QColor(paint))
+        painter.drawPolygon(star_shape(4, size / 2, size / 7))
+
+    return canvas.sprite(("glint", paint), size, size, draw)
+
+
+def glow(canvas: Canvas, size: int, paint: str, *, rays: int = 0) -> QPixmap:
+    """A soft light, with `rays` a sunburst."""
+
+    def draw(painter: QPainter) -> None:
+        light = QRadialGradient(0, 0, size / 2)
+        light.setColorAt(0.15, faded(tint(paint, 0.6), 0.95))
+        light.setColorAt(0.55, faded(paint, 0.6))
+        light.setColorAt(1, faded(paint, 0))
+        painter.setBrush(light)
+        disc = QRectF(-size / 2, -size / 2, size, size)
+        for ray in range(rays):
+            painter.drawPie(disc, 5760 * ray // rays, 3200 // rays)
+        if rays:
+            painter.scale(0.6, 0.6)
+        painter.drawEllipse(disc)
+
+    return canvas.sprite(("glow", paint, rays), size, size, draw)
+
+
+def burst(
+    canvas: Canvas,
+    x: float,
+    y: float,
+    age: float,
+    paint: str = GOLD,
+    *,
+    reach: float = 190,
+    count: int = 14,
+) -> None:
+    """Stars and glints that fly out from a point for BURST_SECONDS."""
+    if not 0 <= age < BURST_SECONDS or canvas.look.reduced_motion:
+        return
+    life = age / BURST_SECONDS
+    flown, opacity = reach * ease_out(life), 1 - part(life, 0.55, 1)
+    sparks = (star(canvas, 46, paint), glint(canvas, 36), star(canvas, 28, paint))
+    y += 50 * life * life
+    placed = []
+    for index, (far, skew, _, _) in enumerate(_dice(count)):
+        angle, way = tau * (index + skew) / count, flown * (0.55 + 0.45 * far)
+        placed.append((sparks[index % 3], x + way * cos(angle), y + way * sin(angle)))
+    canvas.scatter(placed, opacity)
+
+
+def shimmer(canvas: Canvas, x: float, y: float, size: float, now: float) -> None:
+    """Glints that come and go around something precious."""
+    for index, (across, down, phase, _) in enumerate(_dice(6)):
+        side = -1 if index % 2 else 1
+        canvas.put(
+            glint(canvas, round(size * 0.24)),
+            x + side * size * (0.12 + 0.32 * across),
+            y + size * 0.8 * (down - 0.55),
+            opacity=hump((now * 0.7 + phase) % 1),
+        )
+
+
+def confetti(canvas: Canvas, rect: QRectF, age: float, *, count: int = 110) -> None:
+    """Paper shot from the lower corners of `rect`, which flutters down for CONFETTI_SECONDS."""
+    if not 0 <= age < CONFETTI_SECONDS or canvas.look.reduced_motion:
+        return
+    scraps = [[_scrap(canvas, paint, pose) for pose in range(_CONFETTI_POSES)] for paint in RAINBOW]
+    shot, opacity = ease_out(min(1, age / 0.8)), 1 - part(age, 2.0, CONFETTI_SECONDS)
+    left, right, bottom = rect.left(), rect.right(), rect.bottom()
+    wide, high = 0.75 * rect.width() * shot, rect.height() * shot
+    placed = []
+    for index, (across, up, phase, weight) in enumerate(_dice(count)):
+        way = wide * across + 22 * sin(age * 4 + phase * tau)
+        y = bottom - high * (0.3 + 0.75 * up) + (35 + 45 * weight) * age * age
+        scrap = scraps[index % len(RAINBOW)][int(age * 14 + phase * 8) % _CONFETTI_POSES]
+        placed.append((scrap, left + way if index % 2 else right - way, y))
+    canvas.scatter(placed, opacity)
+
+
+def _scrap(canvas: Canvas, paint: str, pose: int) -> QPixmap:
+    """Turned in advance, because turning while painting costs twice as much."""
+
+    def draw(painter: QPainter) -> None:
+        share = pose / _CONFETTI_POSES
+        painter.rotate(180 * share)
+        painter.scale(1, 0.4 + 0.6 * hump(share))
+        painter.setBrush(QColor(tint(paint, 0.3 * hump(share))))
+        painter.drawRoundedRect(QRectF(-16, -10, 32, 20), 4, 4)
+
+    return canvas.sprite(("scrap", paint, pose), 38, 38, draw)
+
+
+def motes(canvas: Canvas, now: float) -> None:
+    """The theme's bubbles, petals or fireflies, adrift while idle motion is on."""
+    if not canvas.look.lively or canvas.look.key_colour or canvas.look.background:
+        return
+    fall = 150 if canvas.theme.motes == "petals" else -130
+    for index, (across, down, phase, pace) in enumerate(_dice(14)):
+        life = (now / (4 + 3 * pace) + phase) % 1
+        # Only above and below the boards, where they cannot smudge a word.
+        y = canvas.height * (0.87 + 0.12 * down if index % 3 else 0.06 * down)
+        canvas.put(
+            _mote(canvas, 22 + 8 * (index % 4)),
+            canvas.width * across + 26 * sin(life * 7 + index),
+            y + fall * (life - 0.5),
+            opacity=hump(life),
+        )
+
+
+def _mote(canvas: Canvas, size: int) -> QPixmap:
+    paint, radius = canvas.theme.mote, size / 2 - 2
+    if canvas.theme.motes == "fireflies":
+        return glow(canvas, size, paint)
+
+    def draw(painter: QPainter) -> None:
+        if canvas.theme.motes == "petals":
+            painter.rotate(size * 7)
+            painter.setBrush(QColor(paint))
+            painter.drawEllipse(QPointF(), radius * 0.8, radius * 0.45)
+        else:
+            painter.setBrush(faded(paint, 0.8))
+            painter.drawEllipse(QPointF(-radius / 3, -radius / 3), radius / 4, radius / 4)
+            painter.setBrush(faded(paint, 0.15))
+            painter.setPen(QPen(faded(paint, 0.7), 2))
+            painter.drawEllipse(QPointF(), radius, radius)
+
+    return canvas.sprite("mote", size, size, draw)

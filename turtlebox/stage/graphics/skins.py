@@ -1,0 +1,126 @@
+"""The streamer's own pictures: a skin for the turtles, and a background."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QImageIOHandler, QImageReader, QPainter, QPen
+
+from turtlebox.common.disk import cannot_read
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.text import fold, tr
+from turtlebox.game.colours import Colour
+from turtlebox.stage.settings import Look
+
+PICTURE_ENDINGS = (".png", ".webp", ".jpg", ".jpeg", ".bmp", ".gif")
+_SKIN_SIZE = QSize(384, 384)
+
+
+def read_picture(path: Path, cover: QSize) -> QImage:
+    """A picture, upright, and no larger than it takes to `cover` a size. Raises BadInputError."""
+    try:
+        path.open("rb").close()
+    except OSError as error:
+        raise _unreadable(path, error) from error
+    reader = QImageReader(str(path))
+    reader.setDecideFormatFromContent(True)
+    reader.setAutoTransform(True)
+    if reader.transformation() & QImageIOHandler.Transformation.TransformationRotate90:
+        cover = cover.transposed()
+    enough = reader.size().scaled(cover, Qt.AspectRatioMode.KeepAspectRatioByExpanding)
+    if 0 < enough.width() < reader.size().width():
+        reader.setScaledSize(enough)
+    picture = reader.read()
+    if picture.isNull():
+        raise BadInputError(tr("{path} is damaged, too large or not a picture.", path=path))
+    picture.setDevicePixelRatio(1)  # Qt reads a ratio into names that end in @2x.
+    return picture
+
+
+def _unreadable(path: Path, error: OSError) -> BadInputError:
+    return BadInputError(cannot_read(path, error))
+
+
+def draw_covering(painter: QPainter, picture: QImage, rect: QRectF) -> None:
+    """Fill `rect` with the middle of `picture`, unstretched."""
+    part = QRectF(picture.rect())
+    middle = part.center()
+    part.setSize(rect.size().scaled(part.size(), Qt.AspectRatioMode.KeepAspectRatio))
+    part.moveCenter(middle)
+    painter.drawImage(rect, picture, part)
+
+
+class Skin:
+    """A folder with a picture per colour, named as the colour may be typed. Each is read once."""
+
+    def __init__(self, folder: str | None) -> None:
+        self.problems: list[str] = []
+        self._pictures: dict[Colour, QImage | None] = {}
+        self._files: list[Path] = []
+        if folder:
+            try:
+                self._files = sorted(
+                    (p for p in Path(folder).iterdir() if p.suffix.lower() in PICTURE_ENDINGS),
+                    key=lambda path: (PICTURE_ENDINGS.index(path.suffix.lower()), path.name),
+                )
+            except OSError as error:
+                self.problems.append(str(_unreadable(Path(folder), error)))
+
+    def picture(self, colour: Colour) -> QImage | None:
+        """None where the drawn turtle stands in."""
+        if colour not in self._pictures:
+            self._pictures[colour] = self._read(colour)
+        return self._pictures[colour]
+
+    def _read(self, colour: Colour) -> QImage | None:
+        names = colour.spellings
+        for path in self._files:
+            if fold(path.stem) in names:
+                try:
+                    return _as_toy(read_picture(path, _SKIN_SIZE), colour)
+                except BadInputError as error:
+                    self.problems.append(str(error))
+        return None
+
+
+def _as_toy(picture: QImage, colour: Colour) -> QImage:
+    """A cut-out stays whole. A photograph becomes a round badge with a rim in its colour."""
+    toy = QImage(_SKIN_SIZE, QImage.Format.Format_ARGB32_Premultiplied)
+    toy.fill(Qt.GlobalColor.transparent)
+    square = QRectF(toy.rect())
+    with QPainter(toy) as painter:
+        painter.setRenderHints(
+            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+        )
+        if picture.pixelColor(0, 0).alpha() < 255:
+            whole = QRectF(picture.rect())
+            whole.setSize(whole.size().scaled(square.size(), Qt.AspectRatioMode.KeepAspectRatio))
+            whole.moveCenter(square.center())
+            painter.drawImage(whole, picture)
+        else:
+            badge = square.adjusted(24, 24, -24, -24)
+            painter.setBrush(Qt.GlobalColor.white)
+            painter.drawEllipse(badge)
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
+            draw_covering(painter, picture, badge)
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.setPen(QPen(QColor(colour.hex), 20))
+            painter.drawEllipse(badge)
+    return toy
+
+
+def skin_problems(look: Look, colours: Iterable[Colour]) -> list[str]:
+    """What is wrong with the skin and the background, for the operator. All of it falls back."""
+    skin = Skin(look.skin)
+    bare = [colour for colour in colours if skin.picture(colour) is None]
+    problems = skin.problems
+    if look.skin and bare and not problems:
+        names = ", ".join(f"{colour.id}.png" for colour in bare)
+        problems.append(tr("The skin has no {names}, so drawn turtles stand in.", names=names))
+    if look.background:
+        try:
+            read_picture(Path(look.background), _SKIN_SIZE)
+        except BadInputError as error:
+            problems.append(str(error))
+    return problems

@@ -1,0 +1,67 @@
+"""Themes: a folder of `resources/themes` each, with paints, scenery and a table."""
+
+import tomllib
+from functools import cache
+from typing import Literal
+
+import msgspec
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
+from PySide6.QtSvg import QSvgRenderer
+
+from turtlebox.common.disk import resource
+from turtlebox.common.language import current_language
+from turtlebox.stage.settings import DESIGN_SIZES, Layout, Look
+
+# Both layouts stand side by side in one drawing, so that they can share its props.
+_SCENERY_LEFT: dict[Layout, int] = {"portrait": 0, "landscape": 2000}
+
+
+class Theme(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """The keys of a `theme.toml`. Paints are `#rrggbb`."""
+
+    id: str
+    names: dict[str, str]
+    backdrop: str  # Beside the stage, in a window of another shape.
+    panel: str
+    edge: str  # A panel's rim.
+    well: str  # A hollow in a panel.
+    ink: str  # Text on a panel.
+    soft_ink: str
+    accent: str  # Text on a panel that should stand out.
+    plate: str  # Name plates and headings, under white text.
+    outline: str  # Around text that stands on scenery.
+    seat_ink: str  # The numbers on the table's empty seats.
+    mote: str
+    motes: Literal["bubbles", "petals", "fireflies"]
+
+    @property
+    def label(self) -> str:
+        return self.names[current_language()]
+
+    def draw_scenery(self, painter: QPainter, layout: Layout) -> None:
+        width, height = DESIGN_SIZES[layout]
+        drawing = self._drawing("scenery.svg")
+        drawing.setViewBox(QRectF(_SCENERY_LEFT[layout], 0, width, height))
+        drawing.render(painter, QRectF(0, 0, width, height))
+
+    def draw_table(self, painter: QPainter, rect: QRectF) -> None:
+        self._drawing("table.svg").render(painter, rect)
+
+    def _drawing(self, name: str) -> QSvgRenderer:
+        return QSvgRenderer(resource("themes", self.id, name).read_bytes())
+
+
+@cache
+def themes() -> dict[str, Theme]:
+    """Every theme by its id, the default first."""
+    found = [
+        msgspec.convert(tomllib.loads(path.read_text("utf-8")) | {"id": path.parent.name}, Theme)
+        for path in sorted(resource("themes").glob("*/theme.toml"))
+    ]
+    return {theme.id: theme for theme in sorted(found, key=lambda t: t.id != Look().theme)}
+
+
+def theme_of(look: Look) -> Theme:
+    """The chosen theme, or the default if this version has none of that name."""
+    return themes().get(look.theme) or themes()[Look().theme]

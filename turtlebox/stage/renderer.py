@@ -1,0 +1,23 @@
+"""What the stage asks of a game that plays on it."""
+
+from PySide6.QtCore import QObject, Signal
+
+from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.settings import Look
+
+
+class Act(QObject):
+    """A game's picture, as a function of the time. Several views may paint one act."""
+
+    changed = Signal()
+
+    def paint(self, canvas: Canvas, now: float) -> None:
+        """Paint the whole stage, starting with `canvas.background`."""
+        raise NotImplementedError
+
+    def moving(self, now: float) -> bool:
+        """Whether the picture will change of its own accord, idle motion aside."""
+        raise NotImplementedError
+
+    def press(self, x: float, y: float, look: Look, now: float) -> None:
+        """The left mouse button went down at a point in design units."""
