@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 from urllib.request import ProxyHandler, Request, build_opener
 
-_PATIENCE_SECONDS = 90
+_TIMEOUT_SECONDS = 90
 
 
 def expect(holds: object, what: str) -> None:
@@ -42,7 +42,7 @@ class Trial:
     def run(self, *args: str) -> bytes:
         command = [*self.command, *args]
         return subprocess.check_output(
-            command, cwd=self.folder, env=self.env, timeout=_PATIENCE_SECONDS
+            command, cwd=self.folder, env=self.env, timeout=_TIMEOUT_SECONDS
         )
 
     def json(self, *args: str) -> Any:
@@ -51,7 +51,7 @@ class Trial:
     def get(self, route: str) -> bytes:
         headers = {"Authorization": f"Bearer {self.token}"}
         request = Request(f"http://127.0.0.1:{self.port}{route}", headers=headers)
-        with build_opener(ProxyHandler({})).open(request, timeout=_PATIENCE_SECONDS) as answer:
+        with build_opener(ProxyHandler({})).open(request, timeout=_TIMEOUT_SECONDS) as answer:
             return bytes(answer.read())
 
     def commands(self) -> None:
@@ -74,7 +74,7 @@ class Trial:
                 self._wait_for(app)
                 self._play()
                 app.terminate()
-                code = app.wait(_PATIENCE_SECONDS)
+                code = app.wait(_TIMEOUT_SECONDS)
             finally:
                 app.kill()
         expect(code == 0 or os.name == "nt", "the app quits")  # Windows can only kill it.
@@ -90,7 +90,7 @@ class Trial:
         expect(zipfile.is_zipfile(self.folder / "out.xlsx"), "a workbook is exported")
 
     def _wait_for(self, app: subprocess.Popen[bytes]) -> None:
-        deadline = time.monotonic() + _PATIENCE_SECONDS
+        deadline = time.monotonic() + _TIMEOUT_SECONDS
         while app.poll() is None and time.monotonic() < deadline:
             try:
                 socket.create_connection(("127.0.0.1", self.port)).close()

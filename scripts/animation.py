@@ -13,7 +13,7 @@ from tests.stage.scenes import Film, picture
 from turtlebox.control.scene import Moment
 from turtlebox.game.rules import CLASSIC
 from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.settings import Look
+from turtlebox.stage.settings import StageSettings
 
 TARGET = Path(__file__).parent.parent / "docs" / "images" / "stage.webp"
 FRAMES_A_SECOND = 20
@@ -26,7 +26,7 @@ def main() -> None:
     QGuiApplication([])
 
     film = Film.of(DRAWS, lucky="red", rules=CLASSIC, speed=1.1)
-    canvas, start = Canvas(Look(idle_motion=False), SCALE), film.when(Moment.TEAR, 0, 6)
+    canvas, start = Canvas(StageSettings(idle_motion=False), SCALE), film.when(Moment.TEAR, 0, 6)
     frames = []
     for frame in range(int((film.seconds + 0.8 - start) * FRAMES_A_SECOND)):
         now = start + frame / FRAMES_A_SECOND

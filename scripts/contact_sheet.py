@@ -20,7 +20,7 @@ from turtlebox.control.scene import Moment, Scene
 from turtlebox.game.order import Status
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.themes import themes
-from turtlebox.stage.settings import DESIGN_SIZES, Look
+from turtlebox.stage.settings import DESIGN_SIZES, StageSettings
 
 PHONE_SCALE = 1 / 3
 SHOTS = (
@@ -54,7 +54,7 @@ def shots() -> list[tuple[Scene, float]]:
     ]
 
 
-def sheet(look: Look) -> QImage:
+def sheet(look: StageSettings) -> QImage:
     canvas, scenes = Canvas(look, PHONE_SCALE), shots()
     columns = 6 if canvas.portrait else 3
     width, height = (side + 4 for side in canvas.pixels)
@@ -82,7 +82,7 @@ def main() -> None:
     args.folder.mkdir(parents=True, exist_ok=True)
     for theme, layout, language in product(args.theme, args.layout, args.lang):
         set_language(language)
-        image = sheet(Look(theme=theme, layout=layout))
+        image = sheet(StageSettings(theme=theme, layout=layout))
         if args.grey:
             image.convertTo(QImage.Format.Format_Grayscale8)
         path = args.folder / f"{theme}-{layout}-{language}{'-grey' * args.grey}.png"

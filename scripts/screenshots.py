@@ -14,17 +14,17 @@ from turtlebox.control.demo import handles
 ORDERS = ((10, "red"), (5, None), (20, "green"), (10, "pink"), (10, "blue"), (20, "yellow"))
 
 
-def stage_a_night(show):
+def stage_a_night(controller):
     """Three finished orders, and a fourth in the middle of a pair."""
     for buyer, (packs, lucky) in zip(handles(), ORDERS, strict=True):
-        buy(show, buyer, packs, lucky=lucky)
+        buy(controller, buyer, packs, lucky=lucky)
     for _ in range(3):
-        show.next(), show.skip(), settle(show)
-    show.next()
-    show.auto()
-    while not show.order.over and show.scene.cues[-1].beat.moment != "pair":
-        wait(show, 0.05)
-    wait(show, 0.3)
+        controller.next(), controller.skip(), settle(controller)
+    controller.next()
+    controller.auto()
+    while not controller.order.over and controller.scene.cues[-1].transition.moment != "pair":
+        wait(controller, 0.05)
+    wait(controller, 0.3)
 
 
 def main():
@@ -37,7 +37,7 @@ def main():
             open_app(qt, DataFolder.choose(scratch), clock=Clock()) as console,
         ):
             console.resize(1280, 680)
-            stage_a_night(console.studio.show)
+            stage_a_night(console.services.controller)
             console.queue.reload()
             console.ledger.table.selectRow(3)
             console.return_to_keys()

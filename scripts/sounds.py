@@ -17,7 +17,7 @@ Sound = NDArray[np.float64]
 
 FOLDER = Path(__file__).parent.parent / "resources" / "sounds"
 RATE = 48_000
-MOST_PEAK = 0.5  # Two may meet at their peaks without clipping.
+MAX_PEAK = 0.5  # Two may meet at their peaks without clipping.
 
 # Loudness in dB below full scale: the more often a sound is heard, the softer it is.
 FAINT, SOFT, CLEAR, GRAND = -27, -23, -19, -16.5
@@ -74,7 +74,7 @@ def noise(seconds: float, seed: int) -> Sound:
 # Instruments
 
 
-def struck(pitch: float, ring: float, partials: Iterable[tuple[float, float, float]]) -> Sound:
+def pressed(pitch: float, ring: float, partials: Iterable[tuple[float, float, float]]) -> Sound:
     """A bar or a bell. A partial is its ratio to the pitch, its strength and its share of ring."""
     t = times(5 * ring)
     tone = sum(
@@ -86,17 +86,17 @@ def struck(pitch: float, ring: float, partials: Iterable[tuple[float, float, flo
 
 
 def marimba(note: str, ring: float = 0.11) -> Sound:
-    return struck(hertz(note), ring, [(1, 1, 1), (2, 0.1, 0.6), (4, 0.3, 0.25), (9.9, 0.06, 0.1)])
+    return pressed(hertz(note), ring, [(1, 1, 1), (2, 0.1, 0.6), (4, 0.3, 0.25), (9.9, 0.06, 0.1)])
 
 
 def chime(note: str, ring: float = 0.2) -> Sound:
     partials = [(1, 0.8, 1), (1.003, 0.2, 1), (2, 0.16, 0.5), (2.76, 0.14, 0.3), (5.4, 0.05, 0.12)]
-    return struck(hertz(note), ring, partials)
+    return pressed(hertz(note), ring, partials)
 
 
 def knock(pitch: float) -> Sound:
     """Resin on wood."""
-    return struck(pitch, 0.018, [(1, 1, 1), (1.58, 0.5, 0.7), (2.41, 0.3, 0.45), (3.7, 0.14, 0.3)])
+    return pressed(pitch, 0.018, [(1, 1, 1), (1.58, 0.5, 0.7), (2.41, 0.3, 0.45), (3.7, 0.14, 0.3)])
 
 
 def glide(start: float, end: float, seconds: float, wobble: float = 0) -> Sound:
@@ -256,7 +256,7 @@ def loudness(sound: Sound) -> float:
 
 def mastered(sound: Sound, level: float) -> NDArray[np.int16]:
     sound = band(np.pad(sound, RATE // 500), 70, 12_000)
-    sound *= min(10 ** ((level - loudness(sound)) / 20), MOST_PEAK / np.abs(sound).max())
+    sound *= min(10 ** ((level - loudness(sound)) / 20), MAX_PEAK / np.abs(sound).max())
     audible = sound[: np.flatnonzero(np.abs(sound) > 0.001)[-1]]
     return np.round(faded(audible, 0.002, 0.02) * 32767).astype("<i2")
 

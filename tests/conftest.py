@@ -13,10 +13,10 @@ from PySide6.QtCore import QEvent
 
 from tests.ledger.nights import play_a_night
 from tests.support import Clock
-from turtlebox.app.garbage_collection import collect_what_is_due
+from turtlebox.app.garbage_collection import collect_due_generations
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.language import set_language
-from turtlebox.control.controller import open_show
+from turtlebox.control.controller import open_controller
 
 hypothesis_settings.register_profile(
     "seeded",
@@ -41,7 +41,7 @@ def _english_and_no_real_data(monkeypatch, tmp_path):
 def _collecting_as_the_app_does():
     gc.disable()
     yield
-    collect_what_is_due()
+    collect_due_generations()
 
 
 @pytest.fixture
@@ -58,10 +58,10 @@ def clock():
 
 
 @pytest.fixture
-def show(qapp, folder, clock):
+def controller(qapp, folder, clock):
     """A real show on a real ledger. Move its time with `tests.support.wait` or `settle`."""
-    with open_show(folder, clock=clock) as show:
-        yield show
+    with open_controller(folder, clock=clock) as controller:
+        yield controller
         # As in the app, the windows go first: their timers must not reach a closed ledger.
         for window in qapp.topLevelWidgets():
             window.deleteLater()
@@ -83,23 +83,23 @@ def console(qapp, qtbot, folder, clock):
 @pytest.fixture(scope="session")
 def _night(qapp, tmp_path_factory):
     folder = DataFolder(tmp_path_factory.mktemp("night"))
-    with open_show(folder, clock=Clock()) as show:
-        play_a_night(show)
+    with open_controller(folder, clock=Clock()) as controller:
+        play_a_night(controller)
     (folder.path / "stack.json").write_text('{"format": 1}')
     return folder
 
 
 @pytest.fixture
 def night(_night, folder):
-    """The data folder after `play_a_night`. Name it before `show` to open that on it."""
+    """The data folder after `play_a_night`. Name it before `controller` to open that on it."""
     shutil.copytree(_night.path, folder.path, dirs_exist_ok=True)
     return folder
 
 
 @pytest.fixture
-def api(show):
+def api(controller):
     """A real server on a free port of 127.0.0.1, and a client for it."""
     from tests.inputs.http.client import serving
 
-    with serving(show) as api:
+    with serving(controller) as api:
         yield api

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import strategies as st
 
-from turtlebox.control.purchases import Request
+from turtlebox.control.purchases import PurchaseRequest
 from turtlebox.game.colours import BUILT_IN, Colour
 from turtlebox.game.rules import Rewards, Rules
 
@@ -69,19 +69,19 @@ def any_rules(draw, most_reward=100):
     )
 
 
-def wait(show, seconds):
+def wait(controller, seconds):
     """Lets time pass for a show that runs on a `Clock`."""
     for _ in range(round(seconds / 0.05)):
-        show.clock.now += 0.05
-        show.tick()
+        controller.clock.now += 0.05
+        controller.tick()
 
 
-def settle(show):
+def settle(controller):
     """Lets a show on a `Clock` finish showing what is committed."""
-    while show.order and show.live.standing != show.order.standing:
-        wait(show, 0.2)
-    wait(show, 3)
+    while controller.order and controller.live.state != controller.order.state:
+        wait(controller, 0.2)
+    wait(controller, 3)
 
 
-def buy(show, buyer="小玥", packs=10, **more):
-    return show.buy(Request(buyer=buyer, packs=packs, **more))
+def buy(controller, buyer="小玥", packs=10, **more):
+    return controller.buy(PurchaseRequest(buyer=buyer, packs=packs, **more))

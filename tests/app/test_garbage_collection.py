@@ -2,7 +2,7 @@ import gc
 import threading
 import weakref
 
-from turtlebox.app.garbage_collection import collecting_on_this_thread
+from turtlebox.app.garbage_collection import gc_on_this_thread
 
 
 def test_cycles_are_freed_on_the_gui_thread_only(qtbot):
@@ -12,7 +12,7 @@ def test_cycles_are_freed_on_the_gui_thread_only(qtbot):
 
     freed_on, kept = [], []
     gc.enable()
-    with collecting_on_this_thread():
+    with gc_on_this_thread():
         weakref.finalize(Knot(), lambda: freed_on.append(threading.current_thread()))
         worker = threading.Thread(target=lambda: kept.extend([] for _ in range(5000)))
         worker.start()

@@ -50,12 +50,14 @@ def test_a_killed_app_resumes_its_order(folder):
         assert ledger.value("SELECT sum(opened) FROM orders") >= 6
 
 
-def test_a_second_copy_is_told_and_changes_nothing(show):
-    buy(show)
-    before = {path.name: path.stat().st_mtime_ns for path in show.folder.path.iterdir()}
+def test_a_second_copy_is_told_and_changes_nothing(controller):
+    buy(controller)
+    before = {path.name: path.stat().st_mtime_ns for path in controller.folder.path.iterdir()}
     second = turtlebox()
     assert (second.returncode, "already open" in second.stderr) == (2, True)
-    assert {path.name: path.stat().st_mtime_ns for path in show.folder.path.iterdir()} == before
+    assert {
+        path.name: path.stat().st_mtime_ns for path in controller.folder.path.iterdir()
+    } == before
     assert "小玥" in turtlebox("orders", "list").stdout
 
 
@@ -101,9 +103,9 @@ def test_the_demo_plays_by_itself_and_leaves_the_real_ledger_alone(qapp, folder)
     folders = []
 
     def look(console):
-        show = console.studio.show
-        assert (show.pace, show.scene.waiting > 0) == ("queue", True)
-        folders.append(show.folder.path)
+        controller = console.services.controller
+        assert (controller.pace, controller.scene.waiting > 0) == ("queue", True)
+        folders.append(controller.folder.path)
 
     in_the_app(qapp, ["--demo"], look)
     assert (list(folder.path.iterdir()), folders[0].exists()) == ([], False)
@@ -138,13 +140,13 @@ def test_restoring_from_the_app_reopens_it_on_the_backup(qapp, folder, tmp_path)
     backup = tmp_path / "night.zip"
 
     def restore(console):
-        buy(console.studio.show, "kept")
+        buy(console.services.controller, "kept")
         assert turtlebox("ledger", "backup", backup).returncode == 0
-        buy(console.studio.show, "later")
+        buy(console.services.controller, "later")
         console.restore_wanted.emit(backup)
 
     def look(console):
-        assert [row.buyer for row in console.studio.show.ledger.rows()] == ["kept"]
+        assert [row.buyer for row in console.services.controller.ledger.rows()] == ["kept"]
         assert "Restored the backup" in console.notice.text()
 
     in_the_app(qapp, [], restore, look)

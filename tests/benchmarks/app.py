@@ -69,7 +69,11 @@ def busy_night(scratch):
 
     sys.setswitchinterval(0.0005)  # As the app does.
     with open_app(qt, DataFolder.choose(scratch), demo=True) as console:
-        view, stopwatch, gauge = console.studio.stage_window.view, Stopwatch(), QTimer(interval=200)
+        view, stopwatch, gauge = (
+            console.services.stage_window.view,
+            Stopwatch(),
+            QTimer(interval=200),
+        )
         gauge.timeout.connect(lambda: memory.append(psutil.Process().memory_info().rss))
         gauge.start()
         QTimer.singleShot(5000, lambda: view.installEventFilter(stopwatch))

@@ -17,8 +17,8 @@ from pathlib import Path
 CLIENTS = 20
 RATE = 100
 SECONDS = 30
-MOST_ANSWER_MS = 50
-MOST_SLOWING = 1.5
+MAX_ANSWER_MS = 50
+MAX_SLOWING = 1.5
 
 
 def p99(values):
@@ -81,7 +81,7 @@ def measure(seconds):
 
     from turtlebox.app.assembly import open_app
     from turtlebox.common.disk import DataFolder
-    from turtlebox.control.purchases import Request
+    from turtlebox.control.purchases import PurchaseRequest
     from turtlebox.stage.view import StageView
 
     frames = []
@@ -104,11 +104,11 @@ def measure(seconds):
         tempfile.TemporaryDirectory() as path,
         open_app(qt, DataFolder(Path(path)), port=0) as console,
     ):
-        studio, stopwatch = console.studio, Stopwatch()
-        studio.stage_window.set_open(True)
-        studio.stage_window.findChild(StageView).installEventFilter(stopwatch)
-        studio.show.buy(Request(buyer="小玥", packs=500, lucky="red"))
-        studio.show.auto()
+        services, stopwatch = console.services, Stopwatch()
+        services.stage_window.set_open(True)
+        services.stage_window.findChild(StageView).installEventFilter(stopwatch)
+        services.controller.buy(PurchaseRequest(buyer="小玥", packs=500, lucky="red"))
+        services.controller.auto()
         intervals(3)  # Pictures are baked, and the forecasts are worked out.
         quiet = intervals(seconds)
 
@@ -116,13 +116,15 @@ def measure(seconds):
         bots.setProcessChannelMode(QProcess.ProcessChannelMode.ForwardedErrorChannel)
         bots.readyRead.connect(loop.quit)
         bots.finished.connect(loop.quit)
-        bots.start(sys.executable, ["-m", __spec__.name, str(seconds), str(studio.remote.port)])
+        bots.start(sys.executable, ["-m", __spec__.name, str(seconds), str(services.remote.port)])
         loop.exec()
         loaded = intervals(seconds)
         while bots.state() != QProcess.ProcessState.NotRunning:
             loop.exec()
         report = json.loads(bots.readAll().data().splitlines()[-1])
-        stored = [(row.ref, row.number) for row in studio.show.ledger.rows("WHERE ref != ''")]
+        stored = [
+            (row.ref, row.number) for row in services.controller.ledger.rows("WHERE ref != ''")
+        ]
     return quiet, loaded, report, stored
 
 
@@ -140,9 +142,9 @@ def main(seconds):
             report["following"] == CLIENTS
         ),
         f"Answer: median {statistics.median(waits):.1f} ms, 99th percentile {p99(waits):.1f} ms"
-        f" (target under {MOST_ANSWER_MS})": p99(waits) < MOST_ANSWER_MS,
+        f" (target under {MAX_ANSWER_MS})": p99(waits) < MAX_ANSWER_MS,
         f"Frame interval, 99th percentile: {p99(quiet):.1f} ms quiet, {p99(loaded):.1f} ms loaded,"
-        f" {slowing:.2f} times (target at most {MOST_SLOWING})": slowing <= MOST_SLOWING,
+        f" {slowing:.2f} times (target at most {MAX_SLOWING})": slowing <= MAX_SLOWING,
     }
     for figure, met in figures.items():
         print("ok  " if met else "MISS", figure)

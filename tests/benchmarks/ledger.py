@@ -25,13 +25,13 @@ from turtlebox.common.disk import DataFolder
 from turtlebox.console.ledger.ledger_model import Column
 from turtlebox.console.ledger.panel import LedgerPanel
 from turtlebox.console.widgets.style import apply_style
-from turtlebox.control.controller import open_show
+from turtlebox.control.controller import open_controller
 from turtlebox.ledger.backup import back_up
 from turtlebox.ledger.buyers import buyers_like
 
-MOST_RATIO = 1.3
-MOST_MS = 100
-MOST_GROWTH = 1.3  # Of the check's time per order, and of its memory, from the smaller ledger.
+MAX_RATIO = 1.3
+MAX_MS = 100
+MAX_GROWTH = 1.3  # Of the check's time per order, and of its memory, from the smaller ledger.
 SEARCHES = ("小玥", "momo12", "6", "4821", "#5000", "nobody")
 
 _START = """
@@ -71,7 +71,7 @@ def against_empty(name, times):
     print(f"{name}: {empty:.2f} ms on an empty ledger")
     for size in filter(None, times):
         took = median(times[size])
-        judge(f"{size:,} orders, {took:.2f} ms", took / empty, MOST_RATIO, "x")
+        judge(f"{size:,} orders, {took:.2f} ms", took / empty, MAX_RATIO, "x")
 
 
 def start_up(folders):
@@ -89,22 +89,22 @@ def start_up(folders):
 def buy_and_unbox(shows):
     bought, unboxed = defaultdict(list), defaultdict(list)
 
-    def unbox(show):
-        show.unbox()
-        show.clock.now += 60
-        show.tick()
+    def unbox(controller):
+        controller.unbox()
+        controller.clock.now += 60
+        controller.tick()
 
     for turn in range(150):
-        for size, show in shows.items():
-            bought[size].append(ms(buy, show, f"买家{turn}"))
-            if show.order and show.order.over:
-                ms(show.next)
-            unboxed[size].append(ms(unbox, show))
+        for size, controller in shows.items():
+            bought[size].append(ms(buy, controller, f"买家{turn}"))
+            if controller.order and controller.order.over:
+                ms(controller.next)
+            unboxed[size].append(ms(unbox, controller))
     against_empty("Buy, with the panel", bought)
     against_empty("Unbox, with the panel", unboxed)
 
 
-def search_and_sort(size, show, panel):
+def search_and_sort(size, controller, panel):
     """Each is the median of three, from the whole list, and the slowest of its kind is judged."""
     table, filters = panel.table, panel.filters
 
@@ -117,7 +117,7 @@ def search_and_sort(size, show, panel):
             QApplication.processEvents()
             times[case].append(ms(step, case))
         worst = max(times, key=lambda case: median(times[case]))
-        judge(f"{name} ({worst})", median(times[worst]), MOST_MS, "ms")
+        judge(f"{name} ({worst})", median(times[worst]), MAX_MS, "ms")
 
     sorts = {
         f"{c.name.lower()} {o.name[:-5].lower()}": (c, o) for c in Column for o in Qt.SortOrder
@@ -130,24 +130,24 @@ def search_and_sort(size, show, panel):
         names = [choice.itemText(index) for index in range(choice.count())]
         slowest(f"filter by {name}", names, choice.setCurrentText)
     slowest("scroll on a page", ["newest first"], lambda _: table.scrollToBottom())
-    slowest("complete a name", ["小", "o"], lambda typed: buyers_like(show.ledger, typed, 8))
+    slowest("complete a name", ["小", "o"], lambda typed: buyers_like(controller.ledger, typed, 8))
 
 
-def long_account(show, panel):
-    buy(show, "大户", 9_999, lucky="red")
-    show.move(show.ledger.last_number, 0)
-    show.skip()
-    show.next()
-    show.skip()
-    packs = show.order.standing.opened
-    show.next()
+def long_account(controller, panel):
+    buy(controller, "大户", 9_999, lucky="red")
+    controller.move(controller.ledger.last_number, 0)
+    controller.skip()
+    controller.next()
+    controller.skip()
+    packs = controller.order.state.opened
+    controller.next()
     panel.filters.clear("大户")
     print(f"The account of an order of {packs:,} packs")
-    judge("first lines", ms(panel.table.selectRow, 0), MOST_MS, "ms")
+    judge("first lines", ms(panel.table.selectRow, 0), MAX_MS, "ms")
     turns = []
     while not panel.account.lines.account.order.over:
         turns.append(ms(lambda: None))
-    judge(f"longest pause in {sum(turns):.0f} ms of loading", max(turns), MOST_MS, "ms")
+    judge(f"longest pause in {sum(turns):.0f} ms of loading", max(turns), MAX_MS, "ms")
 
 
 def check(size, folder):
@@ -176,9 +176,10 @@ def main():
         start_up(folders)
         with ExitStack() as stack:
             shows = {
-                n: stack.enter_context(open_show(f, clock=Clock())) for n, f in folders.items()
+                n: stack.enter_context(open_controller(f, clock=Clock()))
+                for n, f in folders.items()
             }
-            panels = {size: LedgerPanel(show) for size, show in shows.items()}
+            panels = {size: LedgerPanel(controller) for size, controller in shows.items()}
             for panel in panels.values():
                 panel.resize(520, 610)
                 panel.show()
@@ -189,8 +190,8 @@ def main():
             long_account(shows[0], panels[0])
         first, *rest = (check(size, folders[size]) for size in sizes)
         for seconds, memory in rest:
-            judge("growth of time per order", seconds / first[0], MOST_GROWTH, "x")
-            judge("growth of memory", memory / first[1], MOST_GROWTH, "x")
+            judge("growth of time per order", seconds / first[0], MAX_GROWTH, "x")
+            judge("growth of memory", memory / first[1], MAX_GROWTH, "x")
         for size in sizes:
             path = Path(scratch, "backup.zip")
             took = ms(back_up, folders[size], path) / 1000

@@ -40,7 +40,7 @@ def play_scalar(orders):
     ids = [colour.id for colour in CLASSIC.colours]
     for _ in range(orders):
         game = Game.start(CLASSIC, "red", 10)
-        while not game.standing.finished:
+        while not game.state.finished:
             game.open(random.choice(ids))
 
 
@@ -62,11 +62,14 @@ def editor_milliseconds():
     from PySide6.QtWidgets import QApplication
 
     from turtlebox.console.rules.rules_dialog import RulesDialog
-    from turtlebox.control.controller import open_show
+    from turtlebox.control.controller import open_controller
 
     app = QApplication([])
-    with tempfile.TemporaryDirectory() as folder, open_show(DataFolder(Path(folder))) as show:
-        dialog = RulesDialog(show)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        open_controller(DataFolder(Path(folder))) as controller,
+    ):
+        dialog = RulesDialog(controller)
 
         def step(field):
             field.stepUp()

@@ -1,4 +1,4 @@
-"""Import and export at scale: `python -m tests.benchmarks.order_files [import|refusal|stage|export]…`."""
+"""Import and export: `python -m tests.benchmarks.order_files [import|refusal|stage|export]…`."""
 
 import csv
 import gc
@@ -106,16 +106,16 @@ def stage(work):
     from PySide6.QtCore import QEventLoop, QTimer
     from PySide6.QtWidgets import QApplication
 
-    from turtlebox.app.garbage_collection import collecting_on_this_thread
+    from turtlebox.app.garbage_collection import gc_on_this_thread
     from turtlebox.console.importing.import_dialog import ImportDialog
-    from turtlebox.control.controller import open_show
+    from turtlebox.control.controller import open_controller
     from turtlebox.stage.view import StageView
 
     app = QApplication([])
     sys.setswitchinterval(0.0005)  # This and the collector are set up as in the app.
     path, frames = shop_file(work / "most.csv", 200_000, 13), []
-    with collecting_on_this_thread(), open_show(DataFolder(work / "stage")) as show:
-        view, dialog, timer = StageView(show), ImportDialog(show), QTimer(interval=16)
+    with gc_on_this_thread(), open_controller(DataFolder(work / "stage")) as controller:
+        view, dialog, timer = StageView(controller), ImportDialog(controller), QTimer(interval=16)
         view.resize(540, 960)
         for widget in (view, dialog):
             widget.show()
@@ -139,7 +139,7 @@ def stage(work):
                 50,
             )
             yield f"{name}, longest wait between frames, ms", 1000 * gaps[-1], 250
-        assert show.ledger.last_number == 200_000
+        assert controller.ledger.last_number == 200_000
 
 
 def export(work):

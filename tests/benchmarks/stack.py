@@ -25,11 +25,11 @@ from turtlebox.stack.rules import reference_player as yardstick
 from turtlebox.stack.rules.dealer import deal
 from turtlebox.stack.rules.levels import Help, Setup
 from turtlebox.stack.rules.position import Position
-from turtlebox.stack.rules.solver import Verdict, solve
-from turtlebox.stack.stage.renderer import StackAct
+from turtlebox.stack.rules.solver import Solvability, solve
+from turtlebox.stack.stage.renderer import StackRenderer
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.match.renderer import paint_scene
-from turtlebox.stage.settings import Look
+from turtlebox.stage.settings import StageSettings
 
 SEEDS = 1000
 HINTS = 200
@@ -80,11 +80,11 @@ def hints():
         took, answer = timed(solve, random.choice(played[:-1]), dealt.solution)
         times.append(took)
         verdicts[answer.verdict] += 1
-    shares = " / ".join(f"{verdicts[verdict] / HINTS:.0%}" for verdict in Verdict)
+    shares = " / ".join(f"{verdicts[verdict] / HINTS:.0%}" for verdict in Solvability)
     yield report("Level 20: hints that win / no way / too late", shares)
     yield report("Level 20: a hint, median", f"{median(times):.1f} ms")
     took, answer = timed(solve, hopeless().position)
-    met = took < 1000 and answer.verdict is Verdict.OUT_OF_TIME
+    met = took < 1000 and answer.verdict is Solvability.OUT_OF_TIME
     yield report("A hint that finds nothing", f"{took:.0f} ms", "under 1000", met)
     tracemalloc.start()
     solve(hopeless().position, seconds=10)  # Longer, because tracing slows it.
@@ -103,8 +103,8 @@ def frame(image, canvas, paint, *args):
 def frames(folder):
     """The deal, a shuffle, three moves a second and the win, in turns with the turtle stage."""
     session = open_session(folder, 20)
-    act, film = StackAct(session), demo()
-    ours, theirs = Canvas(Look(), 1), Canvas(Look(), 1)
+    act, film = StackRenderer(session), demo()
+    ours, theirs = Canvas(StageSettings(), 1), Canvas(StageSettings(), 1)
     image = QImage(*ours.pixels, QImage.Format.Format_RGB32)
     stack, turtles, moves = [], [], []
 

@@ -16,10 +16,10 @@ from tests.stage.scenes import demo
 from turtlebox.common.language import set_language
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.match.renderer import paint_scene
-from turtlebox.stage.settings import Look
+from turtlebox.stage.settings import StageSettings
 
-MOST_COPIES_AT_95 = 12
-MOST_MS_AT_99 = 16
+MAX_COPIES_AT_95 = 12
+MAX_MS_AT_99 = 16
 UNCACHED_FRAMES = 24
 
 
@@ -40,7 +40,7 @@ def on(canvas):
 
 def run(speed):
     """Prints one speed's figures, and returns whether they meet the targets."""
-    film, ours = demo(speed=speed), Canvas(Look(), 1)
+    film, ours = demo(speed=speed), Canvas(StageSettings(), 1)
     times = [frame / 60 for frame in range(int(60 * (film.seconds + 2)))]
     image = QImage(*ours.pixels, QImage.Format.Format_RGB32)
     opaque = QPixmap(*ours.pixels)
@@ -51,7 +51,7 @@ def run(speed):
         frames.append(timed(image, on(ours), film.scene(now), now))
         if index % 10 == 0:  # In between, so that both see the same machine.
             copies.append(timed(image, QPainter.drawPixmap, 0, 0, opaque))
-    plain = on(Canvas(Look(), 1, cached=False))
+    plain = on(Canvas(StageSettings(), 1, cached=False))
     sample = times[:: len(times) // UNCACHED_FRAMES]
     uncached = median(timed(image, plain, film.scene(now), now) for now in sample)
     floor, cuts = median(copies), quantiles(frames, n=100)
@@ -61,12 +61,12 @@ def run(speed):
     print(f"  ours, median     {cuts[49]:7.2f} ms = {cuts[49] / floor:.1f} copies")
     print(
         f"  ours, 95th       {cuts[94]:7.2f} ms = {cuts[94] / floor:.1f} copies"
-        f" (target: at most {MOST_COPIES_AT_95})"
+        f" (target: at most {MAX_COPIES_AT_95})"
     )
-    print(f"  ours, 99th       {cuts[98]:7.2f} ms (target: under {MOST_MS_AT_99})")
+    print(f"  ours, 99th       {cuts[98]:7.2f} ms (target: under {MAX_MS_AT_99})")
     print(f"  ours, worst      {max(frames):7.2f} ms; the first frame took {first:.0f} ms")
     print(f"  baked pictures   {ours.sprites.bytes / 2**20:7.1f} MiB")
-    return cuts[94] <= MOST_COPIES_AT_95 * floor and cuts[98] < MOST_MS_AT_99
+    return cuts[94] <= MAX_COPIES_AT_95 * floor and cuts[98] < MAX_MS_AT_99
 
 
 def main():

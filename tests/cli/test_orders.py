@@ -49,11 +49,11 @@ def test_nothing_of_a_recipient_is_printed_or_stored(orders, folder, tmp_path):
     assert not any(each in said or each.encode() in stored for each in RECIPIENT.values())
 
 
-def test_beside_the_app_only_a_real_import_is_refused(orders, show, tmp_path):
-    buy(show, lucky="red")
-    show.hold(1)
+def test_beside_the_app_only_a_real_import_is_refused(orders, controller, tmp_path):
+    buy(controller, lucky="red")
+    controller.hold(1)
     code, said = orders("import", FILES / "typed.csv")
-    assert (code, "already open" in said, show.ledger.last_number) == (2, True, 1)
+    assert (code, "already open" in said, controller.ledger.last_number) == (2, True, 1)
     assert "4 orders would be queued" in orders("import", FILES / "typed.csv", "--dry-run")[1]
     assert orders("export", tmp_path / "all.csv", "--json")[1]["orders"] == 1
     (row,) = orders("list", "--json")[1]
@@ -71,13 +71,13 @@ def test_beside_the_app_only_a_real_import_is_refused(orders, show, tmp_path):
     assert "小玥   10     Red" in orders("list")[1]
 
 
-def test_a_receipt_shows_its_seed_only_at_the_end_and_then_verifies(orders, show, tmp_path):
-    buy(show)
-    show.unbox()
+def test_a_receipt_shows_its_seed_only_at_the_end_and_then_verifies(orders, controller, tmp_path):
+    buy(controller)
+    controller.unbox()
     assert orders("receipt", 1, "--json")[1]["seed"] is None
-    show.skip()
+    controller.skip()
     (path := tmp_path / "receipt.json").write_text(json.dumps(orders("receipt", 1, "--json")[1]))
-    assert show.order.revealed_seed in orders("receipt", "#1")[1]
+    assert controller.order.revealed_seed in orders("receipt", "#1")[1]
     assert main(["verify", str(path)]) == 0
 
 

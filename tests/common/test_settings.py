@@ -4,32 +4,32 @@ import pytest
 
 from turtlebox.common.errors import StorageError
 from turtlebox.common.settings import Settings
-from turtlebox.control.settings import Habits, House
+from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.rules import Rewards, Rules
 
 
 def test_settings_survive_a_restart(folder):
     rules = Rules(name="周五", rewards=Rewards(line=3))
-    Settings(folder.settings).update(House, rules=rules)
-    assert Settings(folder.settings).get(House).rules == rules
+    Settings(folder.settings).update(SalesSettings, rules=rules)
+    assert Settings(folder.settings).get(SalesSettings).rules == rules
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_by_notepad(folder, encoding):
     folder.settings.write_text('{"house": {"notice": "理性消费"}}\r\n', encoding=encoding)
-    assert Settings(folder.settings).get(House).notice == "理性消费"
+    assert Settings(folder.settings).get(SalesSettings).notice == "理性消费"
 
 
 def test_one_bad_value_costs_only_itself(folder):
     folder.settings.write_text('{"habits": {"speed": 99, "real_bags": true}}')
     settings = Settings(folder.settings)
-    assert settings.get(Habits) == Habits(real_bags=True)
-    assert "habits.speed" in settings.troubles[0]
+    assert settings.get(Preferences) == Preferences(real_bags=True)
+    assert "habits.speed" in settings.errors[0]
 
 
 def test_unknown_settings_are_kept(folder):
     folder.settings.write_text('{"later": {"a": 1}, "habits": {"later": 2}}')
-    Settings(folder.settings).update(Habits, speed=2.0)
+    Settings(folder.settings).update(Preferences, speed=2.0)
     stored = json.loads(folder.settings.read_bytes())
     assert (stored["format"], stored["later"], stored["habits"]["later"]) == (1, {"a": 1}, 2)
 
@@ -37,8 +37,8 @@ def test_unknown_settings_are_kept(folder):
 def test_a_damaged_file_is_kept_aside(folder):
     folder.settings.write_text('{"habits": {"spe')
     settings = Settings(folder.settings)
-    settings.update(Habits, speed=2.0)
-    assert "damaged" in settings.troubles[0]
+    settings.update(Preferences, speed=2.0)
+    assert "damaged" in settings.errors[0]
     assert [kept.read_text() for kept in folder.path.glob("*damaged*")] == ['{"habits": {"spe']
 
 
@@ -46,5 +46,5 @@ def test_a_newer_file_is_never_overwritten(folder):
     folder.settings.write_text('{"format": 2}')
     settings = Settings(folder.settings)
     with pytest.raises(StorageError, match="newer"):
-        settings.update(Habits, speed=2.0)
-    assert (folder.settings.read_text(), settings.get(Habits).speed) == ('{"format": 2}', 1)
+        settings.update(Preferences, speed=2.0)
+    assert (folder.settings.read_text(), settings.get(Preferences).speed) == ('{"format": 2}', 1)

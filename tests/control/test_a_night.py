@@ -21,8 +21,8 @@ from turtlebox import Grid
 from turtlebox.cli.main import main
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import BadInputError, NotNowError
-from turtlebox.control import purchases as till
-from turtlebox.control.controller import open_show
+from turtlebox.control import purchases
+from turtlebox.control.controller import open_controller
 from turtlebox.game.entries import Edit
 from turtlebox.ledger.rows import OrderRow
 
@@ -45,9 +45,11 @@ class Night(RuleBasedStateMachine):
     def start(self):
         self.table = Grid()
         self.running.enter_context(
-            patch.object(till, "new_seed", lambda: self.seeds.randbytes(32).hex())
+            patch.object(purchases, "new_seed", lambda: self.seeds.randbytes(32).hex())
         )
-        self.show = self.running.enter_context(open_show(self.folder, self.table, Clock()))
+        self.controller = self.running.enter_context(
+            open_controller(self.folder, self.table, Clock())
+        )
 
     def teardown(self):
         self.running.close()
@@ -55,7 +57,11 @@ class Night(RuleBasedStateMachine):
             assert main(["--data", self.scratch.name, "ledger", "check"]) == 0, verdict.getvalue()
 
     def state(self):
-        return list(self.show.ledger.rows()), self.show.queue.numbers(), self.show.ledger.on_stage
+        return (
+            list(self.controller.ledger.rows()),
+            self.controller.queue.numbers(),
+            self.controller.ledger.on_stage,
+        )
 
     def attempt(self, command, *values, **named):
         before = self.state()
@@ -68,7 +74,9 @@ class Night(RuleBasedStateMachine):
 
     def pick(self, pick):
         return (
-            self.show.order.number if self.show.order and pick % 2 else pick % len(self.packs) + 1
+            self.controller.order.number
+            if self.controller.order and pick % 2
+            else pick % len(self.packs) + 1
         )
 
     @initialize()
@@ -77,44 +85,44 @@ class Night(RuleBasedStateMachine):
 
     @rule(packs=st.integers(1, 12), lucky=st.none() | COLOURS, amount=st.integers(0, 5000))
     def buy(self, packs, lucky, amount):
-        self.packs[buy(self.show, packs=packs, lucky=lucky, amount=amount).number] = packs
+        self.packs[buy(self.controller, packs=packs, lucky=lucky, amount=amount).number] = packs
         self.takings += amount
 
     @rule(command=st.sampled_from(["unbox", "fill", "skip", "next", "undo", "end_stream"]))
     def press(self, command):
-        self.attempt(getattr(self.show, command))
+        self.attempt(getattr(self.controller, command))
 
     @rule(colours=st.lists(COLOURS, min_size=1, max_size=5), undos=st.integers(0, 3))
     def real_bags(self, colours, undos):
-        before = [self.show.order.standing] if self.show.order else []
+        before = [self.controller.order.state] if self.controller.order else []
         for colour in colours:
-            if self.attempt(self.show.turtle, colour):
-                before.append(self.show.order.standing)
+            if self.attempt(self.controller.turtle, colour):
+                before.append(self.controller.order.state)
         for _ in range(min(undos, len(before) - 1)):
-            self.show.undo()
+            self.controller.undo()
             before.pop()
-            assert self.show.order.standing == before[-1]
+            assert self.controller.order.state == before[-1]
 
     @rule(pick=PICKS, packs=st.integers(1, 5), amount=st.integers(0, 900))
     def top_up(self, pick, packs, amount):
-        if self.attempt(self.show.top_up, number := self.pick(pick), packs, amount):
+        if self.attempt(self.controller.top_up, number := self.pick(pick), packs, amount):
             self.packs[number] += packs
             self.takings += amount
 
     @rule(pick=PICKS, packs=st.integers(1, 5))
     def edit(self, pick, packs):
-        if self.attempt(self.show.edit, number := self.pick(pick), Edit(packs=packs)):
+        if self.attempt(self.controller.edit, number := self.pick(pick), Edit(packs=packs)):
             self.packs[number] = packs
 
     @rule(pick=PICKS, place=st.integers(0, 5), held=st.booleans())
     def reorder(self, pick, place, held):
-        self.attempt(self.show.move, self.pick(pick), place)
-        self.attempt(self.show.hold, self.pick(pick), held)
+        self.attempt(self.controller.move, self.pick(pick), place)
+        self.attempt(self.controller.hold, self.pick(pick), held)
 
     @rule(pick=PICKS, amount=st.integers(0, 900), void=st.booleans())
     def refund(self, pick, amount, void):
         terms = {"reason": "why", "amount": amount, "ships": not void, "void": void}
-        if self.attempt(self.show.refund, self.pick(pick), **terms):
+        if self.attempt(self.controller.refund, self.pick(pick), **terms):
             self.takings -= amount
 
     @rule()
@@ -126,11 +134,11 @@ class Night(RuleBasedStateMachine):
 
     @rule()
     def watch(self):
-        wait(self.show, 1)
+        wait(self.controller, 1)
 
     @invariant()
     def the_books_balance(self):
-        ledger, staged = self.show.ledger, self.show.order
+        ledger, staged = self.controller.ledger, self.controller.order
         rows = list(ledger.rows())
         assert {row.number: row.packs for row in rows} == self.packs
         assert list(self.packs) == list(range(1, len(rows) + 1))
@@ -142,11 +150,11 @@ class Night(RuleBasedStateMachine):
                 row.packs + row.bonus == row.opened
             )
             assert row.status != "playing" or row.number == staged.number
-        assert self.table.cells == (staged.standing.table if staged else (None,) * 9)
+        assert self.table.cells == (staged.state.table if staged else (None,) * 9)
 
     @invariant()
     def no_entry_is_ever_lost(self):
-        entries = list(self.show.ledger.query("SELECT * FROM entries"))
+        entries = list(self.controller.ledger.query("SELECT * FROM entries"))
         assert set(self.entries) <= set(entries)
         self.entries = entries
 

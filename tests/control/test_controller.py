@@ -6,229 +6,256 @@ import pytest
 from tests.support import buy, settle, wait
 from turtlebox import Grid
 from turtlebox.common.errors import BadInputError, NotNowError, StorageError
-from turtlebox.control.controller import Pace, open_show
-from turtlebox.control.purchases import Request
-from turtlebox.control.settings import Habits, House
+from turtlebox.control.controller import Pace, open_controller
+from turtlebox.control.purchases import PurchaseRequest
+from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.entries import Edit
 from turtlebox.game.prices import PriceList, Tier
 from turtlebox.game.rules import CLASSIC, Rewards, Rules
 from turtlebox.ledger.store import Ledger
 
 
-def statuses(show):
-    return [row.status for row in show.ledger.rows()]
+def statuses(controller):
+    return [row.status for row in controller.ledger.rows()]
 
 
-def test_unbox_starts_the_first_in_the_queue(show):
-    buy(show, "A"), buy(show, "B")
-    show.unbox()
-    assert (show.order.buyer, show.order.standing.opened) == ("A", 1)
-    assert [each.buyer for each in show.scene.queue] == ["B"]
+def test_unbox_starts_the_first_in_the_queue(controller):
+    buy(controller, "A"), buy(controller, "B")
+    controller.unbox()
+    assert (controller.order.buyer, controller.order.state.opened) == ("A", 1)
+    assert [each.buyer for each in controller.scene.queue] == ["B"]
 
 
-def test_a_finished_order_stays_until_next(show):
-    buy(show, "A", 1), buy(show, "B", lucky="红")
-    show.unbox()
-    for command in (show.unbox, show.fill, show.auto):
+def test_a_finished_order_stays_until_next(controller):
+    buy(controller, "A", 1), buy(controller, "B", lucky="红")
+    controller.unbox()
+    for command in (controller.unbox, controller.fill, controller.auto):
         with pytest.raises(NotNowError):
             command()
-    show.next()
-    assert (show.live.buyer, show.live.lucky, show.live.standing.opened) == ("B", "red", 0)
-    assert show.live.seal == show.order.seal
+    controller.next()
+    assert (controller.live.buyer, controller.live.lucky, controller.live.state.opened) == (
+        "B",
+        "red",
+        0,
+    )
+    assert controller.live.seal == controller.order.seal
     with pytest.raises(NotNowError, match="still has packs"):
-        show.next()
+        controller.next()
 
 
-def test_next_with_nobody_waiting_clears_the_stage(show):
-    buy(show, packs=1)
-    show.unbox()
-    show.next()
-    assert show.scene.order is None
+def test_next_with_nobody_waiting_clears_the_stage(controller):
+    buy(controller, packs=1)
+    controller.unbox()
+    controller.next()
+    assert controller.scene.order is None
     with pytest.raises(NotNowError, match="Nobody is waiting"):
-        show.next()
+        controller.next()
 
 
-def test_a_draw_is_committed_before_it_is_announced(show):
-    buy(show)
+def test_a_draw_is_committed_before_it_is_announced(controller):
+    buy(controller)
     stored = []
 
     def look(*_):
-        with Ledger.read(show.folder) as reader:
+        with Ledger.read(controller.folder) as reader:
             stored.append(reader.row(1).opened)
 
-    show.cued.connect(look)
-    show.unbox()
+    controller.cued.connect(look)
+    controller.unbox()
     assert stored == [1]
 
 
-def test_nothing_shows_a_turtle_before_its_bag_opens(show):
-    buy(show, packs=1)
-    show.unbox()
-    row = show.as_shown(show.ledger.row(1))
+def test_nothing_shows_a_turtle_before_its_bag_opens(controller):
+    buy(controller, packs=1)
+    controller.unbox()
+    row = controller.as_shown(controller.ledger.row(1))
     assert (row.status, row.opened, row.turtles) == ("playing", 0, {})
-    assert show.scene.order.standing.table == (None,) * 9
-    assert [cue.beat.colours for cue in show.scene.cues] == [()]
-    assert show.scene.best == ()
-    settle(show)
-    assert show.scene.order.standing.table[0] == show.order.draws[0]
-    assert [haul.turtles for haul in show.scene.best] == [1]
+    assert controller.scene.order.state.table == (None,) * 9
+    assert [cue.transition.colours for cue in controller.scene.cues] == [()]
+    assert controller.scene.best == ()
+    settle(controller)
+    assert controller.scene.order.state.table[0] == controller.order.draws[0]
+    assert [haul.turtles for haul in controller.scene.best] == [1]
 
 
-def test_the_stage_catches_up_with_fast_clicks(show):
-    buy(show, packs=100)
+def test_the_stage_catches_up_with_fast_clicks(controller):
+    buy(controller, packs=100)
     landed = []
-    show.cued.connect(lambda cue, _: cue.beat.moment == "land" and landed.extend(cue.beat.colours))
+    controller.cued.connect(
+        lambda cue, _: cue.transition.moment == "land" and landed.extend(cue.transition.colours)
+    )
     for _ in range(60):
-        show.unbox()
-        wait(show, 0.1)
-    wait(show, 8)
-    assert landed == show.order.draws
+        controller.unbox()
+        wait(controller, 0.1)
+    wait(controller, 8)
+    assert landed == controller.order.draws
     assert len(landed) == 60
 
 
 @pytest.mark.parametrize(("speed", "opened"), [(0.5, 2), (1.0, 3), (2.0, 6)])
-def test_auto_keeps_to_the_speed(show, speed, opened):
-    show.settings.update(Habits, speed=speed)
-    buy(show, packs=50)
-    show.auto()
-    wait(show, 2.6)
-    show.pause()
-    wait(show, 5)
-    assert show.order.standing.opened == opened
+def test_auto_keeps_to_the_speed(controller, speed, opened):
+    controller.settings.update(Preferences, speed=speed)
+    buy(controller, packs=50)
+    controller.auto()
+    wait(controller, 2.6)
+    controller.pause()
+    wait(controller, 5)
+    assert controller.order.state.opened == opened
 
 
-def test_auto_stops_at_the_end_of_the_order(show):
-    show.settings.update(Habits, speed=8.0)
-    buy(show, packs=3), buy(show)
-    show.auto()
-    wait(show, 60)
-    assert (statuses(show), show.pace) == (["finished", "waiting"], Pace.BY_HAND)
+def test_auto_stops_at_the_end_of_the_order(controller):
+    controller.settings.update(Preferences, speed=8.0)
+    buy(controller, packs=3), buy(controller)
+    controller.auto()
+    wait(controller, 60)
+    assert (statuses(controller), controller.pace) == (["finished", "waiting"], Pace.BY_HAND)
 
 
 def test_auto_runs_on_its_own_timer(qtbot, folder):
-    with open_show(folder) as show:
-        show.settings.update(Habits, speed=8.0)
-        buy(show, packs=1)
-        show.auto()
-        qtbot.waitUntil(lambda: show.pace is Pace.BY_HAND)
-        assert show.live.status == "finished"
+    with open_controller(folder) as controller:
+        controller.settings.update(Preferences, speed=8.0)
+        buy(controller, packs=1)
+        controller.auto()
+        qtbot.waitUntil(lambda: controller.pace is Pace.BY_HAND)
+        assert controller.live.status == "finished"
 
 
-def test_skip_cuts_to_the_result(show):
-    buy(show)
-    show.unbox()
+def test_skip_cuts_to_the_result(controller):
+    buy(controller)
+    controller.unbox()
     passed = []
-    show.skipped.connect(lambda beats, _: passed.extend(beat.moment for beat in beats))
-    show.skip()
-    assert show.live.standing == show.order.standing
-    assert [cue.beat.moment for cue in show.scene.cues] == ["finish"]
-    assert passed.count("land") == show.order.standing.opened
+    controller.skipped.connect(
+        lambda transitions, _: passed.extend(transition.moment for transition in transitions)
+    )
+    controller.skip()
+    assert controller.live.state == controller.order.state
+    assert [cue.transition.moment for cue in controller.scene.cues] == ["finish"]
+    assert passed.count("land") == controller.order.state.opened
 
 
-def test_the_queue_runs_unattended_past_held_and_unasked_orders(show):
-    show.settings.update(Habits, speed=8.0, pause_between_buyers=10.0)
-    buy(show, packs=1), buy(show, ask_wish=True), buy(show), buy(show, packs=1)
-    show.hold(3)
-    show.run_queue()
-    wait(show, 9)
-    assert statuses(show) == ["finished", "waiting", "waiting", "waiting"]
-    wait(show, 20)
-    assert statuses(show) == ["finished", "waiting", "waiting", "finished"]
-    assert show.order is None
-    show.edit(2, Edit(lucky="蓝色"))
-    wait(show, 1)
-    assert (show.live.number, show.live.lucky) == (2, "blue")
+def test_the_queue_runs_unattended_past_held_and_unasked_orders(controller):
+    controller.settings.update(Preferences, speed=8.0, pause_between_buyers=10.0)
+    (
+        buy(controller, packs=1),
+        buy(controller, ask_wish=True),
+        buy(controller),
+        buy(controller, packs=1),
+    )
+    controller.hold(3)
+    controller.run_queue()
+    wait(controller, 9)
+    assert statuses(controller) == ["finished", "waiting", "waiting", "waiting"]
+    wait(controller, 20)
+    assert statuses(controller) == ["finished", "waiting", "waiting", "finished"]
+    assert controller.order is None
+    controller.edit(2, Edit(lucky="蓝色"))
+    wait(controller, 1)
+    assert (controller.live.number, controller.live.lucky) == (2, "blue")
 
 
-def test_reordering(show):
+def test_reordering(controller):
     for buyer in "ABCD":
-        buy(show, buyer)
-    show.move(4, 0)
-    show.move(1, 99)
-    buy(show, "E")
-    assert [each.buyer for each in show.scene.queue] == list("DBCAE")
+        buy(controller, buyer)
+    controller.move(4, 0)
+    controller.move(1, 99)
+    buy(controller, "E")
+    assert [each.buyer for each in controller.scene.queue] == list("DBCAE")
 
 
-def test_holding_the_buyer_on_stage_frees_it(show):
-    buy(show, "A"), buy(show, "B")
-    show.next()
-    show.hold(1)
-    show.unbox()
-    assert (show.order.buyer, show.queue.numbers()) == ("B", [1])
+def test_holding_the_buyer_on_stage_frees_it(controller):
+    buy(controller, "A"), buy(controller, "B")
+    controller.next()
+    controller.hold(1)
+    controller.unbox()
+    assert (controller.order.buyer, controller.queue.numbers()) == ("B", [1])
 
 
-def test_wish_and_packs_can_change_on_stage_until_the_first_pack(show):
-    buy(show)
-    show.next()
-    show.edit(1, Edit(lucky="pink", phrase="好运", packs=3))
-    assert (show.live.lucky, show.live.phrase, show.live.standing.packs_left) == ("pink", "好运", 3)
+def test_wish_and_packs_can_change_on_stage_until_the_first_pack(controller):
+    buy(controller)
+    controller.next()
+    controller.edit(1, Edit(lucky="pink", phrase="好运", packs=3))
+    assert (controller.live.lucky, controller.live.phrase, controller.live.state.packs_left) == (
+        "pink",
+        "好运",
+        3,
+    )
 
 
-def test_an_order_keeps_its_rules_and_price(show):
-    buy(show)
+def test_an_order_keeps_its_rules_and_price(controller):
+    buy(controller)
     prices = PriceList("USD", (Tier(1, 100),))
-    show.settings.update(House, rules=Rules(rewards=Rewards(line=3)), prices=prices)
-    buy(show)
-    assert [(row.amount, row.currency) for row in show.ledger.rows()] == [
+    controller.settings.update(SalesSettings, rules=Rules(rewards=Rewards(line=3)), prices=prices)
+    buy(controller)
+    assert [(row.amount, row.currency) for row in controller.ledger.rows()] == [
         (1990, "CNY"),
         (1000, "USD"),
     ]
-    assert show.ledger.order(1).rules == CLASSIC != show.ledger.order(2).rules
+    assert controller.ledger.order(1).rules == CLASSIC != controller.ledger.order(2).rules
 
 
 def test_a_restart_resumes_with_auto_off(qapp, folder, clock):
-    with open_show(folder, clock=clock) as show:
-        buy(show, "A", 20), buy(show, "B"), buy(show, "C")
-        show.move(3, 1)
-        show.fill()
-        show.top_up(1, 5)
-        show.auto()
-        standing = show.order.standing
+    with open_controller(folder, clock=clock) as controller:
+        buy(controller, "A", 20), buy(controller, "B"), buy(controller, "C")
+        controller.move(3, 1)
+        controller.fill()
+        controller.top_up(1, 5)
+        controller.auto()
+        state = controller.order.state
     table = Grid()
-    with open_show(folder, table, clock) as show:
-        assert (show.live.standing, table.cells) == (standing, standing.table)
-        assert (show.pace, show.queue.numbers()) == (Pace.BY_HAND, [3, 2])
+    with open_controller(folder, table, clock) as controller:
+        assert (controller.live.state, table.cells) == (state, state.table)
+        assert (controller.pace, controller.queue.numbers()) == (Pace.BY_HAND, [3, 2])
 
 
 def test_the_live_table_follows_each_step(qapp, folder):
     table = Grid()
-    with open_show(folder, table) as show:
-        buy(show, packs=2)
-        show.turtle("red"), show.turtle("blue"), show.undo(), show.turtle("pink")
+    with open_controller(folder, table) as controller:
+        buy(controller, packs=2)
+        (
+            controller.turtle("red"),
+            controller.turtle("blue"),
+            controller.undo(),
+            controller.turtle("pink"),
+        )
         assert table.cells[:3] == ("red", "pink", None)
-        show.next()
+        controller.next()
         assert table.is_empty()
 
 
-def test_a_locked_ledger_stops_the_action_and_loses_nothing(show):
-    buy(show)
-    show.unbox()
-    settle(show)
-    show.ledger.db.execute("PRAGMA busy_timeout = 0")
-    before, troubles = show.order.standing, []
-    show.troubled.connect(troubles.append)
-    with closing(sqlite3.connect(show.folder.ledger)) as other:
+def test_a_locked_ledger_stops_the_action_and_loses_nothing(controller):
+    buy(controller)
+    controller.unbox()
+    settle(controller)
+    controller.ledger.db.execute("PRAGMA busy_timeout = 0")
+    before, errors = controller.order.state, []
+    controller.error_reported.connect(errors.append)
+    with closing(sqlite3.connect(controller.folder.ledger)) as other:
         other.execute("BEGIN IMMEDIATE")
-        for command in (show.unbox, show.skip, lambda: buy(show), lambda: show.top_up(1, 5)):
+        for command in (
+            controller.unbox,
+            controller.skip,
+            lambda: buy(controller),
+            lambda: controller.top_up(1, 5),
+        ):
             with pytest.raises(StorageError, match="locked"):
                 command()
-        show.auto()
-        wait(show, 1)
-    assert (show.order.standing, show.pace, len(troubles)) == (before, Pace.BY_HAND, 1)
-    show.unbox()
-    assert (show.ledger.row(1).opened, buy(show).number) == (2, 2)
+        controller.auto()
+        wait(controller, 1)
+    assert (controller.order.state, controller.pace, len(errors)) == (before, Pace.BY_HAND, 1)
+    controller.unbox()
+    assert (controller.ledger.row(1).opened, buy(controller).number) == (2, 2)
 
 
-def test_a_full_disk_stops_the_action_and_loses_nothing(show):
-    buy(show, packs=900)
-    show.unbox()
-    show.ledger.db.execute("PRAGMA max_page_count = 1")  # SQLite takes the present size.
+def test_a_full_disk_stops_the_action_and_loses_nothing(controller):
+    buy(controller, packs=900)
+    controller.unbox()
+    controller.ledger.db.execute("PRAGMA max_page_count = 1")  # SQLite takes the present size.
     with pytest.raises(StorageError, match="the disk is full"):
-        show.skip()
-    assert show.order.standing.opened == len(show.ledger.order(1).draws) == 1
-    show.ledger.db.execute("PRAGMA max_page_count = 100000")
-    show.skip()
-    assert show.ledger.order(1).standing == show.order.standing
+        controller.skip()
+    assert controller.order.state.opened == len(controller.ledger.order(1).draws) == 1
+    controller.ledger.db.execute("PRAGMA max_page_count = 100000")
+    controller.skip()
+    assert controller.ledger.order(1).state == controller.order.state
 
 
 @pytest.mark.parametrize(
@@ -243,98 +270,115 @@ def test_a_full_disk_stops_the_action_and_loses_nothing(show):
         {"amount": -1},
     ],
 )
-def test_a_bad_purchase_uses_no_number(show, wrong):
+def test_a_bad_purchase_uses_no_number(controller, wrong):
     with pytest.raises(BadInputError):
-        buy(show, **wrong)
-    assert buy(show).number == 1
+        buy(controller, **wrong)
+    assert buy(controller).number == 1
 
 
-def test_names_lose_control_characters_only(show):
-    assert buy(show, " \u202eمرحبا\n👩\u200d👧 <b>\x00").buyer == "مرحبا👩\u200d👧 <b>"
+def test_names_lose_control_characters_only(controller):
+    assert buy(controller, " \u202eمرحبا\n👩\u200d👧 <b>\x00").buyer == "مرحبا👩\u200d👧 <b>"
 
 
-def test_buying_many_is_all_or_nothing(qtbot, show):
-    good = [Request(buyer="A", packs=1), Request(buyer="B", packs=2)]
-    with qtbot.waitSignal(show.buy_all([*good, Request(buyer="", packs=1)]).failed):
+def test_buying_many_is_all_or_nothing(qtbot, controller):
+    good = [PurchaseRequest(buyer="A", packs=1), PurchaseRequest(buyer="B", packs=2)]
+    with qtbot.waitSignal(controller.buy_all([*good, PurchaseRequest(buyer="", packs=1)]).failed):
         pass
-    assert show.ledger.last_number == 0
-    with qtbot.waitSignal(show.buy_all(good).done), pytest.raises(NotNowError, match="import"):
-        buy(show)
-    assert [each.buyer for each in show.scene.queue] == ["A", "B"]
+    assert controller.ledger.last_number == 0
+    with (
+        qtbot.waitSignal(controller.buy_all(good).done),
+        pytest.raises(NotNowError, match="import"),
+    ):
+        buy(controller)
+    assert [each.buyer for each in controller.scene.queue] == ["A", "B"]
 
 
-def test_a_replay_leaves_the_ledger_and_the_live_order_alone(show):
-    buy(show, packs=3), buy(show, packs=30)
-    show.unbox(), show.skip(), show.next(), show.unbox(), show.auto()
-    written, haul = show.ledger.db.total_changes, show.ledger.order(1).standing
-    show.replay(1)
-    assert (show.scene.replay, show.scene.order.standing.opened, show.pace) == (
+def test_a_replay_leaves_the_ledger_and_the_live_order_alone(controller):
+    buy(controller, packs=3), buy(controller, packs=30)
+    controller.unbox(), controller.skip(), controller.next(), controller.unbox(), controller.auto()
+    written, haul = controller.ledger.db.total_changes, controller.ledger.order(1).state
+    controller.replay(1)
+    assert (controller.scene.replay, controller.scene.order.state.opened, controller.pace) == (
         True,
         0,
         Pace.BY_HAND,
     )
-    while show.scene.order.standing != haul:
-        wait(show, 0.5)
-    assert show.scene.replay
-    wait(show, 6)
-    assert (show.scene.replay, show.scene.order.number, show.live.standing.opened) == (False, 2, 1)
-    assert show.ledger.db.total_changes == written
+    while controller.scene.order.state != haul:
+        wait(controller, 0.5)
+    assert controller.scene.replay
+    wait(controller, 6)
+    assert (
+        controller.scene.replay,
+        controller.scene.order.number,
+        controller.live.state.opened,
+    ) == (False, 2, 1)
+    assert controller.ledger.db.total_changes == written
 
 
-def test_unbox_ends_a_replay(show):
-    buy(show, packs=1), buy(show)
-    show.unbox(), show.next(), show.replay(1), show.unbox()
-    assert (show.scene.replay, show.order.standing.opened) == (False, 1)
+def test_unbox_ends_a_replay(controller):
+    buy(controller, packs=1), buy(controller)
+    controller.unbox(), controller.next(), controller.replay(1), controller.unbox()
+    assert (controller.scene.replay, controller.order.state.opened) == (False, 1)
 
 
-def test_waiting_orders_carry_over_to_the_next_stream(show):
+def test_waiting_orders_carry_over_to_the_next_stream(controller):
     with pytest.raises(NotNowError, match="No stream"):
-        show.end_stream()
-    buy(show), buy(show)
-    show.unbox()
+        controller.end_stream()
+    buy(controller), buy(controller)
+    controller.unbox()
     with pytest.raises(NotNowError, match="on stage"):
-        show.end_stream()
-    show.skip(), show.next(), show.end_stream()
-    assert [row.stream for row in show.ledger.rows()] == [1, 2]
-    assert (show.order, show.scene.best, show.ledger.streams()[-1].started) == (None, (), None)
-    show.unbox()
-    assert show.ledger.streams()[-1].started
+        controller.end_stream()
+    controller.skip(), controller.next(), controller.end_stream()
+    assert [row.stream for row in controller.ledger.rows()] == [1, 2]
+    assert (controller.order, controller.scene.best, controller.ledger.streams()[-1].started) == (
+        None,
+        (),
+        None,
+    )
+    controller.unbox()
+    assert controller.ledger.streams()[-1].started
 
 
-def test_the_cap_warns_before_it_is_passed(show):
-    show.settings.update(House, spending_cap=4000)
-    buy(show, "Ann")
-    assert show.cap_warning("ANN", 2010) == show.cap_warning("Bo", 2011) == ""
-    assert "¥40.01" in show.cap_warning("ann", 2011)
-    show.settings.update(Habits, hide_money=True)
-    assert "40" not in show.cap_warning("ann", 2011) != ""
+def test_the_cap_warns_before_it_is_passed(controller):
+    controller.settings.update(SalesSettings, spending_cap=4000)
+    buy(controller, "Ann")
+    assert controller.cap_warning("ANN", 2010) == controller.cap_warning("Bo", 2011) == ""
+    assert "¥40.01" in controller.cap_warning("ann", 2011)
+    controller.settings.update(Preferences, hide_money=True)
+    assert "40" not in controller.cap_warning("ann", 2011) != ""
 
 
 @pytest.mark.parametrize(
     ("name", "masked"),
     [("小玥爱乌龟", "小*龟"), ("阿龟", "阿*"), ("龟", "*"), ("👩\u200d👧ab🇨🇳", "👩\u200d👧*🇨🇳")],
 )
-def test_masked_names(show, name, masked):
-    show.settings.update(Habits, mask_names=True)
-    buy(show, name), buy(show, name)
-    show.next()
-    assert show.scene.order.buyer == show.scene.queue[0].buyer == masked
+def test_masked_names(controller, name, masked):
+    controller.settings.update(Preferences, mask_names=True)
+    buy(controller, name), buy(controller, name)
+    controller.next()
+    assert controller.scene.order.buyer == controller.scene.queue[0].buyer == masked
 
 
-def test_with_real_bags_on_nothing_starts_a_simulated_order(show):
-    buy(show, packs=2), buy(show)
-    show.unbox()
-    show.settings.update(Habits, real_bags=True)
-    show.skip(), show.next()  # An order that began simulated ends so.
-    for command in (show.unbox, show.fill, show.skip, show.auto, show.run_queue):
+def test_with_real_bags_on_nothing_starts_a_simulated_order(controller):
+    buy(controller, packs=2), buy(controller)
+    controller.unbox()
+    controller.settings.update(Preferences, real_bags=True)
+    controller.skip(), controller.next()  # An order that began simulated ends so.
+    for command in (
+        controller.unbox,
+        controller.fill,
+        controller.skip,
+        controller.auto,
+        controller.run_queue,
+    ):
         with pytest.raises(NotNowError, match=r"[Rr]eal bags"):
             command()
-    assert (show.order.mode, show.live.seal) == (None, None)
+    assert (controller.order.mode, controller.live.seal) == (None, None)
 
 
 @pytest.mark.parametrize("rules", [Rules(rewards=Rewards(pair=2)), Rules(colours=())])
-def test_rules_edited_into_the_settings_are_checked_before_a_sale(show, rules):
-    show.settings.update(House, rules=rules)
+def test_rules_edited_into_the_settings_are_checked_before_a_sale(controller, rules):
+    controller.settings.update(SalesSettings, rules=rules)
     with pytest.raises(BadInputError):
-        buy(show)
-    assert show.ledger.last_number == 0
+        buy(controller)
+    assert controller.ledger.last_number == 0

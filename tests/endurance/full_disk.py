@@ -16,7 +16,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.support import Clock, buy, turtlebox, wait
 from turtlebox.app.assembly import open_app
-from turtlebox.app.error_log import reporting_faults
+from turtlebox.app.error_log import logging_errors
 from turtlebox.common.disk import DataFolder
 from turtlebox.control.controller import Pace
 
@@ -25,29 +25,32 @@ def main(disk):
     assert shutil.disk_usage(disk).total <= 64 << 20, "this fills the disk: give it a small one"
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     qt, folder, ballast = QApplication([]), DataFolder(disk / "data"), disk / "ballast"
-    with open_app(qt, folder, clock=Clock()) as console, reporting_faults(console.studio.show):
-        show = console.studio.show
-        buy(show, packs=200)
-        show.auto()
-        wait(show, 5)
+    with (
+        open_app(qt, folder, clock=Clock()) as console,
+        logging_errors(console.services.controller),
+    ):
+        controller = console.services.controller
+        buy(controller, packs=200)
+        controller.auto()
+        wait(controller, 5)
         with suppress(OSError), ballast.open("wb", buffering=0) as file:
             while True:
                 file.write(bytes(4096))
-        wait(show, 60)
-        message, stopped = console.notice.text(), show.order.standing
-        assert show.pace is Pace.BY_HAND
+        wait(controller, 60)
+        message, stopped = console.notice.text(), controller.order.state
+        assert controller.pace is Pace.BY_HAND
         assert "disk is full" in message
         console.buy.buyer.setText("Ann")
         for press in (console.play.unbox, console.play.fill_up, console.buy.buy_button):
             press.click()
-        assert show.live.standing == show.order.standing == stopped
+        assert controller.live.state == controller.order.state == stopped
         assert console.buy.buyer.text() == "Ann"
         console.close()
     ballast.unlink()
     with open_app(qt, folder) as console:
-        show = console.studio.show
-        assert (show.live.standing, show.ledger.last_number) == (stopped, 1)
-        show.skip()
+        controller = console.services.controller
+        assert (controller.live.state, controller.ledger.last_number) == (stopped, 1)
+        controller.skip()
     assert turtlebox("--data", folder.path, "ledger", "check").returncode == 0
     print(f"Stopped after pack {stopped.opened}: {message}")
     print("With space again, the order resumed there and finished, and the check passed")

@@ -18,8 +18,8 @@ from turtlebox.ledger.store import Ledger
 def stored_state(folder):
     with Ledger.read(folder) as ledger:
         order = ledger.on_stage and ledger.order(ledger.on_stage)
-        table = list(order.standing.table) if order else [None] * 9
-        on_stage = order and [order.number, order.standing.packs_left]
+        table = list(order.state.table) if order else [None] * 9
+        on_stage = order and [order.number, order.state.packs_left]
         return ["resumed", on_stage, table, Queue(ledger).numbers(), "by_hand"]
 
 
@@ -43,7 +43,7 @@ def kill_once(folder, *, draws, then_seconds):
         for kind, number, *facts in shown:
             order = ledger.order(number)
             if kind == "purchase":
-                assert [order.buyer, order.standing.bought] == facts
+                assert [order.buyer, order.state.bought] == facts
             else:
                 assert order.draws[facts[0] - 1] == facts[1]
     check = turtlebox("--data", folder.path, "ledger", "check")

@@ -12,20 +12,22 @@ from PySide6.QtWidgets import QApplication
 from tests.support import Clock, buy
 from turtlebox.app.assembly import open_app
 from turtlebox.common.disk import DataFolder
-from turtlebox.control.settings import Habits
+from turtlebox.control.settings import Preferences
 
 
 def play(qt, console, number):
-    show = console.studio.show
-    wish = random.choice(show.scene.rules.colours).id
-    buy(show, f"买家 {number} 🐢", random.choice((1, 5, 10, 10, 20)), lucky=wish)
-    show.next()
-    show.auto()
-    while show.live.status != "finished" or show.clock() < show.scene.cues[-1].end:
-        show.clock.now += 0.3
-        show.tick()
+    controller = console.services.controller
+    wish = random.choice(controller.scene.rules.colours).id
+    buy(controller, f"买家 {number} 🐢", random.choice((1, 5, 10, 10, 20)), lucky=wish)
+    controller.next()
+    controller.auto()
+    while (
+        controller.live.status != "finished" or controller.clock() < controller.scene.cues[-1].end
+    ):
+        controller.clock.now += 0.3
+        controller.tick()
         console.preview.update()
-        console.studio.stage_window.view.update()
+        console.services.stage_window.view.update()
         qt.processEvents()
     qt.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
@@ -37,8 +39,8 @@ def main(orders=2000):
         tempfile.TemporaryDirectory() as scratch,
         open_app(qt, DataFolder.choose(scratch), clock=Clock()) as console,
     ):
-        console.studio.stage_window.set_open(True)
-        console.studio.show.settings.update(Habits, speed=4.0)
+        console.services.stage_window.set_open(True)
+        console.services.controller.settings.update(Preferences, speed=4.0)
         for number in range(1, orders + 1):
             play(qt, console, number)
             if number % (orders // 10) == 0:

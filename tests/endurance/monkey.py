@@ -129,15 +129,17 @@ def main(steps=10_000, seed=1):
     with tempfile.TemporaryDirectory() as scratch:
         outside = Outside()
         with open_app(qt, DataFolder.choose(scratch), clock=Clock()) as console:
-            show, monkey = console.studio.show, Monkey(console, random.Random(seed))
+            controller, monkey = console.services.controller, Monkey(console, random.Random(seed))
             for _ in range(steps):
                 faulthandler.dump_traceback_later(STUCK_SECONDS, exit=True)
                 monkey.step()
-                show.clock.now += monkey.chance.expovariate(5)
-                show.tick()
+                controller.clock.now += monkey.chance.expovariate(5)
+                controller.tick()
                 qt.processEvents()
                 qt.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-            orders, packs = next(show.ledger.query("SELECT count(*), sum(opened) FROM orders"))
+            orders, packs = next(
+                controller.ledger.query("SELECT count(*), sum(opened) FROM orders")
+            )
         faulthandler.cancel_dump_traceback_later()
         outside.timer.stop()
         check = turtlebox("--data", scratch, "ledger", "check")

@@ -11,8 +11,8 @@ from tests.support import buy
 from turtlebox import GridHandler
 from turtlebox.app.assembly import open_app
 from turtlebox.common.disk import DataFolder
-from turtlebox.control.settings import Habits
-from turtlebox.stage.audio.sounds import Audio
+from turtlebox.control.settings import Preferences
+from turtlebox.stage.audio.sounds import AudioSettings
 
 
 def say(*words):
@@ -22,33 +22,35 @@ def say(*words):
 def main():
     qt = QApplication([])
     with open_app(qt, DataFolder.choose(sys.argv[1])) as console:
-        show = console.studio.show
-        live = show.live
+        controller = console.services.controller
+        live = controller.live
         say(
             "resumed",
-            live and [live.number, live.standing.packs_left],
+            live and [live.number, live.state.packs_left],
             GridHandler.instance().cells,
-            show.queue.numbers(),
-            show.pace,
+            controller.queue.numbers(),
+            controller.pace,
         )
 
         def cued(cue, view):
-            if cue.beat.moment == "land":
-                say("draw", view.number, view.standing.opened, cue.beat.colours[0])
+            if cue.transition.moment == "land":
+                say("draw", view.number, view.state.opened, cue.transition.colours[0])
 
         def meddle():
-            if show.queue.count() < 5:
-                row = buy(show, f"买家{random.randrange(1000)}", random.randint(1, 12), lucky="red")
+            if controller.queue.count() < 5:
+                row = buy(
+                    controller, f"买家{random.randrange(1000)}", random.randint(1, 12), lucky="red"
+                )
                 say("purchase", row.number, row.buyer, row.packs)
-            elif show.order and not show.order.over:
-                random.choice([show.unbox] * 6 + [show.fill, show.skip])()
-            elif show.order:
-                show.next()
+            elif controller.order and not controller.order.over:
+                random.choice([controller.unbox] * 6 + [controller.fill, controller.skip])()
+            elif controller.order:
+                controller.next()
 
-        show.cued.connect(cued)
-        show.settings.update(Audio, muted=True)
-        show.settings.update(Habits, speed=8.0, pause_between_buyers=0.0)
-        show.run_queue()
+        controller.cued.connect(cued)
+        controller.settings.update(AudioSettings, muted=True)
+        controller.settings.update(Preferences, speed=8.0, pause_between_buyers=0.0)
+        controller.run_queue()
         timer = QTimer(interval=15)
         timer.timeout.connect(meddle)
         timer.start()

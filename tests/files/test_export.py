@@ -8,7 +8,7 @@ from tests.files.orders.files import REF
 from tests.support import buy
 from turtlebox.common.errors import BadInputError, StorageError
 from turtlebox.common.language import set_language
-from turtlebox.control.settings import House
+from turtlebox.control.settings import SalesSettings
 from turtlebox.files.export import export_orders, ledger_colours
 from turtlebox.files.packing import export_packing, packing_list
 from turtlebox.game.colours import Colour
@@ -39,31 +39,31 @@ def csv_of(path):
         return list(csv.DictReader(file))
 
 
-def play(show, buyer, *colours, **more):
+def play(controller, buyer, *colours, **more):
     """A finished order of real bags, all of different colours."""
-    buy(show, buyer, len(colours), **more)
-    show.next()
+    buy(controller, buyer, len(colours), **more)
+    controller.next()
     for colour in colours:
-        show.turtle(colour)
+        controller.turtle(colour)
 
 
-def test_xlsx_keeps_text_as_text_and_numbers_as_numbers(show, tmp_path):
+def test_xlsx_keeps_text_as_text_and_numbers_as_numbers(controller, tmp_path):
     for name in NAMES:
-        buy(show, name, ref=REF)
+        buy(controller, name, ref=REF)
     path = tmp_path / "订单.XLSX"
-    assert export_orders(path, show.ledger.rows()) == len(NAMES)
+    assert export_orders(path, controller.ledger.rows()) == len(NAMES)
     columns = {cells[0].value: cells[1:] for cells in sheet_of(path).columns}
     assert [(cell.value, cell.data_type) for cell in columns["Buyer"]] == [(n, "s") for n in NAMES]
     assert {cell.value for cell in columns["Order ref"]} == {REF}
     assert {cell.value for cell in columns["Amount"]} == {19.9}
-    local = show.ledger.row(1).created.replace(tzinfo=None)
+    local = controller.ledger.row(1).created.replace(tzinfo=None)
     assert abs((columns["Bought at"][0].value - local).total_seconds()) < 1
 
 
-def test_csv_gives_excel_nothing_to_compute_or_round(show, tmp_path):
+def test_csv_gives_excel_nothing_to_compute_or_round(controller, tmp_path):
     for name in [*NAMES, "a;=1+1", "007", "May 4", "TRUE"]:
-        buy(show, name, ref=REF)
-    export_orders(path := tmp_path / "orders.csv", show.ledger.rows())
+        buy(controller, name, ref=REF)
+    export_orders(path := tmp_path / "orders.csv", controller.ledger.rows())
     rows = csv_of(path)
     assert [row["Buyer"] for row in rows] == [
         *("小玥 🐢", "'=1+1", "'+86", "'@a", "'-2", "'＝1", "{=A1}", "<r>&</r>", "http://a.b"),
@@ -72,23 +72,25 @@ def test_csv_gives_excel_nothing_to_compute_or_round(show, tmp_path):
     assert {(row["Order ref"], row["Amount"]) for row in rows} == {(f"\t{REF}", "19.90")}
 
 
-def test_an_export_has_the_turtles_refunds_and_own_colours_in_the_language_in_use(show, tmp_path):
+def test_an_export_has_the_turtles_refunds_and_own_colours_in_the_language_in_use(
+    controller, tmp_path
+):
     gold = Colour("gold", "金龟", "#d4af37", hidden=True, bonus=0)
-    show.settings.update(House, rules=Rules(colours=(*Rules().colours, gold)))
-    play(show, "小玥", "red", "gold")
-    show.refund(1, reason="", amount=150, ships=True, void=False)
+    controller.settings.update(SalesSettings, rules=Rules(colours=(*Rules().colours, gold)))
+    play(controller, "小玥", "red", "gold")
+    controller.refund(1, reason="", amount=150, ships=True, void=False)
     set_language("zh")
     path = tmp_path / "orders.csv"
-    export_orders(path, show.ledger.rows(), colours=ledger_colours(show.ledger))
+    export_orders(path, controller.ledger.rows(), colours=ledger_colours(controller.ledger))
     (row,) = csv_of(path)
     assert (row["红色"], row["蓝色"], row["其他乌龟"]) == ("1", "", "金龟 ×1")
     assert list(row.values())[7:9] == ["4.00", "1.50"]
 
 
 @pytest.mark.parametrize("name", ["orders.csv", "orders.xlsx"])
-def test_a_failed_export_leaves_the_old_file(show, tmp_path, name):
+def test_a_failed_export_leaves_the_old_file(controller, tmp_path, name):
     def rows():
-        yield buy(show)
+        yield buy(controller)
         raise OSError(errno.ENOSPC, "full")
 
     (folder := tmp_path / "out").mkdir()
@@ -102,35 +104,37 @@ def test_a_failed_export_leaves_the_old_file(show, tmp_path, name):
         export_orders(folder / "orders.xls", [])
 
 
-def test_parcels_go_by_buyer_unless_the_name_is_one_that_many_share(show):
+def test_parcels_go_by_buyer_unless_the_name_is_one_that_many_share(controller):
     for buyer in ("Sam", "#3751", "ｓａｍ", "#3751", "3751", "3751", "t**1", "t**1", "小玥"):
-        play(show, buyer, "red")
-    parcels = packing_list(show.ledger).parcels
+        play(controller, buyer, "red")
+    parcels = packing_list(controller.ledger).parcels
     numbers = [[order.number for order in parcel.orders] for parcel in parcels]
     assert numbers == [[1, 3], [2], [4], [5], [6], [7], [8], [9]]
     assert parcels[0].turtles == {"red": 2}
 
 
-def test_the_packing_list_has_what_is_owed_and_each_streams_stock(show, tmp_path):
-    play(show, "Sam", "blue", "red", ref=REF)
-    play(show, "Shipped", "green")
-    show.ship([2])
-    show.end_stream()
-    play(show, "Sam", "red")
+def test_the_packing_list_has_what_is_owed_and_each_streams_stock(controller, tmp_path):
+    play(controller, "Sam", "blue", "red", ref=REF)
+    play(controller, "Shipped", "green")
+    controller.ship([2])
+    controller.end_stream()
+    play(controller, "Sam", "red")
     for ships in (True, False):
-        number = buy(show, "Void", 5).number
-        show.next()
-        show.turtle("pink")
-        show.refund(number, reason="", amount=0, ships=ships, void=True)
-    show.refund(buy(show, "Never played").number, reason="", amount=0, ships=True, void=True)
-    buy(show, "Playing")
-    show.next()
-    show.turtle("white")
+        number = buy(controller, "Void", 5).number
+        controller.next()
+        controller.turtle("pink")
+        controller.refund(number, reason="", amount=0, ships=ships, void=True)
+    controller.refund(
+        buy(controller, "Never played").number, reason="", amount=0, ships=True, void=True
+    )
+    buy(controller, "Playing")
+    controller.next()
+    controller.turtle("white")
 
-    packing = packing_list(show.ledger)
+    packing = packing_list(controller.ledger)
     assert packing.stock == {1: {"red": 1, "blue": 1}, 2: {"red": 1, "pink": 1}}
-    assert [each.buyer for each in packing_list(show.ledger, 1).parcels] == ["Sam"]
-    everything = packing_list(show.ledger, shipped_too=True)
+    assert [each.buyer for each in packing_list(controller.ledger, 1).parcels] == ["Sam"]
+    everything = packing_list(controller.ledger, shipped_too=True)
     assert (len(everything.parcels), everything.stock) == (3, packing.stock)
     export_packing(path := tmp_path / "packing.xlsx", packing)
     assert [row for row in sheet_of(path).values if any(row)] == [

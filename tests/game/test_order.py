@@ -29,7 +29,7 @@ def test_fill_stops_at_each_judging():
     played, stops = order(), []
     while not played.over:
         played.fill()
-        stops.append(played.standing.opened)
+        stops.append(played.state.opened)
     assert stops == [9, 14, 16]
 
 
@@ -66,20 +66,20 @@ def test_what_the_first_pack_fixes(entry):
 
 def test_undo_goes_back_across_a_judging_and_the_finish():
     played = bags(order(3, None), "blue", "green")
-    before = played.standing
+    before = played.state
     bags(played, "blue", "pink")
     assert played.over
     played.extend([Undo(), Undo()])
-    assert played.standing == before
+    assert played.state == before
     assert len(played.entries) == 7
 
 
 def test_undo_keeps_a_top_up():
     played = bags(order(3, None), "blue", "green")
     played.extend([TopUp(packs=2, amount=400), Undo()])
-    assert (played.standing.packs_left, played.amount) == (4, 1400)
+    assert (played.state.packs_left, played.amount) == (4, 1400)
     assert played.top_ups == [TopUpAt(after=1, packs=2)]
-    assert list(played.replay())[-1].standing == played.standing
+    assert list(played.replay())[-1].state == played.state
 
 
 def test_a_copy_leaves_the_original_alone():

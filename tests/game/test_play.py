@@ -25,8 +25,8 @@ def test_a_whole_order(case):
         {"kind": a.kind, "after": a.after, "cells": list(a.cells), "packs": a.packs} for a in awards
     ]
     for key in ("opened", "bonus", "packs_left", "turtles", "finished"):
-        assert getattr(game.standing, key) == case[key]
-    assert list(game.standing.table) == case["table"]
+        assert getattr(game.state, key) == case[key]
+    assert list(game.state.table) == case["table"]
 
 
 @pytest.mark.parametrize("case", [case for case in ORDERS if "seed" in case])
@@ -58,14 +58,14 @@ def test_the_books_balance_under_any_rules(rules, packs, data):
     game = Game.start(rules, lucky, packs)
     left, opened, taken_off = packs, Counter(), Counter()
     for colour in draws:
-        was_on_table = Counter(filter(None, game.standing.table))
+        was_on_table = Counter(filter(None, game.state.table))
         first, *rest = game.open(colour)
-        standing, table = game.standing, Grid(game.standing.table)
+        state, table = game.state, Grid(game.state.table)
         awards = [event for event in rest if isinstance(event, Award)]
         left += sum(award.packs for award in awards) - 1
         opened[colour] += 1
-        assert standing.bought + standing.bonus == standing.opened + left
-        assert standing.packs_left == left >= 0
+        assert state.bought + state.bonus == state.opened + left
+        assert state.packs_left == left >= 0
 
         # The buyer keeps what was opened: each turtle is on the table, matched, or hidden.
         matched = {
@@ -75,15 +75,15 @@ def test_the_books_balance_under_any_rules(rules, packs, data):
             for cell, held in zip(award.cells, award.colours, strict=False)
         }
         taken_off.update([*matched.values(), *([colour] if first.cell is None else [])])
-        assert standing.turtles == opened == taken_off + Counter(filter(None, standing.table))
+        assert state.turtles == opened == taken_off + Counter(filter(None, state.table))
 
         at_once = sum(award.packs for award in awards if award.kind in ("lucky", "hidden"))
         full = was_on_table.total() + (first.cell is not None) == 9
-        assert first.judged == (full or first.standing.packs_left + at_once == 0)
+        assert first.judged == (full or first.state.packs_left + at_once == 0)
         if first.judged:
             assert table.find_pair() == table.find_line() == table.find_family() == ()
-        assert standing.finished == (left == 0)
-        if standing.finished:
+        assert state.finished == (left == 0)
+        if state.finished:
             with pytest.raises(NotNowError):
                 game.open(colour)
             break
@@ -94,8 +94,8 @@ def test_five_and_five_is_not_ten():
     whole, parts = Game.start(CLASSIC, None, 10), Game.start(CLASSIC, None, 5)
     list(whole.play(draws))
     list(parts.play(draws, [TopUpAt(after=5, packs=5)]))
-    assert (whole.standing.bonus, parts.standing.bonus) == (0, 1)
-    assert whole.standing.bought == parts.standing.bought == 10
+    assert (whole.state.bonus, parts.state.bonus) == (0, 1)
+    assert whole.state.bought == parts.state.bought == 10
 
 
 def test_top_ups_count_toward_the_limit():
@@ -103,7 +103,7 @@ def test_top_ups_count_toward_the_limit():
     game.top_up(1)
     with pytest.raises(BadInputError, match="9,999"):
         game.top_up(1)
-    assert game.standing.bought == 9_999
+    assert game.state.bought == 9_999
 
 
 @pytest.mark.parametrize("typed", ["pink", "PINK", " Pink ", "粉", "粉色", "ｐｉｎｋ", "pink色"])

@@ -4,39 +4,39 @@ import sqlite3
 from contextlib import closing
 
 from tests.support import buy, settle
-from turtlebox.control.settings import House
+from turtlebox.control.settings import SalesSettings
 from turtlebox.game.entries import Edit
 from turtlebox.game.prices import Costs
 from turtlebox.ledger.store import Ledger
 
 
-def play_a_night(show):
+def play_a_night(controller):
     """Every kind of entry, over two streams.
 
     #1 is sealed, topped up and shipped, #2 real bags with an undo and a refund, #3 void,
     #4 carried over and on stage, and #5 held.
     """
-    show.settings.update(House, costs=Costs(turtle=30, postage=300, fee=500))
-    buy(show, "小玥🐢", 10, lucky="red", phrase="好运", ref="6912345678901234567")
-    buy(show, "Momo", 2, lucky="red", note="要红色", source="list:1")
-    buy(show, "=SUM(A1)", 5)
-    buy(show, "阿杰", 20)
-    show.edit(2, Edit(buyer="MOMO", ref="Ab_12", amount=500))
-    show.unbox()
-    show.top_up(1, 5)
-    show.skip()
-    show.next()
-    show.turtle("green")
-    show.undo()
+    controller.settings.update(SalesSettings, costs=Costs(turtle=30, postage=300, fee=500))
+    buy(controller, "小玥🐢", 10, lucky="red", phrase="好运", ref="6912345678901234567")
+    buy(controller, "Momo", 2, lucky="red", note="要红色", source="list:1")
+    buy(controller, "=SUM(A1)", 5)
+    buy(controller, "阿杰", 20)
+    controller.edit(2, Edit(buyer="MOMO", ref="Ab_12", amount=500))
+    controller.unbox()
+    controller.top_up(1, 5)
+    controller.skip()
+    controller.next()
+    controller.turtle("green")
+    controller.undo()
     for colour in ("red", "blue", "blue", "green"):
-        show.turtle(colour)
-    show.refund(2, reason="少发一只", amount=100, ships=True, void=False)
-    show.refund(3, reason="拍错了", amount=995, ships=False, void=True)
-    show.ship([1])
-    show.end_stream()
-    show.hold(buy(show, "momo", 1).number)
-    show.fill()
-    settle(show)
+        controller.turtle(colour)
+    controller.refund(2, reason="少发一只", amount=100, ships=True, void=False)
+    controller.refund(3, reason="拍错了", amount=995, ships=False, void=True)
+    controller.ship([1])
+    controller.end_stream()
+    controller.hold(buy(controller, "momo", 1).number)
+    controller.fill()
+    settle(controller)
 
 
 def alter(folder, script):

@@ -18,11 +18,11 @@ from tests.support import buy
 from turtlebox.cli.main import main
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import BadInputError, StorageError
-from turtlebox.control.controller import open_show
-from turtlebox.control.settings import Habits
+from turtlebox.control.controller import open_controller
+from turtlebox.control.settings import Preferences
 from turtlebox.ledger import auto_backup as automatic
 from turtlebox.ledger import backup as backups
-from turtlebox.ledger.auto_backup import Occasion, automatic_backups, back_up_automatically
+from turtlebox.ledger.auto_backup import BackupTrigger, automatic_backups, back_up_automatically
 from turtlebox.ledger.backup import back_up, check_backup
 from turtlebox.ledger.check import check_ledger
 from turtlebox.ledger.database import DamagedLedgerError
@@ -38,9 +38,9 @@ def saved(night, tmp_path):
 def other(qapp, tmp_path):
     """Another computer's folder, as a kill leaves it: its one order is still in the log."""
     live, folder = DataFolder(tmp_path / "live"), DataFolder(tmp_path / "other")
-    with open_show(live) as show:
-        buy(show, "Before")
-        show.settings.update(Habits, speed=2.0)
+    with open_controller(live) as controller:
+        buy(controller, "Before")
+        controller.settings.update(Preferences, speed=2.0)
         # Windows cannot read the log's index while it is locked.
         shutil.copytree(live.path, folder.path, ignore=shutil.ignore_patterns("*-shm"))
     return folder
@@ -67,19 +67,19 @@ def test_the_commands_move_everything_to_another_computer(night, tmp_path, capsy
     assert set(contents(new)[1]) == {"settings.json", "stack.json"}
 
 
-def test_a_backup_beside_the_show_is_one_snapshot(night, show, tmp_path, monkeypatch):
+def test_a_backup_beside_the_show_is_one_snapshot(night, controller, tmp_path, monkeypatch):
     monkeypatch.setattr(backups, "_PAGES_AT_ONCE", 2)
-    buy(show)
-    path = back_up(night, tmp_path / "b.zip", lambda _: buy(show)).path
-    assert show.ledger.last_number > 10
+    buy(controller)
+    path = back_up(night, tmp_path / "b.zip", lambda _: buy(controller)).path
+    assert controller.ledger.last_number > 10
     restore(new := DataFolder(tmp_path / "new"), path)
     report = check_ledger(new)
     assert (report.orders, report.found) == (6, 0)
 
 
 @pytest.mark.parametrize("name", ["ledger.sqlite3", "ledger.sqlite3-wal", "turtlebox.lock"])
-def test_the_files_in_use_are_never_touched_and_keep_their_locks(night, show, tmp_path, name):
-    buy(show)
+def test_the_files_in_use_are_never_touched_and_keep_their_locks(night, controller, tmp_path, name):
+    buy(controller)
     back_up(night, tmp_path / "b.zip")
     for attempt in (back_up, check_backup):
         with pytest.raises(BadInputError, match="in use"):
@@ -140,7 +140,7 @@ def test_a_bad_file_is_refused_and_changes_nothing(night, saved, capsys, damage,
     assert (contents(night), set(night.path.iterdir())) == before
 
 
-def test_restore_is_refused_while_the_app_is_open(saved, show, capsys):
+def test_restore_is_refused_while_the_app_is_open(saved, controller, capsys):
     assert main(["ledger", "restore", str(saved)]) == 2
     assert "already open" in capsys.readouterr().err
 
@@ -161,8 +161,8 @@ def test_restore_keeps_what_it_replaces_and_can_be_undone(night, saved, other):
     assert contents(other) == contents(night)
     assert (kept / "ledger.sqlite3-wal").read_bytes() == log
     assert contents(DataFolder(kept)) == before
-    ((occasion, undo),) = automatic_backups(other)
-    assert occasion is Occasion.RESTORE
+    ((trigger, undo),) = automatic_backups(other)
+    assert trigger is BackupTrigger.RESTORE
     restore(other, undo.path)
     assert contents(other) == before  # Without the Stack game, which it never had.
 
@@ -170,8 +170,8 @@ def test_restore_keeps_what_it_replaces_and_can_be_undone(night, saved, other):
 def test_a_damaged_ledger_gets_the_last_backup_that_is_still_good(night):
     assert last_good_backup(night) is None
     before = contents(night)
-    good = back_up_automatically(night, Occasion.START)
-    spoil(back_up_automatically(night, Occasion.PLAY).path)
+    good = back_up_automatically(night, BackupTrigger.START)
+    spoil(back_up_automatically(night, BackupTrigger.PLAY).path)
     night.ledger.write_bytes(b"ruined" * 999)
     assert last_good_backup(night) == good
     kept = restore(night, good.path).kept
@@ -196,7 +196,7 @@ def test_a_kill_at_any_step_leaves_the_old_folder_or_the_new(night, saved, other
         restore(other, saved)
     outcomes = []
     for stop in map(DataFolder, stops):
-        with open_show(stop):
+        with open_controller(stop):
             outcomes.append([old, new].index(contents(stop)))
     assert outcomes == sorted(outcomes)
     assert outcomes.count(0) >= 2
@@ -232,30 +232,30 @@ def test_a_ledger_that_windows_will_not_replace(
 
 
 def test_few_are_kept_and_restarts_push_out_only_restarts(night, monkeypatch):
-    def shelve(at, occasion):
+    def shelve(at, trigger):
         monkeypatch.setattr(automatic, "now", lambda: at)
-        automatic.automatic_path(night, occasion).touch()
-        return automatic.automatic_path(night, occasion)
+        automatic.automatic_path(night, trigger).touch()
+        return automatic.automatic_path(night, trigger)
 
     night.backups.mkdir()
     (mine := night.backups / "auto-my own.zip").touch()
     first = datetime(2026, 1, 1, 20).astimezone()
     last_of_day = []
     for day in range(30):
-        played = [shelve(first + timedelta(day, 600 * n), Occasion.PLAY) for n in range(8)]
+        played = [shelve(first + timedelta(day, 600 * n), BackupTrigger.PLAY) for n in range(8)]
         last_of_day.append(played[-1])
-    restarts = [shelve(first + timedelta(30, n), Occasion.START) for n in range(50)]
+    restarts = [shelve(first + timedelta(30, n), BackupTrigger.START) for n in range(50)]
     monkeypatch.setattr(automatic, "now", lambda: first + timedelta(30, 99))
-    newest = back_up_automatically(night, Occasion.START).path
+    newest = back_up_automatically(night, BackupTrigger.START).path
     kept = {mine, newest, *restarts[-2:], *played[-6:], *last_of_day[-13:]}
     assert set(night.backups.iterdir()) == kept
 
     monkeypatch.setattr(automatic, "now", lambda: first - timedelta(999))
-    assert back_up_automatically(night, Occasion.START).path.exists()
+    assert back_up_automatically(night, BackupTrigger.START).path.exists()
 
 
 def test_drafts_left_by_a_kill_are_cleared_away(night):
     (draft := night.backups / ".abc.part").mkdir(parents=True)
     os.utime(draft, (0, 0))
-    back_up_automatically(night, Occasion.START)
+    back_up_automatically(night, BackupTrigger.START)
     assert not draft.exists()

@@ -6,7 +6,7 @@ from tests.benchmarks.large_ledger import build_ledger
 from tests.ledger.nights import alter, spoil
 from tests.support import buy
 from turtlebox.cli.main import main
-from turtlebox.ledger.check import MOST_LISTED, check_ledger
+from turtlebox.ledger.check import MAX_LISTED, check_ledger
 from turtlebox.ledger.rows import COLUMNS
 
 OTHER_COLOUR = "iif(instr(json, '\"red\"'), 'blue', 'red')"
@@ -114,18 +114,18 @@ def test_a_newer_ledger_is_a_refusal_not_a_finding(night, capsys):
     assert "newer" in capsys.readouterr().err
 
 
-def test_it_reads_one_snapshot_while_the_show_goes_on(night, show):
+def test_it_reads_one_snapshot_while_the_show_goes_on(night, controller):
     def play_on(_):
-        buy(show)
-        show.unbox()
+        buy(controller)
+        controller.unbox()
 
     report = check_ledger(night, lambda share: share and play_on(share))
-    assert (report.orders, report.found, show.ledger.last_number) == (5, 0, 10)
+    assert (report.orders, report.found, controller.ledger.last_number) == (5, 0, 10)
 
 
 def test_many_problems_are_counted_but_not_all_listed(folder):
-    build_ledger(folder, MOST_LISTED + 5, night=50)
+    build_ledger(folder, MAX_LISTED + 5, night=50)
     assert not check_ledger(folder).found
     alter(folder, "UPDATE orders SET amount = 1")
     report = check_ledger(folder)
-    assert (report.found, report.lines()[-1]) == (MOST_LISTED + 5, "… and 5 more.")
+    assert (report.found, report.lines()[-1]) == (MAX_LISTED + 5, "… and 5 more.")

@@ -8,8 +8,8 @@ import msgspec
 
 from tests.support import SAMPLES
 from turtlebox.common.settings import Section, Settings
-from turtlebox.control.controller import open_show
-from turtlebox.control.settings import House
+from turtlebox.control.controller import open_controller
+from turtlebox.control.settings import SalesSettings
 from turtlebox.game.entries import Entry
 from turtlebox.game.prices import Costs
 from turtlebox.ledger.check import check_ledger
@@ -18,8 +18,8 @@ from turtlebox.stack.control.saved_game import StackFile
 
 
 def assert_the_night_goes_on(folder):
-    with open_show(folder) as show:
-        ledger = show.ledger
+    with open_controller(folder) as controller:
+        ledger = controller.ledger
         assert [(r.buyer, r.status, r.packs, r.takings, r.stream) for r in ledger.rows()] == [
             ("小玥🐢", "finished", 15, 2985, 1),
             ("MOMO", "finished", 2, 400, 1),
@@ -30,8 +30,8 @@ def assert_the_night_goes_on(folder):
         kinds = {type(entry) for n in range(1, 6) for entry in ledger.order(n).entries}
         assert kinds == set(get_args(Entry))
         assert ledger.streams()[0].costs == Costs(30, 300, 500)
-        assert (show.order.number, show.order.standing.opened) == (4, 9)
-        show.skip()
+        assert (controller.order.number, controller.order.state.opened) == (4, 9)
+        controller.skip()
     report = check_ledger(folder)
     assert (report.orders, report.problems) == (5, [])
 
@@ -49,11 +49,11 @@ def test_a_version_1_settings_file_opens_whole():
     for key, values in stored.items():
         read = json.loads(msgspec.json.encode(settings.get(kinds[key])))
         assert {name: read[name] for name in values} == values
-    assert (len(stored), settings.troubles) == (10, [])
+    assert (len(stored), settings.errors) == (10, [])
 
 
 def test_a_version_1_backup_restores_whole(qapp, folder):
     assert restore(folder, SAMPLES / "backup-1.zip").backup.orders == 5
     assert_the_night_goes_on(folder)
-    assert Settings(folder.settings).get(House).rules.colour("金龟").hidden
+    assert Settings(folder.settings).get(SalesSettings).rules.colour("金龟").hidden
     assert StackFile(folder.stack).game

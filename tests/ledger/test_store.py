@@ -5,7 +5,7 @@ import pytest
 
 from tests.support import buy
 from turtlebox.common.errors import BadInputError
-from turtlebox.control.controller import open_show
+from turtlebox.control.controller import open_controller
 from turtlebox.ledger import database
 from turtlebox.ledger.database import DamagedLedgerError, NewerLedgerError
 from turtlebox.ledger.lock import FolderInUseError
@@ -15,9 +15,9 @@ from turtlebox.ledger.store import Ledger
 
 @pytest.fixture
 def used(qapp, folder):
-    with open_show(folder) as show:
-        buy(show)
-        show.fill()
+    with open_controller(folder) as controller:
+        buy(controller)
+        controller.fill()
     return folder
 
 
@@ -32,25 +32,25 @@ def test_reading_an_unused_folder_creates_nothing(folder):
     assert list(folder.path.iterdir()) == []
 
 
-def test_a_reader_beside_the_show_sees_what_is_committed(show):
-    buy(show, "Robert'); DROP TABLE orders;--")
-    show.unbox()
-    with Ledger.read(show.folder) as reader:
-        assert reader.order(1).entries == show.order.entries
+def test_a_reader_beside_the_show_sees_what_is_committed(controller):
+    buy(controller, "Robert'); DROP TABLE orders;--")
+    controller.unbox()
+    with Ledger.read(controller.folder) as reader:
+        assert reader.order(1).entries == controller.order.entries
         assert reader.row(1).buyer == "Robert'); DROP TABLE orders;--"
 
 
 @pytest.mark.parametrize("number", [0, 2, -1, 10**30])
-def test_an_order_that_is_not_there(show, number):
-    buy(show)
+def test_an_order_that_is_not_there(controller, number):
+    buy(controller)
     with pytest.raises(BadInputError, match="no order"):
-        show.ledger.order(number)
+        controller.ledger.order(number)
 
 
-def test_a_second_show_is_refused(show):
-    with pytest.raises(FolderInUseError), open_show(show.folder):
+def test_a_second_show_is_refused(controller):
+    with pytest.raises(FolderInUseError), open_controller(controller.folder):
         pass
-    assert buy(show).number == 1
+    assert buy(controller).number == 1
 
 
 @pytest.mark.parametrize(
@@ -67,7 +67,7 @@ def test_a_second_show_is_refused(show):
 def test_a_damaged_ledger_is_left_as_it_is(used, damage):
     damaged = damage(used.ledger.read_bytes())
     used.ledger.write_bytes(damaged)
-    with pytest.raises(DamagedLedgerError), open_show(used):
+    with pytest.raises(DamagedLedgerError), open_controller(used):
         pass
     assert used.ledger.read_bytes() == damaged
 
@@ -75,7 +75,7 @@ def test_a_damaged_ledger_is_left_as_it_is(used, damage):
 def test_another_programs_database_is_left_as_it_is(qapp, folder):
     run_sql(folder.ledger, "CREATE TABLE recipes (name)")
     before = folder.ledger.read_bytes()
-    with pytest.raises(DamagedLedgerError, match="not a Turtlebox"), open_show(folder):
+    with pytest.raises(DamagedLedgerError, match="not a Turtlebox"), open_controller(folder):
         pass
     assert folder.ledger.read_bytes() == before
 
@@ -103,5 +103,5 @@ def test_an_older_ledger_is_migrated_by_a_writer_only(used, monkeypatch):
 def test_an_emptied_ledger_beside_backups_is_not_taken_for_a_new_one(used):
     used.backups.mkdir()
     used.ledger.write_bytes(b"")
-    with pytest.raises(DamagedLedgerError, match="empty"), open_show(used):
+    with pytest.raises(DamagedLedgerError, match="empty"), open_controller(used):
         pass

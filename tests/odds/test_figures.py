@@ -6,7 +6,7 @@ from turtlebox.game.events import AwardKind
 from turtlebox.game.prices import Costs
 from turtlebox.odds.figures import Odds
 from turtlebox.odds.formatting import bars, chance_text, frequency_text, mean_text, percent_text
-from turtlebox.odds.pricing import outlook
+from turtlebox.odds.pricing import earnings
 
 AWARDS = {AwardKind.PAIR: 6.738, AwardKind.LINE: 0.138, AwardKind.CLEAR: 0.0}
 ODDS = Odds(10, {10: 5, 12: 45, 20: 40, 31: 10}, AWARDS, 0.63)
@@ -39,7 +39,7 @@ def test_bars_group_hauls_and_lose_none():
 
 def test_a_tier_worked_by_hand():
     # 19.90 less a fee of 1.00 and postage of 2.90 leaves 16.00: exactly 20 turtles at 0.80.
-    expected = outlook(ODDS, 1990, Costs(turtle=80, postage=290, fee=500))
+    expected = earnings(ODDS, 1990, Costs(turtle=80, postage=290, fee=500))
     assert expected == (240, pytest.approx(0.1), 1737)
     assert not expected.loses_money
 
@@ -55,8 +55,8 @@ def test_pricing_agrees_with_the_ledgers_sums(price, costs):
         for turtles, orders in odds.orders.items()
         for _ in range(orders)
     ]
-    margin, loss_chance, break_even = outlook(odds, price, costs)
+    margin, loss_chance, break_even = earnings(odds, price, costs)
     assert margin == pytest.approx(sum(profits) / 128)
     assert loss_chance == sum(profit < 0 for profit in profits) / 128
-    assert not outlook(odds, break_even, costs).loses_money
-    assert break_even == 0 or outlook(odds, break_even - 1, costs).loses_money
+    assert not earnings(odds, break_even, costs).loses_money
+    assert break_even == 0 or earnings(odds, break_even - 1, costs).loses_money

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.game.colours import TEN_COLOURS, Colour
-from turtlebox.game.events import Standing
+from turtlebox.game.events import GameState
 from turtlebox.game.play import Game
 from turtlebox.game.rules import CLASSIC, Rewards, Rules
 from turtlebox.odds.payback import check_ending, payback
@@ -35,11 +35,11 @@ def test_the_hidden_share_is_exact():
     ],
 )
 def test_payback_is_what_a_long_game_pays(rules):
-    game = Game(rules, "red", Standing(bought=10**9))
+    game = Game(rules, "red", GameState(bought=10**9))
     ids, weights = zip(*((colour.id, colour.weight) for colour in rules.colours), strict=True)
     for colour in random.Random(1).choices(ids, weights, k=40_000):
         game.open(colour)
-    assert payback(rules, "red") == pytest.approx(game.standing.bonus / 40_000, abs=0.035)
+    assert payback(rules, "red") == pytest.approx(game.state.bonus / 40_000, abs=0.035)
 
 
 def test_a_refusal_gives_the_figure():

@@ -14,7 +14,7 @@ from turtlebox.game.colours import Colour
 from turtlebox.game.events import AwardKind, Opened
 from turtlebox.game.play import Game
 from turtlebox.game.rules import CLASSIC, Rewards, Rules
-from turtlebox.odds.draws import RandomDeal, coded_colours
+from turtlebox.odds.draws import RandomDraws, coded_colours
 from turtlebox.odds.figures import games_for
 from turtlebox.odds.simulate import play_orders, simulate
 from turtlebox.odds.tables import Tables
@@ -67,17 +67,17 @@ def test_agrees_with_the_scalar_game_on_the_same_draws(rules, packs, seed):
         for _, (finished, _) in zip(range(10), play_orders(tables, 2, len(games)), strict=False):
             for lane, order in enumerate(tables.orders):
                 game = games[order]
-                events = game.play(deal.draws[order][game.standing.opened :])
+                events = game.play(deal.draws[order][game.state.opened :])
                 judged = [event.judged for event in events if isinstance(event, Opened)]
                 assert judged == [False] * (len(judged) - 1) + [True]
-                assert tuple(ids[code] for code in tables.cells[:, lane]) == game.standing.table
-                assert tables.left[lane] == game.standing.packs_left
-                assert tables.opened[lane] == game.standing.opened
-                assert (lane in finished) == game.standing.finished
-            assert +tables.awards == sum((Counter(g.standing.awards) for g in games), Counter())
+                assert tuple(ids[code] for code in tables.cells[:, lane]) == game.state.table
+                assert tables.left[lane] == game.state.packs_left
+                assert tables.opened[lane] == game.state.opened
+                assert (lane in finished) == game.state.finished
+            assert +tables.awards == sum((Counter(g.state.awards) for g in games), Counter())
     except EndlessError:  # Hidden turtles that pay for themselves.
         return
-    assert len(tables) or all(game.standing.finished for game in games)
+    assert len(tables) or all(game.state.finished for game in games)
 
 
 @pytest.mark.parametrize("crossing_lines", ["first", "all"])
@@ -89,8 +89,8 @@ def test_every_table_of_two_colours_is_judged_as_the_game_does(crossing_lines):
     for lane in range(512):
         game = Game.start(rules, None, 9)
         list(game.play(rules.colours[code - 1].id for code in codes[:, lane]))
-        assert tables.left[lane] == game.standing.packs_left
-        assert [code != 0 for code in tables.cells[:, lane]] == list(map(bool, game.standing.table))
+        assert tables.left[lane] == game.state.packs_left
+        assert [code != 0 for code in tables.cells[:, lane]] == list(map(bool, game.state.table))
 
 
 @pytest.mark.parametrize(
@@ -126,7 +126,7 @@ def test_meets_the_reference_odds(packs, lucky, mean, deviation, typical):
 )
 def test_each_colour_is_dealt_with_its_chance(weights):
     colours = tuple(Colour(f"c{n}", f"c{n}", "#808080", weight) for n, weight in enumerate(weights))
-    draws = RandomDeal(Rules(colours=colours), 3)(None, np.ones(1_000_000, np.uint8))
+    draws = RandomDraws(Rules(colours=colours), 3)(None, np.ones(1_000_000, np.uint8))
     expected = np.array(weights) / sum(weights)
     assert np.all(abs(np.bincount(draws)[1:] - 1e6 * expected) < 4 * np.sqrt(1e6 * expected))
     # Neighbours come from one random number, and must still be independent.

@@ -5,8 +5,8 @@ from random import Random
 from msgspec.structs import replace
 from PySide6.QtGui import QImage, QPainter
 
-from turtlebox.control.scene import Beat, Haul, Moment, OrderView, Scene, TypicalHaul, Waiting
-from turtlebox.control.timeline import Cursor, beats_of
+from turtlebox.control.scene import Haul, Moment, OrderView, Scene, Transition, TypicalHaul, Waiting
+from turtlebox.control.timeline import Timeline, transitions_of
 from turtlebox.control.views import default_notice
 from turtlebox.game.colours import BUILT_IN, TEN_COLOURS, Colour
 from turtlebox.game.draws import seal_of
@@ -45,37 +45,40 @@ def lobby(rules=RULES):
 class Film:
     """Beats played from time 0, which can be sought to any instant."""
 
-    def __init__(self, rules, lucky, beats, speed=1, buyer="小玥"):
+    def __init__(self, rules, lucky, transitions, speed=1, buyer="小玥"):
         self.rules, self.lucky, self.buyer = rules, lucky, buyer
-        cursor = Cursor(beats[0].before)
-        cursor.push(beats, 0)
+        cursor = Timeline(transitions[0].before)
+        cursor.push(transitions, 0)
         self.cues = cursor.advance(1e9, speed)
         self.seconds = self.cues[-1].end
 
     @classmethod
     def of(cls, draws, *, packs=10, lucky=None, rules=RULES, **options):
         game = Game.start(rules, lucky, packs)
-        start = game.standing
-        beats = [Beat(Moment.ENTER, start, start), *beats_of(game.play(draws), start)]
-        return cls(rules, lucky, beats, **options)
+        start = game.state
+        transitions = [
+            Transition(Moment.ENTER, start, start),
+            *transitions_of(game.play(draws), start),
+        ]
+        return cls(rules, lucky, transitions, **options)
 
     def when(self, moment, progress, nth=0):
-        cue = [cue for cue in self.cues if cue.beat.moment is moment][nth]
+        cue = [cue for cue in self.cues if cue.transition.moment is moment][nth]
         return cue.start + progress * (cue.end - cue.start)
 
     def scene(self, now, **changes):
         begun = [cue for cue in self.cues if cue.start <= now]
-        standing = begun[-1].beat.after
+        state = begun[-1].transition.after
         order = OrderView(
             number=42,
             buyer=self.buyer,
             lucky=self.lucky,
             rules=self.rules,
-            standing=standing,
-            status=Status.FINISHED if standing.finished else Status.PLAYING,
+            state=state,
+            status=Status.FINISHED if state.finished else Status.PLAYING,
             mode=Mode.SEALED,
             seal=SEAL,
-            luck=0.97 if standing.finished else None,
+            luck=0.97 if state.finished else None,
         )
         cues = tuple(cue for cue in begun[-64:] if cue.end > begun[-1].start - 4)
         return replace(lobby(self.rules), order=replace(order, **changes), cues=cues)
@@ -84,15 +87,18 @@ class Film:
 def demo(**options):
     """An order with every moment in it."""
     game = Game.start(RULES, "red", 10)
-    start = game.standing
+    start = game.state
     events = list(game.play([*FAMILY, *CLEAR, "gold"], [TopUpAt(12, 2)]))
-    mistake = Game(RULES, "red", game.standing).open("white")
-    events += [*mistake, Undone("white", game.standing)]
+    mistake = Game(RULES, "red", game.state).open("white")
+    events += [*mistake, Undone("white", game.state)]
     rest = Random(3)
-    while not game.standing.finished:
+    while not game.state.finished:
         events += game.open(rest.choice(list(BUILT_IN)))
     return Film(
-        RULES, "red", [Beat(Moment.ENTER, start, start), *beats_of(events, start)], **options
+        RULES,
+        "red",
+        [Transition(Moment.ENTER, start, start), *transitions_of(events, start)],
+        **options,
     )
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from tests.stage.scenes import picture
 from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.settings import Look
+from turtlebox.stage.settings import StageSettings
 
 
 class Mark(NamedTuple):
@@ -21,7 +21,7 @@ class Spy(Canvas):
     """Layers and furniture are painted afresh each time, so that their contents are noted too."""
 
     def __init__(self, **look):
-        super().__init__(Look(**{"idle_motion": False} | look), 0.2)
+        super().__init__(StageSettings(**{"idle_motion": False} | look), 0.2)
         self.marks, self._drop = [], 0
 
     def see(self, scene, now=0):
@@ -50,9 +50,9 @@ class Spy(Canvas):
         size *= pose.get("scale", 1)
         self.marks.append(Mark(kind, what, x, y + self._drop, size, pose.get("opacity", 1)))
 
-    def background(self, key=None, furnish=None):
+    def background(self, key=None, paint_background=None):
         if key != "table":  # Which is slow, and has nothing that changes.
-            furnish()
+            paint_background()
 
     def layer(self, key, rect, paint, *, drop=0, **pose):
         if pose.get("opacity", 1) > 0.4:

@@ -3,10 +3,10 @@ from msgspec.structs import replace
 
 from tests.stage.scenes import SEAL, demo, lobby
 from tests.stage.spy import Spy
-from turtlebox.game.events import Standing
+from turtlebox.game.events import GameState
 from turtlebox.game.order import Status
 from turtlebox.stage import cards
-from turtlebox.stage.settings import Look
+from turtlebox.stage.settings import StageSettings
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -22,27 +22,29 @@ def spy(monkeypatch):
 
 
 def test_a_result_card_has_buyer_haul_awards_luck_and_the_whole_seal(spy):
-    cards.result_card(ORDER, Look())
+    cards.result_card(ORDER, StageSettings())
     words = "".join("".join(spy.texts).split())
     assert all(part in words for part in ("小玥", "#42", "Fullfamily×1", "Morethan97%", SEAL))
-    assert spy.all("number")[0].what == str(ORDER.standing.opened)
+    assert spy.all("number")[0].what == str(ORDER.state.opened)
 
 
 def test_an_order_voided_before_its_first_pack_has_a_card_that_says_so(spy):
-    cards.result_card(replace(ORDER, standing=Standing(5), status=Status.VOID, luck=None), Look())
+    cards.result_card(
+        replace(ORDER, state=GameState(5), status=Status.VOID, luck=None), StageSettings()
+    )
     assert "Void" in spy.texts
 
 
 def test_a_rule_card_grows_to_hold_every_tier(spy):
     scene = replace(lobby(), typical=lobby().typical * 5)
-    image = cards.rule_card(scene, Look())
+    image = cards.rule_card(scene, StageSettings())
     assert spy.texts.count("18 turtles") == 5
     assert scene.notice in spy.texts
     assert max(mark.y for mark in spy.marks) < image.height() - 40
 
 
 def test_cards_have_scenery_whatever_the_stage_has():
-    look = Look(layout="landscape", key_colour="#00ff00")
+    look = StageSettings(layout="landscape", key_colour="#00ff00")
     for image in (cards.result_card(ORDER, look), cards.rule_card(lobby(), look)):
         assert image.width() == cards.WIDTH
         assert len({image.pixel(4, y) for y in range(0, image.height(), 20)}) > 20

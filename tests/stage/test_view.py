@@ -9,16 +9,16 @@ from tests.stage.scenes import RULES, demo, picture
 from tests.support import wait
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.language import set_language
-from turtlebox.control.purchases import Request
+from turtlebox.control.purchases import PurchaseRequest
 from turtlebox.control.scene import Moment
-from turtlebox.control.settings import Habits, House
+from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.renderer import Act
-from turtlebox.stage.settings import Look
-from turtlebox.stage.view import MOST_SCALE, StageView
+from turtlebox.stage.renderer import Renderer
+from turtlebox.stage.settings import StageSettings
+from turtlebox.stage.view import MAX_SCALE, StageView
 
 
-class Probe(Act):
+class Probe(Renderer):
     def __init__(self):
         super().__init__()
         self.canvases, self.presses, self.broken = [], [], False
@@ -39,9 +39,9 @@ class Probe(Act):
 
 
 @pytest.fixture
-def view(qtbot, show):
-    show.settings.update(Look, idle_motion=False, key_colour="#00ff00")
-    view = StageView(show)
+def view(qtbot, controller):
+    controller.settings.update(StageSettings, idle_motion=False, key_colour="#00ff00")
+    view = StageView(controller)
     qtbot.addWidget(view)
     view.resize(108, 192)
     with qtbot.waitExposed(view):
@@ -51,7 +51,7 @@ def view(qtbot, show):
 
 @pytest.fixture
 def probe(view):
-    view.set_act(probe := Probe())
+    view.set_renderer(probe := Probe())
     return probe
 
 
@@ -66,21 +66,21 @@ def test_the_picture_is_centred_unstretched_and_presses_come_in_design_units(qtb
     assert view.focusPolicy() == Qt.FocusPolicy.NoFocus
 
 
-def test_at_200_percent_it_paints_every_physical_pixel(view, monkeypatch, show):
+def test_at_200_percent_it_paints_every_physical_pixel(view, monkeypatch, controller):
     monkeypatch.setattr(view, "devicePixelRatioF", lambda: 2.0)
     image = QImage(216, 384, QImage.Format.Format_RGB32)
     image.setDevicePixelRatio(2)
     view.reload()
     view.render(image)
     image.setDevicePixelRatio(1)
-    assert image == picture(Canvas(view.look, 0.2), show.scene)
+    assert image == picture(Canvas(view.look, 0.2), controller.scene)
 
 
 def test_a_huge_view_paints_a_capped_picture(view, probe):
     view.hide()
     view.resize(2160, 3840)
     assert view.grab(QRect(2150, 3830, 10, 10)).toImage().pixelColor(9, 9) == QColor("magenta")
-    assert probe.canvases[-1].scale <= MOST_SCALE
+    assert probe.canvases[-1].scale <= MAX_SCALE
 
 
 def test_a_resized_view_is_baked_anew_once_the_size_has_settled(qtbot, view, probe):
@@ -101,18 +101,20 @@ def test_a_still_stage_repaints_nothing(qtbot, view, probe):
     qtbot.waitUntil(lambda: len(probe.canvases) == 1)
 
 
-def test_the_timer_runs_for_a_beat_or_idle_motion_and_never_when_hidden(qtbot, view, show, clock):
+def test_the_timer_runs_for_a_beat_or_idle_motion_and_never_when_hidden(
+    qtbot, view, controller, clock
+):
     def animating():
         return any(
             each.isActive() and not each.isSingleShot() for each in view.findChildren(QTimer)
         )
 
-    show.buy(Request(buyer="Ann", packs=5))
-    show.unbox()
+    controller.buy(PurchaseRequest(buyer="Ann", packs=5))
+    controller.unbox()
     qtbot.waitUntil(animating)
-    wait(show, 10)
+    wait(controller, 10)
     qtbot.waitUntil(lambda: not animating())
-    show.settings.update(Look, idle_motion=True)
+    controller.settings.update(StageSettings, idle_motion=True)
     qtbot.waitUntil(animating)
     view.hide()
     view.grab()
@@ -126,21 +128,21 @@ def test_a_fault_leaves_bare_scenery_and_is_reported_once(qtbot, view, probe):
         qtbot.wait(20)
     assert [str(error) for _, error, _ in faults] == ["a bug"]
     assert {image.pixelColor(54, 96).name() for image in images} == {"#00ff00"}
-    view.set_act(None)
+    view.set_renderer(None)
     assert view.grab().toImage().pixelColor(54, 70).name() not in ("#00ff00", "#ff00ff")
 
 
-def test_it_follows_the_language_and_the_look(qtbot, view, show):
+def test_it_follows_the_language_and_the_look(qtbot, view, controller):
     english = view.grab().toImage()
     set_language("zh")
     qtbot.waitUntil(lambda: view.accessibleName() == "舞台")
     assert view.grab().toImage() != english
-    show.settings.update(Look, layout="landscape")
+    controller.settings.update(StageSettings, layout="landscape")
     assert view.grab().toImage().pixelColor(54, 40) == QColor("#00ff00")
 
 
 def test_baked_pictures_stay_within_their_budget_and_change_nothing(qapp):
-    film, look = demo(), Look(key_colour="#00ff00")
+    film, look = demo(), StageSettings(key_colour="#00ff00")
     tight, roomy = Canvas(look, 0.1), Canvas(look, 0.1)
     tight.sprites.budget = 300_000
     for now in range(0, 40, 4):
@@ -151,29 +153,39 @@ def test_baked_pictures_stay_within_their_budget_and_change_nothing(qapp):
 
 
 @pytest.mark.parametrize("real_bags", [False, True])
-def test_whatever_the_operator_does_can_be_painted(show, real_bags):
+def test_whatever_the_operator_does_can_be_painted(controller, real_bags):
     dice = Random(5)
-    show.settings.update(House, rules=RULES)
-    show.settings.update(Habits, real_bags=real_bags, speed=2)
+    controller.settings.update(SalesSettings, rules=RULES)
+    controller.settings.update(Preferences, real_bags=real_bags, speed=2)
     canvases = [
-        Canvas(Look(key_colour="#00ff00"), 0.05),
-        Canvas(Look(key_colour="#00ff00", layout="landscape", reduced_motion=True), 0.05),
+        Canvas(StageSettings(key_colour="#00ff00"), 0.05),
+        Canvas(StageSettings(key_colour="#00ff00", layout="landscape", reduced_motion=True), 0.05),
     ]
     commands = [
-        lambda: show.buy(Request(buyer="Ann", packs=3, lucky="red")),
-        *[lambda: show.turtle(dice.choice(["red", "blue", "gold"])), show.unbox] * 3,
-        *(show.fill, show.undo, show.skip, show.next, show.next, show.stop_replay),
-        lambda: show.top_up(show.live.number if show.live else 1, 2),
-        lambda: show.replay(1),
+        lambda: controller.buy(PurchaseRequest(buyer="Ann", packs=3, lucky="red")),
+        *[lambda: controller.turtle(dice.choice(["red", "blue", "gold"])), controller.unbox] * 3,
+        *(
+            controller.fill,
+            controller.undo,
+            controller.skip,
+            controller.next,
+            controller.next,
+            controller.stop_replay,
+        ),
+        lambda: controller.top_up(controller.live.number if controller.live else 1, 2),
+        lambda: controller.replay(1),
     ]
     commands[0]()
-    show.next()
+    controller.next()
     seen = set()
     for _ in range(100):
         with suppress(TurtleboxError):
             dice.choice(commands)()
-        wait(show, dice.random() / 2)
-        seen |= {cue.beat.moment for cue in show.scene.cues}
+        wait(controller, dice.random() / 2)
+        seen |= {cue.transition.moment for cue in controller.scene.cues}
         for canvas in canvases:
-            assert picture(canvas, show.scene, show.clock()).pixelColor(0, 0).name() == "#00ff00"
+            assert (
+                picture(canvas, controller.scene, controller.clock()).pixelColor(0, 0).name()
+                == "#00ff00"
+            )
     assert {Moment.ENTER, Moment.LAND} <= seen  # Sealed draws are random, so no more is sure.

@@ -11,25 +11,25 @@ from PySide6.QtWidgets import QWidget
 
 from turtlebox.common.language import set_language
 from turtlebox.common.settings import Settings
-from turtlebox.stage.renderer import Act
-from turtlebox.stage.settings import Look
+from turtlebox.stage.renderer import Renderer
+from turtlebox.stage.settings import StageSettings
 from turtlebox.stage.window import StageWindow
-from turtlebox.stage.window_geometry import Monitor, Placing, geometry_for
+from turtlebox.stage.window_geometry import Monitor, WindowSettings, geometry_for
 
 LAPTOP = Monitor(QRect(0, 0, 1280, 672), 1.5)  # 1080p at 150%, less the task bar.
 UPRIGHT = Monitor(QRect(1920, -400, 1080, 1920), 1)
 
 
 @pytest.fixture
-def window(show):
-    window = StageWindow(show)
+def window(controller):
+    window = StageWindow(controller)
     window.set_open(True)
     yield window
     window.close()
 
 
-def stored(show):
-    return Settings(show.folder.settings).get(Placing)
+def stored(controller):
+    return Settings(controller.folder.settings).get(WindowSettings)
 
 
 def test_presets_are_physical_pixels_that_fit():
@@ -37,11 +37,11 @@ def test_presets_are_physical_pixels_that_fit():
     assert LAPTOP.presets("landscape", frameless=False)[0] == (1600, 900)
     assert UPRIGHT.presets("portrait", frameless=False)[0] == (900, 1600)
     assert UPRIGHT.presets("portrait", frameless=True)[0] == (1080, 1920)
-    assert geometry_for(Placing(), "portrait", [LAPTOP]) == QRect(920, 32, 360, 640)
+    assert geometry_for(WindowSettings(), "portrait", [LAPTOP]) == QRect(920, 32, 360, 640)
 
 
 def test_it_returns_to_its_monitor_or_else_to_the_main_one():
-    placing = Placing(frameless=True, size=(1080, 1920), corner=(1920, -400))
+    placing = WindowSettings(frameless=True, size=(1080, 1920), corner=(1920, -400))
     assert geometry_for(placing, "portrait", [LAPTOP, UPRIGHT]) == UPRIGHT.area
     assert geometry_for(placing, "portrait", [LAPTOP]) == QRect(920, 0, 360, 640)
 
@@ -53,7 +53,7 @@ def test_it_returns_to_its_monitor_or_else_to_the_main_one():
     main=st.sampled_from([LAPTOP, Monitor(QRect(0, 25, 320, 240), 1)]),
 )
 def test_it_is_always_wholly_on_one_monitor(size, corner, layout, main):
-    place = geometry_for(Placing(size=size, corner=corner), layout, [main, UPRIGHT])
+    place = geometry_for(WindowSettings(size=size, corner=corner), layout, [main, UPRIGHT])
     assert any(monitor.room(frameless=False).contains(place) for monitor in (main, UPRIGHT))
 
 
@@ -67,59 +67,59 @@ def test_capture_software_sees_an_ordinary_window_with_one_title(window, qapp):
     assert window.view.size() == window.size()
 
 
-def test_closing_from_code_keeps_it_remembered_as_open(show, window, qtbot):
+def test_closing_from_code_keeps_it_remembered_as_open(controller, window, qtbot):
     with qtbot.assertNotEmitted(window.close_wanted):
         assert window.close()
-    again = StageWindow(show)
+    again = StageWindow(controller)
     assert not again.isVisible()
     again.restore()
     assert again.isVisible()
     with qtbot.waitSignal(again.open_changed):
         again.set_open(False)
     assert not again.isVisible()
-    assert not stored(show).open
+    assert not stored(controller).open
 
 
-def test_a_move_just_before_quitting_is_remembered(show, window, qapp):
+def test_a_move_just_before_quitting_is_remembered(controller, window, qapp):
     window.setGeometry(QRect(40, 50, 200, 300))
     qapp.processEvents()
     window.close()
-    again = StageWindow(show)
+    again = StageWindow(controller)
     again.restore()
     assert again.geometry() == QRect(40, 50, 200, 300)
     again.close()
 
 
-def test_it_follows_its_settings_at_once(show, window):
-    show.settings.update(Placing, size=(270, 480), frameless=True)
+def test_it_follows_its_settings_at_once(controller, window):
+    controller.settings.update(WindowSettings, size=(270, 480), frameless=True)
     assert window.isVisible()
     assert window.size() == QSize(270, 480)
     assert window.windowFlags() & Qt.WindowType.FramelessWindowHint
-    show.settings.update(Look, layout="landscape")
+    controller.settings.update(StageSettings, layout="landscape")
     assert window.size() == QSize(480, 270)
-    assert stored(show).size == (480, 270)
+    assert stored(controller).size == (480, 270)
 
 
-def test_escape_leaves_full_screen_and_other_keys_are_passed_on(show, window, qtbot):
+def test_escape_leaves_full_screen_and_other_keys_are_passed_on(controller, window, qtbot):
     keys, before = [], window.geometry()
     window.key_pressed.connect(lambda event: keys.append(event.key()))
-    show.settings.update(Placing, full_screen=QGuiApplication.primaryScreen().name())
+    controller.settings.update(WindowSettings, full_screen=QGuiApplication.primaryScreen().name())
     assert window.isFullScreen()
     qtbot.keyClick(window, Qt.Key.Key_Space)
     qtbot.keyClick(window, Qt.Key.Key_Escape)
     assert keys == [Qt.Key.Key_Space]
     assert not window.isFullScreen()
     assert window.geometry() == before
-    assert stored(show).full_screen is None
+    assert stored(controller).full_screen is None
 
 
-def test_full_screen_on_a_missing_monitor_does_not_cover_the_console(show, window):
-    show.settings.update(Placing, full_screen="The projector")
+def test_full_screen_on_a_missing_monitor_does_not_cover_the_console(controller, window):
+    controller.settings.update(WindowSettings, full_screen="The projector")
     assert window.isVisible()
     assert not window.isFullScreen()
 
 
-class Tiles(Act):
+class Tiles(Renderer):
     def paint(self, canvas, now):
         canvas.background()
 
@@ -136,19 +136,21 @@ class Tiles(Act):
         (False, False, Qt.MouseButton.LeftButton, False),
     ],
 )
-def test_dragging(show, window, qtbot, frameless, playing_stack, button, moves):
-    show.settings.update(Placing, frameless=frameless, size=(270, 480), corner=(100, 100))
-    window.view.set_act(Tiles() if playing_stack else None)
+def test_dragging(controller, window, qtbot, frameless, playing_stack, button, moves):
+    controller.settings.update(
+        WindowSettings, frameless=frameless, size=(270, 480), corner=(100, 100)
+    )
+    window.view.set_renderer(Tiles() if playing_stack else None)
     qtbot.mousePress(window.view, button, pos=QPoint(50, 50))
     qtbot.mouseMove(window.view, QPoint(80, 70))
     qtbot.mouseRelease(window.view, button, pos=QPoint(50, 50))
     assert window.geometry().topLeft() == (QPoint(130, 120) if moves else QPoint(100, 100))
 
 
-def test_it_opens_and_closes_even_if_settings_cannot_be_saved(show):
-    show.folder.settings.write_text(json.dumps({"format": 99}))
-    show.settings = Settings(show.folder.settings)
-    window = StageWindow(show)
+def test_it_opens_and_closes_even_if_settings_cannot_be_saved(controller):
+    controller.folder.settings.write_text(json.dumps({"format": 99}))
+    controller.settings = Settings(controller.folder.settings)
+    window = StageWindow(controller)
     window.set_open(True)
     assert window.isVisible()
     window.set_open(False)

@@ -10,7 +10,7 @@ import pytest
 from tests.stage.processes import running, wait_until
 from tests.support import need
 from turtlebox.common.settings import Settings
-from turtlebox.stage.window_geometry import Placing
+from turtlebox.stage.window_geometry import WindowSettings
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses X11")
 
@@ -69,4 +69,4 @@ def test_it_takes_no_focus_refuses_a_close_by_hand_and_lets_the_app_quit(desktop
         assert run(*focused) == "Asking\n"
         run("xdotool", "key", "Return")
         assert app.wait(30) == 0
-    assert Settings(folder.settings).get(Placing).open
+    assert Settings(folder.settings).get(WindowSettings).open

@@ -8,16 +8,16 @@ from contextlib import ExitStack, closing, contextmanager
 from PySide6.QtCore import QCoreApplication, QEvent, QObject
 from PySide6.QtWidgets import QApplication
 
-from turtlebox.app.garbage_collection import collecting_on_this_thread
+from turtlebox.app.garbage_collection import gc_on_this_thread
 from turtlebox.common.disk import DataFolder
-from turtlebox.console.services import Studio
+from turtlebox.console.services import Services
 from turtlebox.console.window.main_window import Console
 from turtlebox.control.backups import AutoBackup
-from turtlebox.control.controller import open_show
+from turtlebox.control.controller import open_controller
 from turtlebox.control.demo import Demo
 from turtlebox.game.grid import GridHandler
 from turtlebox.inputs.hotkeys.service import Hotkeys
-from turtlebox.inputs.http.service import Remote
+from turtlebox.inputs.http.service import HttpService
 from turtlebox.stage.audio.sounds import Sounds
 from turtlebox.stage.window import StageWindow
 
@@ -33,23 +33,23 @@ def open_app(
 ) -> Iterator[Console]:
     """Yields the console, on screen. Raises FolderInUseError or StorageError."""
     with ExitStack() as stack:
-        stack.enter_context(collecting_on_this_thread())
-        show = stack.enter_context(open_show(folder, GridHandler.instance(), clock))
+        stack.enter_context(gc_on_this_thread())
+        controller = stack.enter_context(open_controller(folder, GridHandler.instance(), clock))
         stack.callback(QCoreApplication.sendPostedEvents, None, QEvent.Type.DeferredDelete)
-        studio = Studio(
-            show=show,
-            stage_window=StageWindow(show),
-            sounds=stack.enter_context(closing(Sounds(show))),
-            remote=stack.enter_context(closing(Remote(show, port))),
-            hotkeys=stack.enter_context(closing(Hotkeys(show))),
+        services = Services(
+            controller=controller,
+            stage_window=StageWindow(controller),
+            sounds=stack.enter_context(closing(Sounds(controller))),
+            remote=stack.enter_context(closing(HttpService(controller, port))),
+            hotkeys=stack.enter_context(closing(Hotkeys(controller))),
         )
-        console = Console(studio, demo=demo)
-        background: QObject = Demo(show) if demo else AutoBackup(show)
-        for part in (studio.stage_window, console, background):
+        console = Console(services, demo=demo)
+        background: QObject = Demo(controller) if demo else AutoBackup(controller)
+        for part in (services.stage_window, console, background):
             stack.callback(part.deleteLater)
         stack.callback(console.keys.close)
         console.show()
-        studio.stage_window.restore()
+        services.stage_window.restore()
         gc.freeze()  # What start-up made is left out of collections, so none holds up a frame.
         stack.callback(gc.unfreeze)
         yield console

@@ -12,15 +12,15 @@ from PySide6.QtCore import QtMsgType, qInstallMessageHandler
 
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.text import tr
-from turtlebox.control.controller import Show
+from turtlebox.control.controller import Controller
 
 _log = logging.getLogger("turtlebox")
 
 
 @contextmanager
-def reporting_faults(show: Show) -> Iterator[None]:
+def logging_errors(controller: Controller) -> Iterator[None]:
     handler = RotatingFileHandler(
-        show.folder.log,
+        controller.folder.log,
         maxBytes=1 << 20,
         backupCount=3,
         encoding="utf-8",
@@ -36,9 +36,9 @@ def reporting_faults(show: Show) -> Iterator[None]:
         if not isinstance(error, TurtleboxError):
             message = tr(
                 "Something unexpected went wrong. The log has the details: {path}",
-                path=show.folder.log,
+                path=controller.folder.log,
             )
-        show.troubled.emit(message)
+        controller.error_reported.emit(message)
         _log.error("Unexpected error", exc_info=(kind, error, trace))
 
     def report_thread(fault: threading.ExceptHookArgs) -> None:

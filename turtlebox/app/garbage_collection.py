@@ -11,7 +11,7 @@ _EVERY_MS = 500
 
 
 @contextmanager
-def not_collecting() -> Iterator[None]:
+def gc_paused() -> Iterator[None]:
     was_enabled = gc.isenabled()
     gc.disable()
     try:
@@ -22,12 +22,12 @@ def not_collecting() -> Iterator[None]:
 
 
 @contextmanager
-def collecting_on_this_thread() -> Iterator[None]:
+def gc_on_this_thread() -> Iterator[None]:
     from PySide6.QtCore import QTimer  # This module is loaded before Qt is known to work.
 
     timer = QTimer(interval=_EVERY_MS)
-    timer.timeout.connect(collect_what_is_due)
-    with not_collecting():
+    timer.timeout.connect(collect_due_generations)
+    with gc_paused():
         timer.start()
         try:
             yield
@@ -35,7 +35,7 @@ def collecting_on_this_thread() -> Iterator[None]:
             timer.stop()
 
 
-def collect_what_is_due() -> None:
+def collect_due_generations() -> None:
     """Collects the generations that are past their thresholds, as Python itself would."""
     young, middle, old = (
         count > threshold

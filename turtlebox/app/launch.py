@@ -4,7 +4,7 @@ import tempfile
 from contextlib import ExitStack
 from pathlib import Path
 
-from turtlebox.app.garbage_collection import not_collecting
+from turtlebox.app.garbage_collection import gc_paused
 from turtlebox.app.qt_startup import start_qt
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import BadInputError
@@ -16,7 +16,7 @@ def launch(folder: DataFolder, language: Language, *, demo: bool, port: int | No
     if port is not None and not 0 <= port <= 65535:
         raise BadInputError(tr("A port is a number from 0 to 65535."))
     # Starting makes little garbage, and the app then collects for itself.
-    with not_collecting(), ExitStack() as stack:
+    with gc_paused(), ExitStack() as stack:
         qt = start_qt()
         from turtlebox.app.run import run
 

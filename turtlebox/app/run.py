@@ -12,7 +12,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from turtlebox.app.assembly import open_app
-from turtlebox.app.error_log import reporting_faults
+from turtlebox.app.error_log import logging_errors
 from turtlebox.common.disk import DataFolder, resource
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.language import Language, current_language, set_language
@@ -20,7 +20,7 @@ from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.dialog import message_box
 from turtlebox.console.widgets.style import apply_style
-from turtlebox.control.settings import Habits
+from turtlebox.control.settings import Preferences
 from turtlebox.ledger.database import DamagedLedgerError
 from turtlebox.ledger.lock import FolderInUseError
 
@@ -59,10 +59,10 @@ def _run_once(
     wanted: list[Path] = []
     with (
         open_app(qt, folder, demo=demo, port=port) as console,
-        reporting_faults(console.studio.show),
+        logging_errors(console.services.controller),
     ):
         if news:
-            console.notice.tell(news)
+            console.notice.show_message(news)
         console.restore_wanted.connect(wanted.append)
         console.restore_wanted.connect(console.close)
         console.closed.connect(qt.exit)
@@ -80,7 +80,7 @@ def _restore(qt: QApplication, folder: DataFolder, backup: Path) -> str:
     except TurtleboxError as error:
         _explain(qt, error)
         return ""
-    set_language(Settings(folder.settings).get(Habits).language or current_language())
+    set_language(Settings(folder.settings).get(Preferences).language or current_language())
     return restored.text
 
 

@@ -76,7 +76,7 @@ def _open_app(args: argparse.Namespace) -> int:
 def _saved_language(folder: DataFolder) -> Language:
     try:
         from turtlebox.common.settings import Settings
-        from turtlebox.control.settings import Habits
+        from turtlebox.control.settings import Preferences
     except ImportError:  # Commands without a window still work where Qt cannot load.
         return "en"
-    return Settings(folder.settings).get(Habits).language or system_language()
+    return Settings(folder.settings).get(Preferences).language or system_language()

@@ -115,7 +115,7 @@ def replacing(path: Path) -> Iterator[Path]:
         yield draft
         with draft.open("rb+") as file:
             os.fsync(file.fileno())
-        patiently(draft.replace, path)
+        retry_if_locked(draft.replace, path)
     except OSError as error:
         raise cannot_write(path, error) from error
     finally:
@@ -129,7 +129,7 @@ def write_bytes(path: Path, data: bytes) -> None:
         draft.write_bytes(data)
 
 
-def patiently(step: Callable[..., object], *values: object) -> None:
+def retry_if_locked(step: Callable[..., object], *values: object) -> None:
     """Windows refuses to move or delete a file for as long as a virus scanner has it open."""
     for wait in (0.02, 0.1, 0.3, 0.6):
         try:

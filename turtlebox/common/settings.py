@@ -32,12 +32,12 @@ class Settings(QObject):
     """Reading changes nothing on disk. What this version does not know is kept when saving."""
 
     changed = Signal(object)  # The new section.
-    troubled = Signal(str)  # A message for the operator; `troubles` has all so far.
+    error_reported = Signal(str)  # A message for the operator; `errors` has all so far.
 
     def __init__(self, path: Path) -> None:
         super().__init__()
         self.path = path
-        self.troubles: list[str] = []
+        self.errors: list[str] = []
         self._sections: dict[type[Section], Section] = {}
         self._damaged = False
         self._refusal = ""
@@ -122,5 +122,5 @@ class Settings(QObject):
 
     def _report(self, trouble: str) -> None:
         _log.info("%s", trouble)
-        self.troubles.append(trouble)
-        self.troubled.emit(trouble)
+        self.errors.append(trouble)
+        self.error_reported.emit(trouble)

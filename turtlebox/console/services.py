@@ -2,17 +2,17 @@
 
 from dataclasses import dataclass
 
-from turtlebox.control.controller import Show
+from turtlebox.control.controller import Controller
 from turtlebox.inputs.hotkeys.service import Hotkeys
-from turtlebox.inputs.http.service import Remote
+from turtlebox.inputs.http.service import HttpService
 from turtlebox.stage.audio.sounds import Sounds
 from turtlebox.stage.window import StageWindow
 
 
 @dataclass(frozen=True)
-class Studio:
-    show: Show
+class Services:
+    controller: Controller
     stage_window: StageWindow
     sounds: Sounds
-    remote: Remote
+    remote: HttpService
     hotkeys: Hotkeys

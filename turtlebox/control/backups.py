@@ -8,7 +8,7 @@ from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import StorageError
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr
-from turtlebox.control.controller import Show
+from turtlebox.control.controller import Controller
 from turtlebox.control.task import Task
 from turtlebox.ledger.database import DamagedLedgerError
 
@@ -19,22 +19,22 @@ OF_PLAY_MS = 600_000
 class AutoBackup(QObject):
     """At start, at the end of a stream, and ten minutes after the first change not yet backed up.
 
-    Failures go to `show.troubled`.
+    Failures go to `controller.error_reported`.
     """
 
     made = Signal(object)  # The Backup.
 
-    def __init__(self, show: Show) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._show = show
+        self._controller = controller
         self._busy = False
         self._waiting: set[str] = set()
         self._play = QTimer(self, singleShot=True, interval=OF_PLAY_MS)
         self._play.timeout.connect(self._played)
-        show.recorded.connect(self._changed)
-        show.reordered.connect(self._changed)
-        show.settings.changed.connect(self._changed)
-        show.stream_ended.connect(self._stream_ended)
+        controller.recorded.connect(self._changed)
+        controller.reordered.connect(self._changed)
+        controller.settings.changed.connect(self._changed)
+        controller.stream_ended.connect(self._stream_ended)
         QTimer.singleShot(AFTER_START_MS, self, self._started)
 
     def _changed(self) -> None:
@@ -50,13 +50,13 @@ class AutoBackup(QObject):
     def _stream_ended(self) -> None:
         self._back_up("stream-end")
 
-    def _back_up(self, occasion: str) -> None:
+    def _back_up(self, trigger: str) -> None:
         if self._busy:
-            self._waiting.add(occasion)
+            self._waiting.add(trigger)
             return
         self._busy = True
         self._play.stop()
-        task = Task(partial(_work, self._show.folder, occasion))
+        task = Task(partial(_work, self._controller.folder, trigger))
         task.done.connect(self._done)
         task.failed.connect(self._failed)
         task.start()
@@ -67,7 +67,9 @@ class AutoBackup(QObject):
 
     def _failed(self, cause: str) -> None:
         self._go_on()
-        self._show.troubled.emit(tr("The automatic backup failed. {cause}", cause=cause))
+        self._controller.error_reported.emit(
+            tr("The automatic backup failed. {cause}", cause=cause)
+        )
 
     def _go_on(self) -> None:
         self._busy = False
@@ -75,12 +77,12 @@ class AutoBackup(QObject):
             self._back_up(self._waiting.pop())
 
 
-def _work(folder: DataFolder, occasion: str, progress: Progress) -> object:
+def _work(folder: DataFolder, trigger: str, progress: Progress) -> object:
     # Imported here, so that start-up does not wait for zipfile and its kin.
-    from turtlebox.ledger.auto_backup import Occasion, back_up_automatically
+    from turtlebox.ledger.auto_backup import BackupTrigger, back_up_automatically
 
     try:
-        return back_up_automatically(folder, Occasion(occasion), progress)
+        return back_up_automatically(folder, BackupTrigger(trigger), progress)
     except DamagedLedgerError as error:  # For a large ledger, this is the first news of it.
         advice = tr("Earlier backups are under File, Backup and restore.")
         raise StorageError(f"{error} {advice}") from error

@@ -17,7 +17,7 @@ from turtlebox.common.errors import NotNowError, TurtleboxError
 from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
 from turtlebox.control.sales import Desk
-from turtlebox.control.settings import Habits
+from turtlebox.control.settings import Preferences
 from turtlebox.control.task import Task
 from turtlebox.game.entries import Draw, Undo
 from turtlebox.game.events import Event
@@ -36,7 +36,7 @@ class Pace(StrEnum):
     QUEUE = "queue"  # Order after order, unattended.
 
 
-class Show(Desk):
+class Controller(Desk):
     """Adds play, by hand and by itself, to what `Desk` sells and `Screening` shows."""
 
     def __init__(
@@ -69,14 +69,14 @@ class Show(Desk):
     def undo(self) -> None:
         """Take back the last real-bag turtle."""
         self._require_order()
-        self._play(lambda order: order.add(Undo()), from_beat=-1)
+        self._play(lambda order: order.add(Undo()), from_transition=-1)
 
     def skip(self) -> None:
         """Unbox all that is left, and cut to the result."""
         if self._require_order().over:
             self._stop_moving()
         else:
-            self._simulate(Order.finish, from_beat=-1)
+            self._simulate(Order.finish, from_transition=-1)
 
     def next(self) -> None:
         """Bring on the next buyer, or with nobody waiting clear the stage. Opens nothing."""
@@ -132,7 +132,7 @@ class Show(Desk):
                 self.pause()
                 if not isinstance(error, TurtleboxError):
                     raise
-                self.troubled.emit(str(error))
+                self.error_reported.emit(str(error))
         self._wind()
 
     def close(self) -> None:
@@ -143,11 +143,11 @@ class Show(Desk):
 
     # Steps
 
-    def _simulate(self, step: Step, *, from_beat: int | None = None) -> None:
+    def _simulate(self, step: Step, *, from_transition: int | None = None) -> None:
         self._require_simulated()
-        self._play(step, from_beat=from_beat)
+        self._play(step, from_transition=from_transition)
 
-    def _play(self, step: Step, *, from_beat: int | None = None) -> None:
+    def _play(self, step: Step, *, from_transition: int | None = None) -> None:
         before = self.order or self._require_waiting()
         order = before.copy(Grid(self._table.cells))
         events = step(order)
@@ -158,7 +158,7 @@ class Show(Desk):
         self._replay = None
         if self.order is None:
             self._bring_on(before, entrance=False)
-        self._present(order, events, from_beat=from_beat)
+        self._present(order, events, from_transition=from_transition)
         self._publish([(OrderRow.of(before), row)])
 
     def _call(self, order: Order | None) -> None:
@@ -198,7 +198,7 @@ class Show(Desk):
     # Pace
 
     def _set_going(self, pace: Pace) -> None:
-        if pace is Pace.QUEUE and self.settings.get(Habits).real_bags:
+        if pace is Pace.QUEUE and self.settings.get(Preferences).real_bags:
             raise NotNowError(tr("Real bags cannot be opened unattended."))
         if not (self.order and self.order.over):
             self._require_simulated()
@@ -218,7 +218,7 @@ class Show(Desk):
         if self.pace is Pace.QUEUE and self.order is None and not self._first_waiting(asking=False):
             return None
         if self.pace is Pace.QUEUE and self.order and self.order.over:
-            return self._free_at() + self.settings.get(Habits).pause_between_buyers
+            return self._free_at() + self.settings.get(Preferences).pause_between_buyers
         return self._free_at()
 
     def _auto_step(self) -> None:
@@ -244,13 +244,13 @@ class Show(Desk):
 
 
 @contextmanager
-def open_show(
+def open_controller(
     folder: DataFolder, table: Grid | None = None, clock: Callable[[], float] = time.perf_counter
-) -> Iterator[Show]:
+) -> Iterator[Controller]:
     """Locks the folder and resumes its show. Raises FolderInUseError or StorageError."""
     with FolderLock(folder), Ledger.open(folder) as ledger:
-        show = Show(folder, ledger, Settings(folder.settings), table or Grid(), clock)
+        controller = Controller(folder, ledger, Settings(folder.settings), table or Grid(), clock)
         try:
-            yield show
+            yield controller
         finally:
-            show.close()
+            controller.close()

@@ -5,9 +5,9 @@ import random
 from PySide6.QtCore import QObject, QTimer
 
 from turtlebox.common.text import tr
-from turtlebox.control.controller import Show
-from turtlebox.control.purchases import Request
-from turtlebox.control.settings import Habits, House
+from turtlebox.control.controller import Controller
+from turtlebox.control.purchases import PurchaseRequest
+from turtlebox.control.settings import Preferences, SalesSettings
 
 _WAITING = 4
 
@@ -17,24 +17,24 @@ def handles() -> list[str]:
 
 
 class Demo(QObject):
-    def __init__(self, show: Show) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._show = show
+        self._controller = controller
         self._timer = QTimer(self, interval=2000)
         self._timer.timeout.connect(self._supply)
         self._timer.start()
-        show.settings.update(Habits, pause_between_buyers=3.0)
+        controller.settings.update(Preferences, pause_between_buyers=3.0)
         self._supply()
-        show.run_queue()
+        controller.run_queue()
 
     def _supply(self) -> None:
-        house = self._show.settings.get(House)
+        sales_settings = self._controller.settings.get(SalesSettings)
         names = handles()
-        for _ in range(_WAITING - self._show.queue.count()):
-            self._show.buy(
-                Request(
-                    buyer=names[self._show.ledger.last_number % len(names)],
+        for _ in range(_WAITING - self._controller.queue.count()):
+            self._controller.buy(
+                PurchaseRequest(
+                    buyer=names[self._controller.ledger.last_number % len(names)],
                     packs=random.choice((5, 10, 10, 20)),
-                    lucky=random.choice(house.rules.table_colours).id,
+                    lucky=random.choice(sales_settings.rules.table_colours).id,
                 )
             )

@@ -14,9 +14,9 @@ from turtlebox.control.task import Task
 from turtlebox.game.rules import Rules
 from turtlebox.odds.figures import Odds, games_for, rarest_colour
 
-_MOST_KEPT = 64
-_MOST_TIERS = 24
-_MOST_LUCK = 0.999  # A sample cannot show that a haul beats every order.
+_MAX_KEPT = 64
+_MAX_TIERS = 24
+_MAX_LUCK = 0.999  # A sample cannot show that a haul beats every order.
 _SHIFT_SECONDS = 0.004
 
 _log = logging.getLogger(__name__)
@@ -51,7 +51,7 @@ class Forecast(QObject):
         The wish is the rarest colour, so that the card promises no buyer too much.
         """
         lucky = rarest_colour(rules)
-        answers = [self._ask(rules, lucky, packs) for packs in tiers_packs[:_MOST_TIERS]]
+        answers = [self._ask(rules, lucky, packs) for packs in tiers_packs[:_MAX_TIERS]]
         hauls = tuple(TypicalHaul(odds.packs, *odds.typical) for odds in answers if odds)
         return hauls if len(hauls) == len(answers) else ()
 
@@ -63,7 +63,7 @@ class Forecast(QObject):
         odds = self._ask(rules, lucky, packs)
         if odds is None or turtles <= odds.percentile(50):
             return None
-        return min(odds.share_below(turtles), _MOST_LUCK)
+        return min(odds.share_below(turtles), _MAX_LUCK)
 
     def close(self) -> None:
         """Drop the work that is waiting or under way."""
@@ -79,7 +79,7 @@ class Forecast(QObject):
             return self._answers[question]
         self._answers[question] = None
         self._waiting.append(question)
-        if len(self._answers) > _MOST_KEPT:
+        if len(self._answers) > _MAX_KEPT:
             self._answers.popitem(last=False)
             self._waiting = [each for each in self._waiting if each in self._answers]
         self._start_next()

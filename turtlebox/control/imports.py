@@ -8,22 +8,22 @@ from msgspec import Meta
 
 from turtlebox.common.progress import Progress, between
 from turtlebox.common.settings import Section, Settings
-from turtlebox.control.purchases import Request
-from turtlebox.control.settings import House
+from turtlebox.control.purchases import PurchaseRequest
+from turtlebox.control.settings import SalesSettings
 from turtlebox.files.orders.layouts import Field
 from turtlebox.files.orders.lines import Answer, Line, Verdict
 from turtlebox.files.orders.preview import Preview, Terms
-from turtlebox.files.orders.table import Table, read_table
+from turtlebox.files.orders.table import OrderTable, read_table
 from turtlebox.files.orders.verdicts import preview_of
 from turtlebox.game.entries import Edit
 from turtlebox.game.play import MAX_PACKS
 from turtlebox.ledger.store import Ledger
 
 if TYPE_CHECKING:
-    from turtlebox.control.controller import Show
+    from turtlebox.control.controller import Controller
 
 
-class Imports(Section, frozen=True):
+class ImportSettings(Section, frozen=True):
     """`columns` are `ChosenColumns`. `pack_counts` go by `product_key`; 0 is not packs."""
 
     key: ClassVar[str] = "imports"
@@ -35,37 +35,48 @@ class Imports(Section, frozen=True):
 
 def remember_column(settings: Settings, signature: str, field: Field, name: str) -> None:
     """For files with this header, read `field` from the column `name`, or with "" from none."""
-    columns = settings.get(Imports).columns
+    columns = settings.get(ImportSettings).columns
     chosen = {**columns.get(signature, {}), field.value: name}
-    settings.update(Imports, columns={**columns, signature: chosen})
+    settings.update(ImportSettings, columns={**columns, signature: chosen})
 
 
 def forget_columns(settings: Settings, signature: str) -> None:
-    columns = settings.get(Imports).columns
-    settings.update(Imports, columns={key: columns[key] for key in columns if key != signature})
+    columns = settings.get(ImportSettings).columns
+    settings.update(
+        ImportSettings, columns={key: columns[key] for key in columns if key != signature}
+    )
 
 
 def remember_packs(settings: Settings, product: str, packs: int | None) -> None:
     """None goes back to the number in the spec."""
-    counts = {key: n for key, n in settings.get(Imports).pack_counts.items() if key != product}
-    settings.update(Imports, pack_counts=counts if packs is None else {**counts, product: packs})
+    counts = {
+        key: n for key, n in settings.get(ImportSettings).pack_counts.items() if key != product
+    }
+    settings.update(
+        ImportSettings, pack_counts=counts if packs is None else {**counts, product: packs}
+    )
 
 
 def terms_of(settings: Settings) -> Terms:
-    house = settings.get(House)
-    return Terms(house.rules, house.prices, settings.get(Imports).pack_counts, house.spending_cap)
+    sales_settings = settings.get(SalesSettings)
+    return Terms(
+        sales_settings.rules,
+        sales_settings.prices,
+        settings.get(ImportSettings).pack_counts,
+        sales_settings.spending_cap,
+    )
 
 
 class Purchases(NamedTuple):
-    """What `Show.buy_all` and `till.sell` take."""
+    """What `Controller.buy_all` and `purchases.sell` take."""
 
-    requests: list[Request]
+    requests: list[PurchaseRequest]
     links: dict[int, Edit]
 
 
 def purchases_of(preview: Preview) -> Purchases:
     requests = [
-        Request(
+        PurchaseRequest(
             buyer=line.buyer,
             packs=line.packs or 0,
             lucky=line.lucky,
@@ -94,7 +105,7 @@ class Draft:
         self.answers: dict[int, Answer] = {}
         self._content = cache(content)
         self._sheet = sheet
-        self._table: Table | None = None
+        self._table: OrderTable | None = None
 
     def again(self, sheet: str | None = None) -> "Draft":
         """The same content to be read anew, with other columns or from another sheet."""
@@ -104,9 +115,9 @@ class Draft:
         """None takes a row's answer back."""
         self.answers = {row: each for row, each in {**self.answers, **answers}.items() if each}
 
-    def previewing(self, show: "Show") -> Callable[[Progress], Preview]:
-        folder, terms, answers = show.folder, terms_of(show.settings), self.answers
-        columns = show.settings.get(Imports).columns
+    def previewing(self, controller: "Controller") -> Callable[[Progress], Preview]:
+        folder, terms, answers = controller.folder, terms_of(controller.settings), self.answers
+        columns = controller.settings.get(ImportSettings).columns
 
         def work(progress: Progress) -> Preview:
             table, read = self._table, 0.0
@@ -121,9 +132,11 @@ class Draft:
 
         return work
 
-    def confirming(self, show: "Show", seen: Preview) -> Callable[[Progress], Purchases | Preview]:
+    def confirming(
+        self, controller: "Controller", seen: Preview
+    ) -> Callable[[Progress], Purchases | Preview]:
         """The purchases, if they are still those of `seen`; else the preview as it is now."""
-        previewing = self.previewing(show)
+        previewing = self.previewing(controller)
 
         def work(progress: Progress) -> Purchases | Preview:
             fresh = previewing(progress)

@@ -8,11 +8,11 @@ from PySide6.QtCore import QObject, Signal
 
 from turtlebox.common.settings import Settings
 from turtlebox.control.forecast import Forecast
-from turtlebox.control.scene import Beat, Moment, OrderView, Scene
-from turtlebox.control.settings import Habits
-from turtlebox.control.timeline import Cursor, beats_of
+from turtlebox.control.scene import Moment, OrderView, Scene, Transition
+from turtlebox.control.settings import Preferences
+from turtlebox.control.timeline import Timeline, transitions_of
 from turtlebox.control.views import Views, status_shown
-from turtlebox.game.events import Event, Standing
+from turtlebox.game.events import Event, GameState
 from turtlebox.game.order import Mode, Order
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
@@ -21,13 +21,13 @@ _REPLAY_LINGERS = 4.0
 _START_UP_MS = 600  # Loading NumPy would hold up the first window.
 
 
-class _Reel(NamedTuple):
+class _Track(NamedTuple):
     order: Order
-    cursor: Cursor
+    timeline: Timeline
 
 
 class Screening(QObject):
-    """The part of `Show` that listeners read. Its commands feed it."""
+    """The part of `Controller` that listeners read. Its commands feed it."""
 
     changed = Signal()  # `scene`, or anything else that can be read here, may be different.
     cued = Signal(object, object)  # A Cue began, with the OrderView as of that beat.
@@ -40,8 +40,8 @@ class Screening(QObject):
         self.clock = clock
         self._forecast = Forecast(wait_ms=_START_UP_MS)
         self._views = Views(ledger, settings, self._forecast)
-        self._live: _Reel | None = None
-        self._replay: _Reel | None = None
+        self._live: _Track | None = None
+        self._replay: _Track | None = None
         self._scene: Scene | None = None
         self._forecast.changed.connect(self._announce)
         settings.changed.connect(self._announce)
@@ -49,10 +49,10 @@ class Screening(QObject):
     @property
     def scene(self) -> Scene:
         if self._scene is None:
-            reel = self._replay or self._live
-            cues = reel.cursor.cues if reel else ()
+            track = self._replay or self._live
+            cues = track.timeline.cues if track else ()
             scene = self._views.scene(self.live, self._view(self._replay), cues)
-            self._scene = replace(scene, settled=not (self._live and self._live.cursor.behind))
+            self._scene = replace(scene, settled=not (self._live and self._live.timeline.behind))
         return self._scene
 
     @property
@@ -74,7 +74,7 @@ class Screening(QObject):
     def real_bags(self) -> bool:
         """Whether the next pack is a real bag: as the order began, else as the operator has set."""
         mode = self.order.mode if self.order else None
-        return mode is Mode.MANUAL if mode else self.settings.get(Habits).real_bags
+        return mode is Mode.MANUAL if mode else self.settings.get(Preferences).real_bags
 
     @property
     def replaying(self) -> bool:
@@ -85,13 +85,17 @@ class Screening(QObject):
         if (live := self.live) and live.number == number:
             return live
         order = self.ledger.order(number)
-        return self._views.order(order, order.standing)
+        return self._views.order(order, order.state)
 
     def as_shown(self, row: OrderRow) -> OrderRow:
         """A ledger row without the turtles whose bags have not opened on stage yet."""
-        if not self._live or self._live.order.number != row.number or not self._live.cursor.behind:
+        if (
+            not self._live
+            or self._live.order.number != row.number
+            or not self._live.timeline.behind
+        ):
             return row
-        shown = self._live.cursor.standing
+        shown = self._live.timeline.state
         return replace(
             row,
             status=status_shown(self._live.order, shown),
@@ -101,8 +105,8 @@ class Screening(QObject):
             awards=dict(shown.awards),
         )
 
-    def _view(self, reel: _Reel | None) -> OrderView | None:
-        return self._views.order(reel.order, reel.cursor.standing) if reel else None
+    def _view(self, track: _Track | None) -> OrderView | None:
+        return self._views.order(track.order, track.timeline.state) if track else None
 
     def _announce(self) -> None:
         self._scene = None
@@ -115,59 +119,63 @@ class Screening(QObject):
 
     def _bring_on(self, order: Order | None, *, entrance: bool) -> None:
         self._catch_up()
-        self._live = _Reel(order, Cursor(order.standing)) if order else None
+        self._live = _Track(order, Timeline(order.state)) if order else None
         if self._live and entrance:
-            self._enter(self._live.cursor)
+            self._enter(self._live.timeline)
 
-    def _present(self, order: Order, events: Sequence[Event], *, from_beat: int | None) -> None:
-        """Take the order on stage's new state. `from_beat` cuts straight to that beat."""
+    def _present(
+        self, order: Order, events: Sequence[Event], *, from_transition: int | None
+    ) -> None:
+        """Take the order on stage's new state. `from_transition` cuts straight to that beat."""
         assert self._live
-        beats = list(beats_of(events, self._live.order.standing))
-        cursor = self._live.cursor
-        self._live = _Reel(order, cursor)
-        if from_beat is not None:
-            passed, beats = beats[:from_beat], beats[from_beat:]
-            cursor.push(passed, self.clock())
-            self._catch_up(beats[0].before if beats else None)
-        cursor.push(beats, self.clock())
+        transitions = list(transitions_of(events, self._live.order.state))
+        timeline = self._live.timeline
+        self._live = _Track(order, timeline)
+        if from_transition is not None:
+            passed, transitions = transitions[:from_transition], transitions[from_transition:]
+            timeline.push(passed, self.clock())
+            self._catch_up(transitions[0].before if transitions else None)
+        timeline.push(transitions, self.clock())
 
-    def _catch_up(self, standing: Standing | None = None) -> None:
+    def _catch_up(self, state: GameState | None = None) -> None:
         if not self._live:
             return
         self._scene = None
-        if passed := self._live.cursor.cut(standing or self._live.order.standing, self.clock()):
+        if passed := self._live.timeline.cut(state or self._live.order.state, self.clock()):
             self.skipped.emit(passed, self.live)
 
     def _start_replay(self, order: Order) -> None:
         self._catch_up()
-        cursor = Cursor(Standing(order.first_packs))
-        self._enter(cursor, *beats_of(order.replay(), cursor.standing))
-        self._replay = _Reel(order, cursor)
+        timeline = Timeline(GameState(order.first_packs))
+        self._enter(timeline, *transitions_of(order.replay(), timeline.state))
+        self._replay = _Track(order, timeline)
 
-    def _enter(self, cursor: Cursor, *then: Beat) -> None:
-        cursor.push([Beat(Moment.ENTER, cursor.standing, cursor.standing), *then], self.clock())
+    def _enter(self, timeline: Timeline, *then: Transition) -> None:
+        timeline.push(
+            [Transition(Moment.ENTER, timeline.state, timeline.state), *then], self.clock()
+        )
 
     def _advance(self) -> bool:
         """Move the cursor up to the clock. Returns whether anything changed."""
-        reel, now = self._replay or self._live, self.clock()
-        if reel is None:
+        track, now = self._replay or self._live, self.clock()
+        if track is None:
             return False
-        begun = reel.cursor.advance(now, self.settings.get(Habits).speed)
+        begun = track.timeline.advance(now, self.settings.get(Preferences).speed)
         for cue in begun:
             self._scene = None
-            self.cued.emit(cue, self._views.order(reel.order, cue.beat.after))
-        if self._replay and now >= reel.cursor.free_at + _REPLAY_LINGERS:
+            self.cued.emit(cue, self._views.order(track.order, cue.transition.after))
+        if self._replay and now >= track.timeline.free_at + _REPLAY_LINGERS:
             self._replay = None
             return True
         return bool(begun)
 
     def _due(self) -> float | None:
         """When `_advance` next has something to do."""
-        reel = self._replay or self._live
-        if reel and reel.cursor.behind:
-            return reel.cursor.free_at
-        return self._replay.cursor.free_at + _REPLAY_LINGERS if self._replay else None
+        track = self._replay or self._live
+        if track and track.timeline.behind:
+            return track.timeline.free_at
+        return self._replay.timeline.free_at + _REPLAY_LINGERS if self._replay else None
 
     def _free_at(self) -> float:
         """When the live order's last beat ends, once the cursor is not behind."""
-        return self._live.cursor.free_at if self._live else float("-inf")
+        return self._live.timeline.free_at if self._live else float("-inf")

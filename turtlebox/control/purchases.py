@@ -12,7 +12,7 @@ from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.common.money import format_money
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import MAX_REF, clean_text, drop_controls, tr
-from turtlebox.control.settings import House
+from turtlebox.control.settings import SalesSettings
 from turtlebox.game.draws import new_seed
 from turtlebox.game.entries import Edit, Purchase, now
 from turtlebox.game.order import Order
@@ -22,11 +22,11 @@ from turtlebox.ledger.buyers import spent_this_stream
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
 
-_MOST_NOTE = 500
+_MAX_NOTE = 500
 _BATCH = 250
 
 
-class Request(Struct, frozen=True, kw_only=True, gc=False):
+class PurchaseRequest(Struct, frozen=True, kw_only=True, gc=False):
     """A purchase as it was entered. `amount` None takes the price list's."""
 
     buyer: str
@@ -67,8 +67,8 @@ def clean_edit(edit: Edit, rules: Rules) -> Edit:
 
 def sell(
     ledger: Ledger,
-    house: House,
-    requests: Sequence[Request],
+    sales_settings: SalesSettings,
+    requests: Sequence[PurchaseRequest],
     links: Mapping[int, Edit] | None = None,
     progress: Progress | None = None,
 ) -> list[OrderRow]:
@@ -76,7 +76,7 @@ def sell(
 
     `links` are edits that tie orders which were typed in to the same file's rows.
     """
-    _require_sellable(house.rules)
+    _require_sellable(sales_settings.rules)
     rows: list[OrderRow] = []
     with ledger.transaction():
         for number, edit in (links or {}).items():
@@ -89,7 +89,9 @@ def sell(
             _require_new(ledger, [request.source for request in batch if request.source])
             rows += ledger.insert(
                 [
-                    Order(number, house.rules, _purchase(request, house, stream, at))
+                    Order(
+                        number, sales_settings.rules, _purchase(request, sales_settings, stream, at)
+                    )
                     for number, request in enumerate(batch, ledger.last_number + 1)
                 ]
             )
@@ -100,13 +102,15 @@ def sell(
     return rows
 
 
-def cap_warning(ledger: Ledger, house: House, buyer: str, amount: int, *, show_money: bool) -> str:
+def cap_warning(
+    ledger: Ledger, sales_settings: SalesSettings, buyer: str, amount: int, *, show_money: bool
+) -> str:
     """A warning if `amount` more takes a buyer past the cap for one stream, else ""."""
-    if house.spending_cap is None:
+    if sales_settings.spending_cap is None:
         return ""
-    currency = house.prices.currency
+    currency = sales_settings.prices.currency
     total = spent_this_stream(ledger, drop_controls(buyer), currency) + amount
-    if total <= house.spending_cap:
+    if total <= sales_settings.spending_cap:
         return ""
     if not show_money:
         return tr("This takes {buyer} past the spending cap for one stream.", buyer=buyer)
@@ -114,24 +118,26 @@ def cap_warning(ledger: Ledger, house: House, buyer: str, amount: int, *, show_m
         "This takes {buyer} to {total} in this stream, past the cap of {cap}.",
         buyer=buyer,
         total=format_money(total, currency),
-        cap=format_money(house.spending_cap, currency),
+        cap=format_money(sales_settings.spending_cap, currency),
     )
 
 
-def _purchase(request: Request, house: House, stream: int, at: datetime) -> Purchase:
+def _purchase(
+    request: PurchaseRequest, sales_settings: SalesSettings, stream: int, at: datetime
+) -> Purchase:
     packs = check_packs(request.packs)
     return Purchase(
         at=at,
         buyer=clean_buyer(request.buyer),
         packs=packs,
-        amount=house.prices.price(packs) if request.amount is None else request.amount,
-        currency=house.prices.currency,
+        amount=sales_settings.prices.price(packs) if request.amount is None else request.amount,
+        currency=sales_settings.prices.currency,
         seed=new_seed(),
         stream=stream,
-        lucky=house.rules.lucky_colour(request.lucky),
+        lucky=sales_settings.rules.lucky_colour(request.lucky),
         phrase=clean_phrase(request.phrase),
         ref=clean_ref(request.ref),
-        note=drop_controls(request.note)[:_MOST_NOTE],
+        note=drop_controls(request.note)[:_MAX_NOTE],
         ask_wish=request.ask_wish,
         source=request.source,
         list_price=request.amount is None,

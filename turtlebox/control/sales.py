@@ -10,10 +10,10 @@ from turtlebox.common.errors import NotNowError
 from turtlebox.common.progress import Progress
 from turtlebox.common.settings import Settings
 from turtlebox.common.text import clean_text, tr
-from turtlebox.control import purchases as till
+from turtlebox.control import purchases
 from turtlebox.control.playback import Screening
-from turtlebox.control.purchases import Request
-from turtlebox.control.settings import Habits, House
+from turtlebox.control.purchases import PurchaseRequest
+from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.control.task import Task
 from turtlebox.game.entries import Carry, Edit, Entry, Hold, Refund, Ship, TopUp, now
 from turtlebox.game.grid import EMPTY_TABLE, Grid
@@ -26,12 +26,12 @@ from turtlebox.ledger.store import Ledger
 
 
 class Desk(Screening):
-    """The part of `Show` that does not play."""
+    """The part of `Controller` that does not play."""
 
     recorded = Signal(object, object)  # An OrderRow before (None if new) and after a commit.
     reordered = Signal()  # The queue, or many rows at once, changed: read them again.
     stream_ended = Signal(int)
-    troubled = Signal(str)  # Something failed that no caller is waiting for.
+    error_reported = Signal(str)  # Something failed that no caller is waiting for.
 
     def __init__(
         self,
@@ -52,27 +52,29 @@ class Desk(Screening):
 
     # Selling
 
-    def buy(self, request: Request) -> OrderRow:
+    def buy(self, request: PurchaseRequest) -> OrderRow:
         return self.buy_together([request])[0]
 
-    def buy_together(self, requests: Sequence[Request]) -> list[OrderRow]:
+    def buy_together(self, requests: Sequence[PurchaseRequest]) -> list[OrderRow]:
         """A few purchases in one commit: all of them, or none."""
         self._require_ledger()
-        rows = till.sell(self.ledger, self.settings.get(House), requests)
+        rows = purchases.sell(self.ledger, self.settings.get(SalesSettings), requests)
         self._views.count_purchases(len(rows))
         for row in rows:
             self.recorded.emit(None, row)
         self._settle()
         return rows
 
-    def buy_all(self, requests: Sequence[Request], links: Mapping[int, Edit] | None = None) -> Task:
+    def buy_all(
+        self, requests: Sequence[PurchaseRequest], links: Mapping[int, Edit] | None = None
+    ) -> Task:
         """Start buying all or none, off the GUI thread. The task's result is the list of rows."""
         self._require_ledger()
-        house = self.settings.get(House)
+        sales_settings = self.settings.get(SalesSettings)
 
         def work(progress: Progress) -> list[OrderRow]:
             with Ledger.open(self.folder) as ledger:
-                return till.sell(ledger, house, requests, links, progress)
+                return purchases.sell(ledger, sales_settings, requests, links, progress)
 
         task = Task(work)
         for ended in (task.done, task.failed, task.cancelled):
@@ -83,24 +85,31 @@ class Desk(Screening):
 
     def cap_warning(self, buyer: str, amount: int) -> str:
         """What to ask the operator before taking `amount` more from a buyer, or ""."""
-        house, hidden = self.settings.get(House), self.settings.get(Habits).hide_money
-        return till.cap_warning(self.ledger, house, buyer, amount, show_money=not hidden)
+        sales_settings, hidden = (
+            self.settings.get(SalesSettings),
+            self.settings.get(Preferences).hide_money,
+        )
+        return purchases.cap_warning(
+            self.ledger, sales_settings, buyer, amount, show_money=not hidden
+        )
 
     def upcoming_rules(self) -> Rules:
         """The rules of the order that would come on next, else those in force."""
         return (
-            self.ledger.rules_of(self.next_up) if self.next_up else self.settings.get(House).rules
+            self.ledger.rules_of(self.next_up)
+            if self.next_up
+            else self.settings.get(SalesSettings).rules
         )
 
     def top_up(self, number: int, packs: int, amount: int | None = None) -> None:
         if amount is None:
-            amount = self.settings.get(House).prices.price(check_packs(packs))
+            amount = self.settings.get(SalesSettings).prices.price(check_packs(packs))
         self._amend([number], TopUp(packs=packs, amount=amount))
 
     # Keeping the books
 
     def edit(self, number: int, edit: Edit) -> None:
-        self._amend([number], till.clean_edit(edit, self.ledger.rules_of(number)))
+        self._amend([number], purchases.clean_edit(edit, self.ledger.rules_of(number)))
 
     def refund(self, number: int, *, reason: str, amount: int, ships: bool, void: bool) -> None:
         reason = clean_text(reason.strip(), tr("A reason"), 200)
@@ -125,7 +134,7 @@ class Desk(Screening):
             raise NotNowError(tr("Finish or void the order on stage first."))
         stream = self.ledger.stream
         with self._writing():
-            self.ledger.end_stream(now(), self.settings.get(House).costs)
+            self.ledger.end_stream(now(), self.settings.get(SalesSettings).costs)
             self.ledger.put_on_stage(None)
             for number in self.queue.numbers():
                 order = self.ledger.order(number)
@@ -157,7 +166,7 @@ class Desk(Screening):
             self._bring_on(None, entrance=False)
         elif staged:
             cut = staged.void or staged.status is Status.WAITING
-            self._present(staged, events, from_beat=0 if cut else None)
+            self._present(staged, events, from_transition=0 if cut else None)
         self._publish(rows)
 
     def _publish(self, rows: Sequence[tuple[OrderRow, OrderRow]]) -> None:
@@ -178,12 +187,12 @@ class Desk(Screening):
 
     def _import_ended(self) -> None:
         if self.order:  # A link may have given it an entry.
-            self._present(self.ledger.order(self.order.number), [], from_beat=None)
+            self._present(self.ledger.order(self.order.number), [], from_transition=None)
         self._importing = False
         self._reread()
 
     def _lay_table(self) -> None:
-        self._table.load(self.order.standing.table if self.order else EMPTY_TABLE)
+        self._table.load(self.order.state.table if self.order else EMPTY_TABLE)
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

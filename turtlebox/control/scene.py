@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from turtlebox.game.events import Standing
+from turtlebox.game.events import GameState
 from turtlebox.game.grid import Cells
 from turtlebox.game.order import Mode, Status
 from turtlebox.game.rules import Rules
@@ -27,15 +27,15 @@ class Moment(StrEnum):
     FINISH = "finish"
 
 
-class Beat(Struct, frozen=True):
+class Transition(Struct, frozen=True):
     """One moment, which leads from `before` to `after`.
 
     `colours` are the turtles that take part, `cells` their places, `packs` what is added.
     """
 
     moment: Moment
-    before: Standing
-    after: Standing
+    before: GameState
+    after: GameState
     cells: Cells = ()
     colours: tuple[str, ...] = ()
     packs: int = 0
@@ -44,7 +44,7 @@ class Beat(Struct, frozen=True):
 class Cue(Struct, frozen=True):
     """A beat with its times, in seconds of the show's clock."""
 
-    beat: Beat
+    transition: Transition
     start: float
     end: float
 
@@ -56,7 +56,7 @@ class Cue(Struct, frozen=True):
 
 
 class OrderView(Struct, frozen=True):
-    """An order as far as it has been shown. `standing` is the latest cue's `after`.
+    """An order as far as it has been shown. `state` is the latest cue's `after`.
 
     `luck` is the share of like orders that got fewer turtles, for a haul above the median.
     """
@@ -65,7 +65,7 @@ class OrderView(Struct, frozen=True):
     buyer: str
     lucky: str | None
     rules: Rules
-    standing: Standing
+    state: GameState
     status: Status
     mode: Mode | None = None
     seal: str | None = None

@@ -10,7 +10,7 @@ from turtlebox.game.prices import Costs, PriceList
 from turtlebox.game.rules import CLASSIC, Rules
 
 
-class House(Section, frozen=True):
+class SalesSettings(Section, frozen=True):
     """What is sold, and on what terms. `notice` None means the default, in each language."""
 
     key: ClassVar[str] = "house"
@@ -22,7 +22,7 @@ class House(Section, frozen=True):
     notice: str | None = None
 
 
-class Habits(Section, frozen=True):
+class Preferences(Section, frozen=True):
     """How the operator likes to run the show. `language` None follows the system."""
 
     key: ClassVar[str] = "habits"

@@ -9,7 +9,7 @@ from turtlebox.common.progress import Progress
 from turtlebox.control.task import Task
 
 
-class Worker(QObject):
+class TaskRunner(QObject):
     """A new task replaces the last, whose result is dropped."""
 
     changed = Signal()  # A task has started, or has ended and been delivered.

@@ -4,8 +4,8 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import assert_never
 
-from turtlebox.control.scene import Beat, Cue, Moment
-from turtlebox.game.events import Award, Event, Finished, Opened, Standing, ToppedUp, Undone
+from turtlebox.control.scene import Cue, Moment, Transition
+from turtlebox.game.events import Award, Event, Finished, GameState, Opened, ToppedUp, Undone
 
 SPEEDS = (0.5, 1.0, 2.0, 4.0, 8.0)
 
@@ -25,39 +25,39 @@ _SECONDS = {
     Moment.FINISH: (1.3, 0.4),
 }
 _LINGER_SECONDS = 4.0
-_MOST_CUES = 64
+_MAX_CUES = 64
 
 
-def beats_of(events: Iterable[Event], before: Standing) -> Iterator[Beat]:
+def transitions_of(events: Iterable[Event], before: GameState) -> Iterator[Transition]:
     """The beats that show `events`, starting from `before`."""
     for event in events:
-        after = event.standing
+        after = event.state
         match event:
             case Opened():
                 cells = () if event.cell is None else (event.cell,)
-                yield Beat(Moment.TEAR, before, before)
-                yield Beat(Moment.LAND, before, after, cells, (event.colour,))
+                yield Transition(Moment.TEAR, before, before)
+                yield Transition(Moment.LAND, before, after, cells, (event.colour,))
             case Award():
                 moment = Moment(event.kind.value)
-                yield Beat(moment, before, after, event.cells, event.colours, event.packs)
+                yield Transition(moment, before, after, event.cells, event.colours, event.packs)
             case ToppedUp():
-                yield Beat(Moment.TOP_UP, before, after, packs=event.packs)
+                yield Transition(Moment.TOP_UP, before, after, packs=event.packs)
             case Undone():
-                yield Beat(Moment.UNDO, before, after, colours=(event.colour,))
+                yield Transition(Moment.UNDO, before, after, colours=(event.colour,))
             case Finished():
-                yield Beat(Moment.FINISH, before, after)
+                yield Transition(Moment.FINISH, before, after)
             case _:
                 assert_never(event)
         before = after
 
 
-class Cursor:
+class Timeline:
     """Plays beats one after another, faster the further it has fallen behind."""
 
-    def __init__(self, standing: Standing) -> None:
-        self.standing = standing
-        self._cues: deque[Cue] = deque(maxlen=_MOST_CUES)
-        self._pending: deque[tuple[Beat, float]] = deque()
+    def __init__(self, state: GameState) -> None:
+        self.state = state
+        self._cues: deque[Cue] = deque(maxlen=_MAX_CUES)
+        self._pending: deque[tuple[Transition, float]] = deque()
         self._steps: deque[int] = deque()  # The number of pending beats of each command.
         self.free_at = float("-inf")  # When the current beat ends.
 
@@ -70,16 +70,16 @@ class Cursor:
         """Whether something committed is still to be shown."""
         return bool(self._pending)
 
-    def push(self, beats: Iterable[Beat], now: float) -> None:
+    def push(self, transitions: Iterable[Transition], now: float) -> None:
         """Queue the beats of one command."""
-        if added := [(beat, now) for beat in beats]:
+        if added := [(transition, now) for transition in transitions]:
             self._pending += added
             self._steps.append(len(added))
 
-    def cut(self, standing: Standing, now: float) -> list[Beat]:
-        """Jump to `standing`, and return the beats that were passed over."""
-        passed = [beat for beat, _ in self._pending]
-        self.standing, self.free_at = standing, now
+    def cut(self, state: GameState, now: float) -> list[Transition]:
+        """Jump to `state`, and return the beats that were passed over."""
+        passed = [transition for transition, _ in self._pending]
+        self.state, self.free_at = state, now
         self._cues.clear()
         self._pending.clear()
         self._steps.clear()
@@ -89,17 +89,17 @@ class Cursor:
         """Begin every beat that is due, and return their cues."""
         begun = []
         while self._pending and self.free_at <= now:
-            beat, pushed = self._pending.popleft()
-            normal, least = _SECONDS[beat.moment]
+            transition, pushed = self._pending.popleft()
+            normal, least = _SECONDS[transition.moment]
             # Each command that waits behind this one hurries it, so fast clicks never pile up.
             hurry = 1 + (len(self._steps) - 1) ** 1.5
             start = max(self.free_at, pushed)
-            cue = Cue(beat, start, start + max(normal / speed, least) / hurry)
+            cue = Cue(transition, start, start + max(normal / speed, least) / hurry)
             self._steps[0] -= 1
             if not self._steps[0]:
                 self._steps.popleft()
             self._cues.append(cue)
-            self.standing, self.free_at = beat.after, cue.end
+            self.state, self.free_at = transition.after, cue.end
             begun.append(cue)
         while begun and len(self._cues) > 1 and self._cues[0].end < now - _LINGER_SECONDS:
             self._cues.popleft()

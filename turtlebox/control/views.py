@@ -9,8 +9,8 @@ from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
 from turtlebox.control.forecast import Forecast
 from turtlebox.control.scene import Cue, Haul, OrderView, Scene, Waiting
-from turtlebox.control.settings import Habits, House
-from turtlebox.game.events import Standing
+from turtlebox.control.settings import Preferences, SalesSettings
+from turtlebox.game.events import GameState
 from turtlebox.game.order import Order, Status
 from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.store import Ledger
@@ -32,7 +32,7 @@ def mask(name: str) -> str:
     return f"{letters[0] if len(letters) > 1 else ''}*{letters[-1] if len(letters) > 2 else ''}"
 
 
-def status_shown(order: Order, shown: Standing) -> Status:
+def status_shown(order: Order, shown: GameState) -> Status:
     return (
         Status.PLAYING if order.status is Status.FINISHED and not shown.finished else order.status
     )
@@ -73,20 +73,20 @@ class Views:
         else:
             self._waiting += count
 
-    def order(self, order: Order, shown: Standing) -> OrderView:
+    def order(self, order: Order, shown: GameState) -> OrderView:
         """An order as far as `shown`."""
         luck = None
         # A topped-up order plays differently from one that was bought whole. Asking from the
         # first pack on has the answer ready for the finish.
         if order.draws and not order.top_ups:
             luck = self._forecast.luck(order.rules, shown.bought, order.lucky, shown.opened)
-        to_be_manual = order.mode is None and self._settings.get(Habits).real_bags
+        to_be_manual = order.mode is None and self._settings.get(Preferences).real_bags
         return OrderView(
             number=order.number,
             buyer=self._name(order.buyer),
             lucky=order.lucky,
             rules=order.rules,
-            standing=shown,
+            state=shown,
             status=status_shown(order, shown),
             mode=order.mode,
             seal=None if to_be_manual else order.seal,
@@ -97,21 +97,21 @@ class Views:
     def scene(
         self, live: OrderView | None, replayed: OrderView | None, cues: tuple[Cue, ...]
     ) -> Scene:
-        house = self._settings.get(House)
+        sales_settings = self._settings.get(SalesSettings)
         untold = live.number if live and live.status is not Status.FINISHED else None
         best = [haul for haul in self._best if haul.number != untold][:_BEST_SHOWN]
-        tiers = tuple(sorted({tier.packs for tier in house.prices.tiers}))
+        tiers = tuple(sorted({tier.packs for tier in sales_settings.prices.tiers}))
         return Scene(
-            rules=house.rules,
+            rules=sales_settings.rules,
             order=replayed or live,
             cues=cues,
             queue=tuple(replace(each, buyer=self._name(each.buyer)) for each in self._queue),
             waiting=self._waiting,
             best=tuple(replace(haul, buyer=self._name(haul.buyer)) for haul in best),
-            typical=self._forecast.typical(house.rules, tiers),
-            notice=default_notice() if house.notice is None else house.notice,
+            typical=self._forecast.typical(sales_settings.rules, tiers),
+            notice=default_notice() if sales_settings.notice is None else sales_settings.notice,
             replay=replayed is not None,
         )
 
     def _name(self, buyer: str) -> str:
-        return mask(buyer) if self._settings.get(Habits).mask_names else buyer
+        return mask(buyer) if self._settings.get(Preferences).mask_names else buyer

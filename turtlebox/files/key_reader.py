@@ -9,8 +9,8 @@ from typing import Any, NoReturn, TypeVar
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import MAX_TEXT, drop_controls, fold, tr
 
-_MOST_SHOWN = 72
-_MOST_PASTED = 1 << 20
+_MAX_SHOWN = 72
+_MAX_PASTED = 1 << 20
 _FENCE = re.compile(r"^```[a-zA-Z]*[ \t\r]*$", re.MULTILINE)
 _STRING_OR_ODD_SPACE = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|[\xa0\u3000]')
 
@@ -19,7 +19,7 @@ Word = TypeVar("Word", bound=str)
 
 def tidy_pasted(text: str) -> str:
     """Drops what a web page or a chat adds: code fences, and odd spaces outside strings."""
-    if len(text) > _MOST_PASTED:
+    if len(text) > _MAX_PASTED:
         return text
     return _STRING_OR_ODD_SPACE.sub(lambda found: found[1] or " ", _FENCE.sub("", text))
 
@@ -31,9 +31,9 @@ def shown(value: object) -> str:
     try:
         text = ""
         for piece in json.JSONEncoder(ensure_ascii=False, default=str).iterencode(value):
-            text += drop_controls(piece[: 2 * _MOST_SHOWN])
-            if len(text) > _MOST_SHOWN:
-                return f"{text[:_MOST_SHOWN]}…"
+            text += drop_controls(piece[: 2 * _MAX_SHOWN])
+            if len(text) > _MAX_SHOWN:
+                return f"{text[:_MAX_SHOWN]}…"
     except ValueError:
         return "…"
     return text
@@ -55,7 +55,7 @@ def refuse(key: str, value: object, allowed: str, hint: str | None = None) -> No
     raise BadInputError(with_hint(message, hint))
 
 
-class Fields:
+class KeyReader:
     """One table of a file. `path` leads to it, as in `colours[2]`; it is empty at the top."""
 
     def __init__(self, table: object, path: str = "") -> None:
@@ -75,7 +75,7 @@ class Fields:
 
     def unknown(self, known: Collection[str]) -> str | None:
         """The first key that is not among `known`, cut short."""
-        return next((key[:_MOST_SHOWN] for key in self._table if key not in known), None)
+        return next((key[:_MAX_SHOWN] for key in self._table if key not in known), None)
 
     def whole(self, key: str, default: int | None, least: int, most: int) -> int:
         value = self.get(key, default)
@@ -97,7 +97,7 @@ class Fields:
     def text(self, key: str, default: str) -> str:
         """A name, cleaned as on entry. An empty one means the default."""
         value = self.get(key, default)
-        if isinstance(value, str) and len(value) < _MOST_PASTED:
+        if isinstance(value, str) and len(value) < _MAX_PASTED:
             value = drop_controls(value).strip()
         if not isinstance(value, str) or len(value) > MAX_TEXT:
             allowed = tr("text in quotes, of at most {most} characters", most=MAX_TEXT)

@@ -8,7 +8,7 @@ import msgspec
 
 from turtlebox.common.text import tr, tr_count
 from turtlebox.files.rule_file import rules_title
-from turtlebox.game.events import Award, AwardKind, Opened, Standing, ToppedUp
+from turtlebox.game.events import Award, AwardKind, GameState, Opened, ToppedUp
 from turtlebox.game.order import Mode, Order
 from turtlebox.game.rules import Rules
 from turtlebox.odds.formatting import chance_text
@@ -29,13 +29,13 @@ def receipt_of(order: Order) -> dict[str, Any]:
         "mode": (Mode.SEALED if sealed else Mode.MANUAL).value,
         "void": order.void,
         **(seal if sealed else {}),
-        "packs": order.standing.bought,
+        "packs": order.state.bought,
         "top_ups": msgspec.to_builtins(order.top_ups),
         "lucky": order.lucky,
         "rules": msgspec.json.decode(msgspec.json.encode(order.rules)),
         "draws": list(order.draws),
         "awards": [award_fields(event) for event in order.replay() if isinstance(event, Award)],
-        **total_fields(order.standing, order.rules),
+        **total_fields(order.state, order.rules),
     }
 
 
@@ -48,14 +48,14 @@ def award_fields(award: Award) -> dict[str, Any]:
     }
 
 
-def total_fields(standing: Standing, rules: Rules) -> dict[str, Any]:
+def total_fields(state: GameState, rules: Rules) -> dict[str, Any]:
     return {
-        "opened": standing.opened,
-        "bonus": standing.bonus,
-        "packs_left": standing.packs_left,
-        "table": list(standing.table),
-        "turtles": {c.id: count for c in rules.colours if (count := standing.turtles.get(c.id))},
-        "finished": standing.finished,
+        "opened": state.opened,
+        "bonus": state.bonus,
+        "packs_left": state.packs_left,
+        "table": list(state.table),
+        "turtles": {c.id: count for c in rules.colours if (count := state.turtles.get(c.id))},
+        "finished": state.finished,
     }
 
 
@@ -112,12 +112,12 @@ def _heading(order: Order) -> Iterator[str]:
 
 def _steps(order: Order) -> Iterator[str]:
     labels = {colour.id: colour.label for colour in order.rules.colours}
-    width = len(str(order.standing.opened))
+    width = len(str(order.state.opened))
     indent = " " * (width + 4)
     for event in order.replay():
         match event:
             case Opened():
-                yield f"{event.standing.opened:>{width}}. {labels[event.colour]}"
+                yield f"{event.state.opened:>{width}}. {labels[event.colour]}"
             case Award():
                 cells = "-".join(str(cell + 1) for cell in event.cells)
                 yield f"{indent}{event.kind.label} +{event.packs}" + (cells and f" [{cells}]")
@@ -126,15 +126,15 @@ def _steps(order: Order) -> Iterator[str]:
 
 
 def _haul(order: Order) -> Iterator[str]:
-    standing = order.standing
-    yield haul_line(standing.opened, standing.bought, standing.bonus)
+    state = order.state
+    yield haul_line(state.opened, state.bought, state.bonus)
     yield from (
         f"  {colour.label} × {count}"
         for colour in order.rules.colours
-        if (count := standing.turtles.get(colour.id))
+        if (count := state.turtles.get(colour.id))
     )
-    if not standing.finished:
-        yield tr("Not finished. Packs left: {packs}", packs=standing.packs_left)
+    if not state.finished:
+        yield tr("Not finished. Packs left: {packs}", packs=state.packs_left)
     if order.void:
         yield tr("This order was voided.")
 

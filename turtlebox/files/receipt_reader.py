@@ -10,17 +10,17 @@ from msgspec import Struct
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import drop_controls, tr
 from turtlebox.files.decoding import decode_text
-from turtlebox.files.key_reader import Fields, shown, tidy_pasted
+from turtlebox.files.key_reader import KeyReader, shown, tidy_pasted
 from turtlebox.files.receipt import FORMAT
 from turtlebox.files.rule_keys import check_format
 from turtlebox.game.play import TopUpAt
 
-MOST_BYTES = 64 << 20
+MAX_BYTES = 64 << 20
 
 # Five times the mean of the longest order that can be sold: 9,999 packs at a payback of 0.95.
-MOST_DRAWS = 1_000_000
+MAX_DRAWS = 1_000_000
 # Parsed JSON can take thirty times its size in memory, so values are counted before parsing.
-_MOST_VALUES = 4_000_000
+_MAX_VALUES = 4_000_000
 
 
 class ClaimedAward(Struct, gc=False):
@@ -56,12 +56,12 @@ class Receipt(Struct, kw_only=True):
 
 def read_receipt(data: bytes) -> Receipt:
     """Raises BadInputError unless `data` is a receipt with every field, each of its type."""
-    if len(data) > MOST_BYTES:
+    if len(data) > MAX_BYTES:
         raise _too_large()
     keys = _parse_json(tidy_pasted(decode_text(data)))
     if not isinstance(keys, dict) or "format" not in keys:
         raise BadInputError(tr("This is not a Turtlebox receipt: it has no format key."))
-    check_format(Fields(keys), FORMAT)
+    check_format(KeyReader(keys), FORMAT)
     for field in msgspec.structs.fields(Receipt):
         if field.required and field.name not in keys:
             raise BadInputError(tr("The receipt has no {key} key.", key=field.name))
@@ -72,13 +72,13 @@ def read_receipt(data: bytes) -> Receipt:
         raise BadInputError(
             tr("A value in the receipt is of the wrong kind: {cause}.", cause=cause)
         ) from None
-    if len(receipt.draws) > MOST_DRAWS:
+    if len(receipt.draws) > MAX_DRAWS:
         raise _too_large()
     return receipt
 
 
 def _parse_json(text: str) -> object:
-    if sum(map(text.count, ",:[{")) > _MOST_VALUES:
+    if sum(map(text.count, ",:[{")) > _MAX_VALUES:
         raise _too_large()
     if not text.strip():
         raise BadInputError(tr("The receipt is empty."))

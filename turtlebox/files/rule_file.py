@@ -17,10 +17,10 @@ from turtlebox.files.rule_keys import FORMAT, rules_from
 from turtlebox.game.colours import BUILT_IN, Colour
 from turtlebox.game.rules import Rules
 
-MOST_BYTES = 64 << 10
+MAX_BYTES = 64 << 10
 PRESETS = ("classic", "line-3", "nine-colours", "hidden-turtle")
 
-_MOST_DOTS = 200
+_MAX_DOTS = 200
 _PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
 _TYPED_IN_CHINESE = re.compile("[“”‘’＝，【】［］＃０-９]")
 
@@ -55,7 +55,7 @@ def load_rules(name_or_path: str | Path) -> Rules:
             return preset(fold(name_or_path))
         _refuse_unknown_preset(name_or_path)
     path = Path(name_or_path)
-    data = read_bytes(path, MOST_BYTES)
+    data = read_bytes(path, MAX_BYTES)
     try:
         return check_rules(parse_rules(data))
     except BadInputError as error:
@@ -108,7 +108,7 @@ def _parse_toml(text: str) -> dict[str, Any]:
     lines = text.split("\n")
     too_deep = BadInputError(tr("The file is nested too deeply, or has too long a number."))
     # tomllib needs gigabytes for one key of thousands of dotted parts.
-    if any(line.count(".") > _MOST_DOTS for line in lines if not line.lstrip().startswith("#")):
+    if any(line.count(".") > _MAX_DOTS for line in lines if not line.lstrip().startswith("#")):
         raise too_deep
     try:
         return tomllib.loads(text)

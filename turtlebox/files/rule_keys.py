@@ -4,19 +4,19 @@ import re
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import drop_controls, fold, tr
-from turtlebox.files.key_reader import Fields, nearest, refuse, shown, with_hint
+from turtlebox.files.key_reader import KeyReader, nearest, refuse, shown, with_hint
 from turtlebox.game.colours import BUILT_IN, TEN_COLOURS, Colour
 from turtlebox.game.rules import CLASSIC, Rewards, Rules
 
 FORMAT = 1
-MOST_REWARD = 100
-MOST_WEIGHT = 10_000
-FEWEST_COLOURS = 2
-MOST_COLOURS = 24
-MOST_ID = 32
+MAX_REWARD = 100
+MAX_WEIGHT = 10_000
+MIN_COLOURS = 2
+MAX_COLOURS = 24
+MAX_ID = 32
 
 _TOP_KEYS = ("format", *Rules.__struct_fields__)
-_ID = re.compile(rf"\w(?:[\w -]{{0,{MOST_ID - 2}}}\w)?")
+_ID = re.compile(rf"\w(?:[\w -]{{0,{MAX_ID - 2}}}\w)?")
 _HEX = re.compile(r"#?([0-9a-f]{3}|[0-9a-f]{6})")
 
 
@@ -25,19 +25,19 @@ def rules_from(table: object, path: str = "") -> Rules:
 
     Raises BadInputError at the first mistake. Colours are counted from 1, as people count.
     """
-    fields = Fields(table, path)
+    fields = KeyReader(table, path)
     check_format(fields, FORMAT, default=FORMAT)
     _only(fields, _TOP_KEYS)
     return Rules(
         name=fields.text("name", CLASSIC.name),
         crossing_lines=fields.choice("crossing_lines", CLASSIC.crossing_lines, ("first", "all")),
         family_pays_clear=fields.flag("family_pays_clear", CLASSIC.family_pays_clear),
-        rewards=_rewards(Fields(fields.get("rewards", {}), fields.path("rewards"))),
+        rewards=_rewards(KeyReader(fields.get("rewards", {}), fields.path("rewards"))),
         colours=_colours(fields) if "colours" in fields else TEN_COLOURS,
     )
 
 
-def check_format(fields: Fields, known: int, default: int | None = None) -> None:
+def check_format(fields: KeyReader, known: int, default: int | None = None) -> None:
     found = fields.get("format")
     if type(found) is int and found > known:
         raise BadInputError(
@@ -50,7 +50,7 @@ def check_format(fields: Fields, known: int, default: int | None = None) -> None
         refuse(fields.path("format"), found, str(allowed))
 
 
-def _only(fields: Fields, known: tuple[str, ...]) -> None:
+def _only(fields: KeyReader, known: tuple[str, ...]) -> None:
     key = fields.unknown(known)
     if key is None:
         return
@@ -68,25 +68,25 @@ def _only(fields: Fields, known: tuple[str, ...]) -> None:
     raise BadInputError(with_hint(message, homes.get(key) or nearest(key, known)))
 
 
-def _rewards(fields: Fields) -> Rewards:
+def _rewards(fields: KeyReader) -> Rewards:
     keys = Rewards.__struct_fields__
     _only(fields, keys)
     return Rewards(
-        *(fields.whole(key, getattr(CLASSIC.rewards, key), 0, MOST_REWARD) for key in keys)
+        *(fields.whole(key, getattr(CLASSIC.rewards, key), 0, MAX_REWARD) for key in keys)
     )
 
 
-def _colours(fields: Fields) -> tuple[Colour, ...]:
+def _colours(fields: KeyReader) -> tuple[Colour, ...]:
     path, listed = fields.path("colours"), fields.get("colours")
     if not isinstance(listed, list | tuple):
         refuse(path, listed, tr("a list, with each colour under its own [[colours]]"))
-    if not FEWEST_COLOURS <= len(listed) <= MOST_COLOURS:
-        allowed = tr("{least} to {most} in number", least=FEWEST_COLOURS, most=MOST_COLOURS)
+    if not MIN_COLOURS <= len(listed) <= MAX_COLOURS:
+        allowed = tr("{least} to {most} in number", least=MIN_COLOURS, most=MAX_COLOURS)
         refuse(path, len(listed), allowed)
     colours: dict[str, Colour] = {}
     for number, table in enumerate(listed, 1):
         place = f"{path}[{number}]"
-        colour = _colour(Fields(table, place))
+        colour = _colour(KeyReader(table, place))
         for earlier_place, earlier in colours.items():
             if shared := colour.spellings & earlier.spellings:
                 raise BadInputError(
@@ -99,20 +99,20 @@ def _colours(fields: Fields) -> tuple[Colour, ...]:
                     )
                 )
         colours[place] = colour
-    if sum(not colour.hidden for colour in colours.values()) < FEWEST_COLOURS:
+    if sum(not colour.hidden for colour in colours.values()) < MIN_COLOURS:
         raise BadInputError(
-            tr("{key} needs at least {least} that are not hidden.", key=path, least=FEWEST_COLOURS)
+            tr("{key} needs at least {least} that are not hidden.", key=path, least=MIN_COLOURS)
         )
     return tuple(colours.values())
 
 
-def _colour(fields: Fields) -> Colour:
+def _colour(fields: KeyReader) -> Colour:
     _only(fields, Colour.__struct_fields__)
     if "id" not in fields:
         raise BadInputError(tr('{key} is missing. Give one, such as "red".', key=fields.path("id")))
     id = fields.text("id", "")
     if not _ID.fullmatch(id):
-        allowed = tr('1 to {most} letters or digits, such as "red"', most=MOST_ID)
+        allowed = tr('1 to {most} letters or digits, such as "red"', most=MAX_ID)
         refuse(fields.path("id"), id, allowed)
     if "hex" not in fields:  # Without paint of its own, “Red” or “红色” can only mean red.
         id = next((colour.id for colour in TEN_COLOURS if fold(id) in colour.spellings), id)
@@ -120,13 +120,13 @@ def _colour(fields: Fields) -> Colour:
         id=id,
         name=fields.text("name", id),
         hex=_paint(fields, id),
-        weight=fields.whole("weight", 1, 1, MOST_WEIGHT),
+        weight=fields.whole("weight", 1, 1, MAX_WEIGHT),
         hidden=fields.flag("hidden", False),
-        bonus=fields.whole("bonus", 1, 0, MOST_REWARD),
+        bonus=fields.whole("bonus", 1, 0, MAX_REWARD),
     )
 
 
-def _paint(fields: Fields, id: str) -> str:
+def _paint(fields: KeyReader, id: str) -> str:
     if "hex" not in fields:
         if id in BUILT_IN:
             return BUILT_IN[id].hex

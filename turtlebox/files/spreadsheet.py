@@ -16,7 +16,7 @@ from turtlebox.common.text import fold, tr
 
 Cell = str | int | Decimal | datetime | None
 
-_MOST_ROWS = 1_048_575  # Excel's, below a header.
+_MAX_ROWS = 1_048_575  # Excel's, below a header.
 _FORMULA_STARTS = ("=", "+", "-", "@")
 # In much of Europe, Excel starts a new cell at a semicolon.
 _FORMULA_WITHIN = re.compile(r'(?<=;)(?=[\s"]*[=+@-]\w)')
@@ -108,7 +108,7 @@ def _fill(book: Any, sheet: Any, columns: Sequence[Column], rows: Iterable[Seque
     sheet.freeze_panes(1, 0)
     row = 0
     for row, cells in enumerate(rows, 1):
-        if row > _MOST_ROWS:
+        if row > _MAX_ROWS:
             raise BadInputError(tr("That is more rows than xlsx can hold. Export as CSV."))
         for at, cell in enumerate(cells):
             if isinstance(cell, int):

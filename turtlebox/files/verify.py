@@ -15,7 +15,7 @@ from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import MAX_TEXT, drop_controls, tr
 from turtlebox.files.key_reader import refuse, shown
 from turtlebox.files.receipt import award_fields, haul_line, terms_lines, total_fields
-from turtlebox.files.receipt_reader import MOST_BYTES, Receipt, read_receipt
+from turtlebox.files.receipt_reader import MAX_BYTES, Receipt, read_receipt
 from turtlebox.files.rule_keys import rules_from
 from turtlebox.game.draws import draw, seal_of
 from turtlebox.game.events import Award
@@ -32,7 +32,7 @@ class Proof(StrEnum):
     MANUAL = "manual"  # The turtles were entered by hand.
 
 
-class Verdict(NamedTuple):
+class Verification(NamedTuple):
     """`field` is the first thing that does not hold; where all holds, `proof` says how far."""
 
     headline: str
@@ -51,15 +51,15 @@ class _FaultError(Exception):
         self.field = field
 
 
-def verify_file(path: Path, progress: Progress = no_progress) -> Verdict:
-    data = read_bytes(path, MOST_BYTES)
+def verify_file(path: Path, progress: Progress = no_progress) -> Verification:
+    data = read_bytes(path, MAX_BYTES)
     try:
         return verify(data, progress)
     except BadInputError as error:
         raise BadInputError(f"{path}: {error}") from None
 
 
-def verify(data: bytes, progress: Progress = no_progress) -> Verdict:
+def verify(data: bytes, progress: Progress = no_progress) -> Verification:
     """Raises BadInputError if `data` is not a receipt. `progress` may raise to cancel."""
     receipt = read_receipt(data)
     try:
@@ -72,13 +72,15 @@ def verify(data: bytes, progress: Progress = no_progress) -> Verdict:
         _check_secrecy(receipt, proof)
     except _FaultError as fault:
         headline = tr("The receipt does not hold at {field}.", field=fault.field)
-        return Verdict(headline, (str(fault),), field=fault.field)
+        return Verification(headline, (str(fault),), field=fault.field)
     headline = {
         Proof.DRAWS: tr("The receipt holds."),
         Proof.PENDING: tr("The receipt adds up so far, but its draws cannot be checked yet."),
         Proof.MANUAL: tr("The receipt adds up, but its turtles were entered by hand."),
     }[proof]
-    return Verdict(headline, (*_summary(receipt, rules), *_meaning(receipt, proof)), proof=proof)
+    return Verification(
+        headline, (*_summary(receipt, rules), *_meaning(receipt, proof)), proof=proof
+    )
 
 
 @contextmanager
@@ -155,7 +157,7 @@ def _checked_draws(receipt: Receipt, game: Game, progress: Progress) -> Iterator
     for pack, claimed in enumerate(receipt.draws):
         progress(pack / len(receipt.draws))
         field = f"draws[{pack}]"
-        if game.standing.finished:
+        if game.state.finished:
             raise _FaultError(
                 field, tr("By packs, top_ups, lucky and rules, the order ended before this draw.")
             )
@@ -185,7 +187,7 @@ def _check_play(receipt: Receipt, game: Game, progress: Progress) -> None:
 
 
 def _check_totals(receipt: Receipt, game: Game) -> None:
-    for key, found in total_fields(game.standing, game.rules).items():
+    for key, found in total_fields(game.state, game.rules).items():
         _compare(key, getattr(receipt, key), found)
 
 

@@ -30,7 +30,7 @@ class AwardKind(StrEnum):
         }[self]
 
 
-class Standing(Struct, frozen=True):
+class GameState(Struct, frozen=True):
     """Where a game stands. `turtles` counts all that were opened, those on the table too."""
 
     bought: int
@@ -52,7 +52,7 @@ class Opened(Struct, frozen=True):
     colour: str
     cell: int | None
     judged: bool
-    standing: Standing
+    state: GameState
 
 
 class Award(Struct, frozen=True):
@@ -62,28 +62,28 @@ class Award(Struct, frozen=True):
     cells: Cells
     colours: tuple[str, ...]
     packs: int
-    standing: Standing
+    state: GameState
 
     @property
     def after(self) -> int:
         """The number of packs opened so far."""
-        return self.standing.opened
+        return self.state.opened
 
 
 class ToppedUp(Struct, frozen=True):
     packs: int
-    standing: Standing
+    state: GameState
 
 
 class Undone(Struct, frozen=True):
     """The last turtle was taken back, with all that it had won."""
 
     colour: str
-    standing: Standing
+    state: GameState
 
 
 class Finished(Struct, frozen=True):
-    standing: Standing
+    state: GameState
 
 
 Event = Opened | Award | ToppedUp | Undone | Finished

@@ -23,7 +23,7 @@ from turtlebox.game.entries import (
     TopUp,
     Undo,
 )
-from turtlebox.game.events import Event, Opened, Standing, Undone
+from turtlebox.game.events import Event, GameState, Opened, Undone
 from turtlebox.game.grid import Grid
 from turtlebox.game.play import Game, TopUpAt, check_packs
 from turtlebox.game.rules import Rules
@@ -79,12 +79,12 @@ class Order:
         """An independent copy, which plays on `grid` if one is given."""
         twin = copy.copy(self)
         twin.entries, twin.draws, twin.top_ups = self.entries[:], self.draws[:], self.top_ups[:]
-        twin._game = Game(self.rules, self.lucky, self.standing, grid)
+        twin._game = Game(self.rules, self.lucky, self.state, grid)
         return twin
 
     @property
-    def standing(self) -> Standing:
-        return self._game.standing
+    def state(self) -> GameState:
+        return self._game.state
 
     @property
     def lucky(self) -> str | None:
@@ -93,19 +93,19 @@ class Order:
     @property
     def first_packs(self) -> int:
         """The packs bought before any top-up."""
-        return self.standing.bought - sum(top_up.packs for top_up in self.top_ups)
+        return self.state.bought - sum(top_up.packs for top_up in self.top_ups)
 
     @property
     def status(self) -> Status:
         if self.void:
             return Status.VOID
-        if self.standing.finished:
+        if self.state.finished:
             return Status.FINISHED
         return Status.WAITING if self.mode is None else Status.PLAYING
 
     @property
     def over(self) -> bool:
-        return self.void or self.standing.finished
+        return self.void or self.state.finished
 
     @property
     def seal(self) -> str | None:
@@ -130,7 +130,7 @@ class Order:
 
     def unbox(self) -> list[Event]:
         """Open the next sealed pack. Raises as `add` does."""
-        colour = draw(self.rules, self.purchase.seed, self.phrase, self.standing.opened)
+        colour = draw(self.rules, self.purchase.seed, self.phrase, self.state.opened)
         return self.add(Draw(colour=colour))
 
     def fill(self) -> list[Event]:
@@ -144,7 +144,7 @@ class Order:
     def finish(self) -> list[Event]:
         """Unbox until no pack is left."""
         events = self.unbox()
-        while not self.standing.finished:
+        while not self.state.finished:
             events += self.unbox()
         return events
 
@@ -207,14 +207,14 @@ class Order:
         for _ in game.play(self.draws, self.top_ups):
             pass
         self._game = game
-        return Undone(colour, game.standing)
+        return Undone(colour, game.state)
 
     def _top_up(self, entry: TopUp) -> Event:
         self._require_not_void()
         amount = check_amount(self.amount + check_amount(entry.amount))
         event = self._game.top_up(entry.packs)
         self.amount = amount
-        self.top_ups.append(TopUpAt(self.standing.opened, entry.packs))
+        self.top_ups.append(TopUpAt(self.state.opened, entry.packs))
         return event
 
     def _edit(self, edit: Edit) -> None:
@@ -229,7 +229,7 @@ class Order:
 
     def _edit_game(self, edit: Edit) -> None:
         self._require_waiting(tr("Packs, wish and phrase are fixed once the first pack is opened."))
-        packs = self.standing.bought if edit.packs is UNSET else check_packs(edit.packs)
+        packs = self.state.bought if edit.packs is UNSET else check_packs(edit.packs)
         self._game = Game.start(
             self.rules, self.lucky if edit.lucky is UNSET else edit.lucky, packs
         )

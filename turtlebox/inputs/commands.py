@@ -2,20 +2,20 @@
 
 from collections.abc import Callable
 
-from turtlebox.control.controller import Show
+from turtlebox.control.controller import Controller
 
 
-def _pause(show: Show) -> None:
-    show.pause()
-    show.stop_replay()
+def _pause(controller: Controller) -> None:
+    controller.pause()
+    controller.stop_replay()
 
 
-BUTTONS: dict[str, Callable[[Show], None]] = {
-    "unbox": Show.unbox,
-    "fill": Show.fill,
-    "auto": Show.auto,
+BUTTONS: dict[str, Callable[[Controller], None]] = {
+    "unbox": Controller.unbox,
+    "fill": Controller.fill,
+    "auto": Controller.auto,
     "pause": _pause,
-    "skip": Show.skip,
-    "next": Show.next,
-    "undo": Show.undo,
+    "skip": Controller.skip,
+    "next": Controller.next,
+    "undo": Controller.undo,
 }

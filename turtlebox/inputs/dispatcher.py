@@ -16,23 +16,23 @@ Batch = Callable[[list[A]], Sequence[T | Exception]]
 
 # After a turn this long, or one batch, the stage gets to paint.
 _TURN_SECONDS = 0.004
-_MOST_IN_A_BATCH = 6
+_MAX_IN_A_BATCH = 6
 
 
-class _Errand(NamedTuple):
+class _Call(NamedTuple):
     batch: Batch[Any, Any]
     argument: Any
     future: Future[Any]
 
 
-class Errands(QObject):
+class MainThreadDispatcher(QObject):
     """Runs calls in order. One that is cancelled before its turn never runs."""
 
     _sent = Signal()
 
     def __init__(self) -> None:
         super().__init__()
-        self._waiting: deque[_Errand] = deque()
+        self._waiting: deque[_Call] = deque()
         self._closed = False
         self._turn = QTimer(self, singleShot=True, interval=0)
         self._turn.timeout.connect(self._run)
@@ -45,7 +45,7 @@ class Errands(QObject):
     def send_to(self, batch: Batch[A, T], argument: A) -> Future[T]:
         """From any thread. Calls to the same `batch` that wait side by side run as one."""
         future: Future[T] = Future()
-        self._waiting.append(_Errand(batch, argument, future))
+        self._waiting.append(_Call(batch, argument, future))
         if self._closed:
             future.cancel()
         else:
@@ -72,16 +72,16 @@ class Errands(QObject):
 
     def _run_batch(self) -> None:
         waiting, batch = self._waiting, self._waiting[0].batch
-        taken: list[_Errand] = []
-        while waiting and waiting[0].batch is batch and len(taken) < _MOST_IN_A_BATCH:
-            if (errand := waiting.popleft()).future.set_running_or_notify_cancel():
-                taken.append(errand)
+        taken: list[_Call] = []
+        while waiting and waiting[0].batch is batch and len(taken) < _MAX_IN_A_BATCH:
+            if (queued := waiting.popleft()).future.set_running_or_notify_cancel():
+                taken.append(queued)
         try:
-            results = batch([errand.argument for errand in taken]) if taken else []
+            results = batch([queued.argument for queued in taken]) if taken else []
         except Exception as error:
             results = [error] * len(taken)
-        for errand, result in zip(taken, results, strict=True):
+        for queued, result in zip(taken, results, strict=True):
             if isinstance(result, Exception):
-                errand.future.set_exception(result)
+                queued.future.set_exception(result)
             else:
-                errand.future.set_result(result)
+                queued.future.set_result(result)

@@ -16,7 +16,7 @@ from turtlebox.game.entries import now
 from turtlebox.ledger.backup import Backup, back_up, describe
 
 
-class Occasion(StrEnum):
+class BackupTrigger(StrEnum):
     START = "start"
     PLAY = "play"
     STREAM_END = "stream-end"
@@ -25,28 +25,33 @@ class Occasion(StrEnum):
     @property
     def label(self) -> str:
         return {
-            Occasion.START: tr("At start"),
-            Occasion.PLAY: tr("During play"),
-            Occasion.STREAM_END: tr("At the end of a stream"),
-            Occasion.RESTORE: tr("Before a restore"),
+            BackupTrigger.START: tr("At start"),
+            BackupTrigger.PLAY: tr("During play"),
+            BackupTrigger.STREAM_END: tr("At the end of a stream"),
+            BackupTrigger.RESTORE: tr("Before a restore"),
         }[self]
 
 
 # Each occasion has its own allowance, so that a run of restarts pushes out nothing else.
-KEPT = {Occasion.START: 3, Occasion.PLAY: 6, Occasion.STREAM_END: 3, Occasion.RESTORE: 3}
+KEPT = {
+    BackupTrigger.START: 3,
+    BackupTrigger.PLAY: 6,
+    BackupTrigger.STREAM_END: 3,
+    BackupTrigger.RESTORE: 3,
+}
 DAYS_KEPT = 14
 
-_NAME = re.compile(rf"auto-(\d{{8}})-\d{{6}}-\d{{3}}-({'|'.join(Occasion)})\.zip")
+_NAME = re.compile(rf"auto-(\d{{8}})-\d{{6}}-\d{{3}}-({'|'.join(BackupTrigger)})\.zip")
 _ABANDONED_SECONDS = 3600
 
 
-def automatic_path(folder: DataFolder, occasion: Occasion) -> Path:
+def automatic_path(folder: DataFolder, trigger: BackupTrigger) -> Path:
     at = now()
-    return folder.backups / f"auto-{at:%Y%m%d-%H%M%S}-{at.microsecond // 1000:03}-{occasion}.zip"
+    return folder.backups / f"auto-{at:%Y%m%d-%H%M%S}-{at.microsecond // 1000:03}-{trigger}.zip"
 
 
 def back_up_automatically(
-    folder: DataFolder, occasion: Occasion, progress: Progress = no_progress
+    folder: DataFolder, trigger: BackupTrigger, progress: Progress = no_progress
 ) -> Backup:
     """Old backups go only once the new one is good. Raises StorageError."""
     try:
@@ -54,7 +59,7 @@ def back_up_automatically(
     except OSError as error:
         raise cannot_write(folder.backups, error) from error
     _sweep(folder)
-    backup = back_up(folder, automatic_path(folder, occasion), progress)
+    backup = back_up(folder, automatic_path(folder, trigger), progress)
     for path in _surplus(folder):
         if path != backup.path:  # It is not the last by name if the clock was set back.
             with suppress(OSError):  # In use, perhaps: it goes next time.
@@ -62,30 +67,30 @@ def back_up_automatically(
     return backup
 
 
-def automatic_backups(folder: DataFolder) -> list[tuple[Occasion, Backup]]:
+def automatic_backups(folder: DataFolder) -> list[tuple[BackupTrigger, Backup]]:
     """Newest first, without any that cannot be opened."""
     found = []
-    for path, _, occasion in _listed(folder):
+    for path, _, trigger in _listed(folder):
         with suppress(BadInputError):
-            found.append((occasion, describe(path)))
+            found.append((trigger, describe(path)))
     return sorted(found, key=lambda each: each[1].made, reverse=True)
 
 
-def _listed(folder: DataFolder) -> Iterator[tuple[Path, str, Occasion]]:
+def _listed(folder: DataFolder) -> Iterator[tuple[Path, str, BackupTrigger]]:
     """Newest first, each with its day. Files with other names are the user's."""
     for path in sorted(folder.backups.glob("auto-*.zip"), reverse=True):
         if name := _NAME.fullmatch(path.name):
-            yield path, name[1], Occasion(name[2])
+            yield path, name[1], BackupTrigger(name[2])
 
 
 def _surplus(folder: DataFolder) -> Iterator[Path]:
     """All but each occasion's newest, and the last of each of the latest days that have any."""
     room, days = dict(KEPT), set[str]()
-    for path, day, occasion in _listed(folder):
+    for path, day, trigger in _listed(folder):
         daily = day not in days and len(days) < DAYS_KEPT
         days.add(day)
-        room[occasion] -= 1
-        if not daily and room[occasion] < 0:
+        room[trigger] -= 1
+        if not daily and room[trigger] < 0:
             yield path
 
 

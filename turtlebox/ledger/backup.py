@@ -31,7 +31,7 @@ from turtlebox.ledger.swap import LEDGER, OTHER_FILES, ledger_files
 FORMAT = 1
 
 _MANIFEST = "turtlebox-backup.json"
-_MOST_MANIFEST = 1 << 16
+_MAX_MANIFEST = 1 << 16
 _CHUNK = 1 << 20
 _PAGES_AT_ONCE = 1024
 # What zipfile raises for a damaged, cut or encrypted archive.
@@ -212,7 +212,7 @@ def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, _Manifest]]:
         raise BadInputError(cannot_read(path, error)) from error
     with file, _reading(path), zipfile.ZipFile(file) as archive:
         with archive.open(_MANIFEST) as member:
-            text = member.read(_MOST_MANIFEST)
+            text = member.read(_MAX_MANIFEST)
         if msgspec.json.decode(text, type=_Versioned).format > FORMAT:
             raise _too_new(path)
         yield archive, msgspec.json.decode(text, type=_Manifest)

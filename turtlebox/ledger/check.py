@@ -24,7 +24,7 @@ from turtlebox.ledger.schema import MIGRATIONS
 from turtlebox.ledger.store import Ledger, chain
 from turtlebox.ledger.totals import Totals, all_totals
 
-MOST_LISTED = 100
+MAX_LISTED = 100
 _FILE_SHARE = 0.05  # Of a check's time, roughly.
 _STORED = (
     f"SELECT steps, digest, (SELECT json FROM rules WHERE id = rules_id), {', '.join(COLUMNS)}"
@@ -63,7 +63,7 @@ class Report(Struct):
 
     def add(self, number: int | None, message: str) -> None:
         self.found += 1
-        if len(self.problems) < MOST_LISTED:
+        if len(self.problems) < MAX_LISTED:
             self.problems.append(Problem(number, message))
 
 

@@ -16,7 +16,7 @@ from turtlebox.ledger.store import Ledger
 decode_entry = msgspec.json.Decoder(Entry).decode
 
 
-class Line(NamedTuple):
+class HistoryLine(NamedTuple):
     """An entry that caused no event, or one event of an entry. `left` packs follow it."""
 
     step: int
@@ -25,7 +25,7 @@ class Line(NamedTuple):
     left: int
 
 
-class Account:
+class OrderHistory:
     """`order` stands as of the last entry read. Raises StorageError, as `read` does."""
 
     def __init__(self, ledger: Ledger, number: int) -> None:
@@ -37,11 +37,11 @@ class Account:
         except (msgspec.MsgspecError, BadInputError) as error:
             cause = tr("Order #{number} has no purchase.", number=number)
             raise DamagedLedgerError(ledger.path, cause) from error
-        self.first_line = Line(0, self.order.purchase, None, self.order.standing.packs_left)
+        self.first_line = HistoryLine(0, self.order.purchase, None, self.order.state.packs_left)
 
-    def read(self, count: int) -> list[Line]:
+    def read(self, count: int) -> list[HistoryLine]:
         """The lines of up to `count` more entries; none once all that are stored are read."""
-        order, lines = self.order, list[Line]()
+        order, lines = self.order, list[HistoryLine]()
         stored = self._ledger.query(
             "SELECT json FROM entries WHERE number = ? AND step >= ? ORDER BY step LIMIT ?",
             (order.number, len(order.entries), count),
@@ -51,9 +51,9 @@ class Account:
                 events = order.add(entry := decode_entry(text))
             except (msgspec.MsgspecError, BadInputError, NotNowError) as error:
                 raise DamagedLedgerError(self._ledger.path, error) from error
-            lines += [Line(step, entry, event, event.standing.packs_left) for event in events]
+            lines += [HistoryLine(step, entry, event, event.state.packs_left) for event in events]
             if not events:
-                lines.append(Line(step, entry, None, order.standing.packs_left))
+                lines.append(HistoryLine(step, entry, None, order.state.packs_left))
         return lines
 
 

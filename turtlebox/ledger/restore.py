@@ -8,11 +8,11 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from turtlebox.common.disk import DataFolder, cannot_write, patiently
+from turtlebox.common.disk import DataFolder, cannot_write, retry_if_locked
 from turtlebox.common.errors import StorageError, TurtleboxError
 from turtlebox.common.text import tr, tr_count
 from turtlebox.game.entries import now
-from turtlebox.ledger.auto_backup import Occasion, automatic_backups, automatic_path
+from turtlebox.ledger.auto_backup import BackupTrigger, automatic_backups, automatic_path
 from turtlebox.ledger.backup import Backup, back_up, check_backup, unpack
 from turtlebox.ledger.database import DamagedLedgerError, NewerLedgerError
 from turtlebox.ledger.lock import FolderLock
@@ -61,7 +61,7 @@ def restore(folder: DataFolder, path: Path) -> Restored:
                 _sync(draft / name)
             kept = _keep(folder)
             logs = [] if _retire(folder) or not kept else ledger_files(DataFolder(kept))[1:]
-            patiently(draft.rename, ready)
+            retry_if_locked(draft.rename, ready)
             _swap(folder, draft, logs)
         except OSError as error:
             raise cannot_write(folder.path, error) from error
@@ -104,7 +104,7 @@ def _retire(folder: DataFolder) -> bool:
     """
     if folder.ledger.exists():
         with suppress(DamagedLedgerError, NewerLedgerError):
-            back_up(folder, automatic_path(folder, Occasion.RESTORE))
+            back_up(folder, automatic_path(folder, BackupTrigger.RESTORE))
             with Ledger.open(folder) as ledger:
                 ledger.value("PRAGMA journal_mode = DELETE")
             return True
@@ -121,7 +121,7 @@ def _swap(folder: DataFolder, draft: Path, logs: list[Path]) -> None:
             for log in logs:
                 if log.exists() and not (folder.path / log.name).exists():
                     shutil.copyfile(log, folder.path / log.name)
-            patiently(ready.rename, draft)
+            retry_if_locked(ready.rename, draft)
         raise
 
 

@@ -41,20 +41,20 @@ class OrderRow(msgspec.Struct, frozen=True, gc=False):
 
     @classmethod
     def of(cls, order: Order) -> "OrderRow":
-        standing, purchase = order.standing, order.purchase
+        state, purchase = order.state, order.purchase
         return cls(
             number=order.number,
             ref=order.ref,
             buyer=order.buyer,
             buyer_key=fold(order.buyer),
-            packs=standing.bought,
+            packs=state.bought,
             lucky=order.lucky,
             amount=order.amount,
             currency=purchase.currency,
             status=order.status,
             refunded=order.refunded,
-            opened=standing.opened,
-            bonus=standing.bonus,
+            opened=state.opened,
+            bonus=state.bonus,
             created=purchase.at,
             stream=order.stream,
             mode=order.mode,
@@ -64,8 +64,8 @@ class OrderRow(msgspec.Struct, frozen=True, gc=False):
             shipped=order.shipped,
             note=purchase.note,
             source=order.source,
-            turtles=dict(standing.turtles),
-            awards=dict(standing.awards),
+            turtles=dict(state.turtles),
+            awards=dict(state.awards),
         )
 
     @classmethod

@@ -20,7 +20,7 @@ _SAMPLE_PAGES = 4
 _ONE_ROW = f"SELECT {', '.join(f':{name} AS {name}' for name in COLUMNS)}"
 
 
-class State(Enum):
+class StatusFilter(Enum):
     """What orders can be picked by, each with its condition. An order may be in several."""
 
     WAITING = "status = 'waiting'"
@@ -44,7 +44,7 @@ class Filter(Struct, frozen=True, kw_only=True):
     buyer: str = ""
     stream: int | None = None
     days: tuple[date, date] | None = None
-    state: State | None = None
+    state: StatusFilter | None = None
 
     def condition(self) -> tuple[str, dict[str, object]]:
         """SQL to follow WHERE, and its values."""
@@ -73,12 +73,12 @@ class Filter(Struct, frozen=True, kw_only=True):
             ledger.value(f"SELECT 1 FROM ({_ONE_ROW}) WHERE {condition}", row.to_columns() | values)
         )
 
-    def rows(self, ledger: Ledger, stand_in: OrderRow | None = None) -> Iterable[OrderRow]:
-        """Oldest first. `stand_in` takes the place of the stored row with its number."""
+    def rows(self, ledger: Ledger, shown_row: OrderRow | None = None) -> Iterable[OrderRow]:
+        """Oldest first. `shown_row` takes the place of the stored row with its number."""
         condition, values = self.condition()
-        values["replaced"] = stand_in.number if stand_in else 0
+        values["replaced"] = shown_row.number if shown_row else 0
         stored = ledger.rows(f"WHERE {condition} AND number != :replaced ORDER BY number", values)
-        extra = [stand_in] if stand_in and self.matches(ledger, stand_in) else []
+        extra = [shown_row] if shown_row and self.matches(ledger, shown_row) else []
         return heapq.merge(stored, extra, key=lambda row: row.number)
 
 

@@ -20,8 +20,8 @@ from turtlebox.ledger.totals import Totals
 
 TOP_BUYERS = 10
 
-_MOST_SPANS = 36
-_FEWEST_SPANS = 6
+_MAX_SPANS = 36
+_MIN_SPANS = 6
 _SPAN_MINUTES = (5, 10, 15, 30, 60, 120, 360, 720, 1440)
 
 
@@ -59,10 +59,10 @@ def summarise(
     ledger: Ledger,
     number: int,
     costs: Costs,
-    stand_in: OrderRow | None = None,
+    shown_row: OrderRow | None = None,
     progress: Progress = no_progress,
 ) -> Summary:
-    """`costs` serve a stream that has not ended. `stand_in` is as for `Filter.rows`.
+    """`costs` serve a stream that has not ended. `shown_row` is as for `Filter.rows`.
 
     Raises BadInputError if there is no such stream.
     """
@@ -73,7 +73,7 @@ def summarise(
     by_buyer, names = defaultdict[str, Totals](Totals), dict[str, str]()
     moments: list[Span] = []
     parcels = unplayed = 0
-    for row in Filter(stream=number).rows(ledger, stand_in):
+    for row in Filter(stream=number).rows(ledger, shown_row):
         progress(0)
         totals.add(row)
         by_buyer[row.buyer_key].add(row)
@@ -121,11 +121,11 @@ def _over_time(moments: list[Span], started: datetime | None) -> tuple[timedelta
         return timedelta(minutes=_SPAN_MINUTES[0]), []
     end = max(moment.start for moment in moments)
     start = started or end
-    least = (end - start) / (_MOST_SPANS - 1)
+    least = (end - start) / (_MAX_SPANS - 1)
     lengths = (timedelta(minutes=minutes) for minutes in _SPAN_MINUTES)
     span = next((each for each in lengths if each >= least), timedelta(days=least.days + 1))
     start -= (start - start.replace(hour=0, minute=0, second=0, microsecond=0)) % span
-    spans = [Span(start + span * n) for n in range(max((end - start) // span + 1, _FEWEST_SPANS))]
+    spans = [Span(start + span * n) for n in range(max((end - start) // span + 1, _MIN_SPANS))]
     for moment in moments:
         within = spans[max((moment.start - start) // span, 0)]
         within.takings += moment.takings

@@ -6,7 +6,7 @@ next locks the folder moves them into place.
 
 from pathlib import Path
 
-from turtlebox.common.disk import DataFolder, cannot_write, patiently
+from turtlebox.common.disk import DataFolder, cannot_write, retry_if_locked
 
 LEDGER = DataFolder(Path()).ledger.name
 OTHER_FILES = (DataFolder(Path()).settings.name, DataFolder(Path()).stack.name)
@@ -30,13 +30,13 @@ def finish_restore(folder: DataFolder) -> None:
         if (ready / LEDGER).exists():
             # First, since SQLite would play the old ledger's log into the new one.
             for beside in ledger_files(folder)[1:]:
-                patiently(beside.unlink, True)
-            patiently((ready / LEDGER).replace, folder.ledger)
+                retry_if_locked(beside.unlink, True)
+            retry_if_locked((ready / LEDGER).replace, folder.ledger)
         for name in OTHER_FILES:
             _move_in(ready / name, folder.path / name)
         for stray in ready.iterdir():
             stray.unlink()
-        patiently(ready.rmdir)
+        retry_if_locked(ready.rmdir)
     except OSError as error:
         raise cannot_write(Path(error.filename2 or error.filename or ready), error) from error
 
@@ -46,7 +46,7 @@ def _move_in(staged: Path, path: Path) -> None:
     if not staged.exists():
         return
     if staged.stat().st_size:
-        patiently(staged.replace, path)
+        retry_if_locked(staged.replace, path)
     else:
-        patiently(path.unlink, True)
+        retry_if_locked(path.unlink, True)
         staged.unlink()

@@ -47,7 +47,7 @@ def all_totals(ledger: Ledger) -> Totals:
     return totals
 
 
-def add_stretch(totals: Totals, ledger: Ledger, wanted: Filter, first: int, last: int) -> None:
+def add_range(totals: Totals, ledger: Ledger, wanted: Filter, first: int, last: int) -> None:
     """Count in the wanted orders with numbers from `first` to `last`."""
     condition, values = wanted.condition()
     sums = ledger.query(

@@ -14,9 +14,9 @@ Lanes = NDArray[np.intp]
 
 # Takes orders' numbers, and a 1 for each that opens a pack: one row, or several in turn.
 # Gives the code in each pack that is opened, and 0 elsewhere.
-Deal = Callable[[Lanes, Codes], Codes]
+DrawSource = Callable[[Lanes, Codes], Codes]
 
-_MOST_HANDS = 1 << 16
+_MAX_HANDS = 1 << 16
 _BATCH = 1 << 19
 
 
@@ -25,7 +25,7 @@ def coded_colours(rules: Rules) -> tuple[Colour, ...]:
     return tuple(sorted(rules.colours, key=lambda colour: colour.hidden))
 
 
-class RandomDeal:
+class RandomDraws:
     """Deals each colour with exactly its chance.
 
     Random numbers are the dearest part of a simulation, so each one picks a hand of up to four
@@ -35,7 +35,7 @@ class RandomDeal:
     def __init__(self, rules: Rules, seed: int | np.random.SeedSequence) -> None:
         weights = np.array([colour.weight for colour in coded_colours(rules)])
         codes = np.arange(1, len(weights) + 1, dtype=np.uint8).repeat(weights // math.gcd(*weights))
-        size = next((size for size in (4, 2) if len(codes) ** size <= _MOST_HANDS), 1)
+        size = next((size for size in (4, 2) if len(codes) ** size <= _MAX_HANDS), 1)
         self._hands = np.stack(np.meshgrid(*[codes] * size), axis=-1).reshape(-1, size)
         self._bits = np.random.SFC64(seed)
         self._stock: Codes = codes[:0]

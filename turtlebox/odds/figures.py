@@ -14,13 +14,13 @@ from turtlebox.game.rules import Rules
 PERCENTILES = (5, 25, 50, 75, 95, 99)
 
 _FULL_SAMPLE_PACKS = 20
-_FEWEST_GAMES = 500
+_MIN_GAMES = 500
 
 
 def games_for(packs: int, most: int = 1_000_000) -> int:
     """How many orders to simulate: `most`, or fewer of a large order, in about the same time."""
     games = most * _FULL_SAMPLE_PACKS // packs
-    return min(most, max(_FEWEST_GAMES, round(games, 2 - len(str(games)))))
+    return min(most, max(_MIN_GAMES, round(games, 2 - len(str(games)))))
 
 
 def rarest_colour(rules: Rules) -> str:

@@ -11,11 +11,11 @@ from turtlebox.common.text import tr
 from turtlebox.game.colours import Colour
 from turtlebox.game.events import AwardKind
 from turtlebox.game.rules import Rewards, Rules
-from turtlebox.odds.draws import RandomDeal
+from turtlebox.odds.draws import RandomDraws
 from turtlebox.odds.figures import commonest_colour
 from turtlebox.odds.tables import Tables
 
-MOST_PAYBACK = 0.95
+MAX_PAYBACK = 0.95
 
 _LANES = 16_384
 _SETTLING_ROUNDS = 3
@@ -44,14 +44,14 @@ def payback(rules: Rules, lucky: str | None) -> float:
 
 def check_ending(rules: Rules) -> None:
     """Raises BadInputError if an order under these rules may never end, with any wish."""
-    if (highest := payback(rules, commonest_colour(rules))) >= MOST_PAYBACK:
+    if (highest := payback(rules, commonest_colour(rules))) >= MAX_PAYBACK:
         raise BadInputError(
             tr(
                 "An order may never end under these rules: their payback is {payback:.2f} bonus "
                 "packs per pack opened, and must be under {most}. Lower the rewards or add "
                 "colours.",
                 payback=highest,
-                most=MOST_PAYBACK,
+                most=MAX_PAYBACK,
             )
         )
     if _small_orders_go_round(rules):
@@ -70,11 +70,11 @@ def _table_rates(
     """Awards per turtle put on the table while packs never run out. Rewards play no part."""
     colours = tuple(Colour(str(n), str(n), "", weight) for n, weight in enumerate(weights))
     rules = Rules(crossing_lines=crossing_lines, rewards=Rewards(0, 0, 0, 0, 0), colours=colours)
-    tables = Tables(rules, None, np.full(_LANES, _ENDLESS_PACKS, np.int32), RandomDeal(rules, 0))
+    tables = Tables(rules, None, np.full(_LANES, _ENDLESS_PACKS, np.int32), RandomDraws(rules, 0))
     # A rare turtle is slow to come, but then waits as long for its pair, so in the long run it is
     # on the table about as often as a common one. Starting with even weights gets there at once.
     even = replace(rules, colours=tuple(replace(colour, weight=1) for colour in colours))
-    for deal in (RandomDeal(even, 1), tables.deal):
+    for deal in (RandomDraws(even, 1), tables.deal):
         tables.deal = deal
         for _ in range(_SETTLING_ROUNDS):
             tables.play_round()
@@ -94,7 +94,7 @@ def _small_orders_go_round(rules: Rules) -> bool:
     yet the last five packs clear the table and win five more, again and again.
     """
     for lucky in (None, commonest_colour(rules)):
-        tables = Tables(rules, lucky, _SMALL_ORDERS, RandomDeal(rules, 0))
+        tables = Tables(rules, lucky, _SMALL_ORDERS, RandomDraws(rules, 0))
         while 10 * len(tables) > len(_SMALL_ORDERS):
             if tables.opened.min() > _LONG_ORDER:
                 return True

@@ -7,7 +7,7 @@ from turtlebox.game.prices import Costs
 from turtlebox.odds.figures import Odds
 
 
-class Outlook(NamedTuple):
+class Earnings(NamedTuple):
     """`margin` is the mean profit of an order. `break_even` is the lowest price that loses none."""
 
     margin: float
@@ -19,7 +19,7 @@ class Outlook(NamedTuple):
         return self.margin < 0
 
 
-def outlook(odds: Odds, price: int, costs: Costs) -> Outlook:
+def earnings(odds: Odds, price: int, costs: Costs) -> Earnings:
     """Counts costs exactly as the ledger does, with the fee rounded for each order."""
     turtles_cost = odds.mean * costs.turtle
 
@@ -34,4 +34,4 @@ def outlook(odds: Odds, price: int, costs: Costs) -> Outlook:
     # The fee rounds halves up, so more than this leaves the whole units that are needed.
     needed = math.ceil(turtles_cost) + costs.postage
     break_even = max(0, (needed * 10_000 - 5_000) // (10_000 - costs.fee) + 1)
-    return Outlook(kept(price) - turtles_cost, loss_chance, break_even)
+    return Earnings(kept(price) - turtles_cost, loss_chance, break_even)

@@ -15,12 +15,12 @@ from turtlebox.common.text import tr
 from turtlebox.game.events import AwardKind
 from turtlebox.game.play import check_packs
 from turtlebox.game.rules import Rules
-from turtlebox.odds.draws import Codes, Lanes, RandomDeal
+from turtlebox.odds.draws import Codes, Lanes, RandomDraws
 from turtlebox.odds.figures import Odds
 from turtlebox.odds.payback import check_ending, payback
 from turtlebox.odds.tables import Counts, Tables
 
-MOST_GAMES = 1_000_000_000
+MAX_GAMES = 1_000_000_000
 
 # NumPy lets go of the interpreter during each call. With this many lanes the calls are long
 # enough that a second thread pays.
@@ -48,15 +48,15 @@ def simulate(
     """
     lucky = rules.lucky_colour(lucky)
     check_packs(packs)
-    if not 1 <= games <= MOST_GAMES:
-        raise BadInputError(tr("A simulation plays 1 to {most:,} orders.", most=MOST_GAMES))
+    if not 1 <= games <= MAX_GAMES:
+        raise BadInputError(tr("A simulation plays 1 to {most:,} orders.", most=MAX_GAMES))
     if seed is not None and seed < 0:
         raise BadInputError(tr("The seed of a simulation cannot be negative."))
     check_ending(rules)
 
     sizes = [games] if games < 2 * _LANES else [games // 2, games - games // 2]
     parts = [
-        partial(_play_part, rules, lucky, packs, size, RandomDeal(rules, own_seed))
+        partial(_play_part, rules, lucky, packs, size, RandomDraws(rules, own_seed))
         for size, own_seed in zip(sizes, np.random.SeedSequence(seed).spawn(2), strict=False)
     ]
     tallies = [parts[0](progress)] if len(parts) == 1 else _side_by_side(parts, progress)
@@ -83,7 +83,7 @@ def play_orders(tables: Tables, packs: int, games: int) -> Iterator[tuple[Lanes,
 
 
 def _play_part(
-    rules: Rules, lucky: str | None, packs: int, games: int, deal: RandomDeal, report: Progress
+    rules: Rules, lucky: str | None, packs: int, games: int, deal: RandomDraws, report: Progress
 ) -> _Tally:
     done = 0.0
 

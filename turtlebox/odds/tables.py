@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from turtlebox.game.events import AwardKind
 from turtlebox.game.grid import CELLS, LINES
 from turtlebox.game.rules import Rules
-from turtlebox.odds.draws import Codes, Deal, Lanes, coded_colours
+from turtlebox.odds.draws import Codes, DrawSource, Lanes, coded_colours
 
 Counts = NDArray[np.int32]
 Mask = NDArray[np.bool_]
@@ -25,7 +25,7 @@ _NO_CODE = 255
 class Tables:
     """Each lane has an order's number, packs `left` and packs `opened`. `awards` counts all."""
 
-    def __init__(self, rules: Rules, lucky: str | None, packs: Counts, deal: Deal) -> None:
+    def __init__(self, rules: Rules, lucky: str | None, packs: Counts, deal: DrawSource) -> None:
         self.orders: Lanes = np.arange(len(packs))
         self.left = packs.copy()
         self.opened = np.zeros_like(packs)

@@ -17,13 +17,13 @@ from turtlebox.stage.match import lobby
 from turtlebox.stage.match import texts as words
 from turtlebox.stage.match.background import board
 from turtlebox.stage.match.overlays import haul_card, void_stamp
-from turtlebox.stage.settings import Look
+from turtlebox.stage.settings import StageSettings
 
 WIDTH = 1080
 
 
 @contextmanager
-def _sheet(image: QImage, look: Look) -> Iterator[Canvas]:
+def _sheet(image: QImage, look: StageSettings) -> Iterator[Canvas]:
     """A canvas on `image`, with as much of the portrait scenery as covers it, from the top."""
     canvas = Canvas(replace(look, layout="portrait", key_colour=None), 1)
     with QPainter(image) as painter, canvas.on(painter):
@@ -36,7 +36,7 @@ def _sheet(image: QImage, look: Look) -> Iterator[Canvas]:
         yield canvas
 
 
-def result_card(order: OrderView, look: Look) -> QImage:
+def result_card(order: OrderView, look: StageSettings) -> QImage:
     """The buyer, haul, awards, luck and whole seal of an order."""
     image = QImage(WIDTH, 1440, QImage.Format.Format_RGB32)
     with _sheet(image, look) as canvas:
@@ -61,7 +61,7 @@ def result_card(order: OrderView, look: Look) -> QImage:
     return image
 
 
-def rule_card(scene: Scene, look: Look) -> QImage:
+def rule_card(scene: Scene, look: StageSettings) -> QImage:
     """The rewards, each colour's chance, the typical hauls and the notice. It grows to fit them."""
     rules, gap = scene.rules, 50
     rewards = QRectF(36, 270, 1008, 300)

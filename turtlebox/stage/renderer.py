@@ -3,10 +3,10 @@
 from PySide6.QtCore import QObject, Signal
 
 from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.settings import Look
+from turtlebox.stage.settings import StageSettings
 
 
-class Act(QObject):
+class Renderer(QObject):
     """A game's picture, as a function of the time. Several views may paint one act."""
 
     changed = Signal()
@@ -19,5 +19,5 @@ class Act(QObject):
         """Whether the picture will change of its own accord, idle motion aside."""
         raise NotImplementedError
 
-    def press(self, x: float, y: float, look: Look, now: float) -> None:
+    def press(self, x: float, y: float, look: StageSettings, now: float) -> None:
         """The left mouse button went down at a point in design units."""

@@ -7,14 +7,17 @@ from msgspec import Meta
 from turtlebox.common.settings import Section
 from turtlebox.common.text import MAX_TEXT
 
-Layout = Literal["portrait", "landscape"]
+Orientation = Literal["portrait", "landscape"]
 
-DESIGN_SIZES: dict[Layout, tuple[int, int]] = {"portrait": (1080, 1920), "landscape": (1920, 1080)}
+DESIGN_SIZES: dict[Orientation, tuple[int, int]] = {
+    "portrait": (1080, 1920),
+    "landscape": (1920, 1080),
+}
 
 _Path = Annotated[str, Meta(pattern=r"^[^\x00]*$")]
 
 
-class Look(Section, frozen=True):
+class StageSettings(Section, frozen=True):
     """`key_colour` replaces all scenery; failing that, the `background` picture does.
 
     `background` and `skin` are paths. An empty `title` means the game's name.
@@ -22,7 +25,7 @@ class Look(Section, frozen=True):
 
     key: ClassVar[str] = "look"
 
-    layout: Layout = "portrait"
+    layout: Orientation = "portrait"
     theme: str = "pond"
     key_colour: Annotated[str, Meta(pattern="^#[0-9a-fA-F]{6}$")] | None = None
     background: _Path | None = None

@@ -17,14 +17,14 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QWidget
 
 from turtlebox.common.text import tr
-from turtlebox.control.controller import Show
+from turtlebox.control.controller import Controller
 from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.match.renderer import MatchAct
-from turtlebox.stage.renderer import Act
-from turtlebox.stage.settings import Look
+from turtlebox.stage.match.renderer import MatchRenderer
+from turtlebox.stage.renderer import Renderer
+from turtlebox.stage.settings import StageSettings
 
 # Past this many physical pixels to the unit, a smaller picture is painted and enlarged.
-MOST_SCALE = 1.5
+MAX_SCALE = 1.5
 _FRAME_MS = 16
 _IDLE_FRAME_MS = 33
 _SETTLE_MS = 150
@@ -33,16 +33,16 @@ _SETTLE_MS = 150
 class StageView(QWidget):
     """Shows an act as large as fits, unstretched. Its timer runs only while something moves."""
 
-    def __init__(self, show: Show, parent: QWidget | None = None) -> None:
+    def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self._show = show
-        self._match = MatchAct(show, self)
-        self._act: Act = self._match
+        self._controller = controller
+        self._match = MatchRenderer(controller, self)
+        self._act: Renderer = self._match
         self._canvas: Canvas | None = None
         self._buffer: QPixmap | None = None
         self._failed = False
         self._moving = False
-        self.sparing = False  # Half the frames, for a preview of a stage that is on air.
+        self.low_frame_rate = False  # Half the frames, for a preview of a stage that is on air.
         self._timer = QTimer(self)
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
@@ -53,17 +53,17 @@ class StageView(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self._act.changed.connect(self._refresh)
-        show.settings.changed.connect(self._settings_changed)
+        controller.settings.changed.connect(self._settings_changed)
 
     @property
-    def look(self) -> Look:
-        return self._show.settings.get(Look)
+    def look(self) -> StageSettings:
+        return self._controller.settings.get(StageSettings)
 
     @property
-    def act(self) -> Act:
+    def act(self) -> Renderer:
         return self._act
 
-    def set_act(self, act: Act | None) -> None:
+    def set_renderer(self, act: Renderer | None) -> None:
         """Show another game, or with None the turtle game."""
         self._act.changed.disconnect(self._refresh)
         self._act = act or self._match
@@ -80,9 +80,9 @@ class StageView(QWidget):
         return QSize(width // 3, height // 3)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        now, ratio = self._show.clock(), self.devicePixelRatioF()
+        now, ratio = self._controller.clock(), self.devicePixelRatioF()
         place, scale = self._place()
-        canvas = self._canvas_for(scale / ceil(scale / MOST_SCALE))
+        canvas = self._canvas_for(scale / ceil(scale / MAX_SCALE))
         with QPainter(self) as painter:
             painter.scale(1 / ratio, 1 / ratio)
             whole = QRect(0, 0, ceil(self.width() * ratio), ceil(self.height() * ratio))
@@ -124,7 +124,7 @@ class StageView(QWidget):
 
     def _pace(self, moving: bool) -> None:
         self._moving = moving
-        interval = (_FRAME_MS if moving else _IDLE_FRAME_MS) * (2 if self.sparing else 1)
+        interval = (_FRAME_MS if moving else _IDLE_FRAME_MS) * (2 if self.low_frame_rate else 1)
         if not (self.isVisible() and (moving or self.look.lively)):
             self._timer.stop()
         elif not self._timer.isActive() or self._timer.interval() != interval:
@@ -144,7 +144,7 @@ class StageView(QWidget):
         if event.button() == Qt.MouseButton.LeftButton:
             place, scale = self._place()
             point = (event.position() * self.devicePixelRatioF() - QPointF(place.topLeft())) / scale
-            self._act.press(point.x(), point.y(), self.look, self._show.clock())
+            self._act.press(point.x(), point.y(), self.look, self._controller.clock())
         if self._act is self._match or event.button() != Qt.MouseButton.LeftButton:
             event.ignore()  # A frameless window is dragged by its picture.
 
@@ -171,6 +171,6 @@ class StageView(QWidget):
             self.update()
 
     def _settings_changed(self, section: object) -> None:
-        if isinstance(section, Look):
+        if isinstance(section, StageSettings):
             self.updateGeometry()
             self.reload()

@@ -17,10 +17,10 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from turtlebox.common.errors import StorageError
 from turtlebox.common.settings import Section
-from turtlebox.control.controller import Show
-from turtlebox.stage.settings import Look
+from turtlebox.control.controller import Controller
+from turtlebox.stage.settings import StageSettings
 from turtlebox.stage.view import StageView
-from turtlebox.stage.window_geometry import Placing, geometry_for, monitors, turned
+from turtlebox.stage.window_geometry import WindowSettings, geometry_for, monitors, turned
 
 # Never translated: capture software finds the window by it.
 TITLE = "Turtlebox Stage"
@@ -40,7 +40,7 @@ _log = logging.getLogger(__name__)
 
 
 class StageWindow(QWidget):
-    """Follows its `Placing`. Call `restore` to open it as it was left.
+    """Follows its `WindowSettings`. Call `restore` to open it as it was left.
 
     Closing it by hand only emits `close_wanted`. Closing it from code, as quitting does, works
     and leaves it remembered as open.
@@ -50,18 +50,18 @@ class StageWindow(QWidget):
     open_changed = Signal(bool)
     key_pressed = Signal(QKeyEvent)  # The event is valid only during the call.
 
-    def __init__(self, show: Show) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._settings = show.settings
+        self._settings = controller.settings
         # Kept here too, so that the window obeys even when settings cannot be saved.
-        self._placing = show.settings.get(Placing)
-        self._layout = show.settings.get(Look).layout
+        self._placing = controller.settings.get(WindowSettings)
+        self._layout = controller.settings.get(StageSettings).layout
         self._placed = QRect()
         self._grip: QPoint | None = None
         self._at_rest = QTimer(self, singleShot=True, interval=_AT_REST_MS)
         self._at_rest.timeout.connect(self._remember_geometry)
 
-        self.view = StageView(show)
+        self.view = StageView(controller)
         self.view.setObjectName("broadcastStage")
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -73,7 +73,7 @@ class StageWindow(QWidget):
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
 
-        show.settings.changed.connect(self._settings_changed)
+        controller.settings.changed.connect(self._settings_changed)
         app = QGuiApplication.instance()
         assert isinstance(app, QGuiApplication)
         app.screenAdded.connect(self._monitors_changed)
@@ -117,7 +117,7 @@ class StageWindow(QWidget):
             self._placed = geometry_for(self._placing, self._layout, monitors())
             self.setGeometry(self._placed)
 
-    def _follow(self, placing: Placing) -> None:
+    def _follow(self, placing: WindowSettings) -> None:
         was_open, self._placing = self.is_open, placing
         self.restore()
         if placing.open != was_open:
@@ -142,9 +142,9 @@ class StageWindow(QWidget):
         self._save()
 
     def _settings_changed(self, section: Section) -> None:
-        if isinstance(section, Placing) and section != self._placing:
+        if isinstance(section, WindowSettings) and section != self._placing:
             self._follow(section)
-        elif isinstance(section, Look) and section.layout != self._layout:
+        elif isinstance(section, StageSettings) and section.layout != self._layout:
             self._layout, size = section.layout, self._placing.size
             self._follow(replace(self._placing, size=size and turned(size, section.layout)))
             self._save()

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QGuiApplication
 
 from turtlebox.common.settings import Section
-from turtlebox.stage.settings import Layout
+from turtlebox.stage.settings import Orientation
 
 _Side = Annotated[int, Meta(ge=1, le=32_767)]
 _Coordinate = Annotated[int, Meta(ge=-1_000_000, le=1_000_000)]
@@ -18,7 +18,7 @@ _SHORT_SIDES = (1440, 1080, 900, 720, 576, 540, 450, 360, 270)
 _TITLE_BAR = 32  # Its real height is not known until the window is shown.
 
 
-class Placing(Section, frozen=True):
+class WindowSettings(Section, frozen=True):
     """`size` is in physical pixels, which is what gets captured, and `corner` in Qt's own.
 
     `full_screen` is a monitor's name. While that monitor is unplugged, the stage is a window.
@@ -45,7 +45,7 @@ class Monitor(NamedTuple):
     def logical(self, size: Pixels) -> QSize:
         return QSize(*size) / self.ratio
 
-    def presets(self, layout: Layout, frameless: bool) -> list[Pixels]:
+    def presets(self, layout: Orientation, frameless: bool) -> list[Pixels]:
         """The usual video sizes that fit, largest first; the smallest if none does."""
         sizes = [turned((side, side * 16 // 9), layout) for side in _SHORT_SIDES]
         room = self.room(frameless).size()
@@ -58,12 +58,12 @@ def monitors() -> list[Monitor]:
     return [Monitor(screen.availableGeometry(), screen.devicePixelRatio()) for screen in screens]
 
 
-def turned(size: Pixels, layout: Layout) -> Pixels:
+def turned(size: Pixels, layout: Orientation) -> Pixels:
     short, long = sorted(size)
     return (short, long) if layout == "portrait" else (long, short)
 
 
-def monitor_for(placing: Placing, among: Sequence[Monitor]) -> Monitor:
+def monitor_for(placing: WindowSettings, among: Sequence[Monitor]) -> Monitor:
     """The one that showed most of the window, or the main one if that is gone."""
 
     def shown(monitor: Monitor) -> int:
@@ -76,7 +76,7 @@ def monitor_for(placing: Placing, among: Sequence[Monitor]) -> Monitor:
     return max(among, key=shown)
 
 
-def size_for(placing: Placing, layout: Layout, monitor: Monitor) -> Pixels:
+def size_for(placing: WindowSettings, layout: Orientation, monitor: Monitor) -> Pixels:
     """The chosen size if it fits, else the largest preset up to full HD."""
     room = monitor.room(placing.frameless).size()
     if placing.size and _fits(monitor.logical(placing.size), room):
@@ -84,7 +84,7 @@ def size_for(placing: Placing, layout: Layout, monitor: Monitor) -> Pixels:
     return next(size for size in monitor.presets(layout, placing.frameless) if min(size) <= 1080)
 
 
-def geometry_for(placing: Placing, layout: Layout, among: Sequence[Monitor]) -> QRect:
+def geometry_for(placing: WindowSettings, layout: Orientation, among: Sequence[Monitor]) -> QRect:
     """The window without its frame. At first it stands at the right, beside the console."""
     monitor = monitor_for(placing, among)
     room = monitor.room(placing.frameless)

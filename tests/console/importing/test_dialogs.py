@@ -12,7 +12,7 @@ from tests.files.orders.files import FILES, RECIPIENT, REF, as_xlsx, douyin, tak
 from tests.support import buy, need, settle
 from turtlebox.console.importing.import_dialog import ImportDialog
 from turtlebox.console.packing.packing_dialog import PackingDialog
-from turtlebox.control.settings import Habits
+from turtlebox.control.settings import Preferences
 from turtlebox.files.orders.layouts import Field
 from turtlebox.files.orders.lines import Verdict
 
@@ -23,8 +23,8 @@ def cells(table):
     return [[model.index(row, at).data() for at in columns] for row in range(model.rowCount())]
 
 
-def opened(kind, show, qtbot):
-    dialog = kind(show)
+def opened(kind, controller, qtbot):
+    dialog = kind(controller)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
     qtbot.addWidget(dialog)
     dialog.show()
@@ -32,8 +32,8 @@ def opened(kind, show, qtbot):
 
 
 @pytest.fixture
-def dialog(show, qtbot):
-    return opened(ImportDialog, show, qtbot)
+def dialog(controller, qtbot):
+    return opened(ImportDialog, controller, qtbot)
 
 
 @pytest.fixture
@@ -64,7 +64,7 @@ def load(dialog, idle):
     return load
 
 
-def test_a_dropped_file_is_previewed_decided_and_queued(dialog, show, idle, press, qtbot):
+def test_a_dropped_file_is_previewed_decided_and_queued(dialog, controller, idle, press, qtbot):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(FILES / "douyin.csv"))])
     left, plain = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -86,17 +86,21 @@ def test_a_dropped_file_is_previewed_decided_and_queued(dialog, show, idle, pres
     assert "1 row needs a decision" in dialog.left_out.text()
 
     dialog.tabs.setCurrentWidget(dialog.tabs.tables[Verdict.REVIEW])
-    assert not dialog.decider.pack_count.remember.isEnabled()
-    dialog.decider.pack_count.count.setValue(3)
-    press(dialog.decider.pack_count.remember)
+    assert not dialog.decision_bar.pack_count.remember.isEnabled()
+    dialog.decision_bar.pack_count.count.setValue(3)
+    press(dialog.decision_bar.pack_count.remember)
     assert dialog.summary.text() == "3 orders to queue · 53 packs · ¥100.70"
-    assert (show.queue.count(), dialog.height() <= 680) == (0, True)
+    assert (controller.queue.count(), dialog.height() <= 680) == (0, True)
     with qtbot.waitSignal(dialog.imported) as told:
         press(dialog.action_button)
-    assert (told.args, show.queue.count(), dialog.isVisible()) == (["Queued 3 orders."], 3, False)
+    assert (told.args, controller.queue.count(), dialog.isVisible()) == (
+        ["Queued 3 orders."],
+        3,
+        False,
+    )
 
 
-def test_pasted_rows_with_unknown_columns(dialog, show, idle, press, qtbot):
+def test_pasted_rows_with_unknown_columns(dialog, controller, idle, press, qtbot):
     QGuiApplication.clipboard().setText("who\thow many\t电话\nSam\t3\t13912345678\n")
     qtbot.keyClick(dialog, Qt.Key.Key_V, Qt.KeyboardModifier.ControlModifier)
     idle(dialog.work)
@@ -113,77 +117,79 @@ def test_pasted_rows_with_unknown_columns(dialog, show, idle, press, qtbot):
 
 
 def test_a_row_is_corrected_with_enter_or_skipped_and_taken_back(
-    dialog, show, load, press, qtbot, idle
+    dialog, controller, load, press, qtbot, idle
 ):
     load("buyer,packs\nSam,lots\nAl,2\n", Verdict.REVIEW)
-    press(dialog.decider.queue)
+    press(dialog.decision_bar.queue)
     assert dialog.problem.text() == "Enter the number of packs."
-    dialog.decider.packs.setValue(7)
-    dialog.decider.amount.setFocus()
-    qtbot.keyClicks(dialog.decider.amount, "12.5\r")
+    dialog.decision_bar.packs.setValue(7)
+    dialog.decision_bar.amount.setFocus()
+    qtbot.keyClicks(dialog.decision_bar.amount, "12.5\r")
     idle(dialog.work)
-    assert (dialog.summary.text(), show.queue.count()) == (
+    assert (dialog.summary.text(), controller.queue.count()) == (
         "2 orders to queue · 9 packs · ¥16.50",
         0,
     )
 
     load("buyer,packs\nSam,1\n", Verdict.QUEUE)
-    press(dialog.decider.skip)
+    press(dialog.decision_bar.skip)
     assert not dialog.action_button.isEnabled()
     dialog.tabs.setCurrentWidget(dialog.tabs.tables[Verdict.SKIP])
     dialog.tabs.tables[Verdict.SKIP].selectRow(0)
-    press(dialog.decider.take_back)
+    press(dialog.decision_bar.take_back)
     assert dialog.action_button.isEnabled()
 
 
-def test_typed_orders_are_linked_when_the_import_is_saved(dialog, show, load, press):
+def test_typed_orders_are_linked_when_the_import_is_saved(dialog, controller, load, press):
     for tail in ("3751", "3752", "3753"):
-        buy(show, ref=tail)
+        buy(controller, ref=tail)
     load(douyin(*({"子订单编号": f"{REF[:-1]}{end}"} for end in "123")))
-    press(dialog.decider.link)
-    press(dialog.decider.link_all)
-    assert show.ledger.row(1).ref == "3751"
+    press(dialog.decision_bar.link)
+    press(dialog.decision_bar.link_all)
+    assert controller.ledger.row(1).ref == "3751"
     press(dialog.action_button)
-    assert [row.ref for row in show.ledger.rows()] == [f"{REF[:-1]}{end}" for end in "123"]
+    assert [row.ref for row in controller.ledger.rows()] == [f"{REF[:-1]}{end}" for end in "123"]
 
 
-def test_a_refund_in_the_shop_leads_to_the_ledgers(dialog, show, load, press, idle, qtbot):
-    take(show, douyin({}))
+def test_a_refund_in_the_shop_leads_to_the_ledgers(dialog, controller, load, press, idle, qtbot):
+    take(controller, douyin({}))
     load(douyin({"售后状态": "退款成功"}))
     with qtbot.waitSignal(dialog.refund_asked) as asked:
-        press(dialog.decider.refund)
-    show.refund(*asked.args, reason="", amount=1990, ships=False, void=True)
+        press(dialog.decision_bar.refund)
+    controller.refund(*asked.args, reason="", amount=1990, ships=False, void=True)
     idle(dialog.work)
     assert cells(dialog.tabs.tables[Verdict.REVIEW]) == []
 
 
-def test_an_order_typed_after_the_preview_is_not_queued_twice(dialog, show, load, press):
+def test_an_order_typed_after_the_preview_is_not_queued_twice(dialog, controller, load, press):
     load(douyin({}))
-    buy(show, ref="3751")
+    buy(controller, ref="3751")
     press(dialog.action_button)
     assert "changed meanwhile" in dialog.problem.text()
-    assert (show.ledger.last_number, len(cells(dialog.tabs.tables[Verdict.REVIEW]))) == (1, 1)
+    assert (controller.ledger.last_number, len(cells(dialog.tabs.tables[Verdict.REVIEW]))) == (1, 1)
 
 
-def test_an_import_that_fails_stores_nothing_and_can_be_tried_again(dialog, show, load, press):
+def test_an_import_that_fails_stores_nothing_and_can_be_tried_again(
+    dialog, controller, load, press
+):
     load("buyer,packs\nSam,1\nAl,2\n")
-    with show.ledger.transaction():  # As when another program has the ledger locked.
+    with controller.ledger.transaction():  # As when another program has the ledger locked.
         press(dialog.action_button)
-    assert ("locked" in dialog.problem.text(), show.ledger.last_number) == (True, 0)
+    assert ("locked" in dialog.problem.text(), controller.ledger.last_number) == (True, 0)
     press(dialog.action_button)
-    assert show.ledger.last_number == 2
+    assert controller.ledger.last_number == 2
 
 
-def test_cancelling_while_it_saves_stores_nothing(dialog, show, load, press):
+def test_cancelling_while_it_saves_stores_nothing(dialog, controller, load, press):
     load("buyer,packs\n" + "Sam,1\n" * 2000)
     dialog.work.changed.connect(lambda: dialog.tabs.isEnabled() or dialog.reject())
     press(dialog.action_button)
-    assert (show.ledger.last_number, dialog.isVisible()) == (0, True)
-    assert buy(show).number == 1
+    assert (controller.ledger.last_number, dialog.isVisible()) == (0, True)
+    assert buy(controller).number == 1
 
 
-def test_the_preview_hides_money_and_recipients(dialog, show, load):
-    show.settings.update(Habits, hide_money=True)
+def test_the_preview_hides_money_and_recipients(dialog, controller, load):
+    controller.settings.update(Preferences, hide_money=True)
     note = "不要红色 " + " ".join(RECIPIENT.values())
     load(douyin({"买家留言": note}, {"子订单编号": "5", "订单应付金额": "19.901"}), Verdict.QUEUE)
     shown = str([cells(table) for table in dialog.tabs.tables.values()]) + dialog.summary.text()
@@ -211,22 +217,22 @@ def test_a_bad_file_clears_the_last_preview_and_another_sheet_can_be_read(
 
 
 @pytest.fixture
-def packing(show, qtbot, idle):
+def packing(controller, qtbot, idle):
     for at, buyer in enumerate(["<b>Sam</b>", "Al", "<b>Sam</b>", *["#3751"] * 17]):
-        buy(show, buyer, 1, ref=f"{REF}{at:02}")
-        show.next()
-        show.turtle("blue" if at == 2 else "red")
-    settle(show)
-    dialog = opened(PackingDialog, show, qtbot)
+        buy(controller, buyer, 1, ref=f"{REF}{at:02}")
+        controller.next()
+        controller.turtle("blue" if at == 2 else "red")
+    settle(controller)
+    dialog = opened(PackingDialog, controller, qtbot)
     idle(dialog.loading)
     return dialog
 
 
-def shipped(show):
-    return [row.number for row in show.ledger.rows() if row.shipped]
+def shipped(controller):
+    return [row.number for row in controller.ledger.rows() if row.shipped]
 
 
-def test_ticks_ship_an_order_or_a_parcel_and_can_be_taken_back(packing, show, qtbot):
+def test_ticks_ship_an_order_or_a_parcel_and_can_be_taken_back(packing, controller, qtbot):
     assert cells(packing.table)[:4] == [
         ["<b>Sam</b>", "2 orders", "", "2", "1", "1"],
         ["", "#1", f"{REF}00", "1", "1", ""],
@@ -236,32 +242,32 @@ def test_ticks_ship_an_order_or_a_parcel_and_can_be_taken_back(packing, show, qt
     first = packing.table.visualRect(packing.table.model().index(1, 0))
     box = first.adjusted(0, 0, 20 - first.width(), 0).center()
     qtbot.mouseClick(packing.table.viewport(), Qt.MouseButton.LeftButton, pos=box)
-    assert shipped(show) == [1]
+    assert shipped(controller) == [1]
     packing.table.setCurrentIndex(packing.table.model().index(0, 2))
     qtbot.keyClick(packing.table, Qt.Key.Key_Space)
-    assert shipped(show) == [1, 3]
+    assert shipped(controller) == [1, 3]
     qtbot.waitUntil(lambda: cells(packing.stock)[0][1:] == ["18", "18", ""])
     qtbot.keyClick(packing.table, Qt.Key.Key_Space)
-    assert shipped(show) == []
+    assert shipped(controller) == []
 
 
-def test_marking_all_asks_first(packing, show, qtbot):
+def test_marking_all_asks_first(packing, controller, qtbot):
     packing.ship_all.click()
     buttons = packing.findChild(QMessageBox).buttons()
-    assert shipped(show) == []
+    assert shipped(controller) == []
     next(each for each in buttons if each.text() == "Mark as shipped").click()
     qtbot.waitUntil(lambda: packing.summary.text() == "0 orders to ship · 0 turtles")
-    assert len(shipped(show)) == 20
+    assert len(shipped(controller)) == 20
 
 
-def test_an_order_joins_the_list_once_the_stage_has_shown_it(packing, show, idle):
-    buy(show, "Late", 1)
-    show.next()
-    show.unbox()
+def test_an_order_joins_the_list_once_the_stage_has_shown_it(packing, controller, idle):
+    buy(controller, "Late", 1)
+    controller.next()
+    controller.unbox()
     packing.reload()
     idle(packing.loading)
     assert cells(packing.table)[-1][0] != "Late"
-    settle(show)
+    settle(controller)
     idle(packing.loading)
     assert cells(packing.table)[-1][0] == "Late"
 
@@ -275,9 +281,9 @@ def test_print_asks_for_a_printer_and_cancel_prints_nothing(packing):
     assert not packing.work.busy
 
 
-def test_the_pdf_and_the_printer_get_every_unshipped_ref(packing, show, idle, tmp_path):
+def test_the_pdf_and_the_printer_get_every_unshipped_ref(packing, controller, idle, tmp_path):
     need(shutil.which("pdftotext"), "pdftotext")
-    show.ship([2])
+    controller.ship([2])
     packing.save_pdf(tmp_path / "saved.pdf")
     idle(packing.work)
     printer = QPrinter(QPrinter.PrinterMode.HighResolution)

@@ -12,9 +12,9 @@ from turtlebox.console.ledger import backup_dialog, summary_dialog
 from turtlebox.console.ledger.backup_dialog import BackupDialog
 from turtlebox.console.ledger.check_dialog import CheckDialog
 from turtlebox.console.ledger.summary_dialog import SummaryDialog
-from turtlebox.control.settings import Habits, House
+from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.prices import Costs, PriceList
-from turtlebox.ledger.auto_backup import Occasion, back_up_automatically
+from turtlebox.ledger.auto_backup import BackupTrigger, back_up_automatically
 from turtlebox.ledger.backup import check_backup
 from turtlebox.ledger.store import Ledger
 from turtlebox.ledger.summary import summarise
@@ -40,24 +40,30 @@ def figures(dialog):
     return [part.value.text() for part in parts if part.isVisible()]
 
 
-def real_bags(show, buyer, amount):
+def real_bags(controller, buyer, amount):
     """Two packs that come to four turtles, with a lucky one and a pair."""
-    row = buy(show, buyer, 2, lucky="red", amount=amount)
-    show.next()
+    row = buy(controller, buyer, 2, lucky="red", amount=amount)
+    controller.next()
     for colour in ("red", "blue", "blue", "green"):
-        show.turtle(colour)
-    settle(show)
+        controller.turtle(colour)
+    settle(controller)
     return row.number
 
 
-def test_a_stream_adds_up_at_the_costs_that_it_ended_with(show, opened):
-    show.settings.update(House, costs=Costs(turtle=30, postage=300, fee=500))
-    real_bags(show, "Momo", 1000), real_bags(show, "<b>小玥", 1500), real_bags(show, "MOMO", 1000)
-    show.refund(real_bags(show, "Gone", 700), reason="r", amount=700, ships=False, void=True)
-    buy(show, "Tomorrow")
-    show.end_stream()
-    show.settings.update(House, costs=Costs(turtle=999))
-    dialog = opened(SummaryDialog(show))
+def test_a_stream_adds_up_at_the_costs_that_it_ended_with(controller, opened):
+    controller.settings.update(SalesSettings, costs=Costs(turtle=30, postage=300, fee=500))
+    (
+        real_bags(controller, "Momo", 1000),
+        real_bags(controller, "<b>小玥", 1500),
+        real_bags(controller, "MOMO", 1000),
+    )
+    controller.refund(
+        real_bags(controller, "Gone", 700), reason="r", amount=700, ships=False, void=True
+    )
+    buy(controller, "Tomorrow")
+    controller.end_stream()
+    controller.settings.update(SalesSettings, costs=Costs(turtle=999))
+    dialog = opened(SummaryDialog(controller))
     # 12 turtles at 0.30, three parcels at 3.00, and 5% of 35.00.
     assert figures(dialog) == ["¥35.00", "6", "12", "¥14.35", "¥20.65"]
     assert dialog.takings.detail.text() == "after ¥7.00 refunded"
@@ -70,30 +76,30 @@ def test_a_stream_adds_up_at_the_costs_that_it_ended_with(show, opened):
     for series, total in enumerate((3500, 6, 12)):
         dialog.series.button(series).click()
         assert sum(bar.value for bar in dialog.chart.bars) == total
-    assert figures(opened(SummaryDialog(show, None, 2)))[:3] == ["¥19.90", "10", "0"]
+    assert figures(opened(SummaryDialog(controller, None, 2)))[:3] == ["¥19.90", "10", "0"]
 
 
 def test_a_running_stream_is_followed_but_never_ahead_of_the_stage(
-    qtbot, show, opened, monkeypatch
+    qtbot, controller, opened, monkeypatch
 ):
     monkeypatch.setattr(summary_dialog, "_REFRESH_MS", 0)
-    assert figures(opened(SummaryDialog(show))) == ["¥0.00", "0", "0", "–", "–"]
-    buy(show, packs=20)
-    show.fill()
-    dialog = opened(SummaryDialog(show))
+    assert figures(opened(SummaryDialog(controller))) == ["¥0.00", "0", "0", "–", "–"]
+    buy(controller, packs=20)
+    controller.fill()
+    dialog = opened(SummaryDialog(controller))
     assert figures(dialog)[2] == "0"
     assert "enter your costs" in dialog.note.text()
-    settle(show)
+    settle(controller)
     qtbot.waitUntil(lambda: figures(dialog)[2] == "9")
 
 
-def test_currencies_are_never_added_and_money_can_be_hidden(night, show, opened):
-    show.settings.update(House, prices=PriceList("USD"))
-    buy(show)
-    dialog = opened(SummaryDialog(show))
+def test_currencies_are_never_added_and_money_can_be_hidden(night, controller, opened):
+    controller.settings.update(SalesSettings, prices=PriceList("USD"))
+    buy(controller)
+    dialog = opened(SummaryDialog(controller))
     assert figures(dialog) == ["¥39.90 + $19.90", "31", "9", "–", "–"]
     assert sum(bar.value for bar in dialog.chart.bars) == 31
-    show.settings.update(Habits, hide_money=True)
+    controller.settings.update(Preferences, hide_money=True)
     assert figures(dialog) == ["31", "9"]
     shown = [each.text() for each in dialog.findChildren(QLabel) if each.isVisible()]
     assert "¥" not in str([shown, cells(dialog.buyers)])
@@ -109,34 +115,34 @@ def test_the_chart_has_few_bars_however_long_the_stream(folder, days, span):
     assert sum(each.packs for each in found.spans) == found.totals.packs
 
 
-def test_the_check_gives_its_verdict(night, show, opened):
-    assert "5 orders were replayed" in opened(CheckDialog(show)).verdict.text()
+def test_the_check_gives_its_verdict(night, controller, opened):
+    assert "5 orders were replayed" in opened(CheckDialog(controller)).verdict.text()
     alter(night, "DELETE FROM orders WHERE number = 2")
-    dialog = opened(CheckDialog(show))
+    dialog = opened(CheckDialog(controller))
     assert dialog.verdict.text() == "Found 1 problem."
     assert dialog.findings.toPlainText() == "Order #2 is missing."
 
 
-def test_closing_a_dialog_drops_its_work(qtbot, night, show):
-    dialog = CheckDialog(show)
+def test_closing_a_dialog_drops_its_work(qtbot, night, controller):
+    dialog = CheckDialog(controller)
     dialog.show()
     with qtbot.waitSignal(dialog.destroyed):
         dialog.close()
     assert not dialog.busy
 
 
-def test_backing_up_by_hand(qtbot, night, show, opened, tmp_path, monkeypatch):
+def test_backing_up_by_hand(qtbot, night, controller, opened, tmp_path, monkeypatch):
     monkeypatch.setattr(backup_dialog, "file_to_save", lambda *_: tmp_path / "b.zip")
-    dialog = opened(BackupDialog(show))
+    dialog = opened(BackupDialog(controller))
     dialog.save_button.click()
     qtbot.waitUntil(dialog.outcome.isVisible)
     assert check_backup(night, tmp_path / "b.zip").orders == 5
 
 
-def test_a_restore_is_checked_and_confirmed_first(qtbot, night, show, opened, tmp_path):
-    backup = back_up_automatically(night, Occasion.PLAY)
-    buy(show)
-    dialog, wanted = opened(BackupDialog(show)), []
+def test_a_restore_is_checked_and_confirmed_first(qtbot, night, controller, opened, tmp_path):
+    backup = back_up_automatically(night, BackupTrigger.PLAY)
+    buy(controller)
+    dialog, wanted = opened(BackupDialog(controller)), []
     dialog.restore_wanted.connect(wanted.append)
     assert [line[1:] for line in cells(dialog.table)] == [["During play", "5"]]
     assert not dialog.restore_button.isEnabled()

@@ -17,19 +17,19 @@ from turtlebox.console.ledger import panel as panel_module
 from turtlebox.console.ledger import totals as tally
 from turtlebox.console.ledger.ledger_model import Column
 from turtlebox.console.ledger.panel import LedgerPanel
-from turtlebox.control import purchases as till
-from turtlebox.control.settings import Habits, House
+from turtlebox.control import purchases
+from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.entries import Edit, now
 from turtlebox.game.prices import PriceList
-from turtlebox.ledger.search import Filter, Sort, State, find_keys
+from turtlebox.ledger.search import Filter, Sort, StatusFilter, find_keys
 from turtlebox.ledger.totals import Totals
 
 UP, DOWN = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
 
 
 @pytest.fixture
-def panel(qtbot, show):
-    panel = LedgerPanel(show)
+def panel(qtbot, controller):
+    panel = LedgerPanel(controller)
     qtbot.addWidget(panel)
     panel.resize(520, 610)
     QCursor.setPos(2000, 2000)  # An earlier test may have left it where the table opens.
@@ -63,10 +63,10 @@ def everything(panel):
     return str([cells(panel.table), cells(panel.account.table), tips, labels])
 
 
-def test_an_empty_ledger_says_what_to_do_and_a_purchase_appears(show, panel):
+def test_an_empty_ledger_says_what_to_do_and_a_purchase_appears(controller, panel):
     assert panel.findChild(QTableView, "ledgerTable") is panel.table
     assert "press Buy" in panel.table.empty_text
-    row = buy(show, "小玥", 10, lucky="pink")
+    row = buy(controller, "小玥", 10, lucky="pink")
     time = f"{row.created:%H:%M}"
     assert cells(panel.table) == [["1", time, "小玥", "10", "Pink", "¥19.90", "", "", "Waiting"]]
     assert (panel.counts.text(), panel.takings.text()) == (
@@ -75,7 +75,7 @@ def test_an_empty_ledger_says_what_to_do_and_a_purchase_appears(show, panel):
     )
 
 
-def test_orders_are_marked_and_totals_are_by_currency(night, show, panel):
+def test_orders_are_marked_and_totals_are_by_currency(night, controller, panel):
     assert [line[Column.STATUS] for line in cells(panel.table)] == [
         "On hold",
         "Playing",
@@ -83,8 +83,8 @@ def test_orders_are_marked_and_totals_are_by_currency(night, show, panel):
         "Finished · Real bags · Refunded",
         "Shipped",
     ]
-    show.settings.update(House, prices=PriceList("USD"))
-    buy(show, packs=1)
+    controller.settings.update(SalesSettings, prices=PriceList("USD"))
+    buy(controller, packs=1)
     assert panel.takings.text() == "¥73.75 + $2.00"
     assert panel.counts.text().startswith("6 orders (1 void) · 39 packs")
     panel.filters.search.setText("小玥")
@@ -109,13 +109,13 @@ def test_orders_are_marked_and_totals_are_by_currency(night, show, panel):
         ("9" * 40, []),
     ],
 )
-def test_search(night, show, panel, typed, found):
+def test_search(night, controller, panel, typed, found):
     panel.filters.search.setText(typed)
     assert (numbers(panel), panel.orders.totals.orders) == (found, len(found))
     assert "No order matches" in panel.table.empty_text
 
 
-def test_filters_and_a_buyers_history(qtbot, night, show, panel):
+def test_filters_and_a_buyers_history(qtbot, night, controller, panel):
     filters = panel.filters
     for choice, found in {
         filters.state: {
@@ -142,8 +142,8 @@ def test_filters_and_a_buyers_history(qtbot, night, show, panel):
     assert (len(numbers(panel)), filters.history.isVisible()) == (5, False)
 
 
-def test_days_include_both_ends(year, show, panel):
-    rows = list(show.ledger.rows())
+def test_days_include_both_ends(year, controller, panel):
+    rows = list(controller.ledger.rows())
     for text, days in (("Today", [0]), ("Yesterday", [1]), ("Choose days…", [1, 2])):
         panel.filters.days.setCurrentText(text)
         panel.filters.first.setDate(QDate.currentDate().addDays(-1))
@@ -152,15 +152,15 @@ def test_days_include_both_ends(year, show, panel):
         assert panel.orders.totals.orders == sum(row.created.date() in dates for row in rows)
 
 
-def test_this_stream_moves_on_when_it_ends(show, panel):
-    buy(show, packs=1), buy(show)
-    show.unbox(), show.skip()
+def test_this_stream_moves_on_when_it_ends(controller, panel):
+    buy(controller, packs=1), buy(controller)
+    controller.unbox(), controller.skip()
     panel.filters.stream.setCurrentText("This stream")
-    show.end_stream()
+    controller.end_stream()
     assert (numbers(panel), panel.filters.stream.count()) == ([2], 3)
 
 
-def test_rows_load_as_it_scrolls_and_a_header_sorts_them_all(qtbot, year, show, panel):
+def test_rows_load_as_it_scrolls_and_a_header_sorts_them_all(qtbot, year, controller, panel):
     assert numbers(panel) == list(range(100, 70, -1))
     for _ in range(4):
         panel.table.scrollToBottom()
@@ -169,33 +169,33 @@ def test_rows_load_as_it_scrolls_and_a_header_sorts_them_all(qtbot, year, show, 
     place = header.rect().center()
     place.setX(header.sectionViewportPosition(Column.TURTLES) + 20)
     qtbot.mouseClick(header.viewport(), Qt.MouseButton.LeftButton, pos=place)
-    most = show.ledger.value("SELECT max(opened) FROM orders")
+    most = controller.ledger.value("SELECT max(opened) FROM orders")
     assert cells(panel.table)[0][Column.TURTLES] == str(most)
     assert panel.table.rowAt(0) == 0
 
 
 @pytest.mark.parametrize("wanted", [Filter(), Filter(text="77")])
-def test_the_pages_of_every_sort_join_up(year, show, wanted):
-    rows = list(wanted.rows(show.ledger))
+def test_the_pages_of_every_sort_join_up(year, controller, wanted):
+    rows = list(wanted.rows(controller.ledger))
     for field in ("number", "buyer_key", "packs", "lucky", "amount", "bonus", "opened", "status"):
         for sort in (Sort(field, True), Sort(field, False)):
-            keys = find_keys(show.ledger, wanted, sort, limit=3)
-            while page := find_keys(show.ledger, wanted, sort, after=keys[-1], limit=7):
+            keys = find_keys(controller.ledger, wanted, sort, limit=3)
+            while page := find_keys(controller.ledger, wanted, sort, after=keys[-1], limit=7):
                 keys += page
             assert keys == sorted(map(sort.key, rows), reverse=sort.descending)
-            assert find_keys(show.ledger, wanted, sort, through=keys[-2]) == keys[:-1]
+            assert find_keys(controller.ledger, wanted, sort, through=keys[-2]) == keys[:-1]
 
 
-def test_selection_and_scroll_survive_updates(qtbot, year, show, panel):
+def test_selection_and_scroll_survive_updates(qtbot, year, controller, panel):
     table = panel.table
     table.selectRow(15)
     table.verticalScrollBar().setValue(12)
     with qtbot.assertNotEmitted(panel.selection_changed):
-        buy(show), buy(show)
-        show.unbox()
-        show.edit(85, Edit(buyer="Renamed"))
-        with qtbot.waitSignal(show.reordered):
-            show.buy_all([till.Request(buyer="Many", packs=1)] * 70)
+        buy(controller), buy(controller)
+        controller.unbox()
+        controller.edit(85, Edit(buyer="Renamed"))
+        with qtbot.waitSignal(controller.reordered):
+            controller.buy_all([purchases.PurchaseRequest(buyer="Many", packs=1)] * 70)
         qtbot.wait(1)
     assert panel.selected_number() == 85
     assert table.selectionModel().selectedRows()[0].data() == "85"
@@ -203,15 +203,15 @@ def test_selection_and_scroll_survive_updates(qtbot, year, show, panel):
     assert "Renamed" in panel.account.title.text()
 
 
-def test_an_order_that_leaves_the_list_selects_no_other(show, panel):
-    buy(show), buy(show), buy(show)
+def test_an_order_that_leaves_the_list_selects_no_other(controller, panel):
+    buy(controller), buy(controller), buy(controller)
     panel.filters.state.setCurrentText("Waiting")
     panel.table.selectRow(2)
-    show.unbox()
+    controller.unbox()
     assert (numbers(panel), panel.selected_number()) == ([3, 2], None)
 
 
-def test_double_click_right_click_and_the_more_button(qtbot, night, show, panel):
+def test_double_click_right_click_and_the_more_button(qtbot, night, controller, panel):
     viewport, left = panel.table.viewport(), Qt.MouseButton.LeftButton
     place = panel.table.visualRect(panel.orders.index(3, 2)).center()
     with qtbot.waitSignal(panel.menu_wanted) as menu, qtbot.waitSignal(panel.selection_changed):
@@ -227,7 +227,7 @@ def test_double_click_right_click_and_the_more_button(qtbot, night, show, panel)
     assert activated.args[0] == menu.args[0] == 2
 
 
-def test_the_account_has_every_entry(night, show, panel):
+def test_the_account_has_every_entry(night, controller, panel):
     panel.table.selectRow(3)
     assert [line[1:] for line in cells(panel.account.table)] == [
         ["", "Bought by Momo · 2 packs · Wish: Red · ¥4.00 · Note: 要红色", "2"],
@@ -243,36 +243,38 @@ def test_the_account_has_every_entry(night, show, panel):
         ["", "Finished · 4 turtles", "0"],
         ["", "Refunded · ¥1.00 · 少发一只 · Turtles still sent", "0"],
     ]
-    assert cells(panel.account.table)[2][0] == f"{show.ledger.order(2).entries[2].at:%H:%M:%S}"
-    assert show.ledger.order(2).purchase.seed not in everything(panel)
+    assert (
+        cells(panel.account.table)[2][0] == f"{controller.ledger.order(2).entries[2].at:%H:%M:%S}"
+    )
+    assert controller.ledger.order(2).purchase.seed not in everything(panel)
     panel.table.selectRow(4)
     panel.account.copy()
-    order, copied = show.ledger.order(1), QApplication.clipboard().text()
+    order, copied = controller.ledger.order(1), QApplication.clipboard().text()
     for part in (order.seal, order.revealed_seed, "Topped up +5 · ¥9.95", "Shipped"):
         assert part in copied
 
 
-def test_a_long_account_arrives_in_stretches(qtbot, show, panel):
-    buy(show, packs=300)
-    show.unbox(), show.skip()
-    lines = sum(len(events) or 1 for _, events in show.order.account())
-    show.next()
+def test_a_long_account_arrives_in_stretches(qtbot, controller, panel):
+    buy(controller, packs=300)
+    controller.unbox(), controller.skip()
+    lines = sum(len(events) or 1 for _, events in controller.order.account())
+    controller.next()
     panel.table.selectRow(0)
     assert 0 < panel.account.lines.rowCount() < lines
     qtbot.waitUntil(lambda: panel.account.lines.rowCount() == lines)
 
 
 @pytest.mark.parametrize("real_bags", [False, True])
-def test_nothing_runs_ahead_of_the_stage(show, panel, monkeypatch, real_bags):
-    monkeypatch.setattr(till, "new_seed", lambda: "07" * 32)
-    buy(show, packs=6, lucky="red")
-    show.next()
+def test_nothing_runs_ahead_of_the_stage(controller, panel, monkeypatch, real_bags):
+    monkeypatch.setattr(purchases, "new_seed", lambda: "07" * 32)
+    buy(controller, packs=6, lucky="red")
+    controller.next()
     panel.filters.state.setCurrentText("Finished")
-    colours = iter(["red", "blue", "blue", *(c.id for c in show.order.rules.colours)])
-    while not show.order.over:
-        show.turtle(next(colours)) if real_bags else show.unbox()
-    assert show.order.standing.bonus
-    while not (shown := show.live.standing).finished:
+    colours = iter(["red", "blue", "blue", *(c.id for c in controller.order.rules.colours)])
+    while not controller.order.over:
+        controller.turtle(next(colours)) if real_bags else controller.unbox()
+    assert controller.order.state.bonus
+    while not (shown := controller.live.state).finished:
         lines = cells(panel.account.table)
         assert sum(bool(line[1]) for line in lines) == shown.opened
         assert sum(" +" in line[2] for line in lines) == sum(shown.awards.values())
@@ -280,39 +282,53 @@ def test_nothing_runs_ahead_of_the_stage(show, panel, monkeypatch, real_bags):
         assert (numbers(panel), panel.orders.totals) == ([], Totals())
         assert "07" * 32 not in everything(panel)
         assert "Finished" not in everything(panel)
-        show.clock.now += 0.01
-        show.tick()
-        show.clock.now = max(show.clock.now, show.scene.cues[-1].end - 0.01)
+        controller.clock.now += 0.01
+        controller.tick()
+        controller.clock.now = max(controller.clock.now, controller.scene.cues[-1].end - 0.01)
     assert numbers(panel) == [1]
     assert happenings(panel)[-1].startswith("Finished")
     assert ("07" * 32 in everything(panel)) != real_bags
 
 
 @pytest.mark.parametrize("seed", range(3))
-def test_the_list_always_equals_a_fresh_look_at_what_was_shown(show, panel, monkeypatch, seed):
+def test_the_list_always_equals_a_fresh_look_at_what_was_shown(
+    controller, panel, monkeypatch, seed
+):
     chance, model = random.Random(seed), panel.orders
     monkeypatch.setattr(listing, "PAGE", 4)
-    monkeypatch.setattr(till, "new_seed", lambda: chance.randbytes(32).hex())
-    monkeypatch.setattr(tally, "STRETCH", 5)
+    monkeypatch.setattr(purchases, "new_seed", lambda: chance.randbytes(32).hex())
+    monkeypatch.setattr(tally, "BATCH_SIZE", 5)
     panel.hide()
 
     def some():
-        return chance.randint(1, show.ledger.last_number)
+        return chance.randint(1, controller.ledger.last_number)
 
     steps = [
         lambda: buy(
-            show, chance.choice("abc"), chance.randint(1, 4), lucky=chance.choice(("", "red"))
+            controller, chance.choice("abc"), chance.randint(1, 4), lucky=chance.choice(("", "red"))
         ),
-        *(show.unbox, show.unbox, show.fill, show.skip, show.next, show.next, show.undo),
-        lambda: show.turtle(chance.choice(("red", "blue"))),
-        lambda: wait(show, 0.6),
-        lambda: show.top_up(some(), 1),
-        lambda: show.edit(some(), Edit(buyer=chance.choice("abc"), amount=chance.randint(1, 999))),
-        lambda: show.refund(some(), reason="r", amount=1, ships=False, void=chance.random() < 0.3),
-        lambda: show.ship([some()]),
-        lambda: show.move(some(), 0),
+        *(
+            controller.unbox,
+            controller.unbox,
+            controller.fill,
+            controller.skip,
+            controller.next,
+            controller.next,
+            controller.undo,
+        ),
+        lambda: controller.turtle(chance.choice(("red", "blue"))),
+        lambda: wait(controller, 0.6),
+        lambda: controller.top_up(some(), 1),
+        lambda: controller.edit(
+            some(), Edit(buyer=chance.choice("abc"), amount=chance.randint(1, 999))
+        ),
+        lambda: controller.refund(
+            some(), reason="r", amount=1, ships=False, void=chance.random() < 0.3
+        ),
+        lambda: controller.ship([some()]),
+        lambda: controller.move(some(), 0),
         lambda: panel.table.sortByColumn(chance.choice(list(Column)), chance.choice((UP, DOWN))),
-        lambda: model.filter(Filter(state=chance.choice([None, None, *State]))),
+        lambda: model.filter(Filter(state=chance.choice([None, None, *StatusFilter]))),
         lambda: model.filter(Filter(text=chance.choice(("", "a")))),
         model.fetchMore,
     ]
@@ -325,8 +341,8 @@ def test_the_list_always_equals_a_fresh_look_at_what_was_shown(show, panel, monk
             chance.choice(steps)()
         except TurtleboxError:
             continue
-        rows = [show.as_shown(row) for row in show.ledger.rows()]
-        rows = [row for row in rows if model.wanted.matches(show.ledger, row)]
+        rows = [controller.as_shown(row) for row in controller.ledger.rows()]
+        rows = [row for row in rows if model.wanted.matches(controller.ledger, row)]
         rows.sort(key=model.sorting.key, reverse=model.sorting.descending)
         loaded = rows[: model.rowCount()] if model.canFetchMore() else rows
         assert [model.listed(number).row for number in numbers(panel)] == loaded
@@ -339,73 +355,77 @@ def test_the_list_always_equals_a_fresh_look_at_what_was_shown(show, panel, monk
     assert counted > 30
 
 
-def test_a_purchase_or_a_pack_reads_no_list(year, show, panel):
+def test_a_purchase_or_a_pack_reads_no_list(year, controller, panel):
     panel.filters.search.setText("小")
-    buy(show), show.unbox()
+    buy(controller), controller.unbox()
     asked = []
-    show.ledger.db.set_trace_callback(asked.append)
-    buy(show), show.unbox(), settle(show)
+    controller.ledger.db.set_trace_callback(asked.append)
+    buy(controller), controller.unbox(), settle(controller)
     reads = {sql for sql in asked if sql.startswith("SELECT")}
-    plans = [row[3] for sql in reads for row in show.ledger.query(f"EXPLAIN QUERY PLAN {sql}")]
+    plans = [
+        row[3] for sql in reads for row in controller.ledger.query(f"EXPLAIN QUERY PLAN {sql}")
+    ]
     assert any("orders" in plan for plan in plans)
     assert not [plan for plan in plans if plan.startswith("SCAN orders") and "queue" not in plan]
 
 
-def test_a_rush_of_orders_is_listed_at_once_and_painted_when_it_pauses(qtbot, show, panel):
+def test_a_rush_of_orders_is_listed_at_once_and_painted_when_it_pauses(qtbot, controller, panel):
     qtbot.mouseMove(panel.heading)
     for _ in range(20):
-        buy(show)
+        buy(controller)
     assert (len(numbers(panel)), panel.table.viewport().updatesEnabled()) == (20, False)
     qtbot.waitUntil(panel.table.viewport().updatesEnabled)
     assert panel.counts.text().startswith("20 orders")
 
 
-def test_a_long_amount_widens_its_column(qtbot, show, panel):
-    buy(show, amount=12_345_678)
+def test_a_long_amount_widens_its_column(qtbot, controller, panel):
+    buy(controller, amount=12_345_678)
     needed = panel.table.fontMetrics().horizontalAdvance("¥123,456.78")
     assert panel.table.columnWidth(Column.AMOUNT) < needed
     qtbot.waitUntil(lambda: panel.table.columnWidth(Column.AMOUNT) > needed)
 
 
-def test_hidden_money_shows_nowhere(night, show, panel):
+def test_hidden_money_shows_nowhere(night, controller, panel):
     panel.table.sortByColumn(Column.AMOUNT, DOWN)
     assert "¥" in everything(panel)
-    show.settings.update(Habits, hide_money=True)
+    controller.settings.update(Preferences, hide_money=True)
     assert (numbers(panel), panel.table.isColumnHidden(Column.AMOUNT)) == ([5, 4, 3, 2, 1], True)
     for place in range(5):
         panel.table.selectRow(place)
         assert "¥" not in everything(panel)
 
 
-def test_export_writes_the_listed_orders_as_shown(qtbot, night, show, panel, tmp_path, monkeypatch):
+def test_export_writes_the_listed_orders_as_shown(
+    qtbot, night, controller, panel, tmp_path, monkeypatch
+):
     monkeypatch.setattr(panel_module, "file_to_save", lambda *_: tmp_path / "订单.csv")
     panel.filters.stream.setCurrentText("This stream")
-    show.unbox()
+    controller.unbox()
     with qtbot.waitSignal(panel.exported) as told:
         qtbot.mouseClick(panel.export_button, Qt.MouseButton.LeftButton)
     with (tmp_path / "订单.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = [(row["Buyer"], row["Turtles"]) for row in csv.DictReader(file)]
     assert rows == [("阿杰", "9"), ("momo", "0")]
     assert "2 orders" in told.args[0]
-    with qtbot.waitSignal(show.troubled):
+    with qtbot.waitSignal(controller.error_reported):
         panel.export_to(tmp_path / "nowhere" / "orders.csv")
     assert panel.export_button.isEnabled()
 
 
-def test_a_damaged_order_is_reported_and_the_rest_still_listed(qtbot, night, show, panel):
+def test_a_damaged_order_is_reported_and_the_rest_still_listed(qtbot, night, controller, panel):
     alter(night, "UPDATE orders SET turtles = 'x' WHERE number = 3")
     alter(night, "UPDATE entries SET json = 'x' WHERE number = 2 AND step = 3")
     told = []
-    show.troubled.connect(told.append)
-    show.move(5, 0)
-    buy(show)
+    controller.error_reported.connect(told.append)
+    controller.move(5, 0)
+    buy(controller)
     assert [line[Column.BUYER] for line in cells(panel.table)][2:5] == ["阿杰", None, "MOMO"]
     panel.table.selectRow(4)
     assert len(told) == 2
     assert all("damaged" in each for each in told)
 
 
-def test_it_switches_language_and_fits_in_both(qtbot, night, show, panel):
+def test_it_switches_language_and_fits_in_both(qtbot, night, controller, panel):
     panel.filters.state.setCurrentText("Finished")
     for language, heading in (("zh", "账本"), ("en", "Ledger")):
         set_language(language)

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QMessageBox
 
 from tests.inputs.http.client import HOST, until
 from turtlebox.console.remote.dialog import RemoteDialog
-from turtlebox.inputs.hotkeys.service import Action, Bindings, Hotkeys
-from turtlebox.inputs.http.settings import Access
+from turtlebox.inputs.hotkeys.service import Action, Hotkeys, HotkeySettings
+from turtlebox.inputs.http.settings import HttpSettings
 
 
 @pytest.fixture
-def dialog(api, show, qtbot):
-    with closing(Hotkeys(show)) as hotkeys:
+def dialog(api, controller, qtbot):
+    with closing(Hotkeys(controller)) as hotkeys:
         dialog = RemoteDialog(api.remote, hotkeys)
         qtbot.addWidget(dialog)
         dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
@@ -64,7 +64,7 @@ def test_clients_are_listed_and_get_the_test_event(dialog, api):
     assert until(lambda: follower.named("test"))
 
 
-def test_the_port_and_the_switch_act_at_once(dialog, api, show, qtbot):
+def test_the_port_and_the_switch_act_at_once(dialog, api, controller, qtbot):
     page = dialog.server
     with socket.create_server((HOST, 0)) as taken:
         port = taken.getsockname()[1]
@@ -74,19 +74,21 @@ def test_the_port_and_the_switch_act_at_once(dialog, api, show, qtbot):
     page.retry.click()
     assert page.status.text() == f"Listening on {HOST}:{port}."
     page.switch.click()
-    saved = show.settings.get(Access)
+    saved = controller.settings.get(HttpSettings)
     assert (api.remote.port, saved.enabled, saved.port) == (None, False, port)
 
 
-def test_hotkeys_are_rebound_refused_removed_and_restored(dialog, show, qtbot):
+def test_hotkeys_are_rebound_refused_removed_and_restored(dialog, controller, qtbot):
     dialog.tabs.setCurrentWidget(page := dialog.keys)
     edit, control = page.edits[Action.UNBOX], Qt.KeyboardModifier.ControlModifier
     qtbot.keyClick(edit, Qt.Key.Key_F9, control)
-    until(lambda: show.settings.get(Bindings).unbox == "Ctrl+F9")
+    until(lambda: controller.settings.get(HotkeySettings).unbox == "Ctrl+F9")
     qtbot.keyClick(edit, Qt.Key.Key_U)
     assert "while you type" in until(dialog.problem.text)
-    assert edit.keySequence().toString() == show.settings.get(Bindings).unbox == "Ctrl+F9"
+    assert (
+        edit.keySequence().toString() == controller.settings.get(HotkeySettings).unbox == "Ctrl+F9"
+    )
     page.removers[Action.UNBOX].click()
-    assert show.settings.get(Bindings).unbox == ""
+    assert controller.settings.get(HotkeySettings).unbox == ""
     page.defaults.click()
-    assert show.settings.get(Bindings) == Bindings()
+    assert controller.settings.get(HotkeySettings) == HotkeySettings()

@@ -22,7 +22,7 @@ from turtlebox.console.rules.rule_card_dialog import RuleCardDialog
 from turtlebox.console.rules.rules_dialog import RulesDialog
 from turtlebox.console.rules.simulator import Simulator
 from turtlebox.console.rules.verify_dialog import VerifyDialog
-from turtlebox.control.settings import Habits, House
+from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.control.task import Task
 from turtlebox.files.receipt import receipt_json
 from turtlebox.files.rule_file import load_rules, preset
@@ -34,11 +34,11 @@ SAMPLE = SAMPLES / "rules-v1.toml"
 
 
 @pytest.fixture
-def opened(show):
+def opened(controller):
     parent = QWidget()
 
     def opened(kind):
-        dialog = kind(show, parent)
+        dialog = kind(controller, parent)
         dialog.show()
         return dialog
 
@@ -94,8 +94,8 @@ def test_a_dialog_fits_and_names_its_fields(opened, kind, language):
             assert field.accessibleName() or isinstance(field.parent(), QAbstractSpinBox)
 
 
-def test_new_rules_show_their_odds_and_apply_from_the_next_order(qtbot, show, opened, until):
-    earlier = buy(show)
+def test_new_rules_show_their_odds_and_apply_from_the_next_order(qtbot, controller, opened, until):
+    earlier = buy(controller)
     dialog = opened(RulesDialog)
     until(lambda: dialog.panel.odds)
     assert dialog.panel.payback.text() == "0.63"
@@ -105,20 +105,20 @@ def test_new_rules_show_their_odds_and_apply_from_the_next_order(qtbot, show, op
     assert dialog.presets.currentIndex() == -1
     dialog.rewards["lucky"].setFocus()
     qtbot.keyClick(dialog.rewards["lucky"], Qt.Key.Key_Return)
-    assert show.settings.get(House).rules == CLASSIC
+    assert controller.settings.get(SalesSettings).rules == CLASSIC
     dialog.action_button.click()
-    assert show.ledger.order(buy(show).number).rules.rewards == Rewards(lucky=2)
-    assert show.ledger.order(earlier.number).rules == CLASSIC
+    assert controller.ledger.order(buy(controller).number).rules.rewards == Rewards(lucky=2)
+    assert controller.ledger.order(earlier.number).rules == CLASSIC
 
 
-def test_rules_that_may_never_end_cannot_be_saved(show, opened, until):
+def test_rules_that_may_never_end_cannot_be_saved(controller, opened, until):
     dialog = opened(RulesDialog)
     dialog.rewards["pair"].setValue(2)
     dialog.action_button.click()  # Before the simulation has had its say.
     assert "payback is 1.09" in dialog.problem.text()
     until(lambda: not dialog.action_button.isEnabled())
     assert (dialog.panel.mean.text(), dialog.export_button.isEnabled()) == ("–", False)
-    assert show.settings.get(House).rules == CLASSIC
+    assert controller.settings.get(SalesSettings).rules == CLASSIC
     dialog.rewards["pair"].setValue(1)
     assert (dialog.problem.text(), dialog.action_button.isEnabled()) == ("", True)
 
@@ -216,8 +216,10 @@ def test_a_long_run_shows_progress_and_can_be_stopped(opened, until):
     assert all(question.games < 10**7 for question in Simulator._answers)
 
 
-def test_prices_show_margins_warn_and_are_saved(show, opened, until):
-    show.settings.update(House, prices=PriceList(tiers=(Tier(1, 200), Tier(10, 1990))))
+def test_prices_show_margins_warn_and_are_saved(controller, opened, until):
+    controller.settings.update(
+        SalesSettings, prices=PriceList(tiers=(Tier(1, 200), Tier(10, 1990)))
+    )
     dialog = opened(PricesDialog)
     one, ten = dialog.rows
     dialog.turtle.setText("0.7")
@@ -235,9 +237,9 @@ def test_prices_show_margins_warn_and_are_saved(show, opened, until):
     dialog.currency.setCurrentIndex(dialog.currency.findData("USD"))
     dialog.cap.setText("300")
     dialog.action_button.click()
-    house = show.settings.get(House)
-    assert house.prices == PriceList("USD", (Tier(1, 400), Tier(10, 1990), Tier(20, 3980)))
-    assert (house.costs, house.spending_cap) == (Costs(70, 300, 500), 30_000)
+    sales_settings = controller.settings.get(SalesSettings)
+    assert sales_settings.prices == PriceList("USD", (Tier(1, 400), Tier(10, 1990), Tier(20, 3980)))
+    assert (sales_settings.costs, sales_settings.spending_cap) == (Costs(70, 300, 500), 30_000)
 
 
 @pytest.mark.parametrize(
@@ -249,17 +251,19 @@ def test_prices_show_margins_warn_and_are_saved(show, opened, until):
         (lambda dialog: dialog.postage.setText("free"), "Postage per order: “free”"),
     ],
 )
-def test_a_mistaken_price_is_named_and_nothing_is_saved(show, opened, mistake, message):
+def test_a_mistaken_price_is_named_and_nothing_is_saved(controller, opened, mistake, message):
     dialog = opened(PricesDialog)
     mistake(dialog)
     dialog.action_button.click()
     assert message in dialog.problem.text()
-    assert show.settings.get(House) == House()
+    assert controller.settings.get(SalesSettings) == SalesSettings()
 
 
-def test_hidden_money_stays_hidden_until_asked_for(show, opened, until):
-    show.settings.update(Habits, hide_money=True)
-    show.settings.update(House, prices=PriceList(tiers=(Tier(1, 200),)), costs=Costs(turtle=70))
+def test_hidden_money_stays_hidden_until_asked_for(controller, opened, until):
+    controller.settings.update(Preferences, hide_money=True)
+    controller.settings.update(
+        SalesSettings, prices=PriceList(tiers=(Tier(1, 200),)), costs=Costs(turtle=70)
+    )
     dialog = opened(PricesDialog)
     [tier] = dialog.rows
     until(lambda: tier.margin.text() != "–")
@@ -269,18 +273,20 @@ def test_hidden_money_stays_hidden_until_asked_for(show, opened, until):
     assert (cents(tier.margin), tier.price.displayText()) == (about(120), "2.00")
 
 
-def test_open_prices_follow_new_rules_and_the_hiding_of_money(show, opened, until):
-    show.settings.update(House, prices=PriceList(tiers=(Tier(10, 1990),)))
+def test_open_prices_follow_new_rules_and_the_hiding_of_money(controller, opened, until):
+    controller.settings.update(SalesSettings, prices=PriceList(tiers=(Tier(10, 1990),)))
     [tier] = opened(PricesDialog).rows
     until(lambda: tier.turtles.text() == "19.6")
-    show.settings.update(House, rules=preset("hidden-turtle"))
+    controller.settings.update(SalesSettings, rules=preset("hidden-turtle"))
     until(lambda: tier.turtles.text() == "20.3")
-    show.settings.update(Habits, hide_money=True)
+    controller.settings.update(Preferences, hide_money=True)
     assert "19" not in tier.margin.text() + tier.price.displayText()
 
 
-def test_the_notice_goes_onto_the_card_the_png_and_the_stage(show, opened, until, choose, tmp_path):
-    show.settings.update(House, prices=PriceList(tiers=(Tier(1, 200),)))
+def test_the_notice_goes_onto_the_card_the_png_and_the_stage(
+    controller, opened, until, choose, tmp_path
+):
+    controller.settings.update(SalesSettings, prices=PriceList(tiers=(Tier(1, 200),)))
     dialog = opened(RuleCardDialog)
     until(dialog.export_button.isEnabled)
     before = dialog.preview.image
@@ -290,7 +296,7 @@ def test_the_notice_goes_onto_the_card_the_png_and_the_stage(show, opened, until
     saved = QImage(str(tmp_path / "card.png")).convertToFormat(before.format())
     assert saved == dialog.preview.image != before
     dialog.action_button.click()
-    assert show.scene.notice == "理性消费 🐢"
+    assert controller.scene.notice == "理性消费 🐢"
 
     dialog = opened(RuleCardDialog)
     dialog.notice.setPlainText("龟" * 101)
@@ -298,7 +304,7 @@ def test_the_notice_goes_onto_the_card_the_png_and_the_stage(show, opened, until
     assert "at most 100 characters" in dialog.problem.text()
     dialog.reset_button.click()
     dialog.action_button.click()
-    assert show.settings.get(House).notice is None
+    assert controller.settings.get(SalesSettings).notice is None
 
 
 def test_a_receipt_is_opened_pasted_or_dropped(qapp, opened, until, choose):

@@ -25,27 +25,27 @@ from turtlebox.console.stage.card_dialog import CardDialog
 from turtlebox.console.stage.fonts import missing_chinese_font
 from turtlebox.console.stage.sound_dialog import SoundDialog
 from turtlebox.console.stage.stage_dialog import StageDialog
-from turtlebox.control.settings import Habits
-from turtlebox.stage.audio.sounds import Audio, Sounds
+from turtlebox.control.settings import Preferences
+from turtlebox.stage.audio.sounds import AudioSettings, Sounds
 from turtlebox.stage.cards import result_card
-from turtlebox.stage.settings import Look
+from turtlebox.stage.settings import StageSettings
 from turtlebox.stage.window import StageWindow
-from turtlebox.stage.window_geometry import Placing
+from turtlebox.stage.window_geometry import WindowSettings
 
 
 @pytest.fixture
-def window(show):
-    window = StageWindow(show)
+def window(controller):
+    window = StageWindow(controller)
     yield window
     window.close()
 
 
 @pytest.fixture
-def sounds(show, monkeypatch):
+def sounds(controller, monkeypatch):
     """On a system with neither an audio nor a speech library."""
     monkeypatch.setitem(sys.modules, "turtlebox.stage.audio.speaker", None)
     monkeypatch.setitem(sys.modules, "PySide6.QtTextToSpeech", None)
-    sounds = Sounds(show)
+    sounds = Sounds(controller)
     yield sounds
     sounds.close()
 
@@ -62,8 +62,8 @@ def opened(qtbot):
 
 
 @pytest.fixture
-def dialog(show, window, opened):
-    return opened(StageDialog(show, window))
+def dialog(controller, window, opened):
+    return opened(StageDialog(controller, window))
 
 
 def part(dialog, name):
@@ -88,18 +88,18 @@ def save_picture(path, colour):
     assert picture.save(str(path))
 
 
-def test_opening_the_dialogs_changes_no_setting(show, dialog, sounds, opened):
+def test_opening_the_dialogs_changes_no_setting(controller, dialog, sounds, opened):
     opened(SoundDialog(sounds))
-    assert not show.folder.settings.exists()
+    assert not controller.folder.settings.exists()
 
 
-def test_the_look_changes_at_once(show, dialog, qtbot):
+def test_the_look_changes_at_once(controller, dialog, qtbot):
     for name in ("night", "colour_names", "reduced_motion", "idle_motion", "mask_names"):
         part(dialog, name).click()
     qtbot.keyClicks(part(dialog, "title"), " <b>Turtle night ")
     choose(dialog, "key_colour", "Green")
     choose(dialog, "layout", "Landscape")
-    assert show.settings.get(Look) == Look(
+    assert controller.settings.get(StageSettings) == StageSettings(
         layout="landscape",
         theme="night",
         key_colour="#00ff00",
@@ -108,19 +108,19 @@ def test_the_look_changes_at_once(show, dialog, qtbot):
         reduced_motion=True,
         idle_motion=False,
     )
-    assert show.settings.get(Habits).mask_names
+    assert controller.settings.get(Preferences).mask_names
 
 
-def test_any_key_colour_can_be_picked(show, dialog):
+def test_any_key_colour_can_be_picked(controller, dialog):
     choose(dialog, "key_colour", "Another")
     picker = dialog.findChild(QColorDialog)
     picker.setCurrentColor(QColor("#123456"))
     picker.accept()
-    assert show.settings.get(Look).key_colour == "#123456"
+    assert controller.settings.get(StageSettings).key_colour == "#123456"
     assert part(dialog, "key_colour").currentText() == "#123456"
 
 
-def test_the_window_and_its_controls_follow_each_other(show, dialog, window):
+def test_the_window_and_its_controls_follow_each_other(controller, dialog, window):
     part(dialog, "open").click()
     choose(dialog, "size", "270 × 480")
     assert window.isVisible()
@@ -128,13 +128,13 @@ def test_the_window_and_its_controls_follow_each_other(show, dialog, window):
     choose(dialog, "full_screen", "Monitor 1")
     assert window.isFullScreen()
     assert not part(dialog, "size").isEnabled()
-    show.settings.update(Placing, full_screen="Projector")
+    controller.settings.update(WindowSettings, full_screen="Projector")
     assert part(dialog, "full_screen").currentText() == "Projector (not connected)"
     window.set_open(False)
     assert not part(dialog, "open").isChecked()
 
 
-def test_a_broken_skin_picture_is_named(show, dialog, tmp_path, monkeypatch):
+def test_a_broken_skin_picture_is_named(controller, dialog, tmp_path, monkeypatch):
     skin = tmp_path / "皮肤 <1>"
     skin.mkdir()
     (skin / "red.png").write_text("not a picture")
@@ -142,7 +142,7 @@ def test_a_broken_skin_picture_is_named(show, dialog, tmp_path, monkeypatch):
     part(dialog, "choose_skin").click()
     assert f"{skin / 'red.png'} is damaged" in part(dialog, "troubles").toPlainText()
     part(dialog, "drop_skin").click()
-    assert show.settings.get(Look).skin is None
+    assert controller.settings.get(StageSettings).skin is None
     assert not part(dialog, "troubles").isVisible()
 
 
@@ -156,51 +156,51 @@ def test_choosing_a_background_again_shows_its_new_picture(dialog, window, tmp_p
         assert window.grab().toImage().pixelColor(54, 190).name() == colour
 
 
-def test_a_change_that_cannot_be_saved_is_explained_and_taken_back(show, dialog):
-    show.folder.settings.mkdir()
+def test_a_change_that_cannot_be_saved_is_explained_and_taken_back(controller, dialog):
+    controller.folder.settings.mkdir()
     part(dialog, "night").click()
     assert "Cannot write" in dialog.problem.text()
     assert part(dialog, "pond").isChecked()
 
 
-def test_volume_and_mute(show, sounds, opened, qtbot):
+def test_volume_and_mute(controller, sounds, opened, qtbot):
     dialog = opened(SoundDialog(sounds))
     with qtbot.waitSignal(sounds.played):
         qtbot.keyClick(part(dialog, "volume"), Qt.Key.Key_Left)
     part(dialog, "muted").click()
-    assert show.settings.get(Audio) == Audio(volume=75, muted=True)
+    assert controller.settings.get(AudioSettings) == AudioSettings(volume=75, muted=True)
     assert not part(dialog, "sample").isEnabled()
 
 
-def test_a_missing_device_or_voice_is_explained(show, sounds, opened):
-    show.settings.update(Audio, output="usb-1", output_name="Headset")
+def test_a_missing_device_or_voice_is_explained(controller, sounds, opened):
+    controller.settings.update(AudioSettings, output="usb-1", output_name="Headset")
     dialog = opened(SoundDialog(sounds))
     assert part(dialog, "output").currentText() == "Headset (not connected)"
     assert "No sound device" in words(dialog)
     part(dialog, "spoken_calls").click()
     assert "no voice for this language" in words(dialog)
     choose(dialog, "output", "The system's default")
-    assert show.settings.get(Audio).output is None
+    assert controller.settings.get(AudioSettings).output is None
 
 
-def finish_lucky_order(show):
+def finish_lucky_order(controller):
     """Two packs that come to five turtles, far above the median."""
-    number = buy(show, buyer="小/玥", packs=2, lucky="red").number
+    number = buy(controller, buyer="小/玥", packs=2, lucky="red").number
     for colour in ("red", "red", "blue", "green", "pink"):
-        show.turtle(colour)
-    settle(show)
+        controller.turtle(colour)
+    settle(controller)
     return number
 
 
 def test_the_card_gains_its_luck_and_is_copied_and_saved(
-    show, opened, qtbot, tmp_path, monkeypatch
+    controller, opened, qtbot, tmp_path, monkeypatch
 ):
-    number = finish_lucky_order(show)
-    dialog = opened(CardDialog(show, number))
+    number = finish_lucky_order(controller)
+    dialog = opened(CardDialog(controller, number))
     before = dialog.card
-    qtbot.waitUntil(lambda: show.view_of(number).luck is not None, timeout=30_000)
+    qtbot.waitUntil(lambda: controller.view_of(number).luck is not None, timeout=30_000)
     below_title = before.rect().adjusted(0, 300, 0, 0)  # Qt draws huge letters in two ways.
-    wanted = result_card(show.view_of(number), Look()).copy(below_title)
+    wanted = result_card(controller.view_of(number), StageSettings()).copy(below_title)
     assert dialog.card.copy(below_title) == wanted != before.copy(below_title)
 
     part(dialog, "copy").click()
@@ -224,21 +224,27 @@ def test_the_card_gains_its_luck_and_is_copied_and_saved(
     assert "Saved" not in words(dialog)
 
 
-def test_only_a_finished_order_has_a_card(show, opened):
-    dialog = opened(CardDialog(show, finish_lucky_order(show)))
-    show.undo()
-    settle(show)
+def test_only_a_finished_order_has_a_card(controller, opened):
+    dialog = opened(CardDialog(controller, finish_lucky_order(controller)))
+    controller.undo()
+    settle(controller)
     assert not dialog.isVisible()
     with pytest.raises(NotNowError, match="finished"):
-        CardDialog(show, 1)
+        CardDialog(controller, 1)
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-def test_they_fit_a_small_screen_and_name_every_control(show, window, sounds, opened, language):
+def test_they_fit_a_small_screen_and_name_every_control(
+    controller, window, sounds, opened, language
+):
     set_language(language)
-    show.settings.update(Look, skin="/" + "long" * 60)
-    number = finish_lucky_order(show)
-    for dialog in (StageDialog(show, window), SoundDialog(sounds), CardDialog(show, number)):
+    controller.settings.update(StageSettings, skin="/" + "long" * 60)
+    number = finish_lucky_order(controller)
+    for dialog in (
+        StageDialog(controller, window),
+        SoundDialog(sounds),
+        CardDialog(controller, number),
+    ):
         assert opened(dialog).size().boundedTo(QSize(1280, 680)) == dialog.size()
         for control in dialog.findChildren(QWidget):
             if isinstance(control, QAbstractButton):

@@ -20,8 +20,8 @@ from tests.support import buy
 from turtlebox.app.assembly import open_app
 from turtlebox.console.stage.fonts import missing_chinese_font
 from turtlebox.console.widgets.style import DARK, tones
-from turtlebox.console.window.settings import Layout
-from turtlebox.control.settings import Habits
+from turtlebox.console.window.settings import ConsoleSettings
+from turtlebox.control.settings import Preferences
 
 
 def texts(window):
@@ -39,8 +39,8 @@ def switch_to_chinese(console):
 def test_it_fits_a_laptop(console, chinese):
     if chinese:
         switch_to_chinese(console)
-    buy(console.studio.show, "龟" * 64, 9999)
-    console.studio.show.unbox()
+    buy(console.services.controller, "龟" * 64, 9999)
+    console.services.controller.unbox()
     console.buy.more.click()
     console.ledger.table.selectRow(0)
     QApplication.processEvents()
@@ -56,11 +56,11 @@ def test_the_language_switches_live_and_keeps_what_is_typed(console):
     shown = set(shown) - {missing_chinese_font()}  # That advice must be readable without one.
     assert [text for text in shown if re.search("[a-z]{4}", text)] == []
     assert (console.play.unbox.text().strip(), console.buy.buyer.text()) == ("拆包", "Ann")
-    assert console.studio.show.settings.get(Habits).language == "zh"
+    assert console.services.controller.settings.get(Preferences).language == "zh"
 
 
 def test_one_switch_hides_all_money(console):
-    buy(console.studio.show)
+    buy(console.services.controller)
     console.ledger.table.selectRow(0)
     assert any("19.90" in text for text in texts(console))
     action(console, "Hide all money").trigger()
@@ -82,7 +82,7 @@ def test_every_control_has_a_name(console):
 
 
 def test_tab_goes_through_buy_then_play_then_the_lists(console):
-    buy(console.studio.show)
+    buy(console.services.controller)
     panels, visited = (console.buy, console.play, console.queue, console.ledger), []
     while len(visited) < 60 and (
         not visited or QApplication.focusWidget() is not console.buy.buyer
@@ -105,12 +105,14 @@ def test_the_layout_is_remembered_and_can_be_reset(qapp, folder):
         assert (console.size().toTuple(), console.ledger.isVisible()) == ((420, 640), False)
         action(console, "Reset the layout").trigger()
         assert console.ledger.isVisible()
-        assert console.studio.show.settings.get(Layout) == Layout(scheme="dark")
+        assert console.services.controller.settings.get(ConsoleSettings) == ConsoleSettings(
+            scheme="dark"
+        )
 
 
 def test_every_menu_dialog_opens_and_fits(console):
-    buy(console.studio.show)
-    console.studio.show.unbox()
+    buy(console.services.controller)
+    console.services.controller.unbox()
     titles = [
         item.text().removesuffix("…")
         for menu in console.menuBar().actions()
@@ -127,7 +129,7 @@ def test_every_menu_dialog_opens_and_fits(console):
 
 
 def test_closing_the_stage_window_asks_over_the_console(console):
-    stage = console.studio.stage_window
+    stage = console.services.stage_window
     console.open_stage.click()
     stage.close_wanted.emit()
     assert (stage.isVisible(), console.open_stage.isVisible()) == (True, False)
@@ -136,8 +138,8 @@ def test_closing_the_stage_window_asks_over_the_console(console):
 
 
 def test_trouble_outlasts_passing_news(qtbot, console):
-    console.studio.show.troubled.emit("the disk is full")
-    console.notice.tell("news")
+    console.services.controller.error_reported.emit("the disk is full")
+    console.notice.show_message("news")
     assert console.notice.text() == "news"
     console.notice.findChild(QTimer).start(0)
     qtbot.waitUntil(lambda: console.notice.text() == "the disk is full")

@@ -6,9 +6,9 @@ import io
 import xlsxwriter
 
 from tests.support import CASES
-from turtlebox.control import purchases as till
-from turtlebox.control.imports import Imports, purchases_of, terms_of
-from turtlebox.control.settings import House
+from turtlebox.control import purchases
+from turtlebox.control.imports import ImportSettings, purchases_of, terms_of
+from turtlebox.control.settings import SalesSettings
 from turtlebox.files.orders.lines import Verdict
 from turtlebox.files.orders.table import read_table
 from turtlebox.files.orders.verdicts import preview_of
@@ -51,9 +51,9 @@ def as_xlsx(**sheets):
     return data.getvalue()
 
 
-def preview(show, content, answers=None):
-    table = read_table(content, show.settings.get(Imports).columns)
-    return preview_of(table, show.ledger, terms_of(show.settings), answers)
+def preview(controller, content, answers=None):
+    table = read_table(content, controller.settings.get(ImportSettings).columns)
+    return preview_of(table, controller.ledger, terms_of(controller.settings), answers)
 
 
 def queued(seen):
@@ -67,8 +67,8 @@ def outcomes(seen):
     return [f"{x.verdict.name} {x.reason.name if x.reason else ''}".strip() for x in lines]
 
 
-def take(show, content, answers=None):
+def take(controller, content, answers=None):
     """Imports, and returns the outcomes."""
-    seen = preview(show, content, answers)
-    till.sell(show.ledger, show.settings.get(House), *purchases_of(seen))
+    seen = preview(controller, content, answers)
+    purchases.sell(controller.ledger, controller.settings.get(SalesSettings), *purchases_of(seen))
     return outcomes(seen)

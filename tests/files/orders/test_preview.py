@@ -7,9 +7,9 @@ import pytest
 from tests.files.orders.files import FILES, REF, as_xlsx, douyin, outcomes, preview, queued, take
 from tests.support import SAMPLES, buy
 from turtlebox.common.language import set_language
-from turtlebox.control.controller import open_show
+from turtlebox.control.controller import open_controller
 from turtlebox.control.imports import remember_column, remember_packs
-from turtlebox.control.settings import House
+from turtlebox.control.settings import SalesSettings
 from turtlebox.files.orders.layouts import Field
 from turtlebox.files.orders.lines import Answer, Line, Reason, Verdict
 from turtlebox.files.orders.specs import product_key
@@ -19,14 +19,14 @@ from turtlebox.game.entries import Edit
 LIST = "order,buyer,packs\n1,小玥,10\n"
 
 
-def play_out_the_stream(show):
-    while show.queue.count():
-        show.next()
-        show.skip()
-    show.end_stream()
+def play_out_the_stream(controller):
+    while controller.queue.count():
+        controller.next()
+        controller.skip()
+    controller.end_stream()
 
 
-def test_statuses_and_refunds(show):
+def test_statuses_and_refunds(controller):
     for outcome, statuses in {
         "QUEUE": "待发货 备货中 待配货 配货中 买家已付款，等待卖家发货 买家已付款,等待卖家发货",
         "SKIP UNPAID": "待付款 等待买家付款",
@@ -36,21 +36,21 @@ def test_statuses_and_refunds(show):
         "REVIEW STATUS": "售后处理中 部分发货 -",
     }.items():
         for status in statuses.split():
-            assert outcomes(preview(show, douyin({"订单状态": status}))) == [outcome], status
+            assert outcomes(preview(controller, douyin({"订单状态": status}))) == [outcome], status
     for outcome, refunds in {
         "QUEUE": "没有申请退款 无退款申请 0.00 ¥0 -- /",
         "SKIP REFUNDED": "退款成功 退款完成 0.01",
         "REVIEW AFTER_SALE": "售后处理中 等待卖家同意",
     }.items():
         for refund in refunds.split():
-            assert outcomes(preview(show, douyin({"售后状态": refund}))) == [outcome], refund
+            assert outcomes(preview(controller, douyin({"售后状态": refund}))) == [outcome], refund
     unquoted = douyin({}).replace("待发货", "买家已付款,等待卖家发货")
-    assert outcomes(preview(show, unquoted)) == ["QUEUE"]
+    assert outcomes(preview(controller, unquoted)) == ["QUEUE"]
     unknown_but_refunded = douyin({"订单状态": "部分发货", "售后状态": "退款成功"})
-    assert outcomes(preview(show, unknown_but_refunded)) == ["SKIP REFUNDED"]
+    assert outcomes(preview(controller, unknown_but_refunded)) == ["SKIP REFUNDED"]
 
 
-def test_what_cannot_be_read_goes_to_review(show):
+def test_what_cannot_be_read_goes_to_review(controller):
     for change, reason in (
         ({"子订单编号": "6.9179E+18"}, "ROUNDED"),
         ({"子订单编号": "-"}, "NO_REF"),
@@ -61,161 +61,167 @@ def test_what_cannot_be_read_goes_to_review(show):
         ({"订单应付金额": "1.234"}, "AMOUNT"),
         ({"订单应付金额": "-19.90"}, "AMOUNT"),
     ):
-        assert outcomes(preview(show, douyin(change))) == [f"REVIEW {reason}"], change
+        assert outcomes(preview(controller, douyin(change))) == [f"REVIEW {reason}"], change
     typed = f"buyer,packs,other\n,1\n{'龟' * 65},1\nSam,0\nSam,\n,,x\n合计,2\n"
-    assert outcomes(preview(show, typed)) == [
+    assert outcomes(preview(controller, typed)) == [
         *["REVIEW BUYER"] * 2,
         *["REVIEW PACKS"] * 2,
         *("SKIP NO_ORDER", "SKIP TOTAL"),
     ]
 
 
-def test_the_wish_comes_from_its_column_then_the_note_then_the_spec(show):
+def test_the_wish_comes_from_its_column_then_the_note_then_the_spec(controller):
     text = """buyer,lucky,note,spec,选购商品
         A,red,蓝色,1包 绿色,黄色乌龟
         B,,蓝色,1包 绿色,黄色乌龟
         C,,谢谢,1包 绿色,黄色乌龟
         D,,,1包,黄色乌龟
         E,,不要蓝色,1包 绿色,黄色乌龟"""
-    take(show, text)
-    assert [(row.lucky, row.ask_wish, row.note) for row in show.ledger.rows()] == [
+    take(controller, text)
+    assert [(row.lucky, row.ask_wish, row.note) for row in controller.ledger.rows()] == [
         *((colour, False, "") for colour in ("red", "blue", "green", None)),
         (None, True, "不要蓝色"),
     ]
 
 
-def test_a_row_without_an_amount_takes_the_price_lists_and_a_free_one_stays_free(show):
-    take(show, "昵称,数量,金额\n甲,20,-\n乙,20,0\n")
-    assert [(row.packs, row.amount) for row in show.ledger.rows()] == [(20, 3790), (20, 0)]
+def test_a_row_without_an_amount_takes_the_price_lists_and_a_free_one_stays_free(controller):
+    take(controller, "昵称,数量,金额\n甲,20,-\n乙,20,0\n")
+    assert [(row.packs, row.amount) for row in controller.ledger.rows()] == [(20, 3790), (20, 0)]
 
 
-def test_a_shops_row_is_known_for_ever_by_ref_and_spec(show):
-    assert take(show, douyin({}, {}, {"商品规格": "20包"})) == ["QUEUE", "SKIP REPEATED", "QUEUE"]
-    play_out_the_stream(show)
+def test_a_shops_row_is_known_for_ever_by_ref_and_spec(controller):
+    assert take(controller, douyin({}, {}, {"商品规格": "20包"})) == [
+        "QUEUE",
+        "SKIP REPEATED",
+        "QUEUE",
+    ]
+    play_out_the_stream(controller)
     later = douyin(
         {"商品规格": "１０ 包", "订单状态": "已发货"}, {"商品规格": "20包", "买家留言": "红"}
     )
-    assert take(show, later) == ["SKIP IMPORTED"] * 2
-    assert show.ledger.last_number == 2
+    assert take(controller, later) == ["SKIP IMPORTED"] * 2
+    assert controller.ledger.last_number == 2
 
 
-def test_two_different_rows_under_one_ref_are_both_kept_if_the_operator_says_so(show):
+def test_two_different_rows_under_one_ref_are_both_kept_if_the_operator_says_so(controller):
     text = douyin({}, {"商品数量": "2"})
-    assert take(show, text) == ["QUEUE", "REVIEW SAME_REF"]
-    assert take(show, text) == ["SKIP IMPORTED", "REVIEW SAME_REF"]
-    assert take(show, text, {3: Answer(Verdict.QUEUE, "#3751", REF, 20)})[1] == "QUEUE"
-    assert take(show, text) == ["SKIP IMPORTED"] * 2
-    assert [row.packs for row in show.ledger.rows()] == [10, 20]
+    assert take(controller, text) == ["QUEUE", "REVIEW SAME_REF"]
+    assert take(controller, text) == ["SKIP IMPORTED", "REVIEW SAME_REF"]
+    assert take(controller, text, {3: Answer(Verdict.QUEUE, "#3751", REF, 20)})[1] == "QUEUE"
+    assert take(controller, text) == ["SKIP IMPORTED"] * 2
+    assert [row.packs for row in controller.ledger.rows()] == [10, 20]
 
 
-def test_a_row_that_the_operator_corrected_is_not_imported_twice(show):
+def test_a_row_that_the_operator_corrected_is_not_imported_twice(controller):
     for text, ref in ((LIST, "77"), (douyin({}), "6917926768823640077"), ("小玥 10", "A9")):
-        row = preview(show, text).table.records[0].row
-        assert take(show, text, {row: Answer(Verdict.QUEUE, "阿龟", ref, 5)}) == ["QUEUE"]
-        assert "QUEUE" not in take(show, text)
+        row = preview(controller, text).table.records[0].row
+        assert take(controller, text, {row: Answer(Verdict.QUEUE, "阿龟", ref, 5)}) == ["QUEUE"]
+        assert "QUEUE" not in take(controller, text)
 
 
-def test_a_rounded_ref_that_the_operator_types_in_is_known_afterwards(show):
+def test_a_rounded_ref_that_the_operator_types_in_is_known_afterwards(controller):
     rounded, answers = (
         douyin({"子订单编号": "6.9179E+18"}),
         {2: Answer(Verdict.QUEUE, "甲", REF, 10)},
     )
-    assert take(show, rounded, answers) == ["QUEUE"]
-    assert take(show, rounded, answers) == take(show, douyin({})) == ["SKIP IMPORTED"]
+    assert take(controller, rounded, answers) == ["QUEUE"]
+    assert take(controller, rounded, answers) == take(controller, douyin({})) == ["SKIP IMPORTED"]
 
 
-def test_a_typed_lists_refs_hold_in_one_stream_and_while_the_order_waits(show):
-    assert take(show, LIST) == ["QUEUE"]
-    show.edit(1, Edit(buyer="玥玥"))
-    assert take(show, LIST + "2,Sam,5\n") == ["SKIP IMPORTED", "QUEUE"]
-    assert take(show, LIST.replace("小玥", "阿龟")) == ["REVIEW REF_TAKEN"]
-    show.end_stream()
-    assert take(show, LIST) == ["SKIP IMPORTED"]
-    play_out_the_stream(show)
-    assert take(show, LIST) == ["QUEUE"]
+def test_a_typed_lists_refs_hold_in_one_stream_and_while_the_order_waits(controller):
+    assert take(controller, LIST) == ["QUEUE"]
+    controller.edit(1, Edit(buyer="玥玥"))
+    assert take(controller, LIST + "2,Sam,5\n") == ["SKIP IMPORTED", "QUEUE"]
+    assert take(controller, LIST.replace("小玥", "阿龟")) == ["REVIEW REF_TAKEN"]
+    controller.end_stream()
+    assert take(controller, LIST) == ["SKIP IMPORTED"]
+    play_out_the_stream(controller)
+    assert take(controller, LIST) == ["QUEUE"]
 
 
-def test_rows_without_a_ref_are_known_by_content_and_row(show):
+def test_rows_without_a_ref_are_known_by_content_and_row(controller):
     text = "buyer,packs\n小玥,10\n小玥,10\n"
-    assert take(show, text) == ["QUEUE"] * 2
+    assert take(controller, text) == ["QUEUE"] * 2
     resaved = as_xlsx(S=[["Tonight"], ["buyer", "packs"], ["小玥", 10], ["小玥", 10]])
-    assert take(show, resaved) == ["SKIP IMPORTED"] * 2
-    assert take(show, "buyer,packs\n小玥,10\n") == ["QUEUE"]
-    play_out_the_stream(show)
-    assert take(show, text) == ["REVIEW EARLIER_STREAM"] * 2
-    assert take(show, text, {2: Answer(Verdict.QUEUE, "小玥", "", 10)})[0] == "QUEUE"
-    assert take(show, text) == ["SKIP IMPORTED", "REVIEW EARLIER_STREAM"]
+    assert take(controller, resaved) == ["SKIP IMPORTED"] * 2
+    assert take(controller, "buyer,packs\n小玥,10\n") == ["QUEUE"]
+    play_out_the_stream(controller)
+    assert take(controller, text) == ["REVIEW EARLIER_STREAM"] * 2
+    assert take(controller, text, {2: Answer(Verdict.QUEUE, "小玥", "", 10)})[0] == "QUEUE"
+    assert take(controller, text) == ["SKIP IMPORTED", "REVIEW EARLIER_STREAM"]
 
 
 @pytest.mark.parametrize(
     "change", [{"售后状态": "退款成功"}, {"订单状态": "已关闭"}, {"售后状态": "售后处理中"}]
 )
-def test_a_row_that_comes_back_refunded_is_in_review_until_the_ledger_agrees(show, change):
-    take(show, douyin({}))
-    assert take(show, douyin(change)) == ["REVIEW CAME_BACK"]
-    show.refund(1, reason="", amount=1990, ships=False, void=True)
-    assert take(show, douyin(change)) == ["SKIP IMPORTED"]
+def test_a_row_that_comes_back_refunded_is_in_review_until_the_ledger_agrees(controller, change):
+    take(controller, douyin({}))
+    assert take(controller, douyin(change)) == ["REVIEW CAME_BACK"]
+    controller.refund(1, reason="", amount=1990, ships=False, void=True)
+    assert take(controller, douyin(change)) == ["SKIP IMPORTED"]
 
 
-def test_joined_exports_do_not_queue_what_the_later_one_refunds(show):
+def test_joined_exports_do_not_queue_what_the_later_one_refunds(controller):
     text = douyin({}, {"售后状态": "退款成功"})
-    assert take(show, text) == ["REVIEW CONTRADICTED", "SKIP REFUNDED"]
+    assert take(controller, text) == ["REVIEW CONTRADICTED", "SKIP REFUNDED"]
 
 
 @pytest.mark.parametrize(
     "typed", [{"ref": "3751"}, {"ref": REF}, {"buyer": "#3751"}, {"buyer": "尾号３７５１"}]
 )
-def test_a_row_is_linked_to_the_order_that_was_typed_for_it(show, typed):
-    buy(show, **typed)
-    play_out_the_stream(show)
-    assert take(show, douyin({"售后状态": "退款成功"})) == ["REVIEW CAME_BACK"]
-    seen = preview(show, douyin({}, {"子订单编号": REF[:-4] + "4751"}))
+def test_a_row_is_linked_to_the_order_that_was_typed_for_it(controller, typed):
+    buy(controller, **typed)
+    play_out_the_stream(controller)
+    assert take(controller, douyin({"售后状态": "退款成功"})) == ["REVIEW CAME_BACK"]
+    seen = preview(controller, douyin({}, {"子订单编号": REF[:-4] + "4751"}))
     assert outcomes(seen) == ["REVIEW TYPED", "QUEUE"]
-    assert take(show, douyin({}), seen.sure_links) == ["LINK LINKED"]
-    assert [row.ref for row in show.ledger.rows()] == [REF]
-    assert take(show, douyin({})) == ["SKIP IMPORTED"]
+    assert take(controller, douyin({}), seen.sure_links) == ["LINK LINKED"]
+    assert [row.ref for row in controller.ledger.rows()] == [REF]
+    assert take(controller, douyin({})) == ["SKIP IMPORTED"]
 
 
-def test_an_order_is_linked_to_one_row_only_and_never_on_a_guess(show):
-    buy(show, ref="3751")
+def test_an_order_is_linked_to_one_row_only_and_never_on_a_guess(controller):
+    buy(controller, ref="3751")
     text = douyin({}, {"子订单编号": "1113751"})
-    assert preview(show, text).sure_links == {}
-    assert preview(show, douyin({"商品数量": "2"})).sure_links == {}
-    seen = preview(show, text, {3: Answer(Verdict.LINK, order=1)})
+    assert preview(controller, text).sure_links == {}
+    assert preview(controller, douyin({"商品数量": "2"})).sure_links == {}
+    seen = preview(controller, text, {3: Answer(Verdict.LINK, order=1)})
     assert (outcomes(seen), seen.orders) == (["REVIEW TYPED", "LINK LINKED"], {})
 
 
-def test_a_typed_list_and_the_shops_file_do_not_both_queue_an_order(show):
+def test_a_typed_list_and_the_shops_file_do_not_both_queue_an_order(controller):
     listed = "order,buyer,packs\n3751,小玥,10\n"
-    take(show, listed)
-    assert take(show, douyin({}), preview(show, douyin({})).sure_links) == ["LINK LINKED"]
-    assert take(show, listed) == ["REVIEW REF_TAKEN"]
+    take(controller, listed)
+    assert take(controller, douyin({}), preview(controller, douyin({})).sure_links) == [
+        "LINK LINKED"
+    ]
+    assert take(controller, listed) == ["REVIEW REF_TAKEN"]
 
 
-def test_pack_counts_are_remembered_by_product_and_spec(show):
+def test_pack_counts_are_remembered_by_product_and_spec(controller):
     text = douyin(
         {"商品规格": "默认", "商品数量": "2"},
         {"子订单编号": "12345", "商品规格": "默认", "选购商品": "收纳盒"},
     )
-    remember_packs(show.settings, product_key("红色乌龟对对碰", "默认"), 6)
-    assert outcomes(preview(show, text)) == ["QUEUE", "REVIEW SPEC"]
-    remember_packs(show.settings, product_key("收纳盒", "默认"), 0)
-    assert take(show, text) == ["QUEUE", "SKIP NOT_PACKS"]
-    assert show.ledger.row(1).packs == 12
+    remember_packs(controller.settings, product_key("红色乌龟对对碰", "默认"), 6)
+    assert outcomes(preview(controller, text)) == ["QUEUE", "REVIEW SPEC"]
+    remember_packs(controller.settings, product_key("收纳盒", "默认"), 0)
+    assert take(controller, text) == ["QUEUE", "SKIP NOT_PACKS"]
+    assert controller.ledger.row(1).packs == 12
 
 
-def test_unknown_columns_are_chosen_once(show):
-    seen = preview(show, "who,how many\nSam,3\n")
+def test_unknown_columns_are_chosen_once(controller):
+    seen = preview(controller, "who,how many\nSam,3\n")
     assert "No column holds the packs" in seen.table.missing
-    remember_column(show.settings, seen.table.header.signature, Field.BUYER, "who")
-    remember_column(show.settings, seen.table.header.signature, Field.PACKS, "how many")
-    assert queued(preview(show, "Friday\nHow many;Who\n4;Al\n")) == [("", "Al", 4, None, 800)]
+    remember_column(controller.settings, seen.table.header.signature, Field.BUYER, "who")
+    remember_column(controller.settings, seen.table.header.signature, Field.PACKS, "how many")
+    assert queued(preview(controller, "Friday\nHow many;Who\n4;Al\n")) == [("", "Al", 4, None, 800)]
 
 
-def test_remarks_on_the_spending_cap_and_another_currency(show):
-    show.settings.update(House, spending_cap=3000)
-    buy(show, "Sam", 10)
-    seen = preview(show, "buyer,packs,amount\nsam,5,\nSAM,1,\nAl,1,$2\nBo,1,￥2\n")
+def test_remarks_on_the_spending_cap_and_another_currency(controller):
+    controller.settings.update(SalesSettings, spending_cap=3000)
+    buy(controller, "Sam", 10)
+    seen = preview(controller, "buyer,packs,amount\nsam,5,\nSAM,1,\nAl,1,$2\nBo,1,￥2\n")
     assert outcomes(seen) == ["QUEUE", "QUEUE OVER_CAP", "QUEUE CURRENCY", "QUEUE"]
 
 
@@ -228,8 +234,8 @@ def test_every_reason_has_words_in_both_languages():
 
 def test_stored_sources_and_settings_keep_their_meaning(qapp, folder):
     shutil.copy(SAMPLES / "import-settings.json", folder.settings)
-    with open_show(folder) as show:
+    with open_controller(folder) as controller:
         for content in (read_file(FILES / "douyin.csv"), LIST, "who,how many\nSam,3\n"):
-            take(show, content)
-        stored = [f"{row.source} {row.packs}" for row in show.ledger.rows()]
+            take(controller, content)
+        stored = [f"{row.source} {row.packs}" for row in controller.ledger.rows()]
     assert stored == (SAMPLES / "import-sources.txt").read_text(encoding="utf-8").splitlines()

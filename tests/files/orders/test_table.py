@@ -45,7 +45,7 @@ def rezipped(data, change):
     return out.getvalue()
 
 
-def test_a_list_reads_the_same_however_it_is_saved(show, tmp_path):
+def test_a_list_reads_the_same_however_it_is_saved(controller, tmp_path):
     texts = [
         TYPED.replace(",", ";").replace(".", ","),
         TYPED.replace(",", "\t").replace("\n", "\r"),
@@ -65,7 +65,7 @@ def test_a_list_reads_the_same_however_it_is_saved(show, tmp_path):
     files += [TYPED.encode(encoding) for encoding in ("utf-8-sig", "utf-16", "gb18030")]
     for data in files:
         (path := tmp_path / "list.xlsx").write_bytes(data)  # Misnamed, as shops do.
-        seen = preview(show, read_file(path))
+        seen = preview(controller, read_file(path))
         assert (queued(seen), len(outcomes(seen))) == (ORDERS, 4), data
 
 
@@ -81,7 +81,7 @@ def test_a_list_reads_the_same_however_it_is_saved(show, tmp_path):
         ("微信小店", "订单号 商品数量 商品属性 买家备注 商品实际价格（总共） 商品已退款金额"),
     ],
 )
-def test_every_shop(show, layout, names):
+def test_every_shop(controller, layout, names):
     others = {
         "主订单编号": "1",
         "达人昵称": "甲",
@@ -96,25 +96,27 @@ def test_every_shop(show, layout, names):
         [*others.values(), "7" + REF[1:], 1, "10包", "", 19.9, refund],
     ]
     for content in (as_csv(rows), as_xlsx(订单=rows)):
-        seen = preview(show, content)
+        seen = preview(controller, content)
         assert seen.table.header.layout.name == layout
         assert queued(seen) == [(REF, "#3751", 20, "blue", 3980)]
         assert outcomes(seen) == ["QUEUE", "SKIP REFUNDED"]
 
 
-def test_lines_from_a_chat(show):
-    seen = preview(show, "今晚接龙\n1. 小玥 10包 红色 19.9\n2. Sam Lee 5\n阿龟，２０，不要蓝色\n")
+def test_lines_from_a_chat(controller):
+    seen = preview(
+        controller, "今晚接龙\n1. 小玥 10包 红色 19.9\n2. Sam Lee 5\n阿龟，２０，不要蓝色\n"
+    )
     assert queued(seen) == [
         ("", "小玥", 10, "red", 1990),
         ("", "Sam Lee", 5, None, 995),
         ("", "阿龟", 20, None, 3790),
     ]
     assert outcomes(seen) == ["REVIEW MISFIT", "QUEUE", "QUEUE", "QUEUE ASK_WISH"]
-    assert queued(preview(show, "小玥\t10")) == [("", "小玥", 10, None, 1990)]
+    assert queued(preview(controller, "小玥\t10")) == [("", "小玥", 10, None, 1990)]
 
 
-def test_under_unknown_names_a_number_is_not_taken_for_packs(show):
-    assert preview(show, "who\tcost\nSam\t20\n").table.missing
+def test_under_unknown_names_a_number_is_not_taken_for_packs(controller):
+    assert preview(controller, "who\tcost\nSam\t20\n").table.missing
 
 
 def test_a_shops_rows_without_their_header_are_refused_as_they_could_show_a_recipient():
@@ -130,33 +132,33 @@ def test_columns_about_the_recipient_cannot_be_chosen():
     assert (table.records[0].buyer, table.records[0].note) == ("", "")
 
 
-def test_a_stray_comma_shifts_nothing_into_sight(show):
+def test_a_stray_comma_shifts_nothing_into_sight(controller):
     shifted = douyin({"售后状态": ""}).replace("红色乌龟", "红色,乌龟")
-    seen = preview(show, shifted + douyin({}).partition("\n")[2])
+    seen = preview(controller, shifted + douyin({}).partition("\n")[2])
     assert outcomes(seen) == ["REVIEW MISFIT", "QUEUE"]
     assert "幸福路" not in repr(seen)
-    assert outcomes(preview(show, "buyer,packs,amount\nSam,10,19,90")) == ["REVIEW MISFIT"]
+    assert outcomes(preview(controller, "buyer,packs,amount\nSam,10,19,90")) == ["REVIEW MISFIT"]
 
 
-def test_a_stray_quotation_mark_swallows_no_rows(show):
+def test_a_stray_quotation_mark_swallows_no_rows(controller):
     for text in ('buyer,packs\n"Sam,1\nAl,2\n', 'buyer,packs\n"Sam,1\nAl,2\n"Bo",3\n'):
         with pytest.raises(BadInputError, match="Row 2 opens a quotation mark"):
             read_table(text, {})
-    seen = preview(show, 'buyer,packs,note\nSam,1,"hi\n\nred"\n\n\nAl,x\n')
+    seen = preview(controller, 'buyer,packs,note\nSam,1,"hi\n\nred"\n\n\nAl,x\n')
     assert queued(seen) == [("", "Sam", 1, "red", 200)]
     assert [record.row for record in seen.table.records] == [2, 5]
 
 
-def test_a_workbook_is_searched_for_its_orders(show):
+def test_a_workbook_is_searched_for_its_orders(controller):
     listed = [[], ["", "昵称", "包数", "金额"], ["", "小玥", 10, 19.899999999999999]]
     data = as_xlsx(说明=[["请勿修改"]], 周五=listed, 周六=[["buyer", "packs"], ["Sam", 1]])
-    seen = preview(show, data)
+    seen = preview(controller, data)
     assert queued(seen) == [("", "小玥", 10, None, 1990)]
     assert (seen.table.records[0].row, seen.table.other_sheets) == (3, ("周六",))
     assert read_table(data, {}, sheet="周六").records[0].buyer == "Sam"
 
 
-def test_xml_as_other_programs_write_it(show):
+def test_xml_as_other_programs_write_it(controller):
     sheet = """<x:worksheet xmlns:x="urn:x"><x:sheetData>
       <x:row><x:c t="str"><x:f>A9</x:f><x:v>buyer</x:v></x:c>
         <x:c t="inlineStr"> <x:is><x:t>packs</x:t></x:is> </x:c></x:row>
@@ -167,10 +169,10 @@ def test_xml_as_other_programs_write_it(show):
       <x:row r="1048576"><x:c r="XFD1048576" s="1"/></x:row>
     </x:sheetData></x:worksheet>"""
     data = rezipped(as_xlsx(S=[]), lambda _: sheet.encode())
-    assert queued(preview(show, data)) == [("", "A&B", 7, None, 1393)]
+    assert queued(preview(controller, data)) == [("", "A&B", 7, None, 1393)]
 
 
-def test_a_wide_workbook_reads_like_its_csv(show):
+def test_a_wide_workbook_reads_like_its_csv(controller):
     def wide(cells, filler):
         return [each for cell in cells for each in (*[filler] * 3, cell)]
 
@@ -180,19 +182,19 @@ def test_a_wide_workbook_reads_like_its_csv(show):
     for row in rows:
         book.active.append(row)
     book.save(inline := io.BytesIO())
-    expected = preview(show, as_csv(rows))
+    expected = preview(controller, as_csv(rows))
     assert len(queued(expected)) == 150
     for data in (as_xlsx(S=rows), inline.getvalue()):
         assert read_table(data, {}).records == expected.table.records
 
 
-def test_a_ref_that_a_spreadsheet_took_for_a_number(show):
+def test_a_ref_that_a_spreadsheet_took_for_a_number(controller):
     rows = [list(DOUYIN), *([ref, *list(DOUYIN.values())[1:]] for ref in (int(REF), 123456789012))]
-    assert outcomes(preview(show, as_xlsx(S=rows))) == ["REVIEW ROUNDED", "QUEUE"]
+    assert outcomes(preview(controller, as_xlsx(S=rows))) == ["REVIEW ROUNDED", "QUEUE"]
     zeroed = douyin({"子订单编号": "6917926768823640000"}, {"子订单编号": "6917926768823650000"})
-    assert outcomes(preview(show, zeroed)) == ["REVIEW ROUNDED"] * 2
+    assert outcomes(preview(controller, zeroed)) == ["REVIEW ROUNDED"] * 2
     by_chance = douyin({"子订单编号": "6917926768823640000"}, {})
-    assert outcomes(preview(show, by_chance)) == ["QUEUE"] * 2
+    assert outcomes(preview(controller, by_chance)) == ["QUEUE"] * 2
 
 
 def test_a_sparse_workbook_takes_little_memory():
@@ -255,11 +257,11 @@ def test_files_that_are_refused_say_why(tmp_path, monkeypatch):
         st.tuples(st.integers(0, 300), st.text("\",;\t\n 1e.-红，='²٣", max_size=4)), max_size=5
     ),
 )
-def test_a_mangled_file_is_refused_or_gives_orders_that_can_be_bought(show, text, changes):
+def test_a_mangled_file_is_refused_or_gives_orders_that_can_be_bought(controller, text, changes):
     for at, inserted in changes:
         text = text[:at] + inserted + text[at + 1 :]
     try:
-        seen = preview(show, text)
+        seen = preview(controller, text)
     except BadInputError:
         return
     for _, buyer, packs, _, amount in queued(seen):

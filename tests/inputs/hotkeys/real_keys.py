@@ -9,32 +9,32 @@ from PySide6.QtWidgets import QApplication, QKeySequenceEdit, QWidget
 from tests.inputs.http.client import until
 from tests.support import Clock, buy
 from turtlebox.common.disk import DataFolder
-from turtlebox.control.controller import Pace, open_show
+from turtlebox.control.controller import Pace, open_controller
 from turtlebox.inputs.hotkeys.service import Action, Hotkeys
 
 ALL = "ctrl+alt+shift"
 
 
-def play(show, hotkeys):
-    troubles, struck = [], []
-    show.troubled.connect(troubles.append)
-    buy(show, packs=50)
+def play(controller, hotkeys):
+    errors, pressed = [], []
+    controller.error_reported.connect(errors.append)
+    buy(controller, packs=50)
 
     def xdotool(words):
         """Ends with F12, to know when all before it has been heard."""
-        struck.clear()
+        pressed.clear()
         command = ["xdotool", *words.split(), "key", "F12"]
         with subprocess.Popen(command) as typist:
             until(lambda: typist.poll() is not None)
-        return until(lambda: "F12" in struck) if words else "F12" in struck
+        return until(lambda: "F12" in pressed) if words else "F12" in pressed
 
     def switch_on():
         hotkeys.switch(True)
-        hotkeys._keyboard.struck.connect(lambda chord: struck.append(chord.key))
+        hotkeys._keyboard.pressed.connect(lambda combo: pressed.append(combo.key))
         until(lambda: xdotool(""))
 
     def opened():
-        return show.order.standing.opened
+        return controller.order.state.opened
 
     switch_on()
     xdotool(f"key u U ctrl+alt+u {ALL}+u shift+alt+ctrl+u")
@@ -42,13 +42,13 @@ def play(show, hotkeys):
     xdotool(f"keydown {ALL}+u sleep 0.9 keyup {ALL}+u")
     assert opened() == 3, "a held key fires once"
     xdotool(f"key {ALL}+f {ALL}+a")
-    assert (opened(), show.pace) == (9, Pace.AUTO)
+    assert (opened(), controller.pace) == (9, Pace.AUTO)
     xdotool(f"key {ALL}+a {ALL}+n {ALL}+z")
-    assert show.pace is Pace.BY_HAND
-    assert troubles == ["This order still has packs to open.", "A simulated draw cannot be undone."]
+    assert controller.pace is Pace.BY_HAND
+    assert errors == ["This order still has packs to open.", "A simulated draw cannot be undone."]
 
     window = QWidget()
-    QShortcut(QKeySequence("F9"), window, show.unbox)
+    QShortcut(QKeySequence("F9"), window, controller.unbox)
     window.show()
     xdotool(f"windowfocus --sync {window.winId()}")
     until(window.isActiveWindow)
@@ -63,8 +63,8 @@ def play(show, hotkeys):
     xdotool("key F9")
     assert opened() == 12, "switching off and on leaves one listener"
 
-    hotkeys._keyboard._fingers.press("Meta")  # As if its release went to a lock screen.
-    until(lambda: not hotkeys._keyboard._fingers.modifiers)
+    hotkeys._keyboard._tracker.press("Meta")  # As if its release went to a lock screen.
+    until(lambda: not hotkeys._keyboard._tracker.modifiers)
 
     field = QKeySequenceEdit(window)
     field.show()
@@ -75,6 +75,9 @@ def play(show, hotkeys):
 
 if __name__ == "__main__":
     app = QApplication([])
-    with open_show(DataFolder.choose(), clock=Clock()) as show, closing(Hotkeys(show)) as hotkeys:
-        play(show, hotkeys)
+    with (
+        open_controller(DataFolder.choose(), clock=Clock()) as controller,
+        closing(Hotkeys(controller)) as hotkeys,
+    ):
+        play(controller, hotkeys)
     print("played")

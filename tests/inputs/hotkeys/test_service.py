@@ -12,12 +12,12 @@ from tests.inputs.http.client import until
 from tests.support import ROOT, need
 from turtlebox.common.errors import BadInputError
 from turtlebox.inputs.hotkeys import keyboard
-from turtlebox.inputs.hotkeys.service import Action, Bindings, Hotkeys
+from turtlebox.inputs.hotkeys.service import Action, Hotkeys, HotkeySettings
 
 
 @pytest.fixture
-def hotkeys(show):
-    with closing(Hotkeys(show)) as hotkeys:
+def hotkeys(controller):
+    with closing(Hotkeys(controller)) as hotkeys:
         until(lambda: True)
         yield hotkeys
 
@@ -35,19 +35,19 @@ def test_only_safe_and_dependable_keys_can_be_bound(hotkeys):
         for text in texts:
             with pytest.raises(BadInputError, match=cause):
                 hotkeys.bind(Action.UNBOX, text)
-    assert hotkeys.bindings == Bindings()
+    assert hotkeys.bindings == HotkeySettings()
     for text in ("F13", "Shift+F5", "Ctrl+1", "Alt+PgDown", ""):
         hotkeys.bind(Action.UNBOX, text)
         assert hotkeys.bindings.unbox == text
 
 
-def test_a_missing_extra_and_a_bad_saved_key_are_explained(hotkeys, show, monkeypatch):
+def test_a_missing_extra_and_a_bad_saved_key_are_explained(hotkeys, controller, monkeypatch):
     monkeypatch.setattr(keyboard, "find_spec", lambda name: None)
-    troubles = []
-    show.troubled.connect(troubles.append)
-    show.settings.update(Bindings, enabled=True, next="N")
-    assert "hotkey for Next buyer is off" in troubles[0]
-    assert "“hotkeys” extra" in troubles[1]
+    errors = []
+    controller.error_reported.connect(errors.append)
+    controller.settings.update(HotkeySettings, enabled=True, next="N")
+    assert "hotkey for Next buyer is off" in errors[0]
+    assert "“hotkeys” extra" in errors[1]
     assert not hotkeys.listening
 
 

@@ -12,7 +12,7 @@ from urllib.parse import urlencode
 
 from PySide6.QtCore import QCoreApplication
 
-from turtlebox.inputs.http.service import Remote
+from turtlebox.inputs.http.service import HttpService
 
 HOST = "127.0.0.1"
 PATIENCE = 20
@@ -138,9 +138,9 @@ class Api:
 
 
 @contextmanager
-def serving(show, port=0):
+def serving(controller, port=0):
     with ExitStack() as cleanup:
-        remote = Remote(show, port)
+        remote = HttpService(controller, port)
         cleanup.callback(remote.close)
         until(lambda: remote.port)
         yield Api(remote, cleanup)

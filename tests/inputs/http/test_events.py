@@ -3,23 +3,23 @@ import socket
 
 from tests.inputs.http.client import HOST, until
 from tests.support import SAMPLES, buy, settle, wait
-from turtlebox.inputs.http import event_clients as audience
+from turtlebox.inputs.http import event_clients as event_clients
 
 DRAWS = ["red", "blue", "blue", "green", "pink", "white", "cyan"]
 
 
-def play(show):
+def play(controller):
     """An order of real bags with every kind of event."""
-    buy(show, packs=2, lucky="red")
-    buy(show, "阿白", 5)
-    show.next()
-    show.turtle("brown")
-    settle(show)
-    show.undo()
-    show.top_up(1, 1)
-    while not show.order.over:
-        show.turtle(DRAWS[len(show.order.draws)])
-        settle(show)
+    buy(controller, packs=2, lucky="red")
+    buy(controller, "阿白", 5)
+    controller.next()
+    controller.turtle("brown")
+    settle(controller)
+    controller.undo()
+    controller.top_up(1, 1)
+    while not controller.order.over:
+        controller.turtle(DRAWS[len(controller.order.draws)])
+        settle(controller)
 
 
 def holds(found, promised):
@@ -35,58 +35,58 @@ def without_states(follower):
     return [[name, keys] for name, keys in follower.events[:] if name != "state"]
 
 
-def test_events_and_state_keep_their_promised_form(api, show, monkeypatch):
+def test_events_and_state_keep_their_promised_form(api, controller, monkeypatch):
     monkeypatch.setattr("turtlebox.control.purchases.new_seed", lambda: "00" * 32)
     promised = json.loads((SAMPLES / "http-1.json").read_bytes())
     follower = api.follow()
-    play(show)
+    play(controller)
     until(lambda: follower.named("finished") and follower.events[-1][0] == "state")
     assert holds(without_states(follower), promised["events"])
     assert holds(follower.events[-1][1], promised["state"])
     assert follower.events[-1][1] == api.state()
 
 
-def test_the_present_state_comes_first_and_then_each_change(api, show):
+def test_the_present_state_comes_first_and_then_each_change(api, controller):
     api.state()
-    buy(show)
+    buy(controller)
     follower = api.follow(token=api.remote.tokens.overlay)
     assert (follower.events[0][0], follower.events[0][1]["waiting"]) == ("state", 1)
     for _ in range(30):
-        buy(show)
+        buy(controller)
     until(lambda: follower.events[-1][1]["waiting"] == 31)
     assert len(follower.events) == 2
 
 
-def test_nothing_is_told_before_the_stage_shows_it(api, show):
-    buy(show, packs=9)
+def test_nothing_is_told_before_the_stage_shows_it(api, controller):
+    buy(controller, packs=9)
     follower = api.follow()
-    show.fill()
+    controller.fill()
     until(lambda: follower.named("state")[-1]["order"])
     assert without_states(follower) == []
-    wait(show, 0.5)
+    wait(controller, 0.5)
     until(lambda: follower.named("state")[-1]["table"][0])
-    assert [keys["colour"] for keys in follower.named("opened")] == show.order.draws[:1]
+    assert [keys["colour"] for keys in follower.named("opened")] == controller.order.draws[:1]
 
 
-def test_a_skip_tells_every_opening_and_award_once_to_those_who_want_them(api, show):
-    buy(show, packs=1500, lucky="red")
+def test_a_skip_tells_every_opening_and_award_once_to_those_who_want_them(api, controller):
+    buy(controller, packs=1500, lucky="red")
     bot, overlay = api.follow(), api.follow({"skipped": "false"})
-    show.unbox()
-    wait(show, 0.5)
-    show.skip()
+    controller.unbox()
+    wait(controller, 0.5)
+    controller.skip()
     until(lambda: overlay.named("finished") and bot.events[-2:][0][0] == "finished")
-    assert [keys["colour"] for keys in bot.named("opened")] == show.order.draws
+    assert [keys["colour"] for keys in bot.named("opened")] == controller.order.draws
     assert [keys["skipped"] for keys in bot.named("opened")[:2]] == [False, True]
-    assert sum(keys["packs"] for keys in bot.named("award")) == show.order.standing.bonus
+    assert sum(keys["packs"] for keys in bot.named("award")) == controller.order.state.bonus
     assert [name for name, _ in without_states(overlay)] == ["opened", "finished"]
     assert len(api.remote.clients) == 2
 
 
-def test_a_replay_is_marked(api, show):
-    play(show)
+def test_a_replay_is_marked(api, controller):
+    play(controller)
     follower = api.follow()
-    show.replay(1)
-    wait(show, 3)
+    controller.replay(1)
+    wait(controller, 3)
     until(lambda: follower.named("award") and follower.named("state")[-1]["replay"])
     assert {keys["replay"] for _, keys in without_states(follower)} == {True}
     assert not api.call("/api/pause").json["replay"]
@@ -101,41 +101,41 @@ def stop_reading(api):
         return connection.dup()
 
 
-def test_a_client_that_stops_reading_is_dropped_and_others_go_on(api, show, monkeypatch):
-    monkeypatch.setattr(audience, "STALL_SECONDS", 0.5)
-    buy(show, packs=1000)
+def test_a_client_that_stops_reading_is_dropped_and_others_go_on(api, controller, monkeypatch):
+    monkeypatch.setattr(event_clients, "STALL_SECONDS", 0.5)
+    buy(controller, packs=1000)
     healthy = api.follow({"skipped": "false"})
     with stop_reading(api):
         until(lambda: len(api.remote.clients) == 2)
-        show.unbox()
-        show.skip()
+        controller.unbox()
+        controller.skip()
         until(lambda: len(api.remote.clients) == 1)
     api.remote.send_test()
     assert until(lambda: healthy.named("test")) == [{}]
 
 
-def test_a_client_that_falls_far_behind_is_dropped(api, show, monkeypatch):
-    monkeypatch.setattr(audience, "STALL_SECONDS", 1000)
-    monkeypatch.setattr(audience, "MOST_BEHIND", 5)
-    buy(show, packs=1000)
+def test_a_client_that_falls_far_behind_is_dropped(api, controller, monkeypatch):
+    monkeypatch.setattr(event_clients, "STALL_SECONDS", 1000)
+    monkeypatch.setattr(event_clients, "MAX_BEHIND", 5)
+    buy(controller, packs=1000)
     with stop_reading(api):
         until(lambda: api.remote.clients)
-        show.unbox()
-        show.skip()
+        controller.unbox()
+        controller.skip()
         api.state()
         api.remote.send_test()
         assert until(lambda: not api.remote.clients)
 
 
 def test_silence_is_broken_by_comments(api, monkeypatch):
-    monkeypatch.setattr(audience, "HEARTBEAT_SECONDS", 0.01)
+    monkeypatch.setattr(event_clients, "HEARTBEAT_SECONDS", 0.01)
     follower = api.follow()
     until(lambda: follower.comments > 1)
     assert len(follower.events) == 1
 
 
 def test_clients_are_limited_and_one_that_leaves_makes_room(api, monkeypatch):
-    monkeypatch.setattr(audience, "MOST_CLIENTS", 1)
+    monkeypatch.setattr(event_clients, "MAX_CLIENTS", 1)
     first = api.follow()
     assert api.call("/api/events").status == 429
     first.close()

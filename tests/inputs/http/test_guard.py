@@ -24,14 +24,14 @@ def test_the_token_may_be_a_bearer(api):
     assert api.call("/api/pause", token="", headers=bearer).status == 200
 
 
-def test_the_overlays_token_reads_and_cannot_act(api, show):
-    buy(show)
+def test_the_overlays_token_reads_and_cannot_act(api, controller):
+    buy(controller)
     token = api.remote.tokens.overlay
     assert api.call("/api/state", token=token).status == 200
     for action in ACTIONS:
         answer = api.call(f"/api/{action}", {"buyer": "a", "packs": 1}, token=token)
         assert (answer.status, "can only read" in answer.error) == (401, True)
-    assert (show.order, show.ledger.last_number) == (None, 1)
+    assert (controller.order, controller.ledger.last_number) == (None, 1)
 
 
 def test_a_foreign_host_or_origin_is_refused(api):
@@ -56,11 +56,11 @@ def test_it_listens_on_loopback_only(api):
     assert api.remote._server._socket.getsockname()[0] == "127.0.0.1"
 
 
-def test_looking_at_an_address_does_not_act(api, show):
-    buy(show)
+def test_looking_at_an_address_does_not_act(api, controller):
+    buy(controller)
     assert api.call("/api/unbox", method="HEAD").status == 405
     assert api.call("/api/unbox", headers={"Sec-Purpose": "prefetch;prerender"}).status == 400
-    assert show.order is None
+    assert controller.order is None
 
 
 def test_only_the_overlays_own_files_are_served(api):
@@ -70,7 +70,7 @@ def test_only_the_overlays_own_files_are_served(api):
         assert (answer.status, answer.error) == (404, "There is no such route.")
 
 
-def test_a_body_may_have_16_kib_and_no_more(api, show):
+def test_a_body_may_have_16_kib_and_no_more(api, controller):
     body = json.dumps({"buyer": "a", "packs": 1}).encode().ljust(16 * 1024)
     assert api.call("/api/buy", body=body).status == 200
     assert api.call("/api/buy", body=body + b" ").status == 413
@@ -78,11 +78,11 @@ def test_a_body_may_have_16_kib_and_no_more(api, show):
     answer = api.call("/api/buy", body=chunked, headers={"Transfer-Encoding": "chunked"})
     assert (answer.status, "16 KiB" in answer.error) == (413, True)
     assert api.call("/api/buy", body=b"", headers={"Content-Length": 10**9}).status == 413
-    assert show.ledger.last_number == 1
+    assert controller.ledger.last_number == 1
 
 
-def test_malformed_calls_are_refused_in_json(api, show):
-    buy(show)
+def test_malformed_calls_are_refused_in_json(api, controller):
+    buy(controller)
     bodies = [
         b"{",
         b"[]",
@@ -96,7 +96,7 @@ def test_malformed_calls_are_refused_in_json(api, show):
         assert (answer.status, "JSON object" in answer.error) == (400, True), body[:20]
     assert "UTF-8" in api.call("/api/buy", "buyer=%D0%A1%AB%68&packs=1").error
     assert "twice" in api.call("/api/buy", "buyer=a&packs=1&packs=2").error
-    assert (show.order, show.ledger.last_number) == (None, 1)
+    assert (controller.order, controller.ledger.last_number) == (None, 1)
 
 
 def test_a_body_that_never_ends_is_refused(api, monkeypatch):
@@ -125,7 +125,7 @@ def test_no_token_is_logged_or_quoted_back(api, caplog, capfd, query, status):
     assert token not in answer.error + caplog.text + "".join(capfd.readouterr())
 
 
-def test_200_actions_a_second_are_taken(api, show, clock):
+def test_200_actions_a_second_are_taken(api, controller, clock):
     api.remote._server._guard._clock = clock
     assert api.call("/api/pause", token="wrong").status == 401  # Strangers use up nothing.
     assert {api.call("/api/pause").status for _ in range(200)} == {200}

@@ -10,13 +10,13 @@ from PySide6.QtGui import QImage
 from tests.inputs.http.client import HOST, serving, until
 from tests.support import buy, need, settle, wait
 from turtlebox.common.language import set_language
-from turtlebox.control.controller import open_show
+from turtlebox.control.controller import open_controller
 from turtlebox.control.views import default_notice
 from turtlebox.game.colours import TEN_COLOURS
 from turtlebox.game.events import AwardKind
 from turtlebox.inputs.http.settings import Role
 from turtlebox.stage.graphics.turtles import turtle_svg
-from turtlebox.stage.settings import Look
+from turtlebox.stage.settings import StageSettings
 
 HTML = "<img src=x onerror=alert(1)><b>龟</b>&amp;"
 QUIET = [
@@ -62,16 +62,16 @@ def see(page, selector, text):
 def test_the_overlay_follows_an_order_through_a_restart(page, qapp, folder, clock):
     fetched = []
     page.on("request", lambda request: fetched.append(request.url))
-    with open_show(folder, clock=clock) as show, serving(show) as api:
+    with open_controller(folder, clock=clock) as controller, serving(controller) as api:
         port = api.remote.port
-        buy(show, HTML, 3, lucky="red")
-        buy(show, HTML)
+        buy(controller, HTML, 3, lucky="red")
+        buy(controller, HTML)
         page.goto(api.remote.address("/overlay", Role.OVERLAY))
         see(page, "#queue li:first-child .name", HTML)
-        show.turtle("red")
+        controller.turtle("red")
         see(page, "#buyer", HTML)
         assert page.evaluate(TABLE) == [None] * 9  # The bag is still tearing.
-        wait(show, 1)
+        wait(controller, 1)
         see(page, ".banner", "Lucky+1 pack")
         until(lambda: page.evaluate(TABLE)[0] == "red")
         see(page, "#left", "3")
@@ -81,15 +81,15 @@ def test_the_overlay_follows_an_order_through_a_restart(page, qapp, folder, cloc
         assert [picture.pixelColor(x, y).alpha() for x, y in ((320, 250), (80, 60))] == [0, 255]
     see(page, "#link", "Reconnecting…")
 
-    with open_show(folder, clock=clock) as show:
-        show.turtle("blue")
-        settle(show)
-        with serving(show, port) as api:
+    with open_controller(folder, clock=clock) as controller:
+        controller.turtle("blue")
+        settle(controller)
+        with serving(controller, port) as api:
             until(lambda: page.evaluate(TABLE)[:3] == ["red", "blue", None])
             assert page.locator("#link").is_hidden()
             for colour in ("green", "pink"):
-                show.turtle(colour)
-            settle(show)
+                controller.turtle(colour)
+            settle(controller)
             see(page, "#total", "4 turtles")
             see(page, "#best .name", HTML)
 
@@ -120,12 +120,12 @@ def test_a_mistyped_option_is_explained(api):
         assert (answer.status, f"“{name}”" in answer.error) == (400, True)
 
 
-def test_turtles_are_the_stages_own_or_the_skins(api, show, tmp_path):
+def test_turtles_are_the_stages_own_or_the_skins(api, controller, tmp_path):
     picture = QImage(8, 8, QImage.Format.Format_RGB32)
     picture.fill(0xFF123456)
     picture.save(str(tmp_path / "蓝.png"))
     art = api.state()["overlay"]["art"]
-    show.settings.update(Look, skin=str(tmp_path))
+    controller.settings.update(StageSettings, skin=str(tmp_path))
     red, blue, none = (api.call("/overlay/turtle", {"colour": id}) for id in ("red", "blue", "x"))
     assert red.body.decode() == turtle_svg(TEN_COLOURS[0])
     assert QImage.fromData(blue.body).pixelColor(192, 192).name() == "#123456"

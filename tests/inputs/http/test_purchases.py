@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from tests.inputs.http.client import Answer, meanwhile, serving, until
 from tests.support import buy, settle
-from turtlebox.control.controller import open_show
-from turtlebox.control.purchases import Request
-from turtlebox.control.settings import House
+from turtlebox.control.controller import open_controller
+from turtlebox.control.purchases import PurchaseRequest
+from turtlebox.control.settings import SalesSettings
 from turtlebox.game.entries import Edit
 from turtlebox.game.prices import PriceList, Tier
 from turtlebox.inputs.http import purchases
@@ -18,9 +18,9 @@ from turtlebox.inputs.http.purchases import sell
 FULL = {"lucky": "红色", "phrase": "暴富", "amount": 1990, "ref": "chat-1"}
 
 
-def test_a_purchase_is_stored_before_it_is_answered(api, show):
+def test_a_purchase_is_stored_before_it_is_answered(api, controller):
     order = api.buy(**FULL).json
-    stored = show.ledger.order(1)
+    stored = controller.ledger.order(1)
     assert order.pop("created") == stored.purchase.at.isoformat(timespec="milliseconds")
     assert order == {
         "number": 1,
@@ -55,60 +55,64 @@ def test_an_unescaped_address_is_read_as_typed(api):
     assert (order["buyer"], order["lucky"]) == ("小玥 🐢", "red")
 
 
-def test_a_repeat_adds_nothing_but_calls_without_a_ref_do(api, show):
+def test_a_repeat_adds_nothing_but_calls_without_a_ref_do(api, controller):
     first, again = api.buy(**FULL), api.buy(**FULL | {"lucky": "RED"})
     assert first.json == again.json
     assert [each.headers["Idempotent-Replayed"] for each in (first, again)] == ["false", "true"]
     assert [api.buy().json["number"] for _ in range(2)] == [2, 3]
 
 
-def test_repeats_at_the_same_moment_make_one_order(api, show):
+def test_repeats_at_the_same_moment_make_one_order(api, controller):
     sent = [api.send("/api/buy", {"buyer": "a", "packs": 1, "ref": "r"}) for _ in range(12)]
     assert {meanwhile(Answer.read, each).json["number"] for each in sent} == {1}
-    assert show.ledger.last_number == 1
+    assert controller.ledger.last_number == 1
 
 
-def test_other_contents_under_a_ref_are_refused_by_name(api, show):
+def test_other_contents_under_a_ref_are_refused_by_name(api, controller):
     api.buy(**FULL)
     for name, value in {"buyer": "x", "packs": 9, "lucky": "", "phrase": "", "amount": 1}.items():
         answer = api.buy(**FULL | {name: value})
         assert answer.status == 409
         assert answer.error.endswith(f"order #1, which differs in: {name}.")
-    assert show.ledger.last_number == 1
+    assert controller.ledger.last_number == 1
 
 
 def test_a_ref_outlasts_restarts_edits_links_and_new_prices(qapp, folder):
-    with open_show(folder) as show, serving(show) as api:
+    with open_controller(folder) as controller, serving(controller) as api:
         api.buy(ref="1234", lucky="red")
-        show.edit(1, Edit(buyer="Moon", packs=3, lucky="blue", ref="77001234", source="shop:k:1"))
-        show.settings.update(House, prices=PriceList(tiers=(Tier(packs=1, price=777),)))
-    with open_show(folder) as show, serving(show) as api:
+        controller.edit(
+            1, Edit(buyer="Moon", packs=3, lucky="blue", ref="77001234", source="shop:k:1")
+        )
+        controller.settings.update(
+            SalesSettings, prices=PriceList(tiers=(Tier(packs=1, price=777),))
+        )
+    with open_controller(folder) as controller, serving(controller) as api:
         again = api.buy(ref="1234", lucky="red").json
-        assert (again["number"], again["buyer"], show.ledger.last_number) == (1, "Moon", 1)
+        assert (again["number"], again["buyer"], controller.ledger.last_number) == (1, "Moon", 1)
 
 
-def test_finding_a_ref_reads_no_other_orders(show):
-    plan = list(show.ledger.query(f"EXPLAIN QUERY PLAN {purchases._MADE_BY}", ("api:x",)))
+def test_finding_a_ref_reads_no_other_orders(controller):
+    plan = list(controller.ledger.query(f"EXPLAIN QUERY PLAN {purchases._MADE_BY}", ("api:x",)))
     assert [step[-1].split()[0] for step in plan] == ["SEARCH"]
 
 
-def test_a_ref_that_the_operator_entered_is_that_order(api, show):
-    buy(show, "阿白", 5, ref="9001")
-    buy(show, "小玥", 10, ref="9001")
+def test_a_ref_that_the_operator_entered_is_that_order(api, controller):
+    buy(controller, "阿白", 5, ref="9001")
+    buy(controller, "小玥", 10, ref="9001")
     assert api.buy(ref="9001", buyer="阿白", packs=5).json["number"] == 1
     assert api.buy(ref="9001", packs=6).status == 409
-    assert show.ledger.last_number == 2
+    assert controller.ledger.last_number == 2
 
 
-def test_a_repeat_gives_no_result_away(api, show):
+def test_a_repeat_gives_no_result_away(api, controller):
     api.buy(ref="r", packs=9)
-    show.fill()
-    assert (show.order.standing.opened, api.buy(ref="r", packs=9).json["opened"]) == (9, 0)
-    settle(show)
+    controller.fill()
+    assert (controller.order.state.opened, api.buy(ref="r", packs=9).json["opened"]) == (9, 0)
+    settle(controller)
     assert api.buy(ref="r", packs=9).json["opened"] == 9
 
 
-def test_bad_purchases_name_their_cause_and_store_nothing(api, show):
+def test_bad_purchases_name_their_cause_and_store_nothing(api, controller):
     for fields, cause in [
         ({"buyer": ""}, "“buyer” is missing"),
         ({"buyer": " \u202e"}, "name"),
@@ -128,22 +132,22 @@ def test_bad_purchases_name_their_cause_and_store_nothing(api, show):
         answer = api.buy(**fields)
         assert answer.status == 400, fields
         assert cause in answer.error
-    assert show.ledger.last_number == 0
+    assert controller.ledger.last_number == 0
     assert api.buy(buyer="龟" * 64, packs=9_999).status == 200
 
 
-def test_the_operator_hears_once_of_a_buyer_past_the_cap(api, show):
-    troubles = []
-    show.troubled.connect(troubles.append)
-    show.settings.save(replace(show.settings.get(House), spending_cap=3000))
+def test_the_operator_hears_once_of_a_buyer_past_the_cap(api, controller):
+    errors = []
+    controller.error_reported.connect(errors.append)
+    controller.settings.save(replace(controller.settings.get(SalesSettings), spending_cap=3000))
     assert [api.buy(amount=2000, ref=ref).status for ref in "abb"] == [200] * 3
-    (warning,) = troubles
+    (warning,) = errors
     assert "#2" in warning
     assert "40.00" in warning
 
 
-def test_a_ledger_that_cannot_be_written_is_neither_success_nor_bad_input(api, show, folder):
-    show.ledger.db.execute("PRAGMA busy_timeout = 0")
+def test_a_ledger_that_cannot_be_written_is_neither_success_nor_bad_input(api, controller, folder):
+    controller.ledger.db.execute("PRAGMA busy_timeout = 0")
     with closing(sqlite3.connect(folder.ledger, isolation_level=None)) as other:
         other.execute("BEGIN IMMEDIATE")
         answer = api.buy(ref="r")
@@ -152,14 +156,14 @@ def test_a_ledger_that_cannot_be_written_is_neither_success_nor_bad_input(api, s
     assert api.buy(ref="r").json["number"] == 1
 
 
-def test_a_bug_is_reported_and_the_server_goes_on(api, show, monkeypatch, qtbot):
+def test_a_bug_is_reported_and_the_server_goes_on(api, controller, monkeypatch, qtbot):
     fault = KeyError("bug")
 
     def broken(request):
         raise fault
 
     with qtbot.capture_exceptions() as reported, monkeypatch.context() as patch:
-        patch.setattr(show, "buy", broken)
+        patch.setattr(controller, "buy", broken)
         assert api.buy().status == 500
         until(lambda: reported)
     assert reported[0][1] is fault
@@ -180,11 +184,13 @@ def test_leaving_the_amount_out_means_the_price_list(api):
         ({"lucky": "x"}, "no colour"),
     ],
 )
-def test_calls_that_share_a_commit_each_get_their_own_answer(show, second, outcome):
+def test_calls_that_share_a_commit_each_get_their_own_answer(controller, second, outcome):
     calls = [{"ref": "a"}, second, {}]
-    sales = sell(show, [Request(**{"buyer": "A", "packs": 1} | call) for call in calls])
+    sales = sell(
+        controller, [PurchaseRequest(**{"buyer": "A", "packs": 1} | call) for call in calls]
+    )
     assert sales[0].order["number"] == 1
-    assert sales[2].order["number"] == show.ledger.last_number == (3 if outcome == 2 else 2)
+    assert sales[2].order["number"] == controller.ledger.last_number == (3 if outcome == 2 else 2)
     assert (
         outcome in str(sales[1])
         if isinstance(outcome, str)

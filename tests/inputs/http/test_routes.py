@@ -3,19 +3,19 @@ import time
 
 from tests.inputs.http.client import Answer, meanwhile, until
 from tests.support import buy, settle, wait
-from turtlebox.control.settings import Habits
+from turtlebox.control.settings import Preferences
 from turtlebox.inputs.http import routes
 
 
-def test_the_routes_play_as_the_buttons_do(api, show):
+def test_the_routes_play_as_the_buttons_do(api, controller):
     assert api.call("/api/unbox").status == 409
-    buy(show, packs=12)
-    buy(show, "阿白")
+    buy(controller, packs=12)
+    buy(controller, "阿白")
     assert api.call("/api/next").json["order"]["opened"] == 0
     assert api.call("/api/unbox", body=b"").status == 200
-    assert show.order.standing.opened == 1
+    assert controller.order.state.opened == 1
     api.call("/api/fill")
-    assert show.order.standing.opened == 9
+    assert controller.order.state.opened == 9
     for route, cause in {"next": "still has packs", "undo": "cannot be undone"}.items():
         answer = api.call(f"/api/{route}")
         assert (answer.status, cause in answer.error) == (409, True)
@@ -24,50 +24,50 @@ def test_the_routes_play_as_the_buttons_do(api, show):
     assert api.call("/api/next").json["order"]["buyer"] == "阿白"
 
 
-def test_auto_and_pause_do_not_toggle(api, show):
-    buy(show)
+def test_auto_and_pause_do_not_toggle(api, controller):
+    buy(controller)
     paces = [api.call(f"/api/{route}").json["pace"] for route in ("auto", "auto", "pause", "pause")]
     assert paces == ["auto", "auto", "by_hand", "by_hand"]
 
 
-def test_real_bags_take_colours_and_no_stray_simulated_draw(api, show):
-    show.settings.update(Habits, real_bags=True)
-    buy(show)
-    show.next()
+def test_real_bags_take_colours_and_no_stray_simulated_draw(api, controller):
+    controller.settings.update(Preferences, real_bags=True)
+    buy(controller)
+    controller.next()
     for route in ("unbox", "fill", "auto", "skip"):
         assert api.call(f"/api/{route}").status == 409
     assert api.call("/api/turtle").status == 400
     assert api.call("/api/turtle", {"colour": "mauve"}).status == 400
     api.call("/api/turtle", {"colour": "红"})
     api.call("/api/turtle", body={"colour": "blue"})
-    assert show.order.draws == ["red", "blue"]
+    assert controller.order.draws == ["red", "blue"]
     assert api.call("/api/undo").json["table"] == ["red", *[None] * 8]
 
 
-def test_the_state_waits_for_the_bag_to_open(api, show):
-    buy(show, amount=98765)
+def test_the_state_waits_for_the_bag_to_open(api, controller):
+    buy(controller, amount=98765)
     answer = api.call("/api/unbox").json
     for state in (answer, api.state()):
         assert (state["table"][0], state["order"]["turtles"]) == (None, {})
-    wait(show, 0.5)
+    wait(controller, 0.5)
     shown = api.call("/api/state")
-    assert shown.json["table"][0] == show.order.draws[0]
-    assert show.order.purchase.seed.encode() not in shown.body
+    assert shown.json["table"][0] == controller.order.draws[0]
+    assert controller.order.purchase.seed.encode() not in shown.body
     assert b"amount" not in shown.body
 
 
-def test_masked_names_are_masked_here_too(api, show):
-    show.settings.update(Habits, mask_names=True)
-    buy(show, "小玥龟")
-    buy(show, "阿白白")
-    show.unbox()
-    settle(show)
+def test_masked_names_are_masked_here_too(api, controller):
+    controller.settings.update(Preferences, mask_names=True)
+    buy(controller, "小玥龟")
+    buy(controller, "阿白白")
+    controller.unbox()
+    settle(controller)
     state = api.state()
     assert (state["order"]["buyer"], state["queue"][0]["buyer"]) == ("小*龟", "阿*白")
 
 
-def test_a_press_that_the_client_gave_up_on_is_not_played(api, show):
-    buy(show)
+def test_a_press_that_the_client_gave_up_on_is_not_played(api, controller):
+    buy(controller)
     # Nothing turns the event loop meanwhile, as when the app is busy.
     connection = api.send("/api/unbox")
     time.sleep(0.05)
@@ -75,38 +75,38 @@ def test_a_press_that_the_client_gave_up_on_is_not_played(api, show):
     assert connection.recv(1) == b""
     assert Answer.read(api.send("/nothing")).status == 404  # The server has caught up.
     api.call("/api/unbox")
-    assert show.order.standing.opened == 1
+    assert controller.order.state.opened == 1
 
 
-def test_a_press_that_waited_too_long_is_refused_and_not_played_late(api, show, monkeypatch):
-    buy(show)
+def test_a_press_that_waited_too_long_is_refused_and_not_played_late(api, controller, monkeypatch):
+    buy(controller)
     with monkeypatch.context() as patch:
-        patch.setattr(routes, "PATIENCE_SECONDS", 0.02)
+        patch.setattr(routes, "TIMEOUT_SECONDS", 0.02)
         answer = Answer.read(api.send("/api/unbox"))
     assert (answer.status, "Nothing was done" in answer.error) == (503, True)
     assert api.state()["order"] is None
 
 
-def test_a_slow_press_that_has_begun_is_answered_as_done(api, show, monkeypatch):
-    buy(show)
-    monkeypatch.setattr(routes, "PATIENCE_SECONDS", 0.25)
-    show.recorded.connect(lambda: time.sleep(0.3))
+def test_a_slow_press_that_has_begun_is_answered_as_done(api, controller, monkeypatch):
+    buy(controller)
+    monkeypatch.setattr(routes, "TIMEOUT_SECONDS", 0.25)
+    controller.recorded.connect(lambda: time.sleep(0.3))
     assert api.call("/api/unbox").status == 200
 
 
-def test_closing_refuses_what_waits(api, show):
-    buy(show)
+def test_closing_refuses_what_waits(api, controller):
+    buy(controller)
     connection = api.send("/api/unbox")
     Answer.read(api.send("/nothing"))
     api.remote.close()
     assert meanwhile(Answer.read, connection).status == 503
     until(lambda: True)
-    assert show.order is None
+    assert controller.order is None
 
 
-def test_the_state_says_when_the_stage_has_caught_up(api, show):
-    buy(show)
-    show.fill()
+def test_the_state_says_when_the_stage_has_caught_up(api, controller):
+    buy(controller)
+    controller.fill()
     assert api.state()["settled"] is False
-    settle(show)
+    settle(controller)
     assert api.state()["settled"] is True

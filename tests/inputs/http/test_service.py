@@ -6,13 +6,13 @@ from contextlib import closing
 
 from tests.inputs.http.client import HOST, serving, until
 from tests.support import ROOT
-from turtlebox.control.controller import open_show
-from turtlebox.inputs.http.service import Remote
-from turtlebox.inputs.http.settings import Access, Role
+from turtlebox.control.controller import open_controller
+from turtlebox.inputs.http.service import HttpService
+from turtlebox.inputs.http.settings import HttpSettings, Role
 
 
-def test_it_is_off_until_asked_for_and_saves_nothing(show, folder):
-    with closing(Remote(show)) as remote:
+def test_it_is_off_until_asked_for_and_saves_nothing(controller, folder):
+    with closing(HttpService(controller)) as remote:
         until(lambda: True)
         assert (remote.enabled, remote.port, folder.settings.exists()) == (False, None, False)
 
@@ -26,32 +26,32 @@ def test_importing_it_loads_no_server_and_no_keyboard_hook():
 
 
 def test_listen_holds_for_one_run_and_tokens_for_good(qapp, folder):
-    with open_show(folder) as show, serving(show) as api:
+    with open_controller(folder) as controller, serving(controller) as api:
         tokens = api.remote.tokens
-    with open_show(folder) as show, closing(Remote(show)) as remote:
+    with open_controller(folder) as controller, closing(HttpService(controller)) as remote:
         assert (remote.enabled, remote.tokens) == (False, tokens)
     assert len({*tokens}) == 2
 
 
-def test_it_follows_its_settings(api, show):
+def test_it_follows_its_settings(api, controller):
     port, follower = api.remote.port, api.follow()
     api.remote.switch(False)
     until(lambda: follower.ended)
     assert (api.remote.port, api.remote.clients) == (None, ())
-    show.settings.update(Access, enabled=True, port=port)
+    controller.settings.update(HttpSettings, enabled=True, port=port)
     assert (api.remote.port, api.call("/api/state").status) == (port, 200)
 
 
-def test_a_port_in_use_is_reported_and_can_be_tried_again(show):
-    troubles = []
-    show.troubled.connect(troubles.append)
+def test_a_port_in_use_is_reported_and_can_be_tried_again(controller):
+    errors = []
+    controller.error_reported.connect(errors.append)
     taken = socket.create_server((HOST, 0))
     port = taken.getsockname()[1]
-    with closing(Remote(show, port)) as remote:
+    with closing(HttpService(controller, port)) as remote:
         with taken:
-            until(lambda: troubles)
-        assert f"port {port}: another program is using it" in troubles[0]
-        assert (remote.port, remote.problem) == (None, troubles[0])
+            until(lambda: errors)
+        assert f"port {port}: another program is using it" in errors[0]
+        assert (remote.port, remote.problem) == (None, errors[0])
         remote.retry()
         assert (remote.port, remote.problem) == (port, "")
 
@@ -66,9 +66,9 @@ def test_a_new_token_cuts_off_only_those_with_the_old(api):
     assert api.call("/api/state", token=api.remote.tokens.overlay).status == 200
 
 
-def test_the_environment_overrides_the_token_and_is_not_saved(show, folder, monkeypatch):
+def test_the_environment_overrides_the_token_and_is_not_saved(controller, folder, monkeypatch):
     monkeypatch.setenv("TURTLEBOX_TOKEN", "口令 given+")
-    with serving(show) as api:
+    with serving(controller) as api:
         saved = json.loads(folder.settings.read_bytes())["remote"]["control_token"]
         assert api.call("/api/pause", token="口令 given+").status == 200
         assert api.call("/api/pause", token=saved).status == 401
@@ -76,6 +76,6 @@ def test_the_environment_overrides_the_token_and_is_not_saved(show, folder, monk
 
 def test_it_serves_even_if_tokens_cannot_be_saved(qapp, folder):
     folder.settings.write_text('{"format": 999}')
-    with open_show(folder) as show, serving(show) as api:
+    with open_controller(folder) as controller, serving(controller) as api:
         assert "last only until" in api.remote.problem
         assert api.call("/api/pause").status == 200

@@ -9,7 +9,7 @@ from tests.stack.games import PLENTY, wins
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.stack.rules import reference_player as yardstick
 from turtlebox.stack.rules.dealer import deal
-from turtlebox.stack.rules.game import Game
+from turtlebox.stack.rules.game import StackGame
 from turtlebox.stack.rules.levels import LEVELS, Help, Helps, Setup
 from turtlebox.stack.rules.moves import Shelve, Take
 from turtlebox.stack.rules.position import Position
@@ -29,7 +29,7 @@ def topmost_wins(dealt):
 
 
 def check_shuffle_after_careless_play(dealt, random):
-    game = Game(dealt)
+    game = StackGame(dealt)
     for _ in range(random.randrange(len(dealt.tiles))):
         position = game.position
         careless = random.random() < 0.2
@@ -50,7 +50,7 @@ def check_shuffle_after_careless_play(dealt, random):
         assert game.position.colours != before.colours
         assert Counter(game.position.colours) == Counter(before.colours)
         assert [game.position.colours[tile] for tile in game.position.tray] == held
-        assert Game(dealt, [*game.moves, *map(Take, game.way)]).position.won
+        assert StackGame(dealt, [*game.moves, *map(Take, game.way)]).position.won
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -58,7 +58,7 @@ def check_shuffle_after_careless_play(dealt, random):
 @given(seed=seeds)
 def test_every_level_is_won_by_its_solution_and_again_after_a_shuffle(level, seed):
     dealt = deal(Setup.of_level(level), seed)
-    assert Game(dealt, map(Take, dealt.solution)).position.won
+    assert StackGame(dealt, map(Take, dealt.solution)).position.won
     assert level == 1 or not topmost_wins(dealt)
     check_shuffle_after_careless_play(dealt, Random(seed))
 

@@ -7,7 +7,7 @@ from tests.stack.games import game_of, spell, spread, take, wins
 from turtlebox.common.errors import NotNowError
 from turtlebox.stack.rules import reference_player as yardstick
 from turtlebox.stack.rules.dealer import deal
-from turtlebox.stack.rules.game import Game
+from turtlebox.stack.rules.game import StackGame
 from turtlebox.stack.rules.levels import Help, Helps, Setup
 from turtlebox.stack.rules.moves import Shelve, Take, Undo
 from turtlebox.stack.rules.shuffle import shuffle
@@ -79,7 +79,7 @@ def test_undo_brings_a_triple_back_in_its_place():
 
 
 def test_undo_after_a_shuffle_keeps_the_new_colours_and_a_way_to_win():
-    game = Game(deal(Setup.of_level(6), 1))
+    game = StackGame(deal(Setup.of_level(6), 1))
     first = game.way[0]
     game.play(Take(first))
     shuffled = shuffle(game.position, Random(1))
@@ -117,7 +117,7 @@ def test_each_help_works_once_and_a_refusal_spends_none():
 
 
 def test_shuffle_includes_the_side_piles_and_keeps_each_count():
-    game = Game(deal(Setup.of_level(12), 3))
+    game = StackGame(deal(Setup.of_level(12), 3))
     before, after = game.position.colours, shuffle(game.position, Random(0)).colours
     piled = [n for n, tile in enumerate(game.deal.tiles) if tile.pile]
     assert sum(before[n] != after[n] for n in piled) > len(piled) / 2
@@ -136,7 +136,7 @@ def test_shuffle_is_refused_when_it_could_change_nothing():
 
 
 def test_a_free_tile_keeps_its_number_and_a_used_number_is_not_soon_reused():
-    game = Game(deal(Setup.of_level(20), 5))
+    game = StackGame(deal(Setup.of_level(20), 5))
     assert sorted(game.labels.shown.values()) == list(range(1, len(game.position.free) + 1))
     called = []
     for tile in game.deal.solution:
@@ -150,7 +150,7 @@ def test_a_free_tile_keeps_its_number_and_a_used_number_is_not_soon_reused():
 
 
 def test_undo_gives_back_the_same_numbers():
-    game = Game(deal(Setup.of_level(9), 5))
+    game = StackGame(deal(Setup.of_level(9), 5))
     before = game.labels.shown
     take(game, game.way[0]).play(Undo())
     assert game.labels.shown == before

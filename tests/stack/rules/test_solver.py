@@ -9,7 +9,7 @@ from turtlebox.stack.rules.dealer import deal
 from turtlebox.stack.rules.levels import Setup
 from turtlebox.stack.rules.moves import Shelve
 from turtlebox.stack.rules.position import Position
-from turtlebox.stack.rules.solver import Verdict, solve
+from turtlebox.stack.rules.solver import Solvability, solve
 
 # Far more than any of these needs, so that a busy machine changes no verdict.
 AMPLE = 60
@@ -35,10 +35,12 @@ def test_the_verdict_agrees_with_trying_everything(most_remembered):
         if seed % 3 == 0:
             game.play(Shelve())
         answer = solve(game.position, seconds=AMPLE, most_remembered=most_remembered)
-        assert answer.verdict is (Verdict.WINS if can_win(game.position) else Verdict.NO_WAY)
-        assert wins(game.position, answer.way) == (answer.verdict is Verdict.WINS)
+        assert answer.verdict is (
+            Solvability.WINS if can_win(game.position) else Solvability.NO_WAY
+        )
+        assert wins(game.position, answer.way) == (answer.verdict is Solvability.WINS)
         verdicts.add(answer.verdict)
-    assert verdicts == {Verdict.WINS, Verdict.NO_WAY}
+    assert verdicts == {Solvability.WINS, Solvability.NO_WAY}
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -58,9 +60,9 @@ def test_a_player_who_is_on_the_known_way_is_kept_on_it():
 
 def test_six_different_tiles_have_no_way():
     position = take(spread("roygcb" * 3), *range(6)).position
-    assert solve(position).verdict is Verdict.NO_WAY
+    assert solve(position).verdict is Solvability.NO_WAY
 
 
 def test_running_out_of_time_is_not_taken_for_no_way():
     position = Position.start(deal(Setup.of_level(20), 1))
-    assert solve(position, seconds=0) == (Verdict.OUT_OF_TIME, ())
+    assert solve(position, seconds=0) == (Solvability.OUT_OF_TIME, ())

@@ -8,36 +8,36 @@ from PySide6.QtGui import QImage, QPainter
 from tests.stack.games import PLENTY, heard, let_pass, lose, win, worst_tile
 from tests.stack.sessions import await_hint, close_sessions, open_session  # noqa: F401
 from turtlebox.common.language import set_language
-from turtlebox.stack.control import CHEER_SECONDS, StackHabits, StackSession
+from turtlebox.stack.control import CHEER_SECONDS, StackSession, StackSettings
 from turtlebox.stack.control.motion import FLY_SECONDS
 from turtlebox.stack.rules.dealer import deal
 from turtlebox.stack.rules.levels import LEVELS, Help, Setup
 from turtlebox.stack.stage.background import square
 from turtlebox.stack.stage.buttons import help_buttons
 from turtlebox.stack.stage.ending import card_buttons
-from turtlebox.stack.stage.layout import FRAMES, Plan
-from turtlebox.stack.stage.renderer import StackAct
+from turtlebox.stack.stage.layout import FRAMES, StackLayout
+from turtlebox.stack.stage.renderer import StackRenderer
 from turtlebox.stack.stage.tray import places
 from turtlebox.stage.audio.sounds import takes
 from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.settings import Look
+from turtlebox.stage.settings import StageSettings
 from turtlebox.stage.view import StageView
 
-STILL = Look(idle_motion=False)
+STILL = StageSettings(idle_motion=False)
 
 
 class Player:
     """Clicks a real stage, in a window of another shape."""
 
-    def __init__(self, qtbot, show, layout):
-        show.settings.update(Look, layout=layout)
+    def __init__(self, qtbot, controller, layout):
+        controller.settings.update(StageSettings, layout=layout)
         self.qtbot, self.layout = qtbot, layout
-        self.session = StackSession(show.folder, show.settings, show.clock)
-        self.act = StackAct(self.session)
-        self.view = StageView(show)
+        self.session = StackSession(controller.folder, controller.settings, controller.clock)
+        self.act = StackRenderer(self.session)
+        self.view = StageView(controller)
         qtbot.addWidget(self.view)
         self.session.setParent(self.view)
-        self.view.set_act(self.act)
+        self.view.set_renderer(self.act)
         self.view.resize(600, 600)
         self.view.show()
 
@@ -57,8 +57,8 @@ class Player:
 
 
 @pytest.fixture(params=["portrait", "landscape"])
-def player(qtbot, show, request):
-    return Player(qtbot, show, request.param)
+def player(qtbot, controller, request):
+    return Player(qtbot, controller, request.param)
 
 
 @pytest.fixture
@@ -136,7 +136,7 @@ def test_a_click_on_a_covered_tile_takes_nothing(player):
 @pytest.mark.parametrize("layout", FRAMES)
 def test_every_tile_lies_on_the_mat_clear_of_the_shelf(layout):
     for level in LEVELS:
-        plan = Plan(deal(Setup.of_level(level), level), layout)
+        plan = StackLayout(deal(Setup.of_level(level), level), layout)
         for home in map(square, plan.homes):
             assert plan.frame.mat.contains(home)
             assert not plan.shelf.intersects(home)
@@ -148,8 +148,8 @@ def test_portrait_leaves_the_platform_its_header_and_its_chat():
 
 
 def test_a_covered_tile_is_dim_until_it_is_freed(session):
-    session.settings.update(StackHabits, labels=False)
-    act, canvas = StackAct(session), Canvas(STILL, 0.25)
+    session.settings.update(StackSettings, labels=False)
+    act, canvas = StackRenderer(session), Canvas(STILL, 0.25)
     start = session.game.position
     top, under = next(
         (tile, other)
@@ -166,18 +166,18 @@ def test_a_covered_tile_is_dim_until_it_is_freed(session):
 
 @pytest.mark.parametrize("scale", [0.2, 0.337])
 def test_a_patched_board_is_the_same_as_one_painted_afresh(session, scale):
-    act, canvas = StackAct(session), Canvas(STILL, scale)
+    act, canvas = StackRenderer(session), Canvas(STILL, scale)
     for call in (None, 1, 2, Help.UNDO, 3, Help.SHELF, Help.SHUFFLE, 4):
         if call:
             session.call(call)
         for _ in range(14):
             let_pass(session, 0.1)
             patched = picture(act, canvas)
-        assert patched == picture(StackAct(session), canvas)
+        assert patched == picture(StackRenderer(session), canvas)
 
 
 def test_a_side_pile_gives_away_no_colour(session):
-    act, canvas = StackAct(session), Canvas(STILL, 0.3)
+    act, canvas = StackRenderer(session), Canvas(STILL, 0.3)
     let_pass(session, 2)
     edges = square(act.spot(0, "portrait"))
     edges.setRight(square(act.spot(5, "portrait")).left())
@@ -225,13 +225,13 @@ def test_others_slide_aside_for_a_tile_of_an_earlier_colour(session):
 @pytest.mark.parametrize(
     ("look", "language"),
     [
-        (Look(idle_motion=False, theme="night", colour_names=True), "zh"),
-        (Look(layout="landscape", reduced_motion=True, key_colour="#00ff00"), "en"),
+        (StageSettings(idle_motion=False, theme="night", colour_names=True), "zh"),
+        (StageSettings(layout="landscape", reduced_motion=True, key_colour="#00ff00"), "en"),
     ],
 )
 def test_every_moment_paints_and_a_still_stage_says_that_it_is(qtbot, session, look, language):
     set_language(language)
-    act, canvas = StackAct(session), Canvas(look, 0.15)
+    act, canvas = StackRenderer(session), Canvas(look, 0.15)
 
     def shelve():
         session.call(1)

@@ -9,8 +9,8 @@ import sys
 from PySide6.QtCore import QCoreApplication, QEventLoop, QTimer
 
 from turtlebox.common.disk import DataFolder
-from turtlebox.control.controller import open_show
-from turtlebox.stage.audio.sounds import Audio, Sounds
+from turtlebox.control.controller import open_controller
+from turtlebox.stage.audio.sounds import AudioSettings, Sounds
 
 app = QCoreApplication()
 
@@ -21,10 +21,10 @@ def run_for(milliseconds):
     loop.exec()
 
 
-with open_show(DataFolder.choose()) as show:
-    sounds = Sounds(show)
+with open_controller(DataFolder.choose()) as controller:
+    sounds = Sounds(controller)
     for line in sys.stdin:
-        show.settings.update(Audio, **json.loads(line))
+        controller.settings.update(AudioSettings, **json.loads(line))
         run_for(250)
         sounds.play("land", 0)
         run_for(450)

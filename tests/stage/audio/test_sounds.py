@@ -8,20 +8,20 @@ import pytest
 
 from tests.support import ROOT, buy, settle, wait
 from turtlebox.common.language import set_language
-from turtlebox.control.settings import Habits, House
+from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.events import AwardKind
 from turtlebox.game.rules import Rewards, Rules
 from turtlebox.stage.audio import voice
-from turtlebox.stage.audio.logging import hushed
-from turtlebox.stage.audio.sounds import Audio, Sounds
+from turtlebox.stage.audio.logging import quiet_audio_logging
+from turtlebox.stage.audio.sounds import AudioSettings, Sounds
 from turtlebox.stage.audio.voice import call_for
 
 
 @pytest.fixture
-def sounds(show, monkeypatch):
+def sounds(controller, monkeypatch):
     """On a system whose audio library is missing, so that a test run makes no noise."""
     monkeypatch.setitem(sys.modules, "turtlebox.stage.audio.speaker", None)
-    sounds = Sounds(show)
+    sounds = Sounds(controller)
     yield sounds
     sounds.close()
 
@@ -33,80 +33,80 @@ def heard(sounds):
     return heard
 
 
-def open_real_bags(show, *colours):
+def open_real_bags(controller, *colours):
     for colour in colours:
-        show.turtle(colour)
-        wait(show, 5)
+        controller.turtle(colour)
+        wait(controller, 5)
 
 
-def test_a_pack_tears_pops_and_lands_on_the_note_of_its_cell(show, heard, qtbot):
-    buy(show)
-    show.next()
+def test_a_pack_tears_pops_and_lands_on_the_note_of_its_cell(controller, heard, qtbot):
+    buy(controller)
+    controller.next()
     for cell, colour in enumerate(["red", "blue"], 1):
-        wait(show, 1)
-        show.turtle(colour)
-        wait(show, 0.45)
+        wait(controller, 1)
+        controller.turtle(colour)
+        wait(controller, 0.45)
         assert heard[-1] == f"pop-{cell}"
         qtbot.waitUntil(lambda cell=cell: heard[-1] == f"land-{cell}")
     assert heard == ["enter-1", "tear-1", "pop-1", "land-1", "tear-2", "pop-2", "land-2"]
 
 
-def test_awards_top_ups_undos_and_the_finish_are_heard(show, heard):
-    number = buy(show, packs=2, lucky="red").number
-    open_real_bags(show, "red")
-    show.top_up(number, 1)
-    wait(show, 1)
-    show.undo()
-    wait(show, 1)
-    open_real_bags(show, "blue", "green", "pink")
+def test_awards_top_ups_undos_and_the_finish_are_heard(controller, heard):
+    number = buy(controller, packs=2, lucky="red").number
+    open_real_bags(controller, "red")
+    controller.top_up(number, 1)
+    wait(controller, 1)
+    controller.undo()
+    wait(controller, 1)
+    open_real_bags(controller, "blue", "green", "pink")
     names = [name for name in heard if name.split("-")[0] not in ("tear", "pop", "land")]
     assert names == ["lucky-1", "top_up-1", "undo-1", "finish-1"]
 
 
-def test_the_pairs_of_one_judging_climb(show, heard):
-    buy(show, packs=6)
-    open_real_bags(show, "red", "red", "blue", "blue", "green", "green")
+def test_the_pairs_of_one_judging_climb(controller, heard):
+    buy(controller, packs=6)
+    open_real_bags(controller, "red", "red", "blue", "blue", "green", "green")
     assert [name for name in heard if name.startswith("pair")][:2] == ["pair-1", "pair-2"]
 
 
-def test_a_beat_that_skip_cuts_short_is_not_heard_later(show, heard, qtbot):
-    buy(show)
-    show.settings.update(Habits, speed=4)
-    show.unbox()
-    wait(show, 0.15)
-    show.skip()
+def test_a_beat_that_skip_cuts_short_is_not_heard_later(controller, heard, qtbot):
+    buy(controller)
+    controller.settings.update(Preferences, speed=4)
+    controller.unbox()
+    wait(controller, 0.15)
+    controller.skip()
     qtbot.wait(120)
     assert heard == ["finish-1"]
 
 
-def test_top_speed_does_not_rattle(show, sounds):
-    buy(show, packs=30)
-    show.settings.update(Habits, speed=8)
+def test_top_speed_does_not_rattle(controller, sounds):
+    buy(controller, packs=30)
+    controller.settings.update(Preferences, speed=8)
     times = {}
     sounds.played.connect(
-        lambda name: times.setdefault(name.split("-")[0], []).append(show.clock())
+        lambda name: times.setdefault(name.split("-")[0], []).append(controller.clock())
     )
-    show.auto()
-    wait(show, 3)
-    assert show.order.standing.opened > 12
+    controller.auto()
+    wait(controller, 3)
+    assert controller.order.state.opened > 12
     assert not {"tear", "pop"} & set(times)
     assert len(times["land"]) > 2
     assert all(b - a > 0.17 for each in times.values() for a, b in pairwise(each))
 
 
-def test_beats_that_a_stall_has_passed_are_not_played_all_at_once(show, heard):
-    buy(show, lucky="red")
-    show.turtle("red")
-    show.clock.now += 60
-    show.tick()
+def test_beats_that_a_stall_has_passed_are_not_played_all_at_once(controller, heard):
+    buy(controller, lucky="red")
+    controller.turtle("red")
+    controller.clock.now += 60
+    controller.tick()
     assert heard == ["tear-1"]
 
 
 @pytest.mark.parametrize("change", [{"muted": True}, {"volume": 0}])
-def test_silence_is_obeyed(show, sounds, heard, change):
-    show.settings.update(Audio, **change)
+def test_silence_is_obeyed(controller, sounds, heard, change):
+    controller.settings.update(AudioSettings, **change)
     sounds.play("take")
-    show.settings.save(Audio())
+    controller.settings.save(AudioSettings())
     sounds.play("win")
     sounds.close()
     sounds.play("lose")
@@ -118,12 +118,12 @@ def test_audio_is_not_loaded_at_start_nor_ever_while_muted():
 import sys
 from PySide6.QtCore import QCoreApplication, QTimer
 from turtlebox.common.disk import DataFolder
-from turtlebox.control.controller import open_show
-from turtlebox.stage.audio.sounds import Audio, Sounds
+from turtlebox.control.controller import open_controller
+from turtlebox.stage.audio.sounds import AudioSettings, Sounds
 app = QCoreApplication()
-with open_show(DataFolder.choose()) as show:
-    sounds = Sounds(show)
-    show.settings.update(Audio, muted=True, spoken_calls=True)
+with open_controller(DataFolder.choose()) as controller:
+    sounds = Sounds(controller)
+    controller.settings.update(AudioSettings, muted=True, spoken_calls=True)
     sounds.play("win")
     print([name for name in sys.modules if "Multimedia" in name or "Speech" in name])
 """
@@ -149,33 +149,33 @@ def test_calls_are_worded_as_streamers_say_them(qapp, packs, english, chinese):
 @pytest.fixture
 def pretend_voice(monkeypatch):
     """Qt's own test engine, which knows English but no Chinese, as the system's only one."""
-    with hushed():
+    with quiet_audio_logging():
         speech = pytest.importorskip("PySide6.QtTextToSpeech", exc_type=ImportError)
     real = set(speech.QTextToSpeech.availableEngines()) - {"mock"}
     monkeypatch.setattr(voice, "UNUSED_ENGINES", real)
 
 
 @pytest.fixture
-def said(pretend_voice, show, sounds):
-    show.settings.update(Audio, spoken_calls=True)
+def said(pretend_voice, controller, sounds):
+    controller.settings.update(AudioSettings, spoken_calls=True)
     said = []
     sounds.voice.find().sayingWord.connect(lambda word: said.append(word))
     return said
 
 
-def test_an_award_is_called_with_what_the_rules_in_force_pay(show, said, qtbot):
-    show.settings.update(House, rules=Rules(rewards=Rewards(lucky=2)))
-    buy(show, lucky="red")
-    show.turtle("red")
-    settle(show)
+def test_an_award_is_called_with_what_the_rules_in_force_pay(controller, said, qtbot):
+    controller.settings.update(SalesSettings, rules=Rules(rewards=Rewards(lucky=2)))
+    buy(controller, lucky="red")
+    controller.turtle("red")
+    settle(controller)
     qtbot.waitUntil(lambda: said == ["Lucky", "two", "more", "packs"])
 
 
-def test_a_rare_award_cuts_in_and_a_stale_one_is_dropped(show, sounds, said, qtbot):
+def test_a_rare_award_cuts_in_and_a_stale_one_is_dropped(controller, sounds, said, qtbot):
     sounds.call(AwardKind.PAIR, 1)
     sounds.call(AwardKind.FAMILY, 0)
     sounds.call(AwardKind.LUCKY, 0)
-    show.clock.now += 2
+    controller.clock.now += 2
     qtbot.waitUntil(lambda: "family" in said)
     qtbot.wait(250)
     assert [word for word in said if word != "Pair"] == ["Full", "family"]

@@ -7,7 +7,7 @@ from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.skins import skin_problems
 from turtlebox.stage.graphics.themes import theme_of, themes
 from turtlebox.stage.match.layout import PLACES
-from turtlebox.stage.settings import DESIGN_SIZES, Look
+from turtlebox.stage.settings import DESIGN_SIZES, StageSettings
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -23,7 +23,7 @@ def save(path, kind="PNG", size=(60, 40)):
 
 
 def stage(**look):
-    return picture(Canvas(Look(idle_motion=False, **look), 0.1), SCENE, 99)
+    return picture(Canvas(StageSettings(idle_motion=False, **look), 0.1), SCENE, 99)
 
 
 def on_cell(image, cell):
@@ -36,14 +36,14 @@ def test_a_skin_replaces_the_colour_that_its_file_names(tmp_path, name):
     image = stage(skin=str(tmp_path))
     assert on_cell(image, 0) == MAGENTA
     assert on_cell(image, 1) != MAGENTA
-    assert skin_problems(Look(skin=str(tmp_path)), TEN_COLOURS[:1]) == []
+    assert skin_problems(StageSettings(skin=str(tmp_path)), TEN_COLOURS[:1]) == []
 
 
 @pytest.mark.parametrize("content", [b"", b"not a picture"])
 def test_a_broken_skin_and_background_are_named_and_fall_back(tmp_path, content):
     (tmp_path / "red.png").write_bytes(content)
     look = {"skin": str(tmp_path), "background": str(tmp_path / "gone.jpg")}
-    broken, gone = skin_problems(Look(**look), TEN_COLOURS)
+    broken, gone = skin_problems(StageSettings(**look), TEN_COLOURS)
     assert "red.png is damaged" in broken
     assert "gone.jpg: there is no such file" in gone
     assert stage(**look) == stage()
@@ -51,9 +51,9 @@ def test_a_broken_skin_and_background_are_named_and_fall_back(tmp_path, content)
 
 def test_a_missing_folder_or_picture_is_named(tmp_path):
     save(tmp_path / "red.png")
-    assert "orange.png" in skin_problems(Look(skin=str(tmp_path)), TEN_COLOURS[:2])[0]
-    assert "nowhere" in skin_problems(Look(skin=str(tmp_path / "nowhere")), TEN_COLOURS)[0]
-    assert skin_problems(Look(), TEN_COLOURS) == []
+    assert "orange.png" in skin_problems(StageSettings(skin=str(tmp_path)), TEN_COLOURS[:2])[0]
+    assert "nowhere" in skin_problems(StageSettings(skin=str(tmp_path / "nowhere")), TEN_COLOURS)[0]
+    assert skin_problems(StageSettings(), TEN_COLOURS) == []
 
 
 def test_a_background_covers_the_stage_and_a_key_colour_outranks_it(tmp_path):
@@ -67,11 +67,11 @@ def test_a_background_covers_the_stage_and_a_key_colour_outranks_it(tmp_path):
 def test_every_theme_has_scenery_of_its_own(layout):
     skies = set()
     for theme in themes().values():
-        image = picture(Canvas(Look(theme=theme.id, layout=layout), 0.1), lobby())
+        image = picture(Canvas(StageSettings(theme=theme.id, layout=layout), 0.1), lobby())
         assert len({image.pixel(x, 3) for x in range(image.width())}) > 30
         skies.add(image.pixel(50, 3))
     assert len(skies) == len(themes()) >= 3
 
 
 def test_an_unknown_theme_gives_way_to_the_default():
-    assert theme_of(Look(theme="from a later version")).label == "Pond"
+    assert theme_of(StageSettings(theme="from a later version")).label == "Pond"

@@ -15,7 +15,7 @@ from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.match.award_banners import calls
 from turtlebox.stage.match.layout import PLACES, basket_slots
 from turtlebox.stage.match.renderer import scene_moves
-from turtlebox.stage.settings import Look
+from turtlebox.stage.settings import StageSettings
 
 pytestmark = pytest.mark.usefixtures("qapp")
 
@@ -132,17 +132,19 @@ def test_the_packs_called_are_those_of_the_orders_own_rules(spy):
 
 def test_at_8x_every_banner_stays_a_second_and_pairs_are_counted_on_one():
     film = demo(speed=8)
-    for cue in (cue for cue in film.cues if cue.beat.packs):
+    for cue in (cue for cue in film.cues if cue.transition.packs):
         for now in (cue.start + 0.2, cue.start + 1.05):
-            assert cue.beat.moment in {c.cue.beat.moment for c in calls(film.scene(now).cues, now)}
+            assert cue.transition.moment in {
+                c.cue.transition.moment for c in calls(film.scene(now).cues, now)
+            }
     now = film.when(Moment.PAIR, 0.5, 2)
-    pairs = [c for c in calls(film.scene(now).cues, now) if c.cue.beat.moment is Moment.PAIR]
+    pairs = [c for c in calls(film.scene(now).cues, now) if c.cue.transition.moment is Moment.PAIR]
     assert [call.times for call in pairs] == [3]
 
 
 @pytest.mark.parametrize("speed", [2, 8])
 def test_no_ninth_of_the_stage_flashes_more_than_three_times_a_second(speed):
-    film, canvas = demo(speed=speed), Canvas(Look(theme="night"), 0.1)
+    film, canvas = demo(speed=speed), Canvas(StageSettings(theme="night"), 0.1)
     times = [frame / 30 for frame in range(int(30 * min(7, film.seconds)))]
     smooth = Qt.TransformationMode.SmoothTransformation
     ninths = [picture(canvas, film.scene(now), now).scaled(3, 3, mode=smooth) for now in times]
@@ -161,7 +163,7 @@ def test_no_ninth_of_the_stage_flashes_more_than_three_times_a_second(speed):
 def test_with_reduced_motion_turtles_only_fade():
     spy, seats = Spy(reduced_motion=True, idle_motion=True), [AT.cell(n) for n in range(9)]
     seen = set()
-    for cue in {cue.beat.moment: cue for cue in FILM.cues}.values():
+    for cue in {cue.transition.moment: cue for cue in FILM.cues}.values():
         now = (cue.start + 2 * cue.end) / 3
         for mark in spy.see(FILM.scene(now), now).marks:
             if mark.kind == "turtle" and mark.size > 190 and mark.what != "gold":
@@ -171,8 +173,8 @@ def test_with_reduced_motion_turtles_only_fade():
 
 
 def test_the_stage_is_still_by_the_time_it_says_so():
-    canvas = Canvas(Look(idle_motion=False), 0.1)
-    for cue in {cue.beat.moment: cue for cue in FILM.cues}.values():
+    canvas = Canvas(StageSettings(idle_motion=False), 0.1)
+    for cue in {cue.transition.moment: cue for cue in FILM.cues}.values():
         scene = FILM.scene(cue.start)
         moving = [
             (now, scene_moves(scene, now)) for now in (cue.start + n / 20 for n in range(200))

@@ -90,9 +90,9 @@ def test_real_bags_replays_and_void_orders_are_marked(spy):
 
 def test_the_finish_card_has_the_haul_and_any_luck(spy):
     table, scene = PLACES[spy.look.layout].table, FILM.scene(999, luck=0.879)
-    standing = scene.order.standing
+    state = scene.order.state
     total, *by_colour = map(int, spy.see(scene, 999).within("number", table))
-    assert total == sum(by_colour) == standing.opened
+    assert total == sum(by_colour) == state.opened
     assert "More than 87% of 12-pack orders (simulated)" in spy.texts
     assert not any("More than" in text for text in spy.see(FILM.scene(999, luck=None), 999).texts)
 

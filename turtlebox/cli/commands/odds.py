@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from turtlebox.game.rules import Rules
     from turtlebox.odds.figures import Odds
 
-_MOST_BARS = 44
+_MAX_BARS = 44
 _BAR_WIDTH = 44
 
 
@@ -87,7 +87,7 @@ def _report(odds: "Odds", rules: "Rules", lucky: str | None) -> Iterator[str]:
         yield f"  {kind.label}: {wording.frequency_text(odds, kind)}"
     yield ""
     yield tr("Turtles per order")
-    bars = wording.bars(odds, _MOST_BARS)
+    bars = wording.bars(odds, _MAX_BARS)
     tallest, width = max(bar.share for bar in bars), len(bars[-1].label)
     for bar in bars:
         blocks = "█" * round(_BAR_WIDTH * bar.share / tallest)

@@ -105,11 +105,11 @@ def _receipt(args: argparse.Namespace) -> int:
 def _import(args: argparse.Namespace) -> int:
     from contextlib import ExitStack
 
-    from turtlebox.app.garbage_collection import not_collecting
+    from turtlebox.app.garbage_collection import gc_paused
     from turtlebox.common.settings import Settings
-    from turtlebox.control import purchases as till
-    from turtlebox.control.imports import Imports, purchases_of, terms_of
-    from turtlebox.control.settings import House
+    from turtlebox.control import purchases
+    from turtlebox.control.imports import ImportSettings, purchases_of, terms_of
+    from turtlebox.control.settings import SalesSettings
     from turtlebox.files.orders.table import read_file, read_table
     from turtlebox.files.orders.verdicts import preview_of
     from turtlebox.ledger.lock import FolderLock
@@ -117,8 +117,8 @@ def _import(args: argparse.Namespace) -> int:
 
     settings = Settings(args.folder.settings)
     # Rows make no cycles, and looking for them would take a tenth of the time.
-    with not_collecting(), ExitStack() as stack:
-        table = read_table(read_file(args.file), settings.get(Imports).columns)
+    with gc_paused(), ExitStack() as stack:
+        table = read_table(read_file(args.file), settings.get(ImportSettings).columns)
         if table.missing:
             raise BadInputError(table.missing)
         if not args.dry_run:
@@ -126,7 +126,7 @@ def _import(args: argparse.Namespace) -> int:
         ledger = stack.enter_context((Ledger.read if args.dry_run else Ledger.open)(args.folder))
         preview = preview_of(table, ledger, terms_of(settings))
         if not args.dry_run:
-            till.sell(ledger, settings.get(House), *purchases_of(preview))
+            purchases.sell(ledger, settings.get(SalesSettings), *purchases_of(preview))
     if args.json:
         print_json(_imported(preview))
     else:

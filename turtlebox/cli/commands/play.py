@@ -63,7 +63,7 @@ def _run(args: argparse.Namespace) -> int:
                     tr(
                         "--draws has {given} turtles, but the order is finished after {opened}.",
                         given=len(draws),
-                        opened=order.standing.opened,
+                        opened=order.state.opened,
                     )
                 )
             order.add(Draw(colour=colour, manual=True))

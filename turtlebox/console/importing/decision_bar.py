@@ -65,7 +65,7 @@ class PackCountEditor(QWidget):
         self.chosen.emit(self._key, self.count.value())
 
 
-class Decider(QWidget):
+class DecisionBar(QWidget):
     answered = Signal(object)  # Answers by row. None takes one back.
     refund_asked = Signal(int)
     refused = Signal(str)

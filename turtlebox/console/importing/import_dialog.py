@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QStackedWidget, QWidge
 
 from turtlebox.common.errors import StorageError
 from turtlebox.common.text import tr, tr_count
-from turtlebox.console.importing.decision_bar import Decider
+from turtlebox.console.importing.decision_bar import DecisionBar
 from turtlebox.console.importing.preview_tabs import (
     PreviewTabs,
     about,
@@ -24,9 +24,9 @@ from turtlebox.console.widgets.basic import ElidedLabel, button, column, label, 
 from turtlebox.console.widgets.choosers import file_to_open, files_in, or_any_file, pasted
 from turtlebox.console.widgets.progress import ProgressBar, WorkingDialog
 from turtlebox.control import imports
-from turtlebox.control.controller import Show
-from turtlebox.control.imports import Draft, Imports, Purchases
-from turtlebox.control.settings import Habits
+from turtlebox.control.controller import Controller
+from turtlebox.control.imports import Draft, ImportSettings, Purchases
+from turtlebox.control.settings import Preferences
 from turtlebox.files.orders.layouts import Field
 from turtlebox.files.orders.lines import Answer, Verdict
 from turtlebox.files.orders.preview import Preview
@@ -39,9 +39,9 @@ class ImportDialog(WorkingDialog):
     imported = Signal(str)  # What was done, for the console to tell.
     refund_asked = Signal(int)  # The number of an order that the shop has refunded.
 
-    def __init__(self, show: Show, parent: QWidget | None = None) -> None:
+    def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:
         super().__init__(tr("Import orders"), parent, action=tr("Import"))
-        self._show = show
+        self._controller = controller
         self._name = ""
         self._draft: Draft | None = None
         self._saving = False
@@ -54,7 +54,7 @@ class ImportDialog(WorkingDialog):
         self.sheets = QComboBox()
         self.sheets.setAccessibleName(tr("Sheet"))
         self.sheets.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.tabs, self.decider = PreviewTabs(), Decider()
+        self.tabs, self.decision_bar = PreviewTabs(), DecisionBar()
         self._pages = QStackedWidget()
         self._pages.addWidget(invitation())
         self._pages.addWidget(self.tabs)
@@ -66,7 +66,7 @@ class ImportDialog(WorkingDialog):
         bottom.setStretch(0, 1)
         self.body.addLayout(top)
         self.body.addWidget(self._pages, 1)
-        self.body.addWidget(self.decider)
+        self.body.addWidget(self.decision_bar)
         self.body.addLayout(column(bottom, self.left_out, gap=4))
 
         self.sheets.textActivated.connect(lambda sheet: self._reread(sheet))
@@ -74,12 +74,12 @@ class ImportDialog(WorkingDialog):
         self.tabs.columns.chosen.connect(self._choose_column)
         self.tabs.columns.forgotten.connect(self._forget_columns)
         self.tabs.pack_counts.editor.chosen.connect(self._choose_packs)
-        self.decider.pack_count.chosen.connect(self._choose_packs)
-        self.decider.answered.connect(self._answer)
-        self.decider.refused.connect(self.report)
-        self.decider.refund_asked.connect(self.refund_asked)
+        self.decision_bar.pack_count.chosen.connect(self._choose_packs)
+        self.decision_bar.answered.connect(self._answer)
+        self.decision_bar.refused.connect(self.report)
+        self.decision_bar.refund_asked.connect(self.refund_asked)
         self.work.changed.connect(self._enable)
-        show.recorded.connect(self._recorded)
+        controller.recorded.connect(self._recorded)
         # Enter in a row's fields must not start the import.
         self.action_button.setDefault(False)
         self.setAcceptDrops(True)
@@ -106,7 +106,7 @@ class ImportDialog(WorkingDialog):
     def accept(self) -> None:
         """Reads the ledger once more, as the show has gone on, and saves if nothing differs."""
         if self._draft and self.preview and not self.busy:
-            self.run(self._draft.confirming(self._show, self.preview), self._save)
+            self.run(self._draft.confirming(self._controller, self.preview), self._save)
 
     def reject(self) -> None:
         if self._saving:
@@ -138,10 +138,10 @@ class ImportDialog(WorkingDialog):
 
     def _choose(self) -> None:
         kinds = or_any_file(f"{tr('Order files')} (*.xlsx *.csv *.tsv *.txt *.xls)")
-        start = self._show.settings.get(Imports).folder
+        start = self._controller.settings.get(ImportSettings).folder
         if path := file_to_open(self, tr("Import orders"), kinds, Path(start) if start else None):
             with suppress(StorageError):  # Only a convenience.
-                self._show.settings.update(Imports, folder=str(path.parent))
+                self._controller.settings.update(ImportSettings, folder=str(path.parent))
             self.load_file(path)
 
     def _paste(self) -> None:
@@ -160,7 +160,7 @@ class ImportDialog(WorkingDialog):
 
     def _refresh(self, then: Callable[[Preview], None] | None = None) -> None:
         if self._draft:
-            self.run(self._draft.previewing(self._show), then or self._present)
+            self.run(self._draft.previewing(self._controller), then or self._present)
 
     # Corrections
 
@@ -171,27 +171,32 @@ class ImportDialog(WorkingDialog):
 
     def _choose_column(self, field: Field, name: str) -> None:
         with self.reporting():
-            imports.remember_column(self._show.settings, self._signature(), field, name)
+            imports.remember_column(self._controller.settings, self._signature(), field, name)
             self._reread()
 
     def _forget_columns(self) -> None:
         with self.reporting():
-            imports.forget_columns(self._show.settings, self._signature())
+            imports.forget_columns(self._controller.settings, self._signature())
             self._reread()
 
     def _choose_packs(self, product: str, packs: int | None) -> None:
         with self.reporting():
-            imports.remember_packs(self._show.settings, product, packs)
+            imports.remember_packs(self._controller.settings, product, packs)
             self._refresh()
 
     def _enter(self) -> None:
         """Presses the button beside the field that is being typed in."""
         focus = self.focusWidget()
-        for editor in (self.decider.pack_count, self.tabs.pack_counts.editor):
+        for editor in (self.decision_bar.pack_count, self.tabs.pack_counts.editor):
             if focus is editor.count:
                 editor.remember.click()
-        if focus in (self.decider.buyer, self.decider.ref, self.decider.packs, self.decider.amount):
-            self.decider.queue.click()
+        if focus in (
+            self.decision_bar.buyer,
+            self.decision_bar.ref,
+            self.decision_bar.packs,
+            self.decision_bar.amount,
+        ):
+            self.decision_bar.queue.click()
         elif isinstance(focus, QAbstractButton):
             focus.click()
 
@@ -213,7 +218,7 @@ class ImportDialog(WorkingDialog):
             )
             return
         with self.reporting():
-            task = self._show.buy_all(*confirmed)
+            task = self._controller.buy_all(*confirmed)
             self._saving = True
             self.work.follow(task, lambda _rows: self._saved(confirmed))
 
@@ -239,7 +244,7 @@ class ImportDialog(WorkingDialog):
         self.left_out.setText(left_out(preview) if preview else "")
         self.left_out.setVisible(bool(self.left_out.text()))
         if preview:
-            remembered = self._signature() in self._show.settings.get(Imports).columns
+            remembered = self._signature() in self._controller.settings.get(ImportSettings).columns
             self.tabs.fill(preview, remembered=remembered, hide_money=self._hide_money)
             self.sheets.clear()
             self.sheets.addItems([preview.table.sheet, *preview.table.other_sheets])
@@ -251,17 +256,17 @@ class ImportDialog(WorkingDialog):
         if line and self.preview and self._draft:
             hide, answered = self._hide_money, line.row in self._draft.answers
             why = why_of(line, hide_money=hide)
-            self.decider.offer(line, self.preview, why, answered=answered, hide_money=hide)
-        self.decider.setVisible(line is not None)
+            self.decision_bar.offer(line, self.preview, why, answered=answered, hide_money=hide)
+        self.decision_bar.setVisible(line is not None)
 
     def _enable(self) -> None:
         self._saving &= self.busy
         lines = self.preview.lines if self.preview else {}
         ready = bool(lines.get(Verdict.QUEUE) or lines.get(Verdict.LINK))
         self.action_button.setEnabled(ready and not self.busy)
-        for part in (self.choose, self.paste, self.sheets, self.tabs, self.decider):
+        for part in (self.choose, self.paste, self.sheets, self.tabs, self.decision_bar):
             part.setEnabled(not self._saving)
 
     @property
     def _hide_money(self) -> bool:
-        return self._show.settings.get(Habits).hide_money
+        return self._controller.settings.get(Preferences).hide_money

@@ -12,21 +12,21 @@ from turtlebox.console.widgets.choosers import file_to_open, file_to_save, or_an
 from turtlebox.console.widgets.dialog import ask
 from turtlebox.console.widgets.list_table import Heading, ListTable
 from turtlebox.console.widgets.progress import ProgressBar, WorkingDialog
-from turtlebox.control.controller import Show
+from turtlebox.control.controller import Controller
 from turtlebox.game.entries import now
-from turtlebox.ledger.auto_backup import Occasion, automatic_backups
+from turtlebox.ledger.auto_backup import BackupTrigger, automatic_backups
 from turtlebox.ledger.backup import Backup, back_up, check_backup
 
-_Automatic = tuple[Occasion, Backup]
+_Automatic = tuple[BackupTrigger, Backup]
 
 
 class BackupDialog(WorkingDialog):
     # The Path of a checked backup that the operator has confirmed. The show must close first.
     restore_wanted = Signal(object)
 
-    def __init__(self, show: Show, parent: QWidget | None = None) -> None:
+    def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:
         super().__init__(tr("Backup and restore"), parent)
-        self._show = show
+        self._controller = controller
         self.save_button = button(tr("Back up to a file…"), self._choose_target, "primary", "save")
         self.file_button = button(tr("Restore from a file…"), self._choose_file, icon_name="open")
         self.restore_button = button(tr("Restore the selected backup…"), self._restore_selected)
@@ -35,7 +35,7 @@ class BackupDialog(WorkingDialog):
             tr("Automatic backups"), tr("There is no automatic backup yet.")
         )
         self.table.pad()
-        self.table.fill(_headings(), automatic_backups(show.folder))
+        self.table.fill(_headings(), automatic_backups(controller.folder))
         self.table.selectionModel().selectionChanged.connect(self._enable)
         self.work.changed.connect(self._enable)
         self.table.doubleClicked.connect(self._restore_selected)
@@ -60,11 +60,11 @@ class BackupDialog(WorkingDialog):
         self.resize(580, 500)
 
     def back_up_to(self, path: Path) -> None:
-        self.run(partial(back_up, self._show.folder, path), self._backed_up)
+        self.run(partial(back_up, self._controller.folder, path), self._backed_up)
 
     def restore_from(self, path: Path) -> None:
         """Check the file, then ask."""
-        self.run(partial(check_backup, self._show.folder, path), self._confirm)
+        self.run(partial(check_backup, self._controller.folder, path), self._confirm)
 
     def _enable(self) -> None:
         if self.busy:
@@ -98,7 +98,7 @@ class BackupDialog(WorkingDialog):
             "ones is kept. Turtlebox closes, the stage window too, and opens again.",
             time=f"{backup.made:%Y-%m-%d %H:%M}",
             then=backup.orders,
-            now=self._show.ledger.last_number,
+            now=self._controller.ledger.last_number,
         )
         ask(self, question, tr("Restore the backup"), partial(self._restore, backup.path))
 

@@ -7,14 +7,14 @@ from PySide6.QtWidgets import QPlainTextEdit, QWidget
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import label, set_role
 from turtlebox.console.widgets.progress import ProgressBar, WorkingDialog
-from turtlebox.control.controller import Show
+from turtlebox.control.controller import Controller
 from turtlebox.ledger.check import Report, check_ledger
 
 
 class CheckDialog(WorkingDialog):
     """Starts at once. Play can go on meanwhile."""
 
-    def __init__(self, show: Show, parent: QWidget | None = None) -> None:
+    def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:
         super().__init__(tr("Check the ledger"), parent)
         about = tr(
             "Every order is replayed from its entries and compared with what is stored. "
@@ -35,7 +35,7 @@ class CheckDialog(WorkingDialog):
             finding.hide()
         self.setMinimumWidth(520)
         self.work.failed.connect(self.verdict.clear)
-        self.run(partial(check_ledger, show.folder), self._checked)
+        self.run(partial(check_ledger, controller.folder), self._checked)
 
     def _checked(self, report: Report) -> None:
         self.verdict.setText(report.verdict)

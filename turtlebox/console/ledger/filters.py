@@ -9,10 +9,10 @@ from turtlebox.common.formatting import stream_name
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import button, column, label, plain_caption, row
 from turtlebox.console.widgets.icons import icon
-from turtlebox.control.controller import Show
+from turtlebox.control.controller import Controller
 from turtlebox.game.entries import now
 from turtlebox.game.order import Status
-from turtlebox.ledger.search import Filter, State
+from turtlebox.ledger.search import Filter, StatusFilter
 
 _THIS_STREAM = 0
 _CHOSEN_DAYS = "chosen"
@@ -23,9 +23,9 @@ class Filters(QWidget):
 
     changed = Signal()
 
-    def __init__(self, show: Show) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._show = show
+        self._controller = controller
         self._buyer = ""
         self.search = QLineEdit(clearButtonEnabled=True, maxLength=128)
         self.search.setObjectName("ledgerSearch")
@@ -43,16 +43,16 @@ class Filters(QWidget):
             choice.currentIndexChanged.connect(self._changed)
         for day in (self.first, self.last):
             day.dateChanged.connect(self._changed)
-        show.stream_ended.connect(self._stream_ended)
+        controller.stream_ended.connect(self._stream_ended)
 
     def wanted(self) -> Filter:
         stream, state = self.stream.currentData(), self.state.currentData()
         return Filter(
             text=self.search.text().strip(),
             buyer=self._buyer,
-            stream=self._show.ledger.stream if stream == _THIS_STREAM else stream,
+            stream=self._controller.ledger.stream if stream == _THIS_STREAM else stream,
             days=self._days(),
-            state=State[state] if state else None,
+            state=StatusFilter[state] if state else None,
         )
 
     def clear(self, buyer: str = "") -> None:
@@ -87,15 +87,15 @@ class Filters(QWidget):
         }
         _offer(self.days, days)
         states = {
-            State.WAITING: Status.WAITING.label,
-            State.HELD: tr("On hold"),
-            State.PLAYING: Status.PLAYING.label,
-            State.FINISHED: Status.FINISHED.label,
-            State.VOID: Status.VOID.label,
-            State.REFUNDED: tr("Refunded"),
-            State.TO_SHIP: tr("To ship"),
-            State.SHIPPED: tr("Shipped"),
-            State.REAL_BAGS: tr("Real bags"),
+            StatusFilter.WAITING: Status.WAITING.label,
+            StatusFilter.HELD: tr("On hold"),
+            StatusFilter.PLAYING: Status.PLAYING.label,
+            StatusFilter.FINISHED: Status.FINISHED.label,
+            StatusFilter.VOID: Status.VOID.label,
+            StatusFilter.REFUNDED: tr("Refunded"),
+            StatusFilter.TO_SHIP: tr("To ship"),
+            StatusFilter.SHIPPED: tr("Shipped"),
+            StatusFilter.REAL_BAGS: tr("Real bags"),
         }
         _offer(self.state, {None: tr("Any status"), **{s.name: n for s, n in states.items()}})
         self._name_history()
@@ -110,7 +110,7 @@ class Filters(QWidget):
 
     def _list_streams(self) -> None:
         streams: dict[object, str] = {None: tr("All streams"), _THIS_STREAM: tr("This stream")}
-        for past in self._show.ledger.streams()[-2::-1]:
+        for past in self._controller.ledger.streams()[-2::-1]:
             streams[past.number] = stream_name(past.number, past.started)
         _offer(self.stream, streams)
 

@@ -12,12 +12,12 @@ from turtlebox.console.ledger.texts import line_text
 from turtlebox.console.widgets.basic import LEFT, RIGHT, plain_tip
 from turtlebox.console.widgets.style import tones
 from turtlebox.console.widgets.table import ROOT, Index, Role
-from turtlebox.control.controller import Show
-from turtlebox.control.settings import Habits
+from turtlebox.control.controller import Controller
+from turtlebox.control.settings import Preferences
 from turtlebox.game.entries import Draw, Refund, Undo
-from turtlebox.game.events import Award, Finished, Opened, Standing
+from turtlebox.game.events import Award, Finished, GameState, Opened
 from turtlebox.game.order import Order
-from turtlebox.ledger.history import Account, Line
+from turtlebox.ledger.history import HistoryLine, OrderHistory
 from turtlebox.ledger.rows import OrderRow
 
 TIME, PACK, WHAT, PACKS_LEFT = range(4)
@@ -26,29 +26,29 @@ TIME, PACK, WHAT, PACKS_LEFT = range(4)
 _STRETCH = 200
 
 
-class AccountModel(QAbstractTableModel):
-    def __init__(self, show: Show) -> None:
+class HistoryModel(QAbstractTableModel):
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self.account: Account | None = None
-        self._show = show
-        self._lines: list[Line] = []
-        self._untold: deque[Line] = deque()
+        self.account: OrderHistory | None = None
+        self._controller = controller
+        self._lines: list[HistoryLine] = []
+        self._untold: deque[HistoryLine] = deque()
         self._unread = False
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(self._go_on)
-        show.recorded.connect(self._recorded)
-        show.reordered.connect(self._reordered)
-        show.changed.connect(self._go_on)
+        controller.recorded.connect(self._recorded)
+        controller.reordered.connect(self._reordered)
+        controller.changed.connect(self._go_on)
 
     def load(self, number: int | None) -> None:
         self.beginResetModel()
         self.account, self._lines, self._untold = None, [], deque()
         try:
             if number is not None:
-                self.account = Account(self._show.ledger, number)
+                self.account = OrderHistory(self._controller.ledger, number)
                 self._lines.append(self.account.first_line)
         except TurtleboxError as error:
-            self._show.troubled.emit(str(error))
+            self._controller.error_reported.emit(str(error))
         self.endResetModel()
         self._unread = True
         self._go_on()
@@ -97,7 +97,7 @@ class AccountModel(QAbstractTableModel):
         if column == TIME:
             return f"{line.entry.at:%H:%M:%S}"
         if column == PACK:
-            return str(line.event.standing.opened) if isinstance(line.event, Opened) else ""
+            return str(line.event.state.opened) if isinstance(line.event, Opened) else ""
         if column == WHAT:
             return line_text(line, self.account.order.rules, self._money)
         return str(line.left)
@@ -107,7 +107,7 @@ class AccountModel(QAbstractTableModel):
 
     def _money(self, amount: int) -> str:
         assert self.account
-        hidden = self._show.settings.get(Habits).hide_money
+        hidden = self._controller.settings.get(Preferences).hide_money
         return "" if hidden else format_money(amount, self.account.order.purchase.currency)
 
     def _recorded(self, _: OrderRow | None, row: OrderRow) -> None:
@@ -126,7 +126,7 @@ class AccountModel(QAbstractTableModel):
             try:
                 self._untold += self.account.read(_STRETCH)
             except TurtleboxError as error:
-                self._show.troubled.emit(str(error))
+                self._controller.error_reported.emit(str(error))
             if len(order.entries) - read == _STRETCH:
                 self._unread = True
                 self._timer.start()
@@ -135,18 +135,18 @@ class AccountModel(QAbstractTableModel):
             self._lines += told
             self.endInsertRows()
 
-    def _take_told(self, number: int) -> list[Line]:
-        untold, staged, told = self._untold, self._show.order, []
-        live = self._show.live if untold and staged and staged.number == number else None
-        step = _last_step_shown(staged, live.standing) if staged and live else 0
-        while untold and (live is None or _is_shown(untold[0], step, live.standing)):
+    def _take_told(self, number: int) -> list[HistoryLine]:
+        untold, staged, told = self._untold, self._controller.order, []
+        live = self._controller.live if untold and staged and staged.number == number else None
+        step = _last_step_shown(staged, live.state) if staged and live else 0
+        while untold and (live is None or _is_shown(untold[0], step, live.state)):
             told.append(untold.popleft())
         return told
 
 
-def _last_step_shown(order: Order, shown: Standing) -> int:
+def _last_step_shown(order: Order, shown: GameState) -> int:
     """The step of the last turtle that has been shown or taken back."""
-    hidden = order.standing.opened - shown.opened
+    hidden = order.state.opened - shown.opened
     for step in range(len(order.entries) - 1, 0, -1):
         entry = order.entries[step]
         hidden -= isinstance(entry, Draw)
@@ -155,18 +155,18 @@ def _last_step_shown(order: Order, shown: Standing) -> int:
     return 0
 
 
-def _is_shown(line: Line, last_step: int, shown: Standing) -> bool:
+def _is_shown(line: HistoryLine, last_step: int, shown: GameState) -> bool:
     if line.step < last_step or not isinstance(line.entry, Draw):
         return True
     if line.step > last_step:
         return False
     if isinstance(line.event, Award):
         kind = line.event.kind
-        return line.event.standing.awards[kind] <= shown.awards.get(kind, 0)
+        return line.event.state.awards[kind] <= shown.awards.get(kind, 0)
     return shown.finished or not isinstance(line.event, Finished)
 
 
-def _ink(line: Line) -> str:
+def _ink(line: HistoryLine) -> str:
     if isinstance(line.event, Award):
         return tones().good
     return tones().warning if isinstance(line.entry, Undo | Refund) else tones().text

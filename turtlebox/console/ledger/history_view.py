@@ -6,23 +6,23 @@ from PySide6.QtWidgets import QHeaderView, QWidget
 
 from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
-from turtlebox.console.ledger.history_model import PACK, PACKS_LEFT, TIME, WHAT, AccountModel
+from turtlebox.console.ledger.history_model import PACK, PACKS_LEFT, TIME, WHAT, HistoryModel
 from turtlebox.console.ledger.painted_table import PaintedTable
 from turtlebox.console.ledger.texts import status_text
 from turtlebox.console.widgets.basic import ElidedLabel, column, describe, icon_button, row
-from turtlebox.control.controller import Show
+from turtlebox.control.controller import Controller
 from turtlebox.game.order import Mode, Status
 from turtlebox.ledger.rows import OrderRow
 
 
-class AccountView(QWidget):
+class HistoryView(QWidget):
     menu_wanted = Signal(int, QPoint)
 
-    def __init__(self, show: Show) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._row: OrderRow | None = None
         self._at_end = False
-        self.lines = AccountModel(show)
+        self.lines = HistoryModel(controller)
         self.lines.setParent(self)
         self.title = ElidedLabel("heading")
         self.details, self.seal, self.seed = (ElidedLabel("muted") for _ in range(3))

@@ -14,7 +14,7 @@ from turtlebox.console.ledger.texts import status_text, status_word
 from turtlebox.console.widgets.basic import CENTRE, LEFT, RIGHT, plain_tip
 from turtlebox.console.widgets.style import tones
 from turtlebox.console.widgets.table import ROOT, Index, Role
-from turtlebox.control.settings import Habits
+from turtlebox.control.settings import Preferences
 from turtlebox.game.entries import now
 from turtlebox.game.order import Mode, Status
 from turtlebox.ledger.rows import OrderRow
@@ -81,7 +81,7 @@ class LedgerModel(Listing):
         number, column = self.number_at(index.row()), Column(index.column())
         if (listed := self.listed(number)) is None:
             return str(number) if (role, column) == (Role.DisplayRole, Column.NUMBER) else None
-        if column is Column.AMOUNT and self.show.settings.get(Habits).hide_money:
+        if column is Column.AMOUNT and self.controller.settings.get(Preferences).hide_money:
             return None
         if role == Role.ToolTipRole:
             return plain_tip(self._tip(listed, column))

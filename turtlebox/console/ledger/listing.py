@@ -8,16 +8,16 @@ from typing import NamedTuple
 from PySide6.QtCore import QAbstractTableModel, Signal
 
 from turtlebox.common.errors import TurtleboxError
-from turtlebox.console.ledger.totals import Tally
+from turtlebox.console.ledger.totals import RunningTotals
 from turtlebox.console.widgets.table import ROOT, Index
-from turtlebox.control.controller import Show
+from turtlebox.control.controller import Controller
 from turtlebox.game.colours import Colour
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.search import Filter, Key, Sort, find_keys
 from turtlebox.ledger.totals import Totals
 
 PAGE = 200
-_MOST_READ = 500
+_MAX_READ = 500
 
 
 class Listed(NamedTuple):
@@ -25,7 +25,7 @@ class Listed(NamedTuple):
     lucky: Colour | None
 
 
-class _Veil(NamedTuple):
+class _ShownRow(NamedTuple):
     """The order on stage, while the ledger is ahead of the picture."""
 
     stored: OrderRow
@@ -40,26 +40,26 @@ class Listing(QAbstractTableModel):
 
     totals_changed = Signal()
 
-    def __init__(self, show: Show) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self.show = show
+        self.controller = controller
         self.wanted = Filter()
         self.sorting = Sort()
         self._keys: list[Key] = []
         self._edge: Key | None = None  # The last key read, or None if there are no more.
-        self._veil: _Veil | None = None
+        self._shown_row: _ShownRow | None = None
         self._read: dict[int, Listed | None] = {}
-        self._tally = Tally(show, self)
+        self._tally = RunningTotals(controller, self)
         self._tally.counted.connect(self.totals_changed)
         self._reload()
-        show.recorded.connect(self._recorded)
-        show.changed.connect(self._unveil)
-        show.reordered.connect(self._reordered)
+        controller.recorded.connect(self._recorded)
+        controller.changed.connect(self._unveil)
+        controller.reordered.connect(self._reordered)
 
     @property
     def totals(self) -> Totals | None:
         """None for the moment that it takes to add up a search of a large ledger."""
-        return self._tally.totals(self._veil)
+        return self._tally.totals(self._shown_row)
 
     def filter(self, wanted: Filter) -> None:
         if wanted != self.wanted:
@@ -81,12 +81,12 @@ class Listing(QAbstractTableModel):
     def listed(self, number: int) -> Listed | None:
         """An order as it has been shown, or None if it cannot be read."""
         if number not in self._read:
-            if len(self._read) >= _MOST_READ:
+            if len(self._read) >= _MAX_READ:
                 self._read.clear()
             self._read[number] = self._read_row(number)
         found = self._read[number]
-        if found and self._veil and self._veil.shown.number == number:
-            return found._replace(row=self._veil.shown)
+        if found and self._shown_row and self._shown_row.shown.number == number:
+            return found._replace(row=self._shown_row.shown)
         return found
 
     def rowCount(self, parent: Index = ROOT) -> int:
@@ -108,12 +108,12 @@ class Listing(QAbstractTableModel):
         try:
             yield
         except TurtleboxError as error:
-            self.show.troubled.emit(str(error))
+            self.controller.error_reported.emit(str(error))
 
     def _read_row(self, number: int) -> Listed | None:
         with self._reporting():
-            row = self.show.ledger.row(number)
-            rules = self.show.ledger.rules_of(number)
+            row = self.controller.ledger.row(number)
+            rules = self.controller.ledger.rules_of(number)
             return Listed(row, rules.colour(row.lucky) if row.lucky else None)
         return None
 
@@ -123,13 +123,13 @@ class Listing(QAbstractTableModel):
 
     def _reload(self, *, recount: bool = True, through: Key | None = None) -> None:
         self.beginResetModel()
-        self._keys, self._edge, self._veil = [], None, None
-        if self.show.order:
-            stored = OrderRow.of(self.show.order)
-            self._veil = _Veil(stored, self.show.as_shown(stored))
+        self._keys, self._edge, self._shown_row = [], None, None
+        if self.controller.order:
+            stored = OrderRow.of(self.controller.order)
+            self._shown_row = _ShownRow(stored, self.controller.as_shown(stored))
         if through:
             with self._reporting():
-                keys = find_keys(self.show.ledger, self.wanted, self.sorting, through=through)
+                keys = find_keys(self.controller.ledger, self.wanted, self.sorting, through=through)
                 self._keys = self._as_shown(keys, None, through)
         self._keys += self._next_page(through)
         self.endResetModel()
@@ -140,17 +140,19 @@ class Listing(QAbstractTableModel):
     def _next_page(self, after: Key | None) -> list[Key]:
         self._edge = None
         with self._reporting():
-            keys = find_keys(self.show.ledger, self.wanted, self.sorting, after=after, limit=PAGE)
+            keys = find_keys(
+                self.controller.ledger, self.wanted, self.sorting, after=after, limit=PAGE
+            )
             self._edge = keys[-1] if len(keys) == PAGE else None
             return self._as_shown(keys, after, self._edge)
         return []
 
     def _as_shown(self, keys: list[Key], after: Key | None, through: Key | None) -> list[Key]:
         """A stretch of stored keys, with the order on stage where the picture puts it."""
-        if not self._veil:
+        if not self._shown_row:
             return keys
-        keys = [key for key in keys if key[1] != self._veil.shown.number]
-        key = self._key(self._veil.shown, through)
+        keys = [key for key in keys if key[1] != self._shown_row.shown.number]
+        key = self._key(self._shown_row.shown, through)
         if key and (after is None or self.sorting.precedes(after, key)):
             keys.insert(self._place(keys, key), key)
         return keys
@@ -159,21 +161,21 @@ class Listing(QAbstractTableModel):
 
     def _recorded(self, was: OrderRow | None, row: OrderRow) -> None:
         self._tally.change(was, row)
-        shown = self.show.as_shown(row)
-        if self._veil and self._veil.stored.number == row.number:
-            was = self._veil.shown
-            self._veil = _Veil(row, shown)
+        shown = self.controller.as_shown(row)
+        if self._shown_row and self._shown_row.stored.number == row.number:
+            was = self._shown_row.shown
+            self._shown_row = _ShownRow(row, shown)
         elif shown != row:
             self._unveil()
-            self._veil = _Veil(row, shown)
+            self._shown_row = _ShownRow(row, shown)
         self._read.pop(row.number, None)
         self._change(was, shown)
 
     def _unveil(self) -> None:
-        if self._veil:
-            stored, was = self._veil
-            shown = self.show.as_shown(stored)
-            self._veil = _Veil(stored, shown) if shown != stored else None
+        if self._shown_row:
+            stored, was = self._shown_row
+            shown = self.controller.as_shown(stored)
+            self._shown_row = _ShownRow(stored, shown) if shown != stored else None
             self._change(was, shown)
 
     def _change(self, was: OrderRow | None, row: OrderRow) -> None:
@@ -209,7 +211,7 @@ class Listing(QAbstractTableModel):
 
     def _key(self, row: OrderRow | None, edge: Key | None) -> Key | None:
         """None for a row that is not wanted, or is past `edge` and so comes with a later page."""
-        if row is None or not self.wanted.matches(self.show.ledger, row):
+        if row is None or not self.wanted.matches(self.controller.ledger, row):
             return None
         key = self.sorting.key(row)
         return None if edge and self.sorting.precedes(edge, key) else key

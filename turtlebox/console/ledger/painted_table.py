@@ -14,7 +14,7 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap
 from turtlebox.console.widgets.basic import LEFT, RIGHT
 from turtlebox.console.widgets.icons import icon
 from turtlebox.console.widgets.style import tones
-from turtlebox.console.widgets.table import Table
+from turtlebox.console.widgets.table import TableView
 from turtlebox.game.colours import Colour
 from turtlebox.stage.graphics.sprites import Sprites, blank
 from turtlebox.stage.graphics.turtles import turtle_pixmap
@@ -35,7 +35,7 @@ class Cell(NamedTuple):
     marks: tuple[str, ...] = ()
 
 
-class PaintedTable(Table):
+class PaintedTable(TableView):
     """`cells` gives a row's cells. The model still serves tooltips and screen readers."""
 
     def __init__(self, cells: Callable[[int], Sequence[Cell]]) -> None:

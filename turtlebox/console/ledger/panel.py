@@ -9,16 +9,16 @@ from turtlebox.common.formatting import joined, packs_text, turtles_text
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr, tr_count
 from turtlebox.console.ledger.filters import Filters
-from turtlebox.console.ledger.history_view import AccountView
+from turtlebox.console.ledger.history_view import HistoryView
 from turtlebox.console.ledger.ledger_model import Column, LedgerModel
 from turtlebox.console.ledger.table import LedgerTable
 from turtlebox.console.ledger.texts import all_orders_text, amounts
 from turtlebox.console.widgets.basic import GAP, RIGHT, ElidedLabel, button, column, label, row
 from turtlebox.console.widgets.choosers import file_to_save
 from turtlebox.console.widgets.progress import ProgressBar
-from turtlebox.control.controller import Show
-from turtlebox.control.settings import Habits, House
-from turtlebox.control.task_runner import Worker
+from turtlebox.control.controller import Controller
+from turtlebox.control.settings import Preferences, SalesSettings
+from turtlebox.control.task_runner import TaskRunner
 from turtlebox.game.entries import now
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.search import Filter
@@ -31,20 +31,22 @@ class LedgerPanel(QWidget):
     selection_changed = Signal()
     activated = Signal(int)
     menu_wanted = Signal(int, QPoint)  # An order's number, and a place on the screen.
-    exported = Signal(str)  # A message for the operator. Failures go to `show.troubled`.
+    exported = Signal(
+        str
+    )  # A message for the operator. Failures go to `controller.error_reported`.
 
-    def __init__(self, show: Show, parent: QWidget | None = None) -> None:
+    def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:
         super().__init__(parent)
-        self._show = show
-        self.orders = LedgerModel(show)
+        self._controller = controller
+        self.orders = LedgerModel(controller)
         self.orders.setParent(self)
         self.heading = label(role="heading")
-        self.filters = Filters(show)
+        self.filters = Filters(controller)
         self.export_button = button(clicked=lambda: self.export(), icon_name="save")
         self.table = LedgerTable(self.orders)
         self.counts, self.takings = ElidedLabel("muted"), label(role="heading")
-        self.account = AccountView(show)
-        self._exporting = Worker(self)
+        self.account = HistoryView(controller)
+        self._exporting = TaskRunner(self)
         self._progress = ProgressBar(self._exporting)
         self._lay_out()
 
@@ -56,9 +58,9 @@ class LedgerPanel(QWidget):
         self.table.customContextMenuRequested.connect(self._table_menu)
         self.account.menu_wanted.connect(self.menu_wanted)
         self._exporting.changed.connect(self._export_changed)
-        self._exporting.failed.connect(show.troubled)
-        show.changed.connect(self._fill_account)
-        show.settings.changed.connect(self._settings_changed)
+        self._exporting.failed.connect(controller.error_reported)
+        controller.changed.connect(self._fill_account)
+        controller.settings.changed.connect(self._settings_changed)
         self.retranslate()
 
     def selected_number(self) -> int | None:
@@ -78,12 +80,12 @@ class LedgerPanel(QWidget):
     def export_to(self, path: Path) -> None:
         from turtlebox.files.export import export_orders, ledger_colours
 
-        show, wanted, totals = self._show, self.orders.wanted, self.orders.totals
+        controller, wanted, totals = self._controller, self.orders.wanted, self.orders.totals
         total = totals.orders if totals else 0
-        staged = show.as_shown(OrderRow.of(show.order)) if show.order else None
+        staged = controller.as_shown(OrderRow.of(controller.order)) if controller.order else None
 
         def work(progress: Progress) -> str:
-            with Ledger.read(show.folder) as ledger:
+            with Ledger.read(controller.folder) as ledger:
                 colours = ledger_colours(ledger)
                 count = export_orders(path, wanted.rows(ledger, staged), progress, total, colours)
             return tr_count(
@@ -131,11 +133,11 @@ class LedgerPanel(QWidget):
         self.orders.filter(self.filters.wanted())
 
     def _settings_changed(self, section: object) -> None:
-        if isinstance(section, Habits | House):
+        if isinstance(section, Preferences | SalesSettings):
             self._restyle()
 
     def _restyle(self) -> None:
-        hidden = self._show.settings.get(Habits).hide_money
+        hidden = self._controller.settings.get(Preferences).hide_money
         if hidden and self.orders.sorting.field == "amount":
             self.table.sortByColumn(Column.NUMBER, Qt.SortOrder.DescendingOrder)
         self.table.setColumnHidden(Column.AMOUNT, hidden)
@@ -148,14 +150,14 @@ class LedgerPanel(QWidget):
             self._refresh()
 
     def _refresh(self) -> None:
-        totals, settings = self.orders.totals, self._show.settings
+        totals, settings = self.orders.totals, self._controller.settings
         counts, takings = "…", ""
         if totals:
             packs, turtles = packs_text(totals.packs), turtles_text(totals.turtles)
             counts = joined(all_orders_text(totals), packs, turtles)
-            takings = amounts(totals.takings, settings.get(House).prices.currency)
+            takings = amounts(totals.takings, settings.get(SalesSettings).prices.currency)
         self.counts.setText(counts)
-        self.takings.setText("" if settings.get(Habits).hide_money else takings)
+        self.takings.setText("" if settings.get(Preferences).hide_money else takings)
         self.table.empty_text = (
             tr("No orders yet. Enter a buyer and press Buy, or import a shop's order file.")
             if self.orders.wanted == Filter()
@@ -165,7 +167,7 @@ class LedgerPanel(QWidget):
 
     def _fill_account(self) -> None:
         """With nothing selected, it follows the order on stage."""
-        number = self.table.number or (self._show.order and self._show.order.number)
+        number = self.table.number or (self._controller.order and self._controller.order.number)
         listed = self.orders.listed(number) if number else None
         self.account.show_order(listed.row if listed else None)
 

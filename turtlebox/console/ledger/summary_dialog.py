@@ -25,8 +25,8 @@ from turtlebox.console.widgets.basic import (
 )
 from turtlebox.console.widgets.list_table import Heading, ListTable
 from turtlebox.console.widgets.progress import WorkingDialog
-from turtlebox.control.controller import Show
-from turtlebox.control.settings import Habits, House
+from turtlebox.control.controller import Controller
+from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.events import AwardKind
 from turtlebox.game.prices import Costs
 from turtlebox.ledger.rows import OrderRow, Stream
@@ -59,10 +59,10 @@ class SummaryDialog(WorkingDialog):
     """
 
     def __init__(
-        self, show: Show, parent: QWidget | None = None, stream: int | None = None
+        self, controller: Controller, parent: QWidget | None = None, stream: int | None = None
     ) -> None:
         super().__init__(tr("Stream summary"), parent)
-        self._show = show
+        self._controller = controller
         self.summary: Summary | None = None
         self.streams = QComboBox(maxVisibleItems=16)
         self.streams.setAccessibleName(tr("Stream"))
@@ -88,8 +88,8 @@ class SummaryDialog(WorkingDialog):
         self._timer.timeout.connect(self._refresh)
         self.streams.currentIndexChanged.connect(self._load)
         self.series.idClicked.connect(self._fill)
-        show.changed.connect(self._changed)
-        show.settings.changed.connect(self._fill)
+        controller.changed.connect(self._changed)
+        controller.settings.changed.connect(self._fill)
         self._fill()
         self._load()
 
@@ -116,7 +116,7 @@ class SummaryDialog(WorkingDialog):
         self.resize(820, 630)
 
     def _list_streams(self, chosen: int | None) -> None:
-        streams = self._show.ledger.streams()
+        streams = self._controller.ledger.streams()
         for each in reversed(streams):
             self.streams.addItem(stream_name(each.number, each.started), each.number)
         if chosen is None:
@@ -134,12 +134,12 @@ class SummaryDialog(WorkingDialog):
             self._load()
 
     def _load(self) -> None:
-        show, number = self._show, self.streams.currentData()
-        costs = show.settings.get(House).costs
-        staged = show.as_shown(OrderRow.of(show.order)) if show.order else None
+        controller, number = self._controller, self.streams.currentData()
+        costs = controller.settings.get(SalesSettings).costs
+        staged = controller.as_shown(OrderRow.of(controller.order)) if controller.order else None
 
         def work(progress: Progress) -> Summary:
-            with Ledger.read(show.folder) as ledger:
+            with Ledger.read(controller.folder) as ledger:
                 return summarise(ledger, number, costs, staged, progress)
 
         self.run(work, self._loaded)
@@ -150,12 +150,12 @@ class SummaryDialog(WorkingDialog):
             self._fill()
 
     def _fill(self) -> None:
-        money = not self._show.settings.get(Habits).hide_money
+        money = not self._controller.settings.get(Preferences).hide_money
         for figure in (self.takings, self.cost, self.margin):
             figure.setHidden(not money)
         if not (summary := self.summary):
             return
-        usual = self._show.settings.get(House).prices.currency
+        usual = self._controller.settings.get(SalesSettings).prices.currency
         currency = min(summary.currencies, default=usual)
         self.when.setText(_when(summary.stream))
         self._fill_figures(summary, currency)

@@ -9,7 +9,7 @@ from turtlebox.common.money import format_money
 from turtlebox.common.text import tr
 from turtlebox.console.ledger.ledger_model import Column, LedgerModel
 from turtlebox.console.ledger.painted_table import MARK, PaintedTable
-from turtlebox.control.settings import House
+from turtlebox.control.settings import SalesSettings
 from turtlebox.game.order import Status
 
 _PADDING = 11
@@ -61,7 +61,7 @@ class LedgerTable(PaintedTable):
 
     def fit_columns(self) -> None:
         """From samples, since measuring the contents would read every row."""
-        show = self.orders.show
+        controller = self.orders.controller
         self.orders.roomy = roomy = self.width() >= _ROOMY
         words = [*(status.label for status in Status), tr("On hold"), tr("Shipped")]
         samples = {
@@ -69,7 +69,9 @@ class LedgerTable(PaintedTable):
             Column.TIME: ["00-00 00:00"] if roomy else ["00-00", "00:00"],
             Column.PACKS: ["0000"],
             Column.LUCKY: [],
-            Column.AMOUNT: [format_money(99_900, show.settings.get(House).prices.currency)],
+            Column.AMOUNT: [
+                format_money(99_900, controller.settings.get(SalesSettings).prices.currency)
+            ],
             Column.BONUS: ["00000"],
             Column.TURTLES: ["00000"],
             Column.STATUS: words,

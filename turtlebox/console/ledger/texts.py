@@ -16,7 +16,7 @@ from turtlebox.game.entries import Carry, Edit, Hold, Purchase, Refund, Ship, To
 from turtlebox.game.events import Award, Event, Opened, Undone
 from turtlebox.game.order import Mode, Status
 from turtlebox.game.rules import Rules
-from turtlebox.ledger.history import Line
+from turtlebox.ledger.history import HistoryLine
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.totals import Totals
 
@@ -55,7 +55,7 @@ def status_text(row: OrderRow) -> str:
     )
 
 
-def line_text(line: Line, rules: Rules, money: Money) -> str:
+def line_text(line: HistoryLine, rules: Rules, money: Money) -> str:
     match entry := line.entry:
         case Purchase():
             bought = tr("Bought by {buyer}", buyer=entry.buyer)
@@ -98,7 +98,7 @@ def _event_text(event: Event, rules: Rules) -> str:
             )
         case Undone():
             return tr("Took back: {colour}", colour=rules.colour(event.colour).label)
-    return joined(Status.FINISHED.label, turtles_text(event.standing.opened))
+    return joined(Status.FINISHED.label, turtles_text(event.state.opened))
 
 
 def _wish(lucky: str | None, rules: Rules) -> str:

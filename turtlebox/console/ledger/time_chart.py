@@ -12,7 +12,7 @@ from turtlebox.console.widgets.bar_chart import BarChart, paint_bar, round_step
 from turtlebox.console.widgets.basic import CENTRE, GAP
 from turtlebox.console.widgets.style import tones
 
-_MOST_LINES = 4
+_MAX_LINES = 4
 
 
 class Bar(NamedTuple):
@@ -40,7 +40,7 @@ class TimeChart(BarChart):
     def paint(self, painter: QPainter) -> None:
         now, metrics, bars = tones(), self.fontMetrics(), self.bars
         line, tallest = metrics.height(), max(range(len(bars)), key=lambda n: bars[n].value)
-        step = round(round_step(max(bars[tallest].value / _MOST_LINES, 1)))
+        step = round(round_step(max(bars[tallest].value / _MAX_LINES, 1)))
         top = step * ceil(bars[tallest].value / step)
         left = metrics.horizontalAdvance(self._write(top)) + 2 * GAP
         area = QRectF(self.rect()).adjusted(left, line + 2, -GAP, -line - 4)

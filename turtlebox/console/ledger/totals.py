@@ -3,23 +3,23 @@
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from turtlebox.common.errors import TurtleboxError
-from turtlebox.control.controller import Show
+from turtlebox.control.controller import Controller
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.search import Filter
-from turtlebox.ledger.totals import Totals, add_stretch, all_totals
+from turtlebox.ledger.totals import Totals, add_range, all_totals
 
 # Orders added up between two turns of the event loop, so that a search never waits for its sums.
-STRETCH = 1_000
+BATCH_SIZE = 1_000
 
 
-class Tally(QObject):
+class RunningTotals(QObject):
     """Adds up the wanted orders as they are stored, and then follows each change."""
 
     counted = Signal()
 
-    def __init__(self, show: Show, parent: QObject) -> None:
+    def __init__(self, controller: Controller, parent: QObject) -> None:
         super().__init__(parent)
-        self._show = show
+        self._controller = controller
         self._wanted = Filter()
         self._totals = Totals()
         self._reached: int | None = 0  # The last number counted, or None once all are.
@@ -45,24 +45,24 @@ class Tally(QObject):
 
     def _exchange(self, totals: Totals, was: OrderRow | None, row: OrderRow) -> None:
         for each, times in ((was, -1), (row, 1)):
-            if each and self._wanted.matches(self._show.ledger, each):
+            if each and self._wanted.matches(self._controller.ledger, each):
                 totals.add(each, times)
 
     def _go_on(self) -> None:
-        ledger, start = self._show.ledger, self._reached
+        ledger, start = self._controller.ledger, self._reached
         if start is None:
             return
         try:
             if self._wanted == Filter():
                 self._totals = all_totals(ledger)
             else:
-                add_stretch(self._totals, ledger, self._wanted, start + 1, start + STRETCH)
-                if start + STRETCH < ledger.last_number:
-                    self._reached = start + STRETCH
+                add_range(self._totals, ledger, self._wanted, start + 1, start + BATCH_SIZE)
+                if start + BATCH_SIZE < ledger.last_number:
+                    self._reached = start + BATCH_SIZE
                     self._timer.start()
                     return
         except TurtleboxError as error:
-            self._show.troubled.emit(str(error))
+            self._controller.error_reported.emit(str(error))
             return
         self._reached = None
         self.counted.emit()

@@ -22,8 +22,8 @@ from turtlebox.console.widgets.choosers import file_to_save
 from turtlebox.console.widgets.dialog import ask
 from turtlebox.console.widgets.list_table import ListTable
 from turtlebox.console.widgets.progress import ProgressBar, WorkingDialog
-from turtlebox.control.controller import Show
-from turtlebox.control.task_runner import Worker
+from turtlebox.control.controller import Controller
+from turtlebox.control.task_runner import TaskRunner
 from turtlebox.files.packing import (
     PackingList,
     export_packing,
@@ -49,9 +49,9 @@ class _Loaded(NamedTuple):
 class PackingDialog(WorkingDialog):
     """An order that is ticked stays in sight, so that a wrong tick can be taken back."""
 
-    def __init__(self, show: Show, parent: QWidget | None = None) -> None:
+    def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:
         super().__init__(tr("Packing list"), parent)
-        self._show = show
+        self._controller = controller
         self._loaded = _Loaded(PackingList([], [], {}, {}, 0), [], {}, [])
         self._unshipped = 0
         self._stale = False
@@ -69,7 +69,7 @@ class PackingDialog(WorkingDialog):
         self.export_button = button(tr("Export…"), self._choose_export)
         self.ship_all = button(tr("Mark all as shipped…"), self._ask_ship_all, icon_name="check")
         self.summary = ElidedLabel("muted")
-        self.loading = Worker(self)
+        self.loading = TaskRunner(self)
         self.table = ParcelsTable()
         self.stock: ListTable[Stock] = ListTable(tr("To pick from stock"), "")
 
@@ -93,14 +93,17 @@ class PackingDialog(WorkingDialog):
         self.loading.failed.connect(self.report)
         self.loading.changed.connect(self._enable)
         self.work.changed.connect(self._enable)
-        show.recorded.connect(self._recorded)
-        show.changed.connect(self._catch_up)
+        controller.recorded.connect(self._recorded)
+        controller.changed.connect(self._catch_up)
         self.resize(1200, 640)
         self.table.setFocus()
         self.reload()
 
     def reload(self) -> None:
-        read, folder = self._reading(shipped_too=self.shipped_too.isChecked()), self._show.folder
+        read, folder = (
+            self._reading(shipped_too=self.shipped_too.isChecked()),
+            self._controller.folder,
+        )
         self._stale = bool(self._unshown())
 
         def work(progress: Progress) -> _Loaded:
@@ -137,11 +140,15 @@ class PackingDialog(WorkingDialog):
 
     def _unshown(self) -> list[int]:
         """The order on stage, if the ledger has turtles of it that viewers have not seen."""
-        order, live = self._show.order, self._show.live
-        return [order.number] if order and live and live.standing != order.standing else []
+        order, live = self._controller.order, self._controller.live
+        return [order.number] if order and live and live.state != order.state else []
 
     def _reading(self, *, shipped_too: bool) -> Callable[[Progress], PackingList]:
-        folder, stream, without = self._show.folder, self.stream.currentData(), self._unshown()
+        folder, stream, without = (
+            self._controller.folder,
+            self.stream.currentData(),
+            self._unshown(),
+        )
 
         def read(progress: Progress) -> PackingList:
             with Ledger.read(folder) as ledger:
@@ -206,7 +213,7 @@ class PackingDialog(WorkingDialog):
 
     def _ship(self, numbers: list[int], shipped: bool) -> None:
         with self.reporting():
-            self._show.ship(numbers, shipped)
+            self._controller.ship(numbers, shipped)
 
     def _ask_ship_all(self) -> None:
         items = self._loaded.by_number.items()

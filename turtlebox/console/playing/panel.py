@@ -21,9 +21,9 @@ from turtlebox.console.widgets.basic import (
 from turtlebox.console.widgets.key_button import KeyButton
 from turtlebox.console.widgets.notice import Notice
 from turtlebox.console.widgets.swatches import ColourPad
-from turtlebox.control.controller import Pace, Show
+from turtlebox.control.controller import Controller, Pace
 from turtlebox.control.scene import OrderView
-from turtlebox.control.settings import Habits
+from turtlebox.control.settings import Preferences
 from turtlebox.control.timeline import SPEEDS
 from turtlebox.game.order import Status
 
@@ -35,9 +35,9 @@ class PlayPanel(Card):
 
     menu_wanted = Signal(int, QPoint)
 
-    def __init__(self, show: Show, notice: Notice) -> None:
+    def __init__(self, controller: Controller, notice: Notice) -> None:
         super().__init__()
-        self._show = show
+        self._controller = controller
         self._notice = notice
         self._keys_live = False
         self._followed: tuple[object, ...] = ()
@@ -49,13 +49,13 @@ class PlayPanel(Card):
         self._who, self._state = ElidedLabel("heading"), ElidedLabel()
         self.keys_state = label()
         self._more = icon_button("more", self._want_menu)
-        self.unbox = self._button("unbox", show.unbox, "unbox")
-        self.next = self._button("next", show.next, "next")
-        self.fill_up = self._button("fill", show.fill, "fill")
-        self.auto = self._button("auto", show.auto, "play")
+        self.unbox = self._button("unbox", controller.unbox, "unbox")
+        self.next = self._button("next", controller.next, "next")
+        self.fill_up = self._button("fill", controller.fill, "fill")
+        self.auto = self._button("auto", controller.auto, "play")
         self.pause = self._button("pause", self._pause, "pause")
         self.skip = self._button("skip", self._skip, "skip")
-        self.undo = self._button("undo", show.undo, "undo")
+        self.undo = self._button("undo", controller.undo, "undo")
         self.auto.setCheckable(True)
         self.unbox.set_role("primary")
         self.pad = ColourPad()
@@ -76,7 +76,7 @@ class PlayPanel(Card):
                 layout.setStretch(index, stretch)
         self._small = (self.fill_up, self.auto, self.pause, self.skip)
         self.fill(heading, state, self.pad, main_row, row(*self._small, gap=6))
-        show.changed.connect(self._follow_show)
+        controller.changed.connect(self._follow_show)
         self.retranslate()
 
     def retranslate(self) -> None:
@@ -129,57 +129,64 @@ class PlayPanel(Card):
         self._refresh()
 
     def _turtle(self, colour: str) -> None:
-        self._run(partial(self._show.turtle, colour))
+        self._run(partial(self._controller.turtle, colour))
 
     def _pause(self) -> None:
-        self._show.pause()
-        self._show.stop_replay()
+        self._controller.pause()
+        self._controller.stop_replay()
 
     def _skip(self) -> None:
-        number = self._show.order.number if self._show.order else None
+        number = self._controller.order.number if self._controller.order else None
         if self._skip_armed.isActive() and number == self._armed_for:
             self._skip_armed.stop()
-            self._notice.rest()
-            self._show.skip()
+            self._notice.dismiss()
+            self._controller.skip()
         else:
             self._armed_for = number
             self._skip_armed.start()
-            self._notice.refuse(tr("Press Skip again to open every pack that is left."))
+            self._notice.show_refusal(tr("Press Skip again to open every pack that is left."))
         self.retranslate()
 
     def _set_speed(self, index: int) -> None:
         with self._notice.reporting():
-            self._show.settings.update(Habits, speed=SPEEDS[index])
+            self._controller.settings.update(Preferences, speed=SPEEDS[index])
         self._refresh()
 
     def _want_menu(self) -> None:
-        if order := self._show.order:
+        if order := self._controller.order:
             self.menu_wanted.emit(
                 order.number, self._more.mapToGlobal(self._more.rect().bottomLeft())
             )
 
     def _follow_show(self) -> None:
         """Most changes, such as a rush of purchases, leave this panel as it is."""
-        show = self._show
-        habits = show.settings.get(Habits)
-        followed = (show.order, show.live, show.next_up, show.pace, show.replaying, habits)
+        controller = self._controller
+        preferences = controller.settings.get(Preferences)
+        followed = (
+            controller.order,
+            controller.live,
+            controller.next_up,
+            controller.pace,
+            controller.replaying,
+            preferences,
+        )
         if followed != self._followed:
             self._followed = followed
             self._refresh()
 
     def _refresh(self) -> None:
-        show, habits = self._show, self._show.settings.get(Habits)
-        live, waiting = show.live, show.next_up is not None
+        controller, preferences = self._controller, self._controller.settings.get(Preferences)
+        live, waiting = controller.live, controller.next_up is not None
         over = live is not None and live.status in (Status.FINISHED, Status.VOID)
         playable = not over if live else waiting
-        real_bags = show.real_bags
+        real_bags = controller.real_bags
 
         for widget in (self.unbox, *self._small):
             widget.setVisible(not real_bags)
         self.pad.setVisible(real_bags)
         self.undo.setVisible(real_bags)
         if real_bags:
-            self.pad.set_rules(live.rules if live else show.upcoming_rules())
+            self.pad.set_rules(live.rules if live else controller.upcoming_rules())
         self.pad.setEnabled(playable and real_bags)
         for widget in (self.unbox, self.fill_up, self.auto):
             widget.setEnabled(playable and not real_bags)
@@ -189,25 +196,27 @@ class PlayPanel(Card):
         )
         # Next also serves to cut short the showing of a result that is already committed.
         self.next.setEnabled(over or waiting or live is not None)
-        self.pause.setEnabled(show.pace is not Pace.BY_HAND or show.replaying)
-        self.auto.setChecked(show.pace is not Pace.BY_HAND)
+        self.pause.setEnabled(controller.pace is not Pace.BY_HAND or controller.replaying)
+        self.auto.setChecked(controller.pace is not Pace.BY_HAND)
         self._more.setEnabled(live is not None)
         self.next.set_role("primary" if over else "chip")
-        nearest = min(SPEEDS, key=lambda speed: abs(speed - habits.speed))
+        nearest = min(SPEEDS, key=lambda speed: abs(speed - preferences.speed))
         self.speed.setCurrentIndex(SPEEDS.index(nearest))
 
         self._who.setText(
-            f"#{live.number}  {show.order.buyer}" if live and show.order else tr("Nobody on stage")
+            f"#{live.number}  {controller.order.buyer}"
+            if live and controller.order
+            else tr("Nobody on stage")
         )
         state, role = self._describe(live, waiting)
         self._state.setText(state)
         set_role(self._state, role)
 
     def _describe(self, live: OrderView | None, waiting: bool) -> tuple[str, LabelRole]:
-        order = self._show.order
-        if self._show.replaying:
+        order = self._controller.order
+        if self._controller.replaying:
             return tr("A replay is on stage. P stops it."), "warning"
-        if self._show.pace is Pace.QUEUE and not (live and live.status is Status.PLAYING):
+        if self._controller.pace is Pace.QUEUE and not (live and live.status is Status.PLAYING):
             return tr("Running the whole queue. P stops it."), "good"
         if live is None or order is None:
             return (
@@ -217,16 +226,16 @@ class PlayPanel(Card):
             return tr("Ask for the wish: {note}", note=order.purchase.note), "warning"
         if live.status is Status.VOID:
             return tr("This order is void"), "muted"
-        standing = live.standing
-        if standing.finished:
+        state = live.state
+        if state.finished:
             return tr(
                 "Finished: {opened} turtles, +{bonus} won",
-                opened=standing.opened,
-                bonus=standing.bonus,
+                opened=state.opened,
+                bonus=state.bonus,
             ), "good"
         return tr(
             "{left} left · {opened} opened · +{bonus} won",
-            left=standing.packs_left,
-            opened=standing.opened,
-            bonus=standing.bonus,
+            left=state.packs_left,
+            opened=state.opened,
+            bonus=state.bonus,
         ), ""

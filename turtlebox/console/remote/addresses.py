@@ -9,7 +9,7 @@ from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import MARGIN, button, column, label, row
 from turtlebox.console.widgets.dialog import Dialog, ask
 from turtlebox.game.colours import Colour
-from turtlebox.inputs.http.service import Remote
+from turtlebox.inputs.http.service import HttpService
 from turtlebox.inputs.http.settings import TOKEN_VARIABLE, Role
 
 _COPIED_MS = 1500
@@ -18,7 +18,7 @@ _COPIED_MS = 1500
 class Address(QWidget):
     """One token's address, with its buttons. Subclasses say which address, and lay it out."""
 
-    def __init__(self, remote: Remote, role: Role, name: str, dialog: Dialog) -> None:
+    def __init__(self, remote: HttpService, role: Role, name: str, dialog: Dialog) -> None:
         super().__init__()
         self._remote = remote
         self._role = role
@@ -58,7 +58,7 @@ class Address(QWidget):
 
 
 class OverlayAddress(Address):
-    def __init__(self, remote: Remote, dialog: Dialog) -> None:
+    def __init__(self, remote: HttpService, dialog: Dialog) -> None:
         super().__init__(remote, Role.OVERLAY, tr("Overlay, for a browser source"), dialog)
         self.parts = {
             "order": QCheckBox(tr("Buyer and packs")),
@@ -104,7 +104,7 @@ class OverlayAddress(Address):
 
 
 class ControlAddress(Address):
-    def __init__(self, remote: Remote, dialog: Dialog) -> None:
+    def __init__(self, remote: HttpService, dialog: Dialog) -> None:
         super().__init__(remote, Role.CONTROL, tr("Control, for Stream Deck and bots"), dialog)
         self._routes = _routes(remote.colours)
         self.route = QComboBox()

@@ -7,11 +7,13 @@ from turtlebox.console.remote.keys import KeysPage
 from turtlebox.console.remote.server import ServerPage
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.inputs.hotkeys.service import Hotkeys
-from turtlebox.inputs.http.service import Remote
+from turtlebox.inputs.http.service import HttpService
 
 
 class RemoteDialog(Dialog):
-    def __init__(self, remote: Remote, hotkeys: Hotkeys, parent: QWidget | None = None) -> None:
+    def __init__(
+        self, remote: HttpService, hotkeys: Hotkeys, parent: QWidget | None = None
+    ) -> None:
         super().__init__(tr("Overlay and remote control"), parent)
         self.server = ServerPage(remote, self)
         self.keys = KeysPage(hotkeys, self)

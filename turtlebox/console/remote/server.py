@@ -10,13 +10,13 @@ from turtlebox.common.text import tr
 from turtlebox.console.remote.addresses import ControlAddress, OverlayAddress
 from turtlebox.console.widgets.basic import button, column, label, row, set_role
 from turtlebox.console.widgets.dialog import Dialog
-from turtlebox.console.widgets.table import Table
-from turtlebox.inputs.http.service import Remote
+from turtlebox.console.widgets.table import TableView
+from turtlebox.inputs.http.service import HttpService
 from turtlebox.inputs.http.settings import HOST, Client, Role
 
 
 class ServerPage(QWidget):
-    def __init__(self, remote: Remote, dialog: Dialog) -> None:
+    def __init__(self, remote: HttpService, dialog: Dialog) -> None:
         super().__init__()
         self._remote = remote
         self._reporting = dialog.reporting
@@ -33,10 +33,10 @@ class ServerPage(QWidget):
         self.test = button(tr("Send a test event"), remote.send_test)
         self._model = QStandardItemModel(self)
         self._model.setHorizontalHeaderLabels([tr("Program"), tr("Token"), tr("Connected at")])
-        self.clients = Table()
+        self.clients = TableView()
         self.clients.setModel(self._model)
         self.clients.setAccessibleName(tr("Connected clients"))
-        self.clients.setEditTriggers(Table.EditTrigger.NoEditTriggers)
+        self.clients.setEditTriggers(TableView.EditTrigger.NoEditTriggers)
         self.clients.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.clients.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self.clients.empty_text = tr("No overlay or bot is following the events.")

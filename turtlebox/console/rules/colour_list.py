@@ -14,7 +14,7 @@ from turtlebox.console.widgets.basic import button, column, describe, icon_butto
 from turtlebox.console.widgets.choosers import choose_colour
 from turtlebox.console.widgets.forms import WholeNumber
 from turtlebox.console.widgets.swatches import turtle_icon
-from turtlebox.files.rule_keys import FEWEST_COLOURS, MOST_COLOURS, MOST_REWARD, MOST_WEIGHT
+from turtlebox.files.rule_keys import MAX_COLOURS, MAX_REWARD, MAX_WEIGHT, MIN_COLOURS
 from turtlebox.game.colours import BUILT_IN, TEN_COLOURS, Colour, built_in_label
 from turtlebox.odds.formatting import chance_text
 
@@ -37,12 +37,12 @@ class ColourRow(QWidget):
         self.paint.setIconSize(QSize(26, 26))
         self.id = QLineEdit(colour.id)
         self.name = QLineEdit("" if colour.name == colour.id else colour.name)
-        self.weight = WholeNumber("", colour.weight, 1, MOST_WEIGHT)
+        self.weight = WholeNumber("", colour.weight, 1, MAX_WEIGHT)
         self.chance = cell("", _CHANCE, right=True)
         self.hidden = QCheckBox()
         self.hidden.setChecked(colour.hidden)
         self.hidden.setStyleSheet("padding-left: 18px")
-        self.bonus = WholeNumber("", colour.bonus, 0, MOST_REWARD)
+        self.bonus = WholeNumber("", colour.bonus, 0, MAX_REWARD)
         self.bonus.setPrefix("+")
         self.up = icon_button("up", lambda: self.raised.emit(self))
         self.remove = icon_button("close", lambda: self.removed.emit(self))
@@ -179,11 +179,11 @@ class ColourList(QWidget):
         self._rearranged()
 
     def _rearranged(self) -> None:
-        self.add_button.setEnabled(len(self.rows) < MOST_COLOURS)
+        self.add_button.setEnabled(len(self.rows) < MAX_COLOURS)
         for number, line in enumerate(self.rows, 1):
             line.number.setNum(number)
             line.up.setEnabled(number > 1)
-            line.remove.setEnabled(len(self.rows) > FEWEST_COLOURS)
+            line.remove.setEnabled(len(self.rows) > MIN_COLOURS)
         chain_focus(self.add_button, self.rows)
         self._edited()
 

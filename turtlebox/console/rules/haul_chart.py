@@ -13,7 +13,7 @@ from turtlebox.console.widgets.style import tones
 from turtlebox.odds.figures import Odds
 from turtlebox.odds.formatting import Bar, bars, percent_text
 
-_MOST_BARS = 64
+_MAX_BARS = 64
 _AXIS_WIDTH = 40
 
 
@@ -28,7 +28,7 @@ class HaulChart(BarChart):
 
     def set_odds(self, odds: Odds | None, empty_text: str = "") -> None:
         self._odds, self.empty_text = odds, empty_text
-        self.bars = bars(odds, _MOST_BARS) if odds else []
+        self.bars = bars(odds, _MAX_BARS) if odds else []
         self.setAccessibleDescription(empty_text or "; ".join(map(_bar_text, self.bars)))
         self.update()
 

@@ -8,17 +8,17 @@ from turtlebox.console.rules.odds_panel import OddsPanel
 from turtlebox.console.widgets.basic import card
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.forms import captioned
-from turtlebox.control.controller import Show
-from turtlebox.control.settings import House
+from turtlebox.control.controller import Controller
+from turtlebox.control.settings import SalesSettings
 from turtlebox.files.rule_file import PRESETS, preset, preset_title, rules_title
 
 _GAMES = (100_000, 1_000_000, 10_000_000)
 
 
 class OddsDialog(Dialog):
-    def __init__(self, show: Show, parent: QWidget | None = None) -> None:
+    def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:
         super().__init__(tr("Odds"), parent)
-        self._settings = show.settings
+        self._settings = controller.settings
         self.rules = QComboBox()
         self.rules.addItems(["", *map(preset_title, PRESETS)])
         self.rules.setMaximumWidth(300)
@@ -42,11 +42,11 @@ class OddsDialog(Dialog):
         self._show_rules()
 
     def _follow(self, section: Section) -> None:
-        if isinstance(section, House):
+        if isinstance(section, SalesSettings):
             self._show_rules()
 
     def _show_rules(self) -> None:
-        in_force, place = self._settings.get(House).rules, self.rules.currentIndex()
+        in_force, place = self._settings.get(SalesSettings).rules, self.rules.currentIndex()
         self.rules.setItemText(0, tr("In force: {name}", name=rules_title(in_force)))
         self.panel.set_rules(preset(PRESETS[place - 1]) if place else in_force)
 

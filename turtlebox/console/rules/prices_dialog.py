@@ -18,34 +18,34 @@ from turtlebox.console.widgets.basic import button, card, column, keep_place, la
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.forms import MoneyEdit, captioned
 from turtlebox.console.widgets.progress import ProgressBar
-from turtlebox.control.controller import Show
-from turtlebox.control.settings import Habits, House
+from turtlebox.control.controller import Controller
+from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.files.rule_file import rules_title
 from turtlebox.game.play import MAX_PACKS
 from turtlebox.game.prices import Costs, PriceList, Tier
 from turtlebox.odds.figures import commonest_colour, games_for
-from turtlebox.odds.pricing import outlook
+from turtlebox.odds.pricing import earnings
 
 _GAMES = 200_000
-_MOST_TIERS = 12
+_MAX_TIERS = 12
 
 
 class PricesDialog(Dialog):
-    def __init__(self, show: Show, parent: QWidget | None = None) -> None:
+    def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:
         super().__init__(tr("Prices and costs"), parent, action=tr("Use these prices"))
-        self._settings = show.settings
-        house = show.settings.get(House)
+        self._settings = controller.settings
+        sales_settings = controller.settings.get(SalesSettings)
         self._simulator = Simulator(self)
-        code = house.prices.currency
+        code = sales_settings.prices.currency
         self.currency = QComboBox()
         for each in dict.fromkeys([*CURRENCIES, code]):
             self.currency.addItem(f"{each}  {currency_of(each).symbol}", each)
         self.currency.setCurrentIndex(self.currency.findData(code))
-        self.turtle = MoneyEdit(code, house.costs.turtle or None)
-        self.postage = MoneyEdit(code, house.costs.postage or None)
+        self.turtle = MoneyEdit(code, sales_settings.costs.turtle or None)
+        self.postage = MoneyEdit(code, sales_settings.costs.postage or None)
         self.fee = QDoubleSpinBox(suffix="%", maximum=99.99, singleStep=0.5)
-        self.fee.setValue(house.costs.fee / 100)
-        self.cap = MoneyEdit(code, house.spending_cap)
+        self.fee.setValue(sales_settings.costs.fee / 100)
+        self.cap = MoneyEdit(code, sales_settings.spending_cap)
         self.reveal = QCheckBox(tr("Show amounts here"))
         self.add_button = button(tr("Add a tier"), self._add, "flat", "plus")
         self.rows: list[TierRow] = []
@@ -55,8 +55,8 @@ class PricesDialog(Dialog):
         self._progress = ProgressBar(self._simulator)
         keep_place(self._progress)
         self._lay_out()
-        self._follow(show.settings.get(Habits))
-        for tier in sorted(house.prices.tiers, key=lambda tier: tier.packs):
+        self._follow(controller.settings.get(Preferences))
+        for tier in sorted(sales_settings.prices.tiers, key=lambda tier: tier.packs):
             self._append(tier)
 
         for signal in (
@@ -78,7 +78,7 @@ class PricesDialog(Dialog):
             if one.packs == other.packs:
                 raise BadInputError(tr("There are two {packs}-pack tiers.", packs=one.packs))
         self._settings.update(
-            House,
+            SalesSettings,
             prices=PriceList(self.currency.currentData(), tuple(tiers)),
             costs=self._costs(),
             spending_cap=amount_in(self.cap) or None,
@@ -105,10 +105,10 @@ class PricesDialog(Dialog):
 
     def _follow(self, section: Section) -> None:
         """The rules may change, or money be hidden, while this is open."""
-        if isinstance(section, Habits):
+        if isinstance(section, Preferences):
             self.reveal.setVisible(section.hide_money)
             self.reveal.setChecked(not section.hide_money)
-        elif isinstance(section, House) and self.isVisible():
+        elif isinstance(section, SalesSettings) and self.isVisible():
             self._edited()
 
     def _costs(self) -> Costs:
@@ -138,14 +138,14 @@ class PricesDialog(Dialog):
         self._rearranged()
 
     def _rearranged(self) -> None:
-        self.add_button.setEnabled(len(self.rows) < _MOST_TIERS)
+        self.add_button.setEnabled(len(self.rows) < _MAX_TIERS)
         for line in self.rows:
             line.remove.setEnabled(len(self.rows) > 1)
         chain_focus(self.add_button, self.rows)
         self._edited()
 
     def _question(self, line: TierRow) -> Question:
-        rules, packs = self._settings.get(House).rules, line.packs.value()
+        rules, packs = self._settings.get(SalesSettings).rules, line.packs.value()
         return Question(rules, commonest_colour(rules), packs, games_for(packs, _GAMES))
 
     def _edited(self) -> None:
@@ -158,7 +158,7 @@ class PricesDialog(Dialog):
             tr(
                 "Simulated under “{name}”, with every buyer wishing for the commonest colour. "
                 "Other sizes sell at the rate of the largest tier that they reach.",
-                name=rules_title(self._settings.get(House).rules),
+                name=rules_title(self._settings.get(SalesSettings).rules),
             )
         )
         self.report("")
@@ -170,7 +170,7 @@ class PricesDialog(Dialog):
             odds, expected = self._simulator.answer(self._question(line)), None
             try:
                 price, costs = line.tier().price, self._costs()
-                expected = outlook(odds, price, costs) if odds else None
+                expected = earnings(odds, price, costs) if odds else None
             except BadInputError as error:
                 mistake = mistake or str(error)
             line.display(odds, expected, concealed=not self.reveal.isChecked())

@@ -9,24 +9,24 @@ from turtlebox.console.widgets.basic import button, column, label, row
 from turtlebox.console.widgets.choosers import file_to_save
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.pictures import fitted, save_png
-from turtlebox.control.controller import Show
+from turtlebox.control.controller import Controller
 from turtlebox.control.forecast import Forecast
 from turtlebox.control.scene import Scene
-from turtlebox.control.settings import House
+from turtlebox.control.settings import SalesSettings
 from turtlebox.control.views import default_notice
 from turtlebox.stage.cards import rule_card
-from turtlebox.stage.settings import Look
+from turtlebox.stage.settings import StageSettings
 
-_MOST_NOTICE = 100
+_MAX_NOTICE = 100
 _PAUSE_MS = 200
 
 
 class RuleCardDialog(Dialog):
-    def __init__(self, show: Show, parent: QWidget | None = None) -> None:
+    def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:
         super().__init__(tr("Rule card"), parent, action=tr("Use this notice"))
-        self._settings = show.settings
+        self._settings = controller.settings
         self._forecast = Forecast()
-        saved = show.settings.get(House).notice
+        saved = controller.settings.get(SalesSettings).notice
         self.preview = _Preview()
         self.notice = QPlainTextEdit(default_notice() if saved is None else saved)
         self.notice.setTabChangesFocus(True)
@@ -68,11 +68,11 @@ class RuleCardDialog(Dialog):
     def apply(self) -> None:
         notice = self._typed()
         # The default is stored as no text, so that it follows the language.
-        self._settings.update(House, notice=None if notice == default_notice() else notice)
+        self._settings.update(SalesSettings, notice=None if notice == default_notice() else notice)
 
     def _typed(self) -> str:
         words = " ".join(self.notice.toPlainText().split())
-        return clean_text(words, tr("Notice for viewers"), _MOST_NOTICE)
+        return clean_text(words, tr("Notice for viewers"), _MAX_NOTICE)
 
     def _reset(self) -> None:
         self.notice.setPlainText(default_notice())
@@ -81,14 +81,14 @@ class RuleCardDialog(Dialog):
         self._pause.start()
 
     def _draw(self) -> None:
-        house = self._settings.get(House)
-        tiers = tuple(sorted({tier.packs for tier in house.prices.tiers}))
-        typical = self._forecast.typical(house.rules, tiers)
+        sales_settings = self._settings.get(SalesSettings)
+        tiers = tuple(sorted({tier.packs for tier in sales_settings.prices.tiers}))
+        typical = self._forecast.typical(sales_settings.rules, tiers)
         self.status.setText("" if typical else tr("Simulating…"))
         self.export_button.setEnabled(False)
         with self.reporting():
-            scene = Scene(house.rules, typical=typical, notice=self._typed())
-            self.preview.set_image(rule_card(scene, self._settings.get(Look)))
+            scene = Scene(sales_settings.rules, typical=typical, notice=self._typed())
+            self.preview.set_image(rule_card(scene, self._settings.get(StageSettings)))
             self.export_button.setEnabled(bool(typical))
 
     def _export(self) -> None:

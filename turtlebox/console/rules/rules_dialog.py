@@ -14,8 +14,8 @@ from turtlebox.console.widgets.basic import button, card, column, label, row
 from turtlebox.console.widgets.choosers import file_to_open, file_to_save, or_any_file
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.forms import WholeNumber, captioned
-from turtlebox.control.controller import Show
-from turtlebox.control.settings import House
+from turtlebox.control.controller import Controller
+from turtlebox.control.settings import SalesSettings
 from turtlebox.files.rule_file import (
     PRESETS,
     check_rules,
@@ -24,7 +24,7 @@ from turtlebox.files.rule_file import (
     preset_title,
     rules_toml,
 )
-from turtlebox.files.rule_keys import MOST_REWARD, rules_from
+from turtlebox.files.rule_keys import MAX_REWARD, rules_from
 from turtlebox.game.events import AwardKind
 from turtlebox.game.rules import Rewards, Rules
 
@@ -35,9 +35,9 @@ _KINDS = "TOML (*.toml)"
 class RulesDialog(Dialog):
     """Nothing is in force until its action is pressed."""
 
-    def __init__(self, show: Show, parent: QWidget | None = None) -> None:
+    def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:
         super().__init__(tr("House rules"), parent, action=tr("Use these rules"))
-        self._settings = show.settings
+        self._settings = controller.settings
         self._loading = False
         self.presets = QComboBox()
         self.presets.addItems([preset_title(name) for name in PRESETS])
@@ -45,9 +45,7 @@ class RulesDialog(Dialog):
         self.name = QLineEdit()
         self.import_button = button(tr("Import rules…"), self._import, icon_name="open")
         self.export_button = button(tr("Export rules…"), self._export, icon_name="save")
-        self.rewards = {
-            key: WholeNumber("", 0, 0, MOST_REWARD) for key in Rewards.__struct_fields__
-        }
+        self.rewards = {key: WholeNumber("", 0, 0, MAX_REWARD) for key in Rewards.__struct_fields__}
         self.crossing_lines = QCheckBox(tr("Lines that cross are all paid"))
         self.family_pays_clear = QCheckBox(tr("A full family also pays a clear"))
         self.colours = ColourList()
@@ -65,7 +63,7 @@ class RulesDialog(Dialog):
             signal.connect(self._edited)
         self.panel.simulator.changed.connect(self._report_refusal)
         self.finished.connect(self.panel.simulator.cancel)
-        self.load(self._settings.get(House).rules)
+        self.load(self._settings.get(SalesSettings).rules)
 
     def rules(self) -> Rules:
         """The rules as they are typed, whether they end or not. Raises BadInputError."""
@@ -91,7 +89,7 @@ class RulesDialog(Dialog):
         self._edited()
 
     def apply(self) -> None:
-        self._settings.update(House, rules=check_rules(self.rules()))
+        self._settings.update(SalesSettings, rules=check_rules(self.rules()))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter after trying a value must not put the rules in force on air."""

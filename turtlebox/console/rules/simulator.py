@@ -12,7 +12,7 @@ from turtlebox.control.task import Task
 from turtlebox.game.rules import Rules
 from turtlebox.odds.figures import Odds
 
-_MOST_KEPT = 64
+_MAX_KEPT = 64
 
 
 class Question(NamedTuple):
@@ -75,7 +75,7 @@ class Simulator(QObject):
     def _keep(self, odds: Odds) -> None:
         assert self._running
         self._answers[self._running[0]] = odds
-        if len(self._answers) > _MOST_KEPT:
+        if len(self._answers) > _MAX_KEPT:
             self._answers.popitem(last=False)
         self._waiting = [each for each in self._waiting if each != self._running[0]]
         self._end()

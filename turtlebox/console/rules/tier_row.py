@@ -17,7 +17,7 @@ from turtlebox.game.play import MAX_PACKS
 from turtlebox.game.prices import Tier
 from turtlebox.odds.figures import Odds
 from turtlebox.odds.formatting import percent_text
-from turtlebox.odds.pricing import Outlook
+from turtlebox.odds.pricing import Earnings
 
 _PACKS, _PRICE, _FIGURE = 80, 110, 124
 
@@ -72,15 +72,15 @@ class TierRow(QWidget):
             raise BadInputError(tr("Give the {packs}-pack tier a price.", packs=self.packs.value()))
         return Tier(self.packs.value(), price)
 
-    def display(self, odds: Odds | None, outlook: Outlook | None, *, concealed: bool) -> None:
+    def display(self, odds: Odds | None, earnings: Earnings | None, *, concealed: bool) -> None:
         def money(amount: float) -> str:
             return CONCEALED if concealed else format_money(round(amount), self.price.currency)
 
         self.turtles.setText(f"{odds.mean:,.1f}" if odds else UNKNOWN)
-        self.margin.setText(money(outlook.margin) if outlook else UNKNOWN)
-        self.loss_chance.setText(percent_text(outlook.loss_chance) if outlook else UNKNOWN)
-        self.break_even.setText(money(outlook.break_even) if outlook else UNKNOWN)
-        set_role(self.margin, ("error" if outlook.loses_money else "good") if outlook else "")
+        self.margin.setText(money(earnings.margin) if earnings else UNKNOWN)
+        self.loss_chance.setText(percent_text(earnings.loss_chance) if earnings else UNKNOWN)
+        self.break_even.setText(money(earnings.break_even) if earnings else UNKNOWN)
+        set_role(self.margin, ("error" if earnings.loses_money else "good") if earnings else "")
 
     def _name_price(self) -> None:
         self.price.setAccessibleName(tr("Price of the {packs}-pack tier", packs=self.packs.value()))

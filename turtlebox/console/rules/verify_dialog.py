@@ -21,18 +21,18 @@ from turtlebox.console.widgets.basic import (
 from turtlebox.console.widgets.choosers import file_to_open, files_in, or_any_file, pasted
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.progress import ProgressBar
-from turtlebox.control.controller import Show
-from turtlebox.control.task_runner import Worker
-from turtlebox.files.verify import Proof, Verdict, verify, verify_file
+from turtlebox.control.controller import Controller
+from turtlebox.control.task_runner import TaskRunner
+from turtlebox.files.verify import Proof, Verification, verify, verify_file
 
 
 class VerifyDialog(Dialog):
     """Reads nothing from the ledger: it sees only what a buyer would."""
 
-    def __init__(self, show: Show, parent: QWidget | None = None) -> None:
+    def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:
         super().__init__(tr("Verify a receipt"), parent)
-        self.verdict: Verdict | None = None
-        self._work = Worker(self)
+        self.verdict: Verification | None = None
+        self._work = TaskRunner(self)
         self.open_button = button(tr("Open a receipt…"), self._open, "primary", "open")
         self.paste_button = button(tr("Paste a receipt"), self._paste, icon_name="copy")
         self.source = ElidedLabel("muted")
@@ -88,13 +88,13 @@ class VerifyDialog(Dialog):
         braced = text[max(0, text.find("{")) : text.rfind("}") + 1] or text
         self._check(tr("Pasted text"), partial(verify, braced.encode(errors="replace")))
 
-    def _check(self, source: str, work: Callable[[Progress], Verdict]) -> None:
+    def _check(self, source: str, work: Callable[[Progress], Verification]) -> None:
         self.verdict = None
         self.source.setText(source)
         self._display(tr("Checking the receipt…"), "muted", "")
         self._work.run(work, self._judge)
 
-    def _judge(self, verdict: Verdict) -> None:
+    def _judge(self, verdict: Verification) -> None:
         self.verdict = verdict
         role: LabelRole = "good" if verdict.proof is Proof.DRAWS else "warning"
         self._display(

@@ -25,30 +25,30 @@ from turtlebox.console.widgets.forms import MoneyEdit
 from turtlebox.console.widgets.icons import icon
 from turtlebox.console.widgets.notice import Notice
 from turtlebox.console.widgets.swatches import WishPicker
-from turtlebox.control.controller import Show
-from turtlebox.control.purchases import Request, clean_buyer
-from turtlebox.control.settings import Habits, House
+from turtlebox.control.controller import Controller
+from turtlebox.control.purchases import PurchaseRequest, clean_buyer
+from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.ledger.buyers import buyers_like
 
-_MOST_QUICK_BUTTONS = 6
+_MAX_QUICK_BUTTONS = 6
 
 
-def mind_the_cap(
-    show: Show, parent: QWidget, buyer: str, amount: int, then: Callable[[], object]
+def confirm_spending_cap(
+    controller: Controller, parent: QWidget, buyer: str, amount: int, then: Callable[[], object]
 ) -> None:
     """Calls `then`, after asking if `amount` more takes the buyer past the spending cap."""
-    if warning := show.cap_warning(buyer, amount):
+    if warning := controller.cap_warning(buyer, amount):
         ask(parent, warning, tr("Sell anyway"), then)
     else:
         then()
 
 
 class BuyForm(Card):
-    def __init__(self, show: Show, notice: Notice) -> None:
+    def __init__(self, controller: Controller, notice: Notice) -> None:
         super().__init__()
-        self._show = show
+        self._controller = controller
         self._notice = notice
-        house = show.settings.get(House)
+        sales_settings = controller.settings.get(SalesSettings)
 
         self.buyer = BuyerName(self._buyers_like)
         self.buyer.setObjectName("buyerName")
@@ -58,10 +58,10 @@ class BuyForm(Card):
         self._packs_unit = label(role="muted")
         self._quick_row = row(gap=4)
         self._quick: dict[int, QPushButton] = {}
-        self.wish = WishPicker(house.rules)
+        self.wish = WishPicker(sales_settings.rules)
         self._wish_caption = ElidedLabel("muted")
         self.phrase, self.ref = QLineEdit(), QLineEdit()
-        self.price = MoneyEdit(house.prices.currency)
+        self.price = MoneyEdit(sales_settings.prices.currency)
         self._extras = QWidget()
         self._extras.setLayout(row(self.phrase, self.ref, self.price, gap=4))
         self.more = button(clicked=self._fold, role="flat", icon_name="right")
@@ -83,7 +83,7 @@ class BuyForm(Card):
         self.wish.chosen.connect(self._chosen)
         for changed in (self.buyer.textChanged, self.packs.valueChanged, self.price.textChanged):
             changed.connect(self._refresh)
-        show.settings.changed.connect(self._follow_settings)
+        controller.settings.changed.connect(self._follow_settings)
         self._follow_settings()
 
     def retranslate(self) -> None:
@@ -109,7 +109,7 @@ class BuyForm(Card):
         with self._notice.reporting():
             self.buyer.setFocus()
             self.packs.interpretText()
-            request = Request(
+            request = PurchaseRequest(
                 buyer=clean_buyer(self.buyer.text()),
                 packs=self.packs.value(),
                 lucky=self.wish.wish(),
@@ -118,7 +118,7 @@ class BuyForm(Card):
                 amount=self._amount(),
             )
             store = partial(self._store, request)
-            mind_the_cap(self._show, self, request.buyer, self._amount(), store)
+            confirm_spending_cap(self._controller, self, request.buyer, self._amount(), store)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -126,14 +126,14 @@ class BuyForm(Card):
         elif not event.isAutoRepeat():
             self.buy()
 
-    def _store(self, request: Request) -> None:
+    def _store(self, request: PurchaseRequest) -> None:
         with self._notice.reporting():
-            order = self._show.buy(request)
+            order = self._controller.buy(request)
             for field in (self.buyer, self.phrase, self.ref, self.price):
                 field.clear()
             self.wish.set_wish(None)
             self._refresh()
-            self._notice.tell(
+            self._notice.show_message(
                 tr(
                     "Order #{number} for {buyer} is in the queue.",
                     number=order.number,
@@ -143,17 +143,17 @@ class BuyForm(Card):
 
     def _amount(self) -> int:
         typed = self.price.amount()
-        prices = self._show.settings.get(House).prices
+        prices = self._controller.settings.get(SalesSettings).prices
         return prices.price(self.packs.value()) if typed is None else typed
 
     def _buyers_like(self, typed: str, count: int) -> list[str]:
         with self._notice.reporting():
-            return buyers_like(self._show.ledger, typed, count)
+            return buyers_like(self._controller.ledger, typed, count)
         return []
 
     def _hint_at_escape(self, typed: str) -> None:
-        if typed.isspace() or (typed.isdecimal() and self._show.real_bags):
-            self._notice.refuse(tr("You are typing a name. Press Esc for the play keys."))
+        if typed.isspace() or (typed.isdecimal() and self._controller.real_bags):
+            self._notice.show_refusal(tr("You are typing a name. Press Esc for the play keys."))
 
     def _fold(self) -> None:
         """Folding empties the fields, so that nothing unseen goes into an order."""
@@ -174,11 +174,11 @@ class BuyForm(Card):
         self._refresh()
 
     def _follow_settings(self) -> None:
-        house = self._show.settings.get(House)
-        self.wish.set_rules(house.rules)
-        self.price.currency = house.prices.currency
-        self.price.conceal(self._show.settings.get(Habits).hide_money)
-        tiers = sorted({tier.packs for tier in house.prices.tiers})[:_MOST_QUICK_BUTTONS]
+        sales_settings = self._controller.settings.get(SalesSettings)
+        self.wish.set_rules(sales_settings.rules)
+        self.price.currency = sales_settings.prices.currency
+        self.price.conceal(self._controller.settings.get(Preferences).hide_money)
+        tiers = sorted({tier.packs for tier in sales_settings.prices.tiers})[:_MAX_QUICK_BUTTONS]
         if tiers != list(self._quick):
             for old in self._quick.values():
                 old.hide()
@@ -202,5 +202,5 @@ class BuyForm(Card):
             price = format_money(self._amount(), self.price.currency)
         except BadInputError:
             price = ""  # Half typed. Buy says what is wrong, if it stays so.
-        hidden = self._show.settings.get(Habits).hide_money
+        hidden = self._controller.settings.get(Preferences).hide_money
         self.buy_button.setText(f"{tr('Buy')}  {'' if hidden else price}".strip())

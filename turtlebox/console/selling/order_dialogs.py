@@ -10,18 +10,18 @@ from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.fields import PackCount
 from turtlebox.console.widgets.forms import MoneyEdit
 from turtlebox.console.widgets.swatches import WishPicker
-from turtlebox.control.controller import Show
-from turtlebox.control.settings import Habits, House
+from turtlebox.control.controller import Controller
+from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.entries import Edit
 from turtlebox.game.order import Status
 
 
 class _OrderDialog(Dialog):
     def __init__(
-        self, show: Show, number: int, title: str, action: str, parent: QWidget | None
+        self, controller: Controller, number: int, title: str, action: str, parent: QWidget | None
     ) -> None:
-        self._show = show
-        self._order = show.ledger.order(number)
+        self._controller = controller
+        self._order = controller.ledger.order(number)
         super().__init__(title, parent, action=action)
         self.setMinimumWidth(470)
         self._form = QFormLayout()
@@ -31,7 +31,7 @@ class _OrderDialog(Dialog):
         self._cap_warning = ""
 
     def _money(self, amount: int) -> MoneyEdit:
-        hidden = self._show.settings.get(Habits).hide_money
+        hidden = self._controller.settings.get(Preferences).hide_money
         return MoneyEdit(self._order.purchase.currency, amount, concealed=hidden)
 
     def _add(self, name: str, field: QWidget) -> None:
@@ -40,7 +40,7 @@ class _OrderDialog(Dialog):
 
     def _mind_the_cap(self, amount: int) -> None:
         """Refuses once, with the warning; the same press again goes through."""
-        warning = self._show.cap_warning(self._order.buyer, amount) if amount > 0 else ""
+        warning = self._controller.cap_warning(self._order.buyer, amount) if amount > 0 else ""
         if warning and warning != self._cap_warning:
             self._cap_warning = warning
             raise BadInputError(tr("{warning} Press again to go on.", warning=warning))
@@ -56,12 +56,12 @@ def _required(field: MoneyEdit) -> int:
 class EditDialog(_OrderDialog):
     """Buyer, ref and amount at any time; packs, wish and phrase until the first pack."""
 
-    def __init__(self, show: Show, number: int, parent: QWidget | None = None) -> None:
-        super().__init__(show, number, tr("Edit order"), tr("Save"), parent)
+    def __init__(self, controller: Controller, number: int, parent: QWidget | None = None) -> None:
+        super().__init__(controller, number, tr("Edit order"), tr("Save"), parent)
         order = self._order
         self.buyer, self.ref = QLineEdit(order.buyer), QLineEdit(order.ref)
         self.amount = self._money(order.amount)
-        self.packs = PackCount(order.standing.bought)
+        self.packs = PackCount(order.state.bought)
         self.wish = WishPicker(order.rules)
         self.wish.set_wish(order.lucky)
         self._wish_caption = label(self.wish.caption(), "muted")
@@ -92,29 +92,29 @@ class EditDialog(_OrderDialog):
             buyer=UNSET if self.buyer.text() == order.buyer else self.buyer.text(),
             ref=UNSET if self.ref.text() == order.ref else self.ref.text(),
             amount=UNSET if amount == order.amount else amount,
-            packs=UNSET if packs == order.standing.bought else packs,
+            packs=UNSET if packs == order.state.bought else packs,
             # Saving answers the question, also when the answer is "no wish".
             lucky=UNSET if wish == order.lucky and not order.ask_wish else wish,
             phrase=UNSET if phrase == order.phrase else phrase.strip(),
         )
         if edit != Edit(at=edit.at):
             self._mind_the_cap(amount - order.amount)
-            self._show.edit(order.number, edit)
+            self._controller.edit(order.number, edit)
 
     def _wish_chosen(self) -> None:
         self._wish_caption.setText(self.wish.caption())
 
     def _reprice(self, packs: int) -> None:
         """An amount that came from the price list follows the packs; a typed one stays."""
-        order, prices = self._order, self._show.settings.get(House).prices
-        listed = (prices.currency, prices.price(order.standing.bought))
+        order, prices = self._order, self._controller.settings.get(SalesSettings).prices
+        listed = (prices.currency, prices.price(order.state.bought))
         if listed == (order.purchase.currency, order.amount) and not self.amount.isModified():
             self.amount.set_amount(prices.price(packs))
 
 
 class TopUpDialog(_OrderDialog):
-    def __init__(self, show: Show, number: int, parent: QWidget | None = None) -> None:
-        super().__init__(show, number, tr("Top up"), tr("Top up"), parent)
+    def __init__(self, controller: Controller, number: int, parent: QWidget | None = None) -> None:
+        super().__init__(controller, number, tr("Top up"), tr("Top up"), parent)
         self.packs = PackCount(5)
         self.amount = self._money(0)
         self._add(tr("Packs to add"), self.packs)
@@ -127,18 +127,18 @@ class TopUpDialog(_OrderDialog):
     def apply(self) -> None:
         amount = _required(self.amount)
         self._mind_the_cap(amount)
-        self._show.top_up(self._order.number, self.packs.value(), amount)
+        self._controller.top_up(self._order.number, self.packs.value(), amount)
 
     def _reprice(self, packs: int) -> None:
-        prices = self._show.settings.get(House).prices
+        prices = self._controller.settings.get(SalesSettings).prices
         if not self.amount.isModified():
             same_money = prices.currency == self._order.purchase.currency
             self.amount.set_amount(prices.price(packs) if same_money else None)
 
 
 class RefundDialog(_OrderDialog):
-    def __init__(self, show: Show, number: int, parent: QWidget | None = None) -> None:
-        super().__init__(show, number, tr("Void or refund"), tr("Record"), parent)
+    def __init__(self, controller: Controller, number: int, parent: QWidget | None = None) -> None:
+        super().__init__(controller, number, tr("Void or refund"), tr("Record"), parent)
         order = self._order
         self.reason = QLineEdit()
         self.amount = self._money(order.amount - order.refunded)
@@ -164,7 +164,7 @@ class RefundDialog(_OrderDialog):
         if not self.reason.text().strip():
             self.reason.setFocus()
             raise BadInputError(tr("Enter the reason."))
-        self._show.refund(
+        self._controller.refund(
             self._order.number,
             reason=self.reason.text(),
             amount=_required(self.amount),

@@ -14,26 +14,30 @@ from turtlebox.console.widgets.choosers import file_to_save
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.icons import icon
 from turtlebox.console.widgets.notice import Notice
-from turtlebox.control.controller import Show
+from turtlebox.control.controller import Controller
 from turtlebox.game.order import Mode, Status
 
 
 class OrderActions(QObject):
     def __init__(
-        self, show: Show, window: QWidget, notice: Notice, show_buyer: Callable[[str], None]
+        self,
+        controller: Controller,
+        window: QWidget,
+        notice: Notice,
+        show_buyer: Callable[[str], None],
     ) -> None:
         super().__init__(window)
-        self._show = show
+        self._controller = controller
         self._window = window
         self._notice = notice
         self._show_buyer = show_buyer
 
     def fill(self, menu: QMenu, number: int) -> None:
-        committed = self._show.ledger.row(number)
-        order = self._show.as_shown(committed)
+        committed = self._controller.ledger.row(number)
+        order = self._controller.as_shown(committed)
         waiting = order.status is Status.WAITING
         over = order.status in (Status.FINISHED, Status.VOID)
-        queued = waiting and self._show.ledger.on_stage != number
+        queued = waiting and self._controller.ledger.on_stage != number
 
         def add(
             text: str, picture: str, act: Callable[[int], object], enabled: bool = True
@@ -45,13 +49,13 @@ class OrderActions(QObject):
         menu.addAction(plain_caption(f"#{number}  {order.buyer[:24]}")).setEnabled(False)
         add(tr("Edit order") + "…", "edit", self.edit)
         add(tr("Top up") + "…", "plus", partial(self._open, TopUpDialog), not over)
-        hold = partial(self._show.hold, held=not order.held)
+        hold = partial(self._controller.hold, held=not order.held)
         add(tr("Release from hold") if order.held else tr("Hold"), "hold", hold, waiting)
-        add(tr("Move to the front"), "up", partial(self._show.move, place=0), queued)
+        add(tr("Move to the front"), "up", partial(self._controller.move, place=0), queued)
         add(tr("Void or refund") + "…", "void", self.refund)
         menu.addSeparator()
         add(tr("Result card") + "…", "picture", self._card, order.status is Status.FINISHED)
-        add(tr("Replay on stage"), "replay", self._show.replay, over and order.opened > 0)
+        add(tr("Replay on stage"), "replay", self._controller.replay, over and order.opened > 0)
         add(tr("Copy seal"), "copy", self._copy_seal, order.mode is not Mode.MANUAL)
         # A receipt holds every committed draw, so it waits for the stage.
         add(tr("Copy receipt"), "copy", self._copy_receipt, order == committed)
@@ -71,8 +75,8 @@ class OrderActions(QObject):
         with self._notice.reporting():
             act(number)
 
-    def _open(self, kind: Callable[[Show, int, QWidget], Dialog], number: int) -> None:
-        kind(self._show, number, self._window).open()
+    def _open(self, kind: Callable[[Controller, int, QWidget], Dialog], number: int) -> None:
+        kind(self._controller, number, self._window).open()
 
     def _card(self, number: int) -> None:
         from turtlebox.console.stage.card_dialog import CardDialog
@@ -82,19 +86,19 @@ class OrderActions(QObject):
     def _receipt(self, number: int) -> str:
         from turtlebox.files.receipt import receipt_json
 
-        return receipt_json(self._show.ledger.order(number))
+        return receipt_json(self._controller.ledger.order(number))
 
     def _copy_seal(self, number: int) -> None:
-        QApplication.clipboard().setText(self._show.ledger.order(number).seal or "")
-        self._notice.tell(tr("The seal is on the clipboard."))
+        QApplication.clipboard().setText(self._controller.ledger.order(number).seal or "")
+        self._notice.show_message(tr("The seal is on the clipboard."))
 
     def _copy_receipt(self, number: int) -> None:
         QApplication.clipboard().setText(self._receipt(number))
-        self._notice.tell(tr("The receipt is on the clipboard."))
+        self._notice.show_message(tr("The receipt is on the clipboard."))
 
     def _save_receipt(self, number: int) -> None:
         receipt = self._receipt(number)
-        name = safe_file_name(f"{number}-{self._show.ledger.row(number).buyer}")
+        name = safe_file_name(f"{number}-{self._controller.ledger.row(number).buyer}")
         if path := file_to_save(self._window, tr("Save receipt"), f"{name}.json", "JSON (*.json)"):
             write_bytes(path, receipt.encode())
-            self._notice.tell(tr("Saved {path}.", path=path))
+            self._notice.show_message(tr("Saved {path}.", path=path))

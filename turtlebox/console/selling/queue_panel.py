@@ -21,8 +21,8 @@ from turtlebox.console.widgets.icons import icon
 from turtlebox.console.widgets.notice import Notice
 from turtlebox.console.widgets.style import tones
 from turtlebox.console.widgets.swatches import turtle_icon
-from turtlebox.console.widgets.table import ROOT, Index, Role, Table
-from turtlebox.control.controller import Show
+from turtlebox.console.widgets.table import ROOT, Index, Role, TableView
+from turtlebox.control.controller import Controller
 from turtlebox.game.order import Status
 from turtlebox.ledger.rows import OrderRow
 
@@ -35,16 +35,16 @@ _MIME = "application/x-turtlebox-order"
 
 
 class QueueModel(QAbstractTableModel):
-    def __init__(self, show: Show) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._show = show
+        self._controller = controller
         self.rows: list[OrderRow] = []
         self.total = 0
-        self._rules_of = lru_cache(maxsize=_PAGE)(show.ledger.rules_of)
+        self._rules_of = lru_cache(maxsize=_PAGE)(controller.ledger.rules_of)
 
     def reload(self, more: int = 0) -> None:
-        rows = self._show.queue.first(max(len(self.rows), _PAGE) + more)
-        self.total = self._show.queue.count()
+        rows = self._controller.queue.first(max(len(self.rows), _PAGE) + more)
+        self.total = self._controller.queue.count()
         if rows[: len(self.rows)] != self.rows:
             self.beginResetModel()
             self.rows = rows
@@ -110,7 +110,7 @@ class QueueModel(QAbstractTableModel):
         return ""
 
 
-class _QueueTable(Table):
+class _QueueTable(TableView):
     dropped = Signal(int, int)  # An order's number, and the row that it was dropped above.
 
     def dropEvent(self, event: QDropEvent) -> None:
@@ -129,11 +129,11 @@ class QueuePanel(Card):
     activated = Signal(int)
     menu_wanted = Signal(int, QPoint)
 
-    def __init__(self, show: Show, notice: Notice) -> None:
+    def __init__(self, controller: Controller, notice: Notice) -> None:
         super().__init__()
-        self._show = show
+        self._controller = controller
         self._notice = notice
-        self.model = QueueModel(show)
+        self.model = QueueModel(controller)
         self.table = _QueueTable()
         self.table.setObjectName("queueTable")
         self.table.setModel(self.model)
@@ -152,13 +152,13 @@ class QueuePanel(Card):
         self._more = icon_button("more", self._want_menu)
         self.fill(row(self._heading, None, self._up, self._down, self._more, gap=0), self.table)
 
-        self._on_stage = show.ledger.on_stage
+        self._on_stage = controller.ledger.on_stage
         # Orders can arrive by the hundred, and one reading serves them all.
         self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self.reload)
-        show.recorded.connect(self._recorded)
-        show.reordered.connect(self.reload)
-        show.changed.connect(self._follow_stage)
+        controller.recorded.connect(self._recorded)
+        controller.reordered.connect(self.reload)
+        controller.changed.connect(self._follow_stage)
         self.table.dropped.connect(self._dropped)
         self.table.activated.connect(self._activate)
         self.table.customContextMenuRequested.connect(self._want_menu_at)
@@ -201,7 +201,7 @@ class QueuePanel(Card):
             self._soon.start(_COUNT_MS if out_of_sight else _SOON_MS)
 
     def _follow_stage(self) -> None:
-        on_stage = self._show.order.number if self._show.order else None
+        on_stage = self._controller.order.number if self._controller.order else None
         if on_stage != self._on_stage:
             self._on_stage = on_stage
             self._soon.start(_SOON_MS)
@@ -222,13 +222,13 @@ class QueuePanel(Card):
     def _move_by(self, steps: int) -> None:
         if (place := self._selected_place()) is not None:
             with self._notice.reporting():
-                self._show.move(self.model.rows[place].number, place + steps)
+                self._controller.move(self.model.rows[place].number, place + steps)
             self.table.scrollTo(self.table.currentIndex())
 
     def _dropped(self, number: int, place: int) -> None:
         if (was := self._place_of(number)) is not None:
             with self._notice.reporting():
-                self._show.move(number, place - (place > was))
+                self._controller.move(number, place - (place > was))
 
     def _activate(self, index: QModelIndex) -> None:
         self.activated.emit(self.model.rows[index.row()].number)

@@ -11,11 +11,11 @@ from turtlebox.console.widgets.basic import button, label, row
 from turtlebox.console.widgets.choosers import file_to_save
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.pictures import fitted, save_png
-from turtlebox.control.controller import Show
+from turtlebox.control.controller import Controller
 from turtlebox.control.scene import OrderView
 from turtlebox.game.order import Status
 from turtlebox.stage.cards import result_card
-from turtlebox.stage.settings import Look
+from turtlebox.stage.settings import StageSettings
 
 _PREVIEW = QSize(480, 480)
 
@@ -23,13 +23,13 @@ _PREVIEW = QSize(480, 480)
 class CardDialog(Dialog):
     """Raises BadInputError if there is no such order, and NotNowError if it is not finished."""
 
-    def __init__(self, show: Show, number: int, parent: QWidget | None = None) -> None:
-        order = show.view_of(number)
+    def __init__(self, controller: Controller, number: int, parent: QWidget | None = None) -> None:
+        order = controller.view_of(number)
         if order.status is not Status.FINISHED:
             raise NotNowError(tr("Only a finished order has a result card."))
         super().__init__(tr("Result card of order {number}", number=number), parent)
-        self._show = show
-        self._drawn: tuple[OrderView, Look] = order, show.settings.get(Look)
+        self._controller = controller
+        self._drawn: tuple[OrderView, StageSettings] = order, controller.settings.get(StageSettings)
         self.card = QImage()
         self._preview = label()
         self._preview.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -44,11 +44,13 @@ class CardDialog(Dialog):
         self.body.addLayout(row(copy, save, self._done, None))
         copy.setFocus()
         self._draw()
-        show.changed.connect(self._refresh)  # The luck figure comes when it has been simulated.
+        controller.changed.connect(
+            self._refresh
+        )  # The luck figure comes when it has been simulated.
 
     def _refresh(self) -> None:
-        order = self._show.view_of(self._drawn[0].number)
-        wanted = order, self._show.settings.get(Look)
+        order = self._controller.view_of(self._drawn[0].number)
+        wanted = order, self._controller.settings.get(StageSettings)
         if order.status is not Status.FINISHED:  # Voided or undone meanwhile.
             self.reject()
         elif wanted != self._drawn:

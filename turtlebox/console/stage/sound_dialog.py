@@ -7,9 +7,9 @@ from turtlebox.common.text import tr
 from turtlebox.console.stage.live_dialog import Choice, LiveDialog
 from turtlebox.console.widgets.basic import button, label, row, set_role
 from turtlebox.console.widgets.forms import form
-from turtlebox.control.settings import House
+from turtlebox.control.settings import SalesSettings
 from turtlebox.game.events import AwardKind
-from turtlebox.stage.audio.sounds import Audio, Sounds
+from turtlebox.stage.audio.sounds import AudioSettings, Sounds
 from turtlebox.stage.audio.voice import call_for
 
 
@@ -33,8 +33,8 @@ class SoundDialog(LiveDialog):
         self._try = button(tr("Play a sample"), self._play_sample, icon_name="play")
         self._try.setObjectName("sample")
 
-        volume = row(self._volume, self._percent, self.switch(tr("Mute"), Audio, "muted"))
-        calls = self.switch(tr("Call the awards aloud"), Audio, "spoken_calls")
+        volume = row(self._volume, self._percent, self.switch(tr("Mute"), AudioSettings, "muted"))
+        calls = self.switch(tr("Call the awards aloud"), AudioSettings, "spoken_calls")
         self.body.addLayout(
             form(
                 (tr("Volume"), volume),
@@ -52,7 +52,7 @@ class SoundDialog(LiveDialog):
 
     def refresh(self) -> None:
         super().refresh()
-        audio = self.settings.get(Audio)
+        audio = self.settings.get(AudioSettings)
         with QSignalBlocker(self._volume):
             self._volume.setValue(audio.volume)
         self._show_percent(audio.volume)
@@ -63,7 +63,7 @@ class SoundDialog(LiveDialog):
     def _show_percent(self, volume: int) -> None:
         self._percent.setText(f"{volume}%")
 
-    def _show_outputs(self, audio: Audio) -> None:
+    def _show_outputs(self, audio: AudioSettings) -> None:
         outputs = self._sounds.outputs()
         names: dict[str | None, str] = {None: tr("The system's default")}
         names.update(outputs.items())
@@ -80,7 +80,7 @@ class SoundDialog(LiveDialog):
         self._output_note.setText(note)
         set_role(self._output_note, "warning" if unplugged or not outputs else "muted")
 
-    def _show_voice(self, audio: Audio) -> None:
+    def _show_voice(self, audio: AudioSettings) -> None:
         voiceless = audio.spoken_calls and not self._sounds.voice.find()
         if voiceless:
             note = tr(
@@ -96,15 +96,15 @@ class SoundDialog(LiveDialog):
         set_role(self._voice_note, "warning" if voiceless else "muted")
 
     def _pair_pays(self) -> int:
-        return self.settings.get(House).rules.rewards.pair
+        return self.settings.get(SalesSettings).rules.rewards.pair
 
     def _set_volume(self, volume: int) -> None:
-        self.change(Audio, volume=volume)
+        self.change(AudioSettings, volume=volume)
         self._sounds.play("pair", 0)
 
     def _set_output(self, output: object) -> None:
-        if output != self.settings.get(Audio).output:
-            self.change(Audio, output=output, output_name=self._output.currentText())
+        if output != self.settings.get(AudioSettings).output:
+            self.change(AudioSettings, output=output, output_name=self._output.currentText())
 
     def _play_sample(self) -> None:
         self._sounds.play("pair")

@@ -24,16 +24,16 @@ from turtlebox.console.widgets.basic import button, column, label, plain_tip, ro
 from turtlebox.console.widgets.choosers import choose_colour, file_to_open
 from turtlebox.console.widgets.forms import form
 from turtlebox.console.widgets.style import tones
-from turtlebox.control.controller import Show
-from turtlebox.control.settings import Habits, House
+from turtlebox.control.controller import Controller
+from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.colours import TEN_COLOURS, Colour
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.skins import PICTURE_ENDINGS, skin_problems
 from turtlebox.stage.graphics.themes import theme_of, themes
-from turtlebox.stage.settings import Look
+from turtlebox.stage.settings import StageSettings
 from turtlebox.stage.view import StageView
 from turtlebox.stage.window import TITLE, StageWindow
-from turtlebox.stage.window_geometry import Placing, monitor_for, monitors, size_for
+from turtlebox.stage.window_geometry import WindowSettings, monitor_for, monitors, size_for
 
 _THUMBNAIL = QSize(128, 72)
 _OTHER_COLOUR = "other"
@@ -41,9 +41,9 @@ _OTHER_COLOUR = "other"
 
 class StageDialog(LiveDialog):
     def __init__(
-        self, show: Show, stage_window: StageWindow, parent: QWidget | None = None
+        self, controller: Controller, stage_window: StageWindow, parent: QWidget | None = None
     ) -> None:
-        super().__init__(tr("Stage settings"), show.settings, parent)
+        super().__init__(tr("Stage settings"), controller.settings, parent)
         self._window = stage_window
         self._checked: tuple[str | None, str | None, tuple[Colour, ...]] | None = None
         left = column(label(tr("Look"), "heading"), self._theme_row(), self._look_form(), None)
@@ -51,10 +51,12 @@ class StageDialog(LiveDialog):
             label(tr("Window for capture"), "heading"),
             self._window_form(),
             label(tr("On stage"), "heading"),
-            self.switch(tr("Show colour names under the turtles"), Look, "colour_names"),
-            self.switch(tr("Mask buyers' names (T*y)"), Habits, "mask_names"),
-            self.switch(tr("Reduced motion: fades instead of flights"), Look, "reduced_motion"),
-            self.switch(tr("Keep moving while nothing happens"), Look, "idle_motion"),
+            self.switch(tr("Show colour names under the turtles"), StageSettings, "colour_names"),
+            self.switch(tr("Mask buyers' names (T*y)"), Preferences, "mask_names"),
+            self.switch(
+                tr("Reduced motion: fades instead of flights"), StageSettings, "reduced_motion"
+            ),
+            self.switch(tr("Keep moving while nothing happens"), StageSettings, "idle_motion"),
             None,
         )
         right.insertSpacing(2, 8)
@@ -79,12 +81,12 @@ class StageDialog(LiveDialog):
         return row(*self._themes.values(), None, gap=4)
 
     def _look_form(self) -> QLayout:
-        self._title = QLineEdit(self.settings.get(Look).title)
+        self._title = QLineEdit(self.settings.get(StageSettings).title)
         self._title.setObjectName("title")
         self._title.setMaxLength(MAX_TEXT)
         self._title.setPlaceholderText(tr("The game's name"))
         self._title.textEdited.connect(
-            lambda text: self.change(Look, title=drop_controls(text).strip()[:MAX_TEXT])
+            lambda text: self.change(StageSettings, title=drop_controls(text).strip()[:MAX_TEXT])
         )
         self._key = Choice("key_colour", self._set_key)
         self._background = _PathRow(
@@ -114,10 +116,14 @@ class StageDialog(LiveDialog):
         self._open = QCheckBox(tr("Show the stage in its own window"))
         self._open.setObjectName("open")
         self._open.clicked.connect(lambda: self._window.set_open(self._open.isChecked()))
-        self._layout = Choice("layout", lambda layout: self.change(Look, layout=layout))
-        self._size = Choice("size", lambda size: self.change(Placing, size=size))
-        self._monitor = Choice("full_screen", lambda name: self.change(Placing, full_screen=name))
-        self._frameless = self.switch(tr("No frame: drag it by its picture"), Placing, "frameless")
+        self._layout = Choice("layout", lambda layout: self.change(StageSettings, layout=layout))
+        self._size = Choice("size", lambda size: self.change(WindowSettings, size=size))
+        self._monitor = Choice(
+            "full_screen", lambda name: self.change(WindowSettings, full_screen=name)
+        )
+        self._frameless = self.switch(
+            tr("No frame: drag it by its picture"), WindowSettings, "frameless"
+        )
         advice = tr(
             "Capture the window “{title}”. In OBS, choose “Window title must match”, "
             "so that the console is never shown instead.",
@@ -132,7 +138,7 @@ class StageDialog(LiveDialog):
 
     def refresh(self) -> None:
         super().refresh()
-        look = self.settings.get(Look)
+        look = self.settings.get(StageSettings)
         self._themes[theme_of(look).id].setChecked(True)
         keys = {
             None: tr("None: show scenery"),
@@ -147,9 +153,9 @@ class StageDialog(LiveDialog):
         self._background.setEnabled(look.key_colour is None)
         self._skin.show_path(look.skin)
         self._check_pictures(look)
-        self._show_window(look, self.settings.get(Placing))
+        self._show_window(look, self.settings.get(WindowSettings))
 
-    def _show_window(self, look: Look, placing: Placing) -> None:
+    def _show_window(self, look: StageSettings, placing: WindowSettings) -> None:
         self._open.setChecked(self._window.is_open)
         layouts = {"portrait": tr("Portrait, 9:16"), "landscape": tr("Landscape, 16:9")}
         self._layout.offer(layouts.items(), look.layout)
@@ -169,8 +175,8 @@ class StageDialog(LiveDialog):
         self._size.setEnabled(windowed)
         self._frameless.setEnabled(windowed)
 
-    def _check_pictures(self, look: Look) -> None:
-        colours = self.settings.get(House).rules.colours
+    def _check_pictures(self, look: StageSettings) -> None:
+        colours = self.settings.get(SalesSettings).rules.colours
         if self._checked != (look.skin, look.background, colours):  # It reads every picture.
             self._checked = look.skin, look.background, colours
             problems = skin_problems(look, colours)
@@ -179,40 +185,40 @@ class StageDialog(LiveDialog):
             self._troubles.setVisible(bool(problems))
 
     def _set_theme(self, theme: str) -> None:
-        self.change(Look, theme=theme)
+        self.change(StageSettings, theme=theme)
 
     def _set_key(self, key: object) -> None:
         if key != _OTHER_COLOUR:
-            self.change(Look, key_colour=key)
+            self.change(StageSettings, key_colour=key)
             return
-        start = self.settings.get(Look).key_colour or "#00ff00"
+        start = self.settings.get(StageSettings).key_colour or "#00ff00"
         choose_colour(self, start, lambda colour: self._set_key(colour.name()))
         self.refresh()
 
     def _pick_background(self) -> None:
         endings = " ".join(f"*{ending}" for ending in PICTURE_ENDINGS)
-        before = self.settings.get(Look).background
+        before = self.settings.get(StageSettings).background
         kinds = f"{tr('Pictures')} ({endings})"
         if path := file_to_open(self, tr("Background"), kinds, Path(before) if before else None):
             self._use_picture("background", str(path))
 
     def _pick_skin(self) -> None:
-        before = self.settings.get(Look).skin or ""
+        before = self.settings.get(StageSettings).skin or ""
         if folder := QFileDialog.getExistingDirectory(self, tr("Skin"), before):
             self._use_picture("skin", str(Path(folder)))
 
     def _use_picture(self, field: str, path: str) -> None:
         """Choosing the same path again reads it anew, for when its pictures have been mended."""
         self._checked = None
-        if path == getattr(self.settings.get(Look), field):
+        if path == getattr(self.settings.get(StageSettings), field):
             for widget in QApplication.allWidgets():
                 if isinstance(widget, StageView):
                     widget.reload()
-        self.change(Look, **{field: path})
+        self.change(StageSettings, **{field: path})
 
 
 class _PathRow(QWidget):
-    """A path of `Look`, with buttons to choose it and to do without."""
+    """A path of `StageSettings`, with buttons to choose it and to do without."""
 
     def __init__(
         self, field: str, name: str, without: str, pick: Callable[[], None], dialog: LiveDialog
@@ -226,7 +232,9 @@ class _PathRow(QWidget):
         choose = button(tr("Choose…"), pick)
         choose.setObjectName(f"choose_{field}")
         choose.setAccessibleName(tr("{setting}: choose", setting=name))
-        self._drop = button("", lambda: dialog.change(Look, **{field: None}), "flat", "close")
+        self._drop = button(
+            "", lambda: dialog.change(StageSettings, **{field: None}), "flat", "close"
+        )
         self._drop.setObjectName(f"drop_{field}")
         self._drop.setAccessibleName(tr("{setting}: do without", setting=name))
         self._drop.setToolTip(self._drop.accessibleName())
@@ -240,7 +248,7 @@ class _PathRow(QWidget):
 
 
 def _thumbnail(theme: str, ratio: float) -> QPixmap:
-    look = Look(layout="landscape", theme=theme)
+    look = StageSettings(layout="landscape", theme=theme)
     canvas = Canvas(look, _THUMBNAIL.width() * ratio / look.size[0])
     pixmap = QPixmap(*canvas.pixels)
     pixmap.fill(Qt.GlobalColor.transparent)

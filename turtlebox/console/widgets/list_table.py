@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QIcon, QResizeEvent
 
 from turtlebox.console.widgets.basic import LEFT, plain_tip
 from turtlebox.console.widgets.swatches import turtle_icon
-from turtlebox.console.widgets.table import ROOT, Index, Role, Table
+from turtlebox.console.widgets.table import ROOT, Index, Role, TableView
 from turtlebox.game.colours import Colour
 
 T = TypeVar("T")
@@ -63,7 +63,7 @@ class ListModel(QAbstractTableModel, Generic[T]):
         return None
 
 
-class ListTable(Table, Generic[T]):
+class ListTable(TableView, Generic[T]):
     def __init__(self, name: str, empty_text: str, model: ListModel[T] | None = None) -> None:
         super().__init__()
         self.list: ListModel[T] = model or ListModel()

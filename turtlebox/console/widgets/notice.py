@@ -23,26 +23,26 @@ class Notice(QWidget):
         self._dismiss = icon_button("close", self._clear_trouble)
         self._troubles: list[str] = []
         self._timer = QTimer(self, singleShot=True, interval=_PASSING_MS)
-        self._timer.timeout.connect(self.rest)
+        self._timer.timeout.connect(self.dismiss)
         layout = row(self._label, self._dismiss)
         layout.setStretch(0, 1)
         layout.setContentsMargins(6, 0, 0, 0)
         self.setLayout(layout)
         self.setMinimumHeight(self._dismiss.sizeHint().height())
-        self.rest()
+        self.dismiss()
 
     def text(self) -> str:
         return self._label.text()
 
-    def tell(self, news: str) -> None:
+    def show_message(self, news: str) -> None:
         self._pass(news, "good")
 
-    def refuse(self, reason: str) -> None:
+    def show_refusal(self, reason: str) -> None:
         self._pass(reason, "warning")
 
-    def trouble(self, message: str) -> None:
+    def show_error(self, message: str) -> None:
         self._troubles = [each for each in self._troubles[-9:] if each != message] + [message]
-        self.rest()
+        self.dismiss()
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
@@ -50,9 +50,9 @@ class Notice(QWidget):
         try:
             yield
         except StorageError as error:
-            self.trouble(str(error))
+            self.show_error(str(error))
         except TurtleboxError as error:
-            self.refuse(str(error))
+            self.show_refusal(str(error))
 
     def _pass(self, text: str, role: LabelRole) -> None:
         self._display(text, role)
@@ -60,9 +60,9 @@ class Notice(QWidget):
 
     def _clear_trouble(self) -> None:
         del self._troubles[-1:]
-        self.rest()
+        self.dismiss()
 
-    def rest(self) -> None:
+    def dismiss(self) -> None:
         """Drop the passing message."""
         self._timer.stop()
         self._display(self._troubles[-1] if self._troubles else "", "error")

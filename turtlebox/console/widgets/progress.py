@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.dialog import Dialog
-from turtlebox.control.task_runner import Worker
+from turtlebox.control.task_runner import TaskRunner
 
 
 class Work(Protocol):
@@ -46,7 +46,7 @@ class WorkingDialog(Dialog):
 
     def __init__(self, title: str, parent: QWidget | None, *, action: str = "") -> None:
         super().__init__(title, parent, action=action)
-        self.work = Worker(self)
+        self.work = TaskRunner(self)
         self.work.failed.connect(self.report)
 
     @property

@@ -14,7 +14,7 @@ Role = Qt.ItemDataRole
 ROOT = QModelIndex()
 
 
-class Table(QTableView):
+class TableView(QTableView):
     """A list of rows, which shows `empty_text` while it has none."""
 
     def __init__(self) -> None:

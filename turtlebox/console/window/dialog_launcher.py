@@ -16,90 +16,90 @@ D = TypeVar("D", bound=QDialog)
 _ONCE = Qt.ConnectionType.UniqueConnection
 
 
-class Openers:
+class DialogLauncher:
     """No dialog blocks the console, so the show can go on beside it."""
 
     def __init__(self, console: "Console") -> None:
         self._console = console
-        self._studio = console.studio
-        self._show = console.studio.show
+        self._services = console.services
+        self._controller = console.services.controller
 
     def import_orders(self) -> "ImportDialog":
         from turtlebox.console.importing.import_dialog import ImportDialog
 
-        dialog = self._open(ImportDialog, self._show)
-        dialog.imported.connect(self._console.notice.tell, _ONCE)
+        dialog = self._open(ImportDialog, self._controller)
+        dialog.imported.connect(self._console.notice.show_message, _ONCE)
         dialog.refund_asked.connect(self._console.orders.refund, _ONCE)
         return dialog
 
     def packing(self) -> None:
         from turtlebox.console.packing.packing_dialog import PackingDialog
 
-        self._open(PackingDialog, self._show)
+        self._open(PackingDialog, self._controller)
 
     def backups(self) -> None:
         from turtlebox.console.ledger.backup_dialog import BackupDialog
 
-        dialog = self._open(BackupDialog, self._show)
+        dialog = self._open(BackupDialog, self._controller)
         dialog.restore_wanted.connect(self._console.restore_wanted, _ONCE)
 
     def check(self) -> None:
         from turtlebox.console.ledger.check_dialog import CheckDialog
 
-        self._open(CheckDialog, self._show)
+        self._open(CheckDialog, self._controller)
 
     def summary(self, stream: int | None = None) -> None:
         from turtlebox.console.ledger.summary_dialog import SummaryDialog
 
-        SummaryDialog(self._show, self._console, stream).show()
+        SummaryDialog(self._controller, self._console, stream).show()
 
     def stage(self) -> None:
         from turtlebox.console.stage.stage_dialog import StageDialog
 
-        self._open(StageDialog, self._show, self._studio.stage_window)
+        self._open(StageDialog, self._controller, self._services.stage_window)
 
     def sound(self) -> None:
         from turtlebox.console.stage.sound_dialog import SoundDialog
 
-        self._open(SoundDialog, self._studio.sounds)
+        self._open(SoundDialog, self._services.sounds)
 
     def remote(self) -> None:
         from turtlebox.console.remote.dialog import RemoteDialog
 
-        self._open(RemoteDialog, self._studio.remote, self._studio.hotkeys)
+        self._open(RemoteDialog, self._services.remote, self._services.hotkeys)
 
     def rules(self) -> None:
         from turtlebox.console.rules.rules_dialog import RulesDialog
 
-        self._open(RulesDialog, self._show)
+        self._open(RulesDialog, self._controller)
 
     def odds(self) -> None:
         from turtlebox.console.rules.odds_dialog import OddsDialog
 
-        self._open(OddsDialog, self._show)
+        self._open(OddsDialog, self._controller)
 
     def prices(self) -> None:
         from turtlebox.console.rules.prices_dialog import PricesDialog
 
-        self._open(PricesDialog, self._show)
+        self._open(PricesDialog, self._controller)
 
     def rule_card(self) -> None:
         from turtlebox.console.rules.rule_card_dialog import RuleCardDialog
 
-        self._open(RuleCardDialog, self._show)
+        self._open(RuleCardDialog, self._controller)
 
     def verify(self) -> None:
         from turtlebox.console.rules.verify_dialog import VerifyDialog
 
-        self._open(VerifyDialog, self._show)
+        self._open(VerifyDialog, self._controller)
 
     def help(self, page: int) -> None:
         from turtlebox.console.window.help import HelpDialog
 
-        self._open(HelpDialog, self._show).tabs.setCurrentIndex(page)
+        self._open(HelpDialog, self._controller).tabs.setCurrentIndex(page)
 
     def data_folder(self) -> None:
-        QDesktopServices.openUrl(QUrl.fromLocalFile(self._show.folder.path))
+        QDesktopServices.openUrl(QUrl.fromLocalFile(self._controller.folder.path))
 
     def _open(self, kind: type[D], *needs: object) -> D:
         """The dialog of this kind that is open already, else a new one."""

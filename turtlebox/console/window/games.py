@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from turtlebox.common.text import tr
-from turtlebox.console.services import Studio
+from turtlebox.console.services import Services
 from turtlebox.console.widgets.basic import Card, button
 from turtlebox.console.widgets.notice import Notice
 from turtlebox.control.scene import Cue, Moment
@@ -36,18 +36,23 @@ class Games(QObject):
     switched = Signal()
 
     def __init__(
-        self, studio: Studio, preview: StageView, play: QWidget, slot: QBoxLayout, notice: Notice
+        self,
+        services: Services,
+        preview: StageView,
+        play: QWidget,
+        slot: QBoxLayout,
+        notice: Notice,
     ) -> None:
         super().__init__(play)
         self.stack_is_on = False
         self.session: StackSession | None = None
-        self._studio = studio
-        self._views = (preview, studio.stage_window.view)
+        self._services = services
+        self._views = (preview, services.stage_window.view)
         self._play = play
         self._slot = slot
         self._notice = notice
         # A pack opened by a hotkey or a bot must be seen.
-        studio.show.cued.connect(self._return_to_turtles)
+        services.controller.cued.connect(self._return_to_turtles)
 
     @property
     def panel(self) -> QWidget:
@@ -59,7 +64,7 @@ class Games(QObject):
             return
         session = self.session or self._load_stack()
         if on:
-            self._studio.show.stand_by()
+            self._services.controller.stand_by()
         # The focus would slip to a neighbour, where what is still being typed could open packs.
         if self.panel.focusWidget() is self._play.window().focusWidget():
             self._play.window().setFocus()
@@ -68,11 +73,11 @@ class Games(QObject):
         self.panel.show()
         session.set_active(on)
         for view in self._views:
-            view.set_act(self._act if on else None)
+            view.set_renderer(self._act if on else None)
         self.switched.emit()
 
     def _return_to_turtles(self, cue: Cue) -> None:
-        if cue.beat.moment is not Moment.TOP_UP:
+        if cue.transition.moment is not Moment.TOP_UP:
             self.put_stack_on(False)
 
     def _leave_stack(self) -> None:
@@ -82,14 +87,16 @@ class Games(QObject):
     def _load_stack(self) -> "StackSession":
         from turtlebox.stack.console.panel import StackPanel
         from turtlebox.stack.control import StackSession
-        from turtlebox.stack.stage.renderer import StackAct
+        from turtlebox.stack.stage.renderer import StackRenderer
 
-        show = self._studio.show
-        self.session = session = StackSession(show.folder, show.settings, show.clock)
+        controller = self._services.controller
+        self.session = session = StackSession(
+            controller.folder, controller.settings, controller.clock
+        )
         session.setParent(self)
-        session.sounded.connect(self._studio.sounds.play)
-        session.said.connect(self._notice.refuse)
-        self._act = StackAct(session)
+        session.sounded.connect(self._services.sounds.play)
+        session.said.connect(self._notice.show_refusal)
+        self._act = StackRenderer(session)
         self._card = _StackCard(StackPanel(session), self._leave_stack)
         self._slot.addWidget(self._card)
         return session

@@ -9,20 +9,20 @@ from PySide6.QtWidgets import QTabWidget, QTextBrowser, QWidget
 from turtlebox import __version__
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.dialog import Dialog
-from turtlebox.control.controller import Show
-from turtlebox.control.settings import House
+from turtlebox.control.controller import Controller
+from turtlebox.control.settings import SalesSettings
 from turtlebox.game.events import AwardKind
 from turtlebox.game.rules import Rules
 
 
 class HelpDialog(Dialog):
-    def __init__(self, show: Show, parent: QWidget | None = None) -> None:
+    def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:
         super().__init__(tr("Help"), parent)
         self.tabs = QTabWidget()
         for title, text in (
-            (tr("How to play"), _rules(show.settings.get(House).rules)),
+            (tr("How to play"), _rules(controller.settings.get(SalesSettings).rules)),
             (tr("Keys"), _keys()),
-            (tr("About Turtlebox"), _about(show)),
+            (tr("About Turtlebox"), _about(controller)),
         ):
             browser = QTextBrowser()
             browser.setAccessibleName(title)
@@ -111,12 +111,12 @@ def _keys() -> str:
     )
 
 
-def _about(show: Show) -> str:
+def _about(controller: Controller) -> str:
     return _table(
         [
             (tr("Version"), f"Turtlebox {__version__} (PySide {qt_version})"),
-            (tr("Data folder"), str(show.folder.path)),
-            (tr("Log"), str(show.folder.log)),
+            (tr("Data folder"), str(controller.folder.path)),
+            (tr("Log"), str(controller.folder.log)),
         ]
     ) + _paragraphs(
         tr(

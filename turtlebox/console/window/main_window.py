@@ -13,7 +13,7 @@ from turtlebox.console.playing.panel import PlayPanel
 from turtlebox.console.selling.buy_form import BuyForm
 from turtlebox.console.selling.order_menu import OrderActions
 from turtlebox.console.selling.queue_panel import QueuePanel
-from turtlebox.console.services import Studio
+from turtlebox.console.services import Services
 from turtlebox.console.stage.fonts import missing_chinese_font
 from turtlebox.console.widgets.basic import GAP, Card, button, column, row
 from turtlebox.console.widgets.dialog import ask
@@ -22,7 +22,7 @@ from turtlebox.console.widgets.style import apply_style
 from turtlebox.console.window.games import Games
 from turtlebox.console.window.keys import PlayKeys
 from turtlebox.console.window.menus import Menus
-from turtlebox.console.window.settings import Layout
+from turtlebox.console.window.settings import ConsoleSettings
 from turtlebox.stage.view import StageView
 
 _FULL_SIZE = (1280, 680)
@@ -34,25 +34,25 @@ class Console(QMainWindow):
     closed = Signal()
     restore_wanted = Signal(Path)
 
-    def __init__(self, studio: Studio, *, demo: bool = False) -> None:
+    def __init__(self, services: Services, *, demo: bool = False) -> None:
         super().__init__()
-        self.studio = studio
+        self.services = services
         self._demo = demo
-        show = studio.show
-        self._settings = show.settings
-        self._layout = self._settings.get(Layout)
+        controller = services.controller
+        self._settings = controller.settings
+        self._layout = self._settings.get(ConsoleSettings)
 
         self.notice = Notice()
-        self.preview = StageView(show)
-        self.buy = BuyForm(show, self.notice)
-        self.play = PlayPanel(show, self.notice)
-        self.queue = QueuePanel(show, self.notice)
-        self.ledger = LedgerPanel(show)
+        self.preview = StageView(controller)
+        self.buy = BuyForm(controller, self.notice)
+        self.play = PlayPanel(controller, self.notice)
+        self.queue = QueuePanel(controller, self.notice)
+        self.ledger = LedgerPanel(controller)
         self.open_stage = button(clicked=self._open_stage, role="flat", icon_name="screen")
         self._arrange()
         self.keys = PlayKeys(self, self.play, self.buy)
-        self.games = Games(studio, self.preview, self.play, self._game_slot, self.notice)
-        self.orders = OrderActions(show, self, self.notice, self._show_buyer)
+        self.games = Games(services, self.preview, self.play, self._game_slot, self.notice)
+        self.orders = OrderActions(controller, self, self.notice, self._show_buyer)
         self.menus = Menus(self)
 
         QShortcut(QKeySequence(Qt.Key.Key_Escape), self).activated.connect(self.return_to_keys)
@@ -61,16 +61,16 @@ class Console(QMainWindow):
         for listing in (self.queue, self.ledger):
             listing.activated.connect(self.orders.edit)
         self.games.switched.connect(self.keys.follow_focus)
-        self.ledger.exported.connect(self.notice.tell)
+        self.ledger.exported.connect(self.notice.show_message)
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
-        show.troubled.connect(self.notice.trouble)
-        self._settings.troubled.connect(self.notice.trouble)
+        controller.error_reported.connect(self.notice.show_error)
+        self._settings.error_reported.connect(self.notice.show_error)
         self._settings.changed.connect(self._follow_layout)
-        studio.stage_window.close_wanted.connect(self.ask_to_close_stage)
-        studio.stage_window.open_changed.connect(self._follow_stage_window)
-        studio.stage_window.key_pressed.connect(self.keys.press)
-        for trouble in self._settings.troubles:
-            self.notice.trouble(trouble)
+        services.stage_window.close_wanted.connect(self.ask_to_close_stage)
+        services.stage_window.open_changed.connect(self._follow_stage_window)
+        services.stage_window.key_pressed.connect(self.keys.press)
+        for trouble in self._settings.errors:
+            self.notice.show_error(trouble)
 
         self._remember_soon = QTimer(self, singleShot=True, interval=1500)
         self._remember_soon.timeout.connect(self._remember)
@@ -80,17 +80,17 @@ class Console(QMainWindow):
         self._restyle()  # Last, or Qt styles each widget anew for every layout that it joins.
         self._apply_layout()
         QTimer.singleShot(1000, self, self._check_font)  # Searching the fonts takes a while.
-        (self.play if show.order or show.next_up else self.buy).setFocus()
+        (self.play if controller.order or controller.next_up else self.buy).setFocus()
 
     def return_to_keys(self) -> None:
         self.games.panel.setFocus()
 
     def set_compact(self, compact: bool) -> None:
         self._remember()
-        self._settings.update(Layout, compact=compact)
+        self._settings.update(ConsoleSettings, compact=compact)
 
     def reset_layout(self) -> None:
-        self._settings.save(Layout(scheme=self._layout.scheme))
+        self._settings.save(ConsoleSettings(scheme=self._layout.scheme))
         self._apply_layout()
 
     def ask_to_close_stage(self) -> None:
@@ -132,14 +132,14 @@ class Console(QMainWindow):
         stacked.setStretch(2, 1)
         controls.setLayout(stacked)
         controls.setMinimumWidth(_COLUMNS[1])
-        self._books = Card()
-        self._books.fill(self.ledger)
+        self._ledger_card = Card()
+        self._ledger_card.fill(self.ledger)
         self.preview.setMinimumWidth(160)
         self._columns = QSplitter()
         self._columns.setHandleWidth(GAP)
         self._columns.setChildrenCollapsible(False)
         for index, (part, stretch) in enumerate(
-            ((self.preview, 1), (controls, 0), (self._books, 1))
+            ((self.preview, 1), (controls, 0), (self._ledger_card, 1))
         ):
             self._columns.addWidget(part)
             self._columns.setStretchFactor(index, stretch)
@@ -163,10 +163,10 @@ class Console(QMainWindow):
 
     def _check_font(self) -> None:
         if current_language() == "zh" and (advice := missing_chinese_font()):
-            self.notice.trouble(advice)
+            self.notice.show_error(advice)
 
     def _follow_layout(self) -> None:
-        was, self._layout = self._layout, self._settings.get(Layout)
+        was, self._layout = self._layout, self._settings.get(ConsoleSettings)
         if was.scheme != self._layout.scheme:
             self._restyle()
         if was.compact != self._layout.compact:
@@ -182,7 +182,7 @@ class Console(QMainWindow):
     def _apply_layout(self) -> None:
         layout = self._layout
         self.setWindowState(Qt.WindowState.WindowNoState)
-        for part in (self.preview, self._books):
+        for part in (self.preview, self._ledger_card):
             part.setVisible(not layout.compact)
         self._follow_stage_window()
         # The least size must be worked out anew before the window can shrink.
@@ -214,23 +214,23 @@ class Console(QMainWindow):
         geometry = bytes(self.saveGeometry().toBase64().data()).decode()
         with self.notice.reporting():
             if self._layout.compact:
-                self._settings.update(Layout, compact_geometry=geometry)
+                self._settings.update(ConsoleSettings, compact_geometry=geometry)
             else:
                 self._settings.update(
-                    Layout, geometry=geometry, columns=tuple(self._columns.sizes())
+                    ConsoleSettings, geometry=geometry, columns=tuple(self._columns.sizes())
                 )
 
     def _open_stage(self) -> None:
-        self.studio.stage_window.set_open(True)
+        self.services.stage_window.set_open(True)
 
     def _follow_stage_window(self) -> None:
-        on_air = self.studio.stage_window.is_open
+        on_air = self.services.stage_window.is_open
         self.open_stage.setVisible(not (on_air or self._layout.compact))
-        self.preview.sparing = on_air
+        self.preview.low_frame_rate = on_air
 
     def _close_stage(self) -> None:
         with self.notice.reporting():
-            self.studio.stage_window.set_open(False)
+            self.services.stage_window.set_open(False)
 
     def _show_buyer(self, buyer: str) -> None:
         if self._layout.compact:
@@ -246,7 +246,7 @@ class Console(QMainWindow):
 
     def chosen_order(self) -> int | None:
         """The order that the Order menu is about: the selected one, else the one on stage."""
-        on_stage = self.studio.show.order
+        on_stage = self.services.controller.order
         focus = QApplication.focusWidget() or self.focusWidget()
         for listing in (self.queue, self.ledger):
             if focus and listing.isAncestorOf(focus) and (number := listing.selected_number()):

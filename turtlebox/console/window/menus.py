@@ -13,11 +13,11 @@ from turtlebox.common.language import LANGUAGE_NAMES, Language, current_language
 from turtlebox.common.settings import Section
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.dialog import ask
-from turtlebox.console.window.dialog_launcher import Openers
-from turtlebox.console.window.settings import Layout
+from turtlebox.console.window.dialog_launcher import DialogLauncher
+from turtlebox.console.window.settings import ConsoleSettings
 from turtlebox.control.controller import Pace
-from turtlebox.control.settings import Habits
-from turtlebox.stage.audio.sounds import Audio
+from turtlebox.control.settings import Preferences
+from turtlebox.stage.audio.sounds import AudioSettings
 
 if TYPE_CHECKING:
     from turtlebox.console.window.main_window import Console
@@ -29,9 +29,9 @@ T = TypeVar("T")
 class Menus(QObject):
     def __init__(self, console: "Console") -> None:
         super().__init__(console)
-        self.open = Openers(console)
+        self.open = DialogLauncher(console)
         self._console = console
-        self._show = console.studio.show
+        self._controller = console.services.controller
         self._menus: list[QMenu] = []
         self._ticks: list[tuple[QAction, Callable[[], bool]]] = []
 
@@ -69,25 +69,25 @@ class Menus(QObject):
         self._add(menu, tr("Quit"), self._console.close, "Ctrl+Q")
 
     def _play(self, menu: QMenu) -> None:
-        show, games = self._show, self._console.games
+        controller, games = self._controller, self._console.games
         self._switch(
             menu,
             tr("Real bags"),
-            lambda: show.settings.get(Habits).real_bags,
+            lambda: controller.settings.get(Preferences).real_bags,
             self._real_bags,
             "Ctrl+R",
         )
         self._switch(
             menu,
             tr("Run the whole queue"),
-            lambda: show.pace is Pace.QUEUE,
-            lambda on: show.run_queue() if on else show.pause(),
+            lambda: controller.pace is Pace.QUEUE,
+            lambda on: controller.run_queue() if on else controller.pause(),
         )
         self._choice(
             menu.addMenu(tr("Pause between buyers")),
             {float(pause): tr("{n} seconds", n=pause) for pause in (2, 5, 10, 20, 30, 60)},
-            lambda: show.settings.get(Habits).pause_between_buyers,
-            lambda pause: show.settings.update(Habits, pause_between_buyers=pause),
+            lambda: controller.settings.get(Preferences).pause_between_buyers,
+            lambda pause: controller.settings.update(Preferences, pause_between_buyers=pause),
         )
         menu.addSeparator()
         self._switch(
@@ -114,13 +114,13 @@ class Menus(QObject):
         menu.aboutToShow.connect(refill)
 
     def _stage(self, menu: QMenu) -> None:
-        window = self._console.studio.stage_window
+        window = self._console.services.stage_window
         name = tr("Stage window for streaming")
         self._switch(menu, name, lambda: window.is_open, self._turn_stage, "Ctrl+T")
         self._add(menu, tr("Stage settings") + "…", self.open.stage)
         menu.addSeparator()
         self._add(menu, tr("Sound") + "…", self.open.sound)
-        self._setting(menu, tr("Mute"), Audio, "muted", "Ctrl+Shift+M")
+        self._setting(menu, tr("Mute"), AudioSettings, "muted", "Ctrl+Shift+M")
         menu.addSeparator()
         self._add(menu, tr("Overlay and remote control") + "…", self.open.remote)
 
@@ -133,16 +133,16 @@ class Menus(QObject):
         self._add(menu, tr("Verify a receipt") + "…", self.open.verify)
 
     def _view(self, menu: QMenu) -> None:
-        console, settings = self._console, self._show.settings
-        self._setting(menu, tr("Hide all money"), Habits, "hide_money", "Ctrl+Shift+H")
+        console, settings = self._console, self._controller.settings
+        self._setting(menu, tr("Hide all money"), Preferences, "hide_money", "Ctrl+Shift+H")
         self._switch(
             menu,
             tr("Compact console"),
-            lambda: settings.get(Layout).compact,
+            lambda: settings.get(ConsoleSettings).compact,
             console.set_compact,
             "Ctrl+K",
         )
-        self._setting(menu, tr("Keep the console on top"), Layout, "on_top")
+        self._setting(menu, tr("Keep the console on top"), ConsoleSettings, "on_top")
         self._add(menu, tr("Reset the layout"), console.reset_layout)
         menu.addSeparator()
         schemes = {
@@ -153,8 +153,8 @@ class Menus(QObject):
         self._choice(
             menu,
             schemes,
-            lambda: settings.get(Layout).scheme,
-            lambda to: settings.update(Layout, scheme=to),
+            lambda: settings.get(ConsoleSettings).scheme,
+            lambda to: settings.update(ConsoleSettings, scheme=to),
         )
         menu.addSeparator()
         self._choice(menu, LANGUAGE_NAMES, current_language, self._set_language)
@@ -172,13 +172,13 @@ class Menus(QObject):
 
     def _turn_stage(self, on: bool) -> None:
         if on:
-            self._console.studio.stage_window.set_open(True)
+            self._console.services.stage_window.set_open(True)
         else:
             self._console.ask_to_close_stage()
 
     def _real_bags(self, on: bool) -> None:
-        self._show.settings.update(Habits, real_bags=on)
-        self._console.notice.tell(
+        self._controller.settings.update(Preferences, real_bags=on)
+        self._console.notice.show_message(
             tr("Orders that have not begun are played with real bags.")
             if on
             else tr("Orders that have not begun are simulated.")
@@ -189,23 +189,23 @@ class Menus(QObject):
         self._console.return_to_keys()
 
     def _edit_staged(self) -> None:
-        if self._show.order is None:
+        if self._controller.order is None:
             raise NotNowError(tr("Nobody is on stage."))
-        self._console.orders.edit(self._show.order.number)
+        self._console.orders.edit(self._controller.order.number)
 
     def _ask_to_end_stream(self) -> None:
         question = tr("End this stream? Waiting orders carry over to the next one.")
         ask(self._console, question, tr("End the stream"), partial(self._run, self._end_stream))
 
     def _end_stream(self) -> None:
-        stream = self._show.ledger.stream
-        self._show.end_stream()
+        stream = self._controller.ledger.stream
+        self._controller.end_stream()
         self.open.summary(stream)
 
     def _set_language(self, language: Language) -> None:
         set_language(language)
-        self._show.settings.update(Habits, language=language)
-        self._show.changed.emit()
+        self._controller.settings.update(Preferences, language=language)
+        self._controller.changed.emit()
 
     # Kinds of item
 
@@ -231,7 +231,7 @@ class Menus(QObject):
     def _setting(
         self, menu: QMenu, text: str, kind: type[Section], field: str, key: str = ""
     ) -> None:
-        settings = self._show.settings
+        settings = self._controller.settings
         self._switch(
             menu,
             text,

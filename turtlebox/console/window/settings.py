@@ -6,7 +6,7 @@ from turtlebox.common.settings import Section
 from turtlebox.console.widgets.style import Scheme
 
 
-class Layout(Section, frozen=True):
+class ConsoleSettings(Section, frozen=True):
     """The geometries are Qt's own, in base64: one for the full form, one for the compact."""
 
     key: ClassVar[str] = "console"

@@ -15,8 +15,8 @@ from turtlebox.files.orders.layouts import digest
 from turtlebox.game.entries import now
 from turtlebox.ledger.store import Ledger
 
-_FEWEST_DIGITS = 3
-_TAIL = re.compile(rf"(?:尾号|[#*.…]+)?\s*(\d{{{_FEWEST_DIGITS},}})")
+_MIN_DIGITS = 3
+_TAIL = re.compile(rf"(?:尾号|[#*.…]+)?\s*(\d{{{_MIN_DIGITS},}})")
 # A shop's file is often fetched after the stream; much older digits would match by chance.
 _RECENT = timedelta(days=3)
 _SELECT = """SELECT number, ref, buyer, packs, stream, source, status = 'void' OR refunded > 0
@@ -40,7 +40,7 @@ def identity(kind: str, *parts: str) -> str:
     return f"{kind}:{digest(''.join(fold(part).split()) for part in parts)}"
 
 
-class Known:
+class LedgerMatches:
     """`from_shop`: the file is a shop's, whose refs may complete those of a typed list too."""
 
     def __init__(self, ledger: Ledger, *, from_shop: bool) -> None:
@@ -57,9 +57,9 @@ class Known:
         self._refs = {ref for (ref,) in refs}
         for order in self._orders("WHERE stream >= ?", self._first_stream()):
             if order.source.startswith("shop:") and not from_shop:
-                self._from_shops[order.ref[-_FEWEST_DIGITS:]].append(order)
+                self._from_shops[order.ref[-_MIN_DIGITS:]].append(order)
             elif not order.source.startswith(self._imported) and (digits := _typed_digits(order)):
-                self._by_tail[digits[-_FEWEST_DIGITS:]].append((digits, order))
+                self._by_tail[digits[-_MIN_DIGITS:]].append((digits, order))
 
     def imported(self, identity: str) -> Entered | None:
         """The latest order that was made of a row, or linked to it."""
@@ -70,11 +70,11 @@ class Known:
 
     def typed(self, ref: str, packs: int | None) -> list[Entered]:
         """Orders that the operator entered with this ref or its last digits, likeliest first."""
-        if ref not in self._refs and ref[-_FEWEST_DIGITS:] not in self._by_tail:
+        if ref not in self._refs and ref[-_MIN_DIGITS:] not in self._by_tail:
             return []
         found = {
             order
-            for digits, order in self._by_tail.get(ref[-_FEWEST_DIGITS:], ())
+            for digits, order in self._by_tail.get(ref[-_MIN_DIGITS:], ())
             if ref.endswith(digits)
         }
         found.update(
@@ -87,7 +87,7 @@ class Known:
 
     def completed(self, tail: str) -> Entered | None:
         """An order of this stream, from a shop's file, whose ref ends in a typed list's."""
-        orders = self._from_shops.get(tail[-_FEWEST_DIGITS:], ())
+        orders = self._from_shops.get(tail[-_MIN_DIGITS:], ())
         return next((order for order in orders if order.ref.endswith(tail)), None)
 
     def _first_stream(self) -> int:

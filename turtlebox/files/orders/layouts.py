@@ -58,7 +58,7 @@ Columns = dict[Field, int]
 ChosenColumns = Mapping[str, Mapping[str, str]]
 
 
-class Layout(NamedTuple):
+class ShopLayout(NamedTuple):
     """A shop's column names. The typed list's `name` is empty."""
 
     name: str
@@ -73,8 +73,8 @@ class Layout(NamedTuple):
 
 
 class _Vocabulary(NamedTuple):
-    shops: list[Layout]
-    typed: Layout
+    shops: list[ShopLayout]
+    typed: ShopLayout
     statuses: dict[str, str]
     private: re.Pattern[str]
     private_beside: list[str]
@@ -89,8 +89,8 @@ def key(name: str) -> str:
 def _vocabulary() -> _Vocabulary:
     data = tomllib.loads(resource("order-layouts.toml").read_text(encoding="utf-8"))
 
-    def layout(name: str, **names: list[str]) -> Layout:
-        return Layout(name, {Field(field): [*map(key, each)] for field, each in names.items()})
+    def layout(name: str, **names: list[str]) -> ShopLayout:
+        return ShopLayout(name, {Field(field): [*map(key, each)] for field, each in names.items()})
 
     privacy = data["privacy"]
     return _Vocabulary(

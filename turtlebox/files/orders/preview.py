@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from turtlebox.files.orders.duplicates import Entered
 from turtlebox.files.orders.lines import Answer, Line, Verdict
-from turtlebox.files.orders.table import Table
+from turtlebox.files.orders.table import OrderTable
 from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import Rules
 
@@ -30,7 +30,7 @@ class Preview:
     `sure_links` would link each row that alone fits one typed order, packs included.
     """
 
-    table: Table
+    table: OrderTable
     terms: Terms
     lines: dict[Verdict, list[Line]] = field(default_factory=lambda: {v: [] for v in Verdict})
     orders: dict[int, Entered] = field(default_factory=dict)

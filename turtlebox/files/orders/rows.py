@@ -10,7 +10,7 @@ from turtlebox.files.orders import cells
 from turtlebox.files.orders.layouts import Field, status_kind
 from turtlebox.files.orders.lines import Line, Reason
 from turtlebox.files.orders.specs import packs_in, product_key
-from turtlebox.files.orders.table import Record, Table
+from turtlebox.files.orders.table import OrderTable, Record
 from turtlebox.files.orders.wishes import Wish, Wishes
 from turtlebox.game.play import MAX_PACKS
 from turtlebox.game.rules import Rules
@@ -32,7 +32,7 @@ class RowReader:
     """`pack_counts` has the operator's count for a `product_key`; 0 for what is not packs."""
 
     def __init__(
-        self, table: Table, rules: Rules, currency: str, pack_counts: Mapping[str, int]
+        self, table: OrderTable, rules: Rules, currency: str, pack_counts: Mapping[str, int]
     ) -> None:
         self.from_shop = bool(table.header.layout.name)
         self._fields = table.header.columns.keys()
@@ -136,7 +136,7 @@ def _amount(cell: str, currency: str) -> int | None:
         return None
 
 
-def _refs_end_in_zeros(table: Table) -> bool:
+def _refs_end_in_zeros(table: OrderTable) -> bool:
     """Whether a spreadsheet has zeroed the digits after the 15th of every ref."""
     zeros = 0
     for record in table.records:

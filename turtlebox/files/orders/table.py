@@ -54,7 +54,7 @@ class Record(Struct, frozen=True, gc=False):
 
 
 @dataclass(frozen=True)
-class Table:
+class OrderTable:
     """`other_sheets` names the workbook's sheets that also hold orders, and were not read."""
 
     header: Header
@@ -113,7 +113,7 @@ def read_table(
     chosen: ChosenColumns,
     progress: Progress = no_progress,
     sheet: str = "",
-) -> Table:
+) -> OrderTable:
     """The first table of orders, or that of `sheet`. Raises BadInputError if there is none."""
     if isinstance(content, bytes):
         book = Workbook(content, progress)
@@ -134,7 +134,7 @@ def read_table(
     records = [] if too_long else list(islice(_records(found, rows), limits.MAX_ROWS + 1))
     if too_long or len(records) > limits.MAX_ROWS:
         raise limits.too_many_rows()
-    return Table(found.header, records, found.reading.sheet, others)
+    return OrderTable(found.header, records, found.reading.sheet, others)
 
 
 def _find(

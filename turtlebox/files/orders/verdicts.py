@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import MAX_REF, fold
 from turtlebox.files.orders.cells import read_ref
-from turtlebox.files.orders.duplicates import Entered, Known, identity
+from turtlebox.files.orders.duplicates import Entered, LedgerMatches, identity
 from turtlebox.files.orders.lines import Answer, Line, Reason, Verdict
 from turtlebox.files.orders.preview import Preview, Terms
 from turtlebox.files.orders.rows import Finding, RowReader
-from turtlebox.files.orders.table import Record, Table
+from turtlebox.files.orders.table import OrderTable, Record
 from turtlebox.ledger.buyers import spent_this_stream
 from turtlebox.ledger.store import Ledger
 
@@ -19,7 +19,7 @@ _TO_SKIP = (*_GONE, Reason.UNPAID, Reason.SHIPPED)
 
 
 def preview_of(
-    table: Table,
+    table: OrderTable,
     ledger: Ledger,
     terms: Terms,
     answers: Mapping[int, Answer] | None = None,
@@ -57,7 +57,7 @@ class _Judge:
         self._ledger = ledger
         self._answers = answers
         self._reader = RowReader(table, terms.rules, terms.prices.currency, terms.pack_counts)
-        self._known = Known(ledger, from_shop=self._reader.from_shop)
+        self._known = LedgerMatches(ledger, from_shop=self._reader.from_shop)
         self._linked = {each.order: row for row, each in answers.items() if each.order}
         self._first: dict[str, Record] = {}  # The row that each identity went to.
         self._spent: dict[str, int] = {}

@@ -24,16 +24,16 @@ _KEYS = {*string.ascii_uppercase, *string.digits, *NAMED_KEYS.values()}
 _NEVER_TYPED = {*(f"F{n}" for n in range(1, 21)), "Pause", "ScrollLock"}
 
 
-class Chord(NamedTuple):
+class KeyCombo(NamedTuple):
     modifiers: frozenset[str]
     key: str
 
     @classmethod
-    def read(cls, text: str) -> "Chord":
+    def read(cls, text: str) -> "KeyCombo":
         *modifiers, key = text.split("+")
         return cls(frozenset(modifiers) - {"Num"}, key)
 
-    def checked(self) -> "Chord":
+    def checked(self) -> "KeyCombo":
         """Raises BadInputError unless it is safe and dependable as a global hotkey."""
         if self.key not in _NEVER_TYPED and not self.modifiers - {"Shift"}:
             raise BadInputError(
@@ -48,20 +48,20 @@ class Chord(NamedTuple):
         return self
 
 
-class Fingers:
+class KeyTracker:
     """Turns keys going down and up into chords. A key that repeats makes only one."""
 
     def __init__(self) -> None:
         self.modifiers: set[str] = set()
         self._down: set[str] = set()
 
-    def press(self, name: str) -> Chord | None:
+    def press(self, name: str) -> KeyCombo | None:
         # AltGr types letters. No hotkey has it, so holding it matches none.
         if name in MODIFIERS or name == "AltGr":
             self.modifiers.add(name)
         elif name not in self._down:
             self._down.add(name)
-            return Chord(frozenset(self.modifiers), name)
+            return KeyCombo(frozenset(self.modifiers), name)
         return None
 
     def release(self, name: str) -> None:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QGuiApplication
 
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.text import tr
-from turtlebox.inputs.hotkeys.key_combo import NAMED_KEYS, Fingers
+from turtlebox.inputs.hotkeys.key_combo import NAMED_KEYS, KeyTracker
 
 _CHECK_MS = 500
 _MAC_KEYS = "ASDFHGZXCV BQWERYT123465 97 80 OU IP LJ K    NM"  # By key code, on a US layout.
@@ -21,14 +21,14 @@ _X11_KEYS = {0xFFE7: "Alt", 0xFFE8: "Alt", 0xFE03: "AltGr"}
 class Keyboard(QObject):
     """Listens from when it is made until `close`. Raises NotNowError if the system cannot."""
 
-    struck = Signal(object)  # A Chord.
+    pressed = Signal(object)  # A KeyCombo.
     failed = Signal(str)
     _heard = Signal(str, bool)
 
     def __init__(self) -> None:
         super().__init__()
         listener = _listener_class()
-        self._fingers = Fingers()
+        self._tracker = KeyTracker()
         self._open = True
         self._heard.connect(self._follow, Qt.ConnectionType.QueuedConnection)
         self._listener = listener(
@@ -54,9 +54,9 @@ class Keyboard(QObject):
 
     def _follow(self, name: str, down: bool) -> None:
         if not down:
-            self._fingers.release(name)
-        elif (chord := self._fingers.press(name)) and self._open:
-            self.struck.emit(chord)
+            self._tracker.release(name)
+        elif (combo := self._tracker.press(name)) and self._open:
+            self.pressed.emit(combo)
 
     def _check(self) -> None:
         if not getattr(self._listener, "IS_TRUSTED", True):
@@ -68,9 +68,9 @@ class Keyboard(QObject):
             )
         elif not self._listener.is_alive():
             self.failed.emit(tr("The system does not let Turtlebox hear keys in other programs."))
-        elif self._fingers.modifiers:
+        elif self._tracker.modifiers:
             # A lock screen swallows releases, and plain typing would then count as a hotkey.
-            self._fingers.modifiers &= _held_modifiers()
+            self._tracker.modifiers &= _held_modifiers()
 
 
 def name_of(key: Any, platform: str) -> str | None:

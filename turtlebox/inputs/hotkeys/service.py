@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QApplication, QKeySequenceEdit
 from turtlebox.common.errors import BadInputError, TurtleboxError
 from turtlebox.common.settings import Section
 from turtlebox.common.text import tr
-from turtlebox.control.controller import Pace, Show
+from turtlebox.control.controller import Controller, Pace
 from turtlebox.inputs.commands import BUTTONS
-from turtlebox.inputs.hotkeys.key_combo import Chord
+from turtlebox.inputs.hotkeys.key_combo import KeyCombo
 
 if TYPE_CHECKING:
     from turtlebox.inputs.hotkeys.keyboard import Keyboard
@@ -36,7 +36,7 @@ class Action(StrEnum):
         }[self]
 
 
-class Bindings(Section, frozen=True):
+class HotkeySettings(Section, frozen=True):
     """Each action's chord, or "" for none.
 
     Other programs get the keys too, and chat apps have taken Ctrl+Alt with these letters.
@@ -60,21 +60,21 @@ class Hotkeys(QObject):
 
     changed = Signal()  # `bindings`, `listening` or `problem`.
 
-    def __init__(self, show: Show) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.problem = ""
-        self._show = show
+        self._controller = controller
         self._keyboard: Keyboard | None = None
-        self._actions: dict[Chord, Action] = {}
+        self._actions: dict[KeyCombo, Action] = {}
         self._closed = False
-        show.settings.changed.connect(self._settings_changed)
+        controller.settings.changed.connect(self._settings_changed)
         if isinstance(app := QApplication.instance(), QApplication):
             app.focusWindowChanged.connect(self._filter_window)
         QTimer.singleShot(0, self, self._follow)
 
     @property
-    def bindings(self) -> Bindings:
-        return self._show.settings.get(Bindings)
+    def bindings(self) -> HotkeySettings:
+        return self._controller.settings.get(HotkeySettings)
 
     @property
     def listening(self) -> bool:
@@ -82,20 +82,20 @@ class Hotkeys(QObject):
 
     def switch(self, enabled: bool) -> None:
         """Raises StorageError."""
-        self._show.settings.update(Bindings, enabled=enabled)
+        self._controller.settings.update(HotkeySettings, enabled=enabled)
 
     def bind(self, action: Action, text: str) -> None:
         """Give an action a chord, or with "" none. Raises BadInputError or StorageError."""
         if text:
-            chord = Chord.read(text).checked()
+            combo = KeyCombo.read(text).checked()
             for other in Action:
-                if other is not action and Chord.read(self.bindings.of(other)) == chord:
+                if other is not action and KeyCombo.read(self.bindings.of(other)) == combo:
                     raise BadInputError(_taken(other))
-        self._show.settings.update(Bindings, **{action.value: text})
+        self._controller.settings.update(HotkeySettings, **{action.value: text})
 
     def restore_defaults(self) -> None:
         """Raises StorageError."""
-        self._show.settings.save(Bindings(enabled=self.bindings.enabled))
+        self._controller.settings.save(HotkeySettings(enabled=self.bindings.enabled))
 
     def close(self) -> None:
         self._closed = True
@@ -105,7 +105,7 @@ class Hotkeys(QObject):
         """Our own windows never see a hotkey, so it cannot fire a shortcut of theirs as well."""
         if not (self._keyboard and isinstance(event, QKeyEvent)) or _rebinding():
             return False
-        if Chord.read(QKeySequence(event.keyCombination()).toString()) not in self._actions:
+        if KeyCombo.read(QKeySequence(event.keyCombination()).toString()) not in self._actions:
             return False
         event.accept()
         return True
@@ -115,7 +115,7 @@ class Hotkeys(QObject):
             window.installEventFilter(self)
 
     def _settings_changed(self, section: object) -> None:
-        if isinstance(section, Bindings):
+        if isinstance(section, HotkeySettings):
             self._follow()
 
     def _follow(self) -> None:
@@ -134,8 +134,8 @@ class Hotkeys(QObject):
         self._actions = {}
         for action in filter(self.bindings.of, Action):
             try:
-                chord = Chord.read(self.bindings.of(action)).checked()
-                if (holder := self._actions.setdefault(chord, action)) is not action:
+                combo = KeyCombo.read(self.bindings.of(action)).checked()
+                if (holder := self._actions.setdefault(combo, action)) is not action:
                     raise BadInputError(_taken(holder))
             except BadInputError as error:
                 self._report(
@@ -152,7 +152,7 @@ class Hotkeys(QObject):
         except TurtleboxError as error:
             self._report(str(error))
             return
-        self._keyboard.struck.connect(self._strike)
+        self._keyboard.pressed.connect(self._run_hotkey)
         self._keyboard.failed.connect(self._fail)
         self._filter_window(QApplication.focusWindow())
 
@@ -168,17 +168,17 @@ class Hotkeys(QObject):
 
     def _report(self, problem: str) -> None:
         self.problem = problem
-        self._show.troubled.emit(problem)
+        self._controller.error_reported.emit(problem)
 
-    def _strike(self, chord: Chord) -> None:
-        if chord not in self._actions or _rebinding():
+    def _run_hotkey(self, combo: KeyCombo) -> None:
+        if combo not in self._actions or _rebinding():
             return
-        show, action = self._show, self._actions[chord]
-        pausing = action is Action.AUTO and show.pace is not Pace.BY_HAND
+        controller, action = self._controller, self._actions[combo]
+        pausing = action is Action.AUTO and controller.pace is not Pace.BY_HAND
         try:
-            BUTTONS["pause" if pausing else action](show)
+            BUTTONS["pause" if pausing else action](controller)
         except TurtleboxError as error:
-            show.troubled.emit(str(error))
+            controller.error_reported.emit(str(error))
 
 
 def _rebinding() -> bool:

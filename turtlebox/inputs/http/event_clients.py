@@ -13,8 +13,8 @@ from turtlebox.inputs.http.feed import Message
 from turtlebox.inputs.http.guard import too_many
 from turtlebox.inputs.http.settings import Client, Role
 
-MOST_CLIENTS = 64
-MOST_BEHIND = 2000  # Messages. They are shared, so a late client holds only references.
+MAX_CLIENTS = 64
+MAX_BEHIND = 2000  # Messages. They are shared, so a late client holds only references.
 STALL_SECONDS = 5.0
 HEARTBEAT_SECONDS = 15.0
 
@@ -23,7 +23,7 @@ _WRITE_BYTES = 64 * 1024
 _BREATH_SECONDS = 0.01
 
 
-class _Seat:
+class _Subscriber:
     def __init__(self, client: Client, transport: asyncio.Transport, *, skipped: bool) -> None:
         self.client = client
         self.transport = transport
@@ -32,7 +32,7 @@ class _Seat:
         self._news = asyncio.Event()
 
     def add(self, messages: Sequence[Message]) -> None:
-        if len(self._backlog) > MOST_BEHIND:
+        if len(self._backlog) > MAX_BEHIND:
             self.transport.abort()
             return
         self._backlog += (each for each in messages if self._wants_skipped or not each.skipped)
@@ -55,22 +55,22 @@ class _Seat:
         return data
 
 
-class Audience:
+class EventClients:
     """Each client is written to at its own pace, and dropped once it stops reading."""
 
     def __init__(self, changed: Callable[[tuple[Client, ...]], None]) -> None:
         self._changed = changed
-        self._seats: list[_Seat] = []
+        self._subscribers: list[_Subscriber] = []
         self._state: list[Message] = []
 
     def publish(self, messages: Sequence[Message], state: Message) -> None:
         """`state` is where things stand after `messages`, for those who join later."""
         self._state = [state]
-        for seat in self._seats:
+        for seat in self._subscribers:
             seat.add(messages)
 
     def dismiss(self, roles: Collection[Role]) -> None:
-        for seat in self._seats:
+        for seat in self._subscribers:
             if seat.client.role in roles:
                 seat.transport.abort()
 
@@ -78,13 +78,13 @@ class Audience:
         self, request: web.BaseRequest, response: web.StreamResponse, client: Client, skipped: bool
     ) -> None:
         """Stream until the client leaves or is dropped. Raises RefusedError if there is no room."""
-        if len(self._seats) >= MOST_CLIENTS:
-            raise too_many(tr("At most {most} clients can follow events.", most=MOST_CLIENTS))
+        if len(self._subscribers) >= MAX_CLIENTS:
+            raise too_many(tr("At most {most} clients can follow events.", most=MAX_CLIENTS))
         if (transport := request.transport) is None:
             return
-        seat = _Seat(client, transport, skipped=skipped)
+        seat = _Subscriber(client, transport, skipped=skipped)
         seat.add(self._state)
-        self._seats.append(seat)
+        self._subscribers.append(seat)
         self._announce()
         try:
             with suppress(OSError):  # A stall's TimeoutError is one.
@@ -98,8 +98,8 @@ class Audience:
                             await response.write(data)
         finally:
             transport.abort()
-            self._seats.remove(seat)
+            self._subscribers.remove(seat)
             self._announce()
 
     def _announce(self) -> None:
-        self._changed(tuple(seat.client for seat in self._seats))
+        self._changed(tuple(seat.client for seat in self._subscribers))

@@ -8,16 +8,16 @@ from typing import NamedTuple
 import msgspec
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from turtlebox.control.controller import Show
-from turtlebox.control.scene import Beat, Cue, OrderView
+from turtlebox.control.controller import Controller
+from turtlebox.control.scene import Cue, OrderView, Transition
 from turtlebox.game.colours import Colour
 from turtlebox.inputs.http.state import Json, event_of, palette_of, state_of
 from turtlebox.stage.graphics.themes import theme_of
-from turtlebox.stage.settings import Look
+from turtlebox.stage.settings import StageSettings
 
 # However fast purchases come, they cause no more than one state in this time.
 _REST_MS = 100
-_BEATS_A_MESSAGE = 200
+_TRANSITIONS_PER_MESSAGE = 200
 _PAINTS = ("panel", "edge", "well", "ink", "soft_ink", "accent", "plate", "outline")
 
 
@@ -37,12 +37,18 @@ class Message:
         return cls(lambda: _frame(name, keys))
 
     @classmethod
-    def of_beats(
-        cls, beats: Sequence[Beat], order: OrderView, *, replay: bool, skipped: bool, seconds: float
+    def of_transitions(
+        cls,
+        transitions: Sequence[Transition],
+        order: OrderView,
+        *,
+        replay: bool,
+        skipped: bool,
+        seconds: float,
     ) -> "Message":
         def write() -> bytes:
             marks = {"replay": replay, "skipped": skipped, "seconds": round(seconds, 3)}
-            events = filter(None, (event_of(beat, order) for beat in beats))
+            events = filter(None, (event_of(transition, order) for transition in transitions))
             return b"".join(_frame(name, keys | marks) for name, keys in events)
 
         return cls(write, skipped=skipped)
@@ -65,9 +71,9 @@ class Feed(QObject):
 
     published = Signal(object, object)  # A list of Messages, and the state's Message after them.
 
-    def __init__(self, show: Show) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self._show = show
+        self._controller = controller
         self._messages: list[Message] = []
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
@@ -77,9 +83,9 @@ class Feed(QObject):
         self.state = b""
         self.stale = True
         self._links = [
-            show.changed.connect(self._changed),
-            show.cued.connect(self._cued),
-            show.skipped.connect(self._skipped),
+            controller.changed.connect(self._changed),
+            controller.cued.connect(self._cued),
+            controller.skipped.connect(self._skipped),
         ]
 
     def close(self) -> None:
@@ -93,7 +99,7 @@ class Feed(QObject):
 
     def read(self) -> bytes:
         """The state at this instant, as JSON."""
-        scene, look = self._show.scene, self._show.settings.get(Look)
+        scene, look = self._controller.scene, self._controller.settings.get(StageSettings)
         palette = palette_of(scene)
         if (palette, look.skin) != (self.art.palette, self.art.skin):
             self.art = Art(palette, look.skin, secrets.token_hex(4))
@@ -104,7 +110,7 @@ class Feed(QObject):
             "reduced_motion": look.reduced_motion,
             "colour_names": look.colour_names,
         }
-        return msgspec.json.encode(state_of(scene, self._show.pace) | {"overlay": overlay})
+        return msgspec.json.encode(state_of(scene, self._controller.pace) | {"overlay": overlay})
 
     def flush(self) -> None:
         """Publish all that is pending."""
@@ -124,15 +130,25 @@ class Feed(QObject):
             self._soon.start()
 
     def _cued(self, cue: Cue, order: OrderView) -> None:
-        replay, seconds = self._show.replaying, cue.end - cue.start
+        replay, seconds = self._controller.replaying, cue.end - cue.start
         self._add(
-            [Message.of_beats([cue.beat], order, replay=replay, skipped=False, seconds=seconds)]
+            [
+                Message.of_transitions(
+                    [cue.transition], order, replay=replay, skipped=False, seconds=seconds
+                )
+            ]
         )
 
-    def _skipped(self, beats: list[Beat], order: OrderView) -> None:
-        parts = (beats[at : at + _BEATS_A_MESSAGE] for at in range(0, len(beats), _BEATS_A_MESSAGE))
+    def _skipped(self, transitions: list[Transition], order: OrderView) -> None:
+        parts = (
+            transitions[at : at + _TRANSITIONS_PER_MESSAGE]
+            for at in range(0, len(transitions), _TRANSITIONS_PER_MESSAGE)
+        )
         self._add(
-            [Message.of_beats(part, order, replay=False, skipped=True, seconds=0) for part in parts]
+            [
+                Message.of_transitions(part, order, replay=False, skipped=True, seconds=0)
+                for part in parts
+            ]
         )
 
     def _add(self, messages: list[Message]) -> None:

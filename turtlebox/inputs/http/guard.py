@@ -12,8 +12,8 @@ from turtlebox.common.errors import BadInputError, TurtleboxError
 from turtlebox.common.text import tr
 from turtlebox.inputs.http.settings import HOST, Role, Tokens
 
-MOST_BODY = 16 * 1024
-MOST_ACTIONS = 200  # In any one second.
+MAX_BODY = 16 * 1024
+MAX_ACTIONS = 200  # In any one second.
 BODY_SECONDS = 5.0
 
 
@@ -27,7 +27,7 @@ class RefusedError(TurtleboxError):
 
 
 def too_large() -> RefusedError:
-    message = tr("A request can have at most {size} KiB.", size=MOST_BODY // 1024)
+    message = tr("A request can have at most {size} KiB.", size=MAX_BODY // 1024)
     return RefusedError(HTTPStatus.REQUEST_ENTITY_TOO_LARGE, message)
 
 
@@ -47,7 +47,7 @@ class Guard:
         self._hosts = with_port | set(names)
         self._origins = {f"http://{host}" for host in (self._hosts if port == 80 else with_port)}
         self._clock = clock
-        self._actions: deque[float] = deque(maxlen=MOST_ACTIONS)
+        self._actions: deque[float] = deque(maxlen=MAX_ACTIONS)
 
     def check_source(self, request: web.BaseRequest) -> None:
         """Keeps out web pages, also those whose own name was made to resolve to this computer."""
@@ -72,8 +72,8 @@ class Guard:
         if "prefetch" in request.headers.get("Sec-Purpose", request.headers.get("Purpose", "")):
             raise BadInputError(tr("An action cannot be prefetched."))
         now = self._clock()
-        if len(self._actions) == MOST_ACTIONS and now - self._actions[0] < 1:
-            raise too_many(tr("At most {most} actions a second are taken.", most=MOST_ACTIONS))
+        if len(self._actions) == MAX_ACTIONS and now - self._actions[0] < 1:
+            raise too_many(tr("At most {most} actions a second are taken.", most=MAX_ACTIONS))
         self._actions.append(now)
 
 
@@ -82,7 +82,7 @@ def _unauthorised(message: str) -> RefusedError:
 
 
 async def read_body(request: web.BaseRequest) -> bytes:
-    if (request.content_length or 0) > MOST_BODY:
+    if (request.content_length or 0) > MAX_BODY:
         raise too_large()
     # .NET clients hold their body back until they hear this.
     if request.transport and request.headers.get("Expect", "").lower() == "100-continue":
@@ -90,10 +90,10 @@ async def read_body(request: web.BaseRequest) -> bytes:
     body = b""
     try:
         async with asyncio.timeout(BODY_SECONDS):
-            while len(body) <= MOST_BODY and (more := await request.content.readany()):
+            while len(body) <= MAX_BODY and (more := await request.content.readany()):
                 body += more
     except (TimeoutError, web.RequestPayloadError, ConnectionError):
         raise BadInputError(tr("The body did not arrive whole.")) from None
-    if len(body) > MOST_BODY:
+    if len(body) > MAX_BODY:
         raise too_large()
     return body

@@ -10,7 +10,7 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.common.language import LANGUAGE_NAMES
 from turtlebox.common.text import tr
 from turtlebox.inputs.http.feed import Art
-from turtlebox.inputs.http.params import Fields, check_choice
+from turtlebox.inputs.http.params import Params, check_choice
 from turtlebox.stage.graphics.skins import Skin
 from turtlebox.stage.graphics.turtles import bag_svg, turtle_svg
 
@@ -30,7 +30,7 @@ FILES = (*_KINDS, "bag.svg")
 File = tuple[bytes, str]  # With its media type.
 
 
-def page(options: Fields) -> File:
+def page(options: Params) -> File:
     """The page reads its own options. Checking them here explains a mistyped one."""
     if parts := options.text("parts"):
         for part in parts.split(","):

@@ -11,7 +11,7 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import drop_controls, fold, tr
 
 
-class Fields:
+class Params:
     """Every method raises BadInputError, naming the field. An empty value counts as absent."""
 
     def __init__(self, query: str, body: bytes = b"") -> None:

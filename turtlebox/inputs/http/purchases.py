@@ -8,12 +8,12 @@ from typing import NamedTuple
 from turtlebox.common.errors import NotNowError, StorageError, TurtleboxError
 from turtlebox.common.money import check_amount
 from turtlebox.common.text import tr
-from turtlebox.control.controller import Show
-from turtlebox.control.purchases import Request, clean_buyer, clean_phrase, clean_ref
-from turtlebox.control.settings import House
+from turtlebox.control.controller import Controller
+from turtlebox.control.purchases import PurchaseRequest, clean_buyer, clean_phrase, clean_ref
+from turtlebox.control.settings import SalesSettings
 from turtlebox.game.order import Order
 from turtlebox.game.play import check_packs
-from turtlebox.inputs.http.params import Fields
+from turtlebox.inputs.http.params import Params
 from turtlebox.inputs.http.state import Json
 from turtlebox.ledger.rows import OrderRow
 
@@ -28,12 +28,12 @@ class Sale(NamedTuple):
     repeat: bool
 
 
-def read_request(fields: Fields) -> Request:
+def read_request(fields: Params) -> PurchaseRequest:
     """Raises BadInputError."""
     fields.allow_only(("buyer", "packs", "lucky", "phrase", "amount", "ref"))
     fields.require("buyer", "packs")
     ref, amount = clean_ref(fields.text("ref", or_number=True)), fields.whole("amount")
-    return Request(
+    return PurchaseRequest(
         buyer=clean_buyer(fields.text("buyer")),
         packs=check_packs(fields.whole("packs") or 0),
         lucky=fields.text("lucky"),
@@ -44,17 +44,19 @@ def read_request(fields: Fields) -> Request:
     )
 
 
-def sell(show: Show, requests: Sequence[Request]) -> list[Sale | TurtleboxError]:
+def sell(
+    controller: Controller, requests: Sequence[PurchaseRequest]
+) -> list[Sale | TurtleboxError]:
     """Each call's sale or refusal. Calls that came together share a commit, the costly part."""
     refs = [request.ref for request in requests if request.ref]
     if len(requests) > 1 and len(set(refs)) == len(refs):
         rows = None
         with suppress(TurtleboxError):  # Taken singly below, each gets its own answer.
-            if not any(_earlier(show, request) for request in requests):
-                rows = show.buy_together(requests)
+            if not any(_earlier(controller, request) for request in requests):
+                rows = controller.buy_together(requests)
         if rows:
-            return [_outcome(partial(_sold, show, row)) for row in rows]
-    return [_outcome(partial(_sell_one, show, request)) for request in requests]
+            return [_outcome(partial(_sold, controller, row)) for row in rows]
+    return [_outcome(partial(_sell_one, controller, request)) for request in requests]
 
 
 def _outcome(sale: Callable[[], Sale]) -> Sale | TurtleboxError:
@@ -64,32 +66,32 @@ def _outcome(sale: Callable[[], Sale]) -> Sale | TurtleboxError:
         return refusal
 
 
-def _sell_one(show: Show, request: Request) -> Sale:
-    """Raises as `Show.buy` does, and NotNowError if the ref belongs to another purchase."""
-    if earlier := _earlier(show, request):
-        return Sale(_answer(show, OrderRow.of(earlier)), repeat=True)
-    return _sold(show, show.buy(request))
+def _sell_one(controller: Controller, request: PurchaseRequest) -> Sale:
+    """Raises as `Controller.buy` does, and NotNowError if the ref belongs to another purchase."""
+    if earlier := _earlier(controller, request):
+        return Sale(_answer(controller, OrderRow.of(earlier)), repeat=True)
+    return _sold(controller, controller.buy(request))
 
 
-def _sold(show: Show, row: OrderRow) -> Sale:
+def _sold(controller: Controller, row: OrderRow) -> Sale:
     # The order is stored, so nothing about the warning may turn the answer into a refusal.
     with suppress(StorageError):
-        if warning := show.cap_warning(row.buyer, 0):
-            show.troubled.emit(
+        if warning := controller.cap_warning(row.buyer, 0):
+            controller.error_reported.emit(
                 tr("Order #{number} came in by HTTP. {warning}", number=row.number, warning=warning)
             )
-    return Sale(_answer(show, row), repeat=False)
+    return Sale(_answer(controller, row), repeat=False)
 
 
-def _earlier(show: Show, request: Request) -> Order | None:
+def _earlier(controller: Controller, request: PurchaseRequest) -> Order | None:
     """The order that this call made before, or else one typed or imported under its ref."""
     if not request.ref:
         return None
-    ledger = show.ledger
+    ledger = controller.ledger
     found = list(ledger.query(_MADE_BY, (request.source,)))
     found = found or list(ledger.query(_NAMESAKES, (request.ref,)))
     orders = [ledger.order(number) for (number,) in found]
-    listed = show.settings.get(House).prices.price(request.packs)
+    listed = controller.settings.get(SalesSettings).prices.price(request.packs)
     for order in orders:
         if not _differences(order, request, listed):
             return order
@@ -105,7 +107,7 @@ def _earlier(show: Show, request: Request) -> Order | None:
     return None
 
 
-def _differences(order: Order, request: Request, listed: int) -> list[str]:
+def _differences(order: Order, request: PurchaseRequest, listed: int) -> list[str]:
     """Against the order as it was bought: later edits, prices and rules change nothing."""
     bought = order.purchase
     unsaid = bought.amount if bought.list_price else listed
@@ -119,8 +121,8 @@ def _differences(order: Order, request: Request, listed: int) -> list[str]:
     return [name for name, agrees in same.items() if not agrees]
 
 
-def _answer(show: Show, row: OrderRow) -> Json:
-    view, row = show.view_of(row.number), show.as_shown(row)
+def _answer(controller: Controller, row: OrderRow) -> Json:
+    view, row = controller.view_of(row.number), controller.as_shown(row)
     return {
         "number": row.number,
         "ref": row.ref,

@@ -13,21 +13,21 @@ from aiohttp import web
 
 from turtlebox.common.errors import BadInputError, NotNowError, TurtleboxError
 from turtlebox.common.text import drop_controls, tr
-from turtlebox.control.controller import Show
+from turtlebox.control.controller import Controller
 from turtlebox.game.entries import now
 from turtlebox.inputs.commands import BUTTONS
-from turtlebox.inputs.dispatcher import Errands
+from turtlebox.inputs.dispatcher import MainThreadDispatcher
 from turtlebox.inputs.http import overlay, purchases
-from turtlebox.inputs.http.event_clients import Audience
+from turtlebox.inputs.http.event_clients import EventClients
 from turtlebox.inputs.http.feed import Feed
 from turtlebox.inputs.http.guard import Guard, RefusedError, read_body
-from turtlebox.inputs.http.params import Fields
+from turtlebox.inputs.http.params import Params
 from turtlebox.inputs.http.settings import Client
 
 T = TypeVar("T")
 
 # A press that the app could not take in this time is dropped, not played late.
-PATIENCE_SECONDS = 5.0
+TIMEOUT_SECONDS = 5.0
 
 _JSON = "application/json"
 _HEADERS = {
@@ -67,14 +67,19 @@ def _answer(body: bytes, kind: str = _JSON) -> web.Response:
 
 class Routes:
     def __init__(
-        self, show: Show, feed: Feed, errands: Errands, guard: Guard, audience: Audience
+        self,
+        controller: Controller,
+        feed: Feed,
+        dispatcher: MainThreadDispatcher,
+        guard: Guard,
+        event_clients: EventClients,
     ) -> None:
-        self._show = show
-        self._sell = partial(purchases.sell, show)
+        self._controller = controller
+        self._sell = partial(purchases.sell, controller)
         self._feed = feed
-        self._errands = errands
+        self._dispatcher = dispatcher
         self._guard = guard
-        self._audience = audience
+        self._event_clients = event_clients
 
     async def handle(self, request: web.BaseRequest) -> web.StreamResponse:
         try:
@@ -82,7 +87,7 @@ class Routes:
         except TurtleboxError as error:
             return refusal(error)
         except Exception as bug:
-            self._errands.send(partial(sys.excepthook, type(bug), bug, bug.__traceback__))
+            self._dispatcher.send(partial(sys.excepthook, type(bug), bug, bug.__traceback__))
             message = tr("Something unexpected went wrong. The log has the details.")
             return refusal(RefusedError(HTTPStatus.INTERNAL_SERVER_ERROR, message))
 
@@ -100,23 +105,23 @@ class Routes:
             self._guard.check_action(request)
         else:
             self._guard.check_token(request)
-        fields = Fields(request.rel_url.raw_query_string, await read_body(request))
+        fields = Params(request.rel_url.raw_query_string, await read_body(request))
         if path in _ACTIONS:
             return await self._act(path, fields)
         return await self._read(path, fields, request)
 
-    async def _act(self, path: str, fields: Fields) -> web.Response:
+    async def _act(self, path: str, fields: Params) -> web.Response:
         if path == "/api/buy":
             request = purchases.read_request(fields)
-            sale = await self._await(self._errands.send_to(self._sell, request))
+            sale = await self._await(self._dispatcher.send_to(self._sell, request))
             response = _answer(msgspec.json.encode(sale.order))
             response.headers["Idempotent-Replayed"] = "true" if sale.repeat else "false"
             return response
         if path == "/api/turtle":
             fields.require("colour")
-            command = partial(self._show.turtle, fields.text("colour"))
+            command = partial(self._controller.turtle, fields.text("colour"))
         else:
-            command = partial(BUTTONS[path.removeprefix("/api/")], self._show)
+            command = partial(BUTTONS[path.removeprefix("/api/")], self._controller)
 
         def press() -> bytes:
             command()
@@ -125,7 +130,7 @@ class Routes:
         return _answer(await self._ask(press))
 
     async def _read(
-        self, path: str, fields: Fields, request: web.BaseRequest
+        self, path: str, fields: Params, request: web.BaseRequest
     ) -> web.StreamResponse:
         if path == "/overlay":
             return _answer(*overlay.page(fields))
@@ -140,29 +145,29 @@ class Routes:
         response.headers["Cache-Control"] = "private, max-age=86400"
         return response
 
-    async def _follow(self, fields: Fields, request: web.BaseRequest) -> web.StreamResponse:
+    async def _follow(self, fields: Params, request: web.BaseRequest) -> web.StreamResponse:
         skipped = fields.choice("skipped", ("true", "false")) != "false"
         program = drop_controls(request.headers.get("User-Agent", "")[:300])
         # Checked again: the token may have been replaced while this request waited.
         client = Client(self._guard.check_token(request), program, now())
         response = web.StreamResponse(headers=_HEADERS)
         response.content_type, response.charset = "text/event-stream", "utf-8"
-        await self._audience.serve(request, response, client, skipped)
+        await self._event_clients.serve(request, response, client, skipped)
         return response
 
     async def _ask(self, call: Callable[[], T]) -> T:
         """Run `call` on the GUI thread, unless the client hangs up before its turn."""
-        return await self._await(self._errands.send(call))
+        return await self._await(self._dispatcher.send(call))
 
-    async def _await(self, errand: Future[T]) -> T:
-        answer = asyncio.wrap_future(errand)
+    async def _await(self, queued: Future[T]) -> T:
+        answer = asyncio.wrap_future(queued)
         try:
-            await asyncio.wait([answer], timeout=PATIENCE_SECONDS)
+            await asyncio.wait([answer], timeout=TIMEOUT_SECONDS)
             # Once begun it cannot be called off, and the client must hear how it ended.
-            if errand.cancel():
+            if queued.cancel():
                 message = tr("Turtlebox is busy or closing. Nothing was done.")
                 raise RefusedError(HTTPStatus.SERVICE_UNAVAILABLE, message)
             return await answer
         finally:
-            errand.cancel()
+            queued.cancel()
             answer.cancel()

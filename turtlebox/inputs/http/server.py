@@ -13,11 +13,11 @@ from aiohttp.http_exceptions import LineTooLong
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import tr
-from turtlebox.control.controller import Show
-from turtlebox.inputs.dispatcher import Errands
-from turtlebox.inputs.http.event_clients import Audience
+from turtlebox.control.controller import Controller
+from turtlebox.inputs.dispatcher import MainThreadDispatcher
+from turtlebox.inputs.http.event_clients import EventClients
 from turtlebox.inputs.http.feed import Feed, Message
-from turtlebox.inputs.http.guard import MOST_BODY, Guard, too_large
+from turtlebox.inputs.http.guard import MAX_BODY, Guard, too_large
 from turtlebox.inputs.http.routes import Routes, refusal
 from turtlebox.inputs.http.settings import HOST, Client, Role, Tokens
 
@@ -57,18 +57,20 @@ class Server:
 
     def __init__(
         self,
-        show: Show,
+        controller: Controller,
         port: int,
         tokens: Tokens,
         clients_changed: Callable[[tuple[Client, ...]], None],
     ) -> None:
         self._socket = socket.create_server((HOST, port))
         self.port: int = self._socket.getsockname()[1]
-        self.feed = Feed(show)
-        self._errands = Errands()
+        self.feed = Feed(controller)
+        self._dispatcher = MainThreadDispatcher()
         self._guard = Guard(self.port, tokens)
-        self._audience = Audience(clients_changed)
-        self._routes = Routes(show, self.feed, self._errands, self._guard, self._audience)
+        self._event_clients = EventClients(clients_changed)
+        self._routes = Routes(
+            controller, self.feed, self._dispatcher, self._guard, self._event_clients
+        )
         self._loop = asyncio.new_event_loop()
         self._closing = asyncio.Event()
         self.feed.published.connect(self._publish)
@@ -79,18 +81,18 @@ class Server:
         """Clients that came in with a replaced token are cut off."""
         was, self._guard.tokens = self._guard.tokens, tokens
         replaced = [role for role in Role if tokens.of(role) != was.of(role)]
-        self._loop.call_soon_threadsafe(self._audience.dismiss, replaced)
+        self._loop.call_soon_threadsafe(self._event_clients.dismiss, replaced)
 
     def close(self) -> None:
         """Calls that were carried out still get their answer; those that wait are refused."""
-        self._errands.close()
+        self._dispatcher.close()
         self.feed.close()
         self.feed.published.disconnect(self._publish)
         self._loop.call_soon_threadsafe(self._closing.set)
         self._thread.join()
 
     def _publish(self, messages: Sequence[Message], state: Message) -> None:
-        self._loop.call_soon_threadsafe(self._audience.publish, messages, state)
+        self._loop.call_soon_threadsafe(self._event_clients.publish, messages, state)
 
     def _run(self) -> None:
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
@@ -105,14 +107,14 @@ class Server:
                 loop=self._loop,
                 logger=_SILENT,
                 access_log=_SILENT,
-                max_line_size=MOST_BODY,
+                max_line_size=MAX_BODY,
                 auto_decompress=False,
             )
 
         listener = await self._loop.create_server(connection, sock=self._socket)
         await self._closing.wait()
         listener.close()
-        self._audience.dismiss(list(Role))
+        self._event_clients.dismiss(list(Role))
         await asyncio.sleep(0)  # Connections that were just accepted register themselves.
         manager.pre_shutdown()
         await manager.shutdown(_CLOSING_SECONDS)

@@ -9,14 +9,14 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from turtlebox.common.errors import StorageError
 from turtlebox.common.text import tr
-from turtlebox.control.controller import Show
-from turtlebox.control.settings import House
+from turtlebox.control.controller import Controller
+from turtlebox.control.settings import SalesSettings
 from turtlebox.game.colours import Colour
 from turtlebox.inputs.http.settings import (
     HOST,
     TOKEN_VARIABLE,
-    Access,
     Client,
+    HttpSettings,
     Role,
     Tokens,
     new_token,
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from turtlebox.inputs.http.server import Server
 
 
-class Remote(QObject):
+class HttpService(QObject):
     """`port` overrides the settings until they are changed; 0 takes any free port.
 
     It starts with the event loop, so that the window is up and hears of any trouble.
@@ -35,18 +35,18 @@ class Remote(QObject):
     changed = Signal()  # `port`, `problem`, `tokens` or `clients`.
     _clients_changed = Signal(object)
 
-    def __init__(self, show: Show, port: int | None = None) -> None:
+    def __init__(self, controller: Controller, port: int | None = None) -> None:
         super().__init__()
         self.problem = ""
         self.clients: tuple[Client, ...] = ()
-        self._show = show
+        self._controller = controller
         self._listen = port
-        self._access = show.settings.get(Access)
+        self._access = controller.settings.get(HttpSettings)
         self._spare = Tokens(new_token(), new_token())  # Until some are saved.
         self._server: Server | None = None
         self._closed = False
         self._clients_changed.connect(self._set_clients, Qt.ConnectionType.QueuedConnection)
-        show.settings.changed.connect(self._settings_changed)
+        controller.settings.changed.connect(self._settings_changed)
         QTimer.singleShot(0, self, self._follow)
 
     @property
@@ -78,7 +78,7 @@ class Remote(QObject):
     @property
     def colours(self) -> tuple[Colour, ...]:
         """Those that `/api/turtle` takes for new orders."""
-        return self._show.settings.get(House).rules.colours
+        return self._controller.settings.get(SalesSettings).rules.colours
 
     def address(self, path: str, role: Role, **options: str) -> str:
         query = urlencode({**options, "token": self.tokens.of(role)}, safe=",")
@@ -86,7 +86,9 @@ class Remote(QObject):
 
     def switch(self, enabled: bool, port: int | None = None) -> None:
         """Save the operator's choice, which ends `--listen`. Raises StorageError."""
-        self._show.settings.update(Access, enabled=enabled, port=port or self._access.port)
+        self._controller.settings.update(
+            HttpSettings, enabled=enabled, port=port or self._access.port
+        )
         self._listen = None
         self._follow()
 
@@ -95,7 +97,7 @@ class Remote(QObject):
 
     def renew(self, role: Role) -> None:
         """Replace a token. Raises StorageError."""
-        self._show.settings.update(Access, **{f"{role}_token": new_token()})
+        self._controller.settings.update(HttpSettings, **{f"{role}_token": new_token()})
 
     def send_test(self) -> None:
         if self._server:
@@ -106,7 +108,7 @@ class Remote(QObject):
         self._stop()
 
     def _settings_changed(self, section: object) -> None:
-        if not isinstance(section, Access):
+        if not isinstance(section, HttpSettings):
             return
         was, self._access = self._access, section
         if self._server:
@@ -126,20 +128,20 @@ class Remote(QObject):
         if self.enabled and not self._server:
             self._start(port)
         if self.problem and self.problem != was:
-            self._show.troubled.emit(self.problem)
+            self._controller.error_reported.emit(self.problem)
         self.changed.emit()
 
     def _start(self, port: int) -> None:
         from turtlebox.inputs.http.server import Server
 
         try:
-            self._server = Server(self._show, port, self.tokens, self._clients_changed.emit)
+            self._server = Server(self._controller, port, self.tokens, self._clients_changed.emit)
         except (OSError, OverflowError) as error:
             self.problem = _cannot_listen(port, error)
             return
         try:
-            self._show.settings.update(
-                Access,
+            self._controller.settings.update(
+                HttpSettings,
                 control_token=self._access.control_token or self._spare.control,
                 overlay_token=self._access.overlay_token or self._spare.overlay,
             )

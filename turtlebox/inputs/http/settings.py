@@ -16,7 +16,7 @@ TOKEN_VARIABLE = "TURTLEBOX_TOKEN"
 _Token = Annotated[str, Meta(pattern="^[A-Za-z0-9_-]*$")]
 
 
-class Access(Section, frozen=True):
+class HttpSettings(Section, frozen=True):
     """A token is empty until the server first starts."""
 
     key: ClassVar[str] = "remote"

@@ -4,9 +4,9 @@ from typing import Any
 
 from turtlebox.common.language import current_language
 from turtlebox.control.controller import Pace
-from turtlebox.control.scene import Beat, Moment, OrderView, Scene
+from turtlebox.control.scene import Moment, OrderView, Scene, Transition
 from turtlebox.game.colours import TEN_COLOURS, Colour
-from turtlebox.game.events import Standing
+from turtlebox.game.events import GameState
 from turtlebox.game.grid import EMPTY_TABLE
 from turtlebox.game.rules import Rules
 
@@ -24,7 +24,7 @@ def state_of(scene: Scene, pace: Pace) -> Json:
         "settled": scene.settled,
         "pace": pace,
         "order": _order(order) if order else None,
-        "table": order.standing.table if order else EMPTY_TABLE,
+        "table": order.state.table if order else EMPTY_TABLE,
         "queue": scene.queue,
         "waiting": scene.waiting,
         "best": scene.best,
@@ -49,24 +49,29 @@ def palette_of(scene: Scene) -> dict[str, Colour]:
     return {colour.id: colour for colour in colours}
 
 
-def event_of(beat: Beat, order: OrderView) -> tuple[str, Json] | None:
+def event_of(transition: Transition, order: OrderView) -> tuple[str, Json] | None:
     """A beat's event name and keys. A bag that is still tearing has none."""
-    keys: Json = {"number": order.number, "buyer": order.buyer, **_counts(beat.after)}
-    match beat.moment:
+    keys: Json = {"number": order.number, "buyer": order.buyer, **_counts(transition.after)}
+    match transition.moment:
         case Moment.TEAR:
             return None
         case Moment.ENTER:
-            return "entered", keys | {"lucky": order.lucky, "packs": beat.after.bought}
+            return "entered", keys | {"lucky": order.lucky, "packs": transition.after.bought}
         case Moment.LAND:
-            cell = beat.cells[0] if beat.cells else None
-            return "opened", keys | {"colour": beat.colours[0], "cell": cell}
+            cell = transition.cells[0] if transition.cells else None
+            return "opened", keys | {"colour": transition.colours[0], "cell": cell}
         case Moment.TOP_UP:
-            return "topped_up", keys | {"packs": beat.packs}
+            return "topped_up", keys | {"packs": transition.packs}
         case Moment.UNDO:
-            return "undone", keys | {"colour": beat.colours[0]}
+            return "undone", keys | {"colour": transition.colours[0]}
         case Moment.FINISH:
-            return "finished", keys | {"turtles": dict(beat.after.turtles)}
-    award = {"kind": beat.moment, "packs": beat.packs, "cells": beat.cells, "colours": beat.colours}
+            return "finished", keys | {"turtles": dict(transition.after.turtles)}
+    award = {
+        "kind": transition.moment,
+        "packs": transition.packs,
+        "cells": transition.cells,
+        "colours": transition.colours,
+    }
     return "award", keys | award
 
 
@@ -75,7 +80,7 @@ def _rules_of(scene: Scene) -> Rules:
 
 
 def _order(order: OrderView) -> Json:
-    standing = order.standing
+    state = order.state
     return {
         "number": order.number,
         "buyer": order.buyer,
@@ -84,13 +89,13 @@ def _order(order: OrderView) -> Json:
         "mode": order.mode,
         "seal": order.seal,
         "phrase": order.phrase,
-        "packs": standing.bought,
-        **_counts(standing),
-        "turtles": dict(standing.turtles),
-        "awards": dict(standing.awards),
-        "finished": standing.finished,
+        "packs": state.bought,
+        **_counts(state),
+        "turtles": dict(state.turtles),
+        "awards": dict(state.awards),
+        "finished": state.finished,
     }
 
 
-def _counts(standing: Standing) -> Json:
-    return {"opened": standing.opened, "bonus": standing.bonus, "packs_left": standing.packs_left}
+def _counts(state: GameState) -> Json:
+    return {"opened": state.opened, "bonus": state.bonus, "packs_left": state.packs_left}

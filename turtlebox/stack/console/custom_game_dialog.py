@@ -6,18 +6,18 @@ from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import label, row
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.forms import WholeNumber, form
-from turtlebox.stack.control import StackHabits, StackSession
+from turtlebox.stack.control import StackSession, StackSettings
 from turtlebox.stack.rules.calls import read_seed
-from turtlebox.stack.rules.levels import COLOURS, MOST_TILES, TRAYS, Help, Helps, Setup
+from turtlebox.stack.rules.levels import COLOURS, MAX_TILES, TRAYS, Help, Helps, Setup
 
 
 class CustomGameDialog(Dialog):
     def __init__(self, session: StackSession, parent: QWidget | None = None) -> None:
         super().__init__(tr("Custom game"), parent, action=tr("Deal it"))
         self.session = session
-        last = session.settings.get(StackHabits).custom
+        last = session.settings.get(StackSettings).custom
         self.colours, self.tray = _number(COLOURS, last.colours), _number(TRAYS, last.tray)
-        self.tiles = _number(range(6, MOST_TILES + 1, 3), last.tiles)
+        self.tiles = _number(range(6, MAX_TILES + 1, 3), last.tiles)
         self.seed = QLineEdit(placeholderText=tr("Any seed"))
         self.helps = {help: _number(range(help.most + 1), last.helps.of(help)) for help in Help}
         board = form(
@@ -40,7 +40,7 @@ class CustomGameDialog(Dialog):
         seed = read_seed(self.seed.text()) if self.seed.text().strip() else None
         session = self.session
         session.start(setup, seed)
-        session.attempt(lambda: session.settings.update(StackHabits, custom=setup))
+        session.attempt(lambda: session.settings.update(StackSettings, custom=setup))
 
 
 def _number(allowed: range, value: int) -> WholeNumber:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPushButton, QSiz
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import ElidedLabel, button, column, label, row
 from turtlebox.console.widgets.icons import icon
-from turtlebox.stack.control import StackHabits, StackSession
+from turtlebox.stack.control import StackSession, StackSettings
 from turtlebox.stack.rules.calls import read_calls, read_seed, write_calls
 from turtlebox.stack.rules.dealer import Deal
 from turtlebox.stack.rules.levels import LEVELS, Help, Setup
@@ -148,7 +148,7 @@ class StackPanel(QWidget):
         self.entry.clear()
 
     def _switch_labels(self) -> None:
-        self.session.settings.update(StackHabits, labels=self.labels.isChecked())
+        self.session.settings.update(StackSettings, labels=self.labels.isChecked())
 
     def _deal_level(self) -> None:
         setup = Setup.of_level(self.level.currentIndex() + 1)

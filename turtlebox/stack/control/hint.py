@@ -5,15 +5,15 @@ import time
 from PySide6.QtCore import Signal
 
 from turtlebox.common.progress import Progress
-from turtlebox.control.task_runner import Worker
-from turtlebox.stack.rules.game import Game
+from turtlebox.control.task_runner import TaskRunner
+from turtlebox.stack.rules.game import StackGame
 from turtlebox.stack.rules.solver import Answer, solve
 
 
-class HintSearch(Worker):
+class HintSearch(TaskRunner):
     answered = Signal(object)  # An Answer.
 
-    def start(self, game: Game) -> None:
+    def start(self, game: StackGame) -> None:
         position, guide = game.position, game.way
 
         def work(progress: Progress) -> Answer:

@@ -16,7 +16,7 @@ from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.text import tr
 from turtlebox.game.colours import BUILT_IN
 from turtlebox.stack.rules.dealer import Deal
-from turtlebox.stack.rules.game import Game
+from turtlebox.stack.rules.game import StackGame
 from turtlebox.stack.rules.levels import check_seed
 from turtlebox.stack.rules.moves import Move, Take
 from turtlebox.stack.rules.results import Result, Seconds
@@ -40,7 +40,7 @@ class StackFile:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.game: Game | None = None
+        self.game: StackGame | None = None
         self.seconds = 0.0
         self.results: dict[int, Result] = {}
         self.trouble = ""
@@ -58,7 +58,7 @@ class StackFile:
                 cause=explain(error),
             )
 
-    def save(self, game: Game, seconds: float, results: dict[int, Result]) -> None:
+    def save(self, game: StackGame, seconds: float, results: dict[int, Result]) -> None:
         """Raises StorageError, and then the file is as it was."""
         if not self._writable:
             return
@@ -95,7 +95,7 @@ class StackFile:
         with suppress(msgspec.ValidationError, TurtleboxError):
             played = msgspec.convert(stored, _Played)
             if _is_sound(played.deal):
-                self.game, self.seconds = Game(played.deal, played.moves), played.seconds
+                self.game, self.seconds = StackGame(played.deal, played.moves), played.seconds
         return self.game is not None
 
     def _read_results(self, stored: object) -> bool:
@@ -118,5 +118,5 @@ def _is_sound(deal: Deal) -> bool:
     return (
         len(deal.tiles) == deal.setup.tiles
         and all(t.colour in BUILT_IN and max(abs(t.x), abs(t.y)) < _FAR for t in deal.tiles)
-        and Game(deal, map(Take, deal.solution)).position.won
+        and StackGame(deal, map(Take, deal.solution)).position.won
     )

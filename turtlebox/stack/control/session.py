@@ -18,15 +18,15 @@ from turtlebox.common.text import tr
 from turtlebox.stack.control.hint import HintSearch
 from turtlebox.stack.control.motion import DEAL_SECONDS, FLY_SECONDS, Motion
 from turtlebox.stack.control.saved_game import StackFile
-from turtlebox.stack.control.settings import StackHabits
+from turtlebox.stack.control.settings import StackSettings
 from turtlebox.stack.rules.calls import Call
 from turtlebox.stack.rules.dealer import Deal, deal, fresh_seed
-from turtlebox.stack.rules.game import Game
+from turtlebox.stack.rules.game import StackGame
 from turtlebox.stack.rules.levels import Help, Setup
 from turtlebox.stack.rules.moves import Hint, Move, Shelve, Take, Undo
 from turtlebox.stack.rules.results import Result, Win
 from turtlebox.stack.rules.shuffle import shuffle
-from turtlebox.stack.rules.solver import Answer, Verdict
+from turtlebox.stack.rules.solver import Answer, Solvability
 
 # From the last tile to the card that says how the game ended, and from a win to the next deal.
 CARD_SECONDS = 0.7
@@ -57,7 +57,7 @@ class StackSession(QObject):
         self.clock = clock
         self._file = StackFile(folder.stack)
         self.results = self._file.results
-        self.game = self.shown = self._file.game or Game(deal(Setup.of_level(1), fresh_seed()))
+        self.game = self.shown = self._file.game or StackGame(deal(Setup.of_level(1), fresh_seed()))
         self.motion = Motion(self.game.position, clock())
         self.notice: Notice | None = None
         self.noticed_at = -math.inf
@@ -92,7 +92,7 @@ class StackSession(QObject):
 
     @property
     def labelled(self) -> bool:
-        return self.settings.get(StackHabits).labels
+        return self.settings.get(StackSettings).labels
 
     @property
     def result(self) -> Result:
@@ -166,7 +166,7 @@ class StackSession(QObject):
         """Start playing a lost deal's solution, or stop it. The game stays lost."""
         if not self.game.position.lost:
             raise NotNowError(tr("The way is shown only after a loss."))
-        self._put_on_stage(self.game if self.showing_way else Game(self.game.deal))
+        self._put_on_stage(self.game if self.showing_way else StackGame(self.game.deal))
         self._announce()
 
     def tick(self) -> None:
@@ -195,13 +195,13 @@ class StackSession(QObject):
         self._seconds, self._counted_to = self.seconds, self.clock()
 
     def _begin(self, dealt: Deal) -> None:
-        self.game = Game(dealt)
+        self.game = StackGame(dealt)
         self._seconds, self.new_best = 0.0, False
         self._put_on_stage(self.game)
         self._sound("help")
         self._commit()
 
-    def _put_on_stage(self, game: Game) -> None:
+    def _put_on_stage(self, game: StackGame) -> None:
         self._drop_notice()
         self._sounds.clear()
         self.shown = game
@@ -256,9 +256,9 @@ class StackSession(QObject):
         self._notify(Notice.SEARCHING)
 
     def _answer(self, answer: Answer) -> None:
-        if answer.verdict is Verdict.WINS:
+        if answer.verdict is Solvability.WINS:
             self._play(Hint(answer.way), "help")
-        elif answer.verdict is Verdict.NO_WAY:
+        elif answer.verdict is Solvability.NO_WAY:
             self._notify(Notice.NO_WAY)
             self.said.emit(tr("No order of taking wins from here. Another help may still save it."))
         else:
@@ -319,5 +319,5 @@ class StackSession(QObject):
             self.said.emit(self._file.trouble)
 
     def _settings_changed(self, section: Section) -> None:
-        if isinstance(section, StackHabits):
+        if isinstance(section, StackSettings):
             self.changed.emit()

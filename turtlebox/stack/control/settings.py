@@ -6,7 +6,7 @@ from turtlebox.common.settings import Section
 from turtlebox.stack.rules.levels import Setup
 
 
-class StackHabits(Section, frozen=True):
+class StackSettings(Section, frozen=True):
     """`custom` is the custom game last dealt."""
 
     key: ClassVar[str] = "stack"

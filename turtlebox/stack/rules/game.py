@@ -17,7 +17,7 @@ from turtlebox.stack.rules.tiles import SIZE, tiles_in
 _HELPS = {Undo: Help.UNDO, Shuffle: Help.SHUFFLE, Shelve: Help.SHELF, Hint: Help.HINT}
 
 
-class Game:
+class StackGame:
     """`way` is the last order of taking known to win; the player may have left it since."""
 
     def __init__(self, deal: Deal, moves: Iterable[Move] = ()) -> None:

@@ -11,7 +11,7 @@ from turtlebox.game.colours import BUILT_IN
 LEVELS = range(1, 21)
 COLOURS = range(2, len(BUILT_IN) + 1)
 TRAYS = range(3, 11)
-MOST_TILES = 300
+MAX_TILES = 300
 SEED_DIGITS = 20
 
 
@@ -81,7 +81,7 @@ class Setup(Struct, frozen=True):
         if self.level is not None:
             _check_level(self.level)
         _check_range(tr("Number of colours"), self.colours, COLOURS)
-        _check_range(tr("Number of tiles"), self.tiles, range(3 * self.colours, MOST_TILES + 1))
+        _check_range(tr("Number of tiles"), self.tiles, range(3 * self.colours, MAX_TILES + 1))
         if self.tiles % 3:
             raise BadInputError(tr("The number of tiles must be a multiple of 3."))
         _check_range(tr("Tray size"), self.tray, TRAYS)

@@ -14,11 +14,11 @@ from turtlebox.stack.rules.tiles import mask_of
 # Short of a second, so that the answer is on the stage within one.
 SECONDS = 0.9
 # Positions remembered as lost, at about 120 bytes each. Past it, the search repeats work.
-MOST_REMEMBERED = 100_000
+MAX_REMEMBERED = 100_000
 _STEPS_BETWEEN_BREATHS = 32
 
 
-class Verdict(Enum):
+class Solvability(Enum):
     WINS = auto()
     NO_WAY = auto()
     OUT_OF_TIME = auto()
@@ -27,7 +27,7 @@ class Verdict(Enum):
 class Answer(NamedTuple):
     """`way` has every tile to take, in order, if the verdict is WINS."""
 
-    verdict: Verdict
+    verdict: Solvability
     way: tuple[int, ...] = ()
 
 
@@ -36,7 +36,7 @@ def solve(
     guide: Sequence[int] = (),
     *,
     seconds: float = SECONDS,
-    most_remembered: int = MOST_REMEMBERED,
+    most_remembered: int = MAX_REMEMBERED,
     breathe: Callable[[], None] = lambda: None,
 ) -> Answer:
     """NO_WAY is a proof: every order of taking was ruled out.
@@ -54,11 +54,11 @@ def solve(
     try:
         way = _Search(position, most_remembered, check_time).run(guide)
     except TimeoutError:
-        return Answer(Verdict.OUT_OF_TIME)
-    return Answer(Verdict.NO_WAY) if way is None else Answer(Verdict.WINS, way)
+        return Answer(Solvability.OUT_OF_TIME)
+    return Answer(Solvability.NO_WAY) if way is None else Answer(Solvability.WINS, way)
 
 
-class _BoggedDownError(Exception):
+class _SearchLimitError(Exception):
     pass
 
 
@@ -97,7 +97,7 @@ class _Search:
                 backwards = self._visit(
                     start.board, mask_of(start.shelf), list(start.free), len(start.tray), pairs
                 )
-            except _BoggedDownError:
+            except _SearchLimitError:
                 self._ranks = {}
                 patience += patience // 16
             else:
@@ -135,7 +135,7 @@ class _Search:
         if not self._steps_left % _STEPS_BETWEEN_BREATHS:
             self._check_time()
         if not self._steps_left:
-            raise _BoggedDownError
+            raise _SearchLimitError
 
     def _best_first(self, free: list[int]) -> list[int]:
         if ranks := self._ranks:

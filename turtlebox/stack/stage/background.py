@@ -4,7 +4,7 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QRadialGradient, QRegion
 
 from turtlebox.common.text import tr
-from turtlebox.stack.stage.layout import Plan, Spot, cells
+from turtlebox.stack.stage.layout import Spot, StackLayout, cells
 from turtlebox.stack.stage.tiles import Face, Piece, put_tile
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import WHITE, downward, faded, mix, shade, tint
@@ -25,11 +25,11 @@ def square(spot: Spot) -> QRectF:
     return QRectF(spot.x - spot.size / 2, spot.y - spot.size / 2, spot.size, spot.size)
 
 
-def stat_cells(plan: Plan) -> list[QRectF]:
+def stat_cells(plan: StackLayout) -> list[QRectF]:
     return cells(inset(plan.frame.stats, 12), 4, plan.frame.stats_across, 0)
 
 
-def furnish(canvas: Canvas, plan: Plan) -> None:
+def paint_background(canvas: Canvas, plan: StackLayout) -> None:
     frame = plan.frame
     canvas.panel(frame.mat)
     with canvas.shapes() as painter:
@@ -49,7 +49,7 @@ def furnish(canvas: Canvas, plan: Plan) -> None:
         _teach(canvas, frame.lesson, plan.deal.setup.tray)
 
 
-def paint_motes(canvas: Canvas, plan: Plan, now: float) -> None:
+def paint_motes(canvas: Canvas, plan: StackLayout, now: float) -> None:
     """They drift over the scenery only, so that none is taken for a mark on a tile."""
     scenery = QRegion(QRect(0, 0, canvas.width, canvas.height))
     for part in plan.frame.parts:
@@ -83,7 +83,7 @@ def _draw_felt(painter: QPainter, rect: QRectF, paint: str) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
 
 
-def _draw_tray(painter: QPainter, plan: Plan) -> None:
+def _draw_tray(painter: QPainter, plan: StackLayout) -> None:
     rect = plan.frame.tray
     top, bottom = rect.top(), rect.bottom()
     rounded(painter, rect.adjusted(0, 0, 0, 6), 30, shade(_WOOD, 0.6))

@@ -10,19 +10,19 @@ from PySide6.QtGui import QPainter, QPixmap, QRegion
 from turtlebox.stack.control.motion import DEAL_SECONDS, GATHER_SECONDS, Motion
 from turtlebox.stack.rules.position import Position
 from turtlebox.stack.rules.tiles import mask_of, tiles_in
-from turtlebox.stack.stage.background import furnish
-from turtlebox.stack.stage.layout import Plan, Spot
+from turtlebox.stack.stage.background import paint_background
+from turtlebox.stack.stage.layout import Spot, StackLayout
 from turtlebox.stack.stage.tiles import REACH, Face, Piece, put_tile
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.easing import arc, ease_out, part
 
 Pieces = dict[int, Piece]  # By tile, bottom first.
 
-_MOST_IN_THE_AIR = 24
+_MAX_IN_THE_AIR = 24
 _DEEP = 18
 
 
-def pieces_of(plan: Plan, position: Position, labels: dict[int, int]) -> Pieces:
+def pieces_of(plan: StackLayout, position: Position, labels: dict[int, int]) -> Pieces:
     """How each tile of the board looks. Once the game is lost, none is lit."""
     free = set(position.free)
     next_up = set(position.cover.free(position.board & ~mask_of(free)))
@@ -44,7 +44,7 @@ def pieces_of(plan: Plan, position: Position, labels: dict[int, int]) -> Pieces:
 class Board:
     """One canvas's picture of the scenery, the furniture and the tiles at rest."""
 
-    def __init__(self, plan: Plan, canvas: Canvas) -> None:
+    def __init__(self, plan: StackLayout, canvas: Canvas) -> None:
         self.plan = plan
         self._picture = QPixmap(*canvas.pixels)
         self._painted: Pieces = {}
@@ -71,7 +71,7 @@ class Board:
 
     def _deal(self, canvas: Canvas, pieces: Pieces, age: float) -> None:
         """Tiles fly from the middle of the mat, bottom first."""
-        flight = DEAL_SECONDS * min(0.35, _MOST_IN_THE_AIR / (len(pieces) + _MOST_IN_THE_AIR))
+        flight = DEAL_SECONDS * min(0.35, _MAX_IN_THE_AIR / (len(pieces) + _MAX_IN_THE_AIR))
         gap = (DEAL_SECONDS - flight) / max(1, len(pieces))
         in_order = list(pieces.items())
         landed = max(0, ceil((age - flight) / gap))
@@ -109,7 +109,9 @@ class Board:
                 put_tile(canvas, pieces[tile], self.plan.homes[tile])
 
     def _paint_ground(self, canvas: Canvas) -> None:
-        canvas.background(("stack", self.plan.deal.setup.tray), partial(furnish, canvas, self.plan))
+        canvas.background(
+            ("stack", self.plan.deal.setup.tray), partial(paint_background, canvas, self.plan)
+        )
 
 
 def _pixels_of(home: Spot, scale: float) -> QRect:

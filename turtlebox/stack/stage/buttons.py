@@ -10,7 +10,7 @@ from turtlebox.common.disk import resource
 from turtlebox.common.text import tr
 from turtlebox.stack.control import StackSession
 from turtlebox.stack.rules.levels import Help
-from turtlebox.stack.stage.layout import Plan, cells
+from turtlebox.stack.stage.layout import StackLayout, cells
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import GOLD, WHITE, shade
 from turtlebox.stage.graphics.surfaces import inset, rounded
@@ -32,7 +32,7 @@ class Button(NamedTuple):
     left: int = 0
 
 
-def help_buttons(session: StackSession, plan: Plan) -> list[Button]:
+def help_buttons(session: StackSession, plan: StackLayout) -> list[Button]:
     frame = plan.frame
     if session.showing_way:
         middle = QRectF(0, 0, 420, 82)

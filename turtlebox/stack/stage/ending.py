@@ -9,7 +9,7 @@ from turtlebox.stack.control import CARD_SECONDS, StackSession
 from turtlebox.stack.rules.levels import LEVELS
 from turtlebox.stack.rules.results import format_time
 from turtlebox.stack.stage.buttons import AMBER, BLUE, GREEN, SLATE, Button, paint_button
-from turtlebox.stack.stage.layout import Plan, cells
+from turtlebox.stack.stage.layout import StackLayout, cells
 from turtlebox.stack.stage.tiles import COLOURS
 from turtlebox.stage.graphics.banners import banner, ribbon
 from turtlebox.stage.graphics.canvas import Canvas
@@ -28,7 +28,7 @@ def card_age(session: StackSession, now: float) -> float:
     return now - session.motion.moved_at - CARD_SECONDS
 
 
-def card_buttons(session: StackSession, plan: Plan) -> list[Button]:
+def card_buttons(session: StackSession, plan: StackLayout) -> list[Button]:
     card, setup = _card(plan), session.game.deal.setup
     lower = QRectF(card.left() + 44, card.bottom() - 132, card.width() - 88, 92)
     if session.game.position.won:
@@ -43,7 +43,7 @@ def card_buttons(session: StackSession, plan: Plan) -> list[Button]:
     ]
 
 
-def paint_ending(canvas: Canvas, session: StackSession, plan: Plan, now: float) -> None:
+def paint_ending(canvas: Canvas, session: StackSession, plan: StackLayout, now: float) -> None:
     age = card_age(session, now)
     if age < 0:
         return
@@ -78,7 +78,7 @@ def paint_ending(canvas: Canvas, session: StackSession, plan: Plan, now: float) 
     confetti(canvas, plan.frame.mat.adjusted(0, 0, 0, -200), age, count=80)
 
 
-def _card(plan: Plan) -> QRectF:
+def _card(plan: StackLayout) -> QRectF:
     card = QRectF(0, 0, 700, 600)
     card.moveCenter(plan.frame.mat.center())
     return card

@@ -11,7 +11,7 @@ from turtlebox.stack.rules.levels import LEVELS
 from turtlebox.stack.rules.results import format_time
 from turtlebox.stack.stage.background import square, stat_cells
 from turtlebox.stack.stage.buttons import AMBER, BLUE, GREEN, SLATE
-from turtlebox.stack.stage.layout import Plan, Spot, cells
+from turtlebox.stack.stage.layout import Spot, StackLayout, cells
 from turtlebox.stage.graphics.banners import banner
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import GOLD, WHITE, shade
@@ -23,7 +23,7 @@ NOTICE_SECONDS = 2.6
 RED = "#e5484d"
 
 
-def paint_figures(canvas: Canvas, session: StackSession, plan: Plan) -> None:
+def paint_figures(canvas: Canvas, session: StackSession, plan: StackLayout) -> None:
     deal, best, theme = plan.deal, session.result.best, canvas.theme
     title, outline = plan.frame.title, shade(theme.plate, 0.68)
     x, y, height = title.center().x(), title.center().y(), title.height()
@@ -64,7 +64,7 @@ def paint_ladder(canvas: Canvas, session: StackSession, rect: QRectF) -> None:
     canvas.layer(("ladder", current, won), rect, paint)
 
 
-def paint_invitation(canvas: Canvas, session: StackSession, plan: Plan) -> None:
+def paint_invitation(canvas: Canvas, session: StackSession, plan: StackLayout) -> None:
     """A line in the empty shelf."""
     if session.showing_way:
         words = tr("This is the way to win")
@@ -75,7 +75,7 @@ def paint_invitation(canvas: Canvas, session: StackSession, plan: Plan) -> None:
     canvas.paragraph(words, inset(plan.shelf, 10), 28, WHITE)
 
 
-def paint_notice(canvas: Canvas, session: StackSession, plan: Plan, now: float) -> None:
+def paint_notice(canvas: Canvas, session: StackSession, plan: StackLayout, now: float) -> None:
     if session.notice is None:
         return
     words, paint = {

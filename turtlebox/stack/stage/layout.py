@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 
 from turtlebox.stack.rules.dealer import PILE_Y, Deal
 from turtlebox.stack.rules.tiles import SIZE
-from turtlebox.stage.settings import Layout
+from turtlebox.stage.settings import Orientation
 
 _PAD = 22
 _SHELF_HEIGHT = 116
@@ -48,7 +48,7 @@ class Frame:
         return [part for part in vars(self).values() if isinstance(part, QRectF)]
 
 
-FRAMES: dict[Layout, Frame] = {
+FRAMES: dict[Orientation, Frame] = {
     # The platform's header has the top 10%, and its chat the bottom 18%.
     "portrait": Frame(
         title=QRectF(60, 196, 280, 100),
@@ -88,10 +88,10 @@ def cells(rect: QRectF, count: int, across: int, gap: float) -> list[QRectF]:
     ]
 
 
-class Plan:
+class StackLayout:
     """One deal in one layout. A small board is enlarged to fill the mat."""
 
-    def __init__(self, deal: Deal, layout: Layout) -> None:
+    def __init__(self, deal: Deal, layout: Orientation) -> None:
         self.deal = deal
         self.frame = frame = FRAMES[layout]
         room = frame.mat.adjusted(_PAD, _PAD, -_PAD, -_PAD)

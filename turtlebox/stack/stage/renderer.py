@@ -11,38 +11,38 @@ from turtlebox.stack.stage.background import paint_motes
 from turtlebox.stack.stage.board import Board, Pieces, pieces_of
 from turtlebox.stack.stage.buttons import help_buttons, paint_button
 from turtlebox.stack.stage.ending import card_age, card_buttons, paint_ending
-from turtlebox.stack.stage.layout import Plan, Spot
+from turtlebox.stack.stage.layout import Spot, StackLayout
 from turtlebox.stack.stage.tray import flying_back, paint_shelf, paint_tray
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.easing import part
-from turtlebox.stage.renderer import Act
-from turtlebox.stage.settings import Layout, Look
+from turtlebox.stage.renderer import Renderer
+from turtlebox.stage.settings import Orientation, StageSettings
 
 _REBUFF_SECONDS = 0.4
 # A click that was meant for a tile must not land on a button that has only just appeared.
 _CARD_READY_SECONDS = 0.2
 
 
-class StackAct(Act):
+class StackRenderer(Renderer):
     """Clicks go by where tiles are in the game, and not by where they are still being drawn."""
 
     def __init__(self, session: StackSession) -> None:
         super().__init__(session)
         self.session = session
-        self._plans: dict[Layout, Plan] = {}
+        self._plans: dict[Orientation, StackLayout] = {}
         self._boards: WeakKeyDictionary[Canvas, Board] = WeakKeyDictionary()
         self._pieces: Pieces | None = None
         self._rebuffed: Spot | None = None  # The covered tile last clicked.
         self._rebuffed_at = -inf
         session.changed.connect(self._session_changed)
 
-    def plan(self, layout: Layout) -> Plan:
+    def plan(self, layout: Orientation) -> StackLayout:
         deal = self.session.game.deal
         if layout not in self._plans or self._plans[layout].deal is not deal:
-            self._plans[layout] = Plan(deal, layout)
+            self._plans[layout] = StackLayout(deal, layout)
         return self._plans[layout]
 
-    def spot(self, tile: int, layout: Layout) -> Spot:
+    def spot(self, tile: int, layout: Orientation) -> Spot:
         """Where a tile of the board or the shelf lies."""
         seat = self.session.motion.seats.get(tile)
         return self.plan(layout).homes[tile] if seat is None else self.plan(layout).seat(seat)
@@ -87,7 +87,7 @@ class StackAct(Act):
             or (session.game.position.won and card_age(session, now) >= 0)
         )
 
-    def press(self, x: float, y: float, look: Look, now: float) -> None:
+    def press(self, x: float, y: float, look: StageSettings, now: float) -> None:
         session, plan = self.session, self.plan(look.layout)
         buttons = help_buttons(session, plan)
         if card_age(session, now) >= _CARD_READY_SECONDS:

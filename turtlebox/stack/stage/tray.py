@@ -13,7 +13,7 @@ from turtlebox.stack.control.motion import (
     Stay,
 )
 from turtlebox.stack.stage.background import square
-from turtlebox.stack.stage.layout import Plan, Spot
+from turtlebox.stack.stage.layout import Spot, StackLayout
 from turtlebox.stack.stage.tiles import COLOURS, Face, Piece, put_tile
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import faded
@@ -44,7 +44,7 @@ def places(motion: Motion, now: float, *, calm: bool = False) -> list[float]:
 
 
 def paint_shelf(
-    canvas: Canvas, plan: Plan, motion: Motion, labels: dict[int, int], now: float
+    canvas: Canvas, plan: StackLayout, motion: Motion, labels: dict[int, int], now: float
 ) -> None:
     position, away = motion.position, flying_back(motion, now)
     for tile, seat in motion.seats.items():
@@ -54,7 +54,7 @@ def paint_shelf(
             put_tile(canvas, piece, plan.seat(seat))
 
 
-def paint_tray(canvas: Canvas, plan: Plan, motion: Motion, now: float) -> None:
+def paint_tray(canvas: Canvas, plan: StackLayout, motion: Motion, now: float) -> None:
     calm = canvas.look.reduced_motion
     _warn(canvas, plan, motion, now)
     shake = 0.0
@@ -74,7 +74,7 @@ def paint_tray(canvas: Canvas, plan: Plan, motion: Motion, now: float) -> None:
             _arrive(canvas, plan, stay, slot, now - stay.begins)
 
 
-def _warn(canvas: Canvas, plan: Plan, motion: Motion, now: float) -> None:
+def _warn(canvas: Canvas, plan: StackLayout, motion: Motion, now: float) -> None:
     """The last slot glows while it is the only one left."""
     size = motion.position.size
     if len(motion.position.tray) != size - 1:
@@ -89,7 +89,7 @@ def _warn(canvas: Canvas, plan: Plan, motion: Motion, now: float) -> None:
     canvas.text("!", slot.x, slot.y, 64, "#ffffff", opacity=strength)
 
 
-def _arrive(canvas: Canvas, plan: Plan, stay: Stay, slot: Spot, age: float) -> None:
+def _arrive(canvas: Canvas, plan: StackLayout, stay: Stay, slot: Spot, age: float) -> None:
     if age >= FLY_SECONDS:
         bounce = 0 if canvas.look.reduced_motion else hump((age - FLY_SECONDS) / SLIDE_SECONDS)
         put_tile(canvas, Piece(stay.colour), slot, squash=0.09 * bounce)

@@ -9,7 +9,7 @@ _FOR_GOOD = "qt.multimedia*=false\nqt.speech*=false"
 
 
 @contextmanager
-def hushed() -> Iterator[None]:
+def quiet_audio_logging() -> Iterator[None]:
     """Some of their complaints have no category, so those are dropped only inside this block."""
     QLoggingCategory.setFilterRules(f"{_FOR_GOOD}\ndefault=false")
     try:

@@ -10,11 +10,11 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from turtlebox.common.disk import resource
 from turtlebox.common.settings import Section
-from turtlebox.control.controller import Show
+from turtlebox.control.controller import Controller
 from turtlebox.control.scene import Cue, Moment
-from turtlebox.control.settings import Habits
+from turtlebox.control.settings import Preferences
 from turtlebox.game.events import AwardKind
-from turtlebox.stage.audio.logging import hushed
+from turtlebox.stage.audio.logging import quiet_audio_logging
 from turtlebox.stage.audio.voice import Voice
 from turtlebox.stage.match.table import LANDS_AT
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 _log = logging.getLogger(__name__)
 
 
-class Audio(Section, frozen=True):
+class AudioSettings(Section, frozen=True):
     """`output` is a device's id, or None for the system's default. Its name outlives unplugging."""
 
     key: ClassVar[str] = "audio"
@@ -76,24 +76,28 @@ class Sounds(QObject):
     played = Signal(str)  # An effect's file name, once it is due, whether or not it can be heard.
     outputs_changed = Signal()
 
-    def __init__(self, show: Show) -> None:
+    def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self.settings = show.settings
-        self.voice = Voice(show.clock, self)
-        self._show = show
+        self.settings = controller.settings
+        self.voice = Voice(controller.clock, self)
+        self._controller = controller
         self._last: dict[str, tuple[float, int]] = {}  # When each effect played, and which take.
         self._opened: Speaker | None = None
         self._closed = False
         self._waiting: tuple[str, Cue] | None = None  # An effect that is due later in its beat.
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._play_waiting)
-        show.cued.connect(self._follow)
-        show.settings.changed.connect(self._settings_changed)
+        controller.cued.connect(self._follow)
+        controller.settings.changed.connect(self._settings_changed)
         QTimer.singleShot(_WARM_UP_MS, self, self._prepare)
 
     def play(self, name: str, take: int | None = None) -> None:
         """Play an effect of `resources/sounds`. Unless one is asked for, its takes come in turn."""
-        audio, now, files = self.settings.get(Audio), self._show.clock(), takes()[name]
+        audio, now, files = (
+            self.settings.get(AudioSettings),
+            self._controller.clock(),
+            takes()[name],
+        )
         when, previous = self._last.get(name, (float("-inf"), -1))
         if self._closed or not audio.audible or now - when < _REST.get(name, _USUAL_REST):
             return
@@ -105,7 +109,7 @@ class Sounds(QObject):
 
     def call(self, kind: AwardKind, packs: int) -> None:
         """Say an award aloud, if spoken calls are on."""
-        audio = self.settings.get(Audio)
+        audio = self.settings.get(AudioSettings)
         if audio.audible and audio.spoken_calls and not self._closed:
             self.voice.call(kind, packs, audio.volume / 100)
 
@@ -126,19 +130,19 @@ class Sounds(QObject):
     @cached_property
     def _speaker(self) -> "Speaker | None":
         try:
-            with hushed():
+            with quiet_audio_logging():
                 from turtlebox.stage.audio.speaker import Speaker
         except ImportError as error:
             _log.info("No sound: %s", error)
             return None
         self._opened = Speaker(self)
         self._opened.outputs_changed.connect(self.outputs_changed)
-        self._opened.use(self.settings.get(Audio).output)
+        self._opened.use(self.settings.get(AudioSettings).output)
         return self._opened
 
     def _prepare(self) -> None:
         """Do the slow loading now, and not in the middle of an award."""
-        audio = self.settings.get(Audio)
+        audio = self.settings.get(AudioSettings)
         if audio.audible and self._speaker:
             self._speaker.use(audio.output)
         elif self._opened:
@@ -149,14 +153,14 @@ class Sounds(QObject):
             self.voice.stop()
 
     def _settings_changed(self, section: Section) -> None:
-        if isinstance(section, Audio):
+        if isinstance(section, AudioSettings):
             self._prepare()
-        elif isinstance(section, Habits):  # The language changes after this signal.
+        elif isinstance(section, Preferences):  # The language changes after this signal.
             QTimer.singleShot(0, self, self._prepare)
 
     def _follow(self, cue: Cue) -> None:
         self._play_waiting()  # Its beat is over, so its timer is late.
-        now, seconds, moment = self._show.clock(), cue.end - cue.start, cue.beat.moment
+        now, seconds, moment = self._controller.clock(), cue.end - cue.start, cue.transition.moment
         if now - cue.end > _LATE_SECONDS:  # After a stall, many beats begin at once.
             return
         for hit in _HITS.get(moment, (_Hit(moment.value),)):
@@ -167,25 +171,25 @@ class Sounds(QObject):
                 else:
                     self._play_waiting()
         if kind := _AWARDS.get(moment.value):
-            self.call(kind, cue.beat.packs)
+            self.call(kind, cue.transition.packs)
 
     def _play_waiting(self) -> None:
         self._timer.stop()
         if self._waiting and not self._closed:
             (effect, cue), self._waiting = self._waiting, None
-            late = self._show.clock() - cue.end > _LATE_SECONDS
-            if not late and cue in self._show.scene.cues:  # Skip may have cut it.
+            late = self._controller.clock() - cue.end > _LATE_SECONDS
+            if not late and cue in self._controller.scene.cues:  # Skip may have cut it.
                 self.play(effect, self._take_for(effect, cue))
 
     def _take_for(self, effect: str, cue: Cue) -> int | None:
         """Landings climb the scale with their cell, and so do the pairs of one judging."""
-        if effect == "land" and cue.beat.cells:
-            return cue.beat.cells[0]
+        if effect == "land" and cue.transition.cells:
+            return cue.transition.cells[0]
         if effect == "pair":
-            opened = cue.beat.after.opened
+            opened = cue.transition.after.opened
             return sum(
-                each.beat.moment is Moment.PAIR and each.beat.after.opened == opened
-                for each in self._show.scene.cues
+                each.transition.moment is Moment.PAIR and each.transition.after.opened == opened
+                for each in self._controller.scene.cues
                 if each.start < cue.start
             )
         return None

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QIODevice, QObject, Qt, QTimer, Signal
 from PySide6.QtMultimedia import QAudioDevice, QAudioFormat, QAudioSink, QMediaDevices
 
-from turtlebox.stage.audio.logging import hushed
+from turtlebox.stage.audio.logging import quiet_audio_logging
 
 _RATE = 48_000
 _WIDTH = 2
@@ -41,19 +41,19 @@ class Speaker(QObject):
         self._fed_at = 0.0
         self._feeder = QTimer(self, interval=_FEED_MS, timerType=Qt.TimerType.PreciseTimer)
         self._feeder.timeout.connect(self._feed)
-        with hushed():
+        with quiet_audio_logging():
             self._devices = QMediaDevices(self)
             self._devices.audioOutputsChanged.connect(self._replug)
 
     def outputs(self) -> dict[str, str]:
         """Each device's name, by its id."""
-        with hushed():
+        with quiet_audio_logging():
             return {_id(device): device.description() for device in QMediaDevices.audioOutputs()}
 
     def use(self, output: str | None) -> None:
         """Open the device with this id, or with None the default."""
         self._chosen = output
-        with hushed():
+        with quiet_audio_logging():
             found = (each for each in QMediaDevices.audioOutputs() if _id(each) == output)
             device = next(found, QMediaDevices.defaultAudioOutput())
         if _id(device) != self._in_use and not self._server_gone():
@@ -81,7 +81,7 @@ class Speaker(QObject):
         """Let go of the device."""
         self.stop()
         if self._sink:
-            with hushed():
+            with quiet_audio_logging():
                 self._sink.reset()
         self._stream, self._sink, self._in_use = None, None, ""
 
@@ -90,7 +90,7 @@ class Speaker(QObject):
         form.setSampleRate(_RATE)
         form.setChannelCount(1)
         form.setSampleFormat(QAudioFormat.SampleFormat.Int16)
-        with hushed():
+        with quiet_audio_logging():
             self._sink = QAudioSink(device, form)
             self._sink.setBufferSize(round(_AHEAD_SECONDS * _RATE) * _WIDTH)
             self._stream = self._sink.start()

@@ -9,7 +9,7 @@ from PySide6.QtCore import QLocale, QObject, Qt
 from turtlebox.common.language import Language, current_language
 from turtlebox.common.text import tr
 from turtlebox.game.events import AwardKind
-from turtlebox.stage.audio.logging import hushed
+from turtlebox.stage.audio.logging import quiet_audio_logging
 
 if TYPE_CHECKING:
     from PySide6.QtTextToSpeech import QTextToSpeech
@@ -53,7 +53,7 @@ class Voice(QObject):
         if self._language != current_language():
             self.stop()
             self._language = current_language()
-            with hushed():
+            with quiet_audio_logging():
                 self._speech = _speech_for(QLocale(_LOCALES[self._language]))
             if self._speech:
                 self._speech.stateChanged.connect(self._go_on, Qt.ConnectionType.QueuedConnection)
@@ -78,7 +78,7 @@ class Voice(QObject):
         if speech and self._waiting and speech.state() is not speech.State.Speaking:
             (words, since), self._waiting = self._waiting, None
             if self._clock() - since < _STALE_SECONDS:
-                with hushed():
+                with quiet_audio_logging():
                     speech.say(words)
 
 

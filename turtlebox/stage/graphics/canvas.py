@@ -17,13 +17,13 @@ from turtlebox.stage.graphics.skins import Skin, draw_covering, read_picture
 from turtlebox.stage.graphics.sprites import QUALITY, Sprites, blank
 from turtlebox.stage.graphics.themes import theme_of
 from turtlebox.stage.graphics.turtles import bag_svg, draw_svg, turtle_svg
-from turtlebox.stage.settings import Look
+from turtlebox.stage.settings import StageSettings
 
 Align = Literal["left", "centre", "right"]
 
 _SIDE: dict[Align, int] = {"left": 1, "centre": 0, "right": -1}
 _CACHED_FRAMES = 5
-_LEAST_CACHE, _MOST_CACHE = 6 << 20, 56 << 20
+_MIN_CACHE, _MAX_CACHE = 6 << 20, 56 << 20
 _BLEED = 28  # Room around a panel for its shadow.
 
 
@@ -33,15 +33,15 @@ class Canvas:
     Make a new one when the look, the scale or the language changes.
     """
 
-    def __init__(self, look: Look, scale: float, *, cached: bool = True) -> None:
+    def __init__(self, look: StageSettings, scale: float, *, cached: bool = True) -> None:
         self.look = look
         self.scale = scale
         self.theme = theme_of(look)
         self.width, self.height = look.size
         self.portrait = look.layout == "portrait"
         self.pixels = (max(1, round(self.width * scale)), max(1, round(self.height * scale)))
-        budget = max(_LEAST_CACHE, _CACHED_FRAMES * 4 * self.pixels[0] * self.pixels[1])
-        self.sprites = Sprites(min(budget, _MOST_CACHE) if cached else 0)
+        budget = max(_MIN_CACHE, _CACHED_FRAMES * 4 * self.pixels[0] * self.pixels[1])
+        self.sprites = Sprites(min(budget, _MAX_CACHE) if cached else 0)
         self._skin = Skin(look.skin)
         self._painter = QPainter()
 
@@ -158,15 +158,17 @@ class Canvas:
         if pose.get("opacity", 1) > 0:
             self.put(self.sprites.get((key, x, y), bake), x, y + drop, **pose)
 
-    def background(self, key: Hashable = None, furnish: Callable[[], None] | None = None) -> None:
-        """Cover the stage with scenery, and what `furnish` adds to it, baked for each `key`."""
+    def background(
+        self, key: Hashable = None, paint_background: Callable[[], None] | None = None
+    ) -> None:
+        """Draw the scenery and what `paint_background` adds, cached for each `key`."""
 
         def bake() -> QPixmap:
-            if furnish is None:
+            if paint_background is None:
                 return self._bake_scenery()
             pixmap = self.sprites.get(("background", None), self._bake_scenery).copy()
             with QPainter(pixmap) as painter, self.on(painter):
-                furnish()
+                paint_background()
             return pixmap
 
         self._painter.drawPixmap(0, 0, self.sprites.get(("background", key), bake))

@@ -10,7 +10,7 @@ from turtlebox.common.disk import cannot_read
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import fold, tr
 from turtlebox.game.colours import Colour
-from turtlebox.stage.settings import Look
+from turtlebox.stage.settings import StageSettings
 
 PICTURE_ENDINGS = (".png", ".webp", ".jpg", ".jpeg", ".bmp", ".gif")
 _SKIN_SIZE = QSize(384, 384)
@@ -110,7 +110,7 @@ def _as_toy(picture: QImage, colour: Colour) -> QImage:
     return toy
 
 
-def skin_problems(look: Look, colours: Iterable[Colour]) -> list[str]:
+def skin_problems(look: StageSettings, colours: Iterable[Colour]) -> list[str]:
     """What is wrong with the skin and the background, for the operator. All of it falls back."""
     skin = Skin(look.skin)
     bare = [colour for colour in colours if skin.picture(colour) is None]

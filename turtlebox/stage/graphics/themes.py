@@ -11,10 +11,10 @@ from PySide6.QtSvg import QSvgRenderer
 
 from turtlebox.common.disk import resource
 from turtlebox.common.language import current_language
-from turtlebox.stage.settings import DESIGN_SIZES, Layout, Look
+from turtlebox.stage.settings import DESIGN_SIZES, Orientation, StageSettings
 
 # Both layouts stand side by side in one drawing, so that they can share its props.
-_SCENERY_LEFT: dict[Layout, int] = {"portrait": 0, "landscape": 2000}
+_SCENERY_LEFT: dict[Orientation, int] = {"portrait": 0, "landscape": 2000}
 
 
 class Theme(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -39,7 +39,7 @@ class Theme(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def label(self) -> str:
         return self.names[current_language()]
 
-    def draw_scenery(self, painter: QPainter, layout: Layout) -> None:
+    def draw_scenery(self, painter: QPainter, layout: Orientation) -> None:
         width, height = DESIGN_SIZES[layout]
         drawing = self._drawing("scenery.svg")
         drawing.setViewBox(QRectF(_SCENERY_LEFT[layout], 0, width, height))
@@ -59,9 +59,9 @@ def themes() -> dict[str, Theme]:
         msgspec.convert(tomllib.loads(path.read_text("utf-8")) | {"id": path.parent.name}, Theme)
         for path in sorted(resource("themes").glob("*/theme.toml"))
     ]
-    return {theme.id: theme for theme in sorted(found, key=lambda t: t.id != Look().theme)}
+    return {theme.id: theme for theme in sorted(found, key=lambda t: t.id != StageSettings().theme)}
 
 
-def theme_of(look: Look) -> Theme:
+def theme_of(look: StageSettings) -> Theme:
     """The chosen theme, or the default if this version has none of that name."""
-    return themes().get(look.theme) or themes()[Look().theme]
+    return themes().get(look.theme) or themes()[StageSettings().theme]

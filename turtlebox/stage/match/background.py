@@ -11,7 +11,7 @@ from turtlebox.stage.match import texts as words
 from turtlebox.stage.match.layout import PLACES
 
 
-def furnish(canvas: Canvas) -> None:
+def paint_background(canvas: Canvas) -> None:
     places, theme = PLACES[canvas.look.layout], canvas.theme
     with canvas.shapes() as painter:
         theme.draw_table(painter, places.table)

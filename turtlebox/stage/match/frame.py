@@ -5,7 +5,7 @@ from functools import cached_property
 
 from turtlebox.control.scene import Cue, Moment, OrderView, Scene
 from turtlebox.game.colours import Colour
-from turtlebox.game.events import Standing
+from turtlebox.game.events import GameState
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.easing import part
 from turtlebox.stage.match.layout import PLACES, Slot, basket_slots
@@ -30,19 +30,19 @@ class Frame:
     def _running(self) -> Cue | None:
         """The cue whose beat is on. A torn bag waits, should the show be late with its turtle."""
         cue = self.scene.cues[-1] if self.scene.cues else None
-        if cue and self.now < cue.end + (0.5 if cue.beat.moment is Moment.TEAR else 0):
+        if cue and self.now < cue.end + (0.5 if cue.transition.moment is Moment.TEAR else 0):
             return cue
         return None
 
     def cues(self, *moments: Moment) -> Iterator[Cue]:
-        return (cue for cue in self.scene.cues if cue.beat.moment in moments)
+        return (cue for cue in self.scene.cues if cue.transition.moment in moments)
 
     def since(self, cue: Cue, progress: float) -> float:
         """Seconds since `cue` got to `progress`; negative before."""
         return self.now - cue.start - progress * (cue.end - cue.start)
 
     def colour_of(self, cue: Cue, index: int = 0) -> Colour:
-        return self.colours[cue.beat.colours[index]]
+        return self.colours[cue.transition.colours[index]]
 
     @cached_property
     def slots(self) -> dict[str, Slot]:
@@ -51,14 +51,14 @@ class Frame:
             zip(self.colours, basket_slots(self.canvas.look.layout, len(self.colours)), strict=True)
         )
 
-    def rolling(self, count: Callable[[Standing], int]) -> tuple[int, int, float]:
+    def rolling(self, count: Callable[[GameState], int]) -> tuple[int, int, float]:
         """A count as viewers should see it: what it was, what it is, and how far it has rolled."""
-        shown = count(self.order.standing)
+        shown = count(self.order.state)
         for cue in reversed(self.scene.cues):
             if self.now - cue.end > _ROLL_SECONDS:
                 break
-            if (was := count(cue.beat.before)) != shown:
-                age = self.since(cue, _COUNTED_AT.get(cue.beat.moment, _USUALLY_COUNTED_AT))
+            if (was := count(cue.transition.before)) != shown:
+                age = self.since(cue, _COUNTED_AT.get(cue.transition.moment, _USUALLY_COUNTED_AT))
                 if age >= 0:
                     return was, shown, 1 if self.calm else part(age, 0, _ROLL_SECONDS)
                 shown = was

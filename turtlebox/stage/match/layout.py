@@ -8,7 +8,7 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF
 
 from turtlebox.stage.graphics.easing import Point
-from turtlebox.stage.settings import Layout
+from turtlebox.stage.settings import Orientation
 
 TURTLE = 204  # The size of a turtle on the table.
 _CELL_STEP = (262, 206)  # As the seats are drawn in each theme's table.svg.
@@ -44,7 +44,7 @@ def slots(rect: QRectF, count: int, *, largest: float = 150) -> list[Slot]:
 
 
 @dataclass(frozen=True)
-class Places:
+class MatchLayout:
     buyer: QRectF
     left: QRectF
     opened: QRectF
@@ -80,8 +80,8 @@ class Places:
         return self.basket.adjusted(18, 44 if tall else 12, -18, -20 if tall else -10)
 
 
-PLACES: dict[Layout, Places] = {
-    "portrait": Places(
+PLACES: dict[Orientation, MatchLayout] = {
+    "portrait": MatchLayout(
         buyer=QRectF(36, 200, 1008, 116),
         left=QRectF(36, 334, 290, 176),
         opened=QRectF(754, 334, 290, 82),
@@ -92,7 +92,7 @@ PLACES: dict[Layout, Places] = {
         queue=QRectF(60, 1462, 400, 100),
         proof=QRectF(470, 1462, 552, 100),
     ),
-    "landscape": Places(
+    "landscape": MatchLayout(
         buyer=QRectF(36, 60, 460, 270),
         left=QRectF(530, 136, 250, 176),
         opened=QRectF(1140, 136, 250, 82),
@@ -107,5 +107,5 @@ PLACES: dict[Layout, Places] = {
 
 
 @cache
-def basket_slots(layout: Layout, colours: int) -> list[Slot]:
+def basket_slots(layout: Orientation, colours: int) -> list[Slot]:
     return slots(PLACES[layout].hollow, colours)

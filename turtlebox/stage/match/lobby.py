@@ -20,10 +20,10 @@ from turtlebox.stage.graphics.surfaces import rounded
 from turtlebox.stage.match import texts as words
 from turtlebox.stage.match.background import board
 from turtlebox.stage.match.layout import slots
-from turtlebox.stage.settings import Layout
+from turtlebox.stage.settings import Orientation
 
 _MEDALS = ("#ffc832", "#b9c4d6", "#e0925a")
-_MOST_TIERS = 8
+_MAX_TIERS = 8
 # Each award in miniature: a table whose letters stand for colours.
 _EXAMPLES = {
     AwardKind.PAIR: "a.......a",
@@ -43,7 +43,7 @@ class _Lobby(NamedTuple):
     notice: QRectF
 
 
-_LOBBIES: dict[Layout, _Lobby] = {
+_LOBBIES: dict[Orientation, _Lobby] = {
     "portrait": _Lobby(
         title=QRectF(70, 200, 940, 160),
         parade=QRectF(60, 350, 960, 170),
@@ -68,15 +68,15 @@ _LOBBIES: dict[Layout, _Lobby] = {
 def paint_lobby(canvas: Canvas, scene: Scene, now: float) -> None:
     lobby = _LOBBIES[canvas.look.layout]
 
-    def furnish() -> None:
+    def paint_background() -> None:
         title_ribbon(canvas, lobby.title)
         rewards_board(canvas, lobby.rewards, scene.rules)
         chances_board(canvas, lobby.chances, scene.rules)
         notice_board(canvas, lobby.notice, scene.notice)
 
-    canvas.background(("lobby", scene.rules, scene.notice), furnish)
+    canvas.background(("lobby", scene.rules, scene.notice), paint_background)
     motes(canvas, now)
-    typical = scene.typical[:_MOST_TIERS]
+    typical = scene.typical[:_MAX_TIERS]
     canvas.layer(
         ("typical", typical), lobby.typical, lambda: typical_board(canvas, lobby.typical, typical)
     )

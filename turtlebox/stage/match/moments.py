@@ -36,7 +36,7 @@ def paint_moment(frame: Frame) -> None:
         return
     if frame.calm:
         _fade(frame, cue, cue.progress(frame.now))
-    elif paint := _PAINTERS.get(cue.beat.moment):
+    elif paint := _PAINTERS.get(cue.transition.moment):
         paint(frame, cue, cue.progress(frame.now))
 
 
@@ -49,7 +49,7 @@ def _to_basket(frame: Frame, colour: Colour, start: Point, flown: float, scale: 
 
 
 def _lucky(frame: Frame, cue: Cue, progress: float) -> None:
-    canvas, (x, y) = frame.canvas, frame.places.cell(cue.beat.cells[0])
+    canvas, (x, y) = frame.canvas, frame.places.cell(cue.transition.cells[0])
     jump, grown = hump(part(progress, 0.1, 0.7)), part(progress, 0, 0.35)
     canvas.put(glow(canvas, 420, GOLD, rays=12), x, y, opacity=hump(progress) ** 0.5)
     crouch = hump(part(progress, 0, 0.12)) + hump(part(progress, 0.68, 0.9))
@@ -74,7 +74,7 @@ def _hidden(frame: Frame, cue: Cue, progress: float) -> None:
 
 
 def _meeting(frame: Frame, cue: Cue) -> Point:
-    (ax, ay), (bx, by) = map(frame.places.cell, cue.beat.cells)
+    (ax, ay), (bx, by) = map(frame.places.cell, cue.transition.cells)
     return lerp((ax + bx) / 2, frame.places.middle[0], 0.3), (ay + by) / 2 - 60
 
 
@@ -85,7 +85,7 @@ def _pair(frame: Frame, cue: Cue, progress: float) -> None:
     bang = hump(part(progress, _BUMPS_AT - 0.06, 0.8))
     frame.canvas.put(glow(frame.canvas, 420, GOLD, rays=12), x, y, opacity=bang)
     for side, (home_x, home_y) in zip(
-        (-1, 1), sorted(map(frame.places.cell, cue.beat.cells)), strict=True
+        (-1, 1), sorted(map(frame.places.cell, cue.transition.cells)), strict=True
     ):
         if flown:
             _to_basket(frame, colour, (x + side * 135, y), flown, 1.15)
@@ -106,7 +106,7 @@ def _pair(frame: Frame, cue: Cue, progress: float) -> None:
 
 
 def _line(frame: Frame, cue: Cue, progress: float) -> None:
-    homes, colour = [frame.places.cell(cell) for cell in cue.beat.cells], frame.colour_of(cue)
+    homes, colour = [frame.places.cell(cell) for cell in cue.transition.cells], frame.colour_of(cue)
     start, end = arc(homes[0], homes[2], -0.2), arc(homes[0], homes[2], 1.2)
     tip = arc(start, end, ease_out(part(progress, 0, 0.25)))
     if strength := 1 - part(progress, 0.55, 0.7):
@@ -116,10 +116,10 @@ def _line(frame: Frame, cue: Cue, progress: float) -> None:
                 painter.setPen(pen)
                 painter.drawLine(QPointF(*start), QPointF(*tip))
         frame.canvas.put(star(frame.canvas, 170), *tip, scale=0.7, opacity=strength)
-    for index, (cell, (x, y)) in enumerate(zip(cue.beat.cells, homes, strict=True)):
+    for index, (cell, (x, y)) in enumerate(zip(cue.transition.cells, homes, strict=True)):
         jump = hump(part(progress, 0.04 + 0.06 * index, 0.3 + 0.06 * index))
         flown = part(progress, 0.55 + 0.05 * index, 0.8 + 0.05 * index)
-        if flown and cue.beat.after.table[cell] is None:
+        if flown and cue.transition.after.table[cell] is None:
             _to_basket(frame, colour, (x, y), flown)
         else:  # One where lines cross stays for the next.
             frame.canvas.turtle(colour, x, y - 46 * jump, TURTLE, happy=True, scale=1 + 0.2 * jump)
@@ -185,7 +185,9 @@ def _draw_wave(painter: QPainter) -> None:
 
 
 def _finish(frame: Frame, cue: Cue, progress: float) -> None:
-    left = [(cell, held) for cell, held in enumerate(cue.beat.before.table) if held is not None]
+    left = [
+        (cell, held) for cell, held in enumerate(cue.transition.before.table) if held is not None
+    ]
     for index, (cell, held) in enumerate(left):
         flown = part(progress, 0.025 * index, 0.26 + 0.025 * index)
         _to_basket(frame, frame.colours[held], frame.places.cell(cell), flown)
@@ -193,24 +195,30 @@ def _finish(frame: Frame, cue: Cue, progress: float) -> None:
 
 def _fade(frame: Frame, cue: Cue, progress: float) -> None:
     """Any beat with reduced motion: nothing travels, things only appear and disappear."""
-    canvas, beat, places = frame.canvas, cue.beat, frame.places
+    canvas, transition, places = frame.canvas, cue.transition, frame.places
     going = 1 - part(progress, 0.55, 0.9)
-    if beat.moment in (Moment.TEAR, Moment.LAND) and opening.unhurried(cue):
-        shown = part(progress, 0, 0.6) if beat.moment is Moment.TEAR else 1 - part(progress, 0, 0.6)
+    if transition.moment in (Moment.TEAR, Moment.LAND) and opening.is_slow(cue):
+        shown = (
+            part(progress, 0, 0.6)
+            if transition.moment is Moment.TEAR
+            else 1 - part(progress, 0, 0.6)
+        )
         canvas.bag(*places.opening, opening.BAG, opacity=shown)
-    if beat.moment is Moment.HIDDEN:
+    if transition.moment is Moment.HIDDEN:
         shown = part(progress, 0, 0.2) * going
         canvas.turtle(frame.colour_of(cue), *opening.showcase(frame), TURTLE * 1.7, opacity=shown)
-    if beat.moment is Moment.LAND and progress >= LANDS_AT:
+    if transition.moment is Moment.LAND and progress >= LANDS_AT:
         return
-    for cell, (was, held) in enumerate(zip(beat.before.table, beat.after.table, strict=True)):
-        if was == held and cell not in beat.cells and beat.moment is not Moment.FINISH:
+    for cell, (was, held) in enumerate(
+        zip(transition.before.table, transition.after.table, strict=True)
+    ):
+        if was == held and cell not in transition.cells and transition.moment is not Moment.FINISH:
             continue
         x, y = places.cell(cell)
-        if beat.packs or len(beat.cells) > 1:
+        if transition.packs or len(transition.cells) > 1:
             canvas.put(glow(canvas, 270, GOLD), x, y, opacity=hump(progress))
         if was is not None:
-            stays = was == held and beat.moment is not Moment.FINISH
+            stays = was == held and transition.moment is not Moment.FINISH
             canvas.turtle(frame.colours[was], x, y - 4, TURTLE, opacity=1 if stays else going)
         if held is not None and held != was:
             canvas.turtle(
@@ -221,26 +229,28 @@ def _fade(frame: Frame, cue: Cue, progress: float) -> None:
 def paint_sparks(frame: Frame) -> None:
     """Only the latest of each kind, which keeps fast play from becoming a blizzard."""
     canvas, places = frame.canvas, frame.places
-    for moment, cue in {cue.beat.moment: cue for cue in frame.scene.cues}.items():
+    for moment, cue in {cue.transition.moment: cue for cue in frame.scene.cues}.items():
         match moment:
             case Moment.LAND:
                 x, y = places.opening
                 paint = frame.colour_of(cue).hex
                 burst(canvas, x, y - 70, 1.4 * frame.since(cue, 0), paint, reach=230, count=9)
             case Moment.LUCKY:
-                burst(canvas, *places.cell(cue.beat.cells[0]), frame.since(cue, 0.15), reach=250)
+                burst(
+                    canvas, *places.cell(cue.transition.cells[0]), frame.since(cue, 0.15), reach=250
+                )
             case Moment.PAIR:
                 burst(canvas, *_meeting(frame, cue), frame.since(cue, _BUMPS_AT), reach=240)
             case Moment.LINE:
-                for index, cell in enumerate(cue.beat.cells):
+                for index, cell in enumerate(cue.transition.cells):
                     burst(canvas, *places.cell(cell), frame.since(cue, 0.06 + 0.06 * index))
             case Moment.HIDDEN:
                 burst(canvas, *opening.showcase(frame), frame.since(cue, 0), reach=420, count=24)
             case Moment.ENTER | Moment.TOP_UP:
                 burst(canvas, *places.pile, frame.since(cue, 0.5), reach=220)
     for cue in frame.cues(Moment.FAMILY, Moment.CLEAR, Moment.FINISH):
-        age = frame.since(cue, 0.5 if cue.beat.moment is Moment.FINISH else 0.15)
-        count = 110 if cue.beat.moment is Moment.FAMILY else 44
+        age = frame.since(cue, 0.5 if cue.transition.moment is Moment.FINISH else 0.15)
+        count = 110 if cue.transition.moment is Moment.FAMILY else 44
         confetti(canvas, places.table.adjusted(-90, -200, 90, -100), age, count=count)
 
 

@@ -27,7 +27,7 @@ from turtlebox.stage.match.table import LANDS_AT
 
 BAG = 300
 _TORN_AT = -0.28 * BAG
-_MOST_FLYING = 8
+_MAX_FLYING = 8
 
 
 def _torn(canvas: Canvas, *, strip: bool) -> QPixmap:
@@ -55,15 +55,15 @@ def _halo(canvas: Canvas) -> QPixmap:
     return canvas.sprite("halo", 460, 460, draw)
 
 
-def unhurried(cue: Cue) -> bool:
+def is_slow(cue: Cue) -> bool:
     """Whether packs open at double speed or less. Any faster, and a bright opening would flash."""
-    return cue.end - cue.start > (0.19 if cue.beat.moment is Moment.TEAR else 0.24)
+    return cue.end - cue.start > (0.19 if cue.transition.moment is Moment.TEAR else 0.24)
 
 
 def tear(frame: Frame, cue: Cue, progress: float) -> None:
     canvas, (x, y) = frame.canvas, frame.places.opening
     lifted, ripped = part(progress, 0, 0.3), part(progress, 0.75, 1)
-    canvas.put(_halo(canvas), x, y, opacity=part(progress, 0, 0.35) * unhurried(cue))
+    canvas.put(_halo(canvas), x, y, opacity=part(progress, 0, 0.35) * is_slow(cue))
     if not ripped:
         shaking = part(progress, 0.25, 0.75)
         canvas.bag(
@@ -81,21 +81,23 @@ def tear(frame: Frame, cue: Cue, progress: float) -> None:
 def land(frame: Frame, cue: Cue, progress: float) -> None:
     canvas, colour, (x, y) = frame.canvas, frame.colour_of(cue), frame.places.opening
     popped, gone = part(progress, 0, 0.24), part(progress, 0.08, 0.34)
-    flown = part(progress, 0.42, LANDS_AT if cue.beat.cells else 1)
+    flown = part(progress, 0.42, LANDS_AT if cue.transition.cells else 1)
     held = (x, y - 70)
-    canvas.put(_halo(canvas), x, y - 70 * popped, opacity=(1 - flown) * unhurried(cue))
+    canvas.put(_halo(canvas), x, y - 70 * popped, opacity=(1 - flown) * is_slow(cue))
     if not flown:
         scale = lerp(0.4, 1.25, overshoot(popped))
         at = arc((x, y - 30), held, ease_out(popped), 30)
         canvas.turtle(colour, *at, TURTLE, happy=True, scale=scale, squash=-0.18 * hump(popped))
-    elif flown < 1 or not cue.beat.cells:
-        goal = frame.places.cell(cue.beat.cells[0]) if cue.beat.cells else showcase(frame)
+    elif flown < 1 or not cue.transition.cells:
+        goal = (
+            frame.places.cell(cue.transition.cells[0]) if cue.transition.cells else showcase(frame)
+        )
         canvas.turtle(
             colour,
             *arc(held, goal, flown**1.3, 90),
             TURTLE,
             happy=True,
-            scale=lerp(1.25, 1 if cue.beat.cells else 1.25, flown),
+            scale=lerp(1.25, 1 if cue.transition.cells else 1.25, flown),
             turn=(goal[0] - x) / 12 * hump(flown),
             squash=-0.1 * hump(flown),
         )
@@ -114,7 +116,7 @@ def showcase(frame: Frame) -> Point:
 
 def undo(frame: Frame, cue: Cue, progress: float) -> None:
     """The turtle goes back into its bag, and those that it took off the table return."""
-    canvas, before, after = frame.canvas, cue.beat.before, cue.beat.after
+    canvas, before, after = frame.canvas, cue.transition.before, cue.transition.after
     colour = frame.colour_of(cue)
     start: Point = frame.slots[colour.id][:2]
     for cell, (was, held) in enumerate(zip(before.table, after.table, strict=True)):
@@ -129,9 +131,9 @@ def undo(frame: Frame, cue: Cue, progress: float) -> None:
 def paint_won_bags(frame: Frame) -> None:
     """A bag flies to the pile for each pack that is won or bought."""
     cue, places = frame.cue, frame.places
-    if cue is None or not cue.beat.packs or frame.calm:
+    if cue is None or not cue.transition.packs or frame.calm:
         return
-    cells, count = cue.beat.cells, min(cue.beat.packs, _MOST_FLYING)
+    cells, count = cue.transition.cells, min(cue.transition.packs, _MAX_FLYING)
     x, y = places.middle
     if cells:
         x, y = (sum(places.cell(cell)[axis] for cell in cells) / len(cells) for axis in (0, 1))

@@ -26,7 +26,7 @@ def paint_seal(frame: Frame) -> None:
     """The seal writ large, until the first pack opens."""
     canvas, order, (x, y) = frame.canvas, frame.order, frame.places.middle
     seal = order.seal
-    if seal is None or order.standing.opened or order.status is Status.VOID:
+    if seal is None or order.state.opened or order.status is Status.VOID:
         return
     rect = QRectF(x - 350, y - 220, 700, 450)
 
@@ -41,21 +41,21 @@ def paint_seal(frame: Frame) -> None:
     shown = 1.0
     for cue in frame.cues(Moment.ENTER, Moment.TEAR):
         progress = cue.progress(frame.now)
-        shown *= progress if cue.beat.moment is Moment.ENTER else 1 - part(progress, 0, 0.5)
+        shown *= progress if cue.transition.moment is Moment.ENTER else 1 - part(progress, 0, 0.5)
     canvas.layer(("seal", seal), rect, paint, opacity=shown)
 
 
 def paint_haul(frame: Frame) -> None:
-    canvas, order, standing = frame.canvas, frame.order, frame.order.standing
-    if not standing.finished:
+    canvas, order, state = frame.canvas, frame.order, frame.order.state
+    if not state.finished:
         return
     rect = frame.places.table.adjusted(-2, -40, 2, -4)
     shown = min(
         (part(frame.since(cue, 0.5), 0, 0.35) for cue in frame.cues(Moment.FINISH)), default=1
     )
-    counts = (tuple(standing.turtles.items()), tuple(standing.awards.items()))
+    counts = (tuple(state.turtles.items()), tuple(state.awards.items()))
     canvas.layer(
-        ("haul", order.buyer, order.rules, standing.bought, standing.bonus, counts, order.luck),
+        ("haul", order.buyer, order.rules, state.bought, state.bonus, counts, order.luck),
         rect,
         lambda: haul_card(canvas, rect, order),
         drop=0 if frame.calm else 120 * (1 - overshoot(shown)),
@@ -65,31 +65,29 @@ def paint_haul(frame: Frame) -> None:
 
 def haul_card(canvas: Canvas, rect: QRectF, order: OrderView) -> None:
     """The buyer, their turtles by colour, their awards and their luck."""
-    theme, standing, x, top = canvas.theme, order.standing, rect.center().x(), rect.top()
+    theme, state, x, top = canvas.theme, order.state, rect.center().x(), rect.top()
     canvas.panel(rect.adjusted(0, 40, 0, 0))
     canvas.put(glow(canvas, 250, GOLD), x, top + 184)
     ribbon(canvas, QRectF(rect.left() + 40, top + 24, rect.width() - 80, 104), theme.plate)
     canvas.text(
         order.buyer, x, top + 66, 54, WHITE, outline=theme.outline, width=rect.width() - 240
     )
-    canvas.number(str(standing.opened), x, top + 185, 118, GOLD, outline=theme.outline, width=290)
+    canvas.number(str(state.opened), x, top + 185, 118, GOLD, outline=theme.outline, width=290)
     side = (rect.width() - 300) / 2
-    takes = tr_count("turtle!", "turtles!", standing.opened)
+    takes = tr_count("turtle!", "turtles!", state.opened)
     canvas.text(tr("takes home"), x - 165, top + 190, 40, align="right", width=side - 50)
     canvas.text(takes, x + 165, top + 190, 40, align="left", width=side - 50)
-    sums = tr("{bought} bought + {won} won", bought=standing.bought, won=standing.bonus)
+    sums = tr("{bought} bought + {won} won", bought=state.bought, won=state.bonus)
     canvas.text(sums, x, top + 274, 28, theme.soft_ink, width=rect.width() - 80)
 
     luck = words.luck(order)
     foot = rect.bottom() - (82 if luck else 16)
     hollow = QRectF(rect.left() + 26, top + 300, rect.width() - 52, foot - top - 376)
     canvas.well(hollow)
-    kept = [colour for colour in order.rules.colours if standing.turtles.get(colour.id)]
+    kept = [colour for colour in order.rules.colours if state.turtles.get(colour.id)]
     for colour, slot in zip(kept, slots(inset(hollow, 8), len(kept)) if kept else (), strict=True):
-        paint_kept(canvas, colour, standing.turtles[colour.id], slot)
-    won = (
-        f"{kind.label} ×{standing.awards[kind]}" for kind in AwardKind if standing.awards.get(kind)
-    )
+        paint_kept(canvas, colour, state.turtles[colour.id], slot)
+    won = (f"{kind.label} ×{state.awards[kind]}" for kind in AwardKind if state.awards.get(kind))
     line = QRectF(hollow.left(), foot - 74, hollow.width(), 72)
     canvas.paragraph("   ".join(each.replace(" ", "\xa0") for each in won), line, 30)
     if luck:

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 from turtlebox.common.text import tr
 from turtlebox.control.scene import Moment, Scene
 from turtlebox.game.colours import Colour
-from turtlebox.game.events import Standing
+from turtlebox.game.events import GameState
 from turtlebox.game.rules import Rules
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import GOLD, WHITE
@@ -78,16 +78,16 @@ def _wish(frame: Frame, x: float, y: float, size: float, middle: float) -> None:
 def paint_counts(frame: Frame) -> None:
     canvas, places = frame.canvas, frame.places
     number = partial(canvas.number, outline=canvas.theme.outline)
-    was, left, roll = frame.rolling(lambda standing: standing.packs_left)
+    was, left, roll = frame.rolling(lambda state: state.packs_left)
     x, y, width = places.left.center().x(), places.left.top() + 109, places.left.width() - 44
     number(str(left), x, y, 104, GOLD, width=width, was=str(was), roll=roll)
     for rect, sign, paint, (was, count, roll) in (
-        (places.opened, "", "#62d4ff", frame.rolling(lambda standing: standing.opened)),
-        (places.won, "+", "#8ef06a", frame.rolling(lambda standing: standing.bonus)),
+        (places.opened, "", "#62d4ff", frame.rolling(lambda state: state.opened)),
+        (places.won, "+", "#8ef06a", frame.rolling(lambda state: state.bonus)),
     ):
         x, y, width = rect.left() + rect.width() * 0.72, rect.center().y() - 1, rect.width() * 0.44
         number(f"{sign}{count}", x, y, 58, paint, width=width, was=f"{sign}{was}", roll=roll)
-    tearing = frame.cue is not None and frame.cue.beat.moment is Moment.TEAR
+    tearing = frame.cue is not None and frame.cue.transition.moment is Moment.TEAR
     _pile(frame, min(len(_PILE), left - tearing))
 
 
@@ -102,20 +102,22 @@ def _pile(frame: Frame, bags: int) -> None:
         canvas.layer(("pile", bags), QRectF(x - 170, y - 70, 340, 160), paint)
 
 
-def in_basket(standing: Standing, colour: str) -> int:
+def in_basket(state: GameState, colour: str) -> int:
     """Turtles on the table join the others only when the order is finished."""
-    opened = standing.turtles.get(colour, 0)
-    return opened if standing.finished else opened - standing.table.count(colour)
+    opened = state.turtles.get(colour, 0)
+    return opened if state.finished else opened - state.table.count(colour)
 
 
 def paint_basket(frame: Frame) -> None:
     canvas, cue, on_show = frame.canvas, frame.cue, None
-    if cue and cue.beat.moment in (Moment.LAND, Moment.HIDDEN) and not cue.beat.cells:
-        on_show = cue.beat.colours[0]  # A hidden turtle is counted once it has been shown off.
+    if cue and cue.transition.moment in (Moment.LAND, Moment.HIDDEN) and not cue.transition.cells:
+        on_show = cue.transition.colours[
+            0
+        ]  # A hidden turtle is counted once it has been shown off.
     for id, slot in frame.slots.items():
         was, count, roll = frame.rolling(partial(in_basket, colour=id))
         if id == on_show:
-            was = count = frame.order.standing.turtles[id] - 1
+            was = count = frame.order.state.turtles[id] - 1
         hop = 14 * hump(roll) if count > was else 0
         paint_kept(canvas, frame.colours[id], count, slot._replace(y=slot.y - hop))
         if count and frame.colours[id].hidden and canvas.look.lively:

@@ -2,19 +2,19 @@
 
 from PySide6.QtCore import QObject
 
-from turtlebox.control.controller import Show
+from turtlebox.control.controller import Controller
 from turtlebox.control.scene import Scene
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.particles import CONFETTI_SECONDS, motes
 from turtlebox.stage.match import overlays, readouts
 from turtlebox.stage.match.award_banners import paint_calls
-from turtlebox.stage.match.background import furnish, paint_title
+from turtlebox.stage.match.background import paint_background, paint_title
 from turtlebox.stage.match.frame import Frame
 from turtlebox.stage.match.lobby import paint_lobby
 from turtlebox.stage.match.moments import paint_moment, paint_sparks
 from turtlebox.stage.match.opening import paint_won_bags
 from turtlebox.stage.match.table import paint_dimming, paint_table
-from turtlebox.stage.renderer import Act
+from turtlebox.stage.renderer import Renderer
 
 
 def paint_scene(canvas: Canvas, scene: Scene, now: float) -> None:
@@ -23,7 +23,7 @@ def paint_scene(canvas: Canvas, scene: Scene, now: float) -> None:
         paint_lobby(canvas, scene, now)
         return
     frame = Frame(canvas, scene, scene.order, now)
-    canvas.background("table", lambda: furnish(canvas))
+    canvas.background("table", lambda: paint_background(canvas))
     motes(canvas, now)
     readouts.paint_terms(frame)
     readouts.paint_buyer(frame)
@@ -46,16 +46,16 @@ def scene_moves(scene: Scene, now: float) -> bool:
     return bool(scene.cues) and now < scene.cues[-1].end + CONFETTI_SECONDS
 
 
-class MatchAct(Act):
+class MatchRenderer(Renderer):
     """Shows whatever scene the show is at."""
 
-    def __init__(self, show: Show, parent: QObject | None = None) -> None:
+    def __init__(self, controller: Controller, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._show = show
-        show.changed.connect(self.changed)
+        self._controller = controller
+        controller.changed.connect(self.changed)
 
     def paint(self, canvas: Canvas, now: float) -> None:
-        paint_scene(canvas, self._show.scene, now)
+        paint_scene(canvas, self._controller.scene, now)
 
     def moving(self, now: float) -> bool:
-        return scene_moves(self._show.scene, now)
+        return scene_moves(self._controller.scene, now)

@@ -19,15 +19,17 @@ _SQUASH_SECONDS = 0.32
 
 def resting(frame: Frame) -> Table:
     """The table without the turtles that the running beat is moving."""
-    standing, cue = frame.order.standing, frame.cue
-    if standing.finished:
+    state, cue = frame.order.state, frame.cue
+    if state.finished:
         return EMPTY_TABLE
-    if cue is None or (cue.beat.moment is Moment.LAND and frame.since(cue, LANDS_AT) >= 0):
-        return standing.table
-    beat = cue.beat
+    if cue is None or (cue.transition.moment is Moment.LAND and frame.since(cue, LANDS_AT) >= 0):
+        return state.table
+    transition = cue.transition
     return tuple(
-        held if held == was and cell not in beat.cells else None
-        for cell, (was, held) in enumerate(zip(beat.before.table, beat.after.table, strict=True))
+        held if held == was and cell not in transition.cells else None
+        for cell, (was, held) in enumerate(
+            zip(transition.before.table, transition.after.table, strict=True)
+        )
     )
 
 
@@ -37,7 +39,7 @@ def paint_table(frame: Frame) -> None:
     landed = {
         cell: part(frame.since(cue, LANDS_AT), 0, _SQUASH_SECONDS)
         for cue in frame.cues(Moment.LAND)
-        for cell in cue.beat.cells
+        for cell in cue.transition.cells
     }
     for cell, held in enumerate(table):
         if held is None:
@@ -52,7 +54,7 @@ def paint_table(frame: Frame) -> None:
         _splash(frame, x, y, settled)
         down = sway + squash * TURTLE * 0.4 - 4
         canvas.turtle(frame.colours[held], x, y + down, TURTLE, happy=blink, squash=squash)
-        if cell in lucky and not (frame.cue and cell in frame.cue.beat.cells):
+        if cell in lucky and not (frame.cue and cell in frame.cue.transition.cells):
             canvas.put(star(canvas, 64), x + 84, y - 68 + sway)
         if canvas.look.colour_names:
             name, outline = frame.colours[held].label, canvas.theme.outline

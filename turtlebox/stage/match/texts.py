@@ -6,10 +6,10 @@ from turtlebox.common.text import tr, tr_count
 from turtlebox.control.scene import OrderView
 from turtlebox.game.events import AwardKind
 from turtlebox.game.rules import Rules
-from turtlebox.stage.settings import Look
+from turtlebox.stage.settings import StageSettings
 
 
-def title(look: Look) -> str:
+def title(look: StageSettings) -> str:
     return look.title or tr("Turtle Match")
 
 
@@ -22,7 +22,7 @@ def extra_packs(count: int) -> str:
 
 
 def order_line(order: OrderView) -> str:
-    return f"#{order.number}  {packs(order.standing.bought)}"
+    return f"#{order.number}  {packs(order.state.bought)}"
 
 
 def rewards(rules: Rules) -> list[tuple[AwardKind, int]]:
@@ -57,7 +57,7 @@ def luck(order: OrderView) -> str:
     return tr(
         "More than {share}% of {packs}-pack orders (simulated)",
         share=floor(round(100 * order.luck, 6)),
-        packs=order.standing.bought,
+        packs=order.state.bought,
     )
 
 
