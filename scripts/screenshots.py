@@ -19,10 +19,13 @@ def stage_a_night(controller):
     for buyer, (packs, lucky) in zip(handles(), ORDERS, strict=True):
         buy(controller, buyer, packs, lucky=lucky)
     for _ in range(3):
-        controller.next(), controller.skip(), settle(controller)
-    controller.next()
-    controller.auto()
-    while not controller.order.over and controller.scene.cues[-1].transition.moment != "pair":
+        controller.play.next(), controller.play.skip(), settle(controller)
+    controller.play.next()
+    controller.auto.run_order()
+    while (
+        not controller.playback.committed_order.over
+        and controller.playback.scene.cues[-1].transition.moment != "pair"
+    ):
         wait(controller, 0.05)
     wait(controller, 0.3)
 

@@ -78,10 +78,13 @@ def wait(controller, seconds):
 
 def settle(controller):
     """Lets a show on a `Clock` finish showing what is committed."""
-    while controller.order and controller.live.state != controller.order.state:
+    while (
+        controller.playback.committed_order
+        and controller.playback.shown_order.state != controller.playback.committed_order.state
+    ):
         wait(controller, 0.2)
     wait(controller, 3)
 
 
 def buy(controller, buyer="小玥", packs=10, **more):
-    return controller.buy(PurchaseRequest(buyer=buyer, packs=packs, **more))
+    return controller.sales.buy(PurchaseRequest(buyer=buyer, packs=packs, **more))

@@ -107,8 +107,8 @@ def measure(seconds):
         services, stopwatch = console.services, Stopwatch()
         services.stage_window.set_open(True)
         services.stage_window.findChild(StageView).installEventFilter(stopwatch)
-        services.controller.buy(PurchaseRequest(buyer="小玥", packs=500, lucky="red"))
-        services.controller.auto()
+        services.controller.sales.buy(PurchaseRequest(buyer="小玥", packs=500, lucky="red"))
+        services.controller.auto.run_order()
         intervals(3)  # Pictures are baked, and the forecasts are worked out.
         quiet = intervals(seconds)
 

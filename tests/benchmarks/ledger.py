@@ -90,15 +90,15 @@ def buy_and_unbox(shows):
     bought, unboxed = defaultdict(list), defaultdict(list)
 
     def unbox(controller):
-        controller.unbox()
+        controller.play.unbox()
         controller.clock.now += 60
         controller.tick()
 
     for turn in range(150):
         for size, controller in shows.items():
             bought[size].append(ms(buy, controller, f"买家{turn}"))
-            if controller.order and controller.order.over:
-                ms(controller.next)
+            if controller.playback.committed_order and controller.playback.committed_order.over:
+                ms(controller.play.next)
             unboxed[size].append(ms(unbox, controller))
     against_empty("Buy, with the panel", bought)
     against_empty("Unbox, with the panel", unboxed)
@@ -135,12 +135,12 @@ def search_and_sort(size, controller, panel):
 
 def long_account(controller, panel):
     buy(controller, "大户", 9_999, lucky="red")
-    controller.move(controller.ledger.last_number, 0)
-    controller.skip()
-    controller.next()
-    controller.skip()
-    packs = controller.order.state.opened
-    controller.next()
+    controller.orders.move(controller.ledger.last_number, 0)
+    controller.play.skip()
+    controller.play.next()
+    controller.play.skip()
+    packs = controller.playback.committed_order.state.opened
+    controller.play.next()
     panel.filters.clear("大户")
     print(f"The account of an order of {packs:,} packs")
     judge("first lines", ms(panel.table.selectRow, 0), MAX_MS, "ms")

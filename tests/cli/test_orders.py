@@ -51,7 +51,7 @@ def test_nothing_of_a_recipient_is_printed_or_stored(orders, folder, tmp_path):
 
 def test_beside_the_app_only_a_real_import_is_refused(orders, controller, tmp_path):
     buy(controller, lucky="red")
-    controller.hold(1)
+    controller.orders.hold(1)
     code, said = orders("import", FILES / "typed.csv")
     assert (code, "already open" in said, controller.ledger.last_number) == (2, True, 1)
     assert "4 orders would be queued" in orders("import", FILES / "typed.csv", "--dry-run")[1]
@@ -73,11 +73,11 @@ def test_beside_the_app_only_a_real_import_is_refused(orders, controller, tmp_pa
 
 def test_a_receipt_shows_its_seed_only_at_the_end_and_then_verifies(orders, controller, tmp_path):
     buy(controller)
-    controller.unbox()
+    controller.play.unbox()
     assert orders("receipt", 1, "--json")[1]["seed"] is None
-    controller.skip()
+    controller.play.skip()
     (path := tmp_path / "receipt.json").write_text(json.dumps(orders("receipt", 1, "--json")[1]))
-    assert controller.order.revealed_seed in orders("receipt", "#1")[1]
+    assert controller.playback.committed_order.revealed_seed in orders("receipt", "#1")[1]
     assert main(["verify", str(path)]) == 0
 
 

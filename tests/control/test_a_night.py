@@ -74,8 +74,8 @@ class Night(RuleBasedStateMachine):
 
     def pick(self, pick):
         return (
-            self.controller.order.number
-            if self.controller.order and pick % 2
+            self.controller.playback.committed_order.number
+            if self.controller.playback.committed_order and pick % 2
             else pick % len(self.packs) + 1
         )
 
@@ -90,39 +90,44 @@ class Night(RuleBasedStateMachine):
 
     @rule(command=st.sampled_from(["unbox", "fill", "skip", "next", "undo", "end_stream"]))
     def press(self, command):
-        self.attempt(getattr(self.controller, command))
+        part = self.controller.orders if command == "end_stream" else self.controller.play
+        self.attempt(getattr(part, command))
 
     @rule(colours=st.lists(COLOURS, min_size=1, max_size=5), undos=st.integers(0, 3))
     def real_bags(self, colours, undos):
-        before = [self.controller.order.state] if self.controller.order else []
+        before = (
+            [self.controller.playback.committed_order.state]
+            if self.controller.playback.committed_order
+            else []
+        )
         for colour in colours:
-            if self.attempt(self.controller.turtle, colour):
-                before.append(self.controller.order.state)
+            if self.attempt(self.controller.play.turtle, colour):
+                before.append(self.controller.playback.committed_order.state)
         for _ in range(min(undos, len(before) - 1)):
-            self.controller.undo()
+            self.controller.play.undo()
             before.pop()
-            assert self.controller.order.state == before[-1]
+            assert self.controller.playback.committed_order.state == before[-1]
 
     @rule(pick=PICKS, packs=st.integers(1, 5), amount=st.integers(0, 900))
     def top_up(self, pick, packs, amount):
-        if self.attempt(self.controller.top_up, number := self.pick(pick), packs, amount):
+        if self.attempt(self.controller.sales.top_up, number := self.pick(pick), packs, amount):
             self.packs[number] += packs
             self.takings += amount
 
     @rule(pick=PICKS, packs=st.integers(1, 5))
     def edit(self, pick, packs):
-        if self.attempt(self.controller.edit, number := self.pick(pick), Edit(packs=packs)):
+        if self.attempt(self.controller.orders.edit, number := self.pick(pick), Edit(packs=packs)):
             self.packs[number] = packs
 
     @rule(pick=PICKS, place=st.integers(0, 5), held=st.booleans())
     def reorder(self, pick, place, held):
-        self.attempt(self.controller.move, self.pick(pick), place)
-        self.attempt(self.controller.hold, self.pick(pick), held)
+        self.attempt(self.controller.orders.move, self.pick(pick), place)
+        self.attempt(self.controller.orders.hold, self.pick(pick), held)
 
     @rule(pick=PICKS, amount=st.integers(0, 900), void=st.booleans())
     def refund(self, pick, amount, void):
         terms = {"reason": "why", "amount": amount, "ships": not void, "void": void}
-        if self.attempt(self.controller.refund, self.pick(pick), **terms):
+        if self.attempt(self.controller.orders.refund, self.pick(pick), **terms):
             self.takings -= amount
 
     @rule()
@@ -138,7 +143,7 @@ class Night(RuleBasedStateMachine):
 
     @invariant()
     def the_books_balance(self):
-        ledger, staged = self.controller.ledger, self.controller.order
+        ledger, staged = self.controller.ledger, self.controller.playback.committed_order
         rows = list(ledger.rows())
         assert {row.number: row.packs for row in rows} == self.packs
         assert list(self.packs) == list(range(1, len(rows) + 1))

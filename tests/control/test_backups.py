@@ -35,7 +35,7 @@ def test_at_start_during_play_and_at_the_end_but_not_while_idle(qtbot, controlle
     with qtbot.waitSignal(auto.made):
         buy(controller)
     with qtbot.waitSignal(auto.made):
-        controller.end_stream()
+        controller.orders.end_stream()
     assert shelved(controller) == [
         (BackupTrigger.START, 0),
         (BackupTrigger.PLAY, 1),
@@ -53,7 +53,7 @@ def test_play_goes_on_during_a_backup_and_a_stream_end_is_not_lost(
     start()
     qtbot.waitUntil(begun.is_set)
     buy(controller)
-    controller.end_stream()
+    controller.orders.end_stream()
     qtbot.wait(60)
     go.set()
     qtbot.waitUntil(lambda: (BackupTrigger.STREAM_END, 1) in shelved(controller))

@@ -18,7 +18,7 @@ from tests.support import Clock, buy, turtlebox, wait
 from turtlebox.app.assembly import open_app
 from turtlebox.app.error_log import logging_errors
 from turtlebox.common.disk import DataFolder
-from turtlebox.control.controller import Pace
+from turtlebox.control.auto_play import Pace
 
 
 def main(disk):
@@ -31,26 +31,33 @@ def main(disk):
     ):
         controller = console.services.controller
         buy(controller, packs=200)
-        controller.auto()
+        controller.auto.run_order()
         wait(controller, 5)
         with suppress(OSError), ballast.open("wb", buffering=0) as file:
             while True:
                 file.write(bytes(4096))
         wait(controller, 60)
-        message, stopped = console.notice.text(), controller.order.state
-        assert controller.pace is Pace.BY_HAND
+        message, stopped = console.notice.text(), controller.playback.committed_order.state
+        assert controller.auto.pace is Pace.BY_HAND
         assert "disk is full" in message
         console.buy.buyer.setText("Ann")
         for press in (console.play.unbox, console.play.fill_up, console.buy.buy_button):
             press.click()
-        assert controller.live.state == controller.order.state == stopped
+        assert (
+            controller.playback.shown_order.state
+            == controller.playback.committed_order.state
+            == stopped
+        )
         assert console.buy.buyer.text() == "Ann"
         console.close()
     ballast.unlink()
     with open_app(qt, folder) as console:
         controller = console.services.controller
-        assert (controller.live.state, controller.ledger.last_number) == (stopped, 1)
-        controller.skip()
+        assert (controller.playback.shown_order.state, controller.ledger.last_number) == (
+            stopped,
+            1,
+        )
+        controller.play.skip()
     assert turtlebox("--data", folder.path, "ledger", "check").returncode == 0
     print(f"Stopped after pack {stopped.opened}: {message}")
     print("With space again, the order resumed there and finished, and the check passed")

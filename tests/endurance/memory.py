@@ -17,12 +17,13 @@ from turtlebox.control.settings import Preferences
 
 def play(qt, console, number):
     controller = console.services.controller
-    wish = random.choice(controller.scene.rules.colours).id
+    wish = random.choice(controller.playback.scene.rules.colours).id
     buy(controller, f"买家 {number} 🐢", random.choice((1, 5, 10, 10, 20)), lucky=wish)
-    controller.next()
-    controller.auto()
+    controller.play.next()
+    controller.auto.run_order()
     while (
-        controller.live.status != "finished" or controller.clock() < controller.scene.cues[-1].end
+        controller.playback.shown_order.status != "finished"
+        or controller.clock() < controller.playback.scene.cues[-1].end
     ):
         controller.clock.now += 0.3
         controller.tick()

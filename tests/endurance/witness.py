@@ -23,13 +23,13 @@ def main():
     qt = QApplication([])
     with open_app(qt, DataFolder.choose(sys.argv[1])) as console:
         controller = console.services.controller
-        live = controller.live
+        live = controller.playback.shown_order
         say(
             "resumed",
             live and [live.number, live.state.packs_left],
             GridHandler.instance().cells,
             controller.queue.numbers(),
-            controller.pace,
+            controller.auto.pace,
         )
 
         def cued(cue, view):
@@ -42,15 +42,19 @@ def main():
                     controller, f"买家{random.randrange(1000)}", random.randint(1, 12), lucky="red"
                 )
                 say("purchase", row.number, row.buyer, row.packs)
-            elif controller.order and not controller.order.over:
-                random.choice([controller.unbox] * 6 + [controller.fill, controller.skip])()
-            elif controller.order:
-                controller.next()
+            elif (
+                controller.playback.committed_order and not controller.playback.committed_order.over
+            ):
+                random.choice(
+                    [controller.play.unbox] * 6 + [controller.play.fill, controller.play.skip]
+                )()
+            elif controller.playback.committed_order:
+                controller.play.next()
 
-        controller.cued.connect(cued)
+        controller.playback.cued.connect(cued)
         controller.settings.update(AudioSettings, muted=True)
         controller.settings.update(Preferences, speed=8.0, pause_between_buyers=0.0)
-        controller.run_queue()
+        controller.auto.run_queue()
         timer = QTimer(interval=15)
         timer.timeout.connect(meddle)
         timer.start()

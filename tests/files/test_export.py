@@ -42,9 +42,9 @@ def csv_of(path):
 def play(controller, buyer, *colours, **more):
     """A finished order of real bags, all of different colours."""
     buy(controller, buyer, len(colours), **more)
-    controller.next()
+    controller.play.next()
     for colour in colours:
-        controller.turtle(colour)
+        controller.play.turtle(colour)
 
 
 def test_xlsx_keeps_text_as_text_and_numbers_as_numbers(controller, tmp_path):
@@ -78,7 +78,7 @@ def test_an_export_has_the_turtles_refunds_and_own_colours_in_the_language_in_us
     gold = Colour("gold", "金龟", "#d4af37", hidden=True, bonus=0)
     controller.settings.update(SalesSettings, rules=Rules(colours=(*Rules().colours, gold)))
     play(controller, "小玥", "red", "gold")
-    controller.refund(1, reason="", amount=150, ships=True, void=False)
+    controller.orders.refund(1, reason="", amount=150, ships=True, void=False)
     set_language("zh")
     path = tmp_path / "orders.csv"
     export_orders(path, controller.ledger.rows(), colours=ledger_colours(controller.ledger))
@@ -116,20 +116,20 @@ def test_parcels_go_by_buyer_unless_the_name_is_one_that_many_share(controller):
 def test_the_packing_list_has_what_is_owed_and_each_streams_stock(controller, tmp_path):
     play(controller, "Sam", "blue", "red", ref=REF)
     play(controller, "Shipped", "green")
-    controller.ship([2])
-    controller.end_stream()
+    controller.orders.ship([2])
+    controller.orders.end_stream()
     play(controller, "Sam", "red")
     for ships in (True, False):
         number = buy(controller, "Void", 5).number
-        controller.next()
-        controller.turtle("pink")
-        controller.refund(number, reason="", amount=0, ships=ships, void=True)
-    controller.refund(
+        controller.play.next()
+        controller.play.turtle("pink")
+        controller.orders.refund(number, reason="", amount=0, ships=ships, void=True)
+    controller.orders.refund(
         buy(controller, "Never played").number, reason="", amount=0, ships=True, void=True
     )
     buy(controller, "Playing")
-    controller.next()
-    controller.turtle("white")
+    controller.play.next()
+    controller.play.turtle("white")
 
     packing = packing_list(controller.ledger)
     assert packing.stock == {1: {"red": 1, "blue": 1}, 2: {"red": 1, "pink": 1}}

@@ -117,7 +117,7 @@ def test_a_newer_ledger_is_a_refusal_not_a_finding(night, capsys):
 def test_it_reads_one_snapshot_while_the_show_goes_on(night, controller):
     def play_on(_):
         buy(controller)
-        controller.unbox()
+        controller.play.unbox()
 
     report = check_ledger(night, lambda share: share and play_on(share))
     assert (report.orders, report.found, controller.ledger.last_number) == (5, 0, 10)

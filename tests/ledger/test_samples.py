@@ -30,8 +30,11 @@ def assert_the_night_goes_on(folder):
         kinds = {type(entry) for n in range(1, 6) for entry in ledger.order(n).entries}
         assert kinds == set(get_args(Entry))
         assert ledger.streams()[0].costs == Costs(30, 300, 500)
-        assert (controller.order.number, controller.order.state.opened) == (4, 9)
-        controller.skip()
+        assert (
+            controller.playback.committed_order.number,
+            controller.playback.committed_order.state.opened,
+        ) == (4, 9)
+        controller.play.skip()
     report = check_ledger(folder)
     assert (report.orders, report.problems) == (5, [])
 

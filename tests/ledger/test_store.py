@@ -17,7 +17,7 @@ from turtlebox.ledger.store import Ledger
 def used(qapp, folder):
     with open_controller(folder) as controller:
         buy(controller)
-        controller.fill()
+        controller.play.fill()
     return folder
 
 
@@ -34,9 +34,9 @@ def test_reading_an_unused_folder_creates_nothing(folder):
 
 def test_a_reader_beside_the_show_sees_what_is_committed(controller):
     buy(controller, "Robert'); DROP TABLE orders;--")
-    controller.unbox()
+    controller.play.unbox()
     with Ledger.read(controller.folder) as reader:
-        assert reader.order(1).entries == controller.order.entries
+        assert reader.order(1).entries == controller.playback.committed_order.entries
         assert reader.row(1).buyer == "Robert'); DROP TABLE orders;--"
 
 

@@ -73,7 +73,7 @@ def test_at_200_percent_it_paints_every_physical_pixel(view, monkeypatch, contro
     view.reload()
     view.render(image)
     image.setDevicePixelRatio(1)
-    assert image == picture(Canvas(view.look, 0.2), controller.scene)
+    assert image == picture(Canvas(view.look, 0.2), controller.playback.scene)
 
 
 def test_a_huge_view_paints_a_capped_picture(view, probe):
@@ -109,8 +109,8 @@ def test_the_timer_runs_for_a_beat_or_idle_motion_and_never_when_hidden(
             each.isActive() and not each.isSingleShot() for each in view.findChildren(QTimer)
         )
 
-    controller.buy(PurchaseRequest(buyer="Ann", packs=5))
-    controller.unbox()
+    controller.sales.buy(PurchaseRequest(buyer="Ann", packs=5))
+    controller.play.unbox()
     qtbot.waitUntil(animating)
     wait(controller, 10)
     qtbot.waitUntil(lambda: not animating())
@@ -162,30 +162,38 @@ def test_whatever_the_operator_does_can_be_painted(controller, real_bags):
         Canvas(StageSettings(key_colour="#00ff00", layout="landscape", reduced_motion=True), 0.05),
     ]
     commands = [
-        lambda: controller.buy(PurchaseRequest(buyer="Ann", packs=3, lucky="red")),
-        *[lambda: controller.turtle(dice.choice(["red", "blue", "gold"])), controller.unbox] * 3,
+        lambda: controller.sales.buy(PurchaseRequest(buyer="Ann", packs=3, lucky="red")),
+        *[
+            lambda: controller.play.turtle(dice.choice(["red", "blue", "gold"])),
+            controller.play.unbox,
+        ]
+        * 3,
         *(
-            controller.fill,
-            controller.undo,
-            controller.skip,
-            controller.next,
-            controller.next,
-            controller.stop_replay,
+            controller.play.fill,
+            controller.play.undo,
+            controller.play.skip,
+            controller.play.next,
+            controller.play.next,
+            controller.playback.stop_replay,
         ),
-        lambda: controller.top_up(controller.live.number if controller.live else 1, 2),
+        lambda: controller.sales.top_up(
+            controller.playback.shown_order.number if controller.playback.shown_order else 1, 2
+        ),
         lambda: controller.replay(1),
     ]
     commands[0]()
-    controller.next()
+    controller.play.next()
     seen = set()
     for _ in range(100):
         with suppress(TurtleboxError):
             dice.choice(commands)()
         wait(controller, dice.random() / 2)
-        seen |= {cue.transition.moment for cue in controller.scene.cues}
+        seen |= {cue.transition.moment for cue in controller.playback.scene.cues}
         for canvas in canvases:
             assert (
-                picture(canvas, controller.scene, controller.clock()).pixelColor(0, 0).name()
+                picture(canvas, controller.playback.scene, controller.clock())
+                .pixelColor(0, 0)
+                .name()
                 == "#00ff00"
             )
     assert {Moment.ENTER, Moment.LAND} <= seen  # Sealed draws are random, so no more is sure.

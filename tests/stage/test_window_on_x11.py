@@ -18,11 +18,11 @@ pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses X11")
 APP = """
 from PySide6.QtWidgets import QApplication, QLineEdit
 from turtlebox.common.disk import DataFolder
-from turtlebox.control.controller import open_show
+from turtlebox.control.controller import open_controller
 from turtlebox.stage.window import StageWindow
 app = QApplication([])
-with open_show(DataFolder.choose()) as show:
-    console, stage = QLineEdit(windowTitle="Console"), StageWindow(show)
+with open_controller(DataFolder.choose()) as controller:
+    console, stage = QLineEdit(windowTitle="Console"), StageWindow(controller)
     console.returnPressed.connect(lambda: app.quit() if stage.is_open else stage.set_open(True))
     stage.close_wanted.connect(lambda: console.setWindowTitle("Asking"))
     console.show()

@@ -31,10 +31,10 @@ class AutoBackup(QObject):
         self._waiting: set[str] = set()
         self._play = QTimer(self, singleShot=True, interval=OF_PLAY_MS)
         self._play.timeout.connect(self._played)
-        controller.recorded.connect(self._changed)
-        controller.reordered.connect(self._changed)
+        controller.writer.recorded.connect(self._changed)
+        controller.writer.reordered.connect(self._changed)
         controller.settings.changed.connect(self._changed)
-        controller.stream_ended.connect(self._stream_ended)
+        controller.orders.stream_ended.connect(self._stream_ended)
         QTimer.singleShot(AFTER_START_MS, self, self._started)
 
     def _changed(self) -> None:

@@ -25,13 +25,13 @@ class Demo(QObject):
         self._timer.start()
         controller.settings.update(Preferences, pause_between_buyers=3.0)
         self._supply()
-        controller.run_queue()
+        controller.auto.run_queue()
 
     def _supply(self) -> None:
         sales_settings = self._controller.settings.get(SalesSettings)
         names = handles()
         for _ in range(_WAITING - self._controller.queue.count()):
-            self._controller.buy(
+            self._controller.sales.buy(
                 PurchaseRequest(
                     buyer=names[self._controller.ledger.last_number % len(names)],
                     packs=random.choice((5, 10, 10, 20)),

@@ -68,7 +68,7 @@ def terms_of(settings: Settings) -> Terms:
 
 
 class Purchases(NamedTuple):
-    """What `Controller.buy_all` and `purchases.sell` take."""
+    """What `Sales.buy_all` and `purchases.sell` take."""
 
     requests: list[PurchaseRequest]
     links: dict[int, Edit]

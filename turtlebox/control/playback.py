@@ -1,4 +1,4 @@
-"""What is being shown: the live order up to its cursor, or a replay in front of it."""
+"""What is being shown: the order on stage as far as its timeline has come, or a replay."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -13,11 +13,11 @@ from turtlebox.control.settings import Preferences
 from turtlebox.control.timeline import Timeline, transitions_of
 from turtlebox.control.views import Views, status_shown
 from turtlebox.game.events import Event, GameState
-from turtlebox.game.order import Mode, Order
+from turtlebox.game.order import Order
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
 
-_REPLAY_LINGERS = 4.0
+_REPLAY_END_SECONDS = 4.0  # How long a replay's result stays on stage.
 _START_UP_MS = 600  # Loading NumPy would hold up the first window.
 
 
@@ -26,18 +26,19 @@ class _Track(NamedTuple):
     timeline: Timeline
 
 
-class Screening(QObject):
-    """The part of `Controller` that listeners read. Its commands feed it."""
+class Playback(QObject):
+    """Stage, sound, console and HTTP read this, so that none shows a turtle before the others."""
 
-    changed = Signal()  # `scene`, or anything else that can be read here, may be different.
-    cued = Signal(object, object)  # A Cue began, with the OrderView as of that beat.
-    skipped = Signal(object, object)  # A list of live Beats was passed over, with its OrderView.
+    changed = Signal()  # `scene`, or anything else on the controller, may be different.
+    cued = Signal(object, object)  # A Cue began, with the OrderView as of its end.
+    skipped = Signal(object, object)  # A list of Transitions was passed over, with its OrderView.
+    order_left = Signal()  # The order on stage is being replaced.
 
     def __init__(self, ledger: Ledger, settings: Settings, clock: Callable[[], float]) -> None:
         super().__init__()
-        self.ledger = ledger
-        self.settings = settings
-        self.clock = clock
+        self._ledger = ledger
+        self._settings = settings
+        self._clock = clock
         self._forecast = Forecast(wait_ms=_START_UP_MS)
         self._views = Views(ledger, settings, self._forecast)
         self._live: _Track | None = None
@@ -46,23 +47,25 @@ class Screening(QObject):
         self._forecast.changed.connect(self._announce)
         settings.changed.connect(self._announce)
 
+    # Reading
+
     @property
     def scene(self) -> Scene:
         if self._scene is None:
             track = self._replay or self._live
             cues = track.timeline.cues if track else ()
-            scene = self._views.scene(self.live, self._view(self._replay), cues)
+            scene = self._views.scene(self.shown_order, self._view(self._replay), cues)
             self._scene = replace(scene, settled=not (self._live and self._live.timeline.behind))
         return self._scene
 
     @property
-    def live(self) -> OrderView | None:
+    def shown_order(self) -> OrderView | None:
         """The order on stage as far as it has been shown, during a replay too."""
         return self._view(self._live)
 
     @property
-    def order(self) -> Order | None:
-        """The order on stage as it is committed. It may be ahead of what can be shown."""
+    def committed_order(self) -> Order | None:
+        """The order on stage as it is stored. It may hold turtles that are not shown yet."""
         return self._live.order if self._live else None
 
     @property
@@ -71,39 +74,136 @@ class Screening(QObject):
         return self._views.next_up
 
     @property
-    def real_bags(self) -> bool:
-        """Whether the next pack is a real bag: as the order began, else as the operator has set."""
-        mode = self.order.mode if self.order else None
-        return mode is Mode.MANUAL if mode else self.settings.get(Preferences).real_bags
-
-    @property
     def replaying(self) -> bool:
         return self._replay is not None
 
+    @property
+    def idle_at(self) -> float:
+        """When the last animation that has begun for the order on stage ends."""
+        return self._live.timeline.free_at if self._live else float("-inf")
+
     def view_of(self, number: int) -> OrderView:
         """Any order, as far as it has been shown. Raises BadInputError if there is none."""
-        if (live := self.live) and live.number == number:
-            return live
-        order = self.ledger.order(number)
+        if (shown := self.shown_order) and shown.number == number:
+            return shown
+        order = self._ledger.order(number)
         return self._views.order(order, order.state)
 
     def as_shown(self, row: OrderRow) -> OrderRow:
         """A ledger row without the turtles whose bags have not opened on stage yet."""
-        if (
-            not self._live
-            or self._live.order.number != row.number
-            or not self._live.timeline.behind
-        ):
+        live = self._live
+        if not live or live.order.number != row.number or not live.timeline.behind:
             return row
-        shown = self._live.timeline.state
+        shown = live.timeline.state
         return replace(
             row,
-            status=status_shown(self._live.order, shown),
+            status=status_shown(live.order, shown),
             opened=shown.opened,
             bonus=shown.bonus,
             turtles=dict(shown.turtles),
             awards=dict(shown.awards),
         )
+
+    # Commands
+
+    def start_replay(self, order: Order) -> None:
+        self._catch_up()
+        timeline = Timeline(GameState(order.first_packs))
+        self._enter(timeline, *transitions_of(order.replay(), timeline.state))
+        self._replay = _Track(order, timeline)
+        self.refresh()
+
+    def stop_replay(self) -> None:
+        self.drop_replay()
+        self.refresh()
+
+    def jump_to_end(self) -> None:
+        """End any replay, and show all that is committed without animation."""
+        self.drop_replay()
+        self._catch_up()
+        self.refresh()
+
+    def close(self) -> None:
+        self._forecast.close()
+
+    # Steps after a commit. Listeners hear of them at `refresh`.
+
+    def set_order(self, order: Order | None, *, entrance: bool = False) -> None:
+        if self._live:
+            self.order_left.emit()
+        self._catch_up()
+        self._live = _Track(order, Timeline(order.state)) if order else None
+        self._scene = None
+        if self._live and entrance:
+            self._enter(self._live.timeline)
+
+    def present(
+        self, order: Order, events: Sequence[Event], *, from_transition: int | None = None
+    ) -> None:
+        """Take the order on stage's new state. `from_transition` skips the ones before it."""
+        assert self._live
+        transitions = list(transitions_of(events, self._live.order.state))
+        timeline = self._live.timeline
+        self._live = _Track(order, timeline)
+        self._scene = None
+        if from_transition is not None:
+            passed, transitions = transitions[:from_transition], transitions[from_transition:]
+            timeline.push(passed, self._clock())
+            self._catch_up(transitions[0].before if transitions else None)
+        timeline.push(transitions, self._clock())
+
+    def drop_replay(self) -> None:
+        self._replay = None
+
+    def reload_lists(self) -> None:
+        self._views.reread()
+        self._scene = None
+
+    def count_purchases(self, count: int) -> None:
+        self._views.count_purchases(count)
+
+    def refresh(self) -> None:
+        """Begin the animations that are due, and tell the listeners."""
+        self._advance()
+        self._announce()
+
+    # Time
+
+    def tick(self) -> None:
+        if self._advance():
+            self._announce()
+
+    def due(self) -> float | None:
+        """When `tick` next has something to do."""
+        track = self._replay or self._live
+        if track and track.timeline.behind:
+            return track.timeline.free_at
+        return self._replay.timeline.free_at + _REPLAY_END_SECONDS if self._replay else None
+
+    def _advance(self) -> bool:
+        """Move the timeline up to the clock. Returns whether anything changed."""
+        track, now = self._replay or self._live, self._clock()
+        if track is None:
+            return False
+        begun = track.timeline.advance(now, self._settings.get(Preferences).speed)
+        for cue in begun:
+            self._scene = None
+            self.cued.emit(cue, self._views.order(track.order, cue.transition.after))
+        if self._replay and now >= track.timeline.free_at + _REPLAY_END_SECONDS:
+            self._replay = None
+            return True
+        return bool(begun)
+
+    def _catch_up(self, state: GameState | None = None) -> None:
+        if not self._live:
+            return
+        self._scene = None
+        if passed := self._live.timeline.cut(state or self._live.order.state, self._clock()):
+            self.skipped.emit(passed, self.shown_order)
+
+    def _enter(self, timeline: Timeline, *then: Transition) -> None:
+        entrance = Transition(Moment.ENTER, timeline.state, timeline.state)
+        timeline.push([entrance, *then], self._clock())
 
     def _view(self, track: _Track | None) -> OrderView | None:
         return self._views.order(track.order, track.timeline.state) if track else None
@@ -111,71 +211,3 @@ class Screening(QObject):
     def _announce(self) -> None:
         self._scene = None
         self.changed.emit()
-
-    def _settle(self) -> None:
-        """After a command: begin its first beat, and tell the listeners."""
-        self._advance()
-        self._announce()
-
-    def _bring_on(self, order: Order | None, *, entrance: bool) -> None:
-        self._catch_up()
-        self._live = _Track(order, Timeline(order.state)) if order else None
-        if self._live and entrance:
-            self._enter(self._live.timeline)
-
-    def _present(
-        self, order: Order, events: Sequence[Event], *, from_transition: int | None
-    ) -> None:
-        """Take the order on stage's new state. `from_transition` cuts straight to that beat."""
-        assert self._live
-        transitions = list(transitions_of(events, self._live.order.state))
-        timeline = self._live.timeline
-        self._live = _Track(order, timeline)
-        if from_transition is not None:
-            passed, transitions = transitions[:from_transition], transitions[from_transition:]
-            timeline.push(passed, self.clock())
-            self._catch_up(transitions[0].before if transitions else None)
-        timeline.push(transitions, self.clock())
-
-    def _catch_up(self, state: GameState | None = None) -> None:
-        if not self._live:
-            return
-        self._scene = None
-        if passed := self._live.timeline.cut(state or self._live.order.state, self.clock()):
-            self.skipped.emit(passed, self.live)
-
-    def _start_replay(self, order: Order) -> None:
-        self._catch_up()
-        timeline = Timeline(GameState(order.first_packs))
-        self._enter(timeline, *transitions_of(order.replay(), timeline.state))
-        self._replay = _Track(order, timeline)
-
-    def _enter(self, timeline: Timeline, *then: Transition) -> None:
-        timeline.push(
-            [Transition(Moment.ENTER, timeline.state, timeline.state), *then], self.clock()
-        )
-
-    def _advance(self) -> bool:
-        """Move the cursor up to the clock. Returns whether anything changed."""
-        track, now = self._replay or self._live, self.clock()
-        if track is None:
-            return False
-        begun = track.timeline.advance(now, self.settings.get(Preferences).speed)
-        for cue in begun:
-            self._scene = None
-            self.cued.emit(cue, self._views.order(track.order, cue.transition.after))
-        if self._replay and now >= track.timeline.free_at + _REPLAY_LINGERS:
-            self._replay = None
-            return True
-        return bool(begun)
-
-    def _due(self) -> float | None:
-        """When `_advance` next has something to do."""
-        track = self._replay or self._live
-        if track and track.timeline.behind:
-            return track.timeline.free_at
-        return self._replay.timeline.free_at + _REPLAY_LINGERS if self._replay else None
-
-    def _free_at(self) -> float:
-        """When the live order's last beat ends, once the cursor is not behind."""
-        return self._live.timeline.free_at if self._live else float("-inf")

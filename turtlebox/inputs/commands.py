@@ -6,16 +6,16 @@ from turtlebox.control.controller import Controller
 
 
 def _pause(controller: Controller) -> None:
-    controller.pause()
-    controller.stop_replay()
+    controller.auto.pause()
+    controller.playback.stop_replay()
 
 
 BUTTONS: dict[str, Callable[[Controller], None]] = {
-    "unbox": Controller.unbox,
-    "fill": Controller.fill,
-    "auto": Controller.auto,
+    "unbox": lambda controller: controller.play.unbox(),
+    "fill": lambda controller: controller.play.fill(),
+    "auto": lambda controller: controller.auto.run_order(),
     "pause": _pause,
-    "skip": Controller.skip,
-    "next": Controller.next,
-    "undo": Controller.undo,
+    "skip": lambda controller: controller.play.skip(),
+    "next": lambda controller: controller.play.next(),
+    "undo": lambda controller: controller.play.undo(),
 }

@@ -156,7 +156,7 @@ def test_a_refund_in_the_shop_leads_to_the_ledgers(dialog, controller, load, pre
     load(douyin({"售后状态": "退款成功"}))
     with qtbot.waitSignal(dialog.refund_asked) as asked:
         press(dialog.decision_bar.refund)
-    controller.refund(*asked.args, reason="", amount=1990, ships=False, void=True)
+    controller.orders.refund(*asked.args, reason="", amount=1990, ships=False, void=True)
     idle(dialog.work)
     assert cells(dialog.tabs.tables[Verdict.REVIEW]) == []
 
@@ -220,8 +220,8 @@ def test_a_bad_file_clears_the_last_preview_and_another_sheet_can_be_read(
 def packing(controller, qtbot, idle):
     for at, buyer in enumerate(["<b>Sam</b>", "Al", "<b>Sam</b>", *["#3751"] * 17]):
         buy(controller, buyer, 1, ref=f"{REF}{at:02}")
-        controller.next()
-        controller.turtle("blue" if at == 2 else "red")
+        controller.play.next()
+        controller.play.turtle("blue" if at == 2 else "red")
     settle(controller)
     dialog = opened(PackingDialog, controller, qtbot)
     idle(dialog.loading)
@@ -262,8 +262,8 @@ def test_marking_all_asks_first(packing, controller, qtbot):
 
 def test_an_order_joins_the_list_once_the_stage_has_shown_it(packing, controller, idle):
     buy(controller, "Late", 1)
-    controller.next()
-    controller.unbox()
+    controller.play.next()
+    controller.play.unbox()
     packing.reload()
     idle(packing.loading)
     assert cells(packing.table)[-1][0] != "Late"
@@ -283,7 +283,7 @@ def test_print_asks_for_a_printer_and_cancel_prints_nothing(packing):
 
 def test_the_pdf_and_the_printer_get_every_unshipped_ref(packing, controller, idle, tmp_path):
     need(shutil.which("pdftotext"), "pdftotext")
-    controller.ship([2])
+    controller.orders.ship([2])
     packing.save_pdf(tmp_path / "saved.pdf")
     idle(packing.work)
     printer = QPrinter(QPrinter.PrinterMode.HighResolution)

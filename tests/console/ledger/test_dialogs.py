@@ -43,9 +43,9 @@ def figures(dialog):
 def real_bags(controller, buyer, amount):
     """Two packs that come to four turtles, with a lucky one and a pair."""
     row = buy(controller, buyer, 2, lucky="red", amount=amount)
-    controller.next()
+    controller.play.next()
     for colour in ("red", "blue", "blue", "green"):
-        controller.turtle(colour)
+        controller.play.turtle(colour)
     settle(controller)
     return row.number
 
@@ -57,11 +57,11 @@ def test_a_stream_adds_up_at_the_costs_that_it_ended_with(controller, opened):
         real_bags(controller, "<b>小玥", 1500),
         real_bags(controller, "MOMO", 1000),
     )
-    controller.refund(
+    controller.orders.refund(
         real_bags(controller, "Gone", 700), reason="r", amount=700, ships=False, void=True
     )
     buy(controller, "Tomorrow")
-    controller.end_stream()
+    controller.orders.end_stream()
     controller.settings.update(SalesSettings, costs=Costs(turtle=999))
     dialog = opened(SummaryDialog(controller))
     # 12 turtles at 0.30, three parcels at 3.00, and 5% of 35.00.
@@ -85,7 +85,7 @@ def test_a_running_stream_is_followed_but_never_ahead_of_the_stage(
     monkeypatch.setattr(summary_dialog, "_REFRESH_MS", 0)
     assert figures(opened(SummaryDialog(controller))) == ["¥0.00", "0", "0", "–", "–"]
     buy(controller, packs=20)
-    controller.fill()
+    controller.play.fill()
     dialog = opened(SummaryDialog(controller))
     assert figures(dialog)[2] == "0"
     assert "enter your costs" in dialog.note.text()

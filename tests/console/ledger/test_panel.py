@@ -154,9 +154,9 @@ def test_days_include_both_ends(year, controller, panel):
 
 def test_this_stream_moves_on_when_it_ends(controller, panel):
     buy(controller, packs=1), buy(controller)
-    controller.unbox(), controller.skip()
+    controller.play.unbox(), controller.play.skip()
     panel.filters.stream.setCurrentText("This stream")
-    controller.end_stream()
+    controller.orders.end_stream()
     assert (numbers(panel), panel.filters.stream.count()) == ([2], 3)
 
 
@@ -192,10 +192,10 @@ def test_selection_and_scroll_survive_updates(qtbot, year, controller, panel):
     table.verticalScrollBar().setValue(12)
     with qtbot.assertNotEmitted(panel.selection_changed):
         buy(controller), buy(controller)
-        controller.unbox()
-        controller.edit(85, Edit(buyer="Renamed"))
-        with qtbot.waitSignal(controller.reordered):
-            controller.buy_all([purchases.PurchaseRequest(buyer="Many", packs=1)] * 70)
+        controller.play.unbox()
+        controller.orders.edit(85, Edit(buyer="Renamed"))
+        with qtbot.waitSignal(controller.writer.reordered):
+            controller.sales.buy_all([purchases.PurchaseRequest(buyer="Many", packs=1)] * 70)
         qtbot.wait(1)
     assert panel.selected_number() == 85
     assert table.selectionModel().selectedRows()[0].data() == "85"
@@ -207,7 +207,7 @@ def test_an_order_that_leaves_the_list_selects_no_other(controller, panel):
     buy(controller), buy(controller), buy(controller)
     panel.filters.state.setCurrentText("Waiting")
     panel.table.selectRow(2)
-    controller.unbox()
+    controller.play.unbox()
     assert (numbers(panel), panel.selected_number()) == ([3, 2], None)
 
 
@@ -256,9 +256,9 @@ def test_the_account_has_every_entry(night, controller, panel):
 
 def test_a_long_account_arrives_in_stretches(qtbot, controller, panel):
     buy(controller, packs=300)
-    controller.unbox(), controller.skip()
-    lines = sum(len(events) or 1 for _, events in controller.order.account())
-    controller.next()
+    controller.play.unbox(), controller.play.skip()
+    lines = sum(len(events) or 1 for _, events in controller.playback.committed_order.account())
+    controller.play.next()
     panel.table.selectRow(0)
     assert 0 < panel.account.lines.rowCount() < lines
     qtbot.waitUntil(lambda: panel.account.lines.rowCount() == lines)
@@ -268,13 +268,15 @@ def test_a_long_account_arrives_in_stretches(qtbot, controller, panel):
 def test_nothing_runs_ahead_of_the_stage(controller, panel, monkeypatch, real_bags):
     monkeypatch.setattr(purchases, "new_seed", lambda: "07" * 32)
     buy(controller, packs=6, lucky="red")
-    controller.next()
+    controller.play.next()
     panel.filters.state.setCurrentText("Finished")
-    colours = iter(["red", "blue", "blue", *(c.id for c in controller.order.rules.colours)])
-    while not controller.order.over:
-        controller.turtle(next(colours)) if real_bags else controller.unbox()
-    assert controller.order.state.bonus
-    while not (shown := controller.live.state).finished:
+    colours = iter(
+        ["red", "blue", "blue", *(c.id for c in controller.playback.committed_order.rules.colours)]
+    )
+    while not controller.playback.committed_order.over:
+        controller.play.turtle(next(colours)) if real_bags else controller.play.unbox()
+    assert controller.playback.committed_order.state.bonus
+    while not (shown := controller.playback.shown_order.state).finished:
         lines = cells(panel.account.table)
         assert sum(bool(line[1]) for line in lines) == shown.opened
         assert sum(" +" in line[2] for line in lines) == sum(shown.awards.values())
@@ -284,7 +286,9 @@ def test_nothing_runs_ahead_of_the_stage(controller, panel, monkeypatch, real_ba
         assert "Finished" not in everything(panel)
         controller.clock.now += 0.01
         controller.tick()
-        controller.clock.now = max(controller.clock.now, controller.scene.cues[-1].end - 0.01)
+        controller.clock.now = max(
+            controller.clock.now, controller.playback.scene.cues[-1].end - 0.01
+        )
     assert numbers(panel) == [1]
     assert happenings(panel)[-1].startswith("Finished")
     assert ("07" * 32 in everything(panel)) != real_bags
@@ -308,25 +312,25 @@ def test_the_list_always_equals_a_fresh_look_at_what_was_shown(
             controller, chance.choice("abc"), chance.randint(1, 4), lucky=chance.choice(("", "red"))
         ),
         *(
-            controller.unbox,
-            controller.unbox,
-            controller.fill,
-            controller.skip,
-            controller.next,
-            controller.next,
-            controller.undo,
+            controller.play.unbox,
+            controller.play.unbox,
+            controller.play.fill,
+            controller.play.skip,
+            controller.play.next,
+            controller.play.next,
+            controller.play.undo,
         ),
-        lambda: controller.turtle(chance.choice(("red", "blue"))),
+        lambda: controller.play.turtle(chance.choice(("red", "blue"))),
         lambda: wait(controller, 0.6),
-        lambda: controller.top_up(some(), 1),
-        lambda: controller.edit(
+        lambda: controller.sales.top_up(some(), 1),
+        lambda: controller.orders.edit(
             some(), Edit(buyer=chance.choice("abc"), amount=chance.randint(1, 999))
         ),
-        lambda: controller.refund(
+        lambda: controller.orders.refund(
             some(), reason="r", amount=1, ships=False, void=chance.random() < 0.3
         ),
-        lambda: controller.ship([some()]),
-        lambda: controller.move(some(), 0),
+        lambda: controller.orders.ship([some()]),
+        lambda: controller.orders.move(some(), 0),
         lambda: panel.table.sortByColumn(chance.choice(list(Column)), chance.choice((UP, DOWN))),
         lambda: model.filter(Filter(state=chance.choice([None, None, *StatusFilter]))),
         lambda: model.filter(Filter(text=chance.choice(("", "a")))),
@@ -341,7 +345,7 @@ def test_the_list_always_equals_a_fresh_look_at_what_was_shown(
             chance.choice(steps)()
         except TurtleboxError:
             continue
-        rows = [controller.as_shown(row) for row in controller.ledger.rows()]
+        rows = [controller.playback.as_shown(row) for row in controller.ledger.rows()]
         rows = [row for row in rows if model.wanted.matches(controller.ledger, row)]
         rows.sort(key=model.sorting.key, reverse=model.sorting.descending)
         loaded = rows[: model.rowCount()] if model.canFetchMore() else rows
@@ -357,10 +361,10 @@ def test_the_list_always_equals_a_fresh_look_at_what_was_shown(
 
 def test_a_purchase_or_a_pack_reads_no_list(year, controller, panel):
     panel.filters.search.setText("小")
-    buy(controller), controller.unbox()
+    buy(controller), controller.play.unbox()
     asked = []
     controller.ledger.db.set_trace_callback(asked.append)
-    buy(controller), controller.unbox(), settle(controller)
+    buy(controller), controller.play.unbox(), settle(controller)
     reads = {sql for sql in asked if sql.startswith("SELECT")}
     plans = [
         row[3] for sql in reads for row in controller.ledger.query(f"EXPLAIN QUERY PLAN {sql}")
@@ -400,7 +404,7 @@ def test_export_writes_the_listed_orders_as_shown(
 ):
     monkeypatch.setattr(panel_module, "file_to_save", lambda *_: tmp_path / "订单.csv")
     panel.filters.stream.setCurrentText("This stream")
-    controller.unbox()
+    controller.play.unbox()
     with qtbot.waitSignal(panel.exported) as told:
         qtbot.mouseClick(panel.export_button, Qt.MouseButton.LeftButton)
     with (tmp_path / "订单.csv").open(encoding="utf-8-sig", newline="") as file:
@@ -417,7 +421,7 @@ def test_a_damaged_order_is_reported_and_the_rest_still_listed(qtbot, night, con
     alter(night, "UPDATE entries SET json = 'x' WHERE number = 2 AND step = 3")
     told = []
     controller.error_reported.connect(told.append)
-    controller.move(5, 0)
+    controller.orders.move(5, 0)
     buy(controller)
     assert [line[Column.BUYER] for line in cells(panel.table)][2:5] == ["阿杰", None, "MOMO"]
     panel.table.selectRow(4)

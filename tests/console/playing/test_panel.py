@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QSpinBox, QTableView, QWi
 from tests.console.user import Key, action, click, compose, press, type_text
 from tests.support import buy, settle, wait
 from turtlebox import GridHandler
-from turtlebox.control.controller import Pace
+from turtlebox.control.auto_play import Pace
 from turtlebox.control.settings import Preferences
 
 
@@ -17,11 +17,11 @@ def test_an_order_by_mouse(console):
     click(console, "wish:pink")
     click(console, "buyButton")
     presses = 0
-    while not (controller.order and controller.order.over):
+    while not (controller.playback.committed_order and controller.playback.committed_order.over):
         click(console, "unboxButton")
         presses += 1
-        assert controller.order.state.opened == presses
-        assert GridHandler.instance().cells == controller.order.state.table
+        assert controller.playback.committed_order.state.opened == presses
+        assert GridHandler.instance().cells == controller.playback.committed_order.state.table
     settle(controller)
     row = controller.ledger.row(1)
     assert (row.buyer, row.packs, row.lucky, row.amount) == ("小玥", 6, "pink", 1194)
@@ -41,24 +41,27 @@ def test_orders_by_keyboard(console):
     type_text("Bo")
     press(Key.Key_Enter, Key.Key_Escape, Key.Key_Space)
     assert (
-        controller.order.buyer,
-        controller.order.state.bought,
-        controller.order.state.opened,
+        controller.playback.committed_order.buyer,
+        controller.playback.committed_order.state.bought,
+        controller.playback.committed_order.state.opened,
     ) == (
         "Ann",
         30,
         1,
     )
     press(Key.Key_F)
-    assert controller.order.state.opened == 9
+    assert controller.playback.committed_order.state.opened == 9
     press(Key.Key_Equal, Key.Key_A)
-    assert (controller.pace, controller.settings.get(Preferences).speed) == (Pace.AUTO, 2)
+    assert (controller.auto.pace, controller.settings.get(Preferences).speed) == (Pace.AUTO, 2)
     press(Key.Key_P, Key.Key_S)
-    assert (controller.pace, controller.order.over) == (Pace.BY_HAND, False)
+    assert (controller.auto.pace, controller.playback.committed_order.over) == (Pace.BY_HAND, False)
     press(Key.Key_S)
-    assert controller.live.status == "finished"
+    assert controller.playback.shown_order.status == "finished"
     press(Key.Key_Space, Key.Key_N)
-    assert (controller.order.buyer, controller.order.state.opened) == ("Bo", 0)
+    assert (
+        controller.playback.committed_order.buyer,
+        controller.playback.committed_order.state.opened,
+    ) == ("Bo", 0)
 
 
 def test_a_press_too_many_never_opens_the_next_buyers_pack(console):
@@ -77,7 +80,10 @@ def test_typing_a_name_never_plays(console):
     compose("san fen")
     compose("", "三分")
     assert console.buy.buyer.text() == "Fans ss-=1三分"
-    assert (controller.order, controller.settings.get(Preferences).speed) == (None, 1)
+    assert (controller.playback.committed_order, controller.settings.get(Preferences).speed) == (
+        None,
+        1,
+    )
     assert "Esc" in console.play.keys_state.text()
     press(Key.Key_Escape)
     assert "Keys live" in console.play.keys_state.text()
@@ -88,7 +94,10 @@ def test_clicking_unbox_leaves_a_half_typed_name_alone(console):
     type_text("An")
     click(console, "unboxButton")
     type_text("na fan")
-    assert (console.buy.buyer.text(), console.services.controller.order.state.opened) == (
+    assert (
+        console.buy.buyer.text(),
+        console.services.controller.playback.committed_order.state.opened,
+    ) == (
         "Anna fan",
         1,
     )
@@ -99,7 +108,10 @@ def test_a_click_in_the_buy_form_turns_the_play_keys_off(console):
     press(Key.Key_Escape)
     click(console, "wish:red")
     type_text("fan")
-    assert (console.buy.buyer.text(), console.services.controller.order) == ("fan", None)
+    assert (console.buy.buyer.text(), console.services.controller.playback.committed_order) == (
+        "fan",
+        None,
+    )
 
 
 def test_key_repeat_is_ignored(console):
@@ -111,24 +123,30 @@ def test_key_repeat_is_ignored(console):
             QEvent.Type.KeyPress, Key.Key_Space, Qt.KeyboardModifier.NoModifier, " ", True
         )
         QApplication.sendEvent(target, held)
-    assert controller.order.state.opened == 1
+    assert controller.playback.committed_order.state.opened == 1
     QTest.keyClick(console.services.stage_window, Key.Key_Space)
-    assert controller.order.state.opened == 2
+    assert controller.playback.committed_order.state.opened == 2
 
 
 def test_a_first_skip_does_not_carry_over_to_the_next_buyer(console):
     controller = console.services.controller
     buy(controller, packs=1), buy(controller)
-    controller.next()
+    controller.play.next()
     press(Key.Key_Escape, Key.Key_S, Key.Key_Space, Key.Key_N, Key.Key_S)
-    assert (controller.order.number, controller.order.state.opened) == (2, 0)
+    assert (
+        controller.playback.committed_order.number,
+        controller.playback.committed_order.state.opened,
+    ) == (2, 0)
 
 
 def test_the_buttons_do_not_give_the_finish_away(console):
     controller = console.services.controller
     buy(controller, packs=1)
     click(console, "unboxButton")
-    assert (controller.order.over, console.play.unbox.isEnabled()) == (True, True)
+    assert (controller.playback.committed_order.over, console.play.unbox.isEnabled()) == (
+        True,
+        True,
+    )
     wait(controller, 1)
     assert not console.play.unbox.isEnabled()
 
@@ -140,27 +158,30 @@ def test_real_bags_by_keys_and_swatches(console):
     press(Key.Key_Escape, Key.Key_Space, Key.Key_6, Key.Key_0)
     click(console, "turtle:pink")
     settle(controller)
-    assert (controller.order.draws, controller.live.status) == (
+    assert (controller.playback.committed_order.draws, controller.playback.shown_order.status) == (
         ["blue", "white", "pink"],
         "finished",
     )
     press(Key.Key_Backspace, Key.Key_6)
-    assert (controller.order.draws, controller.order.state.bonus) == (["blue", "white", "blue"], 1)
+    assert (
+        controller.playback.committed_order.draws,
+        controller.playback.committed_order.state.bonus,
+    ) == (["blue", "white", "blue"], 1)
 
 
 def test_digits_do_nothing_to_simulated_orders(console):
     buy(console.services.controller)
     press(Key.Key_Escape, Key.Key_1)
-    assert console.services.controller.order is None
+    assert console.services.controller.playback.committed_order is None
 
 
 def test_switching_to_stack_and_back_keeps_both_games(console):
     controller = console.services.controller
     buy(controller, packs=30)
-    controller.fill(), controller.auto()
+    controller.play.fill(), controller.auto.run_order()
     action(console, "Play Stack in the break").trigger()
     wait(controller, 2)
-    assert (console.games.stack_is_on, controller.pace, console.play.isVisible()) == (
+    assert (console.games.stack_is_on, controller.auto.pace, console.play.isVisible()) == (
         True,
         Pace.BY_HAND,
         False,
@@ -170,11 +191,17 @@ def test_switching_to_stack_and_back_keeps_both_games(console):
     position = console.games.session.game.position
     assert len(position.tray) == 1
     buy(controller)
-    controller.unbox()  # As a hotkey or a bot would: the pack must be seen.
+    controller.play.unbox()  # As a hotkey or a bot would: the pack must be seen.
     type_text(" fa")
-    assert (console.games.stack_is_on, controller.order.state.opened) == (False, 10)
+    assert (console.games.stack_is_on, controller.playback.committed_order.state.opened) == (
+        False,
+        10,
+    )
     action(console, "Play Stack in the break").trigger()
     assert console.games.session.game.position == position
     click(console, "leaveStack")
     press(Key.Key_Space)
-    assert (console.games.stack_is_on, controller.order.state.opened) == (False, 11)
+    assert (console.games.stack_is_on, controller.playback.committed_order.state.opened) == (
+        False,
+        11,
+    )

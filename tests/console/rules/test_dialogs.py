@@ -296,7 +296,7 @@ def test_the_notice_goes_onto_the_card_the_png_and_the_stage(
     saved = QImage(str(tmp_path / "card.png")).convertToFormat(before.format())
     assert saved == dialog.preview.image != before
     dialog.action_button.click()
-    assert controller.scene.notice == "理性消费 🐢"
+    assert controller.playback.scene.notice == "理性消费 🐢"
 
     dialog = opened(RuleCardDialog)
     dialog.notice.setPlainText("龟" * 101)

@@ -29,7 +29,7 @@ def queued(console):
 def test_the_queue_follows_the_show(qtbot, console, controller):
     buy(controller, "A"), buy(controller, "B")
     qtbot.waitUntil(lambda: console.queue.model.rowCount() == 2)
-    controller.next()
+    controller.play.next()
     qtbot.waitUntil(lambda: console.queue.model.index(0, 1).data() == "B")
 
 
@@ -41,7 +41,7 @@ def test_reordering_and_holding(console, controller):
     console.queue.table.dropped.emit(3, 2)
     assert queued(console) == list("ACB")
     item(console, 1, "Hold").trigger()
-    assert [each.buyer for each in controller.scene.queue] == list("CB")
+    assert [each.buyer for each in controller.playback.scene.queue] == list("CB")
 
 
 def test_saving_an_edit_answers_the_wish(console, controller):
@@ -60,7 +60,7 @@ def test_saving_an_edit_answers_the_wish(console, controller):
 
 def test_correcting_a_played_order(console, controller):
     buy(controller)
-    controller.unbox()
+    controller.play.unbox()
     console.orders.edit(1)
     form = dialog(console)
     assert not form.packs.isEnabled()
@@ -70,15 +70,18 @@ def test_correcting_a_played_order(console, controller):
     form.buyer.setText("Ann")
     form.amount.setText("15")
     form.accept()
-    assert (controller.live.buyer, controller.ledger.row(1).amount) == ("Ann", 1500)
+    assert (controller.playback.shown_order.buyer, controller.ledger.row(1).amount) == ("Ann", 1500)
 
 
 def test_topping_up(console, controller):
     buy(controller)
-    controller.unbox()
+    controller.play.unbox()
     item(console, 1, "Top up").trigger()
     dialog(console).accept()
-    assert (controller.order.state.bought, controller.order.amount) == (15, 2985)
+    assert (
+        controller.playback.committed_order.state.bought,
+        controller.playback.committed_order.amount,
+    ) == (15, 2985)
 
 
 def test_a_void_needs_its_reason(console, controller):
@@ -95,11 +98,14 @@ def test_a_void_needs_its_reason(console, controller):
 
 def test_a_receipt_waits_for_the_stage(console, controller):
     buy(controller, packs=1)
-    controller.unbox()
+    controller.play.unbox()
     assert not item(console, 1, "Copy receipt").isEnabled()
     settle(controller)
     item(console, 1, "Copy receipt").trigger()
-    assert json.loads(QApplication.clipboard().text())["seed"] == controller.order.purchase.seed
+    assert (
+        json.loads(QApplication.clipboard().text())["seed"]
+        == controller.playback.committed_order.purchase.seed
+    )
 
 
 @pytest.mark.parametrize(

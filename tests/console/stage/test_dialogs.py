@@ -187,7 +187,7 @@ def finish_lucky_order(controller):
     """Two packs that come to five turtles, far above the median."""
     number = buy(controller, buyer="小/玥", packs=2, lucky="red").number
     for colour in ("red", "red", "blue", "green", "pink"):
-        controller.turtle(colour)
+        controller.play.turtle(colour)
     settle(controller)
     return number
 
@@ -198,9 +198,9 @@ def test_the_card_gains_its_luck_and_is_copied_and_saved(
     number = finish_lucky_order(controller)
     dialog = opened(CardDialog(controller, number))
     before = dialog.card
-    qtbot.waitUntil(lambda: controller.view_of(number).luck is not None, timeout=30_000)
+    qtbot.waitUntil(lambda: controller.playback.view_of(number).luck is not None, timeout=30_000)
     below_title = before.rect().adjusted(0, 300, 0, 0)  # Qt draws huge letters in two ways.
-    wanted = result_card(controller.view_of(number), StageSettings()).copy(below_title)
+    wanted = result_card(controller.playback.view_of(number), StageSettings()).copy(below_title)
     assert dialog.card.copy(below_title) == wanted != before.copy(below_title)
 
     part(dialog, "copy").click()
@@ -226,7 +226,7 @@ def test_the_card_gains_its_luck_and_is_copied_and_saved(
 
 def test_only_a_finished_order_has_a_card(controller, opened):
     dialog = opened(CardDialog(controller, finish_lucky_order(controller)))
-    controller.undo()
+    controller.play.undo()
     settle(controller)
     assert not dialog.isVisible()
     with pytest.raises(NotNowError, match="finished"):

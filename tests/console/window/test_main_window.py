@@ -40,7 +40,7 @@ def test_it_fits_a_laptop(console, chinese):
     if chinese:
         switch_to_chinese(console)
     buy(console.services.controller, "龟" * 64, 9999)
-    console.services.controller.unbox()
+    console.services.controller.play.unbox()
     console.buy.more.click()
     console.ledger.table.selectRow(0)
     QApplication.processEvents()
@@ -112,7 +112,7 @@ def test_the_layout_is_remembered_and_can_be_reset(qapp, folder):
 
 def test_every_menu_dialog_opens_and_fits(console):
     buy(console.services.controller)
-    console.services.controller.unbox()
+    console.services.controller.play.unbox()
     titles = [
         item.text().removesuffix("…")
         for menu in console.menuBar().actions()

@@ -21,9 +21,9 @@ LIST = "order,buyer,packs\n1,小玥,10\n"
 
 def play_out_the_stream(controller):
     while controller.queue.count():
-        controller.next()
-        controller.skip()
-    controller.end_stream()
+        controller.play.next()
+        controller.play.skip()
+    controller.orders.end_stream()
 
 
 def test_statuses_and_refunds(controller):
@@ -130,10 +130,10 @@ def test_a_rounded_ref_that_the_operator_types_in_is_known_afterwards(controller
 
 def test_a_typed_lists_refs_hold_in_one_stream_and_while_the_order_waits(controller):
     assert take(controller, LIST) == ["QUEUE"]
-    controller.edit(1, Edit(buyer="玥玥"))
+    controller.orders.edit(1, Edit(buyer="玥玥"))
     assert take(controller, LIST + "2,Sam,5\n") == ["SKIP IMPORTED", "QUEUE"]
     assert take(controller, LIST.replace("小玥", "阿龟")) == ["REVIEW REF_TAKEN"]
-    controller.end_stream()
+    controller.orders.end_stream()
     assert take(controller, LIST) == ["SKIP IMPORTED"]
     play_out_the_stream(controller)
     assert take(controller, LIST) == ["QUEUE"]
@@ -157,7 +157,7 @@ def test_rows_without_a_ref_are_known_by_content_and_row(controller):
 def test_a_row_that_comes_back_refunded_is_in_review_until_the_ledger_agrees(controller, change):
     take(controller, douyin({}))
     assert take(controller, douyin(change)) == ["REVIEW CAME_BACK"]
-    controller.refund(1, reason="", amount=1990, ships=False, void=True)
+    controller.orders.refund(1, reason="", amount=1990, ships=False, void=True)
     assert take(controller, douyin(change)) == ["SKIP IMPORTED"]
 
 

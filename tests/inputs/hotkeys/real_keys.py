@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QApplication, QKeySequenceEdit, QWidget
 from tests.inputs.http.client import until
 from tests.support import Clock, buy
 from turtlebox.common.disk import DataFolder
-from turtlebox.control.controller import Pace, open_controller
+from turtlebox.control.auto_play import Pace
+from turtlebox.control.controller import open_controller
 from turtlebox.inputs.hotkeys.service import Action, Hotkeys
 
 ALL = "ctrl+alt+shift"
@@ -34,7 +35,7 @@ def play(controller, hotkeys):
         until(lambda: xdotool(""))
 
     def opened():
-        return controller.order.state.opened
+        return controller.playback.committed_order.state.opened
 
     switch_on()
     xdotool(f"key u U ctrl+alt+u {ALL}+u shift+alt+ctrl+u")
@@ -42,13 +43,13 @@ def play(controller, hotkeys):
     xdotool(f"keydown {ALL}+u sleep 0.9 keyup {ALL}+u")
     assert opened() == 3, "a held key fires once"
     xdotool(f"key {ALL}+f {ALL}+a")
-    assert (opened(), controller.pace) == (9, Pace.AUTO)
+    assert (opened(), controller.auto.pace) == (9, Pace.AUTO)
     xdotool(f"key {ALL}+a {ALL}+n {ALL}+z")
-    assert controller.pace is Pace.BY_HAND
+    assert controller.auto.pace is Pace.BY_HAND
     assert errors == ["This order still has packs to open.", "A simulated draw cannot be undone."]
 
     window = QWidget()
-    QShortcut(QKeySequence("F9"), window, controller.unbox)
+    QShortcut(QKeySequence("F9"), window, controller.play.unbox)
     window.show()
     xdotool(f"windowfocus --sync {window.winId()}")
     until(window.isActiveWindow)

@@ -12,13 +12,13 @@ def play(controller):
     """An order of real bags with every kind of event."""
     buy(controller, packs=2, lucky="red")
     buy(controller, "阿白", 5)
-    controller.next()
-    controller.turtle("brown")
+    controller.play.next()
+    controller.play.turtle("brown")
     settle(controller)
-    controller.undo()
-    controller.top_up(1, 1)
-    while not controller.order.over:
-        controller.turtle(DRAWS[len(controller.order.draws)])
+    controller.play.undo()
+    controller.sales.top_up(1, 1)
+    while not controller.playback.committed_order.over:
+        controller.play.turtle(DRAWS[len(controller.playback.committed_order.draws)])
         settle(controller)
 
 
@@ -60,24 +60,31 @@ def test_the_present_state_comes_first_and_then_each_change(api, controller):
 def test_nothing_is_told_before_the_stage_shows_it(api, controller):
     buy(controller, packs=9)
     follower = api.follow()
-    controller.fill()
+    controller.play.fill()
     until(lambda: follower.named("state")[-1]["order"])
     assert without_states(follower) == []
     wait(controller, 0.5)
     until(lambda: follower.named("state")[-1]["table"][0])
-    assert [keys["colour"] for keys in follower.named("opened")] == controller.order.draws[:1]
+    assert [
+        keys["colour"] for keys in follower.named("opened")
+    ] == controller.playback.committed_order.draws[:1]
 
 
 def test_a_skip_tells_every_opening_and_award_once_to_those_who_want_them(api, controller):
     buy(controller, packs=1500, lucky="red")
     bot, overlay = api.follow(), api.follow({"skipped": "false"})
-    controller.unbox()
+    controller.play.unbox()
     wait(controller, 0.5)
-    controller.skip()
+    controller.play.skip()
     until(lambda: overlay.named("finished") and bot.events[-2:][0][0] == "finished")
-    assert [keys["colour"] for keys in bot.named("opened")] == controller.order.draws
+    assert [
+        keys["colour"] for keys in bot.named("opened")
+    ] == controller.playback.committed_order.draws
     assert [keys["skipped"] for keys in bot.named("opened")[:2]] == [False, True]
-    assert sum(keys["packs"] for keys in bot.named("award")) == controller.order.state.bonus
+    assert (
+        sum(keys["packs"] for keys in bot.named("award"))
+        == controller.playback.committed_order.state.bonus
+    )
     assert [name for name, _ in without_states(overlay)] == ["opened", "finished"]
     assert len(api.remote.clients) == 2
 
@@ -107,8 +114,8 @@ def test_a_client_that_stops_reading_is_dropped_and_others_go_on(api, controller
     healthy = api.follow({"skipped": "false"})
     with stop_reading(api):
         until(lambda: len(api.remote.clients) == 2)
-        controller.unbox()
-        controller.skip()
+        controller.play.unbox()
+        controller.play.skip()
         until(lambda: len(api.remote.clients) == 1)
     api.remote.send_test()
     assert until(lambda: healthy.named("test")) == [{}]
@@ -120,8 +127,8 @@ def test_a_client_that_falls_far_behind_is_dropped(api, controller, monkeypatch)
     buy(controller, packs=1000)
     with stop_reading(api):
         until(lambda: api.remote.clients)
-        controller.unbox()
-        controller.skip()
+        controller.play.unbox()
+        controller.play.skip()
         api.state()
         api.remote.send_test()
         assert until(lambda: not api.remote.clients)

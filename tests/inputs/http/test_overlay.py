@@ -68,7 +68,7 @@ def test_the_overlay_follows_an_order_through_a_restart(page, qapp, folder, cloc
         buy(controller, HTML)
         page.goto(api.remote.address("/overlay", Role.OVERLAY))
         see(page, "#queue li:first-child .name", HTML)
-        controller.turtle("red")
+        controller.play.turtle("red")
         see(page, "#buyer", HTML)
         assert page.evaluate(TABLE) == [None] * 9  # The bag is still tearing.
         wait(controller, 1)
@@ -82,13 +82,13 @@ def test_the_overlay_follows_an_order_through_a_restart(page, qapp, folder, cloc
     see(page, "#link", "Reconnecting…")
 
     with open_controller(folder, clock=clock) as controller:
-        controller.turtle("blue")
+        controller.play.turtle("blue")
         settle(controller)
         with serving(controller, port) as api:
             until(lambda: page.evaluate(TABLE)[:3] == ["red", "blue", None])
             assert page.locator("#link").is_hidden()
             for colour in ("green", "pink"):
-                controller.turtle(colour)
+                controller.play.turtle(colour)
             settle(controller)
             see(page, "#total", "4 turtles")
             see(page, "#best .name", HTML)

@@ -80,7 +80,7 @@ def test_other_contents_under_a_ref_are_refused_by_name(api, controller):
 def test_a_ref_outlasts_restarts_edits_links_and_new_prices(qapp, folder):
     with open_controller(folder) as controller, serving(controller) as api:
         api.buy(ref="1234", lucky="red")
-        controller.edit(
+        controller.orders.edit(
             1, Edit(buyer="Moon", packs=3, lucky="blue", ref="77001234", source="shop:k:1")
         )
         controller.settings.update(
@@ -106,8 +106,11 @@ def test_a_ref_that_the_operator_entered_is_that_order(api, controller):
 
 def test_a_repeat_gives_no_result_away(api, controller):
     api.buy(ref="r", packs=9)
-    controller.fill()
-    assert (controller.order.state.opened, api.buy(ref="r", packs=9).json["opened"]) == (9, 0)
+    controller.play.fill()
+    assert (
+        controller.playback.committed_order.state.opened,
+        api.buy(ref="r", packs=9).json["opened"],
+    ) == (9, 0)
     settle(controller)
     assert api.buy(ref="r", packs=9).json["opened"] == 9
 
@@ -163,7 +166,7 @@ def test_a_bug_is_reported_and_the_server_goes_on(api, controller, monkeypatch, 
         raise fault
 
     with qtbot.capture_exceptions() as reported, monkeypatch.context() as patch:
-        patch.setattr(controller, "buy", broken)
+        patch.setattr(controller.sales, "buy", broken)
         assert api.buy().status == 500
         until(lambda: reported)
     assert reported[0][1] is fault

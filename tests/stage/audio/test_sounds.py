@@ -35,16 +35,16 @@ def heard(sounds):
 
 def open_real_bags(controller, *colours):
     for colour in colours:
-        controller.turtle(colour)
+        controller.play.turtle(colour)
         wait(controller, 5)
 
 
 def test_a_pack_tears_pops_and_lands_on_the_note_of_its_cell(controller, heard, qtbot):
     buy(controller)
-    controller.next()
+    controller.play.next()
     for cell, colour in enumerate(["red", "blue"], 1):
         wait(controller, 1)
-        controller.turtle(colour)
+        controller.play.turtle(colour)
         wait(controller, 0.45)
         assert heard[-1] == f"pop-{cell}"
         qtbot.waitUntil(lambda cell=cell: heard[-1] == f"land-{cell}")
@@ -54,9 +54,9 @@ def test_a_pack_tears_pops_and_lands_on_the_note_of_its_cell(controller, heard, 
 def test_awards_top_ups_undos_and_the_finish_are_heard(controller, heard):
     number = buy(controller, packs=2, lucky="red").number
     open_real_bags(controller, "red")
-    controller.top_up(number, 1)
+    controller.sales.top_up(number, 1)
     wait(controller, 1)
-    controller.undo()
+    controller.play.undo()
     wait(controller, 1)
     open_real_bags(controller, "blue", "green", "pink")
     names = [name for name in heard if name.split("-")[0] not in ("tear", "pop", "land")]
@@ -72,9 +72,9 @@ def test_the_pairs_of_one_judging_climb(controller, heard):
 def test_a_beat_that_skip_cuts_short_is_not_heard_later(controller, heard, qtbot):
     buy(controller)
     controller.settings.update(Preferences, speed=4)
-    controller.unbox()
+    controller.play.unbox()
     wait(controller, 0.15)
-    controller.skip()
+    controller.play.skip()
     qtbot.wait(120)
     assert heard == ["finish-1"]
 
@@ -86,9 +86,9 @@ def test_top_speed_does_not_rattle(controller, sounds):
     sounds.played.connect(
         lambda name: times.setdefault(name.split("-")[0], []).append(controller.clock())
     )
-    controller.auto()
+    controller.auto.run_order()
     wait(controller, 3)
-    assert controller.order.state.opened > 12
+    assert controller.playback.committed_order.state.opened > 12
     assert not {"tear", "pop"} & set(times)
     assert len(times["land"]) > 2
     assert all(b - a > 0.17 for each in times.values() for a, b in pairwise(each))
@@ -96,7 +96,7 @@ def test_top_speed_does_not_rattle(controller, sounds):
 
 def test_beats_that_a_stall_has_passed_are_not_played_all_at_once(controller, heard):
     buy(controller, lucky="red")
-    controller.turtle("red")
+    controller.play.turtle("red")
     controller.clock.now += 60
     controller.tick()
     assert heard == ["tear-1"]
@@ -166,7 +166,7 @@ def said(pretend_voice, controller, sounds):
 def test_an_award_is_called_with_what_the_rules_in_force_pay(controller, said, qtbot):
     controller.settings.update(SalesSettings, rules=Rules(rewards=Rewards(lucky=2)))
     buy(controller, lucky="red")
-    controller.turtle("red")
+    controller.play.turtle("red")
     settle(controller)
     qtbot.waitUntil(lambda: said == ["Lucky", "two", "more", "packs"])
 

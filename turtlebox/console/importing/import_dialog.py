@@ -79,7 +79,7 @@ class ImportDialog(WorkingDialog):
         self.decision_bar.refused.connect(self.report)
         self.decision_bar.refund_asked.connect(self.refund_asked)
         self.work.changed.connect(self._enable)
-        controller.recorded.connect(self._recorded)
+        controller.writer.recorded.connect(self._recorded)
         # Enter in a row's fields must not start the import.
         self.action_button.setDefault(False)
         self.setAcceptDrops(True)
@@ -218,7 +218,7 @@ class ImportDialog(WorkingDialog):
             )
             return
         with self.reporting():
-            task = self._controller.buy_all(*confirmed)
+            task = self._controller.sales.buy_all(*confirmed)
             self._saving = True
             self.work.follow(task, lambda _rows: self._saved(confirmed))
 

@@ -43,7 +43,7 @@ class Filters(QWidget):
             choice.currentIndexChanged.connect(self._changed)
         for day in (self.first, self.last):
             day.dateChanged.connect(self._changed)
-        controller.stream_ended.connect(self._stream_ended)
+        controller.orders.stream_ended.connect(self._stream_ended)
 
     def wanted(self) -> Filter:
         stream, state = self.stream.currentData(), self.state.currentData()

@@ -36,9 +36,9 @@ class HistoryModel(QAbstractTableModel):
         self._unread = False
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(self._go_on)
-        controller.recorded.connect(self._recorded)
-        controller.reordered.connect(self._reordered)
-        controller.changed.connect(self._go_on)
+        controller.writer.recorded.connect(self._recorded)
+        controller.writer.reordered.connect(self._reordered)
+        controller.playback.changed.connect(self._go_on)
 
     def load(self, number: int | None) -> None:
         self.beginResetModel()
@@ -136,8 +136,12 @@ class HistoryModel(QAbstractTableModel):
             self.endInsertRows()
 
     def _take_told(self, number: int) -> list[HistoryLine]:
-        untold, staged, told = self._untold, self._controller.order, []
-        live = self._controller.live if untold and staged and staged.number == number else None
+        untold, staged, told = self._untold, self._controller.playback.committed_order, []
+        live = (
+            self._controller.playback.shown_order
+            if untold and staged and staged.number == number
+            else None
+        )
         step = _last_step_shown(staged, live.state) if staged and live else 0
         while untold and (live is None or _is_shown(untold[0], step, live.state)):
             told.append(untold.popleft())

@@ -52,9 +52,9 @@ class Listing(QAbstractTableModel):
         self._tally = RunningTotals(controller, self)
         self._tally.counted.connect(self.totals_changed)
         self._reload()
-        controller.recorded.connect(self._recorded)
-        controller.changed.connect(self._unveil)
-        controller.reordered.connect(self._reordered)
+        controller.writer.recorded.connect(self._recorded)
+        controller.playback.changed.connect(self._unveil)
+        controller.writer.reordered.connect(self._reordered)
 
     @property
     def totals(self) -> Totals | None:
@@ -124,9 +124,9 @@ class Listing(QAbstractTableModel):
     def _reload(self, *, recount: bool = True, through: Key | None = None) -> None:
         self.beginResetModel()
         self._keys, self._edge, self._shown_row = [], None, None
-        if self.controller.order:
-            stored = OrderRow.of(self.controller.order)
-            self._shown_row = _ShownRow(stored, self.controller.as_shown(stored))
+        if self.controller.playback.committed_order:
+            stored = OrderRow.of(self.controller.playback.committed_order)
+            self._shown_row = _ShownRow(stored, self.controller.playback.as_shown(stored))
         if through:
             with self._reporting():
                 keys = find_keys(self.controller.ledger, self.wanted, self.sorting, through=through)
@@ -161,7 +161,7 @@ class Listing(QAbstractTableModel):
 
     def _recorded(self, was: OrderRow | None, row: OrderRow) -> None:
         self._tally.change(was, row)
-        shown = self.controller.as_shown(row)
+        shown = self.controller.playback.as_shown(row)
         if self._shown_row and self._shown_row.stored.number == row.number:
             was = self._shown_row.shown
             self._shown_row = _ShownRow(row, shown)
@@ -174,7 +174,7 @@ class Listing(QAbstractTableModel):
     def _unveil(self) -> None:
         if self._shown_row:
             stored, was = self._shown_row
-            shown = self.controller.as_shown(stored)
+            shown = self.controller.playback.as_shown(stored)
             self._shown_row = _ShownRow(stored, shown) if shown != stored else None
             self._change(was, shown)
 

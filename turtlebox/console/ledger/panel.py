@@ -59,7 +59,7 @@ class LedgerPanel(QWidget):
         self.account.menu_wanted.connect(self.menu_wanted)
         self._exporting.changed.connect(self._export_changed)
         self._exporting.failed.connect(controller.error_reported)
-        controller.changed.connect(self._fill_account)
+        controller.playback.changed.connect(self._fill_account)
         controller.settings.changed.connect(self._settings_changed)
         self.retranslate()
 
@@ -82,7 +82,11 @@ class LedgerPanel(QWidget):
 
         controller, wanted, totals = self._controller, self.orders.wanted, self.orders.totals
         total = totals.orders if totals else 0
-        staged = controller.as_shown(OrderRow.of(controller.order)) if controller.order else None
+        staged = (
+            controller.playback.as_shown(OrderRow.of(controller.playback.committed_order))
+            if controller.playback.committed_order
+            else None
+        )
 
         def work(progress: Progress) -> str:
             with Ledger.read(controller.folder) as ledger:
@@ -167,7 +171,10 @@ class LedgerPanel(QWidget):
 
     def _fill_account(self) -> None:
         """With nothing selected, it follows the order on stage."""
-        number = self.table.number or (self._controller.order and self._controller.order.number)
+        number = self.table.number or (
+            self._controller.playback.committed_order
+            and self._controller.playback.committed_order.number
+        )
         listed = self.orders.listed(number) if number else None
         self.account.show_order(listed.row if listed else None)
 

@@ -88,7 +88,7 @@ class SummaryDialog(WorkingDialog):
         self._timer.timeout.connect(self._refresh)
         self.streams.currentIndexChanged.connect(self._load)
         self.series.idClicked.connect(self._fill)
-        controller.changed.connect(self._changed)
+        controller.playback.changed.connect(self._changed)
         controller.settings.changed.connect(self._fill)
         self._fill()
         self._load()
@@ -136,7 +136,11 @@ class SummaryDialog(WorkingDialog):
     def _load(self) -> None:
         controller, number = self._controller, self.streams.currentData()
         costs = controller.settings.get(SalesSettings).costs
-        staged = controller.as_shown(OrderRow.of(controller.order)) if controller.order else None
+        staged = (
+            controller.playback.as_shown(OrderRow.of(controller.playback.committed_order))
+            if controller.playback.committed_order
+            else None
+        )
 
         def work(progress: Progress) -> Summary:
             with Ledger.read(controller.folder) as ledger:

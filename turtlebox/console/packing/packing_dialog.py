@@ -93,8 +93,8 @@ class PackingDialog(WorkingDialog):
         self.loading.failed.connect(self.report)
         self.loading.changed.connect(self._enable)
         self.work.changed.connect(self._enable)
-        controller.recorded.connect(self._recorded)
-        controller.changed.connect(self._catch_up)
+        controller.writer.recorded.connect(self._recorded)
+        controller.playback.changed.connect(self._catch_up)
         self.resize(1200, 640)
         self.table.setFocus()
         self.reload()
@@ -140,7 +140,10 @@ class PackingDialog(WorkingDialog):
 
     def _unshown(self) -> list[int]:
         """The order on stage, if the ledger has turtles of it that viewers have not seen."""
-        order, live = self._controller.order, self._controller.live
+        order, live = (
+            self._controller.playback.committed_order,
+            self._controller.playback.shown_order,
+        )
         return [order.number] if order and live and live.state != order.state else []
 
     def _reading(self, *, shipped_too: bool) -> Callable[[Progress], PackingList]:
@@ -213,7 +216,7 @@ class PackingDialog(WorkingDialog):
 
     def _ship(self, numbers: list[int], shipped: bool) -> None:
         with self.reporting():
-            self._controller.ship(numbers, shipped)
+            self._controller.orders.ship(numbers, shipped)
 
     def _ask_ship_all(self) -> None:
         items = self._loaded.by_number.items()

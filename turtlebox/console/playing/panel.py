@@ -21,7 +21,8 @@ from turtlebox.console.widgets.basic import (
 from turtlebox.console.widgets.key_button import KeyButton
 from turtlebox.console.widgets.notice import Notice
 from turtlebox.console.widgets.swatches import ColourPad
-from turtlebox.control.controller import Controller, Pace
+from turtlebox.control.auto_play import Pace
+from turtlebox.control.controller import Controller
 from turtlebox.control.scene import OrderView
 from turtlebox.control.settings import Preferences
 from turtlebox.control.timeline import SPEEDS
@@ -49,13 +50,13 @@ class PlayPanel(Card):
         self._who, self._state = ElidedLabel("heading"), ElidedLabel()
         self.keys_state = label()
         self._more = icon_button("more", self._want_menu)
-        self.unbox = self._button("unbox", controller.unbox, "unbox")
-        self.next = self._button("next", controller.next, "next")
-        self.fill_up = self._button("fill", controller.fill, "fill")
-        self.auto = self._button("auto", controller.auto, "play")
+        self.unbox = self._button("unbox", controller.play.unbox, "unbox")
+        self.next = self._button("next", controller.play.next, "next")
+        self.fill_up = self._button("fill", controller.play.fill, "fill")
+        self.auto = self._button("auto", controller.auto.run_order, "play")
         self.pause = self._button("pause", self._pause, "pause")
         self.skip = self._button("skip", self._skip, "skip")
-        self.undo = self._button("undo", controller.undo, "undo")
+        self.undo = self._button("undo", controller.play.undo, "undo")
         self.auto.setCheckable(True)
         self.unbox.set_role("primary")
         self.pad = ColourPad()
@@ -76,7 +77,7 @@ class PlayPanel(Card):
                 layout.setStretch(index, stretch)
         self._small = (self.fill_up, self.auto, self.pause, self.skip)
         self.fill(heading, state, self.pad, main_row, row(*self._small, gap=6))
-        controller.changed.connect(self._follow_show)
+        controller.playback.changed.connect(self._follow_show)
         self.retranslate()
 
     def retranslate(self) -> None:
@@ -129,18 +130,22 @@ class PlayPanel(Card):
         self._refresh()
 
     def _turtle(self, colour: str) -> None:
-        self._run(partial(self._controller.turtle, colour))
+        self._run(partial(self._controller.play.turtle, colour))
 
     def _pause(self) -> None:
-        self._controller.pause()
-        self._controller.stop_replay()
+        self._controller.auto.pause()
+        self._controller.playback.stop_replay()
 
     def _skip(self) -> None:
-        number = self._controller.order.number if self._controller.order else None
+        number = (
+            self._controller.playback.committed_order.number
+            if self._controller.playback.committed_order
+            else None
+        )
         if self._skip_armed.isActive() and number == self._armed_for:
             self._skip_armed.stop()
             self._notice.dismiss()
-            self._controller.skip()
+            self._controller.play.skip()
         else:
             self._armed_for = number
             self._skip_armed.start()
@@ -153,7 +158,7 @@ class PlayPanel(Card):
         self._refresh()
 
     def _want_menu(self) -> None:
-        if order := self._controller.order:
+        if order := self._controller.playback.committed_order:
             self.menu_wanted.emit(
                 order.number, self._more.mapToGlobal(self._more.rect().bottomLeft())
             )
@@ -163,11 +168,11 @@ class PlayPanel(Card):
         controller = self._controller
         preferences = controller.settings.get(Preferences)
         followed = (
-            controller.order,
-            controller.live,
-            controller.next_up,
-            controller.pace,
-            controller.replaying,
+            controller.playback.committed_order,
+            controller.playback.shown_order,
+            controller.playback.next_up,
+            controller.auto.pace,
+            controller.playback.replaying,
             preferences,
         )
         if followed != self._followed:
@@ -176,17 +181,17 @@ class PlayPanel(Card):
 
     def _refresh(self) -> None:
         controller, preferences = self._controller, self._controller.settings.get(Preferences)
-        live, waiting = controller.live, controller.next_up is not None
+        live, waiting = controller.playback.shown_order, controller.playback.next_up is not None
         over = live is not None and live.status in (Status.FINISHED, Status.VOID)
         playable = not over if live else waiting
-        real_bags = controller.real_bags
+        real_bags = controller.play.real_bags
 
         for widget in (self.unbox, *self._small):
             widget.setVisible(not real_bags)
         self.pad.setVisible(real_bags)
         self.undo.setVisible(real_bags)
         if real_bags:
-            self.pad.set_rules(live.rules if live else controller.upcoming_rules())
+            self.pad.set_rules(live.rules if live else controller.play.upcoming_rules())
         self.pad.setEnabled(playable and real_bags)
         for widget in (self.unbox, self.fill_up, self.auto):
             widget.setEnabled(playable and not real_bags)
@@ -196,16 +201,18 @@ class PlayPanel(Card):
         )
         # Next also serves to cut short the showing of a result that is already committed.
         self.next.setEnabled(over or waiting or live is not None)
-        self.pause.setEnabled(controller.pace is not Pace.BY_HAND or controller.replaying)
-        self.auto.setChecked(controller.pace is not Pace.BY_HAND)
+        self.pause.setEnabled(
+            controller.auto.pace is not Pace.BY_HAND or controller.playback.replaying
+        )
+        self.auto.setChecked(controller.auto.pace is not Pace.BY_HAND)
         self._more.setEnabled(live is not None)
         self.next.set_role("primary" if over else "chip")
         nearest = min(SPEEDS, key=lambda speed: abs(speed - preferences.speed))
         self.speed.setCurrentIndex(SPEEDS.index(nearest))
 
         self._who.setText(
-            f"#{live.number}  {controller.order.buyer}"
-            if live and controller.order
+            f"#{live.number}  {controller.playback.committed_order.buyer}"
+            if live and controller.playback.committed_order
             else tr("Nobody on stage")
         )
         state, role = self._describe(live, waiting)
@@ -213,10 +220,12 @@ class PlayPanel(Card):
         set_role(self._state, role)
 
     def _describe(self, live: OrderView | None, waiting: bool) -> tuple[str, LabelRole]:
-        order = self._controller.order
-        if self._controller.replaying:
+        order = self._controller.playback.committed_order
+        if self._controller.playback.replaying:
             return tr("A replay is on stage. P stops it."), "warning"
-        if self._controller.pace is Pace.QUEUE and not (live and live.status is Status.PLAYING):
+        if self._controller.auto.pace is Pace.QUEUE and not (
+            live and live.status is Status.PLAYING
+        ):
             return tr("Running the whole queue. P stops it."), "good"
         if live is None or order is None:
             return (

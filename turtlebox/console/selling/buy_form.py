@@ -37,7 +37,7 @@ def confirm_spending_cap(
     controller: Controller, parent: QWidget, buyer: str, amount: int, then: Callable[[], object]
 ) -> None:
     """Calls `then`, after asking if `amount` more takes the buyer past the spending cap."""
-    if warning := controller.cap_warning(buyer, amount):
+    if warning := controller.sales.cap_warning(buyer, amount):
         ask(parent, warning, tr("Sell anyway"), then)
     else:
         then()
@@ -128,7 +128,7 @@ class BuyForm(Card):
 
     def _store(self, request: PurchaseRequest) -> None:
         with self._notice.reporting():
-            order = self._controller.buy(request)
+            order = self._controller.sales.buy(request)
             for field in (self.buyer, self.phrase, self.ref, self.price):
                 field.clear()
             self.wish.set_wish(None)
@@ -152,7 +152,7 @@ class BuyForm(Card):
         return []
 
     def _hint_at_escape(self, typed: str) -> None:
-        if typed.isspace() or (typed.isdecimal() and self._controller.real_bags):
+        if typed.isspace() or (typed.isdecimal() and self._controller.play.real_bags):
             self._notice.show_refusal(tr("You are typing a name. Press Esc for the play keys."))
 
     def _fold(self) -> None:

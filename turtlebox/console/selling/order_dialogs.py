@@ -40,7 +40,9 @@ class _OrderDialog(Dialog):
 
     def _mind_the_cap(self, amount: int) -> None:
         """Refuses once, with the warning; the same press again goes through."""
-        warning = self._controller.cap_warning(self._order.buyer, amount) if amount > 0 else ""
+        warning = (
+            self._controller.sales.cap_warning(self._order.buyer, amount) if amount > 0 else ""
+        )
         if warning and warning != self._cap_warning:
             self._cap_warning = warning
             raise BadInputError(tr("{warning} Press again to go on.", warning=warning))
@@ -99,7 +101,7 @@ class EditDialog(_OrderDialog):
         )
         if edit != Edit(at=edit.at):
             self._mind_the_cap(amount - order.amount)
-            self._controller.edit(order.number, edit)
+            self._controller.orders.edit(order.number, edit)
 
     def _wish_chosen(self) -> None:
         self._wish_caption.setText(self.wish.caption())
@@ -127,7 +129,7 @@ class TopUpDialog(_OrderDialog):
     def apply(self) -> None:
         amount = _required(self.amount)
         self._mind_the_cap(amount)
-        self._controller.top_up(self._order.number, self.packs.value(), amount)
+        self._controller.sales.top_up(self._order.number, self.packs.value(), amount)
 
     def _reprice(self, packs: int) -> None:
         prices = self._controller.settings.get(SalesSettings).prices
@@ -164,7 +166,7 @@ class RefundDialog(_OrderDialog):
         if not self.reason.text().strip():
             self.reason.setFocus()
             raise BadInputError(tr("Enter the reason."))
-        self._controller.refund(
+        self._controller.orders.refund(
             self._order.number,
             reason=self.reason.text(),
             amount=_required(self.amount),

@@ -34,7 +34,7 @@ class OrderActions(QObject):
 
     def fill(self, menu: QMenu, number: int) -> None:
         committed = self._controller.ledger.row(number)
-        order = self._controller.as_shown(committed)
+        order = self._controller.playback.as_shown(committed)
         waiting = order.status is Status.WAITING
         over = order.status in (Status.FINISHED, Status.VOID)
         queued = waiting and self._controller.ledger.on_stage != number
@@ -49,9 +49,9 @@ class OrderActions(QObject):
         menu.addAction(plain_caption(f"#{number}  {order.buyer[:24]}")).setEnabled(False)
         add(tr("Edit order") + "…", "edit", self.edit)
         add(tr("Top up") + "…", "plus", partial(self._open, TopUpDialog), not over)
-        hold = partial(self._controller.hold, held=not order.held)
+        hold = partial(self._controller.orders.hold, held=not order.held)
         add(tr("Release from hold") if order.held else tr("Hold"), "hold", hold, waiting)
-        add(tr("Move to the front"), "up", partial(self._controller.move, place=0), queued)
+        add(tr("Move to the front"), "up", partial(self._controller.orders.move, place=0), queued)
         add(tr("Void or refund") + "…", "void", self.refund)
         menu.addSeparator()
         add(tr("Result card") + "…", "picture", self._card, order.status is Status.FINISHED)

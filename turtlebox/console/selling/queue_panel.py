@@ -156,9 +156,9 @@ class QueuePanel(Card):
         # Orders can arrive by the hundred, and one reading serves them all.
         self._soon = QTimer(self, singleShot=True)
         self._soon.timeout.connect(self.reload)
-        controller.recorded.connect(self._recorded)
-        controller.reordered.connect(self.reload)
-        controller.changed.connect(self._follow_stage)
+        controller.writer.recorded.connect(self._recorded)
+        controller.writer.reordered.connect(self.reload)
+        controller.playback.changed.connect(self._follow_stage)
         self.table.dropped.connect(self._dropped)
         self.table.activated.connect(self._activate)
         self.table.customContextMenuRequested.connect(self._want_menu_at)
@@ -201,7 +201,11 @@ class QueuePanel(Card):
             self._soon.start(_COUNT_MS if out_of_sight else _SOON_MS)
 
     def _follow_stage(self) -> None:
-        on_stage = self._controller.order.number if self._controller.order else None
+        on_stage = (
+            self._controller.playback.committed_order.number
+            if self._controller.playback.committed_order
+            else None
+        )
         if on_stage != self._on_stage:
             self._on_stage = on_stage
             self._soon.start(_SOON_MS)
@@ -222,13 +226,13 @@ class QueuePanel(Card):
     def _move_by(self, steps: int) -> None:
         if (place := self._selected_place()) is not None:
             with self._notice.reporting():
-                self._controller.move(self.model.rows[place].number, place + steps)
+                self._controller.orders.move(self.model.rows[place].number, place + steps)
             self.table.scrollTo(self.table.currentIndex())
 
     def _dropped(self, number: int, place: int) -> None:
         if (was := self._place_of(number)) is not None:
             with self._notice.reporting():
-                self._controller.move(number, place - (place > was))
+                self._controller.orders.move(number, place - (place > was))
 
     def _activate(self, index: QModelIndex) -> None:
         self.activated.emit(self.model.rows[index.row()].number)

@@ -24,7 +24,7 @@ class CardDialog(Dialog):
     """Raises BadInputError if there is no such order, and NotNowError if it is not finished."""
 
     def __init__(self, controller: Controller, number: int, parent: QWidget | None = None) -> None:
-        order = controller.view_of(number)
+        order = controller.playback.view_of(number)
         if order.status is not Status.FINISHED:
             raise NotNowError(tr("Only a finished order has a result card."))
         super().__init__(tr("Result card of order {number}", number=number), parent)
@@ -44,12 +44,12 @@ class CardDialog(Dialog):
         self.body.addLayout(row(copy, save, self._done, None))
         copy.setFocus()
         self._draw()
-        controller.changed.connect(
+        controller.playback.changed.connect(
             self._refresh
         )  # The luck figure comes when it has been simulated.
 
     def _refresh(self) -> None:
-        order = self._controller.view_of(self._drawn[0].number)
+        order = self._controller.playback.view_of(self._drawn[0].number)
         wanted = order, self._controller.settings.get(StageSettings)
         if order.status is not Status.FINISHED:  # Voided or undone meanwhile.
             self.reject()

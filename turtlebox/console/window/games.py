@@ -52,7 +52,7 @@ class Games(QObject):
         self._slot = slot
         self._notice = notice
         # A pack opened by a hotkey or a bot must be seen.
-        services.controller.cued.connect(self._return_to_turtles)
+        services.controller.playback.cued.connect(self._return_to_turtles)
 
     @property
     def panel(self) -> QWidget:

@@ -80,7 +80,11 @@ class Console(QMainWindow):
         self._restyle()  # Last, or Qt styles each widget anew for every layout that it joins.
         self._apply_layout()
         QTimer.singleShot(1000, self, self._check_font)  # Searching the fonts takes a while.
-        (self.play if controller.order or controller.next_up else self.buy).setFocus()
+        (
+            self.play
+            if controller.playback.committed_order or controller.playback.next_up
+            else self.buy
+        ).setFocus()
 
     def return_to_keys(self) -> None:
         self.games.panel.setFocus()
@@ -246,7 +250,7 @@ class Console(QMainWindow):
 
     def chosen_order(self) -> int | None:
         """The order that the Order menu is about: the selected one, else the one on stage."""
-        on_stage = self.services.controller.order
+        on_stage = self.services.controller.playback.committed_order
         focus = QApplication.focusWidget() or self.focusWidget()
         for listing in (self.queue, self.ledger):
             if focus and listing.isAncestorOf(focus) and (number := listing.selected_number()):

@@ -15,7 +15,7 @@ from turtlebox.common.text import tr
 from turtlebox.console.widgets.dialog import ask
 from turtlebox.console.window.dialog_launcher import DialogLauncher
 from turtlebox.console.window.settings import ConsoleSettings
-from turtlebox.control.controller import Pace
+from turtlebox.control.auto_play import Pace
 from turtlebox.control.settings import Preferences
 from turtlebox.stage.audio.sounds import AudioSettings
 
@@ -80,8 +80,8 @@ class Menus(QObject):
         self._switch(
             menu,
             tr("Run the whole queue"),
-            lambda: controller.pace is Pace.QUEUE,
-            lambda on: controller.run_queue() if on else controller.pause(),
+            lambda: controller.auto.pace is Pace.QUEUE,
+            lambda on: controller.auto.run_queue() if on else controller.auto.pause(),
         )
         self._choice(
             menu.addMenu(tr("Pause between buyers")),
@@ -189,9 +189,9 @@ class Menus(QObject):
         self._console.return_to_keys()
 
     def _edit_staged(self) -> None:
-        if self._controller.order is None:
+        if self._controller.playback.committed_order is None:
             raise NotNowError(tr("Nobody is on stage."))
-        self._console.orders.edit(self._controller.order.number)
+        self._console.orders.edit(self._controller.playback.committed_order.number)
 
     def _ask_to_end_stream(self) -> None:
         question = tr("End this stream? Waiting orders carry over to the next one.")
@@ -199,13 +199,13 @@ class Menus(QObject):
 
     def _end_stream(self) -> None:
         stream = self._controller.ledger.stream
-        self._controller.end_stream()
+        self._controller.orders.end_stream()
         self.open.summary(stream)
 
     def _set_language(self, language: Language) -> None:
         set_language(language)
         self._controller.settings.update(Preferences, language=language)
-        self._controller.changed.emit()
+        self._controller.playback.changed.emit()
 
     # Kinds of item
 

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QApplication, QKeySequenceEdit
 from turtlebox.common.errors import BadInputError, TurtleboxError
 from turtlebox.common.settings import Section
 from turtlebox.common.text import tr
-from turtlebox.control.controller import Controller, Pace
+from turtlebox.control.auto_play import Pace
+from turtlebox.control.controller import Controller
 from turtlebox.inputs.commands import BUTTONS
 from turtlebox.inputs.hotkeys.key_combo import KeyCombo
 
@@ -174,7 +175,7 @@ class Hotkeys(QObject):
         if combo not in self._actions or _rebinding():
             return
         controller, action = self._controller, self._actions[combo]
-        pausing = action is Action.AUTO and controller.pace is not Pace.BY_HAND
+        pausing = action is Action.AUTO and controller.auto.pace is not Pace.BY_HAND
         try:
             BUTTONS["pause" if pausing else action](controller)
         except TurtleboxError as error:

@@ -83,9 +83,9 @@ class Feed(QObject):
         self.state = b""
         self.stale = True
         self._links = [
-            controller.changed.connect(self._changed),
-            controller.cued.connect(self._cued),
-            controller.skipped.connect(self._skipped),
+            controller.playback.changed.connect(self._changed),
+            controller.playback.cued.connect(self._cued),
+            controller.playback.skipped.connect(self._skipped),
         ]
 
     def close(self) -> None:
@@ -99,7 +99,7 @@ class Feed(QObject):
 
     def read(self) -> bytes:
         """The state at this instant, as JSON."""
-        scene, look = self._controller.scene, self._controller.settings.get(StageSettings)
+        scene, look = self._controller.playback.scene, self._controller.settings.get(StageSettings)
         palette = palette_of(scene)
         if (palette, look.skin) != (self.art.palette, self.art.skin):
             self.art = Art(palette, look.skin, secrets.token_hex(4))
@@ -110,7 +110,9 @@ class Feed(QObject):
             "reduced_motion": look.reduced_motion,
             "colour_names": look.colour_names,
         }
-        return msgspec.json.encode(state_of(scene, self._controller.pace) | {"overlay": overlay})
+        return msgspec.json.encode(
+            state_of(scene, self._controller.auto.pace) | {"overlay": overlay}
+        )
 
     def flush(self) -> None:
         """Publish all that is pending."""
@@ -130,7 +132,7 @@ class Feed(QObject):
             self._soon.start()
 
     def _cued(self, cue: Cue, order: OrderView) -> None:
-        replay, seconds = self._controller.replaying, cue.end - cue.start
+        replay, seconds = self._controller.playback.replaying, cue.end - cue.start
         self._add(
             [
                 Message.of_transitions(

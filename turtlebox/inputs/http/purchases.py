@@ -53,7 +53,7 @@ def sell(
         rows = None
         with suppress(TurtleboxError):  # Taken singly below, each gets its own answer.
             if not any(_earlier(controller, request) for request in requests):
-                rows = controller.buy_together(requests)
+                rows = controller.sales.buy_together(requests)
         if rows:
             return [_outcome(partial(_sold, controller, row)) for row in rows]
     return [_outcome(partial(_sell_one, controller, request)) for request in requests]
@@ -67,16 +67,16 @@ def _outcome(sale: Callable[[], Sale]) -> Sale | TurtleboxError:
 
 
 def _sell_one(controller: Controller, request: PurchaseRequest) -> Sale:
-    """Raises as `Controller.buy` does, and NotNowError if the ref belongs to another purchase."""
+    """Raises as `Sales.buy` does, and NotNowError if the ref belongs to another purchase."""
     if earlier := _earlier(controller, request):
         return Sale(_answer(controller, OrderRow.of(earlier)), repeat=True)
-    return _sold(controller, controller.buy(request))
+    return _sold(controller, controller.sales.buy(request))
 
 
 def _sold(controller: Controller, row: OrderRow) -> Sale:
     # The order is stored, so nothing about the warning may turn the answer into a refusal.
     with suppress(StorageError):
-        if warning := controller.cap_warning(row.buyer, 0):
+        if warning := controller.sales.cap_warning(row.buyer, 0):
             controller.error_reported.emit(
                 tr("Order #{number} came in by HTTP. {warning}", number=row.number, warning=warning)
             )
@@ -122,7 +122,7 @@ def _differences(order: Order, request: PurchaseRequest, listed: int) -> list[st
 
 
 def _answer(controller: Controller, row: OrderRow) -> Json:
-    view, row = controller.view_of(row.number), controller.as_shown(row)
+    view, row = controller.playback.view_of(row.number), controller.playback.as_shown(row)
     return {
         "number": row.number,
         "ref": row.ref,

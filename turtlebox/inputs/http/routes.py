@@ -119,7 +119,7 @@ class Routes:
             return response
         if path == "/api/turtle":
             fields.require("colour")
-            command = partial(self._controller.turtle, fields.text("colour"))
+            command = partial(self._controller.play.turtle, fields.text("colour"))
         else:
             command = partial(BUTTONS[path.removeprefix("/api/")], self._controller)
 

@@ -3,7 +3,7 @@
 from typing import Any
 
 from turtlebox.common.language import current_language
-from turtlebox.control.controller import Pace
+from turtlebox.control.auto_play import Pace
 from turtlebox.control.scene import Moment, OrderView, Scene, Transition
 from turtlebox.game.colours import TEN_COLOURS, Colour
 from turtlebox.game.events import GameState

@@ -3,4 +3,4 @@
 from turtlebox.stack.control.session import CARD_SECONDS, CHEER_SECONDS, Notice, StackSession
 from turtlebox.stack.control.settings import StackSettings
 
-__all__ = ["CARD_SECONDS", "CHEER_SECONDS", "Notice", "StackSettings", "StackSession"]
+__all__ = ["CARD_SECONDS", "CHEER_SECONDS", "Notice", "StackSession", "StackSettings"]

@@ -87,7 +87,7 @@ class Sounds(QObject):
         self._waiting: tuple[str, Cue] | None = None  # An effect that is due later in its beat.
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._play_waiting)
-        controller.cued.connect(self._follow)
+        controller.playback.cued.connect(self._follow)
         controller.settings.changed.connect(self._settings_changed)
         QTimer.singleShot(_WARM_UP_MS, self, self._prepare)
 
@@ -178,7 +178,7 @@ class Sounds(QObject):
         if self._waiting and not self._closed:
             (effect, cue), self._waiting = self._waiting, None
             late = self._controller.clock() - cue.end > _LATE_SECONDS
-            if not late and cue in self._controller.scene.cues:  # Skip may have cut it.
+            if not late and cue in self._controller.playback.scene.cues:  # Skip may have cut it.
                 self.play(effect, self._take_for(effect, cue))
 
     def _take_for(self, effect: str, cue: Cue) -> int | None:
@@ -189,7 +189,7 @@ class Sounds(QObject):
             opened = cue.transition.after.opened
             return sum(
                 each.transition.moment is Moment.PAIR and each.transition.after.opened == opened
-                for each in self._controller.scene.cues
+                for each in self._controller.playback.scene.cues
                 if each.start < cue.start
             )
         return None

@@ -52,10 +52,10 @@ class MatchRenderer(Renderer):
     def __init__(self, controller: Controller, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._controller = controller
-        controller.changed.connect(self.changed)
+        controller.playback.changed.connect(self.changed)
 
     def paint(self, canvas: Canvas, now: float) -> None:
-        paint_scene(canvas, self._controller.scene, now)
+        paint_scene(canvas, self._controller.playback.scene, now)
 
     def moving(self, now: float) -> bool:
-        return scene_moves(self._controller.scene, now)
+        return scene_moves(self._controller.playback.scene, now)

@@ -1,0 +1,81 @@
+"""Opens packs without a press: to the end of one order, or through the whole queue."""
+
+from enum import StrEnum
+
+from PySide6.QtCore import QObject
+
+from turtlebox.common.errors import NotNowError
+from turtlebox.common.settings import Settings
+from turtlebox.common.text import tr
+from turtlebox.control.play import Play
+from turtlebox.control.playback import Playback
+from turtlebox.control.settings import Preferences
+from turtlebox.control.writer import LedgerWriter
+
+
+class Pace(StrEnum):
+    BY_HAND = "by_hand"
+    AUTO = "auto"  # To the end of this order.
+    QUEUE = "queue"  # Order after order, unattended.
+
+
+class AutoPlay(QObject):
+    def __init__(
+        self, play: Play, writer: LedgerWriter, playback: Playback, settings: Settings
+    ) -> None:
+        super().__init__()
+        self.pace = Pace.BY_HAND
+        self._play = play
+        self._writer = writer
+        self._playback = playback
+        self._settings = settings
+        playback.order_left.connect(self._stop_at_order_end)
+
+    def run_order(self) -> None:
+        """Unbox pack after pack, to the end of this order."""
+        if self.pace is Pace.BY_HAND:
+            order = self._playback.committed_order or self._play.require_waiting()
+            if order.over:
+                raise NotNowError(tr("This order is over. Press Next buyer."))
+            self._start(Pace.AUTO)
+
+    def run_queue(self) -> None:
+        """Play order after order, passing over those held or with a wish still to be asked."""
+        if self._settings.get(Preferences).real_bags:
+            raise NotNowError(tr("Real bags cannot be opened unattended."))
+        self._start(Pace.QUEUE)
+
+    def pause(self) -> None:
+        self.pace = Pace.BY_HAND
+        self._playback.refresh()
+
+    def due(self) -> float | None:
+        """When `step` next has something to do."""
+        playback, order = self._playback, self._playback.committed_order
+        if self.pace is Pace.BY_HAND or self._writer.busy or playback.due() is not None:
+            return None
+        if self.pace is Pace.QUEUE and order is None and not self._play.first_waiting(asking=False):
+            return None
+        if self.pace is Pace.QUEUE and order and order.over:
+            return playback.idle_at + self._settings.get(Preferences).pause_between_buyers
+        return playback.idle_at
+
+    def step(self) -> None:
+        order = self._playback.committed_order
+        if self.pace is Pace.QUEUE and (order is None or order.over or order.ask_wish):
+            self._play.put_on_stage(self._play.first_waiting(asking=False))
+        elif order and order.over:
+            self.pause()
+        else:
+            self._play.unbox()
+
+    def _start(self, pace: Pace) -> None:
+        order = self._playback.committed_order
+        if not (order and order.over):
+            self._play.require_simulated()
+        self.pace = pace
+        self._playback.stop_replay()
+
+    def _stop_at_order_end(self) -> None:
+        if self.pace is Pace.AUTO:
+            self.pace = Pace.BY_HAND
