@@ -1,79 +1,74 @@
-"""Checks the Chinese catalogues against the source, and compiles them for Qt.
+"""Brings the Chinese catalogue in line with the source, and compiles it for Qt.
 
     python scripts/translations.py
 
-The catalogues are `resources/translations/zh/*.po`, one for each part of the app. A text stands
-in one of them only. Missing texts are printed as entries, ready to paste and fill in.
+New texts are added to `resources/translations/zh.po` with an empty translation, and unused ones are
+removed. Fill in the texts that it prints, and run it again.
 """
 
 import ast
-import json
-import re
 import string
 import subprocess
 import sys
 import sysconfig
 from pathlib import Path
 
+import polib
+
 ROOT = Path(__file__).parent.parent
-CATALOGUES = ROOT / "resources" / "translations" / "zh"
-COMPILED = CATALOGUES.with_suffix(".qm")
+CATALOGUE = ROOT / "resources" / "translations" / "zh.po"
+COMPILED = CATALOGUE.with_suffix(".qm")
 _TEXT_ARGUMENT = {"tr": 0, "tr_count": 1}
 
 
 def source_texts() -> dict[str, str]:
-    """Every translatable text, with a place where it is used."""
+    """Every translatable text, with the first file that uses it."""
     texts = {}
     for path in sorted((ROOT / "turtlebox").rglob("*.py")):
+        place = path.relative_to(ROOT).as_posix()
         for node in ast.walk(ast.parse(path.read_bytes())):
             if isinstance(node, ast.Call) and getattr(node.func, "id", "") in _TEXT_ARGUMENT:
                 text = node.args[_TEXT_ARGUMENT[node.func.id]]
-                place = f"{path.relative_to(ROOT).as_posix()}:{node.lineno}"
                 if not isinstance(text, ast.Constant):
-                    raise SystemExit(f"{place}: text to translate must be a literal")
+                    raise SystemExit(f"{place}:{node.lineno}: text to translate must be a literal")
                 texts.setdefault(text.value, place)
     return texts
 
 
-def catalogue_entries() -> list[tuple[str, str, str]]:
-    """Each entry's file name, English and Chinese. An entry takes two lines."""
-    return [
-        (path.name, json.loads(english), json.loads(chinese))
-        for path in sorted(CATALOGUES.glob("*.po"))
-        for english, chinese in re.findall(
-            r'^msgid (".+")\nmsgstr (".*")$', path.read_text(encoding="utf-8"), re.MULTILINE
-        )
+def translations() -> dict[str, str]:
+    """Chinese by English."""
+    return {entry.msgid: entry.msgstr for entry in polib.pofile(str(CATALOGUE))}
+
+
+def faults(texts: dict[str, str], chinese: dict[str, str]) -> list[str]:
+    return [f"unused: {text}" for text in chinese if text not in texts] + [
+        f"{place}: untranslated, or with other fields: {text}"
+        for text, place in texts.items()
+        if not chinese.get(text) or _fields(chinese[text]) != _fields(text)
     ]
+
+
+def write(texts: dict[str, str], chinese: dict[str, str]) -> None:
+    catalogue = polib.POFile(wrapwidth=0)
+    catalogue.metadata = {"Language": "zh_CN", "Content-Type": "text/plain; charset=UTF-8"}
+    for text, place in sorted(texts.items(), key=lambda item: item[::-1]):
+        entry = polib.POEntry(msgid=text, msgstr=chinese.get(text, ""), occurrences=[(place, "")])
+        catalogue.append(entry)
+    catalogue.save(str(CATALOGUE), newline="\n")
+    lrelease = Path(sysconfig.get_path("scripts")) / "pyside6-lrelease"
+    draft = COMPILED.with_suffix(".part")  # A running app has the old file mapped.
+    subprocess.run([lrelease, "-silent", CATALOGUE, "-qm", draft], check=True)
+    draft.replace(COMPILED)
 
 
 def _fields(text: str) -> set[str]:
     return {name for _, name, _, _ in string.Formatter().parse(text) if name}
 
 
-def faults() -> list[str]:
-    texts, found, homes = source_texts(), [], {}
-    for name, english, chinese in catalogue_entries():
-        if english in homes:
-            found.append(f"{name}: also in {homes[english]}: {english}")
-        elif english not in texts:
-            found.append(f"{name}: unused: {english}")
-        elif not chinese or _fields(chinese) != _fields(english):
-            found.append(f"{name}: empty, or with other fields: {english}")
-        homes[english] = name
-    return found + [
-        f'# {place}\nmsgid {json.dumps(text, ensure_ascii=False)}\nmsgstr ""'
-        for text, place in texts.items()
-        if text not in homes
-    ]
-
-
 def main() -> int:
-    lrelease = Path(sysconfig.get_path("scripts")) / "pyside6-lrelease"
-    sources = sorted(CATALOGUES.glob("*.po"))
-    draft = COMPILED.with_suffix(".part")  # A running app has the old file mapped.
-    subprocess.run([lrelease, "-silent", *sources, "-qm", draft], check=True)
-    draft.replace(COMPILED)
-    found = faults()
+    texts = source_texts()
+    write(texts, translations())
+    found = faults(texts, translations())
     print("\n".join(found) or "Every text is translated.")
     return bool(found)
 

@@ -1,7 +1,7 @@
 import ast
 import re
 
-from scripts.translations import catalogue_entries, faults
+from scripts.translations import faults, source_texts, translations
 from tests.support import ROOT
 from turtlebox.common.language import set_language
 from turtlebox.common.text import tr, tr_count
@@ -10,17 +10,17 @@ from turtlebox.common.text import tr, tr_count
 SHOWING = re.compile(
     "set(Text|ToolTip|WindowTitle|PlaceholderText|AccessibleName|Title|Suffix)"
     "|add(Action|Menu|Tab|Row|Item|Button)|Q(Label|PushButton|CheckBox|Action|Menu)"
-    "|label|button|tell|ask|describe|refuse|trouble|(BadInput|NotNow|Storage)Error"
+    "|label|button|ask|describe|show_(message|refusal|error)|(BadInput|NotNow|Storage)Error"
 )
 
 
 def test_every_text_is_translated():
-    assert faults() == []
+    assert faults(source_texts(), translations()) == []
 
 
 def test_the_compiled_catalogue_is_current():
     set_language("zh")
-    for _, english, chinese in catalogue_entries():
+    for english, chinese in translations().items():
         fields = dict.fromkeys(re.findall(r"\{(\w+)", english), 7)
         assert tr(english, **fields) == chinese.format(**fields)
 
