@@ -1,0 +1,97 @@
+"""What a feature needs to put its actions in the menus.
+
+A feature's folder has an `actions.py` whose `menu_groups(host)` is listed in `menus.FEATURES`.
+That module imports a dialog only when opening it, which keeps start-up quick.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from enum import Enum, auto
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QDialog, QWidget
+
+from turtlebox.common.settings import Section, Settings
+from turtlebox.console.services import Services
+from turtlebox.console.widgets.notice import Notice
+
+D = TypeVar("D", bound=QDialog)
+T = TypeVar("T")
+
+
+class Menu(Enum):
+    FILE = auto()
+    PLAY = auto()
+    ORDER = auto()
+    STAGE = auto()
+    RULES = auto()
+    VIEW = auto()
+    HELP = auto()
+
+
+class Action(NamedTuple):
+    """A menu item. A TurtleboxError from `run` is shown in the console's notice."""
+
+    text: str
+    run: Callable[[], object]
+    key: str = ""
+    checked: Callable[[], bool] | None = None
+
+
+class MenuGroup(NamedTuple):
+    """Actions between two separators, or in a submenu if it has a title."""
+
+    menu: Menu
+    actions: Sequence[Action]
+    submenu: str = ""
+
+
+class Host(QObject):
+    """The part of the main window that features may use."""
+
+    restore_wanted = Signal(Path)
+    refund_wanted = Signal(int)
+
+    def __init__(self, services: Services, window: QWidget, notice: Notice) -> None:
+        super().__init__(window)
+        self.services = services
+        self.controller = services.controller
+        self.window = window
+        self.notice = notice
+
+    def open(self, kind: type[D], *args: object) -> D:
+        """Raise the open dialog of this kind, or show `kind(*args, parent=…)`. Play can go on."""
+        make: Callable[..., D] = kind
+        showing = (each for each in self.window.findChildren(kind) if each.isVisible())
+        dialog = next(showing, None) or make(*args, parent=self.window)
+        dialog.show()
+        dialog.raise_()
+        dialog.activateWindow()
+        return dialog
+
+
+def switch(
+    text: str, is_on: Callable[[], bool], turn: Callable[[bool], object], key: str = ""
+) -> Action:
+    return Action(text, lambda: turn(not is_on()), key, is_on)
+
+
+def setting_switch(
+    text: str, settings: Settings, section: type[Section], field: str, key: str = ""
+) -> Action:
+    return switch(
+        text,
+        lambda: getattr(settings.get(section), field),
+        lambda on: settings.update(section, **{field: on}),
+        key,
+    )
+
+
+def choices(
+    names: Mapping[T, str], current: Callable[[], T], choose: Callable[[T], object]
+) -> list[Action]:
+    def choice(value: T) -> Action:
+        return Action(names[value], lambda: choose(value), checked=lambda: current() == value)
+
+    return [choice(value) for value in names]
