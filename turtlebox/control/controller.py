@@ -8,6 +8,7 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -25,6 +26,7 @@ from turtlebox.control.writer import LedgerWriter
 from turtlebox.game.grid import Grid
 from turtlebox.ledger.lock import FolderLock
 from turtlebox.ledger.queue import Queue
+from turtlebox.ledger.shown import ShownLedger
 from turtlebox.ledger.store import Ledger
 
 
@@ -37,6 +39,7 @@ class Controller(QObject):
         self,
         folder: DataFolder,
         ledger: Ledger,
+        shown_ledger: ShownLedger,
         settings: Settings,
         table: Grid,
         clock: Callable[[], float],
@@ -44,10 +47,11 @@ class Controller(QObject):
         super().__init__()
         self.folder = folder
         self.ledger = ledger
+        self.shown_ledger = shown_ledger
         self.settings = settings
         self.clock = clock
         self.queue = Queue(ledger)
-        self.playback = Playback(ledger, settings, clock)
+        self.playback = Playback(shown_ledger, settings, clock)
         self.writer = LedgerWriter(folder, ledger, self.playback, table)
         self.sales = Sales(self.writer, settings)
         self.orders = OrderManager(self.writer, self.playback, settings)
@@ -57,6 +61,10 @@ class Controller(QObject):
         self._timer.timeout.connect(self.tick)
         self.playback.changed.connect(self._schedule_tick)
         self.orders.stream_ended.connect(self.auto.pause)
+
+    def shown_reader(self) -> Callable[[], ShownLedger]:
+        """Opens `shown_ledger` as it is now, on the thread of a background task."""
+        return partial(ShownLedger.read, self.folder, self.playback.shown_row)
 
     def replay(self, number: int) -> None:
         """Show a past order again. The live one pauses, and any play command returns to it."""
@@ -106,8 +114,9 @@ def open_controller(
     folder: DataFolder, table: Grid | None = None, clock: Callable[[], float] = time.perf_counter
 ) -> Iterator[Controller]:
     """Locks the folder and resumes where it was left. Raises FolderInUseError or StorageError."""
-    with FolderLock(folder), Ledger.open(folder) as ledger:
-        controller = Controller(folder, ledger, Settings(folder.settings), table or Grid(), clock)
+    with FolderLock(folder), Ledger.open(folder) as ledger, ShownLedger.read(folder) as shown:
+        settings = Settings(folder.settings)
+        controller = Controller(folder, ledger, shown, settings, table or Grid(), clock)
         try:
             yield controller
         finally:

@@ -11,11 +11,11 @@ from turtlebox.control.forecast import Forecast
 from turtlebox.control.scene import Moment, OrderView, Scene, Transition
 from turtlebox.control.settings import Preferences
 from turtlebox.control.timeline import Timeline, transitions_of
-from turtlebox.control.views import Views, status_shown
+from turtlebox.control.views import Views
 from turtlebox.game.events import Event, GameState
 from turtlebox.game.order import Order
 from turtlebox.ledger.rows import OrderRow
-from turtlebox.ledger.store import Ledger
+from turtlebox.ledger.shown import ShownLedger
 
 _REPLAY_END_SECONDS = 4.0  # How long a replay's result stays on stage.
 _START_UP_MS = 600  # Loading NumPy would hold up the first window.
@@ -33,10 +33,13 @@ class Playback(QObject):
     cued = Signal(object, object)  # A Cue began, with the OrderView as of its end.
     skipped = Signal(object, object)  # A list of Transitions was passed over, with its OrderView.
     order_left = Signal()  # The order on stage is being replaced.
+    # A row of `ledger` before (None if new) and after a commit or an animation changed it.
+    row_changed = Signal(object, object)
 
-    def __init__(self, ledger: Ledger, settings: Settings, clock: Callable[[], float]) -> None:
+    def __init__(self, ledger: ShownLedger, settings: Settings, clock: Callable[[], float]) -> None:
         super().__init__()
-        self._ledger = ledger
+        self.ledger = ledger
+        self.shown_row: OrderRow | None = None  # The order on stage, as `ledger` has it.
         self._settings = settings
         self._clock = clock
         self._forecast = Forecast(wait_ms=_START_UP_MS)
@@ -86,23 +89,12 @@ class Playback(QObject):
         """Any order, as far as it has been shown. Raises BadInputError if there is none."""
         if (shown := self.shown_order) and shown.number == number:
             return shown
-        order = self._ledger.order(number)
+        order = self.ledger.order(number)
         return self._views.order(order, order.state)
 
     def as_shown(self, row: OrderRow) -> OrderRow:
         """A ledger row without the turtles whose bags have not opened on stage yet."""
-        live = self._live
-        if not live or live.order.number != row.number or not live.timeline.behind:
-            return row
-        shown = live.timeline.state
-        return replace(
-            row,
-            status=status_shown(live.order, shown),
-            opened=shown.opened,
-            bonus=shown.bonus,
-            turtles=dict(shown.turtles),
-            awards=dict(shown.awards),
-        )
+        return self.shown_row if self.shown_row and self.shown_row.number == row.number else row
 
     # Commands
 
@@ -132,7 +124,9 @@ class Playback(QObject):
         if self._live:
             self.order_left.emit()
         self._catch_up()
+        self._update_row()
         self._live = _Track(order, Timeline(order.state)) if order else None
+        self._update_row()
         self._scene = None
         if self._live and entrance:
             self._enter(self._live.timeline)
@@ -151,6 +145,11 @@ class Playback(QObject):
             timeline.push(passed, self._clock())
             self._catch_up(transitions[0].before if transitions else None)
         timeline.push(transitions, self._clock())
+        self._update_row()
+
+    def note_commit(self, was: OrderRow | None, row: OrderRow) -> None:
+        if not (self.shown_row and self.shown_row.number == row.number):
+            self.row_changed.emit(was, row)
 
     def drop_replay(self) -> None:
         self._replay = None
@@ -208,6 +207,18 @@ class Playback(QObject):
     def _view(self, track: _Track | None) -> OrderView | None:
         return self._views.order(track.order, track.timeline.state) if track else None
 
+    def _update_row(self) -> None:
+        was, live = self.shown_row, self._live
+        row = OrderRow.of(live.order, live.timeline.state) if live else None
+        if row != was:
+            self.shown_row = row
+            self.ledger.show(row)
+            if was and row and was.number == row.number:
+                if was.status is not row.status:
+                    self.reload_lists()
+                self.row_changed.emit(was, row)
+
     def _announce(self) -> None:
+        self._update_row()
         self._scene = None
         self.changed.emit()

@@ -1,4 +1,4 @@
-"""Turns what a buyer asks for into stored orders, at the house's rules and prices."""
+"""Turns what a buyer asks for into stored orders, at the current rules and prices."""
 
 import unicodedata
 from collections.abc import Mapping, Sequence
@@ -19,6 +19,7 @@ from turtlebox.game.order import Order
 from turtlebox.game.play import check_packs
 from turtlebox.game.rules import CLASSIC, Rules
 from turtlebox.ledger.buyers import spent_this_stream
+from turtlebox.ledger.refs import number_with_source
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
 
@@ -145,9 +146,7 @@ def _purchase(
 
 
 def _require_new(ledger: Ledger, sources: list[str]) -> None:
-    marks = ", ".join("?" * len(sources))
-    find = f"SELECT number FROM orders WHERE source IN ({marks})"
-    if sources and (number := ledger.value(find, sources)):
+    if number := number_with_source(ledger, sources):
         raise NotNowError(tr("This purchase is already order #{number}.", number=number))
 
 

@@ -1,16 +1,28 @@
 """The commands that sell packs."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from typing import NamedTuple
 
+from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.settings import Settings
 from turtlebox.control import purchases
 from turtlebox.control.purchases import PurchaseRequest
+from turtlebox.control.repeats import earlier_order
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.control.task import Task
 from turtlebox.control.writer import LedgerWriter
 from turtlebox.game.entries import Edit, TopUp
+from turtlebox.game.order import Order
 from turtlebox.game.play import check_packs
 from turtlebox.ledger.rows import OrderRow
+
+
+class Sale(NamedTuple):
+    """`repeat`: the order was there already, and nothing was stored."""
+
+    row: OrderRow
+    repeat: bool
 
 
 class Sales:
@@ -20,6 +32,18 @@ class Sales:
 
     def buy(self, request: PurchaseRequest) -> OrderRow:
         return self.buy_together([request])[0]
+
+    def buy_once(self, requests: Sequence[PurchaseRequest]) -> list[Sale | TurtleboxError]:
+        """Each request's sale or refusal. One ref or source makes one order, however often sent.
+
+        Requests that arrive together share a commit, which is the slow part.
+        """
+        refs = [request.ref for request in requests if request.ref]
+        if len(requests) > 1 and len(set(refs)) == len(refs):
+            with suppress(TurtleboxError):  # Each then gets its own answer below.
+                if not any(map(self._earlier, requests)):
+                    return [Sale(row, repeat=False) for row in self.buy_together(requests)]
+        return [self._buy_once(request) for request in requests]
 
     def buy_together(self, requests: Sequence[PurchaseRequest]) -> list[OrderRow]:
         """A few purchases in one commit: all of them, or none."""
@@ -49,3 +73,15 @@ class Sales:
         return purchases.cap_warning(
             self._writer.ledger, terms, buyer, amount, show_money=show_money
         )
+
+    def _buy_once(self, request: PurchaseRequest) -> Sale | TurtleboxError:
+        try:
+            if earlier := self._earlier(request):
+                return Sale(OrderRow.of(earlier), repeat=True)
+            return Sale(self.buy(request), repeat=False)
+        except TurtleboxError as refusal:
+            return refusal
+
+    def _earlier(self, request: PurchaseRequest) -> Order | None:
+        prices = self._settings.get(SalesSettings).prices
+        return earlier_order(self._writer.ledger, request, prices)

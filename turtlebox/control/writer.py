@@ -94,12 +94,14 @@ class LedgerWriter(QObject):
         if not rows or any({was.status, row.status} != {Status.PLAYING} for was, row in rows):
             self._playback.reload_lists()
         for was, row in rows:
+            self._playback.note_commit(was, row)
             self.recorded.emit(was, row)
         self._playback.refresh()
 
     def publish_new(self, rows: Sequence[OrderRow]) -> None:
         self._playback.count_purchases(len(rows))
         for row in rows:
+            self._playback.note_commit(None, row)
             self.recorded.emit(None, row)
         self._playback.refresh()
 

@@ -97,9 +97,13 @@ class Order:
 
     @property
     def status(self) -> Status:
+        return self.status_at(self.state)
+
+    def status_at(self, shown: GameState) -> Status:
+        """The status for those who have seen play only as far as `shown`."""
         if self.void:
             return Status.VOID
-        if self.state.finished:
+        if shown.finished and self.state.finished:
             return Status.FINISHED
         return Status.WAITING if self.mode is None else Status.PLAYING
 

@@ -18,7 +18,7 @@ def buyers_like(ledger: Ledger, typed: str, count: int) -> list[str]:
 
 def spent_this_stream(ledger: Ledger, buyer: str, currency: str) -> int:
     spent = ledger.value(
-        "SELECT sum(amount - refunded) FROM orders INDEXED BY by_buyer"
+        "SELECT sum(amount - refunded) FROM main.orders INDEXED BY by_buyer"
         " WHERE buyer_key = ? AND stream = ? AND currency = ?",
         (fold(buyer), ledger.stream, currency),
     )

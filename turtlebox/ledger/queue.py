@@ -5,7 +5,8 @@ from turtlebox.common.text import tr
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
 
-_WAITING = "INDEXED BY queue WHERE status = 'waiting' AND number IS NOT (SELECT on_stage FROM desk)"
+_WAITING = """FROM main.orders INDEXED BY queue
+    WHERE status = 'waiting' AND number IS NOT (SELECT on_stage FROM desk)"""
 
 
 class Queue:
@@ -16,24 +17,21 @@ class Queue:
 
     def first(self, count: int, *, held: bool = True, asking: bool = True) -> list[OrderRow]:
         """The first few; if told so, without held orders or those whose wish is to be asked."""
-        clause = f"{_WAITING} AND held <= ? AND ask_wish <= ? ORDER BY position LIMIT ?"
-        return list(self._ledger.rows(clause, (held, asking, count)))
+        numbers = self._ledger.column(
+            f"SELECT number {_WAITING} AND held <= ? AND ask_wish <= ? ORDER BY position LIMIT ?",
+            (held, asking, count),
+        )
+        return [self._ledger.row(number) for number in numbers]
 
     def count(self, *, held: bool = True) -> int:
-        return int(
-            self._ledger.value(f"SELECT count(*) FROM orders {_WAITING} AND held <= ?", (held,))
-        )
+        return int(self._ledger.value(f"SELECT count(*) {_WAITING} AND held <= ?", (held,)))
 
     def numbers(self) -> list[int]:
-        waiting = self._ledger.query(f"SELECT number FROM orders {_WAITING} ORDER BY position")
-        return [number for (number,) in waiting]
+        return self._ledger.column(f"SELECT number {_WAITING} ORDER BY position")
 
     def move(self, number: int, place: int) -> None:
         """Inside a transaction: make an order the one at `place`, counted from 0."""
-        found = self._ledger.query(
-            f"SELECT number, position FROM orders {_WAITING} ORDER BY position"
-        )
-        was = dict(found)
+        was = dict(self._ledger.query(f"SELECT number, position {_WAITING} ORDER BY position"))
         if number not in was:
             raise NotNowError(tr("Order #{number} is not in the queue.", number=number))
         numbers = [other for other in was if other != number]

@@ -7,7 +7,7 @@ from typing import Any
 import msgspec
 
 from turtlebox.common.text import fold
-from turtlebox.game.events import AwardKind
+from turtlebox.game.events import AwardKind, GameState
 from turtlebox.game.order import Mode, Order, Status
 from turtlebox.game.prices import Costs
 
@@ -40,18 +40,19 @@ class OrderRow(msgspec.Struct, frozen=True, gc=False):
     awards: dict[AwardKind, int]
 
     @classmethod
-    def of(cls, order: Order) -> "OrderRow":
-        state, purchase = order.state, order.purchase
+    def of(cls, order: Order, state: GameState | None = None) -> "OrderRow":
+        """The order as it is stored, or as it was when play had reached `state`."""
+        state, purchase = state or order.state, order.purchase
         return cls(
             number=order.number,
             ref=order.ref,
             buyer=order.buyer,
             buyer_key=fold(order.buyer),
-            packs=state.bought,
+            packs=order.state.bought,
             lucky=order.lucky,
             amount=order.amount,
             currency=purchase.currency,
-            status=order.status,
+            status=order.status_at(state),
             refunded=order.refunded,
             opened=state.opened,
             bonus=state.bonus,
@@ -89,11 +90,12 @@ class OrderRow(msgspec.Struct, frozen=True, gc=False):
 
 
 COLUMNS: tuple[str, ...] = OrderRow.__struct_fields__
+PLAY_COLUMNS = ("status", "opened", "bonus", "turtles", "awards")  # What a draw changes.
 _JSON_COLUMNS = ("turtles", "awards")
 
 
 class Stream(msgspec.Struct, frozen=True):
-    """One night's show. It starts with its first purchase or pack."""
+    """One live stream. It starts with its first purchase or pack."""
 
     number: int
     started: datetime | None

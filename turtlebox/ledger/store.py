@@ -106,6 +106,9 @@ class Ledger:
         """The first column of the first row, or None."""
         return next(self.query(sql, values), (None,))[0]
 
+    def column(self, sql: str, values: Values = ()) -> list[Any]:
+        return [found[0] for found in self.query(sql, values)]
+
     def rows(self, clause: str = "ORDER BY number", values: Values = ()) -> Iterator[OrderRow]:
         """The orders that `clause`, the SQL after `FROM orders`, selects."""
         with self._decoding():
@@ -127,6 +130,16 @@ class Ledger:
             with self._decoding():
                 self._rules[text] = msgspec.json.decode(str(text), type=Rules)
         return self._rules[text]
+
+    def rule_sets(self) -> list[Rules]:
+        """All rules that orders were bought under, the most recently used last."""
+        latest = self.column("SELECT max(number) FROM orders GROUP BY rules_id ORDER BY 1")
+        return [self.rules_of(number) for number in latest]
+
+    def best_hauls(self, count: int) -> list[OrderRow]:
+        """This stream's finished orders with the most turtles."""
+        clause = "WHERE stream = ? AND status = 'finished' ORDER BY opened DESC LIMIT ?"
+        return list(self.rows(clause, (self.stream, count)))
 
     def order(self, number: int) -> Order:
         """An order, replayed from its entries. Raises as `row` does."""

@@ -1,0 +1,41 @@
+from tests.support import buy, settle, wait
+from turtlebox.ledger.totals import all_totals
+
+
+def test_rows_and_totals_leave_out_turtles_still_in_their_bags(controller):
+    buy(controller, packs=1)
+    controller.play.unbox()
+    with controller.shown_reader()() as for_a_task:
+        for ledger in (controller.shown_ledger, for_a_task):
+            row = ledger.row(1)
+            assert (row.status, row.opened, row.turtles) == ("playing", 0, {})
+            assert (all_totals(ledger).turtles, ledger.best_hauls(5)) == (0, [])
+    settle(controller)
+    assert controller.shown_ledger.best_hauls(5) == [controller.ledger.row(1)]
+    assert all_totals(controller.shown_ledger) == all_totals(controller.ledger)
+
+
+def test_row_changed_tells_of_every_change_to_the_shown_ledger(controller):
+    rows = {}
+
+    def follow(was, row):
+        assert rows.get(row.number) == was
+        rows[row.number] = row
+
+    controller.playback.row_changed.connect(follow)
+    play, orders = controller.play, controller.orders
+    buy(controller, packs=12), buy(controller), buy(controller)
+    for command in (
+        play.fill,
+        lambda: orders.refund(1, reason="", amount=5, ships=True, void=False),
+        play.skip,
+        play.next,
+        lambda: orders.hold(2),
+        play.fill,
+        lambda: orders.refund(3, reason="", amount=5, ships=False, void=True),
+        lambda: orders.ship([1]),
+    ):
+        command()
+        for _ in range(3):
+            assert list(rows.values()) == list(controller.shown_ledger.rows())
+            wait(controller, 0.5)

@@ -1,0 +1,66 @@
+"""Finding orders by ref or source, so that a purchase is entered only once."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from turtlebox.ledger.store import Ledger
+
+
+class Entered(NamedTuple):
+    """An order in the ledger. `settled`: it has been voided or refunded."""
+
+    number: int
+    ref: str
+    buyer: str
+    packs: int
+    stream: int
+    source: str
+    settled: bool
+
+
+def all_sources(ledger: Ledger) -> list[str]:
+    return ledger.column("SELECT source FROM orders WHERE source != ''")
+
+
+def all_refs(ledger: Ledger) -> list[str]:
+    return ledger.column("SELECT ref FROM orders WHERE ref != ''")
+
+
+def entered_since(ledger: Ledger, stream: int) -> list[Entered]:
+    return _entered(ledger, "stream >= ?", stream)
+
+
+def entered_with_ref(ledger: Ledger, ref: str) -> list[Entered]:
+    return _entered(ledger, "ref = ?", ref)
+
+
+def entered_from(ledger: Ledger, prefix: str) -> list[Entered]:
+    """The orders whose source is `prefix`, a colon and a stream."""
+    return _entered(ledger, "source > ? AND source < ?", f"{prefix}:", f"{prefix};")
+
+
+def number_with_source(ledger: Ledger, sources: Sequence[str]) -> int | None:
+    """An order that has one of these sources now."""
+    marks = ", ".join("?" * len(sources))
+    number: int | None = ledger.value(
+        f"SELECT number FROM orders WHERE source IN ({marks})", sources
+    )
+    return number
+
+
+def numbers_bought_from(ledger: Ledger, source: str) -> list[int]:
+    """The orders whose purchase had this source, even if an import has changed it since."""
+    return ledger.column(
+        "SELECT number FROM entries"
+        " WHERE step = 0 AND json_valid(json) AND json_extract(json, '$.source') = ?",
+        (source,),
+    )
+
+
+def _entered(ledger: Ledger, condition: str, *values: object) -> list[Entered]:
+    found = ledger.query(
+        "SELECT number, ref, buyer, packs, stream, source, status = 'void' OR refunded > 0"
+        f" FROM orders WHERE {condition}",
+        values,
+    )
+    return [Entered(*columns) for columns in found]
