@@ -1,1 +1,1 @@
-"""The dialogs for house rules, odds, prices, the rule card and receipts."""
+"""The dialogs for rules, odds, prices, the rule card and receipts."""
