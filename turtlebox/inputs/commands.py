@@ -1,8 +1,26 @@
-"""The console's play buttons by name, for HTTP calls and hotkeys."""
+"""The play commands. Buttons, keys, menus, HTTP routes and hotkeys are all made from this table."""
 
 from collections.abc import Callable
+from dataclasses import dataclass
 
+from turtlebox.common.text import tr
 from turtlebox.control.controller import Controller
+
+
+@dataclass(frozen=True, kw_only=True)
+class Command:
+    """`label` and `tip` are functions, so that they follow the language.
+
+    `name` is public: it is the route `/api/NAME` and the hotkey's name in the settings file.
+    Keys are in Qt's portable text. `run` raises TurtleboxError to refuse.
+    """
+
+    name: str
+    label: Callable[[], str]
+    tip: Callable[[], str]
+    key: str  # In the console.
+    hotkey: str = ""  # The default global hotkey. Chat apps have taken plain Ctrl+Alt.
+    run: Callable[[Controller], None]
 
 
 def _pause(controller: Controller) -> None:
@@ -10,12 +28,62 @@ def _pause(controller: Controller) -> None:
     controller.playback.stop_replay()
 
 
-BUTTONS: dict[str, Callable[[Controller], None]] = {
-    "unbox": lambda controller: controller.play.unbox(),
-    "fill": lambda controller: controller.play.fill(),
-    "auto": lambda controller: controller.auto.run_order(),
-    "pause": _pause,
-    "skip": lambda controller: controller.play.skip(),
-    "next": lambda controller: controller.play.next(),
-    "undo": lambda controller: controller.play.undo(),
+COMMANDS = {
+    command.name: command
+    for command in (
+        Command(
+            name="unbox",
+            label=lambda: tr("Unbox"),
+            tip=lambda: tr("Open one pack"),
+            key="Space",
+            hotkey="Ctrl+Alt+Shift+U",
+            run=lambda controller: controller.play.unbox(),
+        ),
+        Command(
+            name="fill",
+            label=lambda: tr("Fill"),
+            tip=lambda: tr("Open packs until the next judging"),
+            key="F",
+            hotkey="Ctrl+Alt+Shift+F",
+            run=lambda controller: controller.play.fill(),
+        ),
+        Command(
+            name="auto",
+            label=lambda: tr("Auto"),
+            tip=lambda: tr("Open packs until the order is finished"),
+            key="A",
+            hotkey="Ctrl+Alt+Shift+A",
+            run=lambda controller: controller.auto.run_order(),
+        ),
+        Command(
+            name="pause",
+            label=lambda: tr("Pause"),
+            tip=lambda: tr("Stop Auto or a replay"),
+            key="P",
+            run=_pause,
+        ),
+        Command(
+            name="skip",
+            label=lambda: tr("Skip"),
+            tip=lambda: tr("Press twice for the result"),
+            key="S",
+            run=lambda controller: controller.play.skip(),
+        ),
+        Command(
+            name="next",
+            label=lambda: tr("Next buyer"),
+            tip=lambda: tr("Bring on the next buyer"),
+            key="N",
+            hotkey="Ctrl+Alt+Shift+N",
+            run=lambda controller: controller.play.next(),
+        ),
+        Command(
+            name="undo",
+            label=lambda: tr("Undo"),
+            tip=lambda: tr("Take back the last turtle"),
+            key="Backspace",
+            hotkey="Ctrl+Alt+Shift+Z",
+            run=lambda controller: controller.play.undo(),
+        ),
+    )
 }

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QMessageBox
 
 from tests.inputs.http.client import HOST, until
 from turtlebox.console.remote.dialog import RemoteDialog
-from turtlebox.inputs.hotkeys.service import Action, Hotkeys, HotkeySettings
+from turtlebox.inputs.commands import COMMANDS
+from turtlebox.inputs.hotkeys.service import Hotkeys, HotkeySettings
 from turtlebox.inputs.http.settings import HttpSettings
 
 
@@ -80,7 +81,7 @@ def test_the_port_and_the_switch_act_at_once(dialog, api, controller, qtbot):
 
 def test_hotkeys_are_rebound_refused_removed_and_restored(dialog, controller, qtbot):
     dialog.tabs.setCurrentWidget(page := dialog.keys)
-    edit, control = page.edits[Action.UNBOX], Qt.KeyboardModifier.ControlModifier
+    edit, control = page.edits[COMMANDS["unbox"]], Qt.KeyboardModifier.ControlModifier
     qtbot.keyClick(edit, Qt.Key.Key_F9, control)
     until(lambda: controller.settings.get(HotkeySettings).unbox == "Ctrl+F9")
     qtbot.keyClick(edit, Qt.Key.Key_U)
@@ -88,7 +89,7 @@ def test_hotkeys_are_rebound_refused_removed_and_restored(dialog, controller, qt
     assert (
         edit.keySequence().toString() == controller.settings.get(HotkeySettings).unbox == "Ctrl+F9"
     )
-    page.removers[Action.UNBOX].click()
+    page.removers[COMMANDS["unbox"]].click()
     assert controller.settings.get(HotkeySettings).unbox == ""
     page.defaults.click()
     assert controller.settings.get(HotkeySettings) == HotkeySettings()

@@ -11,7 +11,8 @@ from tests.support import Clock, buy
 from turtlebox.common.disk import DataFolder
 from turtlebox.control.auto_play import Pace
 from turtlebox.control.controller import open_controller
-from turtlebox.inputs.hotkeys.service import Action, Hotkeys
+from turtlebox.inputs.commands import COMMANDS
+from turtlebox.inputs.hotkeys.service import Hotkeys
 
 ALL = "ctrl+alt+shift"
 
@@ -55,7 +56,7 @@ def play(controller, hotkeys):
     until(window.isActiveWindow)
     xdotool("key F9")
     assert opened() == 10, "the window's own shortcut works"
-    hotkeys.bind(Action.UNBOX, "F9")
+    hotkeys.bind(COMMANDS["unbox"], "F9")
     xdotool("key F9")
     assert opened() == 11, "it fires once when our window has the focus"
 

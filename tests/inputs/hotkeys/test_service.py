@@ -11,8 +11,9 @@ import pytest
 from tests.inputs.http.client import until
 from tests.support import ROOT, need
 from turtlebox.common.errors import BadInputError
+from turtlebox.inputs.commands import COMMANDS
 from turtlebox.inputs.hotkeys import keyboard
-from turtlebox.inputs.hotkeys.service import Action, Hotkeys, HotkeySettings
+from turtlebox.inputs.hotkeys.service import Hotkeys, HotkeySettings
 
 
 @pytest.fixture
@@ -34,10 +35,10 @@ def test_only_safe_and_dependable_keys_can_be_bound(hotkeys):
     }.items():
         for text in texts:
             with pytest.raises(BadInputError, match=cause):
-                hotkeys.bind(Action.UNBOX, text)
+                hotkeys.bind(COMMANDS["unbox"], text)
     assert hotkeys.bindings == HotkeySettings()
     for text in ("F13", "Shift+F5", "Ctrl+1", "Alt+PgDown", ""):
-        hotkeys.bind(Action.UNBOX, text)
+        hotkeys.bind(COMMANDS["unbox"], text)
         assert hotkeys.bindings.unbox == text
 
 

@@ -9,6 +9,7 @@ from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import MARGIN, button, column, label, row
 from turtlebox.console.widgets.dialog import Dialog, ask
 from turtlebox.game.colours import Colour
+from turtlebox.inputs.commands import COMMANDS
 from turtlebox.inputs.http.service import HttpService
 from turtlebox.inputs.http.settings import TOKEN_VARIABLE, Role
 
@@ -134,13 +135,7 @@ class ControlAddress(Address):
 
 def _routes(colours: tuple[Colour, ...]) -> list[tuple[str, str, dict[str, str]]]:
     return [
-        (tr("Unbox"), "unbox", {}),
-        (tr("Fill"), "fill", {}),
-        (tr("Auto"), "auto", {}),
-        (tr("Pause"), "pause", {}),
-        (tr("Skip"), "skip", {}),
-        (tr("Next buyer"), "next", {}),
-        (tr("Undo"), "undo", {}),
+        *((command.label(), name, {}) for name, command in COMMANDS.items()),
         *(
             (tr("Real bag: {colour}", colour=colour.label), "turtle", {"colour": colour.id})
             for colour in colours

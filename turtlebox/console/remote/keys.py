@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QKeySequenceEdit, QPushBut
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import GAP, button, column, label, row, set_role
 from turtlebox.console.widgets.dialog import Dialog
-from turtlebox.inputs.hotkeys.service import Action, Hotkeys
+from turtlebox.inputs.commands import Command
+from turtlebox.inputs.hotkeys.service import HOTKEY_COMMANDS, Hotkeys, hotkey_label
 
 
 class KeysPage(QWidget):
@@ -19,22 +20,23 @@ class KeysPage(QWidget):
         self.switch = QCheckBox(tr("Take these keys while another program has the focus"))
         self.switch.clicked.connect(self._switch)
         self.status = label(wrap=True)
-        self.edits: dict[Action, QKeySequenceEdit] = {}
-        self.removers: dict[Action, QPushButton] = {}
+        self.edits: dict[Command, QKeySequenceEdit] = {}
+        self.removers: dict[Command, QPushButton] = {}
         form = QFormLayout()
         form.setSpacing(GAP)
-        for action in Action:
-            edit = self.edits[action] = QKeySequenceEdit()
+        for command in HOTKEY_COMMANDS:
+            name = hotkey_label(command)
+            edit = self.edits[command] = QKeySequenceEdit()
             edit.setMaximumSequenceLength(1)
             edit.setFixedWidth(280)
-            edit.setAccessibleName(action.label)
-            edit.editingFinished.connect(partial(self._recorded, action))
-            remove = self.removers[action] = button(
-                clicked=partial(self._bind, action, ""), role="flat", icon_name="close"
+            edit.setAccessibleName(name)
+            edit.editingFinished.connect(partial(self._recorded, command))
+            remove = self.removers[command] = button(
+                clicked=partial(self._bind, command, ""), role="flat", icon_name="close"
             )
-            remove.setAccessibleName(tr("Remove the hotkey for {action}", action=action.label))
+            remove.setAccessibleName(tr("Remove the hotkey for {action}", action=name))
             remove.setToolTip(remove.accessibleName())
-            form.addRow(action.label, row(edit, remove, None))
+            form.addRow(name, row(edit, remove, None))
         self.defaults = button(tr("Restore the default keys"), self._restore)
         hint = tr(
             "Click a field and press the new keys. Hotkeys rest while a field has the focus."
@@ -59,17 +61,17 @@ class KeysPage(QWidget):
             self._hotkeys.switch(self.switch.isChecked())
         self._refresh()
 
-    def _recorded(self, action: Action) -> None:
+    def _recorded(self, command: Command) -> None:
         # The field also finishes when it is left, and is empty if only Ctrl was pressed.
-        keys = self.edits[action].keySequence().toString()
-        if keys and keys != self._hotkeys.bindings.of(action):
-            self._bind(action, keys)
+        keys = self.edits[command].keySequence().toString()
+        if keys and keys != self._hotkeys.bindings.of(command):
+            self._bind(command, keys)
         else:
             self._refresh()
 
-    def _bind(self, action: Action, keys: str) -> None:
+    def _bind(self, command: Command, keys: str) -> None:
         with self._reporting():
-            self._hotkeys.bind(action, keys)
+            self._hotkeys.bind(command, keys)
         self._refresh()
 
     def _restore(self) -> None:
@@ -79,9 +81,9 @@ class KeysPage(QWidget):
     def _refresh(self) -> None:
         hotkeys = self._hotkeys
         self.switch.setChecked(hotkeys.bindings.enabled)
-        for action, edit in self.edits.items():
-            edit.setKeySequence(QKeySequence(hotkeys.bindings.of(action)))
-            self.removers[action].setEnabled(bool(hotkeys.bindings.of(action)))
+        for command, edit in self.edits.items():
+            edit.setKeySequence(QKeySequence(hotkeys.bindings.of(command)))
+            self.removers[command].setEnabled(bool(hotkeys.bindings.of(command)))
         working = tr("Hotkeys are on.") if hotkeys.listening else tr("Hotkeys are off.")
         self.status.setText(hotkeys.problem or working)
         set_role(

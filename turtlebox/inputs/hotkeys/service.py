@@ -1,8 +1,8 @@
 """Global hotkeys: the play buttons, while another program has the focus."""
 
-from enum import StrEnum
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, cast
 
+from msgspec import defstruct
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QWindow
 from PySide6.QtWidgets import QApplication, QKeySequenceEdit
@@ -12,52 +12,43 @@ from turtlebox.common.settings import Section
 from turtlebox.common.text import tr
 from turtlebox.control.auto_play import Pace
 from turtlebox.control.controller import Controller
-from turtlebox.inputs.commands import BUTTONS
+from turtlebox.inputs.commands import COMMANDS, Command
 from turtlebox.inputs.hotkeys.key_combo import KeyCombo
 
 if TYPE_CHECKING:
     from turtlebox.inputs.hotkeys.keyboard import Keyboard
 
 
-class Action(StrEnum):
-    UNBOX = "unbox"
-    FILL = "fill"
-    AUTO = "auto"
-    NEXT = "next"
-    UNDO = "undo"
-
-    @property
-    def label(self) -> str:
-        return {
-            Action.UNBOX: tr("Unbox"),
-            Action.FILL: tr("Fill"),
-            Action.AUTO: tr("Auto or pause"),
-            Action.NEXT: tr("Next buyer"),
-            Action.UNDO: tr("Undo"),
-        }[self]
+# The commands that can have a hotkey.
+HOTKEY_COMMANDS = tuple(command for command in COMMANDS.values() if command.hotkey)
 
 
-class HotkeySettings(Section, frozen=True):
-    """Each action's chord, or "" for none.
-
-    Other programs get the keys too, and chat apps have taken Ctrl+Alt with these letters.
-    """
-
+class _Bindings(Section, frozen=True):
     key: ClassVar[str] = "hotkeys"
 
     enabled: bool = False
-    unbox: str = "Ctrl+Alt+Shift+U"
-    fill: str = "Ctrl+Alt+Shift+F"
-    auto: str = "Ctrl+Alt+Shift+A"
-    next: str = "Ctrl+Alt+Shift+N"
-    undo: str = "Ctrl+Alt+Shift+Z"
 
-    def of(self, action: Action) -> str:
-        return str(getattr(self, action))
+    def of(self, command: Command) -> str:
+        """The command's key combination, or "" for none."""
+        return str(getattr(self, command.name))
+
+
+HotkeySettings = cast(
+    type[_Bindings],
+    defstruct(
+        "HotkeySettings",
+        [(command.name, str, command.hotkey) for command in HOTKEY_COMMANDS],
+        bases=(_Bindings,),
+    ),
+)
+
+
+def hotkey_label(command: Command) -> str:
+    return tr("Auto or pause") if command.name == "auto" else command.label()
 
 
 class Hotkeys(QObject):
-    """Follows its settings, from when the event loop starts."""
+    """Starts and stops listening as the settings say, once Qt's event loop runs."""
 
     changed = Signal()  # `bindings`, `listening` or `problem`.
 
@@ -66,15 +57,15 @@ class Hotkeys(QObject):
         self.problem = ""
         self._controller = controller
         self._keyboard: Keyboard | None = None
-        self._actions: dict[KeyCombo, Action] = {}
+        self._commands: dict[KeyCombo, Command] = {}
         self._closed = False
         controller.settings.changed.connect(self._settings_changed)
         if isinstance(app := QApplication.instance(), QApplication):
             app.focusWindowChanged.connect(self._filter_window)
-        QTimer.singleShot(0, self, self._follow)
+        QTimer.singleShot(0, self, self._apply_settings)
 
     @property
-    def bindings(self) -> HotkeySettings:
+    def bindings(self) -> _Bindings:
         return self._controller.settings.get(HotkeySettings)
 
     @property
@@ -85,14 +76,14 @@ class Hotkeys(QObject):
         """Raises StorageError."""
         self._controller.settings.update(HotkeySettings, enabled=enabled)
 
-    def bind(self, action: Action, text: str) -> None:
-        """Give an action a chord, or with "" none. Raises BadInputError or StorageError."""
+    def bind(self, command: Command, text: str) -> None:
+        """Give a command a key combination, or with "" none. Raises BadInputError or StorageError."""
         if text:
             combo = KeyCombo.read(text).checked()
-            for other in Action:
-                if other is not action and KeyCombo.read(self.bindings.of(other)) == combo:
+            for other in HOTKEY_COMMANDS:
+                if other is not command and KeyCombo.read(self.bindings.of(other)) == combo:
                     raise BadInputError(_taken(other))
-        self._controller.settings.update(HotkeySettings, **{action.value: text})
+        self._controller.settings.update(HotkeySettings, **{command.name: text})
 
     def restore_defaults(self) -> None:
         """Raises StorageError."""
@@ -106,7 +97,7 @@ class Hotkeys(QObject):
         """Our own windows never see a hotkey, so it cannot fire a shortcut of theirs as well."""
         if not (self._keyboard and isinstance(event, QKeyEvent)) or _rebinding():
             return False
-        if KeyCombo.read(QKeySequence(event.keyCombination()).toString()) not in self._actions:
+        if KeyCombo.read(QKeySequence(event.keyCombination()).toString()) not in self._commands:
             return False
         event.accept()
         return True
@@ -117,9 +108,9 @@ class Hotkeys(QObject):
 
     def _settings_changed(self, section: object) -> None:
         if isinstance(section, HotkeySettings):
-            self._follow()
+            self._apply_settings()
 
-    def _follow(self) -> None:
+    def _apply_settings(self) -> None:
         if self._closed:
             return
         self.problem = ""
@@ -132,15 +123,16 @@ class Hotkeys(QObject):
 
     def _read_bindings(self) -> None:
         """The settings file may have been edited by hand."""
-        self._actions = {}
-        for action in filter(self.bindings.of, Action):
+        self._commands = {}
+        for command in filter(self.bindings.of, HOTKEY_COMMANDS):
             try:
-                combo = KeyCombo.read(self.bindings.of(action)).checked()
-                if (holder := self._actions.setdefault(combo, action)) is not action:
+                combo = KeyCombo.read(self.bindings.of(command)).checked()
+                if (holder := self._commands.setdefault(combo, command)) is not command:
                     raise BadInputError(_taken(holder))
             except BadInputError as error:
+                name = hotkey_label(command)
                 self._report(
-                    tr("The hotkey for {action} is off. {cause}", action=action.label, cause=error)
+                    tr("The hotkey for {action} is off. {cause}", action=name, cause=error)
                 )
 
     def _start(self) -> None:
@@ -172,12 +164,13 @@ class Hotkeys(QObject):
         self._controller.error_reported.emit(problem)
 
     def _run_hotkey(self, combo: KeyCombo) -> None:
-        if combo not in self._actions or _rebinding():
+        if combo not in self._commands or _rebinding():
             return
-        controller, action = self._controller, self._actions[combo]
-        pausing = action is Action.AUTO and controller.auto.pace is not Pace.BY_HAND
+        controller, command = self._controller, self._commands[combo]
+        if command.name == "auto" and controller.auto.pace is not Pace.BY_HAND:
+            command = COMMANDS["pause"]
         try:
-            BUTTONS["pause" if pausing else action](controller)
+            command.run(controller)
         except TurtleboxError as error:
             controller.error_reported.emit(str(error))
 
@@ -186,5 +179,5 @@ def _rebinding() -> bool:
     return isinstance(QApplication.focusWidget(), QKeySequenceEdit)
 
 
-def _taken(holder: Action) -> str:
-    return tr("That is already the hotkey for {action}.", action=holder.label)
+def _taken(holder: Command) -> str:
+    return tr("That is already the hotkey for {action}.", action=hotkey_label(holder))

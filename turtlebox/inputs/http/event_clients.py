@@ -69,7 +69,7 @@ class EventClients:
         for seat in self._subscribers:
             seat.add(messages)
 
-    def dismiss(self, roles: Collection[Role]) -> None:
+    def disconnect(self, roles: Collection[Role]) -> None:
         for seat in self._subscribers:
             if seat.client.role in roles:
                 seat.transport.abort()

@@ -15,7 +15,7 @@ from turtlebox.common.errors import BadInputError, NotNowError, TurtleboxError
 from turtlebox.common.text import drop_controls, tr
 from turtlebox.control.controller import Controller
 from turtlebox.game.entries import now
-from turtlebox.inputs.commands import BUTTONS
+from turtlebox.inputs.commands import COMMANDS
 from turtlebox.inputs.dispatcher import MainThreadDispatcher
 from turtlebox.inputs.http import overlay, purchases
 from turtlebox.inputs.http.event_clients import EventClients
@@ -37,7 +37,7 @@ _HEADERS = {
     # OBS adds its "Custom CSS" to the page as an inline style.
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'",
 }
-_ACTIONS = tuple(f"/api/{name}" for name in (*BUTTONS, "buy", "turtle"))
+_ACTIONS = tuple(f"/api/{name}" for name in (*COMMANDS, "buy", "turtle"))
 _READINGS = ("/api/state", "/api/events", "/overlay", "/overlay/turtle")
 _FILES = {f"/overlay/{name}": name for name in overlay.FILES}
 
@@ -121,7 +121,7 @@ class Routes:
             fields.require("colour")
             command = partial(self._controller.play.turtle, fields.text("colour"))
         else:
-            command = partial(BUTTONS[path.removeprefix("/api/")], self._controller)
+            command = partial(COMMANDS[path.removeprefix("/api/")].run, self._controller)
 
         def press() -> bytes:
             command()

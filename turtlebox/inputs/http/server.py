@@ -1,11 +1,11 @@
-"""Runs aiohttp on a thread of its own. Import this only to start it: aiohttp loads slowly."""
+"""The listening socket and aiohttp. Import this only to start it: aiohttp loads slowly."""
 
 import asyncio
 import logging
 import re
 import socket
-import threading
 from collections.abc import Callable, Sequence
+from functools import partial
 from urllib.parse import quote
 
 from aiohttp import web
@@ -15,6 +15,7 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import tr
 from turtlebox.control.controller import Controller
 from turtlebox.inputs.dispatcher import MainThreadDispatcher
+from turtlebox.inputs.event_loop import EventLoop
 from turtlebox.inputs.http.event_clients import EventClients
 from turtlebox.inputs.http.feed import Feed, Message
 from turtlebox.inputs.http.guard import MAX_BODY, Guard, too_large
@@ -71,50 +72,44 @@ class Server:
         self._routes = Routes(
             controller, self.feed, self._dispatcher, self._guard, self._event_clients
         )
-        self._loop = asyncio.new_event_loop()
-        self._closing = asyncio.Event()
+        self._loop = EventLoop(self._serve(), "http")
         self.feed.published.connect(self._publish)
-        self._thread = threading.Thread(target=self._run, name="http", daemon=True)
-        self._thread.start()
 
     def use_tokens(self, tokens: Tokens) -> None:
         """Clients that came in with a replaced token are cut off."""
         was, self._guard.tokens = self._guard.tokens, tokens
         replaced = [role for role in Role if tokens.of(role) != was.of(role)]
-        self._loop.call_soon_threadsafe(self._event_clients.dismiss, replaced)
+        self._loop.call_soon(partial(self._event_clients.disconnect, replaced))
 
     def close(self) -> None:
         """Calls that were carried out still get their answer; those that wait are refused."""
         self._dispatcher.close()
         self.feed.close()
         self.feed.published.disconnect(self._publish)
-        self._loop.call_soon_threadsafe(self._closing.set)
-        self._thread.join()
+        self._loop.close()
 
     def _publish(self, messages: Sequence[Message], state: Message) -> None:
-        self._loop.call_soon_threadsafe(self._event_clients.publish, messages, state)
-
-    def _run(self) -> None:
-        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
-            runner.run(self._serve())
+        self._loop.call_soon(partial(self._event_clients.publish, messages, state))
 
     async def _serve(self) -> None:
+        loop = asyncio.get_running_loop()
         manager = web.Server(self._routes.handle, handler_cancellation=True)
-
-        def connection() -> _Connection:
-            return _Connection(
-                manager,
-                loop=self._loop,
-                logger=_SILENT,
-                access_log=_SILENT,
-                max_line_size=MAX_BODY,
-                auto_decompress=False,
-            )
-
-        listener = await self._loop.create_server(connection, sock=self._socket)
-        await self._closing.wait()
-        listener.close()
-        self._event_clients.dismiss(list(Role))
-        await asyncio.sleep(0)  # Connections that were just accepted register themselves.
-        manager.pre_shutdown()
-        await manager.shutdown(_CLOSING_SECONDS)
+        connection = partial(
+            _Connection,
+            manager,
+            loop=loop,
+            logger=_SILENT,
+            access_log=_SILENT,
+            max_line_size=MAX_BODY,
+            auto_decompress=False,
+        )
+        listener = await loop.create_server(connection, sock=self._socket, start_serving=False)
+        try:
+            await listener.start_serving()
+            await loop.create_future()  # Until cancelled.
+        finally:
+            listener.close()
+            self._event_clients.disconnect(list(Role))
+            await asyncio.sleep(0)  # Connections that were just accepted register themselves.
+            manager.pre_shutdown()
+            await manager.shutdown(_CLOSING_SECONDS)
