@@ -77,7 +77,7 @@ class Hotkeys(QObject):
         self._controller.settings.update(HotkeySettings, enabled=enabled)
 
     def bind(self, command: Command, text: str) -> None:
-        """Give a command a key combination, or with "" none. Raises BadInputError or StorageError."""
+        """Give a command its keys, or with "" none. Raises BadInputError or StorageError."""
         if text:
             combo = KeyCombo.read(text).checked()
             for other in HOTKEY_COMMANDS:
