@@ -21,7 +21,7 @@ from tests.stage.scenes import demo
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.language import set_language
 from turtlebox.stack.control.hint import HintSearch
-from turtlebox.stack.rules import reference_player as yardstick
+from turtlebox.stack.rules import reference_player
 from turtlebox.stack.rules.dealer import deal
 from turtlebox.stack.rules.levels import Help, Setup
 from turtlebox.stack.rules.position import Position
@@ -53,10 +53,10 @@ def level(number, target, allowed):
     for seed in range(SEEDS):
         took, dealt = timed(deal, Setup.of_level(number), seed)
         times.append(took)
-        won += yardstick.wins(Position.start(dealt), Random(seed))
+        won += reference_player.wins(Position.start(dealt), Random(seed))
     share = won / SEEDS
     yield report(
-        f"Level {number}: the yardstick player wins", f"{share:.1%}", target, allowed(share)
+        f"Level {number}: the reference player wins", f"{share:.1%}", target, allowed(share)
     )
     if number == 20:
         figure = f"{median(times):.1f} / {max(times):.1f} ms"
@@ -76,7 +76,7 @@ def hints():
         dealt, random = deal(Setup.of_level(20), seed), Random(seed)
         played = [Position.start(dealt)]
         while not played[-1].over:
-            played.append(played[-1].take(yardstick.choose(played[-1], random)))
+            played.append(played[-1].take(reference_player.choose(played[-1], random)))
         took, answer = timed(solve, random.choice(played[:-1]), dealt.solution)
         times.append(took)
         verdicts[answer.verdict] += 1
@@ -103,7 +103,7 @@ def frame(image, canvas, paint, *args):
 def frames(folder):
     """The deal, a shuffle, three moves a second and the win, in turns with the turtle stage."""
     session = open_session(folder, 20)
-    act, film = StackRenderer(session), demo()
+    renderer, film = StackRenderer(session), demo()
     ours, theirs = Canvas(StageSettings(), 1), Canvas(StageSettings(), 1)
     image = QImage(*ours.pixels, QImage.Format.Format_RGB32)
     stack, turtles, moves = [], [], []
@@ -111,7 +111,7 @@ def frames(folder):
     def watch(count):
         for _ in range(count):
             session.clock.now += 1 / 60
-            stack.append(frame(image, ours, act.paint, session.clock.now))
+            stack.append(frame(image, ours, renderer.paint, session.clock.now))
             now = len(stack) / 60 % film.seconds
             turtles.append(frame(image, theirs, paint_scene, film.scene(now), now))
 
@@ -122,7 +122,7 @@ def frames(folder):
     search = HintSearch(session)
     search.start(hopeless())
     while search.busy:
-        busy.append(frame(image, ours, act.paint, session.clock.now))
+        busy.append(frame(image, ours, renderer.paint, session.clock.now))
         QGuiApplication.processEvents()
     for turn, tile in enumerate(session.game.way):
         moves.append(timed(session.take, tile)[0])

@@ -3,7 +3,7 @@
 from collections import Counter
 
 from turtlebox.game.colours import BUILT_IN
-from turtlebox.stack.rules.dealer import Deal
+from turtlebox.stack.rules.dealer import StackDeal
 from turtlebox.stack.rules.game import StackGame
 from turtlebox.stack.rules.levels import Helps, Setup
 from turtlebox.stack.rules.moves import Take
@@ -17,7 +17,7 @@ def game_of(tiles, tray=7, helps=PLENTY):
     """`tiles` are (x, y, letter), bottom first."""
     tiles = tuple(Tile(x, y, LETTERS[letter]) for x, y, letter in tiles)
     setup = Setup(len({tile.colour for tile in tiles}), len(tiles), tray, helps)
-    return StackGame(Deal(setup, 0, tiles, ()))
+    return StackGame(StackDeal(setup, 0, tiles, ()))
 
 
 def spread(letters, **options):

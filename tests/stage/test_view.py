@@ -34,7 +34,7 @@ class Probe(Renderer):
     def moving(self, now):
         return False
 
-    def press(self, x, y, look, now):
+    def press(self, x, y, settings, now):
         self.presses.append((round(x), round(y)))
 
 
@@ -73,7 +73,7 @@ def test_at_200_percent_it_paints_every_physical_pixel(view, monkeypatch, contro
     view.reload()
     view.render(image)
     image.setDevicePixelRatio(1)
-    assert image == picture(Canvas(view.look, 0.2), controller.playback.scene)
+    assert image == picture(Canvas(view.settings, 0.2), controller.playback.scene)
 
 
 def test_a_huge_view_paints_a_capped_picture(view, probe):
@@ -142,8 +142,8 @@ def test_it_follows_the_language_and_the_look(qtbot, view, controller):
 
 
 def test_baked_pictures_stay_within_their_budget_and_change_nothing(qapp):
-    film, look = demo(), StageSettings(key_colour="#00ff00")
-    tight, roomy = Canvas(look, 0.1), Canvas(look, 0.1)
+    film, settings = demo(), StageSettings(key_colour="#00ff00")
+    tight, roomy = Canvas(settings, 0.1), Canvas(settings, 0.1)
     tight.sprites.budget = 300_000
     for now in range(0, 40, 4):
         scene = film.scene(now, buyer=f"Buyer {now}")

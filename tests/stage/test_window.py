@@ -41,9 +41,9 @@ def test_presets_are_physical_pixels_that_fit():
 
 
 def test_it_returns_to_its_monitor_or_else_to_the_main_one():
-    placing = WindowSettings(frameless=True, size=(1080, 1920), corner=(1920, -400))
-    assert geometry_for(placing, "portrait", [LAPTOP, UPRIGHT]) == UPRIGHT.area
-    assert geometry_for(placing, "portrait", [LAPTOP]) == QRect(920, 0, 360, 640)
+    settings = WindowSettings(frameless=True, size=(1080, 1920), corner=(1920, -400))
+    assert geometry_for(settings, "portrait", [LAPTOP, UPRIGHT]) == UPRIGHT.area
+    assert geometry_for(settings, "portrait", [LAPTOP]) == QRect(920, 0, 360, 640)
 
 
 @given(
@@ -54,7 +54,7 @@ def test_it_returns_to_its_monitor_or_else_to_the_main_one():
 )
 def test_it_is_always_wholly_on_one_monitor(size, corner, layout, main):
     place = geometry_for(WindowSettings(size=size, corner=corner), layout, [main, UPRIGHT])
-    assert any(monitor.room(frameless=False).contains(place) for monitor in (main, UPRIGHT))
+    assert any(monitor.usable(frameless=False).contains(place) for monitor in (main, UPRIGHT))
 
 
 def test_capture_software_sees_an_ordinary_window_with_one_title(window, qapp):

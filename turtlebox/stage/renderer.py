@@ -1,4 +1,4 @@
-"""What the stage asks of a game that plays on it."""
+"""The interface between the stage and a game."""
 
 from PySide6.QtCore import QObject, Signal
 
@@ -7,7 +7,7 @@ from turtlebox.stage.settings import StageSettings
 
 
 class Renderer(QObject):
-    """A game's picture, as a function of the time. Several views may paint one act."""
+    """A game's picture, as a function of the time. Several views may paint one renderer."""
 
     changed = Signal()
 
@@ -16,8 +16,8 @@ class Renderer(QObject):
         raise NotImplementedError
 
     def moving(self, now: float) -> bool:
-        """Whether the picture will change of its own accord, idle motion aside."""
+        """Whether the picture will change over time, apart from idle motion."""
         raise NotImplementedError
 
-    def press(self, x: float, y: float, look: StageSettings, now: float) -> None:
+    def press(self, x: float, y: float, settings: StageSettings, now: float) -> None:
         """The left mouse button went down at a point in design units."""

@@ -18,7 +18,7 @@ _Path = Annotated[str, Meta(pattern=r"^[^\x00]*$")]
 
 
 class StageSettings(Section, frozen=True):
-    """`key_colour` replaces all scenery; failing that, the `background` picture does.
+    """`key_colour` replaces all scenery; without one, the `background` picture does.
 
     `background` and `skin` are paths. An empty `title` means the game's name.
     """
@@ -42,5 +42,9 @@ class StageSettings(Section, frozen=True):
 
     @property
     def lively(self) -> bool:
+        return self.animates_idle
+
+    @property
+    def animates_idle(self) -> bool:
         """Whether things move while nothing is happening."""
         return self.idle_motion and not self.reduced_motion

@@ -27,17 +27,17 @@ from turtlebox.stage.settings import StageSettings
 MAX_SCALE = 1.5
 _FRAME_MS = 16
 _IDLE_FRAME_MS = 33
-_SETTLE_MS = 150
+_RESIZE_DEBOUNCE_MS = 150
 
 
 class StageView(QWidget):
-    """Shows an act as large as fits, unstretched. Its timer runs only while something moves."""
+    """Shows a renderer as large as fits, unstretched. Its timer runs only while something moves."""
 
     def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self._controller = controller
         self._match = MatchRenderer(controller, self)
-        self._act: Renderer = self._match
+        self._renderer: Renderer = self._match
         self._canvas: Canvas | None = None
         self._buffer: QPixmap | None = None
         self._failed = False
@@ -46,74 +46,74 @@ class StageView(QWidget):
         self._timer = QTimer(self)
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
-        self._resizing = QTimer(self, singleShot=True, interval=_SETTLE_MS)
+        self._resizing = QTimer(self, singleShot=True, interval=_RESIZE_DEBOUNCE_MS)
         self._resizing.timeout.connect(self._tick)
         self.setObjectName("stage")
         self.setAccessibleName(tr("Stage"))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self._act.changed.connect(self._refresh)
+        self._renderer.changed.connect(self._refresh)
         controller.settings.changed.connect(self._settings_changed)
 
     @property
-    def look(self) -> StageSettings:
+    def settings(self) -> StageSettings:
         return self._controller.settings.get(StageSettings)
 
     @property
-    def act(self) -> Renderer:
-        return self._act
+    def renderer(self) -> Renderer:
+        return self._renderer
 
-    def set_renderer(self, act: Renderer | None) -> None:
+    def set_renderer(self, renderer: Renderer | None) -> None:
         """Show another game, or with None the turtle game."""
-        self._act.changed.disconnect(self._refresh)
-        self._act = act or self._match
-        self._act.changed.connect(self._refresh)
+        self._renderer.changed.disconnect(self._refresh)
+        self._renderer = renderer or self._match
+        self._renderer.changed.connect(self._refresh)
         self.update()
 
     def reload(self) -> None:
-        """Bake everything anew, reading the skin and the background from disk again."""
+        """Drop all cached pictures, and read the skin and the background from disk again."""
         self._canvas = self._buffer = None
         self.update()
 
     def sizeHint(self) -> QSize:
-        width, height = self.look.size
+        width, height = self.settings.size
         return QSize(width // 3, height // 3)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         now, ratio = self._controller.clock(), self.devicePixelRatioF()
-        place, scale = self._place()
+        rect, scale = self._picture_rect()
         canvas = self._canvas_for(scale / ceil(scale / MAX_SCALE))
         with QPainter(self) as painter:
             painter.scale(1 / ratio, 1 / ratio)
             whole = QRect(0, 0, ceil(self.width() * ratio), ceil(self.height() * ratio))
-            painter.setClipRegion(QRegion(whole).subtracted(QRegion(place)))
-            painter.fillRect(whole, QColor(self.look.key_colour or canvas.theme.backdrop))
-            painter.setClipRect(place)
+            painter.setClipRegion(QRegion(whole).subtracted(QRegion(rect)))
+            painter.fillRect(whole, QColor(self.settings.key_colour or canvas.theme.backdrop))
+            painter.setClipRect(rect)
             if canvas.scale == scale:
-                painter.translate(place.topLeft())
-                moving = self._paint_act(canvas, painter, now)
+                painter.translate(rect.topLeft())
+                moving = self._paint_renderer(canvas, painter, now)
             else:
                 self._buffer = self._buffer or QPixmap(*canvas.pixels)
                 with QPainter(self._buffer) as buffered:
-                    moving = self._paint_act(canvas, buffered, now)
-                painter.drawPixmap(place, self._buffer)
-        self._pace(moving)
+                    moving = self._paint_renderer(canvas, buffered, now)
+                painter.drawPixmap(rect, self._buffer)
+        self._schedule_frames(moving)
 
     def _canvas_for(self, scale: float) -> Canvas:
         """While a window's edge is dragged, the old picture is scaled: baking would stutter."""
         if self._canvas is None or (self._canvas.scale != scale and not self._resizing.isActive()):
-            self._canvas, self._buffer = Canvas(self.look, scale), None
+            self._canvas, self._buffer = Canvas(self.settings, scale), None
         return self._canvas
 
-    def _paint_act(self, canvas: Canvas, painter: QPainter, now: float) -> bool:
-        """Returns whether the act is moving. A fault leaves bare scenery, and is reported once."""
+    def _paint_renderer(self, canvas: Canvas, painter: QPainter, now: float) -> bool:
+        """Returns whether it is moving. An exception leaves only scenery, and is reported once."""
         with canvas.on(painter):
             try:
-                self._act.paint(canvas, now)
-                moving = self._act.moving(now)
+                self._renderer.paint(canvas, now)
+                moving = self._renderer.moving(now)
             except Exception as error:
                 if not self._failed:
-                    # Not from here: the report may show a notice, which must not paint in a paint.
+                    # Deferred: the report may show a notice, and paint events must not nest.
                     report = (type(error), error, error.__traceback__)
                     QTimer.singleShot(0, lambda: sys.excepthook(*report))
                 self._failed = True
@@ -122,30 +122,30 @@ class StageView(QWidget):
         self._failed = False
         return moving
 
-    def _pace(self, moving: bool) -> None:
+    def _schedule_frames(self, moving: bool) -> None:
         self._moving = moving
         interval = (_FRAME_MS if moving else _IDLE_FRAME_MS) * (2 if self.low_frame_rate else 1)
-        if not (self.isVisible() and (moving or self.look.lively)):
+        if not (self.isVisible() and (moving or self.settings.animates_idle)):
             self._timer.stop()
         elif not self._timer.isActive() or self._timer.interval() != interval:
             self._timer.start(interval)
 
-    def _place(self) -> tuple[QRect, float]:
+    def _picture_rect(self) -> tuple[QRect, float]:
         """Where the picture is, in physical pixels, and how many of those make a unit."""
         ratio = self.devicePixelRatioF()
-        room = QSize(max(1, round(self.width() * ratio)), max(1, round(self.height() * ratio)))
-        width, height = self.look.size
-        scale = min(room.width() / width, room.height() / height)
+        available = QSize(max(1, round(self.width() * ratio)), max(1, round(self.height() * ratio)))
+        width, height = self.settings.size
+        scale = min(available.width() / width, available.height() / height)
         size = QSize(max(1, round(width * scale)), max(1, round(height * scale)))
-        spare = room - size
+        spare = available - size
         return QRect(spare.width() // 2, spare.height() // 2, size.width(), size.height()), scale
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            place, scale = self._place()
-            point = (event.position() * self.devicePixelRatioF() - QPointF(place.topLeft())) / scale
-            self._act.press(point.x(), point.y(), self.look, self._controller.clock())
-        if self._act is self._match or event.button() != Qt.MouseButton.LeftButton:
+            rect, scale = self._picture_rect()
+            point = (event.position() * self.devicePixelRatioF() - QPointF(rect.topLeft())) / scale
+            self._renderer.press(point.x(), point.y(), self.settings, self._controller.clock())
+        if self._renderer is self._match or event.button() != Qt.MouseButton.LeftButton:
             event.ignore()  # A frameless window is dragged by its picture.
 
     def resizeEvent(self, event: QResizeEvent) -> None:

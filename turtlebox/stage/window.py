@@ -20,7 +20,7 @@ from turtlebox.common.settings import Section
 from turtlebox.control.controller import Controller
 from turtlebox.stage.settings import StageSettings
 from turtlebox.stage.view import StageView
-from turtlebox.stage.window_geometry import WindowSettings, geometry_for, monitors, turned
+from turtlebox.stage.window_geometry import WindowSettings, geometry_for, monitors, oriented
 
 # Never translated: capture software finds the window by it.
 TITLE = "Turtlebox Stage"
@@ -34,7 +34,7 @@ _FRAMED = (
     | Qt.WindowType.WindowCloseButtonHint
 )
 _FRAMELESS = Qt.WindowType.Window | Qt.WindowType.FramelessWindowHint
-_AT_REST_MS = 400
+_GEOMETRY_DEBOUNCE_MS = 400
 
 _log = logging.getLogger(__name__)
 
@@ -54,12 +54,12 @@ class StageWindow(QWidget):
         super().__init__()
         self._settings = controller.settings
         # Kept here too, so that the window obeys even when settings cannot be saved.
-        self._placing = controller.settings.get(WindowSettings)
-        self._layout = controller.settings.get(StageSettings).layout
-        self._placed = QRect()
-        self._grip: QPoint | None = None
-        self._at_rest = QTimer(self, singleShot=True, interval=_AT_REST_MS)
-        self._at_rest.timeout.connect(self._remember_geometry)
+        self._window_settings = controller.settings.get(WindowSettings)
+        self._orientation = controller.settings.get(StageSettings).layout
+        self._last_geometry = QRect()
+        self._drag_offset: QPoint | None = None
+        self._geometry_timer = QTimer(self, singleShot=True, interval=_GEOMETRY_DEBOUNCE_MS)
+        self._geometry_timer.timeout.connect(self._remember_geometry)
 
         self.view = StageView(controller)
         self.view.setObjectName("broadcastStage")
@@ -81,23 +81,23 @@ class StageWindow(QWidget):
 
     @property
     def is_open(self) -> bool:
-        return self._placing.open
+        return self._window_settings.open
 
     def set_open(self, open: bool) -> None:
         """Open or close it, and remember that."""
         self._remember_geometry()
-        self._follow(replace(self._placing, open=open))
+        self._apply(replace(self._window_settings, open=open))
         self._save()
 
     def restore(self) -> None:
         """Open or close it, and place it, as the settings say."""
-        placing = self._placing
-        if not placing.open:
+        wanted = self._window_settings
+        if not wanted.open:
             self.close()
             return
-        flags = _FRAMELESS if placing.frameless else _FRAMED
+        flags = _FRAMELESS if wanted.frameless else _FRAMED
         screens = QGuiApplication.screens()
-        screen = next((each for each in screens if each.name() == placing.full_screen), None)
+        screen = next((each for each in screens if each.name() == wanted.full_screen), None)
         if screen and self.isVisible() and self.isFullScreen() and self.screen() is screen:
             return
         if self.isFullScreen():
@@ -114,63 +114,69 @@ class StageWindow(QWidget):
             self.setGeometry(full_screen.geometry())
             self.setWindowState(Qt.WindowState.WindowFullScreen)
         else:
-            self._placed = geometry_for(self._placing, self._layout, monitors())
-            self.setGeometry(self._placed)
+            self._last_geometry = geometry_for(self._window_settings, self._orientation, monitors())
+            self.setGeometry(self._last_geometry)
 
-    def _follow(self, placing: WindowSettings) -> None:
-        was_open, self._placing = self.is_open, placing
+    def _apply(self, wanted: WindowSettings) -> None:
+        was_open, self._window_settings = self.is_open, wanted
         self.restore()
-        if placing.open != was_open:
-            self.open_changed.emit(placing.open)
+        if wanted.open != was_open:
+            self.open_changed.emit(wanted.open)
 
     def _save(self) -> None:
         try:
-            self._settings.save(self._placing)
+            self._settings.save(self._window_settings)
         except StorageError as error:
             _log.warning("The stage window's place is not saved: %s", error)
 
     def _remember_geometry(self) -> None:
         """Only what the operator did: a place that a missing monitor forced is not kept."""
-        now, was = self.geometry(), self._placed
+        now, was = self.geometry(), self._last_geometry
         if not self.isVisible() or self.windowState() or now == was:
             return
-        self._placed = now
-        self._placing = replace(self._placing, corner=(now.x(), now.y()))
+        self._last_geometry = now
+        self._window_settings = replace(self._window_settings, corner=(now.x(), now.y()))
         if now.size() != was.size():
             size = now.size() * self.devicePixelRatioF()
-            self._placing = replace(self._placing, size=(size.width(), size.height()))
+            self._window_settings = replace(
+                self._window_settings, size=(size.width(), size.height())
+            )
         self._save()
 
     def _settings_changed(self, section: Section) -> None:
-        if isinstance(section, WindowSettings) and section != self._placing:
-            self._follow(section)
-        elif isinstance(section, StageSettings) and section.layout != self._layout:
-            self._layout, size = section.layout, self._placing.size
-            self._follow(replace(self._placing, size=size and turned(size, section.layout)))
+        if isinstance(section, WindowSettings) and section != self._window_settings:
+            self._apply(section)
+        elif isinstance(section, StageSettings) and section.layout != self._orientation:
+            self._orientation, size = section.layout, self._window_settings.size
+            self._apply(
+                replace(self._window_settings, size=size and oriented(size, section.layout))
+            )
             self._save()
 
     def _monitors_changed(self) -> None:
         if self.isVisible():
-            self._at_rest.stop()
-            QTimer.singleShot(_AT_REST_MS // 2, self, self.restore)  # Once the system has settled.
+            self._geometry_timer.stop()
+            QTimer.singleShot(
+                _GEOMETRY_DEBOUNCE_MS // 2, self, self.restore
+            )  # Once the system has settled.
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if event.spontaneous():
             event.ignore()
             self.close_wanted.emit()
-        elif self._at_rest.isActive() and self.is_open:
+        elif self._geometry_timer.isActive() and self.is_open:
             self._remember_geometry()
 
     def moveEvent(self, event: QMoveEvent) -> None:
-        self._at_rest.start()
+        self._geometry_timer.start()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._at_rest.start()
+        self._geometry_timer.start()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # On a single monitor, a full screen hides the console that could end it.
         if event.key() == Qt.Key.Key_Escape and self.isFullScreen():
-            self._follow(replace(self._placing, full_screen=None))
+            self._apply(replace(self._window_settings, full_screen=None))
             self._save()
         else:
             self.key_pressed.emit(event)
@@ -178,16 +184,18 @@ class StageWindow(QWidget):
     # The view keeps the presses that a game wants, and passes the others on to here.
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._placing.frameless and not self.isFullScreen():
+        if self._window_settings.frameless and not self.isFullScreen():
             if QGuiApplication.platformName().startswith("wayland"):  # No window may move itself.
                 self.windowHandle().startSystemMove()
             else:
-                self._grip = event.globalPosition().toPoint() - self.geometry().topLeft()
+                self._drag_offset = event.globalPosition().toPoint() - self.geometry().topLeft()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        if self._grip is not None:
+        if self._drag_offset is not None:
             # Not `move`, which can still allow for a frame that has been taken off.
-            self.setGeometry(QRect(event.globalPosition().toPoint() - self._grip, self.size()))
+            self.setGeometry(
+                QRect(event.globalPosition().toPoint() - self._drag_offset, self.size())
+            )
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        self._grip = None
+        self._drag_offset = None

@@ -39,7 +39,7 @@ class Monitor(NamedTuple):
     area: QRect
     ratio: float
 
-    def room(self, frameless: bool) -> QRect:
+    def usable(self, frameless: bool) -> QRect:
         return self.area.adjusted(0, 0 if frameless else _TITLE_BAR, 0, 0)
 
     def logical(self, size: Pixels) -> QSize:
@@ -47,9 +47,9 @@ class Monitor(NamedTuple):
 
     def presets(self, layout: Orientation, frameless: bool) -> list[Pixels]:
         """The usual video sizes that fit, largest first; the smallest if none does."""
-        sizes = [turned((side, side * 16 // 9), layout) for side in _SHORT_SIDES]
-        room = self.room(frameless).size()
-        return [size for size in sizes if _fits(self.logical(size), room)] or sizes[-1:]
+        sizes = [oriented((side, side * 16 // 9), layout) for side in _SHORT_SIDES]
+        usable = self.usable(frameless).size()
+        return [size for size in sizes if _fits(self.logical(size), usable)] or sizes[-1:]
 
 
 def monitors() -> list[Monitor]:
@@ -58,51 +58,53 @@ def monitors() -> list[Monitor]:
     return [Monitor(screen.availableGeometry(), screen.devicePixelRatio()) for screen in screens]
 
 
-def turned(size: Pixels, layout: Orientation) -> Pixels:
+def oriented(size: Pixels, layout: Orientation) -> Pixels:
     short, long = sorted(size)
     return (short, long) if layout == "portrait" else (long, short)
 
 
-def monitor_for(placing: WindowSettings, among: Sequence[Monitor]) -> Monitor:
+def monitor_for(settings: WindowSettings, screens: Sequence[Monitor]) -> Monitor:
     """The one that showed most of the window, or the main one if that is gone."""
 
-    def shown(monitor: Monitor) -> int:
-        if placing.corner is None:
+    def overlap(monitor: Monitor) -> int:
+        if settings.corner is None:
             return 0
-        was = QRect(*placing.corner, *_pair(monitor.logical(placing.size or (360, 360))))
+        was = QRect(*settings.corner, *_as_tuple(monitor.logical(settings.size or (360, 360))))
         part = was.intersected(monitor.area)
         return part.width() * part.height()
 
-    return max(among, key=shown)
+    return max(screens, key=overlap)
 
 
-def size_for(placing: WindowSettings, layout: Orientation, monitor: Monitor) -> Pixels:
+def size_for(settings: WindowSettings, layout: Orientation, monitor: Monitor) -> Pixels:
     """The chosen size if it fits, else the largest preset up to full HD."""
-    room = monitor.room(placing.frameless).size()
-    if placing.size and _fits(monitor.logical(placing.size), room):
-        return placing.size
-    return next(size for size in monitor.presets(layout, placing.frameless) if min(size) <= 1080)
+    usable = monitor.usable(settings.frameless).size()
+    if settings.size and _fits(monitor.logical(settings.size), usable):
+        return settings.size
+    return next(size for size in monitor.presets(layout, settings.frameless) if min(size) <= 1080)
 
 
-def geometry_for(placing: WindowSettings, layout: Orientation, among: Sequence[Monitor]) -> QRect:
+def geometry_for(
+    settings: WindowSettings, layout: Orientation, screens: Sequence[Monitor]
+) -> QRect:
     """The window without its frame. At first it stands at the right, beside the console."""
-    monitor = monitor_for(placing, among)
-    room = monitor.room(placing.frameless)
-    size = monitor.logical(size_for(placing, layout, monitor))
+    monitor = monitor_for(settings, screens)
+    usable = monitor.usable(settings.frameless)
+    size = monitor.logical(size_for(settings, layout, monitor))
     size = (
         size
-        if _fits(size, room.size())
-        else size.scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
+        if _fits(size, usable.size())
+        else size.scaled(usable.size(), Qt.AspectRatioMode.KeepAspectRatio)
     )
-    x, y = placing.corner or (room.right(), room.top())
-    x = max(room.left(), min(x, room.left() + room.width() - size.width()))
-    y = max(room.top(), min(y, room.top() + room.height() - size.height()))
-    return QRect(x, y, *_pair(size))
+    x, y = settings.corner or (usable.right(), usable.top())
+    x = max(usable.left(), min(x, usable.left() + usable.width() - size.width()))
+    y = max(usable.top(), min(y, usable.top() + usable.height() - size.height()))
+    return QRect(x, y, *_as_tuple(size))
 
 
-def _fits(size: QSize, room: QSize) -> bool:
-    return size.boundedTo(room) == size
+def _fits(size: QSize, usable: QSize) -> bool:
+    return size.boundedTo(usable) == size
 
 
-def _pair(size: QSize) -> Pixels:
+def _as_tuple(size: QSize) -> Pixels:
     return size.width(), size.height()

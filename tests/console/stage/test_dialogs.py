@@ -140,10 +140,10 @@ def test_a_broken_skin_picture_is_named(controller, dialog, tmp_path, monkeypatc
     (skin / "red.png").write_text("not a picture")
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(skin))
     part(dialog, "choose_skin").click()
-    assert f"{skin / 'red.png'} is damaged" in part(dialog, "troubles").toPlainText()
-    part(dialog, "drop_skin").click()
+    assert f"{skin / 'red.png'} is damaged" in part(dialog, "problems").toPlainText()
+    part(dialog, "clear_skin").click()
     assert controller.settings.get(StageSettings).skin is None
-    assert not part(dialog, "troubles").isVisible()
+    assert not part(dialog, "problems").isVisible()
 
 
 def test_choosing_a_background_again_shows_its_new_picture(dialog, window, tmp_path, monkeypatch):

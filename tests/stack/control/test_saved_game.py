@@ -10,7 +10,7 @@ from tests.support import SAMPLES
 from turtlebox.stack.control.saved_game import StackFile
 from turtlebox.stack.rules.dealer import deal
 from turtlebox.stack.rules.levels import Help, Setup
-from turtlebox.stack.rules.results import Result, Win
+from turtlebox.stack.rules.results import LevelResult, Win
 
 SAMPLE = (SAMPLES / "stack-1.json").read_bytes()
 
@@ -59,13 +59,13 @@ def test_the_first_format_still_reads_though_its_seed_now_deals_otherwise(path, 
     assert [game.helps_left(help) for help in Help] == [0, 0, 0, 0]
     assert game.hinted is not None
     assert wins(game.position, game.way)
-    assert session.results == {1: Result(1, 0, Win(11, 0, 1)), 5: Result(0, 1)}
+    assert session.results == {1: LevelResult(1, 0, Win(11, 0, 1)), 5: LevelResult(0, 1)}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_a_file_saved_by_an_editor_reads(path, encoding):
     path.write_text(json.dumps(json.loads(SAMPLE), indent=2), encoding, newline="\r\n")
-    assert not StackFile(path).trouble
+    assert not StackFile(path).error
 
 
 @pytest.mark.parametrize(
@@ -87,10 +87,10 @@ def test_results_outlive_a_damaged_game_and_a_game_damaged_results(path):
     data = json.loads(SAMPLE)
     path.write_text(json.dumps(data | {"game": data["game"] | {"moves": [{"move": "undo"}]}}))
     file = StackFile(path)
-    assert (file.game, set(file.results), "damaged" in file.trouble) == (None, {1, 5}, True)
+    assert (file.game, set(file.results), "damaged" in file.error) == (None, {1, 5}, True)
     path.write_text(json.dumps(data | {"results": data["results"] | {"1": {"wins": -1}}}))
     file = StackFile(path)
-    assert (file.game.deal.seed, set(file.results), "damaged" in file.trouble) == (
+    assert (file.game.deal.seed, set(file.results), "damaged" in file.error) == (
         482913,
         {5},
         True,
@@ -111,7 +111,7 @@ def test_any_wrong_value_is_reported_or_leaves_a_game_that_plays(path, data, wro
     parent[key] = wrong
     path.write_text(json.dumps(whole))
     file = StackFile(path)
-    assert file.trouble or file.game.position.free
+    assert file.error or file.game.position.free
 
 
 def test_a_file_that_is_too_new_is_never_touched(qtbot, path, folder):

@@ -6,10 +6,10 @@ import pytest
 from tests.stack.games import PLENTY, heard, let_pass, lose, win, wins, worst_tile
 from tests.stack.sessions import await_hint, close_sessions, open_session  # noqa: F401
 from turtlebox.common.errors import BadInputError, NotNowError
-from turtlebox.stack.control import CHEER_SECONDS, Notice
+from turtlebox.stack.control import WIN_SECONDS, HelpStatus
 from turtlebox.stack.control import hint as stack_hint
 from turtlebox.stack.rules.levels import Help, Setup
-from turtlebox.stack.rules.results import Result, Win
+from turtlebox.stack.rules.results import LevelResult, Win
 from turtlebox.stack.rules.solver import solve
 
 
@@ -33,7 +33,7 @@ def take_six_different(session):
 def test_winning_a_level_deals_the_very_next(session, level):
     session.start(Setup.of_level(level))
     win(session)
-    let_pass(session, CHEER_SECONDS - 1)
+    let_pass(session, WIN_SECONDS - 1)
     assert session.game.position.won
     let_pass(session, 30)
     assert session.game.deal.setup == Setup.of_level(level + 1)
@@ -43,7 +43,7 @@ def test_winning_a_level_deals_the_very_next(session, level):
 def test_the_game_still_takes_input_after_the_last_win(session):
     session.start(Setup.of_level(20))
     win(session)
-    let_pass(session, CHEER_SECONDS + 1)
+    let_pass(session, WIN_SECONDS + 1)
     assert session.game.deal.setup.level == 20
     session.call(1)
     assert len(session.game.position.tray) == 1
@@ -105,7 +105,7 @@ def test_only_a_quicker_win_replaces_the_best(session):
     lose(session)
     session.start(Setup(2, 6))
     win(session)
-    assert session.results == {1: Result(3, 0, Win(17, 1, 9)), 5: Result(0, 1)}
+    assert session.results == {1: LevelResult(3, 0, Win(17, 1, 9)), 5: LevelResult(0, 1)}
 
 
 def test_a_triple_and_the_end_sound_when_they_are_seen(session):
@@ -140,13 +140,13 @@ def test_a_hint_searches_off_the_gui_thread_and_its_move_wins(qtbot, session, mo
 def test_a_hint_that_finds_no_way_says_so_and_is_not_spent(qtbot, session):
     take_six_different(session)
     assert "No order of taking wins" in failed_hint(qtbot, session)
-    assert (session.notice, session.game.helps_left(Help.HINT)) == (Notice.NO_WAY, 1)
+    assert (session.help_status, session.game.helps_left(Help.HINT)) == (HelpStatus.NO_WAY, 1)
 
 
 def test_a_hint_that_runs_out_of_time_says_so_and_is_not_spent(qtbot, session, monkeypatch):
     monkeypatch.setattr(stack_hint, "solve", partial(solve, seconds=0))
     assert "in time" in failed_hint(qtbot, session)
-    assert (session.notice, session.game.helps_left(Help.HINT)) == (Notice.OUT_OF_TIME, 1)
+    assert (session.help_status, session.game.helps_left(Help.HINT)) == (HelpStatus.OUT_OF_TIME, 1)
 
 
 def test_a_hint_for_a_position_that_was_left_is_dropped(qtbot, session):
@@ -166,7 +166,10 @@ def test_a_shuffle_that_cannot_win_says_so_and_is_not_spent(session):
     said = heard(session.said)
     assert not session.attempt(partial(session.use, Help.SHUFFLE))
     assert "No shuffle can win" in said[0]
-    assert (session.notice, session.game.helps_left(Help.SHUFFLE)) == (Notice.NO_SHUFFLE, 1)
+    assert (session.help_status, session.game.helps_left(Help.SHUFFLE)) == (
+        HelpStatus.NO_SHUFFLE,
+        1,
+    )
 
 
 def test_show_the_way_plays_the_solution_and_wins_nothing(session):
@@ -183,7 +186,7 @@ def test_show_the_way_plays_the_solution_and_wins_nothing(session):
     assert replay.position.won
     assert session.shown is session.game
     assert session.game.position.lost
-    assert session.results == {5: Result(losses=1)}
+    assert session.results == {5: LevelResult(losses=1)}
 
 
 @pytest.mark.parametrize("command", ["show_way", "retry", "next"])

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from tests.stack.games import PLENTY, wins
 from turtlebox.common.errors import BadInputError, NotNowError
-from turtlebox.stack.rules import reference_player as yardstick
+from turtlebox.stack.rules import reference_player
 from turtlebox.stack.rules.dealer import deal
 from turtlebox.stack.rules.game import StackGame
 from turtlebox.stack.rules.levels import LEVELS, Help, Helps, Setup
@@ -33,7 +33,9 @@ def check_shuffle_after_careless_play(dealt, random):
     for _ in range(random.randrange(len(dealt.tiles))):
         position = game.position
         careless = random.random() < 0.2
-        tile = random.choice(position.free) if careless else yardstick.choose(position, random)
+        tile = (
+            random.choice(position.free) if careless else reference_player.choose(position, random)
+        )
         if position.take(tile).over:
             break
         game.play(Take(tile))

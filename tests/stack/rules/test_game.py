@@ -5,7 +5,7 @@ import pytest
 
 from tests.stack.games import game_of, spell, spread, take, wins
 from turtlebox.common.errors import NotNowError
-from turtlebox.stack.rules import reference_player as yardstick
+from turtlebox.stack.rules import reference_player
 from turtlebox.stack.rules.dealer import deal
 from turtlebox.stack.rules.game import StackGame
 from turtlebox.stack.rules.levels import Help, Helps, Setup
@@ -168,5 +168,5 @@ def test_undo_gives_back_the_same_numbers():
 )
 def test_the_yardstick_prefers_a_triple_then_the_tray_then_the_commonest(held, free, choices):
     position = take(spread(held + free), *range(len(held))).position
-    chosen = [yardstick.choose(position, Random(seed)) for seed in range(20)]
+    chosen = [reference_player.choose(position, Random(seed)) for seed in range(20)]
     assert set(spell(position, chosen)) == set(choices)

@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from tests.stack.games import game_of, spread, take, wins
-from turtlebox.stack.rules import reference_player as yardstick
+from turtlebox.stack.rules import reference_player
 from turtlebox.stack.rules.dealer import deal
 from turtlebox.stack.rules.levels import Setup
 from turtlebox.stack.rules.moves import Shelve
@@ -23,8 +23,8 @@ def can_win(position):
     return any(can_win(position.take(tile)) for tile in position.free)
 
 
-@pytest.mark.parametrize("most_remembered", [0, 1000])
-def test_the_verdict_agrees_with_trying_everything(most_remembered):
+@pytest.mark.parametrize("max_remembered", [0, 1000])
+def test_the_verdict_agrees_with_trying_everything(max_remembered):
     verdicts = set()
     for seed in range(120):
         random = Random(seed)
@@ -34,7 +34,7 @@ def test_the_verdict_agrees_with_trying_everything(most_remembered):
         take(game, random.choice(game.position.free))
         if seed % 3 == 0:
             game.play(Shelve())
-        answer = solve(game.position, seconds=AMPLE, most_remembered=most_remembered)
+        answer = solve(game.position, seconds=AMPLE, max_remembered=max_remembered)
         assert answer.verdict is (
             Solvability.WINS if can_win(game.position) else Solvability.NO_WAY
         )
@@ -48,7 +48,7 @@ def test_a_way_is_found_on_level_20_after_the_player_has_left_the_solution(seed)
     dealt, random = deal(Setup.of_level(20), seed), Random(seed)
     position = Position.start(dealt)
     for _ in range(30):
-        position = position.take(yardstick.choose(position, random))
+        position = position.take(reference_player.choose(position, random))
     assert wins(position, solve(position, dealt.solution, seconds=AMPLE).way)
 
 

@@ -8,14 +8,13 @@ from PySide6.QtGui import QImage, QPainter
 from tests.stack.games import PLENTY, heard, let_pass, lose, win, worst_tile
 from tests.stack.sessions import await_hint, close_sessions, open_session  # noqa: F401
 from turtlebox.common.language import set_language
-from turtlebox.stack.control import CHEER_SECONDS, StackSession, StackSettings
+from turtlebox.stack.control import WIN_SECONDS, StackSession, StackSettings
 from turtlebox.stack.control.motion import FLY_SECONDS
 from turtlebox.stack.rules.dealer import deal
 from turtlebox.stack.rules.levels import LEVELS, Help, Setup
-from turtlebox.stack.stage.background import square
 from turtlebox.stack.stage.buttons import help_buttons
 from turtlebox.stack.stage.ending import card_buttons
-from turtlebox.stack.stage.layout import FRAMES, StackLayout
+from turtlebox.stack.stage.layout import REGIONS, StackLayout
 from turtlebox.stack.stage.renderer import StackRenderer
 from turtlebox.stack.stage.tray import places
 from turtlebox.stage.audio.sounds import takes
@@ -29,30 +28,30 @@ STILL = StageSettings(idle_motion=False)
 class Player:
     """Clicks a real stage, in a window of another shape."""
 
-    def __init__(self, qtbot, controller, layout):
-        controller.settings.update(StageSettings, layout=layout)
-        self.qtbot, self.layout = qtbot, layout
+    def __init__(self, qtbot, controller, orientation):
+        controller.settings.update(StageSettings, layout=orientation)
+        self.qtbot, self.orientation = qtbot, orientation
         self.session = StackSession(controller.folder, controller.settings, controller.clock)
-        self.act = StackRenderer(self.session)
+        self.renderer = StackRenderer(self.session)
         self.view = StageView(controller)
         qtbot.addWidget(self.view)
         self.session.setParent(self.view)
-        self.view.set_renderer(self.act)
+        self.view.set_renderer(self.renderer)
         self.view.resize(600, 600)
         self.view.show()
 
     def click(self, x, y):
-        width, height = self.view.look.size
+        width, height = self.view.settings.size
         scale = 600 / 1920
         point = QPoint(round(300 + (x - width / 2) * scale), round(300 + (y - height / 2) * scale))
         self.qtbot.mouseClick(self.view, Qt.MouseButton.LeftButton, pos=point)
 
     def click_tile(self, tile):
-        self.click(*self.act.spot(tile, self.layout)[:2])
+        self.click(*self.renderer.square(tile, self.orientation)[:2])
 
     def click_button(self, caption):
-        plan = self.act.plan(self.layout)
-        buttons = help_buttons(self.session, plan) + card_buttons(self.session, plan)
+        layout = self.renderer.layout(self.orientation)
+        buttons = help_buttons(self.session, layout) + card_buttons(self.session, layout)
         self.click(*next(b for b in buttons if b.caption == caption).rect.center().toTuple())
 
 
@@ -66,15 +65,15 @@ def session(qapp, folder):
     return open_session(folder, 8)
 
 
-def picture(act, canvas):
+def picture(renderer, canvas):
     image = QImage(*canvas.pixels, QImage.Format.Format_RGB32)
     with QPainter(image) as painter, canvas.on(painter):
-        act.paint(canvas, act.session.clock())
+        renderer.paint(canvas, renderer.session.clock())
     return image
 
 
-def brightness(image, spot, scale):
-    x, y, side = (round(value * scale) for value in spot)
+def brightness(image, square, scale):
+    x, y, side = (round(value * scale) for value in square)
     patch = image.copy(x - side // 2, y - side // 2, side, side)
     return (
         patch.scaled(1, 1, mode=Qt.TransformationMode.SmoothTransformation).pixelColor(0, 0).value()
@@ -128,28 +127,28 @@ def test_helps_and_shelved_tiles_are_clicked_too(player):
 def test_a_click_on_a_covered_tile_takes_nothing(player):
     session = player.session
     session.start(Setup.of_level(5), 1)
-    x, y, size = player.act.spot(0, player.layout)
+    x, y, size = player.renderer.square(0, player.orientation)
     player.click(x - size / 2 + 6, y)
     assert session.game.moves == []
 
 
-@pytest.mark.parametrize("layout", FRAMES)
-def test_every_tile_lies_on_the_mat_clear_of_the_shelf(layout):
+@pytest.mark.parametrize("orientation", REGIONS)
+def test_every_tile_lies_on_the_mat_clear_of_the_shelf(orientation):
     for level in LEVELS:
-        plan = StackLayout(deal(Setup.of_level(level), level), layout)
-        for home in map(square, plan.homes):
-            assert plan.frame.mat.contains(home)
-            assert not plan.shelf.intersects(home)
+        layout = StackLayout(deal(Setup.of_level(level), level), orientation)
+        for rect in (each.rect for each in layout.squares):
+            assert layout.regions.mat.contains(rect)
+            assert not layout.shelf.intersects(rect)
 
 
 def test_portrait_leaves_the_platform_its_header_and_its_chat():
     allowed = QRectF(0, 0.10 * 1920, 1080, 0.72 * 1920)
-    assert all(allowed.contains(part) for part in FRAMES["portrait"].parts)
+    assert all(allowed.contains(part) for part in REGIONS["portrait"].parts)
 
 
 def test_a_covered_tile_is_dim_until_it_is_freed(session):
     session.settings.update(StackSettings, labels=False)
-    act, canvas = StackRenderer(session), Canvas(STILL, 0.25)
+    renderer, canvas = StackRenderer(session), Canvas(STILL, 0.25)
     start = session.game.position
     top, under = next(
         (tile, other)
@@ -158,35 +157,37 @@ def test_a_covered_tile_is_dim_until_it_is_freed(session):
         if abs(session.game.deal.tiles[tile].x - session.game.deal.tiles[other].x) == 75
     )
     let_pass(session, 2)
-    dim = brightness(picture(act, canvas), act.spot(under, "portrait"), 0.25)
+    dim = brightness(picture(renderer, canvas), renderer.square(under, "portrait"), 0.25)
     session.take(top)
     let_pass(session, 2)
-    assert brightness(picture(act, canvas), act.spot(under, "portrait"), 0.25) > dim + 30
+    assert (
+        brightness(picture(renderer, canvas), renderer.square(under, "portrait"), 0.25) > dim + 30
+    )
 
 
 @pytest.mark.parametrize("scale", [0.2, 0.337])
 def test_a_patched_board_is_the_same_as_one_painted_afresh(session, scale):
-    act, canvas = StackRenderer(session), Canvas(STILL, scale)
+    renderer, canvas = StackRenderer(session), Canvas(STILL, scale)
     for call in (None, 1, 2, Help.UNDO, 3, Help.SHELF, Help.SHUFFLE, 4):
         if call:
             session.call(call)
         for _ in range(14):
             let_pass(session, 0.1)
-            patched = picture(act, canvas)
+            patched = picture(renderer, canvas)
         assert patched == picture(StackRenderer(session), canvas)
 
 
 def test_a_side_pile_gives_away_no_colour(session):
-    act, canvas = StackRenderer(session), Canvas(STILL, 0.3)
+    renderer, canvas = StackRenderer(session), Canvas(STILL, 0.3)
     let_pass(session, 2)
-    edges = square(act.spot(0, "portrait"))
-    edges.setRight(square(act.spot(5, "portrait")).left())
+    edges = renderer.square(0, "portrait").rect
+    edges.setRight(renderer.square(5, "portrait").rect.left())
     area = QRectF(edges.topLeft() * 0.3, edges.size() * 0.3).toRect()
-    before, colours = picture(act, canvas).copy(area), session.game.position.colours
+    before, colours = picture(renderer, canvas).copy(area), session.game.position.colours
     session.use(Help.SHUFFLE)
     let_pass(session, 2)
     assert session.game.position.colours[:5] != colours[:5]
-    assert picture(act, canvas).copy(area) == before
+    assert picture(renderer, canvas).copy(area) == before
 
 
 def test_however_quick_the_moves_the_tray_stays_in_bounds_and_settles_as_the_rules_say(session):
@@ -201,9 +202,9 @@ def test_however_quick_the_moves_the_tray_stays_in_bounds_and_settles_as_the_rul
             session.take(min(game.position.free, key=game.way.index))
         session.clock.now += random.choice([0, 0.03, 0.2])
         now = session.clock.now
-        assert all(0 <= place <= 6 for place in places(motion, now))
-        settled = zip(motion.stays, places(motion, now + 5), strict=True)
-        shown = [(place, stay.tile) for stay, place in settled if stay.ends > now + 5]
+        assert all(0 <= rect <= 6 for rect in places(motion, now))
+        settled = zip(motion.tray, places(motion, now + 5), strict=True)
+        shown = [(rect, entry.tile) for entry, rect in settled if entry.leaves_at > now + 5]
         assert shown == list(enumerate(game.position.tray))
 
 
@@ -223,15 +224,15 @@ def test_others_slide_aside_for_a_tile_of_an_earlier_colour(session):
 
 
 @pytest.mark.parametrize(
-    ("look", "language"),
+    ("settings", "language"),
     [
         (StageSettings(idle_motion=False, theme="night", colour_names=True), "zh"),
         (StageSettings(layout="landscape", reduced_motion=True, key_colour="#00ff00"), "en"),
     ],
 )
-def test_every_moment_paints_and_a_still_stage_says_that_it_is(qtbot, session, look, language):
+def test_every_moment_paints_and_a_still_stage_says_that_it_is(qtbot, session, settings, language):
     set_language(language)
-    act, canvas = StackRenderer(session), Canvas(look, 0.15)
+    renderer, canvas = StackRenderer(session), Canvas(settings, 0.15)
 
     def shelve():
         session.call(1)
@@ -240,16 +241,16 @@ def test_every_moment_paints_and_a_still_stage_says_that_it_is(qtbot, session, l
     last = None
     for step in (session.retry, lambda: await_hint(qtbot, session), shelve, lambda: lose(session)):
         step()
-        assert act.moving(session.clock())
+        assert renderer.moving(session.clock())
         for _ in range(40):
-            if act.moving(session.clock()):
-                picture(act, canvas)
+            if renderer.moving(session.clock()):
+                picture(renderer, canvas)
                 session.clock.now += 0.1
-        assert not act.moving(session.clock())
-        assert last != (last := picture(act, canvas))
+        assert not renderer.moving(session.clock())
+        assert last != (last := picture(renderer, canvas))
     session.clock.now += 3
-    assert picture(act, canvas) == last
+    assert picture(renderer, canvas) == last
     session.start(Setup.of_level(1))
     win(session)
-    let_pass(session, CHEER_SECONDS / 2)
-    assert picture(act, canvas) != last
+    let_pass(session, WIN_SECONDS / 2)
+    assert picture(renderer, canvas) != last

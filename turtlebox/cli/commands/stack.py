@@ -8,7 +8,7 @@ from turtlebox.cli.parser import Parser, print_json, whole_number
 from turtlebox.common.text import tr
 
 if TYPE_CHECKING:
-    from turtlebox.stack.rules.dealer import Deal
+    from turtlebox.stack.rules.dealer import StackDeal
 
 
 def register(parser: Parser) -> None:
@@ -26,10 +26,10 @@ def register(parser: Parser) -> None:
 
 
 def _deal(args: argparse.Namespace) -> int:
-    from turtlebox.stack.rules.dealer import deal, fresh_seed
+    from turtlebox.stack.rules.dealer import deal, random_seed
     from turtlebox.stack.rules.levels import Setup
 
-    dealt = deal(Setup.of_level(args.level), fresh_seed() if args.seed is None else args.seed)
+    dealt = deal(Setup.of_level(args.level), random_seed() if args.seed is None else args.seed)
     if args.json:
         tiles = [{"x": tile.x, "y": tile.y, "colour": tile.colour} for tile in dealt.tiles]
         print_json(
@@ -40,7 +40,7 @@ def _deal(args: argparse.Namespace) -> int:
     return 0
 
 
-def _print(dealt: "Deal") -> None:
+def _print(dealt: "StackDeal") -> None:
     from turtlebox.game.colours import built_in_label
 
     print(

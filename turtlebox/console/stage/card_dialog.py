@@ -44,9 +44,7 @@ class CardDialog(Dialog):
         self.body.addLayout(row(copy, save, self._done, None))
         copy.setFocus()
         self._draw()
-        controller.playback.changed.connect(
-            self._refresh
-        )  # The luck figure comes when it has been simulated.
+        controller.playback.changed.connect(self._refresh)  # The luck figure is simulated later.
 
     def _refresh(self) -> None:
         order = self._controller.playback.view_of(self._drawn[0].number)

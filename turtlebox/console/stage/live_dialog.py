@@ -17,13 +17,13 @@ class LiveDialog(Dialog):
     def __init__(self, title: str, settings: Settings, parent: QWidget | None) -> None:
         super().__init__(title, parent)
         self.settings = settings
-        self._switches: list[Callable[[], None]] = []
+        self._checkbox_updates: list[Callable[[], None]] = []
         settings.changed.connect(self.refresh)
 
     def refresh(self) -> None:
         """Make the controls show the settings."""
-        for show_state in self._switches:
-            show_state()
+        for update in self._checkbox_updates:
+            update()
 
     def change(self, kind: type[Section], **changes: object) -> None:
         """If the change cannot be saved, says why and puts the control back."""
@@ -31,11 +31,13 @@ class LiveDialog(Dialog):
             self.settings.update(kind, **changes)
         self.refresh()
 
-    def switch(self, text: str, kind: type[Section], field: str) -> QCheckBox:
+    def checkbox(self, text: str, kind: type[Section], field: str) -> QCheckBox:
         box = QCheckBox(text)
         box.setObjectName(field)
         box.clicked.connect(lambda: self.change(kind, **{field: box.isChecked()}))
-        self._switches.append(lambda: box.setChecked(getattr(self.settings.get(kind), field)))
+        self._checkbox_updates.append(
+            lambda: box.setChecked(getattr(self.settings.get(kind), field))
+        )
         return box
 
 
@@ -50,7 +52,7 @@ class Choice(QComboBox):
         self.setMinimumContentsLength(20)
         self.activated.connect(lambda index: chosen(self._values[index]))
 
-    def offer(self, names: Iterable[tuple[object, str]], current: object) -> None:
+    def set_items(self, names: Iterable[tuple[object, str]], current: object) -> None:
         offered = dict(names)
         texts = [self.itemText(index) for index in range(self.count())]
         if texts != list(offered.values()):

@@ -30,11 +30,11 @@ class SoundDialog(LiveDialog):
         self._output = Choice("output", self._set_output)
         self._output_note = label(wrap=True)
         self._voice_note = label(wrap=True)
-        self._try = button(tr("Play a sample"), self._play_sample, icon_name="play")
-        self._try.setObjectName("sample")
+        self._sample = button(tr("Play a sample"), self._play_sample, icon_name="play")
+        self._sample.setObjectName("sample")
 
-        volume = row(self._volume, self._percent, self.switch(tr("Mute"), AudioSettings, "muted"))
-        calls = self.switch(tr("Call the awards aloud"), AudioSettings, "spoken_calls")
+        volume = row(self._volume, self._percent, self.checkbox(tr("Mute"), AudioSettings, "muted"))
+        calls = self.checkbox(tr("Call the awards aloud"), AudioSettings, "spoken_calls")
         self.body.addLayout(
             form(
                 (tr("Volume"), volume),
@@ -42,7 +42,7 @@ class SoundDialog(LiveDialog):
                 ("", self._output_note),
                 (tr("Voice"), calls),
                 ("", self._voice_note),
-                ("", row(self._try, None)),
+                ("", row(self._sample, None)),
             )
         )
         self.body.addStretch()
@@ -56,7 +56,7 @@ class SoundDialog(LiveDialog):
         with QSignalBlocker(self._volume):
             self._volume.setValue(audio.volume)
         self._show_percent(audio.volume)
-        self._try.setEnabled(audio.audible)
+        self._sample.setEnabled(audio.audible)
         self._show_outputs(audio)
         self._show_voice(audio)
 
@@ -70,7 +70,7 @@ class SoundDialog(LiveDialog):
         unplugged = audio.output not in names
         if unplugged:
             names[audio.output] = tr("{device} (not connected)", device=audio.output_name)
-        self._output.offer(names.items(), audio.output)
+        self._output.set_items(names.items(), audio.output)
         if not outputs:
             note = tr("No sound device was found, so the show is silent.")
         elif unplugged:
@@ -81,8 +81,8 @@ class SoundDialog(LiveDialog):
         set_role(self._output_note, "warning" if unplugged or not outputs else "muted")
 
     def _show_voice(self, audio: AudioSettings) -> None:
-        voiceless = audio.spoken_calls and not self._sounds.voice.find()
-        if voiceless:
+        no_voice = audio.spoken_calls and not self._sounds.voice.find()
+        if no_voice:
             note = tr(
                 "This system has no voice for this language. "
                 "Add one in its speech settings, then restart Turtlebox."
@@ -90,12 +90,12 @@ class SoundDialog(LiveDialog):
         else:
             note = tr(
                 "“{call}”, in the system's voice and through its default device.",
-                call=call_for(AwardKind.PAIR, self._pair_pays()),
+                call=call_for(AwardKind.PAIR, self._pair_reward()),
             )
         self._voice_note.setText(note)
-        set_role(self._voice_note, "warning" if voiceless else "muted")
+        set_role(self._voice_note, "warning" if no_voice else "muted")
 
-    def _pair_pays(self) -> int:
+    def _pair_reward(self) -> int:
         return self.settings.get(SalesSettings).rules.rewards.pair
 
     def _set_volume(self, volume: int) -> None:
@@ -108,4 +108,4 @@ class SoundDialog(LiveDialog):
 
     def _play_sample(self) -> None:
         self._sounds.play("pair")
-        self._sounds.call(AwardKind.PAIR, self._pair_pays())
+        self._sounds.call(AwardKind.PAIR, self._pair_reward())

@@ -1,4 +1,4 @@
-"""The stage's look and its window."""
+"""The settings of the stage and its window."""
 
 from collections.abc import Callable
 from functools import partial
@@ -51,12 +51,12 @@ class StageDialog(LiveDialog):
             label(tr("Window for capture"), "heading"),
             self._window_form(),
             label(tr("On stage"), "heading"),
-            self.switch(tr("Show colour names under the turtles"), StageSettings, "colour_names"),
-            self.switch(tr("Mask buyers' names (T*y)"), Preferences, "mask_names"),
-            self.switch(
+            self.checkbox(tr("Show colour names under the turtles"), StageSettings, "colour_names"),
+            self.checkbox(tr("Mask buyers' names (T*y)"), Preferences, "mask_names"),
+            self.checkbox(
                 tr("Reduced motion: fades instead of flights"), StageSettings, "reduced_motion"
             ),
-            self.switch(tr("Keep moving while nothing happens"), StageSettings, "idle_motion"),
+            self.checkbox(tr("Keep moving while nothing happens"), StageSettings, "idle_motion"),
             None,
         )
         right.insertSpacing(2, 8)
@@ -94,11 +94,11 @@ class StageDialog(LiveDialog):
         )
         self._skin = _PathRow("skin", tr("Skin"), tr("Drawn turtles"), self._pick_skin, self)
         # Not a label, which long paths and many faults would stretch past the screen.
-        self._troubles = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self._troubles.setObjectName("troubles")
-        self._troubles.setAccessibleName(tr("Problems with the pictures"))
-        self._troubles.setStyleSheet(f"QPlainTextEdit {{ color: {tones().warning}; }}")
-        self._troubles.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 16)
+        self._problems = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self._problems.setObjectName("problems")
+        self._problems.setAccessibleName(tr("Problems with the pictures"))
+        self._problems.setStyleSheet(f"QPlainTextEdit {{ color: {tones().warning}; }}")
+        self._problems.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 16)
         self._advice = label(
             tr("A skin is a folder with a picture for each colour, such as red.png or blue.jpg."),
             "muted",
@@ -109,7 +109,7 @@ class StageDialog(LiveDialog):
             (tr("Key colour"), self._key),
             (tr("Background"), self._background),
             (tr("Skin"), self._skin),
-            ("", column(self._advice, self._troubles)),
+            ("", column(self._advice, self._problems)),
         )
 
     def _window_form(self) -> QLayout:
@@ -121,7 +121,7 @@ class StageDialog(LiveDialog):
         self._monitor = Choice(
             "full_screen", lambda name: self.change(WindowSettings, full_screen=name)
         )
-        self._frameless = self.switch(
+        self._frameless = self.checkbox(
             tr("No frame: drag it by its picture"), WindowSettings, "frameless"
         )
         advice = tr(
@@ -138,51 +138,51 @@ class StageDialog(LiveDialog):
 
     def refresh(self) -> None:
         super().refresh()
-        look = self.settings.get(StageSettings)
-        self._themes[theme_of(look).id].setChecked(True)
+        stage = self.settings.get(StageSettings)
+        self._themes[theme_of(stage).id].setChecked(True)
         keys = {
             None: tr("None: show scenery"),
             "#00ff00": tr("Green screen"),
             "#0000ff": tr("Blue screen"),
             "#ff00ff": tr("Magenta screen"),
         }
-        if look.key_colour not in keys:
-            keys[look.key_colour] = str(look.key_colour)
-        self._key.offer((keys | {_OTHER_COLOUR: tr("Another colour…")}).items(), look.key_colour)
-        self._background.show_path(look.background)
-        self._background.setEnabled(look.key_colour is None)
-        self._skin.show_path(look.skin)
-        self._check_pictures(look)
-        self._show_window(look, self.settings.get(WindowSettings))
+        if stage.key_colour not in keys:
+            keys[stage.key_colour] = str(stage.key_colour)
+        self._key.set_items(
+            (keys | {_OTHER_COLOUR: tr("Another colour…")}).items(), stage.key_colour
+        )
+        self._background.show_path(stage.background)
+        self._background.setEnabled(stage.key_colour is None)
+        self._skin.show_path(stage.skin)
+        self._show_picture_problems(stage)
+        self._show_window(stage, self.settings.get(WindowSettings))
 
-    def _show_window(self, look: StageSettings, placing: WindowSettings) -> None:
+    def _show_window(self, stage: StageSettings, window: WindowSettings) -> None:
         self._open.setChecked(self._window.is_open)
         layouts = {"portrait": tr("Portrait, 9:16"), "landscape": tr("Landscape, 16:9")}
-        self._layout.offer(layouts.items(), look.layout)
-        monitor = monitor_for(placing, monitors())
-        size = size_for(placing, look.layout, monitor)
-        sizes = sorted({size, *monitor.presets(look.layout, placing.frameless)}, reverse=True)
-        self._size.offer(((each, "{} × {}".format(*each)) for each in sizes), size)
+        self._layout.set_items(layouts.items(), stage.layout)
+        monitor = monitor_for(window, monitors())
+        size = size_for(window, stage.layout, monitor)
+        sizes = sorted({size, *monitor.presets(stage.layout, window.frameless)}, reverse=True)
+        self._size.set_items(((each, "{} × {}".format(*each)) for each in sizes), size)
         screens: dict[str | None, str] = {None: tr("No, in a window")}
         for number, screen in enumerate(QGuiApplication.screens(), 1):
             screens[screen.name()] = tr("Monitor {n}: {name}", n=number, name=screen.name())
-        windowed = placing.full_screen is None or placing.full_screen not in screens
-        if placing.full_screen not in screens:
-            screens[placing.full_screen] = tr(
-                "{device} (not connected)", device=placing.full_screen
-            )
-        self._monitor.offer(screens.items(), placing.full_screen)
+        windowed = window.full_screen is None or window.full_screen not in screens
+        if window.full_screen not in screens:
+            screens[window.full_screen] = tr("{device} (not connected)", device=window.full_screen)
+        self._monitor.set_items(screens.items(), window.full_screen)
         self._size.setEnabled(windowed)
         self._frameless.setEnabled(windowed)
 
-    def _check_pictures(self, look: StageSettings) -> None:
+    def _show_picture_problems(self, stage: StageSettings) -> None:
         colours = self.settings.get(SalesSettings).rules.colours
-        if self._checked != (look.skin, look.background, colours):  # It reads every picture.
-            self._checked = look.skin, look.background, colours
-            problems = skin_problems(look, colours)
-            self._troubles.setPlainText("\n".join(problems))
+        if self._checked != (stage.skin, stage.background, colours):  # It reads every picture.
+            self._checked = stage.skin, stage.background, colours
+            problems = skin_problems(stage, colours)
+            self._problems.setPlainText("\n".join(problems))
             self._advice.setVisible(not problems)
-            self._troubles.setVisible(bool(problems))
+            self._problems.setVisible(bool(problems))
 
     def _set_theme(self, theme: str) -> None:
         self.change(StageSettings, theme=theme)
@@ -208,7 +208,7 @@ class StageDialog(LiveDialog):
             self._use_picture("skin", str(Path(folder)))
 
     def _use_picture(self, field: str, path: str) -> None:
-        """Choosing the same path again reads it anew, for when its pictures have been mended."""
+        """Choosing the same path again reads it anew, for when its pictures have been fixed."""
         self._checked = None
         if path == getattr(self.settings.get(StageSettings), field):
             for widget in QApplication.allWidgets():
@@ -218,38 +218,38 @@ class StageDialog(LiveDialog):
 
 
 class _PathRow(QWidget):
-    """A path of `StageSettings`, with buttons to choose it and to do without."""
+    """A path of `StageSettings`, with buttons to choose and to clear it."""
 
     def __init__(
-        self, field: str, name: str, without: str, pick: Callable[[], None], dialog: LiveDialog
+        self, field: str, name: str, placeholder: str, pick: Callable[[], None], dialog: LiveDialog
     ) -> None:
         super().__init__()
         self._path = QLineEdit()
         self._path.setReadOnly(True)
         self._path.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self._path.setPlaceholderText(without)
+        self._path.setPlaceholderText(placeholder)
         self._path.setAccessibleName(name)
         choose = button(tr("Choose…"), pick)
         choose.setObjectName(f"choose_{field}")
         choose.setAccessibleName(tr("{setting}: choose", setting=name))
-        self._drop = button(
+        self._clear = button(
             "", lambda: dialog.change(StageSettings, **{field: None}), "flat", "close"
         )
-        self._drop.setObjectName(f"drop_{field}")
-        self._drop.setAccessibleName(tr("{setting}: do without", setting=name))
-        self._drop.setToolTip(self._drop.accessibleName())
-        self.setLayout(row(self._path, choose, self._drop, gap=4))
+        self._clear.setObjectName(f"clear_{field}")
+        self._clear.setAccessibleName(tr("{setting}: do without", setting=name))
+        self._clear.setToolTip(self._clear.accessibleName())
+        self.setLayout(row(self._path, choose, self._clear, gap=4))
 
     def show_path(self, path: str | None) -> None:
         self._path.setText(Path(path).name or path if path else "")
         self._path.setCursorPosition(0)
         self._path.setToolTip(plain_tip(path or ""))
-        self._drop.setEnabled(path is not None)
+        self._clear.setEnabled(path is not None)
 
 
 def _thumbnail(theme: str, ratio: float) -> QPixmap:
-    look = StageSettings(layout="landscape", theme=theme)
-    canvas = Canvas(look, _THUMBNAIL.width() * ratio / look.size[0])
+    stage = StageSettings(layout="landscape", theme=theme)
+    canvas = Canvas(stage, _THUMBNAIL.width() * ratio / stage.size[0])
     pixmap = QPixmap(*canvas.pixels)
     pixmap.fill(Qt.GlobalColor.transparent)
     corners = QPainterPath()

@@ -19,7 +19,7 @@ class CustomGameDialog(Dialog):
         self.colours, self.tray = _number(COLOURS, last.colours), _number(TRAYS, last.tray)
         self.tiles = _number(range(6, MAX_TILES + 1, 3), last.tiles)
         self.seed = QLineEdit(placeholderText=tr("Any seed"))
-        self.helps = {help: _number(range(help.most + 1), last.helps.of(help)) for help in Help}
+        self.helps = {help: _number(range(help.max_uses + 1), last.helps.of(help)) for help in Help}
         board = form(
             (tr("Number of colours"), self.colours),
             (tr("Number of tiles"), self.tiles),

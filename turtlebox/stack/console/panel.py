@@ -12,7 +12,7 @@ from turtlebox.console.widgets.basic import ElidedLabel, button, column, label, 
 from turtlebox.console.widgets.icons import icon
 from turtlebox.stack.control import StackSession, StackSettings
 from turtlebox.stack.rules.calls import read_calls, read_seed, write_calls
-from turtlebox.stack.rules.dealer import Deal
+from turtlebox.stack.rules.dealer import StackDeal
 from turtlebox.stack.rules.levels import LEVELS, Help, Setup
 from turtlebox.stack.rules.results import format_time
 
@@ -30,7 +30,7 @@ class StackPanel(QWidget):
     def __init__(self, session: StackSession, parent: QWidget | None = None) -> None:
         super().__init__(parent)
         self.session = session
-        self._dealt: Deal | None = None
+        self._dealt: StackDeal | None = None
         self.status = ElidedLabel("muted")
         self.entry = QLineEdit()
         self.entry.setObjectName("stackEntry")
@@ -94,10 +94,10 @@ class StackPanel(QWidget):
         super().changeEvent(event)
 
     def _button(self, command: Callable[[], object], icon_name: str) -> QPushButton:
-        made = button("", lambda: self._run(command), icon_name=icon_name)
+        control = button("", lambda: self._run(command), icon_name=icon_name)
         # A click leaves the keyboard where it was, be that here or in a buyer's name.
-        made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        return made
+        control.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        return control
 
     def _run(self, command: Callable[[], object]) -> None:
         if not self.session.attempt(command):
@@ -108,11 +108,11 @@ class StackPanel(QWidget):
         position, setup = game.position, game.deal.setup
         self.status.setText(self._status())
         self.labels.setChecked(session.labelled)
-        for help, made in self.helps.items():
+        for help, control in self.helps.items():
             left = game.helps_left(help)
-            made.setText(f"{help.label} {left}" if setup.helps.of(help) > 1 else help.label)
-            made.setToolTip(game.refusal(help))
-            self._enable(made, not game.refusal(help))
+            control.setText(f"{help.label} {left}" if setup.helps.of(help) > 1 else help.label)
+            control.setToolTip(game.refusal(help))
+            self._enable(control, not game.refusal(help))
         self.next.setText(
             tr("Next level") if position.won and setup.following() != setup else tr("New deal")
         )
@@ -124,10 +124,10 @@ class StackPanel(QWidget):
             self.level.setCurrentIndex((setup.level or 0) - 1)
             self.seed.setText(str(game.deal.seed))
 
-    def _enable(self, made: QPushButton, enabled: bool) -> None:
-        if made.hasFocus() and not enabled:
+    def _enable(self, control: QPushButton, enabled: bool) -> None:
+        if control.hasFocus() and not enabled:
             self.entry.setFocus()
-        made.setEnabled(enabled)
+        control.setEnabled(enabled)
 
     def _status(self) -> str:
         position, time = self.session.game.position, format_time(self.session.seconds)

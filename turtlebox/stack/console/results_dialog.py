@@ -10,7 +10,7 @@ from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.list_table import Heading, ListTable
 from turtlebox.stack.control import StackSession
 from turtlebox.stack.rules.levels import LEVELS, Setup
-from turtlebox.stack.rules.results import Result, Win, format_time
+from turtlebox.stack.rules.results import LevelResult, Win, format_time
 
 
 class ResultsDialog(Dialog):
@@ -29,14 +29,14 @@ class ResultsDialog(Dialog):
     def apply(self) -> None:
         """A level that has no win yet gets a new deal."""
         level = self.table.currentIndex().row() + 1
-        best = self.session.results.get(level, Result()).best
+        best = self.session.results.get(level, LevelResult()).best
         self.session.start(Setup.of_level(level), best.seed if best else None)
 
 
-def _headings(results: Mapping[int, Result]) -> list[Heading[int]]:
-    def heading(name: str, text: Callable[[Result], object]) -> Heading[int]:
+def _headings(results: Mapping[int, LevelResult]) -> list[Heading[int]]:
+    def heading(name: str, text: Callable[[LevelResult], object]) -> Heading[int]:
         return Heading(
-            name, 5, lambda level: str(text(results.get(level, Result()))), CENTRE, grows=True
+            name, 5, lambda level: str(text(results.get(level, LevelResult()))), CENTRE, grows=True
         )
 
     def of_best(name: str, text: Callable[[Win], object]) -> Heading[int]:

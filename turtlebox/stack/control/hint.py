@@ -7,20 +7,20 @@ from PySide6.QtCore import Signal
 from turtlebox.common.progress import Progress
 from turtlebox.control.task_runner import TaskRunner
 from turtlebox.stack.rules.game import StackGame
-from turtlebox.stack.rules.solver import Answer, solve
+from turtlebox.stack.rules.solver import SearchResult, solve
 
 
 class HintSearch(TaskRunner):
-    answered = Signal(object)  # An Answer.
+    found = Signal(object)  # A SearchResult.
 
     def start(self, game: StackGame) -> None:
         position, guide = game.position, game.way
 
-        def work(progress: Progress) -> Answer:
-            def breathe() -> None:
+        def work(progress: Progress) -> SearchResult:
+            def checkpoint() -> None:
                 progress(0)
-                time.sleep(0)  # Hands the interpreter to the GUI thread, if that is waiting.
+                time.sleep(0)  # Lets the GUI thread take the GIL.
 
-            return solve(position, guide, breathe=breathe)
+            return solve(position, guide, checkpoint=checkpoint)
 
-        self.run(work, self.answered.emit)
+        self.run(work, self.found.emit)

@@ -18,91 +18,95 @@ DEAL_SECONDS = 0.9
 _LINGER_SECONDS = 1.0  # For sparks that outlive their tile.
 
 
-class Source(Enum):
+class Origin(Enum):
     BOARD = auto()
     SHELF = auto()
-    NOWHERE = auto()  # It was there all along, or is back from a triple that was undone.
+    NONE = auto()  # It was there all along, or is back from a triple that was undone.
 
 
 @dataclass(eq=False)
-class Stay:
-    """One tile's time in the tray. At `ends` it pops, or sets off for the board or the shelf."""
+class TrayTile:
+    """One tile's time in the tray. At `leaves_at` it pops, or flies to the board or the shelf."""
 
     tile: int
     colour: str
-    begins: float
-    source: Source
-    seat: int = 0  # Where on the shelf it came from.
-    ends: float = inf
+    enters_at: float
+    origin: Origin
+    shelf_place: int = 0  # Where on the shelf it came from.
+    leaves_at: float = inf
     pops: bool = False
 
 
 class Motion:
-    """`stays` are in the tray's order. `seats` has each shelved tile's place, which it keeps."""
+    """`tray` includes tiles that are still leaving it. A shelved tile keeps its place."""
 
     def __init__(self, position: Position, now: float) -> None:
         self.position = position
-        self.stays = [
-            Stay(tile, position.colours[tile], -inf, Source.NOWHERE) for tile in position.tray
+        self.tray = [
+            TrayTile(tile, position.colours[tile], -inf, Origin.NONE) for tile in position.tray
         ]
-        self.seats = {tile: seat for seat, tile in enumerate(position.shelf)}
+        self.shelf_places = {tile: shelf_place for shelf_place, tile in enumerate(position.shelf)}
         self.dealt_at = now
-        self.gathered: Position | None = None  # What a shuffle sweeps up before `dealt_at`.
+        self.before_shuffle: Position | None = None  # Fades out until `dealt_at`.
         self.moved_at = now
 
     def moving(self, now: float) -> bool:
         rest = self.moved_at + FLY_SECONDS + POP_SECONDS + _LINGER_SECONDS
         return now < max(rest, self.dealt_at + DEAL_SECONDS)
 
-    def follow(self, after: Position, now: float) -> Stay | None:
-        """Show the change to `after`. Returns the stay of the tile that was taken, if one was."""
+    def follow(self, after: Position, now: float) -> TrayTile | None:
+        """Show the change to `after`. Returns the entry of the tile that was taken, if one was."""
         before, self.position, self.moved_at = self.position, after, now
-        self.stays = [stay for stay in self.stays if now < stay.ends + _LINGER_SECONDS]
+        self.tray = [entry for entry in self.tray if now < entry.leaves_at + _LINGER_SECONDS]
         if after.colours != before.colours:
-            self.gathered, self.dealt_at = before, now + GATHER_SECONDS
+            self.before_shuffle, self.dealt_at = before, now + GATHER_SECONDS
             return None
         self.dealt_at = -inf  # A player who is quicker than the dealer sees the whole board.
-        taken = next((tile for tile in before.free if not _waits(after, tile)), None)
-        newcomer = None if taken is None else self._take(taken, now)
-        for stay in self._present():
-            if stay.tile not in after.tray:
-                stay.pops = not _waits(after, stay.tile)
-                stay.ends = now + FLY_SECONDS if stay.pops else now
-        self._bring_back(now)
-        self._seat(after.shelf)
-        return newcomer
+        taken = next((tile for tile in before.free if not _is_untaken(after, tile)), None)
+        entered = None if taken is None else self._take(taken, now)
+        for entry in self._present():
+            if entry.tile not in after.tray:
+                entry.pops = not _is_untaken(after, entry.tile)
+                entry.leaves_at = now + FLY_SECONDS if entry.pops else now
+        self._add_returned(now)
+        self._assign_shelf_places(after.shelf)
+        return entered
 
-    def _present(self) -> list[Stay]:
-        return [stay for stay in self.stays if stay.ends == inf]
+    def _present(self) -> list[TrayTile]:
+        return [entry for entry in self.tray if entry.leaves_at == inf]
 
-    def _take(self, tile: int, now: float) -> Stay:
+    def _take(self, tile: int, now: float) -> TrayTile:
         colour = self.position.colours[tile]
-        source = Source.SHELF if tile in self.seats else Source.BOARD
-        stay = Stay(tile, colour, now, source, self.seats.get(tile, 0))
+        origin = Origin.SHELF if tile in self.shelf_places else Origin.BOARD
+        entry = TrayTile(tile, colour, now, origin, self.shelf_places.get(tile, 0))
         alike = [other for other in self._present() if other.colour == colour]
-        self.stays.insert(self.stays.index(alike[-1]) + 1 if alike else len(self.stays), stay)
-        return stay
+        self.tray.insert(self.tray.index(alike[-1]) + 1 if alike else len(self.tray), entry)
+        return entry
 
-    def _bring_back(self, now: float) -> None:
-        """Give a stay to each tile of the tray that has none."""
-        present = {stay.tile: stay for stay in self._present()}
+    def _add_returned(self, now: float) -> None:
+        """Give an entry to each tile of the tray that has none."""
+        present = {entry.tile: entry for entry in self._present()}
         slot = 0
         for tile in self.position.tray:
             if tile in present:
-                slot = self.stays.index(present[tile])
+                slot = self.tray.index(present[tile])
             else:
-                self.stays.insert(
-                    slot, Stay(tile, self.position.colours[tile], now, Source.NOWHERE)
+                self.tray.insert(
+                    slot, TrayTile(tile, self.position.colours[tile], now, Origin.NONE)
                 )
             slot += 1
 
-    def _seat(self, shelf: tuple[int, ...]) -> None:
-        self.seats = {tile: seat for tile, seat in self.seats.items() if tile in shelf}
+    def _assign_shelf_places(self, shelf: tuple[int, ...]) -> None:
+        self.shelf_places = {
+            tile: shelf_place for tile, shelf_place in self.shelf_places.items() if tile in shelf
+        }
         for tile in shelf:
-            if tile not in self.seats:
-                self.seats[tile] = next(n for n in count() if n not in self.seats.values())
+            if tile not in self.shelf_places:
+                self.shelf_places[tile] = next(
+                    n for n in count() if n not in self.shelf_places.values()
+                )
 
 
-def _waits(position: Position, tile: int) -> bool:
+def _is_untaken(position: Position, tile: int) -> bool:
     """Whether `tile` is on the board or the shelf."""
     return bool(position.board >> tile & 1) or tile in position.shelf

@@ -20,20 +20,20 @@ from turtlebox.stack.control.motion import DEAL_SECONDS, FLY_SECONDS, Motion
 from turtlebox.stack.control.saved_game import StackFile
 from turtlebox.stack.control.settings import StackSettings
 from turtlebox.stack.rules.calls import Call
-from turtlebox.stack.rules.dealer import Deal, deal, fresh_seed
+from turtlebox.stack.rules.dealer import StackDeal, deal, random_seed
 from turtlebox.stack.rules.game import StackGame
 from turtlebox.stack.rules.levels import Help, Setup
 from turtlebox.stack.rules.moves import Hint, Move, Shelve, Take, Undo
-from turtlebox.stack.rules.results import Result, Win
+from turtlebox.stack.rules.results import LevelResult, Win
 from turtlebox.stack.rules.shuffle import shuffle
-from turtlebox.stack.rules.solver import Answer, Solvability
+from turtlebox.stack.rules.solver import SearchResult, Solvability
 
 # From the last tile to the card that says how the game ended, and from a win to the next deal.
 CARD_SECONDS = 0.7
-CHEER_SECONDS = 5.0
+WIN_SECONDS = 5.0
 
 
-class Notice(Enum):
+class HelpStatus(Enum):
     """What viewers are told about a help."""
 
     SEARCHING = auto()
@@ -57,25 +57,27 @@ class StackSession(QObject):
         self.clock = clock
         self._file = StackFile(folder.stack)
         self.results = self._file.results
-        self.game = self.shown = self._file.game or StackGame(deal(Setup.of_level(1), fresh_seed()))
+        self.game = self.shown = self._file.game or StackGame(
+            deal(Setup.of_level(1), random_seed())
+        )
         self.motion = Motion(self.game.position, clock())
-        self.notice: Notice | None = None
-        self.noticed_at = -math.inf
+        self.help_status: HelpStatus | None = None
+        self.help_status_at = -math.inf
         self.new_best = False
         self._active = True
         self._seconds, self._counted_to = self._file.seconds, clock()
         self._unsaved = False
         self._search = HintSearch(self)
-        self._search.answered.connect(self._answer)
+        self._search.found.connect(self._answer)
         self._search.failed.connect(self._search_failed)
         self._sounds: list[tuple[float, str]] = []
-        self._step_at = clock() + CHEER_SECONDS
+        self._step_at = clock() + WIN_SECONDS
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self.tick)
         settings.changed.connect(self._settings_changed)
-        # Nobody can be listening yet.
+        # Deferred until the signal has been connected.
         QTimer.singleShot(0, self, self._report_file)
-        self._wind()
+        self._schedule_tick()
 
     @property
     def seconds(self) -> float:
@@ -95,9 +97,9 @@ class StackSession(QObject):
         return self.settings.get(StackSettings).labels
 
     @property
-    def result(self) -> Result:
+    def result(self) -> LevelResult:
         """How this level has gone so far. Custom games keep no results."""
-        return self.results.get(self.game.deal.setup.level or 0, Result())
+        return self.results.get(self.game.deal.setup.level or 0, LevelResult())
 
     def attempt(self, command: Callable[[], object]) -> bool:
         """Run a command for a button. If it is refused, tell the operator why."""
@@ -111,11 +113,11 @@ class StackSession(QObject):
     def set_active(self, active: bool) -> None:
         """Pause and save, or resume. Call it with False before the app ends, too."""
         if active != self._active:
-            self._count()
+            self._update_seconds()
             self._active = active
             self._sounds.clear()
-            self._step_at = self.clock() + (DEAL_SECONDS if self.showing_way else CHEER_SECONDS)
-            self._commit()
+            self._step_at = self.clock() + (DEAL_SECONDS if self.showing_way else WIN_SECONDS)
+            self._save()
 
     # Moves
 
@@ -151,7 +153,7 @@ class StackSession(QObject):
     # Deals
 
     def start(self, setup: Setup, seed: int | None = None) -> None:
-        self._begin(deal(setup, fresh_seed() if seed is None else seed))
+        self._begin(deal(setup, random_seed() if seed is None else seed))
 
     def retry(self) -> None:
         """The same deal from its start, with all its helps."""
@@ -167,7 +169,7 @@ class StackSession(QObject):
         if not self.game.position.lost:
             raise NotNowError(tr("The way is shown only after a loss."))
         self._put_on_stage(self.game if self.showing_way else StackGame(self.game.deal))
-        self._announce()
+        self._emit_changes()
 
     def tick(self) -> None:
         """Bring sounds, the way and the next deal up to the clock. Its own timer calls this."""
@@ -179,7 +181,7 @@ class StackSession(QObject):
                 self.show_way()
             else:
                 self._step_along_way()
-        self._announce()
+        self._emit_changes()
 
     # Steps
 
@@ -191,31 +193,31 @@ class StackSession(QObject):
     def _step_due(self) -> float:
         return self._step_at if self.showing_way or self.game.position.won else math.inf
 
-    def _count(self) -> None:
+    def _update_seconds(self) -> None:
         self._seconds, self._counted_to = self.seconds, self.clock()
 
-    def _begin(self, dealt: Deal) -> None:
+    def _begin(self, dealt: StackDeal) -> None:
         self.game = StackGame(dealt)
         self._seconds, self.new_best = 0.0, False
         self._put_on_stage(self.game)
         self._sound("help")
-        self._commit()
+        self._save()
 
     def _put_on_stage(self, game: StackGame) -> None:
-        self._drop_notice()
+        self._clear_help_status()
         self._sounds.clear()
         self.shown = game
         self.motion = Motion(game.position, self.clock())
         self._step_at = self.clock() + 1.5 * DEAL_SECONDS
 
     def _play(self, move: Move, sound: str = "take") -> None:
-        self._count()
+        self._update_seconds()
         self.game.play(move)
-        self._drop_notice()
+        self._clear_help_status()
         self._follow(sound)
         if self.game.position.over:
             self._finish()
-        self._commit()
+        self._save()
 
     def _follow(self, sound: str) -> None:
         self._sound(sound)
@@ -226,7 +228,7 @@ class StackSession(QObject):
     def _finish(self) -> None:
         game = self.game
         self._sound("win" if game.position.won else "lose", CARD_SECONDS)
-        self._step_at = self.clock() + CHEER_SECONDS
+        self._step_at = self.clock() + WIN_SECONDS
         if level := game.deal.setup.level:
             win = Win(round(self._seconds, 3), game.used.total(), game.deal.seed)
             result = self.result.after_win(win) if game.position.won else self.result.after_loss()
@@ -245,7 +247,7 @@ class StackSession(QObject):
             random = Random(f"{self.game.deal.seed}:{len(self.game.moves)}")
             shuffled = shuffle(self.game.position, random)
         except NotNowError:
-            self._notify(Notice.NO_SHUFFLE)
+            self._set_help_status(HelpStatus.NO_SHUFFLE)
             raise
         self._play(shuffled, "help")
 
@@ -253,40 +255,40 @@ class StackSession(QObject):
         if self.searching or self.game.hinted is not None:
             return
         self._search.start(self.game)
-        self._notify(Notice.SEARCHING)
+        self._set_help_status(HelpStatus.SEARCHING)
 
-    def _answer(self, answer: Answer) -> None:
+    def _answer(self, answer: SearchResult) -> None:
         if answer.verdict is Solvability.WINS:
             self._play(Hint(answer.way), "help")
         elif answer.verdict is Solvability.NO_WAY:
-            self._notify(Notice.NO_WAY)
+            self._set_help_status(HelpStatus.NO_WAY)
             self.said.emit(tr("No order of taking wins from here. Another help may still save it."))
         else:
-            self._notify(Notice.OUT_OF_TIME)
+            self._set_help_status(HelpStatus.OUT_OF_TIME)
             self.said.emit(
                 tr("No way was found in time, though there may be one. The hint is not spent.")
             )
 
     def _search_failed(self, message: str) -> None:
-        self._drop_notice()
-        self._announce()
+        self._clear_help_status()
+        self._emit_changes()
         self.said.emit(message)
 
-    def _notify(self, notice: Notice) -> None:
-        self.notice, self.noticed_at = notice, self.clock()
-        self._announce()
+    def _set_help_status(self, help_status: HelpStatus) -> None:
+        self.help_status, self.help_status_at = help_status, self.clock()
+        self._emit_changes()
 
-    def _drop_notice(self) -> None:
-        """The position has changed, so nothing said or asked about the old one holds."""
+    def _clear_help_status(self) -> None:
+        """The position has changed, so a running search and its status are out of date."""
         self._search.drop()
-        self.notice = None
+        self.help_status = None
 
     def _sound(self, name: str, delay: float = 0) -> None:
         if self._active:
             self._sounds.append((self.clock() + delay, name))
 
-    def _commit(self) -> None:
-        """A game for fun goes on when the disk refuses. The operator hears of it once."""
+    def _save(self) -> None:
+        """If saving fails, play goes on and the operator is told once."""
         try:
             self._file.save(self.game, self.seconds, self.results)
             self._unsaved = False
@@ -294,18 +296,18 @@ class StackSession(QObject):
             if not self._unsaved:
                 self.said.emit(tr("Stack goes on, but is not saved. {reason}", reason=error))
             self._unsaved = True
-        self._announce()
+        self._emit_changes()
 
-    def _announce(self) -> None:
+    def _emit_changes(self) -> None:
         now = self.clock()
         due = [name for at, name in self._sounds if at <= now]
         self._sounds = [sound for sound in self._sounds if sound[0] > now]
         for name in due:
             self.sounded.emit(name)
-        self._wind()
+        self._schedule_tick()
         self.changed.emit()
 
-    def _wind(self) -> None:
+    def _schedule_tick(self) -> None:
         now = self.clock()
         next_second = now + 1 - self.seconds % 1 if self._running else math.inf
         due = min(self._step_due, next_second, *(at for at, _ in self._sounds))
@@ -315,8 +317,8 @@ class StackSession(QObject):
             self._timer.stop()
 
     def _report_file(self) -> None:
-        if self._file.trouble:
-            self.said.emit(self._file.trouble)
+        if self._file.error:
+            self.said.emit(self._file.error)
 
     def _settings_changed(self, section: Section) -> None:
         if isinstance(section, StackSettings):

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from turtlebox.stack.rules.levels import Setup, check_seed
-from turtlebox.stack.rules.plan import colour_order, taking_order
+from turtlebox.stack.rules.ordering import colour_order, taking_order
 from turtlebox.stack.rules.tiles import SIZE, Cover, Tile
 
 OFFSETS = (0, 25, -25, 50, -50)
@@ -21,7 +21,7 @@ _FIRST_WITH_PILES = 5
 _LINES = {1: range(2, 6), 2: range(1, 6), 3: range(1, 7), 4: range(7)}
 
 
-class Deal(Struct, frozen=True):
+class StackDeal(Struct, frozen=True):
     """`tiles` are bottom first. Taking the indexes of `solution` in turn wins without helps."""
 
     setup: Setup
@@ -30,35 +30,35 @@ class Deal(Struct, frozen=True):
     solution: tuple[int, ...]
 
 
-def fresh_seed() -> int:
+def random_seed() -> int:
     """Six digits: short enough to read out on air."""
     return 100_000 + secrets.randbelow(900_000)
 
 
-def deal(setup: Setup, seed: int) -> Deal:
+def deal(setup: Setup, seed: int) -> StackDeal:
     """Raises BadInputError for a setup or a seed that is not allowed."""
     setup.check()
     check_seed(seed)
     random = Random(f"{setup.level}:{seed}")
     # A tray holds at most two of a colour, so a large one cannot be filled with few colours.
-    must_resist = setup.level != 1 and setup.colours >= 4 and 2 * setup.colours >= setup.tray
+    must_be_hard = setup.level != 1 and setup.colours >= 4 and 2 * setup.colours >= setup.tray
     while True:
         dealt = _attempt(setup, seed, random)
-        if not (must_resist and _topmost_wins(dealt)):
+        if not (must_be_hard and _topmost_wins(dealt)):
             return dealt
 
 
-def _attempt(setup: Setup, seed: int, random: Random) -> Deal:
+def _attempt(setup: Setup, seed: int, random: Random) -> StackDeal:
     tiles = _lay_out(setup, random)
     order = taking_order(Cover(tiles), (1 << len(tiles)) - 1, random)
     palette = random.sample(_PALETTE[: setup.colours], setup.colours)
     triples = [palette[n % setup.colours] for n in range(setup.tiles // 3)]
-    daring = 0.5 + 0.4 * (setup.shape - 5) / 15
-    colours = colour_order(triples * 3, (), setup.tray, daring, random)
-    assert colours, "an empty tray always has a future"
+    risk = 0.5 + 0.4 * (setup.shape - 5) / 15
+    colours = colour_order(triples * 3, (), setup.tray, risk, random)
+    assert colours, "an empty tray can always make a triple"
     for tile, colour in zip(order, colours, strict=True):
         tiles[tile] = replace(tiles[tile], colour=colour)
-    return Deal(setup, seed, tuple(tiles), tuple(order))
+    return StackDeal(setup, seed, tuple(tiles), tuple(order))
 
 
 def _lay_out(setup: Setup, random: Random) -> list[Tile]:
@@ -74,7 +74,7 @@ def _lay_out(setup: Setup, random: Random) -> list[Tile]:
 
 
 def _piles(level: int) -> list[Tile]:
-    # Their depth does most to make a level hard. The benchmark holds it to the yardstick player.
+    # Their depth does most to make a level hard. The benchmark holds it to the reference player.
     depth = 7 + (level - _FIRST_WITH_PILES) * 3 // 2
     fan = min(16, _PILE_SPREAD // (depth - 1))
     return [
@@ -84,7 +84,7 @@ def _piles(level: int) -> list[Tile]:
     ]
 
 
-def _topmost_wins(dealt: Deal) -> bool:
+def _topmost_wins(dealt: StackDeal) -> bool:
     tray: Counter[str] = Counter()
     for tile in reversed(dealt.tiles):
         tray[tile.colour] = (tray[tile.colour] + 1) % 3

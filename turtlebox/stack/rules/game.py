@@ -7,8 +7,8 @@ from typing import assert_never
 
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.text import tr
-from turtlebox.stack.rules.dealer import Deal
-from turtlebox.stack.rules.labels import Labels
+from turtlebox.stack.rules.dealer import StackDeal
+from turtlebox.stack.rules.labels import TileNumbers
 from turtlebox.stack.rules.levels import Help
 from turtlebox.stack.rules.moves import Hint, Move, Shelve, Shuffle, Take, Undo
 from turtlebox.stack.rules.position import Position
@@ -20,14 +20,14 @@ _HELPS = {Undo: Help.UNDO, Shuffle: Help.SHUFFLE, Shelve: Help.SHELF, Hint: Help
 class StackGame:
     """`way` is the last order of taking known to win; the player may have left it since."""
 
-    def __init__(self, deal: Deal, moves: Iterable[Move] = ()) -> None:
+    def __init__(self, deal: StackDeal, moves: Iterable[Move] = ()) -> None:
         """Raises NotNowError if `moves` break the rules."""
         self.deal = deal
         self.position = Position.start(deal)
         self.moves: list[Move] = []
         self.used: Counter[Help] = Counter()
         self.way = deal.solution
-        self.labels = Labels()
+        self.labels = TileNumbers()
         self._before_takes: list[Position] = []
         self._label()
         for move in moves:

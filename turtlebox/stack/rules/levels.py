@@ -31,7 +31,7 @@ class Help(StrEnum):
         }[self]
 
     @property
-    def most(self) -> int:
+    def max_uses(self) -> int:
         """How often a custom game may allow it. The shelf has room for three lots."""
         return 3 if self is Help.SHELF else 9
 
@@ -86,7 +86,7 @@ class Setup(Struct, frozen=True):
             raise BadInputError(tr("The number of tiles must be a multiple of 3."))
         _check_range(tr("Tray size"), self.tray, TRAYS)
         for help in Help:
-            _check_range(help.label, self.helps.of(help), range(help.most + 1))
+            _check_range(help.label, self.helps.of(help), range(help.max_uses + 1))
 
 
 def check_seed(seed: int) -> None:

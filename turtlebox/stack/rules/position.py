@@ -5,7 +5,7 @@ from functools import cached_property
 
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.text import tr
-from turtlebox.stack.rules.dealer import Deal
+from turtlebox.stack.rules.dealer import StackDeal
 from turtlebox.stack.rules.tiles import Cover
 
 
@@ -21,7 +21,7 @@ class Position:
     shelf: tuple[int, ...] = ()
 
     @classmethod
-    def start(cls, deal: Deal) -> "Position":
+    def start(cls, deal: StackDeal) -> "Position":
         colours = tuple(tile.colour for tile in deal.tiles)
         return cls(Cover(deal.tiles), deal.setup.tray, colours, (1 << len(colours)) - 1)
 

@@ -13,11 +13,11 @@ def choose(position: Position, random: Random) -> int:
     held = Counter(colours[tile] for tile in position.tray)
     free = Counter(colours[tile] for tile in position.free)
 
-    def merit(tile: int) -> tuple[bool, int, int, float]:
+    def score(tile: int) -> tuple[bool, int, int, float]:
         colour = colours[tile]
         return held[colour] + free[colour] >= 3, held[colour], free[colour], random.random()
 
-    return max(position.free, key=merit)
+    return max(position.free, key=score)
 
 
 def wins(position: Position, random: Random) -> bool:

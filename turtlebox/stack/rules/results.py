@@ -15,18 +15,18 @@ class Win(Struct, frozen=True):
     seed: Count
 
 
-class Result(Struct, frozen=True):
+class LevelResult(Struct, frozen=True):
     """How one level has gone so far. `best` is its quickest win."""
 
     wins: Count = 0
     losses: Count = 0
     best: Win | None = None
 
-    def after_win(self, win: Win) -> "Result":
+    def after_win(self, win: Win) -> "LevelResult":
         stands = self.best and self.best.seconds <= win.seconds
         return replace(self, wins=self.wins + 1, best=self.best if stands else win)
 
-    def after_loss(self) -> "Result":
+    def after_loss(self) -> "LevelResult":
         return replace(self, losses=self.losses + 1)
 
 

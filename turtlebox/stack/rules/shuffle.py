@@ -5,12 +5,12 @@ from random import Random
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.text import tr
 from turtlebox.stack.rules.moves import Shuffle
-from turtlebox.stack.rules.plan import colour_order, taking_order
+from turtlebox.stack.rules.ordering import colour_order, taking_order
 from turtlebox.stack.rules.position import Position
 from turtlebox.stack.rules.tiles import tiles_in
 
-# A shuffle is a help, so its way is wider than that of a late level's deal.
-_DARING = 0.3
+# A shuffle is a help, so it leaves an easier game than a late level's deal.
+_RISK = 0.3
 _ATTEMPTS = 50
 
 
@@ -27,7 +27,7 @@ def _attempt(position: Position, random: Random) -> Shuffle:
     colours, shelf = list(position.colours), list(position.shelf)
     to_take = [colours[tile] for tile in (*tiles_in(position.board), *shelf)]
     in_tray = [colours[tile] for tile in position.tray]
-    order = colour_order(to_take, in_tray, position.size, _DARING, random)
+    order = colour_order(to_take, in_tray, position.size, _RISK, random)
     if order is None:
         raise NotNowError(
             tr("No shuffle can win: every tile in the tray is different. It is not spent.")

@@ -7,7 +7,7 @@ from enum import Enum, auto
 from random import Random
 from typing import NamedTuple
 
-from turtlebox.stack.rules.plan import has_future
+from turtlebox.stack.rules.ordering import can_make_triple
 from turtlebox.stack.rules.position import Position
 from turtlebox.stack.rules.tiles import mask_of
 
@@ -15,7 +15,7 @@ from turtlebox.stack.rules.tiles import mask_of
 SECONDS = 0.9
 # Positions remembered as lost, at about 120 bytes each. Past it, the search repeats work.
 MAX_REMEMBERED = 100_000
-_STEPS_BETWEEN_BREATHS = 32
+_STEPS_PER_CHECKPOINT = 32
 
 
 class Solvability(Enum):
@@ -24,7 +24,7 @@ class Solvability(Enum):
     OUT_OF_TIME = auto()
 
 
-class Answer(NamedTuple):
+class SearchResult(NamedTuple):
     """`way` has every tile to take, in order, if the verdict is WINS."""
 
     verdict: Solvability
@@ -36,26 +36,26 @@ def solve(
     guide: Sequence[int] = (),
     *,
     seconds: float = SECONDS,
-    most_remembered: int = MAX_REMEMBERED,
-    breathe: Callable[[], None] = lambda: None,
-) -> Answer:
+    max_remembered: int = MAX_REMEMBERED,
+    checkpoint: Callable[[], None] = lambda: None,
+) -> SearchResult:
     """NO_WAY is a proof: every order of taking was ruled out.
 
-    `guide` is an order that won from an earlier position, and is tried first. `breathe` is called
-    thousands of times a second, and may raise to end the search.
+    `guide` is an order that won from an earlier position, and is tried first. `checkpoint` is
+    called thousands of times a second, and may raise to end the search.
     """
     deadline = time.monotonic() + seconds
 
     def check_time() -> None:
-        breathe()
+        checkpoint()
         if time.monotonic() >= deadline:
             raise TimeoutError
 
     try:
-        way = _Search(position, most_remembered, check_time).run(guide)
+        way = _Search(position, max_remembered, check_time).run(guide)
     except TimeoutError:
-        return Answer(Solvability.OUT_OF_TIME)
-    return Answer(Solvability.NO_WAY) if way is None else Answer(Solvability.WINS, way)
+        return SearchResult(Solvability.OUT_OF_TIME)
+    return SearchResult(Solvability.NO_WAY) if way is None else SearchResult(Solvability.WINS, way)
 
 
 class _SearchLimitError(Exception):
@@ -70,11 +70,11 @@ class _Search:
     """
 
     def __init__(
-        self, position: Position, most_remembered: int, check_time: Callable[[], None]
+        self, position: Position, max_remembered: int, check_time: Callable[[], None]
     ) -> None:
         self._start = position
         self._colours = position.colours
-        self._most_remembered = most_remembered
+        self._max_remembered = max_remembered
         self._check_time = check_time
         self._random = Random(0)
         self._lost: set[int] = set()
@@ -86,20 +86,20 @@ class _Search:
         start = self._start
         in_tray = Counter(self._colours[tile] for tile in start.tray)
         pairs = sum(count == 2 for count in in_tray.values())
-        if not has_future(len(start.tray), pairs, start.size):
+        if not can_make_triple(len(start.tray), pairs, start.size):
             return None
         self._ranks = {tile: rank for rank, tile in enumerate(guide)}
-        patience = start.left + 200
+        step_limit = start.left + 200
         while True:
             self._tray = {colour: in_tray[colour] for colour in self._colours}
-            self._steps_left = patience
+            self._steps_left = step_limit
             try:
                 backwards = self._visit(
                     start.board, mask_of(start.shelf), list(start.free), len(start.tray), pairs
                 )
             except _SearchLimitError:
                 self._ranks = {}
-                patience += patience // 16
+                step_limit += step_limit // 16
             else:
                 return None if backwards is None else tuple(reversed(backwards))
 
@@ -115,7 +115,7 @@ class _Search:
             colour, bit = self._colours[tile], 1 << tile
             count = tray[colour]
             after = (held - 2, pairs - 1) if count == 2 else (held + 1, pairs + count)
-            if not has_future(*after, start.size) or (board | shelf) ^ bit in self._lost:
+            if not can_make_triple(*after, start.size) or (board | shelf) ^ bit in self._lost:
                 continue
             rest = [other for other in free if other != tile]
             if board & bit:
@@ -126,13 +126,13 @@ class _Search:
             if way is not None:
                 way.append(tile)
                 return way
-        if len(self._lost) < self._most_remembered:
+        if len(self._lost) < self._max_remembered:
             self._lost.add(board | shelf)
         return None
 
     def _step(self) -> None:
         self._steps_left -= 1
-        if not self._steps_left % _STEPS_BETWEEN_BREATHS:
+        if not self._steps_left % _STEPS_PER_CHECKPOINT:
             self._check_time()
         if not self._steps_left:
             raise _SearchLimitError
@@ -146,9 +146,9 @@ class _Search:
             in_reach[colours[tile]] += 1
         top = len(colours)
 
-        def demerit(tile: int) -> float:
+        def cost(tile: int) -> float:
             colour = colours[tile]
             # High tiles tend to cover more, so taking them keeps the choice wide.
             return -4 * min(in_reach[colour], 3) - 2 * tray[colour] - 2 * tile / top - noise()
 
-        return sorted(free, key=demerit)
+        return sorted(free, key=cost)

@@ -36,8 +36,8 @@ class Cover:
     """
 
     def __init__(self, tiles: Sequence[Tile]) -> None:
-        columns = _within_reach([tile.x for tile in tiles])
-        rows = _within_reach([tile.y for tile in tiles])
+        columns = _overlapping([tile.x for tile in tiles])
+        rows = _overlapping([tile.y for tile in tiles])
         overlaps = [columns[tile.x] & rows[tile.y] for tile in tiles]
         self._above = [mask >> (tile + 1) << (tile + 1) for tile, mask in enumerate(overlaps)]
         self._below = [
@@ -54,7 +54,7 @@ class Cover:
         return [tile for tile in self._below[taken] if not above[tile] & board]
 
 
-def _within_reach(places: list[int]) -> dict[int, int]:
+def _overlapping(places: list[int]) -> dict[int, int]:
     """For each place on one axis, the tiles less than a tile's size away: touching is not."""
     at = dict.fromkeys(places, 0)
     for tile, place in enumerate(places):

@@ -1,11 +1,11 @@
-"""What stays the same all through a game: the mat, the empty tray and the boards for text."""
+"""What stays the same all through a game: the mat, the empty tray and the panels for text."""
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QRadialGradient, QRegion
 
 from turtlebox.common.text import tr
-from turtlebox.stack.stage.layout import Spot, StackLayout, cells
-from turtlebox.stack.stage.tiles import Face, Piece, put_tile
+from turtlebox.stack.stage.layout import Square, StackLayout, cells
+from turtlebox.stack.stage.tiles import Face, TileStyle, put_tile
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import WHITE, downward, faded, mix, shade, tint
 from turtlebox.stage.graphics.particles import motes, star_shape
@@ -14,45 +14,40 @@ from turtlebox.stage.graphics.surfaces import inset, rounded
 _WOOD, _GRAIN = "#dc9848", "#5c2e10"
 
 
-def _felt(canvas: Canvas) -> str:
-    """The paint of the mat."""
+def _mat_colour(canvas: Canvas) -> str:
     backdrop = QColor(canvas.theme.backdrop)
     value = 0.38 + 0.5 * backdrop.valueF()
     return QColor.fromHsvF(max(0, backdrop.hsvHueF()), backdrop.hsvSaturationF(), value).name()
 
 
-def square(spot: Spot) -> QRectF:
-    return QRectF(spot.x - spot.size / 2, spot.y - spot.size / 2, spot.size, spot.size)
+def stat_cells(layout: StackLayout) -> list[QRectF]:
+    return cells(inset(layout.regions.stats, 12), 4, layout.regions.stats_across, 0)
 
 
-def stat_cells(plan: StackLayout) -> list[QRectF]:
-    return cells(inset(plan.frame.stats, 12), 4, plan.frame.stats_across, 0)
-
-
-def paint_background(canvas: Canvas, plan: StackLayout) -> None:
-    frame = plan.frame
-    canvas.panel(frame.mat)
+def paint_background(canvas: Canvas, layout: StackLayout) -> None:
+    regions = layout.regions
+    canvas.panel(regions.mat)
     with canvas.shapes() as painter:
-        _draw_felt(painter, inset(frame.mat, 7), _felt(canvas))
-        rounded(painter, plan.shelf, 20, faded("#000000", 0.25))
-        _draw_tray(painter, plan)
-    canvas.plate(frame.title)
-    canvas.panel(frame.stats)
+        _draw_mat(painter, inset(regions.mat, 7), _mat_colour(canvas))
+        rounded(painter, layout.shelf, 20, faded("#000000", 0.25))
+        _draw_tray(painter, layout)
+    canvas.plate(regions.title)
+    canvas.panel(regions.stats)
     captions = (tr("Time played"), tr("Tiles left"), tr("Best time"), tr("Deal seed"))
-    for caption, cell in zip(captions, stat_cells(plan), strict=True):
+    for caption, cell in zip(captions, stat_cells(layout), strict=True):
         size = 22 if canvas.portrait else 28
         y = cell.center().y() - size
         canvas.text(caption, cell.center().x(), y, size, canvas.theme.soft_ink, width=cell.width())
-    if frame.ladder:
-        canvas.panel(frame.ladder)
-    if frame.lesson:
-        _teach(canvas, frame.lesson, plan.deal.setup.tray)
+    if regions.levels:
+        canvas.panel(regions.levels)
+    if regions.how_to_play:
+        _paint_how_to_play(canvas, regions.how_to_play, layout.deal.setup.tray)
 
 
-def paint_motes(canvas: Canvas, plan: StackLayout, now: float) -> None:
+def paint_motes(canvas: Canvas, layout: StackLayout, now: float) -> None:
     """They drift over the scenery only, so that none is taken for a mark on a tile."""
     scenery = QRegion(QRect(0, 0, canvas.width, canvas.height))
-    for part in plan.frame.parts:
+    for part in layout.regions.parts:
         scenery -= part.toRect()
     with canvas.shapes() as painter:
         painter.setClipRegion(scenery, Qt.ClipOperation.IntersectClip)
@@ -60,7 +55,7 @@ def paint_motes(canvas: Canvas, plan: StackLayout, now: float) -> None:
         motes(canvas, now)
 
 
-def _draw_felt(painter: QPainter, rect: QRectF, paint: str) -> None:
+def _draw_mat(painter: QPainter, rect: QRectF, paint: str) -> None:
     """Lit from the middle, and patterned like a shell."""
     light = QRadialGradient(rect.center(), rect.height() * 0.7)
     light.setColorAt(0, QColor(paint).lighter(122))
@@ -83,29 +78,29 @@ def _draw_felt(painter: QPainter, rect: QRectF, paint: str) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
 
 
-def _draw_tray(painter: QPainter, plan: StackLayout) -> None:
-    rect = plan.frame.tray
+def _draw_tray(painter: QPainter, layout: StackLayout) -> None:
+    rect = layout.regions.tray
     top, bottom = rect.top(), rect.bottom()
     rounded(painter, rect.adjusted(0, 0, 0, 6), 30, shade(_WOOD, 0.6))
     rounded(painter, inset(rect, 3), 27, downward(top, bottom, tint(_WOOD, 0.45), _WOOD))
     bed = downward(top, bottom, mix(_WOOD, _GRAIN, 0.7), mix(_WOOD, _GRAIN, 0.35))
     rounded(painter, inset(rect, 11), 20, bed)
-    for place in range(plan.deal.setup.tray):
-        hollow = inset(square(plan.slot(place)), 2)
-        last = place == plan.deal.setup.tray - 1
-        rounded(painter, hollow.translated(0, 2), 16, faded(WHITE, 0.16))
-        rounded(painter, hollow, 16, "#9c2f1e" if last else mix(_WOOD, _GRAIN, 0.8))
+    for place in range(layout.deal.setup.tray):
+        recess = inset(layout.slot(place).rect, 2)
+        last = place == layout.deal.setup.tray - 1
+        rounded(painter, recess.translated(0, 2), 16, faded(WHITE, 0.16))
+        rounded(painter, recess, 16, "#9c2f1e" if last else mix(_WOOD, _GRAIN, 0.8))
 
 
-def _teach(canvas: Canvas, rect: QRectF, tray: int) -> None:
+def _paint_how_to_play(canvas: Canvas, rect: QRectF, tray: int) -> None:
     canvas.panel(rect)
     x, top, theme = rect.center().x(), rect.top(), canvas.theme
     canvas.text(tr("How to play"), x, top + 58, 40, theme.accent, width=360)
-    put_tile(canvas, Piece("blue", Face.COVERED), Spot(x - 28, top + 162, 84))
-    put_tile(canvas, Piece("orange"), Spot(x + 28, top + 152, 84))
+    put_tile(canvas, TileStyle("blue", Face.COVERED), Square(x - 28, top + 162, 84))
+    put_tile(canvas, TileStyle("orange"), Square(x + 28, top + 152, 84))
     canvas.text(tr("Take a tile that is lit"), x, top + 244, 30, width=370)
     for side in (-1, 0, 1):
-        put_tile(canvas, Piece("green", Face.HAPPY), Spot(x + side * 92, top + 344, 84))
+        put_tile(canvas, TileStyle("green", Face.HAPPY), Square(x + side * 92, top + 344, 84))
     canvas.text(tr("Three alike vanish"), x, top + 426, 30, width=370)
     canvas.well(QRectF(rect.left() + 26, top + 480, rect.width() - 52, 58))
     canvas.text(tr("{n} in the tray lose", n=tray), x, top + 510, 30, theme.accent, width=350)

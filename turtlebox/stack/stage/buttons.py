@@ -18,7 +18,7 @@ from turtlebox.stage.graphics.turtles import draw_svg
 
 GREEN, BLUE, PURPLE, AMBER = "#35b558", "#2f9bf0", "#a262ee", "#f5a416"
 GREY, SLATE = "#8b8d9c", "#5a6fb4"
-_PAINTS = {Help.UNDO: BLUE, Help.SHUFFLE: PURPLE, Help.SHELF: GREEN, Help.HINT: AMBER}
+_FILLS = {Help.UNDO: BLUE, Help.SHUFFLE: PURPLE, Help.SHELF: GREEN, Help.HINT: AMBER}
 
 
 class Button(NamedTuple):
@@ -32,16 +32,16 @@ class Button(NamedTuple):
     left: int = 0
 
 
-def help_buttons(session: StackSession, plan: StackLayout) -> list[Button]:
-    frame = plan.frame
+def help_buttons(session: StackSession, layout: StackLayout) -> list[Button]:
+    regions = layout.regions
     if session.showing_way:
         middle = QRectF(0, 0, 420, 82)
-        middle.moveCenter(frame.helps.center())
+        middle.moveCenter(regions.helps.center())
         return [Button(middle, tr("Stop showing"), "pause", BLUE, session.show_way)]
     buttons = []
-    for help, rect in zip(Help, cells(frame.helps, 4, frame.helps_across, 16), strict=True):
+    for help, rect in zip(Help, cells(regions.helps, 4, regions.helps_across, 16), strict=True):
         left = 0 if session.game.position.over else session.game.helps_left(help)
-        paint = _PAINTS[help] if left else GREY
+        paint = _FILLS[help] if left else GREY
         buttons.append(
             Button(rect, help.label, help.value, paint, partial(session.use, help), left)
         )

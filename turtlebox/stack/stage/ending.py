@@ -28,8 +28,8 @@ def card_age(session: StackSession, now: float) -> float:
     return now - session.motion.moved_at - CARD_SECONDS
 
 
-def card_buttons(session: StackSession, plan: StackLayout) -> list[Button]:
-    card, setup = _card(plan), session.game.deal.setup
+def card_buttons(session: StackSession, layout: StackLayout) -> list[Button]:
+    card, setup = _card(layout), session.game.deal.setup
     lower = QRectF(card.left() + 44, card.bottom() - 132, card.width() - 88, 92)
     if session.game.position.won:
         following = setup.following()
@@ -43,18 +43,18 @@ def card_buttons(session: StackSession, plan: StackLayout) -> list[Button]:
     ]
 
 
-def paint_ending(canvas: Canvas, session: StackSession, plan: StackLayout, now: float) -> None:
+def paint_ending(canvas: Canvas, session: StackSession, layout: StackLayout, now: float) -> None:
     age = card_age(session, now)
     if age < 0:
         return
-    game, card = session.game, _card(plan)
+    game, card = session.game, _card(layout)
     won, setup, x = game.position.won, game.deal.setup, card.center().x()
     risen = ease_out(part(age, 0, _RISE_SECONDS))
 
     def paint() -> None:
         canvas.panel(card)
-        (_tell_win if won else _tell_loss)(canvas, session, card)
-        for button in card_buttons(session, plan):
+        (_paint_win if won else _paint_loss)(canvas, session, card)
+        for button in card_buttons(session, layout):
             paint_button(canvas, button)
 
     key = (
@@ -65,26 +65,26 @@ def paint_ending(canvas: Canvas, session: StackSession, plan: StackLayout, now: 
         game.used.total(),
         session.new_best,
     )
-    drop = 0 if canvas.look.reduced_motion else 70 * (1 - risen)
+    drop = 0 if canvas.settings.reduced_motion else 70 * (1 - risen)
     canvas.layer(key, card.adjusted(-50, -50, 50, 0), paint, drop=drop, opacity=risen)
     if not won:
         return
     for side, colour in zip((-1, 1, 0), ("pink", "blue", "green"), strict=True):
-        hop = abs(sin(age * 4.5 + side)) if not canvas.look.reduced_motion else 0
+        hop = abs(sin(age * 4.5 + side)) if not canvas.settings.reduced_motion else 0
         y, size = card.top() + 236 + drop - 24 * hop, 150 if side else 200
         canvas.turtle(COLOURS[colour], x + side * 190, y, size, happy=True, opacity=risen)
     title = tr("Last level won!") if setup.level == LEVELS[-1] else tr("You win!")
     banner(canvas, title, "", x, card.top() + 44, age, inf, AMBER)
-    confetti(canvas, plan.frame.mat.adjusted(0, 0, 0, -200), age, count=80)
+    confetti(canvas, layout.regions.mat.adjusted(0, 0, 0, -200), age, count=80)
 
 
-def _card(plan: StackLayout) -> QRectF:
+def _card(layout: StackLayout) -> QRectF:
     card = QRectF(0, 0, 700, 600)
-    card.moveCenter(plan.frame.mat.center())
+    card.moveCenter(layout.regions.mat.center())
     return card
 
 
-def _tell_win(canvas: Canvas, session: StackSession, card: QRectF) -> None:
+def _paint_win(canvas: Canvas, session: StackSession, card: QRectF) -> None:
     x, top, theme = card.center().x(), card.top(), canvas.theme
     canvas.put(glow(canvas, 420, GOLD, rays=14), x, top + 220)
     time, helps = format_time(session.seconds), session.game.used.total()
@@ -94,7 +94,7 @@ def _tell_win(canvas: Canvas, session: StackSession, card: QRectF) -> None:
     canvas.text(detail, x, top + 428, 32, theme.soft_ink, width=600)
 
 
-def _tell_loss(canvas: Canvas, session: StackSession, card: QRectF) -> None:
+def _paint_loss(canvas: Canvas, session: StackSession, card: QRectF) -> None:
     x, top, theme = card.center().x(), card.top(), canvas.theme
     ribbon(canvas, QRectF(card.left() - 46, top - 46, card.width() + 92, 146), SLATE)
     canvas.text(tr("Tray full"), x, top + 18, 76, WHITE, outline=shade(SLATE, 0.68), width=540)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPen, QPixmap
 
 from turtlebox.game.colours import TEN_COLOURS
-from turtlebox.stack.stage.layout import Spot
+from turtlebox.stack.stage.layout import Square
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import WHITE, downward, faded, mix, shade, tint
 from turtlebox.stage.graphics.particles import star_shape
@@ -17,9 +17,9 @@ from turtlebox.stage.graphics.surfaces import inset, rounded
 
 COLOURS = {colour.id: colour for colour in TEN_COLOURS}
 # How far a picture reaches from its centre, shadow included, as a share of the tile's side.
-REACH = 0.58
+EXTENT = 0.58
 _IVORY = "#fffdf4"
-_DUSK = "#1b1838"
+_SHADOW = "#1b1838"
 
 
 class Face(Enum):
@@ -33,7 +33,7 @@ class Face(Enum):
 _DIMMING = {Face.COVERED: 0.38, Face.BURIED: 0.56}
 
 
-class Piece(NamedTuple):
+class TileStyle(NamedTuple):
     """All that decides how a tile looks. `label` 0 is none."""
 
     colour: str
@@ -41,29 +41,29 @@ class Piece(NamedTuple):
     label: int = 0
 
 
-def put_tile(canvas: Canvas, piece: Piece, spot: Spot, **pose: float) -> None:
+def put_tile(canvas: Canvas, style: TileStyle, square: Square, **pose: float) -> None:
     """`pose` is as for `Canvas.put`. Keep to a few sizes of spot."""
-    colour = "" if piece.face is Face.DOWN else piece.colour
+    colour = "" if style.face is Face.DOWN else style.colour
     sprite = canvas.sprites.get(
-        ("tile", colour, piece.face, spot.size), lambda: _bake(canvas, piece, spot.size)
+        ("tile", colour, style.face, square.size), lambda: _bake(canvas, style, square.size)
     )
-    canvas.put(sprite, spot.x, spot.y, **pose)
-    if piece.label:
-        _put_label(canvas, piece.label, spot)
+    canvas.put(sprite, square.x, square.y, **pose)
+    if style.label:
+        _put_label(canvas, style.label, square)
 
 
-def _bake(canvas: Canvas, piece: Piece, size: float) -> QPixmap:
-    half = ceil(size * REACH * canvas.scale)
+def _bake(canvas: Canvas, style: TileStyle, size: float) -> QPixmap:
+    half = ceil(size * EXTENT * canvas.scale)
     pixmap = blank(2 * half, 2 * half)
     with QPainter(pixmap) as painter, canvas.on(painter):
         painter.translate(half, half)
-        if piece.face is Face.DOWN:
+        if style.face is Face.DOWN:
             _draw_back(canvas, size)
         else:
-            _draw_front(canvas, piece, size)
-        if dimming := _DIMMING.get(piece.face):
+            _draw_front(canvas, style, size)
+        if dimming := _DIMMING.get(style.face):
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
-            painter.fillRect(-half, -half, 2 * half, 2 * half, faded(_DUSK, dimming))
+            painter.fillRect(-half, -half, 2 * half, 2 * half, faded(_SHADOW, dimming))
     return pixmap
 
 
@@ -71,30 +71,32 @@ def _draw_slab(canvas: Canvas, size: float, top: str, side: str) -> None:
     """Its thickness lies inside its square, so tiles that only touch never seem to overlap."""
     with canvas.shapes() as painter:
         painter.scale(size / 100, size / 100)
-        square = QRectF(-49.5, -49.5, 99, 99)
+        rect_of = QRectF(-49.5, -49.5, 99, 99)
         for reach in (4, 2.5, 1):
-            rounded(painter, inset(square, -reach).translated(0, 3), 15 + reach, faded(_DUSK, 0.1))
-        rounded(painter, square, 15, shade(side, 0.62))
-        rounded(painter, inset(square, 2), 13, downward(30, 48, side, shade(side, 0.18)))
+            rounded(
+                painter, inset(rect_of, -reach).translated(0, 3), 15 + reach, faded(_SHADOW, 0.1)
+            )
+        rounded(painter, rect_of, 15, shade(side, 0.62))
+        rounded(painter, inset(rect_of, 2), 13, downward(30, 48, side, shade(side, 0.18)))
         face = QRectF(-47.5, -47.5, 95, 85)
         rounded(painter, face, 13, tint(top, 0.75))
         rounded(painter, inset(face, 2.5), 11, downward(-45, 35, tint(top, 0.6), top))
 
 
-def _draw_front(canvas: Canvas, piece: Piece, size: float) -> None:
-    colour = COLOURS[piece.colour]
+def _draw_front(canvas: Canvas, style: TileStyle, size: float) -> None:
+    colour = COLOURS[style.colour]
     # A white turtle needs something to stand out from.
     paint = "#9aa8c0" if colour.id == "white" else colour.hex
     _draw_slab(canvas, size, mix(_IVORY, paint, 0.26), paint)
-    canvas.turtle(colour, size * 0.02, -size * 0.04, size * 0.82, happy=piece.face is Face.HAPPY)
-    if canvas.look.colour_names and piece.face not in _DIMMING:
+    canvas.turtle(colour, size * 0.02, -size * 0.04, size * 0.82, happy=style.face is Face.HAPPY)
+    if canvas.settings.colour_names and style.face not in _DIMMING:
         outline = shade(paint, 0.7)
         canvas.text(colour.label, 0, size * 0.33, size * 0.22, WHITE, outline=outline, width=size)
 
 
 def _draw_back(canvas: Canvas, size: float) -> None:
-    cloth = canvas.theme.plate
-    _draw_slab(canvas, size, shade(cloth, 0.1), shade(cloth, 0.25))
+    fill = canvas.theme.plate
+    _draw_slab(canvas, size, shade(fill, 0.1), shade(fill, 0.25))
     with canvas.shapes() as painter:
         painter.scale(size / 100, size / 100)
         painter.translate(0, -5)
@@ -104,15 +106,15 @@ def _draw_back(canvas: Canvas, size: float) -> None:
             painter.drawPolygon(star_shape(3, radius, radius))
 
 
-def _put_label(canvas: Canvas, label: int, spot: Spot) -> None:
-    height = min(56, max(30, spot.size * 0.42))
+def _put_label(canvas: Canvas, label: int, square: Square) -> None:
+    height = min(56, max(30, square.size * 0.42))
     width = height * (1.2 if label > 9 else 1)
 
     def draw(painter: QPainter) -> None:
         pill = QRectF(-width / 2, -height / 2, width, height)
         rounded(painter, pill, height * 0.42, WHITE)
-        rounded(painter, inset(pill, 2), height * 0.42 - 2, _DUSK)
+        rounded(painter, inset(pill, 2), height * 0.42 - 2, _SHADOW)
 
-    x, y = spot.x - (spot.size - width) / 2, spot.y - (spot.size - height) / 2
+    x, y = square.x - (square.size - width) / 2, square.y - (square.size - height) / 2
     canvas.put(canvas.sprite("label", width, height, draw), x, y)
     canvas.number(str(label), x, y, height * 0.74, WHITE)

@@ -1,4 +1,4 @@
-"""What viewers hear. It only listens to the show, and is silent wherever it cannot play."""
+"""Plays sound effects as the playback's cues begin. Without a device it is silent."""
 
 import logging
 from functools import cache, cached_property
@@ -25,7 +25,7 @@ _log = logging.getLogger(__name__)
 
 
 class AudioSettings(Section, frozen=True):
-    """`output` is a device's id, or None for the system's default. Its name outlives unplugging."""
+    """`output` is a device's id, or None for the system's default. Its name is kept for display."""
 
     key: ClassVar[str] = "audio"
 
@@ -42,8 +42,8 @@ class AudioSettings(Section, frozen=True):
 
 class _Hit(NamedTuple):
     effect: str
-    at: float = 0  # The share of the beat at which it is seen to happen.
-    needs: float = 0  # It is left out of a beat with fewer seconds than this.
+    at: float = 0  # The share of the cue at which it is seen to happen.
+    needs: float = 0  # It is left out of a cue with fewer seconds than this.
 
 
 # Only a moment's last hit may come late. Any other moment starts with the effect of its name.
@@ -54,11 +54,11 @@ _HITS = {
 }
 _AWARDS = {kind.value: kind for kind in AwardKind}
 
-# The least seconds between two plays of an effect, so that fast play patters and does not rattle.
-_REST = {"take": 0.05, "triple": 0.1, "help": 0.1, "undo": 0.1, "pair": 0.18, "land": 0.2}
-_USUAL_REST = 0.3
+# The least seconds between two plays of an effect, so that fast play does not become noise.
+_MIN_GAP = {"take": 0.05, "triple": 0.1, "help": 0.1, "undo": 0.1, "pair": 0.18, "land": 0.2}
+_DEFAULT_MIN_GAP = 0.3
 _LATE_SECONDS = 0.3
-_WARM_UP_MS = 1000  # The first window has been painted by then.
+_PRELOAD_MS = 1000  # The first window has been painted by then.
 
 
 @cache
@@ -84,27 +84,24 @@ class Sounds(QObject):
         self._last: dict[str, tuple[float, int]] = {}  # When each effect played, and which take.
         self._opened: Speaker | None = None
         self._closed = False
-        self._waiting: tuple[str, Cue] | None = None  # An effect that is due later in its beat.
+        self._waiting: tuple[str, Cue] | None = None  # An effect that is due later in its cue.
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._play_waiting)
-        controller.playback.cued.connect(self._follow)
+        controller.playback.cued.connect(self._play_cue)
         controller.settings.changed.connect(self._settings_changed)
-        QTimer.singleShot(_WARM_UP_MS, self, self._prepare)
+        QTimer.singleShot(_PRELOAD_MS, self, self._preload)
 
     def play(self, name: str, take: int | None = None) -> None:
         """Play an effect of `resources/sounds`. Unless one is asked for, its takes come in turn."""
-        audio, now, files = (
-            self.settings.get(AudioSettings),
-            self._controller.clock(),
-            takes()[name],
-        )
+        audio, now = self.settings.get(AudioSettings), self._controller.clock()
+        files = takes()[name]
         when, previous = self._last.get(name, (float("-inf"), -1))
-        if self._closed or not audio.audible or now - when < _REST.get(name, _USUAL_REST):
+        if self._closed or not audio.audible or now - when < _MIN_GAP.get(name, _DEFAULT_MIN_GAP):
             return
         take = (previous + 1 if take is None else take) % len(files)
         self._last[name] = now, take
         if self._speaker:
-            self._speaker.play(files[take], (audio.volume / 100) ** 2)  # As the ear judges it.
+            self._speaker.play(files[take], (audio.volume / 100) ** 2)  # Perceived loudness.
         self.played.emit(files[take].stem)
 
     def call(self, kind: AwardKind, packs: int) -> None:
@@ -118,7 +115,7 @@ class Sounds(QObject):
         return self._speaker.outputs() if self._speaker else {}
 
     def close(self) -> None:
-        """Fall silent for good, and let go of the device."""
+        """Stop all sound and release the device."""
         self._closed = True
         self.voice.stop()
         if self._opened:
@@ -140,7 +137,7 @@ class Sounds(QObject):
         self._opened.use(self.settings.get(AudioSettings).output)
         return self._opened
 
-    def _prepare(self) -> None:
+    def _preload(self) -> None:
         """Do the slow loading now, and not in the middle of an award."""
         audio = self.settings.get(AudioSettings)
         if audio.audible and self._speaker:
@@ -154,14 +151,14 @@ class Sounds(QObject):
 
     def _settings_changed(self, section: Section) -> None:
         if isinstance(section, AudioSettings):
-            self._prepare()
+            self._preload()
         elif isinstance(section, Preferences):  # The language changes after this signal.
-            QTimer.singleShot(0, self, self._prepare)
+            QTimer.singleShot(0, self, self._preload)
 
-    def _follow(self, cue: Cue) -> None:
-        self._play_waiting()  # Its beat is over, so its timer is late.
+    def _play_cue(self, cue: Cue) -> None:
+        self._play_waiting()  # Its cue is over, so its timer is late.
         now, seconds, moment = self._controller.clock(), cue.end - cue.start, cue.transition.moment
-        if now - cue.end > _LATE_SECONDS:  # After a stall, many beats begin at once.
+        if now - cue.end > _LATE_SECONDS:  # After a stall, many cues begin at once.
             return
         for hit in _HITS.get(moment, (_Hit(moment.value),)):
             if seconds >= hit.needs:

@@ -18,12 +18,12 @@ from PySide6.QtMultimedia import QAudioDevice, QAudioFormat, QAudioSink, QMediaD
 from turtlebox.stage.audio.logging import quiet_audio_logging
 
 _RATE = 48_000
-_WIDTH = 2
-# Longer outlasts a slower frame, but delays a sound that starts over another.
-_AHEAD_SECONDS = 0.1
+_SAMPLE_BYTES = 2
+# A longer buffer survives slower frames, but delays a sound that starts over another.
+_BUFFER_SECONDS = 0.1
 _FEED_MS = 10
 _STUCK_SECONDS = 3.0
-_ANSWER_SECONDS = 0.5
+_SERVER_TIMEOUT_SECONDS = 0.5
 
 
 class Speaker(QObject):
@@ -43,7 +43,7 @@ class Speaker(QObject):
         self._feeder.timeout.connect(self._feed)
         with quiet_audio_logging():
             self._devices = QMediaDevices(self)
-            self._devices.audioOutputsChanged.connect(self._replug)
+            self._devices.audioOutputsChanged.connect(self._reopen)
 
     def outputs(self) -> dict[str, str]:
         """Each device's name, by its id."""
@@ -78,7 +78,7 @@ class Speaker(QObject):
         self._mix = np.zeros(0, np.float32)
 
     def close(self) -> None:
-        """Let go of the device."""
+        """Release the device."""
         self.stop()
         if self._sink:
             with quiet_audio_logging():
@@ -86,44 +86,44 @@ class Speaker(QObject):
         self._stream, self._sink, self._in_use = None, None, ""
 
     def _open(self, device: QAudioDevice) -> None:
-        form = QAudioFormat()
-        form.setSampleRate(_RATE)
-        form.setChannelCount(1)
-        form.setSampleFormat(QAudioFormat.SampleFormat.Int16)
+        audio_format = QAudioFormat()
+        audio_format.setSampleRate(_RATE)
+        audio_format.setChannelCount(1)
+        audio_format.setSampleFormat(QAudioFormat.SampleFormat.Int16)
         with quiet_audio_logging():
-            self._sink = QAudioSink(device, form)
-            self._sink.setBufferSize(round(_AHEAD_SECONDS * _RATE) * _WIDTH)
+            self._sink = QAudioSink(device, audio_format)
+            self._sink.setBufferSize(round(_BUFFER_SECONDS * _RATE) * _SAMPLE_BYTES)
             self._stream = self._sink.start()
 
     def _feed(self) -> None:
         assert self._sink is not None
         assert self._stream is not None
         # A sink that has failed has no room, so its stream, which may be gone, is not touched.
-        if room := self._sink.bytesFree() // _WIDTH:
-            part = self._mix[:room].clip(-32768, 32767).astype(np.int16)
-            self._mix = self._mix[max(0, self._stream.write(part.tobytes())) // _WIDTH :]
+        if free := self._sink.bytesFree() // _SAMPLE_BYTES:
+            part = self._mix[:free].clip(-32768, 32767).astype(np.int16)
+            self._mix = self._mix[max(0, self._stream.write(part.tobytes())) // _SAMPLE_BYTES :]
             self._fed_at = time.monotonic()
         if not len(self._mix):
             self.stop()
         elif time.monotonic() - self._fed_at > _STUCK_SECONDS:
             self.stop()
             if sys.platform != "linux":  # There the server moves a stream itself, or is gone.
-                self._replug()
+                self._reopen()
 
     def _server_gone(self) -> bool:
         """Whether PulseAudio has died. Qt does not say, and aborts if a stream is then opened."""
         if sys.platform != "linux" or self._sink is None or self._stream is None:
             return False
-        if self._sink.bytesFree() >= _WIDTH:
-            self._stream.write(bytes(_WIDTH))
-        room, deadline = self._sink.bytesFree(), time.monotonic() + _ANSWER_SECONDS
-        while self._sink.bytesFree() <= room < self._sink.bufferSize():
+        if self._sink.bytesFree() >= _SAMPLE_BYTES:
+            self._stream.write(bytes(_SAMPLE_BYTES))
+        free, deadline = self._sink.bytesFree(), time.monotonic() + _SERVER_TIMEOUT_SECONDS
+        while self._sink.bytesFree() <= free < self._sink.bufferSize():
             if time.monotonic() > deadline:
                 return True
             time.sleep(0.005)
         return False
 
-    def _replug(self) -> None:
+    def _reopen(self) -> None:
         self.close()  # A device that is back under the same id needs a new stream too.
         self.use(self._chosen)
         self.outputs_changed.emit()

@@ -15,13 +15,13 @@ if TYPE_CHECKING:
     from PySide6.QtTextToSpeech import QTextToSpeech
 
 # Qt's mock only pretends to speak. Every call to Linux's speech-dispatcher waits for its daemon,
-# which without a sound device may never answer, and that would freeze the show.
+# which without a sound device may never answer, and that would freeze the app.
 UNUSED_ENGINES = ("mock", "speechd")
 _LOCALES: dict[Language, str] = {"en": "en_US", "zh": "zh_CN"}
 _COMMON = (AwardKind.LUCKY, AwardKind.PAIR)
 _STALE_SECONDS = 1.0
-_BRISK = 0.2
-_HEADROOM = 0.4  # A voice at full volume would clip over the effects.
+_RATE = 0.2
+_MAX_VOLUME = 0.4  # A voice at full volume would clip over the effects.
 
 _log = logging.getLogger(__name__)
 
@@ -56,7 +56,9 @@ class Voice(QObject):
             with quiet_audio_logging():
                 self._speech = _speech_for(QLocale(_LOCALES[self._language]))
             if self._speech:
-                self._speech.stateChanged.connect(self._go_on, Qt.ConnectionType.QueuedConnection)
+                self._speech.stateChanged.connect(
+                    self._speak_waiting, Qt.ConnectionType.QueuedConnection
+                )
         return self._speech
 
     def call(self, kind: AwardKind, packs: int, volume: float) -> None:
@@ -65,15 +67,15 @@ class Voice(QObject):
             if kind not in _COMMON:
                 self.stop()
             self._waiting = call_for(kind, packs), self._clock()
-            speech.setVolume(volume * _HEADROOM)
-            self._go_on()
+            speech.setVolume(volume * _MAX_VOLUME)
+            self._speak_waiting()
 
     def stop(self) -> None:
         self._waiting = None
         if self._speech and self._speech.state() is self._speech.State.Speaking:
             self._speech.stop(self._speech.BoundaryHint.Immediate)
 
-    def _go_on(self) -> None:
+    def _speak_waiting(self) -> None:
         speech = self._speech
         if speech and self._waiting and speech.state() is not speech.State.Speaking:
             (words, since), self._waiting = self._waiting, None
@@ -97,6 +99,6 @@ def _speech_for(wanted: QLocale) -> "QTextToSpeech | None":
         if spoken and speech.state() is not QTextToSpeech.State.Error:
             if speech.locale().name() != wanted.name():  # Else keep the user's own choice of voice.
                 speech.setLocale(max(spoken, key=lambda each: each.name() == wanted.name()))
-            speech.setRate(_BRISK)
+            speech.setRate(_RATE)
             return speech
     return None

@@ -1,4 +1,4 @@
-"""What an act paints with. Lengths are design units, and a thing's place is its centre."""
+"""What a renderer paints with. Lengths are design units, and positions are centres."""
 
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -28,21 +28,21 @@ _BLEED = 28  # Room around a panel for its shadow.
 
 
 class Canvas:
-    """Paints one look at `scale` physical pixels to the unit, and keeps what it has baked.
+    """Paints at `scale` physical pixels to the unit, and caches the sprites that it bakes.
 
-    Make a new one when the look, the scale or the language changes.
+    Make a new one when the settings, the scale or the language changes.
     """
 
-    def __init__(self, look: StageSettings, scale: float, *, cached: bool = True) -> None:
-        self.look = look
+    def __init__(self, settings: StageSettings, scale: float, *, cached: bool = True) -> None:
+        self.settings = self.look = settings
         self.scale = scale
-        self.theme = theme_of(look)
-        self.width, self.height = look.size
-        self.portrait = look.layout == "portrait"
+        self.theme = theme_of(settings)
+        self.width, self.height = settings.size
+        self.portrait = settings.layout == "portrait"
         self.pixels = (max(1, round(self.width * scale)), max(1, round(self.height * scale)))
         budget = max(_MIN_CACHE, _CACHED_FRAMES * 4 * self.pixels[0] * self.pixels[1])
         self.sprites = Sprites(min(budget, _MAX_CACHE) if cached else 0)
-        self._skin = Skin(look.skin)
+        self._skin = Skin(settings.skin)
         self._painter = QPainter()
 
     @contextmanager
@@ -175,16 +175,16 @@ class Canvas:
 
     def _bake_scenery(self) -> QPixmap:
         pixmap = QPixmap(*self.pixels)
-        pixmap.fill(QColor(self.look.key_colour or self.theme.backdrop))
-        if self.look.key_colour:
+        pixmap.fill(QColor(self.settings.key_colour or self.theme.backdrop))
+        if self.settings.key_colour:
             return pixmap
         picture = None
-        if self.look.background:
+        if self.settings.background:
             with suppress(BadInputError):  # `skin_problems` tells the operator.
-                picture = read_picture(Path(self.look.background), pixmap.size())
+                picture = read_picture(Path(self.settings.background), pixmap.size())
         with QPainter(pixmap) as painter, self.on(painter), self.shapes():
             if picture is None:
-                self.theme.draw_scenery(painter, self.look.layout)
+                self.theme.draw_scenery(painter, self.settings.layout)
             else:
                 draw_covering(painter, picture, QRectF(0, 0, self.width, self.height))
         return pixmap
@@ -229,14 +229,16 @@ class Canvas:
     ) -> float:
         """One line of plain text, at most `width` wide. Returns the width that it took."""
         ink, k = paint or self.theme.ink, self.scale
-        least = min(0.6 * size, 28)
+        min_size = min(0.6 * size, 28)
         sprite = self.sprites.get(
             (text, size, ink, outline, width, mono),
-            lambda: lettering.bake_text(text, size * k, least * k, ink, outline, width * k, mono),
+            lambda: lettering.bake_text(
+                text, size * k, min_size * k, ink, outline, width * k, mono
+            ),
         )
-        taken = (sprite.width() - 2 * lettering.margin(size * k)) / k
-        self.put(sprite, x + _SIDE[align] * taken / 2, y, scale=scale, opacity=opacity)
-        return taken
+        text_width = (sprite.width() - 2 * lettering.margin(size * k)) / k
+        self.put(sprite, x + _SIDE[align] * text_width / 2, y, scale=scale, opacity=opacity)
+        return text_width
 
     def paragraph(self, text: str, rect: QRectF, size: float, paint: str | None = None) -> None:
         """Plain text, wrapped and shrunk to fit `rect`."""
@@ -260,18 +262,18 @@ class Canvas:
         was: str = "",
         roll: float = 1,
     ) -> None:
-        """Digits, + and × in round figures. Those that differ from `was` roll in with `roll`."""
+        """Digits, + and × in rounded glyphs. Those that differ from `was` roll in with `roll`."""
         size = min(size, width // (len(figures) * lettering.FIGURE_WIDTH))
         step = size * lettering.FIGURE_WIDTH
         x -= step * (len(figures) - 1) / 2
         old = was.rjust(len(figures))[-len(figures) :] if roll < 1 else figures
-        for new, gone in zip(figures, old, strict=True):
+        for new, previous in zip(figures, old, strict=True):
             sprite = self._figure(new, size, paint, outline)
-            if new == gone:
+            if new == previous:
                 self.put(sprite, x, y)
             else:
-                if gone != " ":
-                    leaving = self._figure(gone, size, paint, outline)
+                if previous != " ":
+                    leaving = self._figure(previous, size, paint, outline)
                     self.put(leaving, x, y - size * 0.26 * roll, opacity=1 - roll)
                 self.put(sprite, x, y + size * 0.26 * (1 - roll), opacity=roll)
             x += step
@@ -283,16 +285,16 @@ class Canvas:
         )
 
     def panel(self, rect: QRectF) -> None:
-        """A raised board for text. Slow: put it in a layer or the background."""
+        """A raised panel for text. Slow: put it in a layer or the background."""
         with self.shapes() as painter:
-            surfaces.panel(painter, rect, self.theme, shadow=not self.look.key_colour)
+            surfaces.panel(painter, rect, self.theme, shadow=not self.settings.key_colour)
 
     def plate(self, rect: QRectF, paint: str | None = None) -> None:
-        """A glossy slab for white, outlined text. Slow, as `panel` is."""
+        """A glossy plate for white, outlined text. Slow, as `panel` is."""
         with self.shapes() as painter:
             surfaces.plate(painter, rect, paint or self.theme.plate, None if paint else GOLD)
 
     def well(self, rect: QRectF) -> None:
-        """A hollow in a panel. Slow, as `panel` is."""
+        """A recess in a panel. Slow, as `panel` is."""
         with self.shapes() as painter:
             surfaces.well(painter, rect, self.theme)

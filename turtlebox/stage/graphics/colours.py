@@ -1,4 +1,4 @@
-"""Mixing paints, which are `#rrggbb` strings."""
+"""Colour arithmetic on `#rrggbb` strings."""
 
 from PySide6.QtGui import QColor, QLinearGradient
 
@@ -7,37 +7,37 @@ GOLD = "#ffd84a"
 RAINBOW = ("#ff5a5f", "#ff9f2e", "#ffe03d", "#4fd66b", "#38c6f4", "#5b7cfa", "#c36bf5")
 
 
-def mix(paint: str, other: str, share: float) -> str:
-    """`paint` with a `share` of `other` stirred in."""
-    a, b = QColor(paint), QColor(other)
+def mix(fill: str, other: str, share: float) -> str:
+    """`fill` with a `share` of `other` mixed in."""
+    a, b = QColor(fill), QColor(other)
     pairs = ((a.red(), b.red()), (a.green(), b.green()), (a.blue(), b.blue()))
     return "#" + "".join(f"{round(x + (y - x) * share):02x}" for x, y in pairs)
 
 
-def tint(paint: str, share: float) -> str:
-    return mix(paint, WHITE, share)
+def tint(fill: str, share: float) -> str:
+    return mix(fill, WHITE, share)
 
 
-def shade(paint: str, share: float) -> str:
+def shade(fill: str, share: float) -> str:
     """Darker, and toward plum: plain black makes yellows muddy."""
-    return mix(paint, "#38091f", share)
+    return mix(fill, "#38091f", share)
 
 
-def lightness(paint: str) -> float:
-    """How light `paint` is in greyscale, from 0 to 1."""
-    colour = QColor(paint)
+def lightness(fill: str) -> float:
+    """How light `fill` is in greyscale, from 0 to 1."""
+    colour = QColor(fill)
     return 0.299 * colour.redF() + 0.587 * colour.greenF() + 0.114 * colour.blueF()
 
 
-def faded(paint: str, opacity: float) -> QColor:
-    colour = QColor(paint)
+def faded(fill: str, opacity: float) -> QColor:
+    colour = QColor(fill)
     colour.setAlphaF(opacity)
     return colour
 
 
-def downward(top: float, bottom: float, *paints: str | QColor) -> QLinearGradient:
-    """A gradient through `paints`, evenly spaced."""
+def downward(top: float, bottom: float, *fills: str | QColor) -> QLinearGradient:
+    """A gradient through `fills`, evenly spaced."""
     gradient = QLinearGradient(0, top, 0, bottom)
-    for index, paint in enumerate(paints):
-        gradient.setColorAt(index / (len(paints) - 1), QColor(paint))
+    for index, fill in enumerate(fills):
+        gradient.setColorAt(index / (len(fills) - 1), QColor(fill))
     return gradient

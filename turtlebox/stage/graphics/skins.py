@@ -21,7 +21,7 @@ def read_picture(path: Path, cover: QSize) -> QImage:
     try:
         path.open("rb").close()
     except OSError as error:
-        raise _unreadable(path, error) from error
+        raise BadInputError(cannot_read(path, error)) from error
     reader = QImageReader(str(path))
     reader.setDecideFormatFromContent(True)
     reader.setAutoTransform(True)
@@ -35,10 +35,6 @@ def read_picture(path: Path, cover: QSize) -> QImage:
         raise BadInputError(tr("{path} is damaged, too large or not a picture.", path=path))
     picture.setDevicePixelRatio(1)  # Qt reads a ratio into names that end in @2x.
     return picture
-
-
-def _unreadable(path: Path, error: OSError) -> BadInputError:
-    return BadInputError(cannot_read(path, error))
 
 
 def draw_covering(painter: QPainter, picture: QImage, rect: QRectF) -> None:
@@ -64,10 +60,10 @@ class Skin:
                     key=lambda path: (PICTURE_ENDINGS.index(path.suffix.lower()), path.name),
                 )
             except OSError as error:
-                self.problems.append(str(_unreadable(Path(folder), error)))
+                self.problems.append(cannot_read(Path(folder), error))
 
     def picture(self, colour: Colour) -> QImage | None:
-        """None where the drawn turtle stands in."""
+        """None if the skin lacks it, and the drawn turtle is used."""
         if colour not in self._pictures:
             self._pictures[colour] = self._read(colour)
         return self._pictures[colour]
@@ -77,18 +73,18 @@ class Skin:
         for path in self._files:
             if fold(path.stem) in names:
                 try:
-                    return _as_toy(read_picture(path, _SKIN_SIZE), colour)
+                    return _as_skin_picture(read_picture(path, _SKIN_SIZE), colour)
                 except BadInputError as error:
                     self.problems.append(str(error))
         return None
 
 
-def _as_toy(picture: QImage, colour: Colour) -> QImage:
+def _as_skin_picture(picture: QImage, colour: Colour) -> QImage:
     """A cut-out stays whole. A photograph becomes a round badge with a rim in its colour."""
-    toy = QImage(_SKIN_SIZE, QImage.Format.Format_ARGB32_Premultiplied)
-    toy.fill(Qt.GlobalColor.transparent)
-    square = QRectF(toy.rect())
-    with QPainter(toy) as painter:
+    image = QImage(_SKIN_SIZE, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    square = QRectF(image.rect())
+    with QPainter(image) as painter:
         painter.setRenderHints(
             QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
         )
@@ -107,20 +103,20 @@ def _as_toy(picture: QImage, colour: Colour) -> QImage:
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.setPen(QPen(QColor(colour.hex), 20))
             painter.drawEllipse(badge)
-    return toy
+    return image
 
 
-def skin_problems(look: StageSettings, colours: Iterable[Colour]) -> list[str]:
+def skin_problems(settings: StageSettings, colours: Iterable[Colour]) -> list[str]:
     """What is wrong with the skin and the background, for the operator. All of it falls back."""
-    skin = Skin(look.skin)
-    bare = [colour for colour in colours if skin.picture(colour) is None]
+    skin = Skin(settings.skin)
+    missing = [colour for colour in colours if skin.picture(colour) is None]
     problems = skin.problems
-    if look.skin and bare and not problems:
-        names = ", ".join(f"{colour.id}.png" for colour in bare)
+    if settings.skin and missing and not problems:
+        names = ", ".join(f"{colour.id}.png" for colour in missing)
         problems.append(tr("The skin has no {names}, so drawn turtles stand in.", names=names))
-    if look.background:
+    if settings.background:
         try:
-            read_picture(Path(look.background), _SKIN_SIZE)
+            read_picture(Path(settings.background), _SKIN_SIZE)
         except BadInputError as error:
             problems.append(str(error))
     return problems

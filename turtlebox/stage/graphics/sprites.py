@@ -17,25 +17,25 @@ def blank(width: float, height: float) -> QPixmap:
 
 
 class Sprites:
-    """Keeps the pixmaps last used, up to `budget` bytes."""
+    """A least-recently-used cache of pixmaps, up to `budget` bytes."""
 
     def __init__(self, budget: int) -> None:
         self.budget = budget
         self.bytes = 0
-        self._kept: OrderedDict[Hashable, QPixmap] = OrderedDict()
+        self._cache: OrderedDict[Hashable, QPixmap] = OrderedDict()
 
     def get(self, key: Hashable, bake: Callable[[], QPixmap]) -> QPixmap:
-        pixmap = self._kept.get(key)
+        pixmap = self._cache.get(key)
         if pixmap is not None:
-            self._kept.move_to_end(key)
+            self._cache.move_to_end(key)
             return pixmap
-        pixmap = self._kept[key] = bake()
-        self.bytes += _weight(pixmap)
+        pixmap = self._cache[key] = bake()
+        self.bytes += _size_in_bytes(pixmap)
         while self.bytes > self.budget:
-            self.bytes -= _weight(self._kept.popitem(last=False)[1])
+            self.bytes -= _size_in_bytes(self._cache.popitem(last=False)[1])
         return pixmap
 
 
-def _weight(pixmap: QPixmap) -> int:
+def _size_in_bytes(pixmap: QPixmap) -> int:
     """With an allowance for its key and wrappers, so that tiny ones are bounded too."""
     return 4 * pixmap.width() * pixmap.height() + 1024

@@ -1,4 +1,4 @@
-"""Bakes text and the stage's own round figures. All sizes here are physical pixels."""
+"""Renders text and the stage's own rounded digits. Sizes here are physical pixels."""
 
 from math import ceil, cos, sin, tau
 
@@ -47,55 +47,61 @@ def margin(size: float) -> int:
 
 
 def bake_text(
-    text: str, size: float, least: float, paint: str, outline: str | None, width: float, mono: bool
+    text: str,
+    size: float,
+    min_size: float,
+    fill: str,
+    outline: str | None,
+    width: float,
+    mono: bool,
 ) -> QPixmap:
-    """One line. To fit `width` it first shrinks to `least`, and then loses its end."""
+    """One line. To fit `width` it first shrinks to `min_size`, and then is elided."""
     font = _font(size, mono)
     advance = QFontMetricsF(font).horizontalAdvance(text)
     if advance > width:
-        font = _font(max(least, font.pixelSize() * 0.98 * width / advance), mono)
+        font = _font(max(min_size, font.pixelSize() * 0.98 * width / advance), mono)
         metrics = QFontMetricsF(font)
         text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
         advance = metrics.horizontalAdvance(text)
     letters = blank(advance + 2 * margin(size), size * 1.6)
     with QPainter(letters) as painter:
         painter.setFont(font)
-        painter.setPen(QColor(paint))
+        painter.setPen(QColor(fill))
         baseline = letters.height() / 2 + 0.37 * font.pixelSize()
         painter.drawText(QPointF(margin(size), baseline), text)
     return _outlined(letters, outline, font.pixelSize() * 0.085) if outline else letters
 
 
-def _outlined(letters: QPixmap, outline: str, reach: float) -> QPixmap:
+def _outlined(letters: QPixmap, outline: str, radius: float) -> QPixmap:
     """Stamps a silhouette all around, because text as a path would lose its emoji."""
-    stamp = letters.copy()
-    with QPainter(stamp) as painter:
+    silhouette = letters.copy()
+    with QPainter(silhouette) as painter:
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
-        painter.fillRect(stamp.rect(), QColor(outline))
-    # In two rounds, since one wide round leaves gaps beside thin strokes.
-    whole = _spread(_spread(stamp, reach * 0.4, 6, 0), reach * 0.65, 10, reach * 0.6)
+        painter.fillRect(silhouette.rect(), QColor(outline))
+    # In two passes, since one wide pass leaves gaps beside thin strokes.
+    whole = _dilate(_dilate(silhouette, radius * 0.4, 6, 0), radius * 0.65, 10, radius * 0.6)
     with QPainter(whole) as painter:
         painter.drawPixmap(0, 0, letters)
     return whole
 
 
-def _spread(stamp: QPixmap, reach: float, count: int, drop: float) -> QPixmap:
-    ring = [(reach * cos(tau * n / count), reach * sin(tau * n / count)) for n in range(count)]
-    spread = stamp.copy()
-    with QPainter(spread) as painter:
-        for x, y in {(round(x), round(y + drop * (y > 0.01))) for x, y in ring}:
-            painter.drawPixmap(x, y, stamp)
-    return spread
+def _dilate(silhouette: QPixmap, radius: float, count: int, offset_y: float) -> QPixmap:
+    ring = [(radius * cos(tau * n / count), radius * sin(tau * n / count)) for n in range(count)]
+    dilated = silhouette.copy()
+    with QPainter(dilated) as painter:
+        for x, y in {(round(x), round(y + offset_y * (y > 0.01))) for x, y in ring}:
+            painter.drawPixmap(x, y, silhouette)
+    return dilated
 
 
-def bake_paragraph(text: str, size: float, paint: str, width: float, height: float) -> QPixmap:
+def bake_paragraph(text: str, size: float, fill: str, width: float, height: float) -> QPixmap:
     """Centred and wrapped, and shrunk until it fits."""
     box = QRectF(0, 0, width, height)
     option = QTextOption(Qt.AlignmentFlag.AlignCenter)
     option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
     pixmap = blank(width, height)
     with QPainter(pixmap) as painter:
-        painter.setPen(QColor(paint))
+        painter.setPen(QColor(fill))
         painter.setFont(_font(size))
         while size > 4 and painter.boundingRect(box, text, option).height() > height:
             size *= 0.9
@@ -104,8 +110,8 @@ def bake_paragraph(text: str, size: float, paint: str, width: float, height: flo
     return pixmap
 
 
-def bake_figure(figure: str, size: float, paint: str, outline: str | None) -> QPixmap:
-    """A digit, + or ×. With an outline it is also shaded like a sweet."""
+def bake_figure(figure: str, size: float, fill: str, outline: str | None) -> QPixmap:
+    """A digit, + or ×. With an outline it also gets a gradient."""
     path = f'<path d="{_FIGURES[figure]}"'
     head = (
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="-15 -10 90 120">'
@@ -115,12 +121,12 @@ def bake_figure(figure: str, size: float, paint: str, outline: str | None) -> QP
     rect = QRectF(pixmap.rect())
     with QPainter(pixmap) as painter:
         pen = 17 if outline else 19
-        draw_svg(painter, f'{head}{path} stroke="{paint}" stroke-width="{pen}"/></g></svg>', rect)
+        draw_svg(painter, f'{head}{path} stroke="{fill}" stroke-width="{pen}"/></g></svg>', rect)
         if outline:
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceIn)
-            foot = mix(paint, "#ff8a00", 0.4) if paint == GOLD else QColor(paint).darker(112)
-            sweet = downward(0, rect.height(), WHITE, tint(paint, 0.1), foot)
-            painter.fillRect(rect, sweet)
+            bottom = mix(fill, "#ff8a00", 0.4) if fill == GOLD else QColor(fill).darker(112)
+            gradient = downward(0, rect.height(), WHITE, tint(fill, 0.1), bottom)
+            painter.fillRect(rect, gradient)
             painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOver)
             rim = f'{path} stroke="{outline}" stroke-width="32"'
             draw_svg(painter, f'{head}{rim}/>{rim} transform="translate(0 5)"/></g></svg>', rect)

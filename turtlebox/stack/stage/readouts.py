@@ -1,4 +1,4 @@
-"""Stack's words and marks: the level, the figures, notices, and rings around tiles."""
+"""Stack's text and marks: level, statistics, the status of a help, and rings around tiles."""
 
 from math import inf, sin
 
@@ -6,12 +6,12 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
 from turtlebox.common.text import tr
-from turtlebox.stack.control import Notice, StackSession
+from turtlebox.stack.control import HelpStatus, StackSession
 from turtlebox.stack.rules.levels import LEVELS
 from turtlebox.stack.rules.results import format_time
-from turtlebox.stack.stage.background import square, stat_cells
+from turtlebox.stack.stage.background import stat_cells
 from turtlebox.stack.stage.buttons import AMBER, BLUE, GREEN, SLATE
-from turtlebox.stack.stage.layout import Spot, StackLayout, cells
+from turtlebox.stack.stage.layout import Square, StackLayout, cells
 from turtlebox.stage.graphics.banners import banner
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import GOLD, WHITE, shade
@@ -19,13 +19,13 @@ from turtlebox.stage.graphics.easing import part
 from turtlebox.stage.graphics.particles import star
 from turtlebox.stage.graphics.surfaces import inset
 
-NOTICE_SECONDS = 2.6
+STATUS_SECONDS = 2.6
 RED = "#e5484d"
 
 
-def paint_figures(canvas: Canvas, session: StackSession, plan: StackLayout) -> None:
-    deal, best, theme = plan.deal, session.result.best, canvas.theme
-    title, outline = plan.frame.title, shade(theme.plate, 0.68)
+def paint_stats(canvas: Canvas, session: StackSession, layout: StackLayout) -> None:
+    deal, best, theme = layout.deal, session.result.best, canvas.theme
+    title, outline = layout.regions.title, shade(theme.plate, 0.68)
     x, y, height = title.center().x(), title.center().y(), title.height()
     for words, down, size in ((tr("Stack"), -0.25, 0.26), (deal.setup.title, 0.15, 0.44)):
         width = title.width() - 44
@@ -37,7 +37,7 @@ def paint_figures(canvas: Canvas, session: StackSession, plan: StackLayout) -> N
         (str(deal.seed), theme.ink),
     )
     size = 40 if canvas.portrait else 52
-    for (figure, ink), cell in zip(figures, stat_cells(plan), strict=True):
+    for (figure, ink), cell in zip(figures, stat_cells(layout), strict=True):
         x, y, width = cell.center().x(), cell.center().y() + size * 0.4, cell.width() - 8
         if len(figure) > 9:  # A long seed is wrapped, because it is of no use without its end.
             canvas.paragraph(figure, cell.adjusted(4, cell.height() * 0.36, -4, 4), size / 2, ink)
@@ -45,7 +45,7 @@ def paint_figures(canvas: Canvas, session: StackSession, plan: StackLayout) -> N
             canvas.text(figure, x, y, size, ink, width=width)
 
 
-def paint_ladder(canvas: Canvas, session: StackSession, rect: QRectF) -> None:
+def paint_levels(canvas: Canvas, session: StackSession, rect: QRectF) -> None:
     """All the levels, with a star on each that has been won."""
     current = session.game.deal.setup.level
     won = frozenset(level for level, result in session.results.items() if result.wins)
@@ -64,7 +64,7 @@ def paint_ladder(canvas: Canvas, session: StackSession, rect: QRectF) -> None:
     canvas.layer(("ladder", current, won), rect, paint)
 
 
-def paint_invitation(canvas: Canvas, session: StackSession, plan: StackLayout) -> None:
+def paint_prompt(canvas: Canvas, session: StackSession, layout: StackLayout) -> None:
     """A line in the empty shelf."""
     if session.showing_way:
         words = tr("This is the way to win")
@@ -72,38 +72,40 @@ def paint_invitation(canvas: Canvas, session: StackSession, plan: StackLayout) -
         words = tr("Call a number\nin chat!")
     else:
         words = tr("Three alike vanish")
-    canvas.paragraph(words, inset(plan.shelf, 10), 28, WHITE)
+    canvas.paragraph(words, inset(layout.shelf, 10), 28, WHITE)
 
 
-def paint_notice(canvas: Canvas, session: StackSession, plan: StackLayout, now: float) -> None:
-    if session.notice is None:
+def paint_help_status(
+    canvas: Canvas, session: StackSession, layout: StackLayout, now: float
+) -> None:
+    if session.help_status is None:
         return
     words, paint = {
-        Notice.SEARCHING: (tr("Looking for a way…"), BLUE),
-        Notice.NO_WAY: (tr("No way from here"), SLATE),
-        Notice.OUT_OF_TIME: (tr("None found in time"), AMBER),
-        Notice.NO_SHUFFLE: (tr("A shuffle cannot help"), SLATE),
-    }[session.notice]
-    age, seconds = now - session.noticed_at, NOTICE_SECONDS
-    if session.notice is Notice.SEARCHING:
+        HelpStatus.SEARCHING: (tr("Looking for a way…"), BLUE),
+        HelpStatus.NO_WAY: (tr("No way from here"), SLATE),
+        HelpStatus.OUT_OF_TIME: (tr("None found in time"), AMBER),
+        HelpStatus.NO_SHUFFLE: (tr("A shuffle cannot help"), SLATE),
+    }[session.help_status]
+    age, seconds = now - session.help_status_at, STATUS_SECONDS
+    if session.help_status is HelpStatus.SEARCHING:
         age, seconds = age - 0.15, inf  # Most answers come sooner, and it would only flicker.
-    middle = plan.frame.mat.center()
+    middle = layout.regions.mat.center()
     banner(canvas, words, "", middle.x(), middle.y(), age, seconds, paint, small=True)
 
 
-def ring(canvas: Canvas, spot: Spot, paint: str, opacity: float = 1) -> None:
+def paint_ring(canvas: Canvas, square: Square, paint: str, opacity: float = 1) -> None:
     def draw(painter: QPainter) -> None:
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for colour, width in ((shade(paint, 0.6), 13), (paint, 8)):
             painter.setPen(QPen(QColor(colour), width))
-            corner = spot.size * 0.2
-            painter.drawRoundedRect(square(Spot(0, 0, spot.size + 10)), corner, corner)
+            corner = square.size * 0.2
+            painter.drawRoundedRect(Square(0, 0, square.size + 10).rect, corner, corner)
 
-    sprite = canvas.sprite(("ring", paint), spot.size + 28, spot.size + 28, draw)
-    canvas.put(sprite, spot.x, spot.y, opacity=opacity)
+    sprite = canvas.sprite(("ring", paint), square.size + 28, square.size + 28, draw)
+    canvas.put(sprite, square.x, square.y, opacity=opacity)
 
 
-def point_at(canvas: Canvas, spot: Spot, age: float) -> None:
+def paint_hint(canvas: Canvas, square: Square, age: float) -> None:
     """The hint: a ring and an arrow. Its words soon fade, as they may hide a tile's number."""
 
     def draw(painter: QPainter) -> None:
@@ -114,12 +116,14 @@ def point_at(canvas: Canvas, spot: Spot, age: float) -> None:
         painter.setBrush(QColor(GOLD))
         painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
 
-    ring(canvas, spot, GOLD)
+    paint_ring(canvas, square, GOLD)
     # Near the top of the stage there is room only below the tile.
-    side = 1 if spot.y < 220 else -1
-    reach = spot.size / 2 + 44 + (7 * sin(age * 6) if canvas.look.lively else 0)
+    side = 1 if square.y < 220 else -1
+    reach = square.size / 2 + 44 + (7 * sin(age * 6) if canvas.settings.animates_idle else 0)
     arrow = canvas.sprite("arrow", 66, 62, draw)
-    canvas.put(arrow, spot.x, spot.y + side * reach, turn=180 * (side > 0))
-    y = spot.y + side * (spot.size / 2 + 104)
-    words, opacity = tr("This one wins"), 1 - part(age, NOTICE_SECONDS - 0.3, NOTICE_SECONDS)
-    canvas.text(words, spot.x, y, 38, WHITE, outline=shade(GREEN, 0.55), width=280, opacity=opacity)
+    canvas.put(arrow, square.x, square.y + side * reach, turn=180 * (side > 0))
+    y = square.y + side * (square.size / 2 + 104)
+    words, opacity = tr("This one wins"), 1 - part(age, STATUS_SECONDS - 0.3, STATUS_SECONDS)
+    canvas.text(
+        words, square.x, y, 38, WHITE, outline=shade(GREEN, 0.55), width=280, opacity=opacity
+    )

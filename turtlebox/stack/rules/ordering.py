@@ -18,27 +18,29 @@ def taking_order(cover: Cover, board: int, random: Random) -> list[int]:
     return order
 
 
-def has_future(held: int, pairs: int, size: int) -> bool:
+def can_make_triple(held: int, pairs: int, size: int) -> bool:
     """Whether a tray of `size` with `held` tiles, `pairs` pairs among them, can make a triple."""
     return held < size - (not pairs)
 
 
 def colour_order(
-    to_take: Iterable[str], in_tray: Iterable[str], size: int, daring: float, random: Random
+    to_take: Iterable[str], in_tray: Iterable[str], size: int, risk: float, random: Random
 ) -> list[str] | None:
     """The colours `to_take` in an order that never fills the tray, or None if there is none.
 
-    `daring` is the chance of opening a new colour where there is room: the higher, the fuller
-    the tray runs, and the narrower the way.
+    `risk` is the chance of opening a new colour where there is room: the higher, the fuller
+    the tray runs, and the fewer the winning orders.
     """
     left, tray = Counter(to_take), Counter(in_tray)
     held, pairs = tray.total(), sum(count == 2 for count in tray.values())
-    if not has_future(held, pairs, size):
+    if not can_make_triple(held, pairs, size):
         return None
     order = []
     for _ in range(left.total()):
         new = [colour for colour, count in left.items() if count and colour not in tray]
-        if new and (not tray or (has_future(held + 1, pairs, size) and random.random() < daring)):
+        if new and (
+            not tray or (can_make_triple(held + 1, pairs, size) and random.random() < risk)
+        ):
             [colour] = random.choices(new, [left[colour] for colour in new])
         else:
             colour = random.choice(
