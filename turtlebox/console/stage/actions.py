@@ -1,0 +1,48 @@
+"""The menu actions for the stage window and sound."""
+
+from turtlebox.common.text import tr
+from turtlebox.console.widgets.dialog import ask
+from turtlebox.console.window.actions import Action, Host, Menu, MenuGroup, setting_switch, switch
+from turtlebox.stage.audio.sounds import AudioSettings
+
+
+def menu_groups(host: Host) -> list[MenuGroup]:
+    window, settings = host.services.stage_window, host.controller.settings
+
+    def set_open(on: bool) -> None:
+        if on:
+            window.set_open(True)
+        else:
+            ask_to_close_stage(host)
+
+    def stage_settings() -> None:
+        from turtlebox.console.stage.stage_dialog import StageDialog
+
+        host.open(StageDialog, host.controller, window)
+
+    def sound_settings() -> None:
+        from turtlebox.console.stage.sound_dialog import SoundDialog
+
+        host.open(SoundDialog, host.services.sounds)
+
+    stage = [
+        switch(tr("Stage window for streaming"), lambda: window.is_open, set_open, "Ctrl+T"),
+        Action(tr("Stage settings") + "…", stage_settings),
+    ]
+    sound = [
+        Action(tr("Sound") + "…", sound_settings),
+        setting_switch(tr("Mute"), settings, AudioSettings, "muted", "Ctrl+Shift+M"),
+    ]
+    return [MenuGroup(Menu.STAGE, stage), MenuGroup(Menu.STAGE, sound)]
+
+
+def ask_to_close_stage(host: Host) -> None:
+    def close() -> None:
+        with host.notice.reporting():
+            host.services.stage_window.set_open(False)
+
+    question = tr(
+        "Close the stage window? Streaming software that captures it may switch to"
+        " another window, such as this one with the ledger."
+    )
+    ask(host.window, question, tr("Close the stage window"), close)
