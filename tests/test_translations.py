@@ -1,9 +1,10 @@
 import ast
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 from scripts.translations import faults, source_texts, translations
 from tests.support import ROOT
-from turtlebox.common.language import set_language
+from turtlebox.common.language import in_language, set_language
 from turtlebox.common.text import tr, tr_count
 
 # Calls whose arguments are shown to people.
@@ -43,3 +44,9 @@ def test_counts():
     assert [tr_count("{n} pack", "{n} packs", n) for n in (1, 2)] == ["1 pack", "2 packs"]
     set_language("zh")
     assert tr_count("{n} pack", "{n} packs", 1) == "1 包"
+
+
+def test_a_block_in_another_language_leaves_other_threads_alone():
+    with in_language("zh"), ThreadPoolExecutor() as pool:
+        assert (tr("Red"), pool.submit(tr, "Red").result()) == ("红色", "Red")
+    assert tr("Red") == "Red"

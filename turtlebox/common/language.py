@@ -1,11 +1,12 @@
 """Chooses the language, and loads its Qt catalogue."""
 
 import os
+from contextlib import AbstractContextManager
 from functools import cache, partial
 from typing import TYPE_CHECKING, Literal
 
 from turtlebox.common.disk import resource
-from turtlebox.common.text import use_translator
+from turtlebox.common.text import Translator, use_translator, using_translator
 
 if TYPE_CHECKING:
     from PySide6.QtCore import QTranslator
@@ -40,14 +41,22 @@ def set_language(language: Language) -> None:
     from PySide6.QtCore import QCoreApplication
 
     _current = language
-    ours, qts = _chinese()
-    use_translator(partial(ours.translate, "") if language == "zh" else None)
+    use_translator(_translator(language))
     if QCoreApplication.instance():
-        for translator in (ours, qts):
+        for translator in _chinese():
             if language == "zh":
                 QCoreApplication.installTranslator(translator)
             else:
                 QCoreApplication.removeTranslator(translator)
+
+
+def in_language(language: Language) -> AbstractContextManager[None]:
+    """`tr` gives this language within the block. Widgets and other threads keep theirs."""
+    return using_translator(_translator(language))
+
+
+def _translator(language: Language) -> Translator:
+    return partial(_chinese()[0].translate, "") if language == "zh" else None
 
 
 @cache

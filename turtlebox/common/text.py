@@ -1,10 +1,12 @@
-"""Visible text. `turtlebox.common.language` plugs Qt's translator in, so that rules need no Qt.
+"""Translating and cleaning text. `language.py` sets the translator, so this needs no Qt.
 
 Pass literal English to `tr` and `tr_count`: `scripts/translations.py` finds it in the source.
 """
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 
 from turtlebox.common.errors import BadInputError
 
@@ -15,24 +17,38 @@ MAX_REF = 128
 _DIRECTION_OVERRIDES = frozenset(map(chr, [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]))
 _CONTROL_CATEGORIES = frozenset({"Cc", "Cs", "Zl", "Zp"})
 
-_translate: Callable[[str], str | None] | None = None
+# Looks a text up, and gives nothing for a miss. None means English.
+Translator = Callable[[str], str | None] | None
+
+_translator: Translator = None
+_override: ContextVar[Translator] = ContextVar("translator")
 
 
-def use_translator(translate: Callable[[str], str | None] | None) -> None:
-    """Look text up with `translate`, which gives nothing for a miss. None means English."""
-    global _translate
-    _translate = translate
+def use_translator(translator: Translator) -> None:
+    global _translator
+    _translator = translator
+
+
+@contextmanager
+def using_translator(translator: Translator) -> Iterator[None]:
+    """Within the block, and on this thread only."""
+    token = _override.set(translator)
+    try:
+        yield
+    finally:
+        _override.reset(token)
 
 
 def tr(english: str, /, **values: object) -> str:
     """The text in the current language, with its `{fields}` filled in."""
-    return ((_translate and _translate(english)) or english).format(**values)
+    translate = _override.get(_translator)
+    return ((translate and translate(english)) or english).format(**values)
 
 
 def tr_count(one: str, many: str, n: int, /, **values: object) -> str:
     """Like `tr`, for text with a count in `{n}`. Only `many` is translated."""
-    translated = _translate and _translate(many)
-    return (translated or (one if n == 1 else many)).format(n=n, **values)
+    translate = _override.get(_translator)
+    return ((translate and translate(many)) or (one if n == 1 else many)).format(n=n, **values)
 
 
 def drop_controls(text: str) -> str:
