@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 from tests.files import receipts
 from tests.files.damage import ODD_VALUES, changed, places, spliced
 from tests.files.receipts import SEED
-from tests.support import ROOT, SAMPLES, any_rules
+from tests.game.strategies import any_rules
+from tests.support import ROOT, SAMPLES
 from turtlebox.common.errors import BadInputError
 from turtlebox.files.receipt import receipt_json, receipt_of, receipt_text
 from turtlebox.files.rule_file import load_rules
@@ -154,6 +155,12 @@ def test_altered_terms_fail_and_are_named(path, value):
     verdict = check(changed(GOOD, path, value))
     assert not verdict.holds
     assert path[0] in said(verdict).encode().decode()
+
+
+@pytest.mark.parametrize("place", [(), ("rewards",), ("colours", 0)])
+def test_a_rule_key_that_is_not_known_means_a_newer_version(place):
+    with pytest.raises(BadInputError, match=r"newer version.*rules.*corners"):
+        check(changed(GOOD, ("rules", *place, "corners"), 5))
 
 
 def test_an_order_cut_short_cannot_hide_that_it_was_voided():

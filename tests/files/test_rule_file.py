@@ -9,7 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tests.files.damage import ODD_VALUES, changed, places, spliced
-from tests.support import ROOT, SAMPLES, any_rules
+from tests.game.strategies import any_rules
+from tests.support import ROOT, SAMPLES
 from turtlebox.common.disk import resource
 from turtlebox.common.errors import BadInputError
 from turtlebox.files.rule_file import (
@@ -22,8 +23,9 @@ from turtlebox.files.rule_file import (
     rules_toml,
 )
 from turtlebox.files.rule_keys import rules_from
+from turtlebox.game.awards import Rewards
 from turtlebox.game.colours import Colour
-from turtlebox.game.rules import CLASSIC, Rewards, Rules
+from turtlebox.game.rules import CLASSIC, Rules
 
 SAMPLE = SAMPLES / "rules-v1.toml"
 TWO = '[[colours]]\nid = "red"\n[[colours]]\nid = "blue"\n'

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tests.support import any_rules, cases
+from tests.game.strategies import any_rules
+from tests.support import cases
 from turtlebox import Grid
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.files.rule_file import parse_rules

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from turtlebox.game.events import AwardKind
+from turtlebox.game.awards import AwardKind
 from turtlebox.game.prices import Costs
 from turtlebox.odds.figures import Odds
 from turtlebox.odds.formatting import bars, chance_text, frequency_text, mean_text, percent_text

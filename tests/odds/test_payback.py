@@ -4,10 +4,11 @@ import pytest
 from msgspec.structs import replace
 
 from turtlebox.common.errors import BadInputError
+from turtlebox.game.awards import Rewards
 from turtlebox.game.colours import TEN_COLOURS, Colour
 from turtlebox.game.events import GameState
 from turtlebox.game.play import Game
-from turtlebox.game.rules import CLASSIC, Rewards, Rules
+from turtlebox.game.rules import CLASSIC, Rules
 from turtlebox.odds.payback import check_ending, payback
 
 GOLD = Colour("gold", "gold", "#d4af37", weight=1, hidden=True, bonus=2)

@@ -8,12 +8,13 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
-from tests.support import any_rules
+from tests.game.strategies import any_rules
 from turtlebox.common.errors import BadInputError
+from turtlebox.game.awards import AwardKind, Rewards
 from turtlebox.game.colours import Colour
-from turtlebox.game.events import AwardKind, Opened
+from turtlebox.game.events import Opened
 from turtlebox.game.play import Game
-from turtlebox.game.rules import CLASSIC, Rewards, Rules
+from turtlebox.game.rules import CLASSIC, Rules
 from turtlebox.odds.draws import RandomDraws, coded_colours
 from turtlebox.odds.figures import games_for
 from turtlebox.odds.simulate import play_orders, simulate

@@ -40,7 +40,7 @@ def shown(value: object) -> str:
 
 
 def nearest(word: str, known: Iterable[str]) -> str | None:
-    """The known word that `word` is most likely a slip for."""
+    """The known word that `word` is most likely a typo of."""
     return next(iter(get_close_matches(fold(word[:MAX_TEXT]), list(known), n=1)), None)
 
 

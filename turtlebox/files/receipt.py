@@ -1,4 +1,4 @@
-"""An order's receipt: JSON that `verify` replays, and the same for people to read."""
+"""An order's receipt: JSON that `verify` replays, and the same as text."""
 
 import json
 from collections.abc import Iterator
@@ -8,7 +8,9 @@ import msgspec
 
 from turtlebox.common.text import tr, tr_count
 from turtlebox.files.rule_file import rules_title
-from turtlebox.game.events import Award, AwardKind, GameState, Opened, ToppedUp
+from turtlebox.files.rule_keys import keys_of
+from turtlebox.game.awards import AwardKind
+from turtlebox.game.events import Award, GameState, Opened, ToppedUp
 from turtlebox.game.order import Mode, Order
 from turtlebox.game.rules import Rules
 from turtlebox.odds.formatting import chance_text
@@ -32,7 +34,7 @@ def receipt_of(order: Order) -> dict[str, Any]:
         "packs": order.state.bought,
         "top_ups": msgspec.to_builtins(order.top_ups),
         "lucky": order.lucky,
-        "rules": msgspec.json.decode(msgspec.json.encode(order.rules)),
+        "rules": keys_of(order.rules),
         "draws": list(order.draws),
         "awards": [award_fields(event) for event in order.replay() if isinstance(event, Award)],
         **total_fields(order.state, order.rules),
@@ -77,8 +79,7 @@ def receipt_text(order: Order) -> str:
 def terms_lines(rules: Rules, lucky: str | None) -> Iterator[str]:
     """All that decides what a draw is worth. A rule set's name alone proves nothing."""
     yield tr("Rules: {name}", name=rules_title(rules))
-    rewards = msgspec.structs.asdict(rules.rewards)
-    yield "  " + " · ".join(f"{AwardKind(kind).label} +{packs}" for kind, packs in rewards.items())
+    yield "  " + " · ".join(f"{kind.label} +{packs}" for kind, packs in rules.payouts.items())
     if rules.crossing_lines == "all":
         yield "  " + tr("Lines that cross are all paid")
     if rules.family_pays_clear:

@@ -13,7 +13,7 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import fold, tr
 from turtlebox.files.decoding import decode_text
 from turtlebox.files.key_reader import nearest, shown, tidy_pasted, with_hint
-from turtlebox.files.rule_keys import FORMAT, rules_from
+from turtlebox.files.rule_keys import FORMAT, keys_of, rules_from
 from turtlebox.game.colours import BUILT_IN, Colour
 from turtlebox.game.rules import Rules
 
@@ -27,7 +27,7 @@ _TYPED_IN_CHINESE = re.compile("[“”‘’＝，【】［］＃０-９]")
 
 @cache
 def preset(name: str) -> Rules:
-    """One of `PRESETS`. Tests hold that each ends, so loading one simulates nothing."""
+    """One of `PRESETS`. Tests check that each ends, so loading one simulates nothing."""
     return parse_rules(resource("rules", f"{name}.toml").read_bytes())
 
 
@@ -41,7 +41,7 @@ def preset_title(name: str) -> str:
 
 
 def rules_title(rules: Rules) -> str:
-    """The name for people. A preset's is translated, and never passes off other rules as it."""
+    """The display name. A preset's is translated, and marked if its rules were changed."""
     if rules.name not in PRESETS:
         return rules.name
     title = preset_title(rules.name)
@@ -66,7 +66,7 @@ def check_rules(rules: Rules) -> Rules:
     """`rules` as a rule file would give them. Raises BadInputError unless they can be sold."""
     from turtlebox.odds.payback import check_ending
 
-    rules = rules_from(msgspec.to_builtins(rules))
+    rules = rules_from(keys_of(rules))
     check_ending(rules)
     return rules
 
@@ -81,14 +81,14 @@ def rules_toml(rules: Rules) -> str:
     """A rule file that reads back as `rules`."""
     import tomlkit
 
-    keys = msgspec.to_builtins(rules) | {"colours": list(map(_colour_keys, rules.colours))}
+    keys = keys_of(rules) | {"colours": list(map(_colour_keys, rules.colours))}
     return tomlkit.dumps({"format": FORMAT, **keys})
 
 
 def _colour_keys(colour: Colour) -> dict[str, object]:
     """The id, the weight, and whatever else is not the default."""
-    paint = BUILT_IN[colour.id].hex if colour.id in BUILT_IN else None
-    defaults = {"name": colour.id, "hex": paint, "hidden": False, "bonus": 1}
+    hex = BUILT_IN[colour.id].hex if colour.id in BUILT_IN else None
+    defaults = {"name": colour.id, "hex": hex, "hidden": False, "bonus": 1}
     keys = msgspec.structs.asdict(colour)
     return {key: value for key, value in keys.items() if value != defaults.get(key)}
 

@@ -1,12 +1,16 @@
 """The keys of a rule set and what each allows, for rule files, receipts and the editor alike."""
 
 import re
+from typing import Any
+
+import msgspec
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import drop_controls, fold, tr
 from turtlebox.files.key_reader import KeyReader, nearest, refuse, shown, with_hint
+from turtlebox.game.awards import AwardKind, Rewards
 from turtlebox.game.colours import BUILT_IN, TEN_COLOURS, Colour
-from turtlebox.game.rules import CLASSIC, Rewards, Rules
+from turtlebox.game.rules import CLASSIC, Rules
 
 FORMAT = 1
 MAX_REWARD = 100
@@ -20,14 +24,22 @@ _ID = re.compile(rf"\w(?:[\w -]{{0,{MAX_ID - 2}}}\w)?")
 _HEX = re.compile(r"#?([0-9a-f]{3}|[0-9a-f]{6})")
 
 
+class UnknownKeyError(BadInputError):
+    """A typo in a rule file, but in a receipt the sign of a newer version."""
+
+    def __init__(self, message: str, key: str) -> None:
+        super().__init__(message)
+        self.key = key
+
+
 def rules_from(table: object, path: str = "") -> Rules:
     """Rules from parsed keys, with the defaults filled in. Payback is not checked here.
 
-    Raises BadInputError at the first mistake. Colours are counted from 1, as people count.
+    Raises BadInputError at the first mistake. Messages count colours from 1.
     """
     fields = KeyReader(table, path)
     check_format(fields, FORMAT, default=FORMAT)
-    _only(fields, _TOP_KEYS)
+    _refuse_unknown(fields, _TOP_KEYS)
     return Rules(
         name=fields.text("name", CLASSIC.name),
         crossing_lines=fields.choice("crossing_lines", CLASSIC.crossing_lines, ("first", "all")),
@@ -35,6 +47,17 @@ def rules_from(table: object, path: str = "") -> Rules:
         rewards=_rewards(KeyReader(fields.get("rewards", {}), fields.path("rewards"))),
         colours=_colours(fields) if "colours" in fields else TEN_COLOURS,
     )
+
+
+def keys_of(rules: Rules) -> dict[str, Any]:
+    """`rules` as JSON values. Optional keys are left out at their defaults, for older readers."""
+    keys: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(rules))
+    keys["rewards"] = {
+        key: packs
+        for key, packs in keys["rewards"].items()
+        if packs or not AwardKind(key).definition.optional
+    }
+    return keys
 
 
 def check_format(fields: KeyReader, known: int, default: int | None = None) -> None:
@@ -50,14 +73,13 @@ def check_format(fields: KeyReader, known: int, default: int | None = None) -> N
         refuse(fields.path("format"), found, str(allowed))
 
 
-def _only(fields: KeyReader, known: tuple[str, ...]) -> None:
+def _refuse_unknown(fields: KeyReader, known: tuple[str, ...]) -> None:
     key = fields.unknown(known)
     if key is None:
         return
+    path = fields.path(drop_controls(key))
     message = tr(
-        "{key} is not a known key. The keys here are: {keys}.",
-        key=fields.path(drop_controls(key)),
-        keys=", ".join(known),
+        "{key} is not a known key. The keys here are: {keys}.", key=path, keys=", ".join(known)
     )
     # In TOML a key belongs to the heading above it, so a right key is easily in the wrong place.
     homes = {
@@ -65,12 +87,12 @@ def _only(fields: KeyReader, known: tuple[str, ...]) -> None:
         **dict.fromkeys(Rewards.__struct_fields__, tr("{key} under [rewards]", key=key)),
         **dict.fromkeys(_TOP_KEYS, tr("{key} at the top, above every [heading]", key=key)),
     }
-    raise BadInputError(with_hint(message, homes.get(key) or nearest(key, known)))
+    raise UnknownKeyError(with_hint(message, homes.get(key) or nearest(key, known)), path)
 
 
 def _rewards(fields: KeyReader) -> Rewards:
     keys = Rewards.__struct_fields__
-    _only(fields, keys)
+    _refuse_unknown(fields, keys)
     return Rewards(
         *(fields.whole(key, getattr(CLASSIC.rewards, key), 0, MAX_REWARD) for key in keys)
     )
@@ -107,26 +129,26 @@ def _colours(fields: KeyReader) -> tuple[Colour, ...]:
 
 
 def _colour(fields: KeyReader) -> Colour:
-    _only(fields, Colour.__struct_fields__)
+    _refuse_unknown(fields, Colour.__struct_fields__)
     if "id" not in fields:
         raise BadInputError(tr('{key} is missing. Give one, such as "red".', key=fields.path("id")))
     id = fields.text("id", "")
     if not _ID.fullmatch(id):
         allowed = tr('1 to {most} letters or digits, such as "red"', most=MAX_ID)
         refuse(fields.path("id"), id, allowed)
-    if "hex" not in fields:  # Without paint of its own, “Red” or “红色” can only mean red.
+    if "hex" not in fields:  # Without a hex value, “Red” or “红色” can only mean red.
         id = next((colour.id for colour in TEN_COLOURS if fold(id) in colour.spellings), id)
     return Colour(
         id=id,
         name=fields.text("name", id),
-        hex=_paint(fields, id),
+        hex=_hex(fields, id),
         weight=fields.whole("weight", 1, 1, MAX_WEIGHT),
         hidden=fields.flag("hidden", False),
         bonus=fields.whole("bonus", 1, 0, MAX_REWARD),
     )
 
 
-def _paint(fields: KeyReader, id: str) -> str:
+def _hex(fields: KeyReader, id: str) -> str:
     if "hex" not in fields:
         if id in BUILT_IN:
             return BUILT_IN[id].hex

@@ -16,7 +16,7 @@ from turtlebox.common.text import MAX_TEXT, drop_controls, tr
 from turtlebox.files.key_reader import refuse, shown
 from turtlebox.files.receipt import award_fields, haul_line, terms_lines, total_fields
 from turtlebox.files.receipt_reader import MAX_BYTES, Receipt, read_receipt
-from turtlebox.files.rule_keys import rules_from
+from turtlebox.files.rule_keys import UnknownKeyError, rules_from
 from turtlebox.game.draws import draw, seal_of
 from turtlebox.game.events import Award
 from turtlebox.game.order import Mode
@@ -63,8 +63,7 @@ def verify(data: bytes, progress: Progress = no_progress) -> Verification:
     """Raises BadInputError if `data` is not a receipt. `progress` may raise to cancel."""
     receipt = read_receipt(data)
     try:
-        with _blame("rules"):
-            rules = rules_from(receipt.rules, "rules")
+        rules = _rules(receipt)
         proof = _check_seal(receipt)
         game = _start(receipt, rules)
         _check_play(receipt, game, progress)
@@ -84,8 +83,8 @@ def verify(data: bytes, progress: Progress = no_progress) -> Verification:
 
 
 @contextmanager
-def _blame(field: str) -> Iterator[None]:
-    """A refusal in here is a fault of `field`."""
+def _as_fault(field: str) -> Iterator[None]:
+    """Turns a TurtleboxError into a fault of `field`."""
     try:
         yield
     except TurtleboxError as error:
@@ -94,8 +93,21 @@ def _blame(field: str) -> Iterator[None]:
 
 def _require(holds: bool, field: str, value: object, allowed: str) -> None:
     if not holds:
-        with _blame(field):
+        with _as_fault(field):
             refuse(field, value, allowed)
+
+
+def _rules(receipt: Receipt) -> Rules:
+    try:
+        return rules_from(receipt.rules, "rules")
+    except UnknownKeyError as error:
+        message = tr(
+            "The receipt is from a newer version of Turtlebox: {key} is not known here.",
+            key=error.key,
+        )
+        raise BadInputError(message) from None
+    except BadInputError as error:
+        raise _FaultError("rules", str(error)) from None
 
 
 def _check_seal(receipt: Receipt) -> Proof:
@@ -177,7 +189,7 @@ def _checked_draws(receipt: Receipt, game: Game, progress: Progress) -> Iterator
 
 def _check_play(receipt: Receipt, game: Game, progress: Progress) -> None:
     claims = enumerate(map(asdict, receipt.awards))
-    with _blame("top_ups"):  # Each draw is checked first, so only a top-up can be refused.
+    with _as_fault("top_ups"):  # Each draw is checked first, so only a top-up can be refused.
         for event in game.play(_checked_draws(receipt, game, progress), receipt.top_ups):
             if isinstance(event, Award):
                 index, claimed = next(claims, (len(receipt.awards), None))

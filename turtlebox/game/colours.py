@@ -11,19 +11,20 @@ from turtlebox.common.text import fold, tr
 class _BuiltIn(NamedTuple):
     chinese: str
     hex: str
+    label: Callable[[], str]
 
 
 BUILT_IN = {
-    "red": _BuiltIn("红", "#e8383d"),
-    "orange": _BuiltIn("橙", "#ff8a1f"),
-    "yellow": _BuiltIn("黄", "#ffd629"),
-    "green": _BuiltIn("绿", "#3fb950"),
-    "cyan": _BuiltIn("青", "#2fd3d0"),
-    "blue": _BuiltIn("蓝", "#2f74ec"),
-    "purple": _BuiltIn("紫", "#9450e0"),
-    "pink": _BuiltIn("粉", "#ff94c2"),
-    "brown": _BuiltIn("棕", "#8f5a33"),
-    "white": _BuiltIn("白", "#f6f3ec"),
+    "red": _BuiltIn("红", "#e8383d", lambda: tr("Red")),
+    "orange": _BuiltIn("橙", "#ff8a1f", lambda: tr("Orange")),
+    "yellow": _BuiltIn("黄", "#ffd629", lambda: tr("Yellow")),
+    "green": _BuiltIn("绿", "#3fb950", lambda: tr("Green")),
+    "cyan": _BuiltIn("青", "#2fd3d0", lambda: tr("Cyan")),
+    "blue": _BuiltIn("蓝", "#2f74ec", lambda: tr("Blue")),
+    "purple": _BuiltIn("紫", "#9450e0", lambda: tr("Purple")),
+    "pink": _BuiltIn("粉", "#ff94c2", lambda: tr("Pink")),
+    "brown": _BuiltIn("棕", "#8f5a33", lambda: tr("Brown")),
+    "white": _BuiltIn("白", "#f6f3ec", lambda: tr("White")),
 }
 
 
@@ -43,12 +44,12 @@ class Colour(Struct, frozen=True):
 
     @property
     def label(self) -> str:
-        """The name for people: the user's own, else the built-in one in the current language."""
+        """The display name: the user's own, else the built-in one in the current language."""
         return built_in_label(self.id) if self.name == self.id else self.name
 
     @property
     def spellings(self) -> frozenset[str]:
-        """All that this colour may be typed as, folded, with and without 色."""
+        """Every accepted spelling, case-folded, with and without 色."""
         names = {self.id, self.name}
         if self.id in BUILT_IN:
             names.add(BUILT_IN[self.id].chinese)
@@ -58,21 +59,7 @@ class Colour(Struct, frozen=True):
 
 def built_in_label(id: str) -> str:
     """A built-in colour's name in the current language; any other id as it is."""
-    return _LABELS[id]() if id in _LABELS else id
-
-
-_LABELS: dict[str, Callable[[], str]] = {
-    "red": lambda: tr("Red"),
-    "orange": lambda: tr("Orange"),
-    "yellow": lambda: tr("Yellow"),
-    "green": lambda: tr("Green"),
-    "cyan": lambda: tr("Cyan"),
-    "blue": lambda: tr("Blue"),
-    "purple": lambda: tr("Purple"),
-    "pink": lambda: tr("Pink"),
-    "brown": lambda: tr("Brown"),
-    "white": lambda: tr("White"),
-}
+    return BUILT_IN[id].label() if id in BUILT_IN else id
 
 
 TEN_COLOURS = tuple(Colour.built_in(id) for id in BUILT_IN)

@@ -1,37 +1,16 @@
-"""What happens in a game. Each event carries where the game stands just after it."""
+"""What happens in a game. Each event carries the state just after it."""
 
 from collections.abc import Mapping
-from enum import StrEnum
 from types import MappingProxyType
 
 from msgspec import Struct
 
-from turtlebox.common.text import tr
+from turtlebox.game.awards import AwardKind as AwardKind
 from turtlebox.game.grid import EMPTY_TABLE, Cells, Table
 
 
-class AwardKind(StrEnum):
-    LUCKY = "lucky"
-    HIDDEN = "hidden"
-    PAIR = "pair"
-    LINE = "line"
-    FAMILY = "family"
-    CLEAR = "clear"
-
-    @property
-    def label(self) -> str:
-        return {
-            AwardKind.LUCKY: tr("Lucky"),
-            AwardKind.HIDDEN: tr("Hidden turtle"),
-            AwardKind.PAIR: tr("Pair"),
-            AwardKind.LINE: tr("Three in a row"),
-            AwardKind.FAMILY: tr("Full family"),
-            AwardKind.CLEAR: tr("Table cleared"),
-        }[self]
-
-
 class GameState(Struct, frozen=True):
-    """Where a game stands. `turtles` counts all that were opened, those on the table too."""
+    """The state of a game. `turtles` counts all that were opened, those on the table too."""
 
     bought: int
     opened: int = 0

@@ -47,6 +47,10 @@ class Grid:
             raise IndexError(f"there is no cell {cell}")
         self._cells[cell] = None
 
+    def clear_cells(self, cells: Iterable[int]) -> None:
+        for cell in cells:
+            self.clear_cell(cell)
+
     def clear_all(self) -> None:
         self.load(EMPTY_TABLE)
 

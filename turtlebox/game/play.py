@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.common.text import tr
-from turtlebox.game.events import Award, AwardKind, Event, Finished, GameState, Opened, ToppedUp
+from turtlebox.game.awards import AwardKind
+from turtlebox.game.events import Award, Event, Finished, GameState, Opened, ToppedUp
 from turtlebox.game.grid import Cells, Grid
 from turtlebox.game.judge import judge
 from turtlebox.game.rules import Rules

@@ -3,24 +3,17 @@
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import asdict
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import fold, tr
+from turtlebox.game.awards import AwardKind
+from turtlebox.game.awards import Rewards as Rewards
 from turtlebox.game.colours import TEN_COLOURS, Colour
 
 
-class Rewards(Struct, frozen=True):
-    """The packs that each award pays."""
-
-    lucky: int = 1
-    pair: int = 1
-    line: int = 5
-    family: int = 5
-    clear: int = 5
-
-
 class Rules(Struct, frozen=True, cache_hash=True):
-    """The defaults are the classic rules. `turtlebox.files` checks those that users bring."""
+    """The defaults are the classic rules. `files.rule_keys` validates users' rules."""
 
     name: str = "classic"
     crossing_lines: Literal["first", "all"] = "first"
@@ -36,6 +29,17 @@ class Rules(Struct, frozen=True, cache_hash=True):
     def table_colours(self) -> tuple[Colour, ...]:
         """The colours that are not hidden: they go on the table, and can be lucky."""
         return tuple(colour for colour in self.colours if not colour.hidden)
+
+    @property
+    def award_kinds(self) -> list[AwardKind]:
+        """The awards that can be won under these rules."""
+        return [kind for kind in AwardKind if kind.definition.possible(self)]
+
+    @property
+    def payouts(self) -> dict[AwardKind, int]:
+        """Those of `award_kinds` that have a key under [rewards], with the packs that they pay."""
+        rewards = asdict(self.rewards)
+        return {kind: rewards[kind] for kind in self.award_kinds if kind in rewards}
 
     def chance(self, colour: Colour) -> float:
         return colour.weight / self.total_weight

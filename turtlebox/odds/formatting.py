@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from turtlebox.common.text import tr, tr_count
-from turtlebox.game.events import AwardKind
+from turtlebox.game.awards import AwardKind
 from turtlebox.game.rules import Rules
 from turtlebox.odds.figures import Odds
 
@@ -54,9 +54,7 @@ def percent_text(share: float) -> str:
 
 
 def award_kinds(rules: Rules) -> list[AwardKind]:
-    """The awards worth listing: hidden turtles only where there are any."""
-    hidden = any(colour.hidden for colour in rules.colours)
-    return [kind for kind in AwardKind if hidden or kind is not AwardKind.HIDDEN]
+    return rules.award_kinds
 
 
 def frequency_text(odds: Odds, kind: AwardKind) -> str:

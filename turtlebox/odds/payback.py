@@ -1,7 +1,6 @@
 """Payback, the long-run bonus packs per pack opened, and the refusal of rules that may not end."""
 
 from functools import lru_cache
-from typing import Literal
 
 import numpy as np
 from msgspec.structs import replace
@@ -9,8 +8,7 @@ from msgspec.structs import replace
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import tr
 from turtlebox.game.colours import Colour
-from turtlebox.game.events import AwardKind
-from turtlebox.game.rules import Rewards, Rules
+from turtlebox.game.rules import Rules
 from turtlebox.odds.draws import RandomDraws
 from turtlebox.odds.figures import commonest_colour
 from turtlebox.odds.tables import Tables
@@ -18,7 +16,7 @@ from turtlebox.odds.tables import Tables
 MAX_PAYBACK = 0.95
 
 _LANES = 16_384
-_SETTLING_ROUNDS = 3
+_WARM_UP_ROUNDS = 3
 _COUNTED_ROUNDS = 14
 _ENDLESS_PACKS = 1 << 30
 
@@ -27,17 +25,14 @@ _LONG_ORDER = 5_000
 
 
 def payback(rules: Rules, lucky: str | None) -> float:
-    """The lucky and hidden shares are exact. The table's is simulated, with a fixed seed."""
-    rewards = rules.rewards
-    weights = tuple(sorted(colour.weight for colour in rules.table_colours))
-    rates = _table_rates(weights, rules.crossing_lines)
-    per_turtle = (
-        rates[AwardKind.PAIR] * rewards.pair
-        + rates[AwardKind.LINE] * rewards.line
-        + rates[AwardKind.FAMILY] * (rewards.family + rules.family_pays_clear * rewards.clear)
-        + rates[AwardKind.CLEAR] * rewards.clear
-    )
-    wished = rules.colour(lucky).weight * rewards.lucky if lucky else 0
+    """The table's share is measured from play, with a fixed seed.
+
+    A wish or a hidden turtle pays by its colour alone, so their shares are exact.
+    """
+    weights = sorted(colour.weight for colour in rules.table_colours)
+    colours = tuple(Colour(str(n), str(n), "", weight) for n, weight in enumerate(weights))
+    per_turtle = _packs_won_per_turtle(replace(rules, name="", colours=colours))
+    wished = rules.colour(lucky).weight * rules.rewards.lucky if lucky else 0
     hidden = sum(colour.weight * colour.bonus for colour in rules.colours if colour.hidden)
     return (wished + hidden + sum(weights) * per_turtle) / rules.total_weight
 
@@ -54,7 +49,7 @@ def check_ending(rules: Rules) -> None:
                 most=MAX_PAYBACK,
             )
         )
-    if _small_orders_go_round(rules):
+    if _small_orders_loop(rules):
         raise BadInputError(
             tr(
                 "An order may never end under these rules: its last few packs keep winning "
@@ -64,30 +59,26 @@ def check_ending(rules: Rules) -> None:
 
 
 @lru_cache(maxsize=64)
-def _table_rates(
-    weights: tuple[int, ...], crossing_lines: Literal["first", "all"]
-) -> dict[AwardKind, float]:
-    """Awards per turtle put on the table while packs never run out. Rewards play no part."""
-    colours = tuple(Colour(str(n), str(n), "", weight) for n, weight in enumerate(weights))
-    rules = Rules(crossing_lines=crossing_lines, rewards=Rewards(0, 0, 0, 0, 0), colours=colours)
-    tables = Tables(rules, None, np.full(_LANES, _ENDLESS_PACKS, np.int32), RandomDraws(rules, 0))
+def _packs_won_per_turtle(rules: Rules) -> float:
+    """Plays orders with no wish whose packs never run out."""
+    draws = RandomDraws(rules, 0)
+    tables = Tables(rules, None, np.full(_LANES, _ENDLESS_PACKS, np.int32), draws)
     # A rare turtle is slow to come, but then waits as long for its pair, so in the long run it is
-    # on the table about as often as a common one. Starting with even weights gets there at once.
-    even = replace(rules, colours=tuple(replace(colour, weight=1) for colour in colours))
-    for deal in (RandomDraws(even, 1), tables.deal):
-        tables.deal = deal
-        for _ in range(_SETTLING_ROUNDS):
+    # on the table about as often as a common one. Warming up with even weights gets there at once.
+    even = replace(rules, colours=tuple(replace(colour, weight=1) for colour in rules.colours))
+    for source in (RandomDraws(even, 1), draws):
+        tables.draw = source
+        for _ in range(_WARM_UP_ROUNDS):
             tables.play_round()
-    tables.awards.clear()
+    tables.left.fill(_ENDLESS_PACKS)
     tables.opened.fill(0)
     for _ in range(_COUNTED_ROUNDS):
         tables.play_round()
-    turtles = int(tables.opened.sum())
-    return {kind: tables.awards[kind] / turtles for kind in AwardKind}
+    return float((tables.left + tables.opened - _ENDLESS_PACKS).sum() / tables.opened.sum())
 
 
 @lru_cache(maxsize=64)
-def _small_orders_go_round(rules: Rules) -> bool:
+def _small_orders_loop(rules: Rules) -> bool:
     """Whether a tenth of small orders run to thousands of packs.
 
     Payback is measured on full tables. With nearly one colour and `clear = 5` it is only 5/9,

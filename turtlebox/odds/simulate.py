@@ -1,4 +1,4 @@
-"""Plays any number of like orders in bounded memory, and counts their turtles."""
+"""Plays any number of orders of one size in bounded memory, and counts their turtles."""
 
 import threading
 from collections import Counter
@@ -12,7 +12,7 @@ import numpy as np
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import tr
-from turtlebox.game.events import AwardKind
+from turtlebox.game.awards import AwardKind
 from turtlebox.game.play import check_packs
 from turtlebox.game.rules import Rules
 from turtlebox.odds.draws import Codes, Lanes, RandomDraws
@@ -22,8 +22,8 @@ from turtlebox.odds.tables import Counts, Tables
 
 MAX_GAMES = 1_000_000_000
 
-# NumPy lets go of the interpreter during each call. With this many lanes the calls are long
-# enough that a second thread pays.
+# NumPy releases the GIL during each call. With this many lanes the calls are long
+# enough that a second thread helps.
 _LANES = 125_000
 
 
@@ -59,7 +59,7 @@ def simulate(
         partial(_play_part, rules, lucky, packs, size, RandomDraws(rules, own_seed))
         for size, own_seed in zip(sizes, np.random.SeedSequence(seed).spawn(2), strict=False)
     ]
-    tallies = [parts[0](progress)] if len(parts) == 1 else _side_by_side(parts, progress)
+    tallies = [parts[0](progress)] if len(parts) == 1 else _in_threads(parts, progress)
     orders = sum((tally.orders for tally in tallies), Counter[int]())
     awards = {kind: sum(tally.awards[kind] for tally in tallies) / games for kind in AwardKind}
     return Odds(packs, dict(sorted(orders.items())), awards, payback(rules, lucky))
@@ -75,24 +75,24 @@ def play_orders(tables: Tables, packs: int, games: int) -> Iterator[tuple[Lanes,
     while len(tables):
         finished = tables.play_round()
         yield finished, (games - started) * packs + int(tables.left.sum())
-        seats = min(len(finished), games - started)
-        if seats:
-            tables.restart(finished[:seats], started, packs)
-            started += seats
-        tables.drop(finished[seats:])
+        reused = min(len(finished), games - started)
+        if reused:
+            tables.restart(finished[:reused], started, packs)
+            started += reused
+        tables.drop(finished[reused:])
 
 
 def _play_part(
-    rules: Rules, lucky: str | None, packs: int, games: int, deal: RandomDraws, report: Progress
+    rules: Rules, lucky: str | None, packs: int, games: int, draw: RandomDraws, report: Progress
 ) -> _Tally:
     done = 0.0
 
-    def report_and_deal(orders: Lanes, opens: Codes) -> Codes:
+    def report_and_draw(orders: Lanes, opens: Codes) -> Codes:
         # Reported from here, since one round is long where most turtles are hidden.
         report(done)
-        return deal(orders, opens)
+        return draw(orders, opens)
 
-    tables = Tables(rules, lucky, np.full(min(games, _LANES), packs, np.int32), report_and_deal)
+    tables = Tables(rules, lucky, np.full(min(games, _LANES), packs, np.int32), report_and_draw)
     orders: Counter[int] = Counter()
     for finished, packs_left in play_orders(tables, packs, games):
         if len(finished):
@@ -102,7 +102,7 @@ def _play_part(
     return _Tally(orders, tables.awards)
 
 
-def _side_by_side(parts: list[partial[_Tally]], progress: Progress) -> list[_Tally]:
+def _in_threads(parts: list[partial[_Tally]], progress: Progress) -> list[_Tally]:
     """Each part on a thread of its own. None outlives this call."""
     shares = [0.0] * len(parts)
     stop = threading.Event()

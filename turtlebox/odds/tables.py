@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from turtlebox.game.events import AwardKind
+from turtlebox.game.awards import AwardKind
 from turtlebox.game.grid import CELLS, LINES
 from turtlebox.game.rules import Rules
 from turtlebox.odds.draws import Codes, DrawSource, Lanes, coded_colours
@@ -25,7 +25,7 @@ _NO_CODE = 255
 class Tables:
     """Each lane has an order's number, packs `left` and packs `opened`. `awards` counts all."""
 
-    def __init__(self, rules: Rules, lucky: str | None, packs: Counts, deal: DrawSource) -> None:
+    def __init__(self, rules: Rules, lucky: str | None, packs: Counts, draw: DrawSource) -> None:
         self.orders: Lanes = np.arange(len(packs))
         self.left = packs.copy()
         self.opened = np.zeros_like(packs)
@@ -33,7 +33,7 @@ class Tables:
         self.awards: Counter[AwardKind] = Counter()
         self._on_table: Codes = np.zeros(len(packs), np.uint8)
         self._rules = rules
-        self.deal = deal
+        self.draw = draw
         colours = coded_colours(rules)
         self._lucky = [colour.id for colour in colours].index(lucky) + 1 if lucky else _NO_CODE
         self._last_on_table = len(rules.table_colours)
@@ -46,7 +46,7 @@ class Tables:
     def play_round(self) -> Lanes:
         """Play every order up to and through its next judging. Returns the lanes now finished."""
         if not self._has_hidden and self.left.min() >= CELLS:
-            drawn = self.deal(self.orders, (self.cells == 0).view(np.uint8))
+            drawn = self.draw(self.orders, (self.cells == 0).view(np.uint8))
             self.cells += drawn
             wishes = _count(drawn == self._lucky)
         else:
@@ -62,7 +62,7 @@ class Tables:
         return np.flatnonzero(self.left == 0)
 
     def restart(self, lanes: Lanes, first_order: int, packs: int) -> None:
-        """Seat new orders, numbered from `first_order`."""
+        """Start new orders in `lanes`, numbered from `first_order`."""
         self.orders[lanes] = np.arange(first_order, first_order + len(lanes))
         self.left[lanes] = packs
         self.opened[lanes] = 0
@@ -94,7 +94,7 @@ class Tables:
         for cell in self.cells:
             opens = np.minimum((cell == 0).view(np.uint8), spare).astype(np.uint8, copy=False)
             spare -= opens
-            turtles = self.deal(self.orders, opens)
+            turtles = self.draw(self.orders, opens)
             if self._has_hidden:
                 self._open_past_hidden(turtles, spare)
             cell += turtles
@@ -113,7 +113,7 @@ class Tables:
             self.left[lanes] += bonus - 1
             opens = (spare[lanes] + bonus > 0).view(np.uint8)
             spare[lanes] += bonus - opens
-            turtles[lanes] = self.deal(self.orders[lanes], opens)
+            turtles[lanes] = self.draw(self.orders[lanes], opens)
             lanes = lanes[turtles[lanes] > self._last_on_table]
 
     def _judge(self) -> Codes:

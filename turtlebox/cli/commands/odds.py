@@ -1,4 +1,4 @@
-"""`turtlebox odds`: simulates many like orders."""
+"""`turtlebox odds`: simulates many orders of one size."""
 
 import argparse
 import sys
@@ -72,23 +72,23 @@ def _progress_line() -> Iterator[Progress]:
 
 def _report(odds: "Odds", rules: "Rules", lucky: str | None) -> Iterator[str]:
     from turtlebox.files.receipt import terms_lines
-    from turtlebox.odds import formatting as wording
+    from turtlebox.odds import formatting
     from turtlebox.odds.figures import PERCENTILES
 
     yield from terms_lines(rules, lucky)
     yield tr("Packs bought: {packs}", packs=odds.packs)
     yield ""
-    yield wording.simulated_text(odds)
-    yield tr("Mean turtles: {mean} (standard error)", mean=wording.mean_text(odds))
+    yield formatting.simulated_text(odds)
+    yield tr("Mean turtles: {mean} (standard error)", mean=formatting.mean_text(odds))
     percentiles = " · ".join(f"{each}% ≤ {odds.percentile(each):,}" for each in PERCENTILES)
     yield tr("Percentiles: {percentiles}", percentiles=percentiles)
     yield tr("Payback: {payback:.2f} bonus packs per pack opened", payback=odds.payback)
-    for kind in wording.award_kinds(rules):
-        yield f"  {kind.label}: {wording.frequency_text(odds, kind)}"
+    for kind in rules.award_kinds:
+        yield f"  {kind.label}: {formatting.frequency_text(odds, kind)}"
     yield ""
     yield tr("Turtles per order")
-    bars = wording.bars(odds, _MAX_BARS)
+    bars = formatting.bars(odds, _MAX_BARS)
     tallest, width = max(bar.share for bar in bars), len(bars[-1].label)
     for bar in bars:
         blocks = "█" * round(_BAR_WIDTH * bar.share / tallest)
-        yield f"  {bar.label:>{width}} {wording.percent_text(bar.share):>6} {blocks}".rstrip()
+        yield f"  {bar.label:>{width}} {formatting.percent_text(bar.share):>6} {blocks}".rstrip()
