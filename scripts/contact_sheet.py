@@ -17,6 +17,7 @@ from PySide6.QtGui import QGuiApplication, QImage, QPainter
 from tests.stage.scenes import demo, lobby, picture
 from turtlebox.common.language import LANGUAGE_NAMES, set_language
 from turtlebox.control.scene import Moment, Scene
+from turtlebox.game.events import AwardKind
 from turtlebox.game.order import Status
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.themes import themes
@@ -28,13 +29,13 @@ SHOTS = (
     (Moment.TEAR, 0.9, 5),
     (Moment.LAND, 0.3, 5),
     (Moment.LAND, 0.65, 7),
-    (Moment.LUCKY, 0.5, 0),
-    (Moment.PAIR, 0.5, 1),
-    (Moment.LINE, 0.22, 0),
-    (Moment.LINE, 0.62, 0),
-    (Moment.FAMILY, 0.36, 0),
-    (Moment.CLEAR, 0.42, 0),
-    (Moment.HIDDEN, 0.35, 0),
+    (AwardKind.LUCKY, 0.5, 0),
+    (AwardKind.PAIR, 0.5, 1),
+    (AwardKind.LINE, 0.22, 0),
+    (AwardKind.LINE, 0.62, 0),
+    (AwardKind.FAMILY, 0.36, 0),
+    (AwardKind.CLEAR, 0.42, 0),
+    (AwardKind.HIDDEN, 0.35, 0),
     (Moment.TOP_UP, 0.6, 0),
     (Moment.UNDO, 0.5, 0),
     (Moment.FINISH, 0.2, 0),

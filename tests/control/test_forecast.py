@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from turtlebox.control.forecast import Forecast
+from turtlebox.control.forecast import Forecast, Question, Simulator
 from turtlebox.control.scene import TypicalHaul
 from turtlebox.control.task import Task
 from turtlebox.game.rules import CLASSIC, Rewards, Rules
@@ -9,6 +9,7 @@ from turtlebox.game.rules import CLASSIC, Rewards, Rules
 
 @pytest.fixture
 def forecast(qapp):
+    Simulator._cache.clear()
     forecast = Forecast()
     yield forecast
     forecast.close()
@@ -42,9 +43,15 @@ def test_rules_that_never_end_are_tried_once(qtbot, forecast):
         assert forecast.typical(endless, (10,)) == ()
 
 
-def test_many_questions_keep_one_thread_and_a_bounded_cache(forecast):
+def test_many_questions_keep_one_thread_and_a_bounded_queue(forecast):
     before = len(Task._running)
     for packs in range(1, 500):
         forecast.luck(CLASSIC, packs, None, 1)
     assert len(Task._running) == before + 1
-    assert len(forecast._waiting) <= len(forecast._answers) <= 64
+    assert len(forecast._simulator.waiting) <= 64
+
+
+def test_the_stage_and_the_dialogs_share_their_answers(qtbot, forecast):
+    with qtbot.waitSignal(forecast.changed, timeout=30_000):
+        forecast.typical(CLASSIC, (10,))
+    assert Simulator().answer(Question(CLASSIC, "red", 10, 50_000)).typical == (14, 18, 30)

@@ -1,4 +1,4 @@
-"""Scenes of the turtle game, made without a show. Tests, benchmark and scripts share them."""
+"""Scenes of the turtle game, made without a controller. Tests, benchmark and scripts share them."""
 
 from random import Random
 
@@ -43,13 +43,13 @@ def lobby(rules=RULES):
 
 
 class Film:
-    """Beats played from time 0, which can be sought to any instant."""
+    """Transitions played from time 0, which can be sought to any instant."""
 
     def __init__(self, rules, lucky, transitions, speed=1, buyer="小玥"):
         self.rules, self.lucky, self.buyer = rules, lucky, buyer
-        cursor = Timeline(transitions[0].before)
-        cursor.push(transitions, 0)
-        self.cues = cursor.advance(1e9, speed)
+        timeline = Timeline(transitions[0].before)
+        timeline.push(transitions, 0)
+        self.cues = timeline.advance(1e9, speed)
         self.seconds = self.cues[-1].end
 
     @classmethod

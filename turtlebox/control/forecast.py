@@ -1,10 +1,10 @@
-"""Simulated hauls for the rule card and the result card. Asking never waits."""
+"""Simulated hauls, worked out off the GUI thread and cached. Asking never waits."""
 
-import logging
 import time
 from collections import OrderedDict
+from collections.abc import Iterable
 from functools import partial
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -14,36 +14,125 @@ from turtlebox.control.task import Task
 from turtlebox.game.rules import Rules
 from turtlebox.odds.figures import Odds, games_for, rarest_colour
 
-_MAX_KEPT = 64
+_MAX_CACHED = 256
+_MAX_WAITING = 64
 _MAX_TIERS = 24
 _MAX_LUCK = 0.999  # A sample cannot show that a haul beats every order.
-_SHIFT_SECONDS = 0.004
-
-_log = logging.getLogger(__name__)
+_PAUSE_SECONDS = 0.004
 
 
-class _Question(NamedTuple):
+class Question(NamedTuple):
     rules: Rules
     lucky: str | None
     packs: int
+    games: int
+
+
+class Simulator(QObject):
+    """Works through the questions last asked, one at a time. All simulators share one cache."""
+
+    changed = Signal()  # An answer came, or the work started or stopped.
+    answered = Signal()  # An answer or a refusal came.
+    progressed = Signal(float)
+
+    # A string is the reason why a question has no answer.
+    _cache: ClassVar[OrderedDict[Question, Odds | str]] = OrderedDict()
+
+    def __init__(self, parent: QObject | None = None, *, background: bool = False) -> None:
+        """A `background` simulator takes twice as long, and leaves the stage its frame rate."""
+        super().__init__(parent)
+        self._background = background
+        self._asked: list[Question] = []
+        self._running: tuple[Question, Task] | None = None
+
+    @property
+    def waiting(self) -> list[Question]:
+        return [question for question in self._asked if question not in self._cache]
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.waiting)
+
+    @property
+    def refusal(self) -> str:
+        """Why one of the questions last asked has no answer, such as rules that never end."""
+        answers = map(self._cache.get, self._asked)
+        return next((answer for answer in answers if isinstance(answer, str)), "")
+
+    def answer(self, question: Question) -> Odds | None:
+        answer = self._cache.get(question)
+        if answer is not None:
+            self._cache.move_to_end(question)
+        return answer if isinstance(answer, Odds) else None
+
+    def ask(self, questions: Iterable[Question]) -> None:
+        """Forget what was asked before, and find the answers that are not known yet."""
+        self._asked = list(dict.fromkeys(questions))
+        if self._running and self._running[0] not in self._asked:
+            self._running[1].cancel()
+        self._start_next()
+
+    def cancel(self) -> None:
+        self.ask(())
+
+    def _start_next(self) -> None:
+        if not self._running and (waiting := self.waiting):
+            task = Task(partial(_simulate, waiting[0], self._background))
+            task.progressed.connect(self.progressed)
+            task.done.connect(self._store)
+            task.failed.connect(self._store)
+            task.cancelled.connect(self._end)
+            self._running = waiting[0], task
+            self.progressed.emit(0.0)
+            task.start()
+        self.changed.emit()
+
+    def _store(self, answer: Odds | str) -> None:
+        assert self._running
+        self._cache[self._running[0]] = answer
+        if len(self._cache) > _MAX_CACHED:
+            self._cache.popitem(last=False)
+        self._end()
+        self.answered.emit()
+
+    def _end(self) -> None:
+        self._running = None
+        self._start_next()
+
+
+def _simulate(question: Question, background: bool, progress: Progress) -> Odds:
+    from turtlebox.odds.simulate import simulate
+
+    resumed = time.monotonic()
+
+    def report(share: float) -> None:
+        nonlocal resumed
+        progress(share)
+        # Sleep 4 ms after each 4 ms of work, so that the GUI thread gets the GIL.
+        if background and time.monotonic() - resumed > _PAUSE_SECONDS:
+            time.sleep(_PAUSE_SECONDS)
+            resumed = time.monotonic()
+
+    rules, lucky, packs, games = question
+    # A fixed seed gives a question the same answer from one start to the next.
+    return simulate(rules, lucky, packs, games=games, seed=0, progress=report)
 
 
 class Forecast(QObject):
-    """Answers from a cache. After a miss it simulates off the GUI thread, then emits `changed`."""
+    """The stage's and the cards' figures. One that is not known yet is followed by `changed`."""
 
     changed = Signal()
 
     def __init__(self, *, wait_ms: int = 0) -> None:
         """Nothing is simulated for the first `wait_ms`."""
         super().__init__()
+        self._simulator = Simulator(self, background=True)
+        self._simulator.answered.connect(self.changed)
+        self._asked: list[Question] = []
         self._wait = QTimer(self, singleShot=True)
-        self._wait.timeout.connect(self._start_next)
+        self._wait.timeout.connect(self._submit)
         if wait_ms:
             self._wait.start(wait_ms)
-        # None: under way, waiting its turn, or without an answer (rules that may never end).
-        self._answers: OrderedDict[_Question, Odds | None] = OrderedDict()
-        self._waiting: list[_Question] = []
-        self._running: tuple[_Question, Task] | None = None
 
     def typical(self, rules: Rules, tiers_packs: tuple[int, ...]) -> tuple[TypicalHaul, ...]:
         """Each tier's haul, or () until all are known.
@@ -51,7 +140,7 @@ class Forecast(QObject):
         The wish is the rarest colour, so that the card promises no buyer too much.
         """
         lucky = rarest_colour(rules)
-        answers = [self._ask(rules, lucky, packs) for packs in tiers_packs[:_MAX_TIERS]]
+        answers = [self._odds(rules, lucky, packs) for packs in tiers_packs[:_MAX_TIERS]]
         hauls = tuple(TypicalHaul(odds.packs, *odds.typical) for odds in answers if odds)
         return hauls if len(hauls) == len(answers) else ()
 
@@ -60,7 +149,7 @@ class Forecast(QObject):
         if lucky:  # Colours of one weight have the same odds, so they share an answer.
             weight = rules.colour(lucky).weight
             lucky = next(colour.id for colour in rules.table_colours if colour.weight == weight)
-        odds = self._ask(rules, lucky, packs)
+        odds = self._odds(rules, lucky, packs)
         if odds is None or turtles <= odds.percentile(50):
             return None
         return min(odds.share_below(turtles), _MAX_LUCK)
@@ -68,58 +157,17 @@ class Forecast(QObject):
     def close(self) -> None:
         """Drop the work that is waiting or under way."""
         self._wait.stop()
-        self._waiting.clear()
-        if self._running:
-            self._running[1].cancel()
+        self._simulator.cancel()
 
-    def _ask(self, rules: Rules, lucky: str | None, packs: int) -> Odds | None:
-        question = _Question(rules, lucky, packs)
-        if question in self._answers:
-            self._answers.move_to_end(question)
-            return self._answers[question]
-        self._answers[question] = None
-        self._waiting.append(question)
-        if len(self._answers) > _MAX_KEPT:
-            self._answers.popitem(last=False)
-            self._waiting = [each for each in self._waiting if each in self._answers]
-        self._start_next()
-        return None
+    def _odds(self, rules: Rules, lucky: str | None, packs: int) -> Odds | None:
+        question = Question(rules, lucky, packs, games_for(packs, most=50_000))
+        odds = self._simulator.answer(question)
+        if odds is None and question not in self._asked:
+            # The newest goes first: it is what the stage is waiting for.
+            self._asked = [question, *self._asked[: _MAX_WAITING - 1]]
+            self._submit()
+        return odds
 
-    def _start_next(self) -> None:
-        if self._running or self._wait.isActive() or not self._waiting:
-            return
-        question = self._waiting.pop()  # The newest is what the stage is waiting for.
-        task = Task(partial(_simulate_gently, question))
-        task.done.connect(self._keep)
-        task.failed.connect(self._give_up)
-        self._running = question, task
-        task.start()
-
-    def _keep(self, odds: Odds | None) -> None:
-        if self._running and self._running[0] in self._answers:
-            self._answers[self._running[0]] = odds
-        self._running = None
-        self._start_next()
-        self.changed.emit()
-
-    def _give_up(self, cause: str) -> None:
-        _log.info("No forecast: %s", cause)
-        self._keep(None)
-
-
-def _simulate_gently(question: _Question, progress: Progress) -> Odds:
-    """Rests as long as it works, which leaves the interpreter to a stage that is painting."""
-    from turtlebox.odds.simulate import simulate
-
-    rested = time.monotonic()
-
-    def rest(share: float) -> None:
-        nonlocal rested
-        progress(share)
-        if time.monotonic() - rested > _SHIFT_SECONDS:
-            time.sleep(_SHIFT_SECONDS)
-            rested = time.monotonic()
-
-    # A fixed seed keeps the cards the same from one start to the next.
-    games = games_for(question.packs, most=50_000)
-    return simulate(*question, games=games, seed=0, progress=rest)
+    def _submit(self) -> None:
+        if not self._wait.isActive():
+            self._simulator.ask(self._asked)

@@ -1,39 +1,22 @@
 """What viewers may see at one instant. It holds no money, and no turtle still in its bag."""
 
-from enum import StrEnum
-
 from msgspec import Struct
 
-from turtlebox.game.events import GameState
+from turtlebox.control.presentation import Moment as Moment
+from turtlebox.control.presentation import Presentation
+from turtlebox.game.events import AwardKind, GameState
 from turtlebox.game.grid import Cells
 from turtlebox.game.order import Mode, Status
 from turtlebox.game.rules import Rules
 
 
-class Moment(StrEnum):
-    """The beats of a show. An award's moment has the value of its kind."""
-
-    ENTER = "enter"  # A buyer comes on.
-    TEAR = "tear"  # A bag leaves the pile, shakes and tears; its colour is not known yet.
-    LAND = "land"  # The turtle pops out and goes to its cell, or to the basket if hidden.
-    LUCKY = "lucky"
-    HIDDEN = "hidden"
-    PAIR = "pair"
-    LINE = "line"
-    FAMILY = "family"
-    CLEAR = "clear"
-    TOP_UP = "top_up"
-    UNDO = "undo"
-    FINISH = "finish"
-
-
 class Transition(Struct, frozen=True):
-    """One moment, which leads from `before` to `after`.
+    """One award or other moment, which leads from `before` to `after`.
 
     `colours` are the turtles that take part, `cells` their places, `packs` what is added.
     """
 
-    moment: Moment
+    moment: Moment | AwardKind
     before: GameState
     after: GameState
     cells: Cells = ()
@@ -42,9 +25,10 @@ class Transition(Struct, frozen=True):
 
 
 class Cue(Struct, frozen=True):
-    """A beat with its times, in seconds of the show's clock."""
+    """A transition with its times, in seconds of the controller's clock."""
 
     transition: Transition
+    presentation: Presentation
     start: float
     end: float
 
@@ -104,9 +88,9 @@ class TypicalHaul(Struct, frozen=True):
 class Scene(Struct, frozen=True):
     """All that the stage needs. Names are already masked if the setting asks for it.
 
-    `rules` are those in force for new orders. `cues` are the beats that began in the last few
-    seconds, oldest first, so that banners and confetti can outlast their beat; a cut (Skip, a
-    restart) leaves none. `queue` is the first few of `waiting` orders.
+    `rules` are those in force for new orders. `cues` are those of the last few seconds, oldest
+    first, so that banners and confetti can outlast their transition; Skip or a restart leaves
+    none. `queue` is the first few of `waiting` orders.
     """
 
     rules: Rules
@@ -118,4 +102,4 @@ class Scene(Struct, frozen=True):
     typical: tuple[TypicalHaul, ...] = ()
     notice: str = ""
     replay: bool = False
-    settled: bool = True  # Every beat of what is committed has begun.
+    settled: bool = True  # Every transition of what is committed has begun.

@@ -4,32 +4,18 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import assert_never
 
-from turtlebox.control.scene import Cue, Moment, Transition
+from turtlebox.control.presentation import Moment, presentation_of
+from turtlebox.control.scene import Cue, Transition
 from turtlebox.game.events import Award, Event, Finished, GameState, Opened, ToppedUp, Undone
 
 SPEEDS = (0.5, 1.0, 2.0, 4.0, 8.0)
 
-# Seconds at normal speed, and the least that still reads at high speed.
-_SECONDS = {
-    Moment.ENTER: (0.6, 0.15),
-    Moment.TEAR: (0.4, 0.0),
-    Moment.LAND: (0.5, 0.0),
-    Moment.LUCKY: (0.8, 0.2),
-    Moment.HIDDEN: (1.5, 0.45),
-    Moment.PAIR: (0.9, 0.2),
-    Moment.LINE: (1.6, 0.45),
-    Moment.FAMILY: (2.6, 0.7),
-    Moment.CLEAR: (1.5, 0.45),
-    Moment.TOP_UP: (0.8, 0.2),
-    Moment.UNDO: (0.3, 0.0),
-    Moment.FINISH: (1.3, 0.4),
-}
 _LINGER_SECONDS = 4.0
 _MAX_CUES = 64
 
 
 def transitions_of(events: Iterable[Event], before: GameState) -> Iterator[Transition]:
-    """The beats that show `events`, starting from `before`."""
+    """The transitions that show `events`, starting from `before`."""
     for event in events:
         after = event.state
         match event:
@@ -38,8 +24,7 @@ def transitions_of(events: Iterable[Event], before: GameState) -> Iterator[Trans
                 yield Transition(Moment.TEAR, before, before)
                 yield Transition(Moment.LAND, before, after, cells, (event.colour,))
             case Award():
-                moment = Moment(event.kind.value)
-                yield Transition(moment, before, after, event.cells, event.colours, event.packs)
+                yield Transition(event.kind, before, after, event.cells, event.colours, event.packs)
             case ToppedUp():
                 yield Transition(Moment.TOP_UP, before, after, packs=event.packs)
             case Undone():
@@ -52,14 +37,14 @@ def transitions_of(events: Iterable[Event], before: GameState) -> Iterator[Trans
 
 
 class Timeline:
-    """Plays beats one after another, faster the further it has fallen behind."""
+    """Plays transitions one after another, faster the further it has fallen behind."""
 
     def __init__(self, state: GameState) -> None:
         self.state = state
         self._cues: deque[Cue] = deque(maxlen=_MAX_CUES)
         self._pending: deque[tuple[Transition, float]] = deque()
-        self._steps: deque[int] = deque()  # The number of pending beats of each command.
-        self.free_at = float("-inf")  # When the current beat ends.
+        self._steps: deque[int] = deque()  # The number of pending transitions of each command.
+        self.free_at = float("-inf")  # When the current transition ends.
 
     @property
     def cues(self) -> tuple[Cue, ...]:
@@ -71,13 +56,13 @@ class Timeline:
         return bool(self._pending)
 
     def push(self, transitions: Iterable[Transition], now: float) -> None:
-        """Queue the beats of one command."""
+        """Queue the transitions of one command."""
         if added := [(transition, now) for transition in transitions]:
             self._pending += added
             self._steps.append(len(added))
 
     def cut(self, state: GameState, now: float) -> list[Transition]:
-        """Jump to `state`, and return the beats that were passed over."""
+        """Jump to `state`, and return the transitions that were passed over."""
         passed = [transition for transition, _ in self._pending]
         self.state, self.free_at = state, now
         self._cues.clear()
@@ -86,15 +71,16 @@ class Timeline:
         return passed
 
     def advance(self, now: float, speed: float) -> list[Cue]:
-        """Begin every beat that is due, and return their cues."""
+        """Begin every transition that is due, and return their cues."""
         begun = []
         while self._pending and self.free_at <= now:
             transition, pushed = self._pending.popleft()
-            normal, least = _SECONDS[transition.moment]
+            shown = presentation_of(transition.moment)
             # Each command that waits behind this one hurries it, so fast clicks never pile up.
             hurry = 1 + (len(self._steps) - 1) ** 1.5
             start = max(self.free_at, pushed)
-            cue = Cue(transition, start, start + max(normal / speed, least) / hurry)
+            seconds = max(shown.seconds / speed, shown.min_seconds) / hurry
+            cue = Cue(transition, shown, start, start + seconds)
             self._steps[0] -= 1
             if not self._steps[0]:
                 self._steps.popleft()

@@ -11,7 +11,7 @@ from turtlebox.stage.graphics.easing import part
 from turtlebox.stage.match.layout import PLACES, Slot, basket_slots
 
 _ROLL_SECONDS = 0.22
-# How far into its beat a count changes: when the turtle or the bag gets there.
+# How far into its transition a count changes: when the turtle or the bag gets there.
 _COUNTED_AT = {Moment.LAND: 0.0, Moment.UNDO: 0.3, Moment.FINISH: 0.4}
 _USUALLY_COUNTED_AT = 0.85
 
@@ -28,7 +28,7 @@ class Frame:
         self.cue = self._running()
 
     def _running(self) -> Cue | None:
-        """The cue whose beat is on. A torn bag waits, should the show be late with its turtle."""
+        """The cue whose transition is on. A torn bag waits, if its turtle is late."""
         cue = self.scene.cues[-1] if self.scene.cues else None
         if cue and self.now < cue.end + (0.5 if cue.transition.moment is Moment.TEAR else 0):
             return cue

@@ -5,7 +5,8 @@ from math import sin
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPixmap, QPolygonF
 
-from turtlebox.control.scene import Cue, Moment
+from turtlebox.control.presentation import LANDS_AT, Moment
+from turtlebox.control.scene import Cue
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import GOLD, faded
 from turtlebox.stage.graphics.easing import (
@@ -23,7 +24,6 @@ from turtlebox.stage.graphics.turtles import bag_svg, draw_svg
 from turtlebox.stage.match.frame import Frame
 from turtlebox.stage.match.layout import TURTLE
 from turtlebox.stage.match.readouts import PILE_BAG
-from turtlebox.stage.match.table import LANDS_AT
 
 BAG = 300
 _TORN_AT = -0.28 * BAG

@@ -23,7 +23,7 @@ _VOID_RED = "#d81e28"
 
 
 def paint_seal(frame: Frame) -> None:
-    """The seal writ large, until the first pack opens."""
+    """The seal in large type, until the first pack opens."""
     canvas, order, (x, y) = frame.canvas, frame.order, frame.places.middle
     seal = order.seal
     if seal is None or order.state.opened or order.status is Status.VOID:

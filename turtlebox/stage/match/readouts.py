@@ -110,7 +110,7 @@ def in_basket(state: GameState, colour: str) -> int:
 
 def paint_basket(frame: Frame) -> None:
     canvas, cue, on_show = frame.canvas, frame.cue, None
-    if cue and cue.transition.moment in (Moment.LAND, Moment.HIDDEN) and not cue.transition.cells:
+    if cue and cue.presentation.motion in ("land", "showcase") and not cue.transition.cells:
         on_show = cue.transition.colours[
             0
         ]  # A hidden turtle is counted once it has been shown off.

@@ -1,4 +1,4 @@
-"""The turtle game as an act."""
+"""The turtle game's renderer."""
 
 from PySide6.QtCore import QObject
 
@@ -11,7 +11,7 @@ from turtlebox.stage.match.award_banners import paint_calls
 from turtlebox.stage.match.background import paint_background, paint_title
 from turtlebox.stage.match.frame import Frame
 from turtlebox.stage.match.lobby import paint_lobby
-from turtlebox.stage.match.moments import paint_moment, paint_sparks
+from turtlebox.stage.match.motions import paint_moment, paint_sparks
 from turtlebox.stage.match.opening import paint_won_bags
 from turtlebox.stage.match.table import paint_dimming, paint_table
 from turtlebox.stage.renderer import Renderer
@@ -42,12 +42,12 @@ def paint_scene(canvas: Canvas, scene: Scene, now: float) -> None:
 
 
 def scene_moves(scene: Scene, now: float) -> bool:
-    """Whether a beat, or anything that it left in the air, is still going."""
+    """Whether a transition, or anything that it left in the air, is still going."""
     return bool(scene.cues) and now < scene.cues[-1].end + CONFETTI_SECONDS
 
 
 class MatchRenderer(Renderer):
-    """Shows whatever scene the show is at."""
+    """Shows whatever scene playback is at."""
 
     def __init__(self, controller: Controller, parent: QObject | None = None) -> None:
         super().__init__(parent)

@@ -4,7 +4,8 @@ from math import sin
 
 from PySide6.QtGui import QColor, QPainter
 
-from turtlebox.control.scene import Moment
+from turtlebox.control.presentation import LANDS_AT as LANDS_AT
+from turtlebox.control.presentation import Moment
 from turtlebox.game.grid import EMPTY_TABLE, Grid, Table
 from turtlebox.stage.graphics.colours import GOLD, WHITE, faded
 from turtlebox.stage.graphics.easing import hump, part, wobble
@@ -13,12 +14,11 @@ from turtlebox.stage.graphics.surfaces import rounded
 from turtlebox.stage.match.frame import Frame
 from turtlebox.stage.match.layout import TURTLE
 
-LANDS_AT = 0.8  # How far into its beat a turtle touches down.
 _SQUASH_SECONDS = 0.32
 
 
 def resting(frame: Frame) -> Table:
-    """The table without the turtles that the running beat is moving."""
+    """The table without the turtles that the running transition is moving."""
     state, cue = frame.order.state, frame.cue
     if state.finished:
         return EMPTY_TABLE
@@ -64,7 +64,11 @@ def paint_table(frame: Frame) -> None:
 def paint_dimming(frame: Frame) -> None:
     """The lights go down for a great award: slowly at any speed, so that they never flash."""
     dark = 0.0
-    for cue in frame.cues(Moment.LINE, Moment.FAMILY, Moment.HIDDEN):
+    for cue in frame.scene.cues:
+        if not (
+            cue.transition.colours and cue.presentation.banner and cue.presentation.banner.large
+        ):
+            continue
         end = max(cue.end, cue.start + 1)
         dark = max(
             dark, part(frame.now, cue.start, cue.start + 0.3) - part(frame.now, end - 0.3, end)

@@ -10,6 +10,7 @@ from tests.stage.scenes import CLEAR, FAMILY, RULES, Film, demo, picture
 from tests.stage.spy import Spy
 from turtlebox.common.language import set_language
 from turtlebox.control.scene import Moment
+from turtlebox.game.events import AwardKind
 from turtlebox.game.rules import Rewards
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.match.award_banners import calls
@@ -59,28 +60,28 @@ def test_only_turtles_of_the_lucky_colour_wear_a_star(spy):
 
 
 def test_a_pair_meets_in_the_air_and_flies_to_its_place_in_the_basket(spy):
-    first, second = large(spy.seek(FILM, Moment.PAIR, 0.4, 1), "green")
+    first, second = large(spy.seek(FILM, AwardKind.PAIR, 0.4, 1), "green")
     assert first.y == pytest.approx(second.y)
     assert second.x - first.x < first.size
     home = basket_slots("portrait", 11)[3][:2]
-    assert spy.seek(FILM, Moment.PAIR, 0.91, 1).near("turtle", home, 20).count("green") == 3
+    assert spy.seek(FILM, AwardKind.PAIR, 0.91, 1).near("turtle", home, 20).count("green") == 3
 
 
 def test_a_line_sends_a_bag_to_the_pile_for_each_pack(spy):
-    resting = len(spy.seek(FILM, Moment.LINE, 0.1).all("bag"))
-    assert len(spy.seek(FILM, Moment.LINE, 0.6).all("bag")) == resting + 5
+    resting = len(spy.seek(FILM, AwardKind.LINE, 0.1).all("bag"))
+    assert len(spy.seek(FILM, AwardKind.LINE, 0.6).all("bag")) == resting + 5
     assert spy.within("number", AT.left) == ["0"]
-    assert spy.seek(FILM, Moment.LINE, 0.99).within("number", AT.left) == ["5"]
+    assert spy.seek(FILM, AwardKind.LINE, 0.99).within("number", AT.left) == ["5"]
 
 
 def test_the_turtle_where_lines_cross_stays_for_the_second(spy):
     draws = ["red", "red", "red", "red", "blue", "green", "red", "pink", "cyan"]
     film = Film.of(draws, rules=replace(RULES, crossing_lines="all"))
-    assert table(spy.seek(film, Moment.LINE, 0.99))[:4] == ["red", None, None, "red"]
+    assert table(spy.seek(film, AwardKind.LINE, 0.99))[:4] == ["red", None, None, "red"]
 
 
 def test_a_family_dances_in_a_ring_under_a_rainbow(spy):
-    spy.seek(FILM, Moment.FAMILY, 0.5)
+    spy.seek(FILM, AwardKind.FAMILY, 0.5)
     ring = [large(spy, colour)[0] for colour in FAMILY]
     middle = (sum(mark.x for mark in ring) / 9, sum(mark.y for mark in ring) / 9)
     assert all(180 < dist((mark.x, mark.y), middle) < 360 for mark in ring)
@@ -88,15 +89,15 @@ def test_a_family_dances_in_a_ring_under_a_rainbow(spy):
 
 
 def test_a_wave_sweeps_the_cleared_table(spy):
-    early, late = (spy.seek(FILM, Moment.CLEAR, at).all("wave")[0].x for at in (0.2, 0.6))
+    early, late = (spy.seek(FILM, AwardKind.CLEAR, at).all("wave")[0].x for at in (0.2, 0.6))
     assert early < AT.middle[0] < late
     assert table(spy) == [None] * 9
 
 
 def test_a_hidden_turtle_is_shown_off_and_only_then_counted(spy):
-    assert large(spy.seek(FILM, Moment.HIDDEN, 0.4), "gold")[0].size > 300
+    assert large(spy.seek(FILM, AwardKind.HIDDEN, 0.4), "gold")[0].size > 300
     counted = len(spy.within("number", AT.basket))
-    spy.seek(FILM, Moment.HIDDEN, 1.01)
+    spy.seek(FILM, AwardKind.HIDDEN, 1.01)
     assert len(spy.within("number", AT.basket)) == counted + 1
     assert "gold" not in table(spy)
 
@@ -110,13 +111,13 @@ def test_undo_carries_the_turtle_back_to_the_pile(spy):
 @pytest.mark.parametrize(
     ("moment", "english", "chinese"),
     [
-        (Moment.LUCKY, ["Lucky · +1 pack"], ["许愿 · 加一包"]),
-        (Moment.PAIR, ["Pair · +1 pack"], ["对碰 · 加一包"]),
+        (AwardKind.LUCKY, ["Lucky · +1 pack"], ["许愿 · 加一包"]),
+        (AwardKind.PAIR, ["Pair · +1 pack"], ["对碰 · 加一包"]),
         (Moment.TOP_UP, ["More packs · +2 packs"], ["加单 · 加 2 包"]),
-        (Moment.LINE, ["+5 packs", "Three in a row"], ["加 5 包", "三连"]),
-        (Moment.FAMILY, ["+5 packs", "Full family"], ["加 5 包", "全家福"]),
-        (Moment.CLEAR, ["+5 packs", "Table cleared"], ["加 5 包", "清台"]),
-        (Moment.HIDDEN, ["+2 packs", "Hidden turtle"], ["加 2 包", "隐藏款"]),
+        (AwardKind.LINE, ["+5 packs", "Three in a row"], ["加 5 包", "三连"]),
+        (AwardKind.FAMILY, ["+5 packs", "Full family"], ["加 5 包", "全家福"]),
+        (AwardKind.CLEAR, ["+5 packs", "Table cleared"], ["加 5 包", "清台"]),
+        (AwardKind.HIDDEN, ["+2 packs", "Hidden turtle"], ["加 2 包", "隐藏款"]),
     ],
 )
 def test_each_award_is_called_with_its_packs(spy, moment, english, chinese):
@@ -127,7 +128,7 @@ def test_each_award_is_called_with_its_packs(spy, moment, english, chinese):
 
 def test_the_packs_called_are_those_of_the_orders_own_rules(spy):
     film = Film.of(CLEAR, rules=replace(RULES, rewards=Rewards(line=3)))
-    assert "+3 packs" in spy.seek(film, Moment.LINE, 0.7).within("text", AT.table)
+    assert "+3 packs" in spy.seek(film, AwardKind.LINE, 0.7).within("text", AT.table)
 
 
 def test_at_8x_every_banner_stays_a_second_and_pairs_are_counted_on_one():
@@ -137,8 +138,10 @@ def test_at_8x_every_banner_stays_a_second_and_pairs_are_counted_on_one():
             assert cue.transition.moment in {
                 c.cue.transition.moment for c in calls(film.scene(now).cues, now)
             }
-    now = film.when(Moment.PAIR, 0.5, 2)
-    pairs = [c for c in calls(film.scene(now).cues, now) if c.cue.transition.moment is Moment.PAIR]
+    now = film.when(AwardKind.PAIR, 0.5, 2)
+    pairs = [
+        c for c in calls(film.scene(now).cues, now) if c.cue.transition.moment is AwardKind.PAIR
+    ]
     assert [call.times for call in pairs] == [3]
 
 

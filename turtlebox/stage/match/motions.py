@@ -1,4 +1,4 @@
-"""How each beat moves its turtles, and the sparks that outlast it."""
+"""How each transition moves its turtles, and the sparks that outlast it."""
 
 from collections.abc import Callable
 from math import cos, pi, sin, tau
@@ -6,7 +6,8 @@ from math import cos, pi, sin, tau
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath, QPen
 
-from turtlebox.control.scene import Cue, Moment
+from turtlebox.control.presentation import BUMPS_AT, LANDS_AT, Moment, Motion
+from turtlebox.control.scene import Cue
 from turtlebox.game.colours import Colour
 from turtlebox.stage.graphics.colours import GOLD, RAINBOW, WHITE, faded
 from turtlebox.stage.graphics.easing import (
@@ -23,9 +24,7 @@ from turtlebox.stage.graphics.particles import burst, confetti, glow, shimmer, s
 from turtlebox.stage.match import opening
 from turtlebox.stage.match.frame import Frame
 from turtlebox.stage.match.layout import TURTLE
-from turtlebox.stage.match.table import LANDS_AT
 
-_BUMPS_AT = 0.4
 _BEAM = (("#ff7a1a", 0.55, 140), (GOLD, 0.95, 92), (WHITE, 1, 44))
 _RING = (335, 215)
 _RING_RISE = 150
@@ -36,7 +35,7 @@ def paint_moment(frame: Frame) -> None:
         return
     if frame.calm:
         _fade(frame, cue, cue.progress(frame.now))
-    elif paint := _PAINTERS.get(cue.transition.moment):
+    elif paint := MOTIONS.get(cue.presentation.motion):
         paint(frame, cue, cue.progress(frame.now))
 
 
@@ -48,7 +47,7 @@ def _to_basket(frame: Frame, colour: Colour, start: Point, flown: float, scale: 
         frame.canvas.turtle(colour, *at, TURTLE, happy=True, scale=scale)
 
 
-def _lucky(frame: Frame, cue: Cue, progress: float) -> None:
+def _jump(frame: Frame, cue: Cue, progress: float) -> None:
     canvas, (x, y) = frame.canvas, frame.places.cell(cue.transition.cells[0])
     jump, grown = hump(part(progress, 0.1, 0.7)), part(progress, 0, 0.35)
     canvas.put(glow(canvas, 420, GOLD, rays=12), x, y, opacity=hump(progress) ** 0.5)
@@ -59,7 +58,7 @@ def _lucky(frame: Frame, cue: Cue, progress: float) -> None:
     canvas.put(star(canvas, 170), *at, scale=lerp(overshoot(grown), 0.38, settled), turn=72 * grown)
 
 
-def _hidden(frame: Frame, cue: Cue, progress: float) -> None:
+def _showcase(frame: Frame, cue: Cue, progress: float) -> None:
     canvas, colour, (x, y) = frame.canvas, frame.colour_of(cue), opening.showcase(frame)
     flown = part(progress, 0.72, 1)
     canvas.put(
@@ -78,11 +77,11 @@ def _meeting(frame: Frame, cue: Cue) -> Point:
     return lerp((ax + bx) / 2, frame.places.middle[0], 0.3), (ay + by) / 2 - 60
 
 
-def _pair(frame: Frame, cue: Cue, progress: float) -> None:
+def _bump(frame: Frame, cue: Cue, progress: float) -> None:
     colour, (x, y) = frame.colour_of(cue), _meeting(frame, cue)
-    lifted, charged = ease_out(part(progress, 0, 0.18)), part(progress, 0.18, _BUMPS_AT)
-    recoil, flown = part(progress, _BUMPS_AT, 0.6), part(progress, 0.6, 0.92)
-    bang = hump(part(progress, _BUMPS_AT - 0.06, 0.8))
+    lifted, charged = ease_out(part(progress, 0, 0.18)), part(progress, 0.18, BUMPS_AT)
+    recoil, flown = part(progress, BUMPS_AT, 0.6), part(progress, 0.6, 0.92)
+    bang = hump(part(progress, BUMPS_AT - 0.06, 0.8))
     frame.canvas.put(glow(frame.canvas, 420, GOLD, rays=12), x, y, opacity=bang)
     for side, (home_x, home_y) in zip(
         (-1, 1), sorted(map(frame.places.cell, cue.transition.cells)), strict=True
@@ -105,7 +104,7 @@ def _pair(frame: Frame, cue: Cue, progress: float) -> None:
         )
 
 
-def _line(frame: Frame, cue: Cue, progress: float) -> None:
+def _beam(frame: Frame, cue: Cue, progress: float) -> None:
     homes, colour = [frame.places.cell(cell) for cell in cue.transition.cells], frame.colour_of(cue)
     start, end = arc(homes[0], homes[2], -0.2), arc(homes[0], homes[2], 1.2)
     tip = arc(start, end, ease_out(part(progress, 0, 0.25)))
@@ -125,7 +124,7 @@ def _line(frame: Frame, cue: Cue, progress: float) -> None:
             frame.canvas.turtle(colour, x, y - 46 * jump, TURTLE, happy=True, scale=1 + 0.2 * jump)
 
 
-def _family(frame: Frame, cue: Cue, progress: float) -> None:
+def _dance(frame: Frame, cue: Cue, progress: float) -> None:
     canvas, (x, y) = frame.canvas, frame.places.middle
     risen = part(progress, 0.04, 0.22)
     rainbow = canvas.sprite("rainbow", 960, 480, _draw_rainbow)
@@ -154,7 +153,7 @@ def _draw_rainbow(painter: QPainter) -> None:
         painter.drawArc(QRectF(-radius, 236 - radius, 2 * radius, 2 * radius), 40, 2800)
 
 
-def _clear(frame: Frame, cue: Cue, progress: float) -> None:
+def _wave(frame: Frame, cue: Cue, progress: float) -> None:
     """A wave, which stays inside the table's rim."""
     inside = frame.places.table.adjusted(32, 36, -32, -38)
     front = lerp(inside.left() - 60, inside.right() + 520, smooth(part(progress, 0, 0.85)))
@@ -184,17 +183,22 @@ def _draw_wave(painter: QPainter) -> None:
     painter.fillRect(QRectF(-262, -420, 282, 840), thinning)
 
 
-def _finish(frame: Frame, cue: Cue, progress: float) -> None:
-    left = [
-        (cell, held) for cell, held in enumerate(cue.transition.before.table) if held is not None
-    ]
-    for index, (cell, held) in enumerate(left):
-        flown = part(progress, 0.025 * index, 0.26 + 0.025 * index)
-        _to_basket(frame, frame.colours[held], frame.places.cell(cell), flown)
+def _gather(frame: Frame, cue: Cue, progress: float) -> None:
+    """The award's turtles, or at the finish all, hop and fly to the basket if they leave."""
+    before, after, cells = cue.transition.before, cue.transition.after, cue.transition.cells
+    for cell, held in enumerate(before.table):
+        if held is None or not (cell in cells or after.finished):
+            continue
+        (x, y), colour = frame.places.cell(cell), frame.colours[held]
+        flown = part(progress - 0.02 * cell - (0.5 if cells else 0), 0, 0.26)
+        if flown and (after.finished or after.table[cell] is None):
+            _to_basket(frame, colour, (x, y), flown)
+        else:
+            frame.canvas.turtle(colour, x, y - 50 * hump(2 * progress), TURTLE, happy=True)
 
 
 def _fade(frame: Frame, cue: Cue, progress: float) -> None:
-    """Any beat with reduced motion: nothing travels, things only appear and disappear."""
+    """Any transition with reduced motion: nothing travels, things only appear and disappear."""
     canvas, transition, places = frame.canvas, cue.transition, frame.places
     going = 1 - part(progress, 0.55, 0.9)
     if transition.moment in (Moment.TEAR, Moment.LAND) and opening.is_slow(cue):
@@ -204,7 +208,7 @@ def _fade(frame: Frame, cue: Cue, progress: float) -> None:
             else 1 - part(progress, 0, 0.6)
         )
         canvas.bag(*places.opening, opening.BAG, opacity=shown)
-    if transition.moment is Moment.HIDDEN:
+    if cue.presentation.motion == "showcase":
         shown = part(progress, 0, 0.2) * going
         canvas.turtle(frame.colour_of(cue), *opening.showcase(frame), TURTLE * 1.7, opacity=shown)
     if transition.moment is Moment.LAND and progress >= LANDS_AT:
@@ -229,40 +233,39 @@ def _fade(frame: Frame, cue: Cue, progress: float) -> None:
 def paint_sparks(frame: Frame) -> None:
     """Only the latest of each kind, which keeps fast play from becoming a blizzard."""
     canvas, places = frame.canvas, frame.places
-    for moment, cue in {cue.transition.moment: cue for cue in frame.scene.cues}.items():
-        match moment:
-            case Moment.LAND:
+    sky = places.table.adjusted(-90, -200, 90, -100)
+    for cue in {cue.transition.moment: cue for cue in frame.scene.cues}.values():
+        match cue.presentation.motion:
+            case "land":
                 x, y = places.opening
                 paint = frame.colour_of(cue).hex
                 burst(canvas, x, y - 70, 1.4 * frame.since(cue, 0), paint, reach=230, count=9)
-            case Moment.LUCKY:
-                burst(
-                    canvas, *places.cell(cue.transition.cells[0]), frame.since(cue, 0.15), reach=250
+            case "bump":
+                burst(canvas, *_meeting(frame, cue), frame.since(cue, BUMPS_AT), reach=240)
+            case "showcase":
+                burst(canvas, *opening.showcase(frame), frame.since(cue, 0), reach=420, count=24)
+            case "none":
+                burst(canvas, *places.pile, frame.since(cue, 0.5), reach=220)
+            case "dance" | "wave":
+                confetti(
+                    canvas, sky, frame.since(cue, 0.15), count=110 if cue.transition.cells else 44
                 )
-            case Moment.PAIR:
-                burst(canvas, *_meeting(frame, cue), frame.since(cue, _BUMPS_AT), reach=240)
-            case Moment.LINE:
+            case _:
                 for index, cell in enumerate(cue.transition.cells):
                     burst(canvas, *places.cell(cell), frame.since(cue, 0.06 + 0.06 * index))
-            case Moment.HIDDEN:
-                burst(canvas, *opening.showcase(frame), frame.since(cue, 0), reach=420, count=24)
-            case Moment.ENTER | Moment.TOP_UP:
-                burst(canvas, *places.pile, frame.since(cue, 0.5), reach=220)
-    for cue in frame.cues(Moment.FAMILY, Moment.CLEAR, Moment.FINISH):
-        age = frame.since(cue, 0.5 if cue.transition.moment is Moment.FINISH else 0.15)
-        count = 110 if cue.transition.moment is Moment.FAMILY else 44
-        confetti(canvas, places.table.adjusted(-90, -200, 90, -100), age, count=count)
+    for cue in frame.cues(Moment.FINISH):
+        confetti(canvas, sky, frame.since(cue, 0.5), count=44)
 
 
-_PAINTERS: dict[Moment, Callable[[Frame, Cue, float], None]] = {
-    Moment.TEAR: opening.tear,
-    Moment.LAND: opening.land,
-    Moment.UNDO: opening.undo,
-    Moment.LUCKY: _lucky,
-    Moment.HIDDEN: _hidden,
-    Moment.PAIR: _pair,
-    Moment.LINE: _line,
-    Moment.FAMILY: _family,
-    Moment.CLEAR: _clear,
-    Moment.FINISH: _finish,
+MOTIONS: dict[Motion, Callable[[Frame, Cue, float], None]] = {
+    "tear": opening.tear,
+    "land": opening.land,
+    "undo": opening.undo,
+    "gather": _gather,
+    "jump": _jump,
+    "showcase": _showcase,
+    "bump": _bump,
+    "beam": _beam,
+    "dance": _dance,
+    "wave": _wave,
 }

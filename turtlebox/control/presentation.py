@@ -1,0 +1,89 @@
+"""How each award, and each other moment of an order, is shown and heard.
+
+The timeline, the stage and the sounds all read this one table. An award that has no entry gets
+the defaults of `Presentation`.
+"""
+
+from enum import StrEnum
+from typing import Literal
+
+from msgspec import Struct
+
+from turtlebox.game.events import AwardKind
+
+LANDS_AT = 0.8  # The share of its transition after which a turtle touches down.
+BUMPS_AT = 0.4  # Likewise, when a pair meets.
+
+# The keys of `stage.match.motions.MOTIONS`.
+Motion = Literal[
+    "none", "tear", "land", "undo", "gather", "jump", "showcase", "bump", "beam", "dance", "wave"
+]
+
+
+class Moment(StrEnum):
+    """What the stage shows besides awards."""
+
+    ENTER = "enter"  # A buyer comes on.
+    TEAR = "tear"  # A bag shakes and tears. Its colour is not known yet.
+    LAND = "land"  # The turtle pops out and goes to its place.
+    TOP_UP = "top_up"
+    UNDO = "undo"
+    FINISH = "finish"
+    PAIR = "pair"
+
+
+class Banner(Struct, frozen=True):
+    colour: str
+    large: bool = False  # A large banner also dims the table.
+    at: float = 0  # The share of the transition after which it appears.
+
+
+class Sound(Struct, frozen=True):
+    effect: str  # Its files are `resources/sounds/EFFECT-N.wav`.
+    at: float = 0  # The share of the transition after which it plays.
+    needs: float = 0  # It is left out of a transition with fewer seconds than this.
+
+
+class Presentation(Struct, frozen=True):
+    seconds: float = 1.5  # At normal speed.
+    min_seconds: float = 0.45  # At any speed.
+    motion: Motion = "gather"
+    banner: Banner | None = Banner("#f5402f", large=True, at=0.2)
+    sounds: tuple[Sound, ...] = (Sound("line"),)  # Only the last may have an `at`.
+    interrupts: bool = True  # Whether its spoken call cuts off the one before.
+
+
+_PRESENTATIONS: dict[Moment | AwardKind, Presentation] = {
+    AwardKind.LUCKY: Presentation(
+        0.8, 0.2, "jump", Banner("#ff9a1f"), (Sound("lucky"),), interrupts=False
+    ),
+    AwardKind.PAIR: Presentation(
+        0.9, 0.2, "bump", Banner("#ff4f8b", at=0.1), (Sound("pair", BUMPS_AT),), interrupts=False
+    ),
+    AwardKind.HIDDEN: Presentation(
+        1.5, 0.45, "showcase", Banner("#7a52f0", large=True), (Sound("hidden"),)
+    ),
+    AwardKind.LINE: Presentation(
+        1.6, 0.45, "beam", Banner("#f5402f", large=True, at=0.35), (Sound("line"),)
+    ),
+    AwardKind.FAMILY: Presentation(
+        2.6, 0.7, "dance", Banner("#c445e8", large=True, at=0.12), (Sound("family"),)
+    ),
+    AwardKind.CLEAR: Presentation(
+        1.5, 0.45, "wave", Banner("#1e9cf0", large=True, at=0.25), (Sound("clear"),)
+    ),
+    Moment.ENTER: Presentation(0.6, 0.15, "none", None, (Sound("enter"),)),
+    Moment.TEAR: Presentation(0.4, 0, "tear", None, (Sound("tear", needs=0.15),)),
+    Moment.LAND: Presentation(
+        0.5, 0, "land", None, (Sound("pop", needs=0.4), Sound("land", LANDS_AT))
+    ),
+    Moment.TOP_UP: Presentation(0.8, 0.2, "none", Banner("#33b864"), (Sound("top_up"),)),
+    Moment.UNDO: Presentation(0.3, 0, "undo", Banner("#7c8aa5"), (Sound("undo"),)),
+    Moment.FINISH: Presentation(1.3, 0.4, "gather", None, (Sound("finish"),)),
+}
+
+SOUNDS = frozenset(sound.effect for each in _PRESENTATIONS.values() for sound in each.sounds)
+
+
+def presentation_of(moment: Moment | AwardKind) -> Presentation:
+    return _PRESENTATIONS.get(moment, Presentation())
