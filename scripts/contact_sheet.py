@@ -55,8 +55,8 @@ def shots() -> list[tuple[Scene, float]]:
     ]
 
 
-def sheet(look: StageSettings) -> QImage:
-    canvas, scenes = Canvas(look, PHONE_SCALE), shots()
+def sheet(settings: StageSettings) -> QImage:
+    canvas, scenes = Canvas(settings, PHONE_SCALE), shots()
     columns = 6 if canvas.portrait else 3
     width, height = (side + 4 for side in canvas.pixels)
     image = QImage(

@@ -18,10 +18,10 @@ class Mark(NamedTuple):
 
 
 class Spy(Canvas):
-    """Layers and furniture are painted afresh each time, so that their contents are noted too."""
+    """Layers and backgrounds are painted afresh each time, so that their contents are noted too."""
 
-    def __init__(self, **look):
-        super().__init__(StageSettings(**{"idle_motion": False} | look), 0.2)
+    def __init__(self, **settings):
+        super().__init__(StageSettings(**{"idle_motion": False} | settings), 0.2)
         self.marks, self._drop = [], 0
 
     def see(self, scene, now=0):

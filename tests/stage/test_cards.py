@@ -17,7 +17,7 @@ ORDER = demo().scene(999).order
 def spy(monkeypatch):
     spy = Spy()
     spy.background = lambda: None
-    monkeypatch.setattr(cards, "Canvas", lambda look, scale: spy)
+    monkeypatch.setattr(cards, "Canvas", lambda settings, scale: spy)
     return spy
 
 
@@ -44,7 +44,7 @@ def test_a_rule_card_grows_to_hold_every_tier(spy):
 
 
 def test_cards_have_scenery_whatever_the_stage_has():
-    look = StageSettings(layout="landscape", key_colour="#00ff00")
-    for image in (cards.result_card(ORDER, look), cards.rule_card(lobby(), look)):
+    settings = StageSettings(layout="landscape", key_colour="#00ff00")
+    for image in (cards.result_card(ORDER, settings), cards.rule_card(lobby(), settings)):
         assert image.width() == cards.WIDTH
         assert len({image.pixel(4, y) for y in range(0, image.height(), 20)}) > 20

@@ -51,6 +51,7 @@ class Presentation(Struct, frozen=True):
     banner: Banner | None = Banner("#f5402f", large=True, at=0.2)
     sounds: tuple[Sound, ...] = (Sound("line"),)  # Only the last may have an `at`.
     interrupts: bool = True  # Whether its spoken call cuts off the one before.
+    counted_at: float = 0.85  # The share of the transition after which the counters change.
 
 
 _PRESENTATIONS: dict[Moment | AwardKind, Presentation] = {
@@ -75,11 +76,11 @@ _PRESENTATIONS: dict[Moment | AwardKind, Presentation] = {
     Moment.ENTER: Presentation(0.6, 0.15, "none", None, (Sound("enter"),)),
     Moment.TEAR: Presentation(0.4, 0, "tear", None, (Sound("tear", needs=0.15),)),
     Moment.LAND: Presentation(
-        0.5, 0, "land", None, (Sound("pop", needs=0.4), Sound("land", LANDS_AT))
+        0.5, 0, "land", None, (Sound("pop", needs=0.4), Sound("land", LANDS_AT)), counted_at=0
     ),
     Moment.TOP_UP: Presentation(0.8, 0.2, "none", Banner("#33b864"), (Sound("top_up"),)),
-    Moment.UNDO: Presentation(0.3, 0, "undo", Banner("#7c8aa5"), (Sound("undo"),)),
-    Moment.FINISH: Presentation(1.3, 0.4, "gather", None, (Sound("finish"),)),
+    Moment.UNDO: Presentation(0.3, 0, "undo", Banner("#7c8aa5"), (Sound("undo"),), counted_at=0.3),
+    Moment.FINISH: Presentation(1.3, 0.4, "gather", None, (Sound("finish"),), counted_at=0.4),
 }
 
 SOUNDS = frozenset(sound.effect for each in _PRESENTATIONS.values() for sound in each.sounds)

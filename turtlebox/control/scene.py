@@ -32,6 +32,11 @@ class Cue(Struct, frozen=True):
     start: float
     end: float
 
+    @property
+    def counted_at(self) -> float:
+        """When the counters change, as the turtles or the bags get where they are going."""
+        return self.start + self.presentation.counted_at * (self.end - self.start)
+
     def progress(self, now: float) -> float:
         """From 0 at the start to 1 at the end and ever after."""
         if now >= self.end:

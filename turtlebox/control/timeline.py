@@ -40,7 +40,8 @@ class Timeline:
     """Plays transitions one after another, faster the further it has fallen behind."""
 
     def __init__(self, state: GameState) -> None:
-        self.state = state
+        self.state = state  # Where the current transition leads.
+        self.counted = state  # What the counters on stage say.
         self._cues: deque[Cue] = deque(maxlen=_MAX_CUES)
         self._pending: deque[tuple[Transition, float]] = deque()
         self._steps: deque[int] = deque()  # The number of pending transitions of each command.
@@ -55,6 +56,13 @@ class Timeline:
         """Whether something committed is still to be shown."""
         return bool(self._pending)
 
+    @property
+    def due(self) -> float | None:
+        """When `advance` next has something to do."""
+        if self._cues and self.counted != self.state:
+            return self._cues[-1].counted_at
+        return self.free_at if self._pending else None
+
     def push(self, transitions: Iterable[Transition], now: float) -> None:
         """Queue the transitions of one command."""
         if added := [(transition, now) for transition in transitions]:
@@ -64,7 +72,8 @@ class Timeline:
     def cut(self, state: GameState, now: float) -> list[Transition]:
         """Jump to `state`, and return the transitions that were passed over."""
         passed = [transition for transition, _ in self._pending]
-        self.state, self.free_at = state, now
+        self.state = self.counted = state
+        self.free_at = now
         self._cues.clear()
         self._pending.clear()
         self._steps.clear()
@@ -86,7 +95,10 @@ class Timeline:
                 self._steps.popleft()
             self._cues.append(cue)
             self.state, self.free_at = transition.after, cue.end
+            self.counted = transition.before
             begun.append(cue)
+        if self._cues and self._cues[-1].counted_at <= now:
+            self.counted = self.state
         while begun and len(self._cues) > 1 and self._cues[0].end < now - _LINGER_SECONDS:
             self._cues.popleft()
         return begun

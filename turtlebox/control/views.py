@@ -1,4 +1,4 @@
-"""Makes the public view of orders: this is where secrets and money are left out."""
+"""Builds what viewers may see of orders, without their seeds or amounts."""
 
 from itertools import pairwise
 
@@ -11,7 +11,7 @@ from turtlebox.control.forecast import Forecast
 from turtlebox.control.scene import Cue, Haul, OrderView, Scene, Waiting
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.events import GameState
-from turtlebox.game.order import Order, Status
+from turtlebox.game.order import Order
 from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.store import Ledger
 
@@ -32,12 +32,6 @@ def mask(name: str) -> str:
     return f"{letters[0] if len(letters) > 1 else ''}*{letters[-1] if len(letters) > 2 else ''}"
 
 
-def status_shown(order: Order, shown: GameState) -> Status:
-    return (
-        Status.PLAYING if order.status is Status.FINISHED and not shown.finished else order.status
-    )
-
-
 class Views:
     def __init__(self, ledger: Ledger, settings: Settings, forecast: Forecast) -> None:
         self._ledger = ledger
@@ -56,10 +50,7 @@ class Views:
             Waiting(row.number, row.buyer, row.packs, row.lucky, ledger.order(row.number).seal)
             for row in queue.first(_QUEUE_SHOWN, held=False)
         )
-        best = ledger.rows(
-            "WHERE stream = ? AND status = 'finished' ORDER BY opened DESC LIMIT ?",
-            (ledger.stream, _BEST_SHOWN + 1),
-        )
+        best = ledger.best_hauls(_BEST_SHOWN)
         self._best = tuple(Haul(row.number, row.buyer, row.packs, row.opened) for row in best)
 
     @property
@@ -87,7 +78,7 @@ class Views:
             lucky=order.lucky,
             rules=order.rules,
             state=shown,
-            status=status_shown(order, shown),
+            status=order.status_at(shown),
             mode=order.mode,
             seal=None if to_be_manual else order.seal,
             phrase=order.phrase,
@@ -98,8 +89,6 @@ class Views:
         self, live: OrderView | None, replayed: OrderView | None, cues: tuple[Cue, ...]
     ) -> Scene:
         sales_settings = self._settings.get(SalesSettings)
-        untold = live.number if live and live.status is not Status.FINISHED else None
-        best = [haul for haul in self._best if haul.number != untold][:_BEST_SHOWN]
         tiers = tuple(sorted({tier.packs for tier in sales_settings.prices.tiers}))
         return Scene(
             rules=sales_settings.rules,
@@ -107,7 +96,7 @@ class Views:
             cues=cues,
             queue=tuple(replace(each, buyer=self._name(each.buyer)) for each in self._queue),
             waiting=self._waiting,
-            best=tuple(replace(haul, buyer=self._name(haul.buyer)) for haul in best),
+            best=tuple(replace(haul, buyer=self._name(haul.buyer)) for haul in self._best),
             typical=self._forecast.typical(sales_settings.rules, tiers),
             notice=default_notice() if sales_settings.notice is None else sales_settings.notice,
             replay=replayed is not None,

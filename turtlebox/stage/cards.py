@@ -23,9 +23,9 @@ WIDTH = 1080
 
 
 @contextmanager
-def _sheet(image: QImage, look: StageSettings) -> Iterator[Canvas]:
+def _sheet(image: QImage, settings: StageSettings) -> Iterator[Canvas]:
     """A canvas on `image`, with as much of the portrait scenery as covers it, from the top."""
-    canvas = Canvas(replace(look, layout="portrait", key_colour=None), 1)
+    canvas = Canvas(replace(settings, layout="portrait", key_colour=None), 1)
     with QPainter(image) as painter, canvas.on(painter):
         larger = max(1, image.height() / canvas.height)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, larger > 1)
@@ -36,12 +36,12 @@ def _sheet(image: QImage, look: StageSettings) -> Iterator[Canvas]:
         yield canvas
 
 
-def result_card(order: OrderView, look: StageSettings) -> QImage:
+def result_card(order: OrderView, settings: StageSettings) -> QImage:
     """The buyer, haul, awards, luck and whole seal of an order."""
     image = QImage(WIDTH, 1440, QImage.Format.Format_RGB32)
-    with _sheet(image, look) as canvas:
+    with _sheet(image, settings) as canvas:
         x, theme = WIDTH / 2, canvas.theme
-        canvas.text(words.title(look), x, 110, 84, "#fff8d0", outline=theme.outline, width=900)
+        canvas.text(words.title(settings), x, 110, 84, "#fff8d0", outline=theme.outline, width=900)
         facts = [words.order_line(order)]
         if order.lucky:
             facts.append(f"{tr('Wish')} {order.rules.colour(order.lucky).label}")
@@ -61,7 +61,7 @@ def result_card(order: OrderView, look: StageSettings) -> QImage:
     return image
 
 
-def rule_card(scene: Scene, look: StageSettings) -> QImage:
+def rule_card(scene: Scene, settings: StageSettings) -> QImage:
     """The rewards, each colour's chance, the typical hauls and the notice. It grows to fit them."""
     rules, gap = scene.rules, 50
     rewards = QRectF(36, 270, 1008, 300)
@@ -70,7 +70,7 @@ def rule_card(scene: Scene, look: StageSettings) -> QImage:
     notice = QRectF(36, typical.bottom() + 26, 1008, min(400, 90 + len(scene.notice) // 30 * 44))
     height = (notice if scene.notice.strip() else typical).bottom() + gap
     image = QImage(WIDTH, round(height), QImage.Format.Format_RGB32)
-    with _sheet(image, replace(look, colour_names=True)) as canvas:
+    with _sheet(image, replace(settings, colour_names=True)) as canvas:
         lobby.title_ribbon(canvas, QRectF(70, 56, 940, 160))
         lobby.rewards_board(canvas, rewards, rules)
         lobby.chances_board(canvas, chances, rules)

@@ -29,8 +29,8 @@ def spy(qapp):
     return Spy()
 
 
-def table(spy, places=AT):
-    return [next(iter(spy.near("turtle", places.cell(cell))), None) for cell in range(9)]
+def table(spy, layout=AT):
+    return [next(iter(spy.near("turtle", layout.cell(cell))), None) for cell in range(9)]
 
 
 def large(spy, colour):
@@ -46,10 +46,10 @@ def test_a_bag_tears_without_giving_its_turtle_away(spy):
 
 @pytest.mark.parametrize("layout", PLACES)
 def test_a_turtle_pops_out_and_lands_on_the_lowest_empty_cell(layout):
-    spy, places = Spy(layout=layout), PLACES[layout]
-    assert "cyan" in spy.seek(FILM, Moment.LAND, 0.3, 4).near("turtle", places.opening, 90)
-    assert table(spy, places) == FAMILY[:4] + [None] * 5
-    assert table(spy.seek(FILM, Moment.TEAR, 0.9, 5), places) == FAMILY[:5] + [None] * 4
+    spy, layout = Spy(layout=layout), PLACES[layout]
+    assert "cyan" in spy.seek(FILM, Moment.LAND, 0.3, 4).near("turtle", layout.opening, 90)
+    assert table(spy, layout) == FAMILY[:4] + [None] * 5
+    assert table(spy.seek(FILM, Moment.TEAR, 0.9, 5), layout) == FAMILY[:5] + [None] * 4
 
 
 def test_only_turtles_of_the_lucky_colour_wear_a_star(spy):

@@ -26,19 +26,19 @@ def spy(qapp, request):
 
 
 def test_counts_and_basket_follow_the_order(spy):
-    places = PLACES[spy.look.layout]
+    layout = PLACES[spy.settings.layout]
     spy.see(Film.of([*CLEAR, "red"], lucky="pink").scene(99), 99)
-    assert spy.within("text", places.buyer) == ["小玥", "#42  10 packs", "Wish", "Pink"]
-    counts = [spy.within("number", rect) for rect in (places.left, places.opened, places.won)]
+    assert spy.within("text", layout.buyer) == ["小玥", "#42  10 packs", "Wish", "Pink"]
+    counts = [spy.within("number", rect) for rect in (layout.left, layout.opened, layout.won)]
     assert counts == [["15"], ["10"], ["+15"]]
     # Yellow, green, blue and pink; the red one is still on the table.
-    assert spy.within("number", places.basket) == ["2", "2", "3", "2"]
+    assert spy.within("number", layout.basket) == ["2", "2", "3", "2"]
     assert {"糖糖🍬", "6 in the queue", "Each colour 9.9%, hidden 0.99%"} <= set(spy.texts)
 
 
 @pytest.mark.parametrize("name", NAMES)
 def test_any_name_stays_on_its_plate_and_clear_of_other_text(spy, name):
-    plate = PLACES[spy.look.layout].buyer
+    plate = PLACES[spy.settings.layout].buyer
     spy.see(Film.of(["red"], lucky="blue", buyer=name).scene(99), 99)
     marks = [mark for mark in spy.all("text") if plate.contains(mark.x, mark.y)]
     boxes = [QRectF(mark.x - mark.size / 2, mark.y - 12, mark.size, 24) for mark in marks]
@@ -71,13 +71,13 @@ def test_portrait_leaves_the_platforms_header_and_chat_to_scenery():
 
 
 def test_the_whole_seal_is_large_before_the_first_pack_and_stays_in_sight(spy):
-    places = PLACES[spy.look.layout]
-    assert SEAL in "".join(spy.seek(FILM, Moment.ENTER, 0.99).within("text", places.table)).replace(
+    layout = PLACES[spy.settings.layout]
+    assert SEAL in "".join(spy.seek(FILM, Moment.ENTER, 0.99).within("text", layout.table)).replace(
         " ", ""
     )
     spy.seek(FILM, Moment.LAND, 0.5)
-    assert "Seal" not in spy.within("text", places.table)
-    assert SEAL in "".join(spy.within("text", places.proof)).replace(" ", "")
+    assert "Seal" not in spy.within("text", layout.table)
+    assert SEAL in "".join(spy.within("text", layout.proof)).replace(" ", "")
 
 
 def test_real_bags_replays_and_void_orders_are_marked(spy):
@@ -89,7 +89,7 @@ def test_real_bags_replays_and_void_orders_are_marked(spy):
 
 
 def test_the_finish_card_has_the_haul_and_any_luck(spy):
-    table, scene = PLACES[spy.look.layout].table, FILM.scene(999, luck=0.879)
+    table, scene = PLACES[spy.settings.layout].table, FILM.scene(999, luck=0.879)
     state = scene.order.state
     total, *by_colour = map(int, spy.see(scene, 999).within("number", table))
     assert total == sum(by_colour) == state.opened

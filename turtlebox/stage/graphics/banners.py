@@ -33,7 +33,7 @@ def banner(
     cloth = paint or canvas.theme.plate
     outline = shade(cloth, 0.68)
     width, height = (720, 100) if small else (880, 270)
-    # Baked at one height, so that a banner that slides is not baked again for each frame.
+    # Cached at one height, so that a banner that slides is not drawn again for each frame.
     drop, y = y, 0
     rect = QRectF(x - width / 2, y - height / 2, width, height)
 
@@ -51,7 +51,7 @@ def banner(
         for side in (-1, 1):
             canvas.put(star(canvas, 76), x + side * 338, y - 120, turn=side * 16)
 
-    calm = canvas.look.reduced_motion
+    calm = canvas.settings.reduced_motion
     canvas.layer(
         ("banner", title, detail, cloth, small),
         rect,

@@ -17,8 +17,8 @@ _CONFETTI_POSES = 6
 
 
 @cache
-def _dice(count: int) -> list[tuple[float, float, float, float]]:
-    """The same four chances for each particle, every time."""
+def _random_values(count: int) -> list[tuple[float, float, float, float]]:
+    """The same four random numbers for each particle, every time."""
     roll = Random(count).random
     return [(roll(), roll(), roll(), roll()) for _ in range(count)]
 
@@ -79,14 +79,14 @@ def burst(
     count: int = 14,
 ) -> None:
     """Stars and glints that fly out from a point for BURST_SECONDS."""
-    if not 0 <= age < BURST_SECONDS or canvas.look.reduced_motion:
+    if not 0 <= age < BURST_SECONDS or canvas.settings.reduced_motion:
         return
     life = age / BURST_SECONDS
     flown, opacity = reach * ease_out(life), 1 - part(life, 0.55, 1)
     sparks = (star(canvas, 46, paint), glint(canvas, 36), star(canvas, 28, paint))
     y += 50 * life * life
     placed = []
-    for index, (far, skew, _, _) in enumerate(_dice(count)):
+    for index, (far, skew, _, _) in enumerate(_random_values(count)):
         angle, way = tau * (index + skew) / count, flown * (0.55 + 0.45 * far)
         placed.append((sparks[index % 3], x + way * cos(angle), y + way * sin(angle)))
     canvas.scatter(placed, opacity)
@@ -94,7 +94,7 @@ def burst(
 
 def shimmer(canvas: Canvas, x: float, y: float, size: float, now: float) -> None:
     """Glints that come and go around something precious."""
-    for index, (across, down, phase, _) in enumerate(_dice(6)):
+    for index, (across, down, phase, _) in enumerate(_random_values(6)):
         side = -1 if index % 2 else 1
         canvas.put(
             glint(canvas, round(size * 0.24)),
@@ -106,14 +106,14 @@ def shimmer(canvas: Canvas, x: float, y: float, size: float, now: float) -> None
 
 def confetti(canvas: Canvas, rect: QRectF, age: float, *, count: int = 110) -> None:
     """Paper shot from the lower corners of `rect`, which flutters down for CONFETTI_SECONDS."""
-    if not 0 <= age < CONFETTI_SECONDS or canvas.look.reduced_motion:
+    if not 0 <= age < CONFETTI_SECONDS or canvas.settings.reduced_motion:
         return
     scraps = [[_scrap(canvas, paint, pose) for pose in range(_CONFETTI_POSES)] for paint in RAINBOW]
     shot, opacity = ease_out(min(1, age / 0.8)), 1 - part(age, 2.0, CONFETTI_SECONDS)
     left, right, bottom = rect.left(), rect.right(), rect.bottom()
     wide, high = 0.75 * rect.width() * shot, rect.height() * shot
     placed = []
-    for index, (across, up, phase, weight) in enumerate(_dice(count)):
+    for index, (across, up, phase, weight) in enumerate(_random_values(count)):
         way = wide * across + 22 * sin(age * 4 + phase * tau)
         y = bottom - high * (0.3 + 0.75 * up) + (35 + 45 * weight) * age * age
         scrap = scraps[index % len(RAINBOW)][int(age * 14 + phase * 8) % _CONFETTI_POSES]
@@ -136,10 +136,14 @@ def _scrap(canvas: Canvas, paint: str, pose: int) -> QPixmap:
 
 def motes(canvas: Canvas, now: float) -> None:
     """The theme's bubbles, petals or fireflies, adrift while idle motion is on."""
-    if not canvas.look.lively or canvas.look.key_colour or canvas.look.background:
+    if (
+        not canvas.settings.animates_idle
+        or canvas.settings.key_colour
+        or canvas.settings.background
+    ):
         return
     fall = 150 if canvas.theme.motes == "petals" else -130
-    for index, (across, down, phase, pace) in enumerate(_dice(14)):
+    for index, (across, down, phase, pace) in enumerate(_random_values(14)):
         life = (now / (4 + 3 * pace) + phase) % 1
         # Only above and below the boards, where they cannot smudge a word.
         y = canvas.height * (0.87 + 0.12 * down if index % 3 else 0.06 * down)

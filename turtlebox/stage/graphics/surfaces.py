@@ -1,4 +1,4 @@
-"""Boards, slabs and hollows: the furniture that text stands on."""
+"""Backgrounds for text: raised panels, glossy plates and sunken wells."""
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QGradient, QPainter, QPen

@@ -62,6 +62,6 @@ def themes() -> dict[str, Theme]:
     return {theme.id: theme for theme in sorted(found, key=lambda t: t.id != StageSettings().theme)}
 
 
-def theme_of(look: StageSettings) -> Theme:
+def theme_of(settings: StageSettings) -> Theme:
     """The chosen theme, or the default if this version has none of that name."""
-    return themes().get(look.theme) or themes()[StageSettings().theme]
+    return themes().get(settings.theme) or themes()[StageSettings().theme]

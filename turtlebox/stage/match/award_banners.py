@@ -60,24 +60,24 @@ def _wording(cue: Cue) -> tuple[str, str]:
 def _height(frame: Frame, call: Call) -> float:
     """Where a banner hides least of its own transition."""
     if not call.banner.large:
-        return frame.places.table.bottom() - 12
+        return frame.layout.table.bottom() - 12
     low = call.cue.presentation.motion in ("dance", "showcase") or call.cue.transition.cells == (
         3,
         4,
         5,
     )
-    return frame.places.middle[1] + (215 if low else 20)
+    return frame.layout.middle[1] + (215 if low else 20)
 
 
 def paint_calls(frame: Frame) -> None:
     """Each new banner pushes those before it up."""
-    canvas, x, placed = frame.canvas, frame.places.middle[0], []
+    canvas, x, placed = frame.canvas, frame.layout.middle[0], []
     ceiling, pushed = float("inf"), 1.0
     for call in reversed(calls(frame.scene.cues, frame.now)):
         half, y = (128 if call.banner.large else 48), _height(frame, call)
         y = lerp(y, min(y, ceiling - half), pushed)
         ceiling = y - half
-        pushed = 1 if frame.calm else ease_out(part(frame.now - call.start, 0, 0.15))
+        pushed = 1 if frame.reduced_motion else ease_out(part(frame.now - call.start, 0, 0.15))
         placed.append((call, y))
     for call, y in reversed(placed):
         age, seconds = frame.now - call.start, call.end - call.start

@@ -1,4 +1,4 @@
-"""What stands still during an order: table, boards and headings, baked into the background."""
+"""What stands still during an order: table, boards and headings, cached in the background."""
 
 from PySide6.QtCore import QRectF
 
@@ -12,38 +12,38 @@ from turtlebox.stage.match.layout import PLACES
 
 
 def paint_background(canvas: Canvas) -> None:
-    places, theme = PLACES[canvas.look.layout], canvas.theme
+    layout, theme = PLACES[canvas.settings.layout], canvas.theme
     with canvas.shapes() as painter:
-        theme.draw_table(painter, places.table)
+        theme.draw_table(painter, layout.table)
     for cell in range(CELLS):
-        canvas.number(str(cell + 1), *places.cell(cell), 54, theme.seat_ink)
-    canvas.plate(places.buyer)
-    for rect in (places.left, places.opened, places.won):
+        canvas.number(str(cell + 1), *layout.cell(cell), 54, theme.seat_ink)
+    canvas.plate(layout.buyer)
+    for rect in (layout.left, layout.opened, layout.won):
         canvas.panel(rect)
-    x, top = places.left.center().x(), places.left.top()
+    x, top = layout.left.center().x(), layout.left.top()
     canvas.text(tr("Packs left"), x, top + 36, 32, theme.soft_ink, width=200)
-    for rect, label in ((places.opened, tr("Opened")), (places.won, tr("Extra"))):
+    for rect, label in ((layout.opened, tr("Opened")), (layout.won, tr("Extra"))):
         x, y = rect.left() + 24, rect.center().y()
         canvas.text(label, x, y, 30, theme.soft_ink, align="left", width=rect.width() * 0.39)
-    _basket(canvas, places.basket, places.hollow)
+    _basket(canvas, layout.basket, layout.hollow)
     if canvas.portrait:
-        canvas.panel(places.rewards.united(places.proof).adjusted(-18, -14, 18, 7))
+        canvas.panel(layout.rewards.united(layout.proof).adjusted(-18, -14, 18, 7))
     else:
-        heading(canvas, places.basket, tr("Basket"))
-        board(canvas, places.queue, tr("Next up"))
-        board(canvas, places.rewards, tr("Rewards"))
-        canvas.panel(places.proof)
+        heading(canvas, layout.basket, tr("Basket"))
+        board(canvas, layout.queue, tr("Next up"))
+        board(canvas, layout.rewards, tr("Rewards"))
+        canvas.panel(layout.proof)
 
 
 def paint_title(canvas: Canvas) -> None:
     """The plaque on the table's far rim, which the pile stands behind."""
-    table = PLACES[canvas.look.layout].table
+    table = PLACES[canvas.settings.layout].table
     rect = QRectF(table.center().x() - 200, table.top() - 18, 400, 58)
 
     def paint() -> None:
         canvas.plate(rect)
         x, y, outline = rect.center().x(), rect.center().y(), canvas.theme.outline
-        canvas.text(words.title(canvas.look), x, y - 1, 34, WHITE, outline=outline, width=350)
+        canvas.text(words.title(canvas.settings), x, y - 1, 34, WHITE, outline=outline, width=350)
 
     canvas.layer("title", rect, paint)
 

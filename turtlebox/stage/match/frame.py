@@ -11,9 +11,6 @@ from turtlebox.stage.graphics.easing import part
 from turtlebox.stage.match.layout import PLACES, Slot, basket_slots
 
 _ROLL_SECONDS = 0.22
-# How far into its transition a count changes: when the turtle or the bag gets there.
-_COUNTED_AT = {Moment.LAND: 0.0, Moment.UNDO: 0.3, Moment.FINISH: 0.4}
-_USUALLY_COUNTED_AT = 0.85
 
 
 class Frame:
@@ -22,8 +19,8 @@ class Frame:
         self.scene = scene
         self.order = order
         self.now = now
-        self.places = PLACES[canvas.look.layout]
-        self.calm = canvas.look.reduced_motion
+        self.layout = PLACES[canvas.settings.layout]
+        self.reduced_motion = canvas.settings.reduced_motion
         self.colours = {colour.id: colour for colour in order.rules.colours}
         self.cue = self._running()
 
@@ -48,7 +45,11 @@ class Frame:
     def slots(self) -> dict[str, Slot]:
         """Each colour's place in the basket."""
         return dict(
-            zip(self.colours, basket_slots(self.canvas.look.layout, len(self.colours)), strict=True)
+            zip(
+                self.colours,
+                basket_slots(self.canvas.settings.layout, len(self.colours)),
+                strict=True,
+            )
         )
 
     def rolling(self, count: Callable[[GameState], int]) -> tuple[int, int, float]:
@@ -58,8 +59,8 @@ class Frame:
             if self.now - cue.end > _ROLL_SECONDS:
                 break
             if (was := count(cue.transition.before)) != shown:
-                age = self.since(cue, _COUNTED_AT.get(cue.transition.moment, _USUALLY_COUNTED_AT))
+                age = self.now - cue.counted_at
                 if age >= 0:
-                    return was, shown, 1 if self.calm else part(age, 0, _ROLL_SECONDS)
+                    return was, shown, 1 if self.reduced_motion else part(age, 0, _ROLL_SECONDS)
                 shown = was
         return shown, shown, 1

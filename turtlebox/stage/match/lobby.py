@@ -66,7 +66,7 @@ _LOBBIES: dict[Orientation, _Lobby] = {
 
 
 def paint_lobby(canvas: Canvas, scene: Scene, now: float) -> None:
-    lobby = _LOBBIES[canvas.look.layout]
+    lobby = _LOBBIES[canvas.settings.layout]
 
     def paint_background() -> None:
         title_ribbon(canvas, lobby.title)
@@ -96,7 +96,7 @@ def _parade(canvas: Canvas, rect: QRectF, rules: Rules, now: float) -> None:
             rect.center().y(),
         )
         hop = 0.0
-        if canvas.look.lively:
+        if canvas.settings.animates_idle:
             hop = hump(part((now - index * 0.16) % 3.6, 0, 0.5))
             y += 4 * sin(now * 2.2 + index) - 34 * hop
         canvas.turtle(colour, x, y, rect.height(), happy=hop > 0)
@@ -104,7 +104,7 @@ def _parade(canvas: Canvas, rect: QRectF, rules: Rules, now: float) -> None:
 
 def title_ribbon(canvas: Canvas, rect: QRectF) -> None:
     ribbon(canvas, rect, canvas.theme.plate)
-    x, y, title = rect.center().x(), rect.top() + rect.height() * 0.42, words.title(canvas.look)
+    x, y, title = rect.center().x(), rect.top() + rect.height() * 0.42, words.title(canvas.settings)
     canvas.text(title, x, y, 88, "#fff8d0", outline=canvas.theme.outline, width=rect.width() - 250)
     for side in (-1, 1):
         canvas.put(
@@ -150,7 +150,7 @@ def chances_board(canvas: Canvas, rect: QRectF, rules: Rules) -> None:
     board(canvas, rect, tr("Chance in each pack"))
     places = slots(rect.adjusted(18, 36, -18, -20), len(rules.colours), largest=124)
     for colour, (x, y, size, width) in zip(rules.colours, places, strict=True):
-        named = canvas.look.colour_names and size > 80
+        named = canvas.settings.colour_names and size > 80
         canvas.turtle(
             colour, x, y - size * (0.13 if named else 0.04), size * (0.76 if named else 0.92)
         )

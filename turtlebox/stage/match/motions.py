@@ -33,7 +33,7 @@ _RING_RISE = 150
 def paint_moment(frame: Frame) -> None:
     if (cue := frame.cue) is None:
         return
-    if frame.calm:
+    if frame.reduced_motion:
         _fade(frame, cue, cue.progress(frame.now))
     elif paint := MOTIONS.get(cue.presentation.motion):
         paint(frame, cue, cue.progress(frame.now))
@@ -48,7 +48,7 @@ def _to_basket(frame: Frame, colour: Colour, start: Point, flown: float, scale: 
 
 
 def _jump(frame: Frame, cue: Cue, progress: float) -> None:
-    canvas, (x, y) = frame.canvas, frame.places.cell(cue.transition.cells[0])
+    canvas, (x, y) = frame.canvas, frame.layout.cell(cue.transition.cells[0])
     jump, grown = hump(part(progress, 0.1, 0.7)), part(progress, 0, 0.35)
     canvas.put(glow(canvas, 420, GOLD, rays=12), x, y, opacity=hump(progress) ** 0.5)
     crouch = hump(part(progress, 0, 0.12)) + hump(part(progress, 0.68, 0.9))
@@ -73,8 +73,8 @@ def _showcase(frame: Frame, cue: Cue, progress: float) -> None:
 
 
 def _meeting(frame: Frame, cue: Cue) -> Point:
-    (ax, ay), (bx, by) = map(frame.places.cell, cue.transition.cells)
-    return lerp((ax + bx) / 2, frame.places.middle[0], 0.3), (ay + by) / 2 - 60
+    (ax, ay), (bx, by) = map(frame.layout.cell, cue.transition.cells)
+    return lerp((ax + bx) / 2, frame.layout.middle[0], 0.3), (ay + by) / 2 - 60
 
 
 def _bump(frame: Frame, cue: Cue, progress: float) -> None:
@@ -84,7 +84,7 @@ def _bump(frame: Frame, cue: Cue, progress: float) -> None:
     bang = hump(part(progress, BUMPS_AT - 0.06, 0.8))
     frame.canvas.put(glow(frame.canvas, 420, GOLD, rays=12), x, y, opacity=bang)
     for side, (home_x, home_y) in zip(
-        (-1, 1), sorted(map(frame.places.cell, cue.transition.cells)), strict=True
+        (-1, 1), sorted(map(frame.layout.cell, cue.transition.cells)), strict=True
     ):
         if flown:
             _to_basket(frame, colour, (x + side * 135, y), flown, 1.15)
@@ -105,7 +105,7 @@ def _bump(frame: Frame, cue: Cue, progress: float) -> None:
 
 
 def _beam(frame: Frame, cue: Cue, progress: float) -> None:
-    homes, colour = [frame.places.cell(cell) for cell in cue.transition.cells], frame.colour_of(cue)
+    homes, colour = [frame.layout.cell(cell) for cell in cue.transition.cells], frame.colour_of(cue)
     start, end = arc(homes[0], homes[2], -0.2), arc(homes[0], homes[2], 1.2)
     tip = arc(start, end, ease_out(part(progress, 0, 0.25)))
     if strength := 1 - part(progress, 0.55, 0.7):
@@ -125,7 +125,7 @@ def _beam(frame: Frame, cue: Cue, progress: float) -> None:
 
 
 def _dance(frame: Frame, cue: Cue, progress: float) -> None:
-    canvas, (x, y) = frame.canvas, frame.places.middle
+    canvas, (x, y) = frame.canvas, frame.layout.middle
     risen = part(progress, 0.04, 0.22)
     rainbow = canvas.sprite("rainbow", 960, 480, _draw_rainbow)
     canvas.put(
@@ -142,7 +142,7 @@ def _dance(frame: Frame, cue: Cue, progress: float) -> None:
             _to_basket(frame, colour, ring, flown)
         else:
             canvas.turtle(
-                colour, *arc(frame.places.cell(cell), ring, joined, 40), TURTLE, happy=True
+                colour, *arc(frame.layout.cell(cell), ring, joined, 40), TURTLE, happy=True
             )
 
 
@@ -155,7 +155,7 @@ def _draw_rainbow(painter: QPainter) -> None:
 
 def _wave(frame: Frame, cue: Cue, progress: float) -> None:
     """A wave, which stays inside the table's rim."""
-    inside = frame.places.table.adjusted(32, 36, -32, -38)
+    inside = frame.layout.table.adjusted(32, 36, -32, -38)
     front = lerp(inside.left() - 60, inside.right() + 520, smooth(part(progress, 0, 0.85)))
     wave = frame.canvas.sprite("wave", 520, inside.height(), _draw_wave)
     with frame.canvas.clipped(inside):
@@ -189,7 +189,7 @@ def _gather(frame: Frame, cue: Cue, progress: float) -> None:
     for cell, held in enumerate(before.table):
         if held is None or not (cell in cells or after.finished):
             continue
-        (x, y), colour = frame.places.cell(cell), frame.colours[held]
+        (x, y), colour = frame.layout.cell(cell), frame.colours[held]
         flown = part(progress - 0.02 * cell - (0.5 if cells else 0), 0, 0.26)
         if flown and (after.finished or after.table[cell] is None):
             _to_basket(frame, colour, (x, y), flown)
@@ -199,7 +199,7 @@ def _gather(frame: Frame, cue: Cue, progress: float) -> None:
 
 def _fade(frame: Frame, cue: Cue, progress: float) -> None:
     """Any transition with reduced motion: nothing travels, things only appear and disappear."""
-    canvas, transition, places = frame.canvas, cue.transition, frame.places
+    canvas, transition, layout = frame.canvas, cue.transition, frame.layout
     going = 1 - part(progress, 0.55, 0.9)
     if transition.moment in (Moment.TEAR, Moment.LAND) and opening.is_slow(cue):
         shown = (
@@ -207,7 +207,7 @@ def _fade(frame: Frame, cue: Cue, progress: float) -> None:
             if transition.moment is Moment.TEAR
             else 1 - part(progress, 0, 0.6)
         )
-        canvas.bag(*places.opening, opening.BAG, opacity=shown)
+        canvas.bag(*layout.opening, opening.BAG, opacity=shown)
     if cue.presentation.motion == "showcase":
         shown = part(progress, 0, 0.2) * going
         canvas.turtle(frame.colour_of(cue), *opening.showcase(frame), TURTLE * 1.7, opacity=shown)
@@ -218,7 +218,7 @@ def _fade(frame: Frame, cue: Cue, progress: float) -> None:
     ):
         if was == held and cell not in transition.cells and transition.moment is not Moment.FINISH:
             continue
-        x, y = places.cell(cell)
+        x, y = layout.cell(cell)
         if transition.packs or len(transition.cells) > 1:
             canvas.put(glow(canvas, 270, GOLD), x, y, opacity=hump(progress))
         if was is not None:
@@ -231,13 +231,13 @@ def _fade(frame: Frame, cue: Cue, progress: float) -> None:
 
 
 def paint_sparks(frame: Frame) -> None:
-    """Only the latest of each kind, which keeps fast play from becoming a blizzard."""
-    canvas, places = frame.canvas, frame.places
-    sky = places.table.adjusted(-90, -200, 90, -100)
+    """Only the latest of each kind, which keeps fast play from filling the stage with them."""
+    canvas, layout = frame.canvas, frame.layout
+    sky = layout.table.adjusted(-90, -200, 90, -100)
     for cue in {cue.transition.moment: cue for cue in frame.scene.cues}.values():
         match cue.presentation.motion:
             case "land":
-                x, y = places.opening
+                x, y = layout.opening
                 paint = frame.colour_of(cue).hex
                 burst(canvas, x, y - 70, 1.4 * frame.since(cue, 0), paint, reach=230, count=9)
             case "bump":
@@ -245,14 +245,14 @@ def paint_sparks(frame: Frame) -> None:
             case "showcase":
                 burst(canvas, *opening.showcase(frame), frame.since(cue, 0), reach=420, count=24)
             case "none":
-                burst(canvas, *places.pile, frame.since(cue, 0.5), reach=220)
+                burst(canvas, *layout.pile, frame.since(cue, 0.5), reach=220)
             case "dance" | "wave":
                 confetti(
                     canvas, sky, frame.since(cue, 0.15), count=110 if cue.transition.cells else 44
                 )
             case _:
                 for index, cell in enumerate(cue.transition.cells):
-                    burst(canvas, *places.cell(cell), frame.since(cue, 0.06 + 0.06 * index))
+                    burst(canvas, *layout.cell(cell), frame.since(cue, 0.06 + 0.06 * index))
     for cue in frame.cues(Moment.FINISH):
         confetti(canvas, sky, frame.since(cue, 0.5), count=44)
 

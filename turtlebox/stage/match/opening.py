@@ -61,13 +61,13 @@ def is_slow(cue: Cue) -> bool:
 
 
 def tear(frame: Frame, cue: Cue, progress: float) -> None:
-    canvas, (x, y) = frame.canvas, frame.places.opening
+    canvas, (x, y) = frame.canvas, frame.layout.opening
     lifted, ripped = part(progress, 0, 0.3), part(progress, 0.75, 1)
     canvas.put(_halo(canvas), x, y, opacity=part(progress, 0, 0.35) * is_slow(cue))
     if not ripped:
         shaking = part(progress, 0.25, 0.75)
         canvas.bag(
-            *arc(frame.places.pile, (x, y), ease_out(lifted), 30),
+            *arc(frame.layout.pile, (x, y), ease_out(lifted), 30),
             BAG,
             scale=lerp(PILE_BAG / BAG, 1, overshoot(lifted)),
             turn=11 * sin(shaking * 16) * hump(shaking),
@@ -79,7 +79,7 @@ def tear(frame: Frame, cue: Cue, progress: float) -> None:
 
 
 def land(frame: Frame, cue: Cue, progress: float) -> None:
-    canvas, colour, (x, y) = frame.canvas, frame.colour_of(cue), frame.places.opening
+    canvas, colour, (x, y) = frame.canvas, frame.colour_of(cue), frame.layout.opening
     popped, gone = part(progress, 0, 0.24), part(progress, 0.08, 0.34)
     flown = part(progress, 0.42, LANDS_AT if cue.transition.cells else 1)
     held = (x, y - 70)
@@ -90,7 +90,7 @@ def land(frame: Frame, cue: Cue, progress: float) -> None:
         canvas.turtle(colour, *at, TURTLE, happy=True, scale=scale, squash=-0.18 * hump(popped))
     elif flown < 1 or not cue.transition.cells:
         goal = (
-            frame.places.cell(cue.transition.cells[0]) if cue.transition.cells else showcase(frame)
+            frame.layout.cell(cue.transition.cells[0]) if cue.transition.cells else showcase(frame)
         )
         canvas.turtle(
             colour,
@@ -110,7 +110,7 @@ def land(frame: Frame, cue: Cue, progress: float) -> None:
 
 def showcase(frame: Frame) -> Point:
     """Where a hidden turtle is shown off."""
-    x, y = frame.places.middle
+    x, y = frame.layout.middle
     return x, y - 120
 
 
@@ -121,27 +121,27 @@ def undo(frame: Frame, cue: Cue, progress: float) -> None:
     start: Point = frame.slots[colour.id][:2]
     for cell, (was, held) in enumerate(zip(before.table, after.table, strict=True)):
         if was != held and was == colour.id:
-            start = frame.places.cell(cell)
+            start = frame.layout.cell(cell)
         if was != held and held is not None:
-            canvas.turtle(frame.colours[held], *frame.places.cell(cell), TURTLE, opacity=progress)
-    at = arc(start, frame.places.pile, smooth(progress), 60)
+            canvas.turtle(frame.colours[held], *frame.layout.cell(cell), TURTLE, opacity=progress)
+    at = arc(start, frame.layout.pile, smooth(progress), 60)
     canvas.turtle(colour, *at, TURTLE, scale=lerp(1, 0.4, progress), opacity=1 - progress**3)
 
 
 def paint_won_bags(frame: Frame) -> None:
     """A bag flies to the pile for each pack that is won or bought."""
-    cue, places = frame.cue, frame.places
-    if cue is None or not cue.transition.packs or frame.calm:
+    cue, layout = frame.cue, frame.layout
+    if cue is None or not cue.transition.packs or frame.reduced_motion:
         return
     cells, count = cue.transition.cells, min(cue.transition.packs, _MAX_FLYING)
-    x, y = places.middle
+    x, y = layout.middle
     if cells:
-        x, y = (sum(places.cell(cell)[axis] for cell in cells) / len(cells) for axis in (0, 1))
+        x, y = (sum(layout.cell(cell)[axis] for cell in cells) / len(cells) for axis in (0, 1))
     for index in range(count):
         delay = 0.2 * (index + 1) / count
         flown = part(cue.progress(frame.now), 0.26 + delay, 0.7 + delay)
         if 0 < flown < 1:
-            across, up = arc((x, y), places.pile, smooth(flown), 70)
+            across, up = arc((x, y), layout.pile, smooth(flown), 70)
             fan = (index - (count - 1) / 2 or 0.4) * 520 / max(count, 3)
             frame.canvas.bag(
                 across + fan * hump(flown),

@@ -17,14 +17,14 @@ from turtlebox.stage.match import texts as words
 from turtlebox.stage.match.background import board
 from turtlebox.stage.match.frame import Frame
 from turtlebox.stage.match.layout import slots
-from turtlebox.stage.match.readouts import paint_kept
+from turtlebox.stage.match.readouts import paint_count
 
 _VOID_RED = "#d81e28"
 
 
 def paint_seal(frame: Frame) -> None:
     """The seal in large type, until the first pack opens."""
-    canvas, order, (x, y) = frame.canvas, frame.order, frame.places.middle
+    canvas, order, (x, y) = frame.canvas, frame.order, frame.layout.middle
     seal = order.seal
     if seal is None or order.state.opened or order.status is Status.VOID:
         return
@@ -49,7 +49,7 @@ def paint_haul(frame: Frame) -> None:
     canvas, order, state = frame.canvas, frame.order, frame.order.state
     if not state.finished:
         return
-    rect = frame.places.table.adjusted(-2, -40, 2, -4)
+    rect = frame.layout.table.adjusted(-2, -40, 2, -4)
     shown = min(
         (part(frame.since(cue, 0.5), 0, 0.35) for cue in frame.cues(Moment.FINISH)), default=1
     )
@@ -58,7 +58,7 @@ def paint_haul(frame: Frame) -> None:
         ("haul", order.buyer, order.rules, state.bought, state.bonus, counts, order.luck),
         rect,
         lambda: haul_card(canvas, rect, order),
-        drop=0 if frame.calm else 120 * (1 - overshoot(shown)),
+        drop=0 if frame.reduced_motion else 120 * (1 - overshoot(shown)),
         opacity=part(shown, 0, 0.5),
     )
 
@@ -86,7 +86,7 @@ def haul_card(canvas: Canvas, rect: QRectF, order: OrderView) -> None:
     canvas.well(hollow)
     kept = [colour for colour in order.rules.colours if state.turtles.get(colour.id)]
     for colour, slot in zip(kept, slots(inset(hollow, 8), len(kept)) if kept else (), strict=True):
-        paint_kept(canvas, colour, state.turtles[colour.id], slot)
+        paint_count(canvas, colour, state.turtles[colour.id], slot)
     won = (f"{kind.label} ×{state.awards[kind]}" for kind in AwardKind if state.awards.get(kind))
     line = QRectF(hollow.left(), foot - 74, hollow.width(), 72)
     canvas.paragraph("   ".join(each.replace(" ", "\xa0") for each in won), line, 30)
@@ -98,9 +98,9 @@ def haul_card(canvas: Canvas, rect: QRectF, order: OrderView) -> None:
 
 
 def paint_marks(frame: Frame) -> None:
-    canvas, table = frame.canvas, frame.places.table
+    canvas, table = frame.canvas, frame.layout.table
     if frame.order.status is Status.VOID:
-        void_stamp(canvas, *frame.places.middle)
+        void_stamp(canvas, *frame.layout.middle)
     if frame.scene.replay:
         rect = QRectF(table.left() - 24, table.top() - 16, 230, 66)
 

@@ -28,7 +28,7 @@ _SHORT_NAME = 8  # A longer one gets a line to itself.
 
 
 def paint_buyer(frame: Frame) -> None:
-    canvas, order, rect = frame.canvas, frame.order, frame.places.buyer
+    canvas, order, rect = frame.canvas, frame.order, frame.layout.buyer
     outline, wide = canvas.theme.outline, canvas.portrait
 
     def paint() -> None:
@@ -53,7 +53,7 @@ def paint_buyer(frame: Frame) -> None:
         ("buyer", order.buyer, words.order_line(order), order.rules, order.lucky),
         rect,
         paint,
-        drop=0 if frame.calm else -50 * (1 - ease_out(entered)),
+        drop=0 if frame.reduced_motion else -50 * (1 - ease_out(entered)),
         opacity=part(entered, 0, 0.5),
     )
 
@@ -75,15 +75,15 @@ def _wish(frame: Frame, x: float, y: float, size: float, middle: float) -> None:
     say(frame.colours[lucky].label, x - 68, y + 18, 36, WHITE)
 
 
-def paint_counts(frame: Frame) -> None:
-    canvas, places = frame.canvas, frame.places
+def paint_counters(frame: Frame) -> None:
+    canvas, layout = frame.canvas, frame.layout
     number = partial(canvas.number, outline=canvas.theme.outline)
     was, left, roll = frame.rolling(lambda state: state.packs_left)
-    x, y, width = places.left.center().x(), places.left.top() + 109, places.left.width() - 44
+    x, y, width = layout.left.center().x(), layout.left.top() + 109, layout.left.width() - 44
     number(str(left), x, y, 104, GOLD, width=width, was=str(was), roll=roll)
     for rect, sign, paint, (was, count, roll) in (
-        (places.opened, "", "#62d4ff", frame.rolling(lambda state: state.opened)),
-        (places.won, "+", "#8ef06a", frame.rolling(lambda state: state.bonus)),
+        (layout.opened, "", "#62d4ff", frame.rolling(lambda state: state.opened)),
+        (layout.won, "+", "#8ef06a", frame.rolling(lambda state: state.bonus)),
     ):
         x, y, width = rect.left() + rect.width() * 0.72, rect.center().y() - 1, rect.width() * 0.44
         number(f"{sign}{count}", x, y, 58, paint, width=width, was=f"{sign}{was}", roll=roll)
@@ -92,7 +92,7 @@ def paint_counts(frame: Frame) -> None:
 
 
 def _pile(frame: Frame, bags: int) -> None:
-    canvas, (x, y) = frame.canvas, frame.places.pile
+    canvas, (x, y) = frame.canvas, frame.layout.pile
 
     def paint() -> None:
         for across, down, turn in reversed(_PILE[:bags]):
@@ -119,12 +119,12 @@ def paint_basket(frame: Frame) -> None:
         if id == on_show:
             was = count = frame.order.state.turtles[id] - 1
         hop = 14 * hump(roll) if count > was else 0
-        paint_kept(canvas, frame.colours[id], count, slot._replace(y=slot.y - hop))
-        if count and frame.colours[id].hidden and canvas.look.lively:
+        paint_count(canvas, frame.colours[id], count, slot._replace(y=slot.y - hop))
+        if count and frame.colours[id].hidden and canvas.settings.animates_idle:
             shimmer(canvas, slot.x, slot.y, slot.size, frame.now)
 
 
-def paint_kept(canvas: Canvas, colour: Colour, count: int, slot: Slot) -> None:
+def paint_count(canvas: Canvas, colour: Colour, count: int, slot: Slot) -> None:
     """A turtle over its count, or a faint one for none."""
     x, y, size, width = slot
     canvas.turtle(colour, x, y - size * 0.04, int(size * 0.94), opacity=1 if count else 0.3)
@@ -134,23 +134,23 @@ def paint_kept(canvas: Canvas, colour: Colour, count: int, slot: Slot) -> None:
 
 
 def paint_terms(frame: Frame) -> None:
-    canvas, places, scene, order = frame.canvas, frame.places, frame.scene, frame.order
+    canvas, layout, scene, order = frame.canvas, frame.layout, frame.scene, frame.order
     rewards, queue = (_reward_chips, _next_line) if canvas.portrait else (_reward_list, _next_list)
     canvas.layer(
         ("rewards", order.rules),
-        places.rewards,
-        lambda: rewards(canvas, places.rewards, order.rules),
+        layout.rewards,
+        lambda: rewards(canvas, layout.rewards, order.rules),
     )
     canvas.layer(
         ("queue", scene.queue, _waiting(scene)),
-        places.queue,
-        lambda: queue(canvas, places.queue, scene),
+        layout.queue,
+        lambda: queue(canvas, layout.queue, scene),
     )
-    canvas.layer(("proof", order.rules, order.seal), places.proof, lambda: _proof(frame))
+    canvas.layer(("proof", order.rules, order.seal), layout.proof, lambda: _proof(frame))
 
 
 def _waiting(scene: Scene) -> str:
-    """Capped, so that a rush of orders does not bake the queue anew for every frame."""
+    """Capped, so that a rush of orders does not redraw the queue for every frame."""
     return str(scene.waiting) if scene.waiting < 100 else "99+"
 
 
@@ -205,7 +205,7 @@ def _next_list(canvas: Canvas, rect: QRectF, scene: Scene) -> None:
 
 
 def _proof(frame: Frame) -> None:
-    canvas, rect, seal = frame.canvas, frame.places.proof, frame.order.seal
+    canvas, rect, seal = frame.canvas, frame.layout.proof, frame.order.seal
     theme, odds = canvas.theme, words.odds(frame.order.rules)
     if canvas.portrait:
         canvas.text(

@@ -27,7 +27,7 @@ def paint_scene(canvas: Canvas, scene: Scene, now: float) -> None:
     motes(canvas, now)
     readouts.paint_terms(frame)
     readouts.paint_buyer(frame)
-    readouts.paint_counts(frame)
+    readouts.paint_counters(frame)
     paint_dimming(frame)
     paint_title(canvas)
     readouts.paint_basket(frame)

@@ -44,10 +44,13 @@ def paint_table(frame: Frame) -> None:
     for cell, held in enumerate(table):
         if held is None:
             continue
-        (x, y), settled = frame.places.cell(cell), 1 if frame.calm else landed.get(cell, 1)
+        (x, y), settled = (
+            frame.layout.cell(cell),
+            1 if frame.reduced_motion else landed.get(cell, 1),
+        )
         squash = 0.3 * wobble(settled)
         sway, blink = 0.0, False
-        if canvas.look.lively:
+        if canvas.settings.animates_idle:
             sway, blink = 3 * sin(now * 2.2 + cell * 1.3), (now + cell * 1.7) % 5.3 < 0.16
         if cell in lucky:
             canvas.put(glow(canvas, 270, GOLD), x, y)
@@ -56,13 +59,13 @@ def paint_table(frame: Frame) -> None:
         canvas.turtle(frame.colours[held], x, y + down, TURTLE, happy=blink, squash=squash)
         if cell in lucky and not (frame.cue and cell in frame.cue.transition.cells):
             canvas.put(star(canvas, 64), x + 84, y - 68 + sway)
-        if canvas.look.colour_names:
+        if canvas.settings.colour_names:
             name, outline = frame.colours[held].label, canvas.theme.outline
             canvas.text(name, x, y + 94, 30, WHITE, outline=outline, width=220)
 
 
 def paint_dimming(frame: Frame) -> None:
-    """The lights go down for a great award: slowly at any speed, so that they never flash."""
+    """The table dims for a large award: slowly at any speed, so that they never flash."""
     dark = 0.0
     for cue in frame.scene.cues:
         if not (
@@ -74,7 +77,7 @@ def paint_dimming(frame: Frame) -> None:
             dark, part(frame.now, cue.start, cue.start + 0.3) - part(frame.now, end - 0.3, end)
         )
     if dark > 0:
-        table = frame.places.table.adjusted(2, 2, -2, -8)
+        table = frame.layout.table.adjusted(2, 2, -2, -8)
         with frame.canvas.shapes() as painter:
             rounded(painter, table, 64, faded("#35109a", 0.66 * dark))
 

@@ -9,8 +9,8 @@ from turtlebox.game.rules import Rules
 from turtlebox.stage.settings import StageSettings
 
 
-def title(look: StageSettings) -> str:
-    return look.title or tr("Turtle Match")
+def title(settings: StageSettings) -> str:
+    return settings.title or tr("Turtle Match")
 
 
 def packs(count: int) -> str:
