@@ -7,11 +7,8 @@ import sys
 from pathlib import Path
 
 import pytest
-from hypothesis import strategies as st
 
 from turtlebox.control.purchases import PurchaseRequest
-from turtlebox.game.colours import BUILT_IN, Colour
-from turtlebox.game.rules import Rewards, Rules
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
@@ -43,30 +40,6 @@ class Clock:
 
     def __call__(self):
         return self.now
-
-
-@st.composite
-def any_rules(draw, most_reward=100):
-    """Any rules that a rule file can hold, those that may never end included."""
-    ids = [*BUILT_IN, *(f"own{n}" for n in range(14))][: draw(st.integers(2, 24))]
-    reward = st.integers(0, most_reward)
-    colours = [
-        Colour(
-            id=id,
-            name=id,
-            hex="#808080",
-            weight=draw(st.sampled_from([1, 1, 2, 7, 10_000])),
-            hidden=index >= 2 and draw(st.integers(0, 5)) == 0,
-            bonus=draw(reward),
-        )
-        for index, id in enumerate(ids)
-    ]
-    return Rules(
-        crossing_lines=draw(st.sampled_from(["first", "all"])),
-        family_pays_clear=draw(st.booleans()),
-        rewards=Rewards(*(draw(reward) for _ in range(5))),
-        colours=tuple(draw(st.permutations(colours))),
-    )
 
 
 def wait(controller, seconds):

@@ -26,9 +26,10 @@ from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.control.task import Task
 from turtlebox.files.receipt import receipt_json
 from turtlebox.files.rule_file import load_rules, preset
+from turtlebox.game.awards import Rewards
 from turtlebox.game.colours import Colour
 from turtlebox.game.prices import Costs, PriceList, Tier
-from turtlebox.game.rules import CLASSIC, Rewards
+from turtlebox.game.rules import CLASSIC
 
 SAMPLE = SAMPLES / "rules-v1.toml"
 

@@ -2,9 +2,7 @@
 
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QWidget
 
-from turtlebox.common.formatting import (
-    UNKNOWN,
-)
+from turtlebox.common.formatting import UNKNOWN
 from turtlebox.common.text import tr
 from turtlebox.console.rules.haul_chart import HaulChart
 from turtlebox.console.rules.simulator import Question, Simulator
@@ -12,12 +10,11 @@ from turtlebox.console.widgets.basic import button, column, keep_place, label, r
 from turtlebox.console.widgets.forms import WholeNumber, captioned
 from turtlebox.console.widgets.progress import ProgressBar
 from turtlebox.console.widgets.swatches import turtle_icon
-from turtlebox.game.events import AwardKind
+from turtlebox.game.awards import AwardKind
 from turtlebox.game.play import MAX_PACKS
 from turtlebox.game.rules import Rules
 from turtlebox.odds.figures import PERCENTILES, Odds, commonest_colour, games_for
 from turtlebox.odds.formatting import (
-    award_kinds,
     frequency_text,
     mean_text,
     simulated_text,
@@ -176,4 +173,4 @@ class OddsPanel(QWidget):
         for kind, figure in self.awards.items():
             figure.setText(frequency_text(odds, kind))
             for widget in (figure, self._award_names[kind]):
-                widget.setVisible(kind in award_kinds(rules))
+                widget.setVisible(kind in rules.award_kinds)

@@ -5,9 +5,7 @@ from itertools import pairwise
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDoubleSpinBox, QWidget
 
 from turtlebox.common.errors import BadInputError
-from turtlebox.common.formatting import (
-    packs_text,
-)
+from turtlebox.common.formatting import packs_text
 from turtlebox.common.money import CURRENCIES, MAX_AMOUNT, currency_of
 from turtlebox.common.settings import Section
 from turtlebox.common.text import tr

@@ -25,8 +25,8 @@ from turtlebox.files.rule_file import (
     rules_toml,
 )
 from turtlebox.files.rule_keys import MAX_REWARD, rules_from
-from turtlebox.game.events import AwardKind
-from turtlebox.game.rules import Rewards, Rules
+from turtlebox.game.awards import AwardKind, Rewards
+from turtlebox.game.rules import Rules
 
 _GAMES = 200_000
 _KINDS = "TOML (*.toml)"
