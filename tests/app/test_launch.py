@@ -143,7 +143,7 @@ def test_restoring_from_the_app_reopens_it_on_the_backup(qapp, folder, tmp_path)
         buy(console.services.controller, "kept")
         assert turtlebox("ledger", "backup", backup).returncode == 0
         buy(console.services.controller, "later")
-        console.restore_wanted.emit(backup)
+        console.host.restore_wanted.emit(backup)
 
     def look(console):
         assert [row.buyer for row in console.services.controller.ledger.rows()] == ["kept"]
@@ -155,11 +155,11 @@ def test_restoring_from_the_app_reopens_it_on_the_backup(qapp, folder, tmp_path)
 def test_a_failed_restore_is_explained_in_the_chosen_scheme(qapp, folder, tmp_path, monkeypatch):
     folder.settings.write_text('{"console": {"scheme": "dark"}}')
     seen = []
-    monkeypatch.setattr("turtlebox.app.run._can_be_seen", lambda _: True)
+    monkeypatch.setattr("turtlebox.app.run._has_screen", lambda _: True)
     monkeypatch.setattr(QMessageBox, "exec", lambda box: seen.append((box.text(), tones())))
 
     def restore(console):
-        console.restore_wanted.emit(tmp_path / "gone.zip")
+        console.host.restore_wanted.emit(tmp_path / "gone.zip")
 
     in_the_app(qapp, [], restore, lambda _: None)
     assert [("gone.zip" in text, scheme) for text, scheme in seen] == [(True, DARK)]

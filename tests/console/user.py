@@ -1,4 +1,4 @@
-"""An operator's hands: events go where a real mouse and keyboard would send them."""
+"""Simulated input: events go where a real mouse and keyboard would send them."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QInputMethodEvent

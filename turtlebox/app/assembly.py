@@ -1,4 +1,4 @@
-"""Assembles the app: one show, and all that listens to it or gives it commands."""
+"""Assembles the app: the controller, the services around it and the console."""
 
 import gc
 import time
@@ -50,6 +50,6 @@ def open_app(
         stack.callback(console.keys.close)
         console.show()
         services.stage_window.restore()
-        gc.freeze()  # What start-up made is left out of collections, so none holds up a frame.
+        gc.freeze()  # Collections skip start-up's objects, so that none delays a frame.
         stack.callback(gc.unfreeze)
         yield console

@@ -1,4 +1,4 @@
-"""The bare command: opens the app, and reopens it around a restore."""
+"""Starts Qt and runs the app: what `turtlebox` does without a subcommand."""
 
 import tempfile
 from contextlib import ExitStack
@@ -15,7 +15,7 @@ from turtlebox.common.text import tr
 def launch(folder: DataFolder, language: Language, *, demo: bool, port: int | None) -> int:
     if port is not None and not 0 <= port <= 65535:
         raise BadInputError(tr("A port is a number from 0 to 65535."))
-    # Starting makes little garbage, and the app then collects for itself.
+    # Start-up makes little garbage, and the app then runs the collector from a timer.
     with gc_paused(), ExitStack() as stack:
         qt = start_qt()
         from turtlebox.app.run import run

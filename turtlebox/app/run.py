@@ -35,25 +35,25 @@ def run(
     qt.setQuitOnLastWindowClosed(False)
     set_language("en")
     set_language(language)  # Again, now that there is an application to install it in.
-    # Painting takes the interpreter's lock many times a frame, and must not wait long for it.
+    # Painting takes the GIL many times a frame, and must not wait long for it.
     sys.setswitchinterval(0.0005)
-    news = ""
+    message = ""
     with _quitting_on_signals(qt):
         while True:
             try:
-                backup = _run_once(qt, folder, news, demo=demo, port=port)
+                backup = _run_once(qt, folder, message, demo=demo, port=port)
             except DamagedLedgerError as error:
                 backup = _offer_backup(qt, folder, error)
             except TurtleboxError as error:
-                _explain(qt, error)
+                _show_error(qt, error)
                 raise
             if backup is None:
                 return 0
-            news = _restore(qt, folder, backup)
+            message = _restore(qt, folder, backup)
 
 
 def _run_once(
-    qt: QApplication, folder: DataFolder, news: str, *, demo: bool, port: int | None
+    qt: QApplication, folder: DataFolder, message: str, *, demo: bool, port: int | None
 ) -> Path | None:
     """Returns the backup that the operator wants restored, if that is why the app closed."""
     wanted: list[Path] = []
@@ -61,10 +61,10 @@ def _run_once(
         open_app(qt, folder, demo=demo, port=port) as console,
         logging_errors(console.services.controller),
     ):
-        if news:
-            console.notice.show_message(news)
-        console.restore_wanted.connect(wanted.append)
-        console.restore_wanted.connect(console.close)
+        if message:
+            console.notice.show_message(message)
+        console.host.restore_wanted.connect(wanted.append)
+        console.host.restore_wanted.connect(console.close)
         console.closed.connect(qt.exit)
         qt.exec()
         console.close()
@@ -78,7 +78,7 @@ def _restore(qt: QApplication, folder: DataFolder, backup: Path) -> str:
     try:
         restored = restore(folder, backup)
     except TurtleboxError as error:
-        _explain(qt, error)
+        _show_error(qt, error)
         return ""
     set_language(Settings(folder.settings).get(Preferences).language or current_language())
     return restored.text
@@ -88,16 +88,16 @@ def _offer_backup(qt: QApplication, folder: DataFolder, error: DamagedLedgerErro
     """Raises `error` unless the operator takes the last good backup."""
     from turtlebox.ledger.restore import last_good_backup
 
-    backup = last_good_backup(folder) if _can_be_seen(qt) else None
+    backup = last_good_backup(folder) if _has_screen(qt) else None
     if backup is None:
-        _explain(qt, error)
+        _show_error(qt, error)
         raise error
     offer = tr(
         "The last good backup is from {time}. Restore it? Orders entered since then are not in"
         " it; the damaged ledger is kept.",
         time=f"{backup.made:%Y-%m-%d %H:%M}",
     )
-    box = _lone_box(qt, f"{error}\n\n{offer}")
+    box = _standalone_box(qt, f"{error}\n\n{offer}")
     taken: list[bool] = []
     take = box.addButton(tr("Restore the backup"), QMessageBox.ButtonRole.AcceptRole)
     take.clicked.connect(lambda: taken.append(True))
@@ -108,41 +108,41 @@ def _offer_backup(qt: QApplication, folder: DataFolder, error: DamagedLedgerErro
     return backup.path
 
 
-def _explain(qt: QApplication, error: TurtleboxError) -> None:
+def _show_error(qt: QApplication, error: TurtleboxError) -> None:
     """Whoever started the app with a double click has no terminal to read."""
-    if _can_be_seen(qt):
-        box = _lone_box(qt, str(error))
+    if _has_screen(qt):
+        box = _standalone_box(qt, str(error))
         if isinstance(error, FolderInUseError):
             QTimer.singleShot(_SECOND_COPY_MS, box, box.close)
         box.exec()
 
 
-def _lone_box(qt: QApplication, text: str) -> QMessageBox:
+def _standalone_box(qt: QApplication, text: str) -> QMessageBox:
     if not qt.styleSheet():  # A console that has been open leaves the operator's own scheme.
         apply_style(qt, "system")
     return message_box(None, text)
 
 
-def _can_be_seen(qt: QApplication) -> bool:
+def _has_screen(qt: QApplication) -> bool:
     return qt.platformName() not in ("offscreen", "minimal")
 
 
 @contextmanager
 def _quitting_on_signals(qt: QApplication) -> Iterator[None]:
     """Python handles a signal only once it runs again, so the signal also wakes the event loop."""
-    bell, ear = socket.socketpair()
-    bell.setblocking(False)
-    waker = QSocketNotifier(ear.fileno(), QSocketNotifier.Type.Read)
-    waker.activated.connect(lambda: ear.recv(64))
-    wakeup = signal.set_wakeup_fd(bell.fileno())
+    sender, receiver = socket.socketpair()
+    sender.setblocking(False)
+    notifier = QSocketNotifier(receiver.fileno(), QSocketNotifier.Type.Read)
+    notifier.activated.connect(lambda: receiver.recv(64))
+    wakeup = signal.set_wakeup_fd(sender.fileno())
     handlers = {
         each: signal.signal(each, lambda *_: qt.exit()) for each in (signal.SIGINT, signal.SIGTERM)
     }
-    with bell, ear:
+    with sender, receiver:
         try:
             yield
         finally:
             for each, handler in handlers.items():
                 signal.signal(each, handler)
             signal.set_wakeup_fd(wakeup)
-            waker.setEnabled(False)
+            notifier.setEnabled(False)

@@ -1,4 +1,4 @@
-"""The running parts that the console works with."""
+"""The services that the console works with."""
 
 from dataclasses import dataclass
 

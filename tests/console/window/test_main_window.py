@@ -137,7 +137,7 @@ def test_closing_the_stage_window_asks_over_the_console(console):
     assert (stage.isVisible(), console.open_stage.isVisible()) == (False, True)
 
 
-def test_trouble_outlasts_passing_news(qtbot, console):
+def test_an_error_outlasts_a_message(qtbot, console):
     console.services.controller.error_reported.emit("the disk is full")
     console.notice.show_message("news")
     assert console.notice.text() == "news"

@@ -18,7 +18,7 @@ from turtlebox.console.widgets.basic import (
     row,
     set_role,
 )
-from turtlebox.console.widgets.key_button import KeyButton
+from turtlebox.console.widgets.key_button import KeyButton, key_name
 from turtlebox.console.widgets.notice import Notice
 from turtlebox.console.widgets.swatches import ColourPad
 from turtlebox.control.auto_play import Pace
@@ -27,8 +27,18 @@ from turtlebox.control.scene import OrderView
 from turtlebox.control.settings import Preferences
 from turtlebox.control.timeline import SPEEDS
 from turtlebox.game.order import Status
+from turtlebox.inputs.commands import COMMANDS
 
 _SECOND_PRESS_MS = 3000
+_ICONS = {
+    "unbox": "unbox",
+    "next": "next",
+    "fill": "fill",
+    "auto": "play",
+    "pause": "pause",
+    "skip": "skip",
+    "undo": "undo",
+}
 
 
 class PlayPanel(Card):
@@ -41,7 +51,7 @@ class PlayPanel(Card):
         self._controller = controller
         self._notice = notice
         self._keys_live = False
-        self._followed: tuple[object, ...] = ()
+        self._last_inputs: tuple[object, ...] = ()
         self._skip_armed = QTimer(self, singleShot=True, interval=_SECOND_PRESS_MS)
         self._skip_armed.timeout.connect(self.retranslate)
         self._armed_for: int | None = None
@@ -50,13 +60,10 @@ class PlayPanel(Card):
         self._who, self._state = ElidedLabel("heading"), ElidedLabel()
         self.keys_state = label()
         self._more = icon_button("more", self._want_menu)
-        self.unbox = self._button("unbox", controller.play.unbox, "unbox")
-        self.next = self._button("next", controller.play.next, "next")
-        self.fill_up = self._button("fill", controller.play.fill, "fill")
-        self.auto = self._button("auto", controller.auto.run_order, "play")
-        self.pause = self._button("pause", self._pause, "pause")
-        self.skip = self._button("skip", self._skip, "skip")
-        self.undo = self._button("undo", controller.play.undo, "undo")
+        self.buttons = {name: self._button(name, icon) for name, icon in _ICONS.items()}
+        self.unbox, self.next, self.fill_up, self.auto, self.pause, self.skip, self.undo = (
+            self.buttons.values()
+        )
         self.auto.setCheckable(True)
         self.unbox.set_role("primary")
         self.pad = ColourPad()
@@ -77,26 +84,15 @@ class PlayPanel(Card):
                 layout.setStretch(index, stretch)
         self._small = (self.fill_up, self.auto, self.pause, self.skip)
         self.fill(heading, state, self.pad, main_row, row(*self._small, gap=6))
-        controller.playback.changed.connect(self._follow_show)
+        controller.playback.changed.connect(self._playback_changed)
         self.retranslate()
 
     def retranslate(self) -> None:
         armed = self._skip_armed.isActive()
-        for each, name, key, tip in (
-            (self.unbox, tr("Unbox"), tr("Space"), tr("Open one pack")),
-            (self.next, tr("Next buyer"), "N", tr("Bring on the next buyer")),
-            (self.fill_up, tr("Fill"), "F", tr("Open packs until the next judging")),
-            (self.auto, tr("Auto"), "A", tr("Open packs until the order is finished")),
-            (self.pause, tr("Pause"), "P", tr("Stop Auto or a replay")),
-            (
-                self.skip,
-                tr("Again") if armed else tr("Skip"),
-                "S",
-                tr("Press twice for the result"),
-            ),
-            (self.undo, tr("Undo"), tr("Backspace"), tr("Take back the last turtle")),
-        ):
-            each.set_texts(name, key, tip)
+        for name, each in self.buttons.items():
+            command = COMMANDS[name]
+            text = tr("Again") if armed and each is self.skip else command.label()
+            each.set_texts(text, key_name(command.key), command.tip())
         self.skip.set_role("danger" if armed else "chip")
         describe(self.speed, tr("Speed"), tr("Speed (- and +)"))
         describe(self._more, tr("Edit, top up or void this order"))
@@ -119,9 +115,10 @@ class PlayPanel(Card):
         if self.childAt(event.position().toPoint()) is self.keys_state:
             self.setFocus()
 
-    def _button(self, name: str, command: Callable[[], None], icon_name: str) -> KeyButton:
+    def _button(self, name: str, icon_name: str) -> KeyButton:
         made = KeyButton(f"{name}Button", icon_name)
-        made.clicked.connect(partial(self._run, command))
+        run = self._skip if name == "skip" else partial(COMMANDS[name].run, self._controller)
+        made.clicked.connect(partial(self._run, run))
         return made
 
     def _run(self, command: Callable[[], None]) -> None:
@@ -132,20 +129,13 @@ class PlayPanel(Card):
     def _turtle(self, colour: str) -> None:
         self._run(partial(self._controller.play.turtle, colour))
 
-    def _pause(self) -> None:
-        self._controller.auto.pause()
-        self._controller.playback.stop_replay()
-
     def _skip(self) -> None:
-        number = (
-            self._controller.playback.committed_order.number
-            if self._controller.playback.committed_order
-            else None
-        )
+        order = self._controller.playback.committed_order
+        number = order.number if order else None
         if self._skip_armed.isActive() and number == self._armed_for:
             self._skip_armed.stop()
             self._notice.dismiss()
-            self._controller.play.skip()
+            COMMANDS["skip"].run(self._controller)
         else:
             self._armed_for = number
             self._skip_armed.start()
@@ -163,11 +153,11 @@ class PlayPanel(Card):
                 order.number, self._more.mapToGlobal(self._more.rect().bottomLeft())
             )
 
-    def _follow_show(self) -> None:
+    def _playback_changed(self) -> None:
         """Most changes, such as a rush of purchases, leave this panel as it is."""
         controller = self._controller
         preferences = controller.settings.get(Preferences)
-        followed = (
+        inputs = (
             controller.playback.committed_order,
             controller.playback.shown_order,
             controller.playback.next_up,
@@ -175,15 +165,15 @@ class PlayPanel(Card):
             controller.playback.replaying,
             preferences,
         )
-        if followed != self._followed:
-            self._followed = followed
+        if inputs != self._last_inputs:
+            self._last_inputs = inputs
             self._refresh()
 
     def _refresh(self) -> None:
         controller, preferences = self._controller, self._controller.settings.get(Preferences)
-        live, waiting = controller.playback.shown_order, controller.playback.next_up is not None
-        over = live is not None and live.status in (Status.FINISHED, Status.VOID)
-        playable = not over if live else waiting
+        shown, waiting = controller.playback.shown_order, controller.playback.next_up is not None
+        over = shown is not None and shown.status in (Status.FINISHED, Status.VOID)
+        playable = not over if shown else waiting
         real_bags = controller.play.real_bags
 
         for widget in (self.unbox, *self._small):
@@ -191,51 +181,48 @@ class PlayPanel(Card):
         self.pad.setVisible(real_bags)
         self.undo.setVisible(real_bags)
         if real_bags:
-            self.pad.set_rules(live.rules if live else controller.play.upcoming_rules())
+            self.pad.set_rules(shown.rules if shown else controller.play.upcoming_rules())
         self.pad.setEnabled(playable and real_bags)
         for widget in (self.unbox, self.fill_up, self.auto):
             widget.setEnabled(playable and not real_bags)
-        self.skip.setEnabled(playable and not real_bags and live is not None)
+        self.skip.setEnabled(playable and not real_bags and shown is not None)
         self.undo.setEnabled(
-            bool(real_bags and live and live.mode and live.status is not Status.VOID)
+            bool(real_bags and shown and shown.mode and shown.status is not Status.VOID)
         )
         # Next also serves to cut short the showing of a result that is already committed.
-        self.next.setEnabled(over or waiting or live is not None)
+        self.next.setEnabled(over or waiting or shown is not None)
         self.pause.setEnabled(
             controller.auto.pace is not Pace.BY_HAND or controller.playback.replaying
         )
         self.auto.setChecked(controller.auto.pace is not Pace.BY_HAND)
-        self._more.setEnabled(live is not None)
+        self._more.setEnabled(shown is not None)
         self.next.set_role("primary" if over else "chip")
         nearest = min(SPEEDS, key=lambda speed: abs(speed - preferences.speed))
         self.speed.setCurrentIndex(SPEEDS.index(nearest))
 
-        self._who.setText(
-            f"#{live.number}  {controller.playback.committed_order.buyer}"
-            if live and controller.playback.committed_order
-            else tr("Nobody on stage")
-        )
-        state, role = self._describe(live, waiting)
+        order = controller.playback.committed_order
+        self._who.setText(f"#{order.number}  {order.buyer}" if order else tr("Nobody on stage"))
+        state, role = self._describe(shown, waiting)
         self._state.setText(state)
         set_role(self._state, role)
 
-    def _describe(self, live: OrderView | None, waiting: bool) -> tuple[str, LabelRole]:
+    def _describe(self, shown: OrderView | None, waiting: bool) -> tuple[str, LabelRole]:
         order = self._controller.playback.committed_order
         if self._controller.playback.replaying:
             return tr("A replay is on stage. P stops it."), "warning"
         if self._controller.auto.pace is Pace.QUEUE and not (
-            live and live.status is Status.PLAYING
+            shown and shown.status is Status.PLAYING
         ):
             return tr("Running the whole queue. P stops it."), "good"
-        if live is None or order is None:
+        if shown is None or order is None:
             return (
                 tr("Ready for the first in the queue") if waiting else tr("Enter a purchase above")
             ), "muted"
         if order.ask_wish:
             return tr("Ask for the wish: {note}", note=order.purchase.note), "warning"
-        if live.status is Status.VOID:
+        if shown.status is Status.VOID:
             return tr("This order is void"), "muted"
-        state = live.state
+        state = shown.state
         if state.finished:
             return tr(
                 "Finished: {opened} turtles, +{bonus} won",

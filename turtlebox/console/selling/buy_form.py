@@ -64,7 +64,7 @@ class BuyForm(Card):
         self.price = MoneyEdit(sales_settings.prices.currency)
         self._extras = QWidget()
         self._extras.setLayout(row(self.phrase, self.ref, self.price, gap=4))
-        self.more = button(clicked=self._fold, role="flat", icon_name="right")
+        self.more = button(clicked=self._toggle_extras, role="flat", icon_name="right")
         self.buy_button = button(clicked=self.buy)
         self.buy_button.setObjectName("buyButton")
         self.buy_button.setMinimumWidth(132)
@@ -155,8 +155,8 @@ class BuyForm(Card):
         if typed.isspace() or (typed.isdecimal() and self._controller.play.real_bags):
             self._notice.show_refusal(tr("You are typing a name. Press Esc for the play keys."))
 
-    def _fold(self) -> None:
-        """Folding empties the fields, so that nothing unseen goes into an order."""
+    def _toggle_extras(self) -> None:
+        """Empties the fields, so that nothing hidden goes into an order."""
         for field in (self.phrase, self.ref, self.price):
             field.clear()
         self._extras.setVisible(self._extras.isHidden())

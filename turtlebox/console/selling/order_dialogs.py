@@ -38,7 +38,7 @@ class _OrderDialog(Dialog):
         field.setAccessibleName(name)
         self._form.addRow(name, field)
 
-    def _mind_the_cap(self, amount: int) -> None:
+    def _check_spending_cap(self, amount: int) -> None:
         """Refuses once, with the warning; the same press again goes through."""
         warning = (
             self._controller.sales.cap_warning(self._order.buyer, amount) if amount > 0 else ""
@@ -100,7 +100,7 @@ class EditDialog(_OrderDialog):
             phrase=UNSET if phrase == order.phrase else phrase.strip(),
         )
         if edit != Edit(at=edit.at):
-            self._mind_the_cap(amount - order.amount)
+            self._check_spending_cap(amount - order.amount)
             self._controller.orders.edit(order.number, edit)
 
     def _wish_chosen(self) -> None:
@@ -128,7 +128,7 @@ class TopUpDialog(_OrderDialog):
 
     def apply(self) -> None:
         amount = _required(self.amount)
-        self._mind_the_cap(amount)
+        self._check_spending_cap(amount)
         self._controller.sales.top_up(self._order.number, self.packs.value(), amount)
 
     def _reprice(self, packs: int) -> None:

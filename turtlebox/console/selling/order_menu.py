@@ -1,4 +1,4 @@
-"""All that can be done with one order."""
+"""The menu of actions on one order."""
 
 from collections.abc import Callable
 from functools import partial
@@ -34,17 +34,17 @@ class OrderActions(QObject):
 
     def fill(self, menu: QMenu, number: int) -> None:
         committed = self._controller.ledger.row(number)
-        order = self._controller.playback.as_shown(committed)
+        order = self._controller.shown_ledger.row(number)
         waiting = order.status is Status.WAITING
         over = order.status in (Status.FINISHED, Status.VOID)
         queued = waiting and self._controller.ledger.on_stage != number
 
         def add(
-            text: str, picture: str, act: Callable[[int], object], enabled: bool = True
+            text: str, picture: str, run: Callable[[int], object], enabled: bool = True
         ) -> None:
             action = menu.addAction(icon(picture), text)
             action.setEnabled(enabled)
-            action.triggered.connect(partial(self._run, act, number))
+            action.triggered.connect(partial(self._run, run, number))
 
         menu.addAction(plain_caption(f"#{number}  {order.buyer[:24]}")).setEnabled(False)
         add(tr("Edit order") + "…", "edit", self.edit)
@@ -71,9 +71,9 @@ class OrderActions(QObject):
         with self._notice.reporting():
             self._open(RefundDialog, number)
 
-    def _run(self, act: Callable[[int], object], number: int) -> None:
+    def _run(self, run: Callable[[int], object], number: int) -> None:
         with self._notice.reporting():
-            act(number)
+            run(number)
 
     def _open(self, kind: Callable[[Controller, int, QWidget], Dialog], number: int) -> None:
         kind(self._controller, number, self._window).open()

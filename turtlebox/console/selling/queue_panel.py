@@ -1,4 +1,4 @@
-"""The queue: who is waiting, in what sequence."""
+"""The list of waiting orders."""
 
 from functools import lru_cache
 from typing import Any
@@ -27,9 +27,9 @@ from turtlebox.game.order import Status
 from turtlebox.ledger.rows import OrderRow
 
 _PAGE = 50
-_IN_SIGHT = 12
-_SOON_MS = 30
-_COUNT_MS = 500  # For orders that join a long queue.
+_VISIBLE_ROWS = 12
+_RELOAD_MS = 30
+_COUNT_MS = 500  # An order that joins a long queue changes only the count.
 _NUMBER, _BUYER, _PACKS, _WISH = range(4)
 _MIME = "application/x-turtlebox-order"
 
@@ -153,9 +153,9 @@ class QueuePanel(Card):
         self.fill(row(self._heading, None, self._up, self._down, self._more, gap=0), self.table)
 
         self._on_stage = controller.ledger.on_stage
-        # Orders can arrive by the hundred, and one reading serves them all.
-        self._soon = QTimer(self, singleShot=True)
-        self._soon.timeout.connect(self.reload)
+        # Orders can arrive by the hundred, and one reload covers them all.
+        self._reload_timer = QTimer(self, singleShot=True)
+        self._reload_timer.timeout.connect(self.reload)
         controller.writer.recorded.connect(self._recorded)
         controller.writer.reordered.connect(self.reload)
         controller.playback.changed.connect(self._follow_stage)
@@ -196,19 +196,19 @@ class QueuePanel(Card):
         return selected[0].row() if selected else None
 
     def _recorded(self, was: OrderRow | None, order: OrderRow) -> None:
-        if Status.WAITING in (order.status, was and was.status) and not self._soon.isActive():
-            out_of_sight = was is None and len(self.model.rows) >= _IN_SIGHT
-            self._soon.start(_COUNT_MS if out_of_sight else _SOON_MS)
+        if (
+            Status.WAITING in (order.status, was and was.status)
+            and not self._reload_timer.isActive()
+        ):
+            out_of_sight = was is None and len(self.model.rows) >= _VISIBLE_ROWS
+            self._reload_timer.start(_COUNT_MS if out_of_sight else _RELOAD_MS)
 
     def _follow_stage(self) -> None:
-        on_stage = (
-            self._controller.playback.committed_order.number
-            if self._controller.playback.committed_order
-            else None
-        )
+        order = self._controller.playback.committed_order
+        on_stage = order.number if order else None
         if on_stage != self._on_stage:
             self._on_stage = on_stage
-            self._soon.start(_SOON_MS)
+            self._reload_timer.start(_RELOAD_MS)
 
     def _refresh(self) -> None:
         total, place = self.model.total, self._selected_place()

@@ -1,4 +1,4 @@
-"""What the bar charts share: the pointer, the grid and its round steps."""
+"""The base class of bar charts, with hover and grid lines."""
 
 import math
 from collections.abc import Callable
@@ -17,7 +17,7 @@ class BarChart(QWidget):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.empty_text = ""
-        self._pointer: float | None = None
+        self._mouse_x: float | None = None
         self.setAccessibleName(name)
         self.setMinimumSize(300, 150)
         self.setMouseTracking(True)
@@ -30,9 +30,9 @@ class BarChart(QWidget):
 
     def pointed(self, plot: QRectF, count: int) -> int | None:
         """Which of `count` bars across `plot` the mouse is over."""
-        if self._pointer is None:
+        if self._mouse_x is None:
             return None
-        place = math.floor((self._pointer - plot.left()) / plot.width() * count)
+        place = math.floor((self._mouse_x - plot.left()) / plot.width() * count)
         return place if 0 <= place < count else None
 
     def paint_grid(
@@ -46,11 +46,11 @@ class BarChart(QWidget):
             painter.drawText(QRectF(0, y - 12, plot.left() - 5, 24), RIGHT, name(step))
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        self._pointer = event.position().x()
+        self._mouse_x = event.position().x()
         self.update()
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._pointer = None
+        self._mouse_x = None
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -51,7 +51,7 @@ def label(text: str = "", role: LabelRole = "", *, wrap: bool = False) -> QLabel
 
 
 class ElidedLabel(QLabel):
-    """One line of plain text that gives way to the layout, with the whole in its tooltip."""
+    """One line of plain text that is elided to fit, with the full text in its tooltip."""
 
     def __init__(self, role: LabelRole = "") -> None:
         super().__init__()
@@ -113,7 +113,7 @@ def describe(widget: QWidget, name: str, tip: str = "") -> None:
 
 
 def keep_place(widget: QWidget) -> None:
-    """Its room stays free while it is hidden, so that nothing jumps when it shows."""
+    """Keep the widget's space while it is hidden, so that the layout does not jump."""
     policy = widget.sizePolicy()
     policy.setRetainSizeWhenHidden(True)
     widget.setSizePolicy(policy)
@@ -141,7 +141,7 @@ def _fill(layout: QBoxLayout, items: tuple[Item, ...], gap: int) -> QBoxLayout:
 
 
 class Card(QFrame):
-    """A framed panel. It lives through a change of language."""
+    """A framed panel. It calls `retranslate` when the language changes."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -162,7 +162,7 @@ class Card(QFrame):
 
 
 def card(*items: Item) -> Card:
-    """A dialog's card, which has more room than one of the main window."""
+    """A dialog's card, which has wider margins than one in the main window."""
     made, layout = Card(), column(*items)
     layout.setContentsMargins(14, 12, 14, 12)
     made.setLayout(layout)

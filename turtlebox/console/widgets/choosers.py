@@ -1,27 +1,23 @@
-"""How the operator hands over a file or a colour: by choosing, dropping or pasting."""
+"""File and colour dialogs, and the files in a drop or a paste."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QStandardPaths, Qt
 from PySide6.QtGui import QColor, QGuiApplication
-from PySide6.QtWidgets import (
-    QColorDialog,
-    QFileDialog,
-    QWidget,
-)
+from PySide6.QtWidgets import QColorDialog, QFileDialog, QWidget
 
 from turtlebox.common.text import tr
 
 
 def file_to_save(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
-    """`name` is the suggestion, `kinds` a filter such as "CSV (*.csv)". An ending is added."""
+    """`name` is the suggestion, `kinds` a filter such as "CSV (*.csv)". A suffix is added."""
     start = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
     chosen, kind = QFileDialog.getSaveFileName(parent, title, str(Path(start, name)), kinds)
     if not chosen:
         return None
-    ending = (kind or kinds).partition("*")[2].partition(")")[0].partition(" ")[0]
-    return Path(chosen if Path(chosen).suffix else chosen + ending)
+    suffix = (kind or kinds).partition("*")[2].partition(")")[0].partition(" ")[0]
+    return Path(chosen if Path(chosen).suffix else chosen + suffix)
 
 
 def file_to_open(parent: QWidget, title: str, kinds: str, start: Path | None = None) -> Path | None:
@@ -44,7 +40,7 @@ def files_in(data: QMimeData) -> list[Path]:
 
 
 def choose_colour(parent: QWidget, start: str, then: Callable[[QColor], object]) -> None:
-    """Asks without waiting."""
+    """Opens the colour dialog and returns at once."""
     chooser = QColorDialog(QColor(start), parent)
     chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     chooser.colorSelected.connect(then)

@@ -1,15 +1,10 @@
-"""What every dialog starts from, and the boxes that ask."""
+"""The base class of dialogs, and message boxes."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import (
-    QDialog,
-    QDialogButtonBox,
-    QMessageBox,
-    QWidget,
-)
+from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QWidget
 
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.text import tr
@@ -75,7 +70,7 @@ def message_box(parent: QWidget | None, text: str) -> QMessageBox:
 
 
 def ask(parent: QWidget | None, text: str, action: str, then: Callable[[], object]) -> QMessageBox:
-    """Asks without waiting, and calls `then` if the `action` button is pressed. Enter cancels."""
+    """Returns at once, and calls `then` if the `action` button is pressed. Enter cancels."""
     box = message_box(parent, text)
     box.addButton(action, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: then())
     box.setDefaultButton(box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole))

@@ -2,13 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
-from PySide6.QtWidgets import (
-    QBoxLayout,
-    QFormLayout,
-    QLayout,
-    QLineEdit,
-    QWidget,
-)
+from PySide6.QtWidgets import QBoxLayout, QFormLayout, QLayout, QLineEdit, QWidget
 
 from turtlebox.common.money import currency_of, major_units, parse_money
 from turtlebox.console.widgets.basic import GAP, LEFT, column, label
@@ -46,7 +40,7 @@ class WholeNumber(PackCount):
         self.setRange(least, most)
         self.setValue(value)
         self.setAccessibleName(name)
-        _level(self)
+        _set_field_height(self)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
@@ -59,7 +53,7 @@ class WholeNumber(PackCount):
 def captioned(caption: str, field: QWidget) -> QBoxLayout:
     """A field under its caption, which also names it for screen readers."""
     field.setAccessibleName(caption)
-    _level(field)
+    _set_field_height(field)
     return column(label(caption, "muted"), field, gap=2)
 
 
@@ -77,6 +71,6 @@ def form(*rows: tuple[str, QWidget | QLayout]) -> QFormLayout:
     return made
 
 
-def _level(field: QWidget) -> None:
-    """Spin boxes are taller than other fields unless told."""
+def _set_field_height(field: QWidget) -> None:
+    """Spin boxes are taller than other fields by default."""
     field.setFixedHeight(max(30, field.fontMetrics().height() + 12))

@@ -36,10 +36,10 @@ class _Engine(QIconEngine):
         return _Engine(self._name, self._on_accent)
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        now = tones()
-        colour = now.on_accent if self._on_accent else now.text
+        colours = tones()
+        colour = colours.on_accent if self._on_accent else colours.text
         if mode is QIcon.Mode.Disabled:
-            colour = now.faint
+            colour = colours.faint
         return QPixmap(_pixmap(self._name, colour, size.width(), size.height()))
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:

@@ -1,4 +1,4 @@
-"""A play button, which wears its key in a corner."""
+"""A play button, with its key drawn in a corner."""
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent
@@ -8,6 +8,11 @@ from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import ButtonRole, describe, set_role
 from turtlebox.console.widgets.icons import icon
 from turtlebox.console.widgets.style import tones
+
+
+def key_name(key: str) -> str:
+    """A key in Qt's portable text, as the operator reads it."""
+    return {"Space": tr("Space"), "Backspace": tr("Backspace")}.get(key, key)
 
 
 class KeyButton(QPushButton):
@@ -40,13 +45,13 @@ class KeyButton(QPushButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        now, font = tones(), self.font()
-        ink = now.on_accent if self.property("role") == "primary" else now.muted
+        colours, font = tones(), self.font()
+        ink = colours.on_accent if self.property("role") == "primary" else colours.muted
         font.setPixelSize(10)
         font.setBold(False)
         with QPainter(self) as painter:
             painter.setFont(font)
             painter.setOpacity(1 if self._key_live else 0.3)
-            painter.setPen(QColor(ink if self.isEnabled() else now.faint))
+            painter.setPen(QColor(ink if self.isEnabled() else colours.faint))
             corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop
             painter.drawText(self.rect().adjusted(0, 2, -6, 0), int(corner), self.key)

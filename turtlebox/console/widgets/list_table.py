@@ -1,4 +1,4 @@
-"""Tables over long Python lists. Only the rows in sight cost anything."""
+"""Tables over long Python lists. Only visible rows are formatted."""
 
 from collections.abc import Callable, Sequence
 from typing import Any, Generic, NamedTuple, TypeVar
@@ -15,7 +15,7 @@ T = TypeVar("T")
 
 
 class Heading(NamedTuple, Generic[T]):
-    """A column. `width` is in digits; one that `grows` also takes the room that is left."""
+    """A column. `width` is in digits; one that `grows` also takes the spare width."""
 
     name: str
     width: int
@@ -23,7 +23,7 @@ class Heading(NamedTuple, Generic[T]):
     align: Qt.AlignmentFlag = LEFT
     icon: Callable[[T], QIcon | None] | None = None
     ink: Callable[[T], str | None] | None = None
-    badge: Colour | None = None  # Its turtle stands beside the name.
+    badge: Colour | None = None  # Shown as a turtle beside the name.
     grows: bool = False
 
 
@@ -78,7 +78,7 @@ class ListTable(TableView, Generic[T]):
         return self.list.items[at] if 0 <= at < len(self.list.items) else None
 
     def fill(self, headings: Sequence[Heading[T]], items: Sequence[T]) -> None:
-        """Keeps the place in the list, so that the next row follows one that has left."""
+        """Keeps the current row number, so that removing a row selects the one after it."""
         at, scrolled = self.currentIndex().row(), self.verticalScrollBar().value()
         self.list.beginResetModel()
         self.list.headings, self.list.items = headings, items

@@ -10,19 +10,19 @@ from turtlebox.common.errors import StorageError, TurtleboxError
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import LabelRole, icon_button, label, row, set_role
 
-_PASSING_MS = 6000
+_TIMEOUT_MS = 6000
 
 
 class Notice(QWidget):
-    """Trouble stays until it is dismissed; news and refusals pass by themselves."""
+    """An error stays until it is dismissed; messages and refusals time out."""
 
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("notice")
         self._label = label(wrap=True)
-        self._dismiss = icon_button("close", self._clear_trouble)
-        self._troubles: list[str] = []
-        self._timer = QTimer(self, singleShot=True, interval=_PASSING_MS)
+        self._dismiss = icon_button("close", self._clear_error)
+        self._errors: list[str] = []
+        self._timer = QTimer(self, singleShot=True, interval=_TIMEOUT_MS)
         self._timer.timeout.connect(self.dismiss)
         layout = row(self._label, self._dismiss)
         layout.setStretch(0, 1)
@@ -34,14 +34,14 @@ class Notice(QWidget):
     def text(self) -> str:
         return self._label.text()
 
-    def show_message(self, news: str) -> None:
-        self._pass(news, "good")
+    def show_message(self, message: str) -> None:
+        self._show_briefly(message, "good")
 
     def show_refusal(self, reason: str) -> None:
-        self._pass(reason, "warning")
+        self._show_briefly(reason, "warning")
 
     def show_error(self, message: str) -> None:
-        self._troubles = [each for each in self._troubles[-9:] if each != message] + [message]
+        self._errors = [each for each in self._errors[-9:] if each != message] + [message]
         self.dismiss()
 
     @contextmanager
@@ -54,18 +54,18 @@ class Notice(QWidget):
         except TurtleboxError as error:
             self.show_refusal(str(error))
 
-    def _pass(self, text: str, role: LabelRole) -> None:
+    def _show_briefly(self, text: str, role: LabelRole) -> None:
         self._display(text, role)
         self._timer.start()
 
-    def _clear_trouble(self) -> None:
-        del self._troubles[-1:]
+    def _clear_error(self) -> None:
+        del self._errors[-1:]
         self.dismiss()
 
     def dismiss(self) -> None:
-        """Drop the passing message."""
+        """Remove the message or refusal, which uncovers the latest error."""
         self._timer.stop()
-        self._display(self._troubles[-1] if self._troubles else "", "error")
+        self._display(self._errors[-1] if self._errors else "", "error")
 
     def _display(self, text: str, role: LabelRole) -> None:
         self._label.setText(text)

@@ -1,4 +1,4 @@
-"""Slow work as the operator sees it."""
+"""A progress bar, and a dialog that runs background tasks."""
 
 from collections.abc import Callable
 from typing import Any, Protocol

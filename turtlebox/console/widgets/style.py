@@ -69,7 +69,7 @@ _current = LIGHT
 
 
 def tones() -> Tones:
-    """The colours in use, for what is painted by hand."""
+    """The colours in use, for custom painting."""
     return _current
 
 

@@ -1,11 +1,8 @@
-"""What every table starts from."""
+"""The base class of tables."""
 
 from PySide6.QtCore import QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QTableView,
-)
+from PySide6.QtWidgets import QAbstractItemView, QTableView
 
 from turtlebox.console.widgets.basic import MARGIN
 

@@ -1,6 +1,6 @@
 """What a feature needs to put its actions in the menus.
 
-A feature's folder has an `actions.py` whose `menu_groups(host)` is listed in `menus.FEATURES`.
+Its folder has an `actions.py` with `menu_groups(host)`, listed in `main_window.FEATURES`.
 That module imports a dialog only when opening it, which keeps start-up quick.
 """
 

@@ -10,6 +10,7 @@ from turtlebox.common.text import tr
 from turtlebox.console.services import Services
 from turtlebox.console.widgets.basic import Card, button
 from turtlebox.console.widgets.notice import Notice
+from turtlebox.console.window.actions import Action, switch
 from turtlebox.control.scene import Cue, Moment
 from turtlebox.stage.view import StageView
 
@@ -56,16 +57,21 @@ class Games(QObject):
 
     @property
     def panel(self) -> QWidget:
-        """The one whose keys Esc returns to."""
+        """The panel of the game that is on stage."""
         return self._card if self.stack_is_on else self._play
 
-    def put_stack_on(self, on: bool) -> None:
+    def menu_action(self) -> Action:
+        return switch(
+            tr("Play Stack in the break"), lambda: self.stack_is_on, self._switch, "Ctrl+G"
+        )
+
+    def show_stack(self, on: bool) -> None:
         if on == self.stack_is_on:
             return
         session = self.session or self._load_stack()
         if on:
             self._services.controller.stand_by()
-        # The focus would slip to a neighbour, where what is still being typed could open packs.
+        # Hiding the panel would pass the focus to a widget where typed letters open packs.
         if self.panel.focusWidget() is self._play.window().focusWidget():
             self._play.window().setFocus()
         self.panel.hide()
@@ -73,16 +79,16 @@ class Games(QObject):
         self.panel.show()
         session.set_active(on)
         for view in self._views:
-            view.set_renderer(self._act if on else None)
+            view.set_renderer(self._renderer if on else None)
         self.switched.emit()
 
     def _return_to_turtles(self, cue: Cue) -> None:
         if cue.transition.moment is not Moment.TOP_UP:
-            self.put_stack_on(False)
+            self.show_stack(False)
 
-    def _leave_stack(self) -> None:
-        self.put_stack_on(False)
-        self._play.setFocus()
+    def _switch(self, on: bool) -> None:
+        self.show_stack(on)
+        self.panel.setFocus()
 
     def _load_stack(self) -> "StackSession":
         from turtlebox.stack.console.panel import StackPanel
@@ -96,7 +102,7 @@ class Games(QObject):
         session.setParent(self)
         session.sounded.connect(self._services.sounds.play)
         session.said.connect(self._notice.show_refusal)
-        self._act = StackRenderer(session)
-        self._card = _StackCard(StackPanel(session), self._leave_stack)
+        self._renderer = StackRenderer(session)
+        self._card = _StackCard(StackPanel(session), lambda: self._switch(False))
         self._slot.addWidget(self._card)
         return session

@@ -9,10 +9,12 @@ from PySide6.QtWidgets import QTabWidget, QTextBrowser, QWidget
 from turtlebox import __version__
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.dialog import Dialog
+from turtlebox.console.widgets.key_button import key_name
 from turtlebox.control.controller import Controller
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.events import AwardKind
 from turtlebox.game.rules import Rules
+from turtlebox.inputs.commands import COMMANDS
 
 
 class HelpDialog(Dialog):
@@ -97,15 +99,9 @@ def _keys() -> str:
             ("B", tr("Go to the buyer's name")),
             ("↓", tr("Take an earlier buyer that is offered")),
             (tr("Enter"), tr("Buy, from anywhere in the Buy form")),
-            (tr("Space"), tr("Open one pack")),
-            ("F", tr("Open packs until the next judging")),
-            ("A", tr("Open packs until the order is finished")),
-            ("P", tr("Stop Auto or a replay")),
-            ("S S", tr("Skip to the result")),
-            ("N", tr("Bring on the next buyer")),
+            *((key_name(command.key), command.tip()) for command in COMMANDS.values()),
             ("-  +", tr("Slower and faster")),
             ("1 … 0", tr("Real bags: the colour that came out")),
-            (tr("Backspace"), tr("Real bags: take back the last turtle")),
             ("Ctrl+E", tr("Edit the order on stage: wish, phrase, name")),
         ]
     )

@@ -5,15 +5,11 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import (
-    QAbstractButton,
-    QAbstractItemView,
-    QApplication,
-    QWidget,
-)
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QWidget
 
 from turtlebox.console.playing.panel import PlayPanel
 from turtlebox.console.widgets.swatches import COLOUR_KEYS
+from turtlebox.inputs.commands import COMMANDS
 
 Key = Qt.Key
 
@@ -26,13 +22,10 @@ class PlayKeys(QObject):
         self._window = window
         self._panel = panel
         self._commands: dict[int, Callable[[], object]] = {
-            Key.Key_Space: panel.unbox.click,
-            Key.Key_F: panel.fill_up.click,
-            Key.Key_A: panel.auto.click,
-            Key.Key_P: panel.pause.click,
-            Key.Key_S: panel.skip.click,
-            Key.Key_N: panel.next.click,
-            Key.Key_Backspace: panel.undo.click,
+            **{
+                Key[f"Key_{COMMANDS[name].key}"]: button.click
+                for name, button in panel.buttons.items()
+            },
             Key.Key_Minus: partial(panel.change_speed, -1),
             Key.Key_Plus: partial(panel.change_speed, 1),
             Key.Key_Equal: partial(panel.change_speed, 1),

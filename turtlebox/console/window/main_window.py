@@ -1,29 +1,40 @@
 """The console: the stage's preview, the operator's controls and the ledger, side by side."""
 
-from pathlib import Path
+from functools import partial
 
 from PySide6.QtCore import QByteArray, QEvent, QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QMainWindow, QMenu, QSplitter, QWidget
 
+from turtlebox.common.errors import NotNowError
 from turtlebox.common.language import current_language
 from turtlebox.common.text import tr
+from turtlebox.console.importing import actions as importing
+from turtlebox.console.ledger import actions as ledger
 from turtlebox.console.ledger.panel import LedgerPanel
+from turtlebox.console.packing import actions as packing
+from turtlebox.console.playing import actions as playing
 from turtlebox.console.playing.panel import PlayPanel
+from turtlebox.console.remote import actions as remote
+from turtlebox.console.rules import actions as rules
 from turtlebox.console.selling.buy_form import BuyForm
 from turtlebox.console.selling.order_menu import OrderActions
 from turtlebox.console.selling.queue_panel import QueuePanel
 from turtlebox.console.services import Services
+from turtlebox.console.stage import actions as stage
 from turtlebox.console.stage.fonts import missing_chinese_font
 from turtlebox.console.widgets.basic import GAP, Card, button, column, row
-from turtlebox.console.widgets.dialog import ask
 from turtlebox.console.widgets.notice import Notice
 from turtlebox.console.widgets.style import apply_style
+from turtlebox.console.window import general_actions
+from turtlebox.console.window.actions import Action, Host, Menu, MenuGroup, setting_switch, switch
 from turtlebox.console.window.games import Games
 from turtlebox.console.window.keys import PlayKeys
-from turtlebox.console.window.menus import Menus
+from turtlebox.console.window.menus import MenuBar
 from turtlebox.console.window.settings import ConsoleSettings
 from turtlebox.stage.view import StageView
+
+FEATURES = (importing, playing, packing, ledger, stage, remote, rules)
 
 _FULL_SIZE = (1280, 680)
 _COMPACT_SIZE = (400, 620)
@@ -32,7 +43,6 @@ _COLUMNS = (340, 384, 524)
 
 class Console(QMainWindow):
     closed = Signal()
-    restore_wanted = Signal(Path)
 
     def __init__(self, services: Services, *, demo: bool = False) -> None:
         super().__init__()
@@ -43,6 +53,7 @@ class Console(QMainWindow):
         self._layout = self._settings.get(ConsoleSettings)
 
         self.notice = Notice()
+        self.host = Host(services, self, self.notice)
         self.preview = StageView(controller)
         self.buy = BuyForm(controller, self.notice)
         self.play = PlayPanel(controller, self.notice)
@@ -53,60 +64,49 @@ class Console(QMainWindow):
         self.keys = PlayKeys(self, self.play, self.buy)
         self.games = Games(services, self.preview, self.play, self._game_slot, self.notice)
         self.orders = OrderActions(controller, self, self.notice, self._show_buyer)
-        self.menus = Menus(self)
+        self._menu_bar = MenuBar(self.notice)
+        self.setMenuBar(self._menu_bar)
 
         QShortcut(QKeySequence(Qt.Key.Key_Escape), self).activated.connect(self.return_to_keys)
         for source in (self.play, self.queue, self.ledger):
             source.menu_wanted.connect(self._pop_order_menu)
         for listing in (self.queue, self.ledger):
             listing.activated.connect(self.orders.edit)
+        self._menu_bar.order_menu_opening.connect(self._fill_order_menu)
+        self.host.refund_wanted.connect(self.orders.refund)
         self.games.switched.connect(self.keys.follow_focus)
         self.ledger.exported.connect(self.notice.show_message)
         QApplication.styleHints().colorSchemeChanged.connect(self._restyle)
         controller.error_reported.connect(self.notice.show_error)
         self._settings.error_reported.connect(self.notice.show_error)
         self._settings.changed.connect(self._follow_layout)
-        services.stage_window.close_wanted.connect(self.ask_to_close_stage)
+        services.stage_window.close_wanted.connect(partial(stage.ask_to_close_stage, self.host))
         services.stage_window.open_changed.connect(self._follow_stage_window)
         services.stage_window.key_pressed.connect(self.keys.press)
-        for trouble in self._settings.errors:
-            self.notice.show_error(trouble)
+        for error in self._settings.errors:
+            self.notice.show_error(error)
 
-        self._remember_soon = QTimer(self, singleShot=True, interval=1500)
-        self._remember_soon.timeout.connect(self._remember)
+        self._save_timer = QTimer(self, singleShot=True, interval=1500)
+        self._save_timer.timeout.connect(self._save_geometry)
         self._columns.splitterMoved.connect(self._moved)
         self.setAcceptDrops(True)
         self._retranslate()
         self._restyle()  # Last, or Qt styles each widget anew for every layout that it joins.
         self._apply_layout()
         QTimer.singleShot(1000, self, self._check_font)  # Searching the fonts takes a while.
-        (
-            self.play
-            if controller.playback.committed_order or controller.playback.next_up
-            else self.buy
-        ).setFocus()
+        has_orders = controller.playback.committed_order or controller.playback.next_up
+        (self.play if has_orders else self.buy).setFocus()
 
     def return_to_keys(self) -> None:
         self.games.panel.setFocus()
 
     def set_compact(self, compact: bool) -> None:
-        self._remember()
+        self._save_geometry()
         self._settings.update(ConsoleSettings, compact=compact)
 
     def reset_layout(self) -> None:
         self._settings.save(ConsoleSettings(scheme=self._layout.scheme))
         self._apply_layout()
-
-    def ask_to_close_stage(self) -> None:
-        ask(
-            self,
-            tr(
-                "Close the stage window? Streaming software that captures it may switch to"
-                " another window, such as this one with the ledger."
-            ),
-            tr("Close the stage window"),
-            self._close_stage,
-        )
 
     def event(self, event: QEvent) -> bool:
         match event.type():
@@ -118,8 +118,8 @@ class Console(QMainWindow):
         return super().event(event)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self._remember()
-        self.games.put_stack_on(False)  # Which saves it.
+        self._save_geometry()
+        self.games.show_stack(False)  # This saves Stack's game.
         self.closed.emit()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -127,7 +127,7 @@ class Console(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        self.menus.open.import_orders().load_mime(event.mimeData())
+        importing.open_import(self.host).load_mime(event.mimeData())
 
     def _arrange(self) -> None:
         self._game_slot = column(self.play)
@@ -150,11 +150,11 @@ class Console(QMainWindow):
         self.open_stage.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         foot = row(self.open_stage, self.notice)
         foot.setStretch(1, 1)
-        self._whole = whole = column(self._columns, foot, gap=2)
-        whole.setStretch(0, 1)
-        whole.setContentsMargins(GAP, 2, GAP, 2)
+        self._root = root = column(self._columns, foot, gap=2)
+        root.setStretch(0, 1)
+        root.setContentsMargins(GAP, 2, GAP, 2)
         central = QWidget()
-        central.setLayout(whole)
+        central.setLayout(root)
         self.setCentralWidget(central)
 
     def _retranslate(self) -> None:
@@ -163,7 +163,25 @@ class Console(QMainWindow):
         )
         self.preview.setAccessibleName(tr("Preview of the stage"))
         self.open_stage.setText(tr("Open the stage window"))
-        self.menus.build()
+        groups = [group for feature in FEATURES for group in feature.menu_groups(self.host)]
+        self._menu_bar.build(groups + self._menu_groups() + general_actions.menu_groups(self.host))
+
+    def _menu_groups(self) -> list[MenuGroup]:
+        export = Action(tr("Export the listed orders") + "…", self.ledger.export)
+        edit = Action(tr("Edit the order on stage") + "…", self._edit_order_on_stage, "Ctrl+E")
+        layout = [
+            switch(tr("Compact console"), lambda: self._layout.compact, self.set_compact, "Ctrl+K"),
+            setting_switch(
+                tr("Keep the console on top"), self._settings, ConsoleSettings, "on_top"
+            ),
+            Action(tr("Reset the layout"), self.reset_layout),
+        ]
+        return [
+            MenuGroup(Menu.FILE, [export]),
+            MenuGroup(Menu.PLAY, [self.games.menu_action()]),
+            MenuGroup(Menu.ORDER, [edit]),
+            MenuGroup(Menu.VIEW, layout),
+        ]
 
     def _check_font(self) -> None:
         if current_language() == "zh" and (advice := missing_chinese_font()):
@@ -189,17 +207,19 @@ class Console(QMainWindow):
         for part in (self.preview, self._ledger_card):
             part.setVisible(not layout.compact)
         self._follow_stage_window()
-        # The least size must be worked out anew before the window can shrink.
+        # Qt must recompute the minimum size before the window can shrink.
         self._columns.refresh()
-        for each in (self._whole, self.layout()):
+        for each in (self._root, self.layout()):
             assert each
             each.invalidate()
             each.activate()
         saved = layout.compact_geometry if layout.compact else layout.geometry
         if not self.restoreGeometry(QByteArray.fromBase64(saved.encode())):
             width, height = _COMPACT_SIZE if layout.compact else _FULL_SIZE
-            room = self.screen().availableGeometry()
-            self.resize(min(width, room.width()), min(height, room.height() - 32))  # Title bar.
+            available = self.screen().availableGeometry()
+            self.resize(
+                min(width, available.width()), min(height, available.height() - 32)
+            )  # Title bar.
         if not layout.compact:
             self._columns.setSizes(list(layout.columns or _COLUMNS))
         self._apply_on_top()
@@ -211,10 +231,10 @@ class Console(QMainWindow):
             self.setVisible(visible)  # A new flag hides the window.
 
     def _moved(self) -> None:
-        self._remember_soon.start()
+        self._save_timer.start()
 
-    def _remember(self) -> None:
-        self._remember_soon.stop()
+    def _save_geometry(self) -> None:
+        self._save_timer.stop()
         geometry = bytes(self.saveGeometry().toBase64().data()).decode()
         with self.notice.reporting():
             if self._layout.compact:
@@ -232,10 +252,6 @@ class Console(QMainWindow):
         self.open_stage.setVisible(not (on_air or self._layout.compact))
         self.preview.low_frame_rate = on_air
 
-    def _close_stage(self) -> None:
-        with self.notice.reporting():
-            self.services.stage_window.set_open(False)
-
     def _show_buyer(self, buyer: str) -> None:
         if self._layout.compact:
             self.set_compact(False)
@@ -248,7 +264,20 @@ class Console(QMainWindow):
             self.orders.fill(menu, number)
             menu.popup(point)
 
-    def chosen_order(self) -> int | None:
+    def _edit_order_on_stage(self) -> None:
+        order = self.services.controller.playback.committed_order
+        if order is None:
+            raise NotNowError(tr("Nobody is on stage."))
+        self.orders.edit(order.number)
+
+    def _fill_order_menu(self, menu: QMenu) -> None:
+        if number := self._chosen_order():
+            with self.notice.reporting():
+                self.orders.fill(menu, number)
+        else:
+            menu.addAction(tr("Select an order for more")).setEnabled(False)
+
+    def _chosen_order(self) -> int | None:
         """The order that the Order menu is about: the selected one, else the one on stage."""
         on_stage = self.services.controller.playback.committed_order
         focus = QApplication.focusWidget() or self.focusWidget()

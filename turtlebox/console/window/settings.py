@@ -1,4 +1,4 @@
-"""How the console was left."""
+"""The console's saved layout and colour scheme."""
 
 from typing import ClassVar
 
