@@ -12,7 +12,6 @@ from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.key_button import key_name
 from turtlebox.control.controller import Controller
 from turtlebox.control.settings import SalesSettings
-from turtlebox.game.events import AwardKind
 from turtlebox.game.rules import Rules
 from turtlebox.inputs.commands import COMMANDS
 
@@ -50,23 +49,9 @@ def _table(rows: Iterable[tuple[str, ...]]) -> str:
 
 
 def _rules(rules: Rules) -> str:
-    pays = rules.rewards
-    awards = [
-        (
-            AwardKind.LUCKY.label,
-            pays.lucky,
-            tr("A turtle of the colour that the buyer wished for. Paid at once."),
-        ),
-        *(
-            (colour.label, colour.bonus, tr("A hidden turtle. It never goes on the table."))
-            for colour in rules.colours
-            if colour.hidden
-        ),
-        (AwardKind.FAMILY.label, pays.family, tr("Nine cells with nine different colours.")),
-        (AwardKind.LINE.label, pays.line, tr("Three of a colour in a row, column or diagonal.")),
-        (AwardKind.PAIR.label, pays.pair, tr("Two of a colour anywhere on the table.")),
-        (AwardKind.CLEAR.label, pays.clear, tr("The matches have left the table empty.")),
-    ]
+    awards = [(kind.label, packs, kind.description) for kind, packs in rules.payouts.items()]
+    hidden = tr("A hidden turtle. It never goes on the table.")
+    awards += [(colour.label, colour.bonus, hidden) for colour in rules.colours if colour.hidden]
     return (
         _paragraphs(
             tr(
