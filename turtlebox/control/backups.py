@@ -1,4 +1,4 @@
-"""When the ledger is backed up without being asked."""
+"""When automatic backups are made."""
 
 from functools import partial
 
@@ -12,7 +12,7 @@ from turtlebox.control.controller import Controller
 from turtlebox.control.task import Task
 from turtlebox.ledger.database import DamagedLedgerError
 
-AFTER_START_MS = 2_000  # The first window has the disk to itself.
+AFTER_START_MS = 2_000  # So that it does not slow start-up.
 OF_PLAY_MS = 600_000
 
 
@@ -62,27 +62,27 @@ class AutoBackup(QObject):
         task.start()
 
     def _done(self, backup: object) -> None:
-        self._go_on()
+        self._start_next()
         self.made.emit(backup)
 
     def _failed(self, cause: str) -> None:
-        self._go_on()
+        self._start_next()
         self._controller.error_reported.emit(
             tr("The automatic backup failed. {cause}", cause=cause)
         )
 
-    def _go_on(self) -> None:
+    def _start_next(self) -> None:
         self._busy = False
         if self._waiting:
             self._back_up(self._waiting.pop())
 
 
 def _work(folder: DataFolder, trigger: str, progress: Progress) -> object:
-    # Imported here, so that start-up does not wait for zipfile and its kin.
+    # Imported here, so that start-up does not wait for zipfile.
     from turtlebox.ledger.auto_backup import BackupTrigger, back_up_automatically
 
     try:
         return back_up_automatically(folder, BackupTrigger(trigger), progress)
-    except DamagedLedgerError as error:  # For a large ledger, this is the first news of it.
+    except DamagedLedgerError as error:  # For a large ledger, start-up has not found the damage.
         advice = tr("Earlier backups are under File, Backup and restore.")
         raise StorageError(f"{error} {advice}") from error

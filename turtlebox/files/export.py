@@ -23,7 +23,7 @@ def export_orders(
 ) -> int:
     """Writes `rows` as they come, to .xlsx or .csv by the name, and returns how many.
 
-    `progress` hears the share of `total`. `colours` names those that are not built in.
+    `progress` gets the share of `total`. `colours` names those that are not built in.
     Raises BadInputError or StorageError, and then `path` is as it was.
     """
     count = 0
@@ -68,12 +68,7 @@ def export_orders(
 
 def ledger_colours(ledger: Ledger) -> dict[str, Colour]:
     """Every colour that an order was bought under, as the latest rules with it describe it."""
-    latest = ledger.query("SELECT max(number) FROM orders GROUP BY rules_id ORDER BY 1")
-    return {
-        colour.id: colour
-        for (number,) in list(latest)
-        for colour in ledger.rules_of(number).colours
-    }
+    return {colour.id: colour for rules in ledger.rule_sets() for colour in rules.colours}
 
 
 def _columns() -> list[Column]:

@@ -2,24 +2,21 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from turtlebox.common.formatting import (
-    stream_name,
-)
+from turtlebox.common.formatting import stream_name
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import tr
 from turtlebox.files.export import ledger_colours
 from turtlebox.files.spreadsheet import Cell, Column, write_table
 from turtlebox.game.colours import BUILT_IN, Colour
-from turtlebox.game.order import Status
+from turtlebox.ledger.parcels import orders_to_pack
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
 
-_SHIPS = "status IN ('finished', 'void') AND ships AND opened > 0"
 # The end of a ref, or a nickname that the shop has starred out: many buyers share each.
 _ANONYMOUS = re.compile(r"#\S{1,6}|(?:尾号|[.…*]+)?\s*\d{1,6}|.*\*\*.*|.\*.?")
 
@@ -53,11 +50,6 @@ class PackingList:
         return stream_name(stream, self.started.get(stream))
 
 
-def has_parcel(row: OrderRow) -> bool:
-    """Whether an order is over and has turtles to send, shipped or not."""
-    return row.status in (Status.FINISHED, Status.VOID) and row.ships and row.opened > 0
-
-
 def turtles_of(orders: Iterable[OrderRow]) -> Counter[str]:
     total: Counter[str] = Counter()
     for order in orders:
@@ -65,36 +57,24 @@ def turtles_of(orders: Iterable[OrderRow]) -> Counter[str]:
     return total
 
 
-def streams_to_pack(ledger: Ledger) -> list[int]:
-    """The streams in which an order has been played to its end, newest first."""
-    found = ledger.query(
-        "SELECT DISTINCT stream FROM orders WHERE status IN ('finished', 'void') AND opened > 0"
-    )
-    return sorted((stream for (stream,) in found), reverse=True)
-
-
 def packing_list(
     ledger: Ledger,
     stream: int | None = None,
     *,
     shipped_too: bool = False,
-    without: Collection[int] = (),
     progress: Progress = no_progress,
 ) -> PackingList:
-    """The orders of one stream, or of all, but for the numbers in `without`."""
+    """The orders of one stream, or of all."""
     parcels: dict[str | int, Parcel] = {}
     stock: dict[int, Counter[str]] = defaultdict(Counter)
     seen: set[str] = set()
     last = ledger.last_number
-    clause = f"""WHERE {_SHIPS} {"" if shipped_too else "AND NOT shipped"}
-        {"" if stream is None else "AND stream = :stream"} ORDER BY number"""
-    for row in ledger.rows(clause, {"stream": stream}):
+    for row in orders_to_pack(ledger, stream, shipped_too=shipped_too):
         progress(row.number / max(last, row.number))
-        if row.number not in without:
-            key = row.number if _ANONYMOUS.fullmatch(row.buyer_key) else row.buyer_key
-            parcels.setdefault(key, Parcel([])).orders.append(row)
-            stock[row.stream].update({} if row.shipped else row.turtles)
-            seen.update(row.turtles)
+        key = row.number if _ANONYMOUS.fullmatch(row.buyer_key) else row.buyer_key
+        parcels.setdefault(key, Parcel([])).orders.append(row)
+        stock[row.stream].update({} if row.shipped else row.turtles)
+        seen.update(row.turtles)
     known = ledger_colours(ledger)
     return PackingList(
         list(parcels.values()),

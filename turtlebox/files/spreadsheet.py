@@ -1,4 +1,4 @@
-"""Writes a table as xlsx, or as CSV that Excel opens rightly, a row at a time."""
+"""Writes a table as xlsx, or as CSV that Excel opens correctly, a row at a time."""
 
 import csv
 import re

@@ -32,7 +32,7 @@ class BackupTrigger(StrEnum):
         }[self]
 
 
-# Each occasion has its own allowance, so that a run of restarts pushes out nothing else.
+# Each trigger has its own allowance, so that a run of restarts pushes out nothing else.
 KEPT = {
     BackupTrigger.START: 3,
     BackupTrigger.PLAY: 6,
@@ -58,9 +58,9 @@ def back_up_automatically(
         folder.backups.mkdir(exist_ok=True)
     except OSError as error:
         raise cannot_write(folder.backups, error) from error
-    _sweep(folder)
+    _remove_abandoned_drafts(folder)
     backup = back_up(folder, automatic_path(folder, trigger), progress)
-    for path in _surplus(folder):
+    for path in _expired(folder):
         if path != backup.path:  # It is not the last by name if the clock was set back.
             with suppress(OSError):  # In use, perhaps: it goes next time.
                 path.unlink()
@@ -83,8 +83,8 @@ def _listed(folder: DataFolder) -> Iterator[tuple[Path, str, BackupTrigger]]:
             yield path, name[1], BackupTrigger(name[2])
 
 
-def _surplus(folder: DataFolder) -> Iterator[Path]:
-    """All but each occasion's newest, and the last of each of the latest days that have any."""
+def _expired(folder: DataFolder) -> Iterator[Path]:
+    """All but each trigger's newest, and the last of each of the latest days that have any."""
     room, days = dict(KEPT), set[str]()
     for path, day, trigger in _listed(folder):
         daily = day not in days and len(days) < DAYS_KEPT
@@ -94,7 +94,7 @@ def _surplus(folder: DataFolder) -> Iterator[Path]:
             yield path
 
 
-def _sweep(folder: DataFolder) -> None:
+def _remove_abandoned_drafts(folder: DataFolder) -> None:
     """Remove the drafts of backups that a kill cut short."""
     for draft in folder.backups.glob(".*.part"):
         with suppress(OSError):

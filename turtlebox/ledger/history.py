@@ -1,4 +1,4 @@
-"""An order's account, read a stretch at a time: a long one takes too long to replay at once."""
+"""An order's history, read in batches: a long one takes too long to replay at once."""
 
 from datetime import datetime
 from typing import NamedTuple

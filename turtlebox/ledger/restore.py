@@ -1,4 +1,4 @@
-"""Putting a backup in the place of a data folder's contents, while no show is open."""
+"""Replacing a data folder's contents with a backup, while the app is closed."""
 
 import os
 import shutil
@@ -59,8 +59,10 @@ def restore(folder: DataFolder, path: Path) -> Restored:
             backup = unpack(folder, path, draft)
             for name in (LEDGER, *OTHER_FILES):
                 _sync(draft / name)
-            kept = _keep(folder)
-            logs = [] if _retire(folder) or not kept else ledger_files(DataFolder(kept))[1:]
+            kept = _copy_replaced_files(folder)
+            logs = (
+                [] if _back_up_if_sound(folder) or not kept else ledger_files(DataFolder(kept))[1:]
+            )
             retry_if_locked(draft.rename, ready)
             _swap(folder, draft, logs)
         except OSError as error:
@@ -78,7 +80,7 @@ def last_good_backup(folder: DataFolder) -> Backup | None:
     return None
 
 
-def _keep(folder: DataFolder) -> Path | None:
+def _copy_replaced_files(folder: DataFolder) -> Path | None:
     """Copy what is about to be replaced byte for byte, since a damaged ledger may yet be mended."""
     # Not the log's index: SQLite rebuilds it, and Windows cannot read it while it is locked.
     stored = [path for path in ledger_files(folder) if not path.name.endswith("-shm")]
@@ -97,8 +99,8 @@ def _keep(folder: DataFolder) -> Path | None:
     return kept
 
 
-def _retire(folder: DataFolder) -> bool:
-    """Back up a sound ledger, so that the restore can be undone, and fold its log into it.
+def _back_up_if_sound(folder: DataFolder) -> bool:
+    """Back up a sound ledger, so that the restore can be undone, and checkpoint its WAL.
 
     Returns whether it was sound. Raises StorageError while another program has it open.
     """

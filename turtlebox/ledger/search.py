@@ -1,6 +1,5 @@
 """Finding and sorting orders, a page at a time."""
 
-import heapq
 import re
 from collections.abc import Iterable
 from datetime import date
@@ -21,7 +20,7 @@ _ONE_ROW = f"SELECT {', '.join(f':{name} AS {name}' for name in COLUMNS)}"
 
 
 class StatusFilter(Enum):
-    """What orders can be picked by, each with its condition. An order may be in several."""
+    """The status filter's choices, each with its SQL condition. An order may match several."""
 
     WAITING = "status = 'waiting'"
     HELD = "held"
@@ -73,13 +72,10 @@ class Filter(Struct, frozen=True, kw_only=True):
             ledger.value(f"SELECT 1 FROM ({_ONE_ROW}) WHERE {condition}", row.to_columns() | values)
         )
 
-    def rows(self, ledger: Ledger, shown_row: OrderRow | None = None) -> Iterable[OrderRow]:
-        """Oldest first. `shown_row` takes the place of the stored row with its number."""
+    def rows(self, ledger: Ledger) -> Iterable[OrderRow]:
+        """Oldest first."""
         condition, values = self.condition()
-        values["replaced"] = shown_row.number if shown_row else 0
-        stored = ledger.rows(f"WHERE {condition} AND number != :replaced ORDER BY number", values)
-        extra = [shown_row] if shown_row and self.matches(ledger, shown_row) else []
-        return heapq.merge(stored, extra, key=lambda row: row.number)
+        return ledger.rows(f"WHERE {condition} ORDER BY number", values)
 
 
 def _text_condition(typed: str, values: dict[str, object]) -> str:
@@ -123,7 +119,7 @@ def find_keys(
     through: Key | None = None,
     limit: int = -1,
 ) -> list[Key]:
-    """The keys of the wanted orders, in sequence: those past `after`, up to `through`."""
+    """The keys of the wanted orders, in sort order: those past `after`, up to `through`."""
     condition, values = wanted.condition()
     value = "coalesce(lucky, '')" if sort.field == "lucky" else sort.field
     past, within, direction = ("<", ">=", "DESC") if sort.descending else (">", "<=", "ASC")
@@ -138,8 +134,8 @@ def find_keys(
 
     if sort.field == "number":
         return list(ledger.query(f"{select('1')} LIMIT {limit}", values))
-    # No column has an index to sort by, which every pack would pay for. Instead a sample, read in
-    # the direction that breaks ties, makes a page that only a strictly better value can enter.
+    # An index for each column would slow every write. Instead, sort a sample that is read in
+    # tie-breaking order, then add only the rows that sort strictly before the sample's page ends.
     sample = list(ledger.query(f"{select('1')} LIMIT {_SAMPLE_PAGES * limit}", values))
     keys = sorted(sample, reverse=sort.descending)
     if len(sample) == _SAMPLE_PAGES * limit:

@@ -1,4 +1,4 @@
-"""What one stream came to."""
+"""The figures of one stream."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from msgspec import Struct
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import tr
-from turtlebox.game.events import AwardKind
+from turtlebox.game.awards import AwardKind
 from turtlebox.game.order import Status
 from turtlebox.game.prices import Costs
 from turtlebox.ledger.history import first_draw_time
@@ -56,13 +56,9 @@ class Summary(Struct, frozen=True):
 
 
 def summarise(
-    ledger: Ledger,
-    number: int,
-    costs: Costs,
-    shown_row: OrderRow | None = None,
-    progress: Progress = no_progress,
+    ledger: Ledger, number: int, costs: Costs, progress: Progress = no_progress
 ) -> Summary:
-    """`costs` serve a stream that has not ended. `shown_row` is as for `Filter.rows`.
+    """`costs` are used for a stream that has not ended.
 
     Raises BadInputError if there is no such stream.
     """
@@ -71,9 +67,9 @@ def summarise(
         raise BadInputError(tr("There is no stream {number}.", number=number))
     totals, refunded, awards = Totals(), Counter[str](), Counter[AwardKind]()
     by_buyer, names = defaultdict[str, Totals](Totals), dict[str, str]()
-    moments: list[Span] = []
+    points: list[Span] = []
     parcels = unplayed = 0
-    for row in Filter(stream=number).rows(ledger, shown_row):
+    for row in Filter(stream=number).rows(ledger):
         progress(0)
         totals.add(row)
         by_buyer[row.buyer_key].add(row)
@@ -82,7 +78,7 @@ def summarise(
         awards.update(row.awards)
         parcels += bool(row.ships and row.opened)
         unplayed += row.status in (Status.WAITING, Status.PLAYING)
-        moments += _moments(ledger, row)
+        points += _points(ledger, row)
 
     currencies, costs = frozenset(refunded), stream.costs or costs
     comparable = len(currencies) <= 1
@@ -92,7 +88,7 @@ def summarise(
         key=lambda buyer: (comparable * sum(buyer[1].takings.values()), buyer[1].packs),
         reverse=True,
     )
-    span, spans = _over_time(moments, stream.started)
+    span, spans = _over_time(points, stream.started)
     return Summary(
         stream=stream,
         totals=totals,
@@ -109,26 +105,26 @@ def summarise(
     )
 
 
-def _moments(ledger: Ledger, row: OrderRow) -> Iterator[Span]:
+def _points(ledger: Ledger, row: OrderRow) -> Iterator[Span]:
     yield Span(row.created, row.takings, row.packs * (row.status is not Status.VOID))
     if row.opened and row.ships:
         yield Span(first_draw_time(ledger, row.number) or row.created, turtles=row.opened)
 
 
-def _over_time(moments: list[Span], started: datetime | None) -> tuple[timedelta, list[Span]]:
+def _over_time(points: list[Span], started: datetime | None) -> tuple[timedelta, list[Span]]:
     """Spans of a round length. Orders that were carried over count in the first."""
-    if not moments:
+    if not points:
         return timedelta(minutes=_SPAN_MINUTES[0]), []
-    end = max(moment.start for moment in moments)
+    end = max(point.start for point in points)
     start = started or end
     least = (end - start) / (_MAX_SPANS - 1)
     lengths = (timedelta(minutes=minutes) for minutes in _SPAN_MINUTES)
     span = next((each for each in lengths if each >= least), timedelta(days=least.days + 1))
     start -= (start - start.replace(hour=0, minute=0, second=0, microsecond=0)) % span
     spans = [Span(start + span * n) for n in range(max((end - start) // span + 1, _MIN_SPANS))]
-    for moment in moments:
-        within = spans[max((moment.start - start) // span, 0)]
-        within.takings += moment.takings
-        within.packs += moment.packs
-        within.turtles += moment.turtles
+    for point in points:
+        within = spans[max((point.start - start) // span, 0)]
+        within.takings += point.takings
+        within.packs += point.packs
+        within.turtles += point.turtles
     return span, spans

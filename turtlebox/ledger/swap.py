@@ -1,4 +1,4 @@
-"""The last step of a restore, which can be taken up again after a kill.
+"""The last step of a restore, which can be resumed after a kill.
 
 Once the checked files stand in `ready_folder`, the restore has happened: whoever
 next locks the folder moves them into place.

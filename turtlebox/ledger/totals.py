@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from msgspec import Struct
-from msgspec.structs import replace
 
 from turtlebox.game.order import Status
 from turtlebox.ledger.rows import OrderRow
@@ -14,7 +13,7 @@ from turtlebox.ledger.store import Ledger
 class Totals(Struct):
     """`packs` leaves out void orders, `turtles` those that are not sent, `takings` refunds.
 
-    `takings` is by currency, and has none that comes to nothing.
+    `takings` is by currency, and leaves out zeros.
     """
 
     orders: int = 0
@@ -24,20 +23,17 @@ class Totals(Struct):
     takings: dict[str, int] = {}
 
     def add(self, row: OrderRow, times: int = 1) -> None:
-        """Count an order in, or with `times` -1 out again."""
+        """Add an order, or subtract it with `times` -1."""
         void = row.status is Status.VOID
         self.orders += times
         self.void += times * void
         self.packs += times * row.packs * (not void)
         self.turtles += times * row.opened * row.ships
-        self.take(row.currency, times * row.takings)
+        self.add_takings(row.currency, times * row.takings)
 
-    def take(self, currency: str, amount: int) -> None:
+    def add_takings(self, currency: str, amount: int) -> None:
         if takings := self.takings.pop(currency, 0) + amount:
             self.takings[currency] = takings
-
-    def copy(self) -> "Totals":
-        return replace(self, takings=dict(self.takings))
 
 
 def all_totals(ledger: Ledger) -> Totals:
@@ -48,7 +44,7 @@ def all_totals(ledger: Ledger) -> Totals:
 
 
 def add_range(totals: Totals, ledger: Ledger, wanted: Filter, first: int, last: int) -> None:
-    """Count in the wanted orders with numbers from `first` to `last`."""
+    """Add the matching orders with numbers from `first` to `last`."""
     condition, values = wanted.condition()
     sums = ledger.query(
         "SELECT currency, count(*), sum(status = 'void'), sum(packs * (status != 'void')),"
@@ -65,4 +61,4 @@ def _add(totals: Totals, sums: Iterable[tuple[str, int, int, int, int, int]]) ->
         totals.void += void
         totals.packs += packs
         totals.turtles += turtles
-        totals.take(currency, takings)
+        totals.add_takings(currency, takings)

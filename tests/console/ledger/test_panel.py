@@ -54,13 +54,13 @@ def numbers(panel):
 
 
 def happenings(panel):
-    return [line[2] for line in cells(panel.account.table)]
+    return [line[2] for line in cells(panel.history.table)]
 
 
 def everything(panel):
-    tips = [cells(t, Qt.ItemDataRole.ToolTipRole) for t in (panel.table, panel.account.table)]
+    tips = [cells(t, Qt.ItemDataRole.ToolTipRole) for t in (panel.table, panel.history.table)]
     labels = [each.text() for each in panel.findChildren(QLabel)]
-    return str([cells(panel.table), cells(panel.account.table), tips, labels])
+    return str([cells(panel.table), cells(panel.history.table), tips, labels])
 
 
 def test_an_empty_ledger_says_what_to_do_and_a_purchase_appears(controller, panel):
@@ -138,8 +138,8 @@ def test_filters_and_a_buyers_history(qtbot, night, controller, panel):
     filters.state.setCurrentText("Void")
     panel.show_buyer("Momo")
     assert numbers(panel) == [5, 2]
-    qtbot.mouseClick(filters.history, Qt.MouseButton.LeftButton)
-    assert (len(numbers(panel)), filters.history.isVisible()) == (5, False)
+    qtbot.mouseClick(filters.buyer_chip, Qt.MouseButton.LeftButton)
+    assert (len(numbers(panel)), filters.buyer_chip.isVisible()) == (5, False)
 
 
 def test_days_include_both_ends(year, controller, panel):
@@ -200,7 +200,7 @@ def test_selection_and_scroll_survive_updates(qtbot, year, controller, panel):
     assert panel.selected_number() == 85
     assert table.selectionModel().selectedRows()[0].data() == "85"
     assert panel.orders.number_at(table.rowAt(0)) == 88
-    assert "Renamed" in panel.account.title.text()
+    assert "Renamed" in panel.history.title.text()
 
 
 def test_an_order_that_leaves_the_list_selects_no_other(controller, panel):
@@ -223,13 +223,13 @@ def test_double_click_right_click_and_the_more_button(qtbot, night, controller, 
         qtbot.mouseClick(viewport, left, pos=place)
         qtbot.mouseDClick(viewport, left, pos=place)
     with qtbot.waitSignal(panel.menu_wanted) as menu:
-        qtbot.mouseClick(panel.account.more_button, left)
+        qtbot.mouseClick(panel.history.more_button, left)
     assert activated.args[0] == menu.args[0] == 2
 
 
-def test_the_account_has_every_entry(night, controller, panel):
+def test_the_history_has_every_entry(night, controller, panel):
     panel.table.selectRow(3)
-    assert [line[1:] for line in cells(panel.account.table)] == [
+    assert [line[1:] for line in cells(panel.history.table)] == [
         ["", "Bought by Momo · 2 packs · Wish: Red · ¥4.00 · Note: 要红色", "2"],
         ["", "Corrected · Buyer: MOMO · Ref: Ab_12 · ¥5.00", "2"],
         ["1", "Green · cell 1", "1"],
@@ -244,24 +244,24 @@ def test_the_account_has_every_entry(night, controller, panel):
         ["", "Refunded · ¥1.00 · 少发一只 · Turtles still sent", "0"],
     ]
     assert (
-        cells(panel.account.table)[2][0] == f"{controller.ledger.order(2).entries[2].at:%H:%M:%S}"
+        cells(panel.history.table)[2][0] == f"{controller.ledger.order(2).entries[2].at:%H:%M:%S}"
     )
     assert controller.ledger.order(2).purchase.seed not in everything(panel)
     panel.table.selectRow(4)
-    panel.account.copy()
+    panel.history.copy()
     order, copied = controller.ledger.order(1), QApplication.clipboard().text()
     for part in (order.seal, order.revealed_seed, "Topped up +5 · ¥9.95", "Shipped"):
         assert part in copied
 
 
-def test_a_long_account_arrives_in_stretches(qtbot, controller, panel):
+def test_a_long_history_arrives_in_batches(qtbot, controller, panel):
     buy(controller, packs=300)
     controller.play.unbox(), controller.play.skip()
     lines = sum(len(events) or 1 for _, events in controller.playback.committed_order.account())
     controller.play.next()
     panel.table.selectRow(0)
-    assert 0 < panel.account.lines.rowCount() < lines
-    qtbot.waitUntil(lambda: panel.account.lines.rowCount() == lines)
+    assert 0 < panel.history.lines.rowCount() < lines
+    qtbot.waitUntil(lambda: panel.history.lines.rowCount() == lines)
 
 
 @pytest.mark.parametrize("real_bags", [False, True])
@@ -277,7 +277,7 @@ def test_nothing_runs_ahead_of_the_stage(controller, panel, monkeypatch, real_ba
         controller.play.turtle(next(colours)) if real_bags else controller.play.unbox()
     assert controller.playback.committed_order.state.bonus
     while not (shown := controller.playback.shown_order.state).finished:
-        lines = cells(panel.account.table)
+        lines = cells(panel.history.table)
         assert sum(bool(line[1]) for line in lines) == shown.opened
         assert sum(" +" in line[2] for line in lines) == sum(shown.awards.values())
         assert lines[-1][3] == str(shown.packs_left)
@@ -345,7 +345,7 @@ def test_the_list_always_equals_a_fresh_look_at_what_was_shown(
             chance.choice(steps)()
         except TurtleboxError:
             continue
-        rows = [controller.playback.as_shown(row) for row in controller.ledger.rows()]
+        rows = list(controller.shown_ledger.rows())
         rows = [row for row in rows if model.wanted.matches(controller.ledger, row)]
         rows.sort(key=model.sorting.key, reverse=model.sorting.descending)
         loaded = rows[: model.rowCount()] if model.canFetchMore() else rows
@@ -362,15 +362,18 @@ def test_the_list_always_equals_a_fresh_look_at_what_was_shown(
 def test_a_purchase_or_a_pack_reads_no_list(year, controller, panel):
     panel.filters.search.setText("小")
     buy(controller), controller.play.unbox()
-    asked = []
-    controller.ledger.db.set_trace_callback(asked.append)
+    asked = {controller.ledger: [], controller.shown_ledger: []}
+    for ledger, statements in asked.items():
+        ledger.db.set_trace_callback(statements.append)
     buy(controller), controller.play.unbox(), settle(controller)
-    reads = {sql for sql in asked if sql.startswith("SELECT")}
-    plans = [
-        row[3] for sql in reads for row in controller.ledger.query(f"EXPLAIN QUERY PLAN {sql}")
-    ]
+    reads = {(each, sql) for each in asked for sql in asked[each] if sql.startswith("SELECT")}
+    plans = [row[3] for ledger, sql in reads for row in ledger.query(f"EXPLAIN QUERY PLAN {sql}")]
     assert any("orders" in plan for plan in plans)
-    assert not [plan for plan in plans if plan.startswith("SCAN orders") and "queue" not in plan]
+    assert not [
+        plan
+        for plan in plans
+        if plan.startswith(("SCAN orders", "SCAN main.orders")) and "queue" not in plan
+    ]
 
 
 def test_a_rush_of_orders_is_listed_at_once_and_painted_when_it_pauses(qtbot, controller, panel):

@@ -21,7 +21,7 @@ _Automatic = tuple[BackupTrigger, Backup]
 
 
 class BackupDialog(WorkingDialog):
-    # The Path of a checked backup that the operator has confirmed. The show must close first.
+    # The Path of a checked backup that the operator has confirmed. The app must close first.
     restore_wanted = Signal(object)
 
     def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:

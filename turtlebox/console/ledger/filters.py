@@ -30,14 +30,18 @@ class Filters(QWidget):
         self.search = QLineEdit(clearButtonEnabled=True, maxLength=128)
         self.search.setObjectName("ledgerSearch")
         self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
-        self.stream, self.days, self.state = self._choices = _choice(), _choice(), _choice()
-        self.first, self.last = _day(), _day()
-        self.history = button(clicked=lambda: self.clear(), role="chip", icon_name="close")
+        self.stream, self.days, self.state = self._choices = (
+            _combo_box(),
+            _combo_box(),
+            _combo_box(),
+        )
+        self.first, self.last = _date_edit(), _date_edit()
+        self.buyer_chip = button(clicked=lambda: self.clear(), role="chip", icon_name="close")
         self._range = QWidget()
         self._range.setLayout(row(self.first, label("–"), self.last, None))
-        self.setLayout(column(row(*self._choices), self._range, self.history))
+        self.setLayout(column(row(*self._choices), self._range, self.buyer_chip))
         self._range.hide()
-        self.history.hide()
+        self.buyer_chip.hide()
         self.search.textChanged.connect(self._changed)
         for choice in self._choices:
             choice.currentIndexChanged.connect(self._changed)
@@ -62,7 +66,7 @@ class Filters(QWidget):
             self.search.clear()
             for choice in self._choices:
                 choice.setCurrentIndex(0)
-        self._name_history()
+        self._label_buyer_chip()
         self._changed()
 
     def retranslate(self) -> None:
@@ -85,7 +89,7 @@ class Filters(QWidget):
             "29 0": tr("Last 30 days"),
             _CHOSEN_DAYS: tr("Choose days…"),
         }
-        _offer(self.days, days)
+        _set_items(self.days, days)
         states = {
             StatusFilter.WAITING: Status.WAITING.label,
             StatusFilter.HELD: tr("On hold"),
@@ -97,8 +101,8 @@ class Filters(QWidget):
             StatusFilter.SHIPPED: tr("Shipped"),
             StatusFilter.REAL_BAGS: tr("Real bags"),
         }
-        _offer(self.state, {None: tr("Any status"), **{s.name: n for s, n in states.items()}})
-        self._name_history()
+        _set_items(self.state, {None: tr("Any status"), **{s.name: n for s, n in states.items()}})
+        self._label_buyer_chip()
 
     def _days(self) -> tuple[date, date] | None:
         if (choice := self.days.currentData()) is None:
@@ -112,12 +116,12 @@ class Filters(QWidget):
         streams: dict[object, str] = {None: tr("All streams"), _THIS_STREAM: tr("This stream")}
         for past in self._controller.ledger.streams()[-2::-1]:
             streams[past.number] = stream_name(past.number, past.started)
-        _offer(self.stream, streams)
+        _set_items(self.stream, streams)
 
-    def _name_history(self) -> None:
+    def _label_buyer_chip(self) -> None:
         name = self.fontMetrics().elidedText(self._buyer, Qt.TextElideMode.ElideRight, 200)
-        self.history.setText(plain_caption(tr("Only the orders of {buyer}", buyer=name)))
-        self.history.setVisible(bool(self._buyer))
+        self.buyer_chip.setText(plain_caption(tr("Only the orders of {buyer}", buyer=name)))
+        self.buyer_chip.setVisible(bool(self._buyer))
 
     def _stream_ended(self) -> None:
         self._list_streams()
@@ -128,14 +132,14 @@ class Filters(QWidget):
         self.changed.emit()
 
 
-def _choice() -> QComboBox:
+def _combo_box() -> QComboBox:
     choice = QComboBox(minimumContentsLength=6, maxVisibleItems=16)
     choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     choice.setStyleSheet("combobox-popup: 0")  # A list that scrolls, not one as tall as the screen.
     return choice
 
 
-def _offer(choice: QComboBox, items: dict[object, str]) -> None:
+def _set_items(choice: QComboBox, items: dict[object, str]) -> None:
     """Replace the items, and keep the chosen one."""
     with QSignalBlocker(choice):
         chosen = choice.currentData()
@@ -145,7 +149,7 @@ def _offer(choice: QComboBox, items: dict[object, str]) -> None:
         choice.setCurrentIndex(list(items).index(chosen))
 
 
-def _day() -> QDateEdit:
+def _date_edit() -> QDateEdit:
     day = QDateEdit(QDate.currentDate())
     day.setDisplayFormat("yyyy-MM-dd")
     day.setCalendarPopup(True)

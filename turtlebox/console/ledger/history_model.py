@@ -1,4 +1,4 @@
-"""The lines of one order's account, which follow the stage and never run ahead of it."""
+"""The lines of one order's history, which follow the stage and never run ahead of it."""
 
 from collections import deque
 
@@ -23,35 +23,35 @@ from turtlebox.ledger.rows import OrderRow
 TIME, PACK, WHAT, PACKS_LEFT = range(4)
 
 # Entries replayed between two turns of the event loop: few enough not to cost a frame.
-_STRETCH = 200
+_BATCH_SIZE = 200
 
 
 class HistoryModel(QAbstractTableModel):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
-        self.account: OrderHistory | None = None
+        self.history: OrderHistory | None = None
         self._controller = controller
         self._lines: list[HistoryLine] = []
-        self._untold: deque[HistoryLine] = deque()
+        self._pending: deque[HistoryLine] = deque()
         self._unread = False
         self._timer = QTimer(self, singleShot=True, interval=0)
-        self._timer.timeout.connect(self._go_on)
+        self._timer.timeout.connect(self._update)
         controller.writer.recorded.connect(self._recorded)
         controller.writer.reordered.connect(self._reordered)
-        controller.playback.changed.connect(self._go_on)
+        controller.playback.changed.connect(self._update)
 
     def load(self, number: int | None) -> None:
         self.beginResetModel()
-        self.account, self._lines, self._untold = None, [], deque()
+        self.history, self._lines, self._pending = None, [], deque()
         try:
             if number is not None:
-                self.account = OrderHistory(self._controller.ledger, number)
-                self._lines.append(self.account.first_line)
+                self.history = OrderHistory(self._controller.ledger, number)
+                self._lines.append(self.history.first_line)
         except TurtleboxError as error:
             self._controller.error_reported.emit(str(error))
         self.endResetModel()
         self._unread = True
-        self._go_on()
+        self._update()
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self._lines)
@@ -69,7 +69,7 @@ class HistoryModel(QAbstractTableModel):
         return self._aligned(section) if role == Role.TextAlignmentRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
-        if not (self.account and index.isValid()):
+        if not (self.history and index.isValid()):
             return None
         line, column = self._lines[index.row()], index.column()
         if role == Role.DisplayRole:
@@ -81,8 +81,8 @@ class HistoryModel(QAbstractTableModel):
         return None
 
     def cells(self, place: int) -> list[Cell]:
-        assert self.account
-        line, rules, muted = self._lines[place], self.account.order.rules, tones().muted
+        assert self.history
+        line, rules, muted = self._lines[place], self.history.order.rules, tones().muted
         turtle = rules.colour(line.event.colour) if isinstance(line.event, Opened) else None
         return [
             Cell(self.text(place, column), _ink(line), turtle=turtle)
@@ -92,60 +92,58 @@ class HistoryModel(QAbstractTableModel):
         ]
 
     def text(self, place: int, column: int) -> str:
-        assert self.account
+        assert self.history
         line = self._lines[place]
         if column == TIME:
             return f"{line.entry.at:%H:%M:%S}"
         if column == PACK:
             return str(line.event.state.opened) if isinstance(line.event, Opened) else ""
         if column == WHAT:
-            return line_text(line, self.account.order.rules, self._money)
+            return line_text(line, self.history.order.rules, self._money)
         return str(line.left)
 
     def _aligned(self, column: int) -> Qt.AlignmentFlag:
         return RIGHT if column in (PACK, PACKS_LEFT) else LEFT
 
     def _money(self, amount: int) -> str:
-        assert self.account
+        assert self.history
         hidden = self._controller.settings.get(Preferences).hide_money
-        return "" if hidden else format_money(amount, self.account.order.purchase.currency)
+        return "" if hidden else format_money(amount, self.history.order.purchase.currency)
 
     def _recorded(self, _: OrderRow | None, row: OrderRow) -> None:
-        if self.account and self.account.order.number == row.number:
+        if self.history and self.history.order.number == row.number:
             self._unread = True
 
     def _reordered(self) -> None:
         self._unread = True
 
-    def _go_on(self) -> None:
-        if not self.account:
+    def _update(self) -> None:
+        if not self.history:
             return
-        order = self.account.order
+        order = self.history.order
         if self._unread:
             read, self._unread = len(order.entries), False
             try:
-                self._untold += self.account.read(_STRETCH)
+                self._pending += self.history.read(_BATCH_SIZE)
             except TurtleboxError as error:
                 self._controller.error_reported.emit(str(error))
-            if len(order.entries) - read == _STRETCH:
+            if len(order.entries) - read == _BATCH_SIZE:
                 self._unread = True
                 self._timer.start()
-        if told := self._take_told(order.number):
-            self.beginInsertRows(ROOT, len(self._lines), len(self._lines) + len(told) - 1)
-            self._lines += told
+        if shown := self._take_shown(order.number):
+            self.beginInsertRows(ROOT, len(self._lines), len(self._lines) + len(shown) - 1)
+            self._lines += shown
             self.endInsertRows()
 
-    def _take_told(self, number: int) -> list[HistoryLine]:
-        untold, staged, told = self._untold, self._controller.playback.committed_order, []
-        live = (
-            self._controller.playback.shown_order
-            if untold and staged and staged.number == number
-            else None
-        )
-        step = _last_step_shown(staged, live.state) if staged and live else 0
-        while untold and (live is None or _is_shown(untold[0], step, live.state)):
-            told.append(untold.popleft())
-        return told
+    def _take_shown(self, number: int) -> list[HistoryLine]:
+        """Takes from the pending lines those that the stage has shown."""
+        pending, playback, lines = self._pending, self._controller.playback, []
+        order = playback.committed_order
+        shown = playback.shown_order if pending and order and order.number == number else None
+        step = _last_step_shown(order, shown.state) if order and shown else 0
+        while pending and (shown is None or _is_shown(pending[0], step, shown.state)):
+            lines.append(pending.popleft())
+        return lines
 
 
 def _last_step_shown(order: Order, shown: GameState) -> int:

@@ -34,14 +34,14 @@ class HistoryView(QWidget):
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         self.table.horizontalHeader().setSectionResizeMode(WHAT, QHeaderView.ResizeMode.Stretch)
-        self.lines.rowsAboutToBeInserted.connect(self._note_end)
+        self.lines.rowsAboutToBeInserted.connect(self._remember_scroll)
         self.lines.rowsInserted.connect(self._follow)
         heading = row(self.title, self.copy_button, self.more_button, gap=2)
         heading.setStretch(0, 1)
         self._heading = QWidget()
         self._heading.setLayout(column(heading, self.details, self.seal, self.seed, gap=0))
         self.setLayout(column(self._heading, self.table, gap=4))
-        self._describe()
+        self._fill_heading()
 
     def show_order(self, shown: OrderRow | None) -> None:
         """Take an order as it has been shown, whenever that changes."""
@@ -51,7 +51,7 @@ class HistoryView(QWidget):
         if not (was and shown and was.number == shown.number):
             self.lines.load(shown.number if shown else None)
             self.table.scrollToTop()
-        self._describe()
+        self._fill_heading()
 
     def copy(self) -> None:
         """All that is shown here, as text."""
@@ -65,16 +65,16 @@ class HistoryView(QWidget):
     def retranslate(self) -> None:
         self.table.empty_text = tr("Select an order to see it pack by pack.")
         self.table.setAccessibleName(tr("The order, pack by pack"))
-        describe(self.copy_button, tr("Copy this account"))
+        describe(self.copy_button, tr("Copy this history"))
         describe(self.more_button, tr("More for this order"))
         measure = self.fontMetrics().horizontalAdvance
         for part, sample in ((TIME, "00:00:00"), (PACK, "00000"), (PACKS_LEFT, "00000")):
             title = str(self.lines.headerData(part, Qt.Orientation.Horizontal))
             self.table.setColumnWidth(part, max(measure(title), measure(sample)) + 12)
-        self._describe()
+        self._fill_heading()
 
-    def _describe(self) -> None:
-        shown, account = self._row, self.lines.account
+    def _fill_heading(self) -> None:
+        shown, history = self._row, self.lines.history
         self._heading.setVisible(bool(shown))
         self.table.horizontalHeader().setVisible(bool(shown))
         if not shown:
@@ -85,11 +85,11 @@ class HistoryView(QWidget):
         seal = seed = ""
         if shown.mode is Mode.MANUAL:
             seal = tr("Entered by hand from real bags, so there is no seal.")
-        elif account:
+        elif history:
             over = shown.status in (Status.FINISHED, Status.VOID)
             secret = tr("secret until the order is over")
-            seal = tr("Seal: {seal}", seal=account.order.seal)
-            seed = tr("Seed: {seed}", seed=account.order.purchase.seed if over else secret)
+            seal = tr("Seal: {seal}", seal=history.order.seal)
+            seed = tr("Seed: {seed}", seed=history.order.purchase.seed if over else secret)
         self.seal.setText(seal)
         self.seed.setText(seed)
         self.seed.setVisible(bool(seed))
@@ -99,7 +99,7 @@ class HistoryView(QWidget):
             corner = self.more_button.mapToGlobal(self.more_button.rect().bottomLeft())
             self.menu_wanted.emit(self._row.number, corner)
 
-    def _note_end(self) -> None:
+    def _remember_scroll(self) -> None:
         bar = self.table.verticalScrollBar()
         self._at_end = bar.value() == bar.maximum()
 

@@ -56,7 +56,7 @@ _ANSWERED = frozenset({Role.DisplayRole, Role.ToolTipRole})
 
 
 class LedgerModel(Listing):
-    roomy = False  # Whether there is room for both date and time.
+    wide = False  # Whether there is room for both date and time.
 
     def columnCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(Column)
@@ -109,7 +109,7 @@ class LedgerModel(Listing):
     def _text(self, listed: Listed, column: Column) -> str:
         row = listed.row
         match column:
-            case Column.TIME if self.roomy:
+            case Column.TIME if self.wide:
                 return f"{row.created:%m-%d %H:%M}"
             case Column.TIME:
                 return format(row.created, "%H:%M" if now() - row.created < _RECENT else "%m-%d")

@@ -1,4 +1,4 @@
-"""The ledger table's rows: which orders, in what sequence, kept up to date one at a time."""
+"""The ledger table's rows: which orders, in what order, updated row by row."""
 
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -17,7 +17,7 @@ from turtlebox.ledger.search import Filter, Key, Sort, find_keys
 from turtlebox.ledger.totals import Totals
 
 PAGE = 200
-_MAX_READ = 500
+_MAX_CACHED = 500
 
 
 class Listed(NamedTuple):
@@ -25,41 +25,30 @@ class Listed(NamedTuple):
     lucky: Colour | None
 
 
-class _ShownRow(NamedTuple):
-    """The order on stage, while the ledger is ahead of the picture."""
-
-    stored: OrderRow
-    shown: OrderRow
-
-
 class Listing(QAbstractTableModel):
-    """Holds only sort keys, a page more as the view scrolls, and reads a row when it is painted.
-
-    The order on stage is filtered, sorted and counted as it has been shown, not as it is stored.
-    """
+    """Loads sort keys a page at a time as the view scrolls, and reads a row when it is painted."""
 
     totals_changed = Signal()
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.controller = controller
+        self._ledger = controller.shown_ledger
         self.wanted = Filter()
         self.sorting = Sort()
         self._keys: list[Key] = []
-        self._edge: Key | None = None  # The last key read, or None if there are no more.
-        self._shown_row: _ShownRow | None = None
-        self._read: dict[int, Listed | None] = {}
-        self._tally = RunningTotals(controller, self)
-        self._tally.counted.connect(self.totals_changed)
+        self._page_end: Key | None = None  # The last key read, or None if there are no more.
+        self._cache: dict[int, Listed | None] = {}
+        self._totals = RunningTotals(controller, self)
+        self._totals.counted.connect(self.totals_changed)
         self._reload()
-        controller.writer.recorded.connect(self._recorded)
-        controller.playback.changed.connect(self._unveil)
+        controller.playback.row_changed.connect(self._row_changed)
         controller.writer.reordered.connect(self._reordered)
 
     @property
     def totals(self) -> Totals | None:
-        """None for the moment that it takes to add up a search of a large ledger."""
-        return self._tally.totals(self._shown_row)
+        """None while a search of a large ledger is being added up."""
+        return self._totals.totals
 
     def filter(self, wanted: Filter) -> None:
         if wanted != self.wanted:
@@ -80,23 +69,20 @@ class Listing(QAbstractTableModel):
 
     def listed(self, number: int) -> Listed | None:
         """An order as it has been shown, or None if it cannot be read."""
-        if number not in self._read:
-            if len(self._read) >= _MAX_READ:
-                self._read.clear()
-            self._read[number] = self._read_row(number)
-        found = self._read[number]
-        if found and self._shown_row and self._shown_row.shown.number == number:
-            return found._replace(row=self._shown_row.shown)
-        return found
+        if number not in self._cache:
+            if len(self._cache) >= _MAX_CACHED:
+                self._cache.clear()
+            self._cache[number] = self._read_row(number)
+        return self._cache[number]
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self._keys)
 
     def canFetchMore(self, parent: Index = ROOT) -> bool:
-        return not parent.isValid() and self._edge is not None
+        return not parent.isValid() and self._page_end is not None
 
     def fetchMore(self, parent: Index = ROOT) -> None:
-        if self.canFetchMore(parent) and (keys := self._next_page(self._edge)):
+        if self.canFetchMore(parent) and (keys := self._next_page(self._page_end)):
             self.beginInsertRows(ROOT, len(self._keys), len(self._keys) + len(keys) - 1)
             self._keys += keys
             self.endInsertRows()
@@ -112,76 +98,41 @@ class Listing(QAbstractTableModel):
 
     def _read_row(self, number: int) -> Listed | None:
         with self._reporting():
-            row = self.controller.ledger.row(number)
-            rules = self.controller.ledger.rules_of(number)
+            row = self._ledger.row(number)
+            rules = self._ledger.rules_of(number)
             return Listed(row, rules.colour(row.lucky) if row.lucky else None)
         return None
 
     def _reordered(self) -> None:
-        self._read.clear()
+        self._cache.clear()
         self._reload(through=self._keys[-1] if self._keys else None)
 
     def _reload(self, *, recount: bool = True, through: Key | None = None) -> None:
         self.beginResetModel()
-        self._keys, self._edge, self._shown_row = [], None, None
-        if self.controller.playback.committed_order:
-            stored = OrderRow.of(self.controller.playback.committed_order)
-            self._shown_row = _ShownRow(stored, self.controller.playback.as_shown(stored))
+        self._keys = []
         if through:
             with self._reporting():
-                keys = find_keys(self.controller.ledger, self.wanted, self.sorting, through=through)
-                self._keys = self._as_shown(keys, None, through)
+                self._keys = find_keys(self._ledger, self.wanted, self.sorting, through=through)
         self._keys += self._next_page(through)
         self.endResetModel()
         if recount:
-            self._tally.count(self.wanted)
+            self._totals.count(self.wanted)
         self.totals_changed.emit()
 
     def _next_page(self, after: Key | None) -> list[Key]:
-        self._edge = None
+        self._page_end = None
         with self._reporting():
-            keys = find_keys(
-                self.controller.ledger, self.wanted, self.sorting, after=after, limit=PAGE
-            )
-            self._edge = keys[-1] if len(keys) == PAGE else None
-            return self._as_shown(keys, after, self._edge)
+            keys = find_keys(self._ledger, self.wanted, self.sorting, after=after, limit=PAGE)
+            self._page_end = keys[-1] if len(keys) == PAGE else None
+            return keys
         return []
 
-    def _as_shown(self, keys: list[Key], after: Key | None, through: Key | None) -> list[Key]:
-        """A stretch of stored keys, with the order on stage where the picture puts it."""
-        if not self._shown_row:
-            return keys
-        keys = [key for key in keys if key[1] != self._shown_row.shown.number]
-        key = self._key(self._shown_row.shown, through)
-        if key and (after is None or self.sorting.precedes(after, key)):
-            keys.insert(self._place(keys, key), key)
-        return keys
+    # Following changes
 
-    # Following the show
-
-    def _recorded(self, was: OrderRow | None, row: OrderRow) -> None:
-        self._tally.change(was, row)
-        shown = self.controller.playback.as_shown(row)
-        if self._shown_row and self._shown_row.stored.number == row.number:
-            was = self._shown_row.shown
-            self._shown_row = _ShownRow(row, shown)
-        elif shown != row:
-            self._unveil()
-            self._shown_row = _ShownRow(row, shown)
-        self._read.pop(row.number, None)
-        self._change(was, shown)
-
-    def _unveil(self) -> None:
-        if self._shown_row:
-            stored, was = self._shown_row
-            shown = self.controller.playback.as_shown(stored)
-            self._shown_row = _ShownRow(stored, shown) if shown != stored else None
-            self._change(was, shown)
-
-    def _change(self, was: OrderRow | None, row: OrderRow) -> None:
-        if was == row:
-            return
-        self._move(self._key(was, self._edge), self._key(row, self._edge))
+    def _row_changed(self, was: OrderRow | None, row: OrderRow) -> None:
+        self._totals.change(was, row)
+        self._cache.pop(row.number, None)
+        self._move(self._key(was), self._key(row))
         self.totals_changed.emit()
 
     def _move(self, old: Key | None, new: Key | None) -> None:
@@ -209,12 +160,12 @@ class Listing(QAbstractTableModel):
             keys.insert(end, new)
             self.endInsertRows()
 
-    def _key(self, row: OrderRow | None, edge: Key | None) -> Key | None:
-        """None for a row that is not wanted, or is past `edge` and so comes with a later page."""
-        if row is None or not self.wanted.matches(self.controller.ledger, row):
+    def _key(self, row: OrderRow | None) -> Key | None:
+        """None for a row that is filtered out, or comes with a later page."""
+        if row is None or not self.wanted.matches(self._ledger, row):
             return None
         key = self.sorting.key(row)
-        return None if edge and self.sorting.precedes(edge, key) else key
+        return None if self._page_end and self.sorting.precedes(self._page_end, key) else key
 
     def _place(self, keys: list[Key], key: Key) -> int:
         return bisect_left(keys, True, key=lambda other: not self.sorting.precedes(other, key))

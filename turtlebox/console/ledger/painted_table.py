@@ -57,17 +57,23 @@ class PaintedTable(TableView):
         )
         selected = {span.top() for span in self.selectionModel().selection().toList()}
         now, size = tones(), QSize(self.viewport().width(), self.rowHeight(first))
-        look = (columns, size.width(), size.height(), self.devicePixelRatioF(), self.font().key())
+        geometry = (
+            columns,
+            size.width(),
+            size.height(),
+            self.devicePixelRatioF(),
+            self.font().key(),
+        )
         with QPainter(self.viewport()) as painter:
             for place in range(first, count if last < 0 else last + 1):
                 top, cells = self.rowViewportPosition(place), tuple(self._cells(place))
                 if place in selected or place % 2:
-                    ground = now.accent_soft if place in selected else now.stripe
-                    painter.fillRect(0, top, size.width(), size.height(), QColor(ground))
-                bake = partial(self._bake, cells, columns, size)
-                painter.drawPixmap(0, top, self._rows.get((cells, look), bake))
+                    background = now.accent_soft if place in selected else now.stripe
+                    painter.fillRect(0, top, size.width(), size.height(), QColor(background))
+                render = partial(self._render_row, cells, columns, size)
+                painter.drawPixmap(0, top, self._rows.get((cells, geometry), render))
 
-    def _bake(
+    def _render_row(
         self, cells: Sequence[Cell], columns: Sequence[tuple[int, int]], size: QSize
     ) -> QPixmap:
         ratio = self.devicePixelRatioF()
@@ -79,10 +85,10 @@ class PaintedTable(TableView):
                 if width > 0:
                     self._paint_cell(painter, QRect(left, 0, width, size.height()), cell)
                     if cell.align == RIGHT:
-                        self._make_room(column, cell.text)
+                        self._widen_to_fit(column, cell.text)
         return pixmap
 
-    def _make_room(self, column: int, figure: str) -> None:
+    def _widen_to_fit(self, column: int, figure: str) -> None:
         """A figure is never left cut short."""
         needed = self.fontMetrics().horizontalAdvance(figure) + 2 * _INSET + 1
 

@@ -1,4 +1,4 @@
-"""The ledger panel: every order, what they add up to, and the account of one."""
+"""The ledger panel: every order, what they add up to, and the history of one."""
 
 from pathlib import Path
 
@@ -20,20 +20,16 @@ from turtlebox.control.controller import Controller
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.control.task_runner import TaskRunner
 from turtlebox.game.entries import now
-from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.search import Filter
-from turtlebox.ledger.store import Ledger
 
 
 class LedgerPanel(QWidget):
-    """Nothing in it tells of a turtle or an award before the stage has shown it."""
+    """Reads the ledger as shown, so it gives away no turtle or award before the stage does."""
 
     selection_changed = Signal()
     activated = Signal(int)
     menu_wanted = Signal(int, QPoint)  # An order's number, and a place on the screen.
-    exported = Signal(
-        str
-    )  # A message for the operator. Failures go to `controller.error_reported`.
+    exported = Signal(str)  # A message for the operator.
 
     def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:
         super().__init__(parent)
@@ -45,21 +41,21 @@ class LedgerPanel(QWidget):
         self.export_button = button(clicked=lambda: self.export(), icon_name="save")
         self.table = LedgerTable(self.orders)
         self.counts, self.takings = ElidedLabel("muted"), label(role="heading")
-        self.account = HistoryView(controller)
+        self.history = HistoryView(controller)
         self._exporting = TaskRunner(self)
         self._progress = ProgressBar(self._exporting)
         self._lay_out()
 
         self.filters.changed.connect(self._filter)
         self.orders.totals_changed.connect(self._totals_changed)
-        self.table.caught_up.connect(self._refresh)
-        self.table.chosen.connect(self._chosen)
+        self.table.repaint_resumed.connect(self._refresh)
+        self.table.number_changed.connect(self._chosen)
         self.table.doubleClicked.connect(self._activate)
         self.table.customContextMenuRequested.connect(self._table_menu)
-        self.account.menu_wanted.connect(self.menu_wanted)
+        self.history.menu_wanted.connect(self.menu_wanted)
         self._exporting.changed.connect(self._export_changed)
         self._exporting.failed.connect(controller.error_reported)
-        controller.playback.changed.connect(self._fill_account)
+        controller.playback.changed.connect(self._fill_history)
         controller.settings.changed.connect(self._settings_changed)
         self.retranslate()
 
@@ -80,18 +76,13 @@ class LedgerPanel(QWidget):
     def export_to(self, path: Path) -> None:
         from turtlebox.files.export import export_orders, ledger_colours
 
-        controller, wanted, totals = self._controller, self.orders.wanted, self.orders.totals
-        total = totals.orders if totals else 0
-        staged = (
-            controller.playback.as_shown(OrderRow.of(controller.playback.committed_order))
-            if controller.playback.committed_order
-            else None
-        )
+        read, wanted = self._controller.shown_reader(), self.orders.wanted
+        total = self.orders.totals.orders if self.orders.totals else 0
 
         def work(progress: Progress) -> str:
-            with Ledger.read(controller.folder) as ledger:
+            with read() as ledger:
                 colours = ledger_colours(ledger)
-                count = export_orders(path, wanted.rows(ledger, staged), progress, total, colours)
+                count = export_orders(path, wanted.rows(ledger), progress, total, colours)
             return tr_count(
                 "Exported {n:,} order to {path}.",
                 "Exported {n:,} orders to {path}.",
@@ -109,7 +100,7 @@ class LedgerPanel(QWidget):
         self._progress.setAccessibleName(tr("Progress"))
         self.takings.setToolTip(tr("Takings, after refunds"))
         self.filters.retranslate()
-        self.account.retranslate()
+        self.history.retranslate()
         self._restyle()
 
     def changeEvent(self, event: QEvent) -> None:
@@ -125,7 +116,7 @@ class LedgerPanel(QWidget):
         upper.setLayout(column(self.table, totals, gap=6))
         splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=GAP)
         splitter.addWidget(upper)
-        splitter.addWidget(self.account)
+        splitter.addWidget(self.history)
         splitter.setSizes([5600, 4400])
         heading = row(self.heading, self.filters.search, self.export_button)
         heading.insertSpacing(1, GAP)
@@ -167,16 +158,14 @@ class LedgerPanel(QWidget):
             if self.orders.wanted == Filter()
             else tr("No order matches. Change the search or the filters.")
         )
-        self._fill_account()
+        self._fill_history()
 
-    def _fill_account(self) -> None:
+    def _fill_history(self) -> None:
         """With nothing selected, it follows the order on stage."""
-        number = self.table.number or (
-            self._controller.playback.committed_order
-            and self._controller.playback.committed_order.number
-        )
+        on_stage = self._controller.playback.shown_row
+        number = self.table.number or (on_stage and on_stage.number)
         listed = self.orders.listed(number) if number else None
-        self.account.show_order(listed.row if listed else None)
+        self.history.show_order(listed.row if listed else None)
 
     def _chosen(self) -> None:
         self._refresh()

@@ -27,10 +27,9 @@ from turtlebox.console.widgets.list_table import Heading, ListTable
 from turtlebox.console.widgets.progress import WorkingDialog
 from turtlebox.control.controller import Controller
 from turtlebox.control.settings import Preferences, SalesSettings
-from turtlebox.game.events import AwardKind
+from turtlebox.game.awards import AwardKind
 from turtlebox.game.prices import Costs
-from turtlebox.ledger.rows import OrderRow, Stream
-from turtlebox.ledger.store import Ledger
+from turtlebox.ledger.rows import Stream
 from turtlebox.ledger.summary import Summary, summarise
 from turtlebox.ledger.totals import Totals
 
@@ -47,7 +46,7 @@ class _Figure(Card):
         self.fill(label(name, "muted"), self.value, self.detail, gap=0)
         self.setAccessibleName(name)
 
-    def say(self, value: str, detail: str) -> None:
+    def set_texts(self, value: str, detail: str) -> None:
         self.value.setText(value)
         self.detail.setText(detail)
 
@@ -136,15 +135,11 @@ class SummaryDialog(WorkingDialog):
     def _load(self) -> None:
         controller, number = self._controller, self.streams.currentData()
         costs = controller.settings.get(SalesSettings).costs
-        staged = (
-            controller.playback.as_shown(OrderRow.of(controller.playback.committed_order))
-            if controller.playback.committed_order
-            else None
-        )
+        read = controller.shown_reader()
 
         def work(progress: Progress) -> Summary:
-            with Ledger.read(controller.folder) as ledger:
-                return summarise(ledger, number, costs, staged, progress)
+            with read() as ledger:
+                return summarise(ledger, number, costs, progress)
 
         self.run(work, self._loaded)
 
@@ -171,17 +166,19 @@ class SummaryDialog(WorkingDialog):
     def _fill_figures(self, summary: Summary, currency: str) -> None:
         totals, cost, margin = summary.totals, summary.cost, summary.margin
         refunds = tr("after {amount} refunded", amount=amounts(summary.refunded, currency))
-        self.takings.say(amounts(totals.takings, currency), refunds if summary.refunded else "")
-        self.packs.say(f"{totals.packs:,}", all_orders_text(totals))
+        self.takings.set_texts(
+            amounts(totals.takings, currency), refunds if summary.refunded else ""
+        )
+        self.packs.set_texts(f"{totals.packs:,}", all_orders_text(totals))
         buyers = tr_count("{n:,} buyer", "{n:,} buyers", summary.buyers)
-        self.turtles.say(f"{totals.turtles:,}", buyers)
+        self.turtles.set_texts(f"{totals.turtles:,}", buyers)
         if cost is None or margin is None or summary.costs == Costs():
-            self.cost.say(UNKNOWN, "")
-            self.margin.say(UNKNOWN, "")
+            self.cost.set_texts(UNKNOWN, "")
+            self.margin.set_texts(UNKNOWN, "")
             return
-        self.cost.say(format_money(cost, currency), tr("turtles, postage, fees"))
+        self.cost.set_texts(format_money(cost, currency), tr("turtles, postage, fees"))
         share = tr("{share:.0%} of takings", share=margin / (margin + cost or 1))
-        self.margin.say(format_money(margin, currency), share if margin + cost else "")
+        self.margin.set_texts(format_money(margin, currency), share if margin + cost else "")
 
     def _fill_tables(self, summary: Summary, currency: str | None) -> None:
         """Without a `currency`, no money is shown."""

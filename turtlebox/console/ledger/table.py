@@ -13,10 +13,10 @@ from turtlebox.control.settings import SalesSettings
 from turtlebox.game.order import Status
 
 _PADDING = 11
-_ROOMY = 640
-_RUSH_ROWS = 5
-_RUSH_GAP_MS = 150
-_RUSH_REPAINT_MS = 2000
+_WIDE = 640
+_BURST_ROWS = 5
+_BURST_GAP_MS = 150
+_BURST_REPAINT_MS = 2000
 
 # Above the title, the sort arrow takes none of a narrow column's width.
 _ARROWS = """
@@ -30,23 +30,23 @@ QHeaderView::down-arrow {{ image: url("{icons}/down.svg"); }}
 
 
 class LedgerTable(PaintedTable):
-    chosen = Signal()  # `number` is different.
-    caught_up = Signal()  # It paints again, after holding still in a rush.
+    number_changed = Signal()
+    repaint_resumed = Signal()  # After repainting was paused for a burst of orders.
 
     def __init__(self, orders: LedgerModel) -> None:
         super().__init__(orders.cells)
         self.orders = orders
         self.number: int | None = None
         self._top: int | None = None
-        self._steady = False  # While set, the selection is the model's doing, not the operator's.
-        self._asked = (orders.wanted, orders.sorting)  # Another search or sort starts at the top.
-        self._rush = _Rush(self)
+        self._resetting = False  # While set, the model changes the selection, not the operator.
+        self._query = (orders.wanted, orders.sorting)  # Another search or sort starts at the top.
+        self._throttle = _RepaintThrottle(self)
         self.setObjectName("ledgerTable")
         # Connected ahead of the view's own slots, which move the selection.
-        orders.modelAboutToBeReset.connect(self._note_place)
+        orders.modelAboutToBeReset.connect(self._save_position)
         orders.rowsAboutToBeRemoved.connect(self._drop_selection)
         self.setModel(orders)
-        orders.modelReset.connect(self._regain_place)
+        orders.modelReset.connect(self._restore_position)
         orders.rowsInserted.connect(self._inserted)
         orders.rowsRemoved.connect(self._removed)
         self.setVerticalScrollMode(PaintedTable.ScrollMode.ScrollPerItem)
@@ -62,11 +62,11 @@ class LedgerTable(PaintedTable):
     def fit_columns(self) -> None:
         """From samples, since measuring the contents would read every row."""
         controller = self.orders.controller
-        self.orders.roomy = roomy = self.width() >= _ROOMY
+        self.orders.wide = wide = self.width() >= _WIDE
         words = [*(status.label for status in Status), tr("On hold"), tr("Shipped")]
         samples = {
             Column.NUMBER: ["000"],
-            Column.TIME: ["00-00 00:00"] if roomy else ["00-00", "00:00"],
+            Column.TIME: ["00-00 00:00"] if wide else ["00-00", "00:00"],
             Column.PACKS: ["0000"],
             Column.LUCKY: [],
             Column.AMOUNT: [
@@ -78,18 +78,18 @@ class LedgerTable(PaintedTable):
         }
         measure = self.fontMetrics().horizontalAdvance
         for column, texts in samples.items():
-            width = max(map(measure, [column.label, *texts])) + _PADDING * (2 if roomy else 1)
+            width = max(map(measure, [column.label, *texts])) + _PADDING * (2 if wide else 1)
             self.setColumnWidth(column, width + 2 * MARK * (column is Column.STATUS))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._rush.end()
-        if (self.width() >= _ROOMY) != self.orders.roomy:
+        self._throttle.end()
+        if (self.width() >= _WIDE) != self.orders.wide:
             self.fit_columns()
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
         super().selectionChanged(selected, deselected)
-        if not self._steady:
+        if not self._resetting:
             self._read_selection()
 
     def _read_selection(self) -> None:
@@ -97,24 +97,24 @@ class LedgerTable(PaintedTable):
         number = self.orders.number_at(cells[0].row()) if cells else None
         if number != self.number:
             self.number = number
-            self.chosen.emit()
+            self.number_changed.emit()
 
-    def _note_place(self) -> None:
+    def _save_position(self) -> None:
         top = self.verticalScrollBar().value()
         self._top = self.orders.number_at(top) if 0 < top < self.orders.rowCount() else None
-        self._steady = True
+        self._resetting = True
 
-    def _regain_place(self) -> None:
+    def _restore_position(self) -> None:
         if (place := self.orders.place_of(self.number)) is not None:
             self.selectRow(place)
-        was, self._asked = self._asked, (self.orders.wanted, self.orders.sorting)
-        top = self.orders.place_of(self._top) if was == self._asked else None
+        was, self._query = self._query, (self.orders.wanted, self.orders.sorting)
+        top = self.orders.place_of(self._top) if was == self._query else None
         self._scroll(top or 0)
-        self._steady = False
+        self._resetting = False
         self._read_selection()
 
     def _drop_selection(self, _: QModelIndex, place: int) -> None:
-        # Qt would select a neighbour, and the next command would meet the wrong order.
+        # Qt would select a neighbour, and the next command would act on the wrong order.
         if self.currentIndex().row() == place or self.orders.number_at(place) == self.number:
             self.selectionModel().clear()
         self._top = self.verticalScrollBar().value()
@@ -128,47 +128,47 @@ class LedgerTable(PaintedTable):
         if top and first <= top:
             self._scroll(top + last - first + 1)
         if first == last:
-            self._rush.note()
+            self._throttle.row_added()
 
     def _scroll(self, top: int) -> None:
         self.updateGeometries()  # The scroll bar's range would otherwise follow later.
         self.verticalScrollBar().setValue(top)
 
 
-class _Rush(QObject):
-    """While orders pour in, repaints the table only now and then, to leave the stage its frames.
+class _RepaintThrottle(QObject):
+    """During a burst of orders, repaints the table only every two seconds, to spare the stage.
 
     The rows themselves are always up to date.
     """
 
     def __init__(self, table: LedgerTable) -> None:
         super().__init__(table)
-        self._viewport, self._caught_up = table.viewport(), table.caught_up
+        self._viewport, self._resumed = table.viewport(), table.repaint_resumed
         self._rows = 0
-        self._gap = QTimer(self, singleShot=True, interval=_RUSH_GAP_MS)
+        self._gap = QTimer(self, singleShot=True, interval=_BURST_GAP_MS)
         self._gap.timeout.connect(self.end)
-        self._repaint = QTimer(self, singleShot=True, interval=_RUSH_REPAINT_MS)
-        self._repaint.timeout.connect(self._glance)
+        self._repaint = QTimer(self, singleShot=True, interval=_BURST_REPAINT_MS)
+        self._repaint.timeout.connect(self._repaint_once)
 
-    def note(self) -> None:
+    def row_added(self) -> None:
         self._rows += 1
         self._gap.start()
-        if self._viewport.underMouse():  # A click must meet the row that it sees.
+        if self._viewport.underMouse():  # A click must hit the row that is painted there.
             self.end()
-        elif self._rows > _RUSH_ROWS and not self._repaint.isActive():
+        elif self._rows > _BURST_ROWS and not self._repaint.isActive():
             self._viewport.setUpdatesEnabled(False)
             self._repaint.start()
 
     def end(self) -> None:
         self._rows = 0
         self._repaint.stop()
-        self._release()
+        self._resume()
 
-    def _glance(self) -> None:
-        self._release()
+    def _repaint_once(self) -> None:
+        self._resume()
         self._viewport.repaint()
 
-    def _release(self) -> None:
+    def _resume(self) -> None:
         if not self._viewport.updatesEnabled():
             self._viewport.setUpdatesEnabled(True)
-            self._caught_up.emit()
+            self._resumed.emit()

@@ -1,15 +1,10 @@
-"""Orders, totals and account lines in words."""
+"""Orders, totals and history lines in words."""
 
 from collections.abc import Callable, Iterator, Mapping
 
 from msgspec import UNSET
 
-from turtlebox.common.formatting import (
-    joined,
-    orders_text,
-    packs_text,
-    turtles_text,
-)
+from turtlebox.common.formatting import joined, orders_text, packs_text, turtles_text
 from turtlebox.common.money import format_money
 from turtlebox.common.text import tr
 from turtlebox.game.entries import Carry, Edit, Hold, Purchase, Refund, Ship, TopUp

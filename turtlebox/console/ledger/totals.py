@@ -13,7 +13,7 @@ BATCH_SIZE = 1_000
 
 
 class RunningTotals(QObject):
-    """Adds up the wanted orders as they are stored, and then follows each change."""
+    """Adds up the matching orders, and then follows each change."""
 
     counted = Signal()
 
@@ -24,32 +24,25 @@ class RunningTotals(QObject):
         self._totals = Totals()
         self._reached: int | None = 0  # The last number counted, or None once all are.
         self._timer = QTimer(self, singleShot=True, interval=0)
-        self._timer.timeout.connect(self._go_on)
+        self._timer.timeout.connect(self._count_batch)
 
     def count(self, wanted: Filter) -> None:
         self._wanted, self._totals, self._reached = wanted, Totals(), 0
-        self._go_on()
+        self._count_batch()
 
     def change(self, was: OrderRow | None, row: OrderRow) -> None:
         if self._reached is None or row.number <= self._reached:
-            self._exchange(self._totals, was, row)
+            for each, times in ((was, -1), (row, 1)):
+                if each and self._wanted.matches(self._controller.shown_ledger, each):
+                    self._totals.add(each, times)
 
-    def totals(self, instead: tuple[OrderRow, OrderRow] | None) -> Totals | None:
-        """None while counting. The second row of `instead` counts in the place of the first."""
-        if self._reached is not None:
-            return None
-        totals = self._totals.copy()
-        if instead:
-            self._exchange(totals, *instead)
-        return totals
+    @property
+    def totals(self) -> Totals | None:
+        """None while counting."""
+        return self._totals if self._reached is None else None
 
-    def _exchange(self, totals: Totals, was: OrderRow | None, row: OrderRow) -> None:
-        for each, times in ((was, -1), (row, 1)):
-            if each and self._wanted.matches(self._controller.ledger, each):
-                totals.add(each, times)
-
-    def _go_on(self) -> None:
-        ledger, start = self._controller.ledger, self._reached
+    def _count_batch(self) -> None:
+        ledger, start = self._controller.shown_ledger, self._reached
         if start is None:
             return
         try:

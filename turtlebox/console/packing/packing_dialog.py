@@ -9,10 +9,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPagedPaintDevice
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QWidget
 
-from turtlebox.common.formatting import (
-    joined,
-    turtles_text,
-)
+from turtlebox.common.formatting import joined, turtles_text
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr, tr_count
 from turtlebox.console.packing import parcels, printing
@@ -24,16 +21,10 @@ from turtlebox.console.widgets.list_table import ListTable
 from turtlebox.console.widgets.progress import ProgressBar, WorkingDialog
 from turtlebox.control.controller import Controller
 from turtlebox.control.task_runner import TaskRunner
-from turtlebox.files.packing import (
-    PackingList,
-    export_packing,
-    has_parcel,
-    packing_list,
-    streams_to_pack,
-)
+from turtlebox.files.packing import PackingList, export_packing, packing_list
 from turtlebox.game.entries import now
+from turtlebox.ledger.parcels import is_packable, streams_to_pack
 from turtlebox.ledger.rows import OrderRow
-from turtlebox.ledger.store import Ledger
 
 _SHIPPED_AT_ONCE = 10  # Between two frames of the stage.
 _STOCK_ROWS = 3
@@ -93,36 +84,24 @@ class PackingDialog(WorkingDialog):
         self.loading.failed.connect(self.report)
         self.loading.changed.connect(self._enable)
         self.work.changed.connect(self._enable)
-        controller.writer.recorded.connect(self._recorded)
-        controller.playback.changed.connect(self._catch_up)
+        controller.playback.row_changed.connect(self._row_changed)
+        controller.playback.changed.connect(self._reload_if_stale)
         self.resize(1200, 640)
         self.table.setFocus()
         self.reload()
 
     def reload(self) -> None:
-        read, folder = (
-            self._reading(shipped_too=self.shipped_too.isChecked()),
-            self._controller.folder,
-        )
-        self._stale = bool(self._unshown())
-
-        def work(progress: Progress) -> _Loaded:
-            packing = read(progress)
-            items = parcels.items_of(packing)
-            by_number = {item.order.number: item for item in items if item.order}
-            with Ledger.read(folder) as ledger:
-                return _Loaded(packing, items, by_number, streams_to_pack(ledger))
-
-        self.loading.run(work, self._present)
+        self._stale = False
+        self.loading.run(self._reader(), self._present)
 
     def save_pdf(self, path: Path) -> None:
-        self._put_out(partial(printing.save_pdf, path), tr("Saved {name}", name=path.name))
+        self._output(partial(printing.save_pdf, path), tr("Saved {name}", name=path.name))
 
     def export(self, path: Path) -> None:
-        self._put_out(partial(export_packing, path), tr("Saved {name}", name=path.name))
+        self._output(partial(export_packing, path), tr("Saved {name}", name=path.name))
 
     def print_on(self, printer: QPagedPaintDevice) -> None:
-        self._put_out(partial(printing.print_list, printer), tr("Sent to the printer"))
+        self._output(partial(printing.print_list, printer), tr("Sent to the printer"))
 
     def done(self, result: int) -> None:
         self._stale = False
@@ -138,30 +117,21 @@ class PackingDialog(WorkingDialog):
 
     # Reading
 
-    def _unshown(self) -> list[int]:
-        """The order on stage, if the ledger has turtles of it that viewers have not seen."""
-        order, live = (
-            self._controller.playback.committed_order,
-            self._controller.playback.shown_order,
-        )
-        return [order.number] if order and live and live.state != order.state else []
+    def _reader(self) -> Callable[[Progress], _Loaded]:
+        """For a background task: reads the list that is chosen now."""
+        open_ledger, stream = self._controller.shown_reader(), self.stream.currentData()
+        shipped_too = self.shipped_too.isChecked()
 
-    def _reading(self, *, shipped_too: bool) -> Callable[[Progress], PackingList]:
-        folder, stream, without = (
-            self._controller.folder,
-            self.stream.currentData(),
-            self._unshown(),
-        )
-
-        def read(progress: Progress) -> PackingList:
-            with Ledger.read(folder) as ledger:
-                return packing_list(
-                    ledger, stream, shipped_too=shipped_too, without=without, progress=progress
-                )
+        def read(progress: Progress) -> _Loaded:
+            with open_ledger() as ledger:
+                packing = packing_list(ledger, stream, shipped_too=shipped_too, progress=progress)
+                items = parcels.items_of(packing)
+                by_number = {item.order.number: item for item in items if item.order}
+                return _Loaded(packing, items, by_number, streams_to_pack(ledger))
 
         return read
 
-    def _recorded(self, was: OrderRow | None, row: OrderRow) -> None:
+    def _row_changed(self, was: OrderRow | None, row: OrderRow) -> None:
         item = self._loaded.by_number.get(row.number)
         if was and item and item.at is not None and was.shipped != row.shipped:
             item.parcel.orders[item.at] = row
@@ -170,11 +140,11 @@ class PackingDialog(WorkingDialog):
             self._unshipped += -1 if row.shipped else 1
             self._stale |= self.loading.busy
             self._recounter.start()
-        elif item or has_parcel(row):
+        elif item or is_packable(row):
             self._stale = True
 
-    def _catch_up(self) -> None:
-        if self._stale and not (self._unshown() or self._to_ship):
+    def _reload_if_stale(self) -> None:
+        if self._stale and not self._to_ship:
             self.reload()
 
     def _present(self, loaded: _Loaded) -> None:
@@ -238,12 +208,12 @@ class PackingDialog(WorkingDialog):
 
     # Paper and files
 
-    def _put_out(self, write: Callable[[PackingList, Progress], None], told: str) -> None:
+    def _output(self, write: Callable[[PackingList, Progress], None], message: str) -> None:
         """From the ledger as it is now, so without the orders that have just been ticked."""
-        read = self._reading(shipped_too=self.shipped_too.isChecked())
+        read = self._reader()
         self.run(
-            lambda progress: write(read(lambda _: progress(0)), progress),
-            lambda _: self.summary.setText(told),
+            lambda progress: write(read(lambda _: progress(0)).packing, progress),
+            lambda _: self.summary.setText(message),
         )
 
     def _choose_pdf(self) -> None:

@@ -8,9 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QFont, QKeyEvent
 
-from turtlebox.common.formatting import (
-    orders_text,
-)
+from turtlebox.common.formatting import orders_text
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import CENTRE
 from turtlebox.console.widgets.list_table import Heading, ListModel, ListTable

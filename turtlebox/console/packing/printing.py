@@ -19,12 +19,7 @@ from PySide6.QtGui import (
 
 from turtlebox.common.disk import replacing
 from turtlebox.common.errors import StorageError
-from turtlebox.common.formatting import (
-    joined,
-    orders_text,
-    stream_name,
-    turtles_text,
-)
+from turtlebox.common.formatting import joined, orders_text, stream_name, turtles_text
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr, tr_count
 from turtlebox.files.packing import PackingList, Parcel
@@ -37,7 +32,7 @@ _WIDTH = 530.0
 _LINE = 15.0
 _LEFT = 160.0  # Where the colours start.
 _COUNT = 34.0  # The room for a row's total, on the right.
-_FOOT = 20.0
+_FOOTER = 20.0
 _GREY, _RULE, _BAND = QColor("#555555"), QColor("#b5b5b5"), QColor("#ededed")
 _BLACK = QColor("#000000")
 
@@ -68,11 +63,11 @@ def print_list(device: QPagedPaintDevice, packing: PackingList, progress: Progre
         raise StorageError(tr("The printer did not start. Check that it is connected."))
     try:
         pages = _Pages(painter, device, packing)
-        pages.opening()
+        pages.header()
         for place, parcel in enumerate(packing.parcels, 1):
             progress(place / len(packing.parcels))
             pages.parcel(place, parcel)
-        pages.foot()
+        pages.footer()
     finally:
         painter.end()
 
@@ -82,7 +77,7 @@ class _Pages:
         self._painter, self._device, self._packing = painter, device, packing
         scale = device.width() / _WIDTH
         painter.scale(scale, scale)
-        self._bottom = device.height() / scale - _FOOT
+        self._bottom = device.height() / scale - _FOOTER
         self._y = 0.0
         self._page = 1
         self._plain, self._bold, self._title = _font(9), _font(10, bold=True), _font(18, bold=True)
@@ -98,7 +93,7 @@ class _Pages:
         self._step = room / self._across
         self._colours_height = _LINE * max(1, -(-len(packing.colours) // self._across))
 
-    def opening(self) -> None:
+    def header(self) -> None:
         packing = self._packing
         orders = sum(len(parcel.orders) for parcel in packing.parcels)
         counts = [
@@ -136,7 +131,7 @@ class _Pages:
             self._turtles(parcel.turtles)
         self._y += 4
 
-    def foot(self) -> None:
+    def footer(self) -> None:
         self._y = self._bottom + 5
         self._text(0, _WIDTH, f"Turtlebox · {self._printed}", self._plain, _GREY)
         self._text(0, _WIDTH, tr("Page {page}", page=self._page), self._plain, _GREY, right=True)
@@ -199,7 +194,7 @@ class _Pages:
         """Whether that took a new page."""
         if self._y + height <= self._bottom:
             return False
-        self.foot()
+        self.footer()
         self._device.newPage()
         self._page += 1
         self._y = 0
