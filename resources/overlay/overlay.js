@@ -1,5 +1,5 @@
 // Reads the page's options, and follows the app's events for as long as the page is open.
-import { announce, draw, forget, tellLink } from "./parts.js";
+import { banners, clearCache, draw, showConnection } from "./parts.js";
 
 const RETRY_MS = 1000;
 
@@ -14,35 +14,35 @@ for (const element of document.querySelectorAll("[data-part]")) {
 document.documentElement.style.setProperty("--size", (Number(options.get("size")) || 100) / 100);
 document.body.classList.toggle("mirrored", options.get("side") === "right");
 
-function follow() {
+function connect() {
   const events = new EventSource(`/api/events?skipped=false&token=${token}`);
   const on = (name, handle) =>
     events.addEventListener(name, (event) => handle(JSON.parse(event.data)));
 
-  events.onopen = forget;
+  events.onopen = clearCache;
   on("state", (state) => {
     draw(state);
-    tellLink(null);
+    showConnection(null);
   });
-  on("test", announce.test);
+  on("test", banners.test);
   if (wanted("awards")) {
-    on("award", announce.award);
-    on("topped_up", announce.topUp);
-    on("undone", announce.nothing);
-    on("entered", announce.nothing);
+    on("award", banners.award);
+    on("topped_up", banners.topUp);
+    on("undone", banners.clear);
+    on("entered", banners.clear);
   }
   // A browser gives up for good on some failures, so the page does its own retrying.
   events.onerror = async () => {
     events.close();
-    setTimeout(follow, RETRY_MS);
-    if (document.body.classList.contains("cut-off")) {
+    setTimeout(connect, RETRY_MS);
+    if (document.body.classList.contains("disconnected")) {
       const answer = await fetch(`/api/state?token=${token}`).catch(() => null);
-      if (!document.body.classList.contains("cut-off")) return;
-      tellLink(answer?.status === 401 ? "expired" : "offline");
+      if (!document.body.classList.contains("disconnected")) return;
+      showConnection(answer?.status === 401 ? "expired" : "offline");
     } else {
-      tellLink("offline");
+      showConnection("offline");
     }
   };
 }
 
-follow();
+connect();

@@ -4,7 +4,7 @@ import WORDS from "./words.js";
 const QUEUE_ROWS = 4;
 const BEST_ROWS = 3;
 const LEAVE_MS = 450;
-const LEAST_BANNER_SECONDS = 1.4;
+const MIN_BANNER_SECONDS = 1.4;
 
 const options = new URLSearchParams(location.search);
 const byId = (id) => document.getElementById(id);
@@ -44,8 +44,8 @@ function personName(text) {
 }
 
 // States come often and mostly repeat themselves. What has not changed is left alone.
-function redraw(key, facts, paint) {
-  const now = JSON.stringify([facts, language, state.overlay.art, state.overlay.colour_names]);
+function redraw(key, data, paint) {
+  const now = JSON.stringify([data, language, state.overlay.art, state.overlay.colour_names]);
   if (drawn.get(key) !== now) paint();
   drawn.set(key, now);
 }
@@ -143,7 +143,7 @@ export function draw(next) {
   for (const [name, paint] of Object.entries(overlay.paints)) {
     document.documentElement.style.setProperty(`--${name}`, paint);
   }
-  document.body.classList.toggle("calm", overlay.reduced_motion);
+  document.body.classList.toggle("reduced-motion", overlay.reduced_motion);
   for (const element of document.querySelectorAll("[data-word]")) {
     element.textContent = words[element.dataset.word];
   }
@@ -161,14 +161,14 @@ export function draw(next) {
 }
 
 // After a reconnection everything is drawn anew: a picture may have been lost meanwhile.
-export function forget() {
+export function clearCache() {
   drawn.clear();
 }
 
-export function tellLink(trouble) {
-  document.body.classList.toggle("cut-off", trouble !== null);
-  byId("link").hidden = trouble === null;
-  byId("link").textContent = trouble === null ? "" : words[trouble];
+export function showConnection(problem) {
+  document.body.classList.toggle("disconnected", problem !== null);
+  byId("link").hidden = problem === null;
+  byId("link").textContent = problem === null ? "" : words[problem];
 }
 
 // A new banner replaces the last at once, so banners never fall behind the stage.
@@ -177,22 +177,22 @@ function banner(kind, title, detail, colours, seconds) {
     "div",
     `banner ${kind}`,
     make("div", "rays"),
-    make("div", "cast", ...colours.map(turtle)),
+    make("div", "turtles", ...colours.map(turtle)),
     make("div", "ribbon", make("strong", "outlined", title)),
     make("div", "tag outlined", detail),
   );
-  const lasts = Math.max(seconds, LEAST_BANNER_SECONDS) + 0.3;
+  const lasts = Math.max(seconds, MIN_BANNER_SECONDS) + 0.3;
   shown.style.setProperty("--lasts", `${lasts}s`);
   byId("banners").replaceChildren(shown);
   setTimeout(() => shown.remove(), lasts * 1000);
 }
 
-export const announce = {
+export const banners = {
   award({ kind, packs, colours, seconds, replay }) {
     const detail = [replay && words.replay, packs && `+${words.packs(packs)}`].filter(Boolean);
     banner(kind, words.awards[kind], detail.join(" · "), colours, seconds);
   },
   topUp: ({ packs, seconds }) => banner("top-up", words.topUp, `+${words.packs(packs)}`, [], seconds),
   test: () => banner("test", words.test, words.connected, ["green"], 3),
-  nothing: () => byId("banners").replaceChildren(),
+  clear: () => byId("banners").replaceChildren(),
 };

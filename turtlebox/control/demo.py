@@ -1,4 +1,4 @@
-"""Keeps a show supplied with made-up orders. Their draws are as sealed as any."""
+"""Keeps the queue filled with made-up orders, for `--demo`."""
 
 import random
 

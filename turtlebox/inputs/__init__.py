@@ -1,1 +1,1 @@
-"""Control from outside the console: HTTP, the browser overlay and global hotkeys."""
+"""The command table, and the inputs from outside the console: HTTP and global hotkeys."""

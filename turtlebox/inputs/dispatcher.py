@@ -1,4 +1,4 @@
-"""Carries calls from the server's thread to the GUI thread."""
+"""Runs calls from other threads on the GUI thread."""
 
 import time
 from collections import deque
@@ -14,9 +14,9 @@ A = TypeVar("A")
 # Takes the arguments of calls that came in a row, and gives each one's result or its refusal.
 Batch = Callable[[list[A]], Sequence[T | Exception]]
 
-# After a turn this long, or one batch, the stage gets to paint.
-_TURN_SECONDS = 0.004
-_MAX_IN_A_BATCH = 6
+# Return to Qt after this long, so that the stage can paint.
+_SLICE_SECONDS = 0.004
+_MAX_BATCH = 6
 
 
 class _Call(NamedTuple):
@@ -34,16 +34,16 @@ class MainThreadDispatcher(QObject):
         super().__init__()
         self._waiting: deque[_Call] = deque()
         self._closed = False
-        self._turn = QTimer(self, singleShot=True, interval=0)
-        self._turn.timeout.connect(self._run)
+        self._resume = QTimer(self, singleShot=True, interval=0)
+        self._resume.timeout.connect(self._run)
         self._sent.connect(self._wake, Qt.ConnectionType.QueuedConnection)
 
     def send(self, call: Callable[[], T]) -> Future[T]:
         """From any thread."""
-        return self.send_to(lambda _: [call()], None)
+        return self.send_batched(lambda _: [call()], None)
 
-    def send_to(self, batch: Batch[A, T], argument: A) -> Future[T]:
-        """From any thread. Calls to the same `batch` that wait side by side run as one."""
+    def send_batched(self, batch: Batch[A, T], argument: A) -> Future[T]:
+        """From any thread. Consecutive calls to the same `batch` run as one."""
         future: Future[T] = Future()
         self._waiting.append(_Call(batch, argument, future))
         if self._closed:
@@ -54,26 +54,26 @@ class MainThreadDispatcher(QObject):
 
     def close(self) -> None:
         self._closed = True
-        self._turn.stop()
+        self._resume.stop()
         while self._waiting:
             self._waiting.popleft().future.cancel()
 
     def _wake(self) -> None:
-        if not self._turn.isActive():
+        if not self._resume.isActive():
             self._run()
 
     def _run(self) -> None:
-        until = time.perf_counter() + _TURN_SECONDS
+        until = time.perf_counter() + _SLICE_SECONDS
         while self._waiting and not self._closed:
             self._run_batch()
             if time.perf_counter() > until:
-                self._turn.start()
+                self._resume.start()
                 return
 
     def _run_batch(self) -> None:
         waiting, batch = self._waiting, self._waiting[0].batch
         taken: list[_Call] = []
-        while waiting and waiting[0].batch is batch and len(taken) < _MAX_IN_A_BATCH:
+        while waiting and waiting[0].batch is batch and len(taken) < _MAX_BATCH:
             if (queued := waiting.popleft()).future.set_running_or_notify_cancel():
                 taken.append(queued)
         try:

@@ -25,21 +25,21 @@ class Address(QWidget):
         self._role = role
         self._reporting = dialog.reporting
         self.heading = label(name, "heading")
-        self.shown = QLineEdit(readOnly=True)
-        self.shown.setAccessibleName(name)
+        self.field = QLineEdit(readOnly=True)
+        self.field.setAccessibleName(name)
         self.copied = label(role="good")
         self.copy = button(tr("Copy address"), self._copy_address, "primary", "copy")
         self.renew = button(tr("New token…"), self._ask_to_renew)
-        self._fade = QTimer(self, singleShot=True, interval=_COPIED_MS)
-        self._fade.timeout.connect(self.copied.clear)
+        self._copied_timer = QTimer(self, singleShot=True, interval=_COPIED_MS)
+        self._copied_timer.timeout.connect(self.copied.clear)
         remote.changed.connect(self.refresh)
 
     def address(self) -> str:
         raise NotImplementedError
 
     def refresh(self) -> None:
-        self.shown.setText(self.address().rpartition("token=")[0] + "token=••••••••")
-        self.shown.setCursorPosition(0)
+        self.field.setText(self.address().rpartition("token=")[0] + "token=••••••••")
+        self.field.setCursorPosition(0)
 
     def _copy_address(self) -> None:
         self._put_on_clipboard(self.address())
@@ -47,7 +47,7 @@ class Address(QWidget):
     def _put_on_clipboard(self, text: str) -> None:
         QGuiApplication.clipboard().setText(text)
         self.copied.setText(tr("Copied"))
-        self._fade.start()
+        self._copied_timer.start()
 
     def _ask_to_renew(self) -> None:
         warning = tr("Every address with the old token stops working, and must be copied again.")
@@ -85,7 +85,7 @@ class OverlayAddress(Address):
             column(
                 row(self.heading, None, self.copied),
                 row(grid, None, self.language),
-                row(self.shown, self.copy, self.renew),
+                row(self.field, self.copy, self.renew),
             )
         )
         self.refresh()
@@ -113,14 +113,14 @@ class ControlAddress(Address):
         self.route.addItems([name for name, _, _ in self._routes])
         self.route.currentIndexChanged.connect(self.refresh)
         self.copy_token = button(tr("Copy token"), self._copy_token)
-        if remote.token_is_given:
+        if remote.token_from_environment:
             self.renew.setEnabled(False)
             self.renew.setToolTip(tr("{name} sets this token.", name=TOKEN_VARIABLE))
         self.setLayout(
             column(
                 row(self.heading, None, self.copied),
                 row(self.route, None, self.copy_token),
-                row(self.shown, self.copy, self.renew),
+                row(self.field, self.copy, self.renew),
             )
         )
         self.refresh()

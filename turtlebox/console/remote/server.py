@@ -25,7 +25,7 @@ class ServerPage(QWidget):
         self.switch.clicked.connect(self._switch)
         self.port = QSpinBox(minimum=1, maximum=65535)
         self.port.setAccessibleName(tr("Port"))
-        self.port.editingFinished.connect(self._move)
+        self.port.editingFinished.connect(self._change_port)
         self.status = label(wrap=True)
         self.retry = button(tr("Try again"), remote.retry)
         self.overlay = OverlayAddress(remote, dialog)
@@ -60,7 +60,7 @@ class ServerPage(QWidget):
             self._remote.switch(self.switch.isChecked())
         self._refresh()
 
-    def _move(self) -> None:
+    def _change_port(self) -> None:
         if self.port.value() != self._remote.chosen_port:
             with self._reporting():
                 self._remote.switch(self._remote.enabled, self.port.value())
@@ -89,7 +89,7 @@ class ServerPage(QWidget):
 
 
 def _cells(client: Client) -> tuple[str, str, str]:
-    # A browser source names itself after several browsers that it is not.
+    # A browser source's User-Agent lists several browsers.
     known = re.search(r"OBS/\S+", client.program) or re.search(r"Chrome/\d+", client.program)
     return (
         known[0] if known else client.program or tr("Unnamed program"),

@@ -49,7 +49,7 @@ class KeyCombo(NamedTuple):
 
 
 class KeyTracker:
-    """Turns keys going down and up into chords. A key that repeats makes only one."""
+    """Turns keys going down and up into combinations. Auto-repeat is ignored."""
 
     def __init__(self) -> None:
         self.modifiers: set[str] = set()

@@ -1,4 +1,4 @@
-"""Hears the keyboard in every program, through pynput. No key is stored or logged."""
+"""Listens to the keyboard in every program, through pynput. No key is stored or logged."""
 
 import os
 import sys
@@ -23,36 +23,36 @@ class Keyboard(QObject):
 
     pressed = Signal(object)  # A KeyCombo.
     failed = Signal(str)
-    _heard = Signal(str, bool)
+    _key_changed = Signal(str, bool)
 
     def __init__(self) -> None:
         super().__init__()
         listener = _listener_class()
         self._tracker = KeyTracker()
         self._open = True
-        self._heard.connect(self._follow, Qt.ConnectionType.QueuedConnection)
+        self._key_changed.connect(self._track, Qt.ConnectionType.QueuedConnection)
         self._listener = listener(
-            on_press=lambda key: self._hear(key, True),
-            on_release=lambda key: self._hear(key, False),
+            on_press=lambda key: self._on_key(key, True),
+            on_release=lambda key: self._on_key(key, False),
         )
         self._listener.start()
-        self._watch = QTimer(self, interval=_CHECK_MS)
-        self._watch.timeout.connect(self._check)
-        self._watch.start()
+        self._check_timer = QTimer(self, interval=_CHECK_MS)
+        self._check_timer.timeout.connect(self._check)
+        self._check_timer.start()
 
     def close(self) -> None:
         self._open = False
-        self._watch.stop()
+        self._check_timer.stop()
         if self._listener.is_alive():
             self._listener.stop()
 
-    def _hear(self, key: Any, down: bool) -> bool:
+    def _on_key(self, key: Any, down: bool) -> bool:
         """On pynput's thread, which ends when this returns False."""
         if self._open and (name := name_of(key, sys.platform)):
-            self._heard.emit(name, down)
+            self._key_changed.emit(name, down)
         return self._open
 
-    def _follow(self, name: str, down: bool) -> None:
+    def _track(self, name: str, down: bool) -> None:
         if not down:
             self._tracker.release(name)
         elif (combo := self._tracker.press(name)) and self._open:

@@ -14,13 +14,13 @@ from turtlebox.inputs.http.guard import too_many
 from turtlebox.inputs.http.settings import Client, Role
 
 MAX_CLIENTS = 64
-MAX_BEHIND = 2000  # Messages. They are shared, so a late client holds only references.
+MAX_BEHIND = 2000  # Messages. They are shared, so a slow client holds only references.
 STALL_SECONDS = 5.0
 HEARTBEAT_SECONDS = 15.0
 
 _WRITE_BYTES = 64 * 1024
-# Between the writes of a long backlog, so that the GUI thread gets the interpreter.
-_BREATH_SECONDS = 0.01
+# Between the writes of a long backlog, so that the GUI thread gets the GIL.
+_WRITE_PAUSE_SECONDS = 0.01
 
 
 class _Subscriber:
@@ -29,24 +29,24 @@ class _Subscriber:
         self.transport = transport
         self._wants_skipped = skipped
         self._backlog: deque[Message] = deque()
-        self._news = asyncio.Event()
+        self._added = asyncio.Event()
 
     def add(self, messages: Sequence[Message]) -> None:
         if len(self._backlog) > MAX_BEHIND:
             self.transport.abort()
             return
         self._backlog += (each for each in messages if self._wants_skipped or not each.skipped)
-        self._news.set()
+        self._added.set()
 
     async def take(self) -> bytes:
-        """The next bytes to write. After a silence they are a comment."""
+        """The next bytes to write. With nothing to send for a while, a keep-alive comment."""
         if self._backlog:
-            await asyncio.sleep(_BREATH_SECONDS)
+            await asyncio.sleep(_WRITE_PAUSE_SECONDS)
         else:
-            self._news.clear()
+            self._added.clear()
             try:
                 async with asyncio.timeout(HEARTBEAT_SECONDS):
-                    await self._news.wait()
+                    await self._added.wait()
             except TimeoutError:
                 return b": still here\n\n"
         data = b""
@@ -64,15 +64,15 @@ class EventClients:
         self._state: list[Message] = []
 
     def publish(self, messages: Sequence[Message], state: Message) -> None:
-        """`state` is where things stand after `messages`, for those who join later."""
+        """`state` is the state after `messages`, kept for clients that connect later."""
         self._state = [state]
-        for seat in self._subscribers:
-            seat.add(messages)
+        for subscriber in self._subscribers:
+            subscriber.add(messages)
 
     def disconnect(self, roles: Collection[Role]) -> None:
-        for seat in self._subscribers:
-            if seat.client.role in roles:
-                seat.transport.abort()
+        for subscriber in self._subscribers:
+            if subscriber.client.role in roles:
+                subscriber.transport.abort()
 
     async def serve(
         self, request: web.BaseRequest, response: web.StreamResponse, client: Client, skipped: bool
@@ -82,9 +82,9 @@ class EventClients:
             raise too_many(tr("At most {most} clients can follow events.", most=MAX_CLIENTS))
         if (transport := request.transport) is None:
             return
-        seat = _Subscriber(client, transport, skipped=skipped)
-        seat.add(self._state)
-        self._subscribers.append(seat)
+        subscriber = _Subscriber(client, transport, skipped=skipped)
+        subscriber.add(self._state)
+        self._subscribers.append(subscriber)
         self._announce()
         try:
             with suppress(OSError):  # A stall's TimeoutError is one.
@@ -93,13 +93,13 @@ class EventClients:
                 connection.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _WRITE_BYTES)
                 await response.prepare(request)
                 while True:
-                    if data := await seat.take():
+                    if data := await subscriber.take():
                         async with asyncio.timeout(STALL_SECONDS):
                             await response.write(data)
         finally:
             transport.abort()
-            self._subscribers.remove(seat)
+            self._subscribers.remove(subscriber)
             self._announce()
 
     def _announce(self) -> None:
-        self._changed(tuple(seat.client for seat in self._subscribers))
+        self._changed(tuple(subscriber.client for subscriber in self._subscribers))

@@ -1,4 +1,4 @@
-"""Listens to the show on the GUI thread, and hands what was shown to the server as messages."""
+"""Turns what the stage shows into event messages, on the GUI thread."""
 
 import secrets
 from collections.abc import Callable, Sequence
@@ -16,9 +16,9 @@ from turtlebox.stage.graphics.themes import theme_of
 from turtlebox.stage.settings import StageSettings
 
 # However fast purchases come, they cause no more than one state in this time.
-_REST_MS = 100
+_THROTTLE_MS = 100
 _TRANSITIONS_PER_MESSAGE = 200
-_PAINTS = ("panel", "edge", "well", "ink", "soft_ink", "accent", "plate", "outline")
+_THEME_COLOURS = ("panel", "edge", "well", "ink", "soft_ink", "accent", "plate", "outline")
 
 
 class Message:
@@ -47,9 +47,9 @@ class Message:
         seconds: float,
     ) -> "Message":
         def write() -> bytes:
-            marks = {"replay": replay, "skipped": skipped, "seconds": round(seconds, 3)}
+            flags = {"replay": replay, "skipped": skipped, "seconds": round(seconds, 3)}
             events = filter(None, (event_of(transition, order) for transition in transitions))
-            return b"".join(_frame(name, keys | marks) for name, keys in events)
+            return b"".join(_frame(name, keys | flags) for name, keys in events)
 
         return cls(write, skipped=skipped)
 
@@ -75,40 +75,40 @@ class Feed(QObject):
         super().__init__()
         self._controller = controller
         self._messages: list[Message] = []
-        self._soon = QTimer(self, singleShot=True, interval=0)
-        self._rest = QTimer(self, singleShot=True, interval=_REST_MS)
-        self._soon.timeout.connect(self.flush)
-        self._rest.timeout.connect(self.flush)
+        self._flush_timer = QTimer(self, singleShot=True, interval=0)
+        self._throttle = QTimer(self, singleShot=True, interval=_THROTTLE_MS)
+        self._flush_timer.timeout.connect(self.flush)
+        self._throttle.timeout.connect(self.flush)
         self.art = Art({}, None, "")
         self.state = b""
         self.stale = True
-        self._links = [
+        self._connections = [
             controller.playback.changed.connect(self._changed),
             controller.playback.cued.connect(self._cued),
             controller.playback.skipped.connect(self._skipped),
         ]
 
     def close(self) -> None:
-        for link in self._links:
-            QObject.disconnect(link)
-        self._soon.stop()
-        self._rest.stop()
+        for connection in self._connections:
+            QObject.disconnect(connection)
+        self._flush_timer.stop()
+        self._throttle.stop()
 
     def test(self) -> None:
         self._add([Message.named("test", {})])
 
     def read(self) -> bytes:
         """The state at this instant, as JSON."""
-        scene, look = self._controller.playback.scene, self._controller.settings.get(StageSettings)
+        scene, stage = self._controller.playback.scene, self._controller.settings.get(StageSettings)
         palette = palette_of(scene)
-        if (palette, look.skin) != (self.art.palette, self.art.skin):
-            self.art = Art(palette, look.skin, secrets.token_hex(4))
-        theme = theme_of(look)
+        if (palette, stage.skin) != (self.art.palette, self.art.skin):
+            self.art = Art(palette, stage.skin, secrets.token_hex(4))
+        theme = theme_of(stage)
         overlay = {
             "art": self.art.version,
-            "paints": {name: getattr(theme, name) for name in _PAINTS},
-            "reduced_motion": look.reduced_motion,
-            "colour_names": look.colour_names,
+            "paints": {name: getattr(theme, name) for name in _THEME_COLOURS},
+            "reduced_motion": stage.reduced_motion,
+            "colour_names": stage.colour_names,
         }
         return msgspec.json.encode(
             state_of(scene, self._controller.auto.pace) | {"overlay": overlay}
@@ -123,13 +123,13 @@ class Feed(QObject):
             messages.append(state)
         if messages:
             self.published.emit(messages, state)
-            self._rest.start()
+            self._throttle.start()
         self.stale = False
 
     def _changed(self) -> None:
         self.stale = True
-        if not (self._rest.isActive() or self._soon.isActive()):
-            self._soon.start()
+        if not (self._throttle.isActive() or self._flush_timer.isActive()):
+            self._flush_timer.start()
 
     def _cued(self, cue: Cue, order: OrderView) -> None:
         replay, seconds = self._controller.playback.replaying, cue.end - cue.start
@@ -156,5 +156,5 @@ class Feed(QObject):
     def _add(self, messages: list[Message]) -> None:
         self._messages += messages
         self.stale = True
-        if not self._soon.isActive():
-            self._soon.start()
+        if not self._flush_timer.isActive():
+            self._flush_timer.start()

@@ -1,4 +1,4 @@
-"""What a request must pass before it reaches a route."""
+"""The checks on a request: origin, token, rate and size."""
 
 import asyncio
 import time
@@ -84,7 +84,7 @@ def _unauthorised(message: str) -> RefusedError:
 async def read_body(request: web.BaseRequest) -> bytes:
     if (request.content_length or 0) > MAX_BODY:
         raise too_large()
-    # .NET clients hold their body back until they hear this.
+    # .NET clients hold their body back until they receive this.
     if request.transport and request.headers.get("Expect", "").lower() == "100-continue":
         request.transport.write(b"HTTP/1.1 100 Continue\r\n\r\n")
     body = b""

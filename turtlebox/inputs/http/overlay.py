@@ -18,14 +18,14 @@ PARTS = ("order", "table", "awards", "queue", "best", "notice")
 SIZES = range(25, 401)
 
 _SVG = "image/svg+xml"
-_KINDS = {
+_MEDIA_TYPES = {
     "overlay.css": "text/css",
     "overlay.js": "text/javascript",
     "parts.js": "text/javascript",
     "words.js": "text/javascript",
 }
 # The same in every copy of the app, so they need no token.
-FILES = (*_KINDS, "bag.svg")
+FILES = (*_MEDIA_TYPES, "bag.svg")
 
 File = tuple[bytes, str]  # With its media type.
 
@@ -37,7 +37,7 @@ def page(options: Params) -> File:
             check_choice("parts", part.strip(), PARTS)
     options.choice("lang", LANGUAGE_NAMES)
     options.choice("side", ("left", "right"))
-    if options.whole("size") not in (None, *SIZES):
+    if options.integer("size") not in (None, *SIZES):
         raise BadInputError(
             tr("“size” is a percentage from {least} to {most}.", least=SIZES[0], most=SIZES[-1])
         )
@@ -48,7 +48,7 @@ def file(name: str) -> File:
     """One of `FILES`."""
     if name == "bag.svg":
         return bag_svg().encode(), _SVG
-    return resource("overlay", name).read_bytes(), _KINDS[name]
+    return resource("overlay", name).read_bytes(), _MEDIA_TYPES[name]
 
 
 def turtle(art: Art, id: str) -> File:

@@ -18,7 +18,7 @@ class Params:
         self._values: dict[str, object] = {}
         for name, value in [*_query(query), *_json(body).items()]:
             if self._values.setdefault(name, value) != value:
-                raise BadInputError(tr("“{name}” is given twice.", name=_shown(name)))
+                raise BadInputError(tr("“{name}” is given twice.", name=_quoted(name)))
 
     def allow_only(self, names: Collection[str]) -> None:
         """A misspelt name would silently lose its value. `_` is for defeating caches."""
@@ -27,7 +27,7 @@ class Params:
                 raise BadInputError(
                     tr(
                         "There is no field “{name}”. The fields are: {names}.",
-                        name=_shown(name),
+                        name=_quoted(name),
                         names=", ".join(names),
                     )
                 )
@@ -45,7 +45,7 @@ class Params:
             return ""
         raise BadInputError(tr("“{name}” must be text.", name=name))
 
-    def whole(self, name: str) -> int | None:
+    def integer(self, name: str) -> int | None:
         value = self._values.get(name)
         if value is None or value == "":
             return None
@@ -65,7 +65,7 @@ def check_choice(name: str, value: str, choices: Collection[str]) -> str:
             tr(
                 "“{name}” cannot be “{value}”. It takes: {choices}.",
                 name=name,
-                value=_shown(value),
+                value=_quoted(value),
                 choices=", ".join(choices),
             )
         )
@@ -90,5 +90,5 @@ def _json(body: bytes) -> dict[str, object]:
         ) from None
 
 
-def _shown(text: str) -> str:
+def _quoted(text: str) -> str:
     return drop_controls(text[:40])

@@ -32,10 +32,10 @@ def read_request(fields: Params) -> PurchaseRequest:
     """Raises BadInputError."""
     fields.allow_only(("buyer", "packs", "lucky", "phrase", "amount", "ref"))
     fields.require("buyer", "packs")
-    ref, amount = clean_ref(fields.text("ref", or_number=True)), fields.whole("amount")
+    ref, amount = clean_ref(fields.text("ref", or_number=True)), fields.integer("amount")
     return PurchaseRequest(
         buyer=clean_buyer(fields.text("buyer")),
-        packs=check_packs(fields.whole("packs") or 0),
+        packs=check_packs(fields.integer("packs") or 0),
         lucky=fields.text("lucky"),
         phrase=clean_phrase(fields.text("phrase")),
         amount=None if amount is None else check_amount(amount),

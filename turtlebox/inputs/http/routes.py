@@ -1,4 +1,4 @@
-"""Answers requests, on the server's thread. Only errands touch the show."""
+"""Answers requests, on the server's thread. It reaches the controller by the dispatcher."""
 
 import asyncio
 import sys
@@ -26,7 +26,7 @@ from turtlebox.inputs.http.settings import Client
 
 T = TypeVar("T")
 
-# A press that the app could not take in this time is dropped, not played late.
+# A command that the app could not take in this time is dropped, not played late.
 TIMEOUT_SECONDS = 5.0
 
 _JSON = "application/json"
@@ -38,7 +38,7 @@ _HEADERS = {
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'",
 }
 _ACTIONS = tuple(f"/api/{name}" for name in (*COMMANDS, "buy", "turtle"))
-_READINGS = ("/api/state", "/api/events", "/overlay", "/overlay/turtle")
+_READS = ("/api/state", "/api/events", "/overlay", "/overlay/turtle")
 _FILES = {f"/overlay/{name}": name for name in overlay.FILES}
 
 
@@ -54,13 +54,13 @@ def refusal(error: TurtleboxError) -> web.Response:
         case _:
             status = HTTPStatus.SERVICE_UNAVAILABLE
     # A path in the message may hold bytes that are not text.
-    response = _answer(msgspec.json.encode({"error": drop_controls(str(error))}))
+    response = _response(msgspec.json.encode({"error": drop_controls(str(error))}))
     response.set_status(status)
     response.headers.update(headers)
     return response
 
 
-def _answer(body: bytes, kind: str = _JSON) -> web.Response:
+def _response(body: bytes, kind: str = _JSON) -> web.Response:
     charset = None if kind == "image/png" else "utf-8"
     return web.Response(body=body, content_type=kind, charset=charset, headers=_HEADERS)
 
@@ -94,13 +94,13 @@ class Routes:
     async def _route(self, request: web.BaseRequest) -> web.StreamResponse:
         self._guard.check_source(request)
         path = request.path.removesuffix("/")
-        if path not in (*_ACTIONS, *_READINGS, *_FILES):
+        if path not in (*_ACTIONS, *_READS, *_FILES):
             raise RefusedError(HTTPStatus.NOT_FOUND, tr("There is no such route."))
         if request.method not in ("GET", "POST"):
             message = tr("Use GET or POST.")
             raise RefusedError(HTTPStatus.METHOD_NOT_ALLOWED, message, {"Allow": "GET, POST"})
         if path in _FILES:
-            return _answer(*overlay.file(_FILES[path]))
+            return _response(*overlay.file(_FILES[path]))
         if path in _ACTIONS:
             self._guard.check_action(request)
         else:
@@ -113,8 +113,8 @@ class Routes:
     async def _act(self, path: str, fields: Params) -> web.Response:
         if path == "/api/buy":
             request = purchases.read_request(fields)
-            sale = await self._await(self._dispatcher.send_to(self._sell, request))
-            response = _answer(msgspec.json.encode(sale.order))
+            sale = await self._result_of(self._dispatcher.send_batched(self._sell, request))
+            response = _response(msgspec.json.encode(sale.order))
             response.headers["Idempotent-Replayed"] = "true" if sale.repeat else "false"
             return response
         if path == "/api/turtle":
@@ -123,29 +123,29 @@ class Routes:
         else:
             command = partial(COMMANDS[path.removeprefix("/api/")].run, self._controller)
 
-        def press() -> bytes:
+        def run() -> bytes:
             command()
             return self._feed.read()
 
-        return _answer(await self._ask(press))
+        return _response(await self._run_on_gui(run))
 
     async def _read(
         self, path: str, fields: Params, request: web.BaseRequest
     ) -> web.StreamResponse:
         if path == "/overlay":
-            return _answer(*overlay.page(fields))
+            return _response(*overlay.page(fields))
         if self._feed.stale:
-            await self._ask(self._feed.flush)
+            await self._run_on_gui(self._feed.flush)
         if path == "/api/state":
-            return _answer(self._feed.state)
+            return _response(self._feed.state)
         if path == "/api/events":
-            return await self._follow(fields, request)
+            return await self._stream_events(fields, request)
         picture = await asyncio.to_thread(overlay.turtle, self._feed.art, fields.text("colour"))
-        response = _answer(*picture)
+        response = _response(*picture)
         response.headers["Cache-Control"] = "private, max-age=86400"
         return response
 
-    async def _follow(self, fields: Params, request: web.BaseRequest) -> web.StreamResponse:
+    async def _stream_events(self, fields: Params, request: web.BaseRequest) -> web.StreamResponse:
         skipped = fields.choice("skipped", ("true", "false")) != "false"
         program = drop_controls(request.headers.get("User-Agent", "")[:300])
         # Checked again: the token may have been replaced while this request waited.
@@ -155,15 +155,15 @@ class Routes:
         await self._event_clients.serve(request, response, client, skipped)
         return response
 
-    async def _ask(self, call: Callable[[], T]) -> T:
+    async def _run_on_gui(self, call: Callable[[], T]) -> T:
         """Run `call` on the GUI thread, unless the client hangs up before its turn."""
-        return await self._await(self._dispatcher.send(call))
+        return await self._result_of(self._dispatcher.send(call))
 
-    async def _await(self, queued: Future[T]) -> T:
+    async def _result_of(self, queued: Future[T]) -> T:
         answer = asyncio.wrap_future(queued)
         try:
             await asyncio.wait([answer], timeout=TIMEOUT_SECONDS)
-            # Once begun it cannot be called off, and the client must hear how it ended.
+            # Once begun it cannot be cancelled, and the client must get its result.
             if queued.cancel():
                 message = tr("Turtlebox is busy or closing. Nothing was done.")
                 raise RefusedError(HTTPStatus.SERVICE_UNAVAILABLE, message)

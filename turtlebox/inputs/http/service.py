@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 class HttpService(QObject):
     """`port` overrides the settings until they are changed; 0 takes any free port.
 
-    It starts with the event loop, so that the window is up and hears of any trouble.
+    It starts once Qt's event loop runs, so that the window can show an error.
     """
 
     changed = Signal()  # `port`, `problem`, `tokens` or `clients`.
@@ -40,18 +40,18 @@ class HttpService(QObject):
         self.problem = ""
         self.clients: tuple[Client, ...] = ()
         self._controller = controller
-        self._listen = port
-        self._access = controller.settings.get(HttpSettings)
-        self._spare = Tokens(new_token(), new_token())  # Until some are saved.
+        self._listen_port = port
+        self._settings = controller.settings.get(HttpSettings)
+        self._unsaved_tokens = Tokens(new_token(), new_token())
         self._server: Server | None = None
         self._closed = False
         self._clients_changed.connect(self._set_clients, Qt.ConnectionType.QueuedConnection)
         controller.settings.changed.connect(self._settings_changed)
-        QTimer.singleShot(0, self, self._follow)
+        QTimer.singleShot(0, self, self._apply_settings)
 
     @property
     def enabled(self) -> bool:
-        return self._listen is not None or self._access.enabled
+        return self._listen_port is not None or self._settings.enabled
 
     @property
     def port(self) -> int | None:
@@ -61,19 +61,18 @@ class HttpService(QObject):
     @property
     def chosen_port(self) -> int:
         """The port that it listens on, or would."""
-        return self.port or self._listen or self._access.port
+        return self.port or self._listen_port or self._settings.port
 
     @property
     def tokens(self) -> Tokens:
         return Tokens(
-            _given_token() or self._access.control_token or self._spare.control,
-            self._access.overlay_token or self._spare.overlay,
+            _environment_token() or self._settings.control_token or self._unsaved_tokens.control,
+            self._settings.overlay_token or self._unsaved_tokens.overlay,
         )
 
     @property
-    def token_is_given(self) -> bool:
-        """Whether the environment sets the control token."""
-        return bool(_given_token())
+    def token_from_environment(self) -> bool:
+        return bool(_environment_token())
 
     @property
     def colours(self) -> tuple[Colour, ...]:
@@ -87,13 +86,13 @@ class HttpService(QObject):
     def switch(self, enabled: bool, port: int | None = None) -> None:
         """Save the operator's choice, which ends `--listen`. Raises StorageError."""
         self._controller.settings.update(
-            HttpSettings, enabled=enabled, port=port or self._access.port
+            HttpSettings, enabled=enabled, port=port or self._settings.port
         )
-        self._listen = None
-        self._follow()
+        self._listen_port = None
+        self._apply_settings()
 
     def retry(self) -> None:
-        self._follow()
+        self._apply_settings()
 
     def renew(self, role: Role) -> None:
         """Replace a token. Raises StorageError."""
@@ -110,18 +109,18 @@ class HttpService(QObject):
     def _settings_changed(self, section: object) -> None:
         if not isinstance(section, HttpSettings):
             return
-        was, self._access = self._access, section
+        was, self._settings = self._settings, section
         if self._server:
             self._server.use_tokens(self.tokens)
         if (was.enabled, was.port) != (section.enabled, section.port):
-            self._listen = None
-            self._follow()
+            self._listen_port = None
+            self._apply_settings()
         self.changed.emit()
 
-    def _follow(self) -> None:
+    def _apply_settings(self) -> None:
         if self._closed:
             return
-        port = self._access.port if self._listen is None else self._listen
+        port = self._settings.port if self._listen_port is None else self._listen_port
         if not self.enabled or port not in (0, self.port):
             self._stop()
         was, self.problem = self.problem, ""
@@ -142,8 +141,8 @@ class HttpService(QObject):
         try:
             self._controller.settings.update(
                 HttpSettings,
-                control_token=self._access.control_token or self._spare.control,
-                overlay_token=self._access.overlay_token or self._spare.overlay,
+                control_token=self._settings.control_token or self._unsaved_tokens.control,
+                overlay_token=self._settings.overlay_token or self._unsaved_tokens.overlay,
             )
         except StorageError as error:
             self.problem = tr("The tokens last only until Turtlebox closes. {cause}", cause=error)
@@ -158,7 +157,7 @@ class HttpService(QObject):
         self.changed.emit()
 
 
-def _given_token() -> str:
+def _environment_token() -> str:
     return os.environ.get(TOKEN_VARIABLE, "").strip()
 
 

@@ -1,4 +1,4 @@
-"""Who may reach the server: its settings and its two tokens."""
+"""The server's settings and its two tokens."""
 
 import hmac
 import secrets
@@ -33,7 +33,7 @@ class Role(StrEnum):
 
 
 class Client(NamedTuple):
-    """Something that follows the events. `program` is its User-Agent."""
+    """A client of `/api/events`. `program` is its User-Agent."""
 
     role: Role
     program: str

@@ -50,7 +50,7 @@ def palette_of(scene: Scene) -> dict[str, Colour]:
 
 
 def event_of(transition: Transition, order: OrderView) -> tuple[str, Json] | None:
-    """A beat's event name and keys. A bag that is still tearing has none."""
+    """A transition's event name and keys. A bag that is still tearing has none."""
     keys: Json = {"number": order.number, "buyer": order.buyer, **_counts(transition.after)}
     match transition.moment:
         case Moment.TEAR:
