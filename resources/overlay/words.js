@@ -1,6 +1,9 @@
-// The page has its own words, because its language need not be the app's.
+// The page's language need not be the app's. The app supplies the names of awards and colours.
+import NAMES from "./names.js";
+
 export default {
   en: {
+    ...NAMES.en,
     left: "Packs left",
     opened: "Opened",
     won: "Extra",
@@ -15,32 +18,12 @@ export default {
     connected: "It works!",
     offline: "Reconnecting…",
     expired: "This address has expired",
-    notice: "For entertainment. Not for minors.",
     packs: (n) => (n === 1 ? "1 pack" : `${n} packs`),
     turtles: (n) => (n === 1 ? "1 turtle" : `${n} turtles`),
     more: (n) => `${n} more waiting`,
-    awards: {
-      lucky: "Lucky",
-      hidden: "Hidden turtle",
-      pair: "Pair",
-      line: "Three in a row",
-      family: "Full family",
-      clear: "Table cleared",
-    },
-    colours: {
-      red: "Red",
-      orange: "Orange",
-      yellow: "Yellow",
-      green: "Green",
-      cyan: "Cyan",
-      blue: "Blue",
-      purple: "Purple",
-      pink: "Pink",
-      brown: "Brown",
-      white: "White",
-    },
   },
   zh: {
+    ...NAMES.zh,
     left: "剩余包数",
     opened: "已拆",
     won: "加包",
@@ -55,29 +38,8 @@ export default {
     connected: "连接正常",
     offline: "正在重新连接…",
     expired: "此地址已失效",
-    notice: "仅供娱乐，未成年人请勿参与。",
     packs: (n) => `${n} 包`,
     turtles: (n) => `${n} 只`,
     more: (n) => `还有 ${n} 位在排队`,
-    awards: {
-      lucky: "许愿",
-      hidden: "隐藏款",
-      pair: "对碰",
-      line: "三连",
-      family: "全家福",
-      clear: "清台",
-    },
-    colours: {
-      red: "红色",
-      orange: "橙色",
-      yellow: "黄色",
-      green: "绿色",
-      cyan: "青色",
-      blue: "蓝色",
-      purple: "紫色",
-      pink: "粉色",
-      brown: "棕色",
-      white: "白色",
-    },
   },
 };

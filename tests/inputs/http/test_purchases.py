@@ -12,8 +12,8 @@ from turtlebox.control.purchases import PurchaseRequest
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.entries import Edit
 from turtlebox.game.prices import PriceList, Tier
-from turtlebox.inputs.http import purchases
 from turtlebox.inputs.http.purchases import sell
+from turtlebox.ledger.refs import numbers_bought_from
 
 FULL = {"lucky": "红色", "phrase": "暴富", "amount": 1990, "ref": "chat-1"}
 
@@ -92,7 +92,10 @@ def test_a_ref_outlasts_restarts_edits_links_and_new_prices(qapp, folder):
 
 
 def test_finding_a_ref_reads_no_other_orders(controller):
-    plan = list(controller.ledger.query(f"EXPLAIN QUERY PLAN {purchases._MADE_BY}", ("api:x",)))
+    statements = []
+    controller.ledger.db.set_trace_callback(statements.append)
+    numbers_bought_from(controller.ledger, "api:x")
+    plan = list(controller.ledger.query(f"EXPLAIN QUERY PLAN {statements[0]}"))
     assert [step[-1].split()[0] for step in plan] == ["SEARCH"]
 
 
@@ -192,10 +195,8 @@ def test_calls_that_share_a_commit_each_get_their_own_answer(controller, second,
     sales = sell(
         controller, [PurchaseRequest(**{"buyer": "A", "packs": 1} | call) for call in calls]
     )
-    assert sales[0].order["number"] == 1
-    assert sales[2].order["number"] == controller.ledger.last_number == (3 if outcome == 2 else 2)
+    assert sales[0][0]["number"] == 1
+    assert sales[2][0]["number"] == controller.ledger.last_number == (3 if outcome == 2 else 2)
     assert (
-        outcome in str(sales[1])
-        if isinstance(outcome, str)
-        else sales[1].order["number"] == outcome
+        outcome in str(sales[1]) if isinstance(outcome, str) else sales[1][0]["number"] == outcome
     )

@@ -2,13 +2,17 @@
 
 from functools import lru_cache
 
+import msgspec
 from PySide6.QtCore import QBuffer
 from PySide6.QtGui import QImageWriter
 
 from turtlebox.common.disk import resource
 from turtlebox.common.errors import BadInputError
-from turtlebox.common.language import LANGUAGE_NAMES
+from turtlebox.common.language import LANGUAGE_NAMES, Language, in_language
 from turtlebox.common.text import tr
+from turtlebox.control.views import default_notice
+from turtlebox.game.colours import TEN_COLOURS
+from turtlebox.game.events import AwardKind
 from turtlebox.inputs.http.feed import Art
 from turtlebox.inputs.http.params import Params, check_choice
 from turtlebox.stage.graphics.skins import Skin
@@ -18,14 +22,7 @@ PARTS = ("order", "table", "awards", "queue", "best", "notice")
 SIZES = range(25, 401)
 
 _SVG = "image/svg+xml"
-_MEDIA_TYPES = {
-    "overlay.css": "text/css",
-    "overlay.js": "text/javascript",
-    "parts.js": "text/javascript",
-    "words.js": "text/javascript",
-}
-# The same in every copy of the app, so they need no token.
-FILES = (*_MEDIA_TYPES, "bag.svg")
+_SCRIPT = "text/javascript"
 
 File = tuple[bytes, str]  # With its media type.
 
@@ -44,11 +41,27 @@ def page(options: Params) -> File:
     return resource("overlay", "index.html").read_bytes(), "text/html"
 
 
-def file(name: str) -> File:
-    """One of `FILES`."""
-    if name == "bag.svg":
-        return bag_svg().encode(), _SVG
-    return resource("overlay", name).read_bytes(), _MEDIA_TYPES[name]
+def files() -> dict[str, File]:
+    """What the page loads. It is the same in every copy of the app, so it needs no token."""
+    names = {language: _names(language) for language in LANGUAGE_NAMES}
+    stored = {
+        "overlay.css": "text/css",
+        **dict.fromkeys(("overlay.js", "parts.js", "words.js"), _SCRIPT),
+    }
+    return {
+        **{name: (resource("overlay", name).read_bytes(), kind) for name, kind in stored.items()},
+        "bag.svg": (bag_svg().encode(), _SVG),
+        "names.js": (b"export default " + msgspec.json.encode(names), _SCRIPT),
+    }
+
+
+def _names(language: Language) -> dict[str, object]:
+    with in_language(language):
+        return {
+            "awards": {kind: kind.label for kind in AwardKind},
+            "colours": {colour.id: colour.label for colour in TEN_COLOURS},
+            "notice": default_notice(),
+        }
 
 
 def turtle(art: Art, id: str) -> File:

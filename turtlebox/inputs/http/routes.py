@@ -39,7 +39,6 @@ _HEADERS = {
 }
 _ACTIONS = tuple(f"/api/{name}" for name in (*COMMANDS, "buy", "turtle"))
 _READS = ("/api/state", "/api/events", "/overlay", "/overlay/turtle")
-_FILES = {f"/overlay/{name}": name for name in overlay.FILES}
 
 
 def refusal(error: TurtleboxError) -> web.Response:
@@ -76,6 +75,7 @@ class Routes:
     ) -> None:
         self._controller = controller
         self._sell = partial(purchases.sell, controller)
+        self._files = {f"/overlay/{name}": file for name, file in overlay.files().items()}
         self._feed = feed
         self._dispatcher = dispatcher
         self._guard = guard
@@ -94,13 +94,13 @@ class Routes:
     async def _route(self, request: web.BaseRequest) -> web.StreamResponse:
         self._guard.check_source(request)
         path = request.path.removesuffix("/")
-        if path not in (*_ACTIONS, *_READS, *_FILES):
+        if path not in (*_ACTIONS, *_READS, *self._files):
             raise RefusedError(HTTPStatus.NOT_FOUND, tr("There is no such route."))
         if request.method not in ("GET", "POST"):
             message = tr("Use GET or POST.")
             raise RefusedError(HTTPStatus.METHOD_NOT_ALLOWED, message, {"Allow": "GET, POST"})
-        if path in _FILES:
-            return _response(*overlay.file(_FILES[path]))
+        if path in self._files:
+            return _response(*self._files[path])
         if path in _ACTIONS:
             self._guard.check_action(request)
         else:
@@ -113,9 +113,11 @@ class Routes:
     async def _act(self, path: str, fields: Params) -> web.Response:
         if path == "/api/buy":
             request = purchases.read_request(fields)
-            sale = await self._result_of(self._dispatcher.send_batched(self._sell, request))
-            response = _response(msgspec.json.encode(sale.order))
-            response.headers["Idempotent-Replayed"] = "true" if sale.repeat else "false"
+            order, repeat = await self._result_of(
+                self._dispatcher.send_batched(self._sell, request)
+            )
+            response = _response(msgspec.json.encode(order))
+            response.headers["Idempotent-Replayed"] = "true" if repeat else "false"
             return response
         if path == "/api/turtle":
             fields.require("colour")
