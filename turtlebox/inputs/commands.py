@@ -18,7 +18,8 @@ class Command:
     name: str
     label: Callable[[], str]
     tip: Callable[[], str]
-    key: str  # In the console.
+    key: str  # In the console, also while a name is being typed.
+    letter: str  # In the console, for those who switch single keys on.
     hotkey: str = ""  # The default global hotkey. Chat apps have taken plain Ctrl+Alt.
     run: Callable[[Controller], None]
 
@@ -36,6 +37,7 @@ COMMANDS = {
             label=lambda: tr("Unbox"),
             tip=lambda: tr("Open one pack"),
             key="Space",
+            letter="Space",
             hotkey="Ctrl+Alt+Shift+U",
             run=lambda controller: controller.play.unbox(),
         ),
@@ -44,6 +46,7 @@ COMMANDS = {
             label=lambda: tr("Fill"),
             tip=lambda: tr("Open packs until the next judging"),
             key="F",
+            letter="F",
             hotkey="Ctrl+Alt+Shift+F",
             run=lambda controller: controller.play.fill(),
         ),
@@ -52,6 +55,7 @@ COMMANDS = {
             label=lambda: tr("Auto"),
             tip=lambda: tr("Open packs until the order is finished"),
             key="A",
+            letter="A",
             hotkey="Ctrl+Alt+Shift+A",
             run=lambda controller: controller.auto.run_order(),
         ),
@@ -60,6 +64,7 @@ COMMANDS = {
             label=lambda: tr("Pause"),
             tip=lambda: tr("Stop Auto or a replay"),
             key="P",
+            letter="P",
             run=_pause,
         ),
         Command(
@@ -67,6 +72,7 @@ COMMANDS = {
             label=lambda: tr("Skip"),
             tip=lambda: tr("Press twice for the result"),
             key="S",
+            letter="S",
             run=lambda controller: controller.play.skip(),
         ),
         Command(
@@ -74,6 +80,7 @@ COMMANDS = {
             label=lambda: tr("Next buyer"),
             tip=lambda: tr("Bring on the next buyer"),
             key="N",
+            letter="N",
             hotkey="Ctrl+Alt+Shift+N",
             run=lambda controller: controller.play.next(),
         ),
@@ -82,6 +89,7 @@ COMMANDS = {
             label=lambda: tr("Undo"),
             tip=lambda: tr("Take back the last turtle"),
             key="Backspace",
+            letter="Backspace",
             hotkey="Ctrl+Alt+Shift+Z",
             run=lambda controller: controller.play.undo(),
         ),

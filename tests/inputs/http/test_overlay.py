@@ -12,8 +12,8 @@ from tests.support import buy, need, settle, wait
 from turtlebox.common.language import set_language
 from turtlebox.control.controller import open_controller
 from turtlebox.control.views import default_notice
+from turtlebox.game.awards import AwardKind
 from turtlebox.game.colours import TEN_COLOURS
-from turtlebox.game.events import AwardKind
 from turtlebox.inputs.http.settings import Role
 from turtlebox.stage.graphics.turtles import turtle_svg
 from turtlebox.stage.settings import StageSettings

@@ -11,8 +11,8 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.common.language import LANGUAGE_NAMES, Language, in_language
 from turtlebox.common.text import tr
 from turtlebox.control.views import default_notice
+from turtlebox.game.awards import AwardKind
 from turtlebox.game.colours import TEN_COLOURS
-from turtlebox.game.events import AwardKind
 from turtlebox.inputs.http.feed import Art
 from turtlebox.inputs.http.params import Params, check_choice
 from turtlebox.stage.graphics.skins import Skin
