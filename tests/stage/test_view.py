@@ -9,8 +9,8 @@ from tests.stage.scenes import RULES, demo, picture
 from tests.support import wait
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.language import set_language
+from turtlebox.control.presentation import Moment
 from turtlebox.control.purchases import PurchaseRequest
-from turtlebox.control.scene import Moment
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.renderer import Renderer

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from tests.support import ROOT
-from turtlebox.control.scene import Moment
+from turtlebox.control.presentation import SOUNDS
 from turtlebox.stage.audio.sounds import takes
 
 FILES = [file for files in takes().values() for file in files]
@@ -34,7 +34,7 @@ def test_the_files_are_what_the_script_makes():
 
 
 def test_every_moment_and_every_move_of_stack_has_a_sound_of_its_own():
-    assert {*Moment, "take", "triple", "win", "lose", "help"} <= set(takes())
+    assert {*SOUNDS, "take", "triple", "win", "lose", "help"} <= set(takes())
     assert len({file.read_bytes() for file in FILES}) == len(FILES)
 
 

@@ -9,8 +9,8 @@ import pytest
 from tests.support import ROOT, buy, settle, wait
 from turtlebox.common.language import set_language
 from turtlebox.control.settings import Preferences, SalesSettings
-from turtlebox.game.events import AwardKind
-from turtlebox.game.rules import Rewards, Rules
+from turtlebox.game.awards import AwardKind, Rewards
+from turtlebox.game.rules import Rules
 from turtlebox.stage.audio import voice
 from turtlebox.stage.audio.logging import quiet_audio_logging
 from turtlebox.stage.audio.sounds import AudioSettings, Sounds
@@ -69,7 +69,7 @@ def test_the_pairs_of_one_judging_climb(controller, heard):
     assert [name for name in heard if name.startswith("pair")][:2] == ["pair-1", "pair-2"]
 
 
-def test_a_beat_that_skip_cuts_short_is_not_heard_later(controller, heard, qtbot):
+def test_a_cue_that_skip_cuts_short_is_not_heard_later(controller, heard, qtbot):
     buy(controller)
     controller.settings.update(Preferences, speed=4)
     controller.play.unbox()
@@ -94,7 +94,7 @@ def test_top_speed_does_not_rattle(controller, sounds):
     assert all(b - a > 0.17 for each in times.values() for a, b in pairwise(each))
 
 
-def test_beats_that_a_stall_has_passed_are_not_played_all_at_once(controller, heard):
+def test_cues_that_a_stall_has_passed_are_not_played_all_at_once(controller, heard):
     buy(controller, lucky="red")
     controller.play.turtle("red")
     controller.clock.now += 60

@@ -8,7 +8,7 @@ from turtlebox.console.stage.live_dialog import Choice, LiveDialog
 from turtlebox.console.widgets.basic import button, label, row, set_role
 from turtlebox.console.widgets.forms import form
 from turtlebox.control.settings import SalesSettings
-from turtlebox.game.events import AwardKind
+from turtlebox.game.awards import AwardKind
 from turtlebox.stage.audio.sounds import AudioSettings, Sounds
 from turtlebox.stage.audio.voice import call_for
 

@@ -3,7 +3,7 @@
 import logging
 from functools import cache, cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
 from msgspec import Meta
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -11,12 +11,11 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from turtlebox.common.disk import resource
 from turtlebox.common.settings import Section
 from turtlebox.control.controller import Controller
-from turtlebox.control.scene import Cue, Moment
+from turtlebox.control.scene import Cue
 from turtlebox.control.settings import Preferences
-from turtlebox.game.events import AwardKind
+from turtlebox.game.awards import AwardKind
 from turtlebox.stage.audio.logging import quiet_audio_logging
 from turtlebox.stage.audio.voice import Voice
-from turtlebox.stage.match.table import LANDS_AT
 
 if TYPE_CHECKING:
     from turtlebox.stage.audio.speaker import Speaker
@@ -39,20 +38,6 @@ class AudioSettings(Section, frozen=True):
     def audible(self) -> bool:
         return self.volume > 0 and not self.muted
 
-
-class _Hit(NamedTuple):
-    effect: str
-    at: float = 0  # The share of the cue at which it is seen to happen.
-    needs: float = 0  # It is left out of a cue with fewer seconds than this.
-
-
-# Only a moment's last hit may come late. Any other moment starts with the effect of its name.
-_HITS = {
-    Moment.TEAR: (_Hit("tear", needs=0.15),),
-    Moment.LAND: (_Hit("pop", needs=0.4), _Hit("land", at=LANDS_AT)),
-    Moment.PAIR: (_Hit("pair", at=0.4),),
-}
-_AWARDS = {kind.value: kind for kind in AwardKind}
 
 # The least seconds between two plays of an effect, so that fast play does not become noise.
 _MIN_GAP = {"take": 0.05, "triple": 0.1, "help": 0.1, "undo": 0.1, "pair": 0.18, "land": 0.2}
@@ -160,15 +145,15 @@ class Sounds(QObject):
         now, seconds, moment = self._controller.clock(), cue.end - cue.start, cue.transition.moment
         if now - cue.end > _LATE_SECONDS:  # After a stall, many cues begin at once.
             return
-        for hit in _HITS.get(moment, (_Hit(moment.value),)):
-            if seconds >= hit.needs:
-                self._waiting = hit.effect, cue
-                if (wait := round((cue.start + hit.at * seconds - now) * 1000)) > 0:
+        for sound in cue.presentation.sounds:
+            if seconds >= sound.needs:
+                self._waiting = sound.effect, cue
+                if (wait := round((cue.start + sound.at * seconds - now) * 1000)) > 0:
                     self._timer.start(wait)
                 else:
                     self._play_waiting()
-        if kind := _AWARDS.get(moment.value):
-            self.call(kind, cue.transition.packs)
+        if isinstance(moment, AwardKind):
+            self.call(moment, cue.transition.packs)
 
     def _play_waiting(self) -> None:
         self._timer.stop()
@@ -185,7 +170,7 @@ class Sounds(QObject):
         if effect == "pair":
             opened = cue.transition.after.opened
             return sum(
-                each.transition.moment is Moment.PAIR and each.transition.after.opened == opened
+                each.transition.moment is AwardKind.PAIR and each.transition.after.opened == opened
                 for each in self._controller.playback.scene.cues
                 if each.start < cue.start
             )

@@ -8,7 +8,8 @@ from PySide6.QtCore import QLocale, QObject, Qt
 
 from turtlebox.common.language import Language, current_language
 from turtlebox.common.text import tr
-from turtlebox.game.events import AwardKind
+from turtlebox.control.presentation import presentation_of
+from turtlebox.game.awards import AwardKind
 from turtlebox.stage.audio.logging import quiet_audio_logging
 
 if TYPE_CHECKING:
@@ -18,7 +19,6 @@ if TYPE_CHECKING:
 # which without a sound device may never answer, and that would freeze the app.
 UNUSED_ENGINES = ("mock", "speechd")
 _LOCALES: dict[Language, str] = {"en": "en_US", "zh": "zh_CN"}
-_COMMON = (AwardKind.LUCKY, AwardKind.PAIR)
 _STALE_SECONDS = 1.0
 _RATE = 0.2
 _MAX_VOLUME = 0.4  # A voice at full volume would clip over the effects.
@@ -64,7 +64,7 @@ class Voice(QObject):
     def call(self, kind: AwardKind, packs: int, volume: float) -> None:
         """`volume` goes from 0 to 1."""
         if speech := self.find():
-            if kind not in _COMMON:
+            if presentation_of(kind).interrupts:
                 self.stop()
             self._waiting = call_for(kind, packs), self._clock()
             speech.setVolume(volume * _MAX_VOLUME)
