@@ -20,8 +20,8 @@ from turtlebox.console.rules.odds_dialog import OddsDialog
 from turtlebox.console.rules.prices_dialog import PricesDialog
 from turtlebox.console.rules.rule_card_dialog import RuleCardDialog
 from turtlebox.console.rules.rules_dialog import RulesDialog
-from turtlebox.console.rules.simulator import Simulator
 from turtlebox.console.rules.verify_dialog import VerifyDialog
+from turtlebox.control.forecast import Simulator
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.control.task import Task
 from turtlebox.files.receipt import receipt_json

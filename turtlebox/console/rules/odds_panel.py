@@ -5,11 +5,11 @@ from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QWidget
 from turtlebox.common.formatting import UNKNOWN
 from turtlebox.common.text import tr
 from turtlebox.console.rules.haul_chart import HaulChart
-from turtlebox.console.rules.simulator import Question, Simulator
 from turtlebox.console.widgets.basic import button, column, keep_place, label, row
 from turtlebox.console.widgets.forms import WholeNumber, captioned
 from turtlebox.console.widgets.progress import ProgressBar
 from turtlebox.console.widgets.swatches import turtle_icon
+from turtlebox.control.forecast import Question, Simulator
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.play import MAX_PACKS
 from turtlebox.game.rules import Rules

@@ -10,13 +10,13 @@ from turtlebox.common.money import CURRENCIES, MAX_AMOUNT, currency_of
 from turtlebox.common.settings import Section
 from turtlebox.common.text import tr
 from turtlebox.console.rules.edited_rows import chain_focus, discard, scrolling
-from turtlebox.console.rules.simulator import Question, Simulator
 from turtlebox.console.rules.tier_row import TierRow, amount_in, tier_headings
 from turtlebox.console.widgets.basic import button, card, column, keep_place, label, row, set_role
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.forms import MoneyEdit, captioned
 from turtlebox.console.widgets.progress import ProgressBar
 from turtlebox.control.controller import Controller
+from turtlebox.control.forecast import Question, Simulator
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.files.rule_file import rules_title
 from turtlebox.game.play import MAX_PACKS
