@@ -177,7 +177,7 @@ def test_a_built_in_id_brings_its_paint(opened):
 
 
 def test_odds_are_shown_labelled_and_cached_by_rules_and_wish(qtbot, opened, until):
-    Simulator._answers.clear()
+    Simulator._cache.clear()
     dialog = opened(OddsDialog)
     panel = dialog.panel
     dialog.precision.setCurrentIndex(0)
@@ -214,7 +214,7 @@ def test_a_long_run_shows_progress_and_can_be_stopped(opened, until):
     assert panel.simulator.busy
     dialog.close()
     until(lambda: not Task._running)
-    assert all(question.games < 10**7 for question in Simulator._answers)
+    assert all(question.games < 10**7 for question in Simulator._cache)
 
 
 def test_prices_show_margins_warn_and_are_saved(controller, opened, until):

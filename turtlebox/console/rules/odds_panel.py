@@ -146,7 +146,7 @@ class OddsPanel(QWidget):
         else:
             self.status.setText(tr("Simulating…") if busy else "")
         # The last figures stay, greyed, until the next come: blanks would flicker at each key.
-        stale = busy and not self.odds
+        stale = busy and not (self.odds or refusal)
         for widget in (self.chart, *self._figures()):
             widget.setEnabled(not stale)
         if self.odds and self._rules:
