@@ -75,7 +75,7 @@ class Controller(QObject):
         self.playback.start_replay(order)
 
     def stand_by(self) -> None:
-        """Pause and end all animation, so that another game can have the stage."""
+        """Pause and end all animation, so that another game can use the stage."""
         self.auto.pause()
         self.playback.jump_to_end()
 

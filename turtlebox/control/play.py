@@ -28,7 +28,7 @@ class Play:
 
     @property
     def real_bags(self) -> bool:
-        """Whether the next pack is a real bag: as the order began, else as the operator has set."""
+        """Whether the next pack is a real bag: by the order's mode, else by the setting."""
         order = self._playback.committed_order
         mode = order.mode if order else None
         return mode is Mode.MANUAL if mode else self._settings.get(Preferences).real_bags
@@ -55,14 +55,14 @@ class Play:
         self._play(lambda order: order.add(Undo()), from_transition=-1)
 
     def skip(self) -> None:
-        """Unbox all that is left, and cut to the result."""
+        """Unbox all that is left, and jump to the result."""
         if self._require_order().over:
             self._playback.jump_to_end()
         else:
             self._simulate(Order.finish, from_transition=-1)
 
     def next(self) -> None:
-        """Bring on the next buyer, or with nobody waiting clear the stage. Opens nothing."""
+        """Put the next order on stage, or clear the stage if nobody waits. Opens nothing."""
         order = self._playback.committed_order
         if order and order.status is Status.WAITING:
             raise NotNowError(tr("This order still has packs. If the buyer is away, hold it."))

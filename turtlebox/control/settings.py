@@ -1,4 +1,4 @@
-"""The settings that the show itself acts on."""
+"""The settings that the controller reads."""
 
 from typing import Annotated, ClassVar
 
@@ -23,7 +23,7 @@ class SalesSettings(Section, frozen=True):
 
 
 class Preferences(Section, frozen=True):
-    """How the operator likes to run the show. `language` None follows the system."""
+    """The operator's preferences. `language` None follows the system."""
 
     key: ClassVar[str] = "habits"
 

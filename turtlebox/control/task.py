@@ -47,7 +47,7 @@ class Task(QObject):
         self._thread.start()
 
     def cancel(self) -> None:
-        """Stop at the next report of progress. Work that is past its last one still ends `done`."""
+        """Stop at the next report of progress. After the last report, it still ends `done`."""
         self._stop.set()
 
     @classmethod

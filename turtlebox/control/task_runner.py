@@ -1,4 +1,4 @@
-"""Slow work, one piece at a time, of which only the latest is heard."""
+"""Runs one background task at a time, and delivers only the latest result."""
 
 from collections.abc import Callable
 from typing import Any
@@ -42,12 +42,12 @@ class TaskRunner(QObject):
         self.changed.emit()
 
     def cancel(self) -> None:
-        """Asks the task to stop. One that is past stopping still delivers."""
+        """Asks the task to stop. One that is nearly done may still deliver."""
         if self._task:
             self._task.cancel()
 
     def drop(self) -> None:
-        """Stops the task, and says no more of it."""
+        """Stops the task, and ignores its result."""
         if task := self._task:
             task.cancel()
             task.progressed.disconnect(self._progressed)

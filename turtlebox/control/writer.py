@@ -20,7 +20,7 @@ from turtlebox.ledger.store import Ledger
 
 class LedgerWriter(QObject):
     recorded = Signal(object, object)  # An OrderRow before (None if new) and after a commit.
-    reordered = Signal()  # The queue, or many rows at once, changed: read them again.
+    reordered = Signal()  # The queue or many rows changed: read them again.
 
     def __init__(self, folder: DataFolder, ledger: Ledger, playback: Playback, table: Grid) -> None:
         super().__init__()
@@ -49,25 +49,25 @@ class LedgerWriter(QObject):
 
     def append(self, numbers: Iterable[int], entry: Entry) -> None:
         """Add the same entry to some orders, on stage or not."""
-        rows, staged, events = [], None, []
+        rows, updated, events = [], None, []
         on_stage = self._playback.committed_order
         with self.transaction():
             for number in numbers:
                 if on_stage and on_stage.number == number:
-                    order = staged = self.working_copy(on_stage)
+                    order = updated = self.working_copy(on_stage)
                     was, events = OrderRow.of(on_stage), order.add(entry)
                 else:
                     order = self.ledger.order(number)
                     was = OrderRow.of(order)
                     order.add(entry)
                 rows.append((was, self.ledger.update(order)))
-            if staged and staged.held:
+            if updated and updated.held:
                 self.ledger.put_on_stage(None)
-        if staged and staged.held:
+        if updated and updated.held:
             self._playback.set_order(None)
-        elif staged:
-            cut = staged.void or staged.status is Status.WAITING
-            self._playback.present(staged, events, from_transition=0 if cut else None)
+        elif updated:
+            cut = updated.void or updated.status is Status.WAITING
+            self._playback.present(updated, events, from_transition=0 if cut else None)
         self.publish(rows)
 
     def write_in_background(self, write: Callable[[Ledger, Progress], object]) -> Task:

@@ -84,9 +84,9 @@ def check_ledger(folder: DataFolder, progress: Progress = no_progress) -> Report
 
 
 def check_usable(ledger: Ledger, progress: Progress) -> None:
-    """Raises DamagedLedgerError unless the file is sound and a show could go on from it.
+    """Raises DamagedLedgerError unless the file is sound and play could go on from it.
 
-    It replays only the orders still to be played, which is quick enough to do on air.
+    It replays only the orders still to be played, which is quick enough during a stream.
     """
     check_file(ledger, progress)
     unfinished = "status IN ('waiting', 'playing') OR number = (SELECT on_stage FROM desk)"
@@ -160,7 +160,7 @@ def _check_orders(ledger: Ledger, report: Report, progress: Progress) -> None:
             report.add(number, tr("Order #{number}: {fault}", number=number, fault=fault))
     with_entries = ledger.value("SELECT max(number) FROM entries WHERE number <= 1e18") or 0
     _report_gap(report, previous + 1, max(last, int(with_entries)))
-    # A wrong order also puts the totals out, and that is no second finding.
+    # A wrong order also makes the totals wrong; report it only once.
     if not report.found and not _totals_agree(ledger, totals):
         report.add(None, tr("The ledger's totals are not the sum of its orders."))
 

@@ -1,4 +1,4 @@
-"""Opening a ledger file, and telling the environment's failures from bugs."""
+"""Opening a ledger file, and turning SQLite's errors into messages."""
 
 import sqlite3
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from turtlebox.common.errors import StorageError
 from turtlebox.common.text import tr
 from turtlebox.ledger.schema import APPLICATION_ID, MIGRATIONS, VERSION
 
-# Long enough for another program's brief lock, short enough not to freeze the show.
+# Long enough for another program's brief lock, short enough not to freeze the stage.
 _WAIT_SECONDS = 0.5
 # Larger ledgers are checked as they are backed up, so that start-up does not grow with them.
 _CHECKED_ON_OPENING = 4 << 20
@@ -108,9 +108,9 @@ def connect_to_write(path: Path) -> sqlite3.Connection:
 def check_pages(db: sqlite3.Connection, path: Path) -> None:
     """Raises DamagedLedgerError unless the file's structure is sound."""
     with explained(path):
-        (verdict,) = db.execute("PRAGMA quick_check(1)").fetchone()
-    if verdict != "ok":
-        raise DamagedLedgerError(path, verdict.splitlines()[-1])
+        (result,) = db.execute("PRAGMA quick_check(1)").fetchone()
+    if result != "ok":
+        raise DamagedLedgerError(path, result.splitlines()[-1])
 
 
 def _version(db: sqlite3.Connection, path: Path) -> int:
