@@ -10,9 +10,10 @@ from turtlebox.control.auto_play import Pace
 from turtlebox.control.controller import open_controller
 from turtlebox.control.purchases import PurchaseRequest
 from turtlebox.control.settings import Preferences, SalesSettings
+from turtlebox.game.awards import Rewards
 from turtlebox.game.entries import Edit
 from turtlebox.game.prices import PriceList, Tier
-from turtlebox.game.rules import CLASSIC, Rewards, Rules
+from turtlebox.game.rules import CLASSIC, Rules
 from turtlebox.ledger.store import Ledger
 
 
@@ -76,7 +77,7 @@ def test_a_draw_is_committed_before_it_is_announced(controller):
 def test_nothing_shows_a_turtle_before_its_bag_opens(controller):
     buy(controller, packs=1)
     controller.play.unbox()
-    row = controller.playback.as_shown(controller.ledger.row(1))
+    row = controller.shown_ledger.row(1)
     assert (row.status, row.opened, row.turtles) == ("playing", 0, {})
     assert controller.playback.scene.order.state.table == (None,) * 9
     assert [cue.transition.colours for cue in controller.playback.scene.cues] == [()]

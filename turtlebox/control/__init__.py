@@ -1,1 +1,1 @@
-"""The one object that takes commands, and what it has shown so far. No widgets."""
+"""The commands, and what the stage has shown so far. No widgets."""

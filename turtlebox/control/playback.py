@@ -8,7 +8,8 @@ from PySide6.QtCore import QObject, Signal
 
 from turtlebox.common.settings import Settings
 from turtlebox.control.forecast import Forecast
-from turtlebox.control.scene import Moment, OrderView, Scene, Transition
+from turtlebox.control.presentation import Moment
+from turtlebox.control.scene import OrderView, Scene, Transition
 from turtlebox.control.settings import Preferences
 from turtlebox.control.timeline import Timeline, transitions_of
 from turtlebox.control.views import Views
@@ -24,6 +25,11 @@ _START_UP_MS = 600  # Loading NumPy would hold up the first window.
 class _Track(NamedTuple):
     order: Order
     timeline: Timeline
+
+    @property
+    def counted(self) -> GameState:
+        """What the stage's counters say. The finish changes none, so it counts at once."""
+        return self.timeline.state if self.timeline.state.finished else self.timeline.counted
 
 
 class Playback(QObject):
@@ -57,14 +63,15 @@ class Playback(QObject):
         if self._scene is None:
             track = self._replay or self._live
             cues = track.timeline.cues if track else ()
-            scene = self._views.scene(self.shown_order, self._view(self._replay), cues)
+            scene = self._views.scene(self._view(self._live), self._view(self._replay), cues)
             self._scene = replace(scene, settled=not (self._live and self._live.timeline.behind))
         return self._scene
 
     @property
     def shown_order(self) -> OrderView | None:
-        """The order on stage as far as it has been shown, during a replay too."""
-        return self._view(self._live)
+        """The order on stage as the stage's counters have it, during a replay too."""
+        live = self._live
+        return self._views.order(live.order, live.counted) if live else None
 
     @property
     def committed_order(self) -> Order | None:
@@ -91,10 +98,6 @@ class Playback(QObject):
             return shown
         order = self.ledger.order(number)
         return self._views.order(order, order.state)
-
-    def as_shown(self, row: OrderRow) -> OrderRow:
-        """A ledger row without the turtles whose bags have not opened on stage yet."""
-        return self.shown_row if self.shown_row and self.shown_row.number == row.number else row
 
     # Commands
 
@@ -175,8 +178,8 @@ class Playback(QObject):
     def due(self) -> float | None:
         """When `tick` next has something to do."""
         track = self._replay or self._live
-        if track and track.timeline.behind:
-            return track.timeline.free_at
+        if track and (due := track.timeline.due) is not None:
+            return due
         return self._replay.timeline.free_at + _REPLAY_END_SECONDS if self._replay else None
 
     def _advance(self) -> bool:
@@ -184,6 +187,7 @@ class Playback(QObject):
         track, now = self._replay or self._live, self._clock()
         if track is None:
             return False
+        counted = track.timeline.counted
         begun = track.timeline.advance(now, self._settings.get(Preferences).speed)
         for cue in begun:
             self._scene = None
@@ -191,7 +195,7 @@ class Playback(QObject):
         if self._replay and now >= track.timeline.free_at + _REPLAY_END_SECONDS:
             self._replay = None
             return True
-        return bool(begun)
+        return bool(begun) or track.timeline.counted is not counted
 
     def _catch_up(self, state: GameState | None = None) -> None:
         if not self._live:
@@ -209,7 +213,7 @@ class Playback(QObject):
 
     def _update_row(self) -> None:
         was, live = self.shown_row, self._live
-        row = OrderRow.of(live.order, live.timeline.state) if live else None
+        row = OrderRow.of(live.order, live.counted) if live else None
         if row != was:
             self.shown_row = row
             self.ledger.show(row)

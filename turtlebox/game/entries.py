@@ -1,4 +1,4 @@
-"""The timed facts that make up an order. They are stored as they stand here, so only add."""
+"""The timed facts that make up an order. They are a stored format: only add to them."""
 
 from datetime import datetime
 

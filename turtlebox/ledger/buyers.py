@@ -1,4 +1,4 @@
-"""What the ledger knows about buyers. Case and full-width forms make no other buyer."""
+"""Queries about buyers. Names are compared without regard to case or width."""
 
 from turtlebox.common.text import fold
 from turtlebox.ledger.store import Ledger

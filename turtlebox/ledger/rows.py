@@ -7,7 +7,8 @@ from typing import Any
 import msgspec
 
 from turtlebox.common.text import fold
-from turtlebox.game.events import AwardKind, GameState
+from turtlebox.game.awards import AwardKind
+from turtlebox.game.events import GameState
 from turtlebox.game.order import Mode, Order, Status
 from turtlebox.game.prices import Costs
 

@@ -43,7 +43,7 @@ _UPDATE_ORDER = f"""
 def chain(digest: bytes, texts: Iterable[str]) -> bytes:
     """Extends an order's digest, which runs from b"" over its rules' and entries' JSON.
 
-    It lets a check notice a changed real-bag draw, which no seed vouches for.
+    It lets a check notice a changed real-bag draw, which has no seed to be compared with.
     """
     for text in texts:
         digest = hashlib.sha256(digest + text.encode()).digest()
@@ -60,7 +60,7 @@ def _new_entries(
 
 
 def _unless_emptied(folder: DataFolder) -> Path:
-    """SQLite takes an empty file for a new one. Beside backups, it is what a power cut left."""
+    """Refuses an empty file beside backups: a power cut left it, but SQLite would start anew."""
     if folder.ledger.is_file() and not folder.ledger.stat().st_size and folder.backups.exists():
         raise DamagedLedgerError(folder.ledger, tr("the file is empty"))
     return folder.ledger
