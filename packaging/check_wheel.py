@@ -23,14 +23,14 @@ _LOOK_AND_LISTEN = """
 import wave
 from PySide6.QtWidgets import QApplication
 from turtlebox.common.disk import resource
-from turtlebox.control.scene import Moment
+from turtlebox.control.presentation import SOUNDS
 from turtlebox.stage.audio.sounds import takes
 from turtlebox.stage.graphics.turtles import turtle_pixmap
 from turtlebox.game.colours import TEN_COLOURS
 
 app = QApplication([])
-for moment in Moment:
-    with wave.open(str(takes()[moment][0])) as sound:
+for name in SOUNDS:
+    with wave.open(str(takes()[name][0])) as sound:
         assert sound.getnframes()
 assert turtle_pixmap(TEN_COLOURS[0], 64).toImage().pixelColor(32, 32).alpha() == 255
 print(resource().resolve())

@@ -1,5 +1,6 @@
 """Where the frozen app starts."""
 
+import multiprocessing
 import os
 import sys
 from pathlib import Path
@@ -11,4 +12,5 @@ for name in ("stdout", "stderr"):
     if getattr(sys, name) is None:
         setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
 
+multiprocessing.freeze_support()  # Workbooks are read by a second copy of this program.
 sys.exit(main())

@@ -88,6 +88,8 @@ class Trial:
         expect(self.run("ledger", "check"), "the ledger passes its check")
         self.run("orders", "export", "out.xlsx")
         expect(zipfile.is_zipfile(self.folder / "out.xlsx"), "a workbook is exported")
+        read = self.json("orders", "import", "out.xlsx", "--dry-run")
+        expect(len(read["orders"] + read["skipped"] + read["review"]) == 1, "a workbook is read")
 
     def _wait_for(self, app: subprocess.Popen[bytes]) -> None:
         deadline = time.monotonic() + _TIMEOUT_SECONDS

@@ -7,7 +7,7 @@ import tomllib
 from pathlib import Path
 
 from PyInstaller.depend.bindepend import get_imports
-from PyInstaller.utils.hooks import copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 
 ROOT = Path(SPECPATH).parent
 sys.path[:0] = [str(ROOT), SPECPATH]
@@ -34,8 +34,8 @@ unused += [f"PySide6.Qt{name}" for name in ("Concurrent", "DBus", "MultimediaWid
 found = Analysis(
     [str(Path(SPECPATH, "entry.py"))],
     pathex=[str(ROOT)],
-    datas=[(str(ROOT / "resources"), "turtlebox/_resources"), *sorted(licences)],
-    hiddenimports=hotkeys,
+    datas=[(str(ROOT / "resources"), "turtlebox/_resources"), *collect_data_files("anyascii"), *sorted(licences)],
+    hiddenimports=[*hotkeys, "anyascii._data"],
     excludes=unused,
 )
 files = trimmed(found.binaries + found.datas, lambda path: [name for name, _ in get_imports(path)])

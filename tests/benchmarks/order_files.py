@@ -35,7 +35,8 @@ def run(*args, expect=0):
     with psutil.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         while process.poll() is None:
             with suppress(psutil.Error):
-                peak = max(peak, process.memory_info().rss)
+                processes = [process, *process.children()]
+                peak = max(peak, sum(each.memory_info().rss for each in processes))
             time.sleep(0.01)
     assert process.returncode == expect, command
     return Run(time.perf_counter() - start, peak / 2**20)

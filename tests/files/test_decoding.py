@@ -4,10 +4,8 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.files.decoding import decode_text
 
 TEXTS = [
-    "买家,数量\r\n小玥🐢,10\r\n",
-    'name = "一一一一一一一一一一一一一一一一"\n',
-    "abc",
-    "联通,1",
+    "买家,数量,金额\r\n小玥🐢,10,19.90\r\n联通,1,2.00\r\nSam Lee,20,37.90\r\nAnnabel,5,9.95\r\n",
+    'name = "一起拆龟"\n[rewards]\nline = 3\n',
 ]
 
 
@@ -39,6 +37,12 @@ def test_padding_and_a_doubled_mark_are_dropped():
 def test_damage_is_refused_by_line_and_never_read_as_nonsense(data):
     with pytest.raises(BadInputError, match="Line 2 is damaged"):
         decode_text(data)
+
+
+def test_a_chosen_encoding_is_used_as_it_is():
+    assert decode_text("許願".encode("big5"), "big5") == "許願"
+    with pytest.raises(BadInputError, match="Line 1 is damaged, or is not in UTF-8"):
+        decode_text("許願".encode("big5"), "utf-8")
 
 
 def test_a_stray_nul_does_not_make_utf16():

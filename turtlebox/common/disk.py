@@ -12,6 +12,8 @@ from pathlib import Path
 from turtlebox.common.errors import BadInputError, StorageError
 from turtlebox.common.text import drop_controls, tr
 
+PICTURE_ENDINGS = (".png", ".webp", ".jpg", ".jpeg", ".bmp", ".gif")
+
 _PACKAGE = Path(__file__).parent.parent
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
 
@@ -106,27 +108,27 @@ def read_bytes(path: Path, limit: int) -> bytes:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Yields a draft to write and close, which then replaces `path` in one step.
+    """Yields a temporary file to write and close, which then replaces `path` in one step.
 
     On any failure `path` is as it was. Raises StorageError if the disk refuses.
     """
-    draft = path.parent / f".{path.name}.{os.getpid()}.part"
+    temporary = path.parent / f".{path.name}.{os.getpid()}.part"
     try:
-        yield draft
-        with draft.open("rb+") as file:
+        yield temporary
+        with temporary.open("rb+") as file:
             os.fsync(file.fileno())
-        retry_if_locked(draft.replace, path)
+        retry_if_locked(temporary.replace, path)
     except OSError as error:
         raise cannot_write(path, error) from error
     finally:
         with suppress(OSError):
-            draft.unlink()
+            temporary.unlink()
 
 
 def write_bytes(path: Path, data: bytes) -> None:
     """Replace `path` with `data`, wholly or not at all. Raises StorageError."""
-    with replacing(path) as draft:
-        draft.write_bytes(data)
+    with replacing(path) as temporary:
+        temporary.write_bytes(data)
 
 
 def retry_if_locked(step: Callable[..., object], *values: object) -> None:

@@ -1,4 +1,4 @@
-"""Importing order files into the show, and what the operator has taught it about them."""
+"""Importing order files, and the columns and pack counts that the operator chose for them."""
 
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -98,24 +98,27 @@ def purchases_of(preview: Preview) -> Purchases:
 class Draft:
     """An import being prepared: its content, read once, and the operator's answers so far.
 
-    `previewing` and `confirming` take what they need from the show, and return work for a Task.
+    `preview_work` and `confirm_work` read the controller at once, and return work for a Task.
     """
 
-    def __init__(self, content: Callable[[], bytes | str], sheet: str = "") -> None:
+    def __init__(
+        self, content: Callable[[], bytes | str], sheet: str = "", encoding: str = ""
+    ) -> None:
         self.answers: dict[int, Answer] = {}
         self._content = cache(content)
         self._sheet = sheet
+        self._encoding = encoding
         self._table: OrderTable | None = None
 
-    def again(self, sheet: str | None = None) -> "Draft":
-        """The same content to be read anew, with other columns or from another sheet."""
-        return Draft(self._content, self._sheet if sheet is None else sheet)
+    def reread(self, *, sheet: str = "", encoding: str = "") -> "Draft":
+        """A new draft of the same content, with other columns, sheet or encoding."""
+        return Draft(self._content, sheet or self._sheet, encoding or self._encoding)
 
     def answer(self, answers: Mapping[int, Answer | None]) -> None:
         """None takes a row's answer back."""
         self.answers = {row: each for row, each in {**self.answers, **answers}.items() if each}
 
-    def previewing(self, controller: "Controller") -> Callable[[Progress], Preview]:
+    def preview_work(self, controller: "Controller") -> Callable[[Progress], Preview]:
         folder, terms, answers = controller.folder, terms_of(controller.settings), self.answers
         columns = controller.settings.get(ImportSettings).columns
 
@@ -123,20 +126,19 @@ class Draft:
             table, read = self._table, 0.0
             if table is None:
                 read = 0.5
-                table = read_table(
-                    self._content(), columns, between(progress, 0, read), self._sheet
-                )
+                reading = between(progress, 0, read)
+                table = read_table(self._content(), columns, reading, self._sheet, self._encoding)
                 self._table = table
             with Ledger.read(folder) as ledger:
                 return preview_of(table, ledger, terms, answers, between(progress, read, 1))
 
         return work
 
-    def confirming(
+    def confirm_work(
         self, controller: "Controller", seen: Preview
     ) -> Callable[[Progress], Purchases | Preview]:
         """The purchases, if they are still those of `seen`; else the preview as it is now."""
-        previewing = self.previewing(controller)
+        previewing = self.preview_work(controller)
 
         def work(progress: Progress) -> Purchases | Preview:
             fresh = previewing(progress)
@@ -150,5 +152,5 @@ class Draft:
 
 
 def _same(these: list[Line], those: list[Line]) -> bool:
-    # Not `==` on the lists, which would keep the GUI thread waiting for the interpreter.
+    # Not `==` on the lists, which would keep the GUI thread waiting for the GIL.
     return len(these) == len(those) and all(a == b for a, b in zip(these, those, strict=True))

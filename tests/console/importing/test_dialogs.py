@@ -64,6 +64,26 @@ def load(dialog, idle):
     return load
 
 
+def test_the_encoding_is_named_and_can_be_changed(dialog, idle, tmp_path):
+    def choose(name):
+        dialog.encodings.setCurrentText(name)
+        dialog.encodings.activated.emit(dialog.encodings.currentIndex())
+        idle(dialog.work)
+
+    (path := tmp_path / "list.csv").write_bytes("buyer,packs\n許願龜,10\n".encode("big5"))
+    dialog.load_file(path)
+    idle(dialog.work)
+    assert dialog.encodings.currentText() in ("GB18030 / GBK", "Windows-1252")
+    choose("UTF-8")
+    assert not dialog.action_button.isEnabled()
+    assert dialog.encodings.isVisible()
+    choose("Big5")
+    assert cells(dialog.tabs.tables[Verdict.QUEUE])[0][1] == "許願龜"
+    dialog.load_text("Sam 10")
+    idle(dialog.work)
+    assert not dialog.encodings.isVisible()
+
+
 def test_a_dropped_file_is_previewed_decided_and_queued(dialog, controller, idle, press, qtbot):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(FILES / "douyin.csv"))])

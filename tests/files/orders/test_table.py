@@ -2,7 +2,7 @@
 
 import csv
 import io
-import tracemalloc
+import multiprocessing
 import zipfile
 
 import openpyxl
@@ -197,7 +197,17 @@ def test_a_ref_that_a_spreadsheet_took_for_a_number(controller):
     assert outcomes(preview(controller, by_chance)) == ["QUEUE"] * 2
 
 
-def test_a_sparse_workbook_takes_little_memory():
+@pytest.mark.parametrize("name", ["saved.xls", "saved.ods"])
+def test_xls_and_ods_as_libreoffice_saves_them(controller, name):
+    seen = preview(controller, read_file(FILES / name))
+    assert outcomes(seen) == ["QUEUE", "REVIEW ROUNDED", "QUEUE"]
+    assert queued(seen) == [
+        (REF, "小玥🐢", 10, "red", 1990),
+        ("123456789012", "Zoë", 20, None, 3790),
+    ]
+
+
+def test_a_stray_cell_is_read_or_refused_before_it_can_fill_the_memory():
     def with_cell(place):
         book = openpyxl.Workbook()
         book.active.append(["buyer", "packs"])
@@ -205,15 +215,23 @@ def test_a_sparse_workbook_takes_little_memory():
         book.save(data := io.BytesIO())
         return data.getvalue()
 
-    far_down, far_out = with_cell("ZZ1048576"), with_cell("XFD1048576")
-    tracemalloc.start()
-    try:
-        assert [record.row for record in read_table(far_down, {}).records] == [1048576]
-        with pytest.raises(BadInputError, match="Row 1048576 reaches beyond column 1,000"):
-            read_table(far_out, {})
-        assert tracemalloc.get_traced_memory()[1] < 5 << 20
-    finally:
-        tracemalloc.stop()
+    assert [record.row for record in read_table(with_cell("Z9000"), {}).records] == [9000]
+    with pytest.raises(BadInputError, match="row 1048576 makes the sheet too large"):
+        read_table(with_cell("ZZ1048576"), {})
+    with pytest.raises(BadInputError, match="Row 1048576 reaches beyond column 1,000"):
+        read_table(with_cell("XFD1048576"), {})
+
+
+def test_cancelling_ends_the_process_that_reads_a_workbook():
+    def cancel_once_started(_share):
+        children.extend(multiprocessing.active_children())
+        if children:
+            raise KeyboardInterrupt
+
+    children = []
+    with pytest.raises(KeyboardInterrupt):
+        read_table(as_xlsx(S=ROWS), {}, cancel_once_started)
+    assert [child.is_alive() for child in children] == [False]
 
 
 @pytest.mark.parametrize("form", [as_csv, lambda rows: as_xlsx(S=rows)])
@@ -234,7 +252,8 @@ def test_files_that_are_refused_say_why(tmp_path, monkeypatch):
         (b"", "empty"),
         (as_xlsx(S=[]), "empty"),
         (b"Dear Sam,\nthanks for 2 fine evenings of play on the 3rd and 4th\n", "No table"),
-        (b"\xd0\xcf\x11\xe0" + bytes(600), "password"),
+        ((FILES / "password.xlsx").read_bytes(), "password"),
+        (b"\xd0\xcf\x11\xe0" + bytes(600), "damaged"),
         (book[:-200], "damaged"),
         (rezipped(book, lambda xml: xml[:-40]), "damaged"),
         (rezipped(book, lambda _: doctype), "damaged"),

@@ -33,7 +33,10 @@ def register(parser: Parser) -> None:
 
     read = orders.command("import", tr("queue the orders of a file"), _import)
     read.add_argument(
-        "file", metavar="FILE", type=Path, help=tr("a shop's export or a typed list: xlsx or text")
+        "file",
+        metavar="FILE",
+        type=Path,
+        help=tr("a shop's export or a typed list: xlsx, xls, ods or text"),
     )
     read.add_argument(
         "--dry-run", action="store_true", help=tr("show what would be queued, and change nothing")

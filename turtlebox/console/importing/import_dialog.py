@@ -15,7 +15,7 @@ from turtlebox.console.importing.decision_bar import DecisionBar
 from turtlebox.console.importing.preview_tabs import (
     PreviewTabs,
     about,
-    invitation,
+    drop_zone,
     left_out,
     summary,
     why_of,
@@ -34,9 +34,20 @@ from turtlebox.files.orders.table import read_file
 from turtlebox.game.order import Status
 from turtlebox.ledger.rows import OrderRow
 
+_ENCODINGS = {
+    "utf-8": "UTF-8",
+    "gb18030": "GB18030 / GBK",
+    "big5hkscs": "Big5",
+    "utf-16": "UTF-16",
+    "utf-16-be": "UTF-16 BE",
+    "utf-32": "UTF-32",
+    "cp1252": "Windows-1252",
+}
+_SAME_AS = {"utf-8-sig": "utf-8", "utf-16-le": "utf-16"}
+
 
 class ImportDialog(WorkingDialog):
-    imported = Signal(str)  # What was done, for the console to tell.
+    imported = Signal(str)  # What was done, for the notice bar.
     refund_asked = Signal(int)  # The number of an order that the shop has refunded.
 
     def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:
@@ -44,7 +55,7 @@ class ImportDialog(WorkingDialog):
         self._controller = controller
         self._name = ""
         self._draft: Draft | None = None
-        self._saving = False
+        self._saving = self._from_file = False
         self.preview: Preview | None = None
 
         self.choose = button(tr("Choose a file…"), self._choose, icon_name="open")
@@ -54,12 +65,19 @@ class ImportDialog(WorkingDialog):
         self.sheets = QComboBox()
         self.sheets.setAccessibleName(tr("Sheet"))
         self.sheets.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.encodings = QComboBox()
+        self.encodings.setAccessibleName(tr("Text encoding"))
+        self.encodings.setToolTip(tr("If names look garbled, choose another encoding."))
+        self.encodings.setPlaceholderText(tr("Text encoding"))
+        self.encodings.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        for codec, name in _ENCODINGS.items():
+            self.encodings.addItem(name, codec)
         self.tabs, self.decision_bar = PreviewTabs(), DecisionBar()
         self._pages = QStackedWidget()
-        self._pages.addWidget(invitation())
+        self._pages.addWidget(drop_zone())
         self._pages.addWidget(self.tabs)
         top, bottom = (
-            row(self.choose, self.paste, self.about, self.sheets),
+            row(self.choose, self.paste, self.about, self.sheets, self.encodings),
             row(self.summary, ProgressBar(self.work, short=True)),
         )
         top.setStretch(2, 1)
@@ -69,7 +87,10 @@ class ImportDialog(WorkingDialog):
         self.body.addWidget(self.decision_bar)
         self.body.addLayout(column(bottom, self.left_out, gap=4))
 
-        self.sheets.textActivated.connect(lambda sheet: self._reread(sheet))
+        self.sheets.textActivated.connect(lambda sheet: self._reread(sheet=sheet))
+        self.encodings.activated.connect(
+            lambda: self._reread(encoding=self.encodings.currentData())
+        )
         self.tabs.selected.connect(self._offer)
         self.tabs.columns.chosen.connect(self._choose_column)
         self.tabs.columns.forgotten.connect(self._forget_columns)
@@ -88,10 +109,10 @@ class ImportDialog(WorkingDialog):
         self._present(None)
 
     def load_file(self, path: Path) -> None:
-        self._load(path.name, partial(read_file, path))
+        self._load(path.name, partial(read_file, path), from_file=True)
 
     def load_text(self, text: str) -> None:
-        self._load(tr("Pasted rows"), lambda: text)
+        self._load(tr("Pasted rows"), lambda: text, from_file=False)
 
     def load_mime(self, data: QMimeData) -> None:
         """What was dropped or pasted: a file, or rows."""
@@ -104,9 +125,9 @@ class ImportDialog(WorkingDialog):
             self.load_text(data.text())
 
     def accept(self) -> None:
-        """Reads the ledger once more, as the show has gone on, and saves if nothing differs."""
+        """Reads the ledger once more, as play has gone on, and saves if nothing differs."""
         if self._draft and self.preview and not self.busy:
-            self.run(self._draft.confirming(self._controller, self.preview), self._save)
+            self.run(self._draft.confirm_work(self._controller, self.preview), self._save)
 
     def reject(self) -> None:
         if self._saving:
@@ -137,7 +158,7 @@ class ImportDialog(WorkingDialog):
     # Reading
 
     def _choose(self) -> None:
-        kinds = or_any_file(f"{tr('Order files')} (*.xlsx *.csv *.tsv *.txt *.xls)")
+        kinds = or_any_file(f"{tr('Order files')} (*.xlsx *.xls *.ods *.csv *.tsv *.txt)")
         start = self._controller.settings.get(ImportSettings).folder
         if path := file_to_open(self, tr("Import orders"), kinds, Path(start) if start else None):
             with suppress(StorageError):  # Only a convenience.
@@ -147,20 +168,22 @@ class ImportDialog(WorkingDialog):
     def _paste(self) -> None:
         self.load_mime(pasted())
 
-    def _load(self, name: str, content: Callable[[], bytes | str]) -> None:
+    def _load(self, name: str, content: Callable[[], bytes | str], *, from_file: bool) -> None:
         if not self._saving:
-            self._name, self._draft = name, Draft(content)
+            self._name, self._draft, self._from_file = name, Draft(content), from_file
             self._present(None)
             self._refresh(self._present_new)
 
-    def _reread(self, sheet: str | None = None) -> None:
+    def _reread(self, *, sheet: str = "", encoding: str = "") -> None:
         if self._draft:
-            self._draft = self._draft.again(sheet)
-            self._refresh(self._present if sheet is None else self._present_new)
+            self._draft = self._draft.reread(sheet=sheet, encoding=encoding)
+            if encoding:
+                self._present(None)  # If the file is not in it, the old preview must not stay.
+            self._refresh(self._present_new if sheet or encoding else self._present)
 
     def _refresh(self, then: Callable[[Preview], None] | None = None) -> None:
         if self._draft:
-            self.run(self._draft.previewing(self._controller), then or self._present)
+            self.run(self._draft.preview_work(self._controller), then or self._present)
 
     # Corrections
 
@@ -224,21 +247,23 @@ class ImportDialog(WorkingDialog):
 
     def _saved(self, purchases: Purchases) -> None:
         queued, linked = len(purchases.requests), len(purchases.links)
-        told = [tr_count("Queued {n} order.", "Queued {n} orders.", queued)] * bool(queued)
-        told += [tr_count("Linked {n} order.", "Linked {n} orders.", linked)] * bool(linked)
-        self.imported.emit(" ".join(told))
+        messages = [tr_count("Queued {n} order.", "Queued {n} orders.", queued)] * bool(queued)
+        messages += [tr_count("Linked {n} order.", "Linked {n} orders.", linked)] * bool(linked)
+        self.imported.emit(" ".join(messages))
         self.done(self.DialogCode.Accepted)
 
     # Showing
 
     def _present_new(self, preview: Preview) -> None:
         self._present(preview)
-        self.tabs.turn_to_first_need(preview)
+        self.tabs.show_first_tab(preview)
 
     def _present(self, preview: Preview | None) -> None:
         self.preview = preview
         self._pages.setCurrentIndex(preview is not None)
         self.sheets.setVisible(bool(preview and preview.table.other_sheets))
+        encoding = preview.table.encoding if preview else ""
+        self.encodings.setCurrentIndex(self.encodings.findData(_SAME_AS.get(encoding, encoding)))
         self.about.setText(about(self._name, preview) if preview else self._name)
         self.summary.setText(summary(preview, hide_money=self._hide_money) if preview else "")
         self.left_out.setText(left_out(preview) if preview else "")
@@ -264,7 +289,10 @@ class ImportDialog(WorkingDialog):
         lines = self.preview.lines if self.preview else {}
         ready = bool(lines.get(Verdict.QUEUE) or lines.get(Verdict.LINK))
         self.action_button.setEnabled(ready and not self.busy)
-        for part in (self.choose, self.paste, self.sheets, self.tabs, self.decision_bar):
+        refused = self._from_file and not self.preview and not self.busy
+        self.encodings.setVisible(refused or bool(self.preview and self.preview.table.encoding))
+        choosers = self.choose, self.paste, self.sheets, self.encodings
+        for part in (*choosers, self.tabs, self.decision_bar):
             part.setEnabled(not self._saving)
 
     @property

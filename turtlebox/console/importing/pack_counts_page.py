@@ -33,7 +33,7 @@ class PackCountsPage(QWidget):
             Heading(tr("Product"), 20, lambda each: each[0], grows=True),
             Heading(tr("Spec"), 20, lambda each: each[1], grows=True),
             Heading(tr("Rows"), 7, preview.products.get, RIGHT),
-            Heading(tr("Packs in one item"), 26, self._told, RIGHT, ink=self._ink),
+            Heading(tr("Packs in one item"), 26, self._packs_text, RIGHT, ink=self._ink),
         ]
         self.table.fill(headings, list(preview.products))
         if self.table.current is None:
@@ -47,7 +47,7 @@ class PackCountsPage(QWidget):
         remembered = self._remembered(product)
         return packs_in(product[1]) if remembered is None else remembered
 
-    def _told(self, product: _Product) -> str:
+    def _packs_text(self, product: _Product) -> str:
         packs = self._packs(product)
         if self._remembered(product) is None:
             return str(packs or "?")

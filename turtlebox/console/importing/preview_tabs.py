@@ -30,8 +30,8 @@ def why_of(line: Line, *, hide_money: bool) -> str:
     return line.why
 
 
-def invitation() -> QFrame:
-    """What stands in the preview's place until there is something to read."""
+def drop_zone() -> QFrame:
+    """Shown in place of the preview until there is a file."""
     shops = joined(*shop_names(), tr("a typed list"))
     lines = [
         label(tr("Drop an order file here, or paste rows"), "heading"),
@@ -86,7 +86,7 @@ def left_out(preview: Preview) -> str:
 
 
 class PreviewTabs(QTabWidget):
-    selected = Signal()  # `line` may be another.
+    selected = Signal()  # `line` may have changed.
 
     def __init__(self) -> None:
         super().__init__()
@@ -125,7 +125,7 @@ class PreviewTabs(QTabWidget):
         self.columns.fill(preview.table.header, remembered=remembered)
         self.pack_counts.fill(preview)
 
-    def turn_to_first_need(self, preview: Preview) -> None:
+    def show_first_tab(self, preview: Preview) -> None:
         """For a new file: the columns if they will not do, else the first tab with rows."""
         filled = [table for verdict, table in self.tables.items() if preview.lines[verdict]]
         page = filled[0] if filled else self.tables[Verdict.QUEUE]

@@ -9,13 +9,13 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr
 from turtlebox.files.orders import limits
-from turtlebox.files.orders.limits import Rows
+from turtlebox.files.orders.sheet import Rows
 
 SPACES = " "
 SEPARATORS = (",", "\t", ";", "，", "；", "|", "、", SPACES)
 
 _LINE = re.compile(r"[^\r\n]{1,100000}(?:\r\n?|\n)?|[\r\n]{1,100000}")
-_LONGEST_LINE = 100_000
+_MAX_LINE = 100_000
 _BREAK = re.compile(r"\r\n?|\n")
 _FENCE = re.compile(r"\s*```\w*\s*")
 
@@ -48,12 +48,12 @@ def delimited_rows(text: str, separator: str, progress: Progress) -> Rows:
         ) from error
 
 
-def is_longer(text: str, separator: str, most: int, progress: Progress) -> bool:
+def is_longer(text: str, separator: str, limit: int, progress: Progress) -> bool:
     """Counts rows without keeping them, so that a refusal is quick and takes no memory."""
-    if text.count("\n") + text.count("\r") - text.count("\r\n") < most:
+    if text.count("\n") + text.count("\r") - text.count("\r\n") < limit:
         return False
     rows = delimited_rows(text, separator, lambda _: progress(0))
-    return any(islice(rows, most, None))
+    return any(islice(rows, limit, None))
 
 
 class _Lines:
@@ -68,7 +68,7 @@ class _Lines:
         for count, found in enumerate(_LINE.finditer(self._text)):
             if not count % 256:
                 self._progress(found.start() / len(self._text))
-            if len(line := found[0]) >= _LONGEST_LINE and line[0] not in "\r\n":
+            if len(line := found[0]) >= _MAX_LINE and line[0] not in "\r\n":
                 raise BadInputError(tr("The file has a line that is too long for an order."))
             self._taken.append(line)
             yield line

@@ -1,6 +1,4 @@
-"""The limits of an order file, and the rows that its readers give."""
-
-from collections.abc import Iterator
+"""The limits of an order file."""
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import tr
@@ -9,10 +7,8 @@ MAX_BYTES = 50 << 20
 MAX_UNPACKED = 200 << 20
 MAX_ROWS = 200_000
 MAX_COLUMNS = 1_000
+MAX_CELLS = 16_000_000  # Rows times columns of a sheet. Calamine takes 32 bytes for each.
 HEAD_ROWS = 50  # The header is among so many first rows that are not empty.
-
-# Each row that is not empty, with its number as a spreadsheet shows it.
-Rows = Iterator[tuple[int, list[str]]]
 
 
 def too_many_rows() -> BadInputError:

@@ -13,7 +13,7 @@ from turtlebox.game.rules import Rules
 
 
 class Terms(NamedTuple):
-    """What the house sells, and the operator's pack counts as `RowReader` takes them."""
+    """The rules and prices in force, and the operator's pack counts as `RowReader` takes them."""
 
     rules: Rules
     prices: PriceList

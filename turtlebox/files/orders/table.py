@@ -1,7 +1,7 @@
 """Finds the table in a file or in pasted text, and keeps only the columns that make an order."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache, partial
 from itertools import dropwhile, islice
@@ -14,18 +14,15 @@ from turtlebox.common.disk import read_bytes
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import tr
-from turtlebox.files.decoding import decode_text
-from turtlebox.files.orders import headerless as bare
-from turtlebox.files.orders import limits
+from turtlebox.files.decoding import ENCODINGS, decode_text, detect_encoding
+from turtlebox.files.orders import headerless, limits
 from turtlebox.files.orders.cells import clean
 from turtlebox.files.orders.delimited import SEPARATORS, SPACES, delimited_rows, is_longer
 from turtlebox.files.orders.layouts import ChosenColumns, Field, Header, digest, status_kind
-from turtlebox.files.orders.limits import Rows
-from turtlebox.files.orders.workbook import Workbook
+from turtlebox.files.orders.sheet import Rows, Sheet
 
-_ZIP = b"PK\x03\x04"
-_OLD_OFFICE = b"\xd0\xcf\x11\xe0"
-_LONGEST_CELL = 1_000
+_WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_MAX_CELL = 1_000
 _TOTAL = re.compile(r"(?:合计|总计|小计|汇总|总数|(?:grand |sub)?totals?|sum)\s*[:：]?", re.I)
 _NOT_A_NAME = re.compile(r"\d{3}|^\W*\d+\W*$")
 
@@ -61,6 +58,7 @@ class OrderTable:
     records: list[Record]
     sheet: str = ""
     other_sheets: tuple[str, ...] = ()
+    encoding: str = ""  # Of a text file.
 
     @cached_property
     def digest(self) -> str:
@@ -78,34 +76,16 @@ class OrderTable:
         return ""
 
 
-class _Reading(NamedTuple):
-    """One way to get rows: a sheet of a workbook, or a separator for text."""
-
-    rows: Callable[[Progress], Rows]
-    sheet: str = ""
-    separator: str = ""
-
-
 class _Found(NamedTuple):
-    reading: _Reading
+    sheet: Sheet
     header: Header
     cells: list[str]  # The header's.
     above: int = 0  # The rows down to the header and with it; 0 if the lines have none.
     longest: int = 0  # The cells of the header, or of the shortest row if all end in a separator.
 
 
-def read_file(path: Path) -> bytes | str:
-    """A workbook's bytes, or a text. The content decides, as shops misname files."""
-    data = read_bytes(path, limits.MAX_BYTES)
-    if data.startswith(_OLD_OFFICE):
-        raise BadInputError(
-            tr(
-                "{name} has a password, or is in the old xls format. "
-                "Open it and save it as xlsx or CSV, without a password.",
-                name=path.name,
-            )
-        )
-    return data if data.startswith(_ZIP) else decode_text(data)
+def read_file(path: Path) -> bytes:
+    return read_bytes(path, limits.MAX_BYTES)
 
 
 def read_table(
@@ -113,46 +93,49 @@ def read_table(
     chosen: ChosenColumns,
     progress: Progress = no_progress,
     sheet: str = "",
+    encoding: str = "",
 ) -> OrderTable:
-    """The first table of orders, or that of `sheet`. Raises BadInputError if there is none."""
-    if isinstance(content, bytes):
-        book = Workbook(content, progress)
-        readings = [_Reading(partial(book.rows, part), name) for name, part in book.sheets]
-        found, others = _find(readings, chosen, sheet, progress)
-        too_long = book.lengths[found.reading.sheet] > limits.MAX_ROWS + found.above
-        # Most of a shop's columns are of no use. The first may mark a row of totals.
-        needed = {0, *found.header.columns.values()} if found.header.layout.name else ()
-        rows = book.rows(dict(book.sheets)[found.reading.sheet], progress, needed)
-    elif len(content) > limits.MAX_BYTES:
-        raise BadInputError(tr("The pasted text is too long."))
+    """The first table of orders, or that of `sheet`. Raises BadInputError if there is none.
+
+    A file's content says what kind it is, as shops misname files.
+    """
+    if isinstance(content, bytes) and content.startswith(_WORKBOOK_SIGNATURES):
+        from turtlebox.files.orders.workbook import read_sheets
+
+        sheets, encoding = read_sheets(content, progress), ""
     else:
-        readings = [_Reading(partial(delimited_rows, content, by), "", by) for by in SEPARATORS]
-        found, others = _find(readings, chosen, "", progress)
-        most = limits.MAX_ROWS + found.above
-        too_long = is_longer(content, found.reading.separator, most, progress)
-        rows = found.reading.rows(progress)
-    records = [] if too_long else list(islice(_records(found, rows), limits.MAX_ROWS + 1))
-    if too_long or len(records) > limits.MAX_ROWS:
+        if isinstance(content, bytes):
+            encoding = encoding or detect_encoding(content, [*ENCODINGS, "cp1252"])
+            content = decode_text(content, encoding)
+        if len(content) > limits.MAX_BYTES:
+            raise BadInputError(tr("The pasted text is too long."))
+        sheets = [Sheet(partial(delimited_rows, content, by), "", by) for by in SEPARATORS]
+    found, others = _find(sheets, chosen, sheet, progress)
+    limit = limits.MAX_ROWS + found.above
+    if isinstance(content, str) and is_longer(content, found.sheet.separator, limit, progress):
         raise limits.too_many_rows()
-    return OrderTable(found.header, records, found.reading.sheet, others)
+    records = list(islice(_records(found, found.sheet.rows(progress)), limits.MAX_ROWS + 1))
+    if len(records) > limits.MAX_ROWS:
+        raise limits.too_many_rows()
+    return OrderTable(found.header, records, found.sheet.name, others, encoding)
 
 
 def _find(
-    readings: list[_Reading], chosen: ChosenColumns, sheet: str, progress: Progress
+    sheets: list[Sheet], chosen: ChosenColumns, name: str, progress: Progress
 ) -> tuple[_Found, tuple[str, ...]]:
-    """The best reading with its header, and the names of other sheets that have one."""
-    heads = [(reading, _head(reading, progress)) for reading in readings]
+    """The best sheet with its header, and the names of other sheets that have one."""
+    heads = [(sheet, _head(sheet, progress)) for sheet in sheets]
     named = [found for each in heads if (found := _named_header(*each, chosen))]
     found = (
-        max(named, key=lambda each: (each.reading.sheet == sheet, each.header.score), default=None)
+        max(named, key=lambda each: (each.sheet.name == name, each.header.score), default=None)
         or next(filter(None, (_unknown_header(*each, chosen) for each in heads)), None)
         or next(filter(None, (_no_header(*each, chosen) for each in heads)), None)
     )
     if found:
-        sheets = [each.reading.sheet for each in named]
-        return found, tuple(name for name in sheets if name != found.reading.sheet)
+        names = [each.sheet.name for each in named]
+        return found, tuple(other for other in names if other != found.sheet.name)
     # Reading again raises the fault, if any, that `_head` let pass.
-    firsts = [next(reading.rows(no_progress), None) for reading in readings]
+    firsts = [next(sheet.rows(no_progress), None) for sheet in sheets]
     if not any(firsts):
         raise BadInputError(tr("There is nothing to import: it is empty."))
     raise BadInputError(
@@ -163,20 +146,20 @@ def _find(
     )
 
 
-def _head(reading: _Reading, progress: Progress) -> _Head:
-    """The first rows. A fault is left for the real reading, as this may be the wrong separator."""
+def _head(sheet: Sheet, progress: Progress) -> _Head:
+    """The first rows. A fault is left for the full read, as this may be the wrong separator."""
     head: _Head = []
     try:
-        for _, cells in islice(reading.rows(lambda _: progress(0)), limits.HEAD_ROWS):
+        for _, cells in islice(sheet.rows(lambda _: progress(0)), limits.HEAD_ROWS):
             head.append([_cell(cell) for cell in cells[: limits.MAX_COLUMNS]])
     except BadInputError:
-        if not reading.separator:
+        if not sheet.separator:
             raise
     return head
 
 
-def _named_header(reading: _Reading, head: _Head, chosen: ChosenColumns) -> _Found | None:
-    rows = (_Found(reading, Header(cells, chosen), cells, at) for at, cells in enumerate(head, 1))
+def _named_header(sheet: Sheet, head: _Head, chosen: ChosenColumns) -> _Found | None:
+    rows = (_Found(sheet, Header(cells, chosen), cells, at) for at, cells in enumerate(head, 1))
     best = max(rows, key=lambda each: each.header.score, default=None)
     if not best or best.header.score < 2:
         return None
@@ -184,33 +167,33 @@ def _named_header(reading: _Reading, head: _Head, chosen: ChosenColumns) -> _Fou
     return best._replace(longest=max(len(best.cells), shortest))
 
 
-def _no_header(reading: _Reading, head: _Head, chosen: ChosenColumns) -> _Found | None:
-    fits = [bool(bare.as_listed(cells, words=reading.separator == SPACES)) for cells in head]
+def _no_header(sheet: Sheet, head: _Head, chosen: ChosenColumns) -> _Found | None:
+    fits = [bool(headerless.as_listed(cells, words=sheet.separator == SPACES)) for cells in head]
     if not any(fits) or sum(fits) * 2 < len(fits):
         return None
-    return _Found(reading, Header(bare.HEADER, chosen), bare.HEADER)
+    return _Found(sheet, Header(headerless.HEADER, chosen), headerless.HEADER)
 
 
-def _unknown_header(reading: _Reading, head: _Head, chosen: ChosenColumns) -> _Found | None:
+def _unknown_header(sheet: Sheet, head: _Head, chosen: ChosenColumns) -> _Found | None:
     """Names that no layout has, for the operator to assign: the first row as wide as the table."""
-    if reading.separator not in ("", ",", "\t", ";", "，"):
+    if sheet.separator not in ("", ",", "\t", ";", "，"):
         return None
     widest = max((sum(map(bool, cells)) for cells in head), default=0)
     for at, cells in enumerate(head, 1):
         if sum(map(bool, cells)) == widest:
-            found = _Found(reading, Header(cells, chosen), cells, at, len(cells))
+            found = _Found(sheet, Header(cells, chosen), cells, at, len(cells))
             has_orders = any(not _are_names(below) for below in head[at:])
             return found if _are_names(cells) and has_orders else None
     return None
 
 
 def _are_names(cells: list[str]) -> bool:
-    figures = any(map(_NOT_A_NAME.search, cells)) or bare.as_listed(cells, words=False)
+    figures = any(map(_NOT_A_NAME.search, cells)) or headerless.as_listed(cells, words=False)
     return sum(map(bool, cells)) >= 2 and not figures
 
 
 def _cell(cell: str) -> str:
-    return clean(cell[:_LONGEST_CELL])
+    return clean(cell[:_MAX_CELL])
 
 
 def _records(found: _Found, rows: Rows) -> Iterator[Record]:
@@ -219,7 +202,7 @@ def _records(found: _Found, rows: Rows) -> Iterator[Record]:
     columns = [found.header.columns.get(field, -1) for field in Field]
     width = max(at for at, name in enumerate(found.cells) if name) + 1
     names = [cell(found.cells[at]) if at >= 0 else "" for at in columns]
-    above = [number for number, _ in islice(found.reading.rows(no_progress), found.above)]
+    above = [number for number, _ in islice(found.sheet.rows(no_progress), found.above)]
     for number, row in dropwhile(lambda each: each[0] <= max(above, default=0), rows):
         first = next(filter(None, map(cell, row)), "")
         if not first:
@@ -238,10 +221,10 @@ def _records(found: _Found, rows: Rows) -> Iterator[Record]:
 
 def _lined_up(cells: list[str], found: _Found, width: int) -> list[str] | None:
     """None where a stray separator has shifted cells, perhaps a recipient's into the note."""
-    separator = found.reading.separator
+    separator = found.sheet.separator
     if not found.above:
-        listed = bare.as_listed(cells, words=separator == SPACES)
-        return listed or bare.as_listed(_split_again(" ".join(cells)), words=True)
+        listed = headerless.as_listed(cells, words=separator == SPACES)
+        return listed or headerless.as_listed(_split_again(" ".join(cells)), words=True)
     if not separator:
         return cells
     if len(cells) == 1 and width <= len(Field):

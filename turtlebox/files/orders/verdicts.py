@@ -1,4 +1,4 @@
-"""Gives each row its verdict, weighed against the other rows and the ledger."""
+"""Gives each row its verdict, after comparing it with the other rows and the ledger."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -14,8 +14,8 @@ from turtlebox.files.orders.table import OrderTable, Record
 from turtlebox.ledger.buyers import spent_this_stream
 from turtlebox.ledger.store import Ledger
 
-_GONE = (Reason.REFUNDED, Reason.CLOSED)
-_TO_SKIP = (*_GONE, Reason.UNPAID, Reason.SHIPPED)
+_CANCELLED = (Reason.REFUNDED, Reason.CLOSED)
+_TO_SKIP = (*_CANCELLED, Reason.UNPAID, Reason.SHIPPED)
 
 
 def preview_of(
@@ -29,11 +29,11 @@ def preview_of(
     preview = Preview(table, terms)
     if table.missing:
         return preview
-    judge = _Judge(preview, ledger, answers or {})
+    classifier = _Classifier(preview, ledger, answers or {})
     for place, record in enumerate(table.records):
         if not place % 64:
             progress(place / len(table.records))
-        judge.add(place, record)
+        classifier.add(place, record)
     preview.sure_links = _sure_links(preview)
     return preview
 
@@ -50,34 +50,34 @@ def _sure_links(preview: Preview) -> dict[int, Answer]:
     }
 
 
-class _Judge:
+class _Classifier:
     def __init__(self, preview: Preview, ledger: Ledger, answers: Mapping[int, Answer]) -> None:
         table, terms = preview.table, preview.terms
         self._preview = preview
         self._ledger = ledger
         self._answers = answers
         self._reader = RowReader(table, terms.rules, terms.prices.currency, terms.pack_counts)
-        self._known = LedgerMatches(ledger, from_shop=self._reader.from_shop)
+        self._matches = LedgerMatches(ledger, from_shop=self._reader.from_shop)
         self._linked = {each.order: row for row, each in answers.items() if each.order}
         self._first: dict[str, Record] = {}  # The row that each identity went to.
         self._spent: dict[str, int] = {}
-        self._gone = {
+        self._cancelled = {
             (read_ref(record.ref), record.spec): record.row
             for record in table.records
-            if record.ref and (state := self._reader.state(record)) and state[0] in _GONE
+            if record.ref and (state := self._reader.state(record)) and state[0] in _CANCELLED
         }
 
     def add(self, place: int, record: Record) -> None:
-        line = self._judge(place, record)
+        line = self._classify(place, record)
         if self._answers.get(record.row) == Answer(Verdict.SKIP):
-            _as(line, Verdict.SKIP, (Reason.DECLINED, ""))
+            _with_verdict(line, Verdict.SKIP, (Reason.DECLINED, ""))
         self._preview.lines[line.verdict].append(line)
         if (record.product or record.spec) and not (record.packs or record.total):
             self._preview.products[record.product, record.spec] += 1
         if line.verdict is Verdict.QUEUE:
             self._tally(line)
 
-    def _judge(self, place: int, record: Record) -> Line:
+    def _classify(self, place: int, record: Record) -> Line:
         answer = self._answers.get(record.row)
         if record.total or record == Record(record.row):
             return Line(record.row, Verdict.SKIP, Reason.TOTAL if record.total else Reason.NO_ORDER)
@@ -93,28 +93,30 @@ class _Judge:
         key, earlier, clash = self._identify(place, record, line, by_ref=by_ref)
         if earlier:
             self._first.setdefault(key, record)
-            return _again(line, earlier, state)
+            return _already_entered(line, earlier, state)
         if fault and fault[0] is Reason.NOT_PACKS and not (answer and answer.packs):
-            return _as(line, Verdict.SKIP, state if state and state[0] in _TO_SKIP else fault)
-        typed = self._known.typed(line.ref, line.packs) if by_ref else []
+            return _with_verdict(
+                line, Verdict.SKIP, state if state and state[0] in _TO_SKIP else fault
+            )
+        typed = self._matches.typed(line.ref, line.packs) if by_ref else []
         if state and state[0] in _TO_SKIP:
-            if typed and state[0] in _GONE and not typed[0].settled:
-                return _again(line, typed[0], state)
-            return _as(line, Verdict.SKIP, state)
+            if typed and state[0] in _CANCELLED and not typed[0].settled:
+                return _already_entered(line, typed[0], state)
+            return _with_verdict(line, Verdict.SKIP, state)
         if (first := self._first.setdefault(key, record)) is not record:
-            return _as(line, Verdict.SKIP, (Reason.REPEATED, str(first.row)))
-        line.source = f"{key}:{self._known.stream}"
+            return _with_verdict(line, Verdict.SKIP, (Reason.REPEATED, str(first.row)))
+        line.source = f"{key}:{self._matches.stream}"
         return self._decide(line, answer, typed, state or clash, fault)
 
     def _identify(
         self, place: int, record: Record, line: Line, *, by_ref: bool
     ) -> tuple[str, Entered | None, Finding | None]:
         """The row's identity, the order already made of it, and any clash with another."""
-        known = self._known
+        matches = self._matches
         if not by_ref:
             key = identity("row", self._preview.table.digest, str(place))
-            earlier = known.imported(key)
-            if earlier and earlier.stream != known.stream:
+            earlier = matches.imported(key)
+            if earlier and earlier.stream != matches.stream:
                 line.orders = (earlier.number,)
                 return key, None, (Reason.EARLIER_STREAM, "")
             return key, earlier, None
@@ -137,7 +139,7 @@ class _Judge:
         if self._reader.from_shop:
             return None
         if not earlier:
-            return self._known.completed(line.ref)
+            return self._matches.completed(line.ref)
         # A second list may be numbered from 1 again. A name may have been corrected since.
         if fold(line.buyer) == fold(earlier.buyer) or earlier.buyer.startswith("#"):
             return None
@@ -145,8 +147,8 @@ class _Judge:
         return None if fold(line.buyer) == fold(bought.buyer) else earlier
 
     def _imported(self, key: str) -> Entered | None:
-        earlier = self._known.imported(key)
-        holds = earlier and (self._reader.from_shop or earlier.stream == self._known.stream)
+        earlier = self._matches.imported(key)
+        holds = earlier and (self._reader.from_shop or earlier.stream == self._matches.stream)
         return earlier if holds else None
 
     def _decide(
@@ -166,16 +168,16 @@ class _Judge:
         free = [order for order in typed if self._linked.get(order.number, line.row) == line.row]
         if answer and any(order.number == answer.order for order in free):
             line.orders = (answer.order,)
-            return _as(line, Verdict.LINK, (Reason.LINKED, ""))
+            return _with_verdict(line, Verdict.LINK, (Reason.LINKED, ""))
         self._preview.orders.update((order.number, order) for order in free)
         if typed:
             line.orders = tuple(order.number for order in free or typed)
             likeliest = (free or typed)[0]
             doubt = doubt or (Reason.TYPED, likeliest.ref or likeliest.buyer)
-        if row := self._gone.get((line.ref, line.spec)):
+        if row := self._cancelled.get((line.ref, line.spec)):
             doubt = doubt or (Reason.CONTRADICTED, str(row))
         finding = doubt or fault
-        return _as(line, Verdict.REVIEW, finding) if finding else line
+        return _with_verdict(line, Verdict.REVIEW, finding) if finding else line
 
     def _tally(self, line: Line) -> None:
         preview, terms = self._preview, self._preview.terms
@@ -194,15 +196,15 @@ class _Judge:
                 preview.warnings += 1
 
 
-def _again(line: Line, order: Entered, state: Finding | None) -> Line:
+def _already_entered(line: Line, order: Entered, state: Finding | None) -> Line:
     """For a row that is an order of the ledger."""
     line.orders = (order.number,)
-    if state and state[0] in (*_GONE, Reason.AFTER_SALE) and not order.settled:
-        return _as(line, Verdict.REVIEW, (Reason.CAME_BACK, state[1]))
-    return _as(line, Verdict.SKIP, (Reason.IMPORTED, ""))
+    if state and state[0] in (*_CANCELLED, Reason.AFTER_SALE) and not order.settled:
+        return _with_verdict(line, Verdict.REVIEW, (Reason.CAME_BACK, state[1]))
+    return _with_verdict(line, Verdict.SKIP, (Reason.IMPORTED, ""))
 
 
-def _as(line: Line, verdict: Verdict, finding: Finding) -> Line:
+def _with_verdict(line: Line, verdict: Verdict, finding: Finding) -> Line:
     line.verdict = verdict
     line.reason, line.detail = finding
     return line

@@ -49,7 +49,7 @@ _PRIVATE = re.compile(
     r"|[省市区县镇村路街巷栋幢室]|\d+号"
     r"|\b(?:address|ship|send|deliver|phone|call|name|street|road|avenue)\b"
 )
-_LONGEST_NOTE = 120
+_MAX_NOTE = 120
 
 
 class Wish(NamedTuple):
@@ -120,14 +120,14 @@ class Wishes:
         private = any(_PRIVATE.search(fold(part)) for part in parts)
         wishing = [part for part in parts if self._is_about_wish(fold(part))]
         if not private and len(parts) in (1, len(wishing)):
-            return note[:_LONGEST_NOTE]
+            return note[:_MAX_NOTE]
         words = re.compile(
             rf"(?:{_REFUSAL})[要想喜欢了]*|(?:{_WISHING})色?|{self._run.pattern}色?|或者?|还是|\bor\b"
         )
         if private:
             found = ((words.findall(fold(part)), " " * part.isascii()) for part in wishing)
             wishing = [gap.join(each) for each, gap in found]
-        return " ".join([*wishing, "…"])[:_LONGEST_NOTE]
+        return " ".join([*wishing, "…"])[:_MAX_NOTE]
 
     def _is_about_wish(self, text: str) -> bool:
         return bool(self._colours(text) or _WISH.search(text) or _BARE_REFUSAL.fullmatch(text))
