@@ -1,13 +1,12 @@
 """Runs the app until it is closed, and deals with a data folder that will not open."""
 
 import signal
-import socket
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QSocketNotifier, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication, QMessageBox
 
@@ -129,20 +128,16 @@ def _has_screen(qt: QApplication) -> bool:
 
 @contextmanager
 def _quitting_on_signals(qt: QApplication) -> Iterator[None]:
-    """Python handles a signal only once it runs again, so the signal also wakes the event loop."""
-    sender, receiver = socket.socketpair()
-    sender.setblocking(False)
-    notifier = QSocketNotifier(receiver.fileno(), QSocketNotifier.Type.Read)
-    notifier.activated.connect(lambda: receiver.recv(64))
-    wakeup = signal.set_wakeup_fd(sender.fileno())
+    """Python handles a signal only while it runs, so a timer calls it now and then."""
+    timer = QTimer(interval=500)
+    timer.timeout.connect(lambda: None)
+    timer.start()
     handlers = {
         each: signal.signal(each, lambda *_: qt.exit()) for each in (signal.SIGINT, signal.SIGTERM)
     }
-    with sender, receiver:
-        try:
-            yield
-        finally:
-            for each, handler in handlers.items():
-                signal.signal(each, handler)
-            signal.set_wakeup_fd(wakeup)
-            notifier.setEnabled(False)
+    try:
+        yield
+    finally:
+        timer.stop()
+        for each, handler in handlers.items():
+            signal.signal(each, handler)

@@ -13,23 +13,17 @@ from turtlebox.console.widgets.basic import plain_caption
 from turtlebox.console.widgets.choosers import file_to_save
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.icons import icon
-from turtlebox.console.widgets.notice import Notice
+from turtlebox.console.window.actions import Host
 from turtlebox.control.controller import Controller
 from turtlebox.game.order import Mode, Status
 
 
 class OrderActions(QObject):
-    def __init__(
-        self,
-        controller: Controller,
-        window: QWidget,
-        notice: Notice,
-        show_buyer: Callable[[str], None],
-    ) -> None:
-        super().__init__(window)
-        self._controller = controller
-        self._window = window
-        self._notice = notice
+    def __init__(self, host: Host, show_buyer: Callable[[str], None]) -> None:
+        super().__init__(host.window)
+        self._controller = host.controller
+        self._window = host.window
+        self._notice = host.notice
         self._show_buyer = show_buyer
 
     def fill(self, menu: QMenu, number: int) -> None:
@@ -64,12 +58,10 @@ class OrderActions(QObject):
         add(tr("This buyer's orders"), "search", lambda _: self._show_buyer(order.buyer))
 
     def edit(self, number: int) -> None:
-        with self._notice.reporting():
-            self._open(EditDialog, number)
+        self._run(partial(self._open, EditDialog), number)
 
     def refund(self, number: int) -> None:
-        with self._notice.reporting():
-            self._open(RefundDialog, number)
+        self._run(partial(self._open, RefundDialog), number)
 
     def _run(self, run: Callable[[int], object], number: int) -> None:
         with self._notice.reporting():

@@ -147,8 +147,8 @@ class QueuePanel(Card):
         for column, width in ((_NUMBER, 58), (_PACKS, 76), (_WISH, 100)):
             header.resizeSection(column, width)
         self._heading = label(role="heading")
-        self._up = icon_button("up", self._move_up)
-        self._down = icon_button("down", self._move_down)
+        self._up = icon_button("up", lambda: self._move_by(-1))
+        self._down = icon_button("down", lambda: self._move_by(1))
         self._more = icon_button("more", self._want_menu)
         self.fill(row(self._heading, None, self._up, self._down, self._more, gap=0), self.table)
 
@@ -216,12 +216,6 @@ class QueuePanel(Card):
         self._up.setEnabled(bool(place))
         self._down.setEnabled(place is not None and place < total - 1)
         self._more.setEnabled(place is not None)
-
-    def _move_up(self) -> None:
-        self._move_by(-1)
-
-    def _move_down(self) -> None:
-        self._move_by(1)
 
     def _move_by(self, steps: int) -> None:
         if (place := self._selected_place()) is not None:

@@ -7,11 +7,10 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from turtlebox.common.text import tr
-from turtlebox.console.services import Services
 from turtlebox.console.widgets.basic import Card, button
-from turtlebox.console.widgets.notice import Notice
-from turtlebox.console.window.actions import Action, switch
-from turtlebox.control.scene import Cue, Moment
+from turtlebox.console.window.actions import Action, Host, switch
+from turtlebox.control.presentation import Moment
+from turtlebox.control.scene import Cue
 from turtlebox.stage.view import StageView
 
 if TYPE_CHECKING:
@@ -36,24 +35,16 @@ class Games(QObject):
 
     switched = Signal()
 
-    def __init__(
-        self,
-        services: Services,
-        preview: StageView,
-        play: QWidget,
-        slot: QBoxLayout,
-        notice: Notice,
-    ) -> None:
+    def __init__(self, host: Host, preview: StageView, play: QWidget, slot: QBoxLayout) -> None:
         super().__init__(play)
         self.stack_is_on = False
         self.session: StackSession | None = None
-        self._services = services
-        self._views = (preview, services.stage_window.view)
+        self._host = host
+        self._views = (preview, host.services.stage_window.view)
         self._play = play
         self._slot = slot
-        self._notice = notice
         # A pack opened by a hotkey or a bot must be seen.
-        services.controller.playback.cued.connect(self._return_to_turtles)
+        host.controller.playback.cued.connect(self._return_to_turtles)
 
     @property
     def panel(self) -> QWidget:
@@ -70,7 +61,7 @@ class Games(QObject):
             return
         session = self.session or self._load_stack()
         if on:
-            self._services.controller.stand_by()
+            self._host.controller.stand_by()
         # Hiding the panel would pass the focus to a widget where typed letters open packs.
         if self.panel.focusWidget() is self._play.window().focusWidget():
             self._play.window().setFocus()
@@ -95,13 +86,13 @@ class Games(QObject):
         from turtlebox.stack.control import StackSession
         from turtlebox.stack.stage.renderer import StackRenderer
 
-        controller = self._services.controller
+        controller = self._host.controller
         self.session = session = StackSession(
             controller.folder, controller.settings, controller.clock
         )
         session.setParent(self)
-        session.sounded.connect(self._services.sounds.play)
-        session.said.connect(self._notice.show_refusal)
+        session.sounded.connect(self._host.services.sounds.play)
+        session.said.connect(self._host.notice.show_refusal)
         self._renderer = StackRenderer(session)
         self._card = _StackCard(StackPanel(session), lambda: self._switch(False))
         self._slot.addWidget(self._card)

@@ -59,11 +59,13 @@ class Console(QMainWindow):
         self.play = PlayPanel(controller, self.notice)
         self.queue = QueuePanel(controller, self.notice)
         self.ledger = LedgerPanel(controller)
-        self.open_stage = button(clicked=self._open_stage, role="flat", icon_name="screen")
+        self.open_stage = button(
+            clicked=lambda: services.stage_window.set_open(True), role="flat", icon_name="screen"
+        )
         self._arrange()
         self.keys = PlayKeys(self, self.play, self.buy)
-        self.games = Games(services, self.preview, self.play, self._game_slot, self.notice)
-        self.orders = OrderActions(controller, self, self.notice, self._show_buyer)
+        self.games = Games(self.host, self.preview, self.play, self._game_slot)
+        self.orders = OrderActions(self.host, self._show_buyer)
         self._menu_bar = MenuBar(self.notice)
         self.setMenuBar(self._menu_bar)
 
@@ -243,9 +245,6 @@ class Console(QMainWindow):
                 self._settings.update(
                     ConsoleSettings, geometry=geometry, columns=tuple(self._columns.sizes())
                 )
-
-    def _open_stage(self) -> None:
-        self.services.stage_window.set_open(True)
 
     def _follow_stage_window(self) -> None:
         on_air = self.services.stage_window.is_open
