@@ -17,7 +17,7 @@ from PySide6.QtGui import QGuiApplication, QImage, QPainter
 from tests.stage.scenes import demo, lobby, picture
 from turtlebox.common.language import LANGUAGE_NAMES, set_language
 from turtlebox.control.scene import Moment, Scene
-from turtlebox.game.events import AwardKind
+from turtlebox.game.awards import AwardKind
 from turtlebox.game.order import Status
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.themes import themes

@@ -4,7 +4,8 @@ from msgspec.structs import replace
 from turtlebox.control.forecast import Forecast, Question, Simulator
 from turtlebox.control.scene import TypicalHaul
 from turtlebox.control.task import Task
-from turtlebox.game.rules import CLASSIC, Rewards, Rules
+from turtlebox.game.awards import Rewards
+from turtlebox.game.rules import CLASSIC, Rules
 
 
 @pytest.fixture

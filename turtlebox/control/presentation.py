@@ -9,7 +9,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from turtlebox.game.events import AwardKind
+from turtlebox.game.awards import AwardKind
 
 LANDS_AT = 0.8  # The share of its transition after which a turtle touches down.
 BUMPS_AT = 0.4  # Likewise, when a pair meets.
@@ -29,7 +29,6 @@ class Moment(StrEnum):
     TOP_UP = "top_up"
     UNDO = "undo"
     FINISH = "finish"
-    PAIR = "pair"
 
 
 class Banner(Struct, frozen=True):

@@ -4,7 +4,8 @@ from msgspec import Struct
 
 from turtlebox.control.presentation import Moment as Moment
 from turtlebox.control.presentation import Presentation
-from turtlebox.game.events import AwardKind, GameState
+from turtlebox.game.awards import AwardKind
+from turtlebox.game.events import GameState
 from turtlebox.game.grid import Cells
 from turtlebox.game.order import Mode, Status
 from turtlebox.game.rules import Rules

@@ -10,8 +10,7 @@ from tests.stage.scenes import CLEAR, FAMILY, RULES, Film, demo, picture
 from tests.stage.spy import Spy
 from turtlebox.common.language import set_language
 from turtlebox.control.scene import Moment
-from turtlebox.game.events import AwardKind
-from turtlebox.game.rules import Rewards
+from turtlebox.game.awards import AwardKind, Rewards
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.match.award_banners import calls
 from turtlebox.stage.match.layout import PLACES, basket_slots

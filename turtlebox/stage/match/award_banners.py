@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from turtlebox.common.text import tr
 from turtlebox.control.presentation import Banner, Moment
 from turtlebox.control.scene import Cue
-from turtlebox.game.events import AwardKind
+from turtlebox.game.awards import AwardKind
 from turtlebox.stage.graphics.banners import FADE_SECONDS, banner
 from turtlebox.stage.graphics.colours import GOLD
 from turtlebox.stage.graphics.easing import ease_out, lerp, part

@@ -7,9 +7,10 @@ from typing import NamedTuple
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor
 
+from turtlebox.common.formatting import packs_text
 from turtlebox.common.text import tr, tr_count
 from turtlebox.control.scene import Haul, Scene, TypicalHaul
-from turtlebox.game.events import AwardKind
+from turtlebox.game.awards import AwardKind
 from turtlebox.game.rules import Rules
 from turtlebox.stage.graphics.banners import ribbon
 from turtlebox.stage.graphics.canvas import Canvas
@@ -114,7 +115,7 @@ def title_ribbon(canvas: Canvas, rect: QRectF) -> None:
 
 def rewards_board(canvas: Canvas, rect: QRectF, rules: Rules) -> None:
     board(canvas, rect, tr("Match to win packs"))
-    rewards = words.rewards(rules)
+    rewards = rules.payouts.items()
     width = (rect.width() - 36) // len(rewards)
     for index, (kind, packs) in enumerate(rewards):
         x, top = rect.center().x() + (index - (len(rewards) - 1) / 2) * width, rect.top() + 42
@@ -132,7 +133,7 @@ def _example(canvas: Canvas, kind: AwardKind, rules: Rules, x: float, y: float) 
         canvas.turtle(colours[0], x, y + 4, 124)
         canvas.put(star(canvas, 64), x + 48, y - 38)
         return
-    for cell, letter in enumerate(_EXAMPLES[kind]):
+    for cell, letter in enumerate(_EXAMPLES.get(kind, "")):
         across, down = x + 46 * (cell % 3 - 1), y + 43 * (cell // 3 - 1)
         with canvas.shapes() as painter:
             rounded(painter, QRectF(across - 21, down - 19.5, 42, 39), 11, canvas.theme.panel)
@@ -177,7 +178,7 @@ def typical_board(canvas: Canvas, rect: QRectF, typical: Sequence[TypicalHaul]) 
     for haul, (y, size) in zip(
         typical, _rows(canvas, rect.adjusted(0, 0, 0, -34), len(typical)), strict=True
     ):
-        canvas.text(words.packs(haul.packs), rect.left() + 36, y, size, align="left", width=third)
+        canvas.text(packs_text(haul.packs), rect.left() + 36, y, size, align="left", width=third)
         median = tr_count("{n} turtle", "{n} turtles", haul.median)
         canvas.text(median, x + 8, y, size, canvas.theme.accent, width=third + 14)
         span = f"{haul.low}–{haul.high}"

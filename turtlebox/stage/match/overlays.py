@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QPen
 
 from turtlebox.common.text import tr, tr_count
 from turtlebox.control.scene import Moment, OrderView
-from turtlebox.game.events import AwardKind
+from turtlebox.game.awards import AwardKind
 from turtlebox.game.order import Status
 from turtlebox.stage.graphics.banners import ribbon
 from turtlebox.stage.graphics.canvas import Canvas

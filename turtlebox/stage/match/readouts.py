@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
+from turtlebox.common.formatting import packs_text
 from turtlebox.common.text import tr
 from turtlebox.control.scene import Moment, Scene
 from turtlebox.game.colours import Colour
@@ -155,7 +156,7 @@ def _waiting(scene: Scene) -> str:
 
 
 def _reward_chips(canvas: Canvas, rect: QRectF, rules: Rules) -> None:
-    rewards = words.rewards(rules)
+    rewards = rules.payouts.items()
     shares = [len(kind.label) + 7 for kind, _ in rewards]
     left, y = rect.left(), rect.center().y() + 1
     for (kind, packs), share in zip(rewards, shares, strict=True):
@@ -168,7 +169,7 @@ def _reward_chips(canvas: Canvas, rect: QRectF, rules: Rules) -> None:
 
 
 def _reward_list(canvas: Canvas, rect: QRectF, rules: Rules) -> None:
-    rewards = words.rewards(rules)
+    rewards = rules.payouts.items()
     step = (rect.height() - 58) / len(rewards)
     for index, (kind, packs) in enumerate(rewards):
         y = rect.top() + 42 + step * (index + 0.5)
@@ -187,7 +188,7 @@ def _next_line(canvas: Canvas, rect: QRectF, scene: Scene) -> None:
     waiting, first = tr("{n} in the queue", n=_waiting(scene)), scene.queue[0]
     canvas.text(waiting, x + taken + 16, y + 24, 25, soft, align="left", width=360 - taken)
     taken = canvas.text(first.buyer, x, y + 66, 38, align="left", width=250)
-    canvas.text(words.packs(first.packs), x + taken + 14, y + 69, 27, soft, align="left", width=120)
+    canvas.text(packs_text(first.packs), x + taken + 14, y + 69, 27, soft, align="left", width=120)
 
 
 def _next_list(canvas: Canvas, rect: QRectF, scene: Scene) -> None:
@@ -199,7 +200,7 @@ def _next_list(canvas: Canvas, rect: QRectF, scene: Scene) -> None:
         y = rect.top() + 66 + 50 * index
         canvas.text(waiting.buyer, rect.left() + 36, y, 34, align="left", width=250)
         canvas.text(
-            words.packs(waiting.packs), rect.right() - 36, y, 28, soft, align="right", width=125
+            packs_text(waiting.packs), rect.right() - 36, y, 28, soft, align="right", width=125
         )
     canvas.text(tr("{n} in the queue", n=_waiting(scene)), middle, rect.bottom() - 32, 25, soft)
 

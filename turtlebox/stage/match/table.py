@@ -4,8 +4,7 @@ from math import sin
 
 from PySide6.QtGui import QColor, QPainter
 
-from turtlebox.control.presentation import LANDS_AT as LANDS_AT
-from turtlebox.control.presentation import Moment
+from turtlebox.control.presentation import LANDS_AT, Moment
 from turtlebox.game.grid import EMPTY_TABLE, Grid, Table
 from turtlebox.stage.graphics.colours import GOLD, WHITE, faded
 from turtlebox.stage.graphics.easing import hump, part, wobble

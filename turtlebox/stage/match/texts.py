@@ -2,9 +2,9 @@
 
 from math import floor
 
-from turtlebox.common.text import tr, tr_count
+from turtlebox.common.formatting import packs_text
+from turtlebox.common.text import tr
 from turtlebox.control.scene import OrderView
-from turtlebox.game.events import AwardKind
 from turtlebox.game.rules import Rules
 from turtlebox.stage.settings import StageSettings
 
@@ -13,28 +13,12 @@ def title(settings: StageSettings) -> str:
     return settings.title or tr("Turtle Match")
 
 
-def packs(count: int) -> str:
-    return tr_count("{n} pack", "{n} packs", count)
-
-
 def extra_packs(count: int) -> str:
     return tr("+1 pack") if count == 1 else tr("+{n} packs", n=count)
 
 
 def order_line(order: OrderView) -> str:
-    return f"#{order.number}  {packs(order.state.bought)}"
-
-
-def rewards(rules: Rules) -> list[tuple[AwardKind, int]]:
-    """The awards that can come under `rules`, with their packs. Hidden turtles each have theirs."""
-    pays = rules.rewards
-    return [
-        (AwardKind.LUCKY, pays.lucky),
-        (AwardKind.PAIR, pays.pair),
-        (AwardKind.LINE, pays.line),
-        *([(AwardKind.FAMILY, pays.family)] if len(rules.table_colours) >= 9 else []),
-        (AwardKind.CLEAR, pays.clear),
-    ]
+    return f"#{order.number}  {packs_text(order.state.bought)}"
 
 
 def percent(share: float) -> str:
