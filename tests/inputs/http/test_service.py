@@ -52,7 +52,7 @@ def test_a_port_in_use_is_reported_and_can_be_tried_again(controller):
             until(lambda: errors)
         assert f"port {port}: another program is using it" in errors[0]
         assert (remote.port, remote.problem) == (None, errors[0])
-        remote.retry()
+        remote.apply_settings()
         assert (remote.port, remote.problem) == (port, "")
 
 

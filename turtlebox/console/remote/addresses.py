@@ -28,7 +28,9 @@ class Address(QWidget):
         self.field = QLineEdit(readOnly=True)
         self.field.setAccessibleName(name)
         self.copied = label(role="good")
-        self.copy = button(tr("Copy address"), self._copy_address, "primary", "copy")
+        self.copy = button(
+            tr("Copy address"), lambda: self._copy(self.address()), "primary", "copy"
+        )
         self.renew = button(tr("New token…"), self._ask_to_renew)
         self._copied_timer = QTimer(self, singleShot=True, interval=_COPIED_MS)
         self._copied_timer.timeout.connect(self.copied.clear)
@@ -41,10 +43,7 @@ class Address(QWidget):
         self.field.setText(self.address().rpartition("token=")[0] + "token=••••••••")
         self.field.setCursorPosition(0)
 
-    def _copy_address(self) -> None:
-        self._put_on_clipboard(self.address())
-
-    def _put_on_clipboard(self, text: str) -> None:
+    def _copy(self, text: str) -> None:
         QGuiApplication.clipboard().setText(text)
         self.copied.setText(tr("Copied"))
         self._copied_timer.start()
@@ -112,7 +111,7 @@ class ControlAddress(Address):
         self.route.setAccessibleName(tr("What the address does"))
         self.route.addItems([name for name, _, _ in self._routes])
         self.route.currentIndexChanged.connect(self.refresh)
-        self.copy_token = button(tr("Copy token"), self._copy_token)
+        self.copy_token = button(tr("Copy token"), lambda: self._copy(remote.tokens.control))
         if remote.token_from_environment:
             self.renew.setEnabled(False)
             self.renew.setToolTip(tr("{name} sets this token.", name=TOKEN_VARIABLE))
@@ -128,9 +127,6 @@ class ControlAddress(Address):
     def address(self) -> str:
         _, route, options = self._routes[self.route.currentIndex()]
         return self._remote.address(f"/api/{route}", Role.CONTROL, **options)
-
-    def _copy_token(self) -> None:
-        self._put_on_clipboard(self._remote.tokens.control)
 
 
 def _routes(colours: tuple[Colour, ...]) -> list[tuple[str, str, dict[str, str]]]:

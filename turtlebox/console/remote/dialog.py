@@ -21,9 +21,6 @@ class RemoteDialog(Dialog):
         self.tabs.setAccessibleName(self.windowTitle())
         self.tabs.addTab(self.server, tr("Overlay and HTTP"))
         self.tabs.addTab(self.keys, tr("Global hotkeys"))
-        self.tabs.currentChanged.connect(self._page_changed)
+        self.tabs.currentChanged.connect(lambda: self.report(""))
         self.body.addWidget(self.tabs)
         self.resize(720, 620)
-
-    def _page_changed(self) -> None:
-        self.report("")

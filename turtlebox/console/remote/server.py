@@ -2,15 +2,13 @@
 
 import re
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QStandardItem, QStandardItemModel
-from PySide6.QtWidgets import QCheckBox, QHeaderView, QSpinBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QSpinBox, QWidget
 
 from turtlebox.common.text import tr
 from turtlebox.console.remote.addresses import ControlAddress, OverlayAddress
 from turtlebox.console.widgets.basic import button, column, label, row, set_role
 from turtlebox.console.widgets.dialog import Dialog
-from turtlebox.console.widgets.table import TableView
+from turtlebox.console.widgets.list_table import Heading, ListTable
 from turtlebox.inputs.http.service import HttpService
 from turtlebox.inputs.http.settings import HOST, Client, Role
 
@@ -27,19 +25,12 @@ class ServerPage(QWidget):
         self.port.setAccessibleName(tr("Port"))
         self.port.editingFinished.connect(self._change_port)
         self.status = label(wrap=True)
-        self.retry = button(tr("Try again"), remote.retry)
+        self.retry = button(tr("Try again"), remote.apply_settings)
         self.overlay = OverlayAddress(remote, dialog)
         self.control = ControlAddress(remote, dialog)
         self.test = button(tr("Send a test event"), remote.send_test)
-        self._model = QStandardItemModel(self)
-        self._model.setHorizontalHeaderLabels([tr("Program"), tr("Token"), tr("Connected at")])
-        self.clients = TableView()
-        self.clients.setModel(self._model)
-        self.clients.setAccessibleName(tr("Connected clients"))
-        self.clients.setEditTriggers(TableView.EditTrigger.NoEditTriggers)
-        self.clients.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
-        self.clients.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
-        self.clients.empty_text = tr("No overlay or bot is following the events.")
+        empty = tr("No overlay or bot is following the events.")
+        self.clients: ListTable[Client] = ListTable(tr("Connected clients"), empty)
         status = row(self.status, self.retry)
         status.setStretch(0, 1)
         layout = column(
@@ -83,16 +74,21 @@ class ServerPage(QWidget):
         self.overlay.setEnabled(listening)
         self.control.setEnabled(listening)
         self.test.setEnabled(bool(remote.clients))
-        self._model.setRowCount(0)
-        for client in remote.clients:
-            self._model.appendRow([QStandardItem(text) for text in _cells(client)])
+        self.clients.fill(
+            [
+                Heading(tr("Program"), 20, _program, grows=True),
+                Heading(tr("Token"), 22, _token),
+                Heading(tr("Connected at"), 14, lambda client: f"{client.since:%H:%M:%S}"),
+            ],
+            remote.clients,
+        )
 
 
-def _cells(client: Client) -> tuple[str, str, str]:
+def _program(client: Client) -> str:
     # A browser source's User-Agent lists several browsers.
     known = re.search(r"OBS/\S+", client.program) or re.search(r"Chrome/\d+", client.program)
-    return (
-        known[0] if known else client.program or tr("Unnamed program"),
-        tr("Control") if client.role is Role.CONTROL else tr("Overlay (read only)"),
-        f"{client.since:%H:%M:%S}",
-    )
+    return known[0] if known else client.program or tr("Unnamed program")
+
+
+def _token(client: Client) -> str:
+    return tr("Control") if client.role is Role.CONTROL else tr("Overlay (read only)")

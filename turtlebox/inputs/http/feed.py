@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import NamedTuple
 
 import msgspec
@@ -32,30 +32,14 @@ class Message:
     def data(self) -> bytes:
         return self._write()
 
-    @classmethod
-    def named(cls, name: str, keys: Json | msgspec.Raw) -> "Message":
-        return cls(lambda: _frame(name, keys))
-
-    @classmethod
-    def of_transitions(
-        cls,
-        transitions: Sequence[Transition],
-        order: OrderView,
-        *,
-        replay: bool,
-        skipped: bool,
-        seconds: float,
-    ) -> "Message":
-        def write() -> bytes:
-            flags = {"replay": replay, "skipped": skipped, "seconds": round(seconds, 3)}
-            events = filter(None, (event_of(transition, order) for transition in transitions))
-            return b"".join(_frame(name, keys | flags) for name, keys in events)
-
-        return cls(write, skipped=skipped)
-
 
 def _frame(name: str, keys: Json | msgspec.Raw) -> bytes:
     return b"event: %s\ndata: %s\n\n" % (name.encode(), msgspec.json.encode(keys))
+
+
+def _frames(transitions: Sequence[Transition], order: OrderView, flags: Json) -> bytes:
+    events = filter(None, (event_of(transition, order) for transition in transitions))
+    return b"".join(_frame(name, keys | flags) for name, keys in events)
 
 
 class Art(NamedTuple):
@@ -95,7 +79,7 @@ class Feed(QObject):
         self._throttle.stop()
 
     def test(self) -> None:
-        self._add([Message.named("test", {})])
+        self._add(Message(partial(_frame, "test", {})))
 
     def read(self) -> bytes:
         """The state at this instant, as JSON."""
@@ -118,7 +102,7 @@ class Feed(QObject):
         """Publish all that is pending."""
         messages, self._messages = self._messages, []
         was, self.state = self.state, self.read() if self.stale else self.state
-        state = Message.named("state", msgspec.Raw(self.state))
+        state = Message(partial(_frame, "state", msgspec.Raw(self.state)))
         if self.state != was:
             messages.append(state)
         if messages:
@@ -132,29 +116,18 @@ class Feed(QObject):
             self._flush_timer.start()
 
     def _cued(self, cue: Cue, order: OrderView) -> None:
-        replay, seconds = self._controller.playback.replaying, cue.end - cue.start
-        self._add(
-            [
-                Message.of_transitions(
-                    [cue.transition], order, replay=replay, skipped=False, seconds=seconds
-                )
-            ]
-        )
+        replay, seconds = self._controller.playback.replaying, round(cue.end - cue.start, 3)
+        flags = {"replay": replay, "skipped": False, "seconds": seconds}
+        self._add(Message(partial(_frames, [cue.transition], order, flags)))
 
     def _skipped(self, transitions: list[Transition], order: OrderView) -> None:
-        parts = (
-            transitions[at : at + _TRANSITIONS_PER_MESSAGE]
-            for at in range(0, len(transitions), _TRANSITIONS_PER_MESSAGE)
-        )
-        self._add(
-            [
-                Message.of_transitions(part, order, replay=False, skipped=True, seconds=0)
-                for part in parts
-            ]
-        )
+        flags = {"replay": False, "skipped": True, "seconds": 0}
+        for start in range(0, len(transitions), _TRANSITIONS_PER_MESSAGE):
+            part = transitions[start : start + _TRANSITIONS_PER_MESSAGE]
+            self._add(Message(partial(_frames, part, order, flags), skipped=True))
 
-    def _add(self, messages: list[Message]) -> None:
-        self._messages += messages
+    def _add(self, message: Message) -> None:
+        self._messages.append(message)
         self.stale = True
         if not self._flush_timer.isActive():
             self._flush_timer.start()

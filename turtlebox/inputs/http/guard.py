@@ -10,6 +10,7 @@ from aiohttp import web
 
 from turtlebox.common.errors import BadInputError, TurtleboxError
 from turtlebox.common.text import tr
+from turtlebox.inputs.http.params import Params
 from turtlebox.inputs.http.settings import HOST, Role, Tokens
 
 MAX_BODY = 16 * 1024
@@ -81,7 +82,7 @@ def _unauthorised(message: str) -> RefusedError:
     return RefusedError(HTTPStatus.UNAUTHORIZED, message, {"WWW-Authenticate": "Bearer"})
 
 
-async def read_body(request: web.BaseRequest) -> bytes:
+async def read_params(request: web.BaseRequest) -> Params:
     if (request.content_length or 0) > MAX_BODY:
         raise too_large()
     # .NET clients hold their body back until they receive this.
@@ -96,4 +97,4 @@ async def read_body(request: web.BaseRequest) -> bytes:
         raise BadInputError(tr("The body did not arrive whole.")) from None
     if len(body) > MAX_BODY:
         raise too_large()
-    return body
+    return Params(request.rel_url.raw_query_string, body)

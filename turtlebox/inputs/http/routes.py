@@ -20,7 +20,7 @@ from turtlebox.inputs.dispatcher import MainThreadDispatcher
 from turtlebox.inputs.http import overlay, purchases
 from turtlebox.inputs.http.event_clients import EventClients
 from turtlebox.inputs.http.feed import Feed
-from turtlebox.inputs.http.guard import Guard, RefusedError, read_body
+from turtlebox.inputs.http.guard import Guard, RefusedError, read_params
 from turtlebox.inputs.http.params import Params
 from turtlebox.inputs.http.settings import Client
 
@@ -103,12 +103,9 @@ class Routes:
             return _response(*self._files[path])
         if path in _ACTIONS:
             self._guard.check_action(request)
-        else:
-            self._guard.check_token(request)
-        fields = Params(request.rel_url.raw_query_string, await read_body(request))
-        if path in _ACTIONS:
-            return await self._act(path, fields)
-        return await self._read(path, fields, request)
+            return await self._act(path, await read_params(request))
+        self._guard.check_token(request)
+        return await self._read(path, await read_params(request), request)
 
     async def _act(self, path: str, fields: Params) -> web.Response:
         if path == "/api/buy":

@@ -47,7 +47,7 @@ class HttpService(QObject):
         self._closed = False
         self._clients_changed.connect(self._set_clients, Qt.ConnectionType.QueuedConnection)
         controller.settings.changed.connect(self._settings_changed)
-        QTimer.singleShot(0, self, self._apply_settings)
+        QTimer.singleShot(0, self, self.apply_settings)
 
     @property
     def enabled(self) -> bool:
@@ -89,10 +89,7 @@ class HttpService(QObject):
             HttpSettings, enabled=enabled, port=port or self._settings.port
         )
         self._listen_port = None
-        self._apply_settings()
-
-    def retry(self) -> None:
-        self._apply_settings()
+        self.apply_settings()
 
     def renew(self, role: Role) -> None:
         """Replace a token. Raises StorageError."""
@@ -114,10 +111,11 @@ class HttpService(QObject):
             self._server.use_tokens(self.tokens)
         if (was.enabled, was.port) != (section.enabled, section.port):
             self._listen_port = None
-            self._apply_settings()
+            self.apply_settings()
         self.changed.emit()
 
-    def _apply_settings(self) -> None:
+    def apply_settings(self) -> None:
+        """Start, stop or move the server. After a problem, this tries again."""
         if self._closed:
             return
         port = self._settings.port if self._listen_port is None else self._listen_port
