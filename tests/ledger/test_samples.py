@@ -2,11 +2,12 @@
 
 import json
 import shutil
+from importlib import import_module
 from typing import get_args
 
 import msgspec
 
-from tests.support import SAMPLES
+from tests.support import ROOT, SAMPLES
 from turtlebox.common.settings import Section, Settings
 from turtlebox.control.controller import open_controller
 from turtlebox.control.settings import SalesSettings
@@ -45,6 +46,9 @@ def test_a_version_1_ledger_opens_whole(qapp, folder):
 
 
 def test_a_version_1_settings_file_opens_whole():
+    for source in (ROOT / "turtlebox").rglob("*.py"):
+        if b"(Section," in source.read_bytes():
+            import_module(".".join(source.relative_to(ROOT).with_suffix("").parts))
     path = SAMPLES / "settings-1.json"
     settings, stored = Settings(path), json.loads(path.read_bytes())
     kinds = {k.key: k for k in Section.__subclasses__() if k.__module__.startswith("turtlebox.")}

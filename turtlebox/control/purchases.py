@@ -87,7 +87,9 @@ def sell(
         stream, at = ledger.stream, now()
         for start in range(0, len(requests), _BATCH):
             batch = requests[start : start + _BATCH]
-            _require_new(ledger, [request.source for request in batch if request.source])
+            sources = [request.source for request in batch if request.source]
+            if sources and (number := number_with_source(ledger, sources)):
+                raise NotNowError(tr("This purchase is already order #{number}.", number=number))
             rows += ledger.insert(
                 [
                     Order(
@@ -143,11 +145,6 @@ def _purchase(
         source=request.source,
         list_price=request.amount is None,
     )
-
-
-def _require_new(ledger: Ledger, sources: list[str]) -> None:
-    if number := number_with_source(ledger, sources):
-        raise NotNowError(tr("This purchase is already order #{number}.", number=number))
 
 
 @lru_cache(maxsize=1)

@@ -34,7 +34,7 @@ class TaskRunner(QObject):
         """Calls `then` with the task's result."""
         self.drop()
         self._task, self._then = task, then
-        task.progressed.connect(self._progressed)
+        task.progressed.connect(self.progressed)
         task.done.connect(self._done)
         task.failed.connect(self._failed)
         task.cancelled.connect(self._cancelled)
@@ -50,14 +50,8 @@ class TaskRunner(QObject):
         """Stops the task, and ignores its result."""
         if task := self._task:
             task.cancel()
-            task.progressed.disconnect(self._progressed)
-            task.done.disconnect(self._done)
-            task.failed.disconnect(self._failed)
-            task.cancelled.disconnect(self._cancelled)
+            task.disconnect(self)
         self._task = self._then = None
-
-    def _progressed(self, share: float) -> None:
-        self.progressed.emit(share)
 
     def _done(self, result: object) -> None:
         then = self._then

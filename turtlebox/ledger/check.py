@@ -3,25 +3,21 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from functools import lru_cache
 from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from turtlebox.common.disk import DataFolder
-from turtlebox.common.errors import BadInputError, TurtleboxError
+from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import tr, tr_count
 from turtlebox.game.draws import draw
-from turtlebox.game.entries import Purchase
 from turtlebox.game.order import Mode, Order
-from turtlebox.game.rules import Rules
 from turtlebox.ledger.database import DamagedLedgerError
-from turtlebox.ledger.history import decode_entry
 from turtlebox.ledger.rows import COLUMNS, OrderRow
 from turtlebox.ledger.schema import MIGRATIONS
-from turtlebox.ledger.store import Ledger, chain
+from turtlebox.ledger.store import Ledger, chain, decode_rules, replay_order
 from turtlebox.ledger.totals import Totals, all_totals
 
 MAX_LISTED = 100
@@ -190,7 +186,7 @@ def _examine(ledger: Ledger, stored: Sequence[Any], totals: Totals) -> str:
         return tr("An entry is missing, or was added.")
     texts = [str(text) for _, text in found]
     try:
-        order = _replay(number, _decode_rules(str(rules)), texts)
+        order = replay_order(number, decode_rules(str(rules)), texts)
         wrong_draw = next(_wrong_draws(order), "")
         listed = OrderRow.from_columns(columns)
     # Altered rules can fail in any way: they are checked when saved, never in a replay.
@@ -208,20 +204,6 @@ def _examine(ledger: Ledger, stored: Sequence[Any], totals: Totals) -> str:
         return tr("Its rules, a draw or another entry changed after being recorded.")
     totals.add(replayed := OrderRow.of(order))
     return "" if listed == replayed else next(_differences(listed, replayed))
-
-
-@lru_cache(maxsize=16)
-def _decode_rules(text: str) -> Rules:
-    return msgspec.json.decode(text, type=Rules)
-
-
-def _replay(number: int, rules: Rules, texts: list[str]) -> Order:
-    entries = map(decode_entry, texts)
-    if not isinstance(purchase := next(entries, None), Purchase):
-        raise BadInputError(tr("Order #{number} has no purchase.", number=number))
-    order = Order(number, rules, purchase)
-    order.extend(entries)
-    return order
 
 
 def _wrong_draws(order: Order) -> Iterator[str]:

@@ -95,7 +95,7 @@ PLAY_COLUMNS = ("status", "opened", "bonus", "turtles", "awards")  # What a draw
 _JSON_COLUMNS = ("turtles", "awards")
 
 
-class Stream(msgspec.Struct, frozen=True):
+class Stream(msgspec.Struct, frozen=True, array_like=True):
     """One live stream. It starts with its first purchase or pack."""
 
     number: int

@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -28,7 +29,9 @@ from turtlebox.ledger.swap import finish_restore
 
 Values = Sequence[object] | Mapping[str, object]
 
-_ENTRY = msgspec.json.Decoder(Entry)
+decode_entry = msgspec.json.Decoder(Entry).decode
+decode_rules = lru_cache(maxsize=64)(msgspec.json.Decoder(Rules).decode)
+
 _INSERT_ENTRY = "INSERT INTO entries VALUES (?, ?, ?)"
 _INSERT_ORDER = f"""
     INSERT INTO orders (rules_id, position, steps, digest, {", ".join(COLUMNS)})
@@ -48,6 +51,16 @@ def chain(digest: bytes, texts: Iterable[str]) -> bytes:
     for text in texts:
         digest = hashlib.sha256(digest + text.encode()).digest()
     return digest
+
+
+def replay_order(number: int, rules: Rules, texts: Iterable[str]) -> Order:
+    """An order from its entries' JSON. Raises MsgspecError, or as `Order.add` does."""
+    entries = map(decode_entry, texts)
+    if not isinstance(purchase := next(entries, None), Purchase):
+        raise BadInputError(tr("Order #{number} has no purchase.", number=number))
+    order = Order(number, rules, purchase)
+    order.extend(entries)
+    return order
 
 
 def _new_entries(
@@ -72,7 +85,6 @@ class Ledger:
     def __init__(self, db: sqlite3.Connection, path: Path) -> None:
         self.db = db
         self.path = path
-        self._rules: dict[str, Rules] = {}
 
     @classmethod
     def open(cls, folder: DataFolder) -> Self:
@@ -117,19 +129,14 @@ class Ledger:
 
     def row(self, number: int) -> OrderRow:
         """Raises BadInputError if there is no such order."""
-        self._require(number)
-        return next(self.rows("WHERE number = ?", (number,)))
+        return next(self.rows("WHERE number = ?", (self._existing(number),)))
 
     def rules_of(self, number: int) -> Rules:
         """The rules that an order was bought under. Raises as `row` does."""
-        self._require(number)
-        text = self.value(
-            "SELECT json FROM orders JOIN rules ON id = rules_id WHERE number = ?", (number,)
-        )
-        if text not in self._rules:
-            with self._decoding():
-                self._rules[text] = msgspec.json.decode(str(text), type=Rules)
-        return self._rules[text]
+        find = "SELECT json FROM orders JOIN rules ON id = rules_id WHERE number = ?"
+        text = self.value(find, (self._existing(number),))
+        with self._decoding():
+            return decode_rules(str(text))
 
     def rule_sets(self) -> list[Rules]:
         """All rules that orders were bought under, the most recently used last."""
@@ -144,28 +151,17 @@ class Ledger:
     def order(self, number: int) -> Order:
         """An order, replayed from its entries. Raises as `row` does."""
         rules = self.rules_of(number)
-        stored = self.query("SELECT json FROM entries WHERE number = ? ORDER BY step", (number,))
+        texts = self.column("SELECT json FROM entries WHERE number = ? ORDER BY step", (number,))
         with self._decoding():
-            entries = (_ENTRY.decode(text) for (text,) in stored)
-            purchase = next(entries, None)
-            if not isinstance(purchase, Purchase):
-                raise BadInputError(tr("Order #{number} has no purchase.", number=number))
-            order = Order(number, rules, purchase)
-            order.extend(entries)
-        return order
+            return replay_order(number, rules, texts)
 
     def streams(self) -> list[Stream]:
         """Oldest first. The last is the current one, which may not have started."""
         stored = self.query("SELECT number, started, ended, costs FROM streams ORDER BY number")
         with self._decoding():
             return [
-                Stream(
-                    number,
-                    msgspec.convert(started, datetime | None),
-                    msgspec.convert(ended, datetime | None),
-                    costs and msgspec.json.decode(costs, type=Costs),
-                )
-                for number, started, ended, costs in stored
+                msgspec.convert([*times, costs and msgspec.json.decode(costs)], Stream)
+                for *times, costs in stored
             ]
 
     @property
@@ -251,11 +247,10 @@ class Ledger:
             raise NotNowError(tr("No stream is running. The first purchase starts one."))
         self.db.execute("INSERT INTO streams DEFAULT VALUES")
 
-    def _require(self, number: int) -> None:
-        if not (
-            0 < number < 2**63 and self.value("SELECT 1 FROM orders WHERE number = ?", (number,))
-        ):
-            raise BadInputError(tr("There is no order #{number}.", number=number))
+    def _existing(self, number: int) -> int:
+        if 0 < number < 2**63 and self.value("SELECT 1 FROM orders WHERE number = ?", (number,)):
+            return number
+        raise BadInputError(tr("There is no order #{number}.", number=number))
 
     @contextmanager
     def _decoding(self) -> Iterator[None]:
