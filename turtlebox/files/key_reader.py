@@ -48,11 +48,12 @@ def with_hint(message: str, hint: str | None) -> str:
     return tr("{message} Did you mean {hint}?", message=message, hint=hint) if hint else message
 
 
-def refuse(key: str, value: object, allowed: str, hint: str | None = None) -> NoReturn:
-    message = tr(
-        "{key} must be {allowed}, not {value}.", key=key, allowed=allowed, value=shown(value)
-    )
-    raise BadInputError(with_hint(message, hint))
+def must_be(key: str, value: object, allowed: str) -> str:
+    return tr("{key} must be {allowed}, not {value}.", key=key, allowed=allowed, value=shown(value))
+
+
+def refuse(key: str, value: object, allowed: str) -> NoReturn:
+    raise BadInputError(must_be(key, value, allowed))
 
 
 class KeyReader:

@@ -72,7 +72,8 @@ def receipt_json(order: Order) -> str:
 
 def receipt_text(order: Order) -> str:
     """The order pack by pack, in the current language."""
-    parts = (_heading(order), _steps(order), _haul(order), _proof(order))
+    haul = haul_lines(order.state, order.rules, void=order.void)
+    parts = (_heading(order), _steps(order), haul, _proof(order))
     return "\n\n".join(text for part in parts if (text := "\n".join(part)))
 
 
@@ -95,14 +96,21 @@ def terms_lines(rules: Rules, lucky: str | None) -> Iterator[str]:
         yield tr("No lucky colour was named.")
 
 
-def haul_line(opened: int, bought: int, bonus: int) -> str:
-    return tr_count(
+def haul_lines(state: GameState, rules: Rules, *, void: bool) -> Iterator[str]:
+    yield tr_count(
         "{n} turtle in all; packs bought {bought}, won {bonus}.",
         "{n} turtles in all; packs bought {bought}, won {bonus}.",
-        opened,
-        bought=bought,
-        bonus=bonus,
+        state.opened,
+        bought=state.bought,
+        bonus=state.bonus,
     )
+    for colour in rules.colours:
+        if count := state.turtles.get(colour.id):
+            yield f"  {colour.label} × {count}"
+    if not state.finished:
+        yield tr("Not finished. Packs left: {packs}", packs=state.packs_left)
+    if void:
+        yield tr("This order was voided.")
 
 
 def _heading(order: Order) -> Iterator[str]:
@@ -124,20 +132,6 @@ def _steps(order: Order) -> Iterator[str]:
                 yield f"{indent}{event.kind.label} +{event.packs}" + (cells and f" [{cells}]")
             case ToppedUp():
                 yield indent + tr("Topped up +{packs}", packs=event.packs)
-
-
-def _haul(order: Order) -> Iterator[str]:
-    state = order.state
-    yield haul_line(state.opened, state.bought, state.bonus)
-    yield from (
-        f"  {colour.label} × {count}"
-        for colour in order.rules.colours
-        if (count := state.turtles.get(colour.id))
-    )
-    if not state.finished:
-        yield tr("Not finished. Packs left: {packs}", packs=state.packs_left)
-    if order.void:
-        yield tr("This order was voided.")
 
 
 def _proof(order: Order) -> Iterator[str]:

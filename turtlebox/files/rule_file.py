@@ -28,7 +28,7 @@ _TYPED_IN_CHINESE = re.compile("[“”‘’＝，【】［］＃０-９]")
 @cache
 def preset(name: str) -> Rules:
     """One of `PRESETS`. Tests check that each ends, so loading one simulates nothing."""
-    return parse_rules(resource("rules", f"{name}.toml").read_bytes())
+    return rules_from(tomllib.loads(resource("rules", f"{name}.toml").read_text(encoding="utf-8")))
 
 
 def preset_title(name: str) -> str:

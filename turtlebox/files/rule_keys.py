@@ -38,7 +38,7 @@ def rules_from(table: object, path: str = "") -> Rules:
     Raises BadInputError at the first mistake. Messages count colours from 1.
     """
     fields = KeyReader(table, path)
-    check_format(fields, FORMAT, default=FORMAT)
+    check_format(fields, FORMAT)
     _refuse_unknown(fields, _TOP_KEYS)
     return Rules(
         name=fields.text("name", CLASSIC.name),
@@ -60,17 +60,17 @@ def keys_of(rules: Rules) -> dict[str, Any]:
     return keys
 
 
-def check_format(fields: KeyReader, known: int, default: int | None = None) -> None:
-    found = fields.get("format")
+def check_format(fields: KeyReader, known: int) -> None:
+    found = fields.get("format", 1)
     if type(found) is int and found > known:
         raise BadInputError(
             tr("format is {found}: this needs a newer Turtlebox.", found=shown(found))
         )
-    if isinstance(found := fields.get("format", default), bool) or found != known:
-        allowed = (
-            tr("{allowed}, without quotes", allowed=known) if isinstance(found, str) else known
-        )
-        refuse(fields.path("format"), found, str(allowed))
+    if isinstance(found, bool) or found not in range(1, known + 1):
+        allowed = "/".join(map(str, range(1, known + 1)))
+        if isinstance(found, str):
+            allowed = tr("{allowed}, without quotes", allowed=allowed)
+        refuse(fields.path("format"), found, allowed)
 
 
 def _refuse_unknown(fields: KeyReader, known: tuple[str, ...]) -> None:

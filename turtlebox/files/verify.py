@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager
 from enum import StrEnum
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,11 +9,11 @@ from typing import Any, NamedTuple
 from msgspec.structs import asdict
 
 from turtlebox.common.disk import read_bytes
-from turtlebox.common.errors import BadInputError, TurtleboxError
+from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import MAX_TEXT, drop_controls, tr
-from turtlebox.files.key_reader import refuse, shown
-from turtlebox.files.receipt import award_fields, haul_line, terms_lines, total_fields
+from turtlebox.files.key_reader import must_be, shown
+from turtlebox.files.receipt import award_fields, haul_lines, terms_lines, total_fields
 from turtlebox.files.receipt_reader import MAX_BYTES, Receipt, read_receipt
 from turtlebox.files.rule_keys import UnknownKeyError, rules_from
 from turtlebox.game.draws import draw, seal_of
@@ -78,23 +77,13 @@ def verify(data: bytes, progress: Progress = no_progress) -> Verification:
         Proof.MANUAL: tr("The receipt adds up, but its turtles were entered by hand."),
     }[proof]
     return Verification(
-        headline, (*_summary(receipt, rules), *_meaning(receipt, proof)), proof=proof
+        headline, (*_summary(receipt, game), *_meaning(receipt, proof)), proof=proof
     )
-
-
-@contextmanager
-def _as_fault(field: str) -> Iterator[None]:
-    """Turns a TurtleboxError into a fault of `field`."""
-    try:
-        yield
-    except TurtleboxError as error:
-        raise _FaultError(field, str(error)) from None
 
 
 def _require(holds: bool, field: str, value: object, allowed: str) -> None:
     if not holds:
-        with _as_fault(field):
-            refuse(field, value, allowed)
+        raise _FaultError(field, must_be(field, value, allowed))
 
 
 def _rules(receipt: Receipt) -> Rules:
@@ -189,11 +178,13 @@ def _checked_draws(receipt: Receipt, game: Game, progress: Progress) -> Iterator
 
 def _check_play(receipt: Receipt, game: Game, progress: Progress) -> None:
     claims = enumerate(map(asdict, receipt.awards))
-    with _as_fault("top_ups"):  # Each draw is checked first, so only a top-up can be refused.
+    try:
         for event in game.play(_checked_draws(receipt, game, progress), receipt.top_ups):
             if isinstance(event, Award):
                 index, claimed = next(claims, (len(receipt.awards), None))
                 _compare(f"awards[{index}]", claimed, award_fields(event))
+    except (BadInputError, NotNowError) as error:  # Each draw was checked before it was played.
+        raise _FaultError("top_ups", str(error)) from None
     for index, claimed in claims:
         _compare(f"awards[{index}]", claimed, None)
 
@@ -228,14 +219,10 @@ def _check_secrecy(receipt: Receipt, proof: Proof) -> None:
         raise _FaultError("void", tr("The seed is shown, but the order is not finished or void."))
 
 
-def _summary(receipt: Receipt, rules: Rules) -> Iterator[str]:
+def _summary(receipt: Receipt, game: Game) -> Iterator[str]:
     """What the buyer has to compare with what they saw, since no replay can."""
-    yield haul_line(receipt.opened, receipt.packs, receipt.bonus)
-    if not receipt.finished:
-        yield tr("Not finished. Packs left: {packs}", packs=receipt.packs_left)
-    if receipt.void:
-        yield tr("This order was voided.")
-    yield from terms_lines(rules, receipt.lucky)
+    yield from haul_lines(game.state, game.rules, void=receipt.void)
+    yield from terms_lines(game.rules, receipt.lucky)
     if receipt.seal:
         yield tr("Seal: {seal}", seal=receipt.seal.lower())
     if receipt.seal and receipt.phrase:

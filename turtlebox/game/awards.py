@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, NamedTuple, Self
 
 from msgspec import defstruct
 
@@ -44,6 +44,7 @@ def _clears(grid: Grid, rules: "Rules", won: Sequence["AwardKind"]) -> Iterator[
 
 
 class Definition(NamedTuple):
+    key: str
     label: Callable[[], str]
     description: Callable[[], str]
     reward: int | None = None  # The default of its key under [rewards]. None: it has no such key.
@@ -58,68 +59,55 @@ class AwardKind(StrEnum):
 
     definition: Definition
 
-    LUCKY = (
+    LUCKY = Definition(
         "lucky",
-        Definition(
-            lambda: tr("Lucky"),
-            lambda: tr("A turtle of the colour that the buyer wished for. Paid at once."),
-            reward=1,
-        ),
+        lambda: tr("Lucky"),
+        lambda: tr("A turtle of the colour that the buyer wished for. Paid at once."),
+        reward=1,
     )
-    HIDDEN = (
+    HIDDEN = Definition(
         "hidden",
-        Definition(
-            lambda: tr("Hidden turtle"),
-            lambda: tr("A hidden turtle. It never goes on the table."),
-            possible=lambda rules: any(colour.hidden for colour in rules.colours),
-        ),
+        lambda: tr("Hidden turtle"),
+        lambda: tr("A hidden turtle. It never goes on the table."),
+        possible=lambda rules: any(colour.hidden for colour in rules.colours),
     )
-    PAIR = (
+    PAIR = Definition(
         "pair",
-        Definition(
-            lambda: tr("Pair"),
-            lambda: tr("Two of a colour anywhere on the table."),
-            reward=1,
-            find=_pairs,
-            step=30,
-        ),
+        lambda: tr("Pair"),
+        lambda: tr("Two of a colour anywhere on the table."),
+        reward=1,
+        find=_pairs,
+        step=30,
     )
-    LINE = (
+    LINE = Definition(
         "line",
-        Definition(
-            lambda: tr("Three in a row"),
-            lambda: tr("Three of a colour in a row, column or diagonal."),
-            reward=5,
-            find=_lines,
-            step=20,
-        ),
+        lambda: tr("Three in a row"),
+        lambda: tr("Three of a colour in a row, column or diagonal."),
+        reward=5,
+        find=_lines,
+        step=20,
     )
-    FAMILY = (
+    FAMILY = Definition(
         "family",
-        Definition(
-            lambda: tr("Full family"),
-            lambda: tr("Nine cells with nine different colours."),
-            reward=5,
-            possible=lambda rules: len(rules.table_colours) >= CELLS,
-            find=_families,
-            step=10,
-        ),
+        lambda: tr("Full family"),
+        lambda: tr("Nine cells with nine different colours."),
+        reward=5,
+        possible=lambda rules: len(rules.table_colours) >= CELLS,
+        find=_families,
+        step=10,
     )
-    CLEAR = (
+    CLEAR = Definition(
         "clear",
-        Definition(
-            lambda: tr("Table cleared"),
-            lambda: tr("The matches have left the table empty."),
-            reward=5,
-            find=_clears,
-            step=40,
-        ),
+        lambda: tr("Table cleared"),
+        lambda: tr("The matches have left the table empty."),
+        reward=5,
+        find=_clears,
+        step=40,
     )
 
-    def __new__(cls, key: str, *definition: Definition) -> Self:
+    def __new__(cls, key: str, *fields: Any) -> Self:  # Enum unpacks each Definition into here.
         kind = str.__new__(cls, key)
-        kind._value_ = key
-        [kind.definition] = definition
+        kind._value_, kind.definition = key, Definition(key, *fields)
         return kind
 
     @property

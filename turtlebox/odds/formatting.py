@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from turtlebox.common.text import tr, tr_count
 from turtlebox.game.awards import AwardKind
-from turtlebox.game.rules import Rules
 from turtlebox.odds.figures import Odds
 
 
@@ -51,10 +50,6 @@ def percent_text(share: float) -> str:
     if 0 < share < 0.001:
         return "<0.1%"
     return ">99.9%" if 0.999 < share < 1 else f"{share:.1%}"
-
-
-def award_kinds(rules: Rules) -> list[AwardKind]:
-    return rules.award_kinds
 
 
 def frequency_text(odds: Odds, kind: AwardKind) -> str:
