@@ -256,7 +256,7 @@ def test_files_that_are_refused_say_why(tmp_path, monkeypatch):
         (b"\xd0\xcf\x11\xe0" + bytes(600), "damaged"),
         (book[:-200], "damaged"),
         (rezipped(book, lambda xml: xml[:-40]), "damaged"),
-        (rezipped(book, lambda _: doctype), "damaged"),
+        (rezipped(book, lambda _: doctype), "empty"),
         (rezipped(book, lambda xml: xml + b" " * (1 << 20)), "limit of 1 MiB"),
         (b"buyer,packs\n" + b"," * 200_000, "too long"),
     ):

@@ -8,31 +8,18 @@ digest of ref and spec, and hold for ever; `list` keys are the same, but hold in
 import re
 from collections import defaultdict
 from datetime import timedelta
-from typing import NamedTuple
 
 from turtlebox.common.text import fold
 from turtlebox.files.orders.layouts import digest
 from turtlebox.game.entries import now
+from turtlebox.ledger import refs
+from turtlebox.ledger.refs import Entered
 from turtlebox.ledger.store import Ledger
 
 _MIN_DIGITS = 3
 _TAIL = re.compile(rf"(?:尾号|[#*.…]+)?\s*(\d{{{_MIN_DIGITS},}})")
 # A shop's file is often fetched after the stream; much older digits would match by chance.
 _RECENT = timedelta(days=3)
-_SELECT = """SELECT number, ref, buyer, packs, stream, source, status = 'void' OR refunded > 0
-    FROM orders"""
-
-
-class Entered(NamedTuple):
-    """An order in the ledger. `settled`: it has been voided or refunded there."""
-
-    number: int
-    ref: str
-    buyer: str
-    packs: int
-    stream: int
-    source: str
-    settled: bool
 
 
 def identity(kind: str, *parts: str) -> str:
@@ -51,11 +38,9 @@ class LedgerMatches:
         self._by_tail: dict[str, list[tuple[str, Entered]]] = defaultdict(list)
         self._from_shops: dict[str, list[Entered]] = defaultdict(list)
         # Most rows are new, and these two sets say so without a query for each.
-        sources = ledger.query("SELECT source FROM orders WHERE source != ''")
-        self._identities = {source.rpartition(":")[0] for (source,) in sources}
-        refs = ledger.query("SELECT ref FROM orders WHERE ref != '' AND source NOT LIKE 'shop:%'")
-        self._refs = {ref for (ref,) in refs}
-        for order in self._orders("WHERE stream >= ?", self._first_stream()):
+        self._identities = {source.rpartition(":")[0] for source in refs.all_sources(ledger)}
+        self._refs = set(refs.all_refs(ledger))
+        for order in refs.entered_since(ledger, self._first_stream()):
             if order.source.startswith("shop:") and not from_shop:
                 self._from_shops[order.ref[-_MIN_DIGITS:]].append(order)
             elif not order.source.startswith(self._imported) and (digits := _typed_digits(order)):
@@ -65,8 +50,7 @@ class LedgerMatches:
         """The latest order that was made of a row, or linked to it."""
         if identity not in self._identities:
             return None
-        found = self._orders("WHERE source > ? AND source < ?", identity, f"{identity};")
-        return max(found, default=None)
+        return max(refs.entered_from(self._ledger, identity), default=None)
 
     def typed(self, ref: str, packs: int | None) -> list[Entered]:
         """Orders that the operator entered with this ref or its last digits, likeliest first."""
@@ -79,7 +63,7 @@ class LedgerMatches:
         }
         found.update(
             order
-            for order in self._orders("WHERE ref = ?", ref)
+            for order in refs.entered_with_ref(self._ledger, ref)
             if not order.source.startswith(self._imported)
             and (self._from_shop or order.stream == self.stream)
         )
@@ -96,9 +80,6 @@ class LedgerMatches:
         since = now() - _RECENT
         recent = [s.number for s in self._ledger.streams() if s.ended and s.ended > since]
         return min([self.stream - 1, *recent])
-
-    def _orders(self, clause: str, *values: object) -> list[Entered]:
-        return [Entered(*found) for found in self._ledger.query(f"{_SELECT} {clause}", values)]
 
 
 def _typed_digits(order: Entered) -> str:

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from turtlebox.files.orders.duplicates import Entered
 from turtlebox.files.orders.lines import Answer, Line, Verdict
 from turtlebox.files.orders.table import OrderTable
 from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import Rules
+from turtlebox.ledger.refs import Entered
 
 
 class Terms(NamedTuple):

@@ -6,12 +6,13 @@ from collections.abc import Mapping
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import MAX_REF, fold
 from turtlebox.files.orders.cells import read_ref
-from turtlebox.files.orders.duplicates import Entered, LedgerMatches, identity
+from turtlebox.files.orders.duplicates import LedgerMatches, identity
 from turtlebox.files.orders.lines import Answer, Line, Reason, Verdict
 from turtlebox.files.orders.preview import Preview, Terms
 from turtlebox.files.orders.rows import Finding, RowReader
 from turtlebox.files.orders.table import OrderTable, Record
 from turtlebox.ledger.buyers import spent_this_stream
+from turtlebox.ledger.refs import Entered
 from turtlebox.ledger.store import Ledger
 
 _CANCELLED = (Reason.REFUNDED, Reason.CLOSED)
