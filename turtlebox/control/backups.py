@@ -9,7 +9,7 @@ from turtlebox.common.errors import StorageError
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr
 from turtlebox.control.controller import Controller
-from turtlebox.control.task import Task
+from turtlebox.control.task_runner import TaskRunner
 from turtlebox.ledger.database import DamagedLedgerError
 
 AFTER_START_MS = 2_000  # So that it does not slow start-up.
@@ -27,54 +27,38 @@ class AutoBackup(QObject):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self._controller = controller
-        self._busy = False
         self._waiting: set[str] = set()
+        self._runner = TaskRunner(self)
+        self._runner.failed.connect(self._failed)
+        self._runner.changed.connect(self._start_next)
         self._play = QTimer(self, singleShot=True, interval=OF_PLAY_MS)
-        self._play.timeout.connect(self._played)
+        self._play.timeout.connect(partial(self._request, "play"))
         controller.writer.recorded.connect(self._changed)
         controller.writer.reordered.connect(self._changed)
         controller.settings.changed.connect(self._changed)
         controller.orders.stream_ended.connect(self._stream_ended)
-        QTimer.singleShot(AFTER_START_MS, self, self._started)
+        QTimer.singleShot(AFTER_START_MS, self, partial(self._request, "start"))
 
     def _changed(self) -> None:
         if not self._play.isActive():
             self._play.start()
 
-    def _started(self) -> None:
-        self._back_up("start")
-
-    def _played(self) -> None:
-        self._back_up("play")
-
     def _stream_ended(self) -> None:
-        self._back_up("stream-end")
+        self._request("stream-end")
 
-    def _back_up(self, trigger: str) -> None:
-        if self._busy:
-            self._waiting.add(trigger)
-            return
-        self._busy = True
-        self._play.stop()
-        task = Task(partial(_work, self._controller.folder, trigger))
-        task.done.connect(self._done)
-        task.failed.connect(self._failed)
-        task.start()
-
-    def _done(self, backup: object) -> None:
+    def _request(self, trigger: str) -> None:
+        self._waiting.add(trigger)
         self._start_next()
-        self.made.emit(backup)
-
-    def _failed(self, cause: str) -> None:
-        self._start_next()
-        self._controller.error_reported.emit(
-            tr("The automatic backup failed. {cause}", cause=cause)
-        )
 
     def _start_next(self) -> None:
-        self._busy = False
-        if self._waiting:
-            self._back_up(self._waiting.pop())
+        if self._waiting and not self._runner.busy:
+            self._play.stop()
+            work = partial(_work, self._controller.folder, self._waiting.pop())
+            self._runner.run(work, self.made.emit)
+
+    def _failed(self, cause: str) -> None:
+        message = tr("The automatic backup failed. {cause}", cause=cause)
+        self._controller.error_reported.emit(message)
 
 
 def _work(folder: DataFolder, trigger: str, progress: Progress) -> object:

@@ -83,9 +83,8 @@ class BackupDialog(WorkingDialog):
             self.restore_from(path)
 
     def _restore_selected(self) -> None:
-        if self.restore_button.isEnabled():
-            place = self.table.selectionModel().selectedRows()[0].row()
-            self.restore_from(self.table.list.items[place][1].path)
+        if self.restore_button.isEnabled() and self.table.current:
+            self.restore_from(self.table.current[1].path)
 
     def _backed_up(self, backup: Backup) -> None:
         self.outcome.setText(backup.saved_text)

@@ -3,10 +3,11 @@
 from datetime import date, timedelta
 
 from PySide6.QtCore import QDate, QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QComboBox, QDateEdit, QLineEdit, QWidget
+from PySide6.QtWidgets import QDateEdit, QLineEdit, QSizePolicy, QWidget
 
 from turtlebox.common.formatting import stream_name
 from turtlebox.common.text import tr
+from turtlebox.console.ledger.choice import Choice
 from turtlebox.console.widgets.basic import button, column, label, plain_caption, row
 from turtlebox.console.widgets.icons import icon
 from turtlebox.control.controller import Controller
@@ -21,7 +22,7 @@ _CHOSEN_DAYS = "chosen"
 class Filters(QWidget):
     """`search` is for the panel to place."""
 
-    changed = Signal()
+    changed = Signal(object)  # The new Filter.
 
     def __init__(self, controller: Controller) -> None:
         super().__init__()
@@ -31,9 +32,9 @@ class Filters(QWidget):
         self.search.setObjectName("ledgerSearch")
         self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self.stream, self.days, self.state = self._choices = (
-            _combo_box(),
-            _combo_box(),
-            _combo_box(),
+            Choice(),
+            Choice(),
+            Choice(),
         )
         self.first, self.last = _date_edit(), _date_edit()
         self.buyer_chip = button(clicked=lambda: self.clear(), role="chip", icon_name="close")
@@ -44,6 +45,7 @@ class Filters(QWidget):
         self.buyer_chip.hide()
         self.search.textChanged.connect(self._changed)
         for choice in self._choices:
+            choice.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
             choice.currentIndexChanged.connect(self._changed)
         for day in (self.first, self.last):
             day.dateChanged.connect(self._changed)
@@ -89,7 +91,7 @@ class Filters(QWidget):
             "29 0": tr("Last 30 days"),
             _CHOSEN_DAYS: tr("Choose days…"),
         }
-        _set_items(self.days, days)
+        self.days.set_items(days)
         states = {
             StatusFilter.WAITING: Status.WAITING.label,
             StatusFilter.HELD: tr("On hold"),
@@ -101,7 +103,7 @@ class Filters(QWidget):
             StatusFilter.SHIPPED: tr("Shipped"),
             StatusFilter.REAL_BAGS: tr("Real bags"),
         }
-        _set_items(self.state, {None: tr("Any status"), **{s.name: n for s, n in states.items()}})
+        self.state.set_items({None: tr("Any status"), **{s.name: n for s, n in states.items()}})
         self._label_buyer_chip()
 
     def _days(self) -> tuple[date, date] | None:
@@ -116,7 +118,7 @@ class Filters(QWidget):
         streams: dict[object, str] = {None: tr("All streams"), _THIS_STREAM: tr("This stream")}
         for past in self._controller.ledger.streams()[-2::-1]:
             streams[past.number] = stream_name(past.number, past.started)
-        _set_items(self.stream, streams)
+        self.stream.set_items(streams)
 
     def _label_buyer_chip(self) -> None:
         name = self.fontMetrics().elidedText(self._buyer, Qt.TextElideMode.ElideRight, 200)
@@ -129,24 +131,7 @@ class Filters(QWidget):
 
     def _changed(self) -> None:
         self._range.setVisible(self.days.currentData() == _CHOSEN_DAYS)
-        self.changed.emit()
-
-
-def _combo_box() -> QComboBox:
-    choice = QComboBox(minimumContentsLength=6, maxVisibleItems=16)
-    choice.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-    choice.setStyleSheet("combobox-popup: 0")  # A list that scrolls, not one as tall as the screen.
-    return choice
-
-
-def _set_items(choice: QComboBox, items: dict[object, str]) -> None:
-    """Replace the items, and keep the chosen one."""
-    with QSignalBlocker(choice):
-        chosen = choice.currentData()
-        choice.clear()
-        for value, text in items.items():
-            choice.addItem(text, value)
-        choice.setCurrentIndex(list(items).index(chosen))
+        self.changed.emit(self.wanted())
 
 
 def _date_edit() -> QDateEdit:

@@ -21,6 +21,7 @@ from turtlebox.ledger.history import HistoryLine, OrderHistory
 from turtlebox.ledger.rows import OrderRow
 
 TIME, PACK, WHAT, PACKS_LEFT = range(4)
+_ALIGNED = (LEFT, RIGHT, LEFT, RIGHT)
 
 # Entries replayed between two turns of the event loop: few enough not to cost a frame.
 _BATCH_SIZE = 200
@@ -66,7 +67,7 @@ class HistoryModel(QAbstractTableModel):
             return None
         if role == Role.DisplayRole:
             return (tr("Time"), tr("Pack no."), tr("What happened"), tr("Packs left"))[section]
-        return self._aligned(section) if role == Role.TextAlignmentRole else None
+        return _ALIGNED[section] if role == Role.TextAlignmentRole else None
 
     def data(self, index: Index, role: int = Role.DisplayRole) -> object:
         if not (self.history and index.isValid()):
@@ -87,7 +88,7 @@ class HistoryModel(QAbstractTableModel):
         return [
             Cell(self.text(place, column), _ink(line), turtle=turtle)
             if column == WHAT
-            else Cell(self.text(place, column), muted, self._aligned(column))
+            else Cell(self.text(place, column), muted, _ALIGNED[column])
             for column in range(self.columnCount())
         ]
 
@@ -101,9 +102,6 @@ class HistoryModel(QAbstractTableModel):
         if column == WHAT:
             return line_text(line, self.history.order.rules, self._money)
         return str(line.left)
-
-    def _aligned(self, column: int) -> Qt.AlignmentFlag:
-        return RIGHT if column in (PACK, PACKS_LEFT) else LEFT
 
     def _money(self, amount: int) -> str:
         assert self.history

@@ -46,7 +46,7 @@ class LedgerPanel(QWidget):
         self._progress = ProgressBar(self._exporting)
         self._lay_out()
 
-        self.filters.changed.connect(self._filter)
+        self.filters.changed.connect(self.orders.filter)
         self.orders.totals_changed.connect(self._totals_changed)
         self.table.repaint_resumed.connect(self._refresh)
         self.table.number_changed.connect(self._chosen)
@@ -123,9 +123,6 @@ class LedgerPanel(QWidget):
         layout = column(heading, self.filters, self._progress, splitter)
         layout.setStretchFactor(splitter, 1)
         self.setLayout(layout)
-
-    def _filter(self) -> None:
-        self.orders.filter(self.filters.wanted())
 
     def _settings_changed(self, section: object) -> None:
         if isinstance(section, Preferences | SalesSettings):

@@ -5,12 +5,13 @@ from datetime import timedelta
 from functools import partial
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QButtonGroup, QComboBox, QWidget
+from PySide6.QtWidgets import QButtonGroup, QWidget
 
 from turtlebox.common.formatting import UNKNOWN, joined, stream_name
 from turtlebox.common.money import format_money
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr, tr_count
+from turtlebox.console.ledger.choice import Choice
 from turtlebox.console.ledger.texts import all_orders_text, amounts
 from turtlebox.console.ledger.time_chart import Bar, TimeChart
 from turtlebox.console.widgets.basic import (
@@ -63,10 +64,7 @@ class SummaryDialog(WorkingDialog):
         super().__init__(tr("Stream summary"), parent)
         self._controller = controller
         self.summary: Summary | None = None
-        self.streams = QComboBox(maxVisibleItems=16)
-        self.streams.setAccessibleName(tr("Stream"))
-        self.streams.setStyleSheet("combobox-popup: 0")
-        self.streams.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.streams = Choice(tr("Stream"))
         self.when, self.note = label(role="muted"), label(role="muted", wrap=True)
         self.takings, self.packs = _Figure(tr("Takings")), _Figure(tr("Packs sold"))
         self.turtles = _Figure(tr("Turtles owed"))
@@ -82,7 +80,10 @@ class SummaryDialog(WorkingDialog):
         self.awards: ListTable[AwardKind] = ListTable(tr("Awards won"), nothing)
         self._lay_out()
 
-        self._list_streams(stream)
+        streams = controller.ledger.streams()[::-1]
+        latest = next((each.number for each in streams if each.started), 1)
+        names = {each.number: stream_name(each.number, each.started) for each in streams}
+        self.streams.set_items(names, stream or latest)
         self._timer = QTimer(self, singleShot=True, interval=_REFRESH_MS)
         self._timer.timeout.connect(self._refresh)
         self.streams.currentIndexChanged.connect(self._load)
@@ -113,14 +114,6 @@ class SummaryDialog(WorkingDialog):
         self.body.addLayout(tables)
         self.body.addWidget(self.note)
         self.resize(820, 630)
-
-    def _list_streams(self, chosen: int | None) -> None:
-        streams = self._controller.ledger.streams()
-        for each in reversed(streams):
-            self.streams.addItem(stream_name(each.number, each.started), each.number)
-        if chosen is None:
-            chosen = max((each.number for each in streams if each.started), default=1)
-        self.streams.setCurrentIndex(max(self.streams.findData(chosen), 0))
 
     def _changed(self) -> None:
         if not self._timer.isActive():

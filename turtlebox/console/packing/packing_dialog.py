@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPagedPaintDevice
-from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QWidget
+from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
 from turtlebox.common.formatting import joined, turtles_text
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr, tr_count
+from turtlebox.console.ledger.choice import Choice
 from turtlebox.console.packing import parcels, printing
 from turtlebox.console.packing.parcels import Item, ParcelsTable, Stock
 from turtlebox.console.widgets.basic import ElidedLabel, button, row
@@ -50,10 +51,7 @@ class PackingDialog(WorkingDialog):
         self._shipper = QTimer(self, interval=0)
         self._recounter = QTimer(self, interval=0, singleShot=True)
 
-        self.stream = QComboBox()
-        self.stream.setAccessibleName(tr("Stream"))
-        self.stream.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.stream.addItem(tr("All streams"), None)
+        self.stream = Choice(tr("Stream"))
         self.shipped_too = QCheckBox(tr("Show shipped orders too"))
         self.print_button = button(tr("Print…"), self._print, "primary", "print")
         self.pdf_button = button(tr("Save as PDF…"), self._choose_pdf, icon_name="save")
@@ -150,12 +148,8 @@ class PackingDialog(WorkingDialog):
     def _present(self, loaded: _Loaded) -> None:
         self._loaded, packing = loaded, loaded.packing
         self._unshipped = packing.unshipped
-        chosen = self.stream.currentData()
-        self.stream.clear()
-        self.stream.addItem(tr("All streams"), None)
-        for number in loaded.streams:
-            self.stream.addItem(packing.stream_name(number), number)
-        self.stream.setCurrentIndex(max(self.stream.findData(chosen), 0))
+        streams = {number: packing.stream_name(number) for number in loaded.streams}
+        self.stream.set_items({None: tr("All streams"), **streams})
         self.table.empty_text = tr("Nothing is waiting to be shipped.")
         self.table.fill(parcels.parcel_headings(packing), loaded.items)
         self._recount()

@@ -35,6 +35,7 @@ _COUNT = 34.0  # The room for a row's total, on the right.
 _FOOTER = 20.0
 _GREY, _RULE, _BAND = QColor("#555555"), QColor("#b5b5b5"), QColor("#ededed")
 _BLACK = QColor("#000000")
+_ELIDE = Qt.TextElideMode.ElideRight
 
 
 def save_pdf(path: Path, packing: PackingList, progress: Progress) -> None:
@@ -84,7 +85,7 @@ class _Pages:
         self._metrics = QFontMetricsF(self._plain, device)
         self._printed = f"{now():%Y-%m-%d %H:%M}"
         # Each colour keeps its place in every row, so that the eye can run down a column.
-        self._labels = [self._elided(colour.label, 70) for colour in packing.colours]
+        self._labels = [self._metrics.elidedText(c.label, _ELIDE, 70) for c in packing.colours]
         widest = max(map(self._metrics.horizontalAdvance, self._labels), default=0)
         room = _WIDTH - _LEFT - _COUNT
         most = max((max(each.values(), default=0) for each in packing.stock.values()), default=0)
@@ -96,12 +97,17 @@ class _Pages:
     def header(self) -> None:
         packing = self._packing
         orders = sum(len(parcel.orders) for parcel in packing.parcels)
-        counts = [
-            tr_count("{n} parcel", "{n} parcels", len(packing.parcels)),
-            orders_text(orders),
-        ]
+        parcels = tr_count("{n} parcel", "{n} parcels", len(packing.parcels))
         self._text(0, _WIDTH, tr("Packing list"), self._title, height=28)
-        self._text(0, _WIDTH, joined(*counts), self._plain, _GREY, right=True, height=28)
+        self._text(
+            0,
+            _WIDTH,
+            joined(parcels, orders_text(orders)),
+            self._plain,
+            _GREY,
+            right=True,
+            height=28,
+        )
         self._y += 34
         self._band(tr("To pick from stock"), "")
         for stream, turtles in packing.stock.items():
@@ -200,9 +206,6 @@ class _Pages:
         self._y = 0
         return True
 
-    def _elided(self, text: str, width: float) -> str:
-        return self._metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
-
     def _text(
         self,
         x: float,
@@ -216,7 +219,7 @@ class _Pages:
     ) -> None:
         if len(text) > 24:
             metrics = QFontMetricsF(font, self._device)
-            text = metrics.elidedText(text, Qt.TextElideMode.ElideRight, width)
+            text = metrics.elidedText(text, _ELIDE, width)
         side = Qt.AlignmentFlag.AlignRight if right else Qt.AlignmentFlag.AlignLeft
         option = QTextOption(side | Qt.AlignmentFlag.AlignVCenter)
         option.setWrapMode(QTextOption.WrapMode.NoWrap)
