@@ -9,19 +9,20 @@ import tempfile
 import time
 import tracemalloc
 from collections import Counter
+from functools import partial
 from pathlib import Path
 from random import Random
 from statistics import median, quantiles
 
 from PySide6.QtGui import QGuiApplication, QImage, QPainter
 
+from tests.stack import reference_player
 from tests.stack.games import game_of
 from tests.stack.sessions import open_session
 from tests.stage.scenes import demo
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.language import set_language
-from turtlebox.stack.control.hint import HintSearch
-from turtlebox.stack.rules import reference_player
+from turtlebox.control.task_runner import TaskRunner
 from turtlebox.stack.rules.dealer import deal
 from turtlebox.stack.rules.levels import Help, Setup
 from turtlebox.stack.rules.position import Position
@@ -119,8 +120,8 @@ def frames(folder):
     session.use(Help.SHUFFLE)
     watch(75)
     busy = []
-    search = HintSearch(session)
-    search.start(hopeless())
+    search = TaskRunner(session)
+    search.run(partial(solve, hopeless().position, ()), lambda _: None)
     while search.busy:
         busy.append(frame(image, ours, renderer.paint, session.clock.now))
         QGuiApplication.processEvents()

@@ -41,10 +41,6 @@ class StageSettings(Section, frozen=True):
         return DESIGN_SIZES[self.layout]
 
     @property
-    def lively(self) -> bool:
-        return self.animates_idle
-
-    @property
     def animates_idle(self) -> bool:
         """Whether things move while nothing is happening."""
         return self.idle_motion and not self.reduced_motion

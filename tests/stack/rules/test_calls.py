@@ -1,7 +1,7 @@
 import pytest
 
 from turtlebox.common.errors import BadInputError
-from turtlebox.stack.rules.calls import read_calls, read_seed, write_calls
+from turtlebox.stack.rules.calls import read_calls, read_seed
 from turtlebox.stack.rules.levels import Help
 from turtlebox.stack.rules.results import format_time
 
@@ -16,7 +16,7 @@ def test_calls_read_the_same_however_they_are_typed(text):
 
 def test_written_calls_read_back():
     calls = [7, *Help, 99]
-    assert read_calls(write_calls(calls)) == calls
+    assert read_calls(" ".join(map(str, calls))) == calls
 
 
 @pytest.mark.parametrize(("text", "word"), [("3 小玥", "小玥"), ("x", "x"), ("9" * 5000, "999")])

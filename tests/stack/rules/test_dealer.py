@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from tests.stack import reference_player
 from tests.stack.games import PLENTY, wins
 from turtlebox.common.errors import BadInputError, NotNowError
-from turtlebox.stack.rules import reference_player
 from turtlebox.stack.rules.dealer import deal
 from turtlebox.stack.rules.game import StackGame
 from turtlebox.stack.rules.levels import LEVELS, Help, Helps, Setup

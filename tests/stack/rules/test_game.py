@@ -3,9 +3,9 @@ from random import Random
 
 import pytest
 
+from tests.stack import reference_player
 from tests.stack.games import game_of, spell, spread, take, wins
 from turtlebox.common.errors import NotNowError
-from turtlebox.stack.rules import reference_player
 from turtlebox.stack.rules.dealer import deal
 from turtlebox.stack.rules.game import StackGame
 from turtlebox.stack.rules.levels import Help, Helps, Setup

@@ -3,8 +3,8 @@ from random import Random
 
 import pytest
 
+from tests.stack import reference_player
 from tests.stack.games import game_of, spread, take, wins
-from turtlebox.stack.rules import reference_player
 from turtlebox.stack.rules.dealer import deal
 from turtlebox.stack.rules.levels import Setup
 from turtlebox.stack.rules.moves import Shelve

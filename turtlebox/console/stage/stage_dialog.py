@@ -18,6 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from turtlebox.common.disk import PICTURE_ENDINGS
 from turtlebox.common.text import MAX_TEXT, drop_controls, tr
 from turtlebox.console.stage.live_dialog import Choice, LiveDialog
 from turtlebox.console.widgets.basic import button, column, label, plain_tip, row
@@ -28,7 +29,7 @@ from turtlebox.control.controller import Controller
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.colours import TEN_COLOURS, Colour
 from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.graphics.skins import PICTURE_ENDINGS, skin_problems
+from turtlebox.stage.graphics.skins import skin_problems
 from turtlebox.stage.graphics.themes import theme_of, themes
 from turtlebox.stage.settings import StageSettings
 from turtlebox.stage.view import StageView
@@ -76,7 +77,7 @@ class StageDialog(LiveDialog):
             choice.setIcon(QIcon(_thumbnail(theme.id, self.devicePixelRatioF())))
             choice.setIconSize(_THUMBNAIL)
             choice.setCheckable(True)
-            choice.clicked.connect(partial(self._set_theme, theme.id))
+            choice.clicked.connect(partial(self.change, StageSettings, theme=theme.id))
             group.addButton(choice)
         return row(*self._themes.values(), None, gap=4)
 
@@ -183,9 +184,6 @@ class StageDialog(LiveDialog):
             self._problems.setPlainText("\n".join(problems))
             self._advice.setVisible(not problems)
             self._problems.setVisible(bool(problems))
-
-    def _set_theme(self, theme: str) -> None:
-        self.change(StageSettings, theme=theme)
 
     def _set_key(self, key: object) -> None:
         if key != _OTHER_COLOUR:

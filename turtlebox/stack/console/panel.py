@@ -11,7 +11,7 @@ from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import ElidedLabel, button, column, label, row
 from turtlebox.console.widgets.icons import icon
 from turtlebox.stack.control import StackSession, StackSettings
-from turtlebox.stack.rules.calls import read_calls, read_seed, write_calls
+from turtlebox.stack.rules.calls import read_calls, read_seed
 from turtlebox.stack.rules.dealer import StackDeal
 from turtlebox.stack.rules.levels import LEVELS, Help, Setup
 from turtlebox.stack.rules.results import format_time
@@ -143,7 +143,7 @@ class StackPanel(QWidget):
             self.session.next()
         while calls:
             self.session.call(calls.pop(0))
-            self.entry.setText(write_calls(calls))
+            self.entry.setText(" ".join(map(str, calls)))
             self.entry.selectAll()
         self.entry.clear()
 

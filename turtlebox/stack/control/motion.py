@@ -4,7 +4,6 @@ Nothing waits for this: every move counts at once, and each tile has a flight of
 """
 
 from dataclasses import dataclass
-from enum import Enum, auto
 from itertools import count
 from math import inf
 
@@ -18,12 +17,6 @@ DEAL_SECONDS = 0.9
 _LINGER_SECONDS = 1.0  # For sparks that outlive their tile.
 
 
-class Origin(Enum):
-    BOARD = auto()
-    SHELF = auto()
-    NONE = auto()  # It was there all along, or is back from a triple that was undone.
-
-
 @dataclass(eq=False)
 class TrayTile:
     """One tile's time in the tray. At `leaves_at` it pops, or flies to the board or the shelf."""
@@ -31,8 +24,8 @@ class TrayTile:
     tile: int
     colour: str
     enters_at: float
-    origin: Origin
-    shelf_place: int = 0  # Where on the shelf it came from.
+    flies_in: bool = False  # Otherwise it fades in, as when a triple is undone.
+    shelf_place: int | None = None  # Where it came from, if not from the board.
     leaves_at: float = inf
     pops: bool = False
 
@@ -42,10 +35,8 @@ class Motion:
 
     def __init__(self, position: Position, now: float) -> None:
         self.position = position
-        self.tray = [
-            TrayTile(tile, position.colours[tile], -inf, Origin.NONE) for tile in position.tray
-        ]
-        self.shelf_places = {tile: shelf_place for shelf_place, tile in enumerate(position.shelf)}
+        self.tray = [TrayTile(tile, position.colours[tile], -inf) for tile in position.tray]
+        self.shelf_places = {tile: place for place, tile in enumerate(position.shelf)}
         self.dealt_at = now
         self.before_shuffle: Position | None = None  # Fades out until `dealt_at`.
         self.moved_at = now
@@ -77,8 +68,7 @@ class Motion:
 
     def _take(self, tile: int, now: float) -> TrayTile:
         colour = self.position.colours[tile]
-        origin = Origin.SHELF if tile in self.shelf_places else Origin.BOARD
-        entry = TrayTile(tile, colour, now, origin, self.shelf_places.get(tile, 0))
+        entry = TrayTile(tile, colour, now, True, self.shelf_places.get(tile))
         alike = [other for other in self._present() if other.colour == colour]
         self.tray.insert(self.tray.index(alike[-1]) + 1 if alike else len(self.tray), entry)
         return entry
@@ -91,20 +81,14 @@ class Motion:
             if tile in present:
                 slot = self.tray.index(present[tile])
             else:
-                self.tray.insert(
-                    slot, TrayTile(tile, self.position.colours[tile], now, Origin.NONE)
-                )
+                self.tray.insert(slot, TrayTile(tile, self.position.colours[tile], now))
             slot += 1
 
     def _assign_shelf_places(self, shelf: tuple[int, ...]) -> None:
-        self.shelf_places = {
-            tile: shelf_place for tile, shelf_place in self.shelf_places.items() if tile in shelf
-        }
+        places = {tile: place for tile, place in self.shelf_places.items() if tile in shelf}
         for tile in shelf:
-            if tile not in self.shelf_places:
-                self.shelf_places[tile] = next(
-                    n for n in count() if n not in self.shelf_places.values()
-                )
+            places.setdefault(tile, next(n for n in count() if n not in places.values()))
+        self.shelf_places = places
 
 
 def _is_untaken(position: Position, tile: int) -> bool:

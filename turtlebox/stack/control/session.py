@@ -7,6 +7,7 @@ import math
 import time
 from collections.abc import Callable
 from enum import Enum, auto
+from functools import partial
 from random import Random
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
@@ -15,7 +16,7 @@ from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import NotNowError, StorageError, TurtleboxError
 from turtlebox.common.settings import Section, Settings
 from turtlebox.common.text import tr
-from turtlebox.stack.control.hint import HintSearch
+from turtlebox.control.task_runner import TaskRunner
 from turtlebox.stack.control.motion import DEAL_SECONDS, FLY_SECONDS, Motion
 from turtlebox.stack.control.saved_game import StackFile
 from turtlebox.stack.control.settings import StackSettings
@@ -26,7 +27,7 @@ from turtlebox.stack.rules.levels import Help, Setup
 from turtlebox.stack.rules.moves import Hint, Move, Shelve, Take, Undo
 from turtlebox.stack.rules.results import LevelResult, Win
 from turtlebox.stack.rules.shuffle import shuffle
-from turtlebox.stack.rules.solver import SearchResult, Solvability
+from turtlebox.stack.rules.solver import SearchResult, Solvability, solve
 
 # From the last tile to the card that says how the game ended, and from a win to the next deal.
 CARD_SECONDS = 0.7
@@ -67,16 +68,15 @@ class StackSession(QObject):
         self._active = True
         self._seconds, self._counted_to = self._file.seconds, clock()
         self._unsaved = False
-        self._search = HintSearch(self)
-        self._search.found.connect(self._answer)
+        self._search = TaskRunner(self)
         self._search.failed.connect(self._search_failed)
         self._sounds: list[tuple[float, str]] = []
         self._step_at = clock() + WIN_SECONDS
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self.tick)
         settings.changed.connect(self._settings_changed)
-        # Deferred until the signal has been connected.
-        QTimer.singleShot(0, self, self._report_file)
+        if error := self._file.error:  # Deferred until the signal has been connected.
+            QTimer.singleShot(0, self, lambda: self.said.emit(error))
         self._schedule_tick()
 
     @property
@@ -252,10 +252,9 @@ class StackSession(QObject):
         self._play(shuffled, "help")
 
     def _ask_for_hint(self) -> None:
-        if self.searching or self.game.hinted is not None:
-            return
-        self._search.start(self.game)
-        self._set_help_status(HelpStatus.SEARCHING)
+        if not self.searching and self.game.hinted is None:
+            self._search.run(partial(solve, self.game.position, self.game.way), self._answer)
+            self._set_help_status(HelpStatus.SEARCHING)
 
     def _answer(self, answer: SearchResult) -> None:
         if answer.verdict is Solvability.WINS:
@@ -315,10 +314,6 @@ class StackSession(QObject):
             self._timer.start(max(0, math.ceil((due - now) * 1000)))
         else:
             self._timer.stop()
-
-    def _report_file(self) -> None:
-        if self._file.error:
-            self.said.emit(self._file.error)
 
     def _settings_changed(self, section: Section) -> None:
         if isinstance(section, StackSettings):

@@ -38,10 +38,6 @@ def _read_call(word: str) -> Call:
     )
 
 
-def write_calls(calls: list[Call]) -> str:
-    return " ".join(map(str, calls))
-
-
 def read_seed(text: str) -> int:
     """Also reads `#123 456` and full-width digits. Raises BadInputError."""
     digits = re.sub(r"[\s,]", "", fold(drop_controls(text))).removeprefix("#")

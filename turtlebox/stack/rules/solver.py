@@ -7,6 +7,7 @@ from enum import Enum, auto
 from random import Random
 from typing import NamedTuple
 
+from turtlebox.common.progress import Progress, no_progress
 from turtlebox.stack.rules.ordering import can_make_triple
 from turtlebox.stack.rules.position import Position
 from turtlebox.stack.rules.tiles import mask_of
@@ -34,20 +35,21 @@ class SearchResult(NamedTuple):
 def solve(
     position: Position,
     guide: Sequence[int] = (),
+    progress: Progress = no_progress,
     *,
     seconds: float = SECONDS,
     max_remembered: int = MAX_REMEMBERED,
-    checkpoint: Callable[[], None] = lambda: None,
 ) -> SearchResult:
     """NO_WAY is a proof: every order of taking was ruled out.
 
-    `guide` is an order that won from an earlier position, and is tried first. `checkpoint` is
+    `guide` is an order that won from an earlier position, and is tried first. `progress` is
     called thousands of times a second, and may raise to end the search.
     """
     deadline = time.monotonic() + seconds
 
     def check_time() -> None:
-        checkpoint()
+        progress(0)
+        time.sleep(0)  # Lets the GUI thread take the GIL.
         if time.monotonic() >= deadline:
             raise TimeoutError
 

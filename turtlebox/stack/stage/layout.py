@@ -122,15 +122,14 @@ class StackLayout:
         from_middle = place - (self.deal.setup.tray - 1) / 2
         return Square(middle.x() + from_middle * self._pitch, middle.y(), self._tray_tile)
 
-    def shelf_slot(self, shelf_place: int) -> Square:
-        """On the shelf. Where a custom game allows more than three tiles, they sit in two rows."""
-        middle = self.shelf.center()
+    def shelf_slot(self, place: int) -> Square:
+        """Where a custom game allows more than three tiles on the shelf, they sit in two rows."""
+        x, y, size = self.shelf.center().x(), self.shelf.center().y(), self._shelf_tile
         if self.deal.setup.helps.shelf <= 1:
-            return Square(
-                middle.x() + (shelf_place - 1) * (self._shelf_tile + 5),
-                middle.y(),
-                self._shelf_tile,
-            )
-        pitch = self.shelf.height() / 2
-        across, down = shelf_place % 5 - 2, shelf_place // 5 - 0.5
-        return Square(middle.x() + across * (pitch + 3), middle.y() + down * pitch, pitch)
+            return Square(x + (place - 1) * (size + 5), y, size)
+        size = self.shelf.height() / 2
+        return Square(x + (place % 5 - 2) * (size + 3), y + (place // 5 - 0.5) * size, size)
+
+    def rest(self, tile: int, shelf_place: int | None) -> Square:
+        """Where a tile lies on the shelf or, without a place there, on the board."""
+        return self.squares[tile] if shelf_place is None else self.shelf_slot(shelf_place)

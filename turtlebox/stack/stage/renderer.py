@@ -44,12 +44,7 @@ class StackRenderer(Renderer):
 
     def square(self, tile: int, orientation: Orientation) -> Square:
         """Where a tile of the board or the shelf lies."""
-        shelf_place = self.session.motion.shelf_places.get(tile)
-        return (
-            self.layout(orientation).squares[tile]
-            if shelf_place is None
-            else self.layout(orientation).shelf_slot(shelf_place)
-        )
+        return self.layout(orientation).rest(tile, self.session.motion.shelf_places.get(tile))
 
     def paint(self, canvas: Canvas, now: float) -> None:
         session, motion, layout = (

@@ -4,14 +4,7 @@ from math import sin
 
 from PySide6.QtGui import QPainter
 
-from turtlebox.stack.control.motion import (
-    FLY_SECONDS,
-    POP_SECONDS,
-    SLIDE_SECONDS,
-    Motion,
-    Origin,
-    TrayTile,
-)
+from turtlebox.stack.control.motion import FLY_SECONDS, POP_SECONDS, SLIDE_SECONDS, Motion, TrayTile
 from turtlebox.stack.stage.layout import Square, StackLayout
 from turtlebox.stack.stage.tiles import COLOURS, Face, TileStyle, put_tile
 from turtlebox.stage.graphics.canvas import Canvas
@@ -69,16 +62,10 @@ def paint_tray(canvas: Canvas, layout: StackLayout, motion: Motion, now: float) 
         if now >= entry.leaves_at and entry.pops:
             _paint_pop(canvas, entry, slot, now - entry.leaves_at)
         elif now >= entry.leaves_at:
-            shelf_place = motion.shelf_places.get(entry.tile)
-            target = (
-                layout.squares[entry.tile]
-                if shelf_place is None
-                else layout.shelf_slot(shelf_place)
-            )
-            if now < entry.leaves_at + FLY_SECONDS and entry.tile not in motion.position.tray:
-                _paint_flight(
-                    canvas, entry.colour, slot, target, (now - entry.leaves_at) / FLY_SECONDS
-                )
+            flown = (now - entry.leaves_at) / FLY_SECONDS
+            if flown < 1 and entry.tile not in motion.position.tray:
+                target = layout.rest(entry.tile, motion.shelf_places.get(entry.tile))
+                _paint_flight(canvas, entry.colour, slot, target, flown)
         else:
             _paint_arrival(canvas, layout, entry, slot, now - entry.enters_at)
 
@@ -104,15 +91,11 @@ def _paint_arrival(
     if age >= FLY_SECONDS:
         bounce = 0 if canvas.settings.reduced_motion else hump((age - FLY_SECONDS) / SLIDE_SECONDS)
         put_tile(canvas, TileStyle(entry.colour), slot, squash=0.09 * bounce)
-    elif entry.origin is Origin.NONE:
-        put_tile(canvas, TileStyle(entry.colour), slot, opacity=age / FLY_SECONDS)
-    else:
-        start = (
-            layout.shelf_slot(entry.shelf_place)
-            if entry.origin is Origin.SHELF
-            else layout.squares[entry.tile]
-        )
+    elif entry.flies_in:
+        start = layout.rest(entry.tile, entry.shelf_place)
         _paint_flight(canvas, entry.colour, start, slot, age / FLY_SECONDS)
+    else:
+        put_tile(canvas, TileStyle(entry.colour), slot, opacity=age / FLY_SECONDS)
 
 
 def _paint_flight(canvas: Canvas, colour: str, start: Square, end: Square, flown: float) -> None:

@@ -34,7 +34,7 @@ class Canvas:
     """
 
     def __init__(self, settings: StageSettings, scale: float, *, cached: bool = True) -> None:
-        self.settings = self.look = settings
+        self.settings = settings
         self.scale = scale
         self.theme = theme_of(settings)
         self.width, self.height = settings.size

@@ -6,13 +6,12 @@ from pathlib import Path
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QImage, QImageIOHandler, QImageReader, QPainter, QPen
 
-from turtlebox.common.disk import cannot_read
+from turtlebox.common.disk import PICTURE_ENDINGS, cannot_read
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import fold, tr
 from turtlebox.game.colours import Colour
 from turtlebox.stage.settings import StageSettings
 
-PICTURE_ENDINGS = (".png", ".webp", ".jpg", ".jpeg", ".bmp", ".gif")
 _SKIN_SIZE = QSize(384, 384)
 
 
