@@ -7,7 +7,7 @@ from tests.stack.games import PLENTY, heard, let_pass, lose, win, wins, worst_ti
 from tests.stack.sessions import await_hint, close_sessions, open_session  # noqa: F401
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.stack.control import WIN_SECONDS, HelpStatus
-from turtlebox.stack.control import hint as stack_hint
+from turtlebox.stack.control import session as session_module
 from turtlebox.stack.rules.levels import Help, Setup
 from turtlebox.stack.rules.results import LevelResult, Win
 from turtlebox.stack.rules.solver import solve
@@ -125,7 +125,7 @@ def test_a_hint_searches_off_the_gui_thread_and_its_move_wins(qtbot, session, mo
         threads.append(threading.current_thread())
         return solve(*args, **options, seconds=60)
 
-    monkeypatch.setattr(stack_hint, "solve", watched)
+    monkeypatch.setattr(session_module, "solve", watched)
     session.take(worst_tile(session.game.position))
     await_hint(qtbot, session)
     game = session.game
@@ -144,7 +144,7 @@ def test_a_hint_that_finds_no_way_says_so_and_is_not_spent(qtbot, session):
 
 
 def test_a_hint_that_runs_out_of_time_says_so_and_is_not_spent(qtbot, session, monkeypatch):
-    monkeypatch.setattr(stack_hint, "solve", partial(solve, seconds=0))
+    monkeypatch.setattr(session_module, "solve", partial(solve, seconds=0))
     assert "in time" in failed_hint(qtbot, session)
     assert (session.help_status, session.game.helps_left(Help.HINT)) == (HelpStatus.OUT_OF_TIME, 1)
 
