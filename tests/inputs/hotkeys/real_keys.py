@@ -1,4 +1,4 @@
-"""Presses real keys with xdotool. `test_hotkeys.py` runs this on a display of its own."""
+"""Presses real keys with xdotool. `test_service.py` runs this on a display of its own."""
 
 import subprocess
 from contextlib import closing
@@ -40,7 +40,7 @@ def play(controller, hotkeys):
 
     switch_on()
     xdotool(f"key u U ctrl+alt+u {ALL}+u shift+alt+ctrl+u")
-    assert opened() == 2, "only the whole chord fires, in any order"
+    assert opened() == 2, "only the whole combination fires, in any order"
     xdotool(f"keydown {ALL}+u sleep 0.9 keyup {ALL}+u")
     assert opened() == 3, "a held key fires once"
     xdotool(f"key {ALL}+f {ALL}+a")

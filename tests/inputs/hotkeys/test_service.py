@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.inputs.http.client import until
-from tests.support import ROOT, need
+from tests.support import ROOT, buy, need
 from turtlebox.common.errors import BadInputError
 from turtlebox.inputs.commands import COMMANDS
 from turtlebox.inputs.hotkeys import keyboard
@@ -67,15 +67,45 @@ def test_wayland_is_explained(hotkeys, monkeypatch):
         ("win32", {"vk": 0x61, "char": None}, "1"),
         ("win32", {"vk": 0xBA, "char": ";"}, None),
         ("win32", {"name": "ctrl_l"}, "Ctrl"),
-        ("win32", {"name": "alt_gr"}, "AltGr"),
-        ("darwin", {"vk": 32, "char": "¨"}, "U"),
-        ("darwin", {"vk": 45, "char": "˜"}, "N"),
-        ("darwin", {"name": "cmd_r"}, "Ctrl"),
+        ("win32", {"name": "alt_gr"}, "Alt"),
+        ("linux", {"name": "alt_gr"}, "AltGr"),
         ("linux", {"name": "page_down"}, "PgDown"),
     ],
 )
 def test_keys_are_named_whatever_the_modifiers_make_of_them(platform, key, name):
     assert keyboard.name_of(SimpleNamespace(**key), platform) == name
+
+
+def test_on_macos_a_saved_switch_starts_no_listener(hotkeys, monkeypatch):
+    monkeypatch.setattr(keyboard, "sys", SimpleNamespace(platform="darwin"))
+    hotkeys.switch(True)
+    assert (hotkeys.listening, "not available on macOS" in hotkeys.problem) == (False, True)
+
+
+@pytest.mark.parametrize(("ctrl_scan_code", "opened"), [(0x1D, True), (0x21D, False)])
+def test_on_windows_right_alt_fires_unless_it_is_alt_gr(
+    hotkeys, controller, monkeypatch, ctrl_scan_code, opened
+):
+    hooks = {}
+
+    def listener(**given):
+        hooks.update(given)
+        return SimpleNamespace(start=lambda: None, stop=lambda: None, is_alive=lambda: True)
+
+    monkeypatch.setattr(keyboard, "sys", SimpleNamespace(platform="win32"))
+    monkeypatch.setattr(keyboard, "_listener_class", lambda: listener)
+    buy(controller)
+    hotkeys.switch(True)
+    for scan_code, key in [
+        (ctrl_scan_code, {"name": "ctrl_l"}),
+        (0x38, {"name": "alt_gr"}),
+        (0x2A, {"name": "shift"}),
+        (0x16, {"vk": 0x55}),
+    ]:
+        if hooks["win32_event_filter"](0x100, SimpleNamespace(scanCode=scan_code, flags=0)):
+            hooks["on_press"](SimpleNamespace(**key))
+    until(lambda: True)
+    assert (controller.playback.committed_order is not None) == opened
 
 
 def test_real_keys_on_a_real_display():

@@ -1,9 +1,12 @@
 import json
 import socket
+import threading
+from contextlib import closing
 
-from tests.inputs.http.client import HOST, until
+from tests.inputs.http.client import HOST, Follower, until
 from tests.support import SAMPLES, buy, settle, wait
-from turtlebox.inputs.http import event_clients as event_clients
+from turtlebox.inputs.http import event_clients
+from turtlebox.inputs.http.guard import Guard
 
 DRAWS = ["red", "blue", "blue", "green", "pink", "white", "cyan"]
 
@@ -55,6 +58,26 @@ def test_the_present_state_comes_first_and_then_each_change(api, controller):
         buy(controller)
     until(lambda: follower.events[-1][1]["waiting"] == 31)
     assert len(follower.events) == 2
+
+
+def test_a_client_that_joins_while_a_state_is_on_its_way_gets_that_state(
+    api, controller, monkeypatch
+):
+    api.state()
+    arrived, published = threading.Event(), threading.Event()
+
+    def hold_the_server(guard, request):
+        arrived.set()
+        published.wait(20)
+
+    monkeypatch.setattr(Guard, "check_source", hold_the_server)
+    connection = api.send("/api/events")
+    assert arrived.wait(20)
+    buy(controller)
+    api.remote._server.feed.flush()
+    published.set()
+    with closing(Follower(connection)) as follower:
+        assert follower.events[0][1]["waiting"] == 1
 
 
 def test_nothing_is_told_before_the_stage_shows_it(api, controller):

@@ -1,5 +1,6 @@
 import json
 import socket
+import struct
 import subprocess
 import sys
 from contextlib import closing
@@ -54,6 +55,14 @@ def test_a_port_in_use_is_reported_and_can_be_tried_again(controller):
         assert (remote.port, remote.problem) == (None, errors[0])
         remote.apply_settings()
         assert (remote.port, remote.problem) == (port, "")
+
+
+def test_reset_connections_leave_it_listening(api):
+    linger = struct.pack("HH" if sys.platform == "win32" else "ii", 1, 0)
+    for _ in range(30):
+        with api.connect() as connection:
+            connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, linger)
+    assert api.call("/api/state").status == 200
 
 
 def test_a_new_token_cuts_off_only_those_with_the_old(api):

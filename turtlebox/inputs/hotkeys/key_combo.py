@@ -1,4 +1,4 @@
-"""Key combinations, as Qt's portable text such as `Ctrl+Alt+U`. On a Mac, Ctrl is ⌘."""
+"""Key combinations, as Qt's portable text such as `Ctrl+Alt+U`."""
 
 import string
 from typing import NamedTuple

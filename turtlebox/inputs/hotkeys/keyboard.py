@@ -13,9 +13,11 @@ from turtlebox.common.text import tr
 from turtlebox.inputs.hotkeys.key_combo import NAMED_KEYS, KeyTracker
 
 _CHECK_MS = 500
-_MAC_KEYS = "ASDFHGZXCV BQWERYT123465 97 80 OU IP LJ K    NM"  # By key code, on a US layout.
 # Shift turns X11's Alt keys into Meta_L and Meta_R. pynput has no name for these, or for AltGr.
 _X11_KEYS = {0xFFE7: "Alt", 0xFFE8: "Alt", 0xFE03: "AltGr"}
+# On a layout with AltGr, Windows sends a left Ctrl with this scan code before each right Alt.
+_ALT_GR_SCAN_CODE = 0x21D
+_KEY_UP_FLAG = 0x80
 
 
 class Keyboard(QObject):
@@ -34,6 +36,7 @@ class Keyboard(QObject):
         self._listener = listener(
             on_press=lambda key: self._on_key(key, True),
             on_release=lambda key: self._on_key(key, False),
+            win32_event_filter=lambda _, event: self._filter_alt_gr(event),
         )
         self._listener.start()
         self._check_timer = QTimer(self, interval=_CHECK_MS)
@@ -52,6 +55,13 @@ class Keyboard(QObject):
             self._key_changed.emit(name, down)
         return self._open
 
+    def _filter_alt_gr(self, event: Any) -> bool:
+        """On pynput's thread, which skips the event when this returns False."""
+        if event.scanCode != _ALT_GR_SCAN_CODE:
+            return True
+        self._key_changed.emit("AltGr", not event.flags & _KEY_UP_FLAG)
+        return False
+
     def _track(self, name: str, down: bool) -> None:
         if not down:
             self._tracker.release(name)
@@ -59,14 +69,7 @@ class Keyboard(QObject):
             self.pressed.emit(combo)
 
     def _check(self) -> None:
-        if not getattr(self._listener, "IS_TRUSTED", True):
-            self.failed.emit(
-                tr(
-                    "macOS does not let Turtlebox hear keys. Allow it under System Settings >"
-                    " Privacy & Security, in Accessibility and Input Monitoring, then restart it."
-                )
-            )
-        elif not self._listener.is_alive():
+        if not self._listener.is_alive():
             self.failed.emit(tr("The system does not let Turtlebox hear keys in other programs."))
         elif self._tracker.modifiers:
             # A lock screen swallows releases, and plain typing would then count as a hotkey.
@@ -76,15 +79,14 @@ class Keyboard(QObject):
 def name_of(key: Any, platform: str) -> str | None:
     """A pynput key by Qt's name. Modifiers change a key's character, so its code decides."""
     if name := getattr(key, "name", None):
-        control, command = ("Meta", "Ctrl") if platform == "darwin" else ("Ctrl", "Meta")
-        modifiers = {"ctrl": control, "cmd": command, "alt": "Alt", "shift": "Shift"}
-        modifier = "AltGr" if name == "alt_gr" else modifiers.get(name.partition("_")[0])
-        return modifier or NAMED_KEYS.get(name)
+        # pynput calls right Alt "alt_gr" on Windows, whatever the layout.
+        if name == "alt_gr" and platform != "win32":
+            return "AltGr"
+        modifiers = {"ctrl": "Ctrl", "cmd": "Meta", "alt": "Alt", "shift": "Shift"}
+        return modifiers.get(name.partition("_")[0]) or NAMED_KEYS.get(name)
     code: int | None = getattr(key, "vk", None)
     char: str = getattr(key, "char", None) or ""
-    if platform == "darwin" and code is not None:
-        char = _MAC_KEYS[code : code + 1]
-    elif platform == "win32" and code is not None:
+    if platform == "win32" and code is not None:
         code = code - 0x30 if code in range(0x60, 0x6A) else code  # The number pad.
         char = chr(code) if code in range(0x30, 0x5B) else ""
     elif code in _X11_KEYS:
@@ -93,6 +95,14 @@ def name_of(key: Any, platform: str) -> str | None:
 
 
 def _listener_class() -> Any:
+    # pynput's listener can abort a Qt app there (its issues 424, 510 and 511).
+    if sys.platform == "darwin":
+        raise NotNowError(
+            tr(
+                "Global hotkeys are not available on macOS. Give one of the control addresses to"
+                " the Shortcuts app or a Stream Deck."
+            )
+        )
     if not find_spec("pynput"):
         raise NotNowError(
             tr("Global hotkeys need pynput. Install Turtlebox with its “hotkeys” extra.")

@@ -133,7 +133,9 @@ class Routes:
     ) -> web.StreamResponse:
         if path == "/overlay":
             return _response(*overlay.page(fields))
-        if self._feed.stale:
+        # A state may be published but not yet delivered to this thread. The answer to this call
+        # arrives after it, so a new event client never starts with an older one.
+        if self._feed.stale or path == "/api/events":
             await self._run_on_gui(self._feed.flush)
         if path == "/api/state":
             return _response(self._feed.state)
