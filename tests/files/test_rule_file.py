@@ -7,6 +7,7 @@ import tomllib
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from tests.files.damage import ODD_VALUES, changed, places, spliced
 from tests.game.strategies import any_rules
@@ -159,9 +160,7 @@ def test_a_mistyped_preset_suggests_the_nearest():
 @settings(max_examples=15)
 @given(any_rules(), st.text("a龟🐢\"\\'#.", min_size=1))
 def test_exported_rules_read_back_the_same(rules, name):
-    rules = Rules(
-        name[:64], rules.crossing_lines, rules.family_pays_clear, rules.rewards, rules.colours
-    )
+    rules = replace(rules, name=name[:64])
     assert parse_rules(rules_toml(rules).encode()) == rules
 
 

@@ -3,9 +3,9 @@
 from hypothesis import strategies as st
 from msgspec import inspect
 
-from turtlebox.game.awards import Rewards
+from turtlebox.game.awards import AwardKind, Rewards
 from turtlebox.game.colours import BUILT_IN, Colour
-from turtlebox.game.rules import Rules
+from turtlebox.game.rules import Deal, Prize, Rules
 
 
 def from_fields(struct, **given):
@@ -44,11 +44,25 @@ def any_rules(draw, most_reward=100):
         )
         for index, id in enumerate(ids)
     ]
+    deal = from_fields(
+        Deal,
+        packs=st.sampled_from([1, 2, 10]),
+        free=st.integers(0, 3),
+        wishes=st.integers(1, 3),
+        minimum=st.sampled_from([0, 3, 14, 25]),
+        max_bonus=st.none() | st.integers(0, 12),
+    )
+    name = st.sampled_from(["大龟", "<b>Sticker"])
+    prize = st.builds(Prize, name, award=st.sampled_from(AwardKind)) | st.builds(
+        Prize, name, turtles=st.integers(1, 20)
+    )
     return draw(
         from_fields(
             Rules,
             name=st.just("any"),
             rewards=from_fields(Rewards, **dict.fromkeys(Rewards.__struct_fields__, reward)),
             colours=st.permutations(colours).map(tuple),
+            deals=st.lists(deal, max_size=2, unique_by=lambda deal: deal.packs).map(tuple),
+            prizes=st.lists(prize, max_size=2, unique_by=lambda prize: prize.name).map(tuple),
         )
     )

@@ -3,24 +3,23 @@ from collections import Counter
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
+from tests.game.cases import start_case
 from tests.game.strategies import any_rules
 from tests.support import cases
 from turtlebox import Grid
 from turtlebox.common.errors import BadInputError, NotNowError
-from turtlebox.files.rule_file import parse_rules
-from turtlebox.game.draws import draw, parse_seed, seal_of
 from turtlebox.game.events import Award
 from turtlebox.game.play import Game, TopUpAt
-from turtlebox.game.rules import CLASSIC
+from turtlebox.game.rules import CLASSIC, Deal, Rules
 
 ORDERS = cases("orders.json")
 
 
-@pytest.mark.parametrize("case", ORDERS, ids=lambda case: case["why"])
+@pytest.mark.parametrize("case", ORDERS + cases("deals.json"), ids=lambda case: case["why"])
 def test_a_whole_order(case):
-    rules = parse_rules(case.get("rules_file", "").encode())
-    game = Game.start(rules, case["lucky"], case["packs"])
+    game = start_case(case)
     awards = [event for event in game.play(case["draws"]) if isinstance(event, Award)]
     assert case["awards"] == [
         {"kind": a.kind, "after": a.after, "cells": list(a.cells), "packs": a.packs} for a in awards
@@ -28,26 +27,8 @@ def test_a_whole_order(case):
     for key in ("opened", "bonus", "packs_left", "turtles", "finished"):
         assert getattr(game.state, key) == case[key]
     assert list(game.state.table) == case["table"]
-
-
-@pytest.mark.parametrize("case", [case for case in ORDERS if "seed" in case])
-def test_sealed_draws(case):
-    assert seal_of(case["seed"]) == case["seal"]
-    packs = range(case["opened"])
-    assert [draw(CLASSIC, case["seed"], case["phrase"], i) for i in packs] == case["draws"]
-
-
-def test_a_phrase_is_read_in_nfc():
-    def draws(phrase):
-        return [draw(CLASSIC, "00" * 32, phrase, pack) for pack in range(20)]
-
-    assert draws("Zo\u00eb") == draws("Zoe\u0308") != draws("Zoe")
-
-
-@pytest.mark.parametrize("typed", ["", "00" * 31, "zz" * 32, "00 " * 32])
-def test_a_seed_is_32_bytes_of_hex(typed):
-    with pytest.raises(BadInputError, match="64"):
-        parse_seed(typed)
+    assert list(game.state.loose) == case.get("loose", [])
+    assert game.state.prizes == case.get("prizes", {})
 
 
 @given(any_rules(), st.integers(1, 30), st.data())
@@ -56,7 +37,8 @@ def test_the_books_balance_under_any_rules(rules, packs, data):
     draws = data.draw(
         st.lists(st.sampled_from([c.id for c in rules.colours]), min_size=60, max_size=60)
     )
-    game = Game.start(rules, lucky, packs)
+    rules = replace(rules, table="grid", deals=())
+    game = Game.start(rules, [lucky] if lucky else [], packs)
     left, opened, taken_off = packs, Counter(), Counter()
     for colour in draws:
         was_on_table = Counter(filter(None, game.state.table))
@@ -90,9 +72,82 @@ def test_the_books_balance_under_any_rules(rules, packs, data):
             break
 
 
+@given(any_rules(most_reward=5), st.integers(1, 12), st.randoms(use_true_random=False))
+def test_a_deal_keeps_its_promises(rules, packs, random):
+    deal, ids = rules.deal_for(packs), [colour.id for colour in rules.colours]
+    game, events = Game.start(rules, [rules.table_colours[0].id], packs), []
+    while not game.state.finished and game.state.opened < 60:
+        events += (step := game.open(random.choice(ids)))
+        assert step[-1].state == game.state
+        assert not game.state.awards_pending
+    paid = Counter()
+    for event in events:
+        if isinstance(event, Award):
+            paid[event.kind] += event.packs
+    state = game.state
+    assert paid.total() == state.bonus == state.opened + state.packs_left - packs
+    assert paid["free"] == deal.free
+    assert state.opened >= deal.minimum
+    assert len(set(state.loose)) == len(state.loose)
+    if deal.max_bonus is not None:
+        assert state.bonus - paid["free"] - paid["minimum"] <= deal.max_bonus
+        assert state.opened <= replace(deal, packs=packs).max_turtles
+    assert state.prizes == +Counter(
+        {
+            prize.name: state.awards.get(prize.award, 0)
+            if prize.award
+            else int(state.opened >= prize.turtles)
+            for prize in rules.prizes
+        }
+    )
+
+
+@pytest.mark.parametrize(("after", "bonus"), [(0, 2), (1, 0)])
+def test_only_a_top_up_before_the_first_pack_changes_the_deal(after, bonus):
+    game = Game.start(Rules(deals=(Deal(10, free=2),)), (), 5)
+    list(game.play(["red", "blue"], [TopUpAt(after, 5)]))
+    assert game.state.bonus == bonus
+
+
+def test_the_wishes_must_fit_the_deal_at_the_first_pack():
+    rules = Rules(deals=(Deal(10, wishes=2),))
+    game = Game.start(rules, ["red", "blue"], 5)
+    with pytest.raises(BadInputError, match="5-pack order can wish for 1 colour, not 2"):
+        game.open("blue")
+    game.top_up(5)
+    game.open("blue")
+    assert game.state.bonus == 1
+
+
+@pytest.mark.parametrize("typed", ["red,blue", "红，蓝色", " RED 、blue, "])
+def test_ways_to_type_two_wishes(typed):
+    assert Rules(deals=(Deal(10, wishes=2),)).parse_wishes(typed, 12) == ("red", "blue")
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [("red,红", "twice"), ("red,blue,pink", "2 colours, not 3"), ("red,x", "“x”")],
+)
+def test_wishes_that_are_refused(typed, cause):
+    with pytest.raises(BadInputError, match=cause):
+        Rules(deals=(Deal(10, wishes=2),)).parse_wishes(typed, 10)
+
+
+@pytest.mark.parametrize("table", ["grid", "none"])
+def test_a_game_can_start_from_what_another_left(table):
+    rules = Rules(table=table)
+    first = Game.start(rules, (), 2)
+    assert first.state.leftover == ()
+    list(first.play(["blue", "red"]))
+    second = Game.start(rules, (), 1, first.state.leftover)
+    second.open("red")
+    assert (second.state.bonus, second.state.turtles) == (1, {"red": 1})
+    assert [turtle for turtle in second.state.leftover if turtle] == ["blue"]
+
+
 def test_five_and_five_is_not_ten():
     draws = ["red", "red", "blue", "green", "pink", "white"]
-    whole, parts = Game.start(CLASSIC, None, 10), Game.start(CLASSIC, None, 5)
+    whole, parts = Game.start(CLASSIC, (), 10), Game.start(CLASSIC, (), 5)
     list(whole.play(draws))
     list(parts.play(draws, [TopUpAt(after=5, packs=5)]))
     assert (whole.state.bonus, parts.state.bonus) == (0, 1)
@@ -100,7 +155,7 @@ def test_five_and_five_is_not_ten():
 
 
 def test_top_ups_count_toward_the_limit():
-    game = Game.start(CLASSIC, None, 9_998)
+    game = Game.start(CLASSIC, (), 9_998)
     game.top_up(1)
     with pytest.raises(BadInputError, match="9,999"):
         game.top_up(1)
@@ -109,4 +164,4 @@ def test_top_ups_count_toward_the_limit():
 
 @pytest.mark.parametrize("typed", ["pink", "PINK", " Pink ", "粉", "粉色", "ｐｉｎｋ", "pink色"])
 def test_ways_to_type_a_colour(typed):
-    assert CLASSIC.lucky_colour(typed) == "pink"
+    assert CLASSIC.parse_wishes(typed, 1) == ("pink",)

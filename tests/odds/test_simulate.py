@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from msgspec.structs import replace
 
 from tests.game.strategies import any_rules
 from turtlebox.common.errors import BadInputError
@@ -14,13 +15,16 @@ from turtlebox.game.awards import AwardKind, Rewards
 from turtlebox.game.colours import Colour
 from turtlebox.game.events import Opened
 from turtlebox.game.play import Game
-from turtlebox.game.rules import CLASSIC, Rules
+from turtlebox.game.rules import CLASSIC, Deal, Prize, Rules
 from turtlebox.odds.draws import RandomDraws, coded_colours
 from turtlebox.odds.figures import games_for
+from turtlebox.odds.payback import start_batch
 from turtlebox.odds.simulate import play_orders, simulate
 from turtlebox.odds.tables import Tables
 
 GOLD = Colour("gold", "gold", "#d4af37", hidden=True, bonus=2)
+EVERY_REWARD = Rewards(*range(1, len(Rewards.__struct_fields__) + 1))
+FULL_DEAL = Deal(packs=1, free=1, wishes=2, minimum=7, max_bonus=4)
 
 
 class EndlessError(Exception):
@@ -48,7 +52,7 @@ class Recorder:
         return codes
 
 
-@settings(max_examples=40)
+@settings(max_examples=80)
 @given(
     rules=any_rules() | any_rules(most_reward=3),
     packs=st.sampled_from([[1, 1, 1, 2, 2, 3, 4, 7, 8, 9, 10], [300, 9, 12]]),
@@ -57,38 +61,51 @@ class Recorder:
 @example(Rules(rewards=Rewards(lucky=2, pair=0), colours=CLASSIC.colours[:4]), [1, 2, 3] * 9, 1)
 @example(Rules(colours=(*CLASSIC.colours[:3], GOLD)), [1, 2, 3] * 9, 1)
 @example(CLASSIC, [5, 8, 300], 1)
+@example(Rules(rewards=EVERY_REWARD, colours=CLASSIC.colours[:3]), [300] * 9, 1)
+@example(Rules(rewards=EVERY_REWARD, colours=CLASSIC.colours[:9]), [300] * 9, 1)
+@example(Rules(colours=CLASSIC.colours[:4], deals=(FULL_DEAL,)), [1, 2, 3, 9] * 9, 3)
+@example(Rules(colours=(*CLASSIC.colours[:3], GOLD), deals=(FULL_DEAL,)), [1, 2, 3] * 9, 3)
+@example(Rules(table="none", colours=(*CLASSIC.colours, GOLD), deals=(FULL_DEAL,)), [1, 3] * 9, 3)
 def test_agrees_with_the_scalar_game_on_the_same_draws(rules, packs, seed):
-    wishes = [*(colour.id for colour in rules.table_colours), None]
-    lucky, deal = wishes[seed % len(wishes)], Recorder(rules, seed)
-    tables = Tables(rules, lucky, np.array(packs, np.int32), deal)
+    # A batch has one deal for all of its orders.
+    rules = replace(rules, deals=tuple(replace(deal, packs=1) for deal in rules.deals[:1]))
+    colours = [colour.id for colour in rules.table_colours]
+    wishes = random.Random(seed).sample(
+        colours, min(seed % 4, rules.deal_for(1).wishes, len(colours))
+    )
+    recorder = Recorder(rules, seed)
+    batch = start_batch(rules, wishes, np.array(packs, np.int32), recorder)
     # Five more orders of two packs take the lanes that come free.
-    games = [Game.start(rules, lucky, each) for each in (*packs, 2, 2, 2, 2, 2)]
+    games = [Game.start(rules, wishes, each) for each in (*packs, 2, 2, 2, 2, 2)]
     ids = [None, *(colour.id for colour in coded_colours(rules))]
     try:
-        for _, (finished, _) in zip(range(10), play_orders(tables, 2, len(games)), strict=False):
-            for lane, order in enumerate(tables.orders):
+        for _, (finished, _) in zip(range(10), play_orders(batch, 2, len(games)), strict=False):
+            for lane, order in enumerate(batch.orders):
                 game = games[order]
-                events = game.play(deal.draws[order][game.state.opened :])
+                events = game.play(recorder.draws[order][game.state.opened :])
                 judged = [event.judged for event in events if isinstance(event, Opened)]
-                assert judged == [False] * (len(judged) - 1) + [True]
-                assert tuple(ids[code] for code in tables.cells[:, lane]) == game.state.table
-                assert tables.left[lane] == game.state.packs_left
-                assert tables.opened[lane] == game.state.opened
+                if rules.has_table:
+                    assert judged == [False] * (len(judged) - 1) + [True]
+                    assert tuple(ids[code] for code in batch.cells[:, lane]) == game.state.table
+                else:
+                    assert batch.loose[lane] == sum(1 << ids.index(c) for c in game.state.loose)
+                assert batch.left[lane] == game.state.packs_left
+                assert batch.opened[lane] == game.state.opened
                 assert (lane in finished) == game.state.finished
-            assert +tables.awards == sum((Counter(g.state.awards) for g in games), Counter())
+            assert +batch.awards == sum((Counter(g.state.awards) for g in games), Counter())
     except EndlessError:  # Hidden turtles that pay for themselves.
         return
-    assert len(tables) or all(game.state.finished for game in games)
+    assert len(batch) or all(game.state.finished for game in games)
 
 
 @pytest.mark.parametrize("crossing_lines", ["first", "all"])
 def test_every_table_of_two_colours_is_judged_as_the_game_does(crossing_lines):
     rules = Rules(crossing_lines=crossing_lines, rewards=Rewards(0, 1, 10, 0, 100))
     codes = (np.arange(512) >> np.arange(9)[:, None] & 1).astype(np.uint8) + 1
-    tables = Tables(rules, None, np.full(512, 9, np.int32), lambda orders, opens: codes)
+    tables = Tables(rules, (), np.full(512, 9, np.int32), lambda orders, opens: codes)
     tables.play_round()
     for lane in range(512):
-        game = Game.start(rules, None, 9)
+        game = Game.start(rules, (), 9)
         list(game.play(rules.colours[code - 1].id for code in codes[:, lane]))
         assert tables.left[lane] == game.state.packs_left
         assert [code != 0 for code in tables.cells[:, lane]] == list(map(bool, game.state.table))
@@ -104,7 +121,7 @@ def test_every_table_of_two_colours_is_judged_as_the_game_does(crossing_lines):
     ],
 )
 def test_meets_the_reference_odds(packs, lucky, mean, deviation, typical):
-    odds = simulate(CLASSIC, lucky, packs, games=400_001, seed=1)
+    odds = simulate(CLASSIC, [lucky] if lucky else [], packs, games=400_001, seed=1)
     assert odds.games == 400_001
     assert odds.mean == pytest.approx(mean, abs=3.5 * odds.stderr)
     assert odds.deviation == pytest.approx(deviation, abs=0.04)
@@ -123,6 +140,32 @@ def test_meets_the_reference_odds(packs, lucky, mean, deviation, typical):
 
 
 @pytest.mark.parametrize(
+    ("rules", "wishes", "mean"),
+    [
+        (Rules(table="none"), ["red"], 18.19),
+        (Rules(deals=(Deal(1, free=1),)), ["red"], 22.27),
+        (Rules(deals=(Deal(1, minimum=18),)), ["red"], 22.63),
+        (Rules(deals=(Deal(1, wishes=2),)), ["red", "blue"], 26.55),
+        (Rules(rewards=Rewards(pair=2), deals=(Deal(1, max_bonus=30),)), ["red"], 39.87),
+    ],
+)
+def test_meets_the_reference_odds_of_each_deal(rules, wishes, mean):
+    odds = simulate(rules, wishes, 10, games=200_000, seed=1)
+    assert odds.mean == pytest.approx(mean, abs=0.03 + 2 * odds.stderr)
+
+
+def test_prizes_come_as_often_as_what_wins_them():
+    prizes = (Prize("大龟", award=AwardKind.FAMILY), Prize("贴纸", turtles=30))
+    odds = simulate(Rules(prizes=prizes), ["red"], 10, games=20_000, seed=1)
+    assert odds.orders == simulate(CLASSIC, ["red"], 10, games=20_000, seed=1).orders
+    assert odds.as_json()["prizes"] == {
+        "大龟": odds.awards[AwardKind.FAMILY],
+        "贴纸": pytest.approx(1 - odds.share_below(30)),
+    }
+    assert 0.04 < odds.prizes["贴纸"] < 0.07
+
+
+@pytest.mark.parametrize(
     "weights", [(1,) * 10, (20, 10, 10), (10,) * 10 + (1,), (10_000, 9_999, 7)]
 )
 def test_each_colour_is_dealt_with_its_chance(weights):
@@ -136,14 +179,14 @@ def test_each_colour_is_dealt_with_its_chance(weights):
 
 @pytest.mark.parametrize("games", [1, 1000, 250_000])
 def test_a_seed_repeats(games):
-    first, second = (simulate(CLASSIC, "red", 2, games=games, seed=7) for _ in range(2))
+    first, second = (simulate(CLASSIC, ["red"], 2, games=games, seed=7) for _ in range(2))
     assert first == second
-    assert games == 1 or first != simulate(CLASSIC, "red", 2, games=games, seed=8)
+    assert games == 1 or first != simulate(CLASSIC, ["red"], 2, games=games, seed=8)
 
 
 def test_progress_rises_during_long_orders():
     shares = []
-    simulate(CLASSIC, "red", 300, games=50, seed=1, progress=shares.append)
+    simulate(CLASSIC, ["red"], 300, games=50, seed=1, progress=shares.append)
     assert shares == sorted(shares)
     assert {int(10 * share) for share in shares} == set(range(10))
 
@@ -155,13 +198,13 @@ def test_cancelling_leaves_no_thread(games):
 
     before = set(threading.enumerate())
     with pytest.raises(KeyboardInterrupt):
-        simulate(CLASSIC, "red", 9999, games=games, progress=cancel)
+        simulate(CLASSIC, ["red"], 9999, games=games, progress=cancel)
     assert set(threading.enumerate()) <= before
 
 
 def test_rules_that_may_never_end_are_not_played():
     with pytest.raises(BadInputError, match="never end"):
-        simulate(Rules(rewards=Rewards(pair=2)), None, 10, games=10)
+        simulate(Rules(rewards=Rewards(pair=2)), (), 10, games=10)
 
 
 def test_large_orders_get_fewer_games():

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from difflib import get_close_matches
 from typing import Any, NoReturn, TypeVar
 
@@ -57,19 +57,19 @@ def refuse(key: str, value: object, allowed: str) -> NoReturn:
 
 
 class KeyReader:
-    """One table of a file. `path` leads to it, as in `colours[2]`; it is empty at the top."""
+    """One table of a file. `place` is its path, as in `colours[2]`; it is empty at the top."""
 
-    def __init__(self, table: object, path: str = "") -> None:
+    def __init__(self, table: object, place: str = "") -> None:
         if not isinstance(table, dict):
-            refuse(path, table, tr("a table of keys and values"))
+            refuse(place, table, tr("a table of keys and values"))
         self._table: dict[str, Any] = table
-        self._prefix = path and f"{path}."
+        self.place = place
 
     def __contains__(self, key: str) -> bool:
         return key in self._table
 
     def path(self, key: str) -> str:
-        return self._prefix + key
+        return f"{self.place}.{key}" if self.place else key
 
     def get(self, key: str, default: object = None) -> Any:
         return self._table.get(key, default)
@@ -105,9 +105,19 @@ class KeyReader:
             refuse(self.path(key), value, allowed)
         return value or default
 
-    def choice(self, key: str, default: Word | None, words: tuple[Word, Word]) -> Word:
+    def choice(self, key: str, default: Word | None, words: Sequence[Word]) -> Word:
         value = self.get(key, default)
         for word in words:
             if isinstance(value, str) and fold(value[:MAX_TEXT]) == word:
                 return word
-        refuse(self.path(key), value, tr('"{one}" or "{other}"', one=words[0], other=words[1]))
+        first = '", "'.join(words[:-1])
+        refuse(self.path(key), value, tr('"{one}" or "{other}"', one=first, other=words[-1]))
+
+    def tables(self, key: str, least: int, most: int) -> list["KeyReader"]:
+        """The tables of a list such as [[colours]]. Their paths count from 1."""
+        path, listed = self.path(key), self.get(key, ())
+        if not isinstance(listed, list | tuple):
+            refuse(path, listed, tr("a list, with each under its own [[{key}]]", key=key))
+        if not least <= len(listed) <= most:
+            refuse(path, len(listed), tr("{least} to {most} in number", least=least, most=most))
+        return [KeyReader(table, f"{path}[{number}]") for number, table in enumerate(listed, 1)]

@@ -18,7 +18,7 @@ from turtlebox.game.colours import BUILT_IN, Colour
 from turtlebox.game.rules import Rules
 
 MAX_BYTES = 64 << 10
-PRESETS = ("classic", "line-3", "nine-colours", "hidden-turtle")
+PRESETS = ("classic", "line-3", "nine-colours", "hidden-turtle", "no-table", "shop-deals")
 
 _MAX_DOTS = 200
 _PLACE = re.compile(r" \(at (?:line (\d+), column \d+|end of document)\)$")
@@ -37,6 +37,8 @@ def preset_title(name: str) -> str:
         "line-3": tr("Three in a row pays 3"),
         "nine-colours": tr("Nine colours, crossing lines"),
         "hidden-turtle": tr("With a hidden turtle"),
+        "no-table": tr("No table: pairs only"),
+        "shop-deals": tr("Shop with deals and prizes"),
     }[name]
 
 
@@ -123,7 +125,9 @@ def _explain(error: str, lines: list[str]) -> str:
     number = int(place[1]) if place and place[1] else len(lines)
     line = lines[number - 1].strip(" \t")
     if "twice" in error or "overwrite" in error:
-        advice = tr("Give each key once, and start each colour with [[colours]].")
+        advice = tr(
+            "Give each key once, and start each colour, deal or prize with its own [[heading]]."
+        )
     elif _TYPED_IN_CHINESE.search(line):
         advice = tr("Type quotes, signs and digits in English (half-width) mode.")
     else:

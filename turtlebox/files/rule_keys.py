@@ -1,16 +1,18 @@
 """The keys of a rule set and what each allows, for rule files, receipts and the editor alike."""
 
 import re
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import msgspec
 
 from turtlebox.common.errors import BadInputError
-from turtlebox.common.text import drop_controls, fold, tr
+from turtlebox.common.text import MAX_TEXT, drop_controls, fold, tr
 from turtlebox.files.key_reader import KeyReader, nearest, refuse, shown, with_hint
 from turtlebox.game.awards import AwardKind, Rewards
 from turtlebox.game.colours import BUILT_IN, TEN_COLOURS, Colour
-from turtlebox.game.rules import CLASSIC, Rules
+from turtlebox.game.play import MAX_PACKS
+from turtlebox.game.rules import CLASSIC, Deal, Prize, Rules
 
 FORMAT = 1
 MAX_REWARD = 100
@@ -18,10 +20,19 @@ MAX_WEIGHT = 10_000
 MIN_COLOURS = 2
 MAX_COLOURS = 24
 MAX_ID = 32
+MAX_DEALS = MAX_PRIZES = 20
+MAX_FREE = 100
+MAX_WISHES = 3
+MAX_MINIMUM = MAX_CAP = 10_000
+MAX_PRIZE_TURTLES = 100_000
 
+# Keys that the first release does not know. Files leave them out at their defaults.
+_OPTIONAL_KEYS = ("table", "deals", "prizes")
 _TOP_KEYS = ("format", *Rules.__struct_fields__)
 _ID = re.compile(rf"\w(?:[\w -]{{0,{MAX_ID - 2}}}\w)?")
 _HEX = re.compile(r"#?([0-9a-f]{3}|[0-9a-f]{6})")
+
+Item = TypeVar("Item")
 
 
 class UnknownKeyError(BadInputError):
@@ -35,7 +46,7 @@ class UnknownKeyError(BadInputError):
 def rules_from(table: object, path: str = "") -> Rules:
     """Rules from parsed keys, with the defaults filled in. Payback is not checked here.
 
-    Raises BadInputError at the first mistake. Messages count colours from 1.
+    Raises BadInputError at the first mistake. Messages count the items of a list from 1.
     """
     fields = KeyReader(table, path)
     check_format(fields, FORMAT)
@@ -46,6 +57,9 @@ def rules_from(table: object, path: str = "") -> Rules:
         family_pays_clear=fields.flag("family_pays_clear", CLASSIC.family_pays_clear),
         rewards=_rewards(KeyReader(fields.get("rewards", {}), fields.path("rewards"))),
         colours=_colours(fields) if "colours" in fields else TEN_COLOURS,
+        table=fields.choice("table", CLASSIC.table, ("grid", "none")),
+        deals=_distinct(fields.tables("deals", 0, MAX_DEALS), _deal, "packs"),
+        prizes=_distinct(fields.tables("prizes", 0, MAX_PRIZES), _prize, "name"),
     )
 
 
@@ -57,6 +71,9 @@ def keys_of(rules: Rules) -> dict[str, Any]:
         for key, packs in keys["rewards"].items()
         if packs or not AwardKind(key).definition.optional
     }
+    for key in _OPTIONAL_KEYS:
+        if getattr(rules, key) == getattr(CLASSIC, key):
+            del keys[key]
     return keys
 
 
@@ -83,6 +100,8 @@ def _refuse_unknown(fields: KeyReader, known: tuple[str, ...]) -> None:
     )
     # In TOML a key belongs to the heading above it, so a right key is easily in the wrong place.
     homes = {
+        **dict.fromkeys(Deal.__struct_fields__, tr("{key} under [[deals]]", key=key)),
+        **dict.fromkeys(Prize.__struct_fields__, tr("{key} under [[prizes]]", key=key)),
         **dict.fromkeys(Colour.__struct_fields__, tr("{key} under [[colours]]", key=key)),
         **dict.fromkeys(Rewards.__struct_fields__, tr("{key} under [rewards]", key=key)),
         **dict.fromkeys(_TOP_KEYS, tr("{key} at the top, above every [heading]", key=key)),
@@ -98,17 +117,65 @@ def _rewards(fields: KeyReader) -> Rewards:
     )
 
 
+def _distinct(
+    tables: list[KeyReader], read: Callable[[KeyReader], Item], key: str
+) -> tuple[Item, ...]:
+    """Reads each table. No two may have the same value of `key`."""
+    items, places = [], dict[object, str]()
+    for table in tables:
+        items.append(item := read(table))
+        value = getattr(item, key)
+        if (earlier := places.setdefault(value, table.place)) != table.place:
+            allowed = tr("different from that of {other}", other=earlier)
+            refuse(table.path(key), value, allowed)
+    return tuple(items)
+
+
+def _deal(fields: KeyReader) -> Deal:
+    _refuse_unknown(fields, Deal.__struct_fields__)
+    _require(fields, "packs", "10")
+    capped = fields.get("max_bonus") is not None
+    return Deal(
+        packs=fields.whole("packs", None, 1, MAX_PACKS),
+        free=fields.whole("free", 0, 0, MAX_FREE),
+        wishes=fields.whole("wishes", 1, 1, MAX_WISHES),
+        minimum=fields.whole("minimum", 0, 0, MAX_MINIMUM),
+        max_bonus=fields.whole("max_bonus", None, 0, MAX_CAP) if capped else None,
+    )
+
+
+def _prize(fields: KeyReader) -> Prize:
+    _refuse_unknown(fields, Prize.__struct_fields__)
+    _require(fields, "name", tr('"Big turtle"'))
+    if not (name := fields.text("name", "")):
+        refuse(fields.path("name"), name, tr("1 to {most} characters", most=MAX_TEXT))
+    if (fields.get("award") is None) == (fields.get("turtles") is None):
+        raise BadInputError(
+            tr(
+                '{key} needs either award, such as "family", or turtles, such as 30, but not both.',
+                key=fields.place,
+            )
+        )
+    if fields.get("award") is None:
+        return Prize(name, turtles=fields.whole("turtles", None, 1, MAX_PRIZE_TURTLES))
+    return Prize(name, award=fields.choice("award", None, list(AwardKind)))
+
+
+def _require(fields: KeyReader, key: str, example: str) -> None:
+    if key not in fields:
+        raise BadInputError(
+            tr(
+                "{key} is missing. Give one, such as {example}.",
+                key=fields.path(key),
+                example=example,
+            )
+        )
+
+
 def _colours(fields: KeyReader) -> tuple[Colour, ...]:
-    path, listed = fields.path("colours"), fields.get("colours")
-    if not isinstance(listed, list | tuple):
-        refuse(path, listed, tr("a list, with each colour under its own [[colours]]"))
-    if not MIN_COLOURS <= len(listed) <= MAX_COLOURS:
-        allowed = tr("{least} to {most} in number", least=MIN_COLOURS, most=MAX_COLOURS)
-        refuse(path, len(listed), allowed)
     colours: dict[str, Colour] = {}
-    for number, table in enumerate(listed, 1):
-        place = f"{path}[{number}]"
-        colour = _colour(KeyReader(table, place))
+    for table in fields.tables("colours", MIN_COLOURS, MAX_COLOURS):
+        colour = _colour(table)
         for earlier_place, earlier in colours.items():
             if shared := colour.spellings & earlier.spellings:
                 raise BadInputError(
@@ -116,22 +183,25 @@ def _colours(fields: KeyReader) -> tuple[Colour, ...]:
                         "{one} and {other} are both called {name}. Each colour needs an id and "
                         "a name of its own.",
                         one=earlier_place,
-                        other=place,
+                        other=table.place,
                         name=shown(min(shared)),
                     )
                 )
-        colours[place] = colour
+        colours[table.place] = colour
     if sum(not colour.hidden for colour in colours.values()) < MIN_COLOURS:
         raise BadInputError(
-            tr("{key} needs at least {least} that are not hidden.", key=path, least=MIN_COLOURS)
+            tr(
+                "{key} needs at least {least} that are not hidden.",
+                key=fields.path("colours"),
+                least=MIN_COLOURS,
+            )
         )
     return tuple(colours.values())
 
 
 def _colour(fields: KeyReader) -> Colour:
     _refuse_unknown(fields, Colour.__struct_fields__)
-    if "id" not in fields:
-        raise BadInputError(tr('{key} is missing. Give one, such as "red".', key=fields.path("id")))
+    _require(fields, "id", '"red"')
     id = fields.text("id", "")
     if not _ID.fullmatch(id):
         allowed = tr('1 to {most} letters or digits, such as "red"', most=MAX_ID)

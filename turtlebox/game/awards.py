@@ -84,6 +84,7 @@ class AwardKind(StrEnum):
         lambda: tr("Three in a row"),
         lambda: tr("Three of a colour in a row, column or diagonal."),
         reward=5,
+        possible=lambda rules: rules.has_table,
         find=_lines,
         step=20,
     )
@@ -92,7 +93,7 @@ class AwardKind(StrEnum):
         lambda: tr("Full family"),
         lambda: tr("Nine cells with nine different colours."),
         reward=5,
-        possible=lambda rules: len(rules.table_colours) >= CELLS,
+        possible=lambda rules: rules.has_table and len(rules.table_colours) >= CELLS,
         find=_families,
         step=10,
     )
@@ -101,8 +102,23 @@ class AwardKind(StrEnum):
         lambda: tr("Table cleared"),
         lambda: tr("The matches have left the table empty."),
         reward=5,
+        possible=lambda rules: rules.has_table,
         find=_clears,
         step=40,
+    )
+    FREE = Definition(
+        "free",
+        lambda: tr("Free packs"),
+        lambda: tr("Packs that come with a deal, before the first is opened."),
+        possible=lambda rules: any(deal.free for deal in rules.deals),
+        optional=True,
+    )
+    MINIMUM = Definition(
+        "minimum",
+        lambda: tr("Guarantee"),
+        lambda: tr("The packs ran out below a deal's minimum, so the shortfall is given."),
+        possible=lambda rules: any(deal.minimum for deal in rules.deals),
+        optional=True,
     )
 
     def __new__(cls, key: str, *fields: Any) -> Self:  # Enum unpacks each Definition into here.

@@ -7,10 +7,18 @@ import secrets
 import unicodedata
 
 from turtlebox.common.errors import BadInputError
-from turtlebox.common.text import tr
+from turtlebox.common.text import clean_text, tr
 from turtlebox.game.rules import Rules
 
 SEED_BYTES = 32
+
+# Python counts these as printable, but they draw nothing: fillers, variation selectors, blanks.
+_BLANK = re.compile(
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\u3164\ufe00-\ufe0f\uffa0\ufffc"
+    "\U00016fe4\U0001d159\U000e0100-\U000e01ef]"
+)
+# Python counts emoji that are newer than itself as unprintable.
+_EMOJI = re.compile("[\U0001f300-\U0001faff]")
 
 
 def new_seed() -> str:
@@ -24,6 +32,43 @@ def parse_seed(text: str) -> str:
     if not re.fullmatch(f"[0-9a-f]{{{2 * SEED_BYTES}}}", seed):
         raise BadInputError(tr("A seed is 64 hexadecimal digits."))
     return seed
+
+
+def visible_text(typed: str) -> str:
+    """Only what can be seen, with single spaces between words."""
+    seen = "".join(char for char in typed if char.isspace() or _can_be_seen(char))
+    return " ".join(seen.split())
+
+
+def clean_phrase(typed: str) -> str:
+    """A phrase as it is stored. Raises BadInputError if it is too long.
+
+    Unseen characters would let the streamer choose among phrases that look the same.
+    """
+    return clean_text(visible_text(typed), tr("A phrase"))
+
+
+def spell_out(phrase: str) -> str:
+    """`phrase` with all that `clean_phrase` would remove written as <U+200B> and the like."""
+
+    def is_plain(index: int, char: str) -> bool:
+        if char == " ":
+            return 0 < index < len(phrase) - 1 and phrase[index - 1] != " "
+        return _can_be_seen(char)
+
+    return "".join(
+        char if is_plain(index, char) else f"<U+{ord(char):04X}>"
+        for index, char in enumerate(phrase)
+    )
+
+
+def is_lucky_number(phrase: str) -> bool:
+    """Plain digits have no look-alikes for a streamer to choose among."""
+    return phrase.isascii() and phrase.isdigit()
+
+
+def _can_be_seen(char: str) -> bool:
+    return (char.isprintable() or bool(_EMOJI.match(char))) and not _BLANK.match(char)
 
 
 def seal_of(seed: str) -> str:

@@ -7,10 +7,11 @@ from msgspec import Struct
 
 from turtlebox.game.awards import AwardKind as AwardKind
 from turtlebox.game.grid import EMPTY_TABLE, Cells, Table
+from turtlebox.game.rules import Deal
 
 
 class GameState(Struct, frozen=True):
-    """The state of a game. `turtles` counts all that were opened, those on the table too."""
+    """The state of a game. `turtles` counts all that it opened, those on the table too."""
 
     bought: int
     opened: int = 0
@@ -19,14 +20,27 @@ class GameState(Struct, frozen=True):
     turtles: Mapping[str, int] = MappingProxyType({})
     awards: Mapping[AwardKind, int] = MappingProxyType({})
     finished: bool = False
+    loose: tuple[str, ...] = ()  # Without a table: the turtles waiting for a pair, oldest first.
+    prizes: Mapping[str, int] = MappingProxyType({})
+    deal: Deal | None = None  # Fixed when the first pack opens.
+    won: int = 0  # The part of `bonus` that counts toward the deal's cap.
+    awards_pending: bool = False  # The pack that was just opened has more awards to pay.
 
     @property
     def packs_left(self) -> int:
         return self.bought + self.bonus - self.opened
 
+    @property
+    def leftover(self) -> Table:
+        """What a continuation starts from: the nine cells, the loose turtles, or () for none."""
+        return self.table if any(self.table) else self.loose
+
 
 class Opened(Struct, frozen=True):
-    """A pack was opened. A hidden turtle has no cell. `judged`: a judging follows."""
+    """A pack was opened. `cell` is None for a hidden turtle, and without a table.
+
+    `judged`: a judging follows. Without a table, a pair or the last pack counts as one.
+    """
 
     colour: str
     cell: int | None
@@ -35,7 +49,7 @@ class Opened(Struct, frozen=True):
 
 
 class Award(Struct, frozen=True):
-    """Packs were won. `colours` are those on `cells`, or the hidden turtle's."""
+    """Packs were won. `colours` are the turtles that won them, which may have no `cells`."""
 
     kind: AwardKind
     cells: Cells

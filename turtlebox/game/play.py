@@ -1,7 +1,8 @@
 """One game of turtle match: a state machine that takes turtles and gives events."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TypeVar
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,12 +10,15 @@ from msgspec.structs import replace
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.common.text import tr
 from turtlebox.game.awards import AwardKind
+from turtlebox.game.colours import Colour
 from turtlebox.game.events import Award, Event, Finished, GameState, Opened, ToppedUp
-from turtlebox.game.grid import Cells, Grid
+from turtlebox.game.grid import CELLS, EMPTY_TABLE, Cells, Grid
 from turtlebox.game.judge import judge
-from turtlebox.game.rules import Rules
+from turtlebox.game.rules import Deal, Rules
 
 MAX_PACKS = 9_999
+
+Key = TypeVar("Key")
 
 
 class TopUpAt(Struct, frozen=True):
@@ -34,17 +38,36 @@ class Game:
     """Plays on from `state`: on `grid` if one is given, else on a table of its own."""
 
     def __init__(
-        self, rules: Rules, lucky: str | None, state: GameState, grid: Grid | None = None
+        self,
+        rules: Rules,
+        wishes: Sequence[str] | None,
+        state: GameState,
+        grid: Grid | None = None,
     ) -> None:
         self.rules = rules
-        self.lucky = lucky
+        self.wishes = (wishes,) if isinstance(wishes, str) else tuple(wishes or ())
         self.state = state
         self._grid = grid or Grid(state.table)
 
     @classmethod
-    def start(cls, rules: Rules, lucky: str | None, packs: int) -> "Game":
-        """A new game. Raises BadInputError for a wrong lucky colour or number of packs."""
-        return cls(rules, rules.lucky_colour(lucky), GameState(check_packs(packs)))
+    def start(
+        cls,
+        rules: Rules,
+        wishes: Sequence[str] | None,
+        packs: int,
+        start: Sequence[str | None] = (),
+    ) -> "Game":
+        """A new game, from the `leftover` turtles of another if `start` has any.
+
+        Raises BadInputError for a wrong wish, number of packs or start. The number of wishes is
+        checked at the first pack, since a top-up until then can change the deal.
+        """
+        wishes = [wishes] if isinstance(wishes, str) and wishes.strip() else wishes or ()
+        return cls(rules, rules.wish_ids(wishes), _first_state(rules, check_packs(packs), start))
+
+    @property
+    def lucky(self) -> str | None:
+        return next(iter(self.wishes), None)
 
     def open(self, drawn: str) -> list[Event]:
         """Open a pack that holds a `drawn` turtle.
@@ -52,28 +75,35 @@ class Game:
         Raises NotNowError if no pack is left, and BadInputError for an unknown colour.
         """
         self._require_unfinished()
-        colour, was = self.rules.colour(drawn), self.state
-        cell = None if colour.hidden else self._grid.dispatch(colour.id)
-        table = self._grid.cells
-        turtles = {**was.turtles, colour.id: was.turtles.get(colour.id, 0) + 1}
-        self.state = landed = replace(was, opened=was.opened + 1, table=table, turtles=turtles)
+        colour = self.rules.colour(drawn)
+        free = () if self.state.deal else self._fix_deal()
+        cell = self._place(colour)
+        landed = self.state
 
-        events: list[Event] = []
-        if cell is None:
-            events.append(self._pay(AwardKind.HIDDEN, (), (colour.id,), colour.bonus))
-        elif colour.id == self.lucky:
-            events.append(
-                self._pay(AwardKind.LUCKY, (cell,), (colour.id,), self.rules.rewards.lucky)
-            )
-        judged = not self._grid.count_empty() or not self.state.packs_left
-        if judged:
+        awards = []
+        if colour.hidden:
+            awards.append(self._win(AwardKind.HIDDEN, colour.bonus, (), (colour.id,)))
+        elif colour.id in self.wishes:
+            cells: Cells = () if cell is None else (cell,)
+            awards.append(self._win(AwardKind.LUCKY, self.rules.rewards.lucky, cells, (colour.id,)))
+        paired = self.state.loose.count(colour.id) > 1
+        judged = paired or not self._grid.count_empty() or not self.state.packs_left
+        if paired:
+            awards.append(self._pair_loose(colour.id))
+        elif judged:
             for kind, cells, packs in judge(self._grid, self.rules):
-                colours = tuple(str(table[cell]) for cell in cells)
-                events.append(self._pay(kind, cells, colours, packs))
+                colours = tuple(str(landed.table[cell]) for cell in cells)
+                awards.append(self._win(kind, packs, cells, colours))
+        if not self.state.packs_left and (shortfall := self._deal.minimum - landed.opened) > 0:
+            awards.append(self._pay(AwardKind.MINIMUM, shortfall))
+
+        events: list[Event] = [*free, Opened(colour.id, cell, judged, landed), *awards]
+        self.state = replace(self.state, awards_pending=False)
+        events[-1] = replace(events[-1], state=self.state)
         if not self.state.packs_left:
             self.state = replace(self.state, finished=True)
             events.append(Finished(self.state))
-        return [Opened(colour.id, cell, judged, landed), *events]
+        return events
 
     def top_up(self, packs: int) -> ToppedUp:
         """Add bought packs. Raises NotNowError once finished, BadInputError past the limit."""
@@ -99,12 +129,81 @@ class Game:
                 tr("A top-up after pack {after} is out of place.", after=waiting[0].after)
             )
 
-    def _pay(self, kind: AwardKind, cells: Cells, colours: tuple[str, ...], packs: int) -> Award:
+    @property
+    def _deal(self) -> Deal:
+        return self.state.deal or self.rules.deal_for(self.state.bought)
+
+    def _fix_deal(self) -> list[Award]:
+        """Returns the award of its free packs, if it has any."""
+        self.rules.check_wish_count(self.wishes, self.state.bought)
+        self.state = replace(self.state, deal=self._deal)
+        return [self._pay(AwardKind.FREE, self._deal.free)] if self._deal.free else []
+
+    def _place(self, colour: Colour) -> int | None:
+        """Count a new turtle, and put it where it waits. Returns its cell, if it has one."""
+        was, cell = self.state, None
+        loose = was.loose
+        if not colour.hidden and self.rules.has_table:
+            cell = self._grid.dispatch(colour.id)
+        elif not colour.hidden:
+            loose += (colour.id,)
+        opened = was.opened + 1
+        prizes = [prize.name for prize in self.rules.prizes if prize.turtles == opened]
+        self.state = replace(
+            was,
+            opened=opened,
+            table=self._grid.cells,
+            loose=loose,
+            turtles=_counted(was.turtles, [colour.id]),
+            prizes=_counted(was.prizes, prizes),
+            awards_pending=True,
+        )
+        return cell
+
+    def _pair_loose(self, colour: str) -> Award:
+        loose = tuple(waiting for waiting in self.state.loose if waiting != colour)
+        self.state = replace(self.state, loose=loose)
+        return self._win(AwardKind.PAIR, self.rules.rewards.pair, (), (colour, colour))
+
+    def _win(self, kind: AwardKind, packs: int, cells: Cells, colours: tuple[str, ...]) -> Award:
+        """Pay an award as far as the deal's cap allows."""
+        if (cap := self._deal.max_bonus) is not None:
+            packs = min(packs, cap - self.state.won)
+        self.state = replace(self.state, won=self.state.won + packs, table=self._grid.cells)
+        return self._pay(kind, packs, cells, colours)
+
+    def _pay(
+        self, kind: AwardKind, packs: int, cells: Cells = (), colours: tuple[str, ...] = ()
+    ) -> Award:
         was = self.state
-        awards = {**was.awards, kind: was.awards.get(kind, 0) + 1}
-        self.state = replace(was, bonus=was.bonus + packs, table=self._grid.cells, awards=awards)
+        prizes = [prize.name for prize in self.rules.prizes if prize.award == kind]
+        self.state = replace(
+            was,
+            bonus=was.bonus + packs,
+            awards=_counted(was.awards, [kind]),
+            prizes=_counted(was.prizes, prizes),
+        )
         return Award(kind, cells, colours, packs, self.state)
 
     def _require_unfinished(self) -> None:
         if self.state.finished:
             raise NotNowError(tr("The order is finished: no pack is left."))
+
+
+def _first_state(rules: Rules, packs: int, start: Sequence[str | None]) -> GameState:
+    cells = [None if name is None else rules.colour(name).id for name in start]
+    turtles = tuple(filter(None, cells))
+    if any(rules.colour(turtle).hidden for turtle in turtles):
+        raise BadInputError(tr("An order cannot start with a hidden turtle."))
+    if not rules.has_table:
+        if len(set(turtles)) < len(turtles):
+            raise BadInputError(tr("Without a table, at most one turtle of a colour can wait."))
+        return GameState(packs, loose=turtles)
+    if len(cells) > CELLS or len(turtles) == CELLS:
+        raise BadInputError(tr("An order starts on nine cells, of which at least one is empty."))
+    return GameState(packs, table=(*cells, *EMPTY_TABLE[len(cells) :]))
+
+
+def _counted(counts: Mapping[Key, int], keys: Sequence[Key]) -> Mapping[Key, int]:
+    """`counts` with one more of each of `keys`."""
+    return {**counts, **{key: counts.get(key, 0) + 1 for key in keys}} if keys else counts

@@ -1,15 +1,47 @@
 """A rule set, as data. Its fields are the keys of a rule file."""
 
+import re
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import asdict
 
 from turtlebox.common.errors import BadInputError
-from turtlebox.common.text import fold, tr
+from turtlebox.common.text import fold, tr, tr_count
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.awards import Rewards as Rewards
 from turtlebox.game.colours import TEN_COLOURS, Colour
+
+_COMMA = re.compile("[,，、]")
+
+
+class Deal(Struct, frozen=True, omit_defaults=True):
+    """The terms for orders of at least `packs`. `minimum` is in turtles, `max_bonus` in packs."""
+
+    packs: int
+    free: int = 0
+    wishes: int = 1
+    minimum: int = 0
+    max_bonus: int | None = None
+
+    @property
+    def max_turtles(self) -> int | None:
+        """No order of exactly `packs` gets more. None without a cap."""
+        if self.max_bonus is None:
+            return None
+        return max(self.packs + self.free, self.minimum) + self.max_bonus
+
+
+NO_DEAL = Deal(packs=1)
+
+
+class Prize(Struct, frozen=True, omit_defaults=True):
+    """A thing to ship: one for each `award`, or else one once `turtles` have been opened."""
+
+    name: str
+    award: AwardKind | None = None
+    turtles: int | None = None
 
 
 class Rules(Struct, frozen=True, cache_hash=True):
@@ -20,6 +52,13 @@ class Rules(Struct, frozen=True, cache_hash=True):
     family_pays_clear: bool = False
     rewards: Rewards = Rewards()
     colours: tuple[Colour, ...] = TEN_COLOURS
+    table: Literal["grid", "none"] = "grid"
+    deals: tuple[Deal, ...] = ()
+    prizes: tuple[Prize, ...] = ()
+
+    @property
+    def has_table(self) -> bool:
+        return self.table == "grid"
 
     @property
     def total_weight(self) -> int:
@@ -27,7 +66,7 @@ class Rules(Struct, frozen=True, cache_hash=True):
 
     @property
     def table_colours(self) -> tuple[Colour, ...]:
-        """The colours that are not hidden: they go on the table, and can be lucky."""
+        """The colours that are not hidden: they can match, and be wished for."""
         return tuple(colour for colour in self.colours if not colour.hidden)
 
     @property
@@ -43,6 +82,11 @@ class Rules(Struct, frozen=True, cache_hash=True):
 
     def chance(self, colour: Colour) -> float:
         return colour.weight / self.total_weight
+
+    def deal_for(self, packs: int) -> Deal:
+        """The largest deal that an order of `packs` reaches, else `NO_DEAL`."""
+        reached = (deal for deal in self.deals if deal.packs <= packs)
+        return max(reached, key=lambda deal: deal.packs, default=NO_DEAL)
 
     def colour(self, typed: str) -> Colour:
         """The colour with this id or name, in any case, with or without 色.
@@ -63,16 +107,47 @@ class Rules(Struct, frozen=True, cache_hash=True):
             )
         )
 
+    def parse_wishes(self, typed: str | None, packs: int) -> tuple[str, ...]:
+        """The ids in "red,blue", for an order of `packs`. Raises BadInputError."""
+        typed = typed or ""
+        is_one_name = any(fold(typed) in colour.spellings for colour in self.colours)
+        wishes = self.wish_ids([typed] if is_one_name else split_colours(typed))
+        self.check_wish_count(wishes, packs)
+        return wishes
+
+    def wish_ids(self, names: Sequence[str]) -> tuple[str, ...]:
+        """Raises BadInputError for a colour that is unknown, hidden or named twice."""
+        colours = [self.colour(name) for name in names]
+        for colour in colours:
+            if colour.hidden:
+                raise BadInputError(
+                    tr("{colour} is a hidden turtle and cannot be wished for.", colour=colour.label)
+                )
+            if colours.count(colour) > 1:
+                raise BadInputError(tr("{colour} is wished for twice.", colour=colour.label))
+        return tuple(colour.id for colour in colours)
+
+    def check_wish_count(self, wishes: Sequence[str], packs: int) -> None:
+        """Raises BadInputError if the deal for `packs` allows fewer wishes."""
+        if len(wishes) > (allowed := self.deal_for(packs).wishes):
+            raise BadInputError(
+                tr_count(
+                    "A {packs}-pack order can wish for {n} colour, not {given}.",
+                    "A {packs}-pack order can wish for {n} colours, not {given}.",
+                    allowed,
+                    packs=packs,
+                    given=len(wishes),
+                )
+            )
+
     def lucky_colour(self, typed: str | None) -> str | None:
         """The id of a typed lucky colour, or None for none. Raises BadInputError."""
-        if typed is None or not typed.strip():
-            return None
-        colour = self.colour(typed)
-        if colour.hidden:
-            raise BadInputError(
-                tr("{colour} is a hidden turtle and cannot be wished for.", colour=colour.label)
-            )
-        return colour.id
+        return self.wish_ids([typed])[0] if typed and typed.strip() else None
+
+
+def split_colours(typed: str) -> list[str]:
+    """The names in a list typed with English or Chinese commas."""
+    return [name for part in _COMMA.split(typed) if (name := part.strip())]
 
 
 CLASSIC = Rules()

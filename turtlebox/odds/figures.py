@@ -3,7 +3,7 @@
 import math
 from bisect import bisect_left
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
 from typing import Any
@@ -23,6 +23,18 @@ def games_for(packs: int, most: int = 1_000_000) -> int:
     return min(most, max(_MIN_GAMES, round(games, 2 - len(str(games)))))
 
 
+def rarest_wishes(rules: Rules, packs: int) -> tuple[str, ...]:
+    """As many wishes as an order of `packs` may have, and those that win a buyer least."""
+    colours = sorted(rules.table_colours, key=lambda colour: colour.weight)
+    return tuple(colour.id for colour in colours[: rules.deal_for(packs).wishes])
+
+
+def commonest_wishes(rules: Rules, packs: int) -> tuple[str, ...]:
+    """As many wishes as an order of `packs` may have, and those that cost the seller most."""
+    colours = sorted(rules.table_colours, key=lambda colour: -colour.weight)
+    return tuple(colour.id for colour in colours[: rules.deal_for(packs).wishes])
+
+
 def rarest_colour(rules: Rules) -> str:
     """The wish that wins a buyer least."""
     return min(rules.table_colours, key=lambda colour: colour.weight).id
@@ -37,13 +49,15 @@ def commonest_colour(rules: Rules) -> str:
 class Odds:
     """`orders` counts the simulated orders by their turtles, in ascending order.
 
-    `awards` is the mean count per order. `payback` is the long-run figure for the same wish.
+    `awards` and `prizes` are mean counts per order. `payback` is the long-run figure for the same
+    wishes, before any cap.
     """
 
     packs: int
     orders: Mapping[int, int]
     awards: Mapping[AwardKind, float]
     payback: float
+    prizes: Mapping[str, float] = field(default_factory=dict)
 
     @property
     def games(self) -> int:
@@ -87,7 +101,12 @@ class Odds:
             "payback": self.payback,
             "percentiles": {str(p): self.percentile(p) for p in PERCENTILES},
             "distribution": {str(haul): count / self.games for haul, count in self.orders.items()},
-            "awards": {kind.value: mean for kind, mean in self.awards.items()},
+            "awards": {
+                kind.value: mean
+                for kind, mean in self.awards.items()
+                if mean or not kind.definition.optional
+            },
+            **({"prizes": dict(self.prizes)} if self.prizes else {}),
         }
 
     @cached_property

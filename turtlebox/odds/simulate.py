@@ -2,7 +2,7 @@
 
 import threading
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from functools import partial
 from typing import NamedTuple
@@ -15,10 +15,10 @@ from turtlebox.common.text import tr
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.play import check_packs
 from turtlebox.game.rules import Rules
+from turtlebox.odds.batch import Batch, Counts
 from turtlebox.odds.draws import Codes, Lanes, RandomDraws
 from turtlebox.odds.figures import Odds
-from turtlebox.odds.payback import check_ending, payback
-from turtlebox.odds.tables import Counts, Tables
+from turtlebox.odds.payback import check_ending, payback, start_batch
 
 MAX_GAMES = 1_000_000_000
 
@@ -34,7 +34,7 @@ class _Tally(NamedTuple):
 
 def simulate(
     rules: Rules,
-    lucky: str | None,
+    wishes: Sequence[str] | None,
     packs: int,
     *,
     games: int,
@@ -46,8 +46,8 @@ def simulate(
     `progress` is called often, on the caller's thread, with the share that is done, and may raise
     to cancel. Raises BadInputError for a value out of range, or rules that may never end.
     """
-    lucky = rules.lucky_colour(lucky)
-    check_packs(packs)
+    wishes = rules.wish_ids([wishes] if isinstance(wishes, str) else wishes or ())
+    rules.check_wish_count(wishes, check_packs(packs))
     if not 1 <= games <= MAX_GAMES:
         raise BadInputError(tr("A simulation plays 1 to {most:,} orders.", most=MAX_GAMES))
     if seed is not None and seed < 0:
@@ -56,34 +56,40 @@ def simulate(
 
     sizes = [games] if games < 2 * _LANES else [games // 2, games - games // 2]
     parts = [
-        partial(_play_part, rules, lucky, packs, size, RandomDraws(rules, own_seed))
+        partial(_play_part, rules, wishes, packs, size, RandomDraws(rules, own_seed))
         for size, own_seed in zip(sizes, np.random.SeedSequence(seed).spawn(2), strict=False)
     ]
     tallies = [parts[0](progress)] if len(parts) == 1 else _in_threads(parts, progress)
     orders = sum((tally.orders for tally in tallies), Counter[int]())
     awards = {kind: sum(tally.awards[kind] for tally in tallies) / games for kind in AwardKind}
-    return Odds(packs, dict(sorted(orders.items())), awards, payback(rules, lucky))
+    prizes = {
+        prize.name: awards[prize.award]
+        if prize.award
+        else sum(count for haul, count in orders.items() if haul >= (prize.turtles or 0)) / games
+        for prize in rules.prizes
+    }
+    return Odds(packs, dict(sorted(orders.items())), awards, payback(rules, wishes), prizes)
 
 
-def play_orders(tables: Tables, packs: int, games: int) -> Iterator[tuple[Lanes, int]]:
+def play_orders(batch: Batch, packs: int, games: int) -> Iterator[tuple[Lanes, int]]:
     """After each round, yields the lanes that have finished, and the packs left in all orders.
 
     A finished lane takes the next order. Every order that starts is played to its end, since
     stopping early would leave out the longest.
     """
-    started = len(tables)
-    while len(tables):
-        finished = tables.play_round()
-        yield finished, (games - started) * packs + int(tables.left.sum())
+    started = len(batch)
+    while len(batch):
+        finished = batch.play_round()
+        yield finished, (games - started) * packs + int(batch.left.sum())
         reused = min(len(finished), games - started)
         if reused:
-            tables.restart(finished[:reused], started, packs)
+            batch.restart(finished[:reused], started, packs)
             started += reused
-        tables.drop(finished[reused:])
+        batch.drop(finished[reused:])
 
 
 def _play_part(
-    rules: Rules, lucky: str | None, packs: int, games: int, draw: RandomDraws, report: Progress
+    rules: Rules, wishes: Sequence[str], packs: int, games: int, draw: RandomDraws, report: Progress
 ) -> _Tally:
     done = 0.0
 
@@ -92,14 +98,16 @@ def _play_part(
         report(done)
         return draw(orders, opens)
 
-    tables = Tables(rules, lucky, np.full(min(games, _LANES), packs, np.int32), report_and_draw)
+    batch = start_batch(
+        rules, wishes, np.full(min(games, _LANES), packs, np.int32), report_and_draw
+    )
     orders: Counter[int] = Counter()
-    for finished, packs_left in play_orders(tables, packs, games):
+    for finished, packs_left in play_orders(batch, packs, games):
         if len(finished):
-            orders.update(_count(tables.opened[finished]))
+            orders.update(_count(batch.opened[finished]))
         # Packs left fall at a steady rate on average, so this also moves during long orders.
         done = max(done, 1 - packs_left / (games * packs))
-    return _Tally(orders, tables.awards)
+    return _Tally(orders, batch.awards)
 
 
 def _in_threads(parts: list[partial[_Tally]], progress: Progress) -> list[_Tally]:

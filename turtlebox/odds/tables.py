@@ -1,10 +1,10 @@
-"""Thousands of tables played side by side, one in each lane of a set of NumPy arrays.
+"""The simulator's game on a table.
 
 A round fills every table up to its next judging, and then judges them all. A cell holds a colour's
 code, or 0. Cells are cleared by multiplying with a mask, and most work is on single bytes.
 """
 
-from collections import Counter
+from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -14,41 +14,23 @@ from numpy.typing import NDArray
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.grid import CELLS, LINES
 from turtlebox.game.rules import Rules
-from turtlebox.odds.draws import Codes, DrawSource, Lanes, coded_colours
-
-Counts = NDArray[np.int32]
-Mask = NDArray[np.bool_]
-
-_NO_CODE = 255
+from turtlebox.odds.batch import Batch, Counts, Mask
+from turtlebox.odds.draws import Codes, DrawSource, Lanes
 
 
-class Tables:
-    """Each lane has an order's number, packs `left` and packs `opened`. `awards` counts all."""
-
-    def __init__(self, rules: Rules, lucky: str | None, packs: Counts, draw: DrawSource) -> None:
-        self.orders: Lanes = np.arange(len(packs))
-        self.left = packs.copy()
-        self.opened = np.zeros_like(packs)
+class Tables(Batch):
+    def __init__(
+        self, rules: Rules, wishes: Sequence[str], packs: Counts, draw: DrawSource
+    ) -> None:
+        super().__init__(rules, wishes, packs, draw)
         self.cells: Codes = np.zeros((CELLS, len(packs)), np.uint8)
-        self.awards: Counter[AwardKind] = Counter()
         self._on_table: Codes = np.zeros(len(packs), np.uint8)
-        self._rules = rules
-        self.draw = draw
-        colours = coded_colours(rules)
-        self._lucky = [colour.id for colour in colours].index(lucky) + 1 if lucky else _NO_CODE
-        self._last_on_table = len(rules.table_colours)
-        self._has_hidden = self._last_on_table < len(colours)
-        self._bonus = np.array([0, *(colour.bonus for colour in colours)], np.int32)
 
-    def __len__(self) -> int:
-        return len(self.orders)
-
-    def play_round(self) -> Lanes:
-        """Play every order up to and through its next judging. Returns the lanes now finished."""
+    def _open_packs(self) -> None:
         if not self._has_hidden and self.left.min() >= CELLS:
             drawn = self.draw(self.orders, (self.cells == 0).view(np.uint8))
             self.cells += drawn
-            wishes = _count(drawn == self._lucky)
+            wishes = _count(self._wished(drawn))
         else:
             wishes = self._open_cell_by_cell()
         landed = _count(self.cells != 0) - self._on_table
@@ -57,68 +39,63 @@ class Tables:
         pairs = self._judge()
         self.awards[AwardKind.LUCKY] += int(wishes.sum(dtype=np.uint32))
         self.awards[AwardKind.PAIR] += int(pairs.sum(dtype=np.uint32))
-        rewards = self._rules.rewards
+        rewards = self.rules.rewards
         self.left += wishes * np.int16(rewards.lucky) + pairs * np.int16(rewards.pair) - landed
-        return np.flatnonzero(self.left == 0)
 
-    def restart(self, lanes: Lanes, first_order: int, packs: int) -> None:
-        """Start new orders in `lanes`, numbered from `first_order`."""
-        self.orders[lanes] = np.arange(first_order, first_order + len(lanes))
-        self.left[lanes] = packs
-        self.opened[lanes] = 0
-        stays = self._all_but(lanes).view(np.uint8)
-        self.cells *= stays
-        self._on_table *= stays
+    def _keep_turtles(self, kept: Mask) -> None:
+        self.cells *= kept.view(np.uint8)
+        self._on_table *= kept.view(np.uint8)
 
-    def drop(self, lanes: Lanes) -> None:
-        if len(lanes):
-            kept = self._all_but(lanes).nonzero()[0]
-            self.orders, self.cells = self.orders[kept], self.cells.take(kept, axis=1)
-            self.left, self.opened = self.left[kept], self.opened[kept]
-            self._on_table = self._on_table[kept]
-
-    def _all_but(self, lanes: Lanes) -> Mask:
-        mask = np.ones(len(self), np.bool_)
-        mask[lanes] = False
-        return mask
+    def _keep_lanes(self, kept: Lanes) -> None:
+        super()._keep_lanes(kept)
+        self.cells, self._on_table = self.cells.take(kept, axis=1), self._on_table[kept]
 
     def _open_cell_by_cell(self) -> Codes:
         """Fill the empty cells as far as each order's packs go. Returns the lucky turtles."""
-        lucky_pays = self._rules.rewards.lucky
-        spare: NDArray[Any]
-        if self._has_hidden:
-            spare = self.left.copy()
-        else:  # A round then opens nine packs at most, so a byte can count them.
-            spare, lucky_pays = self.left.clip(0, CELLS).astype(np.uint8), min(lucky_pays, CELLS)
+        lucky_pays = self.rules.rewards.lucky
+        spare = self._countdown(self.left)
+        allowed = None if self._limit is None else self._countdown(self._limit - self.opened)
+        if not self._has_hidden:
+            lucky_pays = min(lucky_pays, CELLS)
         wishes = np.zeros_like(self._on_table)
         for cell in self.cells:
             opens = np.minimum((cell == 0).view(np.uint8), spare).astype(np.uint8, copy=False)
+            if allowed is not None:
+                opens *= allowed > 0
+                allowed -= opens
             spare -= opens
             turtles = self.draw(self.orders, opens)
             if self._has_hidden:
-                self._open_past_hidden(turtles, spare)
+                self._open_past_hidden(turtles, spare, allowed)
             cell += turtles
-            wished = (turtles == self._lucky).view(np.uint8)
+            wished = self._wished(turtles).view(np.uint8)
             wishes += wished
             spare += wished if lucky_pays == 1 else wished * lucky_pays
         return wishes
 
-    def _open_past_hidden(self, turtles: Codes, spare: Counts) -> None:
+    def _countdown(self, packs: Counts) -> NDArray[Any]:
+        """A copy. Without hidden turtles a round opens nine packs at most, so bytes will do."""
+        return packs.copy() if self._has_hidden else packs.clip(0, CELLS).astype(np.uint8)
+
+    def _open_past_hidden(self, turtles: Codes, spare: Counts, allowed: Counts | None) -> None:
         """Pay each hidden turtle, and put the order's next pack, if any, in its place."""
-        lanes = (turtles > self._last_on_table).nonzero()[0]
+        lanes = (turtles > self._last_unhidden).nonzero()[0]
         while len(lanes):
             bonus = self._bonus[turtles[lanes]]
             self.awards[AwardKind.HIDDEN] += len(lanes)
             self.opened[lanes] += 1
             self.left[lanes] += bonus - 1
-            opens = (spare[lanes] + bonus > 0).view(np.uint8)
+            opens = spare[lanes] + bonus > 0
+            if allowed is not None:
+                opens &= allowed[lanes] > 0
+                allowed[lanes] -= opens
             spare[lanes] += bonus - opens
-            turtles[lanes] = self.draw(self.orders[lanes], opens)
-            lanes = lanes[turtles[lanes] > self._last_on_table]
+            turtles[lanes] = self.draw(self.orders[lanes], opens.view(np.uint8))
+            lanes = lanes[turtles[lanes] > self._last_unhidden]
 
     def _judge(self) -> Codes:
         """Take every match off, and pay all but the pairs. Returns each lane's pairs."""
-        rewards = self._rules.rewards
+        rewards = self.rules.rewards
         had_turtles = self._on_table != 0
         self._take_lines()
         self._take_pairs()
@@ -129,7 +106,7 @@ class Tables:
         families = (remaining == CELLS).nonzero()[0]
         self.cells[:, families] = self._on_table[families] = 0
         self._pay(AwardKind.FAMILY, families, rewards.family)
-        if self._rules.family_pays_clear:
+        if self.rules.family_pays_clear:
             self._pay(AwardKind.CLEAR, families, rewards.clear)
         return pairs
 
@@ -142,13 +119,13 @@ class Tables:
             patterns += patterns
             patterns += np.minimum(found.view(np.uint8), cells[b])
         lanes = (patterns != 0).nonzero()[0]
-        stays, paid = _line_outcomes(self._rules.crossing_lines)
+        stays, paid = _line_outcomes(self.rules.crossing_lines)
         patterns = patterns[lanes]
         cells[:, lanes] = rest = cells.take(lanes, axis=1) * stays.take(patterns, axis=1)
         self._on_table[lanes] = _count(rest != 0)
         lines = paid.take(patterns)
         self.awards[AwardKind.LINE] += int(lines.sum())
-        self.left[lanes] += lines * self._rules.rewards.line
+        self.left[lanes] += lines * self.rules.rewards.line
 
     def _take_pairs(self) -> None:
         # Two empty cells also count as equal, and clearing them changes nothing.

@@ -27,7 +27,10 @@ def add_order_options(command: Parser) -> None:
         "--rules",
         metavar="RULES",
         default="classic",
-        help=tr("a rule file, or classic (the default), line-3, nine-colours or hidden-turtle"),
+        help=tr(
+            "a rule file, or classic (the default), line-3, nine-colours, hidden-turtle, "
+            "no-table or shop-deals"
+        ),
     )
 
 

@@ -1,0 +1,28 @@
+from turtlebox.files.rule_file import preset
+from turtlebox.game.awards import AwardKind
+from turtlebox.game.rules import CLASSIC, Deal, Prize, Rules
+from turtlebox.game.terms import terms_lines
+
+
+def test_every_deal_cap_and_prize_is_told():
+    assert terms_lines(CLASSIC) == []
+    assert terms_lines(preset("shop-deals")) == [
+        "From 10 packs: 1 free pack · 2 wishes · at least 18 turtles · at most 32 packs won",
+        "From 20 packs: 2 free packs · 2 wishes · at least 40 turtles · at most 60 packs won",
+        "Full family wins 大龟",
+        "Opening 30 turtles wins 贴纸",
+    ]
+
+
+def test_a_deal_that_ends_a_smaller_one_is_told_and_a_repeat_is_not():
+    deals = (Deal(30), Deal(1), Deal(5, max_bonus=0), Deal(10, max_bonus=0))
+    assert terms_lines(Rules(deals=deals)) == [
+        "From 5 packs: at most 0 packs won",
+        "From 30 packs: no deal",
+    ]
+
+
+def test_a_prize_that_cannot_be_won_is_not_offered():
+    prizes = (Prize("大龟", award=AwardKind.FAMILY), Prize("Sticker", turtles=9))
+    lines = terms_lines(Rules(table="none", prizes=prizes), lambda count: f"{count} ducks")
+    assert lines == ["Opening 9 ducks wins Sticker"]

@@ -1,0 +1,108 @@
+"""Thousands of orders played side by side, one in each lane of a set of NumPy arrays.
+
+This is what the games with and without a table share: counting packs, and the deal.
+"""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from turtlebox.game.awards import AwardKind
+from turtlebox.game.rules import Rules
+from turtlebox.odds.draws import Codes, DrawSource, Lanes, coded_colours
+
+Counts = NDArray[np.int32]
+Mask = NDArray[np.bool_]
+
+
+class Batch(ABC):
+    """Each lane has an order's number, packs `left` and packs `opened`. `awards` counts all lanes.
+
+    All orders get the deal of the first. Awards are paid in full, and a cap instead limits the
+    packs that an order opens, which comes to the same.
+    """
+
+    def __init__(
+        self, rules: Rules, wishes: Sequence[str], packs: Counts, draw: DrawSource
+    ) -> None:
+        self.rules = rules
+        self.draw = draw
+        self.awards: Counter[AwardKind] = Counter()
+        self._deal = rules.deal_for(int(packs[0]))
+        self.orders: Lanes = np.arange(len(packs))
+        self.left, self.opened = np.zeros_like(packs), np.zeros_like(packs)
+        self._limit = None if self._deal.max_bonus is None else np.zeros_like(packs)
+        self._give_packs(self.orders, packs)
+        colours = coded_colours(rules)
+        self._wishes = [code for code, colour in enumerate(colours, 1) if colour.id in wishes]
+        self._last_unhidden = len(rules.table_colours)
+        self._has_hidden = self._last_unhidden < len(colours)
+        self._bonus = np.array([0, *(colour.bonus * colour.hidden for colour in colours)], np.int32)
+
+    def __len__(self) -> int:
+        return len(self.orders)
+
+    def play_round(self) -> Lanes:
+        """Open some packs of every order. Returns the lanes that are now finished."""
+        self._open_packs()
+        if self._limit is not None:
+            np.minimum(self.left, self._limit - self.opened, out=self.left)
+        ended = np.flatnonzero(self.left == 0)
+        return self._pay_minimum(ended) if self._deal.minimum else ended
+
+    def restart(self, lanes: Lanes, first_order: int, packs: int) -> None:
+        """Start new orders in `lanes`, numbered from `first_order`."""
+        self.orders[lanes] = np.arange(first_order, first_order + len(lanes))
+        self.opened[lanes] = 0
+        self._give_packs(lanes, packs)
+        self._keep_turtles(self._all_but(lanes))
+
+    def drop(self, lanes: Lanes) -> None:
+        if len(lanes):
+            self._keep_lanes(self._all_but(lanes).nonzero()[0])
+
+    @abstractmethod
+    def _open_packs(self) -> None:
+        """One round: update `left`, `opened` and `awards`."""
+
+    @abstractmethod
+    def _keep_turtles(self, kept: Mask) -> None:
+        """Remove the waiting turtles of all other lanes."""
+
+    def _keep_lanes(self, kept: Lanes) -> None:
+        self.orders, self.left, self.opened = self.orders[kept], self.left[kept], self.opened[kept]
+        if self._limit is not None:
+            self._limit = self._limit[kept]
+
+    def _wished(self, turtles: Codes) -> Mask:
+        if not self._wishes:
+            return np.zeros(turtles.shape, np.bool_)
+        wished: Mask = turtles == self._wishes[0]
+        for code in self._wishes[1:]:
+            wished |= turtles == code
+        return wished
+
+    def _give_packs(self, lanes: Lanes, packs: Counts | int) -> None:
+        deal = self._deal
+        self.left[lanes] = packs + deal.free
+        self.awards[AwardKind.FREE] += len(lanes) if deal.free else 0
+        if self._limit is not None:
+            self._limit[lanes] = packs + deal.free + (deal.max_bonus or 0)
+
+    def _pay_minimum(self, ended: Lanes) -> Lanes:
+        """Returns those of `ended` that had no shortfall."""
+        shortfall = (self._deal.minimum - self.opened[ended]).clip(0)
+        self.left[ended] = shortfall
+        self.awards[AwardKind.MINIMUM] += int(np.count_nonzero(shortfall))
+        if self._limit is not None:
+            self._limit[ended] += shortfall
+        finished: Lanes = ended[shortfall == 0]
+        return finished
+
+    def _all_but(self, lanes: Lanes) -> Mask:
+        mask = np.ones(len(self), np.bool_)
+        mask[lanes] = False
+        return mask

@@ -1,0 +1,49 @@
+"""The simulator's game without a table. A lane's waiting turtles are one bit for each colour."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from turtlebox.game.awards import AwardKind
+from turtlebox.game.rules import Rules
+from turtlebox.odds.batch import Batch, Counts, Mask
+from turtlebox.odds.draws import DrawSource, Lanes
+
+_PACKS_PER_ROUND = 6
+
+
+class LooseTurtles(Batch):
+    def __init__(
+        self, rules: Rules, wishes: Sequence[str], packs: Counts, draw: DrawSource
+    ) -> None:
+        super().__init__(rules, wishes, packs, draw)
+        self.loose = np.zeros(len(packs), np.int32)
+        self._unhidden_bits = (2 << self._last_unhidden) - 2
+
+    def _open_packs(self) -> None:
+        rewards = self.rules.rewards
+        for _ in range(_PACKS_PER_ROUND):
+            opens = self.left > 0
+            if self._limit is not None:
+                opens &= self.opened < self._limit
+            turtles = self.draw(self.orders, opens.view(np.uint8))
+            bits = np.left_shift(1, turtles, dtype=np.int32) & self._unhidden_bits
+            wished, paired = self._wished(turtles), (self.loose & bits) != 0
+            self.loose ^= bits
+            self.opened += opens
+            self.left += wished * np.int16(rewards.lucky) + paired * np.int16(rewards.pair) - opens
+            self._count(AwardKind.LUCKY, wished)
+            self._count(AwardKind.PAIR, paired)
+            if self._has_hidden:
+                self.left += self._bonus.take(turtles)
+                self._count(AwardKind.HIDDEN, turtles > self._last_unhidden)
+
+    def _count(self, kind: AwardKind, won: Mask) -> None:
+        self.awards[kind] += int(np.count_nonzero(won))
+
+    def _keep_turtles(self, kept: Mask) -> None:
+        self.loose *= kept
+
+    def _keep_lanes(self, kept: Lanes) -> None:
+        super()._keep_lanes(kept)
+        self.loose = self.loose[kept]
