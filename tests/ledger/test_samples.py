@@ -51,7 +51,8 @@ def test_a_version_1_settings_file_opens_whole():
             import_module(".".join(source.relative_to(ROOT).with_suffix("").parts))
     path = SAMPLES / "settings-1.json"
     settings, stored = Settings(path), json.loads(path.read_bytes())
-    kinds = {k.key: k for k in Section.__subclasses__() if k.__module__.startswith("turtlebox.")}
+    sections = [k for k in Section.__subclasses__() if k.__module__.startswith("turtlebox.")]
+    kinds = {k.key: k for base in sections for k in base.__subclasses__() or [base]}
     assert stored.pop("format") == 1
     for key, values in stored.items():
         read = json.loads(msgspec.json.encode(settings.get(kinds[key])))
