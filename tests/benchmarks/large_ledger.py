@@ -49,7 +49,8 @@ def build_ledger(folder, orders, night=NIGHT):
             texts = [_json(replace(purchase, at=at, **own))]
             stamp = _json(at)
             texts += [f"{before}{stamp}{after}" for before, after in endings]
-            row = replace(row, number=number, buyer_key=fold(buyer), created=at, **own)
+            own |= {"buyer_key": fold(buyer), "buyer_id": fold(buyer), "first_stream": day + 1}
+            row = replace(row, number=number, created=at, **own)
             marks = {"steps": len(texts), "digest": chain(b"", [rules, *texts])}
             ledger.db.execute(_INSERT, row.to_columns() | marks)
             ledger.db.executemany(

@@ -216,8 +216,8 @@ def test_a_restart_resumes_with_auto_off(qapp, folder, clock):
     with open_controller(folder, clock=clock) as controller:
         buy(controller, "A", 20), buy(controller, "B"), buy(controller, "C")
         controller.orders.move(3, 1)
-        controller.play.fill()
         controller.sales.top_up(1, 5)
+        controller.play.fill()
         controller.auto.run_order()
         state = controller.playback.committed_order.state
     table = Grid()

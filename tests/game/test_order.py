@@ -1,7 +1,13 @@
+from contextlib import suppress
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from turtlebox.common.errors import BadInputError, NotNowError
-from turtlebox.game.entries import Draw, Edit, Hold, Purchase, Refund, Ship, TopUp, Undo
+from turtlebox.game import order as order_module
+from turtlebox.game import order_play
+from turtlebox.game.entries import Draw, Edit, Hold, Purchase, Refund, Ship, Start, TopUp, Undo
 from turtlebox.game.order import Order
 from turtlebox.game.play import TopUpAt
 from turtlebox.game.rules import CLASSIC
@@ -53,7 +59,7 @@ def test_the_first_pack_fixes_the_mode():
 
 
 @pytest.mark.parametrize(
-    "entry", [Edit(lucky=None), Edit(phrase="x"), Edit(packs=3), Hold(held=True)]
+    "entry", [Edit(lucky=None), Edit(phrase="x"), Edit(packs=3), Start(turtles=("red",))]
 )
 def test_what_the_first_pack_fixes(entry):
     order().add(entry)
@@ -108,3 +114,90 @@ def test_a_void_order_is_played_no_further():
     ):
         with pytest.raises(NotNowError):
             played.add(entry)
+
+
+def test_a_parcel_that_has_left_still_counts_after_a_refund():
+    played = bags(order(1, None), "red")
+    played.extend([Ship(shipped=True), refund(1000, ships=False)])
+    assert (played.ships, played.shipped) == (True, True)
+    played.add(Ship(shipped=False))
+    assert not played.ships
+
+
+def test_only_an_order_with_packs_left_can_be_held():
+    played = bags(order(2, None), "red")
+    played.add(Hold(held=True))
+    assert played.parked
+    with pytest.raises(NotNowError, match="finished"):
+        bags(played, "blue").add(Hold(held=True))
+
+
+def test_undoing_every_bag_frees_wish_and_packs():
+    played = bags(order(3), "red")
+    played.extend([Undo(), Edit(packs=2, lucky="blue")])
+    assert (bags(played, "blue").state.packs_left, played.wishes) == (2, ("blue",))
+
+
+def test_a_correction_keeps_the_later_bags():
+    played = bags(order(5), "blue", "green", "pink")
+    played.add(played.correction(1, "红"))
+    assert played.state == bags(order(5), "red", "green", "pink").state
+
+
+def test_a_correction_drops_the_bags_that_are_no_longer_won():
+    played = bags(order(2), "red", "green", "pink")
+    played.add(entry := played.correction(1, "blue"))
+    assert (entry.dropped, played.draws, played.status) == (1, ["blue", "green"], "finished")
+
+
+def test_a_correction_loses_no_top_up():
+    played = bags(order(1), "red")
+    played.add(TopUp(packs=2, amount=400))
+    bags(played, "green").add(played.correction(1, "blue"))
+    assert (played.top_ups, played.draws) == ([TopUpAt(0, 2)], ["blue", "green"])
+    assert played.state.packs_left == 1
+
+
+@pytest.mark.parametrize("pack", [0, 3, -1])
+def test_only_an_opened_real_bag_can_be_corrected(pack):
+    with pytest.raises(BadInputError, match="1 to 2"):
+        bags(order(), "blue", "green").correction(pack, "red")
+    sealed = order()
+    sealed.fill()
+    with pytest.raises(NotNowError):
+        sealed.correction(1, "red")
+
+
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["bag"] * 6 + ["undo", "top-up", "correct"]),
+            st.sampled_from(["red", "blue", "green", "pink"]),
+            st.integers(1, 12),
+        ),
+        min_size=10,
+        max_size=40,
+    )
+)
+def test_checkpoints_never_change_a_result(steps):
+    played = order(4)
+    with pytest.MonkeyPatch.context() as patch:
+        for module in (order_module, order_play):
+            patch.setattr(module, "CHECKPOINT_PACKS", 3)
+        for step, colour, number in steps:
+            with suppress(NotNowError, BadInputError):
+                match step:
+                    case "bag":
+                        bags(played, colour)
+                    case "undo":
+                        played.add(Undo())
+                    case "top-up":
+                        played.add(TopUp(packs=number % 2 + 1, amount=0))
+                    case "correct":
+                        played.add(played.correction(number, colour))
+            states = [played.first_state, *(event.state for event in played.replay())]
+            assert states[-1] == played.state
+            assert len(played.checkpoints) == len(played.draws) // 3
+        loaded = order(4)
+        loaded.resume(played.entries[1:], played.checkpoints[:])
+    assert (loaded.state, loaded.checkpoints) == (played.state, played.checkpoints)

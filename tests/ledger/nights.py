@@ -11,7 +11,7 @@ from turtlebox.ledger.store import Ledger
 
 
 def play_a_night(controller):
-    """Every kind of entry, over two streams.
+    """The common kinds of entry, over two streams.
 
     #1 is sealed, topped up and shipped, #2 real bags with an undo and a refund, #3 void,
     #4 carried over and on stage, and #5 held.
@@ -22,8 +22,8 @@ def play_a_night(controller):
     buy(controller, "=SUM(A1)", 5)
     buy(controller, "阿杰", 20)
     controller.orders.edit(2, Edit(buyer="MOMO", ref="Ab_12", amount=500))
-    controller.play.unbox()
     controller.sales.top_up(1, 5)
+    controller.play.unbox()
     controller.play.skip()
     controller.play.next()
     controller.play.turtle("green")

@@ -80,9 +80,15 @@ def test_a_change_is_found_and_named(night, script, number, words):
 
 @pytest.mark.parametrize("column", COLUMNS[1:])
 def test_every_listed_value_is_compared(night, column):
-    other = {"status": "'void'", "mode": "'manual'", "turtles": "'{}'", "awards": "'{}'"}.get(
-        column, f"iif(typeof({column}) = 'integer', NOT {column}, '2020-01-01T00:00:00Z')"
-    )
+    other = {
+        "status": "'void'",
+        "mode": "'manual'",
+        "turtles": "'{}'",
+        "awards": "'{}'",
+        "more_wishes": "'[\"blue\"]'",
+        "prizes": "'{\"cup\":1}'",
+        "continues": 2,
+    }.get(column, f"iif(typeof({column}) = 'integer', NOT {column}, '2020-01-01T00:00:00Z')")
     alter(night, f"UPDATE orders SET {column} = {other} WHERE number = 1")
     assert check_ledger(night).lines() == [
         f"Order #1: Its stored “{column}” is not what its entries give."

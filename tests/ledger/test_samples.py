@@ -11,7 +11,7 @@ from tests.support import ROOT, SAMPLES
 from turtlebox.common.settings import Section, Settings
 from turtlebox.control.controller import open_controller
 from turtlebox.control.settings import SalesSettings
-from turtlebox.game.entries import Entry
+from turtlebox.game.entries import Correct, Entry, Start, TakenBack
 from turtlebox.game.prices import Costs
 from turtlebox.ledger.check import check_ledger
 from turtlebox.ledger.restore import restore
@@ -29,7 +29,15 @@ def assert_the_night_goes_on(folder):
             ("momo", "waiting", 1, 200, 2),
         ]
         kinds = {type(entry) for n in range(1, 6) for entry in ledger.order(n).entries}
-        assert kinds == set(get_args(Entry))
+        assert kinds == set(get_args(Entry)) - {Start, Correct, TakenBack}
+        assert [(r.buyer_id, r.first_stream) for r in ledger.rows()] == [
+            ("小玥🐢", 1),
+            ("momo", 1),
+            ("=sum(a1)", 1),
+            ("阿杰", 1),
+            ("momo", 2),
+        ]
+        assert [stream.postage_by_order for stream in ledger.streams()] == [True, False]
         assert ledger.streams()[0].costs == Costs(30, 300, 500)
         assert (
             controller.playback.committed_order.number,
@@ -45,6 +53,14 @@ def test_a_version_1_ledger_opens_whole(qapp, folder):
     assert_the_night_goes_on(folder)
 
 
+def without_new_keys(read, stored):
+    if isinstance(stored, dict):
+        return {key: without_new_keys(read[key], value) for key, value in stored.items()}
+    if isinstance(stored, list):
+        return [without_new_keys(*pair) for pair in zip(read, stored, strict=True)]
+    return read
+
+
 def test_a_version_1_settings_file_opens_whole():
     for source in (ROOT / "turtlebox").rglob("*.py"):
         if b"(Section," in source.read_bytes():
@@ -56,7 +72,7 @@ def test_a_version_1_settings_file_opens_whole():
     assert stored.pop("format") == 1
     for key, values in stored.items():
         read = json.loads(msgspec.json.encode(settings.get(kinds[key])))
-        assert {name: read[name] for name in values} == values
+        assert without_new_keys(read, values) == values
     assert (len(stored), settings.errors) == (10, [])
 
 

@@ -47,11 +47,14 @@ class AutoPlay(QObject):
 
     def pause(self) -> None:
         self.pace = Pace.BY_HAND
+        self._play.skipping = False
         self._playback.refresh()
 
     def due(self) -> float | None:
         """When `step` next has something to do."""
         playback, order = self._playback, self._playback.committed_order
+        if self._play.skipping and not self._writer.busy:
+            return float("-inf")
         if self.pace is Pace.BY_HAND or self._writer.busy or playback.due() is not None:
             return None
         if self.pace is Pace.QUEUE and order is None and not self._play.first_waiting(asking=False):
@@ -62,7 +65,9 @@ class AutoPlay(QObject):
 
     def step(self) -> None:
         order = self._playback.committed_order
-        if self.pace is Pace.QUEUE and (order is None or order.over or order.ask_wish):
+        if self._play.skipping:
+            self._play.skip()
+        elif self.pace is Pace.QUEUE and (order is None or order.over or order.ask_wish):
             self._play.put_on_stage(self._play.first_waiting(asking=False))
         elif order and order.over:
             self.pause()

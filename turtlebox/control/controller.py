@@ -60,11 +60,12 @@ class Controller(QObject):
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self.tick)
         self.playback.changed.connect(self._schedule_tick)
+        self.orders.failed.connect(self.error_reported)
         self.orders.stream_ended.connect(self.auto.pause)
 
     def shown_reader(self) -> Callable[[], ShownLedger]:
         """Opens `shown_ledger` as it is now, on the thread of a background task."""
-        return partial(ShownLedger.read, self.folder, self.playback.shown_row)
+        return partial(ShownLedger.as_far_as, self.folder, self.playback.shown_row)
 
     def replay(self, number: int) -> None:
         """Show a past order again. The live one pauses, and any play command returns to it."""
@@ -101,8 +102,9 @@ class Controller(QObject):
         Task.stop_all()
 
     def _schedule_tick(self) -> None:
-        due = self.playback.due()
-        due = self.auto.due() if due is None else due
+        due = min(
+            (t for t in (self.playback.due(), self.auto.due()) if t is not None), default=None
+        )
         if due is None:
             self._timer.stop()
         else:
@@ -114,7 +116,11 @@ def open_controller(
     folder: DataFolder, table: Grid | None = None, clock: Callable[[], float] = time.perf_counter
 ) -> Iterator[Controller]:
     """Locks the folder and resumes where it was left. Raises FolderInUseError or StorageError."""
-    with FolderLock(folder), Ledger.open(folder) as ledger, ShownLedger.read(folder) as shown:
+    with (
+        FolderLock(folder),
+        Ledger.open(folder) as ledger,
+        ShownLedger.as_far_as(folder, None) as shown,
+    ):
         settings = Settings(folder.settings)
         controller = Controller(folder, ledger, shown, settings, table or Grid(), clock)
         try:

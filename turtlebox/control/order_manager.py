@@ -1,23 +1,30 @@
 """The commands that change stored orders without playing them."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from PySide6.QtCore import QObject, Signal
 
 from turtlebox.common.errors import NotNowError
+from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.settings import Settings
 from turtlebox.common.text import clean_text, tr
 from turtlebox.control.playback import Playback
 from turtlebox.control.purchases import clean_edit
 from turtlebox.control.settings import SalesSettings
+from turtlebox.control.task import Task
 from turtlebox.control.writer import LedgerWriter
-from turtlebox.game.entries import Carry, Edit, Hold, Refund, Ship, now
+from turtlebox.game.entries import Carry, Edit, Entry, Hold, Refund, Ship, Start, now
 from turtlebox.game.order import Status
+from turtlebox.game.order_buyer import own_id
 from turtlebox.ledger.queue import Queue
+from turtlebox.ledger.store import Ledger
 
 
 class OrderManager(QObject):
+    """A command on many orders goes to the background, and then returns its Task."""
+
     stream_ended = Signal(int)
+    failed = Signal(str)  # A command in the background was refused.
 
     def __init__(self, writer: LedgerWriter, playback: Playback, settings: Settings) -> None:
         super().__init__()
@@ -28,18 +35,46 @@ class OrderManager(QObject):
         self._settings = settings
 
     def edit(self, number: int, edit: Edit) -> None:
-        self._writer.append([number], clean_edit(edit, self._ledger.rules_of(number)))
+        self._writer.append([number], clean_edit(edit, self._ledger.order(number)))
+
+    def edit_many(self, numbers: Sequence[int], edit: Edit) -> Task | None:
+        """For what the orders of a parcel share: its note, tracking number or buyer id."""
+        return self._append_to_all(numbers, clean_edit(edit, self._ledger.order(numbers[0])))
+
+    def split(self, numbers: Sequence[int]) -> Task | None:
+        """Make these orders a buyer and a parcel of their own."""
+        # Other orders may have taken the first one's own id, so its step makes this one new.
+        step = self._ledger.count_entries(numbers[:1])
+        return self.edit_many(numbers, Edit(buyer_id=f"{own_id(numbers[0])}.{step}"))
+
+    def merge(self, numbers: Sequence[int]) -> Task | None:
+        """Give all these orders the buyer id, and so the parcel, of the first."""
+        return self.edit_many(numbers, Edit(buyer_id=self._ledger.row(numbers[0]).buyer_id))
 
     def refund(self, number: int, *, reason: str, amount: int, ships: bool, void: bool) -> None:
         reason = clean_text(reason.strip(), tr("A reason"), 200)
-        self._writer.append([number], Refund(reason=reason, amount=amount, ships=ships, void=void))
+        entries: list[tuple[int, Entry]] = [
+            (number, Refund(reason=reason, amount=amount, ships=ships, void=void))
+        ]
+        later = self._playback.committed_order
+        if void and later and later.continues == number and not (later.begun or later.void):
+            entries.append((later.number, Start(turtles=())))
+        self._writer.append_each(entries)
+
+    def withdraw(self, number: int) -> None:
+        """Take a free game that has not begun out of the queue, or off the stage."""
+        row = self._ledger.row(number)
+        if not row.free or row.opened:
+            raise NotNowError(tr("Only a free game that has not begun can be withdrawn."))
+        withdrawal = Refund(reason=tr("Left the queue"), amount=0, ships=False, void=True)
+        self._writer.append_each([(number, withdrawal)], leave=True)
 
     def hold(self, number: int, held: bool = True) -> None:
-        """Holding the buyer on stage, before the first pack, sends them back to the queue."""
+        """Holding the order on stage sends it back to the queue, parked if it has begun."""
         self._writer.append([number], Hold(held=held))
 
-    def ship(self, numbers: Iterable[int], shipped: bool = True) -> None:
-        self._writer.append(numbers, Ship(shipped=shipped))
+    def ship(self, numbers: Iterable[int], shipped: bool = True) -> Task | None:
+        return self._append_to_all(list(numbers), Ship(shipped=shipped))
 
     def move(self, number: int, place: int) -> None:
         """Make an order the one at `place` in the queue, counted from 0."""
@@ -47,19 +82,40 @@ class OrderManager(QObject):
             self._queue.move(number, place)
         self._writer.publish_all()
 
-    def end_stream(self) -> None:
-        """Clear the stage, and carry the waiting orders over to the next stream."""
+    def end_stream(self) -> Task | None:
+        """Clear the stage, and carry the queue over to the next stream."""
         on_stage = self._playback.committed_order
         if on_stage and on_stage.status is Status.PLAYING:
-            raise NotNowError(tr("Finish or void the order on stage first."))
-        stream = self._ledger.stream
+            raise NotNowError(tr("Finish, park or void the order on stage first."))
+        stream, costs = self._ledger.stream, self._settings.get(SalesSettings).costs
+
+        def write(ledger: Ledger, progress: Progress) -> None:
+            with ledger.transaction():
+                ledger.end_stream(now(), costs)
+                ledger.put_on_stage(None)
+                ledger.append(Queue(ledger).numbers(), Carry(stream=stream + 1), progress)
+
+        def ended() -> None:
+            self._playback.set_order(None)
+            self._writer.publish_all()
+            self.stream_ended.emit(stream)
+
+        if self._writer.is_large(self._queue.numbers()):
+            task = self._in_background(write)
+            task.done.connect(ended)
+            return task
         with self._writer.transaction():
-            self._ledger.end_stream(now(), self._settings.get(SalesSettings).costs)
-            self._ledger.put_on_stage(None)
-            for number in self._queue.numbers():
-                order = self._ledger.order(number)
-                order.add(Carry(stream=stream + 1))
-                self._ledger.update(order)
-        self._playback.set_order(None)
-        self._writer.publish_all()
-        self.stream_ended.emit(stream)
+            write(self._ledger, no_progress)
+        ended()
+        return None
+
+    def _append_to_all(self, numbers: Sequence[int], entry: Entry) -> Task | None:
+        if not self._writer.is_large(numbers):
+            self._writer.append(numbers, entry)
+            return None
+        return self._in_background(lambda ledger, progress: ledger.append(numbers, entry, progress))
+
+    def _in_background(self, write: Callable[[Ledger, Progress], None]) -> Task:
+        task = self._writer.write_in_background(write)
+        task.failed.connect(self.failed)
+        return task

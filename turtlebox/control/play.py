@@ -1,6 +1,7 @@
 """The commands that play the order on stage. With nobody on stage, they start the next order."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.settings import Settings
@@ -8,14 +9,24 @@ from turtlebox.common.text import tr
 from turtlebox.control.playback import Playback
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.control.writer import LedgerWriter
-from turtlebox.game.entries import Draw, Undo
-from turtlebox.game.events import Event
+from turtlebox.game.entries import Draw, Hold, Start, Undo
+from turtlebox.game.events import Event, GameState
 from turtlebox.game.order import Mode, Order, Status
 from turtlebox.game.rules import Rules
 from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.rows import OrderRow
 
 Step = Callable[[Order], list[Event]]
+
+_MAX_PACKS_AT_ONCE = 1_000  # More in one command would hold up the stage.
+
+
+class Correction(NamedTuple):
+    """What correcting a bag changes. The last `dropped` bags would no longer count."""
+
+    before: GameState
+    after: GameState
+    dropped: int
 
 
 class Play:
@@ -25,6 +36,8 @@ class Play:
         self._queue = Queue(writer.ledger)
         self._playback = playback
         self._settings = settings
+        self.skipping = False  # Skip has more packs to open.
+        playback.order_left.connect(self._stop_skipping)
 
     @property
     def real_bags(self) -> bool:
@@ -43,7 +56,7 @@ class Play:
 
     def fill(self) -> None:
         """Unbox up to the next judging."""
-        self._simulate(Order.fill)
+        self._simulate(lambda order: order.fill(_MAX_PACKS_AT_ONCE))
 
     def turtle(self, colour: str) -> None:
         """Record the turtle that came out of a real bag."""
@@ -54,12 +67,29 @@ class Play:
         self._require_order()
         self._play(lambda order: order.add(Undo()), from_transition=-1)
 
+    def preview_correction(self, pack: int, colour: str) -> Correction:
+        """What `correct` would do. Raises as it does, and stores nothing."""
+        order = self._require_order()
+        corrected = order.copy()
+        corrected.add(entry := order.correction(pack, colour))
+        return Correction(order.state, corrected.state, entry.dropped)
+
+    def correct(self, pack: int, colour: str) -> None:
+        """Give real bag number `pack`, from 1, another colour, and keep the bags after it."""
+        order = self._require_order()
+        entry = order.correction(pack, colour)
+        self._play(lambda order: order.add(entry), from_transition=0)
+
     def skip(self) -> None:
-        """Unbox all that is left, and jump to the result."""
+        """Unbox all that is left, and jump to the result. A long order takes several ticks."""
+        self.skipping = False
         if self._require_order().over:
             self._playback.jump_to_end()
-        else:
-            self._simulate(Order.finish, from_transition=-1)
+            return
+        self._simulate(lambda order: order.finish(_MAX_PACKS_AT_ONCE), from_transition=-1)
+        if not self._require_order().over:
+            self.skipping = True
+            self._playback.jump_to_end()
 
     def next(self) -> None:
         """Put the next order on stage, or clear the stage if nobody waits. Opens nothing."""
@@ -70,17 +100,31 @@ class Play:
             raise NotNowError(tr("This order still has packs to open."))
         self.put_on_stage(self.first_waiting() if order else self.require_waiting())
 
+    def resume(self, number: int) -> None:
+        """Put a parked order, or any other in the queue, on stage now."""
+        on_stage, order = self._playback.committed_order, self._ledger.order(number)
+        if order.over or (on_stage and on_stage.number == number):
+            raise NotNowError(tr("Order #{number} is not in the queue.", number=number))
+        if on_stage and on_stage.begun and not on_stage.over:
+            raise NotNowError(tr("Finish, park or void the order on stage first."))
+        self.put_on_stage(order)
+
     def put_on_stage(self, order: Order | None) -> None:
-        """Put a waiting order, or nobody, on stage."""
+        """Put an order from the queue, or nobody, on stage."""
+        rows, ready = [], order and self._ready_to_start(order)
         with self._writer.transaction():
             self._ledger.put_on_stage(order.number if order else None)
+            if order and ready and len(ready.entries) > len(order.entries):
+                rows.append((OrderRow.of(order), self._ledger.update(ready)))
         self._playback.drop_replay()
-        self._playback.set_order(order, entrance=True)
-        self._writer.publish([])
+        self._playback.set_order(order)
+        if ready:
+            self._playback.enter(ready)
+        self._writer.publish(rows)
 
     def first_waiting(self, *, asking: bool = True) -> Order | None:
-        first = self._queue.first(1, held=False, asking=asking)
-        return self._ledger.order(first[0].number) if first else None
+        number = self._queue.next_to_play(asking=asking)
+        return self._ledger.order(number) if number else None
 
     def require_waiting(self) -> Order:
         if order := self.first_waiting():
@@ -103,10 +147,23 @@ class Play:
         self.require_simulated()
         self._play(step, from_transition=from_transition)
 
+    def _ready_to_start(self, waiting: Order) -> Order:
+        """A copy that is not held and, if it is a continuation, has the earlier turtles."""
+        order = waiting.copy()
+        if order.held:
+            order.add(Hold(held=False))
+        if order.continues and not order.begun:
+            earlier = self._ledger.order(order.continues)
+            if not earlier.over:
+                raise NotNowError(tr("Order #{number} must end first.", number=earlier.number))
+            if earlier.leftover != order.start:
+                order.add(Start(turtles=earlier.leftover))
+        return order
+
     def _play(self, step: Step, *, from_transition: int | None = None) -> None:
         on_stage = self._playback.committed_order
-        before = on_stage or self.require_waiting()
-        order = self._writer.working_copy(before)
+        before = on_stage or self._ready_to_start(self.require_waiting())
+        order = self._writer.working_copy(before) if on_stage else before.copy()
         events = step(order)
         with self._writer.transaction():
             self._ledger.start_stream(order.entries[-1].at)
@@ -115,5 +172,9 @@ class Play:
         self._playback.drop_replay()
         if on_stage is None:
             self._playback.set_order(before)
+            self._playback.reload_lists()
         self._playback.present(order, events, from_transition=from_transition)
         self._writer.publish([(OrderRow.of(before), row)])
+
+    def _stop_skipping(self) -> None:
+        self.skipping = False

@@ -103,7 +103,7 @@ class Playback(QObject):
 
     def start_replay(self, order: Order) -> None:
         self._catch_up()
-        timeline = Timeline(GameState(order.first_packs))
+        timeline = Timeline(order.first_state)
         self._enter(timeline, *transitions_of(order.replay(), timeline.state))
         self._replay = _Track(order, timeline)
         self.refresh()
@@ -123,7 +123,7 @@ class Playback(QObject):
 
     # Steps after a commit. Listeners hear of them at `refresh`.
 
-    def set_order(self, order: Order | None, *, entrance: bool = False) -> None:
+    def set_order(self, order: Order | None) -> None:
         if self._live:
             self.order_left.emit()
         self._catch_up()
@@ -131,8 +131,12 @@ class Playback(QObject):
         self._live = _Track(order, Timeline(order.state)) if order else None
         self._update_row()
         self._scene = None
-        if self._live and entrance:
-            self._enter(self._live.timeline)
+
+    def enter(self, order: Order) -> None:
+        """Animate the entrance of the order just set. `order` is that one, ready to start."""
+        self._live = _Track(order, Timeline(order.state))
+        self._update_row()
+        self._enter(self._live.timeline)
 
     def present(
         self, order: Order, events: Sequence[Event], *, from_transition: int | None = None

@@ -1,34 +1,44 @@
 """Turns what a buyer asks for into stored orders, at the current rules and prices."""
 
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import datetime
 from functools import lru_cache
+from itertools import groupby
 
 from msgspec import UNSET, Struct
 from msgspec.structs import replace
 
 from turtlebox.common.errors import BadInputError, NotNowError
-from turtlebox.common.money import format_money
 from turtlebox.common.progress import Progress
-from turtlebox.common.text import MAX_REF, clean_text, drop_controls, tr
+from turtlebox.common.text import MAX_REF, clean_text, drop_controls, fold, tr
 from turtlebox.control.settings import SalesSettings
-from turtlebox.game.draws import new_seed
+from turtlebox.game.draws import clean_phrase, new_seed
 from turtlebox.game.entries import Edit, Purchase, now
 from turtlebox.game.order import Order
+from turtlebox.game.order_buyer import id_by_name, is_anonymous, own_id
 from turtlebox.game.play import check_packs
+from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import CLASSIC, Rules
-from turtlebox.ledger.buyers import spent_this_stream
+from turtlebox.ledger.continuations import continuation_of
+from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.refs import number_with_source
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
 
+NEW_BUYER = "New"  # As a buyer id: another person than any earlier buyer of that name.
+
 _MAX_NOTE = 500
+_MAX_VIEWER = 160
 _BATCH = 250
 
 
 class PurchaseRequest(Struct, frozen=True, kw_only=True, gc=False):
-    """A purchase as it was entered. `amount` None takes the price list's."""
+    """A purchase as it was entered. `amount` None takes the price list's.
+
+    `lucky` is one colour or several, as in "red,blue". `buyer_id` is an earlier order's, a shop
+    account's, `NEW_BUYER`, or empty to go by the name.
+    """
 
     buyer: str
     packs: int
@@ -39,6 +49,10 @@ class PurchaseRequest(Struct, frozen=True, kw_only=True, gc=False):
     note: str = ""
     ask_wish: bool = False
     source: str = ""
+    buyer_id: str = ""
+    continues: int | None = None
+    viewer: str = ""
+    free: bool = False
 
 
 def clean_buyer(name: str) -> str:
@@ -48,22 +62,30 @@ def clean_buyer(name: str) -> str:
     return name
 
 
-def clean_phrase(phrase: str) -> str:
-    return clean_text(phrase, tr("A phrase"))
-
-
 def clean_ref(ref: str) -> str:
     return clean_text(drop_controls(ref).strip(), tr("An order ref"), MAX_REF)
 
 
-def clean_edit(edit: Edit, rules: Rules) -> Edit:
-    return replace(
-        edit,
-        buyer=UNSET if edit.buyer is UNSET else clean_buyer(edit.buyer),
-        ref=UNSET if edit.ref is UNSET else clean_ref(edit.ref),
-        phrase=UNSET if edit.phrase is UNSET else clean_phrase(edit.phrase),
-        lucky=UNSET if edit.lucky is UNSET else rules.lucky_colour(edit.lucky),
-    )
+def clean_edit(edit: Edit, order: Order) -> Edit:
+    """An edit as it is stored. Raises BadInputError."""
+    cleaners: dict[str, Callable[[str], str | None]] = {
+        "buyer": clean_buyer,
+        "ref": clean_ref,
+        "phrase": clean_phrase,
+        "lucky": lambda typed: _lucky(order.rules, typed, edit.packs or order.state.bought),
+        "viewer": _clean_viewer,
+        "parcel_note": lambda typed: clean_text(typed.strip(), tr("A parcel's note"), _MAX_NOTE),
+        "tracking": lambda typed: clean_text(typed.strip(), tr("A tracking number")),
+    }
+    typed = {name: text for name in cleaners if isinstance(text := getattr(edit, name), str)}
+    edit = replace(edit, **{name: cleaners[name](text) for name, text in typed.items()})
+    if edit.buyer is UNSET or edit.buyer_id is not UNSET or fold(edit.buyer) == fold(order.buyer):
+        return edit
+    if is_anonymous(edit.buyer) and not order.given_id:
+        return replace(edit, buyer_id=own_id(order.number))
+    if is_anonymous(order.buyer) and order.given_id == own_id(order.number):
+        return edit if is_anonymous(edit.buyer) else replace(edit, buyer_id="")
+    return edit
 
 
 def sell(
@@ -78,26 +100,26 @@ def sell(
     `links` are edits that tie orders which were typed in to the same file's rows.
     """
     _require_sellable(sales_settings.rules)
-    rows: list[OrderRow] = []
     with ledger.transaction():
         for number, edit in (links or {}).items():
             order = ledger.order(number)
-            order.add(clean_edit(edit, order.rules))
+            order.add(clean_edit(edit, order))
             ledger.update(order)
-        stream, at = ledger.stream, now()
-        for start in range(0, len(requests), _BATCH):
-            batch = requests[start : start + _BATCH]
+        stream, at, rows = ledger.stream, now(), list[OrderRow]()
+        for batch in _batches(requests):
             sources = [request.source for request in batch if request.source]
-            if sources and (number := number_with_source(ledger, sources)):
-                raise NotNowError(tr("This purchase is already order #{number}.", number=number))
+            if sources and (known := number_with_source(ledger, sources)):
+                raise NotNowError(tr("This purchase is already order #{number}.", number=known))
+            earlier = _continued(ledger, batch[0])
+            rules = earlier.rules if earlier else sales_settings.rules
             rows += ledger.insert(
                 [
-                    Order(
-                        number, sales_settings.rules, _purchase(request, sales_settings, stream, at)
-                    )
+                    _order(number, rules, request, sales_settings.prices, stream, at, earlier)
                     for number, request in enumerate(batch, ledger.last_number + 1)
                 ]
             )
+            if earlier:
+                Queue(ledger).put_after(rows[-1].number, earlier.number)
             if progress:
                 progress(len(rows) / len(requests))
         if rows:
@@ -105,46 +127,75 @@ def sell(
     return rows
 
 
-def cap_warning(
-    ledger: Ledger, sales_settings: SalesSettings, buyer: str, amount: int, *, show_money: bool
-) -> str:
-    """A warning if `amount` more takes a buyer past the cap for one stream, else ""."""
-    if sales_settings.spending_cap is None:
-        return ""
-    currency = sales_settings.prices.currency
-    total = spent_this_stream(ledger, drop_controls(buyer), currency) + amount
-    if total <= sales_settings.spending_cap:
-        return ""
-    if not show_money:
-        return tr("This takes {buyer} past the spending cap for one stream.", buyer=buyer)
-    return tr(
-        "This takes {buyer} to {total} in this stream, past the cap of {cap}.",
-        buyer=buyer,
-        total=format_money(total, currency),
-        cap=format_money(sales_settings.spending_cap, currency),
-    )
+def _batches(requests: Sequence[PurchaseRequest]) -> Iterator[list[PurchaseRequest]]:
+    """A continuation is a batch of its own, since it has the earlier order's rules."""
+    for continues, group in groupby(requests, key=lambda request: request.continues):
+        run, size = list(group), _BATCH if continues is None else 1
+        yield from (run[start : start + size] for start in range(0, len(run), size))
 
 
-def _purchase(
-    request: PurchaseRequest, sales_settings: SalesSettings, stream: int, at: datetime
-) -> Purchase:
-    packs = check_packs(request.packs)
-    return Purchase(
+def _continued(ledger: Ledger, request: PurchaseRequest) -> Order | None:
+    if request.continues is None:
+        return None
+    earlier = ledger.order(request.continues)
+    if earlier.free or request.free:
+        raise NotNowError(tr("A free game cannot be continued. Enter a new order."))
+    if later := continuation_of(ledger, earlier.number):
+        raise NotNowError(
+            tr(
+                "Order #{number} is already continued by #{later}.",
+                number=earlier.number,
+                later=later,
+            )
+        )
+    return earlier
+
+
+def _order(
+    number: int,
+    rules: Rules,
+    request: PurchaseRequest,
+    prices: PriceList,
+    stream: int,
+    at: datetime,
+    earlier: Order | None,
+) -> Order:
+    packs, buyer = check_packs(request.packs), clean_buyer(request.buyer)
+    amount = 0 if request.free else request.amount
+    buyer_id, viewer = request.buyer_id, _clean_viewer(request.viewer)
+    if earlier and fold(earlier.buyer) == fold(buyer) and not buyer_id:
+        buyer_id, viewer = earlier.buyer_id, viewer or earlier.viewer
+    if request.free or buyer_id == NEW_BUYER or (not buyer_id and is_anonymous(buyer)):
+        buyer_id = own_id(number)
+    purchase = Purchase(
         at=at,
-        buyer=clean_buyer(request.buyer),
+        buyer=buyer,
         packs=packs,
-        amount=sales_settings.prices.price(packs) if request.amount is None else request.amount,
-        currency=sales_settings.prices.currency,
+        amount=prices.price(packs) if amount is None else amount,
+        currency=prices.currency,
         seed=new_seed(),
         stream=stream,
-        lucky=sales_settings.rules.lucky_colour(request.lucky),
-        phrase=clean_phrase(request.phrase),
+        lucky=_lucky(rules, request.lucky, packs),
+        phrase=request.phrase and clean_phrase(request.phrase),
         ref=clean_ref(request.ref),
         note=drop_controls(request.note)[:_MAX_NOTE],
         ask_wish=request.ask_wish,
         source=request.source,
-        list_price=request.amount is None,
+        list_price=amount is None,
+        buyer_id="" if buyer_id and buyer_id == id_by_name(number, buyer) else buyer_id,
+        continues=request.continues,
+        viewer=viewer,
+        free=request.free,
     )
+    return Order(number, rules, purchase)
+
+
+def _lucky(rules: Rules, typed: str | None, packs: int) -> str | None:
+    return ",".join(rules.parse_wishes(typed, packs)) or None
+
+
+def _clean_viewer(viewer: str) -> str:
+    return viewer and clean_text(viewer, tr("A viewer id"), _MAX_VIEWER)
 
 
 @lru_cache(maxsize=1)

@@ -2,7 +2,8 @@
 
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.text import tr
-from turtlebox.control.purchases import PurchaseRequest, clean_buyer, clean_phrase, clean_ref
+from turtlebox.control.purchases import PurchaseRequest, clean_buyer, clean_ref
+from turtlebox.game.draws import clean_phrase
 from turtlebox.game.order import Order
 from turtlebox.game.prices import PriceList
 from turtlebox.ledger.refs import entered_with_ref, numbers_bought_from
@@ -44,8 +45,10 @@ def _differences(order: Order, request: PurchaseRequest, prices: PriceList) -> l
     same = {
         "buyer": clean_buyer(request.buyer) == bought.buyer,
         "packs": request.packs == bought.packs,
-        "lucky": order.rules.lucky_colour(request.lucky) == bought.lucky,
+        "lucky": ",".join(order.rules.parse_wishes(request.lucky, request.packs))
+        == (bought.lucky or ""),
         "phrase": clean_phrase(request.phrase) == bought.phrase,
-        "amount": amount == bought.amount,
+        "amount": request.free or amount == bought.amount,
+        "continues": request.continues == bought.continues,
     }
     return [name for name, agrees in same.items() if not agrees]

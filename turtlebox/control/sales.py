@@ -4,8 +4,12 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from msgspec import UNSET, UnsetType
+
 from turtlebox.common.errors import TurtleboxError
+from turtlebox.common.money import format_money
 from turtlebox.common.settings import Settings
+from turtlebox.common.text import drop_controls, fold, tr
 from turtlebox.control import purchases
 from turtlebox.control.purchases import PurchaseRequest
 from turtlebox.control.repeats import earlier_order
@@ -13,8 +17,11 @@ from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.control.task import Task
 from turtlebox.control.writer import LedgerWriter
 from turtlebox.game.entries import Edit, TopUp
-from turtlebox.game.order import Order
+from turtlebox.game.order import Mode, Order, Status
+from turtlebox.game.order_buyer import is_anonymous
 from turtlebox.game.play import check_packs
+from turtlebox.ledger.buyers import spent_this_stream
+from turtlebox.ledger.continuations import continuation_of
 from turtlebox.ledger.rows import OrderRow
 
 
@@ -28,6 +35,7 @@ class Sale(NamedTuple):
 class Sales:
     def __init__(self, writer: LedgerWriter, settings: Settings) -> None:
         self._writer = writer
+        self._ledger = writer.ledger
         self._settings = settings
 
     def buy(self, request: PurchaseRequest) -> OrderRow:
@@ -47,8 +55,8 @@ class Sales:
 
     def buy_together(self, requests: Sequence[PurchaseRequest]) -> list[OrderRow]:
         """A few purchases in one commit: all of them, or none."""
-        self._writer.require_idle()
-        rows = purchases.sell(self._writer.ledger, self._settings.get(SalesSettings), requests)
+        with self._writer.transaction():
+            rows = purchases.sell(self._ledger, self._settings.get(SalesSettings), requests)
         self._writer.publish_new(rows)
         return rows
 
@@ -61,17 +69,64 @@ class Sales:
             lambda ledger, progress: purchases.sell(ledger, terms, requests, links, progress)
         )
 
-    def top_up(self, number: int, packs: int, amount: int | None = None) -> None:
+    def go_on(
+        self,
+        number: int,
+        packs: int | None = None,
+        amount: int | None = None,
+        lucky: str | UnsetType | None = UNSET,
+    ) -> OrderRow:
+        """Queue a continuation first: by default the same packs and wishes, at the list price."""
+        earlier = self._ledger.order(number)
+        packs = earlier.first_packs if packs is None else packs
+        if lucky is UNSET:
+            lucky = ",".join(earlier.wishes[: earlier.rules.deal_for(packs).wishes])
+        # The phrase is not copied: one that is known before the new seal proves nothing.
+        return self.buy(
+            PurchaseRequest(
+                buyer=earlier.buyer, packs=packs, amount=amount, lucky=lucky, continues=number
+            )
+        )
+
+    def on_the_house(self, number: int) -> OrderRow:
+        return self.go_on(number, packs=1, amount=0)
+
+    def top_up(self, number: int, packs: int, amount: int | None = None) -> OrderRow | None:
+        """Sell more packs. Returns the continuation, if they went into one.
+
+        A sealed order that has begun takes no top-up: its timing decides when the table is
+        judged, so someone who knew the seed could choose the haul.
+        """
+        row = self._ledger.row(number)
+        if row.status is Status.FINISHED or (row.status, row.mode) == (Status.PLAYING, Mode.SEALED):
+            if (later := continuation_of(self._ledger, number)) is None:
+                return self.go_on(number, packs, amount)
+            if self._ledger.row(later).status is Status.VOID:
+                return self.go_on(later, packs, amount)
+            return self.top_up(later, packs, amount) or self._ledger.row(later)
         if amount is None:
             amount = self._settings.get(SalesSettings).prices.price(check_packs(packs))
         self._writer.append([number], TopUp(packs=packs, amount=amount))
+        return None
 
-    def cap_warning(self, buyer: str, amount: int) -> str:
+    def cap_warning(self, buyer: str, amount: int, buyer_id: str = "") -> str:
         """What to ask the operator before taking `amount` more from a buyer, or ""."""
         terms = self._settings.get(SalesSettings)
-        show_money = not self._settings.get(Preferences).hide_money
-        return purchases.cap_warning(
-            self._writer.ledger, terms, buyer, amount, show_money=show_money
+        if terms.spending_cap is None:
+            return ""
+        currency, total = terms.prices.currency, amount
+        if buyer_id or not is_anonymous(buyer):
+            buyer_id = buyer_id or fold(drop_controls(buyer))
+            total += spent_this_stream(self._ledger, buyer_id, currency)
+        if total <= terms.spending_cap:
+            return ""
+        if self._settings.get(Preferences).hide_money:
+            return tr("This takes {buyer} past the spending cap for one stream.", buyer=buyer)
+        return tr(
+            "This takes {buyer} to {total} in this stream, past the cap of {cap}.",
+            buyer=buyer,
+            total=format_money(total, currency),
+            cap=format_money(terms.spending_cap, currency),
         )
 
     def _buy_once(self, request: PurchaseRequest) -> Sale | TurtleboxError:
@@ -84,4 +139,4 @@ class Sales:
 
     def _earlier(self, request: PurchaseRequest) -> Order | None:
         prices = self._settings.get(SalesSettings).prices
-        return earlier_order(self._writer.ledger, request, prices)
+        return earlier_order(self._ledger, request, prices)

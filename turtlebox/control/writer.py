@@ -14,8 +14,12 @@ from turtlebox.control.task import Task
 from turtlebox.game.entries import Entry
 from turtlebox.game.grid import EMPTY_TABLE, Grid
 from turtlebox.game.order import Order, Status
+from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
+
+_MAX_REPLAYED = 1_500  # Entries replayed on the GUI thread in one command.
+_ORDER_COST = 10  # Loading and storing an order takes as long as replaying this many entries.
 
 
 class LedgerWriter(QObject):
@@ -29,19 +33,31 @@ class LedgerWriter(QObject):
         self._folder = folder
         self._playback = playback
         self._table = table
+        self._message_ids: Sequence[str] = ()
         number = ledger.on_stage
         playback.set_order(ledger.order(number) if number else None)
         self._load_table()
 
     def require_idle(self) -> None:
         if self.busy:
-            raise NotNowError(tr("An import is being saved. Try again in a moment."))
+            raise NotNowError(tr("An import or other large change is being saved. Try again soon."))
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         self.require_idle()
         with self.ledger.transaction():
             yield
+            if self._message_ids:
+                self.ledger.remember_messages(self._message_ids)
+
+    @contextmanager
+    def for_messages(self, ids: Sequence[str]) -> Iterator[None]:
+        """A command given inside stores these chat messages' ids in its own commit."""
+        self._message_ids = ids
+        try:
+            yield
+        finally:
+            self._message_ids = ()
 
     def working_copy(self, order: Order) -> Order:
         """A copy of the order on stage, which plays on a copy of the live table."""
@@ -49,10 +65,14 @@ class LedgerWriter(QObject):
 
     def append(self, numbers: Iterable[int], entry: Entry) -> None:
         """Add the same entry to some orders, on stage or not."""
+        self.append_each((number, entry) for number in numbers)
+
+    def append_each(self, entries: Iterable[tuple[int, Entry]], *, leave: bool = False) -> None:
+        """The order on stage leaves it if it is now held, or with `leave`."""
         rows, updated, events = [], None, []
         on_stage = self._playback.committed_order
         with self.transaction():
-            for number in numbers:
+            for number, entry in entries:
                 if on_stage and on_stage.number == number:
                     order = updated = self.working_copy(on_stage)
                     was, events = OrderRow.of(on_stage), order.add(entry)
@@ -61,14 +81,21 @@ class LedgerWriter(QObject):
                     was = OrderRow.of(order)
                     order.add(entry)
                 rows.append((was, self.ledger.update(order)))
-            if updated and updated.held:
+            if leave := bool(updated and (leave or updated.held)):
                 self.ledger.put_on_stage(None)
-        if updated and updated.held:
+        if leave:
             self._playback.set_order(None)
         elif updated:
-            cut = updated.void or updated.status is Status.WAITING
+            cut = updated.void or not updated.begun
             self._playback.present(updated, events, from_transition=0 if cut else None)
         self.publish(rows)
+
+    def is_large(self, numbers: Sequence[int]) -> bool:
+        """Whether changing all these orders would hold up the stage."""
+        cost = _ORDER_COST * len(numbers)
+        return len(numbers) > 1 and (
+            cost > _MAX_REPLAYED or cost + self.ledger.count_entries(numbers) > _MAX_REPLAYED
+        )
 
     def write_in_background(self, write: Callable[[Ledger, Progress], object]) -> Task:
         """Start `write` on a connection of its own. Other writes are refused until it ends."""
@@ -90,8 +117,7 @@ class LedgerWriter(QObject):
     def publish(self, rows: Sequence[tuple[OrderRow, OrderRow]]) -> None:
         """Announce changed orders, each as it was and as it is."""
         self._load_table()
-        # Most commits are one more pack of the same order, which leaves the lists as they are.
-        if not rows or any({was.status, row.status} != {Status.PLAYING} for was, row in rows):
+        if not rows or not all(_is_one_more_pack(was, row) for was, row in rows):
             self._playback.reload_lists()
         for was, row in rows:
             self._playback.note_commit(was, row)
@@ -99,7 +125,10 @@ class LedgerWriter(QObject):
         self._playback.refresh()
 
     def publish_new(self, rows: Sequence[OrderRow]) -> None:
-        self._playback.count_purchases(len(rows))
+        if any(row.continues for row in rows) or Queue(self.ledger).has_free_games():
+            self._playback.reload_lists()  # They may not have joined the end of the queue.
+        else:
+            self._playback.count_purchases(len(rows))
         for row in rows:
             self._playback.note_commit(None, row)
             self.recorded.emit(None, row)
@@ -121,3 +150,8 @@ class LedgerWriter(QObject):
     def _load_table(self) -> None:
         order = self._playback.committed_order
         self._table.load(order.state.table if order else EMPTY_TABLE)
+
+
+def _is_one_more_pack(was: OrderRow, row: OrderRow) -> bool:
+    """Most commits are, and they leave the queue and the best hauls as they are."""
+    return was.status is row.status is Status.PLAYING and row.opened > was.opened

@@ -18,9 +18,12 @@ class _Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="k
 class Purchase(_Entry, frozen=True, kw_only=True, tag="purchase"):
     """Always the first entry.
 
+    `lucky` holds the wished colours, with commas between them.
     `source` identifies the imported row or HTTP call, so that a repeat adds nothing.
     `ask_wish` marks an order whose `note` left the lucky colour unclear.
     `list_price` says that no amount was given, so that the price list's was taken.
+    `buyer_id` is empty where the name identifies the buyer.
+    `viewer` is the chat account that may set the order's wish.
     """
 
     buyer: str
@@ -36,10 +39,14 @@ class Purchase(_Entry, frozen=True, kw_only=True, tag="purchase"):
     ask_wish: bool = False
     source: str = ""
     list_price: bool = False
+    buyer_id: str = ""
+    continues: int | None = None
+    viewer: str = ""
+    free: bool = False
 
 
 class Edit(_Entry, frozen=True, kw_only=True, tag="edit"):
-    """A correction. Packs, lucky colour and phrase can change only before the first pack."""
+    """A correction. Packs, wishes and phrase can change only while no pack is open."""
 
     buyer: str | UnsetType = UNSET
     ref: str | UnsetType = UNSET
@@ -48,6 +55,20 @@ class Edit(_Entry, frozen=True, kw_only=True, tag="edit"):
     packs: int | UnsetType = UNSET
     lucky: str | UnsetType | None = UNSET
     phrase: str | UnsetType = UNSET
+    buyer_id: str | UnsetType = UNSET
+    viewer: str | UnsetType = UNSET
+    parcel_note: str | UnsetType = UNSET
+    tracking: str | UnsetType = UNSET
+
+    @property
+    def changes_game(self) -> bool:
+        return (self.packs, self.lucky, self.phrase) != (UNSET, UNSET, UNSET)
+
+
+class Start(_Entry, frozen=True, kw_only=True, tag="start"):
+    """The turtles that a continuation starts from: nine cells, or the loose turtles."""
+
+    turtles: tuple[str | None, ...]
 
 
 class TopUp(_Entry, frozen=True, kw_only=True, tag="top_up"):
@@ -66,6 +87,19 @@ class Undo(_Entry, frozen=True, kw_only=True, tag="undo"):
     """Takes back the last real-bag turtle that still counts."""
 
 
+class Correct(_Entry, frozen=True, kw_only=True, tag="correct"):
+    """Real bag number `pack`, from 1, held `colour`.
+
+    `dropped` counts the last bags, which the order no longer wins. `top_ups` has the number of
+    packs opened before each top-up, if that changed for any.
+    """
+
+    pack: int
+    colour: str
+    dropped: int = 0
+    top_ups: tuple[int, ...] = ()
+
+
 class Refund(_Entry, frozen=True, kw_only=True, tag="refund"):
     """Money went back. `void` also ends the order; `ships`: its turtles are still sent."""
 
@@ -76,6 +110,8 @@ class Refund(_Entry, frozen=True, kw_only=True, tag="refund"):
 
 
 class Hold(_Entry, frozen=True, kw_only=True, tag="hold"):
+    """A held order is passed over. One that is held in mid-play is parked."""
+
     held: bool
 
 
@@ -84,9 +120,28 @@ class Ship(_Entry, frozen=True, kw_only=True, tag="ship"):
 
 
 class Carry(_Entry, frozen=True, kw_only=True, tag="carry"):
-    """The order was still waiting when its stream ended, and now belongs to `stream`."""
+    """The order was still in the queue when its stream ended, and now belongs to `stream`."""
 
     stream: int
 
 
-Entry = Purchase | Edit | TopUp | Draw | Undo | Refund | Hold | Ship | Carry
+class TakenBack(_Entry, frozen=True, kw_only=True, tag="taken_back"):
+    """Restoring a backup took back `packs` packs that had been opened."""
+
+    packs: int
+
+
+Entry = (
+    Purchase
+    | Edit
+    | Start
+    | TopUp
+    | Draw
+    | Undo
+    | Correct
+    | Refund
+    | Hold
+    | Ship
+    | Carry
+    | TakenBack
+)

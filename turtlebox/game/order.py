@@ -1,18 +1,20 @@
 """An order: its rules and entries, and all that follows from replaying them."""
 
 import copy
-from collections.abc import Iterable, Iterator
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from typing import assert_never
 
 from msgspec import UNSET
 
-from turtlebox.common.errors import BadInputError, NotNowError
+from turtlebox.common.errors import BadInputError
 from turtlebox.common.money import check_amount
 from turtlebox.common.text import tr
 from turtlebox.game.draws import draw, seal_of
 from turtlebox.game.entries import (
     Carry,
+    Correct,
     Draw,
     Edit,
     Entry,
@@ -20,13 +22,29 @@ from turtlebox.game.entries import (
     Purchase,
     Refund,
     Ship,
+    Start,
+    TakenBack,
     TopUp,
     Undo,
 )
 from turtlebox.game.events import Event, GameState, Opened, Undone
 from turtlebox.game.grid import Grid
+from turtlebox.game.order_buyer import id_by_name
+from turtlebox.game.order_checks import check_entry
+from turtlebox.game.order_play import CHECKPOINT_PACKS, Inputs
 from turtlebox.game.play import Game, TopUpAt, check_packs
 from turtlebox.game.rules import Rules
+
+_EDITED_AS_GIVEN = (
+    "buyer",
+    "ref",
+    "source",
+    "amount",
+    "phrase",
+    "viewer",
+    "parcel_note",
+    "tracking",
+)
 
 
 class Status(StrEnum):
@@ -58,7 +76,11 @@ class Order:
         self.rules = rules
         self.purchase = purchase
         self.entries: list[Entry] = [purchase]
+        self.continues = purchase.continues
+        self.free = purchase.free
         self.buyer = purchase.buyer
+        self.given_id = purchase.buyer_id
+        self.viewer = purchase.viewer
         self.ref = purchase.ref
         self.source = purchase.source
         self.phrase = purchase.phrase
@@ -66,34 +88,79 @@ class Order:
         self.stream = purchase.stream
         self.ask_wish = purchase.ask_wish
         self.mode: Mode | None = None  # Fixed by the first pack.
-        self.draws: list[str] = []
-        self.top_ups: list[TopUpAt] = []
         self.refunded = 0
         self.void = False
         self.held = False
-        self.ships = True
         self.shipped = False
-        self._game = Game.start(rules, purchase.lucky, purchase.packs)
+        self.parcel_note = ""
+        self.tracking = ""
+        self.taken_back = 0  # The most opened packs that a restore has taken back.
+        self._to_send = not purchase.free
+        packs = check_packs(purchase.packs)
+        self._inputs = Inputs(rules, rules.parse_wishes(purchase.lucky, packs), packs)
+        self._game = self._inputs.new_game()
 
     def copy(self, grid: Grid | None = None) -> "Order":
         """An independent copy, which plays on `grid` if one is given."""
         twin = copy.copy(self)
-        twin.entries, twin.draws, twin.top_ups = self.entries[:], self.draws[:], self.top_ups[:]
-        twin._game = Game(self.rules, self.lucky, self.state, grid)
+        twin.entries, twin._inputs = self.entries[:], self._inputs.copy()
+        twin._game = Game(self.rules, self.wishes, self.state, grid)
         return twin
+
+    # Reading
 
     @property
     def state(self) -> GameState:
         return self._game.state
 
     @property
+    def first_state(self) -> GameState:
+        """The state from which `replay` starts."""
+        return self._inputs.new_game().state
+
+    @property
+    def wishes(self) -> tuple[str, ...]:
+        return self._inputs.wishes
+
+    @property
     def lucky(self) -> str | None:
-        return self._game.lucky
+        """The first wish."""
+        return self.wishes[0] if self.wishes else None
+
+    @property
+    def start(self) -> tuple[str | None, ...]:
+        return self._inputs.start
+
+    @property
+    def leftover(self) -> tuple[str | None, ...]:
+        """The turtles that a continuation starts from."""
+        return () if self.void else self.state.leftover
 
     @property
     def first_packs(self) -> int:
         """The packs bought before any top-up."""
-        return self.state.bought - sum(top_up.packs for top_up in self.top_ups)
+        return self._inputs.first_packs
+
+    @property
+    def draws(self) -> list[str]:
+        return self._inputs.draws
+
+    @property
+    def top_ups(self) -> list[TopUpAt]:
+        return self._inputs.top_ups
+
+    @property
+    def checkpoints(self) -> list[GameState]:
+        return self._inputs.checkpoints
+
+    @property
+    def buyer_id(self) -> str:
+        return self.given_id or id_by_name(self.number, self.buyer)
+
+    @property
+    def ships(self) -> bool:
+        """Whether its turtles go to the buyer. A refund cannot call back a parcel that has left."""
+        return self._to_send or self.shipped
 
     @property
     def status(self) -> Status:
@@ -106,6 +173,15 @@ class Order:
         if shown.finished and self.state.finished:
             return Status.FINISHED
         return Status.WAITING if self.mode is None else Status.PLAYING
+
+    @property
+    def begun(self) -> bool:
+        """Whether a pack is open. Undoing every real bag makes this false again."""
+        return bool(self.draws)
+
+    @property
+    def parked(self) -> bool:
+        return self.held and self.begun
 
     @property
     def over(self) -> bool:
@@ -123,7 +199,7 @@ class Order:
 
     def replay(self) -> Iterator[Event]:
         """The game's events from its start, without turtles that were taken back."""
-        return Game.start(self.rules, self.lucky, self.first_packs).play(self.draws, self.top_ups)
+        return self._inputs.replay()
 
     def account(self) -> Iterator[tuple[Entry, list[Event]]]:
         """Every entry with the events that it caused at the time."""
@@ -132,139 +208,120 @@ class Order:
         for entry in self.entries[1:]:
             yield entry, order.add(entry)
 
+    # Changing. Each raises as `add` does.
+
     def unbox(self) -> list[Event]:
-        """Open the next sealed pack. Raises as `add` does."""
+        """Open the next sealed pack."""
         colour = draw(self.rules, self.purchase.seed, self.phrase, self.state.opened)
         return self.add(Draw(colour=colour))
 
-    def fill(self) -> list[Event]:
-        """Unbox up to the next judging."""
-        events: list[Event] = []
-        while True:
+    def fill(self, most: float = math.inf) -> list[Event]:
+        """Unbox up to the next judging, or `most` packs."""
+        end, events = self.state.opened + most, list[Event]()
+        while self.state.opened < end:
             events += (step := self.unbox())
-            if isinstance(step[0], Opened) and step[0].judged:
-                return events
+            if self.over or any(isinstance(event, Opened) and event.judged for event in step):
+                break
+        return events
 
-    def finish(self) -> list[Event]:
-        """Unbox until no pack is left."""
-        events = self.unbox()
-        while not self.state.finished:
+    def finish(self, most: float = math.inf) -> list[Event]:
+        """Unbox until no pack is left, or `most` packs."""
+        end, events = self.state.opened + most, self.unbox()
+        while not self.state.finished and self.state.opened < end:
             events += self.unbox()
         return events
+
+    def correction(self, pack: int, colour: str) -> Correct:
+        """The entry that would give real bag number `pack`, from 1, another colour."""
+        entry = Correct(pack=pack, colour=self.rules.colour(colour).id)
+        check_entry(self, entry)
+        return self._inputs.correction(pack, entry.colour)
 
     def extend(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
             self.add(entry)
 
+    def resume(self, entries: Sequence[Entry], checkpoints: list[GameState]) -> None:
+        """Like `extend` for stored entries, but trusts them and plays only the last part."""
+        for entry in entries:
+            self._record(entry)
+        self._inputs.checkpoints = checkpoints
+        self._game = self._inputs.current_game()
+
     def add(self, entry: Entry) -> list[Event]:
         """Apply an entry. Raises NotNowError or BadInputError if the order cannot take it."""
+        check_entry(self, entry)
         events: list[Event] = []
         match entry:
             case Draw():
-                events = self._draw(entry)
-            case Undo():
-                events = [self._undo()]
+                events = self._game.open(entry.colour)
+                self._record(entry)
+                if self.state.opened % CHECKPOINT_PACKS == 0:
+                    self.checkpoints.append(self.state)
             case TopUp():
-                events = [self._top_up(entry)]
+                events = [self._game.top_up(entry.packs)]
+                self._record(entry)
+            case Undo():
+                colour = self.draws[-1]
+                self._record_and_replay(entry)
+                events = [Undone(colour, self.state)]
+            case Start() | Correct() | Edit(changes_game=True):
+                self._record_and_replay(entry)
+            case _:
+                self._record(entry)
+        return events
+
+    def _record_and_replay(self, entry: Entry) -> None:
+        self._record(entry)
+        self._game = self._inputs.current_game()
+
+    def _record(self, entry: Entry) -> None:  # noqa: C901 (a case for each kind of entry)
+        """All that an entry does besides playing."""
+        inputs = self._inputs
+        match entry:
+            case Draw():
+                inputs.draws.append(self.rules.colour(entry.colour).id)
+                self.mode = Mode.MANUAL if entry.manual else Mode.SEALED
+                self.ask_wish = self.held = False
+            case Undo():
+                inputs.undo()
+            case Correct():
+                inputs.correct(entry)
+            case Start():
+                inputs.start = entry.turtles
+            case TopUp():
+                self.amount += entry.amount
+                inputs.top_ups.append(TopUpAt(len(inputs.draws), entry.packs))
             case Edit():
-                self._edit(entry)
+                self._record_edit(entry)
             case Refund():
-                self._refund(entry)
+                self.refunded += entry.amount
+                self._to_send = entry.ships and not self.free
+                if entry.void:
+                    self.void, self.ask_wish, self.held = True, False, False
             case Hold():
-                self._require_waiting(tr("Only a waiting order can be held."))
                 self.held = entry.held
             case Ship():
-                self._ship(entry)
+                self.shipped = entry.shipped
             case Carry():
                 self.stream = entry.stream
+            case TakenBack():
+                self.taken_back = max(self.taken_back, entry.packs)
             case Purchase():
                 raise BadInputError(tr("An order has only one purchase."))
             case _:
                 assert_never(entry)
         self.entries.append(entry)
-        return events
 
-    def _draw(self, entry: Draw) -> list[Event]:
-        self._require_not_void()
-        if self.mode is Mode.MANUAL and not entry.manual:
-            raise NotNowError(tr("This order is played with real bags: press a colour."))
-        if self.mode is Mode.SEALED and entry.manual:
-            raise NotNowError(tr("This order is simulated: it takes no colours. Press Unbox."))
-        events = self._game.open(entry.colour)
-        self.mode = Mode.MANUAL if entry.manual else Mode.SEALED
-        self.draws.append(self.rules.colour(entry.colour).id)
-        self.ask_wish = self.held = False
-        return events
-
-    def _undo(self) -> Undone:
-        self._require_not_void()
-        if self.mode is Mode.SEALED:
-            raise NotNowError(tr("A simulated draw cannot be undone."))
-        if not self.draws:
-            raise NotNowError(tr("There is no turtle to take back."))
-        if self.shipped:
-            raise NotNowError(tr("Order #{number} is already shipped.", number=self.number))
-        game = Game.start(self.rules, self.lucky, self.first_packs)
-        colour = self.draws.pop()
-        # Packs that were paid for stay bought, from the point that play went back to.
-        self.top_ups = [TopUpAt(min(t.after, len(self.draws)), t.packs) for t in self.top_ups]
-        for _ in game.play(self.draws, self.top_ups):
-            pass
-        self._game = game
-        return Undone(colour, game.state)
-
-    def _top_up(self, entry: TopUp) -> Event:
-        self._require_not_void()
-        amount = check_amount(self.amount + check_amount(entry.amount))
-        event = self._game.top_up(entry.packs)
-        self.amount = amount
-        self.top_ups.append(TopUpAt(self.state.opened, entry.packs))
-        return event
-
-    def _edit(self, edit: Edit) -> None:
-        if edit.amount is not UNSET and check_amount(edit.amount) < self.refunded:
-            raise BadInputError(tr("The amount cannot be less than what was refunded."))
-        if (edit.packs, edit.lucky, edit.phrase) != (UNSET, UNSET, UNSET):
-            self._edit_game(edit)
-        self.buyer = self.buyer if edit.buyer is UNSET else edit.buyer
-        self.ref = self.ref if edit.ref is UNSET else edit.ref
-        self.source = self.source if edit.source is UNSET else edit.source
-        self.amount = self.amount if edit.amount is UNSET else edit.amount
-
-    def _edit_game(self, edit: Edit) -> None:
-        self._require_waiting(tr("Packs, wish and phrase are fixed once the first pack is opened."))
-        packs = self.state.bought if edit.packs is UNSET else check_packs(edit.packs)
-        self._game = Game.start(
-            self.rules, self.lucky if edit.lucky is UNSET else edit.lucky, packs
-        )
+    def _record_edit(self, edit: Edit) -> None:
+        inputs = self._inputs
         if edit.packs is not UNSET:
-            self.top_ups = []
+            inputs.first_packs, inputs.top_ups = edit.packs, []
         if edit.lucky is not UNSET:
+            inputs.wishes = self.rules.parse_wishes(edit.lucky, inputs.bought)
             self.ask_wish = False
-        if edit.phrase is not UNSET:
-            self.phrase = edit.phrase
-
-    def _refund(self, refund: Refund) -> None:
-        if refund.void:
-            self._require_not_void()
-        if self.refunded + check_amount(refund.amount) > self.amount:
-            raise BadInputError(tr("A refund cannot be more than what was paid."))
-        self.refunded += refund.amount
-        self.ships = refund.ships
-        if refund.void:
-            self.void = True
-            self.ask_wish = self.held = False
-
-    def _ship(self, entry: Ship) -> None:
-        if entry.shipped and not (self.over and self.ships and self.draws):
-            raise NotNowError(tr("Order #{number} has nothing to ship.", number=self.number))
-        self.shipped = entry.shipped
-
-    def _require_not_void(self) -> None:
-        if self.void:
-            raise NotNowError(tr("Order #{number} is void.", number=self.number))
-
-    def _require_waiting(self, refusal: str) -> None:
-        self._require_not_void()
-        if self.mode is not None:
-            raise NotNowError(refusal)
+        if edit.buyer_id is not UNSET:
+            self.given_id = edit.buyer_id
+        for name in _EDITED_AS_GIVEN:
+            if (value := getattr(edit, name)) is not UNSET:
+                setattr(self, name, value)

@@ -14,17 +14,16 @@ from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import tr, tr_count
 from turtlebox.game.draws import draw
 from turtlebox.game.order import Mode, Order
-from turtlebox.ledger.database import DamagedLedgerError
+from turtlebox.ledger.database import DamagedLedgerError, empty_ledger
 from turtlebox.ledger.rows import COLUMNS, OrderRow
-from turtlebox.ledger.schema import MIGRATIONS
-from turtlebox.ledger.store import Ledger, chain, decode_rules, replay_order
+from turtlebox.ledger.store import Ledger, chain, decode_checkpoints, decode_rules, replay_order
 from turtlebox.ledger.totals import Totals, all_totals
 
 MAX_LISTED = 100
 _FILE_SHARE = 0.05  # Of a check's time, roughly.
 _STORED = (
-    f"SELECT steps, digest, (SELECT json FROM rules WHERE id = rules_id), {', '.join(COLUMNS)}"
-    " FROM orders"
+    f"SELECT {', '.join(COLUMNS)}, steps, digest, checkpoints,"
+    " (SELECT json FROM rules WHERE id = rules_id) FROM orders"
 )
 
 
@@ -89,7 +88,7 @@ def check_usable(ledger: Ledger, progress: Progress) -> None:
     for stored in ledger.query(f"{_STORED} WHERE {unfinished}"):
         progress(1)
         if fault := _examine(ledger, stored, Totals()):
-            raise DamagedLedgerError(ledger.path, f"#{stored[3]}: {fault.rstrip('.。')}")
+            raise DamagedLedgerError(ledger.path, f"#{stored[0]}: {fault.rstrip('.。')}")
 
 
 def check_file(ledger: Ledger, progress: Progress) -> None:
@@ -97,8 +96,7 @@ def check_file(ledger: Ledger, progress: Progress) -> None:
     if ledger.path.exists() and not ledger.path.stat().st_size:
         raise DamagedLedgerError(ledger.path, tr("the file is empty"))
     schema = "SELECT name, sql FROM sqlite_master"
-    with closing(sqlite3.connect(":memory:")) as fresh:
-        fresh.executescript("".join(MIGRATIONS))
+    with closing(empty_ledger()) as fresh:
         lacking = set(fresh.execute(schema)) - set(ledger.query(schema))
     if lacking:
         name = min(name for name, _ in lacking)
@@ -142,7 +140,7 @@ def _integrity(ledger: Ledger, progress: Progress) -> str:
 def _check_orders(ledger: Ledger, report: Report, progress: Progress) -> None:
     last, streams, totals, previous = ledger.last_number, ledger.stream, Totals(), 0
     for stored in ledger.query(f"{_STORED} ORDER BY number"):
-        number = stored[3]
+        number = stored[0]
         report.orders += 1
         progress(_FILE_SHARE + (1 - _FILE_SHARE) * min(report.orders / max(last, 1), 1))
         _report_gap(report, previous + 1, number - 1)
@@ -150,7 +148,7 @@ def _check_orders(ledger: Ledger, report: Report, progress: Progress) -> None:
         fault = _examine(ledger, stored, totals)
         if not fault and not 1 <= number <= last:
             fault = tr("Its number was never given out.")
-        if not fault and stored[3 + COLUMNS.index("stream")] > streams:
+        if not fault and stored[COLUMNS.index("stream")] > streams:
             fault = tr("Its stream is missing.")
         if fault:
             report.add(number, tr("Order #{number}: {fault}", number=number, fault=fault))
@@ -177,7 +175,7 @@ def _report_gap(report: Report, first: int, last: int) -> None:
 
 def _examine(ledger: Ledger, stored: Sequence[Any], totals: Totals) -> str:
     """The first thing wrong with a row of `_STORED`, or "". Adds the order to `totals`."""
-    steps, digest, rules, *columns = stored
+    *columns, steps, digest, checkpoints, rules = stored
     number = columns[0]
     found = list(
         ledger.query("SELECT step, json FROM entries WHERE number = ? ORDER BY step", (number,))
@@ -189,6 +187,8 @@ def _examine(ledger: Ledger, stored: Sequence[Any], totals: Totals) -> str:
         order = replay_order(number, decode_rules(str(rules)), texts)
         wrong_draw = next(_wrong_draws(order), "")
         listed = OrderRow.from_columns(columns)
+        wrong_start = order.continues and not _follows_on(order, ledger.order(order.continues))
+        wrong_checkpoints = checkpoints and decode_checkpoints(checkpoints) != order.checkpoints
     # Altered rules can fail in any way: they are checked when saved, never in a replay.
     except (
         TurtleboxError,
@@ -202,8 +202,20 @@ def _examine(ledger: Ledger, stored: Sequence[Any], totals: Totals) -> str:
         return wrong_draw
     if chain(b"", [rules, *texts]) != digest:
         return tr("Its rules, a draw or another entry changed after being recorded.")
+    if wrong_start:
+        return tr("It does not start where order #{number} ended.", number=order.continues)
+    if wrong_checkpoints:
+        return tr("Its stored “{column}” is not what its entries give.", column="checkpoints")
     totals.add(replayed := OrderRow.of(order))
     return "" if listed == replayed else next(_differences(listed, replayed))
+
+
+def _follows_on(order: Order, earlier: Order) -> bool:
+    if order.rules != earlier.rules or order.mode is None:
+        return order.rules == earlier.rules
+    # An order that was voided only after its continuation began has still left its turtles.
+    allowed = (earlier.leftover, earlier.state.leftover)
+    return earlier.over and order.start in allowed
 
 
 def _wrong_draws(order: Order) -> Iterator[str]:

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from turtlebox.common.errors import StorageError
 from turtlebox.common.text import tr
+from turtlebox.game.order_buyer import id_by_name
 from turtlebox.ledger.schema import APPLICATION_ID, MIGRATIONS, VERSION
 
 # Long enough for another program's brief lock, short enough not to freeze the stage.
@@ -66,33 +67,33 @@ def explained(path: Path) -> Iterator[None]:
         ) from error
 
 
-def connect_to_read(path: Path) -> sqlite3.Connection:
-    """A connection that cannot write. A ledger that is not there yet reads as an empty one."""
+def connect_to_read(path: Path, *, immutable: bool = False) -> sqlite3.Connection:
+    """A connection that cannot write. A ledger that is not there yet reads as an empty one.
+
+    `immutable` promises that nothing writes to it, and then needs no space on its disk.
+    """
     if not path.exists():
-        return _migrated(sqlite3.connect(":memory:", isolation_level=None))
-    # Not `as_uri`, which makes a Windows share's server a host that SQLite refuses.
-    location = quote(path.absolute().as_posix(), errors="surrogateescape")
-    uri = f"file://{'' if location.startswith('/') else '/'}{location}?mode=ro"
+        return empty_ledger()
     with explained(path):
-        db = sqlite3.connect(uri, uri=True, timeout=_WAIT_SECONDS, isolation_level=None)
-        try:
-            if _version(db, path) == VERSION:
-                return db
-            copy = sqlite3.connect("", isolation_level=None)
-            db.backup(copy)
-        except BaseException:
-            db.close()
-            raise
-        db.close()
-        return _migrated(copy)
+        with closing(_read_only(path, immutable)) as db:
+            if _version(db, path) < VERSION:
+                copy = sqlite3.connect("", isolation_level=None)
+                db.backup(copy)
+                return _migrated(copy)
+        return _read_only(path, immutable)
+
+
+def empty_ledger() -> sqlite3.Connection:
+    return _migrated(sqlite3.connect(":memory:", isolation_level=None))
 
 
 def connect_to_write(path: Path) -> sqlite3.Connection:
     """Creates or migrates the ledger. A damaged or too-new one is refused before any write."""
     with explained(path):
-        with closing(connect_to_read(path)) as probe:
-            if path.exists() and path.stat().st_size < _CHECKED_ON_OPENING:
-                check_pages(probe, path)
+        if path.exists():
+            with closing(_read_only(path)) as probe:
+                if _version(probe, path) < VERSION or path.stat().st_size < _CHECKED_ON_OPENING:
+                    check_pages(probe, path)
         db = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
         try:
             db.execute("PRAGMA journal_mode = WAL")
@@ -113,6 +114,14 @@ def check_pages(db: sqlite3.Connection, path: Path) -> None:
         raise DamagedLedgerError(path, result.splitlines()[-1])
 
 
+def _read_only(path: Path, immutable: bool = False) -> sqlite3.Connection:
+    # Not `as_uri`, which makes a Windows share's server a host that SQLite refuses.
+    location = quote(path.absolute().as_posix(), errors="surrogateescape")
+    slash = "" if location.startswith("/") else "/"
+    uri = f"file://{slash}{location}?mode=ro&immutable={int(immutable)}"
+    return sqlite3.connect(uri, uri=True, timeout=_WAIT_SECONDS, isolation_level=None)
+
+
 def _version(db: sqlite3.Connection, path: Path) -> int:
     application, version, tables = db.execute(
         "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
@@ -130,6 +139,7 @@ def _version(db: sqlite3.Connection, path: Path) -> int:
 def _migrated(db: sqlite3.Connection) -> sqlite3.Connection:
     (version,) = db.execute("PRAGMA user_version").fetchone()
     if steps := MIGRATIONS[version:]:
+        db.create_function("id_by_name", 2, id_by_name, deterministic=True)
         db.executescript(
             f"BEGIN IMMEDIATE; {''.join(steps)}"
             f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}; COMMIT;"

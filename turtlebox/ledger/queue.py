@@ -1,42 +1,101 @@
-"""The waiting orders, in the sequence that they will be played."""
+"""The orders that wait to be played, in sequence: paid ones first, then free games."""
 
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.text import tr
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
 
-_WAITING = """FROM main.orders INDEXED BY queue
-    WHERE status = 'waiting' AND number IS NOT (SELECT on_stage FROM desk)"""
+_QUEUED = """FROM main.orders AS queued INDEXED BY queue
+    WHERE status IN ('waiting', 'playing') AND number IS NOT (SELECT on_stage FROM desk)"""
+_CAN_START = """(continues IS NULL OR (
+    SELECT status IN ('finished', 'void') FROM main.orders WHERE number = queued.continues
+))"""
+# The continuation of the order on stage is shown in the queue, although it cannot start yet.
+_READY = f"{_QUEUED} AND NOT held AND ({_CAN_START} OR continues IS (SELECT on_stage FROM desk))"
+_IN_SEQUENCE = "ORDER BY free, position"
 
 
 class Queue:
-    """The order on stage is not in it, even before its first pack."""
+    """Parked orders are in it. The order on stage is not, even before its first pack.
+
+    `held=False` leaves out held orders, and continuations whose earlier order is in the queue.
+    """
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
-    def first(self, count: int, *, held: bool = True, asking: bool = True) -> list[OrderRow]:
-        """The first few; if told so, without held orders or those whose wish is to be asked."""
-        numbers = self._ledger.column(
-            f"SELECT number {_WAITING} AND held <= ? AND ask_wish <= ? ORDER BY position LIMIT ?",
-            (held, asking, count),
-        )
-        return [self._ledger.row(number) for number in numbers]
+    def first(self, count: int, *, held: bool = True) -> list[OrderRow]:
+        select = f"SELECT number {_QUEUED if held else _READY} {_IN_SEQUENCE} LIMIT ?"
+        return [self._ledger.row(number) for number in self._ledger.column(select, (count,))]
+
+    def next_to_play(self, *, asking: bool = True) -> int | None:
+        """The first that can start now. Unless `asking`, not one whose wish is to be asked."""
+        select = f"SELECT number {_QUEUED} AND NOT held AND {_CAN_START} AND ask_wish <= ?"
+        number: int | None = self._ledger.value(f"{select} {_IN_SEQUENCE} LIMIT 1", (asking,))
+        return number
 
     def count(self, *, held: bool = True) -> int:
-        return int(self._ledger.value(f"SELECT count(*) {_WAITING} AND held <= ?", (held,)))
+        return int(self._ledger.value(f"SELECT count(*) {_QUEUED if held else _READY}"))
+
+    def packs(self) -> int:
+        """The packs bought in all orders that are not held."""
+        return int(self._ledger.value(f"SELECT total(packs) {_READY}"))
 
     def numbers(self) -> list[int]:
-        return self._ledger.column(f"SELECT number {_WAITING} ORDER BY position")
+        return self._ledger.column(f"SELECT number {_QUEUED} {_IN_SEQUENCE}")
+
+    def has_free_games(self) -> bool:
+        return bool(self._ledger.value(f"SELECT 1 {_QUEUED} AND free = 1 LIMIT 1"))
+
+    def ahead_of(self, number: int) -> tuple[int, int] | None:
+        """The orders and packs before an order, or None if it is held or not in the queue."""
+        if (place := self._position(number, "NOT held")) is None:
+            return None
+        ahead = f"SELECT count(*), total(packs) {_READY} AND (free, position) < (?, ?)"
+        orders, packs = next(self._ledger.query(ahead, place))
+        return orders, int(packs)
+
+    # Writing, each inside a transaction
 
     def move(self, number: int, place: int) -> None:
-        """Inside a transaction: make an order the one at `place`, counted from 0."""
-        was = dict(self._ledger.query(f"SELECT number, position {_WAITING} ORDER BY position"))
-        if number not in was:
+        """Make an order the one at `place`, from 0. A free game never passes a paid order."""
+        if (found := self._position(number)) is None:
             raise NotNowError(tr("Order #{number} is not in the queue.", number=number))
-        numbers = [other for other in was if other != number]
-        numbers.insert(max(place, 0), number)
-        self._ledger.db.executemany(
-            "UPDATE orders SET position = ? WHERE number = ?",
-            [(to, each) for each, to in zip(numbers, was.values(), strict=True) if was[each] != to],
+        if free := found[0]:
+            place -= self._ledger.value(f"SELECT count(*) {_QUEUED} AND free = 0")
+        self._place(number, free, place)
+
+    def put_after(self, number: int, earlier: int) -> None:
+        """Put a paid order behind `earlier`, or first if that is not in the queue."""
+        found = self._position(earlier)
+        up_to = f"SELECT count(*) {_QUEUED} AND (free, position) <= (?, ?)"
+        self._place(number, False, self._ledger.value(up_to, found) if found else 0)
+
+    def _position(self, number: int, condition: str = "1") -> tuple[bool, float] | None:
+        found = self._ledger.query(
+            "SELECT free, position FROM main.orders WHERE number = ? AND "
+            "status IN ('waiting', 'playing') AND number IS NOT (SELECT on_stage FROM desk)"
+            f" AND {condition}",
+            (number,),
         )
+        return next(found, None)
+
+    def _place(self, number: int, free: bool, place: int) -> None:
+        """Takes the position halfway between its neighbours, so that no other row changes."""
+        ledger = self._ledger
+        others = f"{_QUEUED} AND free = {int(free)} AND number != {int(number)}"
+        place = min(max(place, 0), ledger.value(f"SELECT count(*) {others}"))
+        near = ledger.column(f"SELECT position {others} {_IN_SEQUENCE} LIMIT 2 OFFSET {place - 1}")
+        if not near:
+            return
+        if place == 0:
+            position = near[0] - 1
+        elif len(near) == 1:
+            position = near[0] + 1
+        elif not near[0] < (position := sum(near) / 2) < near[1]:  # Floats have run out.
+            ahead = f"SELECT number {others} {_IN_SEQUENCE} LIMIT {place}"
+            ledger.db.execute(
+                f"UPDATE orders SET position = position - 2 WHERE number IN ({ahead})"
+            )
+            position = near[0] - 1
+        ledger.db.execute("UPDATE orders SET position = ? WHERE number = ?", (position, number))

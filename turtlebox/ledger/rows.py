@@ -39,6 +39,16 @@ class OrderRow(msgspec.Struct, frozen=True, gc=False):
     source: str
     turtles: dict[str, int]
     awards: dict[AwardKind, int]
+    more_wishes: tuple[str, ...]
+    prizes: dict[str, int]
+    free_packs: int
+    continues: int | None
+    buyer_id: str
+    viewer: str
+    free: bool
+    first_stream: int
+    parcel_note: str
+    tracking: str
 
     @classmethod
     def of(cls, order: Order, state: GameState | None = None) -> "OrderRow":
@@ -68,6 +78,16 @@ class OrderRow(msgspec.Struct, frozen=True, gc=False):
             source=order.source,
             turtles=dict(state.turtles),
             awards=dict(state.awards),
+            more_wishes=order.wishes[1:],
+            prizes=dict(state.prizes),
+            free_packs=state.deal.free if state.deal else 0,
+            continues=order.continues,
+            buyer_id=order.buyer_id,
+            viewer=order.viewer,
+            free=order.free,
+            first_stream=purchase.stream,
+            parcel_note=order.parcel_note,
+            tracking=order.tracking,
         )
 
     @classmethod
@@ -86,13 +106,22 @@ class OrderRow(msgspec.Struct, frozen=True, gc=False):
         return fields
 
     @property
+    def wishes(self) -> tuple[str, ...]:
+        return (self.lucky, *self.more_wishes) if self.lucky else ()
+
+    @property
+    def parked(self) -> bool:
+        return self.held and self.opened > 0
+
+    @property
     def takings(self) -> int:
         return self.amount - self.refunded
 
 
 COLUMNS: tuple[str, ...] = OrderRow.__struct_fields__
-PLAY_COLUMNS = ("status", "opened", "bonus", "turtles", "awards")  # What a draw changes.
-_JSON_COLUMNS = ("turtles", "awards")
+# The columns that a draw changes.
+PLAY_COLUMNS = ("status", "opened", "bonus", "turtles", "awards", "prizes", "free_packs")
+_JSON_COLUMNS = ("turtles", "awards", "more_wishes", "prizes")
 
 
 class Stream(msgspec.Struct, frozen=True, array_like=True):
@@ -102,3 +131,4 @@ class Stream(msgspec.Struct, frozen=True, array_like=True):
     started: datetime | None
     ended: datetime | None
     costs: Costs | None
+    postage_by_order: bool = False  # As version 1 counted it; else for each parcel.

@@ -100,5 +100,89 @@ CREATE TABLE desk (
 INSERT INTO desk (last_number) VALUES (0);
 """
 
-MIGRATIONS = (_VERSION_1,)
+_VERSION_2 = """
+-- `lucky` is the first wish. `first_stream` is the stream in which the order was bought.
+ALTER TABLE orders ADD more_wishes TEXT NOT NULL DEFAULT '[]';
+ALTER TABLE orders ADD prizes TEXT NOT NULL DEFAULT '{}';
+ALTER TABLE orders ADD free_packs INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE orders ADD continues INTEGER;
+ALTER TABLE orders ADD buyer_id TEXT NOT NULL DEFAULT '';
+ALTER TABLE orders ADD viewer TEXT NOT NULL DEFAULT '';
+ALTER TABLE orders ADD free INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE orders ADD first_stream INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE orders ADD parcel_note TEXT NOT NULL DEFAULT '';
+ALTER TABLE orders ADD tracking TEXT NOT NULL DEFAULT '';
+-- The game's state after every 1,000th pack, so that a long order loads quickly.
+ALTER TABLE orders ADD checkpoints TEXT;
+
+UPDATE orders SET buyer_id = id_by_name(number, CAST(buyer AS TEXT)), first_stream = coalesce((
+    SELECT json_extract(json, '$.stream') FROM entries
+    WHERE entries.number = orders.number AND step = 0 AND json_valid(json)
+), stream);
+UPDATE orders SET ships = 1 WHERE shipped AND NOT ships;
+
+-- A parked order is in the queue too, and paid orders go before free games.
+DROP INDEX queue;
+CREATE INDEX queue ON orders (free, position, held, ask_wish, continues, packs)
+WHERE status IN ('waiting', 'playing');
+CREATE INDEX by_buyer_id ON orders (buyer_id, stream);
+CREATE INDEX by_viewer ON orders (viewer) WHERE viewer != '';
+CREATE INDEX carried ON orders (stream, first_stream) WHERE first_stream < stream;
+CREATE UNIQUE INDEX by_continued ON orders (continues) WHERE continues IS NOT NULL;
+
+-- A free game's packs are not sold.
+DROP TRIGGER add_to_totals;
+CREATE TRIGGER add_to_totals AFTER INSERT ON orders BEGIN
+    INSERT OR IGNORE INTO totals (currency) VALUES (new.currency);
+    UPDATE totals SET
+        orders = orders + 1,
+        void = void + (new.status = 'void'),
+        packs = packs + new.packs * (new.status != 'void' AND NOT new.free),
+        turtles = turtles + new.opened * new.ships,
+        takings = takings + new.amount - new.refunded
+    WHERE currency = new.currency;
+END;
+DROP TRIGGER change_totals;
+CREATE TRIGGER change_totals AFTER UPDATE OF status, packs, opened, ships, amount, refunded
+ON orders BEGIN
+    UPDATE totals SET
+        void = void + (new.status = 'void') - (old.status = 'void'),
+        packs = packs + (NOT new.free)
+            * (new.packs * (new.status != 'void') - old.packs * (old.status != 'void')),
+        turtles = turtles + new.opened * new.ships - old.opened * old.ships,
+        takings = takings + (new.amount - new.refunded) - (old.amount - old.refunded)
+    WHERE currency = new.currency;
+END;
+
+-- Streams that ended under version 1 keep their postage for each order, not each parcel.
+ALTER TABLE streams ADD postage_by_order INTEGER NOT NULL DEFAULT 0;
+UPDATE streams SET postage_by_order = 1 WHERE ended IS NOT NULL;
+
+-- Rows are only added. What is on the shelf is the sum of an item's changes.
+CREATE TABLE stock (
+    id INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL,
+    prize INTEGER NOT NULL,
+    name TEXT NOT NULL,
+    change INTEGER NOT NULL,
+    at TEXT,
+    counted INTEGER,
+    number INTEGER
+);
+CREATE INDEX by_item ON stock (prize, name, change);
+CREATE TRIGGER ship_from_stock AFTER UPDATE OF shipped ON orders
+WHEN old.shipped != new.shipped BEGIN
+    INSERT INTO stock (kind, prize, name, change, number)
+    SELECT 'shipment', prize, key, value * (old.shipped - new.shipped), new.number FROM (
+        SELECT 0 AS prize, key, value FROM json_each(new.turtles) WHERE new.mode = 'sealed'
+        UNION ALL SELECT 1, key, value FROM json_each(new.prizes)
+    ) AS sent
+    WHERE EXISTS (SELECT 1 FROM stock WHERE stock.prize = sent.prize AND name = sent.key);
+END;
+
+-- The latest chat messages that were acted on, so that a repeat does nothing.
+CREATE TABLE chat_messages (id TEXT NOT NULL UNIQUE);
+"""
+
+MIGRATIONS = (_VERSION_1, _VERSION_2)
 VERSION = len(MIGRATIONS)

@@ -36,8 +36,8 @@ class ShownLedger(Ledger):
     """Read-only. Rows and totals are as shown; entries, and so `order`, are as committed."""
 
     @classmethod
-    def read(cls, folder: DataFolder, on_stage: OrderRow | None = None) -> Self:
-        ledger = super().read(folder)
+    def as_far_as(cls, folder: DataFolder, on_stage: OrderRow | None) -> Self:
+        ledger = cls.read(folder)
         with explained(ledger.path):
             ledger.db.executescript(_VIEWS)
         ledger.show(on_stage)

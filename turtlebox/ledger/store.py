@@ -1,6 +1,8 @@
 """Reading and writing orders."""
 
 import hashlib
+import json
+import math
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -13,8 +15,10 @@ import msgspec
 
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import BadInputError, NotNowError
+from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import tr
 from turtlebox.game.entries import Entry, Purchase
+from turtlebox.game.events import GameState
 from turtlebox.game.order import Order
 from turtlebox.game.prices import Costs
 from turtlebox.game.rules import Rules
@@ -30,15 +34,22 @@ from turtlebox.ledger.swap import finish_restore
 Values = Sequence[object] | Mapping[str, object]
 
 decode_entry = msgspec.json.Decoder(Entry).decode
+decode_checkpoints = msgspec.json.Decoder(list[GameState]).decode
+_decode_entries = msgspec.json.Decoder(list[Entry]).decode
 decode_rules = lru_cache(maxsize=64)(msgspec.json.Decoder(Rules).decode)
 
+_MESSAGES_KEPT = 20_000
 _INSERT_ENTRY = "INSERT INTO entries VALUES (?, ?, ?)"
 _INSERT_ORDER = f"""
     INSERT INTO orders (rules_id, position, steps, digest, {", ".join(COLUMNS)})
     VALUES (?, ?, ?, ?{", ?" * len(COLUMNS)})
 """
+_LAST_POSITION = """
+    SELECT max(position) FROM orders INDEXED BY queue
+    WHERE status IN ('waiting', 'playing') AND free = ?
+"""
 _UPDATE_ORDER = f"""
-    UPDATE orders SET steps = :steps, digest = :digest,
+    UPDATE orders SET steps = :steps, digest = :digest, checkpoints = :checkpoints,
     {", ".join(f"{name} = :{name}" for name in COLUMNS[1:])} WHERE number = :number
 """
 
@@ -93,9 +104,9 @@ class Ledger:
         return cls(connect_to_write(_unless_emptied(folder)), folder.ledger)
 
     @classmethod
-    def read(cls, folder: DataFolder) -> Self:
-        """To read only, also beside the running app."""
-        return cls(connect_to_read(_unless_emptied(folder)), folder.ledger)
+    def read(cls, folder: DataFolder, *, immutable: bool = False) -> Self:
+        """To read only, also beside the running app unless `immutable`."""
+        return cls(connect_to_read(_unless_emptied(folder), immutable=immutable), folder.ledger)
 
     def close(self) -> None:
         self.db.close()
@@ -148,20 +159,59 @@ class Ledger:
         clause = "WHERE stream = ? AND status = 'finished' ORDER BY opened DESC LIMIT ?"
         return list(self.rows(clause, (self.stream, count)))
 
+    def top_hauls(self, each: int, limit: int) -> list[OrderRow]:
+        """This stream's `each` best finished orders for every rule set, size and wishes.
+
+        The commonest of these groups come first.
+        """
+        numbers = self.column(
+            """SELECT number FROM (
+                SELECT number, count(*) OVER alike AS size,
+                row_number() OVER (alike ORDER BY opened DESC, number) AS place
+                FROM orders WHERE stream = ? AND status = 'finished'
+                WINDOW alike AS (PARTITION BY rules_id, packs, lucky, more_wishes)
+            ) WHERE place <= ? ORDER BY size DESC, place LIMIT ?""",
+            (self.stream, each, limit),
+        )
+        return [self.row(number) for number in numbers]
+
+    def void_count(self) -> int:
+        """This stream's voided orders, without free games."""
+        count = "SELECT count(*) FROM main.orders WHERE stream = ? AND status = 'void' AND NOT free"
+        return int(self.value(count, (self.stream,)))
+
     def order(self, number: int) -> Order:
         """An order, replayed from its entries. Raises as `row` does."""
         rules = self.rules_of(number)
-        texts = self.column("SELECT json FROM entries WHERE number = ? ORDER BY step", (number,))
+        checkpoints = self.value("SELECT checkpoints FROM main.orders WHERE number = ?", (number,))
+        entries = "SELECT json FROM entries WHERE number = ? AND step BETWEEN ? AND ? ORDER BY step"
         with self._decoding():
-            return replay_order(number, rules, texts)
+            texts = self.column(entries, (number, 0, 0 if checkpoints else math.inf))
+            order = replay_order(number, rules, texts)
+            if checkpoints:
+                joined = f"SELECT '[' || group_concat(json) || ']' FROM ({entries})"
+                rest = _decode_entries(str(self.value(joined, (number, 1, math.inf))))
+                order.resume(rest, decode_checkpoints(str(checkpoints)))
+        return order
+
+    def count_entries(self, numbers: Sequence[int]) -> int:
+        return int(
+            self.value(
+                "SELECT total(steps) FROM main.orders"
+                " WHERE number IN (SELECT value FROM json_each(?))",
+                (json.dumps(numbers),),
+            )
+        )
 
     def streams(self) -> list[Stream]:
         """Oldest first. The last is the current one, which may not have started."""
-        stored = self.query("SELECT number, started, ended, costs FROM streams ORDER BY number")
+        stored = self.query(
+            "SELECT number, started, ended, costs, postage_by_order FROM streams ORDER BY number"
+        )
         with self._decoding():
             return [
-                msgspec.convert([*times, costs and msgspec.json.decode(costs)], Stream)
-                for *times, costs in stored
+                msgspec.convert([*times, costs and msgspec.json.decode(costs), bool(old)], Stream)
+                for *times, costs, old in stored
             ]
 
     @property
@@ -182,7 +232,13 @@ class Ledger:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """All that is written inside is on the disk afterwards, or none of it is."""
+        """All that is written inside is on the disk afterwards, or none of it is.
+
+        Inside another transaction, it is part of that one.
+        """
+        if self.db.in_transaction:
+            yield
+            return
         with explained(self.path):
             self.db.execute("BEGIN IMMEDIATE")
             try:
@@ -197,10 +253,7 @@ class Ledger:
         rules = msgspec.json.encode(orders[0].rules).decode()
         self.db.execute("INSERT OR IGNORE INTO rules (json) VALUES (?)", (rules,))
         rules_id = self.value("SELECT id FROM rules WHERE json = ?", (rules,))
-        last = self.value(
-            "SELECT coalesce(max(position), 0) FROM orders INDEXED BY queue"
-            " WHERE status = 'waiting'"
-        )
+        last = max(int(self.value(_LAST_POSITION, (free,)) or 0) for free in (False, True))
         start, rows = chain(b"", [rules]), [OrderRow.of(order) for order in orders]
         new = [_new_entries(order, 0, start) for order in orders]
         self.db.executemany(_INSERT_ENTRY, [entry for entries, _ in new for entry in entries])
@@ -223,9 +276,33 @@ class Ledger:
         row = OrderRow.of(order)
         entries, digest = _new_entries(order, stored, digest)
         self.db.executemany(_INSERT_ENTRY, entries)
-        marks = {"steps": len(order.entries), "digest": digest}
+        checkpoints = msgspec.json.encode(order.checkpoints, enc_hook=dict).decode()
+        marks = {
+            "steps": len(order.entries),
+            "digest": digest,
+            "checkpoints": checkpoints if order.checkpoints else None,
+        }
         self.db.execute(_UPDATE_ORDER, row.to_columns() | marks)
         return row
+
+    def append(
+        self, numbers: Sequence[int], entry: Entry, progress: Progress = no_progress
+    ) -> None:
+        """Add an entry to stored orders: to all, or to none. Raises as `Order.add` does."""
+        with self.transaction():
+            for done, number in enumerate(numbers):
+                progress(done / len(numbers))
+                order = self.order(number)
+                order.add(entry)
+                self.update(order)
+
+    def remember_messages(self, ids: Iterable[str]) -> None:
+        """Store the ids of chat messages that were acted on, and forget the oldest."""
+        self.db.executemany("INSERT OR IGNORE INTO chat_messages VALUES (?)", zip(ids))
+        self.db.execute(
+            "DELETE FROM chat_messages WHERE rowid <= (SELECT max(rowid) FROM chat_messages) - ?",
+            (_MESSAGES_KEPT,),
+        )
 
     def put_on_stage(self, number: int | None) -> None:
         self.db.execute("UPDATE desk SET on_stage = ?", (number,))
