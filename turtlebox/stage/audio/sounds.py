@@ -69,9 +69,9 @@ class Sounds(QObject):
         self._last: dict[str, tuple[float, int]] = {}  # When each effect played, and which take.
         self._opened: Speaker | None = None
         self._closed = False
-        self._waiting: tuple[str, Cue] | None = None  # An effect that is due later in its cue.
+        self._waiting: list[tuple[float, str, Cue]] = []  # Effects due later in their cue.
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self._play_waiting)
+        self._timer.timeout.connect(self._play_next)
         controller.playback.cued.connect(self._play_cue)
         controller.settings.changed.connect(self._settings_changed)
         QTimer.singleShot(_PRELOAD_MS, self, self._preload)
@@ -141,27 +141,31 @@ class Sounds(QObject):
             QTimer.singleShot(0, self, self._preload)
 
     def _play_cue(self, cue: Cue) -> None:
-        self._play_waiting()  # Its cue is over, so its timer is late.
+        while self._waiting:  # Their cue is over, so the timer is late.
+            self._play_next()
         now, seconds, moment = self._controller.clock(), cue.end - cue.start, cue.transition.moment
         if now - cue.end > _LATE_SECONDS:  # After a stall, many cues begin at once.
             return
-        for sound in cue.presentation.sounds:
-            if seconds >= sound.needs:
-                self._waiting = sound.effect, cue
-                if (wait := round((cue.start + sound.at * seconds - now) * 1000)) > 0:
-                    self._timer.start(wait)
-                else:
-                    self._play_waiting()
+        sounds = (sound for sound in cue.presentation.sounds if seconds >= sound.needs)
+        self._waiting = [(cue.start + sound.at * seconds, sound.effect, cue) for sound in sounds]
+        self._schedule()
         if isinstance(moment, AwardKind):
             self.call(moment, cue.transition.packs)
 
-    def _play_waiting(self) -> None:
+    def _schedule(self) -> None:
         self._timer.stop()
         if self._waiting and not self._closed:
-            (effect, cue), self._waiting = self._waiting, None
-            late = self._controller.clock() - cue.end > _LATE_SECONDS
-            if not late and cue in self._controller.playback.scene.cues:  # Skip may have cut it.
-                self.play(effect, self._take_for(effect, cue))
+            if (wait := round((self._waiting[0][0] - self._controller.clock()) * 1000)) > 0:
+                self._timer.start(wait)
+            else:
+                self._play_next()
+
+    def _play_next(self) -> None:
+        _, effect, cue = self._waiting.pop(0)
+        late = self._closed or self._controller.clock() - cue.end > _LATE_SECONDS
+        if not late and cue in self._controller.playback.scene.cues:  # Skip may have cut it.
+            self.play(effect, self._take_for(effect, cue))
+        self._schedule()
 
     def _take_for(self, effect: str, cue: Cue) -> int | None:
         """Landings climb the scale with their cell, and so do the pairs of one judging."""
