@@ -1,9 +1,10 @@
 from contextlib import suppress
+from math import inf
 from random import Random
 
 import pytest
-from PySide6.QtCore import QPoint, QRect, Qt, QTimer
-from PySide6.QtGui import QColor, QImage
+from PySide6.QtCore import QPoint, QRect, QRectF, Qt, QTimer
+from PySide6.QtGui import QColor, QImage, QTransform
 
 from tests.stage.scenes import RULES, demo, picture
 from tests.support import wait
@@ -22,17 +23,22 @@ class Probe(Renderer):
     def __init__(self):
         super().__init__()
         self.canvases, self.presses, self.broken = [], [], False
+        self.dot, self.due = None, inf
 
     def paint(self, canvas, now):
         self.canvases.append(canvas)
         canvas.background()
-        with canvas.shapes() as painter:
-            painter.fillRect(0, 0, canvas.width, canvas.height, QColor("magenta"))
-            if self.broken:
-                raise RuntimeError("a bug")
+        area = QRectF(-canvas.width / 2, -canvas.height / 2, canvas.width, canvas.height)
+        sheet = canvas.sprite("sheet", *canvas.settings.size, lambda p: p.fillRect(area, "magenta"))
+        canvas.put(sheet, canvas.width / 2, canvas.height / 2)
+        if self.dot:
+            dot = canvas.sprite("dot", 90, 90, lambda p: p.fillRect(-45, -45, 90, 90, "blue"))
+            canvas.put(dot, *self.dot)
+        if self.broken:
+            raise RuntimeError("a bug")
 
-    def moving(self, now):
-        return False
+    def next_change(self, now):
+        return self.due
 
     def press(self, x, y, settings, now):
         self.presses.append((round(x), round(y)))
@@ -40,7 +46,9 @@ class Probe(Renderer):
 
 @pytest.fixture
 def view(qtbot, controller):
-    controller.settings.update(StageSettings, idle_motion=False, key_colour="#00ff00")
+    controller.settings.update(
+        StageSettings, idle_motion=False, key_colour="#00ff00", shade_margins=False
+    )
     view = StageView(controller)
     qtbot.addWidget(view)
     view.resize(108, 192)
@@ -93,7 +101,7 @@ def test_a_resized_view_is_baked_anew_once_the_size_has_settled(qtbot, view, pro
 
 
 def test_a_still_stage_repaints_nothing(qtbot, view, probe):
-    qtbot.waitUntil(lambda: bool(probe.canvases))
+    qtbot.waitUntil(lambda: bool(probe.canvases) and not view.findChild(QTimer).isActive())
     probe.canvases.clear()
     qtbot.wait(100)
     assert not probe.canvases
@@ -101,24 +109,72 @@ def test_a_still_stage_repaints_nothing(qtbot, view, probe):
     qtbot.waitUntil(lambda: len(probe.canvases) == 1)
 
 
-def test_the_timer_runs_for_a_beat_or_idle_motion_and_never_when_hidden(
-    qtbot, view, controller, clock
+@pytest.mark.parametrize(
+    ("frame_rate", "low", "wait_for", "expected_ms"),
+    [(30, False, 0, 34), (60, False, 0, 17), (60, True, 0, 67), (30, False, 2.5, 2500)],
+)
+def test_the_next_frame_comes_at_the_frame_rate_or_the_next_change_and_never_when_hidden(
+    qtbot, view, probe, controller, frame_rate, low, wait_for, expected_ms
 ):
-    def animating():
-        return any(
-            each.isActive() and not each.isSingleShot() for each in view.findChildren(QTimer)
-        )
-
-    controller.sales.buy(PurchaseRequest(buyer="Ann", packs=5))
-    controller.play.unbox()
-    qtbot.waitUntil(animating)
-    wait(controller, 10)
-    qtbot.waitUntil(lambda: not animating())
-    controller.settings.update(StageSettings, idle_motion=True)
-    qtbot.waitUntil(animating)
+    controller.settings.update(StageSettings, frame_rate=frame_rate)
+    view.low_frame_rate, probe.due = low, controller.clock() + wait_for
+    timer = view.findChild(QTimer)
+    qtbot.waitUntil(lambda: timer.isActive() and timer.interval() == expected_ms)
     view.hide()
     view.grab()
-    assert not animating()
+    assert not timer.isActive()
+
+
+@pytest.mark.parametrize("sideways", [False, True])
+def test_the_screen_gets_only_what_changed_and_all_of_it(qtbot, controller, sideways):
+    painted = []
+
+    class Watched(StageView):
+        def paintEvent(self, event):
+            painted.append(event.rect())
+            super().paintEvent(event)
+
+    controller.settings.update(StageSettings, key_colour="#00ff00", sideways=sideways)
+    view = Watched(controller, on_air=True)
+    qtbot.addWidget(view)
+    view.set_renderer(probe := Probe())
+    view.resize(250, 250)
+    view.show()
+    for probe.dot in ((300, 300), (337, 351)):
+        painted.clear()
+        probe.changed.emit()
+        qtbot.waitUntil(lambda: bool(painted) and not view.findChild(QTimer).isActive())
+    assert [max(rect.size().toTuple()) < 25 for rect in painted] == [True]
+    assert view.screen().grabWindow(view.winId()).toImage() == view.grab().toImage()
+
+
+def test_sideways_turns_the_picture_and_the_clicks_on_air_but_not_in_a_preview(
+    qtbot, view, controller
+):
+    controller.settings.update(StageSettings, sideways=True)
+    on_air = StageView(controller, on_air=True)
+    qtbot.addWidget(on_air)
+    on_air.resize(192, 108)
+    turned_back = on_air.grab().toImage().transformed(QTransform().rotate(90))
+    assert turned_back.convertToFormat(QImage.Format.Format_RGB32) == view.grab().toImage()
+    on_air.set_renderer(probe := Probe())
+    qtbot.mouseClick(on_air, Qt.MouseButton.LeftButton, pos=QPoint(20, 98))
+    assert probe.presses == [(100, 200)]
+
+
+def test_margins_are_shaded_in_a_preview_and_never_on_air(qtbot, view, probe, controller):
+    controller.settings.update(StageSettings, shade_margins=True, margin_top=10, margin_bottom=25)
+    on_air = StageView(controller, on_air=True)
+    qtbot.addWidget(on_air)
+    on_air.set_renderer(probe)
+    on_air.resize(view.size())
+
+    def clear_rows(widget):
+        image = widget.grab().toImage()
+        return [y for y in range(192) if image.pixelColor(2, y) == QColor("magenta")]
+
+    assert clear_rows(view) == list(range(20, 144))
+    assert clear_rows(on_air) == list(range(192))
 
 
 def test_a_fault_leaves_bare_scenery_and_is_reported_once(qtbot, view, probe):

@@ -9,8 +9,10 @@ from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
+from tests.support import buy
 from turtlebox.common.language import set_language
 from turtlebox.common.settings import Settings
+from turtlebox.control.auto_play import Pace
 from turtlebox.stage.renderer import Renderer
 from turtlebox.stage.settings import StageSettings
 from turtlebox.stage.window import StageWindow
@@ -100,6 +102,41 @@ def test_it_follows_its_settings_at_once(controller, window):
     assert stored(controller).size == (480, 270)
 
 
+def test_sideways_is_a_frameless_landscape_window_as_large_as_fits(controller, window):
+    controller.settings.update(WindowSettings, size=(270, 480))
+    controller.settings.update(StageSettings, sideways=True)
+    assert window.windowFlags() & Qt.WindowType.FramelessWindowHint
+    assert window.size() == QSize(*window.sizes()[1][0]) == QSize(800, 450)
+    controller.settings.update(StageSettings, sideways=False)
+    assert not window.windowFlags() & Qt.WindowType.FramelessWindowHint
+    assert window.height() > window.width()
+
+
+@pytest.mark.parametrize(("screen", "size"), [((1366, 768), (1280, 720)), ((1920, 1080),) * 2])
+def test_sideways_gives_a_laptop_a_sharp_picture(screen, size):
+    laptop = Monitor(QRect(0, 0, *screen), 1)
+    place = geometry_for(WindowSettings(frameless=True), "landscape", [laptop])
+    assert place.size().toTuple() == size
+
+
+def test_minimising_pauses_auto_and_tells_the_operator(controller, window, qtbot):
+    buy(controller)
+    controller.auto.run_queue()
+    with qtbot.waitSignal(controller.error_reported) as told:
+        window.showMinimized()
+    assert "minimised" in told.args[0]
+    assert controller.auto.pace is Pace.BY_HAND
+
+
+def test_closing_or_reshaping_the_window_leaves_auto_running(controller, window, qtbot):
+    buy(controller)
+    controller.auto.run_queue()
+    with qtbot.assertNotEmitted(controller.error_reported, wait=600):
+        controller.settings.update(WindowSettings, frameless=True)
+        window.set_open(False)
+    assert controller.auto.pace is Pace.QUEUE
+
+
 def test_escape_leaves_full_screen_and_other_keys_are_passed_on(controller, window, qtbot):
     keys, before = [], window.geometry()
     window.key_pressed.connect(lambda event: keys.append(event.key()))
@@ -122,9 +159,6 @@ def test_full_screen_on_a_missing_monitor_does_not_cover_the_console(controller,
 class Tiles(Renderer):
     def paint(self, canvas, now):
         canvas.background()
-
-    def moving(self, now):
-        return False
 
 
 @pytest.mark.parametrize(

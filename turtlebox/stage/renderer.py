@@ -15,9 +15,9 @@ class Renderer(QObject):
         """Paint the whole stage, starting with `canvas.background`."""
         raise NotImplementedError
 
-    def moving(self, now: float) -> bool:
-        """Whether the picture will change over time, apart from idle motion."""
-        raise NotImplementedError
+    def next_change(self, now: float) -> float:
+        """When the picture next changes without `changed`: `now` while it moves, inf if never."""
+        return now
 
     def press(self, x: float, y: float, settings: StageSettings, now: float) -> None:
         """The left mouse button went down at a point in design units."""

@@ -1,53 +1,66 @@
 """The widget that shows the stage."""
 
 import sys
-from math import ceil
+from collections.abc import Iterable
+from functools import reduce
+from math import ceil, floor, inf
+from typing import cast
 
-from PySide6.QtCore import QEvent, QPointF, QRect, QSize, Qt, QTimer
+from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
     QHideEvent,
     QMouseEvent,
     QPainter,
     QPaintEvent,
-    QPixmap,
     QRegion,
     QResizeEvent,
+    QTransform,
 )
 from PySide6.QtWidgets import QWidget
 
 from turtlebox.common.text import tr
 from turtlebox.control.controller import Controller
 from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.graphics.draw_list import FrameBuffer
+from turtlebox.stage.graphics.themes import theme_of
+from turtlebox.stage.margins import shade_margins
 from turtlebox.stage.match.renderer import MatchRenderer
 from turtlebox.stage.renderer import Renderer
 from turtlebox.stage.settings import StageSettings
 
 # Past this many physical pixels to the unit, a smaller picture is painted and enlarged.
 MAX_SCALE = 1.5
-_FRAME_MS = 16
-_IDLE_FRAME_MS = 33
+_LOW_FRAME_RATE = 15
 _RESIZE_DEBOUNCE_MS = 150
 
 
 class StageView(QWidget):
-    """Shows a renderer as large as fits, unstretched. Its timer runs only while something moves."""
+    """Shows a renderer as large as fits, unstretched, and repaints only what changes.
 
-    def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:
+    The view `on_air` may be sideways. Any other is a preview: upright, with its margins shaded.
+    """
+
+    def __init__(
+        self, controller: Controller, parent: QWidget | None = None, *, on_air: bool = False
+    ) -> None:
         super().__init__(parent)
+        self.low_frame_rate = False  # For a preview while the stage window is open.
         self._controller = controller
+        self._on_air = on_air
         self._match = MatchRenderer(controller, self)
         self._renderer: Renderer = self._match
         self._canvas: Canvas | None = None
-        self._buffer: QPixmap | None = None
+        self._buffer = FrameBuffer(1, 1)
+        self._to_widget = QTransform()  # From the buffer's pixels to the widget's physical ones.
+        self._dirty = QRegion()  # Of the buffer, what the widget does not show yet.
+        self._next_change = inf
+        self._in_frame = False
         self._failed = False
-        self._moving = False
-        self.low_frame_rate = False  # Half the frames, for a preview of a stage that is on air.
-        self._timer = QTimer(self)
-        self._timer.setTimerType(Qt.TimerType.PreciseTimer)
-        self._timer.timeout.connect(self._tick)
+        self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._show_frame)
         self._resizing = QTimer(self, singleShot=True, interval=_RESIZE_DEBOUNCE_MS)
-        self._resizing.timeout.connect(self._tick)
+        self._resizing.timeout.connect(self.update)
         self.setObjectName("stage")
         self.setAccessibleName(tr("Stage"))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -72,7 +85,7 @@ class StageView(QWidget):
 
     def reload(self) -> None:
         """Drop all cached pictures, and read the skin and the background from disk again."""
-        self._canvas = self._buffer = None
+        self._canvas = None
         self.update()
 
     def sizeHint(self) -> QSize:
@@ -80,70 +93,95 @@ class StageView(QWidget):
         return QSize(width // 3, height // 3)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        now, ratio = self._controller.clock(), self.devicePixelRatioF()
-        rect, scale = self._picture_rect()
-        canvas = self._canvas_for(scale / ceil(scale / MAX_SCALE))
+        if not self._in_frame:  # Qt asks, as after a resize.
+            self._render()
+            self._schedule(-inf if self._dirty else self._next_change)
+        ratio, pixmap = self.devicePixelRatioF(), self._buffer.pixmap
+        picture = self._to_widget.mapRect(pixmap.rect())
+        wanted = QTransform.fromScale(ratio, ratio).mapRect(QRectF(event.rect())).toAlignedRect()
         with QPainter(self) as painter:
             painter.scale(1 / ratio, 1 / ratio)
-            whole = QRect(0, 0, ceil(self.width() * ratio), ceil(self.height() * ratio))
-            painter.setClipRegion(QRegion(whole).subtracted(QRegion(rect)))
-            painter.fillRect(whole, QColor(self.settings.key_colour or canvas.theme.backdrop))
-            painter.setClipRect(rect)
-            if canvas.scale == scale:
-                painter.translate(rect.topLeft())
-                moving = self._paint_renderer(canvas, painter, now)
-            else:
-                self._buffer = self._buffer or QPixmap(*canvas.pixels)
-                with QPainter(self._buffer) as buffered:
-                    moving = self._paint_renderer(canvas, buffered, now)
-                painter.drawPixmap(rect, self._buffer)
-        self._schedule_frames(moving)
+            if not picture.contains(wanted):
+                backdrop = self.settings.key_colour or theme_of(self.settings).backdrop
+                painter.fillRect(wanted, QColor(backdrop))
+            painter.setTransform(self._to_widget, True)
+            painter.drawPixmap(0, 0, pixmap)
 
-    def _canvas_for(self, scale: float) -> Canvas:
+    def _show_frame(self) -> None:
+        self._render()
+        dirty, self._dirty = self._dirty, QRegion()
+        if dirty:
+            ratio = self.devicePixelRatioF()
+            to_logical = self._to_widget * QTransform.fromScale(1 / ratio, 1 / ratio)
+            if to_logical.isScaling():  # QTransform.map would round a region's edges inward.
+                exact = (to_logical.mapRect(QRectF(rect)) for rect in cast(Iterable[QRect], dirty))
+                dirty = reduce(QRegion.united, map(QRectF.toAlignedRect, exact), QRegion())
+            else:
+                dirty = to_logical.map(dirty)
+            self._in_frame = True
+            self.repaint(dirty)
+            self._in_frame = False
+        self._schedule(self._next_change)
+
+    def _render(self) -> None:
+        """Bring the buffer up to the clock. An exception leaves scenery, and is reported once."""
+        canvas, now = self._fit_canvas(), self._controller.clock()
+        try:
+            draws = canvas.record(lambda: self._renderer.paint(canvas, now))
+            self._next_change, self._failed = self._renderer.next_change(now), False
+        except Exception as error:
+            if not self._failed:
+                # Deferred: the report may show a notice, and paint events must not nest.
+                report = (type(error), error, error.__traceback__)
+                QTimer.singleShot(0, lambda: sys.excepthook(*report))
+            draws = canvas.record(canvas.background)
+            self._next_change, self._failed = inf, True
+        if not self._on_air and self.settings.shade_margins:
+            draws += canvas.record(lambda: shade_margins(canvas))
+        self._dirty += self._buffer.update(draws)
+
+    def _fit_canvas(self) -> Canvas:
         """While a window's edge is dragged, the old picture is scaled: baking would stutter."""
+        transform, scale = self._placement()
+        scale /= ceil(scale / MAX_SCALE)
         if self._canvas is None or (self._canvas.scale != scale and not self._resizing.isActive()):
-            self._canvas, self._buffer = Canvas(self.settings, scale), None
+            self._canvas = Canvas(self.settings, scale)
+            self._buffer = FrameBuffer(*self._canvas.pixels)
+        (width, height), (across, down) = self.settings.size, self._canvas.pixels
+        self._to_widget = QTransform.fromScale(width / across, height / down) * transform
         return self._canvas
 
-    def _paint_renderer(self, canvas: Canvas, painter: QPainter, now: float) -> bool:
-        """Returns whether it is moving. An exception leaves only scenery, and is reported once."""
-        with canvas.on(painter):
-            try:
-                self._renderer.paint(canvas, now)
-                moving = self._renderer.moving(now)
-            except Exception as error:
-                if not self._failed:
-                    # Deferred: the report may show a notice, and paint events must not nest.
-                    report = (type(error), error, error.__traceback__)
-                    QTimer.singleShot(0, lambda: sys.excepthook(*report))
-                self._failed = True
-                canvas.background()
-                return False
-        self._failed = False
-        return moving
-
-    def _schedule_frames(self, moving: bool) -> None:
-        self._moving = moving
-        interval = (_FRAME_MS if moving else _IDLE_FRAME_MS) * (2 if self.low_frame_rate else 1)
-        if not (self.isVisible() and (moving or self.settings.animates_idle)):
-            self._timer.stop()
-        elif not self._timer.isActive() or self._timer.interval() != interval:
-            self._timer.start(interval)
-
-    def _picture_rect(self) -> tuple[QRect, float]:
-        """Where the picture is, in physical pixels, and how many of those make a unit."""
-        ratio = self.devicePixelRatioF()
-        available = QSize(max(1, round(self.width() * ratio)), max(1, round(self.height() * ratio)))
+    def _placement(self) -> tuple[QTransform, float]:
+        """From design units to the widget's physical pixels, and how many of those make a unit."""
+        available = (self.size() * self.devicePixelRatioF()).expandedTo(QSize(1, 1))
+        transform = QTransform()
+        if self._on_air and self.settings.turned:
+            transform.translate(0, available.height()).rotate(-90)
+            available.transpose()
         width, height = self.settings.size
         scale = min(available.width() / width, available.height() / height)
-        size = QSize(max(1, round(width * scale)), max(1, round(height * scale)))
-        spare = available - size
-        return QRect(spare.width() // 2, spare.height() // 2, size.width(), size.height()), scale
+        across, down = max(1, round(width * scale)), max(1, round(height * scale))
+        transform.translate((available.width() - across) // 2, (available.height() - down) // 2)
+        return transform.scale(across / width, down / height), scale
+
+    def _schedule(self, due: float) -> None:
+        """Frames come on a fixed grid of times, so that the rate holds however long each takes."""
+        if due == inf or not self.isVisible():
+            self._timer.stop()
+            return
+        now = self._controller.clock()
+        rate = _LOW_FRAME_RATE if self.low_frame_rate else self.settings.frame_rate
+        next_frame = (floor(now * rate + 0.1) + 1) / rate
+        self._timer.start(ceil((max(due, next_frame) - now) * 1000))
+
+    def _refresh(self) -> None:
+        if not self._timer.isActive() or self._timer.remainingTime() > 1000 / _LOW_FRAME_RATE:
+            self._schedule(-inf)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.LeftButton:
-            rect, scale = self._picture_rect()
-            point = (event.position() * self.devicePixelRatioF() - QPointF(rect.topLeft())) / scale
+            to_design, _ = self._placement()[0].inverted()
+            point = to_design.map(event.position() * self.devicePixelRatioF())
             self._renderer.press(point.x(), point.y(), self.settings, self._controller.clock())
         if self._renderer is self._match or event.button() != Qt.MouseButton.LeftButton:
             event.ignore()  # A frameless window is dragged by its picture.
@@ -154,21 +192,13 @@ class StageView(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._timer.stop()
-        self._canvas = self._buffer = None
+        self._canvas, self._buffer = None, FrameBuffer(1, 1)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.LanguageChange:
             self.setAccessibleName(tr("Stage"))
             self.reload()
         super().changeEvent(event)
-
-    def _tick(self) -> None:
-        self.update()
-
-    def _refresh(self) -> None:
-        # At full rate the next frame is due anyway, and more would only crowd the event loop.
-        if not (self._timer.isActive() and self._moving):
-            self.update()
 
     def _settings_changed(self, section: object) -> None:
         if isinstance(section, StageSettings):

@@ -3,7 +3,7 @@
 import logging
 
 from msgspec.structs import replace
-from PySide6.QtCore import QPoint, QRect, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import (
     QCloseEvent,
     QGuiApplication,
@@ -17,10 +17,20 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from turtlebox.common.errors import StorageError
 from turtlebox.common.settings import Section
+from turtlebox.common.text import tr
 from turtlebox.control.controller import Controller
-from turtlebox.stage.settings import StageSettings
+from turtlebox.stage.settings import Orientation, StageSettings
 from turtlebox.stage.view import StageView
-from turtlebox.stage.window_geometry import WindowSettings, geometry_for, monitors, oriented
+from turtlebox.stage.window_geometry import (
+    Monitor,
+    Pixels,
+    WindowSettings,
+    geometry_for,
+    monitor_for,
+    monitors,
+    oriented,
+    size_for,
+)
 
 # Never translated: capture software finds the window by it.
 TITLE = "Turtlebox Stage"
@@ -35,6 +45,8 @@ _FRAMED = (
 )
 _FRAMELESS = Qt.WindowType.Window | Qt.WindowType.FramelessWindowHint
 _GEOMETRY_DEBOUNCE_MS = 400
+_EXPOSURE_DEBOUNCE_MS = 500
+_MONITORS_SETTLE_MS = 200
 
 _log = logging.getLogger(__name__)
 
@@ -54,14 +66,18 @@ class StageWindow(QWidget):
         super().__init__()
         self._settings = controller.settings
         # Kept here too, so that the window obeys even when settings cannot be saved.
-        self._window_settings = controller.settings.get(WindowSettings)
-        self._orientation = controller.settings.get(StageSettings).layout
+        self._wanted = controller.settings.get(WindowSettings)
+        self._stage = controller.settings.get(StageSettings)
+        self._controller = controller
         self._last_geometry = QRect()
         self._drag_offset: QPoint | None = None
         self._geometry_timer = QTimer(self, singleShot=True, interval=_GEOMETRY_DEBOUNCE_MS)
         self._geometry_timer.timeout.connect(self._remember_geometry)
+        self._off_air = False
+        self._exposure_timer = QTimer(self, singleShot=True, interval=_EXPOSURE_DEBOUNCE_MS)
+        self._exposure_timer.timeout.connect(self._check_on_air)
 
-        self.view = StageView(controller)
+        self.view = StageView(controller, on_air=True)
         self.view.setObjectName("broadcastStage")
         layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
@@ -81,21 +97,31 @@ class StageWindow(QWidget):
 
     @property
     def is_open(self) -> bool:
-        return self._window_settings.open
+        return self._wanted.open
+
+    @property
+    def frameless(self) -> bool:
+        return self._wanted.frameless or self._stage.turned
+
+    def sizes(self) -> tuple[Pixels, list[Pixels]]:
+        """Its size in physical pixels, and the usual sizes that fit its monitor."""
+        wanted, orientation, screens = self._constraints()
+        monitor = monitor_for(wanted, screens)
+        return size_for(wanted, orientation, monitor), monitor.presets(orientation, self.frameless)
 
     def set_open(self, open: bool) -> None:
         """Open or close it, and remember that."""
         self._remember_geometry()
-        self._apply(replace(self._window_settings, open=open))
+        self._apply(replace(self._wanted, open=open))
         self._save()
 
     def restore(self) -> None:
         """Open or close it, and place it, as the settings say."""
-        wanted = self._window_settings
+        wanted = self._wanted
         if not wanted.open:
             self.close()
             return
-        flags = _FRAMELESS if wanted.frameless else _FRAMED
+        flags = _FRAMELESS if self.frameless else _FRAMED
         screens = QGuiApplication.screens()
         screen = next((each for each in screens if each.name() == wanted.full_screen), None)
         if screen and self.isVisible() and self.isFullScreen() and self.screen() is screen:
@@ -106,6 +132,13 @@ class StageWindow(QWidget):
             self.setWindowFlags(flags)
         self._place(screen)
         self.show()
+        self.windowHandle().installEventFilter(self)
+        if self._stage.turned and not screen:
+            self.lower()  # It can fill the monitor, and must not hide the console.
+
+    def _constraints(self) -> tuple[WindowSettings, Orientation, list[Monitor]]:
+        wanted = replace(self._wanted, frameless=self.frameless)
+        return wanted, self._stage.window_orientation, monitors(over_task_bar=self._stage.turned)
 
     def _place(self, full_screen: QScreen | None) -> None:
         self.setWindowState(Qt.WindowState.WindowNoState)
@@ -114,18 +147,18 @@ class StageWindow(QWidget):
             self.setGeometry(full_screen.geometry())
             self.setWindowState(Qt.WindowState.WindowFullScreen)
         else:
-            self._last_geometry = geometry_for(self._window_settings, self._orientation, monitors())
+            self._last_geometry = geometry_for(*self._constraints())
             self.setGeometry(self._last_geometry)
 
     def _apply(self, wanted: WindowSettings) -> None:
-        was_open, self._window_settings = self.is_open, wanted
+        was_open, self._wanted = self.is_open, wanted
         self.restore()
         if wanted.open != was_open:
             self.open_changed.emit(wanted.open)
 
     def _save(self) -> None:
         try:
-            self._settings.save(self._window_settings)
+            self._settings.save(self._wanted)
         except StorageError as error:
             _log.warning("The stage window's place is not saved: %s", error)
 
@@ -135,30 +168,48 @@ class StageWindow(QWidget):
         if not self.isVisible() or self.windowState() or now == was:
             return
         self._last_geometry = now
-        self._window_settings = replace(self._window_settings, corner=(now.x(), now.y()))
+        self._wanted = replace(self._wanted, corner=(now.x(), now.y()))
         if now.size() != was.size():
             size = now.size() * self.devicePixelRatioF()
-            self._window_settings = replace(
-                self._window_settings, size=(size.width(), size.height())
-            )
+            self._wanted = replace(self._wanted, size=(size.width(), size.height()))
         self._save()
 
     def _settings_changed(self, section: Section) -> None:
-        if isinstance(section, WindowSettings) and section != self._window_settings:
+        if isinstance(section, WindowSettings) and section != self._wanted:
             self._apply(section)
-        elif isinstance(section, StageSettings) and section.layout != self._orientation:
-            self._orientation, size = section.layout, self._window_settings.size
+        elif isinstance(section, StageSettings):
+            before, self._stage, size = self._stage, section, self._wanted.size
+            if section.turned != before.turned:
+                size = None  # The largest that fits, which is the point of turning it.
+            elif section.layout == before.layout:
+                return
             self._apply(
-                replace(self._window_settings, size=size and oriented(size, section.layout))
+                replace(self._wanted, size=size and oriented(size, section.window_orientation))
             )
             self._save()
+
+    def _check_on_air(self) -> None:
+        """Qt paints no window that is minimised, on another desktop or, on macOS, covered."""
+        hidden = self.isVisible() and (self.isMinimized() or not self.windowHandle().isExposed())
+        was_off_air, self._off_air = self._off_air, hidden
+        if hidden and not was_off_air:
+            self._controller.auto.pause()
+            self._controller.error_reported.emit(
+                tr(
+                    "The stage window is minimised or hidden, so viewers see no game. "
+                    "Auto is paused. Bring the window back before you go on."
+                )
+            )
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Expose, QEvent.Type.WindowStateChange):
+            self._exposure_timer.start()
+        return False
 
     def _monitors_changed(self) -> None:
         if self.isVisible():
             self._geometry_timer.stop()
-            QTimer.singleShot(
-                _GEOMETRY_DEBOUNCE_MS // 2, self, self.restore
-            )  # Once the system has settled.
+            QTimer.singleShot(_MONITORS_SETTLE_MS, self, self.restore)
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if event.spontaneous():
@@ -176,7 +227,7 @@ class StageWindow(QWidget):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         # On a single monitor, a full screen hides the console that could end it.
         if event.key() == Qt.Key.Key_Escape and self.isFullScreen():
-            self._apply(replace(self._window_settings, full_screen=None))
+            self._apply(replace(self._wanted, full_screen=None))
             self._save()
         else:
             self.key_pressed.emit(event)
@@ -184,7 +235,7 @@ class StageWindow(QWidget):
     # The view keeps the presses that a game wants, and passes the others on to here.
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self._window_settings.frameless and not self.isFullScreen():
+        if self.frameless and not self.isFullScreen():
             if QGuiApplication.platformName().startswith("wayland"):  # No window may move itself.
                 self.windowHandle().startSystemMove()
             else:
@@ -193,9 +244,8 @@ class StageWindow(QWidget):
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._drag_offset is not None:
             # Not `move`, which can still allow for a frame that has been taken off.
-            self.setGeometry(
-                QRect(event.globalPosition().toPoint() - self._drag_offset, self.size())
-            )
+            corner = event.globalPosition().toPoint() - self._drag_offset
+            self.setGeometry(QRect(corner, self.size()))
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         self._drag_offset = None

@@ -34,7 +34,7 @@ class WindowSettings(Section, frozen=True):
 
 
 class Monitor(NamedTuple):
-    """`area` leaves out the task bar. `ratio` is physical pixels to one of Qt's."""
+    """`area` is where a window may go. `ratio` is physical pixels to one of Qt's."""
 
     area: QRect
     ratio: float
@@ -52,10 +52,12 @@ class Monitor(NamedTuple):
         return [size for size in sizes if _fits(self.logical(size), usable)] or sizes[-1:]
 
 
-def monitors() -> list[Monitor]:
+def monitors(*, over_task_bar: bool = False) -> list[Monitor]:
     """Those plugged in now, the main one first."""
-    screens = QGuiApplication.screens()
-    return [Monitor(screen.availableGeometry(), screen.devicePixelRatio()) for screen in screens]
+    return [
+        Monitor(s.geometry() if over_task_bar else s.availableGeometry(), s.devicePixelRatio())
+        for s in QGuiApplication.screens()
+    ]
 
 
 def oriented(size: Pixels, layout: Orientation) -> Pixels:

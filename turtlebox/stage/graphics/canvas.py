@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPixmap, QTransform
 
 from turtlebox.common.errors import BadInputError
@@ -13,6 +13,7 @@ from turtlebox.game.colours import Colour
 from turtlebox.stage.graphics import surfaces
 from turtlebox.stage.graphics import text as lettering
 from turtlebox.stage.graphics.colours import GOLD
+from turtlebox.stage.graphics.draw_list import Draw, PixelRect, Pose, paint_draws
 from turtlebox.stage.graphics.skins import Skin, draw_covering, read_picture
 from turtlebox.stage.graphics.sprites import QUALITY, Sprites, blank
 from turtlebox.stage.graphics.themes import theme_of
@@ -20,6 +21,8 @@ from turtlebox.stage.graphics.turtles import bag_svg, draw_svg, turtle_svg
 from turtlebox.stage.settings import StageSettings
 
 Align = Literal["left", "centre", "right"]
+
+MIN_TEXT_SIZE = 36  # Smaller text cannot be read on a phone.
 
 _SIDE: dict[Align, int] = {"left": 1, "centre": 0, "right": -1}
 _CACHED_FRAMES = 5
@@ -44,19 +47,45 @@ class Canvas:
         self.sprites = Sprites(min(budget, _MAX_CACHE) if cached else 0)
         self._skin = Skin(settings.skin)
         self._painter = QPainter()
+        self._draws: list[Draw] | None = None  # While recording.
+        self._clip: PixelRect | None = None
+        self._keyed = bool(settings.key_colour)  # Whether the background is the key colour.
 
     @contextmanager
     def on(self, painter: QPainter) -> Iterator[None]:
-        """Paint with `painter`, whose units must be physical pixels."""
-        outer, self._painter = self._painter, painter
+        """Paint at once with `painter`, whose units must be physical pixels."""
+        outer = self._painter, self._draws, self._clip
+        self._painter, self._draws, self._clip = painter, None, None
         try:
             yield
         finally:
-            self._painter = outer
+            self._painter, self._draws, self._clip = outer
+
+    def record(self, paint: Callable[[], object]) -> list[Draw]:
+        """The sprites that `paint` puts on this canvas, in place of painting them."""
+        draws: list[Draw] = []
+        outer, self._draws = self._draws, draws
+        try:
+            paint()
+        finally:
+            self._draws = outer
+        return draws
+
+    def replay(self, draws: Iterable[Draw]) -> None:
+        if self._draws is None:
+            paint_draws(self._painter, draws)
+        else:
+            self._draws += draws
 
     @contextmanager
     def shapes(self) -> Iterator[QPainter]:
-        """The painter in design units, without a pen, for shapes that differ in every frame."""
+        """The painter in design units, without a pen. Use it in a sprite, layer or background."""
+        if self._draws is not None:
+            pixmap = blank(*self.pixels)
+            with QPainter(pixmap) as painter, self.on(painter), self.shapes():
+                yield painter
+            self.put(pixmap, self.width / 2, self.height / 2)
+            return
         painter = self._painter
         painter.save()
         try:
@@ -69,13 +98,13 @@ class Canvas:
 
     @contextmanager
     def clipped(self, rect: QRectF) -> Iterator[None]:
-        self._painter.save()
+        """Clips the sprites that are put inside the block."""
+        pixels = QTransform.fromScale(self.scale, self.scale).mapRect(rect).toRect()
+        outer, self._clip = self._clip, (pixels.x(), pixels.y(), pixels.width(), pixels.height())
         try:
-            pixels = QTransform.fromScale(self.scale, self.scale).mapRect(rect).toRect()
-            self._painter.setClipRect(pixels, Qt.ClipOperation.IntersectClip)
             yield
         finally:
-            self._painter.restore()
+            self._clip = outer
 
     def sprite(
         self, key: Hashable, width: float, height: float, draw: Callable[[QPainter], None]
@@ -106,34 +135,22 @@ class Canvas:
         """`squash` widens and flattens by a share; `turn` is in degrees. Both are slow."""
         if opacity <= 0 or scale <= 0:
             return
-        painter = self._painter
-        x, y = x * self.scale, y * self.scale
-        left, top = -sprite.width() / 2, -sprite.height() / 2
-        if opacity < 1:
-            painter.setOpacity(opacity)
+        x, y, width, height = x * self.scale, y * self.scale, sprite.width(), sprite.height()
         if abs(scale - 1) + abs(squash) + abs(turn) < 0.002:
-            painter.drawPixmap(round(x + left), round(y + top), sprite)
+            pose, bounds = None, (round(x - width / 2), round(y - height / 2), width, height)
         else:
-            painter.save()
-            move = QTransform.fromTranslate(x, y).rotate(turn)
-            painter.setTransform(move.scale(scale * (1 + squash), scale * (1 - squash)), True)
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.drawPixmap(QPointF(left, top), sprite)
-            painter.restore()
-        if opacity < 1:
-            painter.setOpacity(1)
+            pose = Pose(x, y, scale * (1 + squash), scale * (1 - squash), turn)
+            bounds = pose.bounds(width, height)
+        self.replay((Draw(sprite, bounds, opacity, pose, self._clip),))
 
     def scatter(self, placed: Iterable[tuple[QPixmap, float, float]], opacity: float) -> None:
-        """`put` for many small sprites, at less cost for each."""
-        painter, k = self._painter, self.scale
-        draw = painter.drawPixmap
-        painter.setOpacity(opacity)
-        try:
-            for sprite, x, y in placed:
-                half = sprite.width() / 2  # They are square.
-                draw(int(x * k - half), int(y * k - half), sprite)
-        finally:
-            painter.setOpacity(1)
+        """`put` for many small, square sprites, at less cost for each."""
+        k, draws = self.scale, []
+        for sprite, x, y in placed:
+            side = sprite.width()
+            bounds = int(x * k - side / 2), int(y * k - side / 2), side, side
+            draws.append(Draw(sprite, bounds, opacity, None, self._clip))
+        self.replay(draws)
 
     def layer(
         self,
@@ -159,24 +176,33 @@ class Canvas:
             self.put(self.sprites.get((key, x, y), bake), x, y + drop, **pose)
 
     def background(
-        self, key: Hashable = None, paint_background: Callable[[], None] | None = None
+        self,
+        key: Hashable = None,
+        paint_background: Callable[[], None] | None = None,
+        *,
+        scenery: bool = False,
     ) -> None:
-        """Draw the scenery and what `paint_background` adds, cached for each `key`."""
+        """Draw the scenery and what `paint_background` adds, cached for each `key`.
+
+        A key colour takes the scenery's place, unless `scenery` is true.
+        """
+        self._keyed = keyed = bool(self.settings.key_colour) and not scenery
 
         def bake() -> QPixmap:
             if paint_background is None:
                 return self._bake_scenery()
-            pixmap = self.sprites.get(("background", None), self._bake_scenery).copy()
+            pixmap = self.sprites.get(("background", None, keyed), self._bake_scenery).copy()
             with QPainter(pixmap) as painter, self.on(painter):
                 paint_background()
             return pixmap
 
-        self._painter.drawPixmap(0, 0, self.sprites.get(("background", key), bake))
+        sprite = self.sprites.get(("background", key, keyed), bake)
+        self.replay((Draw(sprite, (0, 0, *self.pixels)),))
 
     def _bake_scenery(self) -> QPixmap:
         pixmap = QPixmap(*self.pixels)
-        pixmap.fill(QColor(self.settings.key_colour or self.theme.backdrop))
-        if self.settings.key_colour:
+        pixmap.fill(QColor((self._keyed and self.settings.key_colour) or self.theme.backdrop))
+        if self._keyed:
             return pixmap
         picture = None
         if self.settings.background:
@@ -223,15 +249,16 @@ class Canvas:
         outline: str | None = None,
         align: Align = "centre",
         width: float = 1800,
+        min_size: float = MIN_TEXT_SIZE,
         mono: bool = False,
         scale: float = 1,
         opacity: float = 1,
     ) -> float:
-        """One line of plain text, at most `width` wide. Returns the width that it took."""
+        """A line of plain text, shrunk to `min_size` and then elided to fit. Returns its width."""
         ink, k = paint or self.theme.ink, self.scale
-        min_size = min(0.6 * size, 28)
+        min_size = min(size, min_size)
         sprite = self.sprites.get(
-            (text, size, ink, outline, width, mono),
+            (text, size, ink, outline, width, min_size, mono),
             lambda: lettering.bake_text(
                 text, size * k, min_size * k, ink, outline, width * k, mono
             ),
@@ -239,6 +266,10 @@ class Canvas:
         text_width = (sprite.width() - 2 * lettering.margin(size * k)) / k
         self.put(sprite, x + _SIDE[align] * text_width / 2, y, scale=scale, opacity=opacity)
         return text_width
+
+    def measure(self, text: str, size: float) -> float:
+        """The width that `text` needs at its full size."""
+        return lettering.text_width(text, size * self.scale) / self.scale
 
     def paragraph(self, text: str, rect: QRectF, size: float, paint: str | None = None) -> None:
         """Plain text, wrapped and shrunk to fit `rect`."""
@@ -287,7 +318,7 @@ class Canvas:
     def panel(self, rect: QRectF) -> None:
         """A raised panel for text. Slow: put it in a layer or the background."""
         with self.shapes() as painter:
-            surfaces.panel(painter, rect, self.theme, shadow=not self.settings.key_colour)
+            surfaces.panel(painter, rect, self.theme, shadow=not self._keyed)
 
     def plate(self, rect: QRectF, paint: str | None = None) -> None:
         """A glossy plate for white, outlined text. Slow, as `panel` is."""

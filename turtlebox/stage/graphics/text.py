@@ -1,5 +1,6 @@
 """Renders text and the stage's own rounded digits. Sizes here are physical pixels."""
 
+from functools import lru_cache
 from math import ceil, cos, sin, tau
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -44,6 +45,11 @@ def _font(size: float, mono: bool = False) -> QFont:
 def margin(size: float) -> int:
     """The room that `bake_text` leaves at each side, for an outline and overhanging letters."""
     return ceil(size * 0.16)
+
+
+@lru_cache(maxsize=512)
+def text_width(text: str, size: float) -> float:
+    return QFontMetricsF(_font(size)).horizontalAdvance(text)
 
 
 def bake_text(
