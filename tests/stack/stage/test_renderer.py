@@ -1,4 +1,5 @@
-from itertools import pairwise
+from itertools import combinations, pairwise
+from math import inf
 from random import Random
 
 import pytest
@@ -14,11 +15,12 @@ from turtlebox.stack.rules.dealer import deal
 from turtlebox.stack.rules.levels import LEVELS, Help, Setup
 from turtlebox.stack.stage.buttons import help_buttons
 from turtlebox.stack.stage.ending import card_buttons
-from turtlebox.stack.stage.layout import REGIONS, StackLayout
+from turtlebox.stack.stage.layout import StackLayout, regions_of
 from turtlebox.stack.stage.renderer import StackRenderer
 from turtlebox.stack.stage.tray import places
 from turtlebox.stage.audio.sounds import takes
 from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.graphics.draw_list import FrameBuffer
 from turtlebox.stage.settings import StageSettings
 from turtlebox.stage.view import StageView
 
@@ -30,7 +32,7 @@ class Player:
 
     def __init__(self, qtbot, controller, orientation):
         controller.settings.update(StageSettings, layout=orientation)
-        self.qtbot, self.orientation = qtbot, orientation
+        self.qtbot = qtbot
         self.session = StackSession(controller.folder, controller.settings, controller.clock)
         self.renderer = StackRenderer(self.session)
         self.view = StageView(controller)
@@ -47,10 +49,10 @@ class Player:
         self.qtbot.mouseClick(self.view, Qt.MouseButton.LeftButton, pos=point)
 
     def click_tile(self, tile):
-        self.click(*self.renderer.square(tile, self.orientation)[:2])
+        self.click(*self.renderer.square(tile, self.view.settings)[:2])
 
     def click_button(self, caption):
-        layout = self.renderer.layout(self.orientation)
+        layout = self.renderer.layout(self.view.settings)
         buttons = help_buttons(self.session, layout) + card_buttons(self.session, layout)
         self.click(*next(b for b in buttons if b.caption == caption).rect.center().toTuple())
 
@@ -100,7 +102,7 @@ def test_one_level_is_won_and_one_lost_by_clicking(player):
         assert len(session.game.moves) == moves + 1
     assert session.game.position.lost
     let_pass(session, 1)
-    for caption, showing in [("Show the way", True), ("Stop showing", False)]:
+    for caption, showing in [("Show the way", True), ("Stop", False)]:
         player.click_button(caption)
         assert session.showing_way == showing
     let_pass(session, 1)
@@ -127,23 +129,43 @@ def test_helps_and_shelved_tiles_are_clicked_too(player):
 def test_a_click_on_a_covered_tile_takes_nothing(player):
     session = player.session
     session.start(Setup.of_level(5), 1)
-    x, y, size = player.renderer.square(0, player.orientation)
+    x, y, size = player.renderer.square(0, player.view.settings)
     player.click(x - size / 2 + 6, y)
     assert session.game.moves == []
 
 
-@pytest.mark.parametrize("orientation", REGIONS)
-def test_every_tile_lies_on_the_mat_clear_of_the_shelf(orientation):
+MARGINS = [StageSettings(margin_top=a, margin_bottom=b) for a, b in ((12, 28), (20, 35), (0, 0))]
+
+
+@pytest.mark.parametrize("settings", [*MARGINS, StageSettings(layout="landscape")])
+def test_every_tile_lies_on_the_mat_clear_of_the_shelf(settings):
     for level in LEVELS:
-        layout = StackLayout(deal(Setup.of_level(level), level), orientation)
+        layout = StackLayout(deal(Setup.of_level(level), level), regions_of(settings))
         for rect in (each.rect for each in layout.squares):
             assert layout.regions.mat.contains(rect)
             assert not layout.shelf.intersects(rect)
 
 
-def test_portrait_leaves_the_platform_its_header_and_its_chat():
-    allowed = QRectF(0, 0.10 * 1920, 1080, 0.72 * 1920)
-    assert all(allowed.contains(part) for part in REGIONS["portrait"].parts)
+@pytest.mark.parametrize("settings", MARGINS)
+def test_portrait_stays_inside_the_clear_area(settings):
+    parts = [part for part in vars(regions_of(settings)).values() if isinstance(part, QRectF)]
+    assert len(parts) == 6
+    assert all(settings.clear_area.contains(part) for part in parts)
+    assert not any(a.intersects(b) for a, b in combinations(parts, 2))
+
+
+def test_votes_are_shown_on_their_tile(session):
+    renderer, canvas = StackRenderer(session), Canvas(STILL, 0.25)
+    session.settings.save(STILL)
+    let_pass(session, 3)
+    area = renderer.square(session.game.labels.tile(1), STILL).rect
+    area = QRectF(area.topLeft() * 0.25, area.size() * 0.25).toRect()
+    pictures = [picture(renderer, canvas).copy(area)]
+    for viewer in "ab":
+        session.vote(viewer, 1)
+        pictures.append(picture(renderer, canvas).copy(area))
+    assert all(a != b for a, b in combinations(pictures, 2))
+    assert renderer.next_change(session.clock()) < session.clock() + 1
 
 
 def test_a_covered_tile_is_dim_until_it_is_freed(session):
@@ -157,31 +179,30 @@ def test_a_covered_tile_is_dim_until_it_is_freed(session):
         if abs(session.game.deal.tiles[tile].x - session.game.deal.tiles[other].x) == 75
     )
     let_pass(session, 2)
-    dim = brightness(picture(renderer, canvas), renderer.square(under, "portrait"), 0.25)
+    dim = brightness(picture(renderer, canvas), renderer.square(under, STILL), 0.25)
     session.take(top)
     let_pass(session, 2)
-    assert (
-        brightness(picture(renderer, canvas), renderer.square(under, "portrait"), 0.25) > dim + 30
-    )
+    assert brightness(picture(renderer, canvas), renderer.square(under, STILL), 0.25) > dim + 30
 
 
 @pytest.mark.parametrize("scale", [0.2, 0.337])
-def test_a_patched_board_is_the_same_as_one_painted_afresh(session, scale):
+def test_a_partial_repaint_equals_a_full_one(session, scale):
     renderer, canvas = StackRenderer(session), Canvas(STILL, scale)
+    buffer = FrameBuffer(*canvas.pixels)
     for call in (None, 1, 2, Help.UNDO, 3, Help.SHELF, Help.SHUFFLE, 4):
         if call:
             session.call(call)
         for _ in range(14):
             let_pass(session, 0.1)
-            patched = picture(renderer, canvas)
-        assert patched == picture(StackRenderer(session), canvas)
+            buffer.update(canvas.record(lambda: renderer.paint(canvas, session.clock())))
+        assert buffer.pixmap.toImage() == picture(StackRenderer(session), canvas)
 
 
 def test_a_side_pile_gives_away_no_colour(session):
     renderer, canvas = StackRenderer(session), Canvas(STILL, 0.3)
     let_pass(session, 2)
-    edges = renderer.square(0, "portrait").rect
-    edges.setRight(renderer.square(5, "portrait").rect.left())
+    edges = renderer.square(0, STILL).rect
+    edges.setRight(renderer.square(5, STILL).rect.left())
     area = QRectF(edges.topLeft() * 0.3, edges.size() * 0.3).toRect()
     before, colours = picture(renderer, canvas).copy(area), session.game.position.colours
     session.use(Help.SHUFFLE)
@@ -232,6 +253,7 @@ def test_others_slide_aside_for_a_tile_of_an_earlier_colour(session):
 )
 def test_every_moment_paints_and_a_still_stage_says_that_it_is(qtbot, session, settings, language):
     set_language(language)
+    session.settings.save(settings)
     renderer, canvas = StackRenderer(session), Canvas(settings, 0.15)
 
     def shelve():
@@ -241,12 +263,12 @@ def test_every_moment_paints_and_a_still_stage_says_that_it_is(qtbot, session, s
     last = None
     for step in (session.retry, lambda: await_hint(qtbot, session), shelve, lambda: lose(session)):
         step()
-        assert renderer.moving(session.clock())
+        assert renderer.next_change(session.clock()) == session.clock()
         for _ in range(40):
-            if renderer.moving(session.clock()):
+            if renderer.next_change(session.clock()) < inf:
                 picture(renderer, canvas)
                 session.clock.now += 0.1
-        assert not renderer.moving(session.clock())
+        assert renderer.next_change(session.clock()) == inf
         assert last != (last := picture(renderer, canvas))
     session.clock.now += 3
     assert picture(renderer, canvas) == last

@@ -20,6 +20,7 @@ from turtlebox.control.task_runner import TaskRunner
 from turtlebox.stack.control.motion import DEAL_SECONDS, FLY_SECONDS, Motion
 from turtlebox.stack.control.saved_game import StackFile
 from turtlebox.stack.control.settings import StackSettings
+from turtlebox.stack.control.votes import Votes
 from turtlebox.stack.rules.calls import Call
 from turtlebox.stack.rules.dealer import StackDeal, deal, random_seed
 from turtlebox.stack.rules.game import StackGame
@@ -65,6 +66,7 @@ class StackSession(QObject):
         self.help_status: HelpStatus | None = None
         self.help_status_at = -math.inf
         self.new_best = False
+        self.votes = Votes()
         self._active = True
         self._seconds, self._counted_to = self._file.seconds, clock()
         self._unsaved = False
@@ -114,7 +116,7 @@ class StackSession(QObject):
         """Pause and save, or resume. Call it with False before the app ends, too."""
         if active != self._active:
             self._update_seconds()
-            self._active = active
+            self._active, self.votes = active, Votes()
             self._sounds.clear()
             self._step_at = self.clock() + (DEAL_SECONDS if self.showing_way else WIN_SECONDS)
             self._save()
@@ -150,6 +152,14 @@ class StackSession(QObject):
             raise NotNowError(tr("No free tile has the number {number}.", number=call))
         self.take(tile)
 
+    def vote(self, viewer: str, number: int) -> None:
+        """A viewer's vote for the tile with a number. One that cannot be played is ignored."""
+        tile, was_open = self.game.labels.tile(number), self.votes.is_open
+        if tile is not None and self._active and self.labelled and not self.game.position.over:
+            self.votes.add(viewer, tile, self.clock())
+            if not was_open:
+                self._emit_changes()
+
     # Deals
 
     def start(self, setup: Setup, seed: int | None = None) -> None:
@@ -172,9 +182,11 @@ class StackSession(QObject):
         self._emit_changes()
 
     def tick(self) -> None:
-        """Bring sounds, the way and the next deal up to the clock. Its own timer calls this."""
+        """Do what is due: sounds, a vote's result, the way, the next deal. A timer calls this."""
         now = self.clock()
-        if self._active and now >= self._step_due:
+        if now >= self.votes.closes_at:
+            self.take(self.votes.ranking()[0][0])
+        elif self._active and now >= self._step_due:
             if not self.showing_way:
                 self.next()
             elif self.shown.position.won:
@@ -204,7 +216,7 @@ class StackSession(QObject):
         self._save()
 
     def _put_on_stage(self, game: StackGame) -> None:
-        self._clear_help_status()
+        self._drop_pending()
         self._sounds.clear()
         self.shown = game
         self.motion = Motion(game.position, self.clock())
@@ -213,7 +225,7 @@ class StackSession(QObject):
     def _play(self, move: Move, sound: str = "take") -> None:
         self._update_seconds()
         self.game.play(move)
-        self._clear_help_status()
+        self._drop_pending()
         self._follow(sound)
         if self.game.position.over:
             self._finish()
@@ -269,7 +281,7 @@ class StackSession(QObject):
             )
 
     def _search_failed(self, message: str) -> None:
-        self._clear_help_status()
+        self._drop_pending()
         self._emit_changes()
         self.said.emit(message)
 
@@ -277,8 +289,9 @@ class StackSession(QObject):
         self.help_status, self.help_status_at = help_status, self.clock()
         self._emit_changes()
 
-    def _clear_help_status(self) -> None:
-        """The position has changed, so a running search and its status are out of date."""
+    def _drop_pending(self) -> None:
+        """The position has changed, so a running search, its status and votes are stale."""
+        self.votes = Votes()
         self._search.drop()
         self.help_status = None
 
@@ -309,7 +322,9 @@ class StackSession(QObject):
     def _schedule_tick(self) -> None:
         now = self.clock()
         next_second = now + 1 - self.seconds % 1 if self._running else math.inf
-        due = min(self._step_due, next_second, *(at for at, _ in self._sounds))
+        due = min(
+            self._step_due, next_second, self.votes.closes_at, *(at for at, _ in self._sounds)
+        )
         if self._active and due < math.inf:
             self._timer.start(max(0, math.ceil((due - now) * 1000)))
         else:
@@ -317,4 +332,5 @@ class StackSession(QObject):
 
     def _settings_changed(self, section: Section) -> None:
         if isinstance(section, StackSettings):
+            self.votes = Votes()
             self.changed.emit()

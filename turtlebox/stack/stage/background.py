@@ -1,7 +1,7 @@
 """What stays the same all through a game: the mat, the empty tray and the panels for text."""
 
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QRadialGradient, QRegion
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QRadialGradient
 
 from turtlebox.common.text import tr
 from turtlebox.stack.stage.layout import Square, StackLayout, cells
@@ -24,7 +24,16 @@ def stat_cells(layout: StackLayout) -> list[QRectF]:
     return cells(inset(layout.regions.stats, 12), 4, layout.regions.stats_across, 0)
 
 
-def paint_background(canvas: Canvas, layout: StackLayout) -> None:
+def paint_background(canvas: Canvas, layout: StackLayout, now: float) -> None:
+    """The motes drift behind the panels, so that none is taken for a mark on a tile."""
+    regions = layout.regions
+    canvas.background()
+    motes(canvas, now)
+    key = ("stack", layout.deal.setup.tray)
+    canvas.layer(key, regions.bounds, lambda: _paint_panels(canvas, layout))
+
+
+def _paint_panels(canvas: Canvas, layout: StackLayout) -> None:
     regions = layout.regions
     canvas.panel(regions.mat)
     with canvas.shapes() as painter:
@@ -32,27 +41,15 @@ def paint_background(canvas: Canvas, layout: StackLayout) -> None:
         rounded(painter, layout.shelf, 20, faded("#000000", 0.25))
         _draw_tray(painter, layout)
     canvas.plate(regions.title)
-    canvas.panel(regions.stats)
-    captions = (tr("Time played"), tr("Tiles left"), tr("Best time"), tr("Deal seed"))
+    for rect in (regions.prompt, regions.stats, regions.levels):
+        if rect:
+            canvas.panel(rect)
+    captions = (tr("Time"), tr("Tiles left"), tr("Best time"), tr("Deal seed"))
     for caption, cell in zip(captions, stat_cells(layout), strict=True):
-        size = 22 if canvas.portrait else 28
-        y = cell.center().y() - size
-        canvas.text(caption, cell.center().x(), y, size, canvas.theme.soft_ink, width=cell.width())
-    if regions.levels:
-        canvas.panel(regions.levels)
+        x, y = cell.center().x(), cell.center().y() - 21
+        canvas.text(caption, x, y, 36, canvas.theme.soft_ink, width=cell.width(), min_size=28)
     if regions.how_to_play:
         _paint_how_to_play(canvas, regions.how_to_play, layout.deal.setup.tray)
-
-
-def paint_motes(canvas: Canvas, layout: StackLayout, now: float) -> None:
-    """They drift over the scenery only, so that none is taken for a mark on a tile."""
-    scenery = QRegion(QRect(0, 0, canvas.width, canvas.height))
-    for part in layout.regions.parts:
-        scenery -= part.toRect()
-    with canvas.shapes() as painter:
-        painter.setClipRegion(scenery, Qt.ClipOperation.IntersectClip)
-        painter.scale(1 / canvas.scale, 1 / canvas.scale)
-        motes(canvas, now)
 
 
 def _draw_mat(painter: QPainter, rect: QRectF, paint: str) -> None:
@@ -98,9 +95,9 @@ def _paint_how_to_play(canvas: Canvas, rect: QRectF, tray: int) -> None:
     canvas.text(tr("How to play"), x, top + 58, 40, theme.accent, width=360)
     put_tile(canvas, TileStyle("blue", Face.COVERED), Square(x - 28, top + 162, 84))
     put_tile(canvas, TileStyle("orange"), Square(x + 28, top + 152, 84))
-    canvas.text(tr("Take a tile that is lit"), x, top + 244, 30, width=370)
+    canvas.text(tr("Take a tile that is lit"), x, top + 244, 36, width=420)
     for side in (-1, 0, 1):
         put_tile(canvas, TileStyle("green", Face.HAPPY), Square(x + side * 92, top + 344, 84))
-    canvas.text(tr("Three alike vanish"), x, top + 426, 30, width=370)
+    canvas.text(tr("Three alike vanish"), x, top + 426, 36, width=420)
     canvas.well(QRectF(rect.left() + 26, top + 480, rect.width() - 52, 58))
-    canvas.text(tr("{n} in the tray lose", n=tray), x, top + 510, 30, theme.accent, width=350)
+    canvas.text(tr("{n} in the tray lose", n=tray), x, top + 510, 36, theme.accent, width=400)

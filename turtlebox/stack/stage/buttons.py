@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF
+from PySide6.QtCore import QRectF, QSizeF
 
 from turtlebox.common.disk import resource
 from turtlebox.common.text import tr
@@ -35,11 +35,10 @@ class Button(NamedTuple):
 def help_buttons(session: StackSession, layout: StackLayout) -> list[Button]:
     regions = layout.regions
     if session.showing_way:
-        middle = QRectF(0, 0, 420, 82)
-        middle.moveCenter(regions.helps.center())
-        return [Button(middle, tr("Stop showing"), "pause", BLUE, session.show_way)]
+        rect = QRectF(regions.helps.topLeft(), QSizeF(regions.helps.width(), 82))
+        return [Button(rect, tr("Stop"), "pause", BLUE, session.show_way)]
     buttons = []
-    for help, rect in zip(Help, cells(regions.helps, 4, regions.helps_across, 16), strict=True):
+    for help, rect in zip(Help, cells(regions.helps, 4, regions.helps_across, 14), strict=True):
         left = 0 if session.game.position.over else session.game.helps_left(help)
         paint = _FILLS[help] if left else GREY
         buttons.append(
@@ -52,11 +51,18 @@ def paint_button(canvas: Canvas, button: Button) -> None:
     """Slow: put it in a layer."""
     rect, outline = button.rect, shade(button.paint, 0.62)
     canvas.plate(rect, button.paint)
-    size = 34
-    room = rect.width() - size - 46
+    size = 36
+    room = rect.width() - size - 30
     y = rect.center().y()
     taken = canvas.text(
-        button.caption, rect.center().x() + size * 0.65, y, size, WHITE, outline=outline, width=room
+        button.caption,
+        rect.center().x() + size * 0.65,
+        y,
+        size,
+        WHITE,
+        outline=outline,
+        width=room,
+        min_size=28,
     )
     _draw_icon(canvas, button.icon, rect.center().x() - taken / 2 - 3, y, size * 1.1, outline)
     if button.left:

@@ -91,7 +91,7 @@ def _paint_win(canvas: Canvas, session: StackSession, card: QRectF) -> None:
     headline = tr("New best: {time}", time=time) if session.new_best else tr("In {time}", time=time)
     canvas.text(headline, x, top + 368, 56, theme.accent, width=600)
     detail = tr_count("With {n} help", "With {n} helps", helps) if helps else tr("Without helps")
-    canvas.text(detail, x, top + 428, 32, theme.soft_ink, width=600)
+    canvas.text(detail, x, top + 428, 36, theme.soft_ink, width=600)
 
 
 def _paint_loss(canvas: Canvas, session: StackSession, card: QRectF) -> None:
@@ -108,4 +108,4 @@ def _paint_loss(canvas: Canvas, session: StackSession, card: QRectF) -> None:
     with canvas.shapes() as painter:
         rounded(painter, done, 16, downward(done.top(), done.bottom(), tint(GREEN, 0.4), GREEN))
     canvas.turtle(COLOURS["green"], done.right() - 10, done.center().y() - 6, 88)
-    canvas.text(tr("Every deal can be won."), x, top + 310, 32, theme.soft_ink, width=600)
+    canvas.text(tr("Every deal can be won."), x, top + 310, 36, theme.soft_ink, width=600)

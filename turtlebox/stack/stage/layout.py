@@ -7,9 +7,11 @@ from PySide6.QtCore import QRectF
 
 from turtlebox.stack.rules.dealer import PILE_Y, StackDeal
 from turtlebox.stack.rules.tiles import SIZE
-from turtlebox.stage.settings import Orientation
+from turtlebox.stage.settings import StageSettings
 
 _PAD = 22
+_GAP = 14
+_MAX_HEIGHT = 1160  # A taller mat would hold no larger tiles.
 _SHELF_HEIGHT = 116
 _LARGEST_TILE = 168
 _WHOLE_BOARD = QRectF(-50, -50, 900, PILE_Y + SIZE + 50)
@@ -35,6 +37,7 @@ class Regions:
     """
 
     title: QRectF
+    prompt: QRectF
     stats: QRectF
     stats_across: int
     mat: QRectF
@@ -45,33 +48,43 @@ class Regions:
     levels: QRectF | None = None
 
     @property
-    def parts(self) -> list[QRectF]:
-        return [part for part in vars(self).values() if isinstance(part, QRectF)]
+    def bounds(self) -> QRectF:
+        return self.title | self.prompt | self.tray
 
 
-REGIONS: dict[Orientation, Regions] = {
-    # The platform's header has the top 10%, and its chat the bottom 18%.
-    "portrait": Regions(
-        title=QRectF(60, 196, 280, 100),
-        stats=QRectF(352, 196, 668, 100),
-        stats_across=4,
-        mat=QRectF(60, 314, 960, 1000),
-        tray=QRectF(60, 1330, 960, 136),
-        helps=QRectF(60, 1484, 960, 82),
-        helps_across=4,
-    ),
-    "landscape": Regions(
-        title=QRectF(70, 130, 420, 150),
-        stats=QRectF(70, 306, 420, 270),
-        stats_across=2,
-        mat=QRectF(540, 16, 840, 906),
-        tray=QRectF(540, 938, 840, 122),
-        helps=QRectF(1430, 730, 420, 200),
-        helps_across=2,
-        how_to_play=QRectF(1430, 130, 420, 570),
-        levels=QRectF(70, 602, 420, 328),
-    ),
-}
+_LANDSCAPE = Regions(
+    title=QRectF(50, 16, 460, 110),
+    prompt=QRectF(1410, 16, 460, 110),
+    stats=QRectF(50, 150, 460, 300),
+    stats_across=2,
+    mat=QRectF(540, 16, 840, 906),
+    tray=QRectF(540, 938, 840, 122),
+    helps=QRectF(1410, 746, 460, 176),
+    helps_across=2,
+    how_to_play=QRectF(1410, 150, 460, 570),
+    levels=QRectF(50, 474, 460, 448),
+)
+
+
+def regions_of(settings: StageSettings) -> Regions:
+    """In portrait they fill the clear area, with the statistics and helps beside the mat."""
+    if settings.layout == "landscape":
+        return _LANDSCAPE
+    clear = settings.clear_area
+    height = min(clear.height() - 2 * _GAP, _MAX_HEIGHT)
+    top = round(clear.center().y() - height / 2)
+    mat = QRectF(24, top + 92 + _GAP, 796, height - 92 - 124 - 2 * _GAP)
+    stats = QRectF(834, mat.top(), 222, round(mat.height() * 0.56))
+    return Regions(
+        title=QRectF(24, top, 480, 92),
+        prompt=QRectF(518, top, 538, 92),
+        stats=stats,
+        stats_across=1,
+        mat=mat,
+        tray=QRectF(24, mat.bottom() + _GAP, 1032, 124),
+        helps=QRectF(834, stats.bottom() + 22, 222, mat.bottom() - stats.bottom() - 22),
+        helps_across=1,
+    )
 
 
 def cells(rect: QRectF, count: int, across: int, gap: float) -> list[QRectF]:
@@ -92,9 +105,9 @@ def cells(rect: QRectF, count: int, across: int, gap: float) -> list[QRectF]:
 class StackLayout:
     """One deal in one layout. A small board is enlarged to fill the mat."""
 
-    def __init__(self, deal: StackDeal, orientation: Orientation) -> None:
+    def __init__(self, deal: StackDeal, regions: Regions) -> None:
         self.deal = deal
-        self.regions = regions = REGIONS[orientation]
+        self.regions = regions
         room = regions.mat.adjusted(_PAD, _PAD, -_PAD, -_PAD)
         extent = _WHOLE_BOARD
         if not any(tile.pile for tile in deal.tiles):

@@ -1,6 +1,6 @@
 """Stack's text and marks: level, statistics, the status of a help, and rings around tiles."""
 
-from math import inf, sin
+from math import ceil, inf, sin
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
@@ -26,23 +26,20 @@ RED = "#e5484d"
 def paint_stats(canvas: Canvas, session: StackSession, layout: StackLayout) -> None:
     deal, best, theme = layout.deal, session.result.best, canvas.theme
     title, outline = layout.regions.title, shade(theme.plate, 0.68)
-    x, y, height = title.center().x(), title.center().y(), title.height()
-    for words, down, size in ((tr("Stack"), -0.25, 0.26), (deal.setup.title, 0.15, 0.44)):
-        width = title.width() - 44
-        canvas.text(words, x, y + down * height, size * height, WHITE, outline=outline, width=width)
+    x, y, words = title.center().x(), title.center().y(), f"{tr('Stack')} · {deal.setup.title}"
+    canvas.text(words, x, y, 46, WHITE, outline=outline, width=title.width() - 44)
     figures = (
         (format_time(session.seconds), theme.ink),
         (str(session.shown.position.left), theme.accent),
         (format_time(best.seconds) if best else "–", theme.ink),
         (str(deal.seed), theme.ink),
     )
-    size = 40 if canvas.portrait else 52
     for (figure, ink), cell in zip(figures, stat_cells(layout), strict=True):
-        x, y, width = cell.center().x(), cell.center().y() + size * 0.4, cell.width() - 8
-        if len(figure) > 9:  # A long seed is wrapped, because it is of no use without its end.
-            canvas.paragraph(figure, cell.adjusted(4, cell.height() * 0.36, -4, 4), size / 2, ink)
+        x, y, width = cell.center().x(), cell.center().y() + 21, cell.width() - 8
+        if len(figure) > 8:  # A long seed is wrapped, because it is of no use without its end.
+            canvas.paragraph(figure, QRectF(x - width / 2, y - 24, width, 56), 24, ink)
         else:
-            canvas.text(figure, x, y, size, ink, width=width)
+            canvas.text(figure, x, y, 42, ink, width=width)
 
 
 def paint_levels(canvas: Canvas, session: StackSession, rect: QRectF) -> None:
@@ -52,27 +49,38 @@ def paint_levels(canvas: Canvas, session: StackSession, rect: QRectF) -> None:
 
     def paint() -> None:
         theme = canvas.theme
-        canvas.text(tr("Levels won"), rect.center().x(), rect.top() + 40, 28, theme.soft_ink)
+        canvas.text(tr("Levels won"), rect.center().x(), rect.top() + 42, 36, theme.soft_ink)
         grid = cells(inset(rect, 24).adjusted(0, 46, 0, 0), len(LEVELS), 5, 10)
         for level, cell in zip(LEVELS, grid, strict=True):
             (canvas.plate if level == current else canvas.well)(cell)
             ink = WHITE if level == current else theme.ink if level in won else theme.soft_ink
-            canvas.number(str(level), cell.center().x(), cell.center().y(), 32, ink)
+            canvas.number(str(level), cell.center().x(), cell.center().y(), 36, ink)
             if level in won:
                 canvas.put(star(canvas, 30), cell.right() - 6, cell.top() + 6)
 
-    canvas.layer(("ladder", current, won), rect, paint)
+    canvas.layer(("levels", current, won), rect, paint)
 
 
-def paint_prompt(canvas: Canvas, session: StackSession, layout: StackLayout) -> None:
-    """A line in the empty shelf."""
+def paint_prompt(canvas: Canvas, session: StackSession, layout: StackLayout, now: float) -> None:
+    ink, rect = canvas.theme.ink, layout.regions.prompt
     if session.showing_way:
         words = tr("This is the way to win")
+    elif session.votes.is_open:
+        seconds = max(1, ceil(session.votes.closes_at - now))
+        words, ink = tr("Vote in chat: {n} s left", n=seconds), canvas.theme.accent
     elif session.labelled:
-        words = tr("Call a number\nin chat!")
+        words = tr("Call a number in chat!")
     else:
         words = tr("Three alike vanish")
-    canvas.paragraph(words, inset(layout.shelf, 10), 28, WHITE)
+    canvas.text(words, rect.center().x(), rect.center().y(), 42, ink, width=rect.width() - 36)
+
+
+def paint_votes(canvas: Canvas, square: Square, count: int, *, leading: bool) -> None:
+    """A ring around a tile, with its votes on its lower edge."""
+    fill = GOLD if leading else WHITE
+    paint_ring(canvas, square, fill)
+    x, y = square.x + square.size * 0.2, square.y + square.size * 0.45
+    canvas.number(f"×{count}", x, y, 42, fill, outline=shade(GOLD, 0.8))
 
 
 def paint_help_status(
@@ -117,8 +125,8 @@ def paint_hint(canvas: Canvas, square: Square, age: float) -> None:
         painter.drawPolygon(QPolygonF([QPointF(*corner) for corner in corners]))
 
     paint_ring(canvas, square, GOLD)
-    # Near the top of the stage there is room only below the tile.
-    side = 1 if square.y < 220 else -1
+    # Near the top of the clear area there is room only below the tile.
+    side = 1 if square.y < canvas.settings.clear_area.top() + 220 else -1
     reach = square.size / 2 + 44 + (7 * sin(age * 6) if canvas.settings.animates_idle else 0)
     arrow = canvas.sprite("arrow", 66, 62, draw)
     canvas.put(arrow, square.x, square.y + side * reach, turn=180 * (side > 0))

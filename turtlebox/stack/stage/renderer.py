@@ -5,20 +5,24 @@ from math import inf
 from weakref import WeakKeyDictionary
 
 from turtlebox.stack.control import StackSession
+from turtlebox.stack.control.motion import DEAL_SECONDS
 from turtlebox.stack.rules.tiles import tiles_in
 from turtlebox.stack.stage import readouts
-from turtlebox.stack.stage.background import paint_motes
-from turtlebox.stack.stage.board import Board, TileStyles, tile_styles
+from turtlebox.stack.stage.background import paint_background
+from turtlebox.stack.stage.board import TileStyles, paint_dealing, paint_tiles, tile_styles
 from turtlebox.stack.stage.buttons import help_buttons, paint_button
 from turtlebox.stack.stage.ending import card_age, card_buttons, paint_ending
-from turtlebox.stack.stage.layout import Square, StackLayout
+from turtlebox.stack.stage.layout import Square, StackLayout, regions_of
 from turtlebox.stack.stage.tray import flying_back, paint_shelf, paint_tray
 from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.graphics.draw_list import Draw
 from turtlebox.stage.graphics.easing import part
 from turtlebox.stage.renderer import Renderer
-from turtlebox.stage.settings import Orientation, StageSettings
+from turtlebox.stage.settings import StageSettings
 
 _BLOCKED_SECONDS = 0.4
+_VOTES_SHOWN = 3
+_VOTES_SECONDS = 0.2  # Between updates of the counts. A vote itself emits nothing.
 # A click that was meant for a tile must not land on a button that has only just appeared.
 _CARD_READY_SECONDS = 0.2
 
@@ -29,71 +33,83 @@ class StackRenderer(Renderer):
     def __init__(self, session: StackSession) -> None:
         super().__init__(session)
         self.session = session
-        self._layouts: dict[Orientation, StackLayout] = {}
-        self._boards: WeakKeyDictionary[Canvas, Board] = WeakKeyDictionary()
-        self._styles: TileStyles | None = None
+        self._layout: StackLayout | None = None
+        self._tiles_at_rest: WeakKeyDictionary[Canvas, list[Draw]] = WeakKeyDictionary()
         self._blocked: Square | None = None  # The covered tile last clicked.
         self._blocked_at = -inf
         session.changed.connect(self._session_changed)
 
-    def layout(self, orientation: Orientation) -> StackLayout:
-        deal = self.session.game.deal
-        if orientation not in self._layouts or self._layouts[orientation].deal is not deal:
-            self._layouts[orientation] = StackLayout(deal, orientation)
-        return self._layouts[orientation]
+    def layout(self, settings: StageSettings) -> StackLayout:
+        deal, regions = self.session.game.deal, regions_of(settings)
+        if not (self._layout and self._layout.deal is deal and self._layout.regions == regions):
+            self._layout = StackLayout(deal, regions)
+        return self._layout
 
-    def square(self, tile: int, orientation: Orientation) -> Square:
+    def square(self, tile: int, settings: StageSettings) -> Square:
         """Where a tile of the board or the shelf lies."""
-        return self.layout(orientation).rest(tile, self.session.motion.shelf_places.get(tile))
+        return self.layout(settings).rest(tile, self.session.motion.shelf_places.get(tile))
 
     def paint(self, canvas: Canvas, now: float) -> None:
-        session, motion, layout = (
-            self.session,
-            self.session.motion,
-            self.layout(canvas.settings.layout),
-        )
-        position = session.shown.position
+        session, settings = self.session, canvas.settings
+        motion, layout, position = session.motion, self.layout(settings), session.shown.position
         labelled = session.labelled and not session.showing_way and not position.over
         labels = session.shown.labels.shown if labelled else {}
-        if self._styles is None:
-            self._styles = tile_styles(layout, position, labels)
-        if canvas not in self._boards or self._boards[canvas].layout is not layout:
-            self._boards[canvas] = Board(layout, canvas)
-        self._boards[canvas].paint(canvas, motion, self._styles, flying_back(motion, now), now)
-        paint_motes(canvas, layout, now)
+        paint_background(canvas, layout, now)
+        self._paint_board(canvas, layout, labels, now)
         readouts.paint_stats(canvas, session, layout)
         if layout.regions.levels:
             readouts.paint_levels(canvas, session, layout.regions.levels)
         for button in help_buttons(session, layout):
             key = ("button", button.caption, button.left)
             canvas.layer(key, button.rect, partial(paint_button, canvas, button))
-        if not position.shelf and not position.over:
-            readouts.paint_prompt(canvas, session, layout)
+        readouts.paint_prompt(canvas, session, layout, now)
         paint_shelf(canvas, layout, motion, labels, now)
         if self._blocked:
             fading = 1 - part(now - self._blocked_at, 0, _BLOCKED_SECONDS)
             readouts.paint_ring(canvas, self._blocked, readouts.RED, fading)
         paint_tray(canvas, layout, motion, now)
+        for rank, (tile, count) in enumerate(session.votes.ranking()[:_VOTES_SHOWN]):
+            readouts.paint_votes(canvas, self.square(tile, settings), count, leading=rank == 0)
         if (hinted := session.shown.hinted) is not None:
-            readouts.paint_hint(
-                canvas, self.square(hinted, canvas.settings.layout), now - motion.moved_at
-            )
+            readouts.paint_hint(canvas, self.square(hinted, settings), now - motion.moved_at)
         readouts.paint_help_status(canvas, session, layout, now)
         paint_ending(canvas, session, layout, now)
 
-    def moving(self, now: float) -> bool:
+    def _paint_board(
+        self, canvas: Canvas, layout: StackLayout, labels: dict[int, int], now: float
+    ) -> None:
+        motion, away = self.session.motion, flying_back(self.session.motion, now)
+
+        def styles() -> TileStyles:
+            every = tile_styles(layout, motion.position, labels)
+            return {tile: style for tile, style in every.items() if tile not in away}
+
+        if now < motion.dealt_at + DEAL_SECONDS:
+            paint_dealing(canvas, layout, motion, styles(), now)
+        elif away:
+            paint_tiles(canvas, layout, styles())
+        else:
+            if canvas not in self._tiles_at_rest:  # Up to 300, which are slow to put each frame.
+                draws = canvas.record(lambda: paint_tiles(canvas, layout, styles()))
+                self._tiles_at_rest[canvas] = draws
+            canvas.replay(self._tiles_at_rest[canvas])
+
+    def next_change(self, now: float) -> float:
         session = self.session
         hinted_at = -inf if session.shown.hinted is None else session.motion.moved_at
-        return (
-            session.motion.moving(now)
+        if (
+            session.settings.get(StageSettings).animates_idle
+            or session.motion.moving(now)
             or session.searching
             or now < max(session.help_status_at, hinted_at) + readouts.STATUS_SECONDS
             or now < self._blocked_at + _BLOCKED_SECONDS
             or (session.game.position.won and card_age(session, now) >= 0)
-        )
+        ):
+            return now
+        return now + _VOTES_SECONDS if session.votes.is_open else inf
 
     def press(self, x: float, y: float, settings: StageSettings, now: float) -> None:
-        session, layout = self.session, self.layout(settings.layout)
+        session, layout = self.session, self.layout(settings)
         buttons = help_buttons(session, layout)
         if card_age(session, now) >= _CARD_READY_SECONDS:
             buttons += card_buttons(session, layout)
@@ -105,9 +121,7 @@ class StackRenderer(Renderer):
         if position.over:
             return
         top_first = reversed([*tiles_in(position.board), *position.shelf])
-        tile = next(
-            (t for t in top_first if self.square(t, settings.layout).rect.contains(x, y)), None
-        )
+        tile = next((t for t in top_first if self.square(t, settings).rect.contains(x, y)), None)
         if tile in position.free:
             session.attempt(partial(session.take, tile))
         elif tile is not None:
@@ -115,5 +129,5 @@ class StackRenderer(Renderer):
             self.changed.emit()
 
     def _session_changed(self) -> None:
-        self._styles = None
+        self._tiles_at_rest.clear()
         self.changed.emit()

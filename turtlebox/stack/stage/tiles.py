@@ -17,7 +17,7 @@ from turtlebox.stage.graphics.surfaces import inset, rounded
 
 COLOURS = {colour.id: colour for colour in TEN_COLOURS}
 # How far a picture reaches from its centre, shadow included, as a share of the tile's side.
-EXTENT = 0.58
+_EXTENT = 0.58
 _IVORY = "#fffdf4"
 _SHADOW = "#1b1838"
 
@@ -48,12 +48,12 @@ def put_tile(canvas: Canvas, style: TileStyle, square: Square, **pose: float) ->
         ("tile", colour, style.face, square.size), lambda: _bake(canvas, style, square.size)
     )
     canvas.put(sprite, square.x, square.y, **pose)
-    if style.label:
+    if style.label and pose.get("opacity", 1) == 1:
         _put_label(canvas, style.label, square)
 
 
 def _bake(canvas: Canvas, style: TileStyle, size: float) -> QPixmap:
-    half = ceil(size * EXTENT * canvas.scale)
+    half = ceil(size * _EXTENT * canvas.scale)
     pixmap = blank(2 * half, 2 * half)
     with QPainter(pixmap) as painter, canvas.on(painter):
         painter.translate(half, half)
@@ -107,7 +107,7 @@ def _draw_back(canvas: Canvas, size: float) -> None:
 
 
 def _put_label(canvas: Canvas, label: int, square: Square) -> None:
-    height = min(56, max(30, square.size * 0.42))
+    height = min(48, square.size * 0.6)
     width = height * (1.2 if label > 9 else 1)
 
     def draw(painter: QPainter) -> None:
@@ -117,4 +117,4 @@ def _put_label(canvas: Canvas, label: int, square: Square) -> None:
 
     x, y = square.x - (square.size - width) / 2, square.y - (square.size - height) / 2
     canvas.put(canvas.sprite("label", width, height, draw), x, y)
-    canvas.number(str(label), x, y, height * 0.74, WHITE)
+    canvas.number(str(label), x, y, height * 0.76, WHITE)
