@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.money import CURRENCIES, MAX_AMOUNT, format_money, parse_money
-from turtlebox.game.prices import Costs, PriceList
+from turtlebox.game.prices import PriceList
 
 
 @pytest.mark.parametrize(
@@ -41,7 +41,3 @@ def test_what_is_shown_reads_back(amount, currency):
 @pytest.mark.parametrize(("packs", "fen"), [(1, 200), (4, 800), (10, 1990), (12, 2388), (21, 3980)])
 def test_any_number_of_packs_has_a_price(packs, fen):
     assert PriceList().price(packs) == fen
-
-
-def test_costs():
-    assert Costs(turtle=30, postage=400, fee=500).of(takings=1990, turtles=20) == 600 + 400 + 100

@@ -1,5 +1,6 @@
 """Counts and streams in words, the same in every list, dialog and printout."""
 
+from collections.abc import Mapping
 from datetime import datetime
 
 from turtlebox.common.text import tr, tr_count
@@ -27,3 +28,8 @@ def packs_text(packs: int) -> str:
 
 def turtles_text(turtles: int) -> str:
     return tr_count("{n:,} turtle", "{n:,} turtles", turtles)
+
+
+def counts_text(counts: Mapping[str, int]) -> str:
+    """Named things with their counts, such as prizes."""
+    return ", ".join(f"{name} ×{count}" for name, count in counts.items())
