@@ -7,7 +7,9 @@ from tests.files.orders.files import FILES, RECIPIENT, douyin
 from tests.support import buy, cases, turtlebox
 from turtlebox.cli.main import main
 
-EXPECTED = cases("order-files/expected.json")
+EXPECTED = cases("order-files/expected.json") | {
+    f"wild/{name}": each for name, each in cases("order-files/wild/expected.json").items()
+}
 
 
 @pytest.fixture

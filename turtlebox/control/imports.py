@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple
 
-from msgspec import Meta
+from msgspec import UNSET, Meta
 
 from turtlebox.common.progress import Progress, between
 from turtlebox.common.settings import Section, Settings
-from turtlebox.control.purchases import PurchaseRequest
+from turtlebox.control.purchases import NEW_BUYER, PurchaseRequest
 from turtlebox.control.settings import SalesSettings
 from turtlebox.files.orders.layouts import Field
 from turtlebox.files.orders.lines import Answer, Line, Verdict
@@ -79,17 +79,20 @@ def purchases_of(preview: Preview) -> Purchases:
         PurchaseRequest(
             buyer=line.buyer,
             packs=line.packs or 0,
-            lucky=line.lucky,
+            lucky=",".join(line.wishes) or None,
             ref=line.ref,
             amount=line.amount,
             note=line.note,
             ask_wish=line.ask_wish,
             source=line.source,
+            buyer_id=NEW_BUYER if line.other_buyer else line.buyer_id,
         )
         for line in preview.lines[Verdict.QUEUE]
     ]
     links = {
-        line.orders[0]: Edit(ref=line.ref, source=line.source)
+        line.orders[0]: Edit(
+            ref=line.ref, source=line.source, amount=UNSET if line.amount is None else line.amount
+        )
         for line in preview.lines[Verdict.LINK]
     }
     return Purchases(requests, links)

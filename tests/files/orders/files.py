@@ -58,7 +58,7 @@ def preview(controller, content, answers=None):
 
 def queued(seen):
     lines = seen.lines[Verdict.QUEUE]
-    return [(line.ref, line.buyer, line.packs, line.lucky, seen.amount(line)) for line in lines]
+    return [(x.ref, x.buyer, x.packs, ",".join(x.wishes) or None, seen.amount(x)) for x in lines]
 
 
 def outcomes(seen):
@@ -72,3 +72,10 @@ def take(controller, content, answers=None):
     seen = preview(controller, content, answers)
     purchases.sell(controller.ledger, controller.settings.get(SalesSettings), *purchases_of(seen))
     return outcomes(seen)
+
+
+def play_out_the_stream(controller):
+    while controller.queue.count():
+        controller.play.next()
+        controller.play.skip()
+    controller.orders.end_stream()

@@ -1,14 +1,14 @@
-"""Wishes, specs and cells, as buyers and shops write them."""
+"""WishReader, specs and cells, as buyers and shops write them."""
 
 import pytest
 
 from turtlebox.files.orders import cells
 from turtlebox.files.orders.specs import packs_in
-from turtlebox.files.orders.wishes import Wish, Wishes
+from turtlebox.files.orders.wishes import Wish, WishReader
 from turtlebox.game.colours import Colour
 from turtlebox.game.rules import CLASSIC, Rules
 
-WISHES = Wishes(CLASSIC)
+WISHES = WishReader(CLASSIC)
 
 
 def test_a_note_gives_its_one_colour():
@@ -23,7 +23,7 @@ def test_a_note_gives_its_one_colour():
     }
     for colour, texts in notes.items():
         for note in texts.split("|"):
-            assert WISHES.in_note(note) == Wish(colour), note
+            assert WISHES.in_note(note) == Wish((colour,)), note
 
 
 def test_a_colour_inside_another_word_is_no_wish():
@@ -48,14 +48,14 @@ def test_two_colours_a_refusal_or_a_colour_not_in_the_game_must_be_asked():
 def test_its_own_column_is_never_passed_over_in_silence():
     assert WISHES.in_column("reed") == Wish(ask=True)
     assert WISHES.in_column("随机") == WISHES.in_column("None") == Wish()
-    assert WISHES.in_column("ＲＥＤ") == Wish("red")
+    assert WISHES.in_column("ＲＥＤ") == Wish(("red",))
 
 
 def test_wishes_follow_the_rules_in_force():
     gold = Colour("gold", "金龟", "#d4af37", hidden=True)
     mint = Colour("mint", "薄荷绿", "#aaffcc")
-    wishes = Wishes(Rules(colours=(Colour.built_in("red"), mint, gold)))
-    assert wishes.in_note("许愿薄荷绿") == wishes.in_note("Mint") == Wish("mint")
+    wishes = WishReader(Rules(colours=(Colour.built_in("red"), mint, gold)))
+    assert wishes.in_note("许愿薄荷绿") == wishes.in_note("Mint") == Wish(("mint",))
     assert wishes.in_note("许愿金龟") == wishes.in_note("蓝色") == Wish(ask=True)
 
 

@@ -4,7 +4,18 @@ import shutil
 
 import pytest
 
-from tests.files.orders.files import FILES, REF, as_xlsx, douyin, outcomes, preview, queued, take
+from tests.files.orders.files import (
+    FILES,
+    REF,
+    as_csv,
+    as_xlsx,
+    douyin,
+    outcomes,
+    play_out_the_stream,
+    preview,
+    queued,
+    take,
+)
 from tests.support import SAMPLES, buy
 from turtlebox.common.language import set_language
 from turtlebox.control.controller import open_controller
@@ -15,30 +26,25 @@ from turtlebox.files.orders.lines import Answer, Line, Reason, Verdict
 from turtlebox.files.orders.specs import product_key
 from turtlebox.files.orders.table import read_file
 from turtlebox.game.entries import Edit
+from turtlebox.game.rules import Deal, Rules
 
 LIST = "order,buyer,packs\n1,小玥,10\n"
 
 
-def play_out_the_stream(controller):
-    while controller.queue.count():
-        controller.play.next()
-        controller.play.skip()
-    controller.orders.end_stream()
-
-
 def test_statuses_and_refunds(controller):
     for outcome, statuses in {
-        "QUEUE": "待发货 备货中 待配货 配货中 买家已付款，等待卖家发货 买家已付款,等待卖家发货",
-        "SKIP UNPAID": "待付款 等待买家付款",
+        "QUEUE": "已付款 已支付 待发货 备货中 待配货 配货中"
+        " 买家已付款，等待卖家发货 买家已付款,等待卖家发货",
+        "SKIP UNPAID": "待支付 待付款 等待买家付款",
         "SKIP CLOSED": "已关闭 交易关闭 已取消",
-        "SKIP SHIPPED": "已发货 已完成 交易成功",
+        "SKIP SHIPPED": "已收货 已发货 已完成 交易成功",
         "SKIP REFUNDED": "退款成功 退款完成",
         "REVIEW STATUS": "售后处理中 部分发货 -",
     }.items():
         for status in statuses.split():
             assert outcomes(preview(controller, douyin({"订单状态": status}))) == [outcome], status
     for outcome, refunds in {
-        "QUEUE": "没有申请退款 无退款申请 0.00 ¥0 -- /",
+        "QUEUE": "未申请退款 退款关闭 售后关闭 没有申请退款 无退款申请 0.00 ¥0 -- /",
         "SKIP REFUNDED": "退款成功 退款完成 0.01",
         "REVIEW AFTER_SALE": "售后处理中 等待卖家同意",
     }.items():
@@ -81,6 +87,41 @@ def test_the_wish_comes_from_its_column_then_the_note_then_the_spec(controller):
     assert [(row.lucky, row.ask_wish, row.note) for row in controller.ledger.rows()] == [
         *((colour, False, "") for colour in ("red", "blue", "green", None)),
         (None, True, "不要蓝色"),
+    ]
+
+
+def test_two_colours_are_two_wishes_where_the_deal_allows_them(controller):
+    controller.settings.update(SalesSettings, rules=Rules(deals=(Deal(20, wishes=2),)))
+    notes = [
+        ("20包", "许愿红色和蓝色"),
+        ("10包", "红 蓝"),
+        ("20包", "红蓝绿"),
+        ("20包", "红色改成蓝色"),
+    ]
+    rows = (
+        {"子订单编号": f"100{at}", "商品规格": s, "买家留言": n} for at, (s, n) in enumerate(notes)
+    )
+    take(controller, douyin(*rows))
+    assert [(row.wishes, row.ask_wish) for row in controller.ledger.rows()] == [
+        (("red", "blue"), False),
+        *[((), True)] * 3,
+    ]
+    take(controller, "小雨 20 红 蓝", {1: Answer(Verdict.QUEUE, "小雨", "", 10)})
+    assert (controller.ledger.row(5).wishes, controller.ledger.row(5).note) == ((), "Red Blue")
+
+
+def test_a_column_about_refunds_is_never_ignored(controller):
+    cells = ("", "否", "0", "退款成功", "是", "5.00", "2026-12-20 20:01")
+    text = as_csv([["buyer", "packs", "买家是否取消"], *([f"n{x}", 1, x] for x in cells)])
+    seen = preview(controller, text)
+    assert outcomes(seen) == [*["QUEUE"] * 3, "SKIP REFUNDED", *["REVIEW AFTER_SALE"] * 3]
+    remember_column(controller.settings, seen.table.header.signature, Field.REFUND, "")
+    assert set(outcomes(preview(controller, text))) == {"QUEUE"}
+
+
+def test_a_shops_row_without_an_amount_says_that_it_takes_the_list_price(controller):
+    assert outcomes(preview(controller, douyin({}).replace("订单应付金额", "某金额"))) == [
+        "QUEUE NO_AMOUNT"
     ]
 
 
@@ -144,7 +185,7 @@ def test_rows_without_a_ref_are_known_by_content_and_row(controller):
     assert take(controller, text) == ["QUEUE"] * 2
     resaved = as_xlsx(S=[["Tonight"], ["buyer", "packs"], ["小玥", 10], ["小玥", 10]])
     assert take(controller, resaved) == ["SKIP IMPORTED"] * 2
-    assert take(controller, "buyer,packs\n小玥,10\n") == ["QUEUE"]
+    assert take(controller, "buyer,packs\n小玥,10\n") == ["REVIEW EARLIER_LIST"]
     play_out_the_stream(controller)
     assert take(controller, text) == ["REVIEW EARLIER_STREAM"] * 2
     assert take(controller, text, {2: Answer(Verdict.QUEUE, "小玥", "", 10)})[0] == "QUEUE"

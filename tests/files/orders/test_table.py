@@ -111,7 +111,7 @@ def test_lines_from_a_chat(controller):
         ("", "Sam Lee", 5, None, 995),
         ("", "阿龟", 20, None, 3790),
     ]
-    assert outcomes(seen) == ["REVIEW MISFIT", "QUEUE", "QUEUE", "QUEUE ASK_WISH"]
+    assert outcomes(seen) == ["QUEUE", "QUEUE", "QUEUE ASK_WISH"]
     assert queued(preview(controller, "小玥\t10")) == [("", "小玥", 10, None, 1990)]
 
 
@@ -158,18 +158,58 @@ def test_a_workbook_is_searched_for_its_orders(controller):
     assert read_table(data, {}, sheet="周六").records[0].buyer == "Sam"
 
 
+def saved(book):
+    book.save(data := io.BytesIO())
+    return data.getvalue()
+
+
+def test_a_merged_name_holds_for_its_rows_and_a_merged_amount_or_count_only_once(controller):
+    book = openpyxl.Workbook()
+    for row in (["昵称", "包数", "许愿色", "金额"], ["团子", 10, "红", 29], [None, 5], ["阿布", 5]):
+        book.active.append(row)
+    book.active["C5"] = "蓝"
+    for cells in ("A2:A3", "C2:C3", "D2:D3", "A4:A5", "B4:B5"):
+        book.active.merge_cells(cells)
+    page = """<table><tr><th>昵称<th>包数<th>许愿色<th>金额
+        <tr><td rowspan=2><b>团</b>子<td>10<td rowspan="2">红<td rowspan=2>&yen;29<tr><td>5
+        <tr><td rowspan=2>阿布<td rowspan=2>5<td colspan=2>&nbsp;<tr><td>蓝</table>"""
+    for content in (saved(book), page):
+        seen = preview(controller, content)
+        assert queued(seen)[:2] == [("", "团子", 10, "red", 2900), ("", "团子", 5, "red", 0)]
+        assert outcomes(seen)[2:] == ["QUEUE", "REVIEW PACKS"]
+
+
+def test_errors_formulas_without_a_result_and_hidden_rows(controller):
+    book = openpyxl.Workbook()
+    book.active.append(["order", "buyer", "packs", "amount"])
+    for row in (["A1", "#N/A", 5], ["A2", "Sam", 5, "=C3*2"], ["A3", "Al", 5], ["A4", "Bo", 5]):
+        book.active.append(row)
+    book.active.row_dimensions[4].hidden = True
+    assert outcomes(preview(controller, saved(book))) == [
+        *["REVIEW ERROR_CELL"] * 2,
+        *("QUEUE HIDDEN", "QUEUE"),
+    ]
+    assert outcomes(preview(controller, "buyer,packs\n#N/A,5")) == ["REVIEW ERROR_CELL"]
+
+
+def test_an_order_above_the_header_is_listed(controller):
+    seen = preview(controller, "人数:,2\nSam,5\nbuyer,packs\nAl,1\n")
+    assert outcomes(seen) == ["REVIEW MISFIT", "QUEUE"]
+
+
 def test_xml_as_other_programs_write_it(controller):
     sheet = """<x:worksheet xmlns:x="urn:x"><x:sheetData>
       <x:row><x:c t="str"><x:f>A9</x:f><x:v>buyer</x:v></x:c>
         <x:c t="inlineStr"> <x:is><x:t>packs</x:t></x:is> </x:c></x:row>
-      <x:row><x:c t="inlineStr"><x:is><x:r><x:t>A&amp;</x:t></x:r><x:r><x:t>_x0042_</x:t></x:r
+      <x:row><x:c t="inlineStr"><x:is><x:r><x:t>A&amp;</x:t></x:r
+        ><x:r><x:t>_xD83D__xDC22_</x:t></x:r
         ><x:rPh><x:t>ei</x:t></x:rPh></x:is></x:c><x:c>
           <x:v>7</x:v>
         </x:c></x:row>
       <x:row r="1048576"><x:c r="XFD1048576" s="1"/></x:row>
     </x:sheetData></x:worksheet>"""
     data = rezipped(as_xlsx(S=[]), lambda _: sheet.encode())
-    assert queued(preview(controller, data)) == [("", "A&B", 7, None, 1393)]
+    assert queued(preview(controller, data)) == [("", "A&🐢", 7, None, 1393)]
 
 
 def test_a_wide_workbook_reads_like_its_csv(controller):
@@ -212,8 +252,7 @@ def test_a_stray_cell_is_read_or_refused_before_it_can_fill_the_memory():
         book = openpyxl.Workbook()
         book.active.append(["buyer", "packs"])
         book.active[place] = "stray"
-        book.save(data := io.BytesIO())
-        return data.getvalue()
+        return saved(book)
 
     assert [record.row for record in read_table(with_cell("Z9000"), {}).records] == [9000]
     with pytest.raises(BadInputError, match="row 1048576 makes the sheet too large"):

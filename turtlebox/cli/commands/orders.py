@@ -150,9 +150,10 @@ def _imported(preview: "Preview") -> dict[str, Any]:
                 "ref": line.ref,
                 "buyer": line.buyer,
                 "packs": line.packs,
-                "lucky": line.lucky,
+                "lucky": line.wishes[0] if line.wishes else None,
                 "amount": preview.amount(line),
             }
+            | ({"wishes": line.wishes} if len(line.wishes) > 1 else {})
             for line in queued
         ],
         "skipped": reasons(Verdict.SKIP),
@@ -165,7 +166,7 @@ def _imported(preview: "Preview") -> dict[str, Any]:
 def _print_import(preview: "Preview", *, dry_run: bool) -> None:
     from turtlebox.files.orders.lines import Verdict
 
-    rules, currency = preview.terms.rules, preview.terms.prices.currency
+    currency = preview.terms.prices.currency
     queued = preview.lines[Verdict.QUEUE]
     if dry_run:
         print(tr_count("{n} order would be queued.", "{n} orders would be queued.", len(queued)))
@@ -176,7 +177,7 @@ def _print_import(preview: "Preview", *, dry_run: bool) -> None:
             "",
             line.buyer,
             tr_count("{n} pack", "{n} packs", line.packs or 0),
-            rules.colour(line.lucky).label if line.lucky else "-",
+            preview.wish_labels(line) or "-",
             format_money(preview.amount(line) or 0, currency),
             line.ref,
             line.why,

@@ -104,7 +104,8 @@ class DecisionBar(QWidget):
         self.refund = button(tr("Void or refund it…"), self._refund)
         self.skip = button(tr("Skip this row"), lambda: self._answer(Answer(Verdict.SKIP)))
         self.take_back = button(tr("Undo my decision"), lambda: self._answer(None))
-        top = row(self.why, self.refund, self.take_back, self.skip)
+        self.other_buyer = button(tr("Another person: own parcel"), self._queue_as_other_buyer)
+        top = row(self.why, self.other_buyer, self.refund, self.take_back, self.skip)
         top.setStretch(0, 1)
         self.setLayout(column(top, self._links, self._fields, self.pack_count))
 
@@ -118,6 +119,7 @@ class DecisionBar(QWidget):
         self.skip.setVisible(open_)
         self.take_back.setVisible(answered)
         self.refund.setVisible(came_back)
+        self.other_buyer.setVisible(bool(line.namesake))
 
         self.pack_count.setVisible(product)
         key = product_key(line.product, line.spec)
@@ -144,12 +146,19 @@ class DecisionBar(QWidget):
         self.link_all.setVisible(len(self._sure) > 1)
         self.link_all.setText(tr("Link all {count} clear matches", count=len(self._sure)))
 
+    def _queue_as_other_buyer(self) -> None:
+        self._queue_row(other_buyer=True)
+
     def _queue(self) -> None:
+        self._queue_row(other_buyer=bool(self._line and self._line.other_buyer))
+
+    def _queue_row(self, *, other_buyer: bool) -> None:
         try:
             if not self.packs.value():
                 raise BadInputError(tr("Enter the number of packs."))
             buyer, ref = clean_buyer(self.buyer.text()), clean_ref(read_ref(self.ref.text()))
-            answer = Answer(Verdict.QUEUE, buyer, ref, self.packs.value(), self.amount.amount())
+            packs, amount = self.packs.value(), self.amount.amount()
+            answer = Answer(Verdict.QUEUE, buyer, ref, packs, amount, other_buyer=other_buyer)
         except TurtleboxError as error:
             self.refused.emit(str(error))
         else:

@@ -229,7 +229,8 @@ class ImportDialog(WorkingDialog):
             self._refresh()
 
     def _signature(self) -> str:
-        return self.preview.table.header.signature if self.preview else ""
+        header = self.preview.table.header if self.preview else None
+        return header.signature if header else ""
 
     # Saving
 

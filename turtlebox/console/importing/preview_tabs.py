@@ -24,8 +24,9 @@ from turtlebox.files.orders.preview import Preview
 
 
 def why_of(line: Line, *, hide_money: bool) -> str:
-    quotes_money = line.reason in (Reason.AMOUNT, Reason.CAME_BACK) and line.detail
-    if hide_money and quotes_money:
+    quotes_money = line.reason in (Reason.AMOUNT, Reason.CAME_BACK, Reason.REPRICED)
+    quotes_money |= line.reason is Reason.UNCLEAR and line.amount is not None
+    if hide_money and quotes_money and line.detail:
         return line.why.replace(line.detail, re.sub(r"\d[\d.,]*", CONCEALED, line.detail))
     return line.why
 
@@ -36,7 +37,7 @@ def drop_zone() -> QFrame:
     lines = [
         label(tr("Drop an order file here, or paste rows"), "heading"),
         label(shops, "muted"),
-        label(tr("A typed list can be as simple as “Sam 10 red”, one buyer to a line."), "muted"),
+        label(tr("A WeChat 接龙 works too, and any list of lines like “Sam 10 red”."), "muted"),
     ]
     for line in lines:
         line.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -48,7 +49,7 @@ def drop_zone() -> QFrame:
 
 
 def about(name: str, preview: Preview) -> str:
-    layout = preview.table.header.layout.name or tr("a typed list")
+    layout = preview.table.shop or tr("a typed list")
     return joined(name, layout, tr_count("{n} row", "{n} rows", len(preview.table.records)))
 
 
@@ -74,10 +75,18 @@ def left_out(preview: Preview) -> str:
                 count,
             )
         )
-    if count := preview.warnings:
+    if count := preview.over_cap:
         notes.append(
             tr_count(
                 "{n} order passes the spending cap.", "{n} orders pass the spending cap.", count
+            )
+        )
+    if count := preview.namesakes:
+        notes.append(
+            tr_count(
+                "{n} name is already in this stream. If it is another person, select the row.",
+                "{n} names are already in this stream. If one is another person, select the row.",
+                count,
             )
         )
     if preview.table.other_sheets:
@@ -122,7 +131,9 @@ class PreviewTabs(QTabWidget):
         )
         if self.tables[Verdict.REVIEW].current is None:
             self.tables[Verdict.REVIEW].selectRow(0)
-        self.columns.fill(preview.table.header, remembered=remembered)
+        self.setTabVisible(self.indexOf(self.columns), bool(preview.table.header))
+        if preview.table.header:
+            self.columns.fill(preview.table.header, remembered=remembered)
         self.pack_counts.fill(preview)
 
     def show_first_tab(self, preview: Preview) -> None:
@@ -142,15 +153,15 @@ def _headings(preview: Preview, verdict: Verdict, hide_money: bool) -> list[Head
         return CONCEALED if hide_money else format_money(paid, currency)
 
     def wish(line: Line) -> str:
-        return rules.colour(line.lucky).label if line.lucky else "?" * line.ask_wish
+        return preview.wish_labels(line) or "?" * line.ask_wish
 
     def remark(line: Line) -> str:
-        if verdict is Verdict.QUEUE and line.amount is None and not line.reason:
+        if verdict is Verdict.QUEUE and line.amount is None and not line.why:
             return tr("List price")
         return why_of(line, hide_money=hide_money)
 
     def ink(line: Line) -> str:
-        urgent = line.reason and verdict in (Verdict.QUEUE, Verdict.REVIEW)
+        urgent = line.why and verdict in (Verdict.QUEUE, Verdict.REVIEW)
         return tones().warning if urgent else tones().muted
 
     return [
@@ -162,7 +173,7 @@ def _headings(preview: Preview, verdict: Verdict, hide_money: bool) -> list[Head
             tr("Lucky colour"),
             11,
             wish,
-            icon=lambda line: turtle_icon(rules.colour(line.lucky)) if line.lucky else None,
+            icon=lambda line: turtle_icon(rules.colour(line.wishes[0])) if line.wishes else None,
         ),
         Heading(tr("Amount"), 10, amount, RIGHT),
         Heading(

@@ -12,6 +12,7 @@ from turtlebox.files.orders import limits
 from turtlebox.files.orders.sheet import Rows
 
 SPACES = " "
+LINES = "\n"  # Each line is one cell.
 SEPARATORS = (",", "\t", ";", "，", "；", "|", "、", SPACES)
 
 _LINE = re.compile(r"[^\r\n]{1,100000}(?:\r\n?|\n)?|[\r\n]{1,100000}")
@@ -23,11 +24,13 @@ _FENCE = re.compile(r"\s*```\w*\s*")
 def delimited_rows(text: str, separator: str, progress: Progress) -> Rows:
     """Raises BadInputError where a stray quotation mark would swallow other rows."""
     lines = _Lines(text, progress)
-    reader = (
-        (line.split() for line in lines)
-        if separator == SPACES
-        else csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    )
+    reader: Iterator[list[str]]
+    if separator == LINES:
+        reader = ([line.strip()] if line.strip() else [] for line in lines)
+    elif separator == SPACES:
+        reader = (line.split() for line in lines)
+    else:
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     number = 0
     try:
         for cells in reader:

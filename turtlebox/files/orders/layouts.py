@@ -3,7 +3,7 @@
 import hashlib
 import re
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
@@ -34,6 +34,11 @@ class Field(StrEnum):
     STATUS = "status"
     REFUND = "refund"
     REFUNDED = "refunded"
+    MAIN_REF = "main_ref"
+    ACCOUNT = "account"
+    CURRENCY = "currency"
+    SHIPPING = "shipping"
+    ITEMS = "items"
 
     @property
     def label(self) -> str:
@@ -50,6 +55,11 @@ class Field(StrEnum):
             Field.STATUS: tr("Order status"),
             Field.REFUND: tr("Refund status"),
             Field.REFUNDED: tr("Amount refunded"),
+            Field.MAIN_REF: tr("Main order ref"),
+            Field.ACCOUNT: tr("Buyer's account id"),
+            Field.CURRENCY: tr("Currency"),
+            Field.SHIPPING: tr("Shipping status"),
+            Field.ITEMS: tr("Products in the row"),
         }[self]
 
 
@@ -59,12 +69,18 @@ ChosenColumns = Mapping[str, Mapping[str, str]]
 
 
 class ShopLayout(NamedTuple):
-    """A shop's column names. The typed list's `name` is empty."""
+    """A shop's column names. The typed list's `name` is empty.
+
+    `requires` is a column without which these names mean something else.
+    """
 
     name: str
     names: Mapping[Field, Sequence[str]]
+    requires: str
 
     def find(self, keys: Mapping[str, int]) -> Columns:
+        if self.requires and self.requires not in keys:
+            return {}
         return {
             field: next(keys[name] for name in names if name in keys)
             for field, names in self.names.items()
@@ -78,6 +94,7 @@ class _Vocabulary(NamedTuple):
     statuses: dict[str, str]
     private: re.Pattern[str]
     private_beside: list[str]
+    about_refunds: re.Pattern[str]
 
 
 def key(name: str) -> str:
@@ -89,8 +106,9 @@ def key(name: str) -> str:
 def _vocabulary() -> _Vocabulary:
     data = tomllib.loads(resource("order-layouts.toml").read_text(encoding="utf-8"))
 
-    def layout(name: str, **names: list[str]) -> ShopLayout:
-        return ShopLayout(name, {Field(field): [*map(key, each)] for field, each in names.items()})
+    def layout(name: str, requires: str = "", **names: list[str]) -> ShopLayout:
+        keys = {Field(field): [*map(key, each)] for field, each in names.items()}
+        return ShopLayout(name, keys, key(requires))
 
     privacy = data["privacy"]
     return _Vocabulary(
@@ -99,6 +117,7 @@ def _vocabulary() -> _Vocabulary:
         statuses={key(word): kind for kind, words in data["statuses"].items() for word in words},
         private=re.compile("|".join([*privacy["words"], *map("^{}$".format, privacy["names"])])),
         private_beside=privacy["beside"],
+        about_refunds=re.compile("|".join(data["refunds"]["words"])),
     )
 
 
@@ -115,7 +134,8 @@ class Header:
     """A row of column names, and the layout that fits it best.
 
     `names` has the columns that may be read, which leaves out all about the recipient.
-    `score` is the number of fields that were recognised.
+    `score` is the number of fields that were recognised. `other_refunds` are the columns that
+    no field reads, though they are about refunds.
     """
 
     def __init__(self, cells: Sequence[str], chosen: ChosenColumns) -> None:
@@ -135,22 +155,37 @@ class Header:
         columns: Columns = {}
         for layout in (self.layout, *vocabulary.shops, vocabulary.typed):
             for field, column in layout.find(index).items():
-                if not (self.layout.name and keys[column] in _ONLY_IN_LISTS):
+                misleads = layout is not self.layout and keys[column] in _ONLY_IN_LISTS
+                if not (self.layout.name and misleads):
                     columns.setdefault(field, column)
         self.score = len(columns)
 
+        choices = chosen.get(self.signature, {})
         for field in Field:
-            name = chosen.get(self.signature, {}).get(field)
+            name = choices.get(field)
             if name is not None:
                 columns.pop(field, None)
                 if key(name) in index:
                     columns[field] = index[key(name)]
         self.columns = columns
+        unread = () if Field.REFUND in choices else set(self.names) - set(columns.values())
+        self.other_refunds = sorted(
+            at for at in unread if vocabulary.about_refunds.search(keys[at])
+        )
 
 
 def digest(texts: Iterable[str]) -> str:
-    """A short, lasting name for some texts."""
-    hash = hashlib.sha256()
+    """A short name for some texts. It is stored, so it must not change."""
+    return hashlib.sha256(b"".join(map(_terminated, texts))).hexdigest()[:16]
+
+
+def running_digests(texts: Iterable[str]) -> Iterator[str]:
+    """The `digest` of the first text, of the first two, and so on."""
+    state = hashlib.sha256()
     for text in texts:
-        hash.update(text.encode(errors="replace") + b"\0")
-    return hash.hexdigest()[:16]
+        state.update(_terminated(text))
+        yield state.hexdigest()[:16]
+
+
+def _terminated(text: str) -> bytes:
+    return text.encode(errors="replace") + b"\0"

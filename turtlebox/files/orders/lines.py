@@ -30,6 +30,11 @@ class Reason(Enum):
     DECLINED = auto()
     # To review
     MISFIT = auto()
+    PRIVATE = auto()
+    UNCLEAR = auto()
+    NOT_AN_ORDER = auto()
+    ERROR_CELL = auto()
+    SEVERAL_ITEMS = auto()
     STATUS = auto()
     AFTER_SALE = auto()
     CAME_BACK = auto()
@@ -37,6 +42,9 @@ class Reason(Enum):
     TYPED = auto()
     SAME_REF = auto()
     REF_TAKEN = auto()
+    REF_KNOWN = auto()
+    OTHER_PACKS = auto()
+    EARLIER_LIST = auto()
     EARLIER_STREAM = auto()
     ROUNDED = auto()
     NO_REF = auto()
@@ -47,6 +55,9 @@ class Reason(Enum):
     AMOUNT = auto()
     # Beside a row that is queued or linked
     LINKED = auto()
+    REPRICED = auto()
+    HIDDEN = auto()
+    NO_AMOUNT = auto()
     OVER_CAP = auto()
     CURRENCY = auto()
     ASK_WISH = auto()
@@ -56,6 +67,7 @@ class Line(Struct, gc=False):
     """A row as it was read. `orders` are those of the ledger that it is, or may be.
 
     `amount` None takes the price list's. `source` is what the ledger knows the row by.
+    `namesake` is the order, or else the row, of this stream whose parcel the name would join.
     """
 
     row: int
@@ -65,7 +77,7 @@ class Line(Struct, gc=False):
     ref: str = ""
     buyer: str = ""
     packs: int | None = None
-    lucky: str | None = None
+    wishes: tuple[str, ...] = ()
     ask_wish: bool = False
     note: str = ""
     amount: int | None = None
@@ -73,12 +85,17 @@ class Line(Struct, gc=False):
     spec: str = ""
     source: str = ""
     orders: tuple[int, ...] = ()
+    buyer_id: str = ""
+    namesake: str = ""
+    other_buyer: bool = False
 
     @property
     def why(self) -> str:
         """The reason, for people."""
         if self.reason is None:
-            return ""
+            return (
+                tr("Goes in one parcel with {other}", other=self.namesake) if self.namesake else ""
+            )
         number = self.orders[0] if self.orders else 0
         return _WORDS[self.reason](self.detail[:120], number)
 
@@ -92,6 +109,7 @@ class Answer(Struct, frozen=True):
     packs: int = 0
     amount: int | None = None
     order: int = 0
+    other_buyer: bool = False  # Not the one who has the same name.
 
 
 _WORDS: dict[Reason, Callable[[str, int], str]] = {
@@ -106,6 +124,31 @@ _WORDS: dict[Reason, Callable[[str, int], str]] = {
     Reason.NOT_PACKS: lambda text, _: tr("“{product}” is set to have no packs", product=text),
     Reason.DECLINED: lambda *_: tr("You chose to skip it"),
     Reason.MISFIT: lambda *_: tr("Its cells do not fit the columns; look for a stray comma"),
+    Reason.UNCLEAR: lambda text, _: tr("Unclear. {doubt}", doubt=text),
+    Reason.NOT_AN_ORDER: lambda *_: tr("This may be an example or a notice, not an order"),
+    Reason.PRIVATE: lambda *_: tr("Not shown, as it seems to hold a phone number or an address"),
+    Reason.ERROR_CELL: lambda text, _: tr(
+        "A cell has an error ({error}), or a formula without its result", error=text
+    ),
+    Reason.SEVERAL_ITEMS: lambda *_: tr("The row holds several products; enter its packs"),
+    Reason.REF_KNOWN: lambda _, number: tr(
+        "This ref was imported as order #{number}, from a row that reads differently", number=number
+    ),
+    Reason.OTHER_PACKS: lambda text, number: tr(
+        "This ref was imported as order #{number} with other packs: {packs}",
+        number=number,
+        packs=text,
+    ),
+    Reason.EARLIER_LIST: lambda _, number: tr(
+        "Order #{number}, from an earlier list, has the same buyer and packs", number=number
+    ),
+    Reason.REPRICED: lambda text, number: tr(
+        "Gives its ref to order #{number}, and the amount paid: {change}",
+        number=number,
+        change=text,
+    ),
+    Reason.HIDDEN: lambda *_: tr("The row is hidden in the spreadsheet"),
+    Reason.NO_AMOUNT: lambda *_: tr("No amount paid was found, so the list price is taken"),
     Reason.STATUS: lambda text, _: (
         tr("Unknown status “{status}”", status=text) if text else tr("The status is empty")
     ),

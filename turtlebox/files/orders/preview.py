@@ -26,7 +26,7 @@ class Preview:
     """`lines` has every row under its verdict, in the file's order.
 
     `orders` has those of the ledger that lines may be linked to. `products` counts the rows of
-    each product and spec. `warnings` counts the lines that pass the spending cap.
+    each product and spec. `over_cap` and `namesakes` count the queued lines with that remark.
     `sure_links` would link each row that alone fits one typed order, packs included.
     """
 
@@ -38,10 +38,14 @@ class Preview:
     sure_links: dict[int, Answer] = field(default_factory=dict)
     packs: int = 0
     takings: int = 0
-    warnings: int = 0
+    over_cap: int = 0
+    namesakes: int = 0
+
+    def wish_labels(self, line: Line) -> str:
+        return " ".join(self.terms.rules.colour(wish).label for wish in line.wishes)
 
     def amount(self, line: Line) -> int | None:
         """What a line would be recorded with."""
-        if line.amount is None and line.packs:
+        if line.amount is None and line.packs and line.verdict is not Verdict.LINK:
             return self.terms.prices.price(line.packs)
         return line.amount

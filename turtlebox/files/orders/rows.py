@@ -5,14 +5,18 @@ from collections.abc import Mapping
 from functools import cache, partial
 
 from turtlebox.common.errors import BadInputError
+from turtlebox.common.formatting import joined
 from turtlebox.common.text import MAX_REF, MAX_TEXT
 from turtlebox.files.orders import cells
 from turtlebox.files.orders.layouts import Field, status_kind
 from turtlebox.files.orders.lines import Line, Reason
+from turtlebox.files.orders.records import Record
 from turtlebox.files.orders.specs import packs_in, product_key
-from turtlebox.files.orders.table import OrderTable, Record
-from turtlebox.files.orders.wishes import Wish, Wishes
+from turtlebox.files.orders.table import OrderTable
+from turtlebox.files.orders.typed_line import LineReader
+from turtlebox.files.orders.wishes import Wish, WishReader
 from turtlebox.game.play import MAX_PACKS
+from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import Rules
 
 # A reason, with the text that it quotes.
@@ -25,6 +29,10 @@ _SKIPPED = {
     "refunded": Reason.REFUNDED,
 }
 _KEPT_DIGITS = 15  # Of a number in a spreadsheet.
+_ERROR = re.compile(r"(?:^|\t)(#N/A|#NAME\?|#(?:VALUE|REF|DIV/0|NUM|NULL|SPILL)!|#{4,})(?:\t|$)")
+_SEVERAL_REFS = re.compile(r"\d{6}\s*[;,、|]\s*\w{6}")
+_SEVERAL_PRODUCTS = re.compile(r"[;；]\s*\S")
+_SYMBOL = re.compile("[$€£]")
 _VISIBLE = re.compile(r"[^\s\u00ad\u200b-\u200f\u2060-\u206f\ufeff]")
 
 
@@ -32,72 +40,122 @@ class RowReader:
     """`pack_counts` has the operator's count for a `product_key`; 0 for what is not packs."""
 
     def __init__(
-        self, table: OrderTable, rules: Rules, currency: str, pack_counts: Mapping[str, int]
+        self, table: OrderTable, rules: Rules, prices: PriceList, pack_counts: Mapping[str, int]
     ) -> None:
-        self.from_shop = bool(table.header.layout.name)
-        self._fields = table.header.columns.keys()
-        self._currency = currency
+        self._shop = table.shop
+        self._columns = table.header.columns if table.header else {}
+        self._rules = rules
+        self._currency = prices.currency
         self._pack_counts = pack_counts
-        self._wishes = Wishes(rules)
+        self._wishes = WishReader(rules)
+        self._lines = LineReader(rules, prices)
         self._zeroed = _refs_end_in_zeros(table)
         # A file says the same few things over and over.
-        self._amount = cache(partial(_amount, currency=currency))
-        self._foreign = cache(partial(cells.is_foreign, currency=currency))
+        self._amount = cache(partial(_amount, currency=prices.currency))
+        self._foreign = cache(partial(cells.is_foreign, currency=prices.currency))
         self._state = cache(self._read_state)
         self._packs = cache(self._read_packs)
         self._wish = cache(self._read_wish)
 
     def state(self, record: Record) -> Finding | None:
         """What the status and refund columns have against queueing the row."""
-        return self._state(record.status, record.refund, record.refunded)
+        if record.reason:
+            return record.reason, ""
+        refunds = record.refund, record.refunded
+        return self._state(record.status, record.shipping, refunds, record.other_refunds)
 
     def read(self, record: Record) -> tuple[Line, Finding | None]:
         """The row, and what keeps it from being an order."""
-        ref = cells.read_ref(record.ref)
+        line, fault = self._read_line(record) if record.line else self._read_cells(record)
+        if record.hidden:
+            line.reason = Reason.HIDDEN
+        if record.reason:
+            fault = record.reason, ""
+        elif not (fault or is_name(line.buyer)):
+            fault = Reason.BUYER, ""
+        return line, fault
+
+    def _read_line(self, record: Record) -> tuple[Line, Finding | None]:
+        typed = self._lines.read(record.line, in_list=True)
+        line = Line(
+            record.row,
+            ref=typed.ref,
+            buyer=typed.buyer,
+            packs=typed.packs if typed.packs and typed.packs <= MAX_PACKS else None,
+            wishes=typed.wishes,
+            ask_wish=typed.ask_wish,
+            note=typed.note,
+            amount=typed.amount,
+        )
+        if typed.amount is not None and any(map(self._foreign, _SYMBOL.findall(record.line))):
+            line.reason, line.detail = Reason.CURRENCY, self._currency
+        if not line.packs:
+            return line, (Reason.PACKS, "" if typed.packs is None else str(typed.packs))
+        if typed.doubt:
+            return line, (Reason.UNCLEAR, joined(typed.doubt.text, record.line))
+        return line, None
+
+    def _read_cells(self, record: Record) -> tuple[Line, Finding | None]:
+        ref, product, spec = cells.read_ref(record.ref), record.product, record.spec
+        if spec and self._columns.get(Field.PRODUCT) == self._columns[Field.SPEC]:
+            product, _, spec = spec.rpartition(" - ") if " - " in spec else (spec, "", "")
         rounded = cells.is_rounded(ref) or (self._zeroed and len(ref) > _KEPT_DIGITS)
-        packs, fault = self._packs(record.packs, record.quantity, record.product, record.spec)
-        wish, note = self._wish(record.lucky, record.note, record.spec)
+        packs, fault = self._packs(record.packs, record.quantity, product, spec)
+        wish, note = self._wish(record.lucky, record.note, spec, packs)
         line = Line(
             record.row,
             ref=ref,
             buyer=record.buyer or (f"#{ref[-4:].lstrip('#')}" if ref and not rounded else ""),
             packs=packs,
-            lucky=wish.colour,
+            wishes=wish.colours,
             ask_wish=wish.ask,
             note=note,
             amount=self._amount(record.amount),
-            product=record.product,
-            spec=record.spec,
+            product=product,
+            spec=spec,
         )
-        if self._foreign(record.amount):
+        if self._foreign(record.amount) or self._foreign(record.currency):
             line.reason, line.detail = Reason.CURRENCY, self._currency
+        elif self._shop and not record.amount:
+            line.reason = Reason.NO_AMOUNT
         if rounded:
             fault = Reason.ROUNDED, ref
-        elif len(ref) > MAX_REF or (self.from_shop and Field.REF in self._fields and not ref):
+        elif len(ref) > MAX_REF or (self._shop and Field.REF in self._columns and not ref):
             fault = Reason.NO_REF, ""
-        elif not is_name(line.buyer):
-            fault = Reason.BUYER, ""
+        elif error := _ERROR.search(record.content):
+            fault = Reason.ERROR_CELL, error[1]
+        elif _has_several_items(record, ref):
+            line.packs, fault = None, (Reason.SEVERAL_ITEMS, "")
         elif not fault and record.amount and line.amount is None:
             fault = Reason.AMOUNT, record.amount
         return line, fault
 
-    def _read_state(self, status: str, *refunds: str) -> Finding | None:
+    def _read_state(
+        self,
+        status: str,
+        shipping: str,
+        refunds: tuple[str, str],
+        other_refunds: tuple[tuple[str, str], ...],
+    ) -> Finding | None:
         doubt = None
-        for refund in filter(None, refunds):
+        for name, refund in (*(("", each) for each in refunds if each), *other_refunds):
             kind, amount = status_kind(refund), self._amount(refund)
-            if kind == "refunded" or amount:
+            # In a column that no layout knows, a number may be anything.
+            if kind == "refunded" or (amount and not name):
                 return Reason.REFUNDED, refund if kind else f"{Field.REFUNDED.label} {refund}"
-            if kind != "no_refund" and amount is None:
-                doubt = Reason.AFTER_SALE, refund
-        kind = status_kind(status) if Field.STATUS in self._fields else "queued"
+            if kind != "no_refund" and amount != 0:
+                doubt = Reason.AFTER_SALE, f"{name} {refund}".strip()
+        kind = status_kind(status) if Field.STATUS in self._columns else "queued"
         if kind in _SKIPPED:
             return _SKIPPED[kind], status
+        if status_kind(shipping) == "shipped":
+            return doubt or (Reason.SHIPPED, shipping)
         return doubt or (None if kind == "queued" else (Reason.STATUS, status))
 
     def _read_packs(
         self, written: str, quantity: str, product: str, spec: str
     ) -> tuple[int | None, Finding | None]:
-        if not (written or spec or product or self.from_shop):
+        if not (written or spec or product or self._shop):
             written = quantity
         elif not written:
             each = self._pack_counts.get(product_key(product, spec), packs_in(spec))
@@ -105,7 +163,7 @@ class RowReader:
                 name = f"{product} {spec}".strip()
                 reason = Reason.SPEC if each is None else Reason.NOT_PACKS
                 return None, (reason if name else Reason.PACKS, name)
-            has_quantity = self.from_shop or Field.QUANTITY in self._fields
+            has_quantity = self._shop or Field.QUANTITY in self._columns
             times = cells.read_count(quantity) if has_quantity else 1
             if not times:
                 return None, (Reason.QUANTITY, quantity)
@@ -113,16 +171,21 @@ class RowReader:
         packs = cells.read_count(written)
         return (packs, None) if packs and packs <= MAX_PACKS else (None, (Reason.PACKS, written))
 
-    def _read_wish(self, own: str, note: str, spec: str) -> tuple[Wish, str]:
+    def _read_wish(self, own: str, note: str, spec: str, packs: int | None) -> tuple[Wish, str]:
         """The wish, and if it must be asked for, the words that left it open."""
-        wishes = self._wishes
+        wishes, allowed = self._wishes, self._rules.deal_for(packs or 1).wishes
         if own:
-            wish, words = wishes.in_column(own), own
-        elif found := wishes.in_note(note):
+            wish, words = wishes.in_column(own, allowed), own
+        elif found := wishes.in_note(note, allowed):
             wish, words = found, note
         else:
-            wish, words = wishes.in_text(spec) or Wish(), spec
+            wish, words = wishes.in_text(spec, allowed) or Wish(), spec
         return wish, wishes.excerpt(words) if wish.ask else ""
+
+
+def _has_several_items(record: Record, ref: str) -> bool:
+    counted = record.items and cells.read_count(record.items) != 1
+    return bool(counted or _SEVERAL_REFS.search(ref) or _SEVERAL_PRODUCTS.search(record.product))
 
 
 def is_name(buyer: str) -> bool:

@@ -3,20 +3,26 @@
 from collections import Counter
 from collections.abc import Mapping
 
+from turtlebox.common.money import format_money
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import MAX_REF, fold
+from turtlebox.files.orders.buyers import Buyers
 from turtlebox.files.orders.cells import read_ref
 from turtlebox.files.orders.duplicates import LedgerMatches, identity
 from turtlebox.files.orders.lines import Answer, Line, Reason, Verdict
 from turtlebox.files.orders.preview import Preview, Terms
+from turtlebox.files.orders.records import Record
 from turtlebox.files.orders.rows import Finding, RowReader
-from turtlebox.files.orders.table import OrderTable, Record
-from turtlebox.ledger.buyers import spent_this_stream
+from turtlebox.files.orders.table import OrderTable
+from turtlebox.game.entries import TopUp
 from turtlebox.ledger.refs import Entered
 from turtlebox.ledger.store import Ledger
 
 _CANCELLED = (Reason.REFUNDED, Reason.CLOSED)
 _TO_SKIP = (*_CANCELLED, Reason.UNPAID, Reason.SHIPPED)
+
+# A row's identity, the order already made of it, and any clash with another row or order.
+_Identified = tuple[str, Entered | None, Finding | None]
 
 
 def preview_of(
@@ -57,11 +63,12 @@ class _Classifier:
         self._preview = preview
         self._ledger = ledger
         self._answers = answers
-        self._reader = RowReader(table, terms.rules, terms.prices.currency, terms.pack_counts)
-        self._matches = LedgerMatches(ledger, from_shop=self._reader.from_shop)
+        self._reader = RowReader(table, terms.rules, terms.prices, terms.pack_counts)
+        self._matches = LedgerMatches(ledger, table)
+        self._buyers = Buyers(ledger, table, terms.prices.currency)
         self._linked = {each.order: row for row, each in answers.items() if each.order}
         self._first: dict[str, Record] = {}  # The row that each identity went to.
-        self._spent: dict[str, int] = {}
+        self._first_alike: dict[object, Record] = {}  # The same, whatever the spec's wording.
         self._cancelled = {
             (read_ref(record.ref), record.spec): record.row
             for record in table.records
@@ -73,71 +80,86 @@ class _Classifier:
         if self._answers.get(record.row) == Answer(Verdict.SKIP):
             _with_verdict(line, Verdict.SKIP, (Reason.DECLINED, ""))
         self._preview.lines[line.verdict].append(line)
-        if (record.product or record.spec) and not (record.packs or record.total):
-            self._preview.products[record.product, record.spec] += 1
+        if (line.product or line.spec) and not record.packs:
+            self._preview.products[line.product, line.spec] += 1
         if line.verdict is Verdict.QUEUE:
+            self._buyers.identify(line, record)
             self._tally(line)
 
     def _classify(self, place: int, record: Record) -> Line:
         answer = self._answers.get(record.row)
-        if record.total or record == Record(record.row):
-            return Line(record.row, Verdict.SKIP, Reason.TOTAL if record.total else Reason.NO_ORDER)
+        if record.reason is Reason.TOTAL or record == Record(record.row):
+            return Line(record.row, Verdict.SKIP, record.reason or Reason.NO_ORDER)
         line, fault = self._reader.read(record)
         state = self._reader.state(record)
-        if record.misfit:
-            state = fault = Reason.MISFIT, ""
         # A row is known by what the file says, unless the operator supplies a ref that it lacks.
         by_ref = bool(line.ref)
         if fault and fault[0] in (Reason.ROUNDED, Reason.NO_REF):
             by_ref = bool(answer and answer.ref)
             line.ref = answer.ref if answer else line.ref[:MAX_REF]
-        key, earlier, clash = self._identify(place, record, line, by_ref=by_ref)
+        to_skip = state if state and state[0] in _TO_SKIP else None
+        key, earlier, clash = (
+            self._identify_by_ref(record, line, paid=not state)
+            if by_ref
+            else self._identify_by_place(place, line)
+        )
         if earlier:
             self._first.setdefault(key, record)
             return _already_entered(line, earlier, state)
         if fault and fault[0] is Reason.NOT_PACKS and not (answer and answer.packs):
-            return _with_verdict(
-                line, Verdict.SKIP, state if state and state[0] in _TO_SKIP else fault
-            )
+            return _with_verdict(line, Verdict.SKIP, to_skip or fault)
         typed = self._matches.typed(line.ref, line.packs) if by_ref else []
-        if state and state[0] in _TO_SKIP:
-            if typed and state[0] in _CANCELLED and not typed[0].settled:
-                return _already_entered(line, typed[0], state)
-            return _with_verdict(line, Verdict.SKIP, state)
+        if by_ref and state and (order := self._refunded_order(record, line, typed, state)):
+            return _already_entered(line, order, state)
+        if to_skip:
+            return _with_verdict(line, Verdict.SKIP, to_skip)
         if (first := self._first.setdefault(key, record)) is not record:
             return _with_verdict(line, Verdict.SKIP, (Reason.REPEATED, str(first.row)))
         line.source = f"{key}:{self._matches.stream}"
         return self._decide(line, answer, typed, state or clash, fault)
 
-    def _identify(
-        self, place: int, record: Record, line: Line, *, by_ref: bool
-    ) -> tuple[str, Entered | None, Finding | None]:
-        """The row's identity, the order already made of it, and any clash with another."""
-        matches = self._matches
-        if not by_ref:
-            key = identity("row", self._preview.table.digest, str(place))
-            earlier = matches.imported(key)
-            if earlier and earlier.stream != matches.stream:
-                line.orders = (earlier.number,)
-                return key, None, (Reason.EARLIER_STREAM, "")
+    def _identify_by_place(self, place: int, line: Line) -> _Identified:
+        key, earlier = self._matches.row_key(place), self._matches.imported_row(place)
+        if earlier and earlier.stream == self._matches.stream:
             return key, earlier, None
+        if other := earlier or self._matches.take_lookalike(line.buyer, line.packs):
+            line.orders = (other.number,)
+            return key, None, (Reason.EARLIER_STREAM if earlier else Reason.EARLIER_LIST, "")
+        return key, None, None
 
-        kind = "shop" if self._reader.from_shop else "list"
-        key = identity(kind, line.ref, line.spec)
-        earlier, first = self._imported(key), self._first.get(key)
+    def _identify_by_ref(self, record: Record, line: Line, *, paid: bool) -> _Identified:
+        matches = self._matches
+        key = identity(matches.kind, line.ref, record.spec)
+        earlier, first = matches.imported(key), self._first.get(key)
         if first and _content(first) != _content(record):
             clash = Reason.SAME_REF, str(first.row)
         elif other := self._other_buyers(line, earlier):
             clash, line.orders = (Reason.REF_TAKEN, other.buyer), (other.number,)
+        elif earlier and paid and self._has_other_packs(line, earlier):
+            clash, line.orders = (Reason.OTHER_PACKS, str(earlier.packs)), (earlier.number,)
         else:
-            return key, earlier, None
+            return key, earlier, self._reworded(record, line) if paid and not earlier else None
         # If the operator queues it all the same, it needs an identity of its own.
-        key = identity(kind, line.ref, line.spec, *_content(record))
-        return key, self._imported(key), clash
+        key = identity(matches.kind, line.ref, record.spec, *_content(record))
+        return key, matches.imported(key), clash
+
+    def _reworded(self, record: Record, line: Line) -> Finding | None:
+        """Whether the ledger or an earlier row has this order under another spec."""
+        if orders := self._matches.with_same_ref(line.ref, read_ref(record.main_ref)):
+            line.orders = (orders[0].number,)
+            return Reason.REF_KNOWN, ""
+        first = self._first_alike.setdefault((line.ref, line.packs, line.wishes), record)
+        return (Reason.SAME_REF, str(first.row)) if first.spec != record.spec else None
+
+    def _has_other_packs(self, line: Line, order: Entered) -> bool:
+        # The order may have been topped up or corrected since.
+        if line.packs in (None, order.packs):
+            return False
+        return line.packs != self._ledger.order(order.number).purchase.packs
 
     def _other_buyers(self, line: Line, earlier: Entered | None) -> Entered | None:
         """The order that has a typed list's ref, and was not made of this row."""
-        if self._reader.from_shop:
+        if self._preview.table.shop:
             return None
         if not earlier:
             return self._matches.completed(line.ref)
@@ -147,10 +169,16 @@ class _Classifier:
         bought = self._ledger.order(earlier.number).purchase
         return None if fold(line.buyer) == fold(bought.buyer) else earlier
 
-    def _imported(self, key: str) -> Entered | None:
-        earlier = self._matches.imported(key)
-        holds = earlier and (self._reader.from_shop or earlier.stream == self._matches.stream)
-        return earlier if holds else None
+    def _refunded_order(
+        self, record: Record, line: Line, typed: list[Entered], state: Finding
+    ) -> Entered | None:
+        """For a row that is refunded or disputed, the order that the ledger has as paid."""
+        if state[0] not in (*_CANCELLED, Reason.AFTER_SALE):
+            return None
+        same_ref = self._matches.with_same_ref(line.ref, read_ref(record.main_ref))
+        orders = [order for order in same_ref if not self._matches.has_own_row(order)]
+        orders += typed[:1] if state[0] in _CANCELLED else []
+        return next((order for order in orders if not order.settled), None)
 
     def _decide(
         self,
@@ -162,14 +190,10 @@ class _Classifier:
     ) -> Line:
         """For a row that is paid, or may be, and is not in the ledger."""
         if answer and answer.verdict is Verdict.QUEUE:
-            line.buyer, line.ref = answer.buyer, answer.ref
-            line.packs, line.amount = answer.packs, answer.amount
-            line.reason, line.orders = None, ()
-            return line
+            return self._as_answered(line, answer)
         free = [order for order in typed if self._linked.get(order.number, line.row) == line.row]
-        if answer and any(order.number == answer.order for order in free):
-            line.orders = (answer.order,)
-            return _with_verdict(line, Verdict.LINK, (Reason.LINKED, ""))
+        if answer and (order := next((each for each in free if each.number == answer.order), None)):
+            return self._link(line, order)
         self._preview.orders.update((order.number, order) for order in free)
         if typed:
             line.orders = tuple(order.number for order in free or typed)
@@ -180,21 +204,42 @@ class _Classifier:
         finding = doubt or fault
         return _with_verdict(line, Verdict.REVIEW, finding) if finding else line
 
+    def _as_answered(self, line: Line, answer: Answer) -> Line:
+        line.buyer, line.ref, line.other_buyer = answer.buyer, answer.ref, answer.other_buyer
+        line.packs, line.amount = answer.packs, answer.amount
+        line.reason, line.orders = None, ()
+        rules = self._preview.terms.rules
+        if len(line.wishes) > rules.deal_for(answer.packs).wishes:
+            line.note = " ".join(rules.colour(wish).label for wish in line.wishes)
+            line.wishes, line.ask_wish = (), True
+        return line
+
+    def _link(self, line: Line, entered: Entered) -> Line:
+        """The order takes the row's ref, and what the row says was paid."""
+        line.orders = (entered.number,)
+        order = self._ledger.order(entered.number)
+        currency = order.purchase.currency
+        if line.amount is not None and line.packs != entered.packs:
+            # Its top-ups were paid apart from this row.
+            line.amount += sum(each.amount for each in order.entries if isinstance(each, TopUp))
+        stays = line.amount == order.amount or currency != self._preview.terms.prices.currency
+        if stays or line.amount is None or line.amount < order.refunded:
+            line.amount = None
+            return _with_verdict(line, Verdict.LINK, (Reason.LINKED, ""))
+        change = f"{format_money(order.amount, currency)} → {format_money(line.amount, currency)}"
+        return _with_verdict(line, Verdict.LINK, (Reason.REPRICED, change))
+
     def _tally(self, line: Line) -> None:
-        preview, terms = self._preview, self._preview.terms
+        preview, cap = self._preview, self._preview.terms.spending_cap
         amount = preview.amount(line) or 0
         preview.packs += line.packs or 0
         preview.takings += amount
+        preview.namesakes += bool(line.namesake)
         if line.ask_wish:
             line.reason, line.detail = Reason.ASK_WISH, line.note
-        if terms.spending_cap is not None:
-            buyer = fold(line.buyer)
-            if buyer not in self._spent:
-                self._spent[buyer] = spent_this_stream(self._ledger, buyer, terms.prices.currency)
-            self._spent[buyer] += amount
-            if self._spent[buyer] > terms.spending_cap:
-                line.reason = Reason.OVER_CAP
-                preview.warnings += 1
+        if cap is not None and self._buyers.spend(line, amount) > cap:
+            line.reason = Reason.OVER_CAP
+            preview.over_cap += 1
 
 
 def _already_entered(line: Line, order: Entered, state: Finding | None) -> Line:
@@ -212,4 +257,4 @@ def _with_verdict(line: Line, verdict: Verdict, finding: Finding) -> Line:
 
 
 def _content(record: Record) -> tuple[str, ...]:
-    return record.buyer, record.packs, record.product, record.quantity
+    return record.buyer or record.line, record.packs, record.product, record.quantity

@@ -1,4 +1,4 @@
-"""Finds the lucky colour in what a buyer wrote, and says when only asking can tell."""
+"""Finds the wished colours in what a buyer wrote, and says when the buyer must be asked."""
 
 import re
 from typing import NamedTuple
@@ -29,6 +29,7 @@ _REFUSAL = (
     r"不|别|除|讨厌|拒绝|避开|以外|之外|勿|没有|非|\b(?:no|not|never|except|but|hate|dont)\b|n['’]t"
 )
 _REFUSED = re.compile(_REFUSAL)
+_CHANGED = re.compile(r"改|换|算了|上次|instead|change|last time")
 _BARE_REFUSAL = re.compile(r"\s*(?:就?不要|不行|除外|不喜欢|no|not)了?\s*")
 _NO_WISH = re.compile(
     rf"(?:(?:{_WISHING})颜?色?\W*)?(?:无|没有|不许愿|不选|随机|随便|随意|都行|都可以|任意|none|no|any|random|n/a)\W*"
@@ -53,14 +54,17 @@ _MAX_NOTE = 120
 
 
 class Wish(NamedTuple):
-    """`ask`: there is a wish, but it is not one colour of the rules."""
+    """`ask`: there is a wish, but it is unclear, or the rules do not allow it."""
 
-    colour: str | None = None
+    colours: tuple[str, ...] = ()
     ask: bool = False
 
 
-class Wishes:
-    """Reads wishes for the colours of one rule set."""
+class WishReader:
+    """Reads wishes for the colours of one rule set. `allowed` is the deal's number of wishes.
+
+    `phrase` is a pattern for folded text that is a wish and nothing else, such as `许愿红和蓝`.
+    """
 
     def __init__(self, rules: Rules) -> None:
         spellings: dict[str, str | None] = dict.fromkeys(_OTHER_COLOURS)
@@ -83,36 +87,44 @@ class Wishes:
         )
         self._one = re.compile(one)
         self._run = re.compile(f"(?:{one})+")
+        self.phrase = (
+            rf"(?:(?:{_WISHING})(?:颜?色| colou?r)?[\s:]*)?(?:不要|not |no )?(?:{one})色?"
+            rf"(?:(?:[\s,、+/&和跟与或]|and|or){{0,3}}(?:{one})色?){{0,4}}"
+        )
 
-    def in_column(self, cell: str) -> Wish:
+    def in_column(self, cell: str, allowed: int = 1) -> Wish:
         """A cell that is meant to hold a colour: whatever else it holds needs asking."""
         text = fold(cell)
         if colour := self._spellings.get(text):
-            return Wish(colour)
+            return Wish((colour,))
         if _NO_WISH.fullmatch(text):
             return Wish()
-        return self.in_text(cell) or Wish(ask=True)
+        return self.in_text(cell, allowed) or Wish(ask=True)
 
-    def in_note(self, note: str) -> Wish | None:
+    def in_note(self, note: str, allowed: int = 1) -> Wish | None:
         """None if the note says nothing of a wish."""
-        if wish := self.in_text(note):
+        if wish := self.in_text(note, allowed):
             return wish
         text = fold(note)
         if not _WISH.search(text):
             return None
         return Wish(ask=not _NO_WISH.fullmatch(text))
 
-    def in_text(self, text: str) -> Wish | None:
+    def in_text(self, text: str, allowed: int = 1) -> Wish | None:
         """None if the text names no colour."""
-        found: set[str | None] = set()
+        found: list[str | None] = []
         refused = False
         for clause in _CLAUSE.split(_NOT_COLOURS.sub("某某", fold(text))):
             colours = self._colours(clause)
-            found.update(colours)
+            found += colours
             refused |= bool(_REFUSED.search(clause) if colours else _BARE_REFUSAL.fullmatch(clause))
         if not found:
             return None
-        return Wish(ask=True) if refused or len(found) > 1 or None in found else Wish(found.pop())
+        wished = tuple(dict.fromkeys(filter(None, found)))
+        changed = len(wished) > 1 and _CHANGED.search(fold(text))
+        if refused or changed or len(wished) > allowed or None in found:
+            return Wish(ask=True)
+        return Wish(wished)
 
     def excerpt(self, note: str) -> str:
         """What a note says about the wish. Notes also carry names, phones and addresses."""
