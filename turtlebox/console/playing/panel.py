@@ -92,7 +92,7 @@ class PlayPanel(Card):
         for name, each in self.buttons.items():
             command = COMMANDS[name]
             text = tr("Again") if armed and each is self.skip else command.label()
-            each.set_texts(text, key_name(command.key), command.tip())
+            each.set_texts(text, key_name(command.letter), command.tip())
         self.skip.set_role("danger" if armed else "chip")
         describe(self.speed, tr("Speed"), tr("Speed (- and +)"))
         describe(self._more, tr("Edit, top up or void this order"))

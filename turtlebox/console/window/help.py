@@ -84,7 +84,7 @@ def _keys() -> str:
             ("B", tr("Go to the buyer's name")),
             ("↓", tr("Take an earlier buyer that is offered")),
             (tr("Enter"), tr("Buy, from anywhere in the Buy form")),
-            *((key_name(command.key), command.tip()) for command in COMMANDS.values()),
+            *((key_name(command.letter), command.tip()) for command in COMMANDS.values()),
             ("-  +", tr("Slower and faster")),
             ("1 … 0", tr("Real bags: the colour that came out")),
             ("Ctrl+E", tr("Edit the order on stage: wish, phrase, name")),

@@ -23,7 +23,7 @@ class PlayKeys(QObject):
         self._panel = panel
         self._commands: dict[int, Callable[[], object]] = {
             **{
-                getattr(Key, f"Key_{COMMANDS[name].key}"): button.click
+                getattr(Key, f"Key_{COMMANDS[name].letter}"): button.click
                 for name, button in panel.buttons.items()
             },
             Key.Key_Minus: partial(panel.change_speed, -1),
