@@ -12,18 +12,17 @@ from turtlebox.common.progress import Progress
 from turtlebox.control.scene import TypicalHaul
 from turtlebox.control.task import Task
 from turtlebox.game.rules import Rules
-from turtlebox.odds.figures import Odds, games_for, rarest_colour
+from turtlebox.odds.figures import Odds, games_for, rarest_wishes
 
 _MAX_CACHED = 256
 _MAX_WAITING = 64
 _MAX_TIERS = 24
-_MAX_LUCK = 0.999  # A sample cannot show that a haul beats every order.
 _PAUSE_SECONDS = 0.004
 
 
 class Question(NamedTuple):
     rules: Rules
-    lucky: str | None
+    wishes: tuple[str, ...]
     packs: int
     games: int
 
@@ -113,9 +112,9 @@ def _simulate(question: Question, background: bool, progress: Progress) -> Odds:
             time.sleep(_PAUSE_SECONDS)
             resumed = time.monotonic()
 
-    rules, lucky, packs, games = question
+    rules, wishes, packs, games = question
     # A fixed seed gives a question the same answer from one start to the next.
-    return simulate(rules, lucky, packs, games=games, seed=0, progress=report)
+    return simulate(rules, wishes, packs, games=games, seed=0, progress=report)
 
 
 class Forecast(QObject):
@@ -137,30 +136,27 @@ class Forecast(QObject):
     def typical(self, rules: Rules, tiers_packs: tuple[int, ...]) -> tuple[TypicalHaul, ...]:
         """Each tier's haul, or () until all are known.
 
-        The wish is the rarest colour, so that the card promises no buyer too much.
+        The wishes are the rarest colours, so that the card promises no buyer too much.
         """
-        lucky = rarest_colour(rules)
-        answers = [self._odds(rules, lucky, packs) for packs in tiers_packs[:_MAX_TIERS]]
+        answers = [
+            self.odds(rules, rarest_wishes(rules, packs), packs)
+            for packs in tiers_packs[:_MAX_TIERS]
+        ]
         hauls = tuple(TypicalHaul(odds.packs, *odds.typical) for odds in answers if odds)
         return hauls if len(hauls) == len(answers) else ()
-
-    def luck(self, rules: Rules, packs: int, lucky: str | None, turtles: int) -> float | None:
-        """The share of like orders with fewer turtles. None unless known and above the median."""
-        if lucky:  # Colours of one weight have the same odds, so they share an answer.
-            weight = rules.colour(lucky).weight
-            lucky = next(colour.id for colour in rules.table_colours if colour.weight == weight)
-        odds = self._odds(rules, lucky, packs)
-        if odds is None or turtles <= odds.percentile(50):
-            return None
-        return min(odds.share_below(turtles), _MAX_LUCK)
 
     def close(self) -> None:
         """Drop the work that is waiting or under way."""
         self._wait.stop()
         self._simulator.cancel()
 
-    def _odds(self, rules: Rules, lucky: str | None, packs: int) -> Odds | None:
-        question = Question(rules, lucky, packs, games_for(packs, most=50_000))
+    def odds(self, rules: Rules, wishes: tuple[str, ...], packs: int) -> Odds | None:
+        # Colours of one weight have the same odds, so they share an answer.
+        colours, alike = list(rules.table_colours), []
+        for weight in sorted(rules.colour(wish).weight for wish in wishes):
+            index = [colour.weight for colour in colours].index(weight)
+            alike.append(colours.pop(index).id)
+        question = Question(rules, tuple(alike), packs, games_for(packs, most=50_000))
         odds = self._simulator.answer(question)
         if odds is None and question not in self._asked:
             # The newest goes first: it is what the stage is waiting for.

@@ -5,7 +5,7 @@ the defaults of `Presentation`.
 """
 
 from enum import StrEnum
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -13,10 +13,24 @@ from turtlebox.game.awards import AwardKind
 
 LANDS_AT = 0.8  # The share of its transition after which a turtle touches down.
 BUMPS_AT = 0.4  # Likewise, when a pair meets.
+STAMPS_AT = 0.7  # Likewise, when the wax seal or the fortune stamp comes down.
+LOOSE_FAN = 5  # The packs that are fanned out at a time where there is no table.
 
 # The keys of `stage.match.motions.MOTIONS`.
 Motion = Literal[
-    "none", "tear", "land", "undo", "gather", "jump", "showcase", "bump", "beam", "dance", "wave"
+    "none",
+    "fan",
+    "tear",
+    "land",
+    "undo",
+    "gather",
+    "jump",
+    "showcase",
+    "bump",
+    "beam",
+    "dance",
+    "wave",
+    "gift",
 ]
 
 
@@ -28,6 +42,7 @@ class Moment(StrEnum):
     LAND = "land"  # The turtle pops out and goes to its place.
     TOP_UP = "top_up"
     UNDO = "undo"
+    PRIZE = "prize"
     FINISH = "finish"
 
 
@@ -48,7 +63,7 @@ class Presentation(Struct, frozen=True):
     min_seconds: float = 0.45  # At any speed.
     motion: Motion = "gather"
     banner: Banner | None = Banner("#f5402f", large=True, at=0.2)
-    sounds: tuple[Sound, ...] = (Sound("line"),)  # Only the last may have an `at`.
+    sounds: tuple[Sound, ...] = (Sound("line"),)
     interrupts: bool = True  # Whether its spoken call cuts off the one before.
     counted_at: float = 0.85  # The share of the transition after which the counters change.
 
@@ -72,17 +87,55 @@ _PRESENTATIONS: dict[Moment | AwardKind, Presentation] = {
     AwardKind.CLEAR: Presentation(
         1.5, 0.45, "wave", Banner("#1e9cf0", large=True, at=0.25), (Sound("clear"),)
     ),
-    Moment.ENTER: Presentation(0.6, 0.15, "none", None, (Sound("enter"),)),
+    AwardKind.FREE: Presentation(1.2, 0.3, "none", Banner("#21a85a", large=True), (Sound("free"),)),
+    AwardKind.MINIMUM: Presentation(
+        1.5, 0.45, "none", Banner("#12a3a0", large=True), (Sound("minimum"),)
+    ),
+    Moment.ENTER: Presentation(
+        1.8, 0.3, "none", None, (Sound("enter"), Sound("seal", STAMPS_AT, needs=0.8))
+    ),
     Moment.TEAR: Presentation(0.4, 0, "tear", None, (Sound("tear", needs=0.15),)),
     Moment.LAND: Presentation(
         0.5, 0, "land", None, (Sound("pop", needs=0.4), Sound("land", LANDS_AT)), counted_at=0
     ),
+    Moment.PRIZE: Presentation(
+        1.8, 0.6, "gift", Banner("#e8308a", large=True, at=0.1), (Sound("prize"),)
+    ),
     Moment.TOP_UP: Presentation(0.8, 0.2, "none", Banner("#33b864"), (Sound("top_up"),)),
     Moment.UNDO: Presentation(0.3, 0, "undo", Banner("#7c8aa5"), (Sound("undo"),), counted_at=0.3),
-    Moment.FINISH: Presentation(1.3, 0.4, "gather", None, (Sound("finish"),), counted_at=0.4),
+    Moment.FINISH: Presentation(
+        1.8,
+        0.4,
+        "gather",
+        None,
+        (Sound("finish"), Sound("stamp", STAMPS_AT, needs=0.8)),
+        counted_at=0.3,
+    ),
 }
 
-SOUNDS = frozenset(sound.effect for each in _PRESENTATIONS.values() for sound in each.sounds)
+
+class Opening(NamedTuple):
+    """One way to open a pack. The timeline chooses it before it knows what is in the bag."""
+
+    tear: Presentation
+    land: Presentation = _PRESENTATIONS[Moment.LAND]
+
+
+_QUICK_LAND = Presentation(0.19, 0, "land", None, (Sound("land"),), counted_at=0)
+_RIP = Sound("tear", 0.85)
+
+BY_HAND = Opening(_PRESENTATIONS[Moment.TEAR])
+REAL_BAG = Opening(Presentation(0, 0, "none", None, ()))
+FAN = Opening(Presentation(0.4, 0, "fan", None, (Sound("fan", needs=0.15),)), _QUICK_LAND)
+RIPPLE = Opening(Presentation(0.05, 0, "tear", None, ()), _QUICK_LAND)  # The rest of a fan.
+ONE_AWAY = Opening(Presentation(1.7, 0.35, "tear", None, (Sound("roll", needs=0.8), _RIP)))
+LAST_PACK = Opening(Presentation(1.4, 0.35, "tear", None, (Sound("last_pack", needs=0.7), _RIP)))
+
+SOUNDS = frozenset(
+    sound.effect
+    for presentation in (*_PRESENTATIONS.values(), *FAN, *ONE_AWAY, *LAST_PACK)
+    for sound in presentation.sounds
+)
 
 
 def presentation_of(moment: Moment | AwardKind) -> Presentation:

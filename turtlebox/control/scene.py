@@ -1,13 +1,18 @@
-"""What viewers may see at one instant. It holds no money, and no turtle still in its bag."""
+"""What viewers may see at one instant. It has no takings, and no turtle still in its bag."""
+
+from datetime import datetime
 
 from msgspec import Struct
 
+from turtlebox.control.audience import Tally
 from turtlebox.control.presentation import Moment as Moment
 from turtlebox.control.presentation import Presentation
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.events import GameState
 from turtlebox.game.grid import Cells
 from turtlebox.game.order import Mode, Status
+from turtlebox.game.outs import Out
+from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import Rules
 
 
@@ -23,6 +28,7 @@ class Transition(Struct, frozen=True):
     cells: Cells = ()
     colours: tuple[str, ...] = ()
     packs: int = 0
+    prize: str = ""
 
 
 class Cue(Struct, frozen=True):
@@ -32,6 +38,7 @@ class Cue(Struct, frozen=True):
     presentation: Presentation
     start: float
     end: float
+    fanned: bool = False  # The packs that come next are laid out on the table.
 
     @property
     def counted_at(self) -> float:
@@ -46,21 +53,30 @@ class Cue(Struct, frozen=True):
 
 
 class OrderView(Struct, frozen=True):
-    """An order as far as it has been shown. `state` is the latest cue's `after`.
-
-    `luck` is the share of like orders that got fewer turtles, for a haul above the median.
-    """
+    """An order as far as it has been shown. `state` is the latest cue's `after`."""
 
     number: int
     buyer: str
-    lucky: str | None
+    wishes: tuple[str, ...]
     rules: Rules
     state: GameState
     status: Status
     mode: Mode | None = None
     seal: str | None = None
     phrase: str = ""
-    luck: float | None = None
+    outs: tuple[Out, ...] = ()
+    continues: int | None = None
+    earlier_turtles: int | None = None  # For a continuation, those of the orders before it.
+    # A finished haul among simulated orders like it, if that is known:
+    percentile: float | None = None  # The share with fewer turtles, plus half of those that tie.
+    luck: float | None = None  # The share with fewer turtles, only for a haul above the median.
+    record: bool = False  # It is luckier than the stream's other lucky hauls.
+    played: datetime | None = None  # When its last pack was opened, once it is over.
+    taken_back: int = 0  # The opened packs that restoring a backup took back.
+
+    @property
+    def lucky(self) -> str | None:
+        return next(iter(self.wishes), None)
 
 
 class Waiting(Struct, frozen=True):
@@ -69,8 +85,12 @@ class Waiting(Struct, frozen=True):
     number: int
     buyer: str
     packs: int
-    lucky: str | None
+    wishes: tuple[str, ...]
     seal: str | None
+
+    @property
+    def lucky(self) -> str | None:
+        return next(iter(self.wishes), None)
 
 
 class Haul(Struct, frozen=True):
@@ -82,13 +102,33 @@ class Haul(Struct, frozen=True):
     turtles: int
 
 
+class LuckyHaul(Haul, frozen=True):
+    luck: float  # As in `OrderView`.
+
+
 class TypicalHaul(Struct, frozen=True):
-    """Simulated turtles for a tier: 5th percentile, median and 95th, with a lucky colour."""
+    """Simulated turtles for a tier: 5th percentile, median and 95th, with a wish."""
 
     packs: int
     low: int
     median: int
     high: int
+
+
+class Message(Struct, frozen=True):
+    """A line for the stage's strip, with its times on the controller's clock."""
+
+    text: str
+    start: float
+    end: float
+
+
+class Audience(Struct, frozen=True):
+    """How chat takes part. `join_word` is what to say for a free game, while those are open."""
+
+    upcoming: Tally | None = None  # Guesses at the next order.
+    current: Tally | None = None  # Guesses at the order on stage.
+    join_word: str = ""
 
 
 class Scene(Struct, frozen=True):
@@ -104,8 +144,15 @@ class Scene(Struct, frozen=True):
     cues: tuple[Cue, ...] = ()
     queue: tuple[Waiting, ...] = ()
     waiting: int = 0
-    best: tuple[Haul, ...] = ()
+    wait: float = 0  # Seconds until an order that joined the queue now would begin.
+    best: tuple[Haul, ...] = ()  # By turtles.
+    luckiest: tuple[LuckyHaul, ...] = ()
+    voided: int = 0
     typical: tuple[TypicalHaul, ...] = ()
+    prices: PriceList = PriceList()
     notice: str = ""
+    messages: tuple[Message, ...] = ()
+    audience: Audience = Audience()
+    real_bags: bool = False
     replay: bool = False
     settled: bool = True  # Every transition of what is committed has begun.

@@ -2,16 +2,41 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from typing import assert_never
+from typing import NamedTuple, Protocol, assert_never
 
-from turtlebox.control.presentation import Moment, presentation_of
+from msgspec.structs import replace
+
+from turtlebox.control import presentation
+from turtlebox.control.presentation import LOOSE_FAN, Moment, Opening, Presentation, presentation_of
 from turtlebox.control.scene import Cue, Transition
 from turtlebox.game.events import Award, Event, Finished, GameState, Opened, ToppedUp, Undone
+from turtlebox.game.order import Mode
+from turtlebox.game.outs import ALIVE, outs
+from turtlebox.game.rules import Rules
 
 SPEEDS = (0.5, 1.0, 2.0, 4.0, 8.0)
+FAN_WAITS_SECONDS = 0.3  # Fanned packs go back to the pile after a longer pause.
 
 _LINGER_SECONDS = 4.0
 _MAX_CUES = 64
+_REAL_BAG_DELAY = 0.15  # The longest that a real turtle waits for the animations before it.
+
+
+class Terms(Protocol):
+    """All that the timeline may know of an order, so that no timing can depend on a bag."""
+
+    @property
+    def rules(self) -> Rules: ...
+    @property
+    def wishes(self) -> tuple[str, ...]: ...
+    @property
+    def mode(self) -> Mode | None: ...
+
+
+class _Pending(NamedTuple):
+    transition: Transition
+    pushed: float
+    fanned: bool
 
 
 def transitions_of(events: Iterable[Event], before: GameState) -> Iterator[Transition]:
@@ -33,6 +58,10 @@ def transitions_of(events: Iterable[Event], before: GameState) -> Iterator[Trans
                 yield Transition(Moment.FINISH, before, after)
             case _:
                 assert_never(event)
+        if isinstance(event, Opened | Award):
+            for prize, count in after.prizes.items():
+                if count > before.prizes.get(prize, 0):
+                    yield Transition(Moment.PRIZE, after, after, prize=prize)
         before = after
 
 
@@ -43,9 +72,12 @@ class Timeline:
         self.state = state  # Where the current transition leads.
         self.counted = state  # What the counters on stage say.
         self._cues: deque[Cue] = deque(maxlen=_MAX_CUES)
-        self._pending: deque[tuple[Transition, float]] = deque()
+        self._pending: deque[_Pending] = deque()
         self._steps: deque[int] = deque()  # The number of pending transitions of each command.
         self.free_at = float("-inf")  # When the current transition ends.
+        self._opening = presentation.BY_HAND
+        self._fanned = False
+        self._pushed_during_cue = False
 
     @property
     def cues(self) -> tuple[Cue, ...]:
@@ -63,33 +95,45 @@ class Timeline:
             return self._cues[-1].counted_at
         return self.free_at if self._pending else None
 
-    def push(self, transitions: Iterable[Transition], now: float) -> None:
-        """Queue the transitions of one command."""
-        if added := [(transition, now) for transition in transitions]:
+    def push(self, transitions: Iterable[Transition], now: float, *, fanned: bool = False) -> None:
+        """Queue the transitions of one command. `fanned` packs open in a ripple."""
+        if added := [_Pending(transition, now, fanned) for transition in transitions]:
+            self._pushed_during_cue = now < self.free_at
             self._pending += added
             self._steps.append(len(added))
 
     def cut(self, state: GameState, now: float) -> list[Transition]:
         """Jump to `state`, and return the transitions that were passed over."""
-        passed = [transition for transition, _ in self._pending]
+        passed = [pending.transition for pending in self._pending]
         self.state = self.counted = state
         self.free_at = now
+        self._fanned = self._pushed_during_cue = False
         self._cues.clear()
         self._pending.clear()
         self._steps.clear()
         return passed
 
-    def advance(self, now: float, speed: float) -> list[Cue]:
+    def advance(self, now: float, speed: float, terms: Terms | None = None) -> list[Cue]:
         """Begin every transition that is due, and return their cues."""
         begun = []
+        deadline = float("inf")  # For all but the latest command.
+        if terms and terms.mode is Mode.MANUAL and self._pending:
+            deadline = self._pending[-1].pushed + _REAL_BAG_DELAY
+            if self._pushed_during_cue and self.free_at > deadline:
+                self._cues[-1], self.free_at = replace(self._cues[-1], end=deadline), deadline
+        self._pushed_during_cue = False
         while self._pending and self.free_at <= now:
-            transition, pushed = self._pending.popleft()
-            shown = presentation_of(transition.moment)
+            pending = self._pending.popleft()
+            transition, start = pending.transition, max(self.free_at, pending.pushed)
+            shown = (
+                self._presentation(pending, terms) if terms else presentation_of(transition.moment)
+            )
             # Each command that waits behind this one hurries it, so fast clicks never pile up.
             hurry = 1 + (len(self._steps) - 1) ** 1.5
-            start = max(self.free_at, pushed)
-            seconds = max(shown.seconds / speed, shown.min_seconds) / hurry
-            cue = Cue(transition, shown, start, start + seconds)
+            end = start + max(shown.seconds / speed, shown.min_seconds) / hurry
+            if len(self._steps) > 1:
+                end = max(start, min(end, deadline))
+            cue = Cue(transition, shown, start, end, self._fanned)
             self._steps[0] -= 1
             if not self._steps[0]:
                 self._steps.popleft()
@@ -102,3 +146,26 @@ class Timeline:
         while begun and len(self._cues) > 1 and self._cues[0].end < now - _LINGER_SECONDS:
             self._cues.popleft()
         return begun
+
+    def _presentation(self, pending: _Pending, terms: Terms) -> Presentation:
+        """Also notes how the current pack opens, and whether the next ones lie fanned out."""
+        moment, after = pending.transition.moment, pending.transition.after
+        self._fanned &= pending.fanned and pending.pushed < self.free_at + FAN_WAITS_SECONDS
+        if moment is Moment.TEAR:
+            self._opening = self._choose_opening(pending, terms)
+            self._fanned |= self._opening is presentation.FAN
+            return self._opening.tear
+        if moment is Moment.LAND:
+            room = None in after.table if terms.rules.has_table else after.opened % LOOSE_FAN
+            self._fanned &= bool(room and after.packs_left)
+            return self._opening.land
+        return presentation_of(moment)
+
+    def _choose_opening(self, pending: _Pending, terms: Terms) -> Opening:
+        if terms.mode is Mode.MANUAL:
+            return presentation.REAL_BAG
+        if at_stake := outs(terms.rules, terms.wishes, pending.transition.before):
+            return presentation.LAST_PACK if at_stake[0].kind == ALIVE else presentation.ONE_AWAY
+        if self._fanned:
+            return presentation.RIPPLE
+        return presentation.FAN if pending.fanned else presentation.BY_HAND

@@ -1,106 +1,258 @@
 """Builds what viewers may see of orders, without their seeds or amounts."""
 
+import time
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 
 from msgspec.structs import replace
-from PySide6.QtCore import QTextBoundaryFinder
+from PySide6.QtCore import QObject, QTextBoundaryFinder, Signal
 
-from turtlebox.common.settings import Settings
+from turtlebox.common.settings import Section, Settings
 from turtlebox.common.text import tr
+from turtlebox.control.audience import AudienceSettings, Tally
 from turtlebox.control.forecast import Forecast
-from turtlebox.control.scene import Cue, Haul, OrderView, Scene, Waiting
+from turtlebox.control.scene import Audience, Cue, Haul, LuckyHaul, OrderView, Scene, Waiting
 from turtlebox.control.settings import Preferences, SalesSettings
+from turtlebox.control.strip import Strip
+from turtlebox.control.waits import Place
+from turtlebox.game.entries import Draw
 from turtlebox.game.events import GameState
-from turtlebox.game.order import Order
+from turtlebox.game.order import Mode, Order, Status
+from turtlebox.game.outs import outs
+from turtlebox.ledger import continuations, pace
 from turtlebox.ledger.queue import Queue
+from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
+from turtlebox.odds.figures import Odds
 
 _QUEUE_SHOWN = 8
 _BEST_SHOWN = 5
+_MAX_RANKED = 40
+_MAX_LUCK = 0.999  # A sample cannot show that a haul beats every order.
+# Seconds for each pack bought, until the stream has a pace of its own.
+_SIMULATED_PACE, _REAL_BAGS_PACE = 3.0, 12.0
 
 
 def default_notice() -> str:
     return tr("For entertainment. Not for minors.")
 
 
+def split_text(text: str, at: QTextBoundaryFinder.BoundaryType) -> list[str]:
+    finder = QTextBoundaryFinder(at, text)
+    units = text.encode("utf-16-le")  # Qt counts in these.
+    edges = [0, *iter(finder.toNextBoundary, -1)]
+    return [units[2 * start : 2 * end].decode("utf-16-le") for start, end in pairwise(edges)]
+
+
 def mask(name: str) -> str:
     """小玥龟 as 小*龟, without cutting an emoji or an accent in two."""
-    finder = QTextBoundaryFinder(QTextBoundaryFinder.BoundaryType.Grapheme, name)
-    units = name.encode("utf-16-le")  # Qt counts in these.
-    edges = [0, *iter(finder.toNextBoundary, -1)]
-    letters = [units[2 * start : 2 * end].decode("utf-16-le") for start, end in pairwise(edges)]
+    letters = split_text(name, QTextBoundaryFinder.BoundaryType.Grapheme)
     return f"{letters[0] if len(letters) > 1 else ''}*{letters[-1] if len(letters) > 2 else ''}"
 
 
-class Views:
-    def __init__(self, ledger: Ledger, settings: Settings, forecast: Forecast) -> None:
+def _luck(odds: Odds | None, turtles: int) -> float | None:
+    if odds is None or turtles <= odds.percentile(50):
+        return None
+    return min(odds.share_below(turtles), _MAX_LUCK)
+
+
+class Views(QObject):
+    changed = Signal()  # The strip or the guesses changed.
+
+    def __init__(
+        self,
+        ledger: Ledger,
+        settings: Settings,
+        forecast: Forecast,
+        clock: Callable[[], float] = time.perf_counter,
+    ) -> None:
+        super().__init__()
+        self.strip = Strip(clock)
         self._ledger = ledger
+        self._queue = Queue(ledger)
         self._settings = settings
         self._forecast = forecast
-        self._queue: tuple[Waiting, ...] = ()
-        self._waiting = 0
-        self._best: tuple[Haul, ...] = ()
+        self._audience = Audience()
+        self._luckiest: list[LuckyHaul] | None = None
+        self.strip.changed.connect(self.changed)
+        forecast.changed.connect(self._forget_luckiest)
+        settings.changed.connect(self._settings_changed)
         self.reread()
 
+    # Reading the ledger. Scenes are made far more often than these lists change.
+
     def reread(self) -> None:
-        """Fetch the queue and the best hauls. Scenes are made far more often than these change."""
-        ledger, queue = self._ledger, Queue(self._ledger)
-        self._waiting = queue.count(held=False)
-        self._queue = tuple(
-            Waiting(row.number, row.buyer, row.packs, row.lucky, ledger.order(row.number).seal)
-            for row in queue.first(_QUEUE_SHOWN, held=False)
-        )
-        best = ledger.best_hauls(_BEST_SHOWN)
-        self._best = tuple(Haul(row.number, row.buyer, row.packs, row.opened) for row in best)
+        ledger = self._ledger
+        self._read_queue()
+        self._best = ledger.best_hauls(_BEST_SHOWN)
+        self._top_hauls = [
+            ledger.order(row.number) for row in ledger.top_hauls(_BEST_SHOWN, _MAX_RANKED)
+        ]
+        self._voided = ledger.void_count()
+        self._pace = pace.seconds_per_pack(ledger)
+        self._forget_luckiest()
+
+    def _read_queue(self) -> None:
+        self._waiting = self._queue.count(held=False)
+        self._waiting_packs = self._queue.packs()
+        self._first = [
+            Waiting(
+                row.number, row.buyer, row.packs, row.wishes, self._ledger.order(row.number).seal
+            )
+            for row in self._queue.first(_QUEUE_SHOWN, held=False)
+        ]
+
+    def count_purchases(self, count: int) -> None:
+        self._read_queue()
+
+    def note_purchases(self, rows: Sequence[OrderRow]) -> None:
+        """Count new orders, and thank their buyers while the strip has room."""
+        # Paid orders can go ahead of others, but most join the end of a long queue, out of sight.
+        if len(self._first) < _QUEUE_SHOWN:
+            self._read_queue()
+        else:
+            self._waiting += len(rows)
+            self._waiting_packs += sum(row.packs for row in rows)
+        for row in rows:
+            if self.strip.full:
+                break
+            if place := self.place_of(row.number):
+                name = self.public_name(row.buyer)
+                self.strip.thank(
+                    tr("Thank you, {name}! No. {place} in the queue", name=name, place=place.place)
+                )
+
+    # Answers for viewers
 
     @property
     def next_up(self) -> int | None:
-        return self._queue[0].number if self._queue else None
+        return self._first[0].number if self._first else None
 
-    def count_purchases(self, count: int) -> None:
-        """New orders joined the end of the queue, which is out of sight if the queue is long."""
-        if len(self._queue) < _QUEUE_SHOWN:
-            self.reread()
-        else:
-            self._waiting += count
+    def public_name(self, name: str) -> str:
+        """A buyer's or viewer's name as the stage may show it."""
+        if self._settings.get(AudienceSettings).hides(name):
+            return "***"
+        return mask(name) if self._settings.get(Preferences).mask_names else name
+
+    def place_of(self, number: int) -> Place | None:
+        """None for an order that is held, or not in the queue."""
+        if (ahead := self._queue.ahead_of(number)) is None:
+            return None
+        orders, packs = ahead
+        on_stage = self._ledger.on_stage
+        if on_stage is not None and (row := self._ledger.row(on_stage)).status is not Status.VOID:
+            packs += min(row.packs, row.packs + row.bonus - row.opened)
+        return Place(orders + 1, self._seconds_for(packs))
+
+    def median_of(self, number: int) -> int | None:
+        """The simulated median haul of orders like this one, once it is known."""
+        odds = self._odds(self._ledger.order(number))
+        return odds.percentile(50) if odds else None
+
+    def show_guesses(
+        self, upcoming: Tally | None, current: Tally | None, join_word: str = ""
+    ) -> None:
+        self._audience = Audience(upcoming, current, join_word)
+        self.changed.emit()
+
+    # Scenes
 
     def order(self, order: Order, shown: GameState) -> OrderView:
         """An order as far as `shown`."""
-        luck = None
-        # A topped-up order plays differently from one that was bought whole. Asking from the
-        # first pack on has the answer ready for the finish.
-        if order.draws and not order.top_ups:
-            luck = self._forecast.luck(order.rules, shown.bought, order.lucky, shown.opened)
-        to_be_manual = order.mode is None and self._settings.get(Preferences).real_bags
-        return OrderView(
+        view = OrderView(
             number=order.number,
-            buyer=self._name(order.buyer),
-            lucky=order.lucky,
+            buyer=self.public_name(order.buyer),
+            wishes=order.wishes,
             rules=order.rules,
             state=shown,
             status=order.status_at(shown),
             mode=order.mode,
-            seal=None if to_be_manual else order.seal,
+            seal=None if self._real_bags(order.mode) else order.seal,
             phrase=order.phrase,
-            luck=luck if shown.finished else None,
+            outs=() if order.void else outs(order.rules, order.wishes, shown),
+            continues=order.continues,
+            taken_back=order.taken_back,
         )
+        if order.continues:
+            earlier = continuations.earlier_turtles(self._ledger, order.number)
+            view = replace(view, earlier_turtles=earlier)
+        # Asking from the first pack on has the answer ready for the finish.
+        odds = self._odds(order) if order.draws else None
+        if shown.finished or order.void:
+            draws = (entry for entry in reversed(order.entries) if isinstance(entry, Draw))
+            view = replace(view, played=next(draws, order.purchase).at)
+        if odds and shown.finished and not order.void:
+            luck = _luck(odds, shown.opened)
+            others = [haul.luck for haul in self._ranked() if haul.number != order.number]
+            view = replace(
+                view,
+                percentile=(odds.share_below(shown.opened) + odds.share_below(shown.opened + 1))
+                / 2,
+                luck=luck,
+                record=bool(luck and others and luck > others[0]),
+            )
+        return view
 
     def scene(
         self, live: OrderView | None, replayed: OrderView | None, cues: tuple[Cue, ...]
     ) -> Scene:
-        sales_settings = self._settings.get(SalesSettings)
-        tiers = tuple(sorted({tier.packs for tier in sales_settings.prices.tiers}))
+        sales, name = self._settings.get(SalesSettings), self.public_name
+        tiers = tuple(sorted({tier.packs for tier in sales.prices.tiers}))
+        playing = live and live.status is not Status.VOID
+        on_stage = min(live.state.bought, live.state.packs_left) if live and playing else 0
+        audience = self._audience
+        if tally := audience.current:
+            audience = replace(
+                audience, current=replace(tally, right=tuple(map(name, tally.right)))
+            )
         return Scene(
-            rules=sales_settings.rules,
+            rules=sales.rules,
             order=replayed or live,
             cues=cues,
-            queue=tuple(replace(each, buyer=self._name(each.buyer)) for each in self._queue),
+            queue=tuple(replace(each, buyer=name(each.buyer)) for each in self._first),
             waiting=self._waiting,
-            best=tuple(replace(haul, buyer=self._name(haul.buyer)) for haul in self._best),
-            typical=self._forecast.typical(sales_settings.rules, tiers),
-            notice=default_notice() if sales_settings.notice is None else sales_settings.notice,
+            wait=self._seconds_for(on_stage + self._waiting_packs),
+            best=tuple(
+                Haul(row.number, name(row.buyer), row.packs, row.opened) for row in self._best
+            ),
+            luckiest=tuple(replace(haul, buyer=name(haul.buyer)) for haul in self._ranked()),
+            voided=self._voided,
+            typical=self._forecast.typical(sales.rules, tiers),
+            prices=sales.prices,
+            notice=default_notice() if sales.notice is None else sales.notice,
+            messages=self.strip.messages,
+            audience=audience,
+            real_bags=self._real_bags(live.mode if live else None),
             replay=replayed is not None,
         )
 
-    def _name(self, buyer: str) -> str:
-        return mask(buyer) if self._settings.get(Preferences).mask_names else buyer
+    def _real_bags(self, mode: Mode | None) -> bool:
+        return mode is Mode.MANUAL if mode else self._settings.get(Preferences).real_bags
+
+    def _seconds_for(self, packs: int) -> float:
+        default = _REAL_BAGS_PACE if self._real_bags(None) else _SIMULATED_PACE
+        return packs * (self._pace or default)
+
+    def _odds(self, order: Order) -> Odds | None:
+        """None with a top-up or turtles to start from, since the simulated orders have neither."""
+        if any(top_up.after for top_up in order.top_ups) or any(order.start):
+            return None
+        return self._forecast.odds(order.rules, order.wishes, order.state.bought)
+
+    def _ranked(self) -> list[LuckyHaul]:
+        """The stream's luckiest hauls. Of two that tie, the earlier comes first."""
+        if self._luckiest is None:
+            hauls = [
+                LuckyHaul(order.number, order.buyer, order.state.bought, order.state.opened, luck)
+                for order in self._top_hauls
+                if (luck := _luck(self._odds(order), order.state.opened))
+            ]
+            self._luckiest = sorted(hauls, key=lambda haul: (-haul.luck, haul.number))[:_BEST_SHOWN]
+        return self._luckiest
+
+    def _forget_luckiest(self) -> None:
+        self._luckiest = None
+
+    def _settings_changed(self, section: Section) -> None:
+        if isinstance(section, AudienceSettings | Preferences):  # A name may now be hidden.
+            self.strip.clear()

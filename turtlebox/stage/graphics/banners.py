@@ -23,6 +23,7 @@ def banner(
     paint: str | None = None,
     *,
     small: bool = False,
+    width: float = 880,
 ) -> None:
     """A ribbon that pops up at age 0 and has faded by `seconds`, which may be infinite.
 
@@ -32,7 +33,7 @@ def banner(
         return
     cloth = paint or canvas.theme.plate
     outline = shade(cloth, 0.68)
-    width, height = (720, 100) if small else (880, 270)
+    width, height = (min(width, 760), 100) if small else (width, 270)
     # Cached at one height, so that a banner that slides is not drawn again for each frame.
     drop, y = y, 0
     rect = QRectF(x - width / 2, y - height / 2, width, height)
@@ -40,20 +41,21 @@ def banner(
     def draw_small() -> None:
         ribbon(canvas, rect, cloth)
         words = f"{title} · {detail}" if detail else title
-        canvas.text(words, x, y - 6, 54, WHITE, outline=outline, width=width - 190)
+        canvas.text(words, x, y - 6, 54, WHITE, outline=outline, width=width - 130)
 
     def draw_large() -> None:
         if detail:
-            canvas.plate(QRectF(x - 220, y + 30, 440, 100), "#ffc832")
-            canvas.text(detail, x, y + 84, 60, WHITE, outline="#8a3c08", width=380)
+            tag = min(width - 120, max(440, canvas.measure(detail, 60) + 80))
+            canvas.plate(QRectF(x - tag / 2, y + 30, tag, 100), "#ffc832")
+            canvas.text(detail, x, y + 84, 60, WHITE, outline="#8a3c08", width=tag - 60)
         ribbon(canvas, QRectF(rect.left(), rect.top(), width, 186), cloth)
-        canvas.text(title, x, y - 54, 100, "#fff8d0", outline=outline, width=width - 290)
+        canvas.text(title, x, y - 54, 100, "#fff8d0", outline=outline, width=width - 250)
         for side in (-1, 1):
-            canvas.put(star(canvas, 76), x + side * 338, y - 120, turn=side * 16)
+            canvas.put(star(canvas, 76), x + side * (width / 2 - 102), y - 120, turn=side * 16)
 
     calm = canvas.settings.reduced_motion
     canvas.layer(
-        ("banner", title, detail, cloth, small),
+        ("banner", title, detail, cloth, small, width),
         rect,
         draw_small if small else draw_large,
         drop=drop,

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF, QRadialGra
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import GOLD, RAINBOW, WHITE, faded, mix, tint
 from turtlebox.stage.graphics.easing import ease_out, hump, part
+from turtlebox.stage.graphics.turtles import draw_svg
 
 BURST_SECONDS = 0.7
 CONFETTI_SECONDS = 2.6
@@ -143,7 +144,7 @@ def motes(canvas: Canvas, now: float) -> None:
     ):
         return
     fall = 150 if canvas.theme.motes == "petals" else -130
-    for index, (across, down, phase, pace) in enumerate(_random_values(14)):
+    for index, (across, down, phase, pace) in enumerate(_random_values(9)):
         life = (now / (4 + 3 * pace) + phase) % 1
         # Only above and below the boards, where they cannot smudge a word.
         y = canvas.height * (0.87 + 0.12 * down if index % 3 else 0.06 * down)
@@ -153,6 +154,16 @@ def motes(canvas: Canvas, now: float) -> None:
             y + fall * (life - 0.5),
             opacity=hump(life),
         )
+
+
+def heart(canvas: Canvas, size: int) -> QPixmap:
+    svg = (
+        '<svg xmlns="http://www.w3.org/2000/svg" viewBox="-44 -42 88 88">'
+        '<path d="M0 33C-58-2-30-48 0-19C30-48 58-2 0 33Z" fill="#ff4f8b" stroke="#fff"'
+        ' stroke-width="7" stroke-linejoin="round"/></svg>'
+    )
+    rect = QRectF(-size / 2, -size / 2, size, size)
+    return canvas.sprite("heart", size, size, lambda painter: draw_svg(painter, svg, rect))
 
 
 def _mote(canvas: Canvas, size: int) -> QPixmap:

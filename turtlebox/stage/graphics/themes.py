@@ -1,6 +1,7 @@
 """Themes: a folder of `resources/themes` each, with paints, scenery and a table."""
 
 import tomllib
+from collections.abc import Iterable
 from functools import cache
 from typing import Literal
 
@@ -45,8 +46,18 @@ class Theme(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         drawing.setViewBox(QRectF(_SCENERY_LEFT[layout], 0, width, height))
         drawing.render(painter, QRectF(0, 0, width, height))
 
-    def draw_table(self, painter: QPainter, rect: QRectF) -> None:
-        self._drawing("table.svg").render(painter, rect)
+    def draw_table(
+        self, painter: QPainter, rect: QRectF, seats: Iterable[tuple[float, float]], scale: float
+    ) -> None:
+        """The table, with a seat at each point, `scale` times as large as the theme draws it."""
+        drawing = self._drawing("table.svg")
+        drawing.render(painter, rect)
+        for x, y in seats:
+            painter.save()
+            painter.translate(x, y)
+            painter.scale(scale, scale)
+            drawing.render(painter, "seat", drawing.boundsOnElement("seat"))
+            painter.restore()
 
     def _drawing(self, name: str) -> QSvgRenderer:
         return QSvgRenderer(resource("themes", self.id, name).read_bytes())

@@ -80,6 +80,11 @@ def bag_svg() -> str:
     return _art("bag.svg")
 
 
+def gift_svg() -> str:
+    """A wrapped box, which stands for any prize."""
+    return _art("gift.svg")
+
+
 def draw_svg(painter: QPainter, svg: str, rect: QRectF) -> None:
     _drawing(svg).render(painter, rect)
 

@@ -4,12 +4,12 @@ from dataclasses import dataclass
 
 from turtlebox.common.text import tr
 from turtlebox.control.presentation import Banner, Moment
-from turtlebox.control.scene import Cue
+from turtlebox.control.scene import Cue, Transition
 from turtlebox.game.awards import AwardKind
 from turtlebox.stage.graphics.banners import FADE_SECONDS, banner
 from turtlebox.stage.graphics.colours import GOLD
 from turtlebox.stage.graphics.easing import ease_out, lerp, part
-from turtlebox.stage.match import texts as words
+from turtlebox.stage.match import texts
 from turtlebox.stage.match.frame import Frame
 
 MIN_SECONDS = 1.1  # However fast the game is played.
@@ -29,7 +29,7 @@ class Call:
 def calls(cues: tuple[Cue, ...], now: float) -> list[Call]:
     """The banners that are up, oldest first."""
     found: list[Call] = []
-    latest: dict[tuple[Moment | AwardKind, int], Call] = {}
+    latest: dict[tuple[Moment | AwardKind, int, str], Call] = {}
     for cue in cues:
         transition = cue.transition
         if (style := cue.presentation.banner) is None:
@@ -38,51 +38,72 @@ def calls(cues: tuple[Cue, ...], now: float) -> list[Call]:
         if start > now:
             break
         end = max(cue.end + FADE_SECONDS, start + MIN_SECONDS)
-        call = latest.get((transition.moment, transition.packs))
+        call = latest.get(key := (transition.moment, transition.packs, transition.prize))
         if call and start < call.end:
             one_judging = call.cue.transition.after.opened == transition.after.opened
-            counts = one_judging or len(transition.cells) < 2
+            counts = one_judging or len(transition.colours) < 2
             call.cue, call.end, call.times = cue, end, call.times + 1 if counts else 1
         else:
             found.append(Call(cue, style, start, end))
-            latest[transition.moment, transition.packs] = found[-1]
+            latest[key] = found[-1]
     return [call for call in found if now < call.end]
 
 
-def _wording(cue: Cue) -> tuple[str, str]:
-    transition = cue.transition
-    if transition.moment is Moment.UNDO:
-        return tr("Turtle taken back"), ""
-    name = transition.moment.label if isinstance(transition.moment, AwardKind) else tr("More packs")
-    return name, words.extra_packs(transition.packs)
+def _wording(frame: Frame, transition: Transition) -> tuple[str, str]:
+    """A banner's title and detail."""
+    settings, moment, deal = frame.canvas.settings, transition.moment, transition.after.deal
+    if moment is Moment.PRIZE:
+        return tr("A prize!"), transition.prize
+    if moment is Moment.UNDO:
+        return texts.own_goods(settings, tr("Turtle taken back")), ""
+    title = texts.own_goods(
+        settings, moment.label if isinstance(moment, AwardKind) else tr("More packs")
+    )
+    if transition.packs:
+        return title, texts.extra_packs(transition.packs)
+    return title, tr("Cap reached") if deal and deal.max_bonus == transition.after.won else ""
 
 
 def _height(frame: Frame, call: Call) -> float:
-    """Where a banner hides least of its own transition."""
+    """Where a banner hides least of its own motion."""
+    table, cue = frame.layout.table, call.cue
     if not call.banner.large:
-        return frame.layout.table.bottom() - 12
-    low = call.cue.presentation.motion in ("dance", "showcase") or call.cue.transition.cells == (
+        return table.bottom() - 26
+    if cue.presentation.motion in ("dance", "showcase", "gift") or cue.transition.cells == (
         3,
         4,
         5,
-    )
-    return frame.layout.middle[1] + (215 if low else 20)
+    ):
+        return table.bottom() - 90
+    return table.center().y() + 40
 
 
 def paint_calls(frame: Frame) -> None:
-    """Each new banner pushes those before it up."""
-    canvas, x, placed = frame.canvas, frame.layout.middle[0], []
-    ceiling, pushed = float("inf"), 1.0
-    for call in reversed(calls(frame.scene.cues, frame.now)):
+    """Each new banner pushes those before it up. Beside a camera, the latest covers the strip."""
+    layout, up = frame.layout, calls(frame.scene.cues, frame.now)
+    if layout.camera:
+        for call in up[-1:]:
+            _paint_call(
+                frame, call, layout.strip.center().x(), layout.strip.top() + 46, 760, small=True
+            )
+        return
+    placed, ceiling, pushed = [], float("inf"), 1.0
+    for call in reversed(up):
         half, y = (128 if call.banner.large else 48), _height(frame, call)
-        y = lerp(y, min(y, ceiling - half), pushed)
+        y = max(lerp(y, min(y, ceiling - half), pushed), layout.table.top() + half)
         ceiling = y - half
         pushed = 1 if frame.reduced_motion else ease_out(part(frame.now - call.start, 0, 0.15))
         placed.append((call, y))
     for call, y in reversed(placed):
-        age, seconds = frame.now - call.start, call.end - call.start
-        small, cloth = not call.banner.large, call.banner.colour
-        banner(canvas, *_wording(call.cue), x, y, age, seconds, cloth, small=small)
-        if call.times > 1 and age < seconds - FADE_SECONDS / 2:
-            at = (x + 330, y - 8) if small else (x + 290, y + 84)
-            canvas.number(f"×{call.times}", *at, 84, GOLD, outline=canvas.theme.outline)
+        width = max(760, layout.table.width() + 30)
+        x = max(layout.table.center().x(), width / 2 + 8)
+        _paint_call(frame, call, x, y, width, small=not call.banner.large)
+
+
+def _paint_call(frame: Frame, call: Call, x: float, y: float, width: float, *, small: bool) -> None:
+    canvas, age, seconds = frame.canvas, frame.now - call.start, call.end - call.start
+    title, detail = _wording(frame, call.cue.transition)
+    banner(canvas, title, detail, x, y, age, seconds, call.banner.colour, small=small, width=width)
+    if call.times > 1 and age < seconds - FADE_SECONDS / 2:
+        at = (x + 350, y - 8) if small else (x + 290, y + 84)
+        canvas.number(f"×{call.times}", *at, 84, GOLD, outline=canvas.theme.outline)

@@ -1,66 +1,104 @@
-"""What stands still during an order: table, boards and headings, cached in the background."""
+"""What stands still during an order, and the camera's frame."""
 
-from PySide6.QtCore import QRectF
+from collections.abc import Iterator
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPen, QPolygonF
 
 from turtlebox.common.text import tr
-from turtlebox.game.grid import CELLS
+from turtlebox.game.rules import Rules
 from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.graphics.colours import WHITE, downward, faded
+from turtlebox.stage.graphics.colours import WHITE, downward, faded, shade, tint
 from turtlebox.stage.graphics.surfaces import inset, rounded
-from turtlebox.stage.match import texts as words
-from turtlebox.stage.match.layout import PLACES
+from turtlebox.stage.match.layout import CAMERA_RIM, MatchLayout
+from turtlebox.stage.match.seating import seating_of
 
 
-def paint_background(canvas: Canvas) -> None:
-    layout, theme = PLACES[canvas.settings.layout], canvas.theme
-    with canvas.shapes() as painter:
-        theme.draw_table(painter, layout.table)
-    for cell in range(CELLS):
-        canvas.number(str(cell + 1), *layout.cell(cell), 54, theme.seat_ink)
-    canvas.plate(layout.buyer)
-    for rect in (layout.left, layout.opened, layout.won):
-        canvas.panel(rect)
-    x, top = layout.left.center().x(), layout.left.top()
-    canvas.text(tr("Packs left"), x, top + 36, 32, theme.soft_ink, width=200)
-    for rect, label in ((layout.opened, tr("Opened")), (layout.won, tr("Extra"))):
-        x, y = rect.left() + 24, rect.center().y()
-        canvas.text(label, x, y, 30, theme.soft_ink, align="left", width=rect.width() * 0.39)
-    _basket(canvas, layout.basket, layout.hollow)
-    if canvas.portrait:
-        canvas.panel(layout.rewards.united(layout.proof).adjusted(-18, -14, 18, 7))
+def paint_background(canvas: Canvas, layout: MatchLayout, rules: Rules) -> None:
+    paint_seats(canvas, layout, rules)
+    _basket(canvas, layout.tray)
+    if layout.camera:
+        canvas.panel(layout.counters)
+    labels = (tr("Left") if layout.camera else tr("Packs left"), tr("Opened"), tr("Extra"))
+    for rect, label in zip(counter_rects(layout), labels, strict=True):
+        if layout.camera:
+            x, y, width = rect.left() + 20, rect.center().y(), rect.width() * 0.58
+            canvas.text(label, x, y, 36, canvas.theme.soft_ink, align="left", width=width)
+        else:
+            canvas.panel(rect)
+            x, y, width = rect.center().x(), rect.top() + 38, rect.width() - 20
+            canvas.text(label, x, y, 36, canvas.theme.soft_ink, width=width)
+
+
+def counter_rects(layout: MatchLayout) -> Iterator[QRectF]:
+    """Those of the packs left, opened and won."""
+    rect = layout.counters
+    if layout.camera:
+        step = (rect.height() - 20) / 3
+        yield from (
+            QRectF(rect.left(), rect.top() + 10 + step * row, rect.width(), step)
+            for row in range(3)
+        )
     else:
-        heading(canvas, layout.basket, tr("Basket"))
-        board(canvas, layout.queue, tr("Next up"))
-        board(canvas, layout.rewards, tr("Rewards"))
-        canvas.panel(layout.proof)
+        yield rect.adjusted(0, 0, 0, -296)
+        yield from (QRectF(rect.left(), rect.bottom() - up, rect.width(), 134) for up in (282, 134))
 
 
-def paint_title(canvas: Canvas) -> None:
-    """The plaque on the table's far rim, which the pile stands behind."""
-    table = PLACES[canvas.settings.layout].table
-    rect = QRectF(table.center().x() - 200, table.top() - 18, 400, 58)
+def paint_seats(canvas: Canvas, layout: MatchLayout, rules: Rules) -> None:
+    """The table. An empty seat shows its number, or without a table its colour."""
+    seating, theme = seating_of(layout, rules), canvas.theme
+    with canvas.shapes() as painter:
+        theme.draw_table(painter, layout.table, seating.seats, seating.seat_scale)
+    for index, seat in enumerate(seating.seats):
+        if rules.has_table:
+            canvas.number(str(index + 1), *seat, max(36, seating.size // 4), theme.seat_ink)
+        else:
+            canvas.turtle(rules.table_colours[index], *seat, seating.size * 0.5, opacity=0.55)
+
+
+def paint_camera_frame(canvas: Canvas, rect: QRectF) -> None:
+    """Painted last, so that nothing but the key colour is ever inside the frame."""
+    theme, key = canvas.theme, canvas.settings.key_colour
 
     def paint() -> None:
-        canvas.plate(rect)
-        x, y, outline = rect.center().x(), rect.center().y(), canvas.theme.outline
-        canvas.text(words.title(canvas.settings), x, y - 1, 34, WHITE, outline=outline, width=350)
+        rim = inset(rect, -CAMERA_RIM)
+        with canvas.shapes() as painter:
+            rounded(painter, rim, 14, shade(theme.edge, 0.45))
+            rounded(
+                painter,
+                inset(rim, 2),
+                12,
+                downward(rim.top(), rim.bottom(), tint(theme.edge, 0.5), theme.edge),
+            )
+            painter.setRenderHint(painter.RenderHint.Antialiasing, False)
+            painter.fillRect(rect, QColor(key or shade(theme.backdrop, 0.45)))
+        if not key:
+            _camera_icon(canvas, rect.center())
 
-    canvas.layer("title", rect, paint)
+    canvas.layer("camera", rect, paint)
 
 
-def board(canvas: Canvas, rect: QRectF, title: str) -> None:
-    canvas.panel(rect)
-    heading(canvas, rect, title)
+def _camera_icon(canvas: Canvas, centre: QPointF) -> None:
+    with canvas.shapes() as painter:
+        painter.translate(centre)
+        painter.setPen(QPen(faded(WHITE, 0.3), 10, j=Qt.PenJoinStyle.RoundJoin))
+        painter.drawRoundedRect(QRectF(-110, -58, 150, 116), 22, 22)
+        corners = ((58, -18), (110, -50), (110, 50), (58, 18))
+        painter.drawPolygon(QPolygonF([QPointF(x, y) for x, y in corners]))
 
 
-def heading(canvas: Canvas, rect: QRectF, title: str) -> None:
+def heading(
+    canvas: Canvas, rect: QRectF, title: str, size: int = 44, paint: str | None = None
+) -> None:
     """A tab across the top edge of `rect`."""
-    x, y, width = rect.center().x(), rect.top() + 4, min(400, rect.width() * 0.72)
-    canvas.plate(QRectF(x - width / 2, y - 28, width, 54))
-    canvas.text(title, x, y - 2, 31, WHITE, outline=canvas.theme.outline, width=width - 40)
+    x, y, height = rect.center().x(), rect.top() + 6, size * 1.6
+    width = min(rect.width() - 60, max(300, canvas.measure(title, size) + 110))
+    canvas.plate(QRectF(x - width / 2, y - height / 2, width, height), paint)
+    outline = shade(paint, 0.68) if paint else canvas.theme.outline
+    canvas.text(title, x, y - 1, size, WHITE, outline=outline, width=width - 50)
 
 
-def _basket(canvas: Canvas, rect: QRectF, hollow: QRectF) -> None:
+def _basket(canvas: Canvas, rect: QRectF) -> None:
     """Wicker around a cloth lining."""
     theme = canvas.theme
     with canvas.shapes() as painter:
@@ -85,7 +123,7 @@ def _basket(canvas: Canvas, rect: QRectF, hollow: QRectF) -> None:
             painter.rotate(turn)
             rounded(painter, QRectF(-14, -5, 28, 10), 5, strand)
             painter.restore()
-        lining = inset(rect, 16).united(hollow)
+        lining = inset(rect, 16)
         rounded(painter, inset(lining, -2), 20, faded("#4a240a", 0.7))
         cloth = downward(lining.top(), lining.bottom(), theme.well, theme.panel)
         rounded(painter, lining, 18, cloth)

@@ -1,25 +1,37 @@
 """One instant of an order on stage, with all that its painters ask about it."""
 
 from collections.abc import Callable, Iterator
-from functools import cached_property
+from functools import lru_cache
 
-from turtlebox.control.scene import Cue, Moment, OrderView, Scene
+from turtlebox.control.presentation import Moment
+from turtlebox.control.scene import Cue, OrderView, Scene
 from turtlebox.game.colours import Colour
 from turtlebox.game.events import GameState
 from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.graphics.easing import part
-from turtlebox.stage.match.layout import PLACES, Slot, basket_slots
+from turtlebox.stage.graphics.easing import Point, part
+from turtlebox.stage.match.layout import MatchLayout, Slot, slots
+from turtlebox.stage.match.seating import TURTLE, seating_of
 
 _ROLL_SECONDS = 0.22
 
 
+@lru_cache(maxsize=16)
+def basket_slots(layout: MatchLayout, colours: int) -> list[Slot]:
+    return slots(layout.tray.adjusted(18, 18, -18, -20), colours, largest=110, caption=22)
+
+
 class Frame:
-    def __init__(self, canvas: Canvas, scene: Scene, order: OrderView, now: float) -> None:
+    def __init__(
+        self, canvas: Canvas, scene: Scene, order: OrderView, layout: MatchLayout, now: float
+    ) -> None:
         self.canvas = canvas
         self.scene = scene
         self.order = order
         self.now = now
-        self.layout = PLACES[canvas.settings.layout]
+        self.layout = layout
+        self.seating = seating_of(layout, order.rules)
+        self.size = self.seating.size  # Of a turtle at rest.
+        self.zoom = self.size / TURTLE  # Distances in motions are for a turtle of full size.
         self.reduced_motion = canvas.settings.reduced_motion
         self.colours = {colour.id: colour for colour in order.rules.colours}
         self.cue = self._running()
@@ -41,16 +53,20 @@ class Frame:
     def colour_of(self, cue: Cue, index: int = 0) -> Colour:
         return self.colours[cue.transition.colours[index]]
 
-    @cached_property
-    def slots(self) -> dict[str, Slot]:
-        """Each colour's place in the basket."""
-        return dict(
-            zip(
-                self.colours,
-                basket_slots(self.canvas.settings.layout, len(self.colours)),
-                strict=True,
-            )
-        )
+    def points_of(self, cue: Cue) -> list[Point]:
+        """Where the turtles that take part in `cue` sit."""
+        return [self.seating.cells[cell] for cell in self.seating.cells_of(cue.transition)]
+
+    def slot(self, colour: Colour) -> Slot:
+        """A colour's place in the basket."""
+        colours = self.order.rules.colours
+        return basket_slots(self.layout, len(colours))[colours.index(colour)]
+
+    @property
+    def pile(self) -> Point:
+        """Where the unopened packs are: under their count, if there is room."""
+        rect = self.layout.counters
+        return rect.center().x(), rect.top() + min(250, rect.height() * 0.4)
 
     def rolling(self, count: Callable[[GameState], int]) -> tuple[int, int, float]:
         """A count as viewers should see it: what it was, what it is, and how far it has rolled."""

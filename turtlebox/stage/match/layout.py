@@ -1,111 +1,121 @@
-"""Where things stand in each layout, in design units."""
+"""Where things stand, in design units. Every layout fits itself to the clear area."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import lru_cache
 from math import ceil
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
-from turtlebox.stage.graphics.easing import Point
-from turtlebox.stage.settings import Orientation
+from turtlebox.stage.settings import StageSettings
 
-TURTLE = 204  # The size of a turtle on the table.
-_CELL_STEP = (262, 206)  # As the seats are drawn in each theme's table.svg.
+TABLE_WIDTH, TABLE_HEIGHT = 860, 700  # As each theme draws it.
+CAMERA_RIM = 8
+
+_CAMERA_SHARE = 0.55  # Of the clear area.
+_GAP = 14
+_MIN_HEIGHT_FOR_TWO_ROWS = 1050  # With less, the queue takes turns on the strip.
+
+
+@dataclass(frozen=True, eq=False)
+class MatchLayout:
+    buyer: QRectF
+    table: QRectF
+    counters: QRectF
+    tray: QRectF  # The basket, or the outs while there are any.
+    strip: QRectF
+    queue: QRectF | None
+    spare_row: QRectF | None  # A second strip for when needed. It may cover the queue.
+    camera: QRectF | None = None
+
+    @property
+    def board(self) -> QRectF:
+        """What a card covers."""
+        return self.table.united(self.counters).united(self.tray)
+
+
+@lru_cache(maxsize=16)
+def layout_of(settings: StageSettings, real_bags: bool = False) -> MatchLayout:
+    if settings.shows_camera(real_bags):
+        return _camera_layout(settings.clear_area)
+    if settings.layout == "portrait":
+        return _table_layout(settings.clear_area.adjusted(24, 0, -24, -5), None)
+    return _table_layout(QRectF(600, 16, 1080, 1056), QRectF(150, 170, 420, 772))
+
+
+def camera_frame(settings: StageSettings) -> QRectF:
+    """Where the camera's picture goes in the camera layout."""
+    frame = _camera_layout(settings.clear_area).camera
+    assert frame
+    return frame
+
+
+def _table_layout(area: QRectF, queue: QRectF | None) -> MatchLayout:
+    """From the top: buyer, table beside counters, tray, strip, and the queue if it has no place."""
+    two_rows = area.height() >= _MIN_HEIGHT_FOR_TWO_ROWS
+    rows = 140 + (_GAP + 156) + (_GAP + 80) * (1 + two_rows)
+    height = min(654, area.height() - rows)
+    top = area.top() + (area.height() - rows - height) // 2
+    buyer = QRectF(area.left(), top, area.width(), 112)
+    table = QRectF(area.left(), top + 140, height * TABLE_WIDTH // TABLE_HEIGHT, height)
+    counters = QRectF(
+        table.right() + 12, table.top(), area.right() - table.right() - 12, height - 4
+    )
+    tray = _below(table, area, 156)
+    strip = _below(tray, area, 80)
+    row = _below(strip, area, 80) if two_rows else None
+    return MatchLayout(buyer, table, counters, tray, strip, queue or row, row)
+
+
+def _camera_layout(clear: QRectF) -> MatchLayout:
+    """The frame lies between buyer and strip, with table, counters and tray down its right."""
+    area = clear.adjusted(8, 0, -8, -5)
+    two_rows = clear.height() >= _MIN_HEIGHT_FOR_TWO_ROWS
+    buyer = QRectF(area.left(), area.top(), area.width(), 100)
+    height = area.height() - 112 - 2 * CAMERA_RIM - 80 * (1 + two_rows)
+    width = ceil(_CAMERA_SHARE * clear.width() * clear.height() / height)
+    camera = QRectF(area.left() + CAMERA_RIM, area.top() + 112 + CAMERA_RIM, width, height)
+    left, bottom = camera.right() + CAMERA_RIM + 8, camera.bottom() + CAMERA_RIM
+    side = area.right() - left
+    table = QRectF(left, camera.top() - CAMERA_RIM, side, min(side, 300))
+    counters = QRectF(left, table.bottom() + 8, side, 176)
+    tray = QRectF(left, counters.bottom() + _GAP, side, bottom - counters.bottom() - _GAP - 4)
+    strip = QRectF(area.left(), bottom + 10, area.width(), 70)
+    row = strip.translated(0, 80) if two_rows else None
+    return MatchLayout(buyer, table, counters, tray, strip, row, row, camera)
+
+
+def _below(above: QRectF, area: QRectF, height: float) -> QRectF:
+    return QRectF(area.left(), above.bottom() + _GAP, area.width(), height)
 
 
 class Slot(NamedTuple):
-    """A colour's room in a panel, with a turtle of `size` over a caption."""
+    """A place for a turtle of `size`, in a column of `width`."""
 
     x: float
     y: float
-    size: float
-    width: float
+    size: int
+    width: int
 
 
-def slots(rect: QRectF, count: int, *, largest: float = 150) -> list[Slot]:
-    """`count` slots in centred rows, as large as `rect` allows."""
+def slots(rect: QRectF, count: int, *, largest: float = 150, caption: float = 0) -> list[Slot]:
+    """`count` slots in centred rows, as large as `rect` allows with `caption` under each."""
 
     def size(columns: int) -> float:
-        return min(largest, rect.width() / columns, rect.height() / ceil(count / columns) / 1.28)
+        return min(largest, rect.width() / columns, rect.height() / ceil(count / columns) - caption)
 
+    if not count:
+        return []
     rows = ceil(count / max(range(count, 0, -1), key=size))
     columns = ceil(count / rows)
-    side = int(size(columns))
-    width, height = min(rect.width() / columns, side * 1.5), min(rect.height() / rows, side * 1.45)
+    side = max(1, int(size(columns)))
+    width = min(rect.width() / columns, max(side * 1.4, 4 * caption))
+    height = min(rect.height() / rows, side * 1.2 + caption)
     found = []
     for index in range(count):
         row, column = divmod(index, columns)
         in_row = min(columns, count - row * columns)
         x = rect.center().x() + (column - (in_row - 1) / 2) * width
-        y = rect.center().y() + (row - (rows - 1) / 2) * height - side * 0.12
+        y = rect.center().y() + (row - (rows - 1) / 2) * height - caption / 2
         found.append(Slot(x, y, side, int(width)))
     return found
-
-
-@dataclass(frozen=True)
-class MatchLayout:
-    buyer: QRectF
-    left: QRectF
-    opened: QRectF
-    won: QRectF
-    table: QRectF
-    basket: QRectF
-    rewards: QRectF
-    queue: QRectF
-    proof: QRectF  # The odds and the seal.
-
-    def cell(self, cell: int) -> Point:
-        row, column = divmod(cell, 3)
-        x, y = self.middle
-        return x + (column - 1) * _CELL_STEP[0], y + (row - 1) * _CELL_STEP[1]
-
-    @cached_property
-    def middle(self) -> Point:
-        return self.table.center().x(), self.table.center().y() + 6
-
-    @property
-    def pile(self) -> Point:
-        return self.table.center().x(), self.table.top() - 104
-
-    @property
-    def opening(self) -> Point:
-        """Where a bag is torn open."""
-        return self.table.center().x(), self.table.top() - 62
-
-    @property
-    def hollow(self) -> QRectF:
-        """The inside of the basket."""
-        tall = self.basket.height() > 200
-        return self.basket.adjusted(18, 44 if tall else 12, -18, -20 if tall else -10)
-
-
-PLACES: dict[Orientation, MatchLayout] = {
-    "portrait": MatchLayout(
-        buyer=QRectF(36, 200, 1008, 116),
-        left=QRectF(36, 334, 290, 176),
-        opened=QRectF(754, 334, 290, 82),
-        won=QRectF(754, 428, 290, 82),
-        table=QRectF(110, 528, 860, 700),
-        basket=QRectF(36, 1238, 1008, 146),
-        rewards=QRectF(54, 1410, 972, 48),
-        queue=QRectF(60, 1462, 400, 100),
-        proof=QRectF(470, 1462, 552, 100),
-    ),
-    "landscape": MatchLayout(
-        buyer=QRectF(36, 60, 460, 270),
-        left=QRectF(530, 136, 250, 176),
-        opened=QRectF(1140, 136, 250, 82),
-        won=QRectF(1140, 230, 250, 82),
-        table=QRectF(530, 336, 860, 700),
-        basket=QRectF(36, 376, 460, 490),
-        rewards=QRectF(1424, 350, 460, 300),
-        queue=QRectF(1424, 60, 460, 246),
-        proof=QRectF(1424, 674, 460, 192),
-    ),
-}
-
-
-@cache
-def basket_slots(layout: Orientation, colours: int) -> list[Slot]:
-    return slots(PLACES[layout].hollow, colours)

@@ -1,221 +1,212 @@
-"""The stage with nobody playing: rewards, chances, hauls and idling turtles."""
+"""The stage with nobody playing: a title, and a page that turns every few seconds."""
 
-from collections.abc import Sequence
-from math import ceil, sin
-from typing import NamedTuple
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from math import floor
 
 from PySide6.QtCore import QRectF
-from PySide6.QtGui import QColor
 
-from turtlebox.common.formatting import packs_text
-from turtlebox.common.text import tr, tr_count
-from turtlebox.control.scene import Haul, Scene, TypicalHaul
+from turtlebox.common.text import tr
+from turtlebox.control.scene import Scene
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.rules import Rules
 from turtlebox.stage.graphics.banners import ribbon
 from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.graphics.colours import GOLD, WHITE, shade
+from turtlebox.stage.graphics.colours import GOLD, WHITE
 from turtlebox.stage.graphics.easing import hump, part
-from turtlebox.stage.graphics.particles import glint, motes, star
-from turtlebox.stage.graphics.surfaces import rounded
-from turtlebox.stage.match import texts as words
-from turtlebox.stage.match.background import board
-from turtlebox.stage.match.layout import slots
-from turtlebox.stage.settings import Orientation
+from turtlebox.stage.graphics.particles import motes, star
+from turtlebox.stage.match import boards, texts
+from turtlebox.stage.match.background import heading, paint_seats
+from turtlebox.stage.match.boards import Board
+from turtlebox.stage.match.demonstration import ACTS, is_acting, paint_act
+from turtlebox.stage.match.layout import TABLE_HEIGHT, TABLE_WIDTH, MatchLayout
+from turtlebox.stage.match.strip import TURN_SECONDS, paint_strip
+from turtlebox.stage.settings import StageSettings
 
-_MEDALS = ("#ffc832", "#b9c4d6", "#e0925a")
-_MAX_TIERS = 8
-# Each award in miniature: a table whose letters stand for colours.
-_EXAMPLES = {
-    AwardKind.PAIR: "a.......a",
-    AwardKind.LINE: "...bbb...",
-    AwardKind.FAMILY: "abcdefghi",
-    AwardKind.CLEAR: ".........",
-}
+PAGE_SECONDS = 2 * TURN_SECONDS
 
+_TITLE = 150
+_PARADE = 130
 
-class _Lobby(NamedTuple):
-    title: QRectF
-    parade: QRectF
-    rewards: QRectF
-    chances: QRectF
-    typical: QRectF
-    best: QRectF
-    notice: QRectF
+# An award to act out, a list, the rules whose chances to show, or the streamer's own text.
+Page = AwardKind | Board | Rules | str
 
 
-_LOBBIES: dict[Orientation, _Lobby] = {
-    "portrait": _Lobby(
-        title=QRectF(70, 200, 940, 160),
-        parade=QRectF(60, 350, 960, 170),
-        rewards=QRectF(36, 556, 1008, 300),
-        chances=QRectF(36, 902, 1008, 210),
-        typical=QRectF(36, 1158, 496, 316),
-        best=QRectF(548, 1158, 496, 316),
-        notice=QRectF(36, 1490, 1008, 78),
-    ),
-    "landscape": _Lobby(
-        title=QRectF(500, 110, 920, 160),
-        parade=QRectF(480, 262, 960, 170),
-        rewards=QRectF(480, 470, 960, 300),
-        chances=QRectF(36, 200, 420, 666),
-        typical=QRectF(1464, 200, 420, 316),
-        best=QRectF(1464, 562, 420, 304),
-        notice=QRectF(480, 788, 960, 78),
-    ),
-}
+def paint_lobby(canvas: Canvas, scene: Scene, layout: MatchLayout, now: float) -> None:
+    settings, rules, rect = canvas.settings, scene.rules, _page_rect(layout)
 
-
-def paint_lobby(canvas: Canvas, scene: Scene, now: float) -> None:
-    lobby = _LOBBIES[canvas.settings.layout]
-
-    def paint_background() -> None:
-        title_ribbon(canvas, lobby.title)
-        rewards_board(canvas, lobby.rewards, scene.rules)
-        chances_board(canvas, lobby.chances, scene.rules)
-        notice_board(canvas, lobby.notice, scene.notice)
-
-    canvas.background(("lobby", scene.rules, scene.notice), paint_background)
-    motes(canvas, now)
-    typical = scene.typical[:_MAX_TIERS]
-    canvas.layer(
-        ("typical", typical), lobby.typical, lambda: typical_board(canvas, lobby.typical, typical)
-    )
-    canvas.layer(
-        ("best", scene.best), lobby.best, lambda: _best_board(canvas, lobby.best, scene.best)
-    )
-    _parade(canvas, lobby.parade, scene.rules, now)
-
-
-def _parade(canvas: Canvas, rect: QRectF, rules: Rules, now: float) -> None:
-    """Turtles in a row, through which a hop travels now and then."""
-    colours = rules.table_colours
-    colours = colours[:: 1 if len(colours) < 9 else 2][:5]
-    for index, colour in enumerate(colours):
-        x, y = (
-            rect.center().x() + (index - (len(colours) - 1) / 2) * rect.width() / 5,
-            rect.center().y(),
+    def paint_title() -> None:
+        height = layout.buyer.height() if layout.camera else _TITLE
+        title_ribbon(
+            canvas,
+            QRectF(layout.buyer.left() + 30, layout.buyer.top(), layout.buyer.width() - 60, height),
         )
-        hop = 0.0
-        if canvas.settings.animates_idle:
-            hop = hump(part((now - index * 0.16) % 3.6, 0, 0.5))
-            y += 4 * sin(now * 2.2 + index) - 34 * hop
-        canvas.turtle(colour, x, y, rect.height(), happy=hop > 0)
+
+    canvas.background(("lobby", layout), paint_title, scenery=bool(layout.camera))
+    more = [texts.voided(scene), settings.join_text]
+    if layout.camera:
+        more += [
+            texts.rewards(rules),
+            *(line for board in _boards(settings, scene, 2000) for line in board.lines()),
+        ]
+    else:
+        motes(canvas, now)
+        if rect.top() - layout.buyer.top() > _TITLE + _PARADE:
+            _parade(canvas, layout.buyer.center().x(), rect.top() - 30 - _PARADE / 2, rules, now)
+    paint_strip(canvas, scene, layout, now, more)
+    match page := _page(settings, scene, layout, now):
+        case AwardKind():
+            stage = _act_layout(layout)
+            canvas.layer(
+                ("act", page, rules),
+                rect.adjusted(0, -10, 0, 0),
+                lambda: _paint_act_board(canvas, rect, stage, rules, page),
+            )
+            paint_act(canvas, stage, rules, page, now % PAGE_SECONDS)
+        case _:
+            canvas.layer(
+                ("page", page), rect.adjusted(0, -10, 0, 0), lambda: _paint_page(canvas, rect, page)
+            )
+
+
+def lobby_moves(settings: StageSettings, scene: Scene, layout: MatchLayout, now: float) -> bool:
+    """Whether turtles are acting."""
+    page = _page(settings, scene, layout, now)
+    acting = isinstance(page, AwardKind) and is_acting(scene.rules, page, now % PAGE_SECONDS)
+    return acting and settings.animates_idle
+
+
+def _page_rect(layout: MatchLayout) -> QRectF:
+    if layout.camera:
+        return layout.board
+    rect = layout.board
+    parade = _PARADE * (rect.height() > 720)
+    rect.setTop(layout.buyer.top() + _TITLE + parade + 34)
+    return rect
+
+
+def _boards(settings: StageSettings, scene: Scene, width: float) -> Iterator[Board]:
+    yield boards.tiers_board(settings, scene)
+    yield boards.terms_board(settings, scene.rules, width)
+    yield boards.luckiest_board(settings, scene)
+
+
+def _page(settings: StageSettings, scene: Scene, layout: MatchLayout, now: float) -> Page:
+    """Acts and other pages alternate. Beside a camera there is room for the acts alone."""
+    acts, turn = [kind for kind in scene.rules.payouts if kind in ACTS], floor(now / PAGE_SECONDS)
+    if layout.camera:
+        return acts[turn % len(acts)]
+    if turn % 2 == 0:
+        return acts[turn // 2 % len(acts)]
+    rect = _page_rect(layout)
+    pages: list[Page] = [
+        page
+        for board in _boards(settings, scene, rect.width())
+        for page in board.pages(rect.height())
+    ]
+    pages.append(scene.rules)
+    if joining := "\n".join(filter(None, (settings.join_text, texts.free_games(scene)))):
+        pages.append(joining)
+    return pages[turn // 2 % len(pages)]
+
+
+def _paint_page(canvas: Canvas, rect: QRectF, page: Board | Rules | str) -> None:
+    match page:
+        case Board():
+            boards.paint_board(canvas, rect, page)
+        case Rules():
+            boards.paint_chances(canvas, rect, page)
+        case str():
+            canvas.panel(rect)
+            heading(canvas, rect, tr("How to join"))
+            canvas.paragraph(page, rect.adjusted(60, 60, -60, -40), 76)
+
+
+@lru_cache(maxsize=8)
+def _act_layout(layout: MatchLayout) -> MatchLayout:
+    """A smaller table inside the page. Turtles and bags fly to the list of rewards beside it."""
+    if layout.camera:
+        return layout
+    rect = _page_rect(layout)
+    height = min(rect.height() - 178, (rect.width() - 440) * TABLE_HEIGHT // TABLE_WIDTH)
+    table = QRectF(rect.left() + 24, rect.top() + 56, height * TABLE_WIDTH // TABLE_HEIGHT, height)
+    rewards = QRectF(table.right() + 14, table.top(), rect.right() - table.right() - 38, height)
+    return replace(layout, table=table, counters=rewards, tray=rewards)
+
+
+def _paint_act_board(
+    canvas: Canvas, rect: QRectF, layout: MatchLayout, rules: Rules, kind: AwardKind
+) -> None:
+    theme, description = canvas.theme, texts.own_goods(canvas.settings, kind.description)
+    if layout.camera:
+        side = layout.counters.united(layout.tray)
+        x, width = side.center().x(), side.width() - 28
+        canvas.panel(side)
+        lines = [
+            (tr("How to play"), 36, theme.soft_ink),
+            (kind.label, 52, theme.ink),
+            (texts.extra_packs(rules.payouts[kind]), 48, theme.accent),
+        ]
+        for index, (line, size, ink) in enumerate(lines):
+            canvas.text(line, x, side.top() + 46 + 62 * index, size, ink, width=width)
+        canvas.paragraph(description, side.adjusted(16, 210, -16, -16), 38)
+    else:
+        canvas.panel(rect)
+        heading(canvas, rect, tr("How to play"))
+        _paint_rewards(canvas, layout.tray, rules, kind)
+        top = layout.table.bottom()
+        canvas.paragraph(
+            description,
+            QRectF(rect.left() + 30, top, rect.width() - 60, rect.bottom() - top - 12),
+            42,
+        )
+    paint_seats(canvas, layout, rules)
+
+
+def _paint_rewards(canvas: Canvas, rect: QRectF, rules: Rules, current: AwardKind) -> None:
+    theme, step = canvas.theme, min(110, rect.height() / len(rules.payouts))
+    top = rect.center().y() - step * len(rules.payouts) / 2
+    for index, (kind, packs) in enumerate(rules.payouts.items()):
+        row = QRectF(rect.left(), top + step * index, rect.width(), step - 10)
+        ink, outline = (WHITE, theme.outline) if kind is current else (theme.ink, None)
+        (canvas.plate if kind is current else canvas.well)(row)
+        y = row.center().y()
+        canvas.text(
+            kind.label,
+            row.left() + 24,
+            y,
+            46,
+            ink,
+            outline=outline,
+            align="left",
+            width=row.width() - 124,
+        )
+        canvas.number(f"+{packs}", row.right() - 56, y, 52, GOLD, outline=theme.outline, width=84)
+
+
+def _parade(canvas: Canvas, x: float, y: float, rules: Rules, now: float) -> None:
+    """Turtles in a row, through which a hop travels as each page turns."""
+    colours = rules.table_colours[:: 1 if len(rules.table_colours) < 9 else 2][:5]
+    for index, colour in enumerate(colours):
+        hop = hump(part(now % PAGE_SECONDS - index * 0.12, 0, 0.5)) * canvas.settings.animates_idle
+        canvas.turtle(
+            colour,
+            x + (index - (len(colours) - 1) / 2) * 184,
+            y - 30 * hop,
+            _PARADE + 6,
+            happy=hop > 0,
+        )
 
 
 def title_ribbon(canvas: Canvas, rect: QRectF) -> None:
     ribbon(canvas, rect, canvas.theme.plate)
-    x, y, title = rect.center().x(), rect.top() + rect.height() * 0.42, words.title(canvas.settings)
-    canvas.text(title, x, y, 88, "#fff8d0", outline=canvas.theme.outline, width=rect.width() - 250)
+    x, y, size = rect.center().x(), rect.top() + rect.height() * 0.42, int(rect.height() * 0.56)
+    title = texts.title(canvas.settings)
+    canvas.text(
+        title, x, y, size, "#fff8d0", outline=canvas.theme.outline, width=rect.width() - 250
+    )
     for side in (-1, 1):
         canvas.put(
-            star(canvas, 76), x + side * (rect.width() / 2 - 84), rect.top() + 18, turn=side * 16
+            star(canvas, size), x + side * (rect.width() / 2 - 84), rect.top() + 30, turn=side * 16
         )
-
-
-def rewards_board(canvas: Canvas, rect: QRectF, rules: Rules) -> None:
-    board(canvas, rect, tr("Match to win packs"))
-    rewards = rules.payouts.items()
-    width = (rect.width() - 36) // len(rewards)
-    for index, (kind, packs) in enumerate(rewards):
-        x, top = rect.center().x() + (index - (len(rewards) - 1) / 2) * width, rect.top() + 42
-        canvas.well(QRectF(x - width / 2 + 5, top, width - 10, rect.height() - 62))
-        _example(canvas, kind, rules, x, top + 76)
-        canvas.text(kind.label, x, top + 164, 30, width=width - 26)
-        canvas.text(
-            words.extra_packs(packs), x, top + 206, 36, canvas.theme.accent, width=width - 26
-        )
-
-
-def _example(canvas: Canvas, kind: AwardKind, rules: Rules, x: float, y: float) -> None:
-    colours = rules.table_colours
-    if kind is AwardKind.LUCKY:
-        canvas.turtle(colours[0], x, y + 4, 124)
-        canvas.put(star(canvas, 64), x + 48, y - 38)
-        return
-    for cell, letter in enumerate(_EXAMPLES.get(kind, "")):
-        across, down = x + 46 * (cell % 3 - 1), y + 43 * (cell // 3 - 1)
-        with canvas.shapes() as painter:
-            rounded(painter, QRectF(across - 21, down - 19.5, 42, 39), 11, canvas.theme.panel)
-        if letter != ".":
-            shift = {AwardKind.PAIR: 5, AwardKind.LINE: 2}.get(kind, 0)
-            canvas.turtle(
-                colours[(ord(letter) - ord("a") + shift) % len(colours)], across, down, 48
-            )
-    if kind is AwardKind.CLEAR:
-        for size, across, down in ((84, -8, 4), (40, 40, -36), (28, 42, 36)):
-            canvas.put(glint(canvas, size, "#38c6f4"), x + across, y + down)
-
-
-def chances_board(canvas: Canvas, rect: QRectF, rules: Rules) -> None:
-    board(canvas, rect, tr("Chance in each pack"))
-    places = slots(rect.adjusted(18, 36, -18, -20), len(rules.colours), largest=124)
-    for colour, (x, y, size, width) in zip(rules.colours, places, strict=True):
-        named = canvas.settings.colour_names and size > 80
-        canvas.turtle(
-            colour, x, y - size * (0.13 if named else 0.04), size * (0.76 if named else 0.92)
-        )
-        if named:
-            canvas.text(
-                colour.label, x, y + size * 0.34, size // 5, canvas.theme.soft_ink, width=width
-            )
-        chance = words.percent(rules.chance(colour))
-        canvas.text(chance, x, y + size * 0.58, max(18, size * 2 // 7), width=width - 6)
-        if colour.hidden:
-            bonus, outline = f"+{colour.bonus}", canvas.theme.outline
-            canvas.number(bonus, x + size * 0.3, y - size * 0.36, size // 3, GOLD, outline=outline)
-
-
-def typical_board(canvas: Canvas, rect: QRectF, typical: Sequence[TypicalHaul]) -> None:
-    board(canvas, rect, tr("Typical haul (simulated)"))
-    soft, x = canvas.theme.soft_ink, rect.center().x()
-    if not typical:
-        canvas.text(tr("Working it out…"), x, rect.center().y(), 30, soft)
-        return
-    basis = tr("With a wish. 9 in 10 orders fall in the range.")
-    canvas.text(basis, x, rect.bottom() - 30, 21, soft, width=rect.width() - 50)
-    third = (rect.width() - 70) // 3
-    for haul, (y, size) in zip(
-        typical, _rows(canvas, rect.adjusted(0, 0, 0, -34), len(typical)), strict=True
-    ):
-        canvas.text(packs_text(haul.packs), rect.left() + 36, y, size, align="left", width=third)
-        median = tr_count("{n} turtle", "{n} turtles", haul.median)
-        canvas.text(median, x + 8, y, size, canvas.theme.accent, width=third + 14)
-        span = f"{haul.low}–{haul.high}"
-        canvas.text(span, rect.right() - 36, y, size * 0.85, soft, align="right", width=third - 20)
-
-
-def _best_board(canvas: Canvas, rect: QRectF, best: Sequence[Haul]) -> None:
-    board(canvas, rect, tr("Best hauls"))
-    if not best:
-        x, y = rect.center().x(), rect.center().y()
-        canvas.bag(x, y - 16, 150, turn=-8)
-        canvas.text(tr("It could be you!"), x, y + 96, 32, canvas.theme.soft_ink, width=360)
-    for rank, (haul, (y, size)) in enumerate(
-        zip(best, _rows(canvas, rect, len(best)), strict=True)
-    ):
-        x, medal = rect.left() + 46, _MEDALS[rank] if rank < len(_MEDALS) else canvas.theme.edge
-        with canvas.shapes() as painter:
-            painter.setBrush(QColor(medal))
-            painter.drawEllipse(QRectF(x - 18, y - 18, 36, 36))
-        canvas.number(str(rank + 1), x, y, 26, WHITE, outline=shade(medal, 0.6))
-        canvas.text(haul.buyer, x + 30, y, size, align="left", width=rect.width() - 270)
-        result = tr("{turtles} from {packs}", packs=haul.packs, turtles=haul.turtles)
-        canvas.text(
-            result, rect.right() - 36, y, size, canvas.theme.accent, align="right", width=160
-        )
-
-
-def _rows(canvas: Canvas, rect: QRectF, count: int) -> list[tuple[float, int]]:
-    """Paints the hollows of a list, and gives each row's height on the stage and size of text."""
-    step = min(62, (rect.height() - 58) / max(1, count))
-    tops = [rect.top() + 42 + step * index for index in range(count)]
-    for top in tops:
-        canvas.well(QRectF(rect.left() + 20, top, rect.width() - 40, step - 5))
-    return [(top + step / 2 - 2, min(31, ceil(step * 0.6))) for top in tops]
-
-
-def notice_board(canvas: Canvas, rect: QRectF, notice: str) -> None:
-    if notice.strip():
-        canvas.panel(rect)
-        canvas.paragraph(notice, rect.adjusted(30, 8, -30, -8), 30)

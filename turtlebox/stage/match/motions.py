@@ -1,12 +1,12 @@
 """How each transition moves its turtles, and the sparks that outlast it."""
 
 from collections.abc import Callable
-from math import cos, pi, sin, tau
+from math import atan2, cos, degrees, dist, pi, sin, tau
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath, QPen
 
-from turtlebox.control.presentation import BUMPS_AT, LANDS_AT, Moment, Motion
+from turtlebox.control.presentation import BUMPS_AT, LANDS_AT, STAMPS_AT, Moment, Motion
 from turtlebox.control.scene import Cue
 from turtlebox.game.colours import Colour
 from turtlebox.stage.graphics.colours import GOLD, RAINBOW, WHITE, faded
@@ -20,129 +20,196 @@ from turtlebox.stage.graphics.easing import (
     part,
     smooth,
 )
-from turtlebox.stage.graphics.particles import burst, confetti, glow, shimmer, star
+from turtlebox.stage.graphics.particles import burst, confetti, glow, heart, shimmer, star
+from turtlebox.stage.graphics.surfaces import rounded
+from turtlebox.stage.graphics.turtles import draw_svg, gift_svg
 from turtlebox.stage.match import opening
 from turtlebox.stage.match.frame import Frame
-from turtlebox.stage.match.layout import TURTLE
 
-_BEAM = (("#ff7a1a", 0.55, 140), (GOLD, 0.95, 92), (WHITE, 1, 44))
-_RING = (335, 215)
-_RING_RISE = 150
+_SHOWN_OFF = 1.7  # How much larger a hidden turtle or a prize is shown.
 
 
-def paint_moment(frame: Frame) -> None:
+def paint_motion(frame: Frame) -> None:
     if (cue := frame.cue) is None:
         return
-    if frame.reduced_motion:
+    motion = cue.presentation.motion
+    if frame.reduced_motion and motion not in (
+        "fan",
+        "tear",
+        "gift",
+    ):  # These see to it themselves.
         _fade(frame, cue, cue.progress(frame.now))
-    elif paint := MOTIONS.get(cue.presentation.motion):
+    elif paint := MOTIONS.get(motion):
         paint(frame, cue, cue.progress(frame.now))
+
+
+def _rays(frame: Frame, at: Point, turtles_wide: float, opacity: float) -> None:
+    light = glow(frame.canvas, round(frame.size * turtles_wide), GOLD, rays=12)
+    frame.canvas.put(light, *at, opacity=opacity)
 
 
 def _to_basket(frame: Frame, colour: Colour, start: Point, flown: float, scale: float = 1) -> None:
     if flown < 1:
-        slot = frame.slots[colour.id]
-        at = arc(start, (slot.x, slot.y), smooth(flown), 110)
-        scale = lerp(scale, slot.size / TURTLE, flown)
-        frame.canvas.turtle(colour, *at, TURTLE, happy=True, scale=scale)
+        slot = frame.slot(colour)
+        at = arc(start, (slot.x, slot.y), smooth(flown), 110 * frame.zoom)
+        scale = lerp(scale, slot.size / frame.size, flown)
+        frame.canvas.turtle(colour, *at, frame.size, happy=True, scale=scale)
 
 
 def _jump(frame: Frame, cue: Cue, progress: float) -> None:
-    canvas, (x, y) = frame.canvas, frame.layout.cell(cue.transition.cells[0])
-    jump, grown = hump(part(progress, 0.1, 0.7)), part(progress, 0, 0.35)
-    canvas.put(glow(canvas, 420, GOLD, rays=12), x, y, opacity=hump(progress) ** 0.5)
+    """A somersault under a star."""
+    canvas, (x, y), size = frame.canvas, frame.points_of(cue)[0], frame.size
+    jump, grown = part(progress, 0.1, 0.7), part(progress, 0, 0.35)
+    _rays(frame, (x, y), 2, hump(progress) ** 0.5)
     crouch = hump(part(progress, 0, 0.12)) + hump(part(progress, 0.68, 0.9))
-    canvas.turtle(frame.colour_of(cue), x, y - 60 * jump, TURTLE, happy=True, squash=0.16 * crouch)
+    canvas.turtle(
+        frame.colour_of(cue),
+        x,
+        y - size * 0.36 * hump(jump),
+        size,
+        happy=True,
+        squash=0.16 * crouch,
+        turn=360 * smooth(jump) % 360,
+    )
     settled = smooth(part(progress, 0.6, 1))
-    at = arc((x, y - 150 * ease_out(grown)), (x + 84, y - 68), settled)
-    canvas.put(star(canvas, 170), *at, scale=lerp(overshoot(grown), 0.38, settled), turn=72 * grown)
+    at = arc((x, y - size * 0.75 * ease_out(grown)), (x + size * 0.41, y - size * 0.33), settled)
+    scale = lerp(overshoot(grown), 0.4, settled)
+    canvas.put(star(canvas, round(size * 0.83)), *at, scale=scale, turn=72 * grown)
 
 
 def _showcase(frame: Frame, cue: Cue, progress: float) -> None:
     canvas, colour, (x, y) = frame.canvas, frame.colour_of(cue), opening.showcase(frame)
-    flown = part(progress, 0.72, 1)
-    canvas.put(
-        glow(canvas, 640, GOLD, rays=14), x, y, opacity=part(progress, 0, 0.15) * (1 - flown)
-    )
+    flown, size = part(progress, 0.72, 1), frame.size * _SHOWN_OFF
+    _rays(frame, (x, y), 3.1, part(progress, 0, 0.15) * (1 - flown))
     if flown:
-        _to_basket(frame, colour, (x, y), flown, 1.7)
+        _to_basket(frame, colour, (x, y), flown, _SHOWN_OFF)
         return
-    scale = lerp(1.25 / 1.7, 1, overshoot(part(progress, 0, 0.2)))
-    canvas.turtle(colour, x, y - 16 * hump(progress / 0.7), TURTLE * 1.7, happy=True, scale=scale)
-    shimmer(canvas, x, y, 340, frame.now)
+    scale = lerp(1.25 / _SHOWN_OFF, 1, overshoot(part(progress, 0, 0.2)))
+    canvas.turtle(colour, x, y - 16 * hump(progress / 0.7), size, happy=True, scale=scale)
+    shimmer(canvas, x, y, size, frame.now)
+
+
+def _gift(frame: Frame, cue: Cue, progress: float) -> None:
+    canvas, at, size = frame.canvas, opening.showcase(frame), frame.size * _SHOWN_OFF
+    rect = QRectF(-size / 2, -size / 2, size, size)
+    box = canvas.sprite("gift", size, size, lambda painter: draw_svg(painter, gift_svg(), rect))
+    shown = part(progress, 0, 0.12) - part(progress, 0.88, 1)
+    _rays(frame, at, 3.1, shown)
+    if frame.reduced_motion:
+        canvas.put(box, *at, opacity=shown)
+    else:
+        rock = 9 * sin(progress * 22) * hump(part(progress, 0.2, 0.7))
+        canvas.put(box, *at, scale=overshoot(part(progress, 0, 0.2)), turn=rock, opacity=shown)
 
 
 def _meeting(frame: Frame, cue: Cue) -> Point:
-    (ax, ay), (bx, by) = map(frame.layout.cell, cue.transition.cells)
-    return lerp((ax + bx) / 2, frame.layout.middle[0], 0.3), (ay + by) / 2 - 60
+    (ax, ay), (bx, by) = frame.points_of(cue)
+    return lerp((ax + bx) / 2, frame.seating.middle[0], 0.3), (ay + by) / 2 - 40 * frame.zoom
 
 
 def _bump(frame: Frame, cue: Cue, progress: float) -> None:
-    colour, (x, y) = frame.colour_of(cue), _meeting(frame, cue)
+    """They back off, charge, and bounce apart under a heart."""
+    canvas, colour, (x, y), size = (
+        frame.canvas,
+        frame.colour_of(cue),
+        _meeting(frame, cue),
+        frame.size,
+    )
     lifted, charged = ease_out(part(progress, 0, 0.18)), part(progress, 0.18, BUMPS_AT)
-    recoil, flown = part(progress, BUMPS_AT, 0.6), part(progress, 0.6, 0.92)
-    bang = hump(part(progress, BUMPS_AT - 0.06, 0.8))
-    frame.canvas.put(glow(frame.canvas, 420, GOLD, rays=12), x, y, opacity=bang)
-    for side, (home_x, home_y) in zip(
-        (-1, 1), sorted(map(frame.layout.cell, cue.transition.cells)), strict=True
-    ):
+    recoil, flown = part(progress, BUMPS_AT, 0.64), part(progress, 0.64, 0.92)
+    _rays(frame, (x, y), 2, hump(part(progress, BUMPS_AT - 0.06, 0.8)))
+    for side, (home_x, home_y) in zip((-1, 1), sorted(frame.points_of(cue)), strict=True):
         if flown:
-            _to_basket(frame, colour, (x + side * 135, y), flown, 1.15)
+            _to_basket(frame, colour, (x + side * size * 0.66, y), flown, 1.15)
             continue
-        # They draw apart before they charge.
         rush = charged * charged * (2.6 * charged - 1.6)
-        across, up = arc((home_x, home_y - 36 * lifted), (x + side * 88, y), rush)
-        frame.canvas.turtle(
+        across, up = arc((home_x, home_y - size * 0.18 * lifted), (x + side * size * 0.43, y), rush)
+        canvas.turtle(
             colour,
-            across + side * 47 * ease_out(recoil),
+            across + side * size * 0.23 * ease_out(recoil),
             up,
-            TURTLE,
+            size,
             happy=recoil > 0,
             scale=1 + 0.15 * lifted,
-            turn=side * 18 * charged * (1 - recoil),
-            squash=-0.2 * hump(part(recoil, 0, 0.6)),
+            turn=side * (18 * charged * (1 - recoil) + 16 * hump(recoil)),
+            squash=-0.24 * hump(part(recoil, 0, 0.6)),
         )
+    risen = part(progress, BUMPS_AT, 0.9)
+    at = x, y - size * (0.2 + 0.45 * ease_out(risen))
+    canvas.put(
+        heart(canvas, round(size * 0.7)),
+        *at,
+        scale=overshoot(part(risen, 0, 0.4)),
+        opacity=1 - risen**4,
+    )
 
 
 def _beam(frame: Frame, cue: Cue, progress: float) -> None:
-    homes, colour = [frame.layout.cell(cell) for cell in cue.transition.cells], frame.colour_of(cue)
+    """A star shoots along the line, and each turtle jumps as it passes."""
+    canvas, homes, size = frame.canvas, frame.points_of(cue), frame.size
     start, end = arc(homes[0], homes[2], -0.2), arc(homes[0], homes[2], 1.2)
-    tip = arc(start, end, ease_out(part(progress, 0, 0.25)))
-    if strength := 1 - part(progress, 0.55, 0.7):
-        with frame.canvas.shapes() as painter:
-            for paint, opacity, width in _BEAM:
-                pen = QPen(faded(paint, opacity * strength), width, c=Qt.PenCapStyle.RoundCap)
-                painter.setPen(pen)
-                painter.drawLine(QPointF(*start), QPointF(*tip))
-        frame.canvas.put(star(frame.canvas, 170), *tip, scale=0.7, opacity=strength)
+    length, shot = round(dist(start, end) + size * 0.7), ease_out(part(progress, 0, 0.25))
+
+    def draw(painter: QPainter) -> None:
+        for paint, opacity, thick in (("#ff7a1a", 0.55, 0.7), (GOLD, 0.95, 0.45), (WHITE, 1, 0.22)):
+            rect = QRectF(0, 0, length - size * (0.7 - thick), size * thick)
+            rounded(
+                painter, rect.translated(-rect.center()), size * thick / 2, faded(paint, opacity)
+            )
+
+    strength, turn = (
+        1 - part(progress, 0.55, 0.7),
+        degrees(atan2(end[1] - start[1], end[0] - start[0])),
+    )
+    canvas.put(
+        canvas.sprite("beam", length, size * 0.7, draw),
+        *homes[1],
+        turn=turn,
+        opacity=strength * shot,
+    )
+    canvas.put(star(canvas, round(size * 0.6)), *arc(start, end, shot), opacity=strength)
     for index, (cell, (x, y)) in enumerate(zip(cue.transition.cells, homes, strict=True)):
         jump = hump(part(progress, 0.04 + 0.06 * index, 0.3 + 0.06 * index))
         flown = part(progress, 0.55 + 0.05 * index, 0.8 + 0.05 * index)
         if flown and cue.transition.after.table[cell] is None:
-            _to_basket(frame, colour, (x, y), flown)
+            _to_basket(frame, frame.colour_of(cue), (x, y), flown)
         else:  # One where lines cross stays for the next.
-            frame.canvas.turtle(colour, x, y - 46 * jump, TURTLE, happy=True, scale=1 + 0.2 * jump)
+            canvas.turtle(
+                frame.colour_of(cue),
+                x,
+                y - size * 0.23 * jump,
+                size,
+                happy=True,
+                scale=1 + 0.2 * jump,
+            )
 
 
 def _dance(frame: Frame, cue: Cue, progress: float) -> None:
-    canvas, (x, y) = frame.canvas, frame.layout.middle
+    """A ring dance under a rainbow."""
+    canvas, (x, y), zoom = frame.canvas, frame.seating.middle, frame.layout.table.width() / 860
     risen = part(progress, 0.04, 0.22)
-    rainbow = canvas.sprite("rainbow", 960, 480, _draw_rainbow)
-    canvas.put(
-        rainbow, x, y - 250 - 80 * ease_out(risen), opacity=risen * (1 - part(progress, 0.8, 1))
-    )
+
+    def draw(painter: QPainter) -> None:
+        painter.scale(zoom * 0.92, zoom * 0.92)
+        _draw_rainbow(painter)
+
+    rainbow, up = canvas.sprite("rainbow", 890 * zoom, 450 * zoom, draw), 150 + 60 * ease_out(risen)
+    canvas.put(rainbow, x, y - up * zoom, opacity=risen * (1 - part(progress, 0.8, 1)))
     joined, danced = smooth(part(progress, 0, 0.18)), part(progress, 0.14, 0.76)
     # Clockwise from the top left, with the middle one last, so that nobody crosses the ring.
     for place, cell in enumerate((0, 1, 2, 5, 8, 7, 6, 3, 4)):
         angle = tau * (place / 9 + 0.5 * smooth(danced)) - 0.7 * pi
         hop = 26 * abs(sin(danced * 4 * pi + place * pi / 2)) * hump(danced) ** 0.3
-        ring = (x + _RING[0] * cos(angle), y - _RING_RISE + _RING[1] * sin(angle) - hop)
+        ring = (x + zoom * 325 * cos(angle), y + zoom * (205 * sin(angle) - 90 - hop))
         colour = frame.colour_of(cue, cell)
         if flown := part(progress, 0.74 + 0.008 * place, 0.88 + 0.008 * place):
             _to_basket(frame, colour, ring, flown)
         else:
             canvas.turtle(
-                colour, *arc(frame.layout.cell(cell), ring, joined, 40), TURTLE, happy=True
+                colour,
+                *arc(frame.seating.cells[cell], ring, joined, 40 * zoom),
+                frame.size,
+                happy=True,
             )
 
 
@@ -155,11 +222,20 @@ def _draw_rainbow(painter: QPainter) -> None:
 
 def _wave(frame: Frame, cue: Cue, progress: float) -> None:
     """A wave, which stays inside the table's rim."""
-    inside = frame.layout.table.adjusted(32, 36, -32, -38)
-    front = lerp(inside.left() - 60, inside.right() + 520, smooth(part(progress, 0, 0.85)))
-    wave = frame.canvas.sprite("wave", 520, inside.height(), _draw_wave)
+    table = frame.layout.table
+    zoom = table.height() / 700
+    inside = table.adjusted(32 * zoom, 36 * zoom, -32 * zoom, -38 * zoom)
+
+    def draw(painter: QPainter) -> None:
+        painter.scale(zoom, zoom)
+        _draw_wave(painter)
+
+    x = lerp(
+        inside.left() - 280 * zoom, inside.right() + 300 * zoom, smooth(part(progress, 0, 0.85))
+    )
+    wave = frame.canvas.sprite("wave", 520 * zoom, inside.height(), draw)
     with frame.canvas.clipped(inside):
-        frame.canvas.put(wave, front - 220, inside.center().y())
+        frame.canvas.put(wave, x, inside.center().y())
 
 
 def _draw_wave(painter: QPainter) -> None:
@@ -185,85 +261,94 @@ def _draw_wave(painter: QPainter) -> None:
 
 def _gather(frame: Frame, cue: Cue, progress: float) -> None:
     """The award's turtles, or at the finish all, hop and fly to the basket if they leave."""
-    before, after, cells = cue.transition.before, cue.transition.after, cue.transition.cells
-    for cell, held in enumerate(before.table):
-        if held is None or not (cell in cells or after.finished):
-            continue
-        (x, y), colour = frame.layout.cell(cell), frame.colours[held]
-        flown = part(progress - 0.02 * cell - (0.5 if cells else 0), 0, 0.26)
-        if flown and (after.finished or after.table[cell] is None):
-            _to_basket(frame, colour, (x, y), flown)
-        else:
-            frame.canvas.turtle(colour, x, y - 50 * hump(2 * progress), TURTLE, happy=True)
+    seating, after = frame.seating, cue.transition.after
+    cells = seating.cells_of(cue.transition)
+    waiting = [
+        (cell, held) for cell, held in enumerate(seating.table(cue.transition.before)) if held
+    ]
+    for index, (cell, held) in enumerate(waiting):
+        if cell in cells or after.finished:
+            (x, y), colour = seating.cells[cell], frame.colours[held]
+            flown = part(progress - 0.12 * index / len(waiting) - (0.55 if cells else 0), 0, 0.22)
+            if flown and (after.finished or seating.table(after)[cell] is None):
+                _to_basket(frame, colour, (x, y), flown)
+            else:
+                frame.canvas.turtle(
+                    colour, x, y - frame.size / 4 * hump(2 * progress), frame.size, happy=True
+                )
 
 
 def _fade(frame: Frame, cue: Cue, progress: float) -> None:
-    """Any transition with reduced motion: nothing travels, things only appear and disappear."""
-    canvas, transition, layout = frame.canvas, cue.transition, frame.layout
-    going = 1 - part(progress, 0.55, 0.9)
-    if transition.moment in (Moment.TEAR, Moment.LAND) and opening.is_slow(cue):
-        shown = (
-            part(progress, 0, 0.6)
-            if transition.moment is Moment.TEAR
-            else 1 - part(progress, 0, 0.6)
-        )
-        canvas.bag(*layout.opening, opening.BAG, opacity=shown)
+    """With reduced motion nothing travels. Things only appear and disappear."""
+    canvas, transition, seating, size = frame.canvas, cue.transition, frame.seating, frame.size
+    going, cells = 1 - part(progress, 0.55, 0.9), seating.cells_of(transition)
     if cue.presentation.motion == "showcase":
         shown = part(progress, 0, 0.2) * going
-        canvas.turtle(frame.colour_of(cue), *opening.showcase(frame), TURTLE * 1.7, opacity=shown)
+        canvas.turtle(
+            frame.colour_of(cue), *opening.showcase(frame), size * _SHOWN_OFF, opacity=shown
+        )
     if transition.moment is Moment.LAND and progress >= LANDS_AT:
         return
-    for cell, (was, held) in enumerate(
-        zip(transition.before.table, transition.after.table, strict=True)
-    ):
-        if was == held and cell not in transition.cells and transition.moment is not Moment.FINISH:
+    tables = zip(seating.table(transition.before), seating.table(transition.after), strict=True)
+    for cell, (was, held) in enumerate(tables):
+        stays = was == held and not transition.after.finished
+        if stays and cell not in cells:
             continue
-        x, y = layout.cell(cell)
-        if transition.packs or len(transition.cells) > 1:
-            canvas.put(glow(canvas, 270, GOLD), x, y, opacity=hump(progress))
+        x, y = seating.cells[cell]
+        if transition.packs or len(cells) > 1:
+            canvas.put(glow(canvas, round(size * 1.3), GOLD), x, y, opacity=hump(progress))
         if was is not None:
-            stays = was == held and transition.moment is not Moment.FINISH
-            canvas.turtle(frame.colours[was], x, y - 4, TURTLE, opacity=1 if stays else going)
+            canvas.turtle(
+                frame.colours[was], x, y - size * 0.02, size, opacity=1 if stays else going
+            )
         if held is not None and held != was:
             canvas.turtle(
-                frame.colours[held], x, y - 4, TURTLE, opacity=part(progress, 0, LANDS_AT)
+                frame.colours[held], x, y - size * 0.02, size, opacity=part(progress, 0, 0.2)
             )
 
 
 def paint_sparks(frame: Frame) -> None:
-    """Only the latest of each kind, which keeps fast play from filling the stage with them."""
-    canvas, layout = frame.canvas, frame.layout
-    sky = layout.table.adjusted(-90, -200, 90, -100)
+    """Only the latest of each kind, so that fast play does not fill the stage with them."""
+    canvas, zoom = frame.canvas, frame.zoom
+    sky = frame.layout.table.adjusted(0, -140 * zoom, 0, -100 * zoom)
     for cue in {cue.transition.moment: cue for cue in frame.scene.cues}.values():
         match cue.presentation.motion:
             case "land":
-                x, y = layout.opening
-                paint = frame.colour_of(cue).hex
-                burst(canvas, x, y - 70, 1.4 * frame.since(cue, 0), paint, reach=230, count=9)
+                at, paint = opening.opening_spot(frame, cue), frame.colour_of(cue).hex
+                burst(canvas, *at, 1.4 * frame.since(cue, 0), paint, reach=210 * zoom, count=7)
             case "bump":
-                burst(canvas, *_meeting(frame, cue), frame.since(cue, BUMPS_AT), reach=240)
-            case "showcase":
-                burst(canvas, *opening.showcase(frame), frame.since(cue, 0), reach=420, count=24)
-            case "none":
-                burst(canvas, *layout.pile, frame.since(cue, 0.5), reach=220)
+                burst(canvas, *_meeting(frame, cue), frame.since(cue, BUMPS_AT), reach=240 * zoom)
+            case "showcase" | "gift":
+                burst(
+                    canvas,
+                    *opening.showcase(frame),
+                    frame.since(cue, 0),
+                    reach=420 * zoom,
+                    count=24,
+                )
             case "dance" | "wave":
                 confetti(
-                    canvas, sky, frame.since(cue, 0.15), count=110 if cue.transition.cells else 44
+                    canvas,
+                    sky,
+                    frame.since(cue, 0.15),
+                    count=round((80 if cue.transition.cells else 40) * zoom),
                 )
-            case _:
-                for index, cell in enumerate(cue.transition.cells):
-                    burst(canvas, *layout.cell(cell), frame.since(cue, 0.06 + 0.06 * index))
-    for cue in frame.cues(Moment.FINISH):
-        confetti(canvas, sky, frame.since(cue, 0.5), count=44)
+            case "gather" if cue.transition.after.finished and frame.order.luck:
+                confetti(canvas, frame.layout.board, frame.since(cue, STAMPS_AT), count=50)
+            case "jump" | "beam" | "gather":
+                for index, at in enumerate(frame.points_of(cue)):
+                    burst(canvas, *at, frame.since(cue, 0.1 + 0.06 * index), reach=210 * zoom)
 
 
 MOTIONS: dict[Motion, Callable[[Frame, Cue, float], None]] = {
+    "fan": opening.fan,
     "tear": opening.tear,
     "land": opening.land,
     "undo": opening.undo,
     "gather": _gather,
     "jump": _jump,
     "showcase": _showcase,
+    "gift": _gift,
     "bump": _bump,
     "beam": _beam,
     "dance": _dance,

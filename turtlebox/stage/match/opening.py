@@ -1,4 +1,4 @@
-"""Bags: torn open, taken back, and flying to the pile."""
+"""Bags: fanned out, torn open, taken back, and flying to the pile."""
 
 from math import sin
 
@@ -7,6 +7,8 @@ from PySide6.QtGui import QColor, QPainter, QPixmap, QPolygonF
 
 from turtlebox.control.presentation import LANDS_AT, Moment
 from turtlebox.control.scene import Cue
+from turtlebox.control.timeline import FAN_WAITS_SECONDS
+from turtlebox.game.order import Mode
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import GOLD, faded
 from turtlebox.stage.graphics.easing import (
@@ -22,131 +24,165 @@ from turtlebox.stage.graphics.easing import (
 from turtlebox.stage.graphics.particles import star_shape
 from turtlebox.stage.graphics.turtles import bag_svg, draw_svg
 from turtlebox.stage.match.frame import Frame
-from turtlebox.stage.match.layout import TURTLE
-from turtlebox.stage.match.readouts import PILE_BAG
 
-BAG = 300
-_TORN_AT = -0.28 * BAG
 _MAX_FLYING = 8
+_HELD = 1.35  # How much larger a bag is while it is torn by itself.
 
 
-def _torn(canvas: Canvas, *, strip: bool) -> QPixmap:
+def _torn(canvas: Canvas, size: float, *, top: bool) -> QPixmap:
     """The strip above the tear, or the bag below it."""
 
     def draw(painter: QPainter) -> None:
-        draw_svg(painter, bag_svg(), QRectF(-BAG / 2, -BAG / 2, BAG, BAG))
-        teeth = [QPointF(BAG * (n / 18 - 0.5), _TORN_AT + 9 * (n % 2)) for n in range(19)]
-        far = BAG if strip else -BAG
+        draw_svg(painter, bag_svg(), QRectF(-size / 2, -size / 2, size, size))
+        teeth = [QPointF(size * (n / 18 - 0.5), size * (0.03 * (n % 2) - 0.28)) for n in range(19)]
+        far = size if top else -size
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOut)
         painter.setBrush(QColor("black"))
-        painter.drawPolygon(QPolygonF([*teeth, QPointF(BAG, far), QPointF(-BAG, far)]))
+        painter.drawPolygon(QPolygonF([*teeth, QPointF(size, far), QPointF(-size, far)]))
 
-    return canvas.sprite(("torn", strip), BAG, BAG, draw)
+    return canvas.sprite(("torn", top), size, size, draw)
 
 
-def _halo(canvas: Canvas) -> QPixmap:
-    """A starburst that parts the one bag from the pile behind it."""
+def _halo(canvas: Canvas, size: float) -> QPixmap:
+    """A starburst that sets a new turtle apart from its neighbours."""
 
     def draw(painter: QPainter) -> None:
-        for paint, opacity, outer, inner in ((GOLD, 0.55, 228, 168), ("#fffbe0", 0.92, 196, 150)):
+        for paint, opacity, outer, inner in (
+            (GOLD, 0.55, 0.5, 0.37),
+            ("#fffbe0", 0.92, 0.43, 0.33),
+        ):
             painter.setBrush(faded(paint, opacity))
-            painter.drawPolygon(star_shape(16, outer, inner))
+            painter.drawPolygon(star_shape(16, outer * size, inner * size))
 
-    return canvas.sprite("halo", 460, 460, draw)
-
-
-def is_slow(cue: Cue) -> bool:
-    """Whether packs open at double speed or less. Any faster, and a bright opening would flash."""
-    return cue.end - cue.start > (0.19 if cue.transition.moment is Moment.TEAR else 0.24)
+    return canvas.sprite("halo", size, size, draw)
 
 
-def tear(frame: Frame, cue: Cue, progress: float) -> None:
-    canvas, (x, y) = frame.canvas, frame.layout.opening
-    lifted, ripped = part(progress, 0, 0.3), part(progress, 0.75, 1)
-    canvas.put(_halo(canvas), x, y, opacity=part(progress, 0, 0.35) * is_slow(cue))
-    if not ripped:
-        shaking = part(progress, 0.25, 0.75)
-        canvas.bag(
-            *arc(frame.layout.pile, (x, y), ease_out(lifted), 30),
-            BAG,
-            scale=lerp(PILE_BAG / BAG, 1, overshoot(lifted)),
-            turn=11 * sin(shaking * 16) * hump(shaking),
-            squash=0.14 * hump(part(progress, 0.55, 0.75)),
-        )
-        return
-    canvas.put(_torn(canvas, strip=False), x, y)
-    canvas.put(_torn(canvas, strip=True), x + 30 * ripped, y - 34 * ripped, turn=24 * ripped)
+def _bag_size(frame: Frame, cue: Cue) -> int:
+    """A bag in a ripple is no larger than its neighbours."""
+    return round(
+        frame.size
+        * (_HELD if cue.presentation.seconds >= 0.4 and cue.presentation.motion != "fan" else 0.92)
+    )
 
 
-def land(frame: Frame, cue: Cue, progress: float) -> None:
-    canvas, colour, (x, y) = frame.canvas, frame.colour_of(cue), frame.layout.opening
-    popped, gone = part(progress, 0, 0.24), part(progress, 0.08, 0.34)
-    flown = part(progress, 0.42, LANDS_AT if cue.transition.cells else 1)
-    held = (x, y - 70)
-    canvas.put(_halo(canvas), x, y - 70 * popped, opacity=(1 - flown) * is_slow(cue))
-    if not flown:
-        scale = lerp(0.4, 1.25, overshoot(popped))
-        at = arc((x, y - 30), held, ease_out(popped), 30)
-        canvas.turtle(colour, *at, TURTLE, happy=True, scale=scale, squash=-0.18 * hump(popped))
-    elif flown < 1 or not cue.transition.cells:
-        goal = (
-            frame.layout.cell(cue.transition.cells[0]) if cue.transition.cells else showcase(frame)
-        )
-        canvas.turtle(
-            colour,
-            *arc(held, goal, flown**1.3, 90),
-            TURTLE,
-            happy=True,
-            scale=lerp(1.25, 1 if cue.transition.cells else 1.25, flown),
-            turn=(goal[0] - x) / 12 * hump(flown),
-            squash=-0.1 * hump(flown),
-        )
-    # The turtle climbs out from behind what is left of its bag.
-    canvas.put(_torn(canvas, strip=False), x, y + 130 * gone, scale=1 - gone, opacity=1 - gone**3)
-    blown = part(progress, 0, 0.34)
-    at = (x + 30 + 150 * blown, y - 34 - 50 * blown)
-    canvas.put(_torn(canvas, strip=True), *at, turn=24 + 50 * blown, scale=1 - blown**2)
+def opening_spot(frame: Frame, cue: Cue) -> Point:
+    return frame.seating.bag_spots(cue.transition.before)[0]
 
 
 def showcase(frame: Frame) -> Point:
-    """Where a hidden turtle is shown off."""
-    x, y = frame.layout.middle
-    return x, y - 120
+    """Where a hidden turtle or a prize is shown off."""
+    x, y = frame.seating.middle
+    return x, y - frame.layout.table.height() * 0.15
+
+
+def fanned_spots(frame: Frame) -> list[Point]:
+    """Where packs lie waiting for their turn in a ripple."""
+    cue = frame.scene.cues[-1] if frame.scene.cues else None
+    if not (cue and cue.fanned and frame.now < cue.end + FAN_WAITS_SECONDS):
+        return []
+    return frame.seating.bag_spots(cue.transition.after)[cue.transition.moment is Moment.TEAR :]
+
+
+def paint_fan(frame: Frame) -> None:
+    cue, spots, dealt = frame.cue, fanned_spots(frame), 1.0
+    if cue and cue.presentation.motion == "fan":
+        dealt = cue.progress(frame.now)
+    for index, spot in enumerate(spots):
+        _deal(frame, spot, part(dealt, 0.05 * (index + 1), 0.55 + 0.05 * index))
+
+
+def _deal(frame: Frame, spot: Point, flown: float) -> None:
+    size = round(frame.size * 0.92)
+    if frame.reduced_motion:
+        frame.canvas.bag(*spot, size, opacity=flown)
+    elif flown:
+        frame.canvas.bag(*arc(frame.pile, spot, ease_out(flown), 50), size)
+
+
+def fan(frame: Frame, cue: Cue, progress: float) -> None:
+    """The first pack of a fan. `paint_fan` paints the others."""
+    _deal(frame, opening_spot(frame, cue), part(progress, 0, 0.5))
+
+
+def tear(frame: Frame, cue: Cue, progress: float) -> None:
+    canvas, (x, y), size = frame.canvas, opening_spot(frame, cue), _bag_size(frame, cue)
+    seconds = cue.presentation.seconds
+    lifted = part(progress, 0, 0.16 / seconds) if size > frame.size else 1
+    ripped = part(progress, max(0, 1 - 0.1 - 0.04 / seconds), 1)
+    if frame.reduced_motion:
+        canvas.bag(x, y, round(frame.size * 0.92), opacity=1 if cue.fanned else lifted)
+    elif ripped:
+        canvas.put(_torn(canvas, size, top=False), x, y)
+        up = size * 0.11 * ripped
+        canvas.put(_torn(canvas, size, top=True), x + up, y - up, turn=24 * ripped)
+    else:
+        # A slow tear trembles more and more.
+        shake = 11 * part(progress, 0.2, 0.8) * sin(progress * seconds * 34)
+        at = (x, y) if cue.fanned else arc(frame.pile, (x, y), ease_out(lifted), 40)
+        canvas.bag(*at, size, scale=lerp(0.6, 1, overshoot(lifted)), turn=shake)
+
+
+def land(frame: Frame, cue: Cue, progress: float) -> None:
+    """The turtle pops out where its bag was, and drops onto its cell."""
+    canvas, colour, (x, y) = frame.canvas, frame.colour_of(cue), opening_spot(frame, cue)
+    size, goals = _bag_size(frame, cue), frame.points_of(cue)
+    popped, flown = part(progress, 0, 0.26), part(progress, 0.45, LANDS_AT if goals else 1)
+    held, largest = (x, y - size * 0.2), size / frame.size * 1.1 if size > frame.size else 1.25
+    # At more than double speed a bright opening would flash.
+    if cue.end - cue.start > 0.24 and not frame.layout.camera:
+        canvas.put(_halo(canvas, frame.size * 2.1), *held, opacity=1 - flown)
+    if flown < 1 or not goals:
+        at = arc(
+            arc((x, y), held, ease_out(popped)),
+            goals[0] if goals else showcase(frame),
+            flown**1.3,
+            20,
+        )
+        scale = lerp(lerp(0.5, largest, overshoot(popped)), 1 if goals else 1.25, flown)
+        canvas.turtle(colour, *at, frame.size, happy=True, scale=scale, squash=-0.16 * hump(popped))
+    if frame.order.mode is not Mode.MANUAL and (gone := part(progress, 0.04, 0.4)) < 1:
+        canvas.put(_torn(canvas, size, top=False), x, y + size * 0.45 * gone, scale=1 - gone)
+        away = size * (0.11 + 0.4 * gone)
+        canvas.put(
+            _torn(canvas, size, top=True),
+            x + away,
+            y - away / 2,
+            turn=24 + 50 * gone,
+            scale=1 - gone**2,
+        )
 
 
 def undo(frame: Frame, cue: Cue, progress: float) -> None:
     """The turtle goes back into its bag, and those that it took off the table return."""
-    canvas, before, after = frame.canvas, cue.transition.before, cue.transition.after
-    colour = frame.colour_of(cue)
-    start: Point = frame.slots[colour.id][:2]
-    for cell, (was, held) in enumerate(zip(before.table, after.table, strict=True)):
+    canvas, seating, colour = frame.canvas, frame.seating, frame.colour_of(cue)
+    start: Point = frame.slot(colour)[:2]
+    before, after = seating.table(cue.transition.before), seating.table(cue.transition.after)
+    moving = seating.cells_of(cue.transition)
+    for cell, (was, held) in enumerate(zip(before, after, strict=True)):
         if was != held and was == colour.id:
-            start = frame.layout.cell(cell)
-        if was != held and held is not None:
-            canvas.turtle(frame.colours[held], *frame.layout.cell(cell), TURTLE, opacity=progress)
-    at = arc(start, frame.layout.pile, smooth(progress), 60)
-    canvas.turtle(colour, *at, TURTLE, scale=lerp(1, 0.4, progress), opacity=1 - progress**3)
+            start = seating.cells[cell]
+        if held is not None and (was != held or cell in moving):
+            canvas.turtle(frame.colours[held], *seating.cells[cell], frame.size, opacity=progress)
+    at = arc(start, frame.pile, smooth(progress), 60)
+    canvas.turtle(colour, *at, frame.size, scale=lerp(1, 0.4, progress), opacity=1 - progress**3)
 
 
 def paint_won_bags(frame: Frame) -> None:
     """A bag flies to the pile for each pack that is won or bought."""
-    cue, layout = frame.cue, frame.layout
+    cue = frame.cue
     if cue is None or not cue.transition.packs or frame.reduced_motion:
         return
-    cells, count = cue.transition.cells, min(cue.transition.packs, _MAX_FLYING)
-    x, y = layout.middle
-    if cells:
-        x, y = (sum(layout.cell(cell)[axis] for cell in cells) / len(cells) for axis in (0, 1))
+    points, count = (
+        frame.points_of(cue) or [frame.seating.middle],
+        min(cue.transition.packs, _MAX_FLYING),
+    )
+    x, y = (sum(axis) / len(points) for axis in zip(*points, strict=True))
     for index in range(count):
         delay = 0.2 * (index + 1) / count
         flown = part(cue.progress(frame.now), 0.26 + delay, 0.7 + delay)
         if 0 < flown < 1:
-            across, up = arc((x, y), layout.pile, smooth(flown), 70)
-            fan = (index - (count - 1) / 2 or 0.4) * 520 / max(count, 3)
+            across, up = arc((x, y), frame.pile, smooth(flown), 90 * frame.zoom)
+            spread = (index - (count - 1) / 2) * 420 * frame.zoom / max(count, 3) * hump(flown)
             frame.canvas.bag(
-                across + fan * hump(flown),
-                up,
-                PILE_BAG,
-                scale=overshoot(part(flown, 0, 0.3)),
-                turn=fan / 8 * hump(flown),
+                across, up + spread, round(frame.size * 0.7), scale=overshoot(part(flown, 0, 0.3))
             )

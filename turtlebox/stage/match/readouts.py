@@ -1,228 +1,170 @@
-"""The words and numbers around the table: buyer, counts, pile, basket, queue, rewards, seal."""
+"""The words and numbers around the table: buyer, title, counters, pile and basket."""
 
 from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor
 
-from turtlebox.common.formatting import packs_text
+from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
-from turtlebox.control.scene import Moment, Scene
+from turtlebox.control.presentation import Moment
 from turtlebox.game.colours import Colour
 from turtlebox.game.events import GameState
-from turtlebox.game.rules import Rules
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import GOLD, WHITE
-from turtlebox.stage.graphics.easing import ease_out, hump, part
-from turtlebox.stage.graphics.particles import shimmer, star
-from turtlebox.stage.match import texts as words
+from turtlebox.stage.graphics.easing import hump
+from turtlebox.stage.graphics.particles import star
+from turtlebox.stage.match import texts
+from turtlebox.stage.match.background import counter_rects, heading
+from turtlebox.stage.match.entrance import wax_seal
 from turtlebox.stage.match.frame import Frame
 from turtlebox.stage.match.layout import Slot
+from turtlebox.stage.match.opening import fanned_spots
 
-PILE_BAG = 150
+CREAM = "#fff3c4"  # Lesser text on a plate.
+
 # Each bag's offset and turn, in the order that the pile grows. It is painted back to front.
 _PILE = (
-    *((0, 14, -3), (-56, 22, -14), (56, 22, 13), (-104, 34, -25), (104, 34, 24)),
-    *((-34, -14, -9), (36, -14, 9), (-86, -2, -20), (86, -2, 19)),
+    (0, 12, -3),
+    (-26, 14, -14),
+    (26, 14, 13),
+    (-42, 8, -22),
+    (42, 8, 22),
+    (-16, -14, -8),
+    (18, -14, 8),
 )
-_SHORT_NAME = 8  # A longer one gets a line to itself.
+_PILE_BAG = 124
 
 
 def paint_buyer(frame: Frame) -> None:
     canvas, order, rect = frame.canvas, frame.order, frame.layout.buyer
-    outline, wide = canvas.theme.outline, canvas.portrait
+    line = joined(tr("Replay") * frame.scene.replay, texts.order_line(canvas.settings, order))
 
     def paint() -> None:
-        say = partial(canvas.text, outline=outline)
-        if wide:
-            x, y, line = rect.left() + 38, rect.center().y(), words.order_line(order)
-            if len(order.buyer) <= _SHORT_NAME:
-                x += say(order.buyer, x, y - 2, 64, WHITE, align="left", width=420) + 24
-                say(line, x, y + 6, 34, "#fff3c4", align="left", width=290)
-            else:
-                say(order.buyer, x, y - 17, 50, WHITE, align="left", width=740)
-                say(line, x, y + 30, 27, "#fff3c4", align="left", width=740)
-            _wish(frame, rect.right() - 76, y, 100, rect.right() - 130)
+        say = partial(canvas.text, outline=canvas.theme.outline, align="left")
+        canvas.plate(rect)
+        x, y = rect.left() + 36, rect.center().y()
+        if order.seal:
+            canvas.put(wax_seal(canvas, order.seal, rect.height() - 14), x + 20, y)
+            x += 80
+        room = _wishes(frame, rect) - x - 20
+        if canvas.measure(order.buyer, 62) + 24 + canvas.measure(line, 38) <= room:
+            x += say(order.buyer, x, y - 2, 62, WHITE) + 24
+            say(line, x, y + 5, 38, CREAM)
         else:
-            x, y = rect.center().x(), rect.top()
-            say(order.buyer, x, y + 58, 60, WHITE, width=rect.width() - 56)
-            say(words.order_line(order), x, y + 118, 30, "#fff3c4", width=rect.width() - 56)
-            _wish(frame, x + 72, y + 202, 104, x)
+            say(order.buyer, x, y - 22, 46, WHITE, width=room)
+            say(line, x, y + 23, 36, CREAM, width=room)
 
-    entered = min((cue.progress(frame.now) for cue in frame.cues(Moment.ENTER)), default=1)
+    canvas.layer(("buyer", order.buyer, line, order.rules, order.wishes, order.seal), rect, paint)
+
+
+def _wishes(frame: Frame, rect: QRectF) -> float:
+    """Paints them from the right of `rect`, and returns how far left they reach."""
+    canvas, wishes = frame.canvas, [frame.colours[wish] for wish in frame.order.wishes]
+    say = partial(canvas.text, outline=canvas.theme.outline, align="right", width=200)
+    x, y, radius = rect.right() - 22, rect.center().y(), rect.height() / 2 - 3
+    for wish in reversed(wishes):
+        with canvas.shapes() as painter:
+            for paint, less in ((canvas.theme.outline, 0), (GOLD, 3), ("#fffaea", 8)):
+                painter.setBrush(QColor(paint))
+                painter.drawEllipse(QPointF(x - radius, y), radius - less, radius - less)
+        canvas.turtle(wish, x - radius, y, radius * 1.6)
+        canvas.put(star(canvas, 42), x - radius * 0.25, y - radius * 0.62)
+        x -= 2 * radius + 4
+    x -= 10
+    if len(wishes) == 1:
+        return x - max(
+            say(tr("Wish"), x, y - 21, 36, CREAM), say(wishes[0].label, x, y + 21, 36, WHITE)
+        )
+    return x - say(tr("Wish") if wishes else tr("No wish"), x, y, 38, CREAM)
+
+
+def paint_title(frame: Frame) -> None:
+    """The tab on the table's far rim."""
+    canvas, table, replay = frame.canvas, frame.layout.table, frame.scene.replay
+    title, paint = (tr("Replay"), "#3558e0") if replay else (texts.title(canvas.settings), None)
+    rect = QRectF(table.left() + 80, table.top(), table.width() - 160, 12)
     canvas.layer(
-        ("buyer", order.buyer, words.order_line(order), order.rules, order.lucky),
-        rect,
-        paint,
-        drop=0 if frame.reduced_motion else -50 * (1 - ease_out(entered)),
-        opacity=part(entered, 0, 0.5),
+        ("title", title),
+        rect.adjusted(0, -10, 0, 10),
+        lambda: heading(canvas, rect, title, 36, paint),
     )
 
 
-def _wish(frame: Frame, x: float, y: float, size: float, middle: float) -> None:
-    """The turtle stands at `x`, beside its words. Words alone stand at `middle`."""
-    canvas, lucky = frame.canvas, frame.order.lucky
-    say = partial(canvas.text, outline=canvas.theme.outline, align="right", width=130)
-    if lucky is None:
-        say(tr("No wish"), middle, y, 32, WHITE, align="centre")
-        return
-    with canvas.shapes() as painter:
-        for paint, radius in ((canvas.theme.outline, 55), (GOLD, 52), ("#fffaea", 47)):
-            painter.setBrush(QColor(paint))
-            painter.drawEllipse(QPointF(x, y), radius, radius)
-    canvas.turtle(frame.colours[lucky], x, y, size * 0.86)
-    canvas.put(star(canvas, 46), x + 42, y - 38)
-    say(tr("Wish"), x - 68, y - 20, 28, "#fff3c4")
-    say(frame.colours[lucky].label, x - 68, y + 18, 36, WHITE)
-
-
 def paint_counters(frame: Frame) -> None:
-    canvas, layout = frame.canvas, frame.layout
-    number = partial(canvas.number, outline=canvas.theme.outline)
-    was, left, roll = frame.rolling(lambda state: state.packs_left)
-    x, y, width = layout.left.center().x(), layout.left.top() + 109, layout.left.width() - 44
-    number(str(left), x, y, 104, GOLD, width=width, was=str(was), roll=roll)
-    for rect, sign, paint, (was, count, roll) in (
-        (layout.opened, "", "#62d4ff", frame.rolling(lambda state: state.opened)),
-        (layout.won, "+", "#8ef06a", frame.rolling(lambda state: state.bonus)),
-    ):
-        x, y, width = rect.left() + rect.width() * 0.72, rect.center().y() - 1, rect.width() * 0.44
-        number(f"{sign}{count}", x, y, 58, paint, width=width, was=f"{sign}{was}", roll=roll)
-    tearing = frame.cue is not None and frame.cue.transition.moment is Moment.TEAR
-    _pile(frame, min(len(_PILE), left - tearing))
+    canvas, small = frame.canvas, frame.layout.camera
+    counters = (
+        (frame.rolling(lambda state: state.packs_left), "", GOLD, 100),
+        (frame.rolling(lambda state: state.opened), "", "#62d4ff", 66),
+        (frame.rolling(lambda state: state.bonus), "+", "#8ef06a", 66),
+    )
+    rects = list(counter_rects(frame.layout))
+    for rect, ((was, count, roll), sign, paint, size) in zip(rects, counters, strict=True):
+        x, y, width = rect.center().x(), rect.top() + 58 + size / 2, rect.width() - 30
+        if small:
+            x, y, width, size = (
+                rect.left() + rect.width() * 0.78,
+                rect.center().y(),
+                rect.width() * 0.36,
+                46,
+            )
+        canvas.number(
+            f"{sign}{count}",
+            x,
+            y,
+            size,
+            paint,
+            outline=canvas.theme.outline,
+            width=width,
+            was=f"{sign}{was}",
+            roll=roll,
+        )
+    if rects[0].height() > 320:
+        tearing = frame.cue is not None and frame.cue.transition.moment is Moment.TEAR
+        left = counters[0][0][1] - tearing - len(fanned_spots(frame))
+        _pile(frame, min(len(_PILE), left))
 
 
 def _pile(frame: Frame, bags: int) -> None:
-    canvas, (x, y) = frame.canvas, frame.layout.pile
+    canvas, (x, y) = frame.canvas, frame.pile
 
     def paint() -> None:
         for across, down, turn in reversed(_PILE[:bags]):
-            canvas.bag(x + across, y + down, PILE_BAG, turn=turn)
+            canvas.bag(x + across, y + down, _PILE_BAG, turn=turn)
 
     if bags > 0:
-        canvas.layer(("pile", bags), QRectF(x - 170, y - 70, 340, 160), paint)
+        canvas.layer(("pile", bags), QRectF(x - 100, y - 70, 200, 140), paint)
 
 
-def in_basket(state: GameState, colour: str) -> int:
-    """Turtles on the table join the others only when the order is finished."""
+def _in_basket(state: GameState, colour: str) -> int:
+    """Waiting turtles join the others at the finish. Those of an earlier order never count."""
     opened = state.turtles.get(colour, 0)
-    return opened if state.finished else opened - state.table.count(colour)
+    waiting = state.table.count(colour) + state.loose.count(colour)
+    return opened if state.finished else max(0, opened - waiting)
 
 
 def paint_basket(frame: Frame) -> None:
-    canvas, cue, on_show = frame.canvas, frame.cue, None
-    if cue and cue.presentation.motion in ("land", "showcase") and not cue.transition.cells:
-        on_show = cue.transition.colours[
-            0
-        ]  # A hidden turtle is counted once it has been shown off.
-    for id, slot in frame.slots.items():
-        was, count, roll = frame.rolling(partial(in_basket, colour=id))
-        if id == on_show:
-            was = count = frame.order.state.turtles[id] - 1
-        hop = 14 * hump(roll) if count > was else 0
-        paint_count(canvas, frame.colours[id], count, slot._replace(y=slot.y - hop))
-        if count and frame.colours[id].hidden and canvas.settings.animates_idle:
-            shimmer(canvas, slot.x, slot.y, slot.size, frame.now)
+    canvas, cue, counts = frame.canvas, frame.cue, []
+    for colour in frame.order.rules.colours:
+        was, count, roll = frame.rolling(partial(_in_basket, colour=colour.id))
+        if (
+            colour.hidden
+            and cue
+            and colour.id in cue.transition.colours
+            and cue.transition.moment is not Moment.UNDO
+        ):
+            was = count = frame.order.state.turtles[colour.id] - 1  # It is still being shown off.
+        counts.append((colour, count, 14 * hump(roll) if count > was else 0))
+    for colour, count, hop in counts:
+        slot = frame.slot(colour)
+        paint_count(canvas, colour, count, slot._replace(y=slot.y - hop) if hop else slot)
 
 
 def paint_count(canvas: Canvas, colour: Colour, count: int, slot: Slot) -> None:
     """A turtle over its count, or a faint one for none."""
     x, y, size, width = slot
-    canvas.turtle(colour, x, y - size * 0.04, int(size * 0.94), opacity=1 if count else 0.3)
+    canvas.turtle(colour, x, y, size, opacity=1 if count else 0.3)
     if count:
-        figures = max(22, round(size * 0.37))
-        canvas.number(str(count), x, y + size * 0.58, figures, canvas.theme.ink, width=width - 8)
-
-
-def paint_terms(frame: Frame) -> None:
-    canvas, layout, scene, order = frame.canvas, frame.layout, frame.scene, frame.order
-    rewards, queue = (_reward_chips, _next_line) if canvas.portrait else (_reward_list, _next_list)
-    canvas.layer(
-        ("rewards", order.rules),
-        layout.rewards,
-        lambda: rewards(canvas, layout.rewards, order.rules),
-    )
-    canvas.layer(
-        ("queue", scene.queue, _waiting(scene)),
-        layout.queue,
-        lambda: queue(canvas, layout.queue, scene),
-    )
-    canvas.layer(("proof", order.rules, order.seal), layout.proof, lambda: _proof(frame))
-
-
-def _waiting(scene: Scene) -> str:
-    """Capped, so that a rush of orders does not redraw the queue for every frame."""
-    return str(scene.waiting) if scene.waiting < 100 else "99+"
-
-
-def _reward_chips(canvas: Canvas, rect: QRectF, rules: Rules) -> None:
-    rewards = rules.payouts.items()
-    shares = [len(kind.label) + 7 for kind, _ in rewards]
-    left, y = rect.left(), rect.center().y() + 1
-    for (kind, packs), share in zip(rewards, shares, strict=True):
-        width = rect.width() * share // sum(shares)
-        canvas.well(QRectF(left + 3, rect.top(), width - 6, rect.height()))
-        room = 22 * len(f"+{packs}")
-        canvas.text(kind.label, left + (width - room) / 2, y, 28, width=width - room - 30)
-        canvas.number(f"+{packs}", left + width - room / 2 - 16, y, 33, canvas.theme.accent)
-        left += width
-
-
-def _reward_list(canvas: Canvas, rect: QRectF, rules: Rules) -> None:
-    rewards = rules.payouts.items()
-    step = (rect.height() - 58) / len(rewards)
-    for index, (kind, packs) in enumerate(rewards):
-        y = rect.top() + 42 + step * (index + 0.5)
-        canvas.well(QRectF(rect.left() + 20, y - 22, rect.width() - 40, 43))
-        canvas.text(kind.label, rect.left() + 40, y, 29, align="left", width=230)
-        pays, x = words.extra_packs(packs), rect.right() - 40
-        canvas.text(pays, x, y, 29, canvas.theme.accent, align="right", width=140)
-
-
-def _next_line(canvas: Canvas, rect: QRectF, scene: Scene) -> None:
-    x, y, soft = rect.left() + 6, rect.top(), canvas.theme.soft_ink
-    taken = canvas.text(tr("Next up"), x, y + 24, 25, canvas.theme.accent, align="left")
-    if not scene.queue:
-        canvas.text(tr("It could be you!"), x, y + 66, 36, soft, align="left", width=380)
-        return
-    waiting, first = tr("{n} in the queue", n=_waiting(scene)), scene.queue[0]
-    canvas.text(waiting, x + taken + 16, y + 24, 25, soft, align="left", width=360 - taken)
-    taken = canvas.text(first.buyer, x, y + 66, 38, align="left", width=250)
-    canvas.text(packs_text(first.packs), x + taken + 14, y + 69, 27, soft, align="left", width=120)
-
-
-def _next_list(canvas: Canvas, rect: QRectF, scene: Scene) -> None:
-    middle, soft = rect.center().x(), canvas.theme.soft_ink
-    if not scene.queue:
-        canvas.text(tr("It could be you!"), middle, rect.center().y() + 10, 38, soft, width=400)
-        return
-    for index, waiting in enumerate(scene.queue[:3]):
-        y = rect.top() + 66 + 50 * index
-        canvas.text(waiting.buyer, rect.left() + 36, y, 34, align="left", width=250)
-        canvas.text(
-            packs_text(waiting.packs), rect.right() - 36, y, 28, soft, align="right", width=125
-        )
-    canvas.text(tr("{n} in the queue", n=_waiting(scene)), middle, rect.bottom() - 32, 25, soft)
-
-
-def _proof(frame: Frame) -> None:
-    canvas, rect, seal = frame.canvas, frame.layout.proof, frame.order.seal
-    theme, odds = canvas.theme, words.odds(frame.order.rules)
-    if canvas.portrait:
-        canvas.text(
-            odds, rect.right(), rect.top() + 22, 25, theme.soft_ink, align="right", width=440
-        )
-        label = (rect.left() + 38, rect.top() + 22)
-        hollow = QRectF(rect.left(), rect.top() + 40, rect.width() + 2, 58)
-    else:
-        canvas.text(odds, rect.center().x(), rect.top() + 38, 28, width=rect.width() - 50)
-        label = (rect.center().x(), rect.top() + 82)
-        hollow = QRectF(rect.left() + 16, rect.top() + 104, rect.width() - 32, 70)
-    canvas.well(hollow)
-    x, y, width = hollow.center().x(), hollow.center().y() + 1, hollow.width() - 20
-    if seal is None:
-        canvas.text(tr("Real bags, opened on camera"), x, y, 30, width=width)
-        return
-    canvas.text(tr("Seal"), *label, 25, theme.accent)
-    for line, down in zip(words.seal_lines(seal, 2), (-13, 13), strict=True):
-        canvas.text(line, x, y + down, 24, width=width, mono=True)
+        figures = max(36, size // 3)
+        y += size / 2 + figures * 0.2
+        canvas.number(str(count), x, y, figures, WHITE, outline=canvas.theme.outline, width=width)

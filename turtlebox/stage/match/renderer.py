@@ -1,49 +1,85 @@
 """The turtle game's renderer."""
 
+from math import floor
+
 from PySide6.QtCore import QObject
 
 from turtlebox.control.controller import Controller
 from turtlebox.control.scene import Scene
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.particles import CONFETTI_SECONDS, motes
-from turtlebox.stage.match import overlays, readouts
-from turtlebox.stage.match.award_banners import paint_calls
-from turtlebox.stage.match.background import paint_background, paint_title
+from turtlebox.stage.match import outs, readouts
+from turtlebox.stage.match.award_banners import MIN_SECONDS, paint_calls
+from turtlebox.stage.match.background import paint_background, paint_camera_frame
+from turtlebox.stage.match.entrance import paint_entrance
 from turtlebox.stage.match.frame import Frame
-from turtlebox.stage.match.lobby import paint_lobby
-from turtlebox.stage.match.motions import paint_moment, paint_sparks
-from turtlebox.stage.match.opening import paint_won_bags
+from turtlebox.stage.match.layout import layout_of
+from turtlebox.stage.match.lobby import lobby_moves, paint_lobby
+from turtlebox.stage.match.motions import paint_motion, paint_sparks
+from turtlebox.stage.match.opening import paint_fan, paint_won_bags
+from turtlebox.stage.match.result import paint_result
+from turtlebox.stage.match.strip import next_turn, paint_strip
 from turtlebox.stage.match.table import paint_dimming, paint_table
 from turtlebox.stage.renderer import Renderer
+from turtlebox.stage.settings import StageSettings
+
+_IDLE_FRAME_RATE = 15
 
 
 def paint_scene(canvas: Canvas, scene: Scene, now: float) -> None:
-    """The whole stage at one instant, back to front."""
-    if scene.order is None:
-        paint_lobby(canvas, scene, now)
-        return
-    frame = Frame(canvas, scene, scene.order, now)
-    canvas.background("table", lambda: paint_background(canvas))
-    motes(canvas, now)
-    readouts.paint_terms(frame)
+    """The whole stage at one instant."""
+    layout = layout_of(canvas.settings, scene.real_bags)
+    if scene.order:
+        _paint_order(Frame(canvas, scene, scene.order, layout, now))
+    else:
+        paint_lobby(canvas, scene, layout, now)
+    if layout.camera:
+        paint_camera_frame(canvas, layout.camera)
+
+
+def _paint_order(frame: Frame) -> None:
+    """From back to front."""
+    canvas, layout, rules = frame.canvas, frame.layout, frame.order.rules
+    canvas.background(
+        ("table", layout, rules),
+        lambda: paint_background(canvas, layout, rules),
+        scenery=bool(layout.camera),
+    )
+    paint_strip(canvas, frame.scene, layout, frame.now)
     readouts.paint_buyer(frame)
     readouts.paint_counters(frame)
     paint_dimming(frame)
-    paint_title(canvas)
-    readouts.paint_basket(frame)
+    if not layout.camera:
+        motes(canvas, frame.now)
+        readouts.paint_title(frame)
+    if at_stake := outs.shown_outs(frame):
+        outs.paint_outs(frame, at_stake)
+        outs.paint_lit_cells(frame, at_stake)
+    else:
+        readouts.paint_basket(frame)
     paint_table(frame)
-    overlays.paint_seal(frame)
+    paint_entrance(frame)
+    paint_fan(frame)
     paint_won_bags(frame)
-    paint_moment(frame)
-    overlays.paint_haul(frame)
+    paint_motion(frame)
+    paint_result(frame)
     paint_sparks(frame)
     paint_calls(frame)
-    overlays.paint_marks(frame)
 
 
-def scene_moves(scene: Scene, now: float) -> bool:
-    """Whether a transition, or anything that it left in the air, is still going."""
-    return bool(scene.cues) and now < scene.cues[-1].end + CONFETTI_SECONDS
+def next_change(settings: StageSettings, scene: Scene, now: float) -> float:
+    """When the picture of `scene` next changes: `now` while something moves."""
+    if scene.order is None and lobby_moves(
+        settings, scene, layout_of(settings, scene.real_bags), now
+    ):
+        return now
+    for cue in reversed(scene.cues):
+        confetti = cue.presentation.motion in ("dance", "wave") or cue.transition.after.finished
+        if now < cue.end + (CONFETTI_SECONDS if confetti else MIN_SECONDS):
+            return now
+    if settings.animates_idle:
+        return (floor(now * _IDLE_FRAME_RATE) + 1) / _IDLE_FRAME_RATE
+    return next_turn(scene, now)
 
 
 class MatchRenderer(Renderer):
@@ -57,5 +93,6 @@ class MatchRenderer(Renderer):
     def paint(self, canvas: Canvas, now: float) -> None:
         paint_scene(canvas, self._controller.playback.scene, now)
 
-    def moving(self, now: float) -> bool:
-        return scene_moves(self._controller.playback.scene, now)
+    def next_change(self, now: float) -> float:
+        controller = self._controller
+        return next_change(controller.settings.get(StageSettings), controller.playback.scene, now)

@@ -1,84 +1,115 @@
-"""The turtles at rest on the table."""
+"""The turtles at rest on the table, and the marks on those that already match."""
 
-from math import sin
-
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
 
 from turtlebox.control.presentation import LANDS_AT, Moment
-from turtlebox.game.grid import EMPTY_TABLE, Grid, Table
+from turtlebox.game.grid import Cells, Grid, Table
+from turtlebox.game.judge import judge
 from turtlebox.stage.graphics.colours import GOLD, WHITE, faded
 from turtlebox.stage.graphics.easing import hump, part, wobble
-from turtlebox.stage.graphics.particles import glow, star
+from turtlebox.stage.graphics.particles import glow, heart, star
 from turtlebox.stage.graphics.surfaces import rounded
 from turtlebox.stage.match.frame import Frame
-from turtlebox.stage.match.layout import TURTLE
 
 _SQUASH_SECONDS = 0.32
 
 
 def resting(frame: Frame) -> Table:
     """The table without the turtles that the running transition is moving."""
-    state, cue = frame.order.state, frame.cue
+    state, cue, seating = frame.order.state, frame.cue, frame.seating
     if state.finished:
-        return EMPTY_TABLE
+        return (None,) * len(seating.cells)
     if cue is None or (cue.transition.moment is Moment.LAND and frame.since(cue, LANDS_AT) >= 0):
-        return state.table
-    transition = cue.transition
+        return seating.table(state)
+    moving = seating.cells_of(cue.transition)
+    tables = zip(
+        seating.table(cue.transition.before), seating.table(cue.transition.after), strict=True
+    )
     return tuple(
-        held if held == was and cell not in transition.cells else None
-        for cell, (was, held) in enumerate(
-            zip(transition.before.table, transition.after.table, strict=True)
-        )
+        held if held == was and cell not in moving else None
+        for cell, (was, held) in enumerate(tables)
     )
 
 
+def _matches(frame: Frame, table: Table) -> list[Cells]:
+    """The pairs and lines that a judging would find."""
+    if not frame.order.rules.has_table:
+        return []
+    found = judge(Grid(table), frame.order.rules)
+    return [match.cells for match in found if len(match.cells) in (2, 3)]
+
+
 def paint_table(frame: Frame) -> None:
-    canvas, table, now = frame.canvas, resting(frame), frame.now
-    lucky = Grid(table).find_colour(frame.order.lucky)
+    canvas, table, size = frame.canvas, resting(frame), frame.size
+    matches = _matches(frame, table)
+    for cells in matches:
+        if len(cells) == 3:
+            _line_mark(frame, cells)
     landed = {
         cell: part(frame.since(cue, LANDS_AT), 0, _SQUASH_SECONDS)
         for cue in frame.cues(Moment.LAND)
-        for cell in cue.transition.cells
+        if frame.now < cue.end + _SQUASH_SECONDS and not frame.reduced_motion
+        for cell in frame.seating.cells_of(cue.transition)
     }
     for cell, held in enumerate(table):
         if held is None:
             continue
-        (x, y), settled = (
-            frame.layout.cell(cell),
-            1 if frame.reduced_motion else landed.get(cell, 1),
-        )
-        squash = 0.3 * wobble(settled)
-        sway, blink = 0.0, False
-        if canvas.settings.animates_idle:
-            sway, blink = 3 * sin(now * 2.2 + cell * 1.3), (now + cell * 1.7) % 5.3 < 0.16
-        if cell in lucky:
-            canvas.put(glow(canvas, 270, GOLD), x, y)
+        (x, y), settled = frame.seating.cells[cell], landed.get(cell, 1)
+        squash, wished = 0.3 * wobble(settled), held in frame.order.wishes
+        matched = any(cell in cells for cells in matches)
+        blink = canvas.settings.animates_idle and (frame.now + cell * 1.7) % 5.3 < 0.2
+        if wished:
+            canvas.put(glow(canvas, round(size * 1.3), GOLD), x, y)
         _splash(frame, x, y, settled)
-        down = sway + squash * TURTLE * 0.4 - 4
-        canvas.turtle(frame.colours[held], x, y + down, TURTLE, happy=blink, squash=squash)
-        if cell in lucky and not (frame.cue and cell in frame.cue.transition.cells):
-            canvas.put(star(canvas, 64), x + 84, y - 68 + sway)
-        if canvas.settings.colour_names:
+        down = size * (0.4 * squash - 0.02)
+        canvas.turtle(frame.colours[held], x, y + down, size, happy=matched or blink, squash=squash)
+        badge = max(30, size // 3)
+        if wished:
+            canvas.put(star(canvas, badge), x + size * 0.41, y - size * 0.33)
+        if matched:
+            canvas.put(heart(canvas, badge + 6), x - size * 0.43, y - size * 0.32)
+        if canvas.settings.colour_names and size > 120:
             name, outline = frame.colours[held].label, canvas.theme.outline
-            canvas.text(name, x, y + 94, 30, WHITE, outline=outline, width=220)
+            canvas.text(name, x, y + size * 0.46, 36, WHITE, outline=outline, width=size * 1.2)
+
+
+def _line_mark(frame: Frame, cells: Cells) -> None:
+    """A golden band under three in a row."""
+    start, end = (QPointF(*frame.seating.cells[cell]) for cell in (cells[0], cells[-1]))
+    half = frame.size * 0.55
+
+    def paint() -> None:
+        with frame.canvas.shapes() as painter:
+            for paint, width in (
+                ("#ff7a1a", 2 * half),
+                (GOLD, 1.85 * half),
+                ("#fff6c8", 1.3 * half),
+            ):
+                painter.setPen(QPen(QColor(paint), width, c=Qt.PenCapStyle.RoundCap))
+                painter.drawLine(start, end)
+
+    rect = QRectF(start, end).normalized().adjusted(-half, -half, half, half)
+    frame.canvas.layer(("line", cells), rect, paint)
 
 
 def paint_dimming(frame: Frame) -> None:
-    """The table dims for a large award: slowly at any speed, so that they never flash."""
+    """The table dims for a large award: slowly at any speed, so that it never flashes."""
     dark = 0.0
     for cue in frame.scene.cues:
-        if not (
-            cue.transition.colours and cue.presentation.banner and cue.presentation.banner.large
-        ):
-            continue
-        end = max(cue.end, cue.start + 1)
-        dark = max(
-            dark, part(frame.now, cue.start, cue.start + 0.3) - part(frame.now, end - 0.3, end)
-        )
-    if dark > 0:
-        table = frame.layout.table.adjusted(2, 2, -2, -8)
+        banner = cue.presentation.banner
+        if banner and banner.large and (cue.transition.colours or cue.transition.prize):
+            end = max(cue.end, cue.start + 1)
+            dark = max(
+                dark, part(frame.now, cue.start, cue.start + 0.3) - part(frame.now, end - 0.3, end)
+            )
+    table = frame.layout.table.adjusted(2, 2, -2, -6)
+
+    def paint() -> None:
         with frame.canvas.shapes() as painter:
-            rounded(painter, table, 64, faded("#35109a", 0.66 * dark))
+            rounded(painter, table, table.width() * 0.074, faded("#35109a", 0.66))
+
+    frame.canvas.layer("dimming", table, paint, opacity=dark)
 
 
 def _splash(frame: Frame, x: float, y: float, progress: float) -> None:
@@ -91,7 +122,6 @@ def _splash(frame: Frame, x: float, y: float, progress: float) -> None:
         for left, top, size in ((-24, -8, 26), (-10, -18, 32), (4, -4, 20)):
             painter.drawEllipse(left, top, size, size)
 
-    puff = frame.canvas.sprite("puff", 52, 40, draw)
+    puff, way = frame.canvas.sprite("puff", 52, 40, draw), (90 + 50 * progress) * frame.zoom
     for across, down in ((-1, 0.3), (1, 0.3), (-0.7, 0.65), (0.7, 0.65)):
-        way = 90 + 50 * progress
         frame.canvas.put(puff, x + across * way, y + down * way, opacity=hump(0.3 + 0.7 * progress))

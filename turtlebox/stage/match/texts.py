@@ -1,24 +1,67 @@
 """What the stage says about rules and orders."""
 
+import re
+from collections.abc import Iterator
+from functools import lru_cache, partial
 from math import floor
 
-from turtlebox.common.formatting import packs_text
-from turtlebox.common.text import tr
-from turtlebox.control.scene import OrderView
+from PySide6.QtCore import QTextBoundaryFinder
+
+from turtlebox.common.formatting import joined, packs_text
+from turtlebox.common.text import tr, tr_count
+from turtlebox.control.audience import Tally
+from turtlebox.control.scene import Haul, OrderView, Scene
+from turtlebox.control.views import split_text
+from turtlebox.control.waits import wait_text
+from turtlebox.game.awards import AwardKind
 from turtlebox.game.rules import Rules
+from turtlebox.game.terms import terms_lines
+from turtlebox.stage.graphics.seal import DIGITS
+from turtlebox.stage.graphics.text import text_width
 from turtlebox.stage.settings import StageSettings
 
 
+@lru_cache(maxsize=256)
+def wrap(text: str, size: float, width: float) -> tuple[str, ...]:
+    """`text` in lines that fit `width`, unless one word is wider."""
+    lines = [""]
+    for word in split_text(" ".join(text.split("\n")), QTextBoundaryFinder.BoundaryType.Line):
+        if lines[-1] and text_width(lines[-1] + word.rstrip(), size) > width:
+            lines.append("")
+        lines[-1] += word
+    return tuple(line.strip(" ·") for line in lines if line.strip())
+
+
+def unbroken(text: str) -> str:
+    """`text` for `wrap` to keep on one line."""
+    return text.replace(" ", "\xa0")
+
+
+# The goods, which need not be turtles
+
+
+def own_goods(settings: StageSettings, text: str) -> str:
+    """One of the app's own texts, with the streamer's words for turtles."""
+    if settings.measure_word:
+        text = re.sub(r"(?:(?<=[\d一两三九])|(?<=\d )|^)只", lambda _: settings.measure_word, text)
+    if settings.goods_name:
+        text = re.sub("小?乌龟|(?i:turtles?)", lambda _: settings.goods_name, text)
+    return text
+
+
+def turtles(settings: StageSettings, count: int) -> str:
+    return own_goods(settings, tr_count("{n} turtle", "{n} turtles", count))
+
+
 def title(settings: StageSettings) -> str:
-    return settings.title or tr("Turtle Match")
+    return settings.title or own_goods(settings, tr("Turtle Match"))
+
+
+# Rules
 
 
 def extra_packs(count: int) -> str:
     return tr("+1 pack") if count == 1 else tr("+{n} packs", n=count)
-
-
-def order_line(order: OrderView) -> str:
-    return f"#{order.number}  {packs_text(order.state.bought)}"
 
 
 def percent(share: float) -> str:
@@ -28,11 +71,63 @@ def percent(share: float) -> str:
 
 def odds(rules: Rules) -> str:
     """Every colour's chance in one line."""
-    chances = sorted({rules.chance(colour) for colour in rules.table_colours})
+    total = rules.total_weight
+    chances = sorted({colour.weight / total for colour in rules.table_colours})
     span = percent(chances[0]) + (f"–{percent(chances[-1])}" if len(chances) > 1 else "")
-    if hidden := sum(rules.chance(colour) for colour in rules.colours if colour.hidden):
-        return tr("Each colour {chance}, hidden {rare}", chance=span, rare=percent(hidden))
+    if hidden := sum(colour.weight for colour in rules.colours if colour.hidden):
+        return tr("Each colour {chance}, hidden {rare}", chance=span, rare=percent(hidden / total))
     return tr("Each colour {chance}", chance=span)
+
+
+def rewards(rules: Rules) -> str:
+    return joined(*(unbroken(f"{kind.label} +{packs}") for kind, packs in rules.payouts.items()))
+
+
+def terms(settings: StageSettings, rules: Rules) -> list[str]:
+    """A line for each deal, cap and prize in force."""
+    return terms_lines(rules, partial(turtles, settings))
+
+
+# Orders
+
+
+def order_line(settings: StageSettings, order: OrderView) -> str:
+    return joined(
+        f"#{order.number}", packs_text(order.state.bought), running_total(settings, order)
+    )
+
+
+def running_total(settings: StageSettings, order: OrderView) -> str:
+    if order.earlier_turtles is None:
+        return ""
+    total = turtles(settings, order.earlier_turtles + order.state.opened)
+    return tr("{turtles} in all", turtles=total)
+
+
+def wishes(order: OrderView) -> str:
+    names = " ".join(order.rules.colour(wish).label for wish in order.wishes)
+    return f"{tr('Wish')} {names}" if names else tr("No wish")
+
+
+def seal_digits(seal: str) -> str:
+    """The digits that the wax seal's picture follows from."""
+    return " ".join(seal[start : start + 4] for start in range(0, DIGITS, 4))
+
+
+def awards(settings: StageSettings, order: OrderView) -> str:
+    counts = order.state.awards
+    won = (unbroken(f"{kind.label} ×{counts[kind]}") for kind in AwardKind if counts.get(kind))
+    return own_goods(settings, joined(*won))
+
+
+def prizes(order: OrderView) -> str:
+    won = joined(*(f"{name} ×{count}" for name, count in order.state.prizes.items()))
+    return won and tr("Prizes: {prizes}", prizes=won)
+
+
+def whole_percent(share: float) -> int:
+    """Rounded down, so that it claims no more than is true."""
+    return floor(round(100 * share, 6))
 
 
 def luck(order: OrderView) -> str:
@@ -40,13 +135,59 @@ def luck(order: OrderView) -> str:
         return ""
     return tr(
         "More than {share}% of {packs}-pack orders (simulated)",
-        share=floor(round(100 * order.luck, 6)),
+        share=whole_percent(order.luck),
         packs=order.state.bought,
     )
 
 
-def seal_lines(seal: str, lines: int) -> list[str]:
-    """The whole seal, in groups of eight."""
-    groups = [seal[start : start + 8] for start in range(0, len(seal), 8)]
-    each = len(groups) // lines
-    return [" ".join(groups[start : start + each]) for start in range(0, len(groups), each)]
+def haul(settings: StageSettings, haul: Haul) -> str:
+    return own_goods(settings, tr("{turtles} from {packs}", packs=haul.packs, turtles=haul.turtles))
+
+
+def record(settings: StageSettings, scene: Scene, order: OrderView) -> str:
+    if order.record:
+        return tr("The luckiest haul of this stream so far!")
+    if scene.luckiest and (best := scene.luckiest[0]).number != order.number:
+        return tr("Stream record: {haul}, {name}", name=best.buyer, haul=haul(settings, best))
+    return ""
+
+
+# The stream and its viewers
+
+
+def queue(scene: Scene) -> str:
+    # Capped, so that a rush of orders does not redraw the queue for every frame.
+    count = scene.waiting if scene.waiting < 100 else "99+"
+    return joined(
+        tr("{n} in the queue", n=count), wait_text(scene.wait) if scene.waiting < 100 else ""
+    )
+
+
+def voided(scene: Scene) -> str:
+    return tr("Orders voided in this stream: {n}", n=scene.voided)
+
+
+def guesses(scene: Scene) -> Iterator[str]:
+    current, upcoming = scene.audience.current, scene.audience.upcoming
+    if current and scene.order:
+        yield tr("Guesses at this haul: {tally}", tally=_tally(current))
+    if upcoming:
+        yield tr("Guess the next haul: {tally}", tally=_tally(upcoming))
+
+
+def _tally(tally: Tally) -> str:
+    over, under = tally.words
+    median = "" if tally.median is None else tr("median {n}", n=tally.median)
+    return joined(f"“{over}” {tally.over}", f"“{under}” {tally.under}", median)
+
+
+def right_guessers(scene: Scene) -> str:
+    tally = scene.audience.current
+    if scene.replay or not (tally and tally.right):
+        return ""
+    return tr("{n} guessed right: {names}", n=tally.right_count, names=joined(*tally.right))
+
+
+def free_games(scene: Scene) -> str:
+    word = scene.audience.join_word
+    return word and tr("Say “{word}” in chat for a free game", word=word)

@@ -1,0 +1,152 @@
+"""The card that an order opens on: buyer, wishes, wax seal and lucky number."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPixmap
+
+from turtlebox.common.text import tr
+from turtlebox.control.presentation import STAMPS_AT, Moment
+from turtlebox.game.draws import is_lucky_number
+from turtlebox.game.order import Status
+from turtlebox.stage.graphics.banners import ribbon
+from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.graphics.colours import GOLD, WHITE
+from turtlebox.stage.graphics.easing import arc, hump, lerp, overshoot, part, smooth
+from turtlebox.stage.graphics.particles import burst, glow
+from turtlebox.stage.graphics.seal import seal_svg
+from turtlebox.stage.graphics.turtles import draw_svg
+from turtlebox.stage.match import texts
+from turtlebox.stage.match.frame import Frame
+
+_CAPTION = 52
+_MAX_FIGURES = 8  # A longer lucky number is wrapped as text.
+
+
+def wax_seal(canvas: Canvas, seal: str, size: float) -> QPixmap:
+    rect = QRectF(-size / 2, -size / 2, size, size)
+    return canvas.sprite(
+        ("seal", seal), size, size, lambda painter: draw_svg(painter, seal_svg(seal), rect)
+    )
+
+
+def stamp_down(
+    canvas: Canvas, sprite: QPixmap, x: float, y: float, progress: float, opacity: float = 1
+) -> None:
+    """A stamp that comes down from above the card, to land at STAMPS_AT of its transition."""
+    fallen = part(progress, STAMPS_AT - 0.12, STAMPS_AT)
+    scale = 1 if canvas.settings.reduced_motion else lerp(2.2, 1, fallen**2)
+    canvas.put(sprite, x, y, scale=scale, opacity=fallen * opacity)
+
+
+def name_ribbon(canvas: Canvas, rect: QRectF, name: str) -> None:
+    """Across the top of a card."""
+    x, theme = rect.center().x(), canvas.theme
+    ribbon(canvas, QRectF(rect.left() + 70, rect.top() - 18, rect.width() - 140, 124), theme.plate)
+    canvas.text(
+        name, x, rect.top() + 33, 70, WHITE, outline=theme.outline, width=rect.width() - 310
+    )
+
+
+def phrase_label(phrase: str) -> str:
+    return tr("Lucky number") if is_lucky_number(phrase) else tr("Phrase")
+
+
+def paint_phrase(canvas: Canvas, phrase: str, rect: QRectF) -> None:
+    if phrase.isascii() and phrase.isdigit() and len(phrase) <= _MAX_FIGURES:
+        x, y, outline = rect.center().x(), rect.center().y(), canvas.theme.outline
+        size = min(150, int(rect.height()))
+        canvas.number(phrase, x, y, size, GOLD, outline=outline, width=rect.width() - 10)
+    else:
+        canvas.paragraph(phrase, rect, 72, canvas.theme.accent)
+
+
+def paint_entrance(frame: Frame) -> None:
+    """It stays until the first pack opens."""
+    canvas, order, layout = frame.canvas, frame.order, frame.layout
+    if order.state.deal or order.status is Status.VOID:
+        return
+    entered, shown = 1.0, 1.0
+    for cue in frame.scene.cues[-1:]:
+        if cue.transition.moment is Moment.ENTER:
+            entered = cue.progress(frame.now)
+            shown = part(entered, 0, 0.08)
+        elif cue.transition.moment is Moment.TEAR:
+            shown = 1 - part(frame.now - cue.start, 0, 0.12)
+    rect = (
+        layout.board if layout.camera and order.seal else layout.table.united(layout.counters)
+    ).adjusted(0, -2, 0, 0)
+    captions = [texts.wishes(order)]
+    if order.seal:
+        captions += [tr("Seal"), phrase_label(order.phrase)] if order.phrase else [tr("Seal")]
+    cells = _cells(frame, rect, len(captions))
+
+    def paint() -> None:
+        canvas.panel(rect)
+        for cell, caption in zip(cells, captions, strict=True):
+            canvas.text(
+                caption, cell.center().x(), cell.bottom() + _CAPTION / 2, 44, width=cell.width()
+            )
+        if order.seal and order.phrase:
+            paint_phrase(canvas, order.phrase, cells[2])
+        if not layout.camera:
+            name_ribbon(canvas, rect, order.buyer)
+            _paint_digits(canvas, rect, order.seal)
+
+    canvas.layer(
+        ("entrance", order.buyer, order.seal, order.phrase, *captions), rect, paint, opacity=shown
+    )
+    if order.seal:
+        seal = wax_seal(canvas, order.seal, int(min(cells[1].width(), cells[1].height())))
+        stamp_down(canvas, seal, cells[1].center().x(), cells[1].center().y(), entered, shown)
+    _paint_wishes(frame, rect, cells[0], entered, shown)
+
+
+def _cells(frame: Frame, rect: QRectF, count: int) -> list[QRectF]:
+    """The places for wishes, seal and number, each above its caption."""
+    if frame.layout.camera:
+        height = (rect.height() - 36) / count
+        tops = (rect.top() + 18 + height * index for index in range(count))
+        return [QRectF(rect.left() + 12, top, rect.width() - 24, height - _CAPTION) for top in tops]
+    width, height = (rect.width() - 48) / count, rect.height() - 112 - _CAPTION - _foot(rect)
+    lefts = (rect.left() + 24 + width * index for index in range(count))
+    return [QRectF(left, rect.top() + 112, width, height) for left in lefts]
+
+
+def _foot(rect: QRectF) -> float:
+    return 172 if rect.height() > 560 else 116
+
+
+def _paint_digits(canvas: Canvas, rect: QRectF, seal: str | None) -> None:
+    well = QRectF(rect.left() + 30, rect.bottom() - _foot(rect) + 12, rect.width() - 60, 80)
+    x, y, width = well.center().x(), well.center().y() + 1, well.width() - 30
+    if seal is None:
+        canvas.text(
+            tr("Real bags, opened on camera"), x, y + 20, 44, canvas.theme.soft_ink, width=width
+        )
+        return
+    canvas.well(well)
+    canvas.text(texts.seal_digits(seal), x, y, 52, width=width, mono=True)
+    if rect.bottom() - well.bottom() > 60:
+        advice = tr("Take a screenshot, to check the draws afterwards")
+        canvas.text(advice, x, y + 76, 36, canvas.theme.soft_ink, width=width)
+
+
+def _paint_wishes(frame: Frame, card: QRectF, cell: QRectF, entered: float, shown: float) -> None:
+    """They come in large in the middle of the card, and then make way for the seal."""
+    canvas, wishes = frame.canvas, frame.order.wishes
+    size = int(min(cell.height(), cell.width() / (0.4 + 0.6 * max(1, len(wishes)))))
+    (x, y), scale = (cell.center().x(), cell.center().y()), 1.0
+    if not (frame.reduced_motion or frame.layout.camera):
+        settled = smooth(part(entered, 0.42, 0.62))
+        x, y = arc((card.center().x(), card.center().y() + 20), (x, y), settled)
+        y -= 50 * hump(part(entered, 0.2, 0.42))
+        large = max(1, min(card.height() * 0.75, card.width() / (len(wishes) + 0.5)) / size)
+        scale = overshoot(part(entered, 0, 0.2)) * lerp(large, 1, settled)
+        burst(
+            canvas, card.center().x(), card.center().y(), (entered - 0.1) * 1.5, reach=420, count=20
+        )
+    canvas.put(glow(canvas, int(size * 1.3), GOLD, rays=12), x, y, scale=scale, opacity=shown)
+    if not wishes:
+        canvas.bag(x, y, size, scale=scale, opacity=shown)
+    for index, wish in enumerate(wishes):
+        across = x + (index - (len(wishes) - 1) / 2) * size * 0.6 * scale
+        canvas.turtle(frame.colours[wish], across, y, size, happy=True, scale=scale, opacity=shown)

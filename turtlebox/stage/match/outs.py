@@ -1,0 +1,106 @@
+"""Outs (听牌): the colours that the next pack could win with, and the cells that they concern."""
+
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from turtlebox.common.text import tr
+from turtlebox.control.presentation import Moment
+from turtlebox.game.awards import AwardKind
+from turtlebox.game.grid import Grid
+from turtlebox.game.outs import ALIVE, Out
+from turtlebox.stage.graphics.colours import GOLD, WHITE, faded, shade
+from turtlebox.stage.graphics.surfaces import inset, rounded
+from turtlebox.stage.match import texts
+from turtlebox.stage.match.frame import Frame
+from turtlebox.stage.match.layout import slots
+
+_AWARD_PAINT, _LAST_PACK_PAINT = "#ec3a30", "#7a52f0"
+_MIN_NARROW_HEIGHT = 170
+
+
+def shown_outs(frame: Frame) -> tuple[Out, ...]:
+    """They wait until the turtles of the pack before have come to rest."""
+    moving = frame.cue and frame.cue.transition.moment not in (Moment.TEAR, Moment.ENTER)
+    return () if moving else frame.order.outs
+
+
+def paint_lit_cells(frame: Frame, outs: tuple[Out, ...]) -> None:
+    """A ring on the next cell, and on each turtle that would share in the award."""
+    canvas, state, size = frame.canvas, frame.order.state, frame.size * 1.14
+    lit: set[int] = set()
+    for out in outs:
+        for colour in out.colours if out.kind != ALIVE else ():
+            grid = Grid(state.table)
+            cell = grid.dispatch(colour)
+            lit.update(grid.find_family(), *(line for line in grid.find_lines() if cell in line))
+
+    def draw(painter: QPainter) -> None:
+        disc = inset(QRectF(-size / 2, -size / 2, size, size), size * 0.04)
+        painter.setBrush(faded("#fff6c8", 0.9))
+        for paint, width in ((_AWARD_PAINT, 0.075), (GOLD, 0.04)):
+            painter.setPen(QPen(QColor(paint), size * width))
+            painter.drawEllipse(disc)
+
+    for cell in sorted(lit):
+        x, y = frame.seating.cells[cell]
+        canvas.put(canvas.sprite("lit", size, size, draw), x, y)
+        if state.table[cell] is None:
+            canvas.text("?", x, y, size * 0.55, GOLD, outline=_AWARD_PAINT)
+
+
+def paint_outs(frame: Frame, outs: tuple[Out, ...]) -> None:
+    """They take the basket's place."""
+    tray = frame.layout.tray.adjusted(0, 0, 0, 2)
+    wide = tray.width() > 600
+    outs = outs if wide else outs[: max(1, int(tray.height() // _MIN_NARROW_HEIGHT))]
+
+    def paint() -> None:
+        frame.canvas.panel(tray)
+        height = tray.height() / len(outs)
+        for index, out in enumerate(outs):
+            _paint_out(
+                frame,
+                out,
+                QRectF(tray.left(), tray.top() + height * index, tray.width(), height),
+                wide,
+            )
+
+    frame.canvas.layer(("outs", outs, frame.order.rules), tray, paint)
+
+
+def _paint_out(frame: Frame, out: Out, rect: QRectF, wide: bool) -> None:
+    canvas, chance = frame.canvas, texts.percent(out.chance)
+    if out.kind == ALIVE:
+        title, detail, cloth = tr("Last pack"), tr("Goes on"), _LAST_PACK_PAINT
+    else:
+        detail = tr("Line") if out.kind == AwardKind.LINE else tr("Family")
+        title, cloth = tr("One away"), _AWARD_PAINT
+    x, y, outline = rect.center().x(), rect.center().y(), shade(cloth, 0.68)
+    canvas.plate(rect, cloth)
+    if not wide:
+        well = rect.adjusted(10, 104, -10, -12)
+        canvas.text(title, x, rect.top() + 32, 44, WHITE, outline=outline, width=rect.width() - 24)
+        canvas.text(
+            f"{detail} {chance}",
+            x,
+            rect.top() + 78,
+            36,
+            GOLD,
+            outline=outline,
+            width=rect.width() - 8,
+        )
+    elif rect.height() > 120:
+        well = rect.adjusted(290, 14, -240, -14)
+        canvas.text(title, rect.left() + 150, y - 26, 62, WHITE, outline=outline, width=250)
+        canvas.text(detail, rect.left() + 150, y + 38, 44, GOLD, outline=outline, width=250)
+        canvas.text(chance, rect.right() - 122, y, 80, GOLD, outline=outline, width=200)
+    else:
+        well = rect.adjusted(400, 6, -180, -6)
+        canvas.text(
+            f"{title} · {detail}", rect.left() + 204, y, 42, WHITE, outline=outline, width=370
+        )
+        canvas.text(chance, rect.right() - 92, y, 52, GOLD, outline=outline, width=150)
+    with canvas.shapes() as painter:
+        rounded(painter, well, 26, "#fffaea")
+    for colour, slot in zip(out.colours, slots(inset(well, 4), len(out.colours)), strict=True):
+        canvas.turtle(frame.colours[colour], slot.x, slot.y, slot.size)

@@ -1,0 +1,172 @@
+"""How an order ends: the card with its haul and fortune stamp, or the void stamp."""
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
+
+from turtlebox.common.formatting import joined
+from turtlebox.common.text import tr, tr_count
+from turtlebox.control.presentation import Moment
+from turtlebox.control.scene import OrderView, Scene
+from turtlebox.game.order import Status
+from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.graphics.colours import GOLD, tint
+from turtlebox.stage.graphics.easing import overshoot, part
+from turtlebox.stage.graphics.particles import glow, star_shape
+from turtlebox.stage.graphics.surfaces import inset, rounded
+from turtlebox.stage.match import texts
+from turtlebox.stage.match.entrance import name_ribbon, stamp_down
+from turtlebox.stage.match.frame import Frame
+from turtlebox.stage.match.layout import slots
+from turtlebox.stage.match.readouts import paint_count
+from turtlebox.stage.settings import StageSettings
+
+STAMP = 230
+LINE_HEIGHT = 50
+
+_VOID_RED = "#d81e28"
+_HEAD = 316  # The height of name, count and sums.
+
+
+def fortune(percentile: float | None) -> tuple[str, str]:
+    """A stamp's word and ink. The lowest is a kind wish, and no comment on the haul."""
+    if percentile is None:
+        return tr("Thanks"), "#e0508f"
+    fortunes = (
+        (0.95, tr("Legendary"), "#8a2be0"),
+        (0.8, tr("Great luck"), "#d81e28"),
+        (0.5, tr("Good luck"), "#e8650c"),
+        (0.2, tr("Steady"), "#1c8fd0"),
+    )
+    found = ((word, ink) for least, word, ink in fortunes if percentile > least)
+    return next(found, (tr("Best wishes"), "#21a05a"))
+
+
+def fortune_stamp(canvas: Canvas, percentile: float | None) -> QPixmap:
+    word, ink = fortune(percentile)
+    lines = word.split()
+
+    def draw(painter: QPainter) -> None:
+        painter.rotate(-12)
+        painter.setBrush(QColor(ink))
+        painter.drawPolygon(star_shape(24, STAMP / 2, STAMP / 2 - 11))
+        painter.setBrush(QColor(tint(ink, 0.08)))
+        painter.setPen(QPen(QColor(GOLD), 5))
+        painter.drawEllipse(QPointF(), STAMP / 2 - 19, STAMP / 2 - 19)
+        painter.scale(1 / canvas.scale, 1 / canvas.scale)  # Text is placed in physical pixels.
+        size = 80 if len(lines) == 1 else 50
+        for index, line in enumerate(lines):
+            y = (index - (len(lines) - 1) / 2) * size
+            canvas.text(line, 0, y, size, "#fff8d0", width=STAMP - (38 if len(word) > 8 else 60))
+
+    return canvas.sprite(("fortune", word), STAMP, STAMP, draw)
+
+
+def result_lines(
+    settings: StageSettings, order: OrderView, scene: Scene | None = None
+) -> list[str]:
+    """All that is said under the haul. With a scene, also what concerns the stream."""
+    lines = [texts.prizes(order), texts.luck(order)]
+    if scene:
+        lines += [texts.record(settings, scene, order), texts.right_guessers(scene)]
+    return [line for line in lines if line]
+
+
+def paint_result(frame: Frame) -> None:
+    canvas, order, state, layout = frame.canvas, frame.order, frame.order.state, frame.layout
+    if state.finished:
+        finished = min((cue.progress(frame.now) for cue in frame.cues(Moment.FINISH)), default=1)
+        shown = part(finished, 0.34, 0.54)
+        drop = 0 if frame.reduced_motion or layout.camera else 100 * (1 - overshoot(shown))
+        rect = (layout.table.united(layout.counters) if layout.camera else layout.board).adjusted(
+            0, -2, 0, 2
+        )
+        lines = result_lines(canvas.settings, order, frame.scene)
+        counts = (
+            tuple(state.turtles.items()),
+            tuple(state.awards.items()),
+            state.bought,
+            state.bonus,
+        )
+        canvas.layer(
+            ("haul", order.buyer, order.rules, order.earlier_turtles, counts, *lines),
+            rect,
+            lambda: (
+                _small_card(canvas, rect, order)
+                if layout.camera
+                else haul_card(canvas, rect, order, lines)
+            ),
+            drop=drop,
+            opacity=part(shown, 0, 0.5),
+        )
+        at = (
+            (rect.center().x(), rect.bottom() - STAMP / 2 - 8)
+            if layout.camera
+            else stamp_spot(rect)
+        )
+        stamp_down(canvas, fortune_stamp(canvas, order.percentile), *at, finished)
+    if order.status is Status.VOID:
+        void_stamp(canvas, *frame.seating.middle, min(1, layout.table.width() / 540))
+
+
+def stamp_spot(card: QRectF) -> tuple[float, float]:
+    return card.right() - STAMP / 2 - 22, card.top() + 200
+
+
+def _goods(settings: StageSettings, count: int) -> str:
+    return texts.own_goods(settings, tr_count("turtle!", "turtles!", count))
+
+
+def _small_card(canvas: Canvas, rect: QRectF, order: OrderView) -> None:
+    """Beside a camera. The basket has the colours, and the strip the rest."""
+    x, width, count = rect.center().x(), rect.width() - 24, order.state.opened
+    canvas.panel(rect)
+    canvas.text(tr("takes home"), x, rect.top() + 40, 36, width=width)
+    canvas.number(
+        str(count), x, rect.top() + 110, 100, GOLD, outline=canvas.theme.outline, width=width
+    )
+    canvas.text(_goods(canvas.settings, count), x, rect.top() + 180, 36, width=width)
+
+
+def haul_card(canvas: Canvas, rect: QRectF, order: OrderView, lines: list[str]) -> None:
+    """The buyer, their turtles by colour, their awards and `lines`, with room for the stamp."""
+    theme, settings, state, top = canvas.theme, canvas.settings, order.state, rect.top()
+    canvas.panel(rect)
+    name_ribbon(canvas, rect, order.buyer)
+    x, side = rect.center().x() - STAMP / 2, (rect.width() - STAMP) / 2 - 170
+    canvas.put(glow(canvas, 230, GOLD), x, top + 186)
+    canvas.number(str(state.opened), x, top + 186, 150, GOLD, outline=theme.outline, width=250)
+    canvas.text(tr("takes home"), x - 135, top + 196, 48, align="right", width=side)
+    canvas.text(_goods(settings, state.opened), x + 135, top + 196, 48, align="left", width=side)
+    sums = tr("{bought} bought + {won} won", bought=state.bought, won=state.bonus)
+    sums = joined(sums, texts.running_total(settings, order))
+    canvas.text(sums, x, top + 284, 36, theme.soft_ink, width=rect.width() - STAMP - 60)
+
+    width = rect.width() - 64
+    rows = [(line, theme.ink) for line in texts.wrap(texts.awards(settings, order), 36, width)]
+    rows += [(line, theme.accent) for line in lines]
+    rows = rows[-int((rect.height() - _HEAD - 20) // LINE_HEIGHT) :]
+    foot = rect.bottom() - 20 - LINE_HEIGHT * len(rows)
+    for index, (line, ink) in enumerate(rows):
+        canvas.text(
+            line, rect.center().x(), foot + LINE_HEIGHT * (index + 0.5), 38, ink, width=width
+        )
+    well = QRectF(rect.left() + 26, top + _HEAD, rect.width() - 52, foot - top - _HEAD - 8)
+    kept = [colour for colour in order.rules.colours if state.turtles.get(colour.id)]
+    if kept and well.height() > 100:
+        canvas.well(well)
+        for colour, slot in zip(kept, slots(inset(well, 10), len(kept), caption=30), strict=True):
+            paint_count(canvas, colour, state.turtles[colour.id], slot)
+
+
+def void_stamp(canvas: Canvas, x: float, y: float, scale: float = 1) -> None:
+    rect = QRectF(x - 250, y - 100, 500, 200)
+
+    def paint() -> None:
+        with canvas.shapes() as painter:
+            rounded(painter, rect, 30, "#fff6f0")
+            for by, width in ((12, 12), (30, 4)):
+                painter.setPen(QPen(QColor(_VOID_RED), width))
+                painter.drawRoundedRect(inset(rect, by), 30 - by / 2, 30 - by / 2)
+        canvas.text(Status.VOID.label, x, y, 110, _VOID_RED, width=400)
+
+    canvas.layer("void", rect, paint, turn=-10, scale=scale)

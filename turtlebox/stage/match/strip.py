@@ -1,0 +1,165 @@
+"""The strip, where odds, notice, terms and messages take turns, and the queue."""
+
+from collections.abc import Iterable
+from math import floor, inf
+
+from PySide6.QtCore import QRectF
+
+from turtlebox.common.formatting import joined, packs_text
+from turtlebox.common.text import tr
+from turtlebox.control.scene import Scene
+from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.graphics.colours import WHITE, shade
+from turtlebox.stage.match import texts
+from turtlebox.stage.match.background import heading
+from turtlebox.stage.match.layout import MatchLayout
+from turtlebox.stage.match.result import result_lines
+from turtlebox.stage.settings import StageSettings
+
+TURN_SECONDS = 3.0
+TURNS = 6  # In each round, which starts with the odds and the notice.
+
+_MAX_NOTICE_TURNS = 3
+_MESSAGE_PAINT = "#e8408a"
+_MARGIN = 28
+
+
+def next_turn(scene: Scene, now: float) -> float:
+    """When the strip next changes."""
+    ends = (message.end for message in scene.messages if message.end > now)
+    return min((floor(now / TURN_SECONDS) + 1) * TURN_SECONDS, next(ends, inf))
+
+
+def paint_strip(
+    canvas: Canvas, scene: Scene, layout: MatchLayout, now: float, more: Iterable[str] = ()
+) -> None:
+    """A message pushes the odds or the notice into the spare row, and never off the stage."""
+    line, required = _turn(canvas.settings, scene, layout, now, more)
+    message = _message(canvas.settings, scene, layout, now)
+    displaced = message and required
+    if layout.queue and scene.queue and not (displaced and layout.queue == layout.spare_row):
+        _paint_queue(canvas, layout.queue, scene)
+    if displaced and layout.spare_row:
+        _paint_line(canvas, layout.spare_row, line)
+    if message and (layout.spare_row or not required):
+        _paint_line(canvas, layout.strip, message, _MESSAGE_PAINT)
+    else:
+        _paint_line(canvas, layout.strip, line)
+
+
+def _message(settings: StageSettings, scene: Scene, layout: MatchLayout, now: float) -> str:
+    for message in scene.messages:
+        if message.start <= now < message.end:
+            return message.text
+    # Beside a camera, the result's card has no room for its lines.
+    order = scene.order
+    if (
+        layout.camera
+        and order
+        and order.state.finished
+        and (lines := result_lines(settings, order, scene))
+    ):
+        return lines[floor(now / TURN_SECONDS) % len(lines)]
+    return ""
+
+
+def _turn(
+    settings: StageSettings, scene: Scene, layout: MatchLayout, now: float, more: Iterable[str]
+) -> tuple[str, bool]:
+    """The line whose turn it is, and whether it must be shown."""
+
+    def pages(lines: Iterable[str]) -> list[str]:
+        width = layout.strip.width() - 2 * _MARGIN
+        return [page for line in lines for page in texts.wrap(line, 36, width)]
+
+    order = scene.order
+    rules = order.rules if order else scene.rules
+    rounds, turn = divmod(floor(now / TURN_SECONDS), TURNS)
+    if turn == 0:
+        return texts.odds(rules), True
+    notice = pages([scene.notice])
+    notice_turns = min(len(notice), _MAX_NOTICE_TURNS)
+    if turn <= notice_turns:
+        return notice[(rounds * notice_turns + turn - 1) % len(notice)], True
+    # What changes from minute to minute comes in every round, as far as there is room.
+    timely = [*texts.guesses(scene)]
+    if scene.queue and not layout.queue:
+        timely.insert(0, joined(texts.queue(scene), tr("Next: {name}", name=scene.queue[0].buyer)))
+    timely = timely[: TURNS - notice_turns - 2]
+    turn -= 1 + notice_turns
+    if turn < len(timely):
+        return timely[turn], False
+    others = [*more, texts.free_games(scene)]
+    if order:
+        proof = (
+            f"{tr('Seal')} {texts.seal_digits(order.seal)}"
+            if order.seal
+            else tr("Real bags, opened on camera")
+        )
+        others += [texts.rewards(rules), proof, texts.prizes(order), *texts.terms(settings, rules)]
+    rest, free_turns = pages(others), TURNS - 1 - notice_turns - len(timely)
+    return rest[(rounds * free_turns + turn - len(timely)) % len(rest)], False
+
+
+def _paint_line(canvas: Canvas, rect: QRectF, line: str, plate: str | None = None) -> None:
+    x, y, width = rect.center().x(), rect.center().y(), rect.width() - 2 * _MARGIN
+    canvas.layer(
+        ("strip", plate), rect, lambda: canvas.plate(rect, plate) if plate else canvas.panel(rect)
+    )
+    canvas.text(line, x, y, 42, plate and WHITE, outline=plate and shade(plate, 0.68), width=width)
+
+
+def _paint_queue(canvas: Canvas, rect: QRectF, scene: Scene) -> None:
+    summary = texts.queue(scene)
+    paint = _queue_list if rect.height() > rect.width() else _queue_row
+    canvas.layer(
+        ("queue", scene.queue, summary),
+        rect.adjusted(0, -10, 0, 10),
+        lambda: paint(canvas, rect, scene, summary),
+    )
+
+
+def _queue_row(canvas: Canvas, rect: QRectF, scene: Scene, summary: str) -> None:
+    """As many of the next names as fit, beside the count and the wait."""
+    theme, y, label = canvas.theme, rect.center().y(), tr("Next")
+    canvas.panel(rect)
+    tab = QRectF(rect.left(), rect.top(), canvas.measure(label, 36) + 48, rect.height())
+    canvas.plate(tab)
+    canvas.text(label, tab.center().x(), y, 36, WHITE, outline=theme.outline)
+    right = rect.right() - _MARGIN
+    right -= canvas.text(summary, right, y, 36, theme.accent, align="right") + 20
+    x = tab.right() + 16
+    for index, waiting in enumerate(scene.queue):
+        size, ink = (36, theme.soft_ink) if index else (42, theme.ink)
+        if index and x + canvas.measure(waiting.buyer, size) > right:
+            break
+        x += canvas.text(waiting.buyer, x, y, size, ink, align="left", width=right - x) + 24
+
+
+def _queue_list(canvas: Canvas, rect: QRectF, scene: Scene, summary: str) -> None:
+    theme, lines = canvas.theme, summary.split(" · ")
+    rect = QRectF(
+        rect.left(), rect.top(), rect.width(), 84 + 72 * len(scene.queue) + 48 * len(lines)
+    )
+    canvas.panel(rect)
+    heading(canvas, rect, tr("Next up"), 40)
+    y = rect.top() + 56
+    for waiting in scene.queue:
+        canvas.well(QRectF(rect.left() + 18, y, rect.width() - 36, 64))
+        right = rect.right() - 34
+        right -= canvas.text(
+            packs_text(waiting.packs), right, y + 33, 36, theme.soft_ink, align="right"
+        )
+        canvas.text(
+            waiting.buyer,
+            rect.left() + 34,
+            y + 33,
+            40,
+            align="left",
+            width=right - rect.left() - 50,
+        )
+        y += 72
+    for index, line in enumerate(lines):
+        canvas.text(
+            line, rect.center().x(), y + 28 + 48 * index, 38, theme.accent, width=rect.width() - 40
+        )
