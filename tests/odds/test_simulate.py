@@ -52,7 +52,16 @@ class Recorder:
         return codes
 
 
-@settings(max_examples=80)
+def assert_same_future(taken_over, game):
+    twins = taken_over, Game(game.rules, game.wishes, game.state)
+    for colour in (game.rules.colours[:3] + game.rules.colours[-1:]) * 3:
+        if not taken_over.state.finished:
+            for twin in twins:
+                twin.open(colour.id)
+            assert len({(t.state.opened, t.state.packs_left, t.state.table) for t in twins}) == 1
+
+
+@settings(max_examples=50)
 @given(
     rules=any_rules() | any_rules(most_reward=3),
     packs=st.sampled_from([[1, 1, 1, 2, 2, 3, 4, 7, 8, 9, 10], [300, 9, 12]]),
@@ -92,6 +101,8 @@ def test_agrees_with_the_scalar_game_on_the_same_draws(rules, packs, seed):
                 assert batch.left[lane] == game.state.packs_left
                 assert batch.opened[lane] == game.state.opened
                 assert (lane in finished) == game.state.finished
+                if lane == 0 and not game.state.finished:
+                    assert_same_future(batch.game(lane), game)
             assert +batch.awards == sum((Counter(g.state.awards) for g in games), Counter())
     except EndlessError:  # Hidden turtles that pay for themselves.
         return
@@ -205,6 +216,12 @@ def test_cancelling_leaves_no_thread(games):
 def test_rules_that_may_never_end_are_not_played():
     with pytest.raises(BadInputError, match="never end"):
         simulate(Rules(rewards=Rewards(pair=2)), (), 10, games=10)
+
+
+def test_a_few_orders_are_played_to_their_end_with_their_deal():
+    rules = Rules(rewards=Rewards(lucky=100), deals=(Deal(1, free=2, minimum=90, max_bonus=40),))
+    odds = simulate(rules, ["red"], 60, games=3, seed=1)
+    assert (odds.orders, odds.awards[AwardKind.FREE]) == ({102: 3}, 1)
 
 
 def test_large_orders_get_fewer_games():

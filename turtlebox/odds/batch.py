@@ -8,9 +8,12 @@ from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from turtlebox.game.awards import AwardKind
+from turtlebox.game.events import GameState
+from turtlebox.game.play import Game
 from turtlebox.game.rules import Rules
 from turtlebox.odds.draws import Codes, DrawSource, Lanes, coded_colours
 
@@ -37,7 +40,8 @@ class Batch(ABC):
         self._limit = None if self._deal.max_bonus is None else np.zeros_like(packs)
         self._give_packs(self.orders, packs)
         colours = coded_colours(rules)
-        self._wishes = [code for code, colour in enumerate(colours, 1) if colour.id in wishes]
+        self._ids = [colour.id for colour in colours]
+        self._wishes = [code for code, id in enumerate(self._ids, 1) if id in wishes]
         self._last_unhidden = len(rules.table_colours)
         self._has_hidden = self._last_unhidden < len(colours)
         self._bonus = np.array([0, *(colour.bonus * colour.hidden for colour in colours)], np.int32)
@@ -63,6 +67,18 @@ class Batch(ABC):
     def drop(self, lanes: Lanes) -> None:
         if len(lanes):
             self._keep_lanes(self._all_but(lanes).nonzero()[0])
+
+    def game(self, lane: int) -> Game:
+        """A lane's order as a game that can be played on. Its `awards` count from here."""
+        left, opened, deal = int(self.left[lane]), int(self.opened[lane]), self._deal
+        if self._limit is not None:
+            deal = replace(deal, max_bonus=int(self._limit[lane]) - opened - left)
+        state = self._with_turtles(GameState(opened + left, opened, deal=deal), lane)
+        return Game(self.rules, [self._ids[code - 1] for code in self._wishes], state)
+
+    @abstractmethod
+    def _with_turtles(self, state: GameState, lane: int) -> GameState:
+        """`state` with the lane's waiting turtles."""
 
     @abstractmethod
     def _open_packs(self) -> None:

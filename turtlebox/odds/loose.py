@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
+from msgspec.structs import replace
 
 from turtlebox.game.awards import AwardKind
+from turtlebox.game.events import GameState
 from turtlebox.game.rules import Rules
 from turtlebox.odds.batch import Batch, Counts, Mask
 from turtlebox.odds.draws import DrawSource, Lanes
@@ -40,6 +42,11 @@ class LooseTurtles(Batch):
 
     def _count(self, kind: AwardKind, won: Mask) -> None:
         self.awards[kind] += int(np.count_nonzero(won))
+
+    def _with_turtles(self, state: GameState, lane: int) -> GameState:
+        bits = int(self.loose[lane])
+        loose = tuple(id for code, id in enumerate(self._ids, 1) if bits >> code & 1)
+        return replace(state, loose=loose)
 
     def _keep_turtles(self, kept: Mask) -> None:
         self.loose *= kept

@@ -38,7 +38,7 @@ def payback(rules: Rules, wishes: Sequence[str]) -> float:
     """
     weights = sorted(colour.weight for colour in rules.table_colours)
     colours = tuple(Colour(str(n), str(n), "", weight) for n, weight in enumerate(weights))
-    per_turtle = _packs_won_per_turtle(replace(_without_deals(rules), colours=colours))
+    per_turtle = _packs_won_per_turtle(replace(without_deals(rules), colours=colours))
     wished = sum(rules.colour(wish).weight for wish in wishes) * rules.rewards.lucky
     hidden = sum(colour.weight * colour.bonus for colour in rules.colours if colour.hidden)
     return (wished + hidden + sum(weights) * per_turtle) / rules.total_weight
@@ -69,7 +69,7 @@ def check_ending(rules: Rules) -> None:
         )
 
 
-def _without_deals(rules: Rules) -> Rules:
+def without_deals(rules: Rules) -> Rules:
     """Also without what has no bearing on play, so that more rule sets share a cached answer."""
     return replace(rules, name="", deals=(), prizes=())
 
@@ -100,7 +100,7 @@ def small_order_length(rules: Rules, wishes: tuple[str, ...]) -> int:
     Payback is measured on full tables. With nearly one colour and `clear = 5` it is only 5/9,
     yet the last five packs clear the table and win five more, again and again.
     """
-    batch = start_batch(_without_deals(rules), wishes, _SMALL_ORDERS, RandomDraws(rules, 0))
+    batch = start_batch(without_deals(rules), wishes, _SMALL_ORDERS, RandomDraws(rules, 0))
     length = 0
     while 10 * len(batch) > len(_SMALL_ORDERS):
         if (length := int(batch.opened.min())) > _LONG_ORDER:

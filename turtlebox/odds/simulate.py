@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from functools import partial
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
@@ -16,11 +17,13 @@ from turtlebox.game.awards import AwardKind
 from turtlebox.game.play import check_packs
 from turtlebox.game.rules import Rules
 from turtlebox.odds.batch import Batch, Counts
-from turtlebox.odds.draws import Codes, Lanes, RandomDraws
+from turtlebox.odds.draws import Codes, Lanes, RandomDraws, coded_colours
 from turtlebox.odds.figures import Odds
 from turtlebox.odds.payback import check_ending, payback, start_batch
 
 MAX_GAMES = 1_000_000_000
+# With no more orders than this in play, the plain game is quicker than a batch.
+FEW_ORDERS = 8
 
 # NumPy releases the GIL during each call. With this many lanes the calls are long
 # enough that a second thread helps.
@@ -65,20 +68,21 @@ def simulate(
     prizes = {
         prize.name: awards[prize.award]
         if prize.award
-        else sum(count for haul, count in orders.items() if haul >= (prize.turtles or 0)) / games
+        else sum(n for haul, n in orders.items() if haul >= (prize.turtles or 0)) / games
         for prize in rules.prizes
     }
     return Odds(packs, dict(sorted(orders.items())), awards, payback(rules, wishes), prizes)
 
 
-def play_orders(batch: Batch, packs: int, games: int) -> Iterator[tuple[Lanes, int]]:
+def play_orders(
+    batch: Batch, packs: int, games: int, leave: int = 0
+) -> Iterator[tuple[Lanes, int]]:
     """After each round, yields the lanes that have finished, and the packs left in all orders.
 
-    A finished lane takes the next order. Every order that starts is played to its end, since
-    stopping early would leave out the longest.
+    A finished lane takes the next order. The last `leave` or fewer are left in the batch.
     """
     started = len(batch)
-    while len(batch):
+    while len(batch) > leave:
         finished = batch.play_round()
         yield finished, (games - started) * packs + int(batch.left.sum())
         reused = min(len(finished), games - started)
@@ -102,11 +106,20 @@ def _play_part(
         rules, wishes, np.full(min(games, _LANES), packs, np.int32), report_and_draw
     )
     orders: Counter[int] = Counter()
-    for finished, packs_left in play_orders(batch, packs, games):
+    for finished, packs_left in play_orders(batch, packs, games, leave=FEW_ORDERS):
         if len(finished):
             orders.update(_count(batch.opened[finished]))
         # Packs left fall at a steady rate on average, so this also moves during long orders.
         done = max(done, 1 - packs_left / (games * packs))
+    # Every order that starts is played to its end: stopping early would leave out the longest.
+    ids = [colour.id for colour in coded_colours(rules)]
+    chunks = (report_and_draw(batch.orders, np.ones(256, np.uint8)).tolist() for _ in count())
+    codes = chain.from_iterable(chunks)
+    for game in map(batch.game, range(len(batch))):
+        while not game.state.finished:
+            game.open(ids[next(codes) - 1])
+        orders[game.state.opened] += 1
+        batch.awards.update(game.state.awards)
     return _Tally(orders, batch.awards)
 
 

@@ -9,9 +9,11 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from turtlebox.game.awards import AwardKind
+from turtlebox.game.events import GameState
 from turtlebox.game.grid import CELLS, LINES
 from turtlebox.game.rules import Rules
 from turtlebox.odds.batch import Batch, Counts, Mask
@@ -41,6 +43,10 @@ class Tables(Batch):
         self.awards[AwardKind.PAIR] += int(pairs.sum(dtype=np.uint32))
         rewards = self.rules.rewards
         self.left += wishes * np.int16(rewards.lucky) + pairs * np.int16(rewards.pair) - landed
+
+    def _with_turtles(self, state: GameState, lane: int) -> GameState:
+        table = tuple(self._ids[code - 1] if code else None for code in self.cells[:, lane])
+        return replace(state, table=table)
 
     def _keep_turtles(self, kept: Mask) -> None:
         self.cells *= kept.view(np.uint8)

@@ -27,7 +27,7 @@ def register(parser: Parser) -> None:
         "--games",
         metavar="G",
         type=whole_number,
-        help=tr("orders to simulate; default: 1,000,000, fewer for very large orders"),
+        help=tr("orders to simulate; default: 1,000,000, fewer where orders run long"),
     )
     command.add_argument(
         "--seed", metavar="INT", type=whole_number, help=tr("makes the simulation repeat")
@@ -37,12 +37,14 @@ def register(parser: Parser) -> None:
 def _run(args: argparse.Namespace) -> int:
     from turtlebox.files.rule_file import load_rules
     from turtlebox.game.play import check_packs
-    from turtlebox.odds.figures import games_for
+    from turtlebox.odds.sample_size import default_games
     from turtlebox.odds.simulate import simulate
 
     packs, rules = check_packs(args.packs), load_rules(args.rules)
     lucky = rules.lucky_colour(args.lucky)
-    games = games_for(packs) if args.games is None else args.games
+    games = (
+        default_games(rules, (lucky,) if lucky else (), packs) if args.games is None else args.games
+    )
     with _progress_line() as progress:
         odds = simulate(rules, lucky, packs, games=games, seed=args.seed, progress=progress)
     if args.json:
