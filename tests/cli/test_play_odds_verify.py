@@ -2,8 +2,11 @@ import json
 
 import pytest
 
+from tests.files import receipts
+from tests.game.cases import wishes_of
 from tests.support import SAMPLES, cases, turtlebox
 from turtlebox.cli.main import main
+from turtlebox.files.code import code_of
 
 RECEIPT = SAMPLES / "receipt-v1.json"
 
@@ -17,16 +20,20 @@ def run(capsys):
     return run
 
 
-@pytest.mark.parametrize("case", cases("orders.json"), ids=lambda case: case["why"])
+@pytest.mark.parametrize(
+    "case", cases("orders.json") + cases("deals.json"), ids=lambda case: case["why"]
+)
 def test_play_gives_each_known_order_and_verify_accepts_it(run, tmp_path, case):
     args = ["play", "--json", "--packs", case["packs"]]
-    args += ["--lucky", case["lucky"]] if case["lucky"] else []
+    args += ["--lucky", ",".join(wishes_of(case))] if case["lucky"] else []
+    if "start" in case:
+        args += ["--start", ",".join(turtle or "-" for turtle in case["start"])]
     if "seed" in case:
         args += ["--seed", case["seed"], "--phrase", case["phrase"]]
     else:
         args += ["--draws", ",".join(case["draws"])]
     if "rules_file" in case:
-        (tmp_path / "rules.toml").write_text(case["rules_file"])
+        (tmp_path / "rules.toml").write_text(case["rules_file"], encoding="utf-8")
         args += ["--rules", tmp_path / "rules.toml"]
     code, out, _ = run(*args)
     receipt = json.loads(out)
@@ -55,6 +62,38 @@ def test_draws_may_be_typed_in_chinese_or_be_none(run):
     assert json.loads(out)["draws"] == ["red", "blue", "green"]
     receipt = json.loads(run("play", "--packs", 5, "--draws", "", "--json")[1])
     assert (receipt["mode"], receipt["packs_left"]) == ("manual", 5)
+
+
+def test_a_start_may_begin_with_an_empty_cell(run):
+    out = run("play", "--packs", 1, "--start", "-,红", "--draws", "", "--json")[1]
+    assert json.loads(out)["start"] == [None, "red", *[None] * 7]
+
+
+def test_play_drops_what_cannot_be_seen_from_a_phrase(run):
+    out = run("play", "--packs", 1, "--phrase", " 好\u200b运\u3000 来", "--json")[1]
+    assert json.loads(out)["phrase"] == "好运 来"
+
+
+def test_verify_takes_a_code_or_a_link_in_a_file_or_typed(run, tmp_path):
+    order = receipts.finished()
+    link = f"https://example.com/{'a' * 300}.html#{code_of(order)}"
+    (tmp_path / "link.txt").write_text(f"{link}\r\n", encoding="utf-16")
+    for given in (tmp_path / "link.txt", link, code_of(order)):
+        code, out, _ = run("verify", given)
+        assert code == 0
+        assert f"{order.state.opened} turtles in all" in out
+        assert f"Seal: {order.seal}" in out
+    code, out, err = run("verify", link[:-1])
+    assert (code, out) == (2, "")
+    assert "damaged" in err
+
+
+def test_odds_tell_the_deals_and_how_often_each_prize_comes(run):
+    out = run("odds", "--packs", 10, "--lucky", "红，蓝", "--rules", "shop-deals", "--games", 2000)[
+        1
+    ]
+    for words in ("Lucky colour: Red, Blue", "1 free pack", "Guarantee: once in", "大龟: once in"):
+        assert words in out
 
 
 def test_odds_as_json(run):
@@ -95,6 +134,13 @@ def test_verify_exits_1_and_names_the_field(run, tmp_path):
         ("play --packs 10000", "1 to 9,999 packs"),
         ("play --packs 1 --lucky mauve", "no colour “mauve”"),
         ("play --packs 1 --lucky 金龟 --rules hidden-turtle", "cannot be wished for"),
+        ("play --packs 9 --lucky red,blue --rules shop-deals", "1 colour, not 2"),
+        ("odds --packs 10 --lucky red,blue", "1 colour, not 2"),
+        ("play --packs 1 --start mauve", "no colour “mauve”"),
+        ("play --packs 1 --start 金龟 --rules hidden-turtle", "start with a hidden turtle"),
+        ("play --packs 1 --start red,red --rules no-table", "at most one turtle of a colour"),
+        (f"play --packs 1 --start {'red,' * 9}", "at least one is empty"),
+        (f"play --packs 1 --start {'-,' * 9}red", "nine cells"),
         ("play --packs 1 --seed 12", "64 hexadecimal"),
         (f"play --packs 1 --phrase {'x' * 65}", "at most 64"),
         ("play --packs 1 --draws red,blue", "finished after 1"),

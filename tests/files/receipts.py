@@ -1,6 +1,6 @@
 """Orders in each state that a receipt can describe."""
 
-from turtlebox.game.entries import Draw, Purchase, Refund, TopUp, Undo
+from turtlebox.game.entries import Draw, Purchase, Refund, Start, TopUp, Undo
 from turtlebox.game.order import Order
 from turtlebox.game.rules import CLASSIC
 
@@ -29,6 +29,13 @@ def topped_up(rules=CLASSIC):
     order = new_order(rules)
     order.fill()
     order.add(TopUp(packs=5, amount=995))
+    order.finish()
+    return order
+
+
+def continued(rules):
+    order = new_order(rules, lucky="red,blue", phrase="520131", continues=41)
+    order.add(Start(turtles=("green", "pink")))
     order.finish()
     return order
 

@@ -15,9 +15,13 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.files.receipt import receipt_json, receipt_of, receipt_text
 from turtlebox.files.rule_file import load_rules
 from turtlebox.files.verify import Proof, verify, verify_file
+from turtlebox.game.entries import Start
+from turtlebox.game.rules import CLASSIC, Deal, Prize, Rules
 
 SAMPLE = SAMPLES / "receipt-v1.json"
 GOOD = json.loads(SAMPLE.read_bytes())
+NEW = json.loads((SAMPLES / "receipt-v2.json").read_bytes())
+NEW_PLACES = [path for path in places(NEW) if not any(step in range(1, 99) for step in path)]
 PLACES = [path for path in places(GOOD) if not any(step in range(1, 99) for step in path)]
 
 
@@ -163,6 +167,86 @@ def test_a_rule_key_that_is_not_known_means_a_newer_version(place):
         check(changed(GOOD, ("rules", *place, "corners"), 5))
 
 
+def test_the_sample_of_format_2_is_still_written_and_still_holds():
+    assert receipt_of(receipts.continued(load_rules(SAMPLES / "rules-deals-v1.toml"))) == NEW
+    assert verify_file(SAMPLES / "receipt-v2.json").proof is Proof.DRAWS
+
+
+@pytest.mark.parametrize(
+    ("rules", "start", "new_keys"),
+    [
+        (CLASSIC, (None,) * 9, set()),
+        (CLASSIC, ("red",), {"start"}),
+        (Rules(table="none"), (), {"table"}),
+        (Rules(deals=(Deal(99, free=1),)), (), {"deals"}),
+        (Rules(prizes=(Prize("大龟", turtles=99),)), (), {"prizes"}),
+    ],
+)
+def test_a_receipt_is_in_format_2_only_if_it_uses_something_new(rules, start, new_keys):
+    order = receipts.new_order(rules, continues=41)
+    order.add(Start(turtles=start))
+    receipt = receipt_of(order)
+    assert {*receipt, *receipt["rules"]} == {*GOOD, *GOOD["rules"], *new_keys}
+    assert receipt["format"] == (2 if new_keys else 1)
+    assert check(receipt).holds
+
+
+@pytest.mark.parametrize(
+    ("path", "value", "field"),
+    [
+        (("format",), 1, "format"),
+        (("wishes",), ["blue", "red"], "wishes"),
+        (("wishes",), ["red", "red"], "wishes"),
+        (("wishes",), ["red", "蓝"], "wishes"),
+        (("wishes",), ["red", "blue", "pink"], "wishes"),
+        (("wishes",), ["red"], "awards"),
+        (("start",), [], "awards"),
+        (("start",), ["mauve"], "start[0]"),
+        (("start",), ["red", "red"], "start"),
+        (("loose",), [], "loose"),
+        (("prizes",), {}, "prizes.贴纸"),
+        (("prizes", "金条"), 1, "prizes.金条"),
+        (("rules", "deals", 0, "free"), 2, "awards[0].packs"),
+        (("rules", "deals", 0, "wishes"), 4, "rules"),
+    ],
+)
+def test_an_altered_key_of_format_2_fails(path, value, field):
+    assert check(changed(NEW, path, value)).field.startswith(field)
+
+
+def test_verify_names_every_input_and_what_stays_open():
+    lines = said(check(NEW)).splitlines()
+    for line in (
+        "  From 10 packs: 1 free pack · 2 wishes · at least 18 turtles · at most 30 packs won",
+        "Lucky colour: Red, Blue",
+        "Starts from an earlier order's turtles: Green, Pink",
+        "Packs bought: 10",
+        "Lucky number: 520131",
+        "Prize: 贴纸 × 1",
+    ):
+        assert line in lines
+    assert re.search(r"restored backup.*void.*24 digits.*2\^48", said(check(NEW)))
+    assert "5 of them as a top-up after pack" in said(check(GOOD))
+
+
+@pytest.mark.parametrize(
+    ("phrase", "words"),
+    [
+        ("888", "easy to guess protects less"),
+        ("", "No lucky number was given"),
+        ("８８８", "not plain digits, so it proves less"),
+        ("好\u200b运\u2060", "Phrase: 好<U+200B>运<U+2060>\n"),
+        ("好运 ", "cannot be seen, so it proves less"),
+    ],
+)
+def test_verify_says_how_much_a_phrase_proves(phrase, words):
+    order = receipts.new_order(phrase=phrase)
+    order.finish()
+    verdict = check(receipt_of(order))
+    assert verdict.holds
+    assert words in said(verdict)
+
+
 def test_an_order_cut_short_cannot_hide_that_it_was_voided():
     assert check(receipt_of(receipts.voided()) | {"void": False}).field == "void"
     assert check(receipt_of(receipts.voided()) | {"seed": None}).field == "seed"
@@ -197,7 +281,7 @@ def test_a_receipt_that_another_tool_wrote_back_holds():
         ("", "is empty"),
         ("[]", "not a Turtlebox receipt"),
         (json.dumps(GOOD)[:500], "breaks at line 1"),
-        ('{"format": 2}', "newer Turtlebox"),
+        ('{"format": 3}', "newer Turtlebox"),
         ('{"format": 1}', "has no mode key"),
         (json.dumps(GOOD | {"opened": "many"}), "wrong kind.*opened"),
         (json.dumps(GOOD | {"bonus": True}), "wrong kind.*bonus"),
@@ -219,6 +303,7 @@ def test_what_is_no_receipt_is_bad_input(text, message):
     st.binary()
     | spliced(SAMPLE.read_bytes())
     | st.builds(changed, st.just(GOOD), st.sampled_from(PLACES), st.sampled_from(ODD_VALUES))
+    | st.builds(changed, st.just(NEW), st.sampled_from(NEW_PLACES), st.sampled_from(ODD_VALUES))
 )
 def test_no_bytes_crash_the_reader(data):
     with contextlib.suppress(BadInputError):

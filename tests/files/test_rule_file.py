@@ -1,9 +1,11 @@
 import contextlib
 import itertools
+import json
 import subprocess
 import sys
 import tomllib
 
+import msgspec
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -24,12 +26,15 @@ from turtlebox.files.rule_file import (
     rules_toml,
 )
 from turtlebox.files.rule_keys import rules_from
-from turtlebox.game.awards import Rewards
+from turtlebox.game.awards import AwardKind, Rewards
 from turtlebox.game.colours import Colour
-from turtlebox.game.rules import CLASSIC, Rules
+from turtlebox.game.rules import CLASSIC, Deal, Prize, Rules
 
 SAMPLE = SAMPLES / "rules-v1.toml"
+DEALS_SAMPLE = SAMPLES / "rules-deals-v1.toml"
 TWO = '[[colours]]\nid = "red"\n[[colours]]\nid = "blue"\n'
+DEAL = "[[deals]]\npacks = 10\n"
+PRIZE = '[[prizes]]\nname = "大龟"\n'
 
 
 def test_the_sample_of_format_1():
@@ -47,6 +52,21 @@ def test_the_sample_of_format_1():
             Colour("gold", "金龟", "#d4af37", 2, hidden=True, bonus=2),
         ),
     )
+
+
+def test_the_sample_with_deals():
+    assert load_rules(DEALS_SAMPLE) == Rules(
+        name="周六 deals",
+        table="none",
+        deals=(Deal(10, free=1, wishes=2, minimum=18, max_bonus=30), Deal(20, free=3)),
+        prizes=(Prize("贴纸", turtles=18), Prize("大龟", award=AwardKind.MINIMUM)),
+    )
+
+
+def test_rules_as_the_first_release_stored_and_exported_them_are_unchanged():
+    stored = json.loads((SAMPLES / "receipt-v1.json").read_bytes())["rules"]
+    assert msgspec.convert(stored, Rules) == load_rules(SAMPLE)
+    assert tomllib.loads(rules_toml(load_rules(SAMPLE))).keys() == {"format", *stored}
 
 
 def test_every_key_is_optional():
@@ -133,6 +153,26 @@ def test_what_can_mean_only_one_thing_is_taken():
         (TWO + '[[colours]]\nid = "gren"', r"colours\[3\].hex is needed.*Did you mean green"),
         (TWO + TWO, r"colours\[1\] and colours\[3\] are both called \"red\""),
         (TWO + 'name = "红色"', r"colours\[1\] and colours\[2\] are both called \"红\""),
+        ('table = "round"', 'table must be "grid" or "none", not "round"'),
+        ("[deals]\npacks = 1", r"deals must be a list, with each under its own \[\[deals"),
+        ("[[deals]]\n" * 21, "deals must be 0 to 20 in number, not 21"),
+        ("[[deals]]\nfree = 1", r"deals\[1\].packs is missing"),
+        ("[[deals]]\npacks = 0", r"deals\[1\].packs must be .* 1 to 9,999"),
+        (DEAL + "free = 101", r"deals\[1\].free must be .* 0 to 100"),
+        (DEAL + "wishes = 4", r"deals\[1\].wishes must be .* 1 to 3"),
+        (DEAL + "minimum = 10001", r"deals\[1\].minimum must be .* 0 to 10,000"),
+        (DEAL + "max_bonus = -1", r"deals\[1\].max_bonus must be .* 0 to 10,000"),
+        (DEAL + "maxbonus = 1", "Did you mean max_bonus"),
+        (DEAL + 'table = "none"', "Did you mean table at the top"),
+        (DEAL + DEAL, r"deals\[2\].packs must be different from that of deals\[1\], not 10"),
+        ("free = 1", r"Did you mean free under \[\[deals"),
+        ("[[prizes]]\nturtles = 1", r"prizes\[1\].name is missing"),
+        ('[[prizes]]\nname = " "\nturtles = 1', r"prizes\[1\].name must be 1 to 64 characters"),
+        (PRIZE, r"prizes\[1\] needs either award.* or turtles"),
+        (PRIZE + 'turtles = 9\naward = "pair"', "but not both"),
+        (PRIZE + "turtles = 0", r"prizes\[1\].turtles must be .* 1 to 100,000"),
+        (PRIZE + 'award = "win"', r'prizes\[1\].award must be "lucky", "hidden", .* or "\w+", not'),
+        ((PRIZE + "turtles = 9\n") * 2, r"prizes\[2\].name must be different"),
         ("\nname = Friday", "Line 2 is not valid TOML: name = Friday"),
         ("name = “周五”", "Line 1 .*half-width"),
         ("[rewards]\npair = 1\npair = 0\n", "Line 3 .* each key once"),
@@ -172,8 +212,9 @@ def test_no_bytes_crash_the_reader(data):
         assert len(rules.table_colours) >= 2
 
 
-def test_any_value_is_taken_or_refused_by_its_key():
-    keys = tomllib.loads(SAMPLE.read_text(encoding="utf-8"))
+@pytest.mark.parametrize("sample", [SAMPLE, DEALS_SAMPLE], ids=lambda path: path.name)
+def test_any_value_is_taken_or_refused_by_its_key(sample):
+    keys = tomllib.loads(sample.read_text(encoding="utf-8"))
     for path, value in itertools.product(places(keys), ODD_VALUES):
         try:
             answer = rules_from(changed(keys, path, value))

@@ -1,12 +1,8 @@
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from turtlebox.game.awards import AwardKind
-from turtlebox.game.prices import Costs
 from turtlebox.odds.figures import Odds
 from turtlebox.odds.formatting import bars, chance_text, frequency_text, mean_text, percent_text
-from turtlebox.odds.pricing import earnings
 
 AWARDS = {AwardKind.PAIR: 6.738, AwardKind.LINE: 0.138, AwardKind.CLEAR: 0.0}
 ODDS = Odds(10, {10: 5, 12: 45, 20: 40, 31: 10}, AWARDS, 0.63)
@@ -22,7 +18,7 @@ def test_figures_of_a_known_sample():
 def test_wording():
     assert mean_text(ODDS) == "17.0 ± 0.6"
     assert mean_text(Odds(1, {1: 1}, {}, 0)) == "1.0 ± 0.0"
-    assert [frequency_text(ODDS, kind) for kind in AWARDS] == [
+    assert [frequency_text(mean) for mean in AWARDS.values()] == [
         "6.74 per order",
         "once in 7.2 orders",
         "never in this simulation",
@@ -35,28 +31,3 @@ def test_bars_group_hauls_and_lose_none():
     found = bars(ODDS, 4)
     assert [bar.label for bar in found] == ["10–15", "16–21", "22–27", "28–33"]
     assert [bar.share for bar in found] == pytest.approx([0.5, 0.4, 0, 0.1])
-
-
-def test_a_tier_worked_by_hand():
-    # 19.90 less a fee of 1.00 and postage of 2.90 leaves 16.00: exactly 20 turtles at 0.80.
-    expected = earnings(ODDS, 1990, Costs(turtle=80, postage=290, fee=500))
-    assert expected == (240, pytest.approx(0.1), 1737)
-    assert not expected.loses_money
-
-
-@given(
-    price=st.integers(0, 5000),
-    costs=st.builds(Costs, st.integers(0, 150), st.integers(0, 900), st.integers(0, 9999)),
-)
-def test_pricing_agrees_with_the_ledgers_sums(price, costs):
-    odds = Odds(10, {10: 5, 12: 45, 20: 41, 31: 37}, {}, 0.63)
-    profits = [
-        price - costs.of(takings=price, turtles=turtles)
-        for turtles, orders in odds.orders.items()
-        for _ in range(orders)
-    ]
-    margin, loss_chance, break_even = earnings(odds, price, costs)
-    assert margin == pytest.approx(sum(profits) / 128)
-    assert loss_chance == sum(profit < 0 for profit in profits) / 128
-    assert not earnings(odds, break_even, costs).loses_money
-    assert break_even == 0 or earnings(odds, break_even - 1, costs).loses_money

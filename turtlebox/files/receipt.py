@@ -1,21 +1,27 @@
 """An order's receipt: JSON that `verify` replays, and the same as text."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import msgspec
 
 from turtlebox.common.text import tr, tr_count
 from turtlebox.files.rule_file import rules_title
-from turtlebox.files.rule_keys import keys_of
+from turtlebox.files.rule_keys import keys_of, uses_optional_keys
 from turtlebox.game.awards import AwardKind
+from turtlebox.game.draws import spell_out
 from turtlebox.game.events import Award, GameState, Opened, ToppedUp
 from turtlebox.game.order import Mode, Order
+from turtlebox.game.play import Game
 from turtlebox.game.rules import Rules
+from turtlebox.game.terms import terms_lines
 from turtlebox.odds.formatting import chance_text
 
-FORMAT = 1
+FORMAT = 2
+
+# Left out when empty, so that a receipt with nothing new stays in format 1.
+_OPTIONAL_KEYS = ("wishes", "start", "loose", "prizes")
 
 
 def receipt_of(order: Order) -> dict[str, Any]:
@@ -25,20 +31,30 @@ def receipt_of(order: Order) -> dict[str, Any]:
     """
     sealed = order.mode is not Mode.MANUAL
     seal = {"seal": order.seal, "seed": order.revealed_seed, "phrase": order.phrase}
-    return {
-        "format": FORMAT,
+    game = Game.start(order.rules, order.wishes, order.first_packs, order.start)
+    receipt = {
+        "format": lowest_format(game),
         **({"number": order.number, "buyer": order.buyer} if order.number else {}),
         "mode": (Mode.SEALED if sealed else Mode.MANUAL).value,
         "void": order.void,
         **(seal if sealed else {}),
         "packs": order.state.bought,
         "top_ups": msgspec.to_builtins(order.top_ups),
-        "lucky": order.lucky,
+        "lucky": next(iter(order.wishes), None),
+        "wishes": list(order.wishes) if len(order.wishes) > 1 else [],
+        "start": list(game.state.leftover),
         "rules": keys_of(order.rules),
         "draws": list(order.draws),
         "awards": [award_fields(event) for event in order.replay() if isinstance(event, Award)],
         **total_fields(order.state, order.rules),
     }
+    return {key: value for key, value in receipt.items() if value or key not in _OPTIONAL_KEYS}
+
+
+def lowest_format(game: Game) -> int:
+    """The first format that can describe a game that is about to start."""
+    new = uses_optional_keys(game.rules) or len(game.wishes) > 1 or game.state.leftover
+    return 2 if new else 1
 
 
 def award_fields(award: Award) -> dict[str, Any]:
@@ -58,6 +74,8 @@ def total_fields(state: GameState, rules: Rules) -> dict[str, Any]:
         "table": list(state.table),
         "turtles": {c.id: count for c in rules.colours if (count := state.turtles.get(c.id))},
         "finished": state.finished,
+        "loose": list(state.loose),
+        "prizes": dict(state.prizes),
     }
 
 
@@ -77,23 +95,31 @@ def receipt_text(order: Order) -> str:
     return "\n\n".join(text for part in parts if (text := "\n".join(part)))
 
 
-def terms_lines(rules: Rules, lucky: str | None) -> Iterator[str]:
+def rules_lines(rules: Rules, wishes: Sequence[str]) -> Iterator[str]:
     """All that decides what a draw is worth. A rule set's name alone proves nothing."""
-    yield tr("Rules: {name}", name=rules_title(rules))
+    yield tr("Rules: {name}", name=rules_title(rules)).rstrip()
     yield "  " + " · ".join(f"{kind.label} +{packs}" for kind, packs in rules.payouts.items())
-    if rules.crossing_lines == "all":
+    if not rules.has_table:
+        yield "  " + tr("No table: two of a colour pair at once")
+    if rules.crossing_lines == "all" and rules.has_table:
         yield "  " + tr("Lines that cross are all paid")
-    if rules.family_pays_clear:
+    if rules.family_pays_clear and rules.has_table:
         yield "  " + tr("A full family also pays a clear")
     yield "  " + " · ".join(
         f"{colour.label} {chance_text(rules.chance(colour))}"
         + (f" ({AwardKind.HIDDEN.label} +{colour.bonus})" if colour.hidden else "")
         for colour in rules.colours
     )
-    if lucky:
-        yield tr("Lucky colour: {colour}", colour=rules.colour(lucky).label)
+    yield from (f"  {line}" for line in terms_lines(rules))
+    if wishes:
+        yield tr("Lucky colour: {colour}", colour=_labels(rules, wishes))
     else:
         yield tr("No lucky colour was named.")
+
+
+def start_lines(rules: Rules, start: Sequence[str | None]) -> Iterator[str]:
+    if any(start):
+        yield tr("Starts from an earlier order's turtles: {turtles}", turtles=_labels(rules, start))
 
 
 def haul_lines(state: GameState, rules: Rules, *, void: bool) -> Iterator[str]:
@@ -107,6 +133,8 @@ def haul_lines(state: GameState, rules: Rules, *, void: bool) -> Iterator[str]:
     for colour in rules.colours:
         if count := state.turtles.get(colour.id):
             yield f"  {colour.label} × {count}"
+    for name, count in state.prizes.items():
+        yield tr("Prize: {name} × {count}", name=name, count=count)
     if not state.finished:
         yield tr("Not finished. Packs left: {packs}", packs=state.packs_left)
     if void:
@@ -116,7 +144,12 @@ def haul_lines(state: GameState, rules: Rules, *, void: bool) -> Iterator[str]:
 def _heading(order: Order) -> Iterator[str]:
     if order.number:
         yield tr("Receipt for order #{number}: {buyer}", number=order.number, buyer=order.buyer)
-    yield from terms_lines(order.rules, order.lucky)
+    yield from rules_lines(order.rules, order.wishes)
+    yield from start_lines(order.rules, order.start)
+
+
+def _labels(rules: Rules, colours: Sequence[str | None]) -> str:
+    return ", ".join(rules.colour(colour).label if colour else "-" for colour in colours)
 
 
 def _steps(order: Order) -> Iterator[str]:
@@ -141,4 +174,4 @@ def _proof(order: Order) -> Iterator[str]:
     yield tr("Seal: {seal}", seal=order.seal)
     yield tr("Seed: {seed}", seed=order.revealed_seed or tr("secret until the order is over"))
     if order.phrase:
-        yield tr("Phrase: {phrase}", phrase=order.phrase)
+        yield tr("Phrase: {phrase}", phrase=spell_out(order.phrase))

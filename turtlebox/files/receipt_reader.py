@@ -9,16 +9,11 @@ from msgspec import Struct
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import drop_controls, tr
-from turtlebox.files.decoding import decode_text
-from turtlebox.files.key_reader import KeyReader, shown, tidy_pasted
+from turtlebox.files.key_reader import KeyReader, shown
 from turtlebox.files.receipt import FORMAT
 from turtlebox.files.rule_keys import check_format
-from turtlebox.game.play import TopUpAt
+from turtlebox.game.play import MAX_DRAWS, TopUpAt
 
-MAX_BYTES = 64 << 20
-
-# Five times the mean of the longest order that can be sold: 9,999 packs at a payback of 0.95.
-MAX_DRAWS = 1_000_000
 # Parsed JSON can take thirty times its size in memory, so values are counted before parsing.
 _MAX_VALUES = 4_000_000
 
@@ -33,6 +28,7 @@ class ClaimedAward(Struct, gc=False):
 class Receipt(Struct, kw_only=True):
     """What a receipt claims. Keys that it does not know are left alone."""
 
+    format: int
     number: int | None = None
     buyer: str | None = None
     mode: str
@@ -52,13 +48,15 @@ class Receipt(Struct, kw_only=True):
     table: list[str | None]
     turtles: dict[str, int]
     finished: bool
+    wishes: list[str] | None = None
+    start: list[str | None] = []
+    loose: list[str] = []
+    prizes: dict[str, int] = {}
 
 
-def read_receipt(data: bytes) -> Receipt:
-    """Raises BadInputError unless `data` is a receipt with every field, each of its type."""
-    if len(data) > MAX_BYTES:
-        raise _too_large()
-    keys = _parse_json(tidy_pasted(decode_text(data)))
+def read_receipt(text: str) -> Receipt:
+    """Raises BadInputError unless `text` is a receipt with every field, each of its type."""
+    keys = _parse_json(text)
     if not isinstance(keys, dict) or "format" not in keys:
         raise BadInputError(tr("This is not a Turtlebox receipt: it has no format key."))
     check_format(KeyReader(keys), FORMAT)
@@ -73,13 +71,13 @@ def read_receipt(data: bytes) -> Receipt:
             tr("A value in the receipt is of the wrong kind: {cause}.", cause=cause)
         ) from None
     if len(receipt.draws) > MAX_DRAWS:
-        raise _too_large()
+        raise too_large()
     return receipt
 
 
 def _parse_json(text: str) -> object:
     if sum(map(text.count, ",:[{")) > _MAX_VALUES:
-        raise _too_large()
+        raise too_large()
     if not text.strip():
         raise BadInputError(tr("The receipt is empty."))
     try:
@@ -116,5 +114,5 @@ def _number(text: str) -> int | float:
     return int(value) if value.is_integer() and abs(value) < 1e15 else value
 
 
-def _too_large() -> BadInputError:
+def too_large() -> BadInputError:
     return BadInputError(tr("The receipt is larger than that of any real order."))

@@ -77,6 +77,12 @@ def keys_of(rules: Rules) -> dict[str, Any]:
     return keys
 
 
+def uses_optional_keys(rules: Rules) -> bool:
+    """Whether `rules` have a key that the first release cannot read."""
+    keys, first_keys = keys_of(rules), keys_of(CLASSIC)
+    return keys.keys() != first_keys.keys() or len(keys["rewards"]) > len(first_keys["rewards"])
+
+
 def check_format(fields: KeyReader, known: int) -> None:
     found = fields.get("format", 1)
     if type(found) is int and found > known:

@@ -1,8 +1,8 @@
-"""Checks a receipt by playing its order again: seal, draws, awards and totals."""
+"""Checks a receipt or a code by playing its order again."""
 
 import re
 from collections.abc import Iterator
-from enum import StrEnum
+from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,23 +12,23 @@ from turtlebox.common.disk import read_bytes
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import MAX_TEXT, drop_controls, tr
-from turtlebox.files.key_reader import must_be, shown
-from turtlebox.files.receipt import award_fields, haul_lines, terms_lines, total_fields
-from turtlebox.files.receipt_reader import MAX_BYTES, Receipt, read_receipt
+from turtlebox.files.code import OrderInputs, is_code, read_code
+from turtlebox.files.decoding import decode_text
+from turtlebox.files.key_reader import must_be, shown, tidy_pasted
+from turtlebox.files.receipt import award_fields, haul_lines, lowest_format, total_fields
+from turtlebox.files.receipt_claims import Proof as Proof
+from turtlebox.files.receipt_claims import claim_lines, input_lines
+from turtlebox.files.receipt_reader import Receipt, read_receipt, too_large
 from turtlebox.files.rule_keys import UnknownKeyError, rules_from
 from turtlebox.game.draws import draw, seal_of
 from turtlebox.game.events import Award
 from turtlebox.game.order import Mode
-from turtlebox.game.play import MAX_PACKS, Game
+from turtlebox.game.play import MAX_DRAWS, MAX_PACKS, Game
 from turtlebox.game.rules import Rules
 
+MAX_BYTES = 64 << 20
 
-class Proof(StrEnum):
-    """How much a receipt that holds can show."""
-
-    DRAWS = "draws"  # The draws follow from the seed, and the rest from the draws.
-    PENDING = "pending"  # The seed is still secret.
-    MANUAL = "manual"  # The turtles were entered by hand.
+_LONGER_THAN_CAPPED = 20_100  # The most packs, free packs and cap together.
 
 
 class Verification(NamedTuple):
@@ -59,26 +59,70 @@ def verify_file(path: Path, progress: Progress = no_progress) -> Verification:
 
 
 def verify(data: bytes, progress: Progress = no_progress) -> Verification:
-    """Raises BadInputError if `data` is not a receipt. `progress` may raise to cancel."""
-    receipt = read_receipt(data)
+    """Raises BadInputError if `data` is no receipt or code. `progress` may raise to cancel."""
+    if len(data) > MAX_BYTES:
+        raise too_large()
+    text = tidy_pasted(decode_text(data))
+    if is_code(text):
+        return _replay_code(read_code(text), progress)
     try:
-        rules = _rules(receipt)
-        proof = _check_seal(receipt)
-        game = _start(receipt, rules)
-        _check_play(receipt, game, progress)
-        _check_totals(receipt, game)
-        _check_secrecy(receipt, proof)
+        return _check_receipt(read_receipt(text), progress)
     except _FaultError as fault:
         headline = tr("The receipt does not hold at {field}.", field=fault.field)
         return Verification(headline, (str(fault),), field=fault.field)
+
+
+def _replay_code(inputs: OrderInputs, progress: Progress) -> Verification:
+    """A code claims no result, so there is nothing to fail: the buyer compares what it gives."""
+    try:
+        game = Game.start(inputs.rules, inputs.wishes, inputs.packs, inputs.start)
+        for _ in game.play(_sealed_draws(inputs, game, progress), inputs.top_ups):
+            pass
+    except (BadInputError, NotNowError) as error:
+        raise BadInputError(tr("The code's order cannot be played. {cause}", cause=error)) from None
+    details = (
+        *haul_lines(game.state, game.rules, void=inputs.voided_after is not None),
+        *input_lines(game, inputs.start, inputs.top_ups, seal_of(inputs.seed), inputs.phrase),
+        *claim_lines(Proof.DRAWS, inputs.phrase),
+    )
+    headline = tr("The code is whole. Compare what it gives with what you saw.")
+    return Verification(headline, details, proof=Proof.DRAWS)
+
+
+def _sealed_draws(inputs: OrderInputs, game: Game, progress: Progress) -> Iterator[str]:
+    for pack in count() if inputs.voided_after is None else range(inputs.voided_after):
+        if game.state.finished and inputs.voided_after is None:
+            return
+        progress(pack / (game.state.bought + game.state.bonus))
+        if pack == _LONGER_THAN_CAPPED:  # Refuses endless rules long before MAX_DRAWS.
+            from turtlebox.odds.payback import check_ending
+
+            check_ending(inputs.rules)
+        if pack == MAX_DRAWS:
+            raise BadInputError(tr("It does not end within {most:,} packs.", most=MAX_DRAWS))
+        yield draw(inputs.rules, inputs.seed, inputs.phrase, pack)
+
+
+def _check_receipt(receipt: Receipt, progress: Progress) -> Verification:
+    rules = _rules(receipt)
+    proof = _check_seal(receipt)
+    game = _start(receipt, rules)
+    _check_play(receipt, game, progress)
+    _check_totals(receipt, game)
+    _check_secrecy(receipt, proof)
     headline = {
         Proof.DRAWS: tr("The receipt holds."),
         Proof.PENDING: tr("The receipt adds up so far, but its draws cannot be checked yet."),
         Proof.MANUAL: tr("The receipt adds up, but its turtles were entered by hand."),
     }[proof]
-    return Verification(
-        headline, (*_summary(receipt, game), *_meaning(receipt, proof)), proof=proof
-    )
+    details = [
+        *haul_lines(game.state, rules, void=receipt.void),
+        *input_lines(game, receipt.start, receipt.top_ups, receipt.seal, receipt.phrase or ""),
+        *claim_lines(proof, receipt.phrase or ""),
+    ]
+    if receipt.number is not None or receipt.buyer is not None:
+        details.append(tr("The order's number and the buyer's name are not checked."))
+    return Verification(headline, tuple(details), proof=proof)
 
 
 def _require(holds: bool, field: str, value: object, allowed: str) -> None:
@@ -138,9 +182,11 @@ def _can_be_typed(phrase: str) -> bool:
 def _start(receipt: Receipt, rules: Rules) -> Game:
     limits = tr("a whole number from {least} to {most:,}", least=1, most=MAX_PACKS)
     _require(1 <= receipt.packs <= MAX_PACKS, "packs", receipt.packs, limits)
-    wishes = [colour.id for colour in rules.table_colours]
-    allowed = tr("null or one of {colours}", colours=", ".join(wishes))
-    _require(receipt.lucky in (None, *wishes), "lucky", receipt.lucky, allowed)
+    ids = [colour.id for colour in rules.table_colours]
+    allowed = tr("null or one of {colours}", colours=", ".join(ids))
+    _require(receipt.lucky in (None, *ids), "lucky", receipt.lucky, allowed)
+    for cell, turtle in enumerate(receipt.start):
+        _require(turtle in (None, *ids), f"start[{cell}]", turtle, allowed)
     first, after = receipt.packs, 0
     for index, top_up in enumerate(receipt.top_ups):
         first -= top_up.packs
@@ -150,7 +196,24 @@ def _start(receipt: Receipt, rules: Rules) -> Game:
                 tr("Top-ups come in order, among the draws, and add up to less than packs."),
             )
         after = top_up.after
-    return Game.start(rules, receipt.lucky, first)
+    wishes = _wishes(receipt, rules)
+    try:
+        game = Game.start(rules, wishes, first, receipt.start)
+    except BadInputError as error:
+        raise _FaultError("start", str(error)) from None
+    needed = lowest_format(game)
+    _require(receipt.format >= needed, "format", receipt.format, str(needed))
+    return game
+
+
+def _wishes(receipt: Receipt, rules: Rules) -> list[str]:
+    wishes = receipt.wishes or ([receipt.lucky] if receipt.lucky else [])
+    ids = {colour.id for colour in rules.table_colours}
+    most = rules.deal_for(receipt.packs - sum(t.packs for t in receipt.top_ups if t.after)).wishes
+    allowed = tr("up to {most} different colours of the rules, starting with lucky", most=most)
+    holds = len(ids.intersection(wishes)) == len(wishes) <= most
+    _require(holds and receipt.lucky == next(iter(wishes), None), "wishes", wishes, allowed)
+    return wishes
 
 
 def _checked_draws(receipt: Receipt, game: Game, progress: Progress) -> Iterator[str]:
@@ -217,35 +280,3 @@ def _check_secrecy(receipt: Receipt, proof: Proof) -> None:
         raise _FaultError("seed", tr("A finished or void order must show its seed."))
     if proof is Proof.DRAWS and not over:
         raise _FaultError("void", tr("The seed is shown, but the order is not finished or void."))
-
-
-def _summary(receipt: Receipt, game: Game) -> Iterator[str]:
-    """What the buyer has to compare with what they saw, since no replay can."""
-    yield from haul_lines(game.state, game.rules, void=receipt.void)
-    yield from terms_lines(game.rules, receipt.lucky)
-    if receipt.seal:
-        yield tr("Seal: {seal}", seal=receipt.seal.lower())
-    if receipt.seal and receipt.phrase:
-        yield tr("Phrase: {phrase}", phrase=drop_controls(receipt.phrase))
-
-
-def _meaning(receipt: Receipt, proof: Proof) -> Iterator[str]:
-    yield ""
-    if proof is Proof.DRAWS:
-        yield tr(
-            "The draws follow from the seed, phrase and rules, and the awards and totals from the "
-            "draws. The streamer could not have chosen the result if the buyer first noted this "
-            "seal and these rules, and then gave colour and phrase."
-        )
-    elif proof is Proof.PENDING:
-        yield tr(
-            "The awards and totals follow from the draws. The seed stays secret until the order "
-            "is finished or voided: note the seal, and check a new receipt then."
-        )
-    else:
-        yield tr(
-            "The awards and totals follow from the turtles as entered. A receipt proves nothing "
-            "about real bags."
-        )
-    if receipt.number is not None or receipt.buyer is not None:
-        yield tr("The order's number and the buyer's name are not checked.")

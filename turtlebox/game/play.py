@@ -17,6 +17,8 @@ from turtlebox.game.judge import judge
 from turtlebox.game.rules import Deal, Rules
 
 MAX_PACKS = 9_999
+# Five times the mean of the longest order that can be sold: 9,999 packs at a payback of 0.95.
+MAX_DRAWS = 1_000_000
 
 Key = TypeVar("Key")
 

@@ -4,7 +4,6 @@ import math
 from typing import NamedTuple
 
 from turtlebox.common.text import tr, tr_count
-from turtlebox.game.awards import AwardKind
 from turtlebox.odds.figures import Odds
 
 
@@ -52,8 +51,8 @@ def percent_text(share: float) -> str:
     return ">99.9%" if 0.999 < share < 1 else f"{share:.1%}"
 
 
-def frequency_text(odds: Odds, kind: AwardKind) -> str:
-    mean = odds.awards[kind]
+def frequency_text(mean: float) -> str:
+    """How often an award or a prize comes, from its mean count per order."""
     if not mean:
         return tr("never in this simulation")
     if mean >= 0.5:

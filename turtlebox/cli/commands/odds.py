@@ -41,16 +41,14 @@ def _run(args: argparse.Namespace) -> int:
     from turtlebox.odds.simulate import simulate
 
     packs, rules = check_packs(args.packs), load_rules(args.rules)
-    lucky = rules.lucky_colour(args.lucky)
-    games = (
-        default_games(rules, (lucky,) if lucky else (), packs) if args.games is None else args.games
-    )
+    wishes = rules.parse_wishes(args.lucky, packs)
+    games = default_games(rules, wishes, packs) if args.games is None else args.games
     with _progress_line() as progress:
-        odds = simulate(rules, lucky, packs, games=games, seed=args.seed, progress=progress)
+        odds = simulate(rules, wishes, packs, games=games, seed=args.seed, progress=progress)
     if args.json:
         print_json(odds.as_json())
     else:
-        print("\n".join(_report(odds, rules, lucky)))
+        print("\n".join(_report(odds, rules, wishes)))
     return 0
 
 
@@ -72,12 +70,12 @@ def _progress_line() -> Iterator[Progress]:
             print("\r    \r", end="", file=sys.stderr, flush=True)
 
 
-def _report(odds: "Odds", rules: "Rules", lucky: str | None) -> Iterator[str]:
-    from turtlebox.files.receipt import terms_lines
+def _report(odds: "Odds", rules: "Rules", wishes: tuple[str, ...]) -> Iterator[str]:
+    from turtlebox.files.receipt import rules_lines
     from turtlebox.odds import formatting
     from turtlebox.odds.figures import PERCENTILES
 
-    yield from terms_lines(rules, lucky)
+    yield from rules_lines(rules, wishes)
     yield tr("Packs bought: {packs}", packs=odds.packs)
     yield ""
     yield formatting.simulated_text(odds)
@@ -86,7 +84,9 @@ def _report(odds: "Odds", rules: "Rules", lucky: str | None) -> Iterator[str]:
     yield tr("Percentiles: {percentiles}", percentiles=percentiles)
     yield tr("Payback: {payback:.2f} bonus packs per pack opened", payback=odds.payback)
     for kind in rules.award_kinds:
-        yield f"  {kind.label}: {formatting.frequency_text(odds, kind)}"
+        yield f"  {kind.label}: {formatting.frequency_text(odds.awards[kind])}"
+    for name, mean in odds.prizes.items():
+        yield f"  {name}: {formatting.frequency_text(mean)}"
     yield ""
     yield tr("Turtles per order")
     bars = formatting.bars(odds, _MAX_BARS)

@@ -5,7 +5,7 @@ import re
 
 from turtlebox.cli.parser import Parser, print_json, whole_number
 from turtlebox.common.errors import BadInputError
-from turtlebox.common.text import clean_text, tr
+from turtlebox.common.text import tr
 
 
 def register(parser: Parser) -> None:
@@ -16,13 +16,21 @@ def register(parser: Parser) -> None:
     command.add_argument(
         "--draws", metavar="C,C,…", help=tr("play these turtles, as from real bags")
     )
+    command.add_argument(
+        "--start",
+        metavar="C,-,…",
+        default="",
+        help=tr("start from these turtles; - is an empty cell"),
+    )
+    # Without this, argparse takes the value in `--start -,red` for an option.
+    command._negative_number_matcher = re.compile(r"-[\d,，、]")
 
 
 def add_order_options(command: Parser) -> None:
     command.add_argument(
         "--packs", metavar="N", type=whole_number, required=True, help=tr("the packs bought")
     )
-    command.add_argument("--lucky", metavar="COLOUR", help=tr("the lucky colour; default: none"))
+    command.add_argument("--lucky", metavar="C,C,…", help=tr("the lucky colours; default: none"))
     command.add_argument(
         "--rules",
         metavar="RULES",
@@ -37,12 +45,15 @@ def add_order_options(command: Parser) -> None:
 def _run(args: argparse.Namespace) -> int:
     from turtlebox.files.receipt import receipt_of, receipt_text
     from turtlebox.files.rule_file import load_rules
-    from turtlebox.game.draws import new_seed, parse_seed
-    from turtlebox.game.entries import Draw, Purchase
+    from turtlebox.game.draws import clean_phrase, new_seed, parse_seed
+    from turtlebox.game.entries import Draw, Purchase, Start
     from turtlebox.game.order import Mode, Order
+    from turtlebox.game.play import check_packs
+    from turtlebox.game.rules import split_colours
 
     if args.draws is not None and (args.seed is not None or args.phrase):
         raise BadInputError(tr("--draws names the turtles itself, so it takes no seed or phrase."))
+    rules = load_rules(args.rules)
     purchase = Purchase(
         buyer="",
         packs=args.packs,
@@ -50,16 +61,18 @@ def _run(args: argparse.Namespace) -> int:
         currency="",
         seed=new_seed() if args.seed is None else parse_seed(args.seed),
         stream=0,
-        lucky=args.lucky,
-        phrase=clean_text(args.phrase, "--phrase"),
+        lucky=",".join(rules.parse_wishes(args.lucky, check_packs(args.packs))) or None,
+        phrase=clean_phrase(args.phrase),
     )
-    order = Order(0, load_rules(args.rules), purchase)
+    order = Order(0, rules, purchase)
+    if start := split_colours(args.start):
+        order.add(Start(turtles=tuple(None if cell == "-" else cell for cell in start)))
     if args.draws is None:
         while not order.over:
             order.unbox()
     else:
         order.mode = Mode.MANUAL  # Also where the list is empty.
-        draws = [colour for word in re.split("[,，、]", args.draws) if (colour := word.strip())]
+        draws = split_colours(args.draws)
         for colour in draws:
             if order.over:
                 raise BadInputError(

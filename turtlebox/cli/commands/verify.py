@@ -1,6 +1,7 @@
-"""`turtlebox verify`: replays a receipt."""
+"""`turtlebox verify`: replays a receipt or a code."""
 
 import argparse
+import os
 from pathlib import Path
 
 from turtlebox.cli.parser import Parser, print_json
@@ -8,14 +9,19 @@ from turtlebox.common.text import tr
 
 
 def register(parser: Parser) -> None:
-    command = parser.command("verify", tr("check a receipt by playing it again"), _run)
-    command.add_argument("file", metavar="FILE", type=Path, help=tr("the receipt, as JSON"))
+    command = parser.command("verify", tr("check a receipt or a code by playing it again"), _run)
+    command.add_argument(
+        "file", metavar="FILE", help=tr("a receipt, or a code or link, in a file or typed here")
+    )
 
 
 def _run(args: argparse.Namespace) -> int:
-    from turtlebox.files.verify import verify_file
+    from turtlebox.files.code import is_code
+    from turtlebox.files.verify import verify, verify_file
 
-    verdict = verify_file(args.file)
+    # Unlike Path.exists, this takes a name that is too long for a file.
+    typed = is_code(args.file) and not os.path.exists(args.file)  # noqa: PTH110
+    verdict = verify(args.file.encode(errors="replace")) if typed else verify_file(Path(args.file))
     message = "\n".join((verdict.headline, *verdict.details))
     if args.json:
         print_json(

@@ -1,0 +1,266 @@
+"""An order's code: all that decides its result, short enough for a QR code.
+
+docs/receipts.md gives the format. The checking page reads it too, and codes in buyers' hands must
+keep their meaning, so a code spells its rules out and nothing here may be reordered.
+"""
+
+import base64
+import hashlib
+import re
+from collections.abc import Callable, Iterable, Sequence
+from io import BytesIO
+from typing import TypeVar
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from turtlebox.common.errors import BadInputError, NotNowError
+from turtlebox.common.text import MAX_TEXT, drop_controls, tr
+from turtlebox.files import rule_keys as limits
+from turtlebox.game.awards import AwardKind, Rewards
+from turtlebox.game.colours import BUILT_IN, Colour
+from turtlebox.game.draws import SEED_BYTES
+from turtlebox.game.grid import Table
+from turtlebox.game.order import Mode, Order
+from turtlebox.game.play import MAX_DRAWS, MAX_PACKS, TopUpAt
+from turtlebox.game.rules import NO_DEAL, Deal, Prize, Rules
+
+VERSION = 1
+MAX_CODE = 4096
+
+_COLOURS = ("red", "orange", "yellow", "green", "cyan", "blue", "purple", "pink", "brown", "white")
+_REWARDS = ("lucky", "pair", "line", "family", "clear")
+_AWARDS = ("lucky", "hidden", "pair", "line", "family", "clear", "free", "minimum")
+_CHECKSUM_BYTES = 4
+_SHORT_NAME = 12  # With names this short, the largest rule set fits.
+_CODE = re.compile(r"(?:^|#)TB([0-9]{1,9})-([^#]*)$")
+_LINK = re.compile(r"\s*(https?|file)://")
+
+Item = TypeVar("Item")
+
+
+class OrderInputs(Struct, frozen=True, kw_only=True):
+    """`packs` is without the top-ups. `voided_after` is the packs opened by a void order."""
+
+    seed: str
+    phrase: str = ""
+    rules: Rules
+    packs: int
+    top_ups: tuple[TopUpAt, ...] = ()
+    wishes: tuple[str, ...] = ()
+    start: Table = ()
+    voided_after: int | None = None
+
+
+def code_of(order: Order) -> str:
+    """Raises NotNowError unless the order is sealed and over, since a code holds the seed."""
+    if order.mode is Mode.MANUAL:
+        raise NotNowError(tr("An order played with real bags has no code."))
+    if not order.revealed_seed:
+        raise NotNowError(tr("An order has no code until it is finished or voided."))
+    inputs = OrderInputs(
+        seed=order.revealed_seed,
+        phrase=order.phrase,
+        rules=order.rules,
+        packs=order.first_packs,
+        top_ups=tuple(order.top_ups),
+        wishes=order.wishes,
+        start=order.start,
+        voided_after=order.state.opened if order.void else None,
+    )
+    return write_code(inputs)
+
+
+def write_code(inputs: OrderInputs) -> str:
+    """Raises BadInputError if the code would be too long, which takes hundreds of top-ups."""
+    for longest_name in (MAX_TEXT, _SHORT_NAME):
+        code = _wrap(bytes.fromhex(inputs.seed) + _pack(_fields(inputs, longest_name)))
+        if len(code) <= MAX_CODE:
+            return code
+    raise BadInputError(tr("This order has too many top-ups for a code. Send its receipt."))
+
+
+def is_code(text: str) -> bool:
+    """Whether `text` is meant as a code, or as a link that ends in # and a code."""
+    return "{" not in text and bool(_LINK.match(text) or _CODE.search("".join(text.split())))
+
+
+def read_code(text: str) -> OrderInputs:
+    """Takes a code or a link, also broken over lines. Raises BadInputError."""
+    found = _CODE.search("".join(text.split()))
+    if not found:
+        raise _damaged()
+    code = found[0].removeprefix("#")
+    if len(code) > MAX_CODE:
+        raise BadInputError(tr("A code has at most {most:,} characters.", most=MAX_CODE))
+    if int(found[1]) > VERSION:
+        raise BadInputError(tr("The code is from a newer version of Turtlebox."))
+    try:
+        body = base64.urlsafe_b64decode(found[2] + "==")[:-_CHECKSUM_BYTES]
+        if _wrap(body) != code:
+            raise ValueError("wrong checksum")
+        return _Reader(body).inputs()
+    except ValueError:
+        raise _damaged() from None
+
+
+def _damaged() -> BadInputError:
+    return BadInputError(tr("The code is damaged or cut short. Scan or copy all of it again."))
+
+
+def _wrap(body: bytes) -> str:
+    checksum = hashlib.sha256(body).digest()[:_CHECKSUM_BYTES]
+    return f"TB{VERSION}-" + base64.urlsafe_b64encode(body + checksum).decode().rstrip("=")
+
+
+# Writing. A field is a number, a text, a list (its length, then its items) or a tuple of fields.
+
+
+def _pack(field: object) -> bytes:
+    match field:
+        case int() if field < 128:
+            return bytes([field])
+        case int():
+            return bytes([128 | field & 127]) + _pack(field >> 7)
+        case str():
+            return _pack(len(field.encode())) + field.encode()
+        case list():
+            return _pack((len(field), *field))
+    assert isinstance(field, Iterable)
+    return b"".join(map(_pack, field))
+
+
+def _optional(number: int | None) -> int:
+    return 0 if number is None else number + 1
+
+
+def _fields(inputs: OrderInputs, longest_name: int) -> tuple[object, ...]:
+    rules = inputs.rules
+    places = {None: 0} | {colour.id: place for place, colour in enumerate(rules.colours, 1)}
+    early_top_ups = sum(top_up.packs for top_up in inputs.top_ups if not top_up.after)
+    deal = rules.deal_for(inputs.packs + early_top_ups)
+    return (
+        inputs.phrase,
+        (not rules.has_table, rules.crossing_lines == "all", rules.family_pays_clear),
+        tuple(getattr(rules.rewards, key) for key in _REWARDS),
+        [_colour_fields(colour, longest_name) for colour in rules.colours],
+        (deal.packs, deal.free, deal.wishes, deal.minimum, _optional(deal.max_bonus)),
+        [_prize_fields(prize, longest_name) for prize in rules.prizes],
+        inputs.packs,
+        [(top_up.after, top_up.packs) for top_up in inputs.top_ups],
+        [places[wish] for wish in inputs.wishes],
+        [places[turtle] for turtle in inputs.start],
+        _optional(inputs.voided_after),
+    )
+
+
+def _colour_fields(colour: Colour, longest_name: int) -> tuple[object, ...]:
+    look: tuple[object, ...] = (0, colour.name[:longest_name], int(colour.hex[1:], 16))
+    if colour.id in _COLOURS and (colour.name, colour.hex) == (colour.id, BUILT_IN[colour.id].hex):
+        look = (_COLOURS.index(colour.id) + 1,)
+    return (look, colour.weight, _optional(colour.bonus if colour.hidden else None))
+
+
+def _prize_fields(prize: Prize, longest_name: int) -> tuple[object, ...]:
+    won_by = (_AWARDS.index(prize.award) + 1,) if prize.award else (0, prize.turtles)
+    return (prize.name[:longest_name], won_by)
+
+
+class _Reader:
+    """Reads the fields in their order. Raises ValueError at one that is cut or out of range."""
+
+    def __init__(self, body: bytes) -> None:
+        self._body = BytesIO(body)
+
+    def inputs(self) -> OrderInputs:
+        seed, phrase, rules = self._bytes(SEED_BYTES).hex(), self._text(), self._rules()
+        ids = [colour.id for colour in rules.colours]
+        inputs = OrderInputs(
+            seed=seed,
+            phrase=phrase,
+            rules=rules,
+            packs=self._number(1, MAX_PACKS),
+            top_ups=self._list(MAX_PACKS, self._top_up),
+            wishes=self._list(limits.MAX_WISHES, lambda: ids[self._number(1, len(ids)) - 1]),
+            start=self._list(limits.MAX_COLOURS, lambda: [None, *ids][self._number(0, len(ids))]),
+            voided_after=self._optional(MAX_DRAWS),
+        )
+        if self._body.read() or len(rules.table_colours) < limits.MIN_COLOURS:
+            raise ValueError("bytes left over, or too few colours")
+        return inputs
+
+    def _rules(self) -> Rules:
+        no_table, all_lines, family_pays_clear = (self._number(0, 1) for _ in range(3))
+        return Rules(
+            name="",
+            table="none" if no_table else "grid",
+            crossing_lines="all" if all_lines else "first",
+            family_pays_clear=bool(family_pays_clear),
+            rewards=Rewards(**{key: self._number(0, limits.MAX_REWARD) for key in _REWARDS}),
+            colours=_with_distinct_ids(self._list(limits.MAX_COLOURS, self._colour)),
+            deals=() if (deal := self._deal()) == NO_DEAL else (deal,),
+            prizes=self._list(limits.MAX_PRIZES, self._prize),
+        )
+
+    def _colour(self) -> Colour:
+        if built_in := self._number(0, len(_COLOURS)):
+            colour = Colour.built_in(_COLOURS[built_in - 1])
+        else:
+            name = drop_controls(self._text())
+            colour = Colour(name, name, f"#{self._number(0, 0xFFFFFF):06x}")
+        weight, bonus = self._number(1, limits.MAX_WEIGHT), self._optional(limits.MAX_REWARD)
+        colour = replace(colour, weight=weight)
+        return colour if bonus is None else replace(colour, hidden=True, bonus=bonus)
+
+    def _deal(self) -> Deal:
+        return Deal(
+            packs=self._number(1, MAX_PACKS),
+            free=self._number(0, limits.MAX_FREE),
+            wishes=self._number(1, limits.MAX_WISHES),
+            minimum=self._number(0, limits.MAX_MINIMUM),
+            max_bonus=self._optional(limits.MAX_CAP),
+        )
+
+    def _prize(self) -> Prize:
+        name = drop_controls(self._text())
+        if award := self._number(0, len(_AWARDS)):
+            return Prize(name, award=AwardKind(_AWARDS[award - 1]))
+        return Prize(name, turtles=self._number(1, limits.MAX_PRIZE_TURTLES))
+
+    def _top_up(self) -> TopUpAt:
+        return TopUpAt(self._number(0, MAX_DRAWS), self._number(1, MAX_PACKS))
+
+    def _list(self, most: int, read: Callable[[], Item]) -> tuple[Item, ...]:
+        return tuple(read() for _ in range(self._number(0, most)))
+
+    def _text(self) -> str:
+        return self._bytes(self._number(0, 4 * MAX_TEXT)).decode()
+
+    def _optional(self, most: int) -> int | None:
+        number = self._number(0, most + 1)
+        return number - 1 if number else None
+
+    def _number(self, least: int, most: int) -> int:
+        number = 0
+        for shift in (0, 7, 14, 21):
+            [byte] = self._bytes(1)
+            number |= (byte & 127) << shift
+            if byte < 128:
+                break
+        if byte >= 128 or not least <= number <= most:
+            raise ValueError("out of range")
+        return number
+
+    def _bytes(self, count: int) -> bytes:
+        if len(data := self._body.read(count)) < count:
+            raise ValueError("cut short")
+        return data
+
+
+def _with_distinct_ids(colours: Sequence[Colour]) -> tuple[Colour, ...]:
+    """A code has only names. One that is empty, or shortened to another's, makes no id."""
+    ids = [colour.id for colour in colours]
+    return tuple(
+        colour if colour.id and ids.count(colour.id) == 1 else replace(colour, id=f"\0{place}")
+        for place, colour in enumerate(colours)
+    )
