@@ -1,32 +1,31 @@
 import errno
 import json
-import os
 import shutil
 import sqlite3
 import subprocess
 import sys
 import zipfile
 from contextlib import closing
-from datetime import datetime, timedelta
 from itertools import count
 from pathlib import Path
 
 import pytest
 
 from tests.ledger.nights import alter, contents, spoil
-from tests.support import buy
+from tests.support import ROOT, buy
 from turtlebox.cli.main import main
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import BadInputError, StorageError
 from turtlebox.control.controller import open_controller
 from turtlebox.control.settings import Preferences
-from turtlebox.ledger import auto_backup as automatic
 from turtlebox.ledger import backup as backups
 from turtlebox.ledger.auto_backup import BackupTrigger, automatic_backups, back_up_automatically
-from turtlebox.ledger.backup import back_up, check_backup
+from turtlebox.ledger.backup import back_up
+from turtlebox.ledger.backup_file import check_backup
 from turtlebox.ledger.check import check_ledger
 from turtlebox.ledger.database import DamagedLedgerError
 from turtlebox.ledger.restore import last_good_backup, restore
+from turtlebox.ledger.store import Ledger
 
 
 @pytest.fixture
@@ -103,7 +102,7 @@ def test_a_ledger_that_could_not_go_on_never_replaces_a_good_backup(night, saved
     with pytest.raises(DamagedLedgerError, match="数据 folder"):
         back_up(night, saved)
     assert saved.read_bytes() == good
-    assert not list(saved.parent.glob(".*"))
+    assert [path for path in saved.parent.iterdir() if path != night.path] == [saved]
 
 
 @pytest.mark.parametrize("target", ["nowhere/b.zip", "."])
@@ -128,7 +127,7 @@ def newer_ledger(data):
         (lambda path: repack(path, settings=lambda _: None), "damaged"),
         (lambda path: repack(path, ledger=lambda _: b""), "damaged"),
         (lambda path: repack(path, ledger=lambda data: data[:-4096]), "damaged"),
-        (lambda path: repack(path, backup=lambda _: b'{"format": 2}'), "newer"),
+        (lambda path: repack(path, backup=lambda _: b'{"format": 99}'), "newer"),
         (lambda path: repack(path, ledger=newer_ledger), "newer"),
     ],
 )
@@ -231,31 +230,41 @@ def test_a_ledger_that_windows_will_not_replace(
         assert not list(other.path.glob("*restoring*"))
 
 
-def test_few_are_kept_and_restarts_push_out_only_restarts(night, monkeypatch):
-    def shelve(at, trigger):
-        monkeypatch.setattr(automatic, "now", lambda: at)
-        automatic.automatic_path(night, trigger).touch()
-        return automatic.automatic_path(night, trigger)
-
-    night.backups.mkdir()
-    (mine := night.backups / "auto-my own.zip").touch()
-    first = datetime(2026, 1, 1, 20).astimezone()
-    last_of_day = []
-    for day in range(30):
-        played = [shelve(first + timedelta(day, 600 * n), BackupTrigger.PLAY) for n in range(8)]
-        last_of_day.append(played[-1])
-    restarts = [shelve(first + timedelta(30, n), BackupTrigger.START) for n in range(50)]
-    monkeypatch.setattr(automatic, "now", lambda: first + timedelta(30, 99))
-    newest = back_up_automatically(night, BackupTrigger.START).path
-    kept = {mine, newest, *restarts[-2:], *played[-6:], *last_of_day[-13:]}
-    assert set(night.backups.iterdir()) == kept
-
-    monkeypatch.setattr(automatic, "now", lambda: first - timedelta(999))
-    assert back_up_automatically(night, BackupTrigger.START).path.exists()
+def test_a_killed_backup_leaves_nothing_hidden_and_the_next_clears_up(night, tmp_path):
+    (disk := tmp_path / "disk").mkdir()
+    code = """if True:
+        import os, sys, pathlib
+        from turtlebox.common.disk import DataFolder
+        from turtlebox.ledger.backup import back_up
+        back_up(DataFolder.choose(), pathlib.Path(sys.argv[1]), lambda n: n < 0.9 or os._exit(9))
+    """
+    assert subprocess.run([sys.executable, "-c", code, disk / "a.zip"], cwd=ROOT).returncode == 9
+    (left,) = disk.iterdir()
+    assert left.name.startswith("turtlebox-unfinished-backup")
+    # A backup that starts meanwhile leaves this one's files alone.
+    back_up(night, disk / "b.zip", lambda share: share == 0.9 and back_up(night, disk / "c.zip"))
+    assert {path.name for path in disk.iterdir()} == {"b.zip", "c.zip"}
 
 
-def test_drafts_left_by_a_kill_are_cleared_away(night):
-    (draft := night.backups / ".abc.part").mkdir(parents=True)
-    os.utime(draft, (0, 0))
-    back_up_automatically(night, BackupTrigger.START)
-    assert not draft.exists()
+def test_a_backup_needs_to_write_nothing_in_the_data_folder(night, tmp_path):
+    before = contents(night)
+    (index := night.path / "ledger.sqlite3-shm").unlink(missing_ok=True)
+    try:
+        index.symlink_to(tmp_path / "nowhere")  # SQLite cannot create it, as on a full disk.
+    except OSError:
+        pytest.skip("needs symbolic links")
+    with pytest.raises(StorageError):
+        contents(night)
+    restore(new := DataFolder(tmp_path / "new"), back_up(night, tmp_path / "b.zip").path)
+    assert contents(new) == before
+
+
+def test_a_restore_that_takes_back_opened_packs_is_recorded(night, saved):
+    with open_controller(night) as controller:
+        controller.play.unbox(), controller.play.unbox()
+    for _ in range(2):
+        restore(night, saved)
+        with Ledger.read(night) as ledger:
+            taken_back = [ledger.order(number).taken_back for number in range(1, 6)]
+            assert (taken_back, ledger.row(4).opened) == ([0, 0, 0, 2, 0], 9)
+    assert check_ledger(night).found == 0

@@ -1,12 +1,14 @@
 """When automatic backups are made."""
 
 from functools import partial
+from typing import ClassVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import StorageError
 from turtlebox.common.progress import Progress
+from turtlebox.common.settings import Section
 from turtlebox.common.text import tr
 from turtlebox.control.controller import Controller
 from turtlebox.control.task_runner import TaskRunner
@@ -14,6 +16,14 @@ from turtlebox.ledger.database import DamagedLedgerError
 
 AFTER_START_MS = 2_000  # So that it does not slow start-up.
 OF_PLAY_MS = 600_000
+
+
+class BackupSettings(Section, frozen=True):
+    """Automatic backups also go into `second_folder`."""
+
+    key: ClassVar[str] = "backups"
+
+    second_folder: str | None = None
 
 
 class AutoBackup(QObject):

@@ -2,9 +2,9 @@
 
 import re
 import shutil
-import time
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import date
 from enum import StrEnum
 from pathlib import Path
 
@@ -13,7 +13,9 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import tr
 from turtlebox.game.entries import now
-from turtlebox.ledger.backup import Backup, back_up, describe
+from turtlebox.ledger.backup import back_up
+from turtlebox.ledger.backup_file import Backup, describe
+from turtlebox.ledger.backup_settings import read_settings
 
 
 class BackupTrigger(StrEnum):
@@ -41,62 +43,78 @@ KEPT = {
 }
 DAYS_KEPT = 14
 
-_NAME = re.compile(rf"auto-(\d{{8}})-\d{{6}}-\d{{3}}-({'|'.join(BackupTrigger)})\.zip")
-_ABANDONED_SECONDS = 3600
+_NAME = re.compile(rf"auto-\d{{8}}-\d{{6}}-\d{{3}}-({'|'.join(BackupTrigger)})\.zip")
+
+AutomaticBackup = tuple[BackupTrigger, Backup]
 
 
-def automatic_path(folder: DataFolder, trigger: BackupTrigger) -> Path:
-    at = now()
-    return folder.backups / f"auto-{at:%Y%m%d-%H%M%S}-{at.microsecond // 1000:03}-{trigger}.zip"
+def second_folder(folder: DataFolder) -> Path | None:
+    """Where the operator wants automatic backups besides the data folder."""
+    chosen = read_settings(folder).backups.second_folder
+    # A path from another system, which a restore may bring, is not absolute here.
+    return Path(chosen) if chosen and Path(chosen).is_absolute() else None
 
 
 def back_up_automatically(
     folder: DataFolder, trigger: BackupTrigger, progress: Progress = no_progress
 ) -> Backup:
-    """Old backups go only once the new one is good. Raises StorageError."""
-    try:
-        folder.backups.mkdir(exist_ok=True)
-    except OSError as error:
-        raise cannot_write(folder.backups, error) from error
-    _remove_abandoned_drafts(folder)
-    backup = back_up(folder, automatic_path(folder, trigger), progress)
-    for path in _expired(folder):
-        if path != backup.path:  # It is not the last by name if the clock was set back.
+    """Into the data folder and any second folder. Old backups go only once the new one is good.
+
+    Raises StorageError if either fails, after trying both.
+    """
+
+    def back_up_into(place: Path) -> Backup:
+        backup = add_automatic_backup(folder, place, trigger, progress)
+        # An earlier version left hidden drafts in the data folder when it was killed.
+        for path in (*_expired(place), *folder.backups.glob(".*.part")):
             with suppress(OSError):  # In use, perhaps: it goes next time.
-                path.unlink()
-    return backup
+                shutil.rmtree(path) if path.is_dir() else path.unlink()
+        return backup
+
+    try:
+        return back_up_into(folder.backups)
+    finally:
+        if second := second_folder(folder):
+            back_up_into(second)
 
 
-def automatic_backups(folder: DataFolder) -> list[tuple[BackupTrigger, Backup]]:
-    """Newest first, without any that cannot be opened."""
+def add_automatic_backup(
+    folder: DataFolder, place: Path, trigger: BackupTrigger, progress: Progress = no_progress
+) -> Backup:
+    """Write one into `place`, and delete none. Raises StorageError."""
+    try:
+        place.mkdir(exist_ok=True)
+    except OSError as error:
+        raise cannot_write(place, error) from error
+    at = now()
+    path = place / f"auto-{at:%Y%m%d-%H%M%S}-{at.microsecond // 1000:03}-{trigger}.zip"
+    latest = next((backup for _, backup in automatic_backups(folder)), None)
+    return back_up(folder, path, progress, latest)
+
+
+def automatic_backups(folder: DataFolder) -> list[AutomaticBackup]:
+    """Those of both folders, the latest first."""
+    return _listed(*filter(None, (folder.backups, second_folder(folder))))
+
+
+def _listed(*places: Path) -> list[AutomaticBackup]:
+    """The latest first. Files with other names, or that cannot be opened, are left alone."""
     found = []
-    for path, _, trigger in _listed(folder):
-        with suppress(BadInputError):
-            found.append((trigger, describe(path)))
-    return sorted(found, key=lambda each: each[1].made, reverse=True)
+    for place in set(places):
+        with suppress(OSError):  # A disk that is not connected.
+            for path in place.glob("auto-*.zip"):
+                if name := _NAME.fullmatch(path.name):
+                    with suppress(BadInputError):
+                        found.append((BackupTrigger(name[1]), describe(path)))
+    return sorted(found, key=lambda each: each[1].sort_key, reverse=True)
 
 
-def _listed(folder: DataFolder) -> Iterator[tuple[Path, str, BackupTrigger]]:
-    """Newest first, each with its day. Files with other names are the user's."""
-    for path in sorted(folder.backups.glob("auto-*.zip"), reverse=True):
-        if name := _NAME.fullmatch(path.name):
-            yield path, name[1], BackupTrigger(name[2])
-
-
-def _expired(folder: DataFolder) -> Iterator[Path]:
-    """All but each trigger's newest, and the last of each of the latest days that have any."""
-    room, days = dict(KEPT), set[str]()
-    for path, day, trigger in _listed(folder):
-        daily = day not in days and len(days) < DAYS_KEPT
-        days.add(day)
+def _expired(place: Path) -> Iterator[Path]:
+    """All but each trigger's latest, and the last of each of the latest days that have any."""
+    room, days = dict(KEPT), set[date]()
+    for trigger, backup in _listed(place):
+        daily = backup.made.date() not in days and len(days) < DAYS_KEPT
+        days.add(backup.made.date())
         room[trigger] -= 1
         if not daily and room[trigger] < 0:
-            yield path
-
-
-def _remove_abandoned_drafts(folder: DataFolder) -> None:
-    """Remove the drafts of backups that a kill cut short."""
-    for draft in folder.backups.glob(".*.part"):
-        with suppress(OSError):
-            if time.time() - draft.stat().st_mtime > _ABANDONED_SECONDS:
-                shutil.rmtree(draft) if draft.is_dir() else draft.unlink()
+            yield backup.path

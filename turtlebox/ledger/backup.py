@@ -1,169 +1,131 @@
-"""A backup: one zip file with a manifest, the ledger and the data folder's other stored files."""
+"""Making a backup."""
 
 import errno
-import lzma
 import os
 import shutil
 import sqlite3
 import zipfile
-import zlib
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from datetime import datetime
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO, Annotated
 
 import msgspec
-from msgspec import Meta, Struct
+from msgspec.structs import replace
 
 from turtlebox import __version__
-from turtlebox.common.disk import DataFolder, cannot_read, cannot_write, replacing
-from turtlebox.common.errors import BadInputError, StorageError
+from turtlebox.common.disk import DataFolder, cannot_read, cannot_write, retry_if_locked
+from turtlebox.common.errors import StorageError, TurtleboxError
 from turtlebox.common.progress import Progress, between, no_progress
-from turtlebox.common.text import tr, tr_count
+from turtlebox.common.text import tr
 from turtlebox.game.entries import now
+from turtlebox.ledger.backup_file import CHUNK, FORMAT, MANIFEST, Backup, Manifest, refuse_live_file
+from turtlebox.ledger.backup_pictures import pictures_in_use
 from turtlebox.ledger.check import check_usable
-from turtlebox.ledger.database import DamagedLedgerError, NewerLedgerError, explained
+from turtlebox.ledger.database import explained
+from turtlebox.ledger.lock import FolderLock
 from turtlebox.ledger.store import Ledger
-from turtlebox.ledger.swap import LEDGER, OTHER_FILES, ledger_files
+from turtlebox.ledger.swap import LEDGER, OTHER_FILES, ledger_files, sync_file
 
-FORMAT = 1
-
-_MANIFEST = "turtlebox-backup.json"
-_MAX_MANIFEST = 1 << 16
-_CHUNK = 1 << 20
 _PAGES_AT_ONCE = 1024
-# What zipfile raises for a damaged, cut or encrypted archive.
-_UNREADABLE = (
-    *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, KeyError, RuntimeError),
-    *(ValueError, OSError, msgspec.MsgspecError),
-)
+_UNFINISHED = "turtlebox-unfinished-backup-"
 
 
-class _Versioned(Struct, frozen=True):
-    format: Annotated[int, Meta(ge=1)]
-
-
-class _Manifest(_Versioned, frozen=True):
-    turtlebox: str
-    made: Annotated[datetime, Meta(tz=True)]
-    orders: int
-    files: list[str]
-
-
-class Backup(Struct, frozen=True):
-    path: Path
-    made: datetime
-    orders: int
-
-    @property
-    def saved_text(self) -> str:
-        return tr_count(
-            "Backed up {n:,} order to {path}.",
-            "Backed up {n:,} orders to {path}.",
-            self.orders,
-            path=self.path,
-        )
-
-
-def back_up(folder: DataFolder, path: Path, progress: Progress = no_progress) -> Backup:
+def back_up(
+    folder: DataFolder, path: Path, progress: Progress = no_progress, after: Backup | None = None
+) -> Backup:
     """Write one snapshot to `path`, also beside the running app, and only if it passes its check.
 
+    The new backup sorts after `after`, even if the ledger or the clock has gone back since.
     Raises BadInputError or StorageError, and then `path` is as it was.
     """
-    _refuse_live_file(folder, path)
+    refuse_live_file(folder, path)
     if path.is_dir():
         raise cannot_write(path, OSError(errno.EISDIR, ""))
-    with (
-        replacing(path) as draft,
-        TemporaryDirectory(".part", ".", path.parent, ignore_cleanup_errors=True) as scratch,
-    ):
-        copy = DataFolder(Path(scratch))
-        orders = _copy_ledger(folder, copy.ledger, progress)
+    with _work_folder(path) as work:
         others = dict(_other_files(folder))
-        manifest = _Manifest(FORMAT, __version__, now(), orders, [LEDGER, *others])
+        with _checked_copy(folder, work.ledger, progress) as copy:
+            orders, entries = copy.last_number, copy.value("SELECT total(steps) FROM orders")
+            others |= pictures_in_use(folder, copy)
+        files = [LEDGER, *others]
+        manifest = Manifest(FORMAT, __version__, now(), orders, files, int(entries))
+        if after:
+            went_back = Backup(path, manifest).sort_key[1:] <= after.sort_key[1:]
+            manifest = replace(manifest, epoch=after.manifest.epoch + went_back)
+        draft = work.path / "backup.part"
         # The quickest level: this runs on air, and the ledger's text shrinks well even so.
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.writestr(_MANIFEST, msgspec.json.encode(manifest))
+            archive.writestr(MANIFEST, msgspec.json.encode(manifest))
             for name, data in others.items():
-                archive.writestr(name, data)
-            _pack(archive, copy.ledger, between(progress, 0.5, 0.9))
+                archive.writestr(name, data, zipfile.ZIP_STORED)
+            _pack(archive, work.ledger, between(progress, 0.5, 0.9))
         progress(0.9)
         with zipfile.ZipFile(draft) as archive:
             if archive.testzip():
                 raise StorageError(tr("{path} did not read back as it was written.", path=path))
-    return Backup(path, manifest.made, orders)
+        sync_file(draft)
+        retry_if_locked(draft.replace, path)
+    return Backup(path, manifest)
 
 
-def describe(path: Path) -> Backup:
-    """What a backup says of itself, unchecked. Raises BadInputError."""
-    with _opened(path) as (_, manifest):
-        return Backup(path, manifest.made, manifest.orders)
-
-
-def check_backup(folder: DataFolder, path: Path, progress: Progress = no_progress) -> Backup:
-    """Whether `path` could be restored to `folder`. Raises as `unpack` does."""
+@contextmanager
+def _work_folder(path: Path) -> Iterator[DataFolder]:
+    """A folder beside `path`. One that a kill leaves is visible, and the next backup removes it."""
     try:
-        with TemporaryDirectory(prefix="turtlebox-", ignore_cleanup_errors=True) as scratch:
-            return unpack(folder, path, Path(scratch), progress)
+        for abandoned in path.parent.glob(f"{_UNFINISHED}*"):
+            with suppress(TurtleboxError):  # A backup that is under way holds the lock.
+                FolderLock(DataFolder(abandoned)).release()
+                shutil.rmtree(abandoned, ignore_errors=True)
+        with (
+            TemporaryDirectory("", _UNFINISHED, path.parent, ignore_cleanup_errors=True) as name,
+            FolderLock(work := DataFolder(Path(name))),
+        ):
+            yield work
     except OSError as error:
-        raise cannot_write(Path(error.filename or "."), error) from error
+        raise cannot_write(path, error) from error
 
 
-def unpack(folder: DataFolder, path: Path, into: Path, progress: Progress = no_progress) -> Backup:
-    """Write a backup's files into an empty folder, and check them.
-
-    Raises BadInputError for a file that is no backup, damaged or too new, else StorageError.
-    """
-    _refuse_live_file(folder, path)
-    with _opened(path) as (archive, manifest):
-        # Only names known here are ever written, whatever the archive holds.
-        names = [*(name for name in OTHER_FILES if name in manifest.files), LEDGER]
-        sizes = {name: archive.getinfo(name).file_size for name in names}
-        if sum(sizes.values()) > shutil.disk_usage(into).free:
-            raise cannot_write(into, OSError(errno.ENOSPC, ""))
-        for name, size in sizes.items():
-            with archive.open(name) as source:
-                _extract(path, source, size, into / name, between(progress, 0, 0.5))
-    try:
-        with Ledger.read(DataFolder(into)) as ledger:
-            check_usable(ledger, lambda _: progress(0.5))
-            if ledger.last_number != manifest.orders:
-                raise _damaged(path)
-    except DamagedLedgerError as error:
-        raise _damaged(path) from error
-    except NewerLedgerError as error:
-        raise _too_new(path) from error
-    return Backup(path, manifest.made, manifest.orders)
+@contextmanager
+def _live_ledger(folder: DataFolder) -> Iterator[Ledger]:
+    """Only SQLite may open it: closing any other handle would drop this process's POSIX locks."""
+    with ExitStack() as stack:
+        try:
+            ledger = Ledger.read(folder)
+        except StorageError as error:
+            # On a full disk SQLite cannot create the WAL's index. It needs none if the WAL is
+            # empty and nothing can write.
+            wal = ledger_files(folder)[1]
+            if wal.exists() and wal.stat().st_size:
+                raise
+            try:
+                stack.enter_context(FolderLock(folder))
+            except TurtleboxError:
+                raise error from None
+            ledger = Ledger.read(folder, immutable=True)
+        yield stack.enter_context(ledger)
 
 
-def _copy_ledger(folder: DataFolder, path: Path, progress: Progress) -> int:
-    """Returns the number of orders.
-
-    Only SQLite may open the live ledger: closing any other handle on it would drop this
-    process's POSIX locks.
-    """
+@contextmanager
+def _checked_copy(folder: DataFolder, path: Path, progress: Progress) -> Iterator[Ledger]:
     with (
-        Ledger.read(folder) as live,
         explained(folder.ledger),
         _writing_copy(),
         closing(sqlite3.connect(path, isolation_level=None)) as db,
     ):
         db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
-        # One snapshot throughout. Without it, the copy would start again at every pack.
-        live.db.execute("BEGIN")
-        live.value("SELECT count(*) FROM sqlite_master")
-        live.db.backup(
-            db,
-            pages=_PAGES_AT_ONCE,
-            progress=lambda _, left, pages: progress(0.2 * (1 - left / max(pages, 1))),
-        )
-        live.db.execute("ROLLBACK")
+        with _live_ledger(folder) as live:
+            # One snapshot throughout. Without it, the copy would start again at every pack.
+            live.db.execute("BEGIN")
+            live.value("SELECT count(*) FROM sqlite_master")
+            live.db.backup(
+                db,
+                pages=_PAGES_AT_ONCE,
+                progress=lambda _, left, pages: progress(0.2 * (1 - left / max(pages, 1))),
+            )
         copy = Ledger(db, folder.ledger)  # Damage in the copy is the ledger's own.
         copy.value("PRAGMA journal_mode = DELETE")
         check_usable(copy, lambda _: progress(0.3))
-        return copy.last_number
+        yield copy
 
 
 @contextmanager
@@ -192,68 +154,9 @@ def _other_files(folder: DataFolder) -> Iterator[tuple[str, bytes]]:
             raise StorageError(cannot_read(folder.path / name, error)) from error
 
 
-def _refuse_live_file(folder: DataFolder, path: Path) -> None:
-    for live in (*ledger_files(folder), folder.lock, *(folder.path / n for n in OTHER_FILES)):
-        with suppress(OSError):
-            if path.resolve() == live.resolve() or path.samefile(live):
-                raise BadInputError(
-                    tr(
-                        "{path} is one of the files in use, not a backup. Choose another.",
-                        path=path,
-                    )
-                )
-
-
-@contextmanager
-def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, _Manifest]]:
-    try:
-        file = path.open("rb")
-    except OSError as error:
-        raise BadInputError(cannot_read(path, error)) from error
-    with file, _reading(path), zipfile.ZipFile(file) as archive:
-        with archive.open(_MANIFEST) as member:
-            text = member.read(_MAX_MANIFEST)
-        if msgspec.json.decode(text, type=_Versioned).format > FORMAT:
-            raise _too_new(path)
-        yield archive, msgspec.json.decode(text, type=_Manifest)
-
-
-@contextmanager
-def _reading(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except BadInputError:
-        raise
-    except _UNREADABLE as error:
-        raise _damaged(path) from error
-
-
-def _extract(backup: Path, source: IO[bytes], size: int, path: Path, progress: Progress) -> None:
-    """Tells a backup that cannot be read from a disk that cannot be written."""
-    try:
-        with path.open("wb") as to:
-            while True:
-                with _reading(backup):
-                    chunk = source.read(_CHUNK)
-                if not chunk:
-                    return
-                to.write(chunk)
-                progress(to.tell() / size)
-    except OSError as error:
-        raise cannot_write(path, error) from error
-
-
 def _pack(archive: zipfile.ZipFile, ledger: Path, progress: Progress) -> None:
     size = ledger.stat().st_size
     with ledger.open("rb") as source, archive.open(LEDGER, "w", force_zip64=size >= 1 << 30) as to:
-        while chunk := source.read(_CHUNK):
+        while chunk := source.read(CHUNK):
             to.write(chunk)
             progress(source.tell() / size)
-
-
-def _damaged(path: Path) -> BadInputError:
-    return BadInputError(tr("{path} is not a Turtlebox backup, or it is damaged.", path=path))
-
-
-def _too_new(path: Path) -> BadInputError:
-    return BadInputError(tr("{path} is from a newer Turtlebox. Update to restore it.", path=path))

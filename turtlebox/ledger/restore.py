@@ -1,6 +1,5 @@
 """Replacing a data folder's contents with a backup, while the app is closed."""
 
-import os
 import shutil
 from contextlib import suppress
 from itertools import count
@@ -12,8 +11,9 @@ from turtlebox.common.disk import DataFolder, cannot_write, retry_if_locked
 from turtlebox.common.errors import StorageError, TurtleboxError
 from turtlebox.common.text import tr, tr_count
 from turtlebox.game.entries import now
-from turtlebox.ledger.auto_backup import BackupTrigger, automatic_backups, automatic_path
-from turtlebox.ledger.backup import Backup, back_up, check_backup, unpack
+from turtlebox.ledger.auto_backup import BackupTrigger, add_automatic_backup, automatic_backups
+from turtlebox.ledger.backup_file import Backup, check_backup, unpack
+from turtlebox.ledger.backup_pictures import install_pictures
 from turtlebox.ledger.database import DamagedLedgerError, NewerLedgerError
 from turtlebox.ledger.lock import FolderLock
 from turtlebox.ledger.store import Ledger
@@ -23,7 +23,9 @@ from turtlebox.ledger.swap import (
     finish_restore,
     ledger_files,
     ready_folder,
+    sync_file,
 )
+from turtlebox.ledger.taken_back import record_taken_back
 
 
 class Restored(Struct, frozen=True):
@@ -57,9 +59,11 @@ def restore(folder: DataFolder, path: Path) -> Restored:
             shutil.rmtree(draft, ignore_errors=True)
             draft.mkdir()
             backup = unpack(folder, path, draft)
-            for name in (LEDGER, *OTHER_FILES):
-                _sync(draft / name)
+            install_pictures(DataFolder(draft), folder)
             kept = _copy_replaced_files(folder)
+            _record_taken_back(DataFolder(draft), folder)
+            for name in (LEDGER, *OTHER_FILES):
+                sync_file(draft / name)
             logs = (
                 [] if _back_up_if_sound(folder) or not kept else ledger_files(DataFolder(kept))[1:]
             )
@@ -92,11 +96,21 @@ def _copy_replaced_files(folder: DataFolder) -> Path | None:
     kept.mkdir(parents=True)
     try:
         for path in present:
-            _sync(shutil.copyfile(path, kept / path.name))
+            sync_file(shutil.copyfile(path, kept / path.name))
     except OSError:
         shutil.rmtree(kept, ignore_errors=True)
         raise
     return kept
+
+
+def _record_taken_back(draft: DataFolder, folder: DataFolder) -> None:
+    """A ledger that cannot be read does not say which packs were opened."""
+    with (
+        suppress(DamagedLedgerError, NewerLedgerError),
+        Ledger.read(folder) as replaced,
+        Ledger.open(draft) as restored,
+    ):
+        record_taken_back(restored, replaced)
 
 
 def _back_up_if_sound(folder: DataFolder) -> bool:
@@ -106,7 +120,7 @@ def _back_up_if_sound(folder: DataFolder) -> bool:
     """
     if folder.ledger.exists():
         with suppress(DamagedLedgerError, NewerLedgerError):
-            back_up(folder, automatic_path(folder, BackupTrigger.RESTORE))
+            add_automatic_backup(folder, folder.backups, BackupTrigger.RESTORE)
             with Ledger.open(folder) as ledger:
                 ledger.value("PRAGMA journal_mode = DELETE")
             return True
@@ -125,9 +139,3 @@ def _swap(folder: DataFolder, draft: Path, logs: list[Path]) -> None:
                     shutil.copyfile(log, folder.path / log.name)
             retry_if_locked(ready.rename, draft)
         raise
-
-
-def _sync(path: Path) -> None:
-    """Creates the file, empty, if it is not there."""
-    with path.open("ab") as file:
-        os.fsync(file.fileno())

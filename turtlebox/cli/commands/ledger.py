@@ -8,7 +8,7 @@ from turtlebox.cli.parser import Parser, print_json
 from turtlebox.common.text import tr
 
 if TYPE_CHECKING:
-    from turtlebox.ledger.backup import Backup
+    from turtlebox.ledger.backup_file import Backup
 
 
 def register(parser: Parser) -> None:
