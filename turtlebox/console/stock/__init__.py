@@ -1,0 +1,1 @@
+"""Stock by colour and prize."""

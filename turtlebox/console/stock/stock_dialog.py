@@ -1,0 +1,152 @@
+"""The stock dialog: what is left of each colour and prize, and entering deliveries and recounts."""
+
+from functools import partial
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QLineEdit, QTabWidget, QWidget
+
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.formatting import UNKNOWN
+from turtlebox.common.text import fold, tr
+from turtlebox.console.widgets.basic import RIGHT, button, label, row
+from turtlebox.console.widgets.icons import icon
+from turtlebox.console.widgets.list_table import Heading, ListTable
+from turtlebox.console.widgets.progress import WorkingDialog
+from turtlebox.console.widgets.style import tones
+from turtlebox.console.widgets.swatches import turtle_icon
+from turtlebox.control.controller import Controller
+from turtlebox.control.stock import Outlook, StockLine, enter_stock, stock_reader
+from turtlebox.ledger.stock import MAX_COUNT, StockChange, StockEntry, StockItem, stock_entries
+
+_REFRESH_MS = 1000
+
+
+class StockDialog(WorkingDialog):
+    """Follows play, without disturbing the numbers that are being typed."""
+
+    def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:
+        super().__init__(tr("Stock"), parent)
+        self._controller = controller
+        self.fields: dict[StockItem, QLineEdit] = {}
+        self.table: ListTable[StockLine] = ListTable(tr("Stock"), "")
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 14)
+        self.entries: ListTable[StockEntry] = ListTable(
+            tr("Deliveries and recounts"), tr("Nothing has been entered yet.")
+        )
+        tabs = QTabWidget()
+        for table in (self.table, self.entries):
+            table.pad()
+            table.setSelectionMode(ListTable.SelectionMode.NoSelection)
+            tabs.addTab(table, table.accessibleName())
+        self.delivery = button(
+            tr("Add as a delivery"), partial(self._enter, StockChange.DELIVERY), icon_name="plus"
+        )
+        self.recount = button(
+            tr("Save as a recount"), partial(self._enter, StockChange.RECOUNT), icon_name="check"
+        )
+        about = tr(
+            "Type how many arrived, or how many you count, including those that are owed but not "
+            "yet marked as shipped. Turtles in real bags are not stock. Stock never changes the "
+            "odds."
+        )
+        bottom = row(label(about, "muted", wrap=True), self.delivery, self.recount)
+        bottom.setStretch(0, 1)
+        self.body.addWidget(tabs, 1)
+        self.body.addLayout(bottom)
+        self.resize(820, 580)
+
+        self._timer = QTimer(self, singleShot=True, interval=_REFRESH_MS)
+        self._timer.timeout.connect(self._load)
+        controller.playback.changed.connect(self._changed)
+        self._enable()
+        self._load()
+
+    def _changed(self) -> None:
+        if self.isVisible() and not self._timer.isActive():
+            self._timer.start()
+
+    def _load(self) -> None:
+        if self.busy:
+            self._timer.start()
+        else:
+            self.work.run(stock_reader(self._controller), self._present)
+
+    def _present(self, lines: list[StockLine]) -> None:
+        if [line.item for line in lines] == list(self.fields):
+            self.table.list.items = lines
+            self.table.viewport().update()
+        else:
+            self._add_rows(lines)
+        names = {line.item: line.label for line in lines}
+        headings: list[Heading[StockEntry]] = [
+            Heading(tr("Time"), 16, lambda entry: f"{entry.at:%Y-%m-%d %H:%M}"),
+            Heading(tr("Entry"), 10, lambda entry: entry.kind.label),
+            Heading(tr("Item"), 12, lambda e: names.get(e.item, e.item.name), grows=True),
+            Heading(tr("How many"), 9, lambda entry: f"{entry.entered:,}", RIGHT),
+            Heading(tr("Difference"), 9, lambda entry: f"{entry.change:+,}", RIGHT),
+        ]
+        self.entries.fill(headings, stock_entries(self._controller.shown_ledger))
+
+    def _add_rows(self, lines: list[StockLine]) -> None:
+        typed = {item: field.text() for item, field in self.fields.items()}
+        headings, self.fields = _headings(), {}
+        self.table.fill(headings, lines)
+        for place, line in enumerate(lines):
+            field = self.fields[line.item] = QLineEdit(typed.get(line.item, ""), maxLength=12)
+            field.setAlignment(RIGHT)
+            field.setAccessibleName(line.label)
+            field.textChanged.connect(self._enable)
+            field.returnPressed.connect(self.focusNextChild)
+            self.table.setIndexWidget(self.table.list.index(place, len(headings) - 1), field)
+        next(iter(self.fields.values())).setFocus()
+
+    def _enable(self) -> None:
+        for each in (self.delivery, self.recount):
+            each.setEnabled(any(field.text().strip() for field in self.fields.values()))
+
+    def _enter(self, kind: StockChange) -> None:
+        with self.reporting():
+            typed = {item: field for item, field in self.fields.items() if field.text().strip()}
+            enter_stock(self._controller, kind, {item: _count(typed[item]) for item in typed})
+            for field in typed.values():
+                field.clear()
+            self._load()
+
+
+def _count(field: QLineEdit) -> int:
+    """Also reads full-width digits and thousands separators."""
+    digits = fold(field.text()).replace(",", "")
+    if not digits.isdecimal() or int(digits) > MAX_COUNT:
+        field.setFocus()
+        rule = tr("A count is a whole number from 0 to {most:,}.", most=MAX_COUNT)
+        raise BadInputError(f"{field.accessibleName()}: {rule}")
+    return int(digits)
+
+
+def _headings() -> list[Heading[StockLine]]:
+    def number(count: int | None) -> str:
+        return UNKNOWN if count is None else f"{count:,}"
+
+    def expected(line: StockLine) -> str:
+        digits = 1 if line.expected < 10 else 0
+        return f"≈ {line.expected:,.{digits}f}" if line.expected else ""
+
+    def picture(line: StockLine) -> QIcon:
+        return turtle_icon(line.colour) if line.colour else icon("gift")
+
+    def ink(line: StockLine) -> str | None:
+        return (None, tones().warning, tones().error, tones().error)[line.outlook]
+
+    def outlook(line: StockLine) -> str:
+        return line.outlook.label
+
+    return [
+        Heading(tr("Item"), 10, lambda line: line.label, icon=picture, grows=True),
+        Heading(tr("On the shelf"), 8, lambda line: number(line.level.on_shelf), RIGHT),
+        Heading(tr("Owed"), 7, lambda line: number(line.level.owed), RIGHT),
+        Heading(tr("Left over"), 7, lambda line: number(line.level.left), RIGHT, ink=ink),
+        Heading(tr("Queue needs"), 8, expected, RIGHT),
+        Heading(tr("Warning"), len(Outlook.LIKELY_TO_RUN_OUT.label), outlook, ink=ink, grows=True),
+        Heading(tr("How many"), 10, lambda _: "", RIGHT),
+    ]

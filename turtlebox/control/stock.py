@@ -1,0 +1,176 @@
+"""Whether the stock will last the queue. Nothing here has any bearing on a draw."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Mapping
+from enum import IntEnum
+from functools import lru_cache
+from typing import NamedTuple
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.progress import Progress
+from turtlebox.common.text import tr
+from turtlebox.control.controller import Controller
+from turtlebox.control.settings import Preferences, SalesSettings
+from turtlebox.control.task_runner import TaskRunner
+from turtlebox.game.colours import Colour, built_in_label
+from turtlebox.game.order import Mode
+from turtlebox.game.rules import Rules
+from turtlebox.ledger.stock import (
+    Level,
+    StockChange,
+    StockItem,
+    add_stock_entries,
+    keeps_stock,
+    stock_levels,
+    unfinished_orders,
+)
+from turtlebox.ledger.store import Ledger
+
+CHECK_MS = 3000
+
+_SAMPLE_PACKS = 40_000  # Simulated for each kind of order: a mean to about 1%.
+
+
+class Outlook(IntEnum):
+    ENOUGH = 0
+    MAY_RUN_OUT = 1
+    LIKELY_TO_RUN_OUT = 2
+    SHORT = 3
+
+    @property
+    def label(self) -> str:
+        return ("", tr("May run out"), tr("Likely to run out"), tr("Short"))[self]
+
+
+class StockLine(NamedTuple):
+    """`expected` is what the unfinished orders will take, on average."""
+
+    item: StockItem
+    colour: Colour | None
+    level: Level
+    expected: float
+
+    @property
+    def label(self) -> str:
+        if self.item.prize:
+            return self.item.name
+        return self.colour.label if self.colour else built_in_label(self.item.name)
+
+    @property
+    def outlook(self) -> Outlook:
+        if (left := self.level.left) is None:
+            return Outlook.ENOUGH
+        if left < 0:
+            return Outlook.SHORT
+        if round(self.expected) > left:
+            return Outlook.LIKELY_TO_RUN_OUT
+        # A count of independent draws varies by about its square root.
+        tight = self.expected + 2 * math.sqrt(self.expected) >= left + 1
+        return Outlook.MAY_RUN_OUT if tight else Outlook.ENOUGH
+
+
+def enter_stock(controller: Controller, kind: StockChange, counts: Mapping[StockItem, int]) -> None:
+    with controller.writer.transaction():
+        add_stock_entries(controller.ledger, kind, counts)
+    controller.writer.publish_all()
+
+
+def stock_reader(controller: Controller) -> Callable[[Progress], list[StockLine]]:
+    """For a background task: the present rules' items, then any other that is kept or owed."""
+    open_ledger, rules = controller.shown_reader(), controller.settings.get(SalesSettings).rules
+    real_bags = controller.settings.get(Preferences).real_bags
+
+    def read(progress: Progress) -> list[StockLine]:
+        with open_ledger() as ledger:
+            levels, expected = stock_levels(ledger), _expected(ledger, real_bags, progress)
+            colours = {c.id: c for each in (*ledger.rule_sets(), rules) for c in each.colours}
+        items = [
+            *(StockItem(colour.id) for colour in rules.colours),
+            *(StockItem(prize.name, prize=True) for prize in rules.prizes),
+            *(item for item, level in levels.items() if any(level)),
+            *expected,
+        ]
+        return [
+            StockLine(
+                item,
+                None if item.prize else colours.get(item.name),
+                levels.get(item, Level()),
+                expected.get(item, 0),
+            )
+            for item in dict.fromkeys(items)
+        ]
+
+    return read
+
+
+def _expected(ledger: Ledger, real_bags: bool, progress: Progress) -> dict[StockItem, float]:
+    expected = defaultdict[StockItem, float](float)
+    for row, count in unfinished_orders(ledger):
+        progress(0)
+        rules = ledger.rules_of(row.number)
+        turtles, prizes = _mean_goods(rules, row.wishes, row.packs)
+        to_come = max(turtles - row.opened, row.packs + row.bonus - row.opened)
+        for name, mean in prizes.items():
+            expected[StockItem(name, prize=True)] += count * mean * min(to_come / turtles, 1)
+        if row.mode is Mode.SEALED or (row.mode is None and not real_bags):
+            for colour in rules.colours:
+                expected[StockItem(colour.id)] += count * to_come * rules.chance(colour)
+    return expected
+
+
+@lru_cache(maxsize=1024)
+def _mean_goods(
+    rules: Rules, wishes: tuple[str, ...], packs: int
+) -> tuple[float, Mapping[str, float]]:
+    from turtlebox.odds.simulate import simulate
+
+    try:
+        odds = simulate(rules, wishes, packs, games=_SAMPLE_PACKS // packs, seed=0)
+    except BadInputError:  # Stored rules that the simulator refuses: count the packs bought.
+        return packs, {}
+    return odds.mean, odds.prizes
+
+
+class StockWatch(QObject):
+    """Warns once when an item becomes likely to run out, and once more when it is short."""
+
+    warned = Signal(str)
+
+    def __init__(self, controller: Controller, parent: QObject) -> None:
+        super().__init__(parent)
+        self._controller = controller
+        self._warned: dict[StockItem, Outlook] = {}
+        self._work = TaskRunner(self)
+        self._timer = QTimer(self, singleShot=True, interval=CHECK_MS)
+        self._timer.timeout.connect(self._check)
+        controller.playback.row_changed.connect(self._changed)
+        controller.writer.reordered.connect(self._changed)
+        controller.settings.changed.connect(self._changed)
+        self._changed()
+
+    def _changed(self) -> None:
+        if not self._timer.isActive():
+            self._timer.start()
+
+    def _check(self) -> None:
+        if self._work.busy:
+            self._timer.start()
+        elif keeps_stock(self._controller.shown_ledger):
+            self._work.run(stock_reader(self._controller), self._warn)
+
+    def _warn(self, lines: list[StockLine]) -> None:
+        likely, short = list[str](), list[str]()
+        for line in lines:
+            if line.outlook is Outlook.ENOUGH:
+                self._warned.pop(line.item, None)
+            elif line.outlook > self._warned.get(line.item, Outlook.MAY_RUN_OUT):
+                self._warned[line.item] = line.outlook
+                (short if line.outlook is Outlook.SHORT else likely).append(line.label)
+        if short:
+            self.warned.emit(tr("More is owed than is in stock: {items}.", items=", ".join(short)))
+        if likely:
+            items = ", ".join(likely)
+            self.warned.emit(tr("The queue is likely to use up the stock of: {items}.", items=items))
