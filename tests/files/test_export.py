@@ -1,5 +1,8 @@
 import csv
 import errno
+import gc
+import os
+from pathlib import Path
 
 import openpyxl
 import pytest
@@ -10,9 +13,9 @@ from turtlebox.common.errors import BadInputError, StorageError
 from turtlebox.common.language import set_language
 from turtlebox.control.settings import SalesSettings
 from turtlebox.files.export import export_orders, ledger_colours
-from turtlebox.files.packing import export_packing, packing_list
 from turtlebox.game.colours import Colour
-from turtlebox.game.rules import Rules
+from turtlebox.game.entries import Edit
+from turtlebox.game.rules import Deal, Prize, Rules
 
 NAMES = [
     "小玥 🐢",
@@ -104,55 +107,38 @@ def test_a_failed_export_leaves_the_old_file(controller, tmp_path, name):
         export_orders(folder / "orders.xls", [])
 
 
-def test_parcels_go_by_buyer_unless_the_name_is_one_that_many_share(controller):
-    for buyer in ("Sam", "#3751", "ｓａｍ", "#3751", "3751", "3751", "t**1", "t**1", "小玥"):
-        play(controller, buyer, "red")
-    parcels = packing_list(controller.ledger).parcels
-    numbers = [[order.number for order in parcel.orders] for parcel in parcels]
-    assert numbers == [[1, 3], [2], [4], [5], [6], [7], [8], [9]]
-    assert parcels[0].turtles == {"red": 2}
-
-
-def test_the_packing_list_has_what_is_owed_and_each_streams_stock(controller, tmp_path):
-    play(controller, "Sam", "blue", "red", ref=REF)
-    play(controller, "Shipped", "green")
-    controller.orders.ship([2])
-    controller.orders.end_stream()
-    play(controller, "Sam", "red")
-    for ships in (True, False):
-        number = buy(controller, "Void", 5).number
-        controller.play.next()
-        controller.play.turtle("pink")
-        controller.orders.refund(number, reason="", amount=0, ships=ships, void=True)
-    controller.orders.refund(
-        buy(controller, "Never played").number, reason="", amount=0, ships=True, void=True
-    )
-    buy(controller, "Playing")
+def test_wishes_prizes_free_packs_continuations_and_tracking_are_exported(controller, tmp_path):
+    rules = Rules(deals=(Deal(2, free=1, wishes=2),), prizes=(Prize("贴纸", turtles=3),))
+    controller.settings.update(SalesSettings, rules=rules)
+    buy(controller, packs=2, lucky="red,blue")
     controller.play.next()
-    controller.play.turtle("white")
-
-    packing = packing_list(controller.ledger)
-    assert packing.stock == {1: {"red": 1, "blue": 1}, 2: {"red": 1, "pink": 1}}
-    assert [each.buyer for each in packing_list(controller.ledger, 1).parcels] == ["Sam"]
-    everything = packing_list(controller.ledger, shipped_too=True)
-    assert (len(everything.parcels), everything.stock) == (3, packing.stock)
-    export_packing(path := tmp_path / "packing.xlsx", packing)
-    assert [row for row in sheet_of(path).values if any(row)] == [
-        (
-            "Parcel",
-            "Buyer",
-            "No.",
-            "Order ref",
-            "Stream",
-            "Shipped",
-            "Turtles",
-            "Red",
-            "Blue",
-            "Pink",
-        ),
-        (1, "Sam", 1, REF, 1, "No", 2, 1, 1, None),
-        (1, "Sam", 3, None, 2, "No", 1, 1, None, None),
-        (2, "Void", 4, None, 2, "No", 1, None, None, 1),
-        (None, "To pick from stock", None, None, 1, None, 2, 1, 1, None),
-        (None, "To pick from stock", None, None, 2, None, 2, 1, None, 1),
+    for colour in ("green", "pink", "white"):
+        controller.play.turtle(colour)
+    controller.orders.edit(1, Edit(tracking="SF1", parcel_note="=轻放"))
+    controller.sales.on_the_house(1)
+    buy(controller, "Viewer", 1, free=True)
+    export_orders(path := tmp_path / "orders.csv", controller.ledger.rows())
+    names = ("Free packs", "Prizes", "Continues order", "Free game", "Tracking number")
+    rows = csv_of(path)
+    assert [[row[name] for name in names] for row in rows] == [
+        ["1", "贴纸 ×1", "", "", "SF1"],
+        ["", "", "1", "", ""],
+        ["", "", "", "Yes", ""],
     ]
+    assert (rows[0]["Lucky colour"], rows[0]["Parcel note"]) == ("Red, Blue", "'=轻放")
+
+
+def test_a_shipped_order_that_is_refunded_stays_shipped(controller, tmp_path):
+    play(controller, "Sam", "red")
+    controller.orders.ship([1])
+    controller.orders.refund(1, reason="", amount=200, ships=False, void=True)
+    export_orders(path := tmp_path / "orders.csv", controller.ledger.rows())
+    assert csv_of(path)[0]["Shipped"] == "Yes"
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="only Linux has /dev/full")
+def test_xlsx_on_a_full_disk_gives_only_a_message(controller, tmp_path):
+    (tmp_path / f".orders.xlsx.{os.getpid()}.part").symlink_to("/dev/full")
+    with pytest.raises(StorageError, match="the disk is full"):
+        export_orders(tmp_path / "orders.xlsx", [buy(controller)])
+    gc.collect()  # A ZipFile that was left open would raise here, which fails the test.

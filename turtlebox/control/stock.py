@@ -172,5 +172,7 @@ class StockWatch(QObject):
         if short:
             self.warned.emit(tr("More is owed than is in stock: {items}.", items=", ".join(short)))
         if likely:
-            items = ", ".join(likely)
-            self.warned.emit(tr("The queue is likely to use up the stock of: {items}.", items=items))
+            text = tr(
+                "The queue is likely to use up the stock of: {items}.", items=", ".join(likely)
+            )
+            self.warned.emit(text)

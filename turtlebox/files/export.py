@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from pathlib import Path
 
+from turtlebox.common.formatting import counts_text
 from turtlebox.common.money import major_units
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import tr
@@ -28,7 +29,7 @@ def export_orders(
     """
     count = 0
     statuses = {status: status.label for status in Status}
-    modes = {None: "", Mode.SEALED: tr("Sealed draws"), Mode.MANUAL: tr("Real bags")}
+    modes = {mode: mode_text(mode) for mode in (None, *Mode)}
     yes, no = tr("Yes"), tr("No")
 
     @cache
@@ -40,7 +41,7 @@ def export_orders(
         for count, row in enumerate(rows, 1):
             if not count % 100:
                 progress(min(count / total, 1) if total else 0)
-            others = [f"{name(id)} ×{n}" for id, n in row.turtles.items() if id not in BUILT_IN]
+            others = {name(id): n for id, n in row.turtles.items() if id not in BUILT_IN}
             yield [
                 row.number,
                 row.created,
@@ -48,7 +49,7 @@ def export_orders(
                 row.ref,
                 row.buyer,
                 row.packs,
-                row.lucky and name(row.lucky),
+                ", ".join(map(name, row.wishes)),
                 major_units(row.amount, row.currency),
                 major_units(row.refunded, row.currency),
                 row.currency,
@@ -58,8 +59,14 @@ def export_orders(
                 row.opened,
                 (yes if row.shipped else no) if row.ships and row.opened else "",
                 *(row.turtles.get(id) for id in BUILT_IN),
-                ", ".join(others),
+                counts_text(others),
                 row.note,
+                row.free_packs or None,
+                counts_text(row.prizes),
+                row.continues,
+                yes if row.free else "",
+                row.tracking,
+                row.parcel_note,
             ]
 
     write_table(path, tr("Orders"), _columns(), cells())
@@ -71,7 +78,12 @@ def ledger_colours(ledger: Ledger) -> dict[str, Colour]:
     return {colour.id: colour for rules in ledger.rule_sets() for colour in rules.colours}
 
 
+def mode_text(mode: Mode | None) -> str:
+    return {None: "", Mode.SEALED: tr("Sealed draws"), Mode.MANUAL: tr("Real bags")}[mode]
+
+
 def _columns() -> list[Column]:
+    """New columns go last, since people's own sheets refer to these by position."""
     return [
         Column(tr("No."), 8),
         Column(tr("Bought at"), 20),
@@ -91,4 +103,10 @@ def _columns() -> list[Column]:
         *(Column(built_in_label(id), 9) for id in BUILT_IN),
         Column(tr("Other turtles"), 16),
         Column(tr("Buyer's note"), 24),
+        Column(tr("Free packs"), 12),
+        Column(tr("Prizes"), 16),
+        Column(tr("Continues order"), 16),
+        Column(tr("Free game"), 12),
+        Column(tr("Tracking number"), 22),
+        Column(tr("Parcel note"), 24),
     ]

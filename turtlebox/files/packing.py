@@ -1,60 +1,62 @@
-"""What is still to be sent: parcels by buyer, and the turtles to pick from stock."""
+"""What is still to be sent: parcels by buyer, and what to pick from stock."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path
 
 from turtlebox.common.formatting import stream_name
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import tr
-from turtlebox.files.export import ledger_colours
+from turtlebox.files.export import ledger_colours, mode_text
 from turtlebox.files.spreadsheet import Cell, Column, write_table
 from turtlebox.game.colours import BUILT_IN, Colour
-from turtlebox.ledger.parcels import orders_to_pack
+from turtlebox.ledger.parcels import Goods, orders_to_pack, parcel_key
 from turtlebox.ledger.rows import OrderRow
+from turtlebox.ledger.search import name_order
 from turtlebox.ledger.store import Ledger
-
-# The end of a ref, or a nickname that the shop has starred out: many buyers share each.
-_ANONYMOUS = re.compile(r"#\S{1,6}|(?:尾号|[.…*]+)?\s*\d{1,6}|.*\*\*.*|.\*.?")
 
 
 @dataclass
 class Parcel:
-    """One buyer's orders, oldest first."""
+    """Orders that are sent together, oldest first."""
 
     orders: list[OrderRow]
 
     @property
     def buyer(self) -> str:
-        return self.orders[0].buyer
+        """Every name in it: a merged parcel may have several."""
+        names: dict[str, str] = {}
+        for order in self.orders:
+            names.setdefault(order.buyer_key, order.buyer)
+        return " / ".join(names.values())
 
     @property
-    def turtles(self) -> Counter[str]:
-        return turtles_of(self.orders)
+    def note(self) -> str:
+        return "; ".join(dict.fromkeys(row.parcel_note for row in self.orders if row.parcel_note))
+
+    @property
+    def tracking(self) -> str:
+        return self.orders[0].tracking
+
+    @property
+    def goods(self) -> Goods:
+        return Goods.of(self.orders)
 
 
 @dataclass
 class PackingList:
-    """`colours` are those that occur. `stock` has each stream's unshipped turtles."""
+    """`colours` and `prizes` are those that occur. `to_pick` and `started` are by stream."""
 
-    parcels: list[Parcel]
-    colours: list[Colour]
-    stock: dict[int, Counter[str]]
-    started: dict[int, datetime | None]
-    unshipped: int
+    parcels: list[Parcel] = field(default_factory=list)
+    colours: list[Colour] = field(default_factory=list)
+    prizes: list[str] = field(default_factory=list)
+    to_pick: dict[int, Goods] = field(default_factory=dict)
+    started: dict[int, datetime | None] = field(default_factory=dict)
 
     def stream_name(self, stream: int) -> str:
         return stream_name(stream, self.started.get(stream))
-
-
-def turtles_of(orders: Iterable[OrderRow]) -> Counter[str]:
-    total: Counter[str] = Counter()
-    for order in orders:
-        total.update(order.turtles)
-    return total
 
 
 def packing_list(
@@ -62,44 +64,53 @@ def packing_list(
     stream: int | None = None,
     *,
     shipped_too: bool = False,
+    by_name: bool = False,
     progress: Progress = no_progress,
 ) -> PackingList:
-    """The orders of one stream, or of all."""
-    parcels: dict[str | int, Parcel] = {}
-    stock: dict[int, Counter[str]] = defaultdict(Counter)
-    seen: set[str] = set()
+    """The parcels of one stream, or of all: by their first order, or `by_name`."""
+    orders = defaultdict[tuple[str, str], list[OrderRow]](list)
+    to_pick, everything = defaultdict[int, Goods](Goods), Goods()
     last = ledger.last_number
     for row in orders_to_pack(ledger, stream, shipped_too=shipped_too):
         progress(row.number / max(last, row.number))
-        key = row.number if _ANONYMOUS.fullmatch(row.buyer_key) else row.buyer_key
-        parcels.setdefault(key, Parcel([])).orders.append(row)
-        stock[row.stream].update({} if row.shipped else row.turtles)
-        seen.update(row.turtles)
+        orders[parcel_key(row)].append(row)
+        to_pick[row.stream].add_to_pick(row)
+        everything.add(row)
+    parcels = [Parcel(rows) for rows in orders.values()]
+    if by_name:
+        parcels.sort(key=lambda parcel: name_order(parcel.orders[0].buyer_key))
     known = ledger_colours(ledger)
     return PackingList(
-        list(parcels.values()),
-        [known[id] for id in dict.fromkeys([*BUILT_IN, *known]) if id in seen],
-        dict(sorted(stock.items())),
+        parcels,
+        [known[id] for id in dict.fromkeys([*BUILT_IN, *known]) if id in everything.turtles],
+        sorted(everything.prizes, key=name_order),
+        dict(sorted(to_pick.items())),
         {each.number: each.started for each in ledger.streams()},
-        sum(not row.shipped for parcel in parcels.values() for row in parcel.orders),
     )
 
 
 def export_packing(path: Path, packing: PackingList, progress: Progress = no_progress) -> None:
     """A row for each order, then one for each stream's totals. Raises as `write_table` does."""
-    ids = [colour.id for colour in packing.colours]
     yes, no = tr("Yes"), tr("No")
+
+    def counts(goods: Goods) -> list[Cell]:
+        colours = (goods.turtles.get(colour.id) for colour in packing.colours)
+        return [goods.turtles.total(), *colours, *map(goods.prizes.get, packing.prizes)]
 
     def cells() -> Iterator[list[Cell]]:
         for place, parcel in enumerate(packing.parcels, 1):
             progress(place / len(packing.parcels))
+            note = parcel.note
             for row in parcel.orders:
-                named: list[Cell] = [place, row.buyer, row.number, row.ref, row.stream]
-                yield [*named, yes if row.shipped else no, row.opened, *map(row.turtles.get, ids)]
+                yield [
+                    *(place, row.buyer, row.number, row.ref, row.stream),
+                    yes if row.shipped else no,
+                    *counts(Goods.of([row])),
+                    *(mode_text(row.mode), row.tracking, note),
+                ]
         yield []
-        for stream, turtles in packing.stock.items():
-            named = [None, tr("To pick from stock"), None, None, stream, None]
-            yield [*named, turtles.total(), *map(turtles.get, ids)]
+        for stream, goods in packing.to_pick.items():
+            yield [None, tr("To pick from stock"), None, None, stream, None, *counts(goods)]
 
     columns = [
         Column(tr("Parcel"), 9),
@@ -110,5 +121,9 @@ def export_packing(path: Path, packing: PackingList, progress: Progress = no_pro
         Column(tr("Shipped"), 11),
         Column(tr("Turtles"), 10),
         *(Column(colour.label, 9) for colour in packing.colours),
+        *(Column(name, 12) for name in packing.prizes),
+        Column(tr("Played with"), 14),
+        Column(tr("Tracking number"), 22),
+        Column(tr("Parcel note"), 24),
     ]
     write_table(path, tr("Packing list"), columns, cells())

@@ -1,6 +1,7 @@
 """Writes a table as xlsx, or as CSV that Excel opens correctly, a row at a time."""
 
 import csv
+import io
 import re
 import tempfile
 from collections.abc import Iterable, Sequence
@@ -74,7 +75,9 @@ def _write_xlsx(
     import xlsxwriter
     from xlsxwriter.exceptions import FileCreateError
 
-    with path.open("wb") as file, tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as spool:
+    # Zipped in memory: after a failed write, XlsxWriter's ZipFile fails again as it is collected.
+    file = io.BytesIO()
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as spool:
         options = {"constant_memory": True, "tmpdir": spool, "remove_timezone": True}
         book = xlsxwriter.Workbook(file, options)
         sheet = book.add_worksheet(title)
@@ -87,6 +90,7 @@ def _write_xlsx(
         finally:
             with suppress(OSError):
                 sheet.row_data_fh.close()
+    path.write_bytes(file.getbuffer())
 
 
 def _fill(book: Any, sheet: Any, columns: Sequence[Column], rows: Iterable[Sequence[Cell]]) -> int:

@@ -1,5 +1,6 @@
 """What packs sell for, and what an order costs the seller. All money is in minor units."""
 
+from collections.abc import Mapping
 from typing import Annotated
 
 from msgspec import Meta, Struct
@@ -32,15 +33,28 @@ class PriceList(Struct, frozen=True):
 
 
 class Costs(Struct, frozen=True):
-    """Per turtle, per order, and the platform's share in hundredths of a percent."""
+    """`postage` is for a parcel, and `fee` is the platform's share in hundredths of a percent.
+
+    `colours` are by id, and one that is not among them costs `turtle`. `prizes` are by name.
+    """
 
     turtle: Amount = 0
     postage: Amount = 0
     fee: Annotated[int, Meta(ge=0, lt=10_000)] = 0
+    colours: dict[str, Amount] = {}
+    prizes: dict[str, Amount] = {}
 
-    def of(self, *, takings: int, turtles: int, orders: int = 1) -> int:
-        """What it costs to take `takings` and send `turtles` for so many orders."""
-        return turtles * self.turtle + orders * self.postage + _divide(takings * self.fee, 10_000)
+    def of_colour(self, id: str) -> int:
+        return self.colours.get(id, self.turtle)
+
+    def of_turtles(self, turtles: Mapping[str, int]) -> int:
+        return sum(self.of_colour(id) * count for id, count in turtles.items())
+
+    def of_prizes(self, prizes: Mapping[str, int]) -> int:
+        return sum(self.prizes.get(name, 0) * count for name, count in prizes.items())
+
+    def fee_on(self, takings: int) -> int:
+        return _divide(takings * self.fee, 10_000)
 
 
 def _divide(dividend: int, divisor: int) -> int:

@@ -1,6 +1,9 @@
 """An order's history, read in batches: a long one takes too long to replay at once."""
 
+from collections import Counter
+from collections.abc import Mapping
 from datetime import datetime
+from types import MappingProxyType
 from typing import NamedTuple
 
 import msgspec
@@ -17,12 +20,16 @@ decode_entry = msgspec.json.Decoder(Entry).decode
 
 
 class HistoryLine(NamedTuple):
-    """An entry that caused no event, or one event of an entry. `left` packs follow it."""
+    """An entry that caused no event, or one event of an entry. `left` packs follow it.
+
+    `prizes` are those that the event won.
+    """
 
     step: int
     entry: Entry
     event: Event | None
     left: int
+    prizes: Mapping[str, int] = MappingProxyType({})
 
 
 class OrderHistory:
@@ -47,11 +54,16 @@ class OrderHistory:
             (order.number, len(order.entries), count),
         )
         for step, (text,) in enumerate(list(stored), len(order.entries)):
+            before = order.state.prizes
             try:
                 events = order.add(entry := decode_entry(text))
             except (msgspec.MsgspecError, BadInputError, NotNowError) as error:
                 raise DamagedLedgerError(self._ledger.path, error) from error
-            lines += [HistoryLine(step, entry, event, event.state.packs_left) for event in events]
+            for event in events:
+                after = event.state.prizes
+                won = {} if after is before else Counter(after) - Counter(before)
+                lines.append(HistoryLine(step, entry, event, event.state.packs_left, won))
+                before = after
             if not events:
                 lines.append(HistoryLine(step, entry, None, order.state.packs_left))
         return lines

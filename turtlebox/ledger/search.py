@@ -1,9 +1,11 @@
 """Finding and sorting orders, a page at a time."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from datetime import date
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -16,6 +18,7 @@ from turtlebox.ledger.store import Ledger
 Key = tuple[int | str, int]
 
 _SAMPLE_PAGES = 4
+_SORT_VALUES = {"lucky": "coalesce(lucky, '')", "buyer_key": "name_order(buyer_key)"}
 _ONE_ROW = f"SELECT {', '.join(f':{name} AS {name}' for name in COLUMNS)}"
 
 
@@ -31,10 +34,12 @@ class StatusFilter(Enum):
     TO_SHIP = "NOT shipped AND status IN ('finished', 'void') AND ships AND opened"
     SHIPPED = "shipped"
     REAL_BAGS = "mode = 'manual'"
+    PRIZE = "prizes != '{}'"
+    FREE_GAME = "free"
 
 
 class Filter(Struct, frozen=True, kw_only=True):
-    """`text` is a part of a buyer or a ref, or a number; `buyer` is one whole name.
+    """`text` is part of a buyer, ref or tracking number, or an order number. `buyer` is a name.
 
     `days` are the first and the last, by the clock where the order was entered.
     """
@@ -85,6 +90,7 @@ def _text_condition(typed: str, values: dict[str, object]) -> str:
     terms = [
         "instr(buyer_key, :part)",
         r"ref LIKE :like ESCAPE '\'" if lettered else "instr(ref, :part)",
+        r"tracking != '' AND tracking LIKE :like ESCAPE '\'",
     ]
     values |= {"part": folded, "like": "%" + re.sub(r"[%_\\]", r"\\\g<0>", folded) + "%"}
     if folded != typed and not typed.isascii():  # Refs are stored as they were typed.
@@ -96,6 +102,21 @@ def _text_condition(typed: str, values: dict[str, object]) -> str:
     return f"({' OR '.join(terms)})"
 
 
+@lru_cache(maxsize=1 << 16)
+def name_order(name: str) -> str:
+    """A sort key: Chinese by pinyin, a syllable at a time, among names in Latin letters."""
+    from anyascii import anyascii
+
+    spelt = "".join(
+        char if char.isascii() else anyascii(char) + " " * _is_han(char) for char in name
+    )
+    return f"{spelt.lower()}\t{name}"
+
+
+def _is_han(char: str) -> bool:
+    return unicodedata.name(char, "").startswith("CJK")
+
+
 class Sort(NamedTuple):
     """By a field of OrderRow."""
 
@@ -103,7 +124,7 @@ class Sort(NamedTuple):
     descending: bool = True
 
     def key(self, row: OrderRow) -> Key:
-        value = getattr(row, self.field)
+        value = name_order(row.buyer_key) if self.field == "buyer_key" else getattr(row, self.field)
         return "" if value is None else value, row.number
 
     def precedes(self, one: Key, other: Key) -> bool:
@@ -121,7 +142,9 @@ def find_keys(
 ) -> list[Key]:
     """The keys of the wanted orders, in sort order: those past `after`, up to `through`."""
     condition, values = wanted.condition()
-    value = "coalesce(lucky, '')" if sort.field == "lucky" else sort.field
+    value = _SORT_VALUES.get(sort.field, sort.field)
+    if sort.field == "buyer_key":
+        ledger.db.create_function("name_order", 1, name_order, deterministic=True)
     past, within, direction = ("<", ">=", "DESC") if sort.descending else (">", "<=", "ASC")
     for name, sign, key in (("after", past, after), ("through", within, through)):
         if key:

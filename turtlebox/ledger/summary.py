@@ -1,10 +1,12 @@
 """The figures of one stream."""
 
+import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import datetime, timedelta
+from typing import NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, field
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.progress import Progress, no_progress
@@ -13,10 +15,11 @@ from turtlebox.game.awards import AwardKind
 from turtlebox.game.order import Status
 from turtlebox.game.prices import Costs
 from turtlebox.ledger.history import first_draw_time
+from turtlebox.ledger.parcels import Goods, parcel_key
 from turtlebox.ledger.rows import OrderRow, Stream
 from turtlebox.ledger.search import Filter
 from turtlebox.ledger.store import Ledger
-from turtlebox.ledger.totals import Totals
+from turtlebox.ledger.totals import Totals, carried
 
 TOP_BUYERS = 10
 
@@ -34,25 +37,72 @@ class Span(Struct):
     turtles: int = 0
 
 
-class Summary(Struct, frozen=True):
-    """`cost` is None, and spans' takings mean nothing, where several `currencies` were taken."""
+class CostParts(NamedTuple):
+    turtles: int
+    prizes: int
+    postage: int
+    fees: int
+
+
+class Summary(Struct):
+    """`cost` is None, and spans' takings mean nothing, where several `currencies` were taken.
+
+    `totals` include the orders `brought_in` from earlier streams, and not those `carried_over`.
+    """
 
     stream: Stream
-    totals: Totals
-    currencies: frozenset[str]
-    refunded: dict[str, int]
-    unplayed: int
-    buyers: int  # Those who are owed turtles.
     costs: Costs
-    cost: int | None
-    awards: dict[AwardKind, int]
-    top_buyers: list[tuple[str, Totals]]
-    span: timedelta
-    spans: list[Span]
+    brought_in: Totals
+    carried_over: Totals
+    totals: Totals = field(default_factory=Totals)
+    currencies: set[str] = set()
+    refunded: Counter[str] = field(default_factory=Counter)
+    unplayed: int = 0
+    free_packs: int = 0
+    free_games: int = 0
+    continuations: int = 0
+    parcels: int = 0  # Those that postage is counted for.
+    goods: Goods = field(default_factory=Goods)
+    awards: Counter[AwardKind] = field(default_factory=Counter)
+    top_buyers: list[tuple[str, Totals]] = []
+    span: timedelta = timedelta()
+    spans: list[Span] = []
+
+    @property
+    def takings(self) -> int:
+        """Meaningful only for one currency."""
+        return sum(self.totals.takings.values())
+
+    @property
+    def cost_parts(self) -> CostParts:
+        return CostParts(
+            self.costs.of_turtles(self.goods.turtles),
+            self.costs.of_prizes(self.goods.prizes),
+            self.costs.postage * self.parcels,
+            self.costs.fee_on(self.takings),
+        )
+
+    @property
+    def cost(self) -> int | None:
+        return sum(self.cost_parts) if len(self.currencies) <= 1 else None
 
     @property
     def margin(self) -> int | None:
-        return None if self.cost is None else sum(self.totals.takings.values()) - self.cost
+        return None if self.cost is None else self.takings - self.cost
+
+    def add(self, row: OrderRow) -> None:
+        self.totals.add(row)
+        if row.free:
+            self.free_games += 1
+            return
+        self.currencies.add(row.currency)
+        self.refunded += Counter({row.currency: row.refunded})
+        self.unplayed += row.status in (Status.WAITING, Status.PLAYING)
+        self.free_packs += row.free_packs
+        self.continuations += bool(row.continues)
+        self.awards.update(row.awards)
+        if row.ships:
+            self.goods.add(row)
 
 
 def summarise(
@@ -65,44 +115,29 @@ def summarise(
     stream = next((each for each in ledger.streams() if each.number == number), None)
     if stream is None:
         raise BadInputError(tr("There is no stream {number}.", number=number))
-    totals, refunded, awards = Totals(), Counter[str](), Counter[AwardKind]()
+    summary = Summary(
+        stream, stream.costs or costs, carried(ledger, number), carried(ledger, number + 1)
+    )
     by_buyer, names = defaultdict[str, Totals](Totals), dict[str, str]()
-    points: list[Span] = []
-    parcels = unplayed = 0
+    points, parcels = list[Span](), set[object]()
     for row in Filter(stream=number).rows(ledger):
         progress(0)
-        totals.add(row)
-        by_buyer[row.buyer_key].add(row)
-        names[row.buyer_key] = row.buyer
-        refunded[row.currency] += row.refunded
-        awards.update(row.awards)
-        parcels += bool(row.ships and row.opened)
-        unplayed += row.status in (Status.WAITING, Status.PLAYING)
-        points += _points(ledger, row)
-
-    currencies, costs = frozenset(refunded), stream.costs or costs
-    comparable = len(currencies) <= 1
-    cost = costs.of(takings=sum(totals.takings.values()), turtles=totals.turtles, orders=parcels)
-    ranked = sorted(
+        summary.add(row)
+        if not row.free:
+            by_buyer[row.buyer_id].add(row)
+            names[row.buyer_id] = row.buyer
+            points += _points(ledger, row)
+        if row.ships and row.opened:
+            parcels.add(row.number if stream.postage_by_order else parcel_key(row))
+    summary.parcels = len(parcels)
+    comparable = len(summary.currencies) <= 1
+    summary.top_buyers = heapq.nlargest(
+        TOP_BUYERS,
         ((names[key], each) for key, each in by_buyer.items() if each.packs or each.takings),
         key=lambda buyer: (comparable * sum(buyer[1].takings.values()), buyer[1].packs),
-        reverse=True,
     )
-    span, spans = _over_time(points, stream.started)
-    return Summary(
-        stream=stream,
-        totals=totals,
-        currencies=currencies,
-        refunded=dict(+refunded),
-        unplayed=unplayed,
-        buyers=sum(bool(each.turtles) for each in by_buyer.values()),
-        costs=costs,
-        cost=cost if comparable else None,
-        awards=dict(awards),
-        top_buyers=ranked[:TOP_BUYERS],
-        span=span,
-        spans=spans,
-    )
+    summary.span, summary.spans = _over_time(points, stream.started)
+    return summary
 
 
 def _points(ledger: Ledger, row: OrderRow) -> Iterator[Span]:

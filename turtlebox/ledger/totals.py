@@ -9,11 +9,16 @@ from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.search import Filter
 from turtlebox.ledger.store import Ledger
 
+_SUMS = """
+    SELECT currency, count(*), sum(status = 'void'), sum(packs * (status != 'void' AND NOT free)),
+    sum(opened * ships), sum(amount - refunded) FROM orders
+"""
+
 
 class Totals(Struct):
-    """`packs` leaves out void orders, `turtles` those that are not sent, `takings` refunds.
+    """`packs` leaves out void orders and free games, and `turtles` those that are not sent.
 
-    `takings` is by currency, and leaves out zeros.
+    `takings` are after refunds, by currency, without zeros.
     """
 
     orders: int = 0
@@ -27,7 +32,7 @@ class Totals(Struct):
         void = row.status is Status.VOID
         self.orders += times
         self.void += times * void
-        self.packs += times * row.packs * (not void)
+        self.packs += times * row.packs * (not void and not row.free)
         self.turtles += times * row.opened * row.ships
         self.add_takings(row.currency, times * row.takings)
 
@@ -43,16 +48,19 @@ def all_totals(ledger: Ledger) -> Totals:
     return totals
 
 
+def carried(ledger: Ledger, into: int) -> Totals:
+    """The orders that were still in the queue when the stream before `into` ended."""
+    totals = Totals()
+    passed = "first_stream < stream AND first_stream < :into AND stream >= :into"
+    _add(totals, ledger.query(f"{_SUMS} WHERE {passed} GROUP BY currency", {"into": into}))
+    return totals
+
+
 def add_range(totals: Totals, ledger: Ledger, wanted: Filter, first: int, last: int) -> None:
     """Add the matching orders with numbers from `first` to `last`."""
     condition, values = wanted.condition()
-    sums = ledger.query(
-        "SELECT currency, count(*), sum(status = 'void'), sum(packs * (status != 'void')),"
-        " sum(opened * ships), sum(amount - refunded) FROM orders NOT INDEXED"
-        f" WHERE number BETWEEN {first} AND {last} AND {condition} GROUP BY currency",
-        values,
-    )
-    _add(totals, sums)
+    numbered = f"NOT INDEXED WHERE number BETWEEN {first} AND {last}"
+    _add(totals, ledger.query(f"{_SUMS} {numbered} AND {condition} GROUP BY currency", values))
 
 
 def _add(totals: Totals, sums: Iterable[tuple[str, int, int, int, int, int]]) -> None:

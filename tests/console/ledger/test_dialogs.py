@@ -15,7 +15,7 @@ from turtlebox.console.ledger.summary_dialog import SummaryDialog
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.prices import Costs, PriceList
 from turtlebox.ledger.auto_backup import BackupTrigger, back_up_automatically
-from turtlebox.ledger.backup import check_backup
+from turtlebox.ledger.backup_file import check_backup
 from turtlebox.ledger.store import Ledger
 from turtlebox.ledger.summary import summarise
 
@@ -53,9 +53,9 @@ def real_bags(controller, buyer, amount):
 def test_a_stream_adds_up_at_the_costs_that_it_ended_with(controller, opened):
     controller.settings.update(SalesSettings, costs=Costs(turtle=30, postage=300, fee=500))
     (
-        real_bags(controller, "Momo", 1000),
+        real_bags(controller, "Mimi", 1000),
         real_bags(controller, "<b>小玥", 1500),
-        real_bags(controller, "MOMO", 1000),
+        real_bags(controller, "MIMI", 1000),
     )
     controller.orders.refund(
         real_bags(controller, "Gone", 700), reason="r", amount=700, ships=False, void=True
@@ -64,19 +64,26 @@ def test_a_stream_adds_up_at_the_costs_that_it_ended_with(controller, opened):
     controller.orders.end_stream()
     controller.settings.update(SalesSettings, costs=Costs(turtle=999))
     dialog = opened(SummaryDialog(controller))
-    # 12 turtles at 0.30, three parcels at 3.00, and 5% of 35.00.
-    assert figures(dialog) == ["¥35.00", "6", "12", "¥14.35", "¥20.65"]
+    # 12 turtles at 0.30, two parcels at 3.00, and 5% of 35.00.
+    assert figures(dialog) == ["¥35.00", "6", "12", "¥11.35", "¥23.65"]
     assert dialog.takings.detail.text() == "after ¥7.00 refunded"
-    assert dialog.turtles.detail.text() == "2 buyers"
+    assert dialog.turtles.detail.text() == "2 parcels"
+    assert dialog.note.text().splitlines() == [
+        "Sold in this stream: ¥54.90 (5 orders)  −  carried over to the next: ¥19.90 (1 order)"
+        "  =  ¥35.00 (4 orders)",
+        "Cost: Turtles ¥3.60  +  Postage ¥6.00  +  Fees ¥1.75",
+    ]
     assert cells(dialog.buyers) == [
-        ["MOMO", "2", "4", "8", "¥20.00"],
+        ["MIMI", "2", "4", "8", "¥20.00"],
         ["<b>小玥", "1", "2", "4", "¥15.00"],
     ]
     assert {name: n for name, n in cells(dialog.awards) if n != "0"} == {"Lucky": "4", "Pair": "4"}
     for series, total in enumerate((3500, 6, 12)):
         dialog.series.button(series).click()
         assert sum(bar.value for bar in dialog.chart.bars) == total
-    assert figures(opened(SummaryDialog(controller, None, 2)))[:3] == ["¥19.90", "10", "0"]
+    second = opened(SummaryDialog(controller, None, 2))
+    assert figures(second)[:3] == ["¥19.90", "10", "0"]
+    assert "¥0.00 (0 orders)  +  brought in from earlier: ¥19.90 (1 order)" in second.note.text()
 
 
 def test_a_running_stream_is_followed_but_never_ahead_of_the_stage(
@@ -139,12 +146,24 @@ def test_backing_up_by_hand(qtbot, night, controller, opened, tmp_path, monkeypa
     assert check_backup(night, tmp_path / "b.zip").orders == 5
 
 
+def test_a_second_folder_gets_a_backup_at_once(qtbot, night, controller, opened, tmp_path):
+    dialog = opened(BackupDialog(controller))
+    assert dialog.data_folder.text() == str(night.path.resolve())
+    dialog.use_second_folder(tmp_path / "unplugged" / "disk")
+    qtbot.waitUntil(lambda: "unplugged" in dialog.problem.text())
+    dialog.use_second_folder(tmp_path / "U盘")
+    qtbot.waitUntil(lambda: not dialog.busy)
+    assert cells(dialog.table)[0][2:] == ["Second folder", "5"]
+    dialog.remove_button.click()
+    assert {line[2] for line in cells(dialog.table)} == {"Data folder"}
+
+
 def test_a_restore_is_checked_and_confirmed_first(qtbot, night, controller, opened, tmp_path):
     backup = back_up_automatically(night, BackupTrigger.PLAY)
     buy(controller)
     dialog, wanted = opened(BackupDialog(controller)), []
     dialog.restore_wanted.connect(wanted.append)
-    assert [line[1:] for line in cells(dialog.table)] == [["During play", "5"]]
+    assert [line[1:] for line in cells(dialog.table)] == [["During play", "Data folder", "5"]]
     assert not dialog.restore_button.isEnabled()
 
     (tmp_path / "photo.zip").write_bytes(b"no backup")

@@ -21,6 +21,7 @@ from turtlebox.control import purchases
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.entries import Edit, now
 from turtlebox.game.prices import PriceList
+from turtlebox.game.rules import Deal, Prize, Rules
 from turtlebox.ledger.search import Filter, Sort, StatusFilter, find_keys
 from turtlebox.ledger.totals import Totals
 
@@ -254,10 +255,65 @@ def test_the_history_has_every_entry(night, controller, panel):
         assert part in copied
 
 
+def test_deals_prizes_continuations_and_free_games_are_listed(controller, panel):
+    rules = Rules(deals=(Deal(2, free=1, wishes=2),), prizes=(Prize("贴纸", turtles=3),))
+    controller.settings.update(SalesSettings, rules=rules)
+    buy(controller, packs=2, lucky="red,blue")
+    controller.play.next()
+    for colour in ("green", "pink", "white"):
+        controller.play.turtle(colour)
+    assert "贴纸" not in everything(panel)
+    settle(controller)
+    controller.play.correct(1, "cyan")
+    controller.orders.edit(1, Edit(tracking="SF1"))
+    settle(controller)
+    assert happenings(panel) == [
+        "Bought by 小玥 · 2 packs · Wish: Red, Blue · ¥4.00",
+        "Free packs +1",
+        *("Green · cell 1", "Pink · cell 2", "White · cell 3 · Prize: 贴纸 ×1"),
+        *("Finished · 3 turtles", "Bag 1 corrected to Cyan", "Tracking number: SF1"),
+    ]
+    assert panel.history.extras.text() == "Free packs +1 · Prize: 贴纸 ×1 · SF1"
+    controller.sales.on_the_house(1)
+    controller.play.next()
+    assert happenings(panel)[0].startswith("Bought by 小玥 · Continues #1 · 1 pack")
+    assert happenings(panel)[1] == "Starts with: Cyan, Pink, White"
+    buy(controller, "Viewer", 5, free=True)
+    listed = cells(panel.table)
+    assert (listed[0][Column.AMOUNT], listed[2][Column.LUCKY]) == ("Free", "Red, Blue")
+    assert panel.counts.text() == "3 orders · 3 packs · 3 turtles"
+    for choice, found, packs in (("Won a prize", [1], 2), ("Free game", [3], 0)):
+        panel.filters.state.setCurrentText(choice)
+        assert (numbers(panel), panel.orders.totals.packs) == (found, packs)
+    panel.filters.clear()
+    panel.filters.search.setText("sf1")
+    assert numbers(panel) == [1]
+
+
+def test_the_details_follow_a_search(night, controller, panel):
+    assert "阿杰" in panel.history.title.text()
+    panel.table.selectRow(2)
+    panel.filters.search.setText("小玥")
+    assert "小玥" in panel.history.title.text()
+    panel.filters.search.setText("nobody")
+    assert (panel.history.title.isVisible(), happenings(panel)) == (False, [])
+    panel.filters.search.clear()
+    assert "阿杰" in panel.history.title.text()
+
+
+def test_buyers_sort_by_pinyin(controller, panel):
+    names = ["阿布", "Bob", "李四", "小玥", "张三"]
+    for name in sorted(names)[1:]:
+        buy(controller, name)
+    panel.table.sortByColumn(Column.BUYER, UP)
+    buy(controller, sorted(names)[0])
+    assert [line[Column.BUYER] for line in cells(panel.table)] == names
+
+
 def test_a_long_history_arrives_in_batches(qtbot, controller, panel):
     buy(controller, packs=300)
     controller.play.unbox(), controller.play.skip()
-    lines = sum(len(events) or 1 for _, events in controller.playback.committed_order.account())
+    lines = 1 + len(list(controller.playback.committed_order.replay()))
     controller.play.next()
     panel.table.selectRow(0)
     assert 0 < panel.history.lines.rowCount() < lines
@@ -363,8 +419,8 @@ def test_a_purchase_or_a_pack_reads_no_list(year, controller, panel):
     panel.filters.search.setText("小")
     buy(controller), controller.play.unbox()
     asked = {controller.ledger: [], controller.shown_ledger: []}
-    for ledger, statements in asked.items():
-        ledger.db.set_trace_callback(statements.append)
+    for ledger, statements in asked.items():  # The trace writes infinity as SQL cannot read it.
+        ledger.db.set_trace_callback(lambda s, to=statements: to.append(s.replace("Inf", "9e999")))
     buy(controller), controller.play.unbox(), settle(controller)
     reads = {(each, sql) for each in asked for sql in asked[each] if sql.startswith("SELECT")}
     plans = [row[3] for ledger, sql in reads for row in ledger.query(f"EXPLAIN QUERY PLAN {sql}")]
@@ -438,5 +494,5 @@ def test_it_switches_language_and_fits_in_both(qtbot, night, controller, panel):
         set_language(language)
         qtbot.waitUntil(lambda heading=heading: panel.heading.text() == heading)
         assert numbers(panel) == [2, 1]
-        assert panel.minimumSizeHint().width() <= 520
+        assert panel.minimumSizeHint().width() <= 340
         assert panel.table.horizontalHeader().length() <= panel.table.viewport().width()

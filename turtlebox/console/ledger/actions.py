@@ -29,8 +29,10 @@ def menu_groups(host: Host) -> list[MenuGroup]:
     def end_stream() -> None:
         with host.notice.reporting():
             stream = controller.ledger.stream
-            controller.orders.end_stream()
-            summary(stream)
+            if task := controller.orders.end_stream():
+                task.done.connect(lambda _: summary(stream))
+            else:
+                summary(stream)
 
     def ask_to_end_stream() -> None:
         question = tr("End this stream? Waiting orders carry over to the next one.")

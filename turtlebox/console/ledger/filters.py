@@ -102,6 +102,8 @@ class Filters(QWidget):
             StatusFilter.TO_SHIP: tr("To ship"),
             StatusFilter.SHIPPED: tr("Shipped"),
             StatusFilter.REAL_BAGS: tr("Real bags"),
+            StatusFilter.PRIZE: tr("Won a prize"),
+            StatusFilter.FREE_GAME: tr("Free game"),
         }
         self.state.set_items({None: tr("Any status"), **{s.name: n for s, n in states.items()}})
         self._label_buyer_chip()

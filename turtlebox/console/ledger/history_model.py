@@ -14,7 +14,7 @@ from turtlebox.console.widgets.style import tones
 from turtlebox.console.widgets.table import ROOT, Index, Role
 from turtlebox.control.controller import Controller
 from turtlebox.control.settings import Preferences
-from turtlebox.game.entries import Draw, Refund, Undo
+from turtlebox.game.entries import Correct, Draw, Refund, TakenBack, Undo
 from turtlebox.game.events import Award, Finished, GameState, Opened
 from turtlebox.game.order import Order
 from turtlebox.ledger.history import HistoryLine, OrderHistory
@@ -84,9 +84,9 @@ class HistoryModel(QAbstractTableModel):
     def cells(self, place: int) -> list[Cell]:
         assert self.history
         line, rules, muted = self._lines[place], self.history.order.rules, tones().muted
-        turtle = rules.colour(line.event.colour) if isinstance(line.event, Opened) else None
+        turtles = (rules.colour(line.event.colour),) if isinstance(line.event, Opened) else ()
         return [
-            Cell(self.text(place, column), _ink(line), turtle=turtle)
+            Cell(self.text(place, column), _ink(line), turtles=turtles)
             if column == WHAT
             else Cell(self.text(place, column), muted, _ALIGNED[column])
             for column in range(self.columnCount())
@@ -150,7 +150,7 @@ def _last_step_shown(order: Order, shown: GameState) -> int:
     for step in range(len(order.entries) - 1, 0, -1):
         entry = order.entries[step]
         hidden -= isinstance(entry, Draw)
-        if isinstance(entry, Undo) or (isinstance(entry, Draw) and hidden < 0):
+        if isinstance(entry, Undo | Correct) or (isinstance(entry, Draw) and hidden < 0):
             return step
     return 0
 
@@ -167,6 +167,10 @@ def _is_shown(line: HistoryLine, last_step: int, shown: GameState) -> bool:
 
 
 def _ink(line: HistoryLine) -> str:
-    if isinstance(line.event, Award):
+    if isinstance(line.event, Award) or line.prizes:
         return tones().good
-    return tones().warning if isinstance(line.entry, Undo | Refund) else tones().text
+    return (
+        tones().warning
+        if isinstance(line.entry, Undo | Correct | Refund | TakenBack)
+        else tones().text
+    )

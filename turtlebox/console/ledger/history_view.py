@@ -8,7 +8,7 @@ from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
 from turtlebox.console.ledger.history_model import PACK, PACKS_LEFT, TIME, WHAT, HistoryModel
 from turtlebox.console.ledger.painted_table import PaintedTable
-from turtlebox.console.ledger.texts import status_text
+from turtlebox.console.ledger.texts import extras_text, status_text
 from turtlebox.console.widgets.basic import ElidedLabel, column, describe, icon_button, row
 from turtlebox.control.controller import Controller
 from turtlebox.game.order import Mode, Status
@@ -25,7 +25,8 @@ class HistoryView(QWidget):
         self.lines = HistoryModel(controller)
         self.lines.setParent(self)
         self.title = ElidedLabel("heading")
-        self.details, self.seal, self.seed = (ElidedLabel("muted") for _ in range(3))
+        self.details, self.extras, self.seal, self.seed = (ElidedLabel("muted") for _ in range(4))
+        self._labels = (self.details, self.extras, self.seal, self.seed)
         self.copy_button = icon_button("copy", self.copy)
         self.more_button = icon_button("more", self._more)
         self.table = PaintedTable(self.lines.cells)
@@ -39,7 +40,7 @@ class HistoryView(QWidget):
         heading = row(self.title, self.copy_button, self.more_button, gap=2)
         heading.setStretch(0, 1)
         self._heading = QWidget()
-        self._heading.setLayout(column(heading, self.details, self.seal, self.seed, gap=0))
+        self._heading.setLayout(column(heading, *self._labels, gap=0))
         self.setLayout(column(self._heading, self.table, gap=4))
         self._fill_heading()
 
@@ -55,7 +56,7 @@ class HistoryView(QWidget):
 
     def copy(self) -> None:
         """All that is shown here, as text."""
-        heading = [each.text() for each in (self.title, self.details, self.seal, self.seed)]
+        heading = [each.text() for each in (self.title, *self._labels)]
         lines = (
             "\t".join(self.lines.text(place, part) for part in (TIME, PACK, WHAT, PACKS_LEFT))
             for place in range(self.lines.rowCount())
@@ -92,7 +93,9 @@ class HistoryView(QWidget):
             seed = tr("Seed: {seed}", seed=history.order.purchase.seed if over else secret)
         self.seal.setText(seal)
         self.seed.setText(seed)
-        self.seed.setVisible(bool(seed))
+        self.extras.setText(joined(extras_text(shown), shown.tracking, shown.parcel_note))
+        for each in self._labels:
+            each.setVisible(bool(each.text()))
 
     def _more(self) -> None:
         if self._row:

@@ -10,7 +10,7 @@ from turtlebox.common.money import format_money
 from turtlebox.common.text import tr
 from turtlebox.console.ledger.listing import Listed, Listing
 from turtlebox.console.ledger.painted_table import Cell
-from turtlebox.console.ledger.texts import status_text, status_word
+from turtlebox.console.ledger.texts import extras_text, status_text, status_word
 from turtlebox.console.widgets.basic import CENTRE, LEFT, RIGHT, plain_tip
 from turtlebox.console.widgets.style import tones
 from turtlebox.console.widgets.table import ROOT, Index, Role
@@ -88,23 +88,24 @@ class LedgerModel(Listing):
         return self._text(listed, column)
 
     def cells(self, place: int) -> list[Cell]:
-        """A row as it is painted: the wish as its turtle, and the status with its marks."""
+        """A row as it is painted: wishes as turtles, and buyer and status with their marks."""
         number, inks = self.number_at(place), tones()
         if (listed := self.listed(number)) is None:
             return [Cell(str(number), inks.error, RIGHT)]
         ink = inks.muted if listed.row.status is Status.VOID else inks.text
-        cells = [
-            Cell("", ink, turtle=listed.lucky)
-            if column is Column.LUCKY and listed.lucky
-            else Cell(
-                self._text(listed, column),
-                inks.muted if column <= Column.TIME else ink,
-                _ALIGNED[column],
-            )
-            for column in Column
-            if column is not Column.STATUS
-        ]
-        return [*cells, _status_cell(listed.row)]
+        row, cells = listed.row, []
+        for column in Column:
+            if column is Column.STATUS:
+                cells.append(_status_cell(row))
+            elif column is Column.LUCKY and listed.wishes:
+                cells.append(Cell("", ink, turtles=listed.wishes))
+            elif column is Column.BUYER:
+                marks = ("link",) * bool(row.continues) + ("gift",) * bool(row.prizes)
+                cells.append(Cell(row.buyer, ink, marks=marks))
+            else:
+                own_ink = inks.muted if column <= Column.TIME else ink
+                cells.append(Cell(self._text(listed, column), own_ink, _ALIGNED[column]))
+        return cells
 
     def _text(self, listed: Listed, column: Column) -> str:
         row = listed.row
@@ -116,9 +117,9 @@ class LedgerModel(Listing):
             case Column.BUYER:
                 return row.buyer
             case Column.LUCKY:
-                return listed.lucky.label if listed.lucky else "?" if row.ask_wish else "–"
+                return ", ".join(c.label for c in listed.wishes) or ("?" if row.ask_wish else "–")
             case Column.AMOUNT:
-                return format_money(row.amount, row.currency)
+                return tr("Free") if row.free else format_money(row.amount, row.currency)
             case Column.BONUS | Column.TURTLES if row.status is Status.WAITING:
                 return ""
             case Column.STATUS:
@@ -132,7 +133,7 @@ class LedgerModel(Listing):
                 stream = stream_name(row.stream)
                 return joined(f"{row.created:%Y-%m-%d %H:%M:%S}", stream)
             case Column.BUYER:
-                return "\n".join(filter(None, (row.buyer, row.ref, row.note)))
+                return "\n".join(filter(None, (row.buyer, row.ref, row.note, extras_text(row))))
             case Column.LUCKY if row.ask_wish:
                 return tr("The wish is still to be asked.")
             case Column.AMOUNT if row.refunded:

@@ -22,7 +22,7 @@ _MAX_CACHED = 500
 
 class Listed(NamedTuple):
     row: OrderRow
-    lucky: Colour | None
+    wishes: tuple[Colour, ...]
 
 
 class Listing(QAbstractTableModel):
@@ -100,7 +100,7 @@ class Listing(QAbstractTableModel):
         with self._reporting():
             row = self._ledger.row(number)
             rules = self._ledger.rules_of(number)
-            return Listed(row, rules.colour(row.lucky) if row.lucky else None)
+            return Listed(row, tuple(map(rules.colour, row.wishes)))
         return None
 
     def _reordered(self) -> None:

@@ -26,12 +26,12 @@ _CACHE_BYTES = 12 << 20
 
 
 class Cell(NamedTuple):
-    """A `turtle` stands before the text, and the icons named by `marks` after it."""
+    """`turtles` stand before the text, and the icons named by `marks` after it."""
 
     text: str
     ink: str
     align: Qt.AlignmentFlag = LEFT
-    turtle: Colour | None = None
+    turtles: tuple[Colour, ...] = ()
     marks: tuple[str, ...] = ()
 
 
@@ -99,16 +99,19 @@ class PaintedTable(TableView):
             QTimer.singleShot(0, self, widen)
 
     def _paint_cell(self, painter: QPainter, area: QRect, cell: Cell) -> None:
-        if cell.turtle:
+        if cell.turtles:
             size, ratio = area.height() - 4, self.devicePixelRatioF()
-            turtle = turtle_pixmap(cell.turtle, round(size * ratio))
-            left = area.left() if cell.text else area.center().x() - size // 2 + 1
-            painter.drawPixmap(left, area.top() + 2, size, size, turtle)
-            area.setLeft(left + size + _INSET)
+            # Several overlap as far as they must to fit.
+            step = min(size, (area.width() + _INSET - size) // max(len(cell.turtles) - 1, 1))
+            width = size + step * (len(cell.turtles) - 1)
+            left = area.left() if cell.text else area.center().x() - width // 2 + 1
+            for index, colour in enumerate(cell.turtles):
+                turtle = turtle_pixmap(colour, round(size * ratio))
+                painter.drawPixmap(left + index * step, area.top() + 2, size, size, turtle)
+            area.setLeft(left + width + _INSET)
         if cell.text:
-            text = painter.fontMetrics().elidedText(
-                cell.text, Qt.TextElideMode.ElideRight, area.width()
-            )
+            room = area.width() - MARK * len(cell.marks)
+            text = painter.fontMetrics().elidedText(cell.text, Qt.TextElideMode.ElideRight, room)
             painter.setPen(QColor(cell.ink))
             left = painter.drawText(area, cell.align, text).right() + _INSET
             for index, name in enumerate(cell.marks):

@@ -118,8 +118,7 @@ class LedgerPanel(QWidget):
         splitter.addWidget(upper)
         splitter.addWidget(self.history)
         splitter.setSizes([5600, 4400])
-        heading = row(self.heading, self.filters.search, self.export_button)
-        heading.insertSpacing(1, GAP)
+        heading = row(self.heading, None, self.export_button)
         layout = column(heading, self.filters, self._progress, splitter)
         layout.setStretchFactor(splitter, 1)
         self.setLayout(layout)
@@ -158,11 +157,17 @@ class LedgerPanel(QWidget):
         self._fill_history()
 
     def _fill_history(self) -> None:
-        """With nothing selected, it follows the order on stage."""
-        on_stage = self._controller.playback.shown_row
-        number = self.table.number or (on_stage and on_stage.number)
+        number = self.table.number or self._default_number()
         listed = self.orders.listed(number) if number else None
         self.history.show_order(listed.row if listed else None)
+
+    def _default_number(self) -> int | None:
+        """With nothing selected: the order on stage, but after a search only an order it found."""
+        on_stage, wanted = self._controller.playback.shown_row, self.orders.wanted
+        search = Filter(text=wanted.text, buyer=wanted.buyer)
+        if on_stage and search.matches(self._controller.shown_ledger, on_stage):
+            return on_stage.number
+        return self.orders.number_at(0) if search != Filter() and self.orders.rowCount() else None
 
     def _chosen(self) -> None:
         self._refresh()

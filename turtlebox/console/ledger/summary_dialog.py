@@ -1,17 +1,17 @@
 """A stream's summary. It follows a stream that is still running."""
 
-from collections.abc import Iterator
 from datetime import timedelta
 from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QButtonGroup, QWidget
 
-from turtlebox.common.formatting import UNKNOWN, joined, stream_name
+from turtlebox.common.formatting import UNKNOWN, stream_name
 from turtlebox.common.money import format_money
 from turtlebox.common.progress import Progress
-from turtlebox.common.text import tr, tr_count
+from turtlebox.common.text import tr
 from turtlebox.console.ledger.choice import Choice
+from turtlebox.console.ledger.summary_texts import parcels_text, stream_times, summary_notes
 from turtlebox.console.ledger.texts import all_orders_text, amounts
 from turtlebox.console.ledger.time_chart import Bar, TimeChart
 from turtlebox.console.widgets.basic import (
@@ -30,7 +30,6 @@ from turtlebox.control.controller import Controller
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.prices import Costs
-from turtlebox.ledger.rows import Stream
 from turtlebox.ledger.summary import Summary, summarise
 from turtlebox.ledger.totals import Totals
 
@@ -38,6 +37,7 @@ _REFRESH_MS = 1000
 _TAKINGS, _PACKS, _TURTLES = range(3)
 
 _Buyer = tuple[str, Totals]
+_Won = tuple[str, int]
 
 
 class _Figure(Card):
@@ -77,7 +77,7 @@ class SummaryDialog(WorkingDialog):
             chip.setCheckable(True)
         self.series.button(_TAKINGS).setChecked(True)
         self.buyers: ListTable[_Buyer] = ListTable(tr("Top buyers"), nothing)
-        self.awards: ListTable[AwardKind] = ListTable(tr("Awards won"), nothing)
+        self.awards: ListTable[_Won] = ListTable(tr("Awards won"), nothing)
         self._lay_out()
 
         streams = controller.ledger.streams()[::-1]
@@ -113,7 +113,7 @@ class SummaryDialog(WorkingDialog):
         self.body.addWidget(card(plot), 1)
         self.body.addLayout(tables)
         self.body.addWidget(self.note)
-        self.resize(820, 630)
+        self.resize(820, 660)
 
     def _changed(self) -> None:
         if not self._timer.isActive():
@@ -149,11 +149,11 @@ class SummaryDialog(WorkingDialog):
             return
         usual = self._controller.settings.get(SalesSettings).prices.currency
         currency = min(summary.currencies, default=usual)
-        self.when.setText(_when(summary.stream))
+        self.when.setText(stream_times(summary.stream))
         self._fill_figures(summary, currency)
         self._fill_chart(summary, currency if money and len(summary.currencies) <= 1 else None)
         self._fill_tables(summary, currency if money else None)
-        self.note.setText(" ".join(_notes(summary)) if money else "")
+        self.note.setText("\n".join(summary_notes(summary, currency if money else None)))
         self.note.setHidden(not self.note.text())
 
     def _fill_figures(self, summary: Summary, currency: str) -> None:
@@ -163,13 +163,12 @@ class SummaryDialog(WorkingDialog):
             amounts(totals.takings, currency), refunds if summary.refunded else ""
         )
         self.packs.set_texts(f"{totals.packs:,}", all_orders_text(totals))
-        buyers = tr_count("{n:,} buyer", "{n:,} buyers", summary.buyers)
-        self.turtles.set_texts(f"{totals.turtles:,}", buyers)
+        self.turtles.set_texts(f"{totals.turtles:,}", parcels_text(summary))
         if cost is None or margin is None or summary.costs == Costs():
             self.cost.set_texts(UNKNOWN, "")
             self.margin.set_texts(UNKNOWN, "")
             return
-        self.cost.set_texts(format_money(cost, currency), tr("turtles, postage, fees"))
+        self.cost.set_texts(format_money(cost, currency), tr("goods, postage, fees"))
         share = tr("{share:.0%} of takings", share=margin / (margin + cost or 1))
         self.margin.set_texts(format_money(margin, currency), share if margin + cost else "")
 
@@ -189,11 +188,13 @@ class SummaryDialog(WorkingDialog):
                 )
             )
         self.buyers.fill(buyers, summary.top_buyers)
-        awards: list[Heading[AwardKind]] = [
-            Heading(tr("Awards won"), 8, lambda kind: kind.label, grows=True),
-            Heading(tr("Times won"), 7, lambda kind: f"{summary.awards.get(kind, 0):,}", RIGHT),
+        won = [(kind.label, summary.awards[kind]) for kind in AwardKind if summary.awards[kind]]
+        prizes = [(tr("Prize: {prizes}", prizes=p), n) for p, n in summary.goods.prizes.items()]
+        awards: list[Heading[_Won]] = [
+            Heading(tr("Awards won"), 8, lambda each: each[0], grows=True),
+            Heading(tr("Times won"), 7, lambda each: f"{each[1]:,}", RIGHT),
         ]
-        self.awards.fill(awards, list(AwardKind))
+        self.awards.fill(awards, prizes + won)
 
     def _fill_chart(self, summary: Summary, currency: str | None) -> None:
         """Without a `currency`, takings cannot be plotted."""
@@ -210,30 +211,4 @@ class SummaryDialog(WorkingDialog):
         in_money = currency and series == _TAKINGS
         self.chart.plot(
             bars, partial(format_money, currency=currency or "") if in_money else "{:,}".format
-        )
-
-
-def _when(stream: Stream) -> str:
-    if not stream.started:
-        return tr("Not started. The first purchase starts it.")
-    if not stream.ended:
-        return joined(f"{stream.started:%H:%M}", tr("still running"))
-    same_day = stream.ended.date() == stream.started.date()
-    return f"{stream.started:%H:%M} – {stream.ended:{'%H:%M' if same_day else '%m-%d %H:%M'}}"
-
-
-def _notes(summary: Summary) -> Iterator[str]:
-    if summary.cost is None:
-        yield tr("Cost and margin are left out, since this stream took several currencies.")
-    elif summary.costs == Costs():
-        yield (
-            tr("No costs were entered when this stream ended.")
-            if summary.stream.ended
-            else tr("To see cost and margin, enter your costs under Prices and costs.")
-        )
-    elif summary.unplayed:
-        yield tr_count(
-            "{n:,} order is not finished: its turtles to come are not in the cost yet.",
-            "{n:,} orders are not finished: their turtles to come are not in the cost yet.",
-            summary.unplayed,
         )

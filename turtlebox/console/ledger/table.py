@@ -14,6 +14,7 @@ from turtlebox.game.order import Status
 
 _PADDING = 11
 _WIDE = 640
+_NARROW = 440  # Below this, the buyer needs the room of the time and the bonus.
 _BURST_ROWS = 5
 _BURST_GAP_MS = 150
 _BURST_REPAINT_MS = 2000
@@ -84,6 +85,8 @@ class LedgerTable(PaintedTable):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._throttle.end()
+        for column in (Column.TIME, Column.BONUS):
+            self.setColumnHidden(column, self.width() < _NARROW)
         if (self.width() >= _WIDE) != self.orders.wide:
             self.fit_columns()
 

@@ -1,16 +1,36 @@
 """Orders, totals and history lines in words."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from msgspec import UNSET
 
-from turtlebox.common.formatting import joined, orders_text, packs_text, turtles_text
+from turtlebox.common.formatting import (
+    UNKNOWN,
+    counts_text,
+    joined,
+    orders_text,
+    packs_text,
+    turtles_text,
+)
 from turtlebox.common.money import format_money
 from turtlebox.common.text import tr
-from turtlebox.game.entries import Carry, Edit, Hold, Purchase, Refund, Ship, TopUp
+from turtlebox.game.awards import AwardKind
+from turtlebox.game.entries import (
+    Carry,
+    Correct,
+    Edit,
+    Entry,
+    Hold,
+    Purchase,
+    Refund,
+    Ship,
+    Start,
+    TakenBack,
+    TopUp,
+)
 from turtlebox.game.events import Award, Event, Opened, Undone
 from turtlebox.game.order import Mode, Status
-from turtlebox.game.rules import Rules
+from turtlebox.game.rules import Rules, split_colours
 from turtlebox.ledger.history import HistoryLine
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.totals import Totals
@@ -35,7 +55,7 @@ def all_orders_text(totals: Totals) -> str:
 
 def status_word(row: OrderRow) -> str:
     if row.held:
-        return tr("On hold")
+        return tr("Parked") if row.parked else tr("On hold")
     return tr("Shipped") if row.shipped and row.status is Status.FINISHED else row.status.label
 
 
@@ -46,20 +66,47 @@ def status_text(row: OrderRow) -> str:
         tr("Shipped") if row.shipped and row.status is Status.VOID else "",
         tr("Real bags") if row.mode is Mode.MANUAL else "",
         tr("Refunded") if row.refunded else "",
-        tr("Turtles not sent") if row.opened and not row.ships else "",
+        tr("Turtles not sent") if row.opened and not (row.ships or row.free) else "",
     )
 
 
+def extras_text(row: OrderRow) -> str:
+    """What sets an order apart from a plain purchase."""
+    return joined(
+        tr("Free game") if row.free else "",
+        continues_text(row.continues),
+        f"{AwardKind.FREE.label} +{row.free_packs}" if row.free_packs else "",
+        _prizes(row.prizes),
+    )
+
+
+def continues_text(number: int | None) -> str:
+    return tr("Continues #{number}", number=number) if number else ""
+
+
 def line_text(line: HistoryLine, rules: Rules, money: Money) -> str:
-    match entry := line.entry:
+    if line.event and not isinstance(line.entry, TopUp):
+        return joined(_event_text(line.event, rules), _prizes(line.prizes))
+    return _sale_text(line.entry, rules, money) or _status_change_text(line.entry, rules)
+
+
+def _sale_text(entry: Entry, rules: Rules, money: Money) -> str:
+    match entry:
         case Purchase():
-            bought = tr("Bought by {buyer}", buyer=entry.buyer)
-            wish = _wish(entry.lucky, rules)
-            phrase = entry.phrase and tr("Phrase: {phrase}", phrase=entry.phrase)
-            note = entry.note and tr("Note: {note}", note=entry.note)
-            return joined(bought, packs_text(entry.packs), wish, money(entry.amount), phrase, note)
+            return joined(
+                tr("Free game for {buyer}", buyer=entry.buyer)
+                if entry.free
+                else tr("Bought by {buyer}", buyer=entry.buyer),
+                continues_text(entry.continues),
+                packs_text(entry.packs),
+                _wish(entry.lucky, rules),
+                "" if entry.free else money(entry.amount),
+                entry.phrase and tr("Phrase: {phrase}", phrase=entry.phrase),
+                entry.note and tr("Note: {note}", note=entry.note),
+            )
         case Edit():
-            return joined(tr("Corrected"), *_changes(entry, rules, money))
+            changes = joined(*_corrections(entry, rules, money))
+            return joined(changes and tr("Corrected"), changes, *_links(entry))
         case TopUp():
             return joined(tr("Topped up +{packs}", packs=entry.packs), money(entry.amount))
         case Refund():
@@ -69,14 +116,27 @@ def line_text(line: HistoryLine, rules: Rules, money: Money) -> str:
                 entry.reason,
                 tr("Turtles still sent") if entry.ships else tr("Turtles not sent"),
             )
+    return ""
+
+
+def _status_change_text(entry: Entry, rules: Rules) -> str:
+    match entry:
+        case Start():
+            turtles = _colours(filter(None, entry.turtles), rules) or UNKNOWN
+            return tr("Starts with: {turtles}", turtles=turtles)
+        case Correct():
+            colour = rules.colour(entry.colour).label
+            dropped = tr("Bags no longer counted: {n}", n=entry.dropped) if entry.dropped else ""
+            return joined(tr("Bag {n} corrected to {colour}", n=entry.pack, colour=colour), dropped)
         case Hold():
             return tr("Put on hold") if entry.held else tr("Back in the queue")
         case Ship():
             return tr("Shipped") if entry.shipped else tr("Marked as not shipped")
         case Carry():
             return tr("Carried over to stream {number}", number=entry.stream)
-    assert line.event
-    return _event_text(line.event, rules)
+        case TakenBack():
+            return tr("A restore took back {packs}", packs=packs_text(entry.packs))
+    return ""
 
 
 def _event_text(event: Event, rules: Rules) -> str:
@@ -96,11 +156,20 @@ def _event_text(event: Event, rules: Rules) -> str:
     return joined(Status.FINISHED.label, turtles_text(event.state.opened))
 
 
+def _prizes(prizes: Mapping[str, int]) -> str:
+    return tr("Prize: {prizes}", prizes=counts_text(prizes)) if prizes else ""
+
+
+def _colours(ids: Iterable[str], rules: Rules) -> str:
+    return ", ".join(rules.colour(id).label for id in ids)
+
+
 def _wish(lucky: str | None, rules: Rules) -> str:
-    return tr("Wish: {colour}", colour=rules.colour(lucky).label) if lucky else tr("No wish")
+    wishes = _colours(split_colours(lucky or ""), rules)
+    return tr("Wish: {colour}", colour=wishes) if wishes else tr("No wish")
 
 
-def _changes(edit: Edit, rules: Rules, money: Money) -> Iterator[str]:
+def _corrections(edit: Edit, rules: Rules, money: Money) -> Iterator[str]:
     if edit.buyer is not UNSET:
         yield tr("Buyer: {buyer}", buyer=edit.buyer)
     if edit.ref is not UNSET:
@@ -115,3 +184,15 @@ def _changes(edit: Edit, rules: Rules, money: Money) -> Iterator[str]:
         yield money(edit.amount) or tr("Amount")
     if edit.source is not UNSET:
         yield tr("Linked to an imported row")
+
+
+def _links(edit: Edit) -> Iterator[str]:
+    """The changes to an order's parcel and viewer."""
+    if edit.buyer_id is not UNSET:
+        yield tr("Parcel split or merged")
+    if edit.viewer is not UNSET:
+        yield tr("Linked to a viewer") if edit.viewer else tr("No longer linked to a viewer")
+    if edit.tracking is not UNSET:
+        yield tr("Tracking number: {number}", number=edit.tracking or UNKNOWN)
+    if edit.parcel_note is not UNSET:
+        yield tr("Parcel note: {note}", note=edit.parcel_note or UNKNOWN)

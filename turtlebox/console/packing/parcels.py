@@ -1,26 +1,28 @@
-"""The packing dialog's two tables: parcels to tick off, and turtles to pick from stock."""
+"""The packing dialog's two tables: parcels to tick off, and what to pick from stock."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QFont, QKeyEvent
 
-from turtlebox.common.formatting import orders_text
+from turtlebox.common.formatting import counts_text, joined, orders_text
 from turtlebox.common.text import tr
+from turtlebox.console.ledger.texts import continues_text
 from turtlebox.console.widgets.basic import CENTRE
 from turtlebox.console.widgets.list_table import Heading, ListModel, ListTable
 from turtlebox.console.widgets.style import tones
 from turtlebox.console.widgets.table import Index, Role
 from turtlebox.files.packing import PackingList, Parcel
-from turtlebox.game.colours import Colour
-from turtlebox.game.order import Status
+from turtlebox.game.order import Mode, Status
+from turtlebox.ledger.parcels import Goods
 from turtlebox.ledger.rows import OrderRow
 
 T = TypeVar("T")
-Stock = tuple[str, Counter[str]]
+ToPick = tuple[str, Goods]
+
+_MEASURED_PARCELS = 500
 
 
 class Item(NamedTuple):
@@ -39,12 +41,12 @@ class Item(NamedTuple):
         return [self.order] if self.order else self.parcel.orders
 
     @property
-    def shipped(self) -> bool:
-        return all(order.shipped for order in self.orders)
+    def is_whole_parcel(self) -> bool:
+        return self.at is None or len(self.parcel.orders) == 1
 
     @property
-    def turtles(self) -> Mapping[str, int]:
-        return self.order.turtles if self.order else self.parcel.turtles
+    def shipped(self) -> bool:
+        return all(order.shipped for order in self.orders)
 
 
 def items_of(packing: PackingList) -> list[Item]:
@@ -54,6 +56,16 @@ def items_of(packing: PackingList) -> list[Item]:
             items.append(Item(place, parcel, None))
         items += [Item(place, parcel, at) for at in range(len(parcel.orders))]
     return items
+
+
+def order_marks(order: OrderRow) -> list[str]:
+    """What a packer should know besides an order's number."""
+    marks = (
+        order.status is Status.VOID and order.status.label,
+        order.mode is Mode.MANUAL and tr("Real bags"),
+        continues_text(order.continues),
+    )
+    return [mark for mark in marks if mark]
 
 
 class ParcelsModel(ListModel[Item]):
@@ -78,7 +90,7 @@ class ParcelsModel(ListModel[Item]):
             return QColor(tones().stripe)
         if role == Role.ForegroundRole and item.shipped:
             return QColor(tones().faint)
-        if role == Role.FontRole and (item.at is None or len(item.parcel.orders) == 1):
+        if role == Role.FontRole and item.is_whole_parcel:
             font = QFont()
             font.setBold(item.at is None or not index.column())
             return font
@@ -100,6 +112,20 @@ class ParcelsTable(ListTable[Item]):
         super().__init__(tr("Parcels"), "", parcels)
         self.parcels = parcels
         self.setAlternatingRowColors(False)  # The stripes go by parcel.
+        self.setSelectionMode(ListTable.SelectionMode.ExtendedSelection)
+
+    @property
+    def selected(self) -> list[Item]:
+        spans = self.selectionModel().selection().toList()
+        places = {place for span in spans for place in range(span.top(), span.bottom() + 1)}
+        return [self.parcels.items[place] for place in sorted(places)]
+
+    def select_next_parcel(self) -> None:
+        items = self.parcels.items
+        for place in range(self.currentIndex().row() + 1, len(items)):
+            if items[place].is_whole_parcel:
+                self.selectRow(place)
+                return
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and (item := self.current):
@@ -110,44 +136,57 @@ class ParcelsTable(ListTable[Item]):
 
 def parcel_headings(packing: PackingList) -> list[Heading[Item]]:
     def buyer(item: Item) -> str:
-        return "" if item.order and len(item.parcel.orders) > 1 else item.parcel.buyer
+        return item.parcel.buyer if item.is_whole_parcel else ""
 
     def number(item: Item) -> str:
         if not item.order:
             return orders_text(len(item.orders))
-        void = item.order.status is Status.VOID
-        return f"#{item.order.number} {item.order.status.label * void}".rstrip()
+        return joined(f"#{item.order.number}", *order_marks(item.order))
 
-    longest = max(
-        (len(row.ref) for each in packing.parcels[:500] for row in each.orders), default=0
-    )
-    counts: list[Heading[Item]] = _counts(packing.colours, lambda item: item.turtles)
+    def shipping(item: Item) -> str:
+        return joined(item.parcel.tracking, item.parcel.note) if item.is_whole_parcel else ""
+
+    orders = [row for parcel in packing.parcels[:_MEASURED_PARCELS] for row in parcel.orders]
+    longest = max((len(row.ref) for row in orders), default=0)
+    counts: list[Heading[Item]] = _counts(packing, lambda item: Goods.of(item.orders))
     return [
-        Heading(tr("Shipped · Buyer"), 16, buyer, grows=True),
-        Heading(tr("No."), 9, number),
-        Heading(tr("Order ref"), min(max(longest + 1, 12), 40), lambda i: i.order and i.order.ref),
+        Heading(tr("Shipped · Buyer"), 14, buyer, grows=True),
+        Heading(tr("No."), 14 if any(map(order_marks, orders)) else 7, number),
+        Heading(tr("Order ref"), min(longest + 1, 40), lambda item: item.order and item.order.ref),
+        Heading(tr("Tracking · Note"), 14, shipping, grows=True),
         *counts,
     ]
 
 
-def stock_headings(packing: PackingList) -> list[Heading[Stock]]:
-    name: Heading[Stock] = Heading(tr("To pick from stock"), 24, lambda stock: stock[0], grows=True)
-    counts: list[Heading[Stock]] = _counts(packing.colours, lambda stock: stock[1])
+def to_pick_headings(packing: PackingList) -> list[Heading[ToPick]]:
+    name: Heading[ToPick] = Heading(tr("To pick from stock"), 24, lambda row: row[0], grows=True)
+    counts: list[Heading[ToPick]] = _counts(packing, lambda row: row[1])
     return [name, *counts]
 
 
-def stock_of(packing: PackingList) -> list[Stock]:
-    rows = [(packing.stream_name(number), turtles) for number, turtles in packing.stock.items()]
+def to_pick_rows(packing: PackingList) -> list[ToPick]:
+    rows = [(packing.stream_name(number), goods) for number, goods in packing.to_pick.items()]
     if len(rows) > 1:
-        rows.insert(0, (tr("All streams"), sum(packing.stock.values(), Counter())))
+        total = Goods()
+        for _, goods in rows:
+            total.turtles += goods.turtles
+            total.prizes += goods.prizes
+        rows.insert(0, (tr("All streams"), total))
     return rows
 
 
-def _counts(colours: list[Colour], turtles: Callable[[T], Mapping[str, int]]) -> list[Heading[T]]:
+def _counts(packing: PackingList, goods: Callable[[T], Goods]) -> list[Heading[T]]:
     def count(id: str, item: T) -> int | None:
-        return turtles(item).get(id)
+        return goods(item).turtles.get(id)
 
-    return [
-        Heading(tr("Turtles"), 5, lambda item: str(sum(turtles(item).values())), CENTRE),
-        *(Heading(c.label, 4, partial(count, c.id), CENTRE, badge=c) for c in colours),
+    def prizes(item: T) -> str:
+        return counts_text(+goods(item).prizes)
+
+    headings: list[Heading[T]] = [
+        Heading(tr("Turtles"), 4, lambda item: str(goods(item).turtles.total()), CENTRE),
+        *(Heading(c.label, 3, partial(count, c.id), CENTRE, badge=c) for c in packing.colours),
     ]
+    if packing.prizes:
+        width = sum(len(name.encode()) * 2 // 3 + 6 for name in packing.prizes)
+        headings.append(Heading(tr("Prizes"), min(width, 30), prizes))
+    return headings

@@ -1,6 +1,5 @@
 """The packing list on paper, or as a PDF. It reads as well in black and white."""
 
-from collections.abc import Mapping
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QMarginsF, QPointF, QRectF, Qt
@@ -19,12 +18,13 @@ from PySide6.QtGui import (
 
 from turtlebox.common.disk import replacing
 from turtlebox.common.errors import StorageError
-from turtlebox.common.formatting import joined, orders_text, stream_name, turtles_text
+from turtlebox.common.formatting import counts_text, joined, orders_text, stream_name, turtles_text
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr, tr_count
+from turtlebox.console.packing.parcels import order_marks
 from turtlebox.files.packing import PackingList, Parcel
 from turtlebox.game.entries import now
-from turtlebox.game.order import Status
+from turtlebox.ledger.parcels import Goods
 from turtlebox.ledger.rows import OrderRow
 
 # Lengths are in units of which the page is this wide, whatever its paper: about points on A4.
@@ -88,7 +88,8 @@ class _Pages:
         self._labels = [self._metrics.elidedText(c.label, _ELIDE, 70) for c in packing.colours]
         widest = max(map(self._metrics.horizontalAdvance, self._labels), default=0)
         room = _WIDTH - _LEFT - _COUNT
-        most = max((max(each.values(), default=0) for each in packing.stock.values()), default=0)
+        counts = (count for each in packing.to_pick.values() for count in each.turtles.values())
+        most = max(counts, default=0)
         widest += self._metrics.horizontalAdvance(f" {max(most, 100)}") + 14
         self._across = max(1, min(5, int(room // widest)))
         self._step = room / self._across
@@ -97,7 +98,7 @@ class _Pages:
     def header(self) -> None:
         packing = self._packing
         orders = sum(len(parcel.orders) for parcel in packing.parcels)
-        parcels = tr_count("{n} parcel", "{n} parcels", len(packing.parcels))
+        parcels = tr_count("{n:,} parcel", "{n:,} parcels", len(packing.parcels))
         self._text(0, _WIDTH, tr("Packing list"), self._title, height=28)
         self._text(
             0,
@@ -110,31 +111,30 @@ class _Pages:
         )
         self._y += 34
         self._band(tr("To pick from stock"), "")
-        for stream, turtles in packing.stock.items():
-            self._make_room(self._colours_height + 6)
-            self._y += 3
-            self._text(4, _LEFT - 8, packing.stream_name(stream), self._plain)
-            self._turtles(turtles)
+        for stream, goods in packing.to_pick.items():
+            self._total(4, packing.stream_name(stream), self._plain, goods)
         self._y += 14
 
     def parcel(self, place: int, parcel: Parcel) -> None:
         """On one page, unless it is longer than a page."""
-        several = len(parcel.orders) > 1
-        whole = _LINE + 3 + sum(map(self._height, parcel.orders))
-        whole += several * (self._colours_height + 6)
-        first = _LINE + 3 + self._height(parcel.orders[0])
-        self._make_room(whole if whole < self._bottom else first)
-        total = turtles_text(parcel.turtles.total())
-        self._band(f"{place}.  {parcel.buyer}", total)
+        several, goods = len(parcel.orders) > 1, parcel.goods
+        tracking = parcel.tracking and tr("Tracking number: {number}", number=parcel.tracking)
+        note = parcel.note and tr("Parcel note: {note}", note=parcel.note)
+        notes = self._wrapped(joined(tracking, note), _WIDTH - 12)
+        heading = _LINE * (1 + len(notes)) + 3
+        whole = heading + sum(map(self._height, parcel.orders))
+        whole += several * self._goods_height(goods)
+        self._make_room(whole if whole < self._bottom else heading + self._height(parcel.orders[0]))
+        self._band(f"{place}.  {parcel.buyer}", turtles_text(goods.turtles.total()))
+        for line in notes:
+            self._text(4, _WIDTH, line, self._plain)
+            self._y += _LINE
         for order in parcel.orders:
             if self._make_room(self._height(order)):
                 self._band(f"{place}.  {parcel.buyer}", tr("continued"))
             self._order(order)
         if several:
-            self._make_room(self._colours_height + 6)
-            self._y += 3
-            self._text(20, _LEFT - 24, tr("The whole parcel"), self._bold)
-            self._turtles(parcel.turtles)
+            self._total(20, tr("The whole parcel"), self._bold, goods)
         self._y += 4
 
     def footer(self) -> None:
@@ -151,19 +151,33 @@ class _Pages:
         if order.shipped:
             corners = ((6, 7.5), (8.3, 10.3), (12.3, 4.5))
             painter.drawPolyline([QPointF(x, self._y + y) for x, y in corners])
-        about = [f"#{order.number}", stream_name(order.stream)]
-        about += [order.status.label] * (order.status is Status.VOID)
-        for at, line in enumerate([*self._ref_lines(order.ref), joined(*about)]):
-            grey = bool(order.ref) and at == len(self._ref_lines(order.ref))
-            self._y = top + 3 + at * _LINE
-            self._text(20, _LEFT - 24, line, self._plain, _GREY if grey else _BLACK)
+        for line, ink in self._about(order):
+            self._text(20, _LEFT - 24, line, self._plain, ink)
+            self._y += _LINE
         self._y = top + 3
-        self._turtles(order.turtles, top + self._height(order))
+        self._goods(Goods.of([order]), top + self._height(order))
 
-    def _turtles(self, turtles: Mapping[str, int], bottom: float | None = None) -> None:
-        """The counts by colour, their total and a rule beneath."""
+    def _about(self, order: OrderRow) -> list[tuple[str, QColor]]:
+        """The lines on an order's left. A ref is never cut short."""
+        lines = [(line, _BLACK) for line in self._wrapped(order.ref, _LEFT - 26)]
+        ink = _GREY if lines else _BLACK
+        lines.append((joined(f"#{order.number}", stream_name(order.stream)), ink))
+        if marks := order_marks(order):
+            lines.append((joined(*marks), _BLACK))
+        return lines
+
+    def _total(self, x: float, name: str, font: QFont, goods: Goods) -> None:
+        self._make_room(self._goods_height(goods))
+        bottom = self._y + self._goods_height(goods)
+        self._y += 3
+        self._text(x, _LEFT - 4 - x, name, font)
+        self._goods(goods, bottom)
+
+    def _goods(self, goods: Goods, bottom: float) -> None:
+        """The counts by colour, their total, the prizes and a rule beneath."""
+        turtles = goods.turtles
         painter, top = self._painter, self._y
-        self._text(0, _WIDTH - 4, str(sum(turtles.values())), self._bold, right=True)
+        self._text(0, _WIDTH - 4, str(turtles.total()), self._bold, right=True)
         for at, colour in enumerate(self._packing.colours):
             if count := turtles.get(colour.id):
                 down, across = divmod(at, self._across)
@@ -172,7 +186,11 @@ class _Pages:
                 painter.setBrush(QColor(colour.hex))
                 painter.drawEllipse(QRectF(x, self._y + 4.2, 7, 7))
                 self._text(x + 9.5, self._step + 20, f"{self._labels[at]} {count}", self._plain)
-        self._y = bottom or top + self._colours_height + 3
+        self._y = top + self._colours_height
+        for line in self._prize_lines(goods):
+            self._text(_LEFT, _WIDTH - _LEFT, line, self._bold)
+            self._y += _LINE
+        self._y = bottom
         painter.setPen(QPen(_RULE, 0.4))
         painter.drawLine(QPointF(0, self._y), QPointF(_WIDTH, self._y))
 
@@ -183,17 +201,23 @@ class _Pages:
         self._y += _LINE + 3
 
     def _height(self, order: OrderRow) -> float:
-        return max(self._colours_height, _LINE * (len(self._ref_lines(order.ref)) + 1)) + 6
+        return max(self._goods_height(Goods.of([order])), _LINE * len(self._about(order)) + 6)
 
-    def _ref_lines(self, ref: str) -> list[str]:
-        """A ref is never cut short."""
+    def _goods_height(self, goods: Goods) -> float:
+        return self._colours_height + _LINE * len(self._prize_lines(goods)) + 6
+
+    def _prize_lines(self, goods: Goods) -> list[str]:
+        text = tr("Prize: {prizes}", prizes=counts_text(goods.prizes)) if goods.prizes else ""
+        return self._wrapped(text, (_WIDTH - _LEFT) * 0.8)  # Measured plain, but set in bold.
+
+    def _wrapped(self, text: str, width: float) -> list[str]:
         lines = []
-        while ref:
-            size = len(ref)
-            while size > 1 and self._metrics.horizontalAdvance(ref[:size]) > _LEFT - 26:
+        while text:
+            size = len(text)
+            while size > 1 and self._metrics.horizontalAdvance(text[:size]) > width:
                 size -= 1
-            lines.append(ref[:size])
-            ref = ref[size:]
+            lines.append(text[:size])
+            text = text[size:]
         return lines
 
     def _make_room(self, height: float) -> bool:
