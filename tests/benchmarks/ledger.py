@@ -138,7 +138,8 @@ def long_account(controller, panel):
     controller.orders.move(controller.ledger.last_number, 0)
     controller.play.skip()
     controller.play.next()
-    controller.play.skip()
+    while not controller.playback.committed_order.over:
+        controller.play.skip()
     packs = controller.playback.committed_order.state.opened
     controller.play.next()
     panel.filters.clear("大户")

@@ -1,6 +1,7 @@
 """What is being shown: the order on stage as far as its timeline has come, or a replay."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -19,6 +20,7 @@ from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.shown import ShownLedger
 
 _REPLAY_END_SECONDS = 4.0  # How long a replay's result stays on stage.
+_REPLAY_BATCH = 300  # A long order is replayed this many transitions at a time.
 _START_UP_MS = 600  # Loading NumPy would hold up the first window.
 
 
@@ -52,6 +54,7 @@ class Playback(QObject):
         self._views = Views(ledger, settings, self._forecast)
         self._live: _Track | None = None
         self._replay: _Track | None = None
+        self._to_replay: Iterator[Transition] = iter(())
         self._scene: Scene | None = None
         self._forecast.changed.connect(self._announce)
         settings.changed.connect(self._announce)
@@ -104,7 +107,8 @@ class Playback(QObject):
     def start_replay(self, order: Order) -> None:
         self._catch_up()
         timeline = Timeline(order.first_state)
-        self._enter(timeline, *transitions_of(order.replay(), timeline.state))
+        self._to_replay = transitions_of(order.replay(), timeline.state)
+        self._enter(timeline, *islice(self._to_replay, _REPLAY_BATCH))
         self._replay = _Track(order, timeline)
         self.refresh()
 
@@ -193,6 +197,8 @@ class Playback(QObject):
             return False
         counted = track.timeline.counted
         begun = track.timeline.advance(now, self._settings.get(Preferences).speed)
+        if self._replay and not track.timeline.behind:
+            track.timeline.push(islice(self._to_replay, _REPLAY_BATCH), now)
         for cue in begun:
             self._scene = None
             self.cued.emit(cue, self._views.order(track.order, cue.transition.after))
