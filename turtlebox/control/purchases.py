@@ -17,6 +17,7 @@ from turtlebox.game.draws import clean_phrase, new_seed
 from turtlebox.game.entries import Edit, Purchase, now
 from turtlebox.game.order import Order
 from turtlebox.game.order_buyer import id_by_name, is_anonymous, own_id
+from turtlebox.game.order_play import parse_wishes
 from turtlebox.game.play import check_packs
 from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import CLASSIC, Rules
@@ -191,7 +192,7 @@ def _order(
 
 
 def _lucky(rules: Rules, typed: str | None, packs: int) -> str | None:
-    return ",".join(rules.parse_wishes(typed, packs)) or None
+    return ",".join(parse_wishes(rules, typed, packs)) or None
 
 
 def _clean_viewer(viewer: str) -> str:

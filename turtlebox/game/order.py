@@ -4,7 +4,8 @@ import copy
 import math
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
-from typing import assert_never
+from itertools import groupby
+from typing import assert_never, cast
 
 from msgspec import UNSET
 
@@ -31,7 +32,7 @@ from turtlebox.game.events import Event, GameState, Opened, Undone
 from turtlebox.game.grid import Grid
 from turtlebox.game.order_buyer import id_by_name
 from turtlebox.game.order_checks import check_entry
-from turtlebox.game.order_play import CHECKPOINT_PACKS, Inputs
+from turtlebox.game.order_play import CHECKPOINT_PACKS, Inputs, parse_wishes
 from turtlebox.game.play import Game, TopUpAt, check_packs
 from turtlebox.game.rules import Rules
 
@@ -97,7 +98,7 @@ class Order:
         self.taken_back = 0  # The most opened packs that a restore has taken back.
         self._to_send = not purchase.free
         packs = check_packs(purchase.packs)
-        self._inputs = Inputs(rules, rules.parse_wishes(purchase.lucky, packs), packs)
+        self._inputs = Inputs(rules, parse_wishes(rules, purchase.lucky, packs), packs)
         self._game = self._inputs.new_game()
 
     def copy(self, grid: Grid | None = None) -> "Order":
@@ -243,8 +244,15 @@ class Order:
 
     def resume(self, entries: Sequence[Entry], checkpoints: list[GameState]) -> None:
         """Like `extend` for stored entries, but trusts them and plays only the last part."""
-        for entry in entries:
-            self._record(entry)
+        for kind, run in groupby(entries, key=type):
+            if kind is Draw:  # Nearly all are, and in a run only the colours differ.
+                *earlier, last = cast(Iterable[Draw], run)
+                self.entries += earlier
+                self._inputs.draws += [entry.colour for entry in earlier]
+                self._record(last)
+            else:
+                for entry in run:
+                    self._record(entry)
         self._inputs.checkpoints = checkpoints
         self._game = self._inputs.current_game()
 

@@ -7,7 +7,7 @@ so that no folded name can equal one.
 import re
 
 from turtlebox.common.text import fold
-from turtlebox.game.draws import clean_phrase
+from turtlebox.game.draws import visible_text
 
 # The end of a ref, or a nickname that the shop has starred out. Stored orders take their id by
 # this pattern, so it must not change.
@@ -21,7 +21,7 @@ _DEFAULT = re.compile(
 
 def is_anonymous(name: str) -> bool:
     """Whether many buyers go by this name, so that it says nothing of who bought."""
-    key = fold(clean_phrase(name))
+    key = fold(visible_text(name))
     return bool(_MASKED.fullmatch(key) or _DEFAULT.fullmatch(key))
 
 

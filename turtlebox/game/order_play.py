@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from turtlebox.game.entries import Correct
 from turtlebox.game.events import Event, GameState
@@ -10,6 +11,9 @@ from turtlebox.game.play import Game, TopUpAt
 from turtlebox.game.rules import Rules
 
 CHECKPOINT_PACKS = 1_000
+
+# An import asks the same few questions thousands of times.
+parse_wishes = lru_cache(maxsize=256)(Rules.parse_wishes)
 
 
 @dataclass
