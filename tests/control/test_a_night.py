@@ -1,9 +1,10 @@
-"""Whatever the operator does, in whatever sequence, the books balance."""
+"""Whatever the operator does, in whatever sequence, the ledger stays right."""
 
 import io
 import random
 import tempfile
 from contextlib import ExitStack, redirect_stdout
+from operator import attrgetter
 from unittest.mock import patch
 
 from hypothesis import settings
@@ -23,11 +24,21 @@ from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.control import purchases
 from turtlebox.control.controller import open_controller
+from turtlebox.control.settings import SalesSettings
+from turtlebox.game.awards import AwardKind
 from turtlebox.game.entries import Edit
+from turtlebox.game.rules import Deal, Prize, Rules
 from turtlebox.ledger.rows import OrderRow
+from turtlebox.ledger.totals import Totals, all_totals
 
 COLOURS = st.sampled_from(["red", "blue", "green"])
+WISHES = st.sampled_from([None, "red", "blue", "red,green"])
 PICKS = st.integers(0, 50)
+DEALS = {
+    "deals": (Deal(1, max_bonus=6), Deal(4, free=1, wishes=2, minimum=7, max_bonus=9)),
+    "prizes": (Prize("cup", award=AwardKind.PAIR), Prize("sticker", turtles=3)),
+}
+RULES = st.sampled_from([Rules(), Rules(**DEALS), Rules(table="none", **DEALS)])
 
 
 class Night(RuleBasedStateMachine):
@@ -50,6 +61,20 @@ class Night(RuleBasedStateMachine):
         self.controller = self.running.enter_context(
             open_controller(self.folder, self.table, Clock())
         )
+        self.sales, self.orders, self.play = attrgetter("sales", "orders", "play")(self.controller)
+        self.reread()
+        self.controller.writer.reordered.connect(self.reread)
+        self.controller.playback.row_changed.connect(self.follow)
+
+    def reread(self):
+        self.listed = {row.number: row for row in self.controller.shown_ledger.rows()}
+
+    def follow(self, _, row):
+        self.listed[row.number] = row
+
+    @property
+    def on_stage(self):
+        return self.controller.playback.committed_order
 
     def teardown(self):
         self.running.close()
@@ -72,52 +97,98 @@ class Night(RuleBasedStateMachine):
             return False
         return True
 
+    def sell(self, packs, amount, command, /, *values, **named):
+        """Counts a sale towards the order that the command says it went into."""
+        rows = []
+        if self.attempt(lambda: rows.append(command(*values, **named))):
+            number = rows[0].number if rows[0] else values[0]
+            self.packs[number] = self.packs.get(number, 0) + packs
+            self.takings += amount
+
     def pick(self, pick):
-        return (
-            self.controller.playback.committed_order.number
-            if self.controller.playback.committed_order and pick % 2
-            else pick % len(self.packs) + 1
-        )
+        return self.on_stage.number if self.on_stage and pick % 2 else pick % len(self.packs) + 1
 
-    @initialize()
-    def first_purchase(self):
-        self.buy(3, "red", 600)
+    @initialize(rules=RULES)
+    def first_purchase(self, rules):
+        self.change_rules(rules)
+        self.buy(3, "red", 600, "小玥")
 
-    @rule(packs=st.integers(1, 12), lucky=st.none() | COLOURS, amount=st.integers(0, 5000))
-    def buy(self, packs, lucky, amount):
-        self.packs[buy(self.controller, packs=packs, lucky=lucky, amount=amount).number] = packs
-        self.takings += amount
+    @rule(rules=RULES)
+    def change_rules(self, rules):
+        self.controller.settings.update(SalesSettings, rules=rules)
 
-    @rule(command=st.sampled_from(["unbox", "fill", "skip", "next", "undo", "end_stream"]))
-    def press(self, command):
-        part = self.controller.orders if command == "end_stream" else self.controller.play
-        self.attempt(getattr(part, command))
+    @rule(
+        packs=st.integers(1, 12),
+        lucky=WISHES,
+        amount=st.integers(0, 5000),
+        buyer=st.sampled_from(["小玥", "微信用户"]),
+    )
+    def buy(self, packs, lucky, amount, buyer):
+        self.sell(packs, amount, buy, self.controller, buyer, packs, lucky=lucky, amount=amount)
 
-    @rule(colours=st.lists(COLOURS, min_size=1, max_size=5), undos=st.integers(0, 3))
-    def real_bags(self, colours, undos):
-        before = (
-            [self.controller.playback.committed_order.state]
-            if self.controller.playback.committed_order
-            else []
-        )
-        for colour in colours:
-            if self.attempt(self.controller.play.turtle, colour):
-                before.append(self.controller.playback.committed_order.state)
-        for _ in range(min(undos, len(before) - 1)):
-            self.controller.play.undo()
-            before.pop()
-            assert self.controller.playback.committed_order.state == before[-1]
+    @rule(pick=PICKS, leaves=st.booleans())
+    def free_game(self, pick, leaves):
+        self.sell(2, 0, buy, self.controller, "viewer", 2, free=True, viewer=str(pick))
+        if leaves:
+            self.attempt(self.orders.withdraw, self.pick(pick))
+
+    @rule(pick=PICKS, packs=st.integers(1, 5), amount=st.integers(0, 900), now=st.booleans())
+    def go_on(self, pick, packs, amount, now):
+        self.sell(packs, amount, self.sales.go_on, self.pick(pick), packs, amount)
+        if now:
+            for command in (self.play.skip, self.play.next):
+                self.attempt(command)
 
     @rule(pick=PICKS, packs=st.integers(1, 5), amount=st.integers(0, 900))
     def top_up(self, pick, packs, amount):
-        if self.attempt(self.controller.sales.top_up, number := self.pick(pick), packs, amount):
-            self.packs[number] += packs
-            self.takings += amount
+        self.sell(packs, amount, self.sales.top_up, self.pick(pick), packs, amount)
 
-    @rule(pick=PICKS, packs=st.integers(1, 5))
-    def edit(self, pick, packs):
-        if self.attempt(self.controller.orders.edit, number := self.pick(pick), Edit(packs=packs)):
+    @rule(commands=st.lists(st.sampled_from(["unbox", "fill", "skip", "next", "undo"]), max_size=3))
+    def press(self, commands):
+        for command in commands:
+            self.attempt(getattr(self.play, command))
+
+    @rule()
+    def end_stream(self):
+        self.attempt(self.orders.end_stream)
+
+    @rule(
+        colours=st.lists(COLOURS, min_size=1, max_size=5),
+        undos=st.integers(0, 3),
+        wrong=st.integers(0, 4),
+    )
+    def real_bags(self, colours, undos, wrong):
+        before = [self.on_stage.state] if self.on_stage else []
+        for colour in colours:
+            if self.attempt(self.play.turtle, colour):
+                before.append(self.on_stage.state)
+        for _ in range(min(undos, len(before) - 1)):
+            self.play.undo()
+            before.pop()
+            assert self.on_stage.state == before[-1]
+        if self.attempt(self.play.preview_correction, wrong, "pink"):
+            preview = self.play.preview_correction(wrong, "pink")
+            self.play.correct(wrong, "pink")
+            assert (self.on_stage.state, self.on_stage.draws[wrong - 1]) == (preview.after, "pink")
+
+    @rule(pick=PICKS, packs=st.integers(1, 5), lucky=WISHES)
+    def edit(self, pick, packs, lucky):
+        edit = Edit(packs=packs, lucky=lucky, viewer="linked")
+        if self.attempt(self.orders.edit, number := self.pick(pick), edit):
             self.packs[number] = packs
+
+    @rule(pick=PICKS)
+    def resume(self, pick):
+        self.attempt(self.play.resume, self.pick(pick))
+
+    @rule(picks=st.lists(PICKS, min_size=1, max_size=3), split=st.booleans(), ship=st.booleans())
+    def pack(self, picks, split, ship):
+        numbers = sorted(set(map(self.pick, picks)))
+        (self.orders.split if split else self.orders.merge)(numbers)
+        ids = {row.number: row.buyer_id for row in self.controller.ledger.rows()}
+        parcel = [number for number in ids if ids[number] == ids[numbers[0]]]
+        assert parcel == numbers if split else set(parcel) >= set(numbers)
+        self.attempt(self.orders.ship, numbers[:1], ship)
 
     @rule(pick=PICKS, place=st.integers(0, 5), held=st.booleans())
     def reorder(self, pick, place, held):
@@ -142,20 +213,42 @@ class Night(RuleBasedStateMachine):
         wait(self.controller, 1)
 
     @invariant()
-    def the_books_balance(self):
+    def the_ledger_balances(self):
         ledger, staged = self.controller.ledger, self.controller.playback.committed_order
         rows = list(ledger.rows())
         assert {row.number: row.packs for row in rows} == self.packs
         assert list(self.packs) == list(range(1, len(rows) + 1))
         assert sum(row.takings for row in rows) == self.takings
         for row in rows:
-            assert row == OrderRow.of(ledger.order(row.number))
+            assert row == OrderRow.of(order := ledger.order(row.number))
             assert row.packs + row.bonus >= row.opened == sum(row.turtles.values())
             assert row.status == "void" or (row.status == "finished") == (
                 row.packs + row.bonus == row.opened
             )
-            assert row.status != "playing" or row.number == staged.number
+            if row.continues and row.opened:
+                assert rows[row.continues - 1].status in ("finished", "void")
+            if row.mode == "sealed":
+                assert not any(top_up.after for top_up in order.top_ups)
         assert self.table.cells == (staged.state.table if staged else (None,) * 9)
+
+    @invariant()
+    def every_open_order_is_queued_or_on_stage(self):
+        ledger, queue = self.controller.ledger, self.controller.queue
+        still_open = {row.number for row in ledger.rows() if row.status in ("waiting", "playing")}
+        assert sorted(queue.numbers()) == sorted(still_open - {ledger.on_stage})
+        free = [row.free for row in queue.first(99)]
+        assert free == sorted(free)
+        scene, ready = self.controller.playback.scene, queue.first(99, held=False)
+        assert scene.waiting == len(ready)
+        assert [each.number for each in scene.queue] == [row.number for row in ready][:8]
+
+    @invariant()
+    def lists_follow_the_shown_ledger(self):
+        rows, totals = list(self.controller.shown_ledger.rows()), Totals()
+        assert list(self.listed.values()) == rows
+        for row in rows:
+            totals.add(row)
+        assert totals == all_totals(self.controller.shown_ledger)
 
     @invariant()
     def no_entry_is_ever_lost(self):
@@ -165,4 +258,4 @@ class Night(RuleBasedStateMachine):
 
 
 def test_a_night(qapp):
-    run_state_machine_as_test(Night, settings=settings(max_examples=25, stateful_step_count=30))
+    run_state_machine_as_test(Night, settings=settings(max_examples=25, stateful_step_count=40))

@@ -6,6 +6,7 @@ from tests.benchmarks.large_ledger import build_ledger
 from tests.ledger.nights import alter, spoil
 from tests.support import buy
 from turtlebox.cli.main import main
+from turtlebox.game.entries import Draw, Start
 from turtlebox.ledger.check import MAX_LISTED, check_ledger
 from turtlebox.ledger.rows import COLUMNS
 
@@ -135,3 +136,15 @@ def test_many_problems_are_counted_but_not_all_listed(folder):
     alter(folder, "UPDATE orders SET amount = 1")
     report = check_ledger(folder)
     assert (report.found, report.lines()[-1]) == (MAX_LISTED + 5, "… and 5 more.")
+
+
+@pytest.mark.parametrize("turtles", [("blue",), ()])
+def test_a_continuation_must_start_where_the_earlier_order_ended(controller, turtles):
+    buy(controller, packs=1)
+    controller.play.turtle("red")
+    controller.sales.go_on(1)
+    controller.ledger.append([2], Start(turtles=turtles))
+    controller.ledger.append([2], Draw(colour="pink", manual=True))
+    assert check_ledger(controller.folder).lines() == [
+        "Order #2: It does not start where order #1 ended."
+    ]
