@@ -8,6 +8,7 @@ from turtlebox import Grid
 from turtlebox.common.errors import BadInputError, NotNowError, StorageError
 from turtlebox.control.auto_play import Pace
 from turtlebox.control.controller import open_controller
+from turtlebox.control.presentation import FAN, RIPPLE, Moment, presentation_of
 from turtlebox.control.purchases import PurchaseRequest
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.awards import Rewards
@@ -104,15 +105,23 @@ def test_the_stage_catches_up_with_fast_clicks(controller):
     assert len(landed) == 60
 
 
-@pytest.mark.parametrize(("speed", "opened"), [(0.5, 2), (1.0, 3), (2.0, 6)])
-def test_auto_keeps_to_the_speed(controller, speed, opened):
+@pytest.mark.parametrize("speed", [0.5, 1.0, 2.0])
+def test_auto_enters_and_then_ripples_at_the_speed_until_paused(controller, speed):
     controller.settings.update(Preferences, speed=speed)
     buy(controller, packs=50)
+    cues = []
+    controller.playback.cued.connect(lambda cue, _: cues.append(cue))
     controller.auto.run_order()
-    wait(controller, 2.6)
+    while len(cues) < 5:
+        wait(controller, 0.05)
     controller.auto.pause()
     wait(controller, 5)
-    assert controller.playback.committed_order.state.opened == opened
+    assert [cue.transition.moment for cue in cues] == ["enter", "tear", "land", "tear", "land"]
+    opening = [presentation_of(Moment.ENTER), FAN.tear, FAN.land, RIPPLE.tear, RIPPLE.land]
+    assert [cue.end - cue.start for cue in cues] == pytest.approx(
+        [each.seconds / speed for each in opening]
+    )
+    assert controller.playback.committed_order.state.opened == 2
 
 
 def test_auto_stops_at_the_end_of_the_order(controller):

@@ -69,10 +69,12 @@ class AutoPlay(QObject):
             self._play.skip()
         elif self.pace is Pace.QUEUE and (order is None or order.over or order.ask_wish):
             self._play.put_on_stage(self._play.first_waiting(asking=False))
-        elif order and order.over:
+        elif order is None:  # The entrance shows the seal before the first pack.
+            self._play.put_on_stage(self._play.require_waiting())
+        elif order.over:
             self.pause()
         else:
-            self._play.unbox()
+            self._play.unbox(fanned=True)
 
     def _start(self, pace: Pace) -> None:
         order = self._playback.committed_order

@@ -51,12 +51,15 @@ class Play:
         number = self._playback.next_up
         return self._ledger.rules_of(number) if number else self._settings.get(SalesSettings).rules
 
-    def unbox(self) -> None:
-        self._simulate(Order.unbox)
+    def unbox(self, *, fanned: bool = False) -> None:
+        """`fanned` packs open in a quick ripple while nothing is at stake."""
+        self.require_simulated()
+        self._play(Order.unbox, fanned=fanned)
 
     def fill(self) -> None:
         """Unbox up to the next judging."""
-        self._simulate(lambda order: order.fill(_MAX_PACKS_AT_ONCE))
+        self.require_simulated()
+        self._play(lambda order: order.fill(_MAX_PACKS_AT_ONCE), fanned=True)
 
     def turtle(self, colour: str) -> None:
         """Record the turtle that came out of a real bag."""
@@ -86,7 +89,8 @@ class Play:
         if self._require_order().over:
             self._playback.jump_to_end()
             return
-        self._simulate(lambda order: order.finish(_MAX_PACKS_AT_ONCE), from_transition=-1)
+        self.require_simulated()
+        self._play(lambda order: order.finish(_MAX_PACKS_AT_ONCE), from_transition=-1)
         if not self._require_order().over:
             self.skipping = True
             self._playback.jump_to_end()
@@ -143,10 +147,6 @@ class Play:
             return order
         raise NotNowError(tr("Nobody is on stage."))
 
-    def _simulate(self, step: Step, *, from_transition: int | None = None) -> None:
-        self.require_simulated()
-        self._play(step, from_transition=from_transition)
-
     def _ready_to_start(self, waiting: Order) -> Order:
         """A copy that is not held and, if it is a continuation, has the earlier turtles."""
         order = waiting.copy()
@@ -160,7 +160,9 @@ class Play:
                 order.add(Start(turtles=earlier.leftover))
         return order
 
-    def _play(self, step: Step, *, from_transition: int | None = None) -> None:
+    def _play(
+        self, step: Step, *, from_transition: int | None = None, fanned: bool = False
+    ) -> None:
         on_stage = self._playback.committed_order
         before = on_stage or self._ready_to_start(self.require_waiting())
         order = self._writer.working_copy(before) if on_stage else before.copy()
@@ -173,7 +175,7 @@ class Play:
         if on_stage is None:
             self._playback.set_order(before)
             self._playback.reload_lists()
-        self._playback.present(order, events, from_transition=from_transition)
+        self._playback.present(order, events, from_transition=from_transition, fanned=fanned)
         self._writer.publish([(OrderRow.of(before), row)])
 
     def _stop_skipping(self) -> None:

@@ -51,12 +51,13 @@ class Playback(QObject):
         self._settings = settings
         self._clock = clock
         self._forecast = Forecast(wait_ms=_START_UP_MS)
-        self._views = Views(ledger, settings, self._forecast)
+        self.views = Views(ledger, settings, self._forecast, clock)
         self._live: _Track | None = None
         self._replay: _Track | None = None
         self._to_replay: Iterator[Transition] = iter(())
         self._scene: Scene | None = None
         self._forecast.changed.connect(self._announce)
+        self.views.changed.connect(self._announce)
         settings.changed.connect(self._announce)
 
     # Reading
@@ -66,7 +67,7 @@ class Playback(QObject):
         if self._scene is None:
             track = self._replay or self._live
             cues = track.timeline.cues if track else ()
-            scene = self._views.scene(self._view(self._live), self._view(self._replay), cues)
+            scene = self.views.scene(self._view(self._live), self._view(self._replay), cues)
             self._scene = replace(scene, settled=not (self._live and self._live.timeline.behind))
         return self._scene
 
@@ -74,7 +75,7 @@ class Playback(QObject):
     def shown_order(self) -> OrderView | None:
         """The order on stage as the stage's counters have it, during a replay too."""
         live = self._live
-        return self._views.order(live.order, live.counted) if live else None
+        return self.views.order(live.order, live.counted) if live else None
 
     @property
     def committed_order(self) -> Order | None:
@@ -84,7 +85,7 @@ class Playback(QObject):
     @property
     def next_up(self) -> int | None:
         """The number of the first order in the queue that is not held."""
-        return self._views.next_up
+        return self.views.next_up
 
     @property
     def replaying(self) -> bool:
@@ -100,7 +101,7 @@ class Playback(QObject):
         if (shown := self.shown_order) and shown.number == number:
             return shown
         order = self.ledger.order(number)
-        return self._views.order(order, order.state)
+        return self.views.order(order, order.state)
 
     # Commands
 
@@ -143,7 +144,12 @@ class Playback(QObject):
         self._enter(self._live.timeline)
 
     def present(
-        self, order: Order, events: Sequence[Event], *, from_transition: int | None = None
+        self,
+        order: Order,
+        events: Sequence[Event],
+        *,
+        from_transition: int | None = None,
+        fanned: bool = False,
     ) -> None:
         """Take the order on stage's new state. `from_transition` skips the ones before it."""
         assert self._live
@@ -155,7 +161,7 @@ class Playback(QObject):
             passed, transitions = transitions[:from_transition], transitions[from_transition:]
             timeline.push(passed, self._clock())
             self._catch_up(transitions[0].before if transitions else None)
-        timeline.push(transitions, self._clock())
+        timeline.push(transitions, self._clock(), fanned=fanned)
         self._update_row()
 
     def note_commit(self, was: OrderRow | None, row: OrderRow) -> None:
@@ -166,11 +172,8 @@ class Playback(QObject):
         self._replay = None
 
     def reload_lists(self) -> None:
-        self._views.reread()
+        self.views.reread()
         self._scene = None
-
-    def count_purchases(self, count: int) -> None:
-        self._views.count_purchases(count)
 
     def refresh(self) -> None:
         """Begin the animations that are due, and tell the listeners."""
@@ -196,12 +199,12 @@ class Playback(QObject):
         if track is None:
             return False
         counted = track.timeline.counted
-        begun = track.timeline.advance(now, self._settings.get(Preferences).speed)
+        begun = track.timeline.advance(now, self._settings.get(Preferences).speed, track.order)
         if self._replay and not track.timeline.behind:
-            track.timeline.push(islice(self._to_replay, _REPLAY_BATCH), now)
+            track.timeline.push(islice(self._to_replay, _REPLAY_BATCH), now, fanned=True)
         for cue in begun:
             self._scene = None
-            self.cued.emit(cue, self._views.order(track.order, cue.transition.after))
+            self.cued.emit(cue, self.views.order(track.order, cue.transition.after))
         if self._replay and now >= track.timeline.free_at + _REPLAY_END_SECONDS:
             self._replay = None
             return True
@@ -216,10 +219,10 @@ class Playback(QObject):
 
     def _enter(self, timeline: Timeline, *then: Transition) -> None:
         entrance = Transition(Moment.ENTER, timeline.state, timeline.state)
-        timeline.push([entrance, *then], self._clock())
+        timeline.push([entrance, *then], self._clock(), fanned=True)
 
     def _view(self, track: _Track | None) -> OrderView | None:
-        return self._views.order(track.order, track.timeline.state) if track else None
+        return self.views.order(track.order, track.timeline.state) if track else None
 
     def _update_row(self) -> None:
         was, live = self.shown_row, self._live

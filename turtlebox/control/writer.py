@@ -125,10 +125,9 @@ class LedgerWriter(QObject):
         self._playback.refresh()
 
     def publish_new(self, rows: Sequence[OrderRow]) -> None:
+        self._playback.views.note_purchases(rows)
         if any(row.continues for row in rows) or Queue(self.ledger).has_free_games():
             self._playback.reload_lists()  # They may not have joined the end of the queue.
-        else:
-            self._playback.count_purchases(len(rows))
         for row in rows:
             self._playback.note_commit(None, row)
             self.recorded.emit(None, row)
