@@ -36,7 +36,8 @@ class RandomDraws:
         weights = np.array([colour.weight for colour in coded_colours(rules)])
         codes = np.arange(1, len(weights) + 1, dtype=np.uint8).repeat(weights // math.gcd(*weights))
         size = next((size for size in (4, 2) if len(codes) ** size <= _MAX_RUNS), 1)
-        self._runs = np.stack(np.meshgrid(*[codes] * size), axis=-1).reshape(-1, size)
+        # Each run is one machine word, which is quicker to pick than a row of bytes.
+        self._runs = np.stack(np.meshgrid(*[codes] * size), axis=-1).view(f"u{size}").ravel()
         self._bits = np.random.SFC64(seed)
         self._buffer: Codes = codes[:0]
 
@@ -48,9 +49,9 @@ class RandomDraws:
 
     def _refill(self, turtles: int) -> None:
         # Dividing raw words takes half the time of Generator.integers.
-        runs, size = self._runs.shape
+        runs, size = len(self._runs), self._runs.itemsize
         picks = self._bits.random_raw(turtles // size // 2).view(np.uint32)
         picks //= (1 << 32) // runs
         if picks.max() >= runs:  # Rejection sampling: these would bias the odds.
             picks = picks[picks < runs]
-        self._buffer = self._runs.take(picks, axis=0).ravel()
+        self._buffer = self._runs.take(picks, mode="clip").view(np.uint8)
