@@ -27,6 +27,7 @@ function connect() {
   on("test", banners.test);
   if (wanted("awards")) {
     on("award", banners.award);
+    on("prize", banners.prize);
     on("topped_up", banners.topUp);
     on("undone", banners.clear);
     on("entered", banners.clear);

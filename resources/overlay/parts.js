@@ -45,7 +45,7 @@ function personName(text) {
 
 // States come often and mostly repeat themselves. What has not changed is left alone.
 function redraw(key, data, paint) {
-  const now = JSON.stringify([data, language, state.overlay.art, state.overlay.colour_names]);
+  const now = JSON.stringify([data, language, state.overlay.art, state.overlay.colour_names, state.goods]);
   if (drawn.get(key) !== now) paint();
   drawn.set(key, now);
 }
@@ -73,13 +73,34 @@ function drawOrder(order) {
   setFigure("won", `+${order.bonus}`);
   const over = order.status === "void" || order.status === "finished";
   byId("mark").textContent = state.replay ? words.replay : over ? words[order.status] : "";
-  byId("wish").hidden = !order.lucky;
-  if (order.lucky) {
-    redraw("wish", order.lucky, () => {
-      const caption = make("div", "", make("span", "", words.wish), make("b", "", colourName(order.lucky)));
-      byId("wish").replaceChildren(turtle(order.lucky), caption);
-    });
-  }
+  byId("so-far").hidden = order.earlier_turtles === null;
+  setFigure("all", `${order.earlier_turtles + order.opened}`);
+  byId("wish").hidden = order.wishes.length === 0;
+  redraw("wish", order.wishes, () => {
+    const [only, ...more] = order.wishes;
+    const name = only && !more.length ? [make("b", "", colourName(only))] : [];
+    const caption = make("div", "", make("span", "", words.wish), ...name);
+    byId("wish").classList.toggle("several", more.length > 0);
+    byId("wish").replaceChildren(make("div", "wished", ...order.wishes.map(turtle)), caption);
+  });
+  redraw("prizes", order.prizes, () => {
+    const chip = ([name, count]) => make("li", "", personName(name), make("b", "", `×${count}`));
+    byId("prizes").replaceChildren(...Object.entries(order.prizes).map(chip));
+  });
+}
+
+function drawCell(cell, key, colour, order) {
+  cell.classList.toggle("taken", colour !== null);
+  cell.classList.toggle("lucky", order.wishes.includes(colour));
+  redraw(key, [colour, order.number], () => {
+    for (const piece of cell.querySelectorAll(".piece")) {
+      piece.className = "leaving";
+      setTimeout(() => piece.remove(), LEAVE_MS);
+    }
+    if (colour === null) return;
+    const caption = state.overlay.colour_names ? [make("small", "", colourName(colour))] : [];
+    cell.append(make("div", "piece", turtle(colour), ...caption));
+  });
 }
 
 function drawTable(order) {
@@ -87,22 +108,43 @@ function drawTable(order) {
   state.table.forEach((colour, index) => {
     const cell = table.children[index] ?? table.appendChild(make("div", "cell well"));
     cell.dataset.number = index + 1;
-    cell.classList.toggle("taken", colour !== null);
-    cell.classList.toggle("lucky", colour !== null && colour === order.lucky);
-    redraw(`cell ${index}`, [colour, order.number], () => {
-      for (const piece of cell.querySelectorAll(".piece")) {
-        piece.className = "leaving";
-        setTimeout(() => piece.remove(), LEAVE_MS);
-      }
-      if (colour === null) return;
-      const caption = state.overlay.colour_names ? [make("small", "", colourName(colour))] : [];
-      cell.append(make("div", "piece", turtle(colour), ...caption));
+    drawCell(cell, `cell ${index}`, colour, order);
+  });
+}
+
+// Without a table each colour has a seat, where its turtle waits for a pair.
+function drawSeats(order) {
+  const colours = state.colours.filter((colour) => !colour.hidden);
+  const seats = byId("seats");
+  redraw("seats", colours, () => {
+    seats.style.setProperty("--across", Math.max(3, Math.ceil(Math.sqrt(colours.length))));
+    seats.replaceChildren(...colours.map(() => make("div", "cell well")));
+  });
+  colours.forEach(({ id, hex }, index) => {
+    const seat = seats.children[index];
+    const waiting = state.loose.includes(id) ? id : null;
+    if (!seat.style.getPropertyValue("--colour")) drawn.delete(`seat ${index}`);
+    seat.style.setProperty("--colour", hex);
+    drawCell(seat, `seat ${index}`, waiting, order);
+  });
+}
+
+function drawOuts() {
+  byId("outs").hidden = state.outs.length === 0;
+  redraw("outs", state.outs, () => {
+    const rows = state.outs.map(({ kind, colours, chance }) => {
+      const [title, detail] = kind === "alive" ? [words.alive, words.goesOn] : [words.oneAway, words.awards[kind]];
+      // Three figures, so that a small chance is not rounded to none or a large one to all.
+      const percent = Number((100 * chance).toPrecision(chance < 0.999 ? 3 : 6));
+      const heading = make("p", "", make("strong", "", title), make("span", "", detail), make("b", "", `${percent}%`));
+      return make("li", "", heading, make("div", "well", ...colours.map(turtle)));
     });
+    byId("outs").replaceChildren(...rows);
   });
 }
 
 function drawHaul(order) {
-  byId("total").textContent = words.turtles(order.opened);
+  byId("total").textContent = words.haul(order.opened, state.goods);
   redraw("haul", order.turtles, () => {
     const kept = Object.entries(order.turtles).sort((one, other) => other[1] - one[1]);
     const across = Math.max(2, Math.ceil(Math.sqrt(kept.length * 1.3)));
@@ -120,16 +162,22 @@ function drawList(id, entries, row) {
 
 function drawLists() {
   const queue = state.queue.slice(0, QUEUE_ROWS);
-  drawList("queue", queue, ({ number, buyer, packs, lucky }) => {
-    const wish = make("span", "icon", ...(lucky ? [turtle(lucky)] : []));
+  drawList("queue", queue, ({ number, buyer, packs, wishes }) => {
+    const wish = make("span", "icon", ...wishes.map(turtle));
     const ticket = make("span", "ticket", `#${number}`);
     return make("li", "", ticket, personName(buyer), wish, make("b", "", words.packs(packs)));
   });
   const more = state.waiting - queue.length;
-  byId("more").textContent = more > 0 ? words.more(more) : "";
-  drawList("best", state.best.slice(0, BEST_ROWS), ({ buyer, turtles }, index) => {
+  const minutes = Math.round(state.wait / 60);
+  const notes = [more > 0 && words.more(more), minutes > 0 && words.wait(minutes)];
+  byId("more").textContent = notes.filter(Boolean).join(" · ");
+  // Until a haul has beaten its median, the largest ones are shown.
+  const lucky = state.luckiest.length > 0;
+  byId("best").querySelector("h2").textContent = lucky ? words.luckiest : words.best;
+  drawList("best", (lucky ? state.luckiest : state.best).slice(0, BEST_ROWS), ({ buyer, turtles, luck }, index) => {
     const medal = make("span", "medal", `${index + 1}`);
-    return make("li", "", medal, personName(buyer), make("b", "", words.turtles(turtles)));
+    const figure = lucky ? words.top(Math.ceil(100 - 100 * luck - 1e-6)) : words.haul(turtles, state.goods);
+    return make("li", "", medal, personName(buyer), make("b", "", figure));
   });
 }
 
@@ -151,9 +199,12 @@ export function draw(next) {
   if (order) {
     byId("board").classList.toggle("finished", order.finished);
     drawOrder(order);
-    drawTable(order);
+    byId("table").hidden = !state.has_table;
+    byId("seats").hidden = state.has_table;
+    (state.has_table ? drawTable : drawSeats)(order);
     if (order.finished) drawHaul(order);
   }
+  drawOuts();
   drawLists();
   const isDefault = Object.values(WORDS).some((each) => each.notice === state.notice);
   byId("notice").textContent = isDefault ? words.notice : state.notice;
@@ -182,6 +233,7 @@ function banner(kind, title, detail, colours, seconds) {
     make("div", "tag outlined", detail),
   );
   const lasts = Math.max(seconds, MIN_BANNER_SECONDS) + 0.3;
+  if (words.banners[kind]) shown.style.setProperty("--cloth", words.banners[kind]);
   shown.style.setProperty("--lasts", `${lasts}s`);
   byId("banners").replaceChildren(shown);
   setTimeout(() => shown.remove(), lasts * 1000);
@@ -192,7 +244,8 @@ export const banners = {
     const detail = [replay && words.replay, packs && `+${words.packs(packs)}`].filter(Boolean);
     banner(kind, words.awards[kind], detail.join(" · "), colours, seconds);
   },
-  topUp: ({ packs, seconds }) => banner("top-up", words.topUp, `+${words.packs(packs)}`, [], seconds),
+  prize: ({ name, seconds }) => banner("prize", words.prize, name, [], seconds),
+  topUp: ({ packs, seconds }) => banner("top_up", words.topUp, `+${words.packs(packs)}`, [], seconds),
   test: () => banner("test", words.test, words.connected, ["green"], 3),
   clear: () => byId("banners").replaceChildren(),
 };

@@ -31,7 +31,7 @@ def copied(button):
 def test_addresses_are_copied_whole_and_shown_without_tokens(dialog, api):
     page, tokens, base = dialog.server, api.remote.tokens, f"http://{HOST}:{api.remote.port}"
     assert copied(page.overlay.copy) == f"{base}/overlay?token={tokens.overlay}"
-    for part in ("table", "best", "notice"):
+    for part in ("table", "outs", "best", "notice"):
         page.overlay.parts[part].click()
     page.overlay.language.setCurrentText("简体中文")
     options = "parts=order,awards,queue&lang=zh"

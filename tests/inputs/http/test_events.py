@@ -116,7 +116,7 @@ def test_a_replay_is_marked(api, controller):
     play(controller)
     follower = api.follow()
     controller.replay(1)
-    wait(controller, 3)
+    wait(controller, 4)
     until(lambda: follower.named("award") and follower.named("state")[-1]["replay"])
     assert {keys["replay"] for _, keys in without_states(follower)} == {True}
     assert not api.call("/api/pause").json["replay"]

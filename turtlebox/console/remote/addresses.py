@@ -63,6 +63,7 @@ class OverlayAddress(Address):
         self.parts = {
             "order": QCheckBox(tr("Buyer and packs")),
             "table": QCheckBox(tr("Small table")),
+            "outs": QCheckBox(tr("Outs")),
             "awards": QCheckBox(tr("Award banners")),
             "queue": QCheckBox(tr("Queue")),
             "best": QCheckBox(tr("Best hauls")),
@@ -73,7 +74,7 @@ class OverlayAddress(Address):
         for index, box in enumerate(self.parts.values()):
             box.setChecked(True)
             box.toggled.connect(self.refresh)
-            grid.addWidget(box, *divmod(index, 3))
+            grid.addWidget(box, *divmod(index, 4))
         self.language = QComboBox()
         self.language.setAccessibleName(tr("The overlay's language"))
         self.language.addItem(tr("The app's language"), "")

@@ -10,6 +10,7 @@ from turtlebox.common.disk import resource
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.language import LANGUAGE_NAMES, Language, in_language
 from turtlebox.common.text import tr
+from turtlebox.control.presentation import Moment, presentation_of
 from turtlebox.control.views import default_notice
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.colours import TEN_COLOURS
@@ -18,7 +19,7 @@ from turtlebox.inputs.http.params import Params, check_choice
 from turtlebox.stage.graphics.skins import Skin
 from turtlebox.stage.graphics.turtles import bag_svg, turtle_svg
 
-PARTS = ("order", "table", "awards", "queue", "best", "notice")
+PARTS = ("order", "table", "outs", "awards", "queue", "best", "notice")
 SIZES = range(25, 401)
 
 _SVG = "image/svg+xml"
@@ -60,6 +61,11 @@ def _names(language: Language) -> dict[str, object]:
         return {
             "awards": {kind: kind.label for kind in AwardKind},
             "colours": {colour.id: colour.label for colour in TEN_COLOURS},
+            "banners": {
+                moment: banner.colour
+                for moment in (*AwardKind, *Moment)
+                if (banner := presentation_of(moment).banner)
+            },
             "notice": default_notice(),
         }
 

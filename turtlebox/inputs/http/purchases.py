@@ -7,8 +7,9 @@ from turtlebox.common.errors import StorageError, TurtleboxError
 from turtlebox.common.money import check_amount
 from turtlebox.common.text import tr
 from turtlebox.control.controller import Controller
-from turtlebox.control.purchases import PurchaseRequest, clean_buyer, clean_phrase, clean_ref
+from turtlebox.control.purchases import PurchaseRequest, clean_buyer, clean_ref
 from turtlebox.control.sales import Sale
+from turtlebox.game.draws import clean_phrase
 from turtlebox.game.play import check_packs
 from turtlebox.inputs.http.params import Params
 from turtlebox.inputs.http.state import Json
@@ -16,7 +17,7 @@ from turtlebox.inputs.http.state import Json
 
 def read_request(fields: Params) -> PurchaseRequest:
     """Raises BadInputError."""
-    fields.allow_only(("buyer", "packs", "lucky", "phrase", "amount", "ref"))
+    fields.allow_only(("buyer", "packs", "lucky", "phrase", "amount", "ref", "continues"))
     fields.require("buyer", "packs")
     ref, amount = clean_ref(fields.text("ref", or_number=True)), fields.integer("amount")
     return PurchaseRequest(
@@ -27,6 +28,7 @@ def read_request(fields: Params) -> PurchaseRequest:
         amount=None if amount is None else check_amount(amount),
         ref=ref,
         source=f"api:{ref}" if ref else "",
+        continues=fields.integer("continues"),
     )
 
 
@@ -41,10 +43,12 @@ def sell(
 
 
 def _report(controller: Controller, sale: Sale) -> tuple[Json, bool]:
-    number = sale.row.number
+    row, number = sale.row, sale.row.number
     # The order is stored, so a failure of the warning must not turn the answer into a refusal.
     with suppress(StorageError):
-        if not sale.repeat and (warning := controller.sales.cap_warning(sale.row.buyer, 0)):
+        if not sale.repeat and (
+            warning := controller.sales.cap_warning(row.buyer, 0, row.buyer_id)
+        ):
             controller.error_reported.emit(
                 tr("Order #{number} came in by HTTP. {warning}", number=number, warning=warning)
             )
@@ -58,13 +62,16 @@ def _order_json(controller: Controller, number: int) -> Json:
         "ref": row.ref,
         "buyer": row.buyer,
         "packs": row.packs,
-        "lucky": row.lucky,
+        "lucky": view.lucky,
+        "wishes": row.wishes,
+        "continues": row.continues,
         "amount": row.amount,
         "currency": row.currency,
         "status": row.status,
         "refunded": row.refunded,
         "opened": row.opened,
         "bonus": row.bonus,
+        "prizes": row.prizes,
         "created": row.created.isoformat(timespec="milliseconds"),
         "phrase": view.phrase,
         "seal": view.seal,

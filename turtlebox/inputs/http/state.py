@@ -4,18 +4,20 @@ from typing import Any
 
 from turtlebox.common.language import current_language
 from turtlebox.control.auto_play import Pace
-from turtlebox.control.scene import Moment, OrderView, Scene, Transition
+from turtlebox.control.presentation import Moment
+from turtlebox.control.scene import Haul, OrderView, Scene, Transition, Waiting
 from turtlebox.game.colours import TEN_COLOURS, Colour
 from turtlebox.game.events import GameState
 from turtlebox.game.grid import EMPTY_TABLE
 from turtlebox.game.rules import Rules
+from turtlebox.stage.settings import StageSettings
 
 FORMAT = 1
 
 Json = dict[str, Any]
 
 
-def state_of(scene: Scene, pace: Pace) -> Json:
+def state_of(scene: Scene, pace: Pace, stage: StageSettings) -> Json:
     order, rules = scene.order, _rules_of(scene)
     return {
         "format": FORMAT,
@@ -25,9 +27,15 @@ def state_of(scene: Scene, pace: Pace) -> Json:
         "pace": pace,
         "order": _order(order) if order else None,
         "table": order.state.table if order else EMPTY_TABLE,
-        "queue": scene.queue,
+        "has_table": rules.has_table,
+        "loose": order.state.loose if order else (),
+        "outs": order.outs if order else (),
+        "queue": [_waiting(each) for each in scene.queue],
         "waiting": scene.waiting,
-        "best": scene.best,
+        "wait": round(scene.wait),
+        "best": [_haul(haul) for haul in scene.best],
+        "luckiest": [_haul(haul) | {"luck": haul.luck} for haul in scene.luckiest],
+        "voided": scene.voided,
         "rewards": rules.rewards,
         "colours": [
             {
@@ -40,6 +48,7 @@ def state_of(scene: Scene, pace: Pace) -> Json:
             for colour in rules.colours
         ],
         "notice": scene.notice,
+        "goods": {"name": stage.goods_name, "measure_word": stage.measure_word},
     }
 
 
@@ -56,7 +65,10 @@ def event_of(transition: Transition, order: OrderView) -> tuple[str, Json] | Non
         case Moment.TEAR:
             return None
         case Moment.ENTER:
-            return "entered", keys | {"lucky": order.lucky, "packs": transition.after.bought}
+            return "entered", keys | _wishes(order.wishes) | {
+                "packs": transition.after.bought,
+                "continues": order.continues,
+            }
         case Moment.LAND:
             cell = transition.cells[0] if transition.cells else None
             return "opened", keys | {"colour": transition.colours[0], "cell": cell}
@@ -64,8 +76,11 @@ def event_of(transition: Transition, order: OrderView) -> tuple[str, Json] | Non
             return "topped_up", keys | {"packs": transition.packs}
         case Moment.UNDO:
             return "undone", keys | {"colour": transition.colours[0]}
+        case Moment.PRIZE:
+            return "prize", keys | {"name": transition.prize}
         case Moment.FINISH:
-            return "finished", keys | {"turtles": dict(transition.after.turtles)}
+            after = transition.after
+            return "finished", keys | {"turtles": dict(after.turtles), "prizes": dict(after.prizes)}
     award = {
         "kind": transition.moment,
         "packs": transition.packs,
@@ -84,7 +99,7 @@ def _order(order: OrderView) -> Json:
     return {
         "number": order.number,
         "buyer": order.buyer,
-        "lucky": order.lucky,
+        **_wishes(order.wishes),
         "status": order.status,
         "mode": order.mode,
         "seal": order.seal,
@@ -93,8 +108,29 @@ def _order(order: OrderView) -> Json:
         **_counts(state),
         "turtles": dict(state.turtles),
         "awards": dict(state.awards),
+        "prizes": dict(state.prizes),
         "finished": state.finished,
+        "continues": order.continues,
+        "earlier_turtles": order.earlier_turtles,
     }
+
+
+def _waiting(order: Waiting) -> Json:
+    keys = {"number": order.number, "buyer": order.buyer, "packs": order.packs, "seal": order.seal}
+    return keys | _wishes(order.wishes)
+
+
+def _haul(haul: Haul) -> Json:
+    return {
+        "number": haul.number,
+        "buyer": haul.buyer,
+        "packs": haul.packs,
+        "turtles": haul.turtles,
+    }
+
+
+def _wishes(wishes: tuple[str, ...]) -> Json:
+    return {"lucky": next(iter(wishes), None), "wishes": wishes}
 
 
 def _counts(state: GameState) -> Json:
