@@ -64,7 +64,7 @@ def main() -> None:
     parser.add_argument("--work", type=Path, default=ROOT / "build", help="a folder for the rest")
     args = parser.parse_args()
     if not all(map(find_spec, ("PyInstaller", "PIL", "PySide6", "pynput"))):
-        raise SystemExit('First, in the checkout: pip install ".[dev]"')
+        raise SystemExit('First: pip install -c packaging/constraints.txt ".[dev]"')
     built = freeze(args.work.resolve())
     version = try_out([built / PROGRAM])
     name = f"Turtlebox-{version}-{SYSTEM}-{platform.machine().lower()}"

@@ -1,5 +1,9 @@
-"""Uses an installed Turtlebox from outside, to find what its packaging left behind."""
+"""Uses an installed Turtlebox from outside, to find what its packaging left behind.
 
+python packaging/trial.py COMMAND_PROGRAM [--window WINDOWED_PROGRAM]
+"""
+
+import argparse
 import json
 import os
 import secrets
@@ -33,7 +37,6 @@ class Trial:
         self.env = {name: value for name, value in os.environ.items() if name != "PYTHONPATH"} | {
             "TURTLEBOX_DATA": str(self.folder),
             "TURTLEBOX_TOKEN": self.token,
-            "QT_QPA_PLATFORM": "offscreen",
         }
         with socket.socket() as free:
             free.bind(("127.0.0.1", 0))
@@ -65,11 +68,19 @@ class Trial:
         imported = self.json("orders", "import", "in.csv")["orders"]
         expect([order["buyer"] for order in imported] == ["小玥"], "an order is imported")
 
-    def app(self) -> None:
+    def app(self, window: Path | None) -> None:
+        """With `window`, that program is run, and on the real screen."""
         settings = {"format": 1, "stage_window": {"open": True}, "audio": {"volume": 1}}
         (self.folder / "settings.json").write_text(json.dumps(settings), encoding="utf-8")
-        command = [*self.command, "--lang", "zh", "--listen", str(self.port)]
-        with subprocess.Popen(command, cwd=self.folder, env=self.env) as app:
+        command = [
+            *([window] if window else self.command),
+            "--lang",
+            "zh",
+            "--listen",
+            str(self.port),
+        ]
+        env = self.env if window else self.env | {"QT_QPA_PLATFORM": "offscreen"}
+        with subprocess.Popen(command, cwd=self.folder, env=env) as app:
             try:
                 self._wait_for(app)
                 self._play()
@@ -86,6 +97,8 @@ class Trial:
         (order,) = self.json("orders", "list")
         expect(order["status"] == "finished", "the ledger has the finished order")
         expect(self.run("ledger", "check"), "the ledger passes its check")
+        (self.folder / "code.txt").write_bytes(self.run("orders", "receipt", "1", "--code"))
+        expect(self.run("verify", "code.txt"), "its code is verified")
         self.run("orders", "export", "out.xlsx")
         expect(zipfile.is_zipfile(self.folder / "out.xlsx"), "a workbook is exported")
         read = self.json("orders", "import", "out.xlsx", "--dry-run")
@@ -111,12 +124,20 @@ class Trial:
         time.sleep(0.5)
 
 
-def try_out(command: Sequence[str | Path]) -> str:
+def try_out(command: Sequence[str | Path], window: Path | None = None) -> str:
     """Returns the version that `command` has. Exits at the first thing that does not work."""
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         trial = Trial(command, Path(scratch))
         version = trial.run("--version").decode().split()[-1]
         trial.commands()
-        trial.app()
+        trial.app(window)
         trial.records()
     return version
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description="Try an unpacked build.")
+    parser.add_argument("program", type=Path, help="the program that takes commands")
+    parser.add_argument("--window", type=Path, help="play the order in this program's window")
+    args = parser.parse_args()
+    try_out([args.program], args.window)

@@ -12,16 +12,17 @@ from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 ROOT = Path(SPECPATH).parent
 sys.path[:0] = [str(ROOT), SPECPATH]
 
+from licences import gather
 from trim import trimmed
 
 from turtlebox import __version__
 
 ICON = os.environ["TURTLEBOX_ICON"]
 
-# A package's metadata names its licence and mostly holds the text, which must travel with it.
 required = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
 packages = [re.match(r"[\w-]+", each)[0] for each in [*required, "pynput"]]
-licences = {entry for name in packages for entry in copy_metadata(name, recursive=True)}
+metadata = {entry for name in packages for entry in copy_metadata(name, recursive=True)}
+licences = gather((Path(folder) for folder, _ in metadata), Path(workpath, "licences"))
 
 # pynput picks these by name when it runs.
 backend = {"win32": "win32", "darwin": "darwin"}.get(sys.platform, "xorg")
@@ -34,7 +35,11 @@ unused += [f"PySide6.Qt{name}" for name in ("Concurrent", "DBus", "MultimediaWid
 found = Analysis(
     [str(Path(SPECPATH, "entry.py"))],
     pathex=[str(ROOT)],
-    datas=[(str(ROOT / "resources"), "turtlebox/_resources"), *collect_data_files("anyascii"), *sorted(licences)],
+    datas=[
+        (str(ROOT / "resources"), "turtlebox/_resources"),
+        (str(licences), "licences"),
+        *collect_data_files("anyascii"),
+    ],
     hiddenimports=[*hotkeys, "anyascii._data"],
     excludes=unused,
 )

@@ -1,4 +1,4 @@
-# UNTRIED: this workflow passes actionlint, but has never run. The build was tried on Linux only.
+# UNTRIED: this workflow has never run. The build was tried on Linux and under Wine only.
 name: Build the app
 
 on:
@@ -30,9 +30,9 @@ jobs:
       - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
-      - run: python -m pip install ".[dev]"
+      - run: python -m pip install -c packaging/constraints.txt ".[dev]"
       - run: python packaging/build.py
-      - uses: actions/upload-artifact@v5
+      - uses: actions/upload-artifact@v7
         with:
           name: Turtlebox-${{ matrix.name }}
           path: dist/*.zip

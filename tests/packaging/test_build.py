@@ -72,3 +72,20 @@ def test_the_frozen_app_needs_no_standard_streams(packs, code):
     )
     entry = [sys.executable, "-c", windowless, "packaging/entry.py"]
     assert subprocess.run([*entry, "play", "--json", "--packs", packs], cwd=ROOT).returncode == code
+
+
+def test_licences_are_gathered_and_a_package_without_one_stops_the_build(script, tmp_path):
+    def package(name, *files):
+        (folder := tmp_path / f"{name}-1.0.dist-info").mkdir()
+        (folder / "METADATA").write_text(f"Name: {name}\nVersion: 1.0\n")
+        for file in files:
+            (folder / file).write_text("terms")
+        return folder
+
+    gather = script("licences")["gather"]
+    out = gather([package("PySide6_Essentials"), package("segno", "LICENSE")], tmp_path / "out")
+    assert "LESSER GENERAL PUBLIC" in (out / "LGPL-3.0.txt").read_text()
+    assert (out / "segno/LICENSE").read_text() == "terms"
+    assert "PySide6_Essentials 1.0" in (out / "README.txt").read_text()
+    with pytest.raises(SystemExit, match="bare has no licence text"):
+        gather([package("bare")], tmp_path / "out")
