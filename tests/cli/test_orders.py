@@ -6,6 +6,8 @@ import pytest
 from tests.files.orders.files import FILES, RECIPIENT, douyin
 from tests.support import buy, cases, turtlebox
 from turtlebox.cli.main import main
+from turtlebox.control.settings import SalesSettings
+from turtlebox.game.rules import Deal, Prize, Rules
 
 EXPECTED = cases("order-files/expected.json") | {
     f"wild/{name}": each for name, each in cases("order-files/wild/expected.json").items()
@@ -71,6 +73,29 @@ def test_beside_the_app_only_a_real_import_is_refused(orders, controller, tmp_pa
     promised |= {"currency": "CNY", "status": "waiting", "refunded": 0, "opened": 0, "bonus": 0}
     assert promised.items() <= row.items()
     assert "小玥   10     Red" in orders("list")[1]
+
+
+def test_a_code_is_printed_once_the_order_is_over_and_verifies(orders, controller, tmp_path):
+    buy(controller)
+    assert orders("receipt", 1, "--code")[0] == 2
+    controller.play.next()
+    controller.play.skip()
+    (path := tmp_path / "code.txt").write_text(code := orders("receipt", 1, "--code")[1])
+    assert orders("receipt", 1, "--code", "--json")[1] == {"code": code.removesuffix("\n")}
+    assert main(["verify", str(path)]) == 0
+
+
+def test_the_list_has_wishes_prizes_and_continuations(orders, controller):
+    rules = Rules(deals=(Deal(10, wishes=2),), prizes=(Prize("大龟", turtles=1),))
+    controller.settings.update(SalesSettings, rules=rules)
+    buy(controller, lucky="red,blue")
+    controller.play.next()
+    controller.play.skip()
+    controller.sales.go_on(1)
+    first, second = orders("list", "--json")[1]
+    assert (first["lucky"], first["wishes"]) == ("red", ["red", "blue"])
+    assert (first["prizes"], first["continues"], second["continues"]) == ({"大龟": 1}, None, 1)
+    assert all(text in orders("list")[1] for text in ("Red Blue", "大龟 ×1", "Continues #1"))
 
 
 def test_a_receipt_shows_its_seed_only_at_the_end_and_then_verifies(orders, controller, tmp_path):

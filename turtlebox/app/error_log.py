@@ -3,42 +3,59 @@
 import logging
 import sys
 import threading
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from logging.handlers import RotatingFileHandler
 from types import TracebackType
+from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QtMsgType, qInstallMessageHandler
-
-from turtlebox.common.errors import TurtleboxError
+from turtlebox.common.disk import DataFolder
+from turtlebox.common.errors import NotNowError, TurtleboxError
 from turtlebox.common.text import tr
-from turtlebox.control.controller import Controller
+
+if TYPE_CHECKING:
+    from turtlebox.control.controller import Controller
 
 _log = logging.getLogger("turtlebox")
+_ERROR_ICON = 0x10
 
 
 @contextmanager
-def logging_errors(controller: Controller) -> Iterator[None]:
-    handler = RotatingFileHandler(
-        controller.folder.log,
-        maxBytes=1 << 20,
-        backupCount=3,
-        encoding="utf-8",
-        delay=True,
-        errors="replace",
-    )
-    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+def logging_crashes(folder: DataFolder) -> Iterator[None]:
+    """For bugs that end the app, as while the console is being built. Works without Qt."""
+    try:
+        yield
+    except TurtleboxError:
+        raise
+    except Exception as error:
+        traceback.print_exc()
+        report_fatal(folder, _unexpected(folder), error)
+        raise NotNowError(_unexpected(folder)) from error
+
+
+def report_fatal(folder: DataFolder, message: str, error: Exception | None = None) -> None:
+    """Logs why the app cannot go on, and shows it to a Windows user who has no terminal."""
+    with suppress(OSError):
+        folder.path.mkdir(parents=True, exist_ok=True)
+    with _log_file(folder):
+        _log.critical("%s", message, exc_info=error)
+    if sys.platform == "win32" and sys.__stderr__ is None:
+        import ctypes
+
+        ctypes.windll.user32.MessageBoxW(None, message, "Turtlebox", _ERROR_ICON)
+
+
+@contextmanager
+def logging_errors(controller: "Controller") -> Iterator[None]:
+    """For bugs that the running app survives."""
+    from PySide6.QtCore import QtMsgType, qInstallMessageHandler
 
     def report(
         kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
-        message = str(error)
-        if not isinstance(error, TurtleboxError):
-            message = tr(
-                "Something unexpected went wrong. The log has the details: {path}",
-                path=controller.folder.log,
-            )
-        controller.error_reported.emit(message)
+        is_refusal = isinstance(error, TurtleboxError)
+        controller.error_reported.emit(str(error) if is_refusal else _unexpected(controller.folder))
         _log.error("Unexpected error", exc_info=(kind, error, trace))
 
     def report_thread(fault: threading.ExceptHookArgs) -> None:
@@ -49,14 +66,30 @@ def logging_errors(controller: Controller) -> Iterator[None]:
             _log.warning("Qt: %s", message)
 
     hooks = sys.excepthook, threading.excepthook
-    logging.getLogger().addHandler(handler)
     sys.excepthook, threading.excepthook = report, report_thread
     qt_handler = qInstallMessageHandler(report_qt)
     try:
-        yield
+        with _log_file(controller.folder):
+            yield
     finally:
         qInstallMessageHandler(qt_handler)
         sys.excepthook, threading.excepthook = hooks
+
+
+@contextmanager
+def _log_file(folder: DataFolder) -> Iterator[None]:
+    handler = RotatingFileHandler(
+        folder.log, maxBytes=1 << 20, backupCount=3, encoding="utf-8", delay=True, errors="replace"
+    )
+    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    logging.getLogger().addHandler(handler)
+    try:
+        yield
+    finally:
         logging.getLogger().removeHandler(handler)
         with suppress(OSError):  # On a full disk, the last lines cannot be written.
             handler.close()
+
+
+def _unexpected(folder: DataFolder) -> str:
+    return tr("Something unexpected went wrong. The log has the details: {path}", path=folder.log)

@@ -6,10 +6,13 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from turtlebox.app.error_log import report_fatal
+from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.text import tr
 
 if TYPE_CHECKING:
+    from PySide6.QtGui import QGuiApplication
     from PySide6.QtWidgets import QApplication
 
 _DEBIAN_PACKAGES = (
@@ -18,30 +21,48 @@ _DEBIAN_PACKAGES = (
 )
 
 
-def start_qt() -> "QApplication":
+def start_qt(folder: DataFolder | None = None) -> "QApplication":
     """Raises NotNowError, or exits with 2 where Qt would abort."""
-    told = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
-    if sys.platform == "linux" and not told:
+    has_display = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
+    if sys.platform == "linux" and not has_display:
         raise NotNowError(_no_display())
     try:
         from PySide6.QtCore import QtMsgType, qInstallMessageHandler
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
+        if folder:
+            report_fatal(folder, _missing_library(error), error)
         raise NotNowError(_missing_library(error)) from error
     # PySide hooks every import to look for its `__feature__` switches, which we do not use.
     builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
     if isinstance(running := QApplication.instance(), QApplication):
         return running
 
-    def intercept(kind: QtMsgType, _context: object, _message: str) -> None:
+    def intercept(kind: QtMsgType, _context: object, cause: str) -> None:
         if kind is QtMsgType.QtFatalMsg:
-            print(f"turtlebox: {_diagnose()}", file=sys.stderr, flush=True)
+            message = _diagnose() if sys.platform == "linux" else _missing_library(cause.strip())
+            print(f"turtlebox: {message}", file=sys.stderr, flush=True)
+            if folder:
+                report_fatal(folder, message)
             os._exit(2)  # Qt aborts as soon as this returns.
 
     before = qInstallMessageHandler(intercept)
     app = QApplication(["turtlebox"])
     qInstallMessageHandler(before)
     return app
+
+
+def start_qt_without_screen() -> "QGuiApplication":
+    """For commands that only paint a picture."""
+    try:
+        from PySide6.QtGui import QGuiApplication
+    except ImportError as error:
+        raise NotNowError(_missing_library(error)) from error
+    if isinstance(running := QGuiApplication.instance(), QGuiApplication):
+        return running
+    # Elsewhere there is always a desktop, and the offscreen platform has no system fonts.
+    offscreen = ["-platform", "offscreen"] if sys.platform == "linux" else []
+    return QGuiApplication(["turtlebox", *offscreen])
 
 
 def _diagnose() -> str:
@@ -66,7 +87,7 @@ def _no_display() -> str:
     )
 
 
-def _missing_library(error: Exception) -> str:
+def _missing_library(error: object) -> str:
     if sys.platform == "linux":
         return tr(
             "A system library is missing ({cause}). On Debian or Ubuntu, run: sudo apt install"

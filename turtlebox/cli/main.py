@@ -1,6 +1,8 @@
 """The `turtlebox` command."""
 
 import argparse
+import codecs
+import errno
 import io
 import os
 import sys
@@ -18,11 +20,7 @@ from turtlebox.common.text import tr
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit 0: done. 1: a check found something wrong. 2: bad input, or a refusal."""
     argv = sys.argv[1:] if argv is None else argv
-    for stream in (sys.stdout, sys.stderr):
-        # A pipe with no locale, or on a Western Windows, could not carry a Chinese name.
-        if isinstance(stream, io.TextIOWrapper):
-            unset = stream.encoding.lower() in ("ascii", "ansi_x3.4-1968", "cp1252")
-            stream.reconfigure(encoding="utf-8" if unset else None, errors="replace")
+    _set_up_output()
     try:
         # Help and refusals are translated, so the language is settled before the real parse.
         early, _ = Parser(prog="turtlebox").parse_known_args(
@@ -33,15 +31,43 @@ def main(argv: Sequence[str] | None = None) -> int:
         set_language(language)
         defaults = argparse.Namespace(json=False, folder=folder, language=language)
         args = _parser().parse_args(argv, defaults)
-        return int(args.run(args))
+        code = int(args.run(args))
+        if sys.stdout:
+            sys.stdout.flush()  # A closed pipe shows here, and not as Python exits.
+        return code
     except TurtleboxError as error:
         print(f"turtlebox: {error}", file=sys.stderr)
         return 2
-    except BrokenPipeError:  # The reader, such as `head`, has all that it wants.
+    except OSError as error:
+        if not _is_closed_pipe(error):
+            raise
+        # The reader, such as `head`, has all that it wants.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except KeyboardInterrupt:
         return 130
+
+
+def _set_up_output() -> None:
+    codecs.register_error("turtlebox", _substitute)
+    for stream in (sys.stdout, sys.stderr):
+        # A pipe with no locale, or on a Western Windows, could not carry a Chinese name.
+        if isinstance(stream, io.TextIOWrapper):
+            unset = stream.encoding.lower() in ("ascii", "ansi_x3.4-1968", "cp1252")
+            stream.reconfigure(encoding="utf-8" if unset else None, errors="turtlebox")
+
+
+def _substitute(error: UnicodeError) -> tuple[str, int]:
+    """For a character that the output's encoding lacks. Code page 936 has only the wide ￥."""
+    if not isinstance(error, UnicodeEncodeError):
+        raise error
+    is_yuan = error.object[error.start] == "¥" and error.encoding in ("gbk", "gb2312")
+    return "￥" if is_yuan else "?", error.start + 1
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    on_windows = os.name == "nt" and error.errno == errno.EINVAL and not error.filename
+    return on_windows or isinstance(error, BrokenPipeError)
 
 
 def _parser() -> Parser:
@@ -68,9 +94,11 @@ def _parser() -> Parser:
 
 
 def _open_app(args: argparse.Namespace) -> int:
+    from turtlebox.app.error_log import logging_crashes
     from turtlebox.app.launch import launch
 
-    return launch(args.folder, args.language, demo=args.demo, port=args.listen)
+    with logging_crashes(args.folder):
+        return launch(args.folder, args.language, demo=args.demo, port=args.listen)
 
 
 def _saved_language(folder: DataFolder) -> Language:

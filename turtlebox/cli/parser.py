@@ -50,7 +50,11 @@ def whole_number(text: str) -> int:
 
 
 def print_json(value: object) -> None:
-    """One JSON value in UTF-8, whatever the terminal's encoding."""
+    print_utf8(json.dumps(value, ensure_ascii=False))
+
+
+def print_utf8(text: str) -> None:
+    """For output that a program will read: UTF-8, whatever the terminal's encoding."""
     sys.stdout.flush()
-    sys.stdout.buffer.write(json.dumps(value, ensure_ascii=False).encode(errors="replace") + b"\n")
+    sys.stdout.buffer.write(text.encode(errors="replace") + b"\n")
     sys.stdout.buffer.flush()

@@ -3,6 +3,7 @@
 import errno
 import os
 import re
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -37,7 +38,11 @@ class DataFolder:
             return cls(Path(chosen).expanduser().absolute())
         import platformdirs
 
-        return cls(platformdirs.user_data_path("Turtlebox", appauthor=False))
+        usual = platformdirs.user_data_path("Turtlebox", appauthor=False)
+        if sys.platform == "win32":
+            from_store = "PythonSoftwareFoundation.Python." in sys.base_prefix
+            return cls(windows_data_path(usual, Path.home(), store_python=from_store))
+        return cls(usual)
 
     @property
     def ledger(self) -> Path:
@@ -62,6 +67,30 @@ class DataFolder:
     @property
     def lock(self) -> Path:
         return self.path / "turtlebox.lock"
+
+
+def windows_data_path(usual: Path, home: Path, *, store_python: bool) -> Path:
+    """`usual`, except for data that Microsoft Store's Python writes or has written.
+
+    Windows redirects that Python's new AppData folders into its package, and deletes them with
+    it. So its data goes in the home folder, and data that is already in a package is moved there.
+    """
+
+    def in_use(path: Path) -> bool:
+        return DataFolder(path).ledger.exists()
+
+    safe = home / "Turtlebox Data"
+    if in_use(usual) and not store_python:
+        return usual
+    if in_use(safe):
+        return safe
+    packages = usual.parent.glob("Packages/PythonSoftwareFoundation.Python.*/LocalCache/Local")
+    if redirected := [path for each in packages if in_use(path := each / usual.name)]:
+        latest = max(redirected, key=lambda path: DataFolder(path).ledger.stat().st_mtime)
+        with suppress(OSError):  # Refused while the app has it open; the next start moves it.
+            return latest.rename(safe)
+        return latest
+    return safe if store_python and not in_use(usual) else usual
 
 
 def explain(error: OSError) -> str:
@@ -115,14 +144,24 @@ def replacing(path: Path) -> Iterator[Path]:
     temporary = path.parent / f".{path.name}.{os.getpid()}.part"
     try:
         yield temporary
-        with temporary.open("rb+") as file:
-            os.fsync(file.fileno())
+        sync_file(temporary)
         retry_if_locked(temporary.replace, path)
     except OSError as error:
         raise cannot_write(path, error) from error
     finally:
         with suppress(OSError):
             temporary.unlink()
+
+
+def sync_file(path: Path) -> None:
+    """Returns once the file's content would survive a power cut."""
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
+        if sys.platform == "darwin":  # There, fsync stops at the drive's cache.
+            import fcntl
+
+            with suppress(OSError):  # Network drives do not have it.
+                fcntl.fcntl(file, fcntl.F_FULLFSYNC)
 
 
 def write_bytes(path: Path, data: bytes) -> None:

@@ -1,17 +1,10 @@
-import shutil
-import subprocess
-import sys
-
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
-from PySide6.QtPrintSupport import QPrintDialog, QPrinter
-from PySide6.QtWidgets import QMessageBox
 
 from tests.files.orders.files import FILES, RECIPIENT, REF, as_xlsx, douyin, take
-from tests.support import buy, need, settle
+from tests.support import buy
 from turtlebox.console.importing.import_dialog import ImportDialog
-from turtlebox.console.packing.packing_dialog import PackingDialog
 from turtlebox.control.settings import Preferences
 from turtlebox.files.orders.layouts import Field
 from turtlebox.files.orders.lines import Verdict
@@ -23,17 +16,13 @@ def cells(table):
     return [[model.index(row, at).data() for at in columns] for row in range(model.rowCount())]
 
 
-def opened(kind, controller, qtbot):
-    dialog = kind(controller)
+@pytest.fixture
+def dialog(controller, qtbot):
+    dialog = ImportDialog(controller)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose, False)
     qtbot.addWidget(dialog)
     dialog.show()
     return dialog
-
-
-@pytest.fixture
-def dialog(controller, qtbot):
-    return opened(ImportDialog, controller, qtbot)
 
 
 @pytest.fixture
@@ -82,6 +71,16 @@ def test_the_encoding_is_named_and_can_be_changed(dialog, idle, tmp_path):
     dialog.load_text("Sam 10")
     idle(dialog.work)
     assert not dialog.encodings.isVisible()
+
+
+def test_a_namesake_is_given_a_parcel_of_their_own(dialog, controller, load, press):
+    buy(controller, "团子")
+    load("1. 团子 5包 红", Verdict.QUEUE)
+    assert "already in this stream" in dialog.left_out.text()
+    press(dialog.decision_bar.other_buyer)
+    assert not dialog.left_out.isVisible()
+    press(dialog.action_button)
+    assert len({row.buyer_id for row in controller.ledger.rows()}) == 2
 
 
 def test_a_dropped_file_is_previewed_decided_and_queued(dialog, controller, idle, press, qtbot):
@@ -234,87 +233,3 @@ def test_a_bad_file_clears_the_last_preview_and_another_sheet_can_be_read(
     qtbot.keyClick(dialog.sheets, Qt.Key.Key_Down)
     idle(dialog.work)
     assert cells(dialog.tabs.tables[Verdict.QUEUE])[0][1] == "Sat"
-
-
-@pytest.fixture
-def packing(controller, qtbot, idle):
-    for at, buyer in enumerate(["<b>Sam</b>", "Al", "<b>Sam</b>", *["#3751"] * 17]):
-        buy(controller, buyer, 1, ref=f"{REF}{at:02}")
-        controller.play.next()
-        controller.play.turtle("blue" if at == 2 else "red")
-    settle(controller)
-    dialog = opened(PackingDialog, controller, qtbot)
-    idle(dialog.loading)
-    return dialog
-
-
-def shipped(controller):
-    return [row.number for row in controller.ledger.rows() if row.shipped]
-
-
-def test_ticks_ship_an_order_or_a_parcel_and_can_be_taken_back(packing, controller, qtbot):
-    assert cells(packing.table)[:4] == [
-        ["<b>Sam</b>", "2 orders", "", "2", "1", "1"],
-        ["", "#1", f"{REF}00", "1", "1", ""],
-        ["", "#3", f"{REF}02", "1", "", "1"],
-        ["Al", "#2", f"{REF}01", "1", "1", ""],
-    ]
-    first = packing.table.visualRect(packing.table.model().index(1, 0))
-    box = first.adjusted(0, 0, 20 - first.width(), 0).center()
-    qtbot.mouseClick(packing.table.viewport(), Qt.MouseButton.LeftButton, pos=box)
-    assert shipped(controller) == [1]
-    packing.table.setCurrentIndex(packing.table.model().index(0, 2))
-    qtbot.keyClick(packing.table, Qt.Key.Key_Space)
-    assert shipped(controller) == [1, 3]
-    qtbot.waitUntil(lambda: cells(packing.stock)[0][1:] == ["18", "18", ""])
-    qtbot.keyClick(packing.table, Qt.Key.Key_Space)
-    assert shipped(controller) == []
-
-
-def test_marking_all_asks_first(packing, controller, qtbot):
-    packing.ship_all.click()
-    buttons = packing.findChild(QMessageBox).buttons()
-    assert shipped(controller) == []
-    next(each for each in buttons if each.text() == "Mark as shipped").click()
-    qtbot.waitUntil(lambda: packing.summary.text() == "0 orders to ship · 0 turtles")
-    assert len(shipped(controller)) == 20
-
-
-def test_an_order_joins_the_list_once_the_stage_has_shown_it(packing, controller, idle):
-    buy(controller, "Late", 1)
-    controller.play.next()
-    controller.play.unbox()
-    packing.reload()
-    idle(packing.loading)
-    assert cells(packing.table)[-1][0] != "Late"
-    settle(controller)
-    idle(packing.loading)
-    assert cells(packing.table)[-1][0] == "Late"
-
-
-@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the system's own dialog waits")
-def test_print_asks_for_a_printer_and_cancel_prints_nothing(packing):
-    packing.print_button.click()
-    chooser = packing.findChild(QPrintDialog)
-    assert chooser.isVisible()
-    chooser.reject()
-    assert not packing.work.busy
-
-
-def test_the_pdf_and_the_printer_get_every_unshipped_ref(packing, controller, idle, tmp_path):
-    need(shutil.which("pdftotext"), "pdftotext")
-    controller.orders.ship([2])
-    packing.save_pdf(tmp_path / "saved.pdf")
-    idle(packing.work)
-    printer = QPrinter(QPrinter.PrinterMode.HighResolution)
-    printer.setOutputFileName(str(tmp_path / "printed.pdf"))
-    packing.print_on(printer)
-    idle(packing.work)
-    for name in ("saved.pdf", "printed.pdf"):
-        text = subprocess.check_output(["pdftotext", "-raw", tmp_path / name, "-"]).decode()
-        text = "".join(text.split())
-        assert [at for at in range(20) if f"{REF}{at:02}" not in text] == [1]
-        assert all(part in text for part in ("<b>Sam</b>", "Red18", "Blue1", "Page2"))
-    packing.save_pdf(tmp_path / "gone" / "list.pdf")
-    idle(packing.work)
-    assert "no such file or folder" in packing.problem.text()

@@ -1,14 +1,16 @@
 """`turtlebox orders`: list, receipt, import and export."""
 
 import argparse
+import json
 import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from turtlebox.cli.parser import Parser, print_json, whole_number
+from turtlebox.cli.parser import Parser, print_json, print_utf8, whole_number
 from turtlebox.common.errors import BadInputError
+from turtlebox.common.formatting import joined
 from turtlebox.common.money import format_money
 from turtlebox.common.text import tr, tr_count
 
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
 _LISTED = (
     *("number", "ref", "buyer", "packs", "lucky", "amount", "currency", "status", "refunded"),
     *("opened", "bonus", "stream", "held", "shipped", "turtles"),
+    *("wishes", "prizes", "continues", "free", "buyer_id", "parcel_note", "tracking"),
 )
 
 
@@ -29,6 +32,9 @@ def register(parser: Parser) -> None:
     receipt = orders.command("receipt", tr("print one order's receipt"), _receipt)
     receipt.add_argument(
         "number", metavar="NUMBER", type=_order_number, help=tr("the order's number")
+    )
+    receipt.add_argument(
+        "--code", action="store_true", help=tr("print its code, for the checking page")
     )
 
     read = orders.command("import", tr("queue the orders of a file"), _import)
@@ -67,12 +73,13 @@ def _list(args: argparse.Namespace) -> int:
                 f"{row.created:%Y-%m-%d %H:%M}",
                 row.buyer,
                 str(row.packs),
-                names.get(row.lucky or "", "-"),
+                " ".join(names.get(wish, wish) for wish in row.wishes) or "-",
                 format_money(row.amount, row.currency),
                 format_money(row.refunded, row.currency) if row.refunded else "",
                 row.status.label,
                 str(row.opened),
                 row.ref,
+                _remarks(row),
             ]
             for row in ledger.rows()
         ]
@@ -82,9 +89,19 @@ def _list(args: argparse.Namespace) -> int:
     names_of_columns = [
         *(tr("No."), tr("Bought at"), tr("Buyer"), tr("Packs"), tr("Lucky colour")),
         *(tr("Amount"), tr("Refunded"), tr("Status"), tr("Turtles"), tr("Order ref")),
+        tr("Remarks"),
     ]
     _print_table([names_of_columns, *lines])
     return 0
+
+
+def _remarks(row: "OrderRow") -> str:
+    remarks = [f"{name} ×{count}" for name, count in row.prizes.items()]
+    if row.continues:
+        remarks.append(tr("Continues #{number}", number=row.continues))
+    if row.free:
+        remarks.append(tr("Free game"))
+    return joined(*remarks)
 
 
 def _listed(row: "OrderRow") -> dict[str, Any]:
@@ -93,15 +110,18 @@ def _listed(row: "OrderRow") -> dict[str, Any]:
 
 
 def _receipt(args: argparse.Namespace) -> int:
+    from turtlebox.files.code import code_of
     from turtlebox.files.receipt import receipt_of, receipt_text
     from turtlebox.ledger.store import Ledger
 
     with Ledger.read(args.folder) as ledger:
         order = ledger.order(args.number)
-    if args.json:
+    if args.code:
+        print(json.dumps({"code": code_of(order)}) if args.json else code_of(order))
+    elif args.json:
         print_json(receipt_of(order))
     else:
-        print(receipt_text(order))
+        print_utf8(receipt_text(order))
     return 0
 
 
