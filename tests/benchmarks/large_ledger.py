@@ -6,7 +6,6 @@ Each copy has its own buyer, ref, time and stream, and the ledger passes `ledger
 import random
 from datetime import timedelta
 
-import msgspec
 from msgspec.structs import replace
 
 from turtlebox.common.text import fold
@@ -15,8 +14,9 @@ from turtlebox.game.entries import Purchase, Ship, now
 from turtlebox.game.order import Order
 from turtlebox.game.prices import Costs, PriceList
 from turtlebox.game.rules import CLASSIC
+from turtlebox.ledger.encoding import chain, encode
 from turtlebox.ledger.rows import COLUMNS, OrderRow
-from turtlebox.ledger.store import Ledger, chain
+from turtlebox.ledger.store import Ledger
 
 NIGHT = 300
 _NAMES = ("小玥", "阿杰", "糖糖🍬", "Momo", "龟龟不熬夜", "Lily", "大橙子", "一颗柠檬", "Kevin")
@@ -31,7 +31,7 @@ def build_ledger(folder, orders, night=NIGHT):
     chance = random.Random(orders)
     folder.path.mkdir(parents=True, exist_ok=True)
     played = [_play(chance) for _ in range(min(orders, 200))]
-    rules = _json(CLASSIC)
+    rules = encode(CLASSIC)
     start = now() - timedelta(days=(orders - 1) // night, seconds=40 * night)
     with Ledger.open(folder) as ledger, ledger.transaction():
         ledger.db.execute("INSERT INTO rules VALUES (1, ?)", (rules,))
@@ -46,8 +46,8 @@ def build_ledger(folder, orders, night=NIGHT):
             buyer = f"{chance.choice(_NAMES)}{chance.randrange(orders // 40 + 2) or ''}"
             own = {"buyer": buyer, "ref": f"69{chance.randrange(10**17):017}", "stream": day + 1}
             own["source"] = f"shop:{own['ref']}"
-            texts = [_json(replace(purchase, at=at, **own))]
-            stamp = _json(at)
+            texts = [encode(replace(purchase, at=at, **own))]
+            stamp = encode(at)
             texts += [f"{before}{stamp}{after}" for before, after in endings]
             own |= {"buyer_key": fold(buyer), "buyer_id": fold(buyer), "first_stream": day + 1}
             row = replace(row, number=number, created=at, **own)
@@ -76,9 +76,5 @@ def _play(chance):
     order.finish()
     if chance.random() < 0.7:
         order.add(Ship(shipped=True))
-    endings = [_json(entry).split(_json(entry.at)) for entry in order.entries[1:]]
+    endings = [encode(entry).split(encode(entry.at)) for entry in order.entries[1:]]
     return purchase, OrderRow.of(order), endings
-
-
-def _json(value):
-    return msgspec.json.encode(value).decode()

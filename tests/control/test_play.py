@@ -70,10 +70,14 @@ def test_a_released_parked_order_is_next(controller):
 
 
 def test_skip_opens_a_long_order_over_several_ticks(qtbot, controller):
-    buy(controller, packs=1_500, lucky="red")
-    controller.play.next(), controller.play.skip()
-    assert controller.ledger.row(1).opened == 1_000
+    buy(controller, packs=1_001, lucky="red")
+    controller.play.next()
+    cued = []
+    controller.playback.cued.connect(lambda cue, _: cued.append(cue.transition.moment))
+    controller.play.skip()
+    assert controller.shown_ledger.row(1).opened == 1_000
     qtbot.waitUntil(lambda: controller.playback.committed_order.over)
+    assert cued == ["finish"]
     played, loaded = controller.playback.committed_order, controller.ledger.order(1)
     assert len(loaded.checkpoints) == played.state.opened // 1_000
     assert (loaded.state, loaded.entries) == (played.state, played.entries)

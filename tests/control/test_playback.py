@@ -1,22 +1,25 @@
 from tests.support import buy, wait
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.match.frame import Frame
+from turtlebox.stage.match.layout import layout_of
 from turtlebox.stage.settings import StageSettings
 
 
 def stage_count(controller, count):
     """What a counter on stage says, or is rolling to."""
     scene = controller.playback.scene
-    frame = Frame(Canvas(StageSettings(), 0.1), scene, scene.order, controller.clock())
+    canvas = Canvas(StageSettings(), 0.1)
+    layout = layout_of(canvas.settings, scene.real_bags)
+    frame = Frame(canvas, scene, scene.order, layout, controller.clock())
     return frame.rolling(count)[1]
 
 
 def test_the_consoles_counts_are_the_stages_at_every_instant(controller):
     buy(controller, packs=2, lucky="red")
-    for colour in ("red", "blue", "red", "pink", "green"):
-        controller.play.turtle(colour)
-    seen = set()
-    for _ in range(200):
+    seen, bags = set(), ["red", "blue", "red", "pink", "green"]
+    for step in range(300):
+        if bags and step % 50 == 0:
+            controller.play.turtle(bags.pop(0))
         on_stage = (
             stage_count(controller, lambda state: state.opened),
             stage_count(controller, lambda state: state.bonus),

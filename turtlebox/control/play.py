@@ -68,7 +68,7 @@ class Play:
     def undo(self) -> None:
         """Take back the last real-bag turtle."""
         self._require_order()
-        self._play(lambda order: order.add(Undo()), from_transition=-1)
+        self._play(lambda order: order.add(Undo()), jump=True)
 
     def preview_correction(self, pack: int, colour: str) -> Correction:
         """What `correct` would do. Raises as it does, and stores nothing."""
@@ -81,7 +81,7 @@ class Play:
         """Give real bag number `pack`, from 1, another colour, and keep the bags after it."""
         order = self._require_order()
         entry = order.correction(pack, colour)
-        self._play(lambda order: order.add(entry), from_transition=0)
+        self._play(lambda order: order.add(entry), jump=True)
 
     def skip(self) -> None:
         """Unbox all that is left, and jump to the result. A long order takes several ticks."""
@@ -90,10 +90,10 @@ class Play:
             self._playback.jump_to_end()
             return
         self.require_simulated()
-        self._play(lambda order: order.finish(_MAX_PACKS_AT_ONCE), from_transition=-1)
+        self._play(lambda order: order.finish(_MAX_PACKS_AT_ONCE), jump=True)
         if not self._require_order().over:
             self.skipping = True
-            self._playback.jump_to_end()
+            self._playback.refresh()
 
     def next(self) -> None:
         """Put the next order on stage, or clear the stage if nobody waits. Opens nothing."""
@@ -160,9 +160,7 @@ class Play:
                 order.add(Start(turtles=earlier.leftover))
         return order
 
-    def _play(
-        self, step: Step, *, from_transition: int | None = None, fanned: bool = False
-    ) -> None:
+    def _play(self, step: Step, *, jump: bool = False, fanned: bool = False) -> None:
         on_stage = self._playback.committed_order
         before = on_stage or self._ready_to_start(self.require_waiting())
         order = self._writer.working_copy(before) if on_stage else before.copy()
@@ -175,7 +173,7 @@ class Play:
         if on_stage is None:
             self._playback.set_order(before)
             self._playback.reload_lists()
-        self._playback.present(order, events, from_transition=from_transition, fanned=fanned)
+        self._playback.present(order, events, jump=jump, fanned=fanned)
         self._writer.publish([(OrderRow.of(before), row)])
 
     def _stop_skipping(self) -> None:

@@ -21,6 +21,7 @@ from turtlebox.ledger.shown import ShownLedger
 
 _REPLAY_END_SECONDS = 4.0  # How long a replay's result stays on stage.
 _REPLAY_BATCH = 300  # A long order is replayed this many transitions at a time.
+_NOT_JUMPED = (Moment.FINISH, Moment.UNDO, Moment.TOP_UP)
 _START_UP_MS = 600  # Loading NumPy would hold up the first window.
 
 
@@ -56,6 +57,7 @@ class Playback(QObject):
         self._replay: _Track | None = None
         self._to_replay: Iterator[Transition] = iter(())
         self._scene: Scene | None = None
+        self._lists_stale = False
         self._forecast.changed.connect(self._announce)
         self.views.changed.connect(self._announce)
         settings.changed.connect(self._announce)
@@ -148,17 +150,18 @@ class Playback(QObject):
         order: Order,
         events: Sequence[Event],
         *,
-        from_transition: int | None = None,
+        jump: bool = False,
         fanned: bool = False,
     ) -> None:
-        """Take the order on stage's new state. `from_transition` skips the ones before it."""
+        """Take the order on stage's new state. `jump` passes over its packs and awards."""
         assert self._live
         transitions = list(transitions_of(events, self._live.order.state))
         timeline = self._live.timeline
         self._live = _Track(order, timeline)
         self._scene = None
-        if from_transition is not None:
-            passed, transitions = transitions[:from_transition], transitions[from_transition:]
+        if jump:
+            passed = transitions
+            transitions = [passed.pop()] if passed and passed[-1].moment in _NOT_JUMPED else []
             timeline.push(passed, self._clock())
             self._catch_up(transitions[0].before if transitions else None)
         timeline.push(transitions, self._clock(), fanned=fanned)
@@ -172,8 +175,8 @@ class Playback(QObject):
         self._replay = None
 
     def reload_lists(self) -> None:
-        self.views.reread()
-        self._scene = None
+        """Have the queue and the best hauls read again, once, at `refresh`."""
+        self._lists_stale = True
 
     def refresh(self) -> None:
         """Begin the animations that are due, and tell the listeners."""
@@ -237,5 +240,8 @@ class Playback(QObject):
 
     def _announce(self) -> None:
         self._update_row()
+        if self._lists_stale:
+            self._lists_stale = False
+            self.views.reread()
         self._scene = None
         self.changed.emit()

@@ -199,7 +199,7 @@ def _clean_viewer(viewer: str) -> str:
     return viewer and clean_text(viewer, tr("A viewer id"), _MAX_VIEWER)
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=8)
 def _require_sellable(rules: Rules) -> None:
     """The editor has checked the rules in force, unless the settings file was edited by hand."""
     if rules != CLASSIC:

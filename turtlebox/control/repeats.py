@@ -47,7 +47,7 @@ def _differences(order: Order, request: PurchaseRequest, prices: PriceList) -> l
         "packs": request.packs == bought.packs,
         "lucky": ",".join(order.rules.parse_wishes(request.lucky, request.packs))
         == (bought.lucky or ""),
-        "phrase": clean_phrase(request.phrase) == bought.phrase,
+        "phrase": clean_phrase(request.phrase) == clean_phrase(bought.phrase),
         "amount": request.free or amount == bought.amount,
         "continues": request.continues == bought.continues,
     }

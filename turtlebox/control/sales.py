@@ -46,8 +46,8 @@ class Sales:
 
         Requests that arrive together share a commit, which is the slow part.
         """
-        refs = [request.ref for request in requests if request.ref]
-        if len(requests) > 1 and len(set(refs)) == len(refs):
+        keys = [key for request in requests if (key := request.ref or request.source)]
+        if len(requests) > 1 and len(set(keys)) == len(keys):
             with suppress(TurtleboxError):  # Each then gets its own answer below.
                 if not any(map(self._earlier, requests)):
                     return [Sale(row, repeat=False) for row in self.buy_together(requests)]

@@ -86,8 +86,7 @@ class LedgerWriter(QObject):
         if leave:
             self._playback.set_order(None)
         elif updated:
-            cut = updated.void or not updated.begun
-            self._playback.present(updated, events, from_transition=0 if cut else None)
+            self._playback.present(updated, events, jump=updated.void or not updated.begun)
         self.publish(rows)
 
     def is_large(self, numbers: Sequence[int]) -> bool:

@@ -202,13 +202,6 @@ class Order:
         """The game's events from its start, without turtles that were taken back."""
         return self._inputs.replay()
 
-    def account(self) -> Iterator[tuple[Entry, list[Event]]]:
-        """Every entry with the events that it caused at the time."""
-        order = Order(self.number, self.rules, self.purchase)
-        yield self.purchase, []
-        for entry in self.entries[1:]:
-            yield entry, order.add(entry)
-
     # Changing. Each raises as `add` does.
 
     def unbox(self) -> list[Event]:

@@ -15,8 +15,9 @@ from turtlebox.common.text import tr, tr_count
 from turtlebox.game.draws import draw
 from turtlebox.game.order import Mode, Order
 from turtlebox.ledger.database import DamagedLedgerError, empty_ledger
+from turtlebox.ledger.encoding import chain, decode_checkpoints, decode_rules, replay_order
 from turtlebox.ledger.rows import COLUMNS, OrderRow
-from turtlebox.ledger.store import Ledger, chain, decode_checkpoints, decode_rules, replay_order
+from turtlebox.ledger.store import Ledger
 from turtlebox.ledger.totals import Totals, all_totals
 
 MAX_LISTED = 100

@@ -41,6 +41,11 @@ class Queue:
         """The packs bought in all orders that are not held."""
         return int(self._ledger.value(f"SELECT total(packs) {_READY}"))
 
+    def size(self) -> tuple[int, int]:
+        """The orders that are not held, and their packs."""
+        orders, packs = next(self._ledger.query(f"SELECT count(*), total(packs) {_READY}"))
+        return orders, int(packs)
+
     def numbers(self) -> list[int]:
         return self._ledger.column(f"SELECT number {_QUEUED} {_IN_SEQUENCE}")
 

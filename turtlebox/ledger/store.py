@@ -1,13 +1,10 @@
 """Reading and writing orders."""
 
-import hashlib
-import json
 import math
 import sqlite3
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -17,8 +14,7 @@ from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import tr
-from turtlebox.game.entries import Entry, Purchase
-from turtlebox.game.events import GameState
+from turtlebox.game.entries import Entry
 from turtlebox.game.order import Order
 from turtlebox.game.prices import Costs
 from turtlebox.game.rules import Rules
@@ -28,15 +24,19 @@ from turtlebox.ledger.database import (
     connect_to_write,
     explained,
 )
+from turtlebox.ledger.encoding import (
+    chain,
+    decode_checkpoints,
+    decode_entries,
+    decode_rules,
+    encode,
+    new_entries,
+    replay_order,
+)
 from turtlebox.ledger.rows import COLUMNS, OrderRow, Stream
 from turtlebox.ledger.swap import finish_restore
 
 Values = Sequence[object] | Mapping[str, object]
-
-decode_entry = msgspec.json.Decoder(Entry).decode
-decode_checkpoints = msgspec.json.Decoder(list[GameState]).decode
-_decode_entries = msgspec.json.Decoder(list[Entry]).decode
-decode_rules = lru_cache(maxsize=64)(msgspec.json.Decoder(Rules).decode)
 
 _MESSAGES_KEPT = 20_000
 _INSERT_ENTRY = "INSERT INTO entries VALUES (?, ?, ?)"
@@ -52,35 +52,6 @@ _UPDATE_ORDER = f"""
     UPDATE orders SET steps = :steps, digest = :digest, checkpoints = :checkpoints,
     {", ".join(f"{name} = :{name}" for name in COLUMNS[1:])} WHERE number = :number
 """
-
-
-def chain(digest: bytes, texts: Iterable[str]) -> bytes:
-    """Extends an order's digest, which runs from b"" over its rules' and entries' JSON.
-
-    It lets a check notice a changed real-bag draw, which has no seed to be compared with.
-    """
-    for text in texts:
-        digest = hashlib.sha256(digest + text.encode()).digest()
-    return digest
-
-
-def replay_order(number: int, rules: Rules, texts: Iterable[str]) -> Order:
-    """An order from its entries' JSON. Raises MsgspecError, or as `Order.add` does."""
-    entries = map(decode_entry, texts)
-    if not isinstance(purchase := next(entries, None), Purchase):
-        raise BadInputError(tr("Order #{number} has no purchase.", number=number))
-    order = Order(number, rules, purchase)
-    order.extend(entries)
-    return order
-
-
-def _new_entries(
-    order: Order, stored: int, digest: bytes
-) -> tuple[list[tuple[int, int, str]], bytes]:
-    """The rows for an order's entries after the first `stored`, and `digest` extended by them."""
-    texts = [msgspec.json.encode(entry).decode() for entry in order.entries[stored:]]
-    rows = [(order.number, step, text) for step, text in enumerate(texts, stored)]
-    return rows, chain(digest, texts)
 
 
 def _unless_emptied(folder: DataFolder) -> Path:
@@ -190,7 +161,7 @@ class Ledger:
             order = replay_order(number, rules, texts)
             if checkpoints:
                 joined = f"SELECT '[' || group_concat(json) || ']' FROM ({entries})"
-                rest = _decode_entries(str(self.value(joined, (number, 1, math.inf))))
+                rest = decode_entries(str(self.value(joined, (number, 1, math.inf))))
                 order.resume(rest, decode_checkpoints(str(checkpoints)))
         return order
 
@@ -199,7 +170,7 @@ class Ledger:
             self.value(
                 "SELECT total(steps) FROM main.orders"
                 " WHERE number IN (SELECT value FROM json_each(?))",
-                (json.dumps(numbers),),
+                (encode(list(numbers)),),
             )
         )
 
@@ -250,12 +221,12 @@ class Ledger:
 
     def insert(self, orders: Sequence[Order]) -> list[OrderRow]:
         """Store new orders of one rule set, numbered on from `last_number`, at the queue's end."""
-        rules = msgspec.json.encode(orders[0].rules).decode()
+        rules = encode(orders[0].rules)
         self.db.execute("INSERT OR IGNORE INTO rules (json) VALUES (?)", (rules,))
         rules_id = self.value("SELECT id FROM rules WHERE json = ?", (rules,))
         last = max(int(self.value(_LAST_POSITION, (free,)) or 0) for free in (False, True))
         start, rows = chain(b"", [rules]), [OrderRow.of(order) for order in orders]
-        new = [_new_entries(order, 0, start) for order in orders]
+        new = [new_entries(order, 0, start) for order in orders]
         self.db.executemany(_INSERT_ENTRY, [entry for entries, _ in new for entry in entries])
         marks = [(len(entries), digest) for entries, digest in new]
         self.db.executemany(
@@ -274,13 +245,12 @@ class Ledger:
             "SELECT steps, digest FROM orders WHERE number = ?", (order.number,)
         ).fetchone()
         row = OrderRow.of(order)
-        entries, digest = _new_entries(order, stored, digest)
+        entries, digest = new_entries(order, stored, digest)
         self.db.executemany(_INSERT_ENTRY, entries)
-        checkpoints = msgspec.json.encode(order.checkpoints, enc_hook=dict).decode()
         marks = {
             "steps": len(order.entries),
             "digest": digest,
-            "checkpoints": checkpoints if order.checkpoints else None,
+            "checkpoints": encode(order.checkpoints) if order.checkpoints else None,
         }
         self.db.execute(_UPDATE_ORDER, row.to_columns() | marks)
         return row
@@ -318,7 +288,7 @@ class Ledger:
         """Raises NotNowError if the current stream has not started."""
         ended = self.db.execute(
             "UPDATE streams SET ended = ?, costs = ? WHERE number = ? AND started IS NOT NULL",
-            (at.isoformat(), msgspec.json.encode(costs).decode(), self.stream),
+            (at.isoformat(), encode(costs), self.stream),
         )
         if not ended.rowcount:
             raise NotNowError(tr("No stream is running. The first purchase starts one."))

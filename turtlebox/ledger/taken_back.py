@@ -3,20 +3,20 @@
 from turtlebox.game.entries import TakenBack
 from turtlebox.ledger.store import Ledger
 
-_UNFINISHED = "SELECT number FROM orders WHERE status IN ('waiting', 'playing')"
+_UNFINISHED = "SELECT number, digest FROM orders WHERE status IN ('waiting', 'playing')"
+_CHANGED = "SELECT 1 FROM orders WHERE number = ? AND digest != ?"
 
 
 def record_taken_back(restored: Ledger, replaced: Ledger) -> list[int]:
     """Marks the orders of `restored` that had more packs open in `replaced`, and returns them."""
-    marked, last = [], replaced.last_number
+    changed = [found[0] for found in restored.query(_UNFINISHED) if replaced.value(_CHANGED, found)]
+    marked = []
     with restored.transaction():
-        for number in restored.column(f"{_UNFINISHED} AND number <= ?", (last,)):
+        for number in changed:
             order, later = restored.order(number), replaced.order(number)
-            # Numbers are given out again after a restore, so only the seed tells it is one order.
-            if order.purchase.seed != later.purchase.seed:
-                continue
             packs = max(later.state.opened - order.state.opened, later.taken_back)
-            if packs > order.taken_back:
+            # Numbers are given out again after a restore, so only the seed tells it is one order.
+            if order.purchase.seed == later.purchase.seed and packs > order.taken_back:
                 restored.append([number], TakenBack(packs=packs))
                 marked.append(number)
     return marked
