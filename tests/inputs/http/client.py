@@ -6,12 +6,13 @@ import socket
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from typing import NamedTuple
 from urllib.parse import urlencode
 
 from PySide6.QtCore import QCoreApplication
 
+from turtlebox.inputs.chat.service import ChatService
 from turtlebox.inputs.http.service import HttpService
 
 HOST = "127.0.0.1"
@@ -140,7 +141,8 @@ class Api:
 @contextmanager
 def serving(controller, port=0):
     with ExitStack() as cleanup:
-        remote = HttpService(controller, port)
+        chat = cleanup.enter_context(closing(ChatService(controller)))
+        remote = HttpService(controller, port, chat)
         cleanup.callback(remote.close)
         until(lambda: remote.port)
         yield Api(remote, cleanup)

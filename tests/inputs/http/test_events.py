@@ -5,6 +5,9 @@ from contextlib import closing
 
 from tests.inputs.http.client import HOST, Follower, until
 from tests.support import SAMPLES, buy, settle, wait
+from turtlebox.control.settings import SalesSettings
+from turtlebox.game.awards import AwardKind
+from turtlebox.game.rules import Deal, Prize, Rules
 from turtlebox.inputs.http import event_clients
 from turtlebox.inputs.http.guard import Guard
 
@@ -47,6 +50,42 @@ def test_events_and_state_keep_their_promised_form(api, controller, monkeypatch)
     assert holds(without_states(follower), promised["events"])
     assert holds(follower.events[-1][1], promised["state"])
     assert follower.events[-1][1] == api.state()
+
+
+def test_deals_prizes_outs_and_loose_turtles_are_told(api, controller):
+    rules = Rules(
+        table="none",
+        deals=(Deal(packs=2, free=1, wishes=2, minimum=5),),
+        prizes=(Prize(name="贴纸", award=AwardKind.PAIR),),
+    )
+    controller.settings.update(SalesSettings, rules=rules)
+    empty = api.state()
+    assert [empty[key] for key in ("outs", "loose", "luckiest", "wait")] == [[], [], [], 0]
+    follower = api.follow()
+    buy(controller, packs=2, lucky="red,blue")
+    assert api.state()["queue"][0]["wishes"] == ["red", "blue"]
+    assert api.state()["wait"] > 0
+    controller.play.next()
+    for colour in ("green", "green", "pink", "white"):
+        controller.play.turtle(colour)
+    settle(controller)
+    state = api.state()
+    assert (state["has_table"], state["table"]) == (False, [None] * 9)
+    assert (state["loose"], state["order"]["prizes"]) == (["pink", "white"], {"贴纸": 1})
+    (out,) = state["outs"]
+    assert out == {"kind": "alive", "colours": ["red", "blue", "pink", "white"], "chance": 0.4}
+    controller.play.turtle("cyan")
+    settle(controller)
+    (finished,) = until(lambda: follower.named("finished"))
+    assert finished["prizes"] == {"贴纸": 1}
+    assert follower.named("entered")[0]["wishes"] == ["red", "blue"]
+    assert [keys["kind"] for keys in follower.named("award")] == ["free", "pair", "minimum"]
+    assert [keys["name"] for keys in follower.named("prize")] == ["贴纸"]
+    controller.sales.on_the_house(1)
+    controller.play.next()
+    state = api.state()
+    assert (state["order"]["continues"], state["order"]["earlier_turtles"]) == (1, 5)
+    assert state["loose"] == ["pink", "white", "cyan"]
 
 
 def test_the_present_state_comes_first_and_then_each_change(api, controller):

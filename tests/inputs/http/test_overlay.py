@@ -11,9 +11,11 @@ from tests.inputs.http.client import HOST, serving, until
 from tests.support import buy, need, settle, wait
 from turtlebox.common.language import set_language
 from turtlebox.control.controller import open_controller
+from turtlebox.control.settings import SalesSettings
 from turtlebox.control.views import default_notice
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.colours import TEN_COLOURS
+from turtlebox.game.rules import Deal, Prize, Rules
 from turtlebox.inputs.http.settings import Role
 from turtlebox.stage.graphics.turtles import turtle_svg
 from turtlebox.stage.settings import StageSettings
@@ -31,18 +33,22 @@ TABLE = """[...document.querySelectorAll(".cell")].map((cell) => {
 })"""
 
 
-@pytest.fixture
-def page():
+@pytest.fixture(scope="module")
+def browser():
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     need(chromium and find_spec("playwright"), "Playwright and Chromium")
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=QUIET)
-        page, faults = browser.new_page(viewport={"width": 640, "height": 360}), []
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_page(viewport={"width": 640, "height": 360}) as page:
+        faults = []
         page.on("pageerror", lambda error: faults.append(error))
         yield page
-        browser.close()
     assert faults == []
 
 
@@ -70,7 +76,6 @@ def test_the_overlay_follows_an_order_through_a_restart(page, qapp, folder, cloc
         see(page, "#queue li:first-child .name", HTML)
         controller.play.turtle("red")
         see(page, "#buyer", HTML)
-        assert page.evaluate(TABLE) == [None] * 9  # The bag is still tearing.
         wait(controller, 1)
         see(page, ".banner", "Lucky+1 pack")
         until(lambda: page.evaluate(TABLE)[0] == "red")
@@ -102,6 +107,38 @@ def test_the_overlay_follows_an_order_through_a_restart(page, qapp, folder, cloc
             api.remote.renew(Role.OVERLAY)
             see(page, "#link", "此地址已失效")
     assert {url.split("/")[2] for url in fetched} == {f"{HOST}:{port}"}
+
+
+def test_the_overlay_shows_a_game_without_a_table_with_its_deal(page, api, controller):
+    rules = Rules(
+        table="none", deals=(Deal(packs=1, wishes=2),), prizes=(Prize(name=HTML, turtles=1),)
+    )
+    controller.settings.update(SalesSettings, rules=rules)
+    controller.settings.update(StageSettings, goods_name="<i>ducks")
+    buy(controller, "小雨", 2, lucky="red,blue")
+    page.goto(api.remote.address("/overlay", Role.OVERLAY))
+    see(page, "#queue .name", "小雨")
+    controller.play.turtle("green")
+    see(page, "#buyer", "小雨")
+    wait(controller, 1)
+    see(page, ".banner .tag", HTML)
+    settle(controller)
+    see(page, "#prizes .name", HTML)
+    see(page, "#outs b", "30%")
+    colours = "(pictures) => pictures.map((picture) => picture.dataset.colour)"
+    shown = [
+        page.locator(f"{part} img").evaluate_all(colours) for part in ("#wish", "#seats", "#outs")
+    ]
+    assert shown == [["red", "blue"], ["green"], ["red", "green", "blue"]]
+    controller.play.turtle("pink")
+    settle(controller)
+    see(page, "#total", "2 <i>ducks")
+    controller.sales.on_the_house(1)
+    controller.play.next()
+    see(page, "#so-far", "In all 2")
+    controller.play.unbox()
+    assert api.state()["order"]["mode"] == "sealed"
+    assert page.locator("#seats .piece").count() == 2  # The bag is still tearing.
 
 
 def check_words(words):

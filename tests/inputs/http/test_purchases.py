@@ -12,6 +12,7 @@ from turtlebox.control.purchases import PurchaseRequest
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.entries import Edit
 from turtlebox.game.prices import PriceList, Tier
+from turtlebox.game.rules import Deal, Rules
 from turtlebox.inputs.http.purchases import sell
 from turtlebox.ledger.refs import numbers_bought_from
 
@@ -51,6 +52,19 @@ def test_values_are_read_as_bots_and_people_send_them(api):
     by_json = api.call("/api/buy", body=json.dumps(body).encode("utf-8-sig"))
     assert by_query.json == by_json.json
     assert (by_json.json["buyer"], by_json.json["packs"]) == ("A&B", 10)
+
+
+def test_several_wishes_and_a_continuation(api, controller):
+    controller.settings.update(SalesSettings, rules=Rules(deals=(Deal(packs=10, wishes=2),)))
+    first = api.buy(lucky="红，blue").json
+    assert (first["lucky"], first["wishes"]) == ("red", ["red", "blue"])
+    assert api.buy(packs=9, lucky="red,blue").status == 400
+    api.buy(buyer="阿白")
+    again = [api.call("/api/buy", "buyer=小玥&packs=1&continues=1&ref=r").json for _ in range(2)]
+    assert [(each["number"], each["continues"]) for each in again] == [(3, 1)] * 2
+    assert api.buy(packs=1, ref="r").error.endswith("differs in: continues.")
+    statuses = [api.buy(continues=number).status for number in (1, 99, 0, 10**25, "x")]
+    assert statuses == [409, 400, 400, 400, 400]
 
 
 def test_an_unescaped_address_is_read_as_typed(api):

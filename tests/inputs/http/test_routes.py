@@ -1,10 +1,11 @@
 import socket
 import time
 
-from tests.inputs.http.client import Answer, meanwhile, until
+from tests.inputs.http.client import Answer, meanwhile, serving, until
 from tests.support import buy, settle, wait
 from turtlebox.control.settings import Preferences
-from turtlebox.inputs.http import routes
+from turtlebox.inputs.chat.settings import ChatSettings
+from turtlebox.inputs.http import guard, routes
 
 
 def test_the_routes_play_as_the_buttons_do(api, controller):
@@ -22,6 +23,12 @@ def test_the_routes_play_as_the_buttons_do(api, controller):
     assert api.call("/api/skip").json["order"]["finished"]
     assert api.call("/api/unbox").status == 409
     assert api.call("/api/next").json["order"]["buyer"] == "阿白"
+
+
+def test_skip_answers_with_the_result_however_long_the_order(api, controller):
+    buy(controller, packs=1200)
+    controller.play.unbox()
+    assert api.call("/api/skip").json["order"]["finished"]
 
 
 def test_auto_and_pause_do_not_toggle(api, controller):
@@ -110,3 +117,26 @@ def test_the_state_says_when_the_stage_has_caught_up(api, controller):
     assert api.state()["settled"] is False
     settle(controller)
     assert api.state()["settled"] is True
+
+
+def test_a_bots_chat_message_takes_a_relays_path_and_acts_once(api, controller):
+    controller.settings.update(ChatSettings, free_packs=2)
+    viewer = {"viewer": 7, "name": "小雨"}
+    sent = [("排队", "a"), ("许愿 红", "b"), ("wish blue", ""), ("许愿 红", "b"), ("hello", "c")]
+    answers = [api.call("/api/chat", body=viewer | {"text": text, "id": id}) for text, id in sent]
+    assert [each.json["command"] for each in answers] == ["join", "wish", "wish", None, None]
+    row = controller.ledger.row(1)
+    assert (row.buyer, row.viewer, row.wishes) == ("小雨", "api:7", ("blue",))
+    assert "“text” is missing" in api.call("/api/chat", viewer).error
+    overlay = api.remote.tokens.overlay
+    assert api.call("/api/chat", viewer | {"text": "me"}, token=overlay).status == 401
+
+
+def test_a_flood_of_chat_leaves_the_buttons_their_own_limit(controller, monkeypatch):
+    monkeypatch.setattr(guard, "MAX_CHAT_MESSAGES", 1)
+    monkeypatch.setattr(guard, "MAX_ACTIONS", 1)
+    with serving(controller) as api:
+        api.remote._server._guard._clock = lambda: 0
+        message = {"viewer": "a", "name": "a", "text": "hi"}
+        statuses = [api.call("/api/chat", message).status for _ in range(2)]
+        assert [*statuses, api.call("/api/pause").status] == [200, 429, 200]

@@ -14,7 +14,9 @@ from turtlebox.inputs.http.params import Params
 from turtlebox.inputs.http.settings import HOST, Role, Tokens
 
 MAX_BODY = 16 * 1024
-MAX_ACTIONS = 200  # In any one second.
+# In any one second. Chat has a limit of its own, so that a flood cannot block the play buttons.
+MAX_ACTIONS = 200
+MAX_CHAT_MESSAGES = 1000
 BODY_SECONDS = 5.0
 
 
@@ -49,6 +51,7 @@ class Guard:
         self._origins = {f"http://{host}" for host in (self._hosts if port == 80 else with_port)}
         self._clock = clock
         self._actions: deque[float] = deque(maxlen=MAX_ACTIONS)
+        self._chat_messages: deque[float] = deque(maxlen=MAX_CHAT_MESSAGES)
 
     def check_source(self, request: web.BaseRequest) -> None:
         """Keeps out web pages, also those whose own name was made to resolve to this computer."""
@@ -66,16 +69,16 @@ class Guard:
             return role
         raise _unauthorised(tr("The token is wrong. Copy the address from Turtlebox again."))
 
-    def check_action(self, request: web.BaseRequest) -> None:
+    def check_action(self, request: web.BaseRequest, *, chat: bool = False) -> None:
         if self.check_token(request) is not Role.CONTROL:
             raise _unauthorised(tr("The overlay's token can only read. Use the control token."))
         # A browser fetches an address while it is still being typed, and again on Enter.
         if "prefetch" in request.headers.get("Sec-Purpose", request.headers.get("Purpose", "")):
             raise BadInputError(tr("An action cannot be prefetched."))
-        now = self._clock()
-        if len(self._actions) == MAX_ACTIONS and now - self._actions[0] < 1:
-            raise too_many(tr("At most {most} actions a second are taken.", most=MAX_ACTIONS))
-        self._actions.append(now)
+        now, times = self._clock(), self._chat_messages if chat else self._actions
+        if len(times) == times.maxlen and now - times[0] < 1:
+            raise too_many(tr("At most {most} actions a second are taken.", most=times.maxlen))
+        times.append(now)
 
 
 def _unauthorised(message: str) -> RefusedError:

@@ -15,6 +15,8 @@ from turtlebox.common.errors import BadInputError, NotNowError, TurtleboxError
 from turtlebox.common.text import drop_controls, tr
 from turtlebox.control.controller import Controller
 from turtlebox.game.entries import now
+from turtlebox.inputs.chat.message import ChatMessage
+from turtlebox.inputs.chat.service import ChatService
 from turtlebox.inputs.commands import COMMANDS
 from turtlebox.inputs.dispatcher import MainThreadDispatcher
 from turtlebox.inputs.http import overlay, purchases
@@ -29,6 +31,7 @@ T = TypeVar("T")
 # A command that the app could not take in this time is dropped, not played late.
 TIMEOUT_SECONDS = 5.0
 
+_POLL_SECONDS = 0.02
 _JSON = "application/json"
 _HEADERS = {
     "Cache-Control": "no-store",
@@ -37,7 +40,7 @@ _HEADERS = {
     # OBS adds its "Custom CSS" to the page as an inline style.
     "Content-Security-Policy": "default-src 'self'; style-src 'self' 'unsafe-inline'",
 }
-_ACTIONS = tuple(f"/api/{name}" for name in (*COMMANDS, "buy", "turtle"))
+_ACTIONS = tuple(f"/api/{name}" for name in (*COMMANDS, "buy", "turtle", "chat"))
 _READS = ("/api/state", "/api/events", "/overlay", "/overlay/turtle")
 
 
@@ -64,10 +67,18 @@ def _response(body: bytes, kind: str = _JSON) -> web.Response:
     return web.Response(body=body, content_type=kind, charset=charset, headers=_HEADERS)
 
 
+def _read_message(fields: Params) -> ChatMessage:
+    fields.allow_only(("viewer", "name", "text", "id"))
+    fields.require("viewer", "name", "text")
+    values = (fields.text(name, or_number=True) for name in ("viewer", "name", "text", "id"))
+    return ChatMessage.of("api", *values)
+
+
 class Routes:
     def __init__(
         self,
         controller: Controller,
+        chat: ChatService,
         feed: Feed,
         dispatcher: MainThreadDispatcher,
         guard: Guard,
@@ -76,6 +87,7 @@ class Routes:
         self._controller = controller
         self._sell = partial(purchases.sell, controller)
         self._files = {f"/overlay/{name}": file for name, file in overlay.files().items()}
+        self._chat = chat
         self._feed = feed
         self._dispatcher = dispatcher
         self._guard = guard
@@ -102,7 +114,7 @@ class Routes:
         if path in self._files:
             return _response(*self._files[path])
         if path in _ACTIONS:
-            self._guard.check_action(request)
+            self._guard.check_action(request, chat=path == "/api/chat")
             return await self._act(path, await read_params(request))
         self._guard.check_token(request)
         return await self._read(path, await read_params(request), request)
@@ -116,17 +128,29 @@ class Routes:
             response = _response(msgspec.json.encode(order))
             response.headers["Idempotent-Replayed"] = "true" if repeat else "false"
             return response
+        if path == "/api/chat":
+            verb = await self._run_on_gui(partial(self._chat.receive, _read_message(fields)))
+            return _response(msgspec.json.encode({"command": verb}))
         if path == "/api/turtle":
             fields.require("colour")
             command = partial(self._controller.play.turtle, fields.text("colour"))
         else:
             command = partial(COMMANDS[path.removeprefix("/api/")].run, self._controller)
 
+        def state_once_done() -> bytes:
+            return (
+                b"" if path == "/api/skip" and self._controller.play.skipping else self._feed.read()
+            )
+
         def run() -> bytes:
             command()
-            return self._feed.read()
+            return state_once_done()
 
-        return _response(await self._run_on_gui(run))
+        state = await self._run_on_gui(run)
+        while not state:  # A long order is skipped in several steps.
+            await asyncio.sleep(_POLL_SECONDS)
+            state = await self._run_on_gui(state_once_done)
+        return _response(state)
 
     async def _read(
         self, path: str, fields: Params, request: web.BaseRequest

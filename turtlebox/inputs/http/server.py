@@ -14,6 +14,7 @@ from aiohttp.http_exceptions import LineTooLong
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import tr
 from turtlebox.control.controller import Controller
+from turtlebox.inputs.chat.service import ChatService
 from turtlebox.inputs.dispatcher import MainThreadDispatcher
 from turtlebox.inputs.event_loop import EventLoop
 from turtlebox.inputs.http.event_clients import EventClients
@@ -59,6 +60,7 @@ class Server:
     def __init__(
         self,
         controller: Controller,
+        chat: ChatService,
         port: int,
         tokens: Tokens,
         clients_changed: Callable[[tuple[Client, ...]], None],
@@ -70,7 +72,7 @@ class Server:
         self._guard = Guard(self.port, tokens)
         self._event_clients = EventClients(clients_changed)
         self._routes = Routes(
-            controller, self.feed, self._dispatcher, self._guard, self._event_clients
+            controller, chat, self.feed, self._dispatcher, self._guard, self._event_clients
         )
         self._loop = EventLoop(self._serve(), "http")
         self.feed.published.connect(self._publish)

@@ -12,6 +12,7 @@ from turtlebox.common.text import tr
 from turtlebox.control.controller import Controller
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.colours import Colour
+from turtlebox.inputs.chat.service import ChatService
 from turtlebox.inputs.http.settings import (
     HOST,
     TOKEN_VARIABLE,
@@ -35,11 +36,14 @@ class HttpService(QObject):
     changed = Signal()  # `port`, `problem`, `tokens` or `clients`.
     _clients_changed = Signal(object)
 
-    def __init__(self, controller: Controller, port: int | None = None) -> None:
+    def __init__(
+        self, controller: Controller, port: int | None = None, chat: ChatService | None = None
+    ) -> None:
         super().__init__()
         self.problem = ""
         self.clients: tuple[Client, ...] = ()
         self._controller = controller
+        self._chat = chat or ChatService(controller)
         self._listen_port = port
         self._settings = controller.settings.get(HttpSettings)
         self._unsaved_tokens = Tokens(new_token(), new_token())
@@ -132,7 +136,9 @@ class HttpService(QObject):
         from turtlebox.inputs.http.server import Server
 
         try:
-            self._server = Server(self._controller, port, self.tokens, self._clients_changed.emit)
+            self._server = Server(
+                self._controller, self._chat, port, self.tokens, self._clients_changed.emit
+            )
         except (OSError, OverflowError) as error:
             self.problem = _cannot_listen(port, error)
             return

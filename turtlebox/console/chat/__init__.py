@@ -1,0 +1,1 @@
+"""Chat in the console: connecting, suggestions, free games and unwanted names."""

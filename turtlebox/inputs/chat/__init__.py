@@ -1,0 +1,1 @@
+"""Viewers' commands from a live stream's chat. Turtlebox only reads chat."""

@@ -1,0 +1,148 @@
+"""Wishes, lucky numbers and claims. They change an order only once it is linked to the viewer."""
+
+from typing import NamedTuple
+
+from msgspec import UNSET
+from PySide6.QtCore import QObject, Signal
+
+from turtlebox.common.errors import BadInputError, NotNowError
+from turtlebox.common.text import tr
+from turtlebox.control.controller import Controller
+from turtlebox.game.entries import Edit
+from turtlebox.game.order import Status
+from turtlebox.game.rules import Rules
+from turtlebox.inputs.chat.reader import Verb, ViewerCommand, Wish, read_wish
+from turtlebox.inputs.chat.replies import Replies
+from turtlebox.inputs.chat.settings import Viewer
+from turtlebox.ledger import viewers
+from turtlebox.ledger.rows import OrderRow
+
+MAX_SUGGESTIONS = 100
+MAX_SUGGESTIONS_PER_ORDER = 3
+
+
+class Suggestion(NamedTuple):
+    """A viewer who may be an order's buyer, and what they wish. `claim` is the ref's end, or ""."""
+
+    viewer: Viewer
+    order: OrderRow
+    claim: str = ""
+    wish: Wish = Wish()
+
+
+def wish_text(wish: Wish, rules: Rules) -> str:
+    """Made from the rules' names for the colours, never from what the viewer typed."""
+    colours = " + ".join(rules.colour(id).label for id in wish.colours.split(",") if id)
+    parts = [
+        colours and tr("wish {colours}", colours=colours),
+        wish.number and tr("lucky number {number}", number=wish.number),
+    ]
+    return " · ".join(filter(None, parts))
+
+
+class Wishes(QObject):
+    """Suggestions last until they are answered, their order begins, or the app closes."""
+
+    changed = Signal()  # `suggestions`.
+
+    def __init__(self, controller: Controller, replies: Replies) -> None:
+        super().__init__()
+        self._controller = controller
+        self._ledger = controller.ledger
+        self._replies = replies
+        self._suggestions: dict[str, Suggestion] = {}  # By viewer id.
+        controller.writer.recorded.connect(self._order_changed)
+        controller.writer.reordered.connect(self._orders_changed)
+
+    @property
+    def suggestions(self) -> list[Suggestion]:
+        """The oldest first."""
+        return list(self._suggestions.values())
+
+    def wish(self, viewer: Viewer, command: ViewerCommand) -> None:
+        """Carry out `wish` or `number`, or keep it as a suggestion."""
+        if linked := viewers.waiting_order(self._ledger, viewer.id):
+            if wish := self._read(viewer, command, linked):
+                self._store(viewer, linked, wish)
+            return
+        suggestion = self._suggestions.get(viewer.id)
+        if not suggestion and (namesake := viewers.waiting_named(self._ledger, viewer.name)):
+            suggestion = Suggestion(viewer, namesake)
+        if suggestion and (wish := self._read(viewer, command, suggestion.order)):
+            was = suggestion.wish
+            wish = Wish(wish.colours or was.colours, wish.number or was.number)
+            self._suggest(suggestion._replace(wish=wish))
+
+    def claim(self, viewer: Viewer, ref_end: str) -> None:
+        rows = viewers.waiting_with_ref_end(self._ledger, ref_end)
+        # One shop order can have several items, which are all one buyer's.
+        if len({row.ref for row in rows}) > 1:
+            self._replies.say(viewer, tr("send more digits of the order number"))
+        elif rows:
+            was = self._suggestions.get(viewer.id)
+            wish = was.wish if was and was.order.number == rows[0].number else Wish()
+            self._suggest(Suggestion(viewer, rows[0], ref_end, wish))
+
+    def accept(self, suggestion: Suggestion) -> None:
+        """Link the order to the viewer, and store their wish. Raises TurtleboxError."""
+        row = self._ledger.row(suggestion.order.number)
+        if not _can_be_linked(row):
+            raise NotNowError(
+                tr("Order #{number} has begun, or has a viewer already.", number=row.number)
+            )
+        self._store(suggestion.viewer, row, suggestion.wish)
+
+    def dismiss(self, viewer: Viewer) -> None:
+        if self._suggestions.pop(viewer.id, None):
+            self.changed.emit()
+
+    def _read(self, viewer: Viewer, command: ViewerCommand, row: OrderRow) -> Wish | None:
+        if command.verb is Verb.NUMBER:
+            return Wish(number=command.argument)
+        rules = self._ledger.rules_of(row.number)
+        if wish := read_wish(command.argument, rules):
+            try:
+                rules.parse_wishes(wish.colours, row.packs)
+            except BadInputError as too_many:
+                self._replies.say(viewer, str(too_many))
+                return None
+        return wish
+
+    def _store(self, viewer: Viewer, row: OrderRow, wish: Wish) -> None:
+        order = self._ledger.order(row.number)
+        edit = Edit(
+            viewer=UNSET if row.viewer else viewer.id,
+            lucky=UNSET if wish.colours in ("", ",".join(order.wishes)) else wish.colours,
+            phrase=UNSET if wish.number in ("", order.phrase) else wish.number,
+        )
+        if (edit.viewer, edit.lucky, edit.phrase) != (UNSET,) * 3:
+            self._controller.orders.edit(row.number, edit)
+        text = wish_text(wish, order.rules)
+        self._replies.say(
+            viewer, text or tr("order #{number} is yours", number=row.number), urgent=True
+        )
+
+    def _suggest(self, suggestion: Suggestion) -> None:
+        """When there are too many the new one is dropped, so a flood cannot push out a buyer's."""
+        others = [each for each in self.suggestions if each.viewer.id != suggestion.viewer.id]
+        rivals = sum(each.order.number == suggestion.order.number for each in others)
+        if len(others) < MAX_SUGGESTIONS and rivals < MAX_SUGGESTIONS_PER_ORDER:
+            self._suggestions[suggestion.viewer.id] = suggestion
+            self.changed.emit()
+
+    def _order_changed(self, was: OrderRow | None, row: OrderRow) -> None:
+        for suggestion in self.suggestions:
+            if suggestion.order.number != row.number:
+                continue
+            if _can_be_linked(row):
+                self._suggest(suggestion._replace(order=row))
+            else:
+                self.dismiss(suggestion.viewer)
+
+    def _orders_changed(self) -> None:
+        for suggestion in self.suggestions:
+            self._order_changed(None, self._ledger.row(suggestion.order.number))
+
+
+def _can_be_linked(row: OrderRow) -> bool:
+    return row.status is Status.WAITING and not row.viewer
