@@ -4,21 +4,17 @@ from turtlebox.common.text import tr
 from turtlebox.console.window.actions import Action, Host, Menu, MenuGroup
 
 
+def open_rules(host: Host) -> None:
+    from turtlebox.console.rules.rules_dialog import RulesDialog
+
+    host.open(RulesDialog, host.controller)
+
+
 def menu_groups(host: Host) -> list[MenuGroup]:
-    def rules() -> None:
-        from turtlebox.console.rules.rules_dialog import RulesDialog
-
-        host.open(RulesDialog, host.controller)
-
     def odds() -> None:
         from turtlebox.console.rules.odds_dialog import OddsDialog
 
         host.open(OddsDialog, host.controller)
-
-    def prices() -> None:
-        from turtlebox.console.rules.prices_dialog import PricesDialog
-
-        host.open(PricesDialog, host.controller)
 
     def rule_card() -> None:
         from turtlebox.console.rules.rule_card_dialog import RuleCardDialog
@@ -31,9 +27,8 @@ def menu_groups(host: Host) -> list[MenuGroup]:
         host.open(VerifyDialog, host.controller)
 
     shop = [
-        Action(tr("House rules") + "…", rules),
+        Action(tr("Rules and prices") + "…", lambda: open_rules(host)),
         Action(tr("Odds") + "…", odds),
-        Action(tr("Prices and costs") + "…", prices),
         Action(tr("Rule card") + "…", rule_card),
     ]
     return [

@@ -1,56 +1,71 @@
 """The rule editor's list of colours."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
+from fractions import Fraction
 from itertools import count
 
 from msgspec.structs import asdict, replace
-from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Signal
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from turtlebox.common.text import tr
-from turtlebox.console.rules.edited_rows import cell, chain_focus, discard, scrolling
-from turtlebox.console.widgets.basic import button, column, describe, icon_button, label, row
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.text import fold, tr
+from turtlebox.console.rules.chances import weights_with_chance
+from turtlebox.console.rules.edited_rows import Column, EditedList, EditedRow, amount_in
+from turtlebox.console.widgets.basic import CENTRE, RIGHT, icon_button, label
 from turtlebox.console.widgets.choosers import choose_colour
-from turtlebox.console.widgets.forms import WholeNumber
+from turtlebox.console.widgets.forms import MoneyEdit, WholeNumber
 from turtlebox.console.widgets.swatches import turtle_icon
 from turtlebox.files.rule_keys import MAX_COLOURS, MAX_REWARD, MAX_WEIGHT, MIN_COLOURS
 from turtlebox.game.colours import BUILT_IN, TEN_COLOURS, Colour, built_in_label
 from turtlebox.odds.formatting import chance_text
 
-# The widths of the columns, which the headings share.
-_NUMBER, _PAINT, _ID, _NAME, _WEIGHT, _CHANCE, _HIDDEN, _BONUS = 18, 34, 84, 96, 76, 62, 52, 62
-_GAP = 6
+
+def _columns() -> list[Column]:
+    return [
+        Column("", 18, align=RIGHT),
+        Column("", 34, tr("Choose the paint")),
+        Column(tr("Id"), 76, tr("Its name in rule files, and the name of its picture in a skin")),
+        Column(tr("Colour name"), 88),
+        Column(tr("Chance"), 70, tr("Type a percentage. The other colours make room for it.")),
+        Column(tr("Weight"), 74, tr("The same chance as a count, such as 3 in a box of 100")),
+        Column(tr("Hidden"), 50, tr("It pays at once, and never goes on the table"), CENTRE),
+        Column(tr("Pays"), 58, tr("The packs that a hidden turtle wins")),
+        Column(tr("Cost"), 62, tr("Only if it differs from the cost of a turtle")),
+        Column("", 26, tr("Move this colour up")),
+    ]
 
 
-class ColourRow(QWidget):
-    changed = Signal()
+class ColourRow(EditedRow):
+    chance_typed = Signal(QWidget)
     raised = Signal(QWidget)
-    removed = Signal(QWidget)
 
-    def __init__(self, colour: Colour) -> None:
+    def __init__(self, colour: Colour, currency: str, cost: int | None = None) -> None:
         super().__init__()
+        self.chance_was_typed = False
         self._hex = colour.hex
         self._own_paint = colour.id not in BUILT_IN or colour.hex != BUILT_IN[colour.id].hex
-        self.number = cell("", _NUMBER, "muted", right=True)
-        self.paint = icon_button("edit", self._choose_paint)
+        self.number = label(role="muted")
+        self.paint = icon_button("edit", lambda: choose_colour(self, self._hex, self.set_paint))
         self.paint.setIconSize(QSize(26, 26))
         self.id = QLineEdit(colour.id)
         self.name = QLineEdit("" if colour.name == colour.id else colour.name)
+        self.chance = QLineEdit()
         self.weight = WholeNumber("", colour.weight, 1, MAX_WEIGHT)
-        self.chance = cell("", _CHANCE, right=True)
         self.hidden = QCheckBox()
         self.hidden.setChecked(colour.hidden)
-        self.hidden.setStyleSheet("padding-left: 18px")
+        self.hidden.setStyleSheet("padding-left: 17px")
         self.bonus = WholeNumber("", colour.bonus, 0, MAX_REWARD)
         self.bonus.setPrefix("+")
+        self.cost = MoneyEdit(currency, cost)
         self.up = icon_button("up", lambda: self.raised.emit(self))
-        self.remove = icon_button("close", lambda: self.removed.emit(self))
-        widths = {self.paint: _PAINT, self.id: _ID, self.name: _NAME, self.weight: _WEIGHT}
-        for field, width in (*widths.items(), (self.hidden, _HIDDEN), (self.bonus, _BONUS)):
-            field.setFixedWidth(width)
-        fields = (self.number, *widths, self.chance, self.hidden, self.bonus, self.up, self.remove)
-        self.setLayout(row(*fields, None, gap=_GAP))
+        named = (self.number, self.paint, self.id, self.name)
+        self.lay_out(
+            (*named, self.chance, self.weight, self.hidden, self.bonus, self.cost, self.up),
+            _columns(),
+        )
 
         for signal in (
             self.id.textChanged,
@@ -58,8 +73,10 @@ class ColourRow(QWidget):
             self.weight.valueChanged,
             self.hidden.toggled,
             self.bonus.valueChanged,
+            self.cost.textChanged,
         ):
             signal.connect(self._edited)
+        self.chance.editingFinished.connect(lambda: self.chance_typed.emit(self))
         self._refresh()
 
     def colour(self) -> Colour:
@@ -74,12 +91,21 @@ class ColourRow(QWidget):
             bonus=self.bonus.value(),
         )
 
+    def typed_chance(self) -> Fraction:
+        """Raises BadInputError."""
+        text = fold(self.chance.text()).removesuffix("%").replace("。", ".").replace(",", ".")
+        if not (re.fullmatch(r"\d{0,2}\.?\d{1,6}", text.strip()) and 0 < Fraction(text) < 100):
+            raise BadInputError(
+                tr(
+                    "{colour}: a chance is a percentage between 0 and 100, such as 1 or 0.5.",
+                    colour=self.colour().label,
+                )
+            )
+        return Fraction(text) / 100
+
     def set_paint(self, paint: QColor) -> None:
         self._hex, self._own_paint = paint.name(), True
         self._edited()
-
-    def _choose_paint(self) -> None:
-        choose_colour(self, self._hex, self.set_paint)
 
     def _edited(self) -> None:
         if not self._own_paint and (built_in := BUILT_IN.get(self.id.text().strip())):
@@ -92,65 +118,30 @@ class ColourRow(QWidget):
         self.paint.setIcon(turtle_icon(colour))
         self.name.setPlaceholderText(built_in_label(colour.id))
         self.bonus.setEnabled(colour.hidden)
-        for field, name in (
-            (self.paint, tr("Choose the paint")),
-            (self.id, tr("Id")),
-            (self.name, tr("Colour name")),
-            (self.weight, tr("Weight")),
-            (self.hidden, tr("Hidden")),
-            (self.bonus, tr("Pays")),
-            (self.up, tr("Move this colour up")),
-            (self.remove, tr("Remove this colour")),
-        ):
-            describe(field, f"{colour.label}: {name}", name)
+        self.name_fields(colour.label, tr("Remove this colour"))
 
 
-class ColourList(QWidget):
-    changed = Signal()
+class ColourList(EditedList[ColourRow]):
+    refused = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__()
-        self.rows: list[ColourRow] = []
-        self._lines = column(gap=2)
-        self._area = scrolling(self._lines)
-        self.add_button = button(tr("Add a colour"), self._add, "flat", "plus")
-        headings = row(
-            cell("", _NUMBER),
-            cell("", _PAINT),
-            cell(tr("Id"), _ID, "muted"),
-            cell(tr("Colour name"), _NAME, "muted"),
-            cell(tr("Weight"), _WEIGHT, "muted"),
-            cell(tr("Chance"), _CHANCE, "muted", right=True),
-            hidden := cell(tr("Hidden"), _HIDDEN, "muted"),
-            cell(tr("Pays"), _BONUS, "muted"),
-            None,
-            gap=_GAP,
-        )
-        hidden.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        title = row(label(tr("Colours"), "heading"), None, self.add_button)
-        self.setLayout(column(title, headings, self._area, gap=4))
+        counts = range(MIN_COLOURS, MAX_COLOURS + 1)
+        super().__init__(tr("Colours"), tr("Add a colour"), _columns(), counts)
+        self.changed.connect(self._show_chances)
 
     def keys(self) -> list[dict[str, object]]:
         """The colours as a rule file would have them."""
         return [asdict(line.colour()) for line in self.rows]
 
-    def set_colours(self, colours: Iterable[Colour]) -> None:
-        while self.rows:
-            discard(self.rows.pop(), self._lines)
-        for colour in colours:
-            self._append(colour)
-        self._area.setMinimumWidth(self.rows[0].sizeHint().width() + 12)
-        self._rearranged()
+    def costs(self) -> dict[str, int]:
+        """Raises BadInputError."""
+        typed = {line.colour().id: amount_in(line.cost) for line in self.rows}
+        return {id: cost for id, cost in typed.items() if cost is not None}
 
-    def _append(self, colour: Colour) -> None:
-        line = ColourRow(colour)
-        line.changed.connect(self._edited)
-        line.raised.connect(self._raise)
-        line.removed.connect(self._remove)
-        self.rows.append(line)
-        self._lines.addWidget(line)
+    def load(self, colours: Iterable[Colour], currency: str, costs: Mapping[str, int]) -> None:
+        self.set_rows(self._row(colour, currency, costs.get(colour.id)) for colour in colours)
 
-    def _add(self) -> None:
+    def new_row(self) -> tuple[ColourRow, QWidget]:
         """A built-in colour that is missing, else one of a new hue, as common as the first."""
         taken = {spelling for line in self.rows for spelling in line.colour().spellings}
         own = (
@@ -158,37 +149,45 @@ class ColourList(QWidget):
             for n in count(len(self.rows) + 1)
         )
         colour = next(c for each in (TEN_COLOURS, own) for c in each if not c.spellings & taken)
-        self._append(replace(colour, weight=self.rows[0].weight.value()))
-        self._rearranged()
-        self.rows[-1].name.setFocus()
-        QTimer.singleShot(20, self, self._scroll_to_end)  # Once the layout has made room.
+        first = self.rows[0]
+        line = self._row(replace(colour, weight=first.weight.value()), first.cost.currency)
+        return line, line.name
 
-    def _scroll_to_end(self) -> None:
-        self._area.ensureWidgetVisible(self.rows[-1])
-
-    def _raise(self, line: ColourRow) -> None:
-        place = self.rows.index(line) - 1
-        self.rows.insert(place, self.rows.pop(place + 1))
-        self._lines.removeWidget(line)
-        self._lines.insertWidget(place, line)
-        self._rearranged()
-
-    def _remove(self, line: ColourRow) -> None:
-        self.rows.remove(line)
-        discard(line, self._lines)
-        self._rearranged()
-
-    def _rearranged(self) -> None:
-        self.add_button.setEnabled(len(self.rows) < MAX_COLOURS)
+    def rows_changed(self) -> None:
         for number, line in enumerate(self.rows, 1):
             line.number.setNum(number)
             line.up.setEnabled(number > 1)
-            line.remove.setEnabled(len(self.rows) > MIN_COLOURS)
-        chain_focus(self.add_button, self.rows)
-        self._edited()
+        super().rows_changed()
 
-    def _edited(self) -> None:
+    def _row(self, colour: Colour, currency: str, cost: int | None = None) -> ColourRow:
+        line = ColourRow(colour, currency, cost)
+        line.raised.connect(self.move_up)
+        line.chance_typed.connect(self._take_chance)
+        return line
+
+    def _take_chance(self, typed: ColourRow) -> None:
+        if not typed.chance.isModified():
+            return
+        try:
+            chance = typed.typed_chance()
+        except BadInputError as error:
+            self._show_chances()
+            self.refused.emit(str(error))
+            return
+        typed.chance_was_typed = True
+        kept = [
+            place
+            for place, line in enumerate(self.rows)
+            if line.chance_was_typed or line.hidden.isChecked()
+        ]
+        weights = [line.weight.value() for line in self.rows]
+        weights = weights_with_chance(weights, self.rows.index(typed), chance, kept)
+        for line, weight in zip(self.rows, weights, strict=True):
+            with QSignalBlocker(line.weight):
+                line.weight.setValue(weight)
+        self.changed.emit()
+
+    def _show_chances(self) -> None:
         total = sum(line.weight.value() for line in self.rows)
         for line in self.rows:
             line.chance.setText(chance_text(line.weight.value() / total))
-        self.changed.emit()

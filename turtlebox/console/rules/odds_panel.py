@@ -12,8 +12,8 @@ from turtlebox.console.widgets.swatches import turtle_icon
 from turtlebox.control.forecast import Question, Simulator
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.play import MAX_PACKS
-from turtlebox.game.rules import Rules
-from turtlebox.odds.figures import PERCENTILES, Odds, commonest_colour, games_for
+from turtlebox.game.rules import CLASSIC, Rules
+from turtlebox.odds.figures import PERCENTILES, Odds, commonest_wishes, games_for
 from turtlebox.odds.formatting import (
     frequency_text,
     mean_text,
@@ -21,6 +21,7 @@ from turtlebox.odds.formatting import (
 )
 
 _FIRST_GAMES = 5_000
+_EVERY_WISH = "*"  # No colour has this id.
 
 
 class OddsPanel(QWidget):
@@ -32,6 +33,7 @@ class OddsPanel(QWidget):
         self.simulator = Simulator(self)
         self._games = games
         self._rules: Rules | None = None
+        self._chosen_wish: str | None = None
         self._questions: list[Question] = []
 
         self.packs = WholeNumber("", 10, 1, MAX_PACKS)
@@ -59,7 +61,7 @@ class OddsPanel(QWidget):
         self._lay_out()
 
         self.packs.valueChanged.connect(self._ask)
-        self.wish.activated.connect(self._ask)
+        self.wish.activated.connect(self._choose_wish)
         self.simulator.changed.connect(self._display)
 
     def set_rules(self, rules: Rules | None) -> None:
@@ -93,7 +95,9 @@ class OddsPanel(QWidget):
             percentiles.addLayout(column(label(f"{percent}%", "muted"), figure, gap=2), 1)
         awards = QGridLayout()
         awards.setVerticalSpacing(2)
-        for place, kind in enumerate(sorted(AwardKind, key=AwardKind.HIDDEN.__eq__)):
+        for place, kind in enumerate(
+            sorted(AwardKind, key=lambda kind: kind not in CLASSIC.payouts)
+        ):
             line, half = divmod(place, 2)
             awards.addWidget(self._award_names[kind], line, 2 * half)
             awards.addWidget(self.awards[kind], line, 2 * half + 1)
@@ -103,25 +107,29 @@ class OddsPanel(QWidget):
         self.setLayout(column(self.controls, figures, self.chart, percentiles, awards, footer))
 
     def _offer_wishes(self, rules: Rules) -> None:
-        none_chosen = self.wish.currentIndex() == 0
-        chosen = self.wish.currentData()
+        """Keeps the operator's choice while the rules have it, else takes the costliest."""
         self.wish.clear()
-        self.wish.addItem(tr("No wish"), None)
+        self.wish.addItem(tr("No wish"), "")
         for colour in rules.table_colours:
             self.wish.addItem(turtle_icon(colour), colour.label, colour.id)
-        if not none_chosen:
-            kept = chosen in [colour.id for colour in rules.table_colours]
-            self.wish.setCurrentIndex(
-                self.wish.findData(chosen if kept else commonest_colour(rules))
-            )
+        costliest = commonest_wishes(rules, 1)[0]
+        if any(deal.wishes > 1 for deal in rules.deals):
+            self.wish.addItem(tr("Every wish allowed"), costliest := _EVERY_WISH)
+        chosen = self.wish.findData(self._chosen_wish) if self._chosen_wish is not None else -1
+        self.wish.setCurrentIndex(chosen if chosen >= 0 else self.wish.findData(costliest))
+
+    def _choose_wish(self) -> None:
+        self._chosen_wish = self.wish.currentData()
+        self._ask()
 
     def _ask(self) -> None:
         self._questions = []
         if self._rules:
-            packs = self.packs.value()
-            fine = Question(
-                self._rules, self.wish.currentData(), packs, games_for(packs, self._games)
-            )
+            packs, wish = self.packs.value(), self.wish.currentData()
+            wishes: tuple[str, ...] = (wish,) if wish else ()
+            if wish == _EVERY_WISH:
+                wishes = commonest_wishes(self._rules, packs)
+            fine = Question(self._rules, wishes, packs, games_for(packs, self._games))
             rough = fine._replace(games=games_for(packs, _FIRST_GAMES))
             # A large order takes about as long however few are played.
             skip_rough = self.simulator.answer(fine) or 4 * rough.games >= fine.games
@@ -171,6 +179,6 @@ class OddsPanel(QWidget):
         for percent, figure in self.percentiles.items():
             figure.setText(f"{odds.percentile(percent):,}")
         for kind, figure in self.awards.items():
-            figure.setText(frequency_text(odds, kind))
+            figure.setText(frequency_text(odds.awards.get(kind, 0)))
             for widget in (figure, self._award_names[kind]):
                 widget.setVisible(kind in rules.award_kinds)

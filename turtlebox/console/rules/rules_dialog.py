@@ -1,21 +1,24 @@
-"""The editor of the house rules, with their odds as values change."""
+"""The editor of the rules, prices and costs, with their odds and margins as values change."""
 
-from msgspec.structs import asdict
+import msgspec
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPushButton, QTabWidget, QWidget
 
 from turtlebox.common.disk import safe_file_name, write_bytes
-from turtlebox.common.errors import BadInputError
+from turtlebox.common.money import currency_of
+from turtlebox.common.settings import Section
 from turtlebox.common.text import tr
-from turtlebox.console.rules.colour_list import ColourList
-from turtlebox.console.rules.odds_panel import OddsPanel
-from turtlebox.console.widgets.basic import button, card, column, label, row
+from turtlebox.console.rules.edited_rows import amount_in
+from turtlebox.console.rules.game_page import GamePage
+from turtlebox.console.rules.tiers_page import TiersPage
+from turtlebox.console.widgets.basic import button, label, row
 from turtlebox.console.widgets.choosers import file_to_open, file_to_save, or_any_file
 from turtlebox.console.widgets.dialog import Dialog
-from turtlebox.console.widgets.forms import WholeNumber, captioned
+from turtlebox.console.widgets.forms import MoneyEdit
 from turtlebox.control.controller import Controller
-from turtlebox.control.settings import SalesSettings
+from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.files.rule_file import (
     PRESETS,
     check_rules,
@@ -24,11 +27,9 @@ from turtlebox.files.rule_file import (
     preset_title,
     rules_toml,
 )
-from turtlebox.files.rule_keys import MAX_REWARD, rules_from
-from turtlebox.game.awards import AwardKind, Rewards
+from turtlebox.files.rule_keys import rules_from
 from turtlebox.game.rules import Rules
 
-_GAMES = 200_000
 _KINDS = "TOML (*.toml)"
 
 
@@ -36,60 +37,73 @@ class RulesDialog(Dialog):
     """Nothing is in force until its action is pressed."""
 
     def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:
-        super().__init__(tr("House rules"), parent, action=tr("Use these rules"))
+        super().__init__(tr("Rules and prices"), parent, action=tr("Use these rules and prices"))
         self._settings = controller.settings
-        self._loading = False
-        self.presets = QComboBox()
+        self._loading = True
+        # Prices and costs as last typed without a mistake. They outlast a change of preset.
+        self._money = saved = controller.settings.get(SalesSettings)
+        self.presets = QComboBox(placeholderText=tr("Your own rules"), accessibleName=tr("Preset"))
         self.presets.addItems([preset_title(name) for name in PRESETS])
-        self.presets.setPlaceholderText(tr("Your own rules"))
-        self.name = QLineEdit()
+        self.name = QLineEdit(accessibleName=tr("Name of the rules"))
         self.import_button = button(tr("Import rules…"), self._import, icon_name="open")
         self.export_button = button(tr("Export rules…"), self._export, icon_name="save")
-        self.rewards = {key: WholeNumber("", 0, 0, MAX_REWARD) for key in Rewards.__struct_fields__}
-        self.crossing_lines = QCheckBox(tr("Lines that cross are all paid"))
-        self.family_pays_clear = QCheckBox(tr("A full family also pays a clear"))
-        self.colours = ColourList()
-        self.panel = OddsPanel(_GAMES)
+        self.reveal = QCheckBox(tr("Show amounts here"))
+        self.selling, self.game = TiersPage(saved), GamePage()
+        self.tabs = QTabWidget()
         self._lay_out()
+        self._follow(controller.settings.get(Preferences))
 
-        self.presets.activated.connect(self._choose_preset)
+        self.presets.activated.connect(lambda place: self.load(preset(PRESETS[place])))
         for signal in (
             self.name.textChanged,
-            *(field.valueChanged for field in self.rewards.values()),
-            self.crossing_lines.toggled,
-            self.family_pays_clear.toggled,
-            self.colours.changed,
+            self.reveal.toggled,
+            self.selling.changed,
+            self.game.changed,
         ):
             signal.connect(self._edited)
-        self.panel.simulator.changed.connect(self._report_refusal)
-        self.finished.connect(self.panel.simulator.cancel)
-        self.load(self._settings.get(SalesSettings).rules)
+        self.game.colours.refused.connect(self.report)
+        self.selling.simulator.changed.connect(self._report_refusal)
+        for simulator in (self.selling.simulator, self.game.odds.simulator):
+            self.finished.connect(simulator.cancel)
+        self._settings.changed.connect(self._follow)
+        self.load(saved.rules)
 
     def rules(self) -> Rules:
         """The rules as they are typed, whether they end or not. Raises BadInputError."""
+        name = self.name.text()
         return rules_from(
             {
-                "name": self.name.text(),
-                "crossing_lines": "all" if self.crossing_lines.isChecked() else "first",
-                "family_pays_clear": self.family_pays_clear.isChecked(),
-                "rewards": {key: field.value() for key, field in self.rewards.items()},
-                "colours": self.colours.keys(),
+                "name": {preset_title(each): each for each in PRESETS}.get(name, name),
+                "deals": msgspec.to_builtins(self.selling.tiers.deals()),
+                "prizes": self.selling.prizes.keys(),
+                **self.game.keys(),
             }
         )
 
+    def typed(self) -> SalesSettings:
+        """The settings as they would be saved. Raises BadInputError."""
+        selling = self.selling
+        return replace(
+            self._settings.get(SalesSettings),
+            rules=self.rules(),
+            prices=selling.tiers.prices(selling.currency.currentData()),
+            costs=selling.costs(self.game.colours.costs()),
+            spending_cap=amount_in(selling.spending_cap) or None,
+        )
+
     def load(self, rules: Rules) -> None:
+        prices, costs = self._money.prices, self._money.costs
         self._loading = True
-        self.name.setText(rules.name)
-        for key, packs in asdict(rules.rewards).items():
-            self.rewards[key].setValue(packs)
-        self.crossing_lines.setChecked(rules.crossing_lines == "all")
-        self.family_pays_clear.setChecked(rules.family_pays_clear)
-        self.colours.set_colours(rules.colours)
+        self.name.setText(preset_title(rules.name) if rules.name in PRESETS else rules.name)
+        self.selling.tiers.load(rules, prices)
+        self.selling.prizes.load(rules.prizes, prices.currency, costs.prizes)
+        self.game.load(rules, prices.currency, costs.colours)
         self._loading = False
         self._edited()
 
     def apply(self) -> None:
-        self._settings.update(SalesSettings, rules=check_rules(self.rules()))
+        typed = self.typed()
+        self._settings.save(replace(typed, rules=check_rules(typed.rules)))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter after trying a value must not put the rules in force on air."""
@@ -99,55 +113,56 @@ class RulesDialog(Dialog):
             focused.click()
 
     def _lay_out(self) -> None:
-        files = column(None, row(self.import_button, self.export_button))
         top = row(
-            captioned(tr("Preset"), self.presets),
-            captioned(tr("Name of the rules"), self.name),
-            files,
+            label(tr("Preset"), "muted"),
+            self.presets,
+            label(tr("Name of the rules"), "muted"),
+            self.name,
+            self.import_button,
+            self.export_button,
         )
-        top.setStretch(1, 1)
-        rewards = row()
-        for key, field in self.rewards.items():
-            field.setPrefix("+")
-            rewards.addLayout(captioned(AwardKind(key).label, field), 1)
-        awards = card(
-            label(tr("Packs that each award pays"), "heading"),
-            rewards,
-            row(self.crossing_lines, self.family_pays_clear, None, gap=20),
-        )
-        left = column(awards, card(self.colours))
-        left.setStretch(1, 1)
-        halves = row(left, card(self.panel))
-        halves.setStretch(1, 1)
+        top.setStretch(3, 1)
+        self.tabs.addTab(self.selling, tr("Tiers, prizes and costs"))
+        self.tabs.addTab(self.game, tr("Awards, colours and odds"))
+        self.tabs.setCornerWidget(self.reveal)
         self.body.addLayout(top)
-        self.body.addLayout(halves, 1)
+        self.body.addWidget(self.tabs, 1)
         note = tr("New rules apply from the next purchase. Orders already sold keep their own.")
         self.body.addWidget(label(note, "muted"))
-        self.resize(1120, 660)
+        self.resize(1200, 670)
 
-    def _choose_preset(self, place: int) -> None:
-        self.load(preset(PRESETS[place]))
+    def _follow(self, section: Section) -> None:
+        """Money may be hidden while this is open."""
+        if isinstance(section, Preferences):
+            self.reveal.setVisible(section.hide_money)
+            self.reveal.setChecked(not section.hide_money)
 
     def _edited(self) -> None:
         if self._loading:
             return
-        try:
-            rules, mistake = self.rules(), ""
-        except BadInputError as error:
-            rules, mistake = None, str(error)
+        code, concealed = self.selling.currency.currentData(), not self.reveal.isChecked()
+        for field in self.findChildren(MoneyEdit):
+            field.currency = code
+            field.setPlaceholderText(currency_of(code).symbol)
+            field.conceal(concealed)
+        typed = None
+        with self.reporting():
+            self._money = typed = self.typed()
+        rules = typed.rules if typed else None
         presets = [preset(name) for name in PRESETS]
         self.presets.setCurrentIndex(presets.index(rules) if rules in presets else -1)
-        self.panel.set_rules(rules)
-        self._refuse(mistake)
+        self._allow_saving(typed is not None)
+        self.selling.simulate(typed, concealed=concealed)
+        self.game.odds.set_rules(rules)
 
     def _report_refusal(self) -> None:
-        if refusal := self.panel.simulator.refusal:
-            self._refuse(refusal)
+        if refusal := self.selling.simulator.refusal:
+            self.report(refusal)
+            self._allow_saving(False)
 
-    def _refuse(self, cause: str) -> None:
-        self.report(cause)
-        self.action_button.setEnabled(not cause)
-        self.export_button.setEnabled(not cause)
+    def _allow_saving(self, allowed: bool) -> None:
+        self.action_button.setEnabled(allowed)
+        self.export_button.setEnabled(allowed)
 
     def _import(self) -> None:
         if path := file_to_open(self, tr("Import rules…"), or_any_file(_KINDS)):
@@ -157,6 +172,6 @@ class RulesDialog(Dialog):
     def _export(self) -> None:
         with self.reporting():
             rules = check_rules(self.rules())
-            name = f"{safe_file_name(rules.name)}.toml"
+            name = f"{safe_file_name(self.name.text())}.toml"
             if path := file_to_save(self, tr("Export rules…"), name, _KINDS):
                 write_bytes(path, rules_toml(rules).encode())
