@@ -13,13 +13,17 @@ from PySide6.QtWidgets import (
 from tests.files import receipts
 from tests.support import SAMPLES
 from turtlebox.common.language import set_language
+from turtlebox.console.rules.checker_dialog import CheckerDialog
 from turtlebox.console.rules.odds_dialog import OddsDialog
 from turtlebox.console.rules.rule_card_dialog import RuleCardDialog
 from turtlebox.console.rules.rules_dialog import RulesDialog
 from turtlebox.console.rules.verify_dialog import VerifyDialog
+from turtlebox.control.checker import CheckerSettings
 from turtlebox.control.forecast import Simulator
 from turtlebox.control.settings import SalesSettings
 from turtlebox.control.task import Task
+from turtlebox.files.checker import checker_page
+from turtlebox.files.code import code_of
 from turtlebox.files.receipt import receipt_json
 from turtlebox.game.prices import PriceList, Tier
 
@@ -32,7 +36,9 @@ def pick(box, place):
 
 
 @pytest.mark.parametrize("language", ["en", "zh"])
-@pytest.mark.parametrize("kind", [RulesDialog, OddsDialog, RuleCardDialog, VerifyDialog])
+@pytest.mark.parametrize(
+    "kind", [RulesDialog, OddsDialog, CheckerDialog, RuleCardDialog, VerifyDialog]
+)
 def test_a_dialog_fits_and_names_its_fields(opened, kind, language):
     set_language(language)
     dialog = opened(kind)
@@ -121,8 +127,13 @@ def test_a_receipt_is_opened_pasted_or_dropped(qapp, opened, until, choose):
     qapp.clipboard().setText(f"小玥 21:04\n{altered}\n对吗？")
     dialog.paste_button.click()
     until(lambda: dialog.verdict)
-    qapp.clipboard().clear()
     assert dialog.headline.text() == "The receipt does not hold at bonus."
+
+    qapp.clipboard().setText(f"https://example.com/#{code_of(receipts.finished())}")
+    dialog.paste_button.click()
+    until(lambda: dialog.verdict)
+    qapp.clipboard().clear()
+    assert dialog.verdict.proof == "draws"
 
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(SAMPLE)])
@@ -131,3 +142,16 @@ def test_a_receipt_is_opened_pasted_or_dropped(qapp, opened, until, choose):
     until(lambda: "cannot be read" in dialog.headline.text())
     assert dialog.verdict is None
     assert "rules-v1.toml" in dialog.details.toPlainText()
+
+
+def test_the_checking_page_is_saved_and_given_an_address(controller, opened, choose, tmp_path):
+    dialog = opened(CheckerDialog)
+    choose(tmp_path / "index")
+    dialog.save_button.click()
+    assert (tmp_path / "index.html").read_bytes() == checker_page()
+    dialog.address.setText("http://example.com")
+    dialog.action_button.click()
+    assert "https://" in dialog.problem.text()
+    dialog.address.setText("example.com/check")
+    dialog.action_button.click()
+    assert controller.settings.get(CheckerSettings).address == "https://example.com/check"

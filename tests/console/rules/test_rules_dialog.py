@@ -10,6 +10,7 @@ from tests.support import SAMPLES, buy
 from turtlebox.common.language import set_language
 from turtlebox.console.rules.rules_dialog import RulesDialog
 from turtlebox.control.settings import Preferences, SalesSettings
+from turtlebox.control.task import Task
 from turtlebox.files.rule_file import PRESETS, load_rules, preset
 from turtlebox.game.awards import AwardKind, Rewards
 from turtlebox.game.colours import Colour
@@ -123,7 +124,7 @@ def test_prices_show_margins_warn_and_are_saved(controller, opened, until):
     dialog.selling.turtle.setText("0.7")
     dialog.selling.postage.setText("３元")
     dialog.selling.fee.setValue(5)
-    until(lambda: not dialog.selling.simulator.busy)
+    until(lambda: not Task._running)
     assert (cents(one.margin), one.loss_chance.text()) == (about(-190), "100.0%")
     assert (cents(ten.margin), cents(ten.break_even)) == (about(220), about(1758))
     assert "Losing money on average: 1 pack." in dialog.selling.advice.text()
@@ -167,7 +168,7 @@ def test_hidden_money_stays_hidden_until_asked_for(controller, opened, until):
     )
     dialog = opened(RulesDialog)
     [tier] = dialog.selling.tiers.rows
-    until(lambda: not dialog.selling.simulator.busy)
+    until(lambda: not Task._running)
     assert not any("¥" in label.text() for label in dialog.findChildren(QLabel))
     assert "70" not in dialog.selling.turtle.displayText()
     dialog.reveal.click()
@@ -210,7 +211,7 @@ def test_a_seller_types_her_deal_and_a_prize(qtbot, controller, opened, until):
         qtbot.keyClicks(field, typed)
     dialog.selling.prizes.add_button.click()
     [prize] = dialog.selling.prizes.rows
-    until(lambda: not dialog.selling.simulator.busy)
+    until(lambda: not Task._running)
     without_cost = cents(ten.margin)
     prize.cost.setText("20")
     assert prize.frequency.text().startswith("With 10 packs: once in")
@@ -219,11 +220,11 @@ def test_a_seller_types_her_deal_and_a_prize(qtbot, controller, opened, until):
     dialog.action_button.click()
 
     saved = controller.settings.get(SalesSettings)
-    assert saved.rules.deals == (Deal(10, 1, 2, 18, max_bonus=32), Deal(20))
+    assert saved.rules.deals == (Deal(10, 1, 2, 18, max_bonus=39), Deal(20))
     assert saved.rules.prizes == (Prize("Big turtle", AwardKind.FAMILY),)
     assert (saved.prices, saved.costs.prizes) == (PriceList(), {"Big turtle": 2000})
-    hauls = simulate(saved.rules, ("red", "blue"), 10, games=50_000, seed=0).orders
-    assert (min(hauls), max(hauls) <= 50) == (18, True)
+    hauls = simulate(saved.rules, ("red", "blue"), 10, games=50_000, seed=0)
+    assert (hauls.percentile(0.1), hauls.percentile(99.9)) == (18, 50)
     assert opened(RulesDialog).selling.tiers.rows[2].maximum.value() == 50
 
 

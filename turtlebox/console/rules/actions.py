@@ -26,12 +26,18 @@ def menu_groups(host: Host) -> list[MenuGroup]:
 
         host.open(VerifyDialog, host.controller)
 
+    def checker() -> None:
+        from turtlebox.console.rules.checker_dialog import CheckerDialog
+
+        host.open(CheckerDialog, host.controller)
+
+    receipts = [
+        Action(tr("Checking page for buyers") + "…", checker),
+        Action(tr("Verify a receipt") + "…", verify),
+    ]
     shop = [
         Action(tr("Rules and prices") + "…", lambda: open_rules(host)),
         Action(tr("Odds") + "…", odds),
         Action(tr("Rule card") + "…", rule_card),
     ]
-    return [
-        MenuGroup(Menu.RULES, shop),
-        MenuGroup(Menu.RULES, [Action(tr("Verify a receipt") + "…", verify)]),
-    ]
+    return [MenuGroup(Menu.RULES, shop), MenuGroup(Menu.RULES, receipts)]

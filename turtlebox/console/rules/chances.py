@@ -24,5 +24,6 @@ def weights_with_chance(
     scale = rest / sum(shares[each] for each in giving)
     shares = [share * scale if each in giving else share for each, share in enumerate(shares)]
     shares[place] = chance
-    total = min(math.lcm(*(share.denominator for share in shares)), MAX_WEIGHT / max(shares))
+    exact = Fraction(math.lcm(*(share.denominator for share in shares)))
+    total = min(exact, MAX_WEIGHT / max(shares))
     return [max(1, round(share * total)) for share in shares]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Generic, NamedTuple, TypeVar
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QWidget
 
 from turtlebox.common.errors import BadInputError
@@ -19,6 +19,7 @@ from turtlebox.console.widgets.basic import (
 from turtlebox.console.widgets.forms import MoneyEdit
 
 _GAP = 6
+_ROW_END = 42  # The remove button and the scroll bar.
 
 
 def amount_in(field: MoneyEdit) -> int | None:
@@ -68,7 +69,7 @@ class EditedList(QWidget, Generic[Row]):
 
     changed = Signal()
 
-    def __init__(self, title: str, add: str, columns: Iterable[Column], counts: range) -> None:
+    def __init__(self, title: str, add: str, columns: list[Column], counts: range) -> None:
         super().__init__()
         self.rows: list[Row] = []
         self._counts = counts
@@ -89,7 +90,8 @@ class EditedList(QWidget, Generic[Row]):
         self.area.setFrameShape(QFrame.Shape.NoFrame)
         self.area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.area.setMinimumWidth(headings.sizeHint().width() + 48)
+        self.area.setMinimumSize(sum(each.width + _GAP for each in columns) + _ROW_END, 70)
+        self.area.verticalScrollBar().rangeChanged.connect(self._keep_new_row_in_view)
         content.setAutoFillBackground(False)
         self.area.viewport().setAutoFillBackground(False)
         self.setLayout(column(self.title_row, headings, self.area, gap=4))
@@ -135,8 +137,10 @@ class EditedList(QWidget, Generic[Row]):
         self._append(line)
         self.rows_changed()
         field.setFocus(Qt.FocusReason.TabFocusReason)  # Which also selects its text.
-        # The row has no place until the layout has run.
-        QTimer.singleShot(20, line, lambda: self.area.ensureWidgetVisible(line))
+
+    def _keep_new_row_in_view(self, _top: int, bottom: int) -> None:
+        if self.rows and self.rows[-1].isAncestorOf(self.window().focusWidget()):
+            self.area.verticalScrollBar().setValue(bottom)
 
     def _remove(self, line: Row) -> None:
         self._discard(line)

@@ -1,5 +1,7 @@
 """The odds of one order under some rules: figures, chart and awards."""
 
+from itertools import zip_longest
+
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QWidget
 
 from turtlebox.common.formatting import UNKNOWN
@@ -12,7 +14,7 @@ from turtlebox.console.widgets.swatches import turtle_icon
 from turtlebox.control.forecast import Question, Simulator
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.play import MAX_PACKS
-from turtlebox.game.rules import CLASSIC, Rules
+from turtlebox.game.rules import Rules
 from turtlebox.odds.figures import PERCENTILES, Odds, commonest_wishes, games_for
 from turtlebox.odds.formatting import (
     frequency_text,
@@ -41,7 +43,7 @@ class OddsPanel(QWidget):
         self.wish.setSizeAdjustPolicy(
             QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
         )
-        self.wish.setMinimumContentsLength(8)
+        self.wish.setMinimumContentsLength(12)
         self.controls = row(
             captioned(tr("Packs bought"), self.packs),
             captioned(tr("Lucky colour"), self.wish),
@@ -51,8 +53,7 @@ class OddsPanel(QWidget):
         self.typical = label(role="figure")
         self.chart = HaulChart()
         self.percentiles = {percent: label() for percent in PERCENTILES}
-        self._award_names = {kind: label(kind.label, "muted") for kind in AwardKind}
-        self.awards = {kind: label() for kind in AwardKind}
+        self._awards = [(label(role="muted"), label()) for _ in AwardKind]
         self.status = label(role="muted")
         self.progress = ProgressBar(self.simulator)
         keep_place(self.progress)
@@ -95,12 +96,10 @@ class OddsPanel(QWidget):
             percentiles.addLayout(column(label(f"{percent}%", "muted"), figure, gap=2), 1)
         awards = QGridLayout()
         awards.setVerticalSpacing(2)
-        for place, kind in enumerate(
-            sorted(AwardKind, key=lambda kind: kind not in CLASSIC.payouts)
-        ):
+        for place, (name, figure) in enumerate(self._awards):
             line, half = divmod(place, 2)
-            awards.addWidget(self._award_names[kind], line, 2 * half)
-            awards.addWidget(self.awards[kind], line, 2 * half + 1)
+            awards.addWidget(name, line, 2 * half)
+            awards.addWidget(figure, line, 2 * half + 1)
             awards.setColumnStretch(2 * half + 1, 1)
         footer = row(self.status, self.progress, self.stop_button)
         footer.setStretch(1, 1)
@@ -168,7 +167,7 @@ class OddsPanel(QWidget):
 
     def _figures(self) -> list[QLabel]:
         large = [self.mean, self.typical, self.payback]
-        return [*large, *self.percentiles.values(), *self.awards.values()]
+        return [*large, *self.percentiles.values(), *(figure for _, figure in self._awards)]
 
     def _fill(self, odds: Odds, rules: Rules) -> None:
         low, _, high = odds.typical
@@ -178,7 +177,9 @@ class OddsPanel(QWidget):
         self.chart.set_odds(odds)
         for percent, figure in self.percentiles.items():
             figure.setText(f"{odds.percentile(percent):,}")
-        for kind, figure in self.awards.items():
-            figure.setText(frequency_text(odds.awards.get(kind, 0)))
-            for widget in (figure, self._award_names[kind]):
-                widget.setVisible(kind in rules.award_kinds)
+        for (name, figure), kind in zip_longest(self._awards, rules.award_kinds):
+            name.setVisible(bool(kind))
+            figure.setVisible(bool(kind))
+            if kind:
+                name.setText(kind.label)
+                figure.setText(frequency_text(odds.awards[kind]))

@@ -42,9 +42,11 @@ class RulesDialog(Dialog):
         self._loading = True
         # Prices and costs as last typed without a mistake. They outlast a change of preset.
         self._money = saved = controller.settings.get(SalesSettings)
-        self.presets = QComboBox(placeholderText=tr("Your own rules"), accessibleName=tr("Preset"))
+        self.presets = QComboBox(placeholderText=tr("Your own rules"))
+        self.presets.setAccessibleName(tr("Preset"))
         self.presets.addItems([preset_title(name) for name in PRESETS])
-        self.name = QLineEdit(accessibleName=tr("Name of the rules"))
+        self.name = QLineEdit()
+        self.name.setAccessibleName(tr("Name of the rules"))
         self.import_button = button(tr("Import rules…"), self._import, icon_name="open")
         self.export_button = button(tr("Export rules…"), self._export, icon_name="save")
         self.reveal = QCheckBox(tr("Show amounts here"))

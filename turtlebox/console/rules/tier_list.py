@@ -31,7 +31,7 @@ def _columns() -> list[Column]:
         Column(tr("Free packs"), 76),
         Column(tr("Wishes"), 66, tr("How many lucky colours a buyer may name")),
         Column(tr("At least"), 80, tr("Turtles. An order that falls short gets more packs.")),
-        Column(tr("At most"), 80, tr("Turtles. This limits the packs that an order can win.")),
+        Column(tr("At most"), 80, tr("Turtles. With this many, an order wins no more packs.")),
         Column(tr("Typical haul"), 140, tr("The mean, and the range of 9 in 10 orders"), RIGHT),
         Column(tr("Expected margin"), 116, align=RIGHT),
         Column(tr("Chance of a loss"), 116, align=RIGHT),
@@ -51,12 +51,14 @@ class TierRow(EditedRow):
     def __init__(self, deal: Deal, price: int | None, currency: str, *, listed: bool) -> None:
         super().__init__()
         self.listed = listed
+        self._loaded = deal
         self.packs = WholeNumber("", deal.packs, 1, MAX_PACKS)
         self.price = MoneyEdit(currency, price)
         self.free = _optional(deal.free, MAX_FREE)
         self.wishes = WholeNumber("", deal.wishes, 1, MAX_WISHES)
         self.minimum = _optional(deal.minimum, MAX_MINIMUM)
-        self.maximum = _optional(deal.max_turtles or 0, MAX_PACKS + MAX_FREE + MAX_CAP)
+        most = 0 if deal.max_bonus is None else deal.packs + deal.free + deal.max_bonus
+        self.maximum = _optional(most, MAX_PACKS + MAX_FREE + MAX_CAP)
         figures = [label(UNKNOWN) for _ in range(4)]
         self.turtles, self.margin, self.loss_chance, self.break_even = figures
         terms = (self.free, self.wishes, self.minimum, self.maximum)
@@ -68,21 +70,23 @@ class TierRow(EditedRow):
 
     def deal(self) -> Deal:
         """Raises BadInputError."""
-        deal = Deal(
-            self.packs.value(), self.free.value(), self.wishes.value(), self.minimum.value(), 0
-        )
-        most, certain = self.maximum.value(), deal.max_turtles or 0
-        if most and not certain <= most <= certain + MAX_CAP:
+        packs, free, minimum = self.packs.value(), self.free.value(), self.minimum.value()
+        most = self.maximum.value()
+        max_bonus = most - packs - free if most else None
+        deal = Deal(packs, free, self.wishes.value(), minimum, max_bonus)
+        least = max(packs + free, minimum)
+        # A rule file may have a cap below its minimum, which the game allows.
+        if most and not least <= most <= packs + free + MAX_CAP and deal != self._loaded:
             raise BadInputError(
                 tr(
                     "The {packs}-pack tier always gives {least:,} turtles, so “at most” must be "
                     "from {least:,} to {most:,}.",
-                    packs=deal.packs,
-                    least=certain,
-                    most=certain + MAX_CAP,
+                    packs=packs,
+                    least=least,
+                    most=packs + free + MAX_CAP,
                 )
             )
-        return replace(deal, max_bonus=most - certain if most else None)
+        return deal
 
     def display(self, odds: Odds | None, earnings: Earnings | None, *, concealed: bool) -> None:
         def money(amount: float) -> str:

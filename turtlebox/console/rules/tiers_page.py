@@ -107,7 +107,8 @@ class TiersPage(QWidget):
             if expected and expected.loses_money:
                 losing.append(packs_text(line.packs.value()))
         usual = min(self.tiers.rows, key=lambda line: abs(line.packs.value() - 10), default=None)
-        self.prizes.show_frequencies(typed.rules if typed else None, usual and self._odds(usual))
+        odds = self._odds(usual) if usual else None
+        self.prizes.show_frequencies(typed.rules if typed else None, odds)
         self._advise(losing)
 
     def _advise(self, losing: list[str]) -> None:
@@ -120,6 +121,12 @@ class TiersPage(QWidget):
         elif self._typed and not self._typed.costs.turtle:
             set_role(self.advice, "warning")
             advice = tr("Give the cost of a turtle to see your true margins.")
+        elif any(line.minimum.value() and line.maximum.value() for line in self.tiers.rows):
+            set_role(self.advice, "muted")
+            advice = tr(
+                "Packs given to reach “at least” are outside the cap, so an order that needed "
+                "them can pass “at most” by that many."
+            )
         else:
             set_role(self.advice, "muted")
             advice = tr(

@@ -23,7 +23,8 @@ from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.progress import ProgressBar
 from turtlebox.control.controller import Controller
 from turtlebox.control.task_runner import TaskRunner
-from turtlebox.files.verify import Proof, Verification, verify, verify_file
+from turtlebox.files.receipt_claims import Proof
+from turtlebox.files.verify import Verification, verify, verify_file
 
 
 class VerifyDialog(Dialog):
@@ -55,7 +56,7 @@ class VerifyDialog(Dialog):
         self._work.failed.connect(self._refuse)
         self.finished.connect(self._work.drop)
         self._display(
-            tr("Open, paste or drop a receipt."),
+            tr("Open, paste or drop a receipt or a code."),
             "muted",
             tr(
                 "Turtlebox plays the order again, and compares seal, draws, awards and totals. "
