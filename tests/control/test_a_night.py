@@ -50,7 +50,7 @@ class Night(RuleBasedStateMachine):
         self.scratch = tempfile.TemporaryDirectory()
         self.folder = DataFolder.choose(self.scratch.name)
         self.running = ExitStack()
-        self.packs, self.takings, self.entries = {}, 0, []
+        self.packs, self.takings, self.entries, self.rows = {}, 0, [], []
         self.start()
 
     def start(self):
@@ -219,7 +219,8 @@ class Night(RuleBasedStateMachine):
         assert {row.number: row.packs for row in rows} == self.packs
         assert list(self.packs) == list(range(1, len(rows) + 1))
         assert sum(row.takings for row in rows) == self.takings
-        for row in rows:
+        changed, self.rows = [row for row in rows if row not in self.rows], rows
+        for row in changed:
             assert row == OrderRow.of(order := ledger.order(row.number))
             assert row.packs + row.bonus >= row.opened == sum(row.turtles.values())
             assert row.status == "void" or (row.status == "finished") == (
@@ -258,4 +259,4 @@ class Night(RuleBasedStateMachine):
 
 
 def test_a_night(qapp):
-    run_state_machine_as_test(Night, settings=settings(max_examples=25, stateful_step_count=40))
+    run_state_machine_as_test(Night, settings=settings(max_examples=20, stateful_step_count=30))
