@@ -133,7 +133,7 @@ def search_and_sort(size, controller, panel):
     slowest("complete a name", ["小", "o"], lambda typed: buyers_like(controller.ledger, typed, 8))
 
 
-def long_account(controller, panel):
+def long_history(controller, panel):
     buy(controller, "大户", 9_999, lucky="red")
     controller.orders.move(controller.ledger.last_number, 0)
     controller.play.skip()
@@ -143,10 +143,10 @@ def long_account(controller, panel):
     packs = controller.playback.committed_order.state.opened
     controller.play.next()
     panel.filters.clear("大户")
-    print(f"The account of an order of {packs:,} packs")
+    print(f"The history of an order of {packs:,} packs")
     judge("first lines", ms(panel.table.selectRow, 0), MAX_MS, "ms")
     turns = []
-    while not panel.account.lines.account.order.over:
+    while not panel.history.lines.history.order.over:
         turns.append(ms(lambda: None))
     judge(f"longest pause in {sum(turns):.0f} ms of loading", max(turns), MAX_MS, "ms")
 
@@ -188,7 +188,7 @@ def main():
             buy_and_unbox(shows)
             for size in sizes:
                 search_and_sort(size, shows[size], panels[size])
-            long_account(shows[0], panels[0])
+            long_history(shows[0], panels[0])
         first, *rest = (check(size, folders[size]) for size in sizes)
         for seconds, memory in rest:
             judge("growth of time per order", seconds / first[0], MAX_GROWTH, "x")

@@ -1,4 +1,4 @@
-"""What version 1 stored must open for good. Never make these samples anew."""
+"""What any version stored must open for good. Never make these samples anew."""
 
 import json
 import shutil
@@ -15,6 +15,8 @@ from turtlebox.game.entries import Correct, Entry, Start, TakenBack
 from turtlebox.game.prices import Costs
 from turtlebox.ledger.check import check_ledger
 from turtlebox.ledger.restore import restore
+from turtlebox.ledger.stock import StockItem, stock_levels
+from turtlebox.ledger.viewers import was_handled
 from turtlebox.stack.control.saved_game import StackFile
 
 
@@ -81,3 +83,29 @@ def test_a_version_1_backup_restores_whole(qapp, folder):
     assert_the_night_goes_on(folder)
     assert Settings(folder.settings).get(SalesSettings).rules.colour("金龟").hidden
     assert StackFile(folder.stack).game
+
+
+def test_a_version_2_ledger_opens_whole(qapp, folder):
+    shutil.copy(SAMPLES / "ledger-2.sqlite3", folder.ledger)
+    with open_controller(folder) as controller:
+        ledger = controller.ledger
+        assert [
+            (r.buyer_id, r.status, r.wishes, r.opened, r.prizes, r.takings, r.stream)
+            for r in ledger.rows()
+        ] == [
+            ("小玥🐢", "finished", ("red", "blue"), 5, {"贴纸": 1}, 600, 1),
+            ("小玥🐢", "finished", ("red",), 1, {}, 0, 1),
+            ("No.3", "finished", ("red",), 1487, {"大龟": 741, "贴纸": 1}, 113600, 1),
+            ("No.4", "playing", (), 1, {}, 1990, 2),
+            ("No.5", "waiting", (), 0, {}, 0, 2),
+        ]
+        corrected, continuation, long, parked, free = orders = [*map(ledger.order, range(1, 6))]
+        assert {type(entry) for order in orders for entry in order.entries} == set(get_args(Entry))
+        assert (corrected.draws[0], corrected.tracking) == ("red", "SF0123456789")
+        assert (continuation.start, long.state.opened) == (corrected.leftover, 1487)
+        assert (parked.parked, parked.taken_back, free.viewer) == (True, 7, "twitch:2000")
+        assert stock_levels(ledger)[StockItem("贴纸", prize=True)].on_shelf == 19
+        assert was_handled(ledger, "twitch:m-1")
+        controller.play.resume(4)
+        controller.play.skip()
+    assert check_ledger(folder).problems == []
