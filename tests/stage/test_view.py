@@ -81,7 +81,9 @@ def test_at_200_percent_it_paints_every_physical_pixel(view, monkeypatch, contro
     view.reload()
     view.render(image)
     image.setDevicePixelRatio(1)
-    assert image == picture(Canvas(view.settings, 0.2), controller.playback.scene)
+    assert image == picture(
+        Canvas(view.settings, 0.2), controller.playback.scene, controller.clock()
+    )
 
 
 def test_a_huge_view_paints_a_capped_picture(view, probe):
@@ -214,8 +216,13 @@ def test_whatever_the_operator_does_can_be_painted(controller, real_bags):
     controller.settings.update(SalesSettings, rules=RULES)
     controller.settings.update(Preferences, real_bags=real_bags, speed=2)
     canvases = [
-        Canvas(StageSettings(key_colour="#00ff00"), 0.05),
-        Canvas(StageSettings(key_colour="#00ff00", layout="landscape", reduced_motion=True), 0.05),
+        Canvas(StageSettings(key_colour="#00ff00", camera="off"), 0.05),
+        Canvas(
+            StageSettings(
+                key_colour="#00ff00", layout="landscape", reduced_motion=True, camera="off"
+            ),
+            0.05,
+        ),
     ]
     commands = [
         lambda: controller.sales.buy(PurchaseRequest(buyer="Ann", packs=3, lucky="red")),

@@ -34,7 +34,9 @@ def test_the_files_are_what_the_script_makes():
 
 
 def test_every_moment_and_every_move_of_stack_has_a_sound_of_its_own():
-    assert {*SOUNDS, "take", "triple", "win", "lose", "help"} <= set(takes())
+    assert {*SOUNDS, "thanks", "message", "record", "take", "triple", "win", "lose", "help"} <= set(
+        takes()
+    )
     assert len({file.read_bytes() for file in FILES}) == len(FILES)
 
 

@@ -5,9 +5,11 @@ import sys
 from itertools import pairwise
 
 import pytest
+from msgspec.structs import replace
 
 from tests.support import ROOT, buy, settle, wait
 from turtlebox.common.language import set_language
+from turtlebox.control.presentation import LAST_PACK, ONE_AWAY
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.awards import AwardKind, Rewards
 from turtlebox.game.rules import Rules
@@ -42,13 +44,14 @@ def open_real_bags(controller, *colours):
 def test_a_pack_tears_pops_and_lands_on_the_note_of_its_cell(controller, heard, qtbot):
     buy(controller)
     controller.play.next()
-    for cell, colour in enumerate(["red", "blue"], 1):
-        wait(controller, 1)
-        controller.play.turtle(colour)
+    for cell in (1, 2):
+        wait(controller, 2)
+        controller.play.unbox()
         wait(controller, 0.45)
         assert heard[-1] == f"pop-{cell}"
         qtbot.waitUntil(lambda cell=cell: heard[-1] == f"land-{cell}")
-    assert heard == ["enter-1", "tear-1", "pop-1", "land-1", "tear-2", "pop-2", "land-2"]
+    assert heard[:3] == ["thanks-1", "enter-1", "seal-1"]
+    assert heard[3:] == ["tear-1", "pop-1", "land-1", "tear-2", "pop-2", "land-2"]
 
 
 def test_awards_top_ups_undos_and_the_finish_are_heard(controller, heard):
@@ -60,7 +63,34 @@ def test_awards_top_ups_undos_and_the_finish_are_heard(controller, heard):
     wait(controller, 1)
     open_real_bags(controller, "blue", "green", "pink")
     names = [name for name in heard if name.split("-")[0] not in ("tear", "pop", "land")]
-    assert names == ["lucky-1", "top_up-1", "undo-1", "finish-1"]
+    assert names == ["thanks-1", "lucky-1", "top_up-1", "undo-1", "finish-1"]
+
+
+def test_the_seal_is_heard_when_it_is_stamped(controller, heard, qtbot):
+    controller.settings.update(Preferences, speed=2)
+    buy(controller)
+    controller.play.next()
+    assert heard[-1] == "enter-1"
+    qtbot.waitUntil(lambda: heard[-1] == "seal-1")
+
+
+def test_a_rush_of_orders_or_messages_is_heard_once(controller, heard):
+    for _ in range(3):
+        buy(controller)
+        controller.playback.views.strip.say("Ann wishes for red", urgent=True)
+        wait(controller, 0.5)
+    assert heard == ["thanks-1", "message-1"]
+
+
+@pytest.mark.parametrize("record", [False, True])
+def test_the_streams_record_gets_a_fanfare_after_the_finish(controller, heard, qtbot, record):
+    buy(controller, packs=1)
+    controller.play.next()
+    controller.play.skip()
+    cue, order = controller.playback.scene.cues[-1], controller.playback.shown_order
+    controller.clock.now = cue.end
+    controller.playback.cued.emit(cue, replace(order, record=record))
+    assert (heard[-1] == "record-1") == record
 
 
 def test_the_pairs_of_one_judging_climb(controller, heard):
@@ -76,7 +106,7 @@ def test_a_cue_that_skip_cuts_short_is_not_heard_later(controller, heard, qtbot)
     wait(controller, 0.15)
     controller.play.skip()
     qtbot.wait(120)
-    assert heard == ["finish-1"]
+    assert heard == ["thanks-1", "finish-1"]
 
 
 def test_top_speed_does_not_rattle(controller, sounds):
@@ -86,10 +116,14 @@ def test_top_speed_does_not_rattle(controller, sounds):
     sounds.played.connect(
         lambda name: times.setdefault(name.split("-")[0], []).append(controller.clock())
     )
+    cues = []
+    controller.playback.cued.connect(lambda cue: cues.append(cue))
     controller.auto.run_order()
     wait(controller, 3)
     assert controller.playback.committed_order.state.opened > 12
-    assert not {"tear", "pop"} & set(times)
+    slow = [cue for cue in cues if cue.presentation in (ONE_AWAY.tear, LAST_PACK.tear)]
+    assert "pop" not in times
+    assert len(times.get("tear", [])) <= len(slow)
     assert len(times["land"]) > 2
     assert all(b - a > 0.17 for each in times.values() for a, b in pairwise(each))
 
@@ -99,7 +133,7 @@ def test_cues_that_a_stall_has_passed_are_not_played_all_at_once(controller, hea
     controller.play.turtle("red")
     controller.clock.now += 60
     controller.tick()
-    assert heard == ["tear-1"]
+    assert heard == ["thanks-1", "pop-1"]
 
 
 @pytest.mark.parametrize("change", [{"muted": True}, {"volume": 0}])

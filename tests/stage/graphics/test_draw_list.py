@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from PySide6.QtCore import QRect, QRectF
 from PySide6.QtGui import QColor, QPixmap
 
-from tests.stage.scenes import demo, lobby
+from tests.stage.scenes import demo, lobby, picture
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.draw_list import FrameBuffer
 from turtlebox.stage.match.renderer import paint_scene
@@ -26,13 +26,8 @@ def test_partial_repaints_of_an_order_and_the_lobby_equal_full_ones(qapp, layout
     buffer = FrameBuffer(*canvas.pixels)
     frames = [(film.scene(now), now) for now in np.arange(0, film.seconds + 3, 0.23).tolist()]
     for scene, now in [*frames, *((lobby(), n * 0.7) for n in range(30))]:
-        draws, full = (
-            canvas.record(partial(paint_scene, canvas, scene, now)),
-            FrameBuffer(*canvas.pixels),
-        )
-        buffer.update(draws)
-        full.update(draws)
-        assert difference(buffer.pixmap.toImage(), full.pixmap.toImage()) == 0, now
+        buffer.update(canvas.record(partial(paint_scene, canvas, scene, now)))
+        assert difference(buffer.pixmap.toImage(), picture(canvas, scene, now)) == 0, now
 
 
 def square(colour):

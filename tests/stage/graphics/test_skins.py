@@ -6,7 +6,8 @@ from turtlebox.game.colours import TEN_COLOURS
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.skins import skin_problems
 from turtlebox.stage.graphics.themes import theme_of, themes
-from turtlebox.stage.match.layout import PLACES
+from turtlebox.stage.match.layout import layout_of
+from turtlebox.stage.match.seating import seating_of
 from turtlebox.stage.settings import DESIGN_SIZES, StageSettings
 
 pytestmark = pytest.mark.usefixtures("qapp")
@@ -27,7 +28,8 @@ def stage(**look):
 
 
 def on_cell(image, cell):
-    return image.pixelColor(*(round(side / 10) for side in PLACES["portrait"].cell(cell)))
+    point = seating_of(layout_of(StageSettings()), SCENE.rules).cells[cell]
+    return image.pixelColor(*(round(side / 10) for side in point))
 
 
 @pytest.mark.parametrize("name", ["red.png", "RED.PNG", "红.png", "红色.jpg"])

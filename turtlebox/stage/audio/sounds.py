@@ -11,7 +11,8 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from turtlebox.common.disk import resource
 from turtlebox.common.settings import Section
 from turtlebox.control.controller import Controller
-from turtlebox.control.scene import Cue
+from turtlebox.control.presentation import Moment
+from turtlebox.control.scene import Cue, OrderView
 from turtlebox.control.settings import Preferences
 from turtlebox.game.awards import AwardKind
 from turtlebox.stage.audio.logging import quiet_audio_logging
@@ -40,7 +41,17 @@ class AudioSettings(Section, frozen=True):
 
 
 # The least seconds between two plays of an effect, so that fast play does not become noise.
-_MIN_GAP = {"take": 0.05, "triple": 0.1, "help": 0.1, "undo": 0.1, "pair": 0.18, "land": 0.2}
+_MIN_GAP = {
+    "take": 0.05,
+    "triple": 0.1,
+    "help": 0.1,
+    "undo": 0.1,
+    "pair": 0.18,
+    "land": 0.2,
+    "pop": 0.2,
+    "thanks": 2.0,
+    "message": 2.0,
+}
 _DEFAULT_MIN_GAP = 0.3
 _LATE_SECONDS = 0.3
 _PRELOAD_MS = 1000  # The first window has been painted by then.
@@ -73,6 +84,8 @@ class Sounds(QObject):
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._play_next)
         controller.playback.cued.connect(self._play_cue)
+        controller.playback.views.strip.thanked.connect(self._thank)
+        controller.playback.views.strip.changed.connect(self._acknowledge)
         controller.settings.changed.connect(self._settings_changed)
         QTimer.singleShot(_PRELOAD_MS, self, self._preload)
 
@@ -140,7 +153,13 @@ class Sounds(QObject):
         elif isinstance(section, Preferences):  # The language changes after this signal.
             QTimer.singleShot(0, self, self._preload)
 
-    def _play_cue(self, cue: Cue) -> None:
+    def _thank(self) -> None:
+        self.play("thanks")
+
+    def _acknowledge(self) -> None:
+        self.play("message")
+
+    def _play_cue(self, cue: Cue, order: OrderView) -> None:
         while self._waiting:  # Their cue is over, so the timer is late.
             self._play_next()
         now, seconds, moment = self._controller.clock(), cue.end - cue.start, cue.transition.moment
@@ -148,6 +167,8 @@ class Sounds(QObject):
             return
         sounds = (sound for sound in cue.presentation.sounds if seconds >= sound.needs)
         self._waiting = [(cue.start + sound.at * seconds, sound.effect, cue) for sound in sounds]
+        if moment is Moment.FINISH and order.record:
+            self._waiting.append((cue.end, "record", cue))
         self._schedule()
         if isinstance(moment, AwardKind):
             self.call(moment, cue.transition.packs)

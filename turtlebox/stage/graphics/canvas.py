@@ -80,12 +80,7 @@ class Canvas:
     @contextmanager
     def shapes(self) -> Iterator[QPainter]:
         """The painter in design units, without a pen. Use it in a sprite, layer or background."""
-        if self._draws is not None:
-            pixmap = blank(*self.pixels)
-            with QPainter(pixmap) as painter, self.on(painter), self.shapes():
-                yield painter
-            self.put(pixmap, self.width / 2, self.height / 2)
-            return
+        assert self._draws is None, "a recorded frame holds only sprites"
         painter = self._painter
         painter.save()
         try:
