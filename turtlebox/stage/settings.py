@@ -1,7 +1,7 @@
 """The settings that decide how the stage looks."""
 
 from math import ceil
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, get_args
 
 from msgspec import Meta
 from PySide6.QtCore import QRectF
@@ -10,12 +10,14 @@ from turtlebox.common.settings import Section
 from turtlebox.common.text import MAX_TEXT
 
 Orientation = Literal["portrait", "landscape"]
+FrameRate = Literal[20, 30, 60]
 
 DESIGN_SIZES: dict[Orientation, tuple[int, int]] = {
     "portrait": (1080, 1920),
     "landscape": (1920, 1080),
 }
 
+FRAME_RATES = get_args(FrameRate)
 MAX_MARGIN_TOP, MAX_MARGIN_BOTTOM = 20, 35
 MAX_GOODS_NAME, MAX_MEASURE_WORD, MAX_JOIN_TEXT = 24, 4, 120
 
@@ -45,7 +47,7 @@ class StageSettings(Section, frozen=True):
     shade_margins: bool = True
     camera: Literal["auto", "on", "off"] = "auto"
     sideways: bool = False
-    frame_rate: Literal[20, 30, 60] = 30
+    frame_rate: FrameRate = 30
     goods_name: Annotated[str, Meta(max_length=MAX_GOODS_NAME)] = ""
     measure_word: Annotated[str, Meta(max_length=MAX_MEASURE_WORD)] = ""
     join_text: Annotated[str, Meta(max_length=MAX_JOIN_TEXT)] = ""

@@ -15,19 +15,25 @@ from PySide6.QtWidgets import (
     QLabel,
     QLineEdit,
     QSlider,
+    QSpinBox,
     QWidget,
 )
 
+from tests.inputs.obs.stand_in import PASSWORD, StandIn, serving
 from tests.support import ROOT, buy, need, settle
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.language import set_language
+from turtlebox.common.settings import Settings
 from turtlebox.console.stage.card_dialog import CardDialog
 from turtlebox.console.stage.fonts import missing_chinese_font
+from turtlebox.console.stage.obs_dialog import ObsDialog
 from turtlebox.console.stage.sound_dialog import SoundDialog
 from turtlebox.console.stage.stage_dialog import StageDialog
 from turtlebox.control.settings import Preferences
+from turtlebox.inputs.obs.settings import ObsSettings
 from turtlebox.stage.audio.sounds import AudioSettings, Sounds
 from turtlebox.stage.cards import result_card
+from turtlebox.stage.match.layout import camera_frame
 from turtlebox.stage.settings import StageSettings
 from turtlebox.stage.window import StageWindow
 from turtlebox.stage.window_geometry import WindowSettings
@@ -99,6 +105,7 @@ def test_the_look_changes_at_once(controller, dialog, qtbot):
     qtbot.keyClicks(part(dialog, "title"), " <b>Turtle night ")
     choose(dialog, "key_colour", "Green")
     choose(dialog, "layout", "Landscape")
+    qtbot.waitUntil(lambda: controller.settings.get(StageSettings).title != "")
     assert controller.settings.get(StageSettings) == StageSettings(
         layout="landscape",
         theme="night",
@@ -109,6 +116,69 @@ def test_the_look_changes_at_once(controller, dialog, qtbot):
         idle_motion=False,
     )
     assert controller.settings.get(Preferences).mask_names
+
+
+def test_words_margins_camera_and_frame_rate_change_at_once(controller, dialog, qtbot):
+    for name, text in (("goods_name", "rubber ducks"), ("measure_word", "x"), ("join_text", "a b")):
+        qtbot.keyClicks(part(dialog, name), text)
+    for name in ("show_prices", "sideways", "shade_margins"):
+        part(dialog, name).click()
+    qtbot.keyClick(part(dialog, "margin_top"), Qt.Key.Key_Up)
+    part(dialog, "margin_bottom").setValue(99)
+    choose(dialog, "camera", "Always")
+    choose(dialog, "frame_rate", "60")
+    dialog.tabs.setCurrentIndex(1)
+    assert "90° clockwise" in words(dialog)
+    assert part(dialog, "size").currentText() == "800 × 450"
+    dialog.close()
+    assert Settings(controller.folder.settings).get(StageSettings) == StageSettings(
+        goods_name="rubber ducks",
+        measure_word="x",
+        join_text="a b",
+        show_prices=True,
+        sideways=True,
+        shade_margins=False,
+        margin_top=13,
+        margin_bottom=35,
+        camera="on",
+        frame_rate=60,
+    )
+
+
+def test_each_key_colour_has_its_numbers_and_a_stored_blue_a_warning(controller, dialog):
+    dialog.tabs.setCurrentIndex(1)
+    assert part(dialog, "key_colour").findText("Blue", Qt.MatchFlag.MatchContains) == -1
+    for key, similarity in (("Green", 200), ("Magenta", 250)):
+        choose(dialog, "key_colour", key)
+        assert f"similarity {similarity}, smoothness 80 and spill reduction 100" in words(dialog)
+    controller.settings.update(StageSettings, key_colour="#0000ff")
+    assert part(dialog, "key_colour").currentText() == "#0000ff"
+    assert "can cut holes" in words(dialog)
+
+
+def test_set_up_obs_opens_the_stage_and_remembers_only_what_worked(
+    controller, window, opened, qtbot
+):
+    obs = StandIn()
+    with serving(obs.handle) as port:
+        controller.settings.update(ObsSettings, port=port)
+        controller.settings.update(Preferences, real_bags=True)
+        dialog = opened(ObsDialog(controller, window))
+        part(dialog, "password").setText("wrong")
+        part(dialog, "setUpObs").click()
+        qtbot.waitUntil(lambda: "password is wrong" in words(dialog))
+        assert controller.settings.get(ObsSettings).password == ""
+        part(dialog, "password").setText(f"{PASSWORD}\n")
+        part(dialog, "setUpObs").click()
+        qtbot.waitUntil(lambda: "Done" in words(dialog))
+        assert window.is_open
+        assert (
+            obs.item("摄像头")["Transform"]["boundsWidth"] == camera_frame(StageSettings()).width()
+        )
+        choose(dialog, "camera", "Phone")
+        qtbot.waitUntil(lambda: "Done" in words(dialog))
+    assert obs.order()[1:] == ["Phone"]
+    assert controller.settings.get(ObsSettings) == ObsSettings(port, PASSWORD, "Phone")
 
 
 def test_any_key_colour_can_be_picked(controller, dialog):
@@ -243,6 +313,7 @@ def test_they_fit_a_small_screen_and_name_every_control(
     for dialog in (
         StageDialog(controller, window),
         SoundDialog(sounds),
+        ObsDialog(controller, window),
         CardDialog(controller, number),
     ):
         assert opened(dialog).size().boundedTo(QSize(1280, 680)) == dialog.size()
@@ -250,7 +321,8 @@ def test_they_fit_a_small_screen_and_name_every_control(
             if isinstance(control, QAbstractButton):
                 assert control.text() or control.accessibleName()
             elif isinstance(control, QComboBox | QLineEdit | QSlider):
-                assert control.accessibleName()
+                in_spin_box = isinstance(control.parent(), QSpinBox)
+                assert (control.parent() if in_spin_box else control).accessibleName()
 
 
 def test_nothing_is_said_when_chinese_can_be_shown(qapp):

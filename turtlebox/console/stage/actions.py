@@ -20,6 +20,11 @@ def menu_groups(host: Host) -> list[MenuGroup]:
 
         host.open(StageDialog, host.controller, window)
 
+    def set_up_obs() -> None:
+        from turtlebox.console.stage.obs_dialog import ObsDialog
+
+        host.open(ObsDialog, host.controller, window)
+
     def sound_settings() -> None:
         from turtlebox.console.stage.sound_dialog import SoundDialog
 
@@ -28,6 +33,7 @@ def menu_groups(host: Host) -> list[MenuGroup]:
     stage = [
         switch(tr("Stage window for streaming"), lambda: window.is_open, set_open, "Ctrl+T"),
         Action(tr("Stage settings") + "…", stage_settings),
+        Action(tr("Set up OBS") + "…", set_up_obs),
     ]
     sound = [
         Action(tr("Sound") + "…", sound_settings),
