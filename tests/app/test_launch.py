@@ -6,12 +6,15 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QMessageBox
 
+from tests.console.user import action, dialog
 from tests.endurance.kills import kill_once
 from tests.support import ROOT, buy, turtlebox
 from turtlebox import __version__
 from turtlebox.cli.main import main
 from turtlebox.console.widgets.style import DARK, tones
 from turtlebox.console.window.main_window import Console
+from turtlebox.control.settings import Preferences
+from turtlebox.ledger.lock import FolderInUseError, FolderLock
 from turtlebox.ledger.store import Ledger
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="about Linux's displays")
@@ -176,3 +179,30 @@ def test_a_log_that_cannot_be_written_stops_nothing(qapp, folder, monkeypatch):
         assert "Something unexpected" in console.notice.text()
 
     in_the_app(qapp, [], fail)
+
+
+def test_a_rehearsal_keeps_her_settings_and_none_of_its_orders(qapp, folder, tmp_path):
+    scratch = []
+
+    def start(console):
+        buy(console.services.controller, "real")
+        action(console, "Rehearse").trigger()
+        next(each for each in dialog(console).buttons() if each.text() == "Rehearse").click()
+
+    def rehearse(console):
+        controller = console.services.controller
+        scratch.append(controller.folder.path)
+        assert (buy(controller, "pretend").number, console.banner.isVisible()) == (1, True)
+        controller.settings.update(Preferences, speed=4)
+        with pytest.raises(FolderInUseError):
+            FolderLock(folder)
+        console.host.restore_wanted.emit(tmp_path / "night.zip")
+        assert "End the rehearsal" in console.notice.text()
+        console.banner.action.click()
+
+    def look(console):
+        controller = console.services.controller
+        assert [row.buyer for row in controller.ledger.rows()] == ["real"]
+        assert (controller.settings.get(Preferences).speed, scratch[0].exists()) == (4, False)
+
+    in_the_app(qapp, [], start, rehearse, look)

@@ -24,8 +24,18 @@ def press(*keys, held=Qt.KeyboardModifier.NoModifier):
         QTest.keyClick(QApplication.focusWidget() or QApplication.activeWindow(), key, held)
 
 
+def ctrl(key):
+    press(key, held=Qt.KeyboardModifier.ControlModifier)
+
+
 def type_text(text):
-    QTest.keyClicks(QApplication.focusWidget(), text)
+    for char in text:  # The focus may move meanwhile.
+        QTest.keyClicks(QApplication.focusWidget(), char)
+
+
+def enter_line(line):
+    compose("", line)
+    press(Key.Key_Return)
 
 
 def compose(preedit, commit=""):

@@ -9,7 +9,7 @@ import traceback
 from collections import Counter
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer, QUrl, Slot
-from PySide6.QtGui import QDesktopServices
+from PySide6.QtGui import QDesktopServices, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -41,7 +41,20 @@ CONTROLS = (
     QTabBar,
     StageView,
 )
-KEYS = "Space Space Space F A P S S N N B Backspace Return Return Escape Tab Down Up 1 2 3 0 Equal"
+KEYS = """F5 F5 F5 F5 F6 F7 F8 F9 F9 F1 F2 F3 F10 Shift+F1 Ctrl+N Ctrl+N Ctrl+N Ctrl+U Ctrl+L Ctrl+F
+    Ctrl+= Space Space F A P S N B Backspace Return Return Escape Tab Down Up 1 2 3 0 ="""
+LINES = [
+    "小玥🐢",
+    "مرحبا",
+    "小雨 12 红",
+    "小雨 5",
+    "阿布 蓝色 红 10包",
+    "Ann 0包",
+    "454",
+    "A 1\nB 2",
+]
+# These can connect to a chat platform or to OBS, so they are closed before any press.
+CONNECTING_DIALOGS = ("ChatDialog", "ObsDialog")
 STUCK_SECONDS = 30
 WORDS = ["Ann", "<b>x</b>", "=1+1", "5", "19.9", "-1", "1e9", "{0}", "%s'", " ", "x" * 70]
 
@@ -51,7 +64,7 @@ class Outside(QObject):
 
     def __init__(self):
         super().__init__()
-        for scheme in ("file", "http"):
+        for scheme in ("file", "http", "https"):
             QDesktopServices.setUrlHandler(scheme, self, "ignore")
         self.timer = QTimer(interval=50)
         self.timer.timeout.connect(self.cancel)
@@ -80,7 +93,15 @@ class Monkey:
         on_top = QApplication.activePopupWidget() or QApplication.activeModalWidget()
         return on_top or self.chance.choice([self.console, *dialogs * 3])
 
+    def keep_offline(self):
+        for each in self.console.findChildren(QDialog):
+            if type(each).__name__ in CONNECTING_DIALOGS:
+                each.reject()
+        for each in self.console.findChildren(QWidget, "setUpObs"):
+            each.setEnabled(False)
+
     def step(self):
+        self.keep_offline()
         window, roll = self.window(), self.chance.random()
         self.visited[type(window).__name__] += 1
         window.activateWindow()
@@ -92,20 +113,27 @@ class Monkey:
             self.console.buy.setFocus()
             for field in (self.console.buy.phrase, self.console.buy.price):
                 field.clear()  # Or one stray word there would refuse every later purchase.
-            self.console.buy.buyer.setText(self.chance.choice([*WORDS, "小玥🐢", "مرحبا"]))
+            self.console.buy.buyer.setText(self.chance.choice(WORDS + LINES))
             QTest.keyClick(self.console.buy.buyer, Qt.Key.Key_Return)
+        elif window is self.console and roll < 0.11:
+            self.console.search.box.setText(self.chance.choice(["小", "#1", "Ann", "", "", ""]))
+        elif window is self.console and roll < 0.2:
+            self.console.search.box.clear()
+            QTest.keyClick(window.focusWidget() or window, Qt.Key.Key_F5)
         elif roll < 0.6:
             self.click(window)
         elif roll < 0.65:
             QTest.keyClicks(window.focusWidget() or window, self.chance.choice(WORDS))
         else:
-            key = Qt.Key[f"Key_{self.chance.choice(KEYS.split())}"]
-            QTest.keyClick(window.focusWidget() or window, key)
+            combo = QKeySequence(self.chance.choice(KEYS.split()))[0]
+            QTest.keyClick(window.focusWidget() or window, combo.key(), combo.keyboardModifiers())
 
     def choose_from_a_menu(self):
         menu = self.chance.choice(self.console.menuBar().actions()).menu()
         menu.aboutToShow.emit()
         item = self.chance.choice(menu.actions())
+        if item.menu():
+            item = self.chance.choice(item.menu().actions())
         if item.text() != tr("Quit"):
             QApplication.clipboard().setText((CASES / "order-files/typed.csv").read_text("utf-8"))
             item.trigger()

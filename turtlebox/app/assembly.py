@@ -9,13 +9,15 @@ from PySide6.QtCore import QCoreApplication, QEvent, QObject
 from PySide6.QtWidgets import QApplication
 
 from turtlebox.app.garbage_collection import gc_on_this_thread
+from turtlebox.app.rehearsal import RehearsalFolder
 from turtlebox.common.disk import DataFolder
 from turtlebox.console.services import Services
 from turtlebox.console.window.main_window import Console
 from turtlebox.control.backups import AutoBackup
 from turtlebox.control.controller import open_controller
-from turtlebox.control.demo import Demo
 from turtlebox.game.grid import GridHandler
+from turtlebox.inputs.chat.demo import Demo
+from turtlebox.inputs.chat.service import ChatService
 from turtlebox.inputs.hotkeys.service import Hotkeys
 from turtlebox.inputs.http.service import HttpService
 from turtlebox.stage.audio.sounds import Sounds
@@ -36,16 +38,21 @@ def open_app(
         stack.enter_context(gc_on_this_thread())
         controller = stack.enter_context(open_controller(folder, GridHandler.instance(), clock))
         stack.callback(QCoreApplication.sendPostedEvents, None, QEvent.Type.DeferredDelete)
+        chat = stack.enter_context(closing(ChatService(controller)))
         services = Services(
             controller=controller,
             stage_window=StageWindow(controller),
             sounds=stack.enter_context(closing(Sounds(controller))),
-            remote=stack.enter_context(closing(HttpService(controller, port))),
+            remote=stack.enter_context(closing(HttpService(controller, port, chat))),
             hotkeys=stack.enter_context(closing(Hotkeys(controller))),
+            chat=chat,
         )
-        console = Console(services, demo=demo)
-        background: QObject = Demo(controller) if demo else AutoBackup(controller)
-        for part in (services.stage_window, console, background):
+        rehearsal = isinstance(folder, RehearsalFolder)
+        console = Console(services, demo=demo, rehearsal=rehearsal)
+        parts: list[QObject] = [services.stage_window, console]
+        if not rehearsal:
+            parts.append(Demo(controller, chat) if demo else AutoBackup(controller))
+        for part in parts:
             stack.callback(part.deleteLater)
         stack.callback(console.keys.close)
         console.show()

@@ -17,7 +17,7 @@ def launch(folder: DataFolder, language: Language, *, demo: bool, port: int | No
         raise BadInputError(tr("A port is a number from 0 to 65535."))
     # Start-up makes little garbage, and the app then runs the collector from a timer.
     with gc_paused(), ExitStack() as stack:
-        qt = start_qt()
+        qt = start_qt(folder)
         from turtlebox.app.run import run
 
         if demo:

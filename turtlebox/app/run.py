@@ -3,7 +3,7 @@
 import signal
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from turtlebox.app.assembly import open_app
 from turtlebox.app.error_log import logging_errors
+from turtlebox.app.rehearsal import rehearsal_folder
 from turtlebox.common.disk import DataFolder, resource
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.language import Language, current_language, set_language
@@ -19,6 +20,7 @@ from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.dialog import message_box
 from turtlebox.console.widgets.style import apply_style
+from turtlebox.console.window.main_window import Console
 from turtlebox.control.settings import Preferences
 from turtlebox.ledger.database import DamagedLedgerError
 from turtlebox.ledger.lock import FolderInUseError
@@ -40,7 +42,7 @@ def run(
     with _quitting_on_signals(qt):
         while True:
             try:
-                backup = _run_once(qt, folder, message, demo=demo, port=port)
+                backup = _run_on(qt, folder, message, demo=demo, port=port)
             except DamagedLedgerError as error:
                 backup = _offer_backup(qt, folder, error)
             except TurtleboxError as error:
@@ -51,22 +53,41 @@ def run(
             message = _restore(qt, folder, backup)
 
 
-def _run_once(
+def _run_on(
     qt: QApplication, folder: DataFolder, message: str, *, demo: bool, port: int | None
 ) -> Path | None:
     """Returns the backup that the operator wants restored, if that is why the app closed."""
-    wanted: list[Path] = []
-    with (
-        open_app(qt, folder, demo=demo, port=port) as console,
-        logging_errors(console.services.controller),
-    ):
-        if message:
-            console.notice.show_message(message)
-        console.host.restore_wanted.connect(wanted.append)
-        console.host.restore_wanted.connect(console.close)
-        console.closed.connect(qt.exit)
-        qt.exec()
-        console.close()
+    rehearsing = False
+    while True:
+        with (
+            rehearsal_folder(folder) if rehearsing else nullcontext(folder) as used,
+            open_app(qt, used, demo=demo, port=port) as console,
+            logging_errors(console.services.controller),
+        ):
+            wanted = _run_console(qt, console, message)
+        if not isinstance(wanted, bool):
+            return wanted
+        rehearsing, message = wanted, ""
+
+
+def _run_console(qt: QApplication, console: Console, message: str) -> Path | bool | None:
+    """Returns what it was closed for: a backup to restore, or whether to rehearse next."""
+    wanted: list[Path | bool] = []
+
+    def close_for(wish: Path | bool) -> None:
+        if isinstance(wish, Path) and console.host.rehearsing:
+            console.notice.show_error(tr("End the rehearsal before you restore a backup."))
+        else:
+            wanted.append(wish)
+            console.close()
+
+    if message:
+        console.notice.show_message(message)
+    console.host.restore_wanted.connect(close_for)
+    console.host.rehearsal_wanted.connect(close_for)
+    console.closed.connect(qt.exit)
+    qt.exec()
+    console.close()
     return wanted[0] if wanted else None
 
 

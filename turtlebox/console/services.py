@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from turtlebox.control.controller import Controller
+from turtlebox.inputs.chat.service import ChatService
 from turtlebox.inputs.hotkeys.service import Hotkeys
 from turtlebox.inputs.http.service import HttpService
 from turtlebox.stage.audio.sounds import Sounds
@@ -16,3 +17,4 @@ class Services:
     sounds: Sounds
     remote: HttpService
     hotkeys: Hotkeys
+    chat: ChatService

@@ -1,13 +1,15 @@
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QKeyEvent
-from PySide6.QtTest import QTest
+from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QApplication, QLineEdit, QSpinBox, QTableView, QWidget
 
-from tests.console.user import Key, action, click, compose, press, type_text
+from tests.console.user import Key, click, ctrl, dialog, press, type_text
 from tests.support import buy, settle, wait
 from turtlebox import GridHandler
-from turtlebox.control.auto_play import Pace
-from turtlebox.control.settings import Preferences
+from turtlebox.console.playing.prompt import out_text
+from turtlebox.control.settings import Preferences, SalesSettings
+from turtlebox.game.awards import AwardKind
+from turtlebox.game.outs import Out
+from turtlebox.game.rules import CLASSIC
+from turtlebox.stage.settings import StageSettings
 
 
 def test_an_order_by_mouse(console):
@@ -32,61 +34,12 @@ def test_an_order_by_mouse(console):
     assert console.findChild(QWidget, "stage").isVisible()
 
 
-def test_orders_by_keyboard(console):
-    controller = console.services.controller
-    type_text("Ann")
-    press(Key.Key_Tab)
-    type_text("30")
-    press(Key.Key_Return)
-    type_text("Bo")
-    press(Key.Key_Enter, Key.Key_Escape, Key.Key_Space)
-    assert (
-        controller.playback.committed_order.buyer,
-        controller.playback.committed_order.state.bought,
-        controller.playback.committed_order.state.opened,
-    ) == (
-        "Ann",
-        30,
-        1,
-    )
-    press(Key.Key_F)
-    assert controller.playback.committed_order.state.opened == 9
-    press(Key.Key_Equal, Key.Key_A)
-    assert (controller.auto.pace, controller.settings.get(Preferences).speed) == (Pace.AUTO, 2)
-    press(Key.Key_P, Key.Key_S)
-    assert (controller.auto.pace, controller.playback.committed_order.over) == (Pace.BY_HAND, False)
-    press(Key.Key_S)
-    assert controller.playback.shown_order.status == "finished"
-    press(Key.Key_Space, Key.Key_N)
-    assert (
-        controller.playback.committed_order.buyer,
-        controller.playback.committed_order.state.opened,
-    ) == ("Bo", 0)
-
-
 def test_a_press_too_many_never_opens_the_next_buyers_pack(console):
     controller = console.services.controller
     buy(controller, packs=1), buy(controller)
     for _ in range(4):
         click(console, "unboxButton")
     assert [row.opened for row in controller.ledger.rows()] == [1, 0]
-
-
-def test_typing_a_name_never_plays(console):
-    controller = console.services.controller
-    buy(controller)
-    console.buy.setFocus()
-    type_text("Fans ss-=1")
-    compose("san fen")
-    compose("", "三分")
-    assert console.buy.buyer.text() == "Fans ss-=1三分"
-    assert (controller.playback.committed_order, controller.settings.get(Preferences).speed) == (
-        None,
-        1,
-    )
-    assert "Esc" in console.play.keys_state.text()
-    press(Key.Key_Escape)
-    assert "Keys live" in console.play.keys_state.text()
 
 
 def test_clicking_unbox_leaves_a_half_typed_name_alone(console):
@@ -103,42 +56,6 @@ def test_clicking_unbox_leaves_a_half_typed_name_alone(console):
     )
 
 
-def test_a_click_in_the_buy_form_turns_the_play_keys_off(console):
-    buy(console.services.controller)
-    press(Key.Key_Escape)
-    click(console, "wish:red")
-    type_text("fan")
-    assert (console.buy.buyer.text(), console.services.controller.playback.committed_order) == (
-        "fan",
-        None,
-    )
-
-
-def test_key_repeat_is_ignored(console):
-    controller = console.services.controller
-    buy(controller)
-    press(Key.Key_Escape, Key.Key_Space)
-    for target in (console.play, console.services.stage_window):
-        held = QKeyEvent(
-            QEvent.Type.KeyPress, Key.Key_Space, Qt.KeyboardModifier.NoModifier, " ", True
-        )
-        QApplication.sendEvent(target, held)
-    assert controller.playback.committed_order.state.opened == 1
-    QTest.keyClick(console.services.stage_window, Key.Key_Space)
-    assert controller.playback.committed_order.state.opened == 2
-
-
-def test_a_first_skip_does_not_carry_over_to_the_next_buyer(console):
-    controller = console.services.controller
-    buy(controller, packs=1), buy(controller)
-    controller.play.next()
-    press(Key.Key_Escape, Key.Key_S, Key.Key_Space, Key.Key_N, Key.Key_S)
-    assert (
-        controller.playback.committed_order.number,
-        controller.playback.committed_order.state.opened,
-    ) == (2, 0)
-
-
 def test_the_buttons_do_not_give_the_finish_away(console):
     controller = console.services.controller
     buy(controller, packs=1)
@@ -151,57 +68,116 @@ def test_the_buttons_do_not_give_the_finish_away(console):
     assert not console.play.unbox.isEnabled()
 
 
-def test_real_bags_by_keys_and_swatches(console):
-    controller = console.services.controller
-    action(console, "Real bags").trigger()
-    buy(controller, packs=3)
-    press(Key.Key_Escape, Key.Key_Space, Key.Key_6, Key.Key_0)
-    click(console, "turtle:pink")
+def finish_one(controller, **order):
+    buy(controller, **order), buy(controller, "next in line")
+    controller.play.next()
+    controller.play.skip()
     settle(controller)
-    assert (controller.playback.committed_order.draws, controller.playback.shown_order.status) == (
-        ["blue", "white", "pink"],
-        "finished",
-    )
-    press(Key.Key_Backspace, Key.Key_6)
-    assert (
-        controller.playback.committed_order.draws,
-        controller.playback.committed_order.state.bonus,
-    ) == (["blue", "white", "blue"], 1)
 
 
-def test_digits_do_nothing_to_simulated_orders(console):
-    buy(console.services.controller)
-    press(Key.Key_Escape, Key.Key_1)
-    assert console.services.controller.playback.committed_order is None
-
-
-def test_switching_to_stack_and_back_keeps_both_games(console):
+def test_going_on_is_one_click(console):
     controller = console.services.controller
-    buy(controller, packs=30)
-    controller.play.fill(), controller.auto.run_order()
-    action(console, "Play Stack in the break").trigger()
-    wait(controller, 2)
-    assert (console.games.stack_is_on, controller.auto.pace, console.play.isVisible()) == (
-        True,
-        Pace.BY_HAND,
-        False,
-    )
-    type_text("1")
-    press(Key.Key_Return)
-    position = console.games.session.game.position
-    assert len(position.tray) == 1
+    finish_one(controller, packs=5, lucky="red")
+    click(console, "goOnButton")
+    order = controller.playback.committed_order
+    assert (order.number, order.continues, order.wishes, order.amount) == (3, 1, ("red",), 995)
+    assert (order.state.opened, order.start) == (0, controller.ledger.order(1).leftover)
+    assert not console.play.prompt.go_on.isVisible(), "a double click sells once"
+
+
+def test_one_more_on_the_house_is_one_click(console):
+    controller = console.services.controller
+    finish_one(controller)
+    click(console, "onTheHouseButton")
+    order = controller.playback.committed_order
+    assert (order.continues, order.state.bought, order.amount) == (1, 1, 0)
+
+
+def test_going_on_minds_the_spending_cap(console):
+    controller = console.services.controller
+    finish_one(controller)
+    controller.settings.update(SalesSettings, spending_cap=3000)
+    click(console, "goOnButton")
+    assert ("¥39.80" in dialog(console).text(), controller.ledger.last_number) == (True, 2)
+
+
+def test_the_lucky_number_is_asked_for_and_counts_without_enter(console):
+    controller = console.services.controller
     buy(controller)
-    controller.play.unbox()  # As a hotkey or a bot would: the pack must be seen.
-    type_text(" fa")
-    assert (console.games.stack_is_on, controller.playback.committed_order.state.opened) == (
-        False,
-        10,
-    )
-    action(console, "Play Stack in the break").trigger()
-    assert console.games.session.game.position == position
-    click(console, "leaveStack")
-    press(Key.Key_Space)
-    assert (console.games.stack_is_on, controller.playback.committed_order.state.opened) == (
-        False,
-        11,
-    )
+    ctrl(Key.Key_N)
+    ctrl(Key.Key_L)
+    type_text("4821")
+    press(Key.Key_F5)
+    order = controller.playback.committed_order
+    assert (order.phrase, order.state.opened) == ("4821", 1)
+    assert QApplication.focusWidget() is console.buy.buyer
+
+
+def test_a_lucky_number_that_a_hotkey_overtakes_is_reported(console):
+    controller = console.services.controller
+    buy(controller)
+    ctrl(Key.Key_N)
+    ctrl(Key.Key_L)
+    type_text("48")
+    controller.play.unbox()
+    assert (controller.ledger.order(1).phrase, "too late" in console.notice.text()) == ("", True)
+
+
+def real_bags(console, colours, packs=10):
+    controller = console.services.controller
+    controller.settings.update(Preferences, real_bags=True)
+    buy(controller, packs=packs)
+    for colour in colours.split():
+        controller.play.turtle(colour)
+    return controller
+
+
+def test_outs_follow_the_stage(console):
+    controller = real_bags(console, "red")
+    settle(controller)
+    controller.play.turtle("blue"), controller.play.turtle("pink"), controller.play.turtle("red")
+    for colour in ("green", "white"):
+        controller.play.turtle(colour)
+    assert "10%" not in console.play.prompt.message.text()
+    settle(controller)
+    assert console.play.prompt.message.text() == f"{AwardKind.LINE.label}: Red (10%)"
+
+
+def test_a_long_out_is_called_by_what_it_lacks():
+    colours = tuple(colour.id for colour in CLASSIC.colours[1:])
+    assert out_text(CLASSIC, Out("alive", colours, 0.9)) == "Stays alive: any but Red (90%)"
+
+
+def test_a_correction_is_previewed_and_keeps_the_later_bags(console):
+    controller = real_bags(console, "red blue green", packs=3)
+    click(console, "correctButton")
+    form = dialog(console)
+    form.bags.setCurrentRow(1)
+    click(form, "turtle:red")
+    assert form.preview.text() == "Bag 2: Blue → Red\nPacks left 0 → 1 · Pair 0 → 1"
+    assert controller.ledger.order(1).draws == ["red", "blue", "green"]
+    click(form, form.action_button)
+    order = controller.ledger.order(1)
+    assert (order.draws, order.state.packs_left) == (["red", "red", "green"], 1)
+
+
+def test_a_correction_names_the_bags_that_it_drops(console):
+    real_bags(console, "red red green", packs=2)
+    click(console, "correctButton")
+    form = dialog(console)
+    form.bags.setCurrentRow(0)
+    click(form, "turtle:blue")
+    assert "The last 1 bag was not won" in form.preview.text()
+
+
+def test_the_skin_and_the_goods_name_reach_the_panel(console, tmp_path):
+    picture = QImage(64, 64, QImage.Format.Format_RGB32)
+    picture.fill(QColor("#123456"))
+    picture.save(str(tmp_path / "red.png"))
+    controller = real_bags(console, "red blue", packs=2)
+    controller.settings.update(StageSettings, skin=str(tmp_path), goods_name="ducks")
+    settle(controller)
+    for name in ("turtle:red", "wish:red"):
+        shown = console.findChild(QWidget, name).icon().pixmap(32).toImage()
+        assert shown.pixelColor(16, 16).name() == "#123456"
+    assert console.play.counts.text() == "2 ducks, +0 won"

@@ -1,9 +1,11 @@
-from PySide6.QtWidgets import QAbstractButton
+import pytest
+from PySide6.QtWidgets import QAbstractButton, QApplication
 
-from tests.console.user import Key, click, compose, dialog, press, type_text
+from tests.console.user import Key, click, compose, ctrl, dialog, enter_line, press, type_text
 from tests.support import buy
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.prices import PriceList, Tier
+from turtlebox.game.rules import Deal, Rules
 
 
 def test_the_folded_fields(console):
@@ -84,3 +86,96 @@ def test_nothing_folded_away_goes_into_an_order(console):
     click(console, console.buy.more)
     press(Key.Key_Return)
     assert console.services.controller.ledger.row(1).amount == 1990
+
+
+def orders(console):
+    return [(row.buyer, row.packs, row.wishes) for row in console.services.controller.ledger.rows()]
+
+
+def test_a_line_is_a_whole_order_and_leaves_nothing_for_the_next(console):
+    tiers = tuple(Tier(packs, packs * 100) for packs in (6, 9, 12, 24))
+    console.services.controller.settings.update(SalesSettings, prices=PriceList("CNY", tiers))
+    for line in ("小雨 12 红", "阿布 蓝色 5包", "小鱼 88", "豆豆 24", "糖糖"):
+        enter_line(line)
+    assert orders(console) == [
+        ("小雨", 12, ("red",)),
+        ("阿布", 5, ("blue",)),
+        ("小鱼 88", 9, ()),
+        ("豆豆", 24, ()),
+        ("糖糖", 9, ()),
+    ]
+
+
+def test_the_form_shows_its_reading_and_a_click_overrules_it(console):
+    type_text("Ann 20 red")
+    assert console.buy.reading.text() == "“Ann” · 20 packs · Wish: Red"
+    assert console.buy.buy_button.text() == "Buy  ¥37.90"
+    click(console, "wish:blue")
+    press(Key.Key_Return)
+    assert orders(console) == [("Ann", 20, ("blue",))]
+
+
+def test_a_number_that_passes_through_a_tier_leaves_the_packs_as_they_were(console):
+    console.buy.packs.setValue(7)
+    type_text("Ann 1")
+    assert console.buy.packs.value() == 1
+    type_text("99")
+    press(Key.Key_Return)
+    assert orders(console) == [("Ann 199", 7, ())]
+
+
+def test_several_wishes_where_the_deal_allows_them(console):
+    rules = Rules(deals=(Deal(10, wishes=2),))
+    console.services.controller.settings.update(SalesSettings, rules=rules)
+    enter_line("A 10 红 蓝")
+    for line in ("B", "C 5"):
+        type_text(line)
+        for colour in ("red", "green", "pink"):
+            click(console, f"wish:{colour}")
+        press(Key.Key_Return)
+    enter_line("D 5 红 蓝")
+    assert [wishes for *_, wishes in orders(console)] == [
+        ("red", "blue"),
+        ("green", "pink"),
+        ("pink",),
+        (),
+    ]
+    assert console.services.controller.ledger.row(4).ask_wish
+
+
+def test_what_an_input_method_still_composes_is_part_of_the_name(console):
+    compose("", "🐢小")
+    compose("王")
+    click(console, "buyButton")
+    assert (orders(console), console.buy.buyer.line()) == ([("🐢小王", 10, ())], "")
+
+
+def test_several_pasted_lines_open_the_import_preview(qtbot, console):
+    QApplication.clipboard().setText("小雨 12 红\r\n阿布 蓝色 5包\r\n")
+    ctrl(Key.Key_V)
+    assert (console.buy.buyer.text(), orders(console)) == ("", [])
+    preview = dialog(console)
+    qtbot.waitUntil(preview.action_button.isEnabled)
+    preview.accept()
+    qtbot.waitUntil(lambda: orders(console) == [("小雨", 12, ("red",)), ("阿布", 5, ("blue",))])
+
+
+def test_a_name_that_is_already_there_is_queued_first_and_asked_about_after(console):
+    ledger, bar = console.services.controller.ledger, console.buy.namesakes
+    for line in ("小雨", "小雨 5", "阿布"):
+        enter_line(line)
+    assert (bar.isVisible(), bar.text.text()) == (True, "#2: 小雨 again?")
+    assert ledger.row(1).buyer_id == ledger.row(2).buyer_id
+    click(console, bar.another)
+    assert (ledger.row(1).buyer_id != ledger.row(2).buyer_id, bar.isVisible()) == (True, False)
+    enter_line("小雨")
+    assert [each.text() for each in bar.same] == ["Same as #2", "Same as #1"]
+    click(console, bar.same[0])
+    assert ledger.row(4).buyer_id == ledger.row(2).buyer_id
+
+
+@pytest.mark.parametrize("line", ["Ann 0包", "Ann 10000包"])
+def test_a_count_beyond_the_limits_is_refused_and_not_cut_short(console, line):
+    enter_line(line)
+    assert (orders(console), console.buy.buyer.text()) == ([], line)
+    assert console.notice.text() == console.buy.reading.text() == "An order has 1 to 9,999 packs."

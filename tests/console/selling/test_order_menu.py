@@ -1,11 +1,15 @@
 import json
 
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, Qt
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
 from tests.console.user import action, click, dialog
 from tests.support import buy, settle
+from turtlebox.control.settings import SalesSettings
+from turtlebox.game.prices import PriceList, Tier
+from turtlebox.game.rules import Deal, Rules
 
 
 @pytest.fixture
@@ -73,15 +77,85 @@ def test_correcting_a_played_order(console, controller):
     assert (controller.playback.shown_order.buyer, controller.ledger.row(1).amount) == ("Ann", 1500)
 
 
-def test_topping_up(console, controller):
+def test_topping_up_real_bags(console, controller):
     buy(controller)
+    controller.play.turtle("red")
+    item(console, 1, "Top up").trigger()
+    dialog(console).accept()
+    order = controller.playback.committed_order
+    assert (order.state.bought, order.amount) == (15, 2985)
+
+
+def test_a_top_up_of_a_begun_sealed_order_is_a_continuation_on_one_of_her_tiers(
+    console, controller
+):
+    tiers = tuple(Tier(packs, packs * 100) for packs in (6, 9, 12, 24))
+    controller.settings.update(SalesSettings, prices=PriceList("CNY", tiers))
+    buy(controller), buy(controller)
     controller.play.unbox()
     item(console, 1, "Top up").trigger()
     dialog(console).accept()
-    assert (
-        controller.playback.committed_order.state.bought,
-        controller.playback.committed_order.amount,
-    ) == (15, 2985)
+    first = controller.queue.first(1)[0]
+    assert (first.continues, first.packs, first.amount) == (1, 6, 600)
+    assert controller.playback.committed_order.state.bought == 10
+
+
+def test_parking_and_resuming(console, controller):
+    buy(controller, "left"), buy(controller, "here", packs=1)
+    controller.play.fill()
+    state = controller.playback.committed_order.state
+    settle(controller)
+    item(console, 1, "Park for later").trigger()
+    assert (queued(console), console.queue.model.index(0, 3).data()) == (["left", "here"], "Parked")
+    controller.play.unbox()
+    item(console, 1, "Resume on stage").trigger()
+    assert controller.playback.committed_order.state == state
+
+
+def test_wish_and_packs_open_again_once_every_bag_is_undone(console, controller):
+    buy(controller)
+    controller.play.turtle("red"), controller.play.undo()
+    console.orders.edit(1)
+    click(dialog(console), "wish:blue")
+    dialog(console).packs.setValue(5)
+    dialog(console).accept()
+    assert (controller.ledger.row(1).wishes, controller.ledger.row(1).packs) == (("blue",), 5)
+
+
+def test_an_edit_takes_as_many_wishes_as_the_deal(console, controller):
+    controller.settings.update(SalesSettings, rules=Rules(deals=(Deal(10, wishes=2),)))
+    buy(controller, lucky="red")
+    console.orders.edit(1)
+    click(dialog(console), "wish:blue")
+    dialog(console).accept()
+    assert controller.ledger.row(1).wishes == ("red", "blue")
+    console.orders.edit(1)
+    dialog(console).packs.setValue(5)
+    dialog(console).accept()
+    assert controller.ledger.row(1).wishes == ("red",)
+
+
+def test_a_wish_changes_from_the_queue(console, controller):
+    buy(controller, "A"), buy(controller, "B", ask_wish=True)
+    queued(console)
+    table = console.queue.table
+    cell = table.visualRect(table.model().index(1, 3)).center()
+    QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=cell)
+    click(console.queue.wish_strip, "wish:green")
+    assert [(row.lucky, row.ask_wish) for row in controller.ledger.rows()] == [
+        (None, False),
+        ("green", False),
+    ]
+    assert not console.queue.wish_strip.isVisible()
+
+
+def test_a_refund_offers_reasons(console, controller):
+    buy(controller)
+    console.orders.refund(1)
+    form = dialog(console)
+    click(form, form.reasons[1])
+    form.accept()
+    assert controller.ledger.order(1).entries[-1].reason == "Entered twice"
 
 
 def test_a_void_needs_its_reason(console, controller):

@@ -49,6 +49,23 @@ def test_it_fits_a_laptop(console, chinese):
     assert least.height() <= 680
 
 
+@pytest.mark.parametrize("height", [480, 540, 600, 660, 680])
+def test_the_compact_queue_shows_eight(console, height):
+    switch_to_chinese(console)
+    console.banner.skip.click()
+    for number in range(15):
+        buy(console.services.controller, f"买家{number}")
+    console.services.controller.play.unbox()
+    console.window_layout.set_compact(True)
+    for _ in range(2):  # The first resize stops at the tall form's minimum.
+        console.resize(400, height)
+        QApplication.processEvents()
+    console.queue.reload()
+    table = console.queue.table
+    assert console.height() == height
+    assert table.viewport().height() // table.rowHeight(0) >= 8
+
+
 def test_the_language_switches_live_and_keeps_what_is_typed(console):
     type_text("Ann")
     switch_to_chinese(console)

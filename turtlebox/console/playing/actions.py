@@ -1,7 +1,8 @@
 """The menu actions that set how orders are played."""
 
 from turtlebox.common.text import tr
-from turtlebox.console.window.actions import Host, Menu, MenuGroup, choices, switch
+from turtlebox.console.window.actions import Host, Menu, MenuGroup, choices, setting_switch, switch
+from turtlebox.console.window.settings import ConsoleSettings
 from turtlebox.control.auto_play import Pace
 from turtlebox.control.settings import Preferences
 
@@ -26,6 +27,7 @@ def menu_groups(host: Host) -> list[MenuGroup]:
             lambda: auto.pace is Pace.QUEUE,
             lambda on: auto.run_queue() if on else auto.pause(),
         ),
+        setting_switch(tr("Single-letter keys"), settings, ConsoleSettings, "letter_keys"),
     ]
     pauses = choices(
         {float(pause): tr("{n} seconds", n=pause) for pause in (2, 5, 10, 20, 30, 60)},

@@ -1,17 +1,18 @@
 """The play buttons, and who is on stage."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QPoint, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import QComboBox
+from PySide6.QtWidgets import QBoxLayout, QComboBox
 
+from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import tr
+from turtlebox.console.playing.prompt import Prompt
 from turtlebox.console.widgets.basic import (
     Card,
     ElidedLabel,
-    LabelRole,
+    column,
     describe,
     icon_button,
     label,
@@ -19,25 +20,30 @@ from turtlebox.console.widgets.basic import (
     set_role,
 )
 from turtlebox.console.widgets.key_button import KeyButton, key_name
-from turtlebox.console.widgets.notice import Notice
 from turtlebox.console.widgets.swatches import ColourPad
+from turtlebox.console.window.actions import Action, Host
 from turtlebox.control.auto_play import Pace
-from turtlebox.control.controller import Controller
 from turtlebox.control.scene import OrderView
 from turtlebox.control.settings import Preferences
 from turtlebox.control.timeline import SPEEDS
 from turtlebox.game.order import Status
 from turtlebox.inputs.commands import COMMANDS
+from turtlebox.stage.match import texts
+from turtlebox.stage.settings import StageSettings
+
+# Real bags need no other function key, and rules have at most 24 colours.
+COLOUR_KEYS = tuple(f"{held}F{number}" for held in ("", "Shift+") for number in range(1, 13))
+COLOUR_DIGITS = tuple("1234567890")
 
 _SECOND_PRESS_MS = 3000
 _ICONS = {
     "unbox": "unbox",
+    "undo": "undo",
     "next": "next",
     "fill": "fill",
     "auto": "play",
     "pause": "pause",
     "skip": "skip",
-    "undo": "undo",
 }
 
 
@@ -45,102 +51,139 @@ class PlayPanel(Card):
     """Buttons follow what has been shown, so their state gives no result away."""
 
     menu_wanted = Signal(int, QPoint)
+    correction_wanted = Signal(int)
 
-    def __init__(self, controller: Controller, notice: Notice) -> None:
+    def __init__(self, host: Host) -> None:
         super().__init__()
-        self._controller = controller
-        self._notice = notice
-        self._keys_live = False
+        self._controller = controller = host.controller
+        self._notice = host.notice
+        self._letters = self._short = False
         self._last_inputs: tuple[object, ...] = ()
         self._skip_armed = QTimer(self, singleShot=True, interval=_SECOND_PRESS_MS)
-        self._skip_armed.timeout.connect(self.retranslate)
+        self._skip_armed.timeout.connect(self._label_buttons)
         self._armed_for: int | None = None
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
-        self._who, self._state = ElidedLabel("heading"), ElidedLabel()
-        self.keys_state = label()
+        self._who, self.counts = ElidedLabel("heading"), label()
         self._more = icon_button("more", self._want_menu)
-        self.buttons = {name: self._button(name, icon) for name, icon in _ICONS.items()}
-        self.unbox, self.next, self.fill_up, self.auto, self.pause, self.skip, self.undo = (
-            self.buttons.values()
-        )
-        self.auto.setCheckable(True)
-        self.unbox.set_role("primary")
-        self.pad = ColourPad()
-        self.pad.pressed.connect(self._turtle)
         self.speed = QComboBox()
         self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.speed.setProperty("role", "flat")
         self.speed.addItems([f"{speed:g}×" for speed in SPEEDS])
         self.speed.activated.connect(self._set_speed)
-        for main in (self.unbox, self.undo, self.next):
-            main.setIconSize(QSize(20, 20))
-            main.setProperty("main", True)
+        self.prompt = Prompt(host)
+        self.pad = ColourPad()
+        self.pad.pressed.connect(self._turtle)
+        self.buttons = {name: KeyButton(f"{name}Button", icon) for name, icon in _ICONS.items()}
+        for name, each in self.buttons.items():
+            each.clicked.connect(partial(self.press, name))
+        self.unbox, self.undo, self.next, *self._small = self.buttons.values()
+        self.fill_up, self.auto, self.pause, self.skip = self._small
+        self.correct = KeyButton("correctButton", "edit")
+        self.correct.clicked.connect(self._want_correction)
+        self.auto.setCheckable(True)
+        self.unbox.set_role("primary")
 
-        heading = row(self._who, self.keys_state, self._more, gap=4)
-        state = row(self._state, self.speed)
-        main_row = row(self.unbox, self.undo, self.next, gap=6)
-        for layout, stretches in ((heading, [1]), (state, [1]), (main_row, [3, 3, 2])):
-            for index, stretch in enumerate(stretches):
-                layout.setStretch(index, stretch)
-        self._small = (self.fill_up, self.auto, self.pause, self.skip)
-        self.fill(heading, state, self.pad, main_row, row(*self._small, gap=6))
+        heading = row(self._who, self.counts, self.speed, self._more, gap=4)
+        heading.setStretch(0, 1)
+        self._main_row = row(self.unbox, self.undo, self.correct, self.next, gap=4)
+        self._rows = column(self._main_row, row(*self._small, gap=4), gap=4)
+        self.fill(heading, self.prompt, self.pad, self._rows, gap=4)
+        self._size_buttons()
         controller.playback.changed.connect(self._playback_changed)
+        controller.settings.changed.connect(self.retranslate)
         self.retranslate()
 
     def retranslate(self) -> None:
-        armed = self._skip_armed.isActive()
-        for name, each in self.buttons.items():
-            command = COMMANDS[name]
-            text = tr("Again") if armed and each is self.skip else command.label()
-            each.set_texts(text, key_name(command.letter), command.tip())
-        self.skip.set_role("danger" if armed else "chip")
-        describe(self.speed, tr("Speed"), tr("Speed (- and +)"))
-        describe(self._more, tr("Edit, top up or void this order"))
+        describe(self.speed, tr("Speed"), tr("Speed (Ctrl+- and Ctrl+=)"))
+        describe(self._more, tr("Edit, top up, park or void this order"))
         self.setAccessibleName(tr("Play keys"))
-        self.pad.retranslate()
-        self.show_keys_live(self._keys_live)
+        self.correct.set_texts(tr("Correct"), "", tr("Correct an earlier bag"))
+        self.prompt.retranslate()
+        self._label_buttons()
         self._refresh()
 
-    def show_keys_live(self, live: bool) -> None:
-        self._keys_live = live
-        self.keys_state.setText(tr("● Keys live") if live else tr("○ Esc for keys"))
-        set_role(self.keys_state, "good" if live else "warning")
-        for each in self.findChildren(KeyButton):
-            each.show_key_live(live)
+    def show_letters(self, letters: bool) -> None:
+        """Label the buttons with the single letters, while those act."""
+        if letters != self._letters:
+            self._letters = letters
+            self._label_buttons()
+
+    def set_short(self, short: bool) -> None:
+        """In a short window all the buttons share one row, which leaves more for the queue."""
+        if short != self._short:
+            self._short = short
+            self._size_buttons()
+            self._refresh()
+
+    def press(self, name: str) -> None:
+        """Run one of `COMMANDS`. Skip takes two presses."""
+        if name != "skip" or self._skip_confirmed():
+            self._run(partial(COMMANDS[name].run, self._controller))
+
+    def press_colours(self, indexes: Sequence[int]) -> None:
+        """Count real bags by their colours' places on the pad, up to the first that is refused."""
+
+        def count() -> None:
+            colours = self.pad.colours
+            for index in indexes:
+                if index >= len(colours):
+                    raise BadInputError(tr("These rules have only {n} colours.", n=len(colours)))
+                self._controller.play.turtle(colours[index].id)
+
+        self._run(count)
+
+    def menu_actions(self) -> list[Action]:
+        return [
+            Action(f"{command.label()}\t{command.key}", partial(self.press, name))
+            for name, command in COMMANDS.items()
+        ]
 
     def change_speed(self, steps: int) -> None:
         self._set_speed(min(max(self.speed.currentIndex() + steps, 0), len(SPEEDS) - 1))
 
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        if self.childAt(event.position().toPoint()) is self.keys_state:
-            self.setFocus()
+    def _size_buttons(self) -> None:
+        direction = QBoxLayout.Direction
+        self._rows.setDirection(direction.LeftToRight if self._short else direction.TopToBottom)
+        for index, stretch in enumerate((5, 4, 4, 4)):
+            self._main_row.setStretch(index, stretch)
+        for each in (*self.buttons.values(), self.correct):
+            each.set_small(self._short or each in self._small, show_icon=not self._short)
+            each.setIconSize(QSize(16, 16) if each in self._small else QSize(20, 20))
 
-    def _button(self, name: str, icon_name: str) -> KeyButton:
-        made = KeyButton(f"{name}Button", icon_name)
-        run = self._skip if name == "skip" else partial(COMMANDS[name].run, self._controller)
-        made.clicked.connect(partial(self._run, run))
-        return made
+    def _label_buttons(self) -> None:
+        armed, stage = self._skip_armed.isActive(), self._controller.settings.get(StageSettings)
+        for name, each in self.buttons.items():
+            command = COMMANDS[name]
+            text = tr("Again") if armed and each is self.skip else command.label()
+            key = key_name(command.letter if self._letters else command.key)
+            each.set_texts(text, key, texts.own_goods(stage, command.tip()))
+        self.skip.set_role("danger" if armed else "chip")
+        digits = COLOUR_DIGITS if self._letters else ()
+        self.pad.show_keys(digits + COLOUR_KEYS[len(digits) :])
 
     def _run(self, command: Callable[[], None]) -> None:
-        with self._notice.reporting():
-            command()
+        if self.prompt.store_lucky_number():
+            with self._notice.reporting():
+                command()
         self._refresh()
 
     def _turtle(self, colour: str) -> None:
         self._run(partial(self._controller.play.turtle, colour))
 
-    def _skip(self) -> None:
+    def _skip_confirmed(self) -> bool:
         order = self._controller.playback.committed_order
         number = order.number if order else None
-        if self._skip_armed.isActive() and number == self._armed_for:
+        confirmed = self._skip_armed.isActive() and number == self._armed_for
+        if confirmed:
             self._skip_armed.stop()
             self._notice.dismiss()
-            COMMANDS["skip"].run(self._controller)
         else:
             self._armed_for = number
             self._skip_armed.start()
             self._notice.show_refusal(tr("Press Skip again to open every pack that is left."))
-        self.retranslate()
+        self._label_buttons()
+        return confirmed
 
     def _set_speed(self, index: int) -> None:
         with self._notice.reporting():
@@ -149,89 +192,72 @@ class PlayPanel(Card):
 
     def _want_menu(self) -> None:
         if order := self._controller.playback.committed_order:
-            self.menu_wanted.emit(
-                order.number, self._more.mapToGlobal(self._more.rect().bottomLeft())
-            )
+            corner = self._more.mapToGlobal(self._more.rect().bottomLeft())
+            self.menu_wanted.emit(order.number, corner)
+
+    def _want_correction(self) -> None:
+        if order := self._controller.playback.committed_order:
+            self.correction_wanted.emit(order.number)
 
     def _playback_changed(self) -> None:
         """Most changes, such as a rush of purchases, leave this panel as it is."""
-        controller = self._controller
-        preferences = controller.settings.get(Preferences)
+        controller, playback = self._controller, self._controller.playback
         inputs = (
-            controller.playback.committed_order,
-            controller.playback.shown_order,
-            controller.playback.next_up,
+            playback.committed_order,
+            playback.shown_order,
+            playback.next_up,
+            playback.replaying,
             controller.auto.pace,
-            controller.playback.replaying,
-            preferences,
+            controller.play.real_bags and controller.play.upcoming_rules(),
         )
         if inputs != self._last_inputs:
             self._last_inputs = inputs
             self._refresh()
 
     def _refresh(self) -> None:
-        controller, preferences = self._controller, self._controller.settings.get(Preferences)
-        shown, waiting = controller.playback.shown_order, controller.playback.next_up is not None
+        controller, playback = self._controller, self._controller.playback
+        order, shown = playback.committed_order, playback.shown_order
+        waiting, real_bags = playback.next_up is not None, controller.play.real_bags
         over = shown is not None and shown.status in (Status.FINISHED, Status.VOID)
         playable = not over if shown else waiting
-        real_bags = controller.play.real_bags
+        by_hand = controller.auto.pace is Pace.BY_HAND
 
-        for widget in (self.unbox, *self._small):
-            widget.setVisible(not real_bags)
-        self.pad.setVisible(real_bags)
-        self.undo.setVisible(real_bags)
+        for each in (self.unbox, *self._small):
+            each.setHidden(real_bags)
+        for widget in (self.pad, self.undo, self.correct):
+            widget.setHidden(not real_bags)
+        self._rows.setStretch(0, 9 if self._short else 0)
+        self._rows.setStretch(1, 12 if self._short and not real_bags else 0)
         if real_bags:
             self.pad.set_rules(shown.rules if shown else controller.play.upcoming_rules())
         self.pad.setEnabled(playable and real_bags)
-        for widget in (self.unbox, self.fill_up, self.auto):
-            widget.setEnabled(playable and not real_bags)
+        for each in (self.unbox, self.fill_up, self.auto):
+            each.setEnabled(playable and not real_bags)
         self.skip.setEnabled(playable and not real_bags and shown is not None)
-        self.undo.setEnabled(
-            bool(real_bags and shown and shown.mode and shown.status is not Status.VOID)
-        )
+        for each in (self.undo, self.correct):
+            each.setEnabled(bool(real_bags and order and order.begun and not order.void))
         # Next also serves to cut short the showing of a result that is already committed.
-        self.next.setEnabled(over or waiting or shown is not None)
-        self.pause.setEnabled(
-            controller.auto.pace is not Pace.BY_HAND or controller.playback.replaying
-        )
-        self.auto.setChecked(controller.auto.pace is not Pace.BY_HAND)
-        self._more.setEnabled(shown is not None)
+        self.next.setEnabled(waiting or shown is not None)
         self.next.set_role("primary" if over else "chip")
-        nearest = min(SPEEDS, key=lambda speed: abs(speed - preferences.speed))
-        self.speed.setCurrentIndex(SPEEDS.index(nearest))
+        self.pause.setEnabled(not by_hand or playback.replaying)
+        self.auto.setChecked(not by_hand)
+        self._more.setEnabled(shown is not None)
+        speed = controller.settings.get(Preferences).speed
+        self.speed.setCurrentIndex(SPEEDS.index(min(SPEEDS, key=lambda each: abs(each - speed))))
 
-        order = controller.playback.committed_order
         self._who.setText(f"#{order.number}  {order.buyer}" if order else tr("Nobody on stage"))
-        state, role = self._describe(shown, waiting)
-        self._state.setText(state)
-        set_role(self._state, role)
+        self.counts.setText(self._counts_text(shown) if shown else "")
+        set_role(self.counts, "good" if over else "")
+        self.prompt.refresh()
 
-    def _describe(self, shown: OrderView | None, waiting: bool) -> tuple[str, LabelRole]:
-        order = self._controller.playback.committed_order
-        if self._controller.playback.replaying:
-            return tr("A replay is on stage. P stops it."), "warning"
-        if self._controller.auto.pace is Pace.QUEUE and not (
-            shown and shown.status is Status.PLAYING
-        ):
-            return tr("Running the whole queue. P stops it."), "good"
-        if shown is None or order is None:
-            return (
-                tr("Ready for the first in the queue") if waiting else tr("Enter a purchase above")
-            ), "muted"
-        if order.ask_wish:
-            return tr("Ask for the wish: {note}", note=order.purchase.note), "warning"
-        if shown.status is Status.VOID:
-            return tr("This order is void"), "muted"
+    def _counts_text(self, shown: OrderView) -> str:
         state = shown.state
         if state.finished:
-            return tr(
-                "Finished: {opened} turtles, +{bonus} won",
-                opened=state.opened,
-                bonus=state.bonus,
-            ), "good"
+            haul = texts.turtles(self._controller.settings.get(StageSettings), state.opened)
+            return tr("{haul}, +{bonus} won", haul=haul, bonus=state.bonus)
         return tr(
             "{left} left · {opened} opened · +{bonus} won",
             left=state.packs_left,
             opened=state.opened,
             bonus=state.bonus,
-        ), ""
+        )

@@ -1,124 +1,133 @@
-"""The Buy form."""
+"""The Buy form. A line typed into the name box fills in the rest of it."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QLineEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from turtlebox.common.errors import BadInputError
+from turtlebox.common.formatting import joined, packs_text
 from turtlebox.common.money import format_money
-from turtlebox.common.text import tr, tr_count
+from turtlebox.common.text import fold, tr, tr_count
+from turtlebox.console.selling.go_on import confirm_spending_cap
+from turtlebox.console.selling.name_box import NameBox
+from turtlebox.console.selling.namesakes import NamesakeBar
+from turtlebox.console.selling.tier_buttons import TierButtons
 from turtlebox.console.widgets.basic import (
     Card,
     ElidedLabel,
+    LabelRole,
     button,
+    column,
     describe,
-    label,
+    has_focus,
     row,
     set_role,
 )
 from turtlebox.console.widgets.dialog import ask
-from turtlebox.console.widgets.fields import BuyerName, PackCount
 from turtlebox.console.widgets.forms import MoneyEdit
 from turtlebox.console.widgets.icons import icon
-from turtlebox.console.widgets.notice import Notice
 from turtlebox.console.widgets.swatches import WishPicker
-from turtlebox.control.controller import Controller
+from turtlebox.console.window.actions import Host
 from turtlebox.control.purchases import PurchaseRequest, clean_buyer
 from turtlebox.control.settings import Preferences, SalesSettings
-from turtlebox.ledger.buyers import buyers_like
+from turtlebox.files.orders.typed_line import LineReader
+from turtlebox.game.play import check_packs
+from turtlebox.ledger.buyers import buyers_like, namesakes
 
-_MAX_QUICK_BUTTONS = 6
-
-
-def confirm_spending_cap(
-    controller: Controller, parent: QWidget, buyer: str, amount: int, then: Callable[[], object]
-) -> None:
-    """Calls `then`, after asking if `amount` more takes the buyer past the spending cap."""
-    if warning := controller.sales.cap_warning(buyer, amount):
-        ask(parent, warning, tr("Sell anyway"), then)
-    else:
-        then()
+_USUAL_PACKS = 10
 
 
 class BuyForm(Card):
-    def __init__(self, controller: Controller, notice: Notice) -> None:
-        super().__init__()
-        self._controller = controller
-        self._notice = notice
-        sales_settings = controller.settings.get(SalesSettings)
+    bags_typed = Signal(str)  # Digits that were meant as the colours of real bags.
 
-        self.buyer = BuyerName(self._buyers_like)
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self._host = host
+        self._controller = host.controller
+        self._terms = terms = host.controller.settings.get(SalesSettings)
+        self._reader = LineReader(terms.rules, terms.prices)
+        self._line = self._reader.read("")
+        self._picked_packs: int | None = None  # What the form had before the line gave a count.
+        self._short = False
+
+        self.buyer = NameBox(self._buyers_like)
         self.buyer.setObjectName("buyerName")
-        self.packs = PackCount(10)
-        self.packs.setObjectName("packCount")
-        self.packs.setFixedWidth(76)
-        self._packs_unit = label(role="muted")
-        self._quick_row = row(gap=4)
-        self._quick: dict[int, QPushButton] = {}
-        self.wish = WishPicker(sales_settings.rules)
-        self._wish_caption = ElidedLabel("muted")
-        self.phrase, self.ref = QLineEdit(), QLineEdit()
-        self.price = MoneyEdit(sales_settings.prices.currency)
-        self._extras = QWidget()
-        self._extras.setLayout(row(self.phrase, self.ref, self.price, gap=4))
-        self.more = button(clicked=self._toggle_extras, role="flat", icon_name="right")
         self.buy_button = button(clicked=self.buy)
         self.buy_button.setObjectName("buyButton")
-        self.buy_button.setMinimumWidth(132)
-        for each in (self.more, self.buy_button):
+        self.buy_button.setMinimumWidth(112)
+        self.reading = ElidedLabel()
+        self.namesakes = NamesakeBar(host)
+        self.count_bags = button(clicked=self._count_bags, role="offer")
+        self.more = button(clicked=self._toggle_extras, role="flat", icon_name="right")
+        for each in (self.buy_button, self.count_bags, self.more):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._tiers = TierButtons(terms.prices, _USUAL_PACKS)
+        self.packs = self._tiers.count
+        self.packs.setObjectName("packCount")
+        self.wish = WishPicker(terms.rules, self.packs.value())
+        self.phrase, self.ref = QLineEdit(), QLineEdit()
+        self.price = MoneyEdit(terms.prices.currency)
+        self._choices, self._extras = QWidget(), QWidget()
+        self._choices.setLayout(column(self._tiers, self.wish, gap=4))
+        self._extras.setLayout(row(self.phrase, self.ref, self.price, gap=4))
 
-        packs_row = row(self._quick_row, self.packs, self._packs_unit, gap=4)
-        packs_row.setStretch(0, 1)
-        last_row = row(self._wish_caption, self.more, self.buy_button)
-        last_row.setStretch(0, 1)
-        self.fill(self.buyer, packs_row, self.wish, last_row, self._extras)
+        second_row = row(self.reading, self.namesakes, self.count_bags, self.more, gap=4)
+        second_row.setStretch(0, 1)
+        second_row.setStretch(1, 1)
+        first_row = row(self.buyer, self.buy_button, gap=4)
+        self.fill(first_row, second_row, self._choices, self._extras, gap=4)
         self._extras.hide()
+        self.setTabOrder(self.buyer, self.packs)
         self.setFocusProxy(self.buyer)
 
-        self.buyer.textEdited.connect(self._hint_at_escape)
-        self.wish.chosen.connect(self._chosen)
-        for changed in (self.buyer.textChanged, self.packs.valueChanged, self.price.textChanged):
+        self.buyer.line_changed.connect(self._read_line)
+        for chosen in (self.wish.chosen, self._tiers.picked, self.namesakes.answered):
+            chosen.connect(self._chosen)
+        for changed in (self.packs.valueChanged, self.price.textChanged):
             changed.connect(self._refresh)
-        controller.settings.changed.connect(self._follow_settings)
+        host.controller.settings.changed.connect(self._follow_settings)
+        host.controller.orders.stream_ended.connect(self.namesakes.drop_questions)
         self._follow_settings()
+        self.retranslate()
 
     def retranslate(self) -> None:
         for field, name, tip in (
-            (self.buyer, tr("Buyer's name"), tr("Type the buyer's name, and press Enter to buy")),
-            (self.phrase, tr("Phrase"), tr("Words from the buyer that are mixed into the draws")),
+            (self.buyer, tr("Buyer's name"), tr("Type a name or a whole order, and press Enter")),
+            (
+                self.phrase,
+                tr("Lucky number"),
+                tr("A number from the buyer, which is mixed into the draws"),
+            ),
             (self.ref, tr("Order ref"), tr("The shop's order number, or its last digits")),
             (self.price, tr("Price"), tr("The amount paid, if it is not the price list's")),
         ):
             field.setPlaceholderText(name)
             describe(field, name, tip)
-        describe(self.packs, tr("Packs"))
-        self._packs_unit.setText(tr("packs"))
         self.more.setText(tr("More"))
-        describe(self.more, tr("Phrase, order ref and price"))
+        describe(self.more, tr("Lucky number, order ref and price"))
         describe(self.buy_button, tr("Buy"), tr("Add this order to the queue (Enter)"))
-        for packs, quick in self._quick.items():
-            describe(quick, tr_count("{n} pack", "{n} packs", packs))
-        self.wish.retranslate()
+        for part in (self._tiers, self.wish, self.namesakes):
+            part.retranslate()
         self._refresh()
 
+    def set_short(self, short: bool) -> None:
+        """In a short window the tier and wish buttons are under More."""
+        self._short = short
+        self._choices.setHidden(short and self._extras.isHidden())
+
     def buy(self) -> None:
-        with self._notice.reporting():
-            self.buyer.setFocus()
-            self.packs.interpretText()
-            request = PurchaseRequest(
-                buyer=clean_buyer(self.buyer.text()),
-                packs=self.packs.value(),
-                lucky=self.wish.wish(),
-                phrase=self.phrase.text().strip(),
-                ref=self.ref.text(),
-                amount=self._amount(),
+        self.buyer.finish_composing()
+        self.buyer.setFocus()
+        self.packs.interpretText()
+        if digits := self._bag_digits():
+            question = tr(
+                "Is “{digits}” a buyer's name, and not the colours of bags?", digits=digits
             )
-            store = partial(self._store, request)
-            confirm_spending_cap(self._controller, self, request.buyer, self._amount(), store)
+            ask(self._host.window, question, tr("It is a name"), self._sell)
+        else:
+            self._sell()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -126,81 +135,141 @@ class BuyForm(Card):
         elif not event.isAutoRepeat():
             self.buy()
 
-    def _store(self, request: PurchaseRequest) -> None:
-        with self._notice.reporting():
-            order = self._controller.sales.buy(request)
-            for field in (self.buyer, self.phrase, self.ref, self.price):
-                field.clear()
-            self.wish.set_wish(None)
-            self._refresh()
-            self._notice.show_message(
-                tr(
-                    "Order #{number} for {buyer} is in the queue.",
-                    number=order.number,
-                    buyer=order.buyer,
-                )
+    def _sell(self) -> None:
+        with self._host.notice.reporting():
+            request = PurchaseRequest(
+                buyer=clean_buyer(self._line.buyer),
+                packs=self._packs(),
+                lucky=",".join(self.wish.wishes()) or None,
+                phrase=self.phrase.text(),
+                ref=self.ref.text() or self._line.ref,
+                amount=self._amount(),
+                note=self._line.note,
+                ask_wish=self._asks_wish(),
+            )
+            confirm_spending_cap(
+                self._host, request.buyer, self._amount(), partial(self._store, request)
             )
 
+    def _store(self, request: PurchaseRequest) -> None:
+        earlier = namesakes(self._controller.ledger, request.buyer)
+        order = self._controller.sales.buy(request)
+        if earlier:
+            self.namesakes.ask(order, earlier)
+        for field in (self.buyer, self.phrase, self.ref, self.price):
+            field.clear()
+        self._tiers.reset()
+        self.wish.set_wishes(())
+        self._refresh()
+        self._host.notice.show_message(
+            tr(
+                "Order #{number} for {buyer} is in the queue.",
+                number=order.number,
+                buyer=order.buyer,
+            )
+        )
+
+    def _read_line(self) -> None:
+        """Only what has changed in the line is applied, so a later click overrules it."""
+        picked = self._picked_packs or self.packs.value()
+        was, self._line = self._line, self._reader.read(self.buyer.line(), packs=picked)
+        line = self._line
+        if line.packs != was.packs:
+            self._picked_packs = picked if line.packs else None
+            self.packs.setValue(line.packs or picked)
+        if line.wishes != was.wishes:
+            self.wish.set_wishes(line.wishes)
+        self._refresh()
+
+    def _packs(self) -> int:
+        """Raises BadInputError for a count in the line that the spin box has had to cut short."""
+        if self._line.packs is not None:
+            check_packs(self._line.packs)
+        return self.packs.value()
+
+    def _asks_wish(self) -> bool:
+        return self._line.ask_wish and self.wish.is_empty
+
     def _amount(self) -> int:
-        typed = self.price.amount()
-        prices = self._controller.settings.get(SalesSettings).prices
-        return prices.price(self.packs.value()) if typed is None else typed
+        for amount in (self.price.amount(), self._line.amount):
+            if amount is not None:
+                return amount
+        return self._terms.prices.price(self.packs.value())
 
     def _buyers_like(self, typed: str, count: int) -> list[str]:
-        with self._notice.reporting():
+        with self._host.notice.reporting():
             return buyers_like(self._controller.ledger, typed, count)
         return []
 
-    def _hint_at_escape(self, typed: str) -> None:
-        if typed.isspace() or (typed.isdecimal() and self._controller.play.real_bags):
-            self._notice.show_refusal(tr("You are typing a name. Press Esc for the play keys."))
+    def _bag_digits(self) -> str:
+        """With real bags on the table, a name of digits alone is more likely their colours."""
+        typed, playback = fold(self.buyer.line()), self._controller.playback
+        has_order = playback.committed_order or playback.next_up
+        is_digits = typed.isascii() and typed.isdecimal()
+        return typed if is_digits and has_order and self._controller.play.real_bags else ""
+
+    def _count_bags(self) -> None:
+        digits = self._bag_digits()
+        self.buyer.finish_composing()
+        self.buyer.clear()
+        self.bags_typed.emit(digits)
 
     def _toggle_extras(self) -> None:
         """Empties the fields, so that nothing hidden goes into an order."""
         for field in (self.phrase, self.ref, self.price):
             field.clear()
-        self._extras.setVisible(self._extras.isHidden())
-        self.more.setIcon(icon("right" if self._extras.isHidden() else "down"))
-        (self.buyer if self._extras.isHidden() else self.phrase).setFocus()
-
-    def _pick_packs(self, packs: int) -> None:
-        self.packs.setValue(packs)
-        self._chosen()
+        opening = self._extras.isHidden()
+        self._extras.setVisible(opening)
+        self.set_short(self._short)
+        self.more.setIcon(icon("down" if opening else "right"))
+        (self.phrase if opening and not self._short else self.buyer).setFocus()
 
     def _chosen(self) -> None:
-        # Whoever clicks in the form types a name next, which must not reach the play keys.
-        if not self.isAncestorOf(self.window().focusWidget() or self.window()):
+        # Whoever clicks in the form types a name next.
+        if not has_focus(self) or has_focus(self.namesakes):
             self.buyer.setFocus()
         self._refresh()
 
     def _follow_settings(self) -> None:
-        sales_settings = self._controller.settings.get(SalesSettings)
-        self.wish.set_rules(sales_settings.rules)
-        self.price.currency = sales_settings.prices.currency
+        terms = self._controller.settings.get(SalesSettings)
+        if terms != self._terms:
+            self._terms, self._reader = terms, LineReader(terms.rules, terms.prices)
+            self._tiers.set_prices(terms.prices)
+        self.price.currency = terms.prices.currency
         self.price.conceal(self._controller.settings.get(Preferences).hide_money)
-        tiers = sorted({tier.packs for tier in sales_settings.prices.tiers})[:_MAX_QUICK_BUTTONS]
-        if tiers != list(self._quick):
-            for old in self._quick.values():
-                old.hide()
-                old.deleteLater()
-            self._quick = {
-                packs: button(str(packs), partial(self._pick_packs, packs), "chip")
-                for packs in tiers
-            }
-            for quick in self._quick.values():
-                quick.setCheckable(True)
-                quick.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-                self._quick_row.addWidget(quick)
-        self.retranslate()
+        self._read_line()
 
     def _refresh(self) -> None:
-        for packs, quick in self._quick.items():
-            quick.setChecked(packs == self.packs.value())
-        self._wish_caption.setText(self.wish.caption())
-        set_role(self.buy_button, "primary" if self.buyer.text().strip() else "")
+        self.wish.set_order(self._terms.rules, self.packs.value())
+        typing, digits = bool(self.buyer.line().strip()), self._bag_digits()
+        asking = self.namesakes.asking and not typing
+        self.namesakes.setVisible(asking)
+        self.reading.setHidden(asking)
+        text, role = self._reading_text()
+        self.reading.setText(text)
+        set_role(self.reading, role)
+        self.count_bags.setVisible(bool(digits))
+        self.count_bags.setText(tr_count("Count as {n} bag", "Count as {n} bags", len(digits)))
+        set_role(self.buy_button, "primary" if typing else "")
         try:
             price = format_money(self._amount(), self.price.currency)
         except BadInputError:
             price = ""  # Half typed. Buy says what is wrong, if it stays so.
         hidden = self._controller.settings.get(Preferences).hide_money
         self.buy_button.setText(f"{tr('Buy')}  {'' if hidden else price}".strip())
+
+    def _reading_text(self) -> tuple[str, LabelRole]:
+        """What Enter would buy."""
+        try:
+            line, packs = self._line, self._packs()
+        except BadInputError as error:
+            return str(error), "error"
+        if self._bag_digits():
+            return tr("Bags' colours are F1, F2…"), "error"
+        if not self.buyer.line().strip() and self.wish.is_empty and packs == self._tiers.default:
+            example = tr("Ann {packs} {colour}", packs=packs, colour=self.wish.colours[0].label)
+            return tr("One line will do: {example}", example=example), "muted"
+        wish = tr("Ask: {note}", note=line.note) if self._asks_wish() else self.wish.caption()
+        name = tr("“{name}”", name=line.buyer) if line.buyer else ""
+        text = joined(name, packs_text(packs), wish, line.doubt.text if line.doubt else "")
+        return text, "warning" if line.doubt or self._asks_wish() else "good"

@@ -1,19 +1,26 @@
 """Changing one order: a correction, a top-up, a refund or a void."""
 
+from functools import partial
+
 from msgspec import UNSET
 from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import column, label
+from turtlebox.console.selling.go_on import bring_on
+from turtlebox.console.selling.tier_buttons import TierButtons
+from turtlebox.console.widgets.basic import button, column, label, row
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.fields import PackCount
 from turtlebox.console.widgets.forms import MoneyEdit
 from turtlebox.console.widgets.swatches import WishPicker
 from turtlebox.control.controller import Controller
 from turtlebox.control.settings import Preferences, SalesSettings
+from turtlebox.game.draws import is_lucky_number
 from turtlebox.game.entries import Edit
-from turtlebox.game.order import Status
+from turtlebox.game.order import Mode, Status
+
+_USUAL_TOP_UP = 5
 
 
 class _OrderDialog(Dialog):
@@ -41,7 +48,9 @@ class _OrderDialog(Dialog):
     def _check_spending_cap(self, amount: int) -> None:
         """Refuses once, with the warning; the same press again goes through."""
         warning = (
-            self._controller.sales.cap_warning(self._order.buyer, amount) if amount > 0 else ""
+            self._controller.sales.cap_warning(self._order.buyer, amount, self._order.buyer_id)
+            if amount > 0
+            else ""
         )
         if warning and warning != self._cap_warning:
             self._cap_warning = warning
@@ -56,7 +65,7 @@ def _required(field: MoneyEdit) -> int:
 
 
 class EditDialog(_OrderDialog):
-    """Buyer, ref and amount at any time; packs, wish and phrase until the first pack."""
+    """Buyer, ref and amount at any time; packs, wishes and lucky number until the first pack."""
 
     def __init__(self, controller: Controller, number: int, parent: QWidget | None = None) -> None:
         super().__init__(controller, number, tr("Edit order"), tr("Save"), parent)
@@ -64,44 +73,53 @@ class EditDialog(_OrderDialog):
         self.buyer, self.ref = QLineEdit(order.buyer), QLineEdit(order.ref)
         self.amount = self._money(order.amount)
         self.packs = PackCount(order.state.bought)
-        self.wish = WishPicker(order.rules)
-        self.wish.set_wish(order.lucky)
+        self.wish = WishPicker(order.rules, order.state.bought)
+        self.wish.set_wishes(order.wishes)
         self._wish_caption = label(self.wish.caption(), "muted")
         self.phrase = QLineEdit(order.phrase)
         self._add(tr("Buyer's name"), self.buyer)
         if order.purchase.note:
             self._form.addRow(tr("Buyer's note"), label(order.purchase.note, "warning", wrap=True))
         self._form.addRow(tr("Lucky colour"), column(self.wish, self._wish_caption, gap=0))
-        self._add(tr("Phrase"), self.phrase)
+        self._add(tr("Lucky number"), self.phrase)
+        self._phrase_hint = label(tr("Words work too, but digits prove more."), "warning")
+        self._form.addRow("", self._phrase_hint)
+        self.phrase.textChanged.connect(self._check_phrase)
+        self._check_phrase()
         self._add(tr("Packs"), self.packs)
         self._add(tr("Amount"), self.amount)
         self._add(tr("Order ref"), self.ref)
-        self._waiting = order.status is Status.WAITING
+        self._waiting = not (order.begun or order.void)
         for fixed in (self.packs, self.wish, self.phrase):
             fixed.setEnabled(self._waiting)
         if not self._waiting:
-            why = tr("Packs, wish and phrase are fixed once the first pack is opened.")
+            why = tr("Packs, wish and lucky number are fixed once the first pack is opened.")
             self.body.addWidget(label(why, "muted", wrap=True))
-        # Before the first pack it is mostly opened to take down the wish and the phrase.
+        # Before the first pack it is mostly opened to take down the wish and the number.
         (self.phrase if self._waiting else self.buyer).setFocus()
         self.wish.chosen.connect(self._wish_chosen)
         self.packs.valueChanged.connect(self._reprice)
 
     def apply(self) -> None:
-        order, amount, wish = self._order, _required(self.amount), self.wish.wish()
+        order, amount, wishes = self._order, _required(self.amount), self.wish.wishes()
         packs, phrase = self.packs.value(), self.phrase.text()
+        # Saving answers a wish that was to be asked, also when the answer is "no wish".
+        keeps_wishes = not self._waiting or (wishes == order.wishes and not order.ask_wish)
         edit = Edit(
             buyer=UNSET if self.buyer.text() == order.buyer else self.buyer.text(),
             ref=UNSET if self.ref.text() == order.ref else self.ref.text(),
             amount=UNSET if amount == order.amount else amount,
             packs=UNSET if packs == order.state.bought else packs,
-            # Saving answers the question, also when the answer is "no wish".
-            lucky=UNSET if wish == order.lucky and not order.ask_wish else wish,
+            lucky=UNSET if keeps_wishes else ",".join(wishes) or None,
             phrase=UNSET if phrase == order.phrase else phrase.strip(),
         )
         if edit != Edit(at=edit.at):
             self._check_spending_cap(amount - order.amount)
             self._controller.orders.edit(order.number, edit)
+
+    def _check_phrase(self) -> None:
+        phrase = self.phrase.text().strip()
+        self._form.setRowVisible(self._phrase_hint, bool(phrase) and not is_lucky_number(phrase))
 
     def _wish_chosen(self) -> None:
         self._wish_caption.setText(self.wish.caption())
@@ -109,17 +127,29 @@ class EditDialog(_OrderDialog):
     def _reprice(self, packs: int) -> None:
         """An amount that came from the price list follows the packs; a typed one stays."""
         order, prices = self._order, self._controller.settings.get(SalesSettings).prices
+        self.wish.set_order(order.rules, packs)
+        self._wish_chosen()
         listed = (prices.currency, prices.price(order.state.bought))
         if listed == (order.purchase.currency, order.amount) and not self.amount.isModified():
             self.amount.set_amount(prices.price(packs))
 
 
 class TopUpDialog(_OrderDialog):
+    """More packs for an order. Once it is finished, or sealed and begun, they are a new order."""
+
     def __init__(self, controller: Controller, number: int, parent: QWidget | None = None) -> None:
-        super().__init__(controller, number, tr("Top up"), tr("Top up"), parent)
-        self.packs = PackCount(5)
+        finished = controller.shown_ledger.row(number).status is Status.FINISHED
+        title = tr("Go on") if finished else tr("Top up")
+        super().__init__(controller, number, title, title, parent)
+        tiers = TierButtons(controller.settings.get(SalesSettings).prices, _USUAL_TOP_UP)
+        self.packs = tiers.count
         self.amount = self._money(0)
-        self._add(tr("Packs to add"), self.packs)
+        if finished or self._order.mode is Mode.SEALED:
+            how = tr(
+                "These packs become a new order that goes on at the same table, first in the queue."
+            )
+            self.body.addWidget(label(how, "muted", wrap=True))
+        self._add(tr("Packs to add"), tiers)
         self._add(tr("Amount"), self.amount)
         self.packs.valueChanged.connect(self._reprice)
         self._reprice(self.packs.value())
@@ -129,7 +159,8 @@ class TopUpDialog(_OrderDialog):
     def apply(self) -> None:
         amount = _required(self.amount)
         self._check_spending_cap(amount)
-        self._controller.sales.top_up(self._order.number, self.packs.value(), amount)
+        if added := self._controller.sales.top_up(self._order.number, self.packs.value(), amount):
+            bring_on(self._controller, added)
 
     def _reprice(self, packs: int) -> None:
         prices = self._controller.settings.get(SalesSettings).prices
@@ -149,7 +180,16 @@ class RefundDialog(_OrderDialog):
         self.void.setEnabled(not order.void)
         self.ships = QCheckBox(tr("The turtles still ship"))
         self.ships.setChecked(order.over and order.ships)
+        usual = (
+            tr("Buyer cancelled"),
+            tr("Entered twice"),
+            tr("Not paid"),
+            tr("Out of stock"),
+            tr("Damaged"),
+        )
+        self.reasons = [button(text, partial(self.reason.setText, text), "offer") for text in usual]
         self._add(tr("Reason"), self.reason)
+        self._form.addRow("", row(*self.reasons, None, gap=4))
         self._add(tr("Amount returned"), self.amount)
         self._form.addRow("", self.void)
         self._form.addRow("", self.ships)

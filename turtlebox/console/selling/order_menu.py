@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from turtlebox.common.disk import safe_file_name, write_bytes
 from turtlebox.common.text import tr
+from turtlebox.console.selling.go_on import on_the_house
 from turtlebox.console.selling.order_dialogs import EditDialog, RefundDialog, TopUpDialog
 from turtlebox.console.widgets.basic import plain_caption
 from turtlebox.console.widgets.choosers import file_to_save
@@ -21,6 +22,7 @@ from turtlebox.game.order import Mode, Status
 class OrderActions(QObject):
     def __init__(self, host: Host, show_buyer: Callable[[str], None]) -> None:
         super().__init__(host.window)
+        self._host = host
         self._controller = host.controller
         self._window = host.window
         self._notice = host.notice
@@ -29,9 +31,10 @@ class OrderActions(QObject):
     def fill(self, menu: QMenu, number: int) -> None:
         committed = self._controller.ledger.row(number)
         order = self._controller.shown_ledger.row(number)
-        waiting = order.status is Status.WAITING
         over = order.status in (Status.FINISHED, Status.VOID)
-        queued = waiting and self._controller.ledger.on_stage != number
+        finished = order.status is Status.FINISHED
+        on_stage = self._controller.ledger.on_stage == number
+        queued = not (over or on_stage)
 
         def add(
             text: str, picture: str, run: Callable[[int], object], enabled: bool = True
@@ -42,13 +45,25 @@ class OrderActions(QObject):
 
         menu.addAction(plain_caption(f"#{number}  {order.buyer[:24]}")).setEnabled(False)
         add(tr("Edit order") + "…", "edit", self.edit)
-        add(tr("Top up") + "…", "plus", partial(self._open, TopUpDialog), not over)
+        if finished:
+            add(tr("Go on") + "…", "plus", partial(self._open, TopUpDialog))
+            add(tr("One more on the house"), "gift", partial(on_the_house, self._host))
+        else:
+            add(tr("Top up") + "…", "plus", partial(self._open, TopUpDialog), not over)
+        if on_stage and order.mode is Mode.MANUAL:
+            add(tr("Correct an earlier bag") + "…", "undo", self.correct, order.opened > 0)
         hold = partial(self._controller.orders.hold, held=not order.held)
-        add(tr("Release from hold") if order.held else tr("Hold"), "hold", hold, waiting)
+        if order.held:
+            add(tr("Release from hold"), "hold", hold, not over)
+        else:
+            add(tr("Park for later") if order.opened else tr("Hold"), "hold", hold, not over)
+        if queued:
+            text = tr("Resume on stage") if order.opened else tr("Put on stage now")
+            add(text, "play", self._controller.play.resume)
         add(tr("Move to the front"), "up", partial(self._controller.orders.move, place=0), queued)
         add(tr("Void or refund") + "…", "void", self.refund)
         menu.addSeparator()
-        add(tr("Result card") + "…", "picture", self._card, order.status is Status.FINISHED)
+        add(tr("Result card") + "…", "picture", self._card, finished)
         add(tr("Replay on stage"), "replay", self._controller.replay, over and order.opened > 0)
         add(tr("Copy seal"), "copy", self._copy_seal, order.mode is not Mode.MANUAL)
         # A receipt holds every committed draw, so it waits for the stage.
@@ -62,6 +77,11 @@ class OrderActions(QObject):
 
     def refund(self, number: int) -> None:
         self._run(partial(self._open, RefundDialog), number)
+
+    def correct(self, number: int) -> None:
+        from turtlebox.console.playing.correction_dialog import CorrectionDialog
+
+        self._run(partial(self._open, CorrectionDialog), number)
 
     def _run(self, run: Callable[[int], object], number: int) -> None:
         with self._notice.reporting():

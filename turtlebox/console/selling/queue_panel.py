@@ -1,113 +1,31 @@
 """The list of waiting orders."""
 
-from functools import lru_cache
-from typing import Any
-
 from PySide6.QtCore import (
-    QAbstractTableModel,
-    QMimeData,
+    QEvent,
     QModelIndex,
     QPoint,
+    QRect,
     Qt,
     QTimer,
     Signal,
 )
-from PySide6.QtGui import QColor, QDropEvent
+from PySide6.QtGui import QCursor, QDropEvent
 from PySide6.QtWidgets import QAbstractItemView, QHeaderView
 
-from turtlebox.common.text import tr, tr_count
-from turtlebox.console.widgets.basic import Card, describe, icon_button, label, plain_tip, row
-from turtlebox.console.widgets.icons import icon
-from turtlebox.console.widgets.notice import Notice
-from turtlebox.console.widgets.style import tones
-from turtlebox.console.widgets.swatches import turtle_icon
-from turtlebox.console.widgets.table import ROOT, Index, Role, TableView
-from turtlebox.control.controller import Controller
+from turtlebox.common.text import tr
+from turtlebox.console.search.panel import SearchPanel
+from turtlebox.console.selling.queue_model import BUYER, MIME, NUMBER, PACKS, WISH, QueueModel
+from turtlebox.console.selling.wish_strip import WishStrip
+from turtlebox.console.widgets.basic import GAP, Card, describe, icon_button, label, row
+from turtlebox.console.widgets.table import TableView
+from turtlebox.console.window.actions import Host
 from turtlebox.game.order import Status
 from turtlebox.ledger.rows import OrderRow
 
-_PAGE = 50
 _VISIBLE_ROWS = 12
 _RELOAD_MS = 30
 _COUNT_MS = 500  # An order that joins a long queue changes only the count.
-_NUMBER, _BUYER, _PACKS, _WISH = range(4)
-_MIME = "application/x-turtlebox-order"
-
-
-class QueueModel(QAbstractTableModel):
-    def __init__(self, controller: Controller) -> None:
-        super().__init__()
-        self._controller = controller
-        self.rows: list[OrderRow] = []
-        self.total = 0
-        self._rules_of = lru_cache(maxsize=_PAGE)(controller.ledger.rules_of)
-
-    def reload(self, more: int = 0) -> None:
-        rows = self._controller.queue.first(max(len(self.rows), _PAGE) + more)
-        self.total = self._controller.queue.count()
-        if rows[: len(self.rows)] != self.rows:
-            self.beginResetModel()
-            self.rows = rows
-            self.endResetModel()
-        elif len(rows) > len(self.rows):
-            self.beginInsertRows(ROOT, len(self.rows), len(rows) - 1)
-            self.rows = rows
-            self.endInsertRows()
-
-    def canFetchMore(self, parent: Index) -> bool:
-        return not parent.isValid() and len(self.rows) < self.total
-
-    def fetchMore(self, parent: Index) -> None:
-        self.reload(_PAGE)
-
-    def rowCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(self.rows)
-
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else 4
-
-    def flags(self, index: Index) -> Qt.ItemFlag:
-        moving = Qt.ItemFlag.ItemIsDragEnabled if index.isValid() else Qt.ItemFlag.ItemIsDropEnabled
-        return super().flags(index) | moving
-
-    def supportedDropActions(self) -> Qt.DropAction:
-        return Qt.DropAction.MoveAction
-
-    def mimeTypes(self) -> list[str]:
-        return [_MIME]
-
-    def mimeData(self, indexes: Any) -> QMimeData:
-        data = QMimeData()
-        data.setData(_MIME, str(self.rows[indexes[0].row()].number).encode())
-        return data
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> Any:
-        order, column = self.rows[index.row()], index.column()
-        if role == Role.DisplayRole:
-            packs = tr_count("{n} pack", "{n} packs", order.packs)
-            return (f"#{order.number}", order.buyer, packs, self._wish(order))[column]
-        if role == Role.DecorationRole and column == _WISH:
-            if order.held:
-                return icon("hold")
-            if order.lucky:
-                return turtle_icon(self._rules_of(order.number).colour(order.lucky))
-        if role == Role.ForegroundRole:
-            if order.ask_wish and column == _WISH:
-                return QColor(tones().warning)
-            if order.held or column == _NUMBER:
-                return QColor(tones().muted)
-        if role == Role.ToolTipRole:
-            return plain_tip("\n".join(filter(None, (order.buyer, order.ref, order.note))))
-        return None
-
-    def _wish(self, order: OrderRow) -> str:
-        if order.held:
-            return tr("On hold")
-        if order.ask_wish:
-            return tr("Ask: {note}", note=order.note)
-        if order.lucky:
-            return self._rules_of(order.number).colour(order.lucky).label
-        return ""
+_HOVER_MS = 350
 
 
 class _QueueTable(TableView):
@@ -119,8 +37,8 @@ class _QueueTable(TableView):
         place = self.model().rowCount()
         if under.isValid():
             place = under.row() + (point.y() > self.visualRect(under).center().y())
-        if event.mimeData().hasFormat(_MIME):
-            self.dropped.emit(int(bytes(event.mimeData().data(_MIME).data())), place)
+        if event.mimeData().hasFormat(MIME):
+            self.dropped.emit(int(bytes(event.mimeData().data(MIME).data())), place)
         self.setState(QAbstractItemView.State.NoState)
         self.viewport().update()
 
@@ -129,28 +47,43 @@ class QueuePanel(Card):
     activated = Signal(int)
     menu_wanted = Signal(int, QPoint)
 
-    def __init__(self, controller: Controller, notice: Notice) -> None:
+    def __init__(self, host: Host, search: SearchPanel) -> None:
+        """While the search box holds a text, its results take the list's place."""
         super().__init__()
-        self._controller = controller
-        self._notice = notice
+        self._controller = controller = host.controller
+        self._notice = host.notice
+        self._search = search
         self.model = QueueModel(controller)
         self.table = _QueueTable()
         self.table.setObjectName("queueTable")
         self.table.setModel(self.model)
         self.table.setMinimumHeight(40)
+        self.table.setMouseTracking(True)
+        self.table.setFocusPolicy(
+            Qt.FocusPolicy.TabFocus
+        )  # A click leaves a half-typed name alone.
+        self.table.verticalHeader().setMinimumSectionSize(0)
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 5)
         self.table.setDragDropMode(QAbstractItemView.DragDropMode.InternalMove)
         self.table.setDragDropOverwriteMode(False)
         self.table.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         header = self.table.horizontalHeader()
         header.hide()
-        header.setSectionResizeMode(_BUYER, QHeaderView.ResizeMode.Stretch)
-        for column, width in ((_NUMBER, 58), (_PACKS, 76), (_WISH, 100)):
+        header.setSectionResizeMode(BUYER, QHeaderView.ResizeMode.Stretch)
+        for column, width in ((NUMBER, 52), (PACKS, 64), (WISH, 110)):
             header.resizeSection(column, width)
         self._heading = label(role="heading")
         self._up = icon_button("up", lambda: self._move_by(-1))
         self._down = icon_button("down", lambda: self._move_by(1))
         self._more = icon_button("more", self._want_menu)
-        self.fill(row(self._heading, None, self._up, self._down, self._more, gap=0), self.table)
+        heading = row(self._heading, search.box, self._up, self._down, self._more, gap=0)
+        heading.insertSpacing(1, GAP)
+        search.box.setProperty("role", "small")
+        self.fill(heading, self.table, search, gap=4)
+        search.hide()
+        self.wish_strip = WishStrip(host, self)
+        self._hover_timer = QTimer(self, singleShot=True, interval=_HOVER_MS)
+        self._hover_timer.timeout.connect(self._hovered)
 
         self._on_stage = controller.ledger.on_stage
         # Orders can arrive by the hundred, and one reload covers them all.
@@ -159,6 +92,9 @@ class QueuePanel(Card):
         controller.writer.recorded.connect(self._recorded)
         controller.writer.reordered.connect(self.reload)
         controller.playback.changed.connect(self._follow_stage)
+        search.box.textChanged.connect(self._refresh)
+        self.table.entered.connect(self._entered)
+        self.table.clicked.connect(self._offer_wishes)
         self.table.dropped.connect(self._dropped)
         self.table.activated.connect(self._activate)
         self.table.customContextMenuRequested.connect(self._want_menu_at)
@@ -172,6 +108,7 @@ class QueuePanel(Card):
         describe(self._up, tr("Move up"))
         describe(self._down, tr("Move down"))
         describe(self._more, tr("Edit, hold or void the selected order"))
+        self._search.retranslate()
         self._refresh()
         self.table.viewport().update()
 
@@ -188,6 +125,25 @@ class QueuePanel(Card):
         self.table.verticalScrollBar().setValue(scroll)
         self._refresh()
 
+    def leaveEvent(self, event: QEvent) -> None:
+        self.wish_strip.hide()
+
+    def _entered(self) -> None:
+        self.wish_strip.hide()
+        self._hover_timer.start()
+
+    def _hovered(self) -> None:
+        viewport = self.table.viewport()
+        if viewport.underMouse():
+            self._offer_wishes(self.table.indexAt(viewport.mapFromGlobal(QCursor.pos())))
+
+    def _offer_wishes(self, index: QModelIndex) -> None:
+        if index.isValid() and index.column() == WISH:
+            cell = self.table.visualRect(index)
+            top = self.table.viewport().mapTo(self, cell.topLeft()).y()
+            line = QRect(self.table.x(), top, self.table.width(), cell.height())
+            self.wish_strip.open_for(self.model.rows[index.row()].number, line)
+
     def _place_of(self, number: int | None) -> int | None:
         return next((at for at, each in enumerate(self.model.rows) if each.number == number), None)
 
@@ -196,10 +152,8 @@ class QueuePanel(Card):
         return selected[0].row() if selected else None
 
     def _recorded(self, was: OrderRow | None, order: OrderRow) -> None:
-        if (
-            Status.WAITING in (order.status, was and was.status)
-            and not self._reload_timer.isActive()
-        ):
+        queued = any(each.status is Status.WAITING or each.held for each in (order, was or order))
+        if queued and not self._reload_timer.isActive():
             out_of_sight = was is None and len(self.model.rows) >= _VISIBLE_ROWS
             self._reload_timer.start(_COUNT_MS if out_of_sight else _RELOAD_MS)
 
@@ -211,7 +165,10 @@ class QueuePanel(Card):
             self._reload_timer.start(_RELOAD_MS)
 
     def _refresh(self) -> None:
-        total, place = self.model.total, self._selected_place()
+        searching = bool(self._search.typed)
+        self.table.setHidden(searching)
+        self._search.setVisible(searching)
+        total, place = self.model.total, None if searching else self._selected_place()
         self._heading.setText(f"{tr('Queue')} · {total}" if total else tr("Queue"))
         self._up.setEnabled(bool(place))
         self._down.setEnabled(place is not None and place < total - 1)

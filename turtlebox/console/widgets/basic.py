@@ -36,8 +36,20 @@ Item = QWidget | QLayout | None  # None is a stretch.
 def set_role(widget: QWidget, role: LabelRole | ButtonRole) -> None:
     if (widget.property("role") or "") != role:
         widget.setProperty("role", role)
-        widget.style().unpolish(widget)
-        widget.style().polish(widget)
+        repolish(widget)
+
+
+def repolish(widget: QWidget) -> None:
+    """Apply the style sheet anew, after a property that it selects by has changed."""
+    widget.style().unpolish(widget)
+    widget.style().polish(widget)
+    widget.updateGeometry()
+
+
+def has_focus(widget: QWidget) -> bool:
+    """Whether its window's focus is in it, even while that window is not active."""
+    focus = widget.window().focusWidget()
+    return focus is not None and widget.isAncestorOf(focus)
 
 
 def label(text: str = "", role: LabelRole = "", *, wrap: bool = False) -> QLabel:
@@ -149,7 +161,7 @@ class Card(QFrame):
 
     def fill(self, *items: Item, gap: int = 6) -> None:
         layout = column(*items, gap=gap)
-        layout.setContentsMargins(10, 8, 10, 10)
+        layout.setContentsMargins(8, 5, 8, 5)
         self.setLayout(layout)
 
     def retranslate(self) -> None:

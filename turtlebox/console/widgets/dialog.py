@@ -24,8 +24,8 @@ class Dialog(QDialog):
         self.body = column(gap=12)
         self.problem = label(role="error", wrap=True)
         self.buttons = QDialogButtonBox()
-        closer = button(tr("Cancel") if action else tr("Close"))
-        self.buttons.addButton(closer, QDialogButtonBox.ButtonRole.RejectRole)
+        self.close_button = button(tr("Cancel") if action else tr("Close"))
+        self.buttons.addButton(self.close_button, QDialogButtonBox.ButtonRole.RejectRole)
         self.action_button = button(action, role="primary")
         if action:
             self.buttons.addButton(self.action_button, QDialogButtonBox.ButtonRole.AcceptRole)

@@ -1,47 +1,91 @@
-"""The line icons of `resources/icons`, drawn in the colour of the text beside them."""
+"""Icons that are drawn when painted, so that they follow the colour scheme and the skin."""
 
-from functools import cache
+from collections.abc import Callable
+from functools import cache, lru_cache, partial
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QIconEngine, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtWidgets import QApplication
 
 from turtlebox.common.disk import resource
 from turtlebox.console.widgets.style import tones
+from turtlebox.game.colours import Colour
+from turtlebox.stage.graphics.skins import Skin
+from turtlebox.stage.graphics.turtles import turtle_pixmap
+
+Draw = Callable[[int, bool], QPixmap]  # Takes the side in pixels, and whether it is disabled.
+
+_skin = Skin(None)
 
 
 @cache
 def icon(name: str, *, on_accent: bool = False) -> QIcon:
-    """Follows light and dark by itself. `on_accent` is for a primary button."""
-    return QIcon(_Engine(name, on_accent))
+    """A line icon of `resources/icons`. `on_accent` is for a primary button."""
+
+    def draw(side: int, disabled: bool) -> QPixmap:
+        colours = tones()
+        colour = colours.on_accent if on_accent else colours.text
+        return _line_pixmap(name, colours.faint if disabled else colour, side)
+
+    return QIcon(_Engine(draw))
 
 
 @cache
-def _pixmap(name: str, colour: str, width: int, height: int) -> QPixmap:
+def turtle_icon(colour: Colour) -> QIcon:
+    """The skin's picture for a colour, else the drawn turtle."""
+    return QIcon(_Engine(partial(_turtle_pixmap, colour)))
+
+
+def use_skin(folder: str | None) -> None:
+    """Read the skin anew, and repaint."""
+    global _skin
+    _skin = Skin(folder)
+    _turtle_pixmap.cache_clear()
+    for window in QApplication.topLevelWidgets():
+        window.update()
+
+
+@cache
+def _line_pixmap(name: str, colour: str, side: int) -> QPixmap:
     drawing = resource("icons", f"{name}.svg").read_bytes().replace(b"#808080", colour.encode())
-    pixmap = QPixmap(width, height)
-    pixmap.fill(Qt.GlobalColor.transparent)
+    pixmap = _blank(side)
     with QPainter(pixmap) as painter:
         QSvgRenderer(drawing).render(painter, QRectF(pixmap.rect()))
     return pixmap
 
 
+@lru_cache(maxsize=256)
+def _turtle_pixmap(colour: Colour, side: int, disabled: bool) -> QPixmap:
+    picture = _skin.picture(colour) or turtle_pixmap(colour, 96).toImage()
+    smooth = Qt.TransformationMode.SmoothTransformation
+    pixmap = _blank(side)
+    with QPainter(pixmap) as painter:
+        painter.setOpacity(0.35 if disabled else 1)
+        painter.drawImage(0, 0, picture.scaledToWidth(side, smooth))
+    return pixmap
+
+
+def _blank(side: int) -> QPixmap:
+    pixmap = QPixmap(side, side)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    return pixmap
+
+
 class _Engine(QIconEngine):
-    def __init__(self, name: str, on_accent: bool) -> None:
+    def __init__(self, draw: Draw) -> None:
         super().__init__()
-        self._name = name
-        self._on_accent = on_accent
+        self._draw = draw
 
     def clone(self) -> "_Engine":
-        return _Engine(self._name, self._on_accent)
+        return _Engine(self._draw)
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
-        colours = tones()
-        colour = colours.on_accent if self._on_accent else colours.text
-        if mode is QIcon.Mode.Disabled:
-            colour = colours.faint
-        return QPixmap(_pixmap(self._name, colour, size.width(), size.height()))
+        return QPixmap(self._draw(min(size.width(), size.height()), mode is QIcon.Mode.Disabled))
 
     def paint(self, painter: QPainter, rect: QRect, mode: QIcon.Mode, state: QIcon.State) -> None:
-        size = rect.size() * painter.device().devicePixelRatioF()
-        painter.drawPixmap(rect, self.pixmap(size, mode, state))
+        side = min(rect.width(), rect.height())
+        square = QRect(0, 0, side, side)
+        square.moveCenter(rect.center())
+        size = square.size() * painter.device().devicePixelRatioF()
+        painter.drawPixmap(square, self.pixmap(size, mode, state))

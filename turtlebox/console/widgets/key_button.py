@@ -1,11 +1,11 @@
 """A play button, with its key drawn in a corner."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy
 
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import ButtonRole, describe, set_role
+from turtlebox.console.widgets.basic import ButtonRole, describe, repolish, set_role
 from turtlebox.console.widgets.icons import icon
 from turtlebox.console.widgets.style import tones
 
@@ -19,29 +19,30 @@ class KeyButton(QPushButton):
     def __init__(self, name: str, icon_name: str) -> None:
         super().__init__()
         self.key = ""
-        self._key_live = False
         self._icon_name = icon_name
+        self._show_icon = True
         self.setObjectName(name)
         # A click must not pull the focus out of a name that is half typed.
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.setProperty("play", True)
         self.set_role("chip")
 
     def set_texts(self, name: str, key: str, tip: str) -> None:
         self.key = key
-        self.setText(f" {name}")
-        describe(self, name, tr("{name} ({key})", name=tip, key=key))
-
-    def show_key_live(self, live: bool) -> None:
-        """The key fades while something is being typed."""
-        self._key_live = live
+        self.setText(name)
+        describe(self, name, tr("{name} ({key})", name=tip, key=key) if key else tip)
         self.update()
+
+    def set_small(self, small: bool, *, show_icon: bool) -> None:
+        self.setProperty("play", "small" if small else "large")
+        repolish(self)
+        self._show_icon = show_icon
+        self._update_icon()
 
     def set_role(self, role: ButtonRole) -> None:
         if role != self.property("role"):
             set_role(self, role)
-            self.setIcon(icon(self._icon_name, on_accent=role == "primary"))
+            self._update_icon()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -51,7 +52,10 @@ class KeyButton(QPushButton):
         font.setBold(False)
         with QPainter(self) as painter:
             painter.setFont(font)
-            painter.setOpacity(1 if self._key_live else 0.3)
             painter.setPen(QColor(ink if self.isEnabled() else colours.faint))
             corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop
-            painter.drawText(self.rect().adjusted(0, 2, -6, 0), int(corner), self.key)
+            painter.drawText(self.rect().adjusted(0, 1, -5, 0), int(corner), self.key)
+
+    def _update_icon(self) -> None:
+        primary = self.property("role") == "primary"
+        self.setIcon(icon(self._icon_name, on_accent=primary) if self._show_icon else QIcon())

@@ -1,37 +1,34 @@
-"""Rows of turtle buttons: for choosing a wish, and for keying in real bags."""
+"""Rows of turtle buttons: for choosing wishes, and for keying in real bags."""
 
-import secrets
+import random
+from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import describe
+from turtlebox.console.widgets.basic import describe, plain_caption
 from turtlebox.console.widgets.icons import icon
+from turtlebox.console.widgets.icons import turtle_icon as turtle_icon
 from turtlebox.game.colours import Colour
 from turtlebox.game.rules import Rules
-from turtlebox.stage.graphics.turtles import turtle_pixmap
-
-COLOUR_KEYS = "1234567890"
 
 _NONE, _RANDOM = -2, -3  # Button ids beside the colours' indexes; Qt reserves -1.
 
 
-def turtle_icon(colour: Colour) -> QIcon:
-    return QIcon(turtle_pixmap(colour, 96))  # Enough for a swatch at 300%.
+def colour_names(rules: Rules, ids: Sequence[str]) -> str:
+    return "/".join(rules.colour(id).label for id in ids)
 
 
 class _Swatches(QWidget):
-    def __init__(self, per_row: int) -> None:
+    def __init__(self) -> None:
         super().__init__()
-        self._per_row = per_row
-        self._group = QButtonGroup(self)
+        self.colours: tuple[Colour, ...] = ()
+        self._group = QButtonGroup(self, exclusive=False)
         self._grid = QGridLayout(self)
         self._grid.setContentsMargins(0, 0, 0, 0)
         self._grid.setSpacing(0)
-        for place in range(per_row):
-            self._grid.setColumnStretch(place, 1)
 
     def _clear(self) -> None:
         for swatch in self._group.buttons():
@@ -40,99 +37,131 @@ class _Swatches(QWidget):
             swatch.hide()
             swatch.deleteLater()
 
-    def _add(self, id: int, picture: QIcon, size: int) -> QToolButton:
-        earlier = self._group.buttons()
+    def _add(self, id: int, picture: QIcon, size: int, per_row: int = 12) -> QToolButton:
         swatch = QToolButton(self)
         swatch.setProperty("role", "swatch")
         swatch.setIcon(picture)
         swatch.setIconSize(QSize(size, size))
         swatch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         swatch.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._grid.addWidget(swatch, *divmod(len(earlier), self._per_row))
+        self._grid.addWidget(swatch, *divmod(len(self._group.buttons()), per_row))
         self._group.addButton(swatch, id)
         return swatch
 
 
 class WishPicker(_Swatches):
-    """One of the rules' table colours, a random one, or none."""
+    """As many table colours as the deal allows, random ones, or none."""
 
     chosen = Signal()
 
-    def __init__(self, rules: Rules) -> None:
-        super().__init__(per_row=12)
-        self._colours: tuple[Colour, ...] = ()
-        self._group.buttonClicked.connect(self.chosen)
-        self.set_rules(rules)
+    def __init__(self, rules: Rules, packs: int) -> None:
+        super().__init__()
+        self._wishes: tuple[str, ...] = ()
+        self._random = False
+        self._group.idClicked.connect(self._clicked)
+        self.set_order(rules, packs)
 
-    def set_rules(self, rules: Rules) -> None:
-        if rules.table_colours == self._colours:
-            return
-        wish = self.wish() if self._group.checkedId() >= 0 else None
-        self._colours = rules.table_colours
-        self._clear()
-        self._add(_NONE, icon("void"), 20)
-        for index, colour in enumerate(self._colours):
-            self._add(index, turtle_icon(colour), 27).setObjectName(f"wish:{colour.id}")
-        self._add(_RANDOM, icon("dice"), 20).setObjectName("randomWish")
-        for swatch in self._group.buttons():
-            swatch.setCheckable(True)
-            swatch.setFixedHeight(32)
-        self.set_wish(wish)
-        self.retranslate()
+    def set_order(self, rules: Rules, packs: int) -> None:
+        self._rules = rules
+        self.allowed = min(rules.deal_for(packs).wishes, len(rules.table_colours))
+        if rules.table_colours != self.colours:
+            self.colours = rules.table_colours
+            self._clear()
+            self._add(_NONE, icon("void"), 20).setObjectName("noWish")
+            for index, colour in enumerate(self.colours):
+                self._add(index, turtle_icon(colour), 27).setObjectName(f"wish:{colour.id}")
+            self._add(_RANDOM, icon("dice"), 20).setObjectName("randomWish")
+            for swatch in self._group.buttons():
+                swatch.setCheckable(True)
+                swatch.setFixedHeight(32)
+            self.retranslate()
+        self._show_checked()
 
     def retranslate(self) -> None:
-        for swatch in self._group.buttons():
-            describe(swatch, self._name(self._group.id(swatch)))
+        describe(self._group.button(_NONE), tr("No wish"))
+        describe(self._group.button(_RANDOM), tr("Wish: {colour}", colour=tr("Random")))
+        for index, colour in enumerate(self.colours):
+            describe(self._group.button(index), tr("Wish: {colour}", colour=colour.label))
 
-    def wish(self) -> str | None:
-        """The colour's id. With Random chosen, each call draws anew."""
-        id = self._group.checkedId()
-        if id == _RANDOM:
-            return secrets.choice(self._colours).id
-        return None if id == _NONE else self._colours[id].id
+    @property
+    def is_empty(self) -> bool:
+        return not (self._random or self._allowed_wishes())
 
-    def set_wish(self, wish: str | None) -> None:
-        ids = [colour.id for colour in self._colours]
-        self._group.button(ids.index(wish) if wish in ids else _NONE).setChecked(True)
+    def wishes(self) -> tuple[str, ...]:
+        """The colours' ids. With Random chosen, each call draws anew."""
+        if self._random:
+            return tuple(colour.id for colour in random.sample(self.colours, self.allowed))
+        return self._allowed_wishes()
+
+    def set_wishes(self, wishes: Sequence[str]) -> None:
+        self._wishes, self._random = tuple(wishes), False
+        self._show_checked()
 
     def caption(self) -> str:
-        return self._name(self._group.checkedId())
+        wishes = self._allowed_wishes()
+        names = tr("Random") if self._random else colour_names(self._rules, wishes)
+        text = tr("Wish: {colour}", colour=names) if names else tr("No wish")
+        if self.allowed > max(len(wishes), 1) and not self._random:
+            return tr("{wishes} (up to {n})", wishes=text, n=self.allowed)
+        return text
 
-    def _name(self, id: int) -> str:
-        if id == _NONE:
-            return tr("No wish")
-        return tr(
-            "Wish: {colour}", colour=tr("Random") if id == _RANDOM else self._colours[id].label
-        )
+    def _allowed_wishes(self) -> tuple[str, ...]:
+        """The others are kept, since a pack count that is being typed passes through small ones."""
+        ids = {colour.id for colour in self.colours}
+        return tuple(wish for wish in self._wishes if wish in ids)[: self.allowed]
+
+    def _clicked(self, id: int) -> None:
+        wishes = self._allowed_wishes()
+        self._random = id == _RANDOM
+        if id < 0:
+            self._wishes = ()
+        elif self.allowed > 1 and self.colours[id].id in wishes:
+            self._wishes = tuple(wish for wish in wishes if wish != self.colours[id].id)
+        else:
+            self._wishes = (*wishes, self.colours[id].id)[-self.allowed :]
+        self._show_checked()
+        self.chosen.emit()
+
+    def _show_checked(self) -> None:
+        wishes = self._allowed_wishes()
+        self._group.button(_NONE).setChecked(self.is_empty)
+        self._group.button(_RANDOM).setChecked(self._random)
+        for index, colour in enumerate(self.colours):
+            self._group.button(index).setChecked(colour.id in wishes)
 
 
 class ColourPad(_Swatches):
-    """A button for every turtle that can come out of a real bag. The first ten have keys."""
+    """A button for every turtle that can come out of a real bag."""
 
     pressed = Signal(str)
 
     def __init__(self) -> None:
-        super().__init__(per_row=10)
-        self._colours: tuple[Colour, ...] = ()
-        self._group.idClicked.connect(self.press)
+        super().__init__()
+        self._keys: Sequence[str] = ()
+        self._group.idClicked.connect(self._clicked)
 
     def set_rules(self, rules: Rules) -> None:
-        if rules.colours == self._colours:
-            return
-        self._colours = rules.colours
-        self._clear()
-        for index, colour in enumerate(self._colours):
-            swatch = self._add(index, turtle_icon(colour), 30)
-            swatch.setObjectName(f"turtle:{colour.id}")
-            if key := COLOUR_KEYS[index : index + 1]:
-                swatch.setText(key)
-                swatch.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        if rules.colours != self.colours:
+            self.colours = rules.colours
+            self._clear()
+            for index, colour in enumerate(self.colours):
+                self._add(index, turtle_icon(colour), 27).setObjectName(f"turtle:{colour.id}")
+            self.retranslate()
+
+    def show_keys(self, keys: Sequence[str]) -> None:
+        """Write each colour's key under it."""
+        self._keys = keys
         self.retranslate()
 
     def retranslate(self) -> None:
-        for swatch, colour in zip(self._group.buttons(), self._colours, strict=True):
-            describe(swatch, colour.label)
+        for index, swatch in enumerate(self._group.buttons()):
+            assert isinstance(swatch, QToolButton)
+            name = self.colours[index].label
+            describe(swatch, name)
+            if self._keys:
+                swatch.setText(plain_caption(self._keys[index].replace("Shift+F", "⇧")))
+                swatch.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+                describe(swatch, name, tr("{name} ({key})", name=name, key=self._keys[index]))
 
-    def press(self, index: int) -> None:
-        if index < len(self._colours):
-            self.pressed.emit(self._colours[index].id)
+    def _clicked(self, index: int) -> None:
+        self.pressed.emit(self.colours[index].id)

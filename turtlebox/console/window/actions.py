@@ -52,13 +52,18 @@ class Host(QObject):
 
     restore_wanted = Signal(Path)
     refund_wanted = Signal(int)
+    rehearsal_wanted = Signal(bool)
+    focus_released = Signal()  # Emit it before hiding a focused widget: the window takes it back.
 
-    def __init__(self, services: Services, window: QWidget, notice: Notice) -> None:
+    def __init__(
+        self, services: Services, window: QWidget, notice: Notice, *, rehearsing: bool = False
+    ) -> None:
         super().__init__(window)
         self.services = services
         self.controller = services.controller
         self.window = window
         self.notice = notice
+        self.rehearsing = rehearsing
 
     def open(self, kind: type[D], *args: object) -> D:
         """Raise the open dialog of this kind, or show `kind(*args, parent=…)`. Play can go on."""

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QBoxLayout, QWidget
 
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import Card, button
+from turtlebox.console.widgets.basic import Card, button, has_focus
 from turtlebox.console.window.actions import Action, Host, switch
 from turtlebox.control.presentation import Moment
 from turtlebox.control.scene import Cue
@@ -63,8 +63,8 @@ class Games(QObject):
         if on:
             self._host.controller.stand_by()
         # Hiding the panel would pass the focus to a widget where typed letters open packs.
-        if self.panel.focusWidget() is self._play.window().focusWidget():
-            self._play.window().setFocus()
+        if has_focus(self.panel):
+            self._host.window.setFocus()
         self.panel.hide()
         self.stack_is_on = on
         self.panel.show()
@@ -79,7 +79,7 @@ class Games(QObject):
 
     def _switch(self, on: bool) -> None:
         self.show_stack(on)
-        self.panel.setFocus()
+        self._host.focus_released.emit()
 
     def _load_stack(self) -> "StackSession":
         from turtlebox.stack.console.panel import StackPanel
@@ -93,6 +93,7 @@ class Games(QObject):
         session.setParent(self)
         session.sounded.connect(self._host.services.sounds.play)
         session.said.connect(self._host.notice.show_refusal)
+        self._host.services.chat.voted.connect(session.vote)
         self._renderer = StackRenderer(session)
         self._card = _StackCard(StackPanel(session), lambda: self._switch(False))
         self._slot.addWidget(self._card)

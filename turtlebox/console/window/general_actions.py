@@ -33,7 +33,7 @@ def menu_groups(host: Host) -> list[MenuGroup]:
     )
     folder = QUrl.fromLocalFile(controller.folder.path)
     help_pages = [
-        Action(tr("How to play") + "…", lambda: show_help(0), "F1"),
+        Action(tr("How to play") + "…", lambda: show_help(0)),
         Action(tr("Keys") + "…", lambda: show_help(1)),
         Action(tr("Open the data folder"), lambda: QDesktopServices.openUrl(folder)),
         Action(tr("About Turtlebox") + "…", lambda: show_help(2)),

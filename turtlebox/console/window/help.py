@@ -8,11 +8,13 @@ from PySide6.QtWidgets import QTabWidget, QTextBrowser, QWidget
 
 from turtlebox import __version__
 from turtlebox.common.text import tr
+from turtlebox.console.playing.prompt import LUCKY_NUMBER_KEY
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.key_button import key_name
 from turtlebox.control.controller import Controller
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.rules import Rules
+from turtlebox.game.terms import terms_lines
 from turtlebox.inputs.commands import COMMANDS
 
 
@@ -31,7 +33,7 @@ class HelpDialog(Dialog):
             browser.setHtml(text)
             self.tabs.addTab(browser, title)
         self.body.addWidget(self.tabs)
-        self.resize(640, 560)
+        self.resize(640, min(560, self.screen().availableGeometry().height() - 40))
 
 
 def _paragraphs(*texts: str) -> str:
@@ -48,6 +50,10 @@ def _table(rows: Iterable[tuple[str, ...]]) -> str:
     return f"<table cellpadding='5'>{''.join(lines)}</table>"
 
 
+def _list(items: Iterable[str]) -> str:
+    return f"<ul>{''.join(f'<li>{html.escape(item)}</li>' for item in items)}</ul>"
+
+
 def _rules(rules: Rules) -> str:
     awards = [(kind.label, packs, kind.description) for kind, packs in rules.payouts.items()]
     hidden = tr("A hidden turtle. It never goes on the table.")
@@ -59,8 +65,14 @@ def _rules(rules: Rules) -> str:
                 " goes to the first empty cell. When the table is full or no pack is left, matches"
                 " leave the table and win more packs:"
             )
+            if rules.has_table
+            else tr(
+                "A buyer buys packs and may wish for a colour. Each pack holds one turtle, which"
+                " waits until another of its colour comes. These win more packs:"
+            )
         )
         + _table((name, f"+{packs}", when) for name, packs, when in awards)
+        + _list(terms_lines(rules))
         + _paragraphs(
             tr("When the packs run out, the buyer keeps every turtle that was opened."),
             tr(
@@ -73,22 +85,31 @@ def _rules(rules: Rules) -> str:
 
 
 def _keys() -> str:
-    return _paragraphs(
-        tr(
-            "Play keys work while the console says “Keys live”, and in the stage window. They are"
-            " off while you type."
+    rows = [
+        *((command.key, key_name(command.letter), command.tip()) for command in COMMANDS.values()),
+        ("F1 … F12", "1 … 0", tr("Real bags: a colour. With Shift, the colours from the 13th on.")),
+        ("Ctrl+-  Ctrl+=", "-  +", tr("Slower and faster")),
+        (tr("Enter"), "", tr("Buy, from anywhere in the Buy form")),
+        ("↓", "", tr("Take an earlier buyer that is offered")),
+        (LUCKY_NUMBER_KEY, "", tr("Enter the lucky number")),
+        ("Ctrl+F", "", tr("Find a buyer")),
+        ("Ctrl+E", "", tr("Edit the order on stage")),
+        ("Esc", "B", tr("Go to the buyer's name")),
+    ]
+    return (
+        _paragraphs(
+            tr(
+                "The play keys work in every Turtlebox window, even while you type. A laptop may"
+                " need Fn as well."
+            )
         )
-    ) + _table(
-        [
-            ("Esc", tr("Return to the play keys")),
-            ("B", tr("Go to the buyer's name")),
-            ("↓", tr("Take an earlier buyer that is offered")),
-            (tr("Enter"), tr("Buy, from anywhere in the Buy form")),
-            *((key_name(command.letter), command.tip()) for command in COMMANDS.values()),
-            ("-  +", tr("Slower and faster")),
-            ("1 … 0", tr("Real bags: the colour that came out")),
-            ("Ctrl+E", tr("Edit the order on stage: wish, phrase, name")),
-        ]
+        + _table(rows)
+        + _paragraphs(
+            tr(
+                "The second column needs Play > Single-letter keys. Esc then turns those keys on,"
+                " and a name typed outside its box will play."
+            )
+        )
     )
 
 

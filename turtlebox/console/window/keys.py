@@ -1,79 +1,136 @@
-"""The play keys: bare keys that act only while nothing is being typed."""
+"""The play keys. No name contains them, so they work in every window and every text box.
+
+Single letters and digits are an option, and act only while no text box has the focus.
+"""
 
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QApplication, QWidget
+from PySide6.QtCore import QEvent, QKeyCombination, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QApplication,
+    QKeySequenceEdit,
+    QWidget,
+)
+from shiboken6 import isValid
 
-from turtlebox.console.playing.panel import PlayPanel
-from turtlebox.console.widgets.swatches import COLOUR_KEYS
+from turtlebox.common.text import tr
+from turtlebox.console.playing.panel import COLOUR_DIGITS, COLOUR_KEYS, PlayPanel
+from turtlebox.console.widgets.basic import label, set_role
+from turtlebox.console.window.actions import Host
+from turtlebox.console.window.settings import ConsoleSettings
 from turtlebox.inputs.commands import COMMANDS
 
-Key = Qt.Key
+Handlers = dict[str, Callable[[], object]]
+
+_SPEED_STEPS = {"-": -1, "+": 1, "=": 1}
 
 
 class PlayKeys(QObject):
-    """Each key presses its button, so a key can do nothing that the button would not."""
+    """Each key presses its button, so a key can do nothing that the button would not.
 
-    def __init__(self, window: QWidget, panel: PlayPanel, buy_form: QWidget) -> None:
-        super().__init__(window)
-        self._window = window
+    It filters the focused widget's events: a QShortcut would be dead under a modal dialog.
+    """
+
+    def __init__(self, host: Host, panel: PlayPanel, name_box: QWidget) -> None:
+        super().__init__(host.window)
+        self.state = label()  # Says whether the single letters act.
+        self._window = host.window
+        self._stage = host.services.stage_window
+        self._settings = host.controller.settings
         self._panel = panel
-        self._commands: dict[int, Callable[[], object]] = {
-            **{
-                getattr(Key, f"Key_{COMMANDS[name].letter}"): button.click
-                for name, button in panel.buttons.items()
-            },
-            Key.Key_Minus: partial(panel.change_speed, -1),
-            Key.Key_Plus: partial(panel.change_speed, 1),
-            Key.Key_Equal: partial(panel.change_speed, 1),
-            Key.Key_B: buy_form.setFocus,
-            **{ord(key): partial(self._colour, index) for index, key in enumerate(COLOUR_KEYS)},
+        self._name_box = name_box
+        self._watched: QWidget | None = None
+
+        buttons = [(COMMANDS[name], button.click) for name, button in panel.buttons.items()]
+        speeds: Handlers = {
+            key: partial(panel.change_speed, steps) for key, steps in _SPEED_STEPS.items()
         }
-        self._shortcuts: dict[int, QShortcut] = {}
-        for key, command in self._commands.items():
-            shortcut = self._shortcuts[key] = QShortcut(QKeySequence(key), window)
-            shortcut.setAutoRepeat(False)
-            shortcut.activated.connect(command)
+        self._keys: Handlers = {command.key: click for command, click in buttons}
+        self._keys |= {f"Ctrl+{key}": change for key, change in speeds.items()}
+        self._letters: Handlers = {command.letter: click for command, click in buttons}
+        self._letters |= {**speeds, "Shift++": speeds["+"], "B": name_box.setFocus}
+
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         self._following = app.focusChanged.connect(self.follow_focus)
+        self._settings.changed.connect(self.follow_focus)
+        self._stage.key_pressed.connect(self._press_on_stage)
+        self._window.installEventFilter(self)
         self.follow_focus()
+
+    @property
+    def letters_on(self) -> bool:
+        return self._settings.get(ConsoleSettings).letter_keys
 
     def close(self) -> None:
         """Call it before the window is deleted, which moves the focus one last time."""
         QObject.disconnect(self._following)
 
     def follow_focus(self) -> None:
-        focus = QApplication.focusWidget()
-        live = (
-            focus is not None
-            and focus.window() is self._window
-            and self._panel.isVisible()
-            and (
-                focus is self._panel
-                or isinstance(focus, QAbstractItemView)
-                or self._is_play_button(focus)
-            )
-        )
-        for shortcut in self._shortcuts.values():
-            shortcut.setEnabled(live)
-        # Space presses a button that was reached with Tab, as it does everywhere.
-        self._shortcuts[Key.Key_Space].setEnabled(live and not isinstance(focus, QAbstractButton))
-        self._panel.show_keys_live(live)
+        if self._watched and isValid(self._watched) and self._watched is not self._window:
+            self._watched.removeEventFilter(self)
+        self._watched = QApplication.focusWidget()
+        if self._watched and not isinstance(self._watched, QKeySequenceEdit):
+            self._watched.installEventFilter(self)
+        live = self._letters_live()
+        self.state.setText(tr("● Keys live") if live else tr("○ Esc for keys"))
+        set_role(self.state, "good" if live else "warning")
+        self.state.setHidden(not self.letters_on)
+        self._panel.show_letters(live)
 
-    def press(self, event: QKeyEvent) -> None:
-        """Take a key that was pressed in the stage's window."""
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.KeyPress:
+            return False
+        assert isinstance(event, QKeyEvent)
+        return self._press(event) or self._type_into_name_box(event)
+
+    def _press_on_stage(self, event: QKeyEvent) -> None:
+        self._press(event)
+
+    def _press(self, event: QKeyEvent) -> bool:
         held = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
-        command = self._commands.get(event.key())
-        if command and not held and not event.isAutoRepeat() and not self._panel.isHidden():
-            command()
+        key = QKeySequence(QKeyCombination(held, Qt.Key(event.key()))).toString()
+        handler = None if self._panel.isHidden() else self._handler(key)
+        if handler and not event.isAutoRepeat():
+            handler()
+        return handler is not None
 
-    def _is_play_button(self, widget: QWidget) -> bool:
-        return isinstance(widget, QAbstractButton) and self._panel.isAncestorOf(widget)
+    def _handler(self, key: str) -> Callable[[], object] | None:
+        # Space presses a button that was reached with Tab, as it does everywhere.
+        on_button = key == "Space" and isinstance(self._watched, QAbstractButton)
+        letters = self._letters_live() and not on_button
+        if not self._panel.pad.isHidden():
+            for keys in (COLOUR_KEYS, COLOUR_DIGITS if letters else ()):
+                if key in keys:
+                    return partial(self._panel.press_colours, [keys.index(key)])
+        return self._keys.get(key) or (self._letters.get(key) if letters else None)
 
-    def _colour(self, index: int) -> None:
-        if self._panel.pad.isEnabled():
-            self._panel.pad.press(index)
+    def _letters_live(self) -> bool:
+        focus = self._watched
+        if not self.letters_on or self._panel.isHidden() or focus is None:
+            return False
+        return (
+            focus is self._panel
+            or (isinstance(focus, QAbstractItemView) and focus.window() is self._window)
+            or (isinstance(focus, QAbstractButton) and self._panel.isAncestorOf(focus))
+        )
+
+    def _type_into_name_box(self, event: QKeyEvent) -> bool:
+        """A name begun on a button or a list goes to its box, before a space can press anything."""
+        focus, text = self._watched or self._window, event.text().strip()
+        if (
+            self._letters_live()
+            or focus.window() is not self._window
+            or focus.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
+            or not (text and text.isprintable())
+            or event.modifiers()
+            & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
+        ):
+            return False
+        self._name_box.setFocus()
+        self._name_box.keyPressEvent(event)
+        return True

@@ -1,4 +1,4 @@
-"""The console's saved layout and colour scheme."""
+"""The console's saved layout, colour scheme and keys."""
 
 from typing import ClassVar
 
@@ -14,6 +14,7 @@ class ConsoleSettings(Section, frozen=True):
     scheme: Scheme = "system"
     compact: bool = False
     on_top: bool = False
+    letter_keys: bool = False
     geometry: str = ""
     compact_geometry: str = ""
     columns: tuple[int, ...] = ()

@@ -1,0 +1,115 @@
+import pytest
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QWidget
+
+from tests.console.user import Key, action, click, ctrl, dialog, press, type_text
+from tests.support import buy
+from turtlebox.control.auto_play import Pace
+from turtlebox.control.settings import Preferences, SalesSettings
+from turtlebox.game.colours import Colour
+from turtlebox.game.rules import Rules
+
+NAME = "shasha fan 454 pn-="
+
+
+@pytest.fixture
+def controller(console):
+    return console.services.controller
+
+
+def test_the_keys_play_while_a_name_is_being_typed(console, controller):
+    buy(controller, "Ann", 30), buy(controller, "Bo")
+    type_text("xiao")
+    press(Key.Key_F5)
+    assert controller.playback.committed_order.state.opened == 1
+    press(Key.Key_F6)
+    assert controller.playback.committed_order.state.opened == 9
+    ctrl(Key.Key_Equal)
+    press(Key.Key_F7)
+    assert (controller.auto.pace, controller.settings.get(Preferences).speed) == (Pace.AUTO, 2)
+    press(Key.Key_F8, Key.Key_F9)
+    assert (controller.auto.pace, controller.playback.committed_order.over) == (Pace.BY_HAND, False)
+    press(Key.Key_F9)
+    ctrl(Key.Key_N)
+    type_text("yu")
+    assert (controller.playback.committed_order.buyer, console.buy.buyer.text()) == ("Bo", "xiaoyu")
+
+
+@pytest.mark.parametrize("real_bags", [False, True])
+def test_no_name_plays_wherever_it_is_typed(console, controller, real_bags):
+    controller.settings.update(Preferences, real_bags=real_bags)
+    buy(controller), buy(controller)
+    controller.play.next()
+    before = controller.settings.get(Preferences)
+    places = [
+        each
+        for each in console.findChildren(QWidget)
+        if each.isVisible() and each.focusPolicy() & Qt.FocusPolicy.TabFocus
+    ]
+    assert len(places) > 25
+    for place in places:
+        place.setFocus()
+        type_text("s 4")
+        console.buy.buyer.clear()
+        console.search.box.clear()
+    press(Key.Key_Escape, Key.Key_Escape)
+    type_text(NAME)
+    QTest.keyClicks(console.services.stage_window, NAME)
+    order = controller.playback.committed_order
+    assert (order.number, order.draws, controller.auto.pace) == (1, [], Pace.BY_HAND)
+    assert (controller.settings.get(Preferences), console.buy.buyer.text()) == (before, NAME)
+
+
+def test_a_name_begun_on_a_button_goes_to_its_box(console, controller):
+    buy(controller)
+    console.play.unbox.setFocus()
+    type_text("Ann Lee")
+    assert (console.buy.buyer.text(), controller.playback.committed_order) == ("Ann Lee", None)
+
+
+def test_no_bag_is_lost_in_a_text_box(qtbot, console, controller):
+    action(console, "Real bags").trigger()
+    type_text("Ann")
+    press(Key.Key_Return, Key.Key_F4, Key.Key_F5)
+    ctrl(Key.Key_F)
+    press(Key.Key_F4)
+    console.orders.refund(1)
+    qtbot.waitUntil(lambda: QApplication.focusWidget() is dialog(console).reason)
+    press(Key.Key_F1, Key.Key_F2)
+    ctrl(Key.Key_U)
+    QTest.keyClick(console.services.stage_window, Key.Key_F10)
+    assert controller.playback.committed_order.draws == ["green", "cyan", "green", "red", "white"]
+
+
+def test_digits_meant_as_colours_can_be_counted_and_never_become_a_buyer_unasked(
+    console, controller
+):
+    action(console, "Real bags").trigger()
+    buy(controller)
+    type_text("454")
+    press(Key.Key_Return)
+    assert ("454" in dialog(console).text(), controller.ledger.last_number) == (True, 1)
+    dialog(console).reject()
+    click(console, console.buy.count_bags)
+    assert controller.playback.committed_order.draws == ["green", "cyan", "green"]
+    assert console.buy.buyer.text() == ""
+
+
+def test_each_of_24_colours_has_a_key(console, controller):
+    colours = tuple(Colour(id=f"c{n}", name=f"c{n}", hex="#808080") for n in range(24))
+    controller.settings.update(SalesSettings, rules=Rules(colours=colours))
+    action(console, "Real bags").trigger()
+    buy(controller, packs=30)
+    for held in (Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier):
+        press(*(Key[f"Key_F{n}"] for n in range(1, 13)), held=held)
+    assert controller.playback.committed_order.draws == [colour.id for colour in colours]
+
+
+def test_a_held_key_opens_one_pack(console, controller):
+    buy(controller)
+    press(Key.Key_F5)
+    held = QKeyEvent(QEvent.Type.KeyPress, Key.Key_F5, Qt.KeyboardModifier.NoModifier, "", True)
+    QApplication.sendEvent(console.buy.buyer, held)
+    assert controller.playback.committed_order.state.opened == 1

@@ -1,0 +1,114 @@
+"""Correcting an earlier real bag, with a preview of what that changes."""
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem, QWidget
+
+from turtlebox.common.errors import BadInputError, NotNowError
+from turtlebox.common.formatting import joined
+from turtlebox.common.text import tr, tr_count
+from turtlebox.console.widgets.basic import label
+from turtlebox.console.widgets.dialog import Dialog
+from turtlebox.console.widgets.swatches import ColourPad, turtle_icon
+from turtlebox.control.controller import Controller
+from turtlebox.game.events import GameState
+
+
+class CorrectionDialog(Dialog):
+    def __init__(self, controller: Controller, number: int, parent: QWidget | None = None) -> None:
+        super().__init__(tr("Correct an earlier bag"), parent, action=tr("Correct"))
+        self._controller = controller
+        self._number = number
+        self._colour: str | None = None
+        self._draws: list[str] = []
+        self._rules = controller.ledger.rules_of(number)
+        self.bags = QListWidget()
+        self.bags.setAccessibleName(tr("Bags"))
+        self.bags.setViewMode(QListView.ViewMode.IconMode)
+        self.bags.setMovement(QListView.Movement.Static)
+        self.bags.setResizeMode(QListView.ResizeMode.Adjust)
+        self.bags.setIconSize(QSize(30, 30))
+        self.bags.setGridSize(QSize(42, 54))
+        self.pad = ColourPad()
+        self.pad.set_rules(self._rules)
+        self.preview = label(wrap=True)
+        self.preview.setMinimumHeight(4 * self.fontMetrics().lineSpacing())
+        self.body.setSpacing(6)
+        for part in (
+            label(tr("Which bag was entered wrongly?"), "heading"),
+            self.bags,
+            label(tr("What came out of it?"), "heading"),
+            self.pad,
+            self.preview,
+        ):
+            self.body.addWidget(part)
+        self.resize(490, 400)
+        self.bags.currentRowChanged.connect(self._show_preview)
+        self.pad.pressed.connect(self._choose)
+        controller.playback.changed.connect(self._follow_order)  # Keys and hotkeys still play.
+        self._follow_order()
+
+    def apply(self) -> None:
+        order = self._controller.playback.committed_order
+        if order is None or order.number != self._number:
+            raise NotNowError(tr("This order has left the stage."))
+        if self._colour is None:
+            raise BadInputError(tr("Choose the bag, then its right colour."))
+        self._controller.play.correct(self.bags.currentRow() + 1, self._colour)
+
+    def _follow_order(self) -> None:
+        order = self._controller.playback.committed_order
+        draws = list(order.draws) if order and order.number == self._number else []
+        if draws != self._draws:
+            self._draws, chosen = draws, self.bags.currentRow()
+            self.bags.clear()
+            for pack, colour in enumerate(map(self._rules.colour, draws), 1):
+                self.bags.addItem(QListWidgetItem(turtle_icon(colour), str(pack)))
+            self.bags.setCurrentRow(chosen if 0 <= chosen < len(draws) else len(draws) - 1)
+
+    def _choose(self, colour: str) -> None:
+        self._colour = colour
+        self._show_preview()
+
+    def _show_preview(self) -> None:
+        at, colour = self.bags.currentRow(), self._colour
+        self.action_button.setEnabled(False)
+        self.preview.setText(tr("Choose the bag, then its right colour."))
+        if colour is None or not 0 <= at < len(self._draws) or colour == self._draws[at]:
+            return
+        with self.reporting():
+            change = self._controller.play.preview_correction(at + 1, colour)
+            was, now = (self._rules.colour(id).label for id in (self._draws[at], colour))
+            lines = [
+                tr("Bag {n}: {was} → {now}", n=at + 1, was=was, now=now),
+                _differences(change.before, change.after) or tr("The counts stay as they are."),
+            ]
+            if change.dropped:
+                lines.append(
+                    tr_count(
+                        "The last {n} bag was not won after all, and leaves the order.",
+                        "The last {n} bags were not won after all, and leave the order.",
+                        change.dropped,
+                    )
+                )
+            self.preview.setText("\n".join(lines))
+            self.action_button.setEnabled(True)
+
+
+def _differences(before: GameState, after: GameState) -> str:
+    was, now = _counts(before), _counts(after)
+    return joined(
+        *(
+            f"{name} {was.get(name, 0)} → {now.get(name, 0)}"
+            for name in was | now
+            if was.get(name, 0) != now.get(name, 0)
+        )
+    )
+
+
+def _counts(state: GameState) -> dict[str, int]:
+    return {
+        tr("Packs left"): state.packs_left,
+        tr("Opened"): state.opened,
+        **{kind.label: count for kind, count in state.awards.items()},
+        **state.prizes,
+    }

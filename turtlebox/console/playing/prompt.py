@@ -1,0 +1,166 @@
+"""The play panel's second row: what the operator should ask, call or offer now."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+
+from turtlebox.common.formatting import joined, packs_text
+from turtlebox.common.text import MAX_TEXT, tr
+from turtlebox.console.selling.go_on import go_on, on_the_house
+from turtlebox.console.widgets.basic import (
+    ElidedLabel,
+    LabelRole,
+    button,
+    describe,
+    has_focus,
+    label,
+    plain_tip,
+    row,
+    set_role,
+)
+from turtlebox.console.widgets.swatches import colour_names
+from turtlebox.console.window.actions import Host
+from turtlebox.control.auto_play import Pace
+from turtlebox.control.scene import OrderView
+from turtlebox.game.awards import AwardKind
+from turtlebox.game.entries import Edit
+from turtlebox.game.order import Order, Status
+from turtlebox.game.outs import ALIVE, Out
+from turtlebox.game.rules import Rules
+from turtlebox.stage.match.texts import percent
+
+LUCKY_NUMBER_KEY = "Ctrl+L"
+
+
+class Prompt(QStackedWidget):
+    """Its height never changes, so that no button moves under the mouse."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self._host = host
+        self._controller = host.controller
+        self._asked: int | None = None  # The order that the lucky number is for.
+        self.message = label(wrap=True)
+        self.message.setObjectName("promptMessage")
+        self.lucky_number = QLineEdit(maxLength=MAX_TEXT)
+        self.lucky_number.setObjectName("luckyNumber")
+        self.lucky_number.setFixedWidth(150)
+        self._question = ElidedLabel()
+        self.go_on = button(
+            clicked=lambda: go_on(host, self._number()), role="chip", icon_name="plus"
+        )
+        self.go_on.setObjectName("goOnButton")
+        self.on_the_house = button(
+            clicked=lambda: on_the_house(host, self._number()), role="chip", icon_name="gift"
+        )
+        self.on_the_house.setObjectName("onTheHouseButton")
+        for each in (self.go_on, self.on_the_house):
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._asking, self._offering = QWidget(), QWidget()
+        self._asking.setLayout(row(self._question, self.lucky_number))
+        self._offering.setLayout(row(self.go_on, self.on_the_house, gap=6))
+        for page in (self.message, self._asking, self._offering):
+            self.addWidget(page)
+        self.setFixedHeight(2 * self.fontMetrics().height())
+        self.lucky_number.editingFinished.connect(self.store_lucky_number)
+        self.lucky_number.returnPressed.connect(host.focus_released)
+
+    def retranslate(self) -> None:
+        name = tr("Lucky number")
+        self.lucky_number.setPlaceholderText(tr("{name} ({key})", name=name, key=LUCKY_NUMBER_KEY))
+        describe(
+            self.lucky_number, name, tr("A number from the buyer, which is mixed into the draws")
+        )
+        self.on_the_house.setText(tr("One more on the house"))
+        self.on_the_house.setToolTip(tr("One free pack at the same table"))
+        self.go_on.setToolTip(tr("The same packs and wishes again, at the same table"))
+
+    def store_lucky_number(self) -> bool:
+        """Returns False if what was typed could not be stored."""
+        if self._asked is None or not self.lucky_number.isModified():
+            return True
+        self.lucky_number.setModified(False)
+        with self._host.notice.reporting():
+            self._controller.orders.edit(self._asked, Edit(phrase=self.lucky_number.text()))
+            return True
+        return False
+
+    def refresh(self) -> None:
+        playback = self._controller.playback
+        order, shown = playback.committed_order, playback.shown_order
+        unattended = self._controller.auto.pace is Pace.QUEUE
+        if playback.replaying:
+            self._say(tr("A replay is on stage. Pause stops it."), "warning")
+        elif unattended and not (shown and shown.outs):
+            self._say(tr("Running the whole queue. Pause stops it."), "good")
+        elif order is None or shown is None:
+            waiting = playback.next_up is not None
+            self._say(
+                tr("Ready for the first in the queue") if waiting else tr("Enter a purchase above")
+            )
+        elif order.ask_wish and not order.begun:
+            self._say(tr("Ask for the wish: {note}", note=order.purchase.note), "warning")
+        elif shown.status is Status.VOID:
+            self._say(tr("This order is void"))
+        elif shown.status is Status.FINISHED:
+            self.go_on.setText(joined(tr("Go on"), packs_text(order.first_packs)))
+            self._turn_to(self._offering)
+        elif not order.begun and not self._controller.play.real_bags:
+            self._ask_for_lucky_number(order)
+        else:
+            self._show_outs(order, shown)
+
+    def _number(self) -> int:
+        order = self._controller.playback.committed_order
+        assert order
+        return order.number
+
+    def _ask_for_lucky_number(self, order: Order) -> None:
+        if order.number != self._asked:
+            self._turn_to(self.message)
+        self._asked = order.number
+        if not self.lucky_number.isModified():
+            self.lucky_number.setText(order.phrase)
+        self._question.setText(
+            _wishes_text(order) if order.phrase else tr("Ask the buyer for a lucky number")
+        )
+        set_role(self._question, "muted" if order.phrase else "warning")
+        self.setCurrentWidget(self._asking)
+
+    def _show_outs(self, order: Order, shown: OrderView) -> None:
+        if shown.outs:
+            self._say(joined(*(out_text(order.rules, out) for out in shown.outs)), "good")
+        else:
+            self._say(_wishes_text(order))
+
+    def _say(self, text: str, role: LabelRole = "muted") -> None:
+        self.message.setText(text)
+        self.message.setToolTip(plain_tip(text))
+        set_role(self.message, role)
+        self._turn_to(self.message)
+
+    def _turn_to(self, page: QWidget) -> None:
+        self._asked = None
+        if self.lucky_number.isModified():
+            self._host.notice.show_refusal(tr("The lucky number came too late, and was not used."))
+        self.lucky_number.setText("")
+        # Hiding the page would pass its focus on to the Unbox button.
+        if page is not self.currentWidget() and has_focus(self):
+            self._host.focus_released.emit()
+        self.setCurrentWidget(page)
+
+
+def out_text(rules: Rules, out: Out) -> str:
+    """As the streamer would call it. A long list is given by the colours that it lacks."""
+    others = [colour.id for colour in rules.colours if colour.id not in out.colours]
+    colours = colour_names(rules, out.colours)
+    if 0 < len(others) < len(out.colours):
+        colours = tr("any but {colours}", colours=colour_names(rules, others))
+    kind = tr("Stays alive") if out.kind == ALIVE else AwardKind(out.kind).label
+    return tr(
+        "{kind}: {colours} ({chance})", kind=kind, colours=colours, chance=percent(out.chance)
+    )
+
+
+def _wishes_text(order: Order) -> str:
+    names = colour_names(order.rules, order.wishes)
+    return tr("Wish: {colour}", colour=names) if names else tr("No wish")

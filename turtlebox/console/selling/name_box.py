@@ -1,0 +1,100 @@
+"""The box that takes a buyer's name, or a whole order in one line."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import zip_longest
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QGuiApplication, QInputMethodEvent, QKeyEvent
+from PySide6.QtWidgets import QLayout, QLineEdit
+
+from turtlebox.common.text import tr
+from turtlebox.console.widgets.basic import button, describe, plain_caption, row
+
+_OFFER_PADDING = 16
+_NO_LIMIT = 2**31 - 1  # Qt's default would cut a long pasted list short.
+
+
+class NameBox(QLineEdit):
+    """Offers earlier buyers at its right end. A click or the Down key takes one.
+
+    Not a QCompleter: its list would cover the pack buttons, swallow the click on a wish, and
+    compete with an input method's own list.
+    """
+
+    line_changed = Signal()
+    lines_pasted = Signal(str)
+
+    def __init__(self, buyers_like: Callable[[str, int], list[str]]) -> None:
+        super().__init__(maxLength=_NO_LIMIT)
+        self._buyers_like = buyers_like
+        self._names: list[str] = []
+        self._taken: int | None = None
+        self._preedit = ""
+        self.offers = [button(clicked=partial(self._take, at), role="offer") for at in range(3)]
+        layout = row(None, *self.offers, gap=3)
+        layout.setContentsMargins(0, 0, 4, 0)
+        layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setLayout(layout)
+        for offer in self.offers:
+            offer.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+            offer.setCursor(Qt.CursorShape.ArrowCursor)
+            offer.hide()
+        self.setAcceptDrops(False)  # The window imports what is dropped.
+        self.textChanged.connect(self._changed)
+
+    def line(self) -> str:
+        """All that the box shows. `text` lacks what an input method is still composing."""
+        before = self.text().encode("utf-16-le")[: 2 * self.cursorPosition()].decode("utf-16-le")
+        return before + self._preedit + self.text()[len(before) :]
+
+    def finish_composing(self) -> None:
+        if self._preedit:
+            line = self.line()
+            QGuiApplication.inputMethod().reset()
+            self.inputMethodEvent(QInputMethodEvent())
+            self.setText(line)
+
+    def inputMethodEvent(self, event: QInputMethodEvent) -> None:
+        self._preedit = event.preeditString()
+        super().inputMethodEvent(event)
+        self.line_changed.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self._names and event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Up):
+            step = 1 if event.key() == Qt.Key.Key_Down else -1
+            self._take(0 if self._taken is None else (self._taken + step) % len(self._names))
+        else:
+            super().keyPressEvent(event)
+
+    def _take(self, at: int) -> None:
+        names = self._names
+        self.finish_composing()
+        self.setText(names[at])
+        self.setFocus()
+        self._list(names)
+        self._taken = at
+
+    def _changed(self, typed: str) -> None:
+        if len(typed.strip().splitlines()) > 1:
+            self.clear()
+            self.lines_pasted.emit(typed)
+            return
+        self._taken = None
+        self._list(self._buyers_like(typed, len(self.offers)) if typed.strip() else [])
+        self.line_changed.emit()
+
+    def _list(self, names: list[str]) -> None:
+        self._names = [] if names == [self.text()] else names
+        metrics = self.fontMetrics()
+        room = (self.width() * 2 // 3) // max(len(self._names), 1) - _OFFER_PADDING
+        used = 0
+        for offer, name in zip_longest(self.offers, self._names):
+            offer.setVisible(name is not None)
+            if name is not None:
+                offer.setText(
+                    plain_caption(metrics.elidedText(name, Qt.TextElideMode.ElideRight, room))
+                )
+                describe(offer, name, tr("{name} ({key})", name=name, key="↓"))
+                used += offer.sizeHint().width() + 3
+        self.setTextMargins(0, 0, used, 0)
