@@ -11,8 +11,8 @@ const TEXTS = {
   working: ["Opening the packs again… {n}", "正在重新拆包… {n}"],
 
   introSealed: [
-    "Your packs were sealed before the first was opened. This page has opened them again by itself, so you can see whether the stream showed you the same.",
-    "你的每一包在开拆之前就已经封好。这个页面把它们独立重拆了一遍，你可以看看和直播里是不是一样。"],
+    "A seal fixes an order’s packs before the first is opened. This page has opened them again by itself, so you can see whether the stream showed you the same.",
+    "封签在开拆之前就定下了每一包。这个页面把它们独立重拆了一遍，你可以看看和直播里是不是一样。"],
   introManual: [
     "These turtles came out of real bags and were entered by hand. This page can check the counting, but nothing about the bags.",
     "这一单拆的是实物袋，颜色由主播手动录入。本页只能核对有没有算错，不能证明袋子里装了什么。"],

@@ -141,8 +141,8 @@ def test_every_sample_receipt_and_every_state_of_an_order_holds(page):
         assert f"{page.inner_text('#turtles')} turtle" in "".join(verify(code.encode()).details)
     for order, intro in [
         (receipts.playing(), "not over"),
-        (receipts.voided(), "were sealed"),
-        (receipts.voided_unopened(), "were sealed"),
+        (receipts.voided(), "A seal fixes"),
+        (receipts.voided_unopened(), "A seal fixes"),
         (receipts.manual(), "real bags"),
     ]:
         assert check(page, f"小玥 21:04\n{receipt_json(order)}对吗？") == ""
