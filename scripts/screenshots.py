@@ -43,7 +43,7 @@ def main():
             stage_a_night(console.services.controller)
             console.queue.reload()
             console.ledger.table.selectRow(3)
-            console.return_to_keys()
+            console.banner.hide()
             qt.processEvents()
             console.grab().save(str(ROOT / "docs" / "images" / name))
 

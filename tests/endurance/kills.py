@@ -9,8 +9,9 @@ import tempfile
 import time
 from collections import Counter
 
-from tests.support import ROOT, turtlebox
+from tests.support import ROOT
 from turtlebox.common.disk import DataFolder
+from turtlebox.ledger.check import check_ledger
 from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.store import Ledger
 
@@ -46,16 +47,16 @@ def kill_once(folder, *, draws, then_seconds):
                 assert [order.buyer, order.state.bought] == facts
             else:
                 assert order.draws[facts[0] - 1] == facts[1]
-    check = turtlebox("--data", folder.path, "ledger", "check")
-    assert check.returncode == 0, check.stdout + check.stderr
+    assert check_ledger(folder).lines() == []
     return shown
 
 
-def main(times=200):
+def main(times=1000):
     chance, seen = random.Random(1), Counter()
     with tempfile.TemporaryDirectory() as scratch:
-        folder = DataFolder.choose(scratch)
-        for _ in range(times):
+        for turn in range(times):
+            # A new ledger now and then, since each check replays all of it.
+            folder = DataFolder.choose(f"{scratch}/{turn // 100}")
             shown = kill_once(
                 folder, draws=chance.randrange(2), then_seconds=chance.uniform(0, 0.5)
             )

@@ -1,4 +1,4 @@
-"""Plays 2,000 orders with both windows painting: python -m tests.endurance.memory"""
+"""Plays 2,000 orders with chat on and both windows painting: python -m tests.endurance.memory"""
 
 import os
 import random
@@ -12,13 +12,18 @@ from PySide6.QtWidgets import QApplication
 from tests.support import Clock, buy
 from turtlebox.app.assembly import open_app
 from turtlebox.common.disk import DataFolder
-from turtlebox.control.settings import Preferences
+from turtlebox.control.settings import Preferences, SalesSettings
+from turtlebox.files.rule_file import preset
+from turtlebox.inputs.chat.message import ChatMessage
 
 
 def play(qt, console, number):
     controller = console.services.controller
-    wish = random.choice(controller.playback.scene.rules.colours).id
+    wish = random.choice(controller.playback.scene.rules.table_colours).id
     buy(controller, f"买家 {number} 🐢", random.choice((1, 5, 10, 10, 20)), lucky=wish)
+    for viewer in range(20 * number, 20 * number + 20):
+        text = random.choice(("多", "少", "查询", "许愿 红 4821", "主播好"))
+        console.services.chat.receive(ChatMessage.of("test", str(viewer), f"观众 {viewer}", text))
     controller.play.next()
     controller.auto.run_order()
     while (
@@ -27,6 +32,7 @@ def play(qt, console, number):
     ):
         controller.clock.now += 0.3
         controller.tick()
+        console.services.chat.tick()
         console.preview.update()
         console.services.stage_window.view.update()
         qt.processEvents()
@@ -42,6 +48,7 @@ def main(orders=2000):
     ):
         console.services.stage_window.set_open(True)
         console.services.controller.settings.update(Preferences, speed=4.0)
+        console.services.controller.settings.update(SalesSettings, rules=preset("shop-deals"))
         for number in range(1, orders + 1):
             play(qt, console, number)
             if number % (orders // 10) == 0:

@@ -3,6 +3,8 @@
 import json
 import random
 import sys
+from contextlib import suppress
+from functools import partial
 
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
@@ -11,12 +13,36 @@ from tests.support import buy
 from turtlebox import GridHandler
 from turtlebox.app.assembly import open_app
 from turtlebox.common.disk import DataFolder
-from turtlebox.control.settings import Preferences
+from turtlebox.common.errors import NotNowError
+from turtlebox.control.settings import Preferences, SalesSettings
+from turtlebox.files.rule_file import PRESETS, preset
+from turtlebox.inputs.chat.message import ChatMessage
+from turtlebox.inputs.chat.settings import ChatSettings
 from turtlebox.stage.audio.sounds import AudioSettings
 
 
 def say(*words):
     print(json.dumps(words), flush=True)
+
+
+def act_at_random(controller, chat):
+    order, name = controller.playback.committed_order, f"买家{random.randrange(10**6)}"
+    parked = [row.number for row in controller.queue.first(8) if row.held]
+    if controller.queue.count() < 5 and random.random() < 0.2:
+        chat.receive(ChatMessage.of("test", name, name, "排队"))
+    elif controller.queue.count() < 5:
+        packs = random.randint(1, 12)
+        wishes = controller.settings.get(SalesSettings).rules.deal_for(packs).wishes
+        buy(controller, name, packs, lucky=",".join(["red", "blue"][:wishes]))
+    elif order and not order.over:
+        play, park = controller.play, partial(controller.orders.hold, order.number)
+        random.choice([*[play.unbox] * 6, play.fill, play.skip, park])()
+    elif parked:
+        controller.play.resume(parked[0])
+    elif order and random.random() < 0.3:
+        controller.sales.go_on(order.number)
+    elif order:
+        controller.play.next()
 
 
 def main():
@@ -36,27 +62,23 @@ def main():
             if cue.transition.moment == "land":
                 say("draw", view.number, view.state.opened, cue.transition.colours[0])
 
-        def meddle():
-            if controller.queue.count() < 5:
-                row = buy(
-                    controller, f"买家{random.randrange(1000)}", random.randint(1, 12), lucky="red"
-                )
+        def sold(before, row):
+            if before is None:
                 say("purchase", row.number, row.buyer, row.packs)
-            elif (
-                controller.playback.committed_order and not controller.playback.committed_order.over
-            ):
-                random.choice(
-                    [controller.play.unbox] * 6 + [controller.play.fill, controller.play.skip]
-                )()
-            elif controller.playback.committed_order:
-                controller.play.next()
 
+        def operate():
+            with suppress(NotNowError):
+                act_at_random(controller, console.services.chat)
+
+        controller.settings.update(SalesSettings, rules=preset(random.choice(PRESETS)))
+        controller.settings.update(ChatSettings, free_packs=3)
+        controller.writer.recorded.connect(sold)
         controller.playback.cued.connect(cued)
         controller.settings.update(AudioSettings, muted=True)
         controller.settings.update(Preferences, speed=8.0, pause_between_buyers=0.0)
         controller.auto.run_queue()
         timer = QTimer(interval=15)
-        timer.timeout.connect(meddle)
+        timer.timeout.connect(operate)
         timer.start()
         qt.exec()
 
