@@ -113,7 +113,13 @@ def test_a_still_stage_repaints_nothing(qtbot, view, probe):
 
 @pytest.mark.parametrize(
     ("frame_rate", "low", "wait_for", "expected_ms"),
-    [(30, False, 0, 34), (60, False, 0, 17), (60, True, 0, 67), (30, False, 2.5, 2500)],
+    [
+        (30, False, 0, 34),
+        (60, False, 0, 17),
+        (60, True, 0, 84),
+        (60, True, 0.1, 1000),
+        (30, False, 2.5, 2500),
+    ],
 )
 def test_the_next_frame_comes_at_the_frame_rate_or_the_next_change_and_never_when_hidden(
     qtbot, view, probe, controller, frame_rate, low, wait_for, expected_ms

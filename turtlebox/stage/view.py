@@ -6,6 +6,7 @@ from functools import reduce
 from math import ceil, floor, inf
 from typing import cast
 
+from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, QTimer
 from PySide6.QtGui import (
     QColor,
@@ -31,7 +32,8 @@ from turtlebox.stage.settings import StageSettings
 
 # Past this many physical pixels to the unit, a smaller picture is painted and enlarged.
 MAX_SCALE = 1.5
-_LOW_FRAME_RATE = 15
+_LOW_FRAME_RATE = 12
+_LOW_IDLE_SECONDS = 1.0
 _RESIZE_DEBOUNCE_MS = 150
 
 
@@ -45,12 +47,13 @@ class StageView(QWidget):
         self, controller: Controller, parent: QWidget | None = None, *, on_air: bool = False
     ) -> None:
         super().__init__(parent)
-        self.low_frame_rate = False  # For a preview while the stage window is open.
+        self.low_frame_rate = False  # Fewer frames and no idle motion, beside the stage window.
         self._controller = controller
         self._on_air = on_air
         self._match = MatchRenderer(controller, self)
         self._renderer: Renderer = self._match
         self._canvas: Canvas | None = None
+        self._shape: object = None  # What the canvas was fitted to.
         self._buffer = FrameBuffer(1, 1)
         self._to_widget = QTransform()  # From the buffer's pixels to the widget's physical ones.
         self._dirty = QRegion()  # Of the buffer, what the widget does not show yet.
@@ -136,20 +139,29 @@ class StageView(QWidget):
                 QTimer.singleShot(0, lambda: sys.excepthook(*report))
             draws = canvas.record(canvas.background)
             self._next_change, self._failed = inf, True
+        if self.low_frame_rate and self._next_change > now:
+            self._next_change = max(self._next_change, now + _LOW_IDLE_SECONDS)
         if not self._on_air and self.settings.shade_margins:
             draws += canvas.record(lambda: shade_margins(canvas))
         self._dirty += self._buffer.update(draws)
 
     def _fit_canvas(self) -> Canvas:
         """While a window's edge is dragged, the old picture is scaled: baking would stutter."""
+        canvas, resizing = self._canvas, self._resizing.isActive()
+        shape = self.size(), self.devicePixelRatioF(), self.low_frame_rate, resizing
+        if canvas and shape == self._shape:
+            return canvas
+        self._shape, settings = shape, self.settings
+        if self.low_frame_rate:
+            settings = replace(settings, idle_motion=False)
         transform, scale = self._placement()
-        scale /= ceil(scale / MAX_SCALE)
-        if self._canvas is None or (self._canvas.scale != scale and not self._resizing.isActive()):
-            self._canvas = Canvas(self.settings, scale)
-            self._buffer = FrameBuffer(*self._canvas.pixels)
-        (width, height), (across, down) = self.settings.size, self._canvas.pixels
+        scale = canvas.scale if canvas and resizing else scale / ceil(scale / MAX_SCALE)
+        if canvas is None or (canvas.settings, canvas.scale) != (settings, scale):
+            canvas = self._canvas = Canvas(settings, scale)
+            self._buffer = FrameBuffer(*canvas.pixels)
+        (width, height), (across, down) = settings.size, canvas.pixels
         self._to_widget = QTransform.fromScale(width / across, height / down) * transform
-        return self._canvas
+        return canvas
 
     def _placement(self) -> tuple[QTransform, float]:
         """From design units to the widget's physical pixels, and how many of those make a unit."""
