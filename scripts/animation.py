@@ -10,7 +10,7 @@ from PIL import Image
 from PySide6.QtGui import QGuiApplication
 
 from tests.stage.scenes import Film, picture
-from turtlebox.control.scene import Moment
+from turtlebox.control.presentation import Moment
 from turtlebox.game.rules import CLASSIC
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.settings import StageSettings

@@ -1,16 +1,24 @@
 import pytest
-from msgspec.structs import replace
 
-from turtlebox.control.forecast import Forecast, Question, Simulator
+from turtlebox.control.forecast import Forecast, Question, Simulator, _cache, wait_for_odds_like
 from turtlebox.control.scene import TypicalHaul
 from turtlebox.control.task import Task
 from turtlebox.game.awards import Rewards
+from turtlebox.game.entries import Purchase, TopUp
+from turtlebox.game.order import Order
 from turtlebox.game.rules import CLASSIC, Rules
+
+
+def order(lucky=None, packs=10, rules=CLASSIC):
+    purchase = Purchase(
+        buyer="A", packs=packs, lucky=lucky, amount=0, currency="CNY", seed="5a" * 32, stream=1
+    )
+    return Order(1, rules, purchase)
 
 
 @pytest.fixture
 def forecast(qapp):
-    Simulator._cache.clear()
+    _cache.clear()
     forecast = Forecast()
     yield forecast
     forecast.close()
@@ -25,15 +33,21 @@ def test_typical_hauls_come_later_and_all_together(qtbot, forecast):
     assert seen == [(), (TypicalHaul(1, 1, 1, 2), TypicalHaul(10, 14, 18, 30))]
 
 
-def test_luck_is_only_for_a_haul_above_the_median(qtbot, forecast):
+def test_wishes_of_equal_chance_share_an_answer(qtbot, forecast):
     with qtbot.waitSignal(forecast.changed, timeout=30_000):
-        assert forecast.luck(CLASSIC, 10, "red", 26) is None
-    assert forecast.luck(CLASSIC, 10, "red", 18) is None
-    assert forecast.luck(CLASSIC, 10, "red", 19) > 0.5
-    assert forecast.luck(CLASSIC, 10, "blue", 26) == pytest.approx(0.885, abs=0.01)
-    assert forecast.luck(CLASSIC, 10, "red", 500) == 0.999
-    assert forecast.luck(CLASSIC, 10, None, 26) is None
-    assert forecast.luck(replace(CLASSIC, rewards=Rewards(line=3)), 10, "red", 26) is None
+        assert forecast.odds_like(order("red")) is None
+    assert forecast.odds_like(order("blue")).share_below(26) == pytest.approx(0.885, abs=0.01)
+    assert forecast.odds_like(order()) is None
+    assert forecast.odds_like(order("red", rules=Rules(rewards=Rewards(line=3)))) is None
+
+
+def test_an_order_topped_up_in_play_is_like_no_simulated_one(forecast):
+    topped_up = order("red", packs=9)
+    topped_up.add(TopUp(packs=1, amount=0))
+    assert wait_for_odds_like(topped_up).percentile(50) == 18
+    topped_up.unbox()
+    topped_up.add(TopUp(packs=1, amount=0))
+    assert wait_for_odds_like(topped_up) is None
 
 
 def test_rules_that_never_end_are_tried_once(qtbot, forecast):
@@ -47,7 +61,7 @@ def test_rules_that_never_end_are_tried_once(qtbot, forecast):
 def test_many_questions_keep_one_thread_and_a_bounded_queue(forecast):
     before = len(Task._running)
     for packs in range(1, 500):
-        forecast.luck(CLASSIC, packs, None, 1)
+        forecast.odds_like(order(packs=packs))
     assert len(Task._running) == before + 1
     assert len(forecast._simulator.waiting) <= 64
 
@@ -55,4 +69,4 @@ def test_many_questions_keep_one_thread_and_a_bounded_queue(forecast):
 def test_the_stage_and_the_dialogs_share_their_answers(qtbot, forecast):
     with qtbot.waitSignal(forecast.changed, timeout=30_000):
         forecast.typical(CLASSIC, (10,))
-    assert Simulator().answer(Question(CLASSIC, "red", 10, 50_000)).typical == (14, 18, 30)
+    assert Simulator().answer(Question(CLASSIC, ("red",), 10, 50_000)).typical == (14, 18, 30)

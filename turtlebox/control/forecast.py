@@ -1,16 +1,18 @@
-"""Simulated hauls, worked out off the GUI thread and cached. Asking never waits."""
+"""Simulated hauls, worked out off the GUI thread and cached."""
 
 import time
 from collections import OrderedDict
 from collections.abc import Iterable
 from functools import partial
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from turtlebox.common.progress import Progress
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.progress import Progress, no_progress
 from turtlebox.control.scene import TypicalHaul
 from turtlebox.control.task import Task
+from turtlebox.game.order import Order
 from turtlebox.game.rules import Rules
 from turtlebox.odds.figures import Odds, games_for, rarest_wishes
 
@@ -27,15 +29,57 @@ class Question(NamedTuple):
     games: int
 
 
+# A string is the reason why a question has no answer.
+_cache: OrderedDict[Question, Odds | str] = OrderedDict()
+
+
+def _stage_question(rules: Rules, wishes: tuple[str, ...], packs: int) -> Question:
+    # Colours of one weight have the same odds, so they share an answer.
+    colours, alike = list(rules.table_colours), []
+    for weight in sorted(rules.colour(wish).weight for wish in wishes):
+        index = [colour.weight for colour in colours].index(weight)
+        alike.append(colours.pop(index).id)
+    return Question(rules, tuple(alike), packs, games_for(packs, most=50_000))
+
+
+def _question_like(order: Order) -> Question | None:
+    """None with a top-up in play or turtles to start from, which no simulated order has."""
+    if any(top_up.after for top_up in order.top_ups) or any(order.start):
+        return None
+    return _stage_question(order.rules, order.wishes, order.state.bought)
+
+
+def wait_for_odds_like(order: Order) -> Odds | None:
+    """As `Forecast.odds_like`, but simulates on this thread if the answer is not known."""
+    if (question := _question_like(order)) is None:
+        return None
+    if question not in _cache:
+        try:
+            _remember(question, _simulate(question, False, no_progress))
+        except BadInputError as refusal:
+            _remember(question, str(refusal))
+    return _answer(question)
+
+
+def _remember(question: Question, answer: Odds | str) -> None:
+    _cache[question] = answer
+    if len(_cache) > _MAX_CACHED:
+        _cache.popitem(last=False)
+
+
+def _answer(question: Question) -> Odds | None:
+    answer = _cache.get(question)
+    if answer is not None:
+        _cache.move_to_end(question)
+    return answer if isinstance(answer, Odds) else None
+
+
 class Simulator(QObject):
     """Works through the questions last asked, one at a time. All simulators share one cache."""
 
     changed = Signal()  # An answer came, or the work started or stopped.
     answered = Signal()  # An answer or a refusal came.
     progressed = Signal(float)
-
-    # A string is the reason why a question has no answer.
-    _cache: ClassVar[OrderedDict[Question, Odds | str]] = OrderedDict()
 
     def __init__(self, parent: QObject | None = None, *, background: bool = False) -> None:
         """A `background` simulator takes twice as long, and leaves the stage its frame rate."""
@@ -46,7 +90,7 @@ class Simulator(QObject):
 
     @property
     def waiting(self) -> list[Question]:
-        return [question for question in self._asked if question not in self._cache]
+        return [question for question in self._asked if question not in _cache]
 
     @property
     def busy(self) -> bool:
@@ -55,14 +99,11 @@ class Simulator(QObject):
     @property
     def refusal(self) -> str:
         """Why one of the questions last asked has no answer, such as rules that never end."""
-        answers = map(self._cache.get, self._asked)
+        answers = map(_cache.get, self._asked)
         return next((answer for answer in answers if isinstance(answer, str)), "")
 
     def answer(self, question: Question) -> Odds | None:
-        answer = self._cache.get(question)
-        if answer is not None:
-            self._cache.move_to_end(question)
-        return answer if isinstance(answer, Odds) else None
+        return _answer(question)
 
     def ask(self, questions: Iterable[Question]) -> None:
         """Forget what was asked before, and find the answers that are not known yet."""
@@ -88,9 +129,7 @@ class Simulator(QObject):
 
     def _store(self, answer: Odds | str) -> None:
         assert self._running
-        self._cache[self._running[0]] = answer
-        if len(self._cache) > _MAX_CACHED:
-            self._cache.popitem(last=False)
+        _remember(self._running[0], answer)
         self._end()
         self.answered.emit()
 
@@ -133,30 +172,33 @@ class Forecast(QObject):
         if wait_ms:
             self._wait.start(wait_ms)
 
+    @property
+    def busy(self) -> bool:
+        return self._wait.isActive() or self._simulator.busy
+
     def typical(self, rules: Rules, tiers_packs: tuple[int, ...]) -> tuple[TypicalHaul, ...]:
         """Each tier's haul, or () until all are known.
 
         The wishes are the rarest colours, so that the card promises no buyer too much.
         """
         answers = [
-            self.odds(rules, rarest_wishes(rules, packs), packs)
+            self._odds(_stage_question(rules, rarest_wishes(rules, packs), packs))
             for packs in tiers_packs[:_MAX_TIERS]
         ]
         hauls = tuple(TypicalHaul(odds.packs, *odds.typical) for odds in answers if odds)
         return hauls if len(hauls) == len(answers) else ()
+
+    def odds_like(self, order: Order) -> Odds | None:
+        """The odds of orders with the same rules, packs and wishes, if they are known."""
+        question = _question_like(order)
+        return self._odds(question) if question else None
 
     def close(self) -> None:
         """Drop the work that is waiting or under way."""
         self._wait.stop()
         self._simulator.cancel()
 
-    def odds(self, rules: Rules, wishes: tuple[str, ...], packs: int) -> Odds | None:
-        # Colours of one weight have the same odds, so they share an answer.
-        colours, alike = list(rules.table_colours), []
-        for weight in sorted(rules.colour(wish).weight for wish in wishes):
-            index = [colour.weight for colour in colours].index(weight)
-            alike.append(colours.pop(index).id)
-        question = Question(rules, tuple(alike), packs, games_for(packs, most=50_000))
+    def _odds(self, question: Question) -> Odds | None:
         odds = self._simulator.answer(question)
         if odds is None and question not in self._asked:
             # The newest goes first: it is what the stage is waiting for.

@@ -5,8 +5,7 @@ from datetime import datetime
 from msgspec import Struct
 
 from turtlebox.control.audience import Tally
-from turtlebox.control.presentation import Moment as Moment
-from turtlebox.control.presentation import Presentation
+from turtlebox.control.presentation import Moment, Presentation
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.events import GameState
 from turtlebox.game.grid import Cells

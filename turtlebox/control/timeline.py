@@ -113,11 +113,11 @@ class Timeline:
         self._steps.clear()
         return passed
 
-    def advance(self, now: float, speed: float, terms: Terms | None = None) -> list[Cue]:
+    def advance(self, now: float, speed: float, terms: Terms) -> list[Cue]:
         """Begin every transition that is due, and return their cues."""
         begun = []
         deadline = float("inf")  # For all but the latest command.
-        if terms and terms.mode is Mode.MANUAL and self._pending:
+        if terms.mode is Mode.MANUAL and self._pending:
             deadline = self._pending[-1].pushed + _REAL_BAG_DELAY
             if self._pushed_during_cue and self.free_at > deadline:
                 self._cues[-1], self.free_at = replace(self._cues[-1], end=deadline), deadline
@@ -125,9 +125,7 @@ class Timeline:
         while self._pending and self.free_at <= now:
             pending = self._pending.popleft()
             transition, start = pending.transition, max(self.free_at, pending.pushed)
-            shown = (
-                self._presentation(pending, terms) if terms else presentation_of(transition.moment)
-            )
+            shown = self._presentation(pending, terms)
             # Each command that waits behind this one hurries it, so fast clicks never pile up.
             hurry = 1 + (len(self._steps) - 1) ** 1.5
             end = start + max(shown.seconds / speed, shown.min_seconds) / hurry

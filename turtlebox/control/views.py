@@ -1,59 +1,35 @@
-"""Builds what viewers may see of orders, without their seeds or amounts."""
+"""Builds the scene from the ledger, the forecast and what chat has to show."""
 
-import time
 from collections.abc import Callable, Sequence
-from itertools import pairwise
 
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, QTextBoundaryFinder, Signal
+from PySide6.QtCore import QObject, Signal
 
 from turtlebox.common.settings import Section, Settings
 from turtlebox.common.text import tr
 from turtlebox.control.audience import AudienceSettings, Tally
 from turtlebox.control.forecast import Forecast
+from turtlebox.control.order_view import luck_of, order_view, public_name, real_bags
 from turtlebox.control.scene import Audience, Cue, Haul, LuckyHaul, OrderView, Scene, Waiting
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.control.strip import Strip
 from turtlebox.control.waits import Place
-from turtlebox.game.entries import Draw
 from turtlebox.game.events import GameState
-from turtlebox.game.order import Mode, Order, Status
-from turtlebox.game.outs import outs
-from turtlebox.ledger import continuations, pace
+from turtlebox.game.order import Order, Status
+from turtlebox.ledger import pace
 from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
-from turtlebox.odds.figures import Odds
 
 _QUEUE_SHOWN = 8
 _BEST_SHOWN = 5
 _MAX_RANKED = 40
-_MAX_LUCK = 0.999  # A sample cannot show that a haul beats every order.
 # Seconds for each pack bought, until the stream has a pace of its own.
 _SIMULATED_PACE, _REAL_BAGS_PACE = 3.0, 12.0
 
 
 def default_notice() -> str:
     return tr("For entertainment. Not for minors.")
-
-
-def split_text(text: str, at: QTextBoundaryFinder.BoundaryType) -> list[str]:
-    finder = QTextBoundaryFinder(at, text)
-    units = text.encode("utf-16-le")  # Qt counts in these.
-    edges = [0, *iter(finder.toNextBoundary, -1)]
-    return [units[2 * start : 2 * end].decode("utf-16-le") for start, end in pairwise(edges)]
-
-
-def mask(name: str) -> str:
-    """小玥龟 as 小*龟, without cutting an emoji or an accent in two."""
-    letters = split_text(name, QTextBoundaryFinder.BoundaryType.Grapheme)
-    return f"{letters[0] if len(letters) > 1 else ''}*{letters[-1] if len(letters) > 2 else ''}"
-
-
-def _luck(odds: Odds | None, turtles: int) -> float | None:
-    if odds is None or turtles <= odds.percentile(50):
-        return None
-    return min(odds.share_below(turtles), _MAX_LUCK)
 
 
 class Views(QObject):
@@ -64,7 +40,7 @@ class Views(QObject):
         ledger: Ledger,
         settings: Settings,
         forecast: Forecast,
-        clock: Callable[[], float] = time.perf_counter,
+        clock: Callable[[], float],
     ) -> None:
         super().__init__()
         self.strip = Strip(clock)
@@ -73,6 +49,7 @@ class Views(QObject):
         self._settings = settings
         self._forecast = forecast
         self._audience = Audience()
+        self._top_hauls: list[tuple[OrderRow, Order]] = []
         self._luckiest: list[LuckyHaul] | None = None
         self.strip.changed.connect(self.changed)
         forecast.changed.connect(self._forget_luckiest)
@@ -85,25 +62,26 @@ class Views(QObject):
         ledger = self._ledger
         self._read_queue()
         self._best = ledger.best_hauls(_BEST_SHOWN)
-        self._top_hauls = [
-            ledger.order(row.number) for row in ledger.top_hauls(_BEST_SHOWN, _MAX_RANKED)
-        ]
+        # Loading an order replays it, so one that has not changed is kept.
+        known = {row.number: (row, order) for row, order in self._top_hauls}
+        self._top_hauls = []
+        for row in ledger.top_hauls(_BEST_SHOWN, _MAX_RANKED):
+            kept = known.get(row.number)
+            self._top_hauls.append(
+                kept if kept and kept[0] == row else (row, ledger.order(row.number))
+            )
         self._voided = ledger.void_count()
         self._pace = pace.seconds_per_pack(ledger)
         self._forget_luckiest()
 
     def _read_queue(self) -> None:
-        self._waiting = self._queue.count(held=False)
-        self._waiting_packs = self._queue.packs()
+        self._waiting, self._waiting_packs = self._queue.size()
         self._first = [
             Waiting(
                 row.number, row.buyer, row.packs, row.wishes, self._ledger.order(row.number).seal
             )
             for row in self._queue.first(_QUEUE_SHOWN, held=False)
         ]
-
-    def count_purchases(self, count: int) -> None:
-        self._read_queue()
 
     def note_purchases(self, rows: Sequence[OrderRow]) -> None:
         """Count new orders, and thank their buyers while the strip has room."""
@@ -128,11 +106,14 @@ class Views(QObject):
     def next_up(self) -> int | None:
         return self._first[0].number if self._first else None
 
+    @property
+    def simulating(self) -> bool:
+        """Whether a figure that was asked for, such as a percentile, is still to come."""
+        return self._forecast.busy
+
     def public_name(self, name: str) -> str:
         """A buyer's or viewer's name as the stage may show it."""
-        if self._settings.get(AudienceSettings).hides(name):
-            return "***"
-        return mask(name) if self._settings.get(Preferences).mask_names else name
+        return public_name(self._settings, name)
 
     def place_of(self, number: int) -> Place | None:
         """None for an order that is held, or not in the queue."""
@@ -146,7 +127,7 @@ class Views(QObject):
 
     def median_of(self, number: int) -> int | None:
         """The simulated median haul of orders like this one, once it is known."""
-        odds = self._odds(self._ledger.order(number))
+        odds = self._forecast.odds_like(self._ledger.order(number))
         return odds.percentile(50) if odds else None
 
     def show_guesses(
@@ -159,38 +140,12 @@ class Views(QObject):
 
     def order(self, order: Order, shown: GameState) -> OrderView:
         """An order as far as `shown`."""
-        view = OrderView(
-            number=order.number,
-            buyer=self.public_name(order.buyer),
-            wishes=order.wishes,
-            rules=order.rules,
-            state=shown,
-            status=order.status_at(shown),
-            mode=order.mode,
-            seal=None if self._real_bags(order.mode) else order.seal,
-            phrase=order.phrase,
-            outs=() if order.void else outs(order.rules, order.wishes, shown),
-            continues=order.continues,
-            taken_back=order.taken_back,
-        )
-        if order.continues:
-            earlier = continuations.earlier_turtles(self._ledger, order.number)
-            view = replace(view, earlier_turtles=earlier)
         # Asking from the first pack on has the answer ready for the finish.
-        odds = self._odds(order) if order.draws else None
-        if shown.finished or order.void:
-            draws = (entry for entry in reversed(order.entries) if isinstance(entry, Draw))
-            view = replace(view, played=next(draws, order.purchase).at)
-        if odds and shown.finished and not order.void:
-            luck = _luck(odds, shown.opened)
+        odds = self._forecast.odds_like(order) if order.draws else None
+        view = order_view(self._ledger, self._settings, order, shown, odds)
+        if view.luck:
             others = [haul.luck for haul in self._ranked() if haul.number != order.number]
-            view = replace(
-                view,
-                percentile=(odds.share_below(shown.opened) + odds.share_below(shown.opened + 1))
-                / 2,
-                luck=luck,
-                record=bool(luck and others and luck > others[0]),
-            )
+            return replace(view, record=bool(others) and view.luck > others[0])
         return view
 
     def scene(
@@ -222,30 +177,21 @@ class Views(QObject):
             notice=default_notice() if sales.notice is None else sales.notice,
             messages=self.strip.messages,
             audience=audience,
-            real_bags=self._real_bags(live.mode if live else None),
+            real_bags=real_bags(self._settings, live.mode if live else None),
             replay=replayed is not None,
         )
 
-    def _real_bags(self, mode: Mode | None) -> bool:
-        return mode is Mode.MANUAL if mode else self._settings.get(Preferences).real_bags
-
     def _seconds_for(self, packs: int) -> float:
-        default = _REAL_BAGS_PACE if self._real_bags(None) else _SIMULATED_PACE
+        default = _REAL_BAGS_PACE if real_bags(self._settings, None) else _SIMULATED_PACE
         return packs * (self._pace or default)
-
-    def _odds(self, order: Order) -> Odds | None:
-        """None with a top-up or turtles to start from, since the simulated orders have neither."""
-        if any(top_up.after for top_up in order.top_ups) or any(order.start):
-            return None
-        return self._forecast.odds(order.rules, order.wishes, order.state.bought)
 
     def _ranked(self) -> list[LuckyHaul]:
         """The stream's luckiest hauls. Of two that tie, the earlier comes first."""
         if self._luckiest is None:
             hauls = [
-                LuckyHaul(order.number, order.buyer, order.state.bought, order.state.opened, luck)
-                for order in self._top_hauls
-                if (luck := _luck(self._odds(order), order.state.opened))
+                LuckyHaul(row.number, row.buyer, row.packs, row.opened, luck)
+                for row, order in self._top_hauls
+                if (luck := luck_of(self._forecast.odds_like(order), row.opened))
             ]
             self._luckiest = sorted(hauls, key=lambda haul: (-haul.luck, haul.number))[:_BEST_SHOWN]
         return self._luckiest

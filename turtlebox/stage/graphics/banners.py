@@ -7,6 +7,7 @@ from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import GOLD, WHITE, downward, faded, shade, tint
 from turtlebox.stage.graphics.easing import lerp, overshoot, part
 from turtlebox.stage.graphics.particles import star
+from turtlebox.stage.graphics.text import text_width
 
 FADE_SECONDS = 0.22
 _POP_SECONDS = 0.24
@@ -45,7 +46,7 @@ def banner(
 
     def draw_large() -> None:
         if detail:
-            tag = min(width - 120, max(440, canvas.measure(detail, 60) + 80))
+            tag = min(width - 120, max(440, text_width(detail, 60) + 80))
             canvas.plate(QRectF(x - tag / 2, y + 30, tag, 100), "#ffc832")
             canvas.text(detail, x, y + 84, 60, WHITE, outline="#8a3c08", width=tag - 60)
         ribbon(canvas, QRectF(rect.left(), rect.top(), width, 186), cloth)

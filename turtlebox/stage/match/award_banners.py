@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 
+from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
 from turtlebox.control.presentation import Banner, Moment
 from turtlebox.control.scene import Cue, Transition
 from turtlebox.game.awards import AwardKind
 from turtlebox.stage.graphics.banners import FADE_SECONDS, banner
-from turtlebox.stage.graphics.colours import GOLD
+from turtlebox.stage.graphics.colours import GOLD, WHITE, shade
 from turtlebox.stage.graphics.easing import ease_out, lerp, part
+from turtlebox.stage.graphics.particles import star
 from turtlebox.stage.match import texts
 from turtlebox.stage.match.frame import Frame
 
@@ -74,7 +76,7 @@ def _height(frame: Frame, call: Call) -> float:
         4,
         5,
     ):
-        return table.bottom() - 90
+        return table.bottom() - 120
     return table.center().y() + 40
 
 
@@ -83,9 +85,7 @@ def paint_calls(frame: Frame) -> None:
     layout, up = frame.layout, calls(frame.scene.cues, frame.now)
     if layout.camera:
         for call in up[-1:]:
-            _paint_call(
-                frame, call, layout.strip.center().x(), layout.strip.top() + 46, 760, small=True
-            )
+            _paint_on_strip(frame, call)
         return
     placed, ceiling, pushed = [], float("inf"), 1.0
     for call in reversed(up):
@@ -97,10 +97,32 @@ def paint_calls(frame: Frame) -> None:
     for call, y in reversed(placed):
         width = max(760, layout.table.width() + 30)
         x = max(layout.table.center().x(), width / 2 + 8)
-        _paint_call(frame, call, x, y, width, small=not call.banner.large)
+        _paint_call(frame, call, x, y, width)
 
 
-def _paint_call(frame: Frame, call: Call, x: float, y: float, width: float, *, small: bool) -> None:
+def _paint_on_strip(frame: Frame, call: Call) -> None:
+    canvas, rect, cloth = frame.canvas, frame.layout.strip.adjusted(0, -4, 0, 2), call.banner.colour
+    line = joined(*_wording(frame, call.cue.transition), f"×{call.times}" if call.times > 1 else "")
+
+    def paint() -> None:
+        canvas.plate(rect, cloth)
+        x, y = rect.center().x(), rect.center().y()
+        width = canvas.text(
+            line, x, y, 58, WHITE, outline=shade(cloth, 0.68), width=rect.width() - 240
+        )
+        for side in (-1, 1):
+            canvas.put(star(canvas, 66), x + side * (width / 2 + 56), y, turn=side * 16)
+
+    canvas.layer(
+        ("call", line, cloth),
+        rect,
+        paint,
+        opacity=1 - part(frame.now, call.end - FADE_SECONDS, call.end),
+    )
+
+
+def _paint_call(frame: Frame, call: Call, x: float, y: float, width: float) -> None:
+    small = not call.banner.large
     canvas, age, seconds = frame.canvas, frame.now - call.start, call.end - call.start
     title, detail = _wording(frame, call.cue.transition)
     banner(canvas, title, detail, x, y, age, seconds, call.banner.colour, small=small, width=width)

@@ -10,6 +10,7 @@ from turtlebox.game.rules import Rules
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import WHITE, downward, faded, shade, tint
 from turtlebox.stage.graphics.surfaces import inset, rounded
+from turtlebox.stage.graphics.text import text_width
 from turtlebox.stage.match.layout import CAMERA_RIM, MatchLayout
 from turtlebox.stage.match.seating import seating_of
 
@@ -53,7 +54,7 @@ def paint_seats(canvas: Canvas, layout: MatchLayout, rules: Rules) -> None:
         if rules.has_table:
             canvas.number(str(index + 1), *seat, max(36, seating.size // 4), theme.seat_ink)
         else:
-            canvas.turtle(rules.table_colours[index], *seat, seating.size * 0.5, opacity=0.55)
+            canvas.turtle(rules.table_colours[index], *seat, seating.size * 0.5, opacity=0.7)
 
 
 def paint_camera_frame(canvas: Canvas, rect: QRectF) -> None:
@@ -92,7 +93,7 @@ def heading(
 ) -> None:
     """A tab across the top edge of `rect`."""
     x, y, height = rect.center().x(), rect.top() + 6, size * 1.6
-    width = min(rect.width() - 60, max(300, canvas.measure(title, size) + 110))
+    width = min(rect.width() - 60, max(300, text_width(title, size) + 110))
     canvas.plate(QRectF(x - width / 2, y - height / 2, width, height), paint)
     outline = shade(paint, 0.68) if paint else canvas.theme.outline
     canvas.text(title, x, y - 1, size, WHITE, outline=outline, width=width - 50)

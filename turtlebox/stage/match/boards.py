@@ -11,15 +11,16 @@ from turtlebox.common.text import tr
 from turtlebox.control.scene import Scene
 from turtlebox.game.rules import Rules
 from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.graphics.colours import GOLD
+from turtlebox.stage.graphics.colours import GOLD, shade
+from turtlebox.stage.graphics.particles import star
 from turtlebox.stage.match import texts
 from turtlebox.stage.match.background import heading
 from turtlebox.stage.match.layout import slots
 from turtlebox.stage.settings import StageSettings
 
-_ROW = 68  # The least height of a row.
 _HEAD, _FOOT = 60, 22
 _NOTE = 54
+_MEDALS = ("#ffc832", "#b9c4d6", "#e0925a")
 
 
 class Board(NamedTuple):
@@ -28,14 +29,16 @@ class Board(NamedTuple):
     title: str
     rows: tuple[tuple[str, ...], ...]
     note: str = ""
+    row_height: int = 68  # At least.
+    ranked: bool = False
 
     @property
     def height(self) -> float:
-        return _HEAD + _ROW * len(self.rows) + _NOTE * bool(self.note) + _FOOT
+        return _HEAD + self.row_height * len(self.rows) + _NOTE * bool(self.note) + _FOOT
 
     def pages(self, height: float) -> Iterator["Board"]:
         """Boards that each fit `height`. There are none without rows."""
-        each = max(1, int((height - self._replace(rows=()).height) // _ROW))
+        each = max(1, int((height - self._replace(rows=()).height) // self.row_height))
         for start in range(0, len(self.rows), each):
             yield self._replace(rows=self.rows[start : start + each])
 
@@ -43,11 +46,6 @@ class Board(NamedTuple):
         """For the strip, where there is no room for a board."""
         for row in self.rows:
             yield joined(self.title, *row) if len(row) > 1 else row[0]
-
-
-def rewards_board(rules: Rules) -> Board:
-    rows = tuple((kind.label, texts.extra_packs(packs)) for kind, packs in rules.payouts.items())
-    return Board(tr("Match to win packs"), rows)
 
 
 def tiers_board(settings: StageSettings, scene: Scene) -> Board:
@@ -65,12 +63,9 @@ def tiers_board(settings: StageSettings, scene: Scene) -> Board:
     return Board(title, rows, tr("With a wish. 9 in 10 orders fall in the range."))
 
 
-def terms_board(settings: StageSettings, rules: Rules, width: float) -> Board:
-    lines = texts.terms(settings, rules)
-    return Board(
-        tr("Deals and prizes"),
-        tuple((part,) for line in lines for part in texts.wrap(line, 36, width - 110)),
-    )
+def terms_board(settings: StageSettings, rules: Rules) -> Board:
+    rows = tuple((line,) for line in texts.terms(settings, rules))
+    return Board(tr("Deals and prizes"), rows, row_height=112)
 
 
 def luckiest_board(settings: StageSettings, scene: Scene) -> Board:
@@ -78,7 +73,12 @@ def luckiest_board(settings: StageSettings, scene: Scene) -> Board:
         (haul.buyer, texts.haul(settings, haul), tr("Beats {n}%", n=texts.whole_percent(haul.luck)))
         for haul in scene.luckiest
     )
-    return Board(tr("Luckiest hauls"), rows, tr("Compared with simulated orders of the same size"))
+    return Board(
+        tr("Luckiest hauls"),
+        rows,
+        tr("Compared with simulated orders of the same size"),
+        ranked=True,
+    )
 
 
 def paint_board(canvas: Canvas, rect: QRectF, board: Board) -> None:
@@ -86,29 +86,44 @@ def paint_board(canvas: Canvas, rect: QRectF, board: Board) -> None:
     theme, inner = canvas.theme, rect.adjusted(26, _HEAD, -26, -_FOOT - _NOTE * bool(board.note))
     canvas.panel(rect)
     heading(canvas, rect, board.title)
-    canvas.text(
-        board.note,
-        rect.center().x(),
-        inner.bottom() + _NOTE / 2,
-        36,
-        theme.soft_ink,
-        width=inner.width(),
-    )
+    if board.note:
+        x, y = rect.center().x(), inner.bottom() + _NOTE / 2
+        canvas.text(board.note, x, y, 36, theme.soft_ink, width=inner.width())
     step = min(136, inner.height() / len(board.rows))
     top, size = inner.center().y() - step * len(board.rows) / 2, max(40, min(58, int(step * 0.48)))
-    for row in board.rows:
+    for rank, row in enumerate(board.rows):
         well = QRectF(inner.left(), top + step * 0.05, inner.width(), step * 0.9)
         canvas.well(well)
-        left, right, y = well.left() + 28, well.right() - 28, well.center().y() + 1
-        width = (right - left) / len(row)
-        canvas.text(row[0], left, y, size if row[1:] else min(size, 44), align="left", width=width)
-        for column, text in enumerate(row[1:], 1):
-            ink = theme.accent if column == max(1, len(row) - 2) else theme.soft_ink
-            if column == len(row) - 1:
-                canvas.text(text, right, y, size, ink, align="right", width=width - 10)
-            else:
-                canvas.text(text, left + width * (column + 0.5), y, size, ink, width=width - 10)
+        if board.ranked:
+            _medal(canvas, rank, well.left() + 44, well.center().y())
+        _paint_row(canvas, well.adjusted(28 + 70 * board.ranked, 0, -28, 0), row, size)
         top += step
+
+
+def _medal(canvas: Canvas, rank: int, x: float, y: float) -> None:
+    paint = _MEDALS[rank] if rank < len(_MEDALS) else canvas.theme.edge
+    canvas.put(star(canvas, 84, paint), x, y - 2)
+    canvas.number(str(rank + 1), x, y, 36, shade(paint, 0.7))
+
+
+def _paint_row(canvas: Canvas, rect: QRectF, row: tuple[str, ...], size: int) -> None:
+    """One column is a sentence, in up to two lines. Of several, the main figure stands out."""
+    theme, y, width = canvas.theme, rect.center().y() + 1, rect.width() / len(row)
+    if len(row) == 1:
+        size = 42 if len(texts.wrap(row[0], 42, width)) < 3 else 36
+        lines = texts.wrap(row[0], size, width)
+        lines = (lines[0], " ".join(lines[1:])) if lines[1:] else lines
+        for index, line in enumerate(lines):
+            down = 48 * (index - (len(lines) - 1) / 2)
+            canvas.text(line, rect.center().x(), y + down, size, width=width)
+        return
+    canvas.text(row[0], rect.left(), y, size, align="left", width=width)
+    for column, text in enumerate(row[1:], 1):
+        ink = theme.accent if column == max(1, len(row) - 2) else theme.soft_ink
+        if column == len(row) - 1:
+            canvas.text(text, rect.right(), y, size, ink, align="right", width=width - 10)
+        else:
+            canvas.text(text, rect.left() + width * (column + 0.5), y, size, ink, width=width - 10)
 
 
 def paint_chances(canvas: Canvas, rect: QRectF, rules: Rules) -> None:

@@ -47,8 +47,15 @@ def _script(rules: Rules, kind: AwardKind) -> tuple[OrderView, tuple[Cue, ...]]:
     return order, tuple(cues)
 
 
-def is_acting(rules: Rules, kind: AwardKind, age: float) -> bool:
-    return _STARTS <= age < _script(rules, kind)[1][-1].end + 0.3
+def winning_order(rules: Rules, kind: AwardKind) -> OrderView:
+    """An act's order once its turtle has landed."""
+    order, cues = _script(rules, kind)
+    return replace(order, state=cues[1].transition.after)
+
+
+def act_times(rules: Rules, kind: AwardKind) -> tuple[float, float]:
+    """The ages at which an act starts and stops moving."""
+    return _STARTS, _script(rules, kind)[1][-1].end + 0.3
 
 
 def paint_act(
@@ -60,7 +67,7 @@ def paint_act(
         begun = tuple(cue for cue in cues if cue.start <= age)
         order = replace(order, state=begun[-1].transition.after) if begun else order
     else:
-        begun, order = (), replace(order, state=cues[1].transition.after)
+        begun, order = (), winning_order(rules, kind)
     frame = Frame(canvas, Scene(order.rules, order, begun), order, layout, age)
     paint_table(frame)
     paint_won_bags(frame)

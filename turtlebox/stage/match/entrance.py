@@ -5,7 +5,7 @@ from PySide6.QtGui import QPixmap
 
 from turtlebox.common.text import tr
 from turtlebox.control.presentation import STAMPS_AT, Moment
-from turtlebox.game.draws import is_lucky_number
+from turtlebox.game.draws import is_lucky_number, spell_out
 from turtlebox.game.order import Status
 from turtlebox.stage.graphics.banners import ribbon
 from turtlebox.stage.graphics.canvas import Canvas
@@ -13,6 +13,7 @@ from turtlebox.stage.graphics.colours import GOLD, WHITE
 from turtlebox.stage.graphics.easing import arc, hump, lerp, overshoot, part, smooth
 from turtlebox.stage.graphics.particles import burst, glow
 from turtlebox.stage.graphics.seal import seal_svg
+from turtlebox.stage.graphics.text import text_width
 from turtlebox.stage.graphics.turtles import draw_svg
 from turtlebox.stage.match import texts
 from turtlebox.stage.match.frame import Frame
@@ -56,7 +57,7 @@ def paint_phrase(canvas: Canvas, phrase: str, rect: QRectF) -> None:
         size = min(150, int(rect.height()))
         canvas.number(phrase, x, y, size, GOLD, outline=outline, width=rect.width() - 10)
     else:
-        canvas.paragraph(phrase, rect, 72, canvas.theme.accent)
+        canvas.paragraph(spell_out(phrase), rect, 72, canvas.theme.accent)
 
 
 def paint_entrance(frame: Frame) -> None:
@@ -64,40 +65,52 @@ def paint_entrance(frame: Frame) -> None:
     canvas, order, layout = frame.canvas, frame.order, frame.layout
     if order.state.deal or order.status is Status.VOID:
         return
-    entered, shown = 1.0, 1.0
-    for cue in frame.scene.cues[-1:]:
-        if cue.transition.moment is Moment.ENTER:
-            entered = cue.progress(frame.now)
-            shown = part(entered, 0, 0.08)
-        elif cue.transition.moment is Moment.TEAR:
-            shown = 1 - part(frame.now - cue.start, 0, 0.12)
-    rect = (
-        layout.board if layout.camera and order.seal else layout.table.united(layout.counters)
-    ).adjusted(0, -2, 0, 0)
+    entered, shown = _progress(frame)
+    rect = (layout.board if layout.camera and order.seal else layout.card).adjusted(0, -2, 0, 0)
     captions = [texts.wishes(order)]
     if order.seal:
         captions += [tr("Seal"), phrase_label(order.phrase)] if order.phrase else [tr("Seal")]
     cells = _cells(frame, rect, len(captions))
+    if len(order.wishes) > 1 and text_width(captions[0], 38) > cells[0].width():
+        captions[0] = tr("Wish")
 
-    def paint() -> None:
+    def paint_card() -> None:
         canvas.panel(rect)
-        for cell, caption in zip(cells, captions, strict=True):
-            canvas.text(
-                caption, cell.center().x(), cell.bottom() + _CAPTION / 2, 44, width=cell.width()
-            )
-        if order.seal and order.phrase:
-            paint_phrase(canvas, order.phrase, cells[2])
         if not layout.camera:
-            name_ribbon(canvas, rect, order.buyer)
+            name_ribbon(canvas, rect, tr("Welcome, {name}", name=order.buyer))
+
+    def paint_details() -> None:
+        for cell, caption in zip(cells, captions, strict=True):
+            if layout.camera:  # Its column is narrow, so a caption may take two lines.
+                below = QRectF(cell.left(), cell.bottom(), cell.width(), 2 * _CAPTION + 2)
+                canvas.paragraph(caption, below, 36)
+            else:
+                canvas.text(
+                    caption, cell.center().x(), cell.bottom() + _CAPTION / 2, 44, width=cell.width()
+                )
+        if order.seal and order.phrase:
+            paint_phrase(canvas, order.phrase, cells[2].adjusted(10, 0, -10, 0))
+        if not layout.camera:
             _paint_digits(canvas, rect, order.seal)
 
-    canvas.layer(
-        ("entrance", order.buyer, order.seal, order.phrase, *captions), rect, paint, opacity=shown
-    )
+    canvas.layer(("entrance", order.buyer), rect, paint_card, opacity=shown)
+    key, details = ("details", order.seal, order.phrase, *captions), part(entered, 0.5, 0.62)
+    canvas.layer(key, rect, paint_details, opacity=min(shown, details))
     if order.seal:
         seal = wax_seal(canvas, order.seal, int(min(cells[1].width(), cells[1].height())))
         stamp_down(canvas, seal, cells[1].center().x(), cells[1].center().y(), entered, shown)
     _paint_wishes(frame, rect, cells[0], entered, shown)
+
+
+def _progress(frame: Frame) -> tuple[float, float]:
+    """How far the entrance has come, and the card's opacity."""
+    cue = frame.cue
+    if cue and cue.transition.moment is Moment.ENTER:
+        entered = cue.progress(frame.now)
+        return entered, part(entered, 0, 0.08)
+    if cue and cue.transition.moment is Moment.TEAR:
+        return 1, 1 - part(frame.since(cue, 0), 0, 0.12)
+    return 1, 1
 
 
 def _cells(frame: Frame, rect: QRectF, count: int) -> list[QRectF]:
@@ -105,7 +118,9 @@ def _cells(frame: Frame, rect: QRectF, count: int) -> list[QRectF]:
     if frame.layout.camera:
         height = (rect.height() - 36) / count
         tops = (rect.top() + 18 + height * index for index in range(count))
-        return [QRectF(rect.left() + 12, top, rect.width() - 24, height - _CAPTION) for top in tops]
+        return [
+            QRectF(rect.left() + 12, top, rect.width() - 24, height - 2 * _CAPTION) for top in tops
+        ]
     width, height = (rect.width() - 48) / count, rect.height() - 112 - _CAPTION - _foot(rect)
     lefts = (rect.left() + 24 + width * index for index in range(count))
     return [QRectF(left, rect.top() + 112, width, height) for left in lefts]
@@ -139,8 +154,9 @@ def _paint_wishes(frame: Frame, card: QRectF, cell: QRectF, entered: float, show
         settled = smooth(part(entered, 0.42, 0.62))
         x, y = arc((card.center().x(), card.center().y() + 20), (x, y), settled)
         y -= 50 * hump(part(entered, 0.2, 0.42))
-        large = max(1, min(card.height() * 0.75, card.width() / (len(wishes) + 0.5)) / size)
-        scale = overshoot(part(entered, 0, 0.2)) * lerp(large, 1, settled)
+        large = max(size, int(min(card.height() * 0.72, card.width() / (len(wishes) + 0.5))))
+        if settled < 1:
+            size, scale = large, overshoot(part(entered, 0, 0.2)) * lerp(1, size / large, settled)
         burst(
             canvas, card.center().x(), card.center().y(), (entered - 0.1) * 1.5, reach=420, count=20
         )

@@ -17,7 +17,7 @@ _ROLL_SECONDS = 0.22
 
 @lru_cache(maxsize=16)
 def basket_slots(layout: MatchLayout, colours: int) -> list[Slot]:
-    return slots(layout.tray.adjusted(18, 18, -18, -20), colours, largest=110, caption=22)
+    return slots(layout.tray.adjusted(18, 18, -18, -18), colours, largest=110, caption=34)
 
 
 class Frame:
@@ -57,10 +57,13 @@ class Frame:
         """Where the turtles that take part in `cue` sit."""
         return [self.seating.cells[cell] for cell in self.seating.cells_of(cue.transition)]
 
+    @property
+    def slots(self) -> list[Slot]:
+        """The colours' places in the basket."""
+        return basket_slots(self.layout, len(self.colours))
+
     def slot(self, colour: Colour) -> Slot:
-        """A colour's place in the basket."""
-        colours = self.order.rules.colours
-        return basket_slots(self.layout, len(colours))[colours.index(colour)]
+        return self.slots[self.order.rules.colours.index(colour)]
 
     @property
     def pile(self) -> Point:

@@ -26,12 +26,9 @@ class MatchLayout:
     strip: QRectF
     queue: QRectF | None
     spare_row: QRectF | None  # A second strip for when needed. It may cover the queue.
+    card: QRectF  # What a smaller card covers.
+    board: QRectF  # What a larger one covers.
     camera: QRectF | None = None
-
-    @property
-    def board(self) -> QRectF:
-        """What a card covers."""
-        return self.table.united(self.counters).united(self.tray)
 
 
 @lru_cache(maxsize=16)
@@ -39,8 +36,8 @@ def layout_of(settings: StageSettings, real_bags: bool = False) -> MatchLayout:
     if settings.shows_camera(real_bags):
         return _camera_layout(settings.clear_area)
     if settings.layout == "portrait":
-        return _table_layout(settings.clear_area.adjusted(24, 0, -24, -5), None)
-    return _table_layout(QRectF(600, 16, 1080, 1056), QRectF(150, 170, 420, 772))
+        return _portrait_layout(settings.clear_area.adjusted(24, 0, -24, -5))
+    return _LANDSCAPE
 
 
 def camera_frame(settings: StageSettings) -> QRectF:
@@ -50,8 +47,21 @@ def camera_frame(settings: StageSettings) -> QRectF:
     return frame
 
 
-def _table_layout(area: QRectF, queue: QRectF | None) -> MatchLayout:
-    """From the top: buyer, table beside counters, tray, strip, and the queue if it has no place."""
+_LANDSCAPE = MatchLayout(
+    buyer=QRectF(420, 16, 1080, 112),
+    table=QRectF(530, 156, TABLE_WIDTH, TABLE_HEIGHT),
+    counters=QRectF(1520, 60, 376, 620),
+    tray=QRectF(1520, 700, 376, 344),
+    strip=QRectF(420, 872, 1080, 80),
+    queue=QRectF(24, 156, 376, 772),
+    spare_row=QRectF(420, 966, 1080, 80),
+    card=QRectF(420, 156, 1080, TABLE_HEIGHT),
+    board=QRectF(420, 156, 1080, TABLE_HEIGHT),
+)
+
+
+def _portrait_layout(area: QRectF) -> MatchLayout:
+    """From the top: buyer, table beside counters, tray, strip and queue."""
     two_rows = area.height() >= _MIN_HEIGHT_FOR_TWO_ROWS
     rows = 140 + (_GAP + 156) + (_GAP + 80) * (1 + two_rows)
     height = min(654, area.height() - rows)
@@ -64,7 +74,8 @@ def _table_layout(area: QRectF, queue: QRectF | None) -> MatchLayout:
     tray = _below(table, area, 156)
     strip = _below(tray, area, 80)
     row = _below(strip, area, 80) if two_rows else None
-    return MatchLayout(buyer, table, counters, tray, strip, queue or row, row)
+    card = table.united(counters)
+    return MatchLayout(buyer, table, counters, tray, strip, row, row, card, card.united(tray))
 
 
 def _camera_layout(clear: QRectF) -> MatchLayout:
@@ -82,7 +93,10 @@ def _camera_layout(clear: QRectF) -> MatchLayout:
     tray = QRectF(left, counters.bottom() + _GAP, side, bottom - counters.bottom() - _GAP - 4)
     strip = QRectF(area.left(), bottom + 10, area.width(), 70)
     row = strip.translated(0, 80) if two_rows else None
-    return MatchLayout(buyer, table, counters, tray, strip, row, row, camera)
+    card = table.united(counters)
+    return MatchLayout(
+        buyer, table, counters, tray, strip, row, row, card, card.united(tray), camera
+    )
 
 
 def _below(above: QRectF, area: QRectF, height: float) -> QRectF:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from math import floor
+from math import floor, inf
 
 from PySide6.QtCore import QRectF
 
@@ -15,11 +15,11 @@ from turtlebox.stage.graphics.banners import ribbon
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import GOLD, WHITE
 from turtlebox.stage.graphics.easing import hump, part
-from turtlebox.stage.graphics.particles import motes, star
+from turtlebox.stage.graphics.particles import star
 from turtlebox.stage.match import boards, texts
 from turtlebox.stage.match.background import heading, paint_seats
 from turtlebox.stage.match.boards import Board
-from turtlebox.stage.match.demonstration import ACTS, is_acting, paint_act
+from turtlebox.stage.match.demonstration import ACTS, act_times, paint_act
 from turtlebox.stage.match.layout import TABLE_HEIGHT, TABLE_WIDTH, MatchLayout
 from turtlebox.stage.match.strip import TURN_SECONDS, paint_strip
 from turtlebox.stage.settings import StageSettings
@@ -28,6 +28,7 @@ PAGE_SECONDS = 2 * TURN_SECONDS
 
 _TITLE = 150
 _PARADE = 130
+_HOP_SECONDS = 0.9
 
 # An award to act out, a list, the rules whose chances to show, or the streamer's own text.
 Page = AwardKind | Board | Rules | str
@@ -48,12 +49,10 @@ def paint_lobby(canvas: Canvas, scene: Scene, layout: MatchLayout, now: float) -
     if layout.camera:
         more += [
             texts.rewards(rules),
-            *(line for board in _boards(settings, scene, 2000) for line in board.lines()),
+            *(line for board in _boards(settings, scene) for line in board.lines()),
         ]
-    else:
-        motes(canvas, now)
-        if rect.top() - layout.buyer.top() > _TITLE + _PARADE:
-            _parade(canvas, layout.buyer.center().x(), rect.top() - 30 - _PARADE / 2, rules, now)
+    elif rect.top() - layout.buyer.top() > _TITLE + _PARADE:
+        _parade(canvas, layout.buyer.center().x(), rect.top() - 30 - _PARADE / 2, rules, now)
     paint_strip(canvas, scene, layout, now, more)
     match page := _page(settings, scene, layout, now):
         case AwardKind():
@@ -70,25 +69,29 @@ def paint_lobby(canvas: Canvas, scene: Scene, layout: MatchLayout, now: float) -
             )
 
 
-def lobby_moves(settings: StageSettings, scene: Scene, layout: MatchLayout, now: float) -> bool:
-    """Whether turtles are acting."""
-    page = _page(settings, scene, layout, now)
-    acting = isinstance(page, AwardKind) and is_acting(scene.rules, page, now % PAGE_SECONDS)
-    return acting and settings.animates_idle
+def next_lobby_motion(
+    settings: StageSettings, scene: Scene, layout: MatchLayout, now: float
+) -> float:
+    """When turtles next hop or act on this page. They rest in between, which saves frames."""
+    page, age = _page(settings, scene, layout, now), now % PAGE_SECONDS
+    motions = [] if layout.camera else [(0.0, _HOP_SECONDS)]
+    if isinstance(page, AwardKind):
+        motions.append(act_times(scene.rules, page))
+    return min((now + max(0, start - age) for start, end in motions if age < end), default=inf)
 
 
 def _page_rect(layout: MatchLayout) -> QRectF:
     if layout.camera:
         return layout.board
-    rect = layout.board
+    rect = QRectF(layout.board)
     parade = _PARADE * (rect.height() > 720)
     rect.setTop(layout.buyer.top() + _TITLE + parade + 34)
     return rect
 
 
-def _boards(settings: StageSettings, scene: Scene, width: float) -> Iterator[Board]:
+def _boards(settings: StageSettings, scene: Scene) -> Iterator[Board]:
     yield boards.tiers_board(settings, scene)
-    yield boards.terms_board(settings, scene.rules, width)
+    yield boards.terms_board(settings, scene.rules)
     yield boards.luckiest_board(settings, scene)
 
 
@@ -101,9 +104,7 @@ def _page(settings: StageSettings, scene: Scene, layout: MatchLayout, now: float
         return acts[turn // 2 % len(acts)]
     rect = _page_rect(layout)
     pages: list[Page] = [
-        page
-        for board in _boards(settings, scene, rect.width())
-        for page in board.pages(rect.height())
+        page for board in _boards(settings, scene) for page in board.pages(rect.height())
     ]
     pages.append(scene.rules)
     if joining := "\n".join(filter(None, (settings.join_text, texts.free_games(scene)))):
@@ -143,14 +144,20 @@ def _paint_act_board(
         side = layout.counters.united(layout.tray)
         x, width = side.center().x(), side.width() - 28
         canvas.panel(side)
-        lines = [
-            (tr("How to play"), 36, theme.soft_ink),
-            (kind.label, 52, theme.ink),
-            (texts.extra_packs(rules.payouts[kind]), 48, theme.accent),
-        ]
-        for index, (line, size, ink) in enumerate(lines):
-            canvas.text(line, x, side.top() + 46 + 62 * index, size, ink, width=width)
-        canvas.paragraph(description, side.adjusted(16, 210, -16, -16), 38)
+        canvas.text(tr("How to play"), x, side.top() + 40, 36, theme.soft_ink, width=width + 12)
+        canvas.paragraph(
+            kind.label, QRectF(side.left() + 12, side.top() + 58, side.width() - 24, 110), 54
+        )
+        canvas.text(
+            texts.extra_packs(rules.payouts[kind]),
+            x,
+            side.top() + 186,
+            48,
+            theme.accent,
+            width=width,
+        )
+        if side.height() > 460:
+            canvas.paragraph(description, side.adjusted(12, 216, -12, -12), 38)
     else:
         canvas.panel(rect)
         heading(canvas, rect, tr("How to play"))
@@ -189,7 +196,10 @@ def _parade(canvas: Canvas, x: float, y: float, rules: Rules, now: float) -> Non
     """Turtles in a row, through which a hop travels as each page turns."""
     colours = rules.table_colours[:: 1 if len(rules.table_colours) < 9 else 2][:5]
     for index, colour in enumerate(colours):
-        hop = hump(part(now % PAGE_SECONDS - index * 0.12, 0, 0.5)) * canvas.settings.animates_idle
+        hop = (
+            hump(part(now % PAGE_SECONDS - index * 0.1, 0, _HOP_SECONDS - 0.45))
+            * canvas.settings.animates_idle
+        )
         canvas.turtle(
             colour,
             x + (index - (len(colours) - 1) / 2) * 184,

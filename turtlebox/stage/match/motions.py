@@ -91,10 +91,10 @@ def _showcase(frame: Frame, cue: Cue, progress: float) -> None:
 
 def _gift(frame: Frame, cue: Cue, progress: float) -> None:
     canvas, at, size = frame.canvas, opening.showcase(frame), frame.size * _SHOWN_OFF
-    rect = QRectF(-size / 2, -size / 2, size, size)
-    box = canvas.sprite("gift", size, size, lambda painter: draw_svg(painter, gift_svg(), rect))
     shown = part(progress, 0, 0.12) - part(progress, 0.88, 1)
     _rays(frame, at, 3.1, shown)
+    rect = QRectF(-size / 2, -size / 2, size, size)
+    box = canvas.sprite("gift", size, size, lambda painter: draw_svg(painter, gift_svg(), rect))
     if frame.reduced_motion:
         canvas.put(box, *at, opacity=shown)
     else:

@@ -5,7 +5,7 @@ from math import sin
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPixmap, QPolygonF
 
-from turtlebox.control.presentation import LANDS_AT, Moment
+from turtlebox.control.presentation import FAN, LANDS_AT, RIPPLE, Moment
 from turtlebox.control.scene import Cue
 from turtlebox.control.timeline import FAN_WAITS_SECONDS
 from turtlebox.game.order import Mode
@@ -26,7 +26,6 @@ from turtlebox.stage.graphics.turtles import bag_svg, draw_svg
 from turtlebox.stage.match.frame import Frame
 
 _MAX_FLYING = 8
-_HELD = 1.35  # How much larger a bag is while it is torn by itself.
 
 
 def _torn(canvas: Canvas, size: float, *, top: bool) -> QPixmap:
@@ -57,12 +56,13 @@ def _halo(canvas: Canvas, size: float) -> QPixmap:
     return canvas.sprite("halo", size, size, draw)
 
 
+def _in_ripple(cue: Cue) -> bool:
+    return cue.presentation in (*FAN, *RIPPLE)
+
+
 def _bag_size(frame: Frame, cue: Cue) -> int:
     """A bag in a ripple is no larger than its neighbours."""
-    return round(
-        frame.size
-        * (_HELD if cue.presentation.seconds >= 0.4 and cue.presentation.motion != "fan" else 0.92)
-    )
+    return frame.size if _in_ripple(cue) else frame.seating.held
 
 
 def opening_spot(frame: Frame, cue: Cue) -> Point:
@@ -92,7 +92,7 @@ def paint_fan(frame: Frame) -> None:
 
 
 def _deal(frame: Frame, spot: Point, flown: float) -> None:
-    size = round(frame.size * 0.92)
+    size = frame.size
     if frame.reduced_motion:
         frame.canvas.bag(*spot, size, opacity=flown)
     elif flown:
@@ -107,10 +107,10 @@ def fan(frame: Frame, cue: Cue, progress: float) -> None:
 def tear(frame: Frame, cue: Cue, progress: float) -> None:
     canvas, (x, y), size = frame.canvas, opening_spot(frame, cue), _bag_size(frame, cue)
     seconds = cue.presentation.seconds
-    lifted = part(progress, 0, 0.16 / seconds) if size > frame.size else 1
+    lifted = 1 if _in_ripple(cue) else part(progress, 0, 0.16 / seconds)
     ripped = part(progress, max(0, 1 - 0.1 - 0.04 / seconds), 1)
     if frame.reduced_motion:
-        canvas.bag(x, y, round(frame.size * 0.92), opacity=1 if cue.fanned else lifted)
+        canvas.bag(x, y, frame.size, opacity=1 if cue.fanned else lifted)
     elif ripped:
         canvas.put(_torn(canvas, size, top=False), x, y)
         up = size * 0.11 * ripped
@@ -127,10 +127,10 @@ def land(frame: Frame, cue: Cue, progress: float) -> None:
     canvas, colour, (x, y) = frame.canvas, frame.colour_of(cue), opening_spot(frame, cue)
     size, goals = _bag_size(frame, cue), frame.points_of(cue)
     popped, flown = part(progress, 0, 0.26), part(progress, 0.45, LANDS_AT if goals else 1)
-    held, largest = (x, y - size * 0.2), size / frame.size * 1.1 if size > frame.size else 1.25
+    held, large = (x, y - size * 0.2), round(size * (1.25 if _in_ripple(cue) else 1.1))
     # At more than double speed a bright opening would flash.
     if cue.end - cue.start > 0.24 and not frame.layout.camera:
-        canvas.put(_halo(canvas, frame.size * 2.1), *held, opacity=1 - flown)
+        canvas.put(_halo(canvas, large * 1.45), *held, opacity=1 - flown)
     if flown < 1 or not goals:
         at = arc(
             arc((x, y), held, ease_out(popped)),
@@ -138,8 +138,10 @@ def land(frame: Frame, cue: Cue, progress: float) -> None:
             flown**1.3,
             20,
         )
-        scale = lerp(lerp(0.5, largest, overshoot(popped)), 1 if goals else 1.25, flown)
-        canvas.turtle(colour, *at, frame.size, happy=True, scale=scale, squash=-0.16 * hump(popped))
+        scale = lerp(
+            lerp(0.4, 1, overshoot(popped)), frame.size / large * (1 if goals else 1.25), flown
+        )
+        canvas.turtle(colour, *at, large, happy=True, scale=scale, squash=-0.16 * hump(popped))
     if frame.order.mode is not Mode.MANUAL and (gone := part(progress, 0.04, 0.4)) < 1:
         canvas.put(_torn(canvas, size, top=False), x, y + size * 0.45 * gone, scale=1 - gone)
         away = size * (0.11 + 0.4 * gone)

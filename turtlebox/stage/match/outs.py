@@ -1,5 +1,7 @@
 """Outs (听牌): the colours that the next pack could win with, and the cells that they concern."""
 
+from math import inf
+
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
@@ -9,7 +11,9 @@ from turtlebox.game.awards import AwardKind
 from turtlebox.game.grid import Grid
 from turtlebox.game.outs import ALIVE, Out
 from turtlebox.stage.graphics.colours import GOLD, WHITE, faded, shade
+from turtlebox.stage.graphics.easing import part
 from turtlebox.stage.graphics.surfaces import inset, rounded
+from turtlebox.stage.graphics.text import text_width
 from turtlebox.stage.match import texts
 from turtlebox.stage.match.frame import Frame
 from turtlebox.stage.match.layout import slots
@@ -22,6 +26,17 @@ def shown_outs(frame: Frame) -> tuple[Out, ...]:
     """They wait until the turtles of the pack before have come to rest."""
     moving = frame.cue and frame.cue.transition.moment not in (Moment.TEAR, Moment.ENTER)
     return () if moving else frame.order.outs
+
+
+def suspense(frame: Frame, outs: tuple[Out, ...]) -> float:
+    """How far to dim the table around the lit cells."""
+    if not outs or outs[0].kind == ALIVE:
+        return 0
+    rested = max(
+        (cue.end for cue in frame.scene.cues if cue.transition.moment is not Moment.TEAR),
+        default=-inf,
+    )
+    return 0.8 * part(frame.now - rested, 0, 0.3)
 
 
 def paint_lit_cells(frame: Frame, outs: tuple[Out, ...]) -> None:
@@ -78,17 +93,10 @@ def _paint_out(frame: Frame, out: Out, rect: QRectF, wide: bool) -> None:
     x, y, outline = rect.center().x(), rect.center().y(), shade(cloth, 0.68)
     canvas.plate(rect, cloth)
     if not wide:
-        well = rect.adjusted(10, 104, -10, -12)
+        well, line = rect.adjusted(10, 104, -10, -12), f"{detail} {chance}"
+        line = line if text_width(line, 38) < well.width() else chance
         canvas.text(title, x, rect.top() + 32, 44, WHITE, outline=outline, width=rect.width() - 24)
-        canvas.text(
-            f"{detail} {chance}",
-            x,
-            rect.top() + 78,
-            36,
-            GOLD,
-            outline=outline,
-            width=rect.width() - 8,
-        )
+        canvas.text(line, x, rect.top() + 78, 42, GOLD, outline=outline, width=well.width())
     elif rect.height() > 120:
         well = rect.adjusted(290, 14, -240, -14)
         canvas.text(title, rect.left() + 150, y - 26, 62, WHITE, outline=outline, width=250)

@@ -12,8 +12,9 @@ from turtlebox.game.colours import Colour
 from turtlebox.game.events import GameState
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import GOLD, WHITE
-from turtlebox.stage.graphics.easing import hump
+from turtlebox.stage.graphics.easing import hump, lerp, overshoot, part
 from turtlebox.stage.graphics.particles import star
+from turtlebox.stage.graphics.text import text_width
 from turtlebox.stage.match import texts
 from turtlebox.stage.match.background import counter_rects, heading
 from turtlebox.stage.match.entrance import wax_seal
@@ -34,6 +35,7 @@ _PILE = (
     (18, -14, 8),
 )
 _PILE_BAG = 124
+_LATEST_SECONDS = 1.1
 
 
 def paint_buyer(frame: Frame) -> None:
@@ -48,7 +50,7 @@ def paint_buyer(frame: Frame) -> None:
             canvas.put(wax_seal(canvas, order.seal, rect.height() - 14), x + 20, y)
             x += 80
         room = _wishes(frame, rect) - x - 20
-        if canvas.measure(order.buyer, 62) + 24 + canvas.measure(line, 38) <= room:
+        if text_width(order.buyer, 62) + 24 + text_width(line, 38) <= room:
             x += say(order.buyer, x, y - 2, 62, WHITE) + 24
             say(line, x, y + 5, 38, CREAM)
         else:
@@ -103,9 +105,9 @@ def paint_counters(frame: Frame) -> None:
         x, y, width = rect.center().x(), rect.top() + 58 + size / 2, rect.width() - 30
         if small:
             x, y, width, size = (
-                rect.left() + rect.width() * 0.78,
+                rect.left() + rect.width() * 0.76,
                 rect.center().y(),
-                rect.width() * 0.36,
+                rect.width() * 0.34,
                 46,
             )
         canvas.number(
@@ -144,20 +146,39 @@ def _in_basket(state: GameState, colour: str) -> int:
 
 
 def paint_basket(frame: Frame) -> None:
-    canvas, cue, counts = frame.canvas, frame.cue, []
-    for colour in frame.order.rules.colours:
+    cue = frame.cue
+    showing = cue.transition.colours if cue and cue.transition.moment is not Moment.UNDO else ()
+    for colour, slot in zip(frame.order.rules.colours, frame.slots, strict=True):
         was, count, roll = frame.rolling(partial(_in_basket, colour=colour.id))
-        if (
-            colour.hidden
-            and cue
-            and colour.id in cue.transition.colours
-            and cue.transition.moment is not Moment.UNDO
-        ):
-            was = count = frame.order.state.turtles[colour.id] - 1  # It is still being shown off.
-        counts.append((colour, count, 14 * hump(roll) if count > was else 0))
-    for colour, count, hop in counts:
-        slot = frame.slot(colour)
-        paint_count(canvas, colour, count, slot._replace(y=slot.y - hop) if hop else slot)
+        if colour.hidden and colour.id in showing:  # It is counted once it has been shown off.
+            was = count = frame.order.state.turtles[colour.id] - 1
+        if count > was:
+            slot = slot._replace(y=slot.y - 14 * hump(roll))
+        paint_count(frame.canvas, colour, count, slot)
+
+
+def paint_latest(frame: Frame) -> bool:
+    """Beside a camera, a new turtle is shown large in the basket's place. Returns whether it is."""
+    cue = next(reversed([*frame.cues(Moment.LAND, Moment.UNDO)]), None)
+    if not cue or cue.transition.moment is Moment.UNDO or frame.since(cue, 0) > _LATEST_SECONDS:
+        return False
+    canvas, rect, colour = (
+        frame.canvas,
+        frame.layout.tray.adjusted(0, 0, 0, 2),
+        frame.colour_of(cue),
+    )
+    x, y, size = (
+        rect.center().x(),
+        rect.center().y() - 28,
+        int(min(rect.width() - 24, rect.height() - 80)),
+    )
+    canvas.layer("latest", rect, lambda: canvas.panel(rect))
+    popped = (
+        1 if frame.reduced_motion else lerp(0.6, 1, overshoot(part(frame.since(cue, 0), 0, 0.2)))
+    )
+    canvas.turtle(colour, x, y, size, happy=True, scale=popped)
+    canvas.text(colour.label, x, y + size / 2 + 30, 52, width=rect.width() - 24)
+    return True
 
 
 def paint_count(canvas: Canvas, colour: Colour, count: int, slot: Slot) -> None:
@@ -165,6 +186,7 @@ def paint_count(canvas: Canvas, colour: Colour, count: int, slot: Slot) -> None:
     x, y, size, width = slot
     canvas.turtle(colour, x, y, size, opacity=1 if count else 0.3)
     if count:
-        figures = max(36, size // 3)
-        y += size / 2 + figures * 0.2
-        canvas.number(str(count), x, y, figures, WHITE, outline=canvas.theme.outline, width=width)
+        figures = max(38, size // 3)
+        canvas.number(
+            str(count), x, y + size / 2 + figures * 0.42, figures, canvas.theme.ink, width=width
+        )

@@ -1,29 +1,25 @@
 """The turtle game's renderer."""
 
-from math import floor
-
 from PySide6.QtCore import QObject
 
 from turtlebox.control.controller import Controller
-from turtlebox.control.scene import Scene
+from turtlebox.control.scene import Cue, Scene
 from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.graphics.particles import CONFETTI_SECONDS, motes
+from turtlebox.stage.graphics.particles import CONFETTI_SECONDS
 from turtlebox.stage.match import outs, readouts
 from turtlebox.stage.match.award_banners import MIN_SECONDS, paint_calls
 from turtlebox.stage.match.background import paint_background, paint_camera_frame
 from turtlebox.stage.match.entrance import paint_entrance
 from turtlebox.stage.match.frame import Frame
 from turtlebox.stage.match.layout import layout_of
-from turtlebox.stage.match.lobby import lobby_moves, paint_lobby
+from turtlebox.stage.match.lobby import next_lobby_motion, paint_lobby
 from turtlebox.stage.match.motions import paint_motion, paint_sparks
 from turtlebox.stage.match.opening import paint_fan, paint_won_bags
 from turtlebox.stage.match.result import paint_result
 from turtlebox.stage.match.strip import next_turn, paint_strip
-from turtlebox.stage.match.table import paint_dimming, paint_table
+from turtlebox.stage.match.table import BLINK_PERIOD, BLINK_SECONDS, paint_dimming, paint_table
 from turtlebox.stage.renderer import Renderer
 from turtlebox.stage.settings import StageSettings
-
-_IDLE_FRAME_RATE = 15
 
 
 def paint_scene(canvas: Canvas, scene: Scene, now: float) -> None:
@@ -48,14 +44,14 @@ def _paint_order(frame: Frame) -> None:
     paint_strip(canvas, frame.scene, layout, frame.now)
     readouts.paint_buyer(frame)
     readouts.paint_counters(frame)
-    paint_dimming(frame)
+    at_stake = outs.shown_outs(frame)
+    paint_dimming(frame, outs.suspense(frame, at_stake))
     if not layout.camera:
-        motes(canvas, frame.now)
         readouts.paint_title(frame)
-    if at_stake := outs.shown_outs(frame):
+    if at_stake:
         outs.paint_outs(frame, at_stake)
         outs.paint_lit_cells(frame, at_stake)
-    else:
+    elif not (layout.camera and readouts.paint_latest(frame)):
         readouts.paint_basket(frame)
     paint_table(frame)
     paint_entrance(frame)
@@ -63,23 +59,29 @@ def _paint_order(frame: Frame) -> None:
     paint_won_bags(frame)
     paint_motion(frame)
     paint_result(frame)
-    paint_sparks(frame)
+    if not layout.camera:  # They would hide its small table.
+        paint_sparks(frame)
     paint_calls(frame)
 
 
 def next_change(settings: StageSettings, scene: Scene, now: float) -> float:
     """When the picture of `scene` next changes: `now` while something moves."""
-    if scene.order is None and lobby_moves(
-        settings, scene, layout_of(settings, scene.real_bags), now
-    ):
+    if scene.order is None and settings.animates_idle:
+        layout = layout_of(settings, scene.real_bags)
+        return min(next_lobby_motion(settings, scene, layout, now), next_turn(scene, now))
+    if any(now < _at_rest(cue) for cue in reversed(scene.cues)):
         return now
-    for cue in reversed(scene.cues):
-        confetti = cue.presentation.motion in ("dance", "wave") or cue.transition.after.finished
-        if now < cue.end + (CONFETTI_SECONDS if confetti else MIN_SECONDS):
-            return now
-    if settings.animates_idle:
-        return (floor(now * _IDLE_FRAME_RATE) + 1) / _IDLE_FRAME_RATE
+    blink_ends = now - now % BLINK_PERIOD + BLINK_SECONDS
+    if settings.animates_idle and now < blink_ends:
+        return min(blink_ends, next_turn(scene, now))
     return next_turn(scene, now)
+
+
+def _at_rest(cue: Cue) -> float:
+    """When all that `cue` set moving has stopped."""
+    if cue.presentation.motion in ("dance", "wave") or cue.transition.after.finished:
+        return cue.end + CONFETTI_SECONDS
+    return cue.end + MIN_SECONDS if cue.presentation.banner else max(cue.end + 0.6, cue.start + 1.2)
 
 
 class MatchRenderer(Renderer):

@@ -24,7 +24,7 @@ STAMP = 230
 LINE_HEIGHT = 50
 
 _VOID_RED = "#d81e28"
-_HEAD = 316  # The height of name, count and sums.
+_HEAD = 322  # The height of name, count and sums.
 
 
 def fortune(percentile: float | None) -> tuple[str, str]:
@@ -77,9 +77,7 @@ def paint_result(frame: Frame) -> None:
         finished = min((cue.progress(frame.now) for cue in frame.cues(Moment.FINISH)), default=1)
         shown = part(finished, 0.34, 0.54)
         drop = 0 if frame.reduced_motion or layout.camera else 100 * (1 - overshoot(shown))
-        rect = (layout.table.united(layout.counters) if layout.camera else layout.board).adjusted(
-            0, -2, 0, 2
-        )
+        rect = (layout.card if layout.camera else layout.board).adjusted(0, -2, 0, 2)
         lines = result_lines(canvas.settings, order, frame.scene)
         counts = (
             tuple(state.turtles.items()),
@@ -131,7 +129,7 @@ def haul_card(canvas: Canvas, rect: QRectF, order: OrderView, lines: list[str]) 
     """The buyer, their turtles by colour, their awards and `lines`, with room for the stamp."""
     theme, settings, state, top = canvas.theme, canvas.settings, order.state, rect.top()
     canvas.panel(rect)
-    name_ribbon(canvas, rect, order.buyer)
+    name_ribbon(canvas, rect, tr("{name}'s haul", name=order.buyer))
     x, side = rect.center().x() - STAMP / 2, (rect.width() - STAMP) / 2 - 170
     canvas.put(glow(canvas, 230, GOLD), x, top + 186)
     canvas.number(str(state.opened), x, top + 186, 150, GOLD, outline=theme.outline, width=250)
@@ -139,7 +137,7 @@ def haul_card(canvas: Canvas, rect: QRectF, order: OrderView, lines: list[str]) 
     canvas.text(_goods(settings, state.opened), x + 135, top + 196, 48, align="left", width=side)
     sums = tr("{bought} bought + {won} won", bought=state.bought, won=state.bonus)
     sums = joined(sums, texts.running_total(settings, order))
-    canvas.text(sums, x, top + 284, 36, theme.soft_ink, width=rect.width() - STAMP - 60)
+    canvas.text(sums, x, top + 292, 36, theme.soft_ink, width=rect.width() - STAMP - 60)
 
     width = rect.width() - 64
     rows = [(line, theme.ink) for line in texts.wrap(texts.awards(settings, order), 36, width)]
@@ -154,7 +152,7 @@ def haul_card(canvas: Canvas, rect: QRectF, order: OrderView, lines: list[str]) 
     kept = [colour for colour in order.rules.colours if state.turtles.get(colour.id)]
     if kept and well.height() > 100:
         canvas.well(well)
-        for colour, slot in zip(kept, slots(inset(well, 10), len(kept), caption=30), strict=True):
+        for colour, slot in zip(kept, slots(inset(well, 10), len(kept), caption=42), strict=True):
             paint_count(canvas, colour, state.turtles[colour.id], slot)
 
 

@@ -21,6 +21,7 @@ class Seating:
         across, down = table.width() / TABLE_WIDTH, table.height() / TABLE_HEIGHT
         self.middle = x, y = table.center().x(), table.center().y() + 6 * down
         self.size = round(min(250 * across, TURTLE * down))
+        self.held = round(self.size * 1.35)  # The size of a bag that is torn by itself.
         self.seats = self.cells = [
             (x + (cell % 3 - 1) * 262 * across, y + (cell // 3 - 1) * 206 * down)
             for cell in range(CELLS)

@@ -5,11 +5,12 @@ from math import floor, inf
 
 from PySide6.QtCore import QRectF
 
-from turtlebox.common.formatting import joined, packs_text
+from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
 from turtlebox.control.scene import Scene
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import WHITE, shade
+from turtlebox.stage.graphics.text import text_width
 from turtlebox.stage.match import texts
 from turtlebox.stage.match.background import heading
 from turtlebox.stage.match.layout import MatchLayout
@@ -123,7 +124,7 @@ def _queue_row(canvas: Canvas, rect: QRectF, scene: Scene, summary: str) -> None
     """As many of the next names as fit, beside the count and the wait."""
     theme, y, label = canvas.theme, rect.center().y(), tr("Next")
     canvas.panel(rect)
-    tab = QRectF(rect.left(), rect.top(), canvas.measure(label, 36) + 48, rect.height())
+    tab = QRectF(rect.left(), rect.top(), text_width(label, 36) + 48, rect.height())
     canvas.plate(tab)
     canvas.text(label, tab.center().x(), y, 36, WHITE, outline=theme.outline)
     right = rect.right() - _MARGIN
@@ -131,7 +132,7 @@ def _queue_row(canvas: Canvas, rect: QRectF, scene: Scene, summary: str) -> None
     x = tab.right() + 16
     for index, waiting in enumerate(scene.queue):
         size, ink = (36, theme.soft_ink) if index else (42, theme.ink)
-        if index and x + canvas.measure(waiting.buyer, size) > right:
+        if index and x + text_width(waiting.buyer, size) > right:
             break
         x += canvas.text(waiting.buyer, x, y, size, ink, align="left", width=right - x) + 24
 
@@ -146,18 +147,10 @@ def _queue_list(canvas: Canvas, rect: QRectF, scene: Scene, summary: str) -> Non
     y = rect.top() + 56
     for waiting in scene.queue:
         canvas.well(QRectF(rect.left() + 18, y, rect.width() - 36, 64))
-        right = rect.right() - 34
-        right -= canvas.text(
-            packs_text(waiting.packs), right, y + 33, 36, theme.soft_ink, align="right"
-        )
-        canvas.text(
-            waiting.buyer,
-            rect.left() + 34,
-            y + 33,
-            40,
-            align="left",
-            width=right - rect.left() - 50,
-        )
+        left, right = rect.left() + 32, rect.right() - 68
+        canvas.bag(right + 22, y + 33, 48)
+        right -= canvas.text(str(waiting.packs), right, y + 33, 36, theme.soft_ink, align="right")
+        canvas.text(waiting.buyer, left, y + 33, 40, align="left", width=right - left - 12)
         y += 72
     for index, line in enumerate(lines):
         canvas.text(

@@ -12,6 +12,9 @@ from turtlebox.stage.graphics.particles import glow, heart, star
 from turtlebox.stage.graphics.surfaces import rounded
 from turtlebox.stage.match.frame import Frame
 
+BLINK_PERIOD = 3.0  # As the strip turns, so that a still stage needs few frames.
+BLINK_SECONDS = 0.2
+
 _SQUASH_SECONDS = 0.32
 
 
@@ -46,6 +49,7 @@ def paint_table(frame: Frame) -> None:
     for cells in matches:
         if len(cells) == 3:
             _line_mark(frame, cells)
+    blinks, age = divmod(frame.now, BLINK_PERIOD)
     landed = {
         cell: part(frame.since(cue, LANDS_AT), 0, _SQUASH_SECONDS)
         for cue in frame.cues(Moment.LAND)
@@ -58,7 +62,7 @@ def paint_table(frame: Frame) -> None:
         (x, y), settled = frame.seating.cells[cell], landed.get(cell, 1)
         squash, wished = 0.3 * wobble(settled), held in frame.order.wishes
         matched = any(cell in cells for cells in matches)
-        blink = canvas.settings.animates_idle and (frame.now + cell * 1.7) % 5.3 < 0.2
+        blink = canvas.settings.animates_idle and age < BLINK_SECONDS and (blinks + cell) % 4 == 0
         if wished:
             canvas.put(glow(canvas, round(size * 1.3), GOLD), x, y)
         _splash(frame, x, y, settled)
@@ -93,9 +97,8 @@ def _line_mark(frame: Frame, cells: Cells) -> None:
     frame.canvas.layer(("line", cells), rect, paint)
 
 
-def paint_dimming(frame: Frame) -> None:
-    """The table dims for a large award: slowly at any speed, so that it never flashes."""
-    dark = 0.0
+def paint_dimming(frame: Frame, dark: float) -> None:
+    """The table dims by `dark`, or for a large award: slowly, so that it never flashes."""
     for cue in frame.scene.cues:
         banner = cue.presentation.banner
         if banner and banner.large and (cue.transition.colours or cue.transition.prize):
@@ -114,7 +117,7 @@ def paint_dimming(frame: Frame) -> None:
 
 def _splash(frame: Frame, x: float, y: float, progress: float) -> None:
     """Puffs that a landing throws to both sides."""
-    if progress >= 1:
+    if progress >= 1 or frame.layout.camera:
         return
 
     def draw(painter: QPainter) -> None:

@@ -10,8 +10,8 @@ from PySide6.QtCore import QTextBoundaryFinder
 from turtlebox.common.formatting import joined, packs_text
 from turtlebox.common.text import tr, tr_count
 from turtlebox.control.audience import Tally
+from turtlebox.control.order_view import split_text
 from turtlebox.control.scene import Haul, OrderView, Scene
-from turtlebox.control.views import split_text
 from turtlebox.control.waits import wait_text
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.rules import Rules
@@ -23,18 +23,15 @@ from turtlebox.stage.settings import StageSettings
 
 @lru_cache(maxsize=256)
 def wrap(text: str, size: float, width: float) -> tuple[str, ...]:
-    """`text` in lines that fit `width`, unless one word is wider."""
+    """`text` in lines that fit `width`, unless one word is wider. A list breaks between items."""
     lines = [""]
-    for word in split_text(" ".join(text.split("\n")), QTextBoundaryFinder.BoundaryType.Line):
-        if lines[-1] and text_width(lines[-1] + word.rstrip(), size) > width:
-            lines.append("")
-        lines[-1] += word
-    return tuple(line.strip(" ·") for line in lines if line.strip())
-
-
-def unbroken(text: str) -> str:
-    """`text` for `wrap` to keep on one line."""
-    return text.replace(" ", "\xa0")
+    for item in re.split("(?<= · )", text.replace("\n", " ")):
+        fits = text_width(item.rstrip(" ·"), size) <= width
+        for word in [item] if fits else split_text(item, QTextBoundaryFinder.BoundaryType.Line):
+            if lines[-1] and text_width(lines[-1] + word.rstrip(" ·"), size) > width:
+                lines.append("")
+            lines[-1] += word
+    return tuple(line.strip(" ·") for line in lines if line.strip(" ·"))
 
 
 # The goods, which need not be turtles
@@ -43,10 +40,16 @@ def unbroken(text: str) -> str:
 def own_goods(settings: StageSettings, text: str) -> str:
     """One of the app's own texts, with the streamer's words for turtles."""
     if settings.measure_word:
-        text = re.sub(r"(?:(?<=[\d一两三九])|(?<=\d )|^)只", lambda _: settings.measure_word, text)
-    if settings.goods_name:
-        text = re.sub("小?乌龟|(?i:turtles?)", lambda _: settings.goods_name, text)
-    return text
+        text = re.sub(
+            r"(?:(?<=[\d一两三九几])|(?<=\d )|^)只", lambda _: settings.measure_word, text
+        )
+
+    def name(found: re.Match[str]) -> str:
+        word = settings.goods_name
+        word = word.removesuffix("s") if found[0].endswith("e") else word
+        return word[:1].upper() + word[1:] if found[0].startswith("T") else word
+
+    return re.sub("小?乌龟|[Tt]urtles?", name, text) if settings.goods_name else text
 
 
 def turtles(settings: StageSettings, count: int) -> str:
@@ -80,7 +83,7 @@ def odds(rules: Rules) -> str:
 
 
 def rewards(rules: Rules) -> str:
-    return joined(*(unbroken(f"{kind.label} +{packs}") for kind, packs in rules.payouts.items()))
+    return joined(*(f"{kind.label} +{packs}" for kind, packs in rules.payouts.items()))
 
 
 def terms(settings: StageSettings, rules: Rules) -> list[str]:
@@ -100,8 +103,7 @@ def order_line(settings: StageSettings, order: OrderView) -> str:
 def running_total(settings: StageSettings, order: OrderView) -> str:
     if order.earlier_turtles is None:
         return ""
-    total = turtles(settings, order.earlier_turtles + order.state.opened)
-    return tr("{turtles} in all", turtles=total)
+    return own_goods(settings, tr("{n} in all", n=order.earlier_turtles + order.state.opened))
 
 
 def wishes(order: OrderView) -> str:
@@ -116,7 +118,7 @@ def seal_digits(seal: str) -> str:
 
 def awards(settings: StageSettings, order: OrderView) -> str:
     counts = order.state.awards
-    won = (unbroken(f"{kind.label} ×{counts[kind]}") for kind in AwardKind if counts.get(kind))
+    won = (f"{kind.label} ×{counts[kind]}" for kind in AwardKind if counts.get(kind))
     return own_goods(settings, joined(*won))
 
 
@@ -170,15 +172,15 @@ def voided(scene: Scene) -> str:
 def guesses(scene: Scene) -> Iterator[str]:
     current, upcoming = scene.audience.current, scene.audience.upcoming
     if current and scene.order:
-        yield tr("Guesses at this haul: {tally}", tally=_tally(current))
+        yield tr("Guesses: {tally}", tally=_tally(current))
     if upcoming:
-        yield tr("Guess the next haul: {tally}", tally=_tally(upcoming))
+        yield tr("Guess the next: {tally}", tally=_tally(upcoming))
 
 
 def _tally(tally: Tally) -> str:
     over, under = tally.words
     median = "" if tally.median is None else tr("median {n}", n=tally.median)
-    return joined(f"“{over}” {tally.over}", f"“{under}” {tally.under}", median)
+    return joined(f"{over} {tally.over} : {tally.under} {under}", median)
 
 
 def right_guessers(scene: Scene) -> str:
@@ -190,4 +192,4 @@ def right_guessers(scene: Scene) -> str:
 
 def free_games(scene: Scene) -> str:
     word = scene.audience.join_word
-    return word and tr("Say “{word}” in chat for a free game", word=word)
+    return word and tr("Type {word} in chat for a free game", word=word)

@@ -1,0 +1,26 @@
+from turtlebox.control.strip import Strip
+
+
+def showing(strip, now):
+    return [message.text for message in strip.messages if message.start <= now < message.end]
+
+
+def test_messages_take_turns_and_a_flood_is_dropped(clock):
+    strip = Strip(clock)
+    for number in range(500):
+        strip.say(str(number))
+    shown = []
+    while strip.messages:
+        shown += showing(strip, clock.now)
+        clock.now += 3.5
+    assert shown == ["0", "1", "2", "3"]
+
+
+def test_an_urgent_message_shows_at_once_even_on_a_full_strip(clock):
+    strip = Strip(clock)
+    for text in "abcd":
+        strip.say(text)
+    clock.now += 1
+    strip.say("wish", urgent=True)
+    assert showing(strip, clock.now) == ["wish"]
+    assert [message.text for message in strip.messages] == ["wish", "b", "c", "d"]

@@ -1,0 +1,6 @@
+from turtlebox.control.waits import wait_text
+
+
+def test_a_longer_wait_is_rounded_more():
+    waits = [wait_text(seconds) for seconds in (10, 200, 37 * 60, 200 * 60)]
+    assert waits == ["under 1 min", "about 3 min", "about 35 min", "about 3 h"]
