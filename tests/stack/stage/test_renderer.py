@@ -154,17 +154,22 @@ def test_portrait_stays_inside_the_clear_area(settings):
     assert not any(a.intersects(b) for a, b in combinations(parts, 2))
 
 
-def test_votes_are_shown_on_their_tile(session):
+def test_a_vote_rings_its_tile_and_is_counted_in_the_prompt(session):
     renderer, canvas = StackRenderer(session), Canvas(STILL, 0.25)
     session.settings.save(STILL)
     let_pass(session, 3)
-    area = renderer.square(session.game.labels.tile(1), STILL).rect
-    area = QRectF(area.topLeft() * 0.25, area.size() * 0.25).toRect()
-    pictures = [picture(renderer, canvas).copy(area)]
-    for viewer in "ab":
-        session.vote(viewer, 1)
-        pictures.append(picture(renderer, canvas).copy(area))
-    assert all(a != b for a, b in combinations(pictures, 2))
+
+    def part(rect):
+        area = QRectF(rect.topLeft() * 0.25, rect.size() * 0.25).toRect()
+        return picture(renderer, canvas).copy(area)
+
+    tile = renderer.square(session.game.labels.tile(1), STILL).rect
+    plain = part(tile)
+    session.vote("a", 1)
+    assert part(tile) != plain
+    one_vote = part(regions_of(STILL).prompt)
+    session.vote("b", 1)
+    assert part(regions_of(STILL).prompt) != one_vote
     assert renderer.next_change(session.clock()) < session.clock() + 1
 
 

@@ -5,7 +5,8 @@ from math import ceil, inf, sin
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF
 
-from turtlebox.common.text import tr
+from turtlebox.common.formatting import joined
+from turtlebox.common.text import tr, tr_count
 from turtlebox.stack.control import HelpStatus, StackSession
 from turtlebox.stack.rules.levels import LEVELS
 from turtlebox.stack.rules.results import format_time
@@ -26,7 +27,7 @@ RED = "#e5484d"
 def paint_stats(canvas: Canvas, session: StackSession, layout: StackLayout) -> None:
     deal, best, theme = layout.deal, session.result.best, canvas.theme
     title, outline = layout.regions.title, shade(theme.plate, 0.68)
-    x, y, words = title.center().x(), title.center().y(), f"{tr('Stack')} · {deal.setup.title}"
+    x, y, words = title.center().x(), title.center().y(), joined(tr("Stack"), deal.setup.title)
     canvas.text(words, x, y, 46, WHITE, outline=outline, width=title.width() - 44)
     figures = (
         (format_time(session.seconds), theme.ink),
@@ -66,21 +67,22 @@ def paint_prompt(canvas: Canvas, session: StackSession, layout: StackLayout, now
     if session.showing_way:
         words = tr("This is the way to win")
     elif session.votes.is_open:
-        seconds = max(1, ceil(session.votes.closes_at - now))
-        words, ink = tr("Vote in chat: {n} s left", n=seconds), canvas.theme.accent
-    elif session.labelled:
+        tile, votes = session.votes.ranking()[0]
+        leader = tr_count(
+            "No. {number}: {n} vote",
+            "No. {number}: {n} votes",
+            votes,
+            number=session.game.labels.shown[tile],
+        )
+        seconds = tr("{n} s left", n=max(1, ceil(session.votes.closes_at - now)))
+        words, ink = joined(leader, seconds), canvas.theme.accent
+    elif session.labelled and not session.game.position.over:
         words = tr("Call a number in chat!")
     else:
         words = tr("Three alike vanish")
-    canvas.text(words, rect.center().x(), rect.center().y(), 42, ink, width=rect.width() - 36)
-
-
-def paint_votes(canvas: Canvas, square: Square, count: int, *, leading: bool) -> None:
-    """A ring around a tile, with its votes on its lower edge."""
-    fill = GOLD if leading else WHITE
-    paint_ring(canvas, square, fill)
-    x, y = square.x + square.size * 0.2, square.y + square.size * 0.45
-    canvas.number(f"×{count}", x, y, 42, fill, outline=shade(GOLD, 0.8))
+    canvas.text(
+        words, rect.center().x(), rect.center().y(), 42, ink, width=rect.width() - 36, min_size=30
+    )
 
 
 def paint_help_status(

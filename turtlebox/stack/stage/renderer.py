@@ -13,16 +13,18 @@ from turtlebox.stack.stage.board import TileStyles, paint_dealing, paint_tiles, 
 from turtlebox.stack.stage.buttons import help_buttons, paint_button
 from turtlebox.stack.stage.ending import card_age, card_buttons, paint_ending
 from turtlebox.stack.stage.layout import Square, StackLayout, regions_of
+from turtlebox.stack.stage.tiles import put_label
 from turtlebox.stack.stage.tray import flying_back, paint_shelf, paint_tray
 from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.graphics.colours import GOLD, WHITE
 from turtlebox.stage.graphics.draw_list import Draw
 from turtlebox.stage.graphics.easing import part
 from turtlebox.stage.renderer import Renderer
 from turtlebox.stage.settings import StageSettings
 
 _BLOCKED_SECONDS = 0.4
-_VOTES_SHOWN = 3
-_VOTES_SECONDS = 0.2  # Between updates of the counts. A vote itself emits nothing.
+_VOTE_RINGS = (GOLD, WHITE, WHITE)  # Around the tiles with most votes.
+_SLOW_FRAME_SECONDS = 1 / 15  # For idle motion, and for votes, which emit no signal.
 # A click that was meant for a tile must not land on a button that has only just appeared.
 _CARD_READY_SECONDS = 0.2
 
@@ -68,8 +70,9 @@ class StackRenderer(Renderer):
             fading = 1 - part(now - self._blocked_at, 0, _BLOCKED_SECONDS)
             readouts.paint_ring(canvas, self._blocked, readouts.RED, fading)
         paint_tray(canvas, layout, motion, now)
-        for rank, (tile, count) in enumerate(session.votes.ranking()[:_VOTES_SHOWN]):
-            readouts.paint_votes(canvas, self.square(tile, settings), count, leading=rank == 0)
+        for (tile, _), colour in zip(session.votes.ranking(), _VOTE_RINGS, strict=False):
+            readouts.paint_ring(canvas, square := self.square(tile, settings), colour)
+            put_label(canvas, labels[tile], square)  # Again, because the ring covers it.
         if (hinted := session.shown.hinted) is not None:
             readouts.paint_hint(canvas, self.square(hinted, settings), now - motion.moved_at)
         readouts.paint_help_status(canvas, session, layout, now)
@@ -98,15 +101,15 @@ class StackRenderer(Renderer):
         session = self.session
         hinted_at = -inf if session.shown.hinted is None else session.motion.moved_at
         if (
-            session.settings.get(StageSettings).animates_idle
-            or session.motion.moving(now)
+            session.motion.moving(now)
             or session.searching
             or now < max(session.help_status_at, hinted_at) + readouts.STATUS_SECONDS
             or now < self._blocked_at + _BLOCKED_SECONDS
             or (session.game.position.won and card_age(session, now) >= 0)
         ):
             return now
-        return now + _VOTES_SECONDS if session.votes.is_open else inf
+        idle_motion = session.settings.get(StageSettings).animates_idle
+        return now + _SLOW_FRAME_SECONDS if idle_motion or session.votes.is_open else inf
 
     def press(self, x: float, y: float, settings: StageSettings, now: float) -> None:
         session, layout = self.session, self.layout(settings)

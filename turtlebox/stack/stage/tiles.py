@@ -9,11 +9,12 @@ from PySide6.QtGui import QPainter, QPen, QPixmap
 
 from turtlebox.game.colours import TEN_COLOURS
 from turtlebox.stack.stage.layout import Square
-from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.graphics.canvas import MIN_TEXT_SIZE, Canvas
 from turtlebox.stage.graphics.colours import WHITE, downward, faded, mix, shade, tint
 from turtlebox.stage.graphics.particles import star_shape
 from turtlebox.stage.graphics.sprites import blank
 from turtlebox.stage.graphics.surfaces import inset, rounded
+from turtlebox.stage.graphics.text import FIGURE_WIDTH
 
 COLOURS = {colour.id: colour for colour in TEN_COLOURS}
 # How far a picture reaches from its centre, shadow included, as a share of the tile's side.
@@ -49,7 +50,7 @@ def put_tile(canvas: Canvas, style: TileStyle, square: Square, **pose: float) ->
     )
     canvas.put(sprite, square.x, square.y, **pose)
     if style.label and pose.get("opacity", 1) == 1:
-        _put_label(canvas, style.label, square)
+        put_label(canvas, style.label, square)
 
 
 def _bake(canvas: Canvas, style: TileStyle, size: float) -> QPixmap:
@@ -106,15 +107,8 @@ def _draw_back(canvas: Canvas, size: float) -> None:
             painter.drawPolygon(star_shape(3, radius, radius))
 
 
-def _put_label(canvas: Canvas, label: int, square: Square) -> None:
-    height = min(48, square.size * 0.6)
-    width = height * (1.2 if label > 9 else 1)
-
-    def draw(painter: QPainter) -> None:
-        pill = QRectF(-width / 2, -height / 2, width, height)
-        rounded(painter, pill, height * 0.42, WHITE)
-        rounded(painter, inset(pill, 2), height * 0.42 - 2, _SHADOW)
-
-    x, y = square.x - (square.size - width) / 2, square.y - (square.size - height) / 2
-    canvas.put(canvas.sprite("label", width, height, draw), x, y)
-    canvas.number(str(label), x, y, height * 0.76, WHITE)
+def put_label(canvas: Canvas, label: int, square: Square) -> None:
+    """In the top left corner, where it hides least of the turtle."""
+    digits, size = str(label), min(44, max(MIN_TEXT_SIZE, square.size * 0.5))
+    x = square.x - square.size / 2 + len(digits) * size * FIGURE_WIDTH / 2
+    canvas.number(digits, x, square.y - square.size / 2 + size * 0.42, size, WHITE, outline=_SHADOW)
