@@ -5,10 +5,14 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import SAMPLES
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.settings import Settings
 from turtlebox.ledger.backup import back_up
+from turtlebox.ledger.check import check_ledger
 from turtlebox.ledger.restore import restore
+from turtlebox.ledger.stock import StockItem, stock_levels
+from turtlebox.ledger.store import Ledger
 from turtlebox.stage.settings import StageSettings
 
 
@@ -67,3 +71,12 @@ def test_a_picture_is_never_written_outside_its_folder(night, photos, tmp_path, 
             archive.writestr(each, data)
     restore(night, path)
     assert not list(tmp_path.rglob("*x.png"))
+
+
+def test_a_version_2_backup_restores_whole(qapp, folder):
+    assert restore(folder, SAMPLES / "backup-2.zip").backup.orders == 5
+    skin, background = pictures(folder)
+    assert (set(skin), background[:4]) == ({"red.png", "蓝色.png"}, b"\x89PNG")
+    assert check_ledger(folder).problems == []
+    with Ledger.read(folder) as ledger:
+        assert stock_levels(ledger)[StockItem("red")].on_shelf == 100
