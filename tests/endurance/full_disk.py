@@ -11,6 +11,7 @@ import shutil
 import sys
 from contextlib import suppress
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from PySide6.QtWidgets import QApplication
 
@@ -19,6 +20,13 @@ from turtlebox.app.assembly import open_app
 from turtlebox.app.error_log import logging_errors
 from turtlebox.common.disk import DataFolder
 from turtlebox.control.auto_play import Pace
+from turtlebox.ledger.restore import restore
+
+
+def fill(ballast):
+    with suppress(OSError), ballast.open("ab", buffering=0) as file:
+        while True:
+            file.write(bytes(4096))
 
 
 def main(disk):
@@ -33,9 +41,7 @@ def main(disk):
         buy(controller, packs=200)
         controller.auto.run_order()
         wait(controller, 5)
-        with suppress(OSError), ballast.open("wb", buffering=0) as file:
-            while True:
-                file.write(bytes(4096))
+        fill(ballast)
         wait(controller, 60)
         message, stopped = console.notice.text(), controller.playback.committed_order.state
         assert controller.auto.pace is Pace.BY_HAND
@@ -50,6 +56,17 @@ def main(disk):
         )
         assert console.buy.buyer.text() == "Ann"
         console.close()
+    fill(ballast)  # Closing the app has freed the space of its WAL.
+    with TemporaryDirectory() as other_disk:
+        backup = turtlebox("--data", folder.path, "ledger", "backup", Path(other_disk, "b.zip"))
+        assert (backup.returncode, backup.stderr) == (0, "")
+        restored = DataFolder(Path(other_disk, "data"))
+        assert restore(restored, Path(other_disk, "b.zip")).backup.orders == 1
+        for spool in (other_disk, disk):
+            export = ("orders", "export", disk / "orders.xlsx")
+            env = os.environ | {"TMPDIR": str(spool)}
+            refusal = turtlebox("--data", restored.path, *export, env=env).stderr
+            assert (refusal.count("\n"), "disk is full" in refusal) == (1, True), refusal
     ballast.unlink()
     with open_app(qt, folder) as console:
         controller = console.services.controller
@@ -60,6 +77,7 @@ def main(disk):
         controller.play.skip()
     assert turtlebox("--data", folder.path, "ledger", "check").returncode == 0
     print(f"Stopped after pack {stopped.opened}: {message}")
+    print("A backup to another disk worked, and an export to the full one was refused in one line")
     print("With space again, the order resumed there and finished, and the check passed")
 
 

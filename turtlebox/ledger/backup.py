@@ -14,7 +14,7 @@ import msgspec
 from msgspec.structs import replace
 
 from turtlebox import __version__
-from turtlebox.common.disk import DataFolder, cannot_read, cannot_write, retry_if_locked
+from turtlebox.common.disk import DataFolder, cannot_read, cannot_write, retry_if_locked, sync_file
 from turtlebox.common.errors import StorageError, TurtleboxError
 from turtlebox.common.progress import Progress, between, no_progress
 from turtlebox.common.text import tr
@@ -25,7 +25,7 @@ from turtlebox.ledger.check import check_usable
 from turtlebox.ledger.database import explained
 from turtlebox.ledger.lock import FolderLock
 from turtlebox.ledger.store import Ledger
-from turtlebox.ledger.swap import LEDGER, OTHER_FILES, ledger_files, sync_file
+from turtlebox.ledger.swap import LEDGER, OTHER_FILES, ledger_files
 
 _PAGES_AT_ONCE = 1024
 _UNFINISHED = "turtlebox-unfinished-backup-"

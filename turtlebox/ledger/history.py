@@ -14,9 +14,8 @@ from turtlebox.game.entries import Entry, Purchase
 from turtlebox.game.events import Event
 from turtlebox.game.order import Order
 from turtlebox.ledger.database import DamagedLedgerError
+from turtlebox.ledger.encoding import decode_entry
 from turtlebox.ledger.store import Ledger
-
-decode_entry = msgspec.json.Decoder(Entry).decode
 
 
 class HistoryLine(NamedTuple):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from turtlebox.common.disk import DataFolder, cannot_write, retry_if_locked
+from turtlebox.common.disk import DataFolder, cannot_write, retry_if_locked, sync_file
 from turtlebox.common.errors import StorageError, TurtleboxError
 from turtlebox.common.text import tr, tr_count
 from turtlebox.game.entries import now
@@ -23,7 +23,6 @@ from turtlebox.ledger.swap import (
     finish_restore,
     ledger_files,
     ready_folder,
-    sync_file,
 )
 from turtlebox.ledger.taken_back import record_taken_back
 
@@ -63,6 +62,7 @@ def restore(folder: DataFolder, path: Path) -> Restored:
             kept = _copy_replaced_files(folder)
             _record_taken_back(DataFolder(draft), folder)
             for name in (LEDGER, *OTHER_FILES):
+                (draft / name).touch()  # See `swap`: an empty file stands for a missing one.
                 sync_file(draft / name)
             logs = (
                 [] if _back_up_if_sound(folder) or not kept else ledger_files(DataFolder(kept))[1:]

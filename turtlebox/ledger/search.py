@@ -1,5 +1,6 @@
 """Finding and sorting orders, a page at a time."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -18,7 +19,7 @@ from turtlebox.ledger.store import Ledger
 Key = tuple[int | str, int]
 
 _SAMPLE_PAGES = 4
-_SORT_VALUES = {"lucky": "coalesce(lucky, '')", "buyer_key": "name_order(buyer_key)"}
+_MIN_TRACKING = 8  # Reading that column makes a search half as slow again, so short texts skip it.
 _ONE_ROW = f"SELECT {', '.join(f':{name} AS {name}' for name in COLUMNS)}"
 
 
@@ -90,9 +91,10 @@ def _text_condition(typed: str, values: dict[str, object]) -> str:
     terms = [
         "instr(buyer_key, :part)",
         r"ref LIKE :like ESCAPE '\'" if lettered else "instr(ref, :part)",
-        r"tracking != '' AND tracking LIKE :like ESCAPE '\'",
     ]
     values |= {"part": folded, "like": "%" + re.sub(r"[%_\\]", r"\\\g<0>", folded) + "%"}
+    if len(folded) >= _MIN_TRACKING:
+        terms.append(r"tracking LIKE :like ESCAPE '\'")
     if folded != typed and not typed.isascii():  # Refs are stored as they were typed.
         terms.append("instr(ref, :typed)")
         values["typed"] = typed
@@ -102,19 +104,24 @@ def _text_condition(typed: str, values: dict[str, object]) -> str:
     return f"({' OR '.join(terms)})"
 
 
+class _Spellings(dict[int, str]):
+    """For `str.translate`: each character in Latin letters, with a space after a syllable."""
+
+    def __missing__(self, code: int) -> str:
+        from anyascii import anyascii
+
+        is_chinese = unicodedata.name(chr(code), "").startswith("CJK")
+        self[code] = anyascii(chr(code)).lower() + " " * is_chinese
+        return self[code]
+
+
+_SPELLINGS = _Spellings()
+
+
 @lru_cache(maxsize=1 << 16)
 def name_order(name: str) -> str:
     """A sort key: Chinese by pinyin, a syllable at a time, among names in Latin letters."""
-    from anyascii import anyascii
-
-    spelt = "".join(
-        char if char.isascii() else anyascii(char) + " " * _is_han(char) for char in name
-    )
-    return f"{spelt.lower()}\t{name}"
-
-
-def _is_han(char: str) -> bool:
-    return unicodedata.name(char, "").startswith("CJK")
+    return f"{name.translate(_SPELLINGS)}\t{name}"
 
 
 class Sort(NamedTuple):
@@ -141,10 +148,10 @@ def find_keys(
     limit: int = -1,
 ) -> list[Key]:
     """The keys of the wanted orders, in sort order: those past `after`, up to `through`."""
-    condition, values = wanted.condition()
-    value = _SORT_VALUES.get(sort.field, sort.field)
     if sort.field == "buyer_key":
-        ledger.db.create_function("name_order", 1, name_order, deterministic=True)
+        return _keys_by_name(ledger, wanted, sort, after, through, limit)
+    condition, values = wanted.condition()
+    value = "coalesce(lucky, '')" if sort.field == "lucky" else sort.field
     past, within, direction = ("<", ">=", "DESC") if sort.descending else (">", "<=", "ASC")
     for name, sign, key in (("after", past, after), ("through", within, through)):
         if key:
@@ -167,4 +174,32 @@ def find_keys(
         best = f"SELECT * FROM ({better} LIMIT -1) ORDER BY 1 {direction}, 2 {direction}"
         found = ledger.query(f"{best} LIMIT {limit}", values | {"bound": keys[limit - 1][0]})
         keys = sorted({*keys, *found}, reverse=sort.descending)
+    return keys if limit < 0 else keys[:limit]
+
+
+def _keys_by_name(
+    ledger: Ledger, wanted: Filter, sort: Sort, after: Key | None, through: Key | None, limit: int
+) -> list[Key]:
+    """SQLite cannot sort by pinyin, so this sorts the names, and reads the first ones' orders."""
+    condition, values = wanted.condition()
+
+    def page(names: list[str]) -> list[Key]:
+        names.sort(key=name_order, reverse=sort.descending)
+        if after:
+            names = [n for n in names if not sort.precedes((name_order(n), after[1]), after)]
+        found = ledger.query(
+            "SELECT buyer_key, number FROM orders"
+            f" WHERE buyer_key IN (SELECT value FROM json_each(:names)) AND {condition}",
+            values | {"names": json.dumps(names if limit < 0 else names[: 2 * limit])},
+        )
+        keys: list[Key] = [(name_order(name), number) for name, number in found]
+        keys.sort(reverse=sort.descending)
+        return [key for key in keys if not after or sort.precedes(after, key)]
+
+    keys = page(ledger.column("SELECT DISTINCT buyer_key FROM orders"))
+    if len(keys) < limit:  # Few match. The plus makes SQLite scan, which is then quicker.
+        keys = page(
+            ledger.column(f"SELECT DISTINCT +buyer_key FROM orders WHERE {condition}", values)
+        )
+    keys = [key for key in keys if not (through and sort.precedes(through, key))]
     return keys if limit < 0 else keys[:limit]

@@ -4,7 +4,6 @@ Once the checked files stand in `ready_folder`, the restore has happened: whoeve
 next locks the folder moves them into place.
 """
 
-import os
 from pathlib import Path
 
 from turtlebox.common.disk import DataFolder, cannot_write, retry_if_locked
@@ -40,12 +39,6 @@ def finish_restore(folder: DataFolder) -> None:
         retry_if_locked(ready.rmdir)
     except OSError as error:
         raise cannot_write(Path(error.filename2 or error.filename or ready), error) from error
-
-
-def sync_file(path: Path) -> None:
-    """Creates the file, empty, if it is not there."""
-    with path.open("ab") as file:
-        os.fsync(file.fileno())
 
 
 def _move_in(staged: Path, path: Path) -> None:

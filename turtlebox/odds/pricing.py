@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 from turtlebox.game.prices import Costs
-from turtlebox.game.rules import CLASSIC, Rules
+from turtlebox.game.rules import Rules
 from turtlebox.odds.figures import Odds
 
 _SAMPLE = 10_000
@@ -22,7 +22,7 @@ class Earnings(NamedTuple):
         return self.margin < 0
 
 
-def earnings(odds: Odds, price: int, costs: Costs, rules: Rules = CLASSIC) -> Earnings:
+def earnings(odds: Odds, price: int, costs: Costs, rules: Rules) -> Earnings:
     """For an order that is sent alone, with the fee rounded as the ledger rounds it."""
     # Draws are independent, so the mean cost of a haul is the mean haul times that of a turtle.
     weighted = sum(colour.weight * costs.of_colour(colour.id) for colour in rules.colours)

@@ -71,7 +71,7 @@ def test_a_stream_adds_up_at_the_costs_that_it_ended_with(controller, opened):
     assert dialog.note.text().splitlines() == [
         "Sold in this stream: ¥54.90 (5 orders)  −  carried over to the next: ¥19.90 (1 order)"
         "  =  ¥35.00 (4 orders)",
-        "Cost: Turtles ¥3.60  +  Postage ¥6.00  +  Fees ¥1.75",
+        "Cost: Goods ¥3.60  +  Postage ¥6.00  +  Fees ¥1.75",
     ]
     assert cells(dialog.buyers) == [
         ["MIMI", "2", "4", "8", "¥20.00"],

@@ -204,6 +204,13 @@ def test_selection_and_scroll_survive_updates(qtbot, year, controller, panel):
     assert "Renamed" in panel.history.title.text()
 
 
+def test_a_large_import_loads_no_more_than_two_pages(qtbot, year, controller, panel, monkeypatch):
+    monkeypatch.setattr(listing, "_MAX_NEW_ROWS", 20)
+    with qtbot.waitSignal(controller.writer.reordered):
+        controller.sales.buy_all([purchases.PurchaseRequest(buyer="Many", packs=1)] * 70)
+    assert numbers(panel) == list(range(170, 110, -1))
+
+
 def test_an_order_that_leaves_the_list_selects_no_other(controller, panel):
     buy(controller), buy(controller), buy(controller)
     panel.filters.state.setCurrentText("Waiting")
@@ -265,15 +272,15 @@ def test_deals_prizes_continuations_and_free_games_are_listed(controller, panel)
     assert "贴纸" not in everything(panel)
     settle(controller)
     controller.play.correct(1, "cyan")
-    controller.orders.edit(1, Edit(tracking="SF1"))
+    controller.orders.edit(1, Edit(tracking="SF12345678"))
     settle(controller)
     assert happenings(panel) == [
         "Bought by 小玥 · 2 packs · Wish: Red, Blue · ¥4.00",
         "Free packs +1",
         *("Green · cell 1", "Pink · cell 2", "White · cell 3 · Prize: 贴纸 ×1"),
-        *("Finished · 3 turtles", "Bag 1 corrected to Cyan", "Tracking number: SF1"),
+        *("Finished · 3 turtles", "Bag 1 corrected to Cyan", "Tracking number: SF12345678"),
     ]
-    assert panel.history.extras.text() == "Free packs +1 · Prize: 贴纸 ×1 · SF1"
+    assert panel.history.extras.text() == "Free packs +1 · Prize: 贴纸 ×1 · SF12345678"
     controller.sales.on_the_house(1)
     controller.play.next()
     assert happenings(panel)[0].startswith("Bought by 小玥 · Continues #1 · 1 pack")
@@ -286,7 +293,7 @@ def test_deals_prizes_continuations_and_free_games_are_listed(controller, panel)
         panel.filters.state.setCurrentText(choice)
         assert (numbers(panel), panel.orders.totals.packs) == (found, packs)
     panel.filters.clear()
-    panel.filters.search.setText("sf1")
+    panel.filters.search.setText("sf123456")
     assert numbers(panel) == [1]
 
 

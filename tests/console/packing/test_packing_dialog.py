@@ -158,12 +158,27 @@ def test_scanned_tracking_numbers_go_to_one_parcel_after_another(packing, contro
         qtbot.keyClicks(packing.bar.tracking, tracking)
         qtbot.keyClick(packing.bar.tracking, Qt.Key.Key_Return)
     qtbot.keyClicks(packing.bar.note, "Typed last")
-    assert [line[3] for line in cells(packing.table)[:4]] == ["SF100 · Fragile", "", "", "SF200"]
+    assert [line[3] for line in cells(packing.table)[:4]] == ["Fragile · SF100", "", "", "SF200"]
     packing.close()
     assert [(row.tracking, row.parcel_note) for row in controller.ledger.rows()][:5] == [
         *(("SF100", "Fragile"), ("SF200", ""), ("SF100", "Fragile")),
         *(("", "Typed last"), ("", "")),
     ]
+
+
+def test_a_refused_tracking_number_stays_in_its_field(packing, qtbot):
+    select(packing, 3)
+    qtbot.keyClicks(packing.bar.tracking, "9" * 65)
+    qtbot.keyClick(packing.bar.tracking, Qt.Key.Key_Return)
+    assert "at most 64" in packing.problem.text()
+    assert (packing.bar.tracking.text(), packing.table.currentIndex().row()) == ("9" * 65, 3)
+
+
+@pytest.mark.parametrize("width", [700, 1300])
+def test_the_totals_stand_above_their_colours(packing, qtbot, width):
+    packing.resize(width, 500)
+    qtbot.wait(1)
+    assert packing.stock.columnViewportPosition(2) == packing.table.columnViewportPosition(5)
 
 
 def test_prizes_real_bags_and_notes_are_on_screen_and_on_paper(controller, qtbot, idle, tmp_path):
@@ -179,10 +194,10 @@ def test_prizes_real_bags_and_notes_are_on_screen_and_on_paper(controller, qtbot
     dialog.by_name.click()
     idle(dialog.loading)
     assert cells(dialog.table) == [
-        ["阿布", "#2 · Real bags", "", "SF100 · Fragile", "2", "1", "1", "Sticker ×1"],
-        ["张三", "#1", "", "", "1", "1", "", ""],
+        ["阿布", "#2 · Real bags", "", "Fragile · SF100", "2", "Sticker ×1", "1", "1"],
+        ["张三", "#1", "", "", "1", "", "1", ""],
     ]
-    assert cells(dialog.stock)[0][1:] == ["1", "1", "", "Sticker ×1"]
+    assert cells(dialog.stock)[0][1:] == ["1", "Sticker ×1", "1", ""]
     dialog.save_pdf(tmp_path / "list.pdf")
     idle(dialog.work)
     text = pdf_text(tmp_path / "list.pdf")

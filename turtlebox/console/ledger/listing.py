@@ -18,6 +18,7 @@ from turtlebox.ledger.totals import Totals
 
 PAGE = 200
 _MAX_CACHED = 500
+_MAX_NEW_ROWS = 1_000
 
 
 class Listed(NamedTuple):
@@ -109,11 +110,16 @@ class Listing(QAbstractTableModel):
 
     def _reload(self, *, recount: bool = True, through: Key | None = None) -> None:
         self.beginResetModel()
-        self._keys = []
+        # Rows that have come in above are loaded too, so that the view keeps its place.
+        limit, self._keys = len(self._keys) + _MAX_NEW_ROWS, []
         if through:
             with self._reporting():
-                self._keys = find_keys(self._ledger, self.wanted, self.sorting, through=through)
-        self._keys += self._next_page(through)
+                self._keys = find_keys(
+                    self._ledger, self.wanted, self.sorting, through=through, limit=limit
+                )
+        if len(self._keys) == limit:
+            del self._keys[PAGE:]
+        self._keys += self._next_page(self._keys[-1] if self._keys else None)
         self.endResetModel()
         if recount:
             self._totals.count(self.wanted)

@@ -70,6 +70,7 @@ class SummaryDialog(WorkingDialog):
         self.turtles = _Figure(tr("Turtles owed"))
         self.cost, self.margin = _Figure(tr("Total cost")), _Figure(tr("Gross margin"))
         self.chart = TimeChart()
+        self.chart.setMinimumHeight(80)
         self.chart.empty_text = nothing = tr("Nothing to show yet.")
         self.series = QButtonGroup(self)
         for index, name in enumerate((tr("Takings"), tr("Packs sold"), tr("Turtles owed"))):
@@ -106,12 +107,12 @@ class SummaryDialog(WorkingDialog):
         for table in (self.buyers, self.awards):
             table.pad()
             table.setSelectionMode(ListTable.SelectionMode.NoSelection)
-            table.setFixedHeight(7 * table.verticalHeader().defaultSectionSize() + 8)
+            table.setMaximumHeight(7 * table.verticalHeader().defaultSectionSize() + 8)
         self.body.setSpacing(8)
         self.body.addLayout(row(self.streams, self.when, None, gap=12))
         self.body.addLayout(figures)
         self.body.addWidget(card(plot), 1)
-        self.body.addLayout(tables)
+        self.body.addLayout(tables, 1)
         self.body.addWidget(self.note)
         self.resize(820, 660)
 

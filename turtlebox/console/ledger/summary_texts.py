@@ -78,7 +78,7 @@ def _cost_notes(summary: Summary, currency: str) -> Iterator[str]:
             else tr("To see cost and margin, enter your costs under Prices and costs.")
         )
     else:
-        names = (tr("Turtles"), tr("Prizes"), tr("Postage"), tr("Fees"))
+        names = (tr("Goods"), tr("Prizes"), tr("Postage"), tr("Fees"))
         parts = zip(names, summary.cost_parts, strict=True)
         if spent := [f"{name} {format_money(cost, currency)}" for name, cost in parts if cost]:
             yield tr("Cost: {parts}", parts="  +  ".join(spent))

@@ -14,7 +14,8 @@ from turtlebox.game.order import Status
 
 _PADDING = 11
 _WIDE = 640
-_NARROW = 440  # Below this, the buyer needs the room of the time and the bonus.
+# In a narrower table, a column gives its room to the buyer's name.
+_NEEDED_WIDTHS = {Column.TIME: 460, Column.BONUS: 430, Column.LUCKY: 380}
 _BURST_ROWS = 5
 _BURST_GAP_MS = 150
 _BURST_REPAINT_MS = 2000
@@ -62,17 +63,15 @@ class LedgerTable(PaintedTable):
 
     def fit_columns(self) -> None:
         """From samples, since measuring the contents would read every row."""
-        controller = self.orders.controller
+        sales = self.orders.controller.settings.get(SalesSettings)
         self.orders.wide = wide = self.width() >= _WIDE
         words = [*(status.label for status in Status), tr("On hold"), tr("Shipped")]
         samples = {
             Column.NUMBER: ["000"],
             Column.TIME: ["00-00 00:00"] if wide else ["00-00", "00:00"],
             Column.PACKS: ["0000"],
-            Column.LUCKY: [],
-            Column.AMOUNT: [
-                format_money(99_900, controller.settings.get(SalesSettings).prices.currency)
-            ],
+            Column.LUCKY: ["000" * max((deal.wishes for deal in sales.rules.deals), default=1)],
+            Column.AMOUNT: [format_money(99_900, sales.prices.currency)],
             Column.BONUS: ["00000"],
             Column.TURTLES: ["00000"],
             Column.STATUS: words,
@@ -85,8 +84,8 @@ class LedgerTable(PaintedTable):
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._throttle.end()
-        for column in (Column.TIME, Column.BONUS):
-            self.setColumnHidden(column, self.width() < _NARROW)
+        for column, width in _NEEDED_WIDTHS.items():
+            self.setColumnHidden(column, self.width() < width)
         if (self.width() >= _WIDE) != self.orders.wide:
             self.fit_columns()
 

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QPagedPaintDevice
 from PySide6.QtWidgets import QCheckBox, QDialog, QWidget
 
@@ -16,11 +16,10 @@ from turtlebox.common.text import tr, tr_count
 from turtlebox.console.ledger.choice import Choice
 from turtlebox.console.packing import parcels, printing
 from turtlebox.console.packing.parcel_bar import ParcelBar
-from turtlebox.console.packing.parcels import Item, ParcelsTable, ToPick
+from turtlebox.console.packing.parcels import Item, ParcelsTable, ToPickTable
 from turtlebox.console.widgets.basic import ElidedLabel, button, row
 from turtlebox.console.widgets.choosers import file_to_save
 from turtlebox.console.widgets.dialog import ask
-from turtlebox.console.widgets.list_table import ListTable
 from turtlebox.console.widgets.progress import ProgressBar, WorkingDialog
 from turtlebox.control.controller import Controller
 from turtlebox.control.task_runner import TaskRunner
@@ -28,8 +27,6 @@ from turtlebox.files.packing import PackingList, export_packing, packing_list
 from turtlebox.game.entries import now
 from turtlebox.ledger.parcels import is_packable, streams_to_pack
 from turtlebox.ledger.rows import OrderRow
-
-_STOCK_ROWS = 3
 
 
 class _Loaded(NamedTuple):
@@ -61,10 +58,7 @@ class PackingDialog(WorkingDialog):
         self.loading = TaskRunner(self)
         self.table = ParcelsTable()
         self.bar = ParcelBar(controller, self.table, self)
-        self.stock: ListTable[ToPick] = ListTable(tr("To pick from stock"), "")
-
-        for table in (self.stock, self.table):  # So that their colours stand in line.
-            table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.stock = ToPickTable(self.table)
 
         outputs = (self.export_button, self.pdf_button, self.print_button)
         bars = (ProgressBar(each, short=True) for each in (self.loading, self.work))
@@ -87,7 +81,7 @@ class PackingDialog(WorkingDialog):
         controller.playback.row_changed.connect(self._row_changed)
         controller.playback.changed.connect(self._reload_if_stale)
         controller.writer.reordered.connect(self._mark_stale)
-        self.resize(1200, 640)
+        self.resize(1320, 640)
         self.table.setFocus()
         self.reload()
 
@@ -168,11 +162,7 @@ class PackingDialog(WorkingDialog):
         self._recount()
 
     def _recount(self) -> None:
-        packing = self._loaded.packing
-        stock = parcels.to_pick_rows(packing)
-        self.stock.fill(parcels.to_pick_headings(packing), stock)
-        self.stock.setVisible(bool(stock))
-        self.stock.fit_rows(min(len(stock), _STOCK_ROWS))
+        self.stock.show_totals(self._loaded.packing)
         self.table.viewport().update()
         counts = (
             tr_count("{n} order to ship", "{n} orders to ship", self._unshipped),

@@ -1,5 +1,6 @@
 """Under the packing list: the selected parcel's tracking number and note, split and merge."""
 
+from msgspec import UNSET
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from turtlebox.common.errors import NotNowError
@@ -34,26 +35,27 @@ class ParcelBar(QWidget):
         layout.setStretch(0, 1)
         layout.setStretch(1, 2)
         self.setLayout(layout)
-        self.tracking.returnPressed.connect(table.select_next_parcel)
+        self.tracking.returnPressed.connect(self._save_and_go_on)
         table.selectionModel().selectionChanged.connect(self.refresh)
         self.refresh()
 
     def save(self) -> None:
-        """Store what was typed for the parcel that it was typed for."""
-        if not (self._parcel and (self.tracking.isModified() or self.note.isModified())):
-            return
-        edit = Edit(tracking=self.tracking.text().strip(), parcel_note=self.note.text().strip())
-        for field in (self.tracking, self.note):
-            field.setModified(False)
-        with self._reporting():
-            self._orders.edit_many([order.number for order in self._parcel.orders], edit)
+        """Store what was typed, for the parcel that it was typed for."""
+        tracking, note = (
+            field.text() if field.isModified() else UNSET for field in (self.tracking, self.note)
+        )
+        if self._parcel and self._typing:
+            with self._reporting():
+                numbers = [order.number for order in self._parcel.orders]
+                self._orders.edit_many(numbers, Edit(tracking=tracking, parcel_note=note))
+                self.tracking.setModified(False)
+                self.note.setModified(False)
 
     def refresh(self) -> None:
         parcels = self._selected_parcels()
         parcel = parcels[0] if len(parcels) == 1 else None
-        typing = self.tracking.isModified() or self.note.isModified()
         same = parcel and self._parcel and parcel.orders[0].number == self._parcel.orders[0].number
-        if not (typing and same):
+        if not (self._typing and same):
             self.save()
             self.tracking.setText(parcel.tracking if parcel else "")
             self.tracking.selectAll()
@@ -63,6 +65,15 @@ class ParcelBar(QWidget):
         self.note.setEnabled(bool(parcel))
         self.split.setEnabled(bool(parcel and len(self._numbers()) < len(parcel.orders)))
         self.merge.setEnabled(len(parcels) > 1)
+
+    @property
+    def _typing(self) -> bool:
+        return self.tracking.isModified() or self.note.isModified()
+
+    def _save_and_go_on(self) -> None:
+        self.save()
+        if not self._typing:
+            self._table.select_next_parcel()
 
     def _selected_parcels(self) -> list[Parcel]:
         return list({item.place: item.parcel for item in self._table.selected}.values())

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple, TypeVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QFont, QKeyEvent
+from PySide6.QtGui import QColor, QFont, QKeyEvent, QResizeEvent
 
 from turtlebox.common.formatting import counts_text, joined, orders_text
 from turtlebox.common.text import tr
@@ -23,6 +23,8 @@ T = TypeVar("T")
 ToPick = tuple[str, Goods]
 
 _MEASURED_PARCELS = 500
+_TEXT_COLUMNS = 4  # Those before the counts.
+_TO_PICK_ROWS = 3
 
 
 class Item(NamedTuple):
@@ -144,7 +146,7 @@ def parcel_headings(packing: PackingList) -> list[Heading[Item]]:
         return joined(f"#{item.order.number}", *order_marks(item.order))
 
     def shipping(item: Item) -> str:
-        return joined(item.parcel.tracking, item.parcel.note) if item.is_whole_parcel else ""
+        return joined(item.parcel.note, item.parcel.tracking) if item.is_whole_parcel else ""
 
     orders = [row for parcel in packing.parcels[:_MEASURED_PARCELS] for row in parcel.orders]
     longest = max((len(row.ref) for row in orders), default=0)
@@ -152,19 +154,43 @@ def parcel_headings(packing: PackingList) -> list[Heading[Item]]:
     return [
         Heading(tr("Shipped · Buyer"), 14, buyer, grows=True),
         Heading(tr("No."), 14 if any(map(order_marks, orders)) else 7, number),
-        Heading(tr("Order ref"), min(longest + 1, 40), lambda item: item.order and item.order.ref),
-        Heading(tr("Tracking · Note"), 14, shipping, grows=True),
+        Heading(tr("Order ref"), min(longest, 40), lambda item: item.order and item.order.ref),
+        Heading(tr("Note · Tracking"), 12, shipping, grows=True),
         *counts,
     ]
 
 
-def to_pick_headings(packing: PackingList) -> list[Heading[ToPick]]:
-    name: Heading[ToPick] = Heading(tr("To pick from stock"), 24, lambda row: row[0], grows=True)
-    counts: list[Heading[ToPick]] = _counts(packing, lambda row: row[1])
-    return [name, *counts]
+class ToPickTable(ListTable[ToPick]):
+    """Its counts stand above those of the parcels, however those are sized and scrolled."""
+
+    def __init__(self, parcels: ParcelsTable) -> None:
+        super().__init__(tr("To pick from stock"), "")
+        self._parcels = parcels
+        for table in (self, parcels):
+            table.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setSelectionMode(ListTable.SelectionMode.NoSelection)
+        parcels.horizontalHeader().sectionResized.connect(self._align)
+        parcels.horizontalScrollBar().valueChanged.connect(self.horizontalScrollBar().setValue)
+
+    def show_totals(self, packing: PackingList) -> None:
+        name: Heading[ToPick] = Heading(tr("To pick from stock"), 0, lambda row: row[0])
+        counts: list[Heading[ToPick]] = _counts(packing, lambda row: row[1])
+        rows = _to_pick_rows(packing)
+        self.fill([name, *counts], rows)
+        self.setVisible(bool(rows))
+        self.fit_rows(min(len(rows), _TO_PICK_ROWS))
+        self._align()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._align()
+
+    def _align(self) -> None:
+        self.setColumnWidth(0, sum(map(self._parcels.columnWidth, range(_TEXT_COLUMNS))))
 
 
-def to_pick_rows(packing: PackingList) -> list[ToPick]:
+def _to_pick_rows(packing: PackingList) -> list[ToPick]:
     rows = [(packing.stream_name(number), goods) for number, goods in packing.to_pick.items()]
     if len(rows) > 1:
         total = Goods()
@@ -183,10 +209,10 @@ def _counts(packing: PackingList, goods: Callable[[T], Goods]) -> list[Heading[T
         return counts_text(+goods(item).prizes)
 
     headings: list[Heading[T]] = [
-        Heading(tr("Turtles"), 4, lambda item: str(goods(item).turtles.total()), CENTRE),
-        *(Heading(c.label, 3, partial(count, c.id), CENTRE, badge=c) for c in packing.colours),
+        Heading(tr("Turtles"), 4, lambda item: str(goods(item).turtles.total()), CENTRE)
     ]
-    if packing.prizes:
-        width = sum(len(name.encode()) * 2 // 3 + 6 for name in packing.prizes)
+    if packing.prizes:  # Before the colours, where they cannot scroll out of sight.
+        width = sum(len(name.encode()) * 2 // 3 + 4 for name in packing.prizes)
         headings.append(Heading(tr("Prizes"), min(width, 30), prizes))
-    return headings
+    colours = (Heading(c.label, 3, partial(count, c.id), CENTRE, badge=c) for c in packing.colours)
+    return [*headings, *colours]
