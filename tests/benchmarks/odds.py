@@ -106,11 +106,11 @@ def editor_milliseconds():
 
         def step(field):
             field.stepUp()
-            while not dialog.panel.odds:
+            while not dialog.game.odds.odds:
                 app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-            dialog.panel.grab()
+            dialog.game.odds.grab()
 
-        fields = (dialog.rewards["family"], dialog.colours.rows[9].weight)
+        fields = (dialog.game.rewards["family"], dialog.colours.rows[9].weight)
         waits = [1000 * seconds(lambda field=field: step(field), runs=3) for field in fields]
         dialog.reject()
     return waits

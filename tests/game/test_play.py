@@ -91,7 +91,7 @@ def test_a_deal_keeps_its_promises(rules, packs, random):
     assert len(set(state.loose)) == len(state.loose)
     if deal.max_bonus is not None:
         assert state.bonus - paid["free"] - paid["minimum"] <= deal.max_bonus
-        assert state.opened <= replace(deal, packs=packs).max_turtles
+        assert state.opened <= max(packs + deal.free, deal.minimum) + deal.max_bonus
     assert state.prizes == +Counter(
         {
             prize.name: state.awards.get(prize.award, 0)

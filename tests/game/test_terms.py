@@ -7,8 +7,8 @@ from turtlebox.game.terms import terms_lines
 def test_every_deal_cap_and_prize_is_told():
     assert terms_lines(CLASSIC) == []
     assert terms_lines(preset("shop-deals")) == [
-        "From 10 packs: 1 free pack · 2 wishes · at least 18 turtles · at most 32 packs won",
-        "From 20 packs: 2 free packs · 2 wishes · at least 40 turtles · at most 60 packs won",
+        "From 10 packs: 1 free pack · 2 wishes · at least 18 turtles · at most 39 packs won",
+        "From 20 packs: 2 free packs · 2 wishes · at least 40 turtles · at most 78 packs won",
         "Full family wins 大龟",
         "Opening 30 turtles wins 贴纸",
     ]

@@ -61,7 +61,7 @@ def assert_same_future(taken_over, game):
             assert len({(t.state.opened, t.state.packs_left, t.state.table) for t in twins}) == 1
 
 
-@settings(max_examples=50)
+@settings(max_examples=80)
 @given(
     rules=any_rules() | any_rules(most_reward=3),
     packs=st.sampled_from([[1, 1, 1, 2, 2, 3, 4, 7, 8, 9, 10], [300, 9, 12]]),

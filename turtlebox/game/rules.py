@@ -25,13 +25,6 @@ class Deal(Struct, frozen=True, omit_defaults=True):
     minimum: int = 0
     max_bonus: int | None = None
 
-    @property
-    def max_turtles(self) -> int | None:
-        """No order of exactly `packs` gets more. None without a cap."""
-        if self.max_bonus is None:
-            return None
-        return max(self.packs + self.free, self.minimum) + self.max_bonus
-
 
 NO_DEAL = Deal(packs=1)
 
