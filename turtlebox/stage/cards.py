@@ -170,7 +170,7 @@ def _paint_check(canvas: Canvas, rect: QRectF, code: QImage | None, *, has_addre
 
 def rule_card(scene: Scene, settings: StageSettings) -> QImage:
     """Rewards, deals, prizes, typical hauls, chances and the notice. It grows to fit them."""
-    rules, gap = scene.rules, 60.0
+    rules, gap = scene.rules, 60
     lists = (
         boards.terms_board(settings, rules),
         boards.tiers_board(settings, scene),
@@ -230,8 +230,8 @@ def _paint_example(canvas: Canvas, kind: AwardKind, rules: Rules, x: float, y: f
         canvas.turtle(rules.table_colours[0], x, y, 120)
         canvas.put((star if kind is AwardKind.LUCKY else heart)(canvas, 56), x + 46, y - 36)
     elif kind is AwardKind.CLEAR or kind not in ACTS:
-        for size, across, down in ((96, -8, 4), (44, 40, -36), (30, 42, 36)):
-            canvas.put(glint(canvas, size, "#38c6f4"), x + across, y + down)
+        for size, right, lower in ((96, -8, 4), (44, 40, -36), (30, 42, 36)):
+            canvas.put(glint(canvas, size, "#38c6f4"), x + right, y + lower)
     else:
         for cell, held in enumerate(winning_order(rules, kind).state.table):
             across, down = x + 44 * (cell % 3 - 1), y + 43 * (cell // 3 - 1)

@@ -1,6 +1,6 @@
 """What stands still during an order, and the camera's frame."""
 
-from collections.abc import Iterator
+from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPen, QPolygonF
@@ -31,18 +31,16 @@ def paint_background(canvas: Canvas, layout: MatchLayout, rules: Rules) -> None:
             canvas.text(label, x, y, 36, canvas.theme.soft_ink, width=width)
 
 
-def counter_rects(layout: MatchLayout) -> Iterator[QRectF]:
+@lru_cache(maxsize=16)
+def counter_rects(layout: MatchLayout) -> list[QRectF]:
     """Those of the packs left, opened and won."""
     rect = layout.counters
+    left, top, width, height = rect.left(), rect.top(), rect.width(), rect.height()
     if layout.camera:
-        step = (rect.height() - 20) / 3
-        yield from (
-            QRectF(rect.left(), rect.top() + 10 + step * row, rect.width(), step)
-            for row in range(3)
-        )
-    else:
-        yield rect.adjusted(0, 0, 0, -296)
-        yield from (QRectF(rect.left(), rect.bottom() - up, rect.width(), 134) for up in (282, 134))
+        step = (height - 20) / 3
+        return [QRectF(left, top + 10 + step * row, width, step) for row in range(3)]
+    rows = ((0, height - 296), (height - 282, 134), (height - 134, 134))
+    return [QRectF(left, top + down, width, high) for down, high in rows]
 
 
 def paint_seats(canvas: Canvas, layout: MatchLayout, rules: Rules) -> None:

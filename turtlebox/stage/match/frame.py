@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from typing import TypeVar
 
 from turtlebox.control.presentation import Moment
 from turtlebox.control.scene import Cue, OrderView, Scene
@@ -13,6 +14,8 @@ from turtlebox.stage.match.layout import MatchLayout, Slot, slots
 from turtlebox.stage.match.seating import TURTLE, seating_of
 
 _ROLL_SECONDS = 0.22
+
+Count = TypeVar("Count")
 
 
 @lru_cache(maxsize=16)
@@ -71,7 +74,7 @@ class Frame:
         rect = self.layout.counters
         return rect.center().x(), rect.top() + min(250, rect.height() * 0.4)
 
-    def rolling(self, count: Callable[[GameState], int]) -> tuple[int, int, float]:
+    def rolling(self, count: Callable[[GameState], Count]) -> tuple[Count, Count, float]:
         """A count as viewers should see it: what it was, what it is, and how far it has rolled."""
         shown = count(self.order.state)
         for cue in reversed(self.scene.cues):

@@ -30,8 +30,8 @@ _TITLE = 150
 _PARADE = 130
 _HOP_SECONDS = 0.9
 
-# An award to act out, a list, the rules whose chances to show, or the streamer's own text.
-Page = AwardKind | Board | Rules | str
+# A list, the rules whose chances to show, or the streamer's own text.
+Page = Board | Rules | str
 
 
 def paint_lobby(canvas: Canvas, scene: Scene, layout: MatchLayout, now: float) -> None:
@@ -54,29 +54,23 @@ def paint_lobby(canvas: Canvas, scene: Scene, layout: MatchLayout, now: float) -
     elif rect.top() - layout.buyer.top() > _TITLE + _PARADE:
         _parade(canvas, layout.buyer.center().x(), rect.top() - 30 - _PARADE / 2, rules, now)
     paint_strip(canvas, scene, layout, now, more)
-    match page := _page(settings, scene, layout, now):
-        case AwardKind():
-            stage = _act_layout(layout)
-            canvas.layer(
-                ("act", page, rules),
-                rect.adjusted(0, -10, 0, 0),
-                lambda: _paint_act_board(canvas, rect, stage, rules, page),
-            )
-            paint_act(canvas, stage, rules, page, now % PAGE_SECONDS)
-        case _:
-            canvas.layer(
-                ("page", page), rect.adjusted(0, -10, 0, 0), lambda: _paint_page(canvas, rect, page)
-            )
+    tabbed = rect.adjusted(0, -10, 0, 0)
+    if kind := _act(rules, layout, now):
+        stage = _act_layout(layout)
+        canvas.layer(
+            ("act", kind, rules), tabbed, lambda: _paint_act_board(canvas, rect, stage, rules, kind)
+        )
+        paint_act(canvas, stage, rules, kind, now % PAGE_SECONDS)
+    else:
+        page = _page(settings, scene, rect, now)
+        canvas.layer(("page", page), tabbed, lambda: _paint_page(canvas, rect, page))
 
 
-def next_lobby_motion(
-    settings: StageSettings, scene: Scene, layout: MatchLayout, now: float
-) -> float:
+def next_lobby_motion(rules: Rules, layout: MatchLayout, now: float) -> float:
     """When turtles next hop or act on this page. They rest in between, which saves frames."""
-    page, age = _page(settings, scene, layout, now), now % PAGE_SECONDS
-    motions = [] if layout.camera else [(0.0, _HOP_SECONDS)]
-    if isinstance(page, AwardKind):
-        motions.append(act_times(scene.rules, page))
+    age, motions = now % PAGE_SECONDS, [] if layout.camera else [(0.0, _HOP_SECONDS)]
+    if kind := _act(rules, layout, now):
+        motions.append(act_times(rules, kind))
     return min((now + max(0, start - age) for start, end in motions if age < end), default=inf)
 
 
@@ -95,24 +89,28 @@ def _boards(settings: StageSettings, scene: Scene) -> Iterator[Board]:
     yield boards.luckiest_board(settings, scene)
 
 
-def _page(settings: StageSettings, scene: Scene, layout: MatchLayout, now: float) -> Page:
+def _act(rules: Rules, layout: MatchLayout, now: float) -> AwardKind | None:
     """Acts and other pages alternate. Beside a camera there is room for the acts alone."""
-    acts, turn = [kind for kind in scene.rules.payouts if kind in ACTS], floor(now / PAGE_SECONDS)
-    if layout.camera:
-        return acts[turn % len(acts)]
-    if turn % 2 == 0:
-        return acts[turn // 2 % len(acts)]
-    rect = _page_rect(layout)
+    turn, other_page = divmod(floor(now / PAGE_SECONDS), 1 if layout.camera else 2)
+    return None if other_page else _acts(rules)[turn % len(_acts(rules))]
+
+
+@lru_cache(maxsize=8)
+def _acts(rules: Rules) -> list[AwardKind]:
+    return [kind for kind in rules.payouts if kind in ACTS]
+
+
+def _page(settings: StageSettings, scene: Scene, rect: QRectF, now: float) -> Page:
     pages: list[Page] = [
         page for board in _boards(settings, scene) for page in board.pages(rect.height())
     ]
     pages.append(scene.rules)
     if joining := "\n".join(filter(None, (settings.join_text, texts.free_games(scene)))):
         pages.append(joining)
-    return pages[turn // 2 % len(pages)]
+    return pages[floor(now / PAGE_SECONDS) // 2 % len(pages)]
 
 
-def _paint_page(canvas: Canvas, rect: QRectF, page: Board | Rules | str) -> None:
+def _paint_page(canvas: Canvas, rect: QRectF, page: Page) -> None:
     match page:
         case Board():
             boards.paint_board(canvas, rect, page)

@@ -12,7 +12,7 @@ from turtlebox.game.colours import Colour
 from turtlebox.game.events import GameState
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import GOLD, WHITE
-from turtlebox.stage.graphics.easing import hump, lerp, overshoot, part
+from turtlebox.stage.graphics.easing import lerp, overshoot, part
 from turtlebox.stage.graphics.particles import star
 from turtlebox.stage.graphics.text import text_width
 from turtlebox.stage.match import texts
@@ -100,7 +100,7 @@ def paint_counters(frame: Frame) -> None:
         (frame.rolling(lambda state: state.opened), "", "#62d4ff", 66),
         (frame.rolling(lambda state: state.bonus), "+", "#8ef06a", 66),
     )
-    rects = list(counter_rects(frame.layout))
+    rects = counter_rects(frame.layout)
     for rect, ((was, count, roll), sign, paint, size) in zip(rects, counters, strict=True):
         x, y, width = rect.center().x(), rect.top() + 58 + size / 2, rect.width() - 30
         if small:
@@ -138,23 +138,26 @@ def _pile(frame: Frame, bags: int) -> None:
         canvas.layer(("pile", bags), QRectF(x - 100, y - 70, 200, 140), paint)
 
 
-def _in_basket(state: GameState, colour: str) -> int:
+def _in_basket(state: GameState) -> dict[str, int]:
     """Waiting turtles join the others at the finish. Those of an earlier order never count."""
-    opened = state.turtles.get(colour, 0)
-    waiting = state.table.count(colour) + state.loose.count(colour)
-    return opened if state.finished else max(0, opened - waiting)
+    waiting = () if state.finished else state.table + state.loose
+    left = ((colour, opened - waiting.count(colour)) for colour, opened in state.turtles.items())
+    return {colour: count for colour, count in left if count > 0}
 
 
 def paint_basket(frame: Frame) -> None:
-    cue = frame.cue
-    showing = cue.transition.colours if cue and cue.transition.moment is not Moment.UNDO else ()
-    for colour, slot in zip(frame.order.rules.colours, frame.slots, strict=True):
-        was, count, roll = frame.rolling(partial(_in_basket, colour=colour.id))
-        if colour.hidden and colour.id in showing:  # It is counted once it has been shown off.
-            was = count = frame.order.state.turtles[colour.id] - 1
-        if count > was:
-            slot = slot._replace(y=slot.y - 14 * hump(roll))
-        paint_count(frame.canvas, colour, count, slot)
+    canvas, cue, colours = frame.canvas, frame.cue, frame.order.rules.colours
+    _, kept, _ = frame.rolling(_in_basket)
+    if cue and cue.transition.moment is Moment.LAND and frame.colour_of(cue).hidden:
+        kept = _in_basket(cue.transition.before)
+    elif cue and cue.presentation.motion == "showcase":  # It is counted once it has been shown off.
+        kept[cue.transition.colours[0]] -= 1
+
+    def paint() -> None:
+        for colour, slot in zip(colours, frame.slots, strict=True):
+            paint_count(canvas, colour, kept.get(colour.id, 0), slot)
+
+    canvas.layer(("basket", frame.order.rules, *kept.items()), frame.layout.tray, paint)
 
 
 def paint_latest(frame: Frame) -> bool:

@@ -68,7 +68,7 @@ def next_change(settings: StageSettings, scene: Scene, now: float) -> float:
     """When the picture of `scene` next changes: `now` while something moves."""
     if scene.order is None and settings.animates_idle:
         layout = layout_of(settings, scene.real_bags)
-        return min(next_lobby_motion(settings, scene, layout, now), next_turn(scene, now))
+        return min(next_lobby_motion(scene.rules, layout, now), next_turn(scene, now))
     if any(now < _at_rest(cue) for cue in reversed(scene.cues)):
         return now
     blink_ends = now - now % BLINK_PERIOD + BLINK_SECONDS
