@@ -16,8 +16,7 @@ from turtlebox.files.code import OrderInputs, is_code, read_code
 from turtlebox.files.decoding import decode_text
 from turtlebox.files.key_reader import must_be, shown, tidy_pasted
 from turtlebox.files.receipt import award_fields, haul_lines, lowest_format, total_fields
-from turtlebox.files.receipt_claims import Proof as Proof
-from turtlebox.files.receipt_claims import claim_lines, input_lines
+from turtlebox.files.receipt_claims import Proof, claim_lines, input_lines
 from turtlebox.files.receipt_reader import Receipt, read_receipt, too_large
 from turtlebox.files.rule_keys import UnknownKeyError, rules_from
 from turtlebox.game.draws import draw, seal_of

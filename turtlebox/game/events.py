@@ -5,7 +5,7 @@ from types import MappingProxyType
 
 from msgspec import Struct
 
-from turtlebox.game.awards import AwardKind as AwardKind
+from turtlebox.game.awards import AwardKind
 from turtlebox.game.grid import EMPTY_TABLE, Cells, Table
 from turtlebox.game.rules import Deal
 

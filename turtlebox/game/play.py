@@ -40,36 +40,23 @@ class Game:
     """Plays on from `state`: on `grid` if one is given, else on a table of its own."""
 
     def __init__(
-        self,
-        rules: Rules,
-        wishes: Sequence[str] | None,
-        state: GameState,
-        grid: Grid | None = None,
+        self, rules: Rules, wishes: Sequence[str], state: GameState, grid: Grid | None = None
     ) -> None:
         self.rules = rules
-        self.wishes = (wishes,) if isinstance(wishes, str) else tuple(wishes or ())
+        self.wishes = tuple(wishes)
         self.state = state
         self._grid = grid or Grid(state.table)
 
     @classmethod
     def start(
-        cls,
-        rules: Rules,
-        wishes: Sequence[str] | None,
-        packs: int,
-        start: Sequence[str | None] = (),
+        cls, rules: Rules, wishes: Sequence[str], packs: int, start: Sequence[str | None] = ()
     ) -> "Game":
         """A new game, from the `leftover` turtles of another if `start` has any.
 
         Raises BadInputError for a wrong wish, number of packs or start. The number of wishes is
         checked at the first pack, since a top-up until then can change the deal.
         """
-        wishes = [wishes] if isinstance(wishes, str) and wishes.strip() else wishes or ()
         return cls(rules, rules.wish_ids(wishes), _first_state(rules, check_packs(packs), start))
-
-    @property
-    def lucky(self) -> str | None:
-        return next(iter(self.wishes), None)
 
     def open(self, drawn: str) -> list[Event]:
         """Open a pack that holds a `drawn` turtle.

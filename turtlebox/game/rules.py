@@ -9,8 +9,7 @@ from msgspec.structs import asdict
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import fold, tr, tr_count
-from turtlebox.game.awards import AwardKind
-from turtlebox.game.awards import Rewards as Rewards
+from turtlebox.game.awards import AwardKind, Rewards
 from turtlebox.game.colours import TEN_COLOURS, Colour
 
 _COMMA = re.compile("[,，、]")
@@ -132,10 +131,6 @@ class Rules(Struct, frozen=True, cache_hash=True):
                     given=len(wishes),
                 )
             )
-
-    def lucky_colour(self, typed: str | None) -> str | None:
-        """The id of a typed lucky colour, or None for none. Raises BadInputError."""
-        return self.wish_ids([typed])[0] if typed and typed.strip() else None
 
 
 def split_colours(typed: str) -> list[str]:

@@ -35,16 +35,6 @@ def commonest_wishes(rules: Rules, packs: int) -> tuple[str, ...]:
     return tuple(colour.id for colour in colours[: rules.deal_for(packs).wishes])
 
 
-def rarest_colour(rules: Rules) -> str:
-    """The wish that wins a buyer least."""
-    return min(rules.table_colours, key=lambda colour: colour.weight).id
-
-
-def commonest_colour(rules: Rules) -> str:
-    """The wish that costs the seller most."""
-    return max(rules.table_colours, key=lambda colour: colour.weight).id
-
-
 @dataclass(frozen=True)
 class Odds:
     """`orders` counts the simulated orders by their turtles, in ascending order.

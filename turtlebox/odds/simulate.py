@@ -37,7 +37,7 @@ class _Tally(NamedTuple):
 
 def simulate(
     rules: Rules,
-    wishes: Sequence[str] | None,
+    wishes: Sequence[str],
     packs: int,
     *,
     games: int,
@@ -49,7 +49,7 @@ def simulate(
     `progress` is called often, on the caller's thread, with the share that is done, and may raise
     to cancel. Raises BadInputError for a value out of range, or rules that may never end.
     """
-    wishes = rules.wish_ids([wishes] if isinstance(wishes, str) else wishes or ())
+    wishes = rules.wish_ids(wishes)
     rules.check_wish_count(wishes, check_packs(packs))
     if not 1 <= games <= MAX_GAMES:
         raise BadInputError(tr("A simulation plays 1 to {most:,} orders.", most=MAX_GAMES))
