@@ -8,7 +8,7 @@ from turtlebox.stack.stage.layout import Square, StackLayout, cells
 from turtlebox.stack.stage.tiles import Face, TileStyle, put_tile
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import WHITE, downward, faded, mix, shade, tint
-from turtlebox.stage.graphics.particles import motes, star_shape
+from turtlebox.stage.graphics.particles import star_shape
 from turtlebox.stage.graphics.surfaces import inset, rounded
 
 _WOOD, _GRAIN = "#dc9848", "#5c2e10"
@@ -24,13 +24,8 @@ def stat_cells(layout: StackLayout) -> list[QRectF]:
     return cells(inset(layout.regions.stats, 12), 4, layout.regions.stats_across, 0)
 
 
-def paint_background(canvas: Canvas, layout: StackLayout, now: float) -> None:
-    """The motes drift behind the panels, so that none is taken for a mark on a tile."""
-    regions = layout.regions
-    canvas.background()
-    motes(canvas, now)
-    key = ("stack", layout.deal.setup.tray)
-    canvas.layer(key, regions.bounds, lambda: _paint_panels(canvas, layout))
+def paint_background(canvas: Canvas, layout: StackLayout) -> None:
+    canvas.background(("stack", layout.deal.setup.tray), lambda: _paint_panels(canvas, layout))
 
 
 def _paint_panels(canvas: Canvas, layout: StackLayout) -> None:

@@ -47,10 +47,6 @@ class Regions:
     how_to_play: QRectF | None = None
     levels: QRectF | None = None
 
-    @property
-    def bounds(self) -> QRectF:
-        return self.title | self.prompt | self.tray
-
 
 _LANDSCAPE = Regions(
     title=QRectF(50, 16, 460, 110),

@@ -56,7 +56,7 @@ class StackRenderer(Renderer):
         motion, layout, position = session.motion, self.layout(settings), session.shown.position
         labelled = session.labelled and not session.showing_way and not position.over
         labels = session.shown.labels.shown if labelled else {}
-        paint_background(canvas, layout, now)
+        paint_background(canvas, layout)
         self._paint_board(canvas, layout, labels, now)
         readouts.paint_stats(canvas, session, layout)
         if layout.regions.levels:
@@ -108,7 +108,9 @@ class StackRenderer(Renderer):
             or (session.game.position.won and card_age(session, now) >= 0)
         ):
             return now
-        idle_motion = session.settings.get(StageSettings).animates_idle
+        position = session.shown.position
+        pulsing = hinted_at > -inf or len(position.tray) == position.size - 1
+        idle_motion = pulsing and session.settings.get(StageSettings).animates_idle
         return now + _SLOW_FRAME_SECONDS if idle_motion or session.votes.is_open else inf
 
     def press(self, x: float, y: float, settings: StageSettings, now: float) -> None:

@@ -262,10 +262,6 @@ class Canvas:
         self.put(sprite, x + _SIDE[align] * text_width / 2, y, scale=scale, opacity=opacity)
         return text_width
 
-    def measure(self, text: str, size: float) -> float:
-        """The width that `text` needs at its full size."""
-        return lettering.text_width(text, size * self.scale) / self.scale
-
     def paragraph(self, text: str, rect: QRectF, size: float, paint: str | None = None) -> None:
         """Plain text, wrapped and shrunk to fit `rect`."""
         ink, k, width, height = paint or self.theme.ink, self.scale, rect.width(), rect.height()
