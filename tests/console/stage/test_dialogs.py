@@ -4,7 +4,9 @@ import os
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+import zxingcpp
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QFontDatabase, QGuiApplication, QImage
 from PySide6.QtWidgets import (
@@ -27,9 +29,12 @@ from turtlebox.common.settings import Settings
 from turtlebox.console.stage.card_dialog import CardDialog
 from turtlebox.console.stage.fonts import missing_chinese_font
 from turtlebox.console.stage.obs_dialog import ObsDialog
+from turtlebox.console.stage.save_cards_dialog import SaveCardsDialog
 from turtlebox.console.stage.sound_dialog import SoundDialog
 from turtlebox.console.stage.stage_dialog import StageDialog
+from turtlebox.control.checker import CheckerSettings
 from turtlebox.control.settings import Preferences
+from turtlebox.files.code import code_of
 from turtlebox.inputs.obs.settings import ObsSettings
 from turtlebox.stage.audio.sounds import AudioSettings, Sounds
 from turtlebox.stage.cards import result_card
@@ -294,6 +299,61 @@ def test_the_card_gains_its_luck_and_is_copied_and_saved(
     assert "Saved" not in words(dialog)
 
 
+def play_sealed(controller, *buyers):
+    for buyer in buyers:
+        buy(controller, buyer=buyer, packs=2, lucky="red")
+        controller.play.next()
+        controller.play.skip()
+    settle(controller)
+
+
+def scanned(image):
+    grey = image.convertToFormat(QImage.Format.Format_Grayscale8)
+    pixels = np.array(grey.constBits()).reshape(grey.height(), -1)
+    return zxingcpp.read_barcode(pixels).text
+
+
+def test_the_card_links_to_the_checking_page_once_it_has_an_address(controller, opened):
+    play_sealed(controller, "Ann")
+    dialog, code = opened(CardDialog(controller, 1)), code_of(controller.ledger.order(1))
+    assert scanned(dialog.card) == code
+    assert "opens no page" in words(dialog)
+    controller.settings.update(CheckerSettings, address="https://example.com/check")
+    assert scanned(dialog.card) == f"https://example.com/check#{code}"
+    assert "opens no page" not in words(dialog)
+
+
+def save_cards(dialog, folder, qtbot, monkeypatch):
+    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(folder))
+    part(dialog, "save").click()
+    assert dialog.saver.busy, "the click must not wait for the cards"
+    qtbot.waitUntil(lambda: not dialog.saver.busy, timeout=60_000)
+
+
+def test_the_cards_of_a_stream_or_of_one_buyer_are_saved_in_one_go(
+    controller, opened, qtbot, tmp_path, monkeypatch
+):
+    play_sealed(controller, "小/玥", "Ann", "小/玥")
+    buy(controller, buyer="Still waiting")
+    controller.orders.end_stream()
+    controller.settings.update(Preferences, mask_names=True)
+    (folder := tmp_path / "cards").mkdir()
+    dialog = opened(SaveCardsDialog(controller, controller.ledger.row(1)))
+    save_cards(dialog, folder, qtbot, monkeypatch)
+    assert sorted(file.name for file in folder.iterdir()) == ["1 小_玥.png", "3 小_玥.png"]
+    assert "Saved 2 of 2" in words(dialog)
+    assert controller.playback.view_of(3).percentile is not None, "the fortune was waited for"
+    assert scanned(QImage(str(folder / "3 小_玥.png"))) == code_of(controller.ledger.order(3))
+
+    dialog = opened(SaveCardsDialog(controller))
+    assert "3 finished orders" in words(dialog)
+    save_cards(dialog, tmp_path / "gone", qtbot, monkeypatch)
+    assert "Cannot write" in dialog.problem.text()
+    assert "Saved 0 of 3" in words(dialog)
+    choose(dialog, "stream", "Stream 2")
+    assert not part(dialog, "save").isEnabled()
+
+
 def test_only_a_finished_order_has_a_card(controller, opened):
     dialog = opened(CardDialog(controller, finish_lucky_order(controller)))
     controller.play.undo()
@@ -315,6 +375,7 @@ def test_they_fit_a_small_screen_and_name_every_control(
         SoundDialog(sounds),
         ObsDialog(controller, window),
         CardDialog(controller, number),
+        SaveCardsDialog(controller),
     ):
         assert opened(dialog).size().boundedTo(QSize(1280, 680)) == dialog.size()
         for control in dialog.findChildren(QWidget):

@@ -1,4 +1,4 @@
-"""The menu actions for the stage window and sound."""
+"""The menu actions for the stage, its sound and the result cards."""
 
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.dialog import ask
@@ -20,10 +20,10 @@ def menu_groups(host: Host) -> list[MenuGroup]:
 
         host.open(StageDialog, host.controller, window)
 
-    def set_up_obs() -> None:
-        from turtlebox.console.stage.obs_dialog import ObsDialog
+    def save_cards() -> None:
+        from turtlebox.console.stage.save_cards_dialog import SaveCardsDialog
 
-        host.open(ObsDialog, host.controller, window)
+        host.open(SaveCardsDialog, host.controller)
 
     def sound_settings() -> None:
         from turtlebox.console.stage.sound_dialog import SoundDialog
@@ -33,13 +33,20 @@ def menu_groups(host: Host) -> list[MenuGroup]:
     stage = [
         switch(tr("Stage window for streaming"), lambda: window.is_open, set_open, "Ctrl+T"),
         Action(tr("Stage settings") + "…", stage_settings),
-        Action(tr("Set up OBS") + "…", set_up_obs),
+        Action(tr("Set up OBS") + "…", lambda: set_up_obs(host)),
     ]
     sound = [
         Action(tr("Sound") + "…", sound_settings),
         setting_switch(tr("Mute"), settings, AudioSettings, "muted", "Ctrl+Shift+M"),
     ]
-    return [MenuGroup(Menu.STAGE, stage), MenuGroup(Menu.STAGE, sound)]
+    cards = [Action(tr("Save result cards") + "…", save_cards)]
+    return [MenuGroup(Menu.STAGE, stage), MenuGroup(Menu.STAGE, sound), MenuGroup(Menu.FILE, cards)]
+
+
+def set_up_obs(host: Host) -> None:
+    from turtlebox.console.stage.obs_dialog import ObsDialog
+
+    host.open(ObsDialog, host.controller, host.services.stage_window)
 
 
 def ask_to_close_stage(host: Host) -> None:

@@ -39,7 +39,10 @@ class StageDialog(LiveDialog):
             label(tr("Your words"), "heading"),
             form(
                 (tr("Title"), field("title", MAX_TEXT, tr("The game's name"))),
-                (tr("Your goods"), field("goods_name", MAX_GOODS_NAME, tr("turtles"))),
+                (
+                    tr("Your goods"),
+                    field("goods_name", MAX_GOODS_NAME, tr("turtles (in the plural)")),
+                ),
                 (tr("Measure word"), field("measure_word", MAX_MEASURE_WORD, tr("只, in Chinese"))),
                 (tr("How to join"), field("join_text", MAX_JOIN_TEXT, example)),
             ),
