@@ -40,10 +40,11 @@ def judge(name, figure, most, note=""):
 
 
 def measure(controller, name, command, *values):
-    loop, turns = QEventLoop(), []
+    loop, turns, worked = QEventLoop(), [], []
 
     def turn():
         turns.append(time.perf_counter())
+        worked.append(time.thread_time())
         if len(turns) == 1:
             command(*values)
         elif len(turns) > 20 and not (controller.writer.busy or controller.play.skipping):
@@ -53,8 +54,8 @@ def measure(controller, name, command, *values):
     timer.start()
     loop.exec()
     timer.stop()
-    longest = max(after - before for before, after in pairwise(turns))
-    judge(name, longest, MAX_SECONDS, f", done in {turns[-1] - turns[0]:.1f} s")
+    longest, cpu = (max(b - a for a, b in pairwise(times)) for times in (turns, worked))
+    judge(name, longest, MAX_SECONDS, f", CPU {cpu:.3f} s, done in {turns[-1] - turns[0]:.1f} s")
 
 
 def long_sealed_order(controller, packs):
