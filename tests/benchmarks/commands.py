@@ -46,7 +46,9 @@ def measure(controller, name, command, *values):
         turns.append(time.perf_counter())
         worked.append(time.thread_time())
         if len(turns) == 1:
+            misses.append(name)  # Qt swallows an exception, which must not pass for speed.
             command(*values)
+            misses.pop()
         elif len(turns) > 20 and not (controller.writer.busy or controller.play.skipping):
             loop.quit()
 
@@ -83,11 +85,13 @@ def long_real_order(controller, packs):
         controller.ledger.update(order)
     print(f"An order of {order.state.opened:,} real bags")
     measure(controller, "resume", controller.play.resume, order.number)
+    measure(controller, "park", controller.orders.hold, order.number)
+    controller.play.resume(order.number)
     measure(controller, "undo", controller.play.undo)
     earliest = max(order.state.opened - 1_000, 1)
     measure(controller, "preview a correction", controller.play.preview_correction, earliest, "red")
     measure(controller, "correct", controller.play.correct, earliest, "red")
-    measure(controller, "park", controller.orders.hold, order.number)
+    controller.orders.refund(order.number, reason="", amount=0, ships=False, void=True)
 
 
 def long_queue(controller, waiting):
