@@ -107,6 +107,10 @@ def test_a_continuation_waits_for_the_earlier_order(controller):
     buy(controller, "A", 1), buy(controller, "B", 1), buy(controller, "C", 1)
     controller.sales.go_on(2)
     assert controller.queue.numbers() == [1, 2, 4, 3]
+    assert (controller.queue.size(), controller.queue.ahead_of(3)) == ((4, 4), (3, 3))
+    controller.orders.hold(2)
+    assert (controller.queue.size(), controller.queue.ahead_of(4)) == ((2, 2), None)
+    controller.orders.hold(2, False)
     controller.orders.move(4, 0)
     with pytest.raises(NotNowError, match="#2 must end first"):
         controller.play.resume(4)

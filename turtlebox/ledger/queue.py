@@ -10,15 +10,17 @@ _QUEUED = """FROM main.orders AS queued INDEXED BY queue
 _CAN_START = """(continues IS NULL OR (
     SELECT status IN ('finished', 'void') FROM main.orders WHERE number = queued.continues
 ))"""
-# The continuation of the order on stage is shown in the queue, although it cannot start yet.
-_READY = f"{_QUEUED} AND NOT held AND ({_CAN_START} OR continues IS (SELECT on_stage FROM desk))"
+_NOT_HELD = """NOT held AND (continues IS NULL OR NOT (
+    SELECT held FROM main.orders WHERE number = queued.continues
+))"""
+_READY = f"{_QUEUED} AND {_NOT_HELD}"
 _IN_SEQUENCE = "ORDER BY free, position"
 
 
 class Queue:
     """Parked orders are in it. The order on stage is not, even before its first pack.
 
-    `held=False` leaves out held orders, and continuations whose earlier order is in the queue.
+    `held=False` leaves out held orders, and the continuations of held orders.
     """
 
     def __init__(self, ledger: Ledger) -> None:
@@ -37,10 +39,6 @@ class Queue:
     def count(self, *, held: bool = True) -> int:
         return int(self._ledger.value(f"SELECT count(*) {_QUEUED if held else _READY}"))
 
-    def packs(self) -> int:
-        """The packs bought in all orders that are not held."""
-        return int(self._ledger.value(f"SELECT total(packs) {_READY}"))
-
     def size(self) -> tuple[int, int]:
         """The orders that are not held, and their packs."""
         orders, packs = next(self._ledger.query(f"SELECT count(*), total(packs) {_READY}"))
@@ -54,7 +52,7 @@ class Queue:
 
     def ahead_of(self, number: int) -> tuple[int, int] | None:
         """The orders and packs before an order, or None if it is held or not in the queue."""
-        if (place := self._position(number, "NOT held")) is None:
+        if (place := self._position(number, _NOT_HELD)) is None:
             return None
         ahead = f"SELECT count(*), total(packs) {_READY} AND (free, position) < (?, ?)"
         orders, packs = next(self._ledger.query(ahead, place))
@@ -78,7 +76,7 @@ class Queue:
 
     def _position(self, number: int, condition: str = "1") -> tuple[bool, float] | None:
         found = self._ledger.query(
-            "SELECT free, position FROM main.orders WHERE number = ? AND "
+            "SELECT free, position FROM main.orders AS queued WHERE number = ? AND "
             "status IN ('waiting', 'playing') AND number IS NOT (SELECT on_stage FROM desk)"
             f" AND {condition}",
             (number,),
