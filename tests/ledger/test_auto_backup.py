@@ -6,7 +6,9 @@ from datetime import datetime, timedelta
 import pytest
 
 from tests.support import SAMPLES, buy
+from turtlebox.app.rehearsal import rehearsal_folder
 from turtlebox.common.errors import StorageError
+from turtlebox.common.settings import Settings
 from turtlebox.control.backups import BackupSettings
 from turtlebox.control.controller import open_controller
 from turtlebox.ledger.auto_backup import BackupTrigger, automatic_backups, back_up_automatically
@@ -86,3 +88,10 @@ def test_a_second_folder_is_filled_pruned_and_offered_on_its_own(night, tmp_path
     with pytest.raises(StorageError):
         back_up_automatically(night, PLAY)
     assert last_good_backup(night).path == next(second.glob("*play.zip"))
+
+
+def test_a_rehearsal_puts_nothing_in_the_second_folder(night, tmp_path):
+    Settings(night.settings).update(BackupSettings, second_folder=str(tmp_path / "second"))
+    with rehearsal_folder(night) as rehearsal:
+        back_up_automatically(rehearsal, PLAY)
+    assert not (tmp_path / "second").exists()

@@ -1,14 +1,22 @@
+import random
 import shutil
+from contextlib import suppress
 from functools import cache
-from itertools import count
+from itertools import count, pairwise
 from unittest.mock import patch
 
 from tests.support import SAMPLES, buy
+from turtlebox.common.errors import TurtleboxError
 from turtlebox.control.controller import open_controller
 from turtlebox.control.settings import SalesSettings
+from turtlebox.control.stock import enter_stock
+from turtlebox.files.packing import packing_list
 from turtlebox.game.draws import draw
+from turtlebox.game.order import Mode, Status
 from turtlebox.game.prices import Costs
 from turtlebox.game.rules import CLASSIC, Deal, Prize, Rules
+from turtlebox.ledger.parcels import Goods
+from turtlebox.ledger.stock import StockChange, StockItem, stock_levels
 from turtlebox.ledger.summary import summarise
 from turtlebox.ledger.totals import all_totals
 
@@ -92,3 +100,51 @@ def test_free_games_count_in_no_figure_and_free_packs_are_not_sold(controller):
     assert (summary.cost, [name for name, _ in summary.top_buyers]) == (103, ["Buyer"])
     assert summary.totals == all_totals(controller.ledger)
     assert sum(span.packs for span in summary.spans) == summary.totals.packs == 3
+
+
+def test_summaries_packing_and_stock_reconcile_after_any_steps(controller, monkeypatch):
+    chance, orders, ledger = random.Random(0), controller.orders, controller.ledger
+    monkeypatch.setattr("turtlebox.control.purchases.new_seed", lambda: chance.randbytes(32).hex())
+    controller.settings.update(SalesSettings, rules=PRIZES)
+    items = [StockItem("Sticker", prize=True), *(StockItem(each.id) for each in PRIZES.colours)]
+    enter_stock(controller, StockChange.DELIVERY, dict.fromkeys(items, 1000))
+
+    def some():
+        return chance.randint(1, ledger.last_number)
+
+    def either():
+        return chance.random() < 0.5
+
+    steps = [
+        lambda: buy(controller, chance.choice("abc"), chance.randint(1, 3)),
+        lambda: buy(controller, "Viewer", 2, free=True),
+        *[lambda: (controller.play.next(), controller.play.skip())] * 2,
+        lambda: (controller.play.next(), controller.play.turtle("red")),
+        lambda: controller.play.turtle(chance.choice(PRIZES.colours).id),
+        lambda: controller.sales.on_the_house(some()),
+        lambda: orders.refund(some(), reason="", amount=1, ships=either(), void=either()),
+        *[lambda: orders.ship([some()], chance.random() < 0.8)] * 2,
+        lambda: orders.split([some()]),
+        lambda: orders.hold(some(), either()),
+        orders.end_stream,
+    ]
+    steps[0]()
+    for _ in range(200):
+        with suppress(TurtleboxError):
+            chance.choice(steps)()
+
+    summaries = [summarise(ledger, each.number, Costs()) for each in ledger.streams()]
+    whole = all_totals(ledger)
+    assert sum(each.takings for each in summaries) == whole.takings["CNY"]
+    assert sum(each.goods.turtles.total() for each in summaries) == whole.turtles
+    assert all(one.carried_over == after.brought_in for one, after in pairwise(summaries))
+    sent = [row for row in ledger.rows() if row.ships]
+    simulated = sum(row.opened for row in sent if row.mode is Mode.SEALED)
+    taken = simulated + Goods.of(sent).prizes.total()
+    levels = stock_levels(ledger).values()
+    assert sum(1000 - level.left for level in levels) == taken > 0
+    to_pick = packing_list(ledger).to_pick.values()
+    unfinished = Goods.of(row for row in sent if row.status is Status.PLAYING).prizes.total()
+    picked = sum(each.turtles.total() + each.prizes.total() for each in to_pick)
+    assert sum(level.owed for level in levels) == picked + unfinished
+    assert any(row.shipped for row in sent)

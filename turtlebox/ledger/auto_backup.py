@@ -50,7 +50,8 @@ AutomaticBackup = tuple[BackupTrigger, Backup]
 
 def second_folder(folder: DataFolder) -> Path | None:
     """Where the operator wants automatic backups besides the data folder."""
-    chosen = read_settings(folder).backups.second_folder
+    # A rehearsal borrows the real settings, and its ledger must not get among the real backups.
+    chosen = read_settings(DataFolder(folder.path)).backups.second_folder
     # A path from another system, which a restore may bring, is not absolute here.
     return Path(chosen) if chosen and Path(chosen).is_absolute() else None
 

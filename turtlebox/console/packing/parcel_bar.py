@@ -74,6 +74,7 @@ class ParcelBar(QWidget):
         self.save()
         if not self._typing:
             self._table.select_next_parcel()
+            self.tracking.selectAll()  # After the last parcel, a further scan must not append.
 
     def _selected_parcels(self) -> list[Parcel]:
         return list({item.place: item.parcel for item in self._table.selected}.values())
