@@ -118,14 +118,14 @@ function drawSeats(order) {
   const seats = byId("seats");
   redraw("seats", colours, () => {
     seats.style.setProperty("--across", Math.max(3, Math.ceil(Math.sqrt(colours.length))));
-    seats.replaceChildren(...colours.map(() => make("div", "cell well")));
+    seats.replaceChildren();
+    for (const { id, hex } of colours) {
+      seats.appendChild(make("div", "cell well")).style.setProperty("--colour", hex);
+      drawn.delete(`seat ${id}`);
+    }
   });
-  colours.forEach(({ id, hex }, index) => {
-    const seat = seats.children[index];
-    const waiting = state.loose.includes(id) ? id : null;
-    if (!seat.style.getPropertyValue("--colour")) drawn.delete(`seat ${index}`);
-    seat.style.setProperty("--colour", hex);
-    drawCell(seat, `seat ${index}`, waiting, order);
+  colours.forEach(({ id }, index) => {
+    drawCell(seats.children[index], `seat ${id}`, state.loose.includes(id) ? id : null, order);
   });
 }
 

@@ -61,6 +61,7 @@ class ConnectionPage(QWidget):
         self._hint = label(role="muted", wrap=True)
         self.status = label(wrap=True)
         self.switch_on = button(tr("Connect"), self._switch_on, "primary")
+        self.switch_on.setObjectName("connectChat")
         self.switch_off = button(tr("Disconnect"), self._switch_off)
         self.messages: ListTable[ChatMessage] = ListTable(
             tr("Last messages"), tr("No messages yet.")
