@@ -1,0 +1,69 @@
+import pytest
+from PySide6.QtWidgets import QApplication, QMenu
+
+from tests.inputs.chat.viewers import say
+from tests.inputs.http.client import until
+from tests.support import buy
+from turtlebox.console.chat.strip import ChatStrip
+from turtlebox.inputs.chat.settings import ChatSettings
+
+
+@pytest.fixture
+def parts(console):
+    return console.findChild(ChatStrip), console.services.chat, console.services.controller
+
+
+def choose(text, submenu=""):
+    popup = menu = QApplication.activePopupWidget()
+    if submenu:
+        (menu,) = (each for each in popup.findChildren(QMenu) if each.title() == submenu)
+    (action,) = (each for each in menu.actions() if each.text() == text)
+    action.trigger()
+    popup.close()
+
+
+def test_one_click_accepts_or_dismisses_a_suggestion(parts):
+    strip, chat, controller = parts
+    assert not strip.isVisible()
+    buy(controller, "<b>小雨")
+    buy(controller, "张*", ref="TB3751")
+    buy(controller, "阿布")
+    for name, text in [("<b>小雨", "许愿 红 7"), ("阿布", "wish blue"), ("A&B", "我是 3751")]:
+        say(chat, text, name)
+    until(strip.accept.isVisible)
+    assert strip.suggestion.text() == "#1 <b>小雨: wish Red · lucky number 7"
+    strip.others.click()
+    choose("A&&B claims #2 张*")
+    strip.accept.click()
+    strip.dismiss.click()
+    rows = [controller.ledger.row(number) for number in (1, 2, 3)]
+    linked = [("test:<b>小雨", ("red",)), ("test:A&B", ()), ("", ())]
+    assert [(row.viewer, row.wishes) for row in rows] == linked
+    assert not strip.accept.isVisible()
+
+
+def test_entries_close_and_a_name_is_hidden_or_its_viewer_blocked(parts):
+    strip, chat, controller = parts
+    controller.settings.update(ChatSettings, free_packs=3)
+    for name in ("rude", "nice"):
+        say(chat, "join", name)
+    until(strip.entries.isVisible)
+    strip.entries.click()
+    say(chat, "join", "late")
+    strip.hide_name.click()
+    choose("rude")
+    assert [each.buyer for each in controller.playback.scene.queue] == ["***", "nice"]
+    strip.hide_name.click()
+    choose("rude", "Block a viewer")
+    assert [each.buyer for each in controller.playback.scene.queue] == ["nice"]
+
+
+def test_viewers_vote_in_stack(console, clock):
+    console.games.put_stack_on(True)
+    session, chat = console.games.session, console.services.chat
+    (first, few), (second, most) = list(session.game.labels.shown.items())[:2]
+    for name, number in [("a", few), ("b", most), ("c", most), ("a", few)]:
+        say(chat, str(number), name)
+    clock.now += 60
+    session.tick()
+    assert [tile in session.game.labels.shown for tile in (first, second)] == [True, False]
