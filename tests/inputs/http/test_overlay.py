@@ -1,14 +1,13 @@
 """The page in a real Chromium, against the real server."""
 
-import shutil
 from contextlib import suppress
-from importlib.util import find_spec
 
 import pytest
 from PySide6.QtGui import QImage
 
+from tests.browser import chromium_page
 from tests.inputs.http.client import HOST, serving, until
-from tests.support import buy, need, settle, wait
+from tests.support import buy, settle, wait
 from turtlebox.common.language import set_language
 from turtlebox.control.controller import open_controller
 from turtlebox.control.settings import SalesSettings
@@ -21,12 +20,6 @@ from turtlebox.stage.graphics.turtles import turtle_svg
 from turtlebox.stage.settings import StageSettings
 
 HTML = "<img src=x onerror=alert(1)><b>龟</b>&amp;"
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--no-proxy-server",
-    f"--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE {HOST}",
-]
 TABLE = """[...document.querySelectorAll(".cell")].map((cell) => {
     const picture = cell.querySelector(".piece img");
     return picture?.naturalWidth ? picture.dataset.colour : null;
@@ -34,22 +27,9 @@ TABLE = """[...document.querySelectorAll(".cell")].map((cell) => {
 
 
 @pytest.fixture(scope="module")
-def browser():
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    need(chromium and find_spec("playwright"), "Playwright and Chromium")
-    from playwright.sync_api import sync_playwright
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
-
-
-@pytest.fixture
-def page(browser):
-    with browser.new_page(viewport={"width": 640, "height": 360}) as page:
-        faults = []
-        page.on("pageerror", lambda error: faults.append(error))
+def page():
+    with chromium_page(viewport={"width": 640, "height": 360}) as page:
         yield page
-    assert faults == []
 
 
 def see(page, selector, text):

@@ -8,12 +8,17 @@ from contextlib import closing
 from tests.inputs.http.client import HOST, serving, until
 from tests.support import ROOT
 from turtlebox.control.controller import open_controller
+from turtlebox.inputs.chat.service import ChatService
 from turtlebox.inputs.http.service import HttpService
 from turtlebox.inputs.http.settings import HttpSettings, Role
 
 
+def service(controller, port=None):
+    return HttpService(controller, port, ChatService(controller))
+
+
 def test_it_is_off_until_asked_for_and_saves_nothing(controller, folder):
-    with closing(HttpService(controller)) as remote:
+    with closing(service(controller)) as remote:
         until(lambda: True)
         assert (remote.enabled, remote.port, folder.settings.exists()) == (False, None, False)
 
@@ -29,7 +34,7 @@ def test_importing_it_loads_no_server_and_no_keyboard_hook():
 def test_listen_holds_for_one_run_and_tokens_for_good(qapp, folder):
     with open_controller(folder) as controller, serving(controller) as api:
         tokens = api.remote.tokens
-    with open_controller(folder) as controller, closing(HttpService(controller)) as remote:
+    with open_controller(folder) as controller, closing(service(controller)) as remote:
         assert (remote.enabled, remote.tokens) == (False, tokens)
     assert len({*tokens}) == 2
 
@@ -48,7 +53,7 @@ def test_a_port_in_use_is_reported_and_can_be_tried_again(controller):
     controller.error_reported.connect(errors.append)
     taken = socket.create_server((HOST, 0))
     port = taken.getsockname()[1]
-    with closing(HttpService(controller, port)) as remote:
+    with closing(service(controller, port)) as remote:
         with taken:
             until(lambda: errors)
         assert f"port {port}: another program is using it" in errors[0]

@@ -36,14 +36,12 @@ class HttpService(QObject):
     changed = Signal()  # `port`, `problem`, `tokens` or `clients`.
     _clients_changed = Signal(object)
 
-    def __init__(
-        self, controller: Controller, port: int | None = None, chat: ChatService | None = None
-    ) -> None:
+    def __init__(self, controller: Controller, port: int | None, chat: ChatService) -> None:
         super().__init__()
         self.problem = ""
         self.clients: tuple[Client, ...] = ()
         self._controller = controller
-        self._chat = chat or ChatService(controller)
+        self._chat = chat
         self._listen_port = port
         self._settings = controller.settings.get(HttpSettings)
         self._unsaved_tokens = Tokens(new_token(), new_token())
