@@ -71,6 +71,7 @@ def test_a_pretend_message_takes_the_real_path_with_changed_words(dialog, chat, 
     send("上车 红")
     (row,) = controller.queue.first(5)
     assert (row.buyer, row.packs, row.wishes) == ("Test viewer", 4, ("red",))
+    assert dialog.isVisible()
     dialog.words.defaults.click()
     assert chat.settings.words == Words()
 

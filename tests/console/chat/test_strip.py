@@ -31,7 +31,7 @@ def test_one_click_accepts_or_dismisses_a_suggestion(parts):
     for name, text in [("<b>小雨", "许愿 红 7"), ("阿布", "wish blue"), ("A&B", "我是 3751")]:
         say(chat, text, name)
     until(strip.accept.isVisible)
-    assert strip.suggestion.text() == "#1 <b>小雨: wish Red · lucky number 7"
+    assert strip.suggestion.text() == "#1 <b>小雨: Red · 7"
     strip.others.click()
     choose("A&&B claims #2 张*")
     strip.accept.click()
@@ -59,7 +59,7 @@ def test_entries_close_and_a_name_is_hidden_or_its_viewer_blocked(parts):
 
 
 def test_viewers_vote_in_stack(console, clock):
-    console.games.put_stack_on(True)
+    console.games.show_stack(True)
     session, chat = console.games.session, console.services.chat
     (first, few), (second, most) = list(session.game.labels.shown.items())[:2]
     for name, number in [("a", few), ("b", most), ("c", most), ("a", few)]:

@@ -32,3 +32,4 @@ class ChatDialog(Dialog):
         self.tabs.currentChanged.connect(lambda: self.report(""))
         self.body.addWidget(self.tabs)
         self.resize(680, 600)
+        self.connection.platform.setFocus()

@@ -22,7 +22,7 @@ from turtlebox.console.widgets.basic import (
 from turtlebox.console.window.actions import Host
 from turtlebox.control.audience import AudienceSettings
 from turtlebox.inputs.chat.sources import State
-from turtlebox.inputs.chat.wishes import Suggestion, wish_text
+from turtlebox.inputs.chat.wishes import Suggestion, colour_names
 
 _MAX_MENU_ITEMS = 20
 _MAX_NAME = 24
@@ -106,7 +106,8 @@ class ChatStrip(Card):
 
     def _describe(self, suggestion: Suggestion) -> str:
         order = suggestion.order
-        wish = wish_text(suggestion.wish, self._host.controller.ledger.rules_of(order.number))
+        colours = colour_names(suggestion.wish, self._host.controller.ledger.rules_of(order.number))
+        wish = " · ".join(filter(None, (colours, suggestion.wish.number)))
         who = f"#{order.number} {order.buyer}"
         if suggestion.claim:
             who = tr("{viewer} claims {order}", viewer=suggestion.viewer.name, order=who)

@@ -30,14 +30,9 @@ class Suggestion(NamedTuple):
     wish: Wish = Wish()
 
 
-def wish_text(wish: Wish, rules: Rules) -> str:
-    """Made from the rules' names for the colours, never from what the viewer typed."""
-    colours = " + ".join(rules.colour(id).label for id in wish.colours.split(",") if id)
-    parts = [
-        colours and tr("wish {colours}", colours=colours),
-        wish.number and tr("lucky number {number}", number=wish.number),
-    ]
-    return " · ".join(filter(None, parts))
+def colour_names(wish: Wish, rules: Rules) -> str:
+    """The rules' names for the colours, never what the viewer typed."""
+    return " + ".join(rules.colour(id).label for id in wish.colours.split(",") if id)
 
 
 class Wishes(QObject):
@@ -117,10 +112,12 @@ class Wishes(QObject):
         )
         if (edit.viewer, edit.lucky, edit.phrase) != (UNSET,) * 3:
             self._controller.orders.edit(row.number, edit)
-        text = wish_text(wish, order.rules)
-        self._replies.say(
-            viewer, text or tr("order #{number} is yours", number=row.number), urgent=True
-        )
+        parts = [
+            wish.colours and tr("wish {colours}", colours=colour_names(wish, order.rules)),
+            wish.number and tr("lucky number {number}", number=wish.number),
+        ]
+        text = " · ".join(filter(None, parts)) or tr("order #{number} is yours", number=row.number)
+        self._replies.say(viewer, text, urgent=True)
 
     def _suggest(self, suggestion: Suggestion) -> None:
         """When there are too many the new one is dropped, so a flood cannot push out a buyer's."""
