@@ -99,6 +99,12 @@ class Trial:
         expect(self.run("ledger", "check"), "the ledger passes its check")
         (self.folder / "code.txt").write_bytes(self.run("orders", "receipt", "1", "--code"))
         expect(self.run("verify", "code.txt"), "its code is verified")
+        self.run("orders", "card", "1", "card.png")
+        expect((self.folder / "card.png").stat().st_size > 50_000, "its card is painted")
+        self.run("checker", "check.html")
+        expect(
+            b"<script" in (self.folder / "check.html").read_bytes(), "the checking page is saved"
+        )
         self.run("orders", "export", "out.xlsx")
         expect(zipfile.is_zipfile(self.folder / "out.xlsx"), "a workbook is exported")
         read = self.json("orders", "import", "out.xlsx", "--dry-run")

@@ -26,3 +26,9 @@ def test_a_crash_while_the_console_is_being_built_is_logged(folder):
     log = folder.path / "new" / "turtlebox.log"
     assert (done.returncode, str(log) in done.stderr) == (2, True)
     assert "ZeroDivisionError" in log.read_text(encoding="utf-8")
+
+
+def test_qt_that_cannot_load_is_logged(folder):
+    done = start_after("sys.modules['PySide6.QtWidgets'] = None", folder)
+    assert (done.returncode, "Traceback" in done.stderr) == (2, False)
+    assert "PySide6.QtWidgets" in (folder.path / "new/turtlebox.log").read_text(encoding="utf-8")

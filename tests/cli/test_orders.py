@@ -1,10 +1,15 @@
 import json
+import os
+import subprocess
+import sys
 from datetime import datetime
 
 import pytest
+import zxingcpp
+from PySide6.QtGui import QImage
 
 from tests.files.orders.files import FILES, RECIPIENT, douyin
-from tests.support import buy, cases, turtlebox
+from tests.support import ROOT, buy, cases, turtlebox
 from turtlebox.cli.main import main
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.rules import Deal, Prize, Rules
@@ -83,6 +88,20 @@ def test_a_code_is_printed_once_the_order_is_over_and_verifies(orders, controlle
     (path := tmp_path / "code.txt").write_text(code := orders("receipt", 1, "--code")[1])
     assert orders("receipt", 1, "--code", "--json")[1] == {"code": code.removesuffix("\n")}
     assert main(["verify", str(path)]) == 0
+
+
+def test_a_card_is_saved_without_a_screen_and_its_code_can_be_scanned(orders, controller, tmp_path):
+    buy(controller)
+    assert orders("card", 1, tmp_path / "card.png")[0] == 2
+    controller.play.next()
+    controller.play.skip()
+    assert orders("card", 1, tmp_path / "card.txt")[0] == 2
+    screens = ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")
+    env = {name: value for name, value in os.environ.items() if name not in screens}
+    command = [sys.executable, "-m", "turtlebox", "orders", "card", "1", tmp_path / "card.png"]
+    subprocess.run(command, cwd=ROOT, env=env, check=True)
+    (found,) = zxingcpp.read_barcodes(QImage(str(tmp_path / "card.png")))
+    assert found.text == orders("receipt", 1, "--code")[1].strip()
 
 
 def test_the_list_has_wishes_prizes_and_continuations(orders, controller):

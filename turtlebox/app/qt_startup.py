@@ -21,7 +21,7 @@ _DEBIAN_PACKAGES = (
 )
 
 
-def start_qt(folder: DataFolder | None = None) -> "QApplication":
+def start_qt(folder: DataFolder) -> "QApplication":
     """Raises NotNowError, or exits with 2 where Qt would abort."""
     has_display = any(map(os.environ.get, ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")))
     if sys.platform == "linux" and not has_display:
@@ -30,8 +30,7 @@ def start_qt(folder: DataFolder | None = None) -> "QApplication":
         from PySide6.QtCore import QtMsgType, qInstallMessageHandler
         from PySide6.QtWidgets import QApplication
     except ImportError as error:
-        if folder:
-            report_fatal(folder, _missing_library(error), error)
+        report_fatal(folder, _missing_library(error), error)
         raise NotNowError(_missing_library(error)) from error
     # PySide hooks every import to look for its `__feature__` switches, which we do not use.
     builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
@@ -42,8 +41,7 @@ def start_qt(folder: DataFolder | None = None) -> "QApplication":
         if kind is QtMsgType.QtFatalMsg:
             message = _diagnose() if sys.platform == "linux" else _missing_library(cause.strip())
             print(f"turtlebox: {message}", file=sys.stderr, flush=True)
-            if folder:
-                report_fatal(folder, message)
+            report_fatal(folder, message)
             os._exit(2)  # Qt aborts as soon as this returns.
 
     before = qInstallMessageHandler(intercept)

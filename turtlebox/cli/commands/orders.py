@@ -1,4 +1,4 @@
-"""`turtlebox orders`: list, receipt, import and export."""
+"""`turtlebox orders`: list, receipt, card, import and export."""
 
 import argparse
 import json
@@ -30,9 +30,12 @@ def register(parser: Parser) -> None:
     orders.command("list", tr("list the orders, oldest first"), _list)
 
     receipt = orders.command("receipt", tr("print one order's receipt"), _receipt)
-    receipt.add_argument(
-        "number", metavar="NUMBER", type=_order_number, help=tr("the order's number")
-    )
+    card = orders.command("card", tr("save a finished order's result card"), _card)
+    for command in (receipt, card):
+        command.add_argument(
+            "number", metavar="NUMBER", type=_order_number, help=tr("the order's number")
+        )
+    card.add_argument("file", metavar="FILE", type=Path, help=tr("a name ending in .png"))
     receipt.add_argument(
         "--code", action="store_true", help=tr("print its code, for the checking page")
     )
@@ -122,6 +125,26 @@ def _receipt(args: argparse.Namespace) -> int:
         print_json(receipt_of(order))
     else:
         print_utf8(receipt_text(order))
+    return 0
+
+
+def _card(args: argparse.Namespace) -> int:
+    from turtlebox.app.qt_startup import start_qt_without_screen
+
+    if args.file.suffix.lower() != ".png":
+        raise BadInputError(tr("A card's file name must end in .png."))
+    start_qt_without_screen()
+    from turtlebox.common.settings import Settings
+    from turtlebox.console.widgets.pictures import save_png
+    from turtlebox.ledger.store import Ledger
+    from turtlebox.stage.cards import card_of
+
+    with Ledger.read(args.folder) as ledger:
+        save_png(args.file, card_of(ledger, Settings(args.folder.settings), args.number))
+    if args.json:
+        print_json({"file": str(args.file)})
+    else:
+        print(tr("The card is saved as {path}.", path=args.file))
     return 0
 
 
