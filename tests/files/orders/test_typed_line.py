@@ -26,6 +26,7 @@ def test_name_count_and_wish_in_any_order_with_or_without_spaces():
         "¦团子　１０包　红¦团子，10，红¦团子、十包、红色¦团子+10包+红色¦团子：10包，许愿色：红"
         "¦团子 十 红¦团子十包红¦团子 x10 红¦团子×10 红¦团子 要10包 红色谢谢¦团子-10包 红 已付"
         "¦1. 团子 10包 红¦2、团子10包 红¦(3) 团子 10 RED¦④团子 10 packs wish red¦团子\t10\t红"
+        "¦团子（红色）10包¦团子(10包)红¦团子【10包】【红】¦团子 红10"
         "¦团子/10包/红色¦团子 10个 红色！¦团子 10 包 红¦| 团子 | 10 | 红 |"
     ):
         for in_list in (False, True):
@@ -35,7 +36,7 @@ def test_name_count_and_wish_in_any_order_with_or_without_spaces():
 def test_a_name_keeps_its_numbers_colours_and_spelling():
     for name in each(
         "小鱼 88¦小红¦红¦蓝色妖姬¦一只小鱼¦3只小熊¦两包辣条¦user10¦Ｚｏë 🐢¦Sam Lee¦#3751¦3751"
-        "¦尾号3751¦t**1¦Max¦Fred¦李晓红¦王十一¦<b>Sam</b>¦=1+1¦未来¦2.0版本的我¦Alex 2"
+        "¦尾号3751¦t**1¦Max¦Fred¦李晓红¦王十一¦<b>Sam</b>¦=1+1¦未来¦2.0版本的我¦Alex 2¦团子(小号)"
     ):
         assert READER.read(name) == TypedLine(name), name
         assert READER.read(f"{name} 7包") == TypedLine(name, 7), name
@@ -74,11 +75,11 @@ def test_amounts_and_refs():
         (
             Doubt.NUMBERS,
             "Agent 007 5¦小鱼 88 10¦团子 10包 阿布 5包¦团子 10包+2¦团子 10包*2¦团子 10-20包"
-            "¦团子 1.5包¦团子 买10送2包¦团子 -5包¦1 团子 10包¦团子 1,000包",
+            "¦团子 1.5包¦团子 买10送2包¦团子 -5包¦团子 10包加5包¦1 团子 10包¦团子 1,000包",
         ),
-        (Doubt.NAME_OR_PACKS, "小鱼 88¦Tom 2024 red¦小鱼8810包¦张三十包¦Agent 007"),
+        (Doubt.NAME_OR_PACKS, "小鱼 88¦Tom 2024 red¦小鱼8810包¦张三十包¦Agent 007¦小7红"),
         (Doubt.NAME_OR_WISH, "Amy White 10¦Red Panda 10¦团子红色 10包¦李晓红10包"),
-        (Doubt.AMOUNT, "小玥 10包 3751¦小玥 10包 红 2"),
+        (Doubt.AMOUNT, "小玥 10包 3751¦小玥 10包 红 2¦小鱼 2.0 10包"),
         (Doubt.EXTRA_WORDS, "今晚 8 点开播¦团子 10包 取消¦团子 10包 红 未付¦张三,幸福路,10"),
     ],
 )

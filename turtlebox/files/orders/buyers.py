@@ -1,7 +1,7 @@
 """Who each queued row's buyer is, and what they have spent in this stream."""
 
 from collections import Counter
-from functools import cache
+from functools import cache, partial
 
 from turtlebox.common.text import fold, tr
 from turtlebox.files.orders.cells import is_rounded, read_ref
@@ -21,9 +21,12 @@ class Buyers:
         self._currency = currency
         self._shop = table.shop
         self._is_anonymous = cache(is_anonymous)
-        self._rows_by_order = Counter(each.main_ref or each.ref for each in table.records)
-        self._names = {fold(order.buyer) for order in entered_since(ledger, ledger.stream)}
-        self._first_with_name: dict[str, str] = {}
+        self._namesakes = cache(partial(namesakes, ledger))
+        self._rows_by_order = Counter(
+            each.main_ref or each.ref for each in table.records if each.ref
+        )
+        self._in_ledger = {fold(order.buyer) for order in entered_since(ledger, ledger.stream)}
+        self._first_rows: dict[str, int] = {}
         self._spent: dict[str, int] = {}
 
     def identify(self, line: Line, record: Record) -> None:
@@ -31,12 +34,12 @@ class Buyers:
         shop_order = record.main_ref or record.ref
         if record.account:
             line.buyer_id = f"Account:{digest([self._shop, record.account])}"
-        elif line.other_buyer:
-            return
-        elif not self._is_anonymous(line.buyer):
-            line.namesake = self._namesake(line)
-        elif self._rows_by_order[shop_order] > 1 and self._has_whole_ref(line, record):
-            line.buyer_id = f"Order:{digest([self._shop, shop_order])}"
+        elif self._rows_by_order[shop_order] > 1 and self._is_anonymous(line.buyer):
+            if self._has_whole_ref(line, record) and not line.other_buyer:
+                line.buyer_id = f"Order:{digest([self._shop, shop_order])}"
+        elif not line.other_buyer:
+            namesake = self._namesake(line)
+            line.namesake = "" if not namesake or self._is_anonymous(line.buyer) else namesake
 
     def spend(self, line: Line, amount: int) -> int:
         """Adds a line's amount, and returns its buyer's total."""
@@ -55,11 +58,9 @@ class Buyers:
 
     def _namesake(self, line: Line) -> str:
         name = fold(line.buyer)
-        if name not in self._first_with_name:
-            rows = namesakes(self._ledger, name) if name in self._names else ()
-            number = next((row.number for row in rows if row.buyer_id == name), None)
-            if number is None:
-                self._first_with_name[name] = tr("row {row}", row=line.row)
-                return ""
-            self._first_with_name[name] = tr("order #{number}", number=number)
-        return self._first_with_name[name]
+        if name in self._in_ledger:
+            rows = self._namesakes(name)
+            if number := next((row.number for row in rows if row.buyer_id == name), None):
+                return tr("order #{number}", number=number)
+        first = self._first_rows.setdefault(name, line.row)
+        return "" if first == line.row else tr("row {row}", row=first)

@@ -43,6 +43,7 @@ class LedgerMatches:
         self._without_ref: dict[tuple[str, int | None], list[Entered]] = defaultdict(list)
         # Most rows are new, and these two sets say so without a query for each.
         self._identities = {_identity_in(source) for source in refs.all_sources(ledger)}
+        self._has_rows = any(each.startswith("row:") for each in self._identities)
         self._refs = set(refs.all_refs(ledger))
         for order in refs.entered_since(ledger, self._first_stream()):
             if order.source.startswith("row:") and order.stream == self.stream:
@@ -77,6 +78,8 @@ class LedgerMatches:
 
     def imported_row(self, place: int) -> Entered | None:
         """The order made of a row without a ref: from this list, or from it before it grew."""
+        if not self._has_rows:
+            return None
         whole, *shorter = (
             self._latest(identity("row", version, str(place))) if place < length else None
             for length, version in self._versions

@@ -48,7 +48,7 @@ class RowReader:
         self._currency = prices.currency
         self._pack_counts = pack_counts
         self._wishes = WishReader(rules)
-        self._lines = LineReader(rules, prices)
+        self._line_reader = cache(partial(LineReader, rules, prices))
         self._zeroed = _refs_end_in_zeros(table)
         # A file says the same few things over and over.
         self._amount = cache(partial(_amount, currency=prices.currency))
@@ -76,7 +76,7 @@ class RowReader:
         return line, fault
 
     def _read_line(self, record: Record) -> tuple[Line, Finding | None]:
-        typed = self._lines.read(record.line, in_list=True)
+        typed = self._line_reader().read(record.line, in_list=True)
         line = Line(
             record.row,
             ref=typed.ref,

@@ -15,7 +15,7 @@ from turtlebox.game.play import MAX_PACKS
 from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import Rules
 
-NUMBERING = re.compile(r"\s*(?:[(（]?\d{1,3}(?:[)）、]|[.．。](?!\d))|[①-⑳])\s*")
+NUMBERING = re.compile(r"\s*(?:[(（]?\d{1,5}(?:[)）]|[.．。](?!\d))|\d{1,3}、|[①-⑳])\s*")
 
 _CELL_BREAK = re.compile(r"\s*[,;|、\t]\s*")  # Unlike a space, this is never part of a name.
 _GAP = r"[\s,;|、+:/]"
@@ -27,6 +27,7 @@ _COUNT = re.compile(
     rf"|(?P<bare>(?<![\d.#¥$€£])\d+(?:\.0)?(?![\d元块]|\.\d)|(?<=[\s,]){_NUMERAL}+(?![^\s,]))"
 )
 _CERTAIN_UNIT = re.compile(r"包|袋|pack|bag|[x×*]")  # 个 and 只 are common in names: 一只小鱼.
+_DIGITS_AND_UNIT = re.compile(r"\d\s*(?:包|袋|packs?\b|bags?\b)")
 _MARK = r"(?:[¥$€£]|rmb|cny)"
 _AMOUNT = re.compile(
     r"(?:实付|已付|金额|paid)?:?\s*(?<![a-z\d])"
@@ -37,8 +38,8 @@ _SUM_BEFORE = re.compile(r"(?:\d\s*[-~/+.,送赠加到至*×x]|\s-)$")
 _SUM_AFTER = re.compile(r"\s*[(,]?\s*(?:[-*×x+~/]|加?[送赠]|加)\s*[\d一二两三]")
 _VERB = re.compile(rf"(?:{_GAP}(?:我?[要买来拍]|再来|加|wants?|buys?)|(?<=..)[要买]|\s*[-—=]+)$")
 _POLITE = re.compile(r"谢谢(?:主播|老板)?|已付款?|已转账?|\b(?:thanks?(?: you)?|please|pls|paid)\b")
-_CANCELLED = re.compile(
-    r"取消|退[款了单]|已退|[未没待]付|不要了|作废|cancel|refund|unpaid|not paid"
+_NOT_PAID = re.compile(
+    r"取消|退[款了单]|已退|[未没待]付|不要了|作废|免[单费]|cancel|refund|unpaid|not paid"
 )
 _REF = re.compile(r"(?=\D*\d)[\w#-]{1,32}", re.ASCII)
 _USUAL_PACKS = 50
@@ -106,9 +107,12 @@ class LineReader:
         self._prices = prices
         self._tiers = {tier.packs for tier in prices.tiers}
         self._wishes = WishReader(rules)
+        self._read_wish = lru_cache(256)(self._wishes.in_column)
         phrase = self._wishes.phrase
         self._wish = re.compile(phrase)
-        self._wish_last = re.compile(rf"{_GAP}+({phrase})$")
+        self._wish_last = re.compile(
+            rf"(?:{_GAP}+|{_GAP}*[(\[【](?=.*[)\]】]$))({phrase})[)\]】]?$"
+        )
         self._wish_first = re.compile(rf"({phrase}){_GAP}+(?=.)")
         self._wish_joined = re.compile(rf"(?<=..)({phrase})$")
 
@@ -139,12 +143,13 @@ class LineReader:
         counts = []
         for found in _COUNT.finditer(plain):
             before, after, bare = plain[: found.start()], plain[found.end() :], bool(found["bare"])
-            joined = bool(re.search(r"[^\s,;|、+:/=—]$|\d[+:/=]$", before))
+            joined = bool(re.search(r"[^\s,;|、+:/=—(\[【]$|\d[+:/=]$", before))
             wish_follows = bool(self._wish.match(after))
             ends = wish_follows or not re.match(r"\w", after)
             certain = _CERTAIN_UNIT.search(found[0])
             if bare:
-                rank = 2 if ends and (wish_follows or not joined) else 0
+                stands_apart = not joined or wish_follows or self._wish_last.search(before)
+                rank = 2 if ends and stands_apart else 0
             elif ends:
                 rank = 4 if not joined else 3 if certain or found[0][0].isdecimal() else 0
             else:
@@ -166,8 +171,11 @@ class LineReader:
             return None
         summed = _SUM_BEFORE.search(before) and not (count.own_cell and count.packs)
         numbered = re.match(r"\d\d?\s+\S", before)
+        rivals = rivals or len(_DIGITS_AND_UNIT.findall(plain)) > 1
         if rivals or summed or numbered or _SUM_AFTER.match(plain, count.end):
             return Doubt.NUMBERS
+        if count.bare and count.joined and count.start == 1:  # 小7红
+            return Doubt.NAME_OR_PACKS
         if count.packs in self._tiers and written[0] not in "0一二两三四五六七八九":
             return None
         limit = max(self._tiers) if count.bare and not sure else max(_USUAL_PACKS, *self._tiers)
@@ -178,15 +186,18 @@ class LineReader:
         return None
 
     def _read_around(self, text: str, count: _Count) -> TypedLine:
-        before, after = text[: count.start].rstrip(_EDGE), text[count.end :]
+        before, after = text[: count.start].rstrip(_EDGE + "([（【"), text[count.end :]
         if verb := _VERB.search(_plain(before)):
             before = before[: verb.start()]
         after, amount, doubt = self._take_amount(after, count, marked=False)
         if amount is None:
             before, amount, doubt = self._take_amount(before, count, marked=True, doubt=doubt)
-        if _CANCELLED.search(_plain(after)):
+        if _NOT_PAID.search(_plain(after)):
             doubt = Doubt.EXTRA_WORDS
-        before, after = before.strip(_EDGE), _without(_POLITE, after).strip(_EDGE + ".。!！~～")
+        before, after = (
+            before.strip(_EDGE),
+            _without(_POLITE, after).strip(_EDGE + ".。!！~～()[]（）【】"),
+        )
         if not before or (after and self._is_wish(before) and not self._wishes.in_note(after)):
             before, after = after, before  # The name comes last.
         buyer, words, unsure = self._split_wish(before, joined=count.joined)
@@ -219,7 +230,8 @@ class LineReader:
             with suppress(BadInputError):
                 amount = read_amount(found["sum"], self._prices.currency)
                 price = self._prices.price(count.packs)
-                if bare and not count.own_cell and not price <= 2 * amount <= 3 * price:
+                may_be_other = marked or (bare and not count.own_cell)
+                if may_be_other and not price <= 2 * amount <= 3 * price:
                     return _cut(text, found), None, Doubt.AMOUNT
                 return _cut(text, found), amount, doubt
         return text, None, doubt
@@ -245,20 +257,17 @@ class LineReader:
 
     def _with_wish(self, line: TypedLine, words: str, packs: int) -> TypedLine:
         allowed = self._rules.deal_for(packs).wishes
-        wish = self._wishes.in_column(words, allowed) if words else Wish()
+        wish = self._read_wish(words, allowed) if words else Wish()
         note = self._wishes.excerpt(words) if wish.ask else ""
         return line._replace(wishes=wish.colours, ask_wish=wish.ask, note=note)
 
 
 def _plain(text: str) -> str:
     """Folded for matching, with every character in its place, so that spans fit `text`."""
-    return text.lower() if text.isascii() else "".join(map(_plain_character, text))
-
-
-@lru_cache(maxsize=8192)
-def _plain_character(char: str) -> str:
-    folded = unicodedata.normalize("NFKC", char).lower()
-    return folded if len(folded) == 1 else char
+    whole = unicodedata.normalize("NFKC", text).lower()
+    if len(whole) == len(text):
+        return whole
+    return "".join(fold(char) if len(fold(char)) == 1 else char for char in text)
 
 
 def _cut(text: str, found: re.Match[str]) -> str:

@@ -11,7 +11,7 @@ from turtlebox.files.orders.records import TOTAL, Record, clean_cell
 from turtlebox.files.orders.sheet import Rows, Sheet
 from turtlebox.files.orders.typed_line import NUMBERING, has_count
 
-_BARE_NUMBER = re.compile(r"\s*(\d{1,4})(?: +|　|[.:：．]\s*)(?=\S)")
+_BARE_NUMBER = re.compile(r"\s*(\d{1,3})(?: +|　|[.:：．]\s*)(?=\S)")
 _EXAMPLE = re.compile(r"\W*(?:例如?|示例|举例|比如|格式|e\.?g\.?|example|format)(?:\W|$)", re.I)
 _TOTAL = re.compile(rf"(?:{TOTAL}|一?共计?|总共)\W*\d.*")
 _QUOTED = re.compile(r'(?:^|([,;\t]) ?)"[^"]*"(?:([,;\t])|$)')

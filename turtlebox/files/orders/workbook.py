@@ -2,9 +2,10 @@
 
 import multiprocessing
 import pickle
-from collections.abc import Generator
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
+from multiprocessing.connection import Connection
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.progress import Progress
@@ -19,15 +20,9 @@ def read_sheets(data: bytes, progress: Progress) -> list[Sheet]:
     """The visible sheets. Raises BadInputError for a file that is damaged, locked or too large."""
     sheets: list[Sheet] = []
     batches: list[Batch] = []
-    message: object = None
-    try:
-        scans = scan_sheets(data, progress) if data.startswith(b"PK") else {}
-    except BadInputError:
-        raise
-    except DAMAGE as error:
-        raise _unreadable() from error
-    with closing(_messages(data, progress)) as messages:
-        for message in messages:
+    with _child_process() as child:
+        scans = _scan(data, progress)  # While the child starts.
+        for message in _messages(child, data, progress):
             if isinstance(message, Batch):
                 batches.append(message)
             elif isinstance(message, SheetEnd):
@@ -35,28 +30,45 @@ def read_sheets(data: bytes, progress: Progress) -> list[Sheet]:
                 rows = partial(_rows, batches, scan)
                 sheets.append(Sheet(rows, message.name, "", message.merged, scan.hidden_rows))
                 batches = []
-    if message is not True:
-        raise _unreadable()
-    return sheets
+            elif message is True:
+                return sheets
+    raise _unreadable()
 
 
-def _messages(data: bytes, progress: Progress) -> Generator[object, None, None]:
-    """What the child sends until it ends. `progress` may raise, which kills the child."""
+@contextmanager
+def _child_process() -> Iterator["Connection[bytes, object]"]:
     context = multiprocessing.get_context("spawn")  # Forking is not safe beside Qt's threads.
     ours, theirs = context.Pipe()
     child = context.Process(target=send_sheets, args=(theirs,), daemon=True)
-    with theirs:
-        child.start()
+    with ours:
+        with theirs:
+            child.start()
+        try:
+            yield ours
+        finally:
+            child.kill()
+            child.join()
+
+
+def _scan(data: bytes, progress: Progress) -> dict[str, SheetScan]:
     try:
-        with ours, suppress(EOFError, OSError):
-            ours.send_bytes(data)
-            while True:
-                progress(0)
-                if ours.poll(0.05):
-                    yield ours.recv()
-    finally:
-        child.kill()
-        child.join()
+        return scan_sheets(data, progress) if data.startswith(b"PK") else {}
+    except BadInputError:
+        raise
+    except DAMAGE as error:
+        raise _unreadable() from error
+
+
+def _messages(
+    child: "Connection[bytes, object]", data: bytes, progress: Progress
+) -> Iterator[object]:
+    """What the child sends until it ends. `progress` may raise, to cancel."""
+    with suppress(EOFError, OSError):
+        child.send_bytes(data)
+        while True:
+            progress(0)
+            if child.poll(0.05):
+                yield child.recv()
 
 
 def _rows(batches: list[Batch], scan: SheetScan, progress: Progress) -> Rows:

@@ -26,7 +26,7 @@ DAMAGE = (
 )
 
 _CHUNK = 1 << 18
-_ROW_START = re.compile(rb"<(?:\w+:)?row\b")
+_NAMESPACE_PREFIX = re.compile(rb"<(\w+:|)worksheet\b")
 _ROW_NUMBER = re.compile(rb"""[^>]*\sr=["'](\d+)""")
 _HIDDEN = re.compile(rb"""[^>]*\shidden=["'][1t]""")
 _TO_LAST_VALUE = re.compile(rb"(?s).*[^>]</(?:\w+:)?[vt]>")
@@ -76,12 +76,17 @@ def _file_name(path: str) -> str:
 
 
 def _rows(file: IO[bytes], progress: Progress) -> Iterator[bytes]:
-    rest = b""
     with file:
-        while chunk := file.read(_CHUNK):
+        rest = file.read(_CHUNK // 2)
+        root = _NAMESPACE_PREFIX.search(rest)
+        row_start = b"<%srow" % (root[1] if root else b"")
+        while rest:
             progress(0)
-            *rows, rest = _ROW_START.split(rest[-_CHUNK:] + chunk)
+            chunk = file.read(_CHUNK)
+            *rows, rest = (rest[-_CHUNK:] + chunk).split(row_start)
             yield from rows
+            if not chunk:
+                break
     yield rest
 
 
