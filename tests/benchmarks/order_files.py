@@ -81,7 +81,11 @@ def importing(work):
         yield f"import of 10,000 rows by {columns} columns, {ending}, s", seconds, 3
     lines = (f"{at}. 买家{at}号 10包 {NOTES[at % 4]}\n" for at in range(1, 10_001))
     (path := work / "list.txt").write_text("".join(lines), encoding="utf-8")
-    yield "import of 10,000 typed lines, s", run("import", path, "--data", work / "typed").seconds, 3
+    yield (
+        "import of 10,000 typed lines, s",
+        run("import", path, "--data", work / "typed").seconds,
+        3,
+    )
 
 
 def refusal(work):

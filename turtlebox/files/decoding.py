@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import tr
 
-ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030")
+ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "gb18030")
 
 
 def detect_encoding(data: bytes, allowed: Iterable[str] = ENCODINGS) -> str:

@@ -83,6 +83,18 @@ def test_a_namesake_is_given_a_parcel_of_their_own(dialog, controller, load, pre
     assert len({row.buyer_id for row in controller.ledger.rows()}) == 2
 
 
+def test_a_line_with_two_readings_is_given_the_other(dialog, controller, load, press):
+    load("1. 团子红10包", Verdict.REVIEW)
+    dialog.decision_bar.buyer.setText("团子")
+    dialog.decision_bar.wishes.setText("红, 蓝")  # More than the deal allows.
+    press(dialog.decision_bar.queue)
+    assert not dialog.action_button.isEnabled()
+    dialog.decision_bar.wishes.setText("红")
+    press(dialog.decision_bar.queue)
+    press(dialog.action_button)
+    assert [(row.buyer, row.wishes) for row in controller.ledger.rows()] == [("团子", ("red",))]
+
+
 def test_a_dropped_file_is_previewed_decided_and_queued(dialog, controller, idle, press, qtbot):
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(FILES / "douyin.csv"))])

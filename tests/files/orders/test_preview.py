@@ -106,8 +106,6 @@ def test_two_colours_are_two_wishes_where_the_deal_allows_them(controller):
         (("red", "blue"), False),
         *[((), True)] * 3,
     ]
-    take(controller, "小雨 20 红 蓝", {1: Answer(Verdict.QUEUE, "小雨", "", 10)})
-    assert (controller.ledger.row(5).wishes, controller.ledger.row(5).note) == ((), "Red Blue")
 
 
 def test_a_column_about_refunds_is_never_ignored(controller):

@@ -17,6 +17,7 @@ from turtlebox.files.orders.lines import Answer, Line, Reason, Verdict
 from turtlebox.files.orders.preview import Preview
 from turtlebox.files.orders.specs import product_key
 from turtlebox.game.play import MAX_PACKS
+from turtlebox.game.rules import CLASSIC
 
 _OF_THE_PRODUCT = (Reason.SPEC, Reason.NOT_PACKS)
 
@@ -73,6 +74,7 @@ class DecisionBar(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._line: Line | None = None
+        self._rules = CLASSIC
         self._sure: dict[int, Answer] = {}
         self.why = ElidedLabel("warning")
         self.pack_count = PackCountEditor()
@@ -81,14 +83,13 @@ class DecisionBar(QWidget):
         self.packs, self.amount = _packs_box(tr("Packs")), MoneyEdit("")
         self.ref.setMinimumWidth(self.fontMetrics().horizontalAdvance("0") * 23)
         self.amount.setFixedWidth(104)
+        self.wishes = QLineEdit()
+        self.wishes.setFixedWidth(104)
+        self.editors = self.buyer, self.ref, self.packs, self.wishes, self.amount
         self.queue = button(tr("Queue this row"), self._queue)
         fields: list[QWidget] = []
-        for name, field in (
-            (tr("Buyer"), self.buyer),
-            (tr("Order ref"), self.ref),
-            (tr("Packs"), self.packs),
-            (tr("Amount"), self.amount),
-        ):
+        names = tr("Buyer"), tr("Order ref"), tr("Packs"), tr("Lucky colour"), tr("Amount")
+        for name, field in zip(names, self.editors, strict=True):
             field.setAccessibleName(name)
             fields += [label(name), field]
         self._fields = _strip(*fields, self.queue)
@@ -113,6 +114,7 @@ class DecisionBar(QWidget):
         self, line: Line, preview: Preview, why: str, *, answered: bool, hide_money: bool
     ) -> None:
         self._line, self._sure = line, preview.sure_links
+        self._rules = preview.terms.rules
         self.why.setText(joined(tr("Row {row}", row=line.row), why))
         open_ = line.verdict in (Verdict.QUEUE, Verdict.REVIEW)
         came_back, product = line.reason is Reason.CAME_BACK, line.reason in _OF_THE_PRODUCT
@@ -132,6 +134,7 @@ class DecisionBar(QWidget):
         self.buyer.setText(line.buyer)
         self.ref.setText("" if line.reason is Reason.ROUNDED else line.ref)
         self.packs.setValue(line.packs or 0)
+        self.wishes.setText(preview.wish_labels(line))
         self.amount.currency = preview.terms.prices.currency
         self.amount.setPlaceholderText(tr("List price"))
         self.amount.set_amount(line.amount)
@@ -158,7 +161,10 @@ class DecisionBar(QWidget):
                 raise BadInputError(tr("Enter the number of packs."))
             buyer, ref = clean_buyer(self.buyer.text()), clean_ref(read_ref(self.ref.text()))
             packs, amount = self.packs.value(), self.amount.amount()
-            answer = Answer(Verdict.QUEUE, buyer, ref, packs, amount, other_buyer=other_buyer)
+            wishes = self._rules.parse_wishes(self.wishes.text(), packs)
+            answer = Answer(
+                Verdict.QUEUE, buyer, ref, packs, amount, wishes=wishes, other_buyer=other_buyer
+            )
         except TurtleboxError as error:
             self.refused.emit(str(error))
         else:

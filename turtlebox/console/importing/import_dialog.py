@@ -43,7 +43,7 @@ _ENCODINGS = {
     "utf-32": "UTF-32",
     "cp1252": "Windows-1252",
 }
-_SAME_AS = {"utf-8-sig": "utf-8", "utf-16-le": "utf-16"}
+_SAME_AS = {"ascii": "utf-8", "utf-8-sig": "utf-8", "utf-16-le": "utf-16"}
 
 
 class ImportDialog(WorkingDialog):
@@ -213,12 +213,7 @@ class ImportDialog(WorkingDialog):
         for editor in (self.decision_bar.pack_count, self.tabs.pack_counts.editor):
             if focus is editor.count:
                 editor.remember.click()
-        if focus in (
-            self.decision_bar.buyer,
-            self.decision_bar.ref,
-            self.decision_bar.packs,
-            self.decision_bar.amount,
-        ):
+        if focus in self.decision_bar.editors:
             self.decision_bar.queue.click()
         elif isinstance(focus, QAbstractButton):
             focus.click()

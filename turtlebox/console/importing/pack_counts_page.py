@@ -17,9 +17,7 @@ class PackCountsPage(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._preview: Preview | None = None
-        self.table: ListTable[_Product] = ListTable(
-            tr("Pack counts"), tr("These rows give their packs directly.")
-        )
+        self.table: ListTable[_Product] = ListTable(tr("Pack counts"), "")
         self.table.pad()
         self.editor = PackCountEditor()
         self.table.selectionModel().currentRowChanged.connect(self._select)

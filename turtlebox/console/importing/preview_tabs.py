@@ -134,6 +134,7 @@ class PreviewTabs(QTabWidget):
         self.setTabVisible(self.indexOf(self.columns), bool(preview.table.header))
         if preview.table.header:
             self.columns.fill(preview.table.header, remembered=remembered)
+        self.setTabVisible(self.indexOf(self.pack_counts), bool(preview.products))
         self.pack_counts.fill(preview)
 
     def show_first_tab(self, preview: Preview) -> None:

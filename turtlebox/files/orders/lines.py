@@ -109,6 +109,7 @@ class Answer(Struct, frozen=True):
     packs: int = 0
     amount: int | None = None
     order: int = 0
+    wishes: tuple[str, ...] = ()
     other_buyer: bool = False  # Not the one who has the same name.
 
 

@@ -42,7 +42,7 @@ class Preview:
     namesakes: int = 0
 
     def wish_labels(self, line: Line) -> str:
-        return " ".join(self.terms.rules.colour(wish).label for wish in line.wishes)
+        return ", ".join(self.terms.rules.colour(wish).label for wish in line.wishes)
 
     def amount(self, line: Line) -> int | None:
         """What a line would be recorded with."""

@@ -204,14 +204,14 @@ class _Classifier:
         finding = doubt or fault
         return _with_verdict(line, Verdict.REVIEW, finding) if finding else line
 
-    def _as_answered(self, line: Line, answer: Answer) -> Line:
+    @staticmethod
+    def _as_answered(line: Line, answer: Answer) -> Line:
         line.buyer, line.ref, line.other_buyer = answer.buyer, answer.ref, answer.other_buyer
         line.packs, line.amount = answer.packs, answer.amount
         line.reason, line.orders = None, ()
-        rules = self._preview.terms.rules
-        if len(line.wishes) > rules.deal_for(answer.packs).wishes:
-            line.note = " ".join(rules.colour(wish).label for wish in line.wishes)
-            line.wishes, line.ask_wish = (), True
+        line.wishes = answer.wishes
+        if answer.wishes:
+            line.ask_wish, line.note = False, ""
         return line
 
     def _link(self, line: Line, entered: Entered) -> Line:
