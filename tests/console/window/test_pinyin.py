@@ -35,7 +35,7 @@ def pinyin_input(env, home):
                 in subprocess.run(["ibus", "engine"], env=env, capture_output=True).stdout
             )
 
-        daemon = ["ibus-daemon", "--panel=disable", "--emoji-extension=disable", "--config=disable"]
+        daemon = ["ibus-daemon", "--panel=disable", "--emoji-extension=disable"]
         with running(daemon, env, **QUIET):
             wait_until(switched)
             yield env
