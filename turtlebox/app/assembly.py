@@ -47,6 +47,7 @@ def open_app(
             hotkeys=stack.enter_context(closing(Hotkeys(controller))),
             chat=chat,
         )
+        qt.setStyleSheet("")  # One left by an earlier console would double the time to build this.
         rehearsal = isinstance(folder, RehearsalFolder)
         console = Console(services, demo=demo, rehearsal=rehearsal)
         parts: list[QObject] = [services.stage_window, console]

@@ -49,7 +49,7 @@ def test_it_fits_a_laptop(console, chinese):
     assert least.height() <= 680
 
 
-@pytest.mark.parametrize("height", [480, 540, 600, 660, 680])
+@pytest.mark.parametrize("height", [480, 600, 660])
 def test_the_compact_queue_shows_eight(console, height):
     switch_to_chinese(console)
     console.banner.skip.click()

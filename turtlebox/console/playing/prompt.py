@@ -20,12 +20,12 @@ from turtlebox.console.widgets.basic import (
 from turtlebox.console.widgets.swatches import colour_names
 from turtlebox.console.window.actions import Host
 from turtlebox.control.auto_play import Pace
-from turtlebox.control.scene import OrderView
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.entries import Edit
 from turtlebox.game.order import Order, Status
 from turtlebox.game.outs import ALIVE, Out
 from turtlebox.game.rules import Rules
+from turtlebox.ledger.continuations import continuation_of
 from turtlebox.stage.match.texts import percent
 
 LUCKY_NUMBER_KEY = "Ctrl+L"
@@ -97,17 +97,16 @@ class Prompt(QStackedWidget):
             self._say(
                 tr("Ready for the first in the queue") if waiting else tr("Enter a purchase above")
             )
-        elif order.ask_wish and not order.begun:
-            self._say(tr("Ask for the wish: {note}", note=order.purchase.note), "warning")
         elif shown.status is Status.VOID:
             self._say(tr("This order is void"))
         elif shown.status is Status.FINISHED:
-            self.go_on.setText(joined(tr("Go on"), packs_text(order.first_packs)))
-            self._turn_to(self._offering)
+            self._offer_more(order)
         elif not order.begun and not self._controller.play.real_bags:
             self._ask_for_lucky_number(order)
+        elif shown.outs:
+            self._say(joined(*(out_text(order.rules, out) for out in shown.outs)), "good")
         else:
-            self._show_outs(order, shown)
+            self._say(_wishes_text(order), "warning" if _asks_wish(order) else "muted")
 
     def _number(self) -> int:
         order = self._controller.playback.committed_order
@@ -120,17 +119,22 @@ class Prompt(QStackedWidget):
         self._asked = order.number
         if not self.lucky_number.isModified():
             self.lucky_number.setText(order.phrase)
+        wanted = not order.phrase and not _asks_wish(order)
         self._question.setText(
-            _wishes_text(order) if order.phrase else tr("Ask the buyer for a lucky number")
+            tr("Ask the buyer for a lucky number") if wanted else _wishes_text(order)
         )
-        set_role(self._question, "muted" if order.phrase else "warning")
+        set_role(self._question, "warning" if wanted or _asks_wish(order) else "muted")
         self.setCurrentWidget(self._asking)
 
-    def _show_outs(self, order: Order, shown: OrderView) -> None:
-        if shown.outs:
-            self._say(joined(*(out_text(order.rules, out) for out in shown.outs)), "good")
+    def _offer_more(self, order: Order) -> None:
+        if later := continuation_of(self._controller.ledger, order.number):
+            self._say(
+                tr("Order #{number} goes on from #{earlier}.", number=later, earlier=order.number),
+                "good",
+            )
         else:
-            self._say(_wishes_text(order))
+            self.go_on.setText(joined(tr("Go on"), packs_text(order.first_packs)))
+            self._turn_to(self._offering)
 
     def _say(self, text: str, role: LabelRole = "muted") -> None:
         self.message.setText(text)
@@ -161,6 +165,12 @@ def out_text(rules: Rules, out: Out) -> str:
     )
 
 
+def _asks_wish(order: Order) -> bool:
+    return order.ask_wish and not order.begun
+
+
 def _wishes_text(order: Order) -> str:
+    if _asks_wish(order):
+        return tr("Ask for the wish: {note}", note=order.purchase.note)
     names = colour_names(order.rules, order.wishes)
     return tr("Wish: {colour}", colour=names) if names else tr("No wish")

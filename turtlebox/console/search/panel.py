@@ -144,12 +144,15 @@ class SearchPanel(QWidget):
                 self._host.notice.show_message(tr("The answer is on stage."))
 
     def _copy_card(self) -> None:
+        from turtlebox.control.checker import card_link
         from turtlebox.stage.cards import result_card
 
         if order := self._selected():
             with self._host.notice.reporting():
-                view = self._controller.playback.view_of(order.number)
-                card = result_card(view, self._controller.settings.get(StageSettings))
+                controller, settings = self._controller, self._controller.settings
+                link = card_link(settings, controller.ledger.order(order.number))
+                view = controller.playback.view_of(order.number)
+                card = result_card(view, settings.get(StageSettings), link)
                 QGuiApplication.clipboard().setImage(card)
                 self._host.notice.show_message(tr("The card is on the clipboard."))
 

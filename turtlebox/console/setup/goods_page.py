@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QShowEvent
-from PySide6.QtWidgets import QApplication, QGridLayout, QLineEdit, QSizePolicy, QToolButton
+from PySide6.QtWidgets import QGridLayout, QLineEdit, QSizePolicy, QToolButton
 
 from turtlebox.common.disk import PICTURE_ENDINGS, cannot_write
 from turtlebox.common.errors import TurtleboxError
@@ -14,14 +14,13 @@ from turtlebox.console.setup.page import Page
 from turtlebox.console.widgets.basic import column, label, plain_caption, row
 from turtlebox.console.widgets.choosers import file_to_open, files_in
 from turtlebox.console.widgets.forms import captioned
-from turtlebox.console.widgets.icons import turtle_icon, use_skin
-from turtlebox.console.widgets.pictures import save_png
+from turtlebox.console.widgets.icons import turtle_icon
+from turtlebox.console.widgets.pictures import reload_pictures, save_png
 from turtlebox.console.window.actions import Host
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.colours import Colour
 from turtlebox.stage.graphics.skins import Skin, read_picture
 from turtlebox.stage.settings import MAX_GOODS_NAME, MAX_MEASURE_WORD, StageSettings
-from turtlebox.stage.view import StageView
 
 _STORED_SIZE = QSize(512, 512)
 
@@ -107,10 +106,7 @@ class GoodsPage(Page):
             except TurtleboxError as error:
                 problems.append(str(error))
         self.failed.emit("\n".join(problems[:2]))
-        use_skin(self.settings.get(StageSettings).skin)
-        for widget in QApplication.allWidgets():
-            if isinstance(widget, StageView):
-                widget.reload()
+        reload_pictures(self.settings.get(StageSettings).skin)
 
     def _store(self, colour: Colour, path: Path) -> None:
         picture = read_picture(path, _STORED_SIZE)

@@ -7,6 +7,7 @@ from turtlebox.console.setup.actions import set_rehearsing
 from turtlebox.console.setup.goods_page import GoodsPage
 from turtlebox.console.setup.page import Page
 from turtlebox.console.setup.prices_page import PricesPage
+from turtlebox.console.stage.actions import set_up_obs
 from turtlebox.console.widgets.basic import button, column, label, row
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.forms import captioned
@@ -109,8 +110,9 @@ class AirPage(Page):
         )
         self.rehearse.setEnabled(not host.rehearsing)
         why = label(tr("Try it all on a ledger that is thrown away."), "muted")
+        obs = button(tr("Set up OBS") + "…", lambda: set_up_obs(host), icon_name="screen")
         texts = (label(step, wrap=True) for step in steps)
-        self.setLayout(column(*texts, None, row(self.rehearse, why, None), gap=12))
+        self.setLayout(column(*texts, None, row(self.rehearse, why, None, obs), gap=12))
 
     def save(self) -> None:
         self.host.services.stage_window.set_open(True)

@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QWidget
 
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import MARGIN, button, column, label
+
+_FRAME = QSize(16, 48)  # What the title bar and the borders may take.
 
 
 class Dialog(QDialog):
@@ -37,6 +40,11 @@ class Dialog(QDialog):
         layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
         self.setLayout(layout)
         self.problem.hide()
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if not event.spontaneous():
+            self.resize(self.size().boundedTo(self.screen().availableSize() - _FRAME))
+        super().showEvent(event)
 
     def apply(self) -> None:
         """Do the action. Raise TurtleboxError to keep the dialog open with its message."""

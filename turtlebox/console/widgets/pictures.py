@@ -1,11 +1,14 @@
-"""Previewing and saving the cards that the stage paints."""
+"""Previewing and saving pictures, and rereading the streamer's own."""
 
 from pathlib import Path
 
 from PySide6.QtCore import QBuffer, QSize, Qt
 from PySide6.QtGui import QImage, QImageWriter
+from PySide6.QtWidgets import QApplication
 
 from turtlebox.common.disk import write_bytes
+from turtlebox.console.widgets.icons import use_skin
+from turtlebox.stage.view import StageView
 
 
 def fitted(image: QImage, size: QSize, ratio: float) -> QImage:
@@ -15,6 +18,14 @@ def fitted(image: QImage, size: QSize, ratio: float) -> QImage:
     )
     scaled.setDevicePixelRatio(ratio)
     return scaled
+
+
+def reload_pictures(skin: str | None) -> None:
+    """For when the files of the skin or the background have changed under the same path."""
+    use_skin(skin)
+    for widget in QApplication.allWidgets():
+        if isinstance(widget, StageView):
+            widget.reload()
 
 
 def save_png(path: Path, image: QImage) -> None:

@@ -33,7 +33,7 @@ class HelpDialog(Dialog):
             browser.setHtml(text)
             self.tabs.addTab(browser, title)
         self.body.addWidget(self.tabs)
-        self.resize(640, min(560, self.screen().availableGeometry().height() - 40))
+        self.resize(640, 560)
 
 
 def _paragraphs(*texts: str) -> str:
