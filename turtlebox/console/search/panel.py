@@ -144,15 +144,13 @@ class SearchPanel(QWidget):
                 self._host.notice.show_message(tr("The answer is on stage."))
 
     def _copy_card(self) -> None:
-        from turtlebox.control.checker import card_link
-        from turtlebox.stage.cards import result_card
+        from turtlebox.stage.cards import card_of
 
         if order := self._selected():
             with self._host.notice.reporting():
-                controller, settings = self._controller, self._controller.settings
-                link = card_link(settings, controller.ledger.order(order.number))
-                view = controller.playback.view_of(order.number)
-                card = result_card(view, settings.get(StageSettings), link)
+                card = card_of(
+                    self._controller.shown_ledger, self._controller.settings, order.number
+                )
                 QGuiApplication.clipboard().setImage(card)
                 self._host.notice.show_message(tr("The card is on the clipboard."))
 
