@@ -1,5 +1,6 @@
 """The first-launch guide: four steps to being on air."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialogButtonBox, QLineEdit, QRadioButton, QStackedWidget, QWidget
 
 from turtlebox.common.text import MAX_TEXT, drop_controls, tr
@@ -55,7 +56,7 @@ class GuideDialog(Dialog):
         self.back.setEnabled(at > 0)
         self.action_button.setText(tr("Open the stage window") if last else tr("Next step"))
         self.report("")
-        (page if page.focusProxy() else self.action_button).setFocus()
+        (page.focusProxy() or self.action_button).setFocus(Qt.FocusReason.TabFocusReason)
 
 
 class ShopPage(Page):
