@@ -57,6 +57,7 @@ def test_no_name_plays_wherever_it_is_typed(console, controller, real_bags):
     press(Key.Key_Escape, Key.Key_Escape)
     type_text(NAME)
     QTest.keyClicks(console.services.stage_window, NAME)
+    assert "typing in the stage window" in console.notice.text()
     order = controller.playback.committed_order
     assert (order.number, order.draws, controller.auto.pace) == (1, [], Pace.BY_HAND)
     assert (controller.settings.get(Preferences), console.buy.buyer.text()) == (before, NAME)

@@ -23,6 +23,7 @@ class GuideDialog(Dialog):
 
     def __init__(self, host: Host, parent: QWidget | None = None) -> None:
         super().__init__(tr("Set-up guide"), parent, action=tr("Next step"))
+        self._window = host.window
         self.pages: list[Page] = [ShopPage(host), PricesPage(host), GoodsPage(host), AirPage(host)]
         self._heading = label(role="figure")
         self._step = label(role="muted")
@@ -44,6 +45,7 @@ class GuideDialog(Dialog):
             page.save()
             if page is self.pages[-1]:
                 super().accept()
+                self._window.activateWindow()  # Or the new stage window would get the keyboard.
             else:
                 self._turn(1)
 

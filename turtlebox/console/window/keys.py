@@ -40,6 +40,7 @@ class PlayKeys(QObject):
         self.state = label()  # Says whether the single letters act.
         self._window = host.window
         self._stage = host.services.stage_window
+        self._notice = host.notice
         self._settings = host.controller.settings
         self._panel = panel
         self._name_box = name_box
@@ -89,7 +90,10 @@ class PlayKeys(QObject):
         return self._press(event) or self._type_into_name_box(event)
 
     def _press_on_stage(self, event: QKeyEvent) -> None:
-        self._press(event)
+        if not self._press(event) and event.text().isalnum():
+            self._notice.show_refusal(
+                tr("You are typing in the stage window. Click the console first.")
+            )
 
     def _press(self, event: QKeyEvent) -> bool:
         held = event.modifiers() & ~Qt.KeyboardModifier.KeypadModifier
