@@ -135,7 +135,11 @@ def test_no_code_gives_away_a_secret_seed(make):
 
 def test_a_code_from_a_chat_reads_the_same():
     code = CODES[0]
-    for text in (f"看这里 https://example.com/a?b=1#{code}\n", f" {code[:60]}\r\n{code[60:]} "):
+    for text in (
+        f"看这里 https://example.com/a?b=1#{code}\n",
+        f" {code[:60]}\r\n{code[60:]} ",
+        f"你的核验码是{code}。谢谢",
+    ):
         assert said(text) == said(code)
 
 
@@ -153,7 +157,7 @@ def test_any_changed_or_missing_character_is_noticed():
     [
         ("TB2-" + CODES[0][4:], "newer version"),
         ("TB1-" + "A" * MAX_CODE, "at most 4,096"),
-        (CODES[0] + "。", "damaged"),
+        (CODES[0][:90] + "。" + CODES[0][90:], "damaged"),
         ("https://example.com/check.html#" + CODES[0][1:], "damaged"),
         (with_checksum(body_of(CODES[0]) + b"\0"), "damaged"),
         (write_code(replace(INPUTS, packs=0)), "damaged"),

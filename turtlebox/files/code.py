@@ -33,7 +33,8 @@ _REWARDS = ("lucky", "pair", "line", "family", "clear")
 _AWARDS = ("lucky", "hidden", "pair", "line", "family", "clear", "free", "minimum")
 _CHECKSUM_BYTES = 4
 _SHORT_NAME = 12  # With names this short, the largest rule set fits.
-_CODE = re.compile(r"(?:^|#)TB([0-9]{1,9})-([^#]*)$")
+# A short one must come first or after a #. A long one may be anywhere in a chat message.
+_CODE = re.compile(r"(?:^|(?<=#)|(?=[\w-]{60}))TB(\d{1,9})-([\w-]*)", re.ASCII)
 _LINK = re.compile(r"\s*(https?|file)://")
 
 Item = TypeVar("Item")
@@ -86,11 +87,11 @@ def is_code(text: str) -> bool:
 
 
 def read_code(text: str) -> OrderInputs:
-    """Takes a code or a link, also broken over lines. Raises BadInputError."""
+    """Takes a code or a link, also broken over lines or inside a message. Raises BadInputError."""
     found = _CODE.search("".join(text.split()))
     if not found:
         raise _damaged()
-    code = found[0].removeprefix("#")
+    code = found[0]
     if len(code) > MAX_CODE:
         raise BadInputError(tr("A code has at most {most:,} characters.", most=MAX_CODE))
     if int(found[1]) > VERSION:

@@ -62,19 +62,19 @@ class AwardKind(StrEnum):
     LUCKY = Definition(
         "lucky",
         lambda: tr("Lucky"),
-        lambda: tr("A turtle of the colour that the buyer wished for. Paid at once."),
+        lambda: tr("A turtle of a wished colour. Paid at once."),
         reward=1,
     )
     HIDDEN = Definition(
         "hidden",
         lambda: tr("Hidden turtle"),
-        lambda: tr("A hidden turtle. It never goes on the table."),
+        lambda: tr("A hidden turtle. Paid at once, and it never matches."),
         possible=lambda rules: any(colour.hidden for colour in rules.colours),
     )
     PAIR = Definition(
         "pair",
         lambda: tr("Pair"),
-        lambda: tr("Two of a colour anywhere on the table."),
+        lambda: tr("Any two waiting turtles of one colour."),
         reward=1,
         find=_pairs,
         step=30,

@@ -36,8 +36,9 @@ def parse_seed(text: str) -> str:
 
 def visible_text(typed: str) -> str:
     """Only what can be seen, with single spaces between words."""
-    seen = "".join(char for char in typed if char.isspace() or _can_be_seen(char))
-    return " ".join(seen.split())
+    if not typed.isprintable() or _BLANK.search(typed):
+        typed = "".join(char for char in typed if char.isspace() or _can_be_seen(char))
+    return " ".join(typed.split())
 
 
 def clean_phrase(typed: str) -> str:
