@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from turtlebox.files.orders.typed_line import Doubt, LineReader, TypedLine
+from turtlebox.files.orders.typed_count import Doubt
+from turtlebox.files.orders.typed_line import LineReader, TypedLine
 from turtlebox.game.colours import Colour
 from turtlebox.game.prices import PriceList, Tier
 from turtlebox.game.rules import CLASSIC, Deal, Rules
@@ -49,8 +50,14 @@ def test_a_bare_number_is_the_count_if_it_is_a_tier_or_has_a_wish_or_is_in_a_lis
     assert READER.read("小鱼 12") == TypedLine("小鱼", 12)
     assert READER.read("小鱼 7 红") == TypedLine("小鱼", 7, ("red",))
     assert READER.read("小鱼 7") == TypedLine("小鱼 7")
-    assert READER.read("小鱼 10 号") == TypedLine("小鱼 10 号")
+    assert READER.read("小鱼 7 号") == TypedLine("小鱼 7 号")
     assert READER.read("小鱼 7", in_list=True) == TypedLine("小鱼", 7)
+
+
+def test_a_wrong_character_from_the_input_method_is_never_passed_over():
+    mistyped = TypedLine("豆豆", 12, ask_wish=True, note="率", doubt=Doubt.EXTRA_WORDS)
+    assert READER.read("豆豆 12 率") == mistyped
+    assert READER.read("阿布 蓝色 5宝").doubt is Doubt.NAME_OR_PACKS
 
 
 def test_a_wish_without_a_count():
@@ -80,7 +87,10 @@ def test_amounts_and_refs():
         (Doubt.NAME_OR_PACKS, "小鱼 88¦Tom 2024 red¦小鱼8810包¦张三十包¦Agent 007¦小7红"),
         (Doubt.NAME_OR_WISH, "Amy White 10¦Red Panda 10¦团子红色 10包¦李晓红10包"),
         (Doubt.AMOUNT, "小玥 10包 3751¦小玥 10包 红 2¦小鱼 2.0 10包"),
-        (Doubt.EXTRA_WORDS, "今晚 8 点开播¦团子 10包 取消¦团子 10包 红 未付¦张三,幸福路,10"),
+        (
+            Doubt.EXTRA_WORDS,
+            "今晚 8 点开播¦团子 10包 取消¦团子 10包 红 未付¦张三,幸福路,10¦Al 5 red not paid",
+        ),
     ],
 )
 def test_where_two_readings_are_likely_the_line_says_so(doubt, lines):

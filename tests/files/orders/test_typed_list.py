@@ -58,6 +58,12 @@ def test_a_list_that_has_grown_adds_only_its_new_lines(controller):
     assert take(controller, numbered([*again, "阿布 5"])) == ["QUEUE"] * 5
 
 
+def test_several_messages_of_one_list_queue_each_line_once(controller):
+    seen = preview(controller, "\n".join(numbered(LINES[:count]) for count in (1, 2, 3)))
+    assert queued(seen) == ORDERS
+    assert outcomes(seen).count("REVIEW SAME_LINE") == 3
+
+
 def test_a_list_that_was_edited_queues_nothing_twice_without_a_decision(controller):
     take(controller, numbered(LINES))
     edited = numbered(["团子 10包 蓝色", LINES[2], "阿布 5包"])

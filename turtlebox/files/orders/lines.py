@@ -33,6 +33,7 @@ class Reason(Enum):
     PRIVATE = auto()
     UNCLEAR = auto()
     NOT_AN_ORDER = auto()
+    SAME_LINE = auto()
     ERROR_CELL = auto()
     SEVERAL_ITEMS = auto()
     STATUS = auto()
@@ -127,6 +128,7 @@ _WORDS: dict[Reason, Callable[[str, int], str]] = {
     Reason.MISFIT: lambda *_: tr("Its cells do not fit the columns; look for a stray comma"),
     Reason.UNCLEAR: lambda text, _: tr("Unclear. {doubt}", doubt=text),
     Reason.NOT_AN_ORDER: lambda *_: tr("This may be an example or a notice, not an order"),
+    Reason.SAME_LINE: lambda *_: tr("An earlier line has the same number and words"),
     Reason.PRIVATE: lambda *_: tr("Not shown, as it seems to hold a phone number or an address"),
     Reason.ERROR_CELL: lambda text, _: tr(
         "A cell has an error ({error}), or a formula without its result", error=text

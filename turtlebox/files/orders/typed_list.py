@@ -50,6 +50,7 @@ def list_records(sheet: Sheet, head: Sequence[str], rows: Rows) -> Iterator[Reco
     counted = _counts_up(head)
     in_notice = is_numbered(head)
     from_wechat = head[0].startswith(("#接龙", "#接龍"))
+    seen: set[str] = set()
     for row, cells in rows:
         line = line_of(cells)
         number = _numbering(line, counted)
@@ -63,6 +64,9 @@ def list_records(sheet: Sheet, head: Sequence[str], rows: Rows) -> Iterator[Reco
             yield Record(row, reason=Reason.PRIVATE)
         elif line:
             reason = Reason.NOT_AN_ORDER if in_notice or _EXAMPLE.match(text) else None
+            if number and text and line in seen:  # Each chat message repeats the list so far.
+                reason = Reason.SAME_LINE
+            seen.add(line)
             yield Record(row, line=text, hidden=row in sheet.hidden_rows, reason=reason)
 
 

@@ -1,0 +1,143 @@
+"""Finds which number on a typed line is the count of packs. All text here is folded."""
+
+import re
+from collections.abc import Collection
+from enum import Enum, IntEnum, auto
+from typing import NamedTuple
+
+from turtlebox.common.text import tr
+from turtlebox.files.orders.cells import PACK_UNITS, read_count
+
+_NUMERAL = "[零一二两三四五六七八九十百]"
+_CANDIDATE = re.compile(
+    rf"(?<!\d)\d+\s*{PACK_UNITS}|(?<!{_NUMERAL}){_NUMERAL}+{PACK_UNITS}"  # 10包, 十包
+    r"|(?:(?<![a-z\d])x|×|(?<=\s)\*)\s*\d+(?![\d.])"  # x10
+    rf"|(?P<bare>(?<![\d.#¥$€£])\d+(?:\.0)?(?![\d元块]|\.\d)|(?<=[\s,]){_NUMERAL}+(?![^\s,]))"
+)
+_CERTAIN_UNIT = re.compile(r"包|袋|pack|bag|[x×*]")  # 个 and 只 are common in names: 一只小鱼.
+_DIGITS_AND_UNIT = re.compile(r"\d\s*(?:包|袋|packs?\b|bags?\b)")
+_ENDS_IN_WORD = re.compile(r"[^\s,;|、+:/=—(\[【]$|\d[+:/=]$")
+_CELL_STARTS = re.compile(r"[,;|、\t] *$")
+_CELL_ENDS = re.compile(r" *(?:[,;|、\t]|$)")
+_SUM_BEFORE = re.compile(r"(?:\d\s*[-~/+.,送赠加到至*×x]|\s-)$")
+_SUM_AFTER = re.compile(r"\s*[(,]?\s*(?:[-*×x+~/]|加?[送赠]|加)\s*[\d一二两三]")
+_MAY_BE_NUMBERING = re.compile(r"\d\d?\s+\S")
+_MISTYPED_UNIT = re.compile(r"\s(\d{1,4})[^\W\d](?!\w)")  # An input method's 6宝 for 6包.
+_USUAL_PACKS = 50
+
+
+class Doubt(Enum):
+    """Why a line may mean something other than it was read as."""
+
+    NUMBERS = auto()
+    NAME_OR_PACKS = auto()
+    NAME_OR_WISH = auto()
+    AMOUNT = auto()
+    EXTRA_WORDS = auto()
+
+    @property
+    def text(self) -> str:
+        return {
+            Doubt.NUMBERS: tr("Check the packs: the line has more than one number"),
+            Doubt.NAME_OR_PACKS: tr("Check the packs: the number may be part of the name"),
+            Doubt.NAME_OR_WISH: tr("Check the name: the colour in it may be the wish"),
+            Doubt.AMOUNT: tr("Check the amount: it is far from the list price"),
+            Doubt.EXTRA_WORDS: tr("Check the line: it says more than an order"),
+        }[self]
+
+
+class _Form(IntEnum):
+    """How a number is written. A later form is likelier to be the count."""
+
+    BEFORE_WORD = auto()  # 10包团子
+    BARE = auto()  # 团子 10
+    AFTER_WORD = auto()  # 团子10包
+    APART = auto()  # 团子 10包
+
+
+class Count(NamedTuple):
+    """`joined`: no space parts it from the word before. `own_cell`: commas or tabs surround it."""
+
+    packs: int
+    start: int
+    end: int
+    form: _Form
+    joined: bool
+    own_cell: bool
+    has_rival: bool = False
+
+    @property
+    def bare(self) -> bool:
+        return self.form is _Form.BARE
+
+
+def has_number(text: str, *, with_unit: bool) -> bool:
+    """Whether, beside other text, there is a number that may be a count."""
+    found = (each for each in _CANDIDATE.finditer(text) if each[0] != text.strip())
+    return any(not (with_unit and each["bare"]) for each in found)
+
+
+class CountFinder:
+    """`wish` is `WishReader.phrase`: a number may be joined to a wish, as in `小雨12红`."""
+
+    def __init__(self, tiers: Collection[int], wish: str) -> None:
+        self.tiers = tiers
+        self._starts_with_wish = re.compile(wish).match
+        self._ends_with_wish = re.compile(rf"\s{wish}$").search
+
+    def find(self, text: str) -> Count | None:
+        counts = [count for each in _CANDIDATE.finditer(text) if (count := self._count(each))]
+        if len(counts) > 1 and counts[0].bare and counts[0].start == 0:
+            del counts[0]  # A ref, or the digits that a buyer goes by.
+        if not counts:
+            return None
+        form = max(count.form for count in counts)
+        best = [count for count in counts if count.form is form]
+        # In cells, the amount follows the count. Between spaces, a number in the name precedes it.
+        count = best[0] if best[0].own_cell else best[-1]
+        return count._replace(has_rival=len(best) > 1 or len(_DIGITS_AND_UNIT.findall(text)) > 1)
+
+    def doubt(self, text: str, count: Count, *, with_wish: bool) -> Doubt | None:
+        if count.bare and count.own_cell:
+            return None
+        before, written = text[: count.start], text[count.start : count.end]
+        summed = _SUM_BEFORE.search(before) and not (count.own_cell and count.packs)
+        if count.has_rival or summed or _SUM_AFTER.match(text, count.end):
+            return Doubt.NUMBERS
+        if _MAY_BE_NUMBERING.match(before):
+            return Doubt.NUMBERS
+        usual = max(self.tiers) if count.bare and not with_wish else max(_USUAL_PACKS, *self.tiers)
+        may_be_name = (
+            written.startswith("0")  # Agent 007
+            or (count.packs > usual and (count.bare or count.joined))  # 小鱼8810包
+            or (count.joined and re.match(f"{_NUMERAL}{{2}}", written))  # 张三十包
+            or (count.joined and count.bare and count.start == 1)  # 小7红
+        )
+        return Doubt.NAME_OR_PACKS if may_be_name else None
+
+    def doubt_without_count(self, text: str) -> Doubt | None:
+        mistyped = any(int(digits) in self.tiers for digits in _MISTYPED_UNIT.findall(text))
+        return Doubt.NAME_OR_PACKS if mistyped else None
+
+    def _count(self, found: re.Match[str]) -> Count | None:
+        before, after = found.string[: found.start()], found.string[found.end() :]
+        joined = bool(_ENDS_IN_WORD.search(before))
+        form, packs = self._form(found, before, after, joined=joined), read_count(found[0])
+        if form is None or packs is None:
+            return None
+        own_cell = bool(_CELL_STARTS.search(before) and _CELL_ENDS.match(after))
+        return Count(packs, found.start(), found.end(), form, joined, own_cell)
+
+    def _form(self, found: re.Match[str], before: str, after: str, *, joined: bool) -> _Form | None:
+        """None for a number that is part of a word."""
+        wish_follows = self._starts_with_wish(after)
+        ends = wish_follows or not re.match(r"\w", after)
+        if found["bare"]:
+            starts = not joined or wish_follows or self._ends_with_wish(before)
+            return _Form.BARE if starts and ends else None
+        certain, in_digits = _CERTAIN_UNIT.search(found[0]), found[0][0].isdecimal()
+        if not ends:
+            return _Form.BEFORE_WORD if certain and in_digits else None
+        if joined:
+            return _Form.AFTER_WORD if certain or in_digits else None
+        return _Form.APART
