@@ -1,5 +1,6 @@
 """Runs calls from other threads on the GUI thread."""
 
+import sys
 import time
 from collections import deque
 from collections.abc import Callable, Sequence
@@ -17,6 +18,11 @@ Batch = Callable[[list[A]], Sequence[T | Exception]]
 # Return to Qt after this long, so that the stage can paint.
 _SLICE_SECONDS = 0.004
 _MAX_BATCH = 6
+
+
+def report_bug(bug: Exception) -> None:
+    """On the GUI thread: log a caught exception and tell the operator, as for an uncaught one."""
+    sys.excepthook(type(bug), bug, bug.__traceback__)
 
 
 class _Call(NamedTuple):

@@ -187,6 +187,24 @@ def test_a_link_that_keeps_dropping_is_retried_with_growing_pauses(chat, relay):
     assert reach(chat, State.DROPPED) == "The link dropped. Trying again."
 
 
+def test_a_bug_while_reading_is_reported_and_the_link_comes_back(chat, relay, monkeypatch, qtbot):
+    with qtbot.capture_exceptions() as reported, monkeypatch.context() as patch:
+        patch.setattr(SOURCES["douyinlive"], "read", lambda self, frame: 1 / 0)
+        connect(chat, relay, "douyinlive")
+        relay.send("{}")
+        until(lambda: reported and len(relay.connections) == 2)
+    assert reported[0][0] is ZeroDivisionError
+    assert hear(chat, relay, "douyinlive") == []
+
+
+@pytest.mark.parametrize(
+    ("room", "url"),
+    [("Ab1", ""), ("Ａｂ１", "ws://127.0.0.1:1088/ws/"), ("", "ws://127.0.0.1:1088/ws/Ab1")],
+)
+def test_douyinlives_room_is_put_into_its_address(room, url):
+    assert SOURCES["douyinlive"](room, url).url == "ws://127.0.0.1:1088/ws/Ab1"
+
+
 def test_a_flood_waits_for_the_window_and_loses_nothing(chat, relay, monkeypatch):
     monkeypatch.setattr(link, "_MAX_UNHANDLED", 10)
     votes = []

@@ -9,7 +9,8 @@ from tests.support import buy, settle
 from turtlebox.common.errors import StorageError
 from turtlebox.control.controller import open_controller
 from turtlebox.control.purchases import PurchaseRequest
-from turtlebox.inputs.chat.service import MAX_CHANGES, ChatService
+from turtlebox.inputs.chat import service, wishes
+from turtlebox.inputs.chat.service import ChatService
 from turtlebox.inputs.chat.settings import ChatSettings
 
 
@@ -53,16 +54,21 @@ def test_wishes_wait_in_order_while_an_import_is_saved(chat, controller):
     assert controller.ledger.order(1).phrase == "1"
 
 
-def test_one_viewer_cannot_fill_the_ledger(chat, controller, clock):
+def test_one_viewer_cannot_fill_the_ledger(chat, controller, clock, monkeypatch):
+    monkeypatch.setattr(service, "MAX_CHANGES", 5)
+    monkeypatch.setattr(wishes, "MAX_ENTRIES", 9)
     buy(controller, viewer="test:小雨")
-    for number in range(2 * MAX_CHANGES):
+    for number in range(10):
         say(chat, f"number {number}")
-    assert len(controller.ledger.order(1).entries) == 1 + MAX_CHANGES
+    assert len(controller.ledger.order(1).entries) == 6
     clock.now += 60
     for _ in range(3):
         say(chat, "number 777")
     order = controller.ledger.order(1)
-    assert (len(order.entries), order.phrase) == (2 + MAX_CHANGES, "777")
+    assert (len(order.entries), order.phrase) == (7, "777")
+    for number in range(4):
+        say(chat, f"number {number}")
+    assert len(controller.ledger.order(1).entries) == 9
 
 
 def test_me_is_answered_with_the_place_or_the_haul_as_far_as_it_was_shown(chat, controller):

@@ -1,7 +1,6 @@
 """The WebSocket to a source. Import this only to connect: aiohttp loads slowly."""
 
 import asyncio
-import sys
 import time
 from collections import deque
 from collections.abc import Callable
@@ -13,7 +12,7 @@ import aiohttp
 
 from turtlebox.inputs.chat.message import ChatMessage
 from turtlebox.inputs.chat.sources import Source, State
-from turtlebox.inputs.dispatcher import MainThreadDispatcher
+from turtlebox.inputs.dispatcher import MainThreadDispatcher, report_bug
 from turtlebox.inputs.event_loop import EventLoop
 
 MAX_FRAME = 1 << 20
@@ -55,7 +54,11 @@ class Link:
         pause = FIRST_PAUSE_SECONDS
         while True:
             started = time.monotonic()
-            ending = await self._connect()
+            try:
+                ending = await self._connect()
+            except Exception as bug:  # Chat must come back in an unattended show.
+                self._dispatcher.send(partial(report_bug, bug))
+                ending = State.DROPPED
             await self._set_state(ending)
             if ending is State.WRONG_CODE:
                 return
@@ -128,4 +131,4 @@ def _reporting_bugs(call: Callable[[], None]) -> None:
     try:
         call()
     except Exception as bug:
-        sys.excepthook(type(bug), bug, bug.__traceback__)
+        report_bug(bug)

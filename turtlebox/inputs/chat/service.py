@@ -20,7 +20,7 @@ from turtlebox.inputs.chat.sources import State
 from turtlebox.inputs.chat.wishes import Wishes
 from turtlebox.ledger import viewers
 
-MAX_CHANGES = 30  # To the ledger, by one viewer in a minute.
+MAX_CHANGES = 60  # To the ledger, by one viewer in a minute.
 
 _TICK_MS = 250
 _QUIET_SECONDS = 300  # Without a link, the stage invites viewers for this long after a message.

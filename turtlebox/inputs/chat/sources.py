@@ -2,15 +2,16 @@
 
 import random
 import re
+import unicodedata
 from collections.abc import Iterator
 from enum import Enum, auto
 from typing import Any, ClassVar
-from urllib.parse import quote, urlsplit
+from urllib.parse import urlsplit
 
 import msgspec
 
 from turtlebox.common.errors import BadInputError
-from turtlebox.common.text import fold, tr
+from turtlebox.common.text import tr
 from turtlebox.inputs.chat.message import ChatMessage
 from turtlebox.inputs.chat.settings import SourceName
 
@@ -60,8 +61,14 @@ class Source:
 
     def _read_room(self, room: str) -> str:
         """Also takes the room's web address."""
-        room = fold(room).partition("?")[0].rstrip("/").rpartition("/")[2].lstrip("#@")
-        if not re.fullmatch(r"[a-z0-9_.-]+", room):
+        room = (
+            unicodedata.normalize("NFKC", room)
+            .partition("?")[0]
+            .rstrip("/")
+            .rpartition("/")[2]
+            .lstrip("#@")
+        )
+        if not re.fullmatch(r"[A-Za-z0-9_.-]+", room):
             raise BadInputError(tr("Enter the room as it stands at the end of its web address."))
         return room
 
@@ -112,6 +119,9 @@ class DouyinLive(Source):
     default_url = "ws://127.0.0.1:1088/ws/ROOM"
     keep_alive = "ping"
 
+    def __init__(self, room: str, url: str = "") -> None:
+        super().__init__(room or url.partition("/ws/")[2], url)  # The address may name the room.
+
     def read(self, frame: str) -> Iterator[Received]:
         match data := _json(frame):
             case {"event": "live_status", "code": "ROOM_OFFLINE"}:
@@ -125,8 +135,9 @@ class DouyinLive(Source):
 
     def _read_url(self, url: str) -> str:
         parts = urlsplit(super()._read_url(url))
-        path = "/ws/ROOM" if parts.path.strip("/") in ("", "ws") else parts.path
-        return parts._replace(path=path.replace("ROOM", quote(self.room))).geturl()
+        if parts.path.strip("/") in ("", "ws", "ws/ROOM"):
+            parts = parts._replace(path=f"/ws/{self.room}")
+        return parts.geturl()
 
 
 class DouyinBarrageGrab(Source):
@@ -165,6 +176,9 @@ class Twitch(Source):
         for line in frame.split("\r\n"):
             if len(line) <= _MAX_IRC_LINE:
                 yield from self._read_line(line)
+
+    def _read_room(self, room: str) -> str:
+        return super()._read_room(room).lower()
 
     def _read_line(self, text: str) -> Iterator[Received]:
         from irctokens.line import tokenise

@@ -17,6 +17,7 @@ from turtlebox.inputs.chat.settings import Viewer
 from turtlebox.ledger import viewers
 from turtlebox.ledger.rows import OrderRow
 
+MAX_ENTRIES = 100  # Every read of an order replays them all, so chat stops adding at this many.
 MAX_SUGGESTIONS = 100
 MAX_SUGGESTIONS_PER_ORDER = 3
 
@@ -105,6 +106,8 @@ class Wishes(QObject):
 
     def _store(self, viewer: Viewer, row: OrderRow, wish: Wish) -> None:
         order = self._ledger.order(row.number)
+        if row.viewer and len(order.entries) >= MAX_ENTRIES:
+            return
         edit = Edit(
             viewer=UNSET if row.viewer else viewer.id,
             lucky=UNSET if wish.colours in ("", ",".join(order.wishes)) else wish.colours,

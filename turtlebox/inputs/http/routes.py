@@ -1,7 +1,6 @@
 """Answers requests, on the server's thread. It reaches the controller by the dispatcher."""
 
 import asyncio
-import sys
 from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
@@ -18,7 +17,7 @@ from turtlebox.game.entries import now
 from turtlebox.inputs.chat.message import ChatMessage
 from turtlebox.inputs.chat.service import ChatService
 from turtlebox.inputs.commands import COMMANDS
-from turtlebox.inputs.dispatcher import MainThreadDispatcher
+from turtlebox.inputs.dispatcher import MainThreadDispatcher, report_bug
 from turtlebox.inputs.http import overlay, purchases
 from turtlebox.inputs.http.event_clients import EventClients
 from turtlebox.inputs.http.feed import Feed
@@ -99,7 +98,7 @@ class Routes:
         except TurtleboxError as error:
             return refusal(error)
         except Exception as bug:
-            self._dispatcher.send(partial(sys.excepthook, type(bug), bug, bug.__traceback__))
+            self._dispatcher.send(partial(report_bug, bug))
             message = tr("Something unexpected went wrong. The log has the details.")
             return refusal(RefusedError(HTTPStatus.INTERNAL_SERVER_ERROR, message))
 
