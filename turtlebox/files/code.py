@@ -34,7 +34,7 @@ _AWARDS = ("lucky", "hidden", "pair", "line", "family", "clear", "free", "minimu
 _CHECKSUM_BYTES = 4
 _SHORT_NAME = 12  # With names this short, the largest rule set fits.
 # A short one must come first or after a #. A long one may be anywhere in a chat message.
-_CODE = re.compile(r"(?:^|(?<=#)|(?=[\w-]{60}))TB(\d{1,9})-([\w-]*)", re.ASCII)
+_CODE = re.compile(r"(?=TB)(?:^|(?<=#)|(?=[\w-]{60}))TB(\d{1,9})-([\w-]*)", re.ASCII)
 _LINK = re.compile(r"\s*(https?|file)://")
 
 Item = TypeVar("Item")

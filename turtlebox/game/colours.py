@@ -1,6 +1,7 @@
 """The colours that turtles come in."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -50,11 +51,14 @@ class Colour(Struct, frozen=True):
     @property
     def spellings(self) -> frozenset[str]:
         """Every accepted spelling, case-folded, with and without 色."""
-        names = {self.id, self.name}
-        if self.id in BUILT_IN:
-            names.add(BUILT_IN[self.id].chinese)
-        stems = {fold(name).removesuffix("色") or "色" for name in names}
-        return frozenset(stems | {f"{stem}色" for stem in stems})
+        return _spellings(self.id, self.name)
+
+
+@lru_cache(maxsize=256)
+def _spellings(id: str, name: str) -> frozenset[str]:
+    names = {id, name, BUILT_IN[id].chinese} if id in BUILT_IN else {id, name}
+    stems = {fold(each).removesuffix("色") or "色" for each in names}
+    return frozenset(stems | {f"{stem}色" for stem in stems})
 
 
 def built_in_label(id: str) -> str:
