@@ -1,8 +1,8 @@
 """An unattended show, in real time: python -m tests.endurance.chat [MINUTES]
 
-The whole app plays free games on Auto from a stand-in relay. The relay sends ten messages a
-second with some bad frames, and drops the link ten times. Every other time it also stops for a
-while, and after each drop it sends its last messages again.
+The whole app plays free games on Auto from a stand-in relay. The relay sends up to ten
+messages a second with some bad frames, and drops the link ten times. Every other time it also
+stops for a while, and after each drop it sends its last messages again.
 """
 
 import os
@@ -40,7 +40,8 @@ class Crowd:
         self._ids = count(1)
 
     def talk(self, seconds):
-        for _ in range(round(seconds * 10)):
+        end = time.monotonic() + seconds
+        while time.monotonic() < end:
             viewer, text = random.randint(1, VIEWERS), random.choice(TEXTS)
             text = "取消排队" if random.random() < 0.01 else text
             self.sent.append(frame(SOURCE, viewer, f"观众{viewer}🐢", text, next(self._ids)))

@@ -9,7 +9,7 @@ def test_pretend_viewers_join_wish_and_guess_beside_paying_buyers(chat, controll
     random.seed(1)
     demo, guessed = Demo(controller, chat), False
     controller.settings.update(Preferences, speed=8.0)
-    for _ in range(20):
+    for _ in range(30):
         demo.step()
         wait(controller, 1.5)
         chat.tick()

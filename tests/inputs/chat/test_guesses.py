@@ -37,6 +37,7 @@ def test_guesses_close_at_the_first_pack_and_are_judged_once_the_finish_is_shown
     shown = audience(chat, controller)
     assert (shown.upcoming.over, shown.upcoming.under) == (1, 0)
     assert (shown.current.over, shown.current.under, shown.current.right) == (1, 2, ())
+    assert shown.current.words == ("over", "under")
     settle(controller)
     assert controller.playback.shown_order.state.finished
     current = audience(chat, controller).current

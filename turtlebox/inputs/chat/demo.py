@@ -47,7 +47,7 @@ class Demo(QObject):
             self._sell()
         names = _viewer_names()
         self._say(random.choice(names), random.choice((Verb.OVER, Verb.UNDER)))
-        (verb,) = random.choices((Verb.JOIN, Verb.WISH, Verb.ME, Verb.OVER), weights=(3, 3, 1, 3))
+        (verb,) = random.choices((Verb.JOIN, Verb.WISH, Verb.ME, Verb.OVER), weights=(2, 3, 1, 10))
         wish = f"{self._any_colour()} {random.randrange(1000, 10_000)}"
         self._say(random.choice(names), verb, wish if verb is Verb.WISH else "")
 

@@ -58,14 +58,16 @@ class Guesses:
         median = self._playback.views.median_of(number) if number else None
         return Tally(len(self._open.over), len(self._open.under), median, words=words)
 
-    def current(self) -> Tally | None:
+    def current(self, words: tuple[str, str]) -> Tally | None:
         """The guesses on the order on stage, as far as it has been shown."""
         shown, closed = self._playback.shown_order, self._closed
         if not (closed and shown and shown.number == closed.number) or shown.status is Status.VOID:
             return None
         closed.median = closed.median or self._playback.views.median_of(shown.number)
         names = tuple(viewer.name for viewer in self.first_right())
-        return Tally(len(closed.over), len(closed.under), closed.median, names, len(self._right()))
+        return Tally(
+            len(closed.over), len(closed.under), closed.median, names, len(self._right()), words
+        )
 
     def first_right(self) -> list[Viewer]:
         return list(islice(self._right().values(), _NAMES_SHOWN))

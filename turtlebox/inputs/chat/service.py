@@ -210,7 +210,7 @@ class ChatService(QObject):
         )
         shown = (
             self._guesses.upcoming((over, under)) if self.active and over and under else None,
-            self._guesses.current() if self.active else None,
+            self._guesses.current((over, under)) if self.active else None,
             join if self.active and self.free_games.can_join else "",
         )
         if shown != self._shown:
