@@ -2,10 +2,11 @@ import pytest
 
 from tests.ledger.nights import alter
 from tests.support import Clock, buy, settle
-from turtlebox.common.errors import NotNowError
+from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.control.controller import open_controller
 from turtlebox.game.entries import Edit
 from turtlebox.ledger.check import check_ledger
+from turtlebox.ledger.store import Ledger
 
 
 def test_a_correction_is_previewed_before_it_is_stored(controller):
@@ -69,15 +70,16 @@ def test_a_released_parked_order_is_next(controller):
     assert controller.ledger.row(1).opened == 2
 
 
-def test_skip_opens_a_long_order_over_several_ticks(qtbot, controller):
+def test_skip_opens_a_long_order_over_several_ticks(qtbot, controller, monkeypatch):
     buy(controller, packs=1_001, lucky="red")
     controller.play.next()
     cued = []
     controller.playback.cued.connect(lambda cue, _: cued.append(cue.transition.moment))
     controller.play.skip()
-    assert controller.shown_ledger.row(1).opened == 1_000
+    assert controller.shown_ledger.row(1).opened == 500
     qtbot.waitUntil(lambda: controller.playback.committed_order.over)
     assert cued == ["finish"]
+    monkeypatch.setattr(Ledger, "_last_long_order", None)
     played, loaded = controller.playback.committed_order, controller.ledger.order(1)
     assert len(loaded.checkpoints) == played.state.opened // 1_000
     assert (loaded.state, loaded.entries) == (played.state, played.entries)
@@ -91,4 +93,16 @@ def test_skip_opens_a_long_order_over_several_ticks(qtbot, controller):
 def test_pause_stops_a_long_skip(controller):
     buy(controller, packs=1_500)
     controller.play.next(), controller.play.skip(), controller.auto.pause(), controller.tick()
-    assert controller.ledger.row(1).opened == 1_000
+    assert controller.ledger.row(1).opened == 500
+
+
+def test_a_long_order_is_read_as_stored_after_a_failed_commit(controller):
+    order = controller.ledger.order(buy(controller, packs=1_000).number)
+    order.finish(1_000)
+    with controller.writer.transaction():
+        controller.ledger.update(order)
+    controller.ledger.order(1).add(Edit(buyer="never stored"))
+    assert controller.ledger.order(1).buyer == "小玥"
+    with pytest.raises(BadInputError):
+        controller.writer.append([1, 2], Edit(buyer="rolled back"))
+    assert controller.ledger.order(1).buyer == "小玥"

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import msgspec
 
@@ -63,6 +63,9 @@ def _unless_emptied(folder: DataFolder) -> Path:
 
 class Ledger:
     """One connection, for one thread. Any method may raise StorageError."""
+
+    # With its digest. One command has the same order read by several connections and widgets.
+    _last_long_order: ClassVar[tuple[bytes, Order] | None] = None
 
     def __init__(self, db: sqlite3.Connection, path: Path) -> None:
         self.db = db
@@ -154,7 +157,10 @@ class Ledger:
     def order(self, number: int) -> Order:
         """An order, replayed from its entries. Raises as `row` does."""
         rules = self.rules_of(number)
-        checkpoints = self.value("SELECT checkpoints FROM main.orders WHERE number = ?", (number,))
+        find = "SELECT digest, checkpoints FROM main.orders WHERE number = ?"
+        digest, checkpoints = next(self.query(find, (number,)))
+        if (cached := Ledger._last_long_order) and cached[0] == digest:
+            return cached[1].copy()
         entries = "SELECT json FROM entries WHERE number = ? AND step BETWEEN ? AND ? ORDER BY step"
         with self._decoding():
             texts = self.column(entries, (number, 0, 0 if checkpoints else math.inf))
@@ -163,6 +169,7 @@ class Ledger:
                 joined = f"SELECT '[' || group_concat(json) || ']' FROM ({entries})"
                 rest = decode_entries(str(self.value(joined, (number, 1, math.inf))))
                 order.resume(rest, decode_checkpoints(str(checkpoints)))
+                Ledger._last_long_order = digest, order.copy()
         return order
 
     def count_entries(self, numbers: Sequence[int]) -> int:
@@ -253,6 +260,8 @@ class Ledger:
             "checkpoints": encode(order.checkpoints) if order.checkpoints else None,
         }
         self.db.execute(_UPDATE_ORDER, row.to_columns() | marks)
+        if order.checkpoints:
+            Ledger._last_long_order = digest, order.copy()
         return row
 
     def append(
