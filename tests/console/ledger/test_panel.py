@@ -448,6 +448,16 @@ def test_a_rush_of_orders_is_listed_at_once_and_painted_when_it_pauses(qtbot, co
     assert panel.counts.text().startswith("20 orders")
 
 
+@pytest.mark.parametrize("width", [290, 370, 450, 700])
+def test_a_narrow_table_drops_columns_to_keep_the_name(qtbot, night, controller, panel, width):
+    panel.resize(width, 500)
+    qtbot.wait(1)
+    table = panel.table
+    assert table.columnWidth(Column.BUYER) >= table.fontMetrics().horizontalAdvance("0" * 10)
+    assert table.horizontalHeader().length() <= table.viewport().width()
+    assert any(map(table.isColumnHidden, Column)) == (width < 700)
+
+
 def test_a_long_amount_widens_its_column(qtbot, controller, panel):
     buy(controller, amount=12_345_678)
     needed = panel.table.fontMetrics().horizontalAdvance("¥123,456.78")

@@ -43,6 +43,10 @@ class PaintedTable(TableView):
         self._cells = cells
         self._rows = Sprites(_CACHE_BYTES)
 
+    def forget_rows(self) -> None:
+        """Render every row again, which also widens a column that a figure does not fit."""
+        self._rows = Sprites(_CACHE_BYTES)
+
     def paintEvent(self, event: QPaintEvent) -> None:
         count = self.model().rowCount()
         if not count:

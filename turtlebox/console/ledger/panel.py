@@ -131,7 +131,6 @@ class LedgerPanel(QWidget):
         hidden = self._controller.settings.get(Preferences).hide_money
         if hidden and self.orders.sorting.field == "amount":
             self.table.sortByColumn(Column.NUMBER, Qt.SortOrder.DescendingOrder)
-        self.table.setColumnHidden(Column.AMOUNT, hidden)
         self.table.fit_columns()
         self._refresh()
         self.update()

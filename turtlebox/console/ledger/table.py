@@ -9,13 +9,14 @@ from turtlebox.common.money import format_money
 from turtlebox.common.text import tr
 from turtlebox.console.ledger.ledger_model import Column, LedgerModel
 from turtlebox.console.ledger.painted_table import MARK, PaintedTable
-from turtlebox.control.settings import SalesSettings
+from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.order import Status
 
 _PADDING = 11
 _WIDE = 640
-# In a narrower table, a column gives its room to the buyer's name.
-_NEEDED_WIDTHS = {Column.TIME: 460, Column.BONUS: 430, Column.LUCKY: 380}
+# In a narrow table these give their room to the buyer's name, in this order.
+_DROPPED = (Column.TIME, Column.BONUS, Column.LUCKY, Column.PACKS, Column.AMOUNT)
+_BUYER_SAMPLE = "0" * 10  # As wide as five Chinese characters and the cell's padding.
 _BURST_ROWS = 5
 _BURST_GAP_MS = 150
 _BURST_REPAINT_MS = 2000
@@ -77,16 +78,27 @@ class LedgerTable(PaintedTable):
             Column.STATUS: words,
         }
         measure = self.fontMetrics().horizontalAdvance
-        for column, texts in samples.items():
-            width = max(map(measure, [column.label, *texts])) + _PADDING * (2 if wide else 1)
-            self.setColumnWidth(column, width + 2 * MARK * (column is Column.STATUS))
+        padding = _PADDING * (2 if wide else 1)
+        widths = {
+            column: max(map(measure, [column.label, *texts])) + padding
+            for column, texts in samples.items()
+        }
+        widths[Column.STATUS] += 2 * MARK
+        if self.orders.controller.settings.get(Preferences).hide_money:
+            del widths[Column.AMOUNT]
+        for column in _DROPPED:
+            if self.viewport().width() - sum(widths.values()) < measure(_BUYER_SAMPLE):
+                widths.pop(column, None)
+        for column in samples:
+            self.setColumnHidden(column, column not in widths)
+        for column, width in widths.items():
+            self.setColumnWidth(column, width)
+        self.forget_rows()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
         self._throttle.end()
-        for column, width in _NEEDED_WIDTHS.items():
-            self.setColumnHidden(column, self.width() < width)
-        if (self.width() >= _WIDE) != self.orders.wide:
+        if event.size().width() != event.oldSize().width():
             self.fit_columns()
 
     def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
