@@ -87,6 +87,10 @@ def type_names(console):
     until(lambda: box.text() == "小")
     assert controller.ledger.order(2).draws[6:] == ["red"], "a bag in the middle of a syllable"
 
+    subprocess.run(["xdotool", "key", "Return", "w", "a", "n", "g"], check=True)  # The app is busy.
+    until(lambda: box.line() == "王")
+    assert controller.ledger.row(4).buyer == "小", "the next name begun before Enter was handled"
+
 
 if __name__ == "__main__":
     folder = DataFolder.choose()

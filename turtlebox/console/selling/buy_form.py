@@ -157,7 +157,7 @@ class BuyForm(Card):
         if earlier:
             self.namesakes.ask(order, earlier)
         for field in (self.buyer, self.phrase, self.ref, self.price):
-            field.clear()
+            field.setText("")  # Unlike `clear`, this leaves the input method alone.
         self._tiers.reset()
         self.wish.set_wishes(())
         self._refresh()

@@ -64,6 +64,9 @@ class NameBox(QLineEdit):
         if self._names and event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Up):
             step = 1 if event.key() == Qt.Key.Key_Down else -1
             self._take(0 if self._taken is None else (self._taken + step) % len(self._names))
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            # QLineEdit would reset the input method, which may already hold the next name.
+            event.ignore()
         else:
             super().keyPressEvent(event)
 

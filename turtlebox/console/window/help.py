@@ -13,6 +13,7 @@ from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.key_button import key_name
 from turtlebox.control.controller import Controller
 from turtlebox.control.settings import SalesSettings
+from turtlebox.game.awards import AwardKind
 from turtlebox.game.rules import Rules
 from turtlebox.game.terms import terms_lines
 from turtlebox.inputs.commands import COMMANDS
@@ -56,7 +57,7 @@ def _list(items: Iterable[str]) -> str:
 
 def _rules(rules: Rules) -> str:
     awards = [(kind.label, packs, kind.description) for kind, packs in rules.payouts.items()]
-    hidden = tr("A hidden turtle. It never goes on the table.")
+    hidden = AwardKind.HIDDEN.description
     awards += [(colour.label, colour.bonus, hidden) for colour in rules.colours if colour.hidden]
     return (
         _paragraphs(

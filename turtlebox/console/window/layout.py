@@ -84,7 +84,7 @@ class WindowLayout(QObject):
             )
         self._fit(window.height())
         if not current.compact:
-            self._columns.setSizes(list(current.columns or COLUMN_WIDTHS))
+            self._columns.setSizes(list(current.columns) or self._default_columns())
         self._apply_on_top()
 
     def save_soon(self) -> None:
@@ -99,6 +99,13 @@ class WindowLayout(QObject):
             else:
                 columns = tuple(self._columns.sizes())
                 self._settings.update(ConsoleSettings, geometry=geometry, columns=columns)
+
+    def _default_columns(self) -> list[int]:
+        """In a narrow window the preview gives way first."""
+        preview, controls, ledger = COLUMN_WIDTHS
+        rest = self._window.width() - controls
+        preview = max(min(preview, rest - ledger), 1)
+        return [preview, controls, rest - preview]
 
     def _reset(self) -> None:
         current = self._current
