@@ -110,7 +110,7 @@ def editor_milliseconds():
                 app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
             dialog.game.odds.grab()
 
-        fields = (dialog.game.rewards["family"], dialog.colours.rows[9].weight)
+        fields = (dialog.game.rewards["family"], dialog.game.colours.rows[9].weight)
         waits = [1000 * seconds(lambda field=field: step(field), runs=3) for field in fields]
         dialog.reject()
     return waits

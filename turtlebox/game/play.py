@@ -136,15 +136,17 @@ class Game:
             cell = self._grid.dispatch(colour.id)
         elif not colour.hidden:
             loose += (colour.id,)
-        opened = was.opened + 1
-        prizes = [prize.name for prize in self.rules.prizes if prize.turtles == opened]
+        opened, prizes = was.opened + 1, was.prizes
+        for prize in self.rules.prizes:
+            if prize.turtles == opened:
+                prizes = _one_more(prizes, prize.name)
         self.state = replace(
             was,
             opened=opened,
             table=self._grid.cells,
             loose=loose,
-            turtles=_counted(was.turtles, [colour.id]),
-            prizes=_counted(was.prizes, prizes),
+            turtles=_one_more(was.turtles, colour.id),
+            prizes=prizes,
             awards_pending=True,
         )
         return cell
@@ -164,14 +166,12 @@ class Game:
     def _pay(
         self, kind: AwardKind, packs: int, cells: Cells = (), colours: tuple[str, ...] = ()
     ) -> Award:
-        was = self.state
-        prizes = [prize.name for prize in self.rules.prizes if prize.award == kind]
-        self.state = replace(
-            was,
-            bonus=was.bonus + packs,
-            awards=_counted(was.awards, [kind]),
-            prizes=_counted(was.prizes, prizes),
-        )
+        was, prizes = self.state, self.state.prizes
+        for prize in self.rules.prizes:
+            if prize.award == kind:
+                prizes = _one_more(prizes, prize.name)
+        awards = _one_more(was.awards, kind)
+        self.state = replace(was, bonus=was.bonus + packs, awards=awards, prizes=prizes)
         return Award(kind, cells, colours, packs, self.state)
 
     def _require_unfinished(self) -> None:
@@ -193,6 +193,5 @@ def _first_state(rules: Rules, packs: int, start: Sequence[str | None]) -> GameS
     return GameState(packs, table=(*cells, *EMPTY_TABLE[len(cells) :]))
 
 
-def _counted(counts: Mapping[Key, int], keys: Sequence[Key]) -> Mapping[Key, int]:
-    """`counts` with one more of each of `keys`."""
-    return {**counts, **{key: counts.get(key, 0) + 1 for key in keys}} if keys else counts
+def _one_more(counts: Mapping[Key, int], key: Key) -> Mapping[Key, int]:
+    return {**counts, key: counts.get(key, 0) + 1}
