@@ -4,6 +4,7 @@ const LINES = [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8],
 const ALL_CELLS = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 const MAX_PACKS = 9999;
 const MAX_DRAWS = 1000000;
+const CLASSIC_REWARDS = { lucky: 1, pair: 1, line: 5, family: 5, clear: 5 };
 const NO_DEAL = { free: 0, wishes: 1, minimum: 0, max_bonus: null };
 
 /** The deal with the largest `packs` that an order reaches. */

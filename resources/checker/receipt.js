@@ -2,7 +2,6 @@
 
 const RECEIPT_FORMAT = 2;
 const MAX_RECEIPT = 16 << 20;
-const CLASSIC_REWARDS = { lucky: 1, pair: 1, line: 5, family: 5, clear: 5 };
 
 function expect(holds, key) {
   if (!holds) throw new Problem("damagedReceipt", { key });
@@ -34,7 +33,7 @@ function readRules(keys) {
   expect(["first", "all"].includes(rules.crossing_lines), "crossing_lines");
   expect(typeof rules.family_pays_clear === "boolean", "family_pays_clear");
   rules.rewards = withDefaults(rules.rewards, CLASSIC_REWARDS);
-  for (const kind of REWARDS) whole(rules.rewards[kind], kind, 0, 100);
+  for (const kind in rules.rewards) whole(rules.rewards[kind], kind, 0, 100);
   rules.colours = listOf(rules.colours, "colours", 24).map((each) => {
     const colour = withDefaults(each, { id: "", name: "", hex: "", weight: 1, hidden: false, bonus: 1 });
     const hex = colour.hex || (BUILT_IN.get(colour.id) || [])[2];

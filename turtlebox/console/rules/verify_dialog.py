@@ -73,7 +73,7 @@ class VerifyDialog(Dialog):
         self._take(event.mimeData())
 
     def _open(self) -> None:
-        kinds = or_any_file("JSON (*.json)")
+        kinds = or_any_file("JSON, TXT (*.json *.txt)")
         if path := file_to_open(self, tr("Open a receipt…"), kinds):
             self._check(path.name, partial(verify_file, path))
 
