@@ -5,7 +5,8 @@ import pytest
 from turtlebox.common.errors import StorageError
 from turtlebox.common.settings import Settings
 from turtlebox.control.settings import Preferences, SalesSettings
-from turtlebox.game.rules import Rewards, Rules
+from turtlebox.game.awards import Rewards
+from turtlebox.game.rules import Rules
 
 
 def test_settings_survive_a_restart(folder):
