@@ -76,21 +76,14 @@ def measure(seconds):
     """Returns frame intervals without and with load, the clients' report and the stored refs."""
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     os.environ["TURTLEBOX_TOKEN"] = os.urandom(16).hex()
-    from PySide6.QtCore import QEvent, QEventLoop, QObject, QProcess, QTimer
+    from PySide6.QtCore import QEventLoop, QProcess, QTimer
     from PySide6.QtWidgets import QApplication
 
     from turtlebox.app.assembly import open_app
     from turtlebox.common.disk import DataFolder
     from turtlebox.control.purchases import PurchaseRequest
-    from turtlebox.stage.view import StageView
 
     frames = []
-
-    class Stopwatch(QObject):
-        def eventFilter(self, watched, event):
-            if event.type() == QEvent.Type.Paint:
-                frames.append(time.perf_counter())
-            return False
 
     def intervals(seconds):
         frames.clear()
@@ -100,16 +93,19 @@ def measure(seconds):
         return [(later - sooner) * 1000 for sooner, later in pairwise(frames)]
 
     qt = QApplication([])
+    sys.setswitchinterval(0.0005)  # As the app sets it.
     with (
         tempfile.TemporaryDirectory() as path,
         open_app(qt, DataFolder(Path(path)), port=0) as console,
     ):
-        services, stopwatch = console.services, Stopwatch()
+        services = console.services
         services.stage_window.set_open(True)
-        services.stage_window.findChild(StageView).installEventFilter(stopwatch)
+        services.stage_window.view._timer.timeout.connect(
+            lambda: frames.append(time.perf_counter())
+        )
         services.controller.sales.buy(PurchaseRequest(buyer="小玥", packs=500, lucky="red"))
         services.controller.auto.run_order()
-        intervals(3)  # Pictures are baked, and the forecasts are worked out.
+        intervals(3)  # Pictures are cached, and the forecasts are worked out.
         quiet = intervals(seconds)
 
         bots, loop = QProcess(), QEventLoop()

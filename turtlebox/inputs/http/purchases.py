@@ -7,12 +7,14 @@ from turtlebox.common.errors import StorageError, TurtleboxError
 from turtlebox.common.money import check_amount
 from turtlebox.common.text import tr
 from turtlebox.control.controller import Controller
+from turtlebox.control.order_view import real_bags
 from turtlebox.control.purchases import PurchaseRequest, clean_buyer, clean_ref
 from turtlebox.control.sales import Sale
 from turtlebox.game.draws import clean_phrase
 from turtlebox.game.play import check_packs
 from turtlebox.inputs.http.params import Params
 from turtlebox.inputs.http.state import Json
+from turtlebox.ledger.rows import OrderRow
 
 
 def read_request(fields: Params) -> PurchaseRequest:
@@ -52,17 +54,18 @@ def _report(controller: Controller, sale: Sale) -> tuple[Json, bool]:
             controller.error_reported.emit(
                 tr("Order #{number} came in by HTTP. {warning}", number=number, warning=warning)
             )
-    return _order_json(controller, number), sale.repeat
+    shown = controller.shown_ledger.row(number) if sale.repeat else row
+    return _order_json(controller, shown), sale.repeat
 
 
-def _order_json(controller: Controller, number: int) -> Json:
-    view, row = controller.playback.view_of(number), controller.shown_ledger.row(number)
+def _order_json(controller: Controller, row: OrderRow) -> Json:
+    order = controller.ledger.order(row.number)
     return {
         "number": row.number,
         "ref": row.ref,
         "buyer": row.buyer,
         "packs": row.packs,
-        "lucky": view.lucky,
+        "lucky": order.lucky,
         "wishes": row.wishes,
         "continues": row.continues,
         "amount": row.amount,
@@ -73,6 +76,6 @@ def _order_json(controller: Controller, number: int) -> Json:
         "bonus": row.bonus,
         "prizes": row.prizes,
         "created": row.created.isoformat(timespec="milliseconds"),
-        "phrase": view.phrase,
-        "seal": view.seal,
+        "phrase": order.phrase,
+        "seal": None if real_bags(controller.settings, order.mode) else order.seal,
     }
