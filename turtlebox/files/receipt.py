@@ -103,7 +103,7 @@ def rules_lines(rules: Rules, wishes: Sequence[str]) -> Iterator[str]:
         yield "  " + tr("No table: two of a colour pair at once")
     if rules.crossing_lines == "all" and rules.has_table:
         yield "  " + tr("Lines that cross are all paid")
-    if rules.family_pays_clear and rules.has_table:
+    if rules.family_pays_clear and AwardKind.FAMILY in rules.payouts:
         yield "  " + tr("A full family also pays a clear")
     yield "  " + " · ".join(
         f"{colour.label} {chance_text(rules.chance(colour))}"
