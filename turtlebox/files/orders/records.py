@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from turtlebox.files.orders.cells import clean, read_count
 from turtlebox.files.orders.layouts import Field, Header, status_kind
@@ -102,8 +103,9 @@ def table_records(head: HeaderRow, rows: Rows) -> Iterator[Record]:
             for at in header.other_refunds
             if (text := cell(merged.get(at, cells[at] if at < size else "")))
         )
-        hidden = number in sheet.hidden_rows
-        record = Record(number, *values, refunds, hidden=hidden)  # type: ignore[call-arg, arg-type]
+        record = Record(number, *values)  # type: ignore[arg-type]
+        if refunds or number in sheet.hidden_rows:
+            record = replace(record, other_refunds=refunds, hidden=number in sheet.hidden_rows)
         is_total = _TOTAL.fullmatch(first) and not (record.lucky or (record.ref and record.buyer))
         yield Record(number, reason=Reason.TOTAL) if is_total else record
 
