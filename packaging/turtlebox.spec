@@ -29,7 +29,7 @@ backend = {"win32": "win32", "darwin": "darwin"}.get(sys.platform, "xorg")
 hotkeys = [f"pynput.{device}._{backend}" for device in ("keyboard", "mouse")]
 
 # Libraries import the first lot if they happen to be installed. Qt's hooks add the second.
-unused = ["PIL", "psutil", "pytest", "setuptools", "tkinter", "yaml"]
+unused = ["PIL", "pytest", "setuptools", "tkinter", "yaml"]
 unused += [f"PySide6.Qt{name}" for name in ("Concurrent", "DBus", "MultimediaWidgets")]
 
 found = Analysis(

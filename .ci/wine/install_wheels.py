@@ -24,7 +24,7 @@ WINDOWS = {
     "python_full_version": "3.12.0",
     "extra": "",
 }
-FOR_BUILDS = {"pillow", "psutil", "pyinstaller"}
+FOR_BUILDS = {"pillow", "pyinstaller"}
 
 
 def install(requirements: list[Requirement], target: str) -> None:
