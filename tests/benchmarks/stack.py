@@ -14,8 +14,9 @@ from pathlib import Path
 from random import Random
 from statistics import median, quantiles
 
-from PySide6.QtGui import QGuiApplication, QImage, QPainter
+from PySide6.QtGui import QGuiApplication
 
+from tests.benchmarks.stage import Stage
 from tests.stack import reference_player
 from tests.stack.games import game_of
 from tests.stack.sessions import open_session
@@ -28,9 +29,7 @@ from turtlebox.stack.rules.levels import Help, Setup
 from turtlebox.stack.rules.position import Position
 from turtlebox.stack.rules.solver import Solvability, solve
 from turtlebox.stack.stage.renderer import StackRenderer
-from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.match.renderer import paint_scene
-from turtlebox.stage.settings import StageSettings
 
 SEEDS = 1000
 HINTS = 200
@@ -94,27 +93,19 @@ def hints():
     yield report("Its memory", f"{peak:.1f} MiB", "under 32", peak < 32)
 
 
-def frame(image, canvas, paint, *args):
-    start = time.perf_counter()
-    with QPainter(image) as painter, canvas.on(painter):
-        paint(canvas, *args)
-    return 1000 * (time.perf_counter() - start)
-
-
 def frames(folder):
     """The deal, a shuffle, three moves a second and the win, in turns with the turtle stage."""
     session = open_session(folder, 20)
     renderer, film = StackRenderer(session), demo()
-    ours, theirs = Canvas(StageSettings(), 1), Canvas(StageSettings(), 1)
-    image = QImage(*ours.pixels, QImage.Format.Format_RGB32)
+    ours, theirs = Stage(), Stage()
     stack, turtles, moves = [], [], []
 
     def watch(count):
         for _ in range(count):
             session.clock.now += 1 / 60
-            stack.append(frame(image, ours, renderer.paint, session.clock.now))
+            stack.append(ours.frame(renderer.paint, session.clock.now))
             now = len(stack) / 60 % film.seconds
-            turtles.append(frame(image, theirs, paint_scene, film.scene(now), now))
+            turtles.append(theirs.frame(paint_scene, film.scene(now), now))
 
     watch(60)
     session.use(Help.SHUFFLE)
@@ -123,7 +114,7 @@ def frames(folder):
     search = TaskRunner(session)
     search.run(partial(solve, hopeless().position, ()), lambda _: None)
     while search.busy:
-        busy.append(frame(image, ours, renderer.paint, session.clock.now))
+        busy.append(ours.frame(renderer.paint, session.clock.now))
         QGuiApplication.processEvents()
     for turn, tile in enumerate(session.game.way):
         moves.append(timed(session.take, tile)[0])

@@ -2,7 +2,8 @@
 
     python -m tests.benchmarks.stage
 
-Each run starts with only its first frame baked, so every banner's first showing is counted.
+There are 60 frames a second. Each run starts with only its first frame baked, so every banner's
+first showing is counted.
 """
 
 import os
@@ -15,6 +16,7 @@ from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter, QPixmap
 from tests.stage.scenes import demo
 from turtlebox.common.language import set_language
 from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.graphics.draw_list import FrameBuffer
 from turtlebox.stage.match.renderer import paint_scene
 from turtlebox.stage.settings import StageSettings
 
@@ -23,37 +25,52 @@ MAX_MS_AT_99 = 16
 UNCACHED_FRAMES = 24
 
 
-def timed(image, paint, *args):
+def timed(work, *args):
     start = time.perf_counter()
-    with QPainter(image) as painter:
-        paint(painter, *args)
+    work(*args)
     return 1000 * (time.perf_counter() - start)
 
 
-def on(canvas):
-    def paint(painter, scene, now):
-        with canvas.on(painter):
-            paint_scene(canvas, scene, now)
+def copy(screen, pixmap, region=None):
+    with QPainter(screen) as painter:
+        if region is not None:
+            painter.setClipRegion(region)
+        painter.drawPixmap(0, 0, pixmap)
 
-    return paint
+
+class Stage:
+    """Paints as `StageView` does: records a frame, repaints what changed, and copies that out."""
+
+    def __init__(self, **options):
+        self.canvas = Canvas(StageSettings(), 1, **options)
+        self.buffer = FrameBuffer(*self.canvas.pixels)
+        self.screen = QImage(*self.canvas.pixels, QImage.Format.Format_RGB32)
+
+    def frame(self, paint, *args):
+        """Returns the milliseconds that it took."""
+
+        def work():
+            draws = self.canvas.record(lambda: paint(self.canvas, *args))
+            copy(self.screen, self.buffer.pixmap, self.buffer.update(draws))
+
+        return timed(work)
 
 
 def run(speed):
     """Prints one speed's figures, and returns whether they meet the targets."""
-    film, ours = demo(speed=speed), Canvas(StageSettings(), 1)
+    film, ours = demo(speed=speed), Stage()
     times = [frame / 60 for frame in range(int(60 * (film.seconds + 2)))]
-    image = QImage(*ours.pixels, QImage.Format.Format_RGB32)
-    opaque = QPixmap(*ours.pixels)
+    image = ours.screen.copy()
+    opaque = QPixmap(image.size())
     opaque.fill(QColor("teal"))
-    first = timed(image, on(ours), film.scene(0), 0)
+    first = ours.frame(paint_scene, film.scene(0), 0)
     frames, copies = [], []
     for index, now in enumerate(times):
-        frames.append(timed(image, on(ours), film.scene(now), now))
+        frames.append(ours.frame(paint_scene, film.scene(now), now))
         if index % 10 == 0:  # In between, so that both see the same machine.
-            copies.append(timed(image, QPainter.drawPixmap, 0, 0, opaque))
-    plain = on(Canvas(StageSettings(), 1, cached=False))
-    sample = times[:: len(times) // UNCACHED_FRAMES]
-    uncached = median(timed(image, plain, film.scene(now), now) for now in sample)
+            copies.append(timed(copy, image, opaque))
+    plain, sample = Stage(cached=False), times[:: len(times) // UNCACHED_FRAMES]
+    uncached = median(plain.frame(paint_scene, film.scene(now), now) for now in sample)
     floor, cuts = median(copies), quantiles(frames, n=100)
     print(f"{speed}x speed, {len(frames)} frames")
     print(f"  floor, one copy  {floor:7.2f} ms")
@@ -65,7 +82,7 @@ def run(speed):
     )
     print(f"  ours, 99th       {cuts[98]:7.2f} ms (target: under {MAX_MS_AT_99})")
     print(f"  ours, worst      {max(frames):7.2f} ms; the first frame took {first:.0f} ms")
-    print(f"  baked pictures   {ours.sprites.bytes / 2**20:7.1f} MiB")
+    print(f"  baked pictures   {ours.canvas.sprites.bytes / 2**20:7.1f} MiB")
     return cuts[94] <= MAX_COPIES_AT_95 * floor and cuts[98] < MAX_MS_AT_99
 
 

@@ -1,8 +1,9 @@
 """A frame as a list of sprite draws. Comparing two lists tells which pixels must be repainted."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from itertools import zip_longest
+from itertools import takewhile, zip_longest
+from operator import eq
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
@@ -65,6 +66,8 @@ def paint_draws(painter: QPainter, draws: Iterable[Draw]) -> None:
 
 def changed_region(old: Sequence[Draw], new: Sequence[Draw]) -> QRegion:
     """Covers each draw that only one list has, or that has changed places with another."""
+    same = sum(takewhile(bool, map(eq, old, new)))  # Most still sprites come first.
+    old, new = old[same:], new[same:]
     in_old, in_new = set(old), set(new)
     changed = in_old ^ in_new
     kept = [draw for draw in old if draw in in_new], [draw for draw in new if draw in in_old]
@@ -92,5 +95,15 @@ class FrameBuffer:
         self._draws = draws
         with QPainter(self.pixmap) as painter:
             painter.setClipRegion(region)
-            paint_draws(painter, (draw for draw in draws if region.intersects(QRect(*draw.bounds))))
+            paint_draws(painter, _touching(region, draws))
         return region
+
+
+def _touching(region: QRegion, draws: Iterable[Draw]) -> Iterator[Draw]:
+    around = region.boundingRect()
+    left, top, right, bottom = around.left(), around.top(), around.right(), around.bottom()
+    for draw in draws:
+        x, y, width, height = draw.bounds
+        near = x <= right and y <= bottom and x + width > left and y + height > top
+        if near and region.intersects(QRect(x, y, width, height)):  # The first test is quicker.
+            yield draw
