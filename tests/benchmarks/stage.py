@@ -41,8 +41,8 @@ def copy(screen, pixmap, region=None):
 class Stage:
     """Paints as `StageView` does: records a frame, repaints what changed, and copies that out."""
 
-    def __init__(self, **options):
-        self.canvas = Canvas(StageSettings(), 1, **options)
+    def __init__(self):
+        self.canvas = Canvas(StageSettings(), 1)
         self.buffer = FrameBuffer(*self.canvas.pixels)
         self.screen = QImage(*self.canvas.pixels, QImage.Format.Format_RGB32)
 
@@ -69,8 +69,9 @@ def run(speed):
         frames.append(ours.frame(paint_scene, film.scene(now), now))
         if index % 10 == 0:  # In between, so that both see the same machine.
             copies.append(timed(copy, image, opaque))
-    plain, sample = Stage(cached=False), times[:: len(times) // UNCACHED_FRAMES]
-    uncached = median(plain.frame(paint_scene, film.scene(now), now) for now in sample)
+    sample = times[:: len(times) // UNCACHED_FRAMES]
+    uncached = median(Stage().frame(paint_scene, film.scene(now), now) for now in sample)
+    baked = ours.canvas.sprites.bytes + ours.canvas.layers.bytes
     floor, cuts = median(copies), quantiles(frames, n=100)
     print(f"{speed}x speed, {len(frames)} frames")
     print(f"  floor, one copy  {floor:7.2f} ms")
@@ -82,7 +83,7 @@ def run(speed):
     )
     print(f"  ours, 99th       {cuts[98]:7.2f} ms (target: under {MAX_MS_AT_99})")
     print(f"  ours, worst      {max(frames):7.2f} ms; the first frame took {first:.0f} ms")
-    print(f"  baked pictures   {ours.canvas.sprites.bytes / 2**20:7.1f} MiB")
+    print(f"  baked pictures   {baked / 2**20:7.1f} MiB")
     return cuts[94] <= MAX_COPIES_AT_95 * floor and cuts[98] < MAX_MS_AT_99
 
 

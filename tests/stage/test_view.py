@@ -208,12 +208,12 @@ def test_it_follows_the_language_and_the_look(qtbot, view, controller):
 def test_baked_pictures_stay_within_their_budget_and_change_nothing(qapp):
     film, settings = demo(), StageSettings(key_colour="#00ff00")
     tight, roomy = Canvas(settings, 0.1), Canvas(settings, 0.1)
-    tight.sprites.budget = 300_000
+    tight.sprites.budget = tight.layers.budget = 100_000
     for now in range(0, 40, 4):
         scene = film.scene(now, buyer=f"Buyer {now}")
         assert picture(tight, scene, now) == picture(roomy, scene, now)
-        assert tight.sprites.bytes <= 300_000
-    assert roomy.sprites.bytes > 300_000
+        assert max(tight.sprites.bytes, tight.layers.bytes) <= 100_000
+    assert min(roomy.sprites.bytes, roomy.layers.bytes) > 100_000
 
 
 @pytest.mark.parametrize("real_bags", [False, True])

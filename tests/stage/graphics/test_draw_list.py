@@ -63,6 +63,14 @@ def test_sprites_that_come_go_repeat_or_change_places_leave_no_trace(qapp, puts,
         assert difference(buffer.pixmap.toImage(), full.pixmap.toImage()) == 0
 
 
+def test_a_frame_that_outgrows_the_caches_is_not_baked_or_painted_again(qapp):
+    canvas, scene = Canvas(StageSettings(), 0.1), lobby()
+    canvas.sprites.budget = canvas.layers.budget = 0
+    buffer = FrameBuffer(*canvas.pixels)
+    assert buffer.update(canvas.record(lambda: paint_scene(canvas, scene, 1)))
+    assert not buffer.update(canvas.record(lambda: paint_scene(canvas, scene, 1)))
+
+
 def test_only_where_a_sprite_was_and_is_gets_repainted(qapp):
     canvas = Canvas(StageSettings(key_colour="#00ff00"), 0.1)
     sprite, buffer = square("red"), FrameBuffer(*canvas.pixels)

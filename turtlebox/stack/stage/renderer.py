@@ -1,5 +1,6 @@
 """Stack's picture, and what a click on it does."""
 
+from collections.abc import Callable
 from functools import partial
 from math import inf
 from weakref import WeakKeyDictionary
@@ -22,6 +23,8 @@ from turtlebox.stage.graphics.easing import part
 from turtlebox.stage.renderer import Renderer
 from turtlebox.stage.settings import StageSettings
 
+_Recorded = dict[str, tuple[object, list[Draw]]]
+
 _BLOCKED_SECONDS = 0.4
 _VOTE_RINGS = (GOLD, WHITE, WHITE)  # Around the tiles with most votes.
 _SLOW_FRAME_SECONDS = 1 / 15  # For idle motion, and for votes, which emit no signal.
@@ -36,7 +39,8 @@ class StackRenderer(Renderer):
         super().__init__(session)
         self.session = session
         self._layout: StackLayout | None = None
-        self._tiles_at_rest: WeakKeyDictionary[Canvas, list[Draw]] = WeakKeyDictionary()
+        self._recorded: WeakKeyDictionary[Canvas, _Recorded] = WeakKeyDictionary()
+        self._changes = 0
         self._blocked: Square | None = None  # The covered tile last clicked.
         self._blocked_at = -inf
         session.changed.connect(self._session_changed)
@@ -58,12 +62,7 @@ class StackRenderer(Renderer):
         labels = session.shown.labels.shown if labelled else {}
         paint_background(canvas, layout)
         self._paint_board(canvas, layout, labels, now)
-        readouts.paint_stats(canvas, session, layout)
-        if layout.regions.levels:
-            readouts.paint_levels(canvas, session, layout.regions.levels)
-        for button in help_buttons(session, layout):
-            key = ("button", button.caption, button.left)
-            canvas.layer(key, button.rect, partial(paint_button, canvas, button))
+        self._replay(canvas, "panels", self._changes, lambda: self._paint_panels(canvas, layout))
         readouts.paint_prompt(canvas, session, layout, now)
         paint_shelf(canvas, layout, motion, labels, now)
         if self._blocked:
@@ -92,10 +91,23 @@ class StackRenderer(Renderer):
         elif away:
             paint_tiles(canvas, layout, styles())
         else:
-            if canvas not in self._tiles_at_rest:  # Up to 300, which are slow to put each frame.
-                draws = canvas.record(lambda: paint_tiles(canvas, layout, styles()))
-                self._tiles_at_rest[canvas] = draws
-            canvas.replay(self._tiles_at_rest[canvas])
+            state = motion.position, labels
+            self._replay(canvas, "tiles", state, lambda: paint_tiles(canvas, layout, styles()))
+
+    def _paint_panels(self, canvas: Canvas, layout: StackLayout) -> None:
+        readouts.paint_stats(canvas, self.session, layout)
+        if layout.regions.levels:
+            readouts.paint_levels(canvas, self.session, layout.regions.levels)
+        for button in help_buttons(self.session, layout):
+            key = ("button", button.caption, button.left)
+            canvas.layer(key, button.rect, partial(paint_button, canvas, button))
+
+    def _replay(self, canvas: Canvas, name: str, state: object, paint: Callable[[], None]) -> None:
+        """Calls `paint` only when `state` has changed: 300 tiles are slow to put in each frame."""
+        recorded = self._recorded.setdefault(canvas, {})
+        if name not in recorded or recorded[name][0] != state:
+            recorded[name] = state, canvas.record(paint)
+        canvas.replay(recorded[name][1])
 
     def next_change(self, now: float) -> float:
         session = self.session
@@ -134,5 +146,5 @@ class StackRenderer(Renderer):
             self.changed.emit()
 
     def _session_changed(self) -> None:
-        self._tiles_at_rest.clear()
+        self._changes += 1
         self.changed.emit()

@@ -25,8 +25,8 @@ Align = Literal["left", "centre", "right"]
 MIN_TEXT_SIZE = 36  # Smaller text cannot be read on a phone.
 
 _SIDE: dict[Align, int] = {"left": 1, "centre": 0, "right": -1}
-_CACHED_FRAMES = 5
-_MIN_CACHE, _MAX_CACHE = 6 << 20, 56 << 20
+_SPRITE_FRAMES, _LAYER_FRAMES = 2.5, 2.3  # The caches' sizes, in whole frames.
+_MIN_FRAME, _MAX_FRAME = 3 << 19, 12 << 20  # Bytes.
 _BLEED = 28  # Room around a panel for its shadow.
 
 
@@ -36,15 +36,17 @@ class Canvas:
     Make a new one when the settings, the scale or the language changes.
     """
 
-    def __init__(self, settings: StageSettings, scale: float, *, cached: bool = True) -> None:
+    def __init__(self, settings: StageSettings, scale: float) -> None:
         self.settings = settings
         self.scale = scale
         self.theme = theme_of(settings)
         self.width, self.height = settings.size
         self.portrait = settings.layout == "portrait"
         self.pixels = (max(1, round(self.width * scale)), max(1, round(self.height * scale)))
-        budget = max(_MIN_CACHE, _CACHED_FRAMES * 4 * self.pixels[0] * self.pixels[1])
-        self.sprites = Sprites(min(budget, _MAX_CACHE) if cached else 0)
+        # Two caches, or each order's large, one-off layers would push out turtles and text.
+        frame_bytes = min(max(4 * self.pixels[0] * self.pixels[1], _MIN_FRAME), _MAX_FRAME)
+        self.sprites = Sprites(int(_SPRITE_FRAMES * frame_bytes))
+        self.layers = Sprites(int(_LAYER_FRAMES * frame_bytes))
         self._skin = Skin(settings.skin)
         self._painter = QPainter()
         self._draws: list[Draw] | None = None  # While recording.
@@ -168,7 +170,7 @@ class Canvas:
             return pixmap
 
         if pose.get("opacity", 1) > 0:
-            self.put(self.sprites.get((key, x, y), bake), x, y + drop, **pose)
+            self.put(self.layers.get((key, x, y), bake), x, y + drop, **pose)
 
     def background(
         self,
@@ -184,14 +186,13 @@ class Canvas:
         self._keyed = keyed = bool(self.settings.key_colour) and not scenery
 
         def bake() -> QPixmap:
-            if paint_background is None:
-                return self._bake_scenery()
-            pixmap = self.sprites.get(("background", None, keyed), self._bake_scenery).copy()
-            with QPainter(pixmap) as painter, self.on(painter):
-                paint_background()
+            pixmap = self._bake_scenery()
+            if paint_background:
+                with QPainter(pixmap) as painter, self.on(painter):
+                    paint_background()
             return pixmap
 
-        sprite = self.sprites.get(("background", key, keyed), bake)
+        sprite = self.layers.get(("background", key, keyed), bake)
         self.replay((Draw(sprite, (0, 0, *self.pixels)),))
 
     def _bake_scenery(self) -> QPixmap:
@@ -258,9 +259,9 @@ class Canvas:
                 text, size * k, min_size * k, ink, outline, width * k, mono
             ),
         )
-        text_width = (sprite.width() - 2 * lettering.margin(size * k)) / k
-        self.put(sprite, x + _SIDE[align] * text_width / 2, y, scale=scale, opacity=opacity)
-        return text_width
+        drawn = (sprite.width() - 2 * lettering.margin(size * k)) / k
+        self.put(sprite, x + _SIDE[align] * drawn / 2, y, scale=scale, opacity=opacity)
+        return drawn
 
     def paragraph(self, text: str, rect: QRectF, size: float, paint: str | None = None) -> None:
         """Plain text, wrapped and shrunk to fit `rect`."""

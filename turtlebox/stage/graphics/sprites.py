@@ -3,6 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from math import ceil
+from weakref import WeakValueDictionary
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QPainter, QPixmap
@@ -17,19 +18,26 @@ def blank(width: float, height: float) -> QPixmap:
 
 
 class Sprites:
-    """A least-recently-used cache of pixmaps, up to `budget` bytes."""
+    """A least-recently-used cache of pixmaps, up to `budget` bytes.
+
+    One that was dropped but is still in use, as by the last frame, is found again. So a frame that
+    needs more than the budget is not baked anew each time.
+    """
 
     def __init__(self, budget: int) -> None:
         self.budget = budget
         self.bytes = 0
         self._cache: OrderedDict[Hashable, QPixmap] = OrderedDict()
+        self._in_use: WeakValueDictionary[Hashable, QPixmap] = WeakValueDictionary()
 
     def get(self, key: Hashable, bake: Callable[[], QPixmap]) -> QPixmap:
         pixmap = self._cache.get(key)
         if pixmap is not None:
             self._cache.move_to_end(key)
             return pixmap
-        pixmap = self._cache[key] = bake()
+        if (pixmap := self._in_use.get(key)) is None:
+            pixmap = self._in_use[key] = bake()
+        self._cache[key] = pixmap
         self.bytes += _size_in_bytes(pixmap)
         while self.bytes > self.budget:
             self.bytes -= _size_in_bytes(self._cache.popitem(last=False)[1])
