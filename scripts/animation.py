@@ -10,7 +10,6 @@ from PIL import Image
 from PySide6.QtGui import QGuiApplication
 
 from tests.stage.scenes import Film, picture
-from turtlebox.control.presentation import Moment
 from turtlebox.game.rules import CLASSIC
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.settings import StageSettings
@@ -18,15 +17,15 @@ from turtlebox.stage.settings import StageSettings
 TARGET = Path(__file__).parent.parent / "docs" / "images" / "stage.webp"
 FRAMES_A_SECOND = 20
 SCALE = 0.4
-DRAWS = ["blue", "yellow", "green", "purple", "blue", "red", "yellow", "red", "blue"]
+DRAWS = ["blue", "yellow", "green", "purple", "blue", "red", "yellow", "pink", "blue"]
 
 
 def main() -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     QGuiApplication([])
 
-    film = Film.of(DRAWS, lucky="red", rules=CLASSIC, speed=1.1)
-    canvas, start = Canvas(StageSettings(idle_motion=False), SCALE), film.when(Moment.TEAR, 0, 6)
+    film = Film.of(DRAWS, lucky="red", rules=CLASSIC, speed=1.1, fanned=True)
+    canvas, start = Canvas(StageSettings(idle_motion=False), SCALE), 0.2
     frames = []
     for frame in range(int((film.seconds + 0.8 - start) * FRAMES_A_SECOND)):
         now = start + frame / FRAMES_A_SECOND

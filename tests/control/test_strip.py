@@ -5,7 +5,7 @@ def showing(strip, now):
     return [message.text for message in strip.messages if message.start <= now < message.end]
 
 
-def test_messages_take_turns_and_a_flood_is_dropped(clock):
+def test_messages_take_turns_with_a_gap_after_three_and_a_flood_is_dropped(clock):
     strip = Strip(clock)
     for number in range(500):
         strip.say(str(number))
@@ -13,7 +13,7 @@ def test_messages_take_turns_and_a_flood_is_dropped(clock):
     while strip.messages:
         shown += showing(strip, clock.now)
         clock.now += 3.5
-    assert shown == ["0", "1", "2", "3"]
+    assert shown == ["0", "1", "2", "", "3"]
 
 
 def test_an_urgent_message_shows_at_once_even_on_a_full_strip(clock):
@@ -23,4 +23,4 @@ def test_an_urgent_message_shows_at_once_even_on_a_full_strip(clock):
     clock.now += 1
     strip.say("wish", urgent=True)
     assert showing(strip, clock.now) == ["wish"]
-    assert [message.text for message in strip.messages] == ["wish", "b", "c", "d"]
+    assert [message.text for message in strip.messages] == ["wish", "b", "c", "", "d"]

@@ -63,6 +63,7 @@ class OrderView(Struct, frozen=True):
     mode: Mode | None = None
     seal: str | None = None
     phrase: str = ""
+    free: bool = False  # Nothing was bought, and nothing ships.
     outs: tuple[Out, ...] = ()
     continues: int | None = None
     earlier_turtles: int | None = None  # For a continuation, those of the orders before it.
@@ -86,10 +87,6 @@ class Waiting(Struct, frozen=True):
     packs: int
     wishes: tuple[str, ...]
     seal: str | None
-
-    @property
-    def lucky(self) -> str | None:
-        return next(iter(self.wishes), None)
 
 
 class Haul(Struct, frozen=True):
@@ -115,7 +112,10 @@ class TypicalHaul(Struct, frozen=True):
 
 
 class Message(Struct, frozen=True):
-    """A line for the stage's strip, with its times on the controller's clock."""
+    """A line for the stage's strip, with its times on the controller's clock.
+
+    An empty one is a gap in a run of messages, for chat's guesses and invitation.
+    """
 
     text: str
     start: float

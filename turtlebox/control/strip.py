@@ -8,6 +8,7 @@ from turtlebox.control.scene import Message
 
 _SECONDS = 3.5
 _MAX_MESSAGES = 4
+_MAX_RUN = 3  # Messages without a gap.
 
 
 class Strip(QObject):
@@ -18,6 +19,7 @@ class Strip(QObject):
         super().__init__()
         self._clock = clock
         self._messages: list[Message] = []
+        self._run = 0
 
     @property
     def messages(self) -> tuple[Message, ...]:
@@ -45,10 +47,12 @@ class Strip(QObject):
 
     def _add(self, text: str, urgent: bool) -> None:
         messages = self.messages
-        if urgent or not messages:
-            start, texts = self._clock(), [text, *(message.text for message in messages[1:])]
+        start, texts = self._clock(), [message.text for message in messages]
+        if urgent:
+            texts[:1] = [text]
         else:
-            start, texts = messages[0].start, [*(message.text for message in messages), text]
+            start, self._run = (messages[0].start, self._run + 1) if messages else (start, 0)
+            texts += ["", text] if self._run and self._run % _MAX_RUN == 0 else [text]
         self._messages = [
             Message(each, start + index * _SECONDS, start + (index + 1) * _SECONDS)
             for index, each in enumerate(texts)

@@ -1,14 +1,19 @@
-"""Nothing that viewers see or hear before a turtle appears may depend on what is in its bag."""
-
 import pytest
-from msgspec.structs import replace
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from msgspec.structs import asdict, replace
 
-from tests.stage.scenes import FAMILY, LOOSE, RULES, SHOP, picture
+from tests.game.strategies import any_rules
+from tests.stage.scenes import FAMILY, LOOSE, RULES, SHOP, Film, lobby, picture
+from tests.stage.spy import Spy
 from tests.support import Clock, buy
 from turtlebox.common.disk import DataFolder
 from turtlebox.control.controller import open_controller
 from turtlebox.control.presentation import Moment
 from turtlebox.control.settings import SalesSettings
+from turtlebox.control.timeline import transitions_of
+from turtlebox.game.events import Undone
+from turtlebox.game.play import Game
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.settings import StageSettings
 
@@ -25,8 +30,35 @@ CASES = {
 }
 
 
+@settings(max_examples=6, deadline=None, derandomize=True)
+@given(any_rules(), st.randoms(use_true_random=True))
+def test_any_rules_can_be_painted_in_any_layout(rules, random):
+    look = StageSettings(
+        layout=random.choice(["portrait", "landscape"]),
+        camera=random.choice(["on", "off"]),
+        margin_bottom=random.choice([0, 28, 35]),
+        reduced_motion=random.random() < 0.3,
+        colour_names=True,
+    )
+    spy = Spy(**asdict(look))
+    game = Game.start(rules, [rules.table_colours[0].id], random.randint(1, 10))
+    start, events = game.state, []
+    while not game.state.finished and game.state.opened < 12:
+        before, colour = game.state, random.choice(rules.colours).id
+        events += game.open(colour)
+    events.append(Undone(colour, before))
+    film = Film(
+        rules, game.wishes, list(transitions_of(events, start)), fanned=random.random() < 0.5
+    )
+    for cue in {cue.presentation: cue for cue in film.cues}.values():
+        now = random.uniform(cue.start, cue.end)
+        assert "小玥" in spy.see(film.scene(now), now).texts
+    for page in random.sample(range(12), 3):
+        assert "Turtle Match" in spy.see(lobby(rules), 6 * page + random.uniform(0, 6)).texts
+
+
 def record(folder, monkeypatch, command, rules, packs, draws):
-    """All cues, scenes and frames of a real order, until the last of `draws` appears."""
+    """All scenes and frames of a real order, until the last of `draws` appears."""
     monkeypatch.setattr("turtlebox.control.purchases.new_seed", lambda: "5a" * 32)
     bags = [*draws, *FAMILY * 9]
     monkeypatch.setattr(

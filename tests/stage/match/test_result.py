@@ -40,6 +40,12 @@ def test_the_card_names_prizes_and_those_who_guessed_right(spy):
     assert {"Prizes: 贴纸 ×1", "9 guessed right: Al · Bo"} <= set(spy.see(scene, 99).texts)
 
 
+def test_a_free_game_promises_no_parcel(spy):
+    shown = spy.see(FILM.scene(999, free=True), 999).texts
+    assert {"opened", "Free game: nothing is shipped", "#42 · 12 packs · Free game"} <= set(shown)
+    assert "takes home" not in shown
+
+
 def test_the_stamp_goes_by_percentile():
     words = [fortune(percentile)[0] for percentile in (0.01, 0.3, 0.5, 0.6, 0.9, 0.99, None)]
     assert words == [

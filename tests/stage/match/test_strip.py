@@ -47,6 +47,14 @@ def test_terms_and_guesses_take_their_turns(spy):
     assert "Guess the next: over 12 : 7 under · median 19" in shown
 
 
+def test_a_gap_in_a_run_of_messages_shows_the_guesses_and_the_invitation(spy):
+    strip, shown = layout_of(spy.settings).strip, set()
+    for start in range(0, 70, 14):
+        scene = replace(BUSY, messages=(Message("", start, start + 3.5),))
+        shown |= set(spy.see(scene, start + 1).within("text", strip))
+    assert {line.split()[0] for line in shown} == {"Guesses:", "Guess", "Type"}
+
+
 def test_a_long_notice_is_shown_whole_in_parts(spy):
     notice = "".join(f"第{number}条：请理性消费。" for number in range(9))
     shown = spy.through(replace(PLAYING, notice=notice), 40)

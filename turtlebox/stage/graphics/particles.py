@@ -1,4 +1,4 @@
-"""Sparks, confetti and drifting motes. Each is a function of its age, with no state."""
+"""Sparks, glows and confetti. Each is a function of its age, with no state."""
 
 from functools import cache
 from math import cos, sin, tau
@@ -135,27 +135,6 @@ def _scrap(canvas: Canvas, paint: str, pose: int) -> QPixmap:
     return canvas.sprite(("scrap", paint, pose), 38, 38, draw)
 
 
-def motes(canvas: Canvas, now: float) -> None:
-    """The theme's bubbles, petals or fireflies, adrift while idle motion is on."""
-    if (
-        not canvas.settings.animates_idle
-        or canvas.settings.key_colour
-        or canvas.settings.background
-    ):
-        return
-    fall = 150 if canvas.theme.motes == "petals" else -130
-    for index, (across, down, phase, pace) in enumerate(_random_values(9)):
-        life = (now / (4 + 3 * pace) + phase) % 1
-        # Only above and below the boards, where they cannot smudge a word.
-        y = canvas.height * (0.87 + 0.12 * down if index % 3 else 0.06 * down)
-        canvas.put(
-            _mote(canvas, 22 + 8 * (index % 4)),
-            canvas.width * across + 26 * sin(life * 7 + index),
-            y + fall * (life - 0.5),
-            opacity=hump(life),
-        )
-
-
 def heart(canvas: Canvas, size: int) -> QPixmap:
     svg = (
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="-44 -42 88 88">'
@@ -164,23 +143,3 @@ def heart(canvas: Canvas, size: int) -> QPixmap:
     )
     rect = QRectF(-size / 2, -size / 2, size, size)
     return canvas.sprite("heart", size, size, lambda painter: draw_svg(painter, svg, rect))
-
-
-def _mote(canvas: Canvas, size: int) -> QPixmap:
-    paint, radius = canvas.theme.mote, size / 2 - 2
-    if canvas.theme.motes == "fireflies":
-        return glow(canvas, size, paint)
-
-    def draw(painter: QPainter) -> None:
-        if canvas.theme.motes == "petals":
-            painter.rotate(size * 7)
-            painter.setBrush(QColor(paint))
-            painter.drawEllipse(QPointF(), radius * 0.8, radius * 0.45)
-        else:
-            painter.setBrush(faded(paint, 0.8))
-            painter.drawEllipse(QPointF(-radius / 3, -radius / 3), radius / 4, radius / 4)
-            painter.setBrush(faded(paint, 0.15))
-            painter.setPen(QPen(faded(paint, 0.7), 2))
-            painter.drawEllipse(QPointF(), radius, radius)
-
-    return canvas.sprite("mote", size, size, draw)

@@ -3,7 +3,6 @@
 import tomllib
 from collections.abc import Iterable
 from functools import cache
-from typing import Literal
 
 import msgspec
 from PySide6.QtCore import QRectF
@@ -18,7 +17,7 @@ from turtlebox.stage.settings import DESIGN_SIZES, Orientation, StageSettings
 _SCENERY_LEFT: dict[Orientation, int] = {"portrait": 0, "landscape": 2000}
 
 
-class Theme(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+class Theme(msgspec.Struct, frozen=True):
     """The keys of a `theme.toml`. Paints are `#rrggbb`."""
 
     id: str
@@ -33,8 +32,6 @@ class Theme(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     plate: str  # Name plates and headings, under white text.
     outline: str  # Around text that stands on scenery.
     seat_ink: str  # The numbers on the table's empty seats.
-    mote: str
-    motes: Literal["bubbles", "petals", "fireflies"]
 
     @property
     def label(self) -> str:

@@ -113,12 +113,7 @@ def _paint_on_strip(frame: Frame, call: Call) -> None:
         for side in (-1, 1):
             canvas.put(star(canvas, 66), x + side * (width / 2 + 56), y, turn=side * 16)
 
-    canvas.layer(
-        ("call", line, cloth),
-        rect,
-        paint,
-        opacity=1 - part(frame.now, call.end - FADE_SECONDS, call.end),
-    )
+    canvas.layer(("call", line, cloth), rect, paint)
 
 
 def _paint_call(frame: Frame, call: Call, x: float, y: float, width: float) -> None:

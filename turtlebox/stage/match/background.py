@@ -14,6 +14,8 @@ from turtlebox.stage.graphics.text import text_width
 from turtlebox.stage.match.layout import CAMERA_RIM, MatchLayout
 from turtlebox.stage.match.seating import seating_of
 
+PILE_BAG = 124
+
 
 def paint_background(canvas: Canvas, layout: MatchLayout, rules: Rules) -> None:
     paint_seats(canvas, layout, rules)
@@ -23,12 +25,15 @@ def paint_background(canvas: Canvas, layout: MatchLayout, rules: Rules) -> None:
     labels = (tr("Left") if layout.camera else tr("Packs left"), tr("Opened"), tr("Extra"))
     for rect, label in zip(counter_rects(layout), labels, strict=True):
         if layout.camera:
-            x, y, width = rect.left() + 20, rect.center().y(), rect.width() * 0.58
+            x, y, width = rect.left() + 16, rect.center().y(), rect.width() * 0.6
             canvas.text(label, x, y, 36, canvas.theme.soft_ink, align="left", width=width)
         else:
             canvas.panel(rect)
             x, y, width = rect.center().x(), rect.top() + 38, rect.width() - 20
             canvas.text(label, x, y, 36, canvas.theme.soft_ink, width=width)
+    if layout.shows_pile:  # What is left to see when the pile has gone.
+        x, y = layout.pile
+        canvas.bag(x, y + 12, PILE_BAG, turn=-3, opacity=0.16)
 
 
 @lru_cache(maxsize=16)

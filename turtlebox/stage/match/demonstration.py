@@ -61,9 +61,9 @@ def act_times(rules: Rules, kind: AwardKind) -> tuple[float, float]:
 def paint_act(
     canvas: Canvas, layout: MatchLayout, rules: Rules, kind: AwardKind, age: float
 ) -> None:
-    """Without idle motion, it stands still at the table that wins."""
+    """It ends on the table that wins, and without idle motion shows nothing else."""
     order, cues = _script(rules, kind)
-    if canvas.settings.animates_idle:
+    if canvas.settings.animates_idle and age < cues[-1].end + 0.25:
         begun = tuple(cue for cue in cues if cue.start <= age)
         order = replace(order, state=begun[-1].transition.after) if begun else order
     else:

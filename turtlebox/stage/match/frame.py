@@ -13,6 +13,8 @@ from turtlebox.stage.graphics.easing import Point, part
 from turtlebox.stage.match.layout import MatchLayout, Slot, slots
 from turtlebox.stage.match.seating import TURTLE, seating_of
 
+TORN_BAG_WAITS = 0.5  # Seconds, if its turtle is late.
+
 _ROLL_SECONDS = 0.22
 
 Count = TypeVar("Count")
@@ -35,14 +37,14 @@ class Frame:
         self.seating = seating_of(layout, order.rules)
         self.size = self.seating.size  # Of a turtle at rest.
         self.zoom = self.size / TURTLE  # Distances in motions are for a turtle of full size.
+        self.pile = layout.pile
         self.reduced_motion = canvas.settings.reduced_motion
         self.colours = {colour.id: colour for colour in order.rules.colours}
         self.cue = self._running()
 
     def _running(self) -> Cue | None:
-        """The cue whose transition is on. A torn bag waits, if its turtle is late."""
         cue = self.scene.cues[-1] if self.scene.cues else None
-        if cue and self.now < cue.end + (0.5 if cue.transition.moment is Moment.TEAR else 0):
+        if cue and self.now < cue.end + TORN_BAG_WAITS * (cue.transition.moment is Moment.TEAR):
             return cue
         return None
 
@@ -67,12 +69,6 @@ class Frame:
 
     def slot(self, colour: Colour) -> Slot:
         return self.slots[self.order.rules.colours.index(colour)]
-
-    @property
-    def pile(self) -> Point:
-        """Where the unopened packs are: under their count, if there is room."""
-        rect = self.layout.counters
-        return rect.center().x(), rect.top() + min(250, rect.height() * 0.4)
 
     def rolling(self, count: Callable[[GameState], Count]) -> tuple[Count, Count, float]:
         """A count as viewers should see it: what it was, what it is, and how far it has rolled."""

@@ -1,7 +1,7 @@
 """Where things stand, in design units. Every layout fits itself to the clear area."""
 
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from math import ceil
 from typing import NamedTuple
 
@@ -29,6 +29,16 @@ class MatchLayout:
     card: QRectF  # What a smaller card covers.
     board: QRectF  # What a larger one covers.
     camera: QRectF | None = None
+
+    @cached_property
+    def pile(self) -> tuple[float, float]:
+        """Where the unopened packs are: under their count, if there is room."""
+        rect = self.counters
+        return rect.center().x(), rect.top() + min(250, rect.height() * 0.4)
+
+    @property
+    def shows_pile(self) -> bool:
+        return self.counters.height() > 616
 
 
 @lru_cache(maxsize=16)

@@ -21,7 +21,7 @@ from turtlebox.stage.match.background import heading, paint_seats
 from turtlebox.stage.match.boards import Board
 from turtlebox.stage.match.demonstration import ACTS, act_times, paint_act
 from turtlebox.stage.match.layout import TABLE_HEIGHT, TABLE_WIDTH, MatchLayout
-from turtlebox.stage.match.strip import TURN_SECONDS, paint_strip
+from turtlebox.stage.match.strip import TURN_SECONDS, paint_strip, text_room
 from turtlebox.stage.settings import StageSettings
 
 PAGE_SECONDS = 2 * TURN_SECONDS
@@ -48,7 +48,7 @@ def paint_lobby(canvas: Canvas, scene: Scene, layout: MatchLayout, now: float) -
     more = [texts.voided(scene), settings.join_text]
     if layout.camera:
         more += [
-            texts.rewards(rules),
+            *texts.rewards(rules, text_room(layout)),
             *(line for board in _boards(settings, scene) for line in board.lines()),
         ]
     elif rect.top() - layout.buyer.top() > _TITLE + _PARADE:

@@ -141,7 +141,9 @@ def land(frame: Frame, cue: Cue, progress: float) -> None:
         scale = lerp(
             lerp(0.4, 1, overshoot(popped)), frame.size / large * (1 if goals else 1.25), flown
         )
-        canvas.turtle(colour, *at, large, happy=True, scale=scale, squash=-0.16 * hump(popped))
+        drawn = frame.size if _in_ripple(cue) else large  # Too brief to need a sharper sprite.
+        squash = -0.16 * hump(popped)
+        canvas.turtle(colour, *at, drawn, happy=True, scale=scale * large / drawn, squash=squash)
     if frame.order.mode is not Mode.MANUAL and (gone := part(progress, 0.04, 0.4)) < 1:
         canvas.put(_torn(canvas, size, top=False), x, y + size * 0.45 * gone, scale=1 - gone)
         away = size * (0.11 + 0.4 * gone)

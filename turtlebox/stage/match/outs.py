@@ -20,6 +20,7 @@ from turtlebox.stage.match.layout import slots
 
 _AWARD_PAINT, _LAST_PACK_PAINT = "#ec3a30", "#7a52f0"
 _MIN_NARROW_HEIGHT = 170
+_FEW = 5  # More colours than this get a row to themselves.
 
 
 def shown_outs(frame: Frame) -> tuple[Out, ...]:
@@ -97,6 +98,11 @@ def _paint_out(frame: Frame, out: Out, rect: QRectF, wide: bool) -> None:
         line = line if text_width(line, 38) < well.width() else chance
         canvas.text(title, x, rect.top() + 32, 44, WHITE, outline=outline, width=rect.width() - 24)
         canvas.text(line, x, rect.top() + 78, 42, GOLD, outline=outline, width=well.width())
+    elif rect.height() > 120 and len(out.colours) > _FEW:
+        well, y = rect.adjusted(14, 62, -14, -8), rect.top() + 33
+        line = f"{title} · {detail}"
+        canvas.text(line, rect.left() + 44, y, 46, WHITE, outline=outline, align="left", width=700)
+        canvas.text(chance, rect.right() - 44, y, 54, GOLD, outline=outline, align="right")
     elif rect.height() > 120:
         well = rect.adjusted(290, 14, -240, -14)
         canvas.text(title, rect.left() + 150, y - 26, 62, WHITE, outline=outline, width=250)

@@ -16,7 +16,7 @@ from turtlebox.stage.graphics.easing import lerp, overshoot, part
 from turtlebox.stage.graphics.particles import star
 from turtlebox.stage.graphics.text import text_width
 from turtlebox.stage.match import texts
-from turtlebox.stage.match.background import counter_rects, heading
+from turtlebox.stage.match.background import PILE_BAG, counter_rects, heading
 from turtlebox.stage.match.entrance import wax_seal
 from turtlebox.stage.match.frame import Frame
 from turtlebox.stage.match.layout import Slot
@@ -34,7 +34,6 @@ _PILE = (
     (-16, -14, -8),
     (18, -14, 8),
 )
-_PILE_BAG = 124
 _LATEST_SECONDS = 1.1
 
 
@@ -103,13 +102,9 @@ def paint_counters(frame: Frame) -> None:
     rects = counter_rects(frame.layout)
     for rect, ((was, count, roll), sign, paint, size) in zip(rects, counters, strict=True):
         x, y, width = rect.center().x(), rect.top() + 58 + size / 2, rect.width() - 30
-        if small:
-            x, y, width, size = (
-                rect.left() + rect.width() * 0.76,
-                rect.center().y(),
-                rect.width() * 0.34,
-                46,
-            )
+        if small:  # To the right of its label.
+            width = min(rect.width() * 0.36, 29 * len(f"{sign}{count}"))
+            x, y, size = rect.right() - 16 - width / 2, rect.center().y(), 44
         canvas.number(
             f"{sign}{count}",
             x,
@@ -121,7 +116,7 @@ def paint_counters(frame: Frame) -> None:
             was=f"{sign}{was}",
             roll=roll,
         )
-    if rects[0].height() > 320:
+    if frame.layout.shows_pile:
         tearing = frame.cue is not None and frame.cue.transition.moment is Moment.TEAR
         left = counters[0][0][1] - tearing - len(fanned_spots(frame))
         _pile(frame, min(len(_PILE), left))
@@ -132,7 +127,7 @@ def _pile(frame: Frame, bags: int) -> None:
 
     def paint() -> None:
         for across, down, turn in reversed(_PILE[:bags]):
-            canvas.bag(x + across, y + down, _PILE_BAG, turn=turn)
+            canvas.bag(x + across, y + down, PILE_BAG, turn=turn)
 
     if bags > 0:
         canvas.layer(("pile", bags), QRectF(x - 100, y - 70, 200, 140), paint)

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QObject
 
 from turtlebox.control.controller import Controller
+from turtlebox.control.presentation import Moment
 from turtlebox.control.scene import Cue, Scene
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.particles import CONFETTI_SECONDS
@@ -10,7 +11,7 @@ from turtlebox.stage.match import outs, readouts
 from turtlebox.stage.match.award_banners import MIN_SECONDS, paint_calls
 from turtlebox.stage.match.background import paint_background, paint_camera_frame
 from turtlebox.stage.match.entrance import paint_entrance
-from turtlebox.stage.match.frame import Frame
+from turtlebox.stage.match.frame import TORN_BAG_WAITS, Frame
 from turtlebox.stage.match.layout import layout_of
 from turtlebox.stage.match.lobby import next_lobby_motion, paint_lobby
 from turtlebox.stage.match.motions import paint_motion, paint_sparks
@@ -69,7 +70,7 @@ def next_change(settings: StageSettings, scene: Scene, now: float) -> float:
     if scene.order is None and settings.animates_idle:
         layout = layout_of(settings, scene.real_bags)
         return min(next_lobby_motion(scene.rules, layout, now), next_turn(scene, now))
-    if any(now < _at_rest(cue) for cue in reversed(scene.cues)):
+    if any(now < _at_rest(scene, cue) for cue in reversed(scene.cues)):
         return now
     blink_ends = now - now % BLINK_PERIOD + BLINK_SECONDS
     if settings.animates_idle and now < blink_ends:
@@ -77,11 +78,13 @@ def next_change(settings: StageSettings, scene: Scene, now: float) -> float:
     return next_turn(scene, now)
 
 
-def _at_rest(cue: Cue) -> float:
+def _at_rest(scene: Scene, cue: Cue) -> float:
     """When all that `cue` set moving has stopped."""
-    if cue.presentation.motion in ("dance", "wave") or cue.transition.after.finished:
+    lucky_finish = cue.transition.moment is Moment.FINISH and scene.order and scene.order.luck
+    if lucky_finish or cue.presentation.motion in ("dance", "wave"):
         return cue.end + CONFETTI_SECONDS
-    return cue.end + MIN_SECONDS if cue.presentation.banner else max(cue.end + 0.6, cue.start + 1.2)
+    # Banners stay up for a while, and bags wait a moment for the next press.
+    return max(cue.start + 1.5 * MIN_SECONDS, cue.end + TORN_BAG_WAITS)
 
 
 class MatchRenderer(Renderer):

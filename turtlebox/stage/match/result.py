@@ -110,6 +110,10 @@ def stamp_spot(card: QRectF) -> tuple[float, float]:
     return card.right() - STAMP / 2 - 22, card.top() + 200
 
 
+def _verb(order: OrderView) -> str:
+    return tr("opened") if order.free else tr("takes home")
+
+
 def _goods(settings: StageSettings, count: int) -> str:
     return texts.own_goods(settings, tr_count("turtle!", "turtles!", count))
 
@@ -118,7 +122,7 @@ def _small_card(canvas: Canvas, rect: QRectF, order: OrderView) -> None:
     """Beside a camera. The basket has the colours, and the strip the rest."""
     x, width, count = rect.center().x(), rect.width() - 24, order.state.opened
     canvas.panel(rect)
-    canvas.text(tr("takes home"), x, rect.top() + 40, 36, width=width)
+    canvas.text(_verb(order), x, rect.top() + 40, 36, width=width)
     canvas.number(
         str(count), x, rect.top() + 110, 100, GOLD, outline=canvas.theme.outline, width=width
     )
@@ -133,9 +137,10 @@ def haul_card(canvas: Canvas, rect: QRectF, order: OrderView, lines: list[str]) 
     x, side = rect.center().x() - STAMP / 2, (rect.width() - STAMP) / 2 - 170
     canvas.put(glow(canvas, 230, GOLD), x, top + 186)
     canvas.number(str(state.opened), x, top + 186, 150, GOLD, outline=theme.outline, width=250)
-    canvas.text(tr("takes home"), x - 135, top + 196, 48, align="right", width=side)
+    canvas.text(_verb(order), x - 135, top + 196, 48, align="right", width=side)
     canvas.text(_goods(settings, state.opened), x + 135, top + 196, 48, align="left", width=side)
     sums = tr("{bought} bought + {won} won", bought=state.bought, won=state.bonus)
+    sums = tr("Free game: nothing is shipped") if order.free else sums
     sums = joined(sums, texts.running_total(settings, order))
     canvas.text(sums, x, top + 292, 36, theme.soft_ink, width=rect.width() - STAMP - 60)
 

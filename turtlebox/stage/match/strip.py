@@ -25,6 +25,10 @@ _MESSAGE_PAINT = "#e8408a"
 _MARGIN = 28
 
 
+def text_room(layout: MatchLayout) -> float:
+    return layout.strip.width() - 2 * _MARGIN
+
+
 def next_turn(scene: Scene, now: float) -> float:
     """When the strip next changes."""
     ends = (message.end for message in scene.messages if message.end > now)
@@ -51,7 +55,9 @@ def paint_strip(
 def _message(settings: StageSettings, scene: Scene, layout: MatchLayout, now: float) -> str:
     for message in scene.messages:
         if message.start <= now < message.end:
-            return message.text
+            # A gap in a busy chat's messages is for the guesses and the invitation.
+            lines = [message.text] if message.text else list(texts.audience(scene))
+            return lines[floor(message.start / TURN_SECONDS / TURNS) % len(lines)] if lines else ""
     # Beside a camera, the result's card has no room for its lines.
     order = scene.order
     if (
@@ -69,8 +75,9 @@ def _turn(
 ) -> tuple[str, bool]:
     """The line whose turn it is, and whether it must be shown."""
 
+    width = text_room(layout)
+
     def pages(lines: Iterable[str]) -> list[str]:
-        width = layout.strip.width() - 2 * _MARGIN
         return [page for line in lines for page in texts.wrap(line, 36, width)]
 
     order = scene.order
@@ -83,21 +90,26 @@ def _turn(
     if turn <= notice_turns:
         return notice[(rounds * notice_turns + turn - 1) % len(notice)], True
     # What changes from minute to minute comes in every round, as far as there is room.
-    timely = [*texts.guesses(scene)]
+    timely = [*texts.audience(scene)]
     if scene.queue and not layout.queue:
         timely.insert(0, joined(texts.queue(scene), tr("Next: {name}", name=scene.queue[0].buyer)))
     timely = timely[: TURNS - notice_turns - 2]
     turn -= 1 + notice_turns
     if turn < len(timely):
         return timely[turn], False
-    others = [*more, texts.free_games(scene)]
+    others = [*more]
     if order:
         proof = (
             f"{tr('Seal')} {texts.seal_digits(order.seal)}"
             if order.seal
             else tr("Real bags, opened on camera")
         )
-        others += [texts.rewards(rules), proof, texts.prizes(order), *texts.terms(settings, rules)]
+        others += [
+            *texts.rewards(rules, width),
+            proof,
+            texts.prizes(order),
+            *texts.terms(settings, rules),
+        ]
     rest, free_turns = pages(others), TURNS - 1 - notice_turns - len(timely)
     return rest[(rounds * free_turns + turn - len(timely)) % len(rest)], False
 

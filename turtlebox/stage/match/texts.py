@@ -82,8 +82,11 @@ def odds(rules: Rules) -> str:
     return tr("Each colour {chance}", chance=span)
 
 
-def rewards(rules: Rules) -> str:
-    return joined(*(f"{kind.label} +{packs}" for kind, packs in rules.payouts.items()))
+def rewards(rules: Rules, width: float) -> list[str]:
+    """Each line has a heading, or it could be taken for an award that has just been won."""
+    paid = joined(*(f"{kind.label} +{packs}" for kind, packs in rules.payouts.items()))
+    room = width - text_width(tr("Rewards: {list}", list=""), 36)
+    return [tr("Rewards: {list}", list=line) for line in wrap(paid, 36, room)]
 
 
 def terms(settings: StageSettings, rules: Rules) -> list[str]:
@@ -95,9 +98,8 @@ def terms(settings: StageSettings, rules: Rules) -> list[str]:
 
 
 def order_line(settings: StageSettings, order: OrderView) -> str:
-    return joined(
-        f"#{order.number}", packs_text(order.state.bought), running_total(settings, order)
-    )
+    packs, free = packs_text(order.state.bought), tr("Free game") if order.free else ""
+    return joined(f"#{order.number}", packs, free, running_total(settings, order))
 
 
 def running_total(settings: StageSettings, order: OrderView) -> str:
@@ -169,12 +171,15 @@ def voided(scene: Scene) -> str:
     return tr("Orders voided in this stream: {n}", n=scene.voided)
 
 
-def guesses(scene: Scene) -> Iterator[str]:
+def audience(scene: Scene) -> Iterator[str]:
+    """How chat is taking part, or can."""
     current, upcoming = scene.audience.current, scene.audience.upcoming
     if current and scene.order:
         yield tr("Guesses: {tally}", tally=_tally(current))
     if upcoming:
         yield tr("Guess the next: {tally}", tally=_tally(upcoming))
+    if invitation := free_games(scene):
+        yield invitation
 
 
 def _tally(tally: Tally) -> str:
