@@ -116,7 +116,7 @@ def test_a_still_stage_repaints_nothing(qtbot, view, probe):
     [
         (30, False, 0, 34),
         (60, False, 0, 17),
-        (60, True, 0, 84),
+        (60, True, 0, 101),
         (60, True, 0.1, 1000),
         (30, False, 2.5, 2500),
     ],

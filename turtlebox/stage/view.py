@@ -32,7 +32,7 @@ from turtlebox.stage.settings import StageSettings
 
 # Past this many physical pixels to the unit, a smaller picture is painted and enlarged.
 MAX_SCALE = 1.5
-_LOW_FRAME_RATE = 12
+_LOW_FRAME_RATE = 10
 _LOW_IDLE_SECONDS = 1.0
 _RESIZE_DEBOUNCE_MS = 150
 

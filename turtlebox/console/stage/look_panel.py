@@ -7,7 +7,6 @@ from pathlib import Path
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QIcon, QPainter, QPainterPath, QPixmap
 from PySide6.QtWidgets import (
-    QApplication,
     QButtonGroup,
     QFileDialog,
     QLayout,
@@ -23,6 +22,7 @@ from turtlebox.console.stage.live_dialog import LiveDialog
 from turtlebox.console.widgets.basic import button, column, label, plain_tip, row
 from turtlebox.console.widgets.choosers import file_to_open
 from turtlebox.console.widgets.forms import form
+from turtlebox.console.widgets.pictures import reload_pictures
 from turtlebox.console.widgets.style import tones
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.colours import TEN_COLOURS, Colour
@@ -30,7 +30,6 @@ from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.skins import skin_problems
 from turtlebox.stage.graphics.themes import theme_of, themes
 from turtlebox.stage.settings import StageSettings
-from turtlebox.stage.view import StageView
 
 _THUMBNAIL = QSize(128, 72)
 
@@ -115,9 +114,7 @@ class LookPanel(QWidget):
         """Choosing the same path again reads it anew, for when its pictures have been fixed."""
         self._checked = None
         if path == getattr(self.settings.get(StageSettings), field):
-            for widget in QApplication.allWidgets():
-                if isinstance(widget, StageView):
-                    widget.reload()
+            reload_pictures(self.settings.get(StageSettings).skin)
         self._dialog.change(StageSettings, **{field: path})
 
 
