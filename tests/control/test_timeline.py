@@ -3,6 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.stage.scenes import CLEAR, FAMILY, Film
+from tests.support import buy, wait
 from turtlebox.control.presentation import BY_HAND, FAN, LAST_PACK, ONE_AWAY, RIPPLE, Moment
 from turtlebox.control.timeline import Timeline, transitions_of
 from turtlebox.game.order import Mode
@@ -45,3 +46,15 @@ def test_a_real_turtle_appears_within_a_quarter_of_a_second_whatever_is_being_sh
             timeline.advance(now, 0.5, terms)
         assert timeline.counted.opened == pressed + 1
         timeline.advance(pressed + 0.99, 0.5, terms)
+
+
+def test_auto_leaves_two_seconds_to_read_the_seal_and_the_lucky_number(controller):
+    cues = []
+    controller.playback.cued.connect(lambda cue, _: cues.append(cue))
+    buy(controller)
+    controller.auto.run_order()
+    wait(controller, 4)
+    entrance, tear = cues[:2]
+    assert tear.start - (entrance.start + 0.6 * (entrance.end - entrance.start)) == pytest.approx(
+        2, abs=0.1
+    )

@@ -24,6 +24,7 @@ from turtlebox.game.events import Undone
 from turtlebox.game.order import Mode, Status
 from turtlebox.game.outs import outs
 from turtlebox.game.play import Game, TopUpAt
+from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import Deal, Prize, Rules
 from turtlebox.stage.match.renderer import paint_scene
 
@@ -49,6 +50,7 @@ def lobby(rules=RULES):
         ),
         waiting=6,
         wait=400,
+        prices=PriceList(),
         luckiest=(LuckyHaul(12, "Leo", 10, 34, 0.98), LuckyHaul(7, "桃子汽水", 20, 61, 0.93)),
         best=(Haul(7, "桃子汽水", 20, 61), Haul(12, "Leo", 10, 34), Haul(31, "龟龟🐢", 10, 27)),
         typical=(

@@ -87,6 +87,13 @@ def test_an_orders_card_holds_its_link_once_its_finish_has_been_shown(controller
     ]
 
 
+def test_a_rule_card_shows_no_price_but_those_that_it_is_given(spy):
+    cards.rule_card(replace(lobby(), prices=None), StageSettings(show_prices=True))
+    assert "¥" not in "".join(spy.texts)
+    cards.rule_card(lobby(), StageSettings(show_prices=True))
+    assert "¥19.90" in spy.texts
+
+
 def test_a_rule_card_has_every_deal_cap_and_prize(spy):
     cards.rule_card(lobby(SHOP), StageSettings())
     words = " ".join(spy.texts)

@@ -19,6 +19,7 @@ FAN_WAITS_SECONDS = 0.3  # Fanned packs go back to the pile after a longer pause
 
 _LINGER_SECONDS = 4.0
 _MAX_CUES = 64
+_SEAL_HOLD = 0.7  # Fill and Auto leave this much more of an entrance, to read the seal.
 _REAL_BAG_DELAY = 0.15  # The longest that a real turtle waits for the animations before it.
 
 
@@ -99,6 +100,9 @@ class Timeline:
         """Queue the transitions of one command. `fanned` packs open in a ripple."""
         if added := [_Pending(transition, now, fanned) for transition in transitions]:
             self._pushed_during_cue = now < self.free_at
+            last = self._cues[-1] if self._cues else None
+            if fanned and last and last.transition.moment is Moment.ENTER:
+                self.free_at = last.end + _SEAL_HOLD * (last.end - last.start)
             self._pending += added
             self._steps.append(len(added))
 

@@ -32,11 +32,12 @@ def test_odds_and_notice_come_round_within_20_seconds_however_busy_chat_is(setti
         assert all(any(line in texts for texts in shown[first : first + 6]) for first in range(8))
 
 
-def test_a_message_is_on_the_strip_at_any_time_and_leaves_the_game_alone(spy):
+def test_a_message_is_on_the_strip_at_any_time_and_leaves_game_and_queue_alone(spy):
     layout = layout_of(spy.settings)
     for now in range(1, 19, 3):
         game = [mark for mark in spy.see(PLAYING, now).marks if mark.y < layout.strip.top()]
-        assert spy.see(BUSY, now).within("text", layout.strip) == ["Hello"]
+        assert "Hello" in spy.see(BUSY, now).within("text", layout.strip)
+        assert "糖糖🍬" in spy.within("text", layout.queue)
         assert [mark for mark in spy.marks if mark.y < layout.strip.top()] == game
 
 
@@ -51,7 +52,7 @@ def test_a_gap_in_a_run_of_messages_shows_the_guesses_and_the_invitation(spy):
     strip, shown = layout_of(spy.settings).strip, set()
     for start in range(0, 70, 14):
         scene = replace(BUSY, messages=(Message("", start, start + 3.5),))
-        shown |= set(spy.see(scene, start + 1).within("text", strip))
+        shown.add(spy.see(scene, start + 1).within("text", strip)[0])
     assert {line.split()[0] for line in shown} == {"Guesses:", "Guess", "Type"}
 
 

@@ -1,11 +1,20 @@
-"""Sparks, glows and confetti. Each is a function of its age, with no state."""
+"""Sparks, glows, confetti and other effects. One that moves is a function of its age."""
 
 from functools import cache
 from math import cos, sin, tau
 from random import Random
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF, QRadialGradient
+from PySide6.QtGui import (
+    QColor,
+    QLinearGradient,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPixmap,
+    QPolygonF,
+    QRadialGradient,
+)
 
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import GOLD, RAINBOW, WHITE, faded, mix, tint
@@ -143,3 +152,47 @@ def heart(canvas: Canvas, size: int) -> QPixmap:
     )
     rect = QRectF(-size / 2, -size / 2, size, size)
     return canvas.sprite("heart", size, size, lambda painter: draw_svg(painter, svg, rect))
+
+
+def rainbow(canvas: Canvas, zoom: float) -> QPixmap:
+    def draw(painter: QPainter) -> None:
+        painter.scale(zoom * 0.92, zoom * 0.92)
+        for index, paint in enumerate(RAINBOW):
+            radius = 462 - 21 * index
+            painter.setPen(QPen(QColor(paint), 22.5, c=Qt.PenCapStyle.RoundCap))
+            painter.drawArc(QRectF(-radius, 236 - radius, 2 * radius, 2 * radius), 40, 2800)
+
+    return canvas.sprite("rainbow", 890 * zoom, 450 * zoom, draw)
+
+
+def wave(canvas: Canvas, zoom: float) -> QPixmap:
+    """Its crest is on the right, and it thins out to the left."""
+
+    def draw(painter: QPainter) -> None:
+        painter.scale(zoom, zoom)
+        bands = (
+            (WHITE, 200),
+            ("#b8f6ff", 165),
+            ("#5fdcf7", 120),
+            ("#2fb4ee", 40),
+            ("#2796e4", -50),
+        )
+        for index, (paint, front) in enumerate(bands):
+            crest = QPainterPath(QPointF(-260, -420))
+            crest.lineTo(front, -420 + 30 * index)
+            for top in range(-420 + 30 * index, 330, 90):
+                crest.quadTo(front + 70 - top / 14, top + 45, front - top / 14, top + 90)
+            crest.lineTo(-260, 420)
+            painter.fillPath(crest, QColor(paint))
+        painter.setBrush(faded(WHITE, 0.75))
+        for index in range(26):
+            painter.drawEllipse(
+                QPointF(index * 67 % 280 - 130, index * 24 - 300), *[4 + index % 4 * 3] * 2
+            )
+        thinning = QLinearGradient(-260, 0, 20, 0)
+        thinning.setColorAt(0, faded(WHITE, 1))
+        thinning.setColorAt(1, faded(WHITE, 0))
+        painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOut)
+        painter.fillRect(QRectF(-262, -420, 282, 840), thinning)
+
+    return canvas.sprite("wave", 520 * zoom, 626 * zoom, draw)

@@ -49,11 +49,11 @@ class Board(NamedTuple):
 
 
 def tiers_board(settings: StageSettings, scene: Scene) -> Board:
-    prices = scene.prices
+    prices = scene.prices if settings.show_prices else None
     rows = tuple(
         (
             packs_text(haul.packs),
-            *[format_money(prices.price(haul.packs), prices.currency)] * settings.show_prices,
+            *([format_money(prices.price(haul.packs), prices.currency)] if prices else []),
             texts.turtles(settings, haul.median),
             f"{haul.low}–{haul.high}",
         )

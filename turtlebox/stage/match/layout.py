@@ -14,7 +14,7 @@ CAMERA_RIM = 8
 
 _CAMERA_SHARE = 0.55  # Of the clear area.
 _GAP = 14
-_MIN_HEIGHT_FOR_TWO_ROWS = 1050  # With less, the queue takes turns on the strip.
+_MIN_HEIGHT_FOR_QUEUE = 1050  # With less, the queue takes turns on the strip.
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,7 +25,6 @@ class MatchLayout:
     tray: QRectF  # The basket, or the outs while there are any.
     strip: QRectF
     queue: QRectF | None
-    spare_row: QRectF | None  # A second strip for when needed. It may cover the queue.
     card: QRectF  # What a smaller card covers.
     board: QRectF  # What a larger one covers.
     camera: QRectF | None = None
@@ -58,22 +57,21 @@ def camera_frame(settings: StageSettings) -> QRectF:
 
 
 _LANDSCAPE = MatchLayout(
-    buyer=QRectF(420, 16, 1080, 112),
-    table=QRectF(530, 156, TABLE_WIDTH, TABLE_HEIGHT),
-    counters=QRectF(1520, 60, 376, 620),
-    tray=QRectF(1520, 700, 376, 344),
-    strip=QRectF(420, 872, 1080, 80),
-    queue=QRectF(24, 156, 376, 772),
-    spare_row=QRectF(420, 966, 1080, 80),
-    card=QRectF(420, 156, 1080, TABLE_HEIGHT),
-    board=QRectF(420, 156, 1080, TABLE_HEIGHT),
+    buyer=QRectF(420, 50, 1080, 112),
+    table=QRectF(530, 190, TABLE_WIDTH, TABLE_HEIGHT),
+    counters=QRectF(1520, 50, 376, 620),
+    tray=QRectF(1520, 686, 376, 344),
+    strip=QRectF(420, 910, 1080, 80),
+    queue=QRectF(24, 190, 376, 772),
+    card=QRectF(420, 190, 1080, TABLE_HEIGHT),
+    board=QRectF(420, 190, 1080, TABLE_HEIGHT),
 )
 
 
 def _portrait_layout(area: QRectF) -> MatchLayout:
     """From the top: buyer, table beside counters, tray, strip and queue."""
-    two_rows = area.height() >= _MIN_HEIGHT_FOR_TWO_ROWS
-    rows = 140 + (_GAP + 156) + (_GAP + 80) * (1 + two_rows)
+    queue_row = area.height() >= _MIN_HEIGHT_FOR_QUEUE
+    rows = 140 + (_GAP + 156) + (_GAP + 80) * (1 + queue_row)
     height = min(654, area.height() - rows)
     top = area.top() + (area.height() - rows - height) // 2
     buyer = QRectF(area.left(), top, area.width(), 112)
@@ -83,17 +81,17 @@ def _portrait_layout(area: QRectF) -> MatchLayout:
     )
     tray = _below(table, area, 156)
     strip = _below(tray, area, 80)
-    row = _below(strip, area, 80) if two_rows else None
+    queue = _below(strip, area, 80) if queue_row else None
     card = table.united(counters)
-    return MatchLayout(buyer, table, counters, tray, strip, row, row, card, card.united(tray))
+    return MatchLayout(buyer, table, counters, tray, strip, queue, card, card.united(tray))
 
 
 def _camera_layout(clear: QRectF) -> MatchLayout:
     """The frame lies between buyer and strip, with table, counters and tray down its right."""
     area = clear.adjusted(8, 0, -8, -5)
-    two_rows = clear.height() >= _MIN_HEIGHT_FOR_TWO_ROWS
+    queue_row = clear.height() >= _MIN_HEIGHT_FOR_QUEUE
     buyer = QRectF(area.left(), area.top(), area.width(), 100)
-    height = area.height() - 112 - 2 * CAMERA_RIM - 80 * (1 + two_rows)
+    height = area.height() - 112 - 2 * CAMERA_RIM - 80 * (1 + queue_row)
     width = ceil(_CAMERA_SHARE * clear.width() * clear.height() / height)
     camera = QRectF(area.left() + CAMERA_RIM, area.top() + 112 + CAMERA_RIM, width, height)
     left, bottom = camera.right() + CAMERA_RIM + 8, camera.bottom() + CAMERA_RIM
@@ -102,11 +100,9 @@ def _camera_layout(clear: QRectF) -> MatchLayout:
     counters = QRectF(left, table.bottom() + 8, side, 176)
     tray = QRectF(left, counters.bottom() + _GAP, side, bottom - counters.bottom() - _GAP - 4)
     strip = QRectF(area.left(), bottom + 10, area.width(), 70)
-    row = strip.translated(0, 80) if two_rows else None
+    queue = strip.translated(0, 80) if queue_row else None
     card = table.united(counters)
-    return MatchLayout(
-        buyer, table, counters, tray, strip, row, row, card, card.united(tray), camera
-    )
+    return MatchLayout(buyer, table, counters, tray, strip, queue, card, card.united(tray), camera)
 
 
 def _below(above: QRectF, area: QRectF, height: float) -> QRectF:

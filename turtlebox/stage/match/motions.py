@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from math import atan2, cos, degrees, dist, pi, sin, tau
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath, QPen
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QPainter
 
 from turtlebox.control.presentation import BUMPS_AT, LANDS_AT, STAMPS_AT, Moment, Motion
 from turtlebox.control.scene import Cue
 from turtlebox.game.colours import Colour
-from turtlebox.stage.graphics.colours import GOLD, RAINBOW, WHITE, faded
+from turtlebox.stage.graphics.colours import GOLD, WHITE, faded
 from turtlebox.stage.graphics.easing import (
     Point,
     arc,
@@ -20,7 +20,16 @@ from turtlebox.stage.graphics.easing import (
     part,
     smooth,
 )
-from turtlebox.stage.graphics.particles import burst, confetti, glow, heart, shimmer, star
+from turtlebox.stage.graphics.particles import (
+    burst,
+    confetti,
+    glow,
+    heart,
+    rainbow,
+    shimmer,
+    star,
+    wave,
+)
 from turtlebox.stage.graphics.surfaces import rounded
 from turtlebox.stage.graphics.turtles import draw_svg, gift_svg
 from turtlebox.stage.match import opening
@@ -188,13 +197,8 @@ def _dance(frame: Frame, cue: Cue, progress: float) -> None:
     """A ring dance under a rainbow."""
     canvas, (x, y), zoom = frame.canvas, frame.seating.middle, frame.layout.table.width() / 860
     risen = part(progress, 0.04, 0.22)
-
-    def draw(painter: QPainter) -> None:
-        painter.scale(zoom * 0.92, zoom * 0.92)
-        _draw_rainbow(painter)
-
-    rainbow, up = canvas.sprite("rainbow", 890 * zoom, 450 * zoom, draw), 150 + 60 * ease_out(risen)
-    canvas.put(rainbow, x, y - up * zoom, opacity=risen * (1 - part(progress, 0.8, 1)))
+    shown, up = risen * (1 - part(progress, 0.8, 1)), 150 + 60 * ease_out(risen)
+    canvas.put(rainbow(canvas, zoom), x, y - up * zoom, opacity=shown)
     joined, danced = smooth(part(progress, 0, 0.18)), part(progress, 0.14, 0.76)
     # Clockwise from the top left, with the middle one last, so that nobody crosses the ring.
     for place, cell in enumerate((0, 1, 2, 5, 8, 7, 6, 3, 4)):
@@ -213,50 +217,16 @@ def _dance(frame: Frame, cue: Cue, progress: float) -> None:
             )
 
 
-def _draw_rainbow(painter: QPainter) -> None:
-    for index, paint in enumerate(RAINBOW):
-        radius = 462 - 21 * index
-        painter.setPen(QPen(QColor(paint), 22.5, c=Qt.PenCapStyle.RoundCap))
-        painter.drawArc(QRectF(-radius, 236 - radius, 2 * radius, 2 * radius), 40, 2800)
-
-
 def _wave(frame: Frame, cue: Cue, progress: float) -> None:
     """A wave, which stays inside the table's rim."""
     table = frame.layout.table
     zoom = table.height() / 700
     inside = table.adjusted(32 * zoom, 36 * zoom, -32 * zoom, -38 * zoom)
-
-    def draw(painter: QPainter) -> None:
-        painter.scale(zoom, zoom)
-        _draw_wave(painter)
-
     x = lerp(
         inside.left() - 280 * zoom, inside.right() + 300 * zoom, smooth(part(progress, 0, 0.85))
     )
-    wave = frame.canvas.sprite("wave", 520 * zoom, inside.height(), draw)
     with frame.canvas.clipped(inside):
-        frame.canvas.put(wave, x, inside.center().y())
-
-
-def _draw_wave(painter: QPainter) -> None:
-    bands = ((WHITE, 200), ("#b8f6ff", 165), ("#5fdcf7", 120), ("#2fb4ee", 40), ("#2796e4", -50))
-    for index, (paint, front) in enumerate(bands):
-        crest = QPainterPath(QPointF(-260, -420))
-        crest.lineTo(front, -420 + 30 * index)
-        for top in range(-420 + 30 * index, 330, 90):
-            crest.quadTo(front + 70 - top / 14, top + 45, front - top / 14, top + 90)
-        crest.lineTo(-260, 420)
-        painter.fillPath(crest, QColor(paint))
-    painter.setBrush(faded(WHITE, 0.75))
-    for index in range(26):
-        painter.drawEllipse(
-            QPointF(index * 67 % 280 - 130, index * 24 - 300), *[4 + index % 4 * 3] * 2
-        )
-    thinning = QLinearGradient(-260, 0, 20, 0)
-    thinning.setColorAt(0, faded(WHITE, 1))
-    thinning.setColorAt(1, faded(WHITE, 0))
-    painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOut)
-    painter.fillRect(QRectF(-262, -420, 282, 840), thinning)
+        frame.canvas.put(wave(frame.canvas, zoom), x, inside.center().y())
 
 
 def _gather(frame: Frame, cue: Cue, progress: float) -> None:

@@ -38,18 +38,24 @@ def next_turn(scene: Scene, now: float) -> float:
 def paint_strip(
     canvas: Canvas, scene: Scene, layout: MatchLayout, now: float, more: Iterable[str] = ()
 ) -> None:
-    """A message pushes the odds or the notice into the spare row, and never off the stage."""
+    """A message takes the strip, but shares it with the odds or the notice when they are due."""
     line, required = _turn(canvas.settings, scene, layout, now, more)
     message = _message(canvas.settings, scene, layout, now)
-    displaced = message and required
-    if layout.queue and scene.queue and not (displaced and layout.queue == layout.spare_row):
+    if layout.queue and scene.queue:
         _paint_queue(canvas, layout.queue, scene)
-    if displaced and layout.spare_row:
-        _paint_line(canvas, layout.spare_row, line)
-    if message and (layout.spare_row or not required):
-        _paint_line(canvas, layout.strip, message, _MESSAGE_PAINT)
-    else:
-        _paint_line(canvas, layout.strip, line)
+    lines = [message, line] if message and required else [message or line]
+    rect = layout.strip.adjusted(0, -10, 0, 4) if lines[1:] else layout.strip
+    canvas.layer(
+        ("strip", bool(message), len(lines)),
+        rect,
+        lambda: canvas.plate(rect, _MESSAGE_PAINT) if message else canvas.panel(rect),
+    )
+    ink, outline = (WHITE, shade(_MESSAGE_PAINT, 0.68)) if message else (None, None)
+    for index, text in enumerate(lines):
+        x, y = rect.center().x(), rect.center().y() + 41 * (index - (len(lines) - 1) / 2)
+        canvas.text(
+            text, x, y, 36 if lines[1:] else 42, ink, outline=outline, width=text_room(layout)
+        )
 
 
 def _message(settings: StageSettings, scene: Scene, layout: MatchLayout, now: float) -> str:
@@ -112,14 +118,6 @@ def _turn(
         ]
     rest, free_turns = pages(others), TURNS - 1 - notice_turns - len(timely)
     return rest[(rounds * free_turns + turn - len(timely)) % len(rest)], False
-
-
-def _paint_line(canvas: Canvas, rect: QRectF, line: str, plate: str | None = None) -> None:
-    x, y, width = rect.center().x(), rect.center().y(), rect.width() - 2 * _MARGIN
-    canvas.layer(
-        ("strip", plate), rect, lambda: canvas.plate(rect, plate) if plate else canvas.panel(rect)
-    )
-    canvas.text(line, x, y, 42, plate and WHITE, outline=plate and shade(plate, 0.68), width=width)
 
 
 def _paint_queue(canvas: Canvas, rect: QRectF, scene: Scene) -> None:
