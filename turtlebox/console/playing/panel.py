@@ -145,7 +145,7 @@ class PlayPanel(Card):
     def _size_buttons(self) -> None:
         direction = QBoxLayout.Direction
         self._rows.setDirection(direction.LeftToRight if self._short else direction.TopToBottom)
-        for index, stretch in enumerate((5, 4, 4, 4)):
+        for index, stretch in enumerate((3, 4, 4, 4) if self._short else (5, 4, 4, 4)):
             self._main_row.setStretch(index, stretch)
         for each in (*self.buttons.values(), self.correct):
             each.set_small(self._short or each in self._small, show_icon=not self._short)
@@ -226,8 +226,8 @@ class PlayPanel(Card):
             each.setHidden(real_bags)
         for widget in (self.pad, self.undo, self.correct):
             widget.setHidden(not real_bags)
-        self._rows.setStretch(0, 9 if self._short else 0)
-        self._rows.setStretch(1, 12 if self._short and not real_bags else 0)
+        self._rows.setStretch(0, 11 if self._short else 0)
+        self._rows.setStretch(1, 15 if self._short and not real_bags else 0)
         if real_bags:
             self.pad.set_rules(shown.rules if shown else controller.play.upcoming_rules())
         self.pad.setEnabled(playable and real_bags)

@@ -1,7 +1,5 @@
 """What the search has found, with one click to put it on stage or copy the card."""
 
-from functools import cache
-
 from PySide6.QtCore import QPoint, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLineEdit, QWidget
@@ -34,6 +32,7 @@ class SearchPanel(QWidget):
         self._host = host
         self._controller = controller = host.controller
         self._listed = ""  # The text that the table answers.
+        self._answers: dict[int, str] = {}  # A place in the queue costs a query.
         self.table: ListTable[OrderRow] = ListTable("", "")
         self.table.horizontalHeader().hide()
         self.table.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -44,6 +43,7 @@ class SearchPanel(QWidget):
         self.copy_card = button(clicked=self._copy_card, role="chip", icon_name="copy")
         for each in (self.on_stage, self.copy_card):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+            each.clicked.connect(host.focus_released)  # The next thing typed is a buyer.
         foot = row(self.total, self.on_stage, self.copy_card, gap=4)
         foot.setStretch(0, 1)
         self.setLayout(column(self.table, foot, gap=4))
@@ -86,7 +86,7 @@ class SearchPanel(QWidget):
         self._refresh()
 
     def _ledger_changed(self) -> None:
-        if self.typed and not self._timer.isActive():
+        if self.typed and not (self._timer.isActive() or self._work.busy):
             self._timer.start(_REFRESH_MS)
 
     def _search(self) -> None:
@@ -100,26 +100,26 @@ class SearchPanel(QWidget):
             self._work.run(find, lambda rows: self._show(typed, rows))
 
     def _show(self, typed: str, rows: list[OrderRow]) -> None:
-        kept = self.selected_number()
+        kept, numbers = self.selected_number(), [order.number for order in rows]
         self._listed = typed
-
-        @cache
-        def answer(number: int) -> str:
-            return answer_text(self._controller, by_number[number])
-
-        by_number = {order.number: order for order in rows}
+        self._answers.clear()
         self.table.empty_text = tr("No buyer, ref or number matches.") if typed else ""
-        self.table.fill(
-            [
+        if rows != self.table.list.items or kept is None:  # Filling scrolls to the selected row.
+            headings: list[Heading[OrderRow]] = [
                 Heading("", 3, lambda order: f"#{order.number}", ink=lambda _: tones().muted),
-                Heading("", 10, lambda order: order.buyer),
-                Heading("", 18, lambda order: answer(order.number), grows=True),
-            ],
-            rows,
-        )
-        at = list(by_number).index(kept) if kept in by_number else 0
-        self.table.setCurrentIndex(self.table.list.index(at, 0))
+                Heading("", 8, lambda order: order.buyer),
+                Heading("", 18, self._answer, grows=True),
+            ]
+            self.table.fill(headings, rows)
+            at = numbers.index(kept) if kept in numbers else 0
+            self.table.setCurrentIndex(self.table.list.index(at, 0))
+        self.table.viewport().update()
         self._refresh()
+
+    def _answer(self, order: OrderRow) -> str:
+        if order.number not in self._answers:
+            self._answers[order.number] = answer_text(self._controller, order)
+        return self._answers[order.number]
 
     def _refresh(self) -> None:
         order = self._selected()

@@ -30,7 +30,7 @@ class NameBox(QLineEdit):
         self._buyers_like = buyers_like
         self._names: list[str] = []
         self._taken: int | None = None
-        self._preedit = ""
+        self._preedit = self._missed = ""
         self.offers = [button(clicked=partial(self._take, at), role="offer") for at in range(3)]
         layout = row(None, *self.offers, gap=3)
         layout.setContentsMargins(0, 0, 4, 0)
@@ -84,7 +84,11 @@ class NameBox(QLineEdit):
             self.lines_pasted.emit(typed)
             return
         self._taken = None
-        self._list(self._buyers_like(typed, len(self.offers)) if typed.strip() else [])
+        # A miss reads the whole ledger, and no longer text can do better.
+        hopeless = not typed.strip() or (self._missed and typed.startswith(self._missed))
+        names = [] if hopeless else self._buyers_like(typed, len(self.offers))
+        self._missed = "" if names or not typed.strip() else typed
+        self._list(names)
         self.line_changed.emit()
 
     def _list(self, names: list[str]) -> None:

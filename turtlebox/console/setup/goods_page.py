@@ -11,7 +11,7 @@ from turtlebox.common.disk import PICTURE_ENDINGS, cannot_write
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.text import drop_controls, fold, tr
 from turtlebox.console.setup.page import Page
-from turtlebox.console.widgets.basic import column, label, plain_caption, row
+from turtlebox.console.widgets.basic import column, describe, label, plain_caption, row
 from turtlebox.console.widgets.choosers import file_to_open, files_in
 from turtlebox.console.widgets.forms import captioned
 from turtlebox.console.widgets.icons import turtle_icon
@@ -32,6 +32,7 @@ class _Slot(QToolButton):
         super().__init__()
         self.setObjectName(f"photo:{colour.id}")
         self.setText(plain_caption(colour.label))
+        describe(self, colour.label)
         self.setIcon(turtle_icon(colour))
         self.setIconSize(QSize(pixels, pixels))
         self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
@@ -78,7 +79,7 @@ class GoodsPage(Page):
         for old in self._slots.values():
             old.hide()
             old.deleteLater()
-        per_row, pixels = (max(5, (len(colours) + 1) // 2), 52 if len(colours) <= 14 else 28)
+        per_row, pixels = (max(5, (len(colours) + 1) // 2), 52) if len(colours) <= 14 else (8, 28)
         self._slots = {colour: _Slot(colour, pixels) for colour in colours}
         for at, (colour, slot) in enumerate(self._slots.items()):
             slot.clicked.connect(partial(self._choose, colour))

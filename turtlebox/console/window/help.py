@@ -7,6 +7,7 @@ from PySide6 import __version__ as qt_version
 from PySide6.QtWidgets import QTabWidget, QTextBrowser, QWidget
 
 from turtlebox import __version__
+from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
 from turtlebox.console.playing.prompt import LUCKY_NUMBER_KEY
 from turtlebox.console.widgets.dialog import Dialog
@@ -48,7 +49,7 @@ def _table(rows: Iterable[tuple[str, ...]]) -> str:
         + "</tr>"
         for first, *rest in rows
     )
-    return f"<table cellpadding='5'>{''.join(lines)}</table>"
+    return f"<table cellpadding='4'>{''.join(lines)}</table>"
 
 
 def _list(items: Iterable[str]) -> str:
@@ -87,7 +88,10 @@ def _rules(rules: Rules) -> str:
 
 def _keys() -> str:
     rows = [
-        *((command.key, key_name(command.letter), command.tip()) for command in COMMANDS.values()),
+        *(
+            (command.key, key_name(command.letter), joined(command.label(), command.tip()))
+            for command in COMMANDS.values()
+        ),
         ("F1 … F12", "1 … 0", tr("Real bags: a colour. With Shift, the colours from the 13th on.")),
         ("Ctrl+-  Ctrl+=", "-  +", tr("Slower and faster")),
         (tr("Enter"), "", tr("Buy, from anywhere in the Buy form")),

@@ -64,6 +64,8 @@ class Console(QMainWindow):
         self.notice = Notice()
         self.host = host = Host(services, self, self.notice, rehearsing=rehearsal)
         self.banner = Banner(host)
+        if demo:
+            self.banner.hide()
         self.preview = StageView(controller)
         self.buy = BuyForm(host)
         self.play = PlayPanel(host)
