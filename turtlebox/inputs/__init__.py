@@ -1,1 +1,1 @@
-"""The command table, and the inputs from outside the console: HTTP and global hotkeys."""
+"""The command table, and the links to other programs: HTTP, chat, global hotkeys and OBS."""

@@ -4,7 +4,7 @@ import pytest
 
 from tests.inputs.chat.viewers import say, strip
 from tests.support import buy, settle, wait
-from turtlebox.game.entries import now
+from turtlebox.game.entries import Edit, now
 from turtlebox.inputs.chat import free_games
 from turtlebox.inputs.chat.settings import ChatSettings, Viewer
 
@@ -66,6 +66,7 @@ def test_the_cooldown_runs_from_the_end_of_a_game(chat, controller, monkeypatch)
     assert strip(controller) == ["小雨: on stage now"]
     controller.play.skip()
     settle(controller)
+    controller.orders.edit(1, Edit(buyer="改名", at=now() + timedelta(minutes=6)))
     monkeypatch.setattr(free_games, "now", lambda: now() + timedelta(minutes=7))
     say(chat, "join")
     assert (strip(controller), queue(controller)) == (["小雨: you can join again in 3 min"], [])

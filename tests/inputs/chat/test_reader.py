@@ -74,4 +74,4 @@ def test_any_text_is_read_without_an_error_and_leaves_only_ids_and_digits(start,
     command = read_command(start + text, Words())
     if wish := command and read_wish(command.argument, CLASSIC):
         assert set(wish.colours.split(",")) <= {colour.id for colour in TEN_COLOURS}
-        assert set(wish.number) <= set("0123456789")
+        assert set(wish.phrase) <= set("0123456789")

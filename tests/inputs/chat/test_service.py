@@ -6,12 +6,12 @@ import pytest
 from tests.inputs.chat.viewers import say, strip
 from tests.inputs.http.client import until
 from tests.support import buy, settle
-from turtlebox.common.errors import StorageError
+from turtlebox.common.errors import NotNowError, StorageError
 from turtlebox.control.controller import open_controller
 from turtlebox.control.purchases import PurchaseRequest
 from turtlebox.inputs.chat import service, wishes
 from turtlebox.inputs.chat.service import ChatService
-from turtlebox.inputs.chat.settings import ChatSettings
+from turtlebox.inputs.chat.settings import ChatSettings, Viewer
 
 
 @pytest.mark.parametrize("closed_cleanly", [True, False])
@@ -52,6 +52,36 @@ def test_wishes_wait_in_order_while_an_import_is_saved(chat, controller):
     say(chat, "wish blue")
     until(lambda: controller.ledger.order(1).wishes == ("blue",))
     assert controller.ledger.order(1).phrase == "1"
+
+
+def test_a_postponed_message_that_fails_can_be_sent_again(chat, controller, monkeypatch):
+    def full_disk(request):
+        raise StorageError("full")
+
+    errors = []
+    controller.error_reported.connect(errors.append)
+    controller.settings.update(ChatSettings, free_packs=3)
+    controller.sales.buy_all([PurchaseRequest(buyer="a", packs=1)])
+    with monkeypatch.context() as patch:
+        patch.setattr(controller.sales, "buy", full_disk)
+        say(chat, "join", id="1")
+        assert until(lambda: errors) == ["full"]
+    assert say(chat, "join", id="1") == "join"
+    assert controller.ledger.last_number == 2
+
+
+def test_blocking_during_an_import_happens_wholly_or_not_at_all(chat, controller):
+    controller.settings.update(ChatSettings, free_packs=3)
+    say(chat, "join", "queued")
+    controller.sales.buy_all([PurchaseRequest(buyer="a", packs=1)])
+    for name in ("joining", "polite"):
+        say(chat, "join", name)
+    with pytest.raises(NotNowError):
+        chat.block(Viewer("test:queued", "queued"))
+    chat.block(Viewer("test:joining", "joining"))
+    until(lambda: controller.ledger.last_number > 2)
+    assert [viewer.name for viewer in chat.settings.blocked] == ["joining"]
+    assert [row.buyer for row in controller.queue.first(9)] == ["a", "queued", "polite"]
 
 
 def test_one_viewer_cannot_fill_the_ledger(chat, controller, clock, monkeypatch):

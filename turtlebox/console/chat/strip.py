@@ -107,7 +107,7 @@ class ChatStrip(Card):
     def _describe(self, suggestion: Suggestion) -> str:
         order = suggestion.order
         colours = colour_names(suggestion.wish, self._host.controller.ledger.rules_of(order.number))
-        wish = " · ".join(filter(None, (colours, suggestion.wish.number)))
+        wish = " · ".join(filter(None, (colours, suggestion.wish.phrase)))
         who = f"#{order.number} {order.buyer}"
         if suggestion.claim:
             who = tr("{viewer} claims {order}", viewer=suggestion.viewer.name, order=who)

@@ -7,9 +7,9 @@ from turtlebox.common.text import tr
 from turtlebox.control.controller import Controller
 from turtlebox.control.purchases import PurchaseRequest
 from turtlebox.control.settings import SalesSettings
-from turtlebox.game.entries import now
+from turtlebox.game.entries import Draw, now
 from turtlebox.game.order import Status
-from turtlebox.inputs.chat.reader import Wish, read_wish
+from turtlebox.inputs.chat.reader import ChatWish, read_wish
 from turtlebox.inputs.chat.replies import Replies
 from turtlebox.inputs.chat.settings import ChatSettings, Viewer
 from turtlebox.ledger import viewers
@@ -33,7 +33,7 @@ class FreeGames:
     def join(self, viewer: Viewer, argument: str) -> None:
         """A wish may follow the word, because with an empty queue the game begins at once."""
         settings, rules = self._settings, self._controller.settings.get(SalesSettings).rules
-        wish = read_wish(argument, rules) if argument else Wish()
+        wish = read_wish(argument, rules) if argument else ChatWish()
         if wish is None or not self.can_join:
             return
         if self._is_queued_or_playing(viewer):
@@ -48,7 +48,7 @@ class FreeGames:
                 buyer=viewer.name,
                 packs=settings.free_packs,
                 lucky=",".join(allowed),
-                phrase=wish.number,
+                phrase=wish.phrase,
                 amount=0,
                 free=True,
                 viewer=viewer.id,
@@ -80,5 +80,7 @@ class FreeGames:
         cooldown = self._settings.cooldown_minutes
         if not (row := viewers.last_free_game(self._ledger, viewer.id)):
             return 0
-        passed = (now() - self._ledger.order(row.number).entries[-1].at) / timedelta(minutes=1)
+        entries = reversed(self._ledger.order(row.number).entries)
+        ended = next((entry.at for entry in entries if isinstance(entry, Draw)), row.created)
+        passed = (now() - ended) / timedelta(minutes=1)
         return math.ceil(cooldown - passed) if 0 <= passed < cooldown else 0

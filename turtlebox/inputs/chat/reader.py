@@ -35,11 +35,14 @@ class ViewerCommand(NamedTuple):
     argument: str = ""
 
 
-class Wish(NamedTuple):
-    """Colour ids with commas between them, and a lucky number. Either may be empty."""
+class ChatWish(NamedTuple):
+    """Colour ids with commas between them, and the lucky number as the order's phrase.
+
+    Either may be empty.
+    """
 
     colours: str = ""
-    number: str = ""
+    phrase: str = ""
 
 
 # The lucky number is shown on stage, so it is too short to hold a phone number.
@@ -66,13 +69,13 @@ def read_command(text: str, words: Words) -> ViewerCommand | None:
     return None
 
 
-def read_wish(argument: str, rules: Rules) -> Wish | None:
+def read_wish(argument: str, rules: Rules) -> ChatWish | None:
     """`红 蓝 4821` or `red4821`. None unless it is all colours of `rules` and a lucky number."""
     if not (found := _wish_pattern(rules).fullmatch(argument)):
         return None
     *names, number = found.groups("")
     colours = dict.fromkeys(rules.colour(name).id for name in names if name)
-    return Wish(",".join(colours), number)
+    return ChatWish(",".join(colours), number)
 
 
 def word_to_show(words: Words, verb: Verb) -> str:

@@ -72,18 +72,13 @@ class ChatService(QObject):
         self._active_until = self._controller.clock() + _QUIET_SECONDS
         if not self.active:
             self.tick()
-        settings = self.settings
-        command = read_command(message.text, settings.words)
-        if not command or settings.blocks(message.viewer) or self._is_repeat(message):
+        command = read_command(message.text, self.settings.words)
+        if not command or self._is_ignored(message):
             return None
         if command.verb in _WRITING and (self._controller.writer.busy or self._postponed):
             self._postponed.append((message, command))  # An import is being saved.
         else:
             self._run(message, command)
-        if message.id:
-            self._handled[message.id] = None
-            if len(self._handled) > _IDS_IN_MEMORY:
-                self._handled.popitem(last=False)
         return command.verb
 
     def open_entries(self, open: bool) -> None:
@@ -106,22 +101,24 @@ class ChatService(QObject):
         settings.update(AudienceSettings, hidden_names=(*names, name) if hidden else tuple(names))
 
     def block(self, viewer: Viewer, blocked: bool = True) -> None:
-        """Blocking also drops the viewer's suggestion, guesses and waiting free game."""
+        """Also drops their waiting free game, suggestion and guesses. Raises TurtleboxError."""
+        if blocked:
+            self.free_games.withdraw(viewer)
+            self.wishes.dismiss(viewer)
+            self._guesses.remove(viewer)
         others = tuple(each for each in self.settings.blocked if each.id != viewer.id)
         self._controller.settings.update(
             ChatSettings, blocked=(*others, viewer) if blocked else others
         )
-        if blocked:
-            self.wishes.dismiss(viewer)
-            self._guesses.remove(viewer)
-            self.free_games.withdraw(viewer)
 
     def tick(self) -> None:
         """Update the stage's tally, and run the commands that waited for an import."""
         if self._postponed and not self._controller.writer.busy:
             for _ in range(min(len(self._postponed), 5)):
+                message, command = self._postponed.popleft()
                 with self._reporting():
-                    self._run(*self._postponed.popleft())
+                    if not self._is_ignored(message):
+                        self._run(message, command)
         connected = self.connection.state is State.CONNECTED
         active = connected or self._controller.clock() < self._active_until
         if active != self.active:
@@ -150,7 +147,10 @@ class ChatService(QObject):
         except StorageError as error:
             self._controller.error_reported.emit(str(error))
 
-    def _is_repeat(self, message: ChatMessage) -> bool:
+    def _is_ignored(self, message: ChatMessage) -> bool:
+        """Whether it is a blocked viewer's, or a repeat."""
+        if self.settings.blocks(message.viewer):
+            return True
         return bool(message.id) and (
             message.id in self._handled or viewers.was_handled(self._controller.ledger, message.id)
         )
@@ -168,6 +168,10 @@ class ChatService(QObject):
                 self.wishes.claim(viewer, command.argument)
             case _:
                 self._write(message, command)
+        if message.id:
+            self._handled[message.id] = None
+            if len(self._handled) > _IDS_IN_MEMORY:
+                self._handled.popitem(last=False)
 
     def _write(self, message: ChatMessage, command: ViewerCommand) -> None:
         viewer, commits = message.viewer, self._commits
@@ -176,7 +180,7 @@ class ChatService(QObject):
             self._changes.clear()
         if self._changes[viewer.id] >= MAX_CHANGES:
             return
-        # A refusal, as of a name that cannot be seen, is the viewer's affair.
+        # Ignore refusals, such as of a blank name: the operator need not see them.
         with (
             suppress(BadInputError, NotNowError),
             self._controller.writer.for_messages([message.id] if message.id else []),

@@ -11,7 +11,7 @@ from turtlebox.control.controller import Controller
 from turtlebox.game.entries import Edit
 from turtlebox.game.order import Status
 from turtlebox.game.rules import Rules
-from turtlebox.inputs.chat.reader import Verb, ViewerCommand, Wish, read_wish
+from turtlebox.inputs.chat.reader import ChatWish, Verb, ViewerCommand, read_wish
 from turtlebox.inputs.chat.replies import Replies
 from turtlebox.inputs.chat.settings import Viewer
 from turtlebox.ledger import viewers
@@ -28,10 +28,10 @@ class Suggestion(NamedTuple):
     viewer: Viewer
     order: OrderRow
     claim: str = ""
-    wish: Wish = Wish()
+    wish: ChatWish = ChatWish()
 
 
-def colour_names(wish: Wish, rules: Rules) -> str:
+def colour_names(wish: ChatWish, rules: Rules) -> str:
     """The rules' names for the colours, never what the viewer typed."""
     return " + ".join(rules.colour(id).label for id in wish.colours.split(",") if id)
 
@@ -66,7 +66,7 @@ class Wishes(QObject):
             suggestion = Suggestion(viewer, namesake)
         if suggestion and (wish := self._read(viewer, command, suggestion.order)):
             was = suggestion.wish
-            wish = Wish(wish.colours or was.colours, wish.number or was.number)
+            wish = ChatWish(wish.colours or was.colours, wish.phrase or was.phrase)
             self._suggest(suggestion._replace(wish=wish))
 
     def claim(self, viewer: Viewer, ref_end: str) -> None:
@@ -76,7 +76,7 @@ class Wishes(QObject):
             self._replies.say(viewer, tr("send more digits of the order number"))
         elif rows:
             was = self._suggestions.get(viewer.id)
-            wish = was.wish if was and was.order.number == rows[0].number else Wish()
+            wish = was.wish if was and was.order.number == rows[0].number else ChatWish()
             self._suggest(Suggestion(viewer, rows[0], ref_end, wish))
 
     def accept(self, suggestion: Suggestion) -> None:
@@ -92,9 +92,9 @@ class Wishes(QObject):
         if self._suggestions.pop(viewer.id, None):
             self.changed.emit()
 
-    def _read(self, viewer: Viewer, command: ViewerCommand, row: OrderRow) -> Wish | None:
+    def _read(self, viewer: Viewer, command: ViewerCommand, row: OrderRow) -> ChatWish | None:
         if command.verb is Verb.NUMBER:
-            return Wish(number=command.argument)
+            return ChatWish(phrase=command.argument)
         rules = self._ledger.rules_of(row.number)
         if wish := read_wish(command.argument, rules):
             try:
@@ -104,20 +104,20 @@ class Wishes(QObject):
                 return None
         return wish
 
-    def _store(self, viewer: Viewer, row: OrderRow, wish: Wish) -> None:
+    def _store(self, viewer: Viewer, row: OrderRow, wish: ChatWish) -> None:
         order = self._ledger.order(row.number)
         if row.viewer and len(order.entries) >= MAX_ENTRIES:
             return
         edit = Edit(
             viewer=UNSET if row.viewer else viewer.id,
             lucky=UNSET if wish.colours in ("", ",".join(order.wishes)) else wish.colours,
-            phrase=UNSET if wish.number in ("", order.phrase) else wish.number,
+            phrase=UNSET if wish.phrase in ("", order.phrase) else wish.phrase,
         )
         if (edit.viewer, edit.lucky, edit.phrase) != (UNSET,) * 3:
             self._controller.orders.edit(row.number, edit)
         parts = [
             wish.colours and tr("wish {colours}", colours=colour_names(wish, order.rules)),
-            wish.number and tr("lucky number {number}", number=wish.number),
+            wish.phrase and tr("lucky number {number}", number=wish.phrase),
         ]
         text = " · ".join(filter(None, parts)) or tr("order #{number} is yours", number=row.number)
         self._replies.say(viewer, text, urgent=True)
