@@ -16,7 +16,6 @@ from turtlebox.console.window.main_window import Console
 from turtlebox.control.backups import AutoBackup
 from turtlebox.control.controller import open_controller
 from turtlebox.game.grid import GridHandler
-from turtlebox.inputs.chat.demo import Demo
 from turtlebox.inputs.chat.service import ChatService
 from turtlebox.inputs.hotkeys.service import Hotkeys
 from turtlebox.inputs.http.service import HttpService
@@ -51,8 +50,12 @@ def open_app(
         rehearsal = isinstance(folder, RehearsalFolder)
         console = Console(services, demo=demo, rehearsal=rehearsal)
         parts: list[QObject] = [services.stage_window, console]
-        if not rehearsal:
-            parts.append(Demo(controller, chat) if demo else AutoBackup(controller))
+        if demo and not rehearsal:
+            from turtlebox.inputs.chat.demo import Demo
+
+            parts.append(Demo(controller, chat))
+        elif not rehearsal:
+            parts.append(AutoBackup(controller))
         for part in parts:
             stack.callback(part.deleteLater)
         stack.callback(console.keys.close)

@@ -1,6 +1,7 @@
 """The Buy form. A line typed into the name box fills in the rest of it."""
 
-from functools import partial
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -32,11 +33,22 @@ from turtlebox.console.widgets.swatches import WishPicker
 from turtlebox.console.window.actions import Host
 from turtlebox.control.purchases import PurchaseRequest, clean_buyer
 from turtlebox.control.settings import Preferences, SalesSettings
-from turtlebox.files.orders.typed_line import LineReader
 from turtlebox.game.play import check_packs
+from turtlebox.game.prices import PriceList
+from turtlebox.game.rules import Rules
 from turtlebox.ledger.buyers import buyers_like, namesakes
 
+if TYPE_CHECKING:
+    from turtlebox.files.orders.typed_line import LineReader, TypedLine
+
 _USUAL_PACKS = 10
+
+
+@lru_cache(maxsize=1)
+def _line_reader(rules: Rules, prices: PriceList) -> "LineReader":
+    from turtlebox.files.orders.typed_line import LineReader  # Its patterns would slow start-up.
+
+    return LineReader(rules, prices)
 
 
 class BuyForm(Card):
@@ -47,8 +59,7 @@ class BuyForm(Card):
         self._host = host
         self._controller = host.controller
         self._terms = terms = host.controller.settings.get(SalesSettings)
-        self._reader = LineReader(terms.rules, terms.prices)
-        self._line = self._reader.read("")
+        self._line: TypedLine | None = None  # None while the name box is empty.
         self._picked_packs: int | None = None  # What the form had before the line gave a count.
         self._short = False
 
@@ -137,14 +148,15 @@ class BuyForm(Card):
 
     def _sell(self) -> None:
         with self._host.notice.reporting():
+            line = self._line or self._read("", self.packs.value())
             request = PurchaseRequest(
-                buyer=clean_buyer(self._line.buyer),
+                buyer=clean_buyer(line.buyer),
                 packs=self._packs(),
                 lucky=",".join(self.wish.wishes()) or None,
                 phrase=self.phrase.text(),
-                ref=self.ref.text() or self._line.ref,
+                ref=self.ref.text() or line.ref,
                 amount=self._amount(),
-                note=self._line.note,
+                note=line.note,
                 ask_wish=self._asks_wish(),
             )
             confirm_spending_cap(
@@ -171,27 +183,31 @@ class BuyForm(Card):
 
     def _read_line(self) -> None:
         """Only what has changed in the line is applied, so a later click overrules it."""
-        picked = self._picked_packs or self.packs.value()
-        was, self._line = self._line, self._reader.read(self.buyer.line(), packs=picked)
-        line = self._line
-        if line.packs != was.packs:
-            self._picked_packs = picked if line.packs else None
-            self.packs.setValue(line.packs or picked)
-        if line.wishes != was.wishes:
-            self.wish.set_wishes(line.wishes)
+        picked, typed = self._picked_packs or self.packs.value(), self.buyer.line().strip()
+        was, line = self._line, self._read(typed, picked) if typed else None
+        self._line = line
+        packs, wishes = (line.packs, line.wishes) if line else (None, ())
+        if packs != (was.packs if was else None):
+            self._picked_packs = picked if packs else None
+            self.packs.setValue(packs or picked)
+        if wishes != (was.wishes if was else ()):
+            self.wish.set_wishes(wishes)
         self._refresh()
+
+    def _read(self, typed: str, packs: int) -> "TypedLine":
+        return _line_reader(self._terms.rules, self._terms.prices).read(typed, packs)
 
     def _packs(self) -> int:
         """Raises BadInputError for a count in the line that the spin box has had to cut short."""
-        if self._line.packs is not None:
+        if self._line and self._line.packs is not None:
             check_packs(self._line.packs)
         return self.packs.value()
 
     def _asks_wish(self) -> bool:
-        return self._line.ask_wish and self.wish.is_empty
+        return self._line is not None and self._line.ask_wish and self.wish.is_empty
 
     def _amount(self) -> int:
-        for amount in (self.price.amount(), self._line.amount):
+        for amount in (self.price.amount(), self._line.amount if self._line else None):
             if amount is not None:
                 return amount
         return self._terms.prices.price(self.packs.value())
@@ -233,7 +249,7 @@ class BuyForm(Card):
     def _follow_settings(self) -> None:
         terms = self._controller.settings.get(SalesSettings)
         if terms != self._terms:
-            self._terms, self._reader = terms, LineReader(terms.rules, terms.prices)
+            self._terms = terms
             self._tiers.set_prices(terms.prices)
         self.price.currency = terms.prices.currency
         self.price.conceal(self._controller.settings.get(Preferences).hide_money)
@@ -241,7 +257,7 @@ class BuyForm(Card):
 
     def _refresh(self) -> None:
         self.wish.set_order(self._terms.rules, self.packs.value())
-        typing, digits = bool(self.buyer.line().strip()), self._bag_digits()
+        typing, digits = self._line is not None, self._bag_digits()
         asking = self.namesakes.asking and not typing
         self.namesakes.setVisible(asking)
         self.reading.setHidden(asking)
@@ -266,10 +282,12 @@ class BuyForm(Card):
             return str(error), "error"
         if self._bag_digits():
             return tr("Bags' colours are F1, F2…"), "error"
-        if not self.buyer.line().strip() and self.wish.is_empty and packs == self._tiers.default:
+        if line is None and self.wish.is_empty and packs == self._tiers.default:
             example = tr("Ann {packs} {colour}", packs=packs, colour=self.wish.colours[0].label)
             return tr("One line will do: {example}", example=example), "muted"
+        if line is None:
+            return joined(packs_text(packs), self.wish.caption()), "good"
         wish = tr("Ask: {note}", note=line.note) if self._asks_wish() else self.wish.caption()
-        name = tr("“{name}”", name=line.buyer) if line.buyer else ""
-        text = joined(name, packs_text(packs), wish, line.doubt.text if line.doubt else "")
-        return text, "warning" if line.doubt or self._asks_wish() else "good"
+        doubt = line.doubt.text if line.doubt else ""
+        text = joined(tr("“{name}”", name=line.buyer), packs_text(packs), wish, doubt)
+        return text, "warning" if doubt or self._asks_wish() else "good"
