@@ -141,6 +141,11 @@ def test_several_wishes_where_the_deal_allows_them(console):
         (),
     ]
     assert console.services.controller.ledger.row(4).ask_wish
+    console.buy.packs.setValue(5)
+    type_text("E red blue")
+    (ten,) = [each for each in console.buy.findChildren(QAbstractButton) if each.text() == "10"]
+    click(console, ten)
+    assert console.buy.wish.wishes() == ("red", "blue")
 
 
 def test_what_an_input_method_still_composes_is_part_of_the_name(console):

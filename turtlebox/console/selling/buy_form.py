@@ -244,7 +244,7 @@ class BuyForm(Card):
         # Whoever clicks in the form types a name next.
         if not has_focus(self) or has_focus(self.namesakes):
             self.buyer.setFocus()
-        self._refresh()
+        self._read_line()  # Another tier may allow more of the line's wishes.
 
     def _follow_settings(self) -> None:
         terms = self._controller.settings.get(SalesSettings)
