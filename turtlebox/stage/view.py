@@ -23,7 +23,13 @@ from PySide6.QtWidgets import QWidget
 from turtlebox.common.text import tr
 from turtlebox.control.controller import Controller
 from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.graphics.draw_list import FrameBuffer
+from turtlebox.stage.graphics.draw_list import (
+    Draw,
+    FrameBuffer,
+    changed_region,
+    paint_draws,
+    touching,
+)
 from turtlebox.stage.graphics.themes import theme_of
 from turtlebox.stage.margins import shade_margins
 from turtlebox.stage.match.renderer import MatchRenderer
@@ -54,9 +60,10 @@ class StageView(QWidget):
         self._renderer: Renderer = self._match
         self._canvas: Canvas | None = None
         self._shape: object = None  # What the canvas was fitted to.
-        self._buffer = FrameBuffer(1, 1)
-        self._to_widget = QTransform()  # From the buffer's pixels to the widget's physical ones.
-        self._dirty = QRegion()  # Of the buffer, what the widget does not show yet.
+        self._draws: list[Draw] = []
+        self._buffer: FrameBuffer | None = None  # Only for a picture that is turned or scaled.
+        self._to_widget = QTransform()  # From the canvas's pixels to the widget's physical ones.
+        self._dirty = QRegion()  # Of the canvas, what the widget does not show yet.
         self._next_change = inf
         self._in_frame = False
         self._failed = False
@@ -99,16 +106,22 @@ class StageView(QWidget):
         if not self._in_frame:  # Qt asks, as after a resize.
             self._render()
             self._schedule(-inf if self._dirty else self._next_change)
-        ratio, pixmap = self.devicePixelRatioF(), self._buffer.pixmap
-        picture = self._to_widget.mapRect(pixmap.rect())
+        assert self._canvas
+        ratio = self.devicePixelRatioF()
+        picture = self._to_widget.mapRect(QRect(0, 0, *self._canvas.pixels))
         wanted = QTransform.fromScale(ratio, ratio).mapRect(QRectF(event.rect())).toAlignedRect()
         with QPainter(self) as painter:
             painter.scale(1 / ratio, 1 / ratio)
             if not picture.contains(wanted):
                 backdrop = self.settings.key_colour or theme_of(self.settings).backdrop
                 painter.fillRect(wanted, QColor(backdrop))
+                painter.setClipRect(picture)
             painter.setTransform(self._to_widget, True)
-            painter.drawPixmap(0, 0, pixmap)
+            if self._buffer:
+                painter.drawPixmap(0, 0, self._buffer.pixmap)
+            else:
+                area = QRegion(wanted.translated(-picture.topLeft()))
+                paint_draws(painter, touching(area, self._draws))
 
     def _show_frame(self) -> None:
         self._render()
@@ -127,7 +140,7 @@ class StageView(QWidget):
         self._schedule(self._next_change)
 
     def _render(self) -> None:
-        """Bring the buffer up to the clock. An exception leaves scenery, and is reported once."""
+        """Record the frame that is due. An exception leaves scenery, and is reported once."""
         canvas, now = self._fit_canvas(), self._controller.clock()
         try:
             draws = canvas.record(lambda: self._renderer.paint(canvas, now))
@@ -143,7 +156,9 @@ class StageView(QWidget):
             self._next_change = max(self._next_change, now + _LOW_IDLE_SECONDS)
         if not self._on_air and self.settings.shade_margins:
             draws += canvas.record(lambda: shade_margins(canvas))
-        self._dirty += self._buffer.update(draws)
+        buffer = self._buffer
+        self._dirty += buffer.update(draws) if buffer else changed_region(self._draws, draws)
+        self._draws = draws
 
     def _fit_canvas(self) -> Canvas:
         """While a window's edge is dragged, the old picture is scaled: baking would stutter."""
@@ -158,9 +173,9 @@ class StageView(QWidget):
         scale = canvas.scale if canvas and resizing else scale / ceil(scale / MAX_SCALE)
         if canvas is None or (canvas.settings, canvas.scale) != (settings, scale):
             canvas = self._canvas = Canvas(settings, scale)
-            self._buffer = FrameBuffer(*canvas.pixels)
         (width, height), (across, down) = settings.size, canvas.pixels
         self._to_widget = QTransform.fromScale(width / across, height / down) * transform
+        self._buffer = FrameBuffer(*canvas.pixels) if self._to_widget.isScaling() else None
         return canvas
 
     def _placement(self) -> tuple[QTransform, float]:
@@ -204,7 +219,7 @@ class StageView(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._timer.stop()
-        self._canvas, self._buffer = None, FrameBuffer(1, 1)
+        self._canvas, self._buffer, self._draws = None, None, []
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.LanguageChange:

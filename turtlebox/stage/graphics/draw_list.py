@@ -80,7 +80,7 @@ def changed_region(old: Sequence[Draw], new: Sequence[Draw]) -> QRegion:
 
 
 class FrameBuffer:
-    """Holds the latest frame, whose first draw must be opaque and cover all of it."""
+    """Holds the latest frame as a pixmap. A frame's first draw must be opaque and cover it all."""
 
     def __init__(self, width: int, height: int) -> None:
         self.pixmap = QPixmap(width, height)
@@ -89,17 +89,15 @@ class FrameBuffer:
 
     def update(self, draws: Sequence[Draw]) -> QRegion:
         """Repaint what differs from the last frame, and return that region."""
-        if draws == self._draws:
-            return QRegion()
         region = changed_region(self._draws, draws).intersected(self.pixmap.rect())
         self._draws = draws
         with QPainter(self.pixmap) as painter:
             painter.setClipRegion(region)
-            paint_draws(painter, _touching(region, draws))
+            paint_draws(painter, touching(region, draws))
         return region
 
 
-def _touching(region: QRegion, draws: Iterable[Draw]) -> Iterator[Draw]:
+def touching(region: QRegion, draws: Iterable[Draw]) -> Iterator[Draw]:
     around = region.boundingRect()
     left, top, right, bottom = around.left(), around.top(), around.right(), around.bottom()
     for draw in draws:
