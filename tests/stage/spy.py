@@ -6,6 +6,7 @@ from typing import NamedTuple
 from tests.stage.scenes import picture
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.text import FIGURE_WIDTH, text_width
+from turtlebox.stage.match import still
 from turtlebox.stage.settings import StageSettings
 
 
@@ -30,6 +31,7 @@ class Spy(Canvas):
 
     def see(self, scene, now=0):
         self.marks = []
+        still._last.pop(self, None)
         picture(self, scene, now)
         return self
 
@@ -66,6 +68,10 @@ class Spy(Canvas):
     def background(self, key=None, paint_background=None, **_):
         if self.backgrounds or key[0] != "table":  # Which is slow, and has nothing that changes.
             paint_background()
+
+    def record(self, paint):
+        paint()
+        return []
 
     def layer(self, key, rect, paint, *, drop=0, **pose):
         if pose.get("opacity", 1) > 0.4:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from math import inf
 from typing import TypeVar
 
 from turtlebox.control.presentation import Moment
@@ -69,6 +70,12 @@ class Frame:
 
     def slot(self, colour: Colour) -> Slot:
         return self.slots[self.order.rules.colours.index(colour)]
+
+    @property
+    def counting(self) -> float:
+        """The time, held still while no count rolls: the same value means the same counts."""
+        passed = (cue.counted_at for cue in reversed(self.scene.cues) if cue.counted_at <= self.now)
+        return min(self.now, next(passed, -inf) + _ROLL_SECONDS)
 
     def rolling(self, count: Callable[[GameState], Count]) -> tuple[Count, Count, float]:
         """A count as viewers should see it: what it was, what it is, and how far it has rolled."""
