@@ -1,1 +1,1 @@
-"""The command line, and the place where the app is assembled."""
+"""The command line."""

@@ -6,12 +6,13 @@ from typing import NamedTuple
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
+from turtlebox.control.order_view import real_bags
 from turtlebox.control.playback import Playback
-from turtlebox.control.settings import Preferences, SalesSettings
+from turtlebox.control.settings import SalesSettings
 from turtlebox.control.writer import LedgerWriter
 from turtlebox.game.entries import Draw, Hold, Start, Undo
 from turtlebox.game.events import Event, GameState
-from turtlebox.game.order import Mode, Order, Status
+from turtlebox.game.order import Order, Status
 from turtlebox.game.rules import Rules
 from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.rows import OrderRow
@@ -43,8 +44,7 @@ class Play:
     def real_bags(self) -> bool:
         """Whether the next pack is a real bag: by the order's mode, else by the setting."""
         order = self._playback.committed_order
-        mode = order.mode if order else None
-        return mode is Mode.MANUAL if mode else self._settings.get(Preferences).real_bags
+        return real_bags(self._settings, order.mode if order else None)
 
     def upcoming_rules(self) -> Rules:
         """The rules of the order that would come on next, else those in force."""

@@ -75,7 +75,7 @@ class Playback(QObject):
 
     @property
     def shown_order(self) -> OrderView | None:
-        """The order on stage as the stage's counters have it, during a replay too."""
+        """The live order as the stage's counters show it, and never a replayed one."""
         live = self._live
         return self.views.order(live.order, live.counted) if live else None
 

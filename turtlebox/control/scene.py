@@ -52,7 +52,7 @@ class Cue(Struct, frozen=True):
 
 
 class OrderView(Struct, frozen=True):
-    """An order as far as it has been shown. `state` is the latest cue's `after`."""
+    """An order as viewers may see it. `state` is the game as far as it has been shown."""
 
     number: int
     buyer: str

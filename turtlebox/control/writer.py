@@ -140,9 +140,11 @@ class LedgerWriter(QObject):
         self._playback.refresh()
 
     def _background_write_ended(self) -> None:
-        if order := self._playback.committed_order:  # The task may have given it an entry.
-            self._playback.present(self.ledger.order(order.number), [])
-        self.busy = False
+        try:
+            if order := self._playback.committed_order:  # The task may have given it an entry.
+                self._playback.present(self.ledger.order(order.number), [])
+        finally:
+            self.busy = False
         self.publish_all()
 
     def _load_table(self) -> None:

@@ -4,15 +4,12 @@ from collections.abc import Callable
 
 from msgspec.structs import replace
 
+from turtlebox.common.formatting import turtles_text
 from turtlebox.common.text import tr, tr_count
 from turtlebox.game.rules import NO_DEAL, Deal, Prize, Rules
 
 # Words a number of turtles. The stage passes its own, since the goods may be ducks.
 CountText = Callable[[int], str]
-
-
-def turtles_text(count: int) -> str:
-    return tr_count("{n:,} turtle", "{n:,} turtles", count)
 
 
 def terms_lines(rules: Rules, turtles: CountText = turtles_text) -> list[str]:

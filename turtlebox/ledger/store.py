@@ -64,7 +64,7 @@ def _unless_emptied(folder: DataFolder) -> Path:
 class Ledger:
     """One connection, for one thread. Any method may raise StorageError."""
 
-    # With its digest. One command has the same order read by several connections and widgets.
+    # The last long order read, with its digest. One command reads it on several connections.
     _last_long_order: ClassVar[tuple[bytes, Order] | None] = None
 
     def __init__(self, db: sqlite3.Connection, path: Path) -> None:

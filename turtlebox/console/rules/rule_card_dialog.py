@@ -87,7 +87,12 @@ class RuleCardDialog(Dialog):
         self.status.setText("" if typical else tr("Simulating…"))
         self.export_button.setEnabled(False)
         with self.reporting():
-            scene = Scene(sales_settings.rules, typical=typical, notice=self._typed())
+            scene = Scene(
+                sales_settings.rules,
+                typical=typical,
+                notice=self._typed(),
+                prices=sales_settings.prices,
+            )
             self.preview.set_image(rule_card(scene, self._settings.get(StageSettings)))
             self.export_button.setEnabled(bool(typical))
 
