@@ -37,6 +37,9 @@ def start_qt(folder: DataFolder) -> "QApplication":
     if isinstance(running := QApplication.instance(), QApplication):
         return running
 
+    # Qt would share each large sprite out among threads, which costs more CPU than it saves time.
+    os.environ.setdefault("QT_NO_GUI_THREADPOOL", "1")
+
     def intercept(kind: QtMsgType, _context: object, cause: str) -> None:
         if kind is QtMsgType.QtFatalMsg:
             message = _diagnose() if sys.platform == "linux" else _missing_library(cause.strip())
