@@ -73,7 +73,7 @@ _PRESENTATIONS: dict[Moment | AwardKind, Presentation] = {
         0.8, 0.2, "jump", Banner("#ff9a1f"), (Sound("lucky"),), interrupts=False
     ),
     AwardKind.PAIR: Presentation(
-        0.9, 0.2, "bump", Banner("#ff4f8b", at=0.1), (Sound("pair", BUMPS_AT),), interrupts=False
+        0.9, 0.2, "bump", Banner("#ff5585", at=0.1), (Sound("pair", BUMPS_AT),), interrupts=False
     ),
     AwardKind.HIDDEN: Presentation(
         1.5, 0.45, "showcase", Banner("#7a52f0", large=True), (Sound("hidden"),)
@@ -82,7 +82,7 @@ _PRESENTATIONS: dict[Moment | AwardKind, Presentation] = {
         1.6, 0.45, "beam", Banner("#f5402f", large=True, at=0.35), (Sound("line"),)
     ),
     AwardKind.FAMILY: Presentation(
-        2.6, 0.7, "dance", Banner("#c445e8", large=True, at=0.12), (Sound("family"),)
+        2.6, 0.7, "dance", Banner("#a862e4", large=True, at=0.12), (Sound("family"),)
     ),
     AwardKind.CLEAR: Presentation(
         1.5, 0.45, "wave", Banner("#1e9cf0", large=True, at=0.25), (Sound("clear"),)
@@ -99,7 +99,7 @@ _PRESENTATIONS: dict[Moment | AwardKind, Presentation] = {
         0.5, 0, "land", None, (Sound("pop", needs=0.4), Sound("land", LANDS_AT)), counted_at=0
     ),
     Moment.PRIZE: Presentation(
-        1.8, 0.6, "gift", Banner("#e8308a", large=True, at=0.1), (Sound("prize"),)
+        1.8, 0.6, "gift", Banner("#e8456c", large=True, at=0.1), (Sound("prize"),)
     ),
     Moment.TOP_UP: Presentation(0.8, 0.2, "none", Banner("#33b864"), (Sound("top_up"),)),
     Moment.UNDO: Presentation(0.3, 0, "undo", Banner("#7c8aa5"), (Sound("undo"),), counted_at=0.3),

@@ -21,7 +21,7 @@ TURN_SECONDS = 3.0
 TURNS = 6  # In each round, which starts with the odds and the notice.
 
 _MAX_NOTICE_TURNS = 3
-_MESSAGE_PAINT = "#e8408a"
+MESSAGE_PAINT = "#e8456c"
 _MARGIN = 28
 
 
@@ -48,9 +48,9 @@ def paint_strip(
     canvas.layer(
         ("strip", bool(message), len(lines)),
         rect,
-        lambda: canvas.plate(rect, _MESSAGE_PAINT) if message else canvas.panel(rect),
+        lambda: canvas.plate(rect, MESSAGE_PAINT) if message else canvas.panel(rect),
     )
-    ink, outline = (WHITE, shade(_MESSAGE_PAINT, 0.68)) if message else (None, None)
+    ink, outline = (WHITE, shade(MESSAGE_PAINT, 0.68)) if message else (None, None)
     for index, text in enumerate(lines):
         x, y = rect.center().x(), rect.center().y() + 41 * (index - (len(lines) - 1) / 2)
         canvas.text(
