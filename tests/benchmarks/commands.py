@@ -65,7 +65,7 @@ def long_sealed_order(controller, packs):
     controller.play.next()
     print(f"A sealed order of {packs:,} packs")
     measure(controller, "skip", controller.play.skip)
-    measure(controller, "go on", controller.sales.go_on, number, 1)
+    measure(controller, "go on", controller.sales.continue_order, number, 1)
     measure(controller, "start its continuation", controller.play.next)
     controller.play.skip()
     controller.play.next()
@@ -105,7 +105,7 @@ def long_queue(controller, waiting):
     measure(controller, "move it to the middle", controller.orders.move, last, waiting // 2)
     measure(controller, "next", controller.play.next)
     measure(controller, "skip", controller.play.skip)
-    measure(controller, "go on", controller.sales.go_on, first)
+    measure(controller, "go on", controller.sales.continue_order, first)
     measure(controller, "end the stream", controller.orders.end_stream)
     numbers = range(first + 1, first + 1 + waiting // 5)
     with controller.writer.transaction():

@@ -25,7 +25,7 @@ from turtlebox.common.disk import DataFolder
 from turtlebox.common.language import set_language
 from turtlebox.control.task_runner import TaskRunner
 from turtlebox.stack.rules.dealer import deal
-from turtlebox.stack.rules.levels import Help, Setup
+from turtlebox.stack.rules.levels import PowerUp, Setup
 from turtlebox.stack.rules.position import Position
 from turtlebox.stack.rules.solver import Solvability, solve
 from turtlebox.stack.stage.renderer import StackRenderer
@@ -108,7 +108,7 @@ def frames(folder):
             turtles.append(theirs.frame(paint_scene, film.scene(now), now))
 
     watch(60)
-    session.use(Help.SHUFFLE)
+    session.use(PowerUp.SHUFFLE)
     watch(75)
     busy = []
     search = TaskRunner(session)

@@ -110,7 +110,7 @@ def test_the_list_has_wishes_prizes_and_continuations(orders, controller):
     buy(controller, lucky="red,blue")
     controller.play.next()
     controller.play.skip()
-    controller.sales.go_on(1)
+    controller.sales.continue_order(1)
     first, second = orders("list", "--json")[1]
     assert (first["lucky"], first["wishes"]) == ("red", ["red", "blue"])
     assert (first["prizes"], first["continues"], second["continues"]) == ({"大龟": 1}, None, 1)

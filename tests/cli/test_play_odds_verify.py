@@ -6,7 +6,7 @@ from tests.files import receipts
 from tests.game.cases import wishes_of
 from tests.support import SAMPLES, cases, turtlebox
 from turtlebox.cli.main import main
-from turtlebox.files.code import code_of
+from turtlebox.files.order_code import code_of
 
 RECEIPT = SAMPLES / "receipt-v1.json"
 

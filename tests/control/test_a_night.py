@@ -63,7 +63,7 @@ class Night(RuleBasedStateMachine):
         )
         self.sales, self.orders, self.play = attrgetter("sales", "orders", "play")(self.controller)
         self.reread()
-        self.controller.writer.reordered.connect(self.reread)
+        self.controller.writer.orders_reset.connect(self.reread)
         self.controller.playback.row_changed.connect(self.follow)
 
     def reread(self):
@@ -134,7 +134,7 @@ class Night(RuleBasedStateMachine):
 
     @rule(pick=PICKS, packs=st.integers(1, 5), amount=st.integers(0, 900), now=st.booleans())
     def go_on(self, pick, packs, amount, now):
-        self.sell(packs, amount, self.sales.go_on, self.pick(pick), packs, amount)
+        self.sell(packs, amount, self.sales.continue_order, self.pick(pick), packs, amount)
         if now:
             for command in (self.play.skip, self.play.next):
                 self.attempt(command)
@@ -239,7 +239,7 @@ class Night(RuleBasedStateMachine):
         assert sorted(queue.numbers()) == sorted(still_open - {ledger.on_stage})
         free = [row.free for row in queue.first(99)]
         assert free == sorted(free)
-        scene, ready = self.controller.playback.scene, queue.first(99, held=False)
+        scene, ready = self.controller.playback.scene, queue.first(99, include_held=False)
         assert scene.waiting == len(ready)
         assert [each.number for each in scene.queue] == [row.number for row in ready][:8]
 

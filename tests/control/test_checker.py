@@ -3,7 +3,7 @@ import pytest
 from tests.files import receipts
 from turtlebox.common.errors import BadInputError
 from turtlebox.control.checker import CheckerSettings, card_link, clean_address
-from turtlebox.files.code import code_of
+from turtlebox.files.order_code import code_of
 
 
 @pytest.mark.parametrize(

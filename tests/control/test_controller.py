@@ -6,7 +6,7 @@ import pytest
 from tests.support import buy, settle, wait
 from turtlebox import Grid
 from turtlebox.common.errors import BadInputError, NotNowError, StorageError
-from turtlebox.control.auto_play import Pace
+from turtlebox.control.auto_play import AutoMode
 from turtlebox.control.controller import open_controller
 from turtlebox.control.presentation import FAN, RIPPLE, Moment, presentation_of
 from turtlebox.control.purchases import PurchaseRequest
@@ -129,7 +129,10 @@ def test_auto_stops_at_the_end_of_the_order(controller):
     buy(controller, packs=3), buy(controller)
     controller.auto.run_order()
     wait(controller, 60)
-    assert (statuses(controller), controller.auto.pace) == (["finished", "waiting"], Pace.BY_HAND)
+    assert (statuses(controller), controller.auto.pace) == (
+        ["finished", "waiting"],
+        AutoMode.BY_HAND,
+    )
 
 
 def test_auto_runs_on_its_own_timer(qtbot, folder):
@@ -137,7 +140,7 @@ def test_auto_runs_on_its_own_timer(qtbot, folder):
         controller.settings.update(Preferences, speed=8.0)
         buy(controller, packs=1)
         controller.auto.run_order()
-        qtbot.waitUntil(lambda: controller.auto.pace is Pace.BY_HAND)
+        qtbot.waitUntil(lambda: controller.auto.pace is AutoMode.BY_HAND)
         assert controller.playback.shown_order.status == "finished"
 
 
@@ -232,7 +235,7 @@ def test_a_restart_resumes_with_auto_off(qapp, folder, clock):
     table = Grid()
     with open_controller(folder, table, clock) as controller:
         assert (controller.playback.shown_order.state, table.cells) == (state, state.table)
-        assert (controller.auto.pace, controller.queue.numbers()) == (Pace.BY_HAND, [3, 2])
+        assert (controller.auto.pace, controller.queue.numbers()) == (AutoMode.BY_HAND, [3, 2])
 
 
 def test_the_live_table_follows_each_step(qapp, folder):
@@ -271,7 +274,7 @@ def test_a_locked_ledger_stops_the_action_and_loses_nothing(controller):
         wait(controller, 1)
     assert (controller.playback.committed_order.state, controller.auto.pace, len(errors)) == (
         before,
-        Pace.BY_HAND,
+        AutoMode.BY_HAND,
         1,
     )
     controller.play.unbox()
@@ -349,7 +352,7 @@ def test_a_replay_leaves_the_ledger_and_the_live_order_alone(controller):
     ) == (
         True,
         0,
-        Pace.BY_HAND,
+        AutoMode.BY_HAND,
     )
     while controller.playback.scene.order.state != haul:
         wait(controller, 0.5)

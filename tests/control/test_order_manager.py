@@ -40,7 +40,7 @@ def test_buyers_without_a_name_of_their_own_share_nothing(controller, name):
         [],
         "",
     )
-    controller.sales.go_on(2)
+    controller.sales.continue_order(2)
     assert buyers(controller) == [[1], [2, 5], [3], [4]]
 
 

@@ -53,7 +53,7 @@ def test_no_change_leaves_more_wishes_than_the_deal_allows(controller):
     ):
         with pytest.raises(BadInputError, match="1 colour"):
             refused()
-    assert controller.sales.on_the_house(1).wishes == ("red",)
+    assert controller.sales.gift_one_pack(1).wishes == ("red",)
 
 
 def test_a_phrase_keeps_only_what_can_be_seen(controller):
@@ -67,7 +67,7 @@ def test_go_on_starts_from_the_turtles_left_on_the_table(controller):
     buy(controller, packs=2, lucky="pink", phrase="123456"), buy(controller, "B")
     bags(controller, "red", "blue")
     controller.settings.update(SalesSettings, rules=DEALS)
-    row = controller.sales.go_on(1, lucky="red")
+    row = controller.sales.continue_order(1, lucky="red")
     assert (row.number, row.continues, row.packs, row.amount) == (3, 1, 2, 400)
     assert [each.number for each in controller.playback.scene.queue] == [3, 2]
     controller.play.next()
@@ -85,7 +85,7 @@ def test_without_a_table_the_loose_turtles_go_on(controller):
     controller.settings.update(SalesSettings, rules=Rules(table="none"))
     buy(controller, packs=2)
     bags(controller, "red", "blue")
-    assert controller.sales.on_the_house(1).amount == 0
+    assert controller.sales.gift_one_pack(1).amount == 0
     controller.play.next()
     bags(controller, "red")
     assert (on_stage(controller).state.loose, on_stage(controller).state.bonus) == (("blue",), 1)
@@ -93,9 +93,9 @@ def test_without_a_table_the_loose_turtles_go_on(controller):
 
 def test_an_order_is_continued_once(controller):
     buy(controller)
-    controller.sales.go_on(1)
+    controller.sales.continue_order(1)
     with pytest.raises(NotNowError, match="already continued by #2"):
-        controller.sales.on_the_house(1)
+        controller.sales.gift_one_pack(1)
     twice = [PurchaseRequest(buyer="A", packs=1, continues=2)] * 2
     sold, refused = controller.sales.buy_once(twice)
     assert (sold.row.number, type(refused)) == (3, NotNowError)
@@ -105,7 +105,7 @@ def test_an_order_is_continued_once(controller):
 
 def test_a_continuation_waits_for_the_earlier_order(controller):
     buy(controller, "A", 1), buy(controller, "B", 1), buy(controller, "C", 1)
-    controller.sales.go_on(2)
+    controller.sales.continue_order(2)
     assert controller.queue.numbers() == [1, 2, 4, 3]
     assert (controller.queue.size(), controller.queue.ahead_of(3)) == ((4, 4), (3, 3))
     controller.orders.hold(2)
@@ -144,7 +144,7 @@ def test_real_bags_keep_top_ups_until_the_order_is_finished(controller):
 def test_the_start_follows_an_undo_of_the_earlier_order(controller):
     buy(controller, packs=2)
     bags(controller, "red", "blue")
-    controller.sales.go_on(1)
+    controller.sales.continue_order(1)
     controller.play.undo()
     with pytest.raises(NotNowError, match="still has packs"):
         controller.play.next()
@@ -159,7 +159,7 @@ def test_the_start_follows_an_undo_of_the_earlier_order(controller):
 def test_a_void_order_leaves_nothing_unless_its_continuation_has_begun(controller, steps, left):
     buy(controller, packs=1)
     bags(controller, "red")
-    controller.sales.go_on(1, 3)
+    controller.sales.continue_order(1, 3)
     commands = [controller.play.next, lambda: bags(controller, "blue")]
     commands.insert(steps, lambda: void(controller, 1))
     for command in commands:
@@ -172,7 +172,7 @@ def test_a_continuation_resumes_after_a_restart_and_replays_from_its_start(qapp,
     with open_controller(folder) as controller:
         buy(controller, packs=1)
         bags(controller, "red")
-        controller.sales.go_on(1)
+        controller.sales.continue_order(1)
         controller.play.next()
     with open_controller(folder, table := Grid(), Clock()) as controller:
         assert table.cells[0] == "red"

@@ -19,7 +19,7 @@ from tests.support import Clock, buy, turtlebox, wait
 from turtlebox.app.assembly import open_app
 from turtlebox.app.error_log import logging_errors
 from turtlebox.common.disk import DataFolder
-from turtlebox.control.auto_play import Pace
+from turtlebox.control.auto_play import AutoMode
 from turtlebox.ledger.restore import restore
 
 
@@ -44,7 +44,7 @@ def main(disk):
         fill(ballast)
         wait(controller, 60)
         message, stopped = console.notice.text(), controller.playback.committed_order.state
-        assert controller.auto.pace is Pace.BY_HAND
+        assert controller.auto.pace is AutoMode.BY_HAND
         assert "disk is full" in message
         console.buy.buyer.setText("Ann")
         for press in (console.play.unbox, console.play.fill_up, console.buy.buy_button):

@@ -40,7 +40,7 @@ def act_at_random(controller, chat):
     elif parked:
         controller.play.resume(parked[0])
     elif order and random.random() < 0.3:
-        controller.sales.go_on(order.number)
+        controller.sales.continue_order(order.number)
     elif order:
         controller.play.next()
 

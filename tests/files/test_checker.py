@@ -15,7 +15,7 @@ from tests.game.strategies import any_rules
 from tests.support import SAMPLES, cases, turtlebox
 from turtlebox.common.language import in_language
 from turtlebox.files.checker import checker_page
-from turtlebox.files.code import OrderInputs, code_of, write_code
+from turtlebox.files.order_code import OrderInputs, code_of, write_code
 from turtlebox.files.receipt import receipt_json, receipt_of
 from turtlebox.files.rule_file import parse_rules
 from turtlebox.files.rule_keys import keys_of, rules_from

@@ -2,7 +2,7 @@ import csv
 import errno
 import gc
 import os
-from pathlib import Path
+import sys
 
 import openpyxl
 import pytest
@@ -115,7 +115,7 @@ def test_wishes_prizes_free_packs_continuations_and_tracking_are_exported(contro
     for colour in ("green", "pink", "white"):
         controller.play.turtle(colour)
     controller.orders.edit(1, Edit(tracking="SF1", parcel_note="=轻放"))
-    controller.sales.on_the_house(1)
+    controller.sales.gift_one_pack(1)
     buy(controller, "Viewer", 1, free=True)
     export_orders(path := tmp_path / "orders.csv", controller.ledger.rows())
     names = ("Free packs", "Prizes", "Continues order", "Free game", "Tracking number")
@@ -136,7 +136,7 @@ def test_a_shipped_order_that_is_refunded_stays_shipped(controller, tmp_path):
     assert csv_of(path)[0]["Shipped"] == "Yes"
 
 
-@pytest.mark.skipif(not Path("/dev/full").exists(), reason="only Linux has /dev/full")
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has /dev/full")
 def test_xlsx_on_a_full_disk_gives_only_a_message(controller, tmp_path):
     (tmp_path / f".orders.xlsx.{os.getpid()}.part").symlink_to("/dev/full")
     with pytest.raises(StorageError, match="the disk is full"):

@@ -246,13 +246,11 @@ def test_a_killed_backup_leaves_nothing_hidden_and_the_next_clears_up(night, tmp
     assert {path.name for path in disk.iterdir()} == {"b.zip", "c.zip"}
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="needs symbolic links")
 def test_a_backup_needs_to_write_nothing_in_the_data_folder(night, tmp_path):
     before = contents(night)
     (index := night.path / "ledger.sqlite3-shm").unlink(missing_ok=True)
-    try:
-        index.symlink_to(tmp_path / "nowhere")  # SQLite cannot create it, as on a full disk.
-    except OSError:
-        pytest.skip("needs symbolic links")
+    index.symlink_to(tmp_path / "nowhere")  # SQLite cannot create it, as on a full disk.
     with pytest.raises(StorageError):
         contents(night)
     restore(new := DataFolder(tmp_path / "new"), back_up(night, tmp_path / "b.zip").path)
@@ -265,6 +263,6 @@ def test_a_restore_that_takes_back_opened_packs_is_recorded(night, saved):
     for _ in range(2):
         restore(night, saved)
         with Ledger.read(night) as ledger:
-            taken_back = [ledger.order(number).taken_back for number in range(1, 6)]
-            assert (taken_back, ledger.row(4).opened) == ([0, 0, 0, 2, 0], 9)
+            lost_in_restore = [ledger.order(number).lost_in_restore for number in range(1, 6)]
+            assert (lost_in_restore, ledger.row(4).opened) == ([0, 0, 0, 2, 0], 9)
     assert check_ledger(night).found == 0

@@ -142,7 +142,7 @@ def test_many_problems_are_counted_but_not_all_listed(folder):
 def test_a_continuation_must_start_where_the_earlier_order_ended(controller, turtles):
     buy(controller, packs=1)
     controller.play.turtle("red")
-    controller.sales.go_on(1)
+    controller.sales.continue_order(1)
     controller.ledger.append([2], Start(turtles=turtles))
     controller.ledger.append([2], Draw(colour="pink", manual=True))
     assert check_ledger(controller.folder).lines() == [

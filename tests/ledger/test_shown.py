@@ -9,9 +9,9 @@ def test_rows_and_totals_leave_out_turtles_still_in_their_bags(controller):
         for ledger in (controller.shown_ledger, for_a_task):
             row = ledger.row(1)
             assert (row.status, row.opened, row.turtles) == ("playing", 0, {})
-            assert (all_totals(ledger).turtles, ledger.best_hauls(5)) == (0, [])
+            assert (all_totals(ledger).turtles, ledger.largest_hauls(5)) == (0, [])
     settle(controller)
-    assert controller.shown_ledger.best_hauls(5) == [controller.ledger.row(1)]
+    assert controller.shown_ledger.largest_hauls(5) == [controller.ledger.row(1)]
     assert all_totals(controller.shown_ledger) == all_totals(controller.ledger)
 
 

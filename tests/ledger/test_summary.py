@@ -94,7 +94,7 @@ def test_free_games_count_in_no_figure_and_free_packs_are_not_sold(controller):
     controller.play.next()
     for colour in ("red", "blue", "green"):
         controller.play.turtle(colour)
-    controller.sales.on_the_house(2)
+    controller.sales.gift_one_pack(2)
     summary = summarise(controller.ledger, 1, Costs(turtle=1, postage=100))
     assert (summary.free_games, summary.free_packs, summary.continuations) == (1, 1, 1)
     assert (summary.cost, [name for name, _ in summary.top_buyers]) == (103, ["Buyer"])
@@ -121,7 +121,7 @@ def test_summaries_packing_and_stock_reconcile_after_any_steps(controller, monke
         *[lambda: (controller.play.next(), controller.play.skip())] * 2,
         lambda: (controller.play.next(), controller.play.turtle("red")),
         lambda: controller.play.turtle(chance.choice(PRIZES.colours).id),
-        lambda: controller.sales.on_the_house(some()),
+        lambda: controller.sales.gift_one_pack(some()),
         lambda: orders.refund(some(), reason="", amount=1, ships=either(), void=either()),
         *[lambda: orders.ship([some()], chance.random() < 0.8)] * 2,
         lambda: orders.split([some()]),

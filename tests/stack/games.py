@@ -5,12 +5,12 @@ from collections import Counter
 from turtlebox.game.colours import BUILT_IN
 from turtlebox.stack.rules.dealer import StackDeal
 from turtlebox.stack.rules.game import StackGame
-from turtlebox.stack.rules.levels import Helps, Setup
+from turtlebox.stack.rules.levels import PowerUps, Setup
 from turtlebox.stack.rules.moves import Take
 from turtlebox.stack.rules.tiles import Tile
 
 LETTERS = dict(zip("roygcbpknw", BUILT_IN, strict=True))
-PLENTY = Helps(undo=9, shuffle=9, shelf=3, hint=9)
+PLENTY = PowerUps(undo=9, shuffle=9, shelf=3, hint=9)
 
 
 def game_of(tiles, tray=7, helps=PLENTY):

@@ -7,7 +7,7 @@ from tests.support import Clock
 from turtlebox.common.settings import Settings
 from turtlebox.control.task import Task
 from turtlebox.stack.control import StackSession
-from turtlebox.stack.rules.levels import Help, Setup
+from turtlebox.stack.rules.levels import PowerUp, Setup
 
 _open = []
 
@@ -31,5 +31,5 @@ def close_sessions():
 
 
 def await_hint(qtbot, session):
-    session.use(Help.HINT)
+    session.use(PowerUp.HINT)
     qtbot.waitUntil(lambda: not session.searching)

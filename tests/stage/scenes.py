@@ -15,8 +15,8 @@ from turtlebox.control.scene import (
     TypicalHaul,
     Waiting,
 )
+from turtlebox.control.scene_builder import default_notice
 from turtlebox.control.timeline import Timeline, transitions_of
-from turtlebox.control.views import default_notice
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.colours import BUILT_IN, TEN_COLOURS, Colour
 from turtlebox.game.draws import seal_of

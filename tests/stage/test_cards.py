@@ -12,7 +12,7 @@ from tests.stage.spy import Spy
 from tests.support import buy, settle
 from turtlebox.common.errors import NotNowError
 from turtlebox.control.checker import CheckerSettings
-from turtlebox.files.code import code_of
+from turtlebox.files.order_code import code_of
 from turtlebox.game.events import GameState
 from turtlebox.game.order import Status
 from turtlebox.stage import cards
@@ -42,7 +42,7 @@ def test_a_result_card_has_buyer_haul_awards_luck_and_the_whole_seal(spy):
 
 def test_a_result_card_has_its_date_wax_seal_lucky_number_and_any_restore(spy):
     cards.result_card(
-        replace(ORDER, played=datetime(2026, 3, 8, 21, 5, tzinfo=UTC), taken_back=3),
+        replace(ORDER, played=datetime(2026, 3, 8, 21, 5, tzinfo=UTC), lost_in_restore=3),
         StageSettings(),
     )
     assert "2026-03-08 21:05" in " ".join(spy.texts)
@@ -64,7 +64,7 @@ def scanned(card):
 @pytest.mark.parametrize(("length", "theme"), [(160, "night"), (1000, "pond")])
 def test_the_qr_code_survives_a_chat_app(length, theme):
     link = "https://example.com/check#" + Random(length).randbytes(length // 2).hex()
-    order = replace(ORDER, taken_back=3)
+    order = replace(ORDER, lost_in_restore=3)
     assert scanned(cards.result_card(order, StageSettings(theme=theme), link)) == [link]
 
 

@@ -13,7 +13,7 @@ from turtlebox.control.settings import Preferences
 from turtlebox.control.writer import LedgerWriter
 
 
-class Pace(StrEnum):
+class AutoMode(StrEnum):
     BY_HAND = "by_hand"
     AUTO = "auto"  # To the end of this order.
     QUEUE = "queue"  # Order after order, unattended.
@@ -24,7 +24,7 @@ class AutoPlay(QObject):
         self, play: Play, writer: LedgerWriter, playback: Playback, settings: Settings
     ) -> None:
         super().__init__()
-        self.pace = Pace.BY_HAND
+        self.pace = AutoMode.BY_HAND
         self._play = play
         self._writer = writer
         self._playback = playback
@@ -33,20 +33,20 @@ class AutoPlay(QObject):
 
     def run_order(self) -> None:
         """Unbox pack after pack, to the end of this order."""
-        if self.pace is Pace.BY_HAND:
+        if self.pace is AutoMode.BY_HAND:
             order = self._playback.committed_order or self._play.require_waiting()
             if order.over:
                 raise NotNowError(tr("This order is over. Press Next buyer."))
-            self._start(Pace.AUTO)
+            self._start(AutoMode.AUTO)
 
     def run_queue(self) -> None:
         """Play order after order, passing over those held or with a wish still to be asked."""
         if self._settings.get(Preferences).real_bags:
             raise NotNowError(tr("Real bags cannot be opened unattended."))
-        self._start(Pace.QUEUE)
+        self._start(AutoMode.QUEUE)
 
     def pause(self) -> None:
-        self.pace = Pace.BY_HAND
+        self.pace = AutoMode.BY_HAND
         self._play.skipping = False
         self._playback.refresh()
 
@@ -55,11 +55,15 @@ class AutoPlay(QObject):
         playback, order = self._playback, self._playback.committed_order
         if self._play.skipping and not self._writer.busy:
             return float("-inf")
-        if self.pace is Pace.BY_HAND or self._writer.busy or playback.due() is not None:
+        if self.pace is AutoMode.BY_HAND or self._writer.busy or playback.due() is not None:
             return None
-        if self.pace is Pace.QUEUE and order is None and not self._play.first_waiting(asking=False):
+        if (
+            self.pace is AutoMode.QUEUE
+            and order is None
+            and not self._play.first_waiting(include_ask_wish=False)
+        ):
             return None
-        if self.pace is Pace.QUEUE and order and order.over:
+        if self.pace is AutoMode.QUEUE and order and order.over:
             return playback.idle_at + self._settings.get(Preferences).pause_between_buyers
         return playback.idle_at
 
@@ -67,8 +71,8 @@ class AutoPlay(QObject):
         order = self._playback.committed_order
         if self._play.skipping:
             self._play.skip()
-        elif self.pace is Pace.QUEUE and (order is None or order.over or order.ask_wish):
-            self._play.put_on_stage(self._play.first_waiting(asking=False))
+        elif self.pace is AutoMode.QUEUE and (order is None or order.over or order.ask_wish):
+            self._play.put_on_stage(self._play.first_waiting(include_ask_wish=False))
         elif order is None:  # The entrance shows the seal before the first pack.
             self._play.put_on_stage(self._play.require_waiting())
         elif order.over:
@@ -76,7 +80,7 @@ class AutoPlay(QObject):
         else:
             self._play.unbox(fanned=True)
 
-    def _start(self, pace: Pace) -> None:
+    def _start(self, pace: AutoMode) -> None:
         order = self._playback.committed_order
         if not (order and order.over):
             self._play.require_simulated()
@@ -84,5 +88,5 @@ class AutoPlay(QObject):
         self._playback.stop_replay()
 
     def _stop_at_order_end(self) -> None:
-        if self.pace is Pace.AUTO:
-            self.pace = Pace.BY_HAND
+        if self.pace is AutoMode.AUTO:
+            self.pace = AutoMode.BY_HAND

@@ -44,7 +44,7 @@ class AutoBackup(QObject):
         self._play = QTimer(self, singleShot=True, interval=OF_PLAY_MS)
         self._play.timeout.connect(partial(self._request, "play"))
         controller.writer.recorded.connect(self._changed)
-        controller.writer.reordered.connect(self._changed)
+        controller.writer.orders_reset.connect(self._changed)
         controller.settings.changed.connect(self._changed)
         controller.orders.stream_ended.connect(self._stream_ended)
         QTimer.singleShot(AFTER_START_MS, self, partial(self._request, "start"))

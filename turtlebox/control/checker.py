@@ -7,7 +7,7 @@ from PySide6.QtCore import QUrl
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.common.settings import Section, Settings
 from turtlebox.common.text import tr
-from turtlebox.files.code import code_of
+from turtlebox.files.order_code import code_of
 from turtlebox.game.order import Order
 
 # A longer link makes a QR code too fine to survive a chat app's compression.

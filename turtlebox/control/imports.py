@@ -12,7 +12,7 @@ from turtlebox.control.purchases import NEW_BUYER, PurchaseRequest
 from turtlebox.control.settings import SalesSettings
 from turtlebox.files.orders.layouts import Field
 from turtlebox.files.orders.lines import Answer, Line, Verdict
-from turtlebox.files.orders.preview import Preview, Terms
+from turtlebox.files.orders.preview import ImportContext, Preview
 from turtlebox.files.orders.table import OrderTable, read_table
 from turtlebox.files.orders.verdicts import preview_of
 from turtlebox.game.entries import Edit
@@ -57,9 +57,9 @@ def remember_packs(settings: Settings, product: str, packs: int | None) -> None:
     )
 
 
-def terms_of(settings: Settings) -> Terms:
+def terms_of(settings: Settings) -> ImportContext:
     sales_settings = settings.get(SalesSettings)
-    return Terms(
+    return ImportContext(
         sales_settings.rules,
         sales_settings.prices,
         settings.get(ImportSettings).pack_counts,

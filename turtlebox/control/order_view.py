@@ -38,7 +38,7 @@ def order_view(
         outs=() if order.void else outs(order.rules, order.wishes, shown),
         continues=order.continues,
         earlier_turtles=earlier_turtles(ledger, order.number) if order.continues else None,
-        taken_back=order.taken_back,
+        lost_in_restore=order.lost_in_restore,
     )
     if shown.finished or order.void:
         draws = (entry for entry in reversed(order.entries) if isinstance(entry, Draw))

@@ -123,11 +123,11 @@ class Play:
         self._playback.drop_replay()
         self._playback.set_order(order)
         if ready:
-            self._playback.enter(ready)
+            self._playback.show_entrance(ready)
         self._writer.publish(rows)
 
-    def first_waiting(self, *, asking: bool = True) -> Order | None:
-        number = self._queue.next_to_play(asking=asking)
+    def first_waiting(self, *, include_ask_wish: bool = True) -> Order | None:
+        number = self._queue.next_to_play(include_ask_wish=include_ask_wish)
         return self._ledger.order(number) if number else None
 
     def require_waiting(self) -> Order:
@@ -172,7 +172,7 @@ class Play:
         self._playback.drop_replay()
         if on_stage is None:
             self._playback.set_order(before)
-            self._playback.reload_lists()
+            self._playback.invalidate_lists()
         self._playback.present(order, events, jump=jump, fanned=fanned)
         self._writer.publish([(OrderRow.of(before), row)])
 

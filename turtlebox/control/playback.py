@@ -11,9 +11,9 @@ from turtlebox.common.settings import Settings
 from turtlebox.control.forecast import Forecast
 from turtlebox.control.presentation import Moment
 from turtlebox.control.scene import OrderView, Scene, Transition
+from turtlebox.control.scene_builder import SceneBuilder
 from turtlebox.control.settings import Preferences
 from turtlebox.control.timeline import Timeline, transitions_of
-from turtlebox.control.views import Views
 from turtlebox.game.events import Event, GameState
 from turtlebox.game.order import Order
 from turtlebox.ledger.rows import OrderRow
@@ -52,14 +52,14 @@ class Playback(QObject):
         self._settings = settings
         self._clock = clock
         self._forecast = Forecast(wait_ms=_START_UP_MS)
-        self.views = Views(ledger, settings, self._forecast, clock)
+        self.scenes = SceneBuilder(ledger, settings, self._forecast, clock)
         self._live: _Track | None = None
         self._replay: _Track | None = None
         self._to_replay: Iterator[Transition] = iter(())
         self._scene: Scene | None = None
         self._lists_stale = False
         self._forecast.changed.connect(self._announce)
-        self.views.changed.connect(self._announce)
+        self.scenes.changed.connect(self._announce)
         settings.changed.connect(self._announce)
 
     # Reading
@@ -69,7 +69,7 @@ class Playback(QObject):
         if self._scene is None:
             track = self._replay or self._live
             cues = track.timeline.cues if track else ()
-            scene = self.views.scene(self._view(self._live), self._view(self._replay), cues)
+            scene = self.scenes.scene(self._view(self._live), self._view(self._replay), cues)
             self._scene = replace(scene, settled=not (self._live and self._live.timeline.behind))
         return self._scene
 
@@ -77,7 +77,7 @@ class Playback(QObject):
     def shown_order(self) -> OrderView | None:
         """The live order as the stage's counters show it, and never a replayed one."""
         live = self._live
-        return self.views.order(live.order, live.counted) if live else None
+        return self.scenes.order(live.order, live.counted) if live else None
 
     @property
     def committed_order(self) -> Order | None:
@@ -87,7 +87,7 @@ class Playback(QObject):
     @property
     def next_up(self) -> int | None:
         """The number of the first order in the queue that is not held."""
-        return self.views.next_up
+        return self.scenes.next_up
 
     @property
     def replaying(self) -> bool:
@@ -103,15 +103,15 @@ class Playback(QObject):
         if (shown := self.shown_order) and shown.number == number:
             return shown
         order = self.ledger.order(number)
-        return self.views.order(order, order.state)
+        return self.scenes.order(order, order.state)
 
     # Commands
 
     def start_replay(self, order: Order) -> None:
         self._catch_up()
         timeline = Timeline(order.first_state)
-        self._to_replay = transitions_of(order.replay(), timeline.state)
-        self._enter(timeline, *islice(self._to_replay, _REPLAY_BATCH))
+        self._to_replay = transitions_of(order.events(), timeline.state)
+        self._queue_entrance(timeline, *islice(self._to_replay, _REPLAY_BATCH))
         self._replay = _Track(order, timeline)
         self.refresh()
 
@@ -139,11 +139,11 @@ class Playback(QObject):
         self._update_row()
         self._scene = None
 
-    def enter(self, order: Order) -> None:
+    def show_entrance(self, order: Order) -> None:
         """Animate the entrance of the order just set. `order` is that one, ready to start."""
         self._live = _Track(order, Timeline(order.state))
         self._update_row()
-        self._enter(self._live.timeline)
+        self._queue_entrance(self._live.timeline)
 
     def present(
         self,
@@ -174,7 +174,7 @@ class Playback(QObject):
     def drop_replay(self) -> None:
         self._replay = None
 
-    def reload_lists(self) -> None:
+    def invalidate_lists(self) -> None:
         """Have the queue and the best hauls read again, once, at `refresh`."""
         self._lists_stale = True
 
@@ -207,7 +207,7 @@ class Playback(QObject):
             track.timeline.push(islice(self._to_replay, _REPLAY_BATCH), now, fanned=True)
         for cue in begun:
             self._scene = None
-            self.cued.emit(cue, self.views.order(track.order, cue.transition.after))
+            self.cued.emit(cue, self.scenes.order(track.order, cue.transition.after))
         if self._replay and now >= track.timeline.free_at + _REPLAY_END_SECONDS:
             self._replay = None
             return True
@@ -217,15 +217,15 @@ class Playback(QObject):
         if not self._live:
             return
         self._scene = None
-        if passed := self._live.timeline.cut(state or self._live.order.state, self._clock()):
+        if passed := self._live.timeline.jump_to(state or self._live.order.state, self._clock()):
             self.skipped.emit(passed, self.shown_order)
 
-    def _enter(self, timeline: Timeline, *then: Transition) -> None:
+    def _queue_entrance(self, timeline: Timeline, *then: Transition) -> None:
         entrance = Transition(Moment.ENTER, timeline.state, timeline.state)
         timeline.push([entrance, *then], self._clock(), fanned=True)
 
     def _view(self, track: _Track | None) -> OrderView | None:
-        return self.views.order(track.order, track.timeline.state) if track else None
+        return self.scenes.order(track.order, track.timeline.state) if track else None
 
     def _update_row(self) -> None:
         was, live = self.shown_row, self._live
@@ -235,13 +235,13 @@ class Playback(QObject):
             self.ledger.show(row)
             if was and row and was.number == row.number:
                 if was.status is not row.status:
-                    self.reload_lists()
+                    self.invalidate_lists()
                 self.row_changed.emit(was, row)
 
     def _announce(self) -> None:
         self._update_row()
         if self._lists_stale:
             self._lists_stale = False
-            self.views.reread()
+            self.scenes.reread()
         self._scene = None
         self.changed.emit()

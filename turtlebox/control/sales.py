@@ -69,7 +69,7 @@ class Sales:
             lambda ledger, progress: purchases.sell(ledger, terms, requests, links, progress)
         )
 
-    def go_on(
+    def continue_order(
         self,
         number: int,
         packs: int | None = None,
@@ -88,8 +88,8 @@ class Sales:
             )
         )
 
-    def on_the_house(self, number: int) -> OrderRow:
-        return self.go_on(number, packs=1, amount=0)
+    def gift_one_pack(self, number: int) -> OrderRow:
+        return self.continue_order(number, packs=1, amount=0)
 
     def top_up(self, number: int, packs: int, amount: int | None = None) -> OrderRow | None:
         """Sell more packs. Returns the continuation, if they went into one.
@@ -100,9 +100,9 @@ class Sales:
         row = self._ledger.row(number)
         if row.status is Status.FINISHED or (row.status, row.mode) == (Status.PLAYING, Mode.SEALED):
             if (later := continuation_of(self._ledger, number)) is None:
-                return self.go_on(number, packs, amount)
+                return self.continue_order(number, packs, amount)
             if self._ledger.row(later).status is Status.VOID:
-                return self.go_on(later, packs, amount)
+                return self.continue_order(later, packs, amount)
             return self.top_up(later, packs, amount) or self._ledger.row(later)
         if amount is None:
             amount = self._settings.get(SalesSettings).prices.price(check_packs(packs))

@@ -72,10 +72,10 @@ class OrderView(Struct, frozen=True):
     luck: float | None = None  # The share with fewer turtles, only for a haul above the median.
     record: bool = False  # It is luckier than the stream's other lucky hauls.
     played: datetime | None = None  # When its last pack was opened, once it is over.
-    taken_back: int = 0  # The opened packs that restoring a backup took back.
+    lost_in_restore: int = 0  # The opened packs that restoring a backup took back.
 
     @property
-    def lucky(self) -> str | None:
+    def first_wish(self) -> str | None:
         return next(iter(self.wishes), None)
 
 

@@ -147,7 +147,7 @@ class StockWatch(QObject):
         self._timer = QTimer(self, singleShot=True, interval=CHECK_MS)
         self._timer.timeout.connect(self._check)
         controller.playback.row_changed.connect(self._changed)
-        controller.writer.reordered.connect(self._changed)
+        controller.writer.orders_reset.connect(self._changed)
         controller.settings.changed.connect(self._changed)
         self._changed()
 

@@ -23,7 +23,7 @@ _SEAL_HOLD = 0.7  # Fill and Auto leave this much more of an entrance, to read t
 _REAL_BAG_DELAY = 0.15  # The longest that a real turtle waits for the animations before it.
 
 
-class Terms(Protocol):
+class TimedOrder(Protocol):
     """All that the timeline may know of an order, so that no timing can depend on a bag."""
 
     @property
@@ -106,7 +106,7 @@ class Timeline:
             self._pending += added
             self._steps.append(len(added))
 
-    def cut(self, state: GameState, now: float) -> list[Transition]:
+    def jump_to(self, state: GameState, now: float) -> list[Transition]:
         """Jump to `state`, and return the transitions that were passed over."""
         passed = [pending.transition for pending in self._pending]
         self.state = self.counted = state
@@ -117,7 +117,7 @@ class Timeline:
         self._steps.clear()
         return passed
 
-    def advance(self, now: float, speed: float, terms: Terms) -> list[Cue]:
+    def advance(self, now: float, speed: float, terms: TimedOrder) -> list[Cue]:
         """Begin every transition that is due, and return their cues."""
         begun = []
         deadline = float("inf")  # For all but the latest command.
@@ -149,7 +149,7 @@ class Timeline:
             self._cues.popleft()
         return begun
 
-    def _presentation(self, pending: _Pending, terms: Terms) -> Presentation:
+    def _presentation(self, pending: _Pending, terms: TimedOrder) -> Presentation:
         """Also notes how the current pack opens, and whether the next ones lie fanned out."""
         moment, after = pending.transition.moment, pending.transition.after
         self._fanned &= pending.fanned and pending.pushed < self.free_at + FAN_WAITS_SECONDS
@@ -163,7 +163,7 @@ class Timeline:
             return self._opening.land
         return presentation_of(moment)
 
-    def _choose_opening(self, pending: _Pending, terms: Terms) -> Opening:
+    def _choose_opening(self, pending: _Pending, terms: TimedOrder) -> Opening:
         if terms.mode is Mode.MANUAL:
             return presentation.REAL_BAG
         if at_stake := outs(terms.rules, terms.wishes, pending.transition.before):

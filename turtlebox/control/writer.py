@@ -24,7 +24,7 @@ _ORDER_COST = 10  # Loading and storing an order takes as long as replaying this
 
 class LedgerWriter(QObject):
     recorded = Signal(object, object)  # An OrderRow before (None if new) and after a commit.
-    reordered = Signal()  # The queue or many rows changed: read them again.
+    orders_reset = Signal()  # The queue or many rows changed: read them again.
 
     def __init__(self, folder: DataFolder, ledger: Ledger, playback: Playback, table: Grid) -> None:
         super().__init__()
@@ -117,16 +117,16 @@ class LedgerWriter(QObject):
         """Announce changed orders, each as it was and as it is."""
         self._load_table()
         if not rows or not all(_is_one_more_pack(was, row) for was, row in rows):
-            self._playback.reload_lists()
+            self._playback.invalidate_lists()
         for was, row in rows:
             self._playback.note_commit(was, row)
             self.recorded.emit(was, row)
         self._playback.refresh()
 
     def publish_new(self, rows: Sequence[OrderRow]) -> None:
-        self._playback.views.note_purchases(rows)
+        self._playback.scenes.note_purchases(rows)
         if any(row.continues for row in rows) or Queue(self.ledger).has_free_games():
-            self._playback.reload_lists()  # They may not have joined the end of the queue.
+            self._playback.invalidate_lists()  # They may not have joined the end of the queue.
         for row in rows:
             self._playback.note_commit(None, row)
             self.recorded.emit(None, row)
@@ -135,8 +135,8 @@ class LedgerWriter(QObject):
     def publish_all(self) -> None:
         """Announce that any order, or the queue's sequence, may have changed."""
         self._load_table()
-        self._playback.reload_lists()
-        self.reordered.emit()
+        self._playback.invalidate_lists()
+        self.orders_reset.emit()
         self._playback.refresh()
 
     def _background_write_ended(self) -> None:

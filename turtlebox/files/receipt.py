@@ -10,12 +10,12 @@ from turtlebox.common.text import tr, tr_count
 from turtlebox.files.rule_file import rules_title
 from turtlebox.files.rule_keys import keys_of, uses_optional_keys
 from turtlebox.game.awards import AwardKind
+from turtlebox.game.deal_texts import terms_lines
 from turtlebox.game.draws import spell_out
 from turtlebox.game.events import Award, GameState, Opened, ToppedUp
 from turtlebox.game.order import Mode, Order
 from turtlebox.game.play import Game
 from turtlebox.game.rules import Rules
-from turtlebox.game.terms import terms_lines
 from turtlebox.odds.formatting import chance_text
 
 FORMAT = 2
@@ -45,7 +45,7 @@ def receipt_of(order: Order) -> dict[str, Any]:
         "start": list(game.state.leftover),
         "rules": keys_of(order.rules),
         "draws": list(order.draws),
-        "awards": [award_fields(event) for event in order.replay() if isinstance(event, Award)],
+        "awards": [award_fields(event) for event in order.events() if isinstance(event, Award)],
         **total_fields(order.state, order.rules),
     }
     return {key: value for key, value in receipt.items() if value or key not in _OPTIONAL_KEYS}
@@ -156,7 +156,7 @@ def _steps(order: Order) -> Iterator[str]:
     labels = {colour.id: colour.label for colour in order.rules.colours}
     width = len(str(order.state.opened))
     indent = " " * (width + 4)
-    for event in order.replay():
+    for event in order.events():
         match event:
             case Opened():
                 yield f"{event.state.opened:>{width}}. {labels[event.colour]}"

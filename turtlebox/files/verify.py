@@ -12,9 +12,9 @@ from turtlebox.common.disk import read_bytes
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import MAX_TEXT, drop_controls, tr
-from turtlebox.files.code import OrderInputs, is_code, read_code
 from turtlebox.files.decoding import decode_text
 from turtlebox.files.key_reader import must_be, shown, tidy_pasted
+from turtlebox.files.order_code import OrderInputs, is_code, read_code
 from turtlebox.files.receipt import award_fields, haul_lines, lowest_format, total_fields
 from turtlebox.files.receipt_claims import Proof, claim_lines, input_lines
 from turtlebox.files.receipt_reader import Receipt, read_receipt, too_large

@@ -125,7 +125,7 @@ class Carry(_Entry, frozen=True, kw_only=True, tag="carry"):
     stream: int
 
 
-class TakenBack(_Entry, frozen=True, kw_only=True, tag="taken_back"):
+class LostInRestore(_Entry, frozen=True, kw_only=True, tag="taken_back"):
     """Restoring a backup took back `packs` packs that had been opened."""
 
     packs: int
@@ -143,5 +143,5 @@ Entry = (
     | Hold
     | Ship
     | Carry
-    | TakenBack
+    | LostInRestore
 )

@@ -20,11 +20,11 @@ from turtlebox.game.entries import (
     Edit,
     Entry,
     Hold,
+    LostInRestore,
     Purchase,
     Refund,
     Ship,
     Start,
-    TakenBack,
     TopUp,
     Undo,
 )
@@ -95,7 +95,7 @@ class Order:
         self.shipped = False
         self.parcel_note = ""
         self.tracking = ""
-        self.taken_back = 0  # The most opened packs that a restore has taken back.
+        self.lost_in_restore = 0  # The most opened packs that a restore has taken back.
         self._to_send = not purchase.free
         packs = check_packs(purchase.packs)
         self._inputs = Inputs(rules, parse_wishes(rules, purchase.lucky, packs), packs)
@@ -124,8 +124,7 @@ class Order:
         return self._inputs.wishes
 
     @property
-    def lucky(self) -> str | None:
-        """The first wish."""
+    def first_wish(self) -> str | None:
         return self.wishes[0] if self.wishes else None
 
     @property
@@ -198,9 +197,9 @@ class Order:
         """The seed, once a sealed order is over. Nothing else may show it."""
         return self.purchase.seed if self.over and self.mode is not Mode.MANUAL else None
 
-    def replay(self) -> Iterator[Event]:
+    def events(self) -> Iterator[Event]:
         """The game's events from its start, without turtles that were taken back."""
-        return self._inputs.replay()
+        return self._inputs.events()
 
     # Changing. Each raises as `add` does.
 
@@ -306,8 +305,8 @@ class Order:
                 self.shipped = entry.shipped
             case Carry():
                 self.stream = entry.stream
-            case TakenBack():
-                self.taken_back = max(self.taken_back, entry.packs)
+            case LostInRestore():
+                self.lost_in_restore = max(self.lost_in_restore, entry.packs)
             case Purchase():
                 raise BadInputError(tr("An order has only one purchase."))
             case _:

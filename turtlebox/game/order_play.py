@@ -43,7 +43,7 @@ class Inputs:
     def new_game(self) -> Game:
         return Game.start(self.rules, self.wishes, self.first_packs, self.start)
 
-    def replay(self) -> Iterator[Event]:
+    def events(self) -> Iterator[Event]:
         return self.new_game().play(self.draws[:], self.top_ups[:])
 
     def current_game(self) -> Game:

@@ -24,8 +24,8 @@ from turtlebox.ledger.backup_pictures import pictures_in_use
 from turtlebox.ledger.check import check_usable
 from turtlebox.ledger.database import explained
 from turtlebox.ledger.lock import FolderLock
+from turtlebox.ledger.restore_files import LEDGER, OTHER_FILES, ledger_files
 from turtlebox.ledger.store import Ledger
-from turtlebox.ledger.swap import LEDGER, OTHER_FILES, ledger_files
 
 _PAGES_AT_ONCE = 1024
 _UNFINISHED = "turtlebox-unfinished-backup-"

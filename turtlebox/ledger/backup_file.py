@@ -22,8 +22,8 @@ from turtlebox.common.text import tr, tr_count
 from turtlebox.ledger.backup_pictures import is_picture_member
 from turtlebox.ledger.check import check_usable
 from turtlebox.ledger.database import DamagedLedgerError, NewerLedgerError
+from turtlebox.ledger.restore_files import LEDGER, OTHER_FILES, ledger_files
 from turtlebox.ledger.store import Ledger
-from turtlebox.ledger.swap import LEDGER, OTHER_FILES, ledger_files
 
 FORMAT = 2
 MANIFEST = "turtlebox-backup.json"

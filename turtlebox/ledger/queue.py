@@ -26,14 +26,16 @@ class Queue:
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
 
-    def first(self, count: int, *, held: bool = True) -> list[OrderRow]:
-        select = f"SELECT number {_QUEUED if held else _READY} {_IN_SEQUENCE} LIMIT ?"
+    def first(self, count: int, *, include_held: bool = True) -> list[OrderRow]:
+        select = f"SELECT number {_QUEUED if include_held else _READY} {_IN_SEQUENCE} LIMIT ?"
         return [self._ledger.row(number) for number in self._ledger.column(select, (count,))]
 
-    def next_to_play(self, *, asking: bool = True) -> int | None:
-        """The first that can start now. Unless `asking`, not one whose wish is to be asked."""
+    def next_to_play(self, *, include_ask_wish: bool = True) -> int | None:
+        """The first that can start now. `ask_wish` marks an order whose wish is unclear."""
         select = f"SELECT number {_QUEUED} AND NOT held AND {_CAN_START} AND ask_wish <= ?"
-        number: int | None = self._ledger.value(f"{select} {_IN_SEQUENCE} LIMIT 1", (asking,))
+        number: int | None = self._ledger.value(
+            f"{select} {_IN_SEQUENCE} LIMIT 1", (include_ask_wish,)
+        )
         return number
 
     def count(self, *, held: bool = True) -> int:

@@ -16,15 +16,15 @@ from turtlebox.ledger.backup_file import Backup, check_backup, unpack
 from turtlebox.ledger.backup_pictures import install_pictures
 from turtlebox.ledger.database import DamagedLedgerError, NewerLedgerError
 from turtlebox.ledger.lock import FolderLock
-from turtlebox.ledger.store import Ledger
-from turtlebox.ledger.swap import (
+from turtlebox.ledger.restore_files import (
     LEDGER,
     OTHER_FILES,
     finish_restore,
     ledger_files,
     ready_folder,
 )
-from turtlebox.ledger.taken_back import record_taken_back
+from turtlebox.ledger.restore_losses import record_restore_losses
+from turtlebox.ledger.store import Ledger
 
 
 class Restored(Struct, frozen=True):
@@ -60,7 +60,7 @@ def restore(folder: DataFolder, path: Path) -> Restored:
             backup = unpack(folder, path, draft)
             install_pictures(DataFolder(draft), folder)
             kept = _copy_replaced_files(folder)
-            _record_taken_back(DataFolder(draft), folder)
+            _record_losses(DataFolder(draft), folder)
             for name in (LEDGER, *OTHER_FILES):
                 (draft / name).touch()  # See `swap`: an empty file stands for a missing one.
                 sync_file(draft / name)
@@ -103,14 +103,14 @@ def _copy_replaced_files(folder: DataFolder) -> Path | None:
     return kept
 
 
-def _record_taken_back(draft: DataFolder, folder: DataFolder) -> None:
+def _record_losses(draft: DataFolder, folder: DataFolder) -> None:
     """A ledger that cannot be read does not say which packs were opened."""
     with (
         suppress(DamagedLedgerError, NewerLedgerError),
         Ledger.read(folder) as replaced,
         Ledger.open(draft) as restored,
     ):
-        record_taken_back(restored, replaced)
+        record_restore_losses(restored, replaced)
 
 
 def _back_up_if_sound(folder: DataFolder) -> bool:

@@ -60,7 +60,7 @@ class OrderRow(msgspec.Struct, frozen=True, gc=False):
             buyer=order.buyer,
             buyer_key=fold(order.buyer),
             packs=order.state.bought,
-            lucky=order.lucky,
+            lucky=order.first_wish,
             amount=order.amount,
             currency=purchase.currency,
             status=order.status_at(state),

@@ -33,8 +33,8 @@ from turtlebox.ledger.encoding import (
     new_entries,
     replay_order,
 )
+from turtlebox.ledger.restore_files import finish_restore
 from turtlebox.ledger.rows import COLUMNS, OrderRow, Stream
-from turtlebox.ledger.swap import finish_restore
 
 Values = Sequence[object] | Mapping[str, object]
 
@@ -54,7 +54,7 @@ _UPDATE_ORDER = f"""
 """
 
 
-def _unless_emptied(folder: DataFolder) -> Path:
+def _checked_ledger_path(folder: DataFolder) -> Path:
     """Refuses an empty file beside backups: a power cut left it, but SQLite would start anew."""
     if folder.ledger.is_file() and not folder.ledger.stat().st_size and folder.backups.exists():
         raise DamagedLedgerError(folder.ledger, tr("the file is empty"))
@@ -75,12 +75,14 @@ class Ledger:
     def open(cls, folder: DataFolder) -> Self:
         """To read and write. The caller holds the folder's lock."""
         finish_restore(folder)
-        return cls(connect_to_write(_unless_emptied(folder)), folder.ledger)
+        return cls(connect_to_write(_checked_ledger_path(folder)), folder.ledger)
 
     @classmethod
     def read(cls, folder: DataFolder, *, immutable: bool = False) -> Self:
         """To read only, also beside the running app unless `immutable`."""
-        return cls(connect_to_read(_unless_emptied(folder), immutable=immutable), folder.ledger)
+        return cls(
+            connect_to_read(_checked_ledger_path(folder), immutable=immutable), folder.ledger
+        )
 
     def close(self) -> None:
         self.db.close()
@@ -128,12 +130,12 @@ class Ledger:
         latest = self.column("SELECT max(number) FROM orders GROUP BY rules_id ORDER BY 1")
         return [self.rules_of(number) for number in latest]
 
-    def best_hauls(self, count: int) -> list[OrderRow]:
+    def largest_hauls(self, count: int) -> list[OrderRow]:
         """This stream's finished orders with the most turtles."""
         clause = "WHERE stream = ? AND status = 'finished' ORDER BY opened DESC LIMIT ?"
         return list(self.rows(clause, (self.stream, count)))
 
-    def top_hauls(self, each: int, limit: int) -> list[OrderRow]:
+    def largest_hauls_per_group(self, each: int, limit: int) -> list[OrderRow]:
         """This stream's `each` best finished orders for every rule set, size and wishes.
 
         The commonest of these groups come first.

@@ -13,7 +13,7 @@ from turtlebox.game.rules import Rules
 from turtlebox.odds.batch import Batch, Counts
 from turtlebox.odds.draws import DrawSource, RandomDraws
 from turtlebox.odds.figures import commonest_wishes
-from turtlebox.odds.loose import LooseTurtles
+from turtlebox.odds.no_table import LooseTurtles
 from turtlebox.odds.tables import Tables
 
 MAX_PAYBACK = 0.95

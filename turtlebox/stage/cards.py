@@ -76,11 +76,11 @@ def result_card(
         for line in result.result_lines(settings, order)
         for part in texts.wrap(line, 36, _INNER - 64)
     ]
-    if order.taken_back:
+    if order.lost_in_restore:
         restored = tr_count(
             "Restored from a backup after {n} pack had been opened",
             "Restored from a backup after {n} packs had been opened",
-            order.taken_back,
+            order.lost_in_restore,
         )
         lines += texts.wrap(restored, 36, _INNER - 64)
     code = _qr_code(link) if link else None

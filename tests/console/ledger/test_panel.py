@@ -195,7 +195,7 @@ def test_selection_and_scroll_survive_updates(qtbot, year, controller, panel):
         buy(controller), buy(controller)
         controller.play.unbox()
         controller.orders.edit(85, Edit(buyer="Renamed"))
-        with qtbot.waitSignal(controller.writer.reordered):
+        with qtbot.waitSignal(controller.writer.orders_reset):
             controller.sales.buy_all([purchases.PurchaseRequest(buyer="Many", packs=1)] * 70)
         qtbot.wait(1)
     assert panel.selected_number() == 85
@@ -206,7 +206,7 @@ def test_selection_and_scroll_survive_updates(qtbot, year, controller, panel):
 
 def test_a_large_import_loads_no_more_than_two_pages(qtbot, year, controller, panel, monkeypatch):
     monkeypatch.setattr(listing, "_MAX_NEW_ROWS", 20)
-    with qtbot.waitSignal(controller.writer.reordered):
+    with qtbot.waitSignal(controller.writer.orders_reset):
         controller.sales.buy_all([purchases.PurchaseRequest(buyer="Many", packs=1)] * 70)
     assert numbers(panel) == list(range(170, 110, -1))
 
@@ -281,7 +281,7 @@ def test_deals_prizes_continuations_and_free_games_are_listed(controller, panel)
         *("Finished · 3 turtles", "Bag 1 corrected to Cyan", "Tracking number: SF12345678"),
     ]
     assert panel.history.extras.text() == "Free packs +1 · Prize: 贴纸 ×1 · SF12345678"
-    controller.sales.on_the_house(1)
+    controller.sales.gift_one_pack(1)
     controller.play.next()
     assert happenings(panel)[0].startswith("Bought by 小玥 · Continues #1 · 1 pack")
     assert happenings(panel)[1] == "Starts with: Cyan, Pink, White"
@@ -319,8 +319,10 @@ def test_buyers_sort_by_pinyin(controller, panel):
 
 def test_a_long_history_arrives_in_batches(qtbot, controller, panel):
     buy(controller, packs=300)
-    controller.play.unbox(), controller.play.skip()
-    lines = 1 + len(list(controller.playback.committed_order.replay()))
+    controller.play.unbox()
+    while not controller.playback.committed_order.over:
+        controller.play.skip()
+    lines = 1 + len(list(controller.playback.committed_order.events()))
     controller.play.next()
     panel.table.selectRow(0)
     assert 0 < panel.history.lines.rowCount() < lines

@@ -18,12 +18,12 @@ from turtlebox.console.rules.odds_dialog import OddsDialog
 from turtlebox.console.rules.rule_card_dialog import RuleCardDialog
 from turtlebox.console.rules.rules_dialog import RulesDialog
 from turtlebox.console.rules.verify_dialog import VerifyDialog
+from turtlebox.control import forecast
 from turtlebox.control.checker import CheckerSettings
-from turtlebox.control.forecast import Simulator
 from turtlebox.control.settings import SalesSettings
 from turtlebox.control.task import Task
 from turtlebox.files.checker import checker_page
-from turtlebox.files.code import code_of
+from turtlebox.files.order_code import code_of
 from turtlebox.files.receipt import receipt_json
 from turtlebox.game.prices import PriceList, Tier
 
@@ -52,7 +52,7 @@ def test_a_dialog_fits_and_names_its_fields(opened, kind, language):
 
 
 def test_odds_are_shown_labelled_and_cached_by_rules_and_wish(qtbot, opened, until):
-    Simulator._cache.clear()
+    forecast._cache.clear()
     dialog = opened(OddsDialog)
     panel = dialog.panel
     dialog.precision.setCurrentIndex(0)
@@ -89,7 +89,7 @@ def test_a_long_run_shows_progress_and_can_be_stopped(opened, until):
     assert panel.simulator.busy
     dialog.close()
     until(lambda: not Task._running)
-    assert all(question.games < 10**7 for question in Simulator._cache)
+    assert all(question.games < 10**7 for question in forecast._cache)
 
 
 def test_the_notice_goes_onto_the_card_the_png_and_the_stage(

@@ -56,7 +56,7 @@ def test_an_answer_goes_on_stage_with_the_name_masked(console, controller, searc
     controller.settings.update(Preferences, mask_names=True)
     search("阿布")
     click(console, console.search.on_stage)
-    said = controller.playback.views.strip.messages[0].text
+    said = controller.playback.scenes.strip.messages[0].text
     assert ("No. 1 in the queue" in said, "阿布" in said) == (True, False)
 
 

@@ -32,9 +32,10 @@ from turtlebox.console.stage.obs_dialog import ObsDialog
 from turtlebox.console.stage.save_cards_dialog import SaveCardsDialog
 from turtlebox.console.stage.sound_dialog import SoundDialog
 from turtlebox.console.stage.stage_dialog import StageDialog
+from turtlebox.control import forecast
 from turtlebox.control.checker import CheckerSettings
 from turtlebox.control.settings import Preferences
-from turtlebox.files.code import code_of
+from turtlebox.files.order_code import code_of
 from turtlebox.inputs.obs.settings import ObsSettings
 from turtlebox.stage.audio.sounds import AudioSettings, Sounds
 from turtlebox.stage.cards import result_card
@@ -210,7 +211,7 @@ def test_the_window_and_its_controls_follow_each_other(controller, dialog, windo
 
 
 def test_a_broken_skin_picture_is_named(controller, dialog, tmp_path, monkeypatch):
-    skin = tmp_path / "皮肤 <1>"
+    skin = tmp_path / ("皮肤 &lt;1" if os.name == "nt" else "皮肤 <1>")
     skin.mkdir()
     (skin / "red.png").write_text("not a picture")
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(skin))
@@ -270,6 +271,7 @@ def finish_lucky_order(controller):
 def test_the_card_gains_its_luck_and_is_copied_and_saved(
     controller, opened, qtbot, tmp_path, monkeypatch
 ):
+    forecast._cache.clear()  # Another test may have asked for the same odds.
     number = finish_lucky_order(controller)
     dialog = opened(CardDialog(controller, number))
     before = dialog.card

@@ -8,7 +8,7 @@ from tests.inputs.http.client import until
 from tests.support import Clock, buy
 from turtlebox.app.assembly import open_app
 from turtlebox.common.disk import DataFolder
-from turtlebox.control.auto_play import Pace
+from turtlebox.control.auto_play import AutoMode
 from turtlebox.control.settings import Preferences
 
 
@@ -38,7 +38,7 @@ def type_names(console):
         return box.line() != box.text()
 
     def nothing_was_played():
-        return (controller.ledger.row(1).opened, controller.auto.pace) == (0, Pace.BY_HAND)
+        return (controller.ledger.row(1).opened, controller.auto.pace) == (0, AutoMode.BY_HAND)
 
     until(console.isActiveWindow)
     until(composes)  # The input method takes a moment to attach.

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.console.user import Key, action, click, compose, press, type_text
 from tests.support import buy, settle, wait
-from turtlebox.control.auto_play import Pace
+from turtlebox.control.auto_play import AutoMode
 from turtlebox.control.settings import Preferences
 
 
@@ -37,9 +37,12 @@ def test_orders_by_keyboard(console):
     press(Key.Key_F)
     assert controller.playback.committed_order.state.opened == 9
     press(Key.Key_Equal, Key.Key_A)
-    assert (controller.auto.pace, controller.settings.get(Preferences).speed) == (Pace.AUTO, 2)
+    assert (controller.auto.pace, controller.settings.get(Preferences).speed) == (AutoMode.AUTO, 2)
     press(Key.Key_P, Key.Key_S)
-    assert (controller.auto.pace, controller.playback.committed_order.over) == (Pace.BY_HAND, False)
+    assert (controller.auto.pace, controller.playback.committed_order.over) == (
+        AutoMode.BY_HAND,
+        False,
+    )
     press(Key.Key_S)
     assert controller.playback.shown_order.status == "finished"
     press(Key.Key_Space, Key.Key_N)
@@ -134,7 +137,7 @@ def test_switching_to_stack_and_back_keeps_both_games(console):
     wait(controller, 2)
     assert (console.games.stack_is_on, controller.auto.pace, console.play.isVisible()) == (
         True,
-        Pace.BY_HAND,
+        AutoMode.BY_HAND,
         False,
     )
     type_text("1")

@@ -24,7 +24,7 @@ def audience(chat, controller):
 def test_guesses_close_at_the_first_pack_and_are_judged_once_the_finish_is_shown(
     chat, controller, monkeypatch, colours, right
 ):
-    monkeypatch.setattr(controller.playback.views, "median_of", lambda number: 5)
+    monkeypatch.setattr(controller.playback.scenes, "median_of", lambda number: 5)
     controller.settings.update(SalesSettings, rules=Rules(table="none"))
     buy(controller, packs=2, lucky="red")
     for name, text in [("大", "多"), ("小", "少"), ("小", "少"), ("变", "多"), ("变", "under")]:

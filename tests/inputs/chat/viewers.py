@@ -10,6 +10,6 @@ def say(chat, text, name="小雨", viewer=None, id=""):
 def strip(controller):
     """The messages on the stage's strip, which are then cleared."""
     texts = [message.text for message in controller.playback.scene.messages if message.text]
-    controller.playback.views.strip.clear()
+    controller.playback.scenes.strip.clear()
     controller.playback.refresh()
     return texts

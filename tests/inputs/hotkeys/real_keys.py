@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QKeySequenceEdit, QWidget
 from tests.inputs.http.client import until
 from tests.support import Clock, buy
 from turtlebox.common.disk import DataFolder
-from turtlebox.control.auto_play import Pace
+from turtlebox.control.auto_play import AutoMode
 from turtlebox.control.controller import open_controller
 from turtlebox.inputs.commands import COMMANDS
 from turtlebox.inputs.hotkeys.service import Hotkeys
@@ -44,9 +44,9 @@ def play(controller, hotkeys):
     xdotool(f"keydown {ALL}+u sleep 0.9 keyup {ALL}+u")
     assert opened() == 3, "a held key fires once"
     xdotool(f"key {ALL}+f {ALL}+a")
-    assert (opened(), controller.auto.pace) == (9, Pace.AUTO)
+    assert (opened(), controller.auto.pace) == (9, AutoMode.AUTO)
     xdotool(f"key {ALL}+a {ALL}+n {ALL}+z")
-    assert controller.auto.pace is Pace.BY_HAND
+    assert controller.auto.pace is AutoMode.BY_HAND
     assert errors == ["This order still has packs to open.", "A simulated draw cannot be undone."]
 
     window = QWidget()

@@ -81,7 +81,7 @@ def test_deals_prizes_outs_and_loose_turtles_are_told(api, controller):
     assert follower.named("entered")[0]["wishes"] == ["red", "blue"]
     assert [keys["kind"] for keys in follower.named("award")] == ["free", "pair", "minimum"]
     assert [keys["name"] for keys in follower.named("prize")] == ["贴纸"]
-    controller.sales.on_the_house(1)
+    controller.sales.gift_one_pack(1)
     controller.play.next()
     state = api.state()
     assert (state["order"]["continues"], state["order"]["earlier_turtles"]) == (1, 5)

@@ -10,8 +10,8 @@ from tests.inputs.http.client import HOST, serving, until
 from tests.support import buy, settle, wait
 from turtlebox.common.language import set_language
 from turtlebox.control.controller import open_controller
+from turtlebox.control.scene_builder import default_notice
 from turtlebox.control.settings import SalesSettings
-from turtlebox.control.views import default_notice
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.colours import TEN_COLOURS
 from turtlebox.game.rules import Deal, Prize, Rules
@@ -113,7 +113,7 @@ def test_the_overlay_shows_a_game_without_a_table_with_its_deal(page, api, contr
     controller.play.turtle("pink")
     settle(controller)
     see(page, "#total", "2 <i>ducks")
-    controller.sales.on_the_house(1)
+    controller.sales.gift_one_pack(1)
     controller.play.next()
     see(page, "#so-far", "In all 2")
     controller.play.unbox()

@@ -11,7 +11,7 @@ from turtlebox.stack.console.custom_game_dialog import CustomGameDialog
 from turtlebox.stack.console.panel import StackPanel
 from turtlebox.stack.console.results_dialog import ResultsDialog
 from turtlebox.stack.rules.dealer import deal
-from turtlebox.stack.rules.levels import Help, Helps, Setup
+from turtlebox.stack.rules.levels import PowerUp, PowerUps, Setup
 from turtlebox.stack.rules.moves import Take
 
 
@@ -61,7 +61,7 @@ def test_calls_from_a_chinese_input_method_play_in_turn(qtbot, panel, session):
     enter(qtbot, "１，３号、撤销　１２")
     assert set(session.game.position.tray) == set(tiles)
     assert not panel.entry.text()
-    assert not panel.helps[Help.UNDO].isEnabled()
+    assert not panel.helps[PowerUp.UNDO].isEnabled()
 
 
 def test_a_wrong_number_stops_the_calls_and_is_left_to_type_over(qtbot, panel, session):
@@ -81,8 +81,8 @@ def test_typing_a_buyers_name_plays_nothing_and_buttons_leave_it_the_focus(qtbot
     name.setFocus()
     qtbot.keyClicks(name, "1 2 ushm\r")
     assert (name.text(), session.game.moves) == ("1 2 ushm", [])
-    click(qtbot, panel.helps[Help.SHUFFLE])
-    assert session.game.helps_left(Help.SHUFFLE) == 0
+    click(qtbot, panel.helps[PowerUp.SHUFFLE])
+    assert session.game.power_ups_left(PowerUp.SHUFFLE) == 0
     assert name.hasFocus()
 
 
@@ -126,7 +126,7 @@ def test_numbers_can_be_switched_off(qtbot, panel, session, folder):
 
 
 def test_it_follows_the_language_and_keeps_its_height(qtbot, panel, session):
-    session.start(Setup(8, 90, helps=Helps(9, 9, 3, 9)))
+    session.start(Setup(8, 90, helps=PowerUps(9, 9, 3, 9)))
     for language, caption in [("zh", "自定义牌局"), ("en", "Custom game")]:
         set_language(language)
         qtbot.waitUntil(lambda caption=caption: panel.level.placeholderText() == caption)
@@ -139,13 +139,13 @@ def test_a_custom_game_is_checked_dealt_and_remembered(qtbot, panel, session):
     dialog = panel.findChild(CustomGameDialog)
     for spin, value in [(dialog.colours, 5), (dialog.tiles, 12), (dialog.tray, 5)]:
         spin.setValue(value)
-    dialog.helps[Help.UNDO].setValue(0)
+    dialog.helps[PowerUp.UNDO].setValue(0)
     dialog.seed.setText("77")
     click(qtbot, dialog.action_button)
     assert "from 15 to 300" in dialog.problem.text()
     dialog.tiles.setValue(45)
     click(qtbot, dialog.action_button)
-    assert session.game.deal == deal(Setup(5, 45, 5, Helps(undo=0)), 77)
+    assert session.game.deal == deal(Setup(5, 45, 5, PowerUps(undo=0)), 77)
     assert CustomGameDialog(session, panel).tiles.value() == 45
 
 

@@ -9,7 +9,7 @@ from tests.stack.sessions import close_sessions, open_session  # noqa: F401
 from tests.support import SAMPLES
 from turtlebox.stack.control.saved_game import StackFile
 from turtlebox.stack.rules.dealer import deal
-from turtlebox.stack.rules.levels import Help, Setup
+from turtlebox.stack.rules.levels import PowerUp, Setup
 from turtlebox.stack.rules.results import LevelResult, Win
 
 SAMPLE = (SAMPLES / "stack-1.json").read_bytes()
@@ -40,7 +40,7 @@ def test_a_restart_after_any_move_finds_the_game_as_it_was(path, folder):
     session = open_session(folder, 1)
     win(session)
     session.start(Setup(6, 60, 8, PLENTY), 10**19)
-    for call in (1, 2, Help.UNDO, 3, Help.SHELF, 4, Help.SHUFFLE, 1, Help.UNDO):
+    for call in (1, 2, PowerUp.UNDO, 3, PowerUp.SHELF, 4, PowerUp.SHUFFLE, 1, PowerUp.UNDO):
         session.clock.now += 2
         session.call(call)
         assert state(open_session(folder)) == state(session)
@@ -56,7 +56,7 @@ def test_the_first_format_still_reads_though_its_seed_now_deals_otherwise(path, 
     assert game.deal.tiles != deal(game.deal.setup, game.deal.seed).tiles
     assert (game.deal.setup.level, game.deal.seed, session.seconds) == (5, 482913, 14)
     assert (len(game.position.tray), len(game.position.shelf)) == (1, 2)
-    assert [game.helps_left(help) for help in Help] == [0, 0, 0, 0]
+    assert [game.power_ups_left(help) for help in PowerUp] == [0, 0, 0, 0]
     assert game.hinted is not None
     assert wins(game.position, game.way)
     assert session.results == {1: LevelResult(1, 0, Win(11, 0, 1)), 5: LevelResult(0, 1)}

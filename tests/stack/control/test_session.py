@@ -8,7 +8,7 @@ from tests.stack.sessions import await_hint, close_sessions, open_session  # noq
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.stack.control import WIN_SECONDS, HelpStatus
 from turtlebox.stack.control import session as session_module
-from turtlebox.stack.rules.levels import Help, Setup
+from turtlebox.stack.rules.levels import PowerUp, Setup
 from turtlebox.stack.rules.results import LevelResult, Win
 from turtlebox.stack.rules.solver import solve
 
@@ -20,7 +20,7 @@ def session(qapp, folder):
 
 def failed_hint(qtbot, session):
     with qtbot.waitSignal(session.said) as said:
-        session.use(Help.HINT)
+        session.use(PowerUp.HINT)
     return said.args[0]
 
 
@@ -51,11 +51,11 @@ def test_the_game_still_takes_input_after_the_last_win(session):
 
 def test_retry_keeps_the_deal_and_restores_the_helps_and_next_does_not_skip_a_level(session):
     dealt = session.game.deal
-    session.use(Help.SHUFFLE)
+    session.use(PowerUp.SHUFFLE)
     lose(session)
     session.retry()
     assert session.game.position.colours == tuple(tile.colour for tile in dealt.tiles)
-    assert session.game.helps_left(Help.SHUFFLE) == 1
+    assert session.game.power_ups_left(PowerUp.SHUFFLE) == 1
     session.next()
     assert session.game.deal.setup == dealt.setup
     assert session.game.deal.tiles != dealt.tiles
@@ -97,7 +97,7 @@ def test_only_a_quicker_win_replaces_the_best(session):
     for seed, pause, best_seed in [(7, 10, 7), (8, 20, 7), (9, 5, 9)]:
         session.start(Setup.of_level(1), seed)
         session.call(1)
-        session.use(Help.UNDO)
+        session.use(PowerUp.UNDO)
         session.clock.now += pause
         win(session)
         assert (session.result.best.seed, session.new_best) == (best_seed, seed == best_seed)
@@ -132,7 +132,7 @@ def test_a_hint_searches_off_the_gui_thread_and_its_move_wins(qtbot, session, mo
     assert threads != [threading.main_thread()]
     assert game.hinted == game.way[0]
     assert wins(game.position, game.way)
-    assert game.helps_left(Help.HINT) == 0
+    assert game.power_ups_left(PowerUp.HINT) == 0
     session.take(game.hinted)
     assert game.hinted is None
 
@@ -140,33 +140,39 @@ def test_a_hint_searches_off_the_gui_thread_and_its_move_wins(qtbot, session, mo
 def test_a_hint_that_finds_no_way_says_so_and_is_not_spent(qtbot, session):
     take_six_different(session)
     assert "No order of taking wins" in failed_hint(qtbot, session)
-    assert (session.help_status, session.game.helps_left(Help.HINT)) == (HelpStatus.NO_WAY, 1)
+    assert (session.help_status, session.game.power_ups_left(PowerUp.HINT)) == (
+        HelpStatus.NO_WAY,
+        1,
+    )
 
 
 def test_a_hint_that_runs_out_of_time_says_so_and_is_not_spent(qtbot, session, monkeypatch):
     monkeypatch.setattr(session_module, "solve", partial(solve, seconds=0))
     assert "in time" in failed_hint(qtbot, session)
-    assert (session.help_status, session.game.helps_left(Help.HINT)) == (HelpStatus.OUT_OF_TIME, 1)
+    assert (session.help_status, session.game.power_ups_left(PowerUp.HINT)) == (
+        HelpStatus.OUT_OF_TIME,
+        1,
+    )
 
 
 def test_a_hint_for_a_position_that_was_left_is_dropped(qtbot, session):
     session.start(Setup(6, 60, helps=PLENTY), 1)
     said = heard(session.said)
-    session.use(Help.HINT)
+    session.use(PowerUp.HINT)
     session.call(1)
     await_hint(qtbot, session)
     qtbot.wait(30)
     assert not said
-    assert session.game.helps_left(Help.HINT) == 8
+    assert session.game.power_ups_left(PowerUp.HINT) == 8
     assert wins(session.game.position, session.game.way)
 
 
 def test_a_shuffle_that_cannot_win_says_so_and_is_not_spent(session):
     take_six_different(session)
     said = heard(session.said)
-    assert not session.attempt(partial(session.use, Help.SHUFFLE))
+    assert not session.attempt(partial(session.use, PowerUp.SHUFFLE))
     assert "No shuffle can win" in said[0]
-    assert (session.help_status, session.game.helps_left(Help.SHUFFLE)) == (
+    assert (session.help_status, session.game.power_ups_left(PowerUp.SHUFFLE)) == (
         HelpStatus.NO_SHUFFLE,
         1,
     )
@@ -175,7 +181,7 @@ def test_a_shuffle_that_cannot_win_says_so_and_is_not_spent(session):
 def test_show_the_way_plays_the_solution_and_wins_nothing(session):
     with pytest.raises(NotNowError, match="after a loss"):
         session.show_way()
-    session.use(Help.SHUFFLE)
+    session.use(PowerUp.SHUFFLE)
     lose(session)
     session.show_way()
     replay = session.shown

@@ -10,7 +10,7 @@ from tests.stack.games import PLENTY, wins
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.stack.rules.dealer import deal
 from turtlebox.stack.rules.game import StackGame
-from turtlebox.stack.rules.levels import LEVELS, Help, Helps, Setup
+from turtlebox.stack.rules.levels import LEVELS, PowerUp, PowerUps, Setup
 from turtlebox.stack.rules.moves import Shelve, Take
 from turtlebox.stack.rules.position import Position
 from turtlebox.stack.rules.shuffle import shuffle
@@ -39,7 +39,7 @@ def check_shuffle_after_careless_play(dealt, random):
         if position.take(tile).over:
             break
         game.play(Take(tile))
-        if random.random() < 0.1 and not game.refusal(Help.SHELF):
+        if random.random() < 0.1 and not game.refusal(PowerUp.SHELF):
             game.play(Shelve())
     before = game.position
     held = [before.colours[tile] for tile in before.tray]
@@ -111,7 +111,7 @@ def test_a_seed_gives_the_same_deal_and_another_seed_another():
         (Setup(4, 303), "tiles: choose from 12 to 300"),
         (Setup(4, 31), "multiple of 3"),
         (Setup(4, 30, 2), "Tray size"),
-        (Setup(4, 30, 7, Helps(shelf=4)), "Shelf: choose from 0 to 3"),
+        (Setup(4, 30, 7, PowerUps(shelf=4)), "Shelf: choose from 0 to 3"),
     ],
 )
 def test_a_custom_game_past_a_limit_is_refused(setup, cause):

@@ -8,7 +8,7 @@ from tests.stack.games import game_of, spell, spread, take, wins
 from turtlebox.common.errors import NotNowError
 from turtlebox.stack.rules.dealer import deal
 from turtlebox.stack.rules.game import StackGame
-from turtlebox.stack.rules.levels import Help, Helps, Setup
+from turtlebox.stack.rules.levels import PowerUp, PowerUps, Setup
 from turtlebox.stack.rules.moves import Shelve, Take, Undo
 from turtlebox.stack.rules.shuffle import shuffle
 
@@ -104,7 +104,7 @@ def test_the_shelf_takes_the_first_three_and_they_can_be_taken_again():
 
 
 def test_each_help_works_once_and_a_refusal_spends_none():
-    game = spread("rgbrgbrgb", helps=Helps())
+    game = spread("rgbrgbrgb", helps=PowerUps())
     for move in (Undo(), Shelve()):
         with pytest.raises(NotNowError):
             game.play(move)
@@ -113,7 +113,7 @@ def test_each_help_works_once_and_a_refusal_spends_none():
     for move in (Undo(), Shelve()):
         with pytest.raises(NotNowError, match="used up"):
             game.play(move)
-    assert [game.helps_left(help) for help in Help] == [0, 1, 0, 1]
+    assert [game.power_ups_left(help) for help in PowerUp] == [0, 1, 0, 1]
 
 
 def test_shuffle_includes_the_side_piles_and_keeps_each_count():

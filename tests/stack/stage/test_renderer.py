@@ -12,8 +12,8 @@ from turtlebox.common.language import set_language
 from turtlebox.stack.control import WIN_SECONDS, StackSession, StackSettings
 from turtlebox.stack.control.motion import FLY_SECONDS
 from turtlebox.stack.rules.dealer import deal
-from turtlebox.stack.rules.levels import LEVELS, Help, Setup
-from turtlebox.stack.stage.buttons import help_buttons
+from turtlebox.stack.rules.levels import LEVELS, PowerUp, Setup
+from turtlebox.stack.stage.buttons import power_up_buttons
 from turtlebox.stack.stage.ending import card_buttons
 from turtlebox.stack.stage.layout import StackLayout, regions_of
 from turtlebox.stack.stage.renderer import StackRenderer
@@ -53,7 +53,7 @@ class Player:
 
     def click_button(self, caption):
         layout = self.renderer.layout(self.view.settings)
-        buttons = help_buttons(self.session, layout) + card_buttons(self.session, layout)
+        buttons = power_up_buttons(self.session, layout) + card_buttons(self.session, layout)
         self.click(*next(b for b in buttons if b.caption == caption).rect.center().toTuple())
 
 
@@ -194,7 +194,7 @@ def test_a_covered_tile_is_dim_until_it_is_freed(session):
 def test_a_partial_repaint_equals_a_full_one(session, scale):
     renderer, canvas = StackRenderer(session), Canvas(STILL, scale)
     buffer = FrameBuffer(*canvas.pixels)
-    for call in (None, 1, 2, Help.UNDO, 3, Help.SHELF, Help.SHUFFLE, 4):
+    for call in (None, 1, 2, PowerUp.UNDO, 3, PowerUp.SHELF, PowerUp.SHUFFLE, 4):
         if call:
             session.call(call)
         for _ in range(14):
@@ -210,7 +210,7 @@ def test_a_side_pile_gives_away_no_colour(session):
     edges.setRight(renderer.square(5, STILL).rect.left())
     area = QRectF(edges.topLeft() * 0.3, edges.size() * 0.3).toRect()
     before, colours = picture(renderer, canvas).copy(area), session.game.position.colours
-    session.use(Help.SHUFFLE)
+    session.use(PowerUp.SHUFFLE)
     let_pass(session, 2)
     assert session.game.position.colours[:5] != colours[:5]
     assert picture(renderer, canvas).copy(area) == before
@@ -221,7 +221,7 @@ def test_however_quick_the_moves_the_tray_stays_in_bounds_and_settles_as_the_rul
     session.start(Setup(5, 90, helps=PLENTY), 3)
     game, motion = session.game, session.motion
     for _ in range(70):
-        help = random.choice([Help.UNDO, Help.SHELF, *[None] * 9])
+        help = random.choice([PowerUp.UNDO, PowerUp.SHELF, *[None] * 9])
         if help and not game.refusal(help):
             session.use(help)
         else:
@@ -263,7 +263,7 @@ def test_every_moment_paints_and_a_still_stage_says_that_it_is(qtbot, session, s
 
     def shelve():
         session.call(1)
-        session.use(Help.SHELF)
+        session.use(PowerUp.SHELF)
 
     last = None
     for step in (session.retry, lambda: await_hint(qtbot, session), shelve, lambda: lose(session)):

@@ -77,7 +77,7 @@ def test_the_seal_is_heard_when_it_is_stamped(controller, heard, qtbot):
 def test_a_rush_of_orders_or_messages_is_heard_once(controller, heard):
     for _ in range(3):
         buy(controller)
-        controller.playback.views.strip.say("Ann wishes for red", urgent=True)
+        controller.playback.scenes.strip.say("Ann wishes for red", urgent=True)
         wait(controller, 0.5)
     assert heard == ["thanks-1", "message-1"]
 

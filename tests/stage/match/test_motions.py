@@ -93,7 +93,7 @@ def test_without_a_table_each_colour_has_a_seat_and_a_pair_leaves_it(spy):
     ]
     assert len(large(spy.seek(film, AwardKind.PAIR, 0.4), "pink")) == 2
     assert set(table(spy.see(film.scene(99), 99), seats)) == {"red", None}
-    assert spy.within("number", AT.tray) == ["2"]
+    assert spy.within("number", AT.basket) == ["2"]
 
 
 def test_only_turtles_of_the_lucky_colour_wear_a_star(spy):
@@ -140,9 +140,9 @@ def test_a_wave_sweeps_the_cleared_table(spy):
 
 def test_a_hidden_turtle_is_shown_off_and_only_then_counted(spy):
     assert large(spy.seek(FILM, AwardKind.HIDDEN, 0.4), "gold")[0].size > 300
-    counted = len(spy.within("number", AT.tray))
+    counted = len(spy.within("number", AT.basket))
     spy.seek(FILM, AwardKind.HIDDEN, 1.01)
-    assert len(spy.within("number", AT.tray)) == counted + 1
+    assert len(spy.within("number", AT.basket)) == counted + 1
     assert "gold" not in table(spy)
 
 

@@ -22,7 +22,7 @@ def outs_shown(spy, draws, rules=CLASSIC, **options):
     spy.see(film.scene(99), 99)
     cells = seating_of(layout, CLASSIC).cells
     lit = [cell for cell in range(9) if spy.near("lit", cells[cell])]
-    return " ".join(spy.within("text", layout.tray)), spy.within("turtle", layout.tray), lit
+    return " ".join(spy.within("text", layout.basket)), spy.within("turtle", layout.basket), lit
 
 
 def test_one_away_from_a_line_lights_its_cells_with_colour_and_chance(spy):
@@ -53,6 +53,6 @@ def test_no_chance_is_shown_once_the_turtle_has_appeared(spy):
     assert not any(
         "%" in text
         for text in spy.seek(film, Moment.LAND, 0.01, 2).within(
-            "text", layout_of(spy.settings).tray
+            "text", layout_of(spy.settings).basket
         )
     )

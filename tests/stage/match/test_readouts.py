@@ -28,7 +28,7 @@ def test_counts_and_basket_follow_the_order(spy):
     assert spy.within("text", layout.buyer) == ["Wish", "Pink", "小玥", "#42 · 10 packs"]
     assert spy.within("number", layout.counters) == ["15", "10", "+15"]
     # Yellow, green, blue and pink; the red one is still on the table.
-    assert spy.within("number", layout.tray) == ["2", "2", "3", "2"]
+    assert spy.within("number", layout.basket) == ["2", "2", "3", "2"]
 
 
 def test_a_continuation_shows_its_wishes_and_running_total_and_counts_only_its_own_turtles(spy):
@@ -38,7 +38,7 @@ def test_a_continuation_shows_its_wishes_and_running_total_and_counts_only_its_o
     assert sorted(spy.within("turtle", layout.buyer)) == ["blue", "red"]
     assert "#42 · 10 packs · 22 in all" in spy.texts
     assert spy.within("turtle", layout.table) == ["pink", "green"]
-    assert not spy.within("number", layout.tray)
+    assert not spy.within("number", layout.basket)
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -57,7 +57,7 @@ def test_2_to_24_colours_fit_the_basket(spy):
     for count in range(2, 25):
         slots = basket_slots(layout, count)
         boxes = [QRectF(x - size / 2, y - size / 2, size, size + 30) for x, y, size, _ in slots]
-        assert all(layout.tray.contains(box) and box.width() > 40 for box in boxes)
+        assert all(layout.basket.contains(box) and box.width() > 40 for box in boxes)
         assert not any(a.adjusted(1, 1, -1, -1).intersects(b) for a, b in combinations(boxes, 2))
 
 

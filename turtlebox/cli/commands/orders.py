@@ -113,7 +113,7 @@ def _listed(row: "OrderRow") -> dict[str, Any]:
 
 
 def _receipt(args: argparse.Namespace) -> int:
-    from turtlebox.files.code import code_of
+    from turtlebox.files.order_code import code_of
     from turtlebox.files.receipt import receipt_of, receipt_text
     from turtlebox.ledger.store import Ledger
 

@@ -16,7 +16,7 @@ def register(parser: Parser) -> None:
 
 
 def _run(args: argparse.Namespace) -> int:
-    from turtlebox.files.code import is_code
+    from turtlebox.files.order_code import is_code
     from turtlebox.files.verify import verify, verify_file
 
     # Unlike Path.exists, this takes a name that is too long for a file.

@@ -117,7 +117,10 @@ class DecisionBar(QWidget):
         self._rules = preview.terms.rules
         self.why.setText(joined(tr("Row {row}", row=line.row), why))
         open_ = line.verdict in (Verdict.QUEUE, Verdict.REVIEW)
-        came_back, product = line.reason is Reason.CAME_BACK, line.reason in _OF_THE_PRODUCT
+        came_back, product = (
+            line.reason is Reason.CANCELLED_AFTER_IMPORT,
+            line.reason in _OF_THE_PRODUCT,
+        )
         self.skip.setVisible(open_)
         self.take_back.setVisible(answered)
         self.refund.setVisible(came_back)

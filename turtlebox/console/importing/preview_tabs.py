@@ -24,7 +24,7 @@ from turtlebox.files.orders.preview import Preview
 
 
 def why_of(line: Line, *, hide_money: bool) -> str:
-    quotes_money = line.reason in (Reason.AMOUNT, Reason.CAME_BACK, Reason.REPRICED)
+    quotes_money = line.reason in (Reason.AMOUNT, Reason.CANCELLED_AFTER_IMPORT, Reason.REPRICED)
     quotes_money |= line.reason is Reason.UNCLEAR and line.amount is not None
     if hide_money and quotes_money and line.detail:
         return line.why.replace(line.detail, re.sub(r"\d[\d.,]*", CONCEALED, line.detail))

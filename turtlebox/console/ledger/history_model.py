@@ -14,7 +14,7 @@ from turtlebox.console.widgets.style import tones
 from turtlebox.console.widgets.table import ROOT, Index, Role
 from turtlebox.control.controller import Controller
 from turtlebox.control.settings import Preferences
-from turtlebox.game.entries import Correct, Draw, Refund, TakenBack, Undo
+from turtlebox.game.entries import Correct, Draw, LostInRestore, Refund, Undo
 from turtlebox.game.events import Award, Finished, GameState, Opened
 from turtlebox.game.order import Order
 from turtlebox.ledger.history import HistoryLine, OrderHistory
@@ -38,7 +38,7 @@ class HistoryModel(QAbstractTableModel):
         self._timer = QTimer(self, singleShot=True, interval=0)
         self._timer.timeout.connect(self._update)
         controller.writer.recorded.connect(self._recorded)
-        controller.writer.reordered.connect(self._reordered)
+        controller.writer.orders_reset.connect(self._orders_reset)
         controller.playback.changed.connect(self._update)
 
     def load(self, number: int | None) -> None:
@@ -112,7 +112,7 @@ class HistoryModel(QAbstractTableModel):
         if self.history and self.history.order.number == row.number:
             self._unread = True
 
-    def _reordered(self) -> None:
+    def _orders_reset(self) -> None:
         self._unread = True
 
     def _update(self) -> None:
@@ -171,6 +171,6 @@ def _ink(line: HistoryLine) -> str:
         return tones().good
     return (
         tones().warning
-        if isinstance(line.entry, Undo | Correct | Refund | TakenBack)
+        if isinstance(line.entry, Undo | Correct | Refund | LostInRestore)
         else tones().text
     )

@@ -44,7 +44,7 @@ class Listing(QAbstractTableModel):
         self._totals.counted.connect(self.totals_changed)
         self._reload()
         controller.playback.row_changed.connect(self._row_changed)
-        controller.writer.reordered.connect(self._reordered)
+        controller.writer.orders_reset.connect(self._orders_reset)
 
     @property
     def totals(self) -> Totals | None:
@@ -104,7 +104,7 @@ class Listing(QAbstractTableModel):
             return Listed(row, tuple(map(rules.colour, row.wishes)))
         return None
 
-    def _reordered(self) -> None:
+    def _orders_reset(self) -> None:
         self._cache.clear()
         self._reload(through=self._keys[-1] if self._keys else None)
 

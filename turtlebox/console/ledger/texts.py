@@ -21,11 +21,11 @@ from turtlebox.game.entries import (
     Edit,
     Entry,
     Hold,
+    LostInRestore,
     Purchase,
     Refund,
     Ship,
     Start,
-    TakenBack,
     TopUp,
 )
 from turtlebox.game.events import Award, Event, Opened, Undone
@@ -134,7 +134,7 @@ def _status_change_text(entry: Entry, rules: Rules) -> str:
             return tr("Shipped") if entry.shipped else tr("Marked as not shipped")
         case Carry():
             return tr("Carried over to stream {number}", number=entry.stream)
-        case TakenBack():
+        case LostInRestore():
             return tr("A restore took back {packs}", packs=packs_text(entry.packs))
     return ""
 

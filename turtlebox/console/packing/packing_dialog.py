@@ -80,7 +80,7 @@ class PackingDialog(WorkingDialog):
         self.work.changed.connect(self._enable)
         controller.playback.row_changed.connect(self._row_changed)
         controller.playback.changed.connect(self._reload_if_stale)
-        controller.writer.reordered.connect(self._mark_stale)
+        controller.writer.orders_reset.connect(self._mark_stale)
         self.resize(1320, 640)
         self.table.setFocus()
         self.reload()

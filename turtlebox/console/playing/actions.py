@@ -3,7 +3,7 @@
 from turtlebox.common.text import tr
 from turtlebox.console.window.actions import Host, Menu, MenuGroup, choices, setting_switch, switch
 from turtlebox.console.window.settings import ConsoleSettings
-from turtlebox.control.auto_play import Pace
+from turtlebox.control.auto_play import AutoMode
 from turtlebox.control.settings import Preferences
 
 
@@ -24,7 +24,7 @@ def menu_groups(host: Host) -> list[MenuGroup]:
         ),
         switch(
             tr("Run the whole queue"),
-            lambda: auto.pace is Pace.QUEUE,
+            lambda: auto.pace is AutoMode.QUEUE,
             lambda on: auto.run_queue() if on else auto.pause(),
         ),
         setting_switch(tr("Single-letter keys"), settings, ConsoleSettings, "letter_keys"),

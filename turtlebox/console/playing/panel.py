@@ -22,7 +22,7 @@ from turtlebox.console.widgets.basic import (
 from turtlebox.console.widgets.key_button import KeyButton, key_name
 from turtlebox.console.widgets.swatches import ColourPad
 from turtlebox.console.window.actions import Action, Host
-from turtlebox.control.auto_play import Pace
+from turtlebox.control.auto_play import AutoMode
 from turtlebox.control.scene import OrderView
 from turtlebox.control.settings import Preferences
 from turtlebox.control.timeline import SPEEDS
@@ -220,7 +220,7 @@ class PlayPanel(Card):
         waiting, real_bags = playback.next_up is not None, controller.play.real_bags
         over = shown is not None and shown.status in (Status.FINISHED, Status.VOID)
         playable = not over if shown else waiting
-        by_hand = controller.auto.pace is Pace.BY_HAND
+        by_hand = controller.auto.pace is AutoMode.BY_HAND
 
         for each in (self.unbox, *self._small):
             each.setHidden(real_bags)

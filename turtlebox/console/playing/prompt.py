@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from turtlebox.common.formatting import joined, packs_text
 from turtlebox.common.text import MAX_TEXT, tr
-from turtlebox.console.selling.go_on import go_on, on_the_house
+from turtlebox.console.selling.continuations import go_on, on_the_house
 from turtlebox.console.widgets.basic import (
     ElidedLabel,
     LabelRole,
@@ -19,7 +19,7 @@ from turtlebox.console.widgets.basic import (
 )
 from turtlebox.console.widgets.swatches import colour_names
 from turtlebox.console.window.actions import Host
-from turtlebox.control.auto_play import Pace
+from turtlebox.control.auto_play import AutoMode
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.entries import Edit
 from turtlebox.game.order import Order, Status
@@ -87,7 +87,7 @@ class Prompt(QStackedWidget):
     def refresh(self) -> None:
         playback = self._controller.playback
         order, shown = playback.committed_order, playback.shown_order
-        unattended = self._controller.auto.pace is Pace.QUEUE
+        unattended = self._controller.auto.pace is AutoMode.QUEUE
         if playback.replaying:
             self._say(tr("A replay is on stage. Pause stops it."), "warning")
         elif unattended and not (shown and shown.outs):

@@ -12,8 +12,8 @@ from turtlebox.console.widgets.pictures import fitted, save_png
 from turtlebox.control.controller import Controller
 from turtlebox.control.forecast import Forecast
 from turtlebox.control.scene import Scene
+from turtlebox.control.scene_builder import default_notice
 from turtlebox.control.settings import SalesSettings
-from turtlebox.control.views import default_notice
 from turtlebox.stage.cards import rule_card
 from turtlebox.stage.settings import StageSettings
 

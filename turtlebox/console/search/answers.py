@@ -46,5 +46,5 @@ def answer_text(controller: Controller, row: OrderRow) -> str:
         return joined(result, *(f"{name} ×{count}" for name, count in row.prizes.items()))
     if row.held:
         return tr("On hold")
-    place = controller.playback.views.place_of(row.number)
+    place = controller.playback.scenes.place_of(row.number)
     return place_text(place) if place else tr("On stage now")

@@ -135,7 +135,7 @@ class SearchPanel(QWidget):
 
     def _say_on_stage(self) -> None:
         if order := self._selected():
-            views = self._controller.playback.views
+            views = self._controller.playback.scenes
             with self._host.notice.reporting():
                 answer = answer_text(
                     self._controller, self._controller.shown_ledger.row(order.number)

@@ -11,7 +11,7 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import joined, packs_text
 from turtlebox.common.money import format_money
 from turtlebox.common.text import fold, tr, tr_count
-from turtlebox.console.selling.go_on import confirm_spending_cap
+from turtlebox.console.selling.continuations import confirm_spending_cap
 from turtlebox.console.selling.name_box import NameBox
 from turtlebox.console.selling.namesakes import NamesakeBar
 from turtlebox.console.selling.tier_buttons import TierButtons

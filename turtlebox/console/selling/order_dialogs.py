@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import tr
-from turtlebox.console.selling.go_on import bring_on
+from turtlebox.console.selling.continuations import bring_on
 from turtlebox.console.selling.tier_buttons import TierButtons
 from turtlebox.console.widgets.basic import button, column, label, row
 from turtlebox.console.widgets.dialog import Dialog

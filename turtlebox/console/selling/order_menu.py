@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from turtlebox.common.disk import safe_file_name, write_bytes
 from turtlebox.common.text import tr
-from turtlebox.console.selling.go_on import on_the_house
+from turtlebox.console.selling.continuations import on_the_house
 from turtlebox.console.selling.order_dialogs import EditDialog, RefundDialog, TopUpDialog
 from turtlebox.console.widgets.basic import plain_caption
 from turtlebox.console.widgets.choosers import file_to_save

@@ -90,7 +90,7 @@ class QueuePanel(Card):
         self._reload_timer = QTimer(self, singleShot=True)
         self._reload_timer.timeout.connect(self.reload)
         controller.writer.recorded.connect(self._recorded)
-        controller.writer.reordered.connect(self.reload)
+        controller.writer.orders_reset.connect(self.reload)
         controller.playback.changed.connect(self._follow_stage)
         search.box.textChanged.connect(self._refresh)
         self.table.entered.connect(self._entered)

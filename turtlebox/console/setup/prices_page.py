@@ -12,9 +12,9 @@ from turtlebox.console.widgets.forms import MoneyEdit, captioned
 from turtlebox.console.window.actions import Host
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.files.rule_file import PRESETS, preset, rules_title
+from turtlebox.game.deal_texts import terms_lines
 from turtlebox.game.play import MAX_PACKS
 from turtlebox.game.prices import PriceList, Tier
-from turtlebox.game.terms import terms_lines
 
 _COLUMNS = 6
 

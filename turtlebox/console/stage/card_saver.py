@@ -83,7 +83,7 @@ class CardSaver(QObject):
         if view.status is not Status.FINISHED:  # Voided or undone meanwhile.
             self._waiting.popleft()
             self._timer.start()
-        elif view.percentile is None and playback.views.simulating:  # The fortune stamp needs it.
+        elif view.percentile is None and playback.scenes.simulating:  # The fortune stamp needs it.
             self._timer.start()
         else:
             card = order_card(self._controller, number, self._canvas)

@@ -15,8 +15,8 @@ from turtlebox.console.widgets.key_button import key_name
 from turtlebox.control.controller import Controller
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.awards import AwardKind
+from turtlebox.game.deal_texts import terms_lines
 from turtlebox.game.rules import Rules
-from turtlebox.game.terms import terms_lines
 from turtlebox.inputs.commands import COMMANDS
 
 

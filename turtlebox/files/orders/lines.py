@@ -29,16 +29,16 @@ class Reason(Enum):
     NOT_PACKS = auto()
     DECLINED = auto()
     # To review
-    MISFIT = auto()
+    COLUMN_MISMATCH = auto()
     PRIVATE = auto()
     UNCLEAR = auto()
-    NOT_AN_ORDER = auto()
+    MAYBE_EXAMPLE = auto()
     SAME_LINE = auto()
     ERROR_CELL = auto()
     SEVERAL_ITEMS = auto()
     STATUS = auto()
     AFTER_SALE = auto()
-    CAME_BACK = auto()
+    CANCELLED_AFTER_IMPORT = auto()
     CONTRADICTED = auto()
     TYPED = auto()
     SAME_REF = auto()
@@ -125,9 +125,11 @@ _WORDS: dict[Reason, Callable[[str, int], str]] = {
     Reason.NO_ORDER: lambda *_: tr("The row holds no order"),
     Reason.NOT_PACKS: lambda text, _: tr("“{product}” is set to have no packs", product=text),
     Reason.DECLINED: lambda *_: tr("You chose to skip it"),
-    Reason.MISFIT: lambda *_: tr("Its cells do not fit the columns; look for a stray comma"),
+    Reason.COLUMN_MISMATCH: lambda *_: tr(
+        "Its cells do not fit the columns; look for a stray comma"
+    ),
     Reason.UNCLEAR: lambda text, _: tr("Unclear. {doubt}", doubt=text),
-    Reason.NOT_AN_ORDER: lambda *_: tr("This may be an example or a notice, not an order"),
+    Reason.MAYBE_EXAMPLE: lambda *_: tr("This may be an example or a notice, not an order"),
     Reason.SAME_LINE: lambda *_: tr("An earlier line has the same number and words"),
     Reason.PRIVATE: lambda *_: tr("Not shown, as it seems to hold a phone number or an address"),
     Reason.ERROR_CELL: lambda text, _: tr(
@@ -156,7 +158,7 @@ _WORDS: dict[Reason, Callable[[str, int], str]] = {
         tr("Unknown status “{status}”", status=text) if text else tr("The status is empty")
     ),
     Reason.AFTER_SALE: lambda text, _: tr("A refund may be under way: “{status}”", status=text),
-    Reason.CAME_BACK: lambda text, number: tr(
+    Reason.CANCELLED_AFTER_IMPORT: lambda text, number: tr(
         "Now “{status}” in the shop, but it was queued as order #{number}",
         status=text,
         number=number,

@@ -12,7 +12,7 @@ from turtlebox.game.rules import Rules
 from turtlebox.ledger.refs import Entered
 
 
-class Terms(NamedTuple):
+class ImportContext(NamedTuple):
     """The rules and prices in force, and the operator's pack counts as `RowReader` takes them."""
 
     rules: Rules
@@ -31,7 +31,7 @@ class Preview:
     """
 
     table: OrderTable
-    terms: Terms
+    terms: ImportContext
     lines: dict[Verdict, list[Line]] = field(default_factory=lambda: {v: [] for v in Verdict})
     orders: dict[int, Entered] = field(default_factory=dict)
     products: Counter[tuple[str, str]] = field(default_factory=Counter)

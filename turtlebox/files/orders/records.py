@@ -89,7 +89,7 @@ def table_records(head: HeaderRow, rows: Rows) -> Iterator[Record]:
             continue
         cells = _lined_up(row, head, named) if sheet.separator else row
         if cells is None or number < head.number:
-            yield Record(number, reason=Reason.MISFIT)
+            yield Record(number, reason=Reason.COLUMN_MISMATCH)
             continue
         size = len(cells)
         values = [cell(cells[at]) if 0 <= at < size else "" for at in columns]

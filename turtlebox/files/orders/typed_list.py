@@ -63,7 +63,7 @@ def list_records(sheet: Sheet, head: Sequence[str], rows: Rows) -> Iterator[Reco
         elif _RECIPIENT.search(fold(text)):
             yield Record(row, reason=Reason.PRIVATE)
         elif line:
-            reason = Reason.NOT_AN_ORDER if in_notice or _EXAMPLE.match(text) else None
+            reason = Reason.MAYBE_EXAMPLE if in_notice or _EXAMPLE.match(text) else None
             if number and text and line in seen:  # Each chat message repeats the list so far.
                 reason = Reason.SAME_LINE
             seen.add(line)

@@ -10,7 +10,7 @@ from turtlebox.files.orders.buyers import Buyers
 from turtlebox.files.orders.cells import read_ref
 from turtlebox.files.orders.duplicates import LedgerMatches, identity
 from turtlebox.files.orders.lines import Answer, Line, Reason, Verdict
-from turtlebox.files.orders.preview import Preview, Terms
+from turtlebox.files.orders.preview import ImportContext, Preview
 from turtlebox.files.orders.records import Record
 from turtlebox.files.orders.rows import Finding, RowReader
 from turtlebox.files.orders.table import OrderTable
@@ -28,7 +28,7 @@ _Identified = tuple[str, Entered | None, Finding | None]
 def preview_of(
     table: OrderTable,
     ledger: Ledger,
-    terms: Terms,
+    terms: ImportContext,
     answers: Mapping[int, Answer] | None = None,
     progress: Progress = no_progress,
 ) -> Preview:
@@ -246,7 +246,7 @@ def _already_entered(line: Line, order: Entered, state: Finding | None) -> Line:
     """For a row that is an order of the ledger."""
     line.orders = (order.number,)
     if state and state[0] in (*_CANCELLED, Reason.AFTER_SALE) and not order.settled:
-        return _with_verdict(line, Verdict.REVIEW, (Reason.CAME_BACK, state[1]))
+        return _with_verdict(line, Verdict.REVIEW, (Reason.CANCELLED_AFTER_IMPORT, state[1]))
     return _with_verdict(line, Verdict.SKIP, (Reason.IMPORTED, ""))
 
 

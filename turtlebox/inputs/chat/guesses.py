@@ -55,7 +55,7 @@ class Guesses:
         shown = self._playback.shown_order
         not_begun = shown and shown.status is Status.WAITING
         number = shown.number if shown and not_begun else self._playback.next_up
-        median = self._playback.views.median_of(number) if number else None
+        median = self._playback.scenes.median_of(number) if number else None
         return Tally(len(self._open.over), len(self._open.under), median, words=words)
 
     def current(self, words: tuple[str, str]) -> Tally | None:
@@ -63,7 +63,7 @@ class Guesses:
         shown, closed = self._playback.shown_order, self._closed
         if not (closed and shown and shown.number == closed.number) or shown.status is Status.VOID:
             return None
-        closed.median = closed.median or self._playback.views.median_of(shown.number)
+        closed.median = closed.median or self._playback.scenes.median_of(shown.number)
         names = tuple(viewer.name for viewer in self.first_right())
         return Tally(
             len(closed.over), len(closed.under), closed.median, names, len(self._right()), words

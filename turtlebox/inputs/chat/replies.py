@@ -15,7 +15,7 @@ class Replies:
     def __init__(self, controller: Controller) -> None:
         self.answered: deque[Viewer] = deque(maxlen=6)  # The latest first.
         self._controller = controller
-        self._views = controller.playback.views
+        self._views = controller.playback.scenes
 
     def say(self, viewer: Viewer, text: str, *, urgent: bool = False) -> None:
         """The strip drops what it has no time for, unless it is urgent."""

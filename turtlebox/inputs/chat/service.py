@@ -219,4 +219,4 @@ class ChatService(QObject):
         )
         if shown != self._shown:
             self._shown = shown
-            self._controller.playback.views.show_guesses(*shown)
+            self._controller.playback.scenes.show_guesses(*shown)

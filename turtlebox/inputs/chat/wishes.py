@@ -48,7 +48,7 @@ class Wishes(QObject):
         self._replies = replies
         self._suggestions: dict[str, Suggestion] = {}  # By viewer id.
         controller.writer.recorded.connect(self._order_changed)
-        controller.writer.reordered.connect(self._orders_changed)
+        controller.writer.orders_reset.connect(self._orders_changed)
 
     @property
     def suggestions(self) -> list[Suggestion]:

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QApplication, QKeySequenceEdit
 from turtlebox.common.errors import BadInputError, TurtleboxError
 from turtlebox.common.settings import Section
 from turtlebox.common.text import tr
-from turtlebox.control.auto_play import Pace
+from turtlebox.control.auto_play import AutoMode
 from turtlebox.control.controller import Controller
 from turtlebox.inputs.commands import COMMANDS, Command
 from turtlebox.inputs.hotkeys.key_combo import KeyCombo
@@ -167,7 +167,7 @@ class Hotkeys(QObject):
         if combo not in self._commands or _rebinding():
             return
         controller, command = self._controller, self._commands[combo]
-        if command.name == "auto" and controller.auto.pace is not Pace.BY_HAND:
+        if command.name == "auto" and controller.auto.pace is not AutoMode.BY_HAND:
             command = COMMANDS["pause"]
         try:
             command.run(controller)

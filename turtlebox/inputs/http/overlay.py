@@ -11,7 +11,7 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.common.language import LANGUAGE_NAMES, Language, in_language
 from turtlebox.common.text import tr
 from turtlebox.control.presentation import Moment, presentation_of
-from turtlebox.control.views import default_notice
+from turtlebox.control.scene_builder import default_notice
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.colours import TEN_COLOURS
 from turtlebox.inputs.http.feed import Art

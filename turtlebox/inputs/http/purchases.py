@@ -65,7 +65,7 @@ def _order_json(controller: Controller, row: OrderRow) -> Json:
         "ref": row.ref,
         "buyer": row.buyer,
         "packs": row.packs,
-        "lucky": order.lucky,
+        "lucky": order.first_wish,
         "wishes": row.wishes,
         "continues": row.continues,
         "amount": row.amount,

@@ -3,7 +3,7 @@
 from typing import Any
 
 from turtlebox.common.language import current_language
-from turtlebox.control.auto_play import Pace
+from turtlebox.control.auto_play import AutoMode
 from turtlebox.control.presentation import Moment
 from turtlebox.control.scene import Haul, OrderView, Scene, Transition, Waiting
 from turtlebox.game.colours import TEN_COLOURS, Colour
@@ -17,7 +17,7 @@ FORMAT = 1
 Json = dict[str, Any]
 
 
-def state_of(scene: Scene, pace: Pace, stage: StageSettings) -> Json:
+def state_of(scene: Scene, pace: AutoMode, stage: StageSettings) -> Json:
     order, rules = scene.order, _rules_of(scene)
     return {
         "format": FORMAT,

@@ -7,8 +7,8 @@ from turtlebox.console.widgets.basic import label, row
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.forms import WholeNumber, form
 from turtlebox.stack.control import StackSession, StackSettings
-from turtlebox.stack.rules.calls import read_seed
-from turtlebox.stack.rules.levels import COLOURS, MAX_TILES, TRAYS, Help, Helps, Setup
+from turtlebox.stack.rules.levels import COLOURS, MAX_TILES, TRAYS, PowerUp, PowerUps, Setup
+from turtlebox.stack.rules.typed_moves import read_seed
 
 
 class CustomGameDialog(Dialog):
@@ -19,7 +19,9 @@ class CustomGameDialog(Dialog):
         self.colours, self.tray = _number(COLOURS, last.colours), _number(TRAYS, last.tray)
         self.tiles = _number(range(6, MAX_TILES + 1, 3), last.tiles)
         self.seed = QLineEdit(placeholderText=tr("Any seed"))
-        self.helps = {help: _number(range(help.max_uses + 1), last.helps.of(help)) for help in Help}
+        self.helps = {
+            help: _number(range(help.max_uses + 1), last.helps.of(help)) for help in PowerUp
+        }
         board = form(
             (tr("Number of colours"), self.colours),
             (tr("Number of tiles"), self.tiles),
@@ -35,7 +37,7 @@ class CustomGameDialog(Dialog):
         self.setMinimumWidth(460)
 
     def apply(self) -> None:
-        helps = Helps(**{help.value: spin.value() for help, spin in self.helps.items()})
+        helps = PowerUps(**{help.value: spin.value() for help, spin in self.helps.items()})
         setup = Setup(self.colours.value(), self.tiles.value(), self.tray.value(), helps)
         seed = read_seed(self.seed.text()) if self.seed.text().strip() else None
         session = self.session

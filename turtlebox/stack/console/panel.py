@@ -11,10 +11,10 @@ from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import ElidedLabel, button, column, label, row
 from turtlebox.console.widgets.icons import icon
 from turtlebox.stack.control import StackSession, StackSettings
-from turtlebox.stack.rules.calls import read_calls, read_seed
 from turtlebox.stack.rules.dealer import StackDeal
-from turtlebox.stack.rules.levels import LEVELS, Help, Setup
+from turtlebox.stack.rules.levels import LEVELS, PowerUp, Setup
 from turtlebox.stack.rules.results import format_time
+from turtlebox.stack.rules.typed_moves import read_calls, read_seed
 
 _GAP = 6
 
@@ -38,7 +38,9 @@ class StackPanel(QWidget):
         self.labels = QCheckBox()
         self.labels.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.labels.clicked.connect(lambda: self._run(self._switch_labels))
-        self.helps = {help: self._button(partial(session.use, help), help.value) for help in Help}
+        self.helps = {
+            help: self._button(partial(session.use, help), help.value) for help in PowerUp
+        }
         self.level = _LevelBox()
         self.seed_caption = label(role="muted")
         self.level.activated.connect(lambda: self._run(self._deal_level))
@@ -109,7 +111,7 @@ class StackPanel(QWidget):
         self.status.setText(self._status())
         self.labels.setChecked(session.labelled)
         for help, control in self.helps.items():
-            left = game.helps_left(help)
+            left = game.power_ups_left(help)
             control.setText(f"{help.label} {left}" if setup.helps.of(help) > 1 else help.label)
             control.setToolTip(game.refusal(help))
             self._enable(control, not game.refusal(help))

@@ -21,14 +21,14 @@ from turtlebox.stack.control.motion import DEAL_SECONDS, FLY_SECONDS, Motion
 from turtlebox.stack.control.saved_game import StackFile
 from turtlebox.stack.control.settings import StackSettings
 from turtlebox.stack.control.votes import Votes
-from turtlebox.stack.rules.calls import Call
 from turtlebox.stack.rules.dealer import StackDeal, deal, random_seed
 from turtlebox.stack.rules.game import StackGame
-from turtlebox.stack.rules.levels import Help, Setup
+from turtlebox.stack.rules.levels import PowerUp, Setup
 from turtlebox.stack.rules.moves import Hint, Move, Shelve, Take, Undo
 from turtlebox.stack.rules.results import LevelResult, Win
 from turtlebox.stack.rules.shuffle import shuffle
 from turtlebox.stack.rules.solver import SearchResult, Solvability, solve
+from turtlebox.stack.rules.typed_moves import Call
 
 # From the last tile to the card that says how the game ended, and from a win to the next deal.
 CARD_SECONDS = 0.7
@@ -126,22 +126,22 @@ class StackSession(QObject):
     def take(self, tile: int) -> None:
         self._play(Take(tile))
 
-    def use(self, help: Help) -> None:
+    def use(self, help: PowerUp) -> None:
         """A hint answers later, and is spent only if it finds a winning move."""
         self.game.check(help)
         match help:
-            case Help.UNDO:
+            case PowerUp.UNDO:
                 self._play(Undo(), "undo")
-            case Help.SHELF:
+            case PowerUp.SHELF:
                 self._play(Shelve(), "help")
-            case Help.SHUFFLE:
+            case PowerUp.SHUFFLE:
                 self._shuffle()
-            case Help.HINT:
+            case PowerUp.HINT:
                 self._ask_for_hint()
 
     def call(self, call: Call) -> None:
         """Take the tile with a number, or use a help."""
-        if isinstance(call, Help):
+        if isinstance(call, PowerUp):
             self.use(call)
             return
         self.game.check()

@@ -9,12 +9,12 @@ from turtlebox.common.errors import NotNowError
 from turtlebox.common.text import tr
 from turtlebox.stack.rules.dealer import StackDeal
 from turtlebox.stack.rules.labels import TileNumbers
-from turtlebox.stack.rules.levels import Help
+from turtlebox.stack.rules.levels import PowerUp
 from turtlebox.stack.rules.moves import Hint, Move, Shelve, Shuffle, Take, Undo
 from turtlebox.stack.rules.position import Position
 from turtlebox.stack.rules.tiles import SIZE, tiles_in
 
-_HELPS = {Undo: Help.UNDO, Shuffle: Help.SHUFFLE, Shelve: Help.SHELF, Hint: Help.HINT}
+_HELPS = {Undo: PowerUp.UNDO, Shuffle: PowerUp.SHUFFLE, Shelve: PowerUp.SHELF, Hint: PowerUp.HINT}
 
 
 class StackGame:
@@ -25,7 +25,7 @@ class StackGame:
         self.deal = deal
         self.position = Position.start(deal)
         self.moves: list[Move] = []
-        self.used: Counter[Help] = Counter()
+        self.used: Counter[PowerUp] = Counter()
         self.way = deal.solution
         self.labels = TileNumbers()
         self._before_takes: list[Position] = []
@@ -38,22 +38,22 @@ class StackGame:
         """The tile that a hint points at, until the next move."""
         return self.way[0] if self.moves and isinstance(self.moves[-1], Hint) else None
 
-    def helps_left(self, help: Help) -> int:
+    def power_ups_left(self, help: PowerUp) -> int:
         return self.deal.setup.helps.of(help) - self.used[help]
 
-    def refusal(self, help: Help | None = None) -> str:
+    def refusal(self, help: PowerUp | None = None) -> str:
         """Why `help`, or with None any move, is not possible now. Empty if it is."""
         if self.position.over:
             return tr("This game is over. Retry it, or deal another.")
-        if help and not self.helps_left(help):
+        if help and not self.power_ups_left(help):
             return tr("{help} is used up in this game.", help=help.label)
-        if help is Help.UNDO and not self._before_takes:
+        if help is PowerUp.UNDO and not self._before_takes:
             return tr("There is no move to undo.")
-        if help is Help.SHELF and not self.position.tray:
+        if help is PowerUp.SHELF and not self.position.tray:
             return tr("The tray is empty, so there is nothing to shelve.")
         return ""
 
-    def check(self, help: Help | None = None) -> None:
+    def check(self, help: PowerUp | None = None) -> None:
         if refusal := self.refusal(help):
             raise NotNowError(refusal)
 

@@ -15,7 +15,7 @@ MAX_TILES = 300
 SEED_DIGITS = 20
 
 
-class Help(StrEnum):
+class PowerUp(StrEnum):
     UNDO = "undo"
     SHUFFLE = "shuffle"
     SHELF = "shelf"
@@ -24,19 +24,19 @@ class Help(StrEnum):
     @property
     def label(self) -> str:
         return {
-            Help.UNDO: tr("Undo"),
-            Help.SHUFFLE: tr("Shuffle"),
-            Help.SHELF: tr("Shelf"),
-            Help.HINT: tr("Hint"),
+            PowerUp.UNDO: tr("Undo"),
+            PowerUp.SHUFFLE: tr("Shuffle"),
+            PowerUp.SHELF: tr("Shelf"),
+            PowerUp.HINT: tr("Hint"),
         }[self]
 
     @property
     def max_uses(self) -> int:
         """How often a custom game may allow it. The shelf has room for three lots."""
-        return 3 if self is Help.SHELF else 9
+        return 3 if self is PowerUp.SHELF else 9
 
 
-class Helps(Struct, frozen=True):
+class PowerUps(Struct, frozen=True):
     """How often each help may be used in one game."""
 
     undo: int = 1
@@ -44,7 +44,7 @@ class Helps(Struct, frozen=True):
     shelf: int = 1
     hint: int = 1
 
-    def of(self, help: Help) -> int:
+    def of(self, help: PowerUp) -> int:
         return int(getattr(self, help))
 
 
@@ -54,7 +54,7 @@ class Setup(Struct, frozen=True):
     colours: int
     tiles: int
     tray: int = 7
-    helps: Helps = Helps()
+    helps: PowerUps = PowerUps()
     level: int | None = None
 
     @classmethod
@@ -85,7 +85,7 @@ class Setup(Struct, frozen=True):
         if self.tiles % 3:
             raise BadInputError(tr("The number of tiles must be a multiple of 3."))
         _check_range(tr("Tray size"), self.tray, TRAYS)
-        for help in Help:
+        for help in PowerUp:
             _check_range(help.label, self.helps.of(help), range(help.max_uses + 1))
 
 

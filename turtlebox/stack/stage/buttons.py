@@ -9,7 +9,7 @@ from PySide6.QtCore import QRectF, QSizeF
 from turtlebox.common.disk import resource
 from turtlebox.common.text import tr
 from turtlebox.stack.control import StackSession
-from turtlebox.stack.rules.levels import Help
+from turtlebox.stack.rules.levels import PowerUp
 from turtlebox.stack.stage.layout import StackLayout, cells
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import GOLD, WHITE, shade
@@ -18,7 +18,7 @@ from turtlebox.stage.graphics.turtles import draw_svg
 
 GREEN, BLUE, PURPLE, AMBER = "#35b558", "#2f9bf0", "#a262ee", "#f5a416"
 GREY, SLATE = "#8b8d9c", "#5a6fb4"
-_FILLS = {Help.UNDO: BLUE, Help.SHUFFLE: PURPLE, Help.SHELF: GREEN, Help.HINT: AMBER}
+_FILLS = {PowerUp.UNDO: BLUE, PowerUp.SHUFFLE: PURPLE, PowerUp.SHELF: GREEN, PowerUp.HINT: AMBER}
 
 
 class Button(NamedTuple):
@@ -32,14 +32,14 @@ class Button(NamedTuple):
     left: int = 0
 
 
-def help_buttons(session: StackSession, layout: StackLayout) -> list[Button]:
+def power_up_buttons(session: StackSession, layout: StackLayout) -> list[Button]:
     regions = layout.regions
     if session.showing_way:
         rect = QRectF(regions.helps.topLeft(), QSizeF(regions.helps.width(), 82))
         return [Button(rect, tr("Stop"), "pause", BLUE, session.show_way)]
     buttons = []
-    for help, rect in zip(Help, cells(regions.helps, 4, regions.helps_across, 14), strict=True):
-        left = 0 if session.game.position.over else session.game.helps_left(help)
+    for help, rect in zip(PowerUp, cells(regions.helps, 4, regions.helps_across, 14), strict=True):
+        left = 0 if session.game.position.over else session.game.power_ups_left(help)
         paint = _FILLS[help] if left else GREY
         buttons.append(
             Button(rect, help.label, help.value, paint, partial(session.use, help), left)

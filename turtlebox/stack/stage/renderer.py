@@ -11,7 +11,7 @@ from turtlebox.stack.rules.tiles import tiles_in
 from turtlebox.stack.stage import readouts
 from turtlebox.stack.stage.background import paint_background
 from turtlebox.stack.stage.board import TileStyles, paint_dealing, paint_tiles, tile_styles
-from turtlebox.stack.stage.buttons import help_buttons, paint_button
+from turtlebox.stack.stage.buttons import paint_button, power_up_buttons
 from turtlebox.stack.stage.ending import card_age, card_buttons, paint_ending
 from turtlebox.stack.stage.layout import Square, StackLayout, regions_of
 from turtlebox.stack.stage.tiles import put_label
@@ -98,7 +98,7 @@ class StackRenderer(Renderer):
         readouts.paint_stats(canvas, self.session, layout)
         if layout.regions.levels:
             readouts.paint_levels(canvas, self.session, layout.regions.levels)
-        for button in help_buttons(self.session, layout):
+        for button in power_up_buttons(self.session, layout):
             key = ("button", button.caption, button.left)
             canvas.layer(key, button.rect, partial(paint_button, canvas, button))
 
@@ -127,7 +127,7 @@ class StackRenderer(Renderer):
 
     def press(self, x: float, y: float, settings: StageSettings, now: float) -> None:
         session, layout = self.session, self.layout(settings)
-        buttons = help_buttons(session, layout)
+        buttons = power_up_buttons(session, layout)
         if card_age(session, now) >= _CARD_READY_SECONDS:
             buttons += card_buttons(session, layout)
         for button in buttons:

@@ -84,8 +84,8 @@ class Sounds(QObject):
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._play_next)
         controller.playback.cued.connect(self._play_cue)
-        controller.playback.views.strip.thanked.connect(self._thank)
-        controller.playback.views.strip.changed.connect(self._acknowledge)
+        controller.playback.scenes.strip.thanked.connect(self._thank)
+        controller.playback.scenes.strip.changed.connect(self._acknowledge)
         controller.settings.changed.connect(self._settings_changed)
         QTimer.singleShot(_PRELOAD_MS, self, self._preload)
 

@@ -19,7 +19,7 @@ PILE_BAG = 124
 
 def paint_background(canvas: Canvas, layout: MatchLayout, rules: Rules) -> None:
     paint_seats(canvas, layout, rules)
-    _basket(canvas, layout.tray)
+    _basket(canvas, layout.basket)
     if layout.camera:
         canvas.panel(layout.counters)
     labels = (tr("Left") if layout.camera else tr("Packs left"), tr("Opened"), tr("Extra"))

@@ -23,7 +23,7 @@ Count = TypeVar("Count")
 
 @lru_cache(maxsize=16)
 def basket_slots(layout: MatchLayout, colours: int) -> list[Slot]:
-    return slots(layout.tray.adjusted(18, 18, -18, -18), colours, largest=110, caption=34)
+    return slots(layout.basket.adjusted(18, 18, -18, -18), colours, largest=110, caption=34)
 
 
 class Frame:

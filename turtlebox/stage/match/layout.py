@@ -22,7 +22,7 @@ class MatchLayout:
     buyer: QRectF
     table: QRectF
     counters: QRectF
-    tray: QRectF  # The basket, or the outs while there are any.
+    basket: QRectF  # The basket, or the outs while there are any.
     strip: QRectF
     queue: QRectF | None
     card: QRectF  # What a smaller card covers.
@@ -60,7 +60,7 @@ _LANDSCAPE = MatchLayout(
     buyer=QRectF(420, 50, 1080, 112),
     table=QRectF(530, 190, TABLE_WIDTH, TABLE_HEIGHT),
     counters=QRectF(1520, 50, 376, 620),
-    tray=QRectF(1520, 686, 376, 344),
+    basket=QRectF(1520, 686, 376, 344),
     strip=QRectF(420, 910, 1080, 80),
     queue=QRectF(24, 190, 376, 772),
     card=QRectF(420, 190, 1080, TABLE_HEIGHT),
@@ -69,7 +69,7 @@ _LANDSCAPE = MatchLayout(
 
 
 def _portrait_layout(area: QRectF) -> MatchLayout:
-    """From the top: buyer, table beside counters, tray, strip and queue."""
+    """From the top: buyer, table beside counters, basket, strip and queue."""
     queue_row = area.height() >= _MIN_HEIGHT_FOR_QUEUE
     rows = 140 + (_GAP + 156) + (_GAP + 80) * (1 + queue_row)
     height = min(654, area.height() - rows)
@@ -79,15 +79,15 @@ def _portrait_layout(area: QRectF) -> MatchLayout:
     counters = QRectF(
         table.right() + 12, table.top(), area.right() - table.right() - 12, height - 4
     )
-    tray = _below(table, area, 156)
-    strip = _below(tray, area, 80)
+    basket = _below(table, area, 156)
+    strip = _below(basket, area, 80)
     queue = _below(strip, area, 80) if queue_row else None
     card = table.united(counters)
-    return MatchLayout(buyer, table, counters, tray, strip, queue, card, card.united(tray))
+    return MatchLayout(buyer, table, counters, basket, strip, queue, card, card.united(basket))
 
 
 def _camera_layout(clear: QRectF) -> MatchLayout:
-    """The frame lies between buyer and strip, with table, counters and tray down its right."""
+    """The frame lies between buyer and strip, with table, counters and basket down its right."""
     area = clear.adjusted(8, 0, -8, -5)
     queue_row = clear.height() >= _MIN_HEIGHT_FOR_QUEUE
     buyer = QRectF(area.left(), area.top(), area.width(), 100)
@@ -98,11 +98,13 @@ def _camera_layout(clear: QRectF) -> MatchLayout:
     side = area.right() - left
     table = QRectF(left, camera.top() - CAMERA_RIM, side, min(side, 300))
     counters = QRectF(left, table.bottom() + 8, side, 176)
-    tray = QRectF(left, counters.bottom() + _GAP, side, bottom - counters.bottom() - _GAP - 4)
+    basket = QRectF(left, counters.bottom() + _GAP, side, bottom - counters.bottom() - _GAP - 4)
     strip = QRectF(area.left(), bottom + 10, area.width(), 70)
     queue = strip.translated(0, 80) if queue_row else None
     card = table.united(counters)
-    return MatchLayout(buyer, table, counters, tray, strip, queue, card, card.united(tray), camera)
+    return MatchLayout(
+        buyer, table, counters, basket, strip, queue, card, card.united(basket), camera
+    )
 
 
 def _below(above: QRectF, area: QRectF, height: float) -> QRectF:

@@ -131,7 +131,7 @@ def _act_layout(layout: MatchLayout) -> MatchLayout:
     height = min(rect.height() - 178, (rect.width() - 440) * TABLE_HEIGHT // TABLE_WIDTH)
     table = QRectF(rect.left() + 24, rect.top() + 56, height * TABLE_WIDTH // TABLE_HEIGHT, height)
     rewards = QRectF(table.right() + 14, table.top(), rect.right() - table.right() - 38, height)
-    return replace(layout, table=table, counters=rewards, tray=rewards)
+    return replace(layout, table=table, counters=rewards, basket=rewards)
 
 
 def _paint_act_board(
@@ -139,7 +139,7 @@ def _paint_act_board(
 ) -> None:
     theme, description = canvas.theme, texts.own_goods(canvas.settings, kind.description)
     if layout.camera:
-        side = layout.counters.united(layout.tray)
+        side = layout.counters.united(layout.basket)
         x, width = side.center().x(), side.width() - 28
         canvas.panel(side)
         canvas.text(tr("How to play"), x, side.top() + 40, 36, theme.soft_ink, width=width + 12)
@@ -159,7 +159,7 @@ def _paint_act_board(
     else:
         canvas.panel(rect)
         heading(canvas, rect, tr("How to play"))
-        _paint_rewards(canvas, layout.tray, rules, kind)
+        _paint_rewards(canvas, layout.basket, rules, kind)
         top = layout.table.bottom()
         canvas.paragraph(
             description,

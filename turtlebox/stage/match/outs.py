@@ -66,22 +66,22 @@ def paint_lit_cells(frame: Frame, outs: tuple[Out, ...]) -> None:
 
 def paint_outs(frame: Frame, outs: tuple[Out, ...]) -> None:
     """They take the basket's place."""
-    tray = frame.layout.tray.adjusted(0, 0, 0, 2)
-    wide = tray.width() > 600
-    outs = outs if wide else outs[: max(1, int(tray.height() // _MIN_NARROW_HEIGHT))]
+    basket = frame.layout.basket.adjusted(0, 0, 0, 2)
+    wide = basket.width() > 600
+    outs = outs if wide else outs[: max(1, int(basket.height() // _MIN_NARROW_HEIGHT))]
 
     def paint() -> None:
-        frame.canvas.panel(tray)
-        height = tray.height() / len(outs)
+        frame.canvas.panel(basket)
+        height = basket.height() / len(outs)
         for index, out in enumerate(outs):
             _paint_out(
                 frame,
                 out,
-                QRectF(tray.left(), tray.top() + height * index, tray.width(), height),
+                QRectF(basket.left(), basket.top() + height * index, basket.width(), height),
                 wide,
             )
 
-    frame.canvas.layer(("outs", outs, frame.order.rules), tray, paint)
+    frame.canvas.layer(("outs", outs, frame.order.rules), basket, paint)
 
 
 def _paint_out(frame: Frame, out: Out, rect: QRectF, wide: bool) -> None:

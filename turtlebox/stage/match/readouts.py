@@ -152,7 +152,7 @@ def paint_basket(frame: Frame) -> None:
         for colour, slot in zip(colours, frame.slots, strict=True):
             paint_count(canvas, colour, kept.get(colour.id, 0), slot)
 
-    canvas.layer(("basket", frame.order.rules, *kept.items()), frame.layout.tray, paint)
+    canvas.layer(("basket", frame.order.rules, *kept.items()), frame.layout.basket, paint)
 
 
 def paint_latest(frame: Frame) -> bool:
@@ -162,7 +162,7 @@ def paint_latest(frame: Frame) -> bool:
         return False
     canvas, rect, colour = (
         frame.canvas,
-        frame.layout.tray.adjusted(0, 0, 0, 2),
+        frame.layout.basket.adjusted(0, 0, 0, 2),
         frame.colour_of(cue),
     )
     x, y, size = (

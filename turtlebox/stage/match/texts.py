@@ -14,8 +14,8 @@ from turtlebox.control.order_view import split_text
 from turtlebox.control.scene import Haul, OrderView, Scene
 from turtlebox.control.waits import wait_text
 from turtlebox.game.awards import AwardKind
+from turtlebox.game.deal_texts import terms_lines
 from turtlebox.game.rules import Rules
-from turtlebox.game.terms import terms_lines
 from turtlebox.stage.graphics.seal import DIGITS
 from turtlebox.stage.graphics.text import text_width
 from turtlebox.stage.settings import StageSettings

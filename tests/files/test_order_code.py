@@ -14,7 +14,7 @@ from tests.files.receipts import SEED
 from tests.game.strategies import any_rules
 from tests.support import SAMPLES
 from turtlebox.common.errors import BadInputError, NotNowError
-from turtlebox.files.code import MAX_CODE, OrderInputs, code_of, read_code, write_code
+from turtlebox.files.order_code import MAX_CODE, OrderInputs, code_of, read_code, write_code
 from turtlebox.files.receipt import receipt_json
 from turtlebox.files.rule_file import PRESETS, load_rules, preset
 from turtlebox.files.verify import verify

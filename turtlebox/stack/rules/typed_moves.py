@@ -4,18 +4,18 @@ import re
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import drop_controls, fold, tr
-from turtlebox.stack.rules.levels import SEED_DIGITS, Help, check_seed
+from turtlebox.stack.rules.levels import SEED_DIGITS, PowerUp, check_seed
 
 # A tile's number, or a help.
-Call = int | Help
+Call = int | PowerUp
 
 _WORDS = {
     word: help
     for help, words in {
-        Help.UNDO: "u undo 撤回 撤销",
-        Help.SHUFFLE: "s shuffle 洗牌",
-        Help.SHELF: "m move shelf 移出",
-        Help.HINT: "h hint 提示",
+        PowerUp.UNDO: "u undo 撤回 撤销",
+        PowerUp.SHUFFLE: "s shuffle 洗牌",
+        PowerUp.SHELF: "m move shelf 移出",
+        PowerUp.HINT: "h hint 提示",
     }.items()
     for word in words.split()
 }

@@ -32,7 +32,7 @@ def default_notice() -> str:
     return tr("For entertainment. Not for minors.")
 
 
-class Views(QObject):
+class SceneBuilder(QObject):
     changed = Signal()  # The strip or the guesses changed.
 
     def __init__(
@@ -61,11 +61,11 @@ class Views(QObject):
     def reread(self) -> None:
         ledger = self._ledger
         self._read_queue()
-        self._best = ledger.best_hauls(_BEST_SHOWN)
+        self._best = ledger.largest_hauls(_BEST_SHOWN)
         # Loading an order replays it, so one that has not changed is kept.
         known = {row.number: (row, order) for row, order in self._top_hauls}
         self._top_hauls = []
-        for row in ledger.top_hauls(_BEST_SHOWN, _MAX_RANKED):
+        for row in ledger.largest_hauls_per_group(_BEST_SHOWN, _MAX_RANKED):
             kept = known.get(row.number)
             self._top_hauls.append(
                 kept if kept and kept[0] == row else (row, ledger.order(row.number))
@@ -80,7 +80,7 @@ class Views(QObject):
             Waiting(
                 row.number, row.buyer, row.packs, row.wishes, self._ledger.order(row.number).seal
             )
-            for row in self._queue.first(_QUEUE_SHOWN, held=False)
+            for row in self._queue.first(_QUEUE_SHOWN, include_held=False)
         ]
 
     def note_purchases(self, rows: Sequence[OrderRow]) -> None:

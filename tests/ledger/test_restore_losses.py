@@ -3,8 +3,8 @@ import shutil
 from tests.support import buy
 from turtlebox.common.disk import DataFolder
 from turtlebox.control.controller import open_controller
+from turtlebox.ledger.restore_losses import record_restore_losses
 from turtlebox.ledger.store import Ledger
-from turtlebox.ledger.taken_back import record_taken_back
 
 
 def test_the_record_outlasts_a_second_restore_of_the_same_backup(qapp, folder, tmp_path):
@@ -16,8 +16,8 @@ def test_the_record_outlasts_a_second_restore_of_the_same_backup(qapp, folder, t
         controller.play.fill()
     for replaced, restored in zip([folder, copies[0]], copies, strict=True):
         with Ledger.read(replaced) as old, Ledger.open(restored) as new:
-            assert record_taken_back(new, old) == [1]
-            assert (new.order(1).taken_back, new.order(2).taken_back) == (8, 0)
+            assert record_restore_losses(new, old) == [1]
+            assert (new.order(1).lost_in_restore, new.order(2).lost_in_restore) == (8, 0)
 
 
 def test_another_order_with_the_same_number_is_not_marked(controller, tmp_path):
@@ -25,4 +25,4 @@ def test_another_order_with_the_same_number_is_not_marked(controller, tmp_path):
     controller.play.fill()
     with open_controller(DataFolder(tmp_path / "other")) as other:
         buy(other)
-        assert record_taken_back(other.ledger, controller.ledger) == []
+        assert record_restore_losses(other.ledger, controller.ledger) == []

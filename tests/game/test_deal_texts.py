@@ -1,7 +1,7 @@
 from turtlebox.files.rule_file import preset
 from turtlebox.game.awards import AwardKind
+from turtlebox.game.deal_texts import terms_lines
 from turtlebox.game.rules import CLASSIC, Deal, Prize, Rules
-from turtlebox.game.terms import terms_lines
 
 
 def test_every_deal_cap_and_prize_is_told():

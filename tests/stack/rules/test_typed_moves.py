@@ -1,9 +1,9 @@
 import pytest
 
 from turtlebox.common.errors import BadInputError
-from turtlebox.stack.rules.calls import read_calls, read_seed
-from turtlebox.stack.rules.levels import Help
+from turtlebox.stack.rules.levels import PowerUp
 from turtlebox.stack.rules.results import format_time
+from turtlebox.stack.rules.typed_moves import read_calls, read_seed
 
 
 @pytest.mark.parametrize(
@@ -11,11 +11,11 @@ from turtlebox.stack.rules.results import format_time
     ["3 12 h", " 3,12;H ", "３　１２　Ｈ", "3号、12号，提示。", "#03 12hint", "3\u200b\n12\th"],
 )
 def test_calls_read_the_same_however_they_are_typed(text):
-    assert read_calls(text) == [3, 12, Help.HINT]
+    assert read_calls(text) == [3, 12, PowerUp.HINT]
 
 
 def test_written_calls_read_back():
-    calls = [7, *Help, 99]
+    calls = [7, *PowerUp, 99]
     assert read_calls(" ".join(map(str, calls))) == calls
 
 

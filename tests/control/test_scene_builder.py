@@ -47,7 +47,7 @@ def test_a_wait_counts_the_packs_on_stage_and_ahead_but_not_those_held(controlle
     ]
     controller.play.next()
     controller.orders.hold(numbers[1])
-    places = [controller.playback.views.place_of(number) for number in numbers]
+    places = [controller.playback.scenes.place_of(number) for number in numbers]
     assert places == [None, None, Place(1, 30), Place(2, 45)]
     assert controller.playback.scene.wait == pytest.approx(48)
 
@@ -63,7 +63,7 @@ def test_an_order_that_goes_ahead_of_a_long_queue_is_shown_first(controller):
 def test_a_hidden_name_leaves_the_stage_at_once(controller):
     buy(controller, "Rude"), buy(controller, "Rude")
     controller.play.next()
-    controller.playback.views.show_guesses(None, Tally(1, 0, 18, ("Rude",), 1))
+    controller.playback.scenes.show_guesses(None, Tally(1, 0, 18, ("Rude",), 1))
     assert "Rude" in repr(controller.playback.scene)
     controller.settings.save(AudienceSettings(hidden_names=("rude",)))
     assert "Rude" not in repr(controller.playback.scene)

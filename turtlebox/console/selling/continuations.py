@@ -29,7 +29,7 @@ def go_on(host: Host, number: int) -> None:
     controller = host.controller
 
     def sell() -> None:
-        _announce(host, controller.sales.go_on(number))
+        _announce(host, controller.sales.continue_order(number))
 
     with host.notice.reporting():
         order = controller.ledger.order(number)
@@ -39,7 +39,7 @@ def go_on(host: Host, number: int) -> None:
 
 def on_the_house(host: Host, number: int) -> None:
     with host.notice.reporting():
-        _announce(host, host.controller.sales.on_the_house(number))
+        _announce(host, host.controller.sales.gift_one_pack(number))
 
 
 def bring_on(controller: Controller, continuation: OrderRow) -> None:
