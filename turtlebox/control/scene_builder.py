@@ -85,8 +85,10 @@ class SceneBuilder(QObject):
 
     def note_purchases(self, rows: Sequence[OrderRow]) -> None:
         """Count new orders, and thank their buyers while the strip has room."""
-        # Paid orders can go ahead of others, but most join the end of a long queue, out of sight.
-        if len(self._first) < _QUEUE_SHOWN:
+        # Most join the end of a long queue, out of sight. Some go ahead of others.
+        paid = any(not row.free for row in rows)
+        ahead = any(row.continues for row in rows) or (paid and self._queue.has_free_games())
+        if ahead or len(self._first) < _QUEUE_SHOWN:
             self._read_queue()
         else:
             self._waiting += len(rows)

@@ -14,7 +14,6 @@ from turtlebox.control.task import Task
 from turtlebox.game.entries import Entry
 from turtlebox.game.grid import EMPTY_TABLE, Grid
 from turtlebox.game.order import Order, Status
-from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
 
@@ -125,8 +124,6 @@ class LedgerWriter(QObject):
 
     def publish_new(self, rows: Sequence[OrderRow]) -> None:
         self._playback.scenes.note_purchases(rows)
-        if any(row.continues for row in rows) or Queue(self.ledger).has_free_games():
-            self._playback.invalidate_lists()  # They may not have joined the end of the queue.
         for row in rows:
             self._playback.note_commit(None, row)
             self.recorded.emit(None, row)
