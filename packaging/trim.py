@@ -21,6 +21,8 @@ _UNUSED = re.compile(
     """,
     re.VERBOSE,
 )
+# Part of Windows 10 and later, though a conda Python brings copies.
+_PART_OF_WINDOWS = re.compile(r"ucrtbase\.dll|api-ms-win-.*\.dll")
 
 
 def trimmed(entries: list[Entry], links_of: Callable[[str], Iterable[str]]) -> list[Entry]:
@@ -38,6 +40,7 @@ def trimmed(entries: list[Entry], links_of: Callable[[str], Iterable[str]]) -> l
     unused = {_name(path) for path, _, _ in entries if _UNUSED.search(_plain(path))}
     doubtful = with_links(unused)
     dropped = doubtful - with_links(set(libraries) - doubtful)
+    dropped |= set(filter(_PART_OF_WINDOWS.fullmatch, libraries))
     # On macOS a library is a folder, with links and lists of its own.
     dropped |= {f"{name}.framework" for name in dropped}
     return [entry for entry in entries if dropped.isdisjoint(_plain(entry[0]).split("/"))]

@@ -35,6 +35,7 @@ def test_unused_plugins_go_with_the_libraries_that_only_they_need(script, librar
         plugin.format("platforminputcontexts/qtvirtualkeyboardplugin"): ["Quick", "Gui"],
         library.format("Quick"): ["Qml", "Svg"],
         library.format("Qml"): [],
+        "ucrtbase.dll": [],
     }
     links = kept | unused
     chinese = "PySide6/translations/qtbase_zh_CN.qm"
