@@ -41,7 +41,7 @@ def test_a_finished_order_stays_until_next(controller):
     controller.play.next()
     assert (
         controller.playback.shown_order.buyer,
-        controller.playback.shown_order.lucky,
+        controller.playback.shown_order.first_wish,
         controller.playback.shown_order.state.opened,
     ) == (
         "B",
@@ -174,7 +174,7 @@ def test_the_queue_runs_unattended_past_held_and_unasked_orders(controller):
     assert controller.playback.committed_order is None
     controller.orders.edit(2, Edit(lucky="蓝色"))
     wait(controller, 1)
-    assert (controller.playback.shown_order.number, controller.playback.shown_order.lucky) == (
+    assert (controller.playback.shown_order.number, controller.playback.shown_order.first_wish) == (
         2,
         "blue",
     )
@@ -202,7 +202,7 @@ def test_wish_and_packs_can_change_on_stage_until_the_first_pack(controller):
     controller.play.next()
     controller.orders.edit(1, Edit(lucky="pink", phrase="好运", packs=3))
     assert (
-        controller.playback.shown_order.lucky,
+        controller.playback.shown_order.first_wish,
         controller.playback.shown_order.phrase,
         controller.playback.shown_order.state.packs_left,
     ) == (

@@ -37,7 +37,7 @@ def test_wish_and_packs_change_again_once_every_bag_is_undone(controller):
     controller.play.turtle("red"), controller.play.undo()
     controller.orders.edit(1, Edit(packs=5, lucky="blue"))
     shown = controller.playback.shown_order
-    assert (shown.state.packs_left, shown.lucky) == (5, "blue")
+    assert (shown.state.packs_left, shown.first_wish) == (5, "blue")
 
 
 def test_a_parked_order_resumes_where_it_was_even_in_the_next_stream(qapp, folder):

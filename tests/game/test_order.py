@@ -85,7 +85,7 @@ def test_undo_keeps_a_top_up():
     played.extend([TopUp(packs=2, amount=400), Undo()])
     assert (played.state.packs_left, played.amount) == (4, 1400)
     assert played.top_ups == [TopUpAt(after=1, packs=2)]
-    assert list(played.replay())[-1].state == played.state
+    assert list(played.events())[-1].state == played.state
 
 
 def test_a_copy_leaves_the_original_alone():
@@ -195,7 +195,7 @@ def test_checkpoints_never_change_a_result(steps):
                         played.add(TopUp(packs=number % 2 + 1, amount=0))
                     case "correct":
                         played.add(played.correction(number, colour))
-            states = [played.first_state, *(event.state for event in played.replay())]
+            states = [played.first_state, *(event.state for event in played.events())]
             assert states[-1] == played.state
             assert len(played.checkpoints) == len(played.draws) // 3
         loaded = order(4)

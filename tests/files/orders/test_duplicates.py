@@ -47,14 +47,16 @@ def test_a_reworded_row_that_is_now_refunded_flags_its_order(controller):
     take(controller, douyin({}))
     refunded = REWORDED | {"售后状态": "退款成功"}
     (line,) = preview(controller, douyin(refunded)).lines[Verdict.REVIEW]
-    assert (line.reason.name, line.orders) == ("CAME_BACK", (1,))
+    assert (line.reason.name, line.orders) == ("CANCELLED_AFTER_IMPORT", (1,))
     assert take(controller, douyin({}, refunded)) == ["SKIP IMPORTED", "SKIP REFUNDED"]
 
 
 def test_the_same_ref_with_another_quantity_needs_a_decision(controller):
     take(controller, douyin({}))
     assert take(controller, douyin({"商品数量": "2"})) == ["REVIEW OTHER_PACKS"]
-    assert take(controller, douyin({"商品数量": "2", "订单状态": "已关闭"})) == ["REVIEW CAME_BACK"]
+    assert take(controller, douyin({"商品数量": "2", "订单状态": "已关闭"})) == [
+        "REVIEW CANCELLED_AFTER_IMPORT"
+    ]
     controller.sales.top_up(1, 5)
     assert take(controller, douyin({})) == ["SKIP IMPORTED"]
 

@@ -195,7 +195,7 @@ def test_rows_without_a_ref_are_known_by_content_and_row(controller):
 )
 def test_a_row_that_comes_back_refunded_is_in_review_until_the_ledger_agrees(controller, change):
     take(controller, douyin({}))
-    assert take(controller, douyin(change)) == ["REVIEW CAME_BACK"]
+    assert take(controller, douyin(change)) == ["REVIEW CANCELLED_AFTER_IMPORT"]
     controller.orders.refund(1, reason="", amount=1990, ships=False, void=True)
     assert take(controller, douyin(change)) == ["SKIP IMPORTED"]
 
@@ -211,7 +211,7 @@ def test_joined_exports_do_not_queue_what_the_later_one_refunds(controller):
 def test_a_row_is_linked_to_the_order_that_was_typed_for_it(controller, typed):
     buy(controller, **typed)
     play_out_the_stream(controller)
-    assert take(controller, douyin({"售后状态": "退款成功"})) == ["REVIEW CAME_BACK"]
+    assert take(controller, douyin({"售后状态": "退款成功"})) == ["REVIEW CANCELLED_AFTER_IMPORT"]
     seen = preview(controller, douyin({}, {"子订单编号": REF[:-4] + "4751"}))
     assert outcomes(seen) == ["REVIEW TYPED", "QUEUE"]
     assert take(controller, douyin({}), seen.sure_links) == ["LINK LINKED"]

@@ -135,9 +135,11 @@ def test_columns_about_the_recipient_cannot_be_chosen():
 def test_a_stray_comma_shifts_nothing_into_sight(controller):
     shifted = douyin({"售后状态": ""}).replace("红色乌龟", "红色,乌龟")
     seen = preview(controller, shifted + douyin({}).partition("\n")[2])
-    assert outcomes(seen) == ["REVIEW MISFIT", "QUEUE"]
+    assert outcomes(seen) == ["REVIEW COLUMN_MISMATCH", "QUEUE"]
     assert "幸福路" not in repr(seen)
-    assert outcomes(preview(controller, "buyer,packs,amount\nSam,10,19,90")) == ["REVIEW MISFIT"]
+    assert outcomes(preview(controller, "buyer,packs,amount\nSam,10,19,90")) == [
+        "REVIEW COLUMN_MISMATCH"
+    ]
 
 
 def test_a_stray_quotation_mark_swallows_no_rows(controller):
@@ -194,7 +196,7 @@ def test_errors_formulas_without_a_result_and_hidden_rows(controller):
 
 def test_an_order_above_the_header_is_listed(controller):
     seen = preview(controller, "人数:,2\nSam,5\nbuyer,packs\nAl,1\n")
-    assert outcomes(seen) == ["REVIEW MISFIT", "QUEUE"]
+    assert outcomes(seen) == ["REVIEW COLUMN_MISMATCH", "QUEUE"]
 
 
 def test_xml_as_other_programs_write_it(controller):

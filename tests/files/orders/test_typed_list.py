@@ -42,7 +42,7 @@ def test_every_line_that_may_be_an_order_is_listed(controller):
         合计 30包"""
     seen = preview(controller, text)
     assert outcomes(seen) == [
-        *("REVIEW NOT_AN_ORDER", "REVIEW NOT_AN_ORDER", "REVIEW PACKS", "SKIP NO_ORDER"),
+        *("REVIEW MAYBE_EXAMPLE", "REVIEW MAYBE_EXAMPLE", "REVIEW PACKS", "SKIP NO_ORDER"),
         *("REVIEW UNCLEAR", "REVIEW PRIVATE", "QUEUE", "REVIEW PACKS", "SKIP TOTAL"),
     ]
     assert "张三丰" not in repr(seen)
