@@ -34,6 +34,8 @@ def act_at_random(controller, chat):
         packs = random.randint(1, 12)
         wishes = controller.settings.get(SalesSettings).rules.deal_for(packs).wishes
         buy(controller, name, packs, lucky=",".join(["red", "blue"][:wishes]))
+    elif not controller.playback.scene.settled:  # Leaving an order now would show no turtle.
+        controller.play.unbox()
     elif order and not order.over:
         play, park = controller.play, partial(controller.orders.hold, order.number)
         random.choice([*[play.unbox] * 6, play.fill, play.skip, park])()

@@ -7,19 +7,18 @@ from turtlebox.game.rules import CLASSIC, Deal, Prize, Rules
 def test_every_deal_cap_and_prize_is_told():
     assert terms_lines(CLASSIC) == []
     assert terms_lines(preset("shop-deals")) == [
-        "From 10 packs: 1 free pack · 2 wishes · at least 18 turtles · at most 39 packs won",
-        "From 20 packs: 2 free packs · 2 wishes · at least 40 turtles · at most 78 packs won",
+        "10–19 packs: 1 free pack · 2 wishes · at least 18 turtles"
+        " · at most 39 packs won (10 → 50 turtles)",
+        "From 20 packs: 2 free packs · 2 wishes · at least 40 turtles"
+        " · at most 78 packs won (20 → 100 turtles)",
         "Full family wins 大龟",
         "Opening 30 turtles wins 贴纸",
     ]
 
 
-def test_a_deal_that_ends_a_smaller_one_is_told_and_a_repeat_is_not():
+def test_a_deal_is_told_once_with_all_the_sizes_that_it_is_for():
     deals = (Deal(30), Deal(1), Deal(5, max_bonus=0), Deal(10, max_bonus=0))
-    assert terms_lines(Rules(deals=deals)) == [
-        "From 5 packs: at most 0 packs won",
-        "From 30 packs: no deal",
-    ]
+    assert terms_lines(Rules(deals=deals)) == ["5–29 packs: at most 0 packs won (5 → 5 turtles)"]
 
 
 def test_a_prize_that_cannot_be_won_is_not_offered():

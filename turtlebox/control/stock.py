@@ -169,10 +169,9 @@ class StockWatch(QObject):
             elif line.outlook > self._warned.get(line.item, Outlook.MAY_RUN_OUT):
                 self._warned[line.item] = line.outlook
                 (short if line.outlook is Outlook.SHORT else likely).append(line.label)
-        if short:
-            self.warned.emit(tr("More is owed than is in stock: {items}.", items=", ".join(short)))
-        if likely:
-            text = tr(
-                "The queue is likely to use up the stock of: {items}.", items=", ".join(likely)
+        owed = tr("More is owed than is in stock: {items}.", items=", ".join(short))
+        low = tr("The queue is likely to use up the stock of: {items}.", items=", ".join(likely))
+        if short or likely:  # One message, since the console's notice shows only the latest.
+            self.warned.emit(
+                " ".join(text for text, items in ((owed, short), (low, likely)) if items)
             )
-            self.warned.emit(text)

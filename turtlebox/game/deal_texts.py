@@ -1,6 +1,7 @@
 """Deals and prizes in viewers' words, the same on the stage, in help and on receipts."""
 
 from collections.abc import Callable
+from itertools import zip_longest
 
 from msgspec.structs import replace
 
@@ -15,34 +16,41 @@ CountText = Callable[[int], str]
 def terms_lines(rules: Rules, turtles: CountText = turtles_text) -> list[str]:
     """A line for each deal and prize in force."""
     return [
-        *(deal_text(deal, turtles) for deal in deals_in_force(rules)),
-        *(prize_text(prize, turtles) for prize in prizes_in_force(rules)),
+        *(sizes + terms for sizes, terms in deal_texts(rules, turtles)),
+        *prize_texts(rules, turtles),
     ]
 
 
-def deals_in_force(rules: Rules) -> list[Deal]:
-    """From small to large, without those that only repeat the terms of the size below."""
+def deal_texts(rules: Rules, turtles: CountText) -> list[tuple[str, str]]:
+    """From small to large: the sizes that a deal is for, as a heading, and its terms."""
     deals = sorted(rules.deals, key=lambda deal: deal.packs)
-    return [
+    changes = [
         deal
         for smaller, deal in zip([NO_DEAL, *deals], deals, strict=False)
         if replace(smaller, packs=deal.packs) != deal
     ]
+    return [
+        (_sizes_text(deal.packs, larger), " · ".join(perks))
+        for deal, larger in zip_longest(changes, changes[1:])
+        if (perks := _perks(deal, turtles))
+    ]
 
 
-def prizes_in_force(rules: Rules) -> list[Prize]:
-    """Without those for an award that the rules do not have."""
-    return [prize for prize in rules.prizes if prize.award in (None, *rules.award_kinds)]
+def prize_texts(rules: Rules, turtles: CountText) -> list[str]:
+    """Without the prizes for an award that the rules do not have."""
+    possible = (prize for prize in rules.prizes if prize.award in (None, *rules.award_kinds))
+    return [_prize_text(prize, turtles) for prize in possible]
 
 
-def deal_text(deal: Deal, turtles: CountText = turtles_text) -> str:
-    terms = " · ".join(deal_perks(deal, turtles)) or tr("no deal")
-    return tr_count(
-        "From {n:,} pack: {terms}", "From {n:,} packs: {terms}", deal.packs, terms=terms
-    )
+def _sizes_text(first: int, larger: Deal | None) -> str:
+    if larger is None:
+        return tr_count("From {n:,} pack: ", "From {n:,} packs: ", first)
+    if larger.packs == first + 1:
+        return tr_count("{n:,} pack: ", "{n:,} packs: ", first)
+    return tr("{first:,}–{last:,} packs: ", first=first, last=larger.packs - 1)
 
 
-def deal_perks(deal: Deal, turtles: CountText = turtles_text) -> list[str]:
+def _perks(deal: Deal, turtles: CountText) -> list[str]:
     """A few words for each term that is not the default. The cap is one of them."""
     perks = []
     if deal.free:
@@ -52,11 +60,19 @@ def deal_perks(deal: Deal, turtles: CountText = turtles_text) -> list[str]:
     if deal.minimum:
         perks.append(tr("at least {turtles}", turtles=turtles(deal.minimum)))
     if deal.max_bonus is not None:
-        perks.append(tr_count("at most {n:,} pack won", "at most {n:,} packs won", deal.max_bonus))
+        perks.append(
+            tr_count(
+                "at most {n:,} pack won ({bought:,} → {turtles})",
+                "at most {n:,} packs won ({bought:,} → {turtles})",
+                deal.max_bonus,
+                bought=deal.packs,
+                turtles=turtles(deal.packs + deal.free + deal.max_bonus),
+            )
+        )
     return perks
 
 
-def prize_text(prize: Prize, turtles: CountText = turtles_text) -> str:
+def _prize_text(prize: Prize, turtles: CountText) -> str:
     if prize.award:
         return tr("{award} wins {prize}", award=prize.award.label, prize=prize.name)
     return tr(

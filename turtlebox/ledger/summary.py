@@ -59,6 +59,7 @@ class Summary(Struct):
     refunded: Counter[str] = field(default_factory=Counter)
     unplayed: int = 0
     free_packs: int = 0
+    packs_on_the_house: int = 0
     free_games: int = 0
     continuations: int = 0
     parcels: int = 0  # Those that postage is counted for.
@@ -100,6 +101,8 @@ class Summary(Struct):
         self.unplayed += row.status in (Status.WAITING, Status.PLAYING)
         self.free_packs += row.free_packs
         self.continuations += bool(row.continues)
+        if row.continues and not row.amount and row.status is not Status.VOID:
+            self.packs_on_the_house += row.packs
         self.awards.update(row.awards)
         if row.ships:
             self.goods.add(row)

@@ -161,6 +161,17 @@ def test_a_correction_is_previewed_and_keeps_the_later_bags(console):
     assert (order.draws, order.state.packs_left) == (["red", "red", "green"], 1)
 
 
+def test_a_colour_key_answers_the_correction_and_counts_no_bag(qtbot, console):
+    controller = real_bags(console, "red blue", packs=5)
+    click(console, "correctButton")
+    form = dialog(console)
+    with qtbot.waitActive(form):
+        form.activateWindow()
+    press(Key.Key_F4)
+    assert form.preview.text().startswith("Bag 2: Blue → Green")
+    assert controller.ledger.order(1).draws == ["red", "blue"]
+
+
 def test_a_correction_names_the_bags_that_it_drops(console):
     real_bags(console, "red red green", packs=2)
     click(console, "correctButton")

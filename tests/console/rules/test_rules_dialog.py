@@ -297,3 +297,29 @@ def test_a_row_that_is_added_comes_into_view(opened, until, kind):
         edited.add_button.click()
     last = edited.rows[-1]
     until(lambda: last.y() > 200 and last.visibleRegion().boundingRect().height() == last.height())
+
+
+def test_a_preset_loses_neither_her_own_rules_nor_the_costs_of_prizes_won(controller, opened):
+    own = Rules(prizes=(Prize("大龟", AwardKind.FAMILY),))
+    controller.settings.update(SalesSettings, rules=own, costs=Costs(prizes={"大龟": 600}))
+    buy(controller)
+    dialog = opened(RulesDialog)
+    pick(dialog.presets, PRESETS.index("no-table"))
+    dialog.action_button.click()
+    assert controller.settings.get(SalesSettings).costs.prizes == {"大龟": 600}
+    dialog = opened(RulesDialog)
+    pick(dialog.presets, len(PRESETS))
+    assert dialog.rules() == own
+    dialog.selling.prizes.rows[0].cost.clear()
+    assert dialog.typed().costs.prizes == {}
+
+
+def test_digits_typed_after_a_click_replace_the_dash(qtbot, opened, until):
+    dialog = opened(RulesDialog)
+    with qtbot.waitActive(dialog):
+        dialog.activateWindow()
+    free = dialog.selling.tiers.rows[2].free
+    free.setFocus(Qt.FocusReason.MouseFocusReason)
+    until(free.lineEdit().hasSelectedText)
+    qtbot.keyClicks(free, "1")
+    assert free.value() == 1

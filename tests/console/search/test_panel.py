@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from tests.console.user import Key, click, compose, ctrl, press
@@ -66,3 +67,12 @@ def test_an_answer_waits_for_the_stage(qtbot, console, controller, search):
     assert search("#2")[0][2] == "On stage now"
     settle(controller)
     qtbot.waitUntil(console.search.copy_card.isEnabled)
+
+
+def test_a_clicked_result_is_the_order_in_the_details_pane(qtbot, console, controller, search):
+    search("小雨")
+    table = console.search.table
+    qtbot.waitUntil(lambda: console.ledger.orders.rowCount() == 3)
+    middle = table.visualRect(table.model().index(1, 1)).center()
+    qtbot.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=middle)
+    assert console.ledger.selected_number() == 1

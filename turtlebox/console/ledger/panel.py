@@ -66,6 +66,11 @@ class LedgerPanel(QWidget):
         """List one buyer's whole history."""
         self.filters.clear(name)
 
+    def select(self, number: int) -> None:
+        """Show an order's details, if it is listed."""
+        if (place := self.orders.place_of(number)) is not None:
+            self.table.selectRow(place)
+
     def export(self) -> None:
         """Ask for a file, and write the listed orders to it."""
         if self.export_button.isEnabled():

@@ -51,8 +51,10 @@ def _carried(summary: Summary, currency: str | None) -> str:
 
 def _extras(summary: Summary) -> str:
     packs, continued, games = summary.free_packs, summary.continuations, summary.free_games
+    gifts = summary.packs_on_the_house
     texts = (
         packs and tr_count("{n:,} free pack given", "{n:,} free packs given", packs),
+        gifts and tr("{n:,} of the packs on the house", n=gifts),
         continued and tr_count("{n:,} continuation", "{n:,} continuations", continued),
         games and tr_count("{n:,} free game, not counted", "{n:,} free games, not counted", games),
     )
@@ -75,7 +77,7 @@ def _cost_notes(summary: Summary, currency: str) -> Iterator[str]:
         yield (
             tr("No costs were entered when this stream ended.")
             if summary.stream.ended
-            else tr("To see cost and margin, enter your costs under Prices and costs.")
+            else tr("To see cost and margin, enter your costs under Rules and prices.")
         )
     else:
         names = (tr("Goods"), tr("Prizes"), tr("Postage"), tr("Fees"))

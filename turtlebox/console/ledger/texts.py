@@ -15,6 +15,7 @@ from turtlebox.common.formatting import (
 from turtlebox.common.money import format_money
 from turtlebox.common.text import tr
 from turtlebox.game.awards import AwardKind
+from turtlebox.game.draws import is_lucky_number
 from turtlebox.game.entries import (
     Carry,
     Correct,
@@ -179,7 +180,11 @@ def _corrections(edit: Edit, rules: Rules, money: Money) -> Iterator[str]:
     if edit.lucky is not UNSET:
         yield _wish(edit.lucky, rules)
     if edit.phrase is not UNSET:
-        yield tr("Phrase: {phrase}", phrase=edit.phrase or "–")
+        yield (
+            tr("Lucky number: {number}", number=edit.phrase)
+            if is_lucky_number(edit.phrase)
+            else tr("Phrase: {phrase}", phrase=edit.phrase or "–")
+        )
     if edit.amount is not UNSET:
         yield money(edit.amount) or tr("Amount")
     if edit.source is not UNSET:

@@ -174,7 +174,9 @@ class ToPickTable(ListTable[ToPick]):
         parcels.horizontalScrollBar().valueChanged.connect(self.horizontalScrollBar().setValue)
 
     def show_totals(self, packing: PackingList) -> None:
-        name: Heading[ToPick] = Heading(tr("To pick from stock"), 0, lambda row: row[0])
+        name: Heading[ToPick] = Heading(
+            tr("To pick from stock, without real bags"), 0, lambda row: row[0]
+        )
         counts: list[Heading[ToPick]] = _counts(packing, lambda row: row[1])
         rows = _to_pick_rows(packing)
         self.fill([name, *counts], rows)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem, QWidget
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr, tr_count
+from turtlebox.console.playing.panel import COLOUR_KEYS
 from turtlebox.console.widgets.basic import label
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.swatches import ColourPad, turtle_icon
@@ -30,6 +31,7 @@ class CorrectionDialog(Dialog):
         self.bags.setGridSize(QSize(42, 54))
         self.pad = ColourPad()
         self.pad.set_rules(self._rules)
+        self.pad.show_keys(COLOUR_KEYS)
         self.preview = label(wrap=True)
         self.preview.setMinimumHeight(4 * self.fontMetrics().lineSpacing())
         self.body.setSpacing(6)
@@ -44,7 +46,7 @@ class CorrectionDialog(Dialog):
         self.resize(490, 400)
         self.bags.currentRowChanged.connect(self._show_preview)
         self.pad.pressed.connect(self._choose)
-        controller.playback.changed.connect(self._follow_order)  # Keys and hotkeys still play.
+        controller.playback.changed.connect(self._follow_order)  # HTTP can still play.
         self._follow_order()
 
     def apply(self) -> None:

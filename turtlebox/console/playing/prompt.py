@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
 
 from turtlebox.common.formatting import joined, packs_text
-from turtlebox.common.text import MAX_TEXT, tr
+from turtlebox.common.text import MAX_TEXT, tr, tr_count
 from turtlebox.console.selling.continuations import go_on, on_the_house
 from turtlebox.console.widgets.basic import (
     ElidedLabel,
@@ -119,7 +119,7 @@ class Prompt(QStackedWidget):
         self._asked = order.number
         if not self.lucky_number.isModified():
             self.lucky_number.setText(order.phrase)
-        wanted = not order.phrase and not _asks_wish(order)
+        wanted = not (order.phrase or _asks_wish(order) or _unused_wishes(order))
         self._question.setText(
             tr("Ask the buyer for a lucky number") if wanted else _wishes_text(order)
         )
@@ -165,6 +165,12 @@ def out_text(rules: Rules, out: Out) -> str:
     )
 
 
+def _unused_wishes(order: Order) -> int:
+    """Of a deal with several, until the first pack fixes them."""
+    allowed = order.rules.deal_for(order.state.bought).wishes
+    return 0 if order.begun or allowed == 1 else allowed - len(order.wishes)
+
+
 def _asks_wish(order: Order) -> bool:
     return order.ask_wish and not order.begun
 
@@ -172,5 +178,7 @@ def _asks_wish(order: Order) -> bool:
 def _wishes_text(order: Order) -> str:
     if _asks_wish(order):
         return tr("Ask for the wish: {note}", note=order.purchase.note)
+    if unused := _unused_wishes(order):
+        return tr_count("Ask for {n} more wish", "Ask for {n} more wishes", unused)
     names = colour_names(order.rules, order.wishes)
     return tr("Wish: {colour}", colour=names) if names else tr("No wish")

@@ -133,10 +133,9 @@ class ColourList(EditedList[ColourRow]):
         """The colours as a rule file would have them."""
         return [asdict(line.colour()) for line in self.rows]
 
-    def costs(self) -> dict[str, int]:
+    def costs(self) -> dict[str, int | None]:
         """Raises BadInputError."""
-        typed = {line.colour().id: amount_in(line.cost) for line in self.rows}
-        return {id: cost for id, cost in typed.items() if cost is not None}
+        return {line.colour().id: amount_in(line.cost) for line in self.rows}
 
     def load(self, colours: Iterable[Colour], currency: str, costs: Mapping[str, int]) -> None:
         self.set_rows(self._row(colour, currency, costs.get(colour.id)) for colour in colours)

@@ -74,12 +74,9 @@ class PrizeList(EditedList[PrizeRow]):
         """The prizes as a rule file would have them. Raises BadInputError."""
         return [line.keys() for line in self.rows]
 
-    def costs(self) -> dict[str, int]:
+    def costs(self) -> dict[str, int | None]:
         """Raises BadInputError."""
-        typed = {
-            drop_controls(line.name.text()).strip(): amount_in(line.cost) for line in self.rows
-        }
-        return {name: cost for name, cost in typed.items() if cost}
+        return {drop_controls(line.name.text()).strip(): amount_in(line.cost) for line in self.rows}
 
     def load(self, prizes: Iterable[Prize], currency: str, costs: Mapping[str, int]) -> None:
         self._currency = currency

@@ -25,11 +25,13 @@ from turtlebox.files.rule_file import (
     load_rules,
     preset,
     preset_title,
+    rules_title,
     rules_toml,
 )
 from turtlebox.files.rule_keys import rules_from
 from turtlebox.game.rules import Rules
 
+_MAX_OWN_RULES = 5
 _KINDS = "TOML (*.toml)"
 
 
@@ -43,8 +45,11 @@ class RulesDialog(Dialog):
         # Prices and costs as last typed without a mistake. They outlast a change of preset.
         self._money = saved = controller.settings.get(SalesSettings)
         self.presets = QComboBox(placeholderText=tr("Your own rules"))
+        self.presets.setMaximumWidth(320)
         self.presets.setAccessibleName(tr("Preset"))
+        self._offered = [preset(name) for name in PRESETS]
         self.presets.addItems([preset_title(name) for name in PRESETS])
+        self._offer_own_rules([saved.rules, *reversed(controller.ledger.rule_sets())])
         self.name = QLineEdit()
         self.name.setAccessibleName(tr("Name of the rules"))
         self.import_button = button(tr("Import rules…"), self._import, icon_name="open")
@@ -55,7 +60,7 @@ class RulesDialog(Dialog):
         self._lay_out()
         self._follow(controller.settings.get(Preferences))
 
-        self.presets.activated.connect(lambda place: self.load(preset(PRESETS[place])))
+        self.presets.activated.connect(lambda place: self.load(self._offered[place]))
         for signal in (
             self.name.textChanged,
             self.reveal.toggled,
@@ -84,12 +89,12 @@ class RulesDialog(Dialog):
 
     def typed(self) -> SalesSettings:
         """The settings as they would be saved. Raises BadInputError."""
-        selling = self.selling
+        selling, saved = self.selling, self._settings.get(SalesSettings)
         return replace(
-            self._settings.get(SalesSettings),
+            saved,
             rules=self.rules(),
             prices=selling.tiers.prices(selling.currency.currentData()),
-            costs=selling.costs(self.game.colours.costs()),
+            costs=selling.costs(saved.costs, self.game.colours.costs()),
             spending_cap=amount_in(selling.spending_cap) or None,
         )
 
@@ -113,6 +118,13 @@ class RulesDialog(Dialog):
             super().keyPressEvent(event)
         elif isinstance(focused := self.focusWidget(), QPushButton):
             focused.click()
+
+    def _offer_own_rules(self, latest_first: list[Rules]) -> None:
+        """After the presets, so that trying one of those loses nothing."""
+        own = [rules for rules in dict.fromkeys(latest_first) if rules not in self._offered]
+        for number, rules in enumerate(own[:_MAX_OWN_RULES], 1):
+            self._offered.append(rules)
+            self.presets.addItem(tr("Yours {n}: {name}", n=number, name=rules_title(rules)))
 
     def _lay_out(self) -> None:
         top = row(
@@ -151,8 +163,7 @@ class RulesDialog(Dialog):
         with self.reporting():
             self._money = typed = self.typed()
         rules = typed.rules if typed else None
-        presets = [preset(name) for name in PRESETS]
-        self.presets.setCurrentIndex(presets.index(rules) if rules in presets else -1)
+        self.presets.setCurrentIndex(self._offered.index(rules) if rules in self._offered else -1)
         self._allow_saving(typed is not None)
         self.selling.simulate(typed, concealed=concealed)
         self.game.odds.set_rules(rules)

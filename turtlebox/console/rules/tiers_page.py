@@ -55,10 +55,20 @@ class TiersPage(QWidget):
             signal.connect(self.changed)
         self.simulator.changed.connect(self._display)
 
-    def costs(self, colours: dict[str, int]) -> Costs:
+    def costs(self, saved: Costs, colours: dict[str, int | None]) -> Costs:
         """Raises BadInputError."""
-        turtle, postage = amount_in(self.turtle) or 0, amount_in(self.postage) or 0
-        return Costs(turtle, postage, round(self.fee.value() * 100), colours, self.prizes.costs())
+
+        def merged(earlier: dict[str, int], typed: dict[str, int | None]) -> dict[str, int]:
+            # What these rules no longer have keeps its cost: orders under others may have won it.
+            return {key: cost for key, cost in {**earlier, **typed}.items() if cost is not None}
+
+        return Costs(
+            turtle=amount_in(self.turtle) or 0,
+            postage=amount_in(self.postage) or 0,
+            fee=round(self.fee.value() * 100),
+            colours=merged(saved.colours, colours),
+            prizes=merged(saved.prizes, self.prizes.costs()),
+        )
 
     def simulate(self, typed: SalesSettings | None, *, concealed: bool) -> None:
         """Work out each tier's figures. None blanks them, for a mistake."""

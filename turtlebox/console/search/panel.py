@@ -25,6 +25,7 @@ class SearchPanel(QWidget):
     """It reads the ledger as shown, so an answer never gives a result away."""
 
     menu_wanted = Signal(int, QPoint)
+    chosen = Signal(int)  # The operator clicked this order.
 
     def __init__(self, host: Host, box: QLineEdit) -> None:
         super().__init__()
@@ -56,6 +57,7 @@ class SearchPanel(QWidget):
         controller.playback.row_changed.connect(self._ledger_changed)
         controller.playback.changed.connect(self._ledger_changed)
         self.table.selectionModel().currentChanged.connect(self._refresh)
+        self.table.clicked.connect(lambda: self.chosen.emit(self.selected_number() or 0))
         self.table.customContextMenuRequested.connect(self._want_menu)
 
     @property

@@ -1,7 +1,7 @@
 """Fields for amounts and numbers, and the two ways to caption them."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QWheelEvent
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QFocusEvent, QWheelEvent
 from PySide6.QtWidgets import QBoxLayout, QFormLayout, QLayout, QLineEdit, QWidget
 
 from turtlebox.common.money import currency_of, major_units, parse_money
@@ -42,6 +42,12 @@ class WholeNumber(PackCount):
         self.setAccessibleName(name)
         _set_field_height(self)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """A click selects the value as Tab does, or digits typed after a dash would be refused."""
+        super().focusInEvent(event)
+        if event.reason() == Qt.FocusReason.MouseFocusReason:
+            QTimer.singleShot(0, self, self.selectAll)  # After the click has placed the cursor.
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         if self.hasFocus():

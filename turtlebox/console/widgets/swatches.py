@@ -148,6 +148,10 @@ class ColourPad(_Swatches):
                 self._add(index, turtle_icon(colour), 27).setObjectName(f"turtle:{colour.id}")
             self.retranslate()
 
+    def press(self, index: int) -> None:
+        if button := self._group.button(index):
+            button.click()
+
     def show_keys(self, keys: Sequence[str]) -> None:
         """Write each colour's key under it."""
         self._keys = keys

@@ -20,6 +20,7 @@ from shiboken6 import isValid
 from turtlebox.common.text import tr
 from turtlebox.console.playing.panel import COLOUR_DIGITS, COLOUR_KEYS, PlayPanel
 from turtlebox.console.widgets.basic import label, set_role
+from turtlebox.console.widgets.swatches import ColourPad
 from turtlebox.console.window.actions import Host
 from turtlebox.console.window.settings import ConsoleSettings
 from turtlebox.inputs.commands import COMMANDS
@@ -107,6 +108,13 @@ class PlayKeys(QObject):
         # Space presses a button that was reached with Tab, as it does everywhere.
         on_button = key == "Space" and isinstance(self._watched, QAbstractButton)
         letters = self._letters_live() and not on_button
+        window = self._watched.window() if self._watched else self._window
+        if (
+            window is not self._window
+            and key in COLOUR_KEYS
+            and (pad := window.findChild(ColourPad))
+        ):
+            return partial(pad.press, COLOUR_KEYS.index(key))  # A dialog that asks for a colour.
         if not self._panel.pad.isHidden():
             for keys in (COLOUR_KEYS, COLOUR_DIGITS if letters else ()):
                 if key in keys:

@@ -146,6 +146,7 @@ class Console(QMainWindow):
     def _connect(self) -> None:
         controller, stage_window = self._controller, self.services.stage_window
         QShortcut(QKeySequence(Qt.Key.Key_Escape), self).activated.connect(self._escape)
+        self.search.chosen.connect(self.ledger.select)
         for source in (self.play, self.queue, self.search, self.ledger):
             source.menu_wanted.connect(self._pop_order_menu)
         for listing in (self.queue, self.ledger):

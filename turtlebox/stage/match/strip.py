@@ -114,7 +114,7 @@ def _turn(
             *texts.rewards(rules, width),
             proof,
             texts.prizes(order),
-            *texts.terms(settings, rules),
+            *texts.term_pages(settings, rules, width),
         ]
     rest, free_turns = pages(others), TURNS - 1 - notice_turns - len(timely)
     return rest[(rounds * free_turns + turn - len(timely)) % len(rest)], False

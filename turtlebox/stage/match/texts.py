@@ -14,7 +14,7 @@ from turtlebox.control.order_view import split_text
 from turtlebox.control.scene import Haul, OrderView, Scene
 from turtlebox.control.waits import wait_text
 from turtlebox.game.awards import AwardKind
-from turtlebox.game.deal_texts import terms_lines
+from turtlebox.game.deal_texts import deal_texts, prize_texts, terms_lines
 from turtlebox.game.rules import Rules
 from turtlebox.stage.graphics.seal import DIGITS
 from turtlebox.stage.graphics.text import text_width
@@ -85,8 +85,18 @@ def odds(rules: Rules) -> str:
 def rewards(rules: Rules, width: float) -> list[str]:
     """Each line has a heading, or it could be taken for an award that has just been won."""
     paid = joined(*(f"{kind.label} +{packs}" for kind, packs in rules.payouts.items()))
-    room = width - text_width(tr("Rewards: {list}", list=""), 36)
-    return [tr("Rewards: {list}", list=line) for line in wrap(paid, 36, room)]
+    return _headed_lines(tr("Rewards: {list}", list=""), paid, width)
+
+
+def term_pages(settings: StageSettings, rules: Rules, width: float) -> list[str]:
+    """`terms` for the strip, where each line is seen alone and so must name its sizes."""
+    count = partial(turtles, settings)
+    deals = (_headed_lines(sizes, terms, width) for sizes, terms in deal_texts(rules, count))
+    return [*(line for lines in deals for line in lines), *prize_texts(rules, count)]
+
+
+def _headed_lines(heading: str, text: str, width: float) -> list[str]:
+    return [heading + line for line in wrap(text, 36, width - text_width(heading, 36))]
 
 
 def terms(settings: StageSettings, rules: Rules) -> list[str]:
