@@ -57,7 +57,8 @@ def test_rules_that_may_never_end_cannot_be_saved(controller, opened, until):
     dialog.action_button.click()  # Before the simulation has had its say.
     assert "payback is 1.09" in dialog.problem.text()
     until(lambda: not dialog.action_button.isEnabled())
-    assert (dialog.game.odds.mean.text(), dialog.export_button.isEnabled()) == ("–", False)
+    until(lambda: dialog.game.odds.mean.text() == "–")
+    assert not dialog.export_button.isEnabled()
     assert controller.settings.get(SalesSettings).rules == CLASSIC
     dialog.game.rewards["pair"].setValue(1)
     assert (dialog.problem.text(), dialog.action_button.isEnabled()) == ("", True)
