@@ -49,12 +49,13 @@ def sample_orders():
 def test_the_samples_are_still_written_and_give_what_their_receipts_do():
     for code, order in zip(CODES, sample_orders(), strict=True):
         assert code_of(order) == code
-        # A code has no name for its rules, and only the order's own deal.
+        # A code has no name for its rules, and only the order's own deal, so not where that ends.
         left_out = re.compile("Rules:|  From 20|The order's number")
         from_code, from_receipt = (
             [line for line in said(text).splitlines() if not left_out.match(line)]
             for text in (code, receipt_json(order))
         )
+        from_receipt = [line.replace("10–19 packs", "From 10 packs") for line in from_receipt]
         assert from_code == from_receipt
 
 

@@ -172,7 +172,7 @@ def rule_card(scene: Scene, settings: StageSettings) -> QImage:
     """Rewards, deals, prizes, typical hauls, chances and the notice. It grows to fit them."""
     rules, gap = scene.rules, 60
     lists = (
-        boards.terms_board(settings, rules),
+        boards.terms_board(settings, rules, _INNER),
         boards.tiers_board(settings, scene),
     )
     rewards = QRectF(_LEFT, 260, _INNER, 76 + _REWARD_ROW * len(rules.payouts))

@@ -20,6 +20,9 @@ from turtlebox.stage.settings import StageSettings
 
 _HEAD, _FOOT = 60, 22
 _NOTE = 54
+_LINE = 48
+_BORDER, _PADDING = 26, 28
+_SIDE = _BORDER + _PADDING
 _MEDALS = ("#ffc832", "#b9c4d6", "#e0925a")
 
 
@@ -44,8 +47,7 @@ class Board(NamedTuple):
 
     def lines(self) -> Iterator[str]:
         """For the strip, where there is no room for a board."""
-        for row in self.rows:
-            yield joined(self.title, *row) if len(row) > 1 else row[0]
+        return (joined(self.title, *row) for row in self.rows)
 
 
 def tiers_board(settings: StageSettings, scene: Scene) -> Board:
@@ -63,9 +65,12 @@ def tiers_board(settings: StageSettings, scene: Scene) -> Board:
     return Board(title, rows, tr("With a wish. 9 in 10 orders fall in the range."))
 
 
-def terms_board(settings: StageSettings, rules: Rules) -> Board:
-    rows = tuple((line,) for line in texts.terms(settings, rules))
-    return Board(tr("Deals and prizes"), rows, row_height=112)
+def terms_board(settings: StageSettings, rules: Rules, width: float) -> Board:
+    """Its rows are high enough for the longest sentence, on a board of that `width`."""
+    terms = texts.terms(settings, rules)
+    lines = max([2, *(len(texts.wrap(term, 36, width - 2 * _SIDE)) for term in terms)])
+    rows = tuple((term,) for term in terms)
+    return Board(tr("Deals and prizes"), rows, row_height=(_LINE + 8) * lines)
 
 
 def luckiest_board(settings: StageSettings, scene: Scene) -> Board:
@@ -83,20 +88,21 @@ def luckiest_board(settings: StageSettings, scene: Scene) -> Board:
 
 def paint_board(canvas: Canvas, rect: QRectF, board: Board) -> None:
     """The rows grow to fill `rect`, up to a point."""
-    theme, inner = canvas.theme, rect.adjusted(26, _HEAD, -26, -_FOOT - _NOTE * bool(board.note))
+    theme, foot = canvas.theme, _FOOT + _NOTE * bool(board.note)
+    inner = rect.adjusted(_BORDER, _HEAD, -_BORDER, -foot)
     canvas.panel(rect)
     heading(canvas, rect, board.title)
     if board.note:
         x, y = rect.center().x(), inner.bottom() + _NOTE / 2
         canvas.text(board.note, x, y, 36, theme.soft_ink, width=inner.width())
-    step = min(136, inner.height() / len(board.rows))
+    step = min(max(136, board.row_height), inner.height() / len(board.rows))
     top, size = inner.center().y() - step * len(board.rows) / 2, max(40, min(58, int(step * 0.48)))
     for rank, row in enumerate(board.rows):
         well = QRectF(inner.left(), top + step * 0.05, inner.width(), step * 0.9)
         canvas.well(well)
         if board.ranked:
             _medal(canvas, rank, well.left() + 44, well.center().y())
-        _paint_row(canvas, well.adjusted(28 + 70 * board.ranked, 0, -28, 0), row, size)
+        _paint_row(canvas, well.adjusted(_PADDING + 70 * board.ranked, 0, -_PADDING, 0), row, size)
         top += step
 
 
@@ -107,14 +113,13 @@ def _medal(canvas: Canvas, rank: int, x: float, y: float) -> None:
 
 
 def _paint_row(canvas: Canvas, rect: QRectF, row: tuple[str, ...], size: int) -> None:
-    """One column is a sentence, in up to two lines. Of several, the main figure stands out."""
+    """One column is a sentence, which is wrapped. Of several, the main figure stands out."""
     theme, y, width = canvas.theme, rect.center().y() + 1, rect.width() / len(row)
     if len(row) == 1:
         size = 42 if len(texts.wrap(row[0], 42, width)) < 3 else 36
         lines = texts.wrap(row[0], size, width)
-        lines = (lines[0], " ".join(lines[1:])) if lines[1:] else lines
         for index, line in enumerate(lines):
-            down = 48 * (index - (len(lines) - 1) / 2)
+            down = _LINE * (index - (len(lines) - 1) / 2)
             canvas.text(line, rect.center().x(), y + down, size, width=width)
         return
     canvas.text(row[0], rect.left(), y, size, align="left", width=width)

@@ -1,6 +1,5 @@
 """The stage with nobody playing: a title, and a page that turns every few seconds."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from math import floor, inf
@@ -49,7 +48,9 @@ def paint_lobby(canvas: Canvas, scene: Scene, layout: MatchLayout, now: float) -
     if layout.camera:
         more += [
             *texts.rewards(rules, text_room(layout)),
-            *(line for board in _boards(settings, scene) for line in board.lines()),
+            *boards.tiers_board(settings, scene).lines(),
+            *texts.term_pages(settings, rules, text_room(layout)),
+            *boards.luckiest_board(settings, scene).lines(),
         ]
     elif rect.top() - layout.buyer.top() > _TITLE + _PARADE:
         _parade(canvas, layout.buyer.center().x(), rect.top() - 30 - _PARADE / 2, rules, now)
@@ -83,12 +84,6 @@ def _page_rect(layout: MatchLayout) -> QRectF:
     return rect
 
 
-def _boards(settings: StageSettings, scene: Scene) -> Iterator[Board]:
-    yield boards.tiers_board(settings, scene)
-    yield boards.terms_board(settings, scene.rules)
-    yield boards.luckiest_board(settings, scene)
-
-
 def _act(rules: Rules, layout: MatchLayout, now: float) -> AwardKind | None:
     """Acts and other pages alternate. Beside a camera there is room for the acts alone."""
     turn, other_page = divmod(floor(now / PAGE_SECONDS), 1 if layout.camera else 2)
@@ -101,9 +96,12 @@ def _acts(rules: Rules) -> list[AwardKind]:
 
 
 def _page(settings: StageSettings, scene: Scene, rect: QRectF, now: float) -> Page:
-    pages: list[Page] = [
-        page for board in _boards(settings, scene) for page in board.pages(rect.height())
-    ]
+    lists = (
+        boards.tiers_board(settings, scene),
+        boards.terms_board(settings, scene.rules, rect.width()),
+        boards.luckiest_board(settings, scene),
+    )
+    pages: list[Page] = [page for board in lists for page in board.pages(rect.height())]
     pages.append(scene.rules)
     if joining := "\n".join(filter(None, (settings.join_text, texts.free_games(scene)))):
         pages.append(joining)
