@@ -63,9 +63,10 @@ def shop_file(path, count, columns):
 
 
 def long_workbook(path, count, columns):
-    """A typed list of so many rows, written directly as that is far quicker."""
+    """A table of so many rows, written directly as that is far quicker."""
     sheet = "xl/worksheets/sheet1.xml"
-    template = zipfile.ZipFile(io.BytesIO(as_xlsx(S=[["buyer", "packs"]])))
+    names = ["buyer", "packs", *(f"other {at}" for at in range(columns - 2))]
+    template = zipfile.ZipFile(io.BytesIO(as_xlsx(S=[names])))
     with template, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as book:
         for name in template.namelist():
             head, end, tail = template.read(name).partition(b"</sheetData>")

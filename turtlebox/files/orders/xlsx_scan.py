@@ -29,7 +29,8 @@ _CHUNK = 1 << 18
 _NAMESPACE_PREFIX = re.compile(rb"<(\w+:|)worksheet\b")
 _ROW_NUMBER = re.compile(rb"""[^>]*\sr=["'](\d+)""")
 _HIDDEN = re.compile(rb"""[^>]*\shidden=["'][1t]""")
-_TO_LAST_VALUE = re.compile(rb"(?s).*[^>]</(?:\w+:)?[vt]>")
+_VALUE = re.compile(rb"[^>]</(?:\w+:)?[vt]>")
+_TO_LAST_VALUE = re.compile(rb"(?s).*" + _VALUE.pattern)
 _LAST_CELL = re.compile(rb"""(?s).*\sr=["']([A-Z]{1,3})\d""")
 # An error such as #N/A, or a formula that was saved without its result.
 _NO_VALUE = re.compile(
@@ -92,7 +93,7 @@ def _rows(file: IO[bytes], progress: Progress) -> Iterator[bytes]:
 
 def _scan(rows: Iterator[bytes]) -> SheetScan:
     scan = SheetScan()
-    filled = width = 0
+    filled = width = header = header_cells = 0
     for number, row in enumerate(rows):
         if not (values := _TO_LAST_VALUE.match(row)):
             continue
@@ -101,7 +102,10 @@ def _scan(rows: Iterator[bytes]) -> SheetScan:
         if found := _LAST_CELL.match(row, 0, values.end()):
             width = max(width, _column(found[1]) + 1)
         filled += 1
-        _check_size(number, filled, width)
+        # Titles do not count towards the limit. The header is taken to be the first fullest row.
+        if filled <= limits.HEAD_ROWS and (cells := len(_VALUE.findall(row))) > header_cells:
+            header, header_cells = filled, cells
+        _check_size(number, filled - header, width)
         if _HIDDEN.match(row):
             scan.hidden_rows.add(number)
         if b"<f" in row or b't="e"' in row:
@@ -112,10 +116,10 @@ def _scan(rows: Iterator[bytes]) -> SheetScan:
     return scan
 
 
-def _check_size(row: int, filled_rows: int, width: int) -> None:
+def _check_size(row: int, rows_below_header: int, width: int) -> None:
     if width > limits.MAX_COLUMNS:
         raise limits.too_wide(row)
-    if filled_rows > limits.MAX_ROWS + limits.HEAD_ROWS:
+    if rows_below_header > limits.MAX_ROWS:
         raise limits.too_many_rows()
     if row * width > limits.MAX_CELLS:
         raise BadInputError(
