@@ -6,6 +6,7 @@ from importlib import import_module
 from typing import get_args
 
 import msgspec
+import pytest
 
 from tests.support import ROOT, SAMPLES
 from turtlebox.common.settings import Section, Settings
@@ -63,11 +64,14 @@ def without_new_keys(read, stored):
     return read
 
 
-def test_a_version_1_settings_file_opens_whole():
+@pytest.mark.parametrize(
+    ("name", "section_count"), [("settings-1.json", 10), ("settings-deals-chat-1.json", 9)]
+)
+def test_a_version_1_settings_file_opens_whole(name, section_count):
     for source in (ROOT / "turtlebox").rglob("*.py"):
         if b"(Section," in source.read_bytes():
             import_module(".".join(source.relative_to(ROOT).with_suffix("").parts))
-    path = SAMPLES / "settings-1.json"
+    path = SAMPLES / name
     settings, stored = Settings(path), json.loads(path.read_bytes())
     sections = [k for k in Section.__subclasses__() if k.__module__.startswith("turtlebox.")]
     kinds = {k.key: k for base in sections for k in base.__subclasses__() or [base]}
@@ -75,7 +79,7 @@ def test_a_version_1_settings_file_opens_whole():
     for key, values in stored.items():
         read = json.loads(msgspec.json.encode(settings.get(kinds[key])))
         assert without_new_keys(read, values) == values
-    assert (len(stored), settings.errors) == (10, [])
+    assert (len(stored), settings.errors) == (section_count, [])
 
 
 def test_a_version_1_backup_restores_whole(qapp, folder):

@@ -65,7 +65,7 @@ class ShopPage(Page):
     def __init__(self, host: Host) -> None:
         super().__init__(host, tr("Your shop"))
         self.name = QLineEdit(self.settings.get(StageSettings).title, maxLength=MAX_TEXT)
-        self.name.setPlaceholderText(tr("The game's name"))
+        self.name.setPlaceholderText(tr("Turtle Match"))
         self.simulated = QRadioButton(tr("Turtlebox draws them"))
         self.real = QRadioButton(tr("I open real bags on camera"))
         (self.real if self.settings.get(Preferences).real_bags else self.simulated).setChecked(True)

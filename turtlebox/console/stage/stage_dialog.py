@@ -38,7 +38,7 @@ class StageDialog(LiveDialog):
         return column(
             label(tr("Your words"), "heading"),
             form(
-                (tr("Title"), field("title", MAX_TEXT, tr("The game's name"))),
+                (tr("Title"), field("title", MAX_TEXT, tr("Turtle Match"))),
                 (
                     tr("Your goods"),
                     field("goods_name", MAX_GOODS_NAME, tr("turtles (in the plural)")),
