@@ -33,6 +33,8 @@ def run(
 ) -> int:
     qt.setApplicationName("Turtlebox")
     qt.setWindowIcon(QIcon(str(resource("art", "icon.svg"))))
+    # We bring our own icons, and a search of the desktop's takes a tenth of start-up on Linux.
+    QIcon.setThemeSearchPaths([":/icons"])
     qt.setQuitOnLastWindowClosed(False)
     set_language("en")
     set_language(language)  # Again, now that there is an application to install it in.
