@@ -69,15 +69,29 @@ def _csv_cell(cell: Cell) -> Cell:
     return f"\t{cell}" if _CONVERTED.fullmatch(folded) else cell
 
 
+class _DeferringFile(io.FileIO):
+    """Keeps a write's error for later: XlsxWriter's ZipFile would repeat it as it is collected."""
+
+    error: OSError | None = None
+
+    def write(self, data: Any, /) -> int:
+        try:
+            return super().write(data)
+        except OSError as error:
+            self.error = error
+            return len(data)
+
+
 def _write_xlsx(
     path: Path, title: str, columns: Sequence[Column], rows: Iterable[Sequence[Cell]]
 ) -> None:
     import xlsxwriter
     from xlsxwriter.exceptions import FileCreateError
 
-    # Zipped in memory: after a failed write, XlsxWriter's ZipFile fails again as it is collected.
-    file = io.BytesIO()
-    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as spool:
+    with (
+        tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as spool,
+        io.BufferedWriter(raw := _DeferringFile(path, "w")) as file,
+    ):
         options = {"constant_memory": True, "tmpdir": spool, "remove_timezone": True}
         book = xlsxwriter.Workbook(file, options)
         sheet = book.add_worksheet(title)
@@ -90,7 +104,8 @@ def _write_xlsx(
         finally:
             with suppress(OSError):
                 sheet.row_data_fh.close()
-    path.write_bytes(file.getbuffer())
+    if raw.error:
+        raise raw.error
 
 
 def _fill(book: Any, sheet: Any, columns: Sequence[Column], rows: Iterable[Sequence[Cell]]) -> int:
