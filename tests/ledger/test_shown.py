@@ -1,4 +1,5 @@
 from tests.support import buy, settle, wait
+from turtlebox.control.settings import Preferences
 from turtlebox.ledger.totals import all_totals
 
 
@@ -39,3 +40,29 @@ def test_row_changed_tells_of_every_change_to_the_shown_ledger(controller):
         for _ in range(3):
             assert list(rows.values()) == list(controller.shown_ledger.rows())
             wait(controller, 0.5)
+
+
+def test_of_equal_hauls_the_latest_is_first(controller):
+    controller.settings.update(Preferences, real_bags=True)
+    for _ in range(3):
+        buy(controller, packs=1)
+        controller.play.next()
+        controller.play.turtle("red")
+        settle(controller)
+    assert [row.number for row in controller.shown_ledger.largest_hauls(2)] == [3, 2]
+
+
+def test_the_best_hauls_are_found_without_reading_the_queue(controller):
+    def steps():
+        counted = []
+        ledger.db.set_progress_handler(lambda: counted.append(1), 1)
+        ledger.largest_hauls(5), ledger.largest_hauls_per_group(5, 20)
+        return len(counted)
+
+    ledger = controller.shown_ledger
+    buy(controller)
+    steps()  # The first time also reads the schema.
+    with_one = steps()
+    for _ in range(20):
+        buy(controller)
+    assert steps() == with_one

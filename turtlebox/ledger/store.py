@@ -48,6 +48,9 @@ _LAST_POSITION = """
     SELECT max(position) FROM orders INDEXED BY queue
     WHERE status IN ('waiting', 'playing') AND free = ?
 """
+# A `ShownLedger`'s status has no index, so the committed status picks the rows first.
+_FINISHED_IN_STREAM = """status = 'finished'
+    AND number IN (SELECT number FROM main.orders WHERE stream = ? AND status = 'finished')"""
 _UPDATE_ORDER = f"""
     UPDATE orders SET steps = :steps, digest = :digest, checkpoints = :checkpoints,
     {", ".join(f"{name} = :{name}" for name in COLUMNS[1:])} WHERE number = :number
@@ -131,8 +134,8 @@ class Ledger:
         return [self.rules_of(number) for number in latest]
 
     def largest_hauls(self, count: int) -> list[OrderRow]:
-        """This stream's finished orders with the most turtles."""
-        clause = "WHERE stream = ? AND status = 'finished' ORDER BY opened DESC LIMIT ?"
+        """This stream's finished orders with the most turtles, the latest first among equals."""
+        clause = f"WHERE {_FINISHED_IN_STREAM} ORDER BY opened DESC, number DESC LIMIT ?"
         return list(self.rows(clause, (self.stream, count)))
 
     def largest_hauls_per_group(self, each: int, limit: int) -> list[OrderRow]:
@@ -141,10 +144,10 @@ class Ledger:
         The commonest of these groups come first.
         """
         numbers = self.column(
-            """SELECT number FROM (
+            f"""SELECT number FROM (
                 SELECT number, count(*) OVER alike AS size,
                 row_number() OVER (alike ORDER BY opened DESC, number) AS place
-                FROM orders WHERE stream = ? AND status = 'finished'
+                FROM orders WHERE {_FINISHED_IN_STREAM}
                 WINDOW alike AS (PARTITION BY rules_id, packs, lucky, more_wishes)
             ) WHERE place <= ? ORDER BY size DESC, place LIMIT ?""",
             (self.stream, each, limit),
