@@ -143,6 +143,7 @@ def migration(folder, orders):
 def main(packs=9_999, waiting=50_000, old_orders=100_000):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     qt = QApplication([])
+    sys.setswitchinterval(0.0005)  # As the app sets it.
     with TemporaryDirectory() as scratch:
         folder = DataFolder(Path(scratch, "new"))
         folder.path.mkdir()

@@ -76,7 +76,7 @@ def test_skip_opens_a_long_order_over_several_ticks(qtbot, controller, monkeypat
     cued = []
     controller.playback.cued.connect(lambda cue, _: cued.append(cue.transition.moment))
     controller.play.skip()
-    assert controller.shown_ledger.row(1).opened == 500
+    assert controller.shown_ledger.row(1).opened == 200
     qtbot.waitUntil(lambda: controller.playback.committed_order.over)
     assert cued == ["finish"]
     monkeypatch.setattr(Ledger, "_last_long_order", None)
@@ -93,7 +93,7 @@ def test_skip_opens_a_long_order_over_several_ticks(qtbot, controller, monkeypat
 def test_pause_stops_a_long_skip(controller):
     buy(controller, packs=1_500)
     controller.play.next(), controller.play.skip(), controller.auto.pause(), controller.tick()
-    assert controller.ledger.row(1).opened == 500
+    assert controller.ledger.row(1).opened == 200
 
 
 def test_a_long_order_is_read_as_stored_after_a_failed_commit(controller):

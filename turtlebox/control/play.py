@@ -19,7 +19,7 @@ from turtlebox.ledger.rows import OrderRow
 
 Step = Callable[[Order], list[Event]]
 
-_MAX_PACKS_AT_ONCE = 500  # More in one command would hold up the stage.
+_MAX_PACKS_AT_ONCE = 200  # More in one command would hold up the stage.
 
 
 class Correction(NamedTuple):
