@@ -3,6 +3,7 @@
 import os
 import tempfile
 
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.support import ROOT, Clock, buy, settle, wait
@@ -18,6 +19,7 @@ def stage_a_night(controller):
     """Three finished orders, and a fourth in the middle of a pair."""
     for buyer, (packs, lucky) in zip(handles(), ORDERS, strict=True):
         buy(controller, buyer, packs, lucky=lucky)
+    wait(controller, 30)  # Until the strip has thanked them all.
     for _ in range(3):
         controller.play.next(), controller.play.skip(), settle(controller)
     controller.play.next()
@@ -44,7 +46,8 @@ def main():
             console.queue.reload()
             console.ledger.table.selectRow(3)
             console.banner.hide()
-            qt.processEvents()
+            for _ in range(2):  # Nested layouts settle on the second pass.
+                QTest.qWait(100)
             console.grab().save(str(ROOT / "docs" / "images" / name))
 
 
