@@ -24,7 +24,6 @@ WINDOWS = {
     "python_full_version": "3.12.0",
     "extra": "",
 }
-FOR_BUILDS = {"pillow", "pyinstaller"}
 
 
 def install(requirements: list[Requirement], target: str) -> None:
@@ -38,7 +37,7 @@ def install(requirements: list[Requirement], target: str) -> None:
 def main(target: str) -> None:
     project = tomllib.loads(Path("pyproject.toml").read_text("utf-8"))["project"]
     extras = project["optional-dependencies"]
-    tools = [each for each in extras["dev"] if Requirement(each).name in FOR_BUILDS]
+    tools = [each for each in extras["dev"] if Requirement(each).name == "pyinstaller"]
     wanted = [*project["dependencies"], *extras["hotkeys"], *extras["test"], *tools]
     shutil.rmtree(target, ignore_errors=True)
     installed: set[str] = set()

@@ -4,11 +4,11 @@ import runpy
 import subprocess
 import sys
 import zipfile
-from importlib.util import find_spec
 
 import pytest
+from PIL import Image
 
-from tests.support import ROOT, need
+from tests.support import ROOT
 
 
 @pytest.fixture
@@ -48,9 +48,6 @@ def test_unused_plugins_go_with_the_libraries_that_only_they_need(script, librar
 
 @pytest.mark.parametrize(("name", "largest"), [("icon.ico", 256), ("icon.icns", 1024)])
 def test_the_icon_is_drawn_for_each_system(script, tmp_path, name, largest):
-    need(find_spec("PIL"), "Pillow")
-    from PIL import Image
-
     with Image.open(script("build")["make_icon"](tmp_path / name)) as icon:
         assert icon.size == (largest, largest)
         assert icon.getpixel((0, 0))[3] == 0
