@@ -1,10 +1,11 @@
 """CI installs the `dev` extra, but the README's test command installs only `test`."""
 
-import re
 import subprocess
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
+
+from packaging.requirements import Requirement
 
 from tests.support import ROOT
 
@@ -12,7 +13,7 @@ from tests.support import ROOT
 def test_the_tests_load_with_the_test_extra_alone():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
     extras = project["optional-dependencies"]
-    others = {re.match(r"[\w-]+", each)[0] for each in extras["dev"] + extras["hotkeys"]}
+    others = {Requirement(each).name for each in extras["dev"] + extras["hotkeys"]}
     others.remove("turtlebox")
     absent = {
         module: None  # In sys.modules, this makes an import fail.
