@@ -1,4 +1,4 @@
-// Reads an order's code. docs/receipts.md has the format.
+// Reads an order's code. docs/reference/receipts.md has the format.
 
 const CODE_VERSION = 1;
 const MAX_CODE = 4096;

@@ -1,4 +1,4 @@
-// Sealed draws, as docs/receipts.md describes them.
+// Sealed draws, as docs/reference/receipts.md describes them.
 
 const DRAWS_AT_ONCE = 32;
 

@@ -1,4 +1,4 @@
-// Turtle match, as docs/rules.md describes it. Tests hold this to turtlebox/game.
+// Turtle match, as docs/reference/rules.md describes it. Tests hold this to turtlebox/game.
 
 const LINES = [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8], [0, 4, 8], [2, 4, 6]];
 const ALL_CELLS = [0, 1, 2, 3, 4, 5, 6, 7, 8];

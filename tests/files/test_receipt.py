@@ -314,7 +314,7 @@ def test_no_bytes_crash_the_reader(data):
 
 
 def test_the_formula_in_the_docs_checks_a_receipt_without_turtlebox(tmp_path, monkeypatch, capsys):
-    page = (ROOT / "docs" / "receipts.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "reference" / "receipts.md").read_text(encoding="utf-8")
     [code] = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     assert "turtlebox" not in code
     monkeypatch.chdir(tmp_path)

@@ -224,6 +224,6 @@ def test_any_value_is_taken_or_refused_by_its_key(sample):
 
 
 def test_the_example_in_the_docs_can_be_sold():
-    page = (ROOT / "docs" / "rules.md").read_text(encoding="utf-8")
+    page = (ROOT / "docs" / "reference" / "rules.md").read_text(encoding="utf-8")
     example = page.partition("```toml\n")[2].partition("```")[0]
     assert check_rules(parse_rules(example.encode())).name == "Friday table"

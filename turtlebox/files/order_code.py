@@ -1,7 +1,7 @@
 """An order's code: all that decides its result, short enough for a QR code.
 
-docs/receipts.md gives the format. The checking page reads it too, and codes in buyers' hands must
-keep their meaning, so a code spells its rules out and nothing here may be reordered.
+docs/reference/receipts.md gives the format. The checking page reads it too, and codes in buyers'
+hands must keep their meaning, so a code spells its rules out and nothing here may be reordered.
 """
 
 import base64

@@ -1,4 +1,4 @@
-"""The JSON that outside programs read. docs/http.md promises these keys for good: only add."""
+"""The JSON that outside programs read. docs/reference/http.md promises its keys: only add."""
 
 from typing import Any
 
