@@ -8,7 +8,7 @@ from tests.ledger.nights import alter
 from tests.support import SAMPLES
 from turtlebox.common.errors import StorageError
 from turtlebox.ledger import database
-from turtlebox.ledger.schema import MIGRATIONS
+from turtlebox.ledger.schema import MIGRATIONS, VERSION
 from turtlebox.ledger.store import Ledger
 from turtlebox.ledger.totals import all_totals
 
@@ -29,7 +29,7 @@ def test_migrating_changes_no_fact(old):
     before = [stored(old, sql) for sql in facts]
     Ledger.open(old).close()
     assert [stored(old, sql) for sql in facts] == before
-    assert stored(old, "PRAGMA user_version") == [(2,)]
+    assert stored(old, "PRAGMA user_version") == [(VERSION,)]
 
 
 @pytest.mark.parametrize(
@@ -51,7 +51,7 @@ def test_a_shipped_order_that_was_refunded_counts_again(old):
 
 def test_a_migration_that_runs_out_of_space_leaves_version_1(old, monkeypatch):
     no_room = "PRAGMA max_page_count = 1;"  # SQLite takes the present size.
-    monkeypatch.setattr(database, "MIGRATIONS", (MIGRATIONS[0], no_room + MIGRATIONS[1]))
+    monkeypatch.setattr(database, "MIGRATIONS", [MIGRATIONS[0], [no_room], *MIGRATIONS[1:]])
     before = stored(old, "SELECT * FROM orders")
     with pytest.raises(StorageError, match="the disk is full"):
         Ledger.open(old)

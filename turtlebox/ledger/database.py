@@ -3,6 +3,7 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
 from urllib.parse import quote
 
@@ -138,10 +139,23 @@ def _version(db: sqlite3.Connection, path: Path) -> int:
 
 def _migrated(db: sqlite3.Connection) -> sqlite3.Connection:
     (version,) = db.execute("PRAGMA user_version").fetchone()
-    if steps := MIGRATIONS[version:]:
+    if version < VERSION:
         db.create_function("id_by_name", 2, id_by_name, deterministic=True)
-        db.executescript(
-            f"BEGIN IMMEDIATE; {''.join(steps)}"
-            f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}; COMMIT;"
-        )
+        with db:
+            db.execute("BEGIN IMMEDIATE")
+            for step in chain.from_iterable(MIGRATIONS[version:]):
+                _run_script(db, step) if isinstance(step, str) else step(db)
+            db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            db.execute(f"PRAGMA user_version = {VERSION}")
     return db
+
+
+def _run_script(db: sqlite3.Connection, script: str) -> None:
+    """Unlike `executescript`, this leaves the transaction open."""
+    statement = ""
+    for line in script.splitlines(keepends=True):
+        statement += line
+        if sqlite3.complete_statement(statement):
+            db.execute(statement)
+            statement = ""
+    db.execute(statement)

@@ -1,4 +1,10 @@
-"""The ledger's tables. A released step of `MIGRATIONS` never changes: add another."""
+"""The ledger's tables, as the steps that lead to each version. A released version never changes."""
+
+import sqlite3
+from collections.abc import Callable
+
+# SQL, or a function for what SQL cannot say. An upgrade runs all its steps in one transaction.
+Step = str | Callable[[sqlite3.Connection], None]
 
 APPLICATION_ID = 0x54424F58  # "TBOX"
 
@@ -184,5 +190,19 @@ END;
 CREATE TABLE chat_messages (id TEXT NOT NULL UNIQUE);
 """
 
-MIGRATIONS = (_VERSION_1, _VERSION_2)
+_RESTORES = """
+-- Tells a ledger's backups from those of one that was in the folder before it.
+ALTER TABLE desk ADD ledger_id TEXT NOT NULL DEFAULT '';
+UPDATE desk SET ledger_id = hex(randomblob(8)) WHERE last_number = 0;
+
+-- Numbers that were given out, to orders that a restore took away or that were lost.
+-- `void_in` is the stream that counts a sealed one among its voided orders.
+CREATE TABLE dropped (number INTEGER PRIMARY KEY, void_in INTEGER);
+"""
+
+_VERSION_3: list[Step] = [
+    _RESTORES,
+]
+
+MIGRATIONS: list[list[Step]] = [[_VERSION_1], [_VERSION_2], _VERSION_3]
 VERSION = len(MIGRATIONS)
