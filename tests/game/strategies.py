@@ -51,6 +51,7 @@ def random_rules(random, most_reward=100):
             wishes=random.randint(1, 3),
             minimum=random.choice([0, 3, 14, 25]),
             max_bonus=random.choice([None, random.randint(0, 12)]),
+            maximum=random.choice([None, None, random.randint(25, 30)]),
         )
         for packs in random.sample([1, 2, 10], random.randint(0, 2))
     ]

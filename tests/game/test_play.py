@@ -102,6 +102,45 @@ def test_a_deal_keeps_its_promises(rules, packs, random):
     )
 
 
+def all_red(deal, packs):
+    """Plays an order in which every pack wins, to its end."""
+    game, events = Game.start(Rules(deals=(deal,)), ["red"], packs), []
+    while not game.state.finished:
+        events += game.open("red")
+    return game.state, [event for event in events if isinstance(event, Award)]
+
+
+@pytest.mark.parametrize(
+    ("deal", "packs", "turtles"),
+    [
+        (Deal(10, free=1, minimum=18, maximum=50), 10, 50),
+        (Deal(10, free=1, maximum=50), 13, 53),
+        (Deal(10, free=1, maximum=11), 10, 11),
+        (Deal(10, free=1, max_bonus=5, maximum=50), 10, 16),
+        (Deal(10, free=1, max_bonus=90, maximum=50), 10, 50),
+        (Deal(2, minimum=9, max_bonus=3, maximum=9), 2, 9),
+    ],
+)
+def test_awards_together_stop_at_the_maximum(deal, packs, turtles):
+    state, _ = all_red(deal, packs)
+    assert state.opened == turtles
+    assert state.capped
+
+
+def test_an_award_that_passes_the_maximum_pays_what_is_left_and_takes_its_turtles():
+    state, awards = all_red(Deal(1, maximum=3), 1)
+    paid = [(award.kind, award.packs, award.capped) for award in awards]
+    assert paid[:3] == [("lucky", 1, False), ("lucky", 1, False), ("lucky", 0, True)]
+    assert paid[3:] == [("line", 0, True), ("clear", 0, True)]
+    assert not any(state.table)
+
+
+def test_the_minimum_s_packs_count_toward_the_maximum():
+    game = Game.start(Rules(deals=(Deal(1, minimum=4, maximum=5),)), ["red"], 1)
+    list(game.play(["blue", "red", "red", "red", "red"]))
+    assert game.state.finished
+
+
 @pytest.mark.parametrize(("after", "bonus"), [(0, 2), (1, 0)])
 def test_only_a_top_up_before_the_first_pack_changes_the_deal(after, bonus):
     game = Game.start(Rules(deals=(Deal(10, free=2),)), (), 5)

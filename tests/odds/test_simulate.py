@@ -25,6 +25,7 @@ from turtlebox.odds.tables import Tables
 GOLD = Colour("gold", "gold", "#d4af37", hidden=True, bonus=2)
 EVERY_REWARD = Rewards(*range(1, len(Rewards.__struct_fields__) + 1))
 FULL_DEAL = Deal(packs=1, free=1, wishes=2, minimum=7, max_bonus=4)
+TRUE_MAXIMUM = Deal(packs=1, free=1, minimum=7, maximum=9)
 
 
 class EndlessError(Exception):
@@ -75,6 +76,8 @@ def assert_same_future(taken_over, game):
 @example(Rules(colours=CLASSIC.colours[:4], deals=(FULL_DEAL,)), [1, 2, 3, 9] * 9, 3)
 @example(Rules(colours=(*CLASSIC.colours[:3], GOLD), deals=(FULL_DEAL,)), [1, 2, 3] * 9, 3)
 @example(Rules(table="none", colours=(*CLASSIC.colours, GOLD), deals=(FULL_DEAL,)), [1, 3] * 9, 3)
+@example(Rules(colours=CLASSIC.colours[:3], deals=(TRUE_MAXIMUM,)), [1, 2, 3, 9] * 9, 1)
+@example(Rules(table="none", deals=(replace(FULL_DEAL, maximum=8),)), [1, 2, 9] * 9, 2)
 def test_agrees_with_the_scalar_game_on_the_same_draws(rules, packs, seed):
     # A batch has one deal for all of its orders.
     rules = replace(rules, deals=tuple(replace(deal, packs=1) for deal in rules.deals[:1]))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 import msgspec
+from msgspec.structs import replace
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import MAX_TEXT, drop_controls, fold, tr
@@ -24,7 +25,7 @@ MAX_DEALS = MAX_PRIZES = 20
 MAX_FREE = 100
 MAX_WISHES = 3
 MAX_MINIMUM = MAX_CAP = 10_000
-MAX_PRIZE_TURTLES = 100_000
+MAX_MAXIMUM = MAX_PRIZE_TURTLES = 100_000
 
 # Keys that the first release does not know. Files leave them out at their defaults.
 _OPTIONAL_KEYS = ("table", "deals", "prizes")
@@ -141,13 +142,17 @@ def _deal(fields: KeyReader) -> Deal:
     _refuse_unknown(fields, Deal.__struct_fields__)
     _require(fields, "packs", "10")
     capped = fields.get("max_bonus") is not None
-    return Deal(
+    deal = Deal(
         packs=fields.whole("packs", None, 1, MAX_PACKS),
         free=fields.whole("free", 0, 0, MAX_FREE),
         wishes=fields.whole("wishes", 1, 1, MAX_WISHES),
         minimum=fields.whole("minimum", 0, 0, MAX_MINIMUM),
         max_bonus=fields.whole("max_bonus", None, 0, MAX_CAP) if capped else None,
     )
+    if fields.get("maximum") is None:
+        return deal
+    least = max(deal.minimum, deal.packs + deal.free)
+    return replace(deal, maximum=fields.whole("maximum", None, least, MAX_MAXIMUM))
 
 
 def _prize(fields: KeyReader) -> Prize:

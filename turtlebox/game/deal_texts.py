@@ -27,12 +27,12 @@ def deal_texts(rules: Rules, turtles: CountText) -> list[tuple[str, str]]:
     changes = [
         deal
         for smaller, deal in zip([NO_DEAL, *deals], deals, strict=False)
-        if replace(smaller, packs=deal.packs) != deal
+        if replace(smaller, packs=deal.packs) != deal or deal.maximum is not None
     ]
     return [
         (_sizes_text(deal.packs, larger), " · ".join(perks))
         for deal, larger in zip_longest(changes, changes[1:])
-        if (perks := _perks(deal, turtles))
+        if (perks := _perks(deal, larger, turtles))
     ]
 
 
@@ -50,7 +50,7 @@ def _sizes_text(first: int, larger: Deal | None) -> str:
     return tr("{first:,}–{last:,} packs: ", first=first, last=larger.packs - 1)
 
 
-def _perks(deal: Deal, turtles: CountText) -> list[str]:
+def _perks(deal: Deal, larger: Deal | None, turtles: CountText) -> list[str]:
     """A few words for each term that is not the default. The cap is one of them."""
     perks = []
     if deal.free:
@@ -59,6 +59,14 @@ def _perks(deal: Deal, turtles: CountText) -> list[str]:
         perks.append(tr("{n} wishes", n=deal.wishes))
     if deal.minimum:
         perks.append(tr("at least {turtles}", turtles=turtles(deal.minimum)))
+    if deal.maximum is not None:
+        most = turtles(deal.maximum)
+        if larger and larger.packs == deal.packs + 1:
+            perks.append(tr("at most {turtles}", turtles=most))
+        else:
+            perks.append(
+                tr("at most {turtles} (+1 for each pack over {n:,})", turtles=most, n=deal.packs)
+            )
     if deal.max_bonus is not None:
         perks.append(
             tr_count(

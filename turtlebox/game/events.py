@@ -1,5 +1,6 @@
 """What happens in a game. Each event carries the state just after it."""
 
+import math
 from collections.abc import Mapping
 from types import MappingProxyType
 
@@ -23,12 +24,27 @@ class GameState(Struct, frozen=True):
     loose: tuple[str, ...] = ()  # Without a table: the turtles waiting for a pair, oldest first.
     prizes: Mapping[str, int] = MappingProxyType({})
     deal: Deal | None = None  # Fixed when the first pack opens.
-    won: int = 0  # The part of `bonus` that counts toward the deal's cap.
+    won: int = 0  # The part of `bonus` that counts toward the deal's `max_bonus`.
     awards_pending: bool = False  # The pack that was just opened has more awards to pay.
 
     @property
     def packs_left(self) -> int:
         return self.bought + self.bonus - self.opened
+
+    @property
+    def room(self) -> float:
+        """The packs that awards may still pay: infinite without a cap."""
+        deal, room = self.deal, math.inf
+        if deal and deal.max_bonus is not None:
+            room = deal.max_bonus - self.won
+        if deal and deal.maximum is not None:
+            room = min(room, deal.maximum - deal.packs - self.bonus)
+        return room
+
+    @property
+    def capped(self) -> bool:
+        """Whether the order has reached its cap, so that further awards pay nothing."""
+        return self.room == 0
 
     @property
     def leftover(self) -> Table:
@@ -49,13 +65,17 @@ class Opened(Struct, frozen=True):
 
 
 class Award(Struct, frozen=True):
-    """Packs were won. `colours` are the turtles that won them, which may have no `cells`."""
+    """Packs were won. `colours` are the turtles that won them, which may have no `cells`.
+
+    `capped`: the deal's cap made `packs` less than the reward, perhaps 0.
+    """
 
     kind: AwardKind
     cells: Cells
     colours: tuple[str, ...]
     packs: int
     state: GameState
+    capped: bool = False
 
     @property
     def after(self) -> int:

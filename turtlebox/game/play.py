@@ -158,14 +158,14 @@ class Game:
 
     def _win(self, kind: AwardKind, packs: int, cells: Cells, colours: tuple[str, ...]) -> Award:
         """Pay an award as far as the deal's cap allows."""
-        if (cap := self._deal.max_bonus) is not None:
-            packs = min(packs, cap - self.state.won)
-        self.state = replace(self.state, won=self.state.won + packs, table=self._grid.cells)
-        return self._pay(kind, packs, cells, colours)
+        paid = int(min(packs, self.state.room))
+        self.state = replace(self.state, won=self.state.won + paid, table=self._grid.cells)
+        return replace(self._pay(kind, paid, cells, colours), capped=paid < packs)
 
     def _pay(
         self, kind: AwardKind, packs: int, cells: Cells = (), colours: tuple[str, ...] = ()
     ) -> Award:
+        """Pay in full. Free packs and a shortfall always fit, as `maximum` is at least both."""
         was, prizes = self.state, self.state.prizes
         for prize in self.rules.prizes:
             if prize.award == kind:

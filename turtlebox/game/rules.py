@@ -16,13 +16,22 @@ _COMMA = re.compile("[,，、]")
 
 
 class Deal(Struct, frozen=True, omit_defaults=True):
-    """The terms for orders of at least `packs`. `minimum` is in turtles, `max_bonus` in packs."""
+    """The terms for orders of at least `packs`.
+
+    `minimum` and `maximum` are in turtles. `maximum` is for an order of exactly `packs`, and each
+    further pack bought adds one. `max_bonus` is in packs, and leaves out `free` and `minimum`.
+    """
 
     packs: int
     free: int = 0
     wishes: int = 1
     minimum: int = 0
     max_bonus: int | None = None
+    maximum: int | None = None
+
+    @property
+    def has_cap(self) -> bool:
+        return self.max_bonus is not None or self.maximum is not None
 
 
 NO_DEAL = Deal(packs=1)

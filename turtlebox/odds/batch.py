@@ -20,6 +20,8 @@ from turtlebox.odds.draws import Codes, DrawSource, Lanes, coded_colours
 Counts = NDArray[np.int32]
 Mask = NDArray[np.bool_]
 
+_NO_CAP = 1 << 30
+
 
 class Batch(ABC):
     """Each lane has an order's number, packs `left` and packs `opened`. `awards` counts all lanes.
@@ -37,7 +39,8 @@ class Batch(ABC):
         self._deal = rules.deal_for(int(packs[0]))
         self.orders: Lanes = np.arange(len(packs))
         self.left, self.opened = np.zeros_like(packs), np.zeros_like(packs)
-        self._limit = None if self._deal.max_bonus is None else np.zeros_like(packs)
+        # The most packs that a lane may open: a row for `max_bonus`, and one for `maximum`.
+        self._limits = np.zeros((2, len(packs)), np.int32) if self._deal.has_cap else None
         self._give_packs(self.orders, packs)
         colours = coded_colours(rules)
         self._ids = [colour.id for colour in colours]
@@ -52,8 +55,8 @@ class Batch(ABC):
     def play_round(self) -> Lanes:
         """Open some packs of every order. Returns the lanes that are now finished."""
         self._open_packs()
-        if self._limit is not None:
-            np.minimum(self.left, self._limit - self.opened, out=self.left)
+        if (limit := self._limit) is not None:
+            np.minimum(self.left, limit - self.opened, out=self.left)
         ended = np.flatnonzero(self.left == 0)
         return self._pay_minimum(ended) if self._deal.minimum else ended
 
@@ -71,10 +74,16 @@ class Batch(ABC):
     def game(self, lane: int) -> Game:
         """A lane's order as a game that can be played on. Its `awards` count from here."""
         left, opened, deal = int(self.left[lane]), int(self.opened[lane]), self._deal
-        if self._limit is not None:
-            deal = replace(deal, max_bonus=int(self._limit[lane]) - opened - left)
+        if self._limits is not None:
+            by_bonus, by_maximum = (self._limits[:, lane] - opened - left).tolist()
+            deal = replace(deal, max_bonus=by_bonus, maximum=deal.packs + by_maximum)
         state = self._with_turtles(GameState(opened + left, opened, deal=deal), lane)
         return Game(self.rules, [self._ids[code - 1] for code in self._wishes], state)
+
+    @property
+    def _limit(self) -> Counts | None:
+        """The most packs that each lane may open, if the deal has a cap."""
+        return None if self._limits is None else np.minimum(*self._limits)
 
     @abstractmethod
     def _with_turtles(self, state: GameState, lane: int) -> GameState:
@@ -90,8 +99,8 @@ class Batch(ABC):
 
     def _keep_lanes(self, kept: Lanes) -> None:
         self.orders, self.left, self.opened = self.orders[kept], self.left[kept], self.opened[kept]
-        if self._limit is not None:
-            self._limit = self._limit[kept]
+        if self._limits is not None:
+            self._limits = self._limits[:, kept]
 
     def _wished(self, turtles: Codes) -> Mask:
         if not self._wishes:
@@ -105,16 +114,18 @@ class Batch(ABC):
         deal = self._deal
         self.left[lanes] = packs + deal.free
         self.awards[AwardKind.FREE] += len(lanes) if deal.free else 0
-        if self._limit is not None:
-            self._limit[lanes] = packs + deal.free + (deal.max_bonus or 0)
+        if self._limits is not None:
+            max_bonus = _NO_CAP if deal.max_bonus is None else deal.max_bonus
+            self._limits[0, lanes] = packs + deal.free + max_bonus
+            self._limits[1, lanes] = packs - deal.packs + (deal.maximum or _NO_CAP)
 
     def _pay_minimum(self, ended: Lanes) -> Lanes:
         """Returns those of `ended` that had no shortfall."""
         shortfall = (self._deal.minimum - self.opened[ended]).clip(0)
         self.left[ended] = shortfall
         self.awards[AwardKind.MINIMUM] += int(np.count_nonzero(shortfall))
-        if self._limit is not None:
-            self._limit[ended] += shortfall
+        if self._limits is not None:
+            self._limits[0, ended] += shortfall
         finished: Lanes = ended[shortfall == 0]
         return finished
 

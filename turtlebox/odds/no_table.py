@@ -23,11 +23,11 @@ class LooseTurtles(Batch):
         self._unhidden_bits = (2 << self._last_unhidden) - 2
 
     def _open_packs(self) -> None:
-        rewards = self.rules.rewards
+        rewards, limit = self.rules.rewards, self._limit
         for _ in range(_PACKS_PER_ROUND):
             opens = self.left > 0
-            if self._limit is not None:
-                opens &= self.opened < self._limit
+            if limit is not None:
+                opens &= self.opened < limit
             turtles = self.draw(self.orders, opens.view(np.uint8))
             bits = np.left_shift(1, turtles, dtype=np.int32) & self._unhidden_bits
             wished, paired = self._wished(turtles), (self.loose & bits) != 0

@@ -46,7 +46,7 @@ def payback(rules: Rules, wishes: Sequence[str]) -> float:
 
 def check_ending(rules: Rules) -> None:
     """Raises BadInputError if an order under these rules may never end, with any wishes."""
-    if all(deal.max_bonus is not None for deal in (rules.deal_for(1), *rules.deals)):
+    if all(deal.has_cap for deal in (rules.deal_for(1), *rules.deals)):
         return
     most_wishes = max((rules.deal_for(1), *rules.deals), key=lambda deal: deal.wishes)
     wishes = commonest_wishes(rules, most_wishes.packs)

@@ -47,6 +47,8 @@ def _order_length(rules: Rules, wishes: tuple[str, ...], packs: int) -> tuple[fl
     deal = rules.deal_for(packs)
     certain = max(packs + deal.free, deal.minimum)
     most = math.inf if deal.max_bonus is None else certain + deal.max_bonus
+    if deal.maximum is not None:
+        most = min(most, deal.maximum + packs - deal.packs)
     if (rate := payback(rules, wishes)) >= MAX_PAYBACK:
         return most, 1
     last_packs = small_order_length(rules, wishes)
