@@ -21,15 +21,16 @@ from PySide6.QtWidgets import (
 
 from turtlebox.console.widgets.icons import icon
 
-GAP = 8
+GAP = 8  # Between the controls of one card.
+SPACE = 12  # Between cards.
 MARGIN = 16
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 
-LabelRole = Literal["", "heading", "muted", "figure", "good", "warning", "error"]
-ButtonRole = Literal["", "primary", "danger", "flat", "chip", "offer"]
+LabelRole = Literal["", "title", "heading", "muted", "figure", "badge", "good", "warning", "error"]
+ButtonRole = Literal["", "primary", "danger", "flat", "chip", "offer", "tab", "alert"]
 Item = QWidget | QLayout | None  # None is a stretch.
 
 
@@ -124,6 +125,13 @@ def describe(widget: QWidget, name: str, tip: str = "") -> None:
     widget.setToolTip(plain_tip(tip or name))
 
 
+def allow(control: QWidget, why_not: str, tip: str = "") -> None:
+    """Enable a command, or disable it and give the reason in place of its tooltip."""
+    control.setEnabled(not why_not)
+    control.setToolTip(plain_tip(why_not or tip))
+    control.setAccessibleDescription(why_not or tip)
+
+
 def keep_place(widget: QWidget) -> None:
     """Keep the widget's space while it is hidden, so that the layout does not jump."""
     policy = widget.sizePolicy()
@@ -173,9 +181,10 @@ class Card(QFrame):
         super().changeEvent(event)
 
 
-def card(*items: Item) -> Card:
-    """A dialog's card, which has wider margins than one in the main window."""
-    made, layout = Card(), column(*items)
+def card(*items: Item, title: str = "", gap: int = GAP) -> Card:
+    made, layout = Card(), column(*items, gap=gap)
+    if title:
+        layout.insertWidget(0, label(title, "heading"))
     layout.setContentsMargins(14, 12, 14, 12)
     made.setLayout(layout)
     return made

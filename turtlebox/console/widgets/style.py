@@ -27,6 +27,7 @@ class Tones(NamedTuple):
     on_accent: str
     good: str
     warning: str
+    warning_soft: str
     error: str
 
 
@@ -35,7 +36,7 @@ LIGHT = Tones(
     card="#ffffff",
     field="#ffffff",
     stripe="#f5f7f4",
-    line="#d3dad2",
+    line="#d9dfd8",
     text="#1d2a24",
     muted="#5c6b63",
     faint="#a3aea7",
@@ -44,7 +45,8 @@ LIGHT = Tones(
     accent_soft="#d9f1e5",
     on_accent="#ffffff",
     good="#14805a",
-    warning="#a35c00",
+    warning="#9a5600",
+    warning_soft="#fdeecf",
     error="#c22f2f",
 )
 DARK = Tones(
@@ -52,7 +54,7 @@ DARK = Tones(
     card="#1f2724",
     field="#181f1c",
     stripe="#252e2b",
-    line="#3a4641",
+    line="#343f3b",
     text="#e6eee9",
     muted="#9fafa7",
     faint="#5d6b64",
@@ -62,6 +64,7 @@ DARK = Tones(
     on_accent="#0b2018",
     good="#5fdcab",
     warning="#f2b552",
+    warning_soft="#463616",
     error="#ff8a80",
 )
 

@@ -7,9 +7,9 @@ That module imports a dialog only when opening it, which keeps start-up quick.
 from collections.abc import Callable, Mapping, Sequence
 from enum import Enum, auto
 from pathlib import Path
-from typing import NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QPoint, Signal
 from PySide6.QtWidgets import QDialog, QWidget
 
 from turtlebox.common.settings import Section, Settings
@@ -18,6 +18,8 @@ from turtlebox.console.widgets.notice import Notice
 
 D = TypeVar("D", bound=QDialog)
 T = TypeVar("T")
+
+PageName = Literal["live", "shipping", "accounts", "settings"]
 
 
 class Menu(Enum):
@@ -50,6 +52,8 @@ class MenuGroup(NamedTuple):
 class Host(QObject):
     """The part of the main window that features may use."""
 
+    page_wanted = Signal(str, str)
+    order_menu_wanted = Signal(int, QPoint)  # An order's number, and where on the screen.
     restore_wanted = Signal(Path)
     refund_wanted = Signal(int)
     rehearsal_wanted = Signal(bool)
@@ -64,6 +68,10 @@ class Host(QObject):
         self.window = window
         self.notice = notice
         self.rehearsing = rehearsing
+
+    def show_page(self, name: PageName, target: str = "") -> None:
+        """Turn to a page. It is given `target`, such as the name of a section of Settings."""
+        self.page_wanted.emit(name, target)
 
     def open(self, kind: type[D], *args: object) -> D:
         """Raise the open dialog of this kind, or show `kind(*args, parent=…)`. Play can go on."""

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QByteArray, QEvent, QObject, Qt, QTimer, Signal
-from PySide6.QtWidgets import QApplication, QSplitter
+from PySide6.QtWidgets import QApplication, QSplitter, QStackedWidget
 
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.style import apply_style
@@ -70,7 +70,7 @@ class WindowLayout(QObject):
         # Qt must recompute the minimum size before the window can shrink.
         self._columns.refresh()
         QApplication.sendPostedEvents(None, QEvent.Type.LayoutRequest)
-        for each in (self._columns.parentWidget(), window):
+        for each in (self._columns.parentWidget(), window.findChild(QStackedWidget), window):
             layout = each.layout() if each else None
             assert layout
             layout.invalidate()

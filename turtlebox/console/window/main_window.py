@@ -33,12 +33,15 @@ from turtlebox.console.stock import actions as stock
 from turtlebox.console.widgets.basic import GAP, Card, button, column, has_focus, row
 from turtlebox.console.widgets.icons import use_skin
 from turtlebox.console.widgets.notice import Notice
+from turtlebox.console.widgets.page import Page
 from turtlebox.console.window import general_actions
-from turtlebox.console.window.actions import Action, Host, Menu, MenuGroup
+from turtlebox.console.window.actions import Action, Host, Menu, MenuGroup, PageName
 from turtlebox.console.window.games import Games
 from turtlebox.console.window.keys import PlayKeys
 from turtlebox.console.window.layout import COLUMN_WIDTHS, WindowLayout
 from turtlebox.console.window.menus import MenuBar
+from turtlebox.console.window.pages import Pages
+from turtlebox.console.window.top_bar import TopBar
 from turtlebox.control.stock import StockWatch
 from turtlebox.stage.settings import StageSettings
 from turtlebox.stage.view import StageView
@@ -82,6 +85,7 @@ class Console(QMainWindow):
         self.games = Games(host, self.preview, self.play, self._game_slot)
         self.orders = OrderActions(host, self._show_buyer)
         self._menu_bar = MenuBar(self.notice)
+        self.top_bar = TopBar(host)
         self._arrange()
         self._connect()
 
@@ -94,6 +98,13 @@ class Console(QMainWindow):
         QTimer.singleShot(1000, self, self._check_font)  # Searching the fonts takes a while.
         has_orders = controller.playback.committed_order or controller.playback.next_up
         (self.play if has_orders and self.keys.letters_on else self.buy).setFocus()
+
+    def show_page(self, name: PageName, target: str = "") -> Page:
+        page = self.pages.turn_to(name)
+        self.top_bar.tabs[name].setChecked(True)
+        if target:
+            page.reveal(target)
+        return page
 
     def event(self, event: QEvent) -> bool:
         match event.type():
@@ -135,9 +146,11 @@ class Console(QMainWindow):
         self.open_stage.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         foot = row(self.open_stage, self.notice, self.keys.state)
         foot.setStretch(1, 1)
-        root = column(self.banner, self._columns, foot, gap=2)
-        root.setStretchFactor(self._columns, 1)
-        root.setContentsMargins(GAP, 0, GAP, 0)
+        live = Page()
+        live.setLayout(column(self._columns))
+        self.pages = Pages(self.host, live)
+        root = column(self.top_bar, self.banner, self.pages, foot, gap=2)
+        root.setStretchFactor(self.pages, 1)
         central = QWidget()
         central.setLayout(root)
         self.setCentralWidget(central)
@@ -152,6 +165,8 @@ class Console(QMainWindow):
         for listing in (self.queue, self.ledger):
             listing.activated.connect(self.orders.edit)
         self.play.correction_wanted.connect(self.orders.correct)
+        self.host.page_wanted.connect(self.show_page)
+        self.host.order_menu_wanted.connect(self._pop_order_menu)
         self.host.refund_wanted.connect(self.orders.refund)
         self.host.focus_released.connect(self._focus_home)
         self._menu_bar.order_menu_opening.connect(self._fill_order_menu)

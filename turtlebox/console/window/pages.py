@@ -1,0 +1,54 @@
+"""The console's pages. Each is imported and built when it is first shown."""
+
+from PySide6.QtWidgets import QStackedWidget
+
+from turtlebox.common.text import tr
+from turtlebox.console.widgets.page import EmptyState, Page
+from turtlebox.console.window.actions import Host, PageName
+
+
+def page_titles() -> dict[PageName, str]:
+    return {
+        "live": tr("Live"),
+        "shipping": tr("Shipping"),
+        "accounts": tr("Accounts"),
+        "settings": tr("Settings"),
+    }
+
+
+def _shipping(host: Host) -> Page:
+    return _empty("shipping")
+
+
+def _accounts(host: Host) -> Page:
+    return _empty("accounts")
+
+
+def _settings(host: Host) -> Page:
+    return _empty("settings")
+
+
+def _empty(name: PageName) -> Page:
+    page = Page()
+    page.fill(EmptyState(page_titles()[name], ""))
+    return page
+
+
+_BUILDERS = {"shipping": _shipping, "accounts": _accounts, "settings": _settings}
+
+
+class Pages(QStackedWidget):
+    def __init__(self, host: Host, live: Page) -> None:
+        super().__init__()
+        self.current: PageName = "live"
+        self._host = host
+        self._built = {self.current: live}
+        self.addWidget(live)
+
+    def turn_to(self, name: PageName) -> Page:
+        if name not in self._built:
+            self._built[name] = _BUILDERS[name](self._host)
+            self.addWidget(self._built[name])
+        self.current = name
+        self.setCurrentWidget(self._built[name])
+        return self._built[name]
