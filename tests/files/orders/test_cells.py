@@ -1,5 +1,7 @@
 """WishReader, specs and cells, as buyers and shops write them."""
 
+from datetime import UTC, datetime
+
 import pytest
 
 from turtlebox.files.orders import cells
@@ -124,3 +126,15 @@ def test_refs_lose_their_wrapping_and_no_digit():
     assert cells.is_rounded("6.9179E+18")
     assert cells.is_rounded("6,9179e18")
     assert not cells.is_rounded("1E5")
+
+
+def test_a_time_of_payment_however_it_was_saved():
+    paid = datetime(2026, 9, 22, 20, 1).astimezone()
+    for cell in (
+        *("2026-09-22 20:01:00", "2026/9/22 20:01", "2026年9月22日 20:01", "2026-09-22T20:01"),
+        *("9/22/2026 8:01 PM", "22.09.2026 20:01", "9/22/26 20:01", "2026/9/22 下午8:01:00"),
+    ):
+        assert cells.read_time(cell) == paid, cell
+    assert cells.read_time("2026-09-22 20:01:00 +0800") == datetime(2026, 9, 22, 12, 1, tzinfo=UTC)
+    for cell in ("", "2026-09-22", "20:01", "2026-13-45 20:01", "0000-00-00 00:00:00"):
+        assert cells.read_time(cell) is None, cell

@@ -5,6 +5,7 @@ import shutil
 import pytest
 
 from tests.files.orders.files import (
+    DOUYIN,
     FILES,
     REF,
     as_csv,
@@ -278,3 +279,16 @@ def test_stored_sources_and_settings_keep_their_meaning(qapp, folder):
             take(controller, content)
         stored = [f"{row.source} {row.packs}" for row in controller.ledger.rows()]
     assert stored == (SAMPLES / "import-sources.txt").read_text(encoding="utf-8").splitlines()
+
+
+def test_a_skipped_row_keeps_what_the_shop_says_of_it(controller):
+    names = {"支付完成时间": "2026-09-22 20:01:10", "快递信息": "YT7500123456-圆通快递,乌龟-1,1;"}
+    row = DOUYIN | names | {"订单状态": "已发货"}
+    take(controller, douyin({}))
+    (line,) = preview(controller, as_csv([row, row.values()])).lines[Verdict.SKIP]
+    assert line.reason is Reason.IMPORTED
+    assert line.state is Reason.SHIPPED
+    assert line.ref == REF
+    assert line.goods == "红色乌龟对对碰 10包"
+    assert f"{line.paid_at:%F %T}" == "2026-09-22 20:01:10"
+    assert (line.courier, line.tracking) == ("圆通快递", "YT7500123456")

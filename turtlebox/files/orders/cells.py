@@ -2,6 +2,8 @@
 
 import re
 import unicodedata
+from contextlib import suppress
+from datetime import datetime
 from decimal import Decimal
 
 from turtlebox.common.money import CURRENCIES, currency_of, parse_money
@@ -22,6 +24,8 @@ _COUNT = re.compile(
 _CHINESE_COUNT = re.compile(rf"([零一二两三四五六七八九十百]{{1,6}}){PACK_UNITS}?")
 _CHINESE_NUMBER = re.compile(r"(?:([1-9])百(?:0(?=\d)|(?=\d十|$)))?(?:([1-9]?)(十))?([1-9])?")
 _CHINESE_DIGITS = str.maketrans("零一二两三四五六七八九", "01223456789")
+_TIME = re.compile(r"(\d{1,4})\D(\d\d?)\D(\d{1,4})\D+?(\d\d?)[:时点](\d\d)(?:[:分](\d\d))?")
+_WITH_COURIER = re.compile(r"([A-Za-z\d]{8,})-([^\d,;-][^,;]*)")  # 抖店: YT123-圆通快递,goods
 _MARK = re.compile(r"[^\d\s.,'’。]+")
 
 
@@ -67,6 +71,34 @@ def read_count(cell: str) -> int | None:
 def read_amount(cell: str, currency: str) -> int:
     """Raises BadInputError."""
     return parse_money(_without_exponent(fold(cell).lstrip("'")), currency)
+
+
+def read_time(cell: str) -> datetime | None:
+    """A date with its time, local unless the cell has an offset. None for anything else."""
+    text = fold(cell).lstrip("'")
+    if not (found := _TIME.search(text)):
+        return None
+    with suppress(ValueError, OverflowError, OSError):
+        return datetime.fromisoformat(text.upper()).astimezone()
+    first, second, third, hour, minute, seconds = map(int, found.groups("0"))
+    if re.search("[ap]m|[上下]午", text):
+        hour = hour % 12 + (12 if re.search("pm|下午", text) else 0)
+    year = third + 2000 if third < 100 else third
+    dates = [(first, second, third), (year, first, second), (year, second, first)]
+    times = []
+    for date in dates[:1] if first > 1970 else dates[1:]:
+        with suppress(ValueError, OverflowError, OSError):
+            times.append(datetime(*date, hour, minute, seconds).astimezone())
+    # Shop files are recent, which tells 3/4 from 4/3.
+    return min(times, key=lambda time: abs(time - datetime.now().astimezone()), default=None)
+
+
+def read_shipment(courier: str, tracking: str) -> tuple[str, str]:
+    """The courier and tracking number. A number that a spreadsheet has rounded is left out."""
+    if found := _WITH_COURIER.match(tracking):
+        return courier or found[2], found[1]
+    number = read_ref(tracking).removeprefix("No:")
+    return courier, "" if is_rounded(number) else number
 
 
 def is_foreign(cell: str, currency: str) -> bool:

@@ -39,6 +39,9 @@ class Field(StrEnum):
     CURRENCY = "currency"
     SHIPPING = "shipping"
     ITEMS = "items"
+    PAID_AT = "paid_at"
+    COURIER = "courier"
+    TRACKING = "tracking"
 
     @property
     def label(self) -> str:
@@ -60,6 +63,9 @@ class Field(StrEnum):
             Field.CURRENCY: tr("Currency"),
             Field.SHIPPING: tr("Shipping status"),
             Field.ITEMS: tr("Products in the row"),
+            Field.PAID_AT: tr("Time of payment"),
+            Field.COURIER: tr("Courier"),
+            Field.TRACKING: tr("Tracking number"),
         }[self]
 
 
@@ -91,6 +97,7 @@ class ShopLayout(NamedTuple):
 class _Vocabulary(NamedTuple):
     shops: list[ShopLayout]
     typed: ShopLayout
+    shared: ShopLayout
     statuses: dict[str, str]
     private: re.Pattern[str]
     private_beside: list[str]
@@ -114,6 +121,7 @@ def _vocabulary() -> _Vocabulary:
     return _Vocabulary(
         shops=[layout(**each) for each in data["layouts"]],
         typed=layout(**data["typed"]),
+        shared=layout("", **data["shared"]),
         statuses={key(word): kind for kind, words in data["statuses"].items() for word in words},
         private=re.compile("|".join([*privacy["words"], *map("^{}$".format, privacy["names"])])),
         private_beside=privacy["beside"],
@@ -159,6 +167,7 @@ class Header:
                 if not (self.layout.name and misleads):
                     columns.setdefault(field, column)
         self.score = len(columns)
+        columns = vocabulary.shared.find(index) | columns
 
         choices = chosen.get(self.signature, {})
         for field in Field:

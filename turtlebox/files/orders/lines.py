@@ -1,6 +1,7 @@
 """What becomes of one row, and why."""
 
 from collections.abc import Callable
+from datetime import datetime
 from enum import Enum, auto
 
 from msgspec import Struct
@@ -69,6 +70,8 @@ class Line(Struct, gc=False):
 
     `amount` None takes the price list's. `source` is what the ledger knows the row by.
     `namesake` is the order, or else the row, of this stream whose parcel the name would join.
+    `state` is what the file has against queueing the row, such as `REFUNDED` or `SHIPPED`. It
+    stays when the row gets another `reason`, such as `IMPORTED`.
     """
 
     row: int
@@ -89,6 +92,16 @@ class Line(Struct, gc=False):
     buyer_id: str = ""
     namesake: str = ""
     other_buyer: bool = False
+    state: Reason | None = None
+    main_ref: str = ""
+    quantity: int = 1
+    paid_at: datetime | None = None
+    courier: str = ""
+    tracking: str = ""
+
+    @property
+    def goods(self) -> str:
+        return f"{self.product} {self.spec}".strip()
 
     @property
     def why(self) -> str:

@@ -47,6 +47,9 @@ class Record(Struct, frozen=True, gc=False):
     currency: str = ""
     shipping: str = ""
     items: str = ""
+    paid_at: str = ""
+    courier: str = ""
+    tracking: str = ""
     other_refunds: tuple[tuple[str, str], ...] = ()
     line: str = ""
     hidden: bool = False

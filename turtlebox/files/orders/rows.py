@@ -53,6 +53,7 @@ class RowReader:
         # A file says the same few things over and over.
         self._amount = cache(partial(_amount, currency=prices.currency))
         self._foreign = cache(partial(cells.is_foreign, currency=prices.currency))
+        self._count = cache(cells.read_count)
         self._state = cache(self._read_state)
         self._packs = cache(self._read_packs)
         self._wish = cache(self._read_wish)
@@ -67,6 +68,8 @@ class RowReader:
     def read(self, record: Record) -> tuple[Line, Finding | None]:
         """The row, and what keeps it from being an order."""
         line, fault = self._read_line(record) if record.line else self._read_cells(record)
+        if state := self.state(record):
+            line.state = state[0]
         if record.hidden:
             line.reason = Reason.HIDDEN
         if record.reason:
@@ -113,7 +116,12 @@ class RowReader:
             amount=self._amount(record.amount),
             product=product,
             spec=spec,
+            main_ref=cells.read_ref(record.main_ref),
+            quantity=self._count(record.quantity) or 1,
+            paid_at=cells.read_time(record.paid_at) if record.paid_at else None,
         )
+        if record.tracking:
+            line.courier, line.tracking = cells.read_shipment(record.courier, record.tracking)
         if self._foreign(record.amount) or self._foreign(record.currency):
             line.reason, line.detail = Reason.CURRENCY, self._currency
         elif self._shop and not record.amount:
