@@ -257,7 +257,7 @@ def main() -> int:
         QApplication([])
         # A clock that stands still, so that OBS and the preview show the same instant.
         with open_controller(DataFolder(Path(scratch)), clock=lambda: 0.0) as controller:
-            controller.sales.buy(PurchaseRequest(buyer="小玥", packs=20, lucky="red"))
+            controller.sales.buy(PurchaseRequest(buyer="小玥", packs=20, wishes=("red",)))
             for colour in ("green", "red", "purple", "pink", "blue", "cyan", "yellow", "white"):
                 controller.play.turtle(colour)
             controller.playback.jump_to_end()

@@ -59,5 +59,7 @@ def settle(controller):
     wait(controller, 3)
 
 
-def buy(controller, buyer="小玥", packs=10, **more):
+def buy(controller, buyer="小玥", packs=10, lucky=None, **more):
+    """`lucky` is typed as for `/api/buy`."""
+    more.setdefault("wishes", (lucky or "",))
     return controller.sales.buy(PurchaseRequest(buyer=buyer, packs=packs, **more))

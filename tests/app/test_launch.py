@@ -107,7 +107,7 @@ def test_the_demo_plays_by_itself_and_leaves_the_real_ledger_alone(qapp, folder)
 
     def look(console):
         controller = console.services.controller
-        assert (controller.auto.pace, controller.playback.scene.waiting > 0) == ("queue", True)
+        assert (controller.auto.mode, controller.playback.scene.waiting > 0) == ("queue", True)
         folders.append(controller.folder.path)
 
     in_the_app(qapp, ["--demo"], look)

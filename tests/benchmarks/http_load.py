@@ -103,7 +103,7 @@ def measure(seconds):
         services.stage_window.view._timer.timeout.connect(
             lambda: frames.append(time.perf_counter())
         )
-        services.controller.sales.buy(PurchaseRequest(buyer="小玥", packs=500, lucky="red"))
+        services.controller.sales.buy(PurchaseRequest(buyer="小玥", packs=500, wishes=("red",)))
         services.controller.auto.run_order()
         intervals(3)  # Pictures are cached, and the forecasts are worked out.
         quiet = intervals(seconds)

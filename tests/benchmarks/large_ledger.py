@@ -70,7 +70,7 @@ def _play(chance):
         currency="CNY",
         seed=chance.randbytes(32).hex(),
         stream=1,
-        lucky=chance.choice([*BUILT_IN, None]),
+        wishes=chance.choice([*zip(BUILT_IN), ()]),
     )
     order = Order(1, CLASSIC, purchase)
     order.finish()

@@ -32,7 +32,7 @@ from turtlebox.odds.simulate import simulate
 
 NEW_RULES = {
     "no table": Rules(table="none"),
-    "a free pack": Rules(deals=(Deal(1, free=1),)),
+    "a free pack": Rules(deals=(Deal(1, free_packs=1),)),
     "a minimum of 18": Rules(deals=(Deal(1, minimum=18),)),
     "two wishes": Rules(deals=(Deal(1, wishes=2),)),
     "pair = 2, capped at 30": Rules(rewards=Rewards(pair=2), deals=(Deal(1, max_bonus=30),)),

@@ -35,7 +35,7 @@ COLOURS = st.sampled_from(["red", "blue", "green"])
 WISHES = st.sampled_from([None, "red", "blue", "red,green"])
 PICKS = st.integers(0, 50)
 DEALS = {
-    "deals": (Deal(1, max_bonus=6), Deal(4, free=1, wishes=2, minimum=7, max_bonus=9)),
+    "deals": (Deal(1, max_bonus=6), Deal(4, free_packs=1, wishes=2, minimum=7, max_bonus=9)),
     "prizes": (Prize("cup", award=AwardKind.PAIR), Prize("sticker", turtles=3)),
 }
 RULES = st.sampled_from([Rules(), Rules(**DEALS), Rules(table="none", **DEALS)])
@@ -128,7 +128,7 @@ class Night(RuleBasedStateMachine):
 
     @rule(pick=PICKS, leaves=st.booleans())
     def free_game(self, pick, leaves):
-        self.sell(2, 0, buy, self.controller, "viewer", 2, free=True, viewer=str(pick))
+        self.sell(2, 0, buy, self.controller, "viewer", 2, free_game=True, viewer=str(pick))
         if leaves:
             self.attempt(self.orders.withdraw, self.pick(pick))
 
@@ -173,7 +173,7 @@ class Night(RuleBasedStateMachine):
 
     @rule(pick=PICKS, packs=st.integers(1, 5), lucky=WISHES)
     def edit(self, pick, packs, lucky):
-        edit = Edit(packs=packs, lucky=lucky, viewer="linked")
+        edit = Edit(packs=packs, wishes=(lucky or "",), viewer="linked")
         if self.attempt(self.orders.edit, number := self.pick(pick), edit):
             self.packs[number] = packs
 
@@ -237,7 +237,7 @@ class Night(RuleBasedStateMachine):
         ledger, queue = self.controller.ledger, self.controller.queue
         still_open = {row.number for row in ledger.rows() if row.status in ("waiting", "playing")}
         assert sorted(queue.numbers()) == sorted(still_open - {ledger.on_stage})
-        free = [row.free for row in queue.first(99)]
+        free = [row.free_game for row in queue.first(99)]
         assert free == sorted(free)
         scene, ready = self.controller.playback.scene, queue.first(99, include_held=False)
         assert scene.waiting == len(ready)

@@ -129,7 +129,7 @@ def test_auto_stops_at_the_end_of_the_order(controller):
     buy(controller, packs=3), buy(controller)
     controller.auto.run_order()
     wait(controller, 60)
-    assert (statuses(controller), controller.auto.pace) == (
+    assert (statuses(controller), controller.auto.mode) == (
         ["finished", "waiting"],
         AutoMode.BY_HAND,
     )
@@ -140,7 +140,7 @@ def test_auto_runs_on_its_own_timer(qtbot, folder):
         controller.settings.update(Preferences, speed=8.0)
         buy(controller, packs=1)
         controller.auto.run_order()
-        qtbot.waitUntil(lambda: controller.auto.pace is AutoMode.BY_HAND)
+        qtbot.waitUntil(lambda: controller.auto.mode is AutoMode.BY_HAND)
         assert controller.playback.shown_order.status == "finished"
 
 
@@ -172,7 +172,7 @@ def test_the_queue_runs_unattended_past_held_and_unasked_orders(controller):
     wait(controller, 20)
     assert statuses(controller) == ["finished", "waiting", "waiting", "finished"]
     assert controller.playback.committed_order is None
-    controller.orders.edit(2, Edit(lucky="蓝色"))
+    controller.orders.edit(2, Edit(wishes=("蓝色",)))
     wait(controller, 1)
     assert (controller.playback.shown_order.number, controller.playback.shown_order.first_wish) == (
         2,
@@ -200,7 +200,7 @@ def test_holding_the_buyer_on_stage_frees_it(controller):
 def test_wish_and_packs_can_change_on_stage_until_the_first_pack(controller):
     buy(controller)
     controller.play.next()
-    controller.orders.edit(1, Edit(lucky="pink", phrase="好运", packs=3))
+    controller.orders.edit(1, Edit(wishes=("pink",), phrase="好运", packs=3))
     assert (
         controller.playback.shown_order.first_wish,
         controller.playback.shown_order.phrase,
@@ -235,7 +235,7 @@ def test_a_restart_resumes_with_auto_off(qapp, folder, clock):
     table = Grid()
     with open_controller(folder, table, clock) as controller:
         assert (controller.playback.shown_order.state, table.cells) == (state, state.table)
-        assert (controller.auto.pace, controller.queue.numbers()) == (AutoMode.BY_HAND, [3, 2])
+        assert (controller.auto.mode, controller.queue.numbers()) == (AutoMode.BY_HAND, [3, 2])
 
 
 def test_the_live_table_follows_each_step(qapp, folder):
@@ -272,7 +272,7 @@ def test_a_locked_ledger_stops_the_action_and_loses_nothing(controller):
                 command()
         controller.auto.run_order()
         wait(controller, 1)
-    assert (controller.playback.committed_order.state, controller.auto.pace, len(errors)) == (
+    assert (controller.playback.committed_order.state, controller.auto.mode, len(errors)) == (
         before,
         AutoMode.BY_HAND,
         1,
@@ -348,7 +348,7 @@ def test_a_replay_leaves_the_ledger_and_the_live_order_alone(controller):
     assert (
         controller.playback.scene.replay,
         controller.playback.scene.order.state.opened,
-        controller.auto.pace,
+        controller.auto.mode,
     ) == (
         True,
         0,

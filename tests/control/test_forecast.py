@@ -11,7 +11,13 @@ from turtlebox.game.rules import CLASSIC, Rules
 
 def order(lucky=None, packs=10, rules=CLASSIC):
     purchase = Purchase(
-        buyer="A", packs=packs, lucky=lucky, amount=0, currency="CNY", seed="5a" * 32, stream=1
+        buyer="A",
+        packs=packs,
+        wishes=(lucky,) if lucky else (),
+        amount=0,
+        currency="CNY",
+        seed="5a" * 32,
+        stream=1,
     )
     return Order(1, rules, purchase)
 

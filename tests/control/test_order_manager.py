@@ -47,7 +47,7 @@ def test_buyers_without_a_name_of_their_own_share_nothing(controller, name):
 def test_a_name_is_one_buyer_unless_the_operator_says_otherwise(controller):
     buy(controller, "Ann"), buy(controller, "ANN")
     other = buy(controller, "ann", buyer_id=NEW_BUYER)
-    buy(controller, "ann", buyer_id=other.buyer_id), buy(controller, "ann", free=True)
+    buy(controller, "ann", buyer_id=other.buyer_id), buy(controller, "ann", free_game=True)
     assert buyers(controller) == [[1, 2], [3, 4], [5]]
     assert [row.number for row in namesakes(controller.ledger, "Ａnn ")] == [4, 2]
     controller.orders.edit(4, Edit(buyer="Annie"))

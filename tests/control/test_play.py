@@ -35,7 +35,7 @@ def test_a_correction_can_give_a_finished_order_more_packs(controller):
 def test_wish_and_packs_change_again_once_every_bag_is_undone(controller):
     buy(controller)
     controller.play.turtle("red"), controller.play.undo()
-    controller.orders.edit(1, Edit(packs=5, lucky="blue"))
+    controller.orders.edit(1, Edit(packs=5, wishes=("blue",)))
     shown = controller.playback.shown_order
     assert (shown.state.packs_left, shown.first_wish) == (5, "blue")
 

@@ -12,7 +12,9 @@ from turtlebox.ledger.check import check_ledger
 from turtlebox.ledger.continuations import earlier_turtles
 from turtlebox.ledger.totals import all_totals
 
-DEALS = Rules(deals=(Deal(10, free=1, wishes=2), Deal(20)), prizes=(Prize("贴纸", turtles=2),))
+DEALS = Rules(
+    deals=(Deal(10, free_packs=1, wishes=2), Deal(20)), prizes=(Prize("贴纸", turtles=2),)
+)
 
 
 def bags(controller, *colours):
@@ -39,7 +41,12 @@ def test_wishes_free_packs_and_prizes_reach_the_row(controller):
     assert buy(controller, lucky="红, blue").wishes == ("red", "blue")
     bags(controller, "blue", "red")
     row = controller.ledger.row(1)
-    assert (row.lucky, row.bonus, row.free_packs, row.prizes) == ("red", 3, 1, {"贴纸": 1})
+    assert (row.wishes, row.bonus, row.free_packs, row.prizes) == (
+        ("red", "blue"),
+        3,
+        1,
+        {"贴纸": 1},
+    )
     assert controller.shown_ledger.row(1).prizes == {}
 
 
@@ -67,7 +74,7 @@ def test_go_on_starts_from_the_turtles_left_on_the_table(controller):
     buy(controller, packs=2, lucky="pink", phrase="123456"), buy(controller, "B")
     bags(controller, "red", "blue")
     controller.settings.update(SalesSettings, rules=DEALS)
-    row = controller.sales.continue_order(1, lucky="red")
+    row = controller.sales.continue_order(1, wishes=("red",))
     assert (row.number, row.continues, row.packs, row.amount) == (3, 1, 2, 400)
     assert [each.number for each in controller.playback.scene.queue] == [3, 2]
     controller.play.next()
@@ -183,7 +190,7 @@ def test_a_continuation_resumes_after_a_restart_and_replays_from_its_start(qapp,
 
 def test_paid_orders_go_before_free_games(controller):
     for viewer in "ab":
-        buy(controller, viewer, 3, free=True, viewer=f"twitch:{viewer}")
+        buy(controller, viewer, 3, free_game=True, viewer=f"twitch:{viewer}")
     buy(controller, "paid")
     controller.orders.move(2, 0)
     assert [each.buyer for each in controller.playback.scene.queue] == ["paid", "b", "a"]
@@ -192,7 +199,7 @@ def test_paid_orders_go_before_free_games(controller):
 
 def test_a_free_game_is_out_of_takings_and_parcels(controller):
     controller.settings.update(Preferences, speed=8.0)
-    buy(controller, packs=3, free=True, amount=500)
+    buy(controller, packs=3, free_game=True, amount=500)
     controller.play.unbox()
     for refused in (
         lambda: controller.sales.top_up(1, 1),
@@ -211,7 +218,7 @@ def test_a_free_game_is_out_of_takings_and_parcels(controller):
 
 
 def test_a_withdrawn_free_game_leaves_the_stage_and_is_not_counted_as_voided(controller):
-    buy(controller, free=True)
+    buy(controller, free_game=True)
     controller.play.next()
     controller.orders.withdraw(1)
     wait(controller, 1)
@@ -226,7 +233,7 @@ def test_a_messages_id_is_stored_only_with_its_effect(controller):
     with controller.writer.for_messages(["m2"]):
         buy(controller)
     with controller.writer.for_messages(["m3"]):
-        controller.orders.edit(1, Edit(lucky="red"))
+        controller.orders.edit(1, Edit(wishes=("red",)))
     buy(controller)
     assert controller.ledger.column("SELECT id FROM chat_messages") == ["m2", "m3"]
     with controller.writer.transaction():

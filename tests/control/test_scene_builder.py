@@ -54,7 +54,7 @@ def test_a_wait_counts_the_packs_on_stage_and_ahead_but_not_those_held(controlle
 
 def test_an_order_that_goes_ahead_of_a_long_queue_is_shown_first(controller):
     for viewer in range(9):
-        buy(controller, f"Free {viewer}", 1, free=True, viewer=str(viewer))
+        buy(controller, f"Free {viewer}", 1, free_game=True, viewer=str(viewer))
     buy(controller, "Paid")
     assert controller.playback.scene.queue[0].buyer == "Paid"
     assert controller.playback.scene.waiting == 10

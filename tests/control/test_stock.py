@@ -50,11 +50,11 @@ def test_a_refused_count_enters_nothing(controller):
 def test_free_games_take_nothing_and_real_bags_only_prizes(controller):
     controller.settings.update(SalesSettings, rules=PRIZES)
     enter_stock(controller, RECOUNT, {RED: 10, STICKER: 5})
-    play_sealed(controller, "Viewer", "red", "blue", free=True)
+    play_sealed(controller, "Viewer", "red", "blue", free_game=True)
     number = buy(controller, packs=2).number
     controller.play.next()
     controller.play.turtle("red"), controller.play.turtle("blue")
-    buy(controller, "Viewer", free=True)
+    buy(controller, "Viewer", free_game=True)
     assert levels(controller, RED, STICKER) == [(10, 0, 10), (5, 1, 4)]
     controller.orders.ship([number])
     assert levels(controller, RED, STICKER) == [(10, 0, 10), (4, 0, 4)]

@@ -44,7 +44,7 @@ def main(disk):
         fill(ballast)
         wait(controller, 60)
         message, stopped = console.notice.text(), controller.playback.committed_order.state
-        assert controller.auto.pace is AutoMode.BY_HAND
+        assert controller.auto.mode is AutoMode.BY_HAND
         assert "disk is full" in message
         console.buy.buyer.setText("Ann")
         for press in (console.play.unbox, console.play.fill_up, console.buy.buy_button):

@@ -57,7 +57,7 @@ def main():
             live and [live.number, live.state.packs_left],
             GridHandler.instance().cells,
             controller.queue.numbers(),
-            controller.auto.pace,
+            controller.auto.mode,
         )
 
         def cued(cue, view):

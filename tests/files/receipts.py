@@ -9,7 +9,7 @@ VOID = Refund(reason="asked", amount=0, ships=False, void=True)
 
 
 def new_order(rules=CLASSIC, **changes):
-    terms = {"buyer": "小玥", "packs": 10, "lucky": "red", "phrase": "好运来🐢", "seed": SEED}
+    terms = {"buyer": "小玥", "packs": 10, "wishes": ("red",), "phrase": "好运来🐢", "seed": SEED}
     return Order(42, rules, Purchase(amount=1990, currency="CNY", stream=1, **terms | changes))
 
 
@@ -34,7 +34,7 @@ def topped_up(rules=CLASSIC):
 
 
 def continued(rules):
-    order = new_order(rules, lucky="red,blue", phrase="520131", continues=41)
+    order = new_order(rules, wishes=("red", "blue"), phrase="520131", continues=41)
     order.add(Start(turtles=("green", "pink")))
     order.finish()
     return order

@@ -155,7 +155,7 @@ def random_order(rules, chance):
     packs, ids = chance.randint(1, 14), [colour.id for colour in rules.table_colours]
     wishes = chance.sample(ids, chance.randint(0, min(rules.deal_for(packs).wishes, len(ids))))
     phrase = chance.choice(["", "482913", "好运 é🐢"])
-    terms = {"packs": packs, "lucky": ",".join(wishes), "phrase": phrase}
+    terms = {"packs": packs, "wishes": tuple(wishes), "phrase": phrase}
     order = receipts.new_order(rules, seed=chance.randbytes(32).hex(), **terms)
     if chance.random() < 0.3:
         order = receipts.new_order(rules, seed=chance.randbytes(32).hex(), continues=1, **terms)
@@ -241,7 +241,7 @@ def test_an_altered_receipt_is_refused(page, change, message):
 def test_what_a_code_holds_stays_text(page):
     colours = (Colour("own", HTML, "#123456"), *TEN_COLOURS)
     rules = replace(CLASSIC, colours=colours, prizes=(Prize(HTML, turtles=1),))
-    order = receipts.new_order(rules, lucky="own", phrase=f"{HTML}\u200b")
+    order = receipts.new_order(rules, wishes=("own",), phrase=f"{HTML}\u200b")
     order.finish()
     assert check(page, code_of(order)) == ""
     assert f"{HTML}<U+200B>" in page.inner_text("#checks")

@@ -108,7 +108,7 @@ def test_a_failed_export_leaves_the_old_file(controller, tmp_path, name):
 
 
 def test_wishes_prizes_free_packs_continuations_and_tracking_are_exported(controller, tmp_path):
-    rules = Rules(deals=(Deal(2, free=1, wishes=2),), prizes=(Prize("贴纸", turtles=3),))
+    rules = Rules(deals=(Deal(2, free_packs=1, wishes=2),), prizes=(Prize("贴纸", turtles=3),))
     controller.settings.update(SalesSettings, rules=rules)
     buy(controller, packs=2, lucky="red,blue")
     controller.play.next()
@@ -116,7 +116,7 @@ def test_wishes_prizes_free_packs_continuations_and_tracking_are_exported(contro
         controller.play.turtle(colour)
     controller.orders.edit(1, Edit(tracking="SF1", parcel_note="=轻放"))
     controller.sales.gift_one_pack(1)
-    buy(controller, "Viewer", 1, free=True)
+    buy(controller, "Viewer", 1, free_game=True)
     export_orders(path := tmp_path / "orders.csv", controller.ledger.rows())
     names = ("Free packs", "Prizes", "Continues order", "Free game", "Tracking number")
     rows = csv_of(path)

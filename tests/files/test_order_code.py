@@ -103,9 +103,9 @@ def test_a_code_keeps_every_rule_that_bears_on_its_order(rules, packs):
 
 
 def test_a_top_up_before_the_first_pack_decides_the_deal():
-    rules = Rules(deals=(Deal(5, free=1), Deal(15, free=2), Deal(20, free=3)))
+    rules = Rules(deals=(Deal(5, free_packs=1), Deal(15, free_packs=2), Deal(20, free_packs=3)))
     inputs = replace(INPUTS, rules=rules, top_ups=(TopUpAt(0, 5), TopUpAt(3, 5)))
-    assert read_code(write_code(inputs)).rules.deals == (Deal(15, free=2),)
+    assert read_code(write_code(inputs)).rules.deals == (Deal(15, free_packs=2),)
 
 
 @pytest.mark.parametrize("name", PRESETS)

@@ -48,7 +48,7 @@ def test_the_packing_list_has_what_is_owed_and_what_to_pick(controller, tmp_path
         controller.orders.refund(number, reason="", amount=0, ships=ships, void=True)
     never_played = buy(controller, "Never played").number
     controller.orders.refund(never_played, reason="", amount=0, ships=True, void=True)
-    play_sealed(controller, "Viewer", "red", free=True)
+    play_sealed(controller, "Viewer", "red", free_game=True)
     buy(controller, "Playing")
     controller.play.next()
     controller.play.turtle("white")

@@ -82,7 +82,7 @@ def test_a_receipt_for_people_tells_each_pack():
 @settings(max_examples=15)
 @given(any_rules(), st.binary(min_size=32, max_size=32))
 def test_a_receipt_holds_under_any_rules_even_those_that_never_end(rules, seed):
-    order = receipts.new_order(rules, seed=seed.hex(), lucky=rules.table_colours[0].id)
+    order = receipts.new_order(rules, seed=seed.hex(), wishes=(rules.table_colours[0].id,))
     while not order.over and len(order.draws) < 30:
         order.unbox()
     order.add(receipts.VOID)
@@ -179,7 +179,7 @@ def test_the_sample_of_format_2_is_still_written_and_still_holds():
         (CLASSIC, (None,) * 9, set()),
         (CLASSIC, ("red",), {"start"}),
         (Rules(table="none"), (), {"table"}),
-        (Rules(deals=(Deal(99, free=1),)), (), {"deals"}),
+        (Rules(deals=(Deal(99, free_packs=1),)), (), {"deals"}),
         (Rules(prizes=(Prize("大龟", turtles=99),)), (), {"prizes"}),
     ],
 )

@@ -58,7 +58,7 @@ def test_the_sample_with_deals():
     assert load_rules(DEALS_SAMPLE) == Rules(
         name="周六 deals",
         table="none",
-        deals=(Deal(10, free=1, wishes=2, minimum=18, max_bonus=30), Deal(20, free=3)),
+        deals=(Deal(10, free_packs=1, wishes=2, minimum=18, max_bonus=30), Deal(20, free_packs=3)),
         prizes=(Prize("贴纸", turtles=18), Prize("大龟", award=AwardKind.MINIMUM)),
     )
 

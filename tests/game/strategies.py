@@ -47,7 +47,7 @@ def random_rules(random, most_reward=100):
         build(
             Deal,
             packs=packs,
-            free=random.randint(0, 3),
+            free_packs=random.randint(0, 3),
             wishes=random.randint(1, 3),
             minimum=random.choice([0, 3, 14, 25]),
             max_bonus=random.choice([None, random.randint(0, 12)]),

@@ -15,9 +15,9 @@ from turtlebox.game.rules import CLASSIC
 SEED = "00" * 32
 
 
-def order(packs=10, lucky="red"):
+def order(packs=10, wishes=("red",)):
     purchase = Purchase(
-        buyer="A", packs=packs, lucky=lucky, amount=1000, currency="CNY", seed=SEED, stream=1
+        buyer="A", packs=packs, wishes=wishes, amount=1000, currency="CNY", seed=SEED, stream=1
     )
     return Order(1, CLASSIC, purchase)
 
@@ -59,7 +59,7 @@ def test_the_first_pack_fixes_the_mode():
 
 
 @pytest.mark.parametrize(
-    "entry", [Edit(lucky=None), Edit(phrase="x"), Edit(packs=3), Start(turtles=("red",))]
+    "entry", [Edit(wishes=()), Edit(phrase="x"), Edit(packs=3), Start(turtles=("red",))]
 )
 def test_what_the_first_pack_fixes(entry):
     order().add(entry)
@@ -71,7 +71,7 @@ def test_what_the_first_pack_fixes(entry):
 
 
 def test_undo_goes_back_across_a_judging_and_the_finish():
-    played = bags(order(3, None), "blue", "green")
+    played = bags(order(3, ()), "blue", "green")
     before = played.state
     bags(played, "blue", "pink")
     assert played.over
@@ -81,7 +81,7 @@ def test_undo_goes_back_across_a_judging_and_the_finish():
 
 
 def test_undo_keeps_a_top_up():
-    played = bags(order(3, None), "blue", "green")
+    played = bags(order(3, ()), "blue", "green")
     played.extend([TopUp(packs=2, amount=400), Undo()])
     assert (played.state.packs_left, played.amount) == (4, 1400)
     assert played.top_ups == [TopUpAt(after=1, packs=2)]
@@ -117,7 +117,7 @@ def test_a_void_order_is_played_no_further():
 
 
 def test_a_parcel_that_has_left_still_counts_after_a_refund():
-    played = bags(order(1, None), "red")
+    played = bags(order(1, ()), "red")
     played.extend([Ship(shipped=True), refund(1000, ships=False)])
     assert (played.ships, played.shipped) == (True, True)
     played.add(Ship(shipped=False))
@@ -125,7 +125,7 @@ def test_a_parcel_that_has_left_still_counts_after_a_refund():
 
 
 def test_only_an_order_with_packs_left_can_be_held():
-    played = bags(order(2, None), "red")
+    played = bags(order(2, ()), "red")
     played.add(Hold(held=True))
     assert played.parked
     with pytest.raises(NotNowError, match="finished"):
@@ -134,7 +134,7 @@ def test_only_an_order_with_packs_left_can_be_held():
 
 def test_undoing_every_bag_frees_wish_and_packs():
     played = bags(order(3), "red")
-    played.extend([Undo(), Edit(packs=2, lucky="blue")])
+    played.extend([Undo(), Edit(packs=2, wishes=("blue",))])
     assert (bags(played, "blue").state.packs_left, played.wishes) == (2, ("blue",))
 
 

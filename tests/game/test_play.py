@@ -86,12 +86,12 @@ def test_a_deal_keeps_its_promises(rules, packs, random):
             paid[event.kind] += event.packs
     state = game.state
     assert paid.total() == state.bonus == state.opened + state.packs_left - packs
-    assert paid["free"] == deal.free
+    assert paid["free"] == deal.free_packs
     assert state.opened >= deal.minimum
     assert len(set(state.loose)) == len(state.loose)
     if deal.max_bonus is not None:
         assert state.bonus - paid["free"] - paid["minimum"] <= deal.max_bonus
-        assert state.opened <= max(packs + deal.free, deal.minimum) + deal.max_bonus
+        assert state.opened <= max(packs + deal.free_packs, deal.minimum) + deal.max_bonus
     assert state.prizes == +Counter(
         {
             prize.name: state.awards.get(prize.award, 0)
@@ -113,11 +113,11 @@ def all_red(deal, packs):
 @pytest.mark.parametrize(
     ("deal", "packs", "turtles"),
     [
-        (Deal(10, free=1, minimum=18, maximum=50), 10, 50),
-        (Deal(10, free=1, maximum=50), 13, 53),
-        (Deal(10, free=1, maximum=11), 10, 11),
-        (Deal(10, free=1, max_bonus=5, maximum=50), 10, 16),
-        (Deal(10, free=1, max_bonus=90, maximum=50), 10, 50),
+        (Deal(10, free_packs=1, minimum=18, maximum=50), 10, 50),
+        (Deal(10, free_packs=1, maximum=50), 13, 53),
+        (Deal(10, free_packs=1, maximum=11), 10, 11),
+        (Deal(10, free_packs=1, max_bonus=5, maximum=50), 10, 16),
+        (Deal(10, free_packs=1, max_bonus=90, maximum=50), 10, 50),
         (Deal(2, minimum=9, max_bonus=3, maximum=9), 2, 9),
     ],
 )
@@ -143,7 +143,7 @@ def test_the_minimum_s_packs_count_toward_the_maximum():
 
 @pytest.mark.parametrize(("after", "bonus"), [(0, 2), (1, 0)])
 def test_only_a_top_up_before_the_first_pack_changes_the_deal(after, bonus):
-    game = Game.start(Rules(deals=(Deal(10, free=2),)), (), 5)
+    game = Game.start(Rules(deals=(Deal(10, free_packs=2),)), (), 5)
     list(game.play(["red", "blue"], [TopUpAt(after, 5)]))
     assert game.state.bonus == bonus
 

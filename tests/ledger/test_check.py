@@ -86,7 +86,7 @@ def test_every_listed_value_is_compared(night, column):
         "mode": "'manual'",
         "turtles": "'{}'",
         "awards": "'{}'",
-        "more_wishes": "'[\"blue\"]'",
+        "wishes": "'[\"blue\"]'",
         "prizes": "'{\"cup\":1}'",
         "continues": 2,
     }.get(column, f"iif(typeof({column}) = 'integer', NOT {column}, '2020-01-01T00:00:00Z')")

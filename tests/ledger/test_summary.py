@@ -88,8 +88,8 @@ def test_what_is_carried_over_is_what_the_next_stream_brings_in(controller):
 
 
 def test_free_games_count_in_no_figure_and_free_packs_are_not_sold(controller):
-    play_sealed(controller, "Viewer", "red", free=True)
-    controller.settings.update(SalesSettings, rules=Rules(deals=(Deal(2, free=1),)))
+    play_sealed(controller, "Viewer", "red", free_game=True)
+    controller.settings.update(SalesSettings, rules=Rules(deals=(Deal(2, free_packs=1),)))
     buy(controller, "Buyer", 2)
     controller.play.next()
     for colour in ("red", "blue", "green"):
@@ -117,7 +117,7 @@ def test_summaries_packing_and_stock_reconcile_after_any_steps(controller, monke
 
     steps = [
         lambda: buy(controller, chance.choice("abc"), chance.randint(1, 3)),
-        lambda: buy(controller, "Viewer", 2, free=True),
+        lambda: buy(controller, "Viewer", 2, free_game=True),
         *[lambda: (controller.play.next(), controller.play.skip())] * 2,
         lambda: (controller.play.next(), controller.play.turtle("red")),
         lambda: controller.play.turtle(chance.choice(PRIZES.colours).id),

@@ -73,7 +73,7 @@ def test_payback_is_checked_with_as_many_wishes_as_any_deal_allows():
 
 
 @pytest.mark.parametrize(
-    "deals", [(Deal(2, max_bonus=30),), (Deal(1, max_bonus=30), Deal(20, free=1))]
+    "deals", [(Deal(2, max_bonus=30),), (Deal(1, max_bonus=30), Deal(20, free_packs=1))]
 )
 def test_endless_rules_need_a_cap_on_every_order(deals):
     rules = Rules(rewards=Rewards(pair=2))

@@ -24,8 +24,8 @@ from turtlebox.odds.tables import Tables
 
 GOLD = Colour("gold", "gold", "#d4af37", hidden=True, bonus=2)
 EVERY_REWARD = Rewards(*range(1, len(Rewards.__struct_fields__) + 1))
-FULL_DEAL = Deal(packs=1, free=1, wishes=2, minimum=7, max_bonus=4)
-TRUE_MAXIMUM = Deal(packs=1, free=1, minimum=7, maximum=9)
+FULL_DEAL = Deal(packs=1, free_packs=1, wishes=2, minimum=7, max_bonus=4)
+TRUE_MAXIMUM = Deal(packs=1, free_packs=1, minimum=7, maximum=9)
 
 
 class EndlessError(Exception):
@@ -157,7 +157,7 @@ def test_meets_the_reference_odds(packs, lucky, mean, deviation, typical):
     ("rules", "wishes", "mean"),
     [
         (Rules(table="none"), ["red"], 18.19),
-        (Rules(deals=(Deal(1, free=1),)), ["red"], 22.27),
+        (Rules(deals=(Deal(1, free_packs=1),)), ["red"], 22.27),
         (Rules(deals=(Deal(1, minimum=18),)), ["red"], 22.63),
         (Rules(deals=(Deal(1, wishes=2),)), ["red", "blue"], 26.55),
         (Rules(rewards=Rewards(pair=2), deals=(Deal(1, max_bonus=30),)), ["red"], 39.87),
@@ -222,7 +222,9 @@ def test_rules_that_may_never_end_are_not_played():
 
 
 def test_a_few_orders_are_played_to_their_end_with_their_deal():
-    rules = Rules(rewards=Rewards(lucky=100), deals=(Deal(1, free=2, minimum=90, max_bonus=40),))
+    rules = Rules(
+        rewards=Rewards(lucky=100), deals=(Deal(1, free_packs=2, minimum=90, max_bonus=40),)
+    )
     odds = simulate(rules, ["red"], 60, games=3, seed=1)
     assert (odds.orders, odds.awards[AwardKind.FREE]) == ({102: 3}, 1)
 

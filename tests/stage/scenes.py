@@ -33,7 +33,7 @@ GOLDEN = Colour("gold", "金龟", "#e6b422", weight=1, hidden=True, bonus=2)
 RULES = Rules(colours=(*(replace(colour, weight=10) for colour in TEN_COLOURS), GOLDEN))
 SHOP = replace(
     RULES,
-    deals=(Deal(2, free=1, wishes=2, minimum=6, max_bonus=40),),
+    deals=(Deal(2, free_packs=1, wishes=2, minimum=6, max_bonus=40),),
     prizes=(Prize("大龟", award=AwardKind.FAMILY), Prize("贴纸", turtles=2)),
 )
 LOOSE = replace(RULES, table="none")

@@ -231,7 +231,7 @@ def test_whatever_the_operator_does_can_be_painted(controller, real_bags):
         ),
     ]
     commands = [
-        lambda: controller.sales.buy(PurchaseRequest(buyer="Ann", packs=3, lucky="red")),
+        lambda: controller.sales.buy(PurchaseRequest(buyer="Ann", packs=3, wishes=("red",))),
         *[
             lambda: controller.play.turtle(dice.choice(["red", "blue", "gold"])),
             controller.play.unbox,

@@ -125,7 +125,7 @@ def test_minimising_pauses_auto_and_tells_the_operator(controller, window, qtbot
     with qtbot.waitSignal(controller.error_reported) as told:
         window.showMinimized()
     assert "minimised" in told.args[0]
-    assert controller.auto.pace is AutoMode.BY_HAND
+    assert controller.auto.mode is AutoMode.BY_HAND
 
 
 def test_closing_or_reshaping_the_window_leaves_auto_running(controller, window, qtbot):
@@ -134,7 +134,7 @@ def test_closing_or_reshaping_the_window_leaves_auto_running(controller, window,
     with qtbot.assertNotEmitted(controller.error_reported, wait=600):
         controller.settings.update(WindowSettings, frameless=True)
         window.set_open(False)
-    assert controller.auto.pace is AutoMode.QUEUE
+    assert controller.auto.mode is AutoMode.QUEUE
 
 
 def test_escape_leaves_full_screen_and_other_keys_are_passed_on(controller, window, qtbot):

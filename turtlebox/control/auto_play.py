@@ -24,7 +24,7 @@ class AutoPlay(QObject):
         self, play: Play, writer: LedgerWriter, playback: Playback, settings: Settings
     ) -> None:
         super().__init__()
-        self.pace = AutoMode.BY_HAND
+        self.mode = AutoMode.BY_HAND
         self._play = play
         self._writer = writer
         self._playback = playback
@@ -33,7 +33,7 @@ class AutoPlay(QObject):
 
     def run_order(self) -> None:
         """Unbox pack after pack, to the end of this order."""
-        if self.pace is AutoMode.BY_HAND:
+        if self.mode is AutoMode.BY_HAND:
             order = self._playback.committed_order or self._play.require_waiting()
             if order.over:
                 raise NotNowError(tr("This order is over. Press Next buyer."))
@@ -46,7 +46,7 @@ class AutoPlay(QObject):
         self._start(AutoMode.QUEUE)
 
     def pause(self) -> None:
-        self.pace = AutoMode.BY_HAND
+        self.mode = AutoMode.BY_HAND
         self._play.skipping = False
         self._playback.refresh()
 
@@ -55,15 +55,15 @@ class AutoPlay(QObject):
         playback, order = self._playback, self._playback.committed_order
         if self._play.skipping and not self._writer.busy:
             return float("-inf")
-        if self.pace is AutoMode.BY_HAND or self._writer.busy or playback.due() is not None:
+        if self.mode is AutoMode.BY_HAND or self._writer.busy or playback.due() is not None:
             return None
         if (
-            self.pace is AutoMode.QUEUE
+            self.mode is AutoMode.QUEUE
             and order is None
             and not self._play.first_waiting(include_ask_wish=False)
         ):
             return None
-        if self.pace is AutoMode.QUEUE and order and order.over:
+        if self.mode is AutoMode.QUEUE and order and order.over:
             return playback.idle_at + self._settings.get(Preferences).pause_between_buyers
         return playback.idle_at
 
@@ -71,7 +71,7 @@ class AutoPlay(QObject):
         order = self._playback.committed_order
         if self._play.skipping:
             self._play.skip()
-        elif self.pace is AutoMode.QUEUE and (order is None or order.over or order.ask_wish):
+        elif self.mode is AutoMode.QUEUE and (order is None or order.over or order.ask_wish):
             self._play.put_on_stage(self._play.first_waiting(include_ask_wish=False))
         elif order is None:  # The entrance shows the seal before the first pack.
             self._play.put_on_stage(self._play.require_waiting())
@@ -80,13 +80,13 @@ class AutoPlay(QObject):
         else:
             self._play.unbox(fanned=True)
 
-    def _start(self, pace: AutoMode) -> None:
+    def _start(self, mode: AutoMode) -> None:
         order = self._playback.committed_order
         if not (order and order.over):
             self._play.require_simulated()
-        self.pace = pace
+        self.mode = mode
         self._playback.stop_replay()
 
     def _stop_at_order_end(self) -> None:
-        if self.pace is AutoMode.AUTO:
-            self.pace = AutoMode.BY_HAND
+        if self.mode is AutoMode.AUTO:
+            self.mode = AutoMode.BY_HAND

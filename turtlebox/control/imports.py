@@ -79,7 +79,7 @@ def purchases_of(preview: Preview) -> Purchases:
         PurchaseRequest(
             buyer=line.buyer,
             packs=line.packs or 0,
-            lucky=",".join(line.wishes) or None,
+            wishes=line.wishes,
             ref=line.ref,
             amount=line.amount,
             note=line.note,

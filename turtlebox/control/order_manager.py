@@ -64,7 +64,7 @@ class OrderManager(QObject):
     def withdraw(self, number: int) -> None:
         """Take a free game that has not begun out of the queue, or off the stage."""
         row = self._ledger.row(number)
-        if not row.free or row.opened:
+        if not row.free_game or row.opened:
             raise NotNowError(tr("Only a free game that has not begun can be withdrawn."))
         withdrawal = Refund(reason=tr("Left the queue"), amount=0, ships=False, void=True)
         self._writer.append_each([(number, withdrawal)], leave=True)

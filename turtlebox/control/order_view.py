@@ -34,7 +34,7 @@ def order_view(
         mode=order.mode,
         seal=None if real_bags(settings, order.mode) else order.seal,
         phrase=order.phrase,
-        free=order.free,
+        free_game=order.free_game,
         outs=() if order.void else outs(order.rules, order.wishes, shown),
         continues=order.continues,
         earlier_turtles=earlier_turtles(ledger, order.number) if order.continues else None,

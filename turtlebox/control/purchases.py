@@ -17,7 +17,7 @@ from turtlebox.game.draws import clean_phrase, new_seed
 from turtlebox.game.entries import Edit, Purchase, now
 from turtlebox.game.order import Order
 from turtlebox.game.order_buyer import id_by_name, is_anonymous, own_id
-from turtlebox.game.order_play import parse_wishes
+from turtlebox.game.order_play import checked_wishes
 from turtlebox.game.play import check_packs
 from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import CLASSIC, Rules
@@ -37,13 +37,13 @@ _BATCH = 250
 class PurchaseRequest(Struct, frozen=True, kw_only=True, gc=False):
     """A purchase as it was entered. `amount` None takes the price list's.
 
-    `lucky` is one colour or several, as in "red,blue". `buyer_id` is an earlier order's, a shop
+    `wishes` are colours' ids or names. `buyer_id` is an earlier order's, a shop
     account's, `NEW_BUYER`, or empty to go by the name.
     """
 
     buyer: str
     packs: int
-    lucky: str | None = None
+    wishes: tuple[str, ...] = ()
     phrase: str = ""
     ref: str = ""
     amount: int | None = None
@@ -53,7 +53,7 @@ class PurchaseRequest(Struct, frozen=True, kw_only=True, gc=False):
     buyer_id: str = ""
     continues: int | None = None
     viewer: str = ""
-    free: bool = False
+    free_game: bool = False
 
 
 def clean_buyer(name: str) -> str:
@@ -69,17 +69,19 @@ def clean_ref(ref: str) -> str:
 
 def clean_edit(edit: Edit, order: Order) -> Edit:
     """An edit as it is stored. Raises BadInputError."""
-    cleaners: dict[str, Callable[[str], str | None]] = {
+    cleaners: dict[str, Callable[[str], str]] = {
         "buyer": clean_buyer,
         "ref": clean_ref,
         "phrase": clean_phrase,
-        "lucky": lambda typed: _lucky(order.rules, typed, edit.packs or order.state.bought),
         "viewer": _clean_viewer,
         "parcel_note": lambda typed: clean_text(typed.strip(), tr("A parcel's note"), _MAX_NOTE),
         "tracking": lambda typed: clean_text(typed.strip(), tr("A tracking number")),
     }
     typed = {name: text for name in cleaners if isinstance(text := getattr(edit, name), str)}
     edit = replace(edit, **{name: cleaners[name](text) for name, text in typed.items()})
+    if edit.wishes is not UNSET:
+        packs = edit.packs or order.state.bought
+        edit = replace(edit, wishes=checked_wishes(order.rules, edit.wishes, packs))
     if edit.buyer is UNSET or edit.buyer_id is not UNSET or fold(edit.buyer) == fold(order.buyer):
         return edit
     if is_anonymous(edit.buyer) and not order.given_id:
@@ -139,7 +141,7 @@ def _continued(ledger: Ledger, request: PurchaseRequest) -> Order | None:
     if request.continues is None:
         return None
     earlier = ledger.order(request.continues)
-    if earlier.free or request.free:
+    if earlier.free_game or request.free_game:
         raise NotNowError(tr("A free game cannot be continued. Enter a new order."))
     if later := continuation_of(ledger, earlier.number):
         raise NotNowError(
@@ -162,11 +164,11 @@ def _order(
     earlier: Order | None,
 ) -> Order:
     packs, buyer = check_packs(request.packs), clean_buyer(request.buyer)
-    amount = 0 if request.free else request.amount
+    amount = 0 if request.free_game else request.amount
     buyer_id, viewer = request.buyer_id, _clean_viewer(request.viewer)
     if earlier and fold(earlier.buyer) == fold(buyer) and not buyer_id:
         buyer_id, viewer = earlier.buyer_id, viewer or earlier.viewer
-    if request.free or buyer_id == NEW_BUYER or (not buyer_id and is_anonymous(buyer)):
+    if request.free_game or buyer_id == NEW_BUYER or (not buyer_id and is_anonymous(buyer)):
         buyer_id = own_id(number)
     purchase = Purchase(
         at=at,
@@ -176,7 +178,7 @@ def _order(
         currency=prices.currency,
         seed=new_seed(),
         stream=stream,
-        lucky=_lucky(rules, request.lucky, packs),
+        wishes=checked_wishes(rules, request.wishes, packs),
         phrase=request.phrase and clean_phrase(request.phrase),
         ref=clean_ref(request.ref),
         note=drop_controls(request.note)[:_MAX_NOTE],
@@ -186,13 +188,9 @@ def _order(
         buyer_id="" if buyer_id and buyer_id == id_by_name(number, buyer) else buyer_id,
         continues=request.continues,
         viewer=viewer,
-        free=request.free,
+        free_game=request.free_game,
     )
     return Order(number, rules, purchase)
-
-
-def _lucky(rules: Rules, typed: str | None, packs: int) -> str | None:
-    return ",".join(parse_wishes(rules, typed, packs)) or None
 
 
 def _clean_viewer(viewer: str) -> str:

@@ -45,10 +45,9 @@ def _differences(order: Order, request: PurchaseRequest, prices: PriceList) -> l
     same = {
         "buyer": clean_buyer(request.buyer) == bought.buyer,
         "packs": request.packs == bought.packs,
-        "lucky": ",".join(order.rules.parse_wishes(request.lucky, request.packs))
-        == (bought.lucky or ""),
+        "lucky": order.rules.checked_wishes(request.wishes, request.packs) == bought.wishes,
         "phrase": clean_phrase(request.phrase) == clean_phrase(bought.phrase),
-        "amount": request.free or amount == bought.amount,
+        "amount": request.free_game or amount == bought.amount,
         "continues": request.continues == bought.continues,
     }
     return [name for name, agrees in same.items() if not agrees]

@@ -4,8 +4,6 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
-from msgspec import UNSET, UnsetType
-
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.money import format_money
 from turtlebox.common.settings import Settings
@@ -74,17 +72,17 @@ class Sales:
         number: int,
         packs: int | None = None,
         amount: int | None = None,
-        lucky: str | UnsetType | None = UNSET,
+        wishes: tuple[str, ...] | None = None,
     ) -> OrderRow:
         """Queue a continuation first: by default the same packs and wishes, at the list price."""
         earlier = self._ledger.order(number)
         packs = earlier.first_packs if packs is None else packs
-        if lucky is UNSET:
-            lucky = ",".join(earlier.wishes[: earlier.rules.deal_for(packs).wishes])
+        if wishes is None:
+            wishes = earlier.wishes[: earlier.rules.deal_for(packs).wishes]
         # The phrase is not copied: one that is known before the new seal proves nothing.
         return self.buy(
             PurchaseRequest(
-                buyer=earlier.buyer, packs=packs, amount=amount, lucky=lucky, continues=number
+                buyer=earlier.buyer, packs=packs, amount=amount, wishes=wishes, continues=number
             )
         )
 

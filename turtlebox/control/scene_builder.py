@@ -25,7 +25,7 @@ _QUEUE_SHOWN = 8
 _BEST_SHOWN = 5
 _MAX_RANKED = 40
 # Seconds for each pack bought, until the stream has a pace of its own.
-_SIMULATED_PACE, _REAL_BAGS_PACE = 3.0, 12.0
+_SIMULATED_SECONDS, _REAL_BAGS_SECONDS = 3.0, 12.0
 
 
 def default_notice() -> str:
@@ -71,7 +71,7 @@ class SceneBuilder(QObject):
                 kept if kept and kept[0] == row else (row, ledger.order(row.number))
             )
         self._voided = ledger.void_count()
-        self._pace = pace.seconds_per_pack(ledger)
+        self._seconds_per_pack = pace.seconds_per_pack(ledger)
         self._forget_luckiest()
 
     def _read_queue(self) -> None:
@@ -86,7 +86,7 @@ class SceneBuilder(QObject):
     def note_purchases(self, rows: Sequence[OrderRow]) -> None:
         """Count new orders, and thank their buyers while the strip has room."""
         # Most join the end of a long queue, out of sight. Some go ahead of others.
-        paid = any(not row.free for row in rows)
+        paid = any(not row.free_game for row in rows)
         ahead = any(row.continues for row in rows) or (paid and self._queue.has_free_games())
         if ahead or len(self._first) < _QUEUE_SHOWN:
             self._read_queue()
@@ -184,8 +184,8 @@ class SceneBuilder(QObject):
         )
 
     def _seconds_for(self, packs: int) -> float:
-        default = _REAL_BAGS_PACE if real_bags(self._settings, None) else _SIMULATED_PACE
-        return packs * (self._pace or default)
+        default = _REAL_BAGS_SECONDS if real_bags(self._settings, None) else _SIMULATED_SECONDS
+        return packs * (self._seconds_per_pack or default)
 
     def _ranked(self) -> list[LuckyHaul]:
         """The stream's luckiest hauls. Of two that tie, the earlier comes first."""

@@ -64,7 +64,7 @@ def export_orders(
                 row.free_packs or None,
                 counts_text(row.prizes),
                 row.continues,
-                yes if row.free else "",
+                yes if row.free_game else "",
                 row.tracking,
                 row.parcel_note,
             ]

@@ -145,7 +145,7 @@ def _fields(inputs: OrderInputs, longest_name: int) -> tuple[object, ...]:
         (not rules.has_table, rules.crossing_lines == "all", rules.family_pays_clear),
         tuple(getattr(rules.rewards, key) for key in _REWARDS),
         [_colour_fields(colour, longest_name) for colour in rules.colours],
-        (deal.packs, deal.free, deal.wishes, deal.minimum, _optional(deal.max_bonus)),
+        (deal.packs, deal.free_packs, deal.wishes, deal.minimum, _optional(deal.max_bonus)),
         [_prize_fields(prize, longest_name) for prize in rules.prizes],
         inputs.packs,
         [(top_up.after, top_up.packs) for top_up in inputs.top_ups],
@@ -216,7 +216,7 @@ class _Reader:
     def _deal(self) -> Deal:
         return Deal(
             packs=self._number(1, MAX_PACKS),
-            free=self._number(0, limits.MAX_FREE),
+            free_packs=self._number(0, limits.MAX_FREE),
             wishes=self._number(1, limits.MAX_WISHES),
             minimum=self._number(0, limits.MAX_MINIMUM),
             max_bonus=self._optional(limits.MAX_CAP),

@@ -107,7 +107,7 @@ def _refuse_unknown(fields: KeyReader, known: tuple[str, ...]) -> None:
     )
     # In TOML a key belongs to the heading above it, so a right key is easily in the wrong place.
     homes = {
-        **dict.fromkeys(Deal.__struct_fields__, tr("{key} under [[deals]]", key=key)),
+        **dict.fromkeys(Deal.__struct_encode_fields__, tr("{key} under [[deals]]", key=key)),
         **dict.fromkeys(Prize.__struct_fields__, tr("{key} under [[prizes]]", key=key)),
         **dict.fromkeys(Colour.__struct_fields__, tr("{key} under [[colours]]", key=key)),
         **dict.fromkeys(Rewards.__struct_fields__, tr("{key} under [rewards]", key=key)),
@@ -139,19 +139,19 @@ def _distinct(
 
 
 def _deal(fields: KeyReader) -> Deal:
-    _refuse_unknown(fields, Deal.__struct_fields__)
+    _refuse_unknown(fields, Deal.__struct_encode_fields__)
     _require(fields, "packs", "10")
     capped = fields.get("max_bonus") is not None
     deal = Deal(
         packs=fields.whole("packs", None, 1, MAX_PACKS),
-        free=fields.whole("free", 0, 0, MAX_FREE),
+        free_packs=fields.whole("free", 0, 0, MAX_FREE),
         wishes=fields.whole("wishes", 1, 1, MAX_WISHES),
         minimum=fields.whole("minimum", 0, 0, MAX_MINIMUM),
         max_bonus=fields.whole("max_bonus", None, 0, MAX_CAP) if capped else None,
     )
     if fields.get("maximum") is None:
         return deal
-    least = max(deal.minimum, deal.packs + deal.free)
+    least = max(deal.minimum, deal.packs + deal.free_packs)
     return replace(deal, maximum=fields.whole("maximum", None, least, MAX_MAXIMUM))
 
 

@@ -110,7 +110,7 @@ class AwardKind(StrEnum):
         "free",
         lambda: tr("Free packs"),
         lambda: tr("Packs that come with a deal, before the first is opened."),
-        possible=lambda rules: any(deal.free for deal in rules.deals),
+        possible=lambda rules: any(deal.free_packs for deal in rules.deals),
         optional=True,
     )
     MINIMUM = Definition(

@@ -53,8 +53,8 @@ def _sizes_text(first: int, larger: Deal | None) -> str:
 def _perks(deal: Deal, larger: Deal | None, turtles: CountText) -> list[str]:
     """A few words for each term that is not the default. The cap is one of them."""
     perks = []
-    if deal.free:
-        perks.append(tr_count("{n} free pack", "{n} free packs", deal.free))
+    if deal.free_packs:
+        perks.append(tr_count("{n} free pack", "{n} free packs", deal.free_packs))
     if deal.wishes > 1:
         perks.append(tr("{n} wishes", n=deal.wishes))
     if deal.minimum:
@@ -74,7 +74,7 @@ def _perks(deal: Deal, larger: Deal | None, turtles: CountText) -> list[str]:
                 "at most {n:,} packs won ({bought:,} → {turtles})",
                 deal.max_bonus,
                 bought=deal.packs,
-                turtles=turtles(deal.packs + deal.free + deal.max_bonus),
+                turtles=turtles(deal.packs + deal.free_packs + deal.max_bonus),
             )
         )
     return perks

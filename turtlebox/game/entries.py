@@ -3,6 +3,7 @@
 from datetime import datetime
 
 from msgspec import UNSET, Struct, UnsetType, field
+from msgspec.structs import force_setattr
 
 
 def now() -> datetime:
@@ -18,9 +19,8 @@ class _Entry(Struct, frozen=True, kw_only=True, omit_defaults=True, tag_field="k
 class Purchase(_Entry, frozen=True, kw_only=True, tag="purchase"):
     """Always the first entry.
 
-    `lucky` holds the wished colours, with commas between them.
     `source` identifies the imported row or HTTP call, so that a repeat adds nothing.
-    `ask_wish` marks an order whose `note` left the lucky colour unclear.
+    `ask_wish` marks an order whose `note` left the wish unclear.
     `list_price` says that no amount was given, so that the price list's was taken.
     `buyer_id` is empty where the name identifies the buyer.
     `viewer` is the chat account that may set the order's wish.
@@ -32,7 +32,7 @@ class Purchase(_Entry, frozen=True, kw_only=True, tag="purchase"):
     currency: str
     seed: str
     stream: int
-    lucky: str | None = None
+    wishes: tuple[str, ...] = ()
     phrase: str = ""
     ref: str = ""
     note: str = ""
@@ -42,7 +42,13 @@ class Purchase(_Entry, frozen=True, kw_only=True, tag="purchase"):
     buyer_id: str = ""
     continues: int | None = None
     viewer: str = ""
-    free: bool = False
+    free_game: bool = field(name="free", default=False)
+    # Ledgers 1 and 2 stored the wishes as "red,blue".
+    _joined_wishes: str | None = field(name="lucky", default=None)
+
+    def __post_init__(self) -> None:
+        if self._joined_wishes:
+            force_setattr(self, "wishes", tuple(self._joined_wishes.split(",")))
 
 
 class Edit(_Entry, frozen=True, kw_only=True, tag="edit"):
@@ -53,16 +59,21 @@ class Edit(_Entry, frozen=True, kw_only=True, tag="edit"):
     amount: int | UnsetType = UNSET
     source: str | UnsetType = UNSET
     packs: int | UnsetType = UNSET
-    lucky: str | UnsetType | None = UNSET
+    wishes: tuple[str, ...] | UnsetType = UNSET
     phrase: str | UnsetType = UNSET
     buyer_id: str | UnsetType = UNSET
     viewer: str | UnsetType = UNSET
     parcel_note: str | UnsetType = UNSET
     tracking: str | UnsetType = UNSET
+    _joined_wishes: str | UnsetType | None = field(name="lucky", default=UNSET)  # As in `Purchase`.
+
+    def __post_init__(self) -> None:
+        if (joined := self._joined_wishes) is not UNSET:
+            force_setattr(self, "wishes", tuple(joined.split(",")) if joined else ())
 
     @property
     def changes_game(self) -> bool:
-        return (self.packs, self.lucky, self.phrase) != (UNSET, UNSET, UNSET)
+        return (self.packs, self.wishes, self.phrase) != (UNSET, UNSET, UNSET)
 
 
 class Start(_Entry, frozen=True, kw_only=True, tag="start"):

@@ -32,7 +32,7 @@ from turtlebox.game.events import Event, GameState, Opened, Undone
 from turtlebox.game.grid import Grid
 from turtlebox.game.order_buyer import id_by_name
 from turtlebox.game.order_checks import check_entry
-from turtlebox.game.order_play import CHECKPOINT_PACKS, Inputs, parse_wishes
+from turtlebox.game.order_play import CHECKPOINT_PACKS, Inputs, checked_wishes
 from turtlebox.game.play import Game, TopUpAt, check_packs
 from turtlebox.game.rules import Rules
 
@@ -78,7 +78,7 @@ class Order:
         self.purchase = purchase
         self.entries: list[Entry] = [purchase]
         self.continues = purchase.continues
-        self.free = purchase.free
+        self.free_game = purchase.free_game
         self.buyer = purchase.buyer
         self.given_id = purchase.buyer_id
         self.viewer = purchase.viewer
@@ -96,9 +96,9 @@ class Order:
         self.parcel_note = ""
         self.tracking = ""
         self.lost_in_restore = 0  # The most opened packs that a restore has taken back.
-        self._to_send = not purchase.free
+        self._to_send = not purchase.free_game
         packs = check_packs(purchase.packs)
-        self._inputs = Inputs(rules, parse_wishes(rules, purchase.lucky, packs), packs)
+        self._inputs = Inputs(rules, checked_wishes(rules, purchase.wishes, packs), packs)
         self._game = self._inputs.new_game()
 
     def copy(self, grid: Grid | None = None) -> "Order":
@@ -122,10 +122,6 @@ class Order:
     @property
     def wishes(self) -> tuple[str, ...]:
         return self._inputs.wishes
-
-    @property
-    def first_wish(self) -> str | None:
-        return self.wishes[0] if self.wishes else None
 
     @property
     def start(self) -> tuple[str | None, ...]:
@@ -296,7 +292,7 @@ class Order:
                 self._record_edit(entry)
             case Refund():
                 self.refunded += entry.amount
-                self._to_send = entry.ships and not self.free
+                self._to_send = entry.ships and not self.free_game
                 if entry.void:
                     self.void, self.ask_wish, self.held = True, False, False
             case Hold():
@@ -317,8 +313,8 @@ class Order:
         inputs = self._inputs
         if edit.packs is not UNSET:
             inputs.first_packs, inputs.top_ups = edit.packs, []
-        if edit.lucky is not UNSET:
-            inputs.wishes = self.rules.parse_wishes(edit.lucky, inputs.bought)
+        if edit.wishes is not UNSET:
+            inputs.wishes = self.rules.checked_wishes(edit.wishes, inputs.bought)
             self.ask_wish = False
         if edit.buyer_id is not UNSET:
             self.given_id = edit.buyer_id

@@ -90,8 +90,8 @@ def _check_edit(order: "Order", edit: Edit) -> None:
             _require_paid(order)
     if edit.changes_game:
         _require_not_begun(order)
-        order.rules.parse_wishes(
-            ",".join(order.wishes) if edit.lucky is UNSET else edit.lucky,
+        order.rules.checked_wishes(
+            order.wishes if edit.wishes is UNSET else edit.wishes,
             order.state.bought if edit.packs is UNSET else check_packs(edit.packs),
         )
 
@@ -108,7 +108,7 @@ def _require_not_begun(order: "Order") -> None:
 
 
 def _require_paid(order: "Order") -> None:
-    if order.free:
+    if order.free_game:
         raise NotNowError(tr("A free game takes no money. Enter a new order."))
 
 

@@ -13,7 +13,7 @@ from turtlebox.game.rules import Rules
 CHECKPOINT_PACKS = 1_000
 
 # An import asks the same few questions thousands of times.
-parse_wishes = lru_cache(maxsize=256)(Rules.parse_wishes)
+checked_wishes = lru_cache(maxsize=256)(Rules.checked_wishes)
 
 
 @dataclass

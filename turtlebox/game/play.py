@@ -126,7 +126,7 @@ class Game:
         """Returns the award of its free packs, if it has any."""
         self.rules.check_wish_count(self.wishes, self.state.bought)
         self.state = replace(self.state, deal=self._deal)
-        return [self._pay(AwardKind.FREE, self._deal.free)] if self._deal.free else []
+        return [self._pay(AwardKind.FREE, self._deal.free_packs)] if self._deal.free_packs else []
 
     def _place(self, colour: Colour) -> int | None:
         """Count a new turtle, and put it where it waits. Returns its cell, if it has one."""

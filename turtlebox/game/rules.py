@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import asdict
 
 from turtlebox.common.errors import BadInputError
@@ -23,7 +23,7 @@ class Deal(Struct, frozen=True, omit_defaults=True):
     """
 
     packs: int
-    free: int = 0
+    free_packs: int = field(name="free", default=0)
     wishes: int = 1
     minimum: int = 0
     max_bonus: int | None = None
@@ -110,9 +110,15 @@ class Rules(Struct, frozen=True, cache_hash=True):
 
     def parse_wishes(self, typed: str | None, packs: int) -> tuple[str, ...]:
         """The ids in "red,blue", for an order of `packs`. Raises BadInputError."""
-        typed = typed or ""
-        is_one_name = any(fold(typed) in colour.spellings for colour in self.colours)
-        wishes = self.wish_ids([typed] if is_one_name else split_colours(typed))
+        return self.checked_wishes((typed or "",), packs)
+
+    def checked_wishes(self, typed: tuple[str, ...], packs: int) -> tuple[str, ...]:
+        """As `parse_wishes`, for several texts. Each is an id, a name, or a list of them."""
+        names = []
+        for text in typed:
+            is_one_name = any(fold(text) in colour.spellings for colour in self.colours)
+            names += [text] if is_one_name else split_colours(text)
+        wishes = self.wish_ids(names)
         self.check_wish_count(wishes, packs)
         return wishes
 

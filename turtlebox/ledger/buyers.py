@@ -10,7 +10,7 @@ def buyers_like(ledger: Ledger, typed: str, count: int) -> list[str]:
     """Earlier buyers whose name holds `typed`, the latest first."""
     found = ledger.query(
         """SELECT buyer FROM orders WHERE number IN (
-            SELECT max(number) FROM orders WHERE instr(buyer_key, ?) AND NOT free
+            SELECT max(number) FROM orders WHERE instr(buyer_key, ?) AND NOT free_game
             GROUP BY buyer_key ORDER BY 1 DESC LIMIT ?
         ) ORDER BY number DESC""",
         (fold(typed), count),
@@ -25,7 +25,7 @@ def namesakes(ledger: Ledger, name: str) -> list[OrderRow]:
     """
     latest = """WHERE number IN (
         SELECT max(number) FROM main.orders INDEXED BY by_buyer
-        WHERE buyer_key = ? AND stream = ? AND NOT free GROUP BY buyer_id
+        WHERE buyer_key = ? AND stream = ? AND NOT free_game GROUP BY buyer_id
     ) ORDER BY number DESC"""
     key = fold(drop_controls(name))
     return [] if is_anonymous(key) else list(ledger.rows(latest, (key, ledger.stream)))

@@ -14,7 +14,7 @@ _NOT_HELD = """NOT held AND (continues IS NULL OR NOT (
     SELECT held FROM main.orders WHERE number = queued.continues
 ))"""
 _READY = f"{_QUEUED} AND {_NOT_HELD}"
-_IN_SEQUENCE = "ORDER BY free, position"
+_IN_SEQUENCE = "ORDER BY free_game, position"
 
 
 class Queue:
@@ -50,13 +50,13 @@ class Queue:
         return self._ledger.column(f"SELECT number {_QUEUED} {_IN_SEQUENCE}")
 
     def has_free_games(self) -> bool:
-        return bool(self._ledger.value(f"SELECT 1 {_QUEUED} AND free = 1 LIMIT 1"))
+        return bool(self._ledger.value(f"SELECT 1 {_QUEUED} AND free_game = 1 LIMIT 1"))
 
     def ahead_of(self, number: int) -> tuple[int, int] | None:
         """The orders and packs before an order, or None if it is held or not in the queue."""
         if (place := self._position(number, _NOT_HELD)) is None:
             return None
-        ahead = f"SELECT count(*), total(packs) {_READY} AND (free, position) < (?, ?)"
+        ahead = f"SELECT count(*), total(packs) {_READY} AND (free_game, position) < (?, ?)"
         orders, packs = next(self._ledger.query(ahead, place))
         return orders, int(packs)
 
@@ -66,29 +66,29 @@ class Queue:
         """Make an order the one at `place`, from 0. A free game never passes a paid order."""
         if (found := self._position(number)) is None:
             raise NotNowError(tr("Order #{number} is not in the queue.", number=number))
-        if free := found[0]:
-            place -= self._ledger.value(f"SELECT count(*) {_QUEUED} AND free = 0")
-        self._place(number, free, place)
+        if free_game := found[0]:
+            place -= self._ledger.value(f"SELECT count(*) {_QUEUED} AND free_game = 0")
+        self._place(number, free_game, place)
 
     def put_after(self, number: int, earlier: int) -> None:
         """Put a paid order behind `earlier`, or first if that is not in the queue."""
         found = self._position(earlier)
-        up_to = f"SELECT count(*) {_QUEUED} AND (free, position) <= (?, ?)"
+        up_to = f"SELECT count(*) {_QUEUED} AND (free_game, position) <= (?, ?)"
         self._place(number, False, self._ledger.value(up_to, found) if found else 0)
 
     def _position(self, number: int, condition: str = "1") -> tuple[bool, float] | None:
         found = self._ledger.query(
-            "SELECT free, position FROM main.orders AS queued WHERE number = ? AND "
+            "SELECT free_game, position FROM main.orders AS queued WHERE number = ? AND "
             "status IN ('waiting', 'playing') AND number IS NOT (SELECT on_stage FROM desk)"
             f" AND {condition}",
             (number,),
         )
         return next(found, None)
 
-    def _place(self, number: int, free: bool, place: int) -> None:
+    def _place(self, number: int, free_game: bool, place: int) -> None:
         """Takes the position halfway between its neighbours, so that no other row changes."""
         ledger = self._ledger
-        others = f"{_QUEUED} AND free = {int(free)} AND number != {int(number)}"
+        others = f"{_QUEUED} AND free_game = {int(free_game)} AND number != {int(number)}"
         place = min(max(place, 0), ledger.value(f"SELECT count(*) {others}"))
         near = ledger.column(f"SELECT position {others} {_IN_SEQUENCE} LIMIT 2 OFFSET {place - 1}")
         if not near:

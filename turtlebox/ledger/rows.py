@@ -21,7 +21,7 @@ class OrderRow(msgspec.Struct, frozen=True, gc=False):
     buyer: str
     buyer_key: str
     packs: int
-    lucky: str | None
+    wishes: tuple[str, ...]
     amount: int
     currency: str
     status: Status
@@ -39,13 +39,12 @@ class OrderRow(msgspec.Struct, frozen=True, gc=False):
     source: str
     turtles: dict[str, int]
     awards: dict[AwardKind, int]
-    more_wishes: tuple[str, ...]
     prizes: dict[str, int]
     free_packs: int
     continues: int | None
     buyer_id: str
     viewer: str
-    free: bool
+    free_game: bool
     first_stream: int
     parcel_note: str
     tracking: str
@@ -60,7 +59,7 @@ class OrderRow(msgspec.Struct, frozen=True, gc=False):
             buyer=order.buyer,
             buyer_key=fold(order.buyer),
             packs=order.state.bought,
-            lucky=order.first_wish,
+            wishes=order.wishes,
             amount=order.amount,
             currency=purchase.currency,
             status=order.status_at(state),
@@ -78,13 +77,12 @@ class OrderRow(msgspec.Struct, frozen=True, gc=False):
             source=order.source,
             turtles=dict(state.turtles),
             awards=dict(state.awards),
-            more_wishes=order.wishes[1:],
             prizes=dict(state.prizes),
-            free_packs=state.deal.free if state.deal else 0,
+            free_packs=state.deal.free_packs if state.deal else 0,
             continues=order.continues,
             buyer_id=order.buyer_id,
             viewer=order.viewer,
-            free=order.free,
+            free_game=order.free_game,
             first_stream=purchase.stream,
             parcel_note=order.parcel_note,
             tracking=order.tracking,
@@ -106,10 +104,6 @@ class OrderRow(msgspec.Struct, frozen=True, gc=False):
         return fields
 
     @property
-    def wishes(self) -> tuple[str, ...]:
-        return (self.lucky, *self.more_wishes) if self.lucky else ()
-
-    @property
     def parked(self) -> bool:
         return self.held and self.opened > 0
 
@@ -121,7 +115,7 @@ class OrderRow(msgspec.Struct, frozen=True, gc=False):
 COLUMNS: tuple[str, ...] = OrderRow.__struct_fields__
 # The columns that a draw changes.
 PLAY_COLUMNS = ("status", "opened", "bonus", "turtles", "awards", "prizes", "free_packs")
-_JSON_COLUMNS = ("turtles", "awards", "more_wishes", "prizes")
+_JSON_COLUMNS = ("turtles", "awards", "wishes", "prizes")
 
 
 class Stream(msgspec.Struct, frozen=True, array_like=True):

@@ -200,7 +200,16 @@ UPDATE desk SET ledger_id = hex(randomblob(8)) WHERE last_number = 0;
 CREATE TABLE dropped (number INTEGER PRIMARY KEY, void_in INTEGER);
 """
 
+_PLAIN_NAMES = """
+ALTER TABLE orders RENAME free TO free_game;
+ALTER TABLE orders RENAME more_wishes TO wishes;
+UPDATE orders SET wishes = '[' || json_quote(lucky) || iif(wishes = '[]', '', ',')
+    || substr(wishes, 2) WHERE typeof(lucky) = 'text';
+ALTER TABLE orders DROP lucky;
+"""
+
 _VERSION_3: list[Step] = [
+    _PLAIN_NAMES,
     _RESTORES,
 ]
 

@@ -36,7 +36,7 @@ class StatusFilter(Enum):
     SHIPPED = "shipped"
     REAL_BAGS = "mode = 'manual'"
     PRIZE = "prizes != '{}'"
-    FREE_GAME = "free"
+    FREE_GAME = "free_game"
 
 
 class Filter(Struct, frozen=True, kw_only=True):
@@ -131,8 +131,8 @@ class Sort(NamedTuple):
     descending: bool = True
 
     def key(self, row: OrderRow) -> Key:
-        value = name_order(row.buyer_key) if self.field == "buyer_key" else getattr(row, self.field)
-        return "" if value is None else value, row.number
+        value = row.to_columns()[self.field]
+        return name_order(value) if self.field == "buyer_key" else value, row.number
 
     def precedes(self, one: Key, other: Key) -> bool:
         return one > other if self.descending else one < other
@@ -151,7 +151,7 @@ def find_keys(
     if sort.field == "buyer_key":
         return _keys_by_name(ledger, wanted, sort, after, through, limit)
     condition, values = wanted.condition()
-    value = "coalesce(lucky, '')" if sort.field == "lucky" else sort.field
+    value = sort.field
     past, within, direction = ("<", ">=", "DESC") if sort.descending else (">", "<=", "ASC")
     for name, sign, key in (("after", past, after), ("through", within, through)):
         if key:

@@ -108,6 +108,6 @@ def unfinished_orders(ledger: Ledger) -> list[tuple[OrderRow, int]]:
     """The paid orders still to be played: one of each kind, with how many there are like it."""
     found = ledger.query(
         "SELECT min(number), count(*) FROM orders WHERE status IN ('waiting', 'playing') AND ships"
-        " GROUP BY rules_id, lucky, more_wishes, packs, mode, opened, bonus"
+        " GROUP BY rules_id, wishes, packs, mode, opened, bonus"
     )
     return [(ledger.row(number), count) for number, count in list(found)]

@@ -46,7 +46,7 @@ _INSERT_ORDER = f"""
 """
 _LAST_POSITION = """
     SELECT max(position) FROM orders INDEXED BY queue
-    WHERE status IN ('waiting', 'playing') AND free = ?
+    WHERE status IN ('waiting', 'playing') AND free_game = ?
 """
 # A `ShownLedger`'s status has no index, so the committed status picks the rows first.
 _FINISHED_IN_STREAM = """status = 'finished'
@@ -148,7 +148,7 @@ class Ledger:
                 SELECT number, count(*) OVER alike AS size,
                 row_number() OVER (alike ORDER BY opened DESC, number) AS place
                 FROM orders WHERE {_FINISHED_IN_STREAM}
-                WINDOW alike AS (PARTITION BY rules_id, packs, lucky, more_wishes)
+                WINDOW alike AS (PARTITION BY rules_id, packs, wishes)
             ) WHERE place <= ? ORDER BY size DESC, place LIMIT ?""",
             (self.stream, each, limit),
         )
@@ -156,8 +156,8 @@ class Ledger:
 
     def void_count(self) -> int:
         """This stream's voided orders, without free games."""
-        count = "SELECT count(*) FROM main.orders WHERE stream = ? AND status = 'void' AND NOT free"
-        return int(self.value(count, (self.stream,)))
+        voided = "stream = ? AND status = 'void' AND NOT free_game"
+        return int(self.value(f"SELECT count(*) FROM main.orders WHERE {voided}", (self.stream,)))
 
     def order(self, number: int) -> Order:
         """An order, replayed from its entries. Raises as `row` does."""
@@ -236,7 +236,7 @@ class Ledger:
         rules = encode(orders[0].rules)
         self.db.execute("INSERT OR IGNORE INTO rules (json) VALUES (?)", (rules,))
         rules_id = self.value("SELECT id FROM rules WHERE json = ?", (rules,))
-        last = max(int(self.value(_LAST_POSITION, (free,)) or 0) for free in (False, True))
+        last = max(int(self.value(_LAST_POSITION, (flag,)) or 0) for flag in (False, True))
         start, rows = chain(b"", [rules]), [OrderRow.of(order) for order in orders]
         new = [new_entries(order, 0, start) for order in orders]
         self.db.executemany(_INSERT_ENTRY, [entry for entries, _ in new for entry in entries])

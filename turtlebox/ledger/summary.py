@@ -93,7 +93,7 @@ class Summary(Struct):
 
     def add(self, row: OrderRow) -> None:
         self.totals.add(row)
-        if row.free:
+        if row.free_game:
             self.free_games += 1
             return
         self.currencies.add(row.currency)
@@ -126,7 +126,7 @@ def summarise(
     for row in Filter(stream=number).rows(ledger):
         progress(0)
         summary.add(row)
-        if not row.free:
+        if not row.free_game:
             by_buyer[row.buyer_id].add(row)
             names[row.buyer_id] = row.buyer
             points += _points(ledger, row)

@@ -10,7 +10,8 @@ from turtlebox.ledger.search import Filter
 from turtlebox.ledger.store import Ledger
 
 _SUMS = """
-    SELECT currency, count(*), sum(status = 'void'), sum(packs * (status != 'void' AND NOT free)),
+    SELECT currency, count(*), sum(status = 'void'),
+    sum(packs * (status != 'void' AND NOT free_game)),
     sum(opened * ships), sum(amount - refunded) FROM orders
 """
 
@@ -32,7 +33,7 @@ class Totals(Struct):
         void = row.status is Status.VOID
         self.orders += times
         self.void += times * void
-        self.packs += times * row.packs * (not void and not row.free)
+        self.packs += times * row.packs * (not void and not row.free_game)
         self.turtles += times * row.opened * row.ships
         self.add_takings(row.currency, times * row.takings)
 

@@ -7,7 +7,7 @@ from turtlebox.ledger.store import Ledger
 _LINKED = "INDEXED BY by_viewer WHERE viewer = ? AND viewer != ''"
 _NAMED = "INDEXED BY by_buyer WHERE buyer_key = ? AND viewer = ''"
 _QUEUED = "status IN ('waiting', 'playing')"
-_EARLIEST = "ORDER BY free, position LIMIT 1"
+_EARLIEST = "ORDER BY free_game, position LIMIT 1"
 _LATEST = "ORDER BY number DESC LIMIT 1"
 _CLAIMS_REACH = 2000  # No index serves the end of a ref, so only this much of the queue is read.
 
@@ -23,7 +23,7 @@ def unfinished_order(ledger: Ledger, viewer: str) -> OrderRow | None:
 
 def last_free_game(ledger: Ledger, viewer: str) -> OrderRow | None:
     """The viewer's latest free game that was not withdrawn."""
-    return _first(ledger, f"{_LINKED} AND free AND status != 'void' {_LATEST}", viewer)
+    return _first(ledger, f"{_LINKED} AND free_game AND status != 'void' {_LATEST}", viewer)
 
 
 def waiting_named(ledger: Ledger, name: str) -> OrderRow | None:
@@ -45,7 +45,7 @@ def waiting_with_ref_end(ledger: Ledger, end: str) -> list[OrderRow]:
     numbers = ledger.column(
         f"""SELECT number FROM (
             SELECT number, ref, status, viewer FROM orders INDEXED BY queue
-            WHERE {_QUEUED} AND free = 0 ORDER BY position LIMIT {_CLAIMS_REACH}
+            WHERE {_QUEUED} AND free_game = 0 ORDER BY position LIMIT {_CLAIMS_REACH}
         ) WHERE lower(substr(ref, ?)) = ? AND status = 'waiting' AND viewer = '' LIMIT 5""",
         (-len(end), end),
     )
@@ -53,7 +53,7 @@ def waiting_with_ref_end(ledger: Ledger, end: str) -> list[OrderRow]:
 
 
 def free_waiting(ledger: Ledger) -> int:
-    count = f"SELECT count(*) FROM orders INDEXED BY queue WHERE {_QUEUED} AND free = 1"
+    count = f"SELECT count(*) FROM orders INDEXED BY queue WHERE {_QUEUED} AND free_game = 1"
     return int(ledger.value(f"{count} AND status = 'waiting'"))
 
 

@@ -112,11 +112,11 @@ class Batch(ABC):
 
     def _give_packs(self, lanes: Lanes, packs: Counts | int) -> None:
         deal = self._deal
-        self.left[lanes] = packs + deal.free
-        self.awards[AwardKind.FREE] += len(lanes) if deal.free else 0
+        self.left[lanes] = packs + deal.free_packs
+        self.awards[AwardKind.FREE] += len(lanes) if deal.free_packs else 0
         if self._limits is not None:
             max_bonus = _NO_CAP if deal.max_bonus is None else deal.max_bonus
-            self._limits[0, lanes] = packs + deal.free + max_bonus
+            self._limits[0, lanes] = packs + deal.free_packs + max_bonus
             self._limits[1, lanes] = packs - deal.packs + (deal.maximum or _NO_CAP)
 
     def _pay_minimum(self, ended: Lanes) -> Lanes:

@@ -45,7 +45,7 @@ def default_games(rules: Rules, wishes: tuple[str, ...], packs: int) -> int:
 def _order_length(rules: Rules, wishes: tuple[str, ...], packs: int) -> tuple[float, float]:
     """Generous estimates in turtles: the mean, and the scale of the exponential tail."""
     deal = rules.deal_for(packs)
-    certain = max(packs + deal.free, deal.minimum)
+    certain = max(packs + deal.free_packs, deal.minimum)
     most = math.inf if deal.max_bonus is None else certain + deal.max_bonus
     if deal.maximum is not None:
         most = min(most, deal.maximum + packs - deal.packs)

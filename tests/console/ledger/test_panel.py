@@ -178,7 +178,7 @@ def test_rows_load_as_it_scrolls_and_a_header_sorts_them_all(qtbot, year, contro
 @pytest.mark.parametrize("wanted", [Filter(), Filter(text="77")])
 def test_the_pages_of_every_sort_join_up(year, controller, wanted):
     rows = list(wanted.rows(controller.ledger))
-    for field in ("number", "buyer_key", "packs", "lucky", "amount", "bonus", "opened", "status"):
+    for field in ("number", "buyer_key", "packs", "wishes", "amount", "bonus", "opened", "status"):
         for sort in (Sort(field, True), Sort(field, False)):
             keys = find_keys(controller.ledger, wanted, sort, limit=3)
             while page := find_keys(controller.ledger, wanted, sort, after=keys[-1], limit=7):
@@ -263,7 +263,7 @@ def test_the_history_has_every_entry(night, controller, panel):
 
 
 def test_deals_prizes_continuations_and_free_games_are_listed(controller, panel):
-    rules = Rules(deals=(Deal(2, free=1, wishes=2),), prizes=(Prize("贴纸", turtles=3),))
+    rules = Rules(deals=(Deal(2, free_packs=1, wishes=2),), prizes=(Prize("贴纸", turtles=3),))
     controller.settings.update(SalesSettings, rules=rules)
     buy(controller, packs=2, lucky="red,blue")
     controller.play.next()
@@ -285,9 +285,9 @@ def test_deals_prizes_continuations_and_free_games_are_listed(controller, panel)
     controller.play.next()
     assert happenings(panel)[0].startswith("Bought by 小玥 · Continues #1 · 1 pack")
     assert happenings(panel)[1] == "Starts with: Cyan, Pink, White"
-    buy(controller, "Viewer", 5, free=True)
+    buy(controller, "Viewer", 5, free_game=True)
     listed = cells(panel.table)
-    assert (listed[0][Column.AMOUNT], listed[2][Column.LUCKY]) == ("Free", "Red, Blue")
+    assert (listed[0][Column.AMOUNT], listed[2][Column.WISHES]) == ("Free", "Red, Blue")
     assert panel.counts.text() == "3 orders · 3 packs · 3 turtles"
     for choice, found, packs in (("Won a prize", [1], 2), ("Free game", [3], 0)):
         panel.filters.state.setCurrentText(choice)

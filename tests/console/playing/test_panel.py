@@ -26,7 +26,12 @@ def test_an_order_by_mouse(console):
         assert GridHandler.instance().cells == controller.playback.committed_order.state.table
     settle(controller)
     row = controller.ledger.row(1)
-    assert (row.buyer, row.packs, row.lucky, row.amount) == ("小玥", 6, "pink", 1194)
+    assert (row.buyer, row.packs, row.wishes, row.amount) == (
+        "小玥",
+        6,
+        ("pink",),
+        1194,
+    )
     assert (row.status, row.opened) == ("finished", presses)
     model = console.findChild(QTableView, "ledgerTable").model()
     cells = [model.index(0, column).data() for column in range(model.columnCount())]

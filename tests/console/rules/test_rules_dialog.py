@@ -248,7 +248,7 @@ def test_a_pair_may_pay_two_once_every_tier_has_a_cap(controller, opened):
 
 
 def test_a_deal_without_a_price_sells_at_the_rate_below(controller, opened):
-    controller.settings.update(SalesSettings, rules=Rules(deals=(Deal(12, free=1),)))
+    controller.settings.update(SalesSettings, rules=Rules(deals=(Deal(12, free_packs=1),)))
     dialog = opened(RulesDialog)
     rows = dialog.selling.tiers.rows
     assert [(line.packs.value(), line.price.text(), line.free.value()) for line in rows[2:]] == [

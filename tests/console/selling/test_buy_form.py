@@ -35,7 +35,7 @@ def test_a_wish_is_for_one_order_only(console):
         if swatch:
             click(console, swatch)
         press(Key.Key_Return)
-    assert [row.lucky is None for row in console.services.controller.ledger.rows()] == [False, True]
+    assert [not row.wishes for row in console.services.controller.ledger.rows()] == [False, True]
 
 
 def test_earlier_buyers_are_offered_and_never_forced(console):

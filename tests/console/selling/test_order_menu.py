@@ -56,9 +56,9 @@ def test_saving_an_edit_answers_the_wish(console, controller):
     dialog(console).accept()
     console.orders.edit(2)
     dialog(console).accept()
-    assert [(row.lucky, row.ask_wish, row.amount) for row in controller.ledger.rows()] == [
-        ("blue", False, 3790),
-        (None, False, 1990),
+    assert [(row.wishes, row.ask_wish, row.amount) for row in controller.ledger.rows()] == [
+        (("blue",), False, 3790),
+        ((), False, 1990),
     ]
 
 
@@ -142,9 +142,9 @@ def test_a_wish_changes_from_the_queue(console, controller):
     cell = table.visualRect(table.model().index(1, 3)).center()
     QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=cell)
     click(console.queue.wish_strip, "wish:green")
-    assert [(row.lucky, row.ask_wish) for row in controller.ledger.rows()] == [
-        (None, False),
-        ("green", False),
+    assert [(row.wishes, row.ask_wish) for row in controller.ledger.rows()] == [
+        ((), False),
+        (("green",), False),
     ]
     assert not console.queue.wish_strip.isVisible()
 

@@ -38,7 +38,7 @@ def type_names(console):
         return box.line() != box.text()
 
     def nothing_was_played():
-        return (controller.ledger.row(1).opened, controller.auto.pace) == (0, AutoMode.BY_HAND)
+        return (controller.ledger.row(1).opened, controller.auto.mode) == (0, AutoMode.BY_HAND)
 
     until(console.isActiveWindow)
     until(composes)  # The input method takes a moment to attach.

@@ -28,9 +28,9 @@ def test_the_keys_play_while_a_name_is_being_typed(console, controller):
     assert controller.playback.committed_order.state.opened == 9
     ctrl(Key.Key_Equal)
     press(Key.Key_F7)
-    assert (controller.auto.pace, controller.settings.get(Preferences).speed) == (AutoMode.AUTO, 2)
+    assert (controller.auto.mode, controller.settings.get(Preferences).speed) == (AutoMode.AUTO, 2)
     press(Key.Key_F8, Key.Key_F9)
-    assert (controller.auto.pace, controller.playback.committed_order.over) == (
+    assert (controller.auto.mode, controller.playback.committed_order.over) == (
         AutoMode.BY_HAND,
         False,
     )
@@ -62,7 +62,7 @@ def test_no_name_plays_wherever_it_is_typed(console, controller, real_bags):
     QTest.keyClicks(console.services.stage_window, NAME)
     assert "typing in the stage window" in console.notice.text()
     order = controller.playback.committed_order
-    assert (order.number, order.draws, controller.auto.pace) == (1, [], AutoMode.BY_HAND)
+    assert (order.number, order.draws, controller.auto.mode) == (1, [], AutoMode.BY_HAND)
     assert (controller.settings.get(Preferences), console.buy.buyer.text()) == (before, NAME)
 
 

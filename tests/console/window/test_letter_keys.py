@@ -37,9 +37,9 @@ def test_orders_by_keyboard(console):
     press(Key.Key_F)
     assert controller.playback.committed_order.state.opened == 9
     press(Key.Key_Equal, Key.Key_A)
-    assert (controller.auto.pace, controller.settings.get(Preferences).speed) == (AutoMode.AUTO, 2)
+    assert (controller.auto.mode, controller.settings.get(Preferences).speed) == (AutoMode.AUTO, 2)
     press(Key.Key_P, Key.Key_S)
-    assert (controller.auto.pace, controller.playback.committed_order.over) == (
+    assert (controller.auto.mode, controller.playback.committed_order.over) == (
         AutoMode.BY_HAND,
         False,
     )
@@ -135,7 +135,7 @@ def test_switching_to_stack_and_back_keeps_both_games(console):
     controller.play.fill(), controller.auto.run_order()
     action(console, "Play Stack in the break").trigger()
     wait(controller, 2)
-    assert (console.games.stack_is_on, controller.auto.pace, console.play.isVisible()) == (
+    assert (console.games.stack_is_on, controller.auto.mode, console.play.isVisible()) == (
         True,
         AutoMode.BY_HAND,
         False,

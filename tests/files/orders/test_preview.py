@@ -85,9 +85,9 @@ def test_the_wish_comes_from_its_column_then_the_note_then_the_spec(controller):
         D,,,1包,黄色乌龟
         E,,不要蓝色,1包 绿色,黄色乌龟"""
     take(controller, text)
-    assert [(row.lucky, row.ask_wish, row.note) for row in controller.ledger.rows()] == [
-        *((colour, False, "") for colour in ("red", "blue", "green", None)),
-        (None, True, "不要蓝色"),
+    assert [(row.wishes, row.ask_wish, row.note) for row in controller.ledger.rows()] == [
+        *((wishes, False, "") for wishes in (("red",), ("blue",), ("green",), ())),
+        ((), True, "不要蓝色"),
     ]
 
 

@@ -16,6 +16,6 @@ def test_pretend_viewers_join_wish_and_guess_beside_paying_buyers(chat, controll
         guessed |= controller.playback.scene.audience.current is not None
     demo.deleteLater()
     rows = [controller.ledger.row(n) for n in range(1, controller.ledger.last_number + 1)]
-    assert {row.free for row in rows if row.opened} == {True, False}
-    assert any(row.free and row.wishes for row in rows)
+    assert {row.free_game for row in rows if row.opened} == {True, False}
+    assert any(row.free_game and row.wishes for row in rows)
     assert guessed

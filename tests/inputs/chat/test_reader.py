@@ -51,13 +51,13 @@ def test_a_wish_is_colours_and_a_number_and_nothing_else():
     own = Colour(id="gold2", name="金色 (亮)", hex="#ffcc00")
     rules = Rules(colours=(*TEN_COLOURS, own, Colour("secret", "secret", "#000000", hidden=True)))
     wishes = {
-        "粉色": ("pink", ""),
-        "红4821": ("red", "4821"),
-        "红色蓝色 7": ("red,blue", "7"),
-        "red, blue、绿": ("red,blue,green", ""),
-        "红和红": ("red", ""),
-        "gold2 88": ("gold2", "88"),
-        "金色 (亮)": ("gold2", ""),
+        "粉色": (("pink",), ""),
+        "红4821": (("red",), "4821"),
+        "红色蓝色 7": (("red", "blue"), "7"),
+        "red, blue、绿": (("red", "blue", "green"), ""),
+        "红和红": (("red",), ""),
+        "gold2 88": (("gold2",), "88"),
+        "金色 (亮)": (("gold2",), ""),
         "secret": None,
         "红包拿来": None,
         "red http://example.invalid": None,
@@ -73,5 +73,5 @@ def test_a_wish_is_colours_and_a_number_and_nothing_else():
 def test_any_text_is_read_without_an_error_and_leaves_only_ids_and_digits(start, text):
     command = read_command(start + text, Words())
     if wish := command and read_wish(command.argument, CLASSIC):
-        assert set(wish.colours.split(",")) <= {colour.id for colour in TEN_COLOURS}
+        assert set(wish.colours) <= {colour.id for colour in TEN_COLOURS}
         assert set(wish.phrase) <= set("0123456789")

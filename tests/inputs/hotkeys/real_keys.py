@@ -44,9 +44,9 @@ def play(controller, hotkeys):
     xdotool(f"keydown {ALL}+u sleep 0.9 keyup {ALL}+u")
     assert opened() == 3, "a held key fires once"
     xdotool(f"key {ALL}+f {ALL}+a")
-    assert (opened(), controller.auto.pace) == (9, AutoMode.AUTO)
+    assert (opened(), controller.auto.mode) == (9, AutoMode.AUTO)
     xdotool(f"key {ALL}+a {ALL}+n {ALL}+z")
-    assert controller.auto.pace is AutoMode.BY_HAND
+    assert controller.auto.mode is AutoMode.BY_HAND
     assert errors == ["This order still has packs to open.", "A simulated draw cannot be undone."]
 
     window = QWidget()

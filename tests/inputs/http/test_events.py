@@ -55,7 +55,7 @@ def test_events_and_state_keep_their_promised_form(api, controller, monkeypatch)
 def test_deals_prizes_outs_and_loose_turtles_are_told(api, controller):
     rules = Rules(
         table="none",
-        deals=(Deal(packs=2, free=1, wishes=2, minimum=5),),
+        deals=(Deal(packs=2, free_packs=1, wishes=2, minimum=5),),
         prizes=(Prize(name="贴纸", award=AwardKind.PAIR),),
     )
     controller.settings.update(SalesSettings, rules=rules)

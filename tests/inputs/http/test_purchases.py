@@ -98,7 +98,7 @@ def test_a_ref_outlasts_restarts_edits_links_and_new_prices(qapp, folder):
     with open_controller(folder) as controller, serving(controller) as api:
         api.buy(ref="1234", lucky="red")
         controller.orders.edit(
-            1, Edit(buyer="Moon", packs=3, lucky="blue", ref="77001234", source="shop:k:1")
+            1, Edit(buyer="Moon", packs=3, wishes=("blue",), ref="77001234", source="shop:k:1")
         )
         controller.settings.update(
             SalesSettings, prices=PriceList(tiers=(Tier(packs=1, price=777),))

@@ -41,7 +41,7 @@ def test_prices_and_how_to_join_are_settings():
 
 @pytest.mark.parametrize("camera", ["on", "off"])
 def test_every_deal_and_prize_is_listed_however_many(camera):
-    deals = tuple(Deal(packs, free=packs) for packs in range(2, 9))
+    deals = tuple(Deal(packs, free_packs=packs) for packs in range(2, 9))
     rules = replace(SHOP, deals=deals)
     shown = " ".join(Spy(camera=camera).through(lobby(rules), 100, 3 if camera == "on" else 6))
     assert all(line in shown for line in texts.terms(StageSettings(), rules))

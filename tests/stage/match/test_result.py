@@ -41,7 +41,7 @@ def test_the_card_names_prizes_and_those_who_guessed_right(spy):
 
 
 def test_a_free_game_promises_no_parcel(spy):
-    shown = spy.see(FILM.scene(999, free=True), 999).texts
+    shown = spy.see(FILM.scene(999, free_game=True), 999).texts
     assert {"opened", "Free game: nothing is shipped", "#42 · 12 packs · Free game"} <= set(shown)
     assert "takes home" not in shown
 

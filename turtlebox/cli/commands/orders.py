@@ -19,9 +19,9 @@ if TYPE_CHECKING:
     from turtlebox.ledger.rows import OrderRow
 
 _LISTED = (
-    *("number", "ref", "buyer", "packs", "lucky", "amount", "currency", "status", "refunded"),
+    *("number", "ref", "buyer", "packs", "amount", "currency", "status", "refunded"),
     *("opened", "bonus", "stream", "held", "shipped", "turtles"),
-    *("wishes", "prizes", "continues", "free", "buyer_id", "parcel_note", "tracking"),
+    *("wishes", "prizes", "continues", "buyer_id", "parcel_note", "tracking"),
 )
 
 
@@ -102,14 +102,18 @@ def _remarks(row: "OrderRow") -> str:
     remarks = [f"{name} ×{count}" for name, count in row.prizes.items()]
     if row.continues:
         remarks.append(tr("Continues #{number}", number=row.continues))
-    if row.free:
+    if row.free_game:
         remarks.append(tr("Free game"))
     return joined(*remarks)
 
 
 def _listed(row: "OrderRow") -> dict[str, Any]:
     fields = {name: getattr(row, name) for name in _LISTED}
-    return fields | {"created": row.created.isoformat(timespec="milliseconds")}
+    return fields | {
+        "lucky": next(iter(row.wishes), None),
+        "free": row.free_game,
+        "created": row.created.isoformat(timespec="milliseconds"),
+    }
 
 
 def _receipt(args: argparse.Namespace) -> int:

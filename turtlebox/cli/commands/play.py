@@ -61,7 +61,7 @@ def _run(args: argparse.Namespace) -> int:
         currency="",
         seed=new_seed() if args.seed is None else parse_seed(args.seed),
         stream=0,
-        lucky=",".join(rules.parse_wishes(args.lucky, check_packs(args.packs))) or None,
+        wishes=rules.parse_wishes(args.lucky, check_packs(args.packs)),
         phrase=clean_phrase(args.phrase),
     )
     order = Order(0, rules, purchase)

@@ -29,7 +29,7 @@ class Column(IntEnum):
     TIME = 1
     BUYER = 2
     PACKS = 3
-    LUCKY = 4
+    WISHES = 4
     AMOUNT = 5
     BONUS = 6
     TURTLES = 7
@@ -50,7 +50,7 @@ class Column(IntEnum):
         )[self]
 
 
-_SORTED_BY = "number number buyer_key packs lucky amount bonus opened status".split()  # noqa: SIM905
+_SORTED_BY = "number number buyer_key packs wishes amount bonus opened status".split()  # noqa: SIM905
 _ALIGNED = (RIGHT, LEFT, LEFT, RIGHT, CENTRE, RIGHT, RIGHT, RIGHT, LEFT)
 _ANSWERED = frozenset({Role.DisplayRole, Role.ToolTipRole})
 
@@ -97,7 +97,7 @@ class LedgerModel(Listing):
         for column in Column:
             if column is Column.STATUS:
                 cells.append(_status_cell(row))
-            elif column is Column.LUCKY and listed.wishes:
+            elif column is Column.WISHES and listed.wishes:
                 cells.append(Cell("", ink, turtles=listed.wishes))
             elif column is Column.BUYER:
                 marks = ("link",) * bool(row.continues) + ("gift",) * bool(row.prizes)
@@ -116,10 +116,10 @@ class LedgerModel(Listing):
                 return format(row.created, "%H:%M" if now() - row.created < _RECENT else "%m-%d")
             case Column.BUYER:
                 return row.buyer
-            case Column.LUCKY:
+            case Column.WISHES:
                 return ", ".join(c.label for c in listed.wishes) or ("?" if row.ask_wish else "–")
             case Column.AMOUNT:
-                return tr("Free") if row.free else format_money(row.amount, row.currency)
+                return tr("Free") if row.free_game else format_money(row.amount, row.currency)
             case Column.BONUS | Column.TURTLES if row.status is Status.WAITING:
                 return ""
             case Column.STATUS:
@@ -134,7 +134,7 @@ class LedgerModel(Listing):
                 return joined(f"{row.created:%Y-%m-%d %H:%M:%S}", stream)
             case Column.BUYER:
                 return "\n".join(filter(None, (row.buyer, row.ref, row.note, extras_text(row))))
-            case Column.LUCKY if row.ask_wish:
+            case Column.WISHES if row.ask_wish:
                 return tr("The wish is still to be asked.")
             case Column.AMOUNT if row.refunded:
                 refunded = format_money(row.refunded, row.currency)

@@ -15,7 +15,7 @@ from turtlebox.game.order import Status
 _PADDING = 11
 _WIDE = 640
 # In a narrow table these give their room to the buyer's name, in this order.
-_DROPPED = (Column.TIME, Column.BONUS, Column.LUCKY, Column.PACKS, Column.AMOUNT)
+_DROPPED = (Column.TIME, Column.BONUS, Column.WISHES, Column.PACKS, Column.AMOUNT)
 _BUYER_SAMPLE = "0" * 10  # As wide as five Chinese characters and the cell's padding.
 _BURST_ROWS = 5
 _BURST_GAP_MS = 150
@@ -71,7 +71,7 @@ class LedgerTable(PaintedTable):
             Column.NUMBER: ["000"],
             Column.TIME: ["00-00 00:00"] if wide else ["00-00", "00:00"],
             Column.PACKS: ["0000"],
-            Column.LUCKY: ["000" * max((deal.wishes for deal in sales.rules.deals), default=1)],
+            Column.WISHES: ["000" * max((deal.wishes for deal in sales.rules.deals), default=1)],
             Column.AMOUNT: [format_money(99_900, sales.prices.currency)],
             Column.BONUS: ["00000"],
             Column.TURTLES: ["00000"],

@@ -31,7 +31,7 @@ from turtlebox.game.entries import (
 )
 from turtlebox.game.events import Award, Event, Opened, Undone
 from turtlebox.game.order import Mode, Status
-from turtlebox.game.rules import Rules, split_colours
+from turtlebox.game.rules import Rules
 from turtlebox.ledger.history import HistoryLine
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.totals import Totals
@@ -67,14 +67,14 @@ def status_text(row: OrderRow) -> str:
         tr("Shipped") if row.shipped and row.status is Status.VOID else "",
         tr("Real bags") if row.mode is Mode.MANUAL else "",
         tr("Refunded") if row.refunded else "",
-        tr("Turtles not sent") if row.opened and not (row.ships or row.free) else "",
+        tr("Turtles not sent") if row.opened and not (row.ships or row.free_game) else "",
     )
 
 
 def extras_text(row: OrderRow) -> str:
     """What sets an order apart from a plain purchase."""
     return joined(
-        tr("Free game") if row.free else "",
+        tr("Free game") if row.free_game else "",
         continues_text(row.continues),
         f"{AwardKind.FREE.label} +{row.free_packs}" if row.free_packs else "",
         _prizes(row.prizes),
@@ -96,12 +96,12 @@ def _sale_text(entry: Entry, rules: Rules, money: Money) -> str:
         case Purchase():
             return joined(
                 tr("Free game for {buyer}", buyer=entry.buyer)
-                if entry.free
+                if entry.free_game
                 else tr("Bought by {buyer}", buyer=entry.buyer),
                 continues_text(entry.continues),
                 packs_text(entry.packs),
-                _wish(entry.lucky, rules),
-                "" if entry.free else money(entry.amount),
+                _wish(entry.wishes, rules),
+                "" if entry.free_game else money(entry.amount),
                 entry.phrase and tr("Phrase: {phrase}", phrase=entry.phrase),
                 entry.note and tr("Note: {note}", note=entry.note),
             )
@@ -165,8 +165,8 @@ def _colours(ids: Iterable[str], rules: Rules) -> str:
     return ", ".join(rules.colour(id).label for id in ids)
 
 
-def _wish(lucky: str | None, rules: Rules) -> str:
-    wishes = _colours(split_colours(lucky or ""), rules)
+def _wish(ids: Iterable[str], rules: Rules) -> str:
+    wishes = _colours(ids, rules)
     return tr("Wish: {colour}", colour=wishes) if wishes else tr("No wish")
 
 
@@ -177,8 +177,8 @@ def _corrections(edit: Edit, rules: Rules, money: Money) -> Iterator[str]:
         yield tr("Ref: {ref}", ref=edit.ref or "–")
     if edit.packs is not UNSET:
         yield packs_text(edit.packs)
-    if edit.lucky is not UNSET:
-        yield _wish(edit.lucky, rules)
+    if edit.wishes is not UNSET:
+        yield _wish(edit.wishes, rules)
     if edit.phrase is not UNSET:
         yield (
             tr("Lucky number: {number}", number=edit.phrase)

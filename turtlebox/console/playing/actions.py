@@ -24,7 +24,7 @@ def menu_groups(host: Host) -> list[MenuGroup]:
         ),
         switch(
             tr("Run the whole queue"),
-            lambda: auto.pace is AutoMode.QUEUE,
+            lambda: auto.mode is AutoMode.QUEUE,
             lambda on: auto.run_queue() if on else auto.pause(),
         ),
         setting_switch(tr("Single-letter keys"), settings, ConsoleSettings, "letter_keys"),

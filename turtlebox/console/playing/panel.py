@@ -207,7 +207,7 @@ class PlayPanel(Card):
             playback.shown_order,
             playback.next_up,
             playback.replaying,
-            controller.auto.pace,
+            controller.auto.mode,
             controller.play.real_bags and controller.play.upcoming_rules(),
         )
         if inputs != self._last_inputs:
@@ -220,7 +220,7 @@ class PlayPanel(Card):
         waiting, real_bags = playback.next_up is not None, controller.play.real_bags
         over = shown is not None and shown.status in (Status.FINISHED, Status.VOID)
         playable = not over if shown else waiting
-        by_hand = controller.auto.pace is AutoMode.BY_HAND
+        by_hand = controller.auto.mode is AutoMode.BY_HAND
 
         for each in (self.unbox, *self._small):
             each.setHidden(real_bags)

@@ -87,7 +87,7 @@ class Prompt(QStackedWidget):
     def refresh(self) -> None:
         playback = self._controller.playback
         order, shown = playback.committed_order, playback.shown_order
-        unattended = self._controller.auto.pace is AutoMode.QUEUE
+        unattended = self._controller.auto.mode is AutoMode.QUEUE
         if playback.replaying:
             self._say(tr("A replay is on stage. Pause stops it."), "warning")
         elif unattended and not (shown and shown.outs):

@@ -54,10 +54,10 @@ class TierRow(EditedRow):
         self._loaded = deal
         self.packs = WholeNumber("", deal.packs, 1, MAX_PACKS)
         self.price = MoneyEdit(currency, price)
-        self.free = _optional(deal.free, MAX_FREE)
+        self.free = _optional(deal.free_packs, MAX_FREE)
         self.wishes = WholeNumber("", deal.wishes, 1, MAX_WISHES)
         self.minimum = _optional(deal.minimum, MAX_MINIMUM)
-        most = 0 if deal.max_bonus is None else deal.packs + deal.free + deal.max_bonus
+        most = 0 if deal.max_bonus is None else deal.packs + deal.free_packs + deal.max_bonus
         self.maximum = _optional(most, MAX_PACKS + MAX_FREE + MAX_CAP)
         figures = [label(UNKNOWN) for _ in range(4)]
         self.turtles, self.margin, self.loss_chance, self.break_even = figures

@@ -152,7 +152,7 @@ class BuyForm(Card):
             request = PurchaseRequest(
                 buyer=clean_buyer(line.buyer),
                 packs=self._packs(),
-                lucky=",".join(self.wish.wishes()) or None,
+                wishes=self.wish.wishes(),
                 phrase=self.phrase.text(),
                 ref=self.ref.text() or line.ref,
                 amount=self._amount(),

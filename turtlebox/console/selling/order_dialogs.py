@@ -110,7 +110,7 @@ class EditDialog(_OrderDialog):
             ref=UNSET if self.ref.text() == order.ref else self.ref.text(),
             amount=UNSET if amount == order.amount else amount,
             packs=UNSET if packs == order.state.bought else packs,
-            lucky=UNSET if keeps_wishes else ",".join(wishes) or None,
+            wishes=UNSET if keeps_wishes else wishes,
             phrase=UNSET if phrase == order.phrase else phrase.strip(),
         )
         if edit != Edit(at=edit.at):

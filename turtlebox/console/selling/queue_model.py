@@ -80,8 +80,8 @@ class QueueModel(QAbstractTableModel):
         if role == Role.DecorationRole and column == WISH:
             if order.held:
                 return icon("hold")
-            if order.lucky:
-                return turtle_icon(self._rules_of(order.number).colour(order.lucky))
+            if order.wishes:
+                return turtle_icon(self._rules_of(order.number).colour(order.wishes[0]))
             return None if order.ask_wish else icon("down")
         if role == Role.DecorationRole and column == BUYER and order.continues:
             return icon("link")

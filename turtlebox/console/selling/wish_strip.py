@@ -52,7 +52,7 @@ class WishStrip(Card):
         wishes = self.picker.wishes()
         self.picker.set_wishes(wishes)
         with self._host.notice.reporting():
-            self._host.controller.orders.edit(self.number, Edit(lucky=",".join(wishes) or None))
+            self._host.controller.orders.edit(self.number, Edit(wishes=wishes))
             self._host.notice.show_message(
                 tr("#{number}: {wish}", number=self.number, wish=self.picker.caption())
             )

@@ -57,7 +57,7 @@ class Demo(QObject):
             PurchaseRequest(
                 buyer=names[self._controller.ledger.last_number // _PAID_EVERY % len(names)],
                 packs=random.choice((5, 10, 10, 20)),
-                lucky=self._any_colour(),
+                wishes=(self._any_colour(),),
             )
         )
 

@@ -43,14 +43,14 @@ class FreeGames:
         elif minutes := self._cooldown_left(viewer):
             self._replies.say(viewer, tr("you can join again in {n} min", n=minutes))
         else:
-            allowed = wish.colours.split(",")[: rules.deal_for(settings.free_packs).wishes]
+            allowed = wish.colours[: rules.deal_for(settings.free_packs).wishes]
             request = PurchaseRequest(
                 buyer=viewer.name,
                 packs=settings.free_packs,
-                lucky=",".join(allowed),
+                wishes=allowed,
                 phrase=wish.phrase,
                 amount=0,
-                free=True,
+                free_game=True,
                 viewer=viewer.id,
             )
             self._controller.sales.buy(request)

@@ -36,12 +36,9 @@ class ViewerCommand(NamedTuple):
 
 
 class ChatWish(NamedTuple):
-    """Colour ids with commas between them, and the lucky number as the order's phrase.
+    """Colour ids, and the lucky number as the order's phrase. Either may be empty."""
 
-    Either may be empty.
-    """
-
-    colours: str = ""
+    colours: tuple[str, ...] = ()
     phrase: str = ""
 
 
@@ -75,7 +72,7 @@ def read_wish(argument: str, rules: Rules) -> ChatWish | None:
         return None
     *names, number = found.groups("")
     colours = dict.fromkeys(rules.colour(name).id for name in names if name)
-    return ChatWish(",".join(colours), number)
+    return ChatWish(tuple(colours), number)
 
 
 def word_to_show(words: Words, verb: Verb) -> str:

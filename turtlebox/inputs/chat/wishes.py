@@ -33,7 +33,7 @@ class Suggestion(NamedTuple):
 
 def colour_names(wish: ChatWish, rules: Rules) -> str:
     """The rules' names for the colours, never what the viewer typed."""
-    return " + ".join(rules.colour(id).label for id in wish.colours.split(",") if id)
+    return " + ".join(rules.colour(id).label for id in wish.colours)
 
 
 class Wishes(QObject):
@@ -98,7 +98,7 @@ class Wishes(QObject):
         rules = self._ledger.rules_of(row.number)
         if wish := read_wish(command.argument, rules):
             try:
-                rules.parse_wishes(wish.colours, row.packs)
+                rules.checked_wishes(wish.colours, row.packs)
             except BadInputError as too_many:
                 self._replies.say(viewer, str(too_many))
                 return None
@@ -110,13 +110,13 @@ class Wishes(QObject):
             return
         edit = Edit(
             viewer=UNSET if row.viewer else viewer.id,
-            lucky=UNSET if wish.colours in ("", ",".join(order.wishes)) else wish.colours,
+            wishes=UNSET if wish.colours in ((), order.wishes) else wish.colours,
             phrase=UNSET if wish.phrase in ("", order.phrase) else wish.phrase,
         )
-        if (edit.viewer, edit.lucky, edit.phrase) != (UNSET,) * 3:
+        if (edit.viewer, edit.wishes, edit.phrase) != (UNSET,) * 3:
             self._controller.orders.edit(row.number, edit)
         parts = [
-            wish.colours and tr("wish {colours}", colours=colour_names(wish, order.rules)),
+            tr("wish {colours}", colours=colour_names(wish, order.rules)) if wish.colours else "",
             wish.phrase and tr("lucky number {number}", number=wish.phrase),
         ]
         text = " · ".join(filter(None, parts)) or tr("order #{number} is yours", number=row.number)

@@ -167,7 +167,7 @@ class Hotkeys(QObject):
         if combo not in self._commands or _rebinding():
             return
         controller, command = self._controller, self._commands[combo]
-        if command.name == "auto" and controller.auto.pace is not AutoMode.BY_HAND:
+        if command.name == "auto" and controller.auto.mode is not AutoMode.BY_HAND:
             command = COMMANDS["pause"]
         try:
             command.run(controller)

@@ -95,7 +95,7 @@ class Feed(QObject):
             "colour_names": stage.colour_names,
         }
         return msgspec.json.encode(
-            state_of(scene, self._controller.auto.pace, stage) | {"overlay": overlay}
+            state_of(scene, self._controller.auto.mode, stage) | {"overlay": overlay}
         )
 
     def flush(self) -> None:

@@ -25,7 +25,7 @@ def read_request(fields: Params) -> PurchaseRequest:
     return PurchaseRequest(
         buyer=clean_buyer(fields.text("buyer")),
         packs=check_packs(fields.integer("packs") or 0),
-        lucky=fields.text("lucky"),
+        wishes=(fields.text("lucky"),),
         phrase=clean_phrase(fields.text("phrase")),
         amount=None if amount is None else check_amount(amount),
         ref=ref,
@@ -65,7 +65,7 @@ def _order_json(controller: Controller, row: OrderRow) -> Json:
         "ref": row.ref,
         "buyer": row.buyer,
         "packs": row.packs,
-        "lucky": order.first_wish,
+        "lucky": next(iter(row.wishes), None),
         "wishes": row.wishes,
         "continues": row.continues,
         "amount": row.amount,

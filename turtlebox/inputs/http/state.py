@@ -17,14 +17,14 @@ FORMAT = 1
 Json = dict[str, Any]
 
 
-def state_of(scene: Scene, pace: AutoMode, stage: StageSettings) -> Json:
+def state_of(scene: Scene, auto: AutoMode, stage: StageSettings) -> Json:
     order, rules = scene.order, _rules_of(scene)
     return {
         "format": FORMAT,
         "language": current_language(),
         "replay": scene.replay,
         "settled": scene.settled,
-        "pace": pace,
+        "pace": auto,
         "order": _order(order) if order else None,
         "table": order.state.table if order else EMPTY_TABLE,
         "has_table": rules.has_table,

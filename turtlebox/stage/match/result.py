@@ -111,7 +111,7 @@ def stamp_spot(card: QRectF) -> tuple[float, float]:
 
 
 def _verb(order: OrderView) -> str:
-    return tr("opened") if order.free else tr("takes home")
+    return tr("opened") if order.free_game else tr("takes home")
 
 
 def _goods(settings: StageSettings, count: int) -> str:
@@ -140,7 +140,7 @@ def haul_card(canvas: Canvas, rect: QRectF, order: OrderView, lines: list[str]) 
     canvas.text(_verb(order), x - 135, top + 196, 48, align="right", width=side)
     canvas.text(_goods(settings, state.opened), x + 135, top + 196, 48, align="left", width=side)
     sums = tr("{bought} bought + {won} won", bought=state.bought, won=state.bonus)
-    sums = tr("Free game: nothing is shipped") if order.free else sums
+    sums = tr("Free game: nothing is shipped") if order.free_game else sums
     sums = joined(sums, texts.running_total(settings, order))
     canvas.text(sums, x, top + 292, 36, theme.soft_ink, width=rect.width() - STAMP - 60)
 

@@ -108,7 +108,7 @@ def terms(settings: StageSettings, rules: Rules) -> list[str]:
 
 
 def order_line(settings: StageSettings, order: OrderView) -> str:
-    packs, free = packs_text(order.state.bought), tr("Free game") if order.free else ""
+    packs, free = packs_text(order.state.bought), tr("Free game") if order.free_game else ""
     return joined(f"#{order.number}", packs, free, running_total(settings, order))
 
 
