@@ -1,9 +1,18 @@
 """Finding orders by ref or source, so that a purchase is entered only once."""
 
-from collections.abc import Sequence
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from turtlebox.common.text import fold
+from turtlebox.ledger.encoding import encode
 from turtlebox.ledger.store import Ledger
+
+MIN_DIGITS = 3
+
+_TAIL = re.compile(rf"(?:尾号|[#*.…]+)?\s*(\d{{{MIN_DIGITS},}})")
+_LONGEST_TAIL = 6
 
 
 class Entered(NamedTuple):
@@ -16,6 +25,28 @@ class Entered(NamedTuple):
     stream: int
     source: str
     settled: bool
+
+
+def typed_digits(text: str) -> str:
+    """The digits, if `text` is a ref or its end, as buyers call it out: 3751, #3751, 尾号3751."""
+    found = _TAIL.fullmatch(fold(text))
+    return found[1] if found else ""
+
+
+def shop_refs(ledger: Ledger, numbers: Iterable[int]) -> dict[int, list[str]]:
+    """The shop orders that paid for each order. The typed end of a ref is not one."""
+    found = ledger.query(
+        """WITH wanted AS (SELECT value FROM json_each(?))
+        SELECT number, 0, ref, source LIKE 'shop:%' FROM main.orders WHERE number IN wanted
+        UNION SELECT number, part, ref, 1 FROM payments WHERE number IN wanted ORDER BY 1, 2""",
+        (encode(list(numbers)),),
+    )
+    refs = defaultdict[int, list[str]](list)
+    for number, _, ref, from_shop in found:
+        is_whole = from_shop or not 0 < len(typed_digits(ref)) <= _LONGEST_TAIL
+        if ref and is_whole and ref not in refs[number]:
+            refs[number].append(ref)
+    return refs
 
 
 def all_sources(ledger: Ledger) -> list[str]:
