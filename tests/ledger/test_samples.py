@@ -12,7 +12,7 @@ from tests.support import ROOT, SAMPLES
 from turtlebox.common.settings import Section, Settings
 from turtlebox.control.controller import open_controller
 from turtlebox.control.settings import SalesSettings
-from turtlebox.game.entries import Correct, Entry, LostInRestore, Start
+from turtlebox.game.entries import Correct, Entry, LostInRestore, Reseal, Start
 from turtlebox.game.prices import Costs
 from turtlebox.ledger.check import check_ledger
 from turtlebox.ledger.restore import restore
@@ -32,7 +32,7 @@ def assert_the_night_goes_on(folder):
             ("momo", "waiting", 1, 200, 2),
         ]
         kinds = {type(entry) for n in range(1, 6) for entry in ledger.order(n).entries}
-        assert kinds == set(get_args(Entry)) - {Start, Correct, LostInRestore}
+        assert kinds == set(get_args(Entry)) - {Start, Correct, LostInRestore, Reseal}
         assert [(r.buyer_id, r.first_stream) for r in ledger.rows()] == [
             ("小玥🐢", 1),
             ("momo", 1),
@@ -104,7 +104,8 @@ def test_a_version_2_ledger_opens_whole(qapp, folder):
             ("No.5", "waiting", (), 0, {}, 0, 2),
         ]
         corrected, continuation, long, parked, free = orders = [*map(ledger.order, range(1, 6))]
-        assert {type(entry) for order in orders for entry in order.entries} == set(get_args(Entry))
+        kinds = {type(entry) for order in orders for entry in order.entries}
+        assert kinds == set(get_args(Entry)) - {Reseal}
         assert (corrected.draws[0], corrected.tracking) == ("red", "SF0123456789")
         assert (continuation.start, long.state.opened) == (corrected.leftover, 1487)
         assert (parked.parked, parked.lost_in_restore, free.viewer) == (True, 7, "twitch:2000")

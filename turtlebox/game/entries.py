@@ -142,6 +142,12 @@ class LostInRestore(_Entry, frozen=True, kw_only=True, tag="taken_back"):
     packs: int
 
 
+class Reseal(_Entry, frozen=True, kw_only=True, tag="reseal"):
+    """A restore replaced the seed, which may have been seen, and cleared the phrase."""
+
+    seed: str
+
+
 Entry = (
     Purchase
     | Edit
@@ -155,4 +161,5 @@ Entry = (
     | Ship
     | Carry
     | LostInRestore
+    | Reseal
 )

@@ -23,6 +23,7 @@ from turtlebox.game.entries import (
     LostInRestore,
     Purchase,
     Refund,
+    Reseal,
     Ship,
     Start,
     TopUp,
@@ -84,6 +85,7 @@ class Order:
         self.viewer = purchase.viewer
         self.ref = purchase.ref
         self.source = purchase.source
+        self.seed = purchase.seed
         self.phrase = purchase.phrase
         self.amount = check_amount(purchase.amount)
         self.stream = purchase.stream
@@ -186,12 +188,12 @@ class Order:
     @property
     def seal(self) -> str | None:
         """None for real bags."""
-        return None if self.mode is Mode.MANUAL else seal_of(self.purchase.seed)
+        return None if self.mode is Mode.MANUAL else seal_of(self.seed)
 
     @property
     def revealed_seed(self) -> str | None:
         """The seed, once a sealed order is over. Nothing else may show it."""
-        return self.purchase.seed if self.over and self.mode is not Mode.MANUAL else None
+        return self.seed if self.over and self.mode is not Mode.MANUAL else None
 
     def events(self) -> Iterator[Event]:
         """The game's events from its start, without turtles that were taken back."""
@@ -201,7 +203,7 @@ class Order:
 
     def unbox(self) -> list[Event]:
         """Open the next sealed pack."""
-        colour = draw(self.rules, self.purchase.seed, self.phrase, self.state.opened)
+        colour = draw(self.rules, self.seed, self.phrase, self.state.opened)
         return self.add(Draw(colour=colour))
 
     def fill(self, most: float = math.inf) -> list[Event]:
@@ -303,6 +305,8 @@ class Order:
                 self.stream = entry.stream
             case LostInRestore():
                 self.lost_in_restore = max(self.lost_in_restore, entry.packs)
+            case Reseal():
+                self.seed, self.phrase = entry.seed, ""
             case Purchase():
                 raise BadInputError(tr("An order has only one purchase."))
             case _:

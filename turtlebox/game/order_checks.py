@@ -14,6 +14,7 @@ from turtlebox.game.entries import (
     Entry,
     Hold,
     Refund,
+    Reseal,
     Ship,
     Start,
     TopUp,
@@ -38,7 +39,7 @@ def check_entry(order: "Order", entry: Entry) -> None:
             _check_correction(order, entry)
         case TopUp():
             _check_top_up(order, entry)
-        case Start():
+        case Start() | Reseal():
             _require_not_begun(order)
         case Edit():
             _check_edit(order, entry)

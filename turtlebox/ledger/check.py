@@ -222,7 +222,7 @@ def _follows_on(order: Order, earlier: Order) -> bool:
 def _wrong_draws(order: Order) -> Iterator[str]:
     if order.mode is Mode.SEALED:
         for pack, stored in enumerate(order.draws):
-            if (due := draw(order.rules, order.purchase.seed, order.phrase, pack)) != stored:
+            if (due := draw(order.rules, order.seed, order.phrase, pack)) != stored:
                 yield tr(
                     "Pack {pack} is recorded as {stored}, but its seed gives {due}.",
                     pack=pack + 1,

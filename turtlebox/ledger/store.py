@@ -155,9 +155,11 @@ class Ledger:
         return [self.row(number) for number in numbers]
 
     def void_count(self) -> int:
-        """This stream's voided orders, without free games."""
+        """This stream's voided orders without free games, and those that a restore dropped."""
         voided = "stream = ? AND status = 'void' AND NOT free_game"
-        return int(self.value(f"SELECT count(*) FROM main.orders WHERE {voided}", (self.stream,)))
+        dropped = "SELECT count(*) FROM dropped WHERE void_in = ?"
+        count = f"SELECT count(*) + ({dropped}) FROM main.orders WHERE {voided}"
+        return int(self.value(count, (self.stream, self.stream)))
 
     def order(self, number: int) -> Order:
         """An order, replayed from its entries. Raises as `row` does."""

@@ -14,7 +14,7 @@ from turtlebox.console.widgets.style import tones
 from turtlebox.console.widgets.table import ROOT, Index, Role
 from turtlebox.control.controller import Controller
 from turtlebox.control.settings import Preferences
-from turtlebox.game.entries import Correct, Draw, LostInRestore, Refund, Undo
+from turtlebox.game.entries import Correct, Draw, LostInRestore, Refund, Reseal, Undo
 from turtlebox.game.events import Award, Finished, GameState, Opened
 from turtlebox.game.order import Order
 from turtlebox.ledger.history import HistoryLine, OrderHistory
@@ -171,6 +171,6 @@ def _ink(line: HistoryLine) -> str:
         return tones().good
     return (
         tones().warning
-        if isinstance(line.entry, Undo | Correct | Refund | LostInRestore)
+        if isinstance(line.entry, Undo | Correct | Refund | LostInRestore | Reseal)
         else tones().text
     )

@@ -90,7 +90,7 @@ class HistoryView(QWidget):
             over = shown.status in (Status.FINISHED, Status.VOID)
             secret = tr("secret until the order is over")
             seal = tr("Seal: {seal}", seal=history.order.seal)
-            seed = tr("Seed: {seed}", seed=history.order.purchase.seed if over else secret)
+            seed = tr("Seed: {seed}", seed=history.order.seed if over else secret)
         self.seal.setText(seal)
         self.seed.setText(seed)
         self.extras.setText(joined(extras_text(shown), shown.tracking, shown.parcel_note))

@@ -25,6 +25,7 @@ from turtlebox.game.entries import (
     LostInRestore,
     Purchase,
     Refund,
+    Reseal,
     Ship,
     Start,
     TopUp,
@@ -137,6 +138,8 @@ def _status_change_text(entry: Entry, rules: Rules) -> str:
             return tr("Carried over to stream {number}", number=entry.stream)
         case LostInRestore():
             return tr("A restore took back {packs}", packs=packs_text(entry.packs))
+        case Reseal():
+            return tr("A restore gave it a new seal, and cleared any lucky number")
     return ""
 
 
