@@ -208,9 +208,42 @@ UPDATE orders SET wishes = '[' || json_quote(lucky) || iif(wishes = '[]', '', ',
 ALTER TABLE orders DROP lucky;
 """
 
+_TO_DO = """
+-- An answered question stays, so that the next copy of a shop's file does not ask it again.
+CREATE TABLE todo (
+    id INTEGER PRIMARY KEY,
+    kind TEXT NOT NULL,
+    key TEXT NOT NULL,
+    number INTEGER,
+    facts TEXT NOT NULL,
+    answered INTEGER NOT NULL DEFAULT 0,
+    UNIQUE (kind, key)
+);
+CREATE INDEX open_todo ON todo (number) WHERE NOT answered;
+CREATE TRIGGER refund_answers_the_shop AFTER UPDATE OF status, refunded ON orders
+WHEN new.refunded > old.refunded OR (new.status = 'void' AND old.status != 'void') BEGIN
+    UPDATE todo SET answered = 1 WHERE NOT answered AND number = new.number AND kind = 'refund';
+END;
+
+-- Which shop row paid for a typed order. `part` is 0 for its purchase, and counts its top-ups.
+-- `source` is the row's, or '' if the part was paid outside the shop. `row` is the row as it was
+-- read, and `was` what the link changed on the order, both so that it can be unlinked.
+CREATE TABLE payments (
+    number INTEGER NOT NULL,
+    part INTEGER NOT NULL,
+    source TEXT NOT NULL,
+    ref TEXT NOT NULL,
+    row TEXT NOT NULL,
+    was TEXT NOT NULL
+);
+CREATE INDEX payments_by_order ON payments (number);
+CREATE INDEX payments_by_source ON payments (source);
+"""
+
 _VERSION_3: list[Step] = [
     _PLAIN_NAMES,
     _RESTORES,
+    _TO_DO,
 ]
 
 MIGRATIONS: list[list[Step]] = [[_VERSION_1], [_VERSION_2], _VERSION_3]

@@ -21,8 +21,7 @@ class Kind(StrEnum):
     NAMESAKE = "namesake"  # The order may be an earlier buyer's.
     STOCK = "stock"
     GOODS = "goods"  # A shop row with other goods than packs, which need a parcel.
-    ROW = "row"  # A shop row that needs a decision.
-    MATCH = "match"  # A shop row that may be a typed order.
+    ROW = "row"  # A shop row that needs a decision, or may be a typed order.
 
 
 class Question(NamedTuple):
