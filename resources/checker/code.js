@@ -1,7 +1,9 @@
 // Reads an order's code. docs/reference/receipts.md has the format.
 
-const CODE_VERSION = 1;
+const CODE_VERSION = 2;
 const MAX_CODE = 4096;
+const MAX_TRIES = 100;
+const CHECKSUM_BYTES = 4;
 const AWARDS = ["lucky", "hidden", "pair", "line", "family", "clear", "free", "minimum"];
 const REWARDS = ["lucky", "pair", "line", "family", "clear"];
 
@@ -42,24 +44,45 @@ class FieldReader {
   }
 }
 
-async function readCode(text) {
-  const [code, version, data] = text.replace(/\s/g, "").split("#").pop().match(/TB(\d+)-([\w-]*)/) || [];
-  if (version > CODE_VERSION) throw new Problem("newer");
-  if (code && code.length > MAX_CODE) throw new Problem("tooLarge");
-  if (Number(version) !== CODE_VERSION) throw new Problem("damaged");
-  const base64 = data.replace(/-/g, "+").replace(/_/g, "/");
-  const binary = atob(base64);
-  const bytes = Uint8Array.from(binary, (char) => char.charCodeAt(0));
-  const body = bytes.slice(0, -4);
-  const isWhole = toHex(await sha256(body)).slice(0, 8) === toHex(bytes.slice(-4));
-  if (!isWhole || btoa(binary).replace(/=/g, "") !== base64) throw new Problem("damaged");
-  const fields = new FieldReader(body);
-  const order = readFields(fields);
-  if (fields.rest.length) throw new Problem("damaged");
-  return { ...order, seal: toHex(await sha256(fromHex(order.seed))) };
+/** `text` without what keyboards and chat apps do to a code. */
+function tidy(text) {
+  return text.normalize("NFKC").replace(/[\u2010-\u2015\u2212]/g, "-").replace(/[\s\p{Cf}]/gu, "");
 }
 
-function readFields(fields) {
+/** The order of each different whole code in `text`. Throws a Problem if there is none. */
+async function readCodes(text) {
+  const tidied = tidy(text);
+  const starts = /TB(\d\d?)-/g;
+  const orders = new Map();
+  let cause = "noCode";
+  for (let tries = 0, start; tries < MAX_TRIES && (start = starts.exec(tidied)); tries += 1) {
+    const version = Number(start[1]);
+    const [data] = tidied.slice(starts.lastIndex, start.index + MAX_CODE).match(/^[\w-]*/);
+    const order = await readCode(version, data).catch(() => null);
+    if (order) orders.set(order.code, order);
+    else if (cause !== "damaged") cause = version > CODE_VERSION ? "newer" : "damaged";
+  }
+  if (!orders.size) throw new Problem(cause);
+  return [...orders.values()];
+}
+
+/** Words may follow the code in `data`. Its fields say where it ends, and its checksum confirms it. */
+async function readCode(version, data) {
+  if (version < 1 || version > CODE_VERSION) return null;
+  const base64 = data.replace(/-/g, "+").replace(/_/g, "/");
+  const binary = atob(base64.length % 4 === 1 ? base64.slice(0, -1) : base64);
+  const bytes = Uint8Array.from(binary, (char) => char.charCodeAt(0));
+  const fields = new FieldReader(bytes);
+  const order = readFields(fields, version);
+  const body = bytes.slice(0, bytes.length - fields.rest.length);
+  const checksum = (await sha256(body)).slice(0, CHECKSUM_BYTES);
+  const written = btoa(String.fromCharCode(...body, ...checksum)).replace(/=/g, "");
+  if (!base64.startsWith(written)) return null;
+  const code = `TB${version}-${data.slice(0, written.length)}`;
+  return { ...order, code, seal: toHex(await sha256(fromHex(order.seed))) };
+}
+
+function readFields(fields, version) {
   const seed = toHex(fields.bytes(32));
   const phrase = fields.text();
   const rules = {
@@ -74,6 +97,7 @@ function readFields(fields) {
       wishes: fields.number(1, 3),
       minimum: fields.number(0, 10000),
       max_bonus: fields.optional(10000),
+      maximum: version > 1 ? fields.optional(MAX_MAXIMUM) : null,
     }],
     prizes: fields.list(20, () => {
       const name = fields.text();

@@ -4,8 +4,9 @@ const LINES = [[0, 1, 2], [3, 4, 5], [6, 7, 8], [0, 3, 6], [1, 4, 7], [2, 5, 8],
 const ALL_CELLS = [0, 1, 2, 3, 4, 5, 6, 7, 8];
 const MAX_PACKS = 9999;
 const MAX_DRAWS = 1000000;
+const MAX_MAXIMUM = 100000;
 const CLASSIC_REWARDS = { lucky: 1, pair: 1, line: 5, family: 5, clear: 5 };
-const NO_DEAL = { free: 0, wishes: 1, minimum: 0, max_bonus: null };
+const NO_DEAL = { free: 0, wishes: 1, minimum: 0, max_bonus: null, maximum: null };
 
 /** The deal with the largest `packs` that an order reaches. */
 function dealFor(rules, packs) {
@@ -24,7 +25,7 @@ class Game {
     this.loose = this.onTable ? [] : [...start];
     this.opened = 0;
     this.bonus = 0;
-    this.capped = 0; // The packs won that count toward max_bonus.
+    this.won = 0; // The packs won that count toward max_bonus.
     this.turtles = new Map();
     this.awards = [];
   }
@@ -106,15 +107,18 @@ class Game {
     if (!table.some(Boolean)) this.pay("clear", []);
   }
 
+  /** Pays an award of play, which both of a deal's caps limit. */
   pay(kind, cells, reward = this.rules.rewards[kind]) {
     const limit = this.deal.max_bonus;
-    const packs = limit === null ? reward : Math.min(reward, limit - this.capped);
-    this.capped += packs;
-    this.add(kind, cells, packs);
+    this.won += this.add(kind, cells, reward, limit === null ? Infinity : limit - this.won);
   }
 
-  add(kind, cells, packs) {
+  /** Pays as much of `reward` as `room` and the deal's maximum allow, and returns that. */
+  add(kind, cells, reward, room = Infinity) {
+    const { maximum, packs: size } = this.deal;
+    const packs = Math.min(reward, room, maximum === null ? Infinity : maximum - size - this.bonus);
     this.bonus += packs;
-    this.awards.push({ kind, after: this.opened, cells, packs });
+    this.awards.push({ kind, after: this.opened, cells, packs, capped: packs < reward });
+    return packs;
   }
 }

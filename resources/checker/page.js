@@ -35,72 +35,18 @@ function colourOf(id) {
   return outcome.rules.colours.find((colour) => colour.id === id);
 }
 
-function namedTurtles(ids) {
-  return ids.map(colourOf).flatMap((colour) => [turtleImage(colour), `${colourName(colour)} `]);
+function seat(colour) {
+  const held = colour ? [turtleImage(colour), element("small", {}, colourName(colour))] : [];
+  return element("span", { className: "seat" }, ...held);
 }
 
-// Step 1: what the buyer compares
-
-function comparisons(order) {
-  const topUps = order.topUps.map((topUp) => tr(topUp.after ? "topUp" : "topUpFirst", topUp));
-  const start = order.start.filter(Boolean);
-  const phraseKind = order.phrase && !isNumber(order.phrase) ? "phrase" : "number";
-  return [
-    order.seal && ["seal", tr("sealCheck")],
-    ["wishes", ...(order.wishes.length ? namedTurtles(order.wishes) : [tr("none")])],
-    order.seal && [phraseKind, revealUnseen(order.phrase) || tr("none")],
-    ["packs", tr("packCount", { n: order.firstPacks })],
-    topUps.length && ["topUps", topUps.join("\n")],
-    start.length && ["start", ...namedTurtles(start)],
-    order.voided && ["stopped", tr("stoppedAfter", { n: order.game.opened })],
-    ["rules", tr("rulesCheck")],
-  ].filter(Boolean);
+/** `tone` is "good", "bad" or "". */
+function say(id, text, tone) {
+  Object.assign($(id), { textContent: text, className: tone, hidden: !text });
 }
 
-function ruleTexts({ rules, game: { deal, onTable } }) {
-  const total = rules.colours.reduce((sum, colour) => sum + colour.weight, 0);
-  const chance = (colour) => `${colourName(colour)} ${Number((100 * colour.weight / total).toPrecision(3))}%`
-    + (colour.hidden ? ` (${tr("hidden")} +${colour.bonus})` : "");
-  const kinds = onTable ? Object.keys(rules.rewards) : ["lucky", "pair"];
-  return [
-    !onTable && tr("noTable"),
-    kinds.map((kind) => `${tr(kind)} +${rules.rewards[kind]}`).join(" · "),
-    onTable && rules.crossing_lines === "all" && tr("crossing"),
-    onTable && rules.family_pays_clear && tr("familyClears"),
-    deal.free && tr("dealFree", { n: deal.free }),
-    deal.wishes > 1 && tr("dealWishes", { n: deal.wishes }),
-    deal.minimum && tr("dealMinimum", { n: deal.minimum }),
-    deal.max_bonus !== null && tr("dealCap", { n: deal.max_bonus }),
-    ...rules.prizes.map(({ name, award, turtles }) =>
-      award ? tr("prizeAward", { name, award: tr(award) }) : tr("prizeTurtles", { name, n: turtles })),
-    tr("chances", { list: rules.colours.map(chance).join(" · ") }),
-  ];
-}
-
-function showComparisons(order) {
-  $("wax-row").hidden = !order.seal;
-  if (order.seal) {
-    $("wax").src = svgAddress(sealSvg(order.seal));
-    fill("seal", order.seal.match(/..../g).map((digits) => element("span", {}, digits)));
-  }
-  fill("checks", comparisons(order).map(([key, ...value]) => {
-    const box = element("input", { type: "checkbox", checked: order.ticked.has(key) });
-    box.onchange = () => {
-      order.ticked[box.checked ? "add" : "delete"](key);
-      showVerdict(order);
-    };
-    const words = element("span", {}, element("small", {}, tr(key)), element("strong", {}, ...value));
-    return element("li", {}, element("label", {}, box, words));
-  }));
-  fillList("rules", ruleTexts(order));
-  showVerdict(order);
-}
-
-function showVerdict(order) {
-  const done = order.ticked.size === $("checks").children.length;
-  const verdict = order.seed && order.game.finished ? "verdictSealed" : "verdictCounted";
-  $("verdict").textContent = tr(done ? verdict : "verdictOpen", { n: order.game.opened });
-  $("verdict").classList.toggle("done", done);
+function awardText({ kind, packs, capped }) {
+  return `${tr(kind)} +${packs}${capped ? tr("cappedAward") : ""}`;
 }
 
 // Step 2: the replay
@@ -111,17 +57,17 @@ function showStep(position) {
   const paired = !game.onTable && step.awards.some((award) => award.kind === "pair");
   const won = step.awards.flatMap((award) => award.cells);
   const seats = game.onTable ? ALL_CELLS.length : 5 * Math.ceil(Math.max(step.turtles.length, 10) / 5);
-  $("table").className = game.onTable ? "" : "loose";
+  $("table").className = game.onTable ? "table" : "table loose";
   fill("table", Array.from({ length: seats }, (_, cell) => {
     const colour = colourOf(step.turtles[cell]);
-    const seat = element("div", {}, ...(colour ? [turtleImage(colour), element("small", {}, colourName(colour))] : []));
-    seat.classList.toggle("won", won.includes(cell) || (paired && colour === step.colour));
-    seat.classList.toggle("new", cell === step.cell);
-    return seat;
+    const place = seat(colour);
+    place.classList.toggle("won", won.includes(cell) || (paired && colour === step.colour));
+    place.classList.toggle("new", cell === step.cell);
+    return place;
   }));
   $("step").textContent = position === 0 ? tr("beforeFirst") : [
     tr("step", { n: position, colour: colourName(step.colour) }),
-    step.awards.map((award) => `${tr(award.kind)} +${award.packs}`).join(" · "),
+    step.awards.map(awardText).join(" · "),
     tr("left", { n: step.packsLeft }),
   ].filter(Boolean).join("\n");
   Object.assign($("position"), { max: steps.length, value: position });
@@ -142,24 +88,32 @@ function setPlaying(playing) {
 
 // Step 3: the haul, and what the check proves
 
-function showHaul({ game, rules, voided }) {
+function showHaul({ game, rules, phrase }) {
   $("turtles").textContent = game.opened;
   $("turtles-unit").textContent = tr("turtles", { n: game.opened });
   $("sum").textContent = [
     tr("sum", game),
     !game.finished && tr("unfinished", { n: game.packsLeft }),
-    voided && tr("voided"),
-  ].filter(Boolean).join(" · ");
+    game.awards.some((award) => award.capped) && tr("capped"),
+    isNumber(phrase) && tr("drawnWith", { phrase }),
+  ].filter(Boolean).join("\n");
   fill("haul", rules.colours.filter((colour) => game.turtles.has(colour.id)).map((colour) =>
     element("li", {}, turtleImage(colour), `${colourName(colour)} × ${game.turtles.get(colour.id)}`)));
   const prizes = game.prizes.map(([name, count]) => `${name} × ${count}`);
   $("prizes").textContent = prizes.length ? tr("prizes", { list: prizes.join(" · ") }) : "";
 }
 
-function claims({ seed, phrase, topUps }) {
-  if (!seed) return ["claimCounted", "claimHost"];
-  const own = isNumber(phrase) ? ["claimSealed", "claimGuessable"] : [phrase ? "claimPhrase" : "claimNoNumber"];
-  return [...own, ...(topUps.length ? ["claimTopUps"] : []), "claimVoid", "claimDigits", "claimHost"];
+function claims({ seed, phrase }) {
+  if (!seed) return ["claimCounted"];
+  return [isNumber(phrase) ? "claimSealed" : phrase ? "claimPhrase" : "claimNoNumber", "claimVoid", "claimHost"];
+}
+
+function showChoices(orders) {
+  fill("choices", orders.map((order) => {
+    const facts = tr("choice", { seal: order.seal.slice(0, 8), packs: tr("packCount", { n: order.firstPacks }) });
+    const wax = element("img", { src: svgAddress(sealSvg(order.seal)), alt: "" });
+    return element("button", { type: "button", onclick: () => check(order.code) }, wax, facts);
+  }));
 }
 
 function render() {
@@ -173,18 +127,32 @@ function render() {
   $("position").setAttribute("aria-label", tr("position"));
   $("problem").hidden = !problem;
   $("problem").textContent = problem ? tr(problem.key, problem.values) : "";
+  showChoices(problem && problem.key === "several" ? problem.values.orders : []);
   $("keep-going").hidden = !(problem && problem.key === "endless" && problem.values.n < MAX_DRAWS);
   $("working").hidden = true;
   $("result").hidden = !order;
   $("seal").textContent = $("turtles").textContent = "";
   setPlaying(false);
   if (order) {
-    $("intro").textContent = tr(order.seed ? "introSealed" : order.seal ? "introPending" : "introManual");
     showComparisons(order);
     showStep(Math.min(1, order.steps.length));
     showHaul(order);
     fillList("claims", claims(order).map((key) => tr(key)));
   }
+}
+
+/** What follows the # of the page's address. */
+function linked() {
+  try {
+    return decodeURIComponent(location.hash.slice(1));
+  } catch (error) {
+    return location.hash.slice(1);
+  }
+}
+
+/** Puts a code in the address, so that a reload shows what was checked last and nothing older. */
+function remember(order) {
+  history.replaceState(null, "", `#${(order && order.code) || ""}`);
 }
 
 async function check(input, patient = false) {
@@ -200,12 +168,17 @@ async function check(input, patient = false) {
   render();
   try {
     if (!crypto.subtle) throw new Problem("insecure");
-    if (input.trim()) found = { ...await replayOrder(await readOrder(input), patient, progress), ticked: new Set() };
+    const orders = input.trim() ? await readOrders(input) : [];
+    if (orders.length > 1) throw new Problem("several", { n: orders.length, orders });
+    if (orders.length) {
+      found = { ...await replayOrder(orders[0], patient, progress), ticked: new Set(), typed: null, differs: false };
+    }
   } catch (error) {
     found = error instanceof Problem ? error : new Problem("damaged");
   }
   if (turn === checking) {
     outcome = found;
+    if (input !== linked()) remember(found);
     render();
     scrollTo(0, 0);
   }
@@ -217,7 +190,24 @@ $("language").onclick = () => {
 };
 $("form").onsubmit = (event) => {
   event.preventDefault();
-  check($("input").value);
+  const pasted = $("input").value.trim();
+  $("nothing-pasted").hidden = Boolean(pasted);
+  if (pasted) check(pasted);
+  else $("input").focus();
+};
+$("number").oninput = () => {
+  // Until she has typed as many digits, or left the field, a number is not yet different.
+  const typed = tidy($("number").value);
+  takeNumber(typed && typed.length >= outcome.phrase.length ? typed : null);
+};
+$("number").onchange = () => takeNumber(tidy($("number").value) || null);
+$("no-number").onclick = () => {
+  $("number").value = "";
+  takeNumber("");
+};
+$("differs").onclick = () => {
+  outcome.differs = !outcome.differs;
+  showVerdict(outcome);
 };
 $("keep-going").onclick = () => check(lastInput, true);
 $("position").oninput = () => move(0);
@@ -227,5 +217,10 @@ $("play").onclick = () => {
   if (!player && $("forward").disabled) showStep(0);
   setPlaying(!player && outcome.steps.length > 0);
 };
-onhashchange = () => check(location.hash.slice(1));
-onhashchange();
+
+// An older browser keeps the page's first message, as one does that cannot read this script at all.
+if (Object.fromEntries && [].flatMap && "".normalize && document.body.append && window.TextEncoder && window.TextDecoder) {
+  $("language").hidden = $("form").hidden = false;
+  onhashchange = () => check(linked());
+  onhashchange();
+}

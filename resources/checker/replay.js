@@ -1,21 +1,22 @@
 // Plays an order again from a code or a receipt.
 
 const PACKS_PER_REPORT = 2048;
+const MAX_PASTED = 16 << 20;
 
-function readOrder(text) {
-  return text.includes("{") ? readReceipt(text) : readCode(text);
+/** The orders in a pasted message: one receipt's, or those of its codes. Throws a Problem. */
+async function readOrders(text) {
+  if (text.length > MAX_PASTED) throw new Problem("tooLarge");
+  return /\{\s*["“]/.test(text) ? [await readReceipt(text)] : readCodes(text);
 }
 
-/** The key of the first input that the game would refuse, if any. */
-function unplayable({ rules, wishes, start }, game) {
+/** Whether the game would take these wishes and starting turtles. */
+function canStart({ rules, wishes, start }, game) {
   const matching = rules.colours.filter((colour) => !colour.hidden).map((colour) => colour.id);
   const turtles = start.filter((id) => id !== null);
   const known = (ids) => ids.every((id) => matching.includes(id));
   const distinct = (ids) => new Set(ids).size === ids.length;
   const fits = game.onTable ? start.length <= 9 && turtles.length < 9 : distinct(start) && known(start);
-  return (matching.length < 2 && "colours")
-    || (!(known(wishes) && distinct(wishes)) && "wishes")
-    || (!(known(turtles) && fits) && "start");
+  return matching.length >= 2 && known(wishes) && distinct(wishes) && known(turtles) && fits;
 }
 
 async function* listedDraws({ rules, receipt }) {
@@ -28,8 +29,8 @@ async function* listedDraws({ rules, receipt }) {
  */
 async function replayOrder(order, patient, progress) {
   const { rules, receipt, stopAt } = order;
-  const refuse = (key) => {
-    throw receipt ? new Problem("wrong", { key }) : new Problem("damaged");
+  const refuse = () => {
+    throw new Problem(receipt ? "wrongCount" : "damaged");
   };
   const topUps = [...order.topUps];
   const takeTopUps = (opened) => {
@@ -41,16 +42,16 @@ async function replayOrder(order, patient, progress) {
   const limit = patient || receipt ? MAX_DRAWS : 25000 + 10 * game.bought;
   const draws = order.seed ? sealedDraws(rules, order.seed, order.phrase) : listedDraws(order);
   const steps = [];
-  if (unplayable(order, game)) refuse(unplayable(order, game));
-  if (stopAt !== 0 && order.wishes.length > game.deal.wishes) refuse("wishes");
+  if (!canStart(order, game)) refuse();
+  if (stopAt !== 0 && order.wishes.length > game.deal.wishes) refuse();
   while (!game.finished && game.opened !== stopAt) {
     if (game.opened === limit) throw new Problem("endless", { n: limit });
     if (game.opened % PACKS_PER_REPORT === PACKS_PER_REPORT - 1) await progress(game.opened + 1);
-    steps.push(game.open((await draws.next()).value || refuse("draws")));
+    steps.push(game.open((await draws.next()).value || refuse()));
     if (!game.finished) game.bought += takeTopUps(game.opened);
   }
-  if (topUps.length || game.bought > MAX_PACKS) refuse("top_ups");
-  if (stopAt !== null && game.opened < stopAt) refuse("draws");
+  if (topUps.length || game.bought > MAX_PACKS) refuse();
+  if (stopAt !== null && game.opened < stopAt) refuse();
   if (receipt) compareReceipt(receipt, game, steps);
   return { ...order, game, steps };
 }

@@ -7,7 +7,10 @@ from string import Template
 
 from turtlebox.common.disk import resource
 
-_SCRIPTS = ("texts", "game", "draws", "code", "receipt", "replay", "seal", "turtle", "page")
+_SCRIPTS = (
+    *("texts", "game", "draws", "code", "receipt", "replay"),
+    *("seal", "turtle", "compare", "page"),
+)
 
 
 def checker_page() -> bytes:
