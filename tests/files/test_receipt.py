@@ -16,8 +16,6 @@ from turtlebox.files.receipt import receipt_json, receipt_of, receipt_text
 from turtlebox.files.receipt_claims import Proof
 from turtlebox.files.rule_file import load_rules
 from turtlebox.files.verify import verify, verify_file
-from turtlebox.game.entries import Start
-from turtlebox.game.rules import CLASSIC, Deal, Prize, Rules
 
 SAMPLE = SAMPLES / "receipt-v1.json"
 GOOD = json.loads(SAMPLE.read_bytes())
@@ -34,8 +32,7 @@ def said(verdict):
     return "\n".join((verdict.headline, *verdict.details))
 
 
-def test_the_sample_of_format_1_is_still_written_and_still_holds():
-    assert receipt_of(receipts.topped_up(load_rules(SAMPLES / "rules-v1.toml"))) == GOOD
+def test_the_sample_of_format_1_still_holds():
     assert verify_file(SAMPLE).proof is Proof.DRAWS
 
 
@@ -169,33 +166,22 @@ def test_a_rule_key_that_is_not_known_means_a_newer_version(place):
 
 
 def test_the_sample_of_format_2_is_still_written_and_still_holds():
-    assert receipt_of(receipts.continued(load_rules(SAMPLES / "rules-deals-v1.toml"))) == NEW
+    written = receipt_of(receipts.continued(load_rules(SAMPLES / "rules-deals-v1.toml")))
+    assert written == NEW
     assert verify_file(SAMPLES / "receipt-v2.json").proof is Proof.DRAWS
 
 
-@pytest.mark.parametrize(
-    ("rules", "start", "new_keys"),
-    [
-        (CLASSIC, (None,) * 9, set()),
-        (CLASSIC, ("red",), {"start"}),
-        (Rules(table="none"), (), {"table"}),
-        (Rules(deals=(Deal(99, free_packs=1),)), (), {"deals"}),
-        (Rules(prizes=(Prize("大龟", turtles=99),)), (), {"prizes"}),
-    ],
-)
-def test_a_receipt_is_in_format_2_only_if_it_uses_something_new(rules, start, new_keys):
-    order = receipts.new_order(rules, continues=41)
-    order.add(Start(turtles=start))
-    receipt = receipt_of(order)
-    assert {*receipt, *receipt["rules"]} == {*GOOD, *GOOD["rules"], *new_keys}
-    assert receipt["format"] == (2 if new_keys else 1)
+def test_every_receipt_is_in_the_newest_format_with_every_key():
+    receipt = receipt_of(receipts.topped_up(load_rules(SAMPLES / "rules-v1.toml")))
+    added = {"format": 2, "wishes": ["red"], "start": [], "loose": [], "prizes": {}}
+    rules = GOOD["rules"] | {"table": "grid", "deals": [], "prizes": []}
+    assert receipt == GOOD | added | {"rules": rules}
     assert check(receipt).holds
 
 
 @pytest.mark.parametrize(
     ("path", "value", "field"),
     [
-        (("format",), 1, "format"),
         (("wishes",), ["blue", "red"], "wishes"),
         (("wishes",), ["red", "red"], "wishes"),
         (("wishes",), ["red", "蓝"], "wishes"),

@@ -63,10 +63,14 @@ def test_the_sample_with_deals():
     )
 
 
-def test_rules_as_the_first_release_stored_and_exported_them_are_unchanged():
+def test_rules_as_the_first_release_stored_them_are_unchanged():
     stored = json.loads((SAMPLES / "receipt-v1.json").read_bytes())["rules"]
     assert msgspec.convert(stored, Rules) == load_rules(SAMPLE)
-    assert tomllib.loads(rules_toml(load_rules(SAMPLE))).keys() == {"format", *stored}
+
+
+def test_a_deal_can_be_added_to_an_exported_file():
+    exported = rules_toml(load_rules(SAMPLE))
+    assert parse_rules((exported + DEAL).encode()).deals == (Deal(10),)
 
 
 def test_every_key_is_optional():

@@ -8,7 +8,7 @@ import msgspec
 
 from turtlebox.common.text import tr, tr_count
 from turtlebox.files.rule_file import rules_title
-from turtlebox.files.rule_keys import keys_of, uses_optional_keys
+from turtlebox.files.rule_keys import keys_of
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.deal_texts import terms_lines
 from turtlebox.game.draws import spell_out
@@ -20,9 +20,6 @@ from turtlebox.odds.formatting import chance_text
 
 FORMAT = 2
 
-# Left out when empty, so that a receipt with nothing new stays in format 1.
-_OPTIONAL_KEYS = ("wishes", "start", "loose", "prizes")
-
 
 def receipt_of(order: Order) -> dict[str, Any]:
     """The receipt of an order in any state. It holds no money, and no seed that is still secret.
@@ -32,8 +29,8 @@ def receipt_of(order: Order) -> dict[str, Any]:
     sealed = order.mode is not Mode.MANUAL
     seal = {"seal": order.seal, "seed": order.revealed_seed, "phrase": order.phrase}
     game = Game.start(order.rules, order.wishes, order.first_packs, order.start)
-    receipt = {
-        "format": lowest_format(game),
+    return {
+        "format": FORMAT,
         **({"number": order.number, "buyer": order.buyer} if order.number else {}),
         "mode": (Mode.SEALED if sealed else Mode.MANUAL).value,
         "void": order.void,
@@ -41,20 +38,13 @@ def receipt_of(order: Order) -> dict[str, Any]:
         "packs": order.state.bought,
         "top_ups": msgspec.to_builtins(order.top_ups),
         "lucky": next(iter(order.wishes), None),
-        "wishes": list(order.wishes) if len(order.wishes) > 1 else [],
+        "wishes": list(order.wishes),
         "start": list(game.state.leftover),
         "rules": keys_of(order.rules),
         "draws": list(order.draws),
         "awards": [award_fields(event) for event in order.events() if isinstance(event, Award)],
         **total_fields(order.state, order.rules),
     }
-    return {key: value for key, value in receipt.items() if value or key not in _OPTIONAL_KEYS}
-
-
-def lowest_format(game: Game) -> int:
-    """The first format that can describe a game that is about to start."""
-    new = uses_optional_keys(game.rules) or len(game.wishes) > 1 or game.state.leftover
-    return 2 if new else 1
 
 
 def award_fields(award: Award) -> dict[str, Any]:

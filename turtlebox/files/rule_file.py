@@ -84,7 +84,9 @@ def rules_toml(rules: Rules) -> str:
     import tomlkit
 
     keys = keys_of(rules) | {"colours": list(map(_colour_keys, rules.colours))}
-    return tomlkit.dumps({"format": FORMAT, **keys})
+    # TOML would refuse a [[deals]] that is added under a line `deals = []`.
+    filled = {key: value for key, value in keys.items() if value != []}
+    return tomlkit.dumps({"format": FORMAT, **filled})
 
 
 def _colour_keys(colour: Colour) -> dict[str, object]:

@@ -27,8 +27,6 @@ MAX_WISHES = 3
 MAX_MINIMUM = MAX_CAP = 10_000
 MAX_MAXIMUM = MAX_PRIZE_TURTLES = 100_000
 
-# Keys that the first release does not know. Files leave them out at their defaults.
-_OPTIONAL_KEYS = ("table", "deals", "prizes")
 _TOP_KEYS = ("format", *Rules.__struct_fields__)
 _ID = re.compile(rf"\w(?:[\w -]{{0,{MAX_ID - 2}}}\w)?")
 _HEX = re.compile(r"#?([0-9a-f]{3}|[0-9a-f]{6})")
@@ -65,23 +63,8 @@ def rules_from(table: object, path: str = "") -> Rules:
 
 
 def keys_of(rules: Rules) -> dict[str, Any]:
-    """`rules` as JSON values. Optional keys are left out at their defaults, for older readers."""
-    keys: dict[str, Any] = msgspec.json.decode(msgspec.json.encode(rules))
-    keys["rewards"] = {
-        key: packs
-        for key, packs in keys["rewards"].items()
-        if packs or not AwardKind(key).definition.optional
-    }
-    for key in _OPTIONAL_KEYS:
-        if getattr(rules, key) == getattr(CLASSIC, key):
-            del keys[key]
-    return keys
-
-
-def uses_optional_keys(rules: Rules) -> bool:
-    """Whether `rules` have a key that the first release cannot read."""
-    keys, first_keys = keys_of(rules), keys_of(CLASSIC)
-    return keys.keys() != first_keys.keys() or len(keys["rewards"]) > len(first_keys["rewards"])
+    """`rules` as JSON values."""
+    return msgspec.json.decode(msgspec.json.encode(rules), type=dict[str, Any])
 
 
 def check_format(fields: KeyReader, known: int) -> None:

@@ -15,7 +15,7 @@ from turtlebox.common.text import MAX_TEXT, drop_controls, tr
 from turtlebox.files.decoding import decode_text
 from turtlebox.files.key_reader import must_be, shown, tidy_pasted
 from turtlebox.files.order_code import OrderInputs, is_code, read_code
-from turtlebox.files.receipt import award_fields, haul_lines, lowest_format, total_fields
+from turtlebox.files.receipt import award_fields, haul_lines, total_fields
 from turtlebox.files.receipt_claims import Proof, claim_lines, input_lines
 from turtlebox.files.receipt_reader import Receipt, read_receipt, too_large
 from turtlebox.files.rule_keys import UnknownKeyError, rules_from
@@ -197,12 +197,9 @@ def _start(receipt: Receipt, rules: Rules) -> Game:
         after = top_up.after
     wishes = _wishes(receipt, rules)
     try:
-        game = Game.start(rules, wishes, first, receipt.start)
+        return Game.start(rules, wishes, first, receipt.start)
     except BadInputError as error:
         raise _FaultError("start", str(error)) from None
-    needed = lowest_format(game)
-    _require(receipt.format >= needed, "format", receipt.format, str(needed))
-    return game
 
 
 def _wishes(receipt: Receipt, rules: Rules) -> list[str]:

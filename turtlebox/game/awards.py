@@ -51,7 +51,6 @@ class Definition(NamedTuple):
     possible: Callable[["Rules"], bool] = lambda _: True
     find: Finder | None = None  # None: `Game` pays it outside a judging.
     step: int = 0  # A judging looks for the lowest step first.
-    optional: bool = False  # Off by default, and then left out of receipts and `odds --json`.
 
 
 class AwardKind(StrEnum):
@@ -111,14 +110,12 @@ class AwardKind(StrEnum):
         lambda: tr("Free packs"),
         lambda: tr("Packs that come with a deal, before the first is opened."),
         possible=lambda rules: any(deal.free_packs for deal in rules.deals),
-        optional=True,
     )
     MINIMUM = Definition(
         "minimum",
         lambda: tr("Guarantee"),
         lambda: tr("The packs ran out below a deal's minimum, so the shortfall is given."),
         possible=lambda rules: any(deal.minimum for deal in rules.deals),
-        optional=True,
     )
 
     def __new__(cls, key: str, *fields: Any) -> Self:  # Enum unpacks each Definition into here.

@@ -94,7 +94,7 @@ class Odds:
             "awards": {
                 kind.value: mean
                 for kind, mean in self.awards.items()
-                if mean or not kind.definition.optional
+                if mean or kind not in (AwardKind.FREE, AwardKind.MINIMUM)
             },
             **({"prizes": dict(self.prizes)} if self.prizes else {}),
         }
