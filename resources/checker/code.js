@@ -105,6 +105,7 @@ function readFields(fields, version) {
       return award ? { name, award } : { name, turtles: fields.number(1, 100000) };
     }),
   };
+  if (!leavesRoom(rules.deals[0])) throw new Problem("damaged");
   const idAt = (place) => (place ? rules.colours[place - 1].id : null);
   const firstPacks = fields.number(1, MAX_PACKS);
   const topUps = fields.list(MAX_PACKS, () => ({ after: fields.number(0, MAX_DRAWS), packs: fields.number(1, MAX_PACKS) }));

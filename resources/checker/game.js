@@ -13,6 +13,11 @@ function dealFor(rules, packs) {
   return rules.deals.filter((deal) => deal.packs <= packs).sort((a, b) => b.packs - a.packs)[0] || NO_DEAL;
 }
 
+/** Whether a deal's maximum allows all that the deal itself gives. */
+function leavesRoom({ packs, free, minimum, maximum }) {
+  return maximum === null || maximum >= Math.max(minimum, packs + free);
+}
+
 class Game {
   /** `packs` are those bought before the first opens; `start` is nine cells, or the loose turtles. */
   constructor(rules, wishes, packs, start) {

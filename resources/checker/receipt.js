@@ -51,8 +51,8 @@ function readRules(keys) {
     whole(deal.wishes, 1, 3);
     whole(deal.minimum, 0, 10000);
     if (deal.max_bonus !== null) whole(deal.max_bonus, 0, 10000);
-    const least = Math.max(deal.minimum, deal.packs + deal.free);
-    if (deal.maximum !== null) whole(deal.maximum, least, MAX_MAXIMUM);
+    if (deal.maximum !== null) whole(deal.maximum, 1, MAX_MAXIMUM);
+    expect(leavesRoom(deal));
     return deal;
   });
   rules.prizes = listOf(rules.prizes, 20).map((each) => {

@@ -2,7 +2,7 @@
 
 from turtlebox.game.entries import Draw, Purchase, Refund, Start, TopUp, Undo
 from turtlebox.game.order import Order
-from turtlebox.game.rules import CLASSIC
+from turtlebox.game.rules import CLASSIC, Deal, Rules
 
 SEED = bytes(range(32)).hex()
 VOID = Refund(reason="asked", amount=0, ships=False, void=True)
@@ -59,3 +59,29 @@ def manual():
     order.extend([TopUp(packs=1, amount=200), Undo()])
     order.extend(Draw(colour=colour, manual=True) for colour in ("blue", "cyan", "pink", "white"))
     return order
+
+
+def capped():
+    """Its awards reach the deal's maximum."""
+    order = new_order(Rules(deals=(Deal(10, free_packs=1, maximum=16),)), phrase="481516")
+    order.finish()
+    return order
+
+
+def in_messages(code):
+    """`code` as it arrives from chat apps, keyboards and scanners."""
+    return [
+        f"看这里 https://example.com/a?b=1#{code}\n",
+        f" {code[:60]}\r\n{code[60:]} ",
+        f"你的核验码是{code}。谢谢",
+        f"{code} thanks",
+        f"{code}\n21:04",
+        f"{code}（订单 #1）",
+        f"{code}AA",
+        f"{{微笑}} {code} {code}",
+        f"TB2024-0517-{'8' * 60} {code}",
+        f"{code[:70]} 没发全，再发一次 {code}",
+        code.replace("-", "－"),
+        code.replace("-", "–"),
+        "\u200b".join(code),
+    ]

@@ -24,13 +24,15 @@ from turtlebox.game.awards import AwardKind, Rewards
 from turtlebox.game.colours import TEN_COLOURS, Colour
 from turtlebox.game.draws import spell_out
 from turtlebox.game.entries import Start, TopUp
-from turtlebox.game.rules import CLASSIC, Prize, Rules
+from turtlebox.game.play import TopUpAt
+from turtlebox.game.rules import CLASSIC, Deal, Prize, Rules
 from turtlebox.stage.graphics.seal import seal_svg
 
 HTML = "<img src=x onerror=alert(1)>"
 REPLAY = """async (texts) => JSON.stringify(await Promise.all(texts.map(async (text) => {
-    const { game, steps } = await replayOrder(await readOrder(text), false, () => {});
-    return [steps.map((step) => step.colour.name), game.awards, Object.fromEntries(game.prizes)];
+    const { game, steps } = await replayOrder((await readOrders(text))[0], false, () => {});
+    const awards = game.awards.map(({ capped, ...award }) => award);
+    return [steps.map((step) => step.colour.name), awards, Object.fromEntries(game.prizes)];
 })))"""
 
 
@@ -81,24 +83,153 @@ def test_a_link_shows_the_seal_and_the_haul_and_nothing_else_is_loaded(phone, fi
     assert "default-src 'none'" in phone.get_attribute("meta[http-equiv]", "content")
 
 
+def with_number(number, rules=CLASSIC):
+    order = receipts.new_order(rules, phrase=number)
+    order.finish()
+    return order
+
+
+def tick_all(page):
+    for box in page.locator(".check input:visible").all():
+        box.check()
+
+
+def is_confirmed(page):
+    return page.inner_text("#haul-title") == "What you should get"
+
+
 def test_the_buyer_ticks_every_input_and_then_steps_through_the_packs(page):
     order = receipts.topped_up()
     page.fill("#input", f"给你 https://example.com/check#{code_of(order)} 请查收")
     page.click("form button")
-    page.wait_for_selector("#checks li")
-    assert page.locator("#checks small").all_inner_texts() == [
-        *("Seal", "Your wish", "Your phrase", "Packs bought", "Packs added later", "Rules")
-    ]
-    assert f"+5 after pack {order.top_ups[0].after}" in page.inner_text("#checks")
-    for box in page.locator("#checks input").all():
-        assert "If any line differs" in page.inner_text("#verdict")
+    page.wait_for_selector("#checks label")
+    assert order.phrase in page.inner_text(".check.phrase")
+    assert f"+5 after pack {order.top_ups[0].after}" in page.inner_text(".check.packs")
+    for box in page.locator(".check input").all():
+        assert page.inner_text("#intro-title") == "Not checked yet"
+        assert "Not confirmed" in page.inner_text("#standing")
         box.check()
+    assert is_confirmed(page)
     assert f"Then {order.state.opened} is the right number" in page.inner_text("#verdict")
     page.click("#forward")
     assert page.inner_text("#step").startswith(f"Pack 2: {order.draws[1].title()}")
     assert page.locator("#table img").count() == 2
     page.click("#language")
     assert f"应该是 {order.state.opened} 只" in page.inner_text("#verdict")
+    page.click("#differs")
+    assert "向平台" in page.inner_text("#verdict")
+
+
+def test_the_buyer_types_her_own_number(page):
+    assert check(page, code_of(with_number("418516"))) == ""
+    tick_all(page)
+    assert not is_confirmed(page)
+    page.fill("#number", "481516")
+    assert page.inner_text("#number-verdict") == "Not the same: this code has 418516."
+    assert page.inner_text("#intro-title") == "This is not the order that you saw"
+    assert "ask the streamer" in page.inner_text("#verdict")
+    assert not is_confirmed(page)
+    page.click("#no-number")
+    assert not is_confirmed(page)
+    page.fill("#number", "４１８ 516")
+    assert is_confirmed(page)
+
+
+def test_a_number_that_was_left_out_is_noticed(page):
+    assert check(page, code_of(with_number(""))) == ""
+    tick_all(page)
+    page.fill("#number", "481516")
+    assert "no lucky number" in page.inner_text("#number-verdict")
+    page.click("#no-number")
+    assert is_confirmed(page)
+
+
+def test_every_input_that_can_change_the_haul_is_in_sight(page):
+    base = OrderInputs(seed=receipts.SEED, rules=CLASSIC, packs=10, start=("red", "blue"))
+    deals = [
+        Deal(10, free_packs=1),
+        Deal(10, minimum=30),
+        Deal(10, max_bonus=5),
+        Deal(10, maximum=20),
+        Deal(9, maximum=20),
+    ]
+    other_rules = [
+        Rules(rewards=Rewards(line=2)),
+        Rules(crossing_lines="all"),
+        Rules(family_pays_clear=True),
+        Rules(table="none"),
+        Rules(colours=TEN_COLOURS[::-1]),
+        Rules(colours=(replace(TEN_COLOURS[0], weight=2), *TEN_COLOURS[1:])),
+        *(Rules(deals=(deal,)) for deal in deals),
+    ]
+    orders = [
+        base,
+        replace(base, start=()),
+        replace(base, start=("red", None, "blue")),
+        replace(base, packs=11),
+        replace(base, wishes=("red",)),
+        replace(base, top_ups=(TopUpAt(1, 1),)),
+        replace(base, top_ups=(TopUpAt(2, 1),)),
+        *(replace(base, rules=rules) for rules in other_rules),
+    ]
+    pictures = set()
+    for order in orders:
+        assert check(page, write_code(order)) == ""
+        pictures.add(page.locator("#checks").screenshot())
+    assert len(pictures) == len(orders)
+
+
+def test_a_voided_order_says_so_first_and_is_never_owed(page):
+    assert check(page, code_of(receipts.voided())) == ""
+    assert page.inner_text("#intro-title") == "This order was voided"
+    tick_all(page)
+    assert page.inner_text("#intro-title") == "This order was voided"
+    assert page.inner_text("#haul-title") == "Opened before it was voided"
+
+
+def test_a_capped_order_says_so(page):
+    assert check(page, code_of(receipts.capped())) == ""
+    assert page.inner_text("#turtles") == "16"
+    assert "At most 16 turtles for 10 bought" in page.inner_text(".check.deal")
+    assert "reached its cap" in page.inner_text("#sum")
+
+
+def test_a_code_is_found_among_other_words(page):
+    order = receipts.finished()
+    for text in receipts.in_messages(code_of(order)):
+        assert check(page, text) == "", text
+        assert page.inner_text("#seal") == order.seal
+
+
+def test_she_chooses_between_two_codes(page):
+    second = receipts.capped()
+    assert "2 codes" in check(page, f"{code_of(receipts.finished())}\n{code_of(second)}")
+    page.click("#choices button:last-child")
+    page.wait_for_selector("#turtles")
+    assert page.inner_text("#turtles") == "16"
+
+
+def test_a_reload_and_an_empty_check_keep_the_last_order(page, file):
+    page.goto(f"{file.as_uri()}#{code_of(receipts.finished())}")
+    page.wait_for_selector("#turtles")
+    assert check(page, code_of(receipts.capped())) == ""
+    page.click("form button")
+    assert page.is_visible("#nothing-pasted")
+    assert page.inner_text("#turtles") == "16"
+    page.reload()
+    page.wait_for_selector("#turtles")
+    assert page.inner_text("#turtles") == "16"
+
+
+@pytest.mark.parametrize("scripts_run", [True, False])
+def test_an_old_browser_is_told_so(phone, file, scripts_run):
+    with phone.context.browser.new_context(java_script_enabled=scripts_run) as context:
+        old = context.new_page()
+        old.add_init_script("delete Object.fromEntries")
+        old.goto(f"{file.as_uri()}#{code_of(receipts.finished())}")
+        assert "too old" in old.inner_text("#problem")
+        assert "太旧" in old.inner_text("#problem")
+        assert not old.is_visible("form")
 
 
 @pytest.mark.parametrize(
@@ -106,9 +237,7 @@ def test_the_buyer_ticks_every_input_and_then_steps_through_the_packs(page):
     [("482913", "could not choose"), ("", "no lucky number"), ("好运", "look alike")],
 )
 def test_it_claims_only_what_the_phrase_proves(page, phrase, claim):
-    order = receipts.new_order(phrase=phrase)
-    order.finish()
-    assert check(page, code_of(order)) == ""
+    assert check(page, code_of(with_number(phrase))) == ""
     claims = page.inner_text("#claims")
     assert claim in claims
     assert ("could not choose" in claims) == phrase.isdigit()
@@ -141,8 +270,8 @@ def test_every_sample_receipt_and_every_state_of_an_order_holds(page):
         assert f"{page.inner_text('#turtles')} turtle" in "".join(verify(code.encode()).details)
     for order, intro in [
         (receipts.playing(), "not over"),
-        (receipts.voided(), "A seal fixes"),
-        (receipts.voided_unopened(), "A seal fixes"),
+        (receipts.voided(), "was voided"),
+        (receipts.voided_unopened(), "was voided"),
         (receipts.manual(), "real bags"),
     ]:
         assert check(page, f"小玥 21:04\n{receipt_json(order)}对吗？") == ""
@@ -207,29 +336,24 @@ def test_a_damaged_oversized_or_newer_code_is_refused(page):
     too_many_wishes = OrderInputs(
         seed=receipts.SEED, rules=CLASSIC, packs=1, wishes=("red", "blue")
     )
-    for text in (
-        changed,
-        code[:-1],
-        code[:60],
-        f"{code}AA",
-        "TB1-",
-        HTML,
-        write_code(too_many_wishes),
-    ):
+    for text in (changed, code[:-1], code[:60], "TB1-", write_code(too_many_wishes)):
         assert "damaged" in check(page, text)
-    assert "too long" in check(page, code + "A" * 4096)
-    assert "newer" in check(page, code.replace("TB1", "TB2", 1))
+    assert "no code" in check(page, HTML)
+    assert "no code" in check(page, "TB2024-" + "8" * 60)
+    assert "newer" in check(page, code.replace("TB1", "TB3", 1))
+    page.evaluate("check('A'.repeat(17 << 20))")
+    assert "too long" in page.inner_text("#problem")
 
 
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"bonus": 99}, "does not hold: playing the order again gives something else (bonus)"),
-        ({"phrase": "别的"}, "(draws)"),
-        ({"seal": "0" * 64}, "(seal)"),
-        ({"seed": None}, "(seed)"),
-        ({"prizes": {"大龟": 1}}, "(prizes)"),
-        ({"packs": "10"}, "damaged or incomplete (packs)"),
+        ({"bonus": 99}, "miscounted"),
+        ({"phrase": "别的"}, "gives other turtles"),
+        ({"seal": "0" * 64}, "its own seal"),
+        ({"seed": None}, "its own seal"),
+        ({"prizes": {"大龟": 1}}, "miscounted"),
+        ({"packs": "10"}, "damaged or incomplete."),
         ({"format": 3}, "newer"),
         ({"rules": {"rewards": {"corners": 9}}}, "newer"),
     ],

@@ -134,14 +134,27 @@ def test_no_code_gives_away_a_secret_seed(make):
         code_of(make())
 
 
-def test_a_code_from_a_chat_reads_the_same():
-    code = CODES[0]
-    for text in (
-        f"看这里 https://example.com/a?b=1#{code}\n",
-        f" {code[:60]}\r\n{code[60:]} ",
-        f"你的核验码是{code}。谢谢",
-    ):
-        assert said(text) == said(code)
+@pytest.mark.parametrize("text", receipts.in_messages(CODES[0]), ids=lambda text: ascii(text[-12:]))
+def test_a_code_from_a_chat_reads_the_same(text):
+    assert said(text) == said(CODES[0])
+
+
+def test_two_codes_are_both_named():
+    with pytest.raises(BadInputError, match="2 codes") as refusal:
+        verify(f"{CODES[0]}\n{CODES[1]}".encode())
+    assert str(refusal.value).splitlines()[1:] == CODES[:2]
+
+
+def test_a_maximum_takes_a_code_of_version_2():
+    code = (SAMPLES / "receipt-codes-v2.txt").read_text(encoding="ascii").strip()
+    assert code_of(receipts.capped()) == code
+    assert code.startswith("TB2-")
+    assert "16 turtles in all" in said(code)
+    assert "reached its cap" in said(code)
+
+
+def test_a_voided_order_says_so_first():
+    assert said(code_of(receipts.voided())).startswith("This order was voided.")
 
 
 def test_any_changed_or_missing_character_is_noticed():
@@ -156,8 +169,11 @@ def test_any_changed_or_missing_character_is_noticed():
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("TB2-" + CODES[0][4:], "newer version"),
-        ("TB1-" + "A" * MAX_CODE, "at most 4,096"),
+        ("TB3-" + CODES[0][4:], "newer version"),
+        ("TB2-" + CODES[0][4:], "damaged"),
+        ("TB1-" + "A" * MAX_CODE, "damaged"),
+        ("TB1-" * 200_000, "damaged"),
+        (write_code(replace(INPUTS, rules=Rules(deals=(Deal(10, maximum=9),)))), "damaged"),
         (CODES[0][:90] + "。" + CODES[0][90:], "damaged"),
         ("https://example.com/check.html#" + CODES[0][1:], "damaged"),
         (with_checksum(body_of(CODES[0]) + b"\0"), "damaged"),

@@ -57,3 +57,8 @@ def test_a_cleaned_phrase_hides_nothing(typed):
 def test_only_plain_digits_are_a_lucky_number():
     phrases = ("007", "", "８８", "8 8", "8O8", "²")
     assert [phrase for phrase in phrases if is_lucky_number(phrase)] == ["007"]
+
+
+@pytest.mark.parametrize("typed", ["481 516", "４８１５１６", " ４８１\u3000516\u200b"])
+def test_a_number_is_stored_as_plain_digits(typed):
+    assert clean_phrase(typed) == "481516"

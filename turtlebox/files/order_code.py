@@ -7,9 +7,13 @@ hands must keep their meaning, so a code spells its rules out and nothing here m
 import base64
 import hashlib
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from io import BytesIO
+from itertools import islice
 from typing import TypeVar
+from urllib.parse import unquote
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -25,7 +29,7 @@ from turtlebox.game.order import Mode, Order
 from turtlebox.game.play import MAX_DRAWS, MAX_PACKS, TopUpAt
 from turtlebox.game.rules import NO_DEAL, Deal, Prize, Rules
 
-VERSION = 1
+VERSION = 2
 MAX_CODE = 4096
 
 _COLOURS = ("red", "orange", "yellow", "green", "cyan", "blue", "purple", "pink", "brown", "white")
@@ -33,8 +37,13 @@ _REWARDS = ("lucky", "pair", "line", "family", "clear")
 _AWARDS = ("lucky", "hidden", "pair", "line", "family", "clear", "free", "minimum")
 _CHECKSUM_BYTES = 4
 _SHORT_NAME = 12  # With names this short, the largest rule set fits.
+_MAX_TRIES = 100
+_MAX_MESSAGE = 1 << 20
+_START = re.compile(r"TB(\d\d?)-(?=([\w-]{0,4092}))", re.ASCII)
 # A short one must come first or after a #. A long one may be anywhere in a chat message.
-_CODE = re.compile(r"(?=TB)(?:^|(?<=#)|(?=[\w-]{60}))TB(\d{1,9})-([\w-]*)", re.ASCII)
+_LIKE_A_CODE = re.compile(r"(?:^|#)TB\d\d?-|TB\d\d?-[\w-]{56}", re.ASCII)
+_DASHES = re.compile("[\u2010-\u2015\u2212]")
+_RECEIPT = re.compile(r'\{\s*["“]')
 _LINK = re.compile(r"\s*(https?|file)://")
 
 Item = TypeVar("Item")
@@ -74,8 +83,13 @@ def code_of(order: Order) -> str:
 
 def write_code(inputs: OrderInputs) -> str:
     """Raises BadInputError if the code would be too long, which takes hundreds of top-ups."""
+    early_top_ups = sum(top_up.packs for top_up in inputs.top_ups if not top_up.after)
+    deal = inputs.rules.deal_for(inputs.packs + early_top_ups)
+    # Only a maximum needs version 2, so checking pages that are already hosted read all the rest.
+    version = 1 if deal.maximum is None else 2
     for longest_name in (MAX_TEXT, _SHORT_NAME):
-        code = _wrap(bytes.fromhex(inputs.seed) + _pack(_fields(inputs, longest_name)))
+        fields = _fields(inputs, deal, longest_name)
+        code = _wrap(version, bytes.fromhex(inputs.seed) + _pack(fields))
         if len(code) <= MAX_CODE:
             return code
     raise BadInputError(tr("This order has too many top-ups for a code. Send its receipt."))
@@ -83,35 +97,49 @@ def write_code(inputs: OrderInputs) -> str:
 
 def is_code(text: str) -> bool:
     """Whether `text` is meant as a code, or as a link that ends in # and a code."""
-    return "{" not in text and bool(_LINK.match(text) or _CODE.search("".join(text.split())))
+    if len(text) > _MAX_MESSAGE or _RECEIPT.search(text):
+        return False
+    return bool(_LINK.match(text) or _LIKE_A_CODE.search(_tidy(text)))
 
 
 def read_code(text: str) -> OrderInputs:
-    """Takes a code or a link, also broken over lines or inside a message. Raises BadInputError."""
-    found = _CODE.search("".join(text.split()))
-    if not found:
-        raise _damaged()
-    code = found[0]
-    if len(code) > MAX_CODE:
-        raise BadInputError(tr("A code has at most {most:,} characters.", most=MAX_CODE))
-    if int(found[1]) > VERSION:
+    """Takes a code or a link, also broken over lines or inside a message.
+
+    Raises BadInputError unless there is exactly one whole code.
+    """
+    starts = [(int(each[1]), each[2]) for each in islice(_START.finditer(_tidy(text)), _MAX_TRIES)]
+    found = dict(filter(None, (_read_from(version, data) for version, data in starts)))
+    if len(found) > 1:
+        several = tr("There are {n} codes here. Check one of them at a time:", n=len(found))
+        raise BadInputError("\n".join((several, *found)))
+    if found:
+        return found.popitem()[1]
+    if starts and all(version > VERSION for version, _ in starts):
         raise BadInputError(tr("The code is from a newer version of Turtlebox."))
-    try:
-        body = base64.urlsafe_b64decode(found[2] + "==")[:-_CHECKSUM_BYTES]
-        if _wrap(body) != code:
-            raise ValueError("wrong checksum")
-        return _Reader(body).inputs()
-    except ValueError:
-        raise _damaged() from None
+    raise BadInputError(tr("The code is damaged or cut short. Scan or copy all of it again."))
 
 
-def _damaged() -> BadInputError:
-    return BadInputError(tr("The code is damaged or cut short. Scan or copy all of it again."))
+def _tidy(text: str) -> str:
+    """Without what keyboards, browsers and chat apps do to a code."""
+    text = _DASHES.sub("-", unicodedata.normalize("NFKC", unquote(text)))
+    return "".join(c for c in text if not c.isspace() and unicodedata.category(c) != "Cf")
 
 
-def _wrap(body: bytes) -> str:
+def _read_from(version: int, data: str) -> tuple[str, OrderInputs] | None:
+    """The code at the start of `data`. Its fields say where it ends, and its checksum agrees."""
+    with suppress(ValueError):
+        decoded = base64.urlsafe_b64decode(data + "A" * (-len(data) % 4))
+        reader = _Reader(decoded, version)
+        inputs = reader.inputs()
+        code = _wrap(version, decoded[: reader.position])
+        if 1 <= version <= VERSION and f"TB{version}-{data}".startswith(code):
+            return code, inputs
+    return None
+
+
+def _wrap(version: int, body: bytes) -> str:
     checksum = hashlib.sha256(body).digest()[:_CHECKSUM_BYTES]
-    return f"TB{VERSION}-" + base64.urlsafe_b64encode(body + checksum).decode().rstrip("=")
+    return f"TB{version}-" + base64.urlsafe_b64encode(body + checksum).decode().rstrip("=")
 
 
 # Writing. A field is a number, a text, a list (its length, then its items) or a tuple of fields.
@@ -135,17 +163,16 @@ def _optional(number: int | None) -> int:
     return 0 if number is None else number + 1
 
 
-def _fields(inputs: OrderInputs, longest_name: int) -> tuple[object, ...]:
+def _fields(inputs: OrderInputs, deal: Deal, longest_name: int) -> tuple[object, ...]:
     rules = inputs.rules
     places = {None: 0} | {colour.id: place for place, colour in enumerate(rules.colours, 1)}
-    early_top_ups = sum(top_up.packs for top_up in inputs.top_ups if not top_up.after)
-    deal = rules.deal_for(inputs.packs + early_top_ups)
     return (
         inputs.phrase,
         (not rules.has_table, rules.crossing_lines == "all", rules.family_pays_clear),
         tuple(getattr(rules.rewards, key) for key in _REWARDS),
         [_colour_fields(colour, longest_name) for colour in rules.colours],
         (deal.packs, deal.free_packs, deal.wishes, deal.minimum, _optional(deal.max_bonus)),
+        () if deal.maximum is None else _optional(deal.maximum),
         [_prize_fields(prize, longest_name) for prize in rules.prizes],
         inputs.packs,
         [(top_up.after, top_up.packs) for top_up in inputs.top_ups],
@@ -170,8 +197,13 @@ def _prize_fields(prize: Prize, longest_name: int) -> tuple[object, ...]:
 class _Reader:
     """Reads the fields in their order. Raises ValueError at one that is cut or out of range."""
 
-    def __init__(self, body: bytes) -> None:
+    def __init__(self, body: bytes, version: int) -> None:
         self._body = BytesIO(body)
+        self._version = version
+
+    @property
+    def position(self) -> int:
+        return self._body.tell()
 
     def inputs(self) -> OrderInputs:
         seed, phrase, rules = self._bytes(SEED_BYTES).hex(), self._text(), self._rules()
@@ -186,8 +218,8 @@ class _Reader:
             start=self._list(limits.MAX_COLOURS, lambda: [None, *ids][self._number(0, len(ids))]),
             voided_after=self._optional(MAX_DRAWS),
         )
-        if self._body.read() or len(rules.table_colours) < limits.MIN_COLOURS:
-            raise ValueError("bytes left over, or too few colours")
+        if len(rules.table_colours) < limits.MIN_COLOURS:
+            raise ValueError("too few colours")
         return inputs
 
     def _rules(self) -> Rules:
@@ -214,13 +246,18 @@ class _Reader:
         return colour if bonus is None else replace(colour, hidden=True, bonus=bonus)
 
     def _deal(self) -> Deal:
-        return Deal(
+        deal = Deal(
             packs=self._number(1, MAX_PACKS),
             free_packs=self._number(0, limits.MAX_FREE),
             wishes=self._number(1, limits.MAX_WISHES),
             minimum=self._number(0, limits.MAX_MINIMUM),
             max_bonus=self._optional(limits.MAX_CAP),
+            maximum=self._optional(limits.MAX_MAXIMUM) if self._version > 1 else None,
         )
+        least = max(deal.minimum, deal.packs + deal.free_packs)
+        if deal.maximum is not None and deal.maximum < least:
+            raise ValueError("a maximum below what the deal gives")
+        return deal
 
     def _prize(self) -> Prize:
         name = drop_controls(self._text())

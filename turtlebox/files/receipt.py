@@ -113,6 +113,8 @@ def start_lines(rules: Rules, start: Sequence[str | None]) -> Iterator[str]:
 
 
 def haul_lines(state: GameState, rules: Rules, *, void: bool) -> Iterator[str]:
+    if void:
+        yield tr("This order was voided.")
     yield tr_count(
         "{n} turtle in all; packs bought {bought}, won {bonus}.",
         "{n} turtles in all; packs bought {bought}, won {bonus}.",
@@ -127,8 +129,13 @@ def haul_lines(state: GameState, rules: Rules, *, void: bool) -> Iterator[str]:
         yield tr("Prize: {name} × {count}", name=name, count=count)
     if not state.finished:
         yield tr("Not finished. Packs left: {packs}", packs=state.packs_left)
-    if void:
-        yield tr("This order was voided.")
+    if state.capped:
+        yield tr("The order reached its cap.")
+
+
+def award_text(award: Award) -> str:
+    paid = f"{award.kind.label} +{award.packs}"
+    return tr("{award} (capped)", award=paid) if award.capped else paid
 
 
 def _heading(order: Order) -> Iterator[str]:
@@ -152,7 +159,7 @@ def _steps(order: Order) -> Iterator[str]:
                 yield f"{event.state.opened:>{width}}. {labels[event.colour]}"
             case Award():
                 cells = "-".join(str(cell + 1) for cell in event.cells)
-                yield f"{indent}{event.kind.label} +{event.packs}" + (cells and f" [{cells}]")
+                yield indent + award_text(event) + (cells and f" [{cells}]")
             case ToppedUp():
                 yield indent + tr("Topped up +{packs}", packs=event.packs)
 

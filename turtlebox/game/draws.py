@@ -44,13 +44,16 @@ def visible_text(typed: str) -> str:
 def clean_phrase(typed: str) -> str:
     """A phrase as it is stored. Raises BadInputError if it is too long.
 
-    Unseen characters would let the streamer choose among phrases that look the same.
+    Unseen characters would let the streamer choose among phrases that look the same. So would
+    spaces in a number, or its full-width digits.
     """
-    return clean_text(visible_text(typed), tr("A phrase"))
+    phrase = visible_text(typed)
+    number = unicodedata.normalize("NFKC", phrase).replace(" ", "")
+    return clean_text(number if is_lucky_number(number) else phrase, tr("A phrase"))
 
 
 def spell_out(phrase: str) -> str:
-    """`phrase` with all that `clean_phrase` would remove written as <U+200B> and the like."""
+    """`phrase` with unseen characters and odd spaces written as <U+200B> and the like."""
 
     def is_plain(index: int, char: str) -> bool:
         if char == " ":

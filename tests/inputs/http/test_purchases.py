@@ -19,6 +19,12 @@ from turtlebox.ledger.refs import numbers_bought_from
 FULL = {"lucky": "红色", "phrase": "暴富", "amount": 1990, "ref": "chat-1"}
 
 
+def test_a_buyer_and_a_phrase_may_be_json_numbers(api):
+    order = api.buy(buyer=10086, phrase=481516).json
+    assert order["buyer"] == "10086"
+    assert order["phrase"] == "481516"
+
+
 def test_a_purchase_is_stored_before_it_is_answered(api, controller):
     order = api.buy(**FULL).json
     stored = controller.ledger.order(1)
@@ -204,7 +210,7 @@ def test_leaving_the_amount_out_means_the_price_list(api):
         ({"ref": "b"}, 2),
         ({"ref": "a"}, 1),
         ({"ref": "a", "packs": 2}, "differs"),
-        ({"lucky": "x"}, "no colour"),
+        ({"wishes": ("x",)}, "no colour"),
     ],
 )
 def test_calls_that_share_a_commit_each_get_their_own_answer(controller, second, outcome):

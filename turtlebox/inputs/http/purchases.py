@@ -23,10 +23,10 @@ def read_request(fields: Params) -> PurchaseRequest:
     fields.require("buyer", "packs")
     ref, amount = clean_ref(fields.text("ref", or_number=True)), fields.integer("amount")
     return PurchaseRequest(
-        buyer=clean_buyer(fields.text("buyer")),
+        buyer=clean_buyer(fields.text("buyer", or_number=True)),
         packs=check_packs(fields.integer("packs") or 0),
         wishes=(fields.text("lucky"),),
-        phrase=clean_phrase(fields.text("phrase")),
+        phrase=clean_phrase(fields.text("phrase", or_number=True)),
         amount=None if amount is None else check_amount(amount),
         ref=ref,
         source=f"api:{ref}" if ref else "",
