@@ -63,14 +63,15 @@ class Night(RuleBasedStateMachine):
         )
         self.sales, self.orders, self.play = attrgetter("sales", "orders", "play")(self.controller)
         self.reread()
-        self.controller.writer.orders_reset.connect(self.reread)
-        self.controller.playback.row_changed.connect(self.follow)
+        self.controller.changed.connect(self.follow)
 
     def reread(self):
         self.listed = {row.number: row for row in self.controller.shown_ledger.rows()}
 
-    def follow(self, _, row):
-        self.listed[row.number] = row
+    def follow(self, change):
+        self.listed |= {row.number: row for _, row in change.rows}
+        if change.many:
+            self.reread()
 
     @property
     def on_stage(self):
@@ -239,7 +240,7 @@ class Night(RuleBasedStateMachine):
         assert sorted(queue.numbers()) == sorted(still_open - {ledger.on_stage})
         free = [row.free_game for row in queue.first(99)]
         assert free == sorted(free)
-        scene, ready = self.controller.playback.scene, queue.first(99, include_held=False)
+        scene, ready = self.controller.playback.scene, queue.ready(99)
         assert scene.waiting == len(ready)
         assert [each.number for each in scene.queue] == [row.number for row in ready][:8]
 

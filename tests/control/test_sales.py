@@ -137,7 +137,7 @@ def test_more_packs_for_a_begun_sealed_order_become_one_continuation(controller)
     assert (more.number, more.packs, more.amount) == (3, 6, 995 + 150)
     assert (controller.ledger.row(1).packs, controller.queue.numbers()) == (10, [3, 2])
     void(controller, 3)
-    assert controller.sales.top_up(1, 5).continues == 3
+    assert controller.sales.top_up(1, 5).continues == 1
 
 
 def test_real_bags_keep_top_ups_until_the_order_is_finished(controller):

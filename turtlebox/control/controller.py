@@ -1,7 +1,7 @@
 """The controller, which every button, key, HTTP call and import goes through.
 
-A command plays its step on a copy and commits that. Only then does the live table change, and
-only then are listeners told. A command that raises TurtleboxError has changed nothing.
+A command is committed before it is shown or announced. One that raises TurtleboxError has changed
+nothing. Views read `shown_ledger` and `playback`, and listen to `changed`.
 """
 
 import math
@@ -14,9 +14,11 @@ from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import NotNowError, TurtleboxError
+from turtlebox.common.progress import Progress
 from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
 from turtlebox.control.auto_play import AutoPlay
+from turtlebox.control.change import Change
 from turtlebox.control.order_manager import OrderManager
 from turtlebox.control.play import Play
 from turtlebox.control.playback import Playback
@@ -29,10 +31,13 @@ from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.shown import ShownLedger
 from turtlebox.ledger.store import Ledger
 
+Query = Callable[[ShownLedger, Progress], object]
+
 
 class Controller(QObject):
     """Holds the parts that take commands, and runs the timer for playback and auto-play."""
 
+    changed = Signal(Change)
     error_reported = Signal(str)  # Something failed that no caller is waiting for.
 
     def __init__(
@@ -51,25 +56,35 @@ class Controller(QObject):
         self.settings = settings
         self.clock = clock
         self.queue = Queue(ledger)
-        self.playback = Playback(shown_ledger, settings, clock)
-        self.writer = LedgerWriter(folder, ledger, self.playback, table)
+        self.playback = Playback(shown_ledger, self.queue, settings, clock)
+        self.writer = LedgerWriter(folder, ledger, self.queue, self.playback, table)
         self.sales = Sales(self.writer, settings)
-        self.orders = OrderManager(self.writer, self.playback, settings)
+        self.orders = OrderManager(self.writer, settings)
         self.play = Play(self.writer, self.playback, settings)
         self.auto = AutoPlay(self.play, self.writer, self.playback, settings)
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self.tick)
-        self.playback.changed.connect(self._schedule_tick)
+        self.playback.changed.connect(self._follow)
+        self.playback.refresh()
         self.orders.failed.connect(self.error_reported)
-        self.orders.stream_ended.connect(self.auto.pause)
 
     def shown_reader(self) -> Callable[[], ShownLedger]:
-        """Opens `shown_ledger` as it is now, on the thread of a background task."""
-        return partial(ShownLedger.as_far_as, self.folder, self.playback.shown_row)
+        """GOING"""
+        return partial(ShownLedger.as_far_as, self.folder, self.shown_ledger.on_stage_row)
+
+    def reading(self, query: Query) -> Callable[[Progress], object]:
+        """The work for one task: `query` on the shown ledger as it is now. Raises StorageError."""
+        ledger = self.shown_ledger.snapshot(self.folder)
+
+        def work(progress: Progress) -> object:
+            with ledger:
+                return query(ledger, progress)
+
+        return work
 
     def replay(self, number: int) -> None:
         """Show a past order again. The live one pauses, and any play command returns to it."""
-        order = self.ledger.order(number)
+        order = self.shown_ledger.order(number)
         if not (order.over and order.draws):
             raise NotNowError(tr("Only an order that has been played can be replayed."))
         self.auto.pause()
@@ -96,10 +111,23 @@ class Controller(QObject):
 
     def close(self) -> None:
         """Stop all work that could still touch the ledger."""
-        self.playback.changed.disconnect(self._schedule_tick)
+        self.playback.changed.disconnect(self._follow)
         self._timer.stop()
         self.playback.close()
         Task.stop_all()
+
+    def _follow(self, change: Change) -> None:
+        self._schedule_tick()
+        for was, row in change.rows:  # GOING
+            self.writer.recorded.emit(was, row)
+            self.playback.row_changed.emit(was, row)
+        if change.many:
+            self.writer.orders_reset.emit()
+        if change.stream_ended:
+            self.orders.stream_ended.emit(change.stream_ended)
+        self.changed.emit(change)
+        if change.stream_ended:
+            self.auto.pause()
 
     def _schedule_tick(self) -> None:
         due = min(

@@ -8,7 +8,6 @@ from turtlebox.common.errors import NotNowError
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.settings import Settings
 from turtlebox.common.text import clean_text, tr
-from turtlebox.control.playback import Playback
 from turtlebox.control.purchases import clean_edit
 from turtlebox.control.settings import SalesSettings
 from turtlebox.control.task import Task
@@ -23,15 +22,14 @@ from turtlebox.ledger.store import Ledger
 class OrderManager(QObject):
     """A command on many orders goes to the background, and then returns its Task."""
 
-    stream_ended = Signal(int)
+    stream_ended = Signal(int)  # GOING
     failed = Signal(str)  # A command in the background was refused.
 
-    def __init__(self, writer: LedgerWriter, playback: Playback, settings: Settings) -> None:
+    def __init__(self, writer: LedgerWriter, settings: Settings) -> None:
         super().__init__()
         self._writer = writer
         self._ledger = writer.ledger
-        self._queue = Queue(writer.ledger)
-        self._playback = playback
+        self._queue = writer.queue
         self._settings = settings
 
     def edit(self, number: int, edit: Edit) -> None:
@@ -56,7 +54,7 @@ class OrderManager(QObject):
         entries: list[tuple[int, Entry]] = [
             (number, Refund(reason=reason, amount=amount, ships=ships, void=void))
         ]
-        later = self._playback.committed_order
+        later = self._writer.order
         if void and later and later.continues == number and not (later.begun or later.void):
             entries.append((later.number, Start(turtles=())))
         self._writer.append_each(entries)
@@ -84,7 +82,7 @@ class OrderManager(QObject):
 
     def end_stream(self) -> Task | None:
         """Clear the stage, and carry the queue over to the next stream."""
-        on_stage = self._playback.committed_order
+        on_stage = self._writer.order
         if on_stage and on_stage.status is Status.PLAYING:
             raise NotNowError(tr("Finish, park or void the order on stage first."))
         stream, costs = self._ledger.stream, self._settings.get(SalesSettings).costs
@@ -96,9 +94,7 @@ class OrderManager(QObject):
                 ledger.append(Queue(ledger).numbers(), Carry(stream=stream + 1), progress)
 
         def ended() -> None:
-            self._playback.set_order(None)
-            self._writer.publish_all()
-            self.stream_ended.emit(stream)
+            self._writer.publish_all(stream_ended=stream)
 
         if self._writer.is_large(self._queue.numbers()):
             task = self._in_background(write)

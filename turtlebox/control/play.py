@@ -1,6 +1,5 @@
 """The commands that play the order on stage. With nobody on stage, they start the next order."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 from turtlebox.common.errors import NotNowError
@@ -9,15 +8,12 @@ from turtlebox.common.text import tr
 from turtlebox.control.order_view import real_bags
 from turtlebox.control.playback import Playback
 from turtlebox.control.settings import SalesSettings
-from turtlebox.control.writer import LedgerWriter
+from turtlebox.control.writer import LedgerWriter, Step
 from turtlebox.game.entries import Draw, Hold, Start, Undo
-from turtlebox.game.events import Event, GameState
+from turtlebox.game.events import GameState
 from turtlebox.game.order import Order, Status
 from turtlebox.game.rules import Rules
-from turtlebox.ledger.queue import Queue
-from turtlebox.ledger.rows import OrderRow
-
-Step = Callable[[Order], list[Event]]
+from turtlebox.ledger.continuations import table_owner
 
 _MAX_PACKS_AT_ONCE = 200  # More in one command would hold up the stage.
 
@@ -34,16 +30,15 @@ class Play:
     def __init__(self, writer: LedgerWriter, playback: Playback, settings: Settings) -> None:
         self._writer = writer
         self._ledger = writer.ledger
-        self._queue = Queue(writer.ledger)
+        self._queue = writer.queue
         self._playback = playback
         self._settings = settings
         self.skipping = False  # Skip has more packs to open.
-        playback.order_left.connect(self._stop_skipping)
 
     @property
     def real_bags(self) -> bool:
         """Whether the next pack is a real bag: by the order's mode, else by the setting."""
-        order = self._playback.committed_order
+        order = self._writer.order
         return real_bags(self._settings, order.mode if order else None)
 
     def upcoming_rules(self) -> Rules:
@@ -97,7 +92,7 @@ class Play:
 
     def next(self) -> None:
         """Put the next order on stage, or clear the stage if nobody waits. Opens nothing."""
-        order = self._playback.committed_order
+        order = self._writer.order
         if order and order.status is Status.WAITING:
             raise NotNowError(tr("This order still has packs. If the buyer is away, hold it."))
         if order and not order.over:
@@ -106,7 +101,7 @@ class Play:
 
     def resume(self, number: int) -> None:
         """Put a parked order, or any other in the queue, on stage now."""
-        on_stage, order = self._playback.committed_order, self._ledger.order(number)
+        on_stage, order = self._writer.order, self._ledger.order(number)
         if order.over or (on_stage and on_stage.number == number):
             raise NotNowError(tr("Order #{number} is not in the queue.", number=number))
         if on_stage and on_stage.begun and not on_stage.over:
@@ -115,20 +110,10 @@ class Play:
 
     def put_on_stage(self, order: Order | None) -> None:
         """Put an order from the queue, or nobody, on stage."""
-        rows, ready = [], order and self._ready_to_start(order)
-        with self._writer.transaction():
-            self._ledger.put_on_stage(order.number if order else None)
-            if order and ready and len(ready.entries) > len(order.entries):
-                rows.append((OrderRow.of(order), self._ledger.update(ready)))
-        self._playback.drop_replay()
-        self._playback.set_order(order)
-        if ready:
-            self._playback.show_entrance(ready)
-        self._writer.publish(rows)
+        self._writer.put_on_stage(order and self._ready_to_start(order))
 
-    def first_waiting(self, *, include_ask_wish: bool = True) -> Order | None:
-        number = self._queue.next_to_play(include_ask_wish=include_ask_wish)
-        return self._ledger.order(number) if number else None
+    def first_waiting(self) -> Order | None:
+        return next((self._ledger.order(row.number) for row in self._queue.ready(1)), None)
 
     def require_waiting(self) -> Order:
         if order := self.first_waiting():
@@ -143,7 +128,7 @@ class Play:
             raise NotNowError(tr("This order is played with real bags: press a colour."))
 
     def _require_order(self) -> Order:
-        if order := self._playback.committed_order:
+        if order := self._writer.order:
             return order
         raise NotNowError(tr("Nobody is on stage."))
 
@@ -153,7 +138,7 @@ class Play:
         if order.held:
             order.add(Hold(held=False))
         if order.continues and not order.begun:
-            earlier = self._ledger.order(order.continues)
+            earlier = self._ledger.order(table_owner(self._ledger, order.continues))
             if not earlier.over:
                 raise NotNowError(tr("Order #{number} must end first.", number=earlier.number))
             if earlier.leftover != order.start:
@@ -161,20 +146,5 @@ class Play:
         return order
 
     def _play(self, step: Step, *, jump: bool = False, fanned: bool = False) -> None:
-        on_stage = self._playback.committed_order
-        before = on_stage or self._ready_to_start(self.require_waiting())
-        order = self._writer.working_copy(before) if on_stage else before.copy()
-        events = step(order)
-        with self._writer.transaction():
-            self._ledger.start_stream(order.entries[-1].at)
-            self._ledger.put_on_stage(order.number)
-            row = self._ledger.update(order)
-        self._playback.drop_replay()
-        if on_stage is None:
-            self._playback.set_order(before)
-            self._playback.invalidate_lists()
-        self._playback.present(order, events, jump=jump, fanned=fanned)
-        self._writer.publish([(OrderRow.of(before), row)])
-
-    def _stop_skipping(self) -> None:
-        self.skipping = False
+        order = self._writer.order or self._ready_to_start(self.require_waiting())
+        self._writer.play(order, step, jump=jump, fanned=fanned)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from turtlebox.common.settings import Settings
+from turtlebox.common.settings import Section, Settings
+from turtlebox.control.change import Change, RowChange
 from turtlebox.control.forecast import Forecast
 from turtlebox.control.presentation import Moment
 from turtlebox.control.scene import OrderView, Scene, Transition
@@ -16,6 +17,7 @@ from turtlebox.control.settings import Preferences
 from turtlebox.control.timeline import Timeline, transitions_of
 from turtlebox.game.events import Event, GameState
 from turtlebox.game.order import Order
+from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.shown import ShownLedger
 
@@ -38,29 +40,28 @@ class _Track(NamedTuple):
 class Playback(QObject):
     """Stage, sound, console and HTTP read this, so that none shows a turtle before the others."""
 
-    changed = Signal()  # `scene`, or anything else on the controller, may be different.
+    changed = Signal(Change)  # Listeners connect to the controller's.
     cued = Signal(object, object)  # A Cue began, with the OrderView as of its end.
     skipped = Signal(object, object)  # A list of Transitions was passed over, with its OrderView.
-    order_left = Signal()  # The order on stage is being replaced.
-    # A row of `ledger` before (None if new) and after a commit or an animation changed it.
-    row_changed = Signal(object, object)
+    row_changed = Signal(object, object)  # GOING
 
-    def __init__(self, ledger: ShownLedger, settings: Settings, clock: Callable[[], float]) -> None:
+    def __init__(
+        self, ledger: ShownLedger, queue: Queue, settings: Settings, clock: Callable[[], float]
+    ) -> None:
         super().__init__()
         self.ledger = ledger
-        self.shown_row: OrderRow | None = None  # The order on stage, as `ledger` has it.
+        self.change = Change()  # Gathered until `refresh` announces it.
         self._settings = settings
         self._clock = clock
         self._forecast = Forecast(wait_ms=_START_UP_MS)
-        self.scenes = SceneBuilder(ledger, settings, self._forecast, clock)
+        self.scenes = SceneBuilder(ledger, queue, settings, self._forecast, clock)
         self._live: _Track | None = None
         self._replay: _Track | None = None
         self._to_replay: Iterator[Transition] = iter(())
         self._scene: Scene | None = None
-        self._lists_stale = False
         self._forecast.changed.connect(self._announce)
         self.scenes.changed.connect(self._announce)
-        settings.changed.connect(self._announce)
+        settings.changed.connect(self._settings_changed)
 
     # Reading
 
@@ -81,12 +82,12 @@ class Playback(QObject):
 
     @property
     def committed_order(self) -> Order | None:
-        """The order on stage as it is stored. It may hold turtles that are not shown yet."""
+        """GOING"""
         return self._live.order if self._live else None
 
     @property
     def next_up(self) -> int | None:
-        """The number of the first order in the queue that is not held."""
+        """The number of the order that plays next."""
         return self.scenes.next_up
 
     @property
@@ -132,18 +133,17 @@ class Playback(QObject):
 
     def set_order(self, order: Order | None) -> None:
         if self._live:
-            self.order_left.emit()
+            self.change.left_stage = self._live.order.number
+        self.change.queue = True
         self._catch_up()
         self._update_row()
         self._live = _Track(order, Timeline(order.state)) if order else None
         self._update_row()
         self._scene = None
 
-    def show_entrance(self, order: Order) -> None:
-        """Animate the entrance of the order just set. `order` is that one, ready to start."""
-        self._live = _Track(order, Timeline(order.state))
-        self._update_row()
-        self._queue_entrance(self._live.timeline)
+    def show_entrance(self) -> None:
+        if self._live:
+            self._queue_entrance(self._live.timeline)
 
     def present(
         self,
@@ -167,16 +167,16 @@ class Playback(QObject):
         timeline.push(transitions, self._clock(), fanned=fanned)
         self._update_row()
 
-    def note_commit(self, was: OrderRow | None, row: OrderRow) -> None:
-        if not (self.shown_row and self.shown_row.number == row.number):
-            self.row_changed.emit(was, row)
+    def note_commits(self, rows: Sequence[tuple[OrderRow | None, OrderRow]]) -> None:
+        """The row of the order on stage is left to the timeline."""
+        for was, row in rows:
+            self.change.committed.append(row.number)
+            if not (self._live and self._live.order.number == row.number):
+                self.change.rows.append(RowChange(was, row))
+                self.change.queue |= row.is_open or bool(was and was.is_open)
 
     def drop_replay(self) -> None:
         self._replay = None
-
-    def invalidate_lists(self) -> None:
-        """Have the queue and the best hauls read again, once, at `refresh`."""
-        self._lists_stale = True
 
     def refresh(self) -> None:
         """Begin the animations that are due, and tell the listeners."""
@@ -228,20 +228,20 @@ class Playback(QObject):
         return self.scenes.order(track.order, track.timeline.state) if track else None
 
     def _update_row(self) -> None:
-        was, live = self.shown_row, self._live
+        was, live = self.ledger.on_stage_row, self._live
         row = OrderRow.of(live.order, live.counted) if live else None
         if row != was:
-            self.shown_row = row
             self.ledger.show(row)
             if was and row and was.number == row.number:
-                if was.status is not row.status:
-                    self.invalidate_lists()
-                self.row_changed.emit(was, row)
+                self.change.rows.append(RowChange(was, row))
+
+    def _settings_changed(self, section: Section) -> None:
+        self.change.settings = section
+        self._announce()
 
     def _announce(self) -> None:
         self._update_row()
-        if self._lists_stale:
-            self._lists_stale = False
-            self.scenes.reread()
+        change, self.change = self.change, Change()
+        self.scenes.follow(change)
         self._scene = None
-        self.changed.emit()
+        self.changed.emit(change)

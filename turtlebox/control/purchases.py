@@ -21,7 +21,7 @@ from turtlebox.game.order_play import checked_wishes
 from turtlebox.game.play import check_packs
 from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import CLASSIC, Rules
-from turtlebox.ledger.continuations import continuation_of
+from turtlebox.ledger.continuations import continuation_of, table_owner
 from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.refs import number_with_source
 from turtlebox.ledger.rows import OrderRow
@@ -122,7 +122,7 @@ def sell(
                 ]
             )
             if earlier:
-                Queue(ledger).put_after(rows[-1].number, earlier.number)
+                Queue(ledger).put_after(rows[-1].number, table_owner(ledger, earlier.number))
             if progress:
                 progress(len(rows) / len(requests))
         if rows:
@@ -143,7 +143,7 @@ def _continued(ledger: Ledger, request: PurchaseRequest) -> Order | None:
     earlier = ledger.order(request.continues)
     if earlier.free_game or request.free_game:
         raise NotNowError(tr("A free game cannot be continued. Enter a new order."))
-    if later := continuation_of(ledger, earlier.number):
+    if later := continuation_of(ledger, table_owner(ledger, earlier.number)):
         raise NotNowError(
             tr(
                 "Order #{number} is already continued by #{later}.",

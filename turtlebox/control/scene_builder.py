@@ -5,15 +5,16 @@ from collections.abc import Callable, Sequence
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from turtlebox.common.settings import Section, Settings
+from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
 from turtlebox.control.audience import AudienceSettings, Tally
+from turtlebox.control.change import Change
 from turtlebox.control.forecast import Forecast
 from turtlebox.control.order_view import luck_of, order_view, public_name, real_bags
 from turtlebox.control.scene import Audience, Cue, Haul, LuckyHaul, OrderView, Scene, Waiting
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.control.strip import Strip
-from turtlebox.control.waits import Place
+from turtlebox.control.waits import Place, place_text
 from turtlebox.game.events import GameState
 from turtlebox.game.order import Order, Status
 from turtlebox.ledger import pace
@@ -38,6 +39,7 @@ class SceneBuilder(QObject):
     def __init__(
         self,
         ledger: Ledger,
+        queue: Queue,
         settings: Settings,
         forecast: Forecast,
         clock: Callable[[], float],
@@ -45,7 +47,7 @@ class SceneBuilder(QObject):
         super().__init__()
         self.strip = Strip(clock)
         self._ledger = ledger
-        self._queue = Queue(ledger)
+        self._queue = queue
         self._settings = settings
         self._forecast = forecast
         self._audience = Audience()
@@ -53,14 +55,28 @@ class SceneBuilder(QObject):
         self._luckiest: list[LuckyHaul] | None = None
         self.strip.changed.connect(self.changed)
         forecast.changed.connect(self._forget_luckiest)
-        settings.changed.connect(self._settings_changed)
-        self.reread()
+        self._read_queue()
+        self._read_hauls()
 
     # Reading the ledger. Scenes are made far more often than these lists change.
 
-    def reread(self) -> None:
+    def follow(self, change: Change) -> None:
+        bought = [row for was, row in change.rows if was is None]
+        if bought and len(bought) == len(change.rows) and self._join_out_of_sight(bought):
+            self._waiting += len(bought)
+            self._waiting_packs += sum(row.packs for row in bought)
+        elif change.queue:
+            self._read_queue()
+        if change.many or any(
+            not (row.is_open and (was or row).is_open) for was, row in change.rows
+        ):
+            self._read_hauls()
+        if isinstance(change.settings, AudienceSettings | Preferences):  # A name may now be hidden.
+            self.strip.clear()
+        self._thank(bought)
+
+    def _read_hauls(self) -> None:
         ledger = self._ledger
-        self._read_queue()
         self._best = ledger.largest_hauls(_BEST_SHOWN)
         # Loading an order replays it, so one that has not changed is kept.
         known = {row.number: (row, order) for row, order in self._top_hauls}
@@ -80,19 +96,18 @@ class SceneBuilder(QObject):
             Waiting(
                 row.number, row.buyer, row.packs, row.wishes, self._ledger.order(row.number).seal
             )
-            for row in self._queue.first(_QUEUE_SHOWN, include_held=False)
+            for row in self._queue.ready(_QUEUE_SHOWN)
         ]
 
-    def note_purchases(self, rows: Sequence[OrderRow]) -> None:
-        """Count new orders, and thank their buyers while the strip has room."""
-        # Most join the end of a long queue, out of sight. Some go ahead of others.
+    def _join_out_of_sight(self, rows: Sequence[OrderRow]) -> bool:
+        """Whether new orders are ready, at the end of a long queue. Most are, in a rush."""
         paid = any(not row.free_game for row in rows)
-        ahead = any(row.continues for row in rows) or (paid and self._queue.has_free_games())
-        if ahead or len(self._first) < _QUEUE_SHOWN:
-            self._read_queue()
-        else:
-            self._waiting += len(rows)
-            self._waiting_packs += sum(row.packs for row in rows)
+        return len(self._first) == _QUEUE_SHOWN and not (
+            any(row.continues or row.ask_wish for row in rows)
+            or (paid and self._queue.has_free_games())
+        )
+
+    def _thank(self, rows: Sequence[OrderRow]) -> None:
         for row in rows:
             if self.strip.full:
                 break
@@ -118,7 +133,7 @@ class SceneBuilder(QObject):
         return public_name(self._settings, name)
 
     def place_of(self, number: int) -> Place | None:
-        """None for an order that is held, or not in the queue."""
+        """None for an order that is passed over, or not in the queue."""
         if (ahead := self._queue.ahead_of(number)) is None:
             return None
         orders, packs = ahead
@@ -126,6 +141,16 @@ class SceneBuilder(QObject):
         if on_stage is not None and (row := self._ledger.row(on_stage)).status is not Status.VOID:
             packs += min(row.packs, row.packs + row.bonus - row.opened)
         return Place(orders + 1, self._seconds_for(packs))
+
+    def turn_text(self, row: OrderRow) -> str:
+        """When an order that is not over will play, or why it waits."""
+        if place := self.place_of(row.number):
+            return place_text(place)
+        return (
+            tr("On stage now")
+            if row.number == self._ledger.on_stage
+            else self._queue.why_passed_over(row)
+        )
 
     def median_of(self, number: int) -> int | None:
         """The simulated median haul of orders like this one, once it is known."""
@@ -200,7 +225,3 @@ class SceneBuilder(QObject):
 
     def _forget_luckiest(self) -> None:
         self._luckiest = None
-
-    def _settings_changed(self, section: Section) -> None:
-        if isinstance(section, AudienceSettings | Preferences):  # A name may now be hidden.
-            self.strip.clear()

@@ -1,4 +1,4 @@
-"""Commits a command to the ledger, and only then updates the live table and the listeners."""
+"""Owns the order on stage. It commits each command, and only then tells playback."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -12,30 +12,44 @@ from turtlebox.common.text import tr
 from turtlebox.control.playback import Playback
 from turtlebox.control.task import Task
 from turtlebox.game.entries import Entry
+from turtlebox.game.events import Event
 from turtlebox.game.grid import EMPTY_TABLE, Grid
-from turtlebox.game.order import Order, Status
+from turtlebox.game.order import Order
+from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
+
+Step = Callable[[Order], list[Event]]
 
 _MAX_REPLAYED = 1_500  # Entries replayed on the GUI thread in one command.
 _ORDER_COST = 10  # Loading and storing an order takes as long as replaying this many entries.
 
 
 class LedgerWriter(QObject):
-    recorded = Signal(object, object)  # An OrderRow before (None if new) and after a commit.
-    orders_reset = Signal()  # The queue or many rows changed: read them again.
+    """Each step of the order on stage is played on `table`, which is first loaded from `order`.
 
-    def __init__(self, folder: DataFolder, ledger: Ledger, playback: Playback, table: Grid) -> None:
+    So nothing that is done to the table from outside can reach the ledger.
+    """
+
+    recorded = Signal(object, object)  # GOING
+    orders_reset = Signal()  # GOING
+
+    def __init__(
+        self, folder: DataFolder, ledger: Ledger, queue: Queue, playback: Playback, table: Grid
+    ) -> None:
         super().__init__()
         self.ledger = ledger
+        self.queue = queue
         self.busy = False  # A background task is writing.
         self._folder = folder
         self._playback = playback
         self._table = table
         self._message_ids: Sequence[str] = ()
         number = ledger.on_stage
-        playback.set_order(ledger.order(number) if number else None)
+        # The order on stage as it is stored. It may hold turtles that are not shown yet.
+        self.order = ledger.order(number) if number else None
         self._load_table()
+        playback.set_order(self.order)
 
     def require_idle(self) -> None:
         if self.busy:
@@ -44,10 +58,14 @@ class LedgerWriter(QObject):
     @contextmanager
     def transaction(self) -> Iterator[None]:
         self.require_idle()
-        with self.ledger.transaction():
-            yield
-            if self._message_ids:
-                self.ledger.remember_messages(self._message_ids)
+        try:
+            with self.ledger.transaction():
+                yield
+                if self._message_ids:
+                    self.ledger.remember_messages(self._message_ids)
+        except BaseException:
+            self._load_table()
+            raise
 
     @contextmanager
     def for_messages(self, ids: Sequence[str]) -> Iterator[None]:
@@ -58,9 +76,34 @@ class LedgerWriter(QObject):
         finally:
             self._message_ids = ()
 
-    def working_copy(self, order: Order) -> Order:
-        """A copy of the order on stage, which plays on a copy of the live table."""
-        return order.copy(Grid(self._table.cells))
+    def play(self, before: Order, step: Step, *, jump: bool, fanned: bool) -> None:
+        """Play a step of the order on stage, or of one that comes on to an empty stage with it."""
+        with self.transaction():
+            order = before.copy(self._table)
+            events = step(order)
+            self.ledger.start_stream(order.entries[-1].at)
+            self.ledger.put_on_stage(order.number)
+            self.ledger.update(order)
+        self._playback.drop_replay()
+        if self.order is None:
+            self._replace_order(before)
+        self.order = order
+        self._playback.present(order, events, jump=jump, fanned=fanned)
+        self._playback.change.committed.append(order.number)
+        self.publish([])
+
+    def put_on_stage(self, order: Order | None) -> None:
+        """Store any entries that `order` has gained, and show its entrance."""
+        with self.transaction():
+            rows = []
+            if order and len(order.entries) > self.ledger.count_entries([order.number]):
+                rows.append((self.ledger.row(order.number), self.ledger.update(order)))
+            self._store_on_stage(order)
+        self._playback.drop_replay()
+        self._playback.note_commits(rows)
+        self._replace_order(order)
+        self._playback.show_entrance()
+        self.publish([])
 
     def append(self, numbers: Iterable[int], entry: Entry) -> None:
         """Add the same entry to some orders, on stage or not."""
@@ -68,23 +111,24 @@ class LedgerWriter(QObject):
 
     def append_each(self, entries: Iterable[tuple[int, Entry]], *, leave: bool = False) -> None:
         """The order on stage leaves it if it is now held, or with `leave`."""
-        rows, updated, events = [], None, []
-        on_stage = self._playback.committed_order
+        rows, updated, events = [], None, list[Event]()
         with self.transaction():
             for number, entry in entries:
-                if on_stage and on_stage.number == number:
-                    order = updated = self.working_copy(on_stage)
-                    was, events = OrderRow.of(on_stage), order.add(entry)
+                if self.order and self.order.number == number:
+                    order = updated = (updated or self.order).copy(self._table)
+                    was = OrderRow.of(order)
+                    events += order.add(entry)
                 else:
                     order = self.ledger.order(number)
                     was = OrderRow.of(order)
                     order.add(entry)
                 rows.append((was, self.ledger.update(order)))
             if leave := bool(updated and (leave or updated.held)):
-                self.ledger.put_on_stage(None)
+                self._store_on_stage(None)
         if leave:
-            self._playback.set_order(None)
+            self._replace_order(None)
         elif updated:
+            self.order = updated
             self._playback.present(updated, events, jump=updated.void or not updated.begun)
         self.publish(rows)
 
@@ -112,43 +156,40 @@ class LedgerWriter(QObject):
 
     # After a commit
 
-    def publish(self, rows: Sequence[tuple[OrderRow, OrderRow]]) -> None:
-        """Announce changed orders, each as it was and as it is."""
+    def publish(self, rows: Sequence[tuple[OrderRow | None, OrderRow]]) -> None:
+        """Announce changed orders, each as it was, or None if it is new, and as it is."""
         self._load_table()
-        if not rows or not all(_is_one_more_pack(was, row) for was, row in rows):
-            self._playback.invalidate_lists()
-        for was, row in rows:
-            self._playback.note_commit(was, row)
-            self.recorded.emit(was, row)
+        self._playback.note_commits(rows)
         self._playback.refresh()
 
     def publish_new(self, rows: Sequence[OrderRow]) -> None:
-        self._playback.scenes.note_purchases(rows)
-        for row in rows:
-            self._playback.note_commit(None, row)
-            self.recorded.emit(None, row)
-        self._playback.refresh()
+        self.publish([(None, row) for row in rows])
 
-    def publish_all(self) -> None:
-        """Announce that any order, or the queue's sequence, may have changed."""
-        self._load_table()
-        self._playback.invalidate_lists()
-        self.orders_reset.emit()
-        self._playback.refresh()
+    def publish_all(self, *, stream_ended: int | None = None) -> None:
+        """Announce that any record, the queue or the order on stage may have changed."""
+        if self.order and self.ledger.on_stage is None:
+            self._replace_order(None)
+        elif self.order and self.ledger.count_entries([self.order.number]) > len(
+            self.order.entries
+        ):
+            self.order = self.ledger.order(self.order.number)
+            self._playback.present(self.order, [], jump=self.order.void or not self.order.begun)
+        change = self._playback.change
+        change.many = change.queue = True
+        change.stream_ended = stream_ended
+        self.publish([])
 
     def _background_write_ended(self) -> None:
-        try:
-            if order := self._playback.committed_order:  # The task may have given it an entry.
-                self._playback.present(self.ledger.order(order.number), [])
-        finally:
-            self.busy = False
+        self.busy = False
         self.publish_all()
 
+    def _store_on_stage(self, order: Order | None) -> None:
+        self.ledger.put_on_stage(order.number if order else None)
+        self.queue.keep_continuations_behind()  # The last order may have gone back into it.
+
+    def _replace_order(self, order: Order | None) -> None:
+        self.order = order
+        self._playback.set_order(order)
+
     def _load_table(self) -> None:
-        order = self._playback.committed_order
-        self._table.load(order.state.table if order else EMPTY_TABLE)
-
-
-def _is_one_more_pack(was: OrderRow, row: OrderRow) -> bool:
-    """Most commits are, and they leave the queue and the best hauls as they are."""
-    return was.status is row.status is Status.PLAYING and row.opened > was.opened
+        self._table.load(self.order.state.table if self.order else EMPTY_TABLE)

@@ -37,7 +37,7 @@ def check_packs(packs: int) -> int:
 
 
 class Game:
-    """Plays on from `state`: on `grid` if one is given, else on a table of its own."""
+    """Plays on from `state`: on `grid`, which it loads, or else on a table of its own."""
 
     def __init__(
         self, rules: Rules, wishes: Sequence[str], state: GameState, grid: Grid | None = None
@@ -45,7 +45,8 @@ class Game:
         self.rules = rules
         self.wishes = tuple(wishes)
         self.state = state
-        self._grid = grid or Grid(state.table)
+        self._grid = grid or Grid()
+        self._grid.load(state.table)
 
     @classmethod
     def start(
@@ -72,7 +73,7 @@ class Game:
         awards = []
         if colour.hidden:
             awards.append(self._win(AwardKind.HIDDEN, colour.bonus, (), (colour.id,)))
-        elif colour.id in self.wishes:
+        elif self._is_wished(colour.id, cell):
             cells: Cells = () if cell is None else (cell,)
             awards.append(self._win(AwardKind.LUCKY, self.rules.rewards.lucky, cells, (colour.id,)))
         paired = self.state.loose.count(colour.id) > 1
@@ -150,6 +151,11 @@ class Game:
             awards_pending=True,
         )
         return cell
+
+    def _is_wished(self, colour: str, cell: int | None) -> bool:
+        if cell is None:
+            return colour in self.wishes
+        return any(cell in self._grid.find_colour(wish) for wish in self.wishes)
 
     def _pair_loose(self, colour: str) -> Award:
         loose = tuple(waiting for waiting in self.state.loose if waiting != colour)

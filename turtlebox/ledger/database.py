@@ -120,7 +120,10 @@ def _read_only(path: Path, immutable: bool = False) -> sqlite3.Connection:
     location = quote(path.absolute().as_posix(), errors="surrogateescape")
     slash = "" if location.startswith("/") else "/"
     uri = f"file://{slash}{location}?mode=ro&immutable={int(immutable)}"
-    return sqlite3.connect(uri, uri=True, timeout=_WAIT_SECONDS, isolation_level=None)
+    # A snapshot is opened on the GUI thread, and then handed to a task.
+    return sqlite3.connect(
+        uri, uri=True, timeout=_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+    )
 
 
 def _version(db: sqlite3.Connection, path: Path) -> int:

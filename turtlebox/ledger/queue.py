@@ -1,50 +1,38 @@
-"""The orders that wait to be played, in sequence: paid ones first, then free games."""
+"""Who is next and why an order waits. Paid orders go first, then free games."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
 
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.text import tr
+from turtlebox.ledger.continuations import table_owner
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
 
-_QUEUED = """FROM main.orders AS queued INDEXED BY queue
-    WHERE status IN ('waiting', 'playing') AND number IS NOT (SELECT on_stage FROM desk)"""
-_CAN_START = """(continues IS NULL OR (
-    SELECT status IN ('finished', 'void') FROM main.orders WHERE number = queued.continues
-))"""
-_NOT_HELD = """NOT held AND (continues IS NULL OR NOT (
-    SELECT held FROM main.orders WHERE number = queued.continues
-))"""
-_READY = f"{_QUEUED} AND {_NOT_HELD}"
+_OPEN = "status IN ('waiting', 'playing') AND number IS NOT (SELECT on_stage FROM desk)"
+_QUEUED = f"FROM main.orders INDEXED BY queue WHERE {_OPEN}"
+_READY = f"""{_QUEUED} AND NOT held AND NOT (ask_wish AND :unattended)
+    AND number NOT IN (SELECT value FROM json_each(:blocked))"""
 _IN_SEQUENCE = "ORDER BY free_game, position"
 
 
 class Queue:
     """Parked orders are in it. The order on stage is not, even before its first pack.
 
-    `held=False` leaves out held orders, and the continuations of held orders.
+    An order is ready unless `why_passed_over` gives a reason. Ready orders play in sequence.
     """
 
     def __init__(self, ledger: Ledger) -> None:
         self._ledger = ledger
+        self.unattended = False  # The whole queue is being run, so nobody can ask for a wish.
 
-    def first(self, count: int, *, include_held: bool = True) -> list[OrderRow]:
-        select = f"SELECT number {_QUEUED if include_held else _READY} {_IN_SEQUENCE} LIMIT ?"
+    def first(self, count: int) -> list[OrderRow]:
+        select = f"SELECT number {_QUEUED} {_IN_SEQUENCE} LIMIT ?"
         return [self._ledger.row(number) for number in self._ledger.column(select, (count,))]
 
-    def next_to_play(self, *, include_ask_wish: bool = True) -> int | None:
-        """The first that can start now. `ask_wish` marks an order whose wish is unclear."""
-        select = f"SELECT number {_QUEUED} AND NOT held AND {_CAN_START} AND ask_wish <= ?"
-        number: int | None = self._ledger.value(
-            f"{select} {_IN_SEQUENCE} LIMIT 1", (include_ask_wish,)
-        )
-        return number
-
-    def count(self, *, held: bool = True) -> int:
-        return int(self._ledger.value(f"SELECT count(*) {_QUEUED if held else _READY}"))
-
-    def size(self) -> tuple[int, int]:
-        """The orders that are not held, and their packs."""
-        orders, packs = next(self._ledger.query(f"SELECT count(*), total(packs) {_READY}"))
-        return orders, int(packs)
+    def count(self) -> int:
+        return int(self._ledger.value(f"SELECT count(*) {_QUEUED}"))
 
     def numbers(self) -> list[int]:
         return self._ledger.column(f"SELECT number {_QUEUED} {_IN_SEQUENCE}")
@@ -52,38 +40,97 @@ class Queue:
     def has_free_games(self) -> bool:
         return bool(self._ledger.value(f"SELECT 1 {_QUEUED} AND free_game = 1 LIMIT 1"))
 
-    def ahead_of(self, number: int) -> tuple[int, int] | None:
-        """The orders and packs before an order, or None if it is held or not in the queue."""
-        if (place := self._position(number, _NOT_HELD)) is None:
-            return None
-        ahead = f"SELECT count(*), total(packs) {_READY} AND (free_game, position) < (?, ?)"
-        orders, packs = next(self._ledger.query(ahead, place))
+    def ready(self, count: int) -> list[OrderRow]:
+        """The next orders to play."""
+        found = self._select_ready("number", f"{_IN_SEQUENCE} LIMIT :count", count=count)
+        return [self._ledger.row(number) for (number,) in list(found)]
+
+    def size(self) -> tuple[int, int]:
+        """The ready orders, and their packs."""
+        orders, packs = next(self._select_ready("count(*), total(packs)"))
         return orders, int(packs)
+
+    def ahead_of(self, number: int) -> tuple[int, int] | None:
+        """The orders and packs that play before an order, or None unless it is ready."""
+        place = self._position(number)
+        if place is None or self.why_passed_over(self._ledger.row(number)):
+            return None
+        before = "AND (free_game, position) < (:free_game, :position)"
+        orders, packs = next(
+            self._select_ready(
+                "count(*), total(packs)", before, free_game=place[0], position=place[1]
+            )
+        )
+        return orders, int(packs)
+
+    def why_passed_over(self, row: OrderRow) -> str:
+        """For an order in the queue, or "" if it plays in its turn. Viewers may read it."""
+        if row.held:
+            return tr("Parked") if row.parked else tr("On hold")
+        if row.ask_wish and self.unattended:
+            return tr("Waits for a wish")
+        if row.continues and (earlier := self._blocked().get(row.number)):
+            return tr("Waits for #{number}", number=earlier)
+        return ""
+
+    def _select_ready(self, columns: str, clause: str = "", **values: object) -> Iterator[Any]:
+        values |= {"unattended": self.unattended, "blocked": json.dumps(list(self._blocked()))}
+        return self._ledger.query(f"SELECT {columns} {_READY} {clause}", values)
+
+    def _blocked(self) -> dict[int, int]:
+        """The continuations that cannot play yet, each with the order that it waits for."""
+        blocked: dict[int, int] = {}
+        passed_over = "SELECT held OR (ask_wish AND ?) FROM main.orders WHERE number = ?"
+        for later, earlier in self._continuations():
+            if (
+                earlier in blocked
+                or self._ledger.value(passed_over, (self.unattended, earlier))
+                or self._overtakes(later, earlier)  # Ledger 2 could store this.
+            ):
+                blocked[later] = earlier
+        return blocked
+
+    def _continuations(self) -> list[tuple[int, int]]:
+        """Those in the queue, oldest first, each with the order whose table it starts from."""
+        found = self._ledger.query(
+            "SELECT number, continues FROM main.orders INDEXED BY queued_continuations"
+            f" WHERE continues IS NOT NULL AND {_OPEN} ORDER BY number"
+        )
+        return [(later, table_owner(self._ledger, earlier)) for later, earlier in list(found)]
+
+    def _overtakes(self, later: int, earlier: int) -> bool:
+        one, other = self._position(later), self._position(earlier)
+        return bool(one and other and one < other)
 
     # Writing, each inside a transaction
 
     def move(self, number: int, place: int) -> None:
-        """Make an order the one at `place`, from 0. A free game never passes a paid order."""
+        """Make an order the one at `place`, from 0.
+
+        A free game never passes a paid order, nor a continuation the order that it continues.
+        """
         if (found := self._position(number)) is None:
             raise NotNowError(tr("Order #{number} is not in the queue.", number=number))
         if free_game := found[0]:
             place -= self._ledger.value(f"SELECT count(*) {_QUEUED} AND free_game = 0")
         self._place(number, free_game, place)
+        self.keep_continuations_behind()
+
+    def keep_continuations_behind(self) -> None:
+        """Move each continuation that stands before its earlier order to just behind it."""
+        for later, earlier in self._continuations():
+            if self._overtakes(later, earlier):
+                self.put_after(later, earlier)
 
     def put_after(self, number: int, earlier: int) -> None:
         """Put a paid order behind `earlier`, or first if that is not in the queue."""
         found = self._position(earlier)
-        up_to = f"SELECT count(*) {_QUEUED} AND (free_game, position) <= (?, ?)"
-        self._place(number, False, self._ledger.value(up_to, found) if found else 0)
+        up_to = f"SELECT count(*) {_QUEUED} AND (free_game, position) <= (?, ?) AND number != ?"
+        self._place(number, False, self._ledger.value(up_to, (*found, number)) if found else 0)
 
-    def _position(self, number: int, condition: str = "1") -> tuple[bool, float] | None:
-        found = self._ledger.query(
-            "SELECT free_game, position FROM main.orders AS queued WHERE number = ? AND "
-            "status IN ('waiting', 'playing') AND number IS NOT (SELECT on_stage FROM desk)"
-            f" AND {condition}",
-            (number,),
-        )
-        return next(found, None)
+    def _position(self, number: int) -> tuple[bool, float] | None:
+        select = f"SELECT free_game, position FROM main.orders WHERE number = ? AND {_OPEN}"
+        return next(self._ledger.query(select, (number,)), None)
 
     def _place(self, number: int, free_game: bool, place: int) -> None:
         """Takes the position halfway between its neighbours, so that no other row changes."""

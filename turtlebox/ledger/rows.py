@@ -104,6 +104,11 @@ class OrderRow(msgspec.Struct, frozen=True, gc=False):
         return fields
 
     @property
+    def is_open(self) -> bool:
+        """Whether it still has packs to open."""
+        return self.status in (Status.WAITING, Status.PLAYING)
+
+    @property
     def parked(self) -> bool:
         return self.held and self.opened > 0
 

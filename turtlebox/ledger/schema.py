@@ -240,8 +240,17 @@ CREATE INDEX payments_by_order ON payments (number);
 CREATE INDEX payments_by_source ON payments (source);
 """
 
+_CONTINUATIONS = """
+-- A continuation that was voided before it began leaves room for another.
+DROP INDEX by_continued;
+CREATE INDEX by_continued ON orders (continues) WHERE continues IS NOT NULL;
+CREATE INDEX queued_continuations ON orders (number)
+WHERE continues IS NOT NULL AND status IN ('waiting', 'playing');
+"""
+
 _VERSION_3: list[Step] = [
     _PLAIN_NAMES,
+    _CONTINUATIONS,
     _RESTORES,
     _TO_DO,
 ]

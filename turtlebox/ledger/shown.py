@@ -7,6 +7,9 @@ reads a `ShownLedger`, so that it gives no turtle away.
 from typing import Self
 
 from turtlebox.common.disk import DataFolder
+from turtlebox.game.entries import Draw
+from turtlebox.game.order import Order
+from turtlebox.game.order_play import CHECKPOINT_PACKS
 from turtlebox.ledger.database import explained
 from turtlebox.ledger.rows import COLUMNS, PLAY_COLUMNS, OrderRow
 from turtlebox.ledger.store import Ledger
@@ -33,7 +36,9 @@ _SHOW = f"UPDATE shown SET {', '.join(f'{name} = :{name}' for name in ('number',
 
 
 class ShownLedger(Ledger):
-    """Read-only. Rows and totals are as shown; entries, and so `order`, are as committed."""
+    """Read-only. Its rows, totals and orders have no turtle that the stage has yet to show."""
+
+    on_stage_row: OrderRow | None = None  # Set by `show`.
 
     @classmethod
     def as_far_as(cls, folder: DataFolder, on_stage: OrderRow | None) -> Self:
@@ -43,6 +48,28 @@ class ShownLedger(Ledger):
         ledger.show(on_stage)
         return ledger
 
+    def snapshot(self, folder: DataFolder) -> Self:
+        """Another connection, for a task, which stays as this one is now while play goes on."""
+        twin = self.as_far_as(folder, self.on_stage_row)
+        twin.db.execute("BEGIN")
+        twin.value("SELECT 1 FROM desk")  # SQLite takes the snapshot at the first read.
+        return twin
+
     def show(self, on_stage: OrderRow | None) -> None:
         """Set how far the order on stage has been shown."""
+        self.on_stage_row = on_stage
         self.db.execute(_SHOW, on_stage.to_columns() if on_stage else dict.fromkeys(COLUMNS))
+
+    def order(self, number: int) -> Order:
+        order, shown = super().order(number), self.on_stage_row
+        if not (shown and shown.number == number and shown.opened < order.state.opened):
+            return order
+        # Undoing or correcting a bag shows all before it, so the hidden draws are the last ones.
+        draws = [step for step, entry in enumerate(order.entries) if isinstance(entry, Draw)]
+        hidden = {0, *draws[shown.opened - order.state.opened :]}
+        earlier = Order(number, order.rules, order.purchase)
+        earlier.resume(
+            [entry for step, entry in enumerate(order.entries) if step not in hidden],
+            order.checkpoints[: shown.opened // CHECKPOINT_PACKS],
+        )
+        return earlier

@@ -44,7 +44,7 @@ def waiting_with_ref_end(ledger: Ledger, end: str) -> list[OrderRow]:
     """The first few orders whose ref ends so, that have not begun and are linked to no viewer."""
     numbers = ledger.column(
         f"""SELECT number FROM (
-            SELECT number, ref, status, viewer FROM orders INDEXED BY queue
+            SELECT number, ref, status, viewer FROM main.orders INDEXED BY queue
             WHERE {_QUEUED} AND free_game = 0 ORDER BY position LIMIT {_CLAIMS_REACH}
         ) WHERE lower(substr(ref, ?)) = ? AND status = 'waiting' AND viewer = '' LIMIT 5""",
         (-len(end), end),
@@ -53,7 +53,7 @@ def waiting_with_ref_end(ledger: Ledger, end: str) -> list[OrderRow]:
 
 
 def free_waiting(ledger: Ledger) -> int:
-    count = f"SELECT count(*) FROM orders INDEXED BY queue WHERE {_QUEUED} AND free_game = 1"
+    count = f"SELECT count(*) FROM main.orders INDEXED BY queue WHERE {_QUEUED} AND free_game = 1"
     return int(ledger.value(f"{count} AND status = 'waiting'"))
 
 
@@ -62,5 +62,5 @@ def was_handled(ledger: Ledger, message_id: str) -> bool:
 
 
 def _first(ledger: Ledger, clause: str, value: str) -> OrderRow | None:
-    number = ledger.value(f"SELECT number FROM orders {clause}", (value,))
+    number = ledger.value(f"SELECT number FROM main.orders {clause}", (value,))
     return ledger.row(number) if number else None

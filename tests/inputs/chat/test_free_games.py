@@ -63,7 +63,7 @@ def test_the_cooldown_runs_from_the_end_of_a_game(chat, controller, monkeypatch)
     controller.play.unbox()
     strip(controller)
     say(chat, "join")
-    assert strip(controller) == ["小雨: on stage now"]
+    assert strip(controller) == ["小雨: On stage now"]
     controller.play.skip()
     settle(controller)
     controller.orders.edit(1, Edit(buyer="改名", at=now() + timedelta(minutes=6)))

@@ -112,7 +112,7 @@ def test_me_is_answered_with_the_place_or_the_haul_as_far_as_it_was_shown(chat, 
     for colour in ("red", "blue"):
         controller.play.turtle(colour)
     say(chat, "me", "阿布")
-    assert strip(controller) == ["阿布: on stage now"]
+    assert strip(controller) == ["阿布: On stage now"]
     settle(controller)
     say(chat, "me", "阿布")
     assert strip(controller) == ["阿布: last haul 2, from 2 packs"]

@@ -167,7 +167,7 @@ class LedgerPanel(QWidget):
 
     def _default_number(self) -> int | None:
         """With nothing selected: the order on stage, but after a search only an order it found."""
-        on_stage, wanted = self._controller.playback.shown_row, self.orders.wanted
+        on_stage, wanted = self._controller.shown_ledger.on_stage_row, self.orders.wanted
         search = Filter(text=wanted.text, buyer=wanted.buyer)
         if on_stage and search.matches(self._controller.shown_ledger, on_stage):
             return on_stage.number

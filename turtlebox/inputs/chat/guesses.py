@@ -46,8 +46,7 @@ class Guesses:
         self._closed.remove(viewer)
 
     def close_if_begun(self, was: OrderRow | None, row: OrderRow) -> None:
-        """Call it for every commit."""
-        if was and was.status is Status.WAITING and row.opened:
+        if was and was.status is Status.WAITING and row.mode:
             self._closed, self._open = self._open, _Round()
             self._closed.number = row.number
 

@@ -4,7 +4,6 @@ from collections import deque
 
 from turtlebox.common.text import tr, tr_count
 from turtlebox.control.controller import Controller
-from turtlebox.control.waits import place_text
 from turtlebox.game.order import Status
 from turtlebox.inputs.chat.settings import Viewer
 from turtlebox.ledger import viewers
@@ -40,6 +39,4 @@ class Replies:
                 row.packs,
                 haul=row.opened,
             )
-        if place := self._views.place_of(row.number):
-            return place_text(place)
-        return tr("on hold") if row.held else tr("on stage now")
+        return self._views.turn_text(row)

@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from turtlebox.common.errors import BadInputError, NotNowError, StorageError, TurtleboxError
 from turtlebox.control.audience import AudienceSettings, Tally
+from turtlebox.control.change import Change
 from turtlebox.control.controller import Controller
 from turtlebox.inputs.chat.connection import Connection
 from turtlebox.inputs.chat.free_games import FreeGames
@@ -55,9 +56,7 @@ class ChatService(QObject):
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.tick)
         self.connection.changed.connect(self._connection_changed)
-        controller.playback.order_left.connect(self._tick_at_once)
-        controller.writer.recorded.connect(self._count_commit)
-        controller.writer.recorded.connect(self._guesses.close_if_begun)
+        controller.changed.connect(self._follow)
 
     @property
     def settings(self) -> ChatSettings:
@@ -194,12 +193,12 @@ class ChatService(QObject):
         if self._commits != commits:
             self._changes[viewer.id] += 1
 
-    def _tick_at_once(self) -> None:
-        if self._timer.isActive():
+    def _follow(self, change: Change) -> None:
+        self._commits += len(change.committed)
+        for was, row in change.rows:
+            self._guesses.close_if_begun(was, row)
+        if change.left_stage and self._timer.isActive():
             self._timer.start(0)
-
-    def _count_commit(self) -> None:
-        self._commits += 1
 
     def _connection_changed(self) -> None:
         if self.connection.state is State.OFF:

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.common.text import tr
+from turtlebox.control.change import Change
 from turtlebox.control.controller import Controller
 from turtlebox.game.entries import Edit
 from turtlebox.game.order import Status
@@ -44,11 +45,10 @@ class Wishes(QObject):
     def __init__(self, controller: Controller, replies: Replies) -> None:
         super().__init__()
         self._controller = controller
-        self._ledger = controller.ledger
+        self._ledger = controller.shown_ledger
         self._replies = replies
         self._suggestions: dict[str, Suggestion] = {}  # By viewer id.
-        controller.writer.recorded.connect(self._order_changed)
-        controller.writer.orders_reset.connect(self._orders_changed)
+        controller.changed.connect(self._follow)
 
     @property
     def suggestions(self) -> list[Suggestion]:
@@ -130,18 +130,14 @@ class Wishes(QObject):
             self._suggestions[suggestion.viewer.id] = suggestion
             self.changed.emit()
 
-    def _order_changed(self, was: OrderRow | None, row: OrderRow) -> None:
+    def _follow(self, change: Change) -> None:
         for suggestion in self.suggestions:
-            if suggestion.order.number != row.number:
+            if not change.touches(suggestion.order.number):
                 continue
-            if _can_be_linked(row):
+            if _can_be_linked(row := self._ledger.row(suggestion.order.number)):
                 self._suggest(suggestion._replace(order=row))
             else:
                 self.dismiss(suggestion.viewer)
-
-    def _orders_changed(self) -> None:
-        for suggestion in self.suggestions:
-            self._order_changed(None, self._ledger.row(suggestion.order.number))
 
 
 def _can_be_linked(row: OrderRow) -> bool:
