@@ -63,3 +63,9 @@ def buy(controller, buyer="小玥", packs=10, lucky=None, **more):
     """`lucky` is typed as for `/api/buy`."""
     more.setdefault("wishes", (lucky or "",))
     return controller.sales.buy(PurchaseRequest(buyer=buyer, packs=packs, **more))
+
+
+def ship(controller, *orders, shipped=True):
+    """Ships the parcels of these orders, or takes that back."""
+    for parcel in dict.fromkeys(controller.ledger.row(number).parcel or 0 for number in orders):
+        controller.shipping.ship([parcel]) if shipped else controller.shipping.unship(parcel)

@@ -14,8 +14,10 @@ from turtlebox.game.entries import Purchase, Ship, now
 from turtlebox.game.order import Order
 from turtlebox.game.prices import Costs, PriceList
 from turtlebox.game.rules import CLASSIC
+from turtlebox.ledger.buyers import new_buyer
 from turtlebox.ledger.encoding import chain, encode
 from turtlebox.ledger.rows import COLUMNS, OrderRow
+from turtlebox.ledger.shipping import new_parcel
 from turtlebox.ledger.store import Ledger
 
 NIGHT = 300
@@ -31,7 +33,7 @@ def build_ledger(folder, orders, night=NIGHT):
     chance = random.Random(orders)
     folder.path.mkdir(parents=True, exist_ok=True)
     played = [_play(chance) for _ in range(min(orders, 200))]
-    rules = encode(CLASSIC)
+    rules, buyers = encode(CLASSIC), {}
     start = now() - timedelta(days=(orders - 1) // night, seconds=40 * night)
     with Ledger.open(folder) as ledger, ledger.transaction():
         ledger.db.execute("INSERT INTO rules VALUES (1, ?)", (rules,))
@@ -49,7 +51,13 @@ def build_ledger(folder, orders, night=NIGHT):
             texts = [encode(replace(purchase, at=at, **own))]
             stamp = encode(at)
             texts += [f"{before}{stamp}{after}" for before, after in endings]
-            own |= {"buyer_key": fold(buyer), "buyer_id": fold(buyer), "first_stream": day + 1}
+            own |= {"buyer_key": fold(buyer), "first_stream": day + 1}
+            own["buyer_id"] = buyers.get(buyer) or buyers.setdefault(buyer, new_buyer(ledger))
+            own["parcel"] = parcel = new_parcel(ledger, own["buyer_id"])
+            if row.shipped:
+                ledger.db.execute(
+                    "UPDATE parcels SET status = 'shipped' WHERE number = ?", [parcel]
+                )
             row = replace(row, number=number, created=at, **own)
             marks = {"steps": len(texts), "digest": chain(b"", [rules, *texts])}
             ledger.db.execute(_INSERT, row.to_columns() | marks)

@@ -185,11 +185,12 @@ class Night(RuleBasedStateMachine):
     @rule(picks=st.lists(PICKS, min_size=1, max_size=3), split=st.booleans(), ship=st.booleans())
     def pack(self, picks, split, ship):
         numbers = sorted(set(map(self.pick, picks)))
-        (self.orders.split if split else self.orders.merge)(numbers)
-        ids = {row.number: row.buyer_id for row in self.controller.ledger.rows()}
-        parcel = [number for number in ids if ids[number] == ids[numbers[0]]]
-        assert parcel == numbers if split else set(parcel) >= set(numbers)
-        self.attempt(self.orders.ship, numbers[:1], ship)
+        shipping = self.controller.shipping
+        parcels = [self.controller.ledger.row(number).parcel or 0 for number in numbers]
+        self.attempt(shipping.split, numbers) if split else self.attempt(shipping.merge, parcels)
+        self.attempt(shipping.ship, parcels[:1]) if ship else self.attempt(
+            shipping.unship, parcels[0]
+        )
 
     @rule(pick=PICKS, place=st.integers(0, 5), held=st.booleans())
     def reorder(self, pick, place, held):

@@ -213,8 +213,7 @@ def test_a_free_game_is_out_of_takings_and_parcels(controller):
     settle(controller)
     totals = all_totals(controller.shown_ledger)
     assert (totals.packs, totals.turtles, totals.takings) == (0, 0, {})
-    with pytest.raises(NotNowError, match="nothing to ship"):
-        controller.orders.ship([1])
+    assert controller.ledger.row(1).parcel is None
 
 
 def test_a_withdrawn_free_game_leaves_the_stage_and_is_not_counted_as_voided(controller):

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.ledger.test_summary import PRIZES, play_sealed
-from tests.support import buy, settle
+from tests.support import buy, settle, ship
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.progress import no_progress
 from turtlebox.control import stock
@@ -25,15 +25,15 @@ def levels(controller, *items):
 
 def test_deliveries_recounts_and_shipments_add_up(controller):
     controller.settings.update(SalesSettings, rules=PRIZES)
-    controller.orders.ship([play_sealed(controller, "Before", "red")])
+    ship(controller, play_sealed(controller, "Before", "red"))
     enter_stock(controller, DELIVERY, {RED: 10, STICKER: 5})
     number = play_sealed(controller, "a", "red", "blue")
     assert levels(controller, RED, BLUE, STICKER) == [(10, 1, 9), (None, 1, None), (5, 1, 4)]
-    controller.orders.ship([number])
+    ship(controller, number)
     assert levels(controller, RED, BLUE, STICKER) == [(9, 0, 9), (None, 0, None), (4, 0, 4)]
     enter_stock(controller, RECOUNT, {RED: 7})
     enter_stock(controller, DELIVERY, {RED: 20})
-    controller.orders.ship([number], False)
+    ship(controller, number, shipped=False)
     assert levels(controller, RED) == [(28, 1, 27)]
     controller.orders.refund(number, reason="", amount=0, ships=False, void=True)
     assert levels(controller, RED, STICKER) == [(28, 0, 28), (5, 0, 5)]
@@ -56,7 +56,7 @@ def test_free_games_take_nothing_and_real_bags_only_prizes(controller):
     controller.play.turtle("red"), controller.play.turtle("blue")
     buy(controller, "Viewer", free_game=True)
     assert levels(controller, RED, STICKER) == [(10, 0, 10), (5, 1, 4)]
-    controller.orders.ship([number])
+    ship(controller, number)
     assert levels(controller, RED, STICKER) == [(10, 0, 10), (4, 0, 4)]
     assert lines(controller)[RED].expected == 0
 

@@ -8,14 +8,14 @@ import openpyxl
 import pytest
 
 from tests.files.orders.files import REF
-from tests.support import buy
+from tests.support import buy, ship
 from turtlebox.common.errors import BadInputError, StorageError
 from turtlebox.common.language import set_language
 from turtlebox.control.settings import SalesSettings
 from turtlebox.files.export import export_orders, ledger_colours
 from turtlebox.game.colours import Colour
-from turtlebox.game.entries import Edit
 from turtlebox.game.rules import Deal, Prize, Rules
+from turtlebox.ledger.parcels import tracking_and_notes
 
 NAMES = [
     "小玥 🐢",
@@ -114,10 +114,12 @@ def test_wishes_prizes_free_packs_continuations_and_tracking_are_exported(contro
     controller.play.next()
     for colour in ("green", "pink", "white"):
         controller.play.turtle(colour)
-    controller.orders.edit(1, Edit(tracking="SF1", parcel_note="=轻放"))
+    controller.shipping.set_note(1, "=轻放")
+    controller.shipping.ship_with(1, "SF1")
     controller.sales.gift_one_pack(1)
     buy(controller, "Viewer", 1, free_game=True)
-    export_orders(path := tmp_path / "orders.csv", controller.ledger.rows())
+    path, ledger = tmp_path / "orders.csv", controller.ledger
+    export_orders(path, ledger.rows(), parcels=tracking_and_notes(ledger))
     names = ("Free packs", "Prizes", "Continues order", "Free game", "Tracking number")
     rows = csv_of(path)
     assert [[row[name] for name in names] for row in rows] == [
@@ -130,7 +132,7 @@ def test_wishes_prizes_free_packs_continuations_and_tracking_are_exported(contro
 
 def test_a_shipped_order_that_is_refunded_stays_shipped(controller, tmp_path):
     play(controller, "Sam", "red")
-    controller.orders.ship([1])
+    ship(controller, 1)
     controller.orders.refund(1, reason="", amount=200, ships=False, void=True)
     export_orders(path := tmp_path / "orders.csv", controller.ledger.rows())
     assert csv_of(path)[0]["Shipped"] == "Yes"

@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import closing
 
-from tests.support import buy, settle
+from tests.support import buy, settle, ship
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.entries import Edit
 from turtlebox.game.prices import Costs
@@ -32,7 +32,7 @@ def play_a_night(controller):
         controller.play.turtle(colour)
     controller.orders.refund(2, reason="少发一只", amount=100, ships=True, void=False)
     controller.orders.refund(3, reason="拍错了", amount=995, ships=False, void=True)
-    controller.orders.ship([1])
+    ship(controller, 1)
     controller.orders.end_stream()
     controller.orders.hold(buy(controller, "momo", 1).number)
     controller.play.fill()

@@ -91,9 +91,10 @@ def test_every_listed_value_is_compared(night, column):
         "continues": 2,
     }.get(column, f"iif(typeof({column}) = 'integer', NOT {column}, '2020-01-01T00:00:00Z')")
     alter(night, f"UPDATE orders SET {column} = {other} WHERE number = 1")
-    assert check_ledger(night).lines() == [
-        f"Order #1: Its stored “{column}” is not what its entries give."
-    ]
+    fault = f"Its stored “{column}” is not what its entries give."
+    if column in ("buyer_id", "parcel"):
+        fault = "Its parcel is missing, or does not agree with it."
+    assert check_ledger(night).lines() == [f"Order #1: {fault}"]
 
 
 @pytest.mark.parametrize("at", [0, 0.3, 0.95])

@@ -12,9 +12,10 @@ from tests.support import ROOT, SAMPLES
 from turtlebox.common.settings import Section, Settings
 from turtlebox.control.controller import open_controller
 from turtlebox.control.settings import SalesSettings
-from turtlebox.game.entries import Correct, Entry, LostInRestore, Reseal, Start
+from turtlebox.game.entries import Correct, Entry, LostInRestore, Move, Reseal, Start
 from turtlebox.game.prices import Costs
 from turtlebox.ledger.check import check_ledger
+from turtlebox.ledger.parcels import parcel_numbered
 from turtlebox.ledger.restore import restore
 from turtlebox.ledger.stock import StockItem, stock_levels
 from turtlebox.ledger.viewers import was_handled
@@ -32,13 +33,13 @@ def assert_the_night_goes_on(folder):
             ("momo", "waiting", 1, 200, 2),
         ]
         kinds = {type(entry) for n in range(1, 6) for entry in ledger.order(n).entries}
-        assert kinds == set(get_args(Entry)) - {Start, Correct, LostInRestore, Reseal}
-        assert [(r.buyer_id, r.first_stream) for r in ledger.rows()] == [
-            ("小玥🐢", 1),
-            ("momo", 1),
-            ("=sum(a1)", 1),
-            ("阿杰", 1),
-            ("momo", 2),
+        assert kinds == set(get_args(Entry)) - {Start, Correct, LostInRestore, Move, Reseal}
+        assert [(r.buyer_id, r.parcel, r.first_stream) for r in ledger.rows()] == [
+            (1, 1, 1),
+            (2, 2, 1),
+            (3, 3, 1),
+            (4, 4, 1),
+            (2, 2, 2),
         ]
         assert [stream.postage_by_order for stream in ledger.streams()] == [True, False]
         assert ledger.streams()[0].costs == Costs(30, 300, 500)
@@ -97,16 +98,17 @@ def test_a_version_2_ledger_opens_whole(qapp, folder):
             (r.buyer_id, r.status, r.wishes, r.opened, r.prizes, r.takings, r.stream)
             for r in ledger.rows()
         ] == [
-            ("小玥🐢", "finished", ("red", "blue"), 5, {"贴纸": 1}, 600, 1),
-            ("小玥🐢", "finished", ("red",), 1, {}, 0, 1),
-            ("No.3", "finished", ("red",), 1487, {"大龟": 741, "贴纸": 1}, 113600, 1),
-            ("No.4", "playing", (), 1, {}, 1990, 2),
-            ("No.5", "waiting", (), 0, {}, 0, 2),
+            (1, "finished", ("red", "blue"), 5, {"贴纸": 1}, 600, 1),
+            (1, "finished", ("red",), 1, {}, 0, 1),
+            (2, "finished", ("red",), 1487, {"大龟": 741, "贴纸": 1}, 113600, 1),
+            (3, "playing", (), 1, {}, 1990, 2),
+            (None, "waiting", (), 0, {}, 0, 2),
         ]
         corrected, continuation, long, parked, free = orders = [*map(ledger.order, range(1, 6))]
         kinds = {type(entry) for order in orders for entry in order.entries}
-        assert kinds == set(get_args(Entry)) - {Reseal}
-        assert (corrected.draws[0], corrected.tracking) == ("red", "SF0123456789")
+        assert kinds == set(get_args(Entry)) - {Move, Reseal}
+        assert corrected.draws[0] == "red"
+        assert parcel_numbered(ledger, corrected.parcel).tracking == "SF0123456789"
         assert (continuation.start, long.state.opened) == (corrected.leftover, 1487)
         assert (parked.parked, parked.lost_in_restore, free.viewer) == (True, 7, "twitch:2000")
         assert stock_levels(ledger)[StockItem("贴纸", prize=True)].on_shelf == 19

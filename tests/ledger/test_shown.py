@@ -34,7 +34,6 @@ def test_row_changed_tells_of_every_change_to_the_shown_ledger(controller):
         lambda: orders.hold(2),
         play.fill,
         lambda: orders.refund(3, reason="", amount=5, ships=False, void=True),
-        lambda: orders.ship([1]),
     ):
         command()
         for _ in range(3):

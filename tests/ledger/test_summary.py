@@ -5,17 +5,16 @@ from functools import cache
 from itertools import count, pairwise
 from unittest.mock import patch
 
-from tests.support import SAMPLES, buy
+from tests.support import SAMPLES, buy, ship
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.control.controller import open_controller
 from turtlebox.control.settings import SalesSettings
 from turtlebox.control.stock import enter_stock
-from turtlebox.files.packing import packing_list
 from turtlebox.game.draws import draw
 from turtlebox.game.order import Mode, Status
 from turtlebox.game.prices import Costs
 from turtlebox.game.rules import CLASSIC, Deal, Prize, Rules
-from turtlebox.ledger.parcels import Goods
+from turtlebox.ledger.parcels import Goods, unshipped_parcels
 from turtlebox.ledger.stock import StockChange, StockItem, stock_levels
 from turtlebox.ledger.summary import summarise
 from turtlebox.ledger.totals import all_totals
@@ -44,14 +43,13 @@ def test_postage_is_for_each_parcel(controller):
     for buyer in [*"abcdefghij", "a", "B"]:
         play_sealed(controller, buyer, "red")
     assert summarise(controller.ledger, 1, Costs(postage=300)).cost == 3000
-    controller.orders.split([12])
+    controller.shipping.split([12])
     assert summarise(controller.ledger, 1, Costs(postage=300)).cost == 3300
 
 
 def test_a_stream_that_ended_under_version_1_keeps_its_postage_for_each_order(qapp, folder):
     shutil.copy(SAMPLES / "ledger-1.sqlite3", folder.ledger)
     with open_controller(folder) as controller:
-        controller.orders.merge([1, 2])
         summary = summarise(controller.ledger, 1, Costs())
         assert summary.cost_parts == (30 * summary.totals.turtles, 0, 600, 169)
 
@@ -67,7 +65,8 @@ def test_colours_and_prizes_have_their_own_costs(controller):
 def test_a_shipped_order_that_is_refunded_keeps_its_cost(controller):
     for shipped in (True, False):
         number = play_sealed(controller, str(shipped), "red", "blue")
-        controller.orders.ship([number], shipped)
+        if shipped:
+            ship(controller, number)
         controller.orders.refund(number, reason="", amount=400, ships=False, void=True)
     summary = summarise(controller.ledger, 1, Costs(turtle=30, postage=300))
     assert (summary.margin, all_totals(controller.ledger).turtles) == (-360, 2)
@@ -123,8 +122,8 @@ def test_summaries_packing_and_stock_reconcile_after_any_steps(controller, monke
         lambda: controller.play.turtle(chance.choice(PRIZES.colours).id),
         lambda: controller.sales.gift_one_pack(some()),
         lambda: orders.refund(some(), reason="", amount=1, ships=either(), void=either()),
-        *[lambda: orders.ship([some()], chance.random() < 0.8)] * 2,
-        lambda: orders.split([some()]),
+        *[lambda: ship(controller, some(), shipped=chance.random() < 0.8)] * 2,
+        lambda: controller.shipping.split([some()]),
         lambda: orders.hold(some(), either()),
         orders.end_stream,
     ]
@@ -143,7 +142,7 @@ def test_summaries_packing_and_stock_reconcile_after_any_steps(controller, monke
     taken = simulated + Goods.of(sent).prizes.total()
     levels = stock_levels(ledger).values()
     assert sum(1000 - level.left for level in levels) == taken > 0
-    to_pick = packing_list(ledger).to_pick.values()
+    to_pick = [parcel.to_pick for parcel in unshipped_parcels(ledger)]
     unfinished = Goods.of(row for row in sent if row.status is Status.PLAYING).prizes.total()
     picked = sum(each.turtles.total() + each.prizes.total() for each in to_pick)
     assert sum(level.owed for level in levels) == picked + unfinished

@@ -23,6 +23,7 @@ from turtlebox.control.order_manager import OrderManager
 from turtlebox.control.play import Play
 from turtlebox.control.playback import Playback
 from turtlebox.control.sales import Sales
+from turtlebox.control.shipping import Shipping
 from turtlebox.control.task import Task
 from turtlebox.control.writer import LedgerWriter
 from turtlebox.game.grid import Grid
@@ -60,6 +61,7 @@ class Controller(QObject):
         self.writer = LedgerWriter(folder, ledger, self.queue, self.playback, table)
         self.sales = Sales(self.writer, settings)
         self.orders = OrderManager(self.writer, settings)
+        self.shipping = Shipping(self.writer)
         self.play = Play(self.writer, self.playback, settings)
         self.auto = AutoPlay(self.play, self.writer, self.playback, settings)
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
@@ -67,6 +69,7 @@ class Controller(QObject):
         self.playback.changed.connect(self._follow)
         self.playback.refresh()
         self.orders.failed.connect(self.error_reported)
+        self.shipping.failed.connect(self.error_reported)
 
     def shown_reader(self) -> Callable[[], ShownLedger]:
         """GOING"""

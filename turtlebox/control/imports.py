@@ -8,7 +8,7 @@ from msgspec import UNSET, Meta
 
 from turtlebox.common.progress import Progress, between
 from turtlebox.common.settings import Section, Settings
-from turtlebox.control.purchases import NEW_BUYER, PurchaseRequest
+from turtlebox.control.purchases import PurchaseRequest
 from turtlebox.control.settings import SalesSettings
 from turtlebox.files.orders.layouts import Field
 from turtlebox.files.orders.lines import Answer, Line, Verdict
@@ -85,7 +85,8 @@ def purchases_of(preview: Preview) -> Purchases:
             note=line.note,
             ask_wish=line.ask_wish,
             source=line.source,
-            buyer_id=NEW_BUYER if line.other_buyer else line.buyer_id,
+            account="" if line.other_buyer else line.account,
+            other_buyer=line.other_buyer,
         )
         for line in preview.lines[Verdict.QUEUE]
     ]

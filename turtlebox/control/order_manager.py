@@ -1,20 +1,21 @@
 """The commands that change stored orders without playing them."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable
 
+from msgspec import UNSET
 from PySide6.QtCore import QObject, Signal
 
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.settings import Settings
-from turtlebox.common.text import clean_text, tr
+from turtlebox.common.text import clean_text, fold, tr
 from turtlebox.control.purchases import clean_edit
 from turtlebox.control.settings import SalesSettings
 from turtlebox.control.task import Task
 from turtlebox.control.writer import LedgerWriter
-from turtlebox.game.entries import Carry, Edit, Entry, Hold, Refund, Ship, Start, now
+from turtlebox.game.entries import Carry, Edit, Entry, Hold, Refund, Start, now
 from turtlebox.game.order import Status
-from turtlebox.game.order_buyer import own_id
+from turtlebox.ledger.buyers import rename
 from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.store import Ledger
 
@@ -33,21 +34,14 @@ class OrderManager(QObject):
         self._settings = settings
 
     def edit(self, number: int, edit: Edit) -> None:
-        self._writer.append([number], clean_edit(edit, self._ledger.order(number)))
-
-    def edit_many(self, numbers: Sequence[int], edit: Edit) -> Task | None:
-        """For what the orders of a parcel share: its note, tracking number or buyer id."""
-        return self._append_to_all(numbers, clean_edit(edit, self._ledger.order(numbers[0])))
-
-    def split(self, numbers: Sequence[int]) -> Task | None:
-        """Make these orders a buyer and a parcel of their own."""
-        # Other orders may have taken the first one's own id, so its step makes this one new.
-        step = self._ledger.count_entries(numbers[:1])
-        return self.edit_many(numbers, Edit(buyer_id=f"{own_id(numbers[0])}.{step}"))
-
-    def merge(self, numbers: Sequence[int]) -> Task | None:
-        """Give all these orders the buyer id, and so the parcel, of the first."""
-        return self.edit_many(numbers, Edit(buyer_id=self._ledger.row(numbers[0]).buyer_id))
+        order = self._ledger.order(number)
+        edit = clean_edit(edit, order)
+        if edit.buyer is UNSET or fold(edit.buyer) == fold(order.buyer):
+            self._writer.append([number], edit)
+            return
+        with self._writer.transaction():
+            rename(self._ledger, number, edit)
+        self._writer.publish_all()
 
     def refund(self, number: int, *, reason: str, amount: int, ships: bool, void: bool) -> None:
         reason = clean_text(reason.strip(), tr("A reason"), 200)
@@ -70,9 +64,6 @@ class OrderManager(QObject):
     def hold(self, number: int, held: bool = True) -> None:
         """Holding the order on stage sends it back to the queue, parked if it has begun."""
         self._writer.append([number], Hold(held=held))
-
-    def ship(self, numbers: Iterable[int], shipped: bool = True) -> Task | None:
-        return self._append_to_all(list(numbers), Ship(shipped=shipped))
 
     def move(self, number: int, place: int) -> None:
         """Make an order the one at `place` in the queue, counted from 0."""
@@ -104,12 +95,6 @@ class OrderManager(QObject):
             write(self._ledger, no_progress)
         ended()
         return None
-
-    def _append_to_all(self, numbers: Sequence[int], entry: Entry) -> Task | None:
-        if not self._writer.is_large(numbers):
-            self._writer.append(numbers, entry)
-            return None
-        return self._in_background(lambda ledger, progress: ledger.append(numbers, entry, progress))
 
     def _in_background(self, write: Callable[[Ledger, Progress], None]) -> Task:
         task = self._writer.write_in_background(write)

@@ -16,18 +16,16 @@ from turtlebox.control.settings import SalesSettings
 from turtlebox.game.draws import clean_phrase, new_seed
 from turtlebox.game.entries import Edit, Purchase, now
 from turtlebox.game.order import Order
-from turtlebox.game.order_buyer import id_by_name, is_anonymous, own_id
 from turtlebox.game.order_play import checked_wishes
 from turtlebox.game.play import check_packs
 from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import CLASSIC, Rules
+from turtlebox.ledger.buyers import Placer, ask_namesake
 from turtlebox.ledger.continuations import continuation_of, table_owner
 from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.refs import number_with_source
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
-
-NEW_BUYER = "New"  # As a buyer id: another person than any earlier buyer of that name.
 
 _MAX_NOTE = 500
 _MAX_VIEWER = 160
@@ -37,8 +35,8 @@ _BATCH = 250
 class PurchaseRequest(Struct, frozen=True, kw_only=True, gc=False):
     """A purchase as it was entered. `amount` None takes the price list's.
 
-    `wishes` are colours' ids or names. `buyer_id` is an earlier order's, a shop
-    account's, `NEW_BUYER`, or empty to go by the name.
+    `wishes` are colours' ids or names. `account` is a digest of the buyer's account in the shop.
+    `other_buyer`: she is not an earlier buyer of that name.
     """
 
     buyer: str
@@ -50,7 +48,8 @@ class PurchaseRequest(Struct, frozen=True, kw_only=True, gc=False):
     note: str = ""
     ask_wish: bool = False
     source: str = ""
-    buyer_id: str = ""
+    account: str = ""
+    other_buyer: bool = False
     continues: int | None = None
     viewer: str = ""
     free_game: bool = False
@@ -74,20 +73,12 @@ def clean_edit(edit: Edit, order: Order) -> Edit:
         "ref": clean_ref,
         "phrase": clean_phrase,
         "viewer": _clean_viewer,
-        "parcel_note": lambda typed: clean_text(typed.strip(), tr("A parcel's note"), _MAX_NOTE),
-        "tracking": lambda typed: clean_text(typed.strip(), tr("A tracking number")),
     }
     typed = {name: text for name in cleaners if isinstance(text := getattr(edit, name), str)}
     edit = replace(edit, **{name: cleaners[name](text) for name, text in typed.items()})
     if edit.wishes is not UNSET:
         packs = edit.packs or order.state.bought
         edit = replace(edit, wishes=checked_wishes(order.rules, edit.wishes, packs))
-    if edit.buyer is UNSET or edit.buyer_id is not UNSET or fold(edit.buyer) == fold(order.buyer):
-        return edit
-    if is_anonymous(edit.buyer) and not order.given_id:
-        return replace(edit, buyer_id=own_id(order.number))
-    if is_anonymous(order.buyer) and order.given_id == own_id(order.number):
-        return edit if is_anonymous(edit.buyer) else replace(edit, buyer_id="")
     return edit
 
 
@@ -109,18 +100,20 @@ def sell(
             order.add(clean_edit(edit, order))
             ledger.update(order)
         stream, at, rows = ledger.stream, now(), list[OrderRow]()
+        placer = Placer(ledger)
         for batch in _batches(requests):
             sources = [request.source for request in batch if request.source]
             if sources and (known := number_with_source(ledger, sources)):
                 raise NotNowError(tr("This purchase is already order #{number}.", number=known))
             earlier = _continued(ledger, batch[0])
             rules = earlier.rules if earlier else sales_settings.rules
-            rows += ledger.insert(
-                [
-                    _order(number, rules, request, sales_settings.prices, stream, at, earlier)
-                    for number, request in enumerate(batch, ledger.last_number + 1)
-                ]
-            )
+            orders = []
+            for number, request in enumerate(batch, ledger.last_number + 1):
+                order = _order(number, rules, request, sales_settings.prices, stream, at, earlier)
+                if not order.free_game:
+                    _place(ledger, placer, order, request, earlier)
+                orders.append(order)
+            rows += ledger.insert(orders)
             if earlier:
                 Queue(ledger).put_after(rows[-1].number, table_owner(ledger, earlier.number))
             if progress:
@@ -128,6 +121,21 @@ def sell(
         if rows:
             ledger.start_stream(at)
     return rows
+
+
+def _place(
+    ledger: Ledger, placer: Placer, order: Order, request: PurchaseRequest, earlier: Order | None
+) -> None:
+    """Give a new order its buyer and parcel."""
+    is_same = earlier and fold(earlier.buyer) == fold(order.buyer)
+    order.buyer_id, order.parcel, unsure = placer.place(
+        order.buyer,
+        buyer_id=earlier.buyer_id if earlier and is_same else None,
+        account=request.account,
+        other=request.other_buyer,
+    )
+    if unsure:
+        ask_namesake(ledger, order.number)
 
 
 def _batches(requests: Sequence[PurchaseRequest]) -> Iterator[list[PurchaseRequest]]:
@@ -165,11 +173,9 @@ def _order(
 ) -> Order:
     packs, buyer = check_packs(request.packs), clean_buyer(request.buyer)
     amount = 0 if request.free_game else request.amount
-    buyer_id, viewer = request.buyer_id, _clean_viewer(request.viewer)
-    if earlier and fold(earlier.buyer) == fold(buyer) and not buyer_id:
-        buyer_id, viewer = earlier.buyer_id, viewer or earlier.viewer
-    if request.free_game or buyer_id == NEW_BUYER or (not buyer_id and is_anonymous(buyer)):
-        buyer_id = own_id(number)
+    viewer = _clean_viewer(request.viewer)
+    if earlier and fold(earlier.buyer) == fold(buyer):
+        viewer = viewer or earlier.viewer
     purchase = Purchase(
         at=at,
         buyer=buyer,
@@ -185,7 +191,6 @@ def _order(
         ask_wish=request.ask_wish,
         source=request.source,
         list_price=amount is None,
-        buyer_id="" if buyer_id and buyer_id == id_by_name(number, buyer) else buyer_id,
         continues=request.continues,
         viewer=viewer,
         free_game=request.free_game,

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.money import format_money
 from turtlebox.common.settings import Settings
-from turtlebox.common.text import drop_controls, fold, tr
+from turtlebox.common.text import tr
 from turtlebox.control import purchases
 from turtlebox.control.purchases import PurchaseRequest
 from turtlebox.control.repeats import earlier_order
@@ -16,9 +16,8 @@ from turtlebox.control.task import Task
 from turtlebox.control.writer import LedgerWriter
 from turtlebox.game.entries import Edit, TopUp
 from turtlebox.game.order import Mode, Order, Status
-from turtlebox.game.order_buyer import is_anonymous
 from turtlebox.game.play import check_packs
-from turtlebox.ledger.buyers import spent_this_stream
+from turtlebox.ledger.buyers import buyers_named, spent_this_stream
 from turtlebox.ledger.continuations import continuation_of
 from turtlebox.ledger.rows import OrderRow
 
@@ -107,15 +106,14 @@ class Sales:
         self._writer.append([number], TopUp(packs=packs, amount=amount))
         return None
 
-    def cap_warning(self, buyer: str, amount: int, buyer_id: str = "") -> str:
+    def cap_warning(self, buyer: str, amount: int, buyer_id: int | None = None) -> str:
         """What to ask the operator before taking `amount` more from a buyer, or ""."""
         terms = self._settings.get(SalesSettings)
         if terms.spending_cap is None:
             return ""
         currency, total = terms.prices.currency, amount
-        if buyer_id or not is_anonymous(buyer):
-            buyer_id = buyer_id or fold(drop_controls(buyer))
-            total += spent_this_stream(self._ledger, buyer_id, currency)
+        ids = [buyer_id] if buyer_id else buyers_named(self._ledger, buyer, self._ledger.stream)
+        total += max((spent_this_stream(self._ledger, id, currency) for id in ids), default=0)
         if total <= terms.spending_cap:
             return ""
         if self._settings.get(Preferences).hide_money:

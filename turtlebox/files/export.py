@@ -21,10 +21,12 @@ def export_orders(
     progress: Progress = no_progress,
     total: int = 0,
     colours: Mapping[str, Colour] | None = None,
+    parcels: Mapping[int | None, tuple[str, str]] | None = None,
 ) -> int:
     """Writes `rows` as they come, to .xlsx or .csv by the name, and returns how many.
 
-    `progress` gets the share of `total`. `colours` names those that are not built in.
+    `progress` gets the share of `total`. `colours` names those that are not built in, and `parcels`
+    has the `tracking_and_notes`.
     Raises BadInputError or StorageError, and then `path` is as it was.
     """
     count = 0
@@ -65,8 +67,8 @@ def export_orders(
                 counts_text(row.prizes),
                 row.continues,
                 yes if row.free_game else "",
-                row.tracking,
-                row.parcel_note,
+                *(parcels or {}).get(row.parcel, ("", "")),
+                row.parcel,
             ]
 
     write_table(path, tr("Orders"), _columns(), cells())
@@ -109,4 +111,5 @@ def _columns() -> list[Column]:
         Column(tr("Free game"), 12),
         Column(tr("Tracking number"), 22),
         Column(tr("Parcel note"), 24),
+        Column(tr("Parcel"), 9),
     ]

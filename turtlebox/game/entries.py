@@ -22,7 +22,6 @@ class Purchase(_Entry, frozen=True, kw_only=True, tag="purchase"):
     `source` identifies the imported row or HTTP call, so that a repeat adds nothing.
     `ask_wish` marks an order whose `note` left the wish unclear.
     `list_price` says that no amount was given, so that the price list's was taken.
-    `buyer_id` is empty where the name identifies the buyer.
     `viewer` is the chat account that may set the order's wish.
     """
 
@@ -39,7 +38,6 @@ class Purchase(_Entry, frozen=True, kw_only=True, tag="purchase"):
     ask_wish: bool = False
     source: str = ""
     list_price: bool = False
-    buyer_id: str = ""
     continues: int | None = None
     viewer: str = ""
     free_game: bool = field(name="free", default=False)
@@ -61,8 +59,9 @@ class Edit(_Entry, frozen=True, kw_only=True, tag="edit"):
     packs: int | UnsetType = UNSET
     wishes: tuple[str, ...] | UnsetType = UNSET
     phrase: str | UnsetType = UNSET
-    buyer_id: str | UnsetType = UNSET
     viewer: str | UnsetType = UNSET
+    # Ledger 2 kept parcels in these three. Only an order's history still reads them.
+    buyer_id: str | UnsetType = UNSET
     parcel_note: str | UnsetType = UNSET
     tracking: str | UnsetType = UNSET
     _joined_wishes: str | UnsetType | None = field(name="lucky", default=UNSET)  # As in `Purchase`.
@@ -130,6 +129,13 @@ class Ship(_Entry, frozen=True, kw_only=True, tag="ship"):
     shipped: bool
 
 
+class Move(_Entry, frozen=True, kw_only=True, tag="move"):
+    """The order went to another parcel, or its parcel to another buyer."""
+
+    parcel: int
+    buyer_id: int
+
+
 class Carry(_Entry, frozen=True, kw_only=True, tag="carry"):
     """The order was still in the queue when its stream ended, and now belongs to `stream`."""
 
@@ -159,6 +165,7 @@ Entry = (
     | Refund
     | Hold
     | Ship
+    | Move
     | Carry
     | LostInRestore
     | Reseal

@@ -21,6 +21,7 @@ from turtlebox.game.entries import (
     Entry,
     Hold,
     LostInRestore,
+    Move,
     Purchase,
     Refund,
     Reseal,
@@ -31,22 +32,12 @@ from turtlebox.game.entries import (
 )
 from turtlebox.game.events import Event, GameState, Opened, Undone
 from turtlebox.game.grid import Grid
-from turtlebox.game.order_buyer import id_by_name
 from turtlebox.game.order_checks import check_entry
 from turtlebox.game.order_play import CHECKPOINT_PACKS, Inputs, checked_wishes
 from turtlebox.game.play import Game, TopUpAt, check_packs
 from turtlebox.game.rules import Rules
 
-_EDITED_AS_GIVEN = (
-    "buyer",
-    "ref",
-    "source",
-    "amount",
-    "phrase",
-    "viewer",
-    "parcel_note",
-    "tracking",
-)
+_EDITED_AS_GIVEN = ("buyer", "ref", "source", "amount", "phrase", "viewer")
 
 
 class Status(StrEnum):
@@ -81,7 +72,9 @@ class Order:
         self.continues = purchase.continues
         self.free_game = purchase.free_game
         self.buyer = purchase.buyer
-        self.given_id = purchase.buyer_id
+        # The ledger gives both to a paid order, and after that only a `Move` changes them.
+        self.buyer_id: int | None = None
+        self.parcel: int | None = None
         self.viewer = purchase.viewer
         self.ref = purchase.ref
         self.source = purchase.source
@@ -95,8 +88,6 @@ class Order:
         self.void = False
         self.held = False
         self.shipped = False
-        self.parcel_note = ""
-        self.tracking = ""
         self.lost_in_restore = 0  # The most opened packs that a restore has taken back.
         self._to_send = not purchase.free_game
         packs = check_packs(purchase.packs)
@@ -150,10 +141,6 @@ class Order:
     @property
     def checkpoints(self) -> list[GameState]:
         return self._inputs.checkpoints
-
-    @property
-    def buyer_id(self) -> str:
-        return self.given_id or id_by_name(self.number, self.buyer)
 
     @property
     def ships(self) -> bool:
@@ -301,6 +288,8 @@ class Order:
                 self.held = entry.held
             case Ship():
                 self.shipped = entry.shipped
+            case Move():
+                self.buyer_id, self.parcel = entry.buyer_id, entry.parcel
             case Carry():
                 self.stream = entry.stream
             case LostInRestore():
@@ -320,8 +309,6 @@ class Order:
         if edit.wishes is not UNSET:
             inputs.wishes = self.rules.checked_wishes(edit.wishes, inputs.bought)
             self.ask_wish = False
-        if edit.buyer_id is not UNSET:
-            self.given_id = edit.buyer_id
         for name in _EDITED_AS_GIVEN:
             if (value := getattr(edit, name)) is not UNSET:
                 setattr(self, name, value)

@@ -207,8 +207,18 @@ def _examine(ledger: Ledger, stored: Sequence[Any], totals: Totals) -> str:
         return tr("It does not start where order #{number} ended.", number=order.continues)
     if wrong_checkpoints:
         return tr("Its stored “{column}” is not what its entries give.", column="checkpoints")
+    if order.parcel is None:  # It has never moved.
+        order.buyer_id, order.parcel = listed.buyer_id, listed.parcel
+    if not _is_in_its_parcel(ledger, listed):
+        return tr("Its parcel is missing, or does not agree with it.")
     totals.add(replayed := OrderRow.of(order))
     return "" if listed == replayed else next(_differences(listed, replayed))
+
+
+def _is_in_its_parcel(ledger: Ledger, order: OrderRow) -> bool:
+    find = """SELECT 1 FROM parcels JOIN buyers ON id = buyer_id
+        WHERE number = ? AND buyer_id = ? AND merged_into IS NULL"""
+    return order.free_game or bool(ledger.value(find, (order.parcel, order.buyer_id)))
 
 
 def _follows_on(order: Order, earlier: Order) -> bool:

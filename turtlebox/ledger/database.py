@@ -9,8 +9,7 @@ from urllib.parse import quote
 
 from turtlebox.common.errors import StorageError
 from turtlebox.common.text import tr
-from turtlebox.game.order_buyer import id_by_name
-from turtlebox.ledger.schema import APPLICATION_ID, MIGRATIONS, VERSION
+from turtlebox.ledger.schema import APPLICATION_ID, MIGRATIONS, VERSION, id_by_name
 
 # Long enough for another program's brief lock, short enough not to freeze the stage.
 _WAIT_SECONDS = 0.5

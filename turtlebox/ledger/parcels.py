@@ -1,46 +1,197 @@
-"""The orders that have something to send, and which of them are sent together."""
+"""Reading parcels: what goes in each, and what stands in the way of sending it."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
+from enum import StrEnum
+from typing import NamedTuple
 
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.text import tr
 from turtlebox.game.order import Mode, Status
+from turtlebox.ledger.encoding import encode
+from turtlebox.ledger.refs import shop_refs
 from turtlebox.ledger.rows import OrderRow
+from turtlebox.ledger.stock import StockItem
 from turtlebox.ledger.store import Ledger
+from turtlebox.ledger.todo import Kind
 
-_PACKABLE = "status IN ('finished', 'void') AND ships AND opened"
+_AMONG = "IN (SELECT value FROM json_each(?))"
+# As `Parcel.is_empty`, but in SQL and the other way round.
+_HAS_CONTENTS = """(
+    EXISTS (SELECT 1 FROM main.orders WHERE parcel = parcels.number
+        AND ships AND (opened OR status != 'void'))
+    OR EXISTS (SELECT 1 FROM parcel_changes WHERE parcel = parcels.number
+        GROUP BY name, prize HAVING sum(count) > 0)
+)"""
+
+
+class ParcelStatus(StrEnum):
+    OPEN = "open"
+    HELD = "held"
+    SHIPPED = "shipped"
+
+    @property
+    def label(self) -> str:
+        return {
+            ParcelStatus.OPEN: tr("To ship"),
+            ParcelStatus.HELD: tr("Held for later"),
+            ParcelStatus.SHIPPED: tr("Shipped"),
+        }[self]
 
 
 @dataclass
 class Goods:
-    """Turtles by colour id, and prizes by name."""
+    """Turtles by colour id, and prizes and other goods by name."""
 
     turtles: Counter[str] = field(default_factory=Counter)
     prizes: Counter[str] = field(default_factory=Counter)
 
     @classmethod
-    def of(cls, orders: Iterable[OrderRow]) -> "Goods":
+    def of(cls, parts: Iterable["OrderRow | Goods"]) -> "Goods":
         goods = cls()
-        for order in orders:
-            goods.add(order)
+        for part in parts:
+            goods.add(part)
         return goods
 
-    def add(self, order: OrderRow) -> None:
-        self.turtles.update(order.turtles)
-        self.prizes.update(order.prizes)
+    def add(self, part: "OrderRow | Goods") -> None:
+        self.turtles.update(part.turtles)
+        self.prizes.update(part.prizes)
 
-    def add_to_pick(self, order: OrderRow, times: int = 1) -> None:
-        """Add what is still in stock for an order. Turtles from real bags are already out."""
-        if not order.shipped:
-            turtles = {} if order.mode is Mode.MANUAL else order.turtles
-            for total, counts in ((self.turtles, turtles), (self.prizes, order.prizes)):
-                for name, count in counts.items():
-                    total[name] += times * count
+    def count(self, item: StockItem) -> int:
+        return (self.prizes if item.prize else self.turtles)[item.name]
+
+    def positive(self) -> "Goods":
+        return Goods(+self.turtles, +self.prizes)
 
 
-def parcel_key(row: OrderRow) -> tuple[str, str]:
-    """A parcel is one buyer's orders. Once it has a tracking number, later orders start another."""
-    return row.buyer_id, row.tracking
+class ParcelChange(NamedTuple):
+    """Something added after play or, with a negative `amount`, taken out.
+
+    `cost` is for one piece, where the costs in the settings do not name it. `ref` is the shop's
+    order that paid for it.
+    """
+
+    item: StockItem
+    amount: int
+    reason: str
+    cost: int | None = None
+    ref: str = ""
+
+    @property
+    def goods(self) -> Goods:
+        counts = Counter({self.item.name: self.amount})
+        return Goods(prizes=counts) if self.item.prize else Goods(turtles=counts)
+
+
+@dataclass
+class Parcel:
+    """`all_orders` include those that are no longer sent. `merged` parcels were emptied into it."""
+
+    number: int
+    buyer_id: int
+    status: ParcelStatus
+    courier: str
+    tracking: str
+    note: str
+    reported: bool
+    buyer_note: str
+    shipped_at: datetime | None
+    all_orders: list[OrderRow] = field(default_factory=list)
+    changes: list[ParcelChange] = field(default_factory=list)
+    merged: list[int] = field(default_factory=list)
+    order_refs: Mapping[int, list[str]] = field(default_factory=dict)
+    questions: Mapping[int, set[Kind]] = field(default_factory=dict)  # The open ones, by order.
+
+    @property
+    def orders(self) -> list[OrderRow]:
+        """Those that have something to send, or will have. Oldest first."""
+        return [
+            order
+            for order in self.all_orders
+            if order.ships and (order.opened or order.status is not Status.VOID)
+        ]
+
+    @property
+    def ready(self) -> list[OrderRow]:
+        """The orders that are over, but for those whose refund in the shop is unanswered."""
+        return [
+            order
+            for order in self.all_orders
+            if is_packable(order)
+            and (order.shipped or Kind.REFUND not in self.questions.get(order.number, ()))
+        ]
+
+    @property
+    def unplayed(self) -> list[OrderRow]:
+        return [order for order in self.orders if not is_packable(order)]
+
+    @property
+    def buyer(self) -> str:
+        """Every name in it."""
+        names: dict[str, str] = {}
+        for order in self.orders or self.all_orders:
+            names.setdefault(order.buyer_key, order.buyer)
+        return " / ".join(names.values())
+
+    @property
+    def refs(self) -> list[str]:
+        """The shop's orders that it answers."""
+        refs = [ref for order in self.orders for ref in self.order_refs.get(order.number, ())]
+        refs += [change.ref for change in self.changes if change.ref]
+        return list(dict.fromkeys(refs))
+
+    @property
+    def goods(self) -> Goods:
+        """What goes in it now."""
+        return self._balance().positive()
+
+    @property
+    def to_pick(self) -> Goods:
+        """What is still on the shelf. Turtles from real bags are already out."""
+        goods = Goods.of(change.goods for change in self.changes)
+        for order in self.ready:
+            if not order.shipped:
+                goods.add(Goods(prizes=Counter(order.prizes)) if _is_real(order) else order)
+        return goods.positive()
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.orders and self.goods == Goods()
+
+    @property
+    def flags(self) -> list[str]:
+        """Why she should look before she ships it."""
+        if self.status is ParcelStatus.SHIPPED:
+            return []
+        flags = []
+        unpaid = [o for o in self.orders if o.amount and not self.order_refs.get(o.number)]
+        if not self.refs:
+            flags.append(tr("No shop order"))
+        elif unpaid:
+            flags.append(tr("No shop order for {orders}", orders=_numbers(unpaid)))
+        if refunded := [o for o in self.all_orders if o.refunded or (o.opened and not o.ships)]:
+            flags.append(tr("Refund on {orders}", orders=_numbers(refunded)))
+        if asked := [o for o in self.all_orders if o.number in self.questions]:
+            flags.append(tr("A question in To do about {orders}", orders=_numbers(asked)))
+        if self.unplayed:
+            flags.append(tr("Still to play: {orders}", orders=_numbers(self.unplayed)))
+        balance = self._balance()
+        if -balance.turtles or -balance.prizes:
+            flags.append(tr("More was taken out than it holds"))
+        return flags
+
+    def _balance(self) -> Goods:
+        return Goods.of([*self.ready, *(change.goods for change in self.changes)])
+
+
+def _is_real(order: OrderRow) -> bool:
+    return order.mode is Mode.MANUAL
+
+
+def _numbers(orders: Iterable[OrderRow]) -> str:
+    return ", ".join(f"#{order.number}" for order in orders)
 
 
 def is_packable(row: OrderRow) -> bool:
@@ -48,12 +199,113 @@ def is_packable(row: OrderRow) -> bool:
     return row.status in (Status.FINISHED, Status.VOID) and row.ships and row.opened > 0
 
 
-def orders_to_pack(ledger: Ledger, stream: int | None, *, shipped_too: bool) -> Iterator[OrderRow]:
-    """Those of one stream, or of all. Oldest first."""
-    clause = f"WHERE {_PACKABLE} AND shipped <= ? AND stream = coalesce(?, stream) ORDER BY number"
-    return ledger.rows(clause, (shipped_too, stream))
+def parcel_numbered(ledger: Ledger, number: int) -> Parcel:
+    """The parcel, or the one that it was merged into. Raises BadInputError if there is none."""
+    found = _read(ledger, "number = ?", [number]) if 0 < number < 2**63 else []
+    if not found:
+        raise BadInputError(tr("There is no parcel {number}.", number=number))
+    into = ledger.value("SELECT merged_into FROM parcels WHERE number = ?", (number,))
+    return parcel_numbered(ledger, into) if into else found[0]
 
 
-def streams_to_pack(ledger: Ledger) -> list[int]:
-    """Newest first."""
-    return ledger.column(f"SELECT DISTINCT stream FROM orders WHERE {_PACKABLE} ORDER BY 1 DESC")
+def all_parcels(ledger: Ledger) -> list[Parcel]:
+    """Those with contents, oldest first, as are the lists below."""
+    return _read(ledger, _HAS_CONTENTS)
+
+
+def unshipped_parcels(ledger: Ledger, buyer_id: int | None = None) -> list[Parcel]:
+    if buyer_id is None:
+        return _read(ledger, f"status IN ('open', 'held') AND {_HAS_CONTENTS}")
+    return _read(ledger, f"buyer_id = ? AND +status != 'shipped' AND {_HAS_CONTENTS}", [buyer_id])
+
+
+def parcels_to_ship(ledger: Ledger) -> int:
+    return int(
+        ledger.value(f"SELECT count(*) FROM parcels WHERE status = 'open' AND {_HAS_CONTENTS}")
+    )
+
+
+def parcels_with_tracking(ledger: Ledger, tracking: str) -> list[Parcel]:
+    return _read(ledger, "tracking = ? COLLATE NOCASE AND tracking != ''", [tracking])
+
+
+def tracking_and_notes(ledger: Ledger) -> dict[int | None, tuple[str, str]]:
+    """By parcel, for lists of orders. A parcel that has neither is left out."""
+    found = ledger.query("SELECT number, tracking, note FROM parcels WHERE tracking || note != ''")
+    return {number: (tracking, note) for number, tracking, note in found}
+
+
+def changes_in_stream(ledger: Ledger, stream: int) -> list[ParcelChange]:
+    return [change for _, change in _changes(ledger, "stream = ?", [stream])]
+
+
+def postage_count(ledger: Ledger, stream: int) -> int:
+    """How many parcels a stream pays postage for: those whose first turtles it opened."""
+    by_order, in_each = next(
+        ledger.query(
+            "SELECT postage_by_order, postage_in_each FROM streams WHERE number = ?", (stream,)
+        )
+    )
+    counted = "parcel"
+    if by_order:
+        counted = "orders.number"
+    elif in_each:
+        counted = "coalesce(postage_with, parcel)"
+    return int(
+        ledger.value(
+            f"""SELECT count(DISTINCT {counted})
+            FROM orders JOIN parcels ON parcels.number = parcel
+            WHERE stream = :stream AND ships AND opened AND (:in_each OR NOT EXISTS (
+                SELECT 1 FROM main.orders AS earlier INDEXED BY by_parcel
+                WHERE parcel = parcels.number AND stream < :stream AND ships AND opened
+            ))""",
+            {"stream": stream, "in_each": in_each},
+        )
+    )
+
+
+def _read(ledger: Ledger, condition: str, values: Sequence[object] = ()) -> list[Parcel]:
+    found = ledger.query(
+        f"""SELECT number, buyer_id, status, courier, tracking, note, reported,
+        (SELECT note FROM buyers WHERE id = buyer_id), shipped_at
+        FROM parcels WHERE {condition} ORDER BY number""",
+        values,
+    )
+    parcels: dict[int | None, Parcel] = {}
+    for number, buyer_id, status, courier, tracking, note, reported, buyer_note, at in found:
+        parcels[number] = Parcel(
+            *(number, buyer_id, ParcelStatus(status), courier, tracking, note, bool(reported)),
+            buyer_note=buyer_note or "",
+            shipped_at=datetime.fromisoformat(at) if at else None,
+        )
+    numbers = [encode(list(parcels))]
+    orders = list(ledger.rows(f"WHERE parcel {_AMONG} ORDER BY number", numbers))
+    refs = shop_refs(ledger, (order.number for order in orders))
+    questions = defaultdict[int, set[Kind]](set)
+    asked = f"SELECT number, kind FROM todo WHERE NOT answered AND number {_AMONG}"
+    for number, kind in ledger.query(asked, [encode([order.number for order in orders])]):
+        questions[number].add(Kind(kind))
+    for parcel in parcels.values():
+        parcel.order_refs, parcel.questions = refs, questions
+    for order in orders:
+        parcels[order.parcel].all_orders.append(order)
+    for number, change in _changes(ledger, f"parcel {_AMONG}", numbers):
+        parcels[number].changes.append(change)
+    merged = f"SELECT merged_into, number FROM parcels WHERE merged_into {_AMONG} ORDER BY number"
+    for number, emptied in ledger.query(merged, numbers):
+        parcels[number].merged.append(emptied)
+    return list(parcels.values())
+
+
+def _changes(
+    ledger: Ledger, condition: str, values: Sequence[object]
+) -> list[tuple[int, ParcelChange]]:
+    found = ledger.query(
+        "SELECT parcel, name, prize, count, reason, cost, ref FROM parcel_changes"
+        f" WHERE {condition} ORDER BY id",
+        values,
+    )
+    return [
+        (parcel, ParcelChange(StockItem(name, bool(prize)), *rest))
+        for parcel, name, prize, *rest in found
+    ]

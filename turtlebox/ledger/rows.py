@@ -42,12 +42,11 @@ class OrderRow(msgspec.Struct, frozen=True, gc=False):
     prizes: dict[str, int]
     free_packs: int
     continues: int | None
-    buyer_id: str
+    buyer_id: int | None
     viewer: str
     free_game: bool
     first_stream: int
-    parcel_note: str
-    tracking: str
+    parcel: int | None
 
     @classmethod
     def of(cls, order: Order, state: GameState | None = None) -> "OrderRow":
@@ -84,8 +83,7 @@ class OrderRow(msgspec.Struct, frozen=True, gc=False):
             viewer=order.viewer,
             free_game=order.free_game,
             first_stream=purchase.stream,
-            parcel_note=order.parcel_note,
-            tracking=order.tracking,
+            parcel=order.parcel,
         )
 
     @classmethod

@@ -1,12 +1,25 @@
 """The ledger's tables, as the steps that lead to each version. A released version never changes."""
 
+import re
 import sqlite3
 from collections.abc import Callable
+
+from turtlebox.common.text import fold
 
 # SQL, or a function for what SQL cannot say. An upgrade runs all its steps in one transaction.
 Step = str | Callable[[sqlite3.Connection], None]
 
 APPLICATION_ID = 0x54424F58  # "TBOX"
+
+# The end of a ref, or a nickname that the shop has starred out.
+MASKED_NAME = re.compile(r"#\S{1,6}|(?:尾号|[.…*]+)?\s*\d{1,6}|.*\*\*.*|.\*.?")
+
+
+def id_by_name(number: int, name: str) -> str:
+    """For version 2's step: what it knew an order's buyer by."""
+    key = fold(name)
+    return f"No.{number}" if MASKED_NAME.fullmatch(key) else key
+
 
 _VERSION_1 = """
 CREATE TABLE rules (
@@ -248,11 +261,114 @@ CREATE INDEX queued_continuations ON orders (number)
 WHERE continues IS NOT NULL AND status IN ('waiting', 'playing');
 """
 
+_PARCELS = """
+-- A buyer's names and chat link are those of her orders.
+CREATE TABLE buyers (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    note TEXT NOT NULL DEFAULT ''
+);
+-- Digests of what shops know a buyer by: her account, or else one order with several rows.
+CREATE TABLE accounts (account TEXT PRIMARY KEY, buyer_id INTEGER NOT NULL) WITHOUT ROWID;
+CREATE INDEX accounts_by_buyer ON accounts (buyer_id);
+
+-- `reported`: the shop has the tracking number. `merged_into` took all of its orders.
+-- `postage_with` is the parcel that version 2 counted it as part of.
+CREATE TABLE parcels (
+    number INTEGER PRIMARY KEY AUTOINCREMENT,
+    buyer_id INTEGER NOT NULL REFERENCES buyers,
+    status TEXT NOT NULL DEFAULT 'open',
+    courier TEXT NOT NULL DEFAULT '',
+    tracking TEXT NOT NULL DEFAULT '',
+    note TEXT NOT NULL DEFAULT '',
+    shipped_at TEXT,
+    reported INTEGER NOT NULL DEFAULT 0,
+    merged_into INTEGER,
+    postage_with INTEGER
+);
+CREATE INDEX parcels_by_buyer ON parcels (buyer_id);
+CREATE INDEX parcels_by_status ON parcels (status);
+CREATE INDEX parcels_by_tracking ON parcels (tracking COLLATE NOCASE);
+CREATE INDEX merged_parcels ON parcels (merged_into) WHERE merged_into IS NOT NULL;
+
+-- What was added to a parcel after play or, with a negative count, taken from it.
+CREATE TABLE parcel_changes (
+    id INTEGER PRIMARY KEY,
+    parcel INTEGER NOT NULL REFERENCES parcels,
+    stream INTEGER NOT NULL,
+    at TEXT NOT NULL,
+    name TEXT NOT NULL,
+    prize INTEGER NOT NULL,
+    count INTEGER NOT NULL,
+    reason TEXT NOT NULL,
+    cost INTEGER,
+    ref TEXT NOT NULL
+);
+CREATE INDEX changes_by_parcel ON parcel_changes (parcel);
+
+-- Version 2's parcel was a buyer id and a tracking number. Without a tracking number, what is
+-- shipped now parts from what is not, and from what was shipped in other streams.
+CREATE TABLE old_places AS SELECT number, parcel_note, tracking, buyer_id AS old_id,
+    min(number) OVER (PARTITION BY buyer_id) AS buyer,
+    min(number) OVER (PARTITION BY buyer_id, tracking) AS old_parcel,
+    min(number) OVER (PARTITION BY buyer_id, tracking, stream * (shipped AND tracking = '')) AS new,
+    shipped, ships AND NOT shipped AND (opened OR status != 'void') AS owed
+FROM orders WHERE NOT free_game;
+CREATE TABLE places (
+    number INTEGER PRIMARY KEY, buyer, parcel, old_parcel, old_id, note, tracking, shipped, owed
+);
+INSERT INTO places SELECT number, dense_rank() OVER (ORDER BY buyer),
+    dense_rank() OVER (ORDER BY new), old_parcel, old_id, parcel_note, tracking, shipped, owed
+FROM old_places;
+INSERT INTO buyers (id) SELECT DISTINCT buyer FROM places;
+INSERT INTO accounts SELECT DISTINCT old_id, buyer FROM places
+WHERE old_id GLOB 'Account:*' OR old_id GLOB 'Order:*';
+INSERT INTO parcels (number, buyer_id, status, tracking, reported, postage_with)
+SELECT parcel, buyer, iif(max(shipped) AND NOT max(owed), 'shipped', 'open'), tracking,
+    max(shipped) AND NOT max(owed),
+    (SELECT parcel FROM places AS first WHERE first.number = places.old_parcel)
+FROM places GROUP BY parcel;
+UPDATE parcels SET note = notes FROM (
+    SELECT parcel, group_concat(note, '; ') AS notes
+    FROM (SELECT DISTINCT parcel, note FROM places WHERE note != '') GROUP BY parcel
+) WHERE parcel = parcels.number;
+
+DROP INDEX by_buyer_id;
+ALTER TABLE orders DROP buyer_id;
+ALTER TABLE orders DROP parcel_note;
+ALTER TABLE orders DROP tracking;
+-- Both are null for a free game.
+ALTER TABLE orders ADD buyer_id INTEGER;
+ALTER TABLE orders ADD parcel INTEGER;
+UPDATE orders SET (buyer_id, parcel) =
+    (SELECT buyer, parcel FROM places WHERE places.number = orders.number);
+CREATE INDEX by_buyer_id ON orders (buyer_id, stream);
+CREATE INDEX by_parcel ON orders (parcel);
+DROP TABLE old_places;
+DROP TABLE places;
+
+-- Streams that have ended keep their postage, which counted a parcel in each stream that it spans.
+ALTER TABLE streams ADD postage_in_each INTEGER NOT NULL DEFAULT 0;
+UPDATE streams SET postage_in_each = 1 WHERE ended IS NOT NULL;
+
+CREATE TRIGGER ship_changes_from_stock AFTER UPDATE OF status ON parcels
+WHEN (old.status = 'shipped') != (new.status = 'shipped') BEGIN
+    INSERT INTO stock (kind, prize, name, change)
+    SELECT 'shipment', prize, name, iif(new.status = 'shipped', -count, count)
+    FROM parcel_changes AS sent WHERE parcel = new.number
+    AND EXISTS (SELECT 1 FROM stock WHERE stock.prize = sent.prize AND name = sent.name);
+END;
+CREATE TRIGGER namesake_no_longer_matters AFTER UPDATE OF status, shipped ON orders
+WHEN new.shipped OR (new.status = 'void' AND NOT (new.ships AND new.opened)) BEGIN
+    DELETE FROM todo WHERE kind = 'namesake' AND key = CAST(new.number AS TEXT);
+END;
+"""
+
 _VERSION_3: list[Step] = [
     _PLAIN_NAMES,
     _CONTINUATIONS,
     _RESTORES,
     _TO_DO,
+    _PARCELS,
 ]
 
 MIGRATIONS: list[list[Step]] = [[_VERSION_1], [_VERSION_2], _VERSION_3]

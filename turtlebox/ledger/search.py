@@ -19,7 +19,7 @@ from turtlebox.ledger.store import Ledger
 Key = tuple[int | str, int]
 
 _SAMPLE_PAGES = 4
-_MIN_TRACKING = 8  # Reading that column makes a search half as slow again, so short texts skip it.
+_MIN_TRACKING = 8  # Shorter texts would find tracking numbers by chance.
 _ONE_ROW = f"SELECT {', '.join(f':{name} AS {name}' for name in COLUMNS)}"
 
 
@@ -47,6 +47,7 @@ class Filter(Struct, frozen=True, kw_only=True):
 
     text: str = ""
     buyer: str = ""
+    buyer_id: int | None = None
     stream: int | None = None
     days: tuple[date, date] | None = None
     state: StatusFilter | None = None
@@ -58,6 +59,9 @@ class Filter(Struct, frozen=True, kw_only=True):
         if self.buyer:
             terms.append("buyer_key = :whole_name")
             values["whole_name"] = fold(self.buyer)
+        if self.buyer_id is not None:
+            terms.append("buyer_id = :of_buyer")
+            values["of_buyer"] = self.buyer_id
         if self.stream is not None:
             terms.append("stream = :in_stream")
             values["in_stream"] = self.stream
@@ -94,7 +98,7 @@ def _text_condition(typed: str, values: dict[str, object]) -> str:
     ]
     values |= {"part": folded, "like": "%" + re.sub(r"[%_\\]", r"\\\g<0>", folded) + "%"}
     if len(folded) >= _MIN_TRACKING:
-        terms.append(r"tracking LIKE :like ESCAPE '\'")
+        terms.append(r"parcel IN (SELECT number FROM parcels WHERE tracking LIKE :like ESCAPE '\')")
     if folded != typed and not typed.isascii():  # Refs are stored as they were typed.
         terms.append("instr(ref, :typed)")
         values["typed"] = typed

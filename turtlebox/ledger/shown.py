@@ -68,6 +68,7 @@ class ShownLedger(Ledger):
         draws = [step for step, entry in enumerate(order.entries) if isinstance(entry, Draw)]
         hidden = {0, *draws[shown.opened - order.state.opened :]}
         earlier = Order(number, order.rules, order.purchase)
+        earlier.buyer_id, earlier.parcel = order.buyer_id, order.parcel
         earlier.resume(
             [entry for step, entry in enumerate(order.entries) if step not in hidden],
             order.checkpoints[: shown.opened // CHECKPOINT_PACKS],

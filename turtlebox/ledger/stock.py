@@ -1,6 +1,6 @@
 """Stock: deliveries, recounts, and what is on the shelf and owed.
 
-A trigger in the schema takes an order's goods off the shelf when it is ticked as shipped.
+Triggers in the schema take a parcel's goods off the shelf when it is shipped.
 """
 
 from collections.abc import Mapping
@@ -23,6 +23,8 @@ _LEVELS = """
             WHERE ships AND NOT shipped AND mode = 'sealed'
         UNION ALL SELECT key, 1, NULL, value FROM orders, json_each(prizes)
             WHERE ships AND NOT shipped AND prizes != '{}'
+        UNION ALL SELECT name, prize, NULL, count FROM parcel_changes
+            JOIN parcels ON number = parcel WHERE status != 'shipped'
     ) GROUP BY prize, name
 """
 

@@ -164,14 +164,15 @@ class Ledger:
     def order(self, number: int) -> Order:
         """An order, replayed from its entries. Raises as `row` does."""
         rules = self.rules_of(number)
-        find = "SELECT digest, checkpoints FROM main.orders WHERE number = ?"
-        digest, checkpoints = next(self.query(find, (number,)))
+        find = "SELECT digest, checkpoints, buyer_id, parcel FROM main.orders WHERE number = ?"
+        digest, checkpoints, buyer_id, parcel = next(self.query(find, (number,)))
         if (cached := Ledger._last_long_order) and cached[0] == digest:
             return cached[1].copy()
         entries = "SELECT json FROM entries WHERE number = ? AND step BETWEEN ? AND ? ORDER BY step"
         with self._decoding():
             texts = self.column(entries, (number, 0, 0 if checkpoints else math.inf))
             order = replay_order(number, rules, texts)
+            order.buyer_id, order.parcel = buyer_id, parcel
             if checkpoints:
                 joined = f"SELECT '[' || group_concat(json) || ']' FROM ({entries})"
                 rest = decode_entries(str(self.value(joined, (number, 1, math.inf))))

@@ -15,7 +15,7 @@ from turtlebox.game.awards import AwardKind
 from turtlebox.game.order import Status
 from turtlebox.game.prices import Costs
 from turtlebox.ledger.history import first_draw_time
-from turtlebox.ledger.parcels import Goods, parcel_key
+from turtlebox.ledger.parcels import Goods, changes_in_stream, postage_count
 from turtlebox.ledger.rows import OrderRow, Stream
 from turtlebox.ledger.search import Filter
 from turtlebox.ledger.store import Ledger
@@ -63,6 +63,7 @@ class Summary(Struct):
     free_games: int = 0
     continuations: int = 0
     parcels: int = 0  # Those that postage is counted for.
+    other_goods: int = 0  # What those cost that were added to parcels at a cost of their own.
     goods: Goods = field(default_factory=Goods)
     awards: Counter[AwardKind] = field(default_factory=Counter)
     top_buyers: list[tuple[str, Totals]] = []
@@ -78,7 +79,7 @@ class Summary(Struct):
     def cost_parts(self) -> CostParts:
         return CostParts(
             self.costs.of_turtles(self.goods.turtles),
-            self.costs.of_prizes(self.goods.prizes),
+            self.costs.of_prizes(self.goods.prizes) + self.other_goods,
             self.costs.postage * self.parcels,
             self.costs.fee_on(self.takings),
         )
@@ -121,8 +122,8 @@ def summarise(
     summary = Summary(
         stream, stream.costs or costs, carried(ledger, number), carried(ledger, number + 1)
     )
-    by_buyer, names = defaultdict[str, Totals](Totals), dict[str, str]()
-    points, parcels = list[Span](), set[object]()
+    by_buyer, names = defaultdict[object, Totals](Totals), dict[object, str]()
+    points = list[Span]()
     for row in Filter(stream=number).rows(ledger):
         progress(0)
         summary.add(row)
@@ -130,9 +131,12 @@ def summarise(
             by_buyer[row.buyer_id].add(row)
             names[row.buyer_id] = row.buyer
             points += _points(ledger, row)
-        if row.ships and row.opened:
-            parcels.add(row.number if stream.postage_by_order else parcel_key(row))
-    summary.parcels = len(parcels)
+    summary.parcels = postage_count(ledger, number)
+    for change in changes_in_stream(ledger, number):
+        if change.cost is None:
+            summary.goods.add(change.goods)
+        else:
+            summary.other_goods += change.cost * change.amount
     comparable = len(summary.currencies) <= 1
     summary.top_buyers = heapq.nlargest(
         TOP_BUYERS,

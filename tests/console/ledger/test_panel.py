@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QTableView
 
 from tests.benchmarks.large_ledger import build_ledger
 from tests.ledger.nights import alter
-from tests.support import buy, settle, wait
+from tests.support import buy, settle, ship, wait
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.language import set_language
 from turtlebox.console.ledger import listing
@@ -137,8 +137,8 @@ def test_filters_and_a_buyers_history(qtbot, night, controller, panel):
             assert numbers(panel) == expected, text
         filters.clear()
     filters.state.setCurrentText("Void")
-    panel.show_buyer("Momo")
-    assert numbers(panel) == [5, 2]
+    panel.show_buyer("Momo", controller.ledger.row(5).buyer_id)
+    assert numbers(panel) == [5]
     qtbot.mouseClick(filters.buyer_chip, Qt.MouseButton.LeftButton)
     assert (len(numbers(panel)), filters.buyer_chip.isVisible()) == (5, False)
 
@@ -394,7 +394,7 @@ def test_the_list_always_equals_a_fresh_look_at_what_was_shown(
         lambda: controller.orders.refund(
             some(), reason="r", amount=1, ships=False, void=chance.random() < 0.3
         ),
-        lambda: controller.orders.ship([some()]),
+        lambda: ship(controller, some()),
         lambda: controller.orders.move(some(), 0),
         lambda: panel.table.sortByColumn(chance.choice(list(Column)), chance.choice((UP, DOWN))),
         lambda: model.filter(Filter(state=chance.choice([None, None, *StatusFilter]))),

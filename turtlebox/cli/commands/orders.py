@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _LISTED = (
     *("number", "ref", "buyer", "packs", "amount", "currency", "status", "refunded"),
     *("opened", "bonus", "stream", "held", "shipped", "turtles"),
-    *("wishes", "prizes", "continues", "buyer_id", "parcel_note", "tracking"),
+    *("wishes", "prizes", "continues", "parcel", "note"),
 )
 
 
@@ -63,11 +63,13 @@ def _order_number(text: str) -> int:
 
 def _list(args: argparse.Namespace) -> int:
     from turtlebox.files.export import ledger_colours
+    from turtlebox.ledger.parcels import tracking_and_notes
     from turtlebox.ledger.store import Ledger
 
     with Ledger.read(args.folder) as ledger:
         if args.json:
-            print_json([_listed(row) for row in ledger.rows()])
+            parcels = tracking_and_notes(ledger)
+            print_json([_listed(row, *parcels.get(row.parcel, ("", ""))) for row in ledger.rows()])
             return 0
         names = {id: colour.label for id, colour in ledger_colours(ledger).items()}
         lines = [
@@ -107,12 +109,15 @@ def _remarks(row: "OrderRow") -> str:
     return joined(*remarks)
 
 
-def _listed(row: "OrderRow") -> dict[str, Any]:
+def _listed(row: "OrderRow", tracking: str, parcel_note: str) -> dict[str, Any]:
     fields = {name: getattr(row, name) for name in _LISTED}
     return fields | {
         "lucky": next(iter(row.wishes), None),
         "free": row.free_game,
         "created": row.created.isoformat(timespec="milliseconds"),
+        "buyer_id": str(row.buyer_id or f"No.{row.number}"),
+        "parcel_note": parcel_note,
+        "tracking": tracking,
     }
 
 
@@ -244,10 +249,16 @@ def _print_import(preview: "Preview", *, dry_run: bool) -> None:
 
 def _export(args: argparse.Namespace) -> int:
     from turtlebox.files.export import export_orders, ledger_colours
+    from turtlebox.ledger.parcels import tracking_and_notes
     from turtlebox.ledger.store import Ledger
 
     with Ledger.read(args.folder) as ledger:
-        count = export_orders(args.file, ledger.rows(), colours=ledger_colours(ledger))
+        count = export_orders(
+            args.file,
+            ledger.rows(),
+            colours=ledger_colours(ledger),
+            parcels=tracking_and_notes(ledger),
+        )
     if args.json:
         print_json({"file": str(args.file), "orders": count})
     else:

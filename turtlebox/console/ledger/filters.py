@@ -28,6 +28,7 @@ class Filters(QWidget):
         super().__init__()
         self._controller = controller
         self._buyer = ""
+        self._buyer_id: int | None = None
         self.search = QLineEdit(clearButtonEnabled=True, maxLength=128)
         self.search.setObjectName("ledgerSearch")
         self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
@@ -55,15 +56,15 @@ class Filters(QWidget):
         stream, state = self.stream.currentData(), self.state.currentData()
         return Filter(
             text=self.search.text().strip(),
-            buyer=self._buyer,
+            buyer_id=self._buyer_id,
             stream=self._controller.ledger.stream if stream == _THIS_STREAM else stream,
             days=self._days(),
             state=StatusFilter[state] if state else None,
         )
 
-    def clear(self, buyer: str = "") -> None:
+    def clear(self, buyer: str = "", buyer_id: int | None = None) -> None:
         """Back to every order, or to every order of one buyer."""
-        self._buyer = buyer
+        self._buyer, self._buyer_id = buyer, buyer_id
         with QSignalBlocker(self):
             self.search.clear()
             for choice in self._choices:

@@ -12,6 +12,7 @@ from turtlebox.console.ledger.texts import extras_text, status_text
 from turtlebox.console.widgets.basic import ElidedLabel, column, describe, icon_button, row
 from turtlebox.control.controller import Controller
 from turtlebox.game.order import Mode, Status
+from turtlebox.ledger.parcels import parcel_numbered
 from turtlebox.ledger.rows import OrderRow
 
 
@@ -22,6 +23,7 @@ class HistoryView(QWidget):
         super().__init__()
         self._row: OrderRow | None = None
         self._at_end = False
+        self._controller = controller
         self.lines = HistoryModel(controller)
         self.lines.setParent(self)
         self.title = ElidedLabel("heading")
@@ -93,9 +95,15 @@ class HistoryView(QWidget):
             seed = tr("Seed: {seed}", seed=history.order.seed if over else secret)
         self.seal.setText(seal)
         self.seed.setText(seed)
-        self.extras.setText(joined(extras_text(shown), shown.tracking, shown.parcel_note))
+        self.extras.setText(joined(extras_text(shown), *self._parcel_texts(shown)))
         for each in self._labels:
             each.setVisible(bool(each.text()))
+
+    def _parcel_texts(self, order: OrderRow) -> list[str]:
+        if order.parcel is None:
+            return []
+        parcel = parcel_numbered(self._controller.shown_ledger, order.parcel)
+        return [tr("Parcel {number}", number=parcel.number), parcel.tracking, parcel.note]
 
     def _more(self) -> None:
         if self._row:

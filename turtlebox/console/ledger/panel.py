@@ -20,6 +20,7 @@ from turtlebox.control.controller import Controller
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.control.task_runner import TaskRunner
 from turtlebox.game.entries import now
+from turtlebox.ledger.parcels import tracking_and_notes
 from turtlebox.ledger.search import Filter
 
 
@@ -62,9 +63,9 @@ class LedgerPanel(QWidget):
     def selected_number(self) -> int | None:
         return self.table.number
 
-    def show_buyer(self, name: str) -> None:
+    def show_buyer(self, name: str, buyer_id: int | None) -> None:
         """List one buyer's whole history."""
-        self.filters.clear(name)
+        self.filters.clear(name, buyer_id)
 
     def select(self, number: int) -> None:
         """Show an order's details, if it is listed."""
@@ -87,7 +88,8 @@ class LedgerPanel(QWidget):
         def work(progress: Progress) -> str:
             with read() as ledger:
                 colours = ledger_colours(ledger)
-                count = export_orders(path, wanted.rows(ledger), progress, total, colours)
+                parcels = tracking_and_notes(ledger)
+                count = export_orders(path, wanted.rows(ledger), progress, total, colours, parcels)
             return tr_count(
                 "Exported {n:,} order to {path}.",
                 "Exported {n:,} orders to {path}.",
@@ -168,7 +170,7 @@ class LedgerPanel(QWidget):
     def _default_number(self) -> int | None:
         """With nothing selected: the order on stage, but after a search only an order it found."""
         on_stage, wanted = self._controller.shown_ledger.on_stage_row, self.orders.wanted
-        search = Filter(text=wanted.text, buyer=wanted.buyer)
+        search = Filter(text=wanted.text, buyer_id=wanted.buyer_id)
         if on_stage and search.matches(self._controller.shown_ledger, on_stage):
             return on_stage.number
         return self.orders.number_at(0) if search != Filter() and self.orders.rowCount() else None

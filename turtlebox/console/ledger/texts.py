@@ -23,6 +23,7 @@ from turtlebox.game.entries import (
     Entry,
     Hold,
     LostInRestore,
+    Move,
     Purchase,
     Refund,
     Reseal,
@@ -134,6 +135,8 @@ def _status_change_text(entry: Entry, rules: Rules) -> str:
             return tr("Put on hold") if entry.held else tr("Back in the queue")
         case Ship():
             return tr("Shipped") if entry.shipped else tr("Marked as not shipped")
+        case Move():
+            return tr("Goes in parcel {number}", number=entry.parcel)
         case Carry():
             return tr("Carried over to stream {number}", number=entry.stream)
         case LostInRestore():

@@ -11,7 +11,7 @@ from turtlebox.ledger.rows import OrderRow
 
 
 def confirm_spending_cap(
-    host: Host, buyer: str, amount: int, then: Callable[[], object], buyer_id: str = ""
+    host: Host, buyer: str, amount: int, then: Callable[[], object], buyer_id: int | None = None
 ) -> None:
     """Calls `then`, after asking if `amount` more takes the buyer past the spending cap."""
 

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import ElidedLabel, button, row
 from turtlebox.console.window.actions import Host
-from turtlebox.game.entries import Edit
 from turtlebox.ledger.rows import OrderRow
 
 _MAX_CHOICES = 2
@@ -65,16 +64,15 @@ class NamesakeBar(QWidget):
                 each.setText(tr("Same as #{number}", number=namesakes[at].number))
 
     def _answer(self, choice: int | None) -> None:
-        orders = self._host.controller.orders
+        orders = self._host.controller.shipping
         order, namesakes = self._questions[-1]
         with self._host.notice.reporting():
             if choice is None:
-                orders.split([order.number])
+                orders.answer_namesake(order.number, None)
                 told = tr("#{number} gets a parcel of its own.", number=order.number)
             else:
                 same = self._host.controller.ledger.row(namesakes[choice].number)
-                if same.buyer_id != order.buyer_id:
-                    orders.edit(order.number, Edit(buyer_id=same.buyer_id))
+                orders.answer_namesake(order.number, same.buyer_id)
                 told = tr(
                     "#{number} goes in one parcel with #{other}.",
                     number=order.number,

@@ -20,7 +20,7 @@ from turtlebox.game.order import Mode, Status
 
 
 class OrderActions(QObject):
-    def __init__(self, host: Host, show_buyer: Callable[[str], None]) -> None:
+    def __init__(self, host: Host, show_buyer: Callable[[str, int | None], None]) -> None:
         super().__init__(host.window)
         self._host = host
         self._controller = host.controller
@@ -70,7 +70,12 @@ class OrderActions(QObject):
         add(tr("Copy receipt"), "copy", self._copy_receipt, order == committed)
         add(tr("Save receipt") + "…", "save", self._save_receipt, order == committed)
         menu.addSeparator()
-        add(tr("This buyer's orders"), "search", lambda _: self._show_buyer(order.buyer))
+        if order.buyer_id:
+            add(
+                tr("This buyer's orders"),
+                "search",
+                lambda _: self._show_buyer(order.buyer, order.buyer_id),
+            )
 
     def edit(self, number: int) -> None:
         self._run(partial(self._open, EditDialog), number)

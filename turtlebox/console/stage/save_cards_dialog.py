@@ -62,13 +62,13 @@ class SaveCardsDialog(Dialog):
             Filter(stream=stream, state=StatusFilter.FINISHED).rows(self._controller.shown_ledger)
         )
 
-    def _choose_stream(self, stream: int, buyer_id: str | None = None) -> None:
+    def _choose_stream(self, stream: int, buyer_id: int | None = None) -> None:
         self._rows = self._finished(stream)
         names = {None: tr("Everyone")} | {row.buyer_id: row.buyer for row in self._rows}
         self._buyer.set_items(names.items(), buyer_id)
         self._choose_buyer(buyer_id)
 
-    def _choose_buyer(self, buyer_id: str | None) -> None:
+    def _choose_buyer(self, buyer_id: int | None) -> None:
         self._chosen = [row for row in self._rows if buyer_id in (None, row.buyer_id)]
         count = len(self._chosen)
         self._status.setText(tr_count("{n} finished order", "{n} finished orders", count))

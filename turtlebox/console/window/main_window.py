@@ -14,7 +14,6 @@ from turtlebox.console.chat.strip import ChatStrip
 from turtlebox.console.importing import actions as importing
 from turtlebox.console.ledger import actions as ledger
 from turtlebox.console.ledger.panel import LedgerPanel
-from turtlebox.console.packing import actions as packing
 from turtlebox.console.playing import actions as playing
 from turtlebox.console.playing.panel import COLOUR_DIGITS, PlayPanel
 from turtlebox.console.playing.prompt import LUCKY_NUMBER_KEY
@@ -46,7 +45,7 @@ from turtlebox.control.stock import StockWatch
 from turtlebox.stage.settings import StageSettings
 from turtlebox.stage.view import StageView
 
-FEATURES = (importing, playing, packing, stock, ledger, stage, remote, chat, rules, setup)
+FEATURES = (importing, playing, stock, ledger, stage, remote, chat, rules, setup)
 
 # Below these window heights a panel takes its short form, so that the queue keeps eight rows.
 _SHORT_PLAY_PANEL = 660
@@ -252,11 +251,11 @@ class Console(QMainWindow):
     def _count_bags(self, digits: str) -> None:
         self.play.press_colours([COLOUR_DIGITS.index(digit) for digit in digits])
 
-    def _show_buyer(self, buyer: str) -> None:
+    def _show_buyer(self, buyer: str, buyer_id: int | None) -> None:
         if self.window_layout.compact:
             self.search.box.setText(buyer)
         else:
-            self.ledger.show_buyer(buyer)
+            self.ledger.show_buyer(buyer, buyer_id)
 
     def _pop_order_menu(self, number: int, point: QPoint) -> None:
         menu = QMenu(self)

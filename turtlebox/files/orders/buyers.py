@@ -1,7 +1,6 @@
 """Who each queued row's buyer is, and what they have spent in this stream."""
 
 from collections import Counter
-from functools import cache, partial
 
 from turtlebox.common.text import fold, tr
 from turtlebox.files.orders.cells import is_rounded, read_ref
@@ -9,8 +8,12 @@ from turtlebox.files.orders.layouts import digest
 from turtlebox.files.orders.lines import Line
 from turtlebox.files.orders.records import Record
 from turtlebox.files.orders.table import OrderTable
-from turtlebox.game.order_buyer import is_anonymous
-from turtlebox.ledger.buyers import namesakes, spent_this_stream
+from turtlebox.ledger.buyers import (
+    buyer_with_account,
+    buyers_named,
+    is_anonymous,
+    spent_this_stream,
+)
 from turtlebox.ledger.refs import entered_since
 from turtlebox.ledger.store import Ledger
 
@@ -20,36 +23,42 @@ class Buyers:
         self._ledger = ledger
         self._currency = currency
         self._shop = table.shop
-        self._is_anonymous = cache(is_anonymous)
-        self._namesakes = cache(partial(namesakes, ledger))
         self._rows_by_order = Counter(
             each.main_ref or each.ref for each in table.records if each.ref
         )
-        self._in_ledger = {fold(order.buyer) for order in entered_since(ledger, ledger.stream)}
+        self._stream = ledger.stream
+        self._in_ledger = {fold(each.buyer): each for each in entered_since(ledger, self._stream)}
         self._first_rows: dict[str, int] = {}
         self._spent: dict[str, int] = {}
 
     def identify(self, line: Line, record: Record) -> None:
-        """Sets the line's `buyer_id` where the file tells it, and else any `namesake`."""
+        """Sets the line's `account` where the file tells it, and else any `namesake`."""
         shop_order = record.main_ref or record.ref
         if record.account:
-            line.buyer_id = f"Account:{digest([self._shop, record.account])}"
-        elif self._rows_by_order[shop_order] > 1 and self._is_anonymous(line.buyer):
+            line.account = f"Account:{digest([self._shop, record.account])}"
+        elif self._rows_by_order[shop_order] > 1 and is_anonymous(line.buyer):
             if self._has_whole_ref(line, record) and not line.other_buyer:
-                line.buyer_id = f"Order:{digest([self._shop, shop_order])}"
+                line.account = f"Order:{digest([self._shop, shop_order])}"
         elif not line.other_buyer:
             namesake = self._namesake(line)
-            line.namesake = "" if not namesake or self._is_anonymous(line.buyer) else namesake
+            line.namesake = "" if not namesake or is_anonymous(line.buyer) else namesake
 
     def spend(self, line: Line, amount: int) -> int:
         """Adds a line's amount, and returns its buyer's total."""
-        if not line.buyer_id and (line.other_buyer or self._is_anonymous(line.buyer)):
+        if not line.account and (line.other_buyer or is_anonymous(line.buyer)):
             return amount
-        buyer_id = line.buyer_id or fold(line.buyer)
-        if buyer_id not in self._spent:
-            self._spent[buyer_id] = spent_this_stream(self._ledger, buyer_id, self._currency)
-        self._spent[buyer_id] += amount
-        return self._spent[buyer_id]
+        key = line.account or fold(line.buyer)
+        if key not in self._spent:
+            self._spent[key] = spent_this_stream(self._ledger, self._buyer_id(line), self._currency)
+        self._spent[key] += amount
+        return self._spent[key]
+
+    def _buyer_id(self, line: Line) -> int | None:
+        if line.account:
+            return buyer_with_account(self._ledger, line.account)
+        is_known = fold(line.buyer) in self._in_ledger
+        ids = buyers_named(self._ledger, line.buyer, self._stream) if is_known else []
+        return ids[0] if len(ids) == 1 else None
 
     def _has_whole_ref(self, line: Line, record: Record) -> bool:
         """Rounded refs, which all look alike, are no sign of one order."""
@@ -58,9 +67,7 @@ class Buyers:
 
     def _namesake(self, line: Line) -> str:
         name = fold(line.buyer)
-        if name in self._in_ledger:
-            rows = self._namesakes(name)
-            if number := next((row.number for row in rows if row.buyer_id == name), None):
-                return tr("order #{number}", number=number)
+        if self._buyer_id(line):
+            return tr("order #{number}", number=self._in_ledger[name].number)
         first = self._first_rows.setdefault(name, line.row)
         return "" if first == line.row else tr("row {row}", row=first)

@@ -1,1 +1,0 @@
-"""The packing list, on screen and on paper."""
