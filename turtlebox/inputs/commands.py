@@ -18,8 +18,7 @@ class Command:
     name: str
     label: Callable[[], str]
     tip: Callable[[], str]
-    key: str  # In the console, also while a name is being typed.
-    letter: str  # In the console, for those who switch single keys on.
+    key: str = ""  # In the console, also while a name is being typed.
     hotkey: str = ""  # The default global hotkey. Chat apps have taken plain Ctrl+Alt.
     run: Callable[[Controller], None]
 
@@ -37,16 +36,14 @@ COMMANDS = {
             label=lambda: tr("Unbox"),
             tip=lambda: tr("Open one pack"),
             key="F5",
-            letter="Space",
             hotkey="Ctrl+Alt+Shift+U",
             run=lambda controller: controller.play.unbox(),
         ),
         Command(
             name="fill",
             label=lambda: tr("Fill"),
-            tip=lambda: tr("Open packs until the next judging"),
+            tip=lambda: tr("Open packs until the table is full"),
             key="F6",
-            letter="F",
             hotkey="Ctrl+Alt+Shift+F",
             run=lambda controller: controller.play.fill(),
         ),
@@ -55,7 +52,6 @@ COMMANDS = {
             label=lambda: tr("Auto"),
             tip=lambda: tr("Open packs until the order is finished"),
             key="F7",
-            letter="A",
             hotkey="Ctrl+Alt+Shift+A",
             run=lambda controller: controller.auto.run_order(),
         ),
@@ -64,7 +60,6 @@ COMMANDS = {
             label=lambda: tr("Pause"),
             tip=lambda: tr("Stop Auto or a replay"),
             key="F8",
-            letter="P",
             run=_pause,
         ),
         Command(
@@ -72,7 +67,6 @@ COMMANDS = {
             label=lambda: tr("Skip"),
             tip=lambda: tr("Press twice for the result"),
             key="F9",
-            letter="S",
             run=lambda controller: controller.play.skip(),
         ),
         Command(
@@ -80,7 +74,6 @@ COMMANDS = {
             label=lambda: tr("Next buyer"),
             tip=lambda: tr("Bring on the next buyer"),
             key="Ctrl+N",
-            letter="N",
             hotkey="Ctrl+Alt+Shift+N",
             run=lambda controller: controller.play.next(),
         ),
@@ -89,7 +82,6 @@ COMMANDS = {
             label=lambda: tr("Undo"),
             tip=lambda: tr("Take back the last turtle"),
             key="Ctrl+U",
-            letter="Backspace",
             hotkey="Ctrl+Alt+Shift+Z",
             run=lambda controller: controller.play.undo(),
         ),

@@ -34,8 +34,8 @@ class Queue:
     def count(self) -> int:
         return int(self._ledger.value(f"SELECT count(*) {_QUEUED}"))
 
-    def numbers(self) -> list[int]:
-        return self._ledger.column(f"SELECT number {_QUEUED} {_IN_SEQUENCE}")
+    def numbers(self, limit: int = -1) -> list[int]:
+        return self._ledger.column(f"SELECT number {_QUEUED} {_IN_SEQUENCE} LIMIT ?", (limit,))
 
     def has_free_games(self) -> bool:
         return bool(self._ledger.value(f"SELECT 1 {_QUEUED} AND free_game = 1 LIMIT 1"))

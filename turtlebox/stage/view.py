@@ -46,16 +46,23 @@ _RESIZE_DEBOUNCE_MS = 150
 class StageView(QWidget):
     """Shows a renderer as large as fits, unstretched, and repaints only what changes.
 
-    The view `on_air` may be sideways. Any other is a preview: upright, with its margins shaded.
+    The view `on_air` may be sideways. Any other is a preview: upright, with its margins shaded,
+    or with `clear_only` as large as lets the clear area fit.
     """
 
     def __init__(
-        self, controller: Controller, parent: QWidget | None = None, *, on_air: bool = False
+        self,
+        controller: Controller,
+        parent: QWidget | None = None,
+        *,
+        on_air: bool = False,
+        clear_only: bool = False,
     ) -> None:
         super().__init__(parent)
         self.low_frame_rate = False  # Fewer frames and no idle motion, beside the stage window.
         self._controller = controller
         self._on_air = on_air
+        self._clear_only = clear_only
         self._match = MatchRenderer(controller, self)
         self._renderer: Renderer = self._match
         self._canvas: Canvas | None = None
@@ -154,7 +161,7 @@ class StageView(QWidget):
             self._next_change, self._failed = inf, True
         if self.low_frame_rate and self._next_change > now:
             self._next_change = max(self._next_change, now + _LOW_IDLE_SECONDS)
-        if not self._on_air and self.settings.shade_margins:
+        if not (self._on_air or self._clear_only) and self.settings.shade_margins:
             draws += canvas.record(lambda: shade_margins(canvas))
         buffer = self._buffer
         self._dirty += buffer.update(draws) if buffer else changed_region(self._draws, draws)
@@ -186,9 +193,11 @@ class StageView(QWidget):
             transform.translate(0, available.height()).rotate(-90)
             available.transpose()
         width, height = self.settings.size
-        scale = min(available.width() / width, available.height() / height)
+        shown = self.settings.clear_area if self._clear_only else QRectF(0, 0, width, height)
+        scale = min(available.width() / width, available.height() / shown.height())
         across, down = max(1, round(width * scale)), max(1, round(height * scale))
-        transform.translate((available.width() - across) // 2, (available.height() - down) // 2)
+        top = (available.height() - round(shown.height() * scale)) // 2 - round(shown.top() * scale)
+        transform.translate((available.width() - across) // 2, top)
         return transform.scale(across / width, down / height), scale
 
     def _schedule(self, due: float) -> None:

@@ -71,13 +71,13 @@ class ChatStrip(Card):
             layout.setContentsMargins(10, 3, 6, 3)
         # A flood changes the suggestions hundreds of times a second.
         self._refresh_timer = QTimer(self, singleShot=True, interval=50)
-        self._refresh_timer.timeout.connect(self.retranslate)
+        self._refresh_timer.timeout.connect(self._refresh)
         for signal in (chat.changed, chat.wishes.changed, host.controller.settings.changed):
             signal.connect(self._refresh_soon)
         self.hide()
         self._refresh_soon()
 
-    def retranslate(self) -> None:
+    def _refresh(self) -> None:
         chat, suggestions = self._chat, self._chat.wishes.suggestions
         state, off = chat.connection.state, chat.connection.state is State.OFF
         self.setVisible(chat.active or not off or bool(suggestions))
@@ -161,4 +161,4 @@ class ChatStrip(Card):
     def _run(self, command: Callable[[], None]) -> None:
         with self._host.notice.reporting():
             command()
-        self.retranslate()
+        self._refresh()

@@ -12,12 +12,11 @@ from PySide6.QtCore import QRect, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap
 
 from turtlebox.console.widgets.basic import LEFT, RIGHT
-from turtlebox.console.widgets.icons import icon
+from turtlebox.console.widgets.icons import icon, skin, turtle_icon
 from turtlebox.console.widgets.style import tones
 from turtlebox.console.widgets.table import TableView
 from turtlebox.game.colours import Colour
 from turtlebox.stage.graphics.sprites import Sprites, blank
-from turtlebox.stage.graphics.turtles import turtle_pixmap
 
 MARK = 13
 
@@ -26,13 +25,18 @@ _CACHE_BYTES = 12 << 20
 
 
 class Cell(NamedTuple):
-    """`turtles` stand before the text, and the icons named by `marks` after it."""
+    """`turtles` stand before the text, and the icons named by `marks` after it.
+
+    With a `fill`, the text is on a pill of that colour.
+    """
 
     text: str
     ink: str
     align: Qt.AlignmentFlag = LEFT
     turtles: tuple[Colour, ...] = ()
     marks: tuple[str, ...] = ()
+    bold: bool = False
+    fill: str = ""
 
 
 class PaintedTable(TableView):
@@ -67,13 +71,17 @@ class PaintedTable(TableView):
             size.height(),
             self.devicePixelRatioF(),
             self.font().key(),
+            now.text,
+            skin(),
         )
         with QPainter(self.viewport()) as painter:
             for place in range(first, count if last < 0 else last + 1):
                 top, cells = self.rowViewportPosition(place), tuple(self._cells(place))
-                if place in selected or place % 2:
-                    background = now.accent_soft if place in selected else now.stripe
-                    painter.fillRect(0, top, size.width(), size.height(), QColor(background))
+                line = QRect(0, top, size.width(), size.height())
+                if place in selected:
+                    painter.fillRect(line, QColor(now.accent_soft))
+                elif place % 2:
+                    painter.fillRect(line, QColor(now.stripe))
                 render = partial(self._render_row, cells, columns, size)
                 painter.drawPixmap(0, top, self._rows.get((cells, geometry), render))
 
@@ -84,7 +92,7 @@ class PaintedTable(TableView):
         pixmap = blank(size.width() * ratio, size.height() * ratio)
         pixmap.setDevicePixelRatio(ratio)
         with QPainter(pixmap) as painter:
-            painter.setFont(self.font())
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for column, ((left, width), cell) in enumerate(zip(columns, cells, strict=False)):
                 if width > 0:
                     self._paint_cell(painter, QRect(left, 0, width, size.height()), cell)
@@ -104,20 +112,27 @@ class PaintedTable(TableView):
 
     def _paint_cell(self, painter: QPainter, area: QRect, cell: Cell) -> None:
         if cell.turtles:
-            size, ratio = area.height() - 4, self.devicePixelRatioF()
+            size = area.height() - 4
             # Several overlap as far as they must to fit.
             step = min(size, (area.width() + _INSET - size) // max(len(cell.turtles) - 1, 1))
             width = size + step * (len(cell.turtles) - 1)
             left = area.left() if cell.text else area.center().x() - width // 2 + 1
             for index, colour in enumerate(cell.turtles):
-                turtle = turtle_pixmap(colour, round(size * ratio))
-                painter.drawPixmap(left + index * step, area.top() + 2, size, size, turtle)
+                turtle_icon(colour).paint(painter, left + index * step, area.top() + 2, size, size)
             area.setLeft(left + width + _INSET)
-        if cell.text:
-            room = area.width() - MARK * len(cell.marks)
-            text = painter.fontMetrics().elidedText(cell.text, Qt.TextElideMode.ElideRight, room)
-            painter.setPen(QColor(cell.ink))
-            left = painter.drawText(area, cell.align, text).right() + _INSET
-            for index, name in enumerate(cell.marks):
-                top = area.center().y() - MARK // 2 + 1
-                icon(name).paint(painter, left + index * (MARK + 1), top, MARK, MARK)
+        font = self.font()
+        font.setBold(cell.bold)
+        painter.setFont(font)
+        metrics, room = painter.fontMetrics(), area.width() - MARK * len(cell.marks)
+        text = metrics.elidedText(cell.text, Qt.TextElideMode.ElideRight, room)
+        if cell.fill:
+            pill = QRect(0, 0, metrics.horizontalAdvance(text) + 14, metrics.height() + 2)
+            pill.moveCenter(area.center())
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(cell.fill))
+            painter.drawRoundedRect(pill, pill.height() / 2, pill.height() / 2)
+        painter.setPen(QColor(cell.ink))
+        left = painter.drawText(area, cell.align, text).right() + _INSET if text else area.left()
+        for index, name in enumerate(cell.marks):
+            top = area.center().y() - MARK // 2 + 1
+            icon(name).paint(painter, left + index * (MARK + 1), top, MARK, MARK)

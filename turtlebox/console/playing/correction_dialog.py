@@ -6,10 +6,10 @@ from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem, QWidget
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr, tr_count
-from turtlebox.console.playing.panel import COLOUR_KEYS
+from turtlebox.console.playing.colour_pad import ColourPad
 from turtlebox.console.widgets.basic import label
 from turtlebox.console.widgets.dialog import Dialog
-from turtlebox.console.widgets.swatches import ColourPad, turtle_icon
+from turtlebox.console.widgets.icons import turtle_icon
 from turtlebox.control.controller import Controller
 from turtlebox.game.events import GameState
 
@@ -21,7 +21,7 @@ class CorrectionDialog(Dialog):
         self._number = number
         self._colour: str | None = None
         self._draws: list[str] = []
-        self._rules = controller.ledger.rules_of(number)
+        self._rules = controller.shown_ledger.rules_of(number)
         self.bags = QListWidget()
         self.bags.setAccessibleName(tr("Bags"))
         self.bags.setViewMode(QListView.ViewMode.IconMode)
@@ -31,7 +31,7 @@ class CorrectionDialog(Dialog):
         self.bags.setGridSize(QSize(42, 54))
         self.pad = ColourPad()
         self.pad.set_rules(self._rules)
-        self.pad.show_keys(COLOUR_KEYS)
+        self.pad.setMinimumHeight(170)
         self.preview = label(wrap=True)
         self.preview.setMinimumHeight(4 * self.fontMetrics().lineSpacing())
         self.body.setSpacing(6)
@@ -43,14 +43,14 @@ class CorrectionDialog(Dialog):
             self.preview,
         ):
             self.body.addWidget(part)
-        self.resize(490, 400)
+        self.resize(490, 520)
         self.bags.currentRowChanged.connect(self._show_preview)
         self.pad.pressed.connect(self._choose)
-        controller.playback.changed.connect(self._follow_order)  # HTTP can still play.
+        controller.changed.connect(self._follow_order)  # HTTP can still play.
         self._follow_order()
 
     def apply(self) -> None:
-        order = self._controller.playback.committed_order
+        order = self._controller.writer.order
         if order is None or order.number != self._number:
             raise NotNowError(tr("This order has left the stage."))
         if self._colour is None:
@@ -58,7 +58,7 @@ class CorrectionDialog(Dialog):
         self._controller.play.correct(self.bags.currentRow() + 1, self._colour)
 
     def _follow_order(self) -> None:
-        order = self._controller.playback.committed_order
+        order = self._controller.writer.order
         draws = list(order.draws) if order and order.number == self._number else []
         if draws != self._draws:
             self._draws, chosen = draws, self.bags.currentRow()

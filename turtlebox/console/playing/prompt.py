@@ -1,13 +1,14 @@
-"""The play panel's second row: what the operator should ask, call or offer now."""
+"""What the operator should ask, call or offer now."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLineEdit, QStackedWidget, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLineEdit, QSizePolicy, QStackedWidget, QWidget
 
 from turtlebox.common.formatting import joined, packs_text
 from turtlebox.common.text import MAX_TEXT, tr, tr_count
 from turtlebox.console.selling.continuations import go_on, on_the_house
 from turtlebox.console.widgets.basic import (
-    ElidedLabel,
+    CENTRE,
     LabelRole,
     button,
     describe,
@@ -17,6 +18,7 @@ from turtlebox.console.widgets.basic import (
     row,
     set_role,
 )
+from turtlebox.console.widgets.fitted import set_text_size
 from turtlebox.console.widgets.swatches import colour_names
 from turtlebox.console.window.actions import Host
 from turtlebox.control.auto_play import AutoMode
@@ -32,7 +34,7 @@ LUCKY_NUMBER_KEY = "Ctrl+L"
 
 
 class Prompt(QStackedWidget):
-    """Its height never changes, so that no button moves under the mouse."""
+    """Its height does not depend on its text, so that no button moves under the mouse."""
 
     def __init__(self, host: Host) -> None:
         super().__init__()
@@ -41,17 +43,20 @@ class Prompt(QStackedWidget):
         self._asked: int | None = None  # The order that the lucky number is for.
         self.message = label(wrap=True)
         self.message.setObjectName("promptMessage")
-        self.lucky_number = QLineEdit(maxLength=MAX_TEXT)
+        self.message.setAlignment(CENTRE)
+        self.lucky_number = QLineEdit(maxLength=MAX_TEXT, placeholderText=LUCKY_NUMBER_KEY)
         self.lucky_number.setObjectName("luckyNumber")
-        self.lucky_number.setFixedWidth(150)
-        self._question = ElidedLabel()
-        self.go_on = button(
-            clicked=lambda: go_on(host, self._number()), role="chip", icon_name="plus"
-        )
+        self.lucky_number.setFixedWidth(110)
+        why = tr("A number from the buyer, which is mixed into the draws")
+        describe(self.lucky_number, tr("Lucky number"), why)
+        self._question = label(wrap=True)
+        self.go_on = button("", lambda: go_on(host, self._number()), "chip", "plus")
         self.go_on.setObjectName("goOnButton")
+        self.go_on.setToolTip(tr("The same packs and wishes again, at the same table"))
         self.on_the_house = button(
-            clicked=lambda: on_the_house(host, self._number()), role="chip", icon_name="gift"
+            tr("Gift a pack"), lambda: on_the_house(host, self._number()), "chip", "gift"
         )
+        self.on_the_house.setToolTip(tr("One free pack at the same table"))
         self.on_the_house.setObjectName("onTheHouseButton")
         for each in (self.go_on, self.on_the_house):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -60,19 +65,16 @@ class Prompt(QStackedWidget):
         self._offering.setLayout(row(self.go_on, self.on_the_house, gap=6))
         for page in (self.message, self._asking, self._offering):
             self.addWidget(page)
-        self.setFixedHeight(2 * self.fontMetrics().height())
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.lucky_number.editingFinished.connect(self.store_lucky_number)
         self.lucky_number.returnPressed.connect(host.focus_released)
 
-    def retranslate(self) -> None:
-        name = tr("Lucky number")
-        self.lucky_number.setPlaceholderText(tr("{name} ({key})", name=name, key=LUCKY_NUMBER_KEY))
-        describe(
-            self.lucky_number, name, tr("A number from the buyer, which is mixed into the draws")
-        )
-        self.on_the_house.setText(tr("One more on the house"))
-        self.on_the_house.setToolTip(tr("One free pack at the same table"))
-        self.go_on.setToolTip(tr("The same packs and wishes again, at the same table"))
+    def hasHeightForWidth(self) -> bool:
+        return False
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for each in (self.message, self._question):
+            set_text_size(each, min(self.height() / 4.2, self.width() / 20))
 
     def store_lucky_number(self) -> bool:
         """Returns False if what was typed could not be stored."""
@@ -86,16 +88,16 @@ class Prompt(QStackedWidget):
 
     def refresh(self) -> None:
         playback = self._controller.playback
-        order, shown = playback.committed_order, playback.shown_order
+        order, shown = self._controller.writer.order, playback.shown_order
         unattended = self._controller.auto.mode is AutoMode.QUEUE
         if playback.replaying:
-            self._say(tr("A replay is on stage. Pause stops it."), "warning")
+            self._say(tr("A replay is on stage. Esc stops it."), "warning")
         elif unattended and not (shown and shown.outs):
             self._say(tr("Running the whole queue. Pause stops it."), "good")
         elif order is None or shown is None:
             waiting = playback.next_up is not None
             self._say(
-                tr("Ready for the first in the queue") if waiting else tr("Enter a purchase above")
+                tr("Press Next buyer to begin.") if waiting else tr("Enter a purchase to begin.")
             )
         elif shown.status is Status.VOID:
             self._say(tr("This order is void"))
@@ -104,12 +106,18 @@ class Prompt(QStackedWidget):
         elif not order.begun and not self._controller.play.real_bags:
             self._ask_for_lucky_number(order)
         elif shown.outs:
-            self._say(joined(*(out_text(order.rules, out) for out in shown.outs)), "good")
+            self._say("\n".join(out_text(order.rules, out) for out in shown.outs), "good")
         else:
-            self._say(_wishes_text(order), "warning" if _asks_wish(order) else "muted")
+            tally = tr(
+                "{opened} opened · +{bonus} bonus",
+                opened=shown.state.opened,
+                bonus=shown.state.bonus,
+            )
+            question = _wish_question(order)
+            self._say(question or tally, "warning" if question else "muted")
 
     def _number(self) -> int:
-        order = self._controller.playback.committed_order
+        order = self._controller.writer.order
         assert order
         return order.number
 
@@ -119,15 +127,14 @@ class Prompt(QStackedWidget):
         self._asked = order.number
         if not self.lucky_number.isModified():
             self.lucky_number.setText(order.phrase)
-        wanted = not (order.phrase or _asks_wish(order) or _unused_wishes(order))
-        self._question.setText(
-            tr("Ask the buyer for a lucky number") if wanted else _wishes_text(order)
-        )
-        set_role(self._question, "warning" if wanted or _asks_wish(order) else "muted")
+        question = _wish_question(order)
+        asking = tr("Lucky number") if order.phrase else tr("Ask the buyer for a lucky number")
+        self._question.setText(question or asking)
+        set_role(self._question, "warning" if question else "muted")
         self.setCurrentWidget(self._asking)
 
     def _offer_more(self, order: Order) -> None:
-        if later := continuation_of(self._controller.ledger, order.number):
+        if later := continuation_of(self._controller.shown_ledger, order.number):
             self._say(
                 tr("Order #{number} goes on from #{earlier}.", number=later, earlier=order.number),
                 "good",
@@ -159,26 +166,21 @@ def out_text(rules: Rules, out: Out) -> str:
     colours = colour_names(rules, out.colours)
     if 0 < len(others) < len(out.colours):
         colours = tr("any but {colours}", colours=colour_names(rules, others))
-    kind = tr("Stays alive") if out.kind == ALIVE else AwardKind(out.kind).label
+    kind = tr("Last pack")
+    if out.kind != ALIVE:
+        kind = tr("One from {award}", award=AwardKind(out.kind).label)
     return tr(
         "{kind}: {colours} ({chance})", kind=kind, colours=colours, chance=percent(out.chance)
     )
 
 
-def _unused_wishes(order: Order) -> int:
-    """Of a deal with several, until the first pack fixes them."""
-    allowed = order.rules.deal_for(order.state.bought).wishes
-    return 0 if order.begun or allowed == 1 else allowed - len(order.wishes)
-
-
-def _asks_wish(order: Order) -> bool:
-    return order.ask_wish and not order.begun
-
-
-def _wishes_text(order: Order) -> str:
-    if _asks_wish(order):
+def _wish_question(order: Order) -> str:
+    """What is still to be asked about the wishes. The first pack fixes them."""
+    if order.begun:
+        return ""
+    if order.ask_wish:
         return tr("Ask for the wish: {note}", note=order.purchase.note)
-    if unused := _unused_wishes(order):
+    allowed = order.rules.deal_for(order.state.bought).wishes
+    if allowed > 1 and (unused := allowed - len(order.wishes)):
         return tr_count("Ask for {n} more wish", "Ask for {n} more wishes", unused)
-    names = colour_names(order.rules, order.wishes)
-    return tr("Wish: {colour}", colour=names) if names else tr("No wish")
+    return ""

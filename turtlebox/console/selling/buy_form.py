@@ -11,9 +11,9 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import joined, packs_text
 from turtlebox.common.money import format_money
 from turtlebox.common.text import fold, tr, tr_count
+from turtlebox.console.importing.actions import open_import
 from turtlebox.console.selling.continuations import confirm_spending_cap
 from turtlebox.console.selling.name_box import NameBox
-from turtlebox.console.selling.namesakes import NamesakeBar
 from turtlebox.console.selling.tier_buttons import TierButtons
 from turtlebox.console.widgets.basic import (
     Card,
@@ -29,14 +29,15 @@ from turtlebox.console.widgets.basic import (
 from turtlebox.console.widgets.dialog import ask
 from turtlebox.console.widgets.forms import MoneyEdit
 from turtlebox.console.widgets.icons import icon
+from turtlebox.console.widgets.money import money_is_hidden
 from turtlebox.console.widgets.swatches import WishPicker
 from turtlebox.console.window.actions import Host
 from turtlebox.control.purchases import PurchaseRequest, clean_buyer
-from turtlebox.control.settings import Preferences, SalesSettings
+from turtlebox.control.settings import SalesSettings
 from turtlebox.game.play import check_packs
 from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import Rules
-from turtlebox.ledger.buyers import buyers_like, namesakes
+from turtlebox.ledger.buyers import buyers_like
 
 if TYPE_CHECKING:
     from turtlebox.files.orders.typed_line import LineReader, TypedLine
@@ -69,10 +70,10 @@ class BuyForm(Card):
         self.buy_button.setObjectName("buyButton")
         self.buy_button.setMinimumWidth(112)
         self.reading = ElidedLabel()
-        self.namesakes = NamesakeBar(host)
+        self.import_button = button(tr("Import"), partial(open_import, host), "flat", "open")
         self.count_bags = button(clicked=self._count_bags, role="offer")
-        self.more = button(clicked=self._toggle_extras, role="flat", icon_name="right")
-        for each in (self.buy_button, self.count_bags, self.more):
+        self.more = button(tr("More"), self._toggle_extras, "flat", "right")
+        for each in (self.buy_button, self.count_bags, self.import_button, self.more):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._tiers = TierButtons(terms.prices, _USUAL_PACKS)
         self.packs = self._tiers.count
@@ -84,26 +85,24 @@ class BuyForm(Card):
         self._choices.setLayout(column(self._tiers, self.wish, gap=4))
         self._extras.setLayout(row(self.phrase, self.ref, self.price, gap=4))
 
-        second_row = row(self.reading, self.namesakes, self.count_bags, self.more, gap=4)
+        second_row = row(self.reading, self.count_bags, self.import_button, self.more, gap=4)
         second_row.setStretch(0, 1)
-        second_row.setStretch(1, 1)
-        first_row = row(self.buyer, self.buy_button, gap=4)
+        first_row = row(self.buyer, self.buy_button, gap=6)
         self.fill(first_row, second_row, self._choices, self._extras, gap=4)
         self._extras.hide()
         self.setTabOrder(self.buyer, self.packs)
         self.setFocusProxy(self.buyer)
 
         self.buyer.line_changed.connect(self._read_line)
-        for chosen in (self.wish.chosen, self._tiers.picked, self.namesakes.answered):
+        for chosen in (self.wish.chosen, self._tiers.picked):
             chosen.connect(self._chosen)
         for changed in (self.packs.valueChanged, self.price.textChanged):
             changed.connect(self._refresh)
         host.controller.settings.changed.connect(self._follow_settings)
-        host.controller.orders.stream_ended.connect(self.namesakes.drop_questions)
+        self._name_fields()
         self._follow_settings()
-        self.retranslate()
 
-    def retranslate(self) -> None:
+    def _name_fields(self) -> None:
         for field, name, tip in (
             (self.buyer, tr("Buyer's name"), tr("Type a name or a whole order, and press Enter")),
             (
@@ -116,12 +115,9 @@ class BuyForm(Card):
         ):
             field.setPlaceholderText(name)
             describe(field, name, tip)
-        self.more.setText(tr("More"))
+        describe(self.import_button, tr("Import"), tr("Import a shop's order file (Ctrl+I)"))
         describe(self.more, tr("Lucky number, order ref and price"))
         describe(self.buy_button, tr("Buy"), tr("Add this order to the queue (Enter)"))
-        for part in (self._tiers, self.wish, self.namesakes):
-            part.retranslate()
-        self._refresh()
 
     def set_short(self, short: bool) -> None:
         """In a short window the tier and wish buttons are under More."""
@@ -164,10 +160,7 @@ class BuyForm(Card):
             )
 
     def _store(self, request: PurchaseRequest) -> None:
-        earlier = namesakes(self._controller.ledger, request.buyer)
         order = self._controller.sales.buy(request)
-        if earlier:
-            self.namesakes.ask(order, earlier)
         for field in (self.buyer, self.phrase, self.ref, self.price):
             field.setText("")  # Unlike `clear`, this leaves the input method alone.
         self._tiers.reset()
@@ -214,13 +207,13 @@ class BuyForm(Card):
 
     def _buyers_like(self, typed: str, count: int) -> list[str]:
         with self._host.notice.reporting():
-            return buyers_like(self._controller.ledger, typed, count)
+            return buyers_like(self._controller.shown_ledger, typed, count)
         return []
 
     def _bag_digits(self) -> str:
         """With real bags on the table, a name of digits alone is more likely their colours."""
         typed, playback = fold(self.buyer.line()), self._controller.playback
-        has_order = playback.committed_order or playback.next_up
+        has_order = playback.shown_order or playback.next_up
         is_digits = typed.isascii() and typed.isdecimal()
         return typed if is_digits and has_order and self._controller.play.real_bags else ""
 
@@ -242,7 +235,7 @@ class BuyForm(Card):
 
     def _chosen(self) -> None:
         # Whoever clicks in the form types a name next.
-        if not has_focus(self) or has_focus(self.namesakes):
+        if not has_focus(self):
             self.buyer.setFocus()
         self._read_line()  # Another tier may allow more of the line's wishes.
 
@@ -252,15 +245,13 @@ class BuyForm(Card):
             self._terms = terms
             self._tiers.set_prices(terms.prices)
         self.price.currency = terms.prices.currency
-        self.price.conceal(self._controller.settings.get(Preferences).hide_money)
+        self.price.conceal(money_is_hidden(self._controller.settings))
         self._read_line()
 
     def _refresh(self) -> None:
         self.wish.set_order(self._terms.rules, self.packs.value())
         typing, digits = self._line is not None, self._bag_digits()
-        asking = self.namesakes.asking and not typing
-        self.namesakes.setVisible(asking)
-        self.reading.setHidden(asking)
+        self.import_button.setHidden(typing)  # The reading needs the room.
         text, role = self._reading_text()
         self.reading.setText(text)
         set_role(self.reading, role)
@@ -271,7 +262,7 @@ class BuyForm(Card):
             price = format_money(self._amount(), self.price.currency)
         except BadInputError:
             price = ""  # Half typed. Buy says what is wrong, if it stays so.
-        hidden = self._controller.settings.get(Preferences).hide_money
+        hidden = money_is_hidden(self._controller.settings)
         self.buy_button.setText(f"{tr('Buy')}  {'' if hidden else price}".strip())
 
     def _reading_text(self) -> tuple[str, LabelRole]:
@@ -284,7 +275,7 @@ class BuyForm(Card):
             return tr("Bags' colours are F1, F2…"), "error"
         if line is None and self.wish.is_empty and packs == self._tiers.default:
             example = tr("Ann {packs} {colour}", packs=packs, colour=self.wish.colours[0].label)
-            return tr("One line will do: {example}", example=example), "muted"
+            return tr("Like this: {example}", example=example), "muted"
         if line is None:
             return joined(packs_text(packs), self.wish.caption()), "good"
         wish = tr("Ask: {note}", note=line.note) if self._asks_wish() else self.wish.caption()

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QPoint, Qt
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from turtlebox.common.disk import safe_file_name, write_bytes
+from turtlebox.common.errors import NotNowError
 from turtlebox.common.text import tr
 from turtlebox.console.selling.continuations import on_the_house
-from turtlebox.console.selling.order_dialogs import EditDialog, RefundDialog, TopUpDialog
 from turtlebox.console.widgets.basic import plain_caption
 from turtlebox.console.widgets.choosers import file_to_save
 from turtlebox.console.widgets.dialog import Dialog
@@ -20,73 +20,86 @@ from turtlebox.game.order import Mode, Status
 
 
 class OrderActions(QObject):
-    def __init__(self, host: Host, show_buyer: Callable[[str, int | None], None]) -> None:
+    """Its dialogs are imported when they are opened, which keeps start-up quick."""
+
+    def __init__(self, host: Host) -> None:
         super().__init__(host.window)
         self._host = host
         self._controller = host.controller
         self._window = host.window
         self._notice = host.notice
-        self._show_buyer = show_buyer
+        host.order_menu_wanted.connect(self._pop_up)
+        host.edit_wanted.connect(self.edit)
+        host.refund_wanted.connect(self.refund)
 
     def fill(self, menu: QMenu, number: int) -> None:
-        committed = self._controller.ledger.row(number)
-        order = self._controller.shown_ledger.row(number)
+        """Only with what can be done to an order in its state."""
+        controller = self._controller
+        order, on_stage = (
+            controller.shown_ledger.row(number),
+            controller.shown_ledger.on_stage == number,
+        )
         over = order.status in (Status.FINISHED, Status.VOID)
-        finished = order.status is Status.FINISHED
-        on_stage = self._controller.ledger.on_stage == number
-        queued = not (over or on_stage)
 
-        def add(
-            text: str, picture: str, run: Callable[[int], object], enabled: bool = True
-        ) -> None:
-            action = menu.addAction(icon(picture), text)
-            action.setEnabled(enabled)
-            action.triggered.connect(partial(self._run, run, number))
+        def add(text: str, picture: str, run: Callable[[int], object], to: QMenu = menu) -> None:
+            to.addAction(icon(picture), text).triggered.connect(partial(self._run, run, number))
 
         menu.addAction(plain_caption(f"#{number}  {order.buyer[:24]}")).setEnabled(False)
         add(tr("Edit order") + "…", "edit", self.edit)
-        if finished:
-            add(tr("Go on") + "…", "plus", partial(self._open, TopUpDialog))
-            add(tr("One more on the house"), "gift", partial(on_the_house, self._host))
-        else:
-            add(tr("Top up") + "…", "plus", partial(self._open, TopUpDialog), not over)
-        if on_stage and order.mode is Mode.MANUAL:
-            add(tr("Correct an earlier bag") + "…", "undo", self.correct, order.opened > 0)
-        hold = partial(self._controller.orders.hold, held=not order.held)
-        if order.held:
-            add(tr("Release from hold"), "hold", hold, not over)
-        else:
-            add(tr("Park for later") if order.opened else tr("Hold"), "hold", hold, not over)
-        if queued:
-            text = tr("Resume on stage") if order.opened else tr("Put on stage now")
-            add(text, "play", self._controller.play.resume)
-        add(tr("Move to the front"), "up", partial(self._controller.orders.move, place=0), queued)
+        if order.status is not Status.VOID:
+            add(tr("Add packs") + "…", "plus", self.top_up)
+        if order.status is Status.FINISHED:
+            add(tr("Gift a pack"), "gift", partial(on_the_house, self._host))
+            add(tr("Result card") + "…", "picture", self._card)
+        if not over:
+            hold = partial(controller.orders.hold, held=not order.held)
+            add(tr("Back in the queue") if order.held else tr("Pass over"), "hold", hold)
+        if not (over or on_stage):
+            add(tr("Play now"), "play", controller.play.resume)
+            add(tr("Move to the front"), "up", partial(controller.orders.move, place=0))
+        if over and order.opened:
+            add(tr("Replay on stage"), "replay", controller.replay)
         add(tr("Void or refund") + "…", "void", self.refund)
         menu.addSeparator()
-        add(tr("Result card") + "…", "picture", self._card, finished)
-        add(tr("Replay on stage"), "replay", self._controller.replay, over and order.opened > 0)
-        add(tr("Copy seal"), "copy", self._copy_seal, order.mode is not Mode.MANUAL)
-        # A receipt holds every committed draw, so it waits for the stage.
-        add(tr("Copy receipt"), "copy", self._copy_receipt, order == committed)
-        add(tr("Save receipt") + "…", "save", self._save_receipt, order == committed)
-        menu.addSeparator()
         if order.buyer_id:
-            add(
-                tr("This buyer's orders"),
-                "search",
-                lambda _: self._show_buyer(order.buyer, order.buyer_id),
-            )
+            add(tr("This buyer's orders"), "search", self._show_buyer)
+        proof = menu.addMenu(icon("receipt"), tr("For checking"))
+        if order.mode is not Mode.MANUAL:
+            add(tr("Copy seal"), "copy", self._copy_seal, proof)
+        add(tr("Copy receipt"), "copy", self._copy_receipt, proof)
+        add(tr("Save receipt") + "…", "save", self._save_receipt, proof)
 
     def edit(self, number: int) -> None:
+        from turtlebox.console.selling.order_dialogs import EditDialog
+
         self._run(partial(self._open, EditDialog), number)
 
+    def top_up(self, number: int) -> None:
+        from turtlebox.console.selling.order_dialogs import TopUpDialog
+
+        self._run(partial(self._open, TopUpDialog), number)
+
     def refund(self, number: int) -> None:
+        from turtlebox.console.selling.order_dialogs import RefundDialog
+
         self._run(partial(self._open, RefundDialog), number)
 
     def correct(self, number: int) -> None:
         from turtlebox.console.playing.correction_dialog import CorrectionDialog
 
         self._run(partial(self._open, CorrectionDialog), number)
+
+    def _pop_up(self, number: int, point: QPoint) -> None:
+        menu = QMenu(self._window)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        with self._notice.reporting():
+            self.fill(menu, number)
+            menu.popup(point)
+
+    def _show_buyer(self, number: int) -> None:
+        self._host.show_page(
+            "accounts", f"buyer:{self._controller.shown_ledger.row(number).buyer_id}"
+        )
 
     def _run(self, run: Callable[[int], object], number: int) -> None:
         with self._notice.reporting():
@@ -103,10 +116,16 @@ class OrderActions(QObject):
     def _receipt(self, number: int) -> str:
         from turtlebox.files.receipt import receipt_json
 
-        return receipt_json(self._controller.ledger.order(number))
+        # A receipt holds every committed draw, so it waits for the stage.
+        if (
+            self._controller.shown_ledger.on_stage == number
+            and not self._controller.playback.scene.settled
+        ):
+            raise NotNowError(tr("Wait until the stage has shown every pack that is open."))
+        return receipt_json(self._controller.shown_ledger.order(number))
 
     def _copy_seal(self, number: int) -> None:
-        QApplication.clipboard().setText(self._controller.ledger.order(number).seal or "")
+        QApplication.clipboard().setText(self._controller.shown_ledger.order(number).seal or "")
         self._notice.show_message(tr("The seal is on the clipboard."))
 
     def _copy_receipt(self, number: int) -> None:
@@ -115,7 +134,7 @@ class OrderActions(QObject):
 
     def _save_receipt(self, number: int) -> None:
         receipt = self._receipt(number)
-        name = safe_file_name(f"{number}-{self._controller.ledger.row(number).buyer}")
+        name = safe_file_name(f"{number}-{self._controller.shown_ledger.row(number).buyer}")
         if path := file_to_save(self._window, tr("Save receipt"), f"{name}.json", "JSON (*.json)"):
             write_bytes(path, receipt.encode())
             self._notice.show_message(tr("Saved {path}.", path=path))

@@ -24,10 +24,10 @@ class TierButtons(QWidget):
         self.default = self._usual = usual
         self.count = PackCount(usual)
         self.count.setFixedWidth(76)
-        self._unit = label(role="muted")
+        describe(self.count, tr("Packs"))
         self._buttons: dict[int, QPushButton] = {}
         self._row = row(gap=4)
-        layout = row(self._row, self.count, self._unit, gap=4)
+        layout = row(self._row, self.count, label(tr("packs"), "muted"), gap=4)
         layout.setStretch(0, 1)
         self.setLayout(layout)
         self.count.valueChanged.connect(self._show_checked)
@@ -47,21 +47,15 @@ class TierButtons(QWidget):
                 packs: button(str(packs), partial(self._pick, packs), "chip")
                 for packs in tiers[:_MAX_BUTTONS]
             }
-            for each in self._buttons.values():
+            for packs, each in self._buttons.items():
+                describe(each, packs_text(packs))
                 each.setCheckable(True)
                 each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
                 self._row.addWidget(each)
-            self.retranslate()
             self._show_checked()
 
     def reset(self) -> None:
         self.count.setValue(self.default)
-
-    def retranslate(self) -> None:
-        describe(self.count, tr("Packs"))
-        self._unit.setText(tr("packs"))
-        for packs, each in self._buttons.items():
-            describe(each, packs_text(packs))
 
     def _pick(self, packs: int) -> None:
         self.count.setValue(packs)

@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 from typing import Literal
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -29,8 +29,10 @@ LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 
-LabelRole = Literal["", "title", "heading", "muted", "figure", "badge", "good", "warning", "error"]
-ButtonRole = Literal["", "primary", "danger", "flat", "chip", "offer", "tab", "alert"]
+LabelRole = Literal[
+    "", "title", "heading", "muted", "figure", "total", "badge", "good", "warning", "error"
+]
+ButtonRole = Literal["", "primary", "danger", "flat", "chip", "offer", "tab", "alert", "on"]
 Item = QWidget | QLayout | None  # None is a stretch.
 
 
@@ -109,9 +111,10 @@ def button(
     return made
 
 
-def icon_button(icon_name: str, clicked: Callable[[], object]) -> QToolButton:
-    """A small button that a click does not give the focus. Give it a name with `describe`."""
+def icon_button(icon_name: str, clicked: Callable[[], object], name: str = "") -> QToolButton:
+    """A small button that a click does not give the focus."""
     made = QToolButton()
+    describe(made, name)
     made.setProperty("role", "flat")
     made.setIcon(icon(icon_name))
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -130,6 +133,11 @@ def allow(control: QWidget, why_not: str, tip: str = "") -> None:
     control.setEnabled(not why_not)
     control.setToolTip(plain_tip(why_not or tip))
     control.setAccessibleDescription(why_not or tip)
+
+
+def below(widget: QWidget) -> QPoint:
+    """Where on the screen a menu opens under a widget."""
+    return widget.mapToGlobal(widget.rect().bottomLeft())
 
 
 def keep_place(widget: QWidget) -> None:
@@ -160,31 +168,36 @@ def _fill(layout: QBoxLayout, items: tuple[Item, ...], gap: int) -> QBoxLayout:
     return layout
 
 
-class Card(QFrame):
-    """A framed panel. It calls `retranslate` when the language changes."""
+def stretched(layout: QBoxLayout, *shares: tuple[QWidget | QLayout, int]) -> QBoxLayout:
+    """Add each item with its share of the spare room."""
+    for item, share in shares:
+        if isinstance(item, QLayout):
+            layout.addLayout(item, share)
+        else:
+            layout.addWidget(item, share)
+    return layout
 
+
+class Card(QFrame):
     def __init__(self) -> None:
         super().__init__()
         self.setObjectName("card")
 
-    def fill(self, *items: Item, gap: int = 6) -> None:
+    def fill(self, *items: Item, gap: int = GAP) -> QBoxLayout:
         layout = column(*items, gap=gap)
-        layout.setContentsMargins(8, 5, 8, 5)
+        layout.setContentsMargins(SPACE, SPACE, SPACE, SPACE)
         self.setLayout(layout)
+        return layout
 
-    def retranslate(self) -> None:
-        """Set every text."""
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.LanguageChange:
-            self.retranslate()
-        super().changeEvent(event)
+    def set_tight(self, tight: bool) -> None:
+        """Narrow margins, for a small window."""
+        if layout := self.layout():
+            sides, ends = (GAP, 4) if tight else (SPACE, SPACE)
+            layout.setContentsMargins(sides, ends, sides, ends)
+            layout.setSpacing(4 if tight else GAP)
 
 
 def card(*items: Item, title: str = "", gap: int = GAP) -> Card:
-    made, layout = Card(), column(*items, gap=gap)
-    if title:
-        layout.insertWidget(0, label(title, "heading"))
-    layout.setContentsMargins(14, 12, 14, 12)
-    made.setLayout(layout)
+    made = Card()
+    made.fill(*([label(title, "heading")] if title else []), *items, gap=gap)
     return made

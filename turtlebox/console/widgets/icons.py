@@ -37,6 +37,11 @@ def turtle_icon(colour: Colour) -> QIcon:
     return QIcon(_Engine(partial(_turtle_pixmap, colour)))
 
 
+def skin() -> Skin:
+    """A new object whenever the turtles' pictures may have changed."""
+    return _skin
+
+
 def use_skin(folder: str | None) -> None:
     """Read the skin anew, and repaint."""
     global _skin

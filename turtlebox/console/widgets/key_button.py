@@ -1,61 +1,56 @@
-"""A play button, with its key drawn in a corner."""
+"""A play button. It grows with the window, and has its key drawn in a corner."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy
 
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import ButtonRole, describe, repolish, set_role
+from turtlebox.console.widgets.basic import ButtonRole, allow, set_role
+from turtlebox.console.widgets.fitted import set_text_size
 from turtlebox.console.widgets.icons import icon
 from turtlebox.console.widgets.style import tones
 
-
-def key_name(key: str) -> str:
-    """A key in Qt's portable text, as the operator reads it."""
-    return {"Space": tr("Space"), "Backspace": tr("Backspace")}.get(key, key)
+_WIDTH_FOR_ICON = 130
 
 
 class KeyButton(QPushButton):
-    def __init__(self, name: str, icon_name: str) -> None:
-        super().__init__()
-        self.key = ""
+    def __init__(self, text: str, key: str, tip: str, icon_name: str) -> None:
+        super().__init__(text)
+        self._key = key
+        self._tip = tr("{name} ({key})", name=tip, key=key) if key else tip
         self._icon_name = icon_name
-        self._show_icon = True
-        self.setObjectName(name)
+        self.setAccessibleName(text)
+        self.setProperty("play", True)
         # A click must not pull the focus out of a name that is half typed.
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.set_role("chip")
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
-    def set_texts(self, name: str, key: str, tip: str) -> None:
-        self.key = key
-        self.setText(name)
-        describe(self, name, tr("{name} ({key})", name=tip, key=key) if key else tip)
-        self.update()
-
-    def set_small(self, small: bool, *, show_icon: bool) -> None:
-        self.setProperty("play", "small" if small else "large")
-        repolish(self)
-        self._show_icon = show_icon
-        self._update_icon()
+    def allow(self, why_not: str) -> None:
+        allow(self, why_not, self._tip)
 
     def set_role(self, role: ButtonRole) -> None:
         if role != self.property("role"):
             set_role(self, role)
-            self._update_icon()
+            self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         colours, font = tones(), self.font()
         ink = colours.on_accent if self.property("role") == "primary" else colours.muted
-        font.setPixelSize(10)
+        font.setPixelSize(10 if self.height() < 56 else 12)
         font.setBold(False)
         with QPainter(self) as painter:
             painter.setFont(font)
             painter.setPen(QColor(ink if self.isEnabled() else colours.faint))
             corner = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignTop
-            painter.drawText(self.rect().adjusted(0, 1, -5, 0), int(corner), self.key)
+            painter.drawText(self.rect().adjusted(0, 1, -7, 0), int(corner), self._key)
 
-    def _update_icon(self) -> None:
-        primary = self.property("role") == "primary"
-        self.setIcon(icon(self._icon_name, on_accent=primary) if self._show_icon else QIcon())
+    def _fit(self) -> None:
+        size = min(self.height() / 3, self.width() / 5)
+        set_text_size(self, size)
+        self.setIconSize(QSize(1, 1) * max(round(size * 1.2), 16))
+        picture = icon(self._icon_name, on_accent=self.property("role") == "primary")
+        self.setIcon(picture if self.width() >= _WIDTH_FOR_ICON else QIcon())

@@ -33,6 +33,10 @@ class Page(QWidget):
     def reveal(self, target: str) -> None:
         """Go to the part of the page that `Host.show_page` names."""
 
+    def place(self) -> str:
+        """The target that leads back to what is shown, once the page has been built again."""
+        return ""
+
 
 def title_row(title: str, *controls: Item) -> QBoxLayout:
     """The title of a page or a section, with its controls on the right."""

@@ -1,4 +1,4 @@
-"""Rows of turtle buttons: for choosing wishes, and for keying in real bags."""
+"""The row of turtles that chooses a wish."""
 
 import random
 from collections.abc import Sequence
@@ -8,12 +8,13 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import describe, plain_caption
+from turtlebox.console.widgets.basic import describe
 from turtlebox.console.widgets.icons import icon
 from turtlebox.console.widgets.icons import turtle_icon as turtle_icon
 from turtlebox.game.colours import Colour
 from turtlebox.game.rules import Rules
 
+_PER_ROW = 12
 _NONE, _RANDOM = -2, -3  # Button ids beside the colours' indexes; Qt reserves -1.
 
 
@@ -21,41 +22,18 @@ def colour_names(rules: Rules, ids: Sequence[str]) -> str:
     return "/".join(rules.colour(id).label for id in ids)
 
 
-class _Swatches(QWidget):
-    def __init__(self) -> None:
-        super().__init__()
-        self.colours: tuple[Colour, ...] = ()
-        self._group = QButtonGroup(self, exclusive=False)
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setSpacing(0)
-
-    def _clear(self) -> None:
-        for swatch in self._group.buttons():
-            self._group.removeButton(swatch)
-            self._grid.removeWidget(swatch)
-            swatch.hide()
-            swatch.deleteLater()
-
-    def _add(self, id: int, picture: QIcon, size: int, per_row: int = 12) -> QToolButton:
-        swatch = QToolButton(self)
-        swatch.setProperty("role", "swatch")
-        swatch.setIcon(picture)
-        swatch.setIconSize(QSize(size, size))
-        swatch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        swatch.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self._grid.addWidget(swatch, *divmod(len(self._group.buttons()), per_row))
-        self._group.addButton(swatch, id)
-        return swatch
-
-
-class WishPicker(_Swatches):
+class WishPicker(QWidget):
     """As many table colours as the deal allows, random ones, or none."""
 
     chosen = Signal()
 
     def __init__(self, rules: Rules, packs: int) -> None:
         super().__init__()
+        self.colours: tuple[Colour, ...] = ()
+        self._group = QButtonGroup(self, exclusive=False)
+        self._grid = QGridLayout(self)
+        self._grid.setContentsMargins(0, 0, 0, 0)
+        self._grid.setSpacing(0)
         self._wishes: tuple[str, ...] = ()
         self._random = False
         self._group.idClicked.connect(self._clicked)
@@ -66,22 +44,8 @@ class WishPicker(_Swatches):
         self.allowed = min(rules.deal_for(packs).wishes, len(rules.table_colours))
         if rules.table_colours != self.colours:
             self.colours = rules.table_colours
-            self._clear()
-            self._add(_NONE, icon("void"), 20).setObjectName("noWish")
-            for index, colour in enumerate(self.colours):
-                self._add(index, turtle_icon(colour), 27).setObjectName(f"wish:{colour.id}")
-            self._add(_RANDOM, icon("dice"), 20).setObjectName("randomWish")
-            for swatch in self._group.buttons():
-                swatch.setCheckable(True)
-                swatch.setFixedHeight(32)
-            self.retranslate()
+            self._fill()
         self._show_checked()
-
-    def retranslate(self) -> None:
-        describe(self._group.button(_NONE), tr("No wish"))
-        describe(self._group.button(_RANDOM), tr("Wish: {colour}", colour=tr("Random")))
-        for index, colour in enumerate(self.colours):
-            describe(self._group.button(index), tr("Wish: {colour}", colour=colour.label))
 
     @property
     def is_empty(self) -> bool:
@@ -104,6 +68,32 @@ class WishPicker(_Swatches):
         if self.allowed > max(len(wishes), 1) and not self._random:
             return tr("{wishes} (up to {n})", wishes=text, n=self.allowed)
         return text
+
+    def _fill(self) -> None:
+        for swatch in self._group.buttons():
+            self._group.removeButton(swatch)
+            self._grid.removeWidget(swatch)
+            swatch.hide()
+            swatch.deleteLater()
+        self._add(_NONE, "noWish", icon("void"), tr("No wish"))
+        for index, colour in enumerate(self.colours):
+            name = tr("Wish: {colour}", colour=colour.label)
+            self._add(index, f"wish:{colour.id}", turtle_icon(colour), name)
+        self._add(_RANDOM, "randomWish", icon("dice"), tr("Wish: {colour}", colour=tr("Random")))
+
+    def _add(self, id: int, object_name: str, picture: QIcon, name: str) -> None:
+        swatch = QToolButton(self)
+        swatch.setObjectName(object_name)
+        swatch.setProperty("role", "swatch")
+        swatch.setCheckable(True)
+        swatch.setIcon(picture)
+        swatch.setIconSize(QSize(17, 17) if id < 0 else QSize(25, 25))
+        swatch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        swatch.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        swatch.setFixedHeight(32)
+        describe(swatch, name)
+        self._grid.addWidget(swatch, *divmod(len(self._group.buttons()), _PER_ROW))
+        self._group.addButton(swatch, id)
 
     def _allowed_wishes(self) -> tuple[str, ...]:
         """The others are kept, since a pack count that is being typed passes through small ones."""
@@ -128,44 +118,3 @@ class WishPicker(_Swatches):
         self._group.button(_RANDOM).setChecked(self._random)
         for index, colour in enumerate(self.colours):
             self._group.button(index).setChecked(colour.id in wishes)
-
-
-class ColourPad(_Swatches):
-    """A button for every turtle that can come out of a real bag."""
-
-    pressed = Signal(str)
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._keys: Sequence[str] = ()
-        self._group.idClicked.connect(self._clicked)
-
-    def set_rules(self, rules: Rules) -> None:
-        if rules.colours != self.colours:
-            self.colours = rules.colours
-            self._clear()
-            for index, colour in enumerate(self.colours):
-                self._add(index, turtle_icon(colour), 27).setObjectName(f"turtle:{colour.id}")
-            self.retranslate()
-
-    def press(self, index: int) -> None:
-        if button := self._group.button(index):
-            button.click()
-
-    def show_keys(self, keys: Sequence[str]) -> None:
-        """Write each colour's key under it."""
-        self._keys = keys
-        self.retranslate()
-
-    def retranslate(self) -> None:
-        for index, swatch in enumerate(self._group.buttons()):
-            assert isinstance(swatch, QToolButton)
-            name = self.colours[index].label
-            describe(swatch, name)
-            if self._keys:
-                swatch.setText(plain_caption(self._keys[index].replace("Shift+F", "⇧")))
-                swatch.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-                describe(swatch, name, tr("{name} ({key})", name=name, key=self._keys[index]))
-
-    def _clicked(self, index: int) -> None:
-        self.pressed.emit(self.colours[index].id)

@@ -55,6 +55,7 @@ class Host(QObject):
     page_wanted = Signal(str, str)
     order_menu_wanted = Signal(int, QPoint)  # An order's number, and where on the screen.
     restore_wanted = Signal(Path)
+    edit_wanted = Signal(int)
     refund_wanted = Signal(int)
     rehearsal_wanted = Signal(bool)
     focus_released = Signal()  # Emit it before hiding a focused widget: the window takes it back.

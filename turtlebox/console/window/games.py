@@ -1,88 +1,73 @@
 """Switching the stage between turtle match and Stack. Each keeps its state meanwhile."""
 
-from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
 
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import Card, button, has_focus
-from turtlebox.console.window.actions import Action, Host, switch
+from turtlebox.console.live.page import LivePage
+from turtlebox.console.widgets.basic import button, card, has_focus, label
+from turtlebox.console.window.actions import Host
 from turtlebox.control.presentation import Moment
 from turtlebox.control.scene import Cue
-from turtlebox.stage.view import StageView
 
 if TYPE_CHECKING:
     from turtlebox.stack.control import StackSession
 
 
-class _StackCard(Card):
-    def __init__(self, panel: QWidget, leave: Callable[[], None]) -> None:
-        super().__init__()
-        self._back = button(clicked=leave, icon_name="unbox")
-        self._back.setObjectName("leaveStack")
-        self.fill(panel, self._back)
-        self.setFocusProxy(panel)
-        self.retranslate()
-
-    def retranslate(self) -> None:
-        self._back.setText(tr("Back to turtle match"))
-
-
 class Games(QObject):
-    """Stack's panel takes the place of `play`, in `slot`. It is loaded when first wanted."""
+    """Stack's panel takes the place of the play panel. It is loaded when first wanted."""
 
-    switched = Signal()
-
-    def __init__(self, host: Host, preview: StageView, play: QWidget, slot: QBoxLayout) -> None:
-        super().__init__(play)
+    def __init__(self, host: Host) -> None:
+        super().__init__(host.window)
         self.stack_is_on = False
         self.session: StackSession | None = None
         self._host = host
-        self._views = (preview, host.services.stage_window.view)
-        self._play = play
-        self._slot = slot
+        self._card: QWidget | None = None
         # A pack opened by a hotkey or a bot must be seen.
         host.controller.playback.cued.connect(self._return_to_turtles)
 
     @property
     def panel(self) -> QWidget:
         """The panel of the game that is on stage."""
-        return self._card if self.stack_is_on else self._play
+        return self._card if self._card and self.stack_is_on else self._live.play
 
-    def menu_action(self) -> Action:
-        return switch(
-            tr("Play Stack in the break"), lambda: self.stack_is_on, self._switch, "Ctrl+G"
-        )
+    def move_to(self, live: LivePage) -> None:
+        """Go on in a Live page that has just been built."""
+        self._live, self._card = live, None
+        if self.stack_is_on:
+            self._show()
+
+    def switch(self, on: bool) -> None:
+        self.show_stack(on)
+        self._host.show_page("live")
 
     def show_stack(self, on: bool) -> None:
         if on == self.stack_is_on:
             return
-        session = self.session or self._load_stack()
         if on:
             self._host.controller.stand_by()
-        # Hiding the panel would pass the focus to a widget where typed letters open packs.
+        # Hiding the panel would pass the focus to a button that Space presses.
         if has_focus(self.panel):
-            self._host.window.setFocus()
-        self.panel.hide()
+            self._live.setFocus()
         self.stack_is_on = on
-        self.panel.show()
+        self._show()
+
+    def _show(self) -> None:
+        on, session = self.stack_is_on, self.session or self._load_stack()
+        self._card = self._card or self._add_card(session)
+        self._live.play.setHidden(on)
+        self._card.setVisible(on)
         session.set_active(on)
-        for view in self._views:
+        for view in (self._live.preview, self._host.services.stage_window.view):
             view.set_renderer(self._renderer if on else None)
-        self.switched.emit()
 
     def _return_to_turtles(self, cue: Cue) -> None:
         if cue.transition.moment is not Moment.TOP_UP:
             self.show_stack(False)
 
-    def _switch(self, on: bool) -> None:
-        self.show_stack(on)
-        self._host.focus_released.emit()
-
     def _load_stack(self) -> "StackSession":
-        from turtlebox.stack.console.panel import StackPanel
         from turtlebox.stack.control import StackSession
         from turtlebox.stack.stage.renderer import StackRenderer
 
@@ -95,6 +80,15 @@ class Games(QObject):
         session.said.connect(self._host.notice.show_refusal)
         self._host.services.chat.voted.connect(session.vote)
         self._renderer = StackRenderer(session)
-        self._card = _StackCard(StackPanel(session), lambda: self._switch(False))
-        self._slot.addWidget(self._card)
         return session
+
+    def _add_card(self, session: "StackSession") -> QWidget:
+        from turtlebox.stack.console.panel import StackPanel
+
+        panel = StackPanel(session)
+        back = button(tr("Back to turtle match"), lambda: self.switch(False), icon_name="unbox")
+        back.setObjectName("leaveStack")
+        made = card(label(tr("Stack"), "title"), panel, None, back)
+        made.setFocusProxy(panel)
+        self._live.game_slot.addWidget(made)
+        return made

@@ -4,14 +4,17 @@ import html
 from collections.abc import Iterable
 
 from PySide6 import __version__ as qt_version
-from PySide6.QtWidgets import QTabWidget, QTextBrowser, QWidget
+from PySide6.QtCore import QUrl
+from PySide6.QtGui import QDesktopServices
+from PySide6.QtWidgets import QDialogButtonBox, QTabWidget, QTextBrowser, QWidget
 
 from turtlebox import __version__
 from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
 from turtlebox.console.playing.prompt import LUCKY_NUMBER_KEY
+from turtlebox.console.widgets.basic import button
 from turtlebox.console.widgets.dialog import Dialog
-from turtlebox.console.widgets.key_button import key_name
+from turtlebox.console.window.pages import page_titles
 from turtlebox.control.controller import Controller
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.awards import AwardKind
@@ -35,6 +38,9 @@ class HelpDialog(Dialog):
             browser.setHtml(text)
             self.tabs.addTab(browser, title)
         self.body.addWidget(self.tabs)
+        folder = QUrl.fromLocalFile(controller.folder.path)
+        opener = button(tr("Open the data folder"), lambda: QDesktopServices.openUrl(folder))
+        self.buttons.addButton(opener, QDialogButtonBox.ButtonRole.HelpRole)
         self.resize(640, 560)
 
 
@@ -88,34 +94,22 @@ def _rules(rules: Rules) -> str:
 
 def _keys() -> str:
     rows = [
-        *(
-            (command.key, key_name(command.letter), joined(command.label(), command.tip()))
-            for command in COMMANDS.values()
-        ),
-        ("F1 … F12", "1 … 0", tr("Real bags: a colour. With Shift, the colours from the 13th on.")),
-        ("Ctrl+-  Ctrl+=", "-  +", tr("Slower and faster")),
-        (tr("Enter"), "", tr("Buy, from anywhere in the Buy form")),
-        ("↓", "", tr("Take an earlier buyer that is offered")),
-        (LUCKY_NUMBER_KEY, "", tr("Enter the lucky number")),
-        ("Ctrl+F", "", tr("Find a buyer")),
-        ("Ctrl+E", "", tr("Edit the order on stage")),
-        ("Esc", "B", tr("Go to the buyer's name")),
+        *((command.key, joined(command.label(), command.tip())) for command in COMMANDS.values()),
+        ("F1 … F12", tr("Real bags: a colour. With Shift, the colours from the 13th on.")),
+        ("Ctrl+-  Ctrl+=", tr("Slower and faster")),
+        (tr("Enter"), tr("Buy, from anywhere in the Buy form")),
+        ("↓", tr("Take an earlier buyer that is offered")),
+        (LUCKY_NUMBER_KEY, tr("Enter the lucky number")),
+        ("Ctrl+F", tr("Find a buyer")),
+        ("Ctrl+E", tr("Edit the order on stage")),
+        ("Esc", tr("Stop a replay, or clear the search and go to the buyer's name")),
+        ("Ctrl+1 … 4", joined(*page_titles().values())),
     ]
-    return (
-        _paragraphs(
-            tr(
-                "The play keys work in every Turtlebox window, even while you type. A laptop may"
-                " need Fn as well."
-            )
-        )
-        + _table(rows)
-        + _paragraphs(
-            tr(
-                "The second column needs Play > Single-letter keys. Esc then turns those keys on,"
-                " and a name typed outside its box will play."
-            )
-        )
+    where = tr(
+        "The play keys work in every Turtlebox window, even while you type. A laptop may"
+        " need Fn as well."
     )
+    return _paragraphs(where) + _table(rows)
 
 
 def _about(controller: Controller) -> str:

@@ -1,76 +1,172 @@
-"""The menu bar, built from the groups of actions that the features declare."""
+"""The console's one menu. It has what needs a key, or has no place on a page."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QMenu, QMenuBar
+from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
 
+from turtlebox.common.errors import NotNowError
+from turtlebox.common.settings import Section
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.notice import Notice
-from turtlebox.console.window.actions import Action, Menu, MenuGroup
+from turtlebox.console.importing.actions import open_import
+from turtlebox.console.live.page import LivePage
+from turtlebox.console.playing.bars import run_whole_queue, use_real_bags
+from turtlebox.console.playing.prompt import LUCKY_NUMBER_KEY
+from turtlebox.console.setup.actions import open_guide, set_rehearsing
+from turtlebox.console.widgets.basic import plain_tip
+from turtlebox.console.window.actions import Host
+from turtlebox.console.window.commands import ask_to_end_stream, open_stage
+from turtlebox.console.window.games import Games
+from turtlebox.console.window.layout import WindowLayout
+from turtlebox.console.window.settings import ConsoleSettings
+from turtlebox.control.auto_play import AutoMode
+from turtlebox.control.settings import Preferences
+from turtlebox.stage.audio.sounds import AudioSettings
 
 
-class MenuBar(QMenuBar):
-    order_menu_opening = Signal(QMenu)  # What a listener adds stays until the next opening.
+class ConsoleMenu(QMenu):
+    """An item that cannot run is disabled while the menu is open. Its key then says why."""
 
-    def __init__(self, notice: Notice) -> None:
-        super().__init__()
-        self._notice = notice
-        self._menus: dict[Menu, QMenu] = {}
-        self._checks: list[tuple[QAction, Callable[[], bool]]] = []
+    def __init__(self, host: Host, live: LivePage, games: Games, layout: WindowLayout) -> None:
+        super().__init__(live, toolTipsVisible=True)
+        self._host = host
+        self._controller = host.controller
+        self._live = live
+        self._switches: dict[QAction, Callable[[], bool]] = {}
+        self._reasons: dict[QAction, Callable[[], str]] = {}
+        self._add_orders()
+        self.addSeparator()
+        self._add_play(games)
+        self.addSeparator()
+        self._add_view(layout)
+        self.addSeparator()
+        self._add_help()
+        host.window.addActions(self.actions())  # Their keys then work while the menu is closed.
+        self.aboutToShow.connect(self._refresh)
+        self.aboutToHide.connect(self._enable_keys)
 
-    def build(self, groups: Iterable[MenuGroup]) -> None:
-        """Replace the menus. Groups appear in the order given."""
-        self.clear()
-        for old in self._menus.values():
-            old.deleteLater()
-        titles = {
-            Menu.FILE: tr("&File"),
-            Menu.PLAY: tr("&Play"),
-            Menu.ORDER: tr("&Order"),
-            Menu.STAGE: tr("&Stage"),
-            Menu.RULES: tr("&Rules"),
-            Menu.VIEW: tr("&View"),
-            Menu.HELP: tr("&Help"),
-        }
-        self._menus = {key: QMenu(title, self) for key, title in titles.items()}
-        self._checks = []
-        for group in groups:
-            menu = self._menus[group.menu]
-            if group.submenu:
-                menu = menu.addMenu(group.submenu)
-            elif not menu.isEmpty():
-                menu.addSeparator()
-            for action in group.actions:
-                self._add(menu, action)
-        for menu in self._menus.values():
-            menu.aboutToShow.connect(self._update_checks)
-            self.addMenu(menu)
-        orders = self._menus[Menu.ORDER]
-        orders.aboutToShow.connect(partial(self._refill, orders, len(orders.actions())))
+    def _add_orders(self) -> None:
+        host = self._host
 
-    def _add(self, menu: QMenu, action: Action) -> None:
-        item = menu.addAction(action.text)
-        item.setShortcut(QKeySequence(action.key))
-        item.setAutoRepeat(False)
-        item.triggered.connect(partial(self._run, action.run))
-        if action.checked:
-            item.setCheckable(True)
-            self._checks.append((item, action.checked))
+        def paste() -> None:
+            open_import(host).load_text(QApplication.clipboard().text())
 
-    def _refill(self, menu: QMenu, declared: int) -> None:
-        for item in menu.actions()[declared:]:
-            menu.removeAction(item)
-            item.deleteLater()
-        menu.addSeparator()
-        self.order_menu_opening.emit(menu)
+        self._add(tr("Import orders") + "…", partial(open_import, host), "Ctrl+I")
+        self._add(tr("Import from the clipboard") + "…", paste, "Ctrl+Shift+V")
+        self._add(tr("Find a buyer"), partial(self._go_to, self._live.ledger.search), "Ctrl+F")
+        lucky_number = partial(self._go_to, self._live.play.prompt.lucky_number)
+        self._add(tr("Enter the lucky number"), lucky_number, LUCKY_NUMBER_KEY, self._no_number)
+        self._add(tr("Edit the order on stage") + "…", self._edit, "Ctrl+E", self._nobody)
+        self._add(tr("Hide the name on stage"), self._hide_name, "Ctrl+Shift+X", self._nobody)
 
-    def _update_checks(self) -> None:
-        for item, checked in self._checks:
-            item.setChecked(checked())
+    def _add_play(self, games: Games) -> None:
+        host, controller = self._host, self._controller
+        self._add_switch(
+            tr("Stage window"),
+            lambda: host.services.stage_window.is_open,
+            partial(open_stage, host),
+            "Ctrl+T",
+        )
+        self._add_switch(
+            tr("Real bags"),
+            lambda: controller.settings.get(Preferences).real_bags,
+            partial(use_real_bags, host),
+            "Ctrl+R",
+        )
+        self._add_switch(
+            tr("Run the whole queue"),
+            lambda: controller.auto.mode is AutoMode.QUEUE,
+            partial(run_whole_queue, host),
+        )
+        self._add_switch(
+            tr("Play Stack in the break"), lambda: games.stack_is_on, games.switch, "Ctrl+G"
+        )
+        self._add_setting(tr("Mute"), AudioSettings, "muted", "Ctrl+Shift+M")
+        self._add(tr("End the stream") + "…", partial(ask_to_end_stream, host))
 
-    def _run(self, run: Callable[[], object]) -> None:
-        with self._notice.reporting():
-            run()
+    def _add_view(self, layout: WindowLayout) -> None:
+        self._add_setting(tr("Hide all money"), Preferences, "hide_money", "Ctrl+Shift+H")
+        self._add_switch(
+            tr("Compact console"), lambda: layout.compact, layout.set_compact, "Ctrl+K"
+        )
+        self._add_setting(tr("Keep the console on top"), ConsoleSettings, "on_top")
+        self._add(tr("Reset the layout"), layout.reset)
+
+    def _add_help(self) -> None:
+        host = self._host
+        self._add_switch(tr("Rehearse"), lambda: host.rehearsing, partial(set_rehearsing, host))
+        self._add(tr("Set-up guide") + "…", partial(open_guide, host))
+        self._add(tr("Help") + "…", self._show_help)
+        self._add(tr("Quit"), host.window.close, "Ctrl+Q")
+
+    def _add(
+        self, text: str, run: Callable[[], object], key: str = "", why_not: Callable[[], str] = str
+    ) -> QAction:
+        def attempt() -> None:
+            with self._host.notice.reporting():
+                if reason := why_not():
+                    raise NotNowError(reason)
+                run()
+
+        action = self.addAction(text)
+        action.setShortcut(QKeySequence(key))
+        action.setAutoRepeat(False)
+        action.triggered.connect(attempt)
+        self._reasons[action] = why_not
+        return action
+
+    def _add_switch(
+        self, text: str, is_on: Callable[[], bool], turn: Callable[[bool], object], key: str = ""
+    ) -> None:
+        action = self._add(text, lambda: turn(not is_on()), key)
+        action.setCheckable(True)
+        self._switches[action] = is_on
+
+    def _add_setting(self, text: str, section: type[Section], field: str, key: str = "") -> None:
+        settings = self._controller.settings
+        self._add_switch(
+            text,
+            lambda: getattr(settings.get(section), field),
+            lambda on: settings.update(section, **{field: on}),
+            key,
+        )
+
+    def _refresh(self) -> None:
+        for action, is_on in self._switches.items():
+            action.setChecked(is_on())
+        for action, why_not in self._reasons.items():
+            action.setEnabled(not why_not())
+            action.setToolTip(plain_tip(why_not()))
+
+    def _enable_keys(self) -> None:
+        for action in self._reasons:
+            action.setEnabled(True)
+
+    def _nobody(self) -> str:
+        return "" if self._controller.shown_ledger.on_stage_row else tr("Nobody is on stage.")
+
+    def _no_number(self) -> str:
+        if self._live.play.prompt.lucky_number.isVisibleTo(self._live):
+            return ""
+        return tr("A lucky number is for a simulated order on stage, before its first pack.")
+
+    def _go_to(self, field: QLineEdit) -> None:
+        self._host.show_page("live")
+        field.setFocus()
+        field.selectAll()
+
+    def _edit(self) -> None:
+        if row := self._controller.shown_ledger.on_stage_row:
+            self._host.edit_wanted.emit(row.number)
+
+    def _hide_name(self) -> None:
+        if order := self._controller.playback.scene.order:  # A replay's, if one is on stage.
+            self._host.services.chat.hide_name(
+                self._controller.shown_ledger.row(order.number).buyer
+            )
+
+    def _show_help(self) -> None:
+        from turtlebox.console.window.help import HelpDialog
+
+        self._host.open(HelpDialog, self._controller)

@@ -1,6 +1,6 @@
 """The console's pages. Each is imported and built when it is first shown."""
 
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.page import EmptyState, Page
@@ -42,8 +42,10 @@ class Pages(QStackedWidget):
         super().__init__()
         self.current: PageName = "live"
         self._host = host
-        self._built = {self.current: live}
+        self._built: dict[PageName, Page] = {self.current: live}
         self.addWidget(live)
+        # No page may keep the window from shrinking to the compact console.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
     def turn_to(self, name: PageName) -> Page:
         if name not in self._built:

@@ -1,4 +1,4 @@
-"""The console's saved layout, colour scheme and keys."""
+"""The console's saved layout and colour scheme."""
 
 from typing import ClassVar
 
@@ -14,7 +14,5 @@ class ConsoleSettings(Section, frozen=True):
     scheme: Scheme = "system"
     compact: bool = False
     on_top: bool = False
-    letter_keys: bool = False
     geometry: str = ""
     compact_geometry: str = ""
-    columns: tuple[int, ...] = ()

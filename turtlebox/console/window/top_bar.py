@@ -3,16 +3,33 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
-from turtlebox.console.widgets.basic import GAP, MARGIN, button, row
+from turtlebox.common.text import tr
+from turtlebox.console.widgets.basic import (
+    GAP,
+    SPACE,
+    below,
+    button,
+    describe,
+    icon_button,
+    row,
+    set_role,
+)
 from turtlebox.console.window.actions import Host, PageName
+from turtlebox.console.window.commands import ask_to_end_stream, open_stage
 from turtlebox.console.window.pages import page_titles
+from turtlebox.console.window.settings import ConsoleSettings
+
+_WIDE = 1080
 
 
 class TopBar(QFrame):
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: Host, menu: QMenu) -> None:
         super().__init__()
+        self._host = host
+        self._compact = False
         self.setObjectName("topBar")
         self.tabs = {
             name: button(title, partial(host.show_page, name, ""), "tab")
@@ -21,13 +38,17 @@ class TopBar(QFrame):
         for name, tab in self.tabs.items():
             tab.setObjectName(f"{name}Tab")
             tab.setCheckable(True)
-            tab.setAutoExclusive(True)
-            tab.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.tabs["live"].setChecked(True)
-        self._status = row()
-        layout = row(*self.tabs.values(), None, self._status, gap=2)
-        layout.setContentsMargins(GAP, 0, MARGIN, 0)
+        self.expand = button(tr("Full console"), self._expand, "flat", "expand")
+        self.stage = button(clicked=self._switch_stage, icon_name="screen")
+        self.end_stream = button(tr("End the stream"), partial(ask_to_end_stream, host))
+        self.menu = icon_button("menu", lambda: menu.popup(below(self.menu)), tr("Menu"))
+        for each in (*self.tabs.values(), self.expand, self.stage, self.end_stream):
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._status = row(self.stage, self.end_stream, self.menu)
+        layout = row(self.expand, *self.tabs.values(), None, self._status, gap=2)
+        layout.setContentsMargins(GAP, 1, SPACE, 1)
         self.setLayout(layout)
+        host.services.stage_window.open_changed.connect(self._refresh)
 
     def add(self, widget: QWidget) -> None:
         """Keep a small widget in sight on every page, and in the compact console."""
@@ -37,3 +58,33 @@ class TopBar(QFrame):
         """Show on a page's tab how much waits there."""
         title = page_titles()[name]
         self.tabs[name].setText(f"{title}  {count}" if count else title)
+
+    def set_page(self, current: PageName) -> None:
+        for name, tab in self.tabs.items():
+            tab.setChecked(name == current)
+
+    def set_compact(self, compact: bool) -> None:
+        self._compact = compact
+        self.expand.setVisible(compact)
+        for each in (*self.tabs.values(), self.end_stream):
+            each.setHidden(compact)
+        self._refresh()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        is_open = self._host.services.stage_window.is_open
+        text = tr("Stage window is open") if is_open else tr("Open the stage window")
+        self.stage.setText(text if self.width() >= _WIDE else "")
+        describe(self.stage, text, tr("The window that your streaming software captures (Ctrl+T)"))
+        set_role(self.stage, "on" if is_open else "")
+
+    def _switch_stage(self) -> None:
+        with self._host.notice.reporting():
+            open_stage(self._host, not self._host.services.stage_window.is_open)
+
+    def _expand(self) -> None:
+        self._host.show_page("live", "")
+        with self._host.notice.reporting():
+            self._host.controller.settings.update(ConsoleSettings, compact=False)

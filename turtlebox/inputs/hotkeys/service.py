@@ -1,5 +1,6 @@
 """Global hotkeys: the play buttons, while another program has the focus."""
 
+from functools import partial
 from typing import TYPE_CHECKING, ClassVar, cast
 
 from msgspec import defstruct
@@ -12,6 +13,7 @@ from turtlebox.common.settings import Section
 from turtlebox.common.text import tr
 from turtlebox.control.auto_play import AutoMode
 from turtlebox.control.controller import Controller
+from turtlebox.control.settings import SalesSettings
 from turtlebox.inputs.commands import COMMANDS, Command
 from turtlebox.inputs.hotkeys.key_combo import KeyCombo
 
@@ -19,8 +21,31 @@ if TYPE_CHECKING:
     from turtlebox.inputs.hotkeys.keyboard import Keyboard
 
 
-# The commands that can have a hotkey.
-HOTKEY_COMMANDS = tuple(command for command in COMMANDS.values() if command.hotkey)
+# The F keys are those of the console. Rules have at most 24 colours.
+_COLOUR_KEYS = (*(f"F{number}" for number in range(1, 13)), *"QWERTYIOPSDG")
+
+
+def _count_bag(place: int, controller: Controller) -> None:
+    """It does nothing to a simulated order: the key may be meant for another program."""
+    shown = controller.playback.shown_order
+    colours = (shown.rules if shown else controller.play.upcoming_rules()).colours
+    if controller.play.real_bags and place < len(colours):
+        controller.play.turtle(colours[place].id)
+
+
+def _colour_command(place: int, key: str) -> Command:
+    return Command(
+        name=f"colour_{place + 1}",
+        label=lambda: tr("Colour {n}", n=place + 1),
+        tip=lambda: tr("Real bags"),
+        hotkey=f"Ctrl+Alt+Shift+{key}",
+        run=partial(_count_bag, place),
+    )
+
+
+_PLAY_COMMANDS = tuple(command for command in COMMANDS.values() if command.hotkey)
+_COLOUR_COMMANDS = tuple(_colour_command(*each) for each in enumerate(_COLOUR_KEYS))
+HOTKEY_COMMANDS = _PLAY_COMMANDS + _COLOUR_COMMANDS
 
 
 class _Bindings(Section, frozen=True):
@@ -72,6 +97,12 @@ class Hotkeys(QObject):
     def listening(self) -> bool:
         return self._keyboard is not None
 
+    def commands(self) -> dict[Command, str]:
+        """The play commands, and one for each colour of the rules in force, with their names."""
+        colours = self._controller.settings.get(SalesSettings).rules.colours
+        names = {command: hotkey_label(command) for command in _PLAY_COMMANDS}
+        return names | dict(zip(_COLOUR_COMMANDS, (each.label for each in colours), strict=False))
+
     def switch(self, enabled: bool) -> None:
         """Raises StorageError."""
         self._controller.settings.update(HotkeySettings, enabled=enabled)
@@ -80,7 +111,7 @@ class Hotkeys(QObject):
         """Give a command its keys, or with "" none. Raises BadInputError or StorageError."""
         if text:
             combo = KeyCombo.read(text).checked()
-            for other in HOTKEY_COMMANDS:
+            for other in self.commands():
                 if other is not command and KeyCombo.read(self.bindings.of(other)) == combo:
                     raise BadInputError(_taken(other))
         self._controller.settings.update(HotkeySettings, **{command.name: text})
@@ -130,7 +161,8 @@ class Hotkeys(QObject):
                 if (holder := self._commands.setdefault(combo, command)) is not command:
                     raise BadInputError(_taken(holder))
             except BadInputError as error:
-                name = hotkey_label(command)
+                if not (name := self.commands().get(command)):
+                    continue  # A colour that the rules do not have.
                 self._report(
                     tr("The hotkey for {action} is off. {cause}", action=name, cause=error)
                 )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPushButton, QSizePolicy, QWidget
 
@@ -35,14 +35,14 @@ class StackPanel(QWidget):
         self.entry = QLineEdit()
         self.entry.setObjectName("stackEntry")
         self.entry.returnPressed.connect(partial(session.attempt, self._play_entry))
-        self.labels = QCheckBox()
+        self.labels = QCheckBox(tr("Numbers"))
         self.labels.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.labels.clicked.connect(lambda: self._run(self._switch_labels))
         self.helps = {
             help: self._button(partial(session.use, help), help.value) for help in PowerUp
         }
         self.level = _LevelBox()
-        self.seed_caption = label(role="muted")
+        self.seed_caption = label(tr("Deal seed"), "muted")
         self.level.activated.connect(lambda: self._run(self._deal_level))
         self.seed = QLineEdit()
         self.seed.editingFinished.connect(self._leave_seed)
@@ -50,15 +50,16 @@ class StackPanel(QWidget):
         self.retry = self._button(session.retry, "replay")
         self.next = self._button(session.next, "skip")
         self.way = self._button(session.show_way, "play")
-        self.custom = button("", self._open_custom, "flat")
-        self.best = button("", self._open_results, "flat")
+        self.custom = button(tr("Custom…"), self._open_custom, "flat")
+        self.best = button(tr("Best results…"), self._open_results, "flat")
         self.setLayout(
             column(
-                row(self.status, self.custom, self.best, gap=0),
+                self.status,
                 row(self.entry, self.labels),
                 row(*self.helps.values(), gap=_GAP),
                 row(self.level, self.seed_caption, self.seed, gap=_GAP),
-                row(self.retry, self.next, self.way, gap=_GAP),
+                row(self.retry, self.next, gap=_GAP),
+                row(self.way, self.custom, self.best, gap=_GAP),
                 gap=_GAP,
             )
         )
@@ -66,34 +67,23 @@ class StackPanel(QWidget):
             flat.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.setFocusProxy(self.entry)
         session.changed.connect(self._refresh)
-        self.retranslate()
+        self._name_controls()
+        self._refresh()
 
-    def retranslate(self) -> None:
+    def _name_controls(self) -> None:
         self.entry.setPlaceholderText(tr("Numbers called in chat, then Enter"))
         self.entry.setAccessibleName(tr("Moves to play"))
         self.entry.setToolTip(
             tr("One or more numbers, such as 3 12 7. U undoes, S shuffles, M shelves, H hints.")
         )
-        self.labels.setText(tr("Numbers"))
         self.labels.setToolTip(tr("Show a number on each free tile"))
         self.level.setAccessibleName(tr("Level"))
-        self.level.clear()
         self.level.addItems([Setup.of_level(level).title for level in LEVELS])
         self.level.setPlaceholderText(tr("Custom game"))
         self.seed.setAccessibleName(tr("Deal seed"))
-        self.seed_caption.setText(tr("Deal seed"))
         self.seed.setPlaceholderText(tr("Any seed"))
         self.seed.setToolTip(tr("This deal's seed. Type another and press Enter to deal it."))
         self.retry.setText(tr("Retry"))
-        self.custom.setText(tr("Custom…"))
-        self.best.setText(tr("Best results…"))
-        self._dealt = None
-        self._refresh()
-
-    def changeEvent(self, event: QEvent) -> None:
-        if event.type() == QEvent.Type.LanguageChange:
-            self.retranslate()
-        super().changeEvent(event)
 
     def _button(self, command: Callable[[], object], icon_name: str) -> QPushButton:
         control = button("", lambda: self._run(command), icon_name=icon_name)

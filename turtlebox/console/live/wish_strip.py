@@ -1,4 +1,4 @@
-"""The row of turtles that opens under an order's wish in the queue."""
+"""The row of turtles that opens under an order's wish in the list."""
 
 from PySide6.QtCore import QEvent, QRect
 from PySide6.QtWidgets import QWidget
@@ -30,13 +30,12 @@ class WishStrip(Card):
     def open_for(self, number: int, beside: QRect) -> None:
         """Open under the order's row, or above it if the parent ends there."""
         with self._host.notice.reporting():
-            order = self._host.controller.ledger.order(number)
+            order = self._host.controller.shown_ledger.order(number)
             if order.begun:
                 return
             self.number = number
             self.picker.set_order(order.rules, order.state.bought)
             self.picker.set_wishes(order.wishes)
-            self.picker.retranslate()
             self.show()
             self.raise_()
             height, parent = self.sizeHint().height(), self.parentWidget()

@@ -1,0 +1,1 @@
+"""The Live page, and its list of this stream's orders."""

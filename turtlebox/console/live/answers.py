@@ -1,0 +1,85 @@
+"""The answers to "how long?" and "what did I get?"."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QWidget
+
+from turtlebox.common.formatting import joined
+from turtlebox.common.text import tr, tr_count
+from turtlebox.console.widgets.basic import ElidedLabel, button, column, icon_button, row
+from turtlebox.console.window.actions import Host
+from turtlebox.control.controller import Controller
+from turtlebox.game.order import Status
+from turtlebox.ledger.rows import OrderRow
+from turtlebox.stage.match import texts
+from turtlebox.stage.settings import StageSettings
+
+
+def answer_text(controller: Controller, row: OrderRow) -> str:
+    if row.status is Status.VOID:
+        return row.status.label
+    if row.status is Status.FINISHED:
+        haul = texts.turtles(controller.settings.get(StageSettings), row.opened)
+        result = tr_count("{haul} from {n:,} pack", "{haul} from {n:,} packs", row.packs, haul=haul)
+        return joined(result, *(f"{name} ×{count}" for name, count in row.prizes.items()))
+    return controller.playback.scenes.turn_text(row)
+
+
+class AnswerBar(QWidget):
+    """The answer for the selected order, with one click to show it on stage or copy the card."""
+
+    history_wanted = Signal()
+
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self._host = host
+        self._controller = host.controller
+        self._number = 0
+        self.text = ElidedLabel("heading")
+        self.history = button(tr("History"), self.history_wanted.emit, "offer")
+        self.on_stage = button(tr("Tell the viewers"), self._say_on_stage, "offer")
+        self.on_stage.setToolTip(tr("Show this answer to the viewers for a moment"))
+        self.copy_card = button(tr("Copy card"), self._copy_card, "offer")
+        self.up = icon_button("up", partial(self._move, -1), tr("Move up"))
+        self.down = icon_button("down", partial(self._move, 1), tr("Move down"))
+        buttons = (self.history, self.on_stage, self.copy_card)
+        for each in buttons:
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        for each in (self.on_stage, self.copy_card):
+            each.clicked.connect(host.focus_released)  # The next thing typed is a buyer.
+        self.setLayout(column(self.text, row(*buttons, None, self.up, self.down, gap=4), gap=2))
+
+    def show_order(self, order: OrderRow | None, *, offer_history: bool) -> None:
+        self.setVisible(order is not None)
+        if order:
+            self._number = order.number
+            self.text.setText(joined(f"#{order.number}", answer_text(self._controller, order)))
+            self.history.setVisible(offer_history)
+            self.copy_card.setVisible(order.status is Status.FINISHED)
+            on_stage = order.number == self._controller.shown_ledger.on_stage
+            for each in (self.up, self.down):
+                each.setHidden(on_stage or not order.is_open)
+
+    def _move(self, steps: int) -> None:
+        queue = self._controller.queue.numbers()
+        if self._number in queue:
+            with self._host.notice.reporting():
+                self._controller.orders.move(self._number, queue.index(self._number) + steps)
+
+    def _say_on_stage(self) -> None:
+        scenes = self._controller.playback.scenes
+        with self._host.notice.reporting():
+            order = self._controller.shown_ledger.row(self._number)
+            answer = answer_text(self._controller, order)
+            scenes.strip.say(joined(scenes.public_name(order.buyer), answer), urgent=True)
+            self._host.notice.show_message(tr("The answer is on stage."))
+
+    def _copy_card(self) -> None:
+        from turtlebox.stage.cards import card_of
+
+        with self._host.notice.reporting():
+            card = card_of(self._controller.shown_ledger, self._controller.settings, self._number)
+            QGuiApplication.clipboard().setImage(card)
+            self._host.notice.show_message(tr("The card is on the clipboard."))

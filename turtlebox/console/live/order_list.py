@@ -1,0 +1,213 @@
+"""The ledger of this stream in one list, with its totals, its search and an order's history."""
+
+from PySide6.QtCore import QRect, Qt, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLineEdit
+
+from turtlebox.common.formatting import joined, turtles_text
+from turtlebox.common.text import drop_controls, tr
+from turtlebox.console.ledger.history_view import HistoryView
+from turtlebox.console.ledger.texts import all_orders_text
+from turtlebox.console.live.answers import AnswerBar
+from turtlebox.console.live.order_model import OrderModel
+from turtlebox.console.live.order_table import OrderTable
+from turtlebox.console.live.wish_strip import WishStrip
+from turtlebox.console.widgets.basic import Card, ElidedLabel, button, label, row, stretched
+from turtlebox.console.widgets.icons import icon
+from turtlebox.console.widgets.money import money_text
+from turtlebox.console.window.actions import Host
+from turtlebox.control.change import Change
+from turtlebox.control.live_query import LiveQuery
+from turtlebox.control.settings import Preferences
+from turtlebox.game.order import Status
+from turtlebox.ledger.listing import find_orders, stream_orders
+from turtlebox.ledger.rows import OrderRow
+from turtlebox.ledger.search import Filter
+from turtlebox.ledger.store import Ledger
+from turtlebox.ledger.totals import Totals, add_range
+
+_PAGE = 100
+_RELOAD_MS = 30
+_TALL = 600  # From this height there is room for the history under the list.
+
+
+def _alters_list(change: Change) -> bool:
+    """One more pack of the order on stage does not."""
+    return (
+        change.many
+        or change.queue
+        or any(
+            not (was and was.status is row.status is Status.PLAYING and was.opened != row.opened)
+            for was, row in change.rows
+        )
+    )
+
+
+def _stream_totals(ledger: Ledger) -> Totals:
+    totals = Totals()
+    add_range(totals, ledger, Filter(stream=ledger.stream), 0, ledger.last_number)
+    return totals
+
+
+class OrderList(Card):
+    """It reads the ledger as shown, so it gives away no turtle before the stage does."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self._host = host
+        self._controller = controller = host.controller
+        self._limit = _PAGE
+        self._sums = Totals()
+        self._listed = ""  # The search that the table answers.
+        self._short = self._history_open = False
+        self.heading = label(role="heading")
+        self.search = QLineEdit(clearButtonEnabled=True, maxLength=128)
+        self.search.setObjectName("ledgerSearch")
+        self.search.setProperty("role", "small")
+        self.search.setAccessibleName(tr("Find a buyer"))
+        self.search.setPlaceholderText(tr("Buyer, ref or #number"))
+        self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        self.orders = OrderModel(controller)
+        self.orders.setParent(self)
+        self.table, self.answer = OrderTable(self.orders), AnswerBar(host)
+        self.history = HistoryView(controller)
+        self.back = button(tr("Back to the list"), self._close_history, "flat", "close")
+        self.back.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.counts, self.takings = ElidedLabel("muted"), label(role="heading")
+        self.takings.setToolTip(tr("Takings, after refunds"))
+        layout = self.fill(row(self.heading, self.search, self.back, gap=16))
+        totals = stretched(row(), (self.counts, 1), (self.takings, 0))
+        stretched(layout, (self.table, 3), (self.answer, 0), (totals, 0), (self.history, 2))
+        self.history.retranslate()
+        self.wish_strip = WishStrip(host, self)
+
+        self._totals = LiveQuery(controller, self, self._show_totals, when=_alters_list)
+        self._found = LiveQuery(controller, self, self._show_found, when=_alters_list)
+        for query in (self._totals, self._found):
+            query.failed.connect(host.notice.show_error)
+        # Orders can arrive by the hundred, and one reload covers them all.
+        self._timer = QTimer(self, singleShot=True, interval=_RELOAD_MS)
+        self._timer.timeout.connect(self.reload)
+        controller.changed.connect(self._follow)
+        self.search.textChanged.connect(self._search)
+        self.table.selectionModel().selectionChanged.connect(self._refresh)
+        self.table.verticalScrollBar().valueChanged.connect(self._scrolled)
+        self.table.activated.connect(self.open_history)
+        self.table.dropped.connect(self._dropped)
+        self.table.menu_wanted.connect(host.order_menu_wanted)
+        self.table.wish_wanted.connect(self._offer_wishes)
+        self.answer.history_wanted.connect(self.open_history)
+        self.history.menu_wanted.connect(host.order_menu_wanted)
+        self.reload()
+        self._totals.watch(lambda ledger, _: _stream_totals(ledger))
+
+    def reload(self) -> None:
+        if self._typed:
+            self._show(self._listed, self.orders.numbers)
+        else:
+            with self._host.notice.reporting():
+                self._show("", stream_orders(self._controller.shown_ledger, self._limit))
+
+    def set_short(self, short: bool) -> None:
+        self._short = short
+        self.set_tight(short)
+        self.table.set_short(short)
+        self._refresh()
+
+    def open_history(self) -> None:
+        self._history_open = True
+        self._refresh()
+
+    def clear(self) -> None:
+        """Back to the whole list, with nothing selected."""
+        self.search.clear()
+        self.table.clearSelection()
+        self.wish_strip.hide()
+        self._close_history()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._refresh()
+
+    @property
+    def _typed(self) -> str:
+        return drop_controls(self.search.text()).strip()
+
+    def _follow(self, change: Change) -> None:
+        if isinstance(change.settings, Preferences):
+            self._show_totals(self._sums)
+        if (_alters_list(change) or change.settings) and not self._timer.isActive():
+            self._timer.start()
+
+    def _search(self) -> None:
+        if typed := self._typed:
+            self._found.watch(lambda ledger, _: find_orders(ledger, typed))
+        else:
+            self._found.stop()
+            self.reload()
+
+    def _show_found(self, found: list[OrderRow]) -> None:
+        self._show(self._typed, [order.number for order in found])
+
+    def _show_totals(self, totals: Totals) -> None:
+        self._sums = totals
+        self.counts.setText(joined(all_orders_text(totals), turtles_text(totals.turtles)))
+        settings, takings = self._controller.settings, sorted(totals.takings.items())
+        amounts = (money_text(settings, amount, currency) for currency, amount in takings)
+        self.takings.setText(" + ".join(amounts))
+
+    def _show(self, typed: str, numbers: list[int]) -> None:
+        if is_new := typed != self._listed:
+            self._listed, self._history_open = typed, False
+            self.table.clearSelection()
+            self.table.scrollToTop()
+        self.table.empty_text = (
+            tr("No buyer, ref or number matches.")
+            if typed
+            else tr("No orders yet. Type a buyer's name above, or drop a shop's order file here.")
+        )
+        self.table.show_orders(numbers)
+        if is_new and typed:
+            self.table.selectRow(0)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        controller, place = self._controller, self.table.selected_place()
+        selected = None if place is None else self.orders.row_at(place)
+        detailed = selected or controller.shown_ledger.on_stage_row
+        tall = self.height() >= _TALL
+        only_history = bool(detailed) and self._history_open and not tall
+        with_history = only_history or (tall and bool(detailed))
+        self.table.setHidden(only_history)
+        self.history.setVisible(with_history)
+        self.back.setVisible(only_history)
+        self.history.show_order(detailed if with_history else None)
+        self.answer.show_order(None if only_history else selected, offer_history=not tall)
+        waiting = controller.queue.count()
+        self.heading.setText(joined(tr("Ledger"), (waiting and tr("{n} waiting", n=waiting)) or ""))
+        for each in (self.counts, self.takings):
+            each.setHidden(self._short or only_history or bool(selected and not tall))
+
+    def _close_history(self) -> None:
+        self._history_open = False
+        self._refresh()
+
+    def _scrolled(self, top: int) -> None:
+        self.wish_strip.hide()
+        if (
+            top == self.table.verticalScrollBar().maximum()
+            and self.orders.rowCount() >= self._limit
+        ):
+            self._limit += _PAGE
+            self._timer.start()
+
+    def _offer_wishes(self, number: int, line: QRect) -> None:
+        line.moveTopLeft(self.table.viewport().mapTo(self, line.topLeft()))
+        self.wish_strip.open_for(number, line)
+
+    def _dropped(self, number: int, place: int) -> None:
+        on_stage = self._controller.shown_ledger.on_stage_row
+        passed = {number, on_stage.number if on_stage else None}
+        ahead = [each for each in self.orders.numbers[:place] if each not in passed]
+        if not self._listed:
+            with self._host.notice.reporting():
+                self._controller.orders.move(number, len(ahead))

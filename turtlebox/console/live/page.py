@@ -1,0 +1,75 @@
+"""The Live page: the stage's clear area, the play panel, the Buy form and the ledger."""
+
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QLayout
+
+from turtlebox.console.chat.strip import ChatStrip
+from turtlebox.console.live.order_list import OrderList
+from turtlebox.console.playing.colour_pad import COLOUR_DIGITS
+from turtlebox.console.playing.panel import PlayPanel
+from turtlebox.console.playing.preview import Preview
+from turtlebox.console.selling.buy_form import BuyForm
+from turtlebox.console.widgets.basic import GAP, SPACE, column, row, stretched
+from turtlebox.console.widgets.page import Page
+from turtlebox.console.window.actions import Host
+from turtlebox.stage.settings import StageSettings
+
+_PLAY_WIDTH, _LEDGER_WIDTH = 292, 388  # The least, below which the preview gives way.
+_MAX_PREVIEW_SHARE = 0.48
+_MIN_PREVIEW_WIDTH = 120
+_SHORT = 500  # Below this height the tiers and wishes go under More.
+
+
+class LivePage(Page):
+    """Compact, it has no preview, and the rest is one column."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self._host = host
+        self._compact = False
+        self.preview = Preview(host.controller)
+        self.buy, self.play, self.ledger = BuyForm(host), PlayPanel(host), OrderList(host)
+        self.chat = ChatStrip(host)
+        self.play.setMinimumWidth(_PLAY_WIDTH)
+        self.ledger.setMinimumWidth(_LEDGER_WIDTH)
+        self.game_slot = column(self.play)
+        self._sales = stretched(column(), (self.buy, 0), (self.chat, 0), (self.ledger, 1))
+        self._columns = row(self.preview, self.game_slot, self._sales)
+        self._columns.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
+        self.setLayout(self._columns)
+        self.setFocusProxy(self.buy)
+        self.buy.bags_typed.connect(self._count_bags)
+        host.controller.settings.changed.connect(self._fit)
+        host.services.stage_window.open_changed.connect(self._fit)
+        self.set_compact(False)
+
+    def set_compact(self, compact: bool) -> None:
+        self._compact = compact
+        self.preview.setHidden(compact)
+        direction, layout = QBoxLayout.Direction, self._columns
+        layout.setDirection(direction.TopToBottom if compact else direction.LeftToRight)
+        layout.setStretch(1, 0 if compact else _PLAY_WIDTH)
+        layout.setStretch(2, _LEDGER_WIDTH)
+        space, side = (4, GAP // 2) if compact else (SPACE, SPACE)
+        layout.setContentsMargins(side, space, side, 0)
+        layout.setSpacing(space)
+        self._sales.setSpacing(space)
+        self.buy.set_tight(compact)
+        self.play.set_short(compact)
+        self.ledger.set_short(compact)
+        self._fit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _fit(self) -> None:
+        self.buy.set_short(self.height() < _SHORT)
+        self.preview.low_frame_rate = self._host.services.stage_window.is_open
+        clear = self._host.controller.settings.get(StageSettings).clear_area
+        room = self.width() - _PLAY_WIDTH - _LEDGER_WIDTH - 4 * SPACE
+        wanted = (self.height() - SPACE) * clear.width() / clear.height()
+        width = min(wanted, room, self.width() * _MAX_PREVIEW_SHARE)
+        self.preview.setFixedWidth(max(int(width), _MIN_PREVIEW_WIDTH))
+
+    def _count_bags(self, digits: str) -> None:
+        self.play.press_colours([COLOUR_DIGITS.index(digit) for digit in digits])

@@ -1,0 +1,119 @@
+"""The bars at the foot of the console: how orders are played, and who is on."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+
+from turtlebox.common.formatting import joined
+from turtlebox.common.text import tr
+from turtlebox.console.playing.panel import PlayPanel
+from turtlebox.console.widgets.basic import MARGIN, allow, button, describe, plain_caption, row
+from turtlebox.console.window.actions import Host
+from turtlebox.control.auto_play import AutoMode
+from turtlebox.control.settings import Preferences
+from turtlebox.control.timeline import SPEEDS
+
+_NAME_WIDTH = 160
+
+
+def use_real_bags(host: Host, on: bool) -> None:
+    host.controller.settings.update(Preferences, real_bags=on)
+    host.notice.show_message(
+        tr("Orders that have not begun are played with real bags.")
+        if on
+        else tr("Orders that have not begun are simulated.")
+    )
+
+
+def run_whole_queue(host: Host, on: bool) -> None:
+    if on:
+        host.controller.auto.run_queue()
+    else:
+        host.controller.auto.pause()
+
+
+class ModeBar(QWidget):
+    def __init__(self, host: Host, panel: PlayPanel) -> None:
+        super().__init__()
+        self._host = host
+        self.real_bags = QCheckBox(tr("Real bags"))
+        self.real_bags.setToolTip(tr("You open real bags, and press the colour of each turtle"))
+        self.whole_queue = QCheckBox(tr("Run the whole queue"))
+        self.speed = QComboBox()
+        self.speed.setProperty("role", "flat")
+        self.speed.addItems([tr("Speed {speed}×", speed=f"{speed:g}") for speed in SPEEDS])
+        describe(self.speed, tr("Speed"), tr("Speed (Ctrl+- and Ctrl+=)"))
+        for each in (self.real_bags, self.whole_queue, self.speed):
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setLayout(row(self.real_bags, self.whole_queue, self.speed, gap=MARGIN))
+        self.real_bags.clicked.connect(self._switch_real_bags)
+        self.whole_queue.clicked.connect(self._switch_whole_queue)
+        self.speed.activated.connect(self._set_speed)
+        panel.refreshed.connect(self._refresh)
+        self._refresh()
+
+    def change_speed(self, steps: int) -> None:
+        self._set_speed(min(max(self.speed.currentIndex() + steps, 0), len(SPEEDS) - 1))
+
+    def _switch_real_bags(self, on: bool) -> None:
+        with self._host.notice.reporting():
+            use_real_bags(self._host, on)
+        self._refresh()
+
+    def _switch_whole_queue(self, on: bool) -> None:
+        with self._host.notice.reporting():
+            run_whole_queue(self._host, on)
+        self._refresh()
+
+    def _set_speed(self, index: int) -> None:
+        with self._host.notice.reporting():
+            self._host.controller.settings.update(Preferences, speed=SPEEDS[index])
+        self._refresh()
+
+    def _refresh(self) -> None:
+        controller = self._host.controller
+        preferences = controller.settings.get(Preferences)
+        self.real_bags.setChecked(preferences.real_bags)
+        self.whole_queue.setChecked(controller.auto.mode is AutoMode.QUEUE)
+        nearest = min(SPEEDS, key=lambda speed: abs(speed - preferences.speed))
+        self.speed.setCurrentIndex(SPEEDS.index(nearest))
+        for each in (self.whole_queue, self.speed):
+            each.setHidden(controller.play.real_bags)
+
+
+class SlimBar(QWidget):
+    """Stands in for the play panel while another page is open."""
+
+    def __init__(self, host: Host, panel: PlayPanel) -> None:
+        super().__init__()
+        self._panel = panel
+        self._playback = host.controller.playback
+        self.who = button(clicked=partial(host.show_page, "live", ""), role="offer")
+        self.who.setToolTip(tr("Back to Live"))
+        self.buttons = {
+            name: button(panel.buttons[name].text(), partial(panel.press, name), "chip")
+            for name in ("unbox", "next")
+        }
+        for each in (self.who, *self.buttons.values()):
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.setLayout(row(self.who, *self.buttons.values()))
+        panel.refreshed.connect(self._refresh)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if self.isHidden():
+            return
+        board, text = self._panel.board, tr("Nobody is on stage.")
+        if self._playback.shown_order:
+            elide = Qt.TextElideMode.ElideRight
+            name = self.fontMetrics().elidedText(board.buyer.text(), elide, _NAME_WIDTH)
+            text = joined(name, board.wish.text(), f"{board.unit.text()} {board.count.text()}")
+        self.who.setText(plain_caption(text))
+        for name, each in self.buttons.items():
+            twin = self._panel.buttons[name]
+            each.setHidden(twin.isHidden())
+            allow(each, "" if twin.isEnabled() else twin.accessibleDescription())

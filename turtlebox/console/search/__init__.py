@@ -1,1 +1,0 @@
-"""The search that answers viewers' questions."""
