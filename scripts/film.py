@@ -18,7 +18,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QGuiApplication, QImage, QPainter, QRegion
 
 from tests.stage.scenes import picture
-from tests.support import Clock, buy
+from tests.support import Clock, bags, buy
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.language import LANGUAGE_NAMES, set_language
 from turtlebox.control.controller import Controller, open_controller
@@ -55,10 +55,10 @@ def play(controller: Controller, *, real_bags: bool) -> Iterator[None]:
     yield from wait(3)
     if not real_bags:
         controller.auto.run_order()
-    bags = Random(4)
+    in_bags = Random(4)
     while not (order := controller.playback.shown_order).state.finished:
         if real_bags and not controller.playback.committed_order.over:
-            controller.play.turtle(bags.choice(order.rules.colours).id)
+            bags(controller, in_bags.choice(order.rules.colours).id)
         yield from wait(1.5)
     yield from wait(4)
 

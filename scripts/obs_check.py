@@ -32,6 +32,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QImage, QPainter
 from PySide6.QtWidgets import QApplication, QLabel
 
+from tests.support import bags
 from turtlebox.common.disk import DataFolder
 from turtlebox.control.controller import Controller, open_controller
 from turtlebox.control.purchases import PurchaseRequest
@@ -259,7 +260,7 @@ def main() -> int:
         with open_controller(DataFolder(Path(scratch)), clock=lambda: 0.0) as controller:
             controller.sales.buy(PurchaseRequest(buyer="小玥", packs=20, wishes=("red",)))
             for colour in ("green", "red", "purple", "pink", "blue", "cyan", "yellow", "white"):
-                controller.play.turtle(colour)
+                bags(controller, colour)
             controller.playback.jump_to_end()
             return not all(list(checks(controller, folder)))
 

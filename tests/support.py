@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from turtlebox.control.purchases import PurchaseRequest
+from turtlebox.control.settings import Preferences
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
@@ -57,6 +58,19 @@ def settle(controller):
     ):
         wait(controller, 0.2)
     wait(controller, 3)
+
+
+def bags(controller, *colours):
+    """Enters real bags, with Real bags on for just that long."""
+    was_on = controller.play.real_bags or controller.settings.get(Preferences).real_bags
+    if not was_on:
+        controller.settings.update(Preferences, real_bags=True)
+    try:
+        for colour in colours:
+            controller.play.turtle(colour)
+    finally:
+        if not was_on:
+            controller.settings.update(Preferences, real_bags=False)
 
 
 def buy(controller, buyer="小玥", packs=10, lucky=None, **more):

@@ -18,6 +18,7 @@ from hypothesis.stateful import (
 )
 
 from tests.support import Clock, buy, wait
+from tests.support import bags as enter_bags
 from turtlebox import Grid
 from turtlebox.cli.main import main
 from turtlebox.common.disk import DataFolder
@@ -161,7 +162,7 @@ class Night(RuleBasedStateMachine):
     def real_bags(self, colours, undos, wrong):
         before = [self.on_stage.state] if self.on_stage else []
         for colour in colours:
-            if self.attempt(self.play.turtle, colour):
+            if self.attempt(enter_bags, self.controller, colour):
                 before.append(self.on_stage.state)
         for _ in range(min(undos, len(before) - 1)):
             self.play.undo()

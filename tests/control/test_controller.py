@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.support import buy, settle, wait
+from tests.support import bags, buy, settle, wait
 from turtlebox import Grid
 from turtlebox.common.errors import BadInputError, NotNowError, StorageError
 from turtlebox.control.auto_play import AutoMode
@@ -243,10 +243,10 @@ def test_the_live_table_follows_each_step(qapp, folder):
     with open_controller(folder, table) as controller:
         buy(controller, packs=2)
         (
-            controller.play.turtle("red"),
-            controller.play.turtle("blue"),
+            bags(controller, "red"),
+            bags(controller, "blue"),
             controller.play.undo(),
-            controller.play.turtle("pink"),
+            bags(controller, "pink"),
         )
         assert table.cells[:3] == ("red", "pink", None)
         controller.play.next()

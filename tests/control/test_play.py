@@ -1,7 +1,7 @@
 import pytest
 
 from tests.ledger.nights import alter
-from tests.support import Clock, buy, settle
+from tests.support import Clock, bags, buy, settle
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.control.controller import open_controller
 from turtlebox.game.entries import Edit
@@ -12,7 +12,7 @@ from turtlebox.ledger.store import Ledger
 def test_a_correction_is_previewed_before_it_is_stored(controller):
     buy(controller, packs=2, lucky="red")
     for colour in ("red", "green", "pink"):
-        controller.play.turtle(colour)
+        bags(controller, colour)
     before, after, dropped = controller.play.preview_correction(1, "blue")
     assert (before.bonus, after.bonus, after.opened, dropped) == (1, 0, 2, 1)
     assert controller.ledger.order(1).state == before
@@ -23,7 +23,7 @@ def test_a_correction_is_previewed_before_it_is_stored(controller):
 
 def test_a_correction_can_give_a_finished_order_more_packs(controller):
     buy(controller, packs=1, lucky="red")
-    controller.play.turtle("blue")
+    bags(controller, "blue")
     settle(controller)
     controller.play.correct(1, "red")
     assert (controller.playback.shown_order.status, controller.playback.scene.best) == (
@@ -34,7 +34,7 @@ def test_a_correction_can_give_a_finished_order_more_packs(controller):
 
 def test_wish_and_packs_change_again_once_every_bag_is_undone(controller):
     buy(controller)
-    controller.play.turtle("red"), controller.play.undo()
+    bags(controller, "red"), controller.play.undo()
     controller.orders.edit(1, Edit(packs=5, wishes=("blue",)))
     shown = controller.playback.shown_order
     assert (shown.state.packs_left, shown.first_wish) == (5, "blue")

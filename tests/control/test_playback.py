@@ -1,4 +1,4 @@
-from tests.support import buy, wait
+from tests.support import bags, buy, wait
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.match.frame import Frame
 from turtlebox.stage.match.layout import layout_of
@@ -16,10 +16,10 @@ def stage_count(controller, count):
 
 def test_the_consoles_counts_are_the_stages_at_every_instant(controller):
     buy(controller, packs=2, lucky="red")
-    seen, bags = set(), ["red", "blue", "red", "pink", "green"]
+    seen, in_bags = set(), ["red", "blue", "red", "pink", "green"]
     for step in range(300):
-        if bags and step % 50 == 0:
-            controller.play.turtle(bags.pop(0))
+        if in_bags and step % 50 == 0:
+            bags(controller, in_bags.pop(0))
         on_stage = (
             stage_count(controller, lambda state: state.opened),
             stage_count(controller, lambda state: state.bonus),

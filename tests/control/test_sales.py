@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import Clock, buy, settle, wait
+from tests.support import Clock, bags, buy, settle, wait
 from turtlebox import Grid
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.control.controller import open_controller
@@ -15,11 +15,6 @@ from turtlebox.ledger.totals import all_totals
 DEALS = Rules(
     deals=(Deal(10, free_packs=1, wishes=2), Deal(20)), prizes=(Prize("贴纸", turtles=2),)
 )
-
-
-def bags(controller, *colours):
-    for colour in colours:
-        controller.play.turtle(colour)
 
 
 def void(controller, number):

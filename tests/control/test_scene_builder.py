@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support import buy, settle
+from tests.support import bags, buy, settle
 from turtlebox.control.audience import AudienceSettings, Tally
 from turtlebox.control.forecast import wait_for_odds_like
 from turtlebox.control.settings import Preferences
@@ -15,7 +15,7 @@ def play(controller, buyer, packs, draws):
     wait_for_odds_like(controller.ledger.order(number))
     controller.play.next()
     for colour in draws:
-        controller.play.turtle(colour)
+        bags(controller, colour)
     settle(controller)
     assert controller.playback.scene.order.state.finished
     return controller.playback.scene.order

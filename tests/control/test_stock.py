@@ -1,7 +1,7 @@
 import pytest
 
 from tests.ledger.test_summary import PRIZES, play_sealed
-from tests.support import buy, settle, ship
+from tests.support import bags, buy, settle, ship
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.progress import no_progress
 from turtlebox.control import stock
@@ -53,7 +53,7 @@ def test_free_games_take_nothing_and_real_bags_only_prizes(controller):
     play_sealed(controller, "Viewer", "red", "blue", free_game=True)
     number = buy(controller, packs=2).number
     controller.play.next()
-    controller.play.turtle("red"), controller.play.turtle("blue")
+    bags(controller, "red"), bags(controller, "blue")
     buy(controller, "Viewer", free_game=True)
     assert levels(controller, RED, STICKER) == [(10, 0, 10), (5, 1, 4)]
     ship(controller, number)

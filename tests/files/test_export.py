@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 from tests.files.orders.files import REF
-from tests.support import buy, ship
+from tests.support import bags, buy, ship
 from turtlebox.common.errors import BadInputError, StorageError
 from turtlebox.common.language import set_language
 from turtlebox.control.settings import SalesSettings
@@ -47,7 +47,7 @@ def play(controller, buyer, *colours, **more):
     buy(controller, buyer, len(colours), **more)
     controller.play.next()
     for colour in colours:
-        controller.play.turtle(colour)
+        bags(controller, colour)
 
 
 def test_xlsx_keeps_text_as_text_and_numbers_as_numbers(controller, tmp_path):
@@ -113,7 +113,7 @@ def test_wishes_prizes_free_packs_continuations_and_tracking_are_exported(contro
     buy(controller, packs=2, lucky="red,blue")
     controller.play.next()
     for colour in ("green", "pink", "white"):
-        controller.play.turtle(colour)
+        bags(controller, colour)
     controller.shipping.set_note(1, "=轻放")
     controller.shipping.ship_with(1, "SF1")
     controller.sales.gift_one_pack(1)

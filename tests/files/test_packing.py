@@ -1,6 +1,6 @@
 from tests.files.test_export import sheet_of
 from tests.ledger.test_summary import PRIZES, play_sealed
-from tests.support import buy, ship
+from tests.support import bags, buy, ship
 from turtlebox.control.settings import SalesSettings
 from turtlebox.files.packing import PackingList, export_packing
 from turtlebox.ledger.parcels import unshipped_parcels
@@ -18,14 +18,14 @@ def test_the_packing_list_has_what_is_owed_and_what_to_pick(controller, tmp_path
     for ships in (True, False):
         number = buy(controller, "Void", 5).number
         controller.play.next()
-        controller.play.turtle("pink")
+        bags(controller, "pink")
         controller.orders.refund(number, reason="", amount=0, ships=ships, void=True)
     never_played = buy(controller, "Never played").number
     controller.orders.refund(never_played, reason="", amount=0, ships=True, void=True)
     play_sealed(controller, "Viewer", "red", free_game=True)
     buy(controller, "Playing")
     controller.play.next()
-    controller.play.turtle("white")
+    bags(controller, "white")
     controller.shipping.answer_namesake(3, 1)
     controller.shipping.set_note(1, "轻放")
 

@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import closing
 
-from tests.support import buy, settle, ship
+from tests.support import bags, buy, settle, ship
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.entries import Edit
 from turtlebox.game.prices import Costs
@@ -26,10 +26,10 @@ def play_a_night(controller):
     controller.play.unbox()
     controller.play.skip()
     controller.play.next()
-    controller.play.turtle("green")
+    bags(controller, "green")
     controller.play.undo()
     for colour in ("red", "blue", "blue", "green"):
-        controller.play.turtle(colour)
+        bags(controller, colour)
     controller.orders.refund(2, reason="少发一只", amount=100, ships=True, void=False)
     controller.orders.refund(3, reason="拍错了", amount=995, ships=False, void=True)
     ship(controller, 1)

@@ -4,7 +4,7 @@ import pytest
 
 from tests.benchmarks.large_ledger import build_ledger
 from tests.ledger.nights import alter, spoil
-from tests.support import buy
+from tests.support import bags, buy
 from turtlebox.cli.main import main
 from turtlebox.game.entries import Draw, Start
 from turtlebox.ledger.check import MAX_LISTED, check_ledger
@@ -142,7 +142,7 @@ def test_many_problems_are_counted_but_not_all_listed(folder):
 @pytest.mark.parametrize("turtles", [("blue",), ()])
 def test_a_continuation_must_start_where_the_earlier_order_ended(controller, turtles):
     buy(controller, packs=1)
-    controller.play.turtle("red")
+    bags(controller, "red")
     controller.sales.continue_order(1)
     controller.ledger.append([2], Start(turtles=turtles))
     controller.ledger.append([2], Draw(colour="pink", manual=True))

@@ -1,4 +1,4 @@
-from tests.support import buy, settle, wait
+from tests.support import bags, buy, settle, wait
 from turtlebox.control.settings import Preferences
 from turtlebox.ledger.totals import all_totals
 
@@ -6,24 +6,29 @@ from turtlebox.ledger.totals import all_totals
 def test_rows_and_totals_leave_out_turtles_still_in_their_bags(controller):
     buy(controller, packs=1)
     controller.play.unbox()
-    with controller.shown_reader()() as for_a_task:
+    with controller.shown_ledger.snapshot(controller.folder) as for_a_task:
         for ledger in (controller.shown_ledger, for_a_task):
             row = ledger.row(1)
             assert (row.status, row.opened, row.turtles) == ("playing", 0, {})
+            assert ledger.order(1).draws == []
+            assert ledger.order(1).revealed_seed is None
             assert (all_totals(ledger).turtles, ledger.largest_hauls(5)) == (0, [])
     settle(controller)
     assert controller.shown_ledger.largest_hauls(5) == [controller.ledger.row(1)]
     assert all_totals(controller.shown_ledger) == all_totals(controller.ledger)
 
 
-def test_row_changed_tells_of_every_change_to_the_shown_ledger(controller):
+def test_changed_tells_of_every_change_to_the_shown_ledger(controller):
     rows = {}
 
-    def follow(was, row):
-        assert rows.get(row.number) == was
-        rows[row.number] = row
+    def follow(change):
+        for was, row in change.rows:
+            assert rows.get(row.number) == was
+            rows[row.number] = row
+        if change.many:
+            rows.update((row.number, row) for row in controller.shown_ledger.rows())
 
-    controller.playback.row_changed.connect(follow)
+    controller.changed.connect(follow)
     play, orders = controller.play, controller.orders
     buy(controller, packs=12), buy(controller), buy(controller)
     for command in (
@@ -46,7 +51,7 @@ def test_of_equal_hauls_the_latest_is_first(controller):
     for _ in range(3):
         buy(controller, packs=1)
         controller.play.next()
-        controller.play.turtle("red")
+        bags(controller, "red")
         settle(controller)
     assert [row.number for row in controller.shown_ledger.largest_hauls(2)] == [3, 2]
 

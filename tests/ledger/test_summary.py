@@ -5,7 +5,7 @@ from functools import cache
 from itertools import count, pairwise
 from unittest.mock import patch
 
-from tests.support import SAMPLES, buy, ship
+from tests.support import SAMPLES, bags, buy, ship
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.control.controller import open_controller
 from turtlebox.control.settings import SalesSettings
@@ -92,7 +92,7 @@ def test_free_games_count_in_no_figure_and_free_packs_are_not_sold(controller):
     buy(controller, "Buyer", 2)
     controller.play.next()
     for colour in ("red", "blue", "green"):
-        controller.play.turtle(colour)
+        bags(controller, colour)
     controller.sales.gift_one_pack(2)
     summary = summarise(controller.ledger, 1, Costs(turtle=1, postage=100))
     assert (summary.free_games, summary.free_packs, summary.continuations) == (1, 1, 1)
@@ -118,8 +118,8 @@ def test_summaries_packing_and_stock_reconcile_after_any_steps(controller, monke
         lambda: buy(controller, chance.choice("abc"), chance.randint(1, 3)),
         lambda: buy(controller, "Viewer", 2, free_game=True),
         *[lambda: (controller.play.next(), controller.play.skip())] * 2,
-        lambda: (controller.play.next(), controller.play.turtle("red")),
-        lambda: controller.play.turtle(chance.choice(PRIZES.colours).id),
+        lambda: (controller.play.next(), bags(controller, "red")),
+        lambda: bags(controller, chance.choice(PRIZES.colours).id),
         lambda: controller.sales.gift_one_pack(some()),
         lambda: orders.refund(some(), reason="", amount=1, ships=either(), void=either()),
         *[lambda: ship(controller, some(), shipped=chance.random() < 0.8)] * 2,

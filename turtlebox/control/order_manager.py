@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from msgspec import UNSET
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
 from turtlebox.common.errors import NotNowError
@@ -16,6 +17,7 @@ from turtlebox.control.writer import LedgerWriter
 from turtlebox.game.entries import Carry, Edit, Entry, Hold, Refund, Start, now
 from turtlebox.game.order import Status
 from turtlebox.ledger.buyers import rename
+from turtlebox.ledger.continuations import table_owner
 from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.store import Ledger
 
@@ -44,12 +46,20 @@ class OrderManager(QObject):
         self._writer.publish_all()
 
     def refund(self, number: int, *, reason: str, amount: int, ships: bool, void: bool) -> None:
-        reason = clean_text(reason.strip(), tr("A reason"), 200)
-        entries: list[tuple[int, Entry]] = [
-            (number, Refund(reason=reason, amount=amount, ships=ships, void=void))
-        ]
+        self._append_refund(number, Refund(reason=reason, amount=amount, ships=ships, void=void))
+
+    def void_unpaid(self, number: int, *, reason: str, ships: bool = False) -> None:
+        """Void an order that no money came for, so that it is in neither takings nor refunds."""
+        row = self._ledger.row(number)
+        refund = Refund(reason=reason, amount=0, ships=ships, void=row.status is not Status.VOID)
+        self._append_refund(number, refund, Edit(amount=row.refunded))
+
+    def _append_refund(self, number: int, refund: Refund, *first: Entry) -> None:
+        refund = replace(refund, reason=clean_text(refund.reason.strip(), tr("A reason"), 200))
+        entries = [(number, entry) for entry in (*first, refund)]
         later = self._writer.order
-        if void and later and later.continues == number and not (later.begun or later.void):
+        owner = later and later.continues and table_owner(self._ledger, later.continues)
+        if refund.void and later and owner == number and not (later.begun or later.void):
             entries.append((later.number, Start(turtles=())))
         self._writer.append_each(entries)
 

@@ -35,6 +35,7 @@ def order_view(
         seal=None if real_bags(settings, order.mode) else order.seal,
         phrase=order.phrase,
         free_game=order.free_game,
+        on_the_house=bool(order.continues) and not order.amount,
         outs=() if order.void else outs(order.rules, order.wishes, shown),
         continues=order.continues,
         earlier_turtles=earlier_turtles(ledger, order.number) if order.continues else None,

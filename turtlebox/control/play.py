@@ -10,7 +10,7 @@ from turtlebox.control.playback import Playback
 from turtlebox.control.settings import SalesSettings
 from turtlebox.control.writer import LedgerWriter, Step
 from turtlebox.game.entries import Draw, Hold, Start, Undo
-from turtlebox.game.events import GameState
+from turtlebox.game.events import Event, GameState
 from turtlebox.game.order import Order, Status
 from turtlebox.game.rules import Rules
 from turtlebox.ledger.continuations import table_owner
@@ -37,9 +37,11 @@ class Play:
 
     @property
     def real_bags(self) -> bool:
-        """Whether the next pack is a real bag: by the order's mode, else by the setting."""
-        order = self._writer.order
-        return real_bags(self._settings, order.mode if order else None)
+        """Whether the next pack is a real bag: by its order's mode, else by the setting."""
+        if order := self._writer.order:
+            return real_bags(self._settings, order.mode)
+        number = self._playback.next_up
+        return real_bags(self._settings, self._ledger.row(number).mode if number else None)
 
     def upcoming_rules(self) -> Rules:
         """The rules of the order that would come on next, else those in force."""
@@ -58,7 +60,15 @@ class Play:
 
     def turtle(self, colour: str) -> None:
         """Record the turtle that came out of a real bag."""
-        self._play(lambda order: order.add(Draw(colour=order.rules.colour(colour).id, manual=True)))
+
+        def step(order: Order) -> list[Event]:
+            draw = Draw(colour=order.rules.colour(colour).id, manual=True)
+            # A stray colour would take away the order's seal for good.
+            if not real_bags(self._settings, order.mode):
+                raise NotNowError(tr("This order is simulated: it takes no colours. Press Unbox."))
+            return order.add(draw)
+
+        self._play(step)
 
     def undo(self) -> None:
         """Take back the last real-bag turtle."""

@@ -18,7 +18,7 @@ from turtlebox.game.entries import Edit, TopUp
 from turtlebox.game.order import Mode, Order, Status
 from turtlebox.game.play import check_packs
 from turtlebox.ledger.buyers import buyers_named, spent_this_stream
-from turtlebox.ledger.continuations import continuation_of
+from turtlebox.ledger.continuations import continuation_of, table_owner
 from turtlebox.ledger.rows import OrderRow
 
 
@@ -27,6 +27,12 @@ class Sale(NamedTuple):
 
     row: OrderRow
     repeat: bool
+
+
+class Offer(NamedTuple):
+    packs: int
+    wishes: tuple[str, ...]
+    amount: int
 
 
 class Sales:
@@ -66,6 +72,14 @@ class Sales:
             lambda ledger, progress: purchases.sell(ledger, terms, requests, links, progress)
         )
 
+    def go_on_offer(self, number: int) -> Offer:
+        """The last packs and wishes that were paid for at this order's table, at the list price."""
+        row = self._ledger.row(number)
+        while row.continues and (row.on_the_house or row.status is Status.VOID):
+            row = self._ledger.row(row.continues)
+        packs = self._ledger.order(row.number).first_packs
+        return Offer(packs, row.wishes, self._settings.get(SalesSettings).prices.price(packs))
+
     def continue_order(
         self,
         number: int,
@@ -73,11 +87,15 @@ class Sales:
         amount: int | None = None,
         wishes: tuple[str, ...] | None = None,
     ) -> OrderRow:
-        """Queue a continuation first: by default the same packs and wishes, at the list price."""
-        earlier = self._ledger.order(number)
-        packs = earlier.first_packs if packs is None else packs
+        """Queue a continuation first, by default on the terms of `go_on_offer`."""
+        number = table_owner(self._ledger, number)
+        earlier, offer = self._ledger.order(number), self.go_on_offer(number)
+        packs = offer.packs if packs is None else packs
         if wishes is None:
-            wishes = earlier.wishes[: earlier.rules.deal_for(packs).wishes]
+            # A gift may have had room for only the first wishes, and those may have been changed.
+            unchanged = offer.wishes[: len(earlier.wishes)] == earlier.wishes
+            wishes = offer.wishes if unchanged else earlier.wishes
+            wishes = wishes[: earlier.rules.deal_for(packs).wishes]
         # The phrase is not copied: one that is known before the new seal proves nothing.
         return self.buy(
             PurchaseRequest(
@@ -88,23 +106,35 @@ class Sales:
     def gift_one_pack(self, number: int) -> OrderRow:
         return self.continue_order(number, packs=1, amount=0)
 
-    def top_up(self, number: int, packs: int, amount: int | None = None) -> OrderRow | None:
-        """Sell more packs. Returns the continuation, if they went into one.
+    def tops_up_in_place(self, number: int) -> bool:
+        """Whether more packs join this order. Else they become a continuation.
 
         A sealed order that has begun takes no top-up: its timing decides when the table is
-        judged, so someone who knew the seed could choose the haul.
+        judged, so someone who knew the seed could choose the haul. Nor does a gift, which is
+        counted apart, or an order in another currency than today's prices.
         """
         row = self._ledger.row(number)
-        if row.status is Status.FINISHED or (row.status, row.mode) == (Status.PLAYING, Mode.SEALED):
-            if (later := continuation_of(self._ledger, number)) is None:
-                return self.continue_order(number, packs, amount)
-            if self._ledger.row(later).status is Status.VOID:
-                return self.continue_order(later, packs, amount)
-            return self.top_up(later, packs, amount) or self._ledger.row(later)
-        if amount is None:
-            amount = self._settings.get(SalesSettings).prices.price(check_packs(packs))
-        self._writer.append([number], TopUp(packs=packs, amount=amount))
-        return None
+        return (
+            row.is_open
+            and row.mode is not Mode.SEALED
+            and not row.on_the_house
+            and row.currency == self._settings.get(SalesSettings).prices.currency
+        )
+
+    def top_up(self, number: int, packs: int, amount: int | None = None) -> OrderRow | None:
+        """Sell more packs, in today's currency. Returns the continuation, if they went into one."""
+        number = table_owner(self._ledger, number)
+        # A void order refuses a top-up, in its own words.
+        if self.tops_up_in_place(number) or self._ledger.row(number).status is Status.VOID:
+            if amount is None:
+                amount = self._settings.get(SalesSettings).prices.price(check_packs(packs))
+            self._writer.append([number], TopUp(packs=packs, amount=amount))
+            return None
+        if (later := continuation_of(self._ledger, number)) is None:
+            return self.continue_order(number, packs, amount)
+        if self._ledger.row(later).status is Status.VOID:
+            return self.continue_order(later, packs, amount)
+        return self.top_up(later, packs, amount) or self._ledger.row(later)
 
     def cap_warning(self, buyer: str, amount: int, buyer_id: int | None = None) -> str:
         """What to ask the operator before taking `amount` more from a buyer, or ""."""

@@ -64,6 +64,7 @@ class OrderView(Struct, frozen=True):
     seal: str | None = None
     phrase: str = ""
     free_game: bool = False  # Nothing was bought, and nothing ships.
+    on_the_house: bool = False
     outs: tuple[Out, ...] = ()
     continues: int | None = None
     earlier_turtles: int | None = None  # For a continuation, those of the orders before it.

@@ -25,6 +25,7 @@ class GameState(Struct, frozen=True):
     prizes: Mapping[str, int] = MappingProxyType({})
     deal: Deal | None = None  # Fixed when the first pack opens.
     won: int = 0  # The part of `bonus` that counts toward the deal's `max_bonus`.
+    free_due: int = 0  # The deal's free packs, until the first pack pays them.
     awards_pending: bool = False  # The pack that was just opened has more awards to pay.
 
     @property
@@ -45,6 +46,11 @@ class GameState(Struct, frozen=True):
     def capped(self) -> bool:
         """Whether the order has reached its cap, so that further awards pay nothing."""
         return self.room == 0
+
+    @property
+    def to_open(self) -> int:
+        """The packs left as people count them, with a deal's free ones from the start."""
+        return self.packs_left + self.free_due
 
     @property
     def leftover(self) -> Table:

@@ -99,7 +99,8 @@ class Game:
         """Add bought packs. Raises NotNowError once finished, BadInputError past the limit."""
         self._require_unfinished()
         bought = check_packs(self.state.bought + check_packs(packs))
-        self.state = replace(self.state, bought=bought)
+        free_due = 0 if self.state.deal else self.rules.deal_for(bought).free_packs
+        self.state = replace(self.state, bought=bought, free_due=free_due)
         return ToppedUp(packs, self.state)
 
     def play(self, draws: Iterable[str], top_ups: Iterable[TopUpAt] = ()) -> Iterator[Event]:
@@ -126,7 +127,7 @@ class Game:
     def _fix_deal(self) -> list[Award]:
         """Returns the award of its free packs, if it has any."""
         self.rules.check_wish_count(self.wishes, self.state.bought)
-        self.state = replace(self.state, deal=self._deal)
+        self.state = replace(self.state, deal=self._deal, free_due=0)
         return [self._pay(AwardKind.FREE, self._deal.free_packs)] if self._deal.free_packs else []
 
     def _place(self, colour: Colour) -> int | None:
@@ -190,13 +191,14 @@ def _first_state(rules: Rules, packs: int, start: Sequence[str | None]) -> GameS
     turtles = tuple(filter(None, cells))
     if any(rules.colour(turtle).hidden for turtle in turtles):
         raise BadInputError(tr("An order cannot start with a hidden turtle."))
+    free_due = rules.deal_for(packs).free_packs
     if not rules.has_table:
         if len(set(turtles)) < len(turtles):
             raise BadInputError(tr("Without a table, at most one turtle of a colour can wait."))
-        return GameState(packs, loose=turtles)
+        return GameState(packs, free_due=free_due, loose=turtles)
     if len(cells) > CELLS or len(turtles) == CELLS:
         raise BadInputError(tr("An order starts on nine cells, of which at least one is empty."))
-    return GameState(packs, table=(*cells, *EMPTY_TABLE[len(cells) :]))
+    return GameState(packs, free_due=free_due, table=(*cells, *EMPTY_TABLE[len(cells) :]))
 
 
 def _one_more(counts: Mapping[Key, int], key: Key) -> Mapping[Key, int]:

@@ -107,6 +107,10 @@ class OrderRow(msgspec.Struct, frozen=True, gc=False):
         return self.status in (Status.WAITING, Status.PLAYING)
 
     @property
+    def on_the_house(self) -> bool:
+        return bool(self.continues) and not self.amount
+
+    @property
     def parked(self) -> bool:
         return self.held and self.opened > 0
 

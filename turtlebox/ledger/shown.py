@@ -73,4 +73,5 @@ class ShownLedger(Ledger):
             [entry for step, entry in enumerate(order.entries) if step not in hidden],
             order.checkpoints[: shown.opened // CHECKPOINT_PACKS],
         )
+        earlier.mode, earlier.ask_wish, earlier.held = order.mode, order.ask_wish, order.held
         return earlier

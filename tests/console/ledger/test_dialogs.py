@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel, QMessageBox
 from tests.benchmarks.large_ledger import build_ledger
 from tests.console.ledger.test_panel import cells
 from tests.ledger.nights import alter
-from tests.support import buy, settle
+from tests.support import bags, buy, settle
 from turtlebox.console.ledger import backup_dialog, summary_dialog
 from turtlebox.console.ledger.backup_dialog import BackupDialog
 from turtlebox.console.ledger.check_dialog import CheckDialog
@@ -45,7 +45,7 @@ def real_bags(controller, buyer, amount):
     row = buy(controller, buyer, 2, lucky="red", amount=amount)
     controller.play.next()
     for colour in ("red", "blue", "blue", "green"):
-        controller.play.turtle(colour)
+        bags(controller, colour)
     settle(controller)
     return row.number
 

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QTableView
 
 from tests.benchmarks.large_ledger import build_ledger
 from tests.ledger.nights import alter
-from tests.support import buy, settle, ship, wait
+from tests.support import bags, buy, settle, ship, wait
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.language import set_language
 from turtlebox.console.ledger import listing
@@ -268,7 +268,7 @@ def test_deals_prizes_continuations_and_free_games_are_listed(controller, panel)
     buy(controller, packs=2, lucky="red,blue")
     controller.play.next()
     for colour in ("green", "pink", "white"):
-        controller.play.turtle(colour)
+        bags(controller, colour)
     assert "贴纸" not in everything(panel)
     settle(controller)
     controller.play.correct(1, "cyan")
@@ -339,7 +339,7 @@ def test_nothing_runs_ahead_of_the_stage(controller, panel, monkeypatch, real_ba
         ["red", "blue", "blue", *(c.id for c in controller.playback.committed_order.rules.colours)]
     )
     while not controller.playback.committed_order.over:
-        controller.play.turtle(next(colours)) if real_bags else controller.play.unbox()
+        bags(controller, next(colours)) if real_bags else controller.play.unbox()
     assert controller.playback.committed_order.state.bonus
     while not (shown := controller.playback.shown_order.state).finished:
         lines = cells(panel.history.table)
@@ -385,7 +385,7 @@ def test_the_list_always_equals_a_fresh_look_at_what_was_shown(
             controller.play.next,
             controller.play.undo,
         ),
-        lambda: controller.play.turtle(chance.choice(("red", "blue"))),
+        lambda: bags(controller, chance.choice(("red", "blue"))),
         lambda: wait(controller, 0.6),
         lambda: controller.sales.top_up(some(), 1),
         lambda: controller.orders.edit(

@@ -2,7 +2,7 @@ from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QApplication, QLineEdit, QSpinBox, QTableView, QWidget
 
 from tests.console.user import Key, click, ctrl, dialog, press, type_text
-from tests.support import buy, settle, wait
+from tests.support import bags, buy, settle, wait
 from turtlebox import GridHandler
 from turtlebox.console.playing.prompt import out_text
 from turtlebox.control.settings import Preferences, SalesSettings
@@ -133,16 +133,16 @@ def real_bags(console, colours, packs=10):
     controller.settings.update(Preferences, real_bags=True)
     buy(controller, packs=packs)
     for colour in colours.split():
-        controller.play.turtle(colour)
+        bags(controller, colour)
     return controller
 
 
 def test_outs_follow_the_stage(console):
     controller = real_bags(console, "red")
     settle(controller)
-    controller.play.turtle("blue"), controller.play.turtle("pink"), controller.play.turtle("red")
+    bags(controller, "blue"), bags(controller, "pink"), bags(controller, "red")
     for colour in ("green", "white"):
-        controller.play.turtle(colour)
+        bags(controller, colour)
     assert "10%" not in console.play.prompt.message.text()
     settle(controller)
     assert console.play.prompt.message.text() == f"{AwardKind.LINE.label}: Red (10%)"

@@ -3,7 +3,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication
 
 from tests.console.user import Key, click, compose, ctrl, press
-from tests.support import buy, settle
+from tests.support import bags, buy, settle
 from turtlebox.control.settings import Preferences
 
 
@@ -14,7 +14,7 @@ def controller(console):
     buy(controller, "小雨", 2, ref="A-3751")
     for buyer in ("小雨点", "阿布", "小雨"):
         buy(controller, buyer)
-    controller.play.turtle("red"), controller.play.turtle("blue")
+    bags(controller, "red"), bags(controller, "blue")
     settle(controller)
     controller.play.next()
     return controller

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMenu
 
 from tests.console.user import action, click, dialog
-from tests.support import buy, settle
+from tests.support import bags, buy, settle
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.prices import PriceList, Tier
 from turtlebox.game.rules import Deal, Rules
@@ -65,6 +65,7 @@ def test_saving_an_edit_answers_the_wish(console, controller):
 def test_correcting_a_played_order(console, controller):
     buy(controller)
     controller.play.unbox()
+    settle(controller)
     console.orders.edit(1)
     form = dialog(console)
     assert not form.packs.isEnabled()
@@ -79,7 +80,7 @@ def test_correcting_a_played_order(console, controller):
 
 def test_topping_up_real_bags(console, controller):
     buy(controller)
-    controller.play.turtle("red")
+    bags(controller, "red")
     item(console, 1, "Top up").trigger()
     dialog(console).accept()
     order = controller.playback.committed_order
@@ -114,7 +115,7 @@ def test_parking_and_resuming(console, controller):
 
 def test_wish_and_packs_open_again_once_every_bag_is_undone(console, controller):
     buy(controller)
-    controller.play.turtle("red"), controller.play.undo()
+    bags(controller, "red"), controller.play.undo()
     console.orders.edit(1)
     click(dialog(console), "wish:blue")
     dialog(console).packs.setValue(5)
@@ -190,3 +191,48 @@ def test_a_dialog_opens_ready_for_typing(console, controller, text, field):
     item(console, 1, text).trigger()
     QApplication.processEvents()
     assert dialog(console).focusWidget() is getattr(dialog(console), field)
+
+
+@pytest.mark.parametrize("reason", ["Entered twice", "Not paid"])
+def test_an_order_that_was_never_paid_is_in_neither_takings_nor_refunds(
+    console, controller, reason
+):
+    buy(controller)
+    console.orders.refund(1)
+    form = dialog(console)
+    click(form, next(each for each in form.reasons if each.text() == reason))
+    form.accept()
+    row = controller.ledger.row(1)
+    assert row.status == "void"
+    assert row.amount == 0
+    assert row.refunded == 0
+
+
+def test_a_full_refund_ships_nothing_unless_she_says_so(console, controller):
+    buy(controller, packs=1)
+    controller.play.unbox()
+    settle(controller)
+    console.orders.refund(1)
+    form = dialog(console)
+    assert not form.ships.isChecked()
+    form.amount.setText("1")
+    assert form.ships.isChecked()
+    form.amount.setText("2")
+    assert not form.ships.isChecked()
+    form.ships.click()
+    form.reason.setText("Damaged")
+    form.accept()
+    assert controller.ledger.row(1).ships
+
+
+def test_more_packs_are_stored_in_the_currency_that_the_field_shows(console, controller):
+    buy(controller, packs=1)
+    controller.play.unbox()
+    settle(controller)
+    controller.settings.update(SalesSettings, prices=PriceList("JPY", (Tier(1, 40),)))
+    console.orders.top_up(1)
+    form = dialog(console)
+    form.amount.setText("250")
+    form.accept()
+    row = controller.ledger.row(2)
+    assert (row.amount, row.currency) == (250, "JPY")

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from tests.inputs.obs.stand_in import PASSWORD, StandIn, serving
-from tests.support import ROOT, buy, need, settle
+from tests.support import ROOT, bags, buy, need, settle
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.language import set_language
 from turtlebox.common.settings import Settings
@@ -263,7 +263,7 @@ def finish_lucky_order(controller):
     """Two packs that come to five turtles, far above the median."""
     number = buy(controller, buyer="小/玥", packs=2, lucky="red").number
     for colour in ("red", "red", "blue", "green", "pink"):
-        controller.play.turtle(colour)
+        bags(controller, colour)
     settle(controller)
     return number
 

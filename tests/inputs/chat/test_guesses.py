@@ -2,7 +2,7 @@ import pytest
 
 from tests.inputs.chat.viewers import say
 from tests.inputs.http.client import until
-from tests.support import buy, settle
+from tests.support import bags, buy, settle
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.rules import Rules
 from turtlebox.inputs.chat import guesses
@@ -32,7 +32,7 @@ def test_guesses_close_at_the_first_pack_and_are_judged_once_the_finish_is_shown
     upcoming = audience(chat, controller).upcoming
     assert (upcoming.over, upcoming.under, upcoming.median) == (1, 2, 5)
     for colour in colours.split():
-        controller.play.turtle(colour)
+        bags(controller, colour)
         say(chat, "多", "迟")
     shown = audience(chat, controller)
     assert (shown.upcoming.over, shown.upcoming.under) == (1, 0)

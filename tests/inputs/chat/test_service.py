@@ -5,7 +5,7 @@ import pytest
 
 from tests.inputs.chat.viewers import say, strip
 from tests.inputs.http.client import until
-from tests.support import buy, settle
+from tests.support import bags, buy, settle
 from turtlebox.common.errors import NotNowError, StorageError
 from turtlebox.control.controller import open_controller
 from turtlebox.control.purchases import PurchaseRequest
@@ -110,7 +110,7 @@ def test_me_is_answered_with_the_place_or_the_haul_as_far_as_it_was_shown(chat, 
     (answer,) = strip(controller)
     assert answer.startswith("小雨: No. 2 in the queue, ")
     for colour in ("red", "blue"):
-        controller.play.turtle(colour)
+        bags(controller, colour)
     say(chat, "me", "阿布")
     assert strip(controller) == ["阿布: On stage now"]
     settle(controller)

@@ -4,7 +4,7 @@ import threading
 from contextlib import closing
 
 from tests.inputs.http.client import HOST, Follower, until
-from tests.support import SAMPLES, buy, settle, wait
+from tests.support import SAMPLES, bags, buy, settle, wait
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.rules import Deal, Prize, Rules
@@ -19,12 +19,12 @@ def play(controller):
     buy(controller, packs=2, lucky="red")
     buy(controller, "阿白", 5)
     controller.play.next()
-    controller.play.turtle("brown")
+    bags(controller, "brown")
     settle(controller)
     controller.play.undo()
     controller.sales.top_up(1, 1)
     while not controller.playback.committed_order.over:
-        controller.play.turtle(DRAWS[len(controller.playback.committed_order.draws)])
+        bags(controller, DRAWS[len(controller.playback.committed_order.draws)])
         settle(controller)
 
 
@@ -67,14 +67,14 @@ def test_deals_prizes_outs_and_loose_turtles_are_told(api, controller):
     assert api.state()["wait"] > 0
     controller.play.next()
     for colour in ("green", "green", "pink", "white"):
-        controller.play.turtle(colour)
+        bags(controller, colour)
     settle(controller)
     state = api.state()
     assert (state["has_table"], state["table"]) == (False, [None] * 9)
     assert (state["loose"], state["order"]["prizes"]) == (["pink", "white"], {"贴纸": 1})
     (out,) = state["outs"]
     assert out == {"kind": "alive", "colours": ["red", "blue", "pink", "white"], "chance": 0.4}
-    controller.play.turtle("cyan")
+    bags(controller, "cyan")
     settle(controller)
     (finished,) = until(lambda: follower.named("finished"))
     assert finished["prizes"] == {"贴纸": 1}

@@ -7,7 +7,7 @@ from PySide6.QtGui import QImage
 
 from tests.browser import chromium_page
 from tests.inputs.http.client import HOST, serving, until
-from tests.support import buy, settle, wait
+from tests.support import bags, buy, settle, wait
 from turtlebox.common.language import set_language
 from turtlebox.control.controller import open_controller
 from turtlebox.control.scene_builder import default_notice
@@ -54,7 +54,7 @@ def test_the_overlay_follows_an_order_through_a_restart(page, qapp, folder, cloc
         buy(controller, HTML)
         page.goto(api.remote.address("/overlay", Role.OVERLAY))
         see(page, "#queue li:first-child .name", HTML)
-        controller.play.turtle("red")
+        bags(controller, "red")
         see(page, "#buyer", HTML)
         wait(controller, 1)
         see(page, ".banner", "Lucky+1 pack")
@@ -67,13 +67,13 @@ def test_the_overlay_follows_an_order_through_a_restart(page, qapp, folder, cloc
     see(page, "#link", "Reconnecting…")
 
     with open_controller(folder, clock=clock) as controller:
-        controller.play.turtle("blue")
+        bags(controller, "blue")
         settle(controller)
         with serving(controller, port) as api:
             until(lambda: page.evaluate(TABLE)[:3] == ["red", "blue", None])
             assert page.locator("#link").is_hidden()
             for colour in ("green", "pink"):
-                controller.play.turtle(colour)
+                bags(controller, colour)
             settle(controller)
             see(page, "#total", "4 turtles")
             see(page, "#best .name", HTML)
@@ -98,7 +98,7 @@ def test_the_overlay_shows_a_game_without_a_table_with_its_deal(page, api, contr
     buy(controller, "小雨", 2, lucky="red,blue")
     page.goto(api.remote.address("/overlay", Role.OVERLAY))
     see(page, "#queue .name", "小雨")
-    controller.play.turtle("green")
+    bags(controller, "green")
     see(page, "#buyer", "小雨")
     wait(controller, 1)
     see(page, ".banner .tag", HTML)
@@ -110,7 +110,7 @@ def test_the_overlay_shows_a_game_without_a_table_with_its_deal(page, api, contr
         page.locator(f"{part} img").evaluate_all(colours) for part in ("#wish", "#seats", "#outs")
     ]
     assert shown == [["red", "blue"], ["green"], ["red", "green", "blue"]]
-    controller.play.turtle("pink")
+    bags(controller, "pink")
     settle(controller)
     see(page, "#total", "2 <i>ducks")
     controller.sales.gift_one_pack(1)

@@ -6,7 +6,6 @@ from turtlebox.common.text import tr
 from turtlebox.console.widgets.dialog import ask
 from turtlebox.console.window.actions import Host
 from turtlebox.control.controller import Controller
-from turtlebox.control.settings import SalesSettings
 from turtlebox.ledger.rows import OrderRow
 
 
@@ -32,8 +31,8 @@ def go_on(host: Host, number: int) -> None:
         _announce(host, controller.sales.continue_order(number))
 
     with host.notice.reporting():
-        order = controller.ledger.order(number)
-        price = controller.settings.get(SalesSettings).prices.price(order.first_packs)
+        order = controller.shown_ledger.row(number)
+        price = controller.sales.go_on_offer(number).amount
         confirm_spending_cap(host, order.buyer, price, sell, order.buyer_id)
 
 

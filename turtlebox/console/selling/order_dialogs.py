@@ -1,5 +1,6 @@
 """Changing one order: a correction, a top-up, a refund or a void."""
 
+from contextlib import suppress
 from functools import partial
 
 from msgspec import UNSET
@@ -18,7 +19,7 @@ from turtlebox.control.controller import Controller
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.draws import is_lucky_number
 from turtlebox.game.entries import Edit
-from turtlebox.game.order import Mode, Status
+from turtlebox.game.order import Status
 
 _USUAL_TOP_UP = 5
 
@@ -28,7 +29,7 @@ class _OrderDialog(Dialog):
         self, controller: Controller, number: int, title: str, action: str, parent: QWidget | None
     ) -> None:
         self._controller = controller
-        self._order = controller.ledger.order(number)
+        self._order = controller.shown_ledger.order(number)
         super().__init__(title, parent, action=action)
         self.setMinimumWidth(470)
         self._form = QFormLayout()
@@ -37,9 +38,9 @@ class _OrderDialog(Dialog):
         self.body.addLayout(self._form)
         self._cap_warning = ""
 
-    def _money(self, amount: int) -> MoneyEdit:
+    def _money(self, amount: int, currency: str = "") -> MoneyEdit:
         hidden = self._controller.settings.get(Preferences).hide_money
-        return MoneyEdit(self._order.purchase.currency, amount, concealed=hidden)
+        return MoneyEdit(currency or self._order.purchase.currency, amount, concealed=hidden)
 
     def _add(self, name: str, field: QWidget) -> None:
         field.setAccessibleName(name)
@@ -141,16 +142,17 @@ class TopUpDialog(_OrderDialog):
         finished = controller.shown_ledger.row(number).status is Status.FINISHED
         title = tr("Go on") if finished else tr("Top up")
         super().__init__(controller, number, title, title, parent)
-        tiers = TierButtons(controller.settings.get(SalesSettings).prices, _USUAL_TOP_UP)
+        self._prices = controller.settings.get(SalesSettings).prices
+        tiers = TierButtons(self._prices, _USUAL_TOP_UP)
         self.packs = tiers.count
-        self.amount = self._money(0)
-        if finished or self._order.mode is Mode.SEALED:
+        self.amount = self._money(0, self._prices.currency)
+        if not controller.sales.tops_up_in_place(number):
             how = tr(
                 "These packs become a new order that goes on at the same table, first in the queue."
             )
             self.body.addWidget(label(how, "muted", wrap=True))
         self._add(tr("Packs to add"), tiers)
-        self._add(tr("Amount"), self.amount)
+        self._add(f"{tr('Amount')} ({self._prices.currency})", self.amount)
         self.packs.valueChanged.connect(self._reprice)
         self._reprice(self.packs.value())
         self.packs.setFocus()
@@ -163,10 +165,8 @@ class TopUpDialog(_OrderDialog):
             bring_on(self._controller, added)
 
     def _reprice(self, packs: int) -> None:
-        prices = self._controller.settings.get(SalesSettings).prices
         if not self.amount.isModified():
-            same_money = prices.currency == self._order.purchase.currency
-            self.amount.set_amount(prices.price(packs) if same_money else None)
+            self.amount.set_amount(self._prices.price(packs))
 
 
 class RefundDialog(_OrderDialog):
@@ -179,14 +179,9 @@ class RefundDialog(_OrderDialog):
         self.void.setChecked(not order.over)
         self.void.setEnabled(not order.void)
         self.ships = QCheckBox(tr("The turtles still ship"))
-        self.ships.setChecked(order.over and order.ships)
-        usual = (
-            tr("Buyer cancelled"),
-            tr("Entered twice"),
-            tr("Not paid"),
-            tr("Out of stock"),
-            tr("Damaged"),
-        )
+        self._ships_chosen = False
+        self._unpaid_reasons = (tr("Entered twice"), tr("Not paid"))
+        usual = (tr("Buyer cancelled"), *self._unpaid_reasons, tr("Out of stock"), tr("Damaged"))
         self.reasons = [button(text, partial(self.reason.setText, text), "offer") for text in usual]
         self._add(tr("Reason"), self.reason)
         self._form.addRow("", row(*self.reasons, None, gap=4))
@@ -199,20 +194,40 @@ class RefundDialog(_OrderDialog):
         )
         self.body.addWidget(label(kept, "muted", wrap=True))
         self.reason.setFocus()
-        if not order.over:
-            self.void.toggled.connect(self._void_toggled)
+        self.reason.textChanged.connect(self._follow)
+        self.amount.textChanged.connect(self._follow)
+        self.void.toggled.connect(self._follow)
+        self.ships.clicked.connect(self._choose_ships)
+        self._follow()
 
     def apply(self) -> None:
         if not self.reason.text().strip():
             self.reason.setFocus()
             raise BadInputError(tr("Enter the reason."))
-        self._controller.orders.refund(
-            self._order.number,
-            reason=self.reason.text(),
-            amount=_required(self.amount),
-            ships=self.ships.isChecked(),
-            void=self.void.isChecked(),
-        )
+        orders, number = self._controller.orders, self._order.number
+        reason, ships = self.reason.text(), self.ships.isChecked()
+        if self._unpaid:
+            orders.void_unpaid(number, reason=reason, ships=ships)
+        else:
+            amount, void = _required(self.amount), self.void.isChecked()
+            orders.refund(number, reason=reason, amount=amount, ships=ships, void=void)
 
-    def _void_toggled(self, void: bool) -> None:
-        self.ships.setChecked(not void)  # An order that plays on is normally sent.
+    @property
+    def _unpaid(self) -> bool:
+        """No money came for the order, so none goes back."""
+        return self.reason.text().strip() in self._unpaid_reasons
+
+    def _choose_ships(self) -> None:
+        self._ships_chosen = True
+
+    def _follow(self) -> None:
+        """Until she says otherwise, turtles ship only if the buyer still pays for the order."""
+        order = self._order
+        self._form.setRowVisible(self.amount, not self._unpaid)
+        self._form.setRowVisible(self.void, not self._unpaid)
+        in_full = True
+        with suppress(BadInputError):
+            in_full = (self.amount.amount() or 0) >= order.amount - order.refunded
+        if not self._ships_chosen:
+            cancelled = self._unpaid or in_full or self.void.isChecked()
+            self.ships.setChecked(order.ships and not cancelled)

@@ -134,4 +134,5 @@ def _wishes(wishes: tuple[str, ...]) -> Json:
 
 
 def _counts(state: GameState) -> Json:
-    return {"opened": state.opened, "bonus": state.bonus, "packs_left": state.packs_left}
+    bonus = state.bonus + state.free_due
+    return {"opened": state.opened, "bonus": bonus, "packs_left": state.to_open}
