@@ -109,7 +109,7 @@ def _differences(before: GameState, after: GameState) -> str:
 
 def _counts(state: GameState) -> dict[str, int]:
     return {
-        tr("Packs left"): state.packs_left,
+        tr("Packs left"): state.to_open,
         tr("Opened"): state.opened,
         **{kind.label: count for kind, count in state.awards.items()},
         **state.prizes,

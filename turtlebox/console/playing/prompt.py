@@ -140,7 +140,11 @@ class Prompt(QStackedWidget):
                 "good",
             )
         else:
-            self.go_on.setText(joined(tr("Go on"), packs_text(order.first_packs)))
+            self.go_on.setText(
+                joined(
+                    tr("Go on"), packs_text(self._controller.sales.go_on_offer(order.number).packs)
+                )
+            )
             self._turn_to(self._offering)
 
     def _say(self, text: str, role: LabelRole = "muted") -> None:

@@ -130,7 +130,7 @@ class Scoreboard(QWidget):
             self.count.setText(f"{order.state.opened}")
             self.unit.setText(texts.own_goods(stage, tr("Turtles")))
         else:
-            self.count.setText(f"{order.state.packs_left}" if order else "–")
+            self.count.setText(f"{order.state.to_open}" if order else "–")
             self.unit.setText(tr("Packs left"))
         set_role(self.count, "total" if order and order.state.finished else "heading")
 

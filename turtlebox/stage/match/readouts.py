@@ -95,7 +95,7 @@ def paint_title(frame: Frame) -> None:
 def paint_counters(frame: Frame) -> None:
     canvas, small = frame.canvas, frame.layout.camera
     counters = (
-        (frame.rolling(lambda state: state.packs_left), "", GOLD, 100),
+        (frame.rolling(lambda state: state.to_open), "", GOLD, 100),
         (frame.rolling(lambda state: state.opened), "", "#62d4ff", 66),
         (frame.rolling(lambda state: state.bonus), "+", "#8ef06a", 66),
     )
