@@ -9,7 +9,7 @@ import sys
 from collections.abc import Sequence
 
 from turtlebox import __version__
-from turtlebox.cli.commands import checker, ledger, odds, orders, play, stack, verify
+from turtlebox.cli.commands import camera, checker, ledger, odds, orders, play, stack, verify
 from turtlebox.cli.parser import Parser, whole_number
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import TurtleboxError
@@ -88,7 +88,7 @@ def _parser() -> Parser:
         "--listen", metavar="PORT", type=whole_number, help=tr("serve HTTP on 127.0.0.1:PORT")
     )
     parser.set_defaults(run=_open_app)
-    for module in (play, odds, verify, checker, orders, ledger, stack):
+    for module in (play, odds, verify, checker, orders, ledger, camera, stack):
         module.register(parser)
     return parser
 

@@ -1,0 +1,1 @@
+"""The camera's section of Settings, and its strip on Live."""

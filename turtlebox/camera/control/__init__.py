@@ -1,0 +1,1 @@
+"""Where frames come from, and what is entered for them. No widgets."""
