@@ -93,8 +93,8 @@ def editor_milliseconds():
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     from PySide6.QtCore import QEventLoop
     from PySide6.QtWidgets import QApplication
-
     from turtlebox.console.rules.rules_dialog import RulesDialog
+
     from turtlebox.control.controller import open_controller
 
     app = QApplication([])

@@ -1,6 +1,7 @@
 import pytest
+from PySide6.QtCore import QObject
 
-from turtlebox.control.forecast import Forecast, Question, Simulator, _cache, wait_for_odds_like
+from turtlebox.control.forecast import Forecast, Question, wait_for_odds_like
 from turtlebox.control.scene import TypicalHaul
 from turtlebox.control.task import Task
 from turtlebox.game.awards import Rewards
@@ -24,7 +25,6 @@ def order(lucky=None, packs=10, rules=CLASSIC):
 
 @pytest.fixture
 def forecast(qapp):
-    _cache.clear()
     forecast = Forecast()
     yield forecast
     forecast.close()
@@ -69,10 +69,21 @@ def test_many_questions_keep_one_thread_and_a_bounded_queue(forecast):
     for packs in range(1, 500):
         forecast.odds_like(order(packs=packs))
     assert len(Task._running) == before + 1
-    assert len(forecast._simulator.waiting) <= 64
+    assert len(forecast._for_stage) <= 64
 
 
-def test_the_stage_and_the_dialogs_share_their_answers(qtbot, forecast):
+def test_the_stage_and_the_editor_share_their_answers(qtbot, forecast):
     with qtbot.waitSignal(forecast.changed, timeout=30_000):
         forecast.typical(CLASSIC, (10,))
-    assert Simulator().answer(Question(CLASSIC, ("red",), 10, 50_000)).typical == (14, 18, 30)
+    assert forecast.answer(Question(CLASSIC, ("red",), 10, 50_000)).typical == (14, 18, 30)
+
+
+def test_the_stage_does_not_wait_for_a_long_simulation(qtbot, forecast):
+    editor, long = QObject(), Question(CLASSIC, (), 10, 100_000_000)
+    forecast.ask(editor, [long])
+    with qtbot.waitSignal(forecast.changed, timeout=30_000):
+        forecast.typical(CLASSIC, (1,))
+    assert forecast.is_answering(editor)
+    forecast.ask(editor, [])
+    qtbot.waitUntil(lambda: not Task._running)
+    assert forecast.answer(long) is None

@@ -1,8 +1,8 @@
 import pytest
 
+from tests.inputs.http.client import until
 from tests.support import bags, buy, settle
 from turtlebox.control.audience import AudienceSettings, Tally
-from turtlebox.control.forecast import wait_for_odds_like
 from turtlebox.control.settings import Preferences
 from turtlebox.control.waits import Place
 
@@ -12,7 +12,9 @@ NO_MATCH = ["red", "blue", "green", "pink", "cyan", "white"]
 def play(controller, buyer, packs, draws):
     """A whole order with real bags. Its odds are known by the time that it ends."""
     number = buy(controller, buyer, packs).number
-    wait_for_odds_like(controller.ledger.order(number))
+    forecast = controller.playback.forecast
+    forecast.odds_like(controller.ledger.order(number))
+    until(lambda: not forecast.busy)
     controller.play.next()
     for colour in draws:
         bags(controller, colour)

@@ -53,8 +53,8 @@ LINES = [
     "454",
     "A 1\nB 2",
 ]
-# These can connect to a chat platform or to OBS, so they are closed before any press.
-CONNECTING_DIALOGS = ("ChatDialog", "ObsDialog")
+# These can connect to a chat platform or to OBS, so they are disabled before any press.
+CONNECTING = ("Connection", "ObsSection")
 STUCK_SECONDS = 30
 WORDS = ["Ann", "<b>x</b>", "=1+1", "5", "19.9", "-1", "1e9", "{0}", "%s'", " ", "x" * 70]
 
@@ -94,11 +94,9 @@ class Monkey:
         return on_top or self.chance.choice([self.console, *dialogs * 3])
 
     def keep_offline(self):
-        for each in self.console.findChildren(QDialog):
-            if type(each).__name__ in CONNECTING_DIALOGS:
-                each.reject()
-        for each in self.console.findChildren(QWidget, "setUpObs"):
-            each.setEnabled(False)
+        for each in self.console.findChildren(QWidget):
+            if type(each).__name__ in CONNECTING:
+                each.setEnabled(False)
 
     def step(self):
         self.keep_offline()

@@ -1,10 +1,13 @@
-"""Simulated hauls, worked out off the GUI thread and cached."""
+"""The app's one source of odds. They are simulated off the GUI thread, and cached."""
 
 import time
 from collections import OrderedDict
 from collections.abc import Iterable
 from functools import partial
+from itertools import chain
+from operator import attrgetter
 from typing import NamedTuple
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -15,6 +18,7 @@ from turtlebox.control.task import Task
 from turtlebox.game.order import Order
 from turtlebox.game.rules import Rules
 from turtlebox.odds.figures import Odds, games_for, rarest_wishes
+from turtlebox.odds.pricing import GoodsCosts
 
 _MAX_CACHED = 256
 _MAX_WAITING = 64
@@ -27,10 +31,31 @@ class Question(NamedTuple):
     wishes: tuple[str, ...]
     packs: int
     games: int
+    costs: GoodsCosts | None = None
+
+    def simulate(self, progress: Progress = no_progress) -> Odds:
+        """On the caller's thread, which in the app is never the GUI's. Raises BadInputError."""
+        from turtlebox.odds.simulate import simulate
+
+        rules, wishes, packs, games, costs = self
+        # A fixed seed gives a question the same answer from one start to the next.
+        return simulate(rules, wishes, packs, games=games, seed=0, costs=costs, progress=progress)
 
 
-# A string is the reason why a question has no answer.
-_cache: OrderedDict[Question, Odds | str] = OrderedDict()
+def wait_for_odds_like(order: Order) -> Odds | None:
+    """As `Forecast.odds_like`, but simulates on the caller's thread. For the command line."""
+    question = _question_like(order)
+    try:
+        return question.simulate() if question else None
+    except BadInputError:
+        return None
+
+
+def _question_like(order: Order) -> Question | None:
+    """None with a top-up in play or turtles to start from, which no simulated order has."""
+    if any(top_up.after for top_up in order.top_ups) or any(order.start):
+        return None
+    return _stage_question(order.rules, order.wishes, order.state.bought)
 
 
 def _stage_question(rules: Rules, wishes: tuple[str, ...], packs: int) -> Question:
@@ -42,139 +67,29 @@ def _stage_question(rules: Rules, wishes: tuple[str, ...], packs: int) -> Questi
     return Question(rules, tuple(alike), packs, games_for(packs, most=50_000))
 
 
-def _question_like(order: Order) -> Question | None:
-    """None with a top-up in play or turtles to start from, which no simulated order has."""
-    if any(top_up.after for top_up in order.top_ups) or any(order.start):
-        return None
-    return _stage_question(order.rules, order.wishes, order.state.bought)
-
-
-def wait_for_odds_like(order: Order) -> Odds | None:
-    """As `Forecast.odds_like`, but simulates on this thread if the answer is not known."""
-    if (question := _question_like(order)) is None:
-        return None
-    if question not in _cache:
-        try:
-            _remember(question, _simulate(question, False, no_progress))
-        except BadInputError as refusal:
-            _remember(question, str(refusal))
-    return _answer(question)
-
-
-def _remember(question: Question, answer: Odds | str) -> None:
-    _cache[question] = answer
-    if len(_cache) > _MAX_CACHED:
-        _cache.popitem(last=False)
-
-
-def _answer(question: Question) -> Odds | None:
-    answer = _cache.get(question)
-    if answer is not None:
-        _cache.move_to_end(question)
-    return answer if isinstance(answer, Odds) else None
-
-
-class Simulator(QObject):
-    """Works through the questions last asked, one at a time. All simulators share one cache."""
-
-    changed = Signal()  # An answer came, or the work started or stopped.
-    answered = Signal()  # An answer or a refusal came.
-    progressed = Signal(float)
-
-    def __init__(self, parent: QObject | None = None, *, background: bool = False) -> None:
-        """A `background` simulator takes twice as long, and leaves the stage its frame rate."""
-        super().__init__(parent)
-        self._background = background
-        self._asked: list[Question] = []
-        self._running: tuple[Question, Task] | None = None
-
-    @property
-    def waiting(self) -> list[Question]:
-        return [question for question in self._asked if question not in _cache]
-
-    @property
-    def busy(self) -> bool:
-        return bool(self.waiting)
-
-    @property
-    def refusal(self) -> str:
-        """Why one of the questions last asked has no answer, such as rules that never end."""
-        answers = map(_cache.get, self._asked)
-        return next((answer for answer in answers if isinstance(answer, str)), "")
-
-    def answer(self, question: Question) -> Odds | None:
-        return _answer(question)
-
-    def ask(self, questions: Iterable[Question]) -> None:
-        """Forget what was asked before, and find the answers that are not known yet."""
-        self._asked = list(dict.fromkeys(questions))
-        if self._running and self._running[0] not in self._asked:
-            self._running[1].cancel()
-        self._start_next()
-
-    def cancel(self) -> None:
-        self.ask(())
-
-    def _start_next(self) -> None:
-        if not self._running and (waiting := self.waiting):
-            task = Task(partial(_simulate, waiting[0], self._background))
-            task.progressed.connect(self.progressed)
-            task.done.connect(self._store)
-            task.failed.connect(self._store)
-            task.cancelled.connect(self._end)
-            self._running = waiting[0], task
-            self.progressed.emit(0.0)
-            task.start()
-        self.changed.emit()
-
-    def _store(self, answer: Odds | str) -> None:
-        assert self._running
-        _remember(self._running[0], answer)
-        self._end()
-        self.answered.emit()
-
-    def _end(self) -> None:
-        self._running = None
-        self._start_next()
-
-
-def _simulate(question: Question, background: bool, progress: Progress) -> Odds:
-    from turtlebox.odds.simulate import simulate
-
-    resumed = time.monotonic()
-
-    def report(share: float) -> None:
-        nonlocal resumed
-        progress(share)
-        # Sleep 4 ms after each 4 ms of work, so that the GUI thread gets the GIL.
-        if background and time.monotonic() - resumed > _PAUSE_SECONDS:
-            time.sleep(_PAUSE_SECONDS)
-            resumed = time.monotonic()
-
-    rules, wishes, packs, games = question
-    # A fixed seed gives a question the same answer from one start to the next.
-    return simulate(rules, wishes, packs, games=games, seed=0, progress=report)
-
-
 class Forecast(QObject):
-    """The stage's and the cards' figures. One that is not known yet is followed by `changed`."""
+    """Answers one question at a time, the stage's before those of the rule editor."""
 
-    changed = Signal()
+    changed = Signal()  # An answer came that `typical` or `odds_like` lacked.
+    answered = Signal()  # Any answer or refusal came.
 
     def __init__(self, *, wait_ms: int = 0) -> None:
-        """Nothing is simulated for the first `wait_ms`."""
+        """Nothing is simulated for the stage in the first `wait_ms`."""
         super().__init__()
-        self._simulator = Simulator(self, background=True)
-        self._simulator.answered.connect(self.changed)
-        self._asked: list[Question] = []
+        # A string is the reason why a question has no answer.
+        self._known: OrderedDict[Question, Odds | str] = OrderedDict()
+        self._for_stage: list[Question] = []
+        self._asked: WeakKeyDictionary[QObject, list[Question]] = WeakKeyDictionary()
+        self._running: tuple[Question, Task] | None = None
         self._wait = QTimer(self, singleShot=True)
-        self._wait.timeout.connect(self._submit)
+        self._wait.timeout.connect(self._work)
         if wait_ms:
             self._wait.start(wait_ms)
 
     @property
     def busy(self) -> bool:
-        return self._wait.isActive() or self._simulator.busy
+        """Whether `changed` is still to come."""
+        return bool(self._for_stage)
 
     def typical(self, rules: Rules, tiers_packs: tuple[int, ...]) -> tuple[TypicalHaul, ...]:
         """Each tier's haul, or () until all are known.
@@ -182,7 +97,7 @@ class Forecast(QObject):
         The wishes are the rarest colours, so that the card promises no buyer too much.
         """
         answers = [
-            self._odds(_stage_question(rules, rarest_wishes(rules, packs), packs))
+            self._odds_for_stage(_stage_question(rules, rarest_wishes(rules, packs), packs))
             for packs in tiers_packs[:_MAX_TIERS]
         ]
         hauls = tuple(TypicalHaul(odds.packs, *odds.typical) for odds in answers if odds)
@@ -191,21 +106,85 @@ class Forecast(QObject):
     def odds_like(self, order: Order) -> Odds | None:
         """The odds of orders with the same rules, packs and wishes, if they are known."""
         question = _question_like(order)
-        return self._odds(question) if question else None
+        return self._odds_for_stage(question) if question else None
+
+    def ask(self, asker: QObject, questions: Iterable[Question]) -> None:
+        """Find these answers, in place of those that `asker` wanted before."""
+        self._asked[asker] = [question for question in questions if question not in self._known]
+        if self._asked[asker]:
+            self._wait.stop()
+        self._work()
+
+    def is_answering(self, asker: QObject) -> bool:
+        return bool(self._asked.get(asker))
+
+    def answer(self, question: Question) -> Odds | None:
+        if question in self._known:
+            self._known.move_to_end(question)
+        answer = self._known.get(question)
+        return answer if isinstance(answer, Odds) else None
+
+    def refusal(self, question: Question) -> str:
+        """Why a question has no answer, such as rules that never end."""
+        answer = self._known.get(question)
+        return answer if isinstance(answer, str) else ""
 
     def close(self) -> None:
         """Drop the work that is waiting or under way."""
         self._wait.stop()
-        self._simulator.cancel()
+        self._for_stage.clear()
+        self._asked.clear()
+        self._work()
 
-    def _odds(self, question: Question) -> Odds | None:
-        odds = self._simulator.answer(question)
-        if odds is None and question not in self._asked:
+    def _odds_for_stage(self, question: Question) -> Odds | None:
+        if question not in self._known and question not in self._for_stage:
             # The newest goes first: it is what the stage is waiting for.
-            self._asked = [question, *self._asked[: _MAX_WAITING - 1]]
-            self._submit()
-        return odds
+            self._for_stage = [question, *self._for_stage[: _MAX_WAITING - 1]]
+            self._work()
+        return self.answer(question)
 
-    def _submit(self) -> None:
-        if not self._wait.isActive():
-            self._simulator.ask(self._asked)
+    def _work(self) -> None:
+        # Rough answers come before fine ones.
+        urgent = self._for_stage or sorted(chain(*self._asked.values()), key=attrgetter("games"))
+        if self._running:
+            if self._running[0] not in urgent:
+                self._running[1].cancel()
+        elif urgent and not self._wait.isActive():
+            task = Task(partial(_simulate_gently, urgent[0]))
+            task.done.connect(self._store)
+            task.failed.connect(self._store)
+            task.cancelled.connect(self._go_on)
+            self._running = urgent[0], task
+            task.start()
+
+    def _store(self, answer: Odds | str) -> None:
+        assert self._running
+        question = self._running[0]
+        self._known[question] = answer
+        if len(self._known) > _MAX_CACHED:
+            self._known.popitem(last=False)
+        for_stage = question in self._for_stage
+        for waiting in (self._for_stage, *self._asked.values()):
+            waiting[:] = [other for other in waiting if other != question]
+        self._go_on()
+        self.answered.emit()
+        if for_stage:
+            self.changed.emit()
+
+    def _go_on(self) -> None:
+        self._running = None
+        self._work()
+
+
+def _simulate_gently(question: Question, progress: Progress) -> Odds:
+    """Sleeps 4 ms after each 4 ms of work, so that the stage keeps its frame rate."""
+    resumed = time.monotonic()
+
+    def report(share: float) -> None:
+        nonlocal resumed
+        progress(share)
+        if time.monotonic() - resumed > _PAUSE_SECONDS:
+            time.sleep(_PAUSE_SECONDS)
+            resumed = time.monotonic()
+
+    return question.simulate(report)

@@ -53,13 +53,13 @@ class Playback(QObject):
         self.change = Change()  # Gathered until `refresh` announces it.
         self._settings = settings
         self._clock = clock
-        self._forecast = Forecast(wait_ms=_START_UP_MS)
-        self.scenes = SceneBuilder(ledger, queue, settings, self._forecast, clock)
+        self.forecast = Forecast(wait_ms=_START_UP_MS)
+        self.scenes = SceneBuilder(ledger, queue, settings, self.forecast, clock)
         self._live: _Track | None = None
         self._replay: _Track | None = None
         self._to_replay: Iterator[Transition] = iter(())
         self._scene: Scene | None = None
-        self._forecast.changed.connect(self._announce)
+        self.forecast.changed.connect(self._announce)
         self.scenes.changed.connect(self._announce)
         settings.changed.connect(self._settings_changed)
 
@@ -127,7 +127,7 @@ class Playback(QObject):
         self.refresh()
 
     def close(self) -> None:
-        self._forecast.close()
+        self.forecast.close()
 
     # Steps after a commit. Listeners hear of them at `refresh`.
 

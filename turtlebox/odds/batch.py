@@ -6,6 +6,7 @@ This is what the games with and without a table share: counting packs, and the d
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
@@ -15,12 +16,14 @@ from turtlebox.game.awards import AwardKind
 from turtlebox.game.events import GameState
 from turtlebox.game.play import Game
 from turtlebox.game.rules import Rules
+from turtlebox.odds.bill import Bill
 from turtlebox.odds.draws import Codes, DrawSource, Lanes, coded_colours
 
 Counts = NDArray[np.int32]
 Mask = NDArray[np.bool_]
 
 _NO_CAP = 1 << 30
+_ALL = slice(None)
 
 
 class Batch(ABC):
@@ -31,10 +34,16 @@ class Batch(ABC):
     """
 
     def __init__(
-        self, rules: Rules, wishes: Sequence[str], packs: Counts, draw: DrawSource
+        self,
+        rules: Rules,
+        wishes: Sequence[str],
+        packs: Counts,
+        draw: DrawSource,
+        bill: Bill | None = None,
     ) -> None:
         self.rules = rules
         self.draw = draw
+        self._bill = bill
         self.awards: Counter[AwardKind] = Counter()
         self._deal = rules.deal_for(int(packs[0]))
         self.orders: Lanes = np.arange(len(packs))
@@ -102,6 +111,21 @@ class Batch(ABC):
         if self._limits is not None:
             self._limits = self._limits[:, kept]
 
+    def _draw(self, opens: Codes, lanes: Lanes | slice = _ALL) -> Codes:
+        turtles = self.draw(self.orders[lanes], opens)
+        if self._bill:
+            self._bill.add_turtles(self.orders[lanes], turtles)
+        return turtles
+
+    def _count(self, kind: AwardKind, times: NDArray[Any], lanes: Lanes | slice = _ALL) -> None:
+        """Note how many `times` each of `lanes` has won an award."""
+        self.awards[kind] += int(times.sum(dtype=np.uint32))
+        if self._bill:
+            self._bill.add_awards(self.orders[lanes], kind, times)
+
+    def _count_once(self, kind: AwardKind, lanes: Lanes) -> None:
+        self._count(kind, np.ones(len(lanes), np.uint8), lanes)
+
     def _wished(self, turtles: Codes) -> Mask:
         if not self._wishes:
             return np.zeros(turtles.shape, np.bool_)
@@ -113,7 +137,8 @@ class Batch(ABC):
     def _give_packs(self, lanes: Lanes, packs: Counts | int) -> None:
         deal = self._deal
         self.left[lanes] = packs + deal.free_packs
-        self.awards[AwardKind.FREE] += len(lanes) if deal.free_packs else 0
+        if deal.free_packs:
+            self._count_once(AwardKind.FREE, lanes)
         if self._limits is not None:
             max_bonus = _NO_CAP if deal.max_bonus is None else deal.max_bonus
             self._limits[0, lanes] = packs + deal.free_packs + max_bonus
@@ -123,7 +148,7 @@ class Batch(ABC):
         """Returns those of `ended` that had no shortfall."""
         shortfall = (self._deal.minimum - self.opened[ended]).clip(0)
         self.left[ended] = shortfall
-        self.awards[AwardKind.MINIMUM] += int(np.count_nonzero(shortfall))
+        self._count(AwardKind.MINIMUM, shortfall > 0, ended)
         if self._limits is not None:
             self._limits[0, ended] += shortfall
         finished: Lanes = ended[shortfall == 0]

@@ -40,7 +40,8 @@ class Odds:
     """`orders` counts the simulated orders by their turtles, in ascending order.
 
     `awards` and `prizes` are mean counts per order. `payback` is the long-run figure for the same
-    wishes, before any cap.
+    wishes, before any cap. `goods` counts the orders by the cost of their turtles and prizes, if
+    they were costed.
     """
 
     packs: int
@@ -48,6 +49,7 @@ class Odds:
     awards: Mapping[AwardKind, float]
     payback: float
     prizes: Mapping[str, float] = field(default_factory=dict)
+    goods: Mapping[int, int] = field(default_factory=dict)
 
     @property
     def games(self) -> int:

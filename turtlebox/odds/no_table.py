@@ -9,6 +9,7 @@ from turtlebox.game.awards import AwardKind
 from turtlebox.game.events import GameState
 from turtlebox.game.rules import Rules
 from turtlebox.odds.batch import Batch, Counts, Mask
+from turtlebox.odds.bill import Bill
 from turtlebox.odds.draws import DrawSource, Lanes
 
 _PACKS_PER_ROUND = 6
@@ -16,9 +17,14 @@ _PACKS_PER_ROUND = 6
 
 class LooseTurtles(Batch):
     def __init__(
-        self, rules: Rules, wishes: Sequence[str], packs: Counts, draw: DrawSource
+        self,
+        rules: Rules,
+        wishes: Sequence[str],
+        packs: Counts,
+        draw: DrawSource,
+        bill: Bill | None = None,
     ) -> None:
-        super().__init__(rules, wishes, packs, draw)
+        super().__init__(rules, wishes, packs, draw, bill)
         self.loose = np.zeros(len(packs), np.int32)
         self._unhidden_bits = (2 << self._last_unhidden) - 2
 
@@ -28,7 +34,7 @@ class LooseTurtles(Batch):
             opens = self.left > 0
             if limit is not None:
                 opens &= self.opened < limit
-            turtles = self.draw(self.orders, opens.view(np.uint8))
+            turtles = self._draw(opens.view(np.uint8))
             bits = np.left_shift(1, turtles, dtype=np.int32) & self._unhidden_bits
             wished, paired = self._wished(turtles), (self.loose & bits) != 0
             self.loose ^= bits
@@ -39,9 +45,6 @@ class LooseTurtles(Batch):
             if self._has_hidden:
                 self.left += self._bonus.take(turtles)
                 self._count(AwardKind.HIDDEN, turtles > self._last_unhidden)
-
-    def _count(self, kind: AwardKind, won: Mask) -> None:
-        self.awards[kind] += int(np.count_nonzero(won))
 
     def _with_turtles(self, state: GameState, lane: int) -> GameState:
         bits = int(self.loose[lane])

@@ -11,6 +11,7 @@ from turtlebox.common.text import tr
 from turtlebox.game.colours import Colour
 from turtlebox.game.rules import Rules
 from turtlebox.odds.batch import Batch, Counts
+from turtlebox.odds.bill import Bill
 from turtlebox.odds.draws import DrawSource, RandomDraws
 from turtlebox.odds.figures import commonest_wishes
 from turtlebox.odds.no_table import LooseTurtles
@@ -27,8 +28,10 @@ _SMALL_ORDERS = np.tile(np.arange(1, 17, dtype=np.int32), 16)
 _LONG_ORDER = 5_000
 
 
-def start_batch(rules: Rules, wishes: Sequence[str], packs: Counts, draw: DrawSource) -> Batch:
-    return (Tables if rules.has_table else LooseTurtles)(rules, wishes, packs, draw)
+def start_batch(
+    rules: Rules, wishes: Sequence[str], packs: Counts, draw: DrawSource, bill: Bill | None = None
+) -> Batch:
+    return (Tables if rules.has_table else LooseTurtles)(rules, wishes, packs, draw, bill)
 
 
 def payback(rules: Rules, wishes: Sequence[str]) -> float:

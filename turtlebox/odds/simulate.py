@@ -17,9 +17,11 @@ from turtlebox.game.awards import AwardKind
 from turtlebox.game.play import check_packs
 from turtlebox.game.rules import Rules
 from turtlebox.odds.batch import Batch, Counts
+from turtlebox.odds.bill import Bill
 from turtlebox.odds.draws import Codes, Lanes, RandomDraws, coded_colours
 from turtlebox.odds.figures import Odds
 from turtlebox.odds.payback import check_ending, payback, start_batch
+from turtlebox.odds.pricing import GoodsCosts
 
 MAX_GAMES = 1_000_000_000
 # With no more orders than this in play, the plain game is quicker than a batch.
@@ -33,6 +35,7 @@ _LANES = 125_000
 class _Tally(NamedTuple):
     orders: Counter[int]
     awards: Counter[AwardKind]
+    goods: Counter[int]
 
 
 def simulate(
@@ -42,10 +45,12 @@ def simulate(
     *,
     games: int,
     seed: int | None = None,
+    costs: GoodsCosts | None = None,
     progress: Progress = no_progress,
 ) -> Odds:
     """The odds of an order of `packs`. The same `seed` gives the same answer.
 
+    With `costs`, each order is costed, which takes eight bytes of memory for each.
     `progress` is called often, on the caller's thread, with the share that is done, and may raise
     to cancel. Raises BadInputError for a value out of range, or rules that may never end.
     """
@@ -59,7 +64,7 @@ def simulate(
 
     sizes = [games] if games < 2 * _LANES else [games // 2, games - games // 2]
     parts = [
-        partial(_play_part, rules, wishes, packs, size, RandomDraws(rules, own_seed))
+        partial(_play_part, rules, wishes, packs, size, costs, RandomDraws(rules, own_seed))
         for size, own_seed in zip(sizes, np.random.SeedSequence(seed).spawn(2), strict=False)
     ]
     tallies = [parts[0](progress)] if len(parts) == 1 else _in_threads(parts, progress)
@@ -71,7 +76,8 @@ def simulate(
         else sum(n for haul, n in orders.items() if haul >= (prize.turtles or 0)) / games
         for prize in rules.prizes
     }
-    return Odds(packs, dict(sorted(orders.items())), awards, payback(rules, wishes), prizes)
+    goods = sum((tally.goods for tally in tallies), Counter[int]())
+    return Odds(packs, dict(sorted(orders.items())), awards, payback(rules, wishes), prizes, goods)
 
 
 def play_orders(
@@ -93,7 +99,13 @@ def play_orders(
 
 
 def _play_part(
-    rules: Rules, wishes: Sequence[str], packs: int, games: int, draw: RandomDraws, report: Progress
+    rules: Rules,
+    wishes: Sequence[str],
+    packs: int,
+    games: int,
+    costs: GoodsCosts | None,
+    draw: RandomDraws,
+    report: Progress,
 ) -> _Tally:
     done = 0.0
 
@@ -102,25 +114,30 @@ def _play_part(
         report(done)
         return draw(orders, opens)
 
-    batch = start_batch(
-        rules, wishes, np.full(min(games, _LANES), packs, np.int32), report_and_draw
-    )
+    bill = Bill(rules, costs, games) if costs else None
+    lanes = np.full(min(games, _LANES), packs, np.int32)
+    batch = start_batch(rules, wishes, lanes, report_and_draw, bill)
     orders: Counter[int] = Counter()
     for finished, packs_left in play_orders(batch, packs, games, leave=FEW_ORDERS):
         if len(finished):
             orders.update(_count(batch.opened[finished]))
+        if bill:
+            bill.add_hauls(batch.orders[finished], batch.opened[finished])
         # Packs left fall at a steady rate on average, so this also moves during long orders.
         done = max(done, 1 - packs_left / (games * packs))
     # Every order that starts is played to its end: stopping early would leave out the longest.
     ids = [colour.id for colour in coded_colours(rules)]
     chunks = (report_and_draw(batch.orders, np.ones(256, np.uint8)).tolist() for _ in count())
     codes = chain.from_iterable(chunks)
-    for game in map(batch.game, range(len(batch))):
+    for lane, order in enumerate(batch.orders.tolist()):
+        game = batch.game(lane)
         while not game.state.finished:
             game.open(ids[next(codes) - 1])
         orders[game.state.opened] += 1
         batch.awards.update(game.state.awards)
-    return _Tally(orders, batch.awards)
+        if bill:
+            bill.add_game(order, game.state)
+    return _Tally(orders, batch.awards, bill.orders_by_cost() if bill else Counter())
 
 
 def _in_threads(parts: list[partial[_Tally]], progress: Progress) -> list[_Tally]:

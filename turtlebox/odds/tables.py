@@ -17,30 +17,36 @@ from turtlebox.game.events import GameState
 from turtlebox.game.grid import CELLS, LINES
 from turtlebox.game.rules import Rules
 from turtlebox.odds.batch import Batch, Counts, Mask
+from turtlebox.odds.bill import Bill
 from turtlebox.odds.draws import Codes, DrawSource, Lanes
 
 
 class Tables(Batch):
     def __init__(
-        self, rules: Rules, wishes: Sequence[str], packs: Counts, draw: DrawSource
+        self,
+        rules: Rules,
+        wishes: Sequence[str],
+        packs: Counts,
+        draw: DrawSource,
+        bill: Bill | None = None,
     ) -> None:
-        super().__init__(rules, wishes, packs, draw)
+        super().__init__(rules, wishes, packs, draw, bill)
         self.cells: Codes = np.zeros((CELLS, len(packs)), np.uint8)
         self._on_table: Codes = np.zeros(len(packs), np.uint8)
 
     def _open_packs(self) -> None:
         if not self._has_hidden and self.left.min() >= CELLS:
-            drawn = self.draw(self.orders, (self.cells == 0).view(np.uint8))
+            drawn = self._draw((self.cells == 0).view(np.uint8))
             self.cells += drawn
-            wishes = _count(self._wished(drawn))
+            wishes = _cells_set(self._wished(drawn))
         else:
             wishes = self._open_cell_by_cell()
-        landed = _count(self.cells != 0) - self._on_table
+        landed = _cells_set(self.cells != 0) - self._on_table
         self._on_table += landed
         self.opened += landed
         pairs = self._judge()
-        self.awards[AwardKind.LUCKY] += int(wishes.sum(dtype=np.uint32))
-        self.awards[AwardKind.PAIR] += int(pairs.sum(dtype=np.uint32))
+        self._count(AwardKind.LUCKY, wishes)
+        self._count(AwardKind.PAIR, pairs)
         rewards = self.rules.rewards
         self.left += wishes * np.int16(rewards.lucky) + pairs * np.int16(rewards.pair) - landed
 
@@ -70,7 +76,7 @@ class Tables(Batch):
                 opens *= allowed > 0
                 allowed -= opens
             spare -= opens
-            turtles = self.draw(self.orders, opens)
+            turtles = self._draw(opens)
             if self._has_hidden:
                 self._open_past_hidden(turtles, spare, allowed)
             cell += turtles
@@ -88,7 +94,7 @@ class Tables(Batch):
         lanes = (turtles > self._last_unhidden).nonzero()[0]
         while len(lanes):
             bonus = self._bonus[turtles[lanes]]
-            self.awards[AwardKind.HIDDEN] += len(lanes)
+            self._count_once(AwardKind.HIDDEN, lanes)
             self.opened[lanes] += 1
             self.left[lanes] += bonus - 1
             opens = spare[lanes] + bonus > 0
@@ -96,7 +102,7 @@ class Tables(Batch):
                 opens &= allowed[lanes] > 0
                 allowed[lanes] -= opens
             spare[lanes] += bonus - opens
-            turtles[lanes] = self.draw(self.orders[lanes], opens.view(np.uint8))
+            turtles[lanes] = self._draw(opens.view(np.uint8), lanes)
             lanes = lanes[turtles[lanes] > self._last_unhidden]
 
     def _judge(self) -> Codes:
@@ -105,7 +111,7 @@ class Tables(Batch):
         had_turtles = self._on_table != 0
         self._take_lines()
         self._take_pairs()
-        remaining = _count(self.cells != 0)
+        remaining = _cells_set(self.cells != 0)
         pairs, self._on_table = (self._on_table - remaining) // 2, remaining
         self._pay(AwardKind.CLEAR, ((remaining == 0) & had_turtles).nonzero()[0], rewards.clear)
         # Nine turtles of which no line or pair took any are nine colours.
@@ -128,9 +134,9 @@ class Tables(Batch):
         stays, paid = _line_outcomes(self.rules.crossing_lines)
         patterns = patterns[lanes]
         cells[:, lanes] = rest = cells.take(lanes, axis=1) * stays.take(patterns, axis=1)
-        self._on_table[lanes] = _count(rest != 0)
+        self._on_table[lanes] = _cells_set(rest != 0)
         lines = paid.take(patterns)
-        self.awards[AwardKind.LINE] += int(lines.sum())
+        self._count(AwardKind.LINE, lines, lanes)
         self.left[lanes] += lines * self.rules.rewards.line
 
     def _take_pairs(self) -> None:
@@ -142,11 +148,11 @@ class Tables(Batch):
             turtle *= np.bitwise_and.reduce(differs)
 
     def _pay(self, kind: AwardKind, lanes: Lanes, packs: int) -> None:
-        self.awards[kind] += len(lanes)
+        self._count_once(kind, lanes)
         self.left[lanes] += packs
 
 
-def _count(mask: Mask) -> Codes:
+def _cells_set(mask: Mask) -> Codes:
     """How many of each lane's nine cells are set."""
     counts: Codes = np.add.reduce(mask.view(np.uint8), dtype=np.uint8)
     return counts

@@ -86,6 +86,15 @@ def size_for(settings: WindowSettings, layout: Orientation, monitor: Monitor) ->
     return next(size for size in monitor.presets(layout, settings.frameless) if min(size) <= 1080)
 
 
+def sharpest(layout: Orientation, *, sideways: bool = False) -> Pixels:
+    """The largest 9:16 window, up to full HD, that the main monitor holds. Its sides are even."""
+    monitor = monitors(over_task_bar=sideways)[0]
+    room = monitor.usable(frameless=sideways).size() * monitor.ratio
+    width, height = oriented((18, 32), "landscape" if sideways else layout)
+    times = min(room.width() // width, room.height() // height, 1080 // 18)
+    return width * times, height * times
+
+
 def geometry_for(
     settings: WindowSettings, layout: Orientation, screens: Sequence[Monitor]
 ) -> QRect:

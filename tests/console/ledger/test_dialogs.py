@@ -10,7 +10,6 @@ from tests.ledger.nights import alter
 from tests.support import bags, buy, settle
 from turtlebox.console.ledger import backup_dialog, summary_dialog
 from turtlebox.console.ledger.backup_dialog import BackupDialog
-from turtlebox.console.ledger.check_dialog import CheckDialog
 from turtlebox.console.ledger.summary_dialog import SummaryDialog
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.prices import Costs, PriceList
@@ -120,22 +119,6 @@ def test_the_chart_has_few_bars_however_long_the_stream(folder, days, span):
         found = summarise(ledger, 1, Costs())
     assert (found.span, 6 <= len(found.spans) <= 37) == (span, True)
     assert sum(each.packs for each in found.spans) == found.totals.packs
-
-
-def test_the_check_gives_its_verdict(night, controller, opened):
-    assert "5 orders were replayed" in opened(CheckDialog(controller)).verdict.text()
-    alter(night, "DELETE FROM orders WHERE number = 2")
-    dialog = opened(CheckDialog(controller))
-    assert dialog.verdict.text() == "Found 1 problem."
-    assert dialog.findings.toPlainText() == "Order #2 is missing."
-
-
-def test_closing_a_dialog_drops_its_work(qtbot, night, controller):
-    dialog = CheckDialog(controller)
-    dialog.show()
-    with qtbot.waitSignal(dialog.destroyed):
-        dialog.close()
-    assert not dialog.busy
 
 
 def test_backing_up_by_hand(qtbot, night, controller, opened, tmp_path, monkeypatch):

@@ -1,17 +1,21 @@
 import pytest
-from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
+from msgspec.structs import replace
+from PySide6.QtCore import QMimeData, QPointF, QRect, QSize, Qt, QUrl
 from PySide6.QtGui import QColor, QDropEvent, QImage
 from PySide6.QtWidgets import QWidget
 
+from tests.console.settings.sections import pick
 from tests.console.user import click, dialog
 from tests.support import buy
 from turtlebox.app.assembly import open_app
 from turtlebox.control.settings import Preferences, SalesSettings
-from turtlebox.files.rule_file import PRESETS, preset
+from turtlebox.files.rule_file import preset
 from turtlebox.game.prices import PriceList, Tier
-from turtlebox.game.rules import CLASSIC
+from turtlebox.game.rules import CLASSIC, Deal
+from turtlebox.stage import window, window_geometry
 from turtlebox.stage.graphics.skins import Skin
 from turtlebox.stage.settings import StageSettings
+from turtlebox.stage.window_geometry import Monitor
 
 
 @pytest.fixture
@@ -21,9 +25,14 @@ def guide(console):
 
 
 def set_tiers(guide, *tiers):
-    for at, fields in enumerate(guide.pages[1].tiers):
-        for field, text in zip(fields, tiers[at] if at < len(tiers) else ("", ""), strict=True):
-            field.setText(text)
+    """Types over the first rows, and removes the others."""
+    rows = guide.steps[1].tiers.rows
+    for line, (packs, price) in zip(rows, tiers, strict=False):
+        line.packs.setValue(packs)
+        line.price.setText(price)
+    for line in rows[len(tiers) :]:
+        line.remove.click()
+    return rows
 
 
 def photo(path, colour):
@@ -49,42 +58,85 @@ def middle(settings, colour):
 def test_four_steps_put_her_on_air(console, guide, tmp_path):
     settings = console.services.controller.settings
     assert not guide.isModal()
-    guide.pages[0].name.setText("小雨的龟龟铺")
-    guide.pages[0].real.click()
+    guide.steps[0].name.setText("小雨的龟龟铺")
+    guide.steps[0].real.click()
     guide.accept()
-    guide.pages[1].presets.setCurrentIndex(1)
-    set_tiers(guide, ("１２包", "19.9"), ("6", "9。9"))
+    twelve, _ = set_tiers(guide, (12, "19.9"), (6, "9。9"))
+    twelve.free.setValue(1)
+    twelve.maximum.setValue(50)
+    pick(guide.steps[1].presets, "Three in a row")
     guide.accept()
     drop(guide, "red", photo(tmp_path / "IMG 1.png", "#123456"))
     (tmp_path / "IMG 1.png").unlink()
-    guide.pages[2].goods_name.setText("小鸭")
+    guide.steps[2].goods_name.setText("小鸭")
     guide.accept()
     guide.accept()
     stage, terms = settings.get(StageSettings), settings.get(SalesSettings)
-    assert (stage.title, stage.goods_name, middle(settings, "red")) == (
-        "小雨的龟龟铺",
-        "小鸭",
-        "#123456",
-    )
+    assert stage.title == "小雨的龟龟铺"
+    assert stage.goods_name == "小鸭"
+    assert middle(settings, "red") == "#123456"
     assert terms.prices == PriceList("CNY", (Tier(6, 990), Tier(12, 1990)))
-    assert (terms.rules, settings.get(Preferences).real_bags) == (preset(PRESETS[1]), True)
-    assert (console.services.stage_window.is_open, console.buy.packs.value()) == (True, 12)
+    assert terms.rules == replace(preset("line-3"), deals=(Deal(12, 1, maximum=50),))
+    assert settings.get(Preferences).real_bags
+    assert console.services.stage_window.is_open
 
 
-def test_bad_prices_are_named_and_not_stored(console, guide):
+def test_a_preset_brings_its_deals_and_keeps_her_prices(console, guide):
     guide.accept()
-    for tiers, problem in (
-        ((), "at least one"),
-        ((("ten", "1"),), "whole number"),
-        ((("", "9.9"), ("5", "1")), "whole number"),
-        ((("6", ""),), "price of 6 packs"),
-        ((("6", "cheap"),), "“cheap” is not an amount"),
-        ((("6", "1"), ("6", "2")), "same number"),
-    ):
-        set_tiers(guide, *tiers)
-        guide.accept()
-        assert problem in guide.problem.text()
+    set_tiers(guide, (10, "18.8"))
+    pick(guide.steps[1].presets, "Shop with deals")
+    guide.accept()
+    terms = console.services.controller.settings.get(SalesSettings)
+    assert terms.rules == preset("shop-deals")
+    assert terms.prices.tiers == (Tier(10, 1880),)
+
+
+@pytest.mark.parametrize(
+    ("tiers", "problem"),
+    [
+        ([(6, "")], "Give the 6-pack tier a price"),
+        ([(6, "cheap")], "“cheap” is not an amount"),
+        ([(6, "1"), (6, "2")], "two 6-pack tiers"),
+    ],
+)
+def test_bad_prices_are_named_and_not_stored(console, guide, tiers, problem):
+    guide.accept()
+    set_tiers(guide, *tiers)
+    guide.accept()
+    assert problem in guide.problem.text()
     assert console.services.controller.settings.get(SalesSettings).prices == PriceList()
+
+
+@pytest.mark.parametrize(
+    ("screen", "ratio", "sideways", "size"),
+    [
+        ((1366, 768), 1, False, (378, 672)),
+        ((1366, 768), 1, True, (1344, 756)),
+        ((1280, 720), 1.5, False, (540, 960)),
+        ((1280, 720), 1.5, True, (1920, 1080)),
+        ((1440, 2560), 1, False, (1080, 1920)),
+    ],
+)
+def test_the_stage_window_opens_at_the_sharpest_size(
+    console, monkeypatch, screen, ratio, sideways, size
+):
+    def monitors(*, over_task_bar=False):
+        width, height = screen
+        return [Monitor(QRect(0, 0, width, height - (0 if over_task_bar else 40)), ratio)]
+
+    for module in (window_geometry, window):
+        monkeypatch.setattr(module, "monitors", monitors)
+    click(console, console.banner.action)
+    guide = dialog(console)
+    for _ in range(3):
+        guide.accept()
+    offer = guide.steps[3].sideways
+    assert offer.isVisible() == (screen[0] > screen[1])
+    offer.setChecked(sideways)
+    guide.accept()
+    stage = console.services.stage_window
+    assert stage.isVisible()
+    assert stage.size() == QSize(*size) / ratio
 
 
 def test_several_photographs_go_by_name_and_her_own_skin_folder_is_left_alone(
@@ -94,7 +146,8 @@ def test_several_photographs_go_by_name_and_her_own_skin_folder_is_left_alone(
     own.mkdir()
     photo(own / "pink.png", "#111111")
     settings.update(StageSettings, skin=str(own))
-    guide.accept(), guide.accept()
+    guide.accept()
+    guide.accept()
     (tmp_path / "green.png").write_text("not a picture")
     files = photo(tmp_path / "蓝色.png", "#222222"), photo(tmp_path / "x.png", "#333333")
     drop(guide, "red", *files, tmp_path / "green.png")

@@ -7,7 +7,6 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QMenu, QWidget
 
 from turtlebox.common.text import tr
-from turtlebox.console.chat.actions import open_chat
 from turtlebox.console.widgets.basic import (
     Card,
     ElidedLabel,
@@ -45,7 +44,7 @@ class ChatStrip(Card):
         self.state = ElidedLabel()
         self.entries = button(clicked=self._switch_entries, role="offer")
         self.hide_name = button(clicked=self._offer_names, role="offer")
-        self.settings = icon_button("more", partial(open_chat, host))
+        self.settings = icon_button("more", partial(host.show_page, "settings", "chat"))
         self.suggestion = ElidedLabel()
         self.others = button(clicked=self._offer_suggestions, role="flat")
         self.accept = button(clicked=self._accept, role="offer", icon_name="check")

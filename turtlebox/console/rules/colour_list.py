@@ -14,7 +14,7 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import fold, tr
 from turtlebox.console.rules.chances import weights_with_chance
 from turtlebox.console.rules.edited_rows import Column, EditedList, EditedRow, amount_in
-from turtlebox.console.widgets.basic import CENTRE, RIGHT, icon_button, label
+from turtlebox.console.widgets.basic import RIGHT, icon_button, label
 from turtlebox.console.widgets.choosers import choose_colour
 from turtlebox.console.widgets.forms import MoneyEdit, WholeNumber
 from turtlebox.console.widgets.swatches import turtle_icon
@@ -31,7 +31,7 @@ def _columns() -> list[Column]:
         Column(tr("Colour name"), 88),
         Column(tr("Chance"), 70, tr("Type a percentage. The other colours make room for it.")),
         Column(tr("Weight"), 74, tr("The same chance as a count, such as 3 in a box of 100")),
-        Column(tr("Hidden"), 50, tr("It pays at once, and never goes on the table"), CENTRE),
+        Column(tr("Hidden"), 50, tr("It pays at once, and never goes on the table")),
         Column(tr("Pays"), 58, tr("The packs that a hidden turtle wins")),
         Column(tr("Cost"), 62, tr("Only if it differs from the cost of a turtle")),
         Column("", 26, tr("Move this colour up")),
@@ -56,7 +56,6 @@ class ColourRow(EditedRow):
         self.weight = WholeNumber("", colour.weight, 1, MAX_WEIGHT)
         self.hidden = QCheckBox()
         self.hidden.setChecked(colour.hidden)
-        self.hidden.setStyleSheet("padding-left: 17px")
         self.bonus = WholeNumber("", colour.bonus, 0, MAX_REWARD)
         self.bonus.setPrefix("+")
         self.cost = MoneyEdit(currency, cost)

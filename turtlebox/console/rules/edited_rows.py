@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QLabel, QScrollArea, QWidget
+from PySide6.QtWidgets import QBoxLayout, QLabel, QSizePolicy, QWidget
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.console.widgets.basic import (
@@ -19,7 +19,7 @@ from turtlebox.console.widgets.basic import (
 from turtlebox.console.widgets.forms import MoneyEdit
 
 _GAP = 6
-_ROW_END = 42  # The remove button and the scroll bar.
+_REMOVE_WIDTH = 26
 
 
 def amount_in(field: MoneyEdit) -> int | None:
@@ -31,10 +31,28 @@ def amount_in(field: MoneyEdit) -> int | None:
 
 
 class Column(NamedTuple):
+    """`width` is the least. Spare room is shared in proportion among those with a heading."""
+
     heading: str
     width: int
     tip: str = ""
     align: Qt.AlignmentFlag = LEFT
+
+
+def _in_columns(cells: dict[QWidget, Column], last: QWidget) -> QBoxLayout:
+    """Rows laid out by this line up with each other, whatever their cells hold."""
+    line = row(gap=_GAP)
+    for cell, each in cells.items():
+        policy = cell.sizePolicy()
+        policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
+        cell.setSizePolicy(policy)
+        cell.setMinimumWidth(each.width)
+        if isinstance(cell, QLabel):
+            cell.setAlignment(each.align)
+        line.addWidget(cell, each.width if each.heading else 0)
+    last.setFixedWidth(_REMOVE_WIDTH)
+    line.addWidget(last)
+    return line
 
 
 class EditedRow(QWidget):
@@ -48,11 +66,7 @@ class EditedRow(QWidget):
 
     def lay_out(self, fields: Iterable[QWidget], columns: Iterable[Column]) -> None:
         self.fields = dict(zip(fields, columns, strict=True))
-        for field, each in self.fields.items():
-            field.setFixedWidth(each.width)
-            if isinstance(field, QLabel):
-                field.setAlignment(each.align)
-        self.setLayout(row(*self.fields, self.remove, None, gap=_GAP))
+        self.setLayout(_in_columns(self.fields, self.remove))
 
     def name_fields(self, name: str, removing: str) -> None:
         """For screen readers and messages, which need to say which row a field is in."""
@@ -74,37 +88,30 @@ class EditedList(QWidget, Generic[Row]):
         self.rows: list[Row] = []
         self._counts = counts
         self.add_button = button(add, self._add, "flat", "plus")
-        self.title_row = row(label(title, "heading"), None, self.add_button)
-        headings = row(gap=_GAP)
+        cells: dict[QWidget, Column] = {}
         for each in columns:
-            headings.addWidget(heading := label(each.heading, "muted"))
-            heading.setFixedWidth(each.width)
-            heading.setAlignment(each.align)
+            cells[heading := label(each.heading, "muted", wrap=True)] = each
             heading.setToolTip(each.tip)
-        headings.addStretch()
-        self._lines = column(gap=3)
-        content = QWidget()
-        content.setLayout(column(self._lines, None))
-        self.area = QScrollArea(widgetResizable=True)
-        self.area.setWidget(content)
-        self.area.setFrameShape(QFrame.Shape.NoFrame)
-        self.area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.area.setMinimumSize(sum(each.width + _GAP for each in columns) + _ROW_END, 70)
-        self.area.verticalScrollBar().rangeChanged.connect(self._keep_new_row_in_view)
-        content.setAutoFillBackground(False)
-        self.area.viewport().setAutoFillBackground(False)
-        self.setLayout(column(self.title_row, headings, self.area, gap=4))
+        self._headings = QWidget()
+        self._headings.setLayout(_in_columns(cells, QWidget()))
+        self.empty_hint = label(role="muted", wrap=True)
+        self._lines = column(gap=4)
+        title_row = row(label(title, "heading"), None, self.add_button)
+        self.setLayout(column(title_row, self.empty_hint, self._headings, self._lines, gap=4))
 
     def new_row(self) -> tuple[Row, QWidget]:
         """The row to add, and its field that takes the focus."""
         raise NotImplementedError
 
     def set_rows(self, rows: Iterable[Row]) -> None:
-        while self.rows:
-            self._discard(self.rows[-1])
-        for line in rows:
-            self._append(line)
+        """Those that are there already stay as they are typed."""
+        wanted = list(rows)
+        for line in self.rows[:]:
+            if line not in wanted:
+                self._discard(line)
+        for place, line in enumerate(wanted):
+            if line not in self.rows:
+                self._insert(place, line)
         self.rows_changed()
 
     def move_up(self, line: Row) -> None:
@@ -117,6 +124,8 @@ class EditedList(QWidget, Generic[Row]):
     def rows_changed(self) -> None:
         """After a row was added, moved or removed."""
         self.add_button.setEnabled(len(self.rows) + 1 in self._counts)
+        self._headings.setVisible(bool(self.rows))
+        self.empty_hint.setVisible(not self.rows)
         previous: QWidget = self.add_button
         for line in self.rows:
             line.remove.setEnabled(len(self.rows) - 1 in self._counts)
@@ -126,21 +135,17 @@ class EditedList(QWidget, Generic[Row]):
                     previous = field
         self.changed.emit()
 
-    def _append(self, line: Row) -> None:
+    def _insert(self, place: int, line: Row) -> None:
         line.changed.connect(self.changed)
         line.removed.connect(self._remove)
-        self.rows.append(line)
-        self._lines.addWidget(line)
+        self.rows.insert(place, line)
+        self._lines.insertWidget(place, line)
 
     def _add(self) -> None:
         line, field = self.new_row()
-        self._append(line)
+        self._insert(len(self.rows), line)
         self.rows_changed()
         field.setFocus(Qt.FocusReason.TabFocusReason)  # Which also selects its text.
-
-    def _keep_new_row_in_view(self, _top: int, bottom: int) -> None:
-        if self.rows and self.rows[-1].isAncestorOf(self.window().focusWidget()):
-            self.area.verticalScrollBar().setValue(bottom)
 
     def _remove(self, line: Row) -> None:
         self._discard(line)

@@ -2,68 +2,63 @@
 
 from itertools import zip_longest
 
-from PySide6.QtWidgets import QComboBox, QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
-from turtlebox.common.formatting import UNKNOWN
+from turtlebox.common.formatting import UNKNOWN, joined
 from turtlebox.common.text import tr
 from turtlebox.console.rules.haul_chart import HaulChart
-from turtlebox.console.widgets.basic import button, column, keep_place, label, row
-from turtlebox.console.widgets.forms import WholeNumber, captioned
-from turtlebox.console.widgets.progress import ProgressBar
-from turtlebox.console.widgets.swatches import turtle_icon
-from turtlebox.control.forecast import Question, Simulator
+from turtlebox.console.widgets.basic import GAP, MARGIN, SPACE, column, label, row
+from turtlebox.console.widgets.choice import Choice
+from turtlebox.console.widgets.forms import WholeNumber
+from turtlebox.control.forecast import Forecast, Question
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.play import MAX_PACKS
 from turtlebox.game.rules import Rules
 from turtlebox.odds.figures import PERCENTILES, Odds, commonest_wishes, games_for
-from turtlebox.odds.formatting import (
-    frequency_text,
-    mean_text,
-    simulated_text,
-)
+from turtlebox.odds.formatting import frequency_text, mean_text, simulated_text
 
 _FIRST_GAMES = 5_000
 _EVERY_WISH = "*"  # No colour has this id.
 
 
 class OddsPanel(QWidget):
-    """Gives a rough answer at once, then a fine one. `controls` takes more fields."""
+    """Gives a rough answer at once, then a fine one. `precision` is for the section to place."""
 
-    def __init__(self, games: int) -> None:
+    def __init__(self, forecast: Forecast) -> None:
         super().__init__()
         self.odds: Odds | None = None
-        self.simulator = Simulator(self)
-        self._games = games
+        self._forecast = forecast
         self._rules: Rules | None = None
         self._chosen_wish: str | None = None
         self._questions: list[Question] = []
 
-        self.packs = WholeNumber("", 10, 1, MAX_PACKS)
-        self.wish = QComboBox()
-        self.wish.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
-        self.wish.setMinimumContentsLength(12)
-        self.controls = row(
-            captioned(tr("Packs bought"), self.packs),
-            captioned(tr("Lucky colour"), self.wish),
-            None,
-        )
+        self.packs = WholeNumber(tr("Packs bought"), 10, 1, MAX_PACKS)
+        self.wish = Choice(tr("Lucky colour"))
+        self.wish.setMaximumWidth(220)
+        games = (200_000, 1_000_000, 10_000_000)
+        self.precision = Choice(items={n: tr("{n:,} simulated orders", n=n) for n in games})
         self.mean, self.payback = label(role="figure"), label(role="figure")
         self.typical = label(role="figure")
         self.chart = HaulChart()
         self.percentiles = {percent: label() for percent in PERCENTILES}
         self._awards = [(label(role="muted"), label()) for _ in AwardKind]
         self.status = label(role="muted")
-        self.progress = ProgressBar(self.simulator)
-        keep_place(self.progress)
-        self.stop_button = button("", self._stop_or_go_on)
-        keep_place(self.stop_button)
         self._lay_out()
 
         self.packs.valueChanged.connect(self._ask)
-        self.wish.activated.connect(self._choose_wish)
-        self.simulator.changed.connect(self._display)
+        self.wish.chosen.connect(self._choose_wish)
+        self.precision.chosen.connect(self._ask)
+        forecast.answered.connect(self._display)
+
+    @property
+    def summary(self) -> str:
+        if not self.odds:
+            return ""
+        return tr(
+            "{packs:,} packs would come to {mean:,.1f} turtles on average.",
+            packs=self.odds.packs,
+            mean=self.odds.mean,
+        )
 
     def set_rules(self, rules: Rules | None) -> None:
         """None shows no odds, for rules with a mistake."""
@@ -72,96 +67,78 @@ class OddsPanel(QWidget):
         self._rules = rules
         self._ask()
 
-    def set_games(self, games: int) -> None:
-        self._games = games
-        self._ask()
-
     def _lay_out(self) -> None:
-        figures = row(gap=20)
+        figures = row(gap=MARGIN)
         for caption, figure, tip in (
             (tr("Mean turtles"), self.mean, tr("With its standard error")),
             (tr("9 in 10 orders"), self.typical, tr("From the 5th to the 95th percentile")),
             (tr("Payback"), self.payback, tr("Bonus packs per pack opened, in the long run")),
         ):
-            figures.addLayout(column(label(caption, "muted"), figure, gap=2))
+            figures.addLayout(column(label(caption, "muted"), figure, gap=2), 1)
             figure.setToolTip(tip)
             figure.setAccessibleDescription(caption)
-        figures.addStretch()
-        percentiles = row(
-            column(
-                label(tr("Share of orders"), "muted"), label(tr("Turtles at most"), "muted"), gap=2
-            )
-        )
+        names = label(tr("Share of orders"), "muted"), label(tr("Turtles at most"), "muted")
+        percentiles = row(column(*names, gap=2))
         for percent, figure in self.percentiles.items():
             percentiles.addLayout(column(label(f"{percent}%", "muted"), figure, gap=2), 1)
         awards = QGridLayout()
-        awards.setVerticalSpacing(2)
-        for place, (name, figure) in enumerate(self._awards):
-            line, half = divmod(place, 2)
-            awards.addWidget(name, line, 2 * half)
-            awards.addWidget(figure, line, 2 * half + 1)
-            awards.setColumnStretch(2 * half + 1, 1)
-        footer = row(self.status, self.progress, self.stop_button)
-        footer.setStretch(1, 1)
-        self.setLayout(column(self.controls, figures, self.chart, percentiles, awards, footer))
+        awards.setVerticalSpacing(4)
+        awards.setColumnStretch(1, 1)
+        for line, (name, figure) in enumerate(self._awards):
+            awards.addWidget(name, line, 0)
+            awards.addWidget(figure, line, 1)
+        halves = row(
+            column(figures, awards, None, gap=SPACE), column(self.chart, percentiles), gap=MARGIN
+        )
+        halves.setStretch(0, 2)
+        halves.setStretch(1, 3)
+        title, packs = label(tr("Odds"), "heading"), label(tr("Packs bought"), "muted")
+        heading = row(row(title, packs, gap=MARGIN), self.packs, self.wish, None, self.status)
+        self.setLayout(column(heading, halves, gap=SPACE))
+        self.setContentsMargins(0, GAP, 0, 0)
 
     def _offer_wishes(self, rules: Rules) -> None:
         """Keeps the operator's choice while the rules have it, else takes the costliest."""
-        self.wish.clear()
-        self.wish.addItem(tr("No wish"), "")
+        wishes = {"": tr("No wish")}
         for colour in rules.table_colours:
-            self.wish.addItem(turtle_icon(colour), colour.label, colour.id)
+            wishes[colour.id] = tr("Wishing for {colour}", colour=colour.label)
         costliest = commonest_wishes(rules, 1)[0]
         if any(deal.wishes > 1 for deal in rules.deals):
-            self.wish.addItem(tr("Every wish allowed"), costliest := _EVERY_WISH)
-        chosen = self.wish.findData(self._chosen_wish) if self._chosen_wish is not None else -1
-        self.wish.setCurrentIndex(chosen if chosen >= 0 else self.wish.findData(costliest))
+            wishes[costliest := _EVERY_WISH] = tr("Every wish allowed")
+        self.wish.set_items(wishes, self._chosen_wish if self._chosen_wish in wishes else costliest)
 
-    def _choose_wish(self) -> None:
-        self._chosen_wish = self.wish.currentData()
+    def _choose_wish(self, wish: str) -> None:
+        self._chosen_wish = wish
         self._ask()
 
     def _ask(self) -> None:
         self._questions = []
         if self._rules:
-            packs, wish = self.packs.value(), self.wish.currentData()
+            packs, wish = self.packs.value(), self.wish.value
             wishes: tuple[str, ...] = (wish,) if wish else ()
             if wish == _EVERY_WISH:
                 wishes = commonest_wishes(self._rules, packs)
-            fine = Question(self._rules, wishes, packs, games_for(packs, self._games))
+            fine = Question(self._rules, wishes, packs, games_for(packs, self.precision.value))
             rough = fine._replace(games=games_for(packs, _FIRST_GAMES))
             # A large order takes about as long however few are played.
-            skip_rough = self.simulator.answer(fine) or 4 * rough.games >= fine.games
+            skip_rough = self._forecast.answer(fine) or 4 * rough.games >= fine.games
             self._questions = [fine] if skip_rough else [rough, fine]
-        self.simulator.ask(self._questions)
-
-    def _stop_or_go_on(self) -> None:
-        if self.simulator.busy:
-            self.simulator.cancel()
-        else:
-            self._ask()
+        self._forecast.ask(self, self._questions)
+        self._display()
 
     def _display(self) -> None:
-        answers = [self.simulator.answer(question) for question in self._questions]
-        busy, refusal = self.simulator.busy, self.simulator.refusal
-        stopped = bool(answers) and not (busy or refusal or answers[-1])
-        self.odds = next(filter(None, reversed(answers)), None)
-        self.stop_button.setText(tr("Stop simulating") if busy else tr("Simulate again"))
-        self.stop_button.setVisible(busy or stopped)
-        if self.odds:
-            self.status.setText(simulated_text(self.odds))
-        else:
-            self.status.setText(tr("Simulating…") if busy else "")
+        busy = self._forecast.is_answering(self)
+        self.odds = next(filter(None, map(self._forecast.answer, self._questions[::-1])), None)
+        simulated = simulated_text(self.odds) if self.odds else ""
+        self.status.setText(joined(tr("Simulating…") if busy else "", simulated))
         # The last figures stay, greyed, until the next come: blanks would flicker at each key.
-        stale = busy and not (self.odds or refusal)
+        stale = busy and not self.odds
         for widget in (self.chart, *self._figures()):
             widget.setEnabled(not stale)
         if self.odds and self._rules:
             self._fill(self.odds, self._rules)
         elif not stale:
-            self.chart.set_odds(
-                None, tr("Stopped.") if stopped else tr("These rules have no odds.")
-            )
+            self.chart.set_odds(None, tr("These rules have no odds."))
             for figure in self._figures():
                 figure.setText(UNKNOWN)
 

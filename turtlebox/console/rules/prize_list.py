@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Mapping
 from itertools import chain, count
 
-from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import UNKNOWN
 from turtlebox.common.text import drop_controls, tr
 from turtlebox.console.rules.edited_rows import Column, EditedList, EditedRow, amount_in
 from turtlebox.console.widgets.basic import keep_place, label, set_role
+from turtlebox.console.widgets.choice import Choice
 from turtlebox.console.widgets.forms import MoneyEdit, WholeNumber
 from turtlebox.files.rule_keys import MAX_PRIZE_TURTLES, MAX_PRIZES
 from turtlebox.game.awards import AwardKind
@@ -20,11 +21,11 @@ from turtlebox.odds.formatting import frequency_text
 
 def _columns() -> list[Column]:
     return [
-        Column(tr("Prize"), 180),
-        Column(tr("Won for"), 190),
+        Column(tr("Prize"), 120),
+        Column(tr("Won for"), 150),
         Column("", 84, tr("Turtles")),
-        Column(tr("Cost"), 84),
-        Column(tr("How often"), 330),
+        Column(tr("Cost"), 70),
+        Column(tr("How often"), 220),
     ]
 
 
@@ -32,11 +33,9 @@ class PrizeRow(EditedRow):
     def __init__(self, prize: Prize, currency: str, cost: int | None = None) -> None:
         super().__init__()
         self.name = QLineEdit(prize.name)
-        self.award = QComboBox()
-        for kind in AwardKind:
-            self.award.addItem(kind.label, kind.value)
-        self.award.addItem(tr("A haul of at least"), "")
-        self.award.setCurrentIndex(self.award.findData(str(prize.award or "")))
+        self.award = Choice()
+        kinds = {kind.value: kind.label for kind in AwardKind}
+        self.award.set_items(kinds | {"": tr("A haul of at least")}, prize.award or "")
         self.turtles = WholeNumber("", prize.turtles or 30, 1, MAX_PRIZE_TURTLES)
         keep_place(self.turtles)
         self.cost = MoneyEdit(currency, cost)
@@ -55,12 +54,12 @@ class PrizeRow(EditedRow):
         """Raises BadInputError."""
         if not self.name.text().strip():
             raise BadInputError(tr("Give every prize a name."))
-        if award := self.award.currentData():
+        if award := self.award.value:
             return {"name": self.name.text(), "award": award}
         return {"name": self.name.text(), "turtles": self.turtles.value()}
 
     def _edited(self) -> None:
-        self.turtles.setVisible(not self.award.currentData())
+        self.turtles.setVisible(not self.award.value)
         self.name_fields(self.name.text(), tr("Remove this prize"))
         self.changed.emit()
 
@@ -69,6 +68,9 @@ class PrizeList(EditedList[PrizeRow]):
     def __init__(self) -> None:
         super().__init__(tr("Prizes"), tr("Add a prize"), _columns(), range(MAX_PRIZES + 1))
         self._currency = ""
+        self.empty_hint.setText(
+            tr("None. A prize is a thing to ship, such as a big turtle for a full family.")
+        )
 
     def keys(self) -> list[dict[str, object]]:
         """The prizes as a rule file would have them. Raises BadInputError."""

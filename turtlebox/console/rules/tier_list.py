@@ -15,7 +15,7 @@ from turtlebox.common.text import tr
 from turtlebox.console.rules.edited_rows import Column, EditedList, EditedRow, amount_in
 from turtlebox.console.widgets.basic import RIGHT, label, set_role
 from turtlebox.console.widgets.forms import MoneyEdit, WholeNumber
-from turtlebox.files.rule_keys import MAX_CAP, MAX_DEALS, MAX_FREE, MAX_MINIMUM, MAX_WISHES
+from turtlebox.files.rule_keys import MAX_DEALS, MAX_FREE, MAX_MAXIMUM, MAX_MINIMUM, MAX_WISHES
 from turtlebox.game.play import MAX_PACKS
 from turtlebox.game.prices import PriceList, Tier
 from turtlebox.game.rules import NO_DEAL, Deal, Rules
@@ -23,19 +23,21 @@ from turtlebox.odds.figures import Odds
 from turtlebox.odds.formatting import percent_text
 from turtlebox.odds.pricing import Earnings
 
+_TYPED_COLUMNS = 6
+
 
 def _columns() -> list[Column]:
     return [
-        Column(tr("Packs"), 72, tr("A tier holds for orders from this size up to the next")),
-        Column(tr("Price"), 92),
-        Column(tr("Free packs"), 76),
-        Column(tr("Wishes"), 66, tr("How many lucky colours a buyer may name")),
-        Column(tr("At least"), 80, tr("Turtles. An order that falls short gets more packs.")),
-        Column(tr("At most"), 80, tr("Turtles. With this many, an order wins no more packs.")),
-        Column(tr("Typical haul"), 140, tr("The mean, and the range of 9 in 10 orders"), RIGHT),
-        Column(tr("Expected margin"), 116, align=RIGHT),
-        Column(tr("Chance of a loss"), 116, align=RIGHT),
-        Column(tr("Break-even price"), 120, align=RIGHT),
+        Column(tr("Packs"), 60, tr("A tier holds for orders from this size up to the next")),
+        Column(tr("Price"), 70),
+        Column(tr("Free packs"), 58),
+        Column(tr("Wishes"), 52, tr("How many lucky colours a buyer may name")),
+        Column(tr("At least"), 60, tr("Turtles. An order that falls short gets more packs.")),
+        Column(tr("At most"), 60, tr("Turtles. An order of this size never gets more.")),
+        Column(tr("Typical haul"), 100, tr("The mean, and the range of 9 in 10 orders"), RIGHT),
+        Column(tr("Margin"), 64, tr("The mean, for an order that is sent alone"), RIGHT),
+        Column(tr("Chance of a loss"), 70, align=RIGHT),
+        Column(tr("Break-even price"), 72, align=RIGHT),
     ]
 
 
@@ -45,48 +47,62 @@ def _optional(value: int, most: int) -> WholeNumber:
     return field
 
 
-class TierRow(EditedRow):
-    """`listed`: the rules had a deal of this size, which is kept even if it changes nothing."""
+def _resized(deal: Deal, packs: int) -> Deal:
+    """The terms that `deal` gives an order of `packs`, as a deal of that size."""
+    maximum = deal.maximum and min(deal.maximum + packs - deal.packs, MAX_MAXIMUM)
+    return replace(deal, packs=packs, maximum=maximum)
 
-    def __init__(self, deal: Deal, price: int | None, currency: str, *, listed: bool) -> None:
+
+class TierRow(EditedRow):
+    """`listed`: the rules had a deal of this size, which is kept even if it changes nothing.
+
+    A rule file's `max_bonus` is kept too, until “at most” is typed over it.
+    """
+
+    def __init__(self, packs: int, price: int | None, currency: str, columns: int) -> None:
         super().__init__()
-        self.listed = listed
-        self._loaded = deal
-        self.packs = WholeNumber("", deal.packs, 1, MAX_PACKS)
+        self.listed = False
+        self.max_bonus: int | None = None
+        self.packs = WholeNumber("", packs, 1, MAX_PACKS)
         self.price = MoneyEdit(currency, price)
-        self.free = _optional(deal.free_packs, MAX_FREE)
-        self.wishes = WholeNumber("", deal.wishes, 1, MAX_WISHES)
-        self.minimum = _optional(deal.minimum, MAX_MINIMUM)
-        most = 0 if deal.max_bonus is None else deal.packs + deal.free_packs + deal.max_bonus
-        self.maximum = _optional(most, MAX_PACKS + MAX_FREE + MAX_CAP)
+        self.free = _optional(0, MAX_FREE)
+        self.wishes = WholeNumber("", 1, 1, MAX_WISHES)
+        self.minimum = _optional(0, MAX_MINIMUM)
+        self.maximum = _optional(0, MAX_MAXIMUM)
         figures = [label(UNKNOWN) for _ in range(4)]
         self.turtles, self.margin, self.loss_chance, self.break_even = figures
         terms = (self.free, self.wishes, self.minimum, self.maximum)
-        self.lay_out((self.packs, self.price, *terms, *figures), _columns())
+        self.lay_out((self.packs, self.price, *terms, *figures)[:columns], _columns()[:columns])
+        self.maximum.valueChanged.connect(lambda: self._set_max_bonus(None))
         for field in (self.packs, *terms):
             field.valueChanged.connect(self._edited)
         self.price.textChanged.connect(self._edited)
         self._edited()
 
+    def load_deal(self, rules: Rules) -> None:
+        packs = self.packs.value()
+        deal = _resized(rules.deal_for(packs), packs)
+        self.listed = any(each.packs == packs for each in rules.deals)
+        self.free.setValue(deal.free_packs)
+        self.wishes.setValue(deal.wishes)
+        self.minimum.setValue(deal.minimum)
+        self.maximum.setValue(deal.maximum or 0)
+        self._set_max_bonus(deal.max_bonus)
+
     def deal(self) -> Deal:
         """Raises BadInputError."""
         packs, free, minimum = self.packs.value(), self.free.value(), self.minimum.value()
-        most = self.maximum.value()
-        max_bonus = most - packs - free if most else None
-        deal = Deal(packs, free, self.wishes.value(), minimum, max_bonus)
-        least = max(packs + free, minimum)
-        # A rule file may have a cap below its minimum, which the game allows.
-        if most and not least <= most <= packs + free + MAX_CAP and deal != self._loaded:
+        maximum, least = self.maximum.value() or None, max(packs + free, minimum)
+        if maximum and maximum < least:
             raise BadInputError(
                 tr(
-                    "The {packs}-pack tier always gives {least:,} turtles, so “at most” must be "
-                    "from {least:,} to {most:,}.",
+                    "The {packs}-pack tier always gives {least:,} turtles, so “at most” cannot "
+                    "be less.",
                     packs=packs,
                     least=least,
-                    most=packs + free + MAX_CAP,
                 )
             )
-        return deal
+        return Deal(packs, free, self.wishes.value(), minimum, self.max_bonus, maximum)
 
     def display(self, odds: Odds | None, earnings: Earnings | None, *, concealed: bool) -> None:
         def money(amount: float) -> str:
@@ -99,27 +115,38 @@ class TierRow(EditedRow):
         self.break_even.setText(money(earnings.break_even) if earnings else UNKNOWN)
         set_role(self.margin, ("error" if earnings.loses_money else "good") if earnings else "")
 
+    def _set_max_bonus(self, packs: int | None) -> None:
+        self.max_bonus = packs
+        self.maximum.setSpecialValueText(UNKNOWN if packs is None else f"+{packs}")
+
     def _edited(self) -> None:
         self.name_fields(tr("{packs}-pack tier", packs=self.packs.value()), tr("Remove this tier"))
         self.changed.emit()
 
 
 class TierList(EditedList[TierRow]):
-    def __init__(self) -> None:
-        super().__init__(tr("Tiers"), tr("Add a tier"), _columns(), range(1, MAX_DEALS + 1))
+    def __init__(self, *, with_figures: bool = True) -> None:
+        self._columns = len(_columns()) if with_figures else _TYPED_COLUMNS
+        columns, counts = _columns()[: self._columns], range(1, MAX_DEALS + 1)
+        super().__init__(tr("Prices and deals"), tr("Add a tier"), columns, counts)
 
     def load(self, rules: Rules, prices: PriceList) -> None:
-        by_packs = {tier.packs: tier.price for tier in prices.tiers}
-        listed = {deal.packs for deal in rules.deals}
         self.set_rows(
-            TierRow(
-                replace(rules.deal_for(packs), packs=packs),
-                by_packs.get(packs),
-                prices.currency,
-                listed=packs in listed,
-            )
-            for packs in sorted({*by_packs, *listed})
+            TierRow(tier.packs, tier.price, prices.currency, self._columns)
+            for tier in sorted(prices.tiers, key=lambda tier: tier.packs)
         )
+        self.load_deals(rules)
+
+    def load_deals(self, rules: Rules) -> None:
+        """Keeps the prices as they are typed, and adds a row for a deal of any other size."""
+        rows = {line.packs.value(): line for line in self.rows if line.price.text()}
+        for deal in rules.deals:
+            if deal.packs not in rows:
+                currency = self.rows[0].price.currency
+                rows[deal.packs] = TierRow(deal.packs, None, currency, self._columns)
+        for line in rows.values():
+            line.load_deal(rules)
+        self.set_rows([rows[packs] for packs in sorted(rows)] or self.rows[:])
 
     def deals(self) -> list[Deal]:
         """One for each row whose terms are not those of the size below. Raises BadInputError."""
@@ -131,7 +158,7 @@ class TierList(EditedList[TierRow]):
         return [
             deal
             for line, smaller, deal in zip(rows, [NO_DEAL, *deals], deals, strict=False)
-            if line.listed or replace(smaller, packs=deal.packs) != deal
+            if line.listed or _resized(smaller, deal.packs) != deal
         ]
 
     def prices(self, currency: str) -> PriceList:
@@ -152,5 +179,5 @@ class TierList(EditedList[TierRow]):
             price = min(self.prices(currency).price(packs), MAX_AMOUNT)
         except BadInputError:
             price = None
-        line = TierRow(Deal(packs), price, currency, listed=False)
+        line = TierRow(packs, price, currency, self._columns)
         return line, line.packs

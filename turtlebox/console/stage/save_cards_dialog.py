@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 from turtlebox.common.formatting import stream_name
 from turtlebox.common.text import tr, tr_count
 from turtlebox.console.stage.card_saver import CardSaver
-from turtlebox.console.stage.live_dialog import Choice
 from turtlebox.console.widgets.basic import button, label
+from turtlebox.console.widgets.choice import Choice
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.forms import form
 from turtlebox.console.widgets.progress import ProgressBar
@@ -29,8 +29,12 @@ class SaveCardsDialog(Dialog):
         self.saver = CardSaver(controller, self)
         self._rows: list[OrderRow] = []
         self._chosen: list[OrderRow] = []
-        self._stream = Choice("stream", self._choose_stream)
-        self._buyer = Choice("buyer", self._choose_buyer)
+        self._stream = Choice()
+        self._stream.setObjectName("stream")
+        self._stream.chosen.connect(self._choose_stream)
+        self._buyer = Choice()
+        self._buyer.setObjectName("buyer")
+        self._buyer.chosen.connect(self._choose_buyer)
         self._status = label(wrap=True)
         self._save = button(tr("Save in a folder…"), self._choose_folder, "primary", "save")
         self._save.setObjectName("save")
@@ -50,7 +54,7 @@ class SaveCardsDialog(Dialog):
         stream = (
             order.stream if order else next((n for n in streams if self._finished(n)), max(streams))
         )
-        self._stream.set_items(streams.items(), stream)
+        self._stream.set_items(streams, stream)
         self._choose_stream(stream, order.buyer_id if order else None)
 
     def done(self, result: int) -> None:
@@ -65,7 +69,7 @@ class SaveCardsDialog(Dialog):
     def _choose_stream(self, stream: int, buyer_id: int | None = None) -> None:
         self._rows = self._finished(stream)
         names = {None: tr("Everyone")} | {row.buyer_id: row.buyer for row in self._rows}
-        self._buyer.set_items(names.items(), buyer_id)
+        self._buyer.set_items(names, buyer_id)
         self._choose_buyer(buyer_id)
 
     def _choose_buyer(self, buyer_id: int | None) -> None:

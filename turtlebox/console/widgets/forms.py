@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QFocusEvent, QWheelEvent
-from PySide6.QtWidgets import QBoxLayout, QFormLayout, QLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QBoxLayout, QDoubleSpinBox, QFormLayout, QLayout, QLineEdit, QWidget
 
 from turtlebox.common.money import currency_of, major_units, parse_money
 from turtlebox.console.widgets.basic import GAP, LEFT, column, label
@@ -54,6 +54,17 @@ class WholeNumber(PackCount):
             super().wheelEvent(event)
         else:
             event.ignore()
+
+
+class Percentage(QDoubleSpinBox):
+    """The wheel never turns it, so a page can scroll past."""
+
+    def __init__(self) -> None:
+        super().__init__(suffix="%", maximum=99.99, singleStep=0.5)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
 
 
 def captioned(caption: str, field: QWidget) -> QBoxLayout:

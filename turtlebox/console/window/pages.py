@@ -25,7 +25,9 @@ def _accounts(host: Host) -> Page:
 
 
 def _settings(host: Host) -> Page:
-    return _empty("settings")
+    from turtlebox.console.settings.page import SettingsPage
+
+    return SettingsPage(host)
 
 
 def _empty(name: PageName) -> Page:

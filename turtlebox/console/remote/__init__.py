@@ -1,1 +1,0 @@
-"""The settings page for the overlay, remote control and global hotkeys."""

@@ -1,0 +1,194 @@
+"""The parts of a section of Settings, whose controls apply each change at once."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QCheckBox,
+    QComboBox,
+    QFrame,
+    QLineEdit,
+    QPushButton,
+    QWidget,
+)
+
+from turtlebox.common.settings import Section
+from turtlebox.common.text import drop_controls, tr
+from turtlebox.console.widgets.basic import (
+    MARGIN,
+    SPACE,
+    Item,
+    LabelRole,
+    button,
+    card,
+    column,
+    label,
+    row,
+    set_role,
+)
+from turtlebox.console.widgets.choice import Choice
+from turtlebox.console.widgets.forms import WholeNumber
+from turtlebox.console.widgets.icons import icon
+from turtlebox.console.window.actions import Host
+
+W = TypeVar("W", bound=QWidget)
+
+FIELD_WIDTH = 260
+_NUMBER_WIDTH = 130
+_TYPING_PAUSE_MS = 600
+
+
+class Setting(QFrame):
+    """A row with a name and a hint on the left, and controls on the right."""
+
+    def __init__(self, name: str, *controls: QWidget, hint: str = "") -> None:
+        super().__init__()
+        self.setProperty("role", "setting")
+        self.name, self.hint = label(name, wrap=True), label(wrap=True)
+        for control in controls:
+            if not (control.accessibleName() or isinstance(control, QPushButton)):
+                control.setAccessibleName(name)
+            if isinstance(control, QAbstractSpinBox):
+                control.setFixedWidth(_NUMBER_WIDTH)
+            elif isinstance(control, QComboBox | QLineEdit):
+                control.setFixedWidth(FIELD_WIDTH)
+        layout = row(column(self.name, self.hint, gap=1), row(*controls), gap=MARGIN)
+        layout.setStretch(0, 1)
+        layout.setContentsMargins(0, 8, 0, 8)
+        self.setLayout(layout)
+        self.say(hint)
+
+    def say(self, hint: str, role: LabelRole = "muted") -> None:
+        self.hint.setText(hint)
+        self.hint.setVisible(bool(hint))
+        set_role(self.hint, role)
+
+
+def group(title: str, *rows: Item, about: str = "") -> QWidget:
+    """A card of settings."""
+    heading = column(label(title, "heading"), gap=1)
+    if about:
+        heading.addWidget(label(about, "muted", wrap=True))
+    heading.setContentsMargins(0, 0, 0, 8)
+    made = card(heading, *rows, gap=0)
+    made.setAccessibleName(title)
+    if isinstance(rows[-1], Setting) and (layout := made.layout()):
+        layout.setContentsMargins(14, 12, 14, 4)  # The row has a margin of its own.
+    return made
+
+
+def switch(turned: Callable[[bool], object]) -> QCheckBox:
+    """An on-off switch for a `Setting`. Only a click or a key calls `turned`."""
+    made = QCheckBox()
+    made.setProperty("role", "switch")
+    made.setCursor(Qt.CursorShape.PointingHandCursor)
+    made.clicked.connect(lambda: turned(made.isChecked()))
+    return made
+
+
+class Advanced(QWidget):
+    """Keeps what few need out of sight until its button is pressed."""
+
+    def __init__(self, *cards: QWidget) -> None:
+        super().__init__()
+        self.toggle = button(tr("Advanced"), role="flat", icon_name="right")
+        self.toggle.setObjectName("advanced")
+        self.toggle.setCheckable(True)
+        self.toggle.toggled.connect(self._unfold)
+        self._cards = QWidget()
+        self._cards.setLayout(column(*cards, gap=SPACE))
+        self.setLayout(column(row(self.toggle, None), self._cards))
+        self._cards.hide()
+
+    def _unfold(self, open: bool) -> None:
+        self.toggle.setIcon(icon("down" if open else "right"))
+        self._cards.setVisible(open)
+
+
+class Form(QWidget):
+    """A section. Make its controls with the methods here, and end with `fill`.
+
+    Connect only signals that the operator causes, such as `clicked`, so that `refresh` changes
+    nothing. The page keeps `beside` and `below` in sight while the section scrolls.
+    """
+
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self.host = host
+        self.settings = host.controller.settings
+        self.reporting = host.notice.reporting
+        self.beside: QWidget | None = None
+        self.below: QWidget | None = None
+        self._updates: list[Callable[[], None]] = []
+        self.settings.changed.connect(self.refresh)
+
+    def fill(self, *cards: Item) -> None:
+        self.setLayout(column(*cards, gap=SPACE))
+        self.refresh()
+
+    def on_refresh(self, update: Callable[[], None]) -> None:
+        self._updates.append(update)
+
+    def refresh(self) -> None:
+        """Make the controls show the settings."""
+        for update in self._updates:
+            update()
+
+    def change(self, kind: type[Section], **changes: object) -> None:
+        """If the change cannot be saved, says why and puts the control back."""
+        with self.reporting():
+            self.settings.update(kind, **changes)
+        self.refresh()
+
+    def switch(self, kind: type[Section], field: str) -> QCheckBox:
+        box = switch(lambda on: self.change(kind, **{field: on}))
+        return self._bind(box, kind, field, box.setChecked)
+
+    def choice(
+        self, kind: type[Section], field: str, names: Mapping[Any, str] | None = None
+    ) -> Choice:
+        """Without `names`, the caller keeps its items up to date."""
+        box = Choice(items=names)
+        box.chosen.connect(lambda value: self.change(kind, **{field: value}))
+        return self._bind(box, kind, field, box.set_value)
+
+    def number(
+        self, kind: type[Section], field: str, least: int, most: int, suffix: str = ""
+    ) -> WholeNumber:
+        box = WholeNumber("", least, least, most)
+        box.setSuffix(suffix)
+        box.setKeyboardTracking(False)
+        box.valueChanged.connect(lambda value: self.change(kind, **{field: value}))
+        return self._bind(box, kind, field, lambda value: box.setValue(round(value)))
+
+    def text(self, kind: type[Section], field: str, length: int, placeholder: str) -> QLineEdit:
+        edit = QLineEdit(placeholderText=placeholder, maxLength=length)
+        # Not at every key: each change repaints the whole stage, which may be on air.
+        pause = QTimer(edit, singleShot=True, interval=_TYPING_PAUSE_MS)
+
+        def typed() -> str:
+            return drop_controls(edit.text()).strip()[:length]
+
+        def save() -> None:
+            pause.stop()
+            self.change(kind, **{field: typed()})
+
+        def show(stored: str) -> None:
+            if stored != typed() and not pause.isActive():
+                edit.setText(stored)
+
+        pause.timeout.connect(save)
+        edit.textEdited.connect(lambda: pause.start())
+        edit.editingFinished.connect(save)
+        return self._bind(edit, kind, field, show)
+
+    def _bind(self, control: W, kind: type[Section], field: str, show: Callable[[Any], None]) -> W:
+        def update() -> None:
+            with QSignalBlocker(control):
+                show(getattr(self.settings.get(kind), field))
+
+        control.setObjectName(field)
+        self.on_refresh(update)
+        return control

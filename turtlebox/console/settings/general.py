@@ -1,0 +1,44 @@
+"""The section for the console's language and look, and the pace of play."""
+
+from turtlebox.common.language import LANGUAGE_NAMES, Language, current_language, set_language
+from turtlebox.common.text import tr
+from turtlebox.console.settings.form import Form, Setting, group
+from turtlebox.console.widgets.choice import Choice
+from turtlebox.console.window.actions import Host
+from turtlebox.console.window.settings import ConsoleSettings
+from turtlebox.control.settings import Preferences
+
+
+class GeneralSection(Form):
+    def __init__(self, host: Host) -> None:
+        super().__init__(host)
+        self.language = Choice()
+        self.language.setObjectName("language")
+        self.language.set_items(LANGUAGE_NAMES, current_language())
+        self.language.chosen.connect(self._choose_language)
+        schemes = {"system": tr("As the system"), "light": tr("Light"), "dark": tr("Dark")}
+        self.fill(
+            group(
+                tr("This window"),
+                # In both languages, for someone who cannot read the one that is on.
+                Setting("Language · 语言", self.language, hint=tr("Also the stage's language.")),
+                Setting(tr("Light or dark"), self.choice(ConsoleSettings, "scheme", schemes)),
+                Setting(
+                    tr("Hide all money"),
+                    self.switch(Preferences, "hide_money"),
+                    hint=tr("For when someone can see this window. Ctrl+Shift+H does the same."),
+                ),
+            ),
+            group(
+                tr("Running the whole queue"),
+                Setting(
+                    tr("Seconds between buyers"),
+                    self.number(Preferences, "pause_between_buyers", 0, 600),
+                    hint=tr("How long a result stays on stage before the next buyer comes on."),
+                ),
+            ),
+        )
+
+    def _choose_language(self, language: Language) -> None:
+        set_language(language)
+        self.change(Preferences, language=language)

@@ -1,0 +1,125 @@
+"""The Settings page: a list of sections, each imported and built when it is first shown."""
+
+from PySide6.QtCore import QSize, QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QListWidgetItem, QStackedWidget, QWidget
+
+from turtlebox.common.text import tr
+from turtlebox.console.settings.form import Form
+from turtlebox.console.widgets.basic import MARGIN, SPACE, column, label, row
+from turtlebox.console.widgets.icons import icon
+from turtlebox.console.widgets.page import Page, scrolling, section_list
+from turtlebox.console.window.actions import Host
+
+_MAX_WIDTH = 1340  # Past this, a row's control is too far from its name.
+
+
+def _sections() -> dict[str, tuple[str, str]]:
+    """Each section's title and icon, by its key."""
+    return {
+        "rules": (tr("Rules and prices"), "gift"),
+        "stage": (tr("Stage"), "picture"),
+        "sound": (tr("Sound"), "sound"),
+        "obs": (tr("OBS and overlay"), "screen"),
+        "chat": (tr("Chat"), "chat"),
+        "keys": (tr("Hotkeys"), "keyboard"),
+        "general": (tr("General"), "sliders"),
+        "advanced": (tr("Advanced"), "receipt"),
+    }
+
+
+def _build(key: str, host: Host) -> QWidget:
+    match key:
+        case "rules":
+            from turtlebox.console.rules.section import RulesSection
+
+            return RulesSection(host)
+        case "stage":
+            from turtlebox.console.settings.stage import StageSection
+
+            return StageSection(host)
+        case "sound":
+            from turtlebox.console.settings.sound import SoundSection
+
+            return SoundSection(host)
+        case "obs":
+            from turtlebox.console.settings.obs import ObsSection
+
+            return ObsSection(host)
+        case "chat":
+            from turtlebox.console.settings.chat import ChatSection
+
+            return ChatSection(host)
+        case "keys":
+            from turtlebox.console.settings.keys import KeysSection
+
+            return KeysSection(host)
+        case "general":
+            from turtlebox.console.settings.general import GeneralSection
+
+            return GeneralSection(host)
+        case "advanced":
+            from turtlebox.console.settings.advanced import AdvancedSection
+
+            return AdvancedSection(host)
+    raise KeyError(key)
+
+
+class SettingsPage(Page):
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self._host = host
+        self._keys = list(_sections())
+        self._built: dict[str, tuple[QWidget, QWidget]] = {}  # A section, and its frame.
+        self.list = section_list(tr("Sections"))
+        self.list.setIconSize(QSize(18, 18))
+        for title, icon_name in _sections().values():
+            self.list.addItem(QListWidgetItem(icon(icon_name), f" {title}"))
+        self._frames = QStackedWidget()
+        content = QWidget()
+        content.setMaximumWidth(_MAX_WIDTH)
+        content.setLayout(row(self.list, self._frames, gap=MARGIN))
+        centred = row(None, content, None, gap=0)
+        centred.setStretch(1, 1)
+        self.fill(centred)
+        self.list.itemSelectionChanged.connect(self._turn)
+
+    @property
+    def section(self) -> QWidget:
+        self.reveal(self.place())
+        return self._built[self.place()][0]
+
+    def place(self) -> str:
+        return self._keys[max(0, self.list.currentRow())]
+
+    def reveal(self, target: str) -> None:
+        self.list.setCurrentRow(self._keys.index(target if target in self._keys else self.place()))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        # Later, since `reveal` may be about to name another section than the first.
+        QTimer.singleShot(0, self, lambda: self.reveal(self.place()))
+
+    def _turn(self) -> None:
+        key = self.place()
+        if key not in self._built:
+            section = _build(key, self._host)
+            self._built[key] = section, _framed(_sections()[key][0], section)
+            self._frames.addWidget(self._built[key][1])
+        self._frames.setCurrentWidget(self._built[key][1])
+
+
+def _framed(title: str, section: QWidget) -> QWidget:
+    content = QWidget()
+    content.setLayout(column(section, None, gap=0))
+    content.setContentsMargins(0, 0, 4, SPACE)
+    middle = row(scrolling(content))
+    layout = column(label(title, "title"), middle, gap=SPACE)
+    layout.setStretch(1, 1)
+    if isinstance(section, Form):
+        if section.beside:
+            middle.addWidget(section.beside)
+        if section.below:
+            layout.addWidget(section.below)
+    frame = QWidget()
+    frame.setLayout(layout)
+    return frame
