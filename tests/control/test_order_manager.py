@@ -3,20 +3,7 @@ import pytest
 from tests.support import buy
 from turtlebox.common.errors import NotNowError
 from turtlebox.control.purchases import PurchaseRequest
-from turtlebox.game.entries import Edit
 from turtlebox.ledger.check import check_ledger
-
-
-def test_a_link_takes_the_amount_paid(qtbot, controller):
-    buy(controller)
-    controller.play.unbox()
-    with qtbot.waitSignal(controller.sales.buy_all([], {1: Edit(ref="77", amount=1590)}).done):
-        pass
-    assert controller.shown_ledger.row(1).takings == on_stage_amount(controller) == 1590
-
-
-def on_stage_amount(controller):
-    return controller.playback.committed_order.amount
 
 
 def test_moving_to_one_place_again_and_again_keeps_the_sequence(controller):

@@ -2,22 +2,25 @@
 
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import TYPE_CHECKING, Annotated, ClassVar, NamedTuple
+from typing import TYPE_CHECKING, Annotated, ClassVar
 
-from msgspec import UNSET, Meta
+from msgspec import Meta
 
-from turtlebox.common.progress import Progress, between
+from turtlebox.common.progress import Progress, between, no_progress
 from turtlebox.common.settings import Section, Settings
-from turtlebox.control.purchases import PurchaseRequest
+from turtlebox.control import purchases, shop_rows
 from turtlebox.control.settings import SalesSettings
+from turtlebox.control.task import Task
+from turtlebox.files.orders.duplicates import identity_in
 from turtlebox.files.orders.layouts import Field
-from turtlebox.files.orders.lines import Answer, Line, Verdict
+from turtlebox.files.orders.lines import Answer, Line, Reason, Verdict
 from turtlebox.files.orders.preview import ImportContext, Preview
 from turtlebox.files.orders.table import OrderTable, read_table
 from turtlebox.files.orders.verdicts import preview_of
-from turtlebox.game.entries import Edit
 from turtlebox.game.play import MAX_PACKS
+from turtlebox.ledger import todo
 from turtlebox.ledger.store import Ledger
+from turtlebox.ledger.todo import Kind
 
 if TYPE_CHECKING:
     from turtlebox.control.controller import Controller
@@ -67,36 +70,50 @@ def terms_of(settings: Settings) -> ImportContext:
     )
 
 
-class Purchases(NamedTuple):
-    """What `Sales.buy_all` and `purchases.sell` take."""
+def store(
+    ledger: Ledger, terms: SalesSettings, preview: Preview, progress: Progress = no_progress
+) -> None:
+    """Do all that the preview says, or nothing. Rows that need a decision go to To do."""
+    lines = preview.lines
+    with ledger.transaction():
+        for line in lines[Verdict.LINK]:
+            shop_rows.link(ledger, line, line.orders[0], terms.prices.currency)
+        for line in preview.refunds:
+            shop_rows.hold_refunded(ledger, line)
+        shop_rows.ship(ledger, preview.shipments)  # Before new orders can join those parcels.
+        requests = [shop_rows.request_of(line) for line in lines[Verdict.QUEUE]]
+        purchases.sell(ledger, terms, requests, progress)
+        _update_to_do(ledger, preview)
 
-    requests: list[PurchaseRequest]
-    links: dict[int, Edit]
+
+def start_storing(controller: "Controller", preview: Preview) -> Task:
+    """`store`, off the GUI thread."""
+    terms = controller.settings.get(SalesSettings)
+    return controller.writer.write_in_background(
+        lambda ledger, progress: store(ledger, terms, preview, progress)
+    )
 
 
-def purchases_of(preview: Preview) -> Purchases:
-    requests = [
-        PurchaseRequest(
-            buyer=line.buyer,
-            packs=line.packs or 0,
-            wishes=line.wishes,
-            ref=line.ref,
-            amount=line.amount,
-            note=line.note,
-            ask_wish=line.ask_wish,
-            source=line.source,
-            account="" if line.other_buyer else line.account,
-            other_buyer=line.other_buyer,
-        )
-        for line in preview.lines[Verdict.QUEUE]
-    ]
-    links = {
-        line.orders[0]: Edit(
-            ref=line.ref, source=line.source, amount=UNSET if line.amount is None else line.amount
-        )
-        for line in preview.lines[Verdict.LINK]
-    }
-    return Purchases(requests, links)
+def _update_to_do(ledger: Ledger, preview: Preview) -> None:
+    queued, skipped = preview.lines[Verdict.QUEUE], preview.lines[Verdict.SKIP]
+    declined = [line for line in skipped if line.reason is Reason.DECLINED and line.source]
+    # What is queued, or what the shop no longer wants sent, is no question any more.
+    waiting = {question.key for question in todo.open_questions(ledger, Kind.ROW, Kind.GOODS)}
+    settled = waiting & {identity_in(line.source) for line in queued + skipped + preview.refunds}
+    todo.forget(ledger, Kind.ROW, settled)
+    todo.forget(ledger, Kind.GOODS, settled - {identity_in(line.source) for line in preview.goods})
+    # A row that she once skipped is here only because she has changed her mind.
+    again = todo.answered_keys(ledger, Kind.ROW)
+    again &= {identity_in(line.source) for line in queued + preview.to_do}
+    todo.forget(ledger, Kind.ROW, again)
+    for line in preview.to_do:
+        shop_rows.ask_about(ledger, line)
+    for line in preview.goods:
+        shop_rows.ask_about(ledger, line, Kind.GOODS)
+    if preview.table.shop:
+        for line in declined:  # The next copy of the file must not queue it.
+            shop_rows.ask_about(ledger, line)
+            todo.answer(ledger, Kind.ROW, identity_in(line.source))
 
 
 class Draft:
@@ -140,17 +157,16 @@ class Draft:
 
     def confirm_work(
         self, controller: "Controller", seen: Preview
-    ) -> Callable[[Progress], Purchases | Preview]:
-        """The purchases, if they are still those of `seen`; else the preview as it is now."""
+    ) -> Callable[[Progress], tuple[Preview, bool]]:
+        """The preview as it is now, and whether it still queues and links what `seen` did."""
         previewing = self.preview_work(controller)
 
-        def work(progress: Progress) -> Purchases | Preview:
+        def work(progress: Progress) -> tuple[Preview, bool]:
             fresh = previewing(progress)
-            same = fresh.takings == seen.takings and all(
+            return fresh, fresh.takings == seen.takings and all(
                 _same(fresh.lines[verdict], seen.lines[verdict])
                 for verdict in (Verdict.QUEUE, Verdict.LINK)
             )
-            return purchases_of(fresh) if same else fresh
 
         return work
 

@@ -16,6 +16,7 @@ from turtlebox.control.task import Task
 from turtlebox.control.writer import LedgerWriter
 from turtlebox.game.entries import Carry, Edit, Entry, Hold, Refund, Start, now
 from turtlebox.game.order import Status
+from turtlebox.ledger import todo
 from turtlebox.ledger.buyers import rename
 from turtlebox.ledger.continuations import table_owner
 from turtlebox.ledger.queue import Queue
@@ -73,7 +74,19 @@ class OrderManager(QObject):
 
     def hold(self, number: int, held: bool = True) -> None:
         """Holding the order on stage sends it back to the queue, parked if it has begun."""
+        if not held:
+            todo.require_no_refund(self._ledger, number)
         self._writer.append([number], Hold(held=held))
+
+    def keep_despite_shop(self, number: int) -> None:
+        """Play and send an order although the shop shows a refund."""
+        with self._writer.transaction():
+            for question in todo.open_questions(self._ledger, todo.Kind.REFUND):
+                if question.number == number:
+                    todo.answer(self._ledger, question.kind, question.key)
+            if self._ledger.row(number).held:
+                self._ledger.append([number], Hold(held=False))
+        self._writer.publish_all()
 
     def move(self, number: int, place: int) -> None:
         """Make an order the one at `place` in the queue, counted from 0."""

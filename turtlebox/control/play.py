@@ -14,6 +14,7 @@ from turtlebox.game.events import Event, GameState
 from turtlebox.game.order import Order, Status
 from turtlebox.game.rules import Rules
 from turtlebox.ledger.continuations import table_owner
+from turtlebox.ledger.todo import require_no_refund
 
 _MAX_PACKS_AT_ONCE = 200  # More in one command would hold up the stage.
 
@@ -146,6 +147,7 @@ class Play:
         """A copy that is not held and, if it is a continuation, has the earlier turtles."""
         order = waiting.copy()
         if order.held:
+            require_no_refund(self._ledger, order.number)
             order.add(Hold(held=False))
         if order.continues and not order.begun:
             earlier = self._ledger.order(table_owner(self._ledger, order.continues))

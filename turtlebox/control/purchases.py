@@ -1,7 +1,7 @@
 """Turns what a buyer asks for into stored orders, at the current rules and prices."""
 
 import unicodedata
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from functools import lru_cache
 from itertools import groupby
@@ -86,19 +86,11 @@ def sell(
     ledger: Ledger,
     sales_settings: SalesSettings,
     requests: Sequence[PurchaseRequest],
-    links: Mapping[int, Edit] | None = None,
     progress: Progress | None = None,
 ) -> list[OrderRow]:
-    """Store an order for every request, or raise and store nothing.
-
-    `links` are edits that tie orders which were typed in to the same file's rows.
-    """
+    """Store an order for every request, or raise and store nothing."""
     _require_sellable(sales_settings.rules)
     with ledger.transaction():
-        for number, edit in (links or {}).items():
-            order = ledger.order(number)
-            order.add(clean_edit(edit, order))
-            ledger.update(order)
         stream, at, rows = ledger.stream, now(), list[OrderRow]()
         placer = Placer(ledger)
         for batch in _batches(requests):

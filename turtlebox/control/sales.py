@@ -1,6 +1,6 @@
 """The commands that sell packs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from turtlebox.control.repeats import earlier_order
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.control.task import Task
 from turtlebox.control.writer import LedgerWriter
-from turtlebox.game.entries import Edit, TopUp
+from turtlebox.game.entries import TopUp
 from turtlebox.game.order import Mode, Order, Status
 from turtlebox.game.play import check_packs
 from turtlebox.ledger.buyers import buyers_named, spent_this_stream
@@ -63,13 +63,11 @@ class Sales:
         self._writer.publish_new(rows)
         return rows
 
-    def buy_all(
-        self, requests: Sequence[PurchaseRequest], links: Mapping[int, Edit] | None = None
-    ) -> Task:
+    def buy_all(self, requests: Sequence[PurchaseRequest]) -> Task:
         """Start buying all or none, off the GUI thread. The task's result is the list of rows."""
         terms = self._settings.get(SalesSettings)
         return self._writer.write_in_background(
-            lambda ledger, progress: purchases.sell(ledger, terms, requests, links, progress)
+            lambda ledger, progress: purchases.sell(ledger, terms, requests, progress)
         )
 
     def go_on_offer(self, number: int) -> Offer:

@@ -246,6 +246,18 @@ def give_account(ledger: Ledger, number: int, account: str) -> None:
         todo.forget(ledger, Kind.NAMESAKE, [str(number)])
 
 
+def take_account(ledger: Ledger, number: int, account: str, earlier: int | None) -> None:
+    """Undo `give_account` for an order that was buyer `earlier`'s."""
+    order = ledger.row(number)
+    if order.buyer_id is None or order.buyer_id != buyer_with_account(ledger, account):
+        return
+    from_shop = "SELECT 1 FROM orders WHERE buyer_id = ? AND source LIKE 'shop:%'"
+    if not ledger.value(from_shop, (order.buyer_id,)):
+        ledger.db.execute("DELETE FROM accounts WHERE account = ?", (account,))
+    elif not _is_shipped(ledger, order):
+        give_order(ledger, number, None if earlier == order.buyer_id else earlier)
+
+
 def ask_namesake(ledger: Ledger, number: int) -> None:
     todo.ask(ledger, Kind.NAMESAKE, str(number), number)
 

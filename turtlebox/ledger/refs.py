@@ -33,24 +33,30 @@ def typed_digits(text: str) -> str:
     return found[1] if found else ""
 
 
+def is_whole_ref(ref: str) -> bool:
+    return bool(ref) and not 0 < len(typed_digits(ref)) <= _LONGEST_TAIL
+
+
 def shop_refs(ledger: Ledger, numbers: Iterable[int]) -> dict[int, list[str]]:
     """The shop orders that paid for each order. The typed end of a ref is not one."""
     found = ledger.query(
         """WITH wanted AS (SELECT value FROM json_each(?))
         SELECT number, 0, ref, source LIKE 'shop:%' FROM main.orders WHERE number IN wanted
-        UNION SELECT number, part, ref, 1 FROM payments WHERE number IN wanted ORDER BY 1, 2""",
+        UNION SELECT number, abs(part), ref, source LIKE 'shop:%' FROM payments
+        WHERE number IN wanted ORDER BY 1, 2""",
         (encode(list(numbers)),),
     )
     refs = defaultdict[int, list[str]](list)
     for number, _, ref, from_shop in found:
-        is_whole = from_shop or not 0 < len(typed_digits(ref)) <= _LONGEST_TAIL
-        if ref and is_whole and ref not in refs[number]:
+        if ref and (from_shop or is_whole_ref(ref)) and ref not in refs[number]:
             refs[number].append(ref)
     return refs
 
 
 def all_sources(ledger: Ledger) -> list[str]:
-    return ledger.column("SELECT source FROM orders WHERE source != ''")
+    return ledger.column(
+        "SELECT source FROM orders WHERE source != '' UNION SELECT source FROM payments"
+    )
 
 
 def all_refs(ledger: Ledger) -> list[str]:
@@ -66,15 +72,27 @@ def entered_with_ref(ledger: Ledger, ref: str) -> list[Entered]:
 
 
 def entered_from(ledger: Ledger, prefix: str) -> list[Entered]:
-    """The orders whose source is `prefix`, a colon and a stream."""
-    return _entered(ledger, "source > ? AND source < ?", f"{prefix}:", f"{prefix};")
+    """The orders that were made of, or linked to, a row whose source is `prefix` and a stream.
+
+    A linked order is given with the row's packs, which need not be its own.
+    """
+    span = f"{prefix}:", f"{prefix};"
+    linked = ledger.query(
+        """SELECT DISTINCT number, payments.ref, buyer, json_extract(row, '$.packs'), stream,
+        payments.source, status = 'void' OR refunded > 0
+        FROM payments JOIN orders USING (number) WHERE payments.source BETWEEN ? AND ?""",
+        span,
+    )
+    return list(map(Entered._make, linked)) or _entered(ledger, "source > ? AND source < ?", *span)
 
 
 def number_with_source(ledger: Ledger, sources: Sequence[str]) -> int | None:
     """An order that has one of these sources now."""
     marks = ", ".join("?" * len(sources))
     number: int | None = ledger.value(
-        f"SELECT number FROM orders WHERE source IN ({marks})", sources
+        f"SELECT number FROM orders WHERE source IN ({marks})"
+        f" UNION ALL SELECT number FROM payments WHERE source IN ({marks})",
+        [*sources, *sources],
     )
     return number
 

@@ -6,6 +6,8 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
+from turtlebox.common.errors import NotNowError
+from turtlebox.common.text import tr
 from turtlebox.ledger.encoding import encode
 from turtlebox.ledger.store import Ledger
 
@@ -61,6 +63,15 @@ def count(ledger: Ledger) -> int:
 def orders_in_question(ledger: Ledger, *kinds: Kind) -> set[int]:
     """The orders that an open question of these kinds, or of any, is about."""
     return {each.number for each in open_questions(ledger, *kinds) if each.number}
+
+
+def require_no_refund(ledger: Ledger, number: int) -> None:
+    """Raises NotNowError while the shop's refund of an order is unanswered."""
+    asked = "SELECT 1 FROM todo WHERE NOT answered AND number = ? AND kind = 'refund'"
+    if ledger.value(asked, (number,)):
+        raise NotNowError(
+            tr("The shop has refunded order #{number}. Answer in To do first.", number=number)
+        )
 
 
 def answered_keys(ledger: Ledger, kind: Kind) -> set[str]:

@@ -8,6 +8,7 @@ from turtlebox.console.importing.import_dialog import ImportDialog
 from turtlebox.control.settings import Preferences
 from turtlebox.files.orders.layouts import Field
 from turtlebox.files.orders.lines import Verdict
+from turtlebox.ledger import todo
 
 
 def cells(table):
@@ -114,7 +115,7 @@ def test_a_dropped_file_is_previewed_decided_and_queued(dialog, controller, idle
         "Refunded in the shop",
         "Closed (已关闭)",
     ]
-    assert "1 row needs a decision" in dialog.left_out.text()
+    assert "1 row will wait in To do" in dialog.left_out.text()
 
     dialog.tabs.setCurrentWidget(dialog.tabs.tables[Verdict.REVIEW])
     assert not dialog.decision_bar.pack_count.remember.isEnabled()
@@ -171,25 +172,22 @@ def test_a_row_is_corrected_with_enter_or_skipped_and_taken_back(
     assert dialog.action_button.isEnabled()
 
 
-def test_typed_orders_are_linked_when_the_import_is_saved(dialog, controller, load, press):
-    for tail in ("3751", "3752", "3753"):
-        buy(controller, ref=tail)
-    load(douyin(*({"子订单编号": f"{REF[:-1]}{end}"} for end in "123")))
-    press(dialog.decision_bar.link)
-    press(dialog.decision_bar.link_all)
-    assert controller.ledger.row(1).ref == "3751"
+def test_rows_that_may_be_typed_orders_go_to_to_do(dialog, controller, load, press):
+    buy(controller, ref="3751")
+    load(douyin({}, {"子订单编号": REF[:-1] + "2"}))
+    dialog.tabs.tables[Verdict.QUEUE].selectRow(0)
+    press(dialog.decision_bar.to_match)
+    assert dialog.left_out.text() == "2 rows will wait in To do."
     press(dialog.action_button)
-    assert [row.ref for row in controller.ledger.rows()] == [f"{REF[:-1]}{end}" for end in "123"]
+    assert controller.ledger.last_number == 1
+    assert todo.count(controller.ledger) == 2
 
 
-def test_a_refund_in_the_shop_leads_to_the_ledgers(dialog, controller, load, press, idle, qtbot):
+def test_a_file_with_only_a_refund_can_be_imported(dialog, controller, load, press):
     take(controller, douyin({}))
     load(douyin({"售后状态": "退款成功"}))
-    with qtbot.waitSignal(dialog.refund_asked) as asked:
-        press(dialog.decision_bar.refund)
-    controller.orders.refund(*asked.args, reason="", amount=1990, ships=False, void=True)
-    idle(dialog.work)
-    assert cells(dialog.tabs.tables[Verdict.REVIEW]) == []
+    press(dialog.action_button)
+    assert controller.ledger.row(1).held
 
 
 def test_an_order_typed_after_the_preview_is_not_queued_twice(dialog, controller, load, press):

@@ -6,8 +6,7 @@ import io
 import xlsxwriter
 
 from tests.support import CASES
-from turtlebox.control import purchases
-from turtlebox.control.imports import ImportSettings, purchases_of, terms_of
+from turtlebox.control.imports import ImportSettings, store, terms_of
 from turtlebox.control.settings import SalesSettings
 from turtlebox.files.orders.lines import Verdict
 from turtlebox.files.orders.table import read_table
@@ -70,7 +69,8 @@ def outcomes(seen):
 def take(controller, content, answers=None):
     """Imports, and returns the outcomes."""
     seen = preview(controller, content, answers)
-    purchases.sell(controller.ledger, controller.settings.get(SalesSettings), *purchases_of(seen))
+    store(controller.ledger, controller.settings.get(SalesSettings), seen)
+    controller.writer.publish_all()
     return outcomes(seen)
 
 

@@ -1,7 +1,6 @@
 """Every order goes in once, however the shop words it the second time."""
 
-from tests.files.orders.files import REF, as_csv, douyin, outcomes, preview, take
-from tests.support import buy
+from tests.files.orders.files import REF, as_csv, douyin, preview, take
 from turtlebox.files.orders.lines import Answer, Verdict
 
 REWORDED = {"商品规格": "10包(许愿)"}
@@ -59,20 +58,3 @@ def test_the_same_ref_with_another_quantity_needs_a_decision(controller):
     ]
     controller.sales.top_up(1, 5)
     assert take(controller, douyin({})) == ["SKIP IMPORTED"]
-
-
-def test_a_linked_order_takes_what_was_paid_and_says_so(controller):
-    buy(controller, ref="3751", packs=10)
-    text, link = douyin({"订单应付金额": "15.90"}), {2: Answer(Verdict.LINK, order=1)}
-    assert "¥19.90 → ¥15.90" in preview(controller, text, link).lines[Verdict.LINK][0].why
-    assert take(controller, text, link) == ["LINK REPRICED"]
-    assert controller.ledger.row(1).amount == 1590
-
-
-def test_a_link_keeps_a_top_up_that_was_paid_apart(controller):
-    buy(controller, ref="3751", packs=10)
-    controller.sales.top_up(1, 5)
-    link = {2: Answer(Verdict.LINK, order=1)}
-    assert outcomes(preview(controller, douyin({}), link)) == ["LINK LINKED"]
-    take(controller, douyin({"订单应付金额": "15.90"}), link)
-    assert controller.ledger.row(1).amount == 1590 + 995

@@ -162,8 +162,7 @@ def _import(args: argparse.Namespace) -> int:
 
     from turtlebox.app.garbage_collection import gc_paused
     from turtlebox.common.settings import Settings
-    from turtlebox.control import purchases
-    from turtlebox.control.imports import ImportSettings, purchases_of, terms_of
+    from turtlebox.control.imports import ImportSettings, store, terms_of
     from turtlebox.control.settings import SalesSettings
     from turtlebox.files.orders.table import read_file, read_table
     from turtlebox.files.orders.verdicts import preview_of
@@ -181,7 +180,7 @@ def _import(args: argparse.Namespace) -> int:
         ledger = stack.enter_context((Ledger.read if args.dry_run else Ledger.open)(args.folder))
         preview = preview_of(table, ledger, terms_of(settings))
         if not args.dry_run:
-            purchases.sell(ledger, settings.get(SalesSettings), *purchases_of(preview))
+            store(ledger, settings.get(SalesSettings), preview)
     if args.json:
         print_json(_imported(preview))
     else:
@@ -209,7 +208,12 @@ def _imported(preview: "Preview") -> dict[str, Any]:
             for line in queued
         ],
         "skipped": reasons(Verdict.SKIP),
-        "review": reasons(Verdict.REVIEW),
+        "review": [
+            {"row": line.row, "reason": line.why}
+            | ({"candidates": found} if (found := preview.candidates.get(line.row)) else {})
+            for line in preview.lines[Verdict.REVIEW]
+        ],
+        "updates": [update._asdict() for update in preview.updates],
         "remarks": [remark for remark in reasons(Verdict.QUEUE) if remark["reason"]],
         "unread_sheets": preview.table.other_sheets,
     }
@@ -236,9 +240,20 @@ def _print_import(preview: "Preview", *, dry_run: bool) -> None:
         ]
         for line in queued
     )
+    if updates := preview.updates:
+        changes = {
+            "linked": tr("Linked to its shop order"),
+            "refunded": tr("Refunded in the shop"),
+            "shipped": tr("Shipped"),
+        }
+        print(tr("Orders that were there already:"))
+        _print_table(
+            ["", tr("Row {row}", row=row), f"#{number}", changes[change]]
+            for row, number, change in updates
+        )
     for verdict, heading in (
         (Verdict.SKIP, tr("Skipped:")),
-        (Verdict.REVIEW, tr("Not queued; import the file in the app to decide:")),
+        (Verdict.REVIEW, tr("Not queued; decide in the app:")),
     ):
         if lines := preview.lines[verdict]:
             print(heading)

@@ -28,5 +28,4 @@ def open_import(host: Host) -> "ImportDialog":
 
     dialog = host.open(ImportDialog, host.controller)
     dialog.imported.connect(host.notice.show_message, Qt.ConnectionType.UniqueConnection)
-    dialog.refund_asked.connect(host.refund_wanted, Qt.ConnectionType.UniqueConnection)
     return dialog

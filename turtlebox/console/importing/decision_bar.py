@@ -1,13 +1,10 @@
 """The strip under the preview, where the operator settles the selected row."""
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QLineEdit, QSpinBox, QWidget
+from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 
 from turtlebox.common.errors import BadInputError, TurtleboxError
-from turtlebox.common.formatting import (
-    joined,
-    packs_text,
-)
+from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import ElidedLabel, button, column, label, row
 from turtlebox.console.widgets.forms import MoneyEdit
@@ -68,14 +65,12 @@ class PackCountEditor(QWidget):
 
 class DecisionBar(QWidget):
     answered = Signal(object)  # Answers by row. None takes one back.
-    refund_asked = Signal(int)
     refused = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
         self._line: Line | None = None
         self._rules = CLASSIC
-        self._sure: dict[int, Answer] = {}
         self.why = ElidedLabel("warning")
         self.pack_count = PackCountEditor()
 
@@ -94,26 +89,20 @@ class DecisionBar(QWidget):
             fields += [label(name), field]
         self._fields = _strip(*fields, self.queue)
 
-        self.orders = QComboBox()
-        self.orders.setAccessibleName(tr("Order to link to"))
-        self.orders.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.orders.setMaximumWidth(420)
-        self.link = button(tr("Link to this order"), self._link)
-        self.link_all = button("", lambda: self.answered.emit(self._sure))
-        self._links = _strip(self.orders, self.link, self.link_all, None)
-
-        self.refund = button(tr("Void or refund it…"), self._refund)
+        self.to_match = button(
+            tr("Match it in To do"), lambda: self._answer(Answer(Verdict.REVIEW))
+        )
         self.skip = button(tr("Skip this row"), lambda: self._answer(Answer(Verdict.SKIP)))
         self.take_back = button(tr("Undo my decision"), lambda: self._answer(None))
         self.other_buyer = button(tr("Another person: own parcel"), self._queue_as_other_buyer)
-        top = row(self.why, self.other_buyer, self.refund, self.take_back, self.skip)
+        top = row(self.why, self.other_buyer, self.to_match, self.take_back, self.skip)
         top.setStretch(0, 1)
-        self.setLayout(column(top, self._links, self._fields, self.pack_count))
+        self.setLayout(column(top, self._fields, self.pack_count))
 
     def offer(
         self, line: Line, preview: Preview, why: str, *, answered: bool, hide_money: bool
     ) -> None:
-        self._line, self._sure = line, preview.sure_links
+        self._line = line
         self._rules = preview.terms.rules
         self.why.setText(joined(tr("Row {row}", row=line.row), why))
         open_ = line.verdict in (Verdict.QUEUE, Verdict.REVIEW)
@@ -121,9 +110,10 @@ class DecisionBar(QWidget):
             line.reason is Reason.CANCELLED_AFTER_IMPORT,
             line.reason in _OF_THE_PRODUCT,
         )
-        self.skip.setVisible(open_)
+        self.skip.setVisible(open_ and not came_back)
         self.take_back.setVisible(answered)
-        self.refund.setVisible(came_back)
+        could_match = line.verdict is Verdict.QUEUE or line.reason is Reason.DECLINED
+        self.to_match.setVisible(could_match and line.source.startswith("shop:") and not answered)
         self.other_buyer.setVisible(bool(line.namesake))
 
         self.pack_count.setVisible(product)
@@ -142,15 +132,6 @@ class DecisionBar(QWidget):
         self.amount.setPlaceholderText(tr("List price"))
         self.amount.set_amount(line.amount)
         self.amount.conceal(hide_money)
-
-        self.orders.clear()
-        for number in line.orders if open_ and not came_back else ():
-            if order := preview.orders.get(number):
-                text = joined(f"#{number}", order.buyer, packs_text(order.packs), order.ref)
-                self.orders.addItem(text, number)
-        self._links.setVisible(self.orders.count() > 0)
-        self.link_all.setVisible(len(self._sure) > 1)
-        self.link_all.setText(tr("Link all {count} clear matches", count=len(self._sure)))
 
     def _queue_as_other_buyer(self) -> None:
         self._queue_row(other_buyer=True)
@@ -172,13 +153,6 @@ class DecisionBar(QWidget):
             self.refused.emit(str(error))
         else:
             self._answer(answer)
-
-    def _link(self) -> None:
-        self._answer(Answer(Verdict.LINK, order=self.orders.currentData()))
-
-    def _refund(self) -> None:
-        if self._line:
-            self.refund_asked.emit(self._line.orders[0])
 
     def _answer(self, answer: Answer | None) -> None:
         if self._line:

@@ -10,7 +10,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QStackedWidget, QWidget
 
 from turtlebox.common.errors import StorageError
-from turtlebox.common.text import tr, tr_count
+from turtlebox.common.text import tr
 from turtlebox.console.importing.decision_bar import DecisionBar
 from turtlebox.console.importing.preview_tabs import (
     PreviewTabs,
@@ -25,14 +25,12 @@ from turtlebox.console.widgets.choosers import file_to_open, files_in, or_any_fi
 from turtlebox.console.widgets.progress import ProgressBar, WorkingDialog
 from turtlebox.control import imports
 from turtlebox.control.controller import Controller
-from turtlebox.control.imports import Draft, ImportSettings, Purchases
+from turtlebox.control.imports import Draft, ImportSettings
 from turtlebox.control.settings import Preferences
 from turtlebox.files.orders.layouts import Field
-from turtlebox.files.orders.lines import Answer, Verdict
+from turtlebox.files.orders.lines import Answer
 from turtlebox.files.orders.preview import Preview
 from turtlebox.files.orders.table import read_file
-from turtlebox.game.order import Status
-from turtlebox.ledger.rows import OrderRow
 
 _ENCODINGS = {
     "utf-8": "UTF-8",
@@ -48,7 +46,6 @@ _SAME_AS = {"ascii": "utf-8", "utf-8-sig": "utf-8", "utf-16-le": "utf-16"}
 
 class ImportDialog(WorkingDialog):
     imported = Signal(str)  # What was done, for the notice bar.
-    refund_asked = Signal(int)  # The number of an order that the shop has refunded.
 
     def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:
         super().__init__(tr("Import orders"), parent, action=tr("Import"))
@@ -98,9 +95,7 @@ class ImportDialog(WorkingDialog):
         self.decision_bar.pack_count.chosen.connect(self._choose_packs)
         self.decision_bar.answered.connect(self._answer)
         self.decision_bar.refused.connect(self.report)
-        self.decision_bar.refund_asked.connect(self.refund_asked)
         self.work.changed.connect(self._enable)
-        controller.writer.recorded.connect(self._recorded)
         # Enter in a row's fields must not start the import.
         self.action_button.setDefault(False)
         self.setAcceptDrops(True)
@@ -218,34 +213,27 @@ class ImportDialog(WorkingDialog):
         elif isinstance(focus, QAbstractButton):
             focus.click()
 
-    def _recorded(self, was: OrderRow | None, now: OrderRow) -> None:
-        settled = was and (was.refunded != now.refunded or now.status is Status.VOID)
-        if settled and self.preview and not self.busy:
-            self._refresh()
-
     def _signature(self) -> str:
         header = self.preview.table.header if self.preview else None
         return header.signature if header else ""
 
     # Saving
 
-    def _save(self, confirmed: Purchases | Preview) -> None:
-        if isinstance(confirmed, Preview):
-            self._present(confirmed)
+    def _save(self, confirmed: tuple[Preview, bool]) -> None:
+        preview, is_as_seen = confirmed
+        if not is_as_seen:
+            self._present(preview)
             self.report(
                 tr("The ledger changed meanwhile. Look over the preview, and import again.")
             )
             return
         with self.reporting():
-            task = self._controller.sales.buy_all(*confirmed)
+            task = imports.start_storing(self._controller, preview)
             self._saving = True
-            self.work.follow(task, lambda _rows: self._saved(confirmed))
+            self.work.follow(task, lambda _: self._saved(preview))
 
-    def _saved(self, purchases: Purchases) -> None:
-        queued, linked = len(purchases.requests), len(purchases.links)
-        messages = [tr_count("Queued {n} order.", "Queued {n} orders.", queued)] * bool(queued)
-        messages += [tr_count("Linked {n} order.", "Linked {n} orders.", linked)] * bool(linked)
-        self.imported.emit(" ".join(messages))
+    def _saved(self, preview: Preview) -> None:
+        self.imported.emit(preview.outcome)
         self.done(self.DialogCode.Accepted)
 
     # Showing
@@ -282,8 +270,7 @@ class ImportDialog(WorkingDialog):
 
     def _enable(self) -> None:
         self._saving &= self.busy
-        lines = self.preview.lines if self.preview else {}
-        ready = bool(lines.get(Verdict.QUEUE) or lines.get(Verdict.LINK))
+        ready = bool(self.preview and self.preview.outcome)
         self.action_button.setEnabled(ready and not self.busy)
         refused = self._from_file and not self.preview and not self.busy
         self.encodings.setVisible(refused or bool(self.preview and self.preview.table.encoding))

@@ -24,7 +24,7 @@ from turtlebox.files.orders.preview import Preview
 
 
 def why_of(line: Line, *, hide_money: bool) -> str:
-    quotes_money = line.reason in (Reason.AMOUNT, Reason.CANCELLED_AFTER_IMPORT, Reason.REPRICED)
+    quotes_money = line.reason is Reason.AMOUNT
     quotes_money |= line.reason is Reason.UNCLEAR and line.amount is not None
     if hide_money and quotes_money and line.detail:
         return line.why.replace(line.detail, re.sub(r"\d[\d.,]*", CONCEALED, line.detail))
@@ -59,6 +59,8 @@ def summary(preview: Preview, *, hide_money: bool) -> str:
         tr_count("{n} order to queue", "{n} orders to queue", count),
         packs_text(preview.packs),
     ]
+    if count := sum(len(shipment.rows) for shipment in preview.shipments):
+        parts.append(tr_count("{n} shipped", "{n} shipped", count))
     if not hide_money:
         parts.append(format_money(preview.takings, preview.terms.prices.currency))
     return joined(*parts)
@@ -67,7 +69,9 @@ def summary(preview: Preview, *, hide_money: bool) -> str:
 def left_out(preview: Preview) -> str:
     """What the operator should know before pressing Import."""
     notes = [preview.table.missing]
-    if count := len(preview.lines[Verdict.REVIEW]):
+    if count := len(preview.to_do) + len(preview.refunds):
+        notes.append(tr_count("{n} row will wait in To do.", "{n} rows will wait in To do.", count))
+    elif count := len(preview.lines[Verdict.REVIEW]):
         notes.append(
             tr_count(
                 "{n} row needs a decision, and is left out without one.",

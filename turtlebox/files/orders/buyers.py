@@ -31,15 +31,20 @@ class Buyers:
         self._first_rows: dict[str, int] = {}
         self._spent: dict[str, int] = {}
 
-    def identify(self, line: Line, record: Record) -> None:
-        """Sets the line's `account` where the file tells it, and else any `namesake`."""
+    def find_account(self, line: Line, record: Record) -> None:
+        """Sets the line's `account`, where the file tells it."""
         shop_order = record.main_ref or record.ref
         if record.account:
             line.account = f"Account:{digest([self._shop, record.account])}"
-        elif self._rows_by_order[shop_order] > 1 and is_anonymous(line.buyer):
-            if self._has_whole_ref(line, record) and not line.other_buyer:
-                line.account = f"Order:{digest([self._shop, shop_order])}"
-        elif not line.other_buyer:
+        elif (
+            self._rows_by_order[shop_order] > 1
+            and is_anonymous(line.buyer)
+            and self._has_whole_ref(line, record)
+        ):
+            line.account = f"Order:{digest([self._shop, shop_order])}"
+
+    def find_namesake(self, line: Line) -> None:
+        if not (line.account or line.other_buyer):
             namesake = self._namesake(line)
             line.namesake = "" if not namesake or is_anonymous(line.buyer) else namesake
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from enum import Enum, auto
+from enum import StrEnum, auto
 
 from msgspec import Struct
 
@@ -10,14 +10,16 @@ from turtlebox.common.text import MAX_TEXT, tr
 from turtlebox.game.play import MAX_PACKS
 
 
-class Verdict(Enum):
+class Verdict(StrEnum):
     QUEUE = auto()
-    LINK = auto()  # To an order that the operator typed.
+    LINK = auto()  # To an order that was entered with the row's whole ref.
     REVIEW = auto()
     SKIP = auto()
 
 
-class Reason(Enum):
+class Reason(StrEnum):
+    """To do stores rows with their reasons, so rename none."""
+
     # To skip
     UNPAID = auto()
     CLOSED = auto()
@@ -57,7 +59,6 @@ class Reason(Enum):
     AMOUNT = auto()
     # Beside a row that is queued or linked
     LINKED = auto()
-    REPRICED = auto()
     HIDDEN = auto()
     NO_AMOUNT = auto()
     OVER_CAP = auto()
@@ -65,13 +66,18 @@ class Reason(Enum):
     ASK_WISH = auto()
 
 
-class Line(Struct, gc=False):
+# What a shop says of an order whose money has gone back, or may.
+CANCELLED = (Reason.REFUNDED, Reason.CLOSED, Reason.AFTER_SALE)
+
+
+class Line(Struct, gc=False, omit_defaults=True):
     """A row as it was read. `orders` are those of the ledger that it is, or may be.
 
     `amount` None takes the price list's. `source` is what the ledger knows the row by.
     `namesake` is the order, or else the row, of this stream whose parcel the name would join.
     `state` is what the file has against queueing the row, such as `REFUNDED` or `SHIPPED`. It
-    stays when the row gets another `reason`, such as `IMPORTED`.
+    stays when the row gets another `reason`, such as `IMPORTED`. To do and links store lines as
+    JSON, so rename no field.
     """
 
     row: int
@@ -103,6 +109,10 @@ class Line(Struct, gc=False):
     def goods(self) -> str:
         return f"{self.product} {self.spec}".strip()
 
+    def refund_key(self, number: int) -> str:
+        """What To do knows the question by. A refund after a dispute is a new question."""
+        return f"{number}:{self.ref}:{self.state is Reason.AFTER_SALE:d}"
+
     @property
     def why(self) -> str:
         """The reason, for people."""
@@ -115,14 +125,13 @@ class Line(Struct, gc=False):
 
 
 class Answer(Struct, frozen=True):
-    """The operator's decision on a row: to queue it as given here, to link it, or to skip it."""
+    """The operator's decision on a row: queue it as given here, leave it to To do, or skip it."""
 
     verdict: Verdict
     buyer: str = ""
     ref: str = ""
     packs: int = 0
     amount: int | None = None
-    order: int = 0
     wishes: tuple[str, ...] = ()
     other_buyer: bool = False  # Not the one who has the same name.
 
@@ -160,27 +169,22 @@ _WORDS: dict[Reason, Callable[[str, int], str]] = {
     Reason.EARLIER_LIST: lambda _, number: tr(
         "Order #{number}, from an earlier list, has the same buyer and packs", number=number
     ),
-    Reason.REPRICED: lambda text, number: tr(
-        "Gives its ref to order #{number}, and the amount paid: {change}",
-        number=number,
-        change=text,
-    ),
     Reason.HIDDEN: lambda *_: tr("The row is hidden in the spreadsheet"),
     Reason.NO_AMOUNT: lambda *_: tr("No amount paid was found, so the list price is taken"),
     Reason.STATUS: lambda text, _: (
         tr("Unknown status “{status}”", status=text) if text else tr("The status is empty")
     ),
     Reason.AFTER_SALE: lambda text, _: tr("A refund may be under way: “{status}”", status=text),
-    Reason.CANCELLED_AFTER_IMPORT: lambda text, number: tr(
-        "Now “{status}” in the shop, but it was queued as order #{number}",
-        status=text,
-        number=number,
+    Reason.CANCELLED_AFTER_IMPORT: lambda _, number: tr(
+        "Refunded, closed or disputed in the shop, so order #{number} waits in To do", number=number
     ),
     Reason.CONTRADICTED: lambda text, _: tr(
         "Row {row} has the same order as refunded or closed", row=text
     ),
-    Reason.TYPED: lambda text, number: tr(
-        "May be order #{number}, which was entered as “{typed}”", number=number, typed=text
+    Reason.TYPED: lambda text, number: (
+        tr("May be order #{number}, which was entered as “{typed}”", number=number, typed=text)
+        if number
+        else tr("Waits in To do, to be matched or queued")
     ),
     Reason.SAME_REF: lambda text, _: tr("Row {row} has the same ref, but differs", row=text),
     Reason.REF_TAKEN: lambda text, number: tr(

@@ -3,13 +3,14 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
-from turtlebox.files.orders.lines import Answer, Line, Verdict
+from turtlebox.common.text import tr_count
+from turtlebox.files.orders.lines import Line, Reason, Verdict
+from turtlebox.files.orders.shipments import Shipment
 from turtlebox.files.orders.table import OrderTable
 from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import Rules
-from turtlebox.ledger.refs import Entered
 
 
 class ImportContext(NamedTuple):
@@ -21,25 +22,66 @@ class ImportContext(NamedTuple):
     spending_cap: int | None = None
 
 
+class Update(NamedTuple):
+    row: int
+    number: int
+    change: Literal["linked", "refunded", "shipped"]
+
+
 @dataclass
 class Preview:
     """`lines` has every row under its verdict, in the file's order.
 
-    `orders` has those of the ledger that lines may be linked to. `products` counts the rows of
-    each product and spec. `over_cap` and `namesakes` count the queued lines with that remark.
-    `sure_links` would link each row that alone fits one typed order, packs included.
+    `products` counts the rows of each product and spec. `over_cap` and `namesakes` count the
+    queued lines with that remark. `candidates` has, by row, the typed orders that it may be.
+    `refunds` and `shipments` are what the shop now says of orders, and the ledger does not know.
+    `goods` are the rows with other goods than packs that she has not yet put in a parcel.
     """
 
     table: OrderTable
     terms: ImportContext
     lines: dict[Verdict, list[Line]] = field(default_factory=lambda: {v: [] for v in Verdict})
-    orders: dict[int, Entered] = field(default_factory=dict)
     products: Counter[tuple[str, str]] = field(default_factory=Counter)
-    sure_links: dict[int, Answer] = field(default_factory=dict)
+    candidates: dict[int, tuple[int, ...]] = field(default_factory=dict)
+    goods: list[Line] = field(default_factory=list)
+    refunds: list[Line] = field(default_factory=list)
+    shipments: list[Shipment] = field(default_factory=list)
     packs: int = 0
     takings: int = 0
     over_cap: int = 0
     namesakes: int = 0
+
+    @property
+    def updates(self) -> list[Update]:
+        """What the import changes about orders that are already there."""
+        linked = self.lines[Verdict.LINK]
+        return sorted(
+            [Update(line.row, number, "linked") for line in linked for number in line.orders]
+            + [Update(line.row, n, "refunded") for line in self.refunds for n in line.orders]
+            + [Update(row, n, "shipped") for each in self.shipments for n, row in each.rows.items()]
+        )
+
+    @property
+    def to_do(self) -> list[Line]:
+        """The rows that will wait in To do. Those of her own lists do only if they have a match."""
+        return [
+            line
+            for line in self.lines[Verdict.REVIEW]
+            if line.source and line.reason is not Reason.CANCELLED_AFTER_IMPORT
+            if self.table.shop or line.reason is Reason.TYPED
+        ]
+
+    @property
+    def outcome(self) -> str:
+        """What storing it does, as a message for afterwards. Empty if it does nothing."""
+        queued, updated = len(self.lines[Verdict.QUEUE]), len({u.number for u in self.updates})
+        waiting = len(self.to_do) + len(self.refunds) + len(self.goods)
+        said = (
+            (queued, tr_count("Queued {n} order.", "Queued {n} orders.", queued)),
+            (updated, tr_count("Updated {n} order.", "Updated {n} orders.", updated)),
+            (waiting, tr_count("{n} row waits in To do.", "{n} rows wait in To do.", waiting)),
+        )
+        return " ".join(text for count, text in said if count)
 
     def wish_labels(self, line: Line) -> str:
         return ", ".join(self.terms.rules.colour(wish).label for wish in line.wishes)

@@ -1,22 +1,23 @@
 """Gives each row its verdict, after comparing it with the other rows and the ledger."""
 
-from collections import Counter
 from collections.abc import Mapping
 
-from turtlebox.common.money import format_money
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import MAX_REF, fold
 from turtlebox.files.orders.buyers import Buyers
 from turtlebox.files.orders.cells import read_ref
-from turtlebox.files.orders.duplicates import LedgerMatches, identity
-from turtlebox.files.orders.lines import Answer, Line, Reason, Verdict
+from turtlebox.files.orders.duplicates import LedgerMatches, identity, identity_in
+from turtlebox.files.orders.lines import CANCELLED, Answer, Line, Reason, Verdict
 from turtlebox.files.orders.preview import ImportContext, Preview
 from turtlebox.files.orders.records import Record
 from turtlebox.files.orders.rows import Finding, RowReader
+from turtlebox.files.orders.shipments import new_shipments
 from turtlebox.files.orders.table import OrderTable
-from turtlebox.game.entries import TopUp
+from turtlebox.files.orders.typed_orders import hold_typed
+from turtlebox.ledger import todo
 from turtlebox.ledger.refs import Entered
 from turtlebox.ledger.store import Ledger
+from turtlebox.ledger.todo import Kind
 
 _CANCELLED = (Reason.REFUNDED, Reason.CLOSED)
 _TO_SKIP = (*_CANCELLED, Reason.UNPAID, Reason.SHIPPED)
@@ -36,25 +37,37 @@ def preview_of(
     preview = Preview(table, terms)
     if table.missing:
         return preview
-    classifier = _Classifier(preview, ledger, answers or {})
+    classifier, lines = _Classifier(preview, ledger, answers or {}), []
     for place, record in enumerate(table.records):
         if not place % 64:
             progress(place / len(table.records))
-        classifier.add(place, record)
-    preview.sure_links = _sure_links(preview)
+        lines.append(classifier.classify(place, record))
+    preview.candidates = hold_typed(ledger, classifier.new_with_ref)
+    for line, record in zip(lines, table.records, strict=True):
+        classifier.add(line, record)
+    _note_later_words(preview, ledger)
     return preview
 
 
-def _sure_links(preview: Preview) -> dict[int, Answer]:
-    lines = [line for line in preview.lines[Verdict.REVIEW] if line.reason is Reason.TYPED]
-    claims = Counter(number for line in lines for number in line.orders)
-    return {
-        line.row: Answer(Verdict.LINK, order=line.orders[0])
-        for line in lines
-        if len(line.orders) == 1 == claims[line.orders[0]]
-        and (order := preview.orders.get(line.orders[0]))
-        and order.packs == line.packs
-    }
+def _note_later_words(preview: Preview, ledger: Ledger) -> None:
+    asked = todo.answered_keys(ledger, Kind.REFUND)
+    asked.update(question.key for question in todo.open_questions(ledger, Kind.REFUND))
+    preview.refunds = [
+        line
+        for line in preview.lines[Verdict.REVIEW]
+        if line.reason is Reason.CANCELLED_AFTER_IMPORT
+        and not asked.issuperset(map(line.refund_key, line.orders))
+    ]
+    placed = todo.answered_keys(ledger, Kind.GOODS)
+    preview.goods = [
+        line
+        for line in preview.lines[Verdict.SKIP]
+        if line.reason is Reason.NOT_PACKS and line.source.startswith("shop:")
+        if identity_in(line.source) not in placed
+    ]
+    known = [line for line in preview.lines[Verdict.SKIP] if line.reason is Reason.IMPORTED]
+    shipped = (line for line in known + preview.lines[Verdict.LINK] if line.state is Reason.SHIPPED)
+    preview.shipments = new_shipments(ledger, shipped)
 
 
 class _Classifier:
@@ -66,7 +79,13 @@ class _Classifier:
         self._reader = RowReader(table, terms.rules, terms.prices, terms.pack_counts)
         self._matches = LedgerMatches(ledger, table)
         self._buyers = Buyers(ledger, table, terms.prices.currency)
-        self._linked = {each.order: row for row, each in answers.items() if each.order}
+        self.new_with_ref: list[Line] = []  # The rows that may be orders which she typed.
+        self._declined = todo.answered_keys(ledger, Kind.ROW)
+        self._to_match = {
+            question.key
+            for question in todo.open_questions(ledger, Kind.ROW)
+            if question.facts(Line).reason is Reason.TYPED
+        }
         self._first: dict[str, Record] = {}  # The row that each identity went to.
         self._first_alike: dict[object, Record] = {}  # The same, whatever the spec's wording.
         self._cancelled = {
@@ -75,18 +94,17 @@ class _Classifier:
             if record.ref and (state := self._reader.state(record)) and state[0] in _CANCELLED
         }
 
-    def add(self, place: int, record: Record) -> None:
-        line = self._classify(place, record)
+    def add(self, line: Line, record: Record) -> None:
         if self._answers.get(record.row) == Answer(Verdict.SKIP):
             _with_verdict(line, Verdict.SKIP, (Reason.DECLINED, ""))
         self._preview.lines[line.verdict].append(line)
         if (line.product or line.spec) and not record.packs:
             self._preview.products[line.product, line.spec] += 1
         if line.verdict is Verdict.QUEUE:
-            self._buyers.identify(line, record)
+            self._buyers.find_namesake(line)
             self._tally(line)
 
-    def _classify(self, place: int, record: Record) -> Line:
+    def classify(self, place: int, record: Record) -> Line:
         answer = self._answers.get(record.row)
         if record.reason is Reason.TOTAL or record == Record(record.row):
             return Line(record.row, Verdict.SKIP, record.reason or Reason.NO_ORDER)
@@ -105,18 +123,23 @@ class _Classifier:
         )
         if earlier:
             self._first.setdefault(key, record)
-            return _already_entered(line, earlier, state)
+            return _already_entered(line, self._matches.paid_by(earlier), state)
+        line.source = f"{key}:{self._matches.stream}"
+        self._buyers.find_account(line, record)
         if fault and fault[0] is Reason.NOT_PACKS and not (answer and answer.packs):
             return _with_verdict(line, Verdict.SKIP, to_skip or fault)
-        typed = self._matches.typed(line.ref, line.packs) if by_ref else []
-        if by_ref and state and (order := self._refunded_order(record, line, typed, state)):
-            return _already_entered(line, order, state)
+        if by_ref and state and (order := self._refunded_order(record, line, state)):
+            return _already_entered(line, [order], state)
+        if key in self._declined and not answer:
+            return _with_verdict(line, Verdict.SKIP, (Reason.DECLINED, ""))
+        if not to_skip and (first := self._first.setdefault(key, record)) is not record:
+            line.source = ""
+            return _with_verdict(line, Verdict.SKIP, (Reason.REPEATED, str(first.row)))
+        if by_ref and not (answer and answer.verdict is not Verdict.REVIEW):
+            self.new_with_ref.append(line)
         if to_skip:
             return _with_verdict(line, Verdict.SKIP, to_skip)
-        if (first := self._first.setdefault(key, record)) is not record:
-            return _with_verdict(line, Verdict.SKIP, (Reason.REPEATED, str(first.row)))
-        line.source = f"{key}:{self._matches.stream}"
-        return self._decide(line, answer, typed, state or clash, fault)
+        return self._decide(line, answer, state or clash or fault)
 
     def _identify_by_place(self, place: int, line: Line) -> _Identified:
         key, earlier = self._matches.row_key(place), self._matches.imported_row(place)
@@ -169,40 +192,23 @@ class _Classifier:
         bought = self._ledger.order(earlier.number).purchase
         return None if fold(line.buyer) == fold(bought.buyer) else earlier
 
-    def _refunded_order(
-        self, record: Record, line: Line, typed: list[Entered], state: Finding
-    ) -> Entered | None:
+    def _refunded_order(self, record: Record, line: Line, state: Finding) -> Entered | None:
         """For a row that is refunded or disputed, the order that the ledger has as paid."""
-        if state[0] not in (*_CANCELLED, Reason.AFTER_SALE):
+        if state[0] not in CANCELLED:
             return None
         same_ref = self._matches.with_same_ref(line.ref, read_ref(record.main_ref))
         orders = [order for order in same_ref if not self._matches.has_own_row(order)]
-        orders += typed[:1] if state[0] in _CANCELLED else []
         return next((order for order in orders if not order.settled), None)
 
-    def _decide(
-        self,
-        line: Line,
-        answer: Answer | None,
-        typed: list[Entered],
-        doubt: Finding | None,
-        fault: Finding | None,
-    ) -> Line:
+    def _decide(self, line: Line, answer: Answer | None, doubt: Finding | None) -> Line:
         """For a row that is paid, or may be, and is not in the ledger."""
         if answer and answer.verdict is Verdict.QUEUE:
             return self._as_answered(line, answer)
-        free = [order for order in typed if self._linked.get(order.number, line.row) == line.row]
-        if answer and (order := next((each for each in free if each.number == answer.order), None)):
-            return self._link(line, order)
-        self._preview.orders.update((order.number, order) for order in free)
-        if typed:
-            line.orders = tuple(order.number for order in free or typed)
-            likeliest = (free or typed)[0]
-            doubt = doubt or (Reason.TYPED, likeliest.ref or likeliest.buyer)
         if row := self._cancelled.get((line.ref, line.spec)):
             doubt = doubt or (Reason.CONTRADICTED, str(row))
-        finding = doubt or fault
-        return _with_verdict(line, Verdict.REVIEW, finding) if finding else line
+        if answer or identity_in(line.source) in self._to_match:
+            doubt = doubt or (Reason.TYPED, "")
+        return _with_verdict(line, Verdict.REVIEW, doubt) if doubt else line
 
     @staticmethod
     def _as_answered(line: Line, answer: Answer) -> Line:
@@ -213,21 +219,6 @@ class _Classifier:
         if answer.wishes:
             line.ask_wish, line.note = False, ""
         return line
-
-    def _link(self, line: Line, entered: Entered) -> Line:
-        """The order takes the row's ref, and what the row says was paid."""
-        line.orders = (entered.number,)
-        order = self._ledger.order(entered.number)
-        currency = order.purchase.currency
-        if line.amount is not None and line.packs != entered.packs:
-            # Its top-ups were paid apart from this row.
-            line.amount += sum(each.amount for each in order.entries if isinstance(each, TopUp))
-        stays = line.amount == order.amount or currency != self._preview.terms.prices.currency
-        if stays or line.amount is None or line.amount < order.refunded:
-            line.amount = None
-            return _with_verdict(line, Verdict.LINK, (Reason.LINKED, ""))
-        change = f"{format_money(order.amount, currency)} → {format_money(line.amount, currency)}"
-        return _with_verdict(line, Verdict.LINK, (Reason.REPRICED, change))
 
     def _tally(self, line: Line) -> None:
         preview, cap = self._preview, self._preview.terms.spending_cap
@@ -242,10 +233,12 @@ class _Classifier:
             preview.over_cap += 1
 
 
-def _already_entered(line: Line, order: Entered, state: Finding | None) -> Line:
-    """For a row that is an order of the ledger."""
-    line.orders = (order.number,)
-    if state and state[0] in (*_CANCELLED, Reason.AFTER_SALE) and not order.settled:
+def _already_entered(line: Line, orders: list[Entered], state: Finding | None) -> Line:
+    """For a row that paid for orders of the ledger."""
+    line.source, line.orders = "", tuple(order.number for order in orders)
+    standing = tuple(order.number for order in orders if not order.settled)
+    if state and state[0] in CANCELLED and standing:
+        line.orders = standing
         return _with_verdict(line, Verdict.REVIEW, (Reason.CANCELLED_AFTER_IMPORT, state[1]))
     return _with_verdict(line, Verdict.SKIP, (Reason.IMPORTED, ""))
 

@@ -1,0 +1,98 @@
+"""The commands that answer To do's questions about shop rows."""
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from turtlebox.common.errors import NotNowError
+from turtlebox.common.text import tr
+from turtlebox.control import purchases, shop_rows
+from turtlebox.control.controller import Controller
+from turtlebox.control.settings import SalesSettings
+from turtlebox.control.task import Task
+from turtlebox.files.orders.duplicates import identity_in
+from turtlebox.files.orders.lines import Line
+from turtlebox.ledger import todo
+from turtlebox.ledger.store import Ledger
+from turtlebox.ledger.todo import Kind
+
+_MAX_AT_ONCE = 20  # More rows are stored in the background, so that the stage does not stall.
+
+
+class Pair(NamedTuple):
+    """A row, and the order that it paid for. Without a `part`, the one that fits is taken."""
+
+    line: Line
+    number: int
+    part: int | None = None
+
+
+class Answers:
+    """A command on many rows goes to the background, and then returns its Task."""
+
+    def __init__(self, controller: Controller) -> None:
+        self._controller = controller
+        self._writer = controller.writer
+
+    def link(self, pairs: Sequence[Pair]) -> Task | None:
+        currency = self._controller.settings.get(SalesSettings).prices.currency
+
+        def write(ledger: Ledger) -> None:
+            _require_open(ledger, [pair.line for pair in pairs])
+            for line, number, part in pairs:
+                shop_rows.link(ledger, line, number, currency, part)
+
+        return self._write(write, len(pairs))
+
+    def unlink(self, number: int) -> None:
+        self._write(lambda ledger: shop_rows.unlink(ledger, number))
+
+    def queue(self, lines: Sequence[Line]) -> Task | None:
+        """These rows are new orders."""
+        terms = self._controller.settings.get(SalesSettings)
+
+        def write(ledger: Ledger) -> None:
+            _require_open(ledger, lines)
+            purchases.sell(ledger, terms, [shop_rows.request_of(line) for line in lines])
+            todo.forget(ledger, Kind.ROW, [identity_in(line.source) for line in lines])
+
+        return self._write(write, len(lines))
+
+    def leave_out(self, lines: Sequence[Line], kind: Kind = Kind.ROW) -> None:
+        """No later copy of the shop's file queues these rows, or asks about them."""
+
+        def write(ledger: Ledger) -> None:
+            for line in lines:
+                todo.answer(ledger, kind, identity_in(line.source))
+
+        self._write(write)
+
+    def add_goods(self, line: Line, parcel: int) -> None:
+        def write(ledger: Ledger) -> None:
+            _require_open(ledger, [line], Kind.GOODS)
+            shop_rows.add_goods(ledger, line, parcel)
+
+        self._write(write)
+
+    def paid_elsewhere(self, number: int, part: int) -> None:
+        self._write(lambda ledger: shop_rows.paid_elsewhere(ledger, number, part))
+
+    def _write(self, write: Callable[[Ledger], object], rows: int = 1) -> Task | None:
+        def commit(ledger: Ledger, _: object) -> None:
+            with ledger.transaction():
+                write(ledger)
+
+        if rows > _MAX_AT_ONCE:
+            task = self._writer.write_in_background(commit)
+            task.failed.connect(self._controller.error_reported)
+            return task
+        with self._writer.transaction():
+            write(self._writer.ledger)
+        self._writer.publish_all()
+        return None
+
+
+def _require_open(ledger: Ledger, lines: Sequence[Line], kind: Kind = Kind.ROW) -> None:
+    """A newer copy of the shop's file may have come in since she looked."""
+    states = {each.key: each.facts(Line).state for each in todo.open_questions(ledger, kind)}
+    if any(states.get(identity_in(line.source), "gone") != line.state for line in lines):
+        raise NotNowError(tr("To do has changed meanwhile. Look at it again."))

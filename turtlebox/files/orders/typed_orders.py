@@ -1,0 +1,39 @@
+"""Keeps a file's new rows from the queue if they may be orders that she has typed."""
+
+from collections.abc import Sequence
+
+from turtlebox.common.text import fold
+from turtlebox.files.orders.lines import Line, Reason, Verdict
+from turtlebox.files.orders.matching import Match, Who, match, parts_for
+from turtlebox.ledger.store import Ledger
+
+
+def hold_typed(ledger: Ledger, lines: Sequence[Line]) -> dict[int, tuple[int, ...]]:
+    """Changes those rows' verdicts, and returns the orders that each may be, by row."""
+    lines = [line for line in lines if line.state is not Reason.UNPAID]
+    candidates = {}
+    for line, found in zip(lines, match(lines, parts_for(ledger, lines)), strict=True):
+        if found.fits and _hold(line, found):
+            candidates[line.row] = tuple(dict.fromkeys(fit.number for fit in found.fits))
+    return candidates
+
+
+def _hold(line: Line, found: Match) -> bool:
+    """Returns whether she must choose among the fits."""
+    fit = found.fits[0]
+    order = fit.parts[0].order
+    is_clean = line.verdict is not Verdict.REVIEW or line.reason is Reason.TYPED
+    if not is_clean:
+        return True
+    if line.state in (Reason.REFUNDED, Reason.CLOSED) and (found.single or fit.who is Who.SAME_REF):
+        line.verdict, line.reason = Verdict.REVIEW, Reason.CANCELLED_AFTER_IMPORT
+        line.orders = fit.numbers
+        return False
+    if line.state is Reason.CLOSED and fit.who < Who.SAME_NAME:  # Most were never paid.
+        return False
+    line.orders = fit.numbers
+    if found.single and fold(order.ref) == fold(line.ref) and line.reason is not Reason.TYPED:
+        line.verdict, line.reason = Verdict.LINK, Reason.LINKED
+        return False
+    line.verdict, line.reason, line.detail = Verdict.REVIEW, Reason.TYPED, order.ref or order.buyer
+    return True
