@@ -33,7 +33,7 @@ def play(qt, console, number):
         controller.clock.now += 0.3
         controller.tick()
         console.services.chat.tick()
-        console.preview.update()
+        console.live.preview.update()
         console.services.stage_window.view.update()
         qt.processEvents()
     qt.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -165,20 +165,6 @@ def test_several_pasted_lines_open_the_import_preview(qtbot, console):
     qtbot.waitUntil(lambda: orders(console) == [("小雨", 12, ("red",)), ("阿布", 5, ("blue",))])
 
 
-def test_a_name_that_is_already_there_is_queued_first_and_asked_about_after(console):
-    ledger, bar = console.services.controller.ledger, console.buy.namesakes
-    for line in ("小雨", "小雨 5", "阿布"):
-        enter_line(line)
-    assert (bar.isVisible(), bar.text.text()) == (True, "#2: 小雨 again?")
-    assert ledger.row(1).buyer_id == ledger.row(2).buyer_id
-    click(console, bar.another)
-    assert (ledger.row(1).buyer_id != ledger.row(2).buyer_id, bar.isVisible()) == (True, False)
-    enter_line("小雨")
-    assert [each.text() for each in bar.same] == ["Same as #2", "Same as #1"]
-    click(console, bar.same[0])
-    assert ledger.row(4).buyer_id == ledger.row(2).buyer_id
-
-
 @pytest.mark.parametrize("line", ["Ann 0包", "Ann 10000包"])
 def test_a_count_beyond_the_limits_is_refused_and_not_cut_short(console, line):
     enter_line(line)

@@ -5,7 +5,8 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QWidget
 
 from tests.console.user import Key, action, click, ctrl, dialog, press, type_text
-from tests.support import buy
+from tests.support import buy, settle
+from turtlebox.app.assembly import open_app
 from turtlebox.control.auto_play import AutoMode
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.colours import Colour
@@ -56,7 +57,7 @@ def test_no_name_plays_wherever_it_is_typed(console, controller, real_bags):
         place.setFocus()
         type_text("s 4")
         console.buy.buyer.clear()
-        console.search.box.clear()
+        console.ledger.search.clear()
     press(Key.Key_Escape, Key.Key_Escape)
     type_text(NAME)
     QTest.keyClicks(console.services.stage_window, NAME)
@@ -117,3 +118,61 @@ def test_a_held_key_opens_one_pack(console, controller):
     held = QKeyEvent(QEvent.Type.KeyPress, Key.Key_F5, Qt.KeyboardModifier.NoModifier, "", True)
     QApplication.sendEvent(console.buy.buyer, held)
     assert controller.playback.committed_order.state.opened == 1
+
+
+def test_single_letters_play_nothing_whatever_the_settings_file_says(qapp, qtbot, folder):
+    folder.settings.write_text('{"console": {"letter_keys": true}}')
+    with open_app(qapp, folder) as console:
+        with qtbot.waitActive(console):
+            console.activateWindow()
+        buy(console.services.controller)
+        press(Key.Key_Escape)
+        type_text("fan s")
+        assert console.services.controller.ledger.row(1).opened == 0
+        assert console.buy.buyer.text() == "fan s"
+
+
+def test_a_first_skip_does_not_carry_over_to_the_next_buyer(console, controller):
+    buy(controller, packs=1)
+    buy(controller)
+    controller.play.next()
+    press(Key.Key_F9, Key.Key_F5)
+    settle(controller)
+    ctrl(Key.Key_N)
+    press(Key.Key_F9)
+    assert controller.ledger.on_stage == 2
+    assert controller.ledger.row(2).opened == 0
+
+
+@pytest.mark.parametrize("key", [Key.Key_Escape, Key.Key_F8])
+def test_the_key_that_stops_a_replay_counts_no_bag(console, controller, key):
+    action(console, "Real bags").trigger()
+    buy(controller, packs=1)
+    buy(controller)
+    press(Key.Key_F1)
+    settle(controller)
+    ctrl(Key.Key_N)
+    controller.replay(1)
+    assert "Esc stops it" in console.play.prompt.message.text()
+    press(key)
+    assert not controller.playback.replaying
+    assert controller.ledger.row(2).opened == 0
+
+
+def test_ctrl_e_works_in_the_name_box(console, controller):
+    buy(controller)
+    controller.play.next()
+    type_text("Ann")
+    ctrl(Key.Key_E)
+    assert dialog(console).windowTitle() == "Edit order"
+
+
+def test_a_command_that_cannot_run_says_why_to_a_key_and_to_a_click(console, controller):
+    press(Key.Key_F5)
+    assert not console.play.unbox.isEnabled()
+    assert console.notice.text() == "Nobody is waiting. Enter a purchase first."
+    buy(controller)
+    controller.play.next()
+    click(console, "nextButton")
+    assert "still has packs" in console.play.next.toolTip()
+    assert console.notice.text().startswith("This order still has packs.")

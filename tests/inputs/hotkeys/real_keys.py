@@ -11,6 +11,7 @@ from tests.support import Clock, buy
 from turtlebox.common.disk import DataFolder
 from turtlebox.control.auto_play import AutoMode
 from turtlebox.control.controller import open_controller
+from turtlebox.control.settings import Preferences
 from turtlebox.inputs.commands import COMMANDS
 from turtlebox.inputs.hotkeys.service import Hotkeys
 
@@ -73,6 +74,15 @@ def play(controller, hotkeys):
     field.setFocus()
     xdotool("key F9")
     assert (opened(), field.keySequence()[0].key().name) == (12, "Key_F9"), "rebinding is no press"
+
+    field.hide()
+    xdotool(f"key {ALL}+F1")
+    assert opened() == 12, "a colour does nothing to a simulated order"
+    controller.orders.hold(1)
+    controller.settings.update(Preferences, real_bags=True)
+    buy(controller)
+    xdotool(f"key {ALL}+F1 {ALL}+F6 {ALL}+F11 {ALL}+F10")
+    assert controller.ledger.order(2).draws == ["red", "blue", "white"], "each colour has a key"
 
 
 if __name__ == "__main__":

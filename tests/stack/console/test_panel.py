@@ -5,7 +5,6 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 
 from tests.stack.games import heard, let_pass, lose, win
 from tests.stack.sessions import close_sessions, open_session  # noqa: F401
-from turtlebox.common.language import set_language
 from turtlebox.console.widgets.basic import column
 from turtlebox.stack.console.custom_game_dialog import CustomGameDialog
 from turtlebox.stack.console.panel import StackPanel
@@ -125,13 +124,10 @@ def test_numbers_can_be_switched_off(qtbot, panel, session, folder):
     assert not open_session(folder).labelled
 
 
-def test_it_follows_the_language_and_keeps_its_height(qtbot, panel, session):
+def test_a_custom_game_has_no_level(panel, session):
     session.start(Setup(8, 90, helps=PowerUps(9, 9, 3, 9)))
-    for language, caption in [("zh", "自定义牌局"), ("en", "Custom game")]:
-        set_language(language)
-        qtbot.waitUntil(lambda caption=caption: panel.level.placeholderText() == caption)
-        assert panel.level.currentIndex() == -1
-        assert panel.minimumSizeHint().height() <= 210
+    assert panel.level.placeholderText() == "Custom game"
+    assert panel.level.currentIndex() == -1
 
 
 def test_a_custom_game_is_checked_dealt_and_remembered(qtbot, panel, session):

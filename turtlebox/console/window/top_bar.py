@@ -21,6 +21,8 @@ from turtlebox.console.window.actions import Host, PageName
 from turtlebox.console.window.commands import ask_to_end_stream, open_stage
 from turtlebox.console.window.pages import page_titles
 from turtlebox.console.window.settings import ConsoleSettings
+from turtlebox.control.live_query import LiveQuery
+from turtlebox.ledger.parcels import parcels_to_ship
 
 _WIDE = 1080
 
@@ -49,15 +51,17 @@ class TopBar(QFrame):
         layout.setContentsMargins(GAP, 1, SPACE, 1)
         self.setLayout(layout)
         host.services.stage_window.open_changed.connect(self._refresh)
+        self._parcels = LiveQuery(
+            host.controller,
+            self,
+            self._show_parcels,
+            when=lambda change: change.many or change.queue or change.finished,
+        )
+        self._parcels.watch(lambda ledger, _: parcels_to_ship(ledger))
 
     def add(self, widget: QWidget) -> None:
         """Keep a small widget in sight on every page, and in the compact console."""
         self._status.insertWidget(0, widget)
-
-    def set_count(self, name: PageName, count: int) -> None:
-        """Show on a page's tab how much waits there."""
-        title = page_titles()[name]
-        self.tabs[name].setText(f"{title}  {count}" if count else title)
 
     def set_page(self, current: PageName) -> None:
         for name, tab in self.tabs.items():
@@ -79,6 +83,10 @@ class TopBar(QFrame):
         self.stage.setText(text if self.width() >= _WIDE else "")
         describe(self.stage, text, tr("The window that your streaming software captures (Ctrl+T)"))
         set_role(self.stage, "on" if is_open else "")
+
+    def _show_parcels(self, count: int) -> None:
+        title = page_titles()["shipping"]
+        self.tabs["shipping"].setText(f"{title}  {count}" if count else title)
 
     def _switch_stage(self) -> None:
         with self._host.notice.reporting():
