@@ -197,6 +197,8 @@ class StageView(QWidget):
         scale = min(available.width() / width, available.height() / shown.height())
         across, down = max(1, round(width * scale)), max(1, round(height * scale))
         top = (available.height() - round(shown.height() * scale)) // 2 - round(shown.top() * scale)
+        if down >= available.height():  # Scenery fills any spare height.
+            top = min(max(top, available.height() - down), 0)
         transform.translate((available.width() - across) // 2, top)
         return transform.scale(across / width, down / height), scale
 

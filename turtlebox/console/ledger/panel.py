@@ -107,7 +107,6 @@ class LedgerPanel(QWidget):
         self._progress.setAccessibleName(tr("Progress"))
         self.takings.setToolTip(tr("Takings, after refunds"))
         self.filters.retranslate()
-        self.history.retranslate()
         self._restyle()
 
     def changeEvent(self, event: QEvent) -> None:

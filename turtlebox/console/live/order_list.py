@@ -78,7 +78,6 @@ class OrderList(Card):
         layout = self.fill(row(self.heading, self.search, self.back, gap=16))
         totals = stretched(row(), (self.counts, 1), (self.takings, 0))
         stretched(layout, (self.table, 3), (self.answer, 0), (totals, 0), (self.history, 2))
-        self.history.retranslate()
         self.wish_strip = WishStrip(host, self)
 
         self._totals = LiveQuery(controller, self, self._show_totals, when=_alters_list)

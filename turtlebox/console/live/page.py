@@ -14,9 +14,9 @@ from turtlebox.console.widgets.page import Page
 from turtlebox.console.window.actions import Host
 from turtlebox.stage.settings import StageSettings
 
-_PLAY_WIDTH, _LEDGER_WIDTH = 292, 388  # The least, below which the preview gives way.
-_MAX_PREVIEW_SHARE = 0.48
-_MIN_PREVIEW_WIDTH = 120
+_PLAY_WIDTH, _LEDGER_WIDTH = 292, 388  # What the preview leaves them, if it can.
+_MIN_PLAY_WIDTH, _MIN_LEDGER_WIDTH = 240, 330
+_MIN_PREVIEW_SHARE, _MAX_PREVIEW_SHARE = 0.28, 0.48
 _SHORT = 500  # Below this height the tiers and wishes go under More.
 
 
@@ -30,8 +30,8 @@ class LivePage(Page):
         self.preview = Preview(host.controller)
         self.buy, self.play, self.ledger = BuyForm(host), PlayPanel(host), OrderList(host)
         self.chat = ChatStrip(host)
-        self.play.setMinimumWidth(_PLAY_WIDTH)
-        self.ledger.setMinimumWidth(_LEDGER_WIDTH)
+        self.play.setMinimumWidth(_MIN_PLAY_WIDTH)
+        self.ledger.setMinimumWidth(_MIN_LEDGER_WIDTH)
         self.game_slot = column(self.play)
         self._sales = stretched(column(), (self.buy, 0), (self.chat, 0), (self.ledger, 1))
         self._columns = row(self.preview, self.game_slot, self._sales)
@@ -48,7 +48,7 @@ class LivePage(Page):
         self.preview.setHidden(compact)
         direction, layout = QBoxLayout.Direction, self._columns
         layout.setDirection(direction.TopToBottom if compact else direction.LeftToRight)
-        layout.setStretch(1, 0 if compact else _PLAY_WIDTH)
+        layout.setStretch(1, _LEDGER_WIDTH // 3 if compact else _PLAY_WIDTH)
         layout.setStretch(2, _LEDGER_WIDTH)
         space, side = (4, GAP // 2) if compact else (SPACE, SPACE)
         layout.setContentsMargins(side, space, side, 0)
@@ -66,10 +66,10 @@ class LivePage(Page):
         self.buy.set_short(self.height() < _SHORT)
         self.preview.low_frame_rate = self._host.services.stage_window.is_open
         clear = self._host.controller.settings.get(StageSettings).clear_area
-        room = self.width() - _PLAY_WIDTH - _LEDGER_WIDTH - 4 * SPACE
+        room: float = self.width() - _PLAY_WIDTH - _LEDGER_WIDTH - 4 * SPACE
         wanted = (self.height() - SPACE) * clear.width() / clear.height()
-        width = min(wanted, room, self.width() * _MAX_PREVIEW_SHARE)
-        self.preview.setFixedWidth(max(int(width), _MIN_PREVIEW_WIDTH))
+        room = min(max(room, self.width() * _MIN_PREVIEW_SHARE), self.width() * _MAX_PREVIEW_SHARE)
+        self.preview.setFixedWidth(max(int(min(wanted, room)), 1))
 
     def _count_bags(self, digits: str) -> None:
         self.play.press_colours([COLOUR_DIGITS.index(digit) for digit in digits])

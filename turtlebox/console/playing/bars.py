@@ -93,7 +93,7 @@ class SlimBar(QWidget):
         self.who = button(clicked=partial(host.show_page, "live", ""), role="offer")
         self.who.setToolTip(tr("Back to Live"))
         self.buttons = {
-            name: button(panel.buttons[name].text(), partial(panel.press, name), "chip")
+            name: button(panel.buttons[name].accessibleName(), partial(panel.press, name), "chip")
             for name in ("unbox", "next")
         }
         for each in (self.who, *self.buttons.values()):

@@ -38,7 +38,7 @@ class _ColourButton(QAbstractButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         width, height, inks = self.width(), self.height(), tones()
-        text_size = max(min(height // 6, width // 4), 11)
+        text_size = max(min(height // 6, round(width / 4.6)), 12)
         line = round(text_size * 1.35)
         side = min(width - 8, height - 2 * line - 4)
         top = (height - side - 2 * line) // 2

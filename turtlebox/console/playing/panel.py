@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QBoxLayout, QWidget
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QStackedWidget, QWidget
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import tr
@@ -14,6 +14,7 @@ from turtlebox.console.playing.reasons import why_not
 from turtlebox.console.playing.scoreboard import Scoreboard
 from turtlebox.console.widgets.basic import GAP, Card, column, row
 from turtlebox.console.widgets.key_button import KeyButton
+from turtlebox.console.widgets.page import EmptyState
 from turtlebox.console.window.actions import Host
 from turtlebox.control.auto_play import AutoMode
 from turtlebox.control.change import Change
@@ -26,7 +27,7 @@ _SECOND_PRESS_MS = 3000
 _ICONS = {"auto": "play"}  # The others have an icon of their own name.
 # The heights of the scoreboard, the prompt, the colours and the buttons: in pixels for the
 # compact console, and as shares of the panel otherwise.
-_SHORT_HEIGHTS = (52, 32, 96, 36)
+_SHORT_HEIGHTS = (52, 30, 96, 36)
 _SIMULATED_SHARES = (46, 13, 0, 35)
 _REAL_BAG_SHARES = (41, 10, 32, 17)
 
@@ -48,6 +49,11 @@ class PlayPanel(Card):
         self._armed_for: int | None = None
 
         self.board, self.prompt, self.pad = Scoreboard(host), Prompt(host), ColourPad()
+        self.empty = EmptyState(tr("Nobody is on stage"), "")
+        self._top = QStackedWidget()
+        self._top.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        for each in (self.board, self.empty):
+            self._top.addWidget(each)
         self.pad.pressed.connect(self._count_bag)
         self.buttons = {name: self._button(name) for name in COMMANDS}
         self.unbox, self.next = self.buttons["unbox"], self.buttons["next"]
@@ -62,7 +68,7 @@ class PlayPanel(Card):
         self._rows.addWidget(self.next)
         self._keys = QWidget()
         self._keys.setLayout(self._rows)
-        self._parts = (self.board, self.prompt, self.pad, self._keys)
+        self._parts = (self._top, self.prompt, self.pad, self._keys)
         self._layout = self.fill(*self._parts)
         controller.changed.connect(self._follow)
         self._refresh()
@@ -74,6 +80,7 @@ class PlayPanel(Card):
         self._rows.setDirection(direction.LeftToRight if short else direction.TopToBottom)
         self._rows.setSpacing(4 if short else GAP)
         self.board.set_short(short)
+        self.empty.turtle.setHidden(short)
         self.set_tight(short)
         for part, height in zip(self._parts, _SHORT_HEIGHTS, strict=True):
             if part is not self.pad:
@@ -163,7 +170,10 @@ class PlayPanel(Card):
         self.unbox.set_role("" if between_orders else "primary")
         self.next.set_role("primary" if between_orders else "")
         self.buttons["auto"].setChecked(controller.auto.mode is not AutoMode.BY_HAND)
-        self.board.refresh()
+        next_up = controller.playback.next_up
+        if order := shown or (next_up and controller.playback.view_of(next_up)):
+            self.board.show_order(order)
+        self._top.setCurrentWidget(self.board if order else self.empty)
         self.prompt.refresh()
         self.refreshed.emit()
 

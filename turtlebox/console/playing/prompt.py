@@ -97,7 +97,9 @@ class Prompt(QStackedWidget):
         elif order is None or shown is None:
             waiting = playback.next_up is not None
             self._say(
-                tr("Press Next buyer to begin.") if waiting else tr("Enter a purchase to begin.")
+                tr("Press Next buyer to begin.")
+                if waiting
+                else tr("Type a buyer's name and press Enter.")
             )
         elif shown.status is Status.VOID:
             self._say(tr("This order is void"))

@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QRect
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
 from turtlebox.common.formatting import joined, packs_text, turtles_text
-from turtlebox.common.text import tr
+from turtlebox.common.text import tr, tr_count
 from turtlebox.console.widgets.basic import (
     CENTRE,
+    GAP,
     ElidedLabel,
     below,
     column,
@@ -25,9 +26,12 @@ from turtlebox.console.widgets.swatches import colour_names
 from turtlebox.console.window.actions import Host
 from turtlebox.control.scene import OrderView
 from turtlebox.game.colours import Colour
+from turtlebox.game.events import GameState
 from turtlebox.ledger.buyers import Returning, returning
 from turtlebox.stage.match import texts
 from turtlebox.stage.settings import StageSettings
+
+_HEIGHT_FOR_CAPTION = 190
 
 
 class _Turtles(QWidget):
@@ -36,7 +40,7 @@ class _Turtles(QWidget):
     colours: Sequence[Colour] = ()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        count, side = len(self.colours), min(self.height(), self.width())
+        count, side = len(self.colours), min(self.height(), self.width()) * 9 // 10
         step = min(side, (self.width() - side) // max(count - 1, 1))
         left = (self.width() - side - step * (count - 1)) // 2
         with QPainter(self) as painter:
@@ -49,10 +53,10 @@ class _Turtles(QWidget):
                 icon("void").paint(painter, area)
 
 
-def _tile(figure: QWidget, caption: QWidget, share: int = 8) -> QFrame:
-    tile, layout = QFrame(), stretched(column(gap=0), (figure, share), (caption, 2))
+def _tile(figure: QWidget, caption: QWidget) -> QFrame:
+    tile, layout = QFrame(), stretched(column(gap=0), (figure, 4), (caption, 1))
     tile.setObjectName("tile")
-    layout.setContentsMargins(6, 4, 6, 4)
+    layout.setContentsMargins(2, 2, 2, 4)
     tile.setLayout(layout)
     return tile
 
@@ -62,14 +66,14 @@ def _returning_text(buyer: Returning) -> str:
     kept = turtles_text(sum(buyer.waiting.turtles.values()))
     return joined(
         buyer.note,
-        tr("Their order no. {n}", n=buyer.earlier_orders + 1) if buyer.earlier_orders else "",
-        tr("{turtles} not shipped yet", turtles=kept) if buyer.waiting.turtles else "",
+        tr_count("Played {n} time before", "Played {n} times before", buyer.earlier_orders)
+        if buyer.earlier_orders
+        else "",
+        tr("{turtles} to ship", turtles=kept) if buyer.waiting.turtles else "",
     )
 
 
 class Scoreboard(QWidget):
-    """With nobody on stage it shows the order that the next pack would begin."""
-
     def __init__(self, host: Host) -> None:
         super().__init__()
         self._host = host
@@ -84,39 +88,49 @@ class Scoreboard(QWidget):
             each.setAlignment(CENTRE)
         self._parcel_tile = _tile(self.parcel, parcel_caption)
         self._parcel_tile.setToolTip(tr("Write this number on the buyer's tray or bag"))
-        heading = stretched(row(gap=0), (self.caption, 1), (self.more, 0))
-        name = stretched(column(gap=0), (heading, 0), (self.buyer, 1))
-        top = stretched(row(), (name, 3), (self._parcel_tile, 1))
-        who = stretched(column(gap=2), (top, 1), (self.note, 0))
-        tiles = row(_tile(self.count, self.unit), _tile(self._turtles, self.wish))
-        self._layout = stretched(column(), (who, 1), (tiles, 1))
+        self._heading = QWidget()
+        self._heading.setLayout(stretched(row(gap=0), (self.caption, 1), (self.more, 0)))
+        self._top = stretched(
+            row(), (stretched(column(gap=0), (self._heading, 0), (self.buyer, 1)), 3)
+        )
+        self._tiles = stretched(
+            row(), (_tile(self.count, self.unit), 4), (_tile(self._turtles, self.wish), 4)
+        )
+        self._layout = column(stretched(column(gap=2), (self._top, 1), (self.note, 0)), self._tiles)
         self.setLayout(self._layout)
 
     def set_short(self, short: bool) -> None:
+        """Short, it is one row, in which the parcel joins the other tiles."""
         direction = QBoxLayout.Direction
         self._layout.setDirection(direction.LeftToRight if short else direction.TopToBottom)
-        self._layout.setStretch(0, 3 if short else 4)
-        self._layout.setStretch(1, 2 if short else 5)
+        self._layout.setStretch(0, 4)
+        self._layout.setStretch(1, 5)
+        self._tiles.setSpacing(4 if short else GAP)
+        for layout in (self._top, self._tiles):
+            layout.removeWidget(self._parcel_tile)
+        if short:
+            self._tiles.addWidget(self._parcel_tile, 3)
+        else:
+            self._top.addWidget(self._parcel_tile, 1)
 
-    def refresh(self) -> None:
-        ledger, playback = self._host.controller.shown_ledger, self._host.controller.playback
-        order = playback.shown_order
-        if order is None and playback.next_up:
-            order = playback.view_of(playback.next_up)
-        self._number = order.number if order else 0
-        self.more.setVisible(bool(order))
-        set_role(self.buyer, "heading" if playback.shown_order else "muted")
-        self.caption.setText(self._caption(order) if order else "")
-        # The view has the name as the stage shows it, which may be masked.
-        listed = ledger.row(order.number) if order else None
-        self.buyer.setText(listed.buyer if listed else tr("Nobody yet"))
-        self._show_parcel(returning(ledger, listed) if listed else None)
-        self._show_count(order)
-        wishes = order.wishes if order else ()
-        self._turtles.colours = [order.rules.colour(id) for id in wishes] if order else []
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._heading.setVisible(self.height() >= _HEIGHT_FOR_CAPTION)
+
+    def show_order(self, order: OrderView) -> None:
+        """The order on stage, or else the one that the next pack would begin."""
+        ledger, self._number = self._host.controller.shown_ledger, order.number
+        on_stage = ledger.on_stage == order.number
+        when = "" if on_stage else tr("Up next")
+        self.caption.setText(joined(when, f"#{order.number}", packs_text(order.state.bought)))
+        listed = ledger.row(order.number)  # The view's name is the stage's, which may be masked.
+        self.buyer.setText(listed.buyer)
+        set_role(self.buyer, "heading" if on_stage else "muted")
+        self._show_parcel(returning(ledger, listed))
+        self._show_count(order.state)
+        self._turtles.colours = [order.rules.colour(id) for id in order.wishes]
         self._turtles.update()
-        self.wish.setText(colour_names(order.rules, wishes) if order and wishes else tr("No wish"))
-        set_role(self.wish, "heading" if wishes else "muted")
+        self.wish.setText(colour_names(order.rules, order.wishes) or tr("No wish"))
+        set_role(self.wish, "heading" if order.wishes else "muted")
 
     def _show_parcel(self, buyer: Returning | None) -> None:
         self._parcel_tile.setVisible(buyer is not None)
@@ -124,20 +138,12 @@ class Scoreboard(QWidget):
         self.note.setText(_returning_text(buyer) if buyer else "")
         self.note.setVisible(bool(self.note.text()))
 
-    def _show_count(self, order: OrderView | None) -> None:
-        if order and order.state.finished:
-            stage = self._host.controller.settings.get(StageSettings)
-            self.count.setText(f"{order.state.opened}")
-            self.unit.setText(texts.own_goods(stage, tr("Turtles")))
-        else:
-            self.count.setText(f"{order.state.to_open}" if order else "–")
-            self.unit.setText(tr("Packs left"))
-        set_role(self.count, "total" if order and order.state.finished else "heading")
-
-    def _caption(self, order: OrderView) -> str:
-        on_stage = self._host.controller.playback.shown_order is not None
-        when = "" if on_stage else tr("Up next")
-        return joined(when, f"#{order.number}", packs_text(order.state.bought))
+    def _show_count(self, state: GameState) -> None:
+        stage = self._host.controller.settings.get(StageSettings)
+        turtles = texts.own_goods(stage, tr("Turtles"))
+        self.count.setText(str(state.opened if state.finished else state.packs_left))
+        self.unit.setText(turtles if state.finished else tr("Packs left"))
+        set_role(self.count, "total" if state.finished else "heading")
 
     def _open_menu(self) -> None:
         self._host.order_menu_wanted.emit(self._number, below(self.more))

@@ -23,6 +23,7 @@ class FittedLabel(ElidedLabel):
     def __init__(self, role: LabelRole = "heading") -> None:
         super().__init__(role)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self.setMinimumHeight(round(_SMALLEST * _LINE_HEIGHT))
 
     def setText(self, text: str) -> None:
         if text != self.text():

@@ -11,6 +11,7 @@ from turtlebox.console.widgets.icons import icon
 from turtlebox.console.widgets.style import tones
 
 _WIDTH_FOR_ICON = 130
+_HEIGHT_FOR_KEY = 34
 
 
 class KeyButton(QPushButton):
@@ -38,6 +39,8 @@ class KeyButton(QPushButton):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
+        if self.height() < _HEIGHT_FOR_KEY:
+            return
         colours, font = tones(), self.font()
         ink = colours.on_accent if self.property("role") == "primary" else colours.muted
         font.setPixelSize(10 if self.height() < 56 else 12)
@@ -49,8 +52,10 @@ class KeyButton(QPushButton):
             painter.drawText(self.rect().adjusted(0, 1, -7, 0), int(corner), self._key)
 
     def _fit(self) -> None:
-        size = min(self.height() / 3, self.width() / 5)
+        size = min(self.height() / 3.2, self.width() / 5)
         set_text_size(self, size)
         self.setIconSize(QSize(1, 1) * max(round(size * 1.2), 16))
         picture = icon(self._icon_name, on_accent=self.property("role") == "primary")
-        self.setIcon(picture if self.width() >= _WIDTH_FOR_ICON else QIcon())
+        has_icon = self.width() >= _WIDTH_FOR_ICON
+        self.setIcon(picture if has_icon else QIcon())
+        self.setText(" " * has_icon + self.text().strip())  # Qt leaves too little room between.

@@ -58,7 +58,7 @@ class EmptyState(QWidget):
 
     def __init__(self, title: str, hint: str, *buttons: QWidget) -> None:
         super().__init__()
-        turtle = QLabel()
+        self.turtle = turtle = QLabel()
         picture = turtle_icon(CLASSIC.colour("green"))
         turtle.setPixmap(picture.pixmap(_TURTLE_SIZE, self.devicePixelRatioF()))
         self.title, self.hint = label(title, "title", wrap=True), label(hint, "muted", wrap=True)

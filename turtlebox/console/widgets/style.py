@@ -68,6 +68,8 @@ DARK = Tones(
     error="#ff8a80",
 )
 
+_MIN_POINTS = 9.75  # 13 pixels. She reads from arm's length, and Windows has 12.
+
 _current = LIGHT
 
 
@@ -82,6 +84,9 @@ def apply_style(app: QApplication, scheme: Scheme) -> None:
     _current = DARK if scheme == "dark" or (scheme == "system" and system_is_dark) else LIGHT
     if not app.styleSheet() and app.style().name() != "fusion":
         app.setStyle("Fusion")  # The same on every system, and it obeys a palette.
+    if 0 < (font := app.font()).pointSizeF() < _MIN_POINTS:
+        font.setPointSizeF(_MIN_POINTS)
+        app.setFont(font)
     app.setPalette(_palette(_current))
     sheet = Template(resource("console.qss").read_text(encoding="utf-8"))
     app.setStyleSheet(sheet.substitute(_current._asdict(), icons=resource("icons").as_posix()))

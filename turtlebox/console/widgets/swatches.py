@@ -4,7 +4,7 @@ import random
 from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QIcon
+from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QGridLayout, QSizePolicy, QToolButton, QWidget
 
 from turtlebox.common.text import tr
@@ -69,6 +69,9 @@ class WishPicker(QWidget):
             return tr("{wishes} (up to {n})", wishes=text, n=self.allowed)
         return text
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._size_swatches()
+
     def _fill(self) -> None:
         for swatch in self._group.buttons():
             self._group.removeButton(swatch)
@@ -80,6 +83,15 @@ class WishPicker(QWidget):
             name = tr("Wish: {colour}", colour=colour.label)
             self._add(index, f"wish:{colour.id}", turtle_icon(colour), name)
         self._add(_RANDOM, "randomWish", icon("dice"), tr("Wish: {colour}", colour=tr("Random")))
+        self._size_swatches()
+
+    def _size_swatches(self) -> None:
+        side = min(max(self.width() // _PER_ROW, 28), 44)
+        for swatch in self._group.buttons():
+            swatch.setFixedHeight(side)
+            swatch.setIconSize(
+                QSize(1, 1) * (side // 2 if self._group.id(swatch) < 0 else side - 6)
+            )
 
     def _add(self, id: int, object_name: str, picture: QIcon, name: str) -> None:
         swatch = QToolButton(self)
@@ -87,10 +99,8 @@ class WishPicker(QWidget):
         swatch.setProperty("role", "swatch")
         swatch.setCheckable(True)
         swatch.setIcon(picture)
-        swatch.setIconSize(QSize(17, 17) if id < 0 else QSize(25, 25))
         swatch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         swatch.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        swatch.setFixedHeight(32)
         describe(swatch, name)
         self._grid.addWidget(swatch, *divmod(len(self._group.buttons()), _PER_ROW))
         self._group.addButton(swatch, id)

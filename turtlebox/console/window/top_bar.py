@@ -55,7 +55,7 @@ class TopBar(QFrame):
             host.controller,
             self,
             self._show_parcels,
-            when=lambda change: change.many or change.queue or change.finished,
+            when=lambda change: change.many or change.queue,
         )
         self._parcels.watch(lambda ledger, _: parcels_to_ship(ledger))
 
