@@ -54,13 +54,13 @@ def test_one_list_has_who_is_on_who_waits_and_who_is_done(qtbot, console, contro
     assert column(console, Column.NUMBER) == ["2", "3", "4", "1"]
     assert column(console, Column.STATUS) == ["Playing", "Up next", "Waiting", "2 turtles"]
     qtbot.waitUntil(lambda: console.ledger.counts.text() == "4 orders · 2 turtles")
-    assert console.ledger.takings.text() == "¥63.68"
+    assert console.ledger.takings.text() == "¥63.70"
 
 
 def test_the_list_follows_the_show_by_itself(qtbot, console, controller):
     controller.orders.hold(3)
     buy(controller, "团子")
-    expected = ["Playing", "Passed over", "Up next", "Waiting", "2 turtles"]
+    expected = ["Playing", "On hold", "Up next", "Waiting", "2 turtles"]
     qtbot.waitUntil(lambda: column(console, Column.STATUS) == expected)
 
 

@@ -2,7 +2,7 @@ import pytest
 from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 
 from tests.console.user import Key, action, click, ctrl, dialog, press, type_text
 from tests.support import buy, settle
@@ -174,5 +174,4 @@ def test_a_command_that_cannot_run_says_why_to_a_key_and_to_a_click(console, con
     buy(controller)
     controller.play.next()
     click(console, "nextButton")
-    assert "still has packs" in console.play.next.toolTip()
-    assert console.notice.text().startswith("This order still has packs.")
+    assert "This order still has packs." in QToolTip.text()

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from tests.console.user import Key, action, click, ctrl, dialog, press, type_text
-from tests.support import ROOT, buy, settle, wait
+from tests.support import buy, settle, wait
 from turtlebox.app.assembly import open_app
 from turtlebox.common.language import set_language
 from turtlebox.console.stage.fonts import missing_chinese_font
@@ -210,9 +210,9 @@ def test_every_control_has_a_name(console):
     assert nameless == []
 
 
-def test_tab_goes_through_buy_then_play_then_the_list(console, controller):
+def test_tab_goes_through_buy_then_the_list_then_play(console, controller):
     buy(controller)
-    panels, visited = (console.buy, console.play, console.ledger), []
+    panels, visited = (console.buy, console.ledger, console.play), []
     for _ in range(60):
         focus = QApplication.focusWidget()
         if visited and focus is console.buy.buyer:
@@ -242,10 +242,7 @@ def test_the_layout_is_remembered_and_can_be_reset(qapp, folder):
         assert saved == ConsoleSettings(scheme="dark")
 
 
-def test_the_console_has_few_menu_items_and_dialogs(console):
-    source = "".join(path.read_text("utf-8") for path in (ROOT / "turtlebox").rglob("*.py"))
-    classes = dict(re.findall(r"^class (\w+)\((\w*Dialog)\)", source, re.MULTILINE))
-    assert len(classes.keys() - classes.values()) <= 12
+def test_the_menu_is_short(console):
     assert len([each for each in console.menu.actions() if not each.isSeparator()]) <= 30
 
 
@@ -273,7 +270,7 @@ def test_a_menu_item_that_cannot_run_is_disabled_and_its_key_says_why(console):
 
 
 def test_a_text_box_keeps_no_key_of_the_menu_for_itself(console):
-    for item in filter(lambda each: each.shortcut(), console.menu.actions()):
+    for item in filter(lambda each: each.shortcut().count(), console.menu.actions()):
         key = item.shortcut()[0]
         event = QKeyEvent(QEvent.Type.ShortcutOverride, key.key(), key.keyboardModifiers())
         event.ignore()

@@ -75,7 +75,7 @@ def play(controller, hotkeys):
     xdotool("key F9")
     assert (opened(), field.keySequence()[0].key().name) == (12, "Key_F9"), "rebinding is no press"
 
-    field.hide()
+    field.clearFocus()
     xdotool(f"key {ALL}+F1")
     assert opened() == 12, "a colour does nothing to a simulated order"
     controller.orders.hold(1)

@@ -37,7 +37,6 @@ class LivePage(Page):
         self._columns = row(self.preview, self.game_slot, self._sales)
         self._columns.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(self._columns)
-        self.setFocusProxy(self.buy)
         self.buy.bags_typed.connect(self._count_bags)
         host.controller.settings.changed.connect(self._fit)
         host.services.stage_window.open_changed.connect(self._fit)

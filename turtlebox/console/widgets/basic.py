@@ -4,7 +4,7 @@ import html
 from collections.abc import Callable
 from typing import Literal
 
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QPushButton,
     QSizePolicy,
     QToolButton,
+    QToolTip,
     QVBoxLayout,
     QWidget,
 )
@@ -128,11 +129,27 @@ def describe(widget: QWidget, name: str, tip: str = "") -> None:
     widget.setToolTip(plain_tip(tip or name))
 
 
+class _ReasonOnClick(QObject):
+    """Answers a click on a disabled command at once, with its tooltip."""
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.MouseButtonRelease and isinstance(watched, QWidget):
+            QToolTip.showText(below(watched), watched.toolTip(), watched)
+        return False
+
+
+_REASON_ON_CLICK = _ReasonOnClick()
+
+
 def allow(control: QWidget, why_not: str, tip: str = "") -> None:
     """Enable a command, or disable it and give the reason in place of its tooltip."""
     control.setEnabled(not why_not)
     control.setToolTip(plain_tip(why_not or tip))
     control.setAccessibleDescription(why_not or tip)
+    if why_not:
+        control.installEventFilter(_REASON_ON_CLICK)
+    else:
+        control.removeEventFilter(_REASON_ON_CLICK)
 
 
 def below(widget: QWidget) -> QPoint:

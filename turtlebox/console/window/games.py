@@ -50,7 +50,7 @@ class Games(QObject):
             self._host.controller.stand_by()
         # Hiding the panel would pass the focus to a button that Space presses.
         if has_focus(self.panel):
-            self._live.setFocus()
+            self._live.buy.setFocus()
         self.stack_is_on = on
         self._show()
 

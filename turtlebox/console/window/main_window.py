@@ -8,7 +8,6 @@ from PySide6.QtGui import (
     QDragEnterEvent,
     QDropEvent,
     QKeySequence,
-    QMouseEvent,
     QShortcut,
 )
 from PySide6.QtWidgets import QMainWindow, QWidget
@@ -93,12 +92,6 @@ class Console(QMainWindow):
         self.window_layout.save()
         self.games.show_stack(False)  # This saves Stack's game.
         self.closed.emit()
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        """A click on a disabled command ends up here, and is answered with the reason."""
-        clicked = self.childAt(event.position().toPoint())
-        if clicked and not clicked.isEnabled() and clicked.accessibleDescription():
-            self.notice.show_refusal(clicked.accessibleDescription())
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if event.mimeData().hasUrls() or event.mimeData().hasText():
