@@ -6,7 +6,6 @@ from tests.support import bags, buy, settle, wait
 from turtlebox import GridHandler
 from turtlebox.console.playing.prompt import out_text
 from turtlebox.control.settings import Preferences, SalesSettings
-from turtlebox.game.awards import AwardKind
 from turtlebox.game.outs import Out
 from turtlebox.game.rules import CLASSIC
 from turtlebox.stage.settings import StageSettings
@@ -33,9 +32,10 @@ def test_an_order_by_mouse(console):
         1194,
     )
     assert (row.status, row.opened) == ("finished", presses)
+    console.ledger.reload()
     model = console.findChild(QTableView, "ledgerTable").model()
     cells = [model.index(0, column).data() for column in range(model.columnCount())]
-    assert {"小玥", "¥11.94", "Finished"} <= set(cells)
+    assert {"小玥", "¥11.94", f"{presses} turtles"} <= set(cells)
     assert console.findChild(QWidget, "stage").isVisible()
 
 
@@ -145,12 +145,12 @@ def test_outs_follow_the_stage(console):
         bags(controller, colour)
     assert "10%" not in console.play.prompt.message.text()
     settle(controller)
-    assert console.play.prompt.message.text() == f"{AwardKind.LINE.label}: Red (10%)"
+    assert console.play.prompt.message.text() == "One from Three in a row: Red (10%)"
 
 
 def test_a_long_out_is_called_by_what_it_lacks():
     colours = tuple(colour.id for colour in CLASSIC.colours[1:])
-    assert out_text(CLASSIC, Out("alive", colours, 0.9)) == "Stays alive: any but Red (90%)"
+    assert out_text(CLASSIC, Out("alive", colours, 0.9)) == "Last pack: any but Red (90%)"
 
 
 def test_a_correction_is_previewed_and_keeps_the_later_bags(console):
@@ -193,7 +193,42 @@ def test_the_skin_and_the_goods_name_reach_the_panel(console, tmp_path):
     controller = real_bags(console, "red blue", packs=2)
     controller.settings.update(StageSettings, skin=str(tmp_path), goods_name="ducks")
     settle(controller)
-    for name in ("turtle:red", "wish:red"):
-        shown = console.findChild(QWidget, name).icon().pixmap(32).toImage()
-        assert shown.pixelColor(16, 16).name() == "#123456"
-    assert console.play.counts.text() == "2 ducks, +0 won"
+    wish = console.findChild(QWidget, "wish:red").icon().pixmap(32).toImage()
+    assert wish.pixelColor(16, 16).name() == "#123456"
+    bag = console.findChild(QWidget, "turtle:red")
+    bag.setEnabled(True)
+    assert bag.grab().toImage().pixelColor(bag.rect().center()).name() == "#123456"
+    assert console.play.board.count.text() == "2"
+    assert console.play.board.unit.text().lower() == "ducks"
+
+
+def test_the_scoreboard_has_buyer_wish_packs_and_parcel(console):
+    controller, board = console.services.controller, console.play.board
+    controller.settings.update(Preferences, mask_names=True)
+    buy(controller, "小雨点", 7, lucky="pink")
+    assert board.caption.text() == "Up next · #1 · 7 packs"
+    controller.play.next()
+    assert board.buyer.text() == "小雨点"
+    assert board.wish.text() == "Pink"
+    assert board.count.text() == "7"
+    assert board.parcel.text() == str(controller.ledger.row(1).parcel)
+    assert not board.note.isVisible()
+
+
+def test_a_returning_buyer_comes_on_with_her_note(console):
+    controller = real_bags(console, "red blue", packs=2)
+    settle(controller)
+    controller.shipping.set_buyer_note(controller.ledger.row(1).buyer_id, "Likes pink")
+    buy(controller)
+    controller.play.next()
+    assert console.play.board.note.text() == "Likes pink · Played 1 time before · 2 turtles to ship"
+
+
+def test_each_colour_has_a_button_with_its_name_and_key(console):
+    controller = real_bags(console, "")
+    click(console, "turtle:pink")
+    pink = console.findChild(QWidget, "turtle:pink")
+    assert controller.ledger.order(1).draws == ["pink"]
+    assert pink.text() == "Pink"
+    assert "F8" in pink.toolTip()
+    assert not console.modes.speed.isVisible()

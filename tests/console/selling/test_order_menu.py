@@ -1,8 +1,7 @@
 import json
 
 import pytest
-from PySide6.QtCore import QPoint, Qt
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QMenu
 
 from tests.console.user import action, click, dialog
@@ -18,7 +17,7 @@ def controller(console):
 
 
 def item(console, number, text):
-    console.queue.menu_wanted.emit(number, QPoint())
+    console.host.order_menu_wanted.emit(number, QPoint())
     menu = QApplication.activePopupWidget()
     assert isinstance(menu, QMenu)
     menu.hide()
@@ -26,15 +25,7 @@ def item(console, number, text):
 
 
 def queued(console):
-    console.queue.reload()
-    return [row.buyer for row in console.queue.model.rows]
-
-
-def test_the_queue_follows_the_show(qtbot, console, controller):
-    buy(controller, "A"), buy(controller, "B")
-    qtbot.waitUntil(lambda: console.queue.model.rowCount() == 2)
-    controller.play.next()
-    qtbot.waitUntil(lambda: console.queue.model.index(0, 1).data() == "B")
+    return [row.buyer for row in console.services.controller.queue.first(10)]
 
 
 def test_reordering_and_holding(console, controller):
@@ -42,9 +33,7 @@ def test_reordering_and_holding(console, controller):
         buy(controller, buyer)
     item(console, 3, "Move to the front").trigger()
     assert queued(console) == list("CAB")
-    console.queue.table.dropped.emit(3, 2)
-    assert queued(console) == list("ACB")
-    item(console, 1, "Hold").trigger()
+    item(console, 1, "Pass over").trigger()
     assert [each.buyer for each in controller.playback.scene.queue] == list("CB")
 
 
@@ -81,7 +70,7 @@ def test_correcting_a_played_order(console, controller):
 def test_topping_up_real_bags(console, controller):
     buy(controller)
     bags(controller, "red")
-    item(console, 1, "Top up").trigger()
+    item(console, 1, "Add packs").trigger()
     dialog(console).accept()
     order = controller.playback.committed_order
     assert (order.state.bought, order.amount) == (15, 2985)
@@ -94,7 +83,7 @@ def test_a_top_up_of_a_begun_sealed_order_is_a_continuation_on_one_of_her_tiers(
     controller.settings.update(SalesSettings, prices=PriceList("CNY", tiers))
     buy(controller), buy(controller)
     controller.play.unbox()
-    item(console, 1, "Top up").trigger()
+    item(console, 1, "Add packs").trigger()
     dialog(console).accept()
     first = controller.queue.first(1)[0]
     assert (first.continues, first.packs, first.amount) == (1, 6, 600)
@@ -106,10 +95,10 @@ def test_parking_and_resuming(console, controller):
     controller.play.fill()
     state = controller.playback.committed_order.state
     settle(controller)
-    item(console, 1, "Park for later").trigger()
-    assert (queued(console), console.queue.model.index(0, 3).data()) == (["left", "here"], "Parked")
+    item(console, 1, "Pass over").trigger()
+    assert queued(console) == ["left", "here"]
     controller.play.unbox()
-    item(console, 1, "Resume on stage").trigger()
+    item(console, 1, "Play now").trigger()
     assert controller.playback.committed_order.state == state
 
 
@@ -136,18 +125,18 @@ def test_an_edit_takes_as_many_wishes_as_the_deal(console, controller):
     assert controller.ledger.row(1).wishes == ("red",)
 
 
-def test_a_wish_changes_from_the_queue(console, controller):
-    buy(controller, "A"), buy(controller, "B", ask_wish=True)
-    queued(console)
-    table = console.queue.table
-    cell = table.visualRect(table.model().index(1, 3)).center()
-    QTest.mouseClick(table.viewport(), Qt.MouseButton.LeftButton, pos=cell)
-    click(console.queue.wish_strip, "wish:green")
-    assert [(row.wishes, row.ask_wish) for row in controller.ledger.rows()] == [
-        ((), False),
-        (("green",), False),
-    ]
-    assert not console.queue.wish_strip.isVisible()
+@pytest.mark.parametrize("played", [False, True])
+def test_the_menu_has_only_what_fits_the_order(console, controller, played):
+    buy(controller, packs=1)
+    if played:
+        controller.play.unbox()
+        settle(controller)
+    menu = QMenu()
+    console.orders.fill(menu, 1)
+    texts = [each.text() for each in menu.actions() if each.isEnabled() and each.text()]
+    assert ("Pass over" in texts) != played
+    assert ("Replay on stage" in texts) == played
+    assert len(texts) <= 8
 
 
 def test_a_refund_offers_reasons(console, controller):
@@ -174,7 +163,10 @@ def test_a_void_needs_its_reason(console, controller):
 def test_a_receipt_waits_for_the_stage(console, controller):
     buy(controller, packs=1)
     controller.play.unbox()
-    assert not item(console, 1, "Copy receipt").isEnabled()
+    QApplication.clipboard().clear()
+    item(console, 1, "Copy receipt").trigger()
+    assert QApplication.clipboard().text() == ""
+    assert console.notice.text().startswith("Wait until the stage has shown")
     settle(controller)
     item(console, 1, "Copy receipt").trigger()
     assert (
@@ -184,7 +176,8 @@ def test_a_receipt_waits_for_the_stage(console, controller):
 
 
 @pytest.mark.parametrize(
-    ("text", "field"), [("Edit order", "phrase"), ("Top up", "packs"), ("Void or refund", "reason")]
+    ("text", "field"),
+    [("Edit order", "phrase"), ("Add packs", "packs"), ("Void or refund", "reason")],
 )
 def test_a_dialog_opens_ready_for_typing(console, controller, text, field):
     buy(controller)
