@@ -34,7 +34,7 @@ class LiveQuery(TaskRunner):
         self._query: Query | None = None
         self._stale = False
         self._timer = QTimer(self, singleShot=True, interval=interval_ms)
-        self._timer.timeout.connect(self._run_if_stale)
+        self._timer.timeout.connect(self.run_if_stale)
         self.changed.connect(self._schedule)
         controller.changed.connect(self._note)
         parent.installEventFilter(self)
@@ -53,7 +53,7 @@ class LiveQuery(TaskRunner):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() is QEvent.Type.Show:
-            self._run_if_stale()
+            self.run_if_stale()
         return False
 
     def _note(self, change: Change) -> None:
@@ -65,7 +65,8 @@ class LiveQuery(TaskRunner):
         if self._stale and not self._timer.isActive():
             self._timer.start()
 
-    def _run_if_stale(self) -> None:
+    def run_if_stale(self) -> None:
+        """Catch up with the changes so far, without waiting for the interval."""
         parent = self.parent()
         hidden = parent and parent.isWidgetType() and not parent.property("visible")
         if self._query and self._stale and not (self.busy or hidden):

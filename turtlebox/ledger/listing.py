@@ -3,7 +3,7 @@
 from turtlebox.common.text import fold
 from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.rows import OrderRow
-from turtlebox.ledger.search import Filter, Sort, find_keys
+from turtlebox.ledger.search import Filter, Sort, find_numbers
 from turtlebox.ledger.store import Ledger
 
 _MAX_MATCHES = 30
@@ -27,7 +27,7 @@ def find_orders(ledger: Ledger, typed: str) -> list[OrderRow]:
     """The orders of the buyers that a name, ref or number finds, the likeliest one first."""
 
     def latest(wanted: Filter, limit: int) -> list[OrderRow]:
-        return [ledger.row(number) for _, number in find_keys(ledger, wanted, Sort(), limit=limit)]
+        return [ledger.row(number) for number in find_numbers(ledger, wanted, Sort(), limit)]
 
     matches = latest(Filter(buyer=typed), 1) + latest(Filter(text=typed), _MAX_MATCHES)
     number = fold(typed).lstrip("# ")

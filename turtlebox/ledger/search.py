@@ -1,6 +1,5 @@
-"""Finding and sorting orders, a page at a time."""
+"""Finding and sorting orders."""
 
-import json
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -15,10 +14,6 @@ from turtlebox.common.text import drop_controls, fold
 from turtlebox.ledger.rows import COLUMNS, OrderRow
 from turtlebox.ledger.store import Ledger
 
-# An order's place in a sort: the sorted value, then its number.
-Key = tuple[int | str, int]
-
-_SAMPLE_PAGES = 4
 _MIN_TRACKING = 8  # Shorter texts would find tracking numbers by chance.
 _ONE_ROW = f"SELECT {', '.join(f':{name} AS {name}' for name in COLUMNS)}"
 
@@ -129,81 +124,18 @@ def name_order(name: str) -> str:
 
 
 class Sort(NamedTuple):
-    """By a field of OrderRow."""
+    """By a field of OrderRow, and then by number."""
 
     field: str = "number"
     descending: bool = True
 
-    def key(self, row: OrderRow) -> Key:
-        value = row.to_columns()[self.field]
-        return name_order(value) if self.field == "buyer_key" else value, row.number
 
-    def precedes(self, one: Key, other: Key) -> bool:
-        return one > other if self.descending else one < other
-
-
-def find_keys(
-    ledger: Ledger,
-    wanted: Filter,
-    sort: Sort,
-    *,
-    after: Key | None = None,
-    through: Key | None = None,
-    limit: int = -1,
-) -> list[Key]:
-    """The keys of the wanted orders, in sort order: those past `after`, up to `through`."""
-    if sort.field == "buyer_key":
-        return _keys_by_name(ledger, wanted, sort, after, through, limit)
+def find_numbers(ledger: Ledger, wanted: Filter, sort: Sort, limit: int) -> list[int]:
+    """The first of the wanted orders, in sort order."""
     condition, values = wanted.condition()
-    value = sort.field
-    past, within, direction = ("<", ">=", "DESC") if sort.descending else (">", "<=", "ASC")
-    for name, sign, key in (("after", past, after), ("through", within, through)):
-        if key:
-            condition += f" AND ({value}, number) {sign} (:{name}, :{name}_number)"
-            values |= {name: key[0], f"{name}_number": key[1]}
-
-    def select(only: str) -> str:
-        where = f"{only} AND {condition}"
-        return f"SELECT {value}, number FROM orders WHERE {where} ORDER BY number {direction}"
-
-    if sort.field == "number":
-        return list(ledger.query(f"{select('1')} LIMIT {limit}", values))
-    # An index for each column would slow every write. Instead, sort a sample that is read in
-    # tie-breaking order, then add only the rows that sort strictly before the sample's page ends.
-    sample = list(ledger.query(f"{select('1')} LIMIT {_SAMPLE_PAGES * limit}", values))
-    keys = sorted(sample, reverse=sort.descending)
-    if len(sample) == _SAMPLE_PAGES * limit:
-        better = select(f"+{value} {'>' if sort.descending else '<'} :bound")
-        # The inner LIMIT keeps SQLite to that direction.
-        best = f"SELECT * FROM ({better} LIMIT -1) ORDER BY 1 {direction}, 2 {direction}"
-        found = ledger.query(f"{best} LIMIT {limit}", values | {"bound": keys[limit - 1][0]})
-        keys = sorted({*keys, *found}, reverse=sort.descending)
-    return keys if limit < 0 else keys[:limit]
-
-
-def _keys_by_name(
-    ledger: Ledger, wanted: Filter, sort: Sort, after: Key | None, through: Key | None, limit: int
-) -> list[Key]:
-    """SQLite cannot sort by pinyin, so this sorts the names, and reads the first ones' orders."""
-    condition, values = wanted.condition()
-
-    def page(names: list[str]) -> list[Key]:
-        names.sort(key=name_order, reverse=sort.descending)
-        if after:
-            names = [n for n in names if not sort.precedes((name_order(n), after[1]), after)]
-        found = ledger.query(
-            "SELECT buyer_key, number FROM orders"
-            f" WHERE buyer_key IN (SELECT value FROM json_each(:names)) AND {condition}",
-            values | {"names": json.dumps(names if limit < 0 else names[: 2 * limit])},
-        )
-        keys: list[Key] = [(name_order(name), number) for name, number in found]
-        keys.sort(reverse=sort.descending)
-        return [key for key in keys if not after or sort.precedes(after, key)]
-
-    keys = page(ledger.column("SELECT DISTINCT buyer_key FROM orders"))
-    if len(keys) < limit:  # Few match. The plus makes SQLite scan, which is then quicker.
-        keys = page(
-            ledger.column(f"SELECT DISTINCT +buyer_key FROM orders WHERE {condition}", values)
-        )
-    keys = [key for key in keys if not (through and sort.precedes(through, key))]
-    return keys if limit < 0 else keys[:limit]
+    value, direction = sort.field, "DESC" if sort.descending else "ASC"
+    if value == "buyer_key":
+        ledger.db.create_function("name_order", 1, name_order, deterministic=True)
+        value = "name_order(buyer_key)"
+    in_order = f"ORDER BY {value} {direction}, number {direction} LIMIT {limit}"
+    return ledger.column(f"SELECT number FROM orders WHERE {condition} {in_order}", values)

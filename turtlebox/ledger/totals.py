@@ -49,6 +49,13 @@ def all_totals(ledger: Ledger) -> Totals:
     return totals
 
 
+def totals_of(ledger: Ledger, wanted: Filter) -> Totals:
+    totals = Totals()
+    condition, values = wanted.condition()
+    _add(totals, ledger.query(f"{_SUMS} WHERE {condition} GROUP BY currency", values))
+    return totals
+
+
 def carried(ledger: Ledger, into: int) -> Totals:
     """The orders that were still in the queue when the stream before `into` ended."""
     totals = Totals()

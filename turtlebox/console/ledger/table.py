@@ -1,6 +1,6 @@
 """The ledger table: its widths, and keeping the operator's place as it changes."""
 
-from PySide6.QtCore import QItemSelection, QModelIndex, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QItemSelection, Qt, Signal
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QHeaderView
 
@@ -17,9 +17,6 @@ _WIDE = 640
 # In a narrow table these give their room to the buyer's name, in this order.
 _DROPPED = (Column.TIME, Column.BONUS, Column.WISHES, Column.PACKS, Column.AMOUNT)
 _BUYER_SAMPLE = "0" * 10  # As wide as five Chinese characters and the cell's padding.
-_BURST_ROWS = 5
-_BURST_GAP_MS = 150
-_BURST_REPAINT_MS = 2000
 
 # Above the title, the sort arrow takes none of a narrow column's width.
 _ARROWS = """
@@ -42,16 +39,12 @@ class LedgerTable(PaintedTable):
         self.number: int | None = None
         self._top: int | None = None
         self._resetting = False  # While set, the model changes the selection, not the operator.
-        self._query = (orders.wanted, orders.sorting)  # Another search or sort starts at the top.
-        self._throttle = _RepaintThrottle(self)
+        self._query = orders.answered  # Another search or sort starts at the top.
         self.setObjectName("ledgerTable")
         # Connected ahead of the view's own slots, which move the selection.
         orders.modelAboutToBeReset.connect(self._save_position)
-        orders.rowsAboutToBeRemoved.connect(self._drop_selection)
         self.setModel(orders)
         orders.modelReset.connect(self._restore_position)
-        orders.rowsInserted.connect(self._inserted)
-        orders.rowsRemoved.connect(self._removed)
         self.setVerticalScrollMode(PaintedTable.ScrollMode.ScrollPerItem)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         header = self.horizontalHeader()
@@ -97,7 +90,6 @@ class LedgerTable(PaintedTable):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._throttle.end()
         if event.size().width() != event.oldSize().width():
             self.fit_columns()
 
@@ -121,68 +113,9 @@ class LedgerTable(PaintedTable):
     def _restore_position(self) -> None:
         if (place := self.orders.place_of(self.number)) is not None:
             self.selectRow(place)
-        was, self._query = self._query, (self.orders.wanted, self.orders.sorting)
+        was, self._query = self._query, self.orders.answered
         top = self.orders.place_of(self._top) if was == self._query else None
-        self._scroll(top or 0)
+        self.updateGeometries()  # The scroll bar's range would otherwise follow later.
+        self.verticalScrollBar().setValue(top or 0)
         self._resetting = False
         self._read_selection()
-
-    def _drop_selection(self, _: QModelIndex, place: int) -> None:
-        # Qt would select a neighbour, and the next command would act on the wrong order.
-        if self.currentIndex().row() == place or self.orders.number_at(place) == self.number:
-            self.selectionModel().clear()
-        self._top = self.verticalScrollBar().value()
-
-    def _removed(self, _: QModelIndex, place: int) -> None:
-        if self._top and place < self._top:
-            self._scroll(self._top - 1)
-
-    def _inserted(self, _: QModelIndex, first: int, last: int) -> None:
-        top = self.verticalScrollBar().value()
-        if top and first <= top:
-            self._scroll(top + last - first + 1)
-        if first == last:
-            self._throttle.row_added()
-
-    def _scroll(self, top: int) -> None:
-        self.updateGeometries()  # The scroll bar's range would otherwise follow later.
-        self.verticalScrollBar().setValue(top)
-
-
-class _RepaintThrottle(QObject):
-    """During a burst of orders, repaints the table only every two seconds, to spare the stage.
-
-    The rows themselves are always up to date.
-    """
-
-    def __init__(self, table: LedgerTable) -> None:
-        super().__init__(table)
-        self._viewport, self._resumed = table.viewport(), table.repaint_resumed
-        self._rows = 0
-        self._gap = QTimer(self, singleShot=True, interval=_BURST_GAP_MS)
-        self._gap.timeout.connect(self.end)
-        self._repaint = QTimer(self, singleShot=True, interval=_BURST_REPAINT_MS)
-        self._repaint.timeout.connect(self._repaint_once)
-
-    def row_added(self) -> None:
-        self._rows += 1
-        self._gap.start()
-        if self._viewport.underMouse():  # A click must hit the row that is painted there.
-            self.end()
-        elif self._rows > _BURST_ROWS and not self._repaint.isActive():
-            self._viewport.setUpdatesEnabled(False)
-            self._repaint.start()
-
-    def end(self) -> None:
-        self._rows = 0
-        self._repaint.stop()
-        self._resume()
-
-    def _repaint_once(self) -> None:
-        self._resume()
-        self._viewport.repaint()
-
-    def _resume(self) -> None:
-        if not self._viewport.updatesEnabled():
-            self._viewport.setUpdatesEnabled(True)
-            self._resumed.emit()
