@@ -39,6 +39,10 @@ class LiveQuery(TaskRunner):
         controller.changed.connect(self._note)
         parent.installEventFilter(self)
 
+    @property
+    def watching(self) -> bool:
+        return self._query is not None
+
     def watch(self, query: Query) -> None:
         """Run `query` now, in place of the last one. It must touch no widget."""
         self._query, self._stale = query, False

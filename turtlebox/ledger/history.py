@@ -1,71 +1,88 @@
-"""An order's history, read in batches: a long one takes too long to replay at once."""
+"""An order's history: its entries, with the game as it stands after every correction."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from datetime import datetime
+from itertools import groupby
 from types import MappingProxyType
 from typing import NamedTuple
 
 import msgspec
 
-from turtlebox.common.errors import BadInputError, NotNowError
-from turtlebox.common.text import tr
-from turtlebox.game.entries import Entry, Purchase
-from turtlebox.game.events import Event
-from turtlebox.game.order import Order
+from turtlebox.common.progress import Progress, no_progress
+from turtlebox.game.entries import Correct, Draw, Entry, Undo
+from turtlebox.game.events import Award, Event, Finished, ToppedUp
+from turtlebox.game.order import Order, Status
 from turtlebox.ledger.database import DamagedLedgerError
 from turtlebox.ledger.encoding import decode_entry
+from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
 
 
 class HistoryLine(NamedTuple):
-    """An entry that caused no event, or one event of an entry. `left` packs follow it.
+    """One event of a bag that counts, or else an entry. A `Draw` without an event does not count.
 
-    `prizes` are those that the event won.
+    `prizes` are those that the event won. `was` is the colour that an undo or correction replaced.
     """
 
-    step: int
     entry: Entry
-    event: Event | None
-    left: int
+    event: Event | None = None
     prizes: Mapping[str, int] = MappingProxyType({})
+    was: str = ""
 
 
-class OrderHistory:
-    """`order` stands as of the last entry read. Raises StorageError, as `read` does."""
+class History(NamedTuple):
+    order: Order
+    lines: list[HistoryLine]
 
-    def __init__(self, ledger: Ledger, number: int) -> None:
-        self._ledger = ledger
-        rules = ledger.rules_of(number)
-        text = ledger.value("SELECT json FROM entries WHERE number = ? AND step = 0", (number,))
-        try:
-            self.order = Order(number, rules, msgspec.json.decode(str(text), type=Purchase))
-        except (msgspec.MsgspecError, BadInputError) as error:
-            cause = tr("Order #{number} has no purchase.", number=number)
-            raise DamagedLedgerError(ledger.path, cause) from error
-        self.first_line = HistoryLine(0, self.order.purchase, None, self.order.state.packs_left)
 
-    def read(self, count: int) -> list[HistoryLine]:
-        """The lines of up to `count` more entries; none once all that are stored are read."""
-        order, lines = self.order, list[HistoryLine]()
-        stored = self._ledger.query(
-            "SELECT json FROM entries WHERE number = ? AND step >= ? ORDER BY step LIMIT ?",
-            (order.number, len(order.entries), count),
-        )
-        for step, (text,) in enumerate(list(stored), len(order.entries)):
-            before = order.state.prizes
-            try:
-                events = order.add(entry := decode_entry(text))
-            except (msgspec.MsgspecError, BadInputError, NotNowError) as error:
-                raise DamagedLedgerError(self._ledger.path, error) from error
-            for event in events:
-                after = event.state.prizes
-                won = {} if after is before else Counter(after) - Counter(before)
-                lines.append(HistoryLine(step, entry, event, event.state.packs_left, won))
-                before = after
-            if not events:
-                lines.append(HistoryLine(step, entry, None, order.state.packs_left))
-        return lines
+def history_of(ledger: Ledger, number: int, progress: Progress = no_progress) -> History:
+    """As far as `ledger` has the order. Its awards are those of the card. Raises as `order` does."""
+    order, row = ledger.order(number), ledger.row(number)
+    counting, replaced = _bags(order)
+    events, prizes, lines = _events_by_bag(order), Counter[str](), list[HistoryLine]()
+    for step, entry in enumerate(order.entries):
+        progress(step / len(order.entries))
+        if step not in counting:
+            lines.append(HistoryLine(entry, was=replaced.get(step, "")))
+            continue
+        for event in next(events):
+            if _is_shown(event, row):
+                won = Counter(event.state.prizes) - prizes
+                prizes += won
+                lines.append(HistoryLine(entry, event, won))
+    return History(order, lines)
+
+
+def _bags(order: Order) -> tuple[set[int], dict[int, str]]:
+    """The steps of the draws that count, and the colour that each undo or correction replaced."""
+    steps, colours, replaced = list[int](), list[str](), dict[int, str]()
+    for step, entry in enumerate(order.entries):
+        match entry:
+            case Draw():
+                steps.append(step)
+                colours.append(entry.colour)
+            case Undo():
+                steps.pop()
+                replaced[step] = colours.pop()
+            case Correct():
+                replaced[step], colours[entry.pack - 1] = colours[entry.pack - 1], entry.colour
+                kept = len(steps) - entry.dropped
+                del steps[kept:], colours[kept:]
+    return set(steps), replaced
+
+
+def _events_by_bag(order: Order) -> Iterator[list[Event]]:
+    played = (event for event in order.events() if not isinstance(event, ToppedUp))
+    # A deal's free packs come before the first bag, and go with it.
+    return (list(events) for _, events in groupby(played, lambda e: max(e.state.opened, 1)))
+
+
+def _is_shown(event: Event, row: OrderRow) -> bool:
+    """The stage shows a turtle before its awards, and those before the finish."""
+    if isinstance(event, Award):
+        return event.state.awards[event.kind] <= row.awards.get(event.kind, 0)
+    return not (isinstance(event, Finished) and row.status is Status.PLAYING)
 
 
 def first_draw_time(ledger: Ledger, number: int) -> datetime | None:

@@ -14,11 +14,13 @@ from turtlebox.common.formatting import (
 )
 from turtlebox.common.money import format_money
 from turtlebox.common.text import tr
+from turtlebox.files.receipt import award_text
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.draws import is_lucky_number
 from turtlebox.game.entries import (
     Carry,
     Correct,
+    Draw,
     Edit,
     Entry,
     Hold,
@@ -30,8 +32,9 @@ from turtlebox.game.entries import (
     Ship,
     Start,
     TopUp,
+    Undo,
 )
-from turtlebox.game.events import Award, Event, Opened, Undone
+from turtlebox.game.events import Award, Event, Opened
 from turtlebox.game.order import Mode, Status
 from turtlebox.game.rules import Rules
 from turtlebox.ledger.history import HistoryLine
@@ -88,9 +91,20 @@ def continues_text(number: int | None) -> str:
 
 
 def line_text(line: HistoryLine, rules: Rules, money: Money) -> str:
-    if line.event and not isinstance(line.entry, TopUp):
-        return joined(_event_text(line.event, rules), _prizes(line.prizes))
-    return _sale_text(line.entry, rules, money) or _status_change_text(line.entry, rules)
+    entry = line.entry
+    match entry:
+        case Draw() if line.event:
+            return joined(_event_text(line.event, entry, rules), _prizes(line.prizes))
+        case Draw():
+            return joined(rules.colour(entry.colour).label, tr("no longer counted"))
+        case Undo():
+            return tr("Took back: {colour}", colour=rules.colour(line.was).label)
+        case Correct():
+            was, colour = rules.colour(line.was).label, rules.colour(entry.colour).label
+            return tr(
+                "Bag {n} corrected from {was} to {colour}", n=entry.pack, was=was, colour=colour
+            )
+    return _sale_text(entry, rules, money) or _status_change_text(entry, rules)
 
 
 def _sale_text(entry: Entry, rules: Rules, money: Money) -> str:
@@ -127,10 +141,6 @@ def _status_change_text(entry: Entry, rules: Rules) -> str:
         case Start():
             turtles = _colours(filter(None, entry.turtles), rules) or UNKNOWN
             return tr("Starts with: {turtles}", turtles=turtles)
-        case Correct():
-            colour = rules.colour(entry.colour).label
-            dropped = tr("Bags no longer counted: {n}", n=entry.dropped) if entry.dropped else ""
-            return joined(tr("Bag {n} corrected to {colour}", n=entry.pack, colour=colour), dropped)
         case Hold():
             return tr("Put on hold") if entry.held else tr("Back in the queue")
         case Ship():
@@ -146,20 +156,21 @@ def _status_change_text(entry: Entry, rules: Rules) -> str:
     return ""
 
 
-def _event_text(event: Event, rules: Rules) -> str:
+def _event_text(event: Event, draw: Draw, rules: Rules) -> str:
     match event:
         case Opened():
             cell = "" if event.cell is None else tr("cell {cell}", cell=event.cell + 1)
-            return joined(rules.colour(event.colour).label, cell)
+            first = rules.colour(draw.colour)
+            corrected = tr("first entered as {colour}", colour=first.label)
+            colour = rules.colour(event.colour)
+            return joined(colour.label, cell, "" if colour == first else corrected)
         case Award():
             colours = set(event.colours)
             return joined(
-                f"{event.kind.label} +{event.packs}",
+                award_text(event),
                 rules.colour(colours.pop()).label if len(colours) == 1 else "",
                 "-".join(str(cell + 1) for cell in event.cells),
             )
-        case Undone():
-            return tr("Took back: {colour}", colour=rules.colour(event.colour).label)
     return joined(Status.FINISHED.label, turtles_text(event.state.opened))
 
 
