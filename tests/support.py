@@ -7,7 +7,9 @@ import sys
 from pathlib import Path
 
 import pytest
+from PySide6.QtCore import QCoreApplication
 
+from turtlebox.control.live_query import LiveQuery
 from turtlebox.control.purchases import PurchaseRequest
 from turtlebox.control.settings import Preferences
 
@@ -58,6 +60,16 @@ def settle(controller):
     ):
         wait(controller, 0.2)
     wait(controller, 3)
+
+
+def caught_up(owner):
+    """Returns `owner` once each of its live queries has its latest answer."""
+    for query in owner.findChildren(LiveQuery):
+        query.run_if_stale()
+        while query.busy:
+            QCoreApplication.processEvents()
+            query.run_if_stale()
+    return owner
 
 
 def bags(controller, *colours):

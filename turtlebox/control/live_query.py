@@ -14,8 +14,8 @@ from turtlebox.control.task_runner import TaskRunner
 class LiveQuery(TaskRunner):
     """Runs a query off the GUI thread, and again after each change that `when` accepts.
 
-    Changes within `interval_ms` share one run. If `parent` is a hidden widget, they wait until
-    it is shown. `then` gets each answer on the GUI thread.
+    Changes within `interval_ms` share one run. While the widget that it belongs to is hidden,
+    they wait. `then` gets each answer on the GUI thread.
     """
 
     def __init__(
@@ -37,7 +37,6 @@ class LiveQuery(TaskRunner):
         self._timer.timeout.connect(self.run_if_stale)
         self.changed.connect(self._schedule)
         controller.changed.connect(self._note)
-        parent.installEventFilter(self)
 
     @property
     def watching(self) -> bool:
@@ -57,6 +56,7 @@ class LiveQuery(TaskRunner):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() is QEvent.Type.Show:
+            watched.removeEventFilter(self)
             self.run_if_stale()
         return False
 
@@ -71,7 +71,12 @@ class LiveQuery(TaskRunner):
 
     def run_if_stale(self) -> None:
         """Catch up with the changes so far, without waiting for the interval."""
-        parent = self.parent()
-        hidden = parent and parent.isWidgetType() and not parent.property("visible")
-        if self._query and self._stale and not (self.busy or hidden):
+        if not (self._query and self._stale) or self.busy:
+            return
+        widget = self.parent()
+        while widget and not widget.isWidgetType():
+            widget = widget.parent()
+        if widget and not widget.property("visible"):
+            widget.installEventFilter(self)
+        else:
             self.watch(self._query)

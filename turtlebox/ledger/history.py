@@ -37,7 +37,7 @@ class History(NamedTuple):
 
 
 def history_of(ledger: Ledger, number: int, progress: Progress = no_progress) -> History:
-    """As far as `ledger` has the order. Its awards are those of the card. Raises as `order` does."""
+    """As far as `ledger` has the order, with the awards of its card. Raises as `order` does."""
     order, row = ledger.order(number), ledger.row(number)
     counting, replaced = _bags(order)
     events, prizes, lines = _events_by_bag(order), Counter[str](), list[HistoryLine]()

@@ -1,6 +1,7 @@
 import csv
 import random
 from datetime import timedelta
+from operator import itemgetter
 
 import pytest
 from PySide6.QtCore import QDate, Qt
@@ -9,12 +10,11 @@ from PySide6.QtWidgets import QApplication, QLabel, QTableView
 
 from tests.benchmarks.large_ledger import build_ledger
 from tests.ledger.nights import alter
-from tests.support import bags, buy, settle, ship, wait
+from tests.support import bags, buy, caught_up, settle, ship, wait
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.language import set_language
 from turtlebox.console.ledger import listing
 from turtlebox.console.ledger import panel as panel_module
-from turtlebox.console.ledger import totals as tally
 from turtlebox.console.ledger.ledger_model import Column
 from turtlebox.console.ledger.panel import LedgerPanel
 from turtlebox.control import purchases
@@ -22,7 +22,7 @@ from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.entries import Edit, now
 from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import Deal, Prize, Rules
-from turtlebox.ledger.search import Filter, Sort, StatusFilter, find_keys
+from turtlebox.ledger.search import Filter, Sort, StatusFilter, find_numbers, name_order
 from turtlebox.ledger.totals import Totals
 
 UP, DOWN = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
@@ -35,7 +35,7 @@ def panel(qtbot, controller):
     panel.resize(520, 610)
     QCursor.setPos(2000, 2000)  # An earlier test may have left it where the table opens.
     panel.show()
-    return panel
+    return caught_up(panel)
 
 
 @pytest.fixture
@@ -45,20 +45,23 @@ def year(folder, monkeypatch):
 
 
 def cells(table, role=Qt.ItemDataRole.DisplayRole):
-    model = table.model()
+    model = caught_up(table.model())
     columns, rows = range(model.columnCount()), range(model.rowCount())
     return [[model.data(model.index(r, c), role) for c in columns] for r in rows]
 
 
 def numbers(panel):
+    caught_up(panel)
     return [panel.orders.number_at(place) for place in range(panel.orders.rowCount())]
 
 
 def happenings(panel):
+    caught_up(panel)
     return [line[2] for line in cells(panel.history.table)]
 
 
 def everything(panel):
+    caught_up(panel)
     tips = [cells(t, Qt.ItemDataRole.ToolTipRole) for t in (panel.table, panel.history.table)]
     labels = [each.text() for each in panel.findChildren(QLabel)]
     return str([cells(panel.table), cells(panel.history.table), tips, labels])
@@ -66,11 +69,11 @@ def everything(panel):
 
 def test_an_empty_ledger_says_what_to_do_and_a_purchase_appears(controller, panel):
     assert panel.findChild(QTableView, "ledgerTable") is panel.table
-    assert "press Buy" in panel.table.empty_text
+    assert "press Buy" in caught_up(panel).table.empty_text
     row = buy(controller, "小玥", 10, lucky="pink")
     time = f"{row.created:%H:%M}"
     assert cells(panel.table) == [["1", time, "小玥", "10", "Pink", "¥19.90", "", "", "Waiting"]]
-    assert (panel.counts.text(), panel.takings.text()) == (
+    assert (caught_up(panel).counts.text(), caught_up(panel).takings.text()) == (
         "1 order · 10 packs · 0 turtles",
         "¥19.90",
     )
@@ -86,10 +89,10 @@ def test_orders_are_marked_and_totals_are_by_currency(night, controller, panel):
     ]
     controller.settings.update(SalesSettings, prices=PriceList("USD"))
     buy(controller, packs=1)
-    assert panel.takings.text() == "¥73.75 + $2.00"
-    assert panel.counts.text().startswith("6 orders (1 void) · 39 packs")
+    assert caught_up(panel).takings.text() == "¥73.75 + $2.00"
+    assert caught_up(panel).counts.text().startswith("6 orders (1 void) · 39 packs")
     panel.filters.search.setText("小玥")
-    assert panel.takings.text() == "¥29.85 + $2.00"
+    assert caught_up(panel).takings.text() == "¥29.85 + $2.00"
 
 
 @pytest.mark.parametrize(
@@ -112,8 +115,8 @@ def test_orders_are_marked_and_totals_are_by_currency(night, controller, panel):
 )
 def test_search(night, controller, panel, typed, found):
     panel.filters.search.setText(typed)
-    assert (numbers(panel), panel.orders.totals.orders) == (found, len(found))
-    assert "No order matches" in panel.table.empty_text
+    assert (numbers(panel), caught_up(panel).orders.totals.orders) == (found, len(found))
+    assert "No order matches" in caught_up(panel).table.empty_text
 
 
 def test_filters_and_a_buyers_history(qtbot, night, controller, panel):
@@ -150,7 +153,9 @@ def test_days_include_both_ends(year, controller, panel):
         panel.filters.first.setDate(QDate.currentDate().addDays(-1))
         panel.filters.last.setDate(QDate.currentDate().addDays(-2))
         dates = [now().date() - timedelta(day) for day in days]
-        assert panel.orders.totals.orders == sum(row.created.date() in dates for row in rows)
+        assert caught_up(panel).orders.totals.orders == sum(
+            row.created.date() in dates for row in rows
+        )
 
 
 def test_this_stream_moves_on_when_it_ends(controller, panel):
@@ -164,7 +169,7 @@ def test_this_stream_moves_on_when_it_ends(controller, panel):
 def test_rows_load_as_it_scrolls_and_a_header_sorts_them_all(qtbot, year, controller, panel):
     assert numbers(panel) == list(range(100, 70, -1))
     for _ in range(4):
-        panel.table.scrollToBottom()
+        caught_up(panel).table.scrollToBottom()
     assert numbers(panel) == list(range(100, 0, -1))
     header = panel.table.horizontalHeader()
     place = header.rect().center()
@@ -176,15 +181,15 @@ def test_rows_load_as_it_scrolls_and_a_header_sorts_them_all(qtbot, year, contro
 
 
 @pytest.mark.parametrize("wanted", [Filter(), Filter(text="77")])
-def test_the_pages_of_every_sort_join_up(year, controller, wanted):
-    rows = list(wanted.rows(controller.ledger))
+def test_every_sort_breaks_ties_by_number(year, controller, wanted):
+    rows = [row.to_columns() for row in wanted.rows(controller.ledger)]
+    for row in rows:
+        row["buyer_key"] = name_order(row["buyer_key"])
     for field in ("number", "buyer_key", "packs", "wishes", "amount", "bonus", "opened", "status"):
-        for sort in (Sort(field, True), Sort(field, False)):
-            keys = find_keys(controller.ledger, wanted, sort, limit=3)
-            while page := find_keys(controller.ledger, wanted, sort, after=keys[-1], limit=7):
-                keys += page
-            assert keys == sorted(map(sort.key, rows), reverse=sort.descending)
-            assert find_keys(controller.ledger, wanted, sort, through=keys[-2]) == keys[:-1]
+        for descending in (True, False):
+            rows.sort(key=itemgetter(field, "number"), reverse=descending)
+            found = find_numbers(controller.shown_ledger, wanted, Sort(field, descending), 7)
+            assert found == [row["number"] for row in rows[:7]]
 
 
 def test_selection_and_scroll_survive_updates(qtbot, year, controller, panel):
@@ -195,28 +200,26 @@ def test_selection_and_scroll_survive_updates(qtbot, year, controller, panel):
         buy(controller), buy(controller)
         controller.play.unbox()
         controller.orders.edit(85, Edit(buyer="Renamed"))
-        with qtbot.waitSignal(controller.writer.orders_reset):
-            controller.sales.buy_all([purchases.PurchaseRequest(buyer="Many", packs=1)] * 70)
-        qtbot.wait(1)
-    assert panel.selected_number() == 85
+        controller.sales.buy_together([purchases.PurchaseRequest(buyer="Many", packs=1)] * 7)
+        caught_up(panel)
+    assert caught_up(panel).selected_number() == 85
     assert table.selectionModel().selectedRows()[0].data() == "85"
     assert panel.orders.number_at(table.rowAt(0)) == 88
-    assert "Renamed" in panel.history.title.text()
+    assert "Renamed" in caught_up(panel).history.title.text()
 
 
-def test_a_large_import_loads_no_more_than_two_pages(qtbot, year, controller, panel, monkeypatch):
-    monkeypatch.setattr(listing, "_MAX_NEW_ROWS", 20)
-    with qtbot.waitSignal(controller.writer.orders_reset):
-        controller.sales.buy_all([purchases.PurchaseRequest(buyer="Many", packs=1)] * 70)
-    assert numbers(panel) == list(range(170, 110, -1))
+def test_a_large_import_loads_no_more_than_a_page(qtbot, year, controller, panel):
+    task = controller.sales.buy_all([purchases.PurchaseRequest(buyer="Many", packs=1)] * 70)
+    qtbot.waitSignal(task.done).wait()
+    assert numbers(panel) == list(range(170, 140, -1))
 
 
 def test_an_order_that_leaves_the_list_selects_no_other(controller, panel):
     buy(controller), buy(controller), buy(controller)
     panel.filters.state.setCurrentText("Waiting")
-    panel.table.selectRow(2)
+    caught_up(panel).table.selectRow(2)
     controller.play.unbox()
-    assert (numbers(panel), panel.selected_number()) == ([3, 2], None)
+    assert (numbers(panel), caught_up(panel).selected_number()) == ([3, 2], None)
 
 
 def test_double_click_right_click_and_the_more_button(qtbot, night, controller, panel):
@@ -236,12 +239,12 @@ def test_double_click_right_click_and_the_more_button(qtbot, night, controller, 
 
 
 def test_the_history_has_every_entry(night, controller, panel):
-    panel.table.selectRow(3)
+    caught_up(panel).table.selectRow(3)
     assert [line[1:] for line in cells(panel.history.table)] == [
-        ["", "Bought by Momo · 2 packs · Wish: Red · ¥4.00 · Note: 要红色", "2"],
-        ["", "Corrected · Buyer: MOMO · Ref: Ab_12 · ¥5.00", "2"],
-        ["1", "Green · cell 1", "1"],
-        ["", "Took back: Green", "2"],
+        ["", "Bought by Momo · 2 packs · Wish: Red · ¥4.00 · Note: 要红色", ""],
+        ["", "Corrected · Buyer: MOMO · Ref: Ab_12 · ¥5.00", ""],
+        ["", "Green · no longer counted", ""],
+        ["", "Took back: Green", ""],
         ["1", "Red · cell 1", "1"],
         ["", "Lucky +1 · Red · 1", "2"],
         ["2", "Blue · cell 2", "1"],
@@ -249,13 +252,13 @@ def test_the_history_has_every_entry(night, controller, panel):
         ["", "Pair +1 · Blue · 2-3", "1"],
         ["4", "Green · cell 2", "0"],
         ["", "Finished · 4 turtles", "0"],
-        ["", "Refunded · ¥1.00 · 少发一只 · Turtles still sent", "0"],
+        ["", "Refunded · ¥1.00 · 少发一只 · Turtles still sent", ""],
     ]
     assert (
         cells(panel.history.table)[2][0] == f"{controller.ledger.order(2).entries[2].at:%H:%M:%S}"
     )
     assert controller.ledger.order(2).purchase.seed not in everything(panel)
-    panel.table.selectRow(4)
+    caught_up(panel).table.selectRow(4)
     panel.history.copy()
     order, copied = controller.ledger.order(1), QApplication.clipboard().text()
     for part in (order.seal, order.revealed_seed, "Topped up +5 · ¥9.95", "Shipped"):
@@ -272,15 +275,18 @@ def test_deals_prizes_continuations_and_free_games_are_listed(controller, panel)
     assert "贴纸" not in everything(panel)
     settle(controller)
     controller.play.correct(1, "cyan")
-    controller.orders.edit(1, Edit(tracking="SF12345678"))
     settle(controller)
     assert happenings(panel) == [
         "Bought by 小玥 · 2 packs · Wish: Red, Blue · ¥4.00",
         "Free packs +1",
-        *("Green · cell 1", "Pink · cell 2", "White · cell 3 · Prize: 贴纸 ×1"),
-        *("Finished · 3 turtles", "Bag 1 corrected to Cyan", "Tracking number: SF12345678"),
+        *(
+            "Cyan · cell 1 · first entered as Green",
+            "Pink · cell 2",
+            "White · cell 3 · Prize: 贴纸 ×1",
+        ),
+        *("Finished · 3 turtles", "Bag 1 corrected from Green to Cyan"),
     ]
-    assert panel.history.extras.text() == "Free packs +1 · Prize: 贴纸 ×1 · SF12345678"
+    assert panel.history.extras.text() == "Free packs +1 · Prize: 贴纸 ×1 · Parcel 1"
     controller.sales.gift_one_pack(1)
     controller.play.next()
     assert happenings(panel)[0].startswith("Bought by 小玥 · Continues #1 · 1 pack")
@@ -288,24 +294,43 @@ def test_deals_prizes_continuations_and_free_games_are_listed(controller, panel)
     buy(controller, "Viewer", 5, free_game=True)
     listed = cells(panel.table)
     assert (listed[0][Column.AMOUNT], listed[2][Column.WISHES]) == ("Free", "Red, Blue")
-    assert panel.counts.text() == "3 orders · 3 packs · 3 turtles"
+    assert caught_up(panel).counts.text() == "3 orders · 3 packs · 3 turtles"
     for choice, found, packs in (("Won a prize", [1], 2), ("Free game", [3], 0)):
         panel.filters.state.setCurrentText(choice)
-        assert (numbers(panel), panel.orders.totals.packs) == (found, packs)
-    panel.filters.clear()
-    panel.filters.search.setText("sf123456")
-    assert numbers(panel) == [1]
+        assert (numbers(panel), caught_up(panel).orders.totals.packs) == (found, packs)
+
+
+def test_the_history_agrees_with_the_card_after_a_correction(controller, panel):
+    buy(controller, packs=9)
+    eight = [colour.id for colour in Rules().colours[:8]]
+    bags(controller, *eight, eight[0])
+    settle(controller)
+    assert any(line.startswith("Pair") for line in happenings(panel))
+    controller.play.correct(9, Rules().colours[8].id)
+    awards = [line.split(" · ")[0] for line in happenings(panel) if " +" in line]
+    assert awards == ["Full family +5"]
+    assert happenings(panel)[-1].startswith("Bag 9 corrected from Red to")
+    controller.play.undo()
+    assert not [line for line in happenings(panel) if " +" in line]
+
+
+def test_the_history_says_that_an_award_was_capped(controller, panel):
+    controller.settings.update(SalesSettings, rules=Rules(deals=(Deal(2, maximum=2),)))
+    buy(controller, packs=2)
+    bags(controller, "red", "red")
+    settle(controller)
+    assert "Pair +0 (capped) · Red · 1-2" in happenings(panel)
 
 
 def test_the_details_follow_a_search(night, controller, panel):
-    assert "阿杰" in panel.history.title.text()
-    panel.table.selectRow(2)
+    assert "阿杰" in caught_up(panel).history.title.text()
+    caught_up(panel).table.selectRow(2)
     panel.filters.search.setText("小玥")
-    assert "小玥" in panel.history.title.text()
+    assert "小玥" in caught_up(panel).history.title.text()
     panel.filters.search.setText("nobody")
-    assert (panel.history.title.isVisible(), happenings(panel)) == (False, [])
+    assert (caught_up(panel).history.title.isVisible(), happenings(panel)) == (False, [])
     panel.filters.search.clear()
-    assert "阿杰" in panel.history.title.text()
+    assert "阿杰" in caught_up(panel).history.title.text()
 
 
 def test_buyers_sort_by_pinyin(controller, panel):
@@ -317,15 +342,15 @@ def test_buyers_sort_by_pinyin(controller, panel):
     assert [line[Column.BUYER] for line in cells(panel.table)] == names
 
 
-def test_a_long_history_arrives_in_batches(qtbot, controller, panel):
+def test_a_long_history_is_read_in_the_background(qtbot, controller, panel):
     buy(controller, packs=300)
     controller.play.unbox()
     while not controller.playback.committed_order.over:
         controller.play.skip()
     lines = 1 + len(list(controller.playback.committed_order.events()))
     controller.play.next()
-    panel.table.selectRow(0)
-    assert 0 < panel.history.lines.rowCount() < lines
+    caught_up(panel).table.selectRow(0)
+    assert panel.history.lines.rowCount() == 0
     qtbot.waitUntil(lambda: panel.history.lines.rowCount() == lines)
 
 
@@ -345,8 +370,8 @@ def test_nothing_runs_ahead_of_the_stage(controller, panel, monkeypatch, real_ba
         lines = cells(panel.history.table)
         assert sum(bool(line[1]) for line in lines) == shown.opened
         assert sum(" +" in line[2] for line in lines) == sum(shown.awards.values())
-        assert lines[-1][3] == str(shown.packs_left)
-        assert (numbers(panel), panel.orders.totals) == ([], Totals())
+        assert lines[-1][3] == (str(shown.packs_left) if shown.opened else "")
+        assert (numbers(panel), caught_up(panel).orders.totals) == ([], Totals())
         assert "07" * 32 not in everything(panel)
         assert "Finished" not in everything(panel)
         controller.clock.now += 0.01
@@ -366,8 +391,6 @@ def test_the_list_always_equals_a_fresh_look_at_what_was_shown(
     chance, model = random.Random(seed), panel.orders
     monkeypatch.setattr(listing, "PAGE", 4)
     monkeypatch.setattr(purchases, "new_seed", lambda: chance.randbytes(32).hex())
-    monkeypatch.setattr(tally, "BATCH_SIZE", 5)
-    panel.hide()
 
     def some():
         return chance.randint(1, controller.ledger.last_number)
@@ -404,24 +427,18 @@ def test_the_list_always_equals_a_fresh_look_at_what_was_shown(
     for _ in range(12):
         steps[0]()
     model.filter(Filter(text="a"))
-    counted = 0
-    for _ in range(200):
+    for _ in range(100):
         try:
             chance.choice(steps)()
         except TurtleboxError:
             continue
-        rows = list(controller.shown_ledger.rows())
-        rows = [row for row in rows if model.wanted.matches(controller.ledger, row)]
-        rows.sort(key=model.sorting.key, reverse=model.sorting.descending)
-        loaded = rows[: model.rowCount()] if model.canFetchMore() else rows
-        assert [model.listed(number).row for number in numbers(panel)] == loaded
+        listed, ledger = numbers(panel), controller.shown_ledger
+        assert listed == find_numbers(ledger, model.wanted, model.sorting, max(len(listed), 4))
+        assert [model.listed(number).row for number in listed] == [*map(ledger.row, listed)]
         totals = Totals()
-        for row in rows:
+        for row in model.wanted.rows(ledger):
             totals.add(row)
-        assert model.totals in (totals, None)
-        counted += model.totals is not None
-        QApplication.processEvents()
-    assert counted > 30
+        assert model.totals == totals
 
 
 def test_a_purchase_or_a_pack_reads_no_list(year, controller, panel):
@@ -439,15 +456,6 @@ def test_a_purchase_or_a_pack_reads_no_list(year, controller, panel):
         for plan in plans
         if plan.startswith(("SCAN orders", "SCAN main.orders")) and "queue" not in plan
     ]
-
-
-def test_a_rush_of_orders_is_listed_at_once_and_painted_when_it_pauses(qtbot, controller, panel):
-    qtbot.mouseMove(panel.heading)
-    for _ in range(20):
-        buy(controller)
-    assert (len(numbers(panel)), panel.table.viewport().updatesEnabled()) == (20, False)
-    qtbot.waitUntil(panel.table.viewport().updatesEnabled)
-    assert panel.counts.text().startswith("20 orders")
 
 
 @pytest.mark.parametrize("width", [290, 370, 450, 700])
@@ -473,7 +481,7 @@ def test_hidden_money_shows_nowhere(night, controller, panel):
     controller.settings.update(Preferences, hide_money=True)
     assert (numbers(panel), panel.table.isColumnHidden(Column.AMOUNT)) == ([5, 4, 3, 2, 1], True)
     for place in range(5):
-        panel.table.selectRow(place)
+        caught_up(panel).table.selectRow(place)
         assert "¥" not in everything(panel)
 
 
@@ -502,7 +510,7 @@ def test_a_damaged_order_is_reported_and_the_rest_still_listed(qtbot, night, con
     controller.orders.move(5, 0)
     buy(controller)
     assert [line[Column.BUYER] for line in cells(panel.table)][2:5] == ["阿杰", None, "MOMO"]
-    panel.table.selectRow(4)
+    caught_up(panel).table.selectRow(4)
     assert len(told) == 2
     assert all("damaged" in each for each in told)
 

@@ -93,8 +93,10 @@ class Listing(QAbstractTableModel):
             return None
 
     def _follow(self, change: Change) -> None:
-        if change.many or change.rows:
-            self._cache = {n: each for n, each in self._cache.items() if not change.touches(n)}
+        if not (change.many or change.rows):
+            return
+        self._cache = {n: each for n, each in self._cache.items() if not change.touches(n)}
+        if self._numbers:
             last = self.index(len(self._numbers) - 1, self.columnCount() - 1)
             self.dataChanged.emit(self.index(0, 0), last)
 
