@@ -1,10 +1,18 @@
-"""An app that cannot start says why, and leaves it in the log."""
+"""What the log holds, and an app that cannot start."""
 
 import os
+import shutil
 import subprocess
 import sys
 
-from tests.support import ROOT
+import pytest
+
+from tests.app.test_launch import in_the_app
+from tests.support import ROOT, SAMPLES
+from turtlebox.common.errors import BadInputError, StorageError
+from turtlebox.control.task import Task
+from turtlebox.ledger.auto_backup import BackupTrigger, back_up_automatically
+from turtlebox.ledger.backup import back_up
 
 
 def start_after(statement, folder):
@@ -32,3 +40,33 @@ def test_qt_that_cannot_load_is_logged(folder):
     done = start_after("sys.modules['PySide6.QtWidgets'] = None", folder)
     assert (done.returncode, "Traceback" in done.stderr) == (2, False)
     assert "PySide6.QtWidgets" in (folder.path / "new/turtlebox.log").read_text(encoding="utf-8")
+
+
+def test_the_log_tells_the_story_and_names_nobody(qapp, qtbot, folder, tmp_path):
+    shutil.copy(SAMPLES / "ledger-2.sqlite3", folder.ledger)
+    folder.settings.write_text('{"remote": {"control_token": "SECRET!"}}')
+    buyer = "小玥"
+
+    def refuse(_):
+        raise BadInputError(buyer)
+
+    def use(console):
+        back_up(folder, tmp_path / "b.zip")
+        task = Task(refuse)
+        with qtbot.waitSignal(task.failed):
+            task.start()
+        sys.excepthook(KeyError, KeyError(buyer), None)
+        console.host.restore_wanted.emit(tmp_path / "b.zip")
+
+    def fail_a_backup(console):
+        shutil.rmtree(folder.backups)
+        folder.backups.write_text("in the way")
+        with pytest.raises(StorageError):
+            back_up_automatically(folder, BackupTrigger.PLAY)
+
+    in_the_app(qapp, [], use, fail_a_backup)
+    log = folder.log.read_text(encoding="utf-8")
+    for words in ("Upgraded", "Started", "refuse failed", "KeyError", "Restored", "play backup"):
+        assert words in log
+    assert "SECRET" not in log
+    assert buyer not in log

@@ -158,7 +158,7 @@ def test_restoring_from_the_app_reopens_it_on_the_backup(qapp, folder, tmp_path)
 def test_a_failed_restore_is_explained_in_the_chosen_scheme(qapp, folder, tmp_path, monkeypatch):
     folder.settings.write_text('{"console": {"scheme": "dark"}}')
     seen = []
-    monkeypatch.setattr("turtlebox.app.run._has_screen", lambda _: True)
+    monkeypatch.setattr("turtlebox.app.recovery.has_screen", lambda _: True)
     monkeypatch.setattr(QMessageBox, "exec", lambda box: seen.append((box.text(), tones())))
 
     def restore(console):

@@ -48,7 +48,9 @@ def test_play_goes_on_during_a_backup_and_a_stream_end_is_not_lost(
 ):
     begun, go, back_up = threading.Event(), threading.Event(), automatic.back_up
     monkeypatch.setattr(
-        automatic, "back_up", lambda *args: (begun.set(), go.wait(5), back_up(*args))[2]
+        automatic,
+        "back_up",
+        lambda *args, **more: (begun.set(), go.wait(5), back_up(*args, **more))[2],
     )
     start()
     qtbot.waitUntil(begun.is_set)

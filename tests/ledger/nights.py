@@ -1,5 +1,6 @@
 """Ledgers for the tests of the books."""
 
+import json
 import sqlite3
 from contextlib import closing
 
@@ -47,10 +48,16 @@ def alter(folder, script):
 
 
 def contents(folder):
-    """All that a folder stores, to compare."""
+    """All that a folder stores, to compare, but for the seals and numbers that a restore renews."""
     with Ledger.read(folder) as ledger:
-        tables = list(ledger.db.iterdump())
-    return tables, {path.name: path.read_bytes() for path in folder.path.glob("*.json")}
+        names = set(ledger.column("SELECT name FROM sqlite_master WHERE type = 'table'"))
+        names -= {"desk", "dropped", "entries", "orders", "sqlite_sequence"}
+        tables = {name: list(ledger.query(f"SELECT * FROM {name}")) for name in names}
+        tables["orders"] = list(ledger.rows())
+        tables["entries"] = ledger.column("SELECT json FROM entries WHERE json NOT LIKE '%reseal%'")
+        tables["on_stage"] = ledger.on_stage
+    files = (folder.settings, folder.stack)
+    return tables, {path.name: json.loads(path.read_bytes()) for path in files if path.exists()}
 
 
 def spoil(path, at=0.5):

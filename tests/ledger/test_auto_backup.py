@@ -13,6 +13,7 @@ from turtlebox.control.backups import BackupSettings
 from turtlebox.control.controller import open_controller
 from turtlebox.ledger.auto_backup import BackupTrigger, automatic_backups, back_up_automatically
 from turtlebox.ledger.restore import last_good_backup, restore
+from turtlebox.ledger.store import Ledger
 
 START, PLAY = BackupTrigger.START, BackupTrigger.PLAY
 FIRST = datetime(2026, 1, 1, 20).astimezone()
@@ -29,9 +30,13 @@ def back_up_at(night, monkeypatch):
 
 
 def test_few_are_kept_and_restarts_push_out_only_restarts(night, back_up_at):
+    with Ledger.read(night) as ledger:
+        ledger_id = ledger.value("SELECT ledger_id FROM desk")
+
     def shelve(at, trigger):
         path = night.backups / f"auto-{at:%Y%m%d-%H%M%S}-000-{trigger}.zip"
         manifest = {"format": 1, "turtlebox": "", "made": at.isoformat(), "orders": 5, "files": []}
+        manifest["ledger_id"] = ledger_id
         with zipfile.ZipFile(path, "w") as archive:
             archive.writestr("turtlebox-backup.json", json.dumps(manifest))
         return path
@@ -57,14 +62,14 @@ def test_a_backup_from_a_clock_that_ran_ahead_is_not_the_latest(night, back_up_a
             buy(controller)
     latest = back_up_at(FIRST)
     assert [backup.path for _, backup in automatic_backups(night)] == [latest, ahead]
-    assert last_good_backup(night).path == latest
+    assert last_good_backup(night).backup.path == latest
 
 
 def test_backups_of_the_first_format_go_by_their_orders(night, back_up_at):
     night.backups.mkdir()
     shutil.copy(SAMPLES / "backup-1.zip", night.backups / "auto-20990101-000000-000-play.zip")
     latest = back_up_at(FIRST - timedelta(999))
-    assert last_good_backup(night).path == latest
+    assert last_good_backup(night).backup.path == latest
 
 
 def test_after_a_restore_the_latest_is_of_the_restored_ledger(night):
@@ -72,8 +77,8 @@ def test_after_a_restore_the_latest_is_of_the_restored_ledger(night):
     with open_controller(night) as controller:
         buy(controller)
     restore(night, earlier.path)
-    assert last_good_backup(night).orders == 6
-    assert back_up_automatically(night, START) == last_good_backup(night)
+    assert last_good_backup(night).backup.orders == 6
+    assert back_up_automatically(night, START) == last_good_backup(night).backup
 
 
 def test_a_second_folder_is_filled_pruned_and_offered_on_its_own(night, tmp_path):
@@ -87,11 +92,11 @@ def test_a_second_folder_is_filled_pruned_and_offered_on_its_own(night, tmp_path
     night.backups.write_text("in the way")
     with pytest.raises(StorageError):
         back_up_automatically(night, PLAY)
-    assert last_good_backup(night).path == next(second.glob("*play.zip"))
+    assert last_good_backup(night).backup.path == next(second.glob("*play.zip"))
 
 
 def test_a_rehearsal_puts_nothing_in_the_second_folder(night, tmp_path):
     Settings(night.settings).update(BackupSettings, second_folder=str(tmp_path / "second"))
-    with rehearsal_folder(night) as rehearsal:
+    with rehearsal_folder(night) as rehearsal, open_controller(rehearsal):
         back_up_automatically(rehearsal, PLAY)
     assert not (tmp_path / "second").exists()

@@ -21,10 +21,9 @@ from turtlebox.control.settings import Preferences
 from turtlebox.ledger import backup as backups
 from turtlebox.ledger.auto_backup import BackupTrigger, automatic_backups, back_up_automatically
 from turtlebox.ledger.backup import back_up
-from turtlebox.ledger.backup_file import check_backup
 from turtlebox.ledger.check import check_ledger
 from turtlebox.ledger.database import DamagedLedgerError
-from turtlebox.ledger.restore import last_good_backup, restore
+from turtlebox.ledger.restore import last_good_backup, plan_restore, restore
 from turtlebox.ledger.store import Ledger
 
 
@@ -80,7 +79,7 @@ def test_a_backup_beside_the_show_is_one_snapshot(night, controller, tmp_path, m
 def test_the_files_in_use_are_never_touched_and_keep_their_locks(night, controller, tmp_path, name):
     buy(controller)
     back_up(night, tmp_path / "b.zip")
-    for attempt in (back_up, check_backup):
+    for attempt in (back_up, plan_restore):
         with pytest.raises(BadInputError, match="in use"):
             attempt(night, night.path / name)
     # Had the lock gone, the last other process to close the ledger would delete its log.
@@ -172,7 +171,7 @@ def test_a_damaged_ledger_gets_the_last_backup_that_is_still_good(night):
     good = back_up_automatically(night, BackupTrigger.START)
     spoil(back_up_automatically(night, BackupTrigger.PLAY).path)
     night.ledger.write_bytes(b"ruined" * 999)
-    assert last_good_backup(night) == good
+    assert last_good_backup(night).backup == good
     kept = restore(night, good.path).kept
     assert contents(night) == before
     assert (kept / "ledger.sqlite3").read_bytes() == b"ruined" * 999

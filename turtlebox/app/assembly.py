@@ -1,6 +1,7 @@
 """Assembles the app: the controller, the services around it and the console."""
 
 import gc
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -9,9 +10,9 @@ from PySide6.QtCore import QCoreApplication, QEvent, QObject
 from PySide6.QtWidgets import QApplication
 
 from turtlebox.app.garbage_collection import gc_on_this_thread
-from turtlebox.app.rehearsal import RehearsalFolder
 from turtlebox.common.disk import DataFolder
 from turtlebox.console.services import Services
+from turtlebox.console.window.capture import CaptureGuard
 from turtlebox.console.window.main_window import Console
 from turtlebox.control.backups import AutoBackup
 from turtlebox.control.controller import open_controller
@@ -47,7 +48,7 @@ def open_app(
             chat=chat,
         )
         qt.setStyleSheet("")  # One left by an earlier console would double the time to build this.
-        rehearsal = isinstance(folder, RehearsalFolder)
+        rehearsal = folder.rehearsal
         console = Console(services, demo=demo, rehearsal=rehearsal)
         parts: list[QObject] = [services.stage_window, console]
         if demo and not rehearsal:
@@ -56,6 +57,8 @@ def open_app(
             parts.append(Demo(controller, chat))
         elif not rehearsal:
             parts.append(AutoBackup(controller))
+        if sys.platform == "win32":
+            parts.append(CaptureGuard(qt, controller.settings, services.stage_window))
         for part in parts:
             stack.callback(part.deleteLater)
         stack.callback(console.keys.close)

@@ -6,12 +6,12 @@ import threading
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from logging.handlers import RotatingFileHandler
 from types import TracebackType
 from typing import TYPE_CHECKING
 
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import NotNowError, TurtleboxError
+from turtlebox.common.log import logging_to
 from turtlebox.common.text import tr
 
 if TYPE_CHECKING:
@@ -37,8 +37,8 @@ def logging_crashes(folder: DataFolder) -> Iterator[None]:
 def report_fatal(folder: DataFolder, message: str, error: Exception | None = None) -> None:
     """Logs why the app cannot go on, and shows it to a Windows user who has no terminal."""
     with suppress(OSError):
-        folder.path.mkdir(parents=True, exist_ok=True)
-    with _log_file(folder):
+        folder.path.mkdir(0o700, parents=True, exist_ok=True)
+    with logging_to(folder):
         _log.critical("%s", message, exc_info=error)
     if sys.platform == "win32" and sys.__stderr__ is None:
         import ctypes
@@ -69,26 +69,10 @@ def logging_errors(controller: "Controller") -> Iterator[None]:
     sys.excepthook, threading.excepthook = report, report_thread
     qt_handler = qInstallMessageHandler(report_qt)
     try:
-        with _log_file(controller.folder):
-            yield
+        yield
     finally:
         qInstallMessageHandler(qt_handler)
         sys.excepthook, threading.excepthook = hooks
-
-
-@contextmanager
-def _log_file(folder: DataFolder) -> Iterator[None]:
-    handler = RotatingFileHandler(
-        folder.log, maxBytes=1 << 20, backupCount=3, encoding="utf-8", delay=True, errors="replace"
-    )
-    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
-    logging.getLogger().addHandler(handler)
-    try:
-        yield
-    finally:
-        logging.getLogger().removeHandler(handler)
-        with suppress(OSError):  # On a full disk, the last lines cannot be written.
-            handler.close()
 
 
 def _unexpected(folder: DataFolder) -> str:

@@ -13,6 +13,7 @@ from turtlebox.ledger.lock import FolderLock
 @dataclass(frozen=True)
 class RehearsalFolder(DataFolder):
     real: DataFolder
+    rehearsal = True
 
     @property
     def settings(self) -> Path:

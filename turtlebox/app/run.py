@@ -1,31 +1,37 @@
-"""Runs the app until it is closed, and deals with a data folder that will not open."""
+"""Runs the app until it is closed, and opens it again after a restore or a rehearsal."""
 
+import logging
+import platform
 import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
+from PySide6.QtCore import Qt, QTimer, qVersion
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication
 
+from turtlebox import __version__
+from turtlebox.app import recovery
 from turtlebox.app.assembly import open_app
 from turtlebox.app.error_log import logging_errors
+from turtlebox.app.recovery import Outcome, Repair
 from turtlebox.app.rehearsal import rehearsal_folder
 from turtlebox.common.disk import DataFolder, resource
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.language import Language, current_language, set_language
+from turtlebox.common.log import kind_of, logging_to
 from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.dialog import message_box
-from turtlebox.console.widgets.style import apply_style
 from turtlebox.console.window.main_window import Console
 from turtlebox.control.settings import Preferences
 from turtlebox.ledger.database import DamagedLedgerError
 from turtlebox.ledger.lock import FolderInUseError
+from turtlebox.ledger.mark import MissingLedgerError
 
-_SECOND_COPY_MS = 8000
+_log = logging.getLogger(__name__)
 
 
 def run(
@@ -40,113 +46,87 @@ def run(
     set_language(language)  # Again, now that there is an application to install it in.
     # Painting takes the GIL many times a frame, and must not wait long for it.
     sys.setswitchinterval(0.0005)
-    message = ""
-    with _quitting_on_signals(qt):
+    outcome = Outcome()
+    with _quitting_on_signals(qt), logging_to(folder):
         while True:
             try:
-                backup = _run_on(qt, folder, message, demo=demo, port=port)
-            except DamagedLedgerError as error:
-                backup = _offer_backup(qt, folder, error)
+                repair = _run_on(qt, folder, outcome, demo=demo, port=port)
+            except (DamagedLedgerError, MissingLedgerError) as error:
+                _log.error("Cannot open the ledger: %s", kind_of(error))
+                repair = recovery.offer_repair(qt, folder, error)
             except TurtleboxError as error:
-                _show_error(qt, error)
+                if not isinstance(error, FolderInUseError):
+                    _log.error("Cannot start: %s", kind_of(error))
+                recovery.show_error(qt, error)
                 raise
-            if backup is None:
+            if repair is None:
                 return 0
-            message = _restore(qt, folder, backup)
+            outcome = _repair(qt, folder, repair)
 
 
 def _run_on(
-    qt: QApplication, folder: DataFolder, message: str, *, demo: bool, port: int | None
-) -> Path | None:
-    """Returns the backup that the operator wants restored, if that is why the app closed."""
+    qt: QApplication, folder: DataFolder, outcome: Outcome, *, demo: bool, port: int | None
+) -> Repair | None:
+    """Returns what must be done before the app opens again, if that is why it closed."""
     rehearsing = False
     while True:
+        recovery.find_last_good_settings(folder)
         with (
             rehearsal_folder(folder) if rehearsing else nullcontext(folder) as used,
             open_app(qt, used, demo=demo, port=port) as console,
             logging_errors(console.services.controller),
         ):
-            wanted = _run_console(qt, console, message)
+            versions = (__version__, platform.python_version(), qVersion(), sys.platform)
+            _log.info("Started Turtlebox %s with Python %s and Qt %s on %s", *versions)
+            wanted = _run_console(qt, console, outcome)
+            _log.info("Closed")
         if not isinstance(wanted, bool):
             return wanted
-        rehearsing, message = wanted, ""
+        rehearsing, outcome = wanted, Outcome()
 
 
-def _run_console(qt: QApplication, console: Console, message: str) -> Path | bool | None:
-    """Returns what it was closed for: a backup to restore, or whether to rehearse next."""
-    wanted: list[Path | bool] = []
+def _run_console(qt: QApplication, console: Console, outcome: Outcome) -> Repair | bool | None:
+    """Returns what it was closed for: a repair, or whether to rehearse next."""
+    controller = console.services.controller
+    wanted: list[Repair | bool] = []
 
-    def close_for(wish: Path | bool) -> None:
-        if isinstance(wish, Path) and console.host.rehearsing:
+    def close_for(wish: Repair | bool) -> None:
+        wanted.append(wish)
+        console.close()
+
+    def restore(backup: Path) -> None:
+        if console.host.rehearsing:
             console.notice.show_error(tr("End the rehearsal before you restore a backup."))
         else:
-            wanted.append(wish)
-            console.close()
+            close_for(partial(recovery.restore_backup, controller.folder, backup))
 
-    if message:
-        console.notice.show_message(message)
-    console.host.restore_wanted.connect(close_for)
+    def reopen(reason: str) -> None:
+        close_for(partial(Outcome, warning=reason))
+
+    if outcome.warning:
+        console.notice.show_error(outcome.warning)
+    if outcome.message:
+        console.notice.show_message(outcome.message)
+    console.host.restore_wanted.connect(restore)
     console.host.rehearsal_wanted.connect(close_for)
+    controller.ledger_rescued.connect(reopen, Qt.ConnectionType.QueuedConnection)
     console.closed.connect(qt.exit)
+    recovery.offer_last_good_settings(console.host)
     qt.exec()
+    controller.ledger_rescued.disconnect(reopen)
     console.close()
     return wanted[0] if wanted else None
 
 
-def _restore(qt: QApplication, folder: DataFolder, backup: Path) -> str:
-    """Returns what to tell the operator once the app has opened again."""
-    from turtlebox.ledger.restore import restore
-
+def _repair(qt: QApplication, folder: DataFolder, repair: Repair) -> Outcome:
     try:
-        restored = restore(folder, backup)
+        outcome = repair()
     except TurtleboxError as error:
-        _show_error(qt, error)
-        return ""
+        _log.error("The restore failed: %s", kind_of(error))
+        recovery.show_error(qt, error)
+        return Outcome()
     set_language(Settings(folder.settings).get(Preferences).language or current_language())
-    return restored.text
-
-
-def _offer_backup(qt: QApplication, folder: DataFolder, error: DamagedLedgerError) -> Path:
-    """Raises `error` unless the operator takes the last good backup."""
-    from turtlebox.ledger.restore import last_good_backup
-
-    backup = last_good_backup(folder) if _has_screen(qt) else None
-    if backup is None:
-        _show_error(qt, error)
-        raise error
-    offer = tr(
-        "The last good backup is from {time}. Restore it? Orders entered since then are not in"
-        " it; the damaged ledger is kept.",
-        time=f"{backup.made:%Y-%m-%d %H:%M}",
-    )
-    box = _standalone_box(qt, f"{error}\n\n{offer}")
-    taken: list[bool] = []
-    take = box.addButton(tr("Restore the backup"), QMessageBox.ButtonRole.AcceptRole)
-    take.clicked.connect(lambda: taken.append(True))
-    box.addButton(tr("Quit"), QMessageBox.ButtonRole.RejectRole)
-    box.exec()
-    if not taken:
-        raise error
-    return backup.path
-
-
-def _show_error(qt: QApplication, error: TurtleboxError) -> None:
-    """Whoever started the app with a double click has no terminal to read."""
-    if _has_screen(qt):
-        box = _standalone_box(qt, str(error))
-        if isinstance(error, FolderInUseError):
-            QTimer.singleShot(_SECOND_COPY_MS, box, box.close)
-        box.exec()
-
-
-def _standalone_box(qt: QApplication, text: str) -> QMessageBox:
-    if not qt.styleSheet():  # A console that has been open leaves the operator's own scheme.
-        apply_style(qt, "system")
-    return message_box(None, text)
-
-
-def _has_screen(qt: QApplication) -> bool:
-    return qt.platformName() not in ("offscreen", "minimal")
+    return outcome or Outcome()
 
 
 @contextmanager

@@ -7,6 +7,7 @@ import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import nullcontext
 
 from turtlebox import __version__
 from turtlebox.cli.commands import camera, checker, ledger, odds, orders, play, stack, verify
@@ -14,6 +15,7 @@ from turtlebox.cli.parser import Parser, whole_number
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.language import Language, set_language, system_language
+from turtlebox.common.log import logging_to
 from turtlebox.common.text import tr
 
 
@@ -31,7 +33,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         set_language(language)
         defaults = argparse.Namespace(json=False, folder=folder, language=language)
         args = _parser().parse_args(argv, defaults)
-        code = int(args.run(args))
+        # The app keeps the log itself, since a demo's goes elsewhere.
+        with nullcontext() if args.run is _open_app else logging_to(folder):
+            code = int(args.run(args))
         if sys.stdout:
             sys.stdout.flush()  # A closed pipe shows here, and not as Python exits.
         return code

@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar
 
 from turtlebox.common.errors import BadInputError, StorageError
 from turtlebox.common.text import drop_controls, tr
@@ -17,6 +18,9 @@ PICTURE_ENDINGS = (".png", ".webp", ".jpg", ".jpeg", ".bmp", ".gif")
 
 _PACKAGE = Path(__file__).parent.parent
 _RESERVED_ON_WINDOWS = re.compile(r"(con|prn|aux|nul|com\d|lpt\d) *(\.|$)", re.IGNORECASE)
+_OUR_FILES = re.compile(
+    r"ledger\.sqlite3|(settings|stack)(-.*)?\.json$|turtlebox\.(log|lock|mark)|(backups|pictures)$"
+)
 
 
 def resource(*parts: str) -> Path:
@@ -30,6 +34,7 @@ class DataFolder:
     """The folder with everything that a user stores."""
 
     path: Path
+    rehearsal: ClassVar[bool] = False  # Its ledger will be thrown away.
 
     @classmethod
     def choose(cls, given: str | None = None) -> "DataFolder":
@@ -68,6 +73,19 @@ class DataFolder:
     def lock(self) -> Path:
         return self.path / "turtlebox.lock"
 
+    @property
+    def mark(self) -> Path:
+        return self.path / "turtlebox.mark"
+
+    def make_private(self) -> None:
+        """Closes our files to the computer's other users, and the folder if it holds no others."""
+        with suppress(OSError):
+            entries = list(self.path.iterdir())
+            ours = [path for path in entries if _OUR_FILES.match(path.name)]
+            whole = [self.path] if ours == entries else []
+            for path in (*whole, *ours, *self.backups.glob("auto-*.zip")):
+                make_private(path)
+
 
 def windows_data_path(usual: Path, home: Path, *, store_python: bool) -> Path:
     """`usual`, except for data that Microsoft Store's Python writes or has written.
@@ -77,7 +95,7 @@ def windows_data_path(usual: Path, home: Path, *, store_python: bool) -> Path:
     """
 
     def in_use(path: Path) -> bool:
-        return DataFolder(path).ledger.exists()
+        return DataFolder(path).ledger.exists() or DataFolder(path).mark.exists()
 
     safe = home / "Turtlebox Data"
     if in_use(usual) and not store_python:
@@ -86,11 +104,16 @@ def windows_data_path(usual: Path, home: Path, *, store_python: bool) -> Path:
         return safe
     packages = usual.parent.glob("Packages/PythonSoftwareFoundation.Python.*/LocalCache/Local")
     if redirected := [path for each in packages if in_use(path := each / usual.name)]:
-        latest = max(redirected, key=lambda path: DataFolder(path).ledger.stat().st_mtime)
+        latest = max(redirected, key=_last_used)
         with suppress(OSError):  # Refused while the app has it open; the next start moves it.
             return latest.rename(safe)
         return latest
     return safe if store_python and not in_use(usual) else usual
+
+
+def _last_used(path: Path) -> float:
+    folder = DataFolder(path)
+    return (folder.ledger if folder.ledger.exists() else folder.mark).stat().st_mtime
 
 
 def explain(error: OSError) -> str:
@@ -164,9 +187,17 @@ def sync_file(path: Path) -> None:
                 fcntl.fcntl(file, fcntl.F_FULLFSYNC)
 
 
-def write_bytes(path: Path, data: bytes) -> None:
+def make_private(path: Path) -> None:
+    """On Windows this does nothing: there, a file takes the permissions of its folder."""
+    with suppress(OSError):  # Some disks have no permissions.
+        if not path.is_symlink() and (mode := path.stat().st_mode) & 0o077 and os.name != "nt":
+            path.chmod(mode & 0o700)
+
+
+def write_bytes(path: Path, data: bytes, *, private: bool = False) -> None:
     """Replace `path` with `data`, wholly or not at all. Raises StorageError."""
     with replacing(path) as temporary:
+        temporary.touch(0o600 if private else 0o666)
         temporary.write_bytes(data)
 
 

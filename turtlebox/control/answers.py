@@ -48,7 +48,7 @@ class Answers:
 
     def queue(self, lines: Sequence[Line]) -> Task | None:
         """These rows are new orders."""
-        terms = self._controller.settings.get(SalesSettings)
+        terms = self._controller.settings.require(SalesSettings)
 
         def write(ledger: Ledger) -> None:
             _require_open(ledger, lines)

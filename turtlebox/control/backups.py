@@ -1,21 +1,25 @@
 """When automatic backups are made."""
 
+from contextlib import suppress
 from functools import partial
 from typing import ClassVar
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtCore import QObject, QTimer, QTimerEvent, Signal
 
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import StorageError
 from turtlebox.common.progress import Progress
 from turtlebox.common.settings import Section
 from turtlebox.common.text import tr
+from turtlebox.control.change import Change
 from turtlebox.control.controller import Controller
 from turtlebox.control.task_runner import TaskRunner
 from turtlebox.ledger.database import DamagedLedgerError
 
 AFTER_START_MS = 2_000  # So that it does not slow start-up.
 OF_PLAY_MS = 600_000
+
+_LOOK_MS = 3_000
 
 
 class BackupSettings(Section, frozen=True):
@@ -43,18 +47,20 @@ class AutoBackup(QObject):
         self._runner.changed.connect(self._start_next)
         self._play = QTimer(self, singleShot=True, interval=OF_PLAY_MS)
         self._play.timeout.connect(partial(self._request, "play"))
-        controller.writer.recorded.connect(self._changed)
-        controller.writer.orders_reset.connect(self._changed)
-        controller.settings.changed.connect(self._changed)
-        controller.orders.stream_ended.connect(self._stream_ended)
+        controller.changed.connect(self._follow)
         QTimer.singleShot(AFTER_START_MS, self, partial(self._request, "start"))
+        self.startTimer(_LOOK_MS)
 
-    def _changed(self) -> None:
-        if not self._play.isActive():
+    def timerEvent(self, event: QTimerEvent) -> None:
+        """A ledger that was deleted is saved again even if she writes nothing more."""
+        with suppress(StorageError):  # The next write reports it.
+            self._controller.ledger.require_in_place()
+
+    def _follow(self, change: Change) -> None:
+        if change.stream_ended:
+            self._request("stream-end")
+        elif (change.ledger or change.committed or change.settings) and not self._play.isActive():
             self._play.start()
-
-    def _stream_ended(self) -> None:
-        self._request("stream-end")
 
     def _request(self, trigger: str) -> None:
         self._waiting.add(trigger)
@@ -63,7 +69,7 @@ class AutoBackup(QObject):
     def _start_next(self) -> None:
         if self._waiting and not self._runner.busy:
             self._play.stop()
-            work = partial(_work, self._controller.folder, self._waiting.pop())
+            work = partial(_back_up, self._controller.folder, self._waiting.pop())
             self._runner.run(work, self.made.emit)
 
     def _failed(self, cause: str) -> None:
@@ -71,12 +77,12 @@ class AutoBackup(QObject):
         self._controller.error_reported.emit(message)
 
 
-def _work(folder: DataFolder, trigger: str, progress: Progress) -> object:
+def _back_up(folder: DataFolder, trigger: str, progress: Progress) -> object:
     # Imported here, so that start-up does not wait for zipfile.
     from turtlebox.ledger.auto_backup import BackupTrigger, back_up_automatically
 
     try:
         return back_up_automatically(folder, BackupTrigger(trigger), progress)
     except DamagedLedgerError as error:  # For a large ledger, start-up has not found the damage.
-        advice = tr("Earlier backups are under File, Backup and restore.")
+        advice = tr("Earlier backups are under Settings, Backups.")
         raise StorageError(f"{error} {advice}") from error

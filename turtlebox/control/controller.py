@@ -23,11 +23,12 @@ from turtlebox.control.order_manager import OrderManager
 from turtlebox.control.play import Play
 from turtlebox.control.playback import Playback
 from turtlebox.control.sales import Sales
+from turtlebox.control.settings import SalesSettings
 from turtlebox.control.shipping import Shipping
 from turtlebox.control.task import Task
 from turtlebox.control.writer import LedgerWriter
 from turtlebox.game.grid import Grid
-from turtlebox.ledger.lock import FolderLock
+from turtlebox.ledger.opening import locked_ledger
 from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.shown import ShownLedger
 from turtlebox.ledger.store import Ledger
@@ -40,6 +41,7 @@ class Controller(QObject):
 
     changed = Signal(Change)
     error_reported = Signal(str)  # Something failed that no caller is waiting for.
+    ledger_rescued = Signal(str)  # Its file was deleted and is saved again. It must be reopened.
 
     def __init__(
         self,
@@ -147,14 +149,18 @@ def open_controller(
     folder: DataFolder, table: Grid | None = None, clock: Callable[[], float] = time.perf_counter
 ) -> Iterator[Controller]:
     """Locks the folder and resumes where it was left. Raises FolderInUseError or StorageError."""
-    with (
-        FolderLock(folder),
-        Ledger.open(folder) as ledger,
-        ShownLedger.as_far_as(folder, None) as shown,
-    ):
+
+    def rescued(message: str) -> None:
+        settings.keep_as_last_good()
+        controller.ledger_rescued.emit(message)
+
+    with locked_ledger(folder, rescued) as ledger, ShownLedger.as_far_as(folder, None) as shown:
         settings = Settings(folder.settings)
+        settings.get(SalesSettings)  # Only what has been checked is kept as good.
+        settings.keep_as_last_good()
         controller = Controller(folder, ledger, shown, settings, table or Grid(), clock)
         try:
             yield controller
         finally:
             controller.close()
+            settings.keep_as_last_good()

@@ -59,13 +59,13 @@ class Sales:
     def buy_together(self, requests: Sequence[PurchaseRequest]) -> list[OrderRow]:
         """A few purchases in one commit: all of them, or none."""
         with self._writer.transaction():
-            rows = purchases.sell(self._ledger, self._settings.get(SalesSettings), requests)
+            rows = purchases.sell(self._ledger, self._settings.require(SalesSettings), requests)
         self._writer.publish_new(rows)
         return rows
 
     def buy_all(self, requests: Sequence[PurchaseRequest]) -> Task:
         """Start buying all or none, off the GUI thread. The task's result is the list of rows."""
-        terms = self._settings.get(SalesSettings)
+        terms = self._settings.require(SalesSettings)
         return self._writer.write_in_background(
             lambda ledger, progress: purchases.sell(ledger, terms, requests, progress)
         )
@@ -125,7 +125,7 @@ class Sales:
         # A void order refuses a top-up, in its own words.
         if self.tops_up_in_place(number) or self._ledger.row(number).status is Status.VOID:
             if amount is None:
-                amount = self._settings.get(SalesSettings).prices.price(check_packs(packs))
+                amount = self._settings.require(SalesSettings).prices.price(check_packs(packs))
             self._writer.append([number], TopUp(packs=packs, amount=amount))
             return None
         if (later := continuation_of(self._ledger, number)) is None:
@@ -162,5 +162,5 @@ class Sales:
             return refusal
 
     def _earlier(self, request: PurchaseRequest) -> Order | None:
-        prices = self._settings.get(SalesSettings).prices
+        prices = self._settings.require(SalesSettings).prices
         return earlier_order(self._ledger, request, prices)

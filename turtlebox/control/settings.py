@@ -14,6 +14,7 @@ class SalesSettings(Section, frozen=True):
     """What is sold, and on what terms. `notice` None means the default, in each language."""
 
     key: ClassVar[str] = "house"
+    vital: ClassVar[tuple[str, ...]] = ("rules", "prices")
 
     rules: Rules = CLASSIC
     prices: PriceList = PriceList()

@@ -1,5 +1,6 @@
 """Slow work on a thread of its own, with its results delivered on the GUI thread."""
 
+import logging
 import sys
 import threading
 import time
@@ -9,8 +10,11 @@ from typing import ClassVar
 from PySide6.QtCore import QObject, Qt, Signal
 
 from turtlebox.common.errors import TurtleboxError
+from turtlebox.common.log import kind_of
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr
+
+_log = logging.getLogger(__name__)
 
 
 class _CancelledError(Exception):
@@ -83,6 +87,9 @@ class Task(QObject):
             case _CancelledError():
                 self.cancelled.emit()
             case TurtleboxError():
+                work = getattr(self._work, "func", self._work)  # It may be a partial.
+                name = getattr(work, "__qualname__", "A task")
+                _log.warning("%s failed: %s", name, kind_of(self._error))
                 self.failed.emit(str(self._error))
             case bug:
                 sys.excepthook(type(bug), bug, bug.__traceback__)

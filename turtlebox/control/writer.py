@@ -142,6 +142,7 @@ class LedgerWriter(QObject):
     def write_in_background(self, write: Callable[[Ledger, Progress], object]) -> Task:
         """Start `write` on a connection of its own. Other writes are refused until it ends."""
         self.require_idle()
+        self.ledger.require_in_place()
 
         def work(progress: Progress) -> object:
             with Ledger.open(self._folder) as ledger:

@@ -1,5 +1,6 @@
 """The automatic backups in a data folder, and which of them are kept."""
 
+import logging
 import re
 import shutil
 from collections.abc import Iterator
@@ -8,13 +9,15 @@ from datetime import date
 from enum import StrEnum
 from pathlib import Path
 
-from turtlebox.common.disk import DataFolder, cannot_write
-from turtlebox.common.errors import BadInputError
+from turtlebox.common.disk import DataFolder, cannot_write, make_private
+from turtlebox.common.errors import BadInputError, StorageError
+from turtlebox.common.log import kind_of
 from turtlebox.common.progress import Progress, no_progress
+from turtlebox.common.settings_file import Stored, without_secrets
 from turtlebox.common.text import tr
 from turtlebox.game.entries import now
 from turtlebox.ledger.backup import back_up
-from turtlebox.ledger.backup_file import Backup, describe
+from turtlebox.ledger.backup_file import Backup, describe, settings_in
 from turtlebox.ledger.backup_settings import read_settings
 
 
@@ -23,6 +26,7 @@ class BackupTrigger(StrEnum):
     PLAY = "play"
     STREAM_END = "stream-end"
     RESTORE = "before-restore"
+    UPGRADE = "before-upgrade"
 
     @property
     def label(self) -> str:
@@ -31,6 +35,7 @@ class BackupTrigger(StrEnum):
             BackupTrigger.PLAY: tr("During play"),
             BackupTrigger.STREAM_END: tr("At the end of a stream"),
             BackupTrigger.RESTORE: tr("Before a restore"),
+            BackupTrigger.UPGRADE: tr("Before an upgrade"),
         }[self]
 
 
@@ -40,6 +45,7 @@ KEPT = {
     BackupTrigger.PLAY: 6,
     BackupTrigger.STREAM_END: 3,
     BackupTrigger.RESTORE: 3,
+    BackupTrigger.UPGRADE: 3,
 }
 DAYS_KEPT = 14
 
@@ -47,11 +53,13 @@ _NAME = re.compile(rf"auto-\d{{8}}-\d{{6}}-\d{{3}}-({'|'.join(BackupTrigger)})\.
 
 AutomaticBackup = tuple[BackupTrigger, Backup]
 
+_log = logging.getLogger(__name__)
+
 
 def second_folder(folder: DataFolder) -> Path | None:
     """Where the operator wants automatic backups besides the data folder."""
     # A rehearsal borrows the real settings, and its ledger must not get among the real backups.
-    chosen = read_settings(DataFolder(folder.path)).backups.second_folder
+    chosen = read_settings(DataFolder(folder.path)).second_folder
     # A path from another system, which a restore may bring, is not absolute here.
     return Path(chosen) if chosen and Path(chosen).is_absolute() else None
 
@@ -63,20 +71,29 @@ def back_up_automatically(
 
     Raises StorageError if either fails, after trying both.
     """
-
-    def back_up_into(place: Path) -> Backup:
-        backup = add_automatic_backup(folder, place, trigger, progress)
-        # An earlier version left hidden drafts in the data folder when it was killed.
-        for path in (*_expired(place), *folder.backups.glob(".*.part")):
-            with suppress(OSError):  # In use, perhaps: it goes next time.
-                shutil.rmtree(path) if path.is_dir() else path.unlink()
-        return backup
-
     try:
-        return back_up_into(folder.backups)
+        return back_up_into(folder, folder.backups, trigger, progress)
     finally:
         if second := second_folder(folder):
-            back_up_into(second)
+            back_up_into(folder, second, trigger, progress)
+
+
+def back_up_into(
+    folder: DataFolder, place: Path, trigger: BackupTrigger, progress: Progress = no_progress
+) -> Backup:
+    """Write one into `place`, and delete those that it makes too old. Raises StorageError."""
+    try:
+        backup = add_automatic_backup(folder, place, trigger, progress)
+    except StorageError as error:
+        _log.error("The %s backup into %s failed: %s", trigger, place, kind_of(error))
+        raise
+    # An earlier version left hidden drafts in the data folder when it was killed.
+    for path in (*_expired(place, backup.manifest.ledger_id), *folder.backups.glob(".*.part")):
+        with suppress(OSError):  # In use, perhaps: it goes next time.
+            shutil.rmtree(path) if path.is_dir() else path.unlink()
+    for _, kept in _listed(place):
+        make_private(kept.path)  # Those of earlier releases hold secrets.
+    return backup
 
 
 def add_automatic_backup(
@@ -84,18 +101,26 @@ def add_automatic_backup(
 ) -> Backup:
     """Write one into `place`, and delete none. Raises StorageError."""
     try:
-        place.mkdir(exist_ok=True)
+        place.mkdir(0o700, exist_ok=True)
     except OSError as error:
         raise cannot_write(place, error) from error
     at = now()
     path = place / f"auto-{at:%Y%m%d-%H%M%S}-{at.microsecond // 1000:03}-{trigger}.zip"
     latest = next((backup for _, backup in automatic_backups(folder)), None)
-    return back_up(folder, path, progress, latest)
+    # A fault in one order must not keep her from a ledger that the earlier release opened.
+    return back_up(folder, path, progress, latest, check=trigger is not BackupTrigger.UPGRADE)
 
 
 def automatic_backups(folder: DataFolder) -> list[AutomaticBackup]:
     """Those of both folders, the latest first."""
     return _listed(*filter(None, (folder.backups, second_folder(folder))))
+
+
+def backed_up_settings(folder: DataFolder) -> Iterator[Stored]:
+    """Those of the automatic backups that can be read, the latest first."""
+    for _, backup in automatic_backups(folder):
+        with suppress(BadInputError):
+            yield without_secrets(settings_in(backup.path))
 
 
 def _listed(*places: Path) -> list[AutomaticBackup]:
@@ -110,10 +135,15 @@ def _listed(*places: Path) -> list[AutomaticBackup]:
     return sorted(found, key=lambda each: each[1].sort_key, reverse=True)
 
 
-def _expired(place: Path) -> Iterator[Path]:
-    """All but each trigger's latest, and the last of each of the latest days that have any."""
+def _expired(place: Path, ledger_id: str) -> Iterator[Path]:
+    """All but each trigger's latest, and the last of each of the latest days that have any.
+
+    Those of another ledger, such as one that went missing, are never too old.
+    """
     room, days = dict(KEPT), set[date]()
     for trigger, backup in _listed(place):
+        if backup.manifest.ledger_id != ledger_id:
+            continue
         daily = backup.made.date() not in days and len(days) < DAYS_KEPT
         days.add(backup.made.date())
         room[trigger] -= 1

@@ -17,14 +17,25 @@ from turtlebox import __version__
 from turtlebox.common.disk import DataFolder, cannot_read, cannot_write, retry_if_locked, sync_file
 from turtlebox.common.errors import StorageError, TurtleboxError
 from turtlebox.common.progress import Progress, between, no_progress
+from turtlebox.common.settings_file import Stored, encode_settings, without_secrets
 from turtlebox.common.text import tr
 from turtlebox.game.entries import now
-from turtlebox.ledger.backup_file import CHUNK, FORMAT, MANIFEST, Backup, Manifest, refuse_live_file
+from turtlebox.ledger.backup_file import (
+    CHUNK,
+    MANIFEST,
+    Backup,
+    Manifest,
+    order_count,
+    refuse_live_file,
+)
 from turtlebox.ledger.backup_pictures import pictures_in_use
+from turtlebox.ledger.backup_settings import present_settings, secret_names
 from turtlebox.ledger.check import check_usable
-from turtlebox.ledger.database import explained
+from turtlebox.ledger.database import connect_as_stored, explained, migrated_copy
 from turtlebox.ledger.lock import FolderLock
-from turtlebox.ledger.restore_files import LEDGER, OTHER_FILES, ledger_files
+from turtlebox.ledger.mark import checked_ledger_path
+from turtlebox.ledger.restore_files import LEDGER, finish_killed_restore, ledger_files
+from turtlebox.ledger.schema import VERSION
 from turtlebox.ledger.store import Ledger
 
 _PAGES_AT_ONCE = 1024
@@ -32,27 +43,49 @@ _UNFINISHED = "turtlebox-unfinished-backup-"
 
 
 def back_up(
-    folder: DataFolder, path: Path, progress: Progress = no_progress, after: Backup | None = None
+    folder: DataFolder,
+    path: Path,
+    progress: Progress = no_progress,
+    after: Backup | None = None,
+    *,
+    check: bool = True,
 ) -> Backup:
     """Write one snapshot to `path`, also beside the running app, and only if it passes its check.
 
+    The ledger keeps its version, and the settings lose their secrets.
     The new backup sorts after `after`, even if the ledger or the clock has gone back since.
     Raises BadInputError or StorageError, and then `path` is as it was.
     """
     refuse_live_file(folder, path)
+    finish_killed_restore(folder)
+    if not checked_ledger_path(folder).exists():
+        raise _no_ledger(folder)
     if path.is_dir():
         raise cannot_write(path, OSError(errno.EISDIR, ""))
     with _work_folder(path) as work:
-        others = dict(_other_files(folder))
-        with _checked_copy(folder, work.ledger, progress) as copy:
-            orders, entries = copy.last_number, copy.value("SELECT total(steps) FROM orders")
+        settings = present_settings(folder)
+        others = _other_files(folder, settings)
+        with _copy_of_ledger(folder, work.ledger, progress) as copy:
+            if not (version := copy.value("PRAGMA user_version")):  # A first launch was killed.
+                raise _no_ledger(folder)
+            if check:
+                _check(copy, version, progress)
             others |= pictures_in_use(folder, copy)
-        files = [LEDGER, *others]
-        manifest = Manifest(FORMAT, __version__, now(), orders, files, int(entries))
+            manifest = Manifest(
+                format=version,
+                turtlebox=__version__,
+                made=now(),
+                orders=order_count(copy, version),
+                files=[LEDGER, *others],
+                entries=int(copy.value("SELECT total(steps) FROM orders")),
+                ledger_id=copy.value("SELECT ledger_id FROM desk") if version >= 3 else "",
+                secrets=secret_names(settings or {}),
+            )
         if after:
             went_back = Backup(path, manifest).sort_key[1:] <= after.sort_key[1:]
             manifest = replace(manifest, epoch=after.manifest.epoch + went_back)
         draft = work.path / "backup.part"
+        draft.touch(0o600)
         # The quickest level: this runs on air, and the ledger's text shrinks well even so.
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr(MANIFEST, msgspec.json.encode(manifest))
@@ -90,7 +123,7 @@ def _live_ledger(folder: DataFolder) -> Iterator[Ledger]:
     """Only SQLite may open it: closing any other handle would drop this process's POSIX locks."""
     with ExitStack() as stack:
         try:
-            ledger = Ledger.read(folder)
+            db = connect_as_stored(folder.ledger)
         except StorageError as error:
             # On a full disk SQLite cannot create the WAL's index. It needs none if the WAL is
             # empty and nothing can write.
@@ -101,12 +134,12 @@ def _live_ledger(folder: DataFolder) -> Iterator[Ledger]:
                 stack.enter_context(FolderLock(folder))
             except TurtleboxError:
                 raise error from None
-            ledger = Ledger.read(folder, immutable=True)
-        yield stack.enter_context(ledger)
+            db = connect_as_stored(folder.ledger, immutable=True)
+        yield stack.enter_context(Ledger(db, folder.ledger))
 
 
 @contextmanager
-def _checked_copy(folder: DataFolder, path: Path, progress: Progress) -> Iterator[Ledger]:
+def _copy_of_ledger(folder: DataFolder, path: Path, progress: Progress) -> Iterator[Ledger]:
     with (
         explained(folder.ledger),
         _writing_copy(),
@@ -124,8 +157,14 @@ def _checked_copy(folder: DataFolder, path: Path, progress: Progress) -> Iterato
             )
         copy = Ledger(db, folder.ledger)  # Damage in the copy is the ledger's own.
         copy.value("PRAGMA journal_mode = DELETE")
-        check_usable(copy, lambda _: progress(0.3))
         yield copy
+
+
+def _check(copy: Ledger, version: int, progress: Progress) -> None:
+    with ExitStack() as stack:
+        if version < VERSION:
+            copy = stack.enter_context(Ledger(migrated_copy(copy.db), copy.path))
+        check_usable(copy, lambda _: progress(0.3))
 
 
 @contextmanager
@@ -144,14 +183,21 @@ def _writing_copy() -> Iterator[None]:
         raise
 
 
-def _other_files(folder: DataFolder) -> Iterator[tuple[str, bytes]]:
-    for name in OTHER_FILES:
-        try:
-            yield name, (folder.path / name).read_bytes()
-        except FileNotFoundError:
-            pass
-        except OSError as error:
-            raise StorageError(cannot_read(folder.path / name, error)) from error
+def _no_ledger(folder: DataFolder) -> StorageError:
+    return StorageError(tr("There is no ledger in {path} yet.", path=folder.path))
+
+
+def _other_files(folder: DataFolder, settings: Stored | None) -> dict[str, bytes]:
+    files = {}
+    if settings is not None:
+        files[folder.settings.name] = encode_settings(without_secrets(settings))
+    try:
+        files[folder.stack.name] = folder.stack.read_bytes()
+    except FileNotFoundError:
+        pass
+    except OSError as error:
+        raise StorageError(cannot_read(folder.stack, error)) from error
+    return files
 
 
 def _pack(archive: zipfile.ZipFile, ledger: Path, progress: Progress) -> None:

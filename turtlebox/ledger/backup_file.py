@@ -18,14 +18,18 @@ from msgspec import Meta, Struct
 from turtlebox.common.disk import DataFolder, cannot_read, cannot_write
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.progress import Progress, between, no_progress
+from turtlebox.common.settings_file import Stored, parse_settings
 from turtlebox.common.text import tr, tr_count
 from turtlebox.ledger.backup_pictures import is_picture_member
 from turtlebox.ledger.check import check_usable
 from turtlebox.ledger.database import DamagedLedgerError, NewerLedgerError
-from turtlebox.ledger.restore_files import LEDGER, OTHER_FILES, ledger_files
+from turtlebox.ledger.restore_files import LAST_GOOD, LEDGER, OTHER_FILES, ledger_files
+from turtlebox.ledger.schema import VERSION
 from turtlebox.ledger.store import Ledger
 
-FORMAT = 2
+FORMAT = (
+    VERSION  # A backup has its ledger's version, so the release that wrote that can restore it.
+)
 MANIFEST = "turtlebox-backup.json"
 CHUNK = 1 << 20
 
@@ -42,7 +46,10 @@ class _Versioned(Struct, frozen=True):
 
 
 class Manifest(_Versioned, frozen=True):
-    """`epoch` rises whenever a ledger has gone back since its last automatic backup."""
+    """`epoch` rises whenever a ledger has gone back since its last automatic backup.
+
+    `secrets` names the settings that were left out.
+    """
 
     turtlebox: str
     made: Annotated[datetime, Meta(tz=True)]
@@ -50,6 +57,8 @@ class Manifest(_Versioned, frozen=True):
     files: list[str]
     entries: int = 0
     epoch: int = 0
+    ledger_id: str = ""
+    secrets: list[str] = []
 
 
 class Backup(Struct, frozen=True):
@@ -85,11 +94,20 @@ def describe(path: Path) -> Backup:
         return Backup(path, manifest)
 
 
-def check_backup(folder: DataFolder, path: Path, progress: Progress = no_progress) -> Backup:
-    """Whether `path` could be restored to `folder`. Raises as `unpack` does."""
+def settings_in(path: Path) -> Stored:
+    """Raises BadInputError."""
+    with _opened(path) as (archive, _):
+        return parse_settings(archive.read(DataFolder(Path()).settings.name))
+
+
+@contextmanager
+def unpacked(
+    folder: DataFolder, path: Path, progress: Progress = no_progress
+) -> Iterator[tuple[Backup, DataFolder]]:
+    """A backup that could be restored to `folder`, in a scratch folder. Raises as `unpack` does."""
     try:
         with TemporaryDirectory(prefix="turtlebox-", ignore_cleanup_errors=True) as scratch:
-            return unpack(folder, path, Path(scratch), progress)
+            yield unpack(folder, path, Path(scratch), progress), DataFolder(Path(scratch))
     except OSError as error:
         raise cannot_write(Path(error.filename or "."), error) from error
 
@@ -112,7 +130,7 @@ def unpack(folder: DataFolder, path: Path, into: Path, progress: Progress = no_p
     try:
         with Ledger.read(DataFolder(into)) as ledger:
             check_usable(ledger, lambda _: progress(0.5))
-            if ledger.last_number != manifest.orders:
+            if manifest.orders != order_count(ledger, manifest.format):
                 raise _damaged(path)
     except DamagedLedgerError as error:
         raise _damaged(path) from error
@@ -121,8 +139,14 @@ def unpack(folder: DataFolder, path: Path, into: Path, progress: Progress = no_p
     return Backup(path, manifest)
 
 
+def order_count(ledger: Ledger, version: int) -> int:
+    """Before version 3 no number was skipped, and those releases compare with the last one."""
+    return ledger.last_number if version < 3 else int(ledger.value("SELECT count(*) FROM orders"))
+
+
 def refuse_live_file(folder: DataFolder, path: Path) -> None:
-    for live in (*ledger_files(folder), folder.lock, *(folder.path / n for n in OTHER_FILES)):
+    others = (folder.path / name for name in (*OTHER_FILES, LAST_GOOD))
+    for live in (*ledger_files(folder), folder.lock, folder.mark, *others):
         with suppress(OSError):
             if path.resolve() == live.resolve() or path.samefile(live):
                 raise BadInputError(
@@ -161,6 +185,7 @@ def _extract(backup: Path, source: IO[bytes], size: int, path: Path, progress: P
     """Tells a backup that cannot be read from a disk that cannot be written."""
     try:
         path.parent.mkdir(exist_ok=True)
+        path.touch(0o600)
         with path.open("wb") as to:
             while True:
                 with _reading(backup):

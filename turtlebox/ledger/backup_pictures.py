@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from turtlebox.common.disk import PICTURE_ENDINGS, DataFolder, safe_file_name, write_bytes
+from turtlebox.common.settings_file import write_settings
 from turtlebox.common.text import fold
 from turtlebox.game.colours import TEN_COLOURS
 from turtlebox.ledger.backup_settings import read_settings
@@ -37,7 +38,7 @@ def install_pictures(unpacked: DataFolder, folder: DataFolder) -> None:
 
     Where the same pictures are still at their old path, the settings keep that path.
     """
-    stage, moved = read_settings(unpacked).stage, {}
+    stage, moved = read_settings(unpacked), {}
     for kind, old_path in ((_SKIN, stage.skin), (_BACKGROUND, stage.background)):
         pictures = {path.name: path.read_bytes() for path in unpacked.path.glob(f"{kind}/*")}
         shutil.rmtree(unpacked.path / kind, ignore_errors=True)
@@ -51,27 +52,28 @@ def install_pictures(unpacked: DataFolder, folder: DataFolder) -> None:
         for name, data in sorted(pictures.items()):
             digest.update(name.encode() + data)
         place = folder.path / "pictures" / f"{kind}-{digest.hexdigest()[:12]}"
-        place.mkdir(parents=True, exist_ok=True)
+        place.parent.mkdir(0o700, exist_ok=True)
+        place.mkdir(exist_ok=True)
         for name, data in pictures.items():
             write_bytes(place / name, data)
         moved[kind] = str(place if kind == _SKIN else place / min(pictures))
     if moved:
         settings = json.loads(unpacked.settings.read_bytes())
         settings["look"] |= moved
-        write_bytes(unpacked.settings, json.dumps(settings, ensure_ascii=False, indent=1).encode())
+        write_settings(unpacked.settings, settings)
 
 
 def _paths(folder: DataFolder, ledger: Ledger) -> Iterator[tuple[str, Path]]:
     """Of a skin's folder, only the pictures that are named after a colour."""
     settings = read_settings(folder)
-    if settings.stage.background:
-        yield _BACKGROUND, Path(settings.stage.background)
-    if settings.stage.skin:
-        rule_sets = (settings.sales.rules, *ledger.rule_sets())
+    if settings.background:
+        yield _BACKGROUND, Path(settings.background)
+    if settings.skin:
+        rule_sets = (settings.rules, *ledger.rule_sets())
         colours = {*TEN_COLOURS, *(colour for rules in rule_sets for colour in rules.colours)}
         names = {name for colour in colours for name in colour.spellings}
         with suppress(OSError):
-            for path in sorted(Path(settings.stage.skin).iterdir()):
+            for path in sorted(Path(settings.skin).iterdir()):
                 if fold(path.stem) in names and path.suffix.lower() in PICTURE_ENDINGS:
                     yield _SKIN, path
 

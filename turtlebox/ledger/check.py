@@ -144,7 +144,7 @@ def _check_orders(ledger: Ledger, report: Report, progress: Progress) -> None:
         number = stored[0]
         report.orders += 1
         progress(_FILE_SHARE + (1 - _FILE_SHARE) * min(report.orders / max(last, 1), 1))
-        _report_gap(report, previous + 1, number - 1)
+        _report_gap(ledger, report, previous + 1, number - 1)
         previous = max(number, 0)
         fault = _examine(ledger, stored, totals)
         if not fault and not 1 <= number <= last:
@@ -154,7 +154,7 @@ def _check_orders(ledger: Ledger, report: Report, progress: Progress) -> None:
         if fault:
             report.add(number, tr("Order #{number}: {fault}", number=number, fault=fault))
     with_entries = ledger.value("SELECT max(number) FROM entries WHERE number <= 1e18") or 0
-    _report_gap(report, previous + 1, max(last, int(with_entries)))
+    _report_gap(ledger, report, previous + 1, max(last, int(with_entries)))
     # A wrong order also makes the totals wrong; report it only once.
     if not report.found and not _totals_agree(ledger, totals):
         report.add(None, tr("The ledger's totals are not the sum of its orders."))
@@ -167,7 +167,17 @@ def _totals_agree(ledger: Ledger, totals: Totals) -> bool:
         return False
 
 
-def _report_gap(report: Report, first: int, last: int) -> None:
+def _report_gap(ledger: Ledger, report: Report, first: int, last: int) -> None:
+    """The numbers from `first` to `last` have no order. A restore accounts for some."""
+    if first <= last:
+        find = "SELECT number FROM dropped WHERE number BETWEEN ? AND ? ORDER BY number"
+        for (dropped,) in ledger.query(find, (first, last)):
+            _report_missing(report, first, dropped - 1)
+            first = dropped + 1
+        _report_missing(report, first, last)
+
+
+def _report_missing(report: Report, first: int, last: int) -> None:
     if first == last:
         report.add(first, tr("Order #{number} is missing.", number=first))
     elif first < last:

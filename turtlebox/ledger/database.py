@@ -2,11 +2,12 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from itertools import chain
 from pathlib import Path
 from urllib.parse import quote
 
+from turtlebox.common.disk import make_private
 from turtlebox.common.errors import StorageError
 from turtlebox.common.text import tr
 from turtlebox.ledger.schema import APPLICATION_ID, MIGRATIONS, VERSION, id_by_name
@@ -67,20 +68,39 @@ def explained(path: Path) -> Iterator[None]:
         ) from error
 
 
-def connect_to_read(path: Path, *, immutable: bool = False) -> sqlite3.Connection:
-    """A connection that cannot write. A ledger that is not there yet reads as an empty one.
+def stored_version(path: Path) -> int:
+    """0 for a ledger that is not there yet."""
+    if not path.exists():
+        return 0
+    with closing(connect_as_stored(path)) as db:
+        return _version(db, path)
 
-    `immutable` promises that nothing writes to it, and then needs no space on its disk.
-    """
+
+def connect_as_stored(path: Path, *, immutable: bool = False) -> sqlite3.Connection:
+    """A connection that cannot write, to a ledger of any version that this one can migrate."""
+    with explained(path), ExitStack() as unless_sound:
+        db = unless_sound.enter_context(closing(_read_only(path, immutable)))
+        _version(db, path)
+        unless_sound.pop_all()
+        return db
+
+
+def connect_to_read(path: Path) -> sqlite3.Connection:
+    """A connection that cannot write. A ledger that is not there yet reads as an empty one."""
     if not path.exists():
         return empty_ledger()
+    db = connect_as_stored(path)
     with explained(path):
-        with closing(_read_only(path, immutable)) as db:
-            if _version(db, path) < VERSION:
-                copy = sqlite3.connect("", isolation_level=None)
-                db.backup(copy)
-                return _migrated(copy)
-        return _read_only(path, immutable)
+        if _version(db, path) == VERSION:
+            return db
+        with closing(db):
+            return migrated_copy(db)
+
+
+def migrated_copy(db: sqlite3.Connection) -> sqlite3.Connection:
+    copy = sqlite3.connect("", isolation_level=None)
+    db.backup(copy)
+    return _migrated(copy)
 
 
 def empty_ledger() -> sqlite3.Connection:
@@ -96,6 +116,7 @@ def connect_to_write(path: Path) -> sqlite3.Connection:
                     check_pages(probe, path)
         db = sqlite3.connect(path, timeout=_WAIT_SECONDS, isolation_level=None)
         try:
+            make_private(path)  # SQLite gives the files beside it the same permissions.
             db.execute("PRAGMA journal_mode = WAL")
             db.execute("PRAGMA synchronous = FULL")
             db.execute("PRAGMA fullfsync = ON")  # On macOS, a plain sync stops at the disk's cache.
@@ -115,6 +136,10 @@ def check_pages(db: sqlite3.Connection, path: Path) -> None:
 
 
 def _read_only(path: Path, immutable: bool = False) -> sqlite3.Connection:
+    if Path(f"{path}-journal").exists() and not immutable:
+        # A kill cut a write short. Only a connection that may write can roll that back.
+        with closing(sqlite3.connect(path, timeout=_WAIT_SECONDS)) as db:
+            db.execute("PRAGMA user_version")
     # Not `as_uri`, which makes a Windows share's server a host that SQLite refuses.
     location = quote(path.absolute().as_posix(), errors="surrogateescape")
     slash = "" if location.startswith("/") else "/"

@@ -22,7 +22,7 @@ class FolderLock:
 
     def __init__(self, folder: DataFolder) -> None:
         try:
-            folder.path.mkdir(parents=True, exist_ok=True)
+            folder.path.mkdir(0o700, parents=True, exist_ok=True)
         except OSError as error:
             raise cannot_write(folder.path, error) from error
         with explained(folder.lock):

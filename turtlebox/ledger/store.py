@@ -2,7 +2,7 @@
 
 import math
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -33,7 +33,8 @@ from turtlebox.ledger.encoding import (
     new_entries,
     replay_order,
 )
-from turtlebox.ledger.restore_files import finish_restore
+from turtlebox.ledger.mark import Numbers, checked_ledger_path, numbers_in, raise_mark
+from turtlebox.ledger.restore_files import finish_killed_restore, finish_restore
 from turtlebox.ledger.rows import COLUMNS, OrderRow, Stream
 
 Values = Sequence[object] | Mapping[str, object]
@@ -57,13 +58,6 @@ _UPDATE_ORDER = f"""
 """
 
 
-def _checked_ledger_path(folder: DataFolder) -> Path:
-    """Refuses an empty file beside backups: a power cut left it, but SQLite would start anew."""
-    if folder.ledger.is_file() and not folder.ledger.stat().st_size and folder.backups.exists():
-        raise DamagedLedgerError(folder.ledger, tr("the file is empty"))
-    return folder.ledger
-
-
 class Ledger:
     """One connection, for one thread. Any method may raise StorageError."""
 
@@ -73,19 +67,20 @@ class Ledger:
     def __init__(self, db: sqlite3.Connection, path: Path) -> None:
         self.db = db
         self.path = path
+        self.require_in_place: Callable[[], None] = lambda: None  # See `locked_ledger`.
+        self._marked: Numbers = {}
 
     @classmethod
     def open(cls, folder: DataFolder) -> Self:
-        """To read and write. The caller holds the folder's lock."""
+        """To read and write. The caller holds the folder's lock: see `locked_ledger`."""
         finish_restore(folder)
-        return cls(connect_to_write(_checked_ledger_path(folder)), folder.ledger)
+        return cls(connect_to_write(checked_ledger_path(folder)), folder.ledger)
 
     @classmethod
-    def read(cls, folder: DataFolder, *, immutable: bool = False) -> Self:
-        """To read only, also beside the running app unless `immutable`."""
-        return cls(
-            connect_to_read(_checked_ledger_path(folder), immutable=immutable), folder.ledger
-        )
+    def read(cls, folder: DataFolder) -> Self:
+        """To read only, also beside the running app."""
+        finish_killed_restore(folder)
+        return cls(connect_to_read(checked_ledger_path(folder)), folder.ledger)
 
     def close(self) -> None:
         self.db.close()
@@ -225,14 +220,19 @@ class Ledger:
         if self.db.in_transaction:
             yield
             return
+        self.require_in_place()
         with explained(self.path):
             self.db.execute("BEGIN IMMEDIATE")
             try:
                 yield
+                numbers = numbers_in(self.db)
                 self.db.execute("COMMIT")
             except BaseException:
                 self.db.rollback()
                 raise
+        if numbers != self._marked:
+            raise_mark(DataFolder(self.path.parent), numbers)
+            self._marked = numbers
 
     def insert(self, orders: Sequence[Order]) -> list[OrderRow]:
         """Store new orders of one rule set, numbered on from `last_number`, at the queue's end."""

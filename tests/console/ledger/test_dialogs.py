@@ -2,19 +2,16 @@ from datetime import timedelta
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QLabel, QMessageBox
+from PySide6.QtWidgets import QLabel
 
 from tests.benchmarks.large_ledger import build_ledger
 from tests.console.ledger.test_panel import cells
 from tests.ledger.nights import alter
 from tests.support import bags, buy, settle
-from turtlebox.console.ledger import backup_dialog, summary_dialog
-from turtlebox.console.ledger.backup_dialog import BackupDialog
+from turtlebox.console.ledger import summary_dialog
 from turtlebox.console.ledger.summary_dialog import SummaryDialog
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.prices import Costs, PriceList
-from turtlebox.ledger.auto_backup import BackupTrigger, back_up_automatically
-from turtlebox.ledger.backup_file import check_backup
 from turtlebox.ledger.store import Ledger
 from turtlebox.ledger.summary import summarise
 
@@ -119,45 +116,3 @@ def test_the_chart_has_few_bars_however_long_the_stream(folder, days, span):
         found = summarise(ledger, 1, Costs())
     assert (found.span, 6 <= len(found.spans) <= 37) == (span, True)
     assert sum(each.packs for each in found.spans) == found.totals.packs
-
-
-def test_backing_up_by_hand(qtbot, night, controller, opened, tmp_path, monkeypatch):
-    monkeypatch.setattr(backup_dialog, "file_to_save", lambda *_: tmp_path / "b.zip")
-    dialog = opened(BackupDialog(controller))
-    dialog.save_button.click()
-    qtbot.waitUntil(dialog.outcome.isVisible)
-    assert check_backup(night, tmp_path / "b.zip").orders == 5
-
-
-def test_a_second_folder_gets_a_backup_at_once(qtbot, night, controller, opened, tmp_path):
-    dialog = opened(BackupDialog(controller))
-    assert dialog.data_folder.text() == str(night.path.resolve())
-    dialog.use_second_folder(tmp_path / "unplugged" / "disk")
-    qtbot.waitUntil(lambda: "unplugged" in dialog.problem.text())
-    dialog.use_second_folder(tmp_path / "U盘")
-    qtbot.waitUntil(lambda: not dialog.busy)
-    assert cells(dialog.table)[0][2:] == ["Second folder", "5"]
-    dialog.remove_button.click()
-    assert {line[2] for line in cells(dialog.table)} == {"Data folder"}
-
-
-def test_a_restore_is_checked_and_confirmed_first(qtbot, night, controller, opened, tmp_path):
-    backup = back_up_automatically(night, BackupTrigger.PLAY)
-    buy(controller)
-    dialog, wanted = opened(BackupDialog(controller)), []
-    dialog.restore_wanted.connect(wanted.append)
-    assert [line[1:] for line in cells(dialog.table)] == [["During play", "Data folder", "5"]]
-    assert not dialog.restore_button.isEnabled()
-
-    (tmp_path / "photo.zip").write_bytes(b"no backup")
-    dialog.restore_from(tmp_path / "photo.zip")
-    qtbot.waitUntil(lambda: "not a Turtlebox backup" in dialog.problem.text())
-
-    dialog.table.selectRow(0)
-    for answer, expected in (("Cancel", []), ("Restore the backup", [backup.path])):
-        dialog.restore_button.click()
-        qtbot.waitUntil(lambda: not dialog.busy)
-        (box,) = (each for each in dialog.findChildren(QMessageBox) if each.isVisible())
-        assert "Orders in it: 5. Orders in the ledger now: 6." in box.text()
-        next(each for each in box.buttons() if each.text() == answer).click()
-        assert wanted == expected

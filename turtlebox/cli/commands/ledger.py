@@ -20,6 +20,9 @@ def register(parser: Parser) -> None:
     ):
         command = group.command(name, summary, run)
         command.add_argument("file", metavar="FILE", type=Path, help=tr("the backup file"))
+    command.add_argument(
+        "--dry-run", action="store_true", help=tr("list what would be lost, and change nothing")
+    )
 
 
 def _check(args: argparse.Namespace) -> int:
@@ -49,13 +52,18 @@ def _backup(args: argparse.Namespace) -> int:
 
 
 def _restore(args: argparse.Namespace) -> int:
-    from turtlebox.ledger.restore import restore
+    from turtlebox.ledger.restore import plan_restore, restore
 
-    restored = restore(args.folder, args.file)
+    done = (plan_restore if args.dry_run else restore)(args.folder, args.file)
     if args.json:
-        print_json({**_fields(restored.backup), "kept": restored.kept and str(restored.kept)})
+        kept = done.kept and str(done.kept)
+        losses = {"dropped": done.losses.numbers, "changed": done.losses.changed}
+        more = {"kept": kept, **losses, "missing_secrets": done.missing_secrets}
+        print_json({**_fields(done.backup), **more})
+    elif args.dry_run:
+        print(*done.losses.lines() or [tr("No order would be lost.")], sep="\n")
     else:
-        print(restored.text)
+        print(done.text, *done.losses.lines(), *done.advice, sep="\n")
     return 0
 
 

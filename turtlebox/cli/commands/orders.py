@@ -166,20 +166,20 @@ def _import(args: argparse.Namespace) -> int:
     from turtlebox.control.settings import SalesSettings
     from turtlebox.files.orders.table import read_file, read_table
     from turtlebox.files.orders.verdicts import preview_of
-    from turtlebox.ledger.lock import FolderLock
+    from turtlebox.ledger.opening import locked_ledger
     from turtlebox.ledger.store import Ledger
 
     settings = Settings(args.folder.settings)
+    settings.require(SalesSettings)
     # Rows make no cycles, and looking for them would take a tenth of the time.
     with gc_paused(), ExitStack() as stack:
         table = read_table(read_file(args.file), settings.get(ImportSettings).columns)
         if table.missing:
             raise BadInputError(table.missing)
-        if not args.dry_run:
-            stack.enter_context(FolderLock(args.folder))
-        ledger = stack.enter_context((Ledger.read if args.dry_run else Ledger.open)(args.folder))
+        ledger = stack.enter_context((Ledger.read if args.dry_run else locked_ledger)(args.folder))
         preview = preview_of(table, ledger, terms_of(settings))
         if not args.dry_run:
+            settings.keep_as_last_good()
             store(ledger, settings.get(SalesSettings), preview)
     if args.json:
         print_json(_imported(preview))

@@ -1,10 +1,13 @@
 """The section for the console's language and look, and the pace of play."""
 
+import sys
+
 from turtlebox.common.language import LANGUAGE_NAMES, Language, current_language, set_language
 from turtlebox.common.text import tr
 from turtlebox.console.settings.form import Form, Setting, group
 from turtlebox.console.widgets.choice import Choice
 from turtlebox.console.window.actions import Host
+from turtlebox.console.window.capture import CaptureSettings
 from turtlebox.console.window.settings import ConsoleSettings
 from turtlebox.control.settings import Preferences
 
@@ -28,6 +31,7 @@ class GeneralSection(Form):
                     self.switch(Preferences, "hide_money"),
                     hint=tr("For when someone can see this window. Ctrl+Shift+H does the same."),
                 ),
+                *([self._capture_setting()] if sys.platform == "win32" else []),
             ),
             group(
                 tr("Running the whole queue"),
@@ -37,6 +41,13 @@ class GeneralSection(Form):
                     hint=tr("How long a result stays on stage before the next buyer comes on."),
                 ),
             ),
+        )
+
+    def _capture_setting(self) -> Setting:
+        return Setting(
+            tr("Show in screenshots and remote help"),
+            self.switch(CaptureSettings, "show_console"),
+            hint=tr("While this is on, OBS may put this window on air if the stage window closes."),
         )
 
     def _choose_language(self, language: Language) -> None:

@@ -23,6 +23,7 @@ def _sections() -> dict[str, tuple[str, str]]:
         "obs": (tr("OBS and overlay"), "screen"),
         "chat": (tr("Chat"), "chat"),
         "keys": (tr("Hotkeys"), "keyboard"),
+        "backups": (tr("Backups"), "save"),
         "general": (tr("General"), "sliders"),
         "advanced": (tr("Advanced"), "receipt"),
     }
@@ -54,6 +55,10 @@ def _build(key: str, host: Host) -> QWidget:
             from turtlebox.console.settings.keys import KeysSection
 
             return KeysSection(host)
+        case "backups":
+            from turtlebox.console.settings.backups import BackupSection
+
+            return BackupSection(host)
         case "general":
             from turtlebox.console.settings.general import GeneralSection
 

@@ -58,6 +58,10 @@ class Notice(QWidget):
         self._display(text, role)
         self._timer.start()
 
+    def clear(self) -> None:
+        self._errors.clear()
+        self.dismiss()
+
     def _clear_error(self) -> None:
         del self._errors[-1:]
         self.dismiss()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
+from http import HTTPStatus
 
 from turtlebox.common.errors import StorageError, TurtleboxError
 from turtlebox.common.money import check_amount
@@ -12,6 +13,7 @@ from turtlebox.control.purchases import PurchaseRequest, clean_buyer, clean_ref
 from turtlebox.control.sales import Sale
 from turtlebox.game.draws import clean_phrase
 from turtlebox.game.play import check_packs
+from turtlebox.inputs.http.guard import RefusedError
 from turtlebox.inputs.http.params import Params
 from turtlebox.inputs.http.state import Json
 from turtlebox.ledger.rows import OrderRow
@@ -38,6 +40,10 @@ def sell(
     controller: Controller, requests: Sequence[PurchaseRequest]
 ) -> list[tuple[Json, bool] | TurtleboxError]:
     """For each request its refusal, or its order and whether it was a repeat."""
+    if controller.folder.rehearsal:  # A status that says "try again", and not "never".
+        message = tr("Turtlebox is in a rehearsal, which keeps no orders. Send this again later.")
+        refusal = RefusedError(HTTPStatus.SERVICE_UNAVAILABLE, message, {"Retry-After": "30"})
+        return [refusal] * len(requests)
     return [
         sale if isinstance(sale, TurtleboxError) else _report(controller, sale)
         for sale in controller.sales.buy_once(requests)

@@ -1,0 +1,119 @@
+"""Opening a data folder to change it, and saving a ledger that is deleted while open."""
+
+import logging
+import os
+import shutil
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+
+from turtlebox.common.disk import DataFolder, cannot_write, make_private, sync_file
+from turtlebox.common.errors import StorageError
+from turtlebox.common.text import tr
+from turtlebox.ledger.database import explained, stored_version
+from turtlebox.ledger.lock import FolderLock
+from turtlebox.ledger.mark import checked_ledger_path, read_mark, reserve
+from turtlebox.ledger.restore_files import (
+    LEDGER,
+    finish_restore,
+    keep_copies,
+    ledger_files,
+    ready_folder,
+)
+from turtlebox.ledger.schema import VERSION
+from turtlebox.ledger.store import Ledger
+
+_log = logging.getLogger(__name__)
+
+
+@contextmanager
+def locked_ledger(
+    folder: DataFolder, on_rescue: Callable[[str], object] = lambda _: None
+) -> Iterator[Ledger]:
+    """Locks the folder, and opens its ledger to write. Raises FolderInUseError or StorageError.
+
+    `on_rescue` is told once the ledger has been deleted and saved again. From then on writes
+    are refused, since every connection still leads to the deleted file.
+    """
+    with ExitStack() as stack:
+        stack.enter_context(FolderLock(folder))
+        finish_restore(folder)
+        version = stored_version(checked_ledger_path(folder))
+        if upgrading := 0 < version < VERSION:
+            # Imported here, so that start-up does not wait for zipfile.
+            from turtlebox.ledger.auto_backup import BackupTrigger, back_up_into
+
+            back_up_into(folder, folder.backups, BackupTrigger.UPGRADE)
+        folder.make_private()
+        ledger = stack.enter_context(Ledger.open(folder))
+        if upgrading:
+            _log.info("Upgraded the ledger from version %d to %d", version, VERSION)
+        # An older file may have been copied over it. This also leaves the folder's first mark.
+        with ledger.transaction():
+            if skipped := reserve(ledger.db, read_mark(folder)):
+                _log.warning("The ledger lacks orders #%d to #%d", skipped[0], skipped[-1])
+        if os.name != "nt":
+            ledger.require_in_place = _Watch(folder, ledger, on_rescue).check
+        try:
+            yield ledger
+        finally:
+            with suppress(StorageError):
+                ledger.require_in_place()
+
+
+class _Watch:
+    """Linux and macOS let a file be deleted or replaced while it is open."""
+
+    def __init__(
+        self, folder: DataFolder, ledger: Ledger, on_rescue: Callable[[str], object]
+    ) -> None:
+        self._folder = folder
+        self._ledger = ledger
+        self._on_rescue = on_rescue
+        self._files = ledger_files(folder)[:2]
+        self._identities = [_identity(path) for path in self._files]
+        self._rescued = False
+
+    def check(self) -> None:
+        """Raises StorageError if a write would go to a deleted file."""
+        if not self._rescued and [_identity(path) for path in self._files] == self._identities:
+            return
+        message = tr(
+            "The ledger {path} was deleted or replaced while open. Turtlebox has saved it again"
+            " with every order. If your last step was refused, repeat it.",
+            path=self._folder.ledger,
+        )
+        if not self._rescued:
+            self._save_again()
+            self._rescued = True
+            _log.warning("The ledger was deleted while open, and has been saved again")
+            self._on_rescue(message)
+        raise StorageError(message)
+
+    def _save_again(self) -> None:
+        """It goes in as a restore does, so that a kill leaves it whole."""
+        folder, ready = self._folder, ready_folder(self._folder)
+        draft = ready.with_suffix(".part")
+        try:
+            shutil.rmtree(draft, ignore_errors=True)
+            folder.path.mkdir(0o700, parents=True, exist_ok=True)
+            draft.mkdir(0o700)
+            with explained(folder.ledger), closing(sqlite3.connect(draft / LEDGER)) as copy:
+                self._ledger.db.backup(copy)
+            make_private(draft / LEDGER)
+            sync_file(draft / LEDGER)
+            if _identity(folder.ledger) not in (None, self._identities[0]):
+                keep_copies(folder, {LEDGER: folder.ledger})
+            draft.rename(ready)
+        except OSError as error:
+            raise cannot_write(folder.path, error) from error
+        finish_restore(folder)
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_dev, status.st_ino
