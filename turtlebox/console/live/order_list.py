@@ -162,7 +162,7 @@ class OrderList(Card):
         self.table.empty_text = (
             tr("No buyer, ref or number matches.")
             if typed
-            else tr("No orders yet. Type a buyer's name above, or drop a shop's order file here.")
+            else tr("No orders yet.\nType one above, or drop a shop's order file here.")
         )
         self.table.show_orders(numbers)
         if is_new and typed:

@@ -49,7 +49,7 @@ class PlayPanel(Card):
         self._armed_for: int | None = None
 
         self.board, self.prompt, self.pad = Scoreboard(host), Prompt(host), ColourPad()
-        self.empty = EmptyState(tr("Nobody is on stage"), "")
+        self.empty = EmptyState(tr("Nobody is on stage"), tr("Type a buyer's name and press Enter."))
         self._top = QStackedWidget()
         self._top.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         for each in (self.board, self.empty):
@@ -185,5 +185,5 @@ class PlayPanel(Card):
         shares = _REAL_BAG_SHARES if real_bags else _SIMULATED_SHARES
         for index, share in enumerate(_SHORT_HEIGHTS if self._short else shares):
             self._layout.setStretch(index, share)
-        for index, share in enumerate((4, 11, 6) if self._short else (8, 4, 5)):
+        for index, share in enumerate((4, 12, 5) if self._short else (8, 4, 5)):
             self._rows.setStretch(index, share)

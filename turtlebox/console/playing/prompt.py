@@ -95,12 +95,7 @@ class Prompt(QStackedWidget):
         elif unattended and not (shown and shown.outs):
             self._say(tr("Running the whole queue. Pause stops it."), "good")
         elif order is None or shown is None:
-            waiting = playback.next_up is not None
-            self._say(
-                tr("Press Next buyer to begin.")
-                if waiting
-                else tr("Type a buyer's name and press Enter.")
-            )
+            self._say(tr("Press Next buyer to begin.") if playback.next_up else "")
         elif shown.status is Status.VOID:
             self._say(tr("This order is void"))
         elif shown.status is Status.FINISHED:

@@ -82,7 +82,7 @@ class TopBar(QFrame):
         text = tr("Stage window is open") if is_open else tr("Open the stage window")
         self.stage.setText(text if self.width() >= _WIDE else "")
         describe(self.stage, text, tr("The window that your streaming software captures (Ctrl+T)"))
-        set_role(self.stage, "on" if is_open else "")
+        set_role(self.stage, "on" if is_open else "flat" if self._compact else "")
 
     def _show_parcels(self, count: int) -> None:
         title = page_titles()["shipping"]
