@@ -48,7 +48,8 @@ def start_qt(folder: DataFolder) -> "QApplication":
             os._exit(2)  # Qt aborts as soon as this returns.
 
     before = qInstallMessageHandler(intercept)
-    app = QApplication(["turtlebox"])
+    # Fusion is the same on every system, and it obeys a palette.
+    app = QApplication(["turtlebox", "-style", "fusion"])
     qInstallMessageHandler(before)
     return app
 

@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable
-from functools import reduce
+from functools import cached_property, reduce
 from math import ceil, floor, inf
 from typing import cast
 
@@ -32,7 +32,6 @@ from turtlebox.stage.graphics.draw_list import (
 )
 from turtlebox.stage.graphics.themes import theme_of
 from turtlebox.stage.margins import shade_margins
-from turtlebox.stage.match.renderer import MatchRenderer
 from turtlebox.stage.renderer import Renderer
 from turtlebox.stage.settings import StageSettings
 
@@ -63,8 +62,7 @@ class StageView(QWidget):
         self._controller = controller
         self._on_air = on_air
         self._clear_only = clear_only
-        self._match = MatchRenderer(controller, self)
-        self._renderer: Renderer = self._match
+        self._other_game: Renderer | None = None
         self._canvas: Canvas | None = None
         self._shape: object = None  # What the canvas was fitted to.
         self._draws: list[Draw] = []
@@ -82,7 +80,6 @@ class StageView(QWidget):
         self.setAccessibleName(tr("Stage"))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
-        self._renderer.changed.connect(self._refresh)
         controller.settings.changed.connect(self._settings_changed)
 
     @property
@@ -91,13 +88,24 @@ class StageView(QWidget):
 
     @property
     def renderer(self) -> Renderer:
-        return self._renderer
+        return self._other_game or self._match
+
+    @cached_property
+    def _match(self) -> Renderer:
+        """Loaded for the first frame, so that the console's window need not wait for it."""
+        from turtlebox.stage.match.renderer import MatchRenderer
+
+        renderer = MatchRenderer(self._controller, self)
+        renderer.changed.connect(self._refresh)
+        return renderer
 
     def set_renderer(self, renderer: Renderer | None) -> None:
         """Show another game, or with None the turtle game."""
-        self._renderer.changed.disconnect(self._refresh)
-        self._renderer = renderer or self._match
-        self._renderer.changed.connect(self._refresh)
+        if self._other_game:
+            self._other_game.changed.disconnect(self._refresh)
+        self._other_game = renderer
+        if renderer:
+            renderer.changed.connect(self._refresh)
         self.update()
 
     def reload(self) -> None:
@@ -150,8 +158,8 @@ class StageView(QWidget):
         """Record the frame that is due. An exception leaves scenery, and is reported once."""
         canvas, now = self._fit_canvas(), self._controller.clock()
         try:
-            draws = canvas.record(lambda: self._renderer.paint(canvas, now))
-            self._next_change, self._failed = self._renderer.next_change(now), False
+            draws = canvas.record(lambda: self.renderer.paint(canvas, now))
+            self._next_change, self._failed = self.renderer.next_change(now), False
         except Exception as error:
             if not self._failed:
                 # Deferred: the report may show a notice, and paint events must not nest.
@@ -220,8 +228,8 @@ class StageView(QWidget):
         if event.button() == Qt.MouseButton.LeftButton:
             to_design, _ = self._placement()[0].inverted()
             point = to_design.map(event.position() * self.devicePixelRatioF())
-            self._renderer.press(point.x(), point.y(), self.settings, self._controller.clock())
-        if self._renderer is self._match or event.button() != Qt.MouseButton.LeftButton:
+            self.renderer.press(point.x(), point.y(), self.settings, self._controller.clock())
+        if self._other_game is None or event.button() != Qt.MouseButton.LeftButton:
             event.ignore()  # A frameless window is dragged by its picture.
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -49,7 +49,9 @@ class PlayPanel(Card):
         self._armed_for: int | None = None
 
         self.board, self.prompt, self.pad = Scoreboard(host), Prompt(host), ColourPad()
-        self.empty = EmptyState(tr("Nobody is on stage"), tr("Type a buyer's name and press Enter."))
+        self.empty = EmptyState(
+            tr("Nobody is on stage"), tr("Type a buyer's name and press Enter.")
+        )
         self._top = QStackedWidget()
         self._top.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         for each in (self.board, self.empty):

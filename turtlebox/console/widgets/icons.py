@@ -62,7 +62,7 @@ def _line_pixmap(name: str, colour: str, side: int) -> QPixmap:
 
 @lru_cache(maxsize=256)
 def _turtle_pixmap(colour: Colour, side: int, disabled: bool) -> QPixmap:
-    picture = _skin.picture(colour) or turtle_pixmap(colour, 96 if side <= 96 else 256).toImage()
+    picture = _skin.picture(colour) or turtle_pixmap(colour, max(side, 64)).toImage()
     smooth = Qt.TransformationMode.SmoothTransformation
     pixmap = _blank(side)
     with QPainter(pixmap) as painter:

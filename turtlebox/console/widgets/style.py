@@ -82,8 +82,6 @@ def apply_style(app: QApplication, scheme: Scheme) -> None:
     global _current
     system_is_dark = app.styleHints().colorScheme() is Qt.ColorScheme.Dark
     _current = DARK if scheme == "dark" or (scheme == "system" and system_is_dark) else LIGHT
-    if not app.styleSheet() and app.style().name() != "fusion":
-        app.setStyle("Fusion")  # The same on every system, and it obeys a palette.
     if 0 < (font := app.font()).pointSizeF() < _MIN_POINTS:
         font.setPointSizeF(_MIN_POINTS)
         app.setFont(font)
