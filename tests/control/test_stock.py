@@ -6,7 +6,7 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.common.progress import no_progress
 from turtlebox.control import stock
 from turtlebox.control.settings import Preferences, SalesSettings
-from turtlebox.control.stock import Outlook, StockWatch, enter_stock, stock_reader
+from turtlebox.control.stock import Outlook, StockWatch, enter_stock, stock_query
 from turtlebox.ledger.stock import StockChange, StockItem, stock_entries
 
 RED, BLUE, STICKER = StockItem("red"), StockItem("blue"), StockItem("Sticker", prize=True)
@@ -14,7 +14,10 @@ DELIVERY, RECOUNT = StockChange
 
 
 def lines(controller):
-    return {line.item: line for line in stock_reader(controller)(no_progress)}
+    return {
+        line.item: line
+        for line in stock_query(controller.settings)(controller.shown_ledger, no_progress)
+    }
 
 
 def levels(controller, *items):

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication
 from turtlebox.app.garbage_collection import gc_on_this_thread
 from turtlebox.common.disk import DataFolder
 from turtlebox.console.services import Services
+from turtlebox.console.shipping.label_printer import LabelPrinter
 from turtlebox.console.window.capture import CaptureGuard
 from turtlebox.console.window.main_window import Console
 from turtlebox.control.backups import AutoBackup
@@ -39,6 +40,7 @@ def open_app(
         controller = stack.enter_context(open_controller(folder, GridHandler.instance(), clock))
         stack.callback(QCoreApplication.sendPostedEvents, None, QEvent.Type.DeferredDelete)
         chat = stack.enter_context(closing(ChatService(controller)))
+        rehearsal = folder.rehearsal
         services = Services(
             controller=controller,
             stage_window=StageWindow(controller),
@@ -46,9 +48,9 @@ def open_app(
             remote=stack.enter_context(closing(HttpService(controller, port, chat))),
             hotkeys=stack.enter_context(closing(Hotkeys(controller))),
             chat=chat,
+            labels=LabelPrinter(controller, automatic=not (demo or rehearsal)),
         )
         qt.setStyleSheet("")  # One left by an earlier console would double the time to build this.
-        rehearsal = folder.rehearsal
         console = Console(services, demo=demo, rehearsal=rehearsal)
         parts: list[QObject] = [services.stage_window, console]
         if demo and not rehearsal:

@@ -10,7 +10,17 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 
 from turtlebox import __version__
-from turtlebox.cli.commands import camera, checker, ledger, odds, orders, play, stack, verify
+from turtlebox.cli.commands import (
+    camera,
+    checker,
+    ledger,
+    odds,
+    orders,
+    parcels,
+    play,
+    stack,
+    verify,
+)
 from turtlebox.cli.parser import Parser, whole_number
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import TurtleboxError
@@ -92,7 +102,7 @@ def _parser() -> Parser:
         "--listen", metavar="PORT", type=whole_number, help=tr("serve HTTP on 127.0.0.1:PORT")
     )
     parser.set_defaults(run=_open_app)
-    for module in (play, odds, verify, checker, orders, ledger, camera, stack):
+    for module in (play, odds, verify, checker, orders, parcels, ledger, camera, stack):
         module.register(parser)
     return parser
 

@@ -3,7 +3,9 @@
 import argparse
 import json
 import sys
-from collections.abc import Callable
+import unicodedata
+from collections.abc import Callable, Iterable, Sequence
+from functools import lru_cache
 from typing import Any, NoReturn
 
 from turtlebox.common.errors import BadInputError
@@ -58,3 +60,21 @@ def print_utf8(text: str) -> None:
     sys.stdout.flush()
     sys.stdout.buffer.write(text.encode(errors="replace") + b"\n")
     sys.stdout.buffer.flush()
+
+
+def print_table(rows: Iterable[Sequence[str]]) -> None:
+    lines = list(rows)
+    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        cells = (
+            cell + " " * (room - _width(cell)) for cell, room in zip(line, widths, strict=True)
+        )
+        print("  ".join(cells).rstrip())
+
+
+@lru_cache(maxsize=1024)
+def _width(text: str) -> int:
+    """In a terminal, where a Chinese character takes two places."""
+    if text.isascii():
+        return len(text)
+    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)

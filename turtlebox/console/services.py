@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from turtlebox.console.shipping.label_printer import LabelPrinter
 from turtlebox.control.controller import Controller
 from turtlebox.inputs.chat.service import ChatService
 from turtlebox.inputs.hotkeys.service import Hotkeys
@@ -18,3 +19,4 @@ class Services:
     remote: HttpService
     hotkeys: Hotkeys
     chat: ChatService
+    labels: LabelPrinter

@@ -9,7 +9,7 @@ from turtlebox.control.order_view import real_bags
 from turtlebox.control.playback import Playback
 from turtlebox.control.settings import SalesSettings
 from turtlebox.control.writer import LedgerWriter, Step
-from turtlebox.game.entries import Draw, Hold, Start, Undo
+from turtlebox.game.entries import Carry, Draw, Entry, Hold, Start, Undo
 from turtlebox.game.events import Event, GameState
 from turtlebox.game.order import Order, Status
 from turtlebox.game.rules import Rules
@@ -76,18 +76,31 @@ class Play:
         self._require_order()
         self._play(lambda order: order.add(Undo()), jump=True)
 
-    def preview_correction(self, pack: int, colour: str) -> Correction:
+    def preview_correction(self, pack: int, colour: str, number: int | None = None) -> Correction:
         """What `correct` would do. Raises as it does, and stores nothing."""
-        order = self._require_order()
+        order = self._ledger.order(number) if number else self._require_order()
         corrected = order.copy()
         corrected.add(entry := order.correction(pack, colour))
         return Correction(order.state, corrected.state, entry.dropped)
 
-    def correct(self, pack: int, colour: str) -> None:
-        """Give real bag number `pack`, from 1, another colour, and keep the bags after it."""
-        order = self._require_order()
-        entry = order.correction(pack, colour)
-        self._play(lambda order: order.add(entry), jump=True)
+    def correct(self, pack: int, colour: str, number: int | None = None) -> None:
+        """Give real bag number `pack`, from 1, another colour, and keep the bags after it.
+
+        `number` is the order's, by default the one on stage. One that has left the stage, and
+        turns out to have won more packs, waits in this stream's queue as passed over.
+        """
+        on_stage = self._writer.order
+        if number is None or (on_stage and on_stage.number == number):
+            entry = self._require_order().correction(pack, colour)
+            self._play(lambda order: order.add(entry), jump=True)
+            return
+        order = self._ledger.order(number)
+        entries: list[Entry] = [order.correction(pack, colour)]
+        if order.over and not self.preview_correction(pack, colour, number).after.finished:
+            entries.append(Hold(held=True))
+            if order.stream != self._ledger.stream:
+                entries.append(Carry(stream=self._ledger.stream))
+        self._writer.append_each((number, entry) for entry in entries)
 
     def skip(self) -> None:
         """Unbox all that is left, and jump to the result. A long order takes several ticks."""

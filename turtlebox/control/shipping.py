@@ -9,7 +9,7 @@ from turtlebox.common.progress import Progress, no_progress
 from turtlebox.control.task import Task
 from turtlebox.control.writer import LedgerWriter
 from turtlebox.ledger import buyers, shipping
-from turtlebox.ledger.parcels import ParcelChange
+from turtlebox.ledger.parcels import Parcel, ParcelChange
 from turtlebox.ledger.store import Ledger
 
 P = ParamSpec("P")
@@ -56,6 +56,9 @@ class Shipping(QObject):
     def split(self, orders: Sequence[int]) -> int:
         return self._write(shipping.split_off, orders)
 
+    def give(self, order: int, buyer_id: int | None) -> None:
+        self._write(buyers.give_order, order, buyer_id)
+
     def merge(self, parcels: Sequence[int]) -> None:
         self._write(shipping.merge_parcels, parcels)
 
@@ -68,7 +71,7 @@ class Shipping(QObject):
     def set_buyer_note(self, buyer_id: int, note: str) -> None:
         self._write(buyers.set_buyer_note, buyer_id, note)
 
-    def mark_reported(self, parcels: Sequence[int]) -> None:
+    def mark_reported(self, parcels: Sequence[Parcel]) -> None:
         self._write(shipping.mark_reported, parcels)
 
     def answer_namesake(self, number: int, buyer_id: int | None) -> None:

@@ -11,6 +11,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.progress import Progress
+from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
 from turtlebox.control.controller import Controller
 from turtlebox.control.settings import Preferences, SalesSettings
@@ -78,15 +79,13 @@ def enter_stock(controller: Controller, kind: StockChange, counts: Mapping[Stock
     controller.writer.publish_all()
 
 
-def stock_reader(controller: Controller) -> Callable[[Progress], list[StockLine]]:
-    """For a background task: the present rules' items, then any other that is kept or owed."""
-    open_ledger, rules = controller.shown_reader(), controller.settings.get(SalesSettings).rules
-    real_bags = controller.settings.get(Preferences).real_bags
+def stock_query(settings: Settings) -> Callable[[Ledger, Progress], list[StockLine]]:
+    """The present rules' items, then any other that is kept or owed."""
+    rules, real_bags = settings.get(SalesSettings).rules, settings.get(Preferences).real_bags
 
-    def read(progress: Progress) -> list[StockLine]:
-        with open_ledger() as ledger:
-            levels, expected = stock_levels(ledger), _expected(ledger, real_bags, progress)
-            colours = {c.id: c for each in (*ledger.rule_sets(), rules) for c in each.colours}
+    def read(ledger: Ledger, progress: Progress) -> list[StockLine]:
+        levels, expected = stock_levels(ledger), _expected(ledger, real_bags, progress)
+        colours = {c.id: c for each in (*ledger.rule_sets(), rules) for c in each.colours}
         items = [
             *(StockItem(colour.id) for colour in rules.colours),
             *(StockItem(prize.name, prize=True) for prize in rules.prizes),
@@ -159,7 +158,9 @@ class StockWatch(QObject):
         if self._work.busy:
             self._timer.start()
         elif keeps_stock(self._controller.shown_ledger):
-            self._work.run(stock_reader(self._controller), self._warn)
+            self._work.run(
+                self._controller.reading(stock_query(self._controller.settings)), self._warn
+            )
 
     def _warn(self, lines: list[StockLine]) -> None:
         likely, short = list[str](), list[str]()

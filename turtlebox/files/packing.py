@@ -4,12 +4,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from turtlebox.common.formatting import joined
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import tr
 from turtlebox.files.export import ledger_colours, mode_text
 from turtlebox.files.spreadsheet import Cell, Column, write_table
 from turtlebox.game.colours import BUILT_IN, Colour
-from turtlebox.ledger.parcels import Goods, Parcel, ParcelStatus
+from turtlebox.ledger.parcels import Goods, Parcel, ParcelChange, ParcelStatus
 from turtlebox.ledger.search import name_order
 from turtlebox.ledger.store import Ledger
 
@@ -22,8 +23,7 @@ class PackingList(NamedTuple):
 
     @classmethod
     def of(cls, ledger: Ledger, parcels: Sequence[Parcel]) -> "PackingList":
-        known = ledger_colours(ledger)
-        return cls(parcels, {id: known[id] for id in (*BUILT_IN, *known) if id in known})
+        return cls(parcels, BUILT_IN | ledger_colours(ledger))
 
     @property
     def to_pick(self) -> Goods:
@@ -32,6 +32,11 @@ class PackingList(NamedTuple):
 
     def turtles(self, goods: Goods) -> list[tuple[Colour, int]]:
         return [(each, goods.turtles[id]) for id, each in self.colours.items() if goods.turtles[id]]
+
+    def change_text(self, change: ParcelChange) -> str:
+        item = change.item
+        name = item.name if item.prize else self.colours[item.name].label
+        return joined(f"{change.amount:+} {name}", change.reason, change.ref)
 
 
 def export_packing(path: Path, packing: PackingList, progress: Progress = no_progress) -> None:

@@ -35,9 +35,17 @@ class Column(NamedTuple):
 
 
 def write_table(
-    path: Path, title: str, columns: Sequence[Column], rows: Iterable[Sequence[Cell]]
+    path: Path,
+    title: str,
+    columns: Sequence[Column],
+    rows: Iterable[Sequence[Cell]],
+    *,
+    filtered: bool = True,
 ) -> None:
-    """Replaces `path` wholly or not at all. Raises BadInputError or StorageError."""
+    """Replaces `path` wholly or not at all. Raises BadInputError or StorageError.
+
+    `filtered` gives the first row of an xlsx Excel's filter buttons.
+    """
     ending = path.suffix.lower()
     if ending not in (".csv", ".xlsx"):
         raise BadInputError(tr("End the name {name} in .xlsx or .csv.", name=path.name))
@@ -45,7 +53,7 @@ def write_table(
         if ending == ".csv":
             _write_csv(draft, columns, rows)
         else:
-            _write_xlsx(draft, title, columns, rows)
+            _write_xlsx(draft, title, columns, rows, filtered)
 
 
 def _write_csv(path: Path, columns: Sequence[Column], rows: Iterable[Sequence[Cell]]) -> None:
@@ -83,7 +91,11 @@ class _DeferringFile(io.FileIO):
 
 
 def _write_xlsx(
-    path: Path, title: str, columns: Sequence[Column], rows: Iterable[Sequence[Cell]]
+    path: Path,
+    title: str,
+    columns: Sequence[Column],
+    rows: Iterable[Sequence[Cell]],
+    filtered: bool,
 ) -> None:
     import xlsxwriter
     from xlsxwriter.exceptions import FileCreateError
@@ -97,7 +109,8 @@ def _write_xlsx(
         sheet = book.add_worksheet(title)
         try:
             last = _fill(book, sheet, columns, rows)
-            sheet.autofilter(0, 0, last, len(columns) - 1)
+            if filtered:
+                sheet.autofilter(0, 0, last, len(columns) - 1)
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None  # The OSError, for `replacing` to explain.

@@ -119,12 +119,6 @@ def namesake_parcels(ledger: Ledger, order: OrderRow) -> list[Parcel]:
     return [each for each in parcels if any(o.number != order.number for o in each.orders)]
 
 
-def namesakes(ledger: Ledger, name: str) -> list[OrderRow]:
-    """The latest order of each buyer who has this name in this stream, the newest first."""
-    latest = "WHERE buyer_id = ? ORDER BY number DESC"
-    return [next(ledger.rows(latest, (id,))) for id in buyers_named(ledger, name, ledger.stream)]
-
-
 def spent_this_stream(ledger: Ledger, buyer_id: int | None, currency: str) -> int:
     spent = ledger.value(
         "SELECT sum(amount - refunded) FROM main.orders INDEXED BY by_buyer_id"

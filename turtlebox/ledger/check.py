@@ -13,6 +13,7 @@ from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import tr, tr_count
 from turtlebox.game.draws import draw
+from turtlebox.game.entries import Correct, Draw
 from turtlebox.game.order import Mode, Order
 from turtlebox.ledger.database import DamagedLedgerError, empty_ledger
 from turtlebox.ledger.encoding import chain, decode_checkpoints, decode_rules, replay_order
@@ -236,7 +237,12 @@ def _follows_on(order: Order, earlier: Order) -> bool:
         return order.rules == earlier.rules
     # An order that was voided only after its continuation began has still left its turtles.
     allowed = (earlier.leftover, earlier.state.leftover)
-    return earlier.over and order.start in allowed
+    began = next(
+        (entry.at for entry in order.entries if isinstance(entry, Draw)), order.purchase.at
+    )
+    # A bag that was corrected afterwards does not change the table that it was played on.
+    corrected = any(isinstance(entry, Correct) and entry.at >= began for entry in earlier.entries)
+    return corrected or (earlier.over and order.start in allowed)
 
 
 def _wrong_draws(order: Order) -> Iterator[str]:

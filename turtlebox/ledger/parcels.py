@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from turtlebox.common.errors import BadInputError
+from turtlebox.common.formatting import joined, turtles_text
 from turtlebox.common.text import tr
 from turtlebox.game.order import Mode, Status
 from turtlebox.ledger.encoding import encode
@@ -182,6 +183,22 @@ class Parcel:
             flags.append(tr("More was taken out than it holds"))
         return flags
 
+    @property
+    def merged_text(self) -> str:
+        """Where else its turtles may lie."""
+        numbers = ", ".join(map(str, self.merged))
+        return numbers and tr("Also takes the basket of parcel {numbers}", numbers=numbers)
+
+    def order_text(self, order: OrderRow) -> str:
+        """What a packer should know about one of its orders."""
+        return joined(
+            f"#{order.number}",
+            " ".join(self.order_refs.get(order.number, ())) or order.ref,
+            turtles_text(order.opened) if order in self.ready else tr("Not in it yet"),
+            tr("Real bags") if _is_real(order) else "",
+            order.status.label if order.status is Status.VOID else "",
+        )
+
     def _balance(self) -> Goods:
         return Goods.of([*self.ready, *(change.goods for change in self.changes)])
 
@@ -217,6 +234,27 @@ def unshipped_parcels(ledger: Ledger, buyer_id: int | None = None) -> list[Parce
     if buyer_id is None:
         return _read(ledger, f"status IN ('open', 'held') AND {_HAS_CONTENTS}")
     return _read(ledger, f"buyer_id = ? AND +status != 'shipped' AND {_HAS_CONTENTS}", [buyer_id])
+
+
+def latest_shipped(ledger: Ledger, count: int) -> list[Parcel]:
+    """The latest first."""
+    numbers = ledger.column(
+        "SELECT number FROM parcels WHERE status = 'shipped'"
+        " ORDER BY shipped_at DESC, number DESC LIMIT ?",
+        (count,),
+    )
+    parcels = {each.number: each for each in _read(ledger, f"number {_AMONG}", [encode(numbers)])}
+    return [parcels[number] for number in numbers]
+
+
+def unreported_parcels(ledger: Ledger) -> list[Parcel]:
+    """Those with a tracking number that the shop does not have yet."""
+    return _read(ledger, "tracking != '' AND NOT reported")
+
+
+def other_goods(ledger: Ledger) -> list[str]:
+    """The names of what was ever added to a parcel, but for turtles."""
+    return ledger.column("SELECT DISTINCT name FROM parcel_changes WHERE prize")
 
 
 def parcels_to_ship(ledger: Ledger) -> int:

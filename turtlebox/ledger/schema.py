@@ -357,6 +357,14 @@ WHEN (old.status = 'shipped') != (new.status = 'shipped') BEGIN
     FROM parcel_changes AS sent WHERE parcel = new.number
     AND EXISTS (SELECT 1 FROM stock WHERE stock.prize = sent.prize AND name = sent.name);
 END;
+-- The shop has yet to hear of the tracking number of an order that is only now tied to it.
+CREATE TRIGGER report_new_ref AFTER UPDATE OF ref ON orders WHEN new.ref != old.ref BEGIN
+    UPDATE parcels SET reported = 0 WHERE number = new.parcel;
+END;
+CREATE TRIGGER report_new_payment AFTER INSERT ON payments BEGIN
+    UPDATE parcels SET reported = 0
+    WHERE number = (SELECT parcel FROM orders WHERE number = new.number);
+END;
 CREATE TRIGGER namesake_no_longer_matters AFTER UPDATE OF status, shipped ON orders
 WHEN new.shipped OR (new.status = 'void' AND NOT (new.ships AND new.opened)) BEGIN
     DELETE FROM todo WHERE kind = 'namesake' AND key = CAST(new.number AS TEXT);

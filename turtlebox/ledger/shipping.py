@@ -106,8 +106,12 @@ def set_tracking(
     )
 
 
-def mark_reported(ledger: Ledger, numbers: Sequence[int]) -> None:
-    ledger.db.executemany("UPDATE parcels SET reported = 1 WHERE number = ?", zip(numbers))
+def mark_reported(ledger: Ledger, parcels: Sequence[Parcel]) -> None:
+    """These are on a sheet for the shop, unless their tracking number has changed since."""
+    ledger.db.executemany(
+        "UPDATE parcels SET reported = 1 WHERE number = ? AND tracking = ?",
+        ((parcel.number, parcel.tracking) for parcel in parcels),
+    )
 
 
 def ship_parcel(ledger: Ledger, number: int) -> None:

@@ -2,13 +2,10 @@
 
 import argparse
 import json
-import unicodedata
-from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from turtlebox.cli.parser import Parser, print_json, print_utf8, whole_number
+from turtlebox.cli.parser import Parser, print_json, print_table, print_utf8, whole_number
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import joined
 from turtlebox.common.money import format_money
@@ -96,7 +93,7 @@ def _list(args: argparse.Namespace) -> int:
         *(tr("Amount"), tr("Refunded"), tr("Status"), tr("Turtles"), tr("Order ref")),
         tr("Remarks"),
     ]
-    _print_table([names_of_columns, *lines])
+    print_table([names_of_columns, *lines])
     return 0
 
 
@@ -228,7 +225,7 @@ def _print_import(preview: "Preview", *, dry_run: bool) -> None:
         print(tr_count("{n} order would be queued.", "{n} orders would be queued.", len(queued)))
     else:
         print(tr_count("Queued {n} order.", "Queued {n} orders.", len(queued)))
-    _print_table(
+    print_table(
         [
             "",
             line.buyer,
@@ -247,7 +244,7 @@ def _print_import(preview: "Preview", *, dry_run: bool) -> None:
             "shipped": tr("Shipped"),
         }
         print(tr("Orders that were there already:"))
-        _print_table(
+        print_table(
             ["", tr("Row {row}", row=row), f"#{number}", changes[change]]
             for row, number, change in updates
         )
@@ -257,7 +254,7 @@ def _print_import(preview: "Preview", *, dry_run: bool) -> None:
     ):
         if lines := preview.lines[verdict]:
             print(heading)
-            _print_table(["", tr("Row {row}", row=line.row), line.why] for line in lines)
+            print_table(["", tr("Row {row}", row=line.row), line.why] for line in lines)
     for sheet in preview.table.other_sheets:
         print(tr("The sheet “{sheet}” was not read. The app can import it.", sheet=sheet))
 
@@ -283,21 +280,3 @@ def _export(args: argparse.Namespace) -> int:
             )
         )
     return 0
-
-
-def _print_table(rows: Iterable[Sequence[str]]) -> None:
-    lines = list(rows)
-    widths = [max(map(_width, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        cells = (
-            cell + " " * (room - _width(cell)) for cell, room in zip(line, widths, strict=True)
-        )
-        print("  ".join(cells).rstrip())
-
-
-@lru_cache(maxsize=1024)
-def _width(text: str) -> int:
-    """In a terminal, where a Chinese character takes two places."""
-    if text.isascii():
-        return len(text)
-    return sum(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in text)

@@ -3,7 +3,7 @@
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem, QWidget
 
-from turtlebox.common.errors import BadInputError, NotNowError
+from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr, tr_count
 from turtlebox.console.playing.colour_pad import ColourPad
@@ -50,16 +50,12 @@ class CorrectionDialog(Dialog):
         self._follow_order()
 
     def apply(self) -> None:
-        order = self._controller.writer.order
-        if order is None or order.number != self._number:
-            raise NotNowError(tr("This order has left the stage."))
         if self._colour is None:
             raise BadInputError(tr("Choose the bag, then its right colour."))
-        self._controller.play.correct(self.bags.currentRow() + 1, self._colour)
+        self._controller.play.correct(self.bags.currentRow() + 1, self._colour, self._number)
 
     def _follow_order(self) -> None:
-        order = self._controller.writer.order
-        draws = list(order.draws) if order and order.number == self._number else []
+        draws = self._controller.shown_ledger.order(self._number).draws
         if draws != self._draws:
             self._draws, chosen = draws, self.bags.currentRow()
             self.bags.clear()
@@ -78,7 +74,7 @@ class CorrectionDialog(Dialog):
         if colour is None or not 0 <= at < len(self._draws) or colour == self._draws[at]:
             return
         with self.reporting():
-            change = self._controller.play.preview_correction(at + 1, colour)
+            change = self._controller.play.preview_correction(at + 1, colour, self._number)
             was, now = (self._rules.colour(id).label for id in (self._draws[at], colour))
             lines = [
                 tr("Bag {n}: {was} → {now}", n=at + 1, was=was, now=now),
@@ -92,6 +88,8 @@ class CorrectionDialog(Dialog):
                         change.dropped,
                     )
                 )
+            if change.before.finished and not change.after.finished:
+                lines.append(tr("The order has won more bags, so it must be played on."))
             self.preview.setText("\n".join(lines))
             self.action_button.setEnabled(True)
 

@@ -46,7 +46,8 @@ class OrderActions(QObject):
 
         menu.addAction(plain_caption(f"#{number}  {order.buyer[:24]}")).setEnabled(False)
         add(tr("Edit order") + "…", "edit", self.edit)
-        if order.status is not Status.VOID:
+        is_void = order.status is Status.VOID
+        if not is_void:
             add(tr("Add packs") + "…", "plus", self.top_up)
         if order.status is Status.FINISHED:
             add(tr("Gift a pack"), "gift", partial(on_the_house, self._host))
@@ -59,9 +60,13 @@ class OrderActions(QObject):
             add(tr("Move to the front"), "up", partial(controller.orders.move, place=0))
         if over and order.opened:
             add(tr("Replay on stage"), "replay", controller.replay)
+        if order.mode is Mode.MANUAL and order.opened and not (order.shipped or is_void):
+            add(tr("Correct an earlier bag") + "…", "undo", self.correct)
         add(tr("Void or refund") + "…", "void", self.refund)
         menu.addSeparator()
         if order.buyer_id:
+            parcel = partial(self._host.show_page, "shipping", str(order.parcel))
+            add(tr("Parcel {number}", number=order.parcel), "shelf", lambda _: parcel())
             add(tr("This buyer's orders"), "search", self._show_buyer)
         proof = menu.addMenu(icon("receipt"), tr("For checking"))
         if order.mode is not Mode.MANUAL:

@@ -23,6 +23,7 @@ def _sections() -> dict[str, tuple[str, str]]:
         "obs": (tr("OBS and overlay"), "screen"),
         "chat": (tr("Chat"), "chat"),
         "keys": (tr("Hotkeys"), "keyboard"),
+        "orders": (tr("Orders and labels"), "print"),
         "backups": (tr("Backups"), "save"),
         "general": (tr("General"), "sliders"),
         "advanced": (tr("Advanced"), "receipt"),
@@ -55,6 +56,10 @@ def _build(key: str, host: Host) -> QWidget:
             from turtlebox.console.settings.keys import KeysSection
 
             return KeysSection(host)
+        case "orders":
+            from turtlebox.console.settings.orders import OrdersSection
+
+            return OrdersSection(host)
         case "backups":
             from turtlebox.console.settings.backups import BackupSection
 

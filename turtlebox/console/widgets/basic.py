@@ -31,7 +31,18 @@ RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
 
 LabelRole = Literal[
-    "", "title", "heading", "muted", "figure", "total", "badge", "good", "warning", "error"
+    "",
+    "title",
+    "heading",
+    "muted",
+    "figure",
+    "total",
+    "badge",
+    "basket",
+    "flag",
+    "good",
+    "warning",
+    "error",
 ]
 ButtonRole = Literal["", "primary", "danger", "flat", "chip", "offer", "tab", "alert", "on"]
 Item = QWidget | QLayout | None  # None is a stretch.

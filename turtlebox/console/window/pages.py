@@ -17,7 +17,9 @@ def page_titles() -> dict[PageName, str]:
 
 
 def _shipping(host: Host) -> Page:
-    return _empty("shipping")
+    from turtlebox.console.shipping.page import ShippingPage
+
+    return ShippingPage(host)
 
 
 def _accounts(host: Host) -> Page:

@@ -92,9 +92,7 @@ def read_table(
     """
     loading, reading = between(progress, 0, 0.5), between(progress, 0.5, 1)
     if isinstance(content, bytes) and content.startswith(_WORKBOOK_SIGNATURES):
-        from turtlebox.files.orders.workbook import read_sheets
-
-        sheets, encoding = read_sheets(content, loading), ""
+        sheets, encoding = sheets_in(content, loading), ""
     else:
         if isinstance(content, bytes):
             encoding = encoding or detect_encoding(content, [*ENCODINGS, "cp1252"])
@@ -115,6 +113,15 @@ def read_table(
     others = {each.sheet.name: None for each in tables if each.rank[0] != _Kind.UNKNOWN_HEADER}
     others.pop(name, None)
     return OrderTable(best.header, records, name, tuple(others), encoding)
+
+
+def sheets_in(data: bytes, progress: Progress) -> list[Sheet]:
+    """A workbook's sheets, or a text as each separator would split it. Raises BadInputError."""
+    if not data.startswith(_WORKBOOK_SIGNATURES):
+        return _text_sheets(decode_text(data), progress)
+    from turtlebox.files.orders.workbook import read_sheets
+
+    return read_sheets(data, progress)
 
 
 def _text_sheets(text: str, progress: Progress) -> list[Sheet]:

@@ -1,44 +1,40 @@
-"""The stock dialog: what is left of each colour and prize, and entering deliveries and recounts."""
+"""Stock: what is left of each colour and prize, and entering deliveries and recounts."""
 
 from functools import partial
 
-from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
-from PySide6.QtWidgets import QLineEdit, QTabWidget, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import UNKNOWN
 from turtlebox.common.text import fold, tr
-from turtlebox.console.widgets.basic import RIGHT, button, label, row
-from turtlebox.console.widgets.icons import icon
+from turtlebox.console.widgets.basic import RIGHT, SPACE, button, card, label, row
+from turtlebox.console.widgets.icons import icon, turtle_icon
 from turtlebox.console.widgets.list_table import Heading, ListTable
-from turtlebox.console.widgets.progress import WorkingDialog
 from turtlebox.console.widgets.style import tones
-from turtlebox.console.widgets.swatches import turtle_icon
-from turtlebox.control.controller import Controller
-from turtlebox.control.stock import Outlook, StockLine, enter_stock, stock_reader
+from turtlebox.console.window.actions import Host
+from turtlebox.control.live_query import LiveQuery
+from turtlebox.control.stock import Outlook, StockLine, enter_stock, stock_query
 from turtlebox.ledger.stock import MAX_COUNT, StockChange, StockEntry, StockItem, stock_entries
 
 _REFRESH_MS = 1000
 
 
-class StockDialog(WorkingDialog):
+class StockPanel(QWidget):
     """Follows play, without disturbing the numbers that are being typed."""
 
-    def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:
-        super().__init__(tr("Stock"), parent)
-        self._controller = controller
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self._host, self._controller = host, host.controller
         self.fields: dict[StockItem, QLineEdit] = {}
         self.table: ListTable[StockLine] = ListTable(tr("Stock"), "")
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 14)
         self.entries: ListTable[StockEntry] = ListTable(
             tr("Deliveries and recounts"), tr("Nothing has been entered yet.")
         )
-        tabs = QTabWidget()
         for table in (self.table, self.entries):
             table.pad()
             table.setSelectionMode(ListTable.SelectionMode.NoSelection)
-            tabs.addTab(table, table.accessibleName())
         self.delivery = button(
             tr("Add as a delivery"), partial(self._enter, StockChange.DELIVERY), icon_name="plus"
         )
@@ -52,25 +48,22 @@ class StockDialog(WorkingDialog):
         )
         bottom = row(label(about, "muted", wrap=True), self.delivery, self.recount)
         bottom.setStretch(0, 1)
-        self.body.addWidget(tabs, 1)
-        self.body.addLayout(bottom)
-        self.resize(820, 580)
-
-        self._timer = QTimer(self, singleShot=True, interval=_REFRESH_MS)
-        self._timer.timeout.connect(self._load)
-        controller.playback.changed.connect(self._changed)
+        layout = row(
+            card(self.table, bottom),
+            card(self.entries, title=self.entries.accessibleName()),
+            gap=SPACE,
+        )
+        layout.setStretch(0, 2)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        self.live = LiveQuery(host.controller, self, self._present, interval_ms=_REFRESH_MS)
+        self.live.failed.connect(host.notice.show_error)
+        host.controller.settings.changed.connect(self._load)
         self._enable()
         self._load()
 
-    def _changed(self) -> None:
-        if self.isVisible() and not self._timer.isActive():
-            self._timer.start()
-
     def _load(self) -> None:
-        if self.busy:
-            self._timer.start()
-        else:
-            self.work.run(stock_reader(self._controller), self._present)
+        self.live.watch(stock_query(self._controller.settings))
 
     def _present(self, lines: list[StockLine]) -> None:
         if [line.item for line in lines] == list(self.fields):
@@ -80,11 +73,10 @@ class StockDialog(WorkingDialog):
             self._add_rows(lines)
         names = {line.item: line.label for line in lines}
         headings: list[Heading[StockEntry]] = [
-            Heading(tr("Time"), 16, lambda entry: f"{entry.at:%Y-%m-%d %H:%M}"),
-            Heading(tr("Entry"), 10, lambda entry: entry.kind.label),
-            Heading(tr("Item"), 12, lambda e: names.get(e.item, e.item.name), grows=True),
-            Heading(tr("How many"), 9, lambda entry: f"{entry.entered:,}", RIGHT),
-            Heading(tr("Difference"), 9, lambda entry: f"{entry.change:+,}", RIGHT),
+            Heading(tr("Date"), 5, lambda entry: f"{entry.at:%m-%d}"),
+            Heading(tr("Entry"), 11, lambda entry: f"{entry.kind.label} {entry.entered:,}"),
+            Heading(tr("Item"), 6, lambda e: names.get(e.item, e.item.name), grows=True),
+            Heading(tr("Difference"), 4, lambda entry: f"{entry.change:+,}", RIGHT),
         ]
         self.entries.fill(headings, stock_entries(self._controller.shown_ledger))
 
@@ -99,14 +91,13 @@ class StockDialog(WorkingDialog):
             field.textChanged.connect(self._enable)
             field.returnPressed.connect(self.focusNextChild)
             self.table.setIndexWidget(self.table.list.index(place, len(headings) - 1), field)
-        next(iter(self.fields.values())).setFocus()
 
     def _enable(self) -> None:
         for each in (self.delivery, self.recount):
             each.setEnabled(any(field.text().strip() for field in self.fields.values()))
 
     def _enter(self, kind: StockChange) -> None:
-        with self.reporting():
+        with self._host.notice.reporting():
             typed = {item: field for item, field in self.fields.items() if field.text().strip()}
             enter_stock(self._controller, kind, {item: _count(typed[item]) for item in typed})
             for field in typed.values():

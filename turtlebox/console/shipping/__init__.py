@@ -1,0 +1,1 @@
+"""The Shipping page, and what it prints."""

@@ -1,0 +1,357 @@
+"""The Shipping page: scan a label and then a waybill, see what to pick, and keep the stock."""
+
+from collections.abc import Callable, Collection
+from enum import IntEnum
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QStackedWidget, QTabBar
+
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.formatting import joined, turtles_text
+from turtlebox.common.progress import Progress
+from turtlebox.common.text import tr, tr_count
+from turtlebox.console.shipping.goods_view import GoodsView
+from turtlebox.console.shipping.papers import Papers, ShippingSettings
+from turtlebox.console.shipping.parcel_card import ParcelCard
+from turtlebox.console.shipping.parcel_table import ParcelTable
+from turtlebox.console.widgets.basic import SPACE, allow, button, card, column, describe, label, row
+from turtlebox.console.widgets.dialog import ask
+from turtlebox.console.widgets.icons import icon
+from turtlebox.console.widgets.page import EmptyState, Page
+from turtlebox.console.window.actions import Host
+from turtlebox.control.change import Change
+from turtlebox.control.live_query import LiveQuery
+from turtlebox.files.packing import PackingList
+from turtlebox.ledger.parcel_search import find_parcels, is_waybill
+from turtlebox.ledger.parcels import (
+    Parcel,
+    ParcelStatus,
+    latest_shipped,
+    parcel_numbered,
+    parcels_with_tracking,
+    unshipped_parcels,
+)
+from turtlebox.ledger.search import name_order
+from turtlebox.ledger.shipping import clean_tracking
+from turtlebox.ledger.store import Ledger
+
+_SHIPPED_LISTED = 500  # The search finds earlier ones.
+_COURIERS = (
+    "中通快递",
+    "圆通速递",
+    "申通快递",
+    "韵达快递",
+    "极兔速递",
+    "顺丰速运",
+    "邮政快递包裹",
+    "京东快递",
+)
+
+
+class Tab(IntEnum):
+    TO_SHIP = 0
+    HELD = 1
+    SHIPPED = 2
+    STOCK = 3
+
+
+class _Loaded(NamedTuple):
+    unshipped: PackingList
+    shipped: list[Parcel]
+
+
+class ShippingPage(Page):
+    """A waybill goes to the one open parcel, which only a scan, a search or a click opens."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self._host, self._controller = host, host.controller
+        self._loaded = _Loaded(PackingList([], {}), [])
+        self._found: list[int] = []  # Listed in place of the tab's parcels.
+        self._chosen: list[int] = []
+        self._filling = False
+        self.live = LiveQuery(host.controller, self, self._present, when=_matters, interval_ms=100)
+        self.live.failed.connect(host.notice.show_error)
+
+        hint = tr("Scan a label and then its waybill, or type a name or the end of a ref")
+        self.scan = QLineEdit(placeholderText=hint, maxLength=200)
+        self.scan.setProperty("role", "scan")
+        self.scan.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+        describe(self.scan, hint)
+        self.courier = QComboBox(editable=True, minimumContentsLength=12)
+        self.courier.addItems(_COURIERS)
+        self.courier.setCurrentText(host.controller.settings.get(ShippingSettings).courier)
+        describe(self.courier, tr("Courier"), tr("As your shop's sheet names it"))
+        self.papers = Papers(host, self._listed, self._selected)
+        self.tabs = QTabBar(drawBase=False, expanding=False)
+        for text in (*(status.label for status in ParcelStatus), tr("Stock")):
+            self.tabs.addTab(text)
+        self.by_name = QCheckBox(tr("Sort by name"))
+        self.ship_all = button(clicked=self._ask_ship_all, icon_name="check")
+        self.pick_title, self.to_pick = label(role="heading"), GoodsView(tr("To pick from stock"))
+        self._pick_card = card(self.pick_title, self.to_pick)
+        self.table, self.card = ParcelTable(), ParcelCard(host)
+        self._none = EmptyState(tr("No parcel is open"), tr("Scan its label, or click it."))
+        self.merge = button(tr("Merge parcels"), partial(self._run, self._merge))
+        self.print_labels = button(tr("Labels"), partial(self._run, self._print), "", "print")
+        self.ship_chosen = button(tr("Mark as shipped"), self._ask_ship, "primary")
+        self._several = EmptyState("", "", self.merge, self.print_labels, self.ship_chosen)
+        self._side = QStackedWidget()
+        for each in (self._none, self.card, self._several):
+            self._side.addWidget(each)
+        self._side.setFixedWidth(384)
+
+        lists = column(self._pick_card, self.table, gap=SPACE)
+        lists.setStretch(1, 1)
+        parcels = Page()
+        parcels.setLayout(row(lists, card(self._side), gap=SPACE))
+        self._body = QStackedWidget()
+        self._body.addWidget(parcels)
+        top = row(self.scan, label(tr("Courier"), "muted"), self.courier, self.papers)
+        top.setStretch(0, 1)
+        self.fill(top, row(self.tabs, None, self.by_name, self.ship_all), self._body).setStretch(
+            2, 1
+        )
+
+        self.scan.returnPressed.connect(partial(self._run, self._scanned))
+        self.courier.activated.connect(self._focus_scan)
+        self.tabs.tabBarClicked.connect(self._leave_search)
+        self.tabs.currentChanged.connect(self._turn)
+        self.by_name.toggled.connect(self._refill)
+        self.table.typed.connect(self._typed)
+        self.table.selectionModel().selectionChanged.connect(self._selection_changed)
+        self.card.ship_wanted.connect(self._ask_ship)
+        self.card.done.connect(self._focus_scan)
+        self._refill()
+        self._turn()
+
+    def reveal(self, target: str) -> None:
+        """`target` is a parcel's number, or "stock"."""
+        if target == "stock":
+            self.tabs.setCurrentIndex(Tab.STOCK)
+        elif target:
+            self._run(lambda: self._open([parcel_numbered(self._ledger, int(target))]))
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._focus_scan()
+
+    # Showing
+
+    @property
+    def _ledger(self) -> Ledger:
+        return self._controller.shown_ledger
+
+    def _turn(self) -> None:
+        tab = self.tabs.currentIndex()
+        if tab == Tab.STOCK and self._body.count() == 1:
+            from turtlebox.console.shipping.stock_panel import StockPanel
+
+            self._body.addWidget(StockPanel(self._host))
+        self._body.setCurrentIndex(tab == Tab.STOCK)
+        self.by_name.setVisible(tab != Tab.STOCK)
+        self.ship_all.setVisible(tab == Tab.TO_SHIP)
+        self.live.watch(partial(_read, tab == Tab.SHIPPED))
+        self._refill()
+
+    def _leave_search(self) -> None:
+        self._found, self._chosen = [], []
+        self._refill()
+
+    def _present(self, loaded: _Loaded) -> None:
+        self._loaded = loaded
+        self._refill()
+
+    def _with_status(self, status: ParcelStatus) -> list[Parcel]:
+        return [parcel for parcel in self._loaded.unshipped.parcels if parcel.status is status]
+
+    def _listed(self) -> PackingList:
+        tab = self.tabs.currentIndex()
+        if self._found:
+            parcels = self._fresh(self._found)
+        elif tab == Tab.SHIPPED:
+            parcels = self._loaded.shipped
+        else:
+            parcels = self._with_status(ParcelStatus.HELD if tab == Tab.HELD else ParcelStatus.OPEN)
+        if self.by_name.isChecked():
+            parcels = sorted(parcels, key=lambda parcel: name_order(parcel.buyer.casefold()))
+        return self._loaded.unshipped._replace(parcels=parcels)
+
+    def _fresh(self, numbers: Collection[int]) -> list[Parcel]:
+        parcels = (parcel_numbered(self._ledger, number) for number in numbers)
+        return list({parcel.number: parcel for parcel in parcels}.values())
+
+    def _selected(self) -> list[Parcel]:
+        return self._fresh(self._chosen)
+
+    def _refill(self) -> None:
+        tab, to_ship = self.tabs.currentIndex(), self._with_status(ParcelStatus.OPEN)
+        for at, status in ((Tab.TO_SHIP, ParcelStatus.OPEN), (Tab.HELD, ParcelStatus.HELD)):
+            self.tabs.setTabText(
+                at, f"{status.label} {len(self._with_status(status)) or ''}".strip()
+            )
+        clear = sum(not parcel.flags for parcel in to_ship)
+        self.ship_all.setText(tr("Ship all {n}", n=clear) if clear else tr("Ship all"))
+        allow(self.ship_all, "" if clear else tr("No parcel is ready without a flag."))
+        goods = self._loaded.unshipped.to_pick
+        self.pick_title.setText(
+            joined(tr("To pick from stock"), turtles_text(goods.turtles.total()))
+        )
+        self.to_pick.show_goods(goods, self._loaded.unshipped)
+        self._pick_card.setVisible(tab == Tab.TO_SHIP and bool(self.to_pick.tiles))
+        self.table.empty_text = (
+            tr("Nothing is waiting to be shipped. A parcel starts with its buyer's first order."),
+            tr("No parcel is held. Hold one for a buyer who wants to gather several nights."),
+            tr("Nothing has been shipped yet."),
+            "",
+        )[tab]
+        self._filling = True
+        self.table.show_parcels(self._listed().parcels, self._chosen)
+        self._filling = False
+        self._show_side()
+
+    def _selection_changed(self) -> None:
+        if not self._filling:
+            self._chosen = [parcel.number for parcel in self.table.selected]
+            self._show_side()
+
+    def _show_side(self) -> None:
+        count = len(self._chosen)
+        self.card.show_parcel(self._selected()[0] if count == 1 else None, self._loaded.unshipped)
+        self._several.title.setText(tr_count("{n:,} parcel", "{n:,} parcels", count))
+        self._side.setCurrentIndex(min(count, 2))
+
+    def _open(self, parcels: list[Parcel]) -> None:
+        """One parcel opens. Several are listed, for her to choose from."""
+        numbers = [parcel.number for parcel in parcels]
+        self._found, self._chosen = (numbers, []) if len(numbers) > 1 else ([], numbers)
+        if parcels:
+            self.tabs.setCurrentIndex(list(ParcelStatus).index(parcels[0].status))
+        self._refill()
+        self.table.scrollTo(self.table.currentIndex())
+
+    # Scanning
+
+    def _typed(self, text: str) -> None:
+        self._focus_scan()
+        self.scan.insert(text)
+
+    def _focus_scan(self) -> None:
+        self.scan.setFocus()
+
+    def _scanned(self) -> None:
+        text = self.scan.text().strip()
+        self.scan.clear()
+        parcel = self._selected()[0] if len(self._chosen) == 1 else None
+        tracking = clean_tracking(text) if is_waybill(text) else ""
+        used = parcels_with_tracking(self._ledger, tracking)
+        found = find_parcels(self._ledger, text)
+        is_look_up = used and parcel and parcel.status is ParcelStatus.SHIPPED and parcel.tracking
+        if tracking and parcel and not (found or is_look_up):
+            self._take_waybill(parcel, tracking, used)
+            return
+        self._open(found or used)  # With none, a waybill cannot reach the last parcel by mistake.
+        if text and not (found or used):
+            raise BadInputError(
+                tr("Scan the parcel's label first, then its waybill.")
+                if tracking
+                else tr("No parcel has the number, name or ref “{text}”.", text=text[:40])
+            )
+        if used and parcel and parcel.number not in {each.number for each in used}:
+            self._host.notice.show_refusal(_used_text(tracking, used))
+
+    def _take_waybill(self, parcel: Parcel, tracking: str, used: list[Parcel]) -> None:
+        def ship() -> None:
+            courier = self.courier.currentText().strip()
+            self._controller.shipping.ship_with(parcel.number, tracking, courier or parcel.courier)
+            self._host.notice.show_message(
+                tr(
+                    "Parcel {number} is shipped: {tracking}",
+                    number=parcel.number,
+                    tracking=tracking,
+                )
+            )
+            self._controller.settings.update(ShippingSettings, courier=courier)
+
+        others = [each for each in used if each.number != parcel.number]
+        doubts = [_used_text(tracking, others)] if others else []
+        if parcel.tracking and parcel.tracking.lower() != tracking.lower():
+            doubts.append(_used_text(parcel.tracking, [parcel]))
+        question = tr(
+            "Ship parcel {number} as {tracking}?", number=parcel.number, tracking=tracking
+        )
+        self._confirm([*doubts, *_doubts(parcel)], question, ship)
+
+    # Commands
+
+    def _run(self, command: Callable[[], object]) -> None:
+        self.card.save_notes()
+        with self._host.notice.reporting():
+            command()
+            self._show_side()
+        self._focus_scan()
+
+    def _confirm(self, doubts: list[str], question: str, ship: Callable[[], object]) -> None:
+        if doubts:
+            text = "\n".join([question, "", *doubts[:12], *["…"][: len(doubts) > 12]])
+            ask(self, text, tr("Mark as shipped"), partial(self._run, ship))
+        else:
+            self._run(ship)
+
+    def _ask_ship(self) -> None:
+        parcels = [each for each in self._selected() if each.status is not ParcelStatus.SHIPPED]
+        doubts = [f"{each.number}: {doubt}" for each in parcels for doubt in _doubts(each)]
+        self._confirm(doubts, _ship_text(parcels), partial(self._ship, parcels))
+
+    def _ask_ship_all(self) -> None:
+        def ship() -> None:  # A flag may have come while she was asked.
+            clear = {each.number for each in unshipped_parcels(self._ledger) if not _doubts(each)}
+            self._ship([parcel for parcel in parcels if parcel.number in clear])
+
+        to_ship = self._with_status(ParcelStatus.OPEN)
+        parcels = [parcel for parcel in to_ship if not parcel.flags]
+        left = tr("Flagged parcels, which stay: {n}", n=len(to_ship) - len(parcels))
+        self._confirm([left], _ship_text(parcels), ship)
+
+    def _ship(self, parcels: list[Parcel]) -> None:
+        self._controller.shipping.ship([parcel.number for parcel in parcels])
+
+    def _merge(self) -> None:
+        self._controller.shipping.merge(numbers := sorted(self._chosen))
+        self._open(self._fresh(numbers))
+
+    def _print(self) -> None:
+        self._host.services.labels.print(self._chosen)
+
+
+def _read(shipped_too: bool, ledger: Ledger, _: Progress) -> _Loaded:
+    shipped = latest_shipped(ledger, _SHIPPED_LISTED) if shipped_too else []
+    return _Loaded(PackingList.of(ledger, unshipped_parcels(ledger)), shipped)
+
+
+def _matters(change: Change) -> bool:
+    """One more pack of an order in play changes no parcel."""
+    return change.many or any(
+        not (was and was.is_open and row.is_open and was.opened != row.opened)
+        for was, row in change.rows
+    )
+
+
+def _doubts(parcel: Parcel) -> list[str]:
+    return [*parcel.flags, *[parcel.status.label] * (parcel.status is ParcelStatus.HELD)]
+
+
+def _used_text(tracking: str, used: list[Parcel]) -> str:
+    parcel = used[0]
+    return tr(
+        "{tracking} is already on parcel {number}, for {buyer}.",
+        tracking=tracking,
+        number=parcel.number,
+        buyer=parcel.buyer,
+    )
+
+
+def _ship_text(parcels: list[Parcel]) -> str:
+    return tr_count("Mark {n} parcel as shipped?", "Mark {n} parcels as shipped?", len(parcels))

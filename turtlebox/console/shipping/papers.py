@@ -1,0 +1,157 @@
+"""The Shipping page's two buttons for paper and files: the packing list and the shop's sheet."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+from PySide6.QtGui import QPagedPaintDevice
+from PySide6.QtWidgets import QDialog, QMenu, QWidget
+
+from turtlebox.common.errors import NotNowError
+from turtlebox.common.progress import Progress
+from turtlebox.common.settings import Section
+from turtlebox.common.text import tr, tr_count
+from turtlebox.console.shipping import printing
+from turtlebox.console.widgets.basic import button, row
+from turtlebox.console.widgets.choosers import file_to_open, file_to_save, or_any_file
+from turtlebox.console.window.actions import Host
+from turtlebox.control.task_runner import TaskRunner
+from turtlebox.files.packing import PackingList, export_packing
+from turtlebox.files.shipping_sheet import Template, export_sheet, read_template
+from turtlebox.game.entries import now
+from turtlebox.ledger.parcels import Parcel, unreported_parcels
+
+_TABLES = "Excel (*.xlsx);;CSV (*.csv)"
+
+
+class ShippingSettings(Section, frozen=True):
+    """`courier` is for the next waybill. `template` is the shop's, without any order."""
+
+    key: ClassVar[str] = "shipping"
+
+    courier: str = ""
+    template: Template | None = None
+
+
+class Papers(QWidget):
+    """`listed` gives the parcels in sight, and `selected` those that she has chosen."""
+
+    def __init__(
+        self, host: Host, listed: Callable[[], PackingList], selected: Callable[[], list[Parcel]]
+    ) -> None:
+        super().__init__()
+        self._host, self._controller, self._listed = host, host.controller, listed
+        self._selected = selected
+        self.work = TaskRunner(self)
+        self.work.failed.connect(host.notice.show_error)
+        self.list_button = button(tr("Packing list"), icon_name="print")
+        self.sheet_button = button(tr("Sheet for the shop"), icon_name="save")
+        for each, commands in (
+            (
+                self.list_button,
+                {
+                    tr("Print…"): self._choose_printer,
+                    tr("Save as PDF…"): partial(self._choose_list, "pdf", "PDF (*.pdf)"),
+                    tr("Export…"): partial(self._choose_list, "xlsx", _TABLES),
+                },
+            ),
+            (
+                self.sheet_button,
+                {
+                    tr("Save the new tracking numbers…"): self._choose_new,
+                    tr("Save those of the selected parcels…"): self._choose_selected,
+                    tr("Choose the shop's template…"): self._choose_template,
+                },
+            ),
+        ):
+            each.setMenu(menu := QMenu(each))
+            for text, command in commands.items():
+                menu.addAction(text, partial(self._run, command))
+        self.setLayout(row(self.list_button, self.sheet_button))
+
+    def save_list(self, path: Path) -> None:
+        save = printing.save_list if path.suffix.lower() == ".pdf" else export_packing
+        self._output(partial(save, path), tr("Saved {name}", name=path.name))
+
+    def print_list(self, printer: QPagedPaintDevice) -> None:
+        self._output(partial(printing.print_list, printer), tr("Sent to the printer"))
+
+    def use_template(self, path: Path) -> None:
+        def keep(template: Template) -> None:
+            with self._host.notice.reporting():
+                self._controller.settings.update(ShippingSettings, template=template)
+                self._host.notice.show_message(tr("The sheet now follows {name}.", name=path.name))
+
+        self._start(partial(read_template, path), keep)
+
+    def save_sheet(self, path: Path, parcels: Sequence[Parcel]) -> None:
+        template = self._controller.settings.get(ShippingSettings).template
+
+        def saved(rows: int) -> None:
+            text = tr_count(
+                "Wrote {n} order to {path}.", "Wrote {n} orders to {path}.", rows, path=path.name
+            )
+            if left_out := [str(parcel.number) for parcel in parcels if not parcel.refs]:
+                rest = tr(
+                    "Left out, having no shop order: parcel {numbers}.", numbers=", ".join(left_out)
+                )
+                self._host.notice.show_error(f"{text} {rest}")
+            else:
+                self._host.notice.show_message(text)
+            with self._host.notice.reporting():
+                self._controller.shipping.mark_reported([each for each in parcels if each.refs])
+
+        self._start(lambda _: export_sheet(path, parcels, template), saved)
+
+    def _run(self, command: Callable[[], object]) -> None:
+        with self._host.notice.reporting():
+            command()
+
+    def _start(self, work: Callable[[Progress], object], then: Callable[..., object]) -> None:
+        if self.work.busy:
+            raise NotNowError(tr("The last file is still being written. Try again soon."))
+        self.work.run(work, then)
+
+    def _output(self, write: Callable[[PackingList, Progress], None], message: str) -> None:
+        self._start(
+            partial(write, self._listed()), lambda _: self._host.notice.show_message(message)
+        )
+
+    def _choose_list(self, ending: str, kinds: str) -> None:
+        name = f"{tr('Packing list')} {now():%Y-%m-%d}.{ending}"
+        if path := file_to_save(self, tr("Packing list"), name, kinds):
+            self.save_list(path)
+
+    def _choose_printer(self) -> None:
+        from PySide6.QtPrintSupport import QPrintDialog, QPrinter, QPrinterInfo
+
+        if not QPrinterInfo.availablePrinterNames():  # Windows's dialog would only log a warning.
+            raise NotNowError(tr("No printer is installed. Save the list as PDF instead."))
+        printer = QPrinter(QPrinter.PrinterMode.HighResolution)
+        printer.setDocName(tr("Packing list"))
+        chooser = QPrintDialog(printer, self)
+        chooser.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)
+        chooser.finished.connect(lambda ok: ok and self._run(partial(self.print_list, printer)))
+        chooser.finished.connect(chooser.deleteLater)
+        QDialog.open(chooser)  # In PySide, QPrintDialog's own `open` hides this one.
+
+    def _choose_new(self) -> None:
+        parcels = unreported_parcels(self._controller.shown_ledger)
+        self._choose_sheet(parcels, tr("Every tracking number has gone to the shop."))
+
+    def _choose_selected(self) -> None:
+        parcels = [parcel for parcel in self._selected() if parcel.tracking]
+        self._choose_sheet(parcels, tr("Select parcels that have a tracking number first."))
+
+    def _choose_sheet(self, parcels: Sequence[Parcel], if_none: str) -> None:
+        if not parcels:
+            raise NotNowError(if_none)
+        name = f"{tr('Sheet for the shop')} {now():%Y-%m-%d %H%M}.xlsx"
+        if path := file_to_save(self, tr("Sheet for the shop"), name, _TABLES):
+            self.save_sheet(path, parcels)
+
+    def _choose_template(self) -> None:
+        kinds = or_any_file("Excel, CSV (*.xlsx *.xls *.ods *.csv)")
+        if path := file_to_open(self, tr("Sheet for the shop"), kinds):
+            self.use_template(path)

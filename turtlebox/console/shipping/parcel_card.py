@@ -1,0 +1,182 @@
+"""The open parcel: what goes in it, where it came from, and what she can do with it."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QPoint, Signal
+from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+
+from turtlebox.common.formatting import joined, turtles_text
+from turtlebox.common.text import tr
+from turtlebox.console.shipping.goods_view import GoodsView
+from turtlebox.console.shipping.label import Label, LabelSize, save_label
+from turtlebox.console.shipping.label_printer import LabelSettings
+from turtlebox.console.widgets.basic import (
+    CENTRE,
+    ElidedLabel,
+    allow,
+    button,
+    column,
+    describe,
+    icon_button,
+    label,
+    row,
+    set_role,
+)
+from turtlebox.console.widgets.choosers import file_to_save
+from turtlebox.console.widgets.page import scrolling
+from turtlebox.console.window.actions import Host
+from turtlebox.files.packing import PackingList
+from turtlebox.game.order import Mode, Status
+from turtlebox.ledger.parcels import Goods, Parcel, ParcelStatus
+
+
+class ParcelCard(QWidget):
+    ship_wanted = Signal()
+    done = Signal()  # A command is over, so the scanner should have the keyboard again.
+
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self.parcel: Parcel | None = None
+        self._host = host
+        self._shipping = host.controller.shipping
+        self._packing = PackingList([], {})
+        self.number = label(role="basket")
+        self.number.setAlignment(CENTRE)
+        self.number.setAccessibleName(tr("Parcel"))
+        self.buyer, self.state = ElidedLabel("title"), ElidedLabel("muted")
+        self.flags = label(role="flag", wrap=True)
+        self.goods = GoodsView(tr("What goes in it"))
+        self.sources = label(role="muted", wrap=True)
+        self.note = QLineEdit(placeholderText=tr("Note on this parcel"))
+        self.buyer_note = QLineEdit(placeholderText=tr("Note on this buyer, for every night"))
+        for field in (self.note, self.buyer_note):
+            describe(field, field.placeholderText())
+            field.editingFinished.connect(self.save_notes)
+            field.returnPressed.connect(self.done)
+        self.ship = button(clicked=self._ship, role="primary")
+        self.hold = button(clicked=self._hold, icon_name="shelf")
+        self.change = button(tr("Add or take"), self._change, icon_name="gift")
+        self.print_label = button(tr("Label"), self._print, icon_name="print")
+        self.more = icon_button("more", self._more)
+        describe(self.more, tr("More for this parcel"))
+
+        head = row(
+            self.number, column(None, self.buyer, self.state, None, gap=0), self.more, gap=12
+        )
+        head.setStretch(1, 1)
+        contents = QWidget()
+        contents.setLayout(column(self.flags, self.goods, self.sources, None, gap=10))
+        commands = row(self.print_label, self.change, self.hold, gap=6)
+        layout = column(head, scrolling(contents), self.note, self.buyer_note, commands, self.ship)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def show_parcel(self, parcel: Parcel | None, packing: PackingList) -> None:
+        if not (parcel and self.parcel and parcel.number == self.parcel.number):
+            self.save_notes()
+        self.parcel, self._packing = parcel, packing
+        if not parcel:
+            return
+        is_shipped = parcel.status is ParcelStatus.SHIPPED
+        total = turtles_text(parcel.goods.turtles.total())
+        self.number.setText(str(parcel.number))
+        self.buyer.setText(parcel.buyer)
+        self.state.setText(joined(total, parcel.status.label, parcel.courier, parcel.tracking))
+        set_role(self.state, "good" if is_shipped else "muted")
+        self.flags.setText("\n".join(parcel.flags))
+        self.flags.setVisible(bool(parcel.flags))
+        self.goods.show_goods(parcel.goods, packing)
+        lines = [*map(parcel.order_text, parcel.orders), *map(packing.change_text, parcel.changes)]
+        self.sources.setText("\n".join(filter(None, [*lines, parcel.merged_text])))
+        for field, text in ((self.note, parcel.note), (self.buyer_note, parcel.buyer_note)):
+            if not field.isModified() and field.text() != text:
+                field.setText(text)
+        gone = tr("Parcel {number} is already shipped.", number=parcel.number) if is_shipped else ""
+        empty = tr("Parcel {number} has nothing to send yet.", number=parcel.number)
+        self.ship.setText(tr("Mark as not shipped") if is_shipped else tr("Mark as shipped"))
+        set_role(self.ship, "" if is_shipped else "primary")
+        allow(self.ship, empty if parcel.goods == Goods() and not is_shipped else "")
+        self.hold.setText(tr("Release it") if parcel.status is ParcelStatus.HELD else tr("Hold it"))
+        allow(self.hold, gone, tr("A held parcel waits, and gathers the buyer's later orders."))
+        allow(self.change, gone)
+
+    def save_notes(self) -> None:
+        """Store what was typed, for the parcel that it was typed for."""
+        if parcel := self.parcel:
+            for field, save in (
+                (self.note, partial(self._shipping.set_note, parcel.number)),
+                (self.buyer_note, partial(self._shipping.set_buyer_note, parcel.buyer_id)),
+            ):
+                if field.isModified():
+                    field.setModified(False)
+                    with self._host.notice.reporting():
+                        save(field.text())
+
+    def menu(self, parcel: Parcel) -> QMenu:
+        menu = QMenu(self)
+        menu.addAction(tr("Save the label…"), partial(self._run, self._choose_label_file))
+        for order in parcel.orders if parcel.status is not ParcelStatus.SHIPPED else ():
+            menu.addSeparator()
+            if len(parcel.orders) > 1:
+                menu.addAction(
+                    tr("Send #{number} separately", number=order.number),
+                    partial(self._run, lambda _, n=order.number: self._shipping.split([n])),
+                )
+                menu.addAction(
+                    tr("#{number} is someone else's", number=order.number),
+                    partial(self._run, lambda _, n=order.number: self._shipping.give(n, None)),
+                )
+            if order.mode is Mode.MANUAL and order.opened and order.status is not Status.VOID:
+                menu.addAction(
+                    tr("Correct a bag of #{number}…", number=order.number),
+                    partial(self._correct, order.number),
+                )
+        return menu
+
+    def save_label(self, parcel: Parcel, path: Path) -> None:
+        size = LabelSize.parse(self._host.controller.settings.get(LabelSettings).size)
+        save_label(path, Label.of(parcel, self._packing), size)
+        self._host.notice.show_message(tr("Saved {name}", name=path.name))
+
+    def _run(self, command: Callable[[Parcel], object]) -> None:
+        self.save_notes()
+        if self.parcel:
+            with self._host.notice.reporting():
+                command(self.parcel)
+        self.done.emit()
+
+    def _ship(self) -> None:
+        if self.parcel and self.parcel.status is ParcelStatus.SHIPPED:
+            self._run(lambda parcel: self._shipping.unship(parcel.number))
+        else:
+            self.ship_wanted.emit()
+
+    def _hold(self) -> None:
+        self._run(lambda each: self._shipping.hold(each.number, each.status is ParcelStatus.OPEN))
+
+    def _print(self) -> None:
+        self._run(lambda parcel: self._host.services.labels.print([parcel.number]))
+
+    def _change(self) -> None:
+        from turtlebox.console.shipping.change_dialog import ChangeDialog
+
+        controller = self._host.controller
+        self._run(lambda parcel: ChangeDialog(controller, parcel, self._packing, self).open())
+
+    def _correct(self, number: int) -> None:
+        from turtlebox.console.playing.correction_dialog import CorrectionDialog
+
+        self._run(lambda _: CorrectionDialog(self._host.controller, number, self).open())
+
+    def _more(self) -> None:
+        if self.parcel:
+            menu = self.menu(self.parcel)
+            menu.aboutToHide.connect(menu.deleteLater)
+            menu.popup(self.more.mapToGlobal(QPoint(0, self.more.height())))
+
+    def _choose_label_file(self, parcel: Parcel) -> None:
+        name, kinds = f"P{parcel.number}.pdf", "PDF (*.pdf);;PNG (*.png)"
+        if path := file_to_save(self, tr("Label"), name, kinds):
+            self.save_label(parcel, path)

@@ -1,1 +1,0 @@
-"""Stock by colour and prize."""
