@@ -9,7 +9,7 @@ from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import tr
 from turtlebox.files.export import ledger_colours, mode_text
 from turtlebox.files.spreadsheet import Cell, Column, write_table
-from turtlebox.game.colours import BUILT_IN, Colour
+from turtlebox.game.colours import TEN_COLOURS, Colour
 from turtlebox.ledger.parcels import Goods, Parcel, ParcelChange, ParcelStatus
 from turtlebox.ledger.search import name_order
 from turtlebox.ledger.store import Ledger
@@ -23,7 +23,7 @@ class PackingList(NamedTuple):
 
     @classmethod
     def of(cls, ledger: Ledger, parcels: Sequence[Parcel]) -> "PackingList":
-        return cls(parcels, BUILT_IN | ledger_colours(ledger))
+        return cls(parcels, {colour.id: colour for colour in TEN_COLOURS} | ledger_colours(ledger))
 
     @property
     def to_pick(self) -> Goods:

@@ -47,27 +47,18 @@ class Papers(QWidget):
         self.work.failed.connect(host.notice.show_error)
         self.list_button = button(tr("Packing list"), icon_name="print")
         self.sheet_button = button(tr("Sheet for the shop"), icon_name="save")
-        for each, commands in (
-            (
-                self.list_button,
-                {
-                    tr("Print…"): self._choose_printer,
-                    tr("Save as PDF…"): partial(self._choose_list, "pdf", "PDF (*.pdf)"),
-                    tr("Export…"): partial(self._choose_list, "xlsx", _TABLES),
-                },
-            ),
-            (
-                self.sheet_button,
-                {
-                    tr("Save the new tracking numbers…"): self._choose_new,
-                    tr("Save those of the selected parcels…"): self._choose_selected,
-                    tr("Choose the shop's template…"): self._choose_template,
-                },
-            ),
+        lists, sheets = QMenu(self), QMenu(self)
+        for menu, text, command in (
+            (lists, tr("Print…"), self._choose_printer),
+            (lists, tr("Save as PDF…"), lambda: self._choose_list("pdf", "PDF (*.pdf)")),
+            (lists, tr("Export…"), lambda: self._choose_list("xlsx", _TABLES)),
+            (sheets, tr("Save the new tracking numbers…"), self._choose_new),
+            (sheets, tr("Save those of the selected parcels…"), self._choose_selected),
+            (sheets, tr("Choose the shop's template…"), self._choose_template),
         ):
-            each.setMenu(menu := QMenu(each))
-            for text, command in commands.items():
-                menu.addAction(text, partial(self._run, command))
+            menu.addAction(text, partial(self._run, command))
+        self.list_button.setMenu(lists)
+        self.sheet_button.setMenu(sheets)
         self.setLayout(row(self.list_button, self.sheet_button))
 
     def save_list(self, path: Path) -> None:
@@ -132,7 +123,8 @@ class Papers(QWidget):
         printer.setDocName(tr("Packing list"))
         chooser = QPrintDialog(printer, self)
         chooser.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)
-        chooser.finished.connect(lambda ok: ok and self._run(partial(self.print_list, printer)))
+        send = partial(self.print_list, printer)
+        chooser.finished.connect(lambda accepted: self._run(send) if accepted else None)
         chooser.finished.connect(chooser.deleteLater)
         QDialog.open(chooser)  # In PySide, QPrintDialog's own `open` hides this one.
 

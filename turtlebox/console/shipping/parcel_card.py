@@ -116,23 +116,20 @@ class ParcelCard(QWidget):
 
     def menu(self, parcel: Parcel) -> QMenu:
         menu = QMenu(self)
-        menu.addAction(tr("Save the label…"), partial(self._run, self._choose_label_file))
+
+        def add(text: str, command: Callable[..., object], *values: object) -> None:
+            menu.addAction(text, lambda: self._run(lambda _: command(*values)))
+
+        add(tr("Save the label…"), self._choose_label_file, parcel)
         for order in parcel.orders if parcel.status is not ParcelStatus.SHIPPED else ():
             menu.addSeparator()
+            number = order.number
             if len(parcel.orders) > 1:
-                menu.addAction(
-                    tr("Send #{number} separately", number=order.number),
-                    partial(self._run, lambda _, n=order.number: self._shipping.split([n])),
-                )
-                menu.addAction(
-                    tr("#{number} is someone else's", number=order.number),
-                    partial(self._run, lambda _, n=order.number: self._shipping.give(n, None)),
-                )
+                add(tr("Send #{number} separately", number=number), self._shipping.split, [number])
+                text = tr("#{number} is someone else's", number=number)
+                add(text, self._shipping.give, number, None)
             if order.mode is Mode.MANUAL and order.opened and order.status is not Status.VOID:
-                menu.addAction(
-                    tr("Correct a bag of #{number}…", number=order.number),
-                    partial(self._correct, order.number),
-                )
+                add(tr("Correct a bag of #{number}…", number=number), self._correct, number)
         return menu
 
     def save_label(self, parcel: Parcel, path: Path) -> None:
@@ -168,7 +165,7 @@ class ParcelCard(QWidget):
     def _correct(self, number: int) -> None:
         from turtlebox.console.playing.correction_dialog import CorrectionDialog
 
-        self._run(lambda _: CorrectionDialog(self._host.controller, number, self).open())
+        CorrectionDialog(self._host.controller, number, self).open()
 
     def _more(self) -> None:
         if self.parcel:

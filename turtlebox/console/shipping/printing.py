@@ -74,7 +74,7 @@ def print_list(device: QPagedPaintDevice, packing: PackingList, progress: Progre
     context = QAbstractTextDocumentLayout.PaintContext()
     palette = QPalette()
     palette.setColor(QPalette.ColorRole.Text, QColor("black"))  # Also in the dark scheme.
-    context.palette = palette  # type: ignore[attr-defined]
+    context.palette = palette
     parts = [_head(packing), *(_parcel(each, packing) for each in packing.parcels)]
     with painting(device) as painter:
         for done, html in enumerate(parts):
