@@ -66,7 +66,7 @@ class OrderActions(QObject):
         menu.addSeparator()
         if order.buyer_id:
             parcel = partial(self._host.show_page, "shipping", str(order.parcel))
-            add(tr("Parcel {number}", number=order.parcel), "shelf", lambda _: parcel())
+            add(tr("Parcel {number}", number=order.parcel), "gift", lambda _: parcel())
             add(tr("This buyer's orders"), "search", self._show_buyer)
         proof = menu.addMenu(icon("receipt"), tr("For checking"))
         if order.mode is not Mode.MANUAL:

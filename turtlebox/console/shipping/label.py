@@ -4,11 +4,12 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
+from anyascii import anyascii
 from PySide6.QtCore import QRect, QSizeF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QImage, QPageSize, QPainter
 
 from turtlebox.common.errors import BadInputError
-from turtlebox.common.formatting import counts_text, joined, turtles_text
+from turtlebox.common.formatting import joined, turtles_text
 from turtlebox.common.text import fold, tr
 from turtlebox.console.shipping.printing import painting, pdf_file
 from turtlebox.console.widgets.pictures import save_png
@@ -18,6 +19,7 @@ from turtlebox.ledger.parcels import Parcel, ParcelStatus
 DPI = 203
 _MM_PER_INCH = 25.4
 _SIZE = re.compile(r"(\d{1,4})\s*[x×*]\s*(\d{1,4})\s*(?:mm)?")
+_EMOJI = re.compile("[\U0001f000-\U0001faff\u200d\ufe0f]")
 _QUIET = 10  # The blank that Code 128 needs on each side, in bars.
 _SMALLEST_MM = 2.4  # At 203 dpi, smaller Chinese characters run together.
 _MAX_REFS = 4
@@ -67,12 +69,23 @@ class Label(NamedTuple):
         ends = [ref[-6:] for ref in refs[:_MAX_REFS]]
         ends += [f"+{len(refs) - _MAX_REFS}"] * (len(refs) > _MAX_REFS)
         goods = parcel.goods
+        prizes = (f"{name}×{count}" for name, count in goods.prizes.items())
         held = parcel.status.label if parcel.status is ParcelStatus.HELD else ""
-        haul = joined(turtles_text(goods.turtles.total()), counts_text(goods.prizes), held)
+        haul = joined(turtles_text(goods.turtles.total()), " ".join(prizes), held)
         colours = (f"{each.label}×{n}" for each, n in packing.turtles(goods))
         lines = [tr("Ref …{ends}", ends=" ".join(ends)) if ends else "", haul]
         extras = [" ".join(colours), parcel.note, parcel.buyer_note]
-        return cls(parcel.number, parcel.buyer, [*filter(None, lines)], [*filter(None, extras)])
+        return cls(
+            parcel.number,
+            _without_emoji(parcel.buyer),
+            [*filter(None, lines)],
+            [*filter(None, extras)],
+        )
+
+
+def _without_emoji(name: str) -> str:
+    """Their colours print as blots. A name of nothing else is spelled out."""
+    return _EMOJI.sub("", name).strip() or anyascii(name)
 
 
 def save_label(path: Path, label: Label, size: LabelSize) -> None:
@@ -103,6 +116,7 @@ def _paint(painter: QPainter, label: Label, page: QRect, dpi: int) -> None:
     unit = min(page.width() / 40, page.height() / 30)  # A millimetre on the smallest usual label.
     gap, margin = round(0.6 * unit), round(1.5 * unit)
     area = page.adjusted(margin, margin, -margin, -margin)
+    stroke = max(gap // 2, 2)
     is_tall = page.height() > page.width()
     painter.setPen(_BLACK)
 
@@ -113,11 +127,13 @@ def _paint(painter: QPainter, label: Label, page: QRect, dpi: int) -> None:
     room = QRect(head.topLeft(), head.size())
     room.setWidth(head.width() if is_tall else head.width() * 3 // 5)
     number = _figure(painter, room, str(label.number))
-    name = head.adjusted(number + 3 * gap, 0, 0, 0)
+    name = head.adjusted(number + 5 * gap, 0, 0, 0)
     if is_tall:
         name = QRect(head.left(), head.bottom() + 2 * gap, head.width(), round(8 * unit))
+    else:  # So that a name which starts with a digit is not read as part of the number.
+        painter.fillRect(name.left() - 2 * gap - stroke, head.top(), stroke, head.height(), _BLACK)
     _write(painter, name, [_Text(label.buyer, bold=True)], sizes(5.5))
-    rule = QRect(area.left(), name.bottom() + gap, area.width(), max(gap // 2, 2))
+    rule = QRect(area.left(), name.bottom() + gap, area.width(), stroke)
     painter.fillRect(rule, _BLACK)
 
     bars = QRect(page.left(), 0, page.width(), round((10 if is_tall else 5.5) * unit))

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QStackedWidget, QTabBar
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QStackedWidget, QTabBar, QWidget
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import joined, turtles_text
@@ -101,12 +101,13 @@ class ShippingPage(Page):
         self._side = QStackedWidget()
         for each in (self._none, self.card, self._several):
             self._side.addWidget(each)
-        self._side.setFixedWidth(384)
+        self._side.setFixedWidth(372)
 
         lists = column(self._pick_card, self.table, gap=SPACE)
         lists.setStretch(1, 1)
-        parcels = Page()
-        parcels.setLayout(row(lists, card(self._side), gap=SPACE))
+        parcels, sides = QWidget(), row(lists, card(self._side), gap=SPACE)
+        sides.setStretch(0, 1)
+        parcels.setLayout(sides)
         self._body = QStackedWidget()
         self._body.addWidget(parcels)
         top = row(self.scan, label(tr("Courier"), "muted"), self.courier, self.papers)

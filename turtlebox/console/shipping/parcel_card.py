@@ -56,7 +56,7 @@ class ParcelCard(QWidget):
             field.editingFinished.connect(self.save_notes)
             field.returnPressed.connect(self.done)
         self.ship = button(clicked=self._ship, role="primary")
-        self.hold = button(clicked=self._hold, icon_name="shelf")
+        self.hold = button(clicked=self._hold, icon_name="pause")
         self.change = button(tr("Add or take"), self._change, icon_name="gift")
         self.print_label = button(tr("Label"), self._print, icon_name="print")
         self.more = icon_button("more", self._more)

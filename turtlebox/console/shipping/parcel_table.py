@@ -43,7 +43,9 @@ class ParcelTable(ListTable[Parcel]):
 
 def _headings() -> list[Heading[Parcel]]:
     def refs(parcel: Parcel) -> str:
-        return " ".join(f"…{ref[-6:]}" if len(ref) > 6 else ref for ref in parcel.refs)
+        first, *more = parcel.refs or [""]
+        end = f"…{first[-6:]}" if len(first) > 6 else first
+        return f"{end} +{len(more)}" if more else end
 
     def remarks(parcel: Parcel) -> str:
         status = "" if parcel.status is ParcelStatus.OPEN else parcel.status.label
@@ -57,6 +59,6 @@ def _headings() -> list[Heading[Parcel]]:
         Heading(tr("Parcel"), 4, lambda each: each.number, CENTRE, ink=lambda _: tones().accent),
         Heading(tr("Buyer"), 12, lambda each: each.buyer, grows=True),
         Heading(tr("Turtles"), 4, lambda each: each.goods.turtles.total(), CENTRE),
-        Heading(tr("Order ref"), 16, refs),
-        Heading(tr("Remarks"), 18, remarks, ink=ink, grows=True),
+        Heading(tr("Order ref"), 10, refs),
+        Heading(tr("Remarks"), 20, remarks, ink=ink, grows=True),
     ]

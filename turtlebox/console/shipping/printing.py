@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from html import escape
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF
+from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
@@ -70,14 +70,20 @@ def print_list(device: QPagedPaintDevice, packing: PackingList, progress: Progre
 
     A parcel starts a new page rather than break, unless it is longer than a page.
     """
-    page, top = QSizeF(device.width(), device.height()), 0.0
+    line = device.logicalDpiY() / 7
+    page, top, pages = QSizeF(device.width(), device.height() - line), 0.0, 1
     context = QAbstractTextDocumentLayout.PaintContext()
     palette = QPalette()
     palette.setColor(QPalette.ColorRole.Text, QColor("black"))  # Also in the dark scheme.
     context.palette = palette
-    parts = [_head(packing), *(_parcel(each, packing) for each in packing.parcels)]
+    parts = [("", _head(packing))]
+    for parcel in packing.parcels:
+        parts.append((tr("Parcel {number}", number=parcel.number), _parcel(parcel, packing)))
     with painting(device) as painter:
-        for done, html in enumerate(parts):
+        painter.setFont(QFont(QFont().family(), 7))
+        footer, right = QRectF(0, page.height(), page.width(), line), Qt.AlignmentFlag.AlignRight
+        painter.drawText(footer, right, tr("Page {page}", page=pages))
+        for done, (name, html) in enumerate(parts):
             progress(done / len(parts))
             document = QTextDocument(defaultFont=QFont(QFont().family(), 9), documentMargin=0)
             layout = document.documentLayout()
@@ -88,13 +94,17 @@ def print_list(device: QPagedPaintDevice, packing: PackingList, progress: Progre
             for at in range(document.pageCount()):
                 if at or (top and top + bottom > page.height()):
                     device.newPage()
-                    top = 0
+                    top, pages = 0, pages + 1
+                    continued = [name, tr("continued")] if at else []
+                    painter.drawText(
+                        footer, right, joined(*continued, tr("Page {page}", page=pages))
+                    )
                 painter.save()
                 painter.translate(0, top - at * page.height())
                 painter.setClipRect(QRectF(0, at * page.height(), page.width(), page.height()))
                 layout.draw(painter, context)
                 painter.restore()
-            top += bottom - at * page.height() + device.logicalDpiY() / 12
+            top += bottom - at * page.height() + line / 2
 
 
 def _head(packing: PackingList) -> str:
@@ -128,5 +138,5 @@ def _goods(goods: Goods, packing: PackingList) -> str:
         f"<nobr><span style='color:{colour.hex}'>●</span>{escape(colour.label)} <b>{n}</b></nobr>"
         for colour, n in packing.turtles(goods)
     ]
-    prizes = f"<b>{escape(counts_text(goods.prizes))}</b>"
-    return f"<div style='font-size:10pt'>{' &nbsp; '.join([*counts, prizes])}</div>"
+    html = f"<div style='font-size:10pt'>{'&nbsp;&nbsp; '.join(counts)}</div>" if counts else ""
+    return html + (f"<div><b>{escape(counts_text(goods.prizes))}</b></div>" if goods.prizes else "")

@@ -6,7 +6,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from turtlebox.common.errors import BadInputError
-from turtlebox.common.formatting import UNKNOWN
+from turtlebox.common.formatting import UNKNOWN, joined
 from turtlebox.common.text import fold, tr
 from turtlebox.console.widgets.basic import RIGHT, SPACE, button, card, label, row
 from turtlebox.console.widgets.icons import icon, turtle_icon
@@ -14,7 +14,7 @@ from turtlebox.console.widgets.list_table import Heading, ListTable
 from turtlebox.console.widgets.style import tones
 from turtlebox.console.window.actions import Host
 from turtlebox.control.live_query import LiveQuery
-from turtlebox.control.stock import Outlook, StockLine, enter_stock, stock_query
+from turtlebox.control.stock import StockLine, enter_stock, stock_query
 from turtlebox.ledger.stock import MAX_COUNT, StockChange, StockEntry, StockItem, stock_entries
 
 _REFRESH_MS = 1000
@@ -53,8 +53,8 @@ class StockPanel(QWidget):
             card(self.entries, title=self.entries.accessibleName()),
             gap=SPACE,
         )
-        layout.setStretch(0, 2)
-        layout.setStretch(1, 1)
+        layout.setStretch(0, 7)
+        layout.setStretch(1, 3)
         self.setLayout(layout)
         self.live = LiveQuery(host.controller, self, self._present, interval_ms=_REFRESH_MS)
         self.live.failed.connect(host.notice.show_error)
@@ -73,10 +73,9 @@ class StockPanel(QWidget):
             self._add_rows(lines)
         names = {line.item: line.label for line in lines}
         headings: list[Heading[StockEntry]] = [
-            Heading(tr("Date"), 5, lambda entry: f"{entry.at:%m-%d}"),
-            Heading(tr("Entry"), 11, lambda entry: f"{entry.kind.label} {entry.entered:,}"),
+            Heading(tr("Date"), 4, lambda entry: f"{entry.at:%m-%d}"),
             Heading(tr("Item"), 6, lambda e: names.get(e.item, e.item.name), grows=True),
-            Heading(tr("Difference"), 4, lambda entry: f"{entry.change:+,}", RIGHT),
+            Heading(tr("Entry"), 10, _entry_text, grows=True),
         ]
         self.entries.fill(headings, stock_entries(self._controller.shown_ledger))
 
@@ -105,6 +104,12 @@ class StockPanel(QWidget):
             self._load()
 
 
+def _entry_text(entry: StockEntry) -> str:
+    if entry.kind is StockChange.DELIVERY:
+        return f"{entry.change:+,}"
+    return f"{entry.kind.label} {entry.entered:,} ({entry.change:+,})"
+
+
 def _count(field: QLineEdit) -> int:
     """Also reads full-width digits and thousands separators."""
     digits = fold(field.text()).replace(",", "")
@@ -129,15 +134,14 @@ def _headings() -> list[Heading[StockLine]]:
     def ink(line: StockLine) -> str | None:
         return (None, tones().warning, tones().error, tones().error)[line.outlook]
 
-    def outlook(line: StockLine) -> str:
-        return line.outlook.label
+    def name(line: StockLine) -> str:
+        return joined(line.label, line.outlook.label)
 
     return [
-        Heading(tr("Item"), 10, lambda line: line.label, icon=picture, grows=True),
+        Heading(tr("Item"), 14, name, icon=picture, ink=ink, grows=True),
         Heading(tr("On the shelf"), 8, lambda line: number(line.level.on_shelf), RIGHT),
-        Heading(tr("Owed"), 7, lambda line: number(line.level.owed), RIGHT),
+        Heading(tr("Owed"), 5, lambda line: number(line.level.owed), RIGHT),
         Heading(tr("Left over"), 7, lambda line: number(line.level.left), RIGHT, ink=ink),
         Heading(tr("Queue needs"), 8, expected, RIGHT),
-        Heading(tr("Warning"), len(Outlook.LIKELY_TO_RUN_OUT.label), outlook, ink=ink, grows=True),
-        Heading(tr("How many"), 10, lambda _: "", RIGHT),
+        Heading(tr("How many"), 7, lambda _: "", RIGHT),
     ]
