@@ -1,18 +1,16 @@
-"""The CPU time of the whole app beside that of release a10b43c, in the lobby and in play.
+"""The CPU time of the whole app, in the lobby and in play, beside that of a bare Qt window.
 
     xvfb-run -s "-screen 0 2560x2160x24" python -m tests.benchmarks.cpu [SECONDS]
 
-Both run at once, with default settings, the console and a 1080x1920 stage. Play is Auto through
-a queue of 10-pack orders, driven over HTTP. The release is taken from this clone's history.
+The app has default settings, its console and a 1080x1920 stage. Play is Auto through a queue of
+10-pack orders, driven over HTTP. The bare window runs at the same time, and repaints one frame of
+that size at the stage's frame rate.
 """
 
-import io
 import json
 import os
 import secrets
-import subprocess
 import sys
-import tarfile
 import tempfile
 import time
 from contextlib import ExitStack
@@ -23,27 +21,49 @@ import psutil
 
 from tests.stage.processes import wait_until
 from tests.support import ROOT
+from turtlebox.stage.settings import StageSettings
 
-RELEASE = "a10b43c"
-MAX_SHARE = 0.5
+MAX_LOBBY, MAX_PLAY = 0.6, 2.3  # Times the bare window's.
 MAX_MIB = 250
 WARM_UP_SECONDS = 12
 SETTINGS = {"stage_window": {"open": True, "size": [1080, 1920]}}
 TOKEN = secrets.token_hex()
+BARE = """
+import sys
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QPainter, QPixmap
+from PySide6.QtWidgets import QApplication, QWidget
+class Window(QWidget):
+    def paintEvent(self, event):
+        with QPainter(self) as painter:
+            painter.drawPixmap(0, 0, frame)
+app, frame, window = QApplication([]), QPixmap(1080, 1920), Window()
+frame.fill("teal")
+window.setFixedSize(frame.size())
+window.show()
+timer = QTimer(interval=1000 // int(sys.argv[1]), timeout=window.update)
+timer.start()
+app.exec()
+"""
+
+
+def launch(stack, *words):
+    env = os.environ | {"TURTLEBOX_TOKEN": TOKEN}
+    process = psutil.Popen([sys.executable, *words], cwd=ROOT, env=env)
+    stack.callback(process.wait)
+    stack.callback(process.terminate)
+    return process
 
 
 class App:
-    def __init__(self, tree, data, stack):
-        data.mkdir()
+    def __init__(self, stack):
+        data = Path(stack.enter_context(tempfile.TemporaryDirectory()))
         (data / "settings.json").write_text(json.dumps(SETTINGS))
-        self.process = psutil.Popen(
-            [sys.executable, "-m", "turtlebox", "--data", data, "--lang", "zh", "--listen", "0"],
-            cwd=tree,
-            env=os.environ | {"PYTHONPATH": str(tree), "TURTLEBOX_TOKEN": TOKEN},
-        )
-        stack.callback(self.process.wait)
-        stack.callback(self.process.terminate)
+        words = ("--data", data, "--lang", "zh", "--listen", "0")
+        self.process = launch(stack, "-m", "turtlebox", *words)
         self.peak_mib = 0
+        wait_until(self.ports)
+        [self.port] = self.ports()
 
     def ports(self):
         sockets = self.process.net_connections()
@@ -56,56 +76,45 @@ class App:
         with connection.getresponse() as response:
             return response.status == 200
 
-    def start(self):
-        wait_until(self.ports)
-        [self.port] = self.ports()
-
-    def cpu_seconds(self):
-        return sum(self.process.cpu_times()[:2])
-
     def keep_playing(self):
         if not self.call("auto"):
             assert self.call("next")
 
 
-def measure(apps, seconds, step=lambda app: None):
-    """Each app's share of one core."""
-    start, before = time.monotonic(), [app.cpu_seconds() for app in apps]
-    while (elapsed := time.monotonic() - start) < seconds:
-        for app in apps:
-            step(app)
-            app.peak_mib = max(app.peak_mib, app.process.memory_info().rss / 2**20)
+def measure(app, bare, seconds, step=lambda: None):
+    """The share of one core that the app and the bare window take."""
+
+    def cpu_seconds():
+        return [sum(process.cpu_times()[:2]) for process in (app.process, bare)]
+
+    start, before = time.monotonic(), cpu_seconds()
+    while time.monotonic() - start < seconds:
+        step()
+        app.peak_mib = max(app.peak_mib, app.process.memory_info().rss / 2**20)
         time.sleep(2)
-    return [(app.cpu_seconds() - was) / elapsed for app, was in zip(apps, before, strict=True)]
+    elapsed = time.monotonic() - start
+    return [(now - was) / elapsed for now, was in zip(cpu_seconds(), before, strict=True)]
 
 
-def report(name, released, ours):
+def report(name, most, ours, bare):
     print(
-        f"{name}: {ours:.1%} of a core, the release {released:.1%}:"
-        f" {ours / released:.2f} times (target: at most {MAX_SHARE})"
+        f"{name}: {ours:.1%} of a core, the bare window {bare:.1%}:"
+        f" {ours / bare:.2f} times (target: at most {most})"
     )
-    return ours <= MAX_SHARE * released
+    return ours <= most * bare
 
 
 def main():
     seconds = float(sys.argv[1]) if sys.argv[1:] else 90
     with ExitStack() as stack:
-        scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        archive = subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT)
-        with tarfile.open(fileobj=io.BytesIO(archive)) as files:
-            files.extractall(scratch / "release", filter="data")
-        apps = [App(scratch / "release", scratch / "old", stack), App(ROOT, scratch / "new", stack)]
-        for app in apps:
-            app.start()
-        measure(apps, WARM_UP_SECONDS)
-        met = [report("Lobby", *measure(apps, seconds))]
-        for app in apps:
-            for number in range(20 + int(seconds) // 8):
-                assert app.call(f"buy?buyer=Buyer{number}&packs=10&lucky=red")
-        met.append(report("Play", *measure(apps, seconds, App.keep_playing)))
-        released, ours = (app.peak_mib for app in apps)
-        print(f"Peak memory: {ours:.0f} MiB, the release {released:.0f} (target: under {MAX_MIB})")
-    return not (all(met) and ours < MAX_MIB)
+        bare, app = launch(stack, "-c", BARE, str(StageSettings().frame_rate)), App(stack)
+        measure(app, bare, WARM_UP_SECONDS)
+        met = [report("Lobby", MAX_LOBBY, *measure(app, bare, seconds))]
+        for number in range(20 + int(seconds) // 8):
+            assert app.call(f"buy?buyer=Buyer{number}&packs=10&lucky=red")
+        met.append(report("Play", MAX_PLAY, *measure(app, bare, seconds, app.keep_playing)))
+        print(f"Peak memory: {app.peak_mib:.0f} MiB (target: under {MAX_MIB})")
+    return not (all(met) and app.peak_mib < MAX_MIB)
 
 
 if __name__ == "__main__":
