@@ -6,7 +6,6 @@ from typing import NamedTuple
 from tests.stage.scenes import picture
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.text import FIGURE_WIDTH, text_width
-from turtlebox.stage.match import still
 from turtlebox.stage.settings import StageSettings
 
 
@@ -31,7 +30,7 @@ class Spy(Canvas):
 
     def see(self, scene, now=0):
         self.marks = []
-        still._last.pop(self, None)
+        self._stills.clear()
         picture(self, scene, now)
         return self
 

@@ -5,7 +5,6 @@ from msgspec.structs import replace
 from tests.stage.scenes import Film, picture
 from turtlebox.control.scene import Message
 from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.match import still
 from turtlebox.stage.settings import StageSettings
 
 
@@ -16,5 +15,5 @@ def test_repeated_draws_give_the_picture_that_painting_afresh_would(qapp):
     kept, fresh = (Canvas(StageSettings(), 0.15) for _ in range(2))
     for now in (frame / 15 for frame in range(15, int(15 * film.seconds) + 15)):
         scene = scene_at(max(cue.start for cue in film.cues if cue.start <= now))
-        still._last.pop(fresh, None)
+        fresh._stills.clear()
         assert picture(kept, scene, now) == picture(fresh, scene, now), now

@@ -1,9 +1,7 @@
 """Stack's picture, and what a click on it does."""
 
-from collections.abc import Callable
 from functools import partial
 from math import inf
-from weakref import WeakKeyDictionary
 
 from turtlebox.stack.control import StackSession
 from turtlebox.stack.control.motion import DEAL_SECONDS
@@ -18,12 +16,9 @@ from turtlebox.stack.stage.tiles import put_label
 from turtlebox.stack.stage.tray import flying_back, paint_shelf, paint_tray
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import GOLD, WHITE
-from turtlebox.stage.graphics.draw_list import Draw
 from turtlebox.stage.graphics.easing import part
 from turtlebox.stage.renderer import Renderer
 from turtlebox.stage.settings import StageSettings
-
-_Recorded = dict[str, tuple[object, list[Draw]]]
 
 _BLOCKED_SECONDS = 0.4
 _VOTE_RINGS = (GOLD, WHITE, WHITE)  # Around the tiles with most votes.
@@ -39,7 +34,6 @@ class StackRenderer(Renderer):
         super().__init__(session)
         self.session = session
         self._layout: StackLayout | None = None
-        self._recorded: WeakKeyDictionary[Canvas, _Recorded] = WeakKeyDictionary()
         self._changes = 0
         self._blocked: Square | None = None  # The covered tile last clicked.
         self._blocked_at = -inf
@@ -62,7 +56,7 @@ class StackRenderer(Renderer):
         labels = session.shown.labels.shown if labelled else {}
         paint_background(canvas, layout)
         self._paint_board(canvas, layout, labels, now)
-        self._replay(canvas, "panels", self._changes, lambda: self._paint_panels(canvas, layout))
+        canvas.still("panels", self._changes, lambda: self._paint_panels(canvas, layout))
         readouts.paint_prompt(canvas, session, layout, now)
         paint_shelf(canvas, layout, motion, labels, now)
         if self._blocked:
@@ -92,7 +86,7 @@ class StackRenderer(Renderer):
             paint_tiles(canvas, layout, styles())
         else:
             state = motion.position, labels
-            self._replay(canvas, "tiles", state, lambda: paint_tiles(canvas, layout, styles()))
+            canvas.still("tiles", state, lambda: paint_tiles(canvas, layout, styles()))
 
     def _paint_panels(self, canvas: Canvas, layout: StackLayout) -> None:
         readouts.paint_stats(canvas, self.session, layout)
@@ -101,13 +95,6 @@ class StackRenderer(Renderer):
         for button in power_up_buttons(self.session, layout):
             key = ("button", button.caption, button.left)
             canvas.layer(key, button.rect, partial(paint_button, canvas, button))
-
-    def _replay(self, canvas: Canvas, name: str, state: object, paint: Callable[[], None]) -> None:
-        """Calls `paint` only when `state` has changed: 300 tiles are slow to put in each frame."""
-        recorded = self._recorded.setdefault(canvas, {})
-        if name not in recorded or recorded[name][0] != state:
-            recorded[name] = state, canvas.record(paint)
-        canvas.replay(recorded[name][1])
 
     def next_change(self, now: float) -> float:
         session = self.session

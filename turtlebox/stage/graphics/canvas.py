@@ -50,6 +50,7 @@ class Canvas:
         self._skin = Skin(settings.skin)
         self._painter = QPainter()
         self._draws: list[Draw] | None = None  # While recording.
+        self._stills: dict[str, tuple[object, list[Draw]]] = {}
         self._clip: PixelRect | None = None
         self._keyed = bool(settings.key_colour)  # Whether the background is the key colour.
 
@@ -78,6 +79,12 @@ class Canvas:
             paint_draws(self._painter, draws)
         else:
             self._draws += draws
+
+    def still(self, part: str, key: object, paint: Callable[[], object]) -> None:
+        """Repeats the draws of `part` while `key`, which holds all that `paint` reads, is equal."""
+        if part not in self._stills or self._stills[part][0] != key:
+            self._stills[part] = key, self.record(paint)
+        self.replay(self._stills[part][1])
 
     @contextmanager
     def shapes(self) -> Iterator[QPainter]:

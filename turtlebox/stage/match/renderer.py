@@ -17,7 +17,6 @@ from turtlebox.stage.match.lobby import next_lobby_motion, paint_lobby
 from turtlebox.stage.match.motions import paint_motion, paint_sparks
 from turtlebox.stage.match.opening import fanned_spots, paint_fan, paint_won_bags
 from turtlebox.stage.match.result import paint_result
-from turtlebox.stage.match.still import paint_still
 from turtlebox.stage.match.strip import next_turn, paint_strip
 from turtlebox.stage.match.table import BLINK_PERIOD, BLINK_SECONDS, paint_dimming, paint_table
 from turtlebox.stage.renderer import Renderer
@@ -44,19 +43,16 @@ def _paint_order(frame: Frame) -> None:
         scenery=bool(layout.camera),
     )
     scene, now = frame.scene, frame.now
-    paint_still(
-        canvas,
-        "strip",
-        (scene, next_turn(scene, now)),
-        lambda: paint_strip(canvas, scene, layout, now),
+    canvas.still(
+        "strip", (scene, next_turn(scene, now)), lambda: paint_strip(canvas, scene, layout, now)
     )
-    paint_still(canvas, "buyer", scene, lambda: readouts.paint_buyer(frame))
+    canvas.still("buyer", scene, lambda: readouts.paint_buyer(frame))
     counting = (scene, frame.counting, frame.cue, len(fanned_spots(frame)))
-    paint_still(canvas, "counters", counting, lambda: readouts.paint_counters(frame))
+    canvas.still("counters", counting, lambda: readouts.paint_counters(frame))
     at_stake = outs.shown_outs(frame)
     paint_dimming(frame, outs.suspense(frame, at_stake))
     if not layout.camera:
-        paint_still(canvas, "title", (layout, scene.replay), lambda: readouts.paint_title(frame))
+        canvas.still("title", (layout, scene.replay), lambda: readouts.paint_title(frame))
     if at_stake:
         outs.paint_outs(frame, at_stake)
         outs.paint_lit_cells(frame, at_stake)
