@@ -75,5 +75,5 @@ def card_link(settings: Settings, order: Order) -> str:
     address = settings.get(CheckerSettings).address
     if address:
         return f"{address}#{code}"
-    about = tr("The code of a Turtlebox order, not a link. Keep it: it can replay the order.")
+    about = tr("The code of a Turtlebox order, not a link. Keep it as a record.")
     return f"{about}\n{code}"

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from turtlebox.common.text import tr
 
+_LONG_WAIT = 6  # Hours. An estimate past a stream's length means nothing.
+
 
 class Place(NamedTuple):
     place: int  # From 1.
@@ -17,7 +19,8 @@ def wait_text(seconds: float) -> str:
         return tr("under 1 min")
     if minutes < 120:
         return tr("about {n} min", n=minutes if minutes < 20 else 5 * round(minutes / 5))
-    return tr("about {n} h", n=round(minutes / 60))
+    hours = round(minutes / 60)
+    return tr("about {n} h", n=hours) if hours <= _LONG_WAIT else tr("over {n} h", n=_LONG_WAIT)
 
 
 def place_text(place: Place) -> str:

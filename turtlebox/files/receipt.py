@@ -89,12 +89,7 @@ def rules_lines(rules: Rules, wishes: Sequence[str]) -> Iterator[str]:
     """All that decides what a draw is worth. A rule set's name alone proves nothing."""
     yield tr("Rules: {name}", name=rules_title(rules)).rstrip()
     yield "  " + " · ".join(f"{kind.label} +{packs}" for kind, packs in rules.payouts.items())
-    if not rules.has_table:
-        yield "  " + tr("No table: two of a colour pair at once")
-    if rules.crossing_lines == "all" and rules.has_table:
-        yield "  " + tr("Lines that cross are all paid")
-    if rules.family_pays_clear and AwardKind.FAMILY in rules.payouts:
-        yield "  " + tr("A full family also pays a clear")
+    yield from (f"  {line}" for line in switch_lines(rules))
     yield "  " + " · ".join(
         f"{colour.label} {chance_text(rules.chance(colour))}"
         + (f" ({AwardKind.HIDDEN.label} +{colour.bonus})" if colour.hidden else "")
@@ -105,6 +100,16 @@ def rules_lines(rules: Rules, wishes: Sequence[str]) -> Iterator[str]:
         yield tr("Lucky colour: {colour}", colour=_labels(rules, wishes))
     else:
         yield tr("No lucky colour was named.")
+
+
+def switch_lines(rules: Rules) -> Iterator[str]:
+    """Where the rules differ from the classic game in more than numbers."""
+    if not rules.has_table:
+        yield tr("No table: two of a colour pair at once")
+    if rules.crossing_lines == "all" and rules.has_table:
+        yield tr("Lines that cross are all paid")
+    if rules.family_pays_clear and AwardKind.FAMILY in rules.payouts:
+        yield tr("A full family also pays a clear")
 
 
 def start_lines(rules: Rules, start: Sequence[str | None]) -> Iterator[str]:

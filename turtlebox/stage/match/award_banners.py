@@ -53,7 +53,7 @@ def calls(cues: tuple[Cue, ...], now: float) -> list[Call]:
 
 def _wording(frame: Frame, transition: Transition) -> tuple[str, str]:
     """A banner's title and detail."""
-    settings, moment, deal = frame.canvas.settings, transition.moment, transition.after.deal
+    settings, moment = frame.canvas.settings, transition.moment
     if moment is Moment.PRIZE:
         return tr("A prize!"), transition.prize
     if moment is Moment.UNDO:
@@ -61,9 +61,9 @@ def _wording(frame: Frame, transition: Transition) -> tuple[str, str]:
     title = texts.own_goods(
         settings, moment.label if isinstance(moment, AwardKind) else tr("More packs")
     )
-    if transition.packs:
-        return title, texts.extra_packs(transition.packs)
-    return title, tr("Cap reached") if deal and deal.max_bonus == transition.after.won else ""
+    paid = texts.extra_packs(transition.packs) if transition.packs else ""
+    capped = isinstance(moment, AwardKind) and transition.after.capped
+    return title, joined(paid, tr("Cap reached") if capped else "")
 
 
 def _height(frame: Frame, call: Call) -> float:

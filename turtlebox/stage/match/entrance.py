@@ -141,7 +141,7 @@ def _paint_digits(canvas: Canvas, rect: QRectF, seal: str | None) -> None:
     canvas.well(well)
     canvas.text(texts.seal_digits(seal), x, y, 52, width=width, mono=True)
     if rect.bottom() - well.bottom() > 60:
-        advice = tr("Take a screenshot, to check the draws afterwards")
+        advice = tr("Take a screenshot, to compare with your card")
         canvas.text(advice, x, y + 76, 36, canvas.theme.soft_ink, width=width)
 
 

@@ -7,6 +7,7 @@ from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr, tr_count
 from turtlebox.control.presentation import Moment
 from turtlebox.control.scene import OrderView, Scene
+from turtlebox.game.awards import AwardKind
 from turtlebox.game.order import Status
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import GOLD, tint
@@ -27,22 +28,26 @@ _VOID_RED = "#d81e28"
 _HEAD = 322  # The height of name, count and sums.
 
 
-def fortune(percentile: float | None) -> tuple[str, str]:
+def fortune(order: OrderView) -> tuple[str, str]:
     """A stamp's word and ink. The lowest is a kind wish, and no comment on the haul."""
-    if percentile is None:
-        return tr("Thanks"), "#e0508f"
+    luck, state = order.luck or 0, order.state
     fortunes = (
-        (0.95, tr("Legendary"), "#8a2be0"),
-        (0.8, tr("Great luck"), "#d81e28"),
-        (0.5, tr("Good luck"), "#e8650c"),
-        (0.2, tr("Steady"), "#1c8fd0"),
+        # These go by the share that is printed beside them.
+        (luck >= 0.95, tr("Legendary"), "#8a2be0"),
+        (luck >= 0.8, tr("Great luck"), "#d81e28"),
+        # Neither of these is a poor haul, however it ranks.
+        (state.capped, tr("Capped"), "#d81e28"),
+        (AwardKind.FAMILY in state.awards, AwardKind.FAMILY.label, "#e8650c"),
+        (luck > 0, tr("Good luck"), "#e8650c"),
+        (order.percentile is None, tr("Thanks"), "#e0508f"),
+        ((order.percentile or 0) > 0.2, tr("Steady"), "#1c8fd0"),
     )
-    found = ((word, ink) for least, word, ink in fortunes if percentile > least)
+    found = ((word, ink) for holds, word, ink in fortunes if holds)
     return next(found, (tr("Best wishes"), "#21a05a"))
 
 
-def fortune_stamp(canvas: Canvas, percentile: float | None) -> QPixmap:
-    word, ink = fortune(percentile)
+def fortune_stamp(canvas: Canvas, order: OrderView) -> QPixmap:
+    word, ink = fortune(order)
     lines = word.split()
 
     def draw(painter: QPainter) -> None:
@@ -86,7 +91,7 @@ def paint_result(frame: Frame) -> None:
             state.bonus,
         )
         canvas.layer(
-            ("haul", order.buyer, order.rules, order.earlier_turtles, counts, *lines),
+            ("haul", order.buyer, order.status, order.rules, order.earlier_turtles, counts, *lines),
             rect,
             lambda: (
                 _small_card(canvas, rect, order)
@@ -101,7 +106,7 @@ def paint_result(frame: Frame) -> None:
             if layout.camera
             else stamp_spot(rect)
         )
-        stamp_down(canvas, fortune_stamp(canvas, order.percentile), *at, finished)
+        stamp_down(canvas, fortune_stamp(canvas, order), *at, finished)
     if order.status is Status.VOID:
         void_stamp(canvas, *frame.seating.middle, min(1, layout.table.width() / 540))
 
@@ -111,7 +116,7 @@ def stamp_spot(card: QRectF) -> tuple[float, float]:
 
 
 def _verb(order: OrderView) -> str:
-    return tr("opened") if order.free_game else tr("takes home")
+    return tr("opened") if order.free_game or order.status is Status.VOID else tr("takes home")
 
 
 def _goods(settings: StageSettings, count: int) -> str:
@@ -139,13 +144,12 @@ def haul_card(canvas: Canvas, rect: QRectF, order: OrderView, lines: list[str]) 
     canvas.number(str(state.opened), x, top + 186, 150, GOLD, outline=theme.outline, width=250)
     canvas.text(_verb(order), x - 135, top + 196, 48, align="right", width=side)
     canvas.text(_goods(settings, state.opened), x + 135, top + 196, 48, align="left", width=side)
-    sums = tr("{bought} bought + {won} won", bought=state.bought, won=state.bonus)
-    sums = tr("Free game: nothing is shipped") if order.free_game else sums
+    sums = tr("Free game: nothing is shipped") if order.free_game else texts.sums(state)
     sums = joined(sums, texts.running_total(settings, order))
     canvas.text(sums, x, top + 292, 36, theme.soft_ink, width=rect.width() - STAMP - 60)
 
-    width = rect.width() - 64
-    rows = [(line, theme.ink) for line in texts.wrap(texts.awards(settings, order), 36, width)]
+    width, awards = rect.width() - 64, texts.awards(settings, order.rules, state)
+    rows = [(line, theme.ink) for line in texts.wrap(awards, 36, width)]
     rows += [(line, theme.accent) for line in lines]
     rows = rows[-int((rect.height() - _HEAD - 20) // LINE_HEIGHT) :]
     foot = rect.bottom() - 20 - LINE_HEIGHT * len(rows)

@@ -15,6 +15,7 @@ from turtlebox.control.scene import Haul, OrderView, Scene
 from turtlebox.control.waits import wait_text
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.deal_texts import deal_texts, prize_texts, terms_lines
+from turtlebox.game.events import GameState
 from turtlebox.game.rules import Rules
 from turtlebox.stage.graphics.seal import DIGITS
 from turtlebox.stage.graphics.text import text_width
@@ -109,7 +110,8 @@ def terms(settings: StageSettings, rules: Rules) -> list[str]:
 
 def order_line(settings: StageSettings, order: OrderView) -> str:
     packs, free = packs_text(order.state.bought), tr("Free game") if order.free_game else ""
-    return joined(f"#{order.number}", packs, free, running_total(settings, order))
+    capped = tr("Cap reached") if order.state.capped else ""
+    return joined(f"#{order.number}", packs, free, capped, running_total(settings, order))
 
 
 def running_total(settings: StageSettings, order: OrderView) -> str:
@@ -128,10 +130,33 @@ def seal_digits(seal: str) -> str:
     return " ".join(seal[start : start + 4] for start in range(0, DIGITS, 4))
 
 
-def awards(settings: StageSettings, order: OrderView) -> str:
-    counts = order.state.awards
-    won = (f"{kind.label} ×{counts[kind]}" for kind in AwardKind if counts.get(kind))
-    return own_goods(settings, joined(*won))
+def awards(settings: StageSettings, rules: Rules, state: GameState) -> str:
+    """Each award with its packs, less what a cap held back. They add up to the extra packs."""
+    packs = _full_rewards(rules, state)
+    terms = [
+        f"{kind.label}{f' ×{times}' if times > 1 else ''} +{packs[kind]}"
+        for kind in AwardKind
+        if (times := state.awards.get(kind))
+    ]
+    if held_back := sum(packs.values()) - state.bonus:
+        terms.append(tr("Capped −{packs}", packs=held_back))
+    elif state.capped:
+        terms.append(tr("Cap reached"))
+    return own_goods(settings, joined(*terms))
+
+
+def _full_rewards(rules: Rules, state: GameState) -> dict[AwardKind, int]:
+    """What each kind of award would have paid without a cap."""
+    packs = {kind: state.awards.get(kind, 0) * reward for kind, reward in rules.payouts.items()}
+    hidden = (colour for colour in rules.colours if colour.hidden)
+    packs[AwardKind.HIDDEN] = sum(state.turtles.get(each.id, 0) * each.bonus for each in hidden)
+    packs[AwardKind.FREE] = state.deal.free_packs if state.deal else 0
+    packs[AwardKind.MINIMUM] = state.bonus - state.won - packs[AwardKind.FREE]
+    return packs
+
+
+def sums(state: GameState) -> str:
+    return tr("{bought} bought + {extra} extra", bought=state.bought, extra=state.bonus)
 
 
 def prizes(order: OrderView) -> str:
@@ -178,7 +203,7 @@ def queue(scene: Scene) -> str:
 
 
 def voided(scene: Scene) -> str:
-    return tr("Orders voided in this stream: {n}", n=scene.voided)
+    return tr("Orders voided in this stream: {n}", n=scene.voided) if scene.voided else ""
 
 
 def audience(scene: Scene) -> Iterator[str]:
