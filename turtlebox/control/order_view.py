@@ -6,9 +6,11 @@ from msgspec.structs import replace
 from PySide6.QtCore import QTextBoundaryFinder
 
 from turtlebox.common.settings import Settings
+from turtlebox.common.text import tr
 from turtlebox.control.audience import AudienceSettings
 from turtlebox.control.scene import OrderView
 from turtlebox.control.settings import Preferences
+from turtlebox.game.draws import visible_text
 from turtlebox.game.entries import Draw
 from turtlebox.game.events import GameState
 from turtlebox.game.order import Mode, Order
@@ -65,6 +67,8 @@ def real_bags(settings: Settings, mode: Mode | None) -> bool:
 def public_name(settings: Settings, name: str) -> str:
     if settings.get(AudienceSettings).hides(name):
         return "***"
+    if not visible_text(name):  # Platforms allow a name of filler characters.
+        return tr("No name")
     return mask(name) if settings.get(Preferences).mask_names else name
 
 

@@ -121,6 +121,7 @@ class Message(Struct, frozen=True):
     text: str
     start: float
     end: float
+    about: OrderView | None = None  # The order that an answer from the operator is about.
 
 
 class Audience(Struct, frozen=True):

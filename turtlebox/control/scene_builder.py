@@ -1,6 +1,7 @@
 """Builds the scene from the ledger, the forecast and what chat has to show."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
@@ -67,6 +68,7 @@ class SceneBuilder(QObject):
             self._waiting_packs += sum(row.packs for row in bought)
         elif change.queue:
             self._read_queue()
+            self.strip.reword()
         if change.many or any(
             not (row.is_open and (was or row).is_open) for was, row in change.rows
         ):
@@ -111,11 +113,14 @@ class SceneBuilder(QObject):
         for row in rows:
             if self.strip.full:
                 break
-            if place := self.place_of(row.number):
-                name = self.public_name(row.buyer)
-                self.strip.thank(
-                    tr("Thank you, {name}! No. {place} in the queue", name=name, place=place.place)
-                )
+            if self.place_of(row.number):
+                self.strip.thank(partial(self._thanks, row))
+
+    def _thanks(self, row: OrderRow) -> str:
+        name = self.public_name(row.buyer)
+        if place := self.place_of(row.number):
+            return tr("Thank you, {name}! No. {place} in the queue", name=name, place=place.place)
+        return tr("Thank you, {name}!", name=name)
 
     # Answers for viewers
 

@@ -2,13 +2,17 @@
 
 from collections.abc import Callable
 
+from msgspec.structs import replace
 from PySide6.QtCore import QObject, Signal
 
-from turtlebox.control.scene import Message
+from turtlebox.control.scene import Message, OrderView
 
-_SECONDS = 3.5
+_SECONDS, _ANSWER_SECONDS = 3.5, 7
 _MAX_MESSAGES = 4
 _MAX_RUN = 3  # Messages without a gap.
+
+# A function is called again when the queue moves, so that a place in it stays true.
+Words = str | Callable[[], str]
 
 
 class Strip(QObject):
@@ -18,42 +22,60 @@ class Strip(QObject):
     def __init__(self, clock: Callable[[], float]) -> None:
         super().__init__()
         self._clock = clock
-        self._messages: list[Message] = []
+        self._lines: list[tuple[Message, Words]] = []
         self._run = 0
 
     @property
     def messages(self) -> tuple[Message, ...]:
         """The one that is showing, and those that wait."""
-        now = self._clock()
-        return tuple(message for message in self._messages if message.end > now)
+        return tuple(message for message, _ in self._current())
 
     @property
     def full(self) -> bool:
         return len(self.messages) >= _MAX_MESSAGES
 
-    def say(self, text: str, *, urgent: bool = False) -> None:
+    def say(self, words: Words, *, urgent: bool = False) -> None:
         """An urgent message replaces the one showing. Any other is dropped if the strip is full."""
         if urgent or not self.full:
-            self._add(text, urgent)
+            self._add(words, urgent)
             self.changed.emit()
 
-    def thank(self, text: str) -> None:
+    def answer(self, words: Words, order: OrderView) -> None:
+        """The operator's answer about an order. It is urgent, and stays longer."""
+        self._add(words, urgent=True, about=order)
+        self.changed.emit()
+
+    def thank(self, words: Words) -> None:
         """As `say`, but leaves it to the sale to announce the change."""
-        self._add(text, urgent=False)
+        self._add(words, urgent=False)
         self.thanked.emit()
 
-    def clear(self) -> None:
-        self._messages = []
+    def reword(self) -> None:
+        lines = self._current()
+        self._lines = [(replace(each, text=text_of(words)), words) for each, words in lines]
 
-    def _add(self, text: str, urgent: bool) -> None:
-        messages = self.messages
-        start, texts = self._clock(), [message.text for message in messages]
+    def clear(self) -> None:
+        self._lines = []
+
+    def _current(self) -> list[tuple[Message, Words]]:
+        now = self._clock()
+        return [line for line in self._lines if line[0].end > now]
+
+    def _add(self, words: Words, urgent: bool, about: OrderView | None = None) -> None:
+        lines, start = self._current(), self._clock()
+        new = Message(text_of(words), 0, 0, about), words
         if urgent:
-            texts[:1] = [text]
+            lines[:1] = [new]
         else:
-            start, self._run = (messages[0].start, self._run + 1) if messages else (start, 0)
-            texts += ["", text] if self._run and self._run % _MAX_RUN == 0 else [text]
-        self._messages = [
-            Message(each, start + index * _SECONDS, start + (index + 1) * _SECONDS)
-            for index, each in enumerate(texts)
-        ]
+            start, self._run = (lines[0][0].start, self._run + 1) if lines else (start, 0)
+            gap = self._run and self._run % _MAX_RUN == 0
+            lines += [(Message("", 0, 0), ""), new] if gap else [new]
+        self._lines = []
+        for message, each in lines:
+            end = start + (_ANSWER_SECONDS if message.about else _SECONDS)
+            self._lines.append((replace(message, start=start, end=end), each))
+            start = end
+
+
+def text_of(words: Words) -> str:
+    return words if isinstance(words, str) else words()

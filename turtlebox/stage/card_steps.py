@@ -10,6 +10,7 @@ from PySide6.QtCore import QRectF
 
 from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
+from turtlebox.control.scene import OrderView
 from turtlebox.files.receipt import award_text
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.events import Award, Event, Opened, ToppedUp
@@ -53,9 +54,11 @@ Line = list[Item]
 class Steps:
     """Lays itself out from `top` down."""
 
-    def __init__(self, canvas: Canvas, order: Order, events: Sequence[Event], top: float) -> None:
-        self._canvas, self._order = canvas, order
-        opening = [Item(tr("Bought {n}", n=order.first_packs), total=order.first_packs)]
+    def __init__(
+        self, canvas: Canvas, order: Order, view: OrderView, events: Sequence[Event], top: float
+    ) -> None:
+        self._canvas, self._order = canvas, view
+        opening = [Item(texts.bought(view, order.first_packs), total=order.first_packs)]
         if any(order.start):
             opening.append(Item(tr("Left from before, not counted:")))
             opening += [Item(colour=colour) for colour in order.start if colour]
@@ -115,7 +118,7 @@ class Steps:
         heading(canvas, rect, tr("Pack by pack"))
         ink = canvas.theme.soft_ink
         canvas.text(tr("Packs so far"), rect.right() - 30, rect.top() + 84, 36, ink, align="right")
-        total = f"{texts.sums(state)} = {texts.turtles(canvas.settings, state.opened)}"
+        total = f"{texts.sums(self._order)} = {texts.turtles(canvas.settings, state.opened)}"
         if state.packs_left:
             total += " + " + tr("{n} unopened", n=state.packs_left)
         y = rect.bottom() - _FOOT / 2 - 6

@@ -53,7 +53,7 @@ class ResultCard:
         lines = _lines(canvas.settings, view)
         awards = texts.wrap(texts.awards(canvas.settings, view.rules, view.state), 36, _TEXT_WIDTH)
         haul = QRectF(LEFT, 210, INNER, 680 + result.LINE_HEIGHT * (len(awards) + len(lines)))
-        steps = Steps(canvas, order, events, haul.bottom() + 3 * GAP)
+        steps = Steps(canvas, order, view, events, haul.bottom() + 3 * GAP)
         proof = QRectF(LEFT, steps.rect.bottom() + GAP, INNER, 330 if view.seal else 110)
         self._parts: deque[Callable[[], None]] = deque(
             (

@@ -1,9 +1,10 @@
 """The answers to "how long?" and "what did I get?"."""
 
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QGuiApplication
+from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from turtlebox.common.formatting import joined
@@ -15,6 +16,9 @@ from turtlebox.game.order import Status
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.stage.match import texts
 from turtlebox.stage.settings import StageSettings
+
+if TYPE_CHECKING:
+    from turtlebox.console.stage.card_maker import CardMaker
 
 
 def answer_text(controller: Controller, row: OrderRow) -> str:
@@ -57,7 +61,7 @@ class AnswerBar(QWidget):
             self._number = order.number
             self.text.setText(joined(f"#{order.number}", answer_text(self._controller, order)))
             self.history.setVisible(offer_history)
-            self.copy_card.setVisible(order.status is Status.FINISHED)
+            self.copy_card.setVisible(not order.is_open)
             on_stage = order.number == self._controller.shown_ledger.on_stage
             for each in (self.up, self.down):
                 each.setHidden(on_stage or not order.is_open)
@@ -69,17 +73,31 @@ class AnswerBar(QWidget):
                 self._controller.orders.move(self._number, queue.index(self._number) + steps)
 
     def _say_on_stage(self) -> None:
-        scenes = self._controller.playback.scenes
+        controller, number = self._controller, self._number
         with self._host.notice.reporting():
-            order = self._controller.shown_ledger.row(self._number)
-            answer = answer_text(self._controller, order)
-            scenes.strip.say(joined(scenes.public_name(order.buyer), answer), urgent=True)
+            order = controller.playback.view_of(number)
+
+            def words() -> str:
+                answer = answer_text(controller, controller.shown_ledger.row(number))
+                return joined(order.buyer, answer)
+
+            controller.playback.scenes.strip.answer(words, order)
             self._host.notice.show_message(tr("The answer is on stage."))
 
-    def _copy_card(self) -> None:
-        from turtlebox.stage.cards import card_of
+    @cached_property
+    def _cards(self) -> "CardMaker":
+        from turtlebox.console.stage.card_maker import CardMaker
 
+        maker = CardMaker(self._controller, self)
+        maker.made.connect(self._card_made)
+        maker.failed.connect(self._host.notice.show_error)
+        return maker
+
+    def _copy_card(self) -> None:
         with self._host.notice.reporting():
-            card = card_of(self._controller.shown_ledger, self._controller.settings, self._number)
-            QGuiApplication.clipboard().setImage(card)
-            self._host.notice.show_message(tr("The card is on the clipboard."))
+            self._cards.make(self._number)
+            self._host.notice.show_message(tr("Making the card…"))
+
+    def _card_made(self, card: QImage) -> None:
+        QGuiApplication.clipboard().setImage(card)
+        self._host.notice.show_message(tr("The card is on the clipboard."))

@@ -51,6 +51,7 @@ class OrderActions(QObject):
             add(tr("Add packs") + "…", "plus", self.top_up)
         if order.status is Status.FINISHED:
             add(tr("Gift a pack"), "gift", partial(on_the_house, self._host))
+        if over:
             add(tr("Result card") + "…", "picture", self._card)
         if not over:
             hold = partial(controller.orders.hold, held=not order.held)

@@ -22,7 +22,7 @@ def paint_background(canvas: Canvas, layout: MatchLayout, rules: Rules) -> None:
     _basket(canvas, layout.basket)
     if layout.camera:
         canvas.panel(layout.counters)
-    labels = (tr("Left") if layout.camera else tr("Packs left"), tr("Opened"), tr("Extra"))
+    labels = (tr("Left") if layout.camera else tr("Packs left"), tr("Opened"), tr("Bonus"))
     for rect, label in zip(counter_rects(layout), labels, strict=True):
         if layout.camera:
             x, y, width = rect.left() + 16, rect.center().y(), rect.width() * 0.6

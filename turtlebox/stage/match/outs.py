@@ -90,7 +90,7 @@ def _paint_out(frame: Frame, out: Out, rect: QRectF, wide: bool) -> None:
         title, detail, cloth = tr("Last pack"), tr("Goes on"), _LAST_PACK_PAINT
     else:
         detail = tr("Line") if out.kind == AwardKind.LINE else tr("Family")
-        title, cloth = tr("One away"), _AWARD_PAINT
+        title, cloth = texts.own_goods(canvas.settings, tr("One away")), _AWARD_PAINT
     x, y, outline = rect.center().x(), rect.center().y(), shade(cloth, 0.68)
     canvas.plate(rect, cloth)
     if not wide:

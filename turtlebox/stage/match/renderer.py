@@ -17,7 +17,7 @@ from turtlebox.stage.match.lobby import next_lobby_motion, paint_lobby
 from turtlebox.stage.match.motions import paint_motion, paint_sparks
 from turtlebox.stage.match.opening import fanned_spots, paint_fan, paint_won_bags
 from turtlebox.stage.match.result import paint_result
-from turtlebox.stage.match.strip import next_turn, paint_strip
+from turtlebox.stage.match.strip import next_turn, paint_answer, paint_strip
 from turtlebox.stage.match.table import BLINK_PERIOD, BLINK_SECONDS, paint_dimming, paint_table
 from turtlebox.stage.renderer import Renderer
 from turtlebox.stage.settings import StageSettings
@@ -30,6 +30,7 @@ def paint_scene(canvas: Canvas, scene: Scene, now: float) -> None:
         _paint_order(Frame(canvas, scene, scene.order, layout, now))
     else:
         paint_lobby(canvas, scene, layout, now)
+    paint_answer(canvas, scene, layout, now)
     if layout.camera:
         paint_camera_frame(canvas, layout.camera)
 

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
-from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr, tr_count
 from turtlebox.control.presentation import Moment
 from turtlebox.control.scene import OrderView, Scene
@@ -125,7 +124,7 @@ def _goods(settings: StageSettings, count: int) -> str:
 
 def _small_card(canvas: Canvas, rect: QRectF, order: OrderView) -> None:
     """Beside a camera. The basket has the colours, and the strip the rest."""
-    x, width, count = rect.center().x(), rect.width() - 24, order.state.opened
+    x, width, count = rect.center().x(), rect.width() - 24, texts.in_all(order)
     canvas.panel(rect)
     canvas.text(_verb(order), x, rect.top() + 40, 36, width=width)
     canvas.number(
@@ -141,17 +140,19 @@ def haul_card(canvas: Canvas, rect: QRectF, order: OrderView, lines: list[str]) 
     name_ribbon(canvas, rect, tr("{name}'s haul", name=order.buyer))
     x, side = rect.center().x() - STAMP / 2, (rect.width() - STAMP) / 2 - 170
     canvas.put(glow(canvas, 230, GOLD), x, top + 186)
-    canvas.number(str(state.opened), x, top + 186, 150, GOLD, outline=theme.outline, width=250)
+    count = texts.in_all(order)
+    canvas.number(str(count), x, top + 186, 150, GOLD, outline=theme.outline, width=250)
     canvas.text(_verb(order), x - 135, top + 196, 48, align="right", width=side)
-    canvas.text(_goods(settings, state.opened), x + 135, top + 196, 48, align="left", width=side)
-    sums = tr("Free game: nothing is shipped") if order.free_game else texts.sums(state)
-    sums = joined(sums, texts.running_total(settings, order))
+    canvas.text(_goods(settings, count), x + 135, top + 196, 48, align="left", width=side)
+    sums = tr("Free game: nothing is shipped") if order.free_game else texts.sums(order)
+    if order.earlier_turtles:
+        sums = f"{tr('{n} earlier', n=order.earlier_turtles)} + {sums}"
     canvas.text(sums, x, top + 292, 36, theme.soft_ink, width=rect.width() - STAMP - 60)
 
     width, awards = rect.width() - 64, texts.awards(settings, order.rules, state)
     rows = [(line, theme.ink) for line in texts.wrap(awards, 36, width)]
     rows += [(line, theme.accent) for line in lines]
-    rows = rows[-int((rect.height() - _HEAD - 20) // LINE_HEIGHT) :]
+    rows = rows[: int((rect.height() - _HEAD - 20) // LINE_HEIGHT)]
     foot = rect.bottom() - 20 - LINE_HEIGHT * len(rows)
     for index, (line, ink) in enumerate(rows):
         canvas.text(

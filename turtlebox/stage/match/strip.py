@@ -7,13 +7,16 @@ from PySide6.QtCore import QRectF
 
 from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
-from turtlebox.control.scene import Scene
+from turtlebox.control.scene import OrderView, Scene
+from turtlebox.game.order import Status
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import WHITE, shade
+from turtlebox.stage.graphics.surfaces import inset
 from turtlebox.stage.graphics.text import text_width
 from turtlebox.stage.match import texts
 from turtlebox.stage.match.background import heading
-from turtlebox.stage.match.layout import MatchLayout
+from turtlebox.stage.match.layout import MatchLayout, slots
+from turtlebox.stage.match.readouts import paint_count
 from turtlebox.stage.match.result import result_lines
 from turtlebox.stage.settings import StageSettings
 
@@ -43,7 +46,8 @@ def paint_strip(
     message = _message(canvas.settings, scene, layout, now)
     if layout.queue and scene.queue:
         _paint_queue(canvas, layout.queue, scene)
-    lines = [message, line] if message and required else [message or line]
+    answering = _answer(scene, now) is not None
+    lines = [message, line] if message and required and not answering else [message or line]
     rect = layout.strip.adjusted(0, -10, 0, 4) if lines[1:] else layout.strip
     canvas.layer(
         ("strip", bool(message), len(lines)),
@@ -51,11 +55,38 @@ def paint_strip(
         lambda: canvas.plate(rect, MESSAGE_PAINT) if message else canvas.panel(rect),
     )
     ink, outline = (WHITE, shade(MESSAGE_PAINT, 0.68)) if message else (None, None)
+    size = 36 if lines[1:] else 54 if answering else 42
     for index, text in enumerate(lines):
         x, y = rect.center().x(), rect.center().y() + 41 * (index - (len(lines) - 1) / 2)
-        canvas.text(
-            text, x, y, 36 if lines[1:] else 42, ink, outline=outline, width=text_room(layout)
-        )
+        canvas.text(text, x, y, size, ink, outline=outline, width=text_room(layout))
+
+
+def _answer(scene: Scene, now: float) -> OrderView | None:
+    return next((each.about for each in scene.messages if each.start <= now < each.end), None)
+
+
+def paint_answer(canvas: Canvas, scene: Scene, layout: MatchLayout, now: float) -> None:
+    """The colours of a haul that the strip tells of. A camera may lie on top of its frame."""
+    order = _answer(scene, now)
+    if order is None or order.status is not Status.FINISHED:
+        return
+    rect, turtles = layout.board if layout.camera else layout.basket, order.state.turtles
+    kept = [colour for colour in order.rules.colours if colour.id in turtles]
+
+    def paint() -> None:
+        well = inset(rect, 12)
+        canvas.plate(rect, MESSAGE_PAINT)
+        if rect.height() > rect.width() / 2:
+            x, outline = rect.center().x(), shade(MESSAGE_PAINT, 0.68)
+            canvas.text(
+                order.buyer, x, rect.top() + 46, 48, WHITE, outline=outline, width=well.width()
+            )
+            well.setTop(rect.top() + 84)
+        canvas.well(well)
+        for colour, slot in zip(kept, slots(inset(well, 6), len(kept), caption=40), strict=True):
+            paint_count(canvas, colour, turtles[colour.id], slot)
+
+    canvas.layer(("answer", order.buyer, order.rules, *turtles.items()), rect, paint)
 
 
 def _message(settings: StageSettings, scene: Scene, layout: MatchLayout, now: float) -> str:
@@ -117,6 +148,7 @@ def _turn(
             *texts.term_pages(settings, rules, width),
         ]
     rest, free_turns = pages(others), TURNS - 1 - notice_turns - len(timely)
+    rest = rest or [texts.odds(rules)]
     return rest[(rounds * free_turns + turn - len(timely)) % len(rest)], False
 
 

@@ -117,7 +117,7 @@ def order_line(settings: StageSettings, order: OrderView) -> str:
 def running_total(settings: StageSettings, order: OrderView) -> str:
     if order.earlier_turtles is None:
         return ""
-    return own_goods(settings, tr("{n} in all", n=order.earlier_turtles + order.state.opened))
+    return own_goods(settings, tr("{n} in all", n=in_all(order)))
 
 
 def wishes(order: OrderView) -> str:
@@ -131,7 +131,7 @@ def seal_digits(seal: str) -> str:
 
 
 def awards(settings: StageSettings, rules: Rules, state: GameState) -> str:
-    """Each award with its packs, less what a cap held back. They add up to the extra packs."""
+    """Each award with its packs, less what a cap held back. They add up to the bonus."""
     packs = _full_rewards(rules, state)
     terms = [
         f"{kind.label}{f' ×{times}' if times > 1 else ''} +{packs[kind]}"
@@ -155,8 +155,19 @@ def _full_rewards(rules: Rules, state: GameState) -> dict[AwardKind, int]:
     return packs
 
 
-def sums(state: GameState) -> str:
-    return tr("{bought} bought + {extra} extra", bought=state.bought, extra=state.bonus)
+def in_all(order: OrderView) -> int:
+    """The turtles of an order and of those that it continues."""
+    return (order.earlier_turtles or 0) + order.state.opened
+
+
+def bought(order: OrderView, packs: int) -> str:
+    if order.free_game:
+        return tr("{n} free", n=packs)
+    return tr("{n} on the house", n=packs) if order.on_the_house else tr("{n} bought", n=packs)
+
+
+def sums(order: OrderView) -> str:
+    return f"{bought(order, order.state.bought)} + {tr('{n} bonus', n=order.state.bonus)}"
 
 
 def prizes(order: OrderView) -> str:
