@@ -3,12 +3,18 @@ import WORDS from "./words.js";
 
 const QUEUE_ROWS = 4;
 const BEST_ROWS = 3;
+const MAX_PRIZES = 2;
+const MAX_KEPT = 12;
+const LONG_WAIT_HOURS = 6;
+const NOTICE_TURN_MS = 3000;
 const LEAVE_MS = 450;
 const MIN_BANNER_SECONDS = 1.4;
 
 const options = new URLSearchParams(location.search);
 const byId = (id) => document.getElementById(id);
 const drawn = new Map();
+const calls = new Map(); // The banners that are up.
+const isPortrait = () => innerHeight >= innerWidth;
 
 let state = null;
 let language = options.get("lang") || (navigator.language.startsWith("zh") ? "zh" : "en");
@@ -72,7 +78,8 @@ function drawOrder(order) {
   setFigure("opened", `${order.opened}`);
   setFigure("won", `+${order.bonus}`);
   const over = order.status === "void" || order.status === "finished";
-  byId("mark").textContent = state.replay ? words.replay : over ? words[order.status] : "";
+  const marks = [state.replay ? words.replay : over && words[order.status], order.capped && words.capped];
+  byId("mark").textContent = marks.filter(Boolean).join(" · ");
   byId("so-far").hidden = order.earlier_turtles === null;
   setFigure("all", `${order.earlier_turtles + order.opened}`);
   byId("wish").hidden = order.wishes.length === 0;
@@ -85,7 +92,9 @@ function drawOrder(order) {
   });
   redraw("prizes", order.prizes, () => {
     const chip = ([name, count]) => make("li", "", personName(name), make("b", "", `×${count}`));
-    byId("prizes").replaceChildren(...Object.entries(order.prizes).map(chip));
+    const won = Object.entries(order.prizes);
+    const more = won.length > MAX_PRIZES ? [make("li", "", make("b", "", `+${won.length - MAX_PRIZES}`))] : [];
+    byId("prizes").replaceChildren(...won.slice(-MAX_PRIZES).map(chip), ...more);
   });
 }
 
@@ -147,17 +156,41 @@ function drawHaul(order) {
   byId("total").textContent = words.haul(order.opened, state.goods);
   redraw("haul", order.turtles, () => {
     const kept = Object.entries(order.turtles).sort((one, other) => other[1] - one[1]);
-    const across = Math.max(2, Math.ceil(Math.sqrt(kept.length * 1.3)));
-    byId("kept").style.setProperty("--across", across);
-    byId("kept").replaceChildren(
-      ...kept.map(([colour, count]) => make("div", "", turtle(colour), make("b", "", `×${count}`))),
-    );
+    const count = (n) => make("b", "", n < 1000 ? `×${n}` : `${n}`);
+    const places = kept.map(([colour, n]) => make("div", "", turtle(colour), count(n)));
+    if (kept.length > MAX_KEPT) {
+      const rest = kept.slice(MAX_KEPT - 1).reduce((sum, [, n]) => sum + n, 0);
+      places.splice(MAX_KEPT - 1, Infinity, make("div", "", make("span", "", words.others), count(rest)));
+    }
+    byId("kept").style.setProperty("--across", Math.min(places.length, Math.ceil(Math.sqrt(places.length * 1.3))));
+    byId("kept").replaceChildren(...places);
   });
 }
 
 function drawList(id, entries, row) {
   byId(id).hidden = entries.length === 0;
   redraw(id, entries, () => byId(id).querySelector("ol").replaceChildren(...entries.map(row)));
+}
+
+// Rounded as on the stage.
+function waitText(seconds) {
+  const minutes = Math.round(seconds / 60);
+  const hours = Math.round(minutes / 60);
+  if (minutes < 120) return minutes > 0 && words.minutes(minutes < 20 ? minutes : 5 * Math.round(minutes / 5));
+  return hours > LONG_WAIT_HOURS ? words.longWait(LONG_WAIT_HOURS) : words.hours(hours);
+}
+
+// A list gives up its last rows, and then itself, rather than run into the game or the margins.
+function fitList(list, shown = () => {}) {
+  const rows = [...list.querySelectorAll("li")];
+  const tooHigh = () => isPortrait() && list.offsetTop < list.querySelector("h2").offsetHeight / 2;
+  list.classList.remove("crowded");
+  for (let count = rows.length; count > 0; count -= 1) {
+    rows.forEach((row, index) => (row.hidden = index >= count));
+    shown(count);
+    if (!tooHigh()) return;
+  }
+  list.classList.add("crowded");
 }
 
 function drawLists() {
@@ -167,18 +200,19 @@ function drawLists() {
     const ticket = make("span", "ticket", `#${number}`);
     return make("li", "", ticket, personName(buyer), wish, make("b", "", words.packs(packs)));
   });
-  const more = state.waiting - queue.length;
-  const minutes = Math.round(state.wait / 60);
-  const notes = [more > 0 && words.more(more), minutes > 0 && words.wait(minutes)];
-  byId("more").textContent = notes.filter(Boolean).join(" · ");
+  fitList(byId("queue"), (rows) => {
+    const more = state.waiting - rows;
+    byId("more").textContent = [more > 0 && words.more(more), waitText(state.wait)].filter(Boolean).join(" · ");
+  });
   // Until a haul has beaten its median, the largest ones are shown.
   const lucky = state.luckiest.length > 0;
   byId("best").querySelector("h2").textContent = lucky ? words.luckiest : words.best;
   drawList("best", (lucky ? state.luckiest : state.best).slice(0, BEST_ROWS), ({ buyer, turtles, luck }, index) => {
     const medal = make("span", "medal", `${index + 1}`);
     const figure = lucky ? words.top(Math.ceil(100 - 100 * luck - 1e-6)) : words.haul(turtles, state.goods);
-    return make("li", "", medal, personName(buyer), make("b", "", figure));
+    return make("li", "", medal, personName(buyer), make("b", "name", figure));
   });
+  fitList(byId("best"));
 }
 
 export function draw(next) {
@@ -190,6 +224,9 @@ export function draw(next) {
   document.documentElement.lang = language === "zh" ? "zh-Hans" : "en";
   for (const [name, paint] of Object.entries(overlay.paints)) {
     document.documentElement.style.setProperty(`--${name}`, paint);
+  }
+  for (const [side, percent] of Object.entries(overlay.margins)) {
+    document.documentElement.style.setProperty(`--margin-${side}`, `${percent}vh`);
   }
   document.body.classList.toggle("reduced-motion", overlay.reduced_motion);
   for (const element of document.querySelectorAll("[data-word]")) {
@@ -205,11 +242,19 @@ export function draw(next) {
     if (order.finished) drawHaul(order);
   }
   drawOuts();
-  drawLists();
   const isDefault = Object.values(WORDS).some((each) => each.notice === state.notice);
-  byId("notice").textContent = isDefault ? words.notice : state.notice;
+  redraw("notice", state.notice, () => (byId("notice").textContent = isDefault ? words.notice : state.notice));
   document.querySelector("main").hidden = false;
+  drawLists();
+  fitBanners();
 }
+
+// A long notice is shown two lines at a time.
+setInterval(() => {
+  const notice = byId("notice");
+  const atEnd = notice.scrollTop + notice.clientHeight >= notice.scrollHeight - 2;
+  notice.scrollTop = atEnd ? 0 : notice.scrollTop + notice.clientHeight;
+}, NOTICE_TURN_MS);
 
 // After a reconnection everything is drawn anew: a picture may have been lost meanwhile.
 export function clearCache() {
@@ -222,9 +267,26 @@ export function showConnection(problem) {
   byId("link").textContent = problem === null ? "" : words[problem];
 }
 
-// A new banner replaces the last at once, so banners never fall behind the stage.
-function banner(kind, title, detail, colours, seconds) {
-  const shown = make(
+// Banners take less room, in two steps, rather than reach up to the outs.
+function fitBanners() {
+  const all = byId("banners");
+  document.body.classList.toggle("calling", calls.size > 0);
+  for (const size of ["large", "medium", "small"]) {
+    all.className = size;
+    if (!isPortrait() || all.offsetTop >= 0) return;
+  }
+}
+
+function dropBanner(key) {
+  clearTimeout(calls.get(key)?.timer);
+  calls.get(key)?.element.remove();
+  calls.delete(key);
+  fitBanners();
+}
+
+// Each banner stays long enough to be read, beside any that follow. One with the same `key` replaces it.
+function banner(kind, title, detail, { colours = [], seconds, key = kind, ...tally }) {
+  const element = make(
     "div",
     `banner ${kind}`,
     make("div", "rays"),
@@ -233,19 +295,27 @@ function banner(kind, title, detail, colours, seconds) {
     make("div", "tag outlined", detail),
   );
   const lasts = Math.max(seconds, MIN_BANNER_SECONDS) + 0.3;
-  if (words.banners[kind]) shown.style.setProperty("--cloth", words.banners[kind]);
-  shown.style.setProperty("--lasts", `${lasts}s`);
-  byId("banners").replaceChildren(shown);
-  setTimeout(() => shown.remove(), lasts * 1000);
+  if (words.banners[kind]) element.style.setProperty("--cloth", words.banners[kind]);
+  element.style.setProperty("--lasts", `${lasts}s`);
+  element.classList.toggle("again", calls.has(key));
+  dropBanner(key);
+  calls.set(key, { ...tally, element, timer: setTimeout(dropBanner, lasts * 1000, key) });
+  byId("banners").append(element);
+  fitBanners();
 }
 
 export const banners = {
-  award({ kind, packs, colours, seconds, replay }) {
-    const detail = [replay && words.replay, packs && `+${words.packs(packs)}`].filter(Boolean);
-    banner(kind, words.awards[kind], detail.join(" · "), colours, seconds);
+  // An award that repeats is counted on its banner: the matches of one judging, or wishes in a row.
+  award({ kind, packs, colours, seconds, replay, capped, opened }) {
+    const last = calls.get(kind);
+    const repeats = last && (last.opened === opened || colours.length < 2);
+    const [times, paid] = repeats ? [last.times + 1, last.paid + packs] : [1, packs];
+    const detail = [replay && words.replay, paid && `+${words.packs(paid)}`, capped && words.capped];
+    const title = words.awards[kind] + (times > 1 ? ` ×${times}` : "");
+    banner(kind, title, detail.filter(Boolean).join(" · "), { colours, seconds, opened, times, paid });
   },
-  prize: ({ name, seconds }) => banner("prize", words.prize, name, [], seconds),
-  topUp: ({ packs, seconds }) => banner("top_up", words.topUp, `+${words.packs(packs)}`, [], seconds),
-  test: () => banner("test", words.test, words.connected, ["green"], 3),
-  clear: () => byId("banners").replaceChildren(),
+  prize: ({ name, seconds }) => banner("prize", words.prize, name, { seconds, key: `prize ${name}` }),
+  topUp: ({ packs, seconds }) => banner("top_up", words.topUp, `+${words.packs(packs)}`, { seconds }),
+  test: () => banner("test", words.test, words.connected, { colours: ["green"], seconds: 3 }),
+  clear: () => [...calls.keys()].forEach(dropBanner),
 };

@@ -93,6 +93,7 @@ class Feed(QObject):
             "paints": {name: getattr(theme, name) for name in _THEME_COLOURS},
             "reduced_motion": stage.reduced_motion,
             "colour_names": stage.colour_names,
+            "margins": {"top": stage.margin_top, "bottom": stage.margin_bottom},
         }
         return msgspec.json.encode(
             state_of(scene, self._controller.auto.mode, stage) | {"overlay": overlay}

@@ -86,6 +86,7 @@ def event_of(transition: Transition, order: OrderView) -> tuple[str, Json] | Non
         "packs": transition.packs,
         "cells": transition.cells,
         "colours": transition.colours,
+        "capped": transition.after.capped,
     }
     return "award", keys | award
 
@@ -109,6 +110,7 @@ def _order(order: OrderView) -> Json:
         "turtles": dict(state.turtles),
         "awards": dict(state.awards),
         "prizes": dict(state.prizes),
+        "capped": state.capped,
         "finished": state.finished,
         "continues": order.continues,
         "earlier_turtles": order.earlier_turtles,
