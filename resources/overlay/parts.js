@@ -210,7 +210,7 @@ function drawLists() {
   drawList("best", (lucky ? state.luckiest : state.best).slice(0, BEST_ROWS), ({ buyer, turtles, luck }, index) => {
     const medal = make("span", "medal", `${index + 1}`);
     const figure = lucky ? words.top(Math.ceil(100 - 100 * luck - 1e-6)) : words.haul(turtles, state.goods);
-    return make("li", "", medal, personName(buyer), make("b", "name", figure));
+    return make("li", "", medal, personName(buyer), make("b", "", figure));
   });
   fitList(byId("best"));
 }

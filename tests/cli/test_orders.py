@@ -101,7 +101,7 @@ def test_a_card_is_saved_without_a_screen_and_its_code_can_be_scanned(orders, co
     command = [sys.executable, "-m", "turtlebox", "orders", "card", "1", tmp_path / "card.png"]
     subprocess.run(command, cwd=ROOT, env=env, check=True)
     (found,) = zxingcpp.read_barcodes(QImage(str(tmp_path / "card.png")))
-    assert found.text == orders("receipt", 1, "--code")[1].strip()
+    assert found.text.endswith("\n" + orders("receipt", 1, "--code")[1].strip())
 
 
 def test_the_list_has_wishes_prizes_and_continuations(orders, controller):

@@ -1,3 +1,4 @@
+from tests.support import buy
 from turtlebox.control.strip import Strip
 
 
@@ -24,3 +25,22 @@ def test_an_urgent_message_shows_at_once_even_on_a_full_strip(clock):
     strip.say("wish", urgent=True)
     assert showing(strip, clock.now) == ["wish"]
     assert [message.text for message in strip.messages] == ["wish", "b", "c", "", "d"]
+
+
+def test_a_thank_you_has_the_place_that_the_order_has_now(controller):
+    for buyer in ("Ann", "Bo", "Cy"):
+        buy(controller, buyer)
+    controller.play.next()
+    scene = controller.playback.scene
+    assert scene.waiting == 2
+    assert [message.text for message in scene.messages] == [
+        "Thank you, Ann!",
+        "Thank you, Bo! No. 1 in the queue",
+        "Thank you, Cy! No. 2 in the queue",
+    ]
+
+
+def test_a_blank_name_is_shown_as_words(controller):
+    buy(controller, "\u3164")
+    controller.play.next()
+    assert controller.playback.scene.order.buyer == "No name"

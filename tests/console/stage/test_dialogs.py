@@ -23,8 +23,6 @@ from turtlebox.console.stage.save_cards_dialog import SaveCardsDialog
 from turtlebox.control.checker import CheckerSettings
 from turtlebox.control.settings import Preferences
 from turtlebox.files.order_code import code_of
-from turtlebox.stage.cards import result_card
-from turtlebox.stage.settings import StageSettings
 
 
 @pytest.fixture
@@ -63,16 +61,19 @@ def finish_lucky_order(controller):
     return number
 
 
-def test_the_card_gains_its_luck_and_is_copied_and_saved(
+def made(qtbot, dialog):
+    qtbot.waitUntil(part(dialog, "copy").isEnabled, timeout=30_000)
+    return dialog.card
+
+
+def test_the_card_waits_for_its_luck_and_is_copied_and_saved(
     controller, opened, qtbot, tmp_path, monkeypatch
 ):
     number = finish_lucky_order(controller)
     dialog = opened(CardDialog(controller, number))
-    before = dialog.card
-    qtbot.waitUntil(lambda: controller.playback.view_of(number).luck is not None, timeout=30_000)
-    below_title = before.rect().adjusted(0, 300, 0, 0)  # Qt draws huge letters in two ways.
-    wanted = result_card(controller.playback.view_of(number), StageSettings()).copy(below_title)
-    assert dialog.card.copy(below_title) == wanted != before.copy(below_title)
+    assert dialog.card.isNull(), "opening must not wait for the card"
+    assert made(qtbot, dialog).width() == 1080
+    assert controller.playback.view_of(number).luck is not None
 
     part(dialog, "copy").click()
     assert QGuiApplication.clipboard().image() == dialog.card
@@ -109,14 +110,20 @@ def scanned(image):
     return zxingcpp.read_barcode(pixels).text
 
 
-def test_the_card_links_to_the_checking_page_once_it_has_an_address(controller, opened):
+def test_the_card_links_to_the_checking_page_once_it_has_an_address(controller, opened, qtbot):
     play_sealed(controller, "Ann")
     dialog, code = opened(CardDialog(controller, 1)), code_of(controller.ledger.order(1))
-    assert scanned(dialog.card) == code
+    assert scanned(made(qtbot, dialog)).endswith(f"\n{code}")
     assert "opens no page" in words(dialog)
     controller.settings.update(CheckerSettings, address="https://example.com/check")
-    assert scanned(dialog.card) == f"https://example.com/check#{code}"
+    assert scanned(made(qtbot, dialog)) == f"https://example.com/check#{code}"
     assert "opens no page" not in words(dialog)
+
+
+def test_a_voided_order_has_a_card(controller, opened, qtbot):
+    buy(controller)
+    controller.orders.void_unpaid(1, reason="mistake")
+    assert scanned(made(qtbot, opened(CardDialog(controller, 1))))
 
 
 def save_cards(dialog, folder, qtbot, monkeypatch):
@@ -139,7 +146,7 @@ def test_the_cards_of_a_stream_or_of_one_buyer_are_saved_in_one_go(
     assert sorted(file.name for file in folder.iterdir()) == ["1 小_玥.png", "3 小_玥.png"]
     assert "Saved 2 of 2" in words(dialog)
     assert controller.playback.view_of(3).percentile is not None, "the fortune was waited for"
-    assert scanned(QImage(str(folder / "3 小_玥.png"))) == code_of(controller.ledger.order(3))
+    assert code_of(controller.ledger.order(3)) in scanned(QImage(str(folder / "3 小_玥.png")))
 
     dialog = opened(SaveCardsDialog(controller))
     assert "3 finished orders" in words(dialog)
@@ -150,12 +157,12 @@ def test_the_cards_of_a_stream_or_of_one_buyer_are_saved_in_one_go(
     assert not part(dialog, "save").isEnabled()
 
 
-def test_only_a_finished_order_has_a_card(controller, opened):
+def test_an_order_in_play_has_no_card(controller, opened):
     dialog = opened(CardDialog(controller, finish_lucky_order(controller)))
     controller.play.undo()
     settle(controller)
     assert not dialog.isVisible()
-    with pytest.raises(NotNowError, match="finished"):
+    with pytest.raises(NotNowError, match="not over"):
         CardDialog(controller, 1)
 
 

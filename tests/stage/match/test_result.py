@@ -1,11 +1,20 @@
+import re
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from tests.stage.scenes import SHOP, Film, demo, picture
+from tests.game.strategies import any_rules
+from tests.stage.scenes import CLEAR, SHOP, Film, demo, picture
 from tests.stage.spy import Spy
 from turtlebox.control.audience import Tally
 from turtlebox.control.scene import Audience
+from turtlebox.game.awards import AwardKind
+from turtlebox.game.play import Game
+from turtlebox.game.rules import Deal, Rules
 from turtlebox.stage.graphics.canvas import Canvas
+from turtlebox.stage.match import texts
 from turtlebox.stage.match.layout import layout_of
 from turtlebox.stage.match.result import fortune
 from turtlebox.stage.settings import StageSettings
@@ -13,6 +22,11 @@ from turtlebox.stage.settings import StageSettings
 pytestmark = pytest.mark.usefixtures("qapp")
 
 FILM = demo()
+CAPPED = Film.of(
+    [*CLEAR, "red", "red", "blue", "green", "pink", "cyan"],
+    packs=9,
+    rules=Rules(deals=(Deal(9, maximum=15),)),
+)
 
 
 @pytest.fixture(scope="module", params=["portrait", "landscape"])
@@ -46,17 +60,51 @@ def test_a_free_game_promises_no_parcel(spy):
     assert "takes home" not in shown
 
 
-def test_the_stamp_goes_by_percentile():
-    words = [fortune(percentile)[0] for percentile in (0.01, 0.3, 0.5, 0.6, 0.9, 0.99, None)]
-    assert words == [
-        "Best wishes",
-        "Steady",
-        "Steady",
-        "Good luck",
-        "Great luck",
-        "Legendary",
-        "Thanks",
-    ]
+@pytest.mark.parametrize(
+    ("percentile", "luck", "word"),
+    [
+        (0.01, None, "Best wishes"),
+        (0.3, None, "Steady"),
+        (0.55, None, "Steady"),
+        (0.6, 0.55, "Good luck"),
+        (0.9, 0.88, "Great luck"),
+        (0.96, 0.94, "Great luck"),
+        (0.96, 0.95, "Legendary"),
+        (None, None, "Thanks"),
+    ],
+)
+def test_the_stamp_agrees_with_the_share_beside_it(percentile, luck, word):
+    order = Film.of(["red"], packs=1).scene(99, percentile=percentile, luck=luck).order
+    assert fortune(order)[0] == word
+
+
+@pytest.mark.parametrize("percentile", [0.01, 0.3, None])
+def test_a_full_family_or_a_capped_haul_gets_no_consolation(percentile):
+    unlucky = {"percentile": percentile, "luck": None}
+    assert fortune(FILM.scene(999, **unlucky).order)[0] == "Full family"
+    assert fortune(CAPPED.scene(999, **unlucky).order)[0] == "Capped"
+
+
+def test_a_capped_order_says_so_as_it_happens(spy):
+    shown = " · ".join(spy.seek(CAPPED, AwardKind.PAIR, 0.8).texts)
+    assert "+1 pack · Cap reached" in shown
+    assert "#42 · 9 packs · Cap reached" in shown
+    assert "Capped −8" in " ".join(spy.see(CAPPED.scene(99), 99).texts)
+
+
+@given(any_rules(), st.integers(1, 12), st.randoms(use_true_random=False))
+def test_the_awards_add_up_to_the_bonus(rules, packs, chance):
+    game = Game.start(rules, (rules.table_colours[0].id,), packs)
+    while not game.state.finished and game.state.opened < 40:
+        game.open(chance.choice(rules.colours).id)
+    terms = re.findall(r"[+−]\d+", texts.awards(StageSettings(), rules, game.state))
+    assert sum(int(term.replace("−", "-")) for term in terms) == game.state.bonus
+
+
+def test_a_continuation_shows_all_that_its_buyer_takes_home(spy):
+    scene = Film.of(["red"], packs=1).scene(99, earlier_turtles=6, on_the_house=True)
+    assert "6 earlier + 1 on the house + 0 bonus" in spy.see(scene, 99).texts
+    assert "7" in spy.within("number", layout_of(spy.settings).board)
 
 
 def test_confetti_falls_only_above_the_median():

@@ -67,3 +67,20 @@ def test_the_queue_is_in_sight_with_its_names_count_and_wait(spy, scene):
     shown = " ".join(spy.see(scene, 999).within("text", layout_of(spy.settings).queue))
     assert all(part in shown for part in ("糖糖🍬", "Mia", "6 in the queue", "about 7 min"))
     assert "in the queue" not in " ".join(spy.see(replace(scene, queue=(), waiting=0), 999).texts)
+
+
+@pytest.mark.parametrize("camera", ["on", "off"])
+def test_an_answer_is_large_and_has_the_colours_of_its_haul(camera):
+    haul = Film.of(["red", "pink", "red", "blue"], packs=3).scene(99).order
+    scene = replace(PLAYING, messages=(Message("Mia · 4 turtles", 0, 7, haul),))
+    spy = Spy(camera=camera).see(scene, 1)
+    layout = layout_of(spy.settings)
+    assert spy.within("text", layout.strip) == ["Mia · 4 turtles"]
+    assert [mark.what for mark in spy.all("turtle")[-3:]] == ["red", "blue", "pink"]
+    assert [mark.what for mark in spy.all("number")[-3:]] == ["2", "1", "1"]
+    assert not layout.camera or not spy.within("turtle", layout.camera)
+
+
+def test_voided_orders_are_counted_only_once_there_is_one(spy):
+    assert not [text for text in spy.through(lobby(), 60) if "voided" in text]
+    assert "Orders voided in this stream: 1" in spy.through(replace(lobby(), voided=1), 60)
