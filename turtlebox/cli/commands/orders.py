@@ -142,11 +142,15 @@ def _card(args: argparse.Namespace) -> int:
     start_qt_without_screen()
     from turtlebox.common.settings import Settings
     from turtlebox.console.widgets.pictures import save_png
+    from turtlebox.control.forecast import wait_for_odds_like
+    from turtlebox.control.order_view import order_view
     from turtlebox.ledger.store import Ledger
-    from turtlebox.stage.cards import card_of
+    from turtlebox.stage.result_card import ResultCard
 
     with Ledger.read(args.folder) as ledger:
-        save_png(args.file, card_of(ledger, Settings(args.folder.settings), args.number))
+        order, settings = ledger.order(args.number), Settings(args.folder.settings)
+        view = order_view(ledger, settings, order, order.state, wait_for_odds_like(order))
+    save_png(args.file, ResultCard(order, list(order.events()), view, settings).paint_all())
     if args.json:
         print_json({"file": str(args.file)})
     else:
