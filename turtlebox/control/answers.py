@@ -52,7 +52,7 @@ class Answers:
 
         def write(ledger: Ledger) -> None:
             _require_open(ledger, lines)
-            purchases.sell(ledger, terms, [shop_rows.request_of(line) for line in lines])
+            purchases.sell(ledger, terms, shop_rows.requests_of(lines))
             todo.forget(ledger, Kind.ROW, [identity_in(line.source) for line in lines])
 
         return self._write(write, len(lines))

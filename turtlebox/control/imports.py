@@ -15,6 +15,7 @@ from turtlebox.files.orders.duplicates import identity_in
 from turtlebox.files.orders.layouts import Field
 from turtlebox.files.orders.lines import Answer, Line, Reason, Verdict
 from turtlebox.files.orders.preview import ImportContext, Preview
+from turtlebox.files.orders.specs import product_key
 from turtlebox.files.orders.table import OrderTable, read_table
 from turtlebox.files.orders.verdicts import preview_of
 from turtlebox.game.play import MAX_PACKS
@@ -27,12 +28,16 @@ if TYPE_CHECKING:
 
 
 class ImportSettings(Section, frozen=True):
-    """`columns` are `ChosenColumns`. `pack_counts` go by `product_key`; 0 is not packs."""
+    """`columns` are `ChosenColumns`. `pack_counts` go by `product_key`; 0 is not packs.
+
+    So do `own_tables`: whether each item is played as an order of its own, where that matters.
+    """
 
     key: ClassVar[str] = "imports"
 
     columns: dict[str, dict[str, str]] = {}  # noqa: RUF012 (msgspec copies it)
     pack_counts: dict[str, Annotated[int, Meta(ge=0, le=MAX_PACKS)]] = {}  # noqa: RUF012
+    own_tables: dict[str, bool] = {}  # noqa: RUF012
     folder: str = ""
 
 
@@ -51,13 +56,21 @@ def forget_columns(settings: Settings, signature: str) -> None:
 
 
 def remember_packs(settings: Settings, product: str, packs: int | None) -> None:
-    """None goes back to the number in the spec."""
-    counts = {
-        key: n for key, n in settings.get(ImportSettings).pack_counts.items() if key != product
-    }
-    settings.update(
-        ImportSettings, pack_counts=counts if packs is None else {**counts, product: packs}
-    )
+    """None goes back to the number in the spec, and forgets the answer about tables too."""
+    stored = settings.get(ImportSettings)
+    counts, tables = dict(stored.pack_counts), dict(stored.own_tables)
+    if packs is None:
+        counts.pop(product, None)
+        tables.pop(product, None)
+    else:
+        counts[product] = packs
+    settings.update(ImportSettings, pack_counts=counts, own_tables=tables)
+
+
+def remember_tables(settings: Settings, line: Line, *, own_tables: bool) -> None:
+    """For every row with this line's product and spec."""
+    chosen = {product_key(line.product, line.spec): own_tables}
+    settings.update(ImportSettings, own_tables=settings.get(ImportSettings).own_tables | chosen)
 
 
 def terms_of(settings: Settings) -> ImportContext:
@@ -67,6 +80,7 @@ def terms_of(settings: Settings) -> ImportContext:
         sales_settings.prices,
         settings.get(ImportSettings).pack_counts,
         sales_settings.spending_cap,
+        settings.get(ImportSettings).own_tables,
     )
 
 
@@ -77,18 +91,20 @@ def store(
     lines = preview.lines
     with ledger.transaction():
         for line in lines[Verdict.LINK]:
-            shop_rows.link(ledger, line, line.orders[0], terms.prices.currency)
+            if line.reason is Reason.LINKED:
+                shop_rows.link(ledger, line, line.orders[0], terms.prices.currency)
+            else:
+                shop_rows.follow_list(ledger, line, terms.prices)
         for line in preview.refunds:
             shop_rows.hold_refunded(ledger, line)
         shop_rows.ship(ledger, preview.shipments)  # Before new orders can join those parcels.
-        requests = [shop_rows.request_of(line) for line in lines[Verdict.QUEUE]]
-        purchases.sell(ledger, terms, requests, progress)
+        purchases.sell(ledger, terms, shop_rows.requests_of(lines[Verdict.QUEUE]), progress)
         _update_to_do(ledger, preview)
 
 
 def start_storing(controller: "Controller", preview: Preview) -> Task:
     """`store`, off the GUI thread."""
-    terms = controller.settings.get(SalesSettings)
+    terms = controller.settings.require(SalesSettings)
     return controller.writer.write_in_background(
         lambda ledger, progress: store(ledger, terms, preview, progress)
     )

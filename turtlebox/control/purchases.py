@@ -93,18 +93,21 @@ def sell(
     with ledger.transaction():
         stream, at, rows = ledger.stream, now(), list[OrderRow]()
         placer = Placer(ledger)
+        last: Order | None = None
         for batch in _batches(requests):
             sources = [request.source for request in batch if request.source]
             if sources and (known := number_with_source(ledger, sources)):
                 raise NotNowError(tr("This purchase is already order #{number}.", number=known))
+        for batch in _batches(requests):
             earlier = _continued(ledger, batch[0])
             rules = earlier.rules if earlier else sales_settings.rules
             orders = []
             for number, request in enumerate(batch, ledger.last_number + 1):
                 order = _order(number, rules, request, sales_settings.prices, stream, at, earlier)
                 if not order.free_game:
-                    _place(ledger, placer, order, request, earlier)
-                orders.append(order)
+                    is_same_row = last and request.source and last.source == request.source
+                    _place(ledger, placer, order, request, last if is_same_row else earlier)
+                orders.append(last := order)
             rows += ledger.insert(orders)
             if earlier:
                 Queue(ledger).put_after(rows[-1].number, table_owner(ledger, earlier.number))

@@ -11,13 +11,14 @@ from msgspec.structs import replace
 
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.common.text import tr
-from turtlebox.control.purchases import PurchaseRequest, clean_ref
+from turtlebox.control.purchases import PurchaseRequest, clean_edit, clean_ref
 from turtlebox.files.orders.duplicates import identity_in
 from turtlebox.files.orders.lines import CANCELLED, Line, Reason, Verdict
 from turtlebox.files.orders.matching import run_from
 from turtlebox.files.orders.shipments import Shipment, new_shipments
 from turtlebox.game.entries import Edit, Hold
 from turtlebox.game.order import Status
+from turtlebox.game.prices import PriceList
 from turtlebox.ledger import buyers, payments, refs, shipping, todo
 from turtlebox.ledger.encoding import encode
 from turtlebox.ledger.parcels import ParcelChange, ParcelStatus
@@ -27,19 +28,37 @@ from turtlebox.ledger.store import Ledger
 from turtlebox.ledger.todo import Kind
 
 
-def request_of(line: Line) -> PurchaseRequest:
-    return PurchaseRequest(
-        buyer=line.buyer,
-        packs=line.packs or 0,
-        wishes=line.wishes,
-        ref=line.ref,
-        amount=line.amount,
-        note=line.note,
-        ask_wish=line.ask_wish,
-        source=line.source,
-        account="" if line.other_buyer else line.account,
-        other_buyer=line.other_buyer,
-    )
+def requests_of(lines: Iterable[Line]) -> list[PurchaseRequest]:
+    """One for each table of each line. The first of a line has the odd fen of its amount."""
+    return [
+        PurchaseRequest(
+            buyer=line.buyer,
+            packs=(line.packs or 0) // line.tables,
+            wishes=line.wishes,
+            ref=line.ref,
+            amount=line.amount and (line.amount + left) // line.tables,
+            note=line.note,
+            ask_wish=line.ask_wish,
+            source=line.source,
+            account="" if line.other_buyer else line.account,
+            other_buyer=line.other_buyer,
+        )
+        for line in lines
+        for left in reversed(range(line.tables))
+    ]
+
+
+def follow_list(ledger: Ledger, line: Line, prices: PriceList) -> None:
+    """Make an order that of its edited line, or note that it stays as it is."""
+    for order in map(ledger.order, line.orders):
+        edit = Edit(source=line.source if order.source.startswith("row:") else UNSET)
+        if line.reason is Reason.CHANGED and line.packs:
+            edit = replace(edit, buyer=line.buyer, packs=line.packs, wishes=line.wishes)
+            if line.amount is not None or line.packs != order.state.bought:
+                amount = prices.price(line.packs) if line.amount is None else line.amount
+                edit = replace(edit, amount=amount)
+        if edit != Edit(at=edit.at):
+            ledger.append([order.number], clean_edit(edit, order))
 
 
 def ask_about(ledger: Ledger, line: Line, kind: Kind = Kind.ROW) -> None:

@@ -86,6 +86,19 @@ def entered_from(ledger: Ledger, prefix: str) -> list[Entered]:
     return list(map(Entered._make, linked)) or _entered(ledger, "source > ? AND source < ?", *span)
 
 
+def entered_from_lists(ledger: Ledger) -> list[Entered]:
+    """This stream's orders from rows without a ref, with that source even after a link."""
+    found = ledger.query(
+        """SELECT orders.number, ref, buyer, packs, stream,
+        iif(source LIKE 'row:%', source, json_extract(json, '$.source')) AS listed,
+        status = 'void' OR refunded > 0
+        FROM orders JOIN entries ON entries.number = orders.number AND step = 0
+        WHERE stream = ? AND json_valid(json) AND listed LIKE 'row:%' ORDER BY 1""",
+        (ledger.stream,),
+    )
+    return list(map(Entered._make, found))
+
+
 def number_with_source(ledger: Ledger, sources: Sequence[str]) -> int | None:
     """An order that has one of these sources now."""
     marks = ", ".join("?" * len(sources))

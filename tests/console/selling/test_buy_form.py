@@ -170,3 +170,23 @@ def test_a_count_beyond_the_limits_is_refused_and_not_cut_short(console, line):
     enter_line(line)
     assert (orders(console), console.buy.buyer.text()) == ([], line)
     assert console.notice.text() == console.buy.reading.text() == "An order has 1 to 9,999 packs."
+
+
+def test_a_line_with_a_doubt_takes_a_second_enter(console):
+    ledger = console.services.controller.ledger
+    enter_line("王姐 两单 红")
+    assert ledger.last_number == 0
+    assert console.buy.buy_button.text().startswith("Confirm")
+    press(Key.Key_Return)
+    assert ledger.row(1).buyer == "王姐"
+    assert ledger.row(1).packs == 20
+    enter_line("王姐 两单 红")
+    assert ledger.last_number == 1
+
+
+def test_a_line_that_is_understood_takes_one(console):
+    enter_line("果果 @主播 我要10x2 樱花粉")
+    row = console.services.controller.ledger.row(1)
+    assert row.buyer == "果果"
+    assert row.packs == 20
+    assert row.wishes == ("pink",)

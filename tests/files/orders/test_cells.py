@@ -67,21 +67,42 @@ def test_wishes_follow_the_rules_in_force():
         "不要红色，张三丰，13912345678，幸福路88号",
         "不要红色 张三丰 139 1234 5678 幸福路88号",
         "张三丰１３９１２３４５６７８不要红色地址改幸福路88号",
-        "不要红色 张三丰",
-        "张三丰，不要红色！",
+        "不要红色 张三丰 一三九一二三四五六七八",
+        "张三丰，不要红色！幸福花园88-1-1101",
         "不要红色。收件人改成张三丰",
         "身份证11010519491231002X；不要红色",
     ],
 )
 def test_the_note_that_is_kept_has_the_wish_and_nothing_of_the_recipient(note):
-    kept = WISHES.excerpt(note)
+    kept = WISHES.without_private(note)
     assert "不要红色" in kept
     assert not any(part in kept for part in ("张", "139", "１３９", "幸福", "88", "1101"))
 
 
-def test_a_note_that_is_all_about_the_wish_is_kept_whole():
-    for note in ("不要红色，要蓝色！", "红 蓝", "anything but red, or blue", "红色，不要", "reed"):
-        assert WISHES.excerpt(note) == note
+def test_a_note_without_a_phone_number_or_an_address_is_kept_whole():
+    for note in (
+        "不要红色，要蓝色！",
+        "anything but red",
+        "我是小丽，先囤着别发",
+        "don't ship yet",
+    ):
+        assert WISHES.without_private(note) == note
+
+
+def test_beside_a_phone_number_her_nickname_and_remarks_are_kept():
+    note = "我是小丽，先囤着别发，张三丰 13912345678"
+    assert WISHES.without_private(note) == "我是小丽 先囤着别发 …"
+
+
+def test_a_remark_on_the_parcel_refuses_no_colour():
+    for note in ("先囤着别发 红色", "红色先囤着别发", "许愿红 不急", "red, don't ship yet", "❤️"):
+        assert WISHES.in_note(note) == Wish(("red",)), note
+    assert WISHES.in_note("主播加油 ❤️") is None
+
+
+def test_any_shade_in_a_spec_is_its_colour():
+    assert WISHES.in_spec("颜色分类：落日橙[10包]") == Wish(("orange",))
+    assert WISHES.in_spec("10包 送红包") is None
 
 
 def test_the_packs_in_a_spec():
@@ -101,11 +122,12 @@ def test_the_packs_in_a_spec():
         "10": 10,
         "10包（对碰加一包）": 10,
         "10包 许愿中+1": 10,
+        "10包（保底18只）39包邮": 10,
     }.items():
         assert packs_in(spec) == packs, spec
     unclear = (
         "默认||套餐1|2026款|1.5包|10-20包|买10送2包|10包送2包|10包*2|10包x2|10包+2|0包|第2个"
-        "|9个;18个"
+        "|9个;18个|39包邮|1组（保底18只）|10包 两份"
     )
     for spec in unclear.split("|"):
         assert packs_in(spec) is None, spec

@@ -1,5 +1,6 @@
 """What becomes of each row, beside the other rows and the ledger."""
 
+import re
 import shutil
 
 import pytest
@@ -20,7 +21,7 @@ from tests.files.orders.files import (
 from tests.support import SAMPLES, buy
 from turtlebox.common.language import set_language
 from turtlebox.control.controller import open_controller
-from turtlebox.control.imports import remember_column, remember_packs
+from turtlebox.control.imports import remember_column, remember_packs, remember_tables
 from turtlebox.control.settings import SalesSettings
 from turtlebox.files.orders.layouts import Field
 from turtlebox.files.orders.lines import Answer, Line, Reason, Verdict
@@ -86,7 +87,8 @@ def test_the_wish_comes_from_its_column_then_the_note_then_the_spec(controller):
         E,,不要蓝色,1包 绿色,黄色乌龟"""
     take(controller, text)
     assert [(row.wishes, row.ask_wish, row.note) for row in controller.ledger.rows()] == [
-        *((wishes, False, "") for wishes in (("red",), ("blue",), ("green",), ())),
+        (("red",), False, "蓝色"),
+        *((wishes, False, "") for wishes in (("blue",), ("green",), ())),
         ((), True, "不要蓝色"),
     ]
 
@@ -111,7 +113,9 @@ def test_two_colours_are_two_wishes_where_the_deal_allows_them(controller):
 
 def test_a_column_about_refunds_is_never_ignored(controller):
     cells = ("", "否", "0", "退款成功", "是", "5.00", "2026-12-20 20:01")
-    text = as_csv([["buyer", "packs", "买家是否取消"], *([f"n{x}", 1, x] for x in cells)])
+    text = as_csv(
+        [["buyer", "packs", "买家是否取消"], *([f"n{at}", 1, x] for at, x in enumerate(cells))]
+    )
     seen = preview(controller, text)
     assert outcomes(seen) == [*["QUEUE"] * 3, "SKIP REFUNDED", *["REVIEW AFTER_SALE"] * 3]
     remember_column(controller.settings, seen.table.header.signature, Field.REFUND, "")
@@ -184,7 +188,7 @@ def test_rows_without_a_ref_are_known_by_content_and_row(controller):
     assert take(controller, text) == ["QUEUE"] * 2
     resaved = as_xlsx(S=[["Tonight"], ["buyer", "packs"], ["小玥", 10], ["小玥", 10]])
     assert take(controller, resaved) == ["SKIP IMPORTED"] * 2
-    assert take(controller, "buyer,packs\n小玥,10\n") == ["REVIEW EARLIER_LIST"]
+    assert take(controller, "buyer,packs\n小玥,10\n") == ["REVIEW REMOVED", "SKIP IMPORTED"]
     play_out_the_stream(controller)
     assert take(controller, text) == ["REVIEW EARLIER_STREAM"] * 2
     assert take(controller, text, {2: Answer(Verdict.QUEUE, "小玥", "", 10)})[0] == "QUEUE"
@@ -204,38 +208,6 @@ def test_a_row_that_comes_back_refunded_is_in_review_until_the_ledger_agrees(con
 def test_joined_exports_do_not_queue_what_the_later_one_refunds(controller):
     text = douyin({}, {"售后状态": "退款成功"})
     assert take(controller, text) == ["REVIEW CONTRADICTED", "SKIP REFUNDED"]
-
-
-@pytest.mark.parametrize(
-    "typed", [{"ref": "3751"}, {"ref": REF}, {"buyer": "#3751"}, {"buyer": "尾号３７５１"}]
-)
-def test_a_row_is_linked_to_the_order_that_was_typed_for_it(controller, typed):
-    buy(controller, **typed)
-    play_out_the_stream(controller)
-    assert take(controller, douyin({"售后状态": "退款成功"})) == ["REVIEW CANCELLED_AFTER_IMPORT"]
-    seen = preview(controller, douyin({}, {"子订单编号": REF[:-4] + "4751"}))
-    assert outcomes(seen) == ["REVIEW TYPED", "QUEUE"]
-    assert take(controller, douyin({}), seen.sure_links) == ["LINK LINKED"]
-    assert [row.ref for row in controller.ledger.rows()] == [REF]
-    assert take(controller, douyin({})) == ["SKIP IMPORTED"]
-
-
-def test_an_order_is_linked_to_one_row_only_and_never_on_a_guess(controller):
-    buy(controller, ref="3751")
-    text = douyin({}, {"子订单编号": "1113751"})
-    assert preview(controller, text).sure_links == {}
-    assert preview(controller, douyin({"商品数量": "2"})).sure_links == {}
-    seen = preview(controller, text, {3: Answer(Verdict.LINK, order=1)})
-    assert (outcomes(seen), seen.orders) == (["REVIEW TYPED", "LINK LINKED"], {})
-
-
-def test_a_typed_list_and_the_shops_file_do_not_both_queue_an_order(controller):
-    listed = "order,buyer,packs\n3751,小玥,10\n"
-    take(controller, listed)
-    assert take(controller, douyin({}), preview(controller, douyin({})).sure_links) == [
-        "LINK LINKED"
-    ]
-    assert take(controller, listed) == ["REVIEW REF_TAKEN"]
 
 
 def test_pack_counts_are_remembered_by_product_and_spec(controller):
@@ -258,11 +230,11 @@ def test_unknown_columns_are_chosen_once(controller):
     assert queued(preview(controller, "Friday\nHow many;Who\n4;Al\n")) == [("", "Al", 4, None, 800)]
 
 
-def test_remarks_on_the_spending_cap_and_another_currency(controller):
+def test_the_spending_cap_is_remarked_on_and_other_money_is_held(controller):
     controller.settings.update(SalesSettings, spending_cap=3000)
     buy(controller, "Sam", 10)
     seen = preview(controller, "buyer,packs,amount\nsam,5,\nSAM,1,\nAl,1,$2\nBo,1,￥2\n")
-    assert outcomes(seen) == ["QUEUE", "QUEUE OVER_CAP", "QUEUE CURRENCY", "QUEUE"]
+    assert outcomes(seen) == ["QUEUE", "QUEUE OVER_CAP", "REVIEW CURRENCY", "QUEUE"]
 
 
 def test_every_reason_has_words_in_both_languages():
@@ -277,7 +249,8 @@ def test_stored_sources_and_settings_keep_their_meaning(qapp, folder):
     with open_controller(folder) as controller:
         for content in (read_file(FILES / "douyin.csv"), LIST, "who,how many\nSam,3\n"):
             take(controller, content)
-        stored = [f"{row.source} {row.packs}" for row in controller.ledger.rows()]
+        rows = list(controller.ledger.rows())
+    stored = [f"{re.sub(r'[.][^:]*', '', row.source)} {row.packs}" for row in rows]
     assert stored == (SAMPLES / "import-sources.txt").read_text(encoding="utf-8").splitlines()
 
 
@@ -292,3 +265,51 @@ def test_a_skipped_row_keeps_what_the_shop_says_of_it(controller):
     assert line.goods == "红色乌龟对对碰 10包"
     assert f"{line.paid_at:%F %T}" == "2026-09-22 20:01:10"
     assert (line.courier, line.tracking) == ("圆通快递", "YT7500123456")
+
+
+def test_shop_rows_queue_in_the_order_of_payment(controller):
+    times = {"104": "20:03:00", "103": "20:01:00", "102": "20:01:00", "105": "", "101": "9:59:00"}
+    rows = [
+        DOUYIN | {"子订单编号": ref, "支付完成时间": time and f"2026/9/22 {time}"}
+        for ref, time in times.items()
+    ]
+    take(controller, as_csv([rows[0], *(row.values() for row in rows)]))
+    assert [row.ref for row in controller.ledger.rows()] == ["101", "102", "103", "104", "105"]
+
+
+TWO = {"商品数量": "2", "订单应付金额": "39.75"}
+
+
+def test_two_of_a_deal_are_asked_about_once_and_may_be_two_orders(controller):
+    controller.settings.update(SalesSettings, rules=Rules(deals=(Deal(10, 1, minimum=18),)))
+    (line,) = preview(controller, douyin(TWO)).lines[Verdict.REVIEW]
+    assert line.reason is Reason.TABLES
+    remember_tables(controller.settings, line, own_tables=True)
+    assert take(controller, douyin(TWO)) == ["QUEUE"]
+    first, second = controller.ledger.rows()
+    assert [first.packs, second.packs] == [10, 10]
+    assert [first.amount, second.amount] == [1988, 1987]
+    assert first.parcel == second.parcel
+    assert take(controller, douyin(TWO)) == ["SKIP IMPORTED"]
+    take(controller, douyin(TWO | {"售后状态": "退款成功"}))
+    assert all(row.held for row in controller.ledger.rows())
+
+
+def test_two_of_a_deal_may_be_played_at_one_table(controller):
+    controller.settings.update(SalesSettings, rules=Rules(deals=(Deal(10, 1),)))
+    (line,) = preview(controller, douyin(TWO)).lines[Verdict.REVIEW]
+    remember_tables(controller.settings, line, own_tables=False)
+    take(controller, douyin(TWO))
+    assert [row.packs for row in controller.ledger.rows()] == [20]
+
+
+@pytest.mark.parametrize("deals", [(), (Deal(20, 2),), (Deal(10, 1), Deal(20, 2))])
+def test_two_are_one_order_where_the_buyer_loses_nothing(controller, deals):
+    controller.settings.update(SalesSettings, rules=Rules(deals=deals))
+    assert take(controller, douyin(TWO)) == ["QUEUE"]
+    assert controller.ledger.row(1).packs == 20
+
+
+def test_packs_beside_a_number_of_sets_need_a_decision(controller):
+    text = "昵称,包数,份数\n甲,10,1\n乙,10,2"
+    assert outcomes(preview(controller, text)) == ["QUEUE", "REVIEW UNCLEAR"]

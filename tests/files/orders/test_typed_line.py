@@ -38,6 +38,7 @@ def test_a_name_keeps_its_numbers_colours_and_spelling():
     for name in each(
         "小鱼 88¦小红¦红¦蓝色妖姬¦一只小鱼¦3只小熊¦两包辣条¦user10¦Ｚｏë 🐢¦Sam Lee¦#3751¦3751"
         "¦尾号3751¦t**1¦Max¦Fred¦李晓红¦王十一¦<b>Sam</b>¦=1+1¦未来¦2.0版本的我¦Alex 2¦团子(小号)"
+        "¦Will Smith¦Lucky Cat¦Ty Lee¦3个娃的妈¦蓝莓酱¦好运来¦王老板¦【小号】团子"
     ):
         assert READER.read(name) == TypedLine(name), name
         assert READER.read(f"{name} 7包") == TypedLine(name, 7), name
@@ -50,12 +51,12 @@ def test_a_bare_number_is_the_count_if_it_is_a_tier_or_has_a_wish_or_is_in_a_lis
     assert READER.read("小鱼 12") == TypedLine("小鱼", 12)
     assert READER.read("小鱼 7 红") == TypedLine("小鱼", 7, ("red",))
     assert READER.read("小鱼 7") == TypedLine("小鱼 7")
-    assert READER.read("小鱼 7 号") == TypedLine("小鱼 7 号")
+    assert READER.read("小鱼 7 号") == TypedLine("小鱼 7 号", doubt=Doubt.EXTRA_WORDS)
     assert READER.read("小鱼 7", in_list=True) == TypedLine("小鱼", 7)
 
 
 def test_a_wrong_character_from_the_input_method_is_never_passed_over():
-    mistyped = TypedLine("豆豆", 12, ask_wish=True, note="率", doubt=Doubt.EXTRA_WORDS)
+    mistyped = TypedLine("豆豆", 12, note="率", doubt=Doubt.EXTRA_WORDS)
     assert READER.read("豆豆 12 率") == mistyped
     assert READER.read("阿布 蓝色 5宝").doubt is Doubt.NAME_OR_PACKS
 
@@ -81,7 +82,7 @@ def test_amounts_and_refs():
     [
         (
             Doubt.NUMBERS,
-            "Agent 007 5¦小鱼 88 10¦团子 10包 阿布 5包¦团子 10包+2¦团子 10包*2¦团子 10-20包"
+            "Agent 007 5¦小鱼 88 10¦团子 10包 阿布 5包¦团子 10包+2¦阿花 x2¦小鱼 88x2¦团子 10-20包"
             "¦团子 1.5包¦团子 买10送2包¦团子 -5包¦团子 10包加5包¦1 团子 10包¦团子 1,000包",
         ),
         (Doubt.NAME_OR_PACKS, "小鱼 88¦Tom 2024 red¦小鱼8810包¦张三十包¦Agent 007¦小7红"),
@@ -89,8 +90,13 @@ def test_amounts_and_refs():
         (Doubt.AMOUNT, "小玥 10包 3751¦小玥 10包 红 2¦小鱼 2.0 10包"),
         (
             Doubt.EXTRA_WORDS,
-            "今晚 8 点开播¦团子 10包 取消¦团子 10包 红 未付¦张三,幸福路,10¦Al 5 red not paid",
+            "团子 10包 取消¦团子 10包 红 未付¦张三,幸福路,10¦Al 5 red not paid¦好运来10包"
+            "¦团子 随手 10包¦Cara definitely 10 packs¦团子 10包？",
         ),
+        (Doubt.NOT_AN_ORDER, "今晚 8 点开播¦阿布改成5包¦桃桃退5包¦今晚还剩 30包¦团子(未付) 10包"),
+        (Doubt.NO_NAME, "我要10包¦老板 来5包 蓝色¦红色 10包¦10包 19.9"),
+        (Doubt.SIZE, "王姐 两单 红¦王姐 19.9 红色¦王姐 20元"),
+        (Doubt.CURRENCY, "Hal 10 packs $19.90¦Hal 10 packs JPY 3000¦Hal 10 packs US$20"),
     ],
 )
 def test_where_two_readings_are_likely_the_line_says_so(doubt, lines):
@@ -119,4 +125,35 @@ def test_any_line_gives_a_name_that_was_typed(parts):
     text = "".join(parts)
     line = READER.read(text, in_list=True)
     assert set(line.buyer) <= {*text, " "}
-    assert line.packs is None or line.buyer
+    assert line.buyer or line.doubt
+
+
+def test_a_multiple_without_a_size_is_of_the_size_that_is_chosen():
+    assert READER.read("王姐 两单 红", 5) == TypedLine(
+        "王姐", 10, ("red",), doubt=Doubt.SIZE, times=2
+    )
+    assert READER.read("王姐 来一单 红", 5) == TypedLine("王姐", None, ("red",))
+    assert READER.read("果果 10x2 粉") == TypedLine("果果", 20, ("pink",), times=2)
+
+
+def test_two_of_a_deal_have_a_doubt():
+    reader = LineReader(Rules(deals=(Deal(10, minimum=18),)), PRICES)
+    assert reader.read("果果 10包x2").doubt is Doubt.TABLES
+    assert reader.read("果果 5包x2").doubt is None
+
+
+def test_a_heart_is_a_wish_only_where_no_word_is():
+    assert READER.read("心心 10包 💙").wishes == ("blue",)
+    assert READER.read("心心 10包 绿色 ❤️").wishes == ("green",)
+    assert READER.read("心心 10包 谢谢❤️") == TypedLine("心心", 10)
+    assert READER.read("心心❤️ 10包") == TypedLine("心心❤️", 10)
+
+
+def test_a_remark_on_the_parcel_is_kept_as_the_note():
+    assert READER.read("团子 10包 红 先囤着") == TypedLine("团子", 10, ("red",), note="先囤着")
+
+
+def test_a_mention_is_the_buyer_only_where_no_other_is_named():
+    assert READER.read("@小雨 10包 红") == TypedLine("小雨", 10, ("red",))
+    assert READER.read("团子 @小雨 10包") == TypedLine("团子", 10)
+    assert READER.read("@主播 10包").doubt is Doubt.NO_NAME

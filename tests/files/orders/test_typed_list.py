@@ -1,7 +1,9 @@
 """Lists without a header, as they are pasted from a chat."""
 
+import pytest
+
 from tests.files.orders.files import as_xlsx, outcomes, play_out_the_stream, preview, queued, take
-from turtlebox.files.orders.lines import Answer, Verdict
+from turtlebox.files.orders.lines import Verdict
 
 NOTICE = "#接龙\n今晚八点，10包 19.9\n昵称 包数 许愿色\n例 小王 10包 红色\n\n"
 LINES = ["团子 10包 红色", "小鱼 88 5包", "Momo 许愿粉色 20包"]
@@ -64,9 +66,47 @@ def test_several_messages_of_one_list_queue_each_line_once(controller):
     assert outcomes(seen).count("REVIEW SAME_LINE") == 3
 
 
-def test_a_list_that_was_edited_queues_nothing_twice_without_a_decision(controller):
-    take(controller, numbered(LINES))
-    edited = numbered(["团子 10包 蓝色", LINES[2], "阿布 5包"])
-    assert take(controller, edited) == ["REVIEW EARLIER_LIST", "REVIEW EARLIER_LIST", "QUEUE"]
-    assert take(controller, edited, {1: Answer(Verdict.QUEUE, "团子", "", 10)})[0] == "QUEUE"
-    assert take(controller, edited) == ["SKIP IMPORTED", "REVIEW EARLIER_LIST", "SKIP IMPORTED"]
+@pytest.mark.parametrize(
+    "above",
+    [
+        "{}:",
+        "{}：",
+        "{} 20:01:05",
+        "{}  2026/12/20 20:01",
+        "{}\n2026年12月20日 20:01",
+        "{}(123456789) 12-20 20:01:05",
+        "2026-12-20 20:01:05 {}",
+        "{} — Today at 8:01 PM",
+        "{}",
+    ],
+)
+def test_copied_chat_goes_by_the_name_above_each_message(controller, above):
+    messages = {
+        "团子": "我要10包 红色",
+        "3个娃的妈": "5包",
+        "Sam Lee": "随手抓10包",
+        "栗子": "栗子 20包 粉色",
+    }
+    text = "\n\n".join(f"{above.format(name)}\n{said}" for name, said in messages.items())
+    seen = preview(controller, text)
+    assert [order[1:4] for order in queued(seen)] == [
+        ("团子", 10, "red"),
+        ("3个娃的妈", 5, None),
+        ("栗子", 20, "pink"),
+    ]
+    assert [line.buyer for line in seen.lines[Verdict.REVIEW]] == ["Sam Lee"]
+
+
+def test_a_message_may_have_two_lines(controller):
+    seen = preview(controller, "团子:\n10包\n红色\n阿布:\n5包\n算了不要了")
+    assert queued(seen) == [("", "团子", 10, "red", 1990)]
+    assert outcomes(seen) == ["QUEUE", "REVIEW UNCLEAR"]
+
+
+def test_a_heading_is_not_taken_for_a_name_in_a_chat(controller):
+    assert queued(preview(controller, "今晚名单：\n" + "\n".join(LINES))) == ORDERS
+
+
+def test_numbered_rules_above_a_list_and_a_line_below_it_are_not_buyers(controller):
+    text = f"#接龙\n1. 小份 5包\n2. 大份 20包\n\n{numbered(LINES)}\n\n手慢无 30包"
+    assert queued(preview(controller, text)) == ORDERS

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QLineEdit, QSpinBox, QWidget
 from turtlebox.common.errors import BadInputError, TurtleboxError
 from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import ElidedLabel, button, column, label, row
+from turtlebox.console.widgets.basic import Card, ElidedLabel, button, label, row
 from turtlebox.console.widgets.forms import MoneyEdit
 from turtlebox.control.purchases import clean_buyer, clean_ref
 from turtlebox.files.orders.cells import read_ref
@@ -63,8 +63,10 @@ class PackCountEditor(QWidget):
         self.chosen.emit(self._key, self.count.value())
 
 
-class DecisionBar(QWidget):
+class DecisionBar(Card):
     answered = Signal(object)  # Answers by row. None takes one back.
+    tables_chosen = Signal(object, bool)  # A line, and whether its product gets a table an item.
+    refund_asked = Signal(int)
     refused = Signal(str)
 
     def __init__(self) -> None:
@@ -87,30 +89,42 @@ class DecisionBar(QWidget):
         for name, field in zip(names, self.editors, strict=True):
             field.setAccessibleName(name)
             fields += [label(name), field]
-        self._fields = _strip(*fields, self.queue)
+        self._fields = _strip(*fields)
+        self.change = button(clicked=lambda: self._settle(Verdict.LINK))
+        self.one_table = button(clicked=lambda: self._choose_tables(own=False))
+        self.own_tables = button(clicked=lambda: self._choose_tables(own=True))
+        self.keep = button(clicked=lambda: self._answer(Answer(Verdict.LINK)))
+        self.refund = button(tr("Void or refund it…"), self._refund)
 
         self.to_match = button(
             tr("Match it in To do"), lambda: self._answer(Answer(Verdict.REVIEW))
         )
         self.skip = button(tr("Skip this row"), lambda: self._answer(Answer(Verdict.SKIP)))
         self.take_back = button(tr("Undo my decision"), lambda: self._answer(None))
-        self.other_buyer = button(tr("Another person: own parcel"), self._queue_as_other_buyer)
-        top = row(self.why, self.other_buyer, self.to_match, self.take_back, self.skip)
-        top.setStretch(0, 1)
-        self.setLayout(column(top, self._fields, self.pack_count))
+        self.other_buyer = button(
+            tr("Another person: own parcel"), lambda: self._settle(Verdict.QUEUE, other_buyer=True)
+        )
+        choices = row(
+            *(self.change, self.one_table, self.own_tables, self.queue, self.keep, self.refund),
+            *(self.other_buyer, self.to_match, self.take_back, self.skip, None),
+        )
+        self.fill(self.why, self._fields, self.pack_count, choices)
 
     def offer(
         self, line: Line, preview: Preview, why: str, *, answered: bool, hide_money: bool
     ) -> None:
         self._line = line
         self._rules = preview.terms.rules
-        self.why.setText(joined(tr("Row {row}", row=line.row), why))
+        self.why.setText(joined(tr("Row {row}", row=line.shown_row) if line.shown_row else "", why))
         open_ = line.verdict in (Verdict.QUEUE, Verdict.REVIEW)
         came_back, product = (
             line.reason is Reason.CANCELLED_AFTER_IMPORT,
             line.reason in _OF_THE_PRODUCT,
         )
-        self.skip.setVisible(open_ and not came_back)
+        tables, edited, removed = (
+            line.reason is each for each in (Reason.TABLES, Reason.EDITED, Reason.REMOVED)
+        )
+        self.skip.setVisible(open_ and not (came_back or edited or removed))
         self.take_back.setVisible(answered)
         could_match = line.verdict is Verdict.QUEUE or line.reason is Reason.DECLINED
         self.to_match.setVisible(could_match and line.source.startswith("shop:") and not answered)
@@ -120,7 +134,21 @@ class DecisionBar(QWidget):
         key = product_key(line.product, line.spec)
         self.pack_count.edit(key, None, remembered=key in preview.terms.pack_counts)
 
-        self._fields.setVisible(open_ and not came_back and not product)
+        number = next(iter(line.orders), 0)
+        self.change.setVisible(edited and line.row in preview.changeable)
+        self.change.setText(tr("Change order #{number} to this", number=number))
+        self.keep.setVisible(edited or removed)
+        self.keep.setText(tr("Keep order #{number} as it is", number=number))
+        self.refund.setVisible(edited or removed)
+        self.one_table.setVisible(tables)
+        self.one_table.setText(tr("One table of {packs}", packs=line.packs))
+        self.own_tables.setVisible(tables)
+        each = (line.packs or 0) // line.quantity
+        self.own_tables.setText(tr("{count} tables of {packs}", count=line.quantity, packs=each))
+
+        has_fields = open_ and not (came_back or product or tables or removed)
+        self._fields.setVisible(has_fields)
+        self.queue.setVisible(has_fields)
         self.queue.setText(
             tr("Change this row") if line.verdict is Verdict.QUEUE else tr("Queue this row")
         )
@@ -133,26 +161,33 @@ class DecisionBar(QWidget):
         self.amount.set_amount(line.amount)
         self.amount.conceal(hide_money)
 
-    def _queue_as_other_buyer(self) -> None:
-        self._queue_row(other_buyer=True)
-
     def _queue(self) -> None:
-        self._queue_row(other_buyer=bool(self._line and self._line.other_buyer))
+        self._settle(Verdict.QUEUE, other_buyer=bool(self._line and self._line.other_buyer))
 
-    def _queue_row(self, *, other_buyer: bool) -> None:
+    def _choose_tables(self, *, own: bool) -> None:
+        if self._line and self._line.goods:
+            self.tables_chosen.emit(self._line, own)
+        elif self._line:
+            self._settle(Verdict.QUEUE, tables=self._line.quantity if own else 1)
+
+    def _settle(self, verdict: Verdict, *, other_buyer: bool = False, tables: int = 0) -> None:
+        """Answers with what the fields hold."""
+        packs, line = self.packs.value(), self._line
+        tables = tables or (line.tables if line and line.packs == packs else 1)
         try:
-            if not self.packs.value():
+            if not packs:
                 raise BadInputError(tr("Enter the number of packs."))
             buyer, ref = clean_buyer(self.buyer.text()), clean_ref(read_ref(self.ref.text()))
-            packs, amount = self.packs.value(), self.amount.amount()
-            wishes = self._rules.parse_wishes(self.wishes.text(), packs)
-            answer = Answer(
-                Verdict.QUEUE, buyer, ref, packs, amount, wishes=wishes, other_buyer=other_buyer
-            )
+            wishes = self._rules.parse_wishes(self.wishes.text(), packs // tables)
+            amount = self.amount.amount()
         except TurtleboxError as error:
             self.refused.emit(str(error))
         else:
-            self._answer(answer)
+            self._answer(Answer(verdict, buyer, ref, packs, amount, wishes, other_buyer, tables))
+
+    def _refund(self) -> None:
+        if self._line:
+            self.refund_asked.emit(self._line.orders[0])
 
     def _answer(self, answer: Answer | None) -> None:
         if self._line:

@@ -22,15 +22,17 @@ from turtlebox.console.importing.preview_tabs import (
 )
 from turtlebox.console.widgets.basic import ElidedLabel, button, column, label, row
 from turtlebox.console.widgets.choosers import file_to_open, files_in, or_any_file, pasted
+from turtlebox.console.widgets.money import money_is_hidden
 from turtlebox.console.widgets.progress import ProgressBar, WorkingDialog
 from turtlebox.control import imports
+from turtlebox.control.change import Change
 from turtlebox.control.controller import Controller
 from turtlebox.control.imports import Draft, ImportSettings
-from turtlebox.control.settings import Preferences
 from turtlebox.files.orders.layouts import Field
-from turtlebox.files.orders.lines import Answer
+from turtlebox.files.orders.lines import Answer, Line
 from turtlebox.files.orders.preview import Preview
 from turtlebox.files.orders.table import read_file
+from turtlebox.game.order import Status
 
 _ENCODINGS = {
     "utf-8": "UTF-8",
@@ -46,6 +48,7 @@ _SAME_AS = {"ascii": "utf-8", "utf-8-sig": "utf-8", "utf-16-le": "utf-16"}
 
 class ImportDialog(WorkingDialog):
     imported = Signal(str)  # What was done, for the notice bar.
+    refund_asked = Signal(int)  # The number of an order whose line was edited or removed.
 
     def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:
         super().__init__(tr("Import orders"), parent, action=tr("Import"))
@@ -94,8 +97,11 @@ class ImportDialog(WorkingDialog):
         self.tabs.pack_counts.editor.chosen.connect(self._choose_packs)
         self.decision_bar.pack_count.chosen.connect(self._choose_packs)
         self.decision_bar.answered.connect(self._answer)
+        self.decision_bar.tables_chosen.connect(self._choose_tables)
+        self.decision_bar.refund_asked.connect(self.refund_asked)
         self.decision_bar.refused.connect(self.report)
         self.work.changed.connect(self._enable)
+        controller.changed.connect(self._follow_refunds)
         # Enter in a row's fields must not start the import.
         self.action_button.setDefault(False)
         self.setAcceptDrops(True)
@@ -202,6 +208,16 @@ class ImportDialog(WorkingDialog):
             imports.remember_packs(self._controller.settings, product, packs)
             self._refresh()
 
+    def _choose_tables(self, line: Line, own: bool) -> None:
+        with self.reporting():
+            imports.remember_tables(self._controller.settings, line, own_tables=own)
+            self._refresh()
+
+    def _follow_refunds(self, change: Change) -> None:
+        settled = any(row.refunded or row.status is Status.VOID for _, row in change.rows)
+        if settled and self.preview and not self.busy:
+            self._refresh()
+
     def _enter(self) -> None:
         """Presses the button beside the field that is being typed in."""
         focus = self.focusWidget()
@@ -209,7 +225,8 @@ class ImportDialog(WorkingDialog):
             if focus is editor.count:
                 editor.remember.click()
         if focus in self.decision_bar.editors:
-            self.decision_bar.queue.click()
+            bar = self.decision_bar
+            (bar.change if bar.change.isVisible() else bar.queue).click()
         elif isinstance(focus, QAbstractButton):
             focus.click()
 
@@ -280,4 +297,4 @@ class ImportDialog(WorkingDialog):
 
     @property
     def _hide_money(self) -> bool:
-        return self._controller.settings.get(Preferences).hide_money
+        return money_is_hidden(self._controller.settings)

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QWidget
 
+from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
 from turtlebox.console.importing.decision_bar import PackCountEditor
 from turtlebox.console.widgets.basic import RIGHT, column
@@ -41,12 +42,17 @@ class PackCountsPage(QWidget):
     def _remembered(self, product: _Product) -> int | None:
         return self._preview.terms.pack_counts.get(product_key(*product)) if self._preview else None
 
+    def _own_tables(self, product: _Product) -> bool | None:
+        return self._preview.terms.own_tables.get(product_key(*product)) if self._preview else None
+
     def _packs(self, product: _Product) -> int | None:
         remembered = self._remembered(product)
         return packs_in(product[1]) if remembered is None else remembered
 
     def _packs_text(self, product: _Product) -> str:
         packs = self._packs(product)
+        if (own := self._own_tables(product)) is not None:
+            return joined(str(packs), tr("a table for each") if own else tr("all at one table"))
         if self._remembered(product) is None:
             return str(packs or "?")
         return tr("{packs} (your answer)", packs=packs or tr("not packs"))
@@ -58,5 +64,5 @@ class PackCountsPage(QWidget):
         product = self.table.current
         self.editor.setVisible(product is not None)
         if product:
-            remembered = self._remembered(product) is not None
+            remembered = (self._remembered(product), self._own_tables(product)) != (None, None)
             self.editor.edit(product_key(*product), self._packs(product), remembered=remembered)

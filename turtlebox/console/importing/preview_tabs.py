@@ -24,7 +24,7 @@ from turtlebox.files.orders.preview import Preview
 
 
 def why_of(line: Line, *, hide_money: bool) -> str:
-    quotes_money = line.reason is Reason.AMOUNT
+    quotes_money = line.reason in (Reason.AMOUNT, Reason.CURRENCY)
     quotes_money |= line.reason is Reason.UNCLEAR and line.amount is not None
     if hide_money and quotes_money and line.detail:
         return line.why.replace(line.detail, re.sub(r"\d[\d.,]*", CONCEALED, line.detail))
@@ -54,7 +54,7 @@ def about(name: str, preview: Preview) -> str:
 
 
 def summary(preview: Preview, *, hide_money: bool) -> str:
-    count = len(preview.lines[Verdict.QUEUE])
+    count = preview.queued
     parts = [
         tr_count("{n} order to queue", "{n} orders to queue", count),
         packs_text(preview.packs),
@@ -107,7 +107,7 @@ class PreviewTabs(QTabWidget):
         self.tables: dict[Verdict, ListTable[Line]] = {
             Verdict.QUEUE: ListTable(tr("To queue"), tr("No row will be queued.")),
             Verdict.REVIEW: ListTable(tr("Needs a decision"), tr("Nothing needs a decision.")),
-            Verdict.LINK: ListTable(tr("To link"), ""),
+            Verdict.LINK: ListTable(tr("To update"), ""),
             Verdict.SKIP: ListTable(tr("Skipped"), tr("No row is skipped.")),
         }
         self.columns, self.pack_counts = ColumnsPage(), PackCountsPage()
@@ -153,7 +153,7 @@ def _headings(preview: Preview, verdict: Verdict, hide_money: bool) -> list[Head
 
     def amount(line: Line) -> str:
         paid = preview.amount(line)
-        if paid is None or line.reason is Reason.AMOUNT:
+        if paid is None or line.reason in (Reason.AMOUNT, Reason.CURRENCY, Reason.REMOVED):
             return ""
         return CONCEALED if hide_money else format_money(paid, currency)
 
@@ -170,7 +170,9 @@ def _headings(preview: Preview, verdict: Verdict, hide_money: bool) -> list[Head
         return tones().warning if urgent else tones().muted
 
     return [
-        Heading(tr("Row"), 5, lambda line: line.row, RIGHT, ink=lambda _: tones().muted),
+        Heading(
+            tr("Row"), 5, lambda line: line.shown_row or "", RIGHT, ink=lambda _: tones().muted
+        ),
         Heading(tr("Buyer"), 17, lambda line: line.buyer),
         Heading(tr("Order ref"), 21, lambda line: line.ref),
         Heading(tr("Packs"), 5, lambda line: line.packs, RIGHT),

@@ -62,6 +62,7 @@ class BuyForm(Card):
         self._terms = terms = host.controller.settings.get(SalesSettings)
         self._line: TypedLine | None = None  # None while the name box is empty.
         self._picked_packs: int | None = None  # What the form had before the line gave a count.
+        self._questioned: TypedLine | None = None  # The line that a second Enter would sell.
         self._short = False
 
         self.buyer = NameBox(self._buyers_like)
@@ -133,6 +134,11 @@ class BuyForm(Card):
                 "Is “{digits}” a buyer's name, and not the colours of bags?", digits=digits
             )
             ask(self._host.window, question, tr("It is a name"), self._sell)
+        elif self._line and self._line.doubt and self._may_sell() and not self._is_questioned():
+            self._questioned = self._line
+            question = tr("Mend it, or press Enter again to take it as it is read.")
+            self._host.notice.show_error(joined(self._line.doubt.text, question))
+            self._refresh()
         else:
             self._sell()
 
@@ -179,6 +185,7 @@ class BuyForm(Card):
         picked, typed = self._picked_packs or self.packs.value(), self.buyer.line().strip()
         was, line = self._line, self._read(typed, picked) if typed else None
         self._line = line
+        self._questioned = self._questioned if line == was else None
         packs, wishes = (line.packs, line.wishes) if line else (None, ())
         if packs != (was.packs if was else None):
             self._picked_packs = picked if packs else None
@@ -189,6 +196,12 @@ class BuyForm(Card):
 
     def _read(self, typed: str, packs: int) -> "TypedLine":
         return _line_reader(self._terms.rules, self._terms.prices).read(typed, packs)
+
+    def _may_sell(self) -> bool:
+        return bool(self._line and self._line.buyer) and self._reading_text()[1] != "error"
+
+    def _is_questioned(self) -> bool:
+        return self._line is not None and self._line == self._questioned
 
     def _packs(self) -> int:
         """Raises BadInputError for a count in the line that the spin box has had to cut short."""
@@ -263,7 +276,8 @@ class BuyForm(Card):
         except BadInputError:
             price = ""  # Half typed. Buy says what is wrong, if it stays so.
         hidden = money_is_hidden(self._controller.settings)
-        self.buy_button.setText(f"{tr('Buy')}  {'' if hidden else price}".strip())
+        action = tr("Confirm") if self._is_questioned() else tr("Buy")
+        self.buy_button.setText(f"{action}  {'' if hidden else price}".strip())
 
     def _reading_text(self) -> tuple[str, LabelRole]:
         """What Enter would buy."""

@@ -5,11 +5,14 @@ import unicodedata
 from contextlib import suppress
 from datetime import datetime
 from decimal import Decimal
+from string import ascii_lowercase
 
-from turtlebox.common.money import CURRENCIES, currency_of, parse_money
+from turtlebox.common.money import currency_of, parse_money
 from turtlebox.common.text import drop_controls, fold
 
-PACK_UNITS = r"(?:小?包|袋|个|個|只|抽|(?:blind ?)?(?:packs?|bags?|pcs|pieces?|turtles?)(?![a-z]))"
+PACK_UNITS = (
+    r"(?:小?包|袋|个|個|只|抽|(?:blind ?)?(?:packs?|bags?|pcs|pks?|pieces?|turtles?)(?![a-z]))"
+)
 
 _EMPTY = re.compile(r"[-/－／—–]{1,3}|:?-{3,}:?")
 _FORMULA_TEXT = re.compile(r'="((?:[^"]|"")*)"')
@@ -27,6 +30,12 @@ _CHINESE_DIGITS = str.maketrans("零一二两三四五六七八九", "0122345678
 _TIME = re.compile(r"(\d{1,4})\D(\d\d?)\D(\d{1,4})\D+?(\d\d?)[:时点](\d\d)(?:[:分](\d\d))?")
 _WITH_COURIER = re.compile(r"([A-Za-z\d]{8,})-([^\d,;-][^,;]*)")  # 抖店: YT123-圆通快递,goods
 _MARK = re.compile(r"[^\d\s.,'’。]+")
+_ALSO_WRITTEN = {
+    "CNY": ("元", "块", "rmb", "人民币"),
+    "HKD": ("元", "港币"),
+    "TWD": ("元", "块", "新台币"),
+    "USD": ("us$", "美元"),
+}
 
 
 def clean(cell: str) -> str:
@@ -102,16 +111,15 @@ def read_shipment(courier: str, tracking: str) -> tuple[str, str]:
 
 
 def is_foreign(cell: str, currency: str) -> bool:
-    """Whether an amount bears the mark of another currency."""
-    found = _MARK.search(_without_exponent(fold(cell)))
-    if not found:
-        return False
-    mark = found[0].upper()
-    if mark in CURRENCIES:
-        return mark != currency
-    return mark not in currency_of(currency).symbol and any(
-        mark == other.symbol for other in CURRENCIES.values()
-    )
+    """Whether an amount bears a mark, or a currency's cell a name, that is not this currency's."""
+    symbol = currency_of(currency).symbol.strip().lower()
+    own = {
+        currency.lower(),
+        symbol,
+        symbol.lstrip(ascii_lowercase),
+        *_ALSO_WRITTEN.get(currency, ()),
+    }
+    return not own.issuperset(_MARK.findall(_without_exponent(fold(cell))))
 
 
 def _without_exponent(text: str) -> str:

@@ -2,15 +2,14 @@
 
 An imported order's `source` is `KIND:KEY:STREAM`, a stored format. `shop` keys are a digest of
 ref and spec, and hold for ever; `list` keys are the same, but hold in one stream; `row` keys are
-a digest of the table's content and the row's place in it.
+described in `repaste.py`.
 """
 
 from collections import defaultdict
 from functools import cached_property
 
-from turtlebox.common.text import fold
 from turtlebox.files.orders.cells import read_ref
-from turtlebox.files.orders.layouts import digest, running_digests
+from turtlebox.files.orders.layouts import loose_digest
 from turtlebox.files.orders.table import OrderTable
 from turtlebox.ledger import refs
 from turtlebox.ledger.refs import MIN_DIGITS, Entered
@@ -18,7 +17,7 @@ from turtlebox.ledger.store import Ledger
 
 
 def identity(kind: str, *parts: str) -> str:
-    return f"{kind}:{digest(''.join(fold(part).split()) for part in parts)}"
+    return f"{kind}:{loose_digest(*parts)}"
 
 
 class LedgerMatches:
@@ -28,14 +27,10 @@ class LedgerMatches:
         self._ledger = ledger
         self._table = table
         self._from_shops: dict[str, list[Entered]] = defaultdict(list)
-        self._without_ref: dict[tuple[str, int | None], list[Entered]] = defaultdict(list)
         # Most rows are new, and these two sets say so without a query for each.
         self._identities = {identity_in(source) for source in refs.all_sources(ledger)}
-        self._has_rows = any(each.startswith("row:") for each in self._identities)
         self._refs = set(refs.all_refs(ledger))
         for order in refs.entered_since(ledger, self.stream):
-            if order.source.startswith("row:") and order.stream == self.stream:
-                self._without_ref[fold(order.buyer), order.packs].append(order)
             if order.source.startswith("shop:") and not table.shop:
                 self._from_shops[order.ref[-MIN_DIGITS:]].append(order)
 
@@ -64,27 +59,9 @@ class LedgerMatches:
         """Whether the file still has the row that this order was made of."""
         return identity_in(order.source) in self._keys_with_ref
 
-    def row_key(self, place: int) -> str:
-        return identity("row", self._versions[0][1], str(place))
-
-    def imported_row(self, place: int) -> Entered | None:
-        """The order made of a row without a ref: from this list, or from it before it grew."""
-        if not self._has_rows:
-            return None
-        whole, *shorter = (
-            self._latest(identity("row", version, str(place))) if place < length else None
-            for length, version in self._versions
-        )
-        here = (order for order in (whole, *shorter) if order and order.stream == self.stream)
-        return next(here, whole)
-
-    def take_lookalike(self, buyer: str, packs: int | None) -> Entered | None:
-        """An order of this stream from another list without refs. Each is given only once."""
-        orders = self._without_ref.get((fold(buyer), packs), [])
-        while orders:
-            if (order := orders.pop()).number not in self._own_rows:
-                return order
-        return None
+    def from_earlier_stream(self, place_key: str) -> Entered | None:
+        """An order that was made of this very row, when the same list was imported before."""
+        return self._latest(self._row_keys.get(f"row:{place_key}", ""))
 
     def completed(self, tail: str) -> Entered | None:
         """An order of this stream, from a shop's file, whose ref ends in a typed list's."""
@@ -92,20 +69,8 @@ class LedgerMatches:
         return next((order for order in orders if order.ref.endswith(tail)), None)
 
     @cached_property
-    def _versions(self) -> list[tuple[int, str]]:
-        """The length and digest of the table, then of each start of it that was imported."""
-        *starts, whole = enumerate(running_digests(each.content for each in self._table.records), 1)
-        known = [
-            (length, version)
-            for length, version in (starts if self._without_ref else ())
-            if identity("row", version, str(length - 1)) in self._identities
-        ]
-        return [whole, *known]
-
-    @cached_property
-    def _own_rows(self) -> set[int]:
-        orders = map(self.imported_row, range(len(self._table.records)))
-        return {order.number for order in orders if order}
+    def _row_keys(self) -> dict[str, str]:
+        return {key.partition(".")[0]: key for key in self._identities}
 
     @cached_property
     def _keys_with_ref(self) -> set[str]:

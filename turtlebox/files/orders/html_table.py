@@ -1,4 +1,4 @@
-"""The rows of a web page, which some shops export under the name .xls."""
+"""The rows of a web page or of Excel 2003's XML, which some shops export under the name .xls."""
 
 import re
 from html.parser import HTMLParser
@@ -7,7 +7,9 @@ from turtlebox.common.progress import Progress
 from turtlebox.files.orders import limits
 from turtlebox.files.orders.sheet import Sheet
 
-_PAGE = re.compile(r"\s*<(?:!doctype html|\?xml|html|head|meta|style|body|table)\b", re.IGNORECASE)
+_PAGE = re.compile(
+    r"\s*<(?:!doctype html|\?xml|html|head|meta|style|body|table|workbook)\b", re.IGNORECASE
+)
 _CHUNK = 1 << 16
 
 
@@ -35,15 +37,21 @@ class _TableParser(HTMLParser):
         self._spans: dict[int, tuple[int, int]] = {}  # By column, a tall cell's first and last row.
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if tag == "tr":
+        attributes = {name.removeprefix("ss:"): value for name, value in attrs}
+        tag = tag.removeprefix("ss:")
+        if tag in ("tr", "row"):
             self._start_row()
-        elif tag in ("td", "th") and self.rows:
-            self._start_cell(dict(attrs))
+            while len(self.rows) < _number(attributes.get("index")):
+                self._start_row()
+        elif tag in ("td", "th", "cell") and self.rows:
+            self._start_cell(attributes)
+        elif tag == "comment":
+            self._column = None
         elif tag in ("br", "p", "div"):
             self.handle_data(" ")
 
     def handle_endtag(self, tag: str) -> None:
-        if tag in ("td", "th", "tr", "table"):
+        if tag.removeprefix("ss:") in ("td", "th", "cell", "tr", "row", "table"):
             self._column = None
 
     def handle_data(self, data: str) -> None:
@@ -63,16 +71,19 @@ class _TableParser(HTMLParser):
 
     def _start_cell(self, attributes: dict[str, str | None]) -> None:
         row, number = self.rows[-1], len(self.rows)
-        while len(row) in self._spans:
+        place = min(_number(attributes.get("index")) - 1, limits.MAX_COLUMNS)
+        while len(row) in self._spans or len(row) < place:
             row.append("")
         self._column = len(row)
         if self._column >= limits.MAX_COLUMNS:
             raise limits.too_wide(number)
-        row += [""] * min(_span(attributes.get("colspan")), limits.MAX_COLUMNS)
-        if (height := _span(attributes.get("rowspan"))) > 1:
+        width = _number(attributes.get("colspan")) or _number(attributes.get("mergeacross")) + 1
+        height = _number(attributes.get("rowspan")) or _number(attributes.get("mergedown")) + 1
+        row += [""] * min(width, limits.MAX_COLUMNS)
+        if height > 1:
             tall = range(self._column, len(row))
             self._spans.update(dict.fromkeys(tall, (number, number + height - 1)))
 
 
-def _span(value: str | None) -> int:
-    return max(int(value[:6]), 1) if value and value.isdecimal() else 1
+def _number(value: str | None) -> int:
+    return int(value[:6]) if value and value.isdecimal() else 0

@@ -3,16 +3,23 @@
 import hashlib
 import re
 import tomllib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from functools import cache
 from typing import NamedTuple
 
 from turtlebox.common.disk import resource
+from turtlebox.common.money import CURRENCIES
 from turtlebox.common.text import fold, tr
 
 _IGNORED = re.compile(r"[\s_*:.·-]")
-_UNIT = re.compile(r"\((?:元|件|个|包|¥|\$|€|£|rmb|cny|usd|必填|选填|可选|optional|required)\)$")
+_MONEY = r"[a-z]{0,2}[¥$€£฿₩₫]|rmb|" + "|".join(CURRENCIES).lower() + "|.?[元币円]"
+_CURRENCY = re.compile(rf"\(({_MONEY})\)")
+_UNIT = re.compile(
+    rf"(?:\((?:{_MONEY}|件|个|包|必填|选填|可选|多选|单选|自动|optional|required)\))+$"
+)
+_NUMBERED = re.compile(r"^(?:第[一二三]个?|first|second|third|1st|2nd|3rd)|\(?[\d一二三]\)?$")
+_ABOUT_NOTES = re.compile("备注|留言|note|remark")
 # In a shop's file these are the recipient's name, the seller's own note or the price of one.
 _ONLY_IN_LISTS = frozenset(
     {"name", "姓名", "名字", "客户", "顾客", "备注", "价格", "price", "颜色"}
@@ -42,6 +49,7 @@ class Field(StrEnum):
     PAID_AT = "paid_at"
     COURIER = "courier"
     TRACKING = "tracking"
+    PAYMENT = "payment"
 
     @property
     def label(self) -> str:
@@ -66,6 +74,7 @@ class Field(StrEnum):
             Field.PAID_AT: tr("Time of payment"),
             Field.COURIER: tr("Courier"),
             Field.TRACKING: tr("Tracking number"),
+            Field.PAYMENT: tr("Paid or not"),
         }[self]
 
 
@@ -102,6 +111,8 @@ class _Vocabulary(NamedTuple):
     private: re.Pattern[str]
     private_beside: list[str]
     about_refunds: re.Pattern[str]
+    about_payment: re.Pattern[str]
+    answers: dict[str, bool]
 
 
 def key(name: str) -> str:
@@ -118,6 +129,7 @@ def _vocabulary() -> _Vocabulary:
         return ShopLayout(name, keys, key(requires))
 
     privacy = data["privacy"]
+    paying, unless = ("|".join(data["payments"][name]) for name in ("words", "unless"))
     return _Vocabulary(
         shops=[layout(**each) for each in data["layouts"]],
         typed=layout(**data["typed"]),
@@ -126,6 +138,10 @@ def _vocabulary() -> _Vocabulary:
         private=re.compile("|".join([*privacy["words"], *map("^{}$".format, privacy["names"])])),
         private_beside=privacy["beside"],
         about_refunds=re.compile("|".join(data["refunds"]["words"])),
+        about_payment=re.compile(f"(?!.*(?:{unless})).*(?:{paying})"),
+        answers={
+            key(word): name == "yes" for name, each in data["answers"].items() for word in each
+        },
     )
 
 
@@ -138,12 +154,19 @@ def status_kind(status: str) -> str | None:
     return _vocabulary().statuses.get(key(status))
 
 
+def is_yes(cell: str) -> bool | None:
+    """None for a cell that is neither a yes nor a no."""
+    return _vocabulary().answers.get(key(cell).rstrip("\ufe0f"))
+
+
 class Header:
     """A row of column names, and the layout that fits it best.
 
     `names` has the columns that may be read, which leaves out all about the recipient.
     `score` is the number of fields that were recognised. `other_refunds` are the columns that
-    no field reads, though they are about refunds.
+    no field reads, though they are about refunds. `more_wishes` are further wish columns.
+    `unsearched` are those in which a word such as 退款 says nothing new, or must not be read.
+    `currency` is the one that the amount's column names, as in `Amount (USD)`.
     """
 
     def __init__(self, cells: Sequence[str], chosen: ChosenColumns) -> None:
@@ -153,6 +176,8 @@ class Header:
         if private:
             private.update(vocabulary.private_beside)
         index = {each: keys.index(each) for each in keys if each and each not in private}
+        wish_names = vocabulary.typed.names[Field.LUCKY]
+        wishes = [at for at, each in enumerate(keys) if _NUMBERED.sub("", each) in wish_names]
         self.names = {column: cells[column] for column in index.values()}
         self.signature = digest(sorted(set(keys) - {""}))
 
@@ -166,8 +191,16 @@ class Header:
                 misleads = layout is not self.layout and keys[column] in _ONLY_IN_LISTS
                 if not (self.layout.name and misleads):
                     columns.setdefault(field, column)
+        if self.layout.name:
+            wishes = [at for at in wishes if keys[at] not in _ONLY_IN_LISTS]
+        if wishes:
+            columns.setdefault(Field.LUCKY, wishes[0])
         self.score = len(columns)
         columns = vocabulary.shared.find(index) | columns
+        for each, column in index.items():
+            is_free = not self.layout.name and column not in columns.values()
+            if is_free and vocabulary.about_payment.match(each):
+                columns.setdefault(Field.PAYMENT, column)
 
         choices = chosen.get(self.signature, {})
         for field in Field:
@@ -181,20 +214,57 @@ class Header:
         self.other_refunds = sorted(
             at for at in unread if vocabulary.about_refunds.search(keys[at])
         )
+        self.more_wishes = [
+            at for at in wishes if at not in columns.values() and Field.LUCKY not in choices
+        ]
+        self.unsearched = {
+            at
+            for at, each in enumerate(keys)
+            if each in private
+            or vocabulary.about_refunds.search(each)
+            or at in (columns.get(Field.STATUS), columns.get(Field.PRODUCT))
+            or (self.layout.name and not _ABOUT_NOTES.search(each))
+        }
+        named = Field.AMOUNT in columns and _CURRENCY.search(fold(cells[columns[Field.AMOUNT]]))
+        self.currency = named[1] if named else ""
+        self.chosen = chosen
+
+    @property
+    def is_own_table(self) -> bool:
+        """Whether these are the columns of a seller's own table, and enough of them."""
+        has_count = not self.columns.keys().isdisjoint({Field.PACKS, Field.QUANTITY})
+        return has_count and Field.BUYER in self.columns and not self.layout.name
+
+
+def second_table(cells: Sequence[str]) -> int | None:
+    """The column where a row of names begins another table, beside the first."""
+    typed = _vocabulary().typed.names
+    names = [_NUMBERED.sub("", key(cell)) for cell in cells]
+    buyers = [at for at, name in enumerate(names) if name in typed[Field.BUYER]]
+    counts = [
+        at for at, name in enumerate(names) if name in (*typed[Field.PACKS], *typed[Field.QUANTITY])
+    ]
+    if len(buyers) < 2 or len(counts) < 2:
+        return None
+    first_end = max(buyers[0], counts[0])
+    starts = [next((at for at in each if at > first_end), 0) for each in (buyers, counts)]
+    if not all(starts):
+        return None
+    # It begins as far before its name and count as the first does, with a column such as 序号.
+    lead = sum(map(bool, names[: min(buyers[0], counts[0])]))
+    return (
+        min(starts) - lead
+        if names[min(starts) - lead] == next(filter(None, names))
+        else min(starts)
+    )
 
 
 def digest(texts: Iterable[str]) -> str:
     """A short name for some texts. It is stored, so it must not change."""
-    return hashlib.sha256(b"".join(map(_terminated, texts))).hexdigest()[:16]
+    terminated = (text.encode(errors="replace") + b"\0" for text in texts)
+    return hashlib.sha256(b"".join(terminated)).hexdigest()[:16]
 
 
-def running_digests(texts: Iterable[str]) -> Iterator[str]:
-    """The `digest` of the first text, of the first two, and so on."""
-    state = hashlib.sha256()
-    for text in texts:
-        state.update(_terminated(text))
-        yield state.hexdigest()[:16]
-
-
-def _terminated(text: str) -> bytes:
-    return text.encode(errors="replace") + b"\0"
+def loose_digest(*texts: str) -> str:
+    """A `digest` to which case, width and spacing make no difference."""
+    return digest("".join(fold(text).split()) for text in texts)

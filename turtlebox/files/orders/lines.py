@@ -7,12 +7,13 @@ from enum import StrEnum, auto
 from msgspec import Struct
 
 from turtlebox.common.text import MAX_TEXT, tr
+from turtlebox.files.orders.sheet import BESIDE
 from turtlebox.game.play import MAX_PACKS
 
 
 class Verdict(StrEnum):
     QUEUE = auto()
-    LINK = auto()  # To an order that was entered with the row's whole ref.
+    LINK = auto()  # To an order that has the row's whole ref, or that its line was before.
     REVIEW = auto()
     SKIP = auto()
 
@@ -57,12 +58,18 @@ class Reason(StrEnum):
     QUANTITY = auto()
     PACKS = auto()
     AMOUNT = auto()
+    CURRENCY = auto()
+    NOT_PAID = auto()
+    TABLES = auto()
+    EDITED = auto()
+    REMOVED = auto()
     # Beside a row that is queued or linked
     LINKED = auto()
+    CHANGED = auto()
+    KEPT = auto()
     HIDDEN = auto()
     NO_AMOUNT = auto()
     OVER_CAP = auto()
-    CURRENCY = auto()
     ASK_WISH = auto()
 
 
@@ -104,6 +111,12 @@ class Line(Struct, gc=False, omit_defaults=True):
     paid_at: datetime | None = None
     courier: str = ""
     tracking: str = ""
+    tables: int = 1  # The packs and the amount are split into so many orders.
+
+    @property
+    def shown_row(self) -> int:
+        """As a spreadsheet numbers it; 0 for a line that was removed."""
+        return max(self.row, 0) % BESIDE
 
     @property
     def goods(self) -> str:
@@ -116,6 +129,8 @@ class Line(Struct, gc=False, omit_defaults=True):
     @property
     def why(self) -> str:
         """The reason, for people."""
+        if self.reason is None and self.tables > 1:
+            return tr("Played as {count} orders", count=self.tables)
         if self.reason is None:
             return (
                 tr("Goes in one parcel with {other}", other=self.namesake) if self.namesake else ""
@@ -125,7 +140,10 @@ class Line(Struct, gc=False, omit_defaults=True):
 
 
 class Answer(Struct, frozen=True):
-    """The operator's decision on a row: queue it as given here, leave it to To do, or skip it."""
+    """The operator's decision on a row: queue it as given here, leave it to To do, or skip it.
+
+    `LINK` is for an edited or removed line. Its order takes the `packs`, or without them stays.
+    """
 
     verdict: Verdict
     buyer: str = ""
@@ -134,6 +152,7 @@ class Answer(Struct, frozen=True):
     amount: int | None = None
     wishes: tuple[str, ...] = ()
     other_buyer: bool = False  # Not the one who has the same name.
+    tables: int = 1
 
 
 _WORDS: dict[Reason, Callable[[str, int], str]] = {
@@ -215,7 +234,19 @@ _WORDS: dict[Reason, Callable[[str, int], str]] = {
     Reason.LINKED: lambda _, number: tr("Gives its ref to order #{number}", number=number),
     Reason.OVER_CAP: lambda *_: tr("Takes this buyer past the spending cap for one stream"),
     Reason.CURRENCY: lambda text, _: tr(
-        "Written in another currency, but recorded as {currency}", currency=text
+        "“{amount}” is in another currency. Enter what it was worth.", amount=text
     ),
+    Reason.NOT_PAID: lambda text, _: tr("The row says “{words}”", words=text),
+    Reason.TABLES: lambda text, _: tr(
+        "{deals} packs: at one table or at several? The deal's terms differ.", deals=text
+    ),
+    Reason.EDITED: lambda text, number: tr(
+        "This line has changed since it became order #{number} ({was})", number=number, was=text
+    ),
+    Reason.REMOVED: lambda _, number: tr(
+        "The line of order #{number} is no longer in the list", number=number
+    ),
+    Reason.CHANGED: lambda _, number: tr("Changes order #{number} to this", number=number),
+    Reason.KEPT: lambda _, number: tr("Order #{number} stays as it is", number=number),
     Reason.ASK_WISH: lambda text, _: tr("Ask for the wish: “{note}”", note=text),
 }

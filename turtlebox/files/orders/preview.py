@@ -14,12 +14,13 @@ from turtlebox.game.rules import Rules
 
 
 class ImportContext(NamedTuple):
-    """The rules and prices in force, and the operator's pack counts as `RowReader` takes them."""
+    """The rules and prices in force, and the operator's answers in `ImportSettings`."""
 
     rules: Rules
     prices: PriceList
     pack_counts: Mapping[str, int]
     spending_cap: int | None = None
+    own_tables: Mapping[str, bool] = {}
 
 
 class Update(NamedTuple):
@@ -30,11 +31,12 @@ class Update(NamedTuple):
 
 @dataclass
 class Preview:
-    """`lines` has every row under its verdict, in the file's order.
+    """`lines` has every row under its verdict, in the file's order, or to queue in that of payment.
 
     `products` counts the rows of each product and spec. `over_cap` and `namesakes` count the
     queued lines with that remark. `candidates` has, by row, the typed orders that it may be.
     `refunds` and `shipments` are what the shop now says of orders, and the ledger does not know.
+    `changeable` are the edited rows whose order can still take other packs and wishes.
     `goods` are the rows with other goods than packs that she has not yet put in a parcel.
     """
 
@@ -46,10 +48,15 @@ class Preview:
     goods: list[Line] = field(default_factory=list)
     refunds: list[Line] = field(default_factory=list)
     shipments: list[Shipment] = field(default_factory=list)
+    changeable: set[int] = field(default_factory=set)
     packs: int = 0
     takings: int = 0
     over_cap: int = 0
     namesakes: int = 0
+
+    @property
+    def queued(self) -> int:
+        return sum(line.tables for line in self.lines[Verdict.QUEUE])
 
     @property
     def updates(self) -> list[Update]:
@@ -74,7 +81,7 @@ class Preview:
     @property
     def outcome(self) -> str:
         """What storing it does, as a message for afterwards. Empty if it does nothing."""
-        queued, updated = len(self.lines[Verdict.QUEUE]), len({u.number for u in self.updates})
+        queued, updated = self.queued, len({u.number for u in self.updates})
         waiting = len(self.to_do) + len(self.refunds) + len(self.goods)
         said = (
             (queued, tr_count("Queued {n} order.", "Queued {n} orders.", queued)),
@@ -89,5 +96,5 @@ class Preview:
     def amount(self, line: Line) -> int | None:
         """What a line would be recorded with."""
         if line.amount is None and line.packs and line.verdict is not Verdict.LINK:
-            return self.terms.prices.price(line.packs)
+            return self.terms.prices.price(line.packs // line.tables) * line.tables
         return line.amount

@@ -6,12 +6,13 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from msgspec import Struct
-from msgspec.structs import replace
 
+from turtlebox.common.text import fold
 from turtlebox.files.orders.cells import clean, read_count
-from turtlebox.files.orders.layouts import Field, Header, status_kind
+from turtlebox.files.orders.layouts import Field, Header, is_yes, second_table, status_kind
 from turtlebox.files.orders.lines import Reason
-from turtlebox.files.orders.sheet import Rows, Sheet
+from turtlebox.files.orders.sheet import BESIDE, Rows, Sheet
+from turtlebox.files.orders.words import pattern
 
 TOTAL = r"(?i:合计|总计|小计|汇总|总数|(?:grand |sub)?totals?|sum)\s*[:：]?"
 
@@ -20,12 +21,14 @@ _MAX_CELL = 1_000
 # A merged amount or count belongs to its first row only.
 _BELOW_MERGED = {Field.AMOUNT: "0", Field.PACKS: "", Field.QUANTITY: ""}
 _FEW_COLUMNS = 12
+_NOT_PAID = re.compile(rf"(?<![未无没不])(?<!申请)(?<!支持)(?<!no )(?<!not ){pattern('not_paid')}")
 
 
-class Record(Struct, frozen=True, gc=False):
+class Record(Struct, gc=False):
     """One row: a cell for each `Field`, in its order, or a typed `line`.
 
     `other_refunds` has the name and text of other cells that are about refunds.
+    `not_paid` is a word such as 未付款 or 取消 from any other cell. A chat's `line` has a `buyer`.
     `reason` is what already shows that the row is no plain order.
     """
 
@@ -50,10 +53,16 @@ class Record(Struct, frozen=True, gc=False):
     paid_at: str = ""
     courier: str = ""
     tracking: str = ""
+    payment: str | None = None  # None in a table without such a column.
     other_refunds: tuple[tuple[str, str], ...] = ()
+    not_paid: str = ""
     line: str = ""
     hidden: bool = False
     reason: Reason | None = None
+
+    @property
+    def is_empty(self) -> bool:
+        return self == Record(self.row, payment=self.payment, currency=self.currency)
 
     @property
     def content(self) -> str:
@@ -62,7 +71,7 @@ class Record(Struct, frozen=True, gc=False):
             *(self.ref, self.buyer, self.packs, self.lucky, self.amount, self.note),
             *(self.product, self.spec, self.quantity, self.status, self.refund, self.refunded),
         )
-        return self.line or "\t".join(cells)
+        return f"{self.buyer}\t{self.line}".lstrip("\t") if self.line else "\t".join(cells)
 
 
 class HeaderRow(NamedTuple):
@@ -79,38 +88,109 @@ def clean_cell(cell: str) -> str:
     return clean(cell[:_MAX_CELL])
 
 
-def table_records(head: HeaderRow, rows: Rows) -> Iterator[Record]:
-    # Equal cells come back as one string, which saves most of the time and the memory.
-    cell = lru_cache(maxsize=4096)(clean_cell)
-    sheet, header = head.sheet, head.header
-    columns = [header.columns.get(field, -1) for field in Field]
-    names = [head.cells[at] if at >= 0 else "" for at in columns]
-    named = max(at for at, name in enumerate(head.cells) if name) + 1
+def table_records(head: HeaderRow, rows: Rows, beside: int = 0) -> Iterator[Record]:
+    """A seller's own sheet may have further tables, below the first and beside it.
+
+    `beside` counts the tables to the left of this one.
+    """
+    table, aside = _Table(head), []
     for number, row in rows:
+        is_below = number > head.number
+        if (
+            is_below
+            and not table.head.header.layout.name
+            and (new := _own_header(head, number, row))
+        ):
+            table = _Table(new, table.caption)
+        if not head.header.layout.name and any(row[table.end :]):
+            aside.append((number, [""] * table.end + row[table.end :]))
+        if record := table.record(number, row):
+            record.row += beside * BESIDE
+            yield record
+    found = (_own_header(head, number, row) for number, row in aside)
+    if other := next(filter(None, found), None):
+        yield from table_records(other, iter(aside), beside + 1)
+
+
+def _own_header(first: HeaderRow, number: int, row: list[str]) -> HeaderRow | None:
+    if any(map(read_count, row[:_FEW_COLUMNS])) or sum(map(bool, row)) < 2:
+        return None
+    cells = [*map(clean_cell, row)]
+    header = Header(cells, first.header.chosen)
+    return (
+        HeaderRow(first.sheet, number, cells, header, len(cells)) if header.is_own_table else None
+    )
+
+
+class _Table:
+    """Reads the rows under one header. `end` is the column after its last.
+
+    `caption` is a word such as 未付款 that stood alone in a row, and holds for those below it.
+    """
+
+    def __init__(self, head: HeaderRow, caption: str = "") -> None:
+        self._named = max(at for at, name in enumerate(head.cells) if name) + 1
+        self._second = None if head.header.layout.name else second_table(head.cells)
+        if self._second:
+            head = head._replace(header=Header(head.cells[: self._second], head.header.chosen))
+        self.head, self.caption, self.end = head, caption, self._second or self._named
+        self._columns = [head.header.columns.get(field, -1) for field in Field]
+        self._names = [head.cells[at] if at >= 0 else "" for at in self._columns]
+        # Equal cells come back as one string, which saves most of the time and the memory.
+        self._cell = lru_cache(maxsize=4096)(clean_cell)
+        self._not_paid = lru_cache(maxsize=4096)(_not_paid)
+
+    def record(self, number: int, row: list[str]) -> Record | None:
+        head, header, cell = self.head, self.head.header, self._cell
+        row = row[: self._second]
         first = next(filter(None, map(cell, row)), "")
         if not first or (number <= head.number and not _is_order(row, header)):
-            continue
-        cells = _lined_up(row, head, named) if sheet.separator else row
+            return None
+        cells = _lined_up(row, head, self._named) if head.sheet.separator else row
         if cells is None or number < head.number:
-            yield Record(number, reason=Reason.COLUMN_MISMATCH)
-            continue
+            return Record(number, reason=Reason.COLUMN_MISMATCH)
         size = len(cells)
-        values = [cell(cells[at]) if 0 <= at < size else "" for at in columns]
-        if values == names:  # The header again, where two exports were joined.
-            continue
-        merged = sheet.merged.get(number, {})
-        if merged:
-            values = _with_merged(values, columns, merged)
-        refunds = tuple(
+        values = [cell(cells[at]) if 0 <= at < size else "" for at in self._columns]
+        if values == self._names:  # The header again, where two exports were joined.
+            return None
+        if merged := head.sheet.merged.get(number, {}):
+            values = _with_merged(values, self._columns, merged)
+            cells = [merged.get(at, each) for at, each in enumerate(cells + [""] * self.end)]
+        record = Record(number, *values)  # type: ignore[arg-type]
+        if _TOTAL.fullmatch(first) and not (record.lucky or (record.ref and record.buyer)):
+            return Record(number, reason=Reason.TOTAL)
+        self._add_other_cells(record, cells)
+        if not header.layout.name and sum(map(bool, cells)) == 1:
+            self.caption = record.not_paid
+        record.not_paid = record.not_paid or self.caption
+        return record
+
+    def _add_other_cells(self, record: Record, cells: list[str]) -> None:
+        header, size = self.head.header, len(cells)
+        record.hidden = record.row in self.head.sheet.hidden_rows
+        record.currency = record.currency or header.currency
+        if Field.PAYMENT not in header.columns:
+            record.payment = None
+        record.other_refunds = tuple(
             (header.names[at], text)
             for at in header.other_refunds
-            if (text := cell(merged.get(at, cells[at] if at < size else "")))
+            if at < size and (text := self._cell(cells[at]))
         )
-        record = Record(number, *values)  # type: ignore[arg-type]
-        if refunds or number in sheet.hidden_rows:
-            record = replace(record, other_refunds=refunds, hidden=number in sheet.hidden_rows)
-        is_total = _TOTAL.fullmatch(first) and not (record.lucky or (record.ref and record.buyer))
-        yield Record(number, reason=Reason.TOTAL) if is_total else record
+        if header.more_wishes:
+            more = [self._cell(cells[at]) for at in header.more_wishes if at < size]
+            record.lucky = " ".join(filter(None, [record.lucky, *more]))
+        for at, text in enumerate(cells):
+            if text and at not in header.unsearched:
+                record.not_paid = record.not_paid or self._not_paid(header.names.get(at, ""), text)
+
+
+def _not_paid(name: str, cell: str) -> str:
+    """The word in a cell that says so, or in the name of its column, as with 欠款: 19.9."""
+    text = fold(clean_cell(cell))
+    if not text or is_yes(text) is False or status_kind(text) == "no_refund":
+        return ""
+    found = _NOT_PAID.search(text) or _NOT_PAID.search(fold(name))
+    return found[0] if found else ""
 
 
 def _is_order(row: list[str], header: Header) -> bool:

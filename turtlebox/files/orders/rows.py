@@ -1,23 +1,22 @@
 """Reads one row on its own, without the ledger or the other rows."""
 
 import re
-from collections.abc import Mapping
 from functools import cache, partial
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import joined
 from turtlebox.common.text import MAX_REF, MAX_TEXT
 from turtlebox.files.orders import cells
-from turtlebox.files.orders.layouts import Field, status_kind
+from turtlebox.files.orders.layouts import Field, is_yes, status_kind
 from turtlebox.files.orders.lines import Line, Reason
+from turtlebox.files.orders.preview import ImportContext
 from turtlebox.files.orders.records import Record
-from turtlebox.files.orders.specs import packs_in, product_key
+from turtlebox.files.orders.specs import packs_in, product_key, terms_differ
 from turtlebox.files.orders.table import OrderTable
+from turtlebox.files.orders.typed_count import Doubt
 from turtlebox.files.orders.typed_line import LineReader
 from turtlebox.files.orders.wishes import Wish, WishReader
 from turtlebox.game.play import MAX_PACKS
-from turtlebox.game.prices import PriceList
-from turtlebox.game.rules import Rules
 
 # A reason, with the text that it quotes.
 Finding = tuple[Reason, str]
@@ -32,23 +31,20 @@ _KEPT_DIGITS = 15  # Of a number in a spreadsheet.
 _ERROR = re.compile(r"(?:^|\t)(#N/A|#NAME\?|#(?:VALUE|REF|DIV/0|NUM|NULL|SPILL)!|#{4,})(?:\t|$)")
 _SEVERAL_REFS = re.compile(r"\d{6}\s*[;,、|]\s*\w{6}")
 _SEVERAL_PRODUCTS = re.compile(r"[;；]\s*\S")
-_SYMBOL = re.compile("[$€£]")
 _VISIBLE = re.compile(r"[^\s\u00ad\u200b-\u200f\u2060-\u206f\ufeff]")
 
 
 class RowReader:
-    """`pack_counts` has the operator's count for a `product_key`; 0 for what is not packs."""
-
-    def __init__(
-        self, table: OrderTable, rules: Rules, prices: PriceList, pack_counts: Mapping[str, int]
-    ) -> None:
+    def __init__(self, table: OrderTable, terms: ImportContext) -> None:
+        rules, prices = terms.rules, terms.prices
         self._shop = table.shop
         self._columns = table.header.columns if table.header else {}
         self._rules = rules
-        self._currency = prices.currency
-        self._pack_counts = pack_counts
+        self._pack_counts = terms.pack_counts
+        self._own_tables = terms.own_tables
         self._wishes = WishReader(rules)
         self._line_reader = cache(partial(LineReader, rules, prices))
+        self._has_names = not table.shop and any(record.buyer for record in table.records)
         self._zeroed = _refs_end_in_zeros(table)
         # A file says the same few things over and over.
         self._amount = cache(partial(_amount, currency=prices.currency))
@@ -59,11 +55,16 @@ class RowReader:
         self._wish = cache(self._read_wish)
 
     def state(self, record: Record) -> Finding | None:
-        """What the status and refund columns have against queueing the row."""
+        """What the row says of payment, refunds and shipping that is against queueing it."""
         if record.reason:
             return record.reason, ""
         refunds = record.refund, record.refunded
-        return self._state(record.status, record.shipping, refunds, record.other_refunds)
+        state = self._state(record.status, record.shipping, refunds, record.other_refunds)
+        if not state and record.not_paid:
+            # A buyer's note is only a request, but the seller's own word stands.
+            kind = None if self._shop else status_kind(record.not_paid)
+            return _SKIPPED.get(kind or "", Reason.NOT_PAID), record.not_paid
+        return state or (None if record.payment is None else self._read_payment(record.payment))
 
     def read(self, record: Record) -> tuple[Line, Finding | None]:
         """The row, and what keeps it from being an order."""
@@ -76,10 +77,17 @@ class RowReader:
             fault = record.reason, ""
         elif not (fault or is_name(line.buyer)):
             fault = Reason.BUYER, ""
+        elif not fault and self._has_choice_of_tables(line.packs, line.quantity):
+            is_answered = product_key(line.product, line.spec) in self._own_tables
+            each = (line.packs or 0) // line.quantity
+            fault = None if is_answered else (Reason.TABLES, f"{line.quantity} × {each}")
         return line, fault
 
+    def _has_choice_of_tables(self, packs: int | None, times: int) -> bool:
+        return times > 1 and terms_differ(self._rules, packs or 1, times)
+
     def _read_line(self, record: Record) -> tuple[Line, Finding | None]:
-        typed = self._line_reader().read(record.line, in_list=True)
+        typed = self._line_reader().read(record.line, in_list=True, speaker=record.buyer)
         line = Line(
             record.row,
             ref=typed.ref,
@@ -89,13 +97,13 @@ class RowReader:
             ask_wish=typed.ask_wish,
             note=typed.note,
             amount=typed.amount,
+            quantity=typed.times,
         )
-        if typed.amount is not None and any(map(self._foreign, _SYMBOL.findall(record.line))):
-            line.reason, line.detail = Reason.CURRENCY, self._currency
         if not line.packs:
             return line, (Reason.PACKS, "" if typed.packs is None else str(typed.packs))
-        if typed.doubt:
-            return line, (Reason.UNCLEAR, joined(typed.doubt.text, record.line))
+        if typed.doubt and typed.doubt is not Doubt.TABLES:
+            shown = self._wishes.without_private(record.line)
+            return line, (Reason.UNCLEAR, joined(typed.doubt.text, shown))
         return line, None
 
     def _read_cells(self, record: Record) -> tuple[Line, Finding | None]:
@@ -104,11 +112,17 @@ class RowReader:
             product, _, spec = spec.rpartition(" - ") if " - " in spec else (spec, "", "")
         rounded = cells.is_rounded(ref) or (self._zeroed and len(ref) > _KEPT_DIGITS)
         packs, fault = self._packs(record.packs, record.quantity, product, spec)
-        wish, note = self._wish(record.lucky, record.note, spec, packs)
+        quantity, tables = self._count(record.quantity) or 1, 1
+        times = quantity if (spec or product) and not record.packs else 1
+        if self._has_choice_of_tables(packs, times):
+            tables = times if self._own_tables.get(product_key(product, spec)) else 1
+        wish, note = self._wish(record.lucky, record.note, spec, packs and packs // tables)
+        # Where other rows have a name, an empty cell may be what is left of a merged one.
+        goes_by_ref = ref and not rounded and not self._has_names
         line = Line(
             record.row,
             ref=ref,
-            buyer=record.buyer or (f"#{ref[-4:].lstrip('#')}" if ref and not rounded else ""),
+            buyer=record.buyer or (f"#{ref[-4:].lstrip('#')}" if goes_by_ref else ""),
             packs=packs,
             wishes=wish.colours,
             ask_wish=wish.ask,
@@ -117,25 +131,29 @@ class RowReader:
             product=product,
             spec=spec,
             main_ref=cells.read_ref(record.main_ref),
-            quantity=self._count(record.quantity) or 1,
+            quantity=times,
+            tables=tables,
             paid_at=cells.read_time(record.paid_at) if record.paid_at else None,
         )
         if record.tracking:
             line.courier, line.tracking = cells.read_shipment(record.courier, record.tracking)
-        if self._foreign(record.amount) or self._foreign(record.currency):
-            line.reason, line.detail = Reason.CURRENCY, self._currency
-        elif self._shop and not record.amount:
+        if self._shop and not record.amount:
             line.reason = Reason.NO_AMOUNT
         if rounded:
             fault = Reason.ROUNDED, ref
         elif len(ref) > MAX_REF or (self._shop and Field.REF in self._columns and not ref):
             fault = Reason.NO_REF, ""
-        elif error := _ERROR.search(record.content):
+        elif error := _ERROR.search(f"{record.content}\t{record.currency}\t{record.shipping}"):
             fault = Reason.ERROR_CELL, error[1]
         elif _has_several_items(record, ref):
             line.packs, fault = None, (Reason.SEVERAL_ITEMS, "")
+        elif record.packs and not (spec or product) and quantity not in (1, packs):
+            fault = Reason.UNCLEAR, Doubt.NUMBERS.text  # 包数 10 and 份数 2
         elif not fault and record.amount and line.amount is None:
             fault = Reason.AMOUNT, record.amount
+        if line.amount and (self._foreign(record.amount) or self._foreign(record.currency)):
+            line.amount = None
+            fault = fault or (Reason.CURRENCY, f"{record.currency} {record.amount}".strip())
         return line, fault
 
     def _read_state(
@@ -153,12 +171,22 @@ class RowReader:
                 return Reason.REFUNDED, refund if kind else f"{Field.REFUNDED.label} {refund}"
             if kind != "no_refund" and amount != 0:
                 doubt = Reason.AFTER_SALE, f"{name} {refund}".strip()
-        kind = status_kind(status) if Field.STATUS in self._columns else "queued"
+        kind = (
+            "queued" if Field.STATUS not in self._columns or is_yes(status) else status_kind(status)
+        )
         if kind in _SKIPPED:
             return _SKIPPED[kind], status
         if status_kind(shipping) == "shipped":
             return doubt or (Reason.SHIPPED, shipping)
         return doubt or (None if kind == "queued" else (Reason.STATUS, status))
+
+    def _read_payment(self, cell: str) -> Finding | None:
+        kind = status_kind(cell)
+        if is_yes(cell) or kind == "queued" or self._amount(cell) or cells.read_time(cell):
+            return None
+        if is_yes(cell) is False or kind == "unpaid":
+            return Reason.UNPAID, cell
+        return Reason.STATUS, cell
 
     def _read_packs(
         self, written: str, quantity: str, product: str, spec: str
@@ -180,15 +208,18 @@ class RowReader:
         return (packs, None) if packs and packs <= MAX_PACKS else (None, (Reason.PACKS, written))
 
     def _read_wish(self, own: str, note: str, spec: str, packs: int | None) -> tuple[Wish, str]:
-        """The wish, and if it must be asked for, the words that left it open."""
+        """The wish, and the note to keep, which has any words that left the wish open."""
         wishes, allowed = self._wishes, self._rules.deal_for(packs or 1).wishes
+        in_note = wishes.in_note(note, allowed)
         if own:
             wish, words = wishes.in_column(own, allowed), own
-        elif found := wishes.in_note(note, allowed):
-            wish, words = found, note
+        elif in_note:
+            wish, words = in_note, ""
         else:
-            wish, words = wishes.in_text(spec, allowed) or Wish(), spec
-        return wish, wishes.excerpt(words) if wish.ask else ""
+            wish, words = wishes.in_spec(spec, allowed) or Wish(), spec
+        says_more = wishes.says_more(note) or (in_note and (in_note.ask or in_note != wish))
+        kept = (words if wish.ask else "", note if says_more else "")
+        return wish, " ".join(wishes.without_private(each) for each in kept if each)
 
 
 def _has_several_items(record: Record, ref: str) -> bool:

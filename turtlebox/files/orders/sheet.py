@@ -10,6 +10,8 @@ from turtlebox.common.progress import Progress
 Rows = Iterator[tuple[int, list[str]]]
 # By row number and column, the text of a merged cell that began in a row above.
 Merged = Mapping[int, Mapping[int, str]]
+# Added to a row's number for each table to the left of its own, so that every row has its own.
+BESIDE = 10_000_000
 
 
 class Sheet(NamedTuple):

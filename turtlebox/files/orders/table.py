@@ -46,6 +46,12 @@ class OrderTable:
         return self.header.layout.name if self.header else ""
 
     @property
+    def is_export(self) -> bool:
+        """Whether it is surely a shop's list of orders, so that it may be imported unseen."""
+        needed = {Field.REF, Field.STATUS}
+        return bool(self.shop and self.header and needed <= self.header.columns.keys())
+
+    @property
     def missing(self) -> str:
         """Why no row can be an order with these columns; empty if they will do."""
         if not self.header:
@@ -168,6 +174,9 @@ def _known_header(sheet: Sheet, head: _Head, chosen: ChosenColumns) -> HeaderRow
     best = max(rows, key=lambda row: row.header.score, default=None)
     if not best or best.header.score < 2:
         return None
+    if best.header.is_own_table:  # Of several, the first; the rest are found below it.
+        own = (row for row in rows if row.header.is_own_table)
+        best = next((row for row in own if not any(map(_NUMBER.fullmatch, row.cells))), best)
     # `Bo 5 packs wish blue` has two names of columns, but is an order.
     few = best.header.score == 2 or sheet.separator == SPACES
     if few and any(map(_NUMBER.fullmatch, best.cells)):

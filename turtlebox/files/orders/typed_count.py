@@ -3,17 +3,28 @@
 import re
 from collections.abc import Collection
 from enum import Enum, IntEnum, auto
+from string import ascii_lowercase
 from typing import NamedTuple
 
 from turtlebox.common.text import tr
 from turtlebox.files.orders.cells import PACK_UNITS, read_count
+from turtlebox.files.orders.words import pattern, words
 
 _NUMERAL = "[零一二两三四五六七八九十百]"
 _CANDIDATE = re.compile(
     rf"(?<!\d)\d+\s*{PACK_UNITS}|(?<!{_NUMERAL}){_NUMERAL}+{PACK_UNITS}"  # 10包, 十包
+    rf"|(?:{pattern('numbers')}|\ba) {PACK_UNITS}"  # ten packs
     r"|(?:(?<![a-z\d])x|×|(?<=\s)\*)\s*\d+(?![\d.])"  # x10
     rf"|(?P<bare>(?<![\d.#¥$€£])\d+(?:\.0)?(?![\d元块]|\.\d)|(?<=[\s,]){_NUMERAL}+(?![^\s,]))"
 )
+_MULTIPLE = re.compile(
+    rf"(?<![\d.第])(?P<sets>\d\d?|{_NUMERAL}|{pattern('numbers')})"
+    rf" ?{pattern('multiples')}(?![^\W\d])"
+    rf"|(?<![\w.])(?P<first>\d) ?[x×*] ?(?=\d+ ?{PACK_UNITS})"  # 2 x 10 packs
+    r"|(?<![a-z])[x×*✖]\ufe0f? ?(?P<last>\d\d?)(?![\d.])"  # 10包x2
+)
+_COUNT_BEFORE = re.compile(rf"\s\d+ $|\d$|(?:\d ?|{_NUMERAL})(?:包|袋|pack|bag)|\s\d+{PACK_UNITS}")
+_AFTER_ASKING = re.compile(rf"[\s,:]{pattern('asking')}$")
 _CERTAIN_UNIT = re.compile(r"包|袋|pack|bag|[x×*]")  # 个 and 只 are common in names: 一只小鱼.
 _DIGITS_AND_UNIT = re.compile(r"\d\s*(?:包|袋|packs?\b|bags?\b)")
 _ENDS_IN_WORD = re.compile(r"[^\s,;|、+:/=—(\[【]$|\d[+:/=]$")
@@ -23,6 +34,7 @@ _SUM_BEFORE = re.compile(r"(?:\d\s*[-~/+.,送赠加到至*×x]|\s-)$")
 _SUM_AFTER = re.compile(r"\s*[(,]?\s*(?:[-*×x+~/]|加?[送赠]|加)\s*[\d一二两三]")
 _MAY_BE_NUMBERING = re.compile(r"\d\d?\s+\S")
 _MISTYPED_UNIT = re.compile(r"\s(\d{1,4})[^\W\d](?!\w)")  # An input method's 6宝 for 6包.
+_MAY_END_NAME = re.compile(f"{_NUMERAL}{{2}}")
 _USUAL_PACKS = 50
 
 
@@ -33,7 +45,12 @@ class Doubt(Enum):
     NAME_OR_PACKS = auto()
     NAME_OR_WISH = auto()
     AMOUNT = auto()
+    CURRENCY = auto()
     EXTRA_WORDS = auto()
+    NOT_AN_ORDER = auto()
+    NO_NAME = auto()
+    SIZE = auto()
+    TABLES = auto()
 
     @property
     def text(self) -> str:
@@ -43,6 +60,11 @@ class Doubt(Enum):
             Doubt.NAME_OR_WISH: tr("Check the name: the colour in it may be the wish"),
             Doubt.AMOUNT: tr("Check the amount: it is far from the list price"),
             Doubt.EXTRA_WORDS: tr("Check the line: it says more than an order"),
+            Doubt.CURRENCY: tr("Check the amount: it is in another currency"),
+            Doubt.NOT_AN_ORDER: tr("Check the line: it may be a change or a notice"),
+            Doubt.NO_NAME: tr("Check the name: the line seems to have none"),
+            Doubt.SIZE: tr("Check the packs: the line does not say how many"),
+            Doubt.TABLES: tr("Check the packs: at one table, the terms differ from those of each"),
         }[self]
 
 
@@ -77,11 +99,32 @@ def has_number(text: str, *, with_unit: bool) -> bool:
     return any(not (with_unit and each["bare"]) for each in found)
 
 
-class CountFinder:
-    """`wish` is `WishReader.phrase`: a number may be joined to a wish, as in `小雨12红`."""
+def take_multiple(text: str) -> tuple[tuple[int, int], int]:
+    """Where the line says how many times it wants the order, and that number; 0 if it does not."""
+    for found in _MULTIPLE.finditer(text):
+        before = text[: found.start()]
+        if found["last"] and not _COUNT_BEFORE.search(before):
+            continue  # With no count before it, x10 is the count.
+        if before.strip() or text[found.end() : found.end() + 1].isdecimal() or found["first"]:
+            return found.span(), _number(found[found.lastgroup or 0]) or 0
+    return (0, 0), 0
 
-    def __init__(self, tiers: Collection[int], wish: str) -> None:
+
+def _number(text: str) -> int | None:
+    in_english = ["a", *words("numbers")] if text[0] in ascii_lowercase else []
+    word = text.partition(" ")[0]
+    return max(in_english.index(word), 1) if word in in_english else read_count(text)
+
+
+class CountFinder:
+    """`wish` is `WishReader.phrase`: a number may be joined to a wish, as in `小雨12红`.
+
+    `known` matches each wish and word of asking, which may follow a count's unit.
+    """
+
+    def __init__(self, tiers: Collection[int], wish: str, known: re.Pattern[str]) -> None:
         self.tiers = tiers
+        self._starts_with_known = known.match
         self._starts_with_wish = re.compile(wish).match
         self._ends_with_wish = re.compile(rf"\s{wish}$").search
 
@@ -97,7 +140,10 @@ class CountFinder:
         count = best[0] if best[0].own_cell else best[-1]
         return count._replace(has_rival=len(best) > 1 or len(_DIGITS_AND_UNIT.findall(text)) > 1)
 
-    def doubt(self, text: str, count: Count, *, with_wish: bool) -> Doubt | None:
+    def doubt(self, text: str, count: Count, times: int, *, with_wish: bool) -> Doubt | None:
+        as_multiple = text[count.start] in "x×*" or (times > 1 and count.bare)
+        if as_multiple and count.packs not in self.tiers:  # 阿花 x2 may be two orders.
+            return Doubt.NUMBERS
         if count.bare and count.own_cell:
             return None
         before, written = text[: count.start], text[count.start : count.end]
@@ -107,10 +153,11 @@ class CountFinder:
         if _MAY_BE_NUMBERING.match(before):
             return Doubt.NUMBERS
         usual = max(self.tiers) if count.bare and not with_wish else max(_USUAL_PACKS, *self.tiers)
+        asked = _AFTER_ASKING.search(before)
         may_be_name = (
             written.startswith("0")  # Agent 007
             or (count.packs > usual and (count.bare or count.joined))  # 小鱼8810包
-            or (count.joined and re.match(f"{_NUMERAL}{{2}}", written))  # 张三十包
+            or (count.joined and _MAY_END_NAME.match(written) and not asked)  # 张三十包
             or (count.joined and count.bare and count.start == 1)  # 小7红
         )
         return Doubt.NAME_OR_PACKS if may_be_name else None
@@ -122,7 +169,7 @@ class CountFinder:
     def _count(self, found: re.Match[str]) -> Count | None:
         before, after = found.string[: found.start()], found.string[found.end() :]
         joined = bool(_ENDS_IN_WORD.search(before))
-        form, packs = self._form(found, before, after, joined=joined), read_count(found[0])
+        form, packs = self._form(found, before, after, joined=joined), _number(found[0])
         if form is None or packs is None:
             return None
         own_cell = bool(_CELL_STARTS.search(before) and _CELL_ENDS.match(after))
@@ -134,9 +181,10 @@ class CountFinder:
         ends = wish_follows or not re.match(r"\w", after)
         if found["bare"]:
             starts = not joined or wish_follows or self._ends_with_wish(before)
+            starts = starts or _AFTER_ASKING.search(before)
             return _Form.BARE if starts and ends else None
         certain, in_digits = _CERTAIN_UNIT.search(found[0]), found[0][0].isdecimal()
-        if not ends:
+        if not (ends or (certain and self._starts_with_known(after))):
             return _Form.BEFORE_WORD if certain and in_digits else None
         if joined:
             return _Form.AFTER_WORD if certain or in_digits else None

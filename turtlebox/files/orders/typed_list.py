@@ -1,22 +1,35 @@
-"""A list without a header, such as a WeChat 接龙: which of its lines are meant as orders."""
+"""A list without a header, such as a 接龙 or copied chat: which lines are meant as orders."""
 
 import csv
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
-from turtlebox.common.text import fold
+from turtlebox.common.text import MAX_TEXT, fold
 from turtlebox.files.orders.lines import Reason
 from turtlebox.files.orders.records import TOTAL, Record, clean_cell
 from turtlebox.files.orders.sheet import Rows, Sheet
-from turtlebox.files.orders.typed_line import NUMBERING, has_count
+from turtlebox.files.orders.typed_line import NUMBERING, TIME, has_count
+from turtlebox.files.orders.words import matcher, plain
 
 _BARE_NUMBER = re.compile(r"\s*(\d{1,3})(?: +|　|[.:：．]\s*)(?=\S)")
 _EXAMPLE = re.compile(r"\W*(?:例如?|示例|举例|比如|格式|e\.?g\.?|example|format)(?:\W|$)", re.I)
 _TOTAL = re.compile(rf"(?:{TOTAL}|一?共计?|总共)\W*\d.*")
 _QUOTED = re.compile(r'(?:^|([,;\t]) ?)"[^"]*"(?:([,;\t])|$)')
 _RECIPIENT = re.compile(r"(?<!\d)1[3-9]\d[ -]?\d{4}[ -]?\d{4}(?!\d)|地址|收[件货]人")
+_PACKS = re.compile(r"[\d十两一五]\s*(?:包|袋|pack|bag)|\s\d+(?:\s|$)")
+# A chat's line above a message: a name, with a colon or a time.
+_SPEAKER = re.compile(rf"(?:{TIME.pattern})?\s*(?P<name>.*?)[\s,—-]*(?:{TIME.pattern})?\s*:?")
+_ACCOUNT = re.compile(r"\(\d{5,}\)$|<\S+@\S+>$")  # QQ writes it after the name.
+_BARE_NAME = re.compile(r"\d*[^\d\s,;|]+(?: [^\d\s,;|]+)?\d*")
 _MAX_WORDS = 8
+
+
+class _Message(NamedTuple):
+    row: int
+    text: str
+    speaker: str = ""
 
 
 def line_of(cells: list[str]) -> str:
@@ -40,19 +53,22 @@ def is_numbered(lines: Sequence[str]) -> bool:
 
 
 def is_list(lines: Sequence[str]) -> bool:
-    orders = [line for line in lines if _may_be_order(line)]
+    said = [f"{each.speaker} {each.text}" for each in _messages(enumerate(lines), lines)]
+    orders = [line for line in said if _may_be_order(line)]
     with_unit = any(has_count(line, with_unit=True) for line in orders)
-    return with_unit or 2 * len(orders) >= len(lines) > 0
+    return with_unit or 2 * len(orders) >= len(said) > 0
 
 
 def list_records(sheet: Sheet, head: Sequence[str], rows: Rows) -> Iterator[Record]:
     """A record for every line but the notice above numbered ones. `head` is the first lines."""
-    counted = _counts_up(head)
-    in_notice = is_numbered(head)
+    counted, numbered = _counts_up(head), is_numbered(head)
+    in_notice, rules = numbered, _numbered_rules(head, counted)
     from_wechat = head[0].startswith(("#接龙", "#接龍"))
     seen: set[str] = set()
-    for row, cells in rows:
-        line = line_of(cells)
+    last_row = -1
+    lines = ((row, line_of(cells)) for row, cells in rows)
+    messages = (_Message(*each) for each in lines) if numbered else _messages(lines, head)
+    for row, line, speaker in messages:
         number = _numbering(line, counted)
         in_notice = in_notice and not number
         text = line[number.end() :] if number else line
@@ -60,22 +76,77 @@ def list_records(sheet: Sheet, head: Sequence[str], rows: Rows) -> Iterator[Reco
             continue
         if _TOTAL.fullmatch(text):
             yield Record(row, reason=Reason.TOTAL)
-        elif _RECIPIENT.search(fold(text)):
+        elif _RECIPIENT.search(fold(f"{speaker} {text}")):
             yield Record(row, reason=Reason.PRIVATE)
         elif line:
-            reason = Reason.MAYBE_EXAMPLE if in_notice or _EXAMPLE.match(text) else None
+            is_aside = line in rules or (numbered and not number and row > last_row + 1)
+            reason = Reason.MAYBE_EXAMPLE if is_aside or _EXAMPLE.match(text) else None
             if number and text and line in seen:  # Each chat message repeats the list so far.
                 reason = Reason.SAME_LINE
             seen.add(line)
-            yield Record(row, line=text, hidden=row in sheet.hidden_rows, reason=reason)
+            last_row = row
+            hidden = row in sheet.hidden_rows
+            yield Record(row, buyer=speaker, line=text, hidden=hidden, reason=reason)
+
+
+def _messages(lines: Iterable[tuple[int, str]], head: Sequence[str]) -> Iterator[_Message]:
+    """Each line, with the name above it if this is copied chat."""
+    # Some chats put a bare name above each message, and at most a time between them.
+    untimed = [line for line in head if _speaker_in(line) != ""]
+    named = sum(_is_bare_name(a) and has_count(f"a {b}") for a, b in pairwise(untimed))
+    bare_names = 3 * named >= len(untimed) and not any(map(_speaker_in, head))
+    speaker, message, waiting = "", None, None
+    for row, line in lines:
+        name = _speaker_in(line)
+        if name is None and bare_names and not waiting and _is_bare_name(line):
+            name = line
+        if name is None and speaker and message and not has_count(f"a {line}"):
+            message = message._replace(text=f"{message.text} {line}")  # One message, two lines.
+        elif name != "":
+            yield from filter(None, [message, waiting if name else None])
+            speaker = name or speaker
+            waiting = _Message(row, line) if name else None
+            message = None if name else _Message(row, line, speaker)
+    yield from filter(None, [message, waiting])
+
+
+def _speaker_in(line: str) -> str | None:
+    """The name on a chat's line above a message; empty for a time alone, None for any other."""
+    text = plain(line)
+    if ":" not in text or len(text) > 2 * MAX_TEXT or not (found := _SPEAKER.fullmatch(text)):
+        return None
+    if found["name"] == text or _PACKS.search(found["name"]) or ":" in found["name"]:
+        return None
+    is_heading = matcher("headings").search(text) and not TIME.search(text)
+    return None if is_heading else _ACCOUNT.sub("", line[found.start("name") : found.end("name")])
+
+
+def _is_bare_name(line: str) -> bool:
+    text = plain(line)
+    return bool(_BARE_NAME.fullmatch(text)) and not (
+        _PACKS.search(f" {text}") or matcher("headings").search(text)
+    )
+
+
+def _numbered_rules(head: Sequence[str], counted: bool) -> set[str]:
+    """The lines of a notice that has numbers of its own, above a list that starts again at 1."""
+    numbered = [(found[0], line) for line in head if (found := _numbering(line, counted))]
+    starts = [
+        at for at, (mark, _) in enumerate(numbered) if re.findall(r"\d+", plain(mark)) == ["1"]
+    ]
+    if len(starts) < 2 or numbered[starts[0]] == numbered[starts[1]]:
+        return set()
+    return {line for _, line in numbered[: starts[1]]}
 
 
 def _numbering(line: str, counted: bool) -> re.Match[str] | None:
+    if TIME.match(line):
+        return None
     return NUMBERING.match(line) or (_BARE_NUMBER.match(line) if counted else None)
 
 
 def _may_be_order(line: str) -> bool:
-    short = len(re.findall(r"[^\s,;|]+", line)) <= _MAX_WORDS
+    short = len(re.findall(r"[^\s,;|]+", TIME.sub("", line))) <= _MAX_WORDS
     return short and has_count(line) and not _RECIPIENT.search(fold(line))
 
 

@@ -1,7 +1,8 @@
 """Gives each row its verdict, after comparing it with the other rows and the ledger."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
+from turtlebox.common.formatting import joined, packs_text
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import MAX_REF, fold
 from turtlebox.files.orders.buyers import Buyers
@@ -10,10 +11,12 @@ from turtlebox.files.orders.duplicates import LedgerMatches, identity, identity_
 from turtlebox.files.orders.lines import CANCELLED, Answer, Line, Reason, Verdict
 from turtlebox.files.orders.preview import ImportContext, Preview
 from turtlebox.files.orders.records import Record
+from turtlebox.files.orders.repaste import Repaste
 from turtlebox.files.orders.rows import Finding, RowReader
 from turtlebox.files.orders.shipments import new_shipments
 from turtlebox.files.orders.table import OrderTable
 from turtlebox.files.orders.typed_orders import hold_typed
+from turtlebox.game.order import Status
 from turtlebox.ledger import todo
 from turtlebox.ledger.refs import Entered
 from turtlebox.ledger.store import Ledger
@@ -45,8 +48,18 @@ def preview_of(
     preview.candidates = hold_typed(ledger, classifier.new_with_ref)
     for line, record in zip(lines, table.records, strict=True):
         classifier.add(line, record)
+    for line in classifier.removed():
+        preview.lines[line.verdict].append(line)
+    _sort_by_payment(preview.lines[Verdict.QUEUE])
     _note_later_words(preview, ledger)
     return preview
+
+
+def _sort_by_payment(lines: list[Line]) -> None:
+    """Rows without a time come last. In a newest-first file, so do the upper ones of a tie."""
+    if times := [line.paid_at for line in lines if line.paid_at]:
+        way = -1 if times[0] > times[-1] else 1
+        lines.sort(key=lambda line: (not line.paid_at, line.paid_at or times[0], way * line.row))
 
 
 def _note_later_words(preview: Preview, ledger: Ledger) -> None:
@@ -76,8 +89,9 @@ class _Classifier:
         self._preview = preview
         self._ledger = ledger
         self._answers = answers
-        self._reader = RowReader(table, terms.rules, terms.prices, terms.pack_counts)
+        self._reader = RowReader(table, terms)
         self._matches = LedgerMatches(ledger, table)
+        self._repaste = Repaste(ledger, table, lambda record: self._reader.read(record)[0])
         self._buyers = Buyers(ledger, table, terms.prices.currency)
         self.new_with_ref: list[Line] = []  # The rows that may be orders which she typed.
         self._declined = todo.answered_keys(ledger, Kind.ROW)
@@ -106,7 +120,7 @@ class _Classifier:
 
     def classify(self, place: int, record: Record) -> Line:
         answer = self._answers.get(record.row)
-        if record.reason is Reason.TOTAL or record == Record(record.row):
+        if record.reason is Reason.TOTAL or record.is_empty:
             return Line(record.row, Verdict.SKIP, record.reason or Reason.NO_ORDER)
         line, fault = self._reader.read(record)
         state = self._reader.state(record)
@@ -115,6 +129,8 @@ class _Classifier:
         if fault and fault[0] in (Reason.ROUNDED, Reason.NO_REF):
             by_ref = bool(answer and answer.ref)
             line.ref = answer.ref if answer else line.ref[:MAX_REF]
+        if not by_ref and (known := self._compared(place, line)):
+            return known
         to_skip = state if state and state[0] in _TO_SKIP else None
         key, earlier, clash = (
             self._identify_by_ref(record, line, paid=not state)
@@ -123,13 +139,14 @@ class _Classifier:
         )
         if earlier:
             self._first.setdefault(key, record)
-            return _already_entered(line, self._matches.paid_by(earlier), state)
+            orders = self._matches.paid_by(earlier)
+            return _already_entered(line, orders, own=not self._preview.table.shop)
         line.source = f"{key}:{self._matches.stream}"
         self._buyers.find_account(line, record)
         if fault and fault[0] is Reason.NOT_PACKS and not (answer and answer.packs):
             return _with_verdict(line, Verdict.SKIP, to_skip or fault)
         if by_ref and state and (order := self._refunded_order(record, line, state)):
-            return _already_entered(line, [order], state)
+            return _already_entered(line, [order], own=False)
         if key in self._declined and not answer:
             return _with_verdict(line, Verdict.SKIP, (Reason.DECLINED, ""))
         if not to_skip and (first := self._first.setdefault(key, record)) is not record:
@@ -141,14 +158,48 @@ class _Classifier:
             return _with_verdict(line, Verdict.SKIP, to_skip)
         return self._decide(line, answer, state or clash or fault)
 
+    def removed(self) -> Iterator[Line]:
+        """A line for each that the list no longer has."""
+        for listed in self._repaste.removed:
+            order = listed.orders[0]
+            line = Line(-order.number, buyer=order.buyer, packs=listed.packs, orders=listed.numbers)
+            line.source = f"row:{listed.place}:{self._matches.stream}"  # Once kept, of no list.
+            if line.row in self._answers:
+                yield _with_verdict(line, Verdict.LINK, (Reason.KEPT, ""))
+            else:
+                yield _with_verdict(line, Verdict.REVIEW, (Reason.REMOVED, ""))
+
+    def _compared(self, place: int, line: Line) -> Line | None:
+        """For a row without a ref that is already an order, as it is now or as it was."""
+        repaste, answer = self._repaste, self._answers.get(line.row)
+        if listed := repaste.same.get(place):
+            return _already_entered(line, listed.orders, own=True)
+        listed = repaste.edited.get(place)
+        if not listed or (answer and answer.verdict is Verdict.QUEUE):
+            return None
+        if line.state in (*CANCELLED, Reason.UNPAID):
+            return _already_entered(line, listed.orders, own=True)
+        first, *more = listed.orders
+        line.source, line.orders = f"{repaste.key(place)}:{self._matches.stream}", listed.numbers
+        order = self._ledger.row(first.number)
+        if not more and order.status is Status.WAITING and order.source.startswith("row:"):
+            self._preview.changeable.add(line.row)
+        if answer and answer.verdict is Verdict.LINK:
+            if not answer.packs:
+                return _with_verdict(line, Verdict.LINK, (Reason.KEPT, ""))
+            if line.row in self._preview.changeable:
+                self._as_answered(line, answer).orders = listed.numbers
+                return _with_verdict(line, Verdict.LINK, (Reason.CHANGED, ""))
+        was = joined(first.buyer, packs_text(listed.packs))
+        return _with_verdict(line, Verdict.REVIEW, (Reason.EDITED, was))
+
     def _identify_by_place(self, place: int, line: Line) -> _Identified:
-        key, earlier = self._matches.row_key(place), self._matches.imported_row(place)
-        if earlier and earlier.stream == self._matches.stream:
-            return key, earlier, None
-        if other := earlier or self._matches.take_lookalike(line.buyer, line.packs):
-            line.orders = (other.number,)
-            return key, None, (Reason.EARLIER_STREAM if earlier else Reason.EARLIER_LIST, "")
-        return key, None, None
+        repaste, clash = self._repaste, None
+        if listed := repaste.alike.get(place):
+            line.orders, clash = listed.numbers, (Reason.EARLIER_LIST, "")
+        elif order := self._matches.from_earlier_stream(repaste.place_key(place)):
+            line.orders, clash = (order.number,), (Reason.EARLIER_STREAM, "")
+        return repaste.key(place), None, clash
 
     def _identify_by_ref(self, record: Record, line: Line, *, paid: bool) -> _Identified:
         matches = self._matches
@@ -178,7 +229,8 @@ class _Classifier:
         # The order may have been topped up or corrected since.
         if line.packs in (None, order.packs):
             return False
-        return line.packs != self._ledger.order(order.number).purchase.packs
+        orders = [self._ledger.order(each.number) for each in self._matches.paid_by(order)]
+        return line.packs != sum(each.purchase.packs for each in orders)
 
     def _other_buyers(self, line: Line, earlier: Entered | None) -> Entered | None:
         """The order that has a typed list's ref, and was not made of this row."""
@@ -215,9 +267,8 @@ class _Classifier:
         line.buyer, line.ref, line.other_buyer = answer.buyer, answer.ref, answer.other_buyer
         line.packs, line.amount = answer.packs, answer.amount
         line.reason, line.orders = None, ()
-        line.wishes = answer.wishes
-        if answer.wishes:
-            line.ask_wish, line.note = False, ""
+        line.wishes, line.tables = answer.wishes, answer.tables
+        line.ask_wish = line.ask_wish and not answer.wishes
         return line
 
     def _tally(self, line: Line) -> None:
@@ -233,13 +284,13 @@ class _Classifier:
             preview.over_cap += 1
 
 
-def _already_entered(line: Line, orders: list[Entered], state: Finding | None) -> Line:
-    """For a row that paid for orders of the ledger."""
+def _already_entered(line: Line, orders: list[Entered], *, own: bool) -> Line:
+    """For a row that paid for orders of the ledger. In her `own` sheet, it may now be unpaid."""
     line.source, line.orders = "", tuple(order.number for order in orders)
     standing = tuple(order.number for order in orders if not order.settled)
-    if state and state[0] in CANCELLED and standing:
+    if standing and (line.state in CANCELLED or (own and line.state is Reason.UNPAID)):
         line.orders = standing
-        return _with_verdict(line, Verdict.REVIEW, (Reason.CANCELLED_AFTER_IMPORT, state[1]))
+        return _with_verdict(line, Verdict.REVIEW, (Reason.CANCELLED_AFTER_IMPORT, ""))
     return _with_verdict(line, Verdict.SKIP, (Reason.IMPORTED, ""))
 
 

@@ -26,7 +26,7 @@ def read_sheets(data: bytes, progress: Progress) -> list[Sheet]:
             if isinstance(message, Batch):
                 batches.append(message)
             elif isinstance(message, SheetEnd):
-                scan = scans.get(message.name) or SheetScan()
+                scan = scans.get(message.name) or message.scan
                 rows = partial(_rows, batches, scan)
                 sheets.append(Sheet(rows, message.name, "", message.merged, scan.hidden_rows))
                 batches = []

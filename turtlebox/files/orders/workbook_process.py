@@ -14,6 +14,9 @@ from python_calamine import (
     load_workbook,
 )
 
+from turtlebox.files.orders.overlooked import overlooked_in
+from turtlebox.files.orders.xlsx_scan import SheetScan
+
 _BATCH_ROWS = 256
 
 
@@ -27,16 +30,19 @@ class Batch(NamedTuple):
 class SheetEnd(NamedTuple):
     name: str
     merged: dict[int, dict[int, str]]
+    scan: SheetScan
 
 
 def send_sheets(connection: "Connection[object, bytes]") -> None:
     """Receives a workbook. Sends each visible sheet, then whether all went well."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends this process.
     try:
-        book = load_workbook(io.BytesIO(connection.recv_bytes()))
+        data = connection.recv_bytes()
+        book, scans = load_workbook(io.BytesIO(data)), overlooked_in(data)
         for sheet in book.sheets_metadata:
             if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet:
-                _send_sheet(connection, book.get_sheet_by_name(sheet.name))
+                scan = scans.get(sheet.name) or SheetScan()
+                _send_sheet(connection, book.get_sheet_by_name(sheet.name), scan)
         connection.send(True)
     except (EOFError, ConnectionError):
         return  # The parent is gone.
@@ -44,7 +50,9 @@ def send_sheets(connection: "Connection[object, bytes]") -> None:
         connection.send(False)
 
 
-def _send_sheet(connection: "Connection[object, bytes]", sheet: CalamineSheet) -> None:
+def _send_sheet(
+    connection: "Connection[object, bytes]", sheet: CalamineSheet, scan: SheetScan
+) -> None:
     if not sheet.start or not sheet.end:
         return
     indent = [""] * sheet.start[1]
@@ -57,12 +65,12 @@ def _send_sheet(connection: "Connection[object, bytes]", sheet: CalamineSheet) -
         connection.send(Batch(pickle.dumps(rows[start : start + _BATCH_ROWS]), start / len(rows)))
     numbers, by_number = [number for number, _ in rows], dict(rows)
     merged: dict[int, dict[int, str]] = {}
-    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or scan.merges:
         if text := "".join(by_number.get(top + 1, [])[column : column + 1]):
             below = numbers[bisect_right(numbers, top + 1) : bisect_right(numbers, bottom + 1)]
             for number in below:
                 merged.setdefault(number, {})[column] = text
-    connection.send(SheetEnd(sheet.name, merged))
+    connection.send(SheetEnd(sheet.name, merged, scan))
 
 
 def _text(cell: object) -> str:

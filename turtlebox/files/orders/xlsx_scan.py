@@ -45,6 +45,7 @@ class SheetScan:
 
     hidden_rows: set[int] = field(default_factory=set)
     errors: dict[int, dict[int, str]] = field(default_factory=dict)
+    merges: list[tuple[tuple[int, int], tuple[int, int]]] = field(default_factory=list)
 
 
 def scan_sheets(data: bytes, progress: Progress) -> dict[str, SheetScan]:

@@ -1,0 +1,129 @@
+"""Compares a list without refs with what it was when it was last imported.
+
+Such a row's key is three digests, `PLACE.LIST.LINE`: of the table's content and the row's place
+in it, of the list as it first was, and of the row's own content. A key may be `PLACE` alone.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from typing import NamedTuple
+
+from turtlebox.common.text import fold
+from turtlebox.files.orders.layouts import digest, loose_digest
+from turtlebox.files.orders.lines import Line
+from turtlebox.files.orders.records import Record
+from turtlebox.files.orders.table import OrderTable
+from turtlebox.ledger import refs
+from turtlebox.ledger.refs import Entered
+from turtlebox.ledger.store import Ledger
+
+
+class Listed(NamedTuple):
+    """The orders that were made of one row, and the parts of its key."""
+
+    orders: list[Entered]
+    place: str
+    origin: str = ""
+    line: str = ""
+
+    @property
+    def buyer(self) -> str:
+        return fold(self.orders[0].buyer)
+
+    @property
+    def numbers(self) -> tuple[int, ...]:
+        return tuple(order.number for order in self.orders)
+
+    @property
+    def packs(self) -> int:
+        return sum(order.packs for order in self.orders)
+
+
+class Repaste:
+    """By a row's place in the table: `same` has the orders of those that have not changed,
+    `edited` of those that have, and `alike` those of other lists with the same buyer and packs.
+    `removed` have no row any more.
+    """
+
+    def __init__(self, ledger: Ledger, table: OrderTable, read: Callable[[Record], Line]) -> None:
+        self._records = records = table.records
+        self._list = self._version = digest(each.content for each in records)
+        self.same: dict[int, Listed] = {}
+        self.edited: dict[int, Listed] = {}
+        self.alike: dict[int, Listed] = {}
+        self.removed: list[Listed] = []
+        if not table.shop and (listed := _listed(ledger)):
+            lines = {at: read(each) for at, each in enumerate(records)}
+            self._compare(listed, {at: line for at, line in lines.items() if not line.ref})
+
+    def place_key(self, place: int) -> str:
+        return loose_digest(self._version, str(place))
+
+    def key(self, place: int) -> str:
+        return f"row:{self.place_key(place)}.{self._list}.{self._line_key(place)}"
+
+    def _line_key(self, place: int) -> str:
+        return loose_digest(self._records[place].content)
+
+    def _compare(self, listed: list[Listed], lines: dict[int, Line]) -> None:
+        def by_line(rows: list[Listed], places: Iterable[int]) -> dict[int, Listed]:
+            return _pairs(rows, lambda row: row.line, {at: self._line_key(at) for at in places})
+
+        def by_buyer(rows: list[Listed], places: Iterable[int]) -> dict[int, Listed]:
+            return _pairs(rows, lambda row: row.buyer, {at: fold(lines[at].buyer) for at in places})
+
+        # It is the same list if at least half of that one's buyers are still in it.
+        buyers = {fold(line.buyer) for line in lines.values()}
+        contents = set(map(self._line_key, lines))
+        sizes = Counter(row.origin for row in listed if row.origin)
+        found = Counter(row.origin for row in listed if row.line in contents or row.buyer in buyers)
+        unchanged = Counter(row.origin for row in listed if row.line in contents)
+        lists = [name for name in reversed(sizes) if 2 * found[name] >= sizes[name]]
+        own: list[Listed] = []
+        if lists:
+            self._list = max(lists, key=lambda name: (found[name], unchanged[name]))
+            own = [row for row in listed if row.origin == self._list]
+
+        others = _without(listed, own)
+        self.same = _pairs(others, lambda row: row.place, {at: self.place_key(at) for at in lines})
+        self.same |= by_line(own, _rest(lines, self.same))
+        own = _without(own, self.same.values())
+        self.edited = by_buyer(own, _rest(lines, self.same))
+        own = _without(own, self.edited.values())
+        # A row that is gone, beside a new one of the same size, may have been renamed.
+        new = {at: lines[at].packs for at in _rest(lines, self.same, self.edited)}
+        standing = [row for row in own if not row.orders[0].settled]
+        self.edited |= _pairs(standing, lambda row: row.packs, new)
+        self.removed = _without(standing, self.edited.values())
+        new_rows = _rest(lines, self.same, self.edited)
+        self.alike = _pairs(
+            _without(others, self.same.values()),
+            lambda row: (row.buyer, row.packs),
+            {at: (fold(lines[at].buyer), lines[at].packs) for at in new_rows},
+        )
+
+
+def _listed(ledger: Ledger) -> list[Listed]:
+    by_source = defaultdict[str, list[Entered]](list)
+    for order in refs.entered_from_lists(ledger):
+        by_source[order.source].append(order)
+    return [Listed(orders, *key.split(":")[1].split(".")[:3]) for key, orders in by_source.items()]
+
+
+def _pairs(
+    rows: list[Listed], key: Callable[[Listed], Hashable], wanted: Mapping[int, Hashable]
+) -> dict[int, Listed]:
+    """Gives each place the earliest row with its key. No row is given twice."""
+    free = defaultdict[Hashable, list[Listed]](list)
+    for row in reversed(rows):
+        free[key(row)].append(row)
+    return {at: free[each].pop() for at, each in wanted.items() if free[each]}
+
+
+def _rest(places: Iterable[int], *taken: Mapping[int, Listed]) -> list[int]:
+    return [at for at in places if not any(at in each for each in taken)]
+
+
+def _without(rows: list[Listed], taken: Iterable[Listed]) -> list[Listed]:
+    sources = {row.orders[0].source for row in taken}
+    return [row for row in rows if row.orders[0].source not in sources]
