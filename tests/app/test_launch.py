@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication, QMessageBox
 
 from tests.console.user import action, dialog
 from tests.endurance.kills import kill_once
+from tests.inputs.http.client import until
 from tests.support import ROOT, buy, turtlebox
 from turtlebox import __version__
 from turtlebox.cli.main import main
@@ -179,6 +180,20 @@ def test_a_log_that_cannot_be_written_stops_nothing(qapp, folder, monkeypatch):
         assert "Something unexpected" in console.notice.text()
 
     in_the_app(qapp, [], fail)
+
+
+def test_one_click_plays_a_first_order_that_her_ledger_never_gets(qapp, folder):
+    def watch(console):
+        controller = console.services.controller
+        assert console.host.rehearsing
+        until(lambda: controller.playback.shown_order.state.opened > 1)
+        console.banner.action.click()
+
+    def look(console):
+        assert console.services.controller.ledger.last_number == 0
+        assert console.banner.isVisible()
+
+    in_the_app(qapp, [], lambda console: console.banner.sample.click(), watch, look)
 
 
 def test_a_rehearsal_keeps_her_settings_and_none_of_its_orders(qapp, folder, tmp_path):

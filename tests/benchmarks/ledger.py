@@ -11,23 +11,29 @@ import sys
 import time
 from collections import defaultdict
 from contextlib import ExitStack
+from datetime import timedelta
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
+from types import SimpleNamespace
 
 import psutil
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from tests.benchmarks.large_ledger import build_ledger
 from tests.support import ROOT, Clock, buy
 from turtlebox.common.disk import DataFolder
+from turtlebox.console.accounts.orders import OrdersPanel
 from turtlebox.console.ledger.ledger_model import Column
-from turtlebox.console.ledger.panel import LedgerPanel
+from turtlebox.console.widgets.notice import Notice
 from turtlebox.console.widgets.style import apply_style
+from turtlebox.console.window.actions import Host
 from turtlebox.control.controller import open_controller
+from turtlebox.game.entries import now
 from turtlebox.ledger.backup import back_up
 from turtlebox.ledger.buyers import buyers_like
+from turtlebox.ledger.search import Filter
 
 MAX_RATIO = 1.3
 MAX_MS = 100
@@ -106,14 +112,15 @@ def buy_and_unbox(shows):
 
 def search_and_sort(size, controller, panel):
     """Each is the median of three, from the whole list, and the slowest of its kind is judged."""
-    table, filters = panel.table, panel.filters
+    table = panel.table
 
     def slowest(name, cases, step, text=""):
         times = defaultdict(list)
         for case in list(cases) * 3:
-            filters.clear()
+            panel.show_buyer(None)
+            panel.set_period(Filter())
             table.sortByColumn(Column.NUMBER, Qt.SortOrder.DescendingOrder)
-            filters.search.setText(text)
+            panel.search.setText(text)
             QApplication.processEvents()
             times[case].append(ms(step, case))
         worst = max(times, key=lambda case: median(times[case]))
@@ -123,12 +130,14 @@ def search_and_sort(size, controller, panel):
         f"{c.name.lower()} {o.name[:-5].lower()}": (c, o) for c in Column for o in Qt.SortOrder
     }
     print(f"The panel at {size:,} orders")
-    slowest("search", SEARCHES, filters.search.setText)
+    slowest("search", SEARCHES, panel.search.setText)
     slowest("sort", sorts, lambda name: table.sortByColumn(*sorts[name]))
     slowest("sort a search", sorts, lambda name: table.sortByColumn(*sorts[name]), "6")
-    for name, choice in (("status", filters.state), ("date", filters.days)):
-        names = [choice.itemText(index) for index in range(choice.count())]
-        slowest(f"filter by {name}", names, choice.setCurrentText)
+    names = [panel.state.itemText(index) for index in range(panel.state.count())]
+    slowest("filter by status", names, panel.state.setCurrentText)
+    today = now().date()
+    days = {f"{n} days": Filter(days=(today - timedelta(n - 1), today)) for n in (1, 7, 30)}
+    slowest("filter by date", days, lambda name: panel.set_period(days[name]))
     slowest("scroll on a page", ["newest first"], lambda _: table.scrollToBottom())
     slowest("complete a name", ["小", "o"], lambda typed: buyers_like(controller.ledger, typed, 8))
 
@@ -142,7 +151,7 @@ def long_history(controller, panel):
         controller.play.skip()
     packs = controller.playback.committed_order.state.opened
     controller.play.next()
-    panel.filters.clear("大户")
+    panel.search.setText("大户")
     print(f"The history of an order of {packs:,} packs")
     judge("first lines", ms(panel.table.selectRow, 0), MAX_MS, "ms")
     turns = []
@@ -180,9 +189,13 @@ def main():
                 n: stack.enter_context(open_controller(f, clock=Clock()))
                 for n, f in folders.items()
             }
-            panels = {size: LedgerPanel(controller) for size, controller in shows.items()}
+            window, notice = QWidget(), Notice()
+            panels = {
+                size: OrdersPanel(Host(SimpleNamespace(controller=controller), window, notice))
+                for size, controller in shows.items()
+            }
             for panel in panels.values():
-                panel.resize(520, 610)
+                panel.resize(1300, 420)
                 panel.show()
                 stack.callback(panel.hide)
             buy_and_unbox(shows)

@@ -2,13 +2,23 @@
 
 import json
 import sqlite3
-from contextlib import closing
+from contextlib import closing, contextmanager
+from datetime import datetime, timedelta
+from unittest.mock import patch
 
 from tests.support import bags, buy, settle, ship
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.entries import Edit
 from turtlebox.game.prices import Costs
 from turtlebox.ledger.store import Ledger
+
+
+@contextmanager
+def days_ago(days):
+    """Whatever is entered meanwhile bears an earlier date."""
+    with patch("turtlebox.game.entries.datetime", wraps=datetime) as clock:
+        clock.now.side_effect = lambda: datetime.now().astimezone() - timedelta(days)
+        yield
 
 
 def play_a_night(controller):

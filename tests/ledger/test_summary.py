@@ -1,21 +1,28 @@
 import random
 import shutil
 from contextlib import suppress
+from datetime import timedelta
 from functools import cache
 from itertools import count, pairwise
 from unittest.mock import patch
 
+import pytest
+
+from tests.benchmarks.large_ledger import build_ledger
+from tests.ledger.nights import alter, days_ago
 from tests.support import SAMPLES, bags, buy, ship
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.control.controller import open_controller
 from turtlebox.control.settings import SalesSettings
 from turtlebox.control.stock import enter_stock
 from turtlebox.game.draws import draw
+from turtlebox.game.entries import now
 from turtlebox.game.order import Mode, Status
 from turtlebox.game.prices import Costs
 from turtlebox.game.rules import CLASSIC, Deal, Prize, Rules
-from turtlebox.ledger.parcels import Goods, unshipped_parcels
+from turtlebox.ledger.parcels import Goods, ParcelChange, unshipped_parcels
 from turtlebox.ledger.stock import StockChange, StockItem, stock_levels
+from turtlebox.ledger.store import Ledger
 from turtlebox.ledger.summary import summarise
 from turtlebox.ledger.totals import all_totals
 
@@ -135,6 +142,9 @@ def test_summaries_packing_and_stock_reconcile_after_any_steps(controller, monke
     summaries = [summarise(ledger, each.number, Costs()) for each in ledger.streams()]
     whole = all_totals(ledger)
     assert sum(each.takings for each in summaries) == whole.takings["CNY"]
+    costs = Costs(30, 300, 550, prizes={"Sticker": 7})
+    margins = [summarise(ledger, each.number, costs).margin for each in ledger.streams()]
+    assert summarise(ledger, None, costs).margin == sum(margins)
     assert sum(each.goods.turtles.total() for each in summaries) == whole.turtles
     assert all(one.carried_over == after.brought_in for one, after in pairwise(summaries))
     sent = [row for row in ledger.rows() if row.ships]
@@ -147,3 +157,46 @@ def test_summaries_packing_and_stock_reconcile_after_any_steps(controller, monke
     picked = sum(each.turtles.total() + each.prizes.total() for each in to_pick)
     assert sum(level.owed for level in levels) == picked + unfinished
     assert any(row.shipped for row in sent)
+
+
+@pytest.mark.parametrize(("days", "span"), [(0, timedelta(minutes=5)), (400, timedelta(days=12))])
+def test_the_chart_has_few_bars_however_long_the_stream(folder, days, span):
+    build_ledger(folder, 60)
+    alter(folder, f"UPDATE streams SET started = datetime(started, '-{days} days') || 'Z'")
+    with Ledger.read(folder) as ledger:
+        found = summarise(ledger, 1, Costs())
+    assert (found.span, 6 <= len(found.spans) <= 37) == (span, True)
+    assert sum(each.packs for each in found.spans) == found.totals.packs
+
+
+def day(ago):
+    return (now().date() - timedelta(ago),) * 2
+
+
+def test_days_count_each_stream_at_the_costs_that_it_ended_with(controller):
+    for turtle in (10, 200):
+        controller.settings.update(SalesSettings, costs=Costs(turtle))
+        play_sealed(controller, "a", "red", amount=1000)
+        controller.orders.end_stream()
+    play_sealed(controller, "a", "red", amount=1000)
+    assert summarise(controller.ledger, day(0), Costs(3000)).cost == 3210
+
+
+def test_a_night_past_midnight_pays_postage_once_and_its_days_add_up(controller):
+    with days_ago(1):
+        play_sealed(controller, "a", "red")
+    play_sealed(controller, "a", "red")
+    play_sealed(controller, "b", "red")
+    parcel = controller.ledger.row(1).parcel
+    controller.shipping.change(parcel, [ParcelChange(StockItem("Pen", prize=True), 1, "gift", 50)])
+    costs = [summarise(controller.ledger, p, Costs(1, 300)).cost for p in (day(1), day(0), 1)]
+    assert costs == [301, 352, 653]
+
+
+def test_a_stream_that_ended_without_costs_takes_the_present_ones(controller):
+    play_sealed(controller, "a", "red")
+    controller.orders.end_stream()
+    assert not summarise(controller.ledger, 1, Costs()).has_costs
+    summary = summarise(controller.ledger, 1, Costs(turtle=30))
+    assert summary.cost == 30
+    assert summary.at_present_costs

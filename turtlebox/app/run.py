@@ -6,6 +6,7 @@ import signal
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
+from enum import Enum, auto
 from functools import partial
 from pathlib import Path
 
@@ -25,6 +26,7 @@ from turtlebox.common.language import Language, current_language, set_language
 from turtlebox.common.log import kind_of, logging_to
 from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
+from turtlebox.console.setup.actions import play_sample
 from turtlebox.console.window.main_window import Console
 from turtlebox.control.settings import Preferences
 from turtlebox.ledger.database import DamagedLedgerError
@@ -32,6 +34,12 @@ from turtlebox.ledger.lock import FolderInUseError
 from turtlebox.ledger.mark import MissingLedgerError
 
 _log = logging.getLogger(__name__)
+
+
+class _Mode(Enum):
+    REAL = auto()
+    REHEARSAL = auto()
+    SAMPLE = auto()  # A rehearsal, in which an order plays at once.
 
 
 def run(
@@ -68,29 +76,31 @@ def _run_on(
     qt: QApplication, folder: DataFolder, outcome: Outcome, *, demo: bool, port: int | None
 ) -> Repair | None:
     """Returns what must be done before the app opens again, if that is why it closed."""
-    rehearsing = False
+    mode = _Mode.REAL
     while True:
         recovery.find_last_good_settings(folder)
         with (
-            rehearsal_folder(folder) if rehearsing else nullcontext(folder) as used,
+            nullcontext(folder) if mode is _Mode.REAL else rehearsal_folder(folder) as used,
             open_app(qt, used, demo=demo, port=port) as console,
             logging_errors(console.services.controller),
         ):
             versions = (__version__, platform.python_version(), qVersion(), sys.platform)
             _log.info("Started Turtlebox %s with Python %s and Qt %s on %s", *versions)
+            if mode is _Mode.SAMPLE:
+                play_sample(console.host)
             wanted = _run_console(qt, console, outcome)
             _log.info("Closed")
-        if not isinstance(wanted, bool):
+        if not isinstance(wanted, _Mode):
             return wanted
-        rehearsing, outcome = wanted, Outcome()
+        mode, outcome = wanted, Outcome()
 
 
-def _run_console(qt: QApplication, console: Console, outcome: Outcome) -> Repair | bool | None:
-    """Returns what it was closed for: a repair, or whether to rehearse next."""
+def _run_console(qt: QApplication, console: Console, outcome: Outcome) -> Repair | _Mode | None:
+    """Returns what it was closed for: a repair, or the mode to open in next."""
     controller = console.services.controller
-    wanted: list[Repair | bool] = []
+    wanted: list[Repair | _Mode] = []
 
-    def close_for(wish: Repair | bool) -> None:
+    def close_for(wish: Repair | _Mode) -> None:
         wanted.append(wish)
         console.close()
 
@@ -108,7 +118,10 @@ def _run_console(qt: QApplication, console: Console, outcome: Outcome) -> Repair
     if outcome.message:
         console.notice.show_message(outcome.message)
     console.host.restore_wanted.connect(restore)
-    console.host.rehearsal_wanted.connect(close_for)
+    console.host.rehearsal_wanted.connect(
+        lambda on: close_for(_Mode.REHEARSAL if on else _Mode.REAL)
+    )
+    console.host.sample_wanted.connect(lambda: close_for(_Mode.SAMPLE))
     controller.ledger_rescued.connect(reopen, Qt.ConnectionType.QueuedConnection)
     console.closed.connect(qt.exit)
     recovery.offer_last_good_settings(console.host)

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import date, datetime
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -273,12 +273,17 @@ def tracking_and_notes(ledger: Ledger) -> dict[int | None, tuple[str, str]]:
     return {number: (tracking, note) for number, tracking, note in found}
 
 
-def changes_in_stream(ledger: Ledger, stream: int) -> list[ParcelChange]:
-    return [change for _, change in _changes(ledger, "stream = ?", [stream])]
+def changes_in_period(
+    ledger: Ledger, stream: int | None, days: tuple[date, date] | None
+) -> list[tuple[int, ParcelChange]]:
+    """Each with its stream: those of `stream`, those made on `days`, or with neither all."""
+    first, last = sorted(days or (date.min, date.max))
+    condition = "coalesce(stream = ?, 1) AND substr(at, 1, 10) BETWEEN ? AND ?"
+    return _changes(ledger, condition, [stream, str(first), str(last)], by="stream")
 
 
-def postage_count(ledger: Ledger, stream: int) -> int:
-    """How many parcels a stream pays postage for: those whose first turtles it opened."""
+def postage_payers(ledger: Ledger, stream: int) -> set[int]:
+    """An order for each parcel that a stream pays postage for: it opened their first turtles."""
     by_order, in_each = next(
         ledger.query(
             "SELECT postage_by_order, postage_in_each FROM streams WHERE number = ?", (stream,)
@@ -289,14 +294,14 @@ def postage_count(ledger: Ledger, stream: int) -> int:
         counted = "orders.number"
     elif in_each:
         counted = "coalesce(postage_with, parcel)"
-    return int(
-        ledger.value(
-            f"""SELECT count(DISTINCT {counted})
+    return set(
+        ledger.column(
+            f"""SELECT min(orders.number)
             FROM orders JOIN parcels ON parcels.number = parcel
             WHERE stream = :stream AND ships AND opened AND (:in_each OR NOT EXISTS (
                 SELECT 1 FROM main.orders AS earlier INDEXED BY by_parcel
                 WHERE parcel = parcels.number AND stream < :stream AND ships AND opened
-            ))""",
+            )) GROUP BY {counted}""",
             {"stream": stream, "in_each": in_each},
         )
     )
@@ -336,14 +341,14 @@ def _read(ledger: Ledger, condition: str, values: Sequence[object] = ()) -> list
 
 
 def _changes(
-    ledger: Ledger, condition: str, values: Sequence[object]
+    ledger: Ledger, condition: str, values: Sequence[object], by: str = "parcel"
 ) -> list[tuple[int, ParcelChange]]:
     found = ledger.query(
-        "SELECT parcel, name, prize, count, reason, cost, ref FROM parcel_changes"
+        f"SELECT {by}, name, prize, count, reason, cost, ref FROM parcel_changes"
         f" WHERE {condition} ORDER BY id",
         values,
     )
     return [
-        (parcel, ParcelChange(StockItem(name, bool(prize)), *rest))
-        for parcel, name, prize, *rest in found
+        (key, ParcelChange(StockItem(name, bool(prize)), *rest))
+        for key, name, prize, *rest in found
     ]

@@ -1,9 +1,10 @@
-"""The figures of one stream."""
+"""The figures of one stream, or of the orders that were entered on some days."""
 
 import heapq
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import date, datetime, time, timedelta
+from operator import add
 from typing import NamedTuple
 
 from msgspec import Struct, field
@@ -15,11 +16,13 @@ from turtlebox.game.awards import AwardKind
 from turtlebox.game.order import Status
 from turtlebox.game.prices import Costs
 from turtlebox.ledger.history import first_draw_time
-from turtlebox.ledger.parcels import Goods, changes_in_stream, postage_count
+from turtlebox.ledger.parcels import Goods, changes_in_period, postage_payers
 from turtlebox.ledger.rows import OrderRow, Stream
 from turtlebox.ledger.search import Filter
 from turtlebox.ledger.store import Ledger
 from turtlebox.ledger.totals import Totals, carried
+
+Days = tuple[date, date]
 
 TOP_BUYERS = 10
 
@@ -29,7 +32,7 @@ _SPAN_MINUTES = (5, 10, 15, 30, 60, 120, 360, 720, 1440)
 
 
 class Span(Struct):
-    """Sales count at the time of purchase, turtles at their order's first pack."""
+    """Sales count at the time of purchase. In a stream, turtles count at their first pack."""
 
     start: datetime
     takings: int = 0
@@ -47,13 +50,13 @@ class CostParts(NamedTuple):
 class Summary(Struct):
     """`cost` is None, and spans' takings mean nothing, where several `currencies` were taken.
 
-    `totals` include the orders `brought_in` from earlier streams, and not those `carried_over`.
+    A stream's `totals` include the orders `brought_in` from earlier streams, and not those
+    `carried_over`.
     """
 
-    stream: Stream
-    costs: Costs
-    brought_in: Totals
-    carried_over: Totals
+    stream: Stream | None = None
+    brought_in: Totals = field(default_factory=Totals)
+    carried_over: Totals = field(default_factory=Totals)
     totals: Totals = field(default_factory=Totals)
     currencies: set[str] = set()
     refunded: Counter[str] = field(default_factory=Counter)
@@ -63,7 +66,9 @@ class Summary(Struct):
     free_games: int = 0
     continuations: int = 0
     parcels: int = 0  # Those that postage is counted for.
-    other_goods: int = 0  # What those cost that were added to parcels at a cost of their own.
+    cost_parts: CostParts = CostParts(0, 0, 0, 0)
+    has_costs: bool = False
+    at_present_costs: bool = False  # Also a stream that had none when it ended.
     goods: Goods = field(default_factory=Goods)
     awards: Counter[AwardKind] = field(default_factory=Counter)
     top_buyers: list[tuple[str, Totals]] = []
@@ -74,15 +79,6 @@ class Summary(Struct):
     def takings(self) -> int:
         """Meaningful only for one currency."""
         return sum(self.totals.takings.values())
-
-    @property
-    def cost_parts(self) -> CostParts:
-        return CostParts(
-            self.costs.of_turtles(self.goods.turtles),
-            self.costs.of_prizes(self.goods.prizes) + self.other_goods,
-            self.costs.postage * self.parcels,
-            self.costs.fee_on(self.takings),
-        )
 
     @property
     def cost(self) -> int | None:
@@ -105,65 +101,108 @@ class Summary(Struct):
         if row.continues and not row.amount and row.status is not Status.VOID:
             self.packs_on_the_house += row.packs
         self.awards.update(row.awards)
-        if row.ships:
-            self.goods.add(row)
+
+    def add_costs(self, spent: "_Spending", costs: Costs) -> None:
+        parts = (
+            costs.of_turtles(spent.goods.turtles),
+            costs.of_prizes(spent.goods.prizes) + spent.other_goods,
+            costs.postage * spent.parcels,
+            costs.fee_on(spent.takings),
+        )
+        self.cost_parts = CostParts(*map(add, self.cost_parts, parts))
+        self.has_costs |= costs != Costs()
+        self.goods.add(spent.goods)
+        self.parcels += spent.parcels
+
+
+class _Spending(Struct):
+    """The part of a summary that falls in one stream, and so has that stream's costs."""
+
+    takings: int = 0
+    parcels: int = 0
+    goods: Goods = field(default_factory=Goods)
+    other_goods: int = 0  # What those cost that were added to parcels at a cost of their own.
+    numbers: set[int] = set()
 
 
 def summarise(
-    ledger: Ledger, number: int, costs: Costs, progress: Progress = no_progress
+    ledger: Ledger, period: int | Days | None, costs: Costs, progress: Progress = no_progress
 ) -> Summary:
-    """`costs` are used for a stream that has not ended.
+    """`period` is a stream's number, the first and last day, or None for all time.
 
-    Raises BadInputError if there is no such stream.
+    Each stream counts at the costs that it ended with, or else at `costs`. Raises BadInputError
+    if there is no such stream.
     """
-    stream = next((each for each in ledger.streams() if each.number == number), None)
-    if stream is None:
-        raise BadInputError(tr("There is no stream {number}.", number=number))
-    summary = Summary(
-        stream, stream.costs or costs, carried(ledger, number), carried(ledger, number + 1)
-    )
+    streams, summary = {each.number: each for each in ledger.streams()}, Summary()
+    wanted = Filter(stream=period) if isinstance(period, int) else Filter(days=period)
+    if wanted.stream is not None:
+        if wanted.stream not in streams:
+            raise BadInputError(tr("There is no stream {number}.", number=period))
+        brought_in, carried_over = (carried(ledger, wanted.stream + n) for n in (0, 1))
+        summary = Summary(streams[wanted.stream], brought_in, carried_over)
     by_buyer, names = defaultdict[object, Totals](Totals), dict[object, str]()
-    points = list[Span]()
-    for row in Filter(stream=number).rows(ledger):
+    by_stream, points = defaultdict[int, _Spending](_Spending), list[Span]()
+    for row in wanted.rows(ledger):
         progress(0)
         summary.add(row)
         if not row.free_game:
             by_buyer[row.buyer_id].add(row)
             names[row.buyer_id] = row.buyer
-            points += _points(ledger, row)
-    summary.parcels = postage_count(ledger, number)
-    for change in changes_in_stream(ledger, number):
+            points += _points(ledger, row, by_draw=summary.stream is not None)
+            spent = by_stream[row.stream]
+            spent.takings += row.takings
+            spent.numbers.add(row.number)
+            if row.ships:
+                spent.goods.add(row)
+    for number, change in changes_in_period(ledger, wanted.stream, wanted.days):
         if change.cost is None:
-            summary.goods.add(change.goods)
+            by_stream[number].goods.add(change.goods)
         else:
-            summary.other_goods += change.cost * change.amount
+            by_stream[number].other_goods += change.cost * change.amount
+    summary.has_costs = not by_stream and costs != Costs()
+    for number, spent in by_stream.items():
+        spent.parcels = len(spent.numbers & postage_payers(ledger, number))
+        then = streams[number].costs
+        summary.at_present_costs |= then == Costs() != costs
+        summary.add_costs(spent, costs if then is None or then == Costs() else then)
     comparable = len(summary.currencies) <= 1
     summary.top_buyers = heapq.nlargest(
         TOP_BUYERS,
         ((names[key], each) for key, each in by_buyer.items() if each.packs or each.takings),
         key=lambda buyer: (comparable * sum(buyer[1].takings.values()), buyer[1].packs),
     )
-    summary.span, summary.spans = _over_time(points, stream.started)
+    summary.span, summary.spans = _over_time(points, summary.stream, wanted.days)
     return summary
 
 
-def _points(ledger: Ledger, row: OrderRow) -> Iterator[Span]:
+def _points(ledger: Ledger, row: OrderRow, *, by_draw: bool) -> Iterator[Span]:
     yield Span(row.created, row.takings, row.packs * (row.status is not Status.VOID))
     if row.opened and row.ships:
-        yield Span(first_draw_time(ledger, row.number) or row.created, turtles=row.opened)
+        drawn = first_draw_time(ledger, row.number) if by_draw else None
+        yield Span(drawn or row.created, turtles=row.opened)
 
 
-def _over_time(points: list[Span], started: datetime | None) -> tuple[timedelta, list[Span]]:
+def _over_time(
+    points: list[Span], stream: Stream | None, days: Days | None
+) -> tuple[timedelta, list[Span]]:
     """Spans of a round length. Orders that were carried over count in the first."""
     if not points:
         return timedelta(minutes=_SPAN_MINUTES[0]), []
-    end = max(point.start for point in points)
-    start = started or end
+    for point in points:  # By the clock on the wall, as days are filtered.
+        point.start = point.start.replace(tzinfo=None)
+    start, end = min(point.start for point in points), max(point.start for point in points)
+    if stream and stream.started:
+        start = min(stream.started.replace(tzinfo=None), end)
+    elif days and 0 < (max(days) - min(days)).days < _MAX_SPANS:
+        start, end = (datetime.combine(day, time()) for day in sorted(days))
     least = (end - start) / (_MAX_SPANS - 1)
+    if not stream and start.date() != end.date():
+        least = max(least, timedelta(days=1))
     lengths = (timedelta(minutes=minutes) for minutes in _SPAN_MINUTES)
     span = next((each for each in lengths if each >= least), timedelta(days=least.days + 1))
     start -= (start - start.replace(hour=0, minute=0, second=0, microsecond=0)) % span
-    spans = [Span(start + span * n) for n in range(max((end - start) // span + 1, _MIN_SPANS))]
+    count = max((end - start) // span + 1, 0 if span.days else _MIN_SPANS)
+    spans = [Span(start + span * n) for n in range(count)]
     for point in points:
         within = spans[max((point.start - start) // span, 0)]
         within.takings += point.takings

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import (
 
 from tests.console.settings.sections import choose_file, open_section, pick
 from tests.support import SAMPLES, buy
+from turtlebox.app.assembly import open_app
 from turtlebox.common.language import set_language
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.control.task import Task
@@ -358,7 +359,7 @@ def test_odds_are_shown_labelled_and_kept_by_rules_and_wish(qtbot, section, unti
     until(lambda: panel.status.text() == "Simulated: 200,000 orders")
     assert panel.typical.text() == "14–30"
     assert panel.percentiles[50].text() == "18"
-    assert panel.mean.text().endswith("± 0.01")
+    assert "19.57 ± 0.01" in panel.mean.toolTip()
     with_wish, picture = panel.odds, panel.chart.grab().toImage()
 
     pick(panel.wish, "No wish")
@@ -398,3 +399,14 @@ def test_the_notice_goes_onto_the_card_the_png_and_the_stage(
     assert "at most 100 characters" in section.host.notice.text()
     card.reset_button.click()
     assert controller.settings.get(SalesSettings).notice is None
+
+
+def test_prices_that_cannot_be_read_are_confirmed_before_selling_goes_on(qapp, folder):
+    folder.settings.write_text('{"audio": {"muted": true}, "house": {"prices": "dear"}}')
+    with open_app(qapp, folder) as console:
+        section = open_section(console, "rules")
+        assert section.status.isVisible()
+        assert "Nothing can be sold" in section.status.text()
+        section.apply_button.click()
+        assert buy(console.services.controller).amount == 1990
+        assert not section.status.isVisible()

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QBoxLayout, QLabel, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QBoxLayout, QLabel, QSizePolicy, QWidget
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.console.widgets.basic import (
@@ -20,6 +20,7 @@ from turtlebox.console.widgets.forms import MoneyEdit
 
 _GAP = 6
 _REMOVE_WIDTH = 26
+_FIXED = QSizePolicy.Policy.Fixed
 
 
 def amount_in(field: MoneyEdit) -> int | None:
@@ -44,9 +45,13 @@ def _in_columns(cells: dict[QWidget, Column], last: QWidget) -> QBoxLayout:
     line = row(gap=_GAP)
     for cell, each in cells.items():
         policy = cell.sizePolicy()
-        policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
+        policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored if each.heading else _FIXED)
         cell.setSizePolicy(policy)
         cell.setMinimumWidth(each.width)
+        if not each.heading:
+            cell.setMaximumWidth(each.width)
+        if isinstance(cell, QAbstractSpinBox):  # A table full of arrows is hard to read.
+            cell.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
         if isinstance(cell, QLabel):
             cell.setAlignment(each.align)
         line.addWidget(cell, each.width if each.heading else 0)

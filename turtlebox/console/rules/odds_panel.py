@@ -70,7 +70,7 @@ class OddsPanel(QWidget):
     def _lay_out(self) -> None:
         figures = row(gap=MARGIN)
         for caption, figure, tip in (
-            (tr("Mean turtles"), self.mean, tr("With its standard error")),
+            (tr("Mean turtles"), self.mean, ""),
             (tr("9 in 10 orders"), self.typical, tr("From the 5th to the 95th percentile")),
             (tr("Payback"), self.payback, tr("Bonus packs per pack opened, in the long run")),
         ):
@@ -148,7 +148,8 @@ class OddsPanel(QWidget):
 
     def _fill(self, odds: Odds, rules: Rules) -> None:
         low, _, high = odds.typical
-        self.mean.setText(mean_text(odds))
+        self.mean.setText(f"{odds.mean:,.1f}")
+        self.mean.setToolTip(tr("Mean turtles: {mean} (standard error)", mean=mean_text(odds)))
         self.typical.setText(f"{low:,}–{high:,}")
         self.payback.setText(f"{odds.payback:.2f}")
         self.chart.set_odds(odds)

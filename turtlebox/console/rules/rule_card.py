@@ -1,6 +1,6 @@
 """The rule card that viewers see: its notice, a preview, and its export."""
 
-from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QImage, QPixmap, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -9,6 +9,7 @@ from turtlebox.console.settings.form import Form
 from turtlebox.console.widgets.basic import MARGIN, allow, button, column, label, row
 from turtlebox.console.widgets.choosers import file_to_save
 from turtlebox.console.widgets.forms import captioned
+from turtlebox.console.widgets.page import scrolling
 from turtlebox.console.widgets.pictures import fitted, save_png
 from turtlebox.control.scene import Scene
 from turtlebox.control.scene_builder import default_notice
@@ -18,7 +19,7 @@ from turtlebox.stage.settings import StageSettings
 
 _MAX_NOTICE = 100
 _PAUSE_MS = 200
-_PREVIEW = QSize(170, 260)
+_PREVIEW = QSize(260, 190)
 
 
 class RuleCard(QWidget):
@@ -30,8 +31,8 @@ class RuleCard(QWidget):
         self._forecast = form.host.controller.playback.forecast
         self._drawn: tuple[Scene, StageSettings] | None = None
         self.preview = label()
-        self.preview.setFixedSize(_PREVIEW)
-        self.preview.setAlignment(Qt.AlignmentFlag.AlignTop | Qt.AlignmentFlag.AlignHCenter)
+        window = scrolling(self.preview)
+        window.setFixedSize(_PREVIEW.width() + 12, _PREVIEW.height())
         self.preview.setAccessibleName(tr("Rule card"))
         self.notice = QLineEdit(self._scene().notice)
         self.notice.setCursorPosition(0)
@@ -49,7 +50,7 @@ class RuleCard(QWidget):
             None,
             gap=MARGIN,
         )
-        self.setLayout(row(side, self.preview, gap=MARGIN))
+        self.setLayout(row(side, window, gap=MARGIN))
         # Painting the card takes a few frames of a stage that may be live, so it is done seldom.
         self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._draw)
@@ -93,7 +94,8 @@ class RuleCard(QWidget):
         wanted = self._scene(), self._settings.get(StageSettings)
         if self.isVisible() and wanted != self._drawn:
             self._drawn = wanted
-            small = fitted(self.image(), _PREVIEW, self.devicePixelRatioF())
+            card = self.image()
+            small = fitted(card, QSize(_PREVIEW.width(), card.height()), self.devicePixelRatioF())
             self.preview.setPixmap(QPixmap.fromImage(small))
 
     def _export(self) -> None:

@@ -234,17 +234,24 @@ class RulesSection(Form):
 
     def _show_state(self) -> None:
         problem = self._mistake or self.prices.refusal
-        self.status.setText(problem or tr("Not in force yet. {haul}", haul=self.odds.summary))
-        set_role(self.status, "error" if problem else "")
+        unread = self.settings.fault(SalesSettings)
+        if unread:
+            unread = tr("Nothing can be sold until you confirm these. {cause}", cause=unread)
+        waiting = tr("Not in force yet. {haul}", haul=self.odds.summary)
+        self.status.setText(problem or unread or waiting)
+        set_role(self.status, "error" if problem or unread else "")
         self.apply_button.setEnabled(not problem)
         self.export_button.setEnabled(not problem)
         assert self.below
-        self.below.setVisible(self._changed())
+        self.below.setVisible(self._changed() or bool(unread))
 
     def _apply(self) -> None:
         with self.reporting():
             typed = self.typed()
-            self.settings.save(replace(typed, rules=check_rules(typed.rules)))
+            checked = replace(typed, rules=check_rules(typed.rules))
+            if self.settings.fault(SalesSettings) and not self.settings.too_new:
+                self.settings.accept_stand_ins()
+            self.settings.save(checked)
             self.discard()
             self.host.notice.show_message(tr("These rules and prices are in force."))
 

@@ -84,7 +84,7 @@ class SettingsPage(Page):
         self.list = section_list(tr("Sections"))
         self.list.setIconSize(QSize(18, 18))
         for title, icon_name in _sections().values():
-            self.list.addItem(QListWidgetItem(icon(icon_name), f" {title}"))
+            QListWidgetItem(icon(icon_name), f" {title}", self.list).setSizeHint(QSize(0, 38))
         self._frames = QStackedWidget()
         content = QWidget()
         content.setMaximumWidth(_MAX_WIDTH)

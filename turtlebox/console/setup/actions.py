@@ -3,6 +3,10 @@
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.dialog import ask
 from turtlebox.console.window.actions import Host
+from turtlebox.control.purchases import PurchaseRequest
+from turtlebox.control.settings import SalesSettings
+
+_SAMPLE_PACKS = 10
 
 
 def open_guide(host: Host) -> None:
@@ -21,3 +25,13 @@ def set_rehearsing(host: Host, on: bool) -> None:
         ask(host.window, question, tr("Rehearse"), lambda: host.rehearsal_wanted.emit(True))
     else:
         host.rehearsal_wanted.emit(on)
+
+
+def play_sample(host: Host) -> None:
+    """Enter an order and let it play. It is drawn like any other."""
+    controller = host.controller
+    wish = controller.settings.get(SalesSettings).rules.table_colours[0]
+    with host.notice.reporting():
+        request = PurchaseRequest(buyer=tr("Sample buyer"), packs=_SAMPLE_PACKS, wishes=(wish.id,))
+        controller.sales.buy(request)
+        controller.auto.run_order()

@@ -58,6 +58,7 @@ class Host(QObject):
     edit_wanted = Signal(int)
     refund_wanted = Signal(int)
     rehearsal_wanted = Signal(bool)
+    sample_wanted = Signal()  # A rehearsal, in which an order plays at once.
     focus_released = Signal()  # Emit it before hiding a focused widget: the window takes it back.
 
     def __init__(

@@ -23,7 +23,9 @@ def _shipping(host: Host) -> Page:
 
 
 def _accounts(host: Host) -> Page:
-    return _empty("accounts")
+    from turtlebox.console.accounts.page import AccountsPage
+
+    return AccountsPage(host)
 
 
 def _settings(host: Host) -> Page:

@@ -1,25 +1,26 @@
 import csv
 import random
-from datetime import timedelta
 from operator import itemgetter
+from types import SimpleNamespace
 
 import pytest
-from PySide6.QtCore import QDate, Qt
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent, QCursor
-from PySide6.QtWidgets import QApplication, QLabel, QTableView
+from PySide6.QtWidgets import QApplication, QLabel, QTableView, QWidget
 
 from tests.benchmarks.large_ledger import build_ledger
+from tests.console.settings.sections import choose_file
 from tests.ledger.nights import alter
 from tests.support import bags, buy, caught_up, settle, ship, wait
 from turtlebox.common.errors import TurtleboxError
-from turtlebox.common.language import set_language
+from turtlebox.console.accounts.orders import OrdersPanel
 from turtlebox.console.ledger import listing
-from turtlebox.console.ledger import panel as panel_module
 from turtlebox.console.ledger.ledger_model import Column
-from turtlebox.console.ledger.panel import LedgerPanel
+from turtlebox.console.widgets.notice import Notice
+from turtlebox.console.window.actions import Host
 from turtlebox.control import purchases
 from turtlebox.control.settings import Preferences, SalesSettings
-from turtlebox.game.entries import Edit, now
+from turtlebox.game.entries import Edit
 from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import Deal, Prize, Rules
 from turtlebox.ledger.search import Filter, Sort, StatusFilter, find_numbers, name_order
@@ -29,10 +30,16 @@ UP, DOWN = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
 
 
 @pytest.fixture
-def panel(qtbot, controller):
-    panel = LedgerPanel(controller)
+def host(controller):
+    """All that the page needs of the console."""
+    return Host(SimpleNamespace(controller=controller), QWidget(), Notice())
+
+
+@pytest.fixture
+def panel(qtbot, host):
+    panel = OrdersPanel(host)
     qtbot.addWidget(panel)
-    panel.resize(520, 610)
+    panel.resize(940, 410)
     QCursor.setPos(2000, 2000)  # An earlier test may have left it where the table opens.
     panel.show()
     return caught_up(panel)
@@ -64,11 +71,13 @@ def everything(panel):
     caught_up(panel)
     tips = [cells(t, Qt.ItemDataRole.ToolTipRole) for t in (panel.table, panel.history.table)]
     labels = [each.text() for each in panel.findChildren(QLabel)]
-    return str([cells(panel.table), cells(panel.history.table), tips, labels])
+    panel.history.copy()
+    copied = QApplication.clipboard().text()
+    return str([cells(panel.table), cells(panel.history.table), tips, labels, copied])
 
 
 def test_an_empty_ledger_says_what_to_do_and_a_purchase_appears(controller, panel):
-    assert panel.findChild(QTableView, "ledgerTable") is panel.table
+    assert panel.findChild(QTableView, "accountsTable") is panel.table
     assert "press Buy" in caught_up(panel).table.empty_text
     row = buy(controller, "小玥", 10, lucky="pink")
     time = f"{row.created:%H:%M}"
@@ -91,7 +100,7 @@ def test_orders_are_marked_and_totals_are_by_currency(night, controller, panel):
     buy(controller, packs=1)
     assert caught_up(panel).takings.text() == "¥73.75 + $2.00"
     assert caught_up(panel).counts.text().startswith("6 orders (1 void) · 39 packs")
-    panel.filters.search.setText("小玥")
+    panel.search.setText("小玥")
     assert caught_up(panel).takings.text() == "¥29.85 + $2.00"
 
 
@@ -114,56 +123,34 @@ def test_orders_are_marked_and_totals_are_by_currency(night, controller, panel):
     ],
 )
 def test_search(night, controller, panel, typed, found):
-    panel.filters.search.setText(typed)
+    panel.search.setText(typed)
     assert (numbers(panel), caught_up(panel).orders.totals.orders) == (found, len(found))
     assert "No order matches" in caught_up(panel).table.empty_text
 
 
-def test_filters_and_a_buyers_history(qtbot, night, controller, panel):
-    filters = panel.filters
-    for choice, found in {
-        filters.state: {
-            "Waiting": [5],
-            "On hold": [5],
-            "Playing": [4],
-            "Finished": [2, 1],
-            "Void": [3],
-            "Refunded": [3, 2],
-            "To ship": [2],
-            "Shipped": [1],
-            "Real bags": [2],
-        },
-        filters.stream: {"This stream": [5, 4], filters.stream.itemText(2): [3, 2, 1]},
+def test_each_status_filters(night, panel):
+    for text, expected in {
+        "Waiting": [5],
+        "On hold": [5],
+        "Playing": [4],
+        "Finished": [2, 1],
+        "Void": [3],
+        "Refunded": [3, 2],
+        "To ship": [2],
+        "Shipped": [1],
+        "Real bags": [2],
     }.items():
-        for text, expected in found.items():
-            choice.setCurrentText(text)
-            assert numbers(panel) == expected, text
-        filters.clear()
-    filters.state.setCurrentText("Void")
-    panel.show_buyer("Momo", controller.ledger.row(5).buyer_id)
+        panel.state.setCurrentText(text)
+        assert numbers(panel) == expected, text
+
+
+def test_a_buyer_s_orders_are_those_of_one_person_whatever_was_filtered(night, controller, panel):
+    panel.state.setCurrentText("Void")
+    panel.show_buyer(controller.ledger.row(5).buyer_id)
     assert numbers(panel) == [5]
-    qtbot.mouseClick(filters.buyer_chip, Qt.MouseButton.LeftButton)
-    assert (len(numbers(panel)), filters.buyer_chip.isVisible()) == (5, False)
-
-
-def test_days_include_both_ends(year, controller, panel):
-    rows = list(controller.ledger.rows())
-    for text, days in (("Today", [0]), ("Yesterday", [1]), ("Choose days…", [1, 2])):
-        panel.filters.days.setCurrentText(text)
-        panel.filters.first.setDate(QDate.currentDate().addDays(-1))
-        panel.filters.last.setDate(QDate.currentDate().addDays(-2))
-        dates = [now().date() - timedelta(day) for day in days]
-        assert caught_up(panel).orders.totals.orders == sum(
-            row.created.date() in dates for row in rows
-        )
-
-
-def test_this_stream_moves_on_when_it_ends(controller, panel):
-    buy(controller, packs=1), buy(controller)
-    controller.play.unbox(), controller.play.skip()
-    panel.filters.stream.setCurrentText("This stream")
-    controller.orders.end_stream()
-    assert (numbers(panel), panel.filters.stream.count()) == ([2], 3)
+    panel.buyer_chip.click()
+    assert len(numbers(panel)) == 5
+    assert not panel.buyer_chip.isVisible()
 
 
 def test_rows_load_as_it_scrolls_and_a_header_sorts_them_all(qtbot, year, controller, panel):
@@ -196,13 +183,13 @@ def test_selection_and_scroll_survive_updates(qtbot, year, controller, panel):
     table = panel.table
     table.selectRow(15)
     table.verticalScrollBar().setValue(12)
-    with qtbot.assertNotEmitted(panel.selection_changed):
+    with qtbot.assertNotEmitted(panel.table.number_changed):
         buy(controller), buy(controller)
         controller.play.unbox()
         controller.orders.edit(85, Edit(buyer="Renamed"))
-        controller.sales.buy_together([purchases.PurchaseRequest(buyer="Many", packs=1)] * 7)
+        controller.sales.buy_together([purchases.PurchaseRequest(buyer="Many", packs=1)] * 4)
         caught_up(panel)
-    assert caught_up(panel).selected_number() == 85
+    assert caught_up(panel).table.number == 85
     assert table.selectionModel().selectedRows()[0].data() == "85"
     assert panel.orders.number_at(table.rowAt(0)) == 88
     assert "Renamed" in caught_up(panel).history.title.text()
@@ -216,24 +203,27 @@ def test_a_large_import_loads_no_more_than_a_page(qtbot, year, controller, panel
 
 def test_an_order_that_leaves_the_list_selects_no_other(controller, panel):
     buy(controller), buy(controller), buy(controller)
-    panel.filters.state.setCurrentText("Waiting")
+    panel.state.setCurrentText("Waiting")
     caught_up(panel).table.selectRow(2)
     controller.play.unbox()
-    assert (numbers(panel), caught_up(panel).selected_number()) == ([3, 2], None)
+    assert (numbers(panel), caught_up(panel).table.number) == ([3, 2], None)
 
 
-def test_double_click_right_click_and_the_more_button(qtbot, night, controller, panel):
+def test_double_click_right_click_and_the_more_button(qtbot, night, host, panel):
     viewport, left = panel.table.viewport(), Qt.MouseButton.LeftButton
     place = panel.table.visualRect(panel.orders.index(3, 2)).center()
-    with qtbot.waitSignal(panel.menu_wanted) as menu, qtbot.waitSignal(panel.selection_changed):
+    with (
+        qtbot.waitSignal(host.order_menu_wanted) as menu,
+        qtbot.waitSignal(panel.table.number_changed),
+    ):
         QApplication.sendEvent(
             viewport, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, place)
         )
     assert menu.args == [2, viewport.mapToGlobal(place)]
-    with qtbot.waitSignal(panel.activated) as activated:
+    with qtbot.waitSignal(host.edit_wanted) as activated:
         qtbot.mouseClick(viewport, left, pos=place)
         qtbot.mouseDClick(viewport, left, pos=place)
-    with qtbot.waitSignal(panel.menu_wanted) as menu:
+    with qtbot.waitSignal(host.order_menu_wanted) as menu:
         qtbot.mouseClick(panel.history.more_button, left)
     assert activated.args[0] == menu.args[0] == 2
 
@@ -286,7 +276,7 @@ def test_deals_prizes_continuations_and_free_games_are_listed(controller, panel)
         ),
         *("Finished · 3 turtles", "Bag 1 corrected from Green to Cyan"),
     ]
-    assert panel.history.extras.text() == "Free packs +1 · Prize: 贴纸 ×1 · Parcel 1"
+    assert "Free packs +1 · Prize: 贴纸 ×1 · Parcel 1" in everything(panel)
     controller.sales.gift_one_pack(1)
     controller.play.next()
     assert happenings(panel)[0].startswith("Bought by 小玥 · Continues #1 · 1 pack")
@@ -296,7 +286,7 @@ def test_deals_prizes_continuations_and_free_games_are_listed(controller, panel)
     assert (listed[0][Column.AMOUNT], listed[2][Column.WISHES]) == ("Free", "Red, Blue")
     assert caught_up(panel).counts.text() == "3 orders · 3 packs · 3 turtles"
     for choice, found, packs in (("Won a prize", [1], 2), ("Free game", [3], 0)):
-        panel.filters.state.setCurrentText(choice)
+        panel.state.setCurrentText(choice)
         assert (numbers(panel), caught_up(panel).orders.totals.packs) == (found, packs)
 
 
@@ -325,11 +315,11 @@ def test_the_history_says_that_an_award_was_capped(controller, panel):
 def test_the_details_follow_a_search(night, controller, panel):
     assert "阿杰" in caught_up(panel).history.title.text()
     caught_up(panel).table.selectRow(2)
-    panel.filters.search.setText("小玥")
+    panel.search.setText("小玥")
     assert "小玥" in caught_up(panel).history.title.text()
-    panel.filters.search.setText("nobody")
+    panel.search.setText("nobody")
     assert (caught_up(panel).history.title.isVisible(), happenings(panel)) == (False, [])
-    panel.filters.search.clear()
+    panel.search.clear()
     assert "阿杰" in caught_up(panel).history.title.text()
 
 
@@ -349,8 +339,9 @@ def test_a_long_history_is_read_in_the_background(qtbot, controller, panel):
         controller.play.skip()
     lines = 1 + len(list(controller.playback.committed_order.events()))
     controller.play.next()
-    caught_up(panel).table.selectRow(0)
-    assert panel.history.lines.rowCount() == 0
+    buy(controller)
+    caught_up(panel).table.selectRow(1)
+    assert panel.history.lines.rowCount() < lines
     qtbot.waitUntil(lambda: panel.history.lines.rowCount() == lines)
 
 
@@ -359,7 +350,7 @@ def test_nothing_runs_ahead_of_the_stage(controller, panel, monkeypatch, real_ba
     monkeypatch.setattr(purchases, "new_seed", lambda: "07" * 32)
     buy(controller, packs=6, lucky="red")
     controller.play.next()
-    panel.filters.state.setCurrentText("Finished")
+    caught_up(panel)
     colours = iter(
         ["red", "blue", "blue", *(c.id for c in controller.playback.committed_order.rules.colours)]
     )
@@ -371,7 +362,7 @@ def test_nothing_runs_ahead_of_the_stage(controller, panel, monkeypatch, real_ba
         assert sum(bool(line[1]) for line in lines) == shown.opened
         assert sum(" +" in line[2] for line in lines) == sum(shown.awards.values())
         assert lines[-1][3] == (str(shown.packs_left) if shown.opened else "")
-        assert (numbers(panel), caught_up(panel).orders.totals) == ([], Totals())
+        assert caught_up(panel).orders.totals.turtles == shown.opened
         assert "07" * 32 not in everything(panel)
         assert "Finished" not in everything(panel)
         controller.clock.now += 0.01
@@ -442,7 +433,7 @@ def test_the_list_always_equals_a_fresh_look_at_what_was_shown(
 
 
 def test_a_purchase_or_a_pack_reads_no_list(year, controller, panel):
-    panel.filters.search.setText("小")
+    panel.search.setText("小")
     buy(controller), controller.play.unbox()
     asked = {controller.ledger: [], controller.shown_ledger: []}
     for ledger, statements in asked.items():  # The trace writes infinity as SQL cannot read it.
@@ -458,14 +449,14 @@ def test_a_purchase_or_a_pack_reads_no_list(year, controller, panel):
     ]
 
 
-@pytest.mark.parametrize("width", [290, 370, 450, 700])
+@pytest.mark.parametrize("width", [700, 900, 1300])
 def test_a_narrow_table_drops_columns_to_keep_the_name(qtbot, night, controller, panel, width):
     panel.resize(width, 500)
     qtbot.wait(1)
     table = panel.table
     assert table.columnWidth(Column.BUYER) >= table.fontMetrics().horizontalAdvance("0" * 10)
     assert table.horizontalHeader().length() <= table.viewport().width()
-    assert any(map(table.isColumnHidden, Column)) == (width < 700)
+    assert any(map(table.isColumnHidden, Column)) == (width < 900)
 
 
 def test_a_long_amount_widens_its_column(qtbot, controller, panel):
@@ -486,20 +477,40 @@ def test_hidden_money_shows_nowhere(night, controller, panel):
 
 
 def test_export_writes_the_listed_orders_as_shown(
-    qtbot, night, controller, panel, tmp_path, monkeypatch
+    qtbot, night, controller, host, panel, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr(panel_module, "file_to_save", lambda *_: tmp_path / "订单.csv")
-    panel.filters.stream.setCurrentText("This stream")
+    choose_file(monkeypatch, tmp_path / "订单.csv")
+    panel.set_period(Filter(stream=2))
     controller.play.unbox()
-    with qtbot.waitSignal(panel.exported) as told:
-        qtbot.mouseClick(panel.export_button, Qt.MouseButton.LeftButton)
+    caught_up(panel).exports.export_button.click()
+    qtbot.waitUntil(lambda: "2 orders" in host.notice.text())
     with (tmp_path / "订单.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = [(row["Buyer"], row["Turtles"]) for row in csv.DictReader(file)]
     assert rows == [("阿杰", "9"), ("momo", "0")]
-    assert "2 orders" in told.args[0]
-    with qtbot.waitSignal(controller.error_reported):
-        panel.export_to(tmp_path / "nowhere" / "orders.csv")
-    assert panel.export_button.isEnabled()
+    panel.exports.export_to(tmp_path / "nowhere" / "orders.csv")
+    qtbot.waitUntil(lambda: "Cannot write" in host.notice.text())
+    assert panel.exports.export_button.isEnabled()
+
+
+def test_the_cards_of_the_listed_orders_are_saved_in_one_go(
+    qtbot, controller, host, panel, tmp_path, monkeypatch
+):
+    for buyer in ("小/玥", "Ann", "小/玥"):
+        buy(controller, buyer, 2, lucky="red")
+        controller.play.next()
+        controller.play.skip()
+    settle(controller)
+    buy(controller, "小/玥")
+    (folder := tmp_path / "cards").mkdir()
+    choose_file(monkeypatch, folder)
+    panel.search.setText("玥")
+    caught_up(panel).exports.cards_button.click()
+    qtbot.waitUntil(lambda: host.notice.text() == "Saved 2 of 2", timeout=60_000)
+    assert sorted(file.name for file in folder.iterdir()) == ["1 小_玥.png", "3 小_玥.png"]
+
+    choose_file(monkeypatch, tmp_path / "gone")
+    panel.exports.cards_button.click()
+    qtbot.waitUntil(lambda: "Cannot write" in host.notice.text(), timeout=60_000)
 
 
 def test_a_damaged_order_is_reported_and_the_rest_still_listed(qtbot, night, controller, panel):
@@ -513,13 +524,3 @@ def test_a_damaged_order_is_reported_and_the_rest_still_listed(qtbot, night, con
     caught_up(panel).table.selectRow(4)
     assert len(told) == 2
     assert all("damaged" in each for each in told)
-
-
-def test_it_switches_language_and_fits_in_both(qtbot, night, controller, panel):
-    panel.filters.state.setCurrentText("Finished")
-    for language, heading in (("zh", "账本"), ("en", "Ledger")):
-        set_language(language)
-        qtbot.waitUntil(lambda heading=heading: panel.heading.text() == heading)
-        assert numbers(panel) == [2, 1]
-        assert panel.minimumSizeHint().width() <= 340
-        assert panel.table.horizontalHeader().length() <= panel.table.viewport().width()

@@ -1,4 +1,4 @@
-"""The sentences of a stream's summary."""
+"""The sentences of a summary."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -7,14 +7,13 @@ from turtlebox.common.formatting import joined, orders_text
 from turtlebox.common.money import format_money
 from turtlebox.common.text import tr, tr_count
 from turtlebox.console.ledger.texts import amounts
-from turtlebox.game.prices import Costs
 from turtlebox.ledger.rows import Stream
 from turtlebox.ledger.summary import Summary
 from turtlebox.ledger.totals import Totals
 
 
 def parcels_text(summary: Summary) -> str:
-    if summary.stream.postage_by_order:
+    if summary.stream and summary.stream.postage_by_order:
         return orders_text(summary.parcels)
     return tr_count("{n:,} parcel", "{n:,} parcels", summary.parcels)
 
@@ -72,18 +71,16 @@ def stream_times(stream: Stream) -> str:
 
 def _cost_notes(summary: Summary, currency: str) -> Iterator[str]:
     if summary.cost is None:
-        yield tr("Cost and margin are left out, since this stream took several currencies.")
-    elif summary.costs == Costs():
-        yield (
-            tr("No costs were entered when this stream ended.")
-            if summary.stream.ended
-            else tr("To see cost and margin, enter your costs under Rules and prices.")
-        )
+        yield tr("Cost and margin are left out, since several currencies were taken.")
+    elif not summary.has_costs:
+        yield tr("Cost and margin need the cost of a turtle, your postage and the platform's fee.")
     else:
         names = (tr("Goods"), tr("Prizes"), tr("Postage"), tr("Fees"))
         parts = zip(names, summary.cost_parts, strict=True)
         if spent := [f"{name} {format_money(cost, currency)}" for name, cost in parts if cost]:
             yield tr("Cost: {parts}", parts="  +  ".join(spent))
+        if summary.at_present_costs:
+            yield tr("A stream that ended with no costs entered is counted at your present costs.")
         if summary.unplayed:
             yield tr_count(
                 "{n:,} order is not finished: its turtles to come are not in the cost yet.",

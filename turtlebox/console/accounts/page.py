@@ -1,0 +1,128 @@
+"""The Accounts page: a period's figures, above its overview or its orders."""
+
+from PySide6.QtWidgets import QStackedWidget, QTabWidget
+
+from turtlebox.common.formatting import CONCEALED, UNKNOWN
+from turtlebox.common.money import format_money
+from turtlebox.common.text import tr
+from turtlebox.console.accounts.orders import OrdersPanel
+from turtlebox.console.accounts.overview import Overview
+from turtlebox.console.accounts.period import PeriodChooser
+from turtlebox.console.accounts.texts import parcels_text, stream_times
+from turtlebox.console.ledger.texts import all_orders_text, amounts
+from turtlebox.console.widgets.basic import SPACE, ElidedLabel, button, row, set_role, stretched
+from turtlebox.console.widgets.money import money_is_hidden
+from turtlebox.console.widgets.page import EmptyState, FigureCard, Page
+from turtlebox.console.window.actions import Host
+from turtlebox.control.change import Change
+from turtlebox.control.live_query import LiveQuery
+from turtlebox.control.settings import Preferences, SalesSettings
+from turtlebox.ledger.search import Filter
+from turtlebox.ledger.summary import Summary, summarise
+
+_REFRESH_MS = 1000
+
+
+class AccountsPage(Page):
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self._controller, self._settings = host.controller, host.controller.settings
+        self.summary: Summary | None = None
+        self.period = PeriodChooser(host.controller)
+        self.when = ElidedLabel("muted")
+        self.takings, self.cost = FigureCard(tr("Takings")), FigureCard(tr("Total cost"))
+        self.margin, self.packs = FigureCard(tr("Gross margin")), FigureCard(tr("Packs sold"))
+        self.turtles = FigureCard(tr("Turtles"))
+        self._figures = (self.takings, self.cost, self.margin, self.packs, self.turtles)
+        self.overview, self.orders = Overview(host), OrdersPanel(host)
+        self.empty = EmptyState(
+            tr("No orders in this period"),
+            tr("Takings, cost and margin appear here as soon as you enter an order."),
+            button(tr("Go to Live"), lambda: host.show_page("live")),
+        )
+        self._overviews = QStackedWidget()
+        self._overviews.addWidget(self.overview)
+        self._overviews.addWidget(self.empty)
+        self.tabs = QTabWidget()
+        self.tabs.addTab(self._overviews, tr("Overview"))
+        self.tabs.addTab(self.orders, tr("Orders"))
+        self.tabs.setCornerWidget(self.orders.exports)
+        for tab in (self._overviews, self.orders):
+            tab.setContentsMargins(0, SPACE, 0, 0)
+        self.fill(
+            stretched(row(self.period, gap=SPACE), (self.when, 1)),
+            stretched(row(gap=SPACE), *((figure, 1) for figure in self._figures)),
+            self.tabs,
+        ).setStretchFactor(self.tabs, 1)
+
+        self.query = LiveQuery(host.controller, self, self._take, interval_ms=_REFRESH_MS)
+        self.query.failed.connect(host.notice.show_error)
+        self.period.changed.connect(self._load)
+        self.orders.all_wanted.connect(lambda: self.period.choose(Filter()))
+        host.controller.changed.connect(self._follow)
+        self._load()
+
+    def reveal(self, target: str) -> None:
+        """`target` is "stream:" and a stream's number, or "buyer:" and a buyer's id."""
+        kind, _, number = target.partition(":")
+        self.orders.show_buyer(int(number) if kind == "buyer" else None)
+        self.period.choose(Filter(stream=int(number)) if kind == "stream" else Filter())
+        self.tabs.setCurrentWidget(self.orders if kind == "buyer" else self._overviews)
+
+    def _load(self) -> None:
+        # Another period's figures must not pass for this one's.
+        for widget in (*self._figures, self.overview):
+            widget.setEnabled(False)
+        self.orders.set_period(self.period.period)
+        self._watch()
+
+    def _watch(self) -> None:
+        period = self.period.period.stream or self.period.period.days
+        costs = self._settings.get(SalesSettings).costs
+        self.query.watch(lambda ledger, progress: summarise(ledger, period, costs, progress))
+
+    def _follow(self, change: Change) -> None:
+        if isinstance(change.settings, SalesSettings):
+            self._watch()
+        elif isinstance(change.settings, Preferences) and self.summary:
+            self._take(self.summary)
+
+    def _take(self, summary: Summary) -> None:
+        self.summary, totals = summary, summary.totals
+        currency = min(
+            summary.currencies, default=self._settings.get(SalesSettings).prices.currency
+        )
+        hidden = money_is_hidden(self._settings)
+        self.when.setText(stream_times(summary.stream) if summary.stream else "")
+        _write(self.packs, f"{totals.packs:,}", all_orders_text(totals))
+        _write(self.turtles, f"{totals.turtles:,}", parcels_text(summary))
+        set_role(self.margin.note, "muted")
+        if hidden:
+            for figure in (self.takings, self.cost, self.margin):
+                _write(figure, CONCEALED)
+        else:
+            self._show_money(summary, currency)
+        self.overview.display(summary, None if hidden else currency)
+        has_any = totals.orders or summary.carried_over.orders
+        self._overviews.setCurrentWidget(self.overview if has_any else self.empty)
+        for widget in (*self._figures, self.overview):
+            widget.setEnabled(True)
+
+    def _show_money(self, summary: Summary, currency: str) -> None:
+        refunds = tr("after {amount} refunded", amount=amounts(summary.refunded, currency))
+        takings = amounts(summary.totals.takings, currency)
+        _write(self.takings, takings, refunds if summary.refunded else tr("nothing refunded"))
+        cost, margin = summary.cost, summary.margin
+        if cost is None or margin is None or not summary.has_costs:
+            _write(self.cost, UNKNOWN)
+            _write(self.margin, UNKNOWN)
+            return
+        _write(self.cost, format_money(cost, currency), tr("goods, postage, fees"))
+        share = tr("{share:.0%} of takings", share=margin / (summary.takings or 1))
+        _write(self.margin, format_money(margin, currency), share if summary.takings else "")
+        set_role(self.margin.note, "error" if margin < 0 else "good")
+
+
+def _write(figure: FigureCard, value: str, note: str = "") -> None:
+    figure.value.setText(value)
+    figure.note.setText(note)

@@ -1,0 +1,115 @@
+"""Chooses the stream or the days that the Accounts page is about."""
+
+from datetime import date, timedelta
+from functools import partial
+
+from PySide6.QtCore import QDate, QSignalBlocker, Signal
+from PySide6.QtWidgets import QDateEdit, QPushButton, QWidget
+
+from turtlebox.common.formatting import stream_name
+from turtlebox.common.text import tr
+from turtlebox.console.widgets.basic import SPACE, button, label, row
+from turtlebox.console.widgets.choice import Choice
+from turtlebox.control.change import Change
+from turtlebox.control.controller import Controller
+from turtlebox.game.entries import now
+from turtlebox.ledger.search import Filter
+
+
+class PeriodChooser(QWidget):
+    """`period` is a filter by a stream, by days or by nothing. At first it is the last stream."""
+
+    changed = Signal()
+
+    def __init__(self, controller: Controller) -> None:
+        super().__init__()
+        self._ledger = controller.shown_ledger
+        self.period = Filter()
+        self.chips: dict[str, QPushButton] = {}
+        for key, name in {
+            "stream": tr("One stream"),
+            "today": tr("Today"),
+            "yesterday": tr("Yesterday"),
+            "week": tr("Last 7 days"),
+            "month": tr("Last 30 days"),
+            "all": tr("All time"),
+            "days": tr("Choose days"),
+        }.items():
+            self.chips[key] = button(name, partial(self._press, key))
+            self.chips[key].setCheckable(True)
+        self.streams = Choice(tr("Stream"))
+        self.streams.chosen.connect(lambda number: self.choose(Filter(stream=number)))
+        self.first, self.last = _date_edit(tr("First day")), _date_edit(tr("Last day"))
+        self._days = QWidget()
+        self._days.setLayout(row(self.first, label("–"), self.last))
+        for day in (self.first, self.last):
+            day.dateChanged.connect(self._take_days)
+        self.setLayout(row(row(*self.chips.values(), gap=4), self.streams, self._days, gap=SPACE))
+        controller.changed.connect(self._follow)
+        self._press("stream")
+
+    def choose(self, period: Filter) -> None:
+        self.period = period
+        self._display()
+        self.changed.emit()
+
+    def _offered(self) -> dict[str, Filter]:
+        def days_ago(first: int, last: int) -> Filter:
+            return Filter(days=(now().date() - timedelta(first), now().date() - timedelta(last)))
+
+        started = [stream.number for stream in self._ledger.streams() if stream.started]
+        return {
+            "stream": Filter(stream=self.period.stream or max(started, default=1)),
+            "today": days_ago(0, 0),
+            "yesterday": days_ago(1, 1),
+            "week": days_ago(6, 0),
+            "month": days_ago(29, 0),
+            "all": Filter(),
+        }
+
+    def _press(self, key: str) -> None:
+        if key == "days":
+            today = now().date()
+            self.choose(Filter(days=self.period.days or (today.replace(day=1), today)))
+            self.first.setFocus()
+        else:
+            self.choose(self._offered()[key])
+        self._check(key)
+
+    def _check(self, key: str) -> None:
+        for each, chip in self.chips.items():
+            chip.setChecked(each == key)
+
+    def _take_days(self) -> None:
+        self.choose(Filter(days=(_date(self.first), _date(self.last))))
+
+    def _follow(self, change: Change) -> None:
+        if change.stream_ended or any(was is None for was, _ in change.rows):
+            self._list_streams()
+
+    def _list_streams(self) -> None:
+        streams = self._ledger.streams()[::-1]
+        names = {each.number: stream_name(each.number, each.started) for each in streams}
+        self.streams.set_items(names, self.period.stream)
+
+    def _display(self) -> None:
+        self._check(next((k for k, each in self._offered().items() if each == self.period), "days"))
+        self._list_streams()
+        self.streams.setVisible(self.period.stream is not None)
+        self._days.setVisible(self.period.days is not None)
+        for edit, day in zip((self.first, self.last), self.period.days or (), strict=False):
+            with QSignalBlocker(edit):
+                edit.setDate(QDate(day.year, day.month, day.day))
+
+
+def _date_edit(name: str) -> QDateEdit:
+    day = QDateEdit()
+    day.setAccessibleName(name)
+    day.setDisplayFormat("yyyy-MM-dd")
+    day.setCalendarPopup(True)
+    day.setKeyboardTracking(False)
+    return day
+
+
+def _date(day: QDateEdit) -> date:
+    return date(day.date().year(), day.date().month(), day.date().day())
