@@ -1,12 +1,12 @@
 import pytest
 
 from tests.ledger.test_summary import PRIZES, play_sealed
-from tests.support import bags, buy, settle, ship
+from tests.support import bags, buy, caught_up, settle, ship
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.progress import no_progress
-from turtlebox.control import stock
 from turtlebox.control.settings import Preferences, SalesSettings
-from turtlebox.control.stock import Outlook, StockWatch, enter_stock, stock_query
+from turtlebox.control.stock import Outlook, Shortage, StockWatch, enter_stock, stock_query
+from turtlebox.ledger import todo
 from turtlebox.ledger.stock import StockChange, StockItem, stock_entries
 
 RED, BLUE, STICKER = StockItem("red"), StockItem("blue"), StockItem("Sticker", prize=True)
@@ -84,17 +84,18 @@ def test_the_queue_is_expected_to_take_its_mean_haul(controller):
     assert lines(controller)[BLUE].outlook is Outlook.ENOUGH
 
 
-def test_the_operator_is_warned_once_and_the_draw_is_the_same(qtbot, controller, monkeypatch):
-    monkeypatch.setattr(stock, "CHECK_MS", 0)
+def test_short_stock_waits_in_to_do_until_it_is_answered_or_restocked(controller):
+    def asked():
+        caught_up(watch)
+        return [each.facts(Shortage) for each in todo.open_questions(controller.ledger)]
+
     watch = StockWatch(controller, controller)
     enter_stock(controller, RECOUNT, {RED: 0})
-    with qtbot.waitSignal(watch.warned) as warning:
-        play_sealed(controller, "a", "red")
-    assert warning.args == ["More is owed than is in stock: Red."]
-    assert controller.ledger.row(1).turtles == {"red": 1}
+    play_sealed(controller, "a", "red")
+    assert asked() == [Shortage("Red", short=True)]
+    controller.orders.dismiss(*todo.open_questions(controller.ledger))
     enter_stock(controller, RECOUNT, {BLUE: 1})
-    with qtbot.waitSignal(watch.warned) as warning:
-        buy(controller, packs=20)
-    assert warning.args == ["The queue is likely to use up the stock of: Blue."]
-    with qtbot.assertNotEmitted(watch.warned, wait=100):
-        buy(controller, packs=20)
+    buy(controller, packs=20)
+    assert asked() == [Shortage("Blue", short=False)]
+    enter_stock(controller, RECOUNT, {BLUE: 100})
+    assert asked() == []

@@ -7,10 +7,12 @@ from turtlebox.common.errors import NotNowError
 from turtlebox.common.text import tr
 from turtlebox.control import purchases, shop_rows
 from turtlebox.control.controller import Controller
+from turtlebox.control.imports import remember_packs
 from turtlebox.control.settings import SalesSettings
 from turtlebox.control.task import Task
 from turtlebox.files.orders.duplicates import identity_in
-from turtlebox.files.orders.lines import Line
+from turtlebox.files.orders.lines import Line, Reason
+from turtlebox.files.orders.specs import product_key
 from turtlebox.ledger import todo
 from turtlebox.ledger.store import Ledger
 from turtlebox.ledger.todo import Kind
@@ -43,8 +45,8 @@ class Answers:
 
         return self._write(write, len(pairs))
 
-    def unlink(self, number: int) -> None:
-        self._write(lambda ledger: shop_rows.unlink(ledger, number))
+    def unlink(self, number: int, source: str | None = None) -> None:
+        self._write(lambda ledger: shop_rows.unlink(ledger, number, source))
 
     def queue(self, lines: Sequence[Line]) -> Task | None:
         """These rows are new orders."""
@@ -57,12 +59,26 @@ class Answers:
 
         return self._write(write, len(lines))
 
-    def leave_out(self, lines: Sequence[Line], kind: Kind = Kind.ROW) -> None:
+    def leave_out(self, lines: Sequence[Line]) -> None:
         """No later copy of the shop's file queues these rows, or asks about them."""
 
         def write(ledger: Ledger) -> None:
             for line in lines:
-                todo.answer(ledger, kind, identity_in(line.source))
+                todo.answer(ledger, Kind.ROW, identity_in(line.source))
+
+        self._write(write)
+
+    def not_packs(self, line: Line) -> None:
+        """This row's product is other goods, now and in later files."""
+        product = product_key(line.product, line.spec)
+        remember_packs(self._controller.settings, product, 0)
+
+        def write(ledger: Ledger) -> None:
+            for question in todo.open_questions(ledger, Kind.ROW):
+                each = question.facts(Line)
+                if each.reason is Reason.SPEC and product_key(each.product, each.spec) == product:
+                    todo.forget(ledger, Kind.ROW, [question.key])
+                    shop_rows.ask_about(ledger, each, Kind.GOODS)
 
         self._write(write)
 

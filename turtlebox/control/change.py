@@ -23,6 +23,7 @@ class Change(Struct, kw_only=True):
     committed: list[int] = []  # The orders that gained an entry, which may not be shown yet.
     many: bool = False  # Records changed that `rows` does not list, so read them again.
     queue: bool = False  # Who waits, in what sequence, or why.
+    todo: bool = False  # A question came or went, and no order changed.
     left_stage: int | None = None  # The order that was on stage, and no longer is.
     stream_ended: int | None = None
     settings: Section | None = None

@@ -1,6 +1,6 @@
 """The commands that change stored orders without playing them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 from msgspec import UNSET
 from msgspec.structs import replace
@@ -87,6 +87,19 @@ class OrderManager(QObject):
             if self._ledger.row(number).held:
                 self._ledger.append([number], Hold(held=False))
         self._writer.publish_all()
+
+    def replace_questions(
+        self, kind: todo.Kind, questions: Mapping[str, tuple[int | None, object]]
+    ) -> None:
+        """For the kinds of To do that follow from something else, such as stock."""
+        with self._writer.transaction():
+            todo.replace_all(self._ledger, kind, questions)
+        self._writer.publish_todo()
+
+    def dismiss(self, question: todo.Question) -> None:
+        with self._writer.transaction():
+            todo.answer(self._ledger, question.kind, question.key)
+        self._writer.publish_todo()
 
     def move(self, number: int, place: int) -> None:
         """Make an order the one at `place` in the queue, counted from 0."""

@@ -92,14 +92,15 @@ def link(ledger: Ledger, line: Line, number: int, currency: str, part: int | Non
         hold_refunded(ledger, paid)
 
 
-def unlink(ledger: Ledger, number: int) -> None:
-    """Take the latest row off an order, and put the row back in To do."""
-    payment = next(reversed(payments.payments_of(ledger, number)), None) or _own_row(ledger, number)
-    if not payment.source:
-        payments.remove_payment(ledger, payment)
+def unlink(ledger: Ledger, number: int, source: str | None = None) -> None:
+    """Take a row off an order, by default the latest, and put the row back in To do."""
+    made = [each for each in payments.payments_of(ledger, number) if source in (None, each.source)]
+    if made and not made[-1].source:
+        payments.remove_payment(ledger, made[-1])
         return
-    line = msgspec.json.decode(payment.row, type=Line)
-    for each in reversed(payments.payments_by(ledger, payment.source) or [payment]):
+    paid = payments.payments_by(ledger, made[-1].source) if made else _own_row(ledger, number)
+    line = msgspec.json.decode(paid[0].row, type=Line)
+    for each in reversed(paid):
         payments.remove_payment(ledger, each)
         order, was = ledger.row(each.number), each.was
         edit = Edit(amount=max(order.amount - was.added, order.refunded) if was.added else UNSET)
@@ -189,19 +190,21 @@ def _pay(ledger: Ledger, line: Line, part: Part, added: int) -> None:
     buyers.give_account(ledger, order.number, line.account)
 
 
-def _own_row(ledger: Ledger, number: int) -> Payment:
-    """As a payment, the row that an imported order was made of."""
-    order = ledger.order(number)
+def _own_row(ledger: Ledger, number: int) -> list[Payment]:
+    """As payments, the row that an imported order was made of, with any other of its orders."""
+    order = ledger.row(number)
     if not order.source.startswith("shop:"):
         raise NotNowError(tr("Order #{number} is not linked to a shop order.", number=number))
-    bought = order.purchase
+    numbers = [each.number for each in refs.entered_from(ledger, identity_in(order.source))]
+    bought = [ledger.order(each).purchase for each in numbers]
     line = Line(
         0,
         ref=order.ref,
-        buyer=bought.buyer,
-        packs=bought.packs,
-        wishes=bought.wishes,
-        amount=bought.amount,
+        buyer=bought[0].buyer,
+        packs=sum(each.packs for each in bought),
+        wishes=bought[0].wishes,
+        amount=sum(each.amount for each in bought),
         source=order.source,
+        tables=len(bought),
     )
-    return Payment(number, 0, order.source, order.ref, encode(line))
+    return [Payment(each, 0, order.source, order.ref, encode(line)) for each in numbers]

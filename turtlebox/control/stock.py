@@ -3,19 +3,22 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from PySide6.QtCore import QObject, QTimer, Signal
+from msgspec import Struct
+from PySide6.QtCore import QObject
 
-from turtlebox.common.errors import BadInputError
+from turtlebox.common.errors import BadInputError, TurtleboxError
 from turtlebox.common.progress import Progress
 from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
+from turtlebox.control.change import Change
 from turtlebox.control.controller import Controller
+from turtlebox.control.live_query import LiveQuery
 from turtlebox.control.settings import Preferences, SalesSettings
-from turtlebox.control.task_runner import TaskRunner
 from turtlebox.game.colours import Colour, built_in_label
 from turtlebox.game.order import Mode
 from turtlebox.game.rules import Rules
@@ -29,6 +32,7 @@ from turtlebox.ledger.stock import (
     unfinished_orders,
 )
 from turtlebox.ledger.store import Ledger
+from turtlebox.ledger.todo import Kind
 
 CHECK_MS = 3000
 
@@ -133,46 +137,38 @@ def _mean_goods(
     return odds.mean, odds.prizes
 
 
-class StockWatch(QObject):
-    """Warns once when an item becomes likely to run out, and once more when it is short."""
+class Shortage(Struct, frozen=True):
+    """As To do stores it. Unless it is `short` already, the queue is likely to use it up."""
 
-    warned = Signal(str)
+    label: str
+    short: bool
+
+
+class StockWatch(QObject):
+    """Asks in To do once when an item becomes likely to run out, and once more when it is short."""
 
     def __init__(self, controller: Controller, parent: QObject) -> None:
         super().__init__(parent)
         self._controller = controller
-        self._warned: dict[StockItem, Outlook] = {}
-        self._work = TaskRunner(self)
-        self._timer = QTimer(self, singleShot=True, interval=CHECK_MS)
-        self._timer.timeout.connect(self._check)
-        controller.playback.row_changed.connect(self._changed)
-        controller.writer.orders_reset.connect(self._changed)
-        controller.settings.changed.connect(self._changed)
-        self._changed()
+        self._asked: object = None
+        self.query = LiveQuery(controller, self, self._ask, interval_ms=CHECK_MS)
+        controller.changed.connect(self._follow)
+        self._follow(Change(many=True))
 
-    def _changed(self) -> None:
-        if not self._timer.isActive():
-            self._timer.start()
+    def _follow(self, change: Change) -> None:
+        if (change.many or change.settings) and keeps_stock(self._controller.shown_ledger):
+            self.query.watch(stock_query(self._controller.settings))
 
-    def _check(self) -> None:
-        if self._work.busy:
-            self._timer.start()
-        elif keeps_stock(self._controller.shown_ledger):
-            self._work.run(
-                self._controller.reading(stock_query(self._controller.settings)), self._warn
+    def _ask(self, lines: list[StockLine]) -> None:
+        questions = {
+            f"{line.item.prize:d}:{line.item.name}:{line.outlook:d}": (
+                None,
+                Shortage(line.label, line.outlook is Outlook.SHORT),
             )
-
-    def _warn(self, lines: list[StockLine]) -> None:
-        likely, short = list[str](), list[str]()
-        for line in lines:
-            if line.outlook is Outlook.ENOUGH:
-                self._warned.pop(line.item, None)
-            elif line.outlook > self._warned.get(line.item, Outlook.MAY_RUN_OUT):
-                self._warned[line.item] = line.outlook
-                (short if line.outlook is Outlook.SHORT else likely).append(line.label)
-        owed = tr("More is owed than is in stock: {items}.", items=", ".join(short))
-        low = tr("The queue is likely to use up the stock of: {items}.", items=", ".join(likely))
-        if short or likely:  # One message, since the console's notice shows only the latest.
-            self.warned.emit(
-                " ".join(text for text, items in ((owed, short), (low, likely)) if items)
-            )
+            for line in lines
+            if line.outlook > Outlook.MAY_RUN_OUT
+        }
+        if questions != self._asked:
+            with suppress(TurtleboxError):  # The ledger is busy, and its change brings a new look.
+                self._controller.orders.replace_questions(Kind.STOCK, questions)
+                self._asked = questions

@@ -166,6 +166,10 @@ class LedgerWriter(QObject):
     def publish_new(self, rows: Sequence[OrderRow]) -> None:
         self.publish([(None, row) for row in rows])
 
+    def publish_todo(self) -> None:
+        self._playback.change.todo = True
+        self.publish([])
+
     def publish_all(self, *, stream_ended: int | None = None) -> None:
         """Announce that any record, the queue or the order on stage may have changed."""
         if self.order and self.ledger.on_stage is None:

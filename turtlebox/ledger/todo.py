@@ -1,6 +1,6 @@
 """To do: the questions that wait for the streamer. Each stays until she answers it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import NamedTuple, TypeVar
 
@@ -48,10 +48,10 @@ _OPEN = """
 
 def open_questions(ledger: Ledger, *kinds: Kind) -> list[Question]:
     """Of these kinds or of all, kind by kind, the oldest first."""
+    wanted = f"SELECT * FROM ({_OPEN}) WHERE kind IN (SELECT value FROM json_each(?)) ORDER BY id"
     found = [
         Question(Kind(kind), str(key), number, facts)
-        for kind, key, number, facts, _ in ledger.query(f"{_OPEN} ORDER BY id")
-        if kind in (kinds or Kind.__members__.values())
+        for kind, key, number, facts, _ in ledger.query(wanted, (encode(kinds or list(Kind)),))
     ]
     return sorted(found, key=lambda question: list(Kind).index(question.kind))
 
@@ -90,6 +90,16 @@ def ask(
         " ON CONFLICT (kind, key) DO UPDATE SET number = excluded.number, facts = excluded.facts",
         (kind, key, number, encode(facts)),
     )
+
+
+def replace_all(
+    ledger: Ledger, kind: Kind, questions: Mapping[str, tuple[int | None, object]]
+) -> None:
+    """Make these, each a number and facts by its key, the only questions of their kind."""
+    stored = ledger.column("SELECT key FROM todo WHERE kind = ?", (kind,))
+    forget(ledger, kind, [key for key in stored if key not in questions])
+    for key, (number, facts) in questions.items():
+        ask(ledger, kind, key, number, facts)
 
 
 def answer(ledger: Ledger, kind: Kind, key: str) -> None:

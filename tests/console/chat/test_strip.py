@@ -3,7 +3,6 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from tests.inputs.chat.viewers import say
 from tests.inputs.http.client import until
-from tests.support import buy
 from turtlebox.console.chat.strip import ChatStrip
 from turtlebox.inputs.chat.settings import ChatSettings
 
@@ -20,26 +19,6 @@ def choose(text, submenu=""):
     (action,) = (each for each in menu.actions() if each.text() == text)
     action.trigger()
     popup.close()
-
-
-def test_one_click_accepts_or_dismisses_a_suggestion(parts):
-    strip, chat, controller = parts
-    assert not strip.isVisible()
-    buy(controller, "<b>小雨")
-    buy(controller, "张*", ref="TB3751")
-    buy(controller, "阿布")
-    for name, text in [("<b>小雨", "许愿 红 7"), ("阿布", "wish blue"), ("A&B", "我是 3751")]:
-        say(chat, text, name)
-    until(strip.accept.isVisible)
-    assert strip.suggestion.text() == "#1 <b>小雨: Red · 7"
-    strip.others.click()
-    choose("A&&B claims #2 张*")
-    strip.accept.click()
-    strip.dismiss.click()
-    rows = [controller.ledger.row(number) for number in (1, 2, 3)]
-    linked = [("test:<b>小雨", ("red",)), ("test:A&B", ()), ("", ())]
-    assert [(row.viewer, row.wishes) for row in rows] == linked
-    assert not strip.accept.isVisible()
 
 
 def test_entries_close_and_a_name_is_hidden_or_its_viewer_blocked(parts):

@@ -9,6 +9,7 @@ from turtlebox.console.playing.colour_pad import COLOUR_DIGITS
 from turtlebox.console.playing.panel import PlayPanel
 from turtlebox.console.playing.preview import Preview
 from turtlebox.console.selling.buy_form import BuyForm
+from turtlebox.console.todo.cards import TodoStrip
 from turtlebox.console.widgets.basic import GAP, SPACE, column, row, stretched
 from turtlebox.console.widgets.page import Page
 from turtlebox.console.window.actions import Host
@@ -30,10 +31,13 @@ class LivePage(Page):
         self.preview = Preview(host.controller)
         self.buy, self.play, self.ledger = BuyForm(host), PlayPanel(host), OrderList(host)
         self.chat = ChatStrip(host)
+        self.todo = TodoStrip(host)
         self.play.setMinimumWidth(_MIN_PLAY_WIDTH)
         self.ledger.setMinimumWidth(_MIN_LEDGER_WIDTH)
         self.game_slot = column(self.play)
-        self._sales = stretched(column(), (self.buy, 0), (self.chat, 0), (self.ledger, 1))
+        self._sales = stretched(
+            column(), (self.buy, 0), (self.todo, 0), (self.chat, 0), (self.ledger, 1)
+        )
         self._columns = row(self.preview, self.game_slot, self._sales)
         self._columns.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(self._columns)

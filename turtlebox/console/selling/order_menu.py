@@ -70,6 +70,8 @@ class OrderActions(QObject):
             add(tr("Parcel {number}", number=order.parcel), "gift", lambda _: parcel())
             add(tr("This buyer's orders"), "search", self._show_buyer)
         proof = menu.addMenu(icon("receipt"), tr("For checking"))
+        if order.source.startswith("shop:"):
+            add(tr("Unlink from its shop order"), "link", self._unlink, proof)
         if order.mode is not Mode.MANUAL:
             add(tr("Copy seal"), "copy", self._copy_seal, proof)
         add(tr("Copy receipt"), "copy", self._copy_receipt, proof)
@@ -106,6 +108,12 @@ class OrderActions(QObject):
         self._host.show_page(
             "accounts", f"buyer:{self._controller.shown_ledger.row(number).buyer_id}"
         )
+
+    def _unlink(self, number: int) -> None:
+        from turtlebox.control.answers import Answers
+
+        Answers(self._controller).unlink(number)
+        self._host.show_page("todo")
 
     def _run(self, run: Callable[[int], object], number: int) -> None:
         with self._notice.reporting():

@@ -19,7 +19,7 @@ from turtlebox.console.widgets.notice import Notice
 D = TypeVar("D", bound=QDialog)
 T = TypeVar("T")
 
-PageName = Literal["live", "shipping", "accounts", "settings"]
+PageName = Literal["live", "shipping", "accounts", "settings", "todo"]
 
 
 class Menu(Enum):

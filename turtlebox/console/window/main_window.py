@@ -21,6 +21,7 @@ from turtlebox.console.selling.order_menu import OrderActions
 from turtlebox.console.services import Services
 from turtlebox.console.setup.banner import Banner
 from turtlebox.console.stage.fonts import missing_chinese_font
+from turtlebox.console.todo.cards import TodoButton
 from turtlebox.console.widgets.basic import MARGIN, SPACE, column, row, stretched
 from turtlebox.console.widgets.icons import use_skin
 from turtlebox.console.widgets.notice import Notice
@@ -110,6 +111,9 @@ class Console(QMainWindow):
         self.pages = Pages(host, live)
         self.menu = ConsoleMenu(host, live, self.games, self.window_layout)
         self.top_bar = TopBar(host, self.menu)
+        self.todo = TodoButton(host)
+        self.todo.first_changed.connect(live.todo.show_question)
+        self.top_bar.add(self.todo)
         self.banner = Banner(host)
         if self._demo:
             self.banner.hide()
@@ -142,6 +146,7 @@ class Console(QMainWindow):
     def _connect(self) -> None:
         controller, host = self._controller, self.host
         keys = {f"Ctrl+{number}": name for number, name in enumerate(page_titles(), 1)}
+        keys["Ctrl+5"] = "todo"
         keys["Ctrl+P"] = "shipping"
         for key, name in keys.items():
             QShortcut(QKeySequence(key), self).activated.connect(partial(host.show_page, name))
@@ -149,7 +154,7 @@ class Console(QMainWindow):
         host.page_wanted.connect(self.show_page)
         host.focus_released.connect(self._focus_home)
         self.window_layout.form_changed.connect(self._follow_form)
-        StockWatch(controller, self).warned.connect(self.notice.show_error)
+        self.stock_watch = StockWatch(controller, self)
         controller.error_reported.connect(self.notice.show_error)
         controller.settings.error_reported.connect(self.notice.show_error)
         controller.settings.changed.connect(self._follow_skin)

@@ -28,6 +28,12 @@ def _accounts(host: Host) -> Page:
     return AccountsPage(host)
 
 
+def _todo(host: Host) -> Page:
+    from turtlebox.console.todo.page import TodoPage
+
+    return TodoPage(host)
+
+
 def _settings(host: Host) -> Page:
     from turtlebox.console.settings.page import SettingsPage
 
@@ -40,7 +46,7 @@ def _empty(name: PageName) -> Page:
     return page
 
 
-_BUILDERS = {"shipping": _shipping, "accounts": _accounts, "settings": _settings}
+_BUILDERS = {"shipping": _shipping, "accounts": _accounts, "settings": _settings, "todo": _todo}
 
 
 class Pages(QStackedWidget):

@@ -1,16 +1,48 @@
-"""Keeps a file's new rows from the queue if they may be orders that she has typed."""
+"""Rows that may be orders which she typed: kept from the queue, and matched again in To do."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from turtlebox.common.text import fold
 from turtlebox.files.orders.lines import Line, Reason, Verdict
-from turtlebox.files.orders.matching import Match, Who, match, parts_for
+from turtlebox.files.orders.matching import Fit, Match, Who, match, parts_for
+from turtlebox.ledger import todo
 from turtlebox.ledger.store import Ledger
+
+
+class WaitingRow(NamedTuple):
+    """A row in To do, with the typed orders that fit it now."""
+
+    line: Line
+    match: Match
+
+    @property
+    def fit(self) -> Fit | None:
+        """The fit to show beside it. Of equal ones, none."""
+        fits = self.match.fits
+        return fits[0] if self.match.single or len(fits) == 1 else None
+
+    @property
+    def is_single(self) -> bool:
+        return self.match.single and self.line.reason is Reason.TYPED
+
+    @property
+    def is_new(self) -> bool:
+        """Whether nothing stands in the way of queueing it."""
+        return self.line.reason is Reason.TYPED and not (self.match.fits or self.line.state)
+
+
+def waiting_rows(ledger: Ledger) -> list[WaitingRow]:
+    lines = [question.facts(Line) for question in todo.open_questions(ledger, todo.Kind.ROW)]
+    parts = parts_for(ledger, lines) if lines else []
+    return list(map(WaitingRow, lines, match(lines, parts)))
 
 
 def hold_typed(ledger: Ledger, lines: Sequence[Line]) -> dict[int, tuple[int, ...]]:
     """Changes those rows' verdicts, and returns the orders that each may be, by row."""
     lines = [line for line in lines if line.state is not Reason.UNPAID]
+    if not lines:
+        return {}
     candidates = {}
     for line, found in zip(lines, match(lines, parts_for(ledger, lines)), strict=True):
         if found.fits and _hold(line, found):

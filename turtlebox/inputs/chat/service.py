@@ -128,6 +128,7 @@ class ChatService(QObject):
         self._show_audience()
 
     def close(self) -> None:
+        self.wishes.close()
         self.connection.close()
         self._timer.stop()
         # Commands that changed the ledger were stored with their ids. This adds the others.

@@ -1,11 +1,10 @@
 """Wishes, lucky numbers and claims. They change an order only once it is linked to the viewer."""
 
-from typing import NamedTuple
+from msgspec import UNSET, Struct
+from msgspec.structs import replace
+from PySide6.QtCore import QObject, QTimer
 
-from msgspec import UNSET
-from PySide6.QtCore import QObject, Signal
-
-from turtlebox.common.errors import BadInputError, NotNowError
+from turtlebox.common.errors import BadInputError, NotNowError, TurtleboxError
 from turtlebox.common.text import tr
 from turtlebox.control.change import Change
 from turtlebox.control.controller import Controller
@@ -15,19 +14,21 @@ from turtlebox.game.rules import Rules
 from turtlebox.inputs.chat.reader import ChatWish, Verb, ViewerCommand, read_wish
 from turtlebox.inputs.chat.replies import Replies
 from turtlebox.inputs.chat.settings import Viewer
-from turtlebox.ledger import viewers
+from turtlebox.ledger import todo, viewers
 from turtlebox.ledger.rows import OrderRow
+from turtlebox.ledger.todo import Kind
 
 MAX_ENTRIES = 100  # Every read of an order replays them all, so chat stops adding at this many.
 MAX_SUGGESTIONS = 100
 MAX_SUGGESTIONS_PER_ORDER = 3
+_SAVE_MS = 150  # A flood changes the suggestions hundreds of times a second.
 
 
-class Suggestion(NamedTuple):
+class Suggestion(Struct, frozen=True):
     """A viewer who may be an order's buyer, and what they wish. `claim` is the ref's end, or ""."""
 
     viewer: Viewer
-    order: OrderRow
+    number: int
     claim: str = ""
     wish: ChatWish = ChatWish()
 
@@ -38,16 +39,17 @@ def colour_names(wish: ChatWish, rules: Rules) -> str:
 
 
 class Wishes(QObject):
-    """Suggestions last until they are answered, their order begins, or the app closes."""
-
-    changed = Signal()  # `suggestions`.
+    """Suggestions wait in To do until they are answered or their order begins."""
 
     def __init__(self, controller: Controller, replies: Replies) -> None:
         super().__init__()
         self._controller = controller
         self._ledger = controller.shown_ledger
         self._replies = replies
-        self._suggestions: dict[str, Suggestion] = {}  # By viewer id.
+        asked = todo.open_questions(self._ledger, Kind.SUGGESTION)
+        self._suggestions = {each.key: each.facts(Suggestion) for each in asked}  # By viewer id.
+        self._save_timer = QTimer(self, singleShot=True, interval=_SAVE_MS)
+        self._save_timer.timeout.connect(self._save)
         controller.changed.connect(self._follow)
 
     @property
@@ -63,11 +65,13 @@ class Wishes(QObject):
             return
         suggestion = self._suggestions.get(viewer.id)
         if not suggestion and (namesake := viewers.waiting_named(self._ledger, viewer.name)):
-            suggestion = Suggestion(viewer, namesake)
-        if suggestion and (wish := self._read(viewer, command, suggestion.order)):
+            suggestion = Suggestion(viewer, namesake.number)
+        if suggestion and (
+            wish := self._read(viewer, command, self._ledger.row(suggestion.number))
+        ):
             was = suggestion.wish
             wish = ChatWish(wish.colours or was.colours, wish.phrase or was.phrase)
-            self._suggest(suggestion._replace(wish=wish))
+            self._suggest(replace(suggestion, wish=wish))
 
     def claim(self, viewer: Viewer, ref_end: str) -> None:
         rows = viewers.waiting_with_ref_end(self._ledger, ref_end)
@@ -76,12 +80,12 @@ class Wishes(QObject):
             self._replies.say(viewer, tr("send more digits of the order number"))
         elif rows:
             was = self._suggestions.get(viewer.id)
-            wish = was.wish if was and was.order.number == rows[0].number else ChatWish()
-            self._suggest(Suggestion(viewer, rows[0], ref_end, wish))
+            wish = was.wish if was and was.number == rows[0].number else ChatWish()
+            self._suggest(Suggestion(viewer, rows[0].number, ref_end, wish))
 
     def accept(self, suggestion: Suggestion) -> None:
         """Link the order to the viewer, and store their wish. Raises TurtleboxError."""
-        row = self._ledger.row(suggestion.order.number)
+        row = self._ledger.row(suggestion.number)
         if not _can_be_linked(row):
             raise NotNowError(
                 tr("Order #{number} has begun, or has a viewer already.", number=row.number)
@@ -90,7 +94,12 @@ class Wishes(QObject):
 
     def dismiss(self, viewer: Viewer) -> None:
         if self._suggestions.pop(viewer.id, None):
-            self.changed.emit()
+            self._save_soon()
+
+    def close(self) -> None:
+        if self._save_timer.isActive():
+            self._save()
+            self._save_timer.stop()
 
     def _read(self, viewer: Viewer, command: ViewerCommand, row: OrderRow) -> ChatWish | None:
         if command.verb is Verb.NUMBER:
@@ -125,19 +134,26 @@ class Wishes(QObject):
     def _suggest(self, suggestion: Suggestion) -> None:
         """When there are too many the new one is dropped, so a flood cannot push out a buyer's."""
         others = [each for each in self.suggestions if each.viewer.id != suggestion.viewer.id]
-        rivals = sum(each.order.number == suggestion.order.number for each in others)
+        rivals = sum(each.number == suggestion.number for each in others)
         if len(others) < MAX_SUGGESTIONS and rivals < MAX_SUGGESTIONS_PER_ORDER:
             self._suggestions[suggestion.viewer.id] = suggestion
-            self.changed.emit()
+            self._save_soon()
 
     def _follow(self, change: Change) -> None:
-        for suggestion in self.suggestions:
-            if not change.touches(suggestion.order.number):
-                continue
-            if _can_be_linked(row := self._ledger.row(suggestion.order.number)):
-                self._suggest(suggestion._replace(order=row))
-            else:
-                self.dismiss(suggestion.viewer)
+        for each in self.suggestions:
+            if change.touches(each.number) and not _can_be_linked(self._ledger.row(each.number)):
+                self.dismiss(each.viewer)
+
+    def _save_soon(self) -> None:
+        if not self._save_timer.isActive():
+            self._save_timer.start()
+
+    def _save(self) -> None:
+        questions = {id: (each.number, each) for id, each in self._suggestions.items()}
+        try:
+            self._controller.orders.replace_questions(Kind.SUGGESTION, questions)
+        except TurtleboxError:  # An import is being saved, or the disk is full.
+            self._save_soon()
 
 
 def _can_be_linked(row: OrderRow) -> bool:

@@ -1,0 +1,301 @@
+"""The shop's rows that wait, side by side with the typed orders that they may be."""
+
+import re
+from collections.abc import Sequence
+from datetime import datetime
+
+from msgspec.structs import replace
+from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QStackedWidget, QWidget
+
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.formatting import joined, packs_text
+from turtlebox.common.text import fold, tr, tr_count
+from turtlebox.console.importing.preview_tabs import why_of
+from turtlebox.console.widgets.basic import (
+    GAP,
+    ElidedLabel,
+    button,
+    card,
+    column,
+    label,
+    row,
+    stretched,
+)
+from turtlebox.console.widgets.forms import MoneyEdit, WholeNumber
+from turtlebox.console.widgets.list_table import Heading, ListTable
+from turtlebox.console.widgets.money import money_is_hidden, money_text
+from turtlebox.console.widgets.page import EmptyState
+from turtlebox.console.widgets.style import tones
+from turtlebox.console.window.actions import Host
+from turtlebox.control.answers import Answers, Pair
+from turtlebox.control.imports import remember_packs, remember_tables
+from turtlebox.control.settings import SalesSettings
+from turtlebox.files.orders.lines import Line, Reason
+from turtlebox.files.orders.matching import Fit, Who
+from turtlebox.files.orders.specs import product_key
+from turtlebox.files.orders.typed_orders import WaitingRow
+from turtlebox.game.colours import built_in_label
+from turtlebox.game.play import MAX_PACKS
+from turtlebox.ledger.payments import Part
+
+_MAX_OTHER_ORDERS = 200
+
+
+class ShopRowsTab(QStackedWidget):
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self._host = host
+        self._settings = host.controller.settings
+        self._answers = Answers(host.controller)
+        self._unpaid: Sequence[Part] = ()
+        self._edited: WaitingRow | None = None
+        self.table = ListTable[WaitingRow](tr("Shop rows to match"), "")
+        self.table.pad()
+        self.table.selectionModel().currentRowChanged.connect(self._edit)
+        self.link_all = button(clicked=self._link_single_fits, role="primary")
+        self.queue_all = button(clicked=self._queue_new_rows)
+        hint = ElidedLabel("muted")
+        hint.setText(tr("These rows are not queued. Equal fits are left for you to choose."))
+        top = stretched(row(), (hint, 1), (self.queue_all, 0), (self.link_all, 0))
+        filled = QWidget()
+        layout = stretched(column(top), (self.table, 1), (self._editor(), 0))
+        layout.setContentsMargins(0, GAP, 0, 0)
+        filled.setLayout(layout)
+        advice = tr("Import the shop's file, and rows that may be orders you typed will wait here.")
+        self.addWidget(EmptyState(tr("No shop row is waiting"), advice))
+        self.addWidget(filled)
+
+    def fill(self, rows: Sequence[WaitingRow], unpaid: Sequence[Part]) -> None:
+        self._unpaid = unpaid
+        self.setCurrentIndex(bool(rows))
+        self.table.fill(
+            [
+                Heading(tr("In the shop"), 20, lambda each: _who(each.line.buyer, each.line.ref)),
+                Heading("", 29, lambda each: self._bought(each.line)),
+                Heading(tr("Typed on air"), 18, lambda each: _typed_who(each)),
+                Heading("", 29, lambda each: self._typed(each.fit.parts) if each.fit else ""),
+                Heading(tr("Why"), 24, self._why, ink=_ink, grows=True),
+            ],
+            rows,
+        )
+        if rows and self.table.current is None:
+            self.table.selectRow(0)
+        single, new = sum(each.is_single for each in rows), sum(each.is_new for each in rows)
+        self.link_all.setText(tr_count("Link {n} single fit", "Link {n} single fits", single))
+        self.link_all.setVisible(single > 0)
+        self.queue_all.setText(tr_count("Queue {n} new row", "Queue {n} new rows", new))
+        self.queue_all.setVisible(new > 0)
+        self._edit()
+
+    def _editor(self) -> QWidget:
+        self.orders = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
+        self.orders.setAccessibleName(tr("Order to link to"))
+        self.orders.setSizeAdjustPolicy(
+            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
+        )
+        self.orders.setCompleter(None)  # type: ignore[arg-type]
+        if typed := self.orders.lineEdit():
+            typed.setPlaceholderText(tr("Choose an order, or type its number"))
+        self.buyer, self.wishes = QLineEdit(), QLineEdit()
+        self.packs = WholeNumber(tr("Packs"), 0, 0, MAX_PACKS)
+        self.packs.setSpecialValueText("?")
+        self.amount = MoneyEdit(self._currency)
+        self.link = button(tr("Link to this order"), self._link, icon_name="link")
+        self.queue = button(tr("Queue it as new"), self._queue, icon_name="plus")
+        self.leave_out = button(tr("Leave it out"), self._leave_out)
+        self.not_packs = button(tr("Other goods, not packs"), self._not_packs)
+        self.own_tables = QCheckBox()
+        self.about = ElidedLabel("heading")
+        as_new = row()
+        names = tr("Buyer"), tr("Packs"), tr("Lucky colour"), tr("Amount")
+        fields = self.buyer, self.packs, self.wishes, self.amount
+        for name, field in zip(names, fields, strict=True):
+            field.setAccessibleName(name)
+            stretched(as_new, (label(name, "muted"), 0), (field, 2 if field is self.buyer else 1))
+        stretched(as_new, (self.own_tables, 0), (self.queue, 0))
+        width = max(each.sizeHint().width() for each in (self.link, self.queue, self.leave_out))
+        for each in (self.link, self.queue, self.leave_out):
+            each.setMinimumWidth(width)
+        return card(
+            stretched(row(), (self.about, 1), (self.not_packs, 0), (self.leave_out, 0)),
+            stretched(row(), (self.orders, 1), (self.link, 0)),
+            as_new,
+        )
+
+    def _edit(self) -> None:
+        waiting = self.table.current
+        if waiting is None or waiting == self._edited:
+            return
+        is_same_row = self._edited and self._edited.line == waiting.line
+        self._edited, line = waiting, waiting.line
+        self.about.setText(joined(line.ref, line.goods, line.note))
+        self.orders.clear()
+        for fit in waiting.match.fits:
+            self._offer(fit.parts, _signs(line, fit))
+        offered = [fit.parts[0] for fit in waiting.match.fits]
+        for part in self._unpaid[-_MAX_OTHER_ORDERS:]:
+            if part not in offered:
+                self._offer([part], "")
+        # Of several fits, none is chosen for her.
+        self.orders.setCurrentIndex(0 if waiting.match.single or len(offered) == 1 else -1)
+        if not is_same_row:
+            self.not_packs.setVisible(line.reason is Reason.SPEC)
+            self.own_tables.setVisible(line.reason is Reason.TABLES or line.tables > 1)
+            self.own_tables.setText(tr("Played as {count} orders", count=_items(line)))
+            self.own_tables.setChecked(line.tables > 1)
+            self.buyer.setText(line.buyer)
+            self.packs.setValue(line.packs or 0)
+            self.wishes.setText(self._colours(line.wishes))
+            self.amount.currency = self._currency
+            self.amount.setPlaceholderText(tr("List price"))
+            self.amount.set_amount(line.amount)
+        self.amount.conceal(money_is_hidden(self._settings))
+
+    def _offer(self, parts: Sequence[Part], signs: str) -> None:
+        order = parts[0].order
+        text = joined(f"#{order.number} {order.buyer}", self._typed(parts), signs)
+        self.orders.addItem(text, (order.number, parts[0].part))
+
+    # Answers
+
+    def _link_single_fits(self) -> None:
+        pairs = [
+            Pair(each.line, each.fit.number, each.fit.parts[0].part)
+            for each in self.table.list.items
+            if each.fit and each.is_single
+        ]
+        with self._host.notice.reporting():
+            self._answers.link(pairs)
+
+    def _queue_new_rows(self) -> None:
+        with self._host.notice.reporting():
+            self._answers.queue([each.line for each in self.table.list.items if each.is_new])
+
+    def _link(self) -> None:
+        text = self.orders.currentText()
+        with self._host.notice.reporting():
+            if (at := self.orders.findText(text)) >= 0:
+                number, part = self.orders.itemData(at)
+            elif typed := re.fullmatch(r"\s*#?(\d{1,9})\s*号?", fold(text)):
+                number, part = int(typed[1]), None
+            else:
+                raise BadInputError(tr("Choose an order, or type its number"))
+            self._answers.link([Pair(self._line, number, part)])
+            self._host.notice.show_message(
+                tr("Order #{number} now has ref {ref}.", number=number, ref=self._line.ref)
+            )
+
+    def _queue(self) -> None:
+        with self._host.notice.reporting():
+            if not (packs := self.packs.value()):
+                raise BadInputError(tr("Enter the number of packs."))
+            rules, line = self._settings.get(SalesSettings).rules, self._line
+            tables = _items(line) if self.own_tables.isChecked() and packs == line.packs else 1
+            wishes = rules.parse_wishes(self.wishes.text(), packs // tables)
+            line = replace(line, buyer=self.buyer.text(), packs=packs, amount=self.amount.amount())
+            line = replace(
+                line, wishes=wishes, ask_wish=line.ask_wish and not wishes, tables=tables
+            )
+            self._answers.queue([line])
+            if line.reason is Reason.TABLES:
+                remember_tables(self._settings, line, own_tables=tables > 1)
+            elif line.reason is Reason.SPEC and not packs % line.quantity:
+                product = product_key(line.product, line.spec)
+                remember_packs(self._settings, product, packs // line.quantity)
+
+    def _not_packs(self) -> None:
+        with self._host.notice.reporting():
+            self._answers.not_packs(self._line)
+
+    def _leave_out(self) -> None:
+        with self._host.notice.reporting():
+            self._answers.leave_out([self._line])
+
+    # Texts
+
+    @property
+    def _line(self) -> Line:
+        assert self._edited
+        return self._edited.line
+
+    @property
+    def _currency(self) -> str:
+        return self._settings.get(SalesSettings).prices.currency
+
+    def _bought(self, line: Line) -> str:
+        return self._purchase(line.packs, line.wishes, line.amount, self._currency, line.paid_at)
+
+    def _typed(self, parts: Sequence[Part]) -> str:
+        packs, amount = sum(part.packs for part in parts), sum(part.amount for part in parts)
+        order = parts[0].order
+        return self._purchase(packs, order.wishes, amount, order.currency, parts[0].at)
+
+    def _purchase(
+        self,
+        packs: int | None,
+        wishes: Sequence[str],
+        amount: int | None,
+        currency: str,
+        at: datetime | None,
+    ) -> str:
+        return joined(
+            packs_text(packs) if packs else "",
+            self._colours(wishes),
+            "" if amount is None else money_text(self._settings, amount, currency),
+            f"{at.astimezone():%H:%M}" if at else "",
+        )
+
+    def _colours(self, wishes: Sequence[str]) -> str:
+        labels = {each.id: each.label for each in self._settings.get(SalesSettings).rules.colours}
+        return ", ".join(labels.get(wish) or built_in_label(wish) for wish in wishes)
+
+    def _why(self, waiting: WaitingRow) -> str:
+        line, fits = waiting.line, waiting.match.fits
+        if line.reason is not Reason.TYPED:
+            return why_of(line, hide_money=money_is_hidden(self._settings))
+        state = replace(line, reason=line.state, detail=tr("In the shop")).why if line.state else ""
+        if len(fits) > 1 and not waiting.is_single:
+            return joined(state, tr("{n} orders fit: choose one", n=len(fits)))
+        return joined(state, _signs(line, fits[0]) if fits else tr("No typed order fits"))
+
+
+def _items(line: Line) -> int:
+    return max(line.quantity, line.tables)
+
+
+def _who(buyer: str, ref: str) -> str:
+    return joined("" if buyer.startswith("#") else buyer, f"…{ref[-4:]}" if ref else "")
+
+
+def _typed_who(waiting: WaitingRow) -> str:
+    if not waiting.fit:
+        return " ".join(f"#{fit.number}" for fit in waiting.match.fits)
+    numbers = " + ".join(f"#{number}" for number in waiting.fit.numbers)
+    return f"{numbers} {waiting.fit.parts[0].order.buyer}"
+
+
+def _ink(waiting: WaitingRow) -> str:
+    if waiting.is_single:
+        return tones().good
+    return tones().muted if waiting.is_new else tones().warning
+
+
+def _signs(line: Line, fit: Fit) -> str:
+    """What speaks for a fit, and then what speaks against it."""
+    order = fit.parts[0].order
+    agree = {
+        tr("ref"): fit.who is Who.SAME_REF,
+        tr("name"): fit.who is Who.SAME_NAME,
+        tr("part of the name"): fit.who is Who.SIMILAR_NAME,
+        tr("time"): fit.near,
+        tr("pack count"): fit.packs == line.packs,
+        tr("amount"): fit.amount == line.amount,
+        tr("wish"): bool(line.wishes) and line.wishes == order.wishes,
+    }
+    same = tr(", ").join(name for name, agrees in agree.items() if agrees)
+    return joined(
+        "" if fit.packs == line.packs else tr("Other packs"),
+        tr("Same {signs}", signs=same),
+        tr("Top-up") if fit.parts[0].part else "",
+        "" if order.takings else order.status.label,
+    )
