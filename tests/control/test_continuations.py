@@ -3,9 +3,12 @@ import pytest
 from tests.support import bags, buy, settle
 from turtlebox.control.purchases import PurchaseRequest
 from turtlebox.control.settings import SalesSettings
-from turtlebox.game.prices import PriceList, Tier
+from turtlebox.game.prices import Costs, PriceList, Tier
 from turtlebox.game.rules import Deal, Rules
 from turtlebox.ledger.check import check_ledger
+from turtlebox.ledger.search import Filter
+from turtlebox.ledger.summary import summarise
+from turtlebox.ledger.totals import totals_of
 
 
 @pytest.fixture(autouse=True)
@@ -57,6 +60,15 @@ def test_go_on_after_a_gift_sells_the_last_packs_that_were_paid_for(controller, 
     assert row.packs == 5
     assert row.amount == 1590
     assert row.wishes == ("white", "brown")
+
+
+def test_a_gift_is_not_among_the_packs_sold(controller, played):
+    controller.sales.gift_one_pack(1)
+    assert totals_of(controller.shown_ledger, Filter()).packs == 5
+    summary = summarise(controller.shown_ledger, 1, Costs())
+    assert summary.totals.packs == 5
+    assert sum(span.packs for span in summary.spans) == 5
+    assert summary.packs_on_the_house == 1
 
 
 def test_paid_packs_never_join_a_gift(controller, played):

@@ -10,7 +10,8 @@ from turtlebox.game.entries import Edit
 from turtlebox.game.rules import Deal, Prize, Rules
 from turtlebox.ledger.check import check_ledger
 from turtlebox.ledger.continuations import earlier_turtles
-from turtlebox.ledger.totals import all_totals
+from turtlebox.ledger.search import Filter
+from turtlebox.ledger.totals import totals_of
 
 DEALS = Rules(
     deals=(Deal(10, free_packs=1, wishes=2), Deal(20)), prizes=(Prize("贴纸", turtles=2),)
@@ -206,7 +207,7 @@ def test_a_free_game_is_out_of_takings_and_parcels(controller):
     controller.play.skip()
     controller.orders.refund(1, reason="", amount=0, ships=True, void=False)
     settle(controller)
-    totals = all_totals(controller.shown_ledger)
+    totals = totals_of(controller.shown_ledger, Filter())
     assert (totals.packs, totals.turtles, totals.takings) == (0, 0, {})
     assert controller.ledger.row(1).parcel is None
 

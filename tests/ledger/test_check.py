@@ -56,21 +56,13 @@ def entry(number, step, old, new):
         ("DELETE FROM orders WHERE number < 3", 1, "#1 to #2 are missing"),
         ("DELETE FROM orders WHERE number = 5; DELETE FROM entries WHERE number = 5", 5, "missing"),
         ("DELETE FROM orders WHERE number = 5; UPDATE desk SET last_number = 4", 5, "missing"),
-        (
-            "DELETE FROM orders WHERE number = 5; DELETE FROM entries WHERE number = 5;"
-            "UPDATE desk SET last_number = 4",
-            None,
-            "totals",
-        ),
         ("UPDATE desk SET last_number = 4", 5, "never given out"),
-        ("UPDATE totals SET takings = takings + 1", None, "totals"),
-        ("UPDATE totals SET packs = 'x'", None, "totals"),
         ("DELETE FROM streams WHERE number = 1", None, "stream is missing"),
         ("DELETE FROM streams WHERE number = 2", 4, "stream is missing"),
         ("DELETE FROM orders WHERE number = 4", None, "order on stage"),
         ("DELETE FROM desk", None, "last number"),
-        ("DROP TABLE totals", None, "totals is missing"),
-        ("DROP TRIGGER change_totals", None, "change_totals is missing"),
+        ("DROP TABLE chat_messages", None, "chat_messages is missing"),
+        ("DROP INDEX by_ref", None, "by_ref is missing"),
     ],
 )
 def test_a_change_is_found_and_named(night, script, number, words):

@@ -9,8 +9,9 @@ from tests.support import SAMPLES
 from turtlebox.common.errors import StorageError
 from turtlebox.ledger import database
 from turtlebox.ledger.schema import MIGRATIONS, VERSION
+from turtlebox.ledger.search import Filter
 from turtlebox.ledger.store import Ledger
-from turtlebox.ledger.totals import all_totals
+from turtlebox.ledger.totals import totals_of
 
 
 @pytest.fixture
@@ -43,10 +44,10 @@ def test_an_old_ledger_keeps_its_parcels(old, name, parcels):
 
 def test_a_shipped_order_that_was_refunded_counts_again(old):
     with Ledger.read(old) as ledger:
-        turtles = all_totals(ledger).turtles
+        turtles = totals_of(ledger, Filter()).turtles
     alter(old, "UPDATE orders SET ships = 0 WHERE shipped")
     with Ledger.open(old) as ledger:
-        assert (ledger.row(1).ships, all_totals(ledger).turtles) == (True, turtles)
+        assert (ledger.row(1).ships, totals_of(ledger, Filter()).turtles) == (True, turtles)
 
 
 def test_a_migration_that_runs_out_of_space_leaves_version_1(old, monkeypatch):

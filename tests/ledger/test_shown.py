@@ -1,6 +1,7 @@
 from tests.support import bags, buy, settle, wait
 from turtlebox.control.settings import Preferences
-from turtlebox.ledger.totals import all_totals
+from turtlebox.ledger.search import Filter
+from turtlebox.ledger.totals import totals_of
 
 
 def test_rows_and_totals_leave_out_turtles_still_in_their_bags(controller):
@@ -12,10 +13,10 @@ def test_rows_and_totals_leave_out_turtles_still_in_their_bags(controller):
             assert (row.status, row.opened, row.turtles) == ("playing", 0, {})
             assert ledger.order(1).draws == []
             assert ledger.order(1).revealed_seed is None
-            assert (all_totals(ledger).turtles, ledger.largest_hauls(5)) == (0, [])
+            assert (totals_of(ledger, Filter()).turtles, ledger.largest_hauls(5)) == (0, [])
     settle(controller)
     assert controller.shown_ledger.largest_hauls(5) == [controller.ledger.row(1)]
-    assert all_totals(controller.shown_ledger) == all_totals(controller.ledger)
+    assert totals_of(controller.shown_ledger, Filter()) == totals_of(controller.ledger, Filter())
 
 
 def test_changed_tells_of_every_change_to_the_shown_ledger(controller):

@@ -21,10 +21,11 @@ from turtlebox.game.order import Mode, Status
 from turtlebox.game.prices import Costs
 from turtlebox.game.rules import CLASSIC, Deal, Prize, Rules
 from turtlebox.ledger.parcels import Goods, ParcelChange, unshipped_parcels
+from turtlebox.ledger.search import Filter
 from turtlebox.ledger.stock import StockChange, StockItem, stock_levels
 from turtlebox.ledger.store import Ledger
 from turtlebox.ledger.summary import summarise
-from turtlebox.ledger.totals import all_totals
+from turtlebox.ledger.totals import totals_of
 
 PRIZES = Rules(prizes=(Prize("Sticker", turtles=2),))
 
@@ -76,7 +77,7 @@ def test_a_shipped_order_that_is_refunded_keeps_its_cost(controller):
             ship(controller, number)
         controller.orders.refund(number, reason="", amount=400, ships=False, void=True)
     summary = summarise(controller.ledger, 1, Costs(turtle=30, postage=300))
-    assert (summary.margin, all_totals(controller.ledger).turtles) == (-360, 2)
+    assert (summary.margin, totals_of(controller.ledger, Filter()).turtles) == (-360, 2)
 
 
 def test_what_is_carried_over_is_what_the_next_stream_brings_in(controller):
@@ -104,8 +105,8 @@ def test_free_games_count_in_no_figure_and_free_packs_are_not_sold(controller):
     summary = summarise(controller.ledger, 1, Costs(turtle=1, postage=100))
     assert (summary.free_games, summary.free_packs, summary.continuations) == (1, 1, 1)
     assert (summary.cost, [name for name, _ in summary.top_buyers]) == (103, ["Buyer"])
-    assert summary.totals == all_totals(controller.ledger)
-    assert sum(span.packs for span in summary.spans) == summary.totals.packs == 3
+    assert summary.totals == totals_of(controller.ledger, Filter())
+    assert sum(span.packs for span in summary.spans) == summary.totals.packs == 2
 
 
 def test_summaries_packing_and_stock_reconcile_after_any_steps(controller, monkeypatch):
@@ -140,7 +141,7 @@ def test_summaries_packing_and_stock_reconcile_after_any_steps(controller, monke
             chance.choice(steps)()
 
     summaries = [summarise(ledger, each.number, Costs()) for each in ledger.streams()]
-    whole = all_totals(ledger)
+    whole = totals_of(ledger, Filter())
     assert sum(each.takings for each in summaries) == whole.takings["CNY"]
     costs = Costs(30, 300, 550, prizes={"Sticker": 7})
     margins = [summarise(ledger, each.number, costs).margin for each in ledger.streams()]

@@ -15,11 +15,11 @@ from turtlebox.common.text import tr, tr_count
 from turtlebox.game.draws import draw
 from turtlebox.game.entries import Correct, Draw
 from turtlebox.game.order import Mode, Order
+from turtlebox.ledger.continuations import table_owner
 from turtlebox.ledger.database import DamagedLedgerError, empty_ledger
 from turtlebox.ledger.encoding import chain, decode_checkpoints, decode_rules, replay_order
 from turtlebox.ledger.rows import COLUMNS, OrderRow
 from turtlebox.ledger.store import Ledger
-from turtlebox.ledger.totals import Totals, all_totals
 
 MAX_LISTED = 100
 _FILE_SHARE = 0.05  # Of a check's time, roughly.
@@ -89,7 +89,7 @@ def check_usable(ledger: Ledger, progress: Progress) -> None:
     unfinished = "status IN ('waiting', 'playing') OR number = (SELECT on_stage FROM desk)"
     for stored in ledger.query(f"{_STORED} WHERE {unfinished}"):
         progress(1)
-        if fault := _examine(ledger, stored, Totals()):
+        if fault := _examine(ledger, stored):
             raise DamagedLedgerError(ledger.path, f"#{stored[0]}: {fault.rstrip('.。')}")
 
 
@@ -140,14 +140,14 @@ def _integrity(ledger: Ledger, progress: Progress) -> str:
 
 
 def _check_orders(ledger: Ledger, report: Report, progress: Progress) -> None:
-    last, streams, totals, previous = ledger.last_number, ledger.stream, Totals(), 0
+    last, streams, previous = ledger.last_number, ledger.stream, 0
     for stored in ledger.query(f"{_STORED} ORDER BY number"):
         number = stored[0]
         report.orders += 1
         progress(_FILE_SHARE + (1 - _FILE_SHARE) * min(report.orders / max(last, 1), 1))
         _report_gap(ledger, report, previous + 1, number - 1)
         previous = max(number, 0)
-        fault = _examine(ledger, stored, totals)
+        fault = _examine(ledger, stored)
         if not fault and not 1 <= number <= last:
             fault = tr("Its number was never given out.")
         if not fault and stored[COLUMNS.index("stream")] > streams:
@@ -156,16 +156,6 @@ def _check_orders(ledger: Ledger, report: Report, progress: Progress) -> None:
             report.add(number, tr("Order #{number}: {fault}", number=number, fault=fault))
     with_entries = ledger.value("SELECT max(number) FROM entries WHERE number <= 1e18") or 0
     _report_gap(ledger, report, previous + 1, max(last, int(with_entries)))
-    # A wrong order also makes the totals wrong; report it only once.
-    if not report.found and not _totals_agree(ledger, totals):
-        report.add(None, tr("The ledger's totals are not the sum of its orders."))
-
-
-def _totals_agree(ledger: Ledger, totals: Totals) -> bool:
-    try:
-        return totals == all_totals(ledger)
-    except TypeError:  # Something other than a number is stored.
-        return False
 
 
 def _report_gap(ledger: Ledger, report: Report, first: int, last: int) -> None:
@@ -185,8 +175,8 @@ def _report_missing(report: Report, first: int, last: int) -> None:
         report.add(first, tr("Orders #{first} to #{last} are missing.", first=first, last=last))
 
 
-def _examine(ledger: Ledger, stored: Sequence[Any], totals: Totals) -> str:
-    """The first thing wrong with a row of `_STORED`, or "". Adds the order to `totals`."""
+def _examine(ledger: Ledger, stored: Sequence[Any]) -> str:
+    """The first thing wrong with a row of `_STORED`, or ""."""
     *columns, steps, digest, checkpoints, rules = stored
     number = columns[0]
     found = list(
@@ -199,7 +189,7 @@ def _examine(ledger: Ledger, stored: Sequence[Any], totals: Totals) -> str:
         order = replay_order(number, decode_rules(str(rules)), texts)
         wrong_draw = next(_wrong_draws(order), "")
         listed = OrderRow.from_columns(columns)
-        wrong_start = order.continues and not _follows_on(order, ledger.order(order.continues))
+        wrong_start = not _follows_on(ledger, order)
         wrong_checkpoints = checkpoints and decode_checkpoints(checkpoints) != order.checkpoints
     # Altered rules can fail in any way: they are checked when saved, never in a replay.
     except (
@@ -222,7 +212,7 @@ def _examine(ledger: Ledger, stored: Sequence[Any], totals: Totals) -> str:
         order.buyer_id, order.parcel = listed.buyer_id, listed.parcel
     if not _is_in_its_parcel(ledger, listed):
         return tr("Its parcel is missing, or does not agree with it.")
-    totals.add(replayed := OrderRow.of(order))
+    replayed = OrderRow.of(order)
     return "" if listed == replayed else next(_differences(listed, replayed))
 
 
@@ -232,7 +222,16 @@ def _is_in_its_parcel(ledger: Ledger, order: OrderRow) -> bool:
     return order.free_game or bool(ledger.value(find, (order.parcel, order.buyer_id)))
 
 
-def _follows_on(order: Order, earlier: Order) -> bool:
+def _follows_on(ledger: Ledger, order: Order) -> bool:
+    """Whether an order starts from the table that it continues, if any."""
+    if order.continues is None:
+        return True
+    # Ledger 2 started on an empty table after a continuation that was voided before it began.
+    earlier = {order.continues, table_owner(ledger, order.continues)}
+    return any(_starts_after(order, ledger.order(number)) for number in earlier)
+
+
+def _starts_after(order: Order, earlier: Order) -> bool:
     if order.rules != earlier.rules or order.mode is None:
         return order.rules == earlier.rules
     # An order that was voided only after its continuation began has still left its turtles.

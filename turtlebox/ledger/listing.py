@@ -16,7 +16,7 @@ def stream_orders(ledger: Ledger, limit: int) -> list[int]:
     numbers = [ledger.on_stage] if ledger.on_stage else []
     numbers += Queue(ledger).numbers(limit)
     numbers += ledger.column(
-        "SELECT number FROM main.orders INDEXED BY by_stream"
+        "SELECT number FROM main.orders INDEXED BY over_in_stream"
         " WHERE stream = ? AND status IN ('finished', 'void') ORDER BY number DESC LIMIT ?",
         (ledger.stream, limit),
     )

@@ -15,7 +15,8 @@ def seconds_per_pack(ledger: Ledger) -> float | None:
     """For each pack bought, with bonus packs and changeovers. None until two orders are over."""
     found = ledger.query(
         f"""SELECT ({_DRAW_TIME} ORDER BY step), ({_DRAW_TIME} ORDER BY step DESC), packs FROM (
-            SELECT number, packs FROM main.orders WHERE stream = ? AND status = 'finished'
+            SELECT number, packs FROM main.orders INDEXED BY over_in_stream
+            WHERE stream = ? AND status IN ('finished', 'void') AND status != 'void'
             ORDER BY number DESC LIMIT ?
         ) AS recent""",
         (ledger.stream, _RECENT_ORDERS),

@@ -111,6 +111,12 @@ class OrderRow(msgspec.Struct, frozen=True, gc=False):
         return bool(self.continues) and not self.amount
 
     @property
+    def packs_sold(self) -> int:
+        """None of a void order, a free game or a gift."""
+        unsold = self.status is Status.VOID or self.free_game or self.on_the_house
+        return 0 if unsold else self.packs
+
+    @property
     def parked(self) -> bool:
         return self.held and self.opened > 0
 

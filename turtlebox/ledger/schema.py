@@ -371,7 +371,16 @@ WHEN new.shipped OR (new.status = 'void' AND NOT (new.ships AND new.opened)) BEG
 END;
 """
 
+_PLAIN_TOTALS = """
+DROP TRIGGER add_to_totals;
+DROP TRIGGER change_totals;
+DROP TABLE totals;
+-- A stream's latest results are found without sorting all of them.
+CREATE INDEX over_in_stream ON orders (stream) WHERE status IN ('finished', 'void');
+"""
+
 _VERSION_3: list[Step] = [
+    _PLAIN_TOTALS,
     _PLAIN_NAMES,
     _CONTINUATIONS,
     _RESTORES,

@@ -11,11 +11,10 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from turtlebox.common.text import drop_controls, fold
-from turtlebox.ledger.rows import COLUMNS, OrderRow
+from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
 
 _MIN_TRACKING = 8  # Shorter texts would find tracking numbers by chance.
-_ONE_ROW = f"SELECT {', '.join(f':{name} AS {name}' for name in COLUMNS)}"
 
 
 class StatusFilter(Enum):
@@ -69,13 +68,6 @@ class Filter(Struct, frozen=True, kw_only=True):
         if typed := drop_controls(self.text).strip():
             terms.append(_text_condition(typed, values))
         return " AND ".join(terms) or "1", values
-
-    def matches(self, ledger: Ledger, row: OrderRow) -> bool:
-        """Whether `row`, stored or not, passes. SQLite decides, so that lists never disagree."""
-        condition, values = self.condition()
-        return not (values or self.state) or bool(
-            ledger.value(f"SELECT 1 FROM ({_ONE_ROW}) WHERE {condition}", row.to_columns() | values)
-        )
 
     def rows(self, ledger: Ledger) -> Iterable[OrderRow]:
         """Oldest first."""

@@ -21,22 +21,18 @@ _SELECTED = ", ".join(
     for name in ("rules_id", "position", *COLUMNS)
 )
 # SQLite looks a name up among a connection's temporary views first, so every query goes through
-# these without knowing.
+# this one without knowing.
 _VIEWS = f"""
     PRAGMA temp_store = MEMORY;
     CREATE TEMP TABLE shown (number, {", ".join(PLAY_COLUMNS)});
     INSERT INTO shown DEFAULT VALUES;
     CREATE TEMP VIEW orders AS SELECT {_SELECTED} FROM main.orders;
-    CREATE TEMP VIEW totals AS SELECT currency, orders, void, packs, takings, turtles - coalesce((
-        SELECT (stored.opened - shown.opened) * ships FROM shown JOIN main.orders AS stored
-        USING (number) WHERE stored.currency = sums.currency
-    ), 0) AS turtles FROM main.totals AS sums;
 """
 _SHOW = f"UPDATE shown SET {', '.join(f'{name} = :{name}' for name in ('number', *PLAY_COLUMNS))}"
 
 
 class ShownLedger(Ledger):
-    """Read-only. Its rows, totals and orders have no turtle that the stage has yet to show."""
+    """Read-only. Its rows and orders have no turtle that the stage has yet to show."""
 
     on_stage_row: OrderRow | None = None  # Set by `show`.
 

@@ -98,7 +98,7 @@ class Summary(Struct):
         self.unplayed += row.status in (Status.WAITING, Status.PLAYING)
         self.free_packs += row.free_packs
         self.continuations += bool(row.continues)
-        if row.continues and not row.amount and row.status is not Status.VOID:
+        if row.on_the_house and row.status is not Status.VOID:
             self.packs_on_the_house += row.packs
         self.awards.update(row.awards)
 
@@ -176,7 +176,7 @@ def summarise(
 
 
 def _points(ledger: Ledger, row: OrderRow, *, by_draw: bool) -> Iterator[Span]:
-    yield Span(row.created, row.takings, row.packs * (row.status is not Status.VOID))
+    yield Span(row.created, row.takings, row.packs_sold)
     if row.opened and row.ships:
         drawn = first_draw_time(ledger, row.number) if by_draw else None
         yield Span(drawn or row.created, turtles=row.opened)

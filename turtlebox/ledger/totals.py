@@ -1,23 +1,21 @@
 """What a list of orders adds up to."""
 
-from collections.abc import Iterable
-
 from msgspec import Struct
 
 from turtlebox.game.order import Status
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.search import Filter
-from turtlebox.ledger.store import Ledger
+from turtlebox.ledger.store import Ledger, Values
 
 _SUMS = """
     SELECT currency, count(*), sum(status = 'void'),
-    sum(packs * (status != 'void' AND NOT free_game)),
+    sum(packs * (status != 'void' AND NOT free_game AND (continues IS NULL OR amount))),
     sum(opened * ships), sum(amount - refunded) FROM orders
 """
 
 
 class Totals(Struct):
-    """`packs` leaves out void orders and free games, and `turtles` those that are not sent.
+    """`packs` are those sold, as in `OrderRow.packs_sold`, and `turtles` those that are sent.
 
     `takings` are after refunds, by currency, without zeros.
     """
@@ -33,7 +31,7 @@ class Totals(Struct):
         void = row.status is Status.VOID
         self.orders += times
         self.void += times * void
-        self.packs += times * row.packs * (not void and not row.free_game)
+        self.packs += times * row.packs_sold
         self.turtles += times * row.opened * row.ships
         self.add_takings(row.currency, times * row.takings)
 
@@ -42,39 +40,23 @@ class Totals(Struct):
             self.takings[currency] = takings
 
 
-def all_totals(ledger: Ledger) -> Totals:
-    """The whole ledger's, at the same cost for any number of orders."""
-    totals = Totals()
-    _add(totals, ledger.query("SELECT currency, orders, void, packs, turtles, takings FROM totals"))
-    return totals
-
-
 def totals_of(ledger: Ledger, wanted: Filter) -> Totals:
-    totals = Totals()
-    condition, values = wanted.condition()
-    _add(totals, ledger.query(f"{_SUMS} WHERE {condition} GROUP BY currency", values))
-    return totals
+    return _sum(ledger, *wanted.condition())
 
 
 def carried(ledger: Ledger, into: int) -> Totals:
     """The orders that were still in the queue when the stream before `into` ended."""
-    totals = Totals()
     passed = "first_stream < stream AND first_stream < :into AND stream >= :into"
-    _add(totals, ledger.query(f"{_SUMS} WHERE {passed} GROUP BY currency", {"into": into}))
-    return totals
+    return _sum(ledger, passed, {"into": into})
 
 
-def add_range(totals: Totals, ledger: Ledger, wanted: Filter, first: int, last: int) -> None:
-    """Add the matching orders with numbers from `first` to `last`."""
-    condition, values = wanted.condition()
-    numbered = f"NOT INDEXED WHERE number BETWEEN {first} AND {last}"
-    _add(totals, ledger.query(f"{_SUMS} {numbered} AND {condition} GROUP BY currency", values))
-
-
-def _add(totals: Totals, sums: Iterable[tuple[str, int, int, int, int, int]]) -> None:
+def _sum(ledger: Ledger, condition: str, values: Values) -> Totals:
+    totals = Totals()
+    sums = ledger.query(f"{_SUMS} WHERE {condition} GROUP BY currency", values)
     for currency, orders, void, packs, turtles, takings in sums:
         totals.orders += orders
         totals.void += void
         totals.packs += packs
         totals.turtles += turtles
         totals.add_takings(currency, takings)
+    return totals

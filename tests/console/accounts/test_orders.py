@@ -284,7 +284,7 @@ def test_deals_prizes_continuations_and_free_games_are_listed(controller, panel)
     buy(controller, "Viewer", 5, free_game=True)
     listed = cells(panel.table)
     assert (listed[0][Column.AMOUNT], listed[2][Column.WISHES]) == ("Free", "Red, Blue")
-    assert caught_up(panel).counts.text() == "3 orders · 3 packs · 3 turtles"
+    assert caught_up(panel).counts.text() == "3 orders · 2 packs · 3 turtles"
     for choice, found, packs in (("Won a prize", [1], 2), ("Free game", [3], 0)):
         panel.state.setCurrentText(choice)
         assert (numbers(panel), caught_up(panel).orders.totals.packs) == (found, packs)

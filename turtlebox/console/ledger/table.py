@@ -31,7 +31,6 @@ QHeaderView::down-arrow {{ image: url("{icons}/down.svg"); }}
 
 class LedgerTable(PaintedTable):
     number_changed = Signal()
-    repaint_resumed = Signal()  # After repainting was paused for a burst of orders.
 
     def __init__(self, orders: LedgerModel) -> None:
         super().__init__(orders.cells)

@@ -23,8 +23,7 @@ from turtlebox.game.order import Status
 from turtlebox.ledger.listing import find_orders, stream_orders
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.search import Filter
-from turtlebox.ledger.store import Ledger
-from turtlebox.ledger.totals import Totals, add_range
+from turtlebox.ledger.totals import Totals, totals_of
 
 _PAGE = 100
 _RELOAD_MS = 30
@@ -41,12 +40,6 @@ def _alters_list(change: Change) -> bool:
             for was, row in change.rows
         )
     )
-
-
-def _stream_totals(ledger: Ledger) -> Totals:
-    totals = Totals()
-    add_range(totals, ledger, Filter(stream=ledger.stream), 0, ledger.last_number)
-    return totals
 
 
 class OrderList(Card):
@@ -98,7 +91,7 @@ class OrderList(Card):
         self.answer.history_wanted.connect(self.open_history)
         self.history.menu_wanted.connect(host.order_menu_wanted)
         self.reload()
-        self._totals.watch(lambda ledger, _: _stream_totals(ledger))
+        self._totals.watch(lambda ledger, _: totals_of(ledger, Filter(stream=ledger.stream)))
 
     def reload(self) -> None:
         if self._typed:
