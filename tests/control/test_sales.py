@@ -217,9 +217,9 @@ def test_a_withdrawn_free_game_leaves_the_stage_and_is_not_counted_as_voided(con
     controller.play.next()
     controller.orders.withdraw(1)
     wait(controller, 1)
-    assert (controller.playback.scene.order, controller.ledger.void_count()) == (None, 0)
+    assert (controller.playback.scene.order, controller.playback.scene.voided) == (None, 0)
     void(controller, buy(controller).number)
-    assert controller.ledger.void_count() == 1
+    assert controller.playback.scene.voided == 1
 
 
 def test_a_messages_id_is_stored_only_with_its_effect(controller):

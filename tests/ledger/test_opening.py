@@ -69,7 +69,7 @@ def test_a_new_ledger_goes_on_with_the_numbers_and_leaves_the_old_backups(night)
     start_empty(night)
     with open_controller(night) as controller:
         assert buy(controller).number == 6
-        assert controller.ledger.void_count() == 0
+        assert controller.playback.scene.voided == 0
     for _ in range(5):
         back_up_automatically(night, BackupTrigger.START)
     assert [backup.orders for _, backup in automatic_backups(night)] == [1, 1, 1, 5]

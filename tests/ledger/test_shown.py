@@ -1,6 +1,7 @@
 from tests.support import bags, buy, settle, wait
 from turtlebox.control.settings import Preferences
 from turtlebox.ledger.search import Filter
+from turtlebox.ledger.standings import Hauls
 from turtlebox.ledger.totals import totals_of
 
 
@@ -13,9 +14,9 @@ def test_rows_and_totals_leave_out_turtles_still_in_their_bags(controller):
             assert (row.status, row.opened, row.turtles) == ("playing", 0, {})
             assert ledger.order(1).draws == []
             assert ledger.order(1).revealed_seed is None
-            assert (totals_of(ledger, Filter()).turtles, ledger.largest_hauls(5)) == (0, [])
+            assert (totals_of(ledger, Filter()).turtles, Hauls(ledger).largest()) == (0, [])
     settle(controller)
-    assert controller.shown_ledger.largest_hauls(5) == [controller.ledger.row(1)]
+    assert Hauls(controller.shown_ledger).largest() == [1]
     assert totals_of(controller.shown_ledger, Filter()) == totals_of(controller.ledger, Filter())
 
 
@@ -54,14 +55,14 @@ def test_of_equal_hauls_the_latest_is_first(controller):
         controller.play.next()
         bags(controller, "red")
         settle(controller)
-    assert [row.number for row in controller.shown_ledger.largest_hauls(2)] == [3, 2]
+    assert [haul.number for haul in controller.playback.scene.best] == [3, 2, 1]
 
 
 def test_the_best_hauls_are_found_without_reading_the_queue(controller):
     def steps():
         counted = []
         ledger.db.set_progress_handler(lambda: counted.append(1), 1)
-        ledger.largest_hauls(5), ledger.largest_hauls_per_group(5, 20)
+        Hauls(ledger)
         return len(counted)
 
     ledger = controller.shown_ledger

@@ -18,13 +18,12 @@ from turtlebox.control.strip import Strip
 from turtlebox.control.waits import Place, place_text
 from turtlebox.game.events import GameState
 from turtlebox.game.order import Order, Status
-from turtlebox.ledger import pace
+from turtlebox.ledger import standings
 from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
 
 _QUEUE_SHOWN = 8
-_BEST_SHOWN = 5
 _MAX_RANKED = 40
 # Seconds for each pack bought, until the stream has a pace of its own.
 _SIMULATED_SECONDS, _REAL_BAGS_SECONDS = 3.0, 12.0
@@ -32,6 +31,13 @@ _SIMULATED_SECONDS, _REAL_BAGS_SECONDS = 3.0, 12.0
 
 def default_notice() -> str:
     return tr("For entertainment. Not for minors.")
+
+
+def _leaves_the_hauls(was: OrderRow | None, row: OrderRow) -> bool:
+    """Whether a finished order was voided, or had a bag corrected or taken back."""
+    if was is None or was.status is not Status.FINISHED:
+        return False
+    return row.status is not Status.FINISHED or row.opened != was.opened
 
 
 class SceneBuilder(QObject):
@@ -56,8 +62,9 @@ class SceneBuilder(QObject):
         self._luckiest: list[LuckyHaul] | None = None
         self.strip.changed.connect(self.changed)
         forecast.changed.connect(self._forget_luckiest)
+        self._hauls = standings.Hauls(ledger)
         self._read_queue()
-        self._read_hauls()
+        self._read_standings()
 
     # Reading the ledger. Scenes are made far more often than these lists change.
 
@@ -69,27 +76,32 @@ class SceneBuilder(QObject):
         elif change.queue:
             self._read_queue()
             self.strip.reword()
+        if change.many or any(_leaves_the_hauls(was, row) for was, row in change.rows):
+            self._hauls = standings.Hauls(self._ledger)
+        else:
+            for row in change.finished:
+                self._hauls.add(row.number)
         if change.many or any(
             not (row.is_open and (was or row).is_open) for was, row in change.rows
         ):
-            self._read_hauls()
+            self._read_standings()
         if isinstance(change.settings, AudienceSettings | Preferences):  # A name may now be hidden.
             self.strip.clear()
         self._thank(bought)
 
-    def _read_hauls(self) -> None:
+    def _read_standings(self) -> None:
         ledger = self._ledger
-        self._best = ledger.largest_hauls(_BEST_SHOWN)
+        self._best = [ledger.row(number) for number in self._hauls.largest()]
         # Loading an order replays it, so one that has not changed is kept.
         known = {row.number: (row, order) for row, order in self._top_hauls}
         self._top_hauls = []
-        for row in ledger.largest_hauls_per_group(_BEST_SHOWN, _MAX_RANKED):
+        for row in map(ledger.row, self._hauls.best_of_each_kind(_MAX_RANKED)):
             kept = known.get(row.number)
             self._top_hauls.append(
                 kept if kept and kept[0] == row else (row, ledger.order(row.number))
             )
-        self._voided = ledger.void_count()
-        self._seconds_per_pack = pace.seconds_per_pack(ledger)
+        self._voided = standings.void_count(ledger)
+        self._seconds_per_pack = standings.seconds_per_pack(ledger)
         self._forget_luckiest()
 
     def _read_queue(self) -> None:
@@ -225,7 +237,9 @@ class SceneBuilder(QObject):
                 for row, order in self._top_hauls
                 if (luck := luck_of(self._forecast.odds_like(order), row.opened))
             ]
-            self._luckiest = sorted(hauls, key=lambda haul: (-haul.luck, haul.number))[:_BEST_SHOWN]
+            self._luckiest = sorted(hauls, key=lambda haul: (-haul.luck, haul.number))[
+                : standings.BEST
+            ]
         return self._luckiest
 
     def _forget_luckiest(self) -> None:

@@ -49,9 +49,6 @@ _LAST_POSITION = """
     SELECT max(position) FROM orders INDEXED BY queue
     WHERE status IN ('waiting', 'playing') AND free_game = ?
 """
-# A `ShownLedger`'s status has no index, so the committed status picks the rows first.
-_FINISHED_IN_STREAM = """status = 'finished'
-    AND number IN (SELECT number FROM main.orders WHERE stream = ? AND status = 'finished')"""
 _UPDATE_ORDER = f"""
     UPDATE orders SET steps = :steps, digest = :digest, checkpoints = :checkpoints,
     {", ".join(f"{name} = :{name}" for name in COLUMNS[1:])} WHERE number = :number
@@ -127,34 +124,6 @@ class Ledger:
         """All rules that orders were bought under, the most recently used last."""
         latest = self.column("SELECT max(number) FROM orders GROUP BY rules_id ORDER BY 1")
         return [self.rules_of(number) for number in latest]
-
-    def largest_hauls(self, count: int) -> list[OrderRow]:
-        """This stream's finished orders with the most turtles, the latest first among equals."""
-        clause = f"WHERE {_FINISHED_IN_STREAM} ORDER BY opened DESC, number DESC LIMIT ?"
-        return list(self.rows(clause, (self.stream, count)))
-
-    def largest_hauls_per_group(self, each: int, limit: int) -> list[OrderRow]:
-        """This stream's `each` best finished orders for every rule set, size and wishes.
-
-        The commonest of these groups come first.
-        """
-        numbers = self.column(
-            f"""SELECT number FROM (
-                SELECT number, count(*) OVER alike AS size,
-                row_number() OVER (alike ORDER BY opened DESC, number) AS place
-                FROM orders WHERE {_FINISHED_IN_STREAM}
-                WINDOW alike AS (PARTITION BY rules_id, packs, wishes)
-            ) WHERE place <= ? ORDER BY size DESC, place LIMIT ?""",
-            (self.stream, each, limit),
-        )
-        return [self.row(number) for number in numbers]
-
-    def void_count(self) -> int:
-        """This stream's voided orders without free games, and those that a restore dropped."""
-        voided = "stream = ? AND status = 'void' AND NOT free_game"
-        dropped = "SELECT count(*) FROM dropped WHERE void_in = ?"
-        count = f"SELECT count(*) + ({dropped}) FROM main.orders WHERE {voided}"
-        return int(self.value(count, (self.stream, self.stream)))
 
     def order(self, number: int) -> Order:
         """An order, replayed from its entries. Raises as `row` does."""
