@@ -18,7 +18,7 @@ def test_every_deal_cap_and_prize_is_told():
 
 def test_a_deal_is_told_once_with_all_the_sizes_that_it_is_for():
     deals = (Deal(30), Deal(1), Deal(5, max_bonus=0), Deal(10, max_bonus=0))
-    assert terms_lines(Rules(deals=deals)) == ["5–29 packs: at most 0 packs won (5 → 5 turtles)"]
+    assert terms_lines(Rules(deals=deals)) == ["5–29 packs: awards pay at most 0 packs"]
 
 
 def test_a_maximum_is_told_for_each_deal_since_it_counts_from_that_deal_s_size():

@@ -68,13 +68,10 @@ def _perks(deal: Deal, larger: Deal | None, turtles: CountText) -> list[str]:
                 tr("at most {turtles} (+1 for each pack over {n:,})", turtles=most, n=deal.packs)
             )
     if deal.max_bonus is not None:
+        # Not as turtles: the packs that reach the minimum are outside this cap.
         perks.append(
             tr_count(
-                "at most {n:,} pack won ({bought:,} → {turtles})",
-                "at most {n:,} packs won ({bought:,} → {turtles})",
-                deal.max_bonus,
-                bought=deal.packs,
-                turtles=turtles(deal.packs + deal.free_packs + deal.max_bonus),
+                "awards pay at most {n:,} pack", "awards pay at most {n:,} packs", deal.max_bonus
             )
         )
     return perks

@@ -35,6 +35,11 @@ def set_tiers(guide, *tiers):
     return rows
 
 
+def write(field, text):
+    field.setText(text)
+    field.editingFinished.emit()
+
+
 def photo(path, colour):
     picture = QImage(900, 600, QImage.Format.Format_RGB32)
     picture.fill(QColor(colour))
@@ -58,7 +63,7 @@ def middle(settings, colour):
 def test_four_steps_put_her_on_air(console, guide, tmp_path):
     settings = console.services.controller.settings
     assert not guide.isModal()
-    guide.steps[0].name.setText("小雨的龟龟铺")
+    write(guide.steps[0].name, "小雨的龟龟铺")
     guide.steps[0].real.click()
     guide.accept()
     twelve, _ = set_tiers(guide, (12, "19.9"), (6, "9。9"))
@@ -68,7 +73,7 @@ def test_four_steps_put_her_on_air(console, guide, tmp_path):
     guide.accept()
     drop(guide, "red", photo(tmp_path / "IMG 1.png", "#123456"))
     (tmp_path / "IMG 1.png").unlink()
-    guide.steps[2].goods_name.setText("小鸭")
+    write(guide.steps[2].goods_name, "小鸭")
     guide.accept()
     guide.accept()
     stage, terms = settings.get(StageSettings), settings.get(SalesSettings)

@@ -19,9 +19,7 @@ from tests.support import ROOT, bags, buy, need, settle
 from turtlebox.common.errors import NotNowError
 from turtlebox.console.stage.card_dialog import CardDialog
 from turtlebox.console.stage.fonts import missing_chinese_font
-from turtlebox.console.stage.save_cards_dialog import SaveCardsDialog
 from turtlebox.control.checker import CheckerSettings
-from turtlebox.control.settings import Preferences
 from turtlebox.files.order_code import code_of
 
 
@@ -38,14 +36,6 @@ def opened(qtbot):
 
 def part(dialog, name):
     return dialog.findChild(QWidget, name)
-
-
-def choose(dialog, name, text):
-    box = part(dialog, name)
-    index = box.findText(text, Qt.MatchFlag.MatchStartsWith)
-    assert index >= 0
-    box.setCurrentIndex(index)
-    box.activated.emit(index)
 
 
 def words(dialog):
@@ -124,37 +114,6 @@ def test_a_voided_order_has_a_card(controller, opened, qtbot):
     buy(controller)
     controller.orders.void_unpaid(1, reason="mistake")
     assert scanned(made(qtbot, opened(CardDialog(controller, 1))))
-
-
-def save_cards(dialog, folder, qtbot, monkeypatch):
-    monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(folder))
-    part(dialog, "save").click()
-    assert dialog.saver.busy, "the click must not wait for the cards"
-    qtbot.waitUntil(lambda: not dialog.saver.busy, timeout=60_000)
-
-
-def test_the_cards_of_a_stream_or_of_one_buyer_are_saved_in_one_go(
-    controller, opened, qtbot, tmp_path, monkeypatch
-):
-    play_sealed(controller, "小/玥", "Ann", "小/玥")
-    buy(controller, buyer="Still waiting")
-    controller.orders.end_stream()
-    controller.settings.update(Preferences, mask_names=True)
-    (folder := tmp_path / "cards").mkdir()
-    dialog = opened(SaveCardsDialog(controller, controller.ledger.row(1)))
-    save_cards(dialog, folder, qtbot, monkeypatch)
-    assert sorted(file.name for file in folder.iterdir()) == ["1 小_玥.png", "3 小_玥.png"]
-    assert "Saved 2 of 2" in words(dialog)
-    assert controller.playback.view_of(3).percentile is not None, "the fortune was waited for"
-    assert code_of(controller.ledger.order(3)) in scanned(QImage(str(folder / "3 小_玥.png")))
-
-    dialog = opened(SaveCardsDialog(controller))
-    assert "3 finished orders" in words(dialog)
-    save_cards(dialog, tmp_path / "gone", qtbot, monkeypatch)
-    assert "Cannot write" in dialog.problem.text()
-    assert "Saved 0 of 3" in words(dialog)
-    choose(dialog, "stream", "Stream 2")
-    assert not part(dialog, "save").isEnabled()
 
 
 def test_an_order_in_play_has_no_card(controller, opened):

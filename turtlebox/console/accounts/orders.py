@@ -69,6 +69,7 @@ class OrdersPanel(QWidget):
         self.buyer_chip = button("", lambda: self.show_buyer(None), "chip", "close")
         self.widen_button = button(tr("Search all orders"), self.all_wanted.emit)
         self.table = LedgerTable(self.orders)
+        self.table.setProperty("role", "bare")
         self.table.setObjectName("accountsTable")
         self.table.setAccessibleName(tr("Orders"))
         self.counts, self.takings = ElidedLabel("muted"), label(role="heading")

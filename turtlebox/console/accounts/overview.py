@@ -1,15 +1,14 @@
 """A period at a glance: its sales over time, how its cost adds up, its buyers and awards."""
 
 from datetime import timedelta
-from functools import partial
 
 from PySide6.QtWidgets import QButtonGroup, QWidget
 
 from turtlebox.common.money import format_money
 from turtlebox.common.text import tr
 from turtlebox.console.accounts.texts import summary_notes
-from turtlebox.console.accounts.time_chart import Bar, TimeChart
 from turtlebox.console.ledger.texts import amounts
+from turtlebox.console.widgets.bar_chart import Bar, BarChart
 from turtlebox.console.widgets.basic import (
     RIGHT,
     SPACE,
@@ -36,9 +35,8 @@ class Overview(QWidget):
     def __init__(self, host: Host) -> None:
         super().__init__()
         self._shown: tuple[Summary, str | None] | None = None
-        self.chart = TimeChart()
-        self.chart.setMinimumHeight(80)
-        self.chart.empty_text = nothing = tr("Nothing to show yet.")
+        nothing = tr("Nothing to show yet.")
+        self.chart = BarChart(tr("Over time"), nothing)
         self.series = QButtonGroup(self)
         for index, name in enumerate((tr("Takings"), tr("Packs sold"), tr("Turtles"))):
             self.series.addButton(chip := button(name, role="chip"), index)
@@ -52,7 +50,7 @@ class Overview(QWidget):
         self.buyers: ListTable[_Buyer] = ListTable(tr("Top buyers"), nothing)
         self.awards: ListTable[_Won] = ListTable(tr("Awards won"), nothing)
         for table in (self.buyers, self.awards):
-            table.setProperty("role", "plain")
+            table.setProperty("role", "bare")
             table.setSelectionMode(ListTable.SelectionMode.NoSelection)
         heading = row(label(tr("Over time"), "heading"), None, *self.series.buttons(), gap=4)
         notes = stretched(row(), (self.note, 1), (self.costs_button, 0))
@@ -110,7 +108,7 @@ class Overview(QWidget):
             Bar(format(span.start, form), (span.takings, span.packs, span.turtles)[series])
             for span in summary.spans
         ]
-        in_money = currency and series == _TAKINGS
-        self.chart.plot(
-            bars, partial(format_money, currency=currency or "") if in_money else "{:,}".format
-        )
+        if currency and series == _TAKINGS:
+            self.chart.plot(bars, lambda amount: format_money(round(amount), currency))
+        else:
+            self.chart.plot(bars, "{:,.0f}".format)

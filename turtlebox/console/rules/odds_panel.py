@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
 
 from turtlebox.common.formatting import UNKNOWN, joined
 from turtlebox.common.text import tr
-from turtlebox.console.rules.haul_chart import HaulChart
+from turtlebox.console.widgets.bar_chart import Bar, BarChart
 from turtlebox.console.widgets.basic import GAP, MARGIN, SPACE, column, label, row
 from turtlebox.console.widgets.choice import Choice
 from turtlebox.console.widgets.forms import WholeNumber
@@ -15,9 +15,10 @@ from turtlebox.game.awards import AwardKind
 from turtlebox.game.play import MAX_PACKS
 from turtlebox.game.rules import Rules
 from turtlebox.odds.figures import PERCENTILES, Odds, commonest_wishes, games_for
-from turtlebox.odds.formatting import frequency_text, mean_text, simulated_text
+from turtlebox.odds.formatting import bars, frequency_text, mean_text, simulated_text
 
 _FIRST_GAMES = 5_000
+_MAX_BARS = 64
 _EVERY_WISH = "*"  # No colour has this id.
 
 
@@ -39,7 +40,8 @@ class OddsPanel(QWidget):
         self.precision = Choice(items={n: tr("{n:,} simulated orders", n=n) for n in games})
         self.mean, self.payback = label(role="figure"), label(role="figure")
         self.typical = label(role="figure")
-        self.chart = HaulChart()
+        self.chart = BarChart(tr("Turtles per order"), tr("These rules have no odds."))
+        self.chart.setMinimumHeight(150)
         self.percentiles = {percent: label() for percent in PERCENTILES}
         self._awards = [(label(role="muted"), label()) for _ in AwardKind]
         self.status = label(role="muted")
@@ -88,7 +90,9 @@ class OddsPanel(QWidget):
             awards.addWidget(name, line, 0)
             awards.addWidget(figure, line, 1)
         halves = row(
-            column(figures, awards, None, gap=SPACE), column(self.chart, percentiles), gap=MARGIN
+            column(figures, awards, None, gap=SPACE),
+            column(label(tr("Turtles per order"), "muted"), self.chart, percentiles, gap=4),
+            gap=MARGIN,
         )
         halves.setStretch(0, 2)
         halves.setStretch(1, 3)
@@ -138,7 +142,7 @@ class OddsPanel(QWidget):
         if self.odds and self._rules:
             self._fill(self.odds, self._rules)
         elif not stale:
-            self.chart.set_odds(None, tr("These rules have no odds."))
+            self.chart.plot(())
             for figure in self._figures():
                 figure.setText(UNKNOWN)
 
@@ -152,7 +156,13 @@ class OddsPanel(QWidget):
         self.mean.setToolTip(tr("Mean turtles: {mean} (standard error)", mean=mean_text(odds)))
         self.typical.setText(f"{low:,}–{high:,}")
         self.payback.setText(f"{odds.payback:.2f}")
-        self.chart.set_odds(odds)
+        self.chart.plot(
+            [
+                Bar(bar.label, 100 * bar.share, faint=bar.last < low or bar.first > high)
+                for bar in bars(odds, _MAX_BARS)
+            ],
+            "{:.3g}%".format,
+        )
         for percent, figure in self.percentiles.items():
             figure.setText(f"{odds.percentile(percent):,}")
         for (name, figure), kind in zip_longest(self._awards, rules.award_kinds):

@@ -125,7 +125,8 @@ class Form(QWidget):
         self.settings.changed.connect(self.refresh)
 
     def fill(self, *cards: Item) -> None:
-        self.setLayout(column(*cards, gap=SPACE))
+        self.body = column(*cards, gap=SPACE)
+        self.setLayout(self.body)
         self.refresh()
 
     def on_refresh(self, update: Callable[[], None]) -> None:

@@ -30,16 +30,16 @@ class KeysSection(Form):
         self._rows = column(gap=0)
         self._listed: dict[Command, str] = {}
         self._hotkeys.changed.connect(self.refresh)
-        self.fill(
-            group(tr("Global hotkeys"), self.state),
-            group(tr("Keys"), self._rows, Setting("", self.defaults), about=about),
-        )
+        self._keys = group(tr("Keys"), self._rows, Setting("", self.defaults), about=about)
+        why = tr("Open packs and enter colours while your streaming app is in front.")
+        self.fill(group(tr("Global hotkeys"), self.state, about=why), self._keys)
 
     def refresh(self) -> None:
         hotkeys = self._hotkeys
         if hotkeys.commands() != self._listed:  # The colours follow the rules.
             self._list(hotkeys.commands())
         self.enabled.setChecked(hotkeys.bindings.enabled)
+        self._keys.setVisible(hotkeys.bindings.enabled)
         for command, edit in self.edits.items():
             edit.setKeySequence(QKeySequence(hotkeys.bindings.of(command)))
             self.removers[command].setEnabled(bool(hotkeys.bindings.of(command)))

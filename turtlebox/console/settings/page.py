@@ -1,11 +1,22 @@
-"""The Settings page: a list of sections, each imported and built when it is first shown."""
+"""The Settings page: a list of sections, each built when it is first shown."""
+
+from collections.abc import Callable
 
 from PySide6.QtCore import QSize, QTimer
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QListWidgetItem, QStackedWidget, QWidget
 
 from turtlebox.common.text import tr
+from turtlebox.console.rules.section import RulesSection
+from turtlebox.console.settings.advanced import AdvancedSection
+from turtlebox.console.settings.backups import BackupSection
+from turtlebox.console.settings.chat import ChatSection
 from turtlebox.console.settings.form import Form
+from turtlebox.console.settings.general import GeneralSection
+from turtlebox.console.settings.keys import KeysSection
+from turtlebox.console.settings.orders import OrdersSection
+from turtlebox.console.settings.sound import SoundSection
+from turtlebox.console.settings.stage import StageSection
 from turtlebox.console.widgets.basic import MARGIN, SPACE, column, label, row
 from turtlebox.console.widgets.icons import icon
 from turtlebox.console.widgets.page import Page, scrolling, section_list
@@ -14,65 +25,26 @@ from turtlebox.console.window.actions import Host
 _MAX_WIDTH = 1340  # Past this, a row's control is too far from its name.
 
 
-def _sections() -> dict[str, tuple[str, str]]:
-    """Each section's title and icon, by its key."""
+def _sections() -> dict[str, tuple[str, str, Callable[[Host], QWidget]]]:
+    """Each section's title, icon and class, by its key."""
     return {
-        "rules": (tr("Rules and prices"), "gift"),
-        "stage": (tr("Stage"), "picture"),
-        "sound": (tr("Sound"), "sound"),
-        "obs": (tr("OBS and overlay"), "screen"),
-        "chat": (tr("Chat"), "chat"),
-        "keys": (tr("Hotkeys"), "keyboard"),
-        "orders": (tr("Orders and labels"), "print"),
-        "backups": (tr("Backups"), "save"),
-        "general": (tr("General"), "sliders"),
-        "advanced": (tr("Advanced"), "receipt"),
+        "rules": (tr("Rules and prices"), "gift", RulesSection),
+        "stage": (tr("Stage"), "picture", StageSection),
+        "sound": (tr("Sound"), "sound", SoundSection),
+        "obs": (tr("OBS and overlay"), "screen", _obs_section),
+        "chat": (tr("Chat"), "chat", ChatSection),
+        "keys": (tr("Hotkeys"), "keyboard", KeysSection),
+        "orders": (tr("Orders and labels"), "print", OrdersSection),
+        "backups": (tr("Backups"), "save", BackupSection),
+        "general": (tr("General"), "sliders", GeneralSection),
+        "advanced": (tr("Advanced"), "receipt", AdvancedSection),
     }
 
 
-def _build(key: str, host: Host) -> QWidget:
-    match key:
-        case "rules":
-            from turtlebox.console.rules.section import RulesSection
+def _obs_section(host: Host) -> QWidget:
+    from turtlebox.console.settings.obs import ObsSection  # Its client takes long to import.
 
-            return RulesSection(host)
-        case "stage":
-            from turtlebox.console.settings.stage import StageSection
-
-            return StageSection(host)
-        case "sound":
-            from turtlebox.console.settings.sound import SoundSection
-
-            return SoundSection(host)
-        case "obs":
-            from turtlebox.console.settings.obs import ObsSection
-
-            return ObsSection(host)
-        case "chat":
-            from turtlebox.console.settings.chat import ChatSection
-
-            return ChatSection(host)
-        case "keys":
-            from turtlebox.console.settings.keys import KeysSection
-
-            return KeysSection(host)
-        case "orders":
-            from turtlebox.console.settings.orders import OrdersSection
-
-            return OrdersSection(host)
-        case "backups":
-            from turtlebox.console.settings.backups import BackupSection
-
-            return BackupSection(host)
-        case "general":
-            from turtlebox.console.settings.general import GeneralSection
-
-            return GeneralSection(host)
-        case "advanced":
-            from turtlebox.console.settings.advanced import AdvancedSection
-
-            return AdvancedSection(host)
-    raise KeyError(key)
+    return ObsSection(host)
 
 
 class SettingsPage(Page):
@@ -83,7 +55,7 @@ class SettingsPage(Page):
         self._built: dict[str, tuple[QWidget, QWidget]] = {}  # A section, and its frame.
         self.list = section_list(tr("Sections"))
         self.list.setIconSize(QSize(18, 18))
-        for title, icon_name in _sections().values():
+        for title, icon_name, _ in _sections().values():
             QListWidgetItem(icon(icon_name), f" {title}", self.list).setSizeHint(QSize(0, 38))
         self._frames = QStackedWidget()
         content = QWidget()
@@ -112,8 +84,9 @@ class SettingsPage(Page):
     def _turn(self) -> None:
         key = self.place()
         if key not in self._built:
-            section = _build(key, self._host)
-            self._built[key] = section, _framed(_sections()[key][0], section)
+            title, _, build = _sections()[key]
+            section = build(self._host)
+            self._built[key] = section, _framed(title, section)
             self._frames.addWidget(self._built[key][1])
         self._frames.setCurrentWidget(self._built[key][1])
 

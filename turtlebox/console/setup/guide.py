@@ -12,7 +12,7 @@ from turtlebox.console.window.actions import Host
 
 
 class GuideDialog(Dialog):
-    """Each step is saved on Next, so closing it halfway keeps the steps before."""
+    """Closing it halfway keeps the steps before."""
 
     def __init__(self, host: Host, parent: QWidget | None = None) -> None:
         super().__init__(tr("Set-up guide"), parent, action=tr("Next step"))
@@ -22,6 +22,7 @@ class GuideDialog(Dialog):
         self._stack = QStackedWidget()
         for step in self.steps:
             self._stack.addWidget(scrolling(step))
+            step.body.addStretch()
             step.failed.connect(self.report)
         self.back = button(tr("Back"), lambda: self._turn(-1))
         self.buttons.addButton(self.back, QDialogButtonBox.ButtonRole.ResetRole)
@@ -29,7 +30,7 @@ class GuideDialog(Dialog):
         heading.setAlignment(self._count, Qt.AlignmentFlag.AlignVCenter)
         self.body.addLayout(heading)
         self.body.addWidget(self._stack, 1)
-        self.resize(680, 500)
+        self.resize(680, 540)
         self._turn(0)
 
     def accept(self) -> None:

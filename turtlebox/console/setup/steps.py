@@ -2,17 +2,18 @@
 
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtWidgets import QLineEdit, QRadioButton, QWidget
+from PySide6.QtWidgets import QRadioButton
 
 from turtlebox.common.formatting import joined, turtles_text
-from turtlebox.common.text import MAX_TEXT, drop_controls, tr
+from turtlebox.common.text import MAX_TEXT, tr
 from turtlebox.console.rules.prices import currency_names, show_money_as
 from turtlebox.console.rules.tier_list import TierList
-from turtlebox.console.settings.form import Setting, switch
+from turtlebox.console.settings.form import Form, Setting, switch
+from turtlebox.console.settings.look import ThemeRow
 from turtlebox.console.settings.photographs import Photographs
 from turtlebox.console.settings.stage_window import sideways_hint, size_text, use_sharpest
 from turtlebox.console.setup.actions import set_rehearsing
-from turtlebox.console.widgets.basic import SPACE, Item, button, card, column, label, row
+from turtlebox.console.widgets.basic import SPACE, button, card, column, label, row
 from turtlebox.console.widgets.choice import Choice
 from turtlebox.console.widgets.forms import captioned
 from turtlebox.console.widgets.money import money_is_hidden
@@ -29,34 +30,27 @@ _ROOMY_CONSOLE = 1240  # It gives way to the stage window only if it stays this 
 _SIDEWAYS_SHOWN_MS = 3000
 
 
-class Step(QWidget):
+class Step(Form):
+    """As in Settings, most of its controls apply each change at once."""
+
     failed = Signal(str)
 
     def __init__(self, host: Host, title: str) -> None:
-        super().__init__()
-        self.host, self.title = host, title
-        self.settings = host.controller.settings
-
-    def fill(self, *items: Item) -> None:
-        self.setLayout(column(*items, None, gap=SPACE))
+        super().__init__(host)
+        self.title = title
 
     def save(self) -> None:
-        """Raises TurtleboxError to stay on this step."""
-        raise NotImplementedError
-
-
-def _typed(field: QLineEdit) -> str:
-    return drop_controls(field.text()).strip()[: field.maxLength()]
+        """Store the rest. Raises TurtleboxError to stay on this step."""
 
 
 class ShopStep(Step):
     def __init__(self, host: Host) -> None:
         super().__init__(host, tr("Your shop"))
-        self.name = QLineEdit(self.settings.get(StageSettings).title, maxLength=MAX_TEXT)
-        self.name.setPlaceholderText(tr("Turtle Match"))
+        self.name = self.text(StageSettings, "title", MAX_TEXT, tr("Turtle Match"))
         self.simulated = QRadioButton(tr("Turtlebox draws them"))
         self.real = QRadioButton(tr("I open real bags on camera"))
         (self.real if self.settings.get(Preferences).real_bags else self.simulated).setChecked(True)
+        self.real.toggled.connect(lambda on: self.change(Preferences, real_bags=on))
         simulated = tr(
             "Draws are sealed beforehand, so buyers can check them. You send what was drawn."
         )
@@ -69,12 +63,9 @@ class ShopStep(Step):
                 title=tr("Where do the turtles come from?"),
                 gap=SPACE,
             ),
+            card(ThemeRow(self), title=tr("What viewers see")),
         )
         self.setFocusProxy(self.name)
-
-    def save(self) -> None:
-        self.settings.update(StageSettings, title=_typed(self.name))
-        self.settings.update(Preferences, real_bags=self.real.isChecked())
 
 
 class PricesStep(Step):
@@ -122,25 +113,15 @@ class PricesStep(Step):
 class GoodsStep(Step):
     def __init__(self, host: Host) -> None:
         super().__init__(host, tr("Your goods"))
-        stage = self.settings.get(StageSettings)
         photographs = Photographs(self.settings)
         photographs.failed.connect(self.failed)
-        self.goods_name = QLineEdit(stage.goods_name, maxLength=MAX_GOODS_NAME)
-        self.goods_name.setPlaceholderText(tr("turtles"))
-        self.measure_word = QLineEdit(stage.measure_word, maxLength=MAX_MEASURE_WORD)
-        self.measure_word.setPlaceholderText("只")
+        self.goods_name = self.text(StageSettings, "goods_name", MAX_GOODS_NAME, tr("turtles"))
+        measure_word = self.text(StageSettings, "measure_word", MAX_MEASURE_WORD, "只")
         names = row(
             captioned(tr("What they are called"), self.goods_name),
-            captioned(tr("Measure word, in Chinese"), self.measure_word),
+            captioned(tr("Measure word, in Chinese"), measure_word),
         )
         self.fill(card(photographs), card(names))
-
-    def save(self) -> None:
-        self.settings.update(
-            StageSettings,
-            goods_name=_typed(self.goods_name),
-            measure_word=_typed(self.measure_word),
-        )
 
 
 class AirStep(Step):

@@ -1,79 +1,109 @@
-"""The base class of bar charts, with hover and grid lines."""
+"""A bar chart."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
-from PySide6.QtCore import QEvent, QRectF, Qt
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
-from turtlebox.console.widgets.basic import CENTRE, MARGIN, RIGHT
+from turtlebox.console.widgets.basic import CENTRE, GAP, RIGHT
 from turtlebox.console.widgets.style import tones
+
+_MAX_LINES = 4
+_MAX_BAR_WIDTH = 44
+
+
+class Bar(NamedTuple):
+    tick: str  # Its name on the axis.
+    value: float  # Whole values get whole steps on the axis.
+    faint: bool = False
 
 
 class BarChart(QWidget):
-    """A subclass gives `is_empty` and `paint`. While it is empty, `empty_text` shows."""
+    """The bar under the pointer, else the tallest, has its value written above it."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, empty_text: str) -> None:
         super().__init__()
-        self.empty_text = ""
-        self._mouse_x: float | None = None
+        self.bars: Sequence[Bar] = ()
+        self._empty_text = empty_text
+        self._write: Callable[[float], str] = str
+        self._mouse_x = -1.0
         self.setAccessibleName(name)
-        self.setMinimumSize(300, 150)
+        self.setMinimumSize(300, 90)
         self.setMouseTracking(True)
 
-    def is_empty(self) -> bool:
-        raise NotImplementedError
-
-    def paint(self, painter: QPainter) -> None:
-        raise NotImplementedError
-
-    def pointed(self, plot: QRectF, count: int) -> int | None:
-        """Which of `count` bars across `plot` the mouse is over."""
-        if self._mouse_x is None:
-            return None
-        place = math.floor((self._mouse_x - plot.left()) / plot.width() * count)
-        return place if 0 <= place < count else None
-
-    def paint_grid(
-        self, painter: QPainter, plot: QRectF, steps: int, name: Callable[[int], str]
-    ) -> None:
-        """A line for 0 and for each step, with its name on the left."""
-        painter.setPen(QColor(tones().muted))
-        for step in range(steps + 1):
-            y = round(plot.bottom() - plot.height() * step / steps)
-            painter.fillRect(QRectF(plot.left(), y, plot.width(), 1), QColor(tones().line))
-            painter.drawText(QRectF(0, y - 12, plot.left() - 5, 24), RIGHT, name(step))
+    def plot(self, bars: Sequence[Bar], write: Callable[[float], str] = str) -> None:
+        self.bars, self._write = bars, write
+        described = (f"{bar.tick}: {write(bar.value)}" for bar in bars if bar.value)
+        self.setAccessibleDescription("; ".join(described))
+        self.update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         self._mouse_x = event.position().x()
         self.update()
 
     def leaveEvent(self, event: QEvent) -> None:
-        self._mouse_x = None
+        self._mouse_x = -1.0
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setOpacity(1 if self.isEnabled() else 0.45)
-            if self.is_empty():
-                painter.setPen(QColor(tones().muted))
-                area = self.rect().adjusted(MARGIN, 0, -MARGIN, 0)
-                painter.drawText(area, int(CENTRE | Qt.TextFlag.TextWordWrap), self.empty_text)
+            painter.setPen(QColor(tones().muted))
+            if any(bar.value for bar in self.bars):
+                self._paint_bars(painter, *self._paint_grid(painter))
             else:
-                self.paint(painter)
+                painter.drawText(self.rect(), CENTRE, self._empty_text)
+
+    def _paint_grid(self, painter: QPainter) -> tuple[QRectF, float]:
+        """Returns the area for the bars, and the value at its top."""
+        tallest, metrics = max(bar.value for bar in self.bars), self.fontMetrics()
+        least = tallest / _MAX_LINES
+        step = _round_step(max(least, 1) if isinstance(tallest, int) else least)
+        steps, line = math.ceil(tallest / step), metrics.height()
+        left = metrics.horizontalAdvance(self._write(steps * step)) + 2 * GAP
+        area = QRectF(self.rect()).adjusted(left, line + 2, -GAP, -line - 4)
+        for at in range(steps + 1):
+            y = round(area.bottom() - area.height() * at / steps)
+            painter.fillRect(QRectF(left, y, area.width(), 1), QColor(tones().line))
+            painter.drawText(QRectF(0, y - 12, left - 5, 24), RIGHT, self._write(at * step))
+        return area, steps * step
+
+    def _paint_bars(self, painter: QPainter, area: QRectF, top: float) -> None:
+        bars, metrics = self.bars, self.fontMetrics()
+        slot = area.width() / len(bars)
+        width = min(slot * 0.75, _MAX_BAR_WIDTH)
+        every = math.ceil((metrics.horizontalAdvance(bars[-1].tick) + 2 * GAP) / slot)
+        marked = math.floor((self._mouse_x - area.left()) / slot)
+        if not 0 <= marked < len(bars):
+            marked = max(range(len(bars)), key=lambda at: bars[at].value)
+        peaks = []
+        for at, bar in enumerate(bars):
+            height = area.height() * bar.value / top
+            peaks.append(peak := QPointF(area.left() + slot * (at + 0.5), area.bottom() - height))
+            paint = QColor(tones().accent)
+            paint.setAlphaF(1 if at == marked else 0.3 if bar.faint else 0.7)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(paint)
+            painter.drawRoundedRect(QRectF(peak.x() - width / 2, peak.y(), width, height), 2, 2)
+            if at % every == 0:
+                self._caption(painter, bar.tick, peak.x(), area.bottom() + 4, tones().muted)
+        text, peak = f"{bars[marked].tick} · {self._write(bars[marked].value)}", peaks[marked]
+        self._caption(painter, text, peak.x(), peak.y() - metrics.height() - 2, tones().text)
+
+    def _caption(self, painter: QPainter, text: str, x: float, y: float, ink: str) -> None:
+        metrics = self.fontMetrics()
+        width = metrics.horizontalAdvance(text) + 6
+        box = QRectF(min(max(x - width / 2, 0), self.width() - width), y, width, metrics.height())
+        painter.fillRect(box, QColor(tones().card))
+        painter.setPen(QColor(ink))
+        painter.drawText(box, CENTRE, text)
 
 
-def paint_bar(painter: QPainter, shape: QRectF, ink: str, strength: float = 1) -> None:
-    paint = QColor(ink)
-    paint.setAlphaF(strength)
-    painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(paint)
-    painter.drawRoundedRect(shape, 2, 2)
-
-
-def round_step(least: float) -> float:
+def _round_step(least: float) -> float:
     """The first of 1, 2, 5, 10, 20 and so on, scaled, that reaches `least`."""
     unit = 10.0 ** math.floor(math.log10(least))
     return next(unit * times for times in (1, 2, 5, 10, 20) if unit * times >= least)
