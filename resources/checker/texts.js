@@ -65,7 +65,7 @@ const TEXTS = {
     "The packs below were opened before it was voided. Ask the streamer about your refund.",
     "下面是作废之前拆开的包。退款的事请问主播。"],
 
-  noTable: ["No table: two of a colour pair at once", "不摆盘：同色两只立即对碰"],
+  noTable: ["No table: two of a colour pair at once", "不摆桌：同色两只立即对碰"],
   crossingAll: ["Lines that cross are all paid", "交叉的连线都算"],
   crossingFirst: ["Of lines that cross, one is paid", "交叉的连线只算一条"],
   familyClears: ["A full family also pays a clear", "全家福同时算清台"],
@@ -126,7 +126,7 @@ const TEXTS = {
   claimCounted: ["Compare the packs above with the stream's recording. This page knows only what was entered.", "请把上面的每一包和直播回放对一遍。本页只知道录入了什么。"],
   claimHost: [
     "A seller could change her own copy of this page. If in doubt, paste the code into a copy from someone else.",
-    "卖家有可能改动自己放的页面。不放心的话，把核验码粘贴到别处的核对页面再试一次。"],
+    "卖家有可能改动自己放的页面。不放心的话，把核验码粘贴到别处的核验页面再试一次。"],
 
   insecure: [
     "Browsers let only secure pages do this check, and this one came over plain http. Open the address with https://, or save the page and open the file.",
@@ -137,7 +137,7 @@ const TEXTS = {
   choice: ["Seal {seal}… · {packs}", "封签 {seal}… · {packs}"],
   damagedReceipt: ["This receipt is damaged or incomplete. Ask the streamer to send it again.", "这份凭证不完整或已损坏。请主播再发一次。"],
   tooLarge: ["This is too long to be an order's code or receipt.", "内容太长，不是一单的核验码或凭证。"],
-  newer: ["This comes from a newer Turtlebox. Use a newer copy of this page.", "它来自更新版本的 Turtlebox，请使用新版的核对页面。"],
+  newer: ["This comes from a newer Turtlebox. Use a newer copy of this page.", "它来自更新版本的 Turtlebox，请使用新版的核验页面。"],
   wrongSeal: [
     "This receipt does not hold: it does not belong to its own seal. Keep it, and ask the streamer or the platform.",
     "这份凭证对不上：内容和封签不符。请保存好，向主播或平台询问。"],

@@ -43,7 +43,7 @@ export default {
     wish: "许愿色",
     queue: "排队中",
     best: "本场收获榜",
-    luckiest: "本场欧皇榜",
+    luckiest: "本场欧气榜",
     alive: "最后一包",
     goesOn: "开出就续上",
     oneAway: "就差一只",

@@ -199,7 +199,7 @@ def test_a_fault_leaves_bare_scenery_and_is_reported_once(qtbot, view, probe):
 def test_it_follows_the_language_and_the_look(qtbot, view, controller):
     english = view.grab().toImage()
     set_language("zh")
-    qtbot.waitUntil(lambda: view.accessibleName() == "舞台")
+    qtbot.waitUntil(lambda: view.accessibleName() == "直播画面")
     assert view.grab().toImage() != english
     controller.settings.update(StageSettings, layout="landscape")
     assert view.grab().toImage().pixelColor(54, 40) == QColor("#00ff00")
