@@ -15,6 +15,7 @@ from turtlebox.ledger.auto_backup import automatic_backups
 from turtlebox.ledger.backup import back_up
 from turtlebox.ledger.check import check_ledger
 from turtlebox.ledger.restore import plan_restore, restore
+from turtlebox.ledger.standings import void_count
 from turtlebox.ledger.store import Ledger
 
 
@@ -38,7 +39,7 @@ def stored(folder, number):
 
 def voided(folder):
     with Ledger.read(folder) as ledger:
-        return ledger.void_count()
+        return void_count(ledger)
 
 
 def test_dropped_orders_are_listed_before_and_after(folder, saved, capsys):

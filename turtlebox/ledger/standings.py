@@ -24,10 +24,10 @@ class Hauls:
         self._largest: list[tuple[int, int]] = []  # Turtles and number.
         # By rules, packs and wishes. The turtles are negated, so that the best come first.
         self._alike = defaultdict[tuple[object, ...], list[tuple[int, int]]](list)
-        self._read("SELECT number FROM main.orders WHERE stream = :stream AND status = 'finished'")
+        self._read("status = 'finished'")
 
     def add(self, number: int) -> None:
-        self._read(str(number))
+        self._read(f"number = {number}")
 
     def largest(self) -> list[int]:
         """The orders with the most turtles, the latest first among equals."""
@@ -42,12 +42,12 @@ class Hauls:
         )
         return [number for _, _, number in places[:limit]]
 
-    def _read(self, numbers: str) -> None:
-        # A `ShownLedger`'s status has no index, so `numbers` picks the rows first.
+    def _read(self, condition: str) -> None:
+        # A `ShownLedger`'s status has no index, so the stored table picks the rows first.
         found = self._ledger.query(
-            "SELECT number, opened, rules_id, packs, wishes FROM orders"
-            f" WHERE number IN ({numbers}) AND stream = :stream AND status = 'finished'",
-            {"stream": self._ledger.stream},
+            "SELECT number, opened, rules_id, packs, wishes FROM orders WHERE status = 'finished'"
+            f" AND number IN (SELECT number FROM main.orders WHERE stream = ? AND {condition})",
+            (self._ledger.stream,),
         )
         for number, turtles, *kind in found:
             self._largest.append((turtles, number))
