@@ -93,27 +93,28 @@ def editor_milliseconds():
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     from PySide6.QtCore import QEventLoop
     from PySide6.QtWidgets import QApplication
-    from turtlebox.console.rules.rules_dialog import RulesDialog
 
-    from turtlebox.control.controller import open_controller
+    from turtlebox.app.assembly import open_app
 
     app = QApplication([])
     with (
         tempfile.TemporaryDirectory() as folder,
-        open_controller(DataFolder(Path(folder))) as controller,
+        open_app(app, DataFolder(Path(folder))) as console,
     ):
-        dialog = RulesDialog(controller)
+        section = console.show_page("settings", "rules").section
+
+        def answer():
+            while not section.odds.odds:
+                app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+            section.odds.grab()
 
         def step(field):
             field.stepUp()
-            while not dialog.game.odds.odds:
-                app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
-            dialog.game.odds.grab()
+            answer()
 
-        fields = (dialog.game.rewards["family"], dialog.game.colours.rows[9].weight)
-        waits = [1000 * seconds(lambda field=field: step(field), runs=3) for field in fields]
-        dialog.reject()
-    return waits
+        answer()
+        fields = (section.rewards["family"], section.colours.rows[9].weight)
+        return [1000 * seconds(lambda field=field: step(field), runs=3) for field in fields]
 
 
 def verify_seconds():

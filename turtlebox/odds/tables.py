@@ -66,7 +66,8 @@ class Tables(Batch):
         """Fill the empty cells as far as each order's packs go. Returns the lucky turtles."""
         lucky_pays = self.rules.rewards.lucky
         spare = self._countdown(self.left)
-        allowed = None if self._limit is None else self._countdown(self._limit - self.opened)
+        limit = self._limit
+        allowed = None if limit is None else self._countdown(limit - self.opened)
         if not self._has_hidden:
             lucky_pays = min(lucky_pays, CELLS)
         wishes = np.zeros_like(self._on_table)

@@ -53,7 +53,7 @@ def _extras(summary: Summary) -> str:
     gifts = summary.packs_on_the_house
     texts = (
         packs and tr_count("{n:,} free pack given", "{n:,} free packs given", packs),
-        gifts and tr("{n:,} of the packs on the house", n=gifts),
+        gifts and tr_count("{n:,} pack on the house", "{n:,} packs on the house", gifts),
         continued and tr_count("{n:,} continuation", "{n:,} continuations", continued),
         games and tr_count("{n:,} free game, not counted", "{n:,} free games, not counted", games),
     )

@@ -229,8 +229,8 @@ class RulesSection(Form):
         self._show_state()
 
     def _simulate(self, terms: SalesSettings | None) -> None:
-        self.prices.simulate(terms)
         self.odds.set_rules(terms.rules if terms else None)
+        self.prices.simulate(terms)
 
     def _show_state(self) -> None:
         problem = self._mistake or self.prices.refusal
