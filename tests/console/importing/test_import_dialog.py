@@ -5,9 +5,10 @@ from PySide6.QtGui import QDropEvent, QGuiApplication
 from tests.files.orders.files import FILES, RECIPIENT, REF, as_xlsx, douyin, take
 from tests.support import buy
 from turtlebox.console.importing.import_dialog import ImportDialog
-from turtlebox.control.settings import Preferences
+from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.files.orders.layouts import Field
 from turtlebox.files.orders.lines import Verdict
+from turtlebox.game.rules import Deal, Rules
 from turtlebox.ledger import todo
 
 
@@ -243,3 +244,39 @@ def test_a_bad_file_clears_the_last_preview_and_another_sheet_can_be_read(
     qtbot.keyClick(dialog.sheets, Qt.Key.Key_Down)
     idle(dialog.work)
     assert cells(dialog.tabs.tables[Verdict.QUEUE])[0][1] == "Sat"
+
+
+def test_two_of_a_deal_are_asked_about_once_for_their_product(dialog, load, press, controller):
+    controller.settings.update(SalesSettings, rules=Rules(deals=(Deal(10, minimum=18),)))
+    load(douyin({"商品数量": "2"}, {"商品数量": "3", "子订单编号": "12345"}), Verdict.REVIEW)
+    assert dialog.decision_bar.own_tables.text() == "2 tables of 10"
+    press(dialog.decision_bar.own_tables)
+    press(dialog.action_button)
+    assert [row.packs for row in controller.ledger.rows()] == [10] * 5
+
+
+def test_a_typed_multiple_of_a_deal_is_asked_about_by_itself(dialog, load, press, controller):
+    controller.settings.update(SalesSettings, rules=Rules(deals=(Deal(10, minimum=18),)))
+    load("果果 10x2 粉\n米粒 10包 两份", Verdict.REVIEW)
+    press(dialog.decision_bar.own_tables)
+    press(dialog.decision_bar.one_table)
+    press(dialog.action_button)
+    assert [row.packs for row in controller.ledger.rows()] == [10, 10, 20]
+
+
+def test_an_edited_line_changes_its_order_and_a_removed_one_is_voided(
+    dialog, load, press, idle, controller
+):
+    take(controller, "1. 团子 10包\n2. 阿布 5包\n3. 栗子 20包")
+    asked = []
+    dialog.refund_asked.connect(asked.append)
+    load("1. 团子 10包\n2. 阿布 10包 蓝色", Verdict.REVIEW)
+    press(dialog.decision_bar.change)
+    press(dialog.decision_bar.refund)
+    assert asked == [3]
+    controller.orders.void_unpaid(3, reason="")
+    idle(dialog.work)
+    assert dialog.preview.lines[Verdict.REVIEW] == []
+    press(dialog.action_button)
+    assert controller.ledger.row(2).packs == 10
+    assert controller.ledger.row(2).wishes == ("blue",)

@@ -190,27 +190,29 @@ def _import(args: argparse.Namespace) -> int:
 
 
 def _imported(preview: "Preview") -> dict[str, Any]:
+    from turtlebox.control.shop_rows import requests_of
     from turtlebox.files.orders.lines import Verdict
 
     def reasons(verdict: Verdict) -> list[dict[str, object]]:
-        return [{"row": line.row, "reason": line.why} for line in preview.lines[verdict]]
+        return [{"row": line.shown_row, "reason": line.why} for line in preview.lines[verdict]]
 
-    queued = preview.lines[Verdict.QUEUE]
     return {
         "orders": [
             {
-                "ref": line.ref,
-                "buyer": line.buyer,
-                "packs": line.packs,
-                "lucky": line.wishes[0] if line.wishes else None,
-                "amount": preview.amount(line),
+                "ref": order.ref,
+                "buyer": order.buyer,
+                "packs": order.packs,
+                "lucky": next(iter(order.wishes), None),
+                "amount": preview.terms.prices.price(order.packs)
+                if order.amount is None
+                else order.amount,
             }
-            | ({"wishes": line.wishes} if len(line.wishes) > 1 else {})
-            for line in queued
+            | ({"wishes": order.wishes} if len(order.wishes) > 1 else {})
+            for order in requests_of(preview.lines[Verdict.QUEUE])
         ],
         "skipped": reasons(Verdict.SKIP),
         "review": [
-            {"row": line.row, "reason": line.why}
+            {"row": line.shown_row, "reason": line.why}
             | ({"candidates": found} if (found := preview.candidates.get(line.row)) else {})
             for line in preview.lines[Verdict.REVIEW]
         ],
@@ -226,9 +228,9 @@ def _print_import(preview: "Preview", *, dry_run: bool) -> None:
     currency = preview.terms.prices.currency
     queued = preview.lines[Verdict.QUEUE]
     if dry_run:
-        print(tr_count("{n} order would be queued.", "{n} orders would be queued.", len(queued)))
+        print(tr_count("{n} order would be queued.", "{n} orders would be queued.", preview.queued))
     else:
-        print(tr_count("Queued {n} order.", "Queued {n} orders.", len(queued)))
+        print(tr_count("Queued {n} order.", "Queued {n} orders.", preview.queued))
     print_table(
         [
             "",
@@ -258,7 +260,7 @@ def _print_import(preview: "Preview", *, dry_run: bool) -> None:
     ):
         if lines := preview.lines[verdict]:
             print(heading)
-            print_table(["", tr("Row {row}", row=line.row), line.why] for line in lines)
+            print_table(["", tr("Row {row}", row=line.shown_row), line.why] for line in lines)
     for sheet in preview.table.other_sheets:
         print(tr("The sheet “{sheet}” was not read. The app can import it.", sheet=sheet))
 

@@ -1,12 +1,17 @@
 """The section of Settings about the shop's files and the parcels' labels."""
 
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths
 from PySide6.QtPrintSupport import QPrinterInfo
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QFileDialog, QWidget
 
 from turtlebox.common.text import tr
 from turtlebox.console.settings.form import Form, Setting, group
 from turtlebox.console.shipping.label_printer import LabelSettings
+from turtlebox.console.widgets.basic import button
 from turtlebox.console.window.actions import Host
+from turtlebox.control.watched_folder import WatchSettings
 
 _LABEL_SIZES = ("40x30", "50x30", "60x40", "80x50", "76x130", "100x150")
 
@@ -14,7 +19,34 @@ _LABEL_SIZES = ("40x30", "50x30", "60x40", "80x50", "76x130", "100x150")
 class OrdersSection(Form):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self.fill(self._labels())
+        self.fill(self._watching(), self._labels())
+
+    def _watching(self) -> QWidget:
+        self.choose = button(tr("Choose…"), self._choose_folder)
+        self.stop = button(tr("Stop using it"), lambda: self.change(WatchSettings, folder=""))
+        self.watched = Setting(tr("Watched folder"), self.stop, self.choose)
+        self.on_refresh(self._show_folder)
+        about = tr(
+            "A shop export that you save in this folder while Turtlebox is open is imported by "
+            "itself. Clean rows queue, and the rest wait in To do."
+        )
+        return group(tr("Shop orders"), self.watched, about=about)
+
+    def _show_folder(self) -> None:
+        folder = self.settings.get(WatchSettings).folder
+        self.stop.setVisible(bool(folder))
+        if folder and not Path(folder).is_dir():
+            self.watched.say(tr("{path} cannot be found.", path=folder), "warning")
+        else:
+            self.watched.say(folder or tr("None"))
+
+    def _choose_folder(self) -> None:
+        downloads = QStandardPaths.writableLocation(
+            QStandardPaths.StandardLocation.DownloadLocation
+        )
+        start = self.settings.get(WatchSettings).folder or downloads
+        if chosen := QFileDialog.getExistingDirectory(self, tr("Watched folder"), start):
+            self.change(WatchSettings, folder=str(Path(chosen)))
 
     def _labels(self) -> QWidget:
         chosen = self.settings.get(LabelSettings)
