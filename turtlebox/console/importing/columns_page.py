@@ -24,7 +24,7 @@ class ColumnsPage(QWidget):
         grid.setHorizontalSpacing(MARGIN)
         grid.setVerticalSpacing(GAP)
         for at, (field, box) in enumerate(self.boxes.items()):
-            side, line = divmod(at, (len(Field) + 1) // 2)
+            side, line = divmod(at, (len(Field) + 2) // 3)
             box.setAccessibleName(field.label)
             box.setSizeAdjustPolicy(
                 QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon

@@ -2,8 +2,8 @@
 
 import re
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QFrame, QTabWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QTabWidget
 
 from turtlebox.common.formatting import (
     CONCEALED,
@@ -14,8 +14,9 @@ from turtlebox.common.money import format_money
 from turtlebox.common.text import tr, tr_count
 from turtlebox.console.importing.columns_page import ColumnsPage
 from turtlebox.console.importing.pack_counts_page import PackCountsPage
-from turtlebox.console.widgets.basic import RIGHT, column, label
+from turtlebox.console.widgets.basic import RIGHT
 from turtlebox.console.widgets.list_table import Heading, ListTable
+from turtlebox.console.widgets.page import EmptyState
 from turtlebox.console.widgets.style import tones
 from turtlebox.console.widgets.swatches import turtle_icon
 from turtlebox.files.orders.layouts import shop_names
@@ -31,21 +32,12 @@ def why_of(line: Line, *, hide_money: bool) -> str:
     return line.why
 
 
-def drop_zone() -> QFrame:
+def drop_zone() -> EmptyState:
     """Shown in place of the preview until there is a file."""
-    shops = joined(*shop_names(), tr("a typed list"))
-    lines = [
-        label(tr("Drop an order file here, or paste rows"), "heading"),
-        label(shops, "muted"),
-        label(tr("A WeChat 接龙 works too, and any list of lines like “Sam 10 red”."), "muted"),
-    ]
-    for line in lines:
-        line.setAlignment(Qt.AlignmentFlag.AlignCenter)
-    frame = QFrame()
-    frame.setObjectName("dropZone")
-    frame.setStyleSheet(f"#dropZone {{ border: 2px dashed {tones().faint}; border-radius: 12px }}")
-    frame.setLayout(column(None, *lines, None, gap=12))
-    return frame
+    lists = tr("A WeChat 接龙 works too, and any list of lines like “Sam 10 red”.")
+    return EmptyState(
+        tr("Drop an order file here, or paste rows"), f"{joined(*shop_names())}\n{lists}"
+    )
 
 
 def about(name: str, preview: Preview) -> str:
@@ -150,6 +142,7 @@ class PreviewTabs(QTabWidget):
 
 def _headings(preview: Preview, verdict: Verdict, hide_money: bool) -> list[Heading[Line]]:
     rules, currency = preview.terms.rules, preview.terms.prices.currency
+    has_refs = any(line.ref for line in preview.lines[verdict])
 
     def amount(line: Line) -> str:
         paid = preview.amount(line)
@@ -161,9 +154,10 @@ def _headings(preview: Preview, verdict: Verdict, hide_money: bool) -> list[Head
         return preview.wish_labels(line) or "?" * line.ask_wish
 
     def remark(line: Line) -> str:
-        if verdict is Verdict.QUEUE and line.amount is None and not line.why:
-            return tr("List price")
-        return why_of(line, hide_money=hide_money)
+        why = why_of(line, hide_money=hide_money)
+        if verdict is not Verdict.QUEUE or line.reason is Reason.ASK_WISH:
+            return why
+        return joined(why, line.note) or (tr("List price") if line.amount is None else "")
 
     def ink(line: Line) -> str:
         urgent = line.why and verdict in (Verdict.QUEUE, Verdict.REVIEW)
@@ -174,7 +168,7 @@ def _headings(preview: Preview, verdict: Verdict, hide_money: bool) -> list[Head
             tr("Row"), 5, lambda line: line.shown_row or "", RIGHT, ink=lambda _: tones().muted
         ),
         Heading(tr("Buyer"), 17, lambda line: line.buyer),
-        Heading(tr("Order ref"), 21, lambda line: line.ref),
+        *([Heading[Line](tr("Order ref"), 21, lambda line: line.ref)] if has_refs else []),
         Heading(tr("Packs"), 5, lambda line: line.packs, RIGHT),
         Heading(
             tr("Lucky colour"),

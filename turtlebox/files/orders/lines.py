@@ -169,7 +169,7 @@ _WORDS: dict[Reason, Callable[[str, int], str]] = {
     Reason.COLUMN_MISMATCH: lambda *_: tr(
         "Its cells do not fit the columns; look for a stray comma"
     ),
-    Reason.UNCLEAR: lambda text, _: tr("Unclear. {doubt}", doubt=text),
+    Reason.UNCLEAR: lambda text, _: text,
     Reason.MAYBE_EXAMPLE: lambda *_: tr("This may be an example or a notice, not an order"),
     Reason.SAME_LINE: lambda *_: tr("An earlier line has the same number and words"),
     Reason.PRIVATE: lambda *_: tr("Not shown, as it seems to hold a phone number or an address"),
@@ -241,7 +241,7 @@ _WORDS: dict[Reason, Callable[[str, int], str]] = {
         "{deals} packs: at one table or at several? The deal's terms differ.", deals=text
     ),
     Reason.EDITED: lambda text, number: tr(
-        "This line has changed since it became order #{number} ({was})", number=number, was=text
+        "Edited since it became order #{number}: {change}", number=number, change=text
     ),
     Reason.REMOVED: lambda _, number: tr(
         "The line of order #{number} is no longer in the list", number=number

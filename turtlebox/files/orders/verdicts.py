@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from turtlebox.common.formatting import joined, packs_text
+from turtlebox.common.formatting import packs_text
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import MAX_REF, fold
 from turtlebox.files.orders.buyers import Buyers
@@ -190,8 +190,9 @@ class _Classifier:
             if line.row in self._preview.changeable:
                 self._as_answered(line, answer).orders = listed.numbers
                 return _with_verdict(line, Verdict.LINK, (Reason.CHANGED, ""))
-        was = joined(first.buyer, packs_text(listed.packs))
-        return _with_verdict(line, Verdict.REVIEW, (Reason.EDITED, was))
+        was = f"{first.buyer} {packs_text(listed.packs)}"
+        now = f"{line.buyer} {packs_text(line.packs or 0)} {line.note}".strip()
+        return _with_verdict(line, Verdict.REVIEW, (Reason.EDITED, f"{was} → {now}"))
 
     def _identify_by_place(self, place: int, line: Line) -> _Identified:
         repaste, clash = self._repaste, None
