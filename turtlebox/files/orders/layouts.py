@@ -5,7 +5,7 @@ import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from turtlebox.common.disk import resource
@@ -115,6 +115,7 @@ class _Vocabulary(NamedTuple):
     answers: dict[str, bool]
 
 
+@lru_cache(maxsize=4096)
 def key(name: str) -> str:
     """A header or a status, for comparing."""
     return _UNIT.sub("", _IGNORED.sub("", fold(name)))
@@ -261,10 +262,9 @@ def second_table(cells: Sequence[str]) -> int | None:
 
 def digest(texts: Iterable[str]) -> str:
     """A short name for some texts. It is stored, so it must not change."""
-    terminated = (text.encode(errors="replace") + b"\0" for text in texts)
-    return hashlib.sha256(b"".join(terminated)).hexdigest()[:16]
+    return hashlib.sha256("\0".join([*texts, ""]).encode(errors="replace")).hexdigest()[:16]
 
 
 def loose_digest(*texts: str) -> str:
     """A `digest` to which case, width and spacing make no difference."""
-    return digest("".join(fold(text).split()) for text in texts)
+    return digest(["".join(fold(text).split()) for text in texts])

@@ -179,8 +179,8 @@ class _Table:
         if header.more_wishes:
             more = [self._cell(cells[at]) for at in header.more_wishes if at < size]
             record.lucky = " ".join(filter(None, [record.lucky, *more]))
-        for at, text in enumerate(cells):
-            if text and at not in header.unsearched:
+        for at in sorted(set(range(size)) - header.unsearched):
+            if text := cells[at]:
                 record.not_paid = record.not_paid or self._not_paid(header.names.get(at, ""), text)
 
 

@@ -57,7 +57,7 @@ class Repaste:
             self._compare(listed, {at: line for at, line in lines.items() if not line.ref})
 
     def place_key(self, place: int) -> str:
-        return loose_digest(self._version, str(place))
+        return digest([self._version, str(place)])
 
     def key(self, place: int) -> str:
         return f"row:{self.place_key(place)}.{self._list}.{self._line_key(place)}"

@@ -182,9 +182,9 @@ class LineReader:
 def _without_times_and_mentions(text: str) -> tuple[str, str]:
     """Also gives the one who was mentioned, who is the buyer if the line names no other."""
     mentioned = ""
-    while found := TIME.search(plain(text)):
+    while ":" in plain(text) and (found := TIME.search(plain(text))):
         text = _cut(text, found.span())
-    while found := _MENTION.search(plain(text)):
+    while "@" in plain(text) and (found := _MENTION.search(plain(text))):
         mentioned = text[found.start(1) : found.end(1)] if found[1] else mentioned
         text = _cut(text, found.span())
     return text.strip(), mentioned

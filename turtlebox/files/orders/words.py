@@ -4,7 +4,7 @@ import re
 import tomllib
 import unicodedata
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 from turtlebox.common.disk import resource
@@ -44,6 +44,7 @@ def matcher(*names: str) -> re.Pattern[str]:
     return re.compile(pattern(*names))
 
 
+@lru_cache(maxsize=256)
 def plain(text: str) -> str:
     """Folded for matching, with every character in its place, so that spans fit `text`."""
     whole = unicodedata.normalize("NFKC", text).lower()
