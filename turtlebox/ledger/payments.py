@@ -17,16 +17,24 @@ EXTRA = -1  # The part of a payment for an order whose other parts are all paid.
 _RECENT = timedelta(days=3)
 _TOPPED_UP = """SELECT DISTINCT number FROM entries
     WHERE number IN (SELECT value FROM json_each(?)) AND json LIKE '{"kind":"top_up"%'"""
+_KNOWN_AS = """WITH wanted AS (SELECT value FROM json_each(?))
+    SELECT buyer_id, account FROM accounts WHERE buyer_id IN wanted
+    UNION SELECT buyer_id, json_extract(row, '$.buyer') FROM main.orders JOIN payments
+    USING (number) WHERE buyer_id IN wanted AND row != ''"""
 
 
 class Part(NamedTuple):
-    """What was sold at one time: an order's purchase, which is `part` 0, or one of its top-ups."""
+    """What was sold at one time: an order's purchase, which is `part` 0, or one of its top-ups.
+
+    `known_as` has its buyer's accounts, and her names in the shop rows that she was linked to.
+    """
 
     order: OrderRow
     part: int
     packs: int
     amount: int
     at: datetime
+    known_as: tuple[str, ...] = ()
 
 
 class Undo(msgspec.Struct, frozen=True):
@@ -61,7 +69,10 @@ def unpaid_since(ledger: Ledger, stream: int) -> list[Part]:
     numbers = ledger.column(
         "SELECT number FROM main.orders WHERE stream >= ? AND amount > 0 ORDER BY number", (stream,)
     )
-    return unpaid_parts(ledger, numbers)
+    parts, known_as = unpaid_parts(ledger, numbers), defaultdict[int | None, list[str]](list)
+    for buyer_id, name in ledger.query(_KNOWN_AS, (encode([p.order.buyer_id for p in parts]),)):
+        known_as[buyer_id].append(name)
+    return [part._replace(known_as=tuple(known_as[part.order.buyer_id])) for part in parts]
 
 
 def unpaid_parts(ledger: Ledger, numbers: list[int]) -> list[Part]:

@@ -194,6 +194,26 @@ def test_the_shops_accounts_part_two_people_of_one_name(controller):
     assert parcel(controller, 2).refs == [ref(2)]
 
 
+@pytest.mark.parametrize("account", ["", "77"])
+def test_a_buyer_who_was_linked_once_is_known_by_her_shop_name_or_account(controller, account):
+    buy(controller, "小雨")
+    take(controller, shop(row(1, "tb_8812", account=account)))
+    Answers(controller).link([Pair(*waiting(controller), 1)])
+    buy(controller, "阿布")
+    buy(controller, "小雨")
+    take(controller, shop(row(2, "tb_8812", account=account)))
+    assert singles(controller) == {ref(2): 3}
+
+
+def test_a_name_is_not_enough_where_its_buyer_has_another_account(controller):
+    buy(controller, "小雨")
+    take(controller, shop(row(1, "小雨", account="1")))
+    accept(controller)
+    buy(controller, "小雨")
+    assert take(controller, shop(row(2, "小雨", account="2"))) == ["REVIEW TYPED"]
+    assert singles(controller) == {}
+
+
 def test_a_top_up_is_paid_by_a_shop_order_of_its_own(controller):
     take(controller, shop(row(1, "小雨")))
     controller.sales.top_up(1, 5)

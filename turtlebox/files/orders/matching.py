@@ -10,7 +10,7 @@ from collections.abc import Iterable, Sequence
 from datetime import timedelta
 from enum import IntEnum
 from functools import cache
-from itertools import compress
+from itertools import compress, filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +41,8 @@ class Who(IntEnum):
     UNKNOWN = 0
     SIMILAR_NAME = 1
     SAME_NAME = 2
-    SAME_REF = 3
+    SAME_BUYER = 3  # By the account or the name of a row that paid for her earlier order.
+    SAME_REF = 4
 
 
 class Fit(NamedTuple):
@@ -158,6 +159,10 @@ class _Matcher:
         self._times = np.array([part.at.timestamp() for part in parts])
         self._stands = np.array([order.status is not Status.VOID for order in orders])
         self._runs = _runs(parts)
+        self._known_as = defaultdict[str, list[int]](list)
+        for at, part in enumerate(parts):
+            for name in filterfalse(is_anonymous, part.known_as):
+                self._known_as[name].append(at)
         self._adds_up = cache(self._runs_of_size)
         self._wish_differs = cache(self._other_wishes)
         self._who_by_name = cache(self._compare_names)
@@ -227,7 +232,10 @@ class _Matcher:
         )
         if line.main_ref and line.main_ref != line.ref:  # Buyers see this one.
             same_ref |= self._has_ref & np.strings.endswith(fold(line.main_ref), self._refs)
-        return np.where(same_ref, Who.SAME_REF, self._who_by_name(line.buyer))
+        who = self._who_by_name(line.buyer).copy()
+        who[self._known_as.get(line.account or line.buyer, [])] = Who.SAME_BUYER
+        who[same_ref] = Who.SAME_REF
+        return who
 
     def _compare_names(self, buyer: str) -> NDArray[np.int64]:
         names, name = self._names, _name(buyer)
@@ -264,6 +272,9 @@ def _is_enough(line: Line, fit: Fit) -> bool:
     """Whether a fit that has no rival can be accepted without a look."""
     order = fit.parts[0].order
     if fit.packs != line.packs or order.status is Status.VOID:
+        return False
+    accounts = [each for each in fit.parts[0].known_as if each.startswith("Account:")]
+    if line.account and accounts and fit.who < Who.SAME_BUYER:  # It may be a namesake's row.
         return False
     if fit.who >= Who.SAME_NAME:
         return True
