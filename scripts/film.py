@@ -57,7 +57,7 @@ def play(controller: Controller, *, real_bags: bool) -> Iterator[None]:
         controller.auto.run_order()
     in_bags = Random(4)
     while not (order := controller.playback.shown_order).state.finished:
-        if real_bags and not controller.playback.committed_order.over:
+        if real_bags and not controller.writer.order.over:
             bags(controller, in_bags.choice(order.rules.colours).id)
         yield from wait(1.5)
     yield from wait(4)

@@ -55,8 +55,8 @@ def wait(controller, seconds):
 def settle(controller):
     """Lets a show on a `Clock` finish showing what is committed."""
     while (
-        controller.playback.committed_order
-        and controller.playback.shown_order.state != controller.playback.committed_order.state
+        controller.writer.order
+        and controller.playback.shown_order.state != controller.writer.order.state
     ):
         wait(controller, 0.2)
     wait(controller, 3)

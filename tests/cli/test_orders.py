@@ -123,7 +123,7 @@ def test_a_receipt_shows_its_seed_only_at_the_end_and_then_verifies(orders, cont
     assert orders("receipt", 1, "--json")[1]["seed"] is None
     controller.play.skip()
     (path := tmp_path / "receipt.json").write_text(json.dumps(orders("receipt", 1, "--json")[1]))
-    assert controller.playback.committed_order.revealed_seed in orders("receipt", "#1")[1]
+    assert controller.writer.order.revealed_seed in orders("receipt", "#1")[1]
     assert main(["verify", str(path)]) == 0
 
 

@@ -76,7 +76,7 @@ class Night(RuleBasedStateMachine):
 
     @property
     def on_stage(self):
-        return self.controller.playback.committed_order
+        return self.controller.writer.order
 
     def teardown(self):
         self.running.close()
@@ -217,7 +217,7 @@ class Night(RuleBasedStateMachine):
 
     @invariant()
     def the_ledger_balances(self):
-        ledger, staged = self.controller.ledger, self.controller.playback.committed_order
+        ledger, staged = self.controller.ledger, self.controller.writer.order
         rows = list(ledger.rows())
         assert {row.number: row.packs for row in rows} == self.packs
         assert list(self.packs) == list(range(1, len(rows) + 1))

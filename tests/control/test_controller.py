@@ -26,8 +26,8 @@ def test_unbox_starts_the_first_in_the_queue(controller):
     buy(controller, "A"), buy(controller, "B")
     controller.play.unbox()
     assert (
-        controller.playback.committed_order.buyer,
-        controller.playback.committed_order.state.opened,
+        controller.writer.order.buyer,
+        controller.writer.order.state.opened,
     ) == ("A", 1)
     assert [each.buyer for each in controller.playback.scene.queue] == ["B"]
 
@@ -48,7 +48,7 @@ def test_a_finished_order_stays_until_next(controller):
         "red",
         0,
     )
-    assert controller.playback.shown_order.seal == controller.playback.committed_order.seal
+    assert controller.playback.shown_order.seal == controller.writer.order.seal
     with pytest.raises(NotNowError, match="still has packs"):
         controller.play.next()
 
@@ -84,10 +84,7 @@ def test_nothing_shows_a_turtle_before_its_bag_opens(controller):
     assert [cue.transition.colours for cue in controller.playback.scene.cues] == [()]
     assert controller.playback.scene.best == ()
     settle(controller)
-    assert (
-        controller.playback.scene.order.state.table[0]
-        == controller.playback.committed_order.draws[0]
-    )
+    assert controller.playback.scene.order.state.table[0] == controller.writer.order.draws[0]
     assert [haul.turtles for haul in controller.playback.scene.best] == [1]
 
 
@@ -101,7 +98,7 @@ def test_the_stage_catches_up_with_fast_clicks(controller):
         controller.play.unbox()
         wait(controller, 0.1)
     wait(controller, 8)
-    assert landed == controller.playback.committed_order.draws
+    assert landed == controller.writer.order.draws
     assert len(landed) == 60
 
 
@@ -121,7 +118,7 @@ def test_auto_enters_and_then_ripples_at_the_speed_until_paused(controller, spee
     assert [cue.end - cue.start for cue in cues] == pytest.approx(
         [each.seconds / speed for each in opening]
     )
-    assert controller.playback.committed_order.state.opened == 2
+    assert controller.writer.order.state.opened == 2
 
 
 def test_auto_stops_at_the_end_of_the_order(controller):
@@ -152,9 +149,9 @@ def test_skip_cuts_to_the_result(controller):
         lambda transitions, _: passed.extend(transition.moment for transition in transitions)
     )
     controller.play.skip()
-    assert controller.playback.shown_order.state == controller.playback.committed_order.state
+    assert controller.playback.shown_order.state == controller.writer.order.state
     assert [cue.transition.moment for cue in controller.playback.scene.cues] == ["finish"]
-    assert passed.count("land") == controller.playback.committed_order.state.opened
+    assert passed.count("land") == controller.writer.order.state.opened
 
 
 def test_the_queue_runs_unattended_past_held_and_unasked_orders(controller):
@@ -171,7 +168,7 @@ def test_the_queue_runs_unattended_past_held_and_unasked_orders(controller):
     assert statuses(controller) == ["finished", "waiting", "waiting", "waiting"]
     wait(controller, 20)
     assert statuses(controller) == ["finished", "waiting", "waiting", "finished"]
-    assert controller.playback.committed_order is None
+    assert controller.writer.order is None
     controller.orders.edit(2, Edit(wishes=("蓝色",)))
     wait(controller, 1)
     assert (controller.playback.shown_order.number, controller.playback.shown_order.first_wish) == (
@@ -194,7 +191,7 @@ def test_holding_the_buyer_on_stage_frees_it(controller):
     controller.play.next()
     controller.orders.hold(1)
     controller.play.unbox()
-    assert (controller.playback.committed_order.buyer, controller.queue.numbers()) == ("B", [1])
+    assert (controller.writer.order.buyer, controller.queue.numbers()) == ("B", [1])
 
 
 def test_wish_and_packs_can_change_on_stage_until_the_first_pack(controller):
@@ -231,7 +228,7 @@ def test_a_restart_resumes_with_auto_off(qapp, folder, clock):
         controller.sales.top_up(1, 5)
         controller.play.fill()
         controller.auto.run_order()
-        state = controller.playback.committed_order.state
+        state = controller.writer.order.state
     table = Grid()
     with open_controller(folder, table, clock) as controller:
         assert (controller.playback.shown_order.state, table.cells) == (state, state.table)
@@ -258,7 +255,7 @@ def test_a_locked_ledger_stops_the_action_and_loses_nothing(controller):
     controller.play.unbox()
     settle(controller)
     controller.ledger.db.execute("PRAGMA busy_timeout = 0")
-    before, errors = controller.playback.committed_order.state, []
+    before, errors = controller.writer.order.state, []
     controller.error_reported.connect(errors.append)
     with closing(sqlite3.connect(controller.folder.ledger)) as other:
         other.execute("BEGIN IMMEDIATE")
@@ -272,7 +269,7 @@ def test_a_locked_ledger_stops_the_action_and_loses_nothing(controller):
                 command()
         controller.auto.run_order()
         wait(controller, 1)
-    assert (controller.playback.committed_order.state, controller.auto.mode, len(errors)) == (
+    assert (controller.writer.order.state, controller.auto.mode, len(errors)) == (
         before,
         AutoMode.BY_HAND,
         1,
@@ -287,14 +284,10 @@ def test_a_full_disk_stops_the_action_and_loses_nothing(controller):
     controller.ledger.db.execute("PRAGMA max_page_count = 1")  # SQLite takes the present size.
     with pytest.raises(StorageError, match="the disk is full"):
         controller.play.skip()
-    assert (
-        controller.playback.committed_order.state.opened
-        == len(controller.ledger.order(1).draws)
-        == 1
-    )
+    assert controller.writer.order.state.opened == len(controller.ledger.order(1).draws) == 1
     controller.ledger.db.execute("PRAGMA max_page_count = 100000")
     controller.play.skip()
-    assert controller.ledger.order(1).state == controller.playback.committed_order.state
+    assert controller.ledger.order(1).state == controller.writer.order.state
 
 
 @pytest.mark.parametrize(
@@ -369,7 +362,7 @@ def test_a_replay_leaves_the_ledger_and_the_live_order_alone(controller):
 def test_unbox_ends_a_replay(controller):
     buy(controller, packs=1), buy(controller)
     controller.play.unbox(), controller.play.next(), controller.replay(1), controller.play.unbox()
-    assert (controller.playback.scene.replay, controller.playback.committed_order.state.opened) == (
+    assert (controller.playback.scene.replay, controller.writer.order.state.opened) == (
         False,
         1,
     )
@@ -385,7 +378,7 @@ def test_waiting_orders_carry_over_to_the_next_stream(controller):
     controller.play.skip(), controller.play.next(), controller.orders.end_stream()
     assert [row.stream for row in controller.ledger.rows()] == [1, 2]
     assert (
-        controller.playback.committed_order,
+        controller.writer.order,
         controller.playback.scene.best,
         controller.ledger.streams()[-1].started,
     ) == (
@@ -435,7 +428,7 @@ def test_with_real_bags_on_nothing_starts_a_simulated_order(controller):
     ):
         with pytest.raises(NotNowError, match=r"[Rr]eal bags"):
             command()
-    assert (controller.playback.committed_order.mode, controller.playback.shown_order.seal) == (
+    assert (controller.writer.order.mode, controller.playback.shown_order.seal) == (
         None,
         None,
     )

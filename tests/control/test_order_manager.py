@@ -17,7 +17,7 @@ def test_moving_to_one_place_again_and_again_keeps_the_sequence(controller):
 def test_a_long_queue_is_carried_over_in_the_background(qtbot, controller):
     controller.sales.buy_together([PurchaseRequest(buyer="A", packs=1)] * 200)
     controller.play.next()
-    with qtbot.waitSignal(controller.orders.stream_ended):
+    with qtbot.waitSignal(controller.changed, check_params_cb=lambda change: change.stream_ended):
         assert controller.orders.end_stream()
         with pytest.raises(NotNowError, match="being saved"):
             buy(controller)

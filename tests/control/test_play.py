@@ -44,7 +44,7 @@ def test_a_parked_order_resumes_where_it_was_even_in_the_next_stream(qapp, folde
     with open_controller(folder, clock=Clock()) as controller:
         buy(controller, "A", 20), buy(controller, "B"), buy(controller, "C")
         controller.play.fill()
-        parked = controller.playback.committed_order.state
+        parked = controller.writer.order.state
         controller.orders.hold(1)
         assert (controller.queue.numbers(), controller.ledger.row(1).parked) == ([1, 2, 3], True)
         controller.play.unbox()
@@ -77,10 +77,10 @@ def test_skip_opens_a_long_order_over_several_ticks(qtbot, controller, monkeypat
     controller.playback.cued.connect(lambda cue, _: cued.append(cue.transition.moment))
     controller.play.skip()
     assert controller.shown_ledger.row(1).opened == 200
-    qtbot.waitUntil(lambda: controller.playback.committed_order.over)
+    qtbot.waitUntil(lambda: controller.writer.order.over)
     assert cued == ["finish"]
     monkeypatch.setattr(Ledger, "_last_long_order", None)
-    played, loaded = controller.playback.committed_order, controller.ledger.order(1)
+    played, loaded = controller.writer.order, controller.ledger.order(1)
     assert len(loaded.checkpoints) == played.state.opened // 1_000
     assert (loaded.state, loaded.entries) == (played.state, played.entries)
     assert check_ledger(controller.folder).problems == []

@@ -23,7 +23,7 @@ def void(controller, number):
 
 
 def on_stage(controller):
-    return controller.playback.committed_order
+    return controller.writer.order
 
 
 @pytest.fixture(autouse=True)

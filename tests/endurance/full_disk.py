@@ -43,17 +43,13 @@ def main(disk):
         wait(controller, 5)
         fill(ballast)
         wait(controller, 60)
-        message, stopped = console.notice.text(), controller.playback.committed_order.state
+        message, stopped = console.notice.text(), controller.writer.order.state
         assert controller.auto.mode is AutoMode.BY_HAND
         assert "disk is full" in message
         console.buy.buyer.setText("Ann")
         for press in (console.play.unbox, console.play.fill_up, console.buy.buy_button):
             press.click()
-        assert (
-            controller.playback.shown_order.state
-            == controller.playback.committed_order.state
-            == stopped
-        )
+        assert controller.playback.shown_order.state == controller.writer.order.state == stopped
         assert console.buy.buyer.text() == "Ann"
         console.close()
     fill(ballast)  # Closing the app has freed the space of its WAL.

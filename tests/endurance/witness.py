@@ -26,7 +26,7 @@ def say(*words):
 
 
 def act_at_random(controller, chat):
-    order, name = controller.playback.committed_order, f"买家{random.randrange(10**6)}"
+    order, name = controller.writer.order, f"买家{random.randrange(10**6)}"
     parked = [row.number for row in controller.queue.first(8) if row.held]
     if controller.queue.count() < 5 and random.random() < 0.2:
         chat.receive(ChatMessage.of("test", name, name, "排队"))
@@ -64,8 +64,8 @@ def main():
             if cue.transition.moment == "land":
                 say("draw", view.number, view.state.opened, cue.transition.colours[0])
 
-        def sold(before, row):
-            if before is None:
+        def sold(change):
+            for row in (row for was, row in change.rows if was is None):
                 say("purchase", row.number, row.buyer, row.packs)
 
         def operate():
@@ -74,7 +74,7 @@ def main():
 
         controller.settings.update(SalesSettings, rules=preset(random.choice(PRESETS)))
         controller.settings.update(ChatSettings, free_packs=3)
-        controller.writer.recorded.connect(sold)
+        controller.changed.connect(sold)
         controller.playback.cued.connect(cued)
         controller.settings.update(AudioSettings, muted=True)
         controller.settings.update(Preferences, speed=8.0, pause_between_buyers=0.0)

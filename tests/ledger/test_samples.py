@@ -44,8 +44,8 @@ def assert_the_night_goes_on(folder):
         assert [stream.postage_by_order for stream in ledger.streams()] == [True, False]
         assert ledger.streams()[0].costs == Costs(30, 300, 500)
         assert (
-            controller.playback.committed_order.number,
-            controller.playback.committed_order.state.opened,
+            controller.writer.order.number,
+            controller.writer.order.state.opened,
         ) == (4, 9)
         controller.play.skip()
     report = check_ledger(folder)

@@ -36,7 +36,7 @@ def test_a_reader_beside_the_show_sees_what_is_committed(controller):
     buy(controller, "Robert'); DROP TABLE orders;--")
     controller.play.unbox()
     with Ledger.read(controller.folder) as reader:
-        assert reader.order(1).entries == controller.playback.committed_order.entries
+        assert reader.order(1).entries == controller.writer.order.entries
         assert reader.row(1).buyer == "Robert'); DROP TABLE orders;--"
 
 

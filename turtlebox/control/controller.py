@@ -8,7 +8,6 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -73,10 +72,6 @@ class Controller(QObject):
         self.orders.failed.connect(self.error_reported)
         self.shipping.failed.connect(self.error_reported)
 
-    def shown_reader(self) -> Callable[[], ShownLedger]:
-        """GOING"""
-        return partial(ShownLedger.as_far_as, self.folder, self.shown_ledger.on_stage_row)
-
     def reading(self, query: Query) -> Callable[[Progress], object]:
         """The work for one task: `query` on the shown ledger as it is now. Raises StorageError."""
         ledger = self.shown_ledger.snapshot(self.folder)
@@ -123,13 +118,6 @@ class Controller(QObject):
 
     def _follow(self, change: Change) -> None:
         self._schedule_tick()
-        for was, row in change.rows:  # GOING
-            self.writer.recorded.emit(was, row)
-            self.playback.row_changed.emit(was, row)
-        if change.many:
-            self.writer.orders_reset.emit()
-        if change.stream_ended:
-            self.orders.stream_ended.emit(change.stream_ended)
         self.changed.emit(change)
         if change.stream_ended:
             self.auto.pause()

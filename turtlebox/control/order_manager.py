@@ -26,7 +26,6 @@ from turtlebox.ledger.store import Ledger
 class OrderManager(QObject):
     """A command on many orders goes to the background, and then returns its Task."""
 
-    stream_ended = Signal(int)  # GOING
     failed = Signal(str)  # A command in the background was refused.
 
     def __init__(self, writer: LedgerWriter, settings: Settings) -> None:

@@ -43,7 +43,6 @@ class Playback(QObject):
     changed = Signal(Change)  # Listeners connect to the controller's.
     cued = Signal(object, object)  # A Cue began, with the OrderView as of its end.
     skipped = Signal(object, object)  # A list of Transitions was passed over, with its OrderView.
-    row_changed = Signal(object, object)  # GOING
 
     def __init__(
         self, ledger: ShownLedger, queue: Queue, settings: Settings, clock: Callable[[], float]

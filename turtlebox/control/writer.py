@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import NotNowError
@@ -31,9 +31,6 @@ class LedgerWriter(QObject):
     So nothing that is done to the table from outside can reach the ledger.
     """
 
-    recorded = Signal(object, object)  # GOING
-    orders_reset = Signal()  # GOING
-
     def __init__(
         self, folder: DataFolder, ledger: Ledger, queue: Queue, playback: Playback, table: Grid
     ) -> None:
@@ -50,6 +47,9 @@ class LedgerWriter(QObject):
         self.order = ledger.order(number) if number else None
         self._load_table()
         playback.set_order(self.order)
+
+    def require_in_place(self) -> None:
+        self.ledger.require_in_place()
 
     def require_idle(self) -> None:
         if self.busy:
@@ -75,6 +75,10 @@ class LedgerWriter(QObject):
             yield
         finally:
             self._message_ids = ()
+
+    def remember_messages(self, ids: Sequence[str]) -> None:
+        with self.transaction():
+            self.ledger.remember_messages(ids)
 
     def play(self, before: Order, step: Step, *, jump: bool, fanned: bool) -> None:
         """Play a step of the order on stage, or of one that comes on to an empty stage with it."""

@@ -18,11 +18,11 @@ def test_an_order_by_mouse(console):
     click(console, "wish:pink")
     click(console, "buyButton")
     presses = 0
-    while not (controller.playback.committed_order and controller.playback.committed_order.over):
+    while not (controller.writer.order and controller.writer.order.over):
         click(console, "unboxButton")
         presses += 1
-        assert controller.playback.committed_order.state.opened == presses
-        assert GridHandler.instance().cells == controller.playback.committed_order.state.table
+        assert controller.writer.order.state.opened == presses
+        assert GridHandler.instance().cells == controller.writer.order.state.table
     settle(controller)
     row = controller.ledger.row(1)
     assert (row.buyer, row.packs, row.wishes, row.amount) == (
@@ -54,7 +54,7 @@ def test_clicking_unbox_leaves_a_half_typed_name_alone(console):
     type_text("na fan")
     assert (
         console.buy.buyer.text(),
-        console.services.controller.playback.committed_order.state.opened,
+        console.services.controller.writer.order.state.opened,
     ) == (
         "Anna fan",
         1,
@@ -65,7 +65,7 @@ def test_the_buttons_do_not_give_the_finish_away(console):
     controller = console.services.controller
     buy(controller, packs=1)
     click(console, "unboxButton")
-    assert (controller.playback.committed_order.over, console.play.unbox.isEnabled()) == (
+    assert (controller.writer.order.over, console.play.unbox.isEnabled()) == (
         True,
         True,
     )
@@ -84,7 +84,7 @@ def test_going_on_is_one_click(console):
     controller = console.services.controller
     finish_one(controller, packs=5, lucky="red")
     click(console, "goOnButton")
-    order = controller.playback.committed_order
+    order = controller.writer.order
     assert (order.number, order.continues, order.wishes, order.amount) == (3, 1, ("red",), 995)
     assert (order.state.opened, order.start) == (0, controller.ledger.order(1).leftover)
     assert not console.play.prompt.go_on.isVisible(), "a double click sells once"
@@ -94,7 +94,7 @@ def test_one_more_on_the_house_is_one_click(console):
     controller = console.services.controller
     finish_one(controller)
     click(console, "onTheHouseButton")
-    order = controller.playback.committed_order
+    order = controller.writer.order
     assert (order.continues, order.state.bought, order.amount) == (1, 1, 0)
 
 
@@ -113,7 +113,7 @@ def test_the_lucky_number_is_asked_for_and_counts_without_enter(console):
     ctrl(Key.Key_L)
     type_text("4821")
     press(Key.Key_F5)
-    order = controller.playback.committed_order
+    order = controller.writer.order
     assert (order.phrase, order.state.opened) == ("4821", 1)
     assert QApplication.focusWidget() is console.buy.buyer
 

@@ -72,7 +72,7 @@ def test_topping_up_real_bags(console, controller):
     bags(controller, "red")
     item(console, 1, "Add packs").trigger()
     dialog(console).accept()
-    order = controller.playback.committed_order
+    order = controller.writer.order
     assert (order.state.bought, order.amount) == (15, 2985)
 
 
@@ -87,19 +87,19 @@ def test_a_top_up_of_a_begun_sealed_order_is_a_continuation_on_one_of_her_tiers(
     dialog(console).accept()
     first = controller.queue.first(1)[0]
     assert (first.continues, first.packs, first.amount) == (1, 6, 600)
-    assert controller.playback.committed_order.state.bought == 10
+    assert controller.writer.order.state.bought == 10
 
 
 def test_parking_and_resuming(console, controller):
     buy(controller, "left"), buy(controller, "here", packs=1)
     controller.play.fill()
-    state = controller.playback.committed_order.state
+    state = controller.writer.order.state
     settle(controller)
     item(console, 1, "Pass over").trigger()
     assert queued(console) == ["left", "here"]
     controller.play.unbox()
     item(console, 1, "Play now").trigger()
-    assert controller.playback.committed_order.state == state
+    assert controller.writer.order.state == state
 
 
 def test_wish_and_packs_open_again_once_every_bag_is_undone(console, controller):
@@ -170,8 +170,7 @@ def test_a_receipt_waits_for_the_stage(console, controller):
     settle(controller)
     item(console, 1, "Copy receipt").trigger()
     assert (
-        json.loads(QApplication.clipboard().text())["seed"]
-        == controller.playback.committed_order.purchase.seed
+        json.loads(QApplication.clipboard().text())["seed"] == controller.writer.order.purchase.seed
     )
 
 

@@ -24,21 +24,21 @@ def test_the_keys_play_while_a_name_is_being_typed(console, controller):
     buy(controller, "Ann", 30), buy(controller, "Bo")
     type_text("xiao")
     press(Key.Key_F5)
-    assert controller.playback.committed_order.state.opened == 1
+    assert controller.writer.order.state.opened == 1
     press(Key.Key_F6)
-    assert controller.playback.committed_order.state.opened == 9
+    assert controller.writer.order.state.opened == 9
     ctrl(Key.Key_Equal)
     press(Key.Key_F7)
     assert (controller.auto.mode, controller.settings.get(Preferences).speed) == (AutoMode.AUTO, 2)
     press(Key.Key_F8, Key.Key_F9)
-    assert (controller.auto.mode, controller.playback.committed_order.over) == (
+    assert (controller.auto.mode, controller.writer.order.over) == (
         AutoMode.BY_HAND,
         False,
     )
     press(Key.Key_F9)
     ctrl(Key.Key_N)
     type_text("yu")
-    assert (controller.playback.committed_order.buyer, console.buy.buyer.text()) == ("Bo", "xiaoyu")
+    assert (controller.writer.order.buyer, console.buy.buyer.text()) == ("Bo", "xiaoyu")
 
 
 @pytest.mark.parametrize("real_bags", [False, True])
@@ -62,7 +62,7 @@ def test_no_name_plays_wherever_it_is_typed(console, controller, real_bags):
     type_text(NAME)
     QTest.keyClicks(console.services.stage_window, NAME)
     assert "typing in the stage window" in console.notice.text()
-    order = controller.playback.committed_order
+    order = controller.writer.order
     assert (order.number, order.draws, controller.auto.mode) == (1, [], AutoMode.BY_HAND)
     assert (controller.settings.get(Preferences), console.buy.buyer.text()) == (before, NAME)
 
@@ -71,7 +71,7 @@ def test_a_name_begun_on_a_button_goes_to_its_box(console, controller):
     buy(controller)
     console.play.unbox.setFocus()
     type_text("Ann Lee")
-    assert (console.buy.buyer.text(), controller.playback.committed_order) == ("Ann Lee", None)
+    assert (console.buy.buyer.text(), controller.writer.order) == ("Ann Lee", None)
 
 
 def test_no_bag_is_lost_in_a_text_box(qtbot, console, controller):
@@ -85,7 +85,7 @@ def test_no_bag_is_lost_in_a_text_box(qtbot, console, controller):
     press(Key.Key_F1, Key.Key_F2)
     ctrl(Key.Key_U)
     QTest.keyClick(console.services.stage_window, Key.Key_F10)
-    assert controller.playback.committed_order.draws == ["green", "cyan", "green", "red", "white"]
+    assert controller.writer.order.draws == ["green", "cyan", "green", "red", "white"]
 
 
 def test_digits_meant_as_colours_can_be_counted_and_never_become_a_buyer_unasked(
@@ -98,7 +98,7 @@ def test_digits_meant_as_colours_can_be_counted_and_never_become_a_buyer_unasked
     assert ("454" in dialog(console).text(), controller.ledger.last_number) == (True, 1)
     dialog(console).reject()
     click(console, console.buy.count_bags)
-    assert controller.playback.committed_order.draws == ["green", "cyan", "green"]
+    assert controller.writer.order.draws == ["green", "cyan", "green"]
     assert console.buy.buyer.text() == ""
 
 
@@ -109,7 +109,7 @@ def test_each_of_24_colours_has_a_key(console, controller):
     buy(controller, packs=30)
     for held in (Qt.KeyboardModifier.NoModifier, Qt.KeyboardModifier.ShiftModifier):
         press(*(Key[f"Key_F{n}"] for n in range(1, 13)), held=held)
-    assert controller.playback.committed_order.draws == [colour.id for colour in colours]
+    assert controller.writer.order.draws == [colour.id for colour in colours]
 
 
 def test_a_held_key_opens_one_pack(console, controller):
@@ -117,7 +117,7 @@ def test_a_held_key_opens_one_pack(console, controller):
     press(Key.Key_F5)
     held = QKeyEvent(QEvent.Type.KeyPress, Key.Key_F5, Qt.KeyboardModifier.NoModifier, "", True)
     QApplication.sendEvent(console.buy.buyer, held)
-    assert controller.playback.committed_order.state.opened == 1
+    assert controller.writer.order.state.opened == 1
 
 
 def test_single_letters_play_nothing_whatever_the_settings_file_says(qapp, qtbot, folder):

@@ -37,7 +37,7 @@ def play(controller, hotkeys):
         until(lambda: xdotool(""))
 
     def opened():
-        return controller.playback.committed_order.state.opened
+        return controller.writer.order.state.opened
 
     switch_on()
     xdotool(f"key u U ctrl+alt+u {ALL}+u shift+alt+ctrl+u")

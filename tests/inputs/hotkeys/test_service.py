@@ -105,7 +105,7 @@ def test_on_windows_right_alt_fires_unless_it_is_alt_gr(
         if hooks["win32_event_filter"](0x100, SimpleNamespace(scanCode=scan_code, flags=0)):
             hooks["on_press"](SimpleNamespace(**key))
     until(lambda: True)
-    assert (controller.playback.committed_order is not None) == opened
+    assert (controller.writer.order is not None) == opened
 
 
 def test_real_keys_on_a_real_display():

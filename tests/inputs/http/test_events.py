@@ -23,8 +23,8 @@ def play(controller):
     settle(controller)
     controller.play.undo()
     controller.sales.top_up(1, 1)
-    while not controller.playback.committed_order.over:
-        bags(controller, DRAWS[len(controller.playback.committed_order.draws)])
+    while not controller.writer.order.over:
+        bags(controller, DRAWS[len(controller.writer.order.draws)])
         settle(controller)
 
 
@@ -127,9 +127,9 @@ def test_nothing_is_told_before_the_stage_shows_it(api, controller):
     assert without_states(follower) == []
     wait(controller, 0.5)
     until(lambda: follower.named("state")[-1]["table"][0])
-    assert [
-        keys["colour"] for keys in follower.named("opened")
-    ] == controller.playback.committed_order.draws[:1]
+    assert [keys["colour"] for keys in follower.named("opened")] == controller.writer.order.draws[
+        :1
+    ]
 
 
 def test_a_skip_tells_every_opening_and_award_once_to_those_who_want_them(api, controller):
@@ -139,14 +139,9 @@ def test_a_skip_tells_every_opening_and_award_once_to_those_who_want_them(api, c
     wait(controller, 0.5)
     controller.play.skip()
     until(lambda: overlay.named("finished") and bot.events[-2:][0][0] == "finished")
-    assert [
-        keys["colour"] for keys in bot.named("opened")
-    ] == controller.playback.committed_order.draws
+    assert [keys["colour"] for keys in bot.named("opened")] == controller.writer.order.draws
     assert [keys["skipped"] for keys in bot.named("opened")[:2]] == [False, True]
-    assert (
-        sum(keys["packs"] for keys in bot.named("award"))
-        == controller.playback.committed_order.state.bonus
-    )
+    assert sum(keys["packs"] for keys in bot.named("award")) == controller.writer.order.state.bonus
     assert [name for name, _ in without_states(overlay)] == ["opened", "finished"]
     assert len(api.remote.clients) == 2
 

@@ -31,7 +31,7 @@ def test_the_overlays_token_reads_and_cannot_act(api, controller):
     for action in ACTIONS:
         answer = api.call(f"/api/{action}", {"buyer": "a", "packs": 1}, token=token)
         assert (answer.status, "can only read" in answer.error) == (401, True)
-    assert (controller.playback.committed_order, controller.ledger.last_number) == (None, 1)
+    assert (controller.writer.order, controller.ledger.last_number) == (None, 1)
 
 
 def test_a_foreign_host_or_origin_is_refused(api):
@@ -60,7 +60,7 @@ def test_looking_at_an_address_does_not_act(api, controller):
     buy(controller)
     assert api.call("/api/unbox", method="HEAD").status == 405
     assert api.call("/api/unbox", headers={"Sec-Purpose": "prefetch;prerender"}).status == 400
-    assert controller.playback.committed_order is None
+    assert controller.writer.order is None
 
 
 def test_only_the_overlays_own_files_are_served(api):
@@ -96,7 +96,7 @@ def test_malformed_calls_are_refused_in_json(api, controller):
         assert (answer.status, "JSON object" in answer.error) == (400, True), body[:20]
     assert "UTF-8" in api.call("/api/buy", "buyer=%D0%A1%AB%68&packs=1").error
     assert "twice" in api.call("/api/buy", "buyer=a&packs=1&packs=2").error
-    assert (controller.playback.committed_order, controller.ledger.last_number) == (None, 1)
+    assert (controller.writer.order, controller.ledger.last_number) == (None, 1)
 
 
 def test_a_body_that_never_ends_is_refused(api, monkeypatch):

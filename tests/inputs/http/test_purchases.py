@@ -134,7 +134,7 @@ def test_a_repeat_gives_no_result_away(api, controller):
     api.buy(ref="r", packs=9)
     controller.play.fill()
     assert (
-        controller.playback.committed_order.state.opened,
+        controller.writer.order.state.opened,
         api.buy(ref="r", packs=9).json["opened"],
     ) == (9, 0)
     settle(controller)

@@ -14,9 +14,9 @@ def test_the_routes_play_as_the_buttons_do(api, controller):
     buy(controller, "阿白")
     assert api.call("/api/next").json["order"]["opened"] == 0
     assert api.call("/api/unbox", body=b"").status == 200
-    assert controller.playback.committed_order.state.opened == 1
+    assert controller.writer.order.state.opened == 1
     api.call("/api/fill")
-    assert controller.playback.committed_order.state.opened == 9
+    assert controller.writer.order.state.opened == 9
     for route, cause in {"next": "still has packs", "undo": "cannot be undone"}.items():
         answer = api.call(f"/api/{route}")
         assert (answer.status, cause in answer.error) == (409, True)
@@ -47,7 +47,7 @@ def test_real_bags_take_colours_and_no_stray_simulated_draw(api, controller):
     assert api.call("/api/turtle", {"colour": "mauve"}).status == 400
     api.call("/api/turtle", {"colour": "红"})
     api.call("/api/turtle", body={"colour": "blue"})
-    assert controller.playback.committed_order.draws == ["red", "blue"]
+    assert controller.writer.order.draws == ["red", "blue"]
     assert api.call("/api/undo").json["table"] == ["red", *[None] * 8]
 
 
@@ -58,8 +58,8 @@ def test_the_state_waits_for_the_bag_to_open(api, controller):
         assert (state["table"][0], state["order"]["turtles"]) == (None, {})
     wait(controller, 0.5)
     shown = api.call("/api/state")
-    assert shown.json["table"][0] == controller.playback.committed_order.draws[0]
-    assert controller.playback.committed_order.purchase.seed.encode() not in shown.body
+    assert shown.json["table"][0] == controller.writer.order.draws[0]
+    assert controller.writer.order.purchase.seed.encode() not in shown.body
     assert b"amount" not in shown.body
 
 
@@ -82,7 +82,7 @@ def test_a_press_that_the_client_gave_up_on_is_not_played(api, controller):
     assert connection.recv(1) == b""
     assert Answer.read(api.send("/nothing")).status == 404  # The server has caught up.
     api.call("/api/unbox")
-    assert controller.playback.committed_order.state.opened == 1
+    assert controller.writer.order.state.opened == 1
 
 
 def test_a_press_that_waited_too_long_is_refused_and_not_played_late(api, controller, monkeypatch):
@@ -97,7 +97,7 @@ def test_a_press_that_waited_too_long_is_refused_and_not_played_late(api, contro
 def test_a_slow_press_that_has_begun_is_answered_as_done(api, controller, monkeypatch):
     buy(controller)
     monkeypatch.setattr(routes, "TIMEOUT_SECONDS", 0.25)
-    controller.writer.recorded.connect(lambda: time.sleep(0.3))
+    controller.changed.connect(lambda change: time.sleep(0.3 * len(change.committed)))
     assert api.call("/api/unbox").status == 200
 
 
@@ -108,7 +108,7 @@ def test_closing_refuses_what_waits(api, controller):
     api.remote.close()
     assert meanwhile(Answer.read, connection).status == 503
     until(lambda: True)
-    assert controller.playback.committed_order is None
+    assert controller.writer.order is None
 
 
 def test_the_state_says_when_the_stage_has_caught_up(api, controller):

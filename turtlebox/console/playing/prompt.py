@@ -22,12 +22,14 @@ from turtlebox.console.widgets.fitted import set_text_size
 from turtlebox.console.widgets.swatches import colour_names
 from turtlebox.console.window.actions import Host
 from turtlebox.control.auto_play import AutoMode
+from turtlebox.control.scene import OrderView
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.entries import Edit
-from turtlebox.game.order import Order, Status
+from turtlebox.game.order import Mode, Status
 from turtlebox.game.outs import ALIVE, Out
 from turtlebox.game.rules import Rules
 from turtlebox.ledger.continuations import continuation_of
+from turtlebox.ledger.rows import OrderRow
 from turtlebox.stage.match.texts import percent
 
 LUCKY_NUMBER_KEY = "Ctrl+L"
@@ -88,7 +90,7 @@ class Prompt(QStackedWidget):
 
     def refresh(self) -> None:
         playback = self._controller.playback
-        order, shown = self._controller.writer.order, playback.shown_order
+        order, shown = self._controller.shown_ledger.on_stage_row, playback.shown_order
         unattended = self._controller.auto.mode is AutoMode.QUEUE
         if playback.replaying:
             self._say(tr("A replay is on stage. Esc stops it."), "warning")
@@ -100,37 +102,37 @@ class Prompt(QStackedWidget):
             self._say(tr("This order is void"))
         elif shown.status is Status.FINISHED:
             self._offer_more(order)
-        elif not order.begun and not self._controller.play.real_bags:
-            self._ask_for_lucky_number(order)
+        elif shown.status is Status.WAITING and not self._controller.play.real_bags:
+            self._ask_for_lucky_number(order, shown)
         elif shown.outs:
-            self._say("\n".join(out_text(order.rules, out) for out in shown.outs), "good")
+            self._say("\n".join(out_text(shown.rules, out) for out in shown.outs), "good")
         else:
             tally = tr(
                 "{opened} opened · +{bonus} bonus",
                 opened=shown.state.opened,
                 bonus=shown.state.bonus,
             )
-            question = _wish_question(order)
+            question = _wish_question(order, shown)
             self._say(question or tally, "warning" if question else "muted")
 
     def _number(self) -> int:
-        order = self._controller.writer.order
+        order = self._controller.playback.shown_order
         assert order
         return order.number
 
-    def _ask_for_lucky_number(self, order: Order) -> None:
+    def _ask_for_lucky_number(self, order: OrderRow, shown: OrderView) -> None:
         if order.number != self._asked:
             self._turn_to(self.message)
         self._asked = order.number
         if not self.lucky_number.isModified():
-            self.lucky_number.setText(order.phrase)
-        question = _wish_question(order)
-        asking = tr("Lucky number") if order.phrase else tr("Ask the buyer for a lucky number")
+            self.lucky_number.setText(shown.phrase)
+        question = _wish_question(order, shown)
+        asking = tr("Lucky number") if shown.phrase else tr("Ask the buyer for a lucky number")
         self._question.setText(question or asking)
         set_role(self._question, "warning" if question else "muted")
         self.setCurrentWidget(self._asking)
 
-    def _offer_more(self, order: Order) -> None:
+    def _offer_more(self, order: OrderRow) -> None:
         if later := continuation_of(self._controller.shown_ledger, order.number):
             self._say(
                 tr("Order #{number} goes on from #{earlier}.", number=later, earlier=order.number),
@@ -175,13 +177,13 @@ def out_text(rules: Rules, out: Out) -> str:
     )
 
 
-def _wish_question(order: Order) -> str:
+def _wish_question(order: OrderRow, shown: OrderView) -> str:
     """What is still to be asked about the wishes. The first pack fixes them."""
-    if order.begun:
+    if order.opened or order.mode is Mode.SEALED:
         return ""
     if order.ask_wish:
-        return tr("Ask for the wish: {note}", note=order.purchase.note)
-    allowed = order.rules.deal_for(order.state.bought).wishes
+        return tr("Ask for the wish: {note}", note=order.note)
+    allowed = shown.rules.deal_for(order.packs).wishes
     if allowed > 1 and (unused := allowed - len(order.wishes)):
         return tr_count("Ask for {n} more wish", "Ask for {n} more wishes", unused)
     return ""

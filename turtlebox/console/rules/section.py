@@ -115,7 +115,7 @@ class RulesSection(Form):
         self._draft = self._saved
         offered = {preset(name): preset_title(name) for name in PRESETS}
         # Her own follow the presets, so that trying one of those loses nothing.
-        used = [self._saved.rules, *reversed(self.host.controller.ledger.rule_sets())]
+        used = [self._saved.rules, *reversed(self.host.controller.shown_ledger.rule_sets())]
         own = [rules for rules in dict.fromkeys(used) if rules not in offered]
         for number, rules in enumerate(own[:_MAX_OWN_RULES], 1):
             offered[rules] = tr("Yours {n}: {name}", n=number, name=rules_title(rules))

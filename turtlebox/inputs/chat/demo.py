@@ -43,7 +43,7 @@ class Demo(QObject):
         controller.auto.run_queue()
 
     def step(self) -> None:
-        if self._controller.ledger.last_number % _PAID_EVERY == 0:
+        if self._controller.shown_ledger.last_number % _PAID_EVERY == 0:
             self._sell()
         names = _viewer_names()
         self._say(random.choice(names), random.choice((Verb.OVER, Verb.UNDER)))
@@ -55,7 +55,7 @@ class Demo(QObject):
         names = handles()
         self._controller.sales.buy(
             PurchaseRequest(
-                buyer=names[self._controller.ledger.last_number // _PAID_EVERY % len(names)],
+                buyer=names[self._controller.shown_ledger.last_number // _PAID_EVERY % len(names)],
                 packs=random.choice((5, 10, 10, 20)),
                 wishes=(self._any_colour(),),
             )

@@ -19,7 +19,7 @@ class FreeGames:
     def __init__(self, controller: Controller, replies: Replies) -> None:
         self.entries_open = True
         self._controller = controller
-        self._ledger = controller.ledger
+        self._ledger = controller.shown_ledger
         self._replies = replies
 
     @property
@@ -69,9 +69,8 @@ class FreeGames:
 
     def _is_queued_or_playing(self, viewer: Viewer) -> bool:
         """As far as the stage has shown, so that an answer does not give a finish away."""
-        shown = self._controller.playback.shown_order
-        playing = shown.number if shown and shown.status is Status.PLAYING else None
-        if playing and self._ledger.row(playing).viewer == viewer.id:
+        on_stage = self._ledger.on_stage_row
+        if on_stage and on_stage.is_open and on_stage.viewer == viewer.id:
             return True
         return viewers.unfinished_order(self._ledger, viewer.id) is not None
 

@@ -28,7 +28,7 @@ class Replies:
         """The queue and the hauls are public, so a matching name is enough."""
         if self._views.strip.full:
             return
-        if row := viewers.next_or_last_order(self._controller.ledger, viewer.id, viewer.name):
+        if row := viewers.next_or_last_order(self._controller.shown_ledger, viewer.id, viewer.name):
             self.say(viewer, partial(self._place_or_haul, row.number))
 
     def _line(self, viewer: Viewer, words: Words) -> str:

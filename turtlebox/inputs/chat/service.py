@@ -89,7 +89,7 @@ class ChatService(QObject):
         """Whose names the stage may be showing. The id is "" for an order that is not linked."""
         scene = self._controller.playback.scene
         shown = filter(None, (scene.order, *scene.queue, *scene.best, *scene.luckiest))
-        rows = [self._controller.ledger.row(each.number) for each in shown]
+        rows = [self._controller.shown_ledger.row(each.number) for each in shown]
         buyers = [Viewer(row.viewer, row.buyer) for row in rows]
         return list(dict.fromkeys([*buyers, *self._replies.answered, *self._guesses.first_right()]))
 
@@ -133,8 +133,8 @@ class ChatService(QObject):
         self._timer.stop()
         # Commands that changed the ledger were stored with their ids. This adds the others.
         if ids := list(self._handled)[-_IDS_STORED_ON_CLOSING:]:
-            with suppress(TurtleboxError), self._controller.writer.transaction():
-                self._controller.ledger.remember_messages(ids)
+            with suppress(TurtleboxError):
+                self._controller.writer.remember_messages(ids)
 
     def _receive_from_link(self, message: ChatMessage) -> None:
         with self._reporting():
@@ -152,7 +152,8 @@ class ChatService(QObject):
         if self.settings.blocks(message.viewer):
             return True
         return bool(message.id) and (
-            message.id in self._handled or viewers.was_handled(self._controller.ledger, message.id)
+            message.id in self._handled
+            or viewers.was_handled(self._controller.shown_ledger, message.id)
         )
 
     def _run(self, message: ChatMessage, command: ViewerCommand) -> None:

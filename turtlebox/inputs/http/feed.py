@@ -67,7 +67,7 @@ class Feed(QObject):
         self.state = b""
         self.stale = True
         self._connections = [
-            controller.playback.changed.connect(self._changed),
+            controller.changed.connect(self._changed),
             controller.playback.cued.connect(self._cued),
             controller.playback.skipped.connect(self._skipped),
         ]

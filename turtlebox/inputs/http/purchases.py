@@ -65,7 +65,7 @@ def _report(controller: Controller, sale: Sale) -> tuple[Json, bool]:
 
 
 def _order_json(controller: Controller, row: OrderRow) -> Json:
-    order = controller.ledger.order(row.number)
+    order = controller.shown_ledger.order(row.number)
     return {
         "number": row.number,
         "ref": row.ref,

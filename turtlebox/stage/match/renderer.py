@@ -98,7 +98,7 @@ class MatchRenderer(Renderer):
     def __init__(self, controller: Controller, parent: QObject | None = None) -> None:
         super().__init__(parent)
         self._controller = controller
-        controller.playback.changed.connect(self.changed)
+        controller.changed.connect(self.changed)
 
     def paint(self, canvas: Canvas, now: float) -> None:
         paint_scene(canvas, self._controller.playback.scene, now)
