@@ -3,8 +3,10 @@ name: Publish the checking page
 
 on:
   workflow_dispatch:
+  # Not on tags: by default, the github-pages environment takes only the default branch.
   push:
-    tags: ["v*"]
+    branches: [main]
+    paths: ["resources/checker/**", "turtlebox/**", ".github/workflows/checker.yml"]
 
 permissions:
   contents: read
