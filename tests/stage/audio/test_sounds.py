@@ -226,3 +226,22 @@ def test_a_voice_of_another_language_stays_silent(sounds, said):
     sounds.call(AwardKind.PAIR, 1)
     assert sounds.voice.find() is None
     assert said == []
+
+
+def test_the_voice_is_made_for_the_device_in_use(pretend_voice, clock, monkeypatch):
+    from PySide6 import QtTextToSpeech
+
+    asked, devices = [], ["Speakers"]
+
+    class Speech(QtTextToSpeech.QTextToSpeech):
+        def __init__(self, engine, parameters):
+            super().__init__(engine)
+            asked.append(parameters["audioDevice"])
+
+    monkeypatch.setattr(QtTextToSpeech, "QTextToSpeech", Speech)
+    speaking = voice.Voice(clock, lambda: devices[-1])
+    for device in ("Speakers", "Cable", "Cable"):
+        devices.append(device)
+        speaking.find()
+    assert asked == ["Speakers", "Cable"]
+    assert not speaking.follows_device

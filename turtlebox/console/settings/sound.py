@@ -85,11 +85,12 @@ class SoundSection(Form):
                 "Add one in its speech settings, then restart Turtlebox."
             )
             self._voice.say(note, "warning")
+        elif audio.spoken_calls and audio.output and not self._sounds.voice.follows_device:
+            note = tr("This voice can speak only through the system's default device.")
+            self._voice.say(note, "warning")
         else:
-            note = tr(
-                "“{call}”, in the system's voice and through its default device.",
-                call=call_for(AwardKind.PAIR, self._pair_reward()),
-            )
+            call = call_for(AwardKind.PAIR, self._pair_reward())
+            note = tr("“{call}”, in the system's voice.", call=call)
             self._voice.say(note)
 
     def _pair_reward(self) -> int:

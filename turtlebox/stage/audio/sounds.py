@@ -19,6 +19,8 @@ from turtlebox.stage.audio.logging import quiet_audio_logging
 from turtlebox.stage.audio.voice import Voice
 
 if TYPE_CHECKING:
+    from PySide6.QtMultimedia import QAudioDevice
+
     from turtlebox.stage.audio.speaker import Speaker
 
 _log = logging.getLogger(__name__)
@@ -75,7 +77,7 @@ class Sounds(QObject):
     def __init__(self, controller: Controller) -> None:
         super().__init__()
         self.settings = controller.settings
-        self.voice = Voice(controller.clock, self)
+        self.voice = Voice(controller.clock, self._device, self)
         self._controller = controller
         self._last: dict[str, tuple[float, int]] = {}  # When each effect played, and which take.
         self._opened: Speaker | None = None
@@ -134,6 +136,9 @@ class Sounds(QObject):
         self._opened.outputs_changed.connect(self.outputs_changed)
         self._opened.use(self.settings.get(AudioSettings).output)
         return self._opened
+
+    def _device(self) -> "QAudioDevice | None":
+        return self._speaker.device if self._speaker else None
 
     def _preload(self) -> None:
         """Do the slow loading now, and not in the middle of an award."""

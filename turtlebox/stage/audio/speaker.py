@@ -33,6 +33,7 @@ class Speaker(QObject):
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
+        self.device: QAudioDevice | None = None  # The one that is open.
         self._chosen: str | None = None
         self._in_use = ""
         self._sink: QAudioSink | None = None
@@ -84,6 +85,7 @@ class Speaker(QObject):
             with quiet_audio_logging():
                 self._sink.reset()
         self._stream, self._sink, self._in_use = None, None, ""
+        self.device = None
 
     def _open(self, device: QAudioDevice) -> None:
         audio_format = QAudioFormat()
@@ -94,6 +96,7 @@ class Speaker(QObject):
             self._sink = QAudioSink(device, audio_format)
             self._sink.setBufferSize(round(_BUFFER_SECONDS * _RATE) * _SAMPLE_BYTES)
             self._stream = self._sink.start()
+        self.device = device
 
     def _feed(self) -> None:
         assert self._sink is not None

@@ -13,11 +13,13 @@ from turtlebox.game.awards import AwardKind
 from turtlebox.stage.audio.logging import quiet_audio_logging
 
 if TYPE_CHECKING:
+    from PySide6.QtMultimedia import QAudioDevice
     from PySide6.QtTextToSpeech import QTextToSpeech
 
 # Qt's mock only pretends to speak. Every call to Linux's speech-dispatcher waits for its daemon,
 # which without a sound device may never answer, and that would freeze the app.
 UNUSED_ENGINES = ("mock", "speechd")
+_ENGINES_THAT_TAKE_A_DEVICE = ("winrt", "flite")
 _LOCALES: dict[Language, str] = {"en": "en_US", "zh": "zh_CN"}
 _STALE_SECONDS = 1.0
 _RATE = 0.2
@@ -41,20 +43,33 @@ def call_for(kind: AwardKind, packs: int) -> str:
 class Voice(QObject):
     """Never lags the stage: a rare award cuts in, and a common one waits a moment or is dropped."""
 
-    def __init__(self, clock: Callable[[], float], parent: QObject | None = None) -> None:
+    def __init__(
+        self,
+        clock: Callable[[], float],
+        device: Callable[[], "QAudioDevice | None"],
+        parent: QObject | None = None,
+    ) -> None:
         super().__init__(parent)
         self._clock = clock
-        self._language: Language | None = None
+        self._device = device
+        self._made_for: tuple[Language, QAudioDevice | None] | None = None
         self._speech: QTextToSpeech | None = None
         self._waiting: tuple[str, float] | None = None
 
+    @property
+    def follows_device(self) -> bool:
+        """If not, it speaks through the system's default device, whichever one is chosen."""
+        speech = self.find()
+        return not speech or speech.engine() in _ENGINES_THAT_TAKE_A_DEVICE
+
     def find(self) -> "QTextToSpeech | None":
         """The system's voice for the current language. The first search can take a while."""
-        if self._language != current_language():
+        language, device = wanted = current_language(), self._device()
+        if self._made_for != wanted:
             self.stop()
-            self._language = current_language()
+            self._made_for = wanted
             with quiet_audio_logging():
-                self._speech = _speech_for(QLocale(_LOCALES[self._language]))
+                self._speech = _speech_for(QLocale(_LOCALES[language]), device)
             if self._speech:
                 self._speech.stateChanged.connect(
                     self._speak_waiting, Qt.ConnectionType.QueuedConnection
@@ -84,15 +99,15 @@ class Voice(QObject):
                     speech.say(words)
 
 
-def _speech_for(wanted: QLocale) -> "QTextToSpeech | None":
+def _speech_for(wanted: QLocale, device: "QAudioDevice | None") -> "QTextToSpeech | None":
     try:
         from PySide6.QtTextToSpeech import QTextToSpeech
     except ImportError as error:
         _log.info("No speech: %s", error)
         return None
-    # Windows has two engines, and a voice may be installed for either.
+    # Windows has two engines, and a voice may be installed for either. WinRT comes first.
     for engine in sorted(set(QTextToSpeech.availableEngines()) - set(UNUSED_ENGINES), reverse=True):
-        speech = QTextToSpeech(engine)
+        speech = QTextToSpeech(engine, {"audioDevice": device} if device else {})
         spoken = [
             each for each in speech.availableLocales() if each.language() == wanted.language()
         ]
