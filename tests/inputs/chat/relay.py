@@ -41,11 +41,12 @@ def frame(source, viewer, name, text, id):
 class Relay:
     """`received` has the client's frames, and `connections` the time and path of each."""
 
-    def __init__(self, port=0, *, on_connect=()):
+    def __init__(self, port=0, *, on_connect=(), tls=None):
         self.received, self.connections, self.on_connect = [], [], on_connect
+        self.refusal, self._tls = None, tls
         self._socket = socket.create_server(("127.0.0.1", port))
         self.port = self._socket.getsockname()[1]
-        self.url = f"ws://127.0.0.1:{self.port}"
+        self.url = f"{'wss' if tls else 'ws'}://127.0.0.1:{self.port}"
         self._outbox = asyncio.Queue()
         self._loop = EventLoop(self._serve(), "relay")
 
@@ -61,7 +62,7 @@ class Relay:
         runner = web.ServerRunner(web.Server(self._handle), shutdown_timeout=0.01)
         await runner.setup()
         try:
-            await web.SockSite(runner, self._socket).start()
+            await web.SockSite(runner, self._socket, ssl_context=self._tls).start()
             await asyncio.Future()
         finally:
             await runner.cleanup()
@@ -69,6 +70,9 @@ class Relay:
     async def _handle(self, request):
         if request.path == "/not-a-relay":
             return web.Response(text="Hello")
+        if self.refusal:
+            self.connections.append((time.monotonic(), request.path))
+            return web.Response(status=self.refusal)
         client = web.WebSocketResponse(compress=False)
         await client.prepare(request)
         self.connections.append((time.monotonic(), request.path))

@@ -3,13 +3,18 @@
 import json
 import logging
 import re
+import shutil
+import ssl
+import subprocess
+import sys
 from contextlib import closing
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 import pytest
 
 from tests.inputs.chat.relay import ROOMS, Relay, frame
 from tests.inputs.http.client import until
+from tests.support import need
 from turtlebox.common.errors import BadInputError
 from turtlebox.inputs.chat import link
 from turtlebox.inputs.chat.settings import ChatSettings
@@ -166,6 +171,113 @@ def test_twitch_is_joined_answered_and_followed_to_a_new_link(chat, relay):
     relay.send(":tmi.twitch.tv RECONNECT\r\n")
     until(lambda: len(relay.connections) == 2 and len(relay.received) == 7)
     assert relay.received[3] == "PONG :tmi.twitch.tv\r\n"
+
+
+def status(code):
+    return json.dumps({"type": "system", "event": "live_status", "code": code})
+
+
+@pytest.mark.parametrize(
+    ("code", "words"),
+    [
+        *((code, "offline") for code in ("ROOM_OFFLINE", "ROOM_ENDED", "ACCOUNT_OFFLINE_NO_ROOM")),
+        *((code, "cannot tell") for code in ("ROOM_STATUS_UNKNOWN", "SOMETHING_NEW")),
+    ],
+)
+def test_douyinlive_waits_on_the_same_link(chat, relay, code, words):
+    connect(chat, relay, "douyinlive")
+    relay.send(status(code))
+    until(lambda: words in chat.connection.text)
+    relay.send(status("ROOM_ONLINE"))
+    reach(chat, State.CONNECTED)
+    assert len(relay.connections) == 1
+
+
+@pytest.mark.parametrize(
+    ("answer", "words"),
+    [
+        ("ROOM_NOT_FOUND", "does not know this room"),
+        ("ROOM_CHECK_FAILED", "Wait a few minutes"),
+        (400, "does not know this room"),
+        (401, "API key"),
+    ],
+)
+def test_douyinlives_refusals_are_explained_and_not_tried_again(
+    chat, relay, qtbot, caplog, answer, words
+):
+    caplog.set_level(logging.INFO, "turtlebox")
+    if isinstance(answer, int):
+        relay.refusal = answer
+    else:
+        relay.on_connect = [status(answer), None]
+    connect(chat, relay, "douyinlive")
+    until(lambda: words in chat.connection.text)
+    qtbot.wait(200)
+    assert len(relay.connections) == 1
+    assert chat.connection.state.name in caplog.text
+
+
+@pytest.mark.parametrize(("sent", "room"), [("my.name_1",) * 2, ("未知",) * 2, ("", "未知")])
+def test_the_room_that_is_arriving_is_offered(chat, relay, sent, room):
+    source = "douyin-barrage-grab"
+    message = frame(source, 1, "a", "hi", 1).replace("7001", sent)
+    connect(chat, relay, source)
+    relay.on_connect = [message]
+    relay.send(message)
+    assert room in reach(chat, State.OTHER_ROOM)
+    chat.connection.take_other_room()
+    until(lambda: texts(chat) == ["hi"])
+    assert chat.settings.room == room
+
+
+def test_another_room_is_not_offered_once_her_own_is_heard(chat, relay):
+    source = "douyin-barrage-grab"
+    connect(chat, relay, source)
+    hear(chat, relay, source)
+    states = []
+    chat.connection.changed.connect(lambda: states.append(chat.connection.state))
+    hear(chat, relay, source, frame(source, 1, "a", "hi", 1).replace("7001", "7002"))
+    assert states == []
+
+
+@pytest.mark.parametrize("fields", [14, 16])
+def test_an_old_blivechat_is_told_to_update(chat, relay, fields):
+    old = json.loads(frame("blivechat", 1, "a", "hi", 1))
+    connect(chat, relay, "blivechat")
+    relay.send(json.dumps(old | {"data": old["data"][:fields]}))
+    assert "Update blivechat" in reach(chat, State.NO_VIEWER_IDS)
+
+
+@pytest.mark.parametrize(("chosen", "running"), list(permutations(list(SOURCES)[:3], 2)))
+def test_another_relay_at_the_address_is_noticed(chat, relay, chosen, running):
+    connect(chat, relay, chosen)
+    relay.send(frame(running, 1, "a", "hi", 1))
+    reach(chat, State.WRONG_PROGRAM)
+
+
+def test_a_reply_on_twitch_is_read_without_its_addressee(chat, relay):
+    connect(chat, relay, "twitch")
+    assert hear(chat, relay, "twitch", frame("twitch", 1, "a", "@Host wish red", 1)) == ["wish red"]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the system's store cannot be lent")
+def test_a_secure_link_needs_a_certificate_that_the_system_trusts(
+    chat, qtbot, tmp_path, monkeypatch
+):
+    need(shutil.which("openssl"), "openssl")
+    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
+    words = "req -x509 -newkey rsa:2048 -nodes -subj /CN=relay -addext subjectAltName=IP:127.0.0.1"
+    command = ["openssl", *words.split(), "-keyout", key, "-out", certificate]
+    subprocess.run(command, check=True, capture_output=True)
+    tls = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    tls.load_cert_chain(certificate, key)
+    with closing(Relay(tls=tls)) as relay:
+        chat.connection.switch_on("twitch", "pond", relay.url)
+        reach(chat, State.UNREACHABLE)
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        assert hear(chat, relay, "twitch") == []
+        chat.connection.switch_off()
+        qtbot.wait(300)  # The relay's side of the link closes.
 
 
 def test_a_relay_that_is_not_running_is_named_and_found_once_it_starts(chat, relay):

@@ -56,10 +56,11 @@ class Connection(QWidget):
         self.switch_on = button(tr("Connect"), self._switch_on, "primary")
         self.switch_on.setObjectName("connectChat")
         self.switch_off = button(tr("Disconnect"), self._switch_off)
+        self.take_room = button(tr("That is my room"), self._take_room)
         self._platform = Setting(tr("Platform"), self.platform)
         self._room = Setting("", self.room)
         address = Setting(tr("Address"), self.url, hint=tr("Empty, unless you have changed it."))
-        self.state = Setting("", self.switch_off, self.switch_on)
+        self.state = Setting("", self.take_room, self.switch_off, self.switch_on)
         self.setLayout(column(self._platform, self._room, address, self.state, gap=0))
         self.platform.currentIndexChanged.connect(self._show_platform)
         self.room.returnPressed.connect(self._switch_on)
@@ -86,6 +87,12 @@ class Connection(QWidget):
         self.state.name.setText(connection.text)
         set_role(self.state.name, state_role(connection.state))
         self.switch_off.setEnabled(connection.state is not State.OFF)
+        self.take_room.setVisible(bool(connection.other_room))
+
+    def _take_room(self) -> None:
+        with self._reporting():
+            self._chat.connection.take_other_room()
+        self._show_platform()
 
     def _switch_on(self) -> None:
         with self._reporting():

@@ -1,6 +1,7 @@
 """The WebSocket to a source. Import this only to connect: aiohttp loads slowly."""
 
 import asyncio
+import ssl
 import time
 from collections import deque
 from collections.abc import Callable
@@ -9,6 +10,7 @@ from contextlib import suppress
 from functools import partial
 
 import aiohttp
+import truststore
 
 from turtlebox.inputs.chat.message import ChatMessage
 from turtlebox.inputs.chat.sources import Source, State
@@ -26,7 +28,11 @@ _CONNECT_SECONDS = 10.0
 _CLOSE_SECONDS = 0.1
 _STABLE_SECONDS = 10.0  # A link that lasted this long starts again from the first pause.
 _MAX_UNHANDLED = 500
-_CLOSING = (State.DROPPED, State.TOO_MANY_CONNECTIONS, State.WRONG_CODE)
+# Trying again cannot mend these, and with Douyin it provokes captchas.
+_FINAL = (State.WRONG_CODE, State.ROOM_NOT_FOUND, State.ROOM_CHECK_FAILED, State.NEEDS_KEY)
+_CLOSING = (State.DROPPED, State.TOO_MANY_CONNECTIONS, *_FINAL)
+# Why a message is of no use. Once another has been used, that is not worth saying.
+_UNUSED = (State.OTHER_ROOM, State.NO_VIEWER_IDS, State.WRONG_PROGRAM)
 
 
 class Link:
@@ -60,7 +66,7 @@ class Link:
                 self._dispatcher.send(partial(report_bug, bug))
                 ending = State.DROPPED
             await self._set_state(ending)
-            if ending is State.WRONG_CODE:
+            if ending in _FINAL:
                 return
             if ending is State.DROPPED and time.monotonic() - started > _STABLE_SECONDS:
                 pause = FIRST_PAUSE_SECONDS
@@ -69,14 +75,16 @@ class Link:
 
     async def _connect(self) -> State:
         """One connection, from start to end. Returns why it ended."""
-        async with aiohttp.ClientSession() as session:
+        # The system's certificates, since a frozen build on macOS has none of its own.
+        connector = aiohttp.TCPConnector(ssl=truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
+        async with aiohttp.ClientSession(connector=connector) as session:
             try:
                 async with asyncio.timeout(_CONNECT_SECONDS):
                     socket = await session.ws_connect(
                         self._source.url, heartbeat=KEEP_ALIVE_SECONDS, max_msg_size=_MAX_READ
                     )
-            except aiohttp.ClientResponseError:
-                return State.WRONG_PROGRAM
+            except aiohttp.ClientResponseError as refusal:
+                return self._source.refusals.get(refusal.status, State.WRONG_PROGRAM)
             except (aiohttp.ClientError, OSError, UnicodeError):
                 return State.UNREACHABLE
             keeping_alive = asyncio.create_task(self._keep_alive(socket))
@@ -93,6 +101,7 @@ class Link:
         for text in self._source.greeting():
             await socket.send_str(text)
         await self._set_state(self._source.state_on_opening)
+        any_used = False
         async for frame in socket:
             if frame.type is not aiohttp.WSMsgType.TEXT or len(frame.data.encode()) > MAX_FRAME:
                 continue
@@ -100,11 +109,12 @@ class Link:
                 if isinstance(received, str):
                     await socket.send_str(received)
                 elif isinstance(received, ChatMessage):
+                    any_used = True
                     await self._set_state(State.CONNECTED)
                     await self._send(partial(self._on_message, received))
                 elif received in _CLOSING:
                     return received
-                else:
+                elif not (any_used and received in _UNUSED):
                     await self._set_state(received)
         return State.DROPPED
 

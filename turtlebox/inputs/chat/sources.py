@@ -18,6 +18,7 @@ from turtlebox.inputs.chat.settings import SourceName
 _MAX_IRC_LINE = 16 * 1024
 # In a room whose streamer hides the viewers, Douyin gives them all this id.
 _ANONYMOUS_ID = "111111"
+_UNKNOWN_ROOM = "未知"  # What DouyinBarrageGrab calls a room whose number it has not seen.
 
 
 class State(Enum):
@@ -26,14 +27,19 @@ class State(Enum):
     CONNECTING = auto()
     CONNECTED = auto()
     ROOM_OFFLINE = auto()
+    ROOM_UNKNOWN = auto()
     ANONYMOUS_ROOM = auto()
+    OTHER_ROOM = auto()
+    NO_VIEWER_IDS = auto()
     UNREACHABLE = auto()
     WRONG_PROGRAM = auto()
     OTHER_BARRAGE_GRAB = auto()
-    # The link is closed after each of these, and after WRONG_CODE it is not tried again.
     DROPPED = auto()
     TOO_MANY_CONNECTIONS = auto()
     WRONG_CODE = auto()
+    ROOM_NOT_FOUND = auto()
+    ROOM_CHECK_FAILED = auto()
+    NEEDS_KEY = auto()
 
 
 # What a frame can hold: a message, a new state, or text that must be sent back.
@@ -47,6 +53,8 @@ class Source:
     default_url: ClassVar[str]
     keep_alive: ClassVar[str] = ""  # Sent every so often.
     state_on_opening: ClassVar[State] = State.CONNECTED
+    refusals: ClassVar[dict[int, State]] = {}  # What the HTTP status of a refused link means.
+    other_room = ""  # The room whose messages arrive in place of those of `room`.
 
     def __init__(self, room: str, url: str = "") -> None:
         self.room = self._read_room(room.strip())
@@ -68,7 +76,7 @@ class Source:
             .rpartition("/")[2]
             .lstrip("#@")
         )
-        if not re.fullmatch(r"[A-Za-z0-9_.-]+", room):
+        if not re.fullmatch(rf"[A-Za-z0-9_.-]+|{_UNKNOWN_ROOM}", room):
             raise BadInputError(tr("Enter the room as it stands at the end of its web address."))
         return room
 
@@ -99,14 +107,17 @@ class Blivechat(Source):
                     data[at] for at in (2, 4, 6, 11, 13, 16)
                 )
                 if isinstance(text, str) and not (lottery or sticker):
-                    text = re.sub(r"^@\S+ ", "", text)  # A reply starts with whom it answers.
-                    yield from _message("bilibili", viewer, name, text, id)
+                    yield from _message("bilibili", viewer, name, _without_addressee(text), id)
+            case {"cmd": 2}:  # Before 1.9.
+                yield State.NO_VIEWER_IDS
             case {"cmd": 8, "data": {"type": 1}}:
                 yield State.WRONG_CODE
             case {"cmd": 8, "data": {"type": 3}}:
                 yield State.TOO_MANY_CONNECTIONS
             case {"cmd": 8, "data": {"type": 2}}:
                 yield State.DROPPED
+            case dict(other) if "cmd" not in other:
+                yield State.WRONG_PROGRAM
 
     def _read_room(self, room: str) -> str:
         if not room:
@@ -118,20 +129,30 @@ class DouyinLive(Source):
     program = "douyinLive"
     default_url = "ws://127.0.0.1:1088/ws/ROOM"
     keep_alive = "ping"
+    refusals: ClassVar = {400: State.ROOM_NOT_FOUND, 401: State.NEEDS_KEY}
+    _STATUSES: ClassVar = {
+        "ROOM_ONLINE": State.CONNECTED,
+        "ROOM_OFFLINE": State.ROOM_OFFLINE,
+        "ROOM_ENDED": State.ROOM_OFFLINE,
+        "ACCOUNT_OFFLINE_NO_ROOM": State.ROOM_OFFLINE,
+        "ROOM_STATUS_UNKNOWN": State.ROOM_UNKNOWN,
+        "ROOM_NOT_FOUND": State.ROOM_NOT_FOUND,
+        "ROOM_CHECK_FAILED": State.ROOM_CHECK_FAILED,
+    }
 
     def __init__(self, room: str, url: str = "") -> None:
         super().__init__(room or url.partition("/ws/")[2], url)  # The address may name the room.
 
     def read(self, frame: str) -> Iterator[Received]:
         match data := _json(frame):
-            case {"event": "live_status", "code": "ROOM_OFFLINE"}:
-                yield State.ROOM_OFFLINE
-            case {"event": "live_status", "code": "ROOM_ONLINE"}:
-                yield State.CONNECTED
+            case {"event": "live_status", "code": str(code)}:
+                yield self._STATUSES.get(code, State.ROOM_UNKNOWN)
             case {"method": "WebcastChatMessage", "content": text, "user": dict(user)}:
                 common = data.get("common")
                 id = common.get("msgId") if isinstance(common, dict) else None
                 yield from _douyin_message(user.get("id"), user.get("nickname"), text, id)
+            case {"Type": _} | {"cmd": _}:
+                yield State.WRONG_PROGRAM
 
     def _read_url(self, url: str) -> str:
         parts = urlsplit(super()._read_url(url))
@@ -148,16 +169,21 @@ class DouyinBarrageGrab(Source):
         match _json(frame):
             case {"Type": int(), "Data": dict()}:
                 yield State.OTHER_BARRAGE_GRAB
-            case {"Type": 1 | 9 as kind, "Data": str(inner)}:
-                data = _json(inner)
-                # It reports every room that is open on the computer.
-                if not isinstance(data, dict) or _id(data.get("WebRoomId")) != self.room:
-                    return
-                if kind == 9:
+            case {"Type": 1 | 9 as kind, "Data": str(inner)} if isinstance(
+                data := _json(inner), dict
+            ):
+                # It reports every room that is open, and under 直播伴侣 by the host's 抖音号.
+                if (room := _id(data.get("WebRoomId")) or _UNKNOWN_ROOM) != self.room:
+                    if kind == 1:
+                        self.other_room = self.other_room or room
+                        yield State.OTHER_ROOM
+                elif kind == 9:
                     yield State.ROOM_OFFLINE
                 elif isinstance(user := data.get("User"), dict):
                     text, id = data.get("Content"), data.get("MsgId")
                     yield from _douyin_message(user.get("Id"), user.get("Nickname"), text, id)
+            case dict(other) if "Type" not in other:
+                yield State.WRONG_PROGRAM
 
 
 class Twitch(Source):
@@ -199,6 +225,7 @@ class Twitch(Source):
                 # A shared chat also carries other channels' messages.
                 if tags.get("source-room-id") in (None, "", tags.get("room-id")):
                     viewer, name = tags.get("user-id") or login, tags.get("display-name") or login
+                    text = _without_addressee(text)
                     yield from _message("twitch", viewer, name, text, tags.get("id"))
 
 
@@ -225,8 +252,15 @@ def _id(value: object) -> str:
 def _message(
     platform: str, viewer: object, name: object, text: object, id: object
 ) -> Iterator[Received]:
-    if _id(viewer) and isinstance(name, str) and isinstance(text, str):
+    if not _id(viewer):
+        yield State.NO_VIEWER_IDS
+    elif isinstance(name, str) and isinstance(text, str):
         yield ChatMessage.of(platform, _id(viewer), name, text, _id(id))
+
+
+def _without_addressee(text: str) -> str:
+    """A reply starts with whom it answers."""
+    return re.sub(r"^@\S+ +", "", text)
 
 
 def _douyin_message(viewer: object, name: object, text: object, id: object) -> Iterator[Received]:
