@@ -11,6 +11,7 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import fold, tr, tr_count
 from turtlebox.game.awards import AwardKind, Rewards
 from turtlebox.game.colours import TEN_COLOURS, Colour
+from turtlebox.game.grid import CELLS
 
 _COMMA = re.compile("[,，、]")
 
@@ -73,7 +74,15 @@ class Rules(Struct, frozen=True, cache_hash=True):
     @property
     def award_kinds(self) -> list[AwardKind]:
         """The awards that can be won under these rules."""
-        return [kind for kind in AwardKind if kind.definition.possible(self)]
+        needs = {
+            AwardKind.HIDDEN: any(colour.hidden for colour in self.colours),
+            AwardKind.LINE: self.has_table,
+            AwardKind.FAMILY: self.has_table and len(self.table_colours) >= CELLS,
+            AwardKind.CLEAR: self.has_table,
+            AwardKind.FREE: any(deal.free_packs for deal in self.deals),
+            AwardKind.MINIMUM: any(deal.minimum for deal in self.deals),
+        }
+        return [kind for kind in AwardKind if needs.get(kind, True)]
 
     @property
     def payouts(self) -> dict[AwardKind, int]:

@@ -134,6 +134,7 @@ def real_bags(console, colours, packs=10):
     buy(controller, packs=packs)
     for colour in colours.split():
         bags(controller, colour)
+    settle(controller)
     return controller
 
 

@@ -3,7 +3,7 @@ from fractions import Fraction
 from hypothesis import given
 from hypothesis import strategies as st
 
-from turtlebox.console.rules.chances import weights_with_chance
+from turtlebox.console.rules.colour_list import weights_with_chance
 
 
 def test_one_percent_among_ten_equal_colours_is_exact():

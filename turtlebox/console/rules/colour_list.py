@@ -1,7 +1,8 @@
 """The rule editor's list of colours."""
 
+import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
 from itertools import count
 
@@ -12,7 +13,6 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import fold, tr
-from turtlebox.console.rules.chances import weights_with_chance
 from turtlebox.console.rules.edited_rows import Column, EditedList, EditedRow, amount_in
 from turtlebox.console.widgets.basic import RIGHT, icon_button, label
 from turtlebox.console.widgets.choosers import choose_colour
@@ -189,3 +189,25 @@ class ColourList(EditedList[ColourRow]):
         total = sum(line.weight.value() for line in self.rows)
         for line in self.rows:
             line.chance.setText(chance_text(line.weight.value() / total))
+
+
+def weights_with_chance(
+    weights: Sequence[int], place: int, chance: Fraction, kept: Collection[int]
+) -> list[int]:
+    """Weights that give `place` this chance, exactly if weights within the limit can.
+
+    The places in `kept` keep their chances if there is room. The others share the rest in
+    their present proportions.
+    """
+    shares = [Fraction(weight, sum(weights)) for weight in weights]
+    others = set(range(len(weights))) - {place}
+    rest = 1 - chance - sum(shares[each] for each in others & set(kept))
+    giving = others - set(kept)
+    if rest <= 0 or not giving:
+        rest, giving = 1 - chance, others
+    scale = rest / sum(shares[each] for each in giving)
+    shares = [share * scale if each in giving else share for each, share in enumerate(shares)]
+    shares[place] = chance
+    exact = Fraction(math.lcm(*(share.denominator for share in shares)))
+    total = min(exact, MAX_WEIGHT / max(shares))
+    return [max(1, round(share * total)) for share in shares]
