@@ -285,6 +285,7 @@ def _signs(line: Line, fit: Fit) -> str:
     order = fit.parts[0].order
     agree = {
         tr("ref"): fit.who is Who.SAME_REF,
+        tr("buyer as before"): fit.who is Who.SAME_BUYER,
         tr("name"): fit.who is Who.SAME_NAME,
         tr("part of the name"): fit.who is Who.SIMILAR_NAME,
         tr("time"): fit.near,

@@ -1,7 +1,7 @@
 """Which typed orders a shop row may be, and whether one of them is its single fit.
 
 A wrong pair sends goods to a stranger, so a fit is single only if neither the row nor the order
-has another that is as good. docs/reference/order-files.md has the rules in words.
+has another that is as good. docs/reference/matching.md has the rules in words.
 """
 
 import math
