@@ -108,6 +108,7 @@ def test_a_ledger_that_could_not_go_on_never_replaces_a_good_backup(night, saved
 def test_a_backup_that_cannot_be_written_is_exit_2(night, tmp_path, capsys, target):
     assert main(["ledger", "backup", str(tmp_path / target)]) == 2
     assert "Cannot write" in capsys.readouterr().err
+    assert "backup failed" in night.log.read_text(encoding="utf-8")
 
 
 def newer_ledger(data):

@@ -1,10 +1,11 @@
 """What a restore takes back, and the marks that it leaves: she has seen seeds and hauls."""
 
 from collections.abc import Sequence
-from itertools import count, takewhile
+from itertools import count
 
 from msgspec import Struct
 
+from turtlebox.common.formatting import packs_text
 from turtlebox.common.money import format_money
 from turtlebox.common.text import tr, tr_count
 from turtlebox.game.draws import new_seed
@@ -150,15 +151,14 @@ def _mark(restored: Ledger, order: Order, later: Order) -> None:
     """Gives `order` the marks of earlier restores, and one for the packs that this takes back."""
     if not order.begun and not order.void:
         order.extend([e for e in later.entries if isinstance(e, Reseal) and e not in order.entries])
-    shared = takewhile(lambda pair: pair[0] == pair[1], zip(order.draws, later.draws, strict=False))
-    lost = len(later.draws) - (len(list(shared)) if order.seed == later.seed else 0)
+    lost = len(later.draws) - (len(order.draws) if order.seed == later.seed else 0)
     if (packs := max(lost, later.lost_in_restore)) > order.lost_in_restore:
         order.add(LostInRestore(packs=packs))
     restored.update(order)
 
 
 def _order_line(row: OrderRow, money: bool) -> str:
-    packs = tr_count("{n:,} pack", "{n:,} packs", row.packs)
+    packs = packs_text(row.packs)
     amount = format_money(row.amount, row.currency) if money else ""
     return "  ".join(filter(None, (f"#{row.number}", row.buyer, packs, amount, row.status.label)))
 

@@ -1,10 +1,13 @@
 """`turtlebox ledger`: check, back up and restore the data folder."""
 
 import argparse
+import logging
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from turtlebox.cli.parser import Parser, print_json
+from turtlebox.common.errors import StorageError
+from turtlebox.common.log import kind_of
 from turtlebox.common.text import tr
 
 if TYPE_CHECKING:
@@ -43,7 +46,11 @@ def _check(args: argparse.Namespace) -> int:
 def _backup(args: argparse.Namespace) -> int:
     from turtlebox.ledger.backup import back_up
 
-    backup = back_up(args.folder, args.file)
+    try:
+        backup = back_up(args.folder, args.file)
+    except StorageError as error:  # Nobody may be watching a nightly backup.
+        logging.getLogger(__name__).error("The backup failed: %s", kind_of(error))
+        raise
     if args.json:
         print_json(_fields(backup))
     else:

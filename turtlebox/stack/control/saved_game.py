@@ -63,11 +63,11 @@ class StackFile:
         if not self._writable:
             return
         if self._damaged is not None:
-            write_bytes(self._backup_path(), self._damaged)
+            write_bytes(self._backup_path(), self._damaged, private=True)
             self._damaged = None
         played = _SavedGame(game.deal, game.moves, round(seconds, 3))
         data = {"format": FORMAT, "game": played, "results": results}
-        write_bytes(self.path, msgspec.json.encode(data))
+        write_bytes(self.path, msgspec.json.encode(data), private=True)
 
     def _read(self, content: bytes) -> None:
         data = None
