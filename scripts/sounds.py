@@ -262,6 +262,7 @@ def _orders() -> Iterator[Effect]:
     record = mix((0, rising), (0.33, horn("C5 E5 G5", 0.6)), (0.35, 0.3 * sparkle(8, 0.07, 10)))
     yield "record", GRAND, [with_reverb(record, 0.6)]
     yield "thanks", SOFT - 2, [with_reverb(sequence((chime(n, 0.1) for n in ("C6", "G6")), 0.09))]
+    yield "ask", CLEAR, [with_reverb(sequence((chime(n, 0.14) for n in ("A5", "E5", "A5")), 0.15))]
     yield "message", FAINT, [mix((0, bubble(600, 900)), (0.03, 0.4 * chime("A5", 0.05)))]
 
 

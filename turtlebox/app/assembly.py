@@ -18,6 +18,7 @@ from turtlebox.console.window.main_window import Console
 from turtlebox.control.backups import AutoBackup
 from turtlebox.control.controller import open_controller
 from turtlebox.game.grid import GridHandler
+from turtlebox.inputs.camera import CameraLoader
 from turtlebox.inputs.chat.service import ChatService
 from turtlebox.inputs.hotkeys.service import Hotkeys
 from turtlebox.inputs.http.service import HttpService
@@ -41,13 +42,15 @@ def open_app(
         stack.callback(QCoreApplication.sendPostedEvents, None, QEvent.Type.DeferredDelete)
         chat = stack.enter_context(closing(ChatService(controller)))
         rehearsal = folder.rehearsal
+        sounds = stack.enter_context(closing(Sounds(controller)))
         services = Services(
             controller=controller,
             stage_window=StageWindow(controller),
-            sounds=stack.enter_context(closing(Sounds(controller))),
+            sounds=sounds,
             remote=stack.enter_context(closing(HttpService(controller, port, chat))),
             hotkeys=stack.enter_context(closing(Hotkeys(controller))),
             chat=chat,
+            camera=stack.enter_context(closing(CameraLoader(controller, sounds))),
             labels=LabelPrinter(controller, automatic=not (demo or rehearsal)),
         )
         qt.setStyleSheet("")  # One left by an earlier console would double the time to build this.

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from turtlebox.console.shipping.label_printer import LabelPrinter
 from turtlebox.control.controller import Controller
+from turtlebox.inputs.camera import CameraLoader
 from turtlebox.inputs.chat.service import ChatService
 from turtlebox.inputs.hotkeys.service import Hotkeys
 from turtlebox.inputs.http.service import HttpService
@@ -19,4 +20,5 @@ class Services:
     remote: HttpService
     hotkeys: Hotkeys
     chat: ChatService
+    camera: CameraLoader
     labels: LabelPrinter

@@ -1,5 +1,6 @@
 """The commands that play the order on stage. With nobody on stage, they start the next order."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from turtlebox.common.errors import NotNowError
@@ -35,6 +36,8 @@ class Play:
         self._playback = playback
         self._settings = settings
         self.skipping = False  # Skip has more packs to open.
+        # The camera's say on a key: True if it was for a bag that is entered already.
+        self.take_key: Callable[[str], bool] = lambda colour: False
 
     @property
     def real_bags(self) -> bool:
@@ -59,11 +62,13 @@ class Play:
         self.require_simulated()
         self._play(lambda order: order.fill(_MAX_PACKS_AT_ONCE), fanned=True)
 
-    def turtle(self, colour: str) -> None:
-        """Record the turtle that came out of a real bag."""
+    def turtle(self, colour: str, *, camera: bool = False) -> None:
+        """Record the turtle that came out of a real bag, at a key or as the `camera` read it."""
+        if not camera and self.take_key(colour):
+            return
 
         def step(order: Order) -> list[Event]:
-            draw = Draw(colour=order.rules.colour(colour).id, manual=True)
+            draw = Draw(colour=order.rules.colour(colour).id, manual=True, camera=camera)
             # A stray colour would take away the order's seal for good.
             if not real_bags(self._settings, order.mode):
                 raise NotNowError(tr("This order is simulated: it takes no colours. Press Unbox."))
@@ -136,6 +141,10 @@ class Play:
         """Put an order from the queue, or nobody, on stage."""
         self._writer.put_on_stage(order and self._ready_to_start(order))
 
+    def order_to_play(self) -> Order:
+        """The order on stage, else the one that the next pack would start. Raises NotNowError."""
+        return self._writer.order or self._ready_to_start(self.require_waiting())
+
     def first_waiting(self) -> Order | None:
         return next((self._ledger.order(row.number) for row in self._queue.ready(1)), None)
 
@@ -171,5 +180,4 @@ class Play:
         return order
 
     def _play(self, step: Step, *, jump: bool = False, fanned: bool = False) -> None:
-        order = self._writer.order or self._ready_to_start(self.require_waiting())
-        self._writer.play(order, step, jump=jump, fanned=fanned)
+        self._writer.play(self.order_to_play(), step, jump=jump, fanned=fanned)

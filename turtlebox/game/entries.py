@@ -87,10 +87,11 @@ class TopUp(_Entry, frozen=True, kw_only=True, tag="top_up"):
 
 
 class Draw(_Entry, frozen=True, kw_only=True, tag="draw"):
-    """`manual`: the turtle came out of a real bag."""
+    """`manual`: the turtle came out of a real bag. `camera`: the camera entered it."""
 
     colour: str
     manual: bool = False
+    camera: bool = False
 
 
 class Undo(_Entry, frozen=True, kw_only=True, tag="undo"):

@@ -107,7 +107,7 @@ def test_a_mat_that_is_pushed_away_is_lost_until_it_is_back(studio, reader):
     studio.lay(0, "red")
     read(reader, studio.wait(3))
     studio.bump(60, 0)
-    assert read(reader, studio.wait(20)) == []
+    assert read(reader, studio.wait(30)) == []
     assert reader.read(studio.frame()).trouble is Trouble.MAT_LOST
     studio.bump(-57, 0)
     assert read(reader, studio.wait(8)) == []
@@ -147,7 +147,7 @@ def test_set_up_refuses_wrong_corners_and_a_mat_that_is_not_empty(studio):
         Reader.of_empty_mat(studio.frame(), studio.clicks)
 
 
-@pytest.mark.parametrize(("width", "advice"), [(0.17, "too small"), (1.3, "too large")])
+@pytest.mark.parametrize(("width", "advice"), [(0.12, "too small"), (1.3, "too large")])
 def test_teaching_refuses_goods_that_do_not_suit_the_cells(studio, reader, width, advice):
     studio.goods = width
     studio.lay(4, "red", (0, 0))

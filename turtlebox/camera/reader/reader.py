@@ -16,8 +16,8 @@ from turtlebox.common.text import tr
 FRAMES_A_SECOND = 10
 
 # Frames in a row that it takes to believe each of these.
-_EMPTY, _SURE, _UNSURE, _ODD, _BLOCKED, _LOST, _LAMP = 2, 3, 5, 15, 40, 20, 10
-_SMALLEST, _LARGEST = 0.035, 0.66  # Goods, as shares of a cell.
+_EMPTY, _SURE, _UNSURE, _ODD, _BLOCKED, _LOST, _LAMP = 2, 3, 5, 15, 40, 30, 10
+_SMALLEST, _LARGEST = 0.035, 0.75  # Goods, as shares of a cell.
 _NARROWEST_MAT = 96  # Pixels.
 
 
@@ -84,7 +84,7 @@ class _Cell:
 
 def _has_not_moved(blob: Blob, last: Blob) -> bool:
     grown = abs(blob.sample.area - last.sample.area)
-    return math.dist(blob.middle, last.middle) < 1.2 and grown < 0.015 + 0.2 * last.sample.area
+    return math.dist(blob.middle, last.middle) < 2.5 and grown < 0.03 + 0.35 * last.sample.area
 
 
 def _is_pale(sample: Sample) -> bool:
@@ -216,6 +216,8 @@ def check_goods(things: list[Thing]) -> None:
         raise BadInputError(
             tr("The goods are too large for the cells, or lie across a rim. Put one in each cell.")
         )
+    if any(distance(thing.sample, [things[0].sample]) > 0.3 for thing in things):
+        raise BadInputError(tr("These are not all of one colour."))
 
 
 def _light_of(empty: Array) -> Array:

@@ -39,6 +39,7 @@ _INSIDES = np.array(
 _RING_SIGNS = np.where(SHADES.ravel()[_RINGS] == mat.LIGHT, 1, -1)
 _NEIGHBOURS = (np.arange(20)[:, None] + (-1, 0, 1)) % 20
 _SHADE_OF_PIXEL = SHADES.repeat(PIXELS, 0).repeat(PIXELS, 1)
+_NOISINESS = np.where(_SHADE_OF_PIXEL == mat.DARK, 1.3, 1).astype(np.float32)
 _AVERAGE = np.eye(SQUARES, dtype=np.float32).repeat(PIXELS, 1) / PIXELS
 _THIRD = np.clip((np.arange(SIDE) - PIXELS // 2) // (5 * PIXELS), 0, 2)
 _NEAREST_CELL = _THIRD[:, None] * 3 + _THIRD
@@ -124,9 +125,9 @@ def _foreground(change: Array, rings: Array) -> tuple[Array, Array]:
     red, green, blue = change.transpose(2, 0, 1)
     tint = np.maximum(np.maximum(red, green), blue) - np.minimum(np.minimum(red, green), blue)
     level = (red + green + blue) / 3
-    # Dark squares are noisier, and so is a dim picture.
+    # Dark squares and shadows are noisier, and so is a dim picture.
     noise = 3 * float(_median(tint[::3, ::3].ravel()))
-    tinted = tint > max(_TINTED, noise) * np.where(_SHADE_OF_PIXEL == mat.DARK, 1.3, 1)
+    tinted = tint > max(_TINTED, noise) * (_NOISINESS - 0.7 * np.minimum(level, 0))
     brighter = level > _brightest_light(rings) + _BRIGHTER
     darker = (level < (rings.min(1) - _DARKER)[_NEAREST_CELL]) & (_CELL_OF_PIXEL < 9)
     return _despeckle(tinted | brighter | (level < -_BLACK)), _despeckle(darker)

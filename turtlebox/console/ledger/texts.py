@@ -163,7 +163,8 @@ def _event_text(event: Event, draw: Draw, rules: Rules) -> str:
             first = rules.colour(draw.colour)
             corrected = tr("first entered as {colour}", colour=first.label)
             colour = rules.colour(event.colour)
-            return joined(colour.label, cell, "" if colour == first else corrected)
+            camera = tr("by camera") if draw.camera else ""
+            return joined(colour.label, cell, camera, "" if colour == first else corrected)
         case Award():
             colours = set(event.colours)
             return joined(

@@ -1,7 +1,7 @@
 """The Live page: the stage's clear area, the play panel, the Buy form and the ledger."""
 
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QLayout
+from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
 
 from turtlebox.console.chat.strip import ChatStrip
 from turtlebox.console.live.order_list import OrderList
@@ -44,6 +44,9 @@ class LivePage(Page):
         self.buy.bags_typed.connect(self._count_bags)
         host.controller.settings.changed.connect(self._fit)
         host.services.stage_window.open_changed.connect(self._fit)
+        self.camera: QWidget | None = None
+        host.controller.settings.changed.connect(self._show_camera)
+        self._show_camera()
         self.set_compact(False)
 
     def set_compact(self, compact: bool) -> None:
@@ -73,6 +76,16 @@ class LivePage(Page):
         wanted = (self.height() - SPACE) * clear.width() / clear.height()
         room = min(max(room, self.width() * _MIN_PREVIEW_SHARE), self.width() * _MAX_PREVIEW_SHARE)
         self.preview.setFixedWidth(max(int(min(wanted, room)), 1))
+
+    def _show_camera(self) -> None:
+        is_on = self._host.services.camera.is_on
+        if is_on and not self.camera:
+            from turtlebox.camera.console.strip import CameraStrip
+
+            self.camera = CameraStrip(self._host)
+            self._sales.insertWidget(1, self.camera)
+        if self.camera:
+            self.camera.setVisible(is_on)
 
     def _count_bags(self, digits: str) -> None:
         self.play.press_colours([COLOUR_DIGITS.index(digit) for digit in digits])

@@ -35,6 +35,7 @@ def _sections() -> dict[str, tuple[str, str, Callable[[Host], QWidget]]]:
         "chat": (tr("Chat"), "chat", ChatSection),
         "keys": (tr("Hotkeys"), "keyboard", KeysSection),
         "orders": (tr("Orders and labels"), "print", OrdersSection),
+        "camera": (tr("Camera"), "camera", _camera_section),
         "backups": (tr("Backups"), "save", BackupSection),
         "general": (tr("General"), "sliders", GeneralSection),
         "advanced": (tr("Advanced"), "receipt", AdvancedSection),
@@ -45,6 +46,12 @@ def _obs_section(host: Host) -> QWidget:
     from turtlebox.console.settings.obs import ObsSection  # Its client takes long to import.
 
     return ObsSection(host)
+
+
+def _camera_section(host: Host) -> QWidget:
+    from turtlebox.camera.console.section import CameraSection
+
+    return CameraSection(host)
 
 
 class SettingsPage(Page):

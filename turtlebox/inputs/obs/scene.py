@@ -34,7 +34,7 @@ _CAPTURES = {
 }
 _X11 = _Capture("xcomposite_input", "capture_window", {"show_cursor": False})
 # Parts of the kinds of sources that are cameras, capture cards or a phone's picture.
-_CAMERA_KINDS = (
+CAMERA_KINDS = (
     "dshow",
     "v4l2",
     "av_capture",
@@ -94,7 +94,7 @@ class _Scene:
         await self._set("Enabled", item, True)
         await self._set_key_filter()
 
-        devices = [name for name in kinds if any(part in kinds[name] for part in _CAMERA_KINDS)]
+        devices = [name for name in kinds if any(part in kinds[name] for part in CAMERA_KINDS)]
         cameras = devices + [name for name in kinds if kinds[name] == _STREAM_KIND]
         camera = chosen if chosen in ("", *cameras) else next(iter(devices), "")
         assert camera is not None
