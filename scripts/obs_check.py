@@ -2,7 +2,8 @@
 
     python scripts/obs_check.py FOLDER
 
-It needs Debian's obs-studio, obs-plugins, libgl1-mesa-dri, xvfb, openbox and iproute2. OBS runs
+It needs Debian's obs-studio, obs-plugins, libgl1-mesa-dri, xvfb, openbox, x11-utils and iproute2.
+Whichever `obs` is first on the PATH is tried. OBS runs
 with a new password and its own settings, in a network namespace that has only loopback, because
 its server listens on every address and a plugin looks for updates.
 
@@ -12,6 +13,7 @@ from an x11grab source of the window that was found, with the same transform and
 
 import asyncio
 import base64
+import json
 import os
 import secrets
 import socket
@@ -40,6 +42,7 @@ from turtlebox.inputs.obs import client
 from turtlebox.inputs.obs.client import ObsError, connect
 from turtlebox.inputs.obs.scene import SCENE, SOURCE, set_up
 from turtlebox.inputs.obs.settings import ObsSettings
+from turtlebox.inputs.obs.window import WindowId, window_id
 from turtlebox.stage.key_colours import GREEN, MAGENTA
 from turtlebox.stage.match.layout import camera_frame
 from turtlebox.stage.settings import StageSettings
@@ -79,9 +82,9 @@ def call(request: str, **fields: object) -> dict[str, Any]:
     return in_thread(lambda: asyncio.run(run()))
 
 
-def refusal(settings: ObsSettings) -> str:
+def refusal(settings: ObsSettings, window: WindowId | None = None) -> str:
     try:
-        in_thread(lambda: set_up(settings, StageSettings(), None))
+        in_thread(lambda: set_up(settings, StageSettings(), window, None))
     except ObsError as error:
         return str(error)
     return ""
@@ -111,6 +114,16 @@ def running_obs(*, server: bool) -> Iterator[None]:
             f"ServerEnabled={str(server).lower()}\nServerPort={OBS.port}\n"
             f"AuthRequired=true\nServerPassword={OBS.password}\n"
         )
+        # Since OBS 31, the same settings have other files.
+        (config / "user.ini").write_text("[General]\nFirstRun=true\n")
+        (plugin := config / "plugin_config" / "obs-websocket").mkdir(parents=True)
+        stored: dict[str, object] = {
+            "first_load": False,
+            "server_enabled": server,
+            "server_port": OBS.port,
+        }
+        stored |= {"auth_required": True, "server_password": OBS.password}
+        (plugin / "config.json").write_text(json.dumps(stored))
         with running("obs", HOME=home, XDG_CONFIG_HOME=home, LIBGL_ALWAYS_SOFTWARE="1"):
             in_thread(lambda: time.sleep(12 if server else 2))
             yield
@@ -125,7 +138,7 @@ def arrangement(scene: str) -> list[dict[str, Any]]:
     return items
 
 
-def filmed(window_id: str) -> QImage:
+def filmed(number: str) -> QImage:
     """The scene, with an x11grab of the window in the capture's place."""
     [item] = (
         each
@@ -137,7 +150,7 @@ def filmed(window_id: str) -> QImage:
         "is_local_file": False,
         "input": os.environ["DISPLAY"],
         "input_format": "x11grab",
-        "ffmpeg_options": f"window_id={window_id} framerate=4 draw_mouse=0",
+        "ffmpeg_options": f"window_id={number} framerate=4 draw_mouse=0",
     }
     added = call(
         "CreateInput",
@@ -189,13 +202,15 @@ def check_frames(controller: Controller, window: StageWindow, folder: Path) -> I
         in_thread(lambda: time.sleep(1))
         window.raise_()
         frame = camera_frame(stage) if stage.camera == "on" else None
-        outcome = in_thread(partial(set_up, OBS, stage, frame))
+        outcome = in_thread(partial(set_up, OBS, stage, window_id(window), frame))
         found = call("GetInputSettings", inputName=SOURCE)["inputSettings"]["capture_window"]
-        window_id = found.split()[0]
+        number, _, x11_class = found.split("\r\n")
         yield check(
-            f"{name}: it takes the stage", int(window_id) == window.winId() and not outcome.advice
+            f"{name}: it takes the stage", int(number) == window.winId() and not outcome.advice
         )
-        picture = filmed(window_id)
+        told = subprocess.check_output(["xprop", "-id", number, "WM_CLASS"], text=True)
+        yield check(f"{name}: it names its class", f'= "{x11_class}",' in told)
+        picture = filmed(number)
         picture.save(str(folder / f"{name}.png"))
         wrong = wrong_share(picture, preview.grab().toImage(), stage.key_colour, frame)
         yield check(f"{name}: {wrong:.1%} of the frame is wrong", wrong < MAX_WRONG_SHARE)
@@ -209,7 +224,6 @@ def checks(controller: Controller, folder: Path) -> Iterator[bool]:
         yield check("wrong password", "password is wrong" in refusal(replace(OBS, password="x")))
         console = QLabel("The ledger", windowTitle="Turtlebox")
         console.show()
-        yield check("no stage window", "cannot see the stage" in refusal(OBS))
         sizes = {
             f"{kind}{side}": pixels
             for kind in ("base", "output")
@@ -234,7 +248,9 @@ def checks(controller: Controller, folder: Path) -> Iterator[bool]:
         before = arrangement(own)
         (window := StageWindow(controller)).set_open(True)
         in_thread(lambda: time.sleep(1))
-        yield check("it sets up", not refusal(OBS))
+        yield check(
+            "it sets up, ten times", not any(refusal(OBS, window_id(window)) for _ in range(10))
+        )
         yield check(
             "the scene on air stays",
             call("GetCurrentProgramScene")["currentProgramSceneName"] == own,

@@ -1,11 +1,11 @@
 import pytest
 from PySide6.QtCore import Qt
-from turtlebox.console.stock import stock_dialog
 from turtlebox.console.stock.stock_dialog import StockDialog
 
 from tests.console.accounts.test_orders import cells
 from tests.control.test_stock import BLUE, RED, STICKER
 from tests.ledger.test_summary import PRIZES, play_sealed
+from turtlebox.console.stock import stock_dialog
 from turtlebox.control.settings import SalesSettings
 
 

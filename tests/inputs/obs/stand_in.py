@@ -13,7 +13,6 @@ from turtlebox.inputs.obs.scene import SCENE
 
 PASSWORD = "密码 pass"
 CAPTURES = {"windows": "window_capture", "macos": "screen_capture", "debian": "xcomposite_input"}
-WINDOW_NAMES = {"windows": "[Turtlebox.exe]: {}", "macos": "[Turtlebox] {}", "debian": "{}"}
 
 
 class RefusedError(Exception):
@@ -61,7 +60,8 @@ class StandIn:
         for message in socket:
             request = msgpack.unpackb(message)["d"]
             self.requests.append(kind := request["requestType"])
-            if kind == self.hangs_up_at:
+            crashes = kind == "GetInputPropertiesListPropertyItems" and self.platform != "windows"
+            if crashes or kind == self.hangs_up_at:
                 return
             try:
                 data, status = (
@@ -97,7 +97,7 @@ class StandIn:
             case "SetInputSettings":
                 self.inputs[fields["inputName"]] |= fields["inputSettings"]
             case "GetInputPropertiesListPropertyItems":
-                named = WINDOW_NAMES[self.platform].format
+                named = "[Turtlebox.exe]: {}".format
                 return {
                     "propertyItems": [
                         {"itemName": named(title), "itemValue": f"{title}:Qt", "itemEnabled": True}

@@ -11,8 +11,10 @@ from turtlebox.inputs.obs import client
 from turtlebox.inputs.obs.client import ObsError
 from turtlebox.inputs.obs.scene import FILTER, SCENE, SOURCE, set_up
 from turtlebox.inputs.obs.settings import ObsSettings
+from turtlebox.inputs.obs.window import WindowId
 from turtlebox.stage.settings import StageSettings
 
+WINDOW = WindowId(4242, "turtlebox")
 FRAME = QRectF(90, 400, 900, 900)
 
 
@@ -25,7 +27,7 @@ def obs():
 
 def run(obs, frame=None, camera=None, old_camera="", **stage):
     settings = ObsSettings(obs.port, PASSWORD, camera)
-    return set_up(settings, StageSettings(**stage), frame, old_camera)
+    return set_up(settings, StageSettings(**stage), WINDOW, frame, old_camera)
 
 
 def placement(item):
@@ -37,11 +39,14 @@ def placement(item):
     ("platform", "expected"),
     [
         ("windows", {"window": "Turtlebox Stage:Qt", "priority": 1, "cursor": False}),
-        ("macos", {"window": "Turtlebox Stage:Qt", "type": 1, "show_cursor": False}),
-        ("debian", {"capture_window": "Turtlebox Stage:Qt", "show_cursor": False}),
+        ("macos", {"window": 4242, "type": 1, "show_cursor": False}),
+        (
+            "debian",
+            {"capture_window": "4242\r\nTurtlebox Stage\r\nturtlebox", "show_cursor": False},
+        ),
     ],
 )
-def test_it_captures_the_stage_by_its_title_without_the_cursor(obs, platform, expected):
+def test_it_captures_the_stage_without_the_cursor(obs, platform, expected):
     obs.platform = platform
     assert run(obs).advice == []
     assert expected.items() <= obs.inputs[SOURCE].items()
@@ -129,7 +134,7 @@ def test_a_missing_or_dark_camera_is_mentioned(obs):
 
 def test_a_wrong_password_says_where_to_find_the_right_one(obs):
     with pytest.raises(ObsError, match=r"password is wrong.*Show Connect Info"):
-        set_up(ObsSettings(obs.port, "wrong"), StageSettings(), None)
+        set_up(ObsSettings(obs.port, "wrong"), StageSettings(), WINDOW, None)
     assert obs.requests == []
 
 
@@ -139,7 +144,7 @@ def test_a_refused_connection_says_whether_obs_is_running(monkeypatch, running, 
     with socket.socket() as unused:
         unused.bind(("127.0.0.1", 0))
         with pytest.raises(ObsError, match=advice):
-            set_up(ObsSettings(unused.getsockname()[1]), StageSettings(), None)
+            set_up(ObsSettings(unused.getsockname()[1]), StageSettings(), WINDOW, None)
 
 
 def test_another_program_on_the_port_and_an_obs_that_quits_are_explained(obs, monkeypatch):
@@ -147,7 +152,7 @@ def test_another_program_on_the_port_and_an_obs_that_quits_are_explained(obs, mo
         serving(lambda link: link.send("{}")) as port,
         pytest.raises(ObsError, match=f"port {port} does not answer"),
     ):
-        set_up(ObsSettings(port), StageSettings(), None)
+        set_up(ObsSettings(port), StageSettings(), WINDOW, None)
     monkeypatch.setattr(client, "TIMEOUT_SECONDS", 1)
     obs.hangs_up_at = "CreateScene"
     with pytest.raises(ObsError, match="stopped answering"):

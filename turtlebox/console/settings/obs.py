@@ -13,6 +13,7 @@ from turtlebox.control.settings import Preferences
 from turtlebox.control.task_runner import TaskRunner
 from turtlebox.inputs.obs.scene import SCENE, Outcome, set_up
 from turtlebox.inputs.obs.settings import ObsSettings
+from turtlebox.inputs.obs.window import window_id
 from turtlebox.stage.match.layout import camera_frame
 from turtlebox.stage.settings import StageSettings
 
@@ -43,7 +44,7 @@ class ObsSection(Form):
         )
         where = tr(
             "In OBS, open Tools > WebSocket Server Settings, tick Enable WebSocket server, "
-            "and copy the password from Show Connect Info."
+            "and copy the password from Show Connect Info. OBS has no such item in Safe Mode."
         )
         password = Setting(tr("Server password"), self._password, hint=where)
         port = Setting(tr("Server port"), self.number(ObsSettings, "port", 1, 65_535))
@@ -64,9 +65,10 @@ class ObsSection(Form):
         real_bags = self.settings.get(Preferences).real_bags
         frame = camera_frame(stage) if stage.shows_camera(real_bags) else None
         self.host.services.stage_window.set_open(True)
+        window = window_id(self.host.services.stage_window)
         self._scene.say(tr("Connecting to OBS…"))
         self._work.run(
-            lambda _: set_up(wanted, stage, frame, before.camera or ""),
+            lambda _: set_up(wanted, stage, window, frame, before.camera or ""),
             lambda outcome: self._show_outcome(wanted, outcome),
         )
 

@@ -88,7 +88,8 @@ def _why_refused(port: int) -> str:
         return tr("OBS is not running. Start it, then try again.")
     return tr(
         "OBS is running, but its server is off. In OBS, open Tools > WebSocket Server Settings, "
-        "tick Enable WebSocket server, and check that its port is {port}.",
+        "tick Enable WebSocket server, and check that its port is {port}. "
+        "If that menu item is missing, OBS is in Safe Mode: restart it normally.",
         port=port,
     )
 

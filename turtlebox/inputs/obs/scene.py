@@ -10,6 +10,7 @@ from turtlebox.common.text import tr
 from turtlebox.inputs.obs.client import Obs, ObsError, connect
 from turtlebox.inputs.obs.settings import ObsSettings
 from turtlebox.inputs.obs.transforms import camera_transform, stage_transform, to_canvas
+from turtlebox.inputs.obs.window import WindowId
 from turtlebox.stage.key_colours import key_filter
 from turtlebox.stage.settings import StageSettings
 from turtlebox.stage.window import TITLE
@@ -56,7 +57,11 @@ class Outcome(NamedTuple):
 
 
 def set_up(
-    settings: ObsSettings, stage: StageSettings, camera_frame: QRectF | None, old_camera: str = ""
+    settings: ObsSettings,
+    stage: StageSettings,
+    window: WindowId | None,
+    camera_frame: QRectF | None,
+    old_camera: str = "",
 ) -> Outcome:
     """Blocks, so run it in a task. Raises ObsError.
 
@@ -66,15 +71,18 @@ def set_up(
 
     async def run() -> Outcome:
         async with connect(settings) as obs:
-            return await _Scene(obs, stage).set_up(settings.camera, camera_frame, old_camera)
+            return await _Scene(obs, stage, window).set_up(
+                settings.camera, camera_frame, old_camera
+            )
 
     return asyncio.run(run())
 
 
 class _Scene:
-    def __init__(self, obs: Obs, stage: StageSettings) -> None:
+    def __init__(self, obs: Obs, stage: StageSettings, window: WindowId | None) -> None:
         self._call = obs.call
         self._stage = stage
+        self._window = window
         self._advice: list[str] = []
 
     async def set_up(self, chosen: str | None, frame: QRectF | None, old_camera: str) -> Outcome:
@@ -123,8 +131,10 @@ class _Scene:
 
     async def _capture_stage(self, existing_kind: str | None) -> int:
         """The stage's item. It is hidden until it has its window, or it might show the console."""
-        capture = _CAPTURES.get((await self._call("GetVersion"))["platform"], _X11)
-        if capture.kind not in (await self._call("GetInputKindList"))["inputKinds"]:
+        platform = (await self._call("GetVersion"))["platform"]
+        capture = _CAPTURES.get(platform, _X11)
+        kinds = (await self._call("GetInputKindList"))["inputKinds"]
+        if capture.kind not in kinds or not self._window:
             raise ObsError(tr("This OBS cannot pick a window by its title. Add the stage by hand."))
         if existing_kind is None:
             await self._call(
@@ -137,15 +147,22 @@ class _Scene:
             )
         elif existing_kind != capture.kind:
             raise ObsError(tr("Rename the source “{name}” in OBS, then try again.", name=SOURCE))
+        number, x11_class = self._window
+        window: object = number if platform == "macos" else f"{number}\r\n{TITLE}\r\n{x11_class}"
+        if platform == "windows":
+            window = await self._listed_window(capture)
+        settings = capture.settings | {capture.window_key: window}
+        await self._call("SetInputSettings", inputName=SOURCE, inputSettings=settings)
+        return await self._item(SOURCE)
+
+    async def _listed_window(self, capture: _Capture) -> str:
+        """Only on Windows. Elsewhere the list can hold a null, at which OBS 31 and 32 crash."""
         windows = await self._call(
             "GetInputPropertiesListPropertyItems", inputName=SOURCE, propertyName=capture.window_key
         )
         for window in windows["propertyItems"]:
-            # Listed as "Title", "[program.exe]: Title" or "[Program] Title".
-            if window["itemEnabled"] and window["itemName"].split("]")[-1].strip(": ") == TITLE:
-                settings = capture.settings | {capture.window_key: window["itemValue"]}
-                await self._call("SetInputSettings", inputName=SOURCE, inputSettings=settings)
-                return await self._item(SOURCE)
+            if window["itemEnabled"] and window["itemName"].partition("]: ")[2] == TITLE:
+                return str(window["itemValue"])
         raise ObsError(
             tr("OBS cannot see the stage window. Bring it onto the screen, then try again.")
         )
