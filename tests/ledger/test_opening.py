@@ -179,3 +179,12 @@ def test_a_folder_that_holds_other_files_keeps_its_permissions(qapp, folder):
         path.chmod(0o755)
     with open_controller(folder):
         assert [path.stat().st_mode & 0o777 for path in (folder.path, notes)] == [0o755] * 2
+
+
+def test_a_version_1_mark_keeps_its_numbers_used(qapp, folder):
+    shutil.copy(SAMPLES / "mark-1.json", folder.mark)
+    start_empty(folder)
+    with open_controller(folder) as controller:
+        row = buy(controller)
+    assert row.number == 8
+    assert row.parcel == 6
