@@ -135,8 +135,7 @@ class StageView(QWidget):
             if self._buffer:
                 painter.drawPixmap(0, 0, self._buffer.pixmap)
             else:
-                area = QRegion(wanted.translated(-picture.topLeft()))
-                paint_draws(painter, touching(area, self._draws))
+                paint_draws(painter, touching(wanted.translated(-picture.topLeft()), self._draws))
 
     def _show_frame(self) -> None:
         self._render()

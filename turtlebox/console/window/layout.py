@@ -10,6 +10,7 @@ from turtlebox.console.window.settings import ConsoleSettings
 _FULL_SIZE, _MIN_FULL_SIZE = QSize(1340, 700), QSize(860, 450)
 _COMPACT_SIZE, _MIN_COMPACT_SIZE = QSize(400, 680), QSize(400, 450)
 _SHARE_OF_SCREEN = 0.85
+_ROOMY_SIZE = QSize(1640, 920)  # A larger window shows no more, and costs more to paint.
 _TITLE_BAR = QSize(0, 32)
 
 
@@ -47,7 +48,7 @@ class WindowLayout(QObject):
         saved = current.compact_geometry if current.compact else current.geometry
         if not window.restoreGeometry(QByteArray.fromBase64(saved.encode())):
             screen = window.screen().availableSize() - _TITLE_BAR
-            full = _FULL_SIZE.expandedTo(screen * _SHARE_OF_SCREEN)
+            full = _FULL_SIZE.expandedTo(screen * _SHARE_OF_SCREEN).boundedTo(_ROOMY_SIZE)
             window.resize((_COMPACT_SIZE if current.compact else full).boundedTo(screen))
         self._apply_on_top()
 

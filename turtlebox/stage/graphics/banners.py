@@ -33,7 +33,6 @@ def banner(
     if not 0 <= age < seconds:
         return
     cloth = paint or canvas.theme.plate
-    outline = shade(cloth, 0.68)
     width, height = (min(width, 760), 100) if small else (width, 270)
     # Cached at one height, so that a banner that slides is not drawn again for each frame.
     drop, y = y, 0
@@ -42,7 +41,7 @@ def banner(
     def draw_small() -> None:
         ribbon(canvas, rect, cloth)
         words = f"{title} · {detail}" if detail else title
-        canvas.text(words, x, y - 6, 54, WHITE, outline=outline, width=width - 130)
+        canvas.text(words, x, y - 6, 54, WHITE, outline=shade(cloth, 0.68), width=width - 130)
 
     def draw_large() -> None:
         if detail:
@@ -50,7 +49,7 @@ def banner(
             canvas.plate(QRectF(x - tag / 2, y + 30, tag, 100), "#ffc832")
             canvas.text(detail, x, y + 84, 60, WHITE, outline="#8a3c08", width=tag - 60)
         ribbon(canvas, QRectF(rect.left(), rect.top(), width, 186), cloth)
-        canvas.text(title, x, y - 54, 100, "#fff8d0", outline=outline, width=width - 250)
+        canvas.text(title, x, y - 54, 100, "#fff8d0", outline=shade(cloth, 0.68), width=width - 250)
         for side in (-1, 1):
             canvas.put(star(canvas, 76), x + side * (width / 2 - 102), y - 120, turn=side * 16)
 

@@ -25,7 +25,7 @@ Align = Literal["left", "centre", "right"]
 MIN_TEXT_SIZE = 36  # Smaller text cannot be read on a phone.
 
 _SIDE: dict[Align, int] = {"left": 1, "centre": 0, "right": -1}
-_SPRITE_FRAMES, _LAYER_FRAMES = 1.75, 2.1  # The caches' sizes, in whole frames.
+_SPRITE_FRAMES, _LAYER_FRAMES = 2.5, 2.1  # The caches' sizes, in whole frames.
 _MIN_FRAME, _MAX_FRAME = 3 << 19, 12 << 20  # Bytes.
 _BLEED = 28  # Room around a panel for its shadow.
 
@@ -50,7 +50,7 @@ class Canvas:
         self._skin = Skin(settings.skin)
         self._painter = QPainter()
         self._draws: list[Draw] | None = None  # While recording.
-        self._stills: dict[str, tuple[object, list[Draw]]] = {}
+        self._stills: dict[Hashable, tuple[object, list[Draw]]] = {}
         self._clip: PixelRect | None = None
         self._keyed = bool(settings.key_colour)  # Whether the background is the key colour.
 
@@ -80,11 +80,12 @@ class Canvas:
         else:
             self._draws += draws
 
-    def still(self, part: str, key: object, paint: Callable[[], object]) -> None:
+    def still(self, part: Hashable, key: object, paint: Callable[[], object]) -> None:
         """Repeats the draws of `part` while `key`, which holds all that `paint` reads, is equal."""
-        if part not in self._stills or self._stills[part][0] != key:
-            self._stills[part] = key, self.record(paint)
-        self.replay(self._stills[part][1])
+        last = self._stills.get(part)
+        if last is None or last[0] != key:
+            last = self._stills[part] = key, self.record(paint)
+        self.replay(last[1])
 
     @contextmanager
     def shapes(self) -> Iterator[QPainter]:

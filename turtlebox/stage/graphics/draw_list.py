@@ -1,12 +1,12 @@
 """A frame as a list of sprite draws. Comparing two lists tells which pixels must be repainted."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import reduce
-from itertools import takewhile, zip_longest
-from operator import eq
-from typing import NamedTuple
+from itertools import zip_longest
+from math import ceil, cos, floor, radians, sin
 
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from msgspec import Struct
+from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QPainter, QPixmap, QRegion, QTransform
 
 PixelRect = tuple[int, int, int, int]  # Left, top, width and height.
@@ -15,7 +15,7 @@ PixelRect = tuple[int, int, int, int]  # Left, top, width and height.
 _MAX_RECTS = 64
 
 
-class Pose(NamedTuple):
+class Pose(Struct, frozen=True, gc=False):
     """A sprite's centre in pixels, its scale on each axis, and its turn in degrees."""
 
     x: float
@@ -29,12 +29,16 @@ class Pose(NamedTuple):
         return turned.scale(self.scale_x, self.scale_y)
 
     def bounds(self, width: int, height: int) -> PixelRect:
-        exact = self.transform().mapRect(QRectF(-width / 2, -height / 2, width, height))
-        rect = exact.toAlignedRect()
-        return rect.x() - 1, rect.y() - 1, rect.width() + 2, rect.height() + 2
+        """With a pixel to spare on each side."""
+        cosine, sine = abs(cos(radians(self.turn))), abs(sin(radians(self.turn)))
+        half_width, half_height = width * abs(self.scale_x) / 2, height * abs(self.scale_y) / 2
+        across = half_width * cosine + half_height * sine + 1
+        down = half_width * sine + half_height * cosine + 1
+        left, top = floor(self.x - across), floor(self.y - down)
+        return left, top, ceil(self.x + across) - left, ceil(self.y + down) - top
 
 
-class Draw(NamedTuple):
+class Draw(Struct, frozen=True, gc=False, cache_hash=True):
     """Equal draws give equal pixels. Sprites compare by identity, so none may be modified."""
 
     sprite: QPixmap
@@ -45,7 +49,8 @@ class Draw(NamedTuple):
 
 
 def paint_draws(painter: QPainter, draws: Iterable[Draw]) -> None:
-    for sprite, bounds, opacity, pose, clip in draws:
+    for draw in draws:
+        sprite, opacity, pose, clip = draw.sprite, draw.opacity, draw.pose, draw.clip
         if opacity < 1:
             painter.setOpacity(opacity)
         if pose or clip:
@@ -57,7 +62,7 @@ def paint_draws(painter: QPainter, draws: Iterable[Draw]) -> None:
             painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
             painter.drawPixmap(QPointF(-sprite.width() / 2, -sprite.height() / 2), sprite)
         else:
-            painter.drawPixmap(bounds[0], bounds[1], sprite)
+            painter.drawPixmap(draw.bounds[0], draw.bounds[1], sprite)
         if pose or clip:
             painter.restore()
         if opacity < 1:
@@ -66,8 +71,6 @@ def paint_draws(painter: QPainter, draws: Iterable[Draw]) -> None:
 
 def changed_region(old: Sequence[Draw], new: Sequence[Draw]) -> QRegion:
     """Covers each draw that only one list has, or that has changed places with another."""
-    same = sum(takewhile(bool, map(eq, old, new)))  # Most still sprites come first.
-    old, new = old[same:], new[same:]
     in_old, in_new = set(old), set(new)
     changed = in_old ^ in_new
     kept = [draw for draw in old if draw in in_new], [draw for draw in new if draw in in_old]
@@ -93,15 +96,15 @@ class FrameBuffer:
         self._draws = draws
         with QPainter(self.pixmap) as painter:
             painter.setClipRegion(region)
-            paint_draws(painter, touching(region, draws))
+            paint_draws(painter, touching(region.boundingRect(), draws))
         return region
 
 
-def touching(region: QRegion, draws: Iterable[Draw]) -> Iterator[Draw]:
-    around = region.boundingRect()
-    left, top, right, bottom = around.left(), around.top(), around.right(), around.bottom()
+def touching(rect: QRect, draws: Iterable[Draw]) -> list[Draw]:
+    left, top, right, bottom = rect.left(), rect.top(), rect.right(), rect.bottom()
+    found = []
     for draw in draws:
         x, y, width, height = draw.bounds
-        near = x <= right and y <= bottom and x + width > left and y + height > top
-        if near and region.intersects(QRect(x, y, width, height)):  # The first test is quicker.
-            yield draw
+        if x <= right and y <= bottom and x + width > left and y + height > top:
+            found.append(draw)
+    return found

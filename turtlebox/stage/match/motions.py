@@ -21,6 +21,7 @@ from turtlebox.stage.graphics.easing import (
     smooth,
 )
 from turtlebox.stage.graphics.particles import (
+    BURST_SECONDS,
     burst,
     confetti,
     glow,
@@ -282,7 +283,10 @@ def paint_sparks(frame: Frame) -> None:
     canvas, zoom = frame.canvas, frame.zoom
     sky = frame.layout.table.adjusted(0, -140 * zoom, 0, -100 * zoom)
     for cue in {cue.transition.moment: cue for cue in frame.scene.cues}.values():
-        match cue.presentation.motion:
+        motion = cue.presentation.motion
+        if frame.now > cue.end + BURST_SECONDS and motion not in ("dance", "wave", "gather"):
+            continue
+        match motion:
             case "land":
                 at, paint = opening.opening_spot(frame, cue), frame.colour_of(cue).hex
                 burst(canvas, *at, 1.4 * frame.since(cue, 0), paint, reach=210 * zoom, count=7)

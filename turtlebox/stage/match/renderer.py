@@ -38,33 +38,34 @@ def paint_scene(canvas: Canvas, scene: Scene, now: float) -> None:
 def _paint_order(frame: Frame) -> None:
     """From back to front."""
     canvas, layout, rules = frame.canvas, frame.layout, frame.order.rules
+    scene, now, cue = frame.scene, frame.now, frame.cue
     canvas.background(
         ("table", layout, rules),
         lambda: paint_background(canvas, layout, rules),
         scenery=bool(layout.camera),
     )
-    scene, now = frame.scene, frame.now
-    canvas.still(
-        "strip", (scene, next_turn(scene, now)), lambda: paint_strip(canvas, scene, layout, now)
-    )
+    turn, counts = next_turn(scene, now), (scene, cue, frame.counting)
+    canvas.still("strip", (scene, turn), lambda: paint_strip(canvas, scene, layout, now))
     canvas.still("buyer", scene, lambda: readouts.paint_buyer(frame))
-    counting = (scene, frame.counting, frame.cue, len(fanned_spots(frame)))
-    canvas.still("counters", counting, lambda: readouts.paint_counters(frame))
+    fanned = len(fanned_spots(frame))
+    canvas.still("counters", (counts, fanned), lambda: readouts.paint_counters(frame))
     at_stake = outs.shown_outs(frame)
     paint_dimming(frame, outs.suspense(frame, at_stake))
     if not layout.camera:
         canvas.still("title", (layout, scene.replay), lambda: readouts.paint_title(frame))
     if at_stake:
-        outs.paint_outs(frame, at_stake)
-        outs.paint_lit_cells(frame, at_stake)
+        canvas.still("outs", scene, lambda: outs.paint_outs(frame, at_stake))
+        canvas.still("lit cells", scene, lambda: outs.paint_lit_cells(frame, at_stake))
     elif not (layout.camera and readouts.paint_latest(frame)):
-        readouts.paint_basket(frame)
+        canvas.still("basket", counts, lambda: readouts.paint_basket(frame))
     paint_table(frame)
-    paint_entrance(frame)
+    # With no transition running, these depend on the scene alone.
+    instant = (scene, cue and now)
+    canvas.still("entrance", instant, lambda: paint_entrance(frame))
     paint_fan(frame)
     paint_won_bags(frame)
     paint_motion(frame)
-    paint_result(frame)
+    canvas.still("result", instant, lambda: paint_result(frame))
     if not layout.camera:  # They would hide its small table.
         paint_sparks(frame)
     paint_calls(frame)

@@ -1,11 +1,14 @@
 """The turtles at rest on the table, and the marks on those that already match."""
 
+from functools import lru_cache, partial
+
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from turtlebox.control.presentation import LANDS_AT, Moment
 from turtlebox.game.grid import Cells, Grid, Table
 from turtlebox.game.judge import judge
+from turtlebox.game.rules import Rules
 from turtlebox.stage.graphics.colours import GOLD, WHITE, faded
 from turtlebox.stage.graphics.easing import hump, part, wobble
 from turtlebox.stage.graphics.particles import glow, heart, star
@@ -35,47 +38,54 @@ def resting(frame: Frame) -> Table:
     )
 
 
-def _matches(frame: Frame, table: Table) -> list[Cells]:
+@lru_cache(maxsize=16)
+def _matches(rules: Rules, table: Table) -> list[Cells]:
     """The pairs and lines that a judging would find."""
-    if not frame.order.rules.has_table:
-        return []
-    found = judge(Grid(table), frame.order.rules)
+    found = judge(Grid(table), rules) if rules.has_table else ()
     return [match.cells for match in found if len(match.cells) in (2, 3)]
 
 
 def paint_table(frame: Frame) -> None:
-    canvas, table, size = frame.canvas, resting(frame), frame.size
-    matches = _matches(frame, table)
+    canvas, order, table = frame.canvas, frame.order, resting(frame)
+    matches = _matches(order.rules, table)
     for cells in matches:
         if len(cells) == 3:
             _line_mark(frame, cells)
+    matched = {cell for cells in matches for cell in cells}
     blinks, age = divmod(frame.now, BLINK_PERIOD)
+    blinking = age < BLINK_SECONDS and canvas.settings.animates_idle
     landed = {
         cell: part(frame.since(cue, LANDS_AT), 0, _SQUASH_SECONDS)
-        for cue in frame.cues(Moment.LAND)
-        if frame.now < cue.end + _SQUASH_SECONDS and not frame.reduced_motion
+        for cue in frame.scene.cues
+        if frame.now < cue.end + _SQUASH_SECONDS and cue.transition.moment is Moment.LAND
         for cell in frame.seating.cells_of(cue.transition)
     }
     for cell, held in enumerate(table):
-        if held is None:
-            continue
-        (x, y), settled = frame.seating.cells[cell], landed.get(cell, 1)
-        squash, wished = 0.3 * wobble(settled), held in frame.order.wishes
-        matched = any(cell in cells for cells in matches)
-        blink = canvas.settings.animates_idle and age < BLINK_SECONDS and (blinks + cell) % 4 == 0
-        if wished:
-            canvas.put(glow(canvas, round(size * 1.3), GOLD), x, y)
-        _splash(frame, x, y, settled)
-        down = size * (0.4 * squash - 0.02)
-        canvas.turtle(frame.colours[held], x, y + down, size, happy=matched or blink, squash=squash)
-        badge = max(30, size // 3)
-        if wished:
-            canvas.put(star(canvas, badge), x + size * 0.41, y - size * 0.33)
-        if matched:
-            canvas.put(heart(canvas, badge + 6), x - size * 0.43, y - size * 0.32)
-        if canvas.settings.colour_names and size > 120:
-            name, outline = frame.colours[held].label, canvas.theme.outline
-            canvas.text(name, x, y + size * 0.46, 36, WHITE, outline=outline, width=size * 1.2)
+        if held is not None:
+            settled = 1 if frame.reduced_motion else landed.get(cell, 1)
+            look = held, settled, cell in matched, blinking and (blinks + cell) % 4 == 0
+            key = look, frame.seating, order.wishes
+            canvas.still(cell, key, partial(_paint_turtle, frame, cell, *look))
+
+
+def _paint_turtle(
+    frame: Frame, cell: int, held: str, settled: float, matched: bool, blink: bool
+) -> None:
+    canvas, size, (x, y) = frame.canvas, frame.size, frame.seating.cells[cell]
+    squash, wished = 0.3 * wobble(settled), held in frame.order.wishes
+    if wished:
+        canvas.put(glow(canvas, round(size * 1.3), GOLD), x, y)
+    _splash(frame, x, y, settled)
+    down = size * (0.4 * squash - 0.02)
+    canvas.turtle(frame.colours[held], x, y + down, size, happy=matched or blink, squash=squash)
+    badge = max(30, size // 3)
+    if wished:
+        canvas.put(star(canvas, badge), x + size * 0.41, y - size * 0.33)
+    if matched:
+        canvas.put(heart(canvas, badge + 6), x - size * 0.43, y - size * 0.32)
+    if canvas.settings.colour_names and size > 120:
+        name, outline = frame.colours[held].label, canvas.theme.outline
+        canvas.text(name, x, y + size * 0.46, 36, WHITE, outline=outline, width=size * 1.2)
 
 
 def _line_mark(frame: Frame, cells: Cells) -> None:
@@ -106,6 +116,8 @@ def paint_dimming(frame: Frame, dark: float) -> None:
             dark = max(
                 dark, part(frame.now, cue.start, cue.start + 0.3) - part(frame.now, end - 0.3, end)
             )
+    if dark <= 0:
+        return
     table = frame.layout.table.adjusted(2, 2, -2, -6)
 
     def paint() -> None:
