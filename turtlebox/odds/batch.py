@@ -57,6 +57,7 @@ class Batch(ABC):
         self._last_unhidden = len(rules.table_colours)
         self._has_hidden = self._last_unhidden < len(colours)
         self._bonus = np.array([0, *(colour.bonus * colour.hidden for colour in colours)], np.int32)
+        self._start_empty()
 
     def __len__(self) -> int:
         return len(self.orders)
@@ -93,6 +94,10 @@ class Batch(ABC):
     def _limit(self) -> Counts | None:
         """The most packs that each lane may open, if the deal has a cap."""
         return None if self._limits is None else np.minimum(*self._limits)
+
+    @abstractmethod
+    def _start_empty(self) -> None:
+        """Make the arrays for the waiting turtles."""
 
     @abstractmethod
     def _with_turtles(self, state: GameState, lane: int) -> GameState:

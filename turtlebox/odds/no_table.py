@@ -1,31 +1,19 @@
 """The simulator's game without a table. A lane's waiting turtles are one bit for each colour."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from msgspec.structs import replace
 
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.events import GameState
-from turtlebox.game.rules import Rules
-from turtlebox.odds.batch import Batch, Counts, Mask
-from turtlebox.odds.bill import Bill
-from turtlebox.odds.draws import DrawSource, Lanes
+from turtlebox.odds.batch import Batch, Mask
+from turtlebox.odds.draws import Lanes
 
 _PACKS_PER_ROUND = 6
 
 
 class LooseTurtles(Batch):
-    def __init__(
-        self,
-        rules: Rules,
-        wishes: Sequence[str],
-        packs: Counts,
-        draw: DrawSource,
-        bill: Bill | None = None,
-    ) -> None:
-        super().__init__(rules, wishes, packs, draw, bill)
-        self.loose = np.zeros(len(packs), np.int32)
+    def _start_empty(self) -> None:
+        self.loose = np.zeros(len(self), np.int32)
         self._unhidden_bits = (2 << self._last_unhidden) - 2
 
     def _open_packs(self) -> None:

@@ -4,7 +4,6 @@ A round fills every table up to its next judging, and then judges them all. A ce
 code, or 0. Cells are cleared by multiplying with a mask, and most work is on single bytes.
 """
 
-from collections.abc import Sequence
 from functools import cache
 from typing import Any
 
@@ -15,24 +14,14 @@ from numpy.typing import NDArray
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.events import GameState
 from turtlebox.game.grid import CELLS, LINES
-from turtlebox.game.rules import Rules
 from turtlebox.odds.batch import Batch, Counts, Mask
-from turtlebox.odds.bill import Bill
-from turtlebox.odds.draws import Codes, DrawSource, Lanes
+from turtlebox.odds.draws import Codes, Lanes
 
 
 class Tables(Batch):
-    def __init__(
-        self,
-        rules: Rules,
-        wishes: Sequence[str],
-        packs: Counts,
-        draw: DrawSource,
-        bill: Bill | None = None,
-    ) -> None:
-        super().__init__(rules, wishes, packs, draw, bill)
-        self.cells: Codes = np.zeros((CELLS, len(packs)), np.uint8)
-        self._on_table: Codes = np.zeros(len(packs), np.uint8)
+    def _start_empty(self) -> None:
+        self.cells: Codes = np.zeros((CELLS, len(self)), np.uint8)
+        self._on_table: Codes = np.zeros(len(self), np.uint8)
 
     def _open_packs(self) -> None:
         if not self._has_hidden and self.left.min() >= CELLS:

@@ -151,3 +151,32 @@ def test_a_buyer_s_orders_open_over_all_time(night, console, controller):
     assert page.orders.isVisible()
     assert 2 in numbers(page.orders)
     assert 1 not in numbers(page.orders)
+
+
+def test_the_latest_stream_and_today_move_on_while_she_is_away(console, controller):
+    real_bags(controller, "a", 1000)
+    controller.orders.end_stream()
+    page = accounts(console, "stream:1")
+    console.show_page("live")
+    buy(controller, amount=300)
+    assert figures(accounts(console))[0] == "¥3.00"
+
+    with days_ago(1):
+        page.period.chips["today"].click()
+    assert figures(page)[0] == "¥0.00"
+    console.show_page("live")
+    assert figures(accounts(console))[0] == "¥13.00"
+
+
+def test_a_long_period_is_added_up_when_an_order_ends(console, controller, monkeypatch):
+    monkeypatch.setattr("turtlebox.console.accounts.page._MANY_ORDERS", 0)
+    buy(controller, packs=20)
+    controller.play.unbox()
+    settle(controller)
+    page = accounts(console)
+    controller.play.fill()
+    settle(controller)
+    assert figures(page)[2] == "1"
+    controller.play.skip()
+    settle(controller)
+    assert int(figures(page)[2]) == controller.ledger.row(1).opened

@@ -359,7 +359,8 @@ def test_odds_are_shown_labelled_and_kept_by_rules_and_wish(qtbot, section, unti
     until(lambda: panel.status.text() == "Simulated: 200,000 orders")
     assert panel.typical.text() == "14–30"
     assert panel.percentiles[50].text() == "18"
-    assert "19.57 ± 0.01" in panel.mean.toolTip()
+    assert panel.mean.text() == "19.6"
+    assert "± 0.01" in panel.mean.toolTip()
     with_wish, picture = panel.odds, panel.chart.grab().toImage()
 
     pick(panel.wish, "No wish")

@@ -18,7 +18,8 @@ from tests.console.settings.sections import open_section, part, pick
 from turtlebox.common.language import current_language, set_language
 from turtlebox.console.settings.form import Form, Setting
 from turtlebox.console.window.settings import ConsoleSettings
-from turtlebox.control.settings import Preferences
+from turtlebox.control.settings import Preferences, SalesSettings
+from turtlebox.files.rule_file import preset
 
 FIELDS = QAbstractSpinBox | QComboBox | QLineEdit | QSlider
 
@@ -93,7 +94,16 @@ def test_the_scheme_and_the_pause_change_at_once(console):
     assert settings.get(Preferences).pause_between_buyers == 12
 
 
-def test_the_language_changes_at_once(console):
+def test_a_new_language_rebuilds_every_section_and_keeps_her_place(console, qtbot):
+    for key, _ in every_section(console):
+        open_section(console, key)
     pick(open_section(console, "general").language, "简体中文")
+    qtbot.wait(50)
+    controller = console.services.controller
     assert current_language() == "zh"
-    assert console.services.controller.settings.get(Preferences).language == "zh"
+    assert controller.settings.get(Preferences).language == "zh"
+    assert console.show_page("settings").list.currentItem().text().strip() == "通用"
+    # No section of the old language may still listen.
+    controller.settings.update(SalesSettings, rules=preset("no-table"))
+    console.services.stage_window.set_open(True)
+    qtbot.waitUntil(lambda: not controller.playback.forecast.busy, timeout=30_000)

@@ -17,10 +17,12 @@ from turtlebox.console.window.actions import Host
 from turtlebox.control.change import Change
 from turtlebox.control.live_query import LiveQuery
 from turtlebox.control.settings import Preferences, SalesSettings
+from turtlebox.game.order import Status
 from turtlebox.ledger.search import Filter
 from turtlebox.ledger.summary import Summary, summarise
 
 _REFRESH_MS = 1000
+_MANY_ORDERS = 10_000  # These take about half a second to add up.
 
 
 class AccountsPage(Page):
@@ -55,7 +57,9 @@ class AccountsPage(Page):
             self.tabs,
         ).setStretchFactor(self.tabs, 1)
 
-        self.query = LiveQuery(host.controller, self, self._take, interval_ms=_REFRESH_MS)
+        self.query = LiveQuery(
+            host.controller, self, self._take, when=self._matters, interval_ms=_REFRESH_MS
+        )
         self.query.failed.connect(host.notice.show_error)
         self.period.changed.connect(self._load)
         self.orders.all_wanted.connect(lambda: self.period.choose(Filter()))
@@ -80,6 +84,15 @@ class AccountsPage(Page):
         period = self.period.period.stream or self.period.period.days
         costs = self._settings.get(SalesSettings).costs
         self.query.watch(lambda ledger, progress: summarise(ledger, period, costs, progress))
+
+    def _matters(self, change: Change) -> bool:
+        """A long period is added up again when an order changes or ends, not at every pack."""
+        if self.summary and self.summary.totals.orders > _MANY_ORDERS and not change.many:
+            return not all(
+                was and was.status is now.status is Status.PLAYING and was.takings == now.takings
+                for was, now in change.rows
+            )
+        return change.ledger
 
     def _follow(self, change: Change) -> None:
         if isinstance(change.settings, SalesSettings):

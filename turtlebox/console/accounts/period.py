@@ -4,13 +4,13 @@ from datetime import date, timedelta
 from functools import partial
 
 from PySide6.QtCore import QDate, QSignalBlocker, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDateEdit, QPushButton, QWidget
 
 from turtlebox.common.formatting import stream_name
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import SPACE, button, label, row
 from turtlebox.console.widgets.choice import Choice
-from turtlebox.control.change import Change
 from turtlebox.control.controller import Controller
 from turtlebox.game.entries import now
 from turtlebox.ledger.search import Filter
@@ -25,6 +25,7 @@ class PeriodChooser(QWidget):
         super().__init__()
         self._ledger = controller.shown_ledger
         self.period = Filter()
+        self._pressed = ""  # The chip that stands for just this period, if one does.
         self.chips: dict[str, QPushButton] = {}
         for key, name in {
             "stream": tr("One stream"),
@@ -45,7 +46,6 @@ class PeriodChooser(QWidget):
         for day in (self.first, self.last):
             day.dateChanged.connect(self._take_days)
         self.setLayout(row(row(*self.chips.values(), gap=4), self.streams, self._days, gap=SPACE))
-        controller.changed.connect(self._follow)
         self._press("stream")
 
     def choose(self, period: Filter) -> None:
@@ -53,13 +53,19 @@ class PeriodChooser(QWidget):
         self._display()
         self.changed.emit()
 
+    def showEvent(self, event: QShowEvent) -> None:
+        """Since she last looked, midnight may have passed or a new stream begun."""
+        if self._pressed and self._offered()[self._pressed] != self.period:
+            self._press(self._pressed)
+        self._list_streams()
+
     def _offered(self) -> dict[str, Filter]:
         def days_ago(first: int, last: int) -> Filter:
             return Filter(days=(now().date() - timedelta(first), now().date() - timedelta(last)))
 
         started = [stream.number for stream in self._ledger.streams() if stream.started]
         return {
-            "stream": Filter(stream=self.period.stream or max(started, default=1)),
+            "stream": Filter(stream=max(started, default=1)),
             "today": days_ago(0, 0),
             "yesterday": days_ago(1, 1),
             "week": days_ago(6, 0),
@@ -71,10 +77,10 @@ class PeriodChooser(QWidget):
         if key == "days":
             today = now().date()
             self.choose(Filter(days=self.period.days or (today.replace(day=1), today)))
+            self._check(key)
             self.first.setFocus()
         else:
             self.choose(self._offered()[key])
-        self._check(key)
 
     def _check(self, key: str) -> None:
         for each, chip in self.chips.items():
@@ -83,17 +89,15 @@ class PeriodChooser(QWidget):
     def _take_days(self) -> None:
         self.choose(Filter(days=(_date(self.first), _date(self.last))))
 
-    def _follow(self, change: Change) -> None:
-        if change.stream_ended or any(was is None for was, _ in change.rows):
-            self._list_streams()
-
     def _list_streams(self) -> None:
         streams = self._ledger.streams()[::-1]
         names = {each.number: stream_name(each.number, each.started) for each in streams}
         self.streams.set_items(names, self.period.stream)
 
     def _display(self) -> None:
-        self._check(next((k for k, each in self._offered().items() if each == self.period), "days"))
+        offered = (key for key, period in self._offered().items() if period == self.period)
+        self._pressed = next(offered, "")
+        self._check(self._pressed or ("stream" if self.period.stream else "days"))
         self._list_streams()
         self.streams.setVisible(self.period.stream is not None)
         self._days.setVisible(self.period.days is not None)

@@ -32,6 +32,6 @@ def play_sample(host: Host) -> None:
     controller = host.controller
     wish = controller.settings.get(SalesSettings).rules.table_colours[0]
     with host.notice.reporting():
-        request = PurchaseRequest(buyer=tr("Sample buyer"), packs=_SAMPLE_PACKS, wishes=(wish.id,))
+        request = PurchaseRequest(buyer=tr("Sample"), packs=_SAMPLE_PACKS, wishes=(wish.id,))
         controller.sales.buy(request)
         controller.auto.run_order()

@@ -174,7 +174,7 @@ class AirStep(Step):
         if self.sideways.isChecked():  # It may fill the screen, and has no frame to move it by.
             QTimer.singleShot(_SIDEWAYS_SHOWN_MS, console, console.raise_)
         self.host.notice.show_message(
-            tr("The stage window is open. It is still captured while this window covers it.")
+            tr("The stage window is open. It can stay behind this window, but never minimise it.")
         )
 
     def _rehearse(self) -> None:
