@@ -3,8 +3,8 @@ import pytest
 from tests.inputs.http.client import until
 from tests.support import bags, buy, settle
 from turtlebox.control.audience import AudienceSettings, Tally
+from turtlebox.control.scene import Place
 from turtlebox.control.settings import Preferences
-from turtlebox.control.waits import Place
 
 NO_MATCH = ["red", "blue", "green", "pink", "cyan", "white"]
 

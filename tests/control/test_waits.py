@@ -1,4 +1,4 @@
-from turtlebox.control.waits import wait_text
+from turtlebox.control.scene import wait_text
 
 
 def test_a_longer_wait_is_rounded_more():

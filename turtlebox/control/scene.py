@@ -1,9 +1,11 @@
 """What viewers may see at one instant. It has no takings, and no turtle still in its bag."""
 
 from datetime import datetime
+from typing import NamedTuple
 
 from msgspec import Struct
 
+from turtlebox.common.text import tr
 from turtlebox.control.audience import Tally
 from turtlebox.control.presentation import Moment, Presentation
 from turtlebox.game.awards import AwardKind
@@ -13,6 +15,8 @@ from turtlebox.game.order import Mode, Status
 from turtlebox.game.outs import Out
 from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import Rules
+
+_LONG_WAIT = 6  # Hours. An estimate past a stream's length means nothing.
 
 
 class Transition(Struct, frozen=True):
@@ -157,3 +161,23 @@ class Scene(Struct, frozen=True):
     real_bags: bool = False
     replay: bool = False
     settled: bool = True  # Every transition of what is committed has begun.
+
+
+class Place(NamedTuple):
+    place: int  # From 1.
+    seconds: float
+
+
+def wait_text(seconds: float) -> str:
+    """Rounded more coarsely the longer it is, since it is an estimate."""
+    minutes = round(seconds / 60)
+    if minutes < 1:
+        return tr("under 1 min")
+    if minutes < 120:
+        return tr("about {n} min", n=minutes if minutes < 20 else 5 * round(minutes / 5))
+    hours = round(minutes / 60)
+    return tr("about {n} h", n=hours) if hours <= _LONG_WAIT else tr("over {n} h", n=_LONG_WAIT)
+
+
+def place_text(place: Place) -> str:
+    return tr("No. {place} in the queue, {wait}", place=place.place, wait=wait_text(place.seconds))

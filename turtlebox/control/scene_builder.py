@@ -12,10 +12,19 @@ from turtlebox.control.audience import AudienceSettings, Tally
 from turtlebox.control.change import Change
 from turtlebox.control.forecast import Forecast
 from turtlebox.control.order_view import luck_of, order_view, public_name, real_bags
-from turtlebox.control.scene import Audience, Cue, Haul, LuckyHaul, OrderView, Scene, Waiting
+from turtlebox.control.scene import (
+    Audience,
+    Cue,
+    Haul,
+    LuckyHaul,
+    OrderView,
+    Place,
+    Scene,
+    Waiting,
+    place_text,
+)
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.control.strip import Strip
-from turtlebox.control.waits import Place, place_text
 from turtlebox.game.events import GameState
 from turtlebox.game.order import Order, Status
 from turtlebox.ledger import standings

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 from tests.support import ROOT, bags, buy, need, settle
 from turtlebox.common.errors import NotNowError
 from turtlebox.console.stage.card_dialog import CardDialog
-from turtlebox.console.stage.fonts import missing_chinese_font
+from turtlebox.console.widgets.style import missing_chinese_font
 from turtlebox.control.checker import CheckerSettings
 from turtlebox.files.order_code import code_of
 
@@ -137,7 +137,7 @@ def test_without_a_chinese_font_it_says_which_to_install(tmp_path):
     (tmp_path / "fonts.conf").write_text(only_latin.format(tmp_path) + "</fontconfig>")
     code = """
 from PySide6.QtGui import QGuiApplication
-from turtlebox.console.stage.fonts import missing_chinese_font
+from turtlebox.console.widgets.style import missing_chinese_font
 app = QGuiApplication()
 print(missing_chinese_font())
 """

@@ -20,8 +20,7 @@ from tests.console.user import Key, action, click, ctrl, dialog, press, type_tex
 from tests.support import buy, settle, wait
 from turtlebox.app.assembly import open_app
 from turtlebox.common.language import set_language
-from turtlebox.console.stage.fonts import missing_chinese_font
-from turtlebox.console.widgets.style import DARK, tones
+from turtlebox.console.widgets.style import DARK, missing_chinese_font, tones
 from turtlebox.console.window.pages import page_titles
 from turtlebox.console.window.settings import ConsoleSettings
 from turtlebox.control.auto_play import AutoMode

@@ -14,9 +14,8 @@ from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.awards import AwardKind, Rewards
 from turtlebox.game.rules import Rules
 from turtlebox.stage.audio import voice
-from turtlebox.stage.audio.logging import quiet_audio_logging
 from turtlebox.stage.audio.sounds import AudioSettings, Sounds
-from turtlebox.stage.audio.voice import call_for
+from turtlebox.stage.audio.voice import call_for, quiet_audio_logging
 
 
 @pytest.fixture

@@ -1,13 +1,21 @@
 """The bar at the top of the console, which greets a newcomer or marks a rehearsal."""
 
+from typing import ClassVar
+
 from PySide6.QtCore import Qt
 
+from turtlebox.common.settings import Section
 from turtlebox.common.text import tr
 from turtlebox.console.setup.actions import open_guide, set_rehearsing
-from turtlebox.console.setup.settings import GuideSettings
 from turtlebox.console.widgets.basic import MARGIN, Card, ElidedLabel, button, row
 from turtlebox.console.window.actions import Host
 from turtlebox.control.settings import Preferences
+
+
+class GuideSettings(Section, frozen=True):
+    key: ClassVar[str] = "guide"
+
+    dismissed: bool = False
 
 
 class Banner(Card):

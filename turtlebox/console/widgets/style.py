@@ -1,15 +1,24 @@
 """The console's light and dark looks. The style sheet is `resources/console.qss`."""
 
+import sys
 from string import Template
 from typing import Literal, NamedTuple
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QPalette
+from PySide6.QtGui import QColor, QGuiApplication, QPalette, QTextLayout
 from PySide6.QtWidgets import QApplication
 
 from turtlebox.common.disk import resource
 
 Scheme = Literal["system", "light", "dark"]
+# Never translated: these are read where Chinese cannot be.
+_ADVICE = {
+    "win32": "In Settings, open Optional features, and add “Chinese (Simplified) Supplemental "
+    "Fonts”, or install Microsoft YaHei.",
+    "darwin": "In Font Book, download or enable PingFang SC.",
+    "linux": "Install Noto Sans CJK: the package is fonts-noto-cjk on Debian and Ubuntu, "
+    "google-noto-sans-cjk-fonts on Fedora and noto-fonts-cjk on Arch.",
+}
 
 
 class Tones(NamedTuple):
@@ -109,3 +118,19 @@ def _palette(tones: Tones) -> QPalette:
     for part in texts:
         palette.setColor(QPalette.ColorGroup.Disabled, part, QColor(tones.faint))
     return palette
+
+
+def missing_chinese_font() -> str:
+    """Which font to install on this system, or "" if Chinese can be shown."""
+    # Laying text out searches the fallback fonts, just as painting it does.
+    text = QTextLayout("乌龟对对碰", QGuiApplication.font())
+    text.beginLayout()
+    text.createLine()
+    text.endLayout()
+    glyphs = [glyph for run in text.glyphRuns() for glyph in run.glyphIndexes()]
+    if glyphs and all(glyphs):
+        return ""
+    advice = _ADVICE.get(sys.platform, _ADVICE["linux"])
+    return (
+        f"No Chinese font is installed, so Chinese shows as boxes. {advice} Then restart Turtlebox."
+    )

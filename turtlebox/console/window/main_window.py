@@ -20,12 +20,12 @@ from turtlebox.console.playing.bars import ModeBar, SlimBar
 from turtlebox.console.selling.order_menu import OrderActions
 from turtlebox.console.services import Services
 from turtlebox.console.setup.banner import Banner
-from turtlebox.console.stage.fonts import missing_chinese_font
 from turtlebox.console.todo.cards import TodoButton
 from turtlebox.console.widgets.basic import MARGIN, SPACE, column, row, stretched
 from turtlebox.console.widgets.icons import use_skin
 from turtlebox.console.widgets.notice import Notice
 from turtlebox.console.widgets.page import Page
+from turtlebox.console.widgets.style import missing_chinese_font
 from turtlebox.console.window.actions import Host, PageName
 from turtlebox.console.window.commands import open_stage
 from turtlebox.console.window.games import Games

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from enum import Enum, auto
 from functools import partial
 from random import Random
+from typing import ClassVar
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
@@ -19,7 +20,6 @@ from turtlebox.common.text import tr
 from turtlebox.control.task_runner import TaskRunner
 from turtlebox.stack.control.motion import DEAL_SECONDS, FLY_SECONDS, Motion
 from turtlebox.stack.control.saved_game import StackFile
-from turtlebox.stack.control.settings import StackSettings
 from turtlebox.stack.control.votes import Votes
 from turtlebox.stack.rules.dealer import StackDeal, deal, random_seed
 from turtlebox.stack.rules.game import StackGame
@@ -33,6 +33,15 @@ from turtlebox.stack.rules.typed_moves import Call
 # From the last tile to the card that says how the game ended, and from a win to the next deal.
 CARD_SECONDS = 0.7
 WIN_SECONDS = 5.0
+
+
+class StackSettings(Section, frozen=True):
+    """`custom` is the custom game last dealt."""
+
+    key: ClassVar[str] = "stack"
+
+    labels: bool = True
+    custom: Setup = Setup(colours=8, tiles=90)
 
 
 class HelpStatus(Enum):

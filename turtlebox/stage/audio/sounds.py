@@ -15,8 +15,7 @@ from turtlebox.control.presentation import Moment
 from turtlebox.control.scene import Cue, OrderView
 from turtlebox.control.settings import Preferences
 from turtlebox.game.awards import AwardKind
-from turtlebox.stage.audio.logging import quiet_audio_logging
-from turtlebox.stage.audio.voice import Voice
+from turtlebox.stage.audio.voice import Voice, quiet_audio_logging
 
 if TYPE_CHECKING:
     from PySide6.QtMultimedia import QAudioDevice

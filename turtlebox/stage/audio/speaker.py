@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QIODevice, QObject, Qt, QTimer, Signal
 from PySide6.QtMultimedia import QAudioDevice, QAudioFormat, QAudioSink, QMediaDevices
 
-from turtlebox.stage.audio.logging import quiet_audio_logging
+from turtlebox.stage.audio.voice import quiet_audio_logging
 
 _RATE = 48_000
 _SAMPLE_BYTES = 2

@@ -1,16 +1,16 @@
 """Calls the awards aloud, with the system's own voice."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QLocale, QObject, Qt
+from PySide6.QtCore import QLocale, QLoggingCategory, QObject, Qt
 
 from turtlebox.common.language import Language, current_language
 from turtlebox.common.text import tr
 from turtlebox.control.presentation import presentation_of
 from turtlebox.game.awards import AwardKind
-from turtlebox.stage.audio.logging import quiet_audio_logging
 
 if TYPE_CHECKING:
     from PySide6.QtMultimedia import QAudioDevice
@@ -26,6 +26,7 @@ _RATE = 0.2
 _MAX_VOLUME = 0.4  # A voice at full volume would clip over the effects.
 
 _log = logging.getLogger(__name__)
+_ALWAYS = "qt.multimedia*=false\nqt.speech*=false"
 
 
 def call_for(kind: AwardKind, packs: int) -> str:
@@ -117,3 +118,13 @@ def _speech_for(wanted: QLocale, device: "QAudioDevice | None") -> "QTextToSpeec
             speech.setRate(_RATE)
             return speech
     return None
+
+
+@contextmanager
+def quiet_audio_logging() -> Iterator[None]:
+    """Some of their warnings have no category, so those are dropped only inside this block."""
+    QLoggingCategory.setFilterRules(f"{_ALWAYS}\ndefault=false")
+    try:
+        yield
+    finally:
+        QLoggingCategory.setFilterRules(_ALWAYS)
