@@ -117,7 +117,7 @@ def test_the_continuations_of_a_parked_order_say_what_they_wait_for(controller):
     controller.sales.continue_order(2)
     controller.orders.hold(1)
     texts = [controller.playback.scenes.turn_text(row) for row in controller.queue.first(9)]
-    assert texts == ["Parked", "Waits for #1", "Waits for #2"]
+    assert texts == ["Passed over", "Waits for #1", "Waits for #2"]
     assert announced(controller) == []
     controller.orders.hold(1, held=False)
     assert announced(controller) == [1, 2, 3]

@@ -10,17 +10,6 @@ from collections.abc import Sequence
 from contextlib import nullcontext
 
 from turtlebox import __version__
-from turtlebox.cli.commands import (
-    camera,
-    checker,
-    ledger,
-    odds,
-    orders,
-    parcels,
-    play,
-    stack,
-    verify,
-)
 from turtlebox.cli.parser import Parser, whole_number
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import TurtleboxError
@@ -35,14 +24,17 @@ def main(argv: Sequence[str] | None = None) -> int:
     _set_up_output()
     try:
         # Help and refusals are translated, so the language is settled before the real parse.
-        early, _ = Parser(prog="turtlebox").parse_known_args(
+        early, rest = Parser(prog="turtlebox").parse_known_args(
             [word for word in argv if word not in ("-h", "--help")]
         )
         folder = DataFolder.choose(getattr(early, "data", None))
         language = getattr(early, "lang", None) or _saved_language(folder)
         set_language(language)
         defaults = argparse.Namespace(json=False, folder=folder, language=language)
-        args = _parser().parse_args(argv, defaults)
+        parser = _parser()
+        if rest or {"-h", "--help"} & set(argv):  # A plain start of the app needs no command.
+            _add_commands(parser)
+        args = parser.parse_args(argv, defaults)
         # The app keeps the log itself, since a demo's goes elsewhere.
         with nullcontext() if args.run is _open_app else logging_to(folder):
             code = int(args.run(args))
@@ -102,9 +94,24 @@ def _parser() -> Parser:
         "--listen", metavar="PORT", type=whole_number, help=tr("serve HTTP on 127.0.0.1:PORT")
     )
     parser.set_defaults(run=_open_app)
+    return parser
+
+
+def _add_commands(parser: Parser) -> None:
+    from turtlebox.cli.commands import (
+        camera,
+        checker,
+        ledger,
+        odds,
+        orders,
+        parcels,
+        play,
+        stack,
+        verify,
+    )
+
     for module in (play, odds, verify, checker, orders, parcels, ledger, camera, stack):
         module.register(parser)
-    return parser
 
 
 def _open_app(args: argparse.Namespace) -> int:

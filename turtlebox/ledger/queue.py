@@ -66,7 +66,7 @@ class Queue:
     def why_passed_over(self, row: OrderRow) -> str:
         """For an order in the queue, or "" if it plays in its turn. Viewers may read it."""
         if row.held:
-            return tr("Parked") if row.parked else tr("On hold")
+            return tr("Passed over")
         if row.ask_wish and self.unattended:
             return tr("Waits for a wish")
         if row.continues and (earlier := self._blocked().get(row.number)):

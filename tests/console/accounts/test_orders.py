@@ -13,9 +13,9 @@ from tests.console.settings.sections import choose_file
 from tests.ledger.nights import alter
 from tests.support import bags, buy, caught_up, settle, ship, wait
 from turtlebox.common.errors import TurtleboxError
+from turtlebox.console.accounts import listing
 from turtlebox.console.accounts.orders import OrdersPanel
-from turtlebox.console.ledger import listing
-from turtlebox.console.ledger.ledger_model import Column
+from turtlebox.console.ledger.order_model import Column
 from turtlebox.console.widgets.notice import Notice
 from turtlebox.console.window.actions import Host
 from turtlebox.control import purchases
@@ -52,14 +52,15 @@ def year(folder, monkeypatch):
 
 
 def cells(table, role=Qt.ItemDataRole.DisplayRole):
-    model = caught_up(table.model())
+    caught_up(table.window())
+    model = table.model()
     columns, rows = range(model.columnCount()), range(model.rowCount())
     return [[model.data(model.index(r, c), role) for c in columns] for r in rows]
 
 
 def numbers(panel):
     caught_up(panel)
-    return [panel.orders.number_at(place) for place in range(panel.orders.rowCount())]
+    return panel.orders.numbers
 
 
 def happenings(panel):
@@ -80,8 +81,10 @@ def test_an_empty_ledger_says_what_to_do_and_a_purchase_appears(controller, pane
     assert panel.findChild(QTableView, "accountsTable") is panel.table
     assert "press Buy" in caught_up(panel).table.empty_text
     row = buy(controller, "小玥", 10, lucky="pink")
-    time = f"{row.created:%H:%M}"
-    assert cells(panel.table) == [["1", time, "小玥", "10", "Pink", "¥19.90", "", "", "Waiting"]]
+    time = f"{row.created:%m-%d %H:%M}"
+    assert cells(panel.table) == [
+        ["1", time, "小玥", "10", "Pink", "¥19.90", "", "", "Waiting", ""]
+    ]
     assert (caught_up(panel).counts.text(), caught_up(panel).takings.text()) == (
         "1 order · 10 packs · 0 turtles",
         "¥19.90",
@@ -90,7 +93,7 @@ def test_an_empty_ledger_says_what_to_do_and_a_purchase_appears(controller, pane
 
 def test_orders_are_marked_and_totals_are_by_currency(night, controller, panel):
     assert [line[Column.STATUS] for line in cells(panel.table)] == [
-        "On hold",
+        "Passed over",
         "Playing",
         "Void · Refunded",
         "Finished · Real bags · Refunded",
@@ -131,7 +134,7 @@ def test_search(night, controller, panel, typed, found):
 def test_each_status_filters(night, panel):
     for text, expected in {
         "Waiting": [5],
-        "On hold": [5],
+        "Passed over": [5],
         "Playing": [4],
         "Finished": [2, 1],
         "Void": [3],
@@ -191,7 +194,7 @@ def test_selection_and_scroll_survive_updates(qtbot, year, controller, panel):
         caught_up(panel)
     assert caught_up(panel).table.number == 85
     assert table.selectionModel().selectedRows()[0].data() == "85"
-    assert panel.orders.number_at(table.rowAt(0)) == 88
+    assert panel.orders.numbers[table.rowAt(0)] == 88
     assert "Renamed" in caught_up(panel).history.title.text()
 
 
@@ -217,7 +220,8 @@ def test_double_click_right_click_and_the_more_button(qtbot, night, host, panel)
         qtbot.waitSignal(panel.table.number_changed),
     ):
         QApplication.sendEvent(
-            viewport, QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, place)
+            viewport,
+            QContextMenuEvent(QContextMenuEvent.Reason.Mouse, place, viewport.mapToGlobal(place)),
         )
     assert menu.args == [2, viewport.mapToGlobal(place)]
     with qtbot.waitSignal(host.edit_wanted) as activated:
@@ -242,7 +246,7 @@ def test_the_history_has_every_entry(night, controller, panel):
         ["", "Pair +1 · Blue · 2-3", "1"],
         ["4", "Green · cell 2", "0"],
         ["", "Finished · 4 turtles", "0"],
-        ["", "Refunded · ¥1.00 · 少发一只 · Turtles still sent", ""],
+        ["", "Refunded · ¥1.00 · 少发一只 · Turtles still shipped", ""],
     ]
     assert (
         cells(panel.history.table)[2][0] == f"{controller.ledger.order(2).entries[2].at:%H:%M:%S}"
@@ -456,7 +460,7 @@ def test_a_narrow_table_drops_columns_to_keep_the_name(qtbot, night, controller,
     table = panel.table
     assert table.columnWidth(Column.BUYER) >= table.fontMetrics().horizontalAdvance("0" * 10)
     assert table.horizontalHeader().length() <= table.viewport().width()
-    assert any(map(table.isColumnHidden, Column)) == (width < 900)
+    assert any(map(table.isColumnHidden, Column)) == (width < 1300)
 
 
 def test_a_long_amount_widens_its_column(qtbot, controller, panel):

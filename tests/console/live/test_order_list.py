@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.console.user import Key, action, click, compose, ctrl, press
 from tests.support import bags, buy, settle
-from turtlebox.console.live.order_model import Column
+from turtlebox.console.ledger.order_model import Column
 from turtlebox.control.purchases import PurchaseRequest
 from turtlebox.control.settings import Preferences
 from turtlebox.stage.settings import StageSettings
@@ -33,7 +33,7 @@ def search(qtbot, console):
     def search(text):
         ctrl(Key.Key_F)
         compose("", text)
-        qtbot.waitUntil(lambda: console.ledger.table.selected_number() is not None)
+        qtbot.waitUntil(lambda: console.ledger.table.number is not None)
         return console.ledger.orders.numbers
 
     return search
@@ -41,7 +41,7 @@ def search(qtbot, console):
 
 def column(console, which):
     model = console.ledger.orders
-    return [model.index(place, which).data() for place in range(model.rowCount())]
+    return [model.cells(place)[which].text for place in range(model.rowCount())]
 
 
 def click_cell(console, place, which):
@@ -60,7 +60,7 @@ def test_one_list_has_who_is_on_who_waits_and_who_is_done(qtbot, console, contro
 def test_the_list_follows_the_show_by_itself(qtbot, console, controller):
     controller.orders.hold(3)
     buy(controller, "团子")
-    expected = ["Playing", "On hold", "Up next", "Waiting", "2 turtles"]
+    expected = ["Playing", "Passed over", "Up next", "Waiting", "2 turtles"]
     qtbot.waitUntil(lambda: column(console, Column.STATUS) == expected)
 
 
@@ -90,11 +90,11 @@ def test_an_order_is_dragged_or_moved_and_stays_selected(qtbot, console, control
     click_cell(console, 1, Column.BUYER)
     click(console, console.ledger.answer.down)
     qtbot.waitUntil(lambda: console.ledger.orders.numbers == [2, 3, 4, 1])
-    assert console.ledger.table.selected_number() == 4
+    assert console.ledger.table.number == 4
 
 
 def test_a_click_on_a_wish_changes_it(console, controller):
-    click_cell(console, 1, Column.WISH)
+    click_cell(console, 1, Column.WISHES)
     click(console.ledger.wish_strip, "wish:green")
     assert controller.ledger.row(3).wishes == ("green",)
     assert not console.ledger.wish_strip.isVisible()
@@ -167,7 +167,7 @@ def test_its_turtles_follow_the_skin(console, controller, tmp_path):
     table = console.ledger.table
 
     def wish_pixel():
-        centre = table.visualRect(table.model().index(3, Column.WISH)).center()
+        centre = table.visualRect(table.model().index(3, Column.WISHES)).center()
         return table.viewport().grab().toImage().pixelColor(centre + QPoint(1, 1)).name()
 
     QApplication.processEvents()

@@ -35,7 +35,7 @@ def test_an_order_by_mouse(console):
     console.ledger.reload()
     model = console.findChild(QTableView, "ledgerTable").model()
     cells = [model.index(0, column).data() for column in range(model.columnCount())]
-    assert {"小玥", "¥11.94", f"{presses} turtles"} <= set(cells)
+    assert {"小玥", "¥11.94", "Finished", str(presses)} <= set(cells)
     assert console.findChild(QWidget, "stage").isVisible()
 
 

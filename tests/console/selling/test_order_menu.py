@@ -136,7 +136,7 @@ def test_the_menu_has_only_what_fits_the_order(console, controller, played):
     texts = [each.text() for each in menu.actions() if each.isEnabled() and each.text()]
     assert ("Pass over" in texts) != played
     assert ("Replay on stage" in texts) == played
-    assert len(texts) <= 8
+    assert len(texts) <= 9
 
 
 def test_a_refund_offers_reasons(console, controller):

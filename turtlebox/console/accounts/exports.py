@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr, tr_count
-from turtlebox.console.ledger.listing import Listing
+from turtlebox.console.accounts.listing import Listing
 from turtlebox.console.stage.card_saver import CardSaver
 from turtlebox.console.widgets.basic import allow, button, row
 from turtlebox.console.widgets.choosers import file_to_save

@@ -1,15 +1,16 @@
 """The orders of a period, with a search, what they add up to, and the history of one."""
 
 from msgspec.structs import replace
-from PySide6.QtCore import QModelIndex, QPoint, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QModelIndex, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QLineEdit, QSplitter, QWidget
 
 from turtlebox.common.formatting import joined, packs_text, turtles_text
 from turtlebox.common.text import tr
 from turtlebox.console.accounts.exports import Exports
+from turtlebox.console.accounts.listing import Listing
 from turtlebox.console.ledger.history_view import HistoryView
-from turtlebox.console.ledger.ledger_model import Column, LedgerModel
-from turtlebox.console.ledger.table import LedgerTable
+from turtlebox.console.ledger.order_model import Column
+from turtlebox.console.ledger.order_table import OrderTable
 from turtlebox.console.ledger.texts import all_orders_text, amounts
 from turtlebox.console.widgets.basic import (
     SPACE,
@@ -36,7 +37,7 @@ def _states() -> dict[StatusFilter | None, str]:
     return {
         None: tr("Any status"),
         StatusFilter.WAITING: Status.WAITING.label,
-        StatusFilter.HELD: tr("On hold"),
+        StatusFilter.HELD: tr("Passed over"),
         StatusFilter.PLAYING: Status.PLAYING.label,
         StatusFilter.FINISHED: Status.FINISHED.label,
         StatusFilter.VOID: Status.VOID.label,
@@ -59,8 +60,7 @@ class OrdersPanel(QWidget):
         self._host, self._controller = host, host.controller
         self._period = Filter()
         self._buyer_id: int | None = None
-        self.orders = LedgerModel(host.controller)
-        self.orders.setParent(self)
+        self.orders = Listing(host.controller, self)
         self.search = QLineEdit(clearButtonEnabled=True, maxLength=128)
         self.search.setPlaceholderText(tr("Buyer, ref or #number"))
         self.search.setAccessibleName(tr("Search the ledger"))
@@ -68,8 +68,9 @@ class OrdersPanel(QWidget):
         self.state = Choice(tr("Status"), _states())
         self.buyer_chip = button("", lambda: self.show_buyer(None), "chip", "close")
         self.widen_button = button(tr("Search all orders"), self.all_wanted.emit)
-        self.table = LedgerTable(self.orders)
-        self.table.setProperty("role", "bare")
+        self.table = OrderTable(host, self.orders)
+        self.table.horizontalHeader().setSortIndicator(Column.NUMBER, Qt.SortOrder.DescendingOrder)
+        self.table.setSortingEnabled(True)
         self.table.setObjectName("accountsTable")
         self.table.setAccessibleName(tr("Orders"))
         self.counts, self.takings = ElidedLabel("muted"), label(role="heading")
@@ -84,7 +85,6 @@ class OrdersPanel(QWidget):
         self.orders.modelReset.connect(self._show_history)
         self.table.number_changed.connect(self._show_history)
         self.table.doubleClicked.connect(self._edit)
-        self.table.customContextMenuRequested.connect(self._offer_menu)
         self.history.menu_wanted.connect(host.order_menu_wanted)
         host.controller.changed.connect(self._follow)
         self._filter()
@@ -134,11 +134,11 @@ class OrdersPanel(QWidget):
         if isinstance(change.settings, Preferences | SalesSettings):
             if money_is_hidden(self._controller.settings) and self.orders.sorting.field == "amount":
                 self.table.sortByColumn(Column.NUMBER, Qt.SortOrder.DescendingOrder)
-            self.table.fit_columns()
             self._show_totals()
             self.update()
         elif change.ledger:
             self._show_history()
+            self.table.viewport().update()
 
     def _show_totals(self) -> None:
         totals, settings = self.orders.totals, self._controller.settings
@@ -158,16 +158,9 @@ class OrdersPanel(QWidget):
     def _default_number(self) -> int | None:
         """With nothing selected: the order on stage if it is listed, else the first that is."""
         on_stage = self._controller.shown_ledger.on_stage
-        if self.orders.place_of(on_stage) is not None:
-            return on_stage
-        return self.orders.number_at(0) if self.orders.rowCount() else None
+        return (
+            on_stage if on_stage in self.orders.numbers else next(iter(self.orders.numbers), None)
+        )
 
     def _edit(self, index: QModelIndex) -> None:
-        self._host.edit_wanted.emit(self.orders.number_at(index.row()))
-
-    def _offer_menu(self, point: QPoint) -> None:
-        if (index := self.table.indexAt(point)).isValid():
-            self.table.selectRow(index.row())
-        if self.table.number:
-            place = self.table.viewport().mapToGlobal(point)
-            self._host.order_menu_wanted.emit(self.table.number, place)
+        self._host.edit_wanted.emit(self.orders.numbers[index.row()])

@@ -85,7 +85,7 @@ class DecisionBar(Card):
         self.editors = self.buyer, self.ref, self.packs, self.wishes, self.amount
         self.queue = button(tr("Queue this row"), self._queue)
         fields: list[QWidget] = []
-        names = tr("Buyer"), tr("Order ref"), tr("Packs"), tr("Lucky colour"), tr("Amount")
+        names = tr("Buyer"), tr("Order ref"), tr("Packs"), tr("Wish"), tr("Amount")
         for name, field in zip(names, self.editors, strict=True):
             field.setAccessibleName(name)
             fields += [label(name), field]

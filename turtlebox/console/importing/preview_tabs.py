@@ -171,7 +171,7 @@ def _headings(preview: Preview, verdict: Verdict, hide_money: bool) -> list[Head
         *([Heading[Line](tr("Order ref"), 21, lambda line: line.ref)] if has_refs else []),
         Heading(tr("Packs"), 5, lambda line: line.packs, RIGHT),
         Heading(
-            tr("Lucky colour"),
+            tr("Wish"),
             11,
             wish,
             icon=lambda line: turtle_icon(rules.colour(line.wishes[0])) if line.wishes else None,

@@ -61,7 +61,7 @@ def all_orders_text(totals: Totals) -> str:
 
 def status_word(row: OrderRow) -> str:
     if row.held:
-        return tr("Parked") if row.parked else tr("On hold")
+        return tr("Passed over")
     return tr("Shipped") if row.shipped and row.status is Status.FINISHED else row.status.label
 
 
@@ -72,7 +72,7 @@ def status_text(row: OrderRow) -> str:
         tr("Shipped") if row.shipped and row.status is Status.VOID else "",
         tr("Real bags") if row.mode is Mode.MANUAL else "",
         tr("Refunded") if row.refunded else "",
-        tr("Turtles not sent") if row.opened and not (row.ships or row.free_game) else "",
+        tr("Turtles not shipped") if row.opened and not (row.ships or row.free_game) else "",
     )
 
 
@@ -131,7 +131,7 @@ def _sale_text(entry: Entry, rules: Rules, money: Money) -> str:
                 tr("Voided") if entry.void else tr("Refunded"),
                 money(entry.amount),
                 entry.reason,
-                tr("Turtles still sent") if entry.ships else tr("Turtles not sent"),
+                tr("Turtles still shipped") if entry.ships else tr("Turtles not shipped"),
             )
     return ""
 
@@ -142,7 +142,7 @@ def _status_change_text(entry: Entry, rules: Rules) -> str:
             turtles = _colours(filter(None, entry.turtles), rules) or UNKNOWN
             return tr("Starts with: {turtles}", turtles=turtles)
         case Hold():
-            return tr("Put on hold") if entry.held else tr("Back in the queue")
+            return tr("Passed over") if entry.held else tr("Back in the queue")
         case Ship():
             return tr("Shipped") if entry.shipped else tr("Marked as not shipped")
         case Move():

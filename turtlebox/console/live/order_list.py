@@ -9,8 +9,7 @@ from turtlebox.common.text import drop_controls, tr
 from turtlebox.console.ledger.history_view import HistoryView
 from turtlebox.console.ledger.texts import all_orders_text
 from turtlebox.console.live.answers import AnswerBar
-from turtlebox.console.live.order_model import OrderModel
-from turtlebox.console.live.order_table import OrderTable
+from turtlebox.console.live.queue_table import QueueTable
 from turtlebox.console.live.wish_strip import WishStrip
 from turtlebox.console.widgets.basic import Card, ElidedLabel, button, label, row, stretched
 from turtlebox.console.widgets.icons import icon
@@ -27,7 +26,7 @@ from turtlebox.ledger.totals import Totals, totals_of
 
 _PAGE = 100
 _RELOAD_MS = 30
-_TALL = 600  # From this height there is room for the history under the list.
+_TALL = 540  # From this height there is room for the history under the list.
 
 
 def _alters_list(change: Change) -> bool:
@@ -51,7 +50,6 @@ class OrderList(Card):
         self._controller = controller = host.controller
         self._limit = _PAGE
         self._sums = Totals()
-        self._listed = ""  # The search that the table answers.
         self._short = self._history_open = False
         self.heading = label(role="heading")
         self.search = QLineEdit(clearButtonEnabled=True, maxLength=128)
@@ -60,9 +58,8 @@ class OrderList(Card):
         self.search.setAccessibleName(tr("Find a buyer"))
         self.search.setPlaceholderText(tr("Buyer, ref or #number"))
         self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
-        self.orders = OrderModel(controller)
-        self.orders.setParent(self)
-        self.table, self.answer = OrderTable(self.orders), AnswerBar(host)
+        self.table, self.answer = QueueTable(host), AnswerBar(host)
+        self.orders = self.table.orders
         self.history = HistoryView(controller)
         self.back = button(tr("Back to the list"), self._close_history, "flat", "close")
         self.back.setFocusPolicy(Qt.FocusPolicy.TabFocus)
@@ -82,11 +79,10 @@ class OrderList(Card):
         self._timer.timeout.connect(self.reload)
         controller.changed.connect(self._follow)
         self.search.textChanged.connect(self._search)
-        self.table.selectionModel().selectionChanged.connect(self._refresh)
+        self.table.number_changed.connect(self._refresh)
         self.table.verticalScrollBar().valueChanged.connect(self._scrolled)
         self.table.activated.connect(self.open_history)
         self.table.dropped.connect(self._dropped)
-        self.table.menu_wanted.connect(host.order_menu_wanted)
         self.table.wish_wanted.connect(self._offer_wishes)
         self.answer.history_wanted.connect(self.open_history)
         self.history.menu_wanted.connect(host.order_menu_wanted)
@@ -95,7 +91,7 @@ class OrderList(Card):
 
     def reload(self) -> None:
         if self._typed:
-            self._show(self._listed, self.orders.numbers)
+            self._refresh()
         else:
             with self._host.notice.reporting():
                 self._show("", stream_orders(self._controller.shown_ledger, self._limit))
@@ -103,7 +99,8 @@ class OrderList(Card):
     def set_short(self, short: bool) -> None:
         self._short = short
         self.set_tight(short)
-        self.table.set_short(short)
+        self.table.horizontalHeader().setHidden(short)
+        self.table.fit_columns()
         self._refresh()
 
     def open_history(self) -> None:
@@ -148,34 +145,35 @@ class OrderList(Card):
         self.takings.setText(" + ".join(amounts))
 
     def _show(self, typed: str, numbers: list[int]) -> None:
-        if is_new := typed != self._listed:
-            self._listed, self._history_open = typed, False
+        if is_new := typed != self.orders.question:
+            self._history_open = False
             self.table.clearSelection()
-            self.table.scrollToTop()
         self.table.empty_text = (
             tr("No buyer, ref or number matches.")
             if typed
             else tr("No orders yet.\nType one above, or drop a shop's order file here.")
         )
-        self.table.show_orders(numbers)
+        self.orders.show(numbers, typed)
         if is_new and typed:
             self.table.selectRow(0)
         self._refresh()
 
     def _refresh(self) -> None:
-        controller, place = self._controller, self.table.selected_place()
-        selected = None if place is None else self.orders.row_at(place)
+        controller = self._controller
+        listed = self.orders.listed(self.table.number) if self.table.number else None
+        selected = listed.row if listed else None
         detailed = selected or controller.shown_ledger.on_stage_row
         tall = self.height() >= _TALL
         only_history = bool(detailed) and self._history_open and not tall
         with_history = only_history or (tall and bool(detailed))
         self.table.setHidden(only_history)
+        self.table.viewport().update()
         self.history.setVisible(with_history)
         self.back.setVisible(only_history)
         self.history.show_order(detailed if with_history else None)
         self.answer.show_order(None if only_history else selected, offer_history=not tall)
         waiting = controller.queue.count()
-        self.heading.setText(joined(tr("Ledger"), (waiting and tr("{n} waiting", n=waiting)) or ""))
+        self.heading.setText(joined(tr("Ledger"), tr("{n} waiting", n=waiting) if waiting else ""))
         for each in (self.counts, self.takings):
             each.setHidden(self._short or only_history or bool(selected and not tall))
 
@@ -185,10 +183,8 @@ class OrderList(Card):
 
     def _scrolled(self, top: int) -> None:
         self.wish_strip.hide()
-        if (
-            top == self.table.verticalScrollBar().maximum()
-            and self.orders.rowCount() >= self._limit
-        ):
+        at_end = top == self.table.verticalScrollBar().maximum()
+        if at_end and self.orders.rowCount() >= self._limit:
             self._limit += _PAGE
             self._timer.start()
 
@@ -197,9 +193,8 @@ class OrderList(Card):
         self.wish_strip.open_for(number, line)
 
     def _dropped(self, number: int, place: int) -> None:
-        on_stage = self._controller.shown_ledger.on_stage_row
-        passed = {number, on_stage.number if on_stage else None}
+        passed = {number, self._controller.shown_ledger.on_stage}
         ahead = [each for each in self.orders.numbers[:place] if each not in passed]
-        if not self._listed:
+        if not self.orders.question:
             with self._host.notice.reporting():
                 self._controller.orders.move(number, len(ahead))

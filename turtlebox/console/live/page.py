@@ -3,7 +3,6 @@
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
 
-from turtlebox.console.chat.strip import ChatStrip
 from turtlebox.console.live.order_list import OrderList
 from turtlebox.console.playing.colour_pad import COLOUR_DIGITS
 from turtlebox.console.playing.panel import PlayPanel
@@ -30,14 +29,11 @@ class LivePage(Page):
         self._compact = False
         self.preview = Preview(host.controller)
         self.buy, self.play, self.ledger = BuyForm(host), PlayPanel(host), OrderList(host)
-        self.chat = ChatStrip(host)
         self.todo = TodoStrip(host)
         self.play.setMinimumWidth(_MIN_PLAY_WIDTH)
         self.ledger.setMinimumWidth(_MIN_LEDGER_WIDTH)
         self.game_slot = column(self.play)
-        self._sales = stretched(
-            column(), (self.buy, 0), (self.todo, 0), (self.chat, 0), (self.ledger, 1)
-        )
+        self._sales = stretched(column(), (self.buy, 0), (self.todo, 0), (self.ledger, 1))
         self._columns = row(self.preview, self.game_slot, self._sales)
         self._columns.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(self._columns)

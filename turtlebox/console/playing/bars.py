@@ -1,5 +1,6 @@
 """The bars at the foot of the console: how orders are played, and who is on."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import Qt
@@ -48,8 +49,8 @@ class ModeBar(QWidget):
         for each in (self.real_bags, self.whole_queue, self.speed):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setLayout(row(self.real_bags, self.whole_queue, self.speed, gap=MARGIN))
-        self.real_bags.clicked.connect(self._switch_real_bags)
-        self.whole_queue.clicked.connect(self._switch_whole_queue)
+        self.real_bags.clicked.connect(lambda on: self._apply(partial(use_real_bags, host, on)))
+        self.whole_queue.clicked.connect(lambda on: self._apply(partial(run_whole_queue, host, on)))
         self.speed.activated.connect(self._set_speed)
         panel.refreshed.connect(self._refresh)
         self._refresh()
@@ -57,20 +58,12 @@ class ModeBar(QWidget):
     def change_speed(self, steps: int) -> None:
         self._set_speed(min(max(self.speed.currentIndex() + steps, 0), len(SPEEDS) - 1))
 
-    def _switch_real_bags(self, on: bool) -> None:
-        with self._host.notice.reporting():
-            use_real_bags(self._host, on)
-        self._refresh()
-
-    def _switch_whole_queue(self, on: bool) -> None:
-        with self._host.notice.reporting():
-            run_whole_queue(self._host, on)
-        self._refresh()
-
     def _set_speed(self, index: int) -> None:
-        with self._host.notice.reporting():
-            self._host.controller.settings.update(Preferences, speed=SPEEDS[index])
-        self._refresh()
+        self._apply(lambda: self._host.controller.settings.update(Preferences, speed=SPEEDS[index]))
+
+    def _apply(self, change: Callable[[], object]) -> None:
+        self._host.attempt(change)()
+        self._refresh()  # A refusal leaves the control as it was.
 
     def _refresh(self) -> None:
         controller = self._host.controller

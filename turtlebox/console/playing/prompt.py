@@ -56,7 +56,7 @@ class Prompt(QStackedWidget):
         self.go_on.setObjectName("goOnButton")
         self.go_on.setToolTip(tr("The same packs and wishes again, at the same table"))
         self.on_the_house = button(
-            tr("Gift a pack"), lambda: on_the_house(host, self._number()), "chip", "gift"
+            tr("On the house"), lambda: on_the_house(host, self._number()), "chip", "gift"
         )
         self.on_the_house.setToolTip(tr("One free pack at the same table"))
         self.on_the_house.setObjectName("onTheHouseButton")

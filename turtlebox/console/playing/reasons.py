@@ -38,5 +38,5 @@ def why_not(controller: Controller) -> dict[str, str]:
 
 def _why_nobody_is_next(controller: Controller) -> str:
     if controller.queue.count():
-        return tr("Every waiting order is on hold.")
+        return tr("Every waiting order has been passed over.")
     return tr("Nobody is waiting. Enter a purchase first.")

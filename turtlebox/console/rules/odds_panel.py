@@ -34,7 +34,7 @@ class OddsPanel(QWidget):
         self._questions: list[Question] = []
 
         self.packs = WholeNumber(tr("Packs bought"), 10, 1, MAX_PACKS)
-        self.wish = Choice(tr("Lucky colour"))
+        self.wish = Choice(tr("Wish"))
         self.wish.setMaximumWidth(220)
         games = (200_000, 1_000_000, 10_000_000)
         self.precision = Choice(items={n: tr("{n:,} simulated orders", n=n) for n in games})

@@ -152,7 +152,7 @@ class Prices(QWidget):
             ), "error"
         if any(line.max_bonus is not None for line in self.tiers.rows):
             return tr(
-                "A cap such as +39 counts the extra packs, apart from free ones and those that "
+                "A cap such as +39 counts the bonus packs, apart from free ones and those that "
                 "reach “at least”. Type a number of turtles over it for a cap that is never passed."
             ), "warning"
         if self._typed and not self._typed.costs.turtle:

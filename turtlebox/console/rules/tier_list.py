@@ -31,7 +31,7 @@ def _columns() -> list[Column]:
         Column(tr("Packs"), 60, tr("A tier holds for orders from this size up to the next")),
         Column(tr("Price"), 70),
         Column(tr("Free packs"), 58),
-        Column(tr("Wishes"), 52, tr("How many lucky colours a buyer may name")),
+        Column(tr("Wishes"), 52, tr("How many colours a buyer may wish for")),
         Column(tr("At least"), 60, tr("Turtles. An order that falls short gets more packs.")),
         Column(tr("At most"), 60, tr("Turtles. An order of this size never gets more.")),
         Column(tr("Typical haul"), 100, tr("The mean, and the range of 9 in 10 orders"), RIGHT),

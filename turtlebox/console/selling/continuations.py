@@ -13,11 +13,7 @@ def confirm_spending_cap(
     host: Host, buyer: str, amount: int, then: Callable[[], object], buyer_id: int | None = None
 ) -> None:
     """Calls `then`, after asking if `amount` more takes the buyer past the spending cap."""
-
-    def sell() -> None:
-        with host.notice.reporting():
-            then()
-
+    sell = host.attempt(then)
     if warning := host.controller.sales.cap_warning(buyer, amount, buyer_id):
         ask(host.window, warning, tr("Sell anyway"), sell)
     else:

@@ -19,7 +19,6 @@ from turtlebox.control.controller import Controller
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.draws import is_lucky_number
 from turtlebox.game.entries import Edit
-from turtlebox.game.order import Status
 
 _USUAL_TOP_UP = 5
 
@@ -81,7 +80,7 @@ class EditDialog(_OrderDialog):
         self._add(tr("Buyer's name"), self.buyer)
         if order.purchase.note:
             self._form.addRow(tr("Buyer's note"), label(order.purchase.note, "warning", wrap=True))
-        self._form.addRow(tr("Lucky colour"), column(self.wish, self._wish_caption, gap=0))
+        self._form.addRow(tr("Wish"), column(self.wish, self._wish_caption, gap=0))
         self._add(tr("Lucky number"), self.phrase)
         self._phrase_hint = label(tr("Words work too, but digits prove more."), "warning")
         self._form.addRow("", self._phrase_hint)
@@ -139,8 +138,7 @@ class TopUpDialog(_OrderDialog):
     """More packs for an order. Once it is finished, or sealed and begun, they are a new order."""
 
     def __init__(self, controller: Controller, number: int, parent: QWidget | None = None) -> None:
-        finished = controller.shown_ledger.row(number).status is Status.FINISHED
-        title = tr("Go on") if finished else tr("Top up")
+        title = tr("Add packs")
         super().__init__(controller, number, title, title, parent)
         self._prices = controller.settings.get(SalesSettings).prices
         tiers = TierButtons(self._prices, _USUAL_TOP_UP)

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, QPoint, Qt
+from PySide6.QtCore import QObject, QPoint
 from PySide6.QtWidgets import QApplication, QMenu, QWidget
 
 from turtlebox.common.disk import safe_file_name, write_bytes
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.text import tr
 from turtlebox.console.selling.continuations import on_the_house
-from turtlebox.console.widgets.basic import plain_caption
+from turtlebox.console.widgets.basic import plain_caption, popup_menu
 from turtlebox.console.widgets.choosers import file_to_save
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.icons import icon
@@ -26,6 +26,7 @@ class OrderActions(QObject):
         super().__init__(host.window)
         self._host = host
         self._controller = host.controller
+        self._ledger = host.controller.shown_ledger
         self._window = host.window
         self._notice = host.notice
         host.order_menu_wanted.connect(self._pop_up)
@@ -34,29 +35,26 @@ class OrderActions(QObject):
 
     def fill(self, menu: QMenu, number: int) -> None:
         """Only with what can be done to an order in its state."""
-        controller = self._controller
-        order, on_stage = (
-            controller.shown_ledger.row(number),
-            controller.shown_ledger.on_stage == number,
-        )
-        over = order.status in (Status.FINISHED, Status.VOID)
+        controller, order = self._controller, self._ledger.row(number)
+        over, is_void = not order.is_open, order.status is Status.VOID
 
         def add(text: str, picture: str, run: Callable[[int], object], to: QMenu = menu) -> None:
-            to.addAction(icon(picture), text).triggered.connect(partial(self._run, run, number))
+            to.addAction(icon(picture), text).triggered.connect(
+                self._host.attempt(partial(run, number))
+            )
 
         menu.addAction(plain_caption(f"#{number}  {order.buyer[:24]}")).setEnabled(False)
         add(tr("Edit order") + "…", "edit", self.edit)
-        is_void = order.status is Status.VOID
         if not is_void:
             add(tr("Add packs") + "…", "plus", self.top_up)
         if order.status is Status.FINISHED:
-            add(tr("Gift a pack"), "gift", partial(on_the_house, self._host))
+            add(tr("On the house"), "gift", partial(on_the_house, self._host))
         if over:
             add(tr("Result card") + "…", "picture", self._card)
-        if not over:
+        else:
             hold = partial(controller.orders.hold, held=not order.held)
             add(tr("Back in the queue") if order.held else tr("Pass over"), "hold", hold)
-        if not (over or on_stage):
+        if not (over or self._ledger.on_stage == number):
             add(tr("Play now"), "play", controller.play.resume)
             add(tr("Move to the front"), "up", partial(controller.orders.move, place=0))
         if over and order.opened:
@@ -66,9 +64,13 @@ class OrderActions(QObject):
         add(tr("Void or refund") + "…", "void", self.refund)
         menu.addSeparator()
         if order.buyer_id:
-            parcel = partial(self._host.show_page, "shipping", str(order.parcel))
-            add(tr("Parcel {number}", number=order.parcel), "gift", lambda _: parcel())
-            add(tr("This buyer's orders"), "search", self._show_buyer)
+            parcel, buyer = tr("Parcel {number}", number=order.parcel), f"buyer:{order.buyer_id}"
+            add(parcel, "gift", lambda _: self._host.show_page("shipping", str(order.parcel)))
+            add(
+                tr("This buyer's orders"),
+                "search",
+                lambda _: self._host.show_page("accounts", buyer),
+            )
         proof = menu.addMenu(icon("receipt"), tr("For checking"))
         if order.source.startswith("shop:"):
             add(tr("Unlink from its shop order"), "link", self._unlink, proof)
@@ -80,34 +82,28 @@ class OrderActions(QObject):
     def edit(self, number: int) -> None:
         from turtlebox.console.selling.order_dialogs import EditDialog
 
-        self._run(partial(self._open, EditDialog), number)
+        self._open(EditDialog, number)
 
     def top_up(self, number: int) -> None:
         from turtlebox.console.selling.order_dialogs import TopUpDialog
 
-        self._run(partial(self._open, TopUpDialog), number)
+        self._open(TopUpDialog, number)
 
     def refund(self, number: int) -> None:
         from turtlebox.console.selling.order_dialogs import RefundDialog
 
-        self._run(partial(self._open, RefundDialog), number)
+        self._open(RefundDialog, number)
 
     def correct(self, number: int) -> None:
         from turtlebox.console.playing.correction_dialog import CorrectionDialog
 
-        self._run(partial(self._open, CorrectionDialog), number)
+        self._open(CorrectionDialog, number)
 
     def _pop_up(self, number: int, point: QPoint) -> None:
-        menu = QMenu(self._window)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = popup_menu(self._window)
         with self._notice.reporting():
             self.fill(menu, number)
             menu.popup(point)
-
-    def _show_buyer(self, number: int) -> None:
-        self._host.show_page(
-            "accounts", f"buyer:{self._controller.shown_ledger.row(number).buyer_id}"
-        )
 
     def _unlink(self, number: int) -> None:
         from turtlebox.control.answers import Answers
@@ -115,12 +111,9 @@ class OrderActions(QObject):
         Answers(self._controller).unlink(number)
         self._host.show_page("todo")
 
-    def _run(self, run: Callable[[int], object], number: int) -> None:
-        with self._notice.reporting():
-            run(number)
-
     def _open(self, kind: Callable[[Controller, int, QWidget], Dialog], number: int) -> None:
-        kind(self._controller, number, self._window).open()
+        with self._notice.reporting():
+            kind(self._controller, number, self._window).open()
 
     def _card(self, number: int) -> None:
         from turtlebox.console.stage.card_dialog import CardDialog
@@ -131,15 +124,12 @@ class OrderActions(QObject):
         from turtlebox.files.receipt import receipt_json
 
         # A receipt holds every committed draw, so it waits for the stage.
-        if (
-            self._controller.shown_ledger.on_stage == number
-            and not self._controller.playback.scene.settled
-        ):
+        if self._ledger.on_stage == number and not self._controller.playback.scene.settled:
             raise NotNowError(tr("Wait until the stage has shown every pack that is open."))
-        return receipt_json(self._controller.shown_ledger.order(number))
+        return receipt_json(self._ledger.order(number))
 
     def _copy_seal(self, number: int) -> None:
-        QApplication.clipboard().setText(self._controller.shown_ledger.order(number).seal or "")
+        QApplication.clipboard().setText(self._ledger.order(number).seal or "")
         self._notice.show_message(tr("The seal is on the clipboard."))
 
     def _copy_receipt(self, number: int) -> None:
@@ -148,7 +138,7 @@ class OrderActions(QObject):
 
     def _save_receipt(self, number: int) -> None:
         receipt = self._receipt(number)
-        name = safe_file_name(f"{number}-{self._controller.shown_ledger.row(number).buyer}")
+        name = safe_file_name(f"{number}-{self._ledger.row(number).buyer}")
         if path := file_to_save(self._window, tr("Save receipt"), f"{name}.json", "JSON (*.json)"):
             write_bytes(path, receipt.encode())
             self._notice.show_message(tr("Saved {path}.", path=path))

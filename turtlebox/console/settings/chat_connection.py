@@ -8,10 +8,9 @@ from PySide6.QtGui import QCursor, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from turtlebox.common.text import drop_controls, tr
-from turtlebox.console.chat.strip import state_role
 from turtlebox.console.settings.chat_words import verb_label
 from turtlebox.console.settings.form import Setting
-from turtlebox.console.widgets.basic import button, column, plain_caption, row, set_role
+from turtlebox.console.widgets.basic import LabelRole, button, column, plain_caption, row, set_role
 from turtlebox.console.widgets.choice import Choice
 from turtlebox.console.widgets.list_table import Heading, ListTable
 from turtlebox.console.window.actions import Host
@@ -85,7 +84,8 @@ class Connection(QWidget):
     def _show_state(self) -> None:
         connection = self._chat.connection
         self.state.name.setText(connection.text)
-        set_role(self.state.name, state_role(connection.state))
+        role: LabelRole = "warning" if connection.state.is_trouble else "muted"
+        set_role(self.state.name, "good" if connection.state is State.CONNECTED else role)
         self.switch_off.setEnabled(connection.state is not State.OFF)
         self.take_room.setVisible(bool(connection.other_room))
 

@@ -107,7 +107,7 @@ class ShopRowsTab(QStackedWidget):
         self.own_tables = QCheckBox()
         self.about = ElidedLabel("heading")
         as_new = row()
-        names = tr("Buyer"), tr("Packs"), tr("Lucky colour"), tr("Amount")
+        names = tr("Buyer"), tr("Packs"), tr("Wish"), tr("Amount")
         fields = self.buyer, self.packs, self.wishes, self.amount
         for name, field in zip(names, fields, strict=True):
             field.setAccessibleName(name)

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QMenu,
     QPushButton,
     QSizePolicy,
     QToolButton,
@@ -51,14 +52,10 @@ Item = QWidget | QLayout | None  # None is a stretch.
 def set_role(widget: QWidget, role: LabelRole | ButtonRole) -> None:
     if (widget.property("role") or "") != role:
         widget.setProperty("role", role)
-        repolish(widget)
-
-
-def repolish(widget: QWidget) -> None:
-    """Apply the style sheet anew, after a property that it selects by has changed."""
-    widget.style().unpolish(widget)
-    widget.style().polish(widget)
-    widget.updateGeometry()
+        if widget.testAttribute(Qt.WidgetAttribute.WA_WState_Polished):
+            widget.style().unpolish(widget)
+            widget.style().polish(widget)
+            widget.updateGeometry()
 
 
 def has_focus(widget: QWidget) -> bool:
@@ -166,6 +163,13 @@ def allow(control: QWidget, why_not: str, tip: str = "") -> None:
 def below(widget: QWidget) -> QPoint:
     """Where on the screen a menu opens under a widget."""
     return widget.mapToGlobal(widget.rect().bottomLeft())
+
+
+def popup_menu(parent: QWidget) -> QMenu:
+    """A menu that is built for one opening."""
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
 
 
 def keep_place(widget: QWidget) -> None:

@@ -1,57 +1,21 @@
-"""What a feature needs to put its actions in the menus.
+"""The part of the main window that pages, panels and dialogs may use."""
 
-Its folder has an `actions.py` with `menu_groups(host)`, listed in `main_window.FEATURES`.
-That module imports a dialog only when opening it, which keeps start-up quick.
-"""
-
-from collections.abc import Callable, Mapping, Sequence
-from enum import Enum, auto
+from collections.abc import Callable
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeVar
+from typing import Literal, TypeVar
 
 from PySide6.QtCore import QObject, QPoint, Signal
 from PySide6.QtWidgets import QDialog, QWidget
 
-from turtlebox.common.settings import Section, Settings
 from turtlebox.console.services import Services
 from turtlebox.console.widgets.notice import Notice
 
 D = TypeVar("D", bound=QDialog)
-T = TypeVar("T")
 
 PageName = Literal["live", "shipping", "accounts", "settings", "todo"]
 
 
-class Menu(Enum):
-    FILE = auto()
-    PLAY = auto()
-    ORDER = auto()
-    STAGE = auto()
-    RULES = auto()
-    VIEW = auto()
-    HELP = auto()
-
-
-class Action(NamedTuple):
-    """A menu item. A TurtleboxError from `run` is shown in the console's notice."""
-
-    text: str
-    run: Callable[[], object]
-    key: str = ""
-    checked: Callable[[], bool] | None = None
-
-
-class MenuGroup(NamedTuple):
-    """Actions between two separators, or in a submenu if it has a title."""
-
-    menu: Menu
-    actions: Sequence[Action]
-    submenu: str = ""
-
-
 class Host(QObject):
-    """The part of the main window that features may use."""
-
     page_wanted = Signal(str, str)
     order_menu_wanted = Signal(int, QPoint)  # An order's number, and where on the screen.
     restore_wanted = Signal(Path)
@@ -75,6 +39,15 @@ class Host(QObject):
         """Turn to a page. It is given `target`, such as the name of a section of Settings."""
         self.page_wanted.emit(name, target)
 
+    def attempt(self, command: Callable[[], object]) -> Callable[[], None]:
+        """`command` as a slot, which shows its refusal in the notice."""
+
+        def run() -> None:
+            with self.notice.reporting():
+                command()
+
+        return run
+
     def open(self, kind: type[D], *args: object) -> D:
         """Raise the open dialog of this kind, or show `kind(*args, parent=…)`. Play can go on."""
         make: Callable[..., D] = kind
@@ -84,29 +57,3 @@ class Host(QObject):
         dialog.raise_()
         dialog.activateWindow()
         return dialog
-
-
-def switch(
-    text: str, is_on: Callable[[], bool], turn: Callable[[bool], object], key: str = ""
-) -> Action:
-    return Action(text, lambda: turn(not is_on()), key, is_on)
-
-
-def setting_switch(
-    text: str, settings: Settings, section: type[Section], field: str, key: str = ""
-) -> Action:
-    return switch(
-        text,
-        lambda: getattr(settings.get(section), field),
-        lambda on: settings.update(section, **{field: on}),
-        key,
-    )
-
-
-def choices(
-    names: Mapping[T, str], current: Callable[[], T], choose: Callable[[T], object]
-) -> list[Action]:
-    def choice(value: T) -> Action:
-        return Action(names[value], lambda: choose(value), checked=lambda: current() == value)
-
-    return [choice(value) for value in names]

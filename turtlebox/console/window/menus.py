@@ -103,16 +103,15 @@ class ConsoleMenu(QMenu):
     def _add(
         self, text: str, run: Callable[[], object], key: str = "", why_not: Callable[[], str] = str
     ) -> QAction:
-        def attempt() -> None:
-            with self._host.notice.reporting():
-                if reason := why_not():
-                    raise NotNowError(reason)
-                run()
+        def run_if_possible() -> None:
+            if reason := why_not():
+                raise NotNowError(reason)
+            run()
 
         action = self.addAction(text)
         action.setShortcut(QKeySequence(key))
         action.setAutoRepeat(False)
-        action.triggered.connect(attempt)
+        action.triggered.connect(self._host.attempt(run_if_possible))
         self._reasons[action] = why_not
         return action
 

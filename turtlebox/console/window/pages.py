@@ -1,9 +1,11 @@
 """The console's pages. Each is imported and built when it is first shown."""
 
+from collections.abc import Callable
+
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.page import EmptyState, Page
+from turtlebox.console.widgets.page import Page
 from turtlebox.console.window.actions import Host, PageName
 
 
@@ -16,37 +18,23 @@ def page_titles() -> dict[PageName, str]:
     }
 
 
-def _shipping(host: Host) -> Page:
-    from turtlebox.console.shipping.page import ShippingPage
+def _page_class(name: PageName) -> Callable[[Host], Page]:
+    match name:
+        case "shipping":
+            from turtlebox.console.shipping.page import ShippingPage
 
-    return ShippingPage(host)
+            return ShippingPage
+        case "accounts":
+            from turtlebox.console.accounts.page import AccountsPage
 
+            return AccountsPage
+        case "todo":
+            from turtlebox.console.todo.page import TodoPage
 
-def _accounts(host: Host) -> Page:
-    from turtlebox.console.accounts.page import AccountsPage
-
-    return AccountsPage(host)
-
-
-def _todo(host: Host) -> Page:
-    from turtlebox.console.todo.page import TodoPage
-
-    return TodoPage(host)
-
-
-def _settings(host: Host) -> Page:
+            return TodoPage
     from turtlebox.console.settings.page import SettingsPage
 
-    return SettingsPage(host)
-
-
-def _empty(name: PageName) -> Page:
-    page = Page()
-    page.fill(EmptyState(page_titles()[name], ""))
-    return page
-
-
-_BUILDERS = {"shipping": _shipping, "accounts": _accounts, "settings": _settings, "todo": _todo}
+    return SettingsPage
 
 
 class Pages(QStackedWidget):
@@ -61,7 +49,7 @@ class Pages(QStackedWidget):
 
     def turn_to(self, name: PageName) -> Page:
         if name not in self._built:
-            self._built[name] = _BUILDERS[name](self._host)
+            self._built[name] = _page_class(name)(self._host)
             self.addWidget(self._built[name])
         self.current = name
         self.setCurrentWidget(self._built[name])

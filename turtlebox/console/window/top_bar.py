@@ -18,6 +18,7 @@ from turtlebox.console.widgets.basic import (
     set_role,
 )
 from turtlebox.console.window.actions import Host, PageName
+from turtlebox.console.window.chat_button import ChatButton
 from turtlebox.console.window.commands import ask_to_end_stream, open_stage
 from turtlebox.console.window.pages import page_titles
 from turtlebox.console.window.settings import ConsoleSettings
@@ -40,13 +41,14 @@ class TopBar(QFrame):
         for name, tab in self.tabs.items():
             tab.setObjectName(f"{name}Tab")
             tab.setCheckable(True)
-        self.expand = button(tr("Full console"), self._expand, "flat", "expand")
-        self.stage = button(clicked=self._switch_stage, icon_name="screen")
+        self.expand = button(tr("Full console"), host.attempt(self._expand), "flat", "expand")
+        self.chat = ChatButton(host)
+        self.stage = button(clicked=host.attempt(self._switch_stage), icon_name="screen")
         self.end_stream = button(tr("End the stream"), partial(ask_to_end_stream, host))
         self.menu = icon_button("menu", lambda: menu.popup(below(self.menu)), tr("Menu"))
         for each in (*self.tabs.values(), self.expand, self.stage, self.end_stream):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._status = row(self.stage, self.end_stream, self.menu)
+        self._status = row(self.chat, self.stage, self.end_stream, self.menu)
         layout = row(self.expand, *self.tabs.values(), None, self._status, gap=2)
         layout.setContentsMargins(GAP, 1, SPACE, 1)
         self.setLayout(layout)
@@ -89,10 +91,7 @@ class TopBar(QFrame):
         self.tabs["shipping"].setText(f"{title}  {count}" if count else title)
 
     def _switch_stage(self) -> None:
-        with self._host.notice.reporting():
-            open_stage(self._host, not self._host.services.stage_window.is_open)
+        open_stage(self._host, not self._host.services.stage_window.is_open)
 
     def _expand(self) -> None:
-        self._host.show_page("live", "")
-        with self._host.notice.reporting():
-            self._host.controller.settings.update(ConsoleSettings, compact=False)
+        self._host.controller.settings.update(ConsoleSettings, compact=False)

@@ -41,6 +41,10 @@ class State(Enum):
     ROOM_CHECK_FAILED = auto()
     NEEDS_KEY = auto()
 
+    @property
+    def is_trouble(self) -> bool:
+        return self not in (State.OFF, State.CONNECTING, State.CONNECTED, State.ROOM_OFFLINE)
+
 
 # What a frame can hold: a message, a new state, or text that must be sent back.
 Received = ChatMessage | State | str

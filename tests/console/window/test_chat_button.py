@@ -3,13 +3,12 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from tests.inputs.chat.viewers import say
 from tests.inputs.http.client import until
-from turtlebox.console.chat.strip import ChatStrip
 from turtlebox.inputs.chat.settings import ChatSettings
 
 
 @pytest.fixture
 def parts(console):
-    return console.findChild(ChatStrip), console.services.chat, console.services.controller
+    return console.top_bar.chat, console.services.chat, console.services.controller
 
 
 def choose(text, submenu=""):
@@ -22,17 +21,19 @@ def choose(text, submenu=""):
 
 
 def test_entries_close_and_a_name_is_hidden_or_its_viewer_blocked(parts):
-    strip, chat, controller = parts
+    button, chat, controller = parts
+    assert not button.isVisible()
     controller.settings.update(ChatSettings, free_packs=3)
     for name in ("rude", "nice"):
         say(chat, "join", name)
-    until(strip.entries.isVisible)
-    strip.entries.click()
+    until(button.isVisible)
+    button.click()
+    choose("Close entries")
     say(chat, "join", "late")
-    strip.hide_name.click()
-    choose("rude")
+    button.click()
+    choose("rude", "Hide a name")
     assert [each.buyer for each in controller.playback.scene.queue] == ["***", "nice"]
-    strip.hide_name.click()
+    button.click()
     choose("rude", "Block a viewer")
     assert [each.buyer for each in controller.playback.scene.queue] == ["nice"]
 

@@ -1,1 +1,0 @@
-"""Chat in the console: connecting, suggestions, free games and unwanted names."""

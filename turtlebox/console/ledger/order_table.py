@@ -1,0 +1,123 @@
+"""A table of orders: its widths, its menu, and keeping the operator's place as it changes."""
+
+from collections.abc import Collection
+
+from PySide6.QtCore import QItemSelection, Qt, Signal
+from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QHeaderView
+
+from turtlebox.console.ledger.order_model import Column, OrderModel
+from turtlebox.console.ledger.painted_table import PaintedTable
+from turtlebox.console.widgets.fitted import set_text_size
+from turtlebox.console.widgets.money import money_is_hidden
+from turtlebox.console.window.actions import Host
+from turtlebox.control.settings import Preferences
+
+_WIDTHS = {  # In ems. The buyer's name gets the rest.
+    Column.NUMBER: 2.3,
+    Column.TIME: 6.6,
+    Column.BUYER: 6.0,
+    Column.PACKS: 3.4,
+    Column.WISHES: 3.6,
+    Column.AMOUNT: 4.6,
+    Column.BONUS: 3.8,
+    Column.TURTLES: 4.2,
+    Column.STATUS: 6.6,
+    Column.MENU: 1.6,
+}
+# In a narrow table these give their room to the buyer's name, in this order.
+_DROPPED = (Column.TIME, Column.BONUS, Column.AMOUNT, Column.PACKS)
+_WIDTH_FOR_LARGE_TEXT = 17  # Pixels for each em of the columns.
+
+
+class OrderTable(PaintedTable):
+    number_changed = Signal()
+
+    def __init__(self, host: Host, orders: OrderModel, hidden: Collection[Column] = ()) -> None:
+        super().__init__(orders.cells)
+        self.orders = orders
+        self.number: int | None = None  # The selected order, which stays so wherever it moves.
+        self._host = host
+        self._hidden = hidden
+        self._top: int | None = None
+        self._resetting = False  # While set, the model changes the selection, not the operator.
+        self._question = orders.question  # Another search or sort starts at the top.
+        orders.setParent(self)
+        # Connected ahead of the view's own slots, which move the selection.
+        orders.modelAboutToBeReset.connect(self._save_position)
+        self.setModel(orders)
+        orders.modelReset.connect(self._restore_position)
+        self.setProperty("role", "orders")
+        self.setVerticalScrollMode(PaintedTable.ScrollMode.ScrollPerItem)
+        self.verticalHeader().setMinimumSectionSize(0)
+        header = self.horizontalHeader()
+        header.setMinimumSectionSize(16)
+        header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
+        header.setSectionResizeMode(Column.BUYER, QHeaderView.ResizeMode.Stretch)
+        host.controller.settings.changed.connect(self._follow_settings)
+
+    def fit_columns(self) -> None:
+        widths = {column: ems for column, ems in _WIDTHS.items() if column not in self._hidden}
+        if money_is_hidden(self._host.controller.settings):
+            del widths[Column.AMOUNT]
+        room = self.viewport().width()
+        em = 15 if room >= _WIDTH_FOR_LARGE_TEXT * sum(widths.values()) else 13
+        for column in _DROPPED:
+            if sum(widths.values()) * em > room:
+                widths.pop(column, None)
+        set_text_size(self, em)
+        lines = 1.65 if self.horizontalHeader().isHidden() else 2.3
+        self.verticalHeader().setDefaultSectionSize(round(em * lines))
+        for column in Column:
+            self.setColumnHidden(column, column not in widths)
+            self.setColumnWidth(column, round(_WIDTHS[column] * em))
+        self.forget_rows()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if event.size().width() != event.oldSize().width():
+            self.fit_columns()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        on_dots = self.indexAt(event.position().toPoint()).column() == Column.MENU
+        if self.number and on_dots and event.button() == Qt.MouseButton.LeftButton:
+            self._host.order_menu_wanted.emit(self.number, event.globalPosition().toPoint())
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if event.reason() is QContextMenuEvent.Reason.Mouse:
+            self.selectRow(self.rowAt(event.pos().y()))
+        if self.number:
+            self._host.order_menu_wanted.emit(self.number, event.globalPos())
+
+    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
+        super().selectionChanged(selected, deselected)
+        if not self._resetting:
+            self._read_selection()
+
+    def _follow_settings(self, section: object) -> None:
+        if isinstance(section, Preferences):
+            self.fit_columns()
+
+    def _read_selection(self) -> None:
+        cells = self.selectionModel().selectedIndexes()
+        number = self.orders.numbers[cells[0].row()] if cells else None
+        if number != self.number:
+            self.number = number
+            self.number_changed.emit()
+
+    def _save_position(self) -> None:
+        top = self.verticalScrollBar().value()
+        self._top = self.orders.numbers[top] if 0 < top < self.orders.rowCount() else None
+        self._resetting = True
+
+    def _restore_position(self) -> None:
+        numbers = self.orders.numbers
+        if self.number in numbers:
+            self.selectRow(numbers.index(self.number))
+        was, self._question = self._question, self.orders.question
+        top = numbers.index(self._top) if was == self._question and self._top in numbers else 0
+        self.updateGeometries()  # The scroll bar's range would otherwise follow later.
+        self.verticalScrollBar().setValue(top)
+        self._resetting = False
+        self._read_selection()
