@@ -17,6 +17,7 @@ from turtlebox.console.window.capture import CaptureGuard
 from turtlebox.console.window.main_window import Console
 from turtlebox.control.backups import AutoBackup
 from turtlebox.control.controller import open_controller
+from turtlebox.control.watched_folder import WatchedFolder
 from turtlebox.game.grid import GridHandler
 from turtlebox.inputs.camera import CameraLoader
 from turtlebox.inputs.chat.service import ChatService
@@ -61,7 +62,9 @@ def open_app(
 
             parts.append(Demo(controller, chat))
         elif not rehearsal:
-            parts.append(AutoBackup(controller))
+            watched = WatchedFolder(controller)
+            watched.imported.connect(console.notice.show_message)
+            parts += [AutoBackup(controller), watched]
         if sys.platform == "win32":
             parts.append(CaptureGuard(qt, controller.settings, services.stage_window))
         for part in parts:

@@ -93,7 +93,7 @@ def test_a_table_beside_the_first_may_begin_lower(controller):
 
 
 @pytest.mark.parametrize(
-    "names", ["许愿色1 许愿色2", "许愿色 第二许愿色", "wish wish2", "颜色 颜色"]
+    "names", ["许愿色1 许愿色2", "许愿色 第二许愿色", "wish wish2", "许愿色A 许愿色B", "颜色 颜色"]
 )
 def test_every_wish_column_counts(controller, names):
     controller.settings.update(SalesSettings, rules=Rules(deals=(Deal(10, wishes=2),)))
@@ -106,6 +106,29 @@ def test_every_wish_column_counts(controller, names):
     seen = preview(controller, as_csv(rows))
     assert [order[3] for order in queued(seen)] == ["red,blue", "blue", None]
     assert outcomes(seen)[2] == "QUEUE ASK_WISH"
+
+
+def test_a_note_with_another_count_needs_a_decision(controller):
+    rows = [
+        [*NAMES, "备注"],
+        *(["甲", 10, note] for note in ("10包 红色", "x2", "两份", "改成5包")),
+    ]
+    assert outcomes(preview(controller, as_csv(rows))) == ["QUEUE", *["REVIEW UNCLEAR"] * 3]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "buyer,packs,paid\n甲,10,yes\n乙,5,no",
+        "昵称,包数,是否付款,是否到账\n甲,10,是,是\n乙,5,是,否",
+        "未付款名单\n昵称,包数\n乙,5\n已付款\n甲,10",
+        "未付款的不排队\n昵称,包数\n甲,10",
+        "甲 10包\n以下未付款：\n乙 5包\n丙 5包",
+        "昵称1,包数1,昵称2,包数2,备注\n甲,10,乙,5,取消",
+    ],
+)
+def test_only_the_one_who_has_paid_is_queued(controller, text):
+    assert buyers(preview(controller, text)) == ["甲"]
 
 
 def test_a_missing_name_among_others_is_not_replaced_by_the_ref(controller):

@@ -157,3 +157,12 @@ def test_a_mention_is_the_buyer_only_where_no_other_is_named():
     assert READER.read("@小雨 10包 红") == TypedLine("小雨", 10, ("red",))
     assert READER.read("团子 @小雨 10包") == TypedLine("团子", 10)
     assert READER.read("@主播 10包").doubt is Doubt.NO_NAME
+
+
+def test_the_likeliest_reading_of_a_change_is_filled_in():
+    line = READER.read("阿布改成5包 蓝色")
+    assert (line.buyer, line.packs, line.wishes) == ("阿布", 5, ("blue",))
+
+
+def test_words_of_asking_over_and_over_are_read_at_once():
+    assert READER.read("王" + "给我来" * 60 + "某10包").doubt

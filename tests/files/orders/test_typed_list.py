@@ -110,3 +110,12 @@ def test_a_heading_is_not_taken_for_a_name_in_a_chat(controller):
 def test_numbered_rules_above_a_list_and_a_line_below_it_are_not_buyers(controller):
     text = f"#接龙\n1. 小份 5包\n2. 大份 20包\n\n{numbered(LINES)}\n\n手慢无 30包"
     assert queued(preview(controller, text)) == ORDERS
+
+
+def test_a_name_without_a_count_does_not_make_a_list_a_chat(controller):
+    seen = preview(controller, "团子 10包\n阿布\n栗子 20包")
+    assert outcomes(seen) == ["QUEUE", "REVIEW PACKS", "QUEUE"]
+
+
+def test_the_hosts_own_message_is_no_order(controller):
+    assert outcomes(preview(controller, "主播 20:04\n30包")) == ["REVIEW UNCLEAR"]

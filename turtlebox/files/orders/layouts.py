@@ -19,6 +19,7 @@ _UNIT = re.compile(
     rf"(?:\((?:{_MONEY}|件|个|包|必填|选填|可选|多选|单选|自动|optional|required)\))+$"
 )
 _NUMBERED = re.compile(r"^(?:第[一二三]个?|first|second|third|1st|2nd|3rd)|\(?[\d一二三]\)?$")
+_ABOUT_WISHES = re.compile("(?:许愿|幸运|心愿)颜?色|(?:wish|lucky)colou?r")
 _ABOUT_NOTES = re.compile("备注|留言|note|remark")
 # In a shop's file these are the recipient's name, the seller's own note or the price of one.
 _ONLY_IN_LISTS = frozenset(
@@ -155,6 +156,10 @@ def status_kind(status: str) -> str | None:
     return _vocabulary().statuses.get(key(status))
 
 
+def is_about_payment(name: str) -> bool:
+    return bool(_vocabulary().about_payment.match(key(name)))
+
+
 def is_yes(cell: str) -> bool | None:
     """None for a cell that is neither a yes nor a no."""
     return _vocabulary().answers.get(key(cell).rstrip("\ufe0f"))
@@ -176,10 +181,18 @@ class Header:
         private = {each for each in keys if vocabulary.private.search(each)}
         if private:
             private.update(vocabulary.private_beside)
-        index = {each: keys.index(each) for each in keys if each and each not in private}
+        unnumbered = [_NUMBERED.sub("", each) for each in keys]
+        readable = [
+            at
+            for at, each in enumerate(keys)
+            if each and private.isdisjoint({each, unnumbered[at]})
+        ]
+        index = {names[at]: at for names in (unnumbered, keys) for at in reversed(readable)}
         wish_names = vocabulary.typed.names[Field.LUCKY]
-        wishes = [at for at, each in enumerate(keys) if _NUMBERED.sub("", each) in wish_names]
-        self.names = {column: cells[column] for column in index.values()}
+        wishes = [
+            at for at in readable if unnumbered[at] in wish_names or _ABOUT_WISHES.search(keys[at])
+        ]
+        self.names = {column: cells[column] for column in sorted(index.values())}
         self.signature = digest(sorted(set(keys) - {""}))
 
         shop = max(vocabulary.shops, key=lambda layout: len(layout.find(index)))
@@ -198,9 +211,9 @@ class Header:
             columns.setdefault(Field.LUCKY, wishes[0])
         self.score = len(columns)
         columns = vocabulary.shared.find(index) | columns
-        for each, column in index.items():
+        for column in readable:
             is_free = not self.layout.name and column not in columns.values()
-            if is_free and vocabulary.about_payment.match(each):
+            if is_free and is_about_payment(cells[column]):
                 columns.setdefault(Field.PAYMENT, column)
 
         choices = chosen.get(self.signature, {})
@@ -221,7 +234,7 @@ class Header:
         self.unsearched = {
             at
             for at, each in enumerate(keys)
-            if each in private
+            if (each and at not in readable)
             or vocabulary.about_refunds.search(each)
             or at in (columns.get(Field.STATUS), columns.get(Field.PRODUCT))
             or (self.layout.name and not _ABOUT_NOTES.search(each))

@@ -9,7 +9,14 @@ from msgspec import Struct
 
 from turtlebox.common.text import fold
 from turtlebox.files.orders.cells import clean, read_count
-from turtlebox.files.orders.layouts import Field, Header, is_yes, second_table, status_kind
+from turtlebox.files.orders.layouts import (
+    Field,
+    Header,
+    is_about_payment,
+    is_yes,
+    second_table,
+    status_kind,
+)
 from turtlebox.files.orders.lines import Reason
 from turtlebox.files.orders.sheet import BESIDE, Rows, Sheet
 from turtlebox.files.orders.words import pattern
@@ -21,6 +28,7 @@ _MAX_CELL = 1_000
 # A merged amount or count belongs to its first row only.
 _BELOW_MERGED = {Field.AMOUNT: "0", Field.PACKS: "", Field.QUANTITY: ""}
 _FEW_COLUMNS = 12
+_CAPTION = re.compile(r"(?:以下|下面|[是为还已的款人]|名单|订单|below|list|orders|\W)*")
 _NOT_PAID = re.compile(rf"(?<![未无没不])(?<!申请)(?<!支持)(?<!no )(?<!not ){pattern('not_paid')}")
 
 
@@ -125,7 +133,7 @@ def _own_header(first: HeaderRow, number: int, row: list[str]) -> HeaderRow | No
 class _Table:
     """Reads the rows under one header. `end` is the column after its last.
 
-    `caption` is a word such as 未付款 that stood alone in a row, and holds for those below it.
+    `caption` is a word such as 未付款 that stood alone in a row above.
     """
 
     def __init__(self, head: HeaderRow, caption: str = "") -> None:
@@ -144,6 +152,8 @@ class _Table:
         head, header, cell = self.head, self.head.header, self._cell
         row = row[: self._second]
         first = next(filter(None, map(cell, row)), "")
+        if not header.layout.name and sum(map(bool, row)) == 1:
+            self.caption = caption_in(first)
         if not first or (number <= head.number and not _is_order(row, header)):
             return None
         cells = _lined_up(row, head, self._named) if head.sheet.separator else row
@@ -160,8 +170,6 @@ class _Table:
         if _TOTAL.fullmatch(first) and not (record.lucky or (record.ref and record.buyer)):
             return Record(number, reason=Reason.TOTAL)
         self._add_other_cells(record, cells)
-        if not header.layout.name and sum(map(bool, cells)) == 1:
-            self.caption = record.not_paid
         record.not_paid = record.not_paid or self.caption
         return record
 
@@ -184,10 +192,18 @@ class _Table:
                 record.not_paid = record.not_paid or self._not_paid(header.names.get(at, ""), text)
 
 
+def caption_in(line: str) -> str:
+    """The word in a heading such as 以下未付款, which holds for the rows below it."""
+    word = _not_paid("", line)
+    return word if _CAPTION.fullmatch(fold(line).replace(word, "", 1)) else ""
+
+
 def _not_paid(name: str, cell: str) -> str:
     """The word in a cell that says so, or in the name of its column, as with 欠款: 19.9."""
     text = fold(clean_cell(cell))
-    if not text or is_yes(text) is False or status_kind(text) == "no_refund":
+    if is_yes(text) is False:
+        return f"{name} {text}" if is_about_payment(name) else ""
+    if not text or status_kind(text) == "no_refund":
         return ""
     found = _NOT_PAID.search(text) or _NOT_PAID.search(fold(name))
     return found[0] if found else ""

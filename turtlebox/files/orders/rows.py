@@ -5,7 +5,7 @@ from functools import cache, partial
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import joined
-from turtlebox.common.text import MAX_REF, MAX_TEXT
+from turtlebox.common.text import MAX_REF, MAX_TEXT, fold
 from turtlebox.files.orders import cells
 from turtlebox.files.orders.layouts import Field, is_yes, status_kind
 from turtlebox.files.orders.lines import Line, Reason
@@ -31,6 +31,7 @@ _KEPT_DIGITS = 15  # Of a number in a spreadsheet.
 _ERROR = re.compile(r"(?:^|\t)(#N/A|#NAME\?|#(?:VALUE|REF|DIV/0|NUM|NULL|SPILL)!|#{4,})(?:\t|$)")
 _SEVERAL_REFS = re.compile(r"\d{6}\s*[;,、|]\s*\w{6}")
 _SEVERAL_PRODUCTS = re.compile(r"[;；]\s*\S")
+_COUNT_IN_NOTE = re.compile(r"(?<![a-z])[x×*]\d+|[\d一二两三四五六七八九十]+(?=[包份单组]|\s?pack)")
 _VISIBLE = re.compile(r"[^\s\u00ad\u200b-\u200f\u2060-\u206f\ufeff]")
 
 
@@ -60,11 +61,13 @@ class RowReader:
             return record.reason, ""
         refunds = record.refund, record.refunded
         state = self._state(record.status, record.shipping, refunds, record.other_refunds)
+        if not state and record.payment is not None:
+            state = self._read_payment(record.payment)
         if not state and record.not_paid:
             # A buyer's note is only a request, but the seller's own word stands.
             kind = None if self._shop else status_kind(record.not_paid)
             return _SKIPPED.get(kind or "", Reason.NOT_PAID), record.not_paid
-        return state or (None if record.payment is None else self._read_payment(record.payment))
+        return state
 
     def read(self, record: Record) -> tuple[Line, Finding | None]:
         """The row, and what keeps it from being an order."""
@@ -147,9 +150,9 @@ class RowReader:
             fault = Reason.ERROR_CELL, error[1]
         elif _has_several_items(record, ref):
             line.packs, fault = None, (Reason.SEVERAL_ITEMS, "")
-        elif record.packs and not (spec or product) and quantity not in (1, packs):
-            fault = Reason.UNCLEAR, Doubt.NUMBERS.text  # 包数 10 and 份数 2
-        elif not fault and record.amount and line.amount is None:
+        elif not (self._shop or fault) and _has_other_count(record, packs, quantity // times):
+            fault = Reason.UNCLEAR, joined(Doubt.NUMBERS.text, note)
+        elif not fault and record.amount and line.amount is None and not is_yes(record.amount):
             fault = Reason.AMOUNT, record.amount
         if line.amount and (self._foreign(record.amount) or self._foreign(record.currency)):
             line.amount = None
@@ -225,6 +228,12 @@ class RowReader:
 def _has_several_items(record: Record, ref: str) -> bool:
     counted = record.items and cells.read_count(record.items) != 1
     return bool(counted or _SEVERAL_REFS.search(ref) or _SEVERAL_PRODUCTS.search(record.product))
+
+
+def _has_other_count(record: Record, packs: int | None, quantity: int) -> bool:
+    """Beside 包数 10: 份数 2, or a note such as 两份 or 改成5包."""
+    in_note = {cells.read_count(each) for each in _COUNT_IN_NOTE.findall(fold(record.note))}
+    return not {quantity, *in_note} <= {1, packs}
 
 
 def is_name(buyer: str) -> bool:

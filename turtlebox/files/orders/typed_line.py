@@ -16,7 +16,7 @@ from turtlebox.files.orders.specs import terms_differ
 from turtlebox.files.orders.typed_count import Count, CountFinder, Doubt, has_number, take_multiple
 from turtlebox.files.orders.typed_name import Name, NameFinder, name_doubt
 from turtlebox.files.orders.wishes import NO_WISH, Wish, WishReader
-from turtlebox.files.orders.words import pattern, plain
+from turtlebox.files.orders.words import matcher, pattern, plain
 from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import Rules
 
@@ -94,7 +94,8 @@ class LineReader:
             says_own_name = fold(line.buyer) == f"某: {fold(speaker)}"
             if says_own_name:
                 return self._read(text, packs, in_list)
-            return line._replace(buyer=speaker or mentioned)
+            from_host = Doubt.NOT_AN_ORDER if matcher("calling").fullmatch(fold(speaker)) else None
+            return line._replace(buyer=speaker or mentioned, doubt=line.doubt or from_host)
         return self._read(text, packs, in_list)
 
     def _read(self, text: str, packs: int | None, in_list: bool) -> TypedLine:

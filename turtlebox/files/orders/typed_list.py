@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from turtlebox.common.text import MAX_TEXT, fold
 from turtlebox.files.orders.lines import Reason
-from turtlebox.files.orders.records import TOTAL, Record, clean_cell
+from turtlebox.files.orders.records import TOTAL, Record, caption_in, clean_cell
 from turtlebox.files.orders.sheet import Rows, Sheet
 from turtlebox.files.orders.typed_line import NUMBERING, TIME, has_count
 from turtlebox.files.orders.words import matcher, plain
@@ -65,7 +65,7 @@ def list_records(sheet: Sheet, head: Sequence[str], rows: Rows) -> Iterator[Reco
     in_notice, rules = numbered, _numbered_rules(head, counted)
     from_wechat = head[0].startswith(("#接龙", "#接龍"))
     seen: set[str] = set()
-    last_row = -1
+    last_row, caption = -1, ""
     lines = ((row, line_of(cells)) for row, cells in rows)
     messages = (_Message(*each) for each in lines) if numbered else _messages(lines, head)
     for row, line, speaker in messages:
@@ -86,7 +86,11 @@ def list_records(sheet: Sheet, head: Sequence[str], rows: Rows) -> Iterator[Reco
             seen.add(line)
             last_row = row
             hidden = row in sheet.hidden_rows
-            yield Record(row, buyer=speaker, line=text, hidden=hidden, reason=reason)
+            yield Record(
+                row, buyer=speaker, line=text, hidden=hidden, reason=reason, not_paid=caption
+            )
+            if not (number or has_count(text)):
+                caption = caption_in(text)
 
 
 def _messages(lines: Iterable[tuple[int, str]], head: Sequence[str]) -> Iterator[_Message]:
@@ -94,7 +98,8 @@ def _messages(lines: Iterable[tuple[int, str]], head: Sequence[str]) -> Iterator
     # Some chats put a bare name above each message, and at most a time between them.
     untimed = [line for line in head if _speaker_in(line) != ""]
     named = sum(_is_bare_name(a) and has_count(f"a {b}") for a, b in pairwise(untimed))
-    bare_names = 3 * named >= len(untimed) and not any(map(_speaker_in, head))
+    orders = sum(bool(_PACKS.search(f" {plain(line)}")) for line in untimed)
+    bare_names = 2 * named > orders and not any(map(_speaker_in, head))
     speaker, message, waiting = "", None, None
     for row, line in lines:
         name = _speaker_in(line)
@@ -117,14 +122,14 @@ def _speaker_in(line: str) -> str | None:
         return None
     if found["name"] == text or _PACKS.search(found["name"]) or ":" in found["name"]:
         return None
-    is_heading = matcher("headings").search(text) and not TIME.search(text)
+    is_heading = matcher("headings", "not_paid").search(text) and not TIME.search(text)
     return None if is_heading else _ACCOUNT.sub("", line[found.start("name") : found.end("name")])
 
 
 def _is_bare_name(line: str) -> bool:
     text = plain(line)
     return bool(_BARE_NAME.fullmatch(text)) and not (
-        _PACKS.search(f" {text}") or matcher("headings").search(text)
+        _PACKS.search(f" {text}") or matcher("headings", "not_paid").search(text)
     )
 
 

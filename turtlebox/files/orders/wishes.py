@@ -25,9 +25,10 @@ _SURELY = re.compile(r"色|乌龟|小?龟")
 _CLAUSE = re.compile(r"[,;。!?]|\.(?!\d)")
 _PART = re.compile(rf"[,;!?，；。！？]+\s*(?=.)|(?<=[{HAN}])\s+|\s+(?=[{HAN}])")
 _PRIVATE = re.compile(
-    rf"\+?\d(?:[\s*-]*\d){{4,}}x?|[零幺一二三四五六七八九]{{7}}|\S+@\S+|\d+号|\d-\d+-\d"
+    rf"\+?\d(?:[\s*-]*\d){{4,}}x?|[零幺一二三四五六七八九]{{7}}|\S+@\S+|\d[号期层座]|\d-\d+-\d"
     rf"|{pattern('private')}"
 )
+_INTRODUCTION = re.compile(rf"我[是叫][{HAN}]+?(?=[想要许]|[^{HAN}]|$)")
 _MAX_NOTE = 120
 
 
@@ -88,6 +89,7 @@ class WishReader:
     def in_note(self, note: str, allowed: int = 1) -> Wish | None:
         """None if the note says nothing of a wish."""
         text = fold(note)
+        text = _INTRODUCTION.sub(",", text)
         wishing = matcher("wishing").search(text)
         if not wishing and re.search(r"\w", text):
             text = matcher("hearts").sub("", text)  # Beside other words, a heart is only a heart.
