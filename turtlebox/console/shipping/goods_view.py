@@ -1,5 +1,7 @@
 """Turtles and other goods as tiles, each with its count."""
 
+import math
+
 from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QIcon, QPainter, QPaintEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
@@ -11,8 +13,8 @@ from turtlebox.console.widgets.style import tones
 from turtlebox.files.packing import PackingList
 from turtlebox.ledger.parcels import Goods
 
-_HEIGHT, _PICTURE, _GAP = 44, 32, 6
-_NARROWEST, _WIDEST = 84, 220
+_HEIGHT, _PICTURE, _GAP = 42, 28, 5
+_NARROWEST = 84
 
 
 class GoodsView(QWidget):
@@ -53,7 +55,7 @@ class GoodsView(QWidget):
                 painter.setBrush(QColor(tones().stripe))
                 painter.drawRoundedRect(place, 8, 8)
                 picture.paint(painter, QRect(place.left() + 4, place.top(), _PICTURE, _HEIGHT))
-                text = place.adjusted(_PICTURE + 9, 2, -4, -2)
+                text = place.adjusted(_PICTURE + 8, 2, -2, -2)
                 painter.setFont(large)
                 painter.setPen(QColor(tones().text))
                 painter.drawText(text.adjusted(0, 0, 0, -17), LEFT, f"{n:,}")
@@ -62,15 +64,18 @@ class GoodsView(QWidget):
                 fitted = self.fontMetrics().elidedText(
                     name, Qt.TextElideMode.ElideRight, text.width()
                 )
-                painter.drawText(text.adjusted(0, 21, 0, 0), LEFT, fitted)
+                painter.drawText(text.adjusted(0, 20, 0, 0), LEFT, fitted)
 
     def _places(self, width: int) -> list[QRect]:
-        places, left, top = [], 0, 0
-        for _, name, count in self.tiles:
-            text = max(self.fontMetrics().horizontalAdvance(name), 11 * len(f"{count:,}"))
-            wide = min(max(_PICTURE + 16 + text, _NARROWEST), _WIDEST)
-            if left and left + wide > width:
-                left, top = 0, top + _HEIGHT + _GAP
-            places.append(QRect(left, top, wide, _HEIGHT))
-            left += wide + _GAP
+        """On a grid, of which a long name takes several cells."""
+        across = max((width + _GAP) // (_NARROWEST + _GAP), 1)
+        step, places, at = max((width + _GAP) // across, 1), [], 0
+        for _, name, _ in self.tiles:
+            needed = _PICTURE + 10 + self.fontMetrics().horizontalAdvance(name)
+            span = min(math.ceil((needed + _GAP) / step), across, 3)
+            if at % across + span > across:
+                at += across - at % across
+            down, along = divmod(at, across)
+            places.append(QRect(along * step, down * (_HEIGHT + _GAP), span * step - _GAP, _HEIGHT))
+            at += span
         return places

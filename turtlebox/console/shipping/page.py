@@ -75,7 +75,7 @@ class ShippingPage(Page):
         self.live = LiveQuery(host.controller, self, self._present, when=_matters, interval_ms=100)
         self.live.failed.connect(host.notice.show_error)
 
-        hint = tr("Scan a label and then its waybill, or type a name or the end of a ref")
+        hint = tr("Scan label, then waybill. Or type a name or a ref's end")
         self.scan = QLineEdit(placeholderText=hint, maxLength=200)
         self.scan.setProperty("role", "scan")
         self.scan.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
@@ -101,7 +101,7 @@ class ShippingPage(Page):
         self._side = QStackedWidget()
         for each in (self._none, self.card, self._several):
             self._side.addWidget(each)
-        self._side.setFixedWidth(372)
+        self._side.setFixedWidth(380)
 
         lists = column(self._pick_card, self.table, gap=SPACE)
         lists.setStretch(1, 1)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, Signal
 from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
 
 from turtlebox.common.formatting import joined, turtles_text
-from turtlebox.common.text import tr
+from turtlebox.common.text import fold, tr
 from turtlebox.console.shipping.goods_view import GoodsView
 from turtlebox.console.shipping.label import Label, LabelSize, save_label
 from turtlebox.console.shipping.label_printer import LabelSettings
@@ -29,6 +29,7 @@ from turtlebox.console.widgets.page import scrolling
 from turtlebox.console.window.actions import Host
 from turtlebox.files.packing import PackingList
 from turtlebox.game.order import Mode, Status
+from turtlebox.ledger.buyers import buyer_with_id
 from turtlebox.ledger.parcels import Goods, Parcel, ParcelStatus
 
 
@@ -49,8 +50,8 @@ class ParcelCard(QWidget):
         self.flags = label(role="flag", wrap=True)
         self.goods = GoodsView(tr("What goes in it"))
         self.sources = label(role="muted", wrap=True)
-        self.note = QLineEdit(placeholderText=tr("Note on this parcel"))
-        self.buyer_note = QLineEdit(placeholderText=tr("Note on this buyer, for every night"))
+        self.note = QLineEdit(placeholderText=tr("Parcel note"))
+        self.buyer_note = QLineEdit(placeholderText=tr("Buyer's lasting note"))
         for field in (self.note, self.buyer_note):
             describe(field, field.placeholderText())
             field.editingFinished.connect(self.save_notes)
@@ -69,7 +70,7 @@ class ParcelCard(QWidget):
         contents = QWidget()
         contents.setLayout(column(self.flags, self.goods, self.sources, None, gap=10))
         commands = row(self.print_label, self.change, self.hold, gap=6)
-        layout = column(head, scrolling(contents), self.note, self.buyer_note, commands, self.ship)
+        layout = column(head, scrolling(contents), row(self.note, self.buyer_note, gap=6), commands, self.ship)
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
@@ -89,7 +90,7 @@ class ParcelCard(QWidget):
         self.flags.setVisible(bool(parcel.flags))
         self.goods.show_goods(parcel.goods, packing)
         lines = [*map(parcel.order_text, parcel.orders), *map(packing.change_text, parcel.changes)]
-        self.sources.setText("\n".join(filter(None, [*lines, parcel.merged_text])))
+        self.sources.setText("\n".join(filter(None, [*lines, parcel.merged_text, self._known_as(parcel)])))
         for field, text in ((self.note, parcel.note), (self.buyer_note, parcel.buyer_note)):
             if not field.isModified() and field.text() != text:
                 field.setText(text)
@@ -136,6 +137,14 @@ class ParcelCard(QWidget):
         size = LabelSize.parse(self._host.controller.settings.get(LabelSettings).size)
         save_label(path, Label.of(parcel, self._packing), size)
         self._host.notice.show_message(tr("Saved {name}", name=path.name))
+
+    def _known_as(self, parcel: Parcel) -> str:
+        buyer = buyer_with_id(self._host.controller.shown_ledger, parcel.buyer_id)
+        others = ", ".join(name for name in buyer.names[:5] if fold(name) not in fold(parcel.buyer))
+        return joined(
+            others and tr("Has also bought as {names}", names=others),
+            buyer.viewer and tr("Linked to a viewer"),
+        )
 
     def _run(self, command: Callable[[Parcel], object]) -> None:
         self.save_notes()

@@ -135,8 +135,13 @@ def _parcel(parcel: Parcel, packing: PackingList) -> str:
 
 def _goods(goods: Goods, packing: PackingList) -> str:
     counts = [
-        f"<nobr><span style='color:{colour.hex}'>●</span>{escape(colour.label)} <b>{n}</b></nobr>"
+        f"<span style='color:{colour.hex}'>●</span>{_unbroken(colour.label)}&nbsp;<b>{n}</b>"
         for colour, n in packing.turtles(goods)
     ]
     html = f"<div style='font-size:10pt'>{'&nbsp;&nbsp; '.join(counts)}</div>" if counts else ""
     return html + (f"<div><b>{escape(counts_text(goods.prizes))}</b></div>" if goods.prizes else "")
+
+
+def _unbroken(name: str) -> str:
+    """Qt breaks a line between any two Chinese characters, unless a word joiner parts them."""
+    return "".join(escape(char) if char.isascii() else f"&#8288;{char}" for char in name)
