@@ -9,7 +9,7 @@ from tests.console.shipping.test_labels import scanned
 from tests.files.orders.files import as_xlsx
 from tests.files.test_export import sheet_of
 from tests.ledger.test_summary import PRIZES, play_sealed
-from tests.support import buy, need
+from tests.support import buy
 from turtlebox.cli.main import main
 from turtlebox.control.settings import SalesSettings
 

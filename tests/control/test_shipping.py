@@ -73,7 +73,8 @@ def give_account(controller, number, account):
 
 
 @pytest.mark.parametrize(
-    "name", ["微信用户", "匿名用户", "ＭＯＭＯ", "\u3164", "。", "小*龟", "t**1", "尾号3751", "#3751"]
+    "name",
+    ["微信用户", "匿名用户", "ＭＯＭＯ", "\u3164", "。", "小*龟", "t**1", "尾号3751", "#3751"],
 )
 def test_buyers_without_a_name_of_their_own_share_nothing(controller, name):
     controller.settings.update(SalesSettings, spending_cap=3000)

@@ -20,7 +20,7 @@ from turtlebox.game.order_play import checked_wishes
 from turtlebox.game.play import check_packs
 from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import CLASSIC, Rules
-from turtlebox.ledger.buyers import Placer, ask_namesake
+from turtlebox.ledger.buyers import Placer, ask_namesake, viewer_with_account
 from turtlebox.ledger.continuations import continuation_of, table_owner
 from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.refs import number_with_source
@@ -103,6 +103,8 @@ def sell(
             rules = earlier.rules if earlier else sales_settings.rules
             orders = []
             for number, request in enumerate(batch, ledger.last_number + 1):
+                if request.account and not request.viewer:
+                    request = replace(request, viewer=viewer_with_account(ledger, request.account))
                 order = _order(number, rules, request, sales_settings.prices, stream, at, earlier)
                 if not order.free_game:
                     is_same_row = last and request.source and last.source == request.source

@@ -85,6 +85,12 @@ def buyer_with_account(ledger: Ledger, account: str) -> int | None:
     return id
 
 
+def viewer_with_account(ledger: Ledger, account: str) -> str:
+    """The chat link of the latest order from this shop account."""
+    find = "SELECT viewer FROM accounts JOIN orders USING (buyer_id) WHERE account = ?"
+    return ledger.value(f"{find} ORDER BY number DESC LIMIT 1", (account,)) or ""
+
+
 def buyers_like(ledger: Ledger, typed: str, count: int) -> list[str]:
     """Earlier buyers whose name holds `typed`, the latest first."""
     found = ledger.query(
@@ -234,7 +240,7 @@ def give_account(ledger: Ledger, number: int, account: str) -> None:
     owner = buyer_with_account(ledger, account)
     if owner is None and not _has_account(ledger, order.buyer_id):
         ledger.db.execute("INSERT INTO accounts VALUES (?, ?)", (account, order.buyer_id))
-    elif not _is_shipped(ledger, order):
+    elif not shipping.is_in_shipped_parcel(ledger, order):
         give_order(ledger, number, owner or new_buyer(ledger, account))
     if all(_has_account(ledger, each.buyer_id) for each in namesake_parcels(ledger, order)):
         todo.forget(ledger, Kind.NAMESAKE, [str(number)])
@@ -248,7 +254,7 @@ def take_account(ledger: Ledger, number: int, account: str, earlier: int | None)
     from_shop = "SELECT 1 FROM orders WHERE buyer_id = ? AND source LIKE 'shop:%'"
     if not ledger.value(from_shop, (order.buyer_id,)):
         ledger.db.execute("DELETE FROM accounts WHERE account = ?", (account,))
-    elif not _is_shipped(ledger, order):
+    elif not shipping.is_in_shipped_parcel(ledger, order):
         give_order(ledger, number, None if earlier == order.buyer_id else earlier)
 
 
@@ -269,7 +275,7 @@ def rename(ledger: Ledger, number: int, edit: Edit) -> None:
     """Store an edit of an order's name. If only its name had placed it, it is placed again."""
     ledger.append([number], edit)
     order = ledger.row(number)
-    if order.buyer_id is None or order.continues or _is_shipped(ledger, order):
+    if order.buyer_id is None or order.continues or shipping.is_in_shipped_parcel(ledger, order):
         return
     buyer = buyer_with_id(ledger, order.buyer_id)
     if buyer.accounts:
@@ -288,8 +294,3 @@ def _has_account(ledger: Ledger, buyer_id: int) -> bool:
     """One shop order's number does not count: her next order has another."""
     find = "SELECT 1 FROM accounts WHERE buyer_id = ? AND account NOT GLOB 'Order:*'"
     return bool(ledger.value(find, (buyer_id,)))
-
-
-def _is_shipped(ledger: Ledger, order: OrderRow) -> bool:
-    status = ledger.value("SELECT status FROM parcels WHERE number = ?", (order.parcel,))
-    return bool(status == ParcelStatus.SHIPPED)

@@ -19,7 +19,6 @@ from turtlebox.ledger.store import Ledger
 from turtlebox.ledger.todo import Kind
 
 _AMONG = "IN (SELECT value FROM json_each(?))"
-# As `Parcel.is_empty`, but in SQL and the other way round.
 _HAS_CONTENTS = """(
     EXISTS (SELECT 1 FROM main.orders WHERE parcel = parcels.number
         AND ships AND (opened OR status != 'void'))
@@ -156,10 +155,6 @@ class Parcel:
             if not order.shipped:
                 goods.add(Goods(prizes=Counter(order.prizes)) if _is_real(order) else order)
         return goods.positive()
-
-    @property
-    def is_empty(self) -> bool:
-        return not self.orders and self.goods == Goods()
 
     @property
     def flags(self) -> list[str]:

@@ -13,6 +13,7 @@ from turtlebox.ledger.parcels import (
     ParcelStatus,
     parcel_numbered,
 )
+from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.stock import MAX_COUNT
 from turtlebox.ledger.store import Ledger
 
@@ -75,6 +76,18 @@ def give_parcel(ledger: Ledger, number: int, buyer_id: int) -> None:
     _set(ledger, parcel, buyer_id=buyer_id)
     orders = [order.number for order in parcel.all_orders]
     ledger.append(orders, Move(parcel=parcel.number, buyer_id=buyer_id))
+
+
+def is_in_shipped_parcel(ledger: Ledger, order: OrderRow) -> bool:
+    status = ledger.value("SELECT status FROM parcels WHERE number = ?", (order.parcel,))
+    return bool(status == ParcelStatus.SHIPPED)
+
+
+def send_later(ledger: Ledger, order: OrderRow) -> None:
+    """For an order that is to be sent after all, when its parcel has left without it."""
+    if buyer_id := order.buyer_id:
+        parcel = gathering_parcel(ledger, buyer_id) or new_parcel(ledger, buyer_id)
+        ledger.append([order.number], Move(parcel=parcel, buyer_id=buyer_id))
 
 
 def hold_parcel(ledger: Ledger, number: int, held: bool = True) -> None:

@@ -70,7 +70,9 @@ class ParcelCard(QWidget):
         contents = QWidget()
         contents.setLayout(column(self.flags, self.goods, self.sources, None, gap=10))
         commands = row(self.print_label, self.change, self.hold, gap=6)
-        layout = column(head, scrolling(contents), row(self.note, self.buyer_note, gap=6), commands, self.ship)
+        layout = column(
+            head, scrolling(contents), row(self.note, self.buyer_note, gap=6), commands, self.ship
+        )
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
@@ -90,7 +92,9 @@ class ParcelCard(QWidget):
         self.flags.setVisible(bool(parcel.flags))
         self.goods.show_goods(parcel.goods, packing)
         lines = [*map(parcel.order_text, parcel.orders), *map(packing.change_text, parcel.changes)]
-        self.sources.setText("\n".join(filter(None, [*lines, parcel.merged_text, self._known_as(parcel)])))
+        self.sources.setText(
+            "\n".join(filter(None, [*lines, parcel.merged_text, self._known_as(parcel)]))
+        )
         for field, text in ((self.note, parcel.note), (self.buyer_note, parcel.buyer_note)):
             if not field.isModified() and field.text() != text:
                 field.setText(text)
