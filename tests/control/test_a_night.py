@@ -3,6 +3,7 @@
 import io
 import random
 import tempfile
+from collections import Counter, defaultdict
 from contextlib import ExitStack, redirect_stdout
 from operator import attrgetter
 from unittest.mock import patch
@@ -26,13 +27,18 @@ from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.control import purchases
 from turtlebox.control.controller import open_controller
 from turtlebox.control.settings import SalesSettings
+from turtlebox.control.stock import enter_stock
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.entries import Edit
 from turtlebox.game.rules import Deal, Prize, Rules
+from turtlebox.ledger.parcels import ParcelChange, all_parcels, parcel_numbered
 from turtlebox.ledger.rows import OrderRow
-from turtlebox.ledger.totals import Totals, all_totals
+from turtlebox.ledger.search import Filter
+from turtlebox.ledger.stock import StockChange, StockItem, stock_levels
+from turtlebox.ledger.totals import Totals, totals_of
 
-COLOURS = st.sampled_from(["red", "blue", "green"])
+STOCKED = ["red", "blue", "green"]
+COLOURS = st.sampled_from(STOCKED)
 WISHES = st.sampled_from([None, "red", "blue", "red,green"])
 PICKS = st.integers(0, 50)
 DEALS = {
@@ -43,7 +49,7 @@ RULES = st.sampled_from([Rules(), Rules(**DEALS), Rules(table="none", **DEALS)])
 
 
 class Night(RuleBasedStateMachine):
-    """Keeps its own count of packs and money, beside the ledger's."""
+    """Keeps its own count of packs, money, parcels and stock, beside the ledger's."""
 
     def __init__(self):
         super().__init__()
@@ -52,7 +58,11 @@ class Night(RuleBasedStateMachine):
         self.folder = DataFolder.choose(self.scratch.name)
         self.running = ExitStack()
         self.packs, self.takings, self.entries, self.rows = {}, 0, [], []
+        self.parcel_of, self.extras, self.waybills = {}, defaultdict(Counter), {}
+        self.held, self.corrected = set(), set()
         self.start()
+        stock = {StockItem(colour): 1000 for colour in STOCKED}
+        enter_stock(self.controller, StockChange.DELIVERY, stock)
 
     def start(self):
         self.table = Grid()
@@ -63,6 +73,7 @@ class Night(RuleBasedStateMachine):
             open_controller(self.folder, self.table, Clock())
         )
         self.sales, self.orders, self.play = attrgetter("sales", "orders", "play")(self.controller)
+        self.shipping = self.controller.shipping
         self.reread()
         self.controller.changed.connect(self.follow)
 
@@ -86,6 +97,7 @@ class Night(RuleBasedStateMachine):
     def state(self):
         return (
             list(self.controller.ledger.rows()),
+            all_parcels(self.controller.ledger),
             self.controller.queue.numbers(),
             self.controller.ledger.on_stage,
         )
@@ -183,15 +195,120 @@ class Night(RuleBasedStateMachine):
     def resume(self, pick):
         self.attempt(self.play.resume, self.pick(pick))
 
-    @rule(picks=st.lists(PICKS, min_size=1, max_size=3), split=st.booleans(), ship=st.booleans())
-    def pack(self, picks, split, ship):
-        numbers = sorted(set(map(self.pick, picks)))
-        shipping = self.controller.shipping
-        parcels = [self.controller.ledger.row(number).parcel or 0 for number in numbers]
-        self.attempt(shipping.split, numbers) if split else self.attempt(shipping.merge, parcels)
-        self.attempt(shipping.ship, parcels[:1]) if ship else self.attempt(
-            shipping.unship, parcels[0]
-        )
+    def parcel(self, pick):
+        """The number of some order's parcel, which is 0 for a free game."""
+        return self.parcel_of.get(self.pick(pick), 0)
+
+    def orders_in(self, parcel):
+        return [number for number, its in self.parcel_of.items() if its == parcel]
+
+    def moved(self, numbers, into):
+        """A parcel that is emptied hands on its changes and its hold."""
+        for number in numbers:
+            was, self.parcel_of[number] = self.parcel_of[number], into
+            if not self.orders_in(was):
+                self.extras[into].update(self.extras.pop(was, {}))
+                if was in self.held:
+                    self.held.add(into)
+
+    def follow_moves(self, numbers):
+        """Where the ledger picks the parcel: only these may move, and into none that has left."""
+        for number in numbers:
+            into = self.controller.ledger.row(number).parcel
+            if into and into != self.parcel_of[number]:
+                assert into not in self.waybills
+                self.moved([number], into)
+
+    @rule(count=st.integers(1, 3), real=st.booleans())
+    def play_through(self, count, real):
+        for _ in range(count):
+            self.attempt(self.play.next)
+            while real and self.on_stage and not self.on_stage.over:
+                colour = self.seeds.choice(self.on_stage.rules.table_colours).id
+                real = self.attempt(enter_bags, self.controller, colour)
+            self.attempt(self.play.skip)
+
+    @rule(pick=PICKS)
+    def split(self, pick):
+        made = []
+        if self.attempt(lambda: made.append(self.shipping.split([self.pick(pick)]))):
+            assert made[0] > max(self.parcel_of.values())
+            self.moved([self.pick(pick)], made[0])
+
+    @rule(first=PICKS, second=PICKS)
+    def merge(self, first, second):
+        into, other = self.parcel(first), self.parcel(second)
+        if self.attempt(self.shipping.merge, [into, other]):
+            self.moved(self.orders_in(other), into)
+
+    @rule(pick=PICKS, other=PICKS, same=st.booleans())
+    def answer_namesake(self, pick, other, same):
+        number, ledger = self.pick(pick), self.controller.ledger
+        buyer_id = ledger.row(self.pick(other)).buyer_id if same else None
+        if self.attempt(self.shipping.answer_namesake, number, buyer_id) and self.parcel(pick):
+            assert buyer_id in (None, ledger.row(number).buyer_id)
+            together = self.orders_in(self.parcel(pick))
+            self.follow_moves(n for n in together if n == number or ledger.row(n).continues)
+
+    @rule(pick=PICKS, held=st.booleans())
+    def hold_parcel(self, pick, held):
+        if self.attempt(self.shipping.hold, parcel := self.parcel(pick), held):
+            (self.held.add if held else self.held.discard)(parcel)
+
+    @rule(pick=PICKS, colour=COLOURS, amount=st.integers(-2, 3))
+    def change_parcel(self, pick, colour, amount):
+        change = ParcelChange(StockItem(colour), amount, "why")
+        if self.attempt(self.shipping.change, parcel := self.parcel(pick), [change]):
+            assert parcel not in self.waybills
+            self.extras[parcel][colour] += amount
+
+    @rule(pick=PICKS, waybill=st.sampled_from(["", "SF1", "YT2"]))
+    def ship(self, pick, waybill):
+        if self.attempt(self.shipping.ship_with, parcel := self.parcel(pick), waybill):
+            self.waybills[parcel] = waybill
+            self.held.discard(parcel)
+            self.follow_moves(n for n in self.orders_in(parcel) if self.rows[n - 1].is_open)
+
+    @rule(pick=PICKS)
+    def unship(self, pick):
+        parcel = self.parcel(pick)
+        assert self.attempt(self.shipping.unship, parcel) == (parcel in self.waybills)
+        self.waybills.pop(parcel, None)
+
+    @rule(pick=PICKS, pack=st.integers(1, 2), colour=COLOURS)
+    def correct_later(self, pick, pack, colour):
+        was = self.controller.ledger.row(number := self.pick(pick))
+        if self.attempt(self.play.correct, pack, colour, number):
+            assert not was.shipped
+            assert self.controller.ledger.order(number).draws[pack - 1] == colour
+            self.corrected.add(number)
+
+    @invariant()
+    def parcels_and_stock_balance(self):
+        ledger, rows = self.controller.ledger, list(self.controller.ledger.rows())
+        for row in rows:
+            if row.number not in self.parcel_of and not row.free_game:
+                assert row.parcel not in self.waybills
+                self.parcel_of[row.number] = row.parcel
+        assert {row.number: row.parcel for row in rows if row.parcel} == self.parcel_of
+        shelf = Counter(dict.fromkeys(STOCKED, 1000))
+        for number in set(self.parcel_of.values()):
+            parcel, turtles = parcel_numbered(ledger, number), Counter(self.extras[number])
+            is_shipped = number in self.waybills
+            from_stock = Counter(self.extras[number])
+            for row in (row for row in rows if row.parcel == number):
+                assert row.buyer_id == parcel.buyer_id
+                is_sent = row.ships and row.opened and not row.is_open
+                assert row.shipped == bool(is_sent and is_shipped)
+                turtles.update(row.turtles if is_sent else {})
+                from_stock.update(row.turtles if is_sent and row.mode == "sealed" else {})
+            shelf.subtract(from_stock if is_shipped else {})
+            status = "shipped" if is_shipped else "held" if number in self.held else "open"
+            assert parcel.status == status
+            assert parcel.tracking == self.waybills.get(number, "")
+            assert parcel.goods.turtles == +turtles
+        levels = stock_levels(ledger)
+        assert all(levels[StockItem(colour)].on_shelf == shelf[colour] for colour in STOCKED)
 
     @rule(pick=PICKS, place=st.integers(0, 5), held=st.booleans())
     def reorder(self, pick, place, held):
@@ -203,6 +320,7 @@ class Night(RuleBasedStateMachine):
         terms = {"reason": "why", "amount": amount, "ships": not void, "void": void}
         if self.attempt(self.controller.orders.refund, self.pick(pick), **terms):
             self.takings -= amount
+            self.follow_moves([self.pick(pick)])
 
     @rule()
     def restart(self):
@@ -229,7 +347,7 @@ class Night(RuleBasedStateMachine):
             assert row.status == "void" or (row.status == "finished") == (
                 row.packs + row.bonus == row.opened
             )
-            if row.continues and row.opened:
+            if row.continues and row.opened and row.continues not in self.corrected:
                 assert rows[row.continues - 1].status in ("finished", "void")
             if row.mode == "sealed":
                 assert not any(top_up.after for top_up in order.top_ups)
@@ -252,7 +370,7 @@ class Night(RuleBasedStateMachine):
         assert list(self.listed.values()) == rows
         for row in rows:
             totals.add(row)
-        assert totals == all_totals(self.controller.shown_ledger)
+        assert totals == totals_of(self.controller.shown_ledger, Filter())
 
     @invariant()
     def no_entry_is_ever_lost(self):
@@ -262,4 +380,4 @@ class Night(RuleBasedStateMachine):
 
 
 def test_a_night(qapp):
-    run_state_machine_as_test(Night, settings=settings(max_examples=20, stateful_step_count=30))
+    run_state_machine_as_test(Night, settings=settings(max_examples=20, stateful_step_count=50))

@@ -298,8 +298,8 @@ def test_a_correction_that_wins_a_bag_brings_the_order_back(controller):
     assert controller.ledger.row(1).parked
     assert "Still to play: #1" in parcel(controller, 1).flags
     controller.play.resume(1)
-    while not controller.writer.order.over:
-        bags(controller, "white")
+    bags(controller, *["white", "pink", "cyan", "brown"][: controller.writer.order.state.to_open])
+    assert parcel(controller, 1).unplayed == []
     assert parcel(controller, 1).goods.turtles >= Counter(red=2, white=1, green=1)
 
 

@@ -20,6 +20,7 @@ from turtlebox.ledger import todo
 from turtlebox.ledger.buyers import rename
 from turtlebox.ledger.continuations import table_owner
 from turtlebox.ledger.queue import Queue
+from turtlebox.ledger.shipping import is_in_shipped_parcel, send_later
 from turtlebox.ledger.store import Ledger
 
 
@@ -62,6 +63,12 @@ class OrderManager(QObject):
         if refund.void and later and owner == number and not (later.begun or later.void):
             entries.append((later.number, Start(turtles=())))
         self._writer.append_each(entries)
+        row = self._ledger.row(number)
+        is_owed = row.ships and not row.shipped and (row.opened or row.is_open)
+        if is_owed and is_in_shipped_parcel(self._ledger, row):
+            with self._writer.transaction():
+                send_later(self._ledger, row)
+            self._writer.publish_all()
 
     def withdraw(self, number: int) -> None:
         """Take a free game that has not begun out of the queue, or off the stage."""
