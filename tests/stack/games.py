@@ -4,9 +4,8 @@ from collections import Counter
 
 from turtlebox.game.colours import BUILT_IN
 from turtlebox.stack.rules.dealer import StackDeal
-from turtlebox.stack.rules.game import StackGame
+from turtlebox.stack.rules.game import StackGame, Take
 from turtlebox.stack.rules.levels import PowerUps, Setup
-from turtlebox.stack.rules.moves import Take
 from turtlebox.stack.rules.tiles import Tile
 
 LETTERS = dict(zip("roygcbpknw", BUILT_IN, strict=True))

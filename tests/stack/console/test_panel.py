@@ -6,12 +6,11 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QWidget
 from tests.stack.games import heard, let_pass, lose, win
 from tests.stack.sessions import close_sessions, open_session  # noqa: F401
 from turtlebox.console.widgets.basic import column
-from turtlebox.stack.console.custom_game_dialog import CustomGameDialog
+from turtlebox.stack.console.dialogs import CustomGameDialog, ResultsDialog
 from turtlebox.stack.console.panel import StackPanel
-from turtlebox.stack.console.results_dialog import ResultsDialog
 from turtlebox.stack.rules.dealer import deal
+from turtlebox.stack.rules.game import Take
 from turtlebox.stack.rules.levels import PowerUp, PowerUps, Setup
-from turtlebox.stack.rules.moves import Take
 
 
 @pytest.fixture

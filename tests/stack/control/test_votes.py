@@ -4,7 +4,7 @@ from tests.stack.games import let_pass, lose
 from tests.stack.sessions import close_sessions, open_session  # noqa: F401
 from turtlebox.stack.control import StackSettings
 from turtlebox.stack.control.votes import VOTING_SECONDS
-from turtlebox.stack.rules.moves import Take
+from turtlebox.stack.rules.game import Take
 
 
 @pytest.fixture

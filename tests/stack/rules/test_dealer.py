@@ -9,9 +9,8 @@ from tests.stack import reference_player
 from tests.stack.games import PLENTY, wins
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.stack.rules.dealer import deal
-from turtlebox.stack.rules.game import StackGame
+from turtlebox.stack.rules.game import Shelve, StackGame, Take
 from turtlebox.stack.rules.levels import LEVELS, PowerUp, PowerUps, Setup
-from turtlebox.stack.rules.moves import Shelve, Take
 from turtlebox.stack.rules.position import Position
 from turtlebox.stack.rules.shuffle import shuffle
 

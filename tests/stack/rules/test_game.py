@@ -7,9 +7,8 @@ from tests.stack import reference_player
 from tests.stack.games import game_of, spell, spread, take, wins
 from turtlebox.common.errors import NotNowError
 from turtlebox.stack.rules.dealer import deal
-from turtlebox.stack.rules.game import StackGame
+from turtlebox.stack.rules.game import Shelve, StackGame, Take, Undo
 from turtlebox.stack.rules.levels import PowerUp, PowerUps, Setup
-from turtlebox.stack.rules.moves import Shelve, Take, Undo
 from turtlebox.stack.rules.shuffle import shuffle
 
 

@@ -6,8 +6,8 @@ import pytest
 from tests.stack import reference_player
 from tests.stack.games import game_of, spread, take, wins
 from turtlebox.stack.rules.dealer import deal
+from turtlebox.stack.rules.game import Shelve
 from turtlebox.stack.rules.levels import Setup
-from turtlebox.stack.rules.moves import Shelve
 from turtlebox.stack.rules.position import Position
 from turtlebox.stack.rules.solver import Solvability, solve
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPushButton, QSiz
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import ElidedLabel, button, column, label, row
 from turtlebox.console.widgets.icons import icon
+from turtlebox.stack.console.dialogs import CustomGameDialog, ResultsDialog
 from turtlebox.stack.control import StackSession, StackSettings
 from turtlebox.stack.rules.dealer import StackDeal
 from turtlebox.stack.rules.levels import LEVELS, PowerUp, Setup
@@ -50,8 +51,8 @@ class StackPanel(QWidget):
         self.retry = self._button(session.retry, "replay")
         self.next = self._button(session.next, "skip")
         self.way = self._button(session.show_way, "play")
-        self.custom = button(tr("Custom…"), self._open_custom, "flat")
-        self.best = button(tr("Best results…"), self._open_results, "flat")
+        self.custom = button(tr("Custom…"), lambda: CustomGameDialog(session, self).open(), "flat")
+        self.best = button(tr("Best results…"), lambda: ResultsDialog(session, self).open(), "flat")
         self.setLayout(
             column(
                 self.status,
@@ -158,13 +159,3 @@ class StackPanel(QWidget):
     def _leave_seed(self) -> None:
         if not self.seed.hasFocus():
             self.seed.setText(str(self.session.game.deal.seed))
-
-    def _open_custom(self) -> None:
-        from turtlebox.stack.console.custom_game_dialog import CustomGameDialog
-
-        CustomGameDialog(self.session, self).open()
-
-    def _open_results(self) -> None:
-        from turtlebox.stack.console.results_dialog import ResultsDialog
-
-        ResultsDialog(self.session, self).open()

@@ -16,9 +16,8 @@ from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.text import tr
 from turtlebox.game.colours import BUILT_IN
 from turtlebox.stack.rules.dealer import StackDeal
-from turtlebox.stack.rules.game import StackGame
+from turtlebox.stack.rules.game import Move, StackGame, Take
 from turtlebox.stack.rules.levels import check_seed
-from turtlebox.stack.rules.moves import Move, Take
 from turtlebox.stack.rules.results import LevelResult, Seconds
 
 FORMAT = 1

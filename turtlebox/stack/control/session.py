@@ -22,9 +22,8 @@ from turtlebox.stack.control.motion import DEAL_SECONDS, FLY_SECONDS, Motion
 from turtlebox.stack.control.saved_game import StackFile
 from turtlebox.stack.control.votes import Votes
 from turtlebox.stack.rules.dealer import StackDeal, deal, random_seed
-from turtlebox.stack.rules.game import StackGame
+from turtlebox.stack.rules.game import Hint, Move, Shelve, StackGame, Take, Undo
 from turtlebox.stack.rules.levels import PowerUp, Setup
-from turtlebox.stack.rules.moves import Hint, Move, Shelve, Take, Undo
 from turtlebox.stack.rules.results import LevelResult, Win
 from turtlebox.stack.rules.shuffle import shuffle
 from turtlebox.stack.rules.solver import SearchResult, Solvability, solve

@@ -1,18 +1,52 @@
-"""One game of Stack: a deal, the moves so far, and the helps that are left."""
+"""One game of Stack: a deal, the moves so far, and the helps that are left. It is saved so."""
 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
 from typing import assert_never
 
+from msgspec import Struct
+
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.text import tr
 from turtlebox.stack.rules.dealer import StackDeal
 from turtlebox.stack.rules.labels import TileNumbers
 from turtlebox.stack.rules.levels import PowerUp
-from turtlebox.stack.rules.moves import Hint, Move, Shelve, Shuffle, Take, Undo
 from turtlebox.stack.rules.position import Position
 from turtlebox.stack.rules.tiles import SIZE, tiles_in
+
+
+class _Move(Struct, frozen=True, tag_field="move"):
+    pass
+
+
+class Take(_Move, frozen=True, tag="take"):
+    tile: int
+
+
+class Undo(_Move, frozen=True, tag="undo"):
+    pass
+
+
+class Shelve(_Move, frozen=True, tag="shelf"):
+    pass
+
+
+class Shuffle(_Move, frozen=True, tag="shuffle"):
+    """Every tile's colour afterwards, and a way to win from there."""
+
+    colours: tuple[str, ...]
+    way: tuple[int, ...]
+
+
+class Hint(_Move, frozen=True, tag="hint"):
+    """A way to win was found, and its first tile shown."""
+
+    way: tuple[int, ...]
+
+
+Move = Take | Undo | Shelve | Shuffle | Hint
+
 
 _HELPS = {Undo: PowerUp.UNDO, Shuffle: PowerUp.SHUFFLE, Shelve: PowerUp.SHELF, Hint: PowerUp.HINT}
 

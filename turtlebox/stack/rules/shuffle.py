@@ -4,7 +4,7 @@ from random import Random
 
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.text import tr
-from turtlebox.stack.rules.moves import Shuffle
+from turtlebox.stack.rules.game import Shuffle
 from turtlebox.stack.rules.ordering import colour_order, taking_order
 from turtlebox.stack.rules.position import Position
 from turtlebox.stack.rules.tiles import tiles_in
