@@ -127,7 +127,7 @@ def test_a_parcel_that_has_left_still_counts_after_a_refund():
 def test_only_an_order_with_packs_left_can_be_held():
     played = bags(order(2, ()), "red")
     played.add(Hold(held=True))
-    assert played.parked
+    assert played.held
     with pytest.raises(NotNowError, match="finished"):
         bags(played, "blue").add(Hold(held=True))
 
@@ -195,7 +195,7 @@ def test_checkpoints_never_change_a_result(steps):
                         played.add(TopUp(packs=number % 2 + 1, amount=0))
                     case "correct":
                         played.add(played.correction(number, colour))
-            states = [played.first_state, *(event.state for event in played.events())]
+            states = [played.new_game().state, *(event.state for event in played.events())]
             assert states[-1] == played.state
             assert len(played.checkpoints) == len(played.draws) // 3
         loaded = order(4)

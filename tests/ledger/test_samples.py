@@ -112,7 +112,7 @@ def test_a_version_2_ledger_opens_whole(qapp, folder):
         assert corrected.draws[0] == "red"
         assert parcel_numbered(ledger, corrected.parcel).tracking == "SF0123456789"
         assert (continuation.start, long.state.opened) == (corrected.leftover, 1487)
-        assert (parked.parked, parked.lost_in_restore, free.viewer) == (True, 7, "twitch:2000")
+        assert (parked.held, parked.lost_in_restore, free.viewer) == (True, 7, "twitch:2000")
         assert stock_levels(ledger)[StockItem("贴纸", prize=True)].on_shelf == 19
         assert was_handled(ledger, "twitch:m-1")
         controller.play.resume(4)

@@ -109,7 +109,7 @@ class Playback(QObject):
 
     def start_replay(self, order: Order) -> None:
         self._catch_up()
-        timeline = Timeline(order.first_state)
+        timeline = Timeline(order.new_game().state)
         self._to_replay = transitions_of(order.events(), timeline.state)
         self._queue_entrance(timeline, *islice(self._to_replay, _REPLAY_BATCH))
         self._replay = _Track(order, timeline)

@@ -2,7 +2,7 @@
 
 import copy
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from enum import StrEnum
 from itertools import groupby
 from typing import assert_never, cast
@@ -32,7 +32,7 @@ from turtlebox.game.entries import (
 )
 from turtlebox.game.events import Event, GameState, Opened, Undone
 from turtlebox.game.grid import Grid
-from turtlebox.game.order_play import CHECKPOINT_PACKS, Inputs, checked_wishes
+from turtlebox.game.order_play import CHECKPOINT_PACKS, OrderPlay
 from turtlebox.game.play import Game, TopUpAt, check_packs
 from turtlebox.game.rules import Rules
 
@@ -62,12 +62,12 @@ class Mode(StrEnum):
     MANUAL = "manual"
 
 
-class Order:
+class Order(OrderPlay):
     """Changes only through `add`. Work on a `copy` to keep the original if a step fails."""
 
     def __init__(self, number: int, rules: Rules, purchase: Purchase) -> None:
+        super().__init__(rules, purchase.wishes, check_packs(purchase.packs))
         self.number = number
-        self.rules = rules
         self.purchase = purchase
         self.entries: list[Entry] = [purchase]
         self.continues = purchase.continues
@@ -91,14 +91,13 @@ class Order:
         self.shipped = False
         self.lost_in_restore = 0  # The most opened packs that a restore has taken back.
         self._to_send = not purchase.free_game
-        packs = check_packs(purchase.packs)
-        self._inputs = Inputs(rules, checked_wishes(rules, purchase.wishes, packs), packs)
-        self._game = self._inputs.new_game()
+        self._game = self.new_game()
 
     def copy(self, grid: Grid | None = None) -> "Order":
         """An independent copy, which plays on `grid` if one is given."""
         twin = copy.copy(self)
-        twin.entries, twin._inputs = self.entries[:], self._inputs.copy()
+        twin.entries, twin.draws = self.entries[:], self.draws[:]
+        twin.top_ups, twin.checkpoints = self.top_ups[:], self.checkpoints[:]
         twin._game = Game(self.rules, self.wishes, self.state, grid)
         return twin
 
@@ -109,39 +108,9 @@ class Order:
         return self._game.state
 
     @property
-    def first_state(self) -> GameState:
-        """The state from which `replay` starts."""
-        return self._inputs.new_game().state
-
-    @property
-    def wishes(self) -> tuple[str, ...]:
-        return self._inputs.wishes
-
-    @property
-    def start(self) -> tuple[str | None, ...]:
-        return self._inputs.start
-
-    @property
     def leftover(self) -> tuple[str | None, ...]:
         """The turtles that a continuation starts from."""
         return () if self.void else self.state.leftover
-
-    @property
-    def first_packs(self) -> int:
-        """The packs bought before any top-up."""
-        return self._inputs.first_packs
-
-    @property
-    def draws(self) -> list[str]:
-        return self._inputs.draws
-
-    @property
-    def top_ups(self) -> list[TopUpAt]:
-        return self._inputs.top_ups
-
-    @property
-    def checkpoints(self) -> list[GameState]:
-        return self._inputs.checkpoints
 
     @property
     def ships(self) -> bool:
@@ -166,10 +135,6 @@ class Order:
         return bool(self.draws)
 
     @property
-    def parked(self) -> bool:
-        return self.held and self.begun
-
-    @property
     def over(self) -> bool:
         return self.void or self.state.finished
 
@@ -182,10 +147,6 @@ class Order:
     def revealed_seed(self) -> str | None:
         """The seed, once a sealed order is over. Nothing else may show it."""
         return self.seed if self.over and self.mode is not Mode.MANUAL else None
-
-    def events(self) -> Iterator[Event]:
-        """The game's events from its start, without turtles that were taken back."""
-        return self._inputs.events()
 
     # Changing. Each raises as `add` does.
 
@@ -214,7 +175,7 @@ class Order:
         """The entry that would give real bag number `pack`, from 1, another colour."""
         entry = Correct(pack=pack, colour=self.rules.colour(colour).id)
         _check_entry(self, entry)
-        return self._inputs.correction(pack, entry.colour)
+        return self._correction(pack, entry.colour)
 
     def extend(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
@@ -226,13 +187,13 @@ class Order:
             if kind is Draw:  # Nearly all are, and in a run only the colours differ.
                 *earlier, last = cast(Iterable[Draw], run)
                 self.entries += earlier
-                self._inputs.draws += [entry.colour for entry in earlier]
+                self.draws += [entry.colour for entry in earlier]
                 self._record(last)
             else:
                 for entry in run:
                     self._record(entry)
-        self._inputs.checkpoints = checkpoints
-        self._game = self._inputs.current_game()
+        self.checkpoints = checkpoints
+        self._game = self._current_game()
 
     def add(self, entry: Entry) -> list[Event]:
         """Apply an entry. Raises NotNowError or BadInputError if the order cannot take it."""
@@ -259,25 +220,24 @@ class Order:
 
     def _record_and_replay(self, entry: Entry) -> None:
         self._record(entry)
-        self._game = self._inputs.current_game()
+        self._game = self._current_game()
 
     def _record(self, entry: Entry) -> None:  # noqa: C901 (a case for each kind of entry)
         """All that an entry does besides playing."""
-        inputs = self._inputs
         match entry:
             case Draw():
-                inputs.draws.append(self.rules.colour(entry.colour).id)
+                self.draws.append(self.rules.colour(entry.colour).id)
                 self.mode = Mode.MANUAL if entry.manual else Mode.SEALED
                 self.ask_wish = self.held = False
             case Undo():
-                inputs.undo()
+                self._undo()
             case Correct():
-                inputs.correct(entry)
+                self._correct(entry)
             case Start():
-                inputs.start = entry.turtles
+                self.start = entry.turtles
             case TopUp():
                 self.amount += entry.amount
-                inputs.top_ups.append(TopUpAt(len(inputs.draws), entry.packs))
+                self.top_ups.append(TopUpAt(len(self.draws), entry.packs))
             case Edit():
                 self._record_edit(entry)
             case Refund():
@@ -304,11 +264,11 @@ class Order:
         self.entries.append(entry)
 
     def _record_edit(self, edit: Edit) -> None:
-        inputs = self._inputs
         if edit.packs is not UNSET:
-            inputs.first_packs, inputs.top_ups = edit.packs, []
+            self.first_packs, self.top_ups = edit.packs, []
         if edit.wishes is not UNSET:
-            inputs.wishes = self.rules.checked_wishes(edit.wishes, inputs.bought)
+            bought = self.first_packs + sum(top_up.packs for top_up in self.top_ups)
+            self.wishes = self.rules.checked_wishes(edit.wishes, bought)
             self.ask_wish = False
         for name in _EDITED_AS_GIVEN:
             if (value := getattr(edit, name)) is not UNSET:

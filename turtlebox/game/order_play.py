@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from turtlebox.game.entries import Correct
@@ -16,37 +15,28 @@ CHECKPOINT_PACKS = 1_000
 checked_wishes = lru_cache(maxsize=256)(Rules.checked_wishes)
 
 
-@dataclass
-class Inputs:
-    """`checkpoints` are the states after every `CHECKPOINT_PACKS` draws.
+class OrderPlay:
+    """The part of an `Order` that decides its game."""
 
-    With them, loading a long order or undoing a bag replays only its last part.
-    """
-
-    rules: Rules
-    wishes: tuple[str, ...]
-    first_packs: int
-    start: tuple[str | None, ...] = ()
-    draws: list[str] = field(default_factory=list)
-    top_ups: list[TopUpAt] = field(default_factory=list)
-    checkpoints: list[GameState] = field(default_factory=list)
-
-    def copy(self) -> "Inputs":
-        return replace(
-            self, draws=self.draws[:], top_ups=self.top_ups[:], checkpoints=self.checkpoints[:]
-        )
-
-    @property
-    def bought(self) -> int:
-        return self.first_packs + sum(top_up.packs for top_up in self.top_ups)
+    def __init__(self, rules: Rules, wishes: tuple[str, ...], packs: int) -> None:
+        self.rules = rules
+        self.wishes = checked_wishes(rules, wishes, packs)
+        self.first_packs = packs  # Those bought before any top-up.
+        self.start: tuple[str | None, ...] = ()
+        self.draws: list[str] = []
+        self.top_ups: list[TopUpAt] = []
+        # The state after every `CHECKPOINT_PACKS` draws. With them, loading a long order or
+        # undoing a bag replays only its last part.
+        self.checkpoints: list[GameState] = []
 
     def new_game(self) -> Game:
         return Game.start(self.rules, self.wishes, self.first_packs, self.start)
 
     def events(self) -> Iterator[Event]:
+        """The game's events from its start, without turtles that were taken back."""
         return self.new_game().play(self.draws[:], self.top_ups[:])
 
-    def current_game(self) -> Game:
+    def _current_game(self) -> Game:
         """The game after all draws, played from the last checkpoint."""
         game = self._game_before(len(self.draws))
         begin = game.state.opened
@@ -59,13 +49,13 @@ class Inputs:
         deque(game.play(self.draws[begin:], top_ups), maxlen=0)
         return game
 
-    def undo(self) -> None:
+    def _undo(self) -> None:
         self.draws.pop()
         # Packs that were paid for stay bought, from the point that play went back to.
         self.top_ups = [TopUpAt(min(t.after, len(self.draws)), t.packs) for t in self.top_ups]
         del self.checkpoints[len(self.draws) // CHECKPOINT_PACKS :]
 
-    def correct(self, entry: Correct) -> None:
+    def _correct(self, entry: Correct) -> None:
         self.draws[entry.pack - 1] = entry.colour
         del self.draws[len(self.draws) - entry.dropped :]
         del self.checkpoints[(entry.pack - 1) // CHECKPOINT_PACKS :]
@@ -73,7 +63,7 @@ class Inputs:
             places = zip(entry.top_ups, self.top_ups, strict=True)
             self.top_ups = [TopUpAt(after, top_up.packs) for after, top_up in places]
 
-    def correction(self, pack: int, colour: str) -> Correct:
+    def _correction(self, pack: int, colour: str) -> Correct:
         """The entry that gives bag number `pack`, from 1, another colour.
 
         The order may then win fewer packs. A top-up comes earlier if the order would end without

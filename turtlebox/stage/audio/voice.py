@@ -122,7 +122,7 @@ def _speech_for(wanted: QLocale, device: "QAudioDevice | None") -> "QTextToSpeec
 
 @contextmanager
 def quiet_audio_logging() -> Iterator[None]:
-    """Some of their warnings have no category, so those are dropped only inside this block."""
+    """Having no device is no error. Qt's warnings without a category are dropped only in here."""
     QLoggingCategory.setFilterRules(f"{_ALWAYS}\ndefault=false")
     try:
         yield
