@@ -56,7 +56,7 @@ class Overview(QWidget):
         notes = stretched(row(), (self.note, 1), (self.costs_button, 0))
         chart = card(stretched(column(heading), (self.chart, 1), (notes, 0)))
         tables = stretched(column(gap=SPACE), (card(self.buyers), 1), (card(self.awards), 1))
-        self.setLayout(stretched(row(gap=SPACE), (chart, 3), (tables, 2)))
+        self.setLayout(stretched(row(gap=SPACE), (chart, 4), (tables, 3)))
 
     def display(self, summary: Summary, currency: str | None) -> None:
         """Without a `currency`, no money is shown."""
@@ -76,9 +76,9 @@ class Overview(QWidget):
     def _fill_tables(self, summary: Summary, currency: str | None) -> None:
         buyers: list[Heading[_Buyer]] = [
             Heading(tr("Top buyers"), 8, lambda buyer: buyer[0], grows=True),
-            Heading(tr("Orders"), 7, lambda buyer: f"{buyer[1].orders:,}", RIGHT),
-            Heading(tr("Packs"), 8, lambda buyer: f"{buyer[1].packs:,}", RIGHT),
-            Heading(tr("Turtles"), 8, lambda buyer: f"{buyer[1].turtles:,}", RIGHT),
+            Heading(tr("Orders"), 4, lambda buyer: f"{buyer[1].orders:,}", RIGHT),
+            Heading(tr("Packs"), 5, lambda buyer: f"{buyer[1].packs:,}", RIGHT),
+            Heading(tr("Turtles"), 5, lambda buyer: f"{buyer[1].turtles:,}", RIGHT),
         ]
         if currency is not None:
             width = len(amounts(summary.totals.takings, currency))

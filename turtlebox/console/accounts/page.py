@@ -1,6 +1,6 @@
 """The Accounts page: a period's figures, above its overview or its orders."""
 
-from PySide6.QtWidgets import QStackedWidget, QTabWidget
+from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabWidget, QWidget
 
 from turtlebox.common.formatting import CONCEALED, UNKNOWN
 from turtlebox.common.money import format_money
@@ -10,9 +10,17 @@ from turtlebox.console.accounts.overview import Overview
 from turtlebox.console.accounts.period import PeriodChooser
 from turtlebox.console.accounts.texts import parcels_text, stream_times
 from turtlebox.console.ledger.texts import all_orders_text, amounts
-from turtlebox.console.widgets.basic import SPACE, ElidedLabel, button, row, set_role, stretched
+from turtlebox.console.widgets.basic import (
+    SPACE,
+    ElidedLabel,
+    button,
+    column,
+    row,
+    set_role,
+    stretched,
+)
 from turtlebox.console.widgets.money import money_is_hidden
-from turtlebox.console.widgets.page import EmptyState, FigureCard, Page
+from turtlebox.console.widgets.page import EmptyState, FigureCard, Page, scrolling
 from turtlebox.console.window.actions import Host
 from turtlebox.control.change import Change
 from turtlebox.control.live_query import LiveQuery
@@ -51,11 +59,17 @@ class AccountsPage(Page):
         self.tabs.setCornerWidget(self.orders.exports)
         for tab in (self._overviews, self.orders):
             tab.setContentsMargins(0, SPACE, 0, 0)
-        self.fill(
+        # The page scrolls only where even this does not fit.
+        self.tabs.setMinimumHeight(320)
+        self.tabs.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        content = QWidget()
+        layout = column(
             stretched(row(self.period, gap=SPACE), (self.when, 1)),
             stretched(row(gap=SPACE), *((figure, 1) for figure in self._figures)),
-            self.tabs,
-        ).setStretchFactor(self.tabs, 1)
+            gap=SPACE,
+        )
+        content.setLayout(stretched(layout, (self.tabs, 1)))
+        self.fill(scrolling(content))
 
         self.query = LiveQuery(
             host.controller, self, self._take, when=self._matters, interval_ms=_REFRESH_MS

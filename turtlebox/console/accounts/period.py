@@ -36,7 +36,7 @@ class PeriodChooser(QWidget):
             "all": tr("All time"),
             "days": tr("Choose days"),
         }.items():
-            self.chips[key] = button(name, partial(self._press, key))
+            self.chips[key] = button(name, partial(self._press, key), "chip")
             self.chips[key].setCheckable(True)
         self.streams = Choice(tr("Stream"))
         self.streams.chosen.connect(lambda number: self.choose(Filter(stream=number)))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QSize, QTimer
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QListWidgetItem, QStackedWidget, QWidget
 
 from turtlebox.common.text import tr
@@ -23,6 +23,7 @@ from turtlebox.console.widgets.page import Page, scrolling, section_list
 from turtlebox.console.window.actions import Host
 
 _MAX_WIDTH = 1340  # Past this, a row's control is too far from its name.
+_NARROW, _ICONS_ONLY = 1100, 42  # In a narrow page the list gives its room to the section.
 
 
 def _sections() -> dict[str, tuple[str, str, Callable[[Host], QWidget]]]:
@@ -63,7 +64,10 @@ class SettingsPage(Page):
         self.list = section_list(tr("Sections"))
         self.list.setIconSize(QSize(18, 18))
         for title, icon_name, _ in _sections().values():
-            QListWidgetItem(icon(icon_name), f" {title}", self.list).setSizeHint(QSize(0, 38))
+            item = QListWidgetItem(icon(icon_name), f"  {title}", self.list)
+            item.setSizeHint(QSize(0, 38))
+            item.setToolTip(title)
+        self._list_width = self.list.width()
         self._frames = QStackedWidget()
         content = QWidget()
         content.setMaximumWidth(_MAX_WIDTH)
@@ -87,6 +91,9 @@ class SettingsPage(Page):
     def showEvent(self, event: QShowEvent) -> None:
         # Later, since `reveal` may be about to name another section than the first.
         QTimer.singleShot(0, self, lambda: self.reveal(self.place()))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.list.setFixedWidth(self._list_width if self.width() >= _NARROW else _ICONS_ONLY)
 
     def _turn(self) -> None:
         key = self.place()

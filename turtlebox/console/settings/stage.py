@@ -7,7 +7,7 @@ from turtlebox.console.settings.form import Advanced, Form, Setting, group
 from turtlebox.console.settings.look import OwnPictures, ThemeRow
 from turtlebox.console.settings.photographs import Photographs
 from turtlebox.console.settings.stage_window import WindowControls
-from turtlebox.console.widgets.basic import SPACE, card, column, label
+from turtlebox.console.widgets.basic import SPACE, card, column
 from turtlebox.console.window.actions import Host
 from turtlebox.control.settings import Preferences
 from turtlebox.stage.settings import (
@@ -29,10 +29,9 @@ class StageSection(Form):
         self.preview = StageView(host.controller)
         self.preview.setObjectName("wholeStage")
         self.preview.low_frame_rate = True
-        self._covered = label(tr("The platform covers the shaded parts."), "muted", wrap=True)
         self.beside = QWidget()
         self.beside.setFixedWidth(_PREVIEW_WIDTH + 30)
-        self.beside.setLayout(column(card(self.preview, self._covered, title=tr("Preview")), None))
+        self.beside.setLayout(column(card(self.preview, title=tr("Preview")), None))
         self._margins = self._margins_group()
         self._window = window = WindowControls(self)
         photographs = Photographs(self.settings)
@@ -95,6 +94,5 @@ class StageSection(Form):
     def _show_layout(self) -> None:
         stage = self.settings.get(StageSettings)
         width, height = stage.size
-        self.preview.setFixedSize(_PREVIEW_WIDTH, _PREVIEW_WIDTH * height // width)
+        self.preview.setMaximumHeight(_PREVIEW_WIDTH * height // width)
         self._margins.setEnabled(stage.layout == "portrait")
-        self._covered.setVisible(stage.layout == "portrait" and stage.shade_margins)

@@ -92,7 +92,8 @@ class BarChart(QWidget):
             if at % every == 0:
                 self._caption(painter, bar.tick, peak.x(), area.bottom() + 4, tones().muted)
         text, peak = f"{bars[marked].tick} · {self._write(bars[marked].value)}", peaks[marked]
-        self._caption(painter, text, peak.x(), peak.y() - metrics.height() - 2, tones().text)
+        x = max(peak.x(), area.left() + metrics.horizontalAdvance(text) / 2)  # Clear of the axis.
+        self._caption(painter, text, x, peak.y() - metrics.height() - 2, tones().text)
 
     def _caption(self, painter: QPainter, text: str, x: float, y: float, ink: str) -> None:
         metrics = self.fontMetrics()
