@@ -1,6 +1,6 @@
 import pytest
 from PySide6.QtCore import QDate
-from PySide6.QtWidgets import QLabel
+from PySide6.QtWidgets import QLabel, QScrollArea
 
 from tests.console.accounts.test_orders import cells, numbers
 from tests.console.settings.sections import pick
@@ -180,3 +180,14 @@ def test_a_long_period_is_added_up_when_an_order_ends(console, controller, monke
     controller.play.skip()
     settle(controller)
     assert int(figures(page)[2]) == controller.ledger.row(1).opened
+
+
+@pytest.mark.parametrize("tab", [0, 1])
+def test_the_page_needs_no_scrolling_on_a_laptop(night, console, qtbot, tab):
+    console.resize(1270, 640)
+    page = accounts(console)
+    page.tabs.setCurrentIndex(tab)
+    qtbot.wait(50)
+    area = page.findChild(QScrollArea)
+    assert area.verticalScrollBar().maximum() == 0
+    assert area.horizontalScrollBar().maximum() == 0

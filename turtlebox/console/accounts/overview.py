@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from PySide6.QtWidgets import QButtonGroup, QWidget
+from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QWidget
 
 from turtlebox.common.money import format_money
 from turtlebox.common.text import tr
@@ -51,6 +51,7 @@ class Overview(QWidget):
         self.awards: ListTable[_Won] = ListTable(tr("Awards won"), nothing)
         for table in (self.buyers, self.awards):
             table.setProperty("role", "bare")
+            table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
             table.setSelectionMode(ListTable.SelectionMode.NoSelection)
         heading = row(label(tr("Over time"), "heading"), None, *self.series.buttons(), gap=4)
         notes = stretched(row(), (self.note, 1), (self.costs_button, 0))

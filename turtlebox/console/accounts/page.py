@@ -1,6 +1,6 @@
 """The Accounts page: a period's figures, above its overview or its orders."""
 
-from PySide6.QtWidgets import QSizePolicy, QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
 
 from turtlebox.common.formatting import CONCEALED, UNKNOWN
 from turtlebox.common.money import format_money
@@ -59,9 +59,7 @@ class AccountsPage(Page):
         self.tabs.setCornerWidget(self.orders.exports)
         for tab in (self._overviews, self.orders):
             tab.setContentsMargins(0, SPACE, 0, 0)
-        # The page scrolls only where even this does not fit.
         self.tabs.setMinimumHeight(320)
-        self.tabs.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         content = QWidget()
         layout = column(
             stretched(row(self.period, gap=SPACE), (self.when, 1)),
