@@ -42,7 +42,8 @@ CONTROLS = (
     StageView,
 )
 KEYS = """F5 F5 F5 F5 F6 F7 F8 F9 F9 F1 F2 F3 F10 Shift+F1 Ctrl+N Ctrl+N Ctrl+N Ctrl+U Ctrl+L Ctrl+F
-    Ctrl+= Space Space F A P S N B Backspace Return Return Escape Tab Down Up 1 2 3 0 ="""
+    Ctrl+= Ctrl+1 Ctrl+1 Ctrl+1 Ctrl+2 Ctrl+3 Ctrl+4 Ctrl+5 Space A Backspace
+    Return Return Escape Tab Down Up 1 2 3 0 ="""
 LINES = [
     "小玥🐢",
     "مرحبا",
@@ -108,15 +109,16 @@ class Monkey:
         elif window is self.console and roll < 0.05:
             self.choose_from_a_menu()
         elif window is self.console and roll < 0.1:
+            self.console.show_page("live")
             self.console.buy.setFocus()
             for field in (self.console.buy.phrase, self.console.buy.price):
                 field.clear()  # Or one stray word there would refuse every later purchase.
             self.console.buy.buyer.setText(self.chance.choice(WORDS + LINES))
             QTest.keyClick(self.console.buy.buyer, Qt.Key.Key_Return)
         elif window is self.console and roll < 0.11:
-            self.console.search.box.setText(self.chance.choice(["小", "#1", "Ann", "", "", ""]))
+            self.console.ledger.search.setText(self.chance.choice(["小", "#1", "Ann", "", "", ""]))
         elif window is self.console and roll < 0.2:
-            self.console.search.box.clear()
+            self.console.ledger.search.clear()
             QTest.keyClick(window.focusWidget() or window, Qt.Key.Key_F5)
         elif roll < 0.6:
             self.click(window)
@@ -127,11 +129,7 @@ class Monkey:
             QTest.keyClick(window.focusWidget() or window, combo.key(), combo.keyboardModifiers())
 
     def choose_from_a_menu(self):
-        menu = self.chance.choice(self.console.menuBar().actions()).menu()
-        menu.aboutToShow.emit()
-        item = self.chance.choice(menu.actions())
-        if item.menu():
-            item = self.chance.choice(item.menu().actions())
+        item = self.chance.choice(self.console.menu.actions())
         if item.text() != tr("Quit"):
             QApplication.clipboard().setText((CASES / "order-files/typed.csv").read_text("utf-8"))
             item.trigger()
@@ -148,8 +146,15 @@ class Monkey:
         press(window.windowHandle(), button, pos=target.mapTo(window, place))
 
 
+def refuse_connections(event, _):
+    """An audit hook: whatever the monkey presses, this process reaches no server."""
+    if event in ("socket.connect", "socket.getaddrinfo"):
+        raise ConnectionRefusedError
+
+
 def main(steps=10_000, seed=1):
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    sys.addaudithook(refuse_connections)
     qt, errors = QApplication([]), []
     sys.excepthook = lambda *fault: errors.append("".join(traceback.format_exception(*fault)))
     with tempfile.TemporaryDirectory() as scratch:

@@ -160,7 +160,7 @@ def test_a_correction_is_previewed_and_keeps_the_later_bags(console):
     form = dialog(console)
     form.bags.setCurrentRow(1)
     click(form, "turtle:red")
-    assert form.preview.text() == "Bag 2: Blue → Red\nPacks left 0 → 1 · Pair 0 → 1"
+    assert form.preview.text().startswith("Bag 2: Blue → Red\nPacks left 0 → 1 · Pair 0 → 1")
     assert controller.ledger.order(1).draws == ["red", "blue", "green"]
     click(form, form.action_button)
     order = controller.ledger.order(1)

@@ -9,7 +9,7 @@ from turtlebox.console.playing.panel import PlayPanel
 from turtlebox.console.playing.preview import Preview
 from turtlebox.console.selling.buy_form import BuyForm
 from turtlebox.console.todo.cards import TodoStrip
-from turtlebox.console.widgets.basic import GAP, SPACE, column, row, stretched
+from turtlebox.console.widgets.basic import SPACE, column, row, stretched
 from turtlebox.console.widgets.page import Page
 from turtlebox.console.window.actions import Host
 from turtlebox.stage.settings import StageSettings
@@ -26,7 +26,6 @@ class LivePage(Page):
     def __init__(self, host: Host) -> None:
         super().__init__()
         self._host = host
-        self._compact = False
         self.preview = Preview(host.controller)
         self.buy, self.play, self.ledger = BuyForm(host), PlayPanel(host), OrderList(host)
         self.todo = TodoStrip(host)
@@ -46,14 +45,13 @@ class LivePage(Page):
         self.set_compact(False)
 
     def set_compact(self, compact: bool) -> None:
-        self._compact = compact
         self.preview.setHidden(compact)
         direction, layout = QBoxLayout.Direction, self._columns
         layout.setDirection(direction.TopToBottom if compact else direction.LeftToRight)
         layout.setStretch(1, _LEDGER_WIDTH // 3 if compact else _PLAY_WIDTH)
         layout.setStretch(2, _LEDGER_WIDTH)
-        space, side = (4, GAP // 2) if compact else (SPACE, SPACE)
-        layout.setContentsMargins(side, space, side, 0)
+        space = 4 if compact else SPACE
+        layout.setContentsMargins(space, space, space, 0)
         layout.setSpacing(space)
         self._sales.setSpacing(space)
         self.buy.set_tight(compact)

@@ -4,7 +4,7 @@ from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from turtlebox.common.errors import BadInputError
@@ -27,6 +27,7 @@ from turtlebox.console.widgets.basic import (
     set_role,
 )
 from turtlebox.console.widgets.dialog import ask
+from turtlebox.console.widgets.fitted import set_text_size
 from turtlebox.console.widgets.forms import MoneyEdit
 from turtlebox.console.widgets.icons import icon
 from turtlebox.console.widgets.money import money_is_hidden
@@ -137,10 +138,14 @@ class BuyForm(Card):
         elif self._line and self._line.doubt and self._may_sell() and not self._is_questioned():
             self._questioned = self._line
             question = tr("Mend it, or press Enter again to take it as it is read.")
-            self._host.notice.show_error(joined(self._line.doubt.text, question))
+            self._host.notice.show_refusal(joined(self._line.doubt.text, question))
             self._refresh()
         else:
             self._sell()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        for each in (self.buyer, self.buy_button):
+            set_text_size(each, min(self.width() / 29, 20))
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
@@ -195,7 +200,9 @@ class BuyForm(Card):
         self._refresh()
 
     def _read(self, typed: str, packs: int) -> "TypedLine":
-        return _line_reader(self._terms.rules, self._terms.prices).read(typed, packs)
+        line = _line_reader(self._terms.rules, self._terms.prices).read(typed, packs)
+        is_known_name = line.doubt and line.buyer == typed and typed in self._buyers_like(typed, 3)
+        return line._replace(doubt=None) if is_known_name else line
 
     def _may_sell(self) -> bool:
         return bool(self._line and self._line.buyer) and self._reading_text()[1] != "error"

@@ -26,7 +26,7 @@ class Page(QWidget):
     def fill(self, *items: Item) -> QBoxLayout:
         """Lay the items out from top to bottom, within the margins that all pages have."""
         layout = column(*items, gap=SPACE)
-        layout.setContentsMargins(MARGIN, SPACE, MARGIN, 0)
+        layout.setContentsMargins(SPACE, SPACE, SPACE, 0)
         self.setLayout(layout)
         return layout
 
