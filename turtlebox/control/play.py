@@ -14,7 +14,7 @@ from turtlebox.game.entries import Carry, Draw, Entry, Hold, Start, Undo
 from turtlebox.game.events import Event, GameState
 from turtlebox.game.order import Order, Status
 from turtlebox.game.rules import Rules
-from turtlebox.ledger.continuations import table_owner
+from turtlebox.ledger.continuations import continuation_of, table_owner
 from turtlebox.ledger.todo import require_no_refund
 
 _MAX_PACKS_AT_ONCE = 200  # More in one command would hold up the stage.
@@ -86,6 +86,19 @@ class Play:
         order = self._ledger.order(number) if number else self._require_order()
         corrected = order.copy()
         corrected.add(entry := order.correction(pack, colour))
+        later = continuation_of(self._ledger, order.number)
+        same_end = corrected.over and corrected.leftover == order.leftover
+        if (
+            later
+            and not same_end
+            and (later == self._ledger.on_stage or self._ledger.row(later).mode)
+        ):
+            raise NotNowError(
+                tr(
+                    "Order #{number} has taken over this table, which can no longer change.",
+                    number=later,
+                )
+            )
         return Correction(order.state, corrected.state, entry.dropped)
 
     def correct(self, pack: int, colour: str, number: int | None = None) -> None:
@@ -101,7 +114,8 @@ class Play:
             return
         order = self._ledger.order(number)
         entries: list[Entry] = [order.correction(pack, colour)]
-        if order.over and not self.preview_correction(pack, colour, number).after.finished:
+        after = self.preview_correction(pack, colour, number).after
+        if order.over and not after.finished:
             entries.append(Hold(held=True))
             if order.stream != self._ledger.stream:
                 entries.append(Carry(stream=self._ledger.stream))
