@@ -20,7 +20,8 @@ def downloads(tmp_path):
 @pytest.fixture
 def watched(controller, downloads):
     controller.settings.update(WatchSettings, folder=str(downloads))
-    return WatchedFolder(controller)
+    yield WatchedFolder(controller)
+    controller.settings.update(WatchSettings, folder="")
 
 
 @pytest.fixture
@@ -125,6 +126,7 @@ def test_an_order_typed_while_the_file_is_read_is_not_doubled(controller, downlo
     looked = []
     watched.work.changed.connect(type_once_it_is_read)
     look()
+    watched.work.changed.disconnect(type_once_it_is_read)
     assert controller.ledger.last_number == 1
     assert len(todo.open_questions(controller.ledger, todo.Kind.ROW)) == 1
 

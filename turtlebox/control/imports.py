@@ -1,6 +1,6 @@
 """Importing order files, and the columns and pack counts that the operator chose for them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, ClassVar
 
@@ -151,9 +151,9 @@ class Draft:
         """A new draft of the same content, with other columns, sheet or encoding."""
         return Draft(self._content, sheet or self._sheet, encoding or self._encoding)
 
-    def answer(self, answers: Mapping[int, Answer | None]) -> None:
-        """None takes a row's answer back."""
-        self.answers = {row: each for row, each in {**self.answers, **answers}.items() if each}
+    def answer(self, row: int, answer: Answer | None) -> None:
+        """None takes the row's answer back."""
+        self.answers = {at: each for at, each in {**self.answers, row: answer}.items() if each}
 
     def preview_work(self, controller: "Controller") -> Callable[[Progress], Preview]:
         folder, terms, answers = controller.folder, terms_of(controller.settings), self.answers

@@ -2,9 +2,11 @@ import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDropEvent, QGuiApplication
 
+from tests.console.settings.sections import pick
 from tests.files.orders.files import FILES, RECIPIENT, REF, as_xlsx, douyin, take
 from tests.support import buy
 from turtlebox.console.importing.import_dialog import ImportDialog
+from turtlebox.control.imports import ImportSettings
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.files.orders.layouts import Field
 from turtlebox.files.orders.lines import Verdict
@@ -87,11 +89,11 @@ def test_a_namesake_is_given_a_parcel_of_their_own(dialog, controller, load, pre
 
 def test_a_line_with_two_readings_is_given_the_other(dialog, controller, load, press):
     load("1. 团子红10包", Verdict.REVIEW)
-    dialog.decision_bar.buyer.setText("团子")
-    dialog.decision_bar.wishes.setText("红, 蓝")  # More than the deal allows.
+    dialog.decision_bar.editor.buyer.setText("团子")
+    dialog.decision_bar.editor.wishes.setText("红, 蓝")  # More than the deal allows.
     press(dialog.decision_bar.queue)
     assert not dialog.action_button.isEnabled()
-    dialog.decision_bar.wishes.setText("红")
+    dialog.decision_bar.editor.wishes.setText("红")
     press(dialog.decision_bar.queue)
     press(dialog.action_button)
     assert [(row.buyer, row.wishes) for row in controller.ledger.rows()] == [("团子", ("red",))]
@@ -119,9 +121,9 @@ def test_a_dropped_file_is_previewed_decided_and_queued(dialog, controller, idle
     assert "1 row will wait in To do" in dialog.left_out.text()
 
     dialog.tabs.setCurrentWidget(dialog.tabs.tables[Verdict.REVIEW])
-    assert not dialog.decision_bar.pack_count.remember.isEnabled()
-    dialog.decision_bar.pack_count.count.setValue(3)
-    press(dialog.decision_bar.pack_count.remember)
+    dialog.decision_bar.editor.packs.setValue(3)
+    press(dialog.decision_bar.queue)
+    assert list(controller.settings.get(ImportSettings).pack_counts.values()) == [3]
     assert dialog.summary.text() == "3 orders to queue · 53 packs · ¥100.70"
     assert (controller.queue.count(), dialog.height() <= 680) == (0, True)
     with qtbot.waitSignal(dialog.imported) as told:
@@ -155,9 +157,9 @@ def test_a_row_is_corrected_with_enter_or_skipped_and_taken_back(
     load("buyer,packs\nSam,lots\nAl,2\n", Verdict.REVIEW)
     press(dialog.decision_bar.queue)
     assert dialog.problem.text() == "Enter the number of packs."
-    dialog.decision_bar.packs.setValue(7)
-    dialog.decision_bar.amount.setFocus()
-    qtbot.keyClicks(dialog.decision_bar.amount, "12.5\r")
+    dialog.decision_bar.editor.packs.setValue(7)
+    dialog.decision_bar.editor.amount.setFocus()
+    qtbot.keyClicks(dialog.decision_bar.editor.amount, "12.5\r")
     idle(dialog.work)
     assert (dialog.summary.text(), controller.queue.count()) == (
         "2 orders to queue · 9 packs · ¥16.50",
@@ -249,8 +251,10 @@ def test_a_bad_file_clears_the_last_preview_and_another_sheet_can_be_read(
 def test_two_of_a_deal_are_asked_about_once_for_their_product(dialog, load, press, controller):
     controller.settings.update(SalesSettings, rules=Rules(deals=(Deal(10, minimum=18),)))
     load(douyin({"商品数量": "2"}, {"商品数量": "3", "子订单编号": "12345"}), Verdict.REVIEW)
-    assert dialog.decision_bar.own_tables.text() == "2 tables of 10"
-    press(dialog.decision_bar.own_tables)
+    press(dialog.decision_bar.queue)
+    assert not dialog.preview.lines[Verdict.QUEUE]
+    pick(dialog.decision_bar.editor.tables, "2 tables of 10")
+    press(dialog.decision_bar.queue)
     press(dialog.action_button)
     assert [row.packs for row in controller.ledger.rows()] == [10] * 5
 
@@ -258,8 +262,9 @@ def test_two_of_a_deal_are_asked_about_once_for_their_product(dialog, load, pres
 def test_a_typed_multiple_of_a_deal_is_asked_about_by_itself(dialog, load, press, controller):
     controller.settings.update(SalesSettings, rules=Rules(deals=(Deal(10, minimum=18),)))
     load("果果 10x2 粉\n米粒 10包 两份", Verdict.REVIEW)
-    press(dialog.decision_bar.own_tables)
-    press(dialog.decision_bar.one_table)
+    for choice in ("2 tables of 10", "One table of 20"):
+        pick(dialog.decision_bar.editor.tables, choice)
+        press(dialog.decision_bar.queue)
     press(dialog.action_button)
     assert [row.packs for row in controller.ledger.rows()] == [10, 10, 20]
 
@@ -280,3 +285,26 @@ def test_an_edited_line_changes_its_order_and_a_removed_one_is_voided(
     press(dialog.action_button)
     assert controller.ledger.row(2).packs == 10
     assert controller.ledger.row(2).wishes == ("blue",)
+
+
+def test_other_money_is_queued_only_with_what_it_was_worth(dialog, load, press, controller):
+    load("buyer,packs,amount\nHal,10,JPY 3000", Verdict.REVIEW)
+    press(dialog.decision_bar.queue)
+    assert not dialog.action_button.isEnabled()
+    dialog.decision_bar.editor.amount.setText("140")
+    press(dialog.decision_bar.queue)
+    press(dialog.action_button)
+    assert controller.ledger.row(1).amount == 14000
+
+
+def test_other_goods_are_skipped_until_the_answer_is_forgotten(dialog, load, press):
+    load(douyin({"商品规格": "默认"}), Verdict.REVIEW)
+    press(dialog.decision_bar.not_packs)
+    assert len(dialog.preview.lines[Verdict.SKIP]) == 1
+    counts = dialog.tabs.pack_counts
+    dialog.tabs.setCurrentWidget(counts)
+    press(counts.forget)
+    assert len(dialog.preview.lines[Verdict.REVIEW]) == 1
+    counts.count.setValue(6)
+    press(counts.remember)
+    assert dialog.preview.packs == 6

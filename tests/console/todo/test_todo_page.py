@@ -131,8 +131,8 @@ def test_a_row_without_packs_is_completed_or_left_out(console, controller):
     rows = page(console).rows
     rows.queue.click()
     assert console.notice.text() == "Enter the number of packs."
-    rows.packs.setValue(5)
-    rows.wishes.setText("红")
+    rows.editor.packs.setValue(5)
+    rows.editor.wishes.setText("红")
     rows.queue.click()
     caught_up(console)
     rows.leave_out.click()

@@ -3,10 +3,11 @@
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QComboBox, QGridLayout, QWidget
+from PySide6.QtWidgets import QGridLayout, QWidget
 
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import GAP, MARGIN, button, column, label, row
+from turtlebox.console.widgets.choice import Choice
 from turtlebox.files.orders.layouts import Field, Header
 
 
@@ -18,18 +19,15 @@ class ColumnsPage(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.boxes = {field: QComboBox() for field in Field}
+        self.boxes = {field: Choice(field.label) for field in Field}
         self.forget = button(tr("Forget my choices"), self.forgotten.emit)
         grid = QGridLayout()
         grid.setHorizontalSpacing(MARGIN)
         grid.setVerticalSpacing(GAP)
         for at, (field, box) in enumerate(self.boxes.items()):
             side, line = divmod(at, (len(Field) + 2) // 3)
-            box.setAccessibleName(field.label)
-            box.setSizeAdjustPolicy(
-                QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-            )
-            box.activated.connect(partial(self._choose, field))
+            box.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            box.chosen.connect(partial(self.chosen.emit, field))
             grid.addWidget(label(field.label), line, side * 2)
             grid.addWidget(box, line, side * 2 + 1)
             grid.setColumnStretch(side * 2 + 1, 1)
@@ -43,13 +41,7 @@ class ColumnsPage(QWidget):
         self.setLayout(layout)
 
     def fill(self, header: Header, *, remembered: bool) -> None:
+        names = {"": tr("(no column)")} | {name: name for name in header.names.values()}
         for field, box in self.boxes.items():
-            box.clear()
-            box.addItem(tr("(no column)"), "")
-            for name in header.names.values():
-                box.addItem(name, name)
-            box.setCurrentIndex(box.findData(header.names.get(header.columns.get(field, -1), "")))
+            box.set_items(names, header.names.get(header.columns.get(field, -1), ""))
         self.forget.setEnabled(remembered)
-
-    def _choose(self, field: Field, at: int) -> None:
-        self.chosen.emit(field, self.boxes[field].itemData(at))

@@ -1,13 +1,13 @@
 """The import dialog: from a file, a drop or pasted rows to orders in the queue."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QAbstractButton, QStackedWidget, QWidget
 
 from turtlebox.common.errors import StorageError
 from turtlebox.common.text import tr
@@ -21,6 +21,7 @@ from turtlebox.console.importing.preview_tabs import (
     why_of,
 )
 from turtlebox.console.widgets.basic import ElidedLabel, button, column, label, row
+from turtlebox.console.widgets.choice import Choice
 from turtlebox.console.widgets.choosers import file_to_open, files_in, or_any_file, pasted
 from turtlebox.console.widgets.money import money_is_hidden
 from turtlebox.console.widgets.progress import ProgressBar, WorkingDialog
@@ -29,8 +30,9 @@ from turtlebox.control.change import Change
 from turtlebox.control.controller import Controller
 from turtlebox.control.imports import Draft, ImportSettings
 from turtlebox.files.orders.layouts import Field
-from turtlebox.files.orders.lines import Answer, Line
+from turtlebox.files.orders.lines import Answer
 from turtlebox.files.orders.preview import Preview
+from turtlebox.files.orders.specs import product_key
 from turtlebox.files.orders.table import read_file
 from turtlebox.game.order import Status
 
@@ -62,24 +64,16 @@ class ImportDialog(WorkingDialog):
         self.paste = button(tr("Paste rows"), self._paste, icon_name="copy")
         self.about, self.summary = ElidedLabel("muted"), ElidedLabel()
         self.left_out = label(role="warning", wrap=True)
-        self.sheets = QComboBox()
-        self.sheets.setAccessibleName(tr("Sheet"))
-        self.sheets.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        self.encodings = QComboBox()
-        self.encodings.setAccessibleName(tr("Text encoding"))
+        self.sheets, self.encodings = Choice(tr("Sheet")), Choice(tr("Text encoding"), _ENCODINGS)
         self.encodings.setToolTip(tr("If names look garbled, choose another encoding."))
         self.encodings.setPlaceholderText(tr("Text encoding"))
-        self.encodings.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
-        for codec, name in _ENCODINGS.items():
-            self.encodings.addItem(name, codec)
-        self.tabs, self.decision_bar = PreviewTabs(), DecisionBar()
+        self.tabs = PreviewTabs()
+        self.decision_bar = DecisionBar(controller.settings, self.reporting)
         self._pages = QStackedWidget()
         self._pages.addWidget(drop_zone())
         self._pages.addWidget(self.tabs)
-        top, bottom = (
-            row(self.choose, self.paste, self.about, self.sheets, self.encodings),
-            row(self.summary, ProgressBar(self.work, short=True)),
-        )
+        top = row(self.choose, self.paste, self.about, self.sheets, self.encodings)
+        bottom = row(self.summary, ProgressBar(self.work, short=True))
         top.setStretch(2, 1)
         bottom.setStretch(0, 1)
         self.body.addLayout(top)
@@ -87,19 +81,15 @@ class ImportDialog(WorkingDialog):
         self.body.addWidget(self.decision_bar)
         self.body.addLayout(column(bottom, self.left_out, gap=4))
 
-        self.sheets.textActivated.connect(lambda sheet: self._reread(sheet=sheet))
-        self.encodings.activated.connect(
-            lambda: self._reread(encoding=self.encodings.currentData())
-        )
+        self.sheets.chosen.connect(lambda sheet: self._reread(sheet=sheet))
+        self.encodings.chosen.connect(lambda encoding: self._reread(encoding=encoding))
         self.tabs.selected.connect(self._offer)
         self.tabs.columns.chosen.connect(self._choose_column)
         self.tabs.columns.forgotten.connect(self._forget_columns)
-        self.tabs.pack_counts.editor.chosen.connect(self._choose_packs)
-        self.decision_bar.pack_count.chosen.connect(self._choose_packs)
+        self.tabs.pack_counts.chosen.connect(self._choose_packs)
+        self.decision_bar.not_packs.clicked.connect(self._not_packs)
         self.decision_bar.answered.connect(self._answer)
-        self.decision_bar.tables_chosen.connect(self._choose_tables)
         self.decision_bar.refund_asked.connect(self.refund_asked)
-        self.decision_bar.refused.connect(self.report)
         self.work.changed.connect(self._enable)
         controller.changed.connect(self._follow_refunds)
         # Enter in a row's fields must not start the import.
@@ -188,9 +178,9 @@ class ImportDialog(WorkingDialog):
 
     # Corrections
 
-    def _answer(self, answers: Mapping[int, Answer | None]) -> None:
+    def _answer(self, answer: Answer | None) -> None:
         if self._draft:
-            self._draft.answer(answers)
+            self._draft.answer(self.decision_bar.editor.line.row, answer)
             self._refresh()
 
     def _choose_column(self, field: Field, name: str) -> None:
@@ -208,10 +198,9 @@ class ImportDialog(WorkingDialog):
             imports.remember_packs(self._controller.settings, product, packs)
             self._refresh()
 
-    def _choose_tables(self, line: Line, own: bool) -> None:
-        with self.reporting():
-            imports.remember_tables(self._controller.settings, line, own_tables=own)
-            self._refresh()
+    def _not_packs(self) -> None:
+        line = self.decision_bar.editor.line
+        self._choose_packs(product_key(line.product, line.spec), 0)
 
     def _follow_refunds(self, change: Change) -> None:
         settled = any(row.refunded or row.status is Status.VOID for _, row in change.rows)
@@ -220,15 +209,13 @@ class ImportDialog(WorkingDialog):
 
     def _enter(self) -> None:
         """Presses the button beside the field that is being typed in."""
-        focus = self.focusWidget()
-        for editor in (self.decision_bar.pack_count, self.tabs.pack_counts.editor):
-            if focus is editor.count:
-                editor.remember.click()
-        if focus in self.decision_bar.editors:
-            bar = self.decision_bar
-            (bar.change if bar.change.isVisible() else bar.queue).click()
-        elif isinstance(focus, QAbstractButton):
+        focus, bar, counts = self.focusWidget(), self.decision_bar, self.tabs.pack_counts
+        if isinstance(focus, QAbstractButton):
             focus.click()
+        elif focus is counts.count:
+            counts.remember.click()
+        elif bar.editor.isAncestorOf(focus):
+            (bar.change if bar.change.isVisible() else bar.queue).click()
 
     def _signature(self) -> str:
         header = self.preview.table.header if self.preview else None
@@ -264,7 +251,7 @@ class ImportDialog(WorkingDialog):
         self._pages.setCurrentIndex(preview is not None)
         self.sheets.setVisible(bool(preview and preview.table.other_sheets))
         encoding = preview.table.encoding if preview else ""
-        self.encodings.setCurrentIndex(self.encodings.findData(_SAME_AS.get(encoding, encoding)))
+        self.encodings.set_value(_SAME_AS.get(encoding, encoding))
         self.about.setText(about(self._name, preview) if preview else self._name)
         self.summary.setText(summary(preview, hide_money=self._hide_money) if preview else "")
         self.left_out.setText(left_out(preview) if preview else "")
@@ -272,17 +259,20 @@ class ImportDialog(WorkingDialog):
         if preview:
             remembered = self._signature() in self._controller.settings.get(ImportSettings).columns
             self.tabs.fill(preview, remembered=remembered, hide_money=self._hide_money)
-            self.sheets.clear()
-            self.sheets.addItems([preview.table.sheet, *preview.table.other_sheets])
+            names = preview.table.sheet, *preview.table.other_sheets
+            self.sheets.set_items({name: name for name in names}, preview.table.sheet)
         self._offer()
         self._enable()
 
     def _offer(self) -> None:
         line = self.tabs.line if self.preview else None
         if line and self.preview and self._draft:
-            hide, answered = self._hide_money, line.row in self._draft.answers
-            why = why_of(line, hide_money=hide)
-            self.decision_bar.offer(line, self.preview, why, answered=answered, hide_money=hide)
+            self.decision_bar.offer(
+                line,
+                why_of(line, hide_money=self._hide_money),
+                answered=line.row in self._draft.answers,
+                changeable=line.row in self.preview.changeable,
+            )
         self.decision_bar.setVisible(line is not None)
 
     def _enable(self) -> None:

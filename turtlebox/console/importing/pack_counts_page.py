@@ -1,68 +1,79 @@
 """The page where the operator says how many packs a product holds, to be remembered."""
 
+from typing import NamedTuple
+
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
-from turtlebox.console.importing.decision_bar import PackCountEditor
-from turtlebox.console.widgets.basic import RIGHT, column
+from turtlebox.console.widgets.basic import RIGHT, button, column, label, row
+from turtlebox.console.widgets.forms import WholeNumber
 from turtlebox.console.widgets.list_table import Heading, ListTable
-from turtlebox.console.widgets.style import tones
 from turtlebox.files.orders.preview import Preview
 from turtlebox.files.orders.specs import packs_in, product_key
+from turtlebox.game.play import MAX_PACKS
 
-_Product = tuple[str, str]
+
+class _Product(NamedTuple):
+    """`answer` and `own_tables` are the operator's, if she has given them."""
+
+    name: str
+    spec: str
+    rows: int
+    answer: int | None
+    own_tables: bool | None
+
+    @property
+    def packs_text(self) -> str:
+        tables = {True: tr("a table for each"), False: tr("all at one table"), None: ""}
+        packs = str(packs_in(self.spec) or "?")
+        if self.answer is not None:
+            packs = tr("{packs} (your answer)", packs=self.answer or tr("not packs"))
+        return joined(packs, tables[self.own_tables])
 
 
 class PackCountsPage(QWidget):
+    chosen = Signal(str, object)  # A product's key with its count: 0 for none, None to forget.
+
     def __init__(self) -> None:
         super().__init__()
-        self._preview: Preview | None = None
         self.table: ListTable[_Product] = ListTable(tr("Pack counts"), "")
         self.table.pad()
-        self.editor = PackCountEditor()
         self.table.selectionModel().currentRowChanged.connect(self._select)
-        layout = column(self.table, self.editor)
-        layout.setContentsMargins(0, 0, 0, 0)
-        self.setLayout(layout)
+        self.count = WholeNumber(tr("Packs in one item"), 0, 0, MAX_PACKS)
+        self.count.setSpecialValueText("?")
+        self.remember = button(tr("Remember"), lambda: self._choose(self.count.value()))
+        self.not_packs = button(tr("Other goods, not packs"), lambda: self._choose(0))
+        self.forget = button(tr("Forget my answer"), lambda: self._choose(None))
+        self.remember.setEnabled(False)
+        self.count.valueChanged.connect(lambda packs: self.remember.setEnabled(packs > 0))
+        name = label(tr("Packs in one item"))
+        answers = row(name, self.count, self.remember, self.not_packs, self.forget, None)
+        self.setLayout(column(self.table, answers))
 
     def fill(self, preview: Preview) -> None:
-        self._preview = preview
         headings: list[Heading[_Product]] = [
-            Heading(tr("Product"), 20, lambda each: each[0], grows=True),
-            Heading(tr("Spec"), 20, lambda each: each[1], grows=True),
-            Heading(tr("Rows"), 7, preview.products.get, RIGHT),
-            Heading(tr("Packs in one item"), 26, self._packs_text, RIGHT, ink=self._ink),
+            Heading(tr("Product"), 20, lambda each: each.name, grows=True),
+            Heading(tr("Spec"), 20, lambda each: each.spec, grows=True),
+            Heading(tr("Rows"), 7, lambda each: each.rows, RIGHT),
+            Heading(tr("Packs in one item"), 32, lambda each: each.packs_text, RIGHT),
         ]
-        self.table.fill(headings, list(preview.products))
+        counts, tables = preview.terms.pack_counts, preview.terms.own_tables
+        products = [
+            _Product(*product, rows, counts.get(key := product_key(*product)), tables.get(key))
+            for product, rows in preview.products.items()
+        ]
+        self.table.fill(headings, products)
         if self.table.current is None:
             self.table.selectRow(0)
         self._select()
 
-    def _remembered(self, product: _Product) -> int | None:
-        return self._preview.terms.pack_counts.get(product_key(*product)) if self._preview else None
-
-    def _own_tables(self, product: _Product) -> bool | None:
-        return self._preview.terms.own_tables.get(product_key(*product)) if self._preview else None
-
-    def _packs(self, product: _Product) -> int | None:
-        remembered = self._remembered(product)
-        return packs_in(product[1]) if remembered is None else remembered
-
-    def _packs_text(self, product: _Product) -> str:
-        packs = self._packs(product)
-        if (own := self._own_tables(product)) is not None:
-            return joined(str(packs), tr("a table for each") if own else tr("all at one table"))
-        if self._remembered(product) is None:
-            return str(packs or "?")
-        return tr("{packs} (your answer)", packs=packs or tr("not packs"))
-
-    def _ink(self, product: _Product) -> str | None:
-        return tones().warning if self._packs(product) is None else None
-
     def _select(self) -> None:
-        product = self.table.current
-        self.editor.setVisible(product is not None)
-        if product:
-            remembered = (self._remembered(product), self._own_tables(product)) != (None, None)
-            self.editor.edit(product_key(*product), self._packs(product), remembered=remembered)
+        if each := self.table.current:
+            self.count.setValue((packs_in(each.spec) if each.answer is None else each.answer) or 0)
+            self.forget.setVisible(each.answer is not None or each.own_tables is not None)
+
+    def _choose(self, packs: int | None) -> None:
+        if each := self.table.current:
+            self.chosen.emit(product_key(each.name, each.spec), packs)

@@ -5,11 +5,7 @@ import re
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QTabWidget
 
-from turtlebox.common.formatting import (
-    CONCEALED,
-    joined,
-    packs_text,
-)
+from turtlebox.common.formatting import CONCEALED, joined, packs_text
 from turtlebox.common.money import format_money
 from turtlebox.common.text import tr, tr_count
 from turtlebox.console.importing.columns_page import ColumnsPage

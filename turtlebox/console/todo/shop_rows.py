@@ -5,37 +5,33 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import joined, packs_text
 from turtlebox.common.text import fold, tr, tr_count
 from turtlebox.console.importing.preview_tabs import why_of
+from turtlebox.console.importing.row_editor import RowEditor
 from turtlebox.console.widgets.basic import (
     GAP,
     ElidedLabel,
     button,
     card,
     column,
-    label,
     row,
     stretched,
 )
-from turtlebox.console.widgets.forms import MoneyEdit, WholeNumber
 from turtlebox.console.widgets.list_table import Heading, ListTable
 from turtlebox.console.widgets.money import money_is_hidden, money_text
 from turtlebox.console.widgets.page import EmptyState
 from turtlebox.console.widgets.style import tones
 from turtlebox.console.window.actions import Host
 from turtlebox.control.answers import Answers, Pair
-from turtlebox.control.imports import remember_packs, remember_tables
 from turtlebox.control.settings import SalesSettings
 from turtlebox.files.orders.lines import Line, Reason
 from turtlebox.files.orders.matching import Fit, Who
-from turtlebox.files.orders.specs import product_key
 from turtlebox.files.orders.typed_orders import WaitingRow
 from turtlebox.game.colours import built_in_label
-from turtlebox.game.play import MAX_PACKS
 from turtlebox.ledger.payments import Part
 
 _MAX_OTHER_ORDERS = 200
@@ -96,30 +92,19 @@ class ShopRowsTab(QStackedWidget):
         self.orders.setCompleter(None)  # type: ignore[arg-type]
         if typed := self.orders.lineEdit():
             typed.setPlaceholderText(tr("Choose an order, or type its number"))
-        self.buyer, self.wishes = QLineEdit(), QLineEdit()
-        self.packs = WholeNumber(tr("Packs"), 0, 0, MAX_PACKS)
-        self.packs.setSpecialValueText("?")
-        self.amount = MoneyEdit(self._currency)
+        self.editor = RowEditor(self._settings, with_ref=False)
         self.link = button(tr("Link to this order"), self._link, icon_name="link")
         self.queue = button(tr("Queue it as new"), self._queue, icon_name="plus")
         self.leave_out = button(tr("Leave it out"), self._leave_out)
         self.not_packs = button(tr("Other goods, not packs"), self._not_packs)
-        self.own_tables = QCheckBox()
         self.about = ElidedLabel("heading")
-        as_new = row()
-        names = tr("Buyer"), tr("Packs"), tr("Wish"), tr("Amount")
-        fields = self.buyer, self.packs, self.wishes, self.amount
-        for name, field in zip(names, fields, strict=True):
-            field.setAccessibleName(name)
-            stretched(as_new, (label(name, "muted"), 0), (field, 2 if field is self.buyer else 1))
-        stretched(as_new, (self.own_tables, 0), (self.queue, 0))
         width = max(each.sizeHint().width() for each in (self.link, self.queue, self.leave_out))
         for each in (self.link, self.queue, self.leave_out):
             each.setMinimumWidth(width)
         return card(
             stretched(row(), (self.about, 1), (self.not_packs, 0), (self.leave_out, 0)),
             stretched(row(), (self.orders, 1), (self.link, 0)),
-            as_new,
+            stretched(row(), (self.editor, 1), (self.queue, 0)),
         )
 
     def _edit(self) -> None:
@@ -140,16 +125,8 @@ class ShopRowsTab(QStackedWidget):
         self.orders.setCurrentIndex(0 if waiting.match.single or len(offered) == 1 else -1)
         if not is_same_row:
             self.not_packs.setVisible(line.reason is Reason.SPEC)
-            self.own_tables.setVisible(line.reason is Reason.TABLES or line.tables > 1)
-            self.own_tables.setText(tr("Played as {count} orders", count=_items(line)))
-            self.own_tables.setChecked(line.tables > 1)
-            self.buyer.setText(line.buyer)
-            self.packs.setValue(line.packs or 0)
-            self.wishes.setText(self._colours(line.wishes))
-            self.amount.currency = self._currency
-            self.amount.setPlaceholderText(tr("List price"))
-            self.amount.set_amount(line.amount)
-        self.amount.conceal(money_is_hidden(self._settings))
+            self.editor.edit(line)
+        self.editor.amount.conceal(money_is_hidden(self._settings))
 
     def _offer(self, parts: Sequence[Part], signs: str) -> None:
         order = parts[0].order
@@ -180,43 +157,26 @@ class ShopRowsTab(QStackedWidget):
                 number, part = int(typed[1]), None
             else:
                 raise BadInputError(tr("Choose an order, or type its number"))
-            self._answers.link([Pair(self._line, number, part)])
+            self._answers.link([Pair(self.editor.line, number, part)])
             self._host.notice.show_message(
-                tr("Order #{number} now has ref {ref}.", number=number, ref=self._line.ref)
+                tr("Order #{number} now has ref {ref}.", number=number, ref=self.editor.line.ref)
             )
 
     def _queue(self) -> None:
         with self._host.notice.reporting():
-            if not (packs := self.packs.value()):
-                raise BadInputError(tr("Enter the number of packs."))
-            rules, line = self._settings.get(SalesSettings).rules, self._line
-            tables = _items(line) if self.own_tables.isChecked() and packs == line.packs else 1
-            wishes = rules.parse_wishes(self.wishes.text(), packs // tables)
-            line = replace(line, buyer=self.buyer.text(), packs=packs, amount=self.amount.amount())
-            line = replace(
-                line, wishes=wishes, ask_wish=line.ask_wish and not wishes, tables=tables
-            )
-            self._answers.queue([line])
-            if line.reason is Reason.TABLES:
-                remember_tables(self._settings, line, own_tables=tables > 1)
-            elif line.reason is Reason.SPEC and not packs % line.quantity:
-                product = product_key(line.product, line.spec)
-                remember_packs(self._settings, product, packs // line.quantity)
+            answer = self.editor.answer()
+            self._answers.queue([replace(self.editor.line).take(answer)])
+            self.editor.remember(answer)
 
     def _not_packs(self) -> None:
         with self._host.notice.reporting():
-            self._answers.not_packs(self._line)
+            self._answers.not_packs(self.editor.line)
 
     def _leave_out(self) -> None:
         with self._host.notice.reporting():
-            self._answers.leave_out([self._line])
+            self._answers.leave_out([self.editor.line])
 
     # Texts
-
-    @property
-    def _line(self) -> Line:
-        assert self._edited
-        return self._edited.line
 
     @property
     def _currency(self) -> str:
@@ -257,10 +217,6 @@ class ShopRowsTab(QStackedWidget):
         if len(fits) > 1 and not waiting.is_single:
             return joined(state, tr("{n} orders fit: choose one", n=len(fits)))
         return joined(state, _signs(line, fits[0]) if fits else tr("No typed order fits"))
-
-
-def _items(line: Line) -> int:
-    return max(line.quantity, line.tables)
 
 
 def _who(buyer: str, ref: str) -> str:

@@ -122,6 +122,14 @@ class Line(Struct, gc=False, omit_defaults=True):
     def goods(self) -> str:
         return f"{self.product} {self.spec}".strip()
 
+    def take(self, answer: "Answer") -> "Line":
+        """Becomes what the operator has made of it."""
+        self.buyer, self.ref, self.other_buyer = answer.buyer, answer.ref, answer.other_buyer
+        self.packs, self.amount, self.tables = answer.packs, answer.amount, answer.tables
+        self.wishes, self.ask_wish = answer.wishes, self.ask_wish and not answer.wishes
+        self.reason = None
+        return self
+
     def refund_key(self, number: int) -> str:
         """What To do knows the question by. A refund after a dispute is a new question."""
         return f"{number}:{self.ref}:{self.state is Reason.AFTER_SALE:d}"

@@ -188,7 +188,7 @@ class _Classifier:
             if not answer.packs:
                 return _with_verdict(line, Verdict.LINK, (Reason.KEPT, ""))
             if line.row in self._preview.changeable:
-                self._as_answered(line, answer).orders = listed.numbers
+                line.take(answer)
                 return _with_verdict(line, Verdict.LINK, (Reason.CHANGED, ""))
         was = f"{first.buyer} {packs_text(listed.packs)}"
         now = f"{line.buyer} {packs_text(line.packs or 0)} {line.note}".strip()
@@ -256,21 +256,13 @@ class _Classifier:
     def _decide(self, line: Line, answer: Answer | None, doubt: Finding | None) -> Line:
         """For a row that is paid, or may be, and is not in the ledger."""
         if answer and answer.verdict is Verdict.QUEUE:
-            return self._as_answered(line, answer)
+            line.orders = ()
+            return line.take(answer)
         if row := self._cancelled.get((line.ref, line.spec)):
             doubt = doubt or (Reason.CONTRADICTED, str(row))
         if answer or identity_in(line.source) in self._to_match:
             doubt = doubt or (Reason.TYPED, "")
         return _with_verdict(line, Verdict.REVIEW, doubt) if doubt else line
-
-    @staticmethod
-    def _as_answered(line: Line, answer: Answer) -> Line:
-        line.buyer, line.ref, line.other_buyer = answer.buyer, answer.ref, answer.other_buyer
-        line.packs, line.amount = answer.packs, answer.amount
-        line.reason, line.orders = None, ()
-        line.wishes, line.tables = answer.wishes, answer.tables
-        line.ask_wish = line.ask_wish and not answer.wishes
-        return line
 
     def _tally(self, line: Line) -> None:
         preview, cap = self._preview, self._preview.terms.spending_cap
