@@ -22,7 +22,7 @@ from tests.files.orders.files import (
     queued,
 )
 from turtlebox.common.errors import BadInputError
-from turtlebox.files.orders import sheet, table, xlsx_scan
+from turtlebox.files.orders import limits
 from turtlebox.files.orders.table import read_file, read_table
 
 TYPED = (FILES / "typed.csv").read_text(encoding="utf-8")
@@ -277,8 +277,7 @@ def test_cancelling_ends_the_process_that_reads_a_workbook():
 
 @pytest.mark.parametrize("form", [as_csv, lambda rows: as_xlsx(S=rows)])
 def test_the_row_limit_is_exact(monkeypatch, form):
-    for module in (sheet, table, xlsx_scan):
-        monkeypatch.setattr(module, "MAX_ROWS", 100)
+    monkeypatch.setattr(limits, "MAX_ROWS", 100)
     rows = [["Tonight"], ["buyer", "packs"], *[["Sam", 1], []] * 100]
     assert len(read_table(form(rows), {}).records) == 100
     for more in (1, 100):
@@ -289,7 +288,7 @@ def test_the_row_limit_is_exact(monkeypatch, form):
 def test_files_that_are_refused_say_why(tmp_path, monkeypatch):
     book = as_xlsx(S=ROWS)
     doctype = b'<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>'
-    monkeypatch.setattr(xlsx_scan, "MAX_UNPACKED", 1 << 20)
+    monkeypatch.setattr(limits, "MAX_UNPACKED", 1 << 20)
     for data, cause in (
         (b"", "empty"),
         (as_xlsx(S=[]), "empty"),
@@ -306,7 +305,7 @@ def test_files_that_are_refused_say_why(tmp_path, monkeypatch):
         with pytest.raises(BadInputError, match=cause):
             read_table(read_file(path), {})
     with path.open("wb") as file:
-        file.truncate(sheet.MAX_BYTES + 1)
+        file.truncate(limits.MAX_BYTES + 1)
     with pytest.raises(BadInputError, match="50 MiB"):
         read_file(path)
 

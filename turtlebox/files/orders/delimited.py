@@ -8,7 +8,8 @@ from itertools import islice
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr
-from turtlebox.files.orders.sheet import MAX_COLUMNS, Rows, too_wide
+from turtlebox.files.orders import limits
+from turtlebox.files.orders.sheet import Rows
 
 SPACES = " "
 LINES = "\n"  # Each line is one cell.
@@ -40,8 +41,8 @@ def delimited_rows(text: str, separator: str, progress: Progress) -> Rows:
             if len(taken) > 1 or cells[-1].endswith(("\n", "\r")):
                 next(csv.reader(taken, delimiter=separator, skipinitialspace=True, strict=True))
             number += 1
-            if len(cells) > MAX_COLUMNS and any(cells[MAX_COLUMNS:]):
-                raise too_wide(number)
+            if len(cells) > limits.MAX_COLUMNS and any(cells[limits.MAX_COLUMNS :]):
+                raise limits.too_wide(number)
             if any(map(str.strip, cells)) and not _FENCE.fullmatch(cells[0]):
                 yield number, cells
     except csv.Error as error:

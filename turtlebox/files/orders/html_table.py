@@ -4,14 +4,8 @@ import re
 from html.parser import HTMLParser
 
 from turtlebox.common.progress import Progress
-from turtlebox.files.orders.sheet import (
-    HEAD_ROWS,
-    MAX_COLUMNS,
-    MAX_ROWS,
-    Sheet,
-    too_many_rows,
-    too_wide,
-)
+from turtlebox.files.orders import limits
+from turtlebox.files.orders.sheet import Sheet
 
 _PAGE = re.compile(
     r"\s*<(?:!doctype html|\?xml|html|head|meta|style|body|table|workbook)\b", re.IGNORECASE
@@ -65,8 +59,8 @@ class _TableParser(HTMLParser):
             self.rows[-1][self._column] += data
 
     def _start_row(self) -> None:
-        if len(self.rows) > MAX_ROWS + HEAD_ROWS:
-            raise too_many_rows()
+        if len(self.rows) > limits.MAX_ROWS + limits.HEAD_ROWS:
+            raise limits.too_many_rows()
         self.rows.append([])
         self._column, number = None, len(self.rows)
         self._spans = {at: span for at, span in self._spans.items() if span[1] >= number}
@@ -77,15 +71,15 @@ class _TableParser(HTMLParser):
 
     def _start_cell(self, attributes: dict[str, str | None]) -> None:
         row, number = self.rows[-1], len(self.rows)
-        place = min(_number(attributes.get("index")) - 1, MAX_COLUMNS)
+        place = min(_number(attributes.get("index")) - 1, limits.MAX_COLUMNS)
         while len(row) in self._spans or len(row) < place:
             row.append("")
         self._column = len(row)
-        if self._column >= MAX_COLUMNS:
-            raise too_wide(number)
+        if self._column >= limits.MAX_COLUMNS:
+            raise limits.too_wide(number)
         width = _number(attributes.get("colspan")) or _number(attributes.get("mergeacross")) + 1
         height = _number(attributes.get("rowspan")) or _number(attributes.get("mergedown")) + 1
-        row += [""] * min(width, MAX_COLUMNS)
+        row += [""] * min(width, limits.MAX_COLUMNS)
         if height > 1:
             tall = range(self._column, len(row))
             self._spans.update(dict.fromkeys(tall, (number, number + height - 1)))

@@ -14,20 +14,12 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.common.progress import Progress, between, no_progress
 from turtlebox.common.text import tr
 from turtlebox.files.decoding import ENCODINGS, decode_text, detect_encoding
-from turtlebox.files.orders import typed_list
+from turtlebox.files.orders import limits, typed_list
 from turtlebox.files.orders.delimited import LINES, SEPARATORS, SPACES, delimited_rows, is_longer
 from turtlebox.files.orders.html_table import html_sheet, is_html
 from turtlebox.files.orders.layouts import ChosenColumns, Field, Header
 from turtlebox.files.orders.records import HeaderRow, Record, clean_cell, table_records
-from turtlebox.files.orders.sheet import (
-    HEAD_ROWS,
-    MAX_BYTES,
-    MAX_COLUMNS,
-    MAX_ROWS,
-    Rows,
-    Sheet,
-    too_many_rows,
-)
+from turtlebox.files.orders.sheet import Rows, Sheet
 from turtlebox.files.orders.typed_line import has_count
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -90,7 +82,7 @@ class _Found(NamedTuple):
 
 
 def read_file(path: Path) -> bytes:
-    return read_bytes(path, MAX_BYTES)
+    return read_bytes(path, limits.MAX_BYTES)
 
 
 def read_table(
@@ -118,12 +110,12 @@ def read_table(
         raise _no_orders(sheets)
     best = max(tables, key=lambda each: (each.sheet.name == sheet, each.rank))
     name, separator = best.sheet.name, best.sheet.separator
-    limit = MAX_ROWS + HEAD_ROWS
+    limit = limits.MAX_ROWS + limits.HEAD_ROWS
     if isinstance(content, str) and separator and is_longer(content, separator, limit, reading):
-        raise too_many_rows()
-    records = list(islice(best.records(best.sheet.rows(reading)), MAX_ROWS + 1))
-    if len(records) > MAX_ROWS:
-        raise too_many_rows()
+        raise limits.too_many_rows()
+    records = list(islice(best.records(best.sheet.rows(reading)), limits.MAX_ROWS + 1))
+    if len(records) > limits.MAX_ROWS:
+        raise limits.too_many_rows()
     others = {each.sheet.name: None for each in tables if each.rank[0] != _Kind.UNKNOWN_HEADER}
     others.pop(name, None)
     return OrderTable(best.header, records, name, tuple(others), encoding)
@@ -139,7 +131,7 @@ def sheets_in(data: bytes, progress: Progress) -> list[Sheet]:
 
 
 def _text_sheets(text: str, progress: Progress) -> list[Sheet]:
-    if len(text) > MAX_BYTES:
+    if len(text) > limits.MAX_BYTES:
         raise BadInputError(tr("The pasted text is too long."))
     if is_html(text):
         return [html_sheet(text, progress)]
@@ -158,7 +150,7 @@ def _tables(sheet: Sheet, chosen: ChosenColumns, progress: Progress) -> Iterator
             yield _Found((_Kind.LIST, 0), sheet, None, records)
     if sheet.separator == LINES:
         return
-    head = [(number, [*map(clean_cell, cells[:MAX_COLUMNS])]) for number, cells in head]
+    head = [(number, [*map(clean_cell, cells[: limits.MAX_COLUMNS])]) for number, cells in head]
     if row := _known_header(sheet, head, chosen):
         kind = _Kind.HEADER if sheet.separator in _PROGRAMS_WRITE else _Kind.TYPED_HEADER
         yield _Found((kind, row.header.score), sheet, row.header, partial(table_records, row))
@@ -170,7 +162,7 @@ def _head(sheet: Sheet, progress: Progress) -> _Head:
     """A fault in a text is left for the full read, as this may be the wrong separator."""
     head: _Head = []
     try:
-        head += islice(sheet.rows(lambda _: progress(0)), HEAD_ROWS)
+        head += islice(sheet.rows(lambda _: progress(0)), limits.HEAD_ROWS)
     except BadInputError:
         if not sheet.separator:
             raise

@@ -10,7 +10,8 @@ from multiprocessing.connection import Connection
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr
-from turtlebox.files.orders.sheet import MAX_COLUMNS, Rows, Sheet, too_wide
+from turtlebox.files.orders import limits
+from turtlebox.files.orders.sheet import Rows, Sheet
 from turtlebox.files.orders.workbook_process import Batch, SheetEnd, send_sheets
 from turtlebox.files.orders.xlsx_scan import DAMAGE, SheetScan, scan_sheets
 
@@ -74,8 +75,8 @@ def _rows(batches: list[Batch], scan: SheetScan, progress: Progress) -> Rows:
     for batch in batches:
         progress(batch.share)
         for number, cells in pickle.loads(batch.rows):
-            if any(cells[MAX_COLUMNS:]):
-                raise too_wide(number)
+            if any(cells[limits.MAX_COLUMNS :]):
+                raise limits.too_wide(number)
             for column, text in scan.errors.get(number, {}).items():
                 cells += [""] * (column + 1 - len(cells))
                 cells[column] = text

@@ -12,15 +12,7 @@ from xml.etree import ElementTree
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr
-from turtlebox.files.orders.sheet import (
-    HEAD_ROWS,
-    MAX_CELLS,
-    MAX_COLUMNS,
-    MAX_ROWS,
-    MAX_UNPACKED,
-    too_many_rows,
-    too_wide,
-)
+from turtlebox.files.orders import limits
 
 # What zipfile and ElementTree raise for a damaged file.
 DAMAGE = (
@@ -59,11 +51,11 @@ class SheetScan:
 def scan_sheets(data: bytes, progress: Progress) -> dict[str, SheetScan]:
     """By sheet name; none for a zip of another kind. Raises BadInputError beyond the limits."""
     with zipfile.ZipFile(io.BytesIO(data)) as book:
-        if sum(part.file_size for part in book.infolist()) > MAX_UNPACKED:
+        if sum(part.file_size for part in book.infolist()) > limits.MAX_UNPACKED:
             raise BadInputError(
                 tr(
                     "Unpacked, the workbook is larger than the limit of {size} MiB.",
-                    size=MAX_UNPACKED >> 20,
+                    size=limits.MAX_UNPACKED >> 20,
                 )
             )
         return {name: _scan(_rows(book.open(part), progress)) for name, part in _sheets(book)}
@@ -112,7 +104,7 @@ def _scan(rows: Iterator[bytes]) -> SheetScan:
             width = max(width, _column(found[1]) + 1)
         filled += 1
         # Titles do not count towards the limit. The header is taken to be the first fullest row.
-        if filled <= HEAD_ROWS and (cells := len(_VALUE.findall(row))) > header_cells:
+        if filled <= limits.HEAD_ROWS and (cells := len(_VALUE.findall(row))) > header_cells:
             header, header_cells = filled, cells
         _check_size(number, filled - header, width)
         if _HIDDEN.match(row):
@@ -126,11 +118,11 @@ def _scan(rows: Iterator[bytes]) -> SheetScan:
 
 
 def _check_size(row: int, rows_below_header: int, width: int) -> None:
-    if width > MAX_COLUMNS:
-        raise too_wide(row)
-    if rows_below_header > MAX_ROWS:
-        raise too_many_rows()
-    if row * width > MAX_CELLS:
+    if width > limits.MAX_COLUMNS:
+        raise limits.too_wide(row)
+    if rows_below_header > limits.MAX_ROWS:
+        raise limits.too_many_rows()
+    if row * width > limits.MAX_CELLS:
         raise BadInputError(
             tr(
                 "A cell in row {row} makes the sheet too large. Delete it, or save as CSV.",
