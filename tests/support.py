@@ -10,8 +10,8 @@ import pytest
 from PySide6.QtCore import QCoreApplication
 
 from turtlebox.control.live_query import LiveQuery
-from turtlebox.control.purchases import PurchaseRequest
-from turtlebox.control.settings import Preferences
+from turtlebox.control.purchases import PurchaseRequest, sell
+from turtlebox.control.settings import Preferences, SalesSettings
 
 ROOT = Path(__file__).parent.parent
 CASES = ROOT / "tests" / "cases"
@@ -83,6 +83,14 @@ def bags(controller, *colours):
     finally:
         if not was_on:
             controller.settings.update(Preferences, real_bags=False)
+
+
+def buy_all(controller, requests):
+    """Starts buying off the GUI thread, as a large import does, and returns the task."""
+    terms = controller.settings.require(SalesSettings)
+    return controller.writer.write_in_background(
+        lambda ledger, progress: sell(ledger, terms, requests, progress)
+    )
 
 
 def buy(controller, buyer="小玥", packs=10, lucky=None, **more):

@@ -19,7 +19,7 @@ from tempfile import TemporaryDirectory
 from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
-from tests.support import SAMPLES, buy
+from tests.support import SAMPLES, buy, buy_all
 from turtlebox.app.assembly import open_app
 from turtlebox.common.disk import DataFolder
 from turtlebox.control.purchases import PurchaseRequest
@@ -99,7 +99,7 @@ def long_queue(controller, waiting):
     requests = [PurchaseRequest(buyer=f"买家{n}", packs=10) for n in range(waiting)]
     last = first + waiting - 1
     print(f"A queue of {waiting:,}")
-    measure(controller, "import", controller.sales.buy_all, requests)
+    measure(controller, "import", buy_all, controller, requests)
     measure(controller, "buy", buy, controller)
     measure(controller, "move the last to the front", controller.orders.move, last, 0)
     measure(controller, "move it to the middle", controller.orders.move, last, waiting // 2)
@@ -113,7 +113,7 @@ def long_queue(controller, waiting):
             order = controller.ledger.order(number)
             order.finish()
             controller.ledger.update(order)
-    controller.writer.publish_all()
+    controller.writer.commit(lambda _: None)
     print(f"{len(numbers):,} finished orders")
     measure(controller, "ship all", controller.orders.ship, numbers)
     measure(controller, "merge all", controller.orders.merge, numbers)

@@ -103,7 +103,7 @@ def buy_and_unbox(shows):
     for turn in range(150):
         for size, controller in shows.items():
             bought[size].append(ms(buy, controller, f"买家{turn}"))
-            if controller.playback.committed_order and controller.playback.committed_order.over:
+            if controller.writer.order and controller.writer.order.over:
                 ms(controller.play.next)
             unboxed[size].append(ms(unbox, controller))
     against_empty("Buy, with the panel", bought)
@@ -147,9 +147,9 @@ def long_history(controller, panel):
     controller.orders.move(controller.ledger.last_number, 0)
     controller.play.skip()
     controller.play.next()
-    while not controller.playback.committed_order.over:
+    while not controller.writer.order.over:
         controller.play.skip()
-    packs = controller.playback.committed_order.state.opened
+    packs = controller.writer.order.state.opened
     controller.play.next()
     panel.search.setText("大户")
     print(f"The history of an order of {packs:,} packs")

@@ -106,7 +106,7 @@ def test_a_continuation_stored_before_its_order_waits_for_it(controller):
     buy(controller)
     controller.sales.continue_order(1)
     controller.ledger.db.execute("UPDATE orders SET position = -9 WHERE number = 2")
-    controller.writer.publish_all()
+    controller.writer.commit(lambda _: None)
     assert announced(controller) == [1]
 
 

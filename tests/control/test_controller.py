@@ -3,7 +3,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.support import bags, buy, settle, wait
+from tests.support import bags, buy, buy_all, settle, wait
 from turtlebox import Grid
 from turtlebox.common.errors import BadInputError, NotNowError, StorageError
 from turtlebox.control.auto_play import AutoMode
@@ -41,7 +41,7 @@ def test_a_finished_order_stays_until_next(controller):
     controller.play.next()
     assert (
         controller.playback.shown_order.buyer,
-        controller.playback.shown_order.first_wish,
+        controller.playback.shown_order.wishes[0],
         controller.playback.shown_order.state.opened,
     ) == (
         "B",
@@ -171,7 +171,7 @@ def test_the_queue_runs_unattended_past_held_and_unasked_orders(controller):
     assert controller.writer.order is None
     controller.orders.edit(2, Edit(wishes=("蓝色",)))
     wait(controller, 1)
-    assert (controller.playback.shown_order.number, controller.playback.shown_order.first_wish) == (
+    assert (controller.playback.shown_order.number, controller.playback.shown_order.wishes[0]) == (
         2,
         "blue",
     )
@@ -199,7 +199,7 @@ def test_wish_and_packs_can_change_on_stage_until_the_first_pack(controller):
     controller.play.next()
     controller.orders.edit(1, Edit(wishes=("pink",), phrase="好运", packs=3))
     assert (
-        controller.playback.shown_order.first_wish,
+        controller.playback.shown_order.wishes[0],
         controller.playback.shown_order.phrase,
         controller.playback.shown_order.state.packs_left,
     ) == (
@@ -314,13 +314,11 @@ def test_names_lose_control_characters_only(controller):
 
 def test_buying_many_is_all_or_nothing(qtbot, controller):
     good = [PurchaseRequest(buyer="A", packs=1), PurchaseRequest(buyer="B", packs=2)]
-    with qtbot.waitSignal(
-        controller.sales.buy_all([*good, PurchaseRequest(buyer="", packs=1)]).failed
-    ):
+    with qtbot.waitSignal(buy_all(controller, [*good, PurchaseRequest(buyer="", packs=1)]).failed):
         pass
     assert controller.ledger.last_number == 0
     with (
-        qtbot.waitSignal(controller.sales.buy_all(good).done),
+        qtbot.waitSignal(buy_all(controller, good).done),
         pytest.raises(NotNowError, match="import"),
     ):
         buy(controller)

@@ -37,7 +37,7 @@ def test_wish_and_packs_change_again_once_every_bag_is_undone(controller):
     bags(controller, "red"), controller.play.undo()
     controller.orders.edit(1, Edit(packs=5, wishes=("blue",)))
     shown = controller.playback.shown_order
-    assert (shown.state.packs_left, shown.first_wish) == (5, "blue")
+    assert (shown.state.packs_left, shown.wishes[0]) == (5, "blue")
 
 
 def test_a_parked_order_resumes_where_it_was_even_in_the_next_stream(qapp, folder):
@@ -104,5 +104,5 @@ def test_a_long_order_is_read_as_stored_after_a_failed_commit(controller):
     controller.ledger.order(1).add(Edit(buyer="never stored"))
     assert controller.ledger.order(1).buyer == "小玥"
     with pytest.raises(BadInputError):
-        controller.writer.append([1, 2], Edit(buyer="rolled back"))
+        controller.writer.append([(number, Edit(buyer="rolled back")) for number in (1, 2)])
     assert controller.ledger.order(1).buyer == "小玥"

@@ -66,7 +66,7 @@ def end_stream(controller, **costs):
 def give_account(controller, number, account):
     with controller.writer.transaction():
         buyers.give_account(controller.ledger, number, account)
-    controller.writer.publish_all()
+    controller.writer.commit(lambda _: None)
 
 
 # Buyers

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.support import SAMPLES, buy
+from tests.support import SAMPLES, buy, buy_all
 from turtlebox.cli.main import main
 from turtlebox.common.errors import StorageError
 from turtlebox.common.settings import Settings
@@ -90,7 +90,7 @@ def test_a_new_ledger_goes_on_with_the_numbers_and_leaves_the_old_backups(night)
 )
 @pytest.mark.parametrize(
     "write",
-    [buy, lambda controller: controller.sales.buy_all([PurchaseRequest(buyer="a", packs=1)])],
+    [buy, lambda controller: buy_all(controller, [PurchaseRequest(buyer="a", packs=1)])],
 )
 def test_a_ledger_deleted_while_open_is_saved_by_the_next_write(qtbot, folder, delete, write):
     with open_controller(folder) as controller:

@@ -93,18 +93,10 @@ class Answers:
         self._write(lambda ledger: shop_rows.paid_elsewhere(ledger, number, part))
 
     def _write(self, write: Callable[[Ledger], object], rows: int = 1) -> Task | None:
-        def commit(ledger: Ledger, _: object) -> None:
-            with ledger.transaction():
-                write(ledger)
-
-        if rows > _MAX_AT_ONCE:
-            task = self._writer.write_in_background(commit)
-            task.failed.connect(self._controller.error_reported)
-            return task
-        with self._writer.transaction():
-            write(self._writer.ledger)
-        self._writer.publish_all()
-        return None
+        in_background = rows > _MAX_AT_ONCE
+        return self._writer.commit_large(
+            lambda ledger, _: write(ledger), in_background=in_background
+        )
 
 
 def _require_open(ledger: Ledger, lines: Sequence[Line], kind: Kind = Kind.ROW) -> None:

@@ -55,7 +55,7 @@ class AutoBackup(QObject):
         """A ledger that was deleted is saved again even if she writes nothing more."""
         if not self._controller.writer.busy:  # Or the copy would miss what a task is writing.
             with suppress(StorageError):  # The next write reports it.
-                self._controller.ledger.require_in_place()
+                self._controller.require_ledger_in_place()
 
     def _follow(self, change: Change) -> None:
         if change.stream_ended:

@@ -55,6 +55,7 @@ class Controller(QObject):
         self.folder = folder
         self.ledger = ledger
         self.shown_ledger = shown_ledger
+        self.require_ledger_in_place = ledger.require_in_place
         self.settings = settings
         self.clock = clock
         self.queue = Queue(ledger)
@@ -69,8 +70,7 @@ class Controller(QObject):
         self._timer.timeout.connect(self.tick)
         self.playback.changed.connect(self._follow)
         self.playback.refresh()
-        self.orders.failed.connect(self.error_reported)
-        self.shipping.failed.connect(self.error_reported)
+        self.writer.failed.connect(self.error_reported)
 
     def reading(self, query: Query) -> Callable[[Progress], object]:
         """The work for one task: `query` on the shown ledger as it is now. Raises StorageError."""

@@ -1,13 +1,12 @@
 """The commands that change stored orders without playing them."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from msgspec import UNSET
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, Signal
 
 from turtlebox.common.errors import NotNowError
-from turtlebox.common.progress import Progress, no_progress
+from turtlebox.common.progress import Progress
 from turtlebox.common.settings import Settings
 from turtlebox.common.text import clean_text, fold, tr
 from turtlebox.control.purchases import clean_edit
@@ -23,14 +22,12 @@ from turtlebox.ledger.queue import Queue
 from turtlebox.ledger.shipping import is_in_shipped_parcel, send_later
 from turtlebox.ledger.store import Ledger
 
+_MAX_REPLAYED = 1_500  # Entries replayed on the GUI thread in one command.
+_ORDER_COST = 10  # Loading and storing an order takes as long as replaying this many entries.
 
-class OrderManager(QObject):
-    """A command on many orders goes to the background, and then returns its Task."""
 
-    failed = Signal(str)  # A command in the background was refused.
-
+class OrderManager:
     def __init__(self, writer: LedgerWriter, settings: Settings) -> None:
-        super().__init__()
         self._writer = writer
         self._ledger = writer.ledger
         self._queue = writer.queue
@@ -40,11 +37,9 @@ class OrderManager(QObject):
         order = self._ledger.order(number)
         edit = clean_edit(edit, order)
         if edit.buyer is UNSET or fold(edit.buyer) == fold(order.buyer):
-            self._writer.append([number], edit)
-            return
-        with self._writer.transaction():
-            rename(self._ledger, number, edit)
-        self._writer.publish_all()
+            self._writer.append([(number, edit)])
+        else:
+            self._writer.commit(rename, number, edit)
 
     def refund(self, number: int, *, reason: str, amount: int, ships: bool, void: bool) -> None:
         self._append_refund(number, Refund(reason=reason, amount=amount, ships=ships, void=void))
@@ -62,13 +57,11 @@ class OrderManager(QObject):
         owner = later and later.continues and table_owner(self._ledger, later.continues)
         if refund.void and later and owner == number and not (later.begun or later.void):
             entries.append((later.number, Start(turtles=())))
-        self._writer.append_each(entries)
+        self._writer.append(entries)
         row = self._ledger.row(number)
         is_owed = row.ships and not row.shipped and (row.opened or row.is_open)
         if is_owed and is_in_shipped_parcel(self._ledger, row):
-            with self._writer.transaction():
-                send_later(self._ledger, row)
-            self._writer.publish_all()
+            self._writer.commit(send_later, row)
 
     def withdraw(self, number: int) -> None:
         """Take a free game that has not begun out of the queue, or off the stage."""
@@ -76,23 +69,25 @@ class OrderManager(QObject):
         if not row.free_game or row.opened:
             raise NotNowError(tr("Only a free game that has not begun can be withdrawn."))
         withdrawal = Refund(reason=tr("Left the queue"), amount=0, ships=False, void=True)
-        self._writer.append_each([(number, withdrawal)], leave=True)
+        self._writer.append([(number, withdrawal)], leave=True)
 
     def hold(self, number: int, held: bool = True) -> None:
         """Holding the order on stage sends it back to the queue, parked if it has begun."""
         if not held:
             todo.require_no_refund(self._ledger, number)
-        self._writer.append([number], Hold(held=held))
+        self._writer.append([(number, Hold(held=held))])
 
     def keep_despite_shop(self, number: int) -> None:
         """Play and send an order although the shop shows a refund."""
-        with self._writer.transaction():
+
+        def write(_: Ledger) -> None:
             for question in todo.open_questions(self._ledger, todo.Kind.REFUND):
                 if question.number == number:
                     todo.answer(self._ledger, question.kind, question.key)
             if self._ledger.row(number).held:
                 self._ledger.append([number], Hold(held=False))
-        self._writer.publish_all()
+
+        self._writer.commit(write)
 
     def replace_questions(
         self, kind: todo.Kind, questions: Mapping[str, tuple[int | None, object]]
@@ -109,36 +104,20 @@ class OrderManager(QObject):
 
     def move(self, number: int, place: int) -> None:
         """Make an order the one at `place` in the queue, counted from 0."""
-        with self._writer.transaction():
-            self._queue.move(number, place)
-        self._writer.publish_all()
+        self._writer.commit(lambda _: self._queue.move(number, place))
 
     def end_stream(self) -> Task | None:
-        """Clear the stage, and carry the queue over to the next stream."""
+        """Clear the stage, and carry the queue over to the next stream, perhaps as a Task."""
         on_stage = self._writer.order
         if on_stage and on_stage.status is Status.PLAYING:
             raise NotNowError(tr("Finish, park or void the order on stage first."))
-        stream, costs = self._ledger.stream, self._settings.get(SalesSettings).costs
+        costs, queued = self._settings.get(SalesSettings).costs, self._queue.numbers()
 
         def write(ledger: Ledger, progress: Progress) -> None:
-            with ledger.transaction():
-                ledger.end_stream(now(), costs)
-                ledger.put_on_stage(None)
-                ledger.append(Queue(ledger).numbers(), Carry(stream=stream + 1), progress)
+            ledger.end_stream(now(), costs)
+            ledger.put_on_stage(None)
+            ledger.append(Queue(ledger).numbers(), Carry(stream=ledger.stream), progress)
 
-        def ended() -> None:
-            self._writer.publish_all(stream_ended=stream)
-
-        if self._writer.is_large(self._queue.numbers()):
-            task = self._in_background(write)
-            task.done.connect(ended)
-            return task
-        with self._writer.transaction():
-            write(self._ledger, no_progress)
-        ended()
-        return None
-
-    def _in_background(self, write: Callable[[Ledger, Progress], None]) -> Task:
-        task = self._writer.write_in_background(write)
-        task.failed.connect(self.failed)
-        return task
+        cost = _ORDER_COST * len(queued)
+        is_large = cost > _MAX_REPLAYED or cost + self._ledger.count_entries(queued) > _MAX_REPLAYED
+        return self._writer.commit_large(write, in_background=is_large)

@@ -119,7 +119,7 @@ class Play:
             entries.append(Hold(held=True))
             if order.stream != self._ledger.stream:
                 entries.append(Carry(stream=self._ledger.stream))
-        self._writer.append_each((number, entry) for entry in entries)
+        self._writer.append((number, entry) for entry in entries)
 
     def skip(self) -> None:
         """Unbox all that is left, and jump to the result. A long order takes several ticks."""

@@ -80,11 +80,6 @@ class Playback(QObject):
         return self.scenes.order(live.order, live.counted) if live else None
 
     @property
-    def committed_order(self) -> Order | None:
-        """GOING"""
-        return self._live.order if self._live else None
-
-    @property
     def next_up(self) -> int | None:
         """The number of the order that plays next."""
         return self.scenes.next_up

@@ -12,7 +12,6 @@ from turtlebox.control import purchases
 from turtlebox.control.purchases import PurchaseRequest
 from turtlebox.control.repeats import earlier_order
 from turtlebox.control.settings import Preferences, SalesSettings
-from turtlebox.control.task import Task
 from turtlebox.control.writer import LedgerWriter
 from turtlebox.game.entries import TopUp
 from turtlebox.game.order import Mode, Order, Status
@@ -60,15 +59,8 @@ class Sales:
         """A few purchases in one commit: all of them, or none."""
         with self._writer.transaction():
             rows = purchases.sell(self._ledger, self._settings.require(SalesSettings), requests)
-        self._writer.publish_new(rows)
+        self._writer.publish([(None, row) for row in rows])
         return rows
-
-    def buy_all(self, requests: Sequence[PurchaseRequest]) -> Task:
-        """Start buying all or none, off the GUI thread. The task's result is the list of rows."""
-        terms = self._settings.require(SalesSettings)
-        return self._writer.write_in_background(
-            lambda ledger, progress: purchases.sell(ledger, terms, requests, progress)
-        )
 
     def go_on_offer(self, number: int) -> Offer:
         """The last packs and wishes that were paid for at this order's table, at the list price."""
@@ -126,7 +118,7 @@ class Sales:
         if self.tops_up_in_place(number) or self._ledger.row(number).status is Status.VOID:
             if amount is None:
                 amount = self._settings.require(SalesSettings).prices.price(check_packs(packs))
-            self._writer.append([number], TopUp(packs=packs, amount=amount))
+            self._writer.append([(number, TopUp(packs=packs, amount=amount))])
             return None
         if (later := continuation_of(self._ledger, number)) is None:
             return self.continue_order(number, packs, amount)

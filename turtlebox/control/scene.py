@@ -79,10 +79,6 @@ class OrderView(Struct, frozen=True):
     played: datetime | None = None  # When its last pack was opened, once it is over.
     lost_in_restore: int = 0  # The opened packs that restoring a backup took back.
 
-    @property
-    def first_wish(self) -> str | None:
-        return next(iter(self.wishes), None)
-
 
 class Waiting(Struct, frozen=True):
     """An order in the queue."""

@@ -78,9 +78,7 @@ class StockLine(NamedTuple):
 
 
 def enter_stock(controller: Controller, kind: StockChange, counts: Mapping[StockItem, int]) -> None:
-    with controller.writer.transaction():
-        add_stock_entries(controller.ledger, kind, counts)
-    controller.writer.publish_all()
+    controller.writer.commit(add_stock_entries, kind, counts)
 
 
 def stock_query(settings: Settings) -> Callable[[Ledger, Progress], list[StockLine]]:

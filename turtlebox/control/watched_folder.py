@@ -114,16 +114,13 @@ class WatchedFolder(QObject):
                 task = imports.start_storing(controller, preview)
                 self.work.follow(task, lambda _: self.imported.emit(message))
                 return
-            with controller.writer.transaction():
-                imports.store(
-                    controller.ledger, controller.settings.require(SalesSettings), preview
-                )
+            terms = controller.settings.require(SalesSettings)
+            controller.writer.commit(imports.store, terms, preview)
         except TurtleboxError as error:
             controller.error_reported.emit(
                 tr("{file} was not imported. {why}", file=name, why=error)
             )
         else:
-            controller.writer.publish_all()
             self.imported.emit(message)
 
 

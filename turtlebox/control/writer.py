@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Concatenate, ParamSpec, TypeVar
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import NotNowError
-from turtlebox.common.progress import Progress
+from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import tr
 from turtlebox.control.playback import Playback
 from turtlebox.control.task import Task
@@ -20,9 +21,8 @@ from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
 
 Step = Callable[[Order], list[Event]]
-
-_MAX_REPLAYED = 1_500  # Entries replayed on the GUI thread in one command.
-_ORDER_COST = 10  # Loading and storing an order takes as long as replaying this many entries.
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class LedgerWriter(QObject):
@@ -30,6 +30,8 @@ class LedgerWriter(QObject):
 
     So nothing that is done to the table from outside can reach the ledger.
     """
+
+    failed = Signal(str)  # A command in the background was refused.
 
     def __init__(
         self, folder: DataFolder, ledger: Ledger, queue: Queue, playback: Playback, table: Grid
@@ -42,14 +44,12 @@ class LedgerWriter(QObject):
         self._playback = playback
         self._table = table
         self._message_ids: Sequence[str] = ()
+        self._stream = ledger.stream
         number = ledger.on_stage
         # The order on stage as it is stored. It may hold turtles that are not shown yet.
         self.order = ledger.order(number) if number else None
         self._load_table()
         playback.set_order(self.order)
-
-    def require_in_place(self) -> None:
-        self.ledger.require_in_place()
 
     def require_idle(self) -> None:
         if self.busy:
@@ -75,10 +75,6 @@ class LedgerWriter(QObject):
             yield
         finally:
             self._message_ids = ()
-
-    def remember_messages(self, ids: Sequence[str]) -> None:
-        with self.transaction():
-            self.ledger.remember_messages(ids)
 
     def play(self, before: Order, step: Step, *, jump: bool, fanned: bool) -> None:
         """Play a step of the order on stage, or of one that comes on to an empty stage with it."""
@@ -109,12 +105,8 @@ class LedgerWriter(QObject):
         self._playback.show_entrance()
         self.publish([])
 
-    def append(self, numbers: Iterable[int], entry: Entry) -> None:
-        """Add the same entry to some orders, on stage or not."""
-        self.append_each((number, entry) for number in numbers)
-
-    def append_each(self, entries: Iterable[tuple[int, Entry]], *, leave: bool = False) -> None:
-        """The order on stage leaves it if it is now held, or with `leave`."""
+    def append(self, entries: Iterable[tuple[int, Entry]], *, leave: bool = False) -> None:
+        """Add each entry to its order. The order on stage leaves it if held, or with `leave`."""
         rows, updated, events = [], None, list[Event]()
         with self.transaction():
             for number, entry in entries:
@@ -136,12 +128,25 @@ class LedgerWriter(QObject):
             self._playback.present(updated, events, jump=updated.void or not updated.begun)
         self.publish(rows)
 
-    def is_large(self, numbers: Sequence[int]) -> bool:
-        """Whether changing all these orders would hold up the stage."""
-        cost = _ORDER_COST * len(numbers)
-        return len(numbers) > 1 and (
-            cost > _MAX_REPLAYED or cost + self.ledger.count_entries(numbers) > _MAX_REPLAYED
-        )
+    def commit(
+        self, write: Callable[Concatenate[Ledger, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Any other change, in one transaction. Listeners then read their records again."""
+        with self.transaction():
+            result = write(self.ledger, *args, **kwargs)
+        self._publish_all()
+        return result
+
+    def commit_large(
+        self, write: Callable[[Ledger, Progress], object], *, in_background: bool
+    ) -> Task | None:
+        """As `commit`, for a change that may be large enough to hold up the stage."""
+        if not in_background:
+            self.commit(write, no_progress)
+            return None
+        task = self.write_in_background(write)
+        task.failed.connect(self.failed)
+        return task
 
     def write_in_background(self, write: Callable[[Ledger, Progress], object]) -> Task:
         """Start `write` on a connection of its own. Other writes are refused until it ends."""
@@ -149,12 +154,12 @@ class LedgerWriter(QObject):
         self.ledger.require_in_place()
 
         def work(progress: Progress) -> object:
-            with Ledger.open(self._folder) as ledger:
+            with Ledger.open(self._folder) as ledger, ledger.transaction():
                 return write(ledger, progress)
 
         task = Task(work)
         for ended in (task.done, task.failed, task.cancelled):
-            ended.connect(self._background_write_ended)
+            ended.connect(self._publish_all)
         self.busy = True
         task.start()
         return task
@@ -167,30 +172,23 @@ class LedgerWriter(QObject):
         self._playback.note_commits(rows)
         self._playback.refresh()
 
-    def publish_new(self, rows: Sequence[OrderRow]) -> None:
-        self.publish([(None, row) for row in rows])
-
     def publish_todo(self) -> None:
         self._playback.change.todo = True
         self.publish([])
 
-    def publish_all(self, *, stream_ended: int | None = None) -> None:
+    def _publish_all(self) -> None:
         """Announce that any record, the queue or the order on stage may have changed."""
-        if self.order and self.ledger.on_stage is None:
-            self._replace_order(None)
-        elif self.order and self.ledger.count_entries([self.order.number]) > len(
-            self.order.entries
-        ):
-            self.order = self.ledger.order(self.order.number)
-            self._playback.present(self.order, [], jump=self.order.void or not self.order.begun)
-        change = self._playback.change
-        change.many = change.queue = True
-        change.stream_ended = stream_ended
-        self.publish([])
-
-    def _background_write_ended(self) -> None:
         self.busy = False
-        self.publish_all()
+        order, change = self.order, self._playback.change
+        if order and self.ledger.on_stage is None:
+            self._replace_order(None)
+        elif order and len(order.entries) < self.ledger.count_entries([order.number]):
+            self.order = order = self.ledger.order(order.number)
+            self._playback.present(order, [], jump=order.void or not order.begun)
+        if self._stream != self.ledger.stream:
+            change.stream_ended, self._stream = self._stream, self.ledger.stream
+        change.many = change.queue = True
+        self.publish([])
 
     def _store_on_stage(self, order: Order | None) -> None:
         self.ledger.put_on_stage(order.number if order else None)

@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QTableView, QWidget
 from tests.benchmarks.large_ledger import build_ledger
 from tests.console.settings.sections import choose_file
 from tests.ledger.nights import alter
-from tests.support import bags, buy, caught_up, settle, ship, wait
+from tests.support import bags, buy, buy_all, caught_up, settle, ship, wait
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.console.accounts import listing
 from turtlebox.console.accounts.orders import OrdersPanel
@@ -199,7 +199,7 @@ def test_selection_and_scroll_survive_updates(qtbot, year, controller, panel):
 
 
 def test_a_large_import_loads_no_more_than_a_page(qtbot, year, controller, panel):
-    task = controller.sales.buy_all([purchases.PurchaseRequest(buyer="Many", packs=1)] * 70)
+    task = buy_all(controller, [purchases.PurchaseRequest(buyer="Many", packs=1)] * 70)
     qtbot.waitSignal(task.done).wait()
     assert numbers(panel) == list(range(170, 140, -1))
 
@@ -339,9 +339,9 @@ def test_buyers_sort_by_pinyin(controller, panel):
 def test_a_long_history_is_read_in_the_background(qtbot, controller, panel):
     buy(controller, packs=300)
     controller.play.unbox()
-    while not controller.playback.committed_order.over:
+    while not controller.writer.order.over:
         controller.play.skip()
-    lines = 1 + len(list(controller.playback.committed_order.events()))
+    lines = 1 + len(list(controller.writer.order.events()))
     controller.play.next()
     buy(controller)
     caught_up(panel).table.selectRow(1)
@@ -355,12 +355,10 @@ def test_nothing_runs_ahead_of_the_stage(controller, panel, monkeypatch, real_ba
     buy(controller, packs=6, lucky="red")
     controller.play.next()
     caught_up(panel)
-    colours = iter(
-        ["red", "blue", "blue", *(c.id for c in controller.playback.committed_order.rules.colours)]
-    )
-    while not controller.playback.committed_order.over:
+    colours = iter(["red", "blue", "blue", *(c.id for c in controller.writer.order.rules.colours)])
+    while not controller.writer.order.over:
         bags(controller, next(colours)) if real_bags else controller.play.unbox()
-    assert controller.playback.committed_order.state.bonus
+    assert controller.writer.order.state.bonus
     while not (shown := controller.playback.shown_order.state).finished:
         lines = cells(panel.history.table)
         assert sum(bool(line[1]) for line in lines) == shown.opened

@@ -70,7 +70,7 @@ def take(controller, content, answers=None):
     """Imports, and returns the outcomes."""
     seen = preview(controller, content, answers)
     store(controller.ledger, controller.settings.get(SalesSettings), seen)
-    controller.writer.publish_all()
+    controller.writer.commit(lambda _: None)
     return outcomes(seen)
 
 

@@ -5,7 +5,7 @@ import pytest
 
 from tests.inputs.chat.viewers import say, strip
 from tests.inputs.http.client import until
-from tests.support import bags, buy, settle
+from tests.support import bags, buy, buy_all, settle
 from turtlebox.common.errors import NotNowError, StorageError
 from turtlebox.control.controller import open_controller
 from turtlebox.control.purchases import PurchaseRequest
@@ -46,7 +46,7 @@ def test_a_message_that_could_not_be_stored_can_be_sent_again(chat, controller, 
 
 def test_wishes_wait_in_order_while_an_import_is_saved(chat, controller):
     buy(controller, viewer="test:小雨")
-    controller.sales.buy_all([PurchaseRequest(buyer="a", packs=1)])
+    buy_all(controller, [PurchaseRequest(buyer="a", packs=1)])
     assert controller.writer.busy
     say(chat, "wish red 1")
     say(chat, "wish blue")
@@ -61,7 +61,7 @@ def test_a_postponed_message_that_fails_can_be_sent_again(chat, controller, monk
     errors = []
     controller.error_reported.connect(errors.append)
     controller.settings.update(ChatSettings, free_packs=3)
-    controller.sales.buy_all([PurchaseRequest(buyer="a", packs=1)])
+    buy_all(controller, [PurchaseRequest(buyer="a", packs=1)])
     with monkeypatch.context() as patch:
         patch.setattr(controller.sales, "buy", full_disk)
         say(chat, "join", id="1")
@@ -73,7 +73,7 @@ def test_a_postponed_message_that_fails_can_be_sent_again(chat, controller, monk
 def test_blocking_during_an_import_happens_wholly_or_not_at_all(chat, controller):
     controller.settings.update(ChatSettings, free_packs=3)
     say(chat, "join", "queued")
-    controller.sales.buy_all([PurchaseRequest(buyer="a", packs=1)])
+    buy_all(controller, [PurchaseRequest(buyer="a", packs=1)])
     for name in ("joining", "polite"):
         say(chat, "join", name)
     with pytest.raises(NotNowError):

@@ -119,7 +119,7 @@ def test_top_speed_does_not_rattle(controller, sounds):
     controller.playback.cued.connect(lambda cue: cues.append(cue))
     controller.auto.run_order()
     wait(controller, 3)
-    assert controller.playback.committed_order.state.opened > 12
+    assert controller.writer.order.state.opened > 12
     slow = [cue for cue in cues if cue.presentation in (ONE_AWAY.tear, LAST_PACK.tear)]
     assert "pop" not in times
     assert len(times.get("tear", [])) <= len(slow)

@@ -98,7 +98,7 @@ class BackupSection(Form):
 
     def _run(self, work: Callable[[Progress], object], then: Callable[[Any], object]) -> None:
         with self.reporting():
-            self.host.controller.writer.require_in_place()
+            self.host.controller.require_ledger_in_place()
             self.work.run(work, then)
 
     def _list(self) -> None:

@@ -20,6 +20,7 @@ from turtlebox.inputs.chat.settings import ChatSettings, Viewer
 from turtlebox.inputs.chat.sources import State
 from turtlebox.inputs.chat.wishes import Wishes
 from turtlebox.ledger import viewers
+from turtlebox.ledger.store import Ledger
 
 MAX_CHANGES = 60  # To the ledger, by one viewer in a minute.
 
@@ -134,7 +135,7 @@ class ChatService(QObject):
         # Commands that changed the ledger were stored with their ids. This adds the others.
         if ids := list(self._handled)[-_IDS_STORED_ON_CLOSING:]:
             with suppress(TurtleboxError):
-                self._controller.writer.remember_messages(ids)
+                self._controller.writer.commit(Ledger.remember_messages, ids)
 
     def _receive_from_link(self, message: ChatMessage) -> None:
         with self._reporting():
