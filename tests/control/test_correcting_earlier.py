@@ -1,7 +1,6 @@
 import pytest
 
 from tests.support import bags, buy
-from turtlebox.common.errors import NotNowError
 from turtlebox.ledger.check import check_ledger
 
 
@@ -16,12 +15,16 @@ def _continued(controller, folder):
     assert check_ledger(folder).problems == []
 
 
-@pytest.mark.parametrize("opened", [(), ("white",)])
-def test_a_table_that_another_order_plays_on_cannot_change(controller, opened):
-    bags(controller, *opened)
-    with pytest.raises(NotNowError, match="#2 has taken over"):
-        controller.play.correct(2, "pink", 1)
-    bags(controller, "cyan")
+def test_a_continuation_on_stage_takes_the_corrected_table(controller):
+    controller.play.correct(2, "pink", 1)
+    bags(controller, "white")
+    assert controller.writer.order.state.table[:3] == ("green", "pink", "white")
+
+
+def test_a_continuation_leaves_the_stage_while_the_earlier_order_has_a_bag_again(controller):
+    controller.play.correct(2, "green", 1)
+    assert controller.writer.order is None
+    assert controller.queue.why_passed_over(controller.ledger.row(2)) == "Waits for #1"
 
 
 def test_a_continuation_that_waits_takes_the_corrected_table(controller):

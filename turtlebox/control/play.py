@@ -86,19 +86,6 @@ class Play:
         order = self._ledger.order(number) if number else self._require_order()
         corrected = order.copy()
         corrected.add(entry := order.correction(pack, colour))
-        later = continuation_of(self._ledger, order.number)
-        same_end = corrected.over and corrected.leftover == order.leftover
-        if (
-            later
-            and not same_end
-            and (later == self._ledger.on_stage or self._ledger.row(later).mode)
-        ):
-            raise NotNowError(
-                tr(
-                    "Order #{number} has taken over this table, which can no longer change.",
-                    number=later,
-                )
-            )
         return Correction(order.state, corrected.state, entry.dropped)
 
     def correct(self, pack: int, colour: str, number: int | None = None) -> None:
@@ -120,6 +107,9 @@ class Play:
             if order.stream != self._ledger.stream:
                 entries.append(Carry(stream=self._ledger.stream))
         self._writer.append((number, entry) for entry in entries)
+        waits = on_stage and not (on_stage.begun or on_stage.void)
+        if on_stage and waits and continuation_of(self._ledger, number) == on_stage.number:
+            self.put_on_stage(on_stage if after.finished else None)  # Its table has changed.
 
     def skip(self) -> None:
         """Unbox all that is left, and jump to the result. A long order takes several ticks."""
