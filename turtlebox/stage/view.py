@@ -67,7 +67,8 @@ class StageView(QWidget):
         self._shape: object = None  # What the canvas was fitted to.
         self._draws: list[Draw] = []
         self._buffer: FrameBuffer | None = None  # Only for a picture that is turned or scaled.
-        self._to_widget = QTransform()  # From the canvas's pixels to the widget's physical ones.
+        self._picture = QRect()  # The canvas's pixels, and the ways between them and the widget:
+        self._to_widget, self._from_widget = QTransform(), QTransform()
         self._dirty = QRegion()  # Of the canvas, what the widget does not show yet.
         self._next_change = inf
         self._in_frame = False
@@ -121,33 +122,28 @@ class StageView(QWidget):
         if not self._in_frame:  # Qt asks, as after a resize.
             self._render()
             self._schedule(-inf if self._dirty else self._next_change)
-        assert self._canvas
-        ratio = self.devicePixelRatioF()
-        picture = self._to_widget.mapRect(QRect(0, 0, *self._canvas.pixels))
-        wanted = QTransform.fromScale(ratio, ratio).mapRect(QRectF(event.rect())).toAlignedRect()
+        wanted = self._from_widget.mapRect(QRectF(event.rect())).toAlignedRect()
         with QPainter(self) as painter:
-            painter.scale(1 / ratio, 1 / ratio)
-            if not picture.contains(wanted):
+            painter.setTransform(self._to_widget)
+            if not self._picture.contains(wanted):
                 backdrop = self.settings.key_colour or theme_of(self.settings).backdrop
                 painter.fillRect(wanted, QColor(backdrop))
-                painter.setClipRect(picture)
-            painter.setTransform(self._to_widget, True)
+                painter.setClipRect(self._picture)
             if self._buffer:
                 painter.drawPixmap(0, 0, self._buffer.pixmap)
             else:
-                paint_draws(painter, touching(wanted.translated(-picture.topLeft()), self._draws))
+                paint_draws(painter, touching(wanted, self._draws))
 
     def _show_frame(self) -> None:
         self._render()
         dirty, self._dirty = self._dirty, QRegion()
         if dirty:
-            ratio = self.devicePixelRatioF()
-            to_logical = self._to_widget * QTransform.fromScale(1 / ratio, 1 / ratio)
-            if to_logical.isScaling():  # QTransform.map would round a region's edges inward.
-                exact = (to_logical.mapRect(QRectF(rect)) for rect in cast(Iterable[QRect], dirty))
+            to_widget = self._to_widget
+            if to_widget.isScaling():  # QTransform.map would round a region's edges inward.
+                exact = (to_widget.mapRect(QRectF(rect)) for rect in cast(Iterable[QRect], dirty))
                 dirty = reduce(QRegion.united, map(QRectF.toAlignedRect, exact), QRegion())
             else:
-                dirty = to_logical.map(dirty)
+                dirty = to_widget.map(dirty)
             self._in_frame = True
             self.repaint(dirty)
             self._in_frame = False
@@ -188,8 +184,11 @@ class StageView(QWidget):
         if canvas is None or (canvas.settings, canvas.scale) != (settings, scale):
             canvas = self._canvas = Canvas(settings, scale)
         (width, height), (across, down) = settings.size, canvas.pixels
-        self._to_widget = QTransform.fromScale(width / across, height / down) * transform
-        self._buffer = FrameBuffer(*canvas.pixels) if self._to_widget.isScaling() else None
+        to_physical = QTransform.fromScale(width / across, height / down) * transform
+        self._buffer = FrameBuffer(across, down) if to_physical.isScaling() else None
+        self._picture, ratio = QRect(0, 0, across, down), self.devicePixelRatioF()
+        self._to_widget = to_physical * QTransform.fromScale(1 / ratio, 1 / ratio)
+        self._from_widget, _ = self._to_widget.inverted()
         return canvas
 
     def _placement(self) -> tuple[QTransform, float]:

@@ -1,7 +1,6 @@
 """A frame as a list of sprite draws. Comparing two lists tells which pixels must be repainted."""
 
 from collections.abc import Iterable, Sequence
-from functools import reduce
 from itertools import zip_longest
 from math import ceil, cos, floor, radians, sin
 
@@ -11,8 +10,7 @@ from PySide6.QtGui import QPainter, QPixmap, QRegion, QTransform
 
 PixelRect = tuple[int, int, int, int]  # Left, top, width and height.
 
-# With more changed draws than this, as with confetti, one rectangle around them all is quicker.
-_MAX_RECTS = 64
+_NEAR = 60  # Pixels. One rectangle around changes this close is quicker to repaint than several.
 
 
 class Pose(Struct, frozen=True, gc=False):
@@ -71,15 +69,33 @@ def paint_draws(painter: QPainter, draws: Iterable[Draw]) -> None:
 
 def changed_region(old: Sequence[Draw], new: Sequence[Draw]) -> QRegion:
     """Covers each draw that only one list has, or that has changed places with another."""
+    if old == new:
+        return QRegion()
     in_old, in_new = set(old), set(new)
     changed = in_old ^ in_new
     kept = [draw for draw in old if draw in in_new], [draw for draw in new if draw in in_old]
     if kept[0] != kept[1]:
         changed |= {d for pair in zip_longest(*kept) if pair[0] != pair[1] for d in pair if d}
-    rects = [QRect(*bounds) for bounds in {draw.bounds for draw in changed}]
-    if len(rects) > _MAX_RECTS:
-        return QRegion(reduce(QRect.united, rects))
-    return reduce(QRegion.united, rects, QRegion())
+    region = QRegion()
+    for left, top, right, bottom in _merged({draw.bounds for draw in changed}):
+        region += QRect(left, top, right - left, bottom - top)
+    return region
+
+
+def _merged(rects: Iterable[PixelRect]) -> list[tuple[int, int, int, int]]:
+    """The edges of a few boxes that cover `rects`."""
+    boxes: list[tuple[int, int, int, int]] = []
+    for left, top, width, height in rects:
+        right, bottom, apart = left + width, top + height, []
+        for box in boxes:
+            x, y, far_x, far_y = box
+            if max(x - right, left - far_x, y - bottom, top - far_y) < _NEAR:
+                left, top = min(left, x), min(top, y)
+                right, bottom = max(right, far_x), max(bottom, far_y)
+            else:
+                apart.append(box)
+        boxes = [*apart, (left, top, right, bottom)]
+    return boxes
 
 
 class FrameBuffer:
