@@ -11,7 +11,6 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import tr
 from turtlebox.files.orders.layouts import Field, Header
-from turtlebox.files.orders.table import read_file, sheets_in
 from turtlebox.files.spreadsheet import Cell, Column, write_table
 from turtlebox.ledger.parcels import Parcel
 
@@ -37,6 +36,8 @@ class Template(Struct, frozen=True):
 
 def read_template(path: Path, progress: Progress = no_progress) -> Template:
     """Leaves out the orders that the file may hold. Raises BadInputError or StorageError."""
+    from turtlebox.files.orders.table import read_file, sheets_in  # Slow to load.
+
     missing = list(_NEEDED)
     for sheet in sheets_in(read_file(path), progress):
         rows = dict(islice(sheet.rows(progress), _MAX_HEAD_ROWS))

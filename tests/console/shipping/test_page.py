@@ -41,6 +41,7 @@ def controller(console):
 
 @pytest.fixture
 def page(console, controller):
+    controller.settings.update(papers.ShippingSettings, courier="圆通速递")
     return caught_up(console.show_page("shipping"))
 
 
@@ -89,7 +90,6 @@ def pdf_text(path, *options):
 
 
 def test_a_label_opens_its_parcel_and_the_waybill_ships_it(page, controller):
-    page.courier.setCurrentText("圆通速递")
     scan(page, "P1")
     assert page.card.buyer.text() == "小雨"
     assert tiles(page.card.goods) == {"Red": 1, "Blue": 1, "Sticker": 1}
@@ -135,6 +135,17 @@ def test_a_scan_works_after_a_click_in_the_list(page, controller):
     page.table.setFocus()
     scan(page, "75123456789012")
     assert shipped(controller) == {2: "75123456789012"}
+
+
+def test_a_waybill_needs_its_courier_which_is_then_remembered(page, controller, console):
+    page.courier.setCurrentText("")
+    scan(page, "P1", WAYBILL)
+    assert console.notice.text().startswith("Choose the courier")
+    page.courier.setCurrentText("顺丰")
+    page.card.hold.setFocus()
+    scan(page, WAYBILL)
+    assert shipped(controller) == {1: WAYBILL}
+    assert controller.settings.get(papers.ShippingSettings).courier == "顺丰"
 
 
 def test_a_tracking_number_that_is_used_is_questioned(page, controller):

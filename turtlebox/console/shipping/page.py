@@ -5,7 +5,7 @@ from enum import IntEnum
 from functools import partial
 from typing import NamedTuple
 
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QStackedWidget, QTabBar, QWidget
 
 from turtlebox.common.errors import BadInputError
@@ -116,16 +116,15 @@ class ShippingPage(Page):
             2, 1
         )
 
+        self.setFocusProxy(self.scan)
         self.scan.returnPressed.connect(partial(self._run, self._scanned))
-        self.courier.activated.connect(self._focus_scan)
+        self.courier.activated.connect(lambda: self.setFocus())
         self.tabs.tabBarClicked.connect(self._leave_search)
         self.tabs.currentChanged.connect(self._turn)
         self.by_name.toggled.connect(self._refill)
-        self.table.typed.connect(self._typed)
         self.table.selectionModel().selectionChanged.connect(self._selection_changed)
         self.card.ship_wanted.connect(self._ask_ship)
-        self.card.done.connect(self._focus_scan)
-        self._refill()
+        self.card.done.connect(self.setFocus)
         self._turn()
 
     def reveal(self, target: str) -> None:
@@ -135,9 +134,11 @@ class ShippingPage(Page):
         elif target:
             self._run(lambda: self._open([parcel_numbered(self._ledger, int(target))]))
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        self._focus_scan()
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """A scanner types wherever the focus is."""
+        if event.text().strip() and event.text().isprintable():
+            self.setFocus()
+            self.scan.insert(event.text())
 
     # Showing
 
@@ -235,13 +236,6 @@ class ShippingPage(Page):
 
     # Scanning
 
-    def _typed(self, text: str) -> None:
-        self._focus_scan()
-        self.scan.insert(text)
-
-    def _focus_scan(self) -> None:
-        self.scan.setFocus()
-
     def _scanned(self) -> None:
         text = self.scan.text().strip()
         self.scan.clear()
@@ -264,9 +258,11 @@ class ShippingPage(Page):
             self._host.notice.show_refusal(_used_text(tracking, used))
 
     def _take_waybill(self, parcel: Parcel, tracking: str, used: list[Parcel]) -> None:
+        if not (courier := self.courier.currentText().strip()):
+            raise BadInputError(tr("Choose the courier, then scan the waybill again."))
+
         def ship() -> None:
-            courier = self.courier.currentText().strip()
-            self._controller.shipping.ship_with(parcel.number, tracking, courier or parcel.courier)
+            self._controller.shipping.ship_with(parcel.number, tracking, courier)
             self._host.notice.show_message(
                 tr(
                     "Parcel {number} is shipped: {tracking}",
@@ -292,7 +288,7 @@ class ShippingPage(Page):
         with self._host.notice.reporting():
             command()
             self._show_side()
-        self._focus_scan()
+        self.setFocus()
 
     def _confirm(self, doubts: list[str], question: str, ship: Callable[[], object]) -> None:
         if doubts:

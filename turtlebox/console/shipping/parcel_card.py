@@ -31,6 +31,7 @@ from turtlebox.files.packing import PackingList
 from turtlebox.game.order import Mode, Status
 from turtlebox.ledger.buyers import buyer_with_id
 from turtlebox.ledger.parcels import Goods, Parcel, ParcelStatus
+from turtlebox.ledger.shipping import MAX_NOTE
 
 
 class ParcelCard(QWidget):
@@ -54,6 +55,7 @@ class ParcelCard(QWidget):
         self.buyer_note = QLineEdit(placeholderText=tr("Buyer's lasting note"))
         for field in (self.note, self.buyer_note):
             describe(field, field.placeholderText())
+            field.setMaxLength(MAX_NOTE)
             field.editingFinished.connect(self.save_notes)
             field.returnPressed.connect(self.done)
         self.ship = button(clicked=self._ship, role="primary")
@@ -79,6 +81,8 @@ class ParcelCard(QWidget):
     def show_parcel(self, parcel: Parcel | None, packing: PackingList) -> None:
         if not (parcel and self.parcel and parcel.number == self.parcel.number):
             self.save_notes()
+            self.note.setModified(False)
+            self.buyer_note.setModified(False)
         self.parcel, self._packing = parcel, packing
         if not parcel:
             return
@@ -115,9 +119,9 @@ class ParcelCard(QWidget):
                 (self.buyer_note, partial(self._shipping.set_buyer_note, parcel.buyer_id)),
             ):
                 if field.isModified():
-                    field.setModified(False)
                     with self._host.notice.reporting():
                         save(field.text())
+                        field.setModified(False)
 
     def menu(self, parcel: Parcel) -> QMenu:
         menu = QMenu(self)

@@ -2,7 +2,8 @@
 
 from collections.abc import Collection, Sequence
 
-from PySide6.QtCore import QItemSelection, QItemSelectionModel, Signal
+from PySide6.QtCore import QItemSelection, QItemSelectionModel
+from PySide6.QtGui import QKeyEvent
 
 from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
@@ -13,8 +14,6 @@ from turtlebox.ledger.parcels import Parcel, ParcelStatus
 
 
 class ParcelTable(ListTable[Parcel]):
-    typed = Signal(str)  # A scanner types wherever the focus is.
-
     def __init__(self) -> None:
         super().__init__(tr("Parcels"), "")
         self.setSelectionMode(ListTable.SelectionMode.ExtendedSelection)
@@ -37,8 +36,11 @@ class ParcelTable(ListTable[Parcel]):
         flags = QItemSelectionModel.SelectionFlag
         model.select(selection, flags.ClearAndSelect | flags.Rows)
 
-    def keyboardSearch(self, search: str) -> None:
-        self.typed.emit(search)
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text().isalnum():
+            event.ignore()  # For the page's scan box: here it would select another parcel.
+        else:
+            super().keyPressEvent(event)
 
 
 def _headings() -> list[Heading[Parcel]]:
