@@ -152,6 +152,8 @@ def test_libreoffice_opens_the_filled_template_with_its_refs_whole(run, tmp_path
     run("parcels", "export", tmp_path / name, "--template", tmp_path / "t.xlsx")
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
     convert = ("--convert-to", "csv:Text - txt - csv (StarCalc):44,34,76", "--outdir", "out")
-    subprocess.run(["soffice", profile, "--headless", *convert, name], cwd=tmp_path, check=True)
+    as_utf8 = ["--infilter=CSV:44,34,76"] if name.endswith("csv") else []  # Its dialog's choice.
+    command = ["soffice", profile, "--headless", *as_utf8, *convert, name]
+    subprocess.run(command, cwd=tmp_path, check=True)
     rows = csv.reader((tmp_path / "out/sheet.csv").read_text(encoding="utf-8-sig").splitlines())
     assert [tuple(map(str.strip, row)) for row in rows] == [*map(tuple, HEAD), *ROWS]
