@@ -2,8 +2,7 @@ import pytest
 
 from tests.inputs.http.client import until
 from tests.support import bags, buy, settle
-from turtlebox.control.audience import AudienceSettings, Tally
-from turtlebox.control.scene import Place
+from turtlebox.control.scene import AudienceSettings, Place, Tally
 from turtlebox.control.settings import Preferences
 
 NO_MATCH = ["red", "blue", "green", "pink", "cyan", "white"]

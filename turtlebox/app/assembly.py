@@ -56,18 +56,7 @@ def open_app(
         )
         qt.setStyleSheet("")  # One left by an earlier console would double the time to build this.
         console = Console(services, demo=demo, rehearsal=rehearsal)
-        parts: list[QObject] = [services.stage_window, console]
-        if demo and not rehearsal:
-            from turtlebox.inputs.chat.demo import Demo
-
-            parts.append(Demo(controller, chat))
-        elif not rehearsal:
-            watched = WatchedFolder(controller)
-            watched.imported.connect(console.notice.show_message)
-            parts += [AutoBackup(controller), watched]
-        if sys.platform == "win32":
-            parts.append(CaptureGuard(qt, controller.settings, services.stage_window))
-        for part in parts:
+        for part in (services.stage_window, console, *_background_parts(qt, console, demo)):
             stack.callback(part.deleteLater)
         stack.callback(console.keys.close)
         console.show()
@@ -75,3 +64,19 @@ def open_app(
         gc.freeze()  # Collections skip start-up's objects, so that none delays a frame.
         stack.callback(gc.unfreeze)
         yield console
+
+
+def _background_parts(qt: QApplication, console: Console, demo: bool) -> Iterator[QObject]:
+    """Those that work by themselves, and that nothing else needs to reach."""
+    services = console.services
+    controller = services.controller
+    if demo and not controller.folder.rehearsal:
+        from turtlebox.inputs.chat.demo import Demo
+
+        yield Demo(controller, services.chat)
+    elif not controller.folder.rehearsal:
+        watched = WatchedFolder(controller)
+        watched.imported.connect(console.notice.show_message)
+        yield from (AutoBackup(controller), watched)
+    if sys.platform == "win32":
+        yield CaptureGuard(qt, controller.settings, services.stage_window)

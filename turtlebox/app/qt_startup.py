@@ -1,14 +1,18 @@
-"""Starting Qt, with advice in place of an abort where it cannot start."""
+"""Starts Qt and the app, or says what Qt lacks."""
 
 import builtins
 import os
 import sys
+import tempfile
+from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from turtlebox.app.error_log import report_fatal
+from turtlebox.app.garbage_collection import gc_paused
 from turtlebox.common.disk import DataFolder
-from turtlebox.common.errors import NotNowError
+from turtlebox.common.errors import BadInputError, NotNowError
+from turtlebox.common.language import Language
 from turtlebox.common.text import tr
 
 if TYPE_CHECKING:
@@ -98,3 +102,19 @@ def _missing_library(error: object) -> str:
             packages=_DEBIAN_PACKAGES,
         )
     return tr("Qt cannot be loaded ({cause}). Install Turtlebox again.", cause=error)
+
+
+def launch(folder: DataFolder, language: Language, *, demo: bool, port: int | None) -> int:
+    if port is not None and not 0 <= port <= 65535:
+        raise BadInputError(tr("A port is a number from 0 to 65535."))
+    # Start-up makes little garbage, and the app then runs the collector from a timer.
+    with gc_paused(), ExitStack() as stack:
+        qt = start_qt(folder)
+        from turtlebox.app.run import run
+
+        if demo:
+            scratch = tempfile.TemporaryDirectory(
+                prefix="turtlebox-demo-", ignore_cleanup_errors=True
+            )
+            folder = DataFolder(Path(stack.enter_context(scratch)))
+        return run(qt, folder, language, demo=demo, port=port)

@@ -116,7 +116,7 @@ def _add_commands(parser: Parser) -> None:
 
 def _open_app(args: argparse.Namespace) -> int:
     from turtlebox.app.error_log import logging_crashes
-    from turtlebox.app.launch import launch
+    from turtlebox.app.qt_startup import launch
 
     with logging_crashes(args.folder):
         return launch(args.folder, args.language, demo=args.demo, port=args.listen)

@@ -7,8 +7,7 @@ from PySide6.QtCore import QTextBoundaryFinder
 
 from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
-from turtlebox.control.audience import AudienceSettings
-from turtlebox.control.scene import OrderView
+from turtlebox.control.scene import AudienceSettings, OrderView
 from turtlebox.control.settings import Preferences
 from turtlebox.game.draws import visible_text
 from turtlebox.game.entries import Draw

@@ -9,8 +9,7 @@ from turtlebox.common.money import format_money
 from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
 from turtlebox.control import purchases
-from turtlebox.control.purchases import PurchaseRequest
-from turtlebox.control.repeats import earlier_order
+from turtlebox.control.purchases import PurchaseRequest, earlier_order
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.control.writer import LedgerWriter
 from turtlebox.game.entries import TopUp

@@ -1,12 +1,12 @@
 """What viewers may see at one instant. It has no takings, and no turtle still in its bag."""
 
 from datetime import datetime
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from msgspec import Struct
 
-from turtlebox.common.text import tr
-from turtlebox.control.audience import Tally
+from turtlebox.common.settings import Section
+from turtlebox.common.text import fold, tr
 from turtlebox.control.presentation import Moment, Presentation
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.events import GameState
@@ -17,6 +17,30 @@ from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import Rules
 
 _LONG_WAIT = 6  # Hours. An estimate past a stream's length means nothing.
+
+
+class AudienceSettings(Section, frozen=True):
+    key: ClassVar[str] = "audience"
+
+    hidden_names: tuple[str, ...] = ()
+
+    def hides(self, name: str) -> bool:
+        return any(fold(name) == fold(hidden) for hidden in self.hidden_names)
+
+
+class Tally(Struct, frozen=True):
+    """Guesses that a haul will be over or under its median. A haul equal to it is neither.
+
+    `words` are what viewers send for over and under. Once the finish has been shown, `right` has
+    the first few of the `right_count` viewers who were right.
+    """
+
+    over: int
+    under: int
+    median: int | None
+    right: tuple[str, ...] = ()
+    right_count: int = 0
+    words: tuple[str, str] = ("", "")
 
 
 class Transition(Struct, frozen=True):

@@ -8,18 +8,19 @@ from PySide6.QtCore import QObject, Signal
 
 from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
-from turtlebox.control.audience import AudienceSettings, Tally
 from turtlebox.control.change import Change
 from turtlebox.control.forecast import Forecast
 from turtlebox.control.order_view import luck_of, order_view, public_name, real_bags
 from turtlebox.control.scene import (
     Audience,
+    AudienceSettings,
     Cue,
     Haul,
     LuckyHaul,
     OrderView,
     Place,
     Scene,
+    Tally,
     Waiting,
     place_text,
 )

@@ -5,9 +5,8 @@ from PySide6.QtCore import QRectF
 from tests.stage.scenes import SHOP, Film, demo, lobby, picture
 from tests.stage.spy import Spy
 from turtlebox.common.language import set_language
-from turtlebox.control.audience import Tally
 from turtlebox.control.presentation import Moment
-from turtlebox.control.scene import Audience
+from turtlebox.control.scene import Audience, Tally
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.order import Mode
 from turtlebox.stage.graphics.canvas import Canvas

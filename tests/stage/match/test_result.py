@@ -8,8 +8,7 @@ from msgspec.structs import replace
 from tests.game.strategies import any_rules
 from tests.stage.scenes import CLEAR, SHOP, Film, demo, picture
 from tests.stage.spy import Spy
-from turtlebox.control.audience import Tally
-from turtlebox.control.scene import Audience
+from turtlebox.control.scene import Audience, Tally
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.play import Game
 from turtlebox.game.rules import Deal, Rules

@@ -3,8 +3,7 @@ from msgspec.structs import replace
 
 from tests.stage.scenes import SHOP, Film, demo, lobby
 from tests.stage.spy import Spy
-from turtlebox.control.audience import Tally
-from turtlebox.control.scene import Audience, Message
+from turtlebox.control.scene import Audience, Message, Tally
 from turtlebox.stage.match.layout import layout_of
 
 pytestmark = pytest.mark.usefixtures("qapp")

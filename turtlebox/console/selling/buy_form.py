@@ -11,7 +11,6 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import joined, packs_text
 from turtlebox.common.money import format_money
 from turtlebox.common.text import fold, tr, tr_count
-from turtlebox.console.importing.actions import open_import
 from turtlebox.console.selling.continuations import confirm_spending_cap
 from turtlebox.console.selling.name_box import NameBox
 from turtlebox.console.selling.tier_buttons import TierButtons
@@ -33,6 +32,7 @@ from turtlebox.console.widgets.icons import icon
 from turtlebox.console.widgets.money import money_is_hidden
 from turtlebox.console.widgets.swatches import WishPicker
 from turtlebox.console.window.actions import Host
+from turtlebox.console.window.commands import open_import
 from turtlebox.control.purchases import PurchaseRequest, clean_buyer
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.play import check_packs

@@ -12,8 +12,7 @@ from turtlebox.console.selling.continuations import bring_on
 from turtlebox.console.selling.tier_buttons import TierButtons
 from turtlebox.console.widgets.basic import button, column, label, row
 from turtlebox.console.widgets.dialog import Dialog
-from turtlebox.console.widgets.fields import PackCount
-from turtlebox.console.widgets.forms import MoneyEdit
+from turtlebox.console.widgets.forms import MoneyEdit, PackCount
 from turtlebox.console.widgets.swatches import WishPicker
 from turtlebox.control.controller import Controller
 from turtlebox.control.settings import Preferences, SalesSettings

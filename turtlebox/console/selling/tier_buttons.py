@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from turtlebox.common.formatting import packs_text
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import button, describe, label, row
-from turtlebox.console.widgets.fields import PackCount
+from turtlebox.console.widgets.forms import PackCount
 from turtlebox.game.prices import PriceList
 
 _MAX_BUTTONS = 6

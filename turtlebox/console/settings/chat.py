@@ -13,7 +13,7 @@ from turtlebox.console.settings.form import Advanced, Form, Setting, group, swit
 from turtlebox.console.widgets.basic import button, column, row
 from turtlebox.console.widgets.list_table import Heading, ListTable
 from turtlebox.console.window.actions import Host
-from turtlebox.control.audience import AudienceSettings
+from turtlebox.control.scene import AudienceSettings
 from turtlebox.inputs.chat.settings import (
     MAX_COOLDOWN_MINUTES,
     MAX_FREE_PACKS,

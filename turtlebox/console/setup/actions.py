@@ -1,7 +1,6 @@
-"""Opens the guide, and begins and ends a rehearsal."""
+"""Opens the guide, and plays its first order."""
 
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.dialog import ask
 from turtlebox.console.window.actions import Host
 from turtlebox.control.purchases import PurchaseRequest
 from turtlebox.control.settings import SalesSettings
@@ -13,18 +12,6 @@ def open_guide(host: Host) -> None:
     from turtlebox.console.setup.guide import GuideDialog
 
     host.open(GuideDialog, host)
-
-
-def set_rehearsing(host: Host, on: bool) -> None:
-    playback = host.controller.playback
-    if on and (playback.shown_order or playback.next_up):
-        question = tr(
-            "Real orders are open. They wait until you end the rehearsal, and any order that"
-            " arrives meanwhile is thrown away with it."
-        )
-        ask(host.window, question, tr("Rehearse"), lambda: host.rehearsal_wanted.emit(True))
-    else:
-        host.rehearsal_wanted.emit(on)
 
 
 def play_sample(host: Host) -> None:

@@ -6,9 +6,10 @@ from PySide6.QtCore import Qt
 
 from turtlebox.common.settings import Section
 from turtlebox.common.text import tr
-from turtlebox.console.setup.actions import open_guide, set_rehearsing
+from turtlebox.console.setup.actions import open_guide
 from turtlebox.console.widgets.basic import MARGIN, Card, ElidedLabel, button, row
 from turtlebox.console.window.actions import Host
+from turtlebox.console.window.commands import set_rehearsing
 from turtlebox.control.settings import Preferences
 
 

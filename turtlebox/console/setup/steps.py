@@ -12,12 +12,12 @@ from turtlebox.console.settings.form import Form, Setting, switch
 from turtlebox.console.settings.look import ThemeRow
 from turtlebox.console.settings.photographs import Photographs
 from turtlebox.console.settings.stage_window import sideways_hint, size_text, use_sharpest
-from turtlebox.console.setup.actions import set_rehearsing
 from turtlebox.console.widgets.basic import SPACE, button, card, column, label, row
 from turtlebox.console.widgets.choice import Choice
 from turtlebox.console.widgets.forms import captioned
 from turtlebox.console.widgets.money import money_is_hidden
 from turtlebox.console.window.actions import Host
+from turtlebox.console.window.commands import set_rehearsing
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.files.rule_file import PRESETS, check_rules, preset, rules_title
 from turtlebox.game.deal_texts import prize_texts

@@ -1,12 +1,33 @@
 """Fields for amounts and numbers, and the two ways to caption them."""
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QFocusEvent, QWheelEvent
-from PySide6.QtWidgets import QBoxLayout, QDoubleSpinBox, QFormLayout, QLayout, QLineEdit, QWidget
+from PySide6.QtGui import QFocusEvent, QValidator, QWheelEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QDoubleSpinBox,
+    QFormLayout,
+    QLayout,
+    QLineEdit,
+    QSpinBox,
+    QWidget,
+)
 
 from turtlebox.common.money import currency_of, major_units, parse_money
+from turtlebox.common.text import fold
 from turtlebox.console.widgets.basic import GAP, LEFT, column, label
-from turtlebox.console.widgets.fields import PackCount
+from turtlebox.game.play import MAX_PACKS
+
+
+class PackCount(QSpinBox):
+    """Also takes the full-width digits of a Chinese input method."""
+
+    def __init__(self, packs: int) -> None:
+        super().__init__()
+        self.setRange(1, MAX_PACKS)
+        self.setValue(packs)
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        return super().validate(fold(text), position)
 
 
 class MoneyEdit(QLineEdit):

@@ -10,7 +10,7 @@ from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import below, describe, plain_caption, popup_menu, set_role
 from turtlebox.console.widgets.icons import icon
 from turtlebox.console.window.actions import Host
-from turtlebox.control.audience import AudienceSettings
+from turtlebox.control.scene import AudienceSettings
 from turtlebox.inputs.chat.sources import State
 
 _MAX_NAME = 24

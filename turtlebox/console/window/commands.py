@@ -1,8 +1,15 @@
-"""Commands of the whole console that ask before they act."""
+"""Commands of the whole console that open a dialog or ask before they act."""
+
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt
 
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.dialog import ask
 from turtlebox.console.window.actions import Host
+
+if TYPE_CHECKING:
+    from turtlebox.console.importing.import_dialog import ImportDialog
 
 
 def open_stage(host: Host, on: bool) -> None:
@@ -28,3 +35,24 @@ def ask_to_end_stream(host: Host) -> None:
 
     question = tr("End this stream? Waiting orders carry over to the next one.")
     ask(host.window, question, tr("End the stream"), host.attempt(end))
+
+
+def open_import(host: Host) -> "ImportDialog":
+    from turtlebox.console.importing.import_dialog import ImportDialog
+
+    dialog = host.open(ImportDialog, host.controller)
+    dialog.imported.connect(host.notice.show_message, Qt.ConnectionType.UniqueConnection)
+    dialog.refund_asked.connect(host.refund_wanted, Qt.ConnectionType.UniqueConnection)
+    return dialog
+
+
+def set_rehearsing(host: Host, on: bool) -> None:
+    playback = host.controller.playback
+    if on and (playback.shown_order or playback.next_up):
+        question = tr(
+            "Real orders are open. They wait until you end the rehearsal, and any order that"
+            " arrives meanwhile is thrown away with it."
+        )
+        ask(host.window, question, tr("Rehearse"), lambda: host.rehearsal_wanted.emit(True))
+    else:
+        host.rehearsal_wanted.emit(on)

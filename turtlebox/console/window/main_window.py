@@ -14,7 +14,6 @@ from PySide6.QtWidgets import QMainWindow, QWidget
 
 from turtlebox.common.language import current_language
 from turtlebox.common.text import tr
-from turtlebox.console.importing.actions import open_import
 from turtlebox.console.live.page import LivePage
 from turtlebox.console.playing.bars import ModeBar, SlimBar
 from turtlebox.console.selling.order_menu import OrderActions
@@ -27,7 +26,7 @@ from turtlebox.console.widgets.notice import Notice
 from turtlebox.console.widgets.page import Page
 from turtlebox.console.widgets.style import missing_chinese_font
 from turtlebox.console.window.actions import Host, PageName
-from turtlebox.console.window.commands import open_stage
+from turtlebox.console.window.commands import open_import, open_stage
 from turtlebox.console.window.games import Games
 from turtlebox.console.window.keys import PlayKeys
 from turtlebox.console.window.layout import WindowLayout

@@ -9,14 +9,18 @@ from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.settings import Section
 from turtlebox.common.text import tr
-from turtlebox.console.importing.actions import open_import
 from turtlebox.console.live.page import LivePage
 from turtlebox.console.playing.bars import run_whole_queue, use_real_bags
 from turtlebox.console.playing.prompt import LUCKY_NUMBER_KEY
-from turtlebox.console.setup.actions import open_guide, set_rehearsing
+from turtlebox.console.setup.actions import open_guide
 from turtlebox.console.widgets.basic import plain_tip
 from turtlebox.console.window.actions import Host
-from turtlebox.console.window.commands import ask_to_end_stream, open_stage
+from turtlebox.console.window.commands import (
+    ask_to_end_stream,
+    open_import,
+    open_stage,
+    set_rehearsing,
+)
 from turtlebox.console.window.games import Games
 from turtlebox.console.window.layout import WindowLayout
 from turtlebox.console.window.settings import ConsoleSettings

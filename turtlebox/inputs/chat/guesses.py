@@ -2,8 +2,8 @@
 
 from itertools import islice
 
-from turtlebox.control.audience import Tally
 from turtlebox.control.controller import Controller
+from turtlebox.control.scene import Tally
 from turtlebox.game.order import Status
 from turtlebox.inputs.chat.settings import Viewer
 from turtlebox.ledger.rows import OrderRow

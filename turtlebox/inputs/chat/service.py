@@ -7,9 +7,9 @@ from contextlib import contextmanager, suppress
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from turtlebox.common.errors import BadInputError, NotNowError, StorageError, TurtleboxError
-from turtlebox.control.audience import AudienceSettings, Tally
 from turtlebox.control.change import Change
 from turtlebox.control.controller import Controller
+from turtlebox.control.scene import AudienceSettings, Tally
 from turtlebox.inputs.chat.connection import Connection
 from turtlebox.inputs.chat.free_games import FreeGames
 from turtlebox.inputs.chat.guesses import Guesses

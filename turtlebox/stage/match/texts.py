@@ -9,9 +9,8 @@ from PySide6.QtCore import QTextBoundaryFinder
 
 from turtlebox.common.formatting import joined, packs_text
 from turtlebox.common.text import tr, tr_count
-from turtlebox.control.audience import Tally
 from turtlebox.control.order_view import split_text
-from turtlebox.control.scene import Haul, OrderView, Scene, wait_text
+from turtlebox.control.scene import Haul, OrderView, Scene, Tally, wait_text
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.deal_texts import deal_texts, prize_texts, terms_lines
 from turtlebox.game.events import GameState
