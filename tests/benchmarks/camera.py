@@ -10,6 +10,7 @@ for what must not be entered. A set of cube faces has for each item its `scan`, 
 import argparse
 import json
 import random
+import sys
 import time
 from collections import Counter, defaultdict
 from itertools import chain
@@ -29,10 +30,14 @@ def verdict(read, truth):
     return "right" if read == truth else "unsure" if read is None else "wrong"
 
 
-def report(title, counts):
+def report(title, counts, most_wrong=0.001, most_unsure=0.05):
+    """Returns whether the targets are met. A miss in silence, or a second reading, is wrong."""
     total = sum(counts[kind] for kind in ("right", "wrong", "unsure", "missed"))
     shares = (f"{kind} {n} ({n / total:.2%})" for kind, n in sorted(counts.items()))
     print(f"{title}, {total} in all: {', '.join(shares)}", flush=True)
+    wrong = counts["wrong"] + counts["missed"] + counts["extra, named"]
+    unsure = counts["unsure"] + counts["extra, unsure"]
+    return wrong <= most_wrong * total and unsure <= most_unsure * total
 
 
 def judge(counts, things, cell, truth):
@@ -74,8 +79,8 @@ def drawn(placements, first_seed):
         things = put_down(reader, film)
         seconds, frames = seconds + time.thread_time() - began, frames + len(film)
         judge(counts, things, cell, colour)
-    report("Drawn placements", counts)
     print(f"The reader took {seconds / frames * 1000:.1f} ms of CPU a frame.")
+    yield report("Drawn placements", counts)
 
 
 def cut_out(photograph):
@@ -118,8 +123,8 @@ def single_goods(folder, labels, lessons):
             studio.lay(cell := studio.rng.randrange(9), picture, (0, 0))
             things = put_down(reader, studio.wait(5 if colour else 25))
             judge(counts if colour else strangers, things, cell, colour)
-    report(f"{folder.name}, taught from {lessons}", counts)
-    report(f"{folder.name}, what must not be entered", strangers)
+    yield report(f"{folder.name}, taught from {lessons}", counts)
+    yield report(f"{folder.name}, what must not be entered", strangers)
 
 
 def cube_faces(folder, labels):
@@ -144,8 +149,8 @@ def cube_faces(folder, labels):
         every += counts
         if not any(map(palette.too_like, stickers)):
             accepted += counts
-    report(f"{folder.name}, every teaching", every)
-    report(f"{folder.name}, teachings that set-up accepts", accepted)
+    yield report(f"{folder.name}, every teaching", every, 0.0071, 0.048)
+    yield report(f"{folder.name}, teachings that set-up accepts", accepted, 0.0018, 0.026)
 
 
 def main():
@@ -153,17 +158,18 @@ def main():
     parser.add_argument("--placements", type=int, default=3000)
     parser.add_argument("--seed", type=int, default=1000)
     parser.add_argument("--pictures", type=Path)
-    args = parser.parse_args()
+    args, met = parser.parse_args(), []
     for path in sorted(args.pictures.glob("*/labels.json")) if args.pictures else ():
         labels = json.loads(path.read_text(encoding="utf-8"))
         if "spot" in labels:
-            single_goods(path.parent, labels, lessons=3)
-            single_goods(path.parent, labels, lessons=1)
+            met += single_goods(path.parent, labels, lessons=3)
+            met += single_goods(path.parent, labels, lessons=1)
         elif "items" in labels:
-            cube_faces(path.parent, labels)
+            met += cube_faces(path.parent, labels)
     if args.placements:
-        drawn(args.placements, args.seed)
+        met += drawn(args.placements, args.seed)
+    return not all(met)
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main())

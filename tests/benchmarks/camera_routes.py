@@ -105,7 +105,7 @@ def add_obs_source():
         "ffmpeg_options": f"video_size={width}x{height} framerate=10 draw_mouse=0",
         "buffering_mb": 0,
     }
-    call("SetVideoSettings", fpsNumerator=10, fpsDenominator=1, baseWidth=640, baseHeight=360)
+    call("SetVideoSettings", fpsNumerator=30, fpsDenominator=1, baseWidth=640, baseHeight=360)
     scene = call("GetCurrentProgramScene")["currentProgramSceneName"]
     call(
         "CreateInput",
@@ -148,9 +148,7 @@ def check(route, scratch, stack):
     delays = [at - start - frame / 10 for at, (_, frame) in zip(entered, turtles, strict=False)]
     right = draws == [colour for colour, _ in turtles]
     print(f"{len(draws)} of {len(turtles)} turtles entered; all right and in order: {right}")
-    print(
-        f"From the hand's leaving: median {statistics.median(delays):.2f} s, worst {max(delays):.2f} s"
-    )
+    print(f"After the hand: median {statistics.median(delays):.2f} s, worst {max(delays):.2f} s")
     print(f"The camera adds {watching:.1%} of a core to the app's {without:.1%}")
     return right and watching <= MAX_CORE_SHARE and max(delays) <= MAX_DELAY
 

@@ -59,7 +59,16 @@ def test_each_thing_that_is_put_down_is_one_reading(recording, capsys):
         {"frame": 29, "cell": 8, "colour": None},
     ]
     recording.read()
-    assert "Frame 29, cell 8: not sure" in capsys.readouterr().out
+    assert "Frame 29: not sure in cell 9" in capsys.readouterr().out
+
+
+def test_a_recording_in_which_the_mat_is_lost_says_so(recording, capsys):
+    recording.mat = Image.new("RGB", recording.mat.size, "grey")
+    recording.film(*[{0: "red"}] * 7)
+    recording.read("--json")
+    answer = json.loads(capsys.readouterr().out)
+    assert answer["readings"] == []
+    assert answer["stops"] == [{"frame": 29, "cause": "mat_lost"}]
 
 
 @pytest.mark.parametrize(

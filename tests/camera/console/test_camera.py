@@ -184,6 +184,20 @@ def test_what_it_learned_is_kept_and_no_picture_is(seller, folder):
     assert folder.settings.stat().st_size < 5000
 
 
+def test_two_clicks_choose_a_region_of_the_screen(console, qtbot):
+    settings = console.host.controller.settings
+    settings.update(CameraSettings, source="screen")
+    section, session = open_section(console, "camera"), console.host.services.camera.session()
+    qtbot.waitUntil(lambda: "opposite corners" in section.status.text(), timeout=PATIENCE)
+    for corner in ((0.75, 0.5), (0.25, 0.25)):
+        place = section.picture.place(*corner).toPoint()
+        qtbot.mouseClick(section.picture, Qt.MouseButton.LeftButton, pos=place)
+    width, height = console.screen().size().toTuple()
+    region = settings.get(CameraSettings).region
+    assert region == pytest.approx((width / 4, height / 4, width / 2, height / 4), abs=5)
+    qtbot.waitUntil(lambda: session.image.size().toTuple() == region[2:], timeout=PATIENCE)
+
+
 @pytest.mark.qt_log_ignore(".*No RHI backend", extend=True)
 def test_a_camera_of_its_own_gives_the_frames_of_its_sink(console, qtbot):
     from PySide6.QtMultimedia import QVideoFrame

@@ -88,6 +88,13 @@ def test_a_wrapper_in_a_taught_colour_is_reported_without_a_name(studio, reader)
     assert read(reader, studio.wait(18)) == [(4, None)]
 
 
+def test_a_hand_in_a_grey_sleeve_is_not_read_however_long_it_rests(studio, reader):
+    arm = Image.new("RGBA", (CELL, 3 * CELL), (100, 100, 100))
+    arm.paste(SKINS[1], (0, 0, CELL, CELL + 10))
+    studio.lay(4, arm, (0, 1))
+    assert read(reader, studio.wait(18)) == []
+
+
 def test_orange_stays_orange_when_the_camera_clips(studio, reader):
     studio.drift = 0
     studio.gain *= 1.45

@@ -145,8 +145,8 @@ class CameraSection(Form):
             return self._result
         if self.picture.clicks or not session.reader:
             return tr("Empty the mat, and click its corners in the order of their dots."), "heading"
-        if session.mat_problem:
-            return session.mat_problem, "warning"
+        if session.tray.trouble:
+            return session.tray.trouble.advice, "warning"
         known = session.memory.palette.colours
         if colour := next((each for each in self.colours if each.id not in known), None):
             text = tr("Put {colour} in three cells, then click its button.", colour=colour.label)

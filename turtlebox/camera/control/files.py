@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor, QImage, QPageSize, QPaintDevice, QPainter, QPd
 
 from turtlebox.camera.reader import mat
 from turtlebox.camera.reader.mat import Frame
-from turtlebox.camera.reader.reader import Reader, Thing, check_goods
+from turtlebox.camera.reader.reader import Reader, Thing, Trouble, check_goods
 from turtlebox.common.disk import PICTURE_ENDINGS, cannot_read, write_bytes
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import fold, tr
@@ -114,15 +114,16 @@ def too_alike(one: str, other: str) -> str:
     )
 
 
-def readings(reader: Reader, folder: Path) -> Iterator[tuple[int, Thing]]:
-    """Each thing that is put down in a folder of frames, after the number of its frame."""
+def readings(reader: Reader, folder: Path) -> Iterator[tuple[int, Thing | Trouble]]:
+    """Each thing that is put down in a folder of frames, and each stop, after its frame."""
     if not (pictures := _pictures(folder)):
         raise BadInputError(tr("There are no pictures in {path}.", path=folder))
-    before: tuple[Thing | None, ...] = ()
+    before: list[Thing | Trouble | None] = []
     for number, path in enumerate(pictures):
-        things = reader.read(_frame(path)).things
-        yield from ((number, thing) for thing in things if thing and thing not in before)
-        before = things
+        tray = reader.read(_frame(path))
+        now = [*tray.things, tray.trouble]
+        yield from ((number, each) for each in now if each and each not in before)
+        before = now
 
 
 def _frame(path: Path) -> Frame:

@@ -19,6 +19,7 @@ from turtlebox.game.order import Order
 
 _MIDDLE = 4  # Where each turtle is shown in the game without a table.
 _SAME_BAG_SECONDS = 1.5  # Nobody opens a bag faster than this.
+_HABIT_SECONDS = 10  # For so long, the same colour's key may be pressed out of habit.
 
 
 class Advice(NamedTuple):
@@ -92,10 +93,11 @@ class Referee:
         entered, at, order = self._entered, self._entered_at, self._order
         if not (entered and order) or at is None or self._new_things():
             return False
-        if order.rules.colour(colour).id == entered.colour:
+        since = self._controller.clock() - at
+        if order.rules.colour(colour).id == entered.colour and since <= _HABIT_SECONDS:
             self._entered_at = None
             raise NotNowError(tr("The camera has entered that one. For a new bag, press again."))
-        if self._controller.clock() - at > _SAME_BAG_SECONDS:
+        if since > _SAME_BAG_SECONDS:
             return False
         self._controller.play.correct(order.state.opened, colour)
         return True

@@ -18,7 +18,7 @@ from turtlebox.camera.control.referee import Advice, Referee
 from turtlebox.camera.control.sources import WIDTH, DeviceSource, ObsSource, ScreenSource, Source
 from turtlebox.camera.reader.mat import is_convex
 from turtlebox.camera.reader.palette import Palette
-from turtlebox.camera.reader.reader import FRAMES_A_SECOND, Reader, Thing, Tray, Trouble
+from turtlebox.camera.reader.reader import FRAMES_A_SECOND, Reader, Thing, Tray
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import tr
 from turtlebox.control.change import Change
@@ -71,14 +71,6 @@ class CameraSession(QObject):
         if time.monotonic() - self._framed_at > _LOST_SECONDS:
             return tr("No picture comes from the camera.")
         return tr("The picture is frozen.") if self._same_frames >= _FROZEN_FRAMES else ""
-
-    @property
-    def mat_problem(self) -> str:
-        if self.tray.trouble is Trouble.MAT_LOST:
-            return tr("The mat has moved or is hidden. Put it back, or click its corners again.")
-        if self.tray.trouble is Trouble.LAMP_CHANGED:
-            return tr("The light has changed. Put it back, or click the mat's corners again.")
-        return ""
 
     def use_mat(self, reader: Reader) -> None:
         """Take a new empty mat. The colours are kept if its light is the old one."""
@@ -160,10 +152,11 @@ class CameraSession(QObject):
             self._advise()
 
     def _advise(self) -> None:
+        trouble = self.tray.trouble
         if self.setting_up or not (self.reader and self.memory.palette.colours):
             advice = Advice(tr("Finish setting up the camera in Settings."), "muted")
             self.referee.stop()
-        elif problem := self.picture_problem or self.mat_problem:
+        elif problem := self.picture_problem or (trouble and trouble.advice):
             text = tr("Stopped: use the keys. {problem}", problem=problem)
             advice = Advice(text, "warning" if self._controller.play.real_bags else "muted")
             self.referee.stop()

@@ -40,6 +40,12 @@ class Palette(Struct, frozen=True):
     def colours(self) -> list[str]:
         return [colour for colour in self.taught | self.learned if self.samples(colour)]
 
+    @property
+    def largest(self) -> float:
+        """The most of a cell that one of her goods can take, with its shadow."""
+        areas = (sample.area for colour in self.colours for sample in self.samples(colour))
+        return min(max(3 * max(areas, default=1), 0.5), 0.85)
+
     def samples(self, colour: str) -> tuple[Sample, ...]:
         return self.taught.get(colour, ()) + self.learned.get(colour, ())
 

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import StrEnum, auto
 
 import numpy as np
 
@@ -21,9 +21,15 @@ _SMALLEST, _LARGEST = 0.035, 0.75  # Goods, as shares of a cell.
 _NARROWEST_MAT = 96  # Pixels.
 
 
-class Trouble(Enum):
+class Trouble(StrEnum):
     MAT_LOST = auto()
     LAMP_CHANGED = auto()
+
+    @property
+    def advice(self) -> str:
+        if self is Trouble.MAT_LOST:
+            return tr("The mat has moved or is hidden. Put it back, or click its corners again.")
+        return tr("The light has changed. Put it back, or click the mat's corners again.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -163,8 +169,12 @@ class Reader:
         sight = look(pose.flatten(frame), self.empty)
         if sight.covered and not sight.blobs:
             raise BadInputError(tr("The goods are too large for the cells, or the mat is hidden."))
-        seen = (item for item in sight.blobs.items() if item[0] not in sight.covered)
-        return [Thing(cell, None, blob.sample, blob.odd) for cell, blob in seen]
+        crumb = 0.25 * max((blob.sample.area for blob in sight.blobs.values()), default=0)
+        return [
+            Thing(cell, None, blob.sample, blob.odd)
+            for cell, blob in sight.blobs.items()
+            if cell not in sight.covered and blob.sample.area > crumb
+        ]
 
     def read(self, frame: Frame) -> Tray:
         sight = self._look(frame) if self._track(frame) else None
@@ -199,7 +209,7 @@ class Reader:
 
     def _look(self, frame: Frame) -> Sight:
         picture = self.pose.flatten(frame)
-        sight = look(picture, self.empty)
+        sight = look(picture, self.empty, self.palette.largest)
         changed = _is_other_lamp(_light_of(self.empty) + sight.light - self._taught_light)
         self._lamp_for = self._lamp_for + 1 if changed else 0
         if self._stale and not (changed or sight.blobs or sight.covered or sight.shaded):

@@ -37,6 +37,7 @@ _INSIDES = np.array(
     [np.arange(256).reshape(16, 16)[y : y + 4, x : x + 4].ravel() for x, y in CELL_ORIGINS]
 )
 _RING_SIGNS = np.where(SHADES.ravel()[_RINGS] == mat.LIGHT, 1, -1)
+_ON_EDGE = np.pad(np.zeros((14, 14), bool), 1, constant_values=True).ravel()[_RINGS]
 _NEIGHBOURS = (np.arange(20)[:, None] + (-1, 0, 1)) % 20
 _SHADE_OF_PIXEL = SHADES.repeat(PIXELS, 0).repeat(PIXELS, 1)
 _NOISINESS = np.where(_SHADE_OF_PIXEL == mat.DARK, 1.3, 1).astype(np.float32)
@@ -78,7 +79,8 @@ def enlarge(squares: Array) -> Array:
     return squares.astype(np.float32).repeat(PIXELS, 0).repeat(PIXELS, 1)
 
 
-def look(picture: Array, empty: Array) -> Sight:
+def look(picture: Array, empty: Array, largest: float = _FULL) -> Sight:
+    """`largest` is the share of a cell that one of her goods can take."""
     logs = np.log(picture + 8)
     change = logs - np.log(empty + 8)
     squares = squares_of(change)
@@ -101,7 +103,7 @@ def look(picture: Array, empty: Array) -> Sight:
         if at_edge:
             sight.covered |= touched
         elif touched:
-            odd = shares[cell] > _FULL or shares[cell] * _CELL**2 < 0.55 * len(pixels[0])
+            odd = shares[cell] > largest or shares[cell] * _CELL**2 < 0.55 * len(pixels[0])
             sight.covered |= touched - {cell} if odd else set()
             bare = change[_CELLS[cell]][..., 1][~anything[_CELLS[cell]]]
             level = _median(bare) if len(bare) > _CELL else 0
@@ -111,11 +113,13 @@ def look(picture: Array, empty: Array) -> Sight:
     # A glove as grey as the cells shows only by hiding the chequers.
     around = squares_of(logs).mean(2).ravel()[_RINGS]
     contrast = (around - np.roll(around, 1, 1)) * _RING_SIGNS
-    hidden_edges = (contrast < 0.3 * max(float(_median(contrast.ravel())), 0.4)).sum(1)
+    hidden_edges = contrast < 0.3 * max(float(_median(contrast.ravel())), 0.4)
+    # With a sleeve over the mat's edge, something large is her hand.
+    sleeve = hidden_edges[_ON_EDGE].sum() > 1
     sight.shaded.update(np.flatnonzero(np.ptp(rings.mean(2), axis=1) > _UNEVEN).tolist())
-    for cell, hidden in enumerate(hidden_edges):
+    for cell, hidden in enumerate(hidden_edges.sum(1)):
         blob = sight.blobs.get(cell)
-        if hidden > (4 if blob else 1) and not (blob and blob.odd):
+        if sleeve if blob and blob.odd else hidden > (4 if blob else 1):
             sight.covered.add(cell)
     return sight
 

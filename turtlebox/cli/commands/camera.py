@@ -56,18 +56,22 @@ def _mat(args: argparse.Namespace) -> int:
 
 def _read(args: argparse.Namespace) -> int:
     from turtlebox.camera.control.files import readings, taught_reader
+    from turtlebox.camera.reader.reader import Trouble
     from turtlebox.game.colours import TEN_COLOURS, built_in_label
 
     reader = taught_reader(args.teach, args.corners, TEN_COLOURS)
-    found = [
-        {"frame": frame, "cell": thing.cell, "colour": thing.colour}
-        for frame, thing in readings(reader, args.frames)
-    ]
+    things, stops, lines = [], [], []
+    for frame, found in readings(reader, args.frames):
+        if isinstance(found, Trouble):
+            stops.append({"frame": frame, "cause": found})
+            text = found.advice
+        else:
+            things.append({"frame": frame, "cell": found.cell, "colour": found.colour})
+            colour = built_in_label(found.colour) if found.colour else tr("not sure")
+            text = tr("{colour} in cell {cell}", colour=colour, cell=found.cell + 1)
+        lines.append(tr("Frame {frame}: {text}", frame=frame, text=text))
     if args.json:
-        print_json({"readings": found})
-        return 0
-    for each in found:
-        colour = built_in_label(str(each["colour"])) if each["colour"] else tr("not sure")
-        print(tr("Frame {frame}, cell {cell}: {colour}", **each | {"colour": colour}))
-    print(tr("Things put down: {count}", count=len(found)))
+        print_json({"readings": things, "stops": stops})
+    else:
+        print(*lines, tr("Things put down: {count}", count=len(things)), sep="\n")
     return 0
