@@ -58,7 +58,7 @@ class Field(StrEnum):
             Field.REF: tr("Order ref"),
             Field.BUYER: tr("Buyer"),
             Field.PACKS: tr("Packs"),
-            Field.LUCKY: tr("Lucky colour"),
+            Field.LUCKY: tr("Wish"),
             Field.AMOUNT: tr("Amount"),
             Field.NOTE: tr("Buyer's note"),
             Field.PRODUCT: tr("Product"),
