@@ -164,17 +164,18 @@ class Placer:
     ) -> Place:
         """By `buyer_id`, else by account, else by name. `other`: not an earlier buyer."""
         ledger, key, unsure = self._ledger, fold(name), False
+        is_known = bool(self._tonight.get(key) or buyers_named(ledger, name, 0))  # Most are not.
         if key not in self._tonight:
-            self._tonight[key] = buyers_named(ledger, name, self._stream)
+            self._tonight[key] = buyers_named(ledger, name, self._stream) if is_known else []
         tonight = self._tonight[key]
         if buyer_id is None and account:
             buyer_id = buyer_with_account(ledger, account) or new_buyer(ledger, account)
-        elif buyer_id is None and not other:
+        elif buyer_id is None and is_known and not other:
             buyer_id, unsure = _by_name(ledger, name, tonight)
+        parcel = buyer_id and shipping.gathering_parcel(ledger, buyer_id)
         buyer_id = buyer_id or new_buyer(ledger)
         if buyer_id not in tonight and not is_anonymous(name):
             tonight.append(buyer_id)
-        parcel = shipping.gathering_parcel(ledger, buyer_id)
         return Place(buyer_id, parcel or shipping.new_parcel(ledger, buyer_id), unsure)
 
 

@@ -5,6 +5,7 @@ import unicodedata
 from contextlib import suppress
 from datetime import datetime
 from decimal import Decimal
+from functools import lru_cache
 from string import ascii_lowercase
 
 from turtlebox.common.money import currency_of, parse_money
@@ -64,6 +65,7 @@ def is_rounded(ref: str) -> bool:
     return bool(_ROUNDED.fullmatch(ref))
 
 
+@lru_cache(maxsize=1024)
 def read_count(cell: str) -> int | None:
     """`10`, `１０`, `10.0`, `10包` or `十包`; None for anything but a whole number."""
     text = _without_exponent(fold(cell).lstrip("'"))

@@ -50,7 +50,6 @@ class RowReader:
         # A file says the same few things over and over.
         self._amount = cache(partial(_amount, currency=prices.currency))
         self._foreign = cache(partial(cells.is_foreign, currency=prices.currency))
-        self._count = cache(cells.read_count)
         self._state = cache(self._read_state)
         self._packs = cache(self._read_packs)
         self._wish = cache(self._read_wish)
@@ -115,7 +114,7 @@ class RowReader:
             product, _, spec = spec.rpartition(" - ") if " - " in spec else (spec, "", "")
         rounded = cells.is_rounded(ref) or (self._zeroed and len(ref) > _KEPT_DIGITS)
         packs, fault = self._packs(record.packs, record.quantity, product, spec)
-        quantity, tables = self._count(record.quantity) or 1, 1
+        quantity, tables = cells.read_count(record.quantity) or 1, 1
         times = quantity if (spec or product) and not record.packs else 1
         if self._has_choice_of_tables(packs, times):
             tables = times if self._own_tables.get(product_key(product, spec)) else 1

@@ -30,7 +30,8 @@ def one_of(spellings: Iterable[str]) -> str:
     latin = [re.escape(word) for word in ordered if word.isascii() and word[0].isalpha()]
     others = [re.escape(word) for word in ordered if not (word.isascii() and word[0].isalpha())]
     whole_words = [f"(?<![a-z])(?:{'|'.join(latin)})(?![a-z])"] if latin else []
-    return f"(?:{'|'.join(others + whole_words)})"
+    starts = re.escape("".join({word[0] for word in ordered}))  # Saves trying each word in turn.
+    return f"(?:(?=[{starts}])(?:{'|'.join(others + whole_words)}))"
 
 
 @cache
