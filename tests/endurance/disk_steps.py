@@ -14,6 +14,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from PySide6.QtCore import qInstallMessageHandler
 from PySide6.QtWidgets import QApplication
 
 from tests.ledger.nights import contents, play_a_night
@@ -165,6 +166,7 @@ def kill_at_each_step(qt, scratch, prepare, act):
 def main(names):
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     qt = QApplication([])
+    qInstallMessageHandler(lambda *_: None)  # Offscreen, Qt complains at every window.
     for name in names or SCENARIOS:
         with tempfile.TemporaryDirectory() as scratch:
             outcomes = kill_at_each_step(qt, Path(scratch), *SCENARIOS[name])
