@@ -31,10 +31,9 @@ from tests.support import buy
 from turtlebox.app.assembly import open_app
 from turtlebox.camera.control.memory import CameraMemory
 from turtlebox.common.disk import DataFolder
-from turtlebox.control.settings import Preferences
+from turtlebox.control.settings import CameraSettings, Preferences
 from turtlebox.game.play import Game
 from turtlebox.game.rules import CLASSIC
-from turtlebox.inputs.camera import CameraSettings
 
 REGION = (1400, 0, 640, 360)
 PACKS = 20

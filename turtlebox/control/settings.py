@@ -1,6 +1,6 @@
-"""The settings that the controller reads."""
+"""The settings for selling and playing."""
 
-from typing import Annotated, ClassVar
+from typing import Annotated, ClassVar, Literal
 
 from msgspec import Meta
 
@@ -34,3 +34,16 @@ class Preferences(Section, frozen=True):
     pause_between_buyers: Annotated[float, Meta(ge=0, le=600)] = 5.0
     mask_names: bool = False
     hide_money: bool = False
+
+
+class CameraSettings(Section, frozen=True):
+    """`name` is that of the source in OBS, the screen or the device, and "" takes the first.
+
+    `region` is the part of the screen, as x, y, width and height.
+    """
+
+    key: ClassVar[str] = "camera"
+
+    source: Literal["off", "obs", "screen", "device"] = "off"
+    name: str = ""
+    region: tuple[int, int, int, int] | None = None

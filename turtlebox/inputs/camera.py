@@ -1,26 +1,13 @@
 """Whether a camera reads real bags. The package `camera` is loaded only once it is wanted."""
 
-from typing import TYPE_CHECKING, ClassVar, Literal
+from typing import TYPE_CHECKING
 
-from turtlebox.common.settings import Section
 from turtlebox.control.controller import Controller
+from turtlebox.control.settings import CameraSettings
 from turtlebox.stage.audio.sounds import Sounds
 
 if TYPE_CHECKING:
     from turtlebox.camera.control.session import CameraSession
-
-
-class CameraSettings(Section, frozen=True):
-    """`name` is that of the source in OBS, the screen or the device, and "" takes the first.
-
-    `region` is the part of the screen, as x, y, width and height.
-    """
-
-    key: ClassVar[str] = "camera"
-
-    source: Literal["off", "obs", "screen", "device"] = "off"
-    name: str = ""
-    region: tuple[int, int, int, int] | None = None
 
 
 class CameraLoader:

@@ -20,8 +20,7 @@ from turtlebox.camera.control import session as session_module
 from turtlebox.camera.control import sources
 from turtlebox.camera.control.memory import CameraMemory
 from turtlebox.console.ledger.texts import line_text
-from turtlebox.control.settings import Preferences
-from turtlebox.inputs.camera import CameraSettings
+from turtlebox.control.settings import CameraSettings, Preferences
 from turtlebox.inputs.obs.settings import ObsSettings
 from turtlebox.ledger.history import history_of
 
@@ -210,6 +209,12 @@ def test_a_camera_of_its_own_gives_the_frames_of_its_sink(console, qtbot):
     session.source.sink.setVideoFrame(QVideoFrame(image))
     qtbot.waitUntil(lambda: session.image.width() == 960, timeout=PATIENCE)
     assert session.image.pixelColor(5, 5).name() == "#ff0000"
+
+
+def test_a_computer_without_qts_multimedia_is_told_so(console, monkeypatch):
+    monkeypatch.setitem(sys.modules, "PySide6.QtMultimedia", None)
+    console.host.controller.settings.update(CameraSettings, source="device")
+    assert "cannot be used here" in open_section(console, "camera").status.text()
 
 
 def test_nothing_of_it_loads_for_those_who_do_not_use_it(folder):

@@ -20,9 +20,9 @@ from turtlebox.console.widgets.choice import Choice
 from turtlebox.console.widgets.choosers import file_to_save
 from turtlebox.console.widgets.icons import turtle_icon
 from turtlebox.console.window.actions import Host
+from turtlebox.control.settings import CameraSettings
 from turtlebox.control.task_runner import TaskRunner
 from turtlebox.game.colours import Colour
-from turtlebox.inputs.camera import CameraSettings
 
 _PER_ROW = 4
 

@@ -23,8 +23,8 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import tr
 from turtlebox.control.change import Change
 from turtlebox.control.controller import Controller
+from turtlebox.control.settings import CameraSettings
 from turtlebox.game.colours import Colour
-from turtlebox.inputs.camera import CameraSettings
 from turtlebox.inputs.obs.settings import ObsSettings
 
 _LOST_SECONDS = 2.0
@@ -124,7 +124,11 @@ class CameraSession(QObject):
             case "screen":
                 self.source = ScreenSource(settings)
             case "device":
-                self.source = DeviceSource(settings)
+                try:
+                    self.source = DeviceSource(settings)
+                except ImportError as error:  # On Linux, Qt's part for cameras needs libpulse.
+                    self.source = Source(settings)
+                    self.source.problem = tr("Cameras cannot be used here: {cause}", cause=error)
         if self.source:
             self.source.framed.connect(self._read)
             self._framed_at, self._same_frames = time.monotonic(), 0

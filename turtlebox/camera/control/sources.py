@@ -9,7 +9,7 @@ from PySide6.QtGui import QGuiApplication, QImage
 
 from turtlebox.camera.reader.reader import FRAMES_A_SECOND
 from turtlebox.common.text import tr
-from turtlebox.inputs.camera import CameraSettings
+from turtlebox.control.settings import CameraSettings
 from turtlebox.inputs.event_loop import EventLoop
 from turtlebox.inputs.obs.client import Obs, ObsError, connect
 from turtlebox.inputs.obs.scene import CAMERA_KINDS
