@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.console.user import Key, action, click, compose, ctrl, press
-from tests.support import bags, buy, settle
+from tests.support import bags, buy, caught_up, settle
 from turtlebox.console.ledger.order_model import Column
 from turtlebox.control.purchases import PurchaseRequest
 from turtlebox.control.settings import Preferences
@@ -55,6 +55,17 @@ def test_one_list_has_who_is_on_who_waits_and_who_is_done(qtbot, console, contro
     assert column(console, Column.STATUS) == ["Playing", "Up next", "Waiting", "2 turtles"]
     qtbot.waitUntil(lambda: console.ledger.counts.text() == "4 orders · 2 turtles")
     assert console.ledger.takings.text() == "¥63.70"
+
+
+def test_the_totals_count_each_turtle_as_it_is_shown(qtbot, console, controller):
+    controller.play.unbox()
+    settle(controller)
+    caught_up(console.ledger)
+    controller.play.unbox()
+    controller.play.unbox()
+    assert console.ledger.counts.text() == "4 orders · 3 turtles"
+    settle(controller)
+    assert console.ledger.counts.text() == "4 orders · 5 turtles"
 
 
 def test_the_list_follows_the_show_by_itself(qtbot, console, controller):

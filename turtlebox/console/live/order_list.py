@@ -17,7 +17,6 @@ from turtlebox.console.widgets.money import money_text
 from turtlebox.console.window.actions import Host
 from turtlebox.control.change import Change
 from turtlebox.control.live_query import LiveQuery
-from turtlebox.control.settings import Preferences
 from turtlebox.game.order import Status
 from turtlebox.ledger.listing import find_orders, stream_orders
 from turtlebox.ledger.rows import OrderRow
@@ -122,9 +121,15 @@ class OrderList(Card):
         return drop_controls(self.search.text()).strip()
 
     def _follow(self, change: Change) -> None:
-        if isinstance(change.settings, Preferences):
-            self._show_totals(self._sums)
-        if (_alters_list(change) or change.settings) and not self._timer.isActive():
+        if _alters_list(change) or change.settings:
+            self._reload_soon()
+        else:  # Adding up the whole stream again for each pack would cost too much.
+            opened = (row.opened - was.opened for was, row in change.rows if was and row.ships)
+            self._sums.turtles += sum(opened)
+        self._show_totals(self._sums)
+
+    def _reload_soon(self) -> None:
+        if not self._timer.isActive():
             self._timer.start()
 
     def _search(self) -> None:
@@ -186,7 +191,7 @@ class OrderList(Card):
         at_end = top == self.table.verticalScrollBar().maximum()
         if at_end and self.orders.rowCount() >= self._limit:
             self._limit += _PAGE
-            self._timer.start()
+            self._reload_soon()
 
     def _offer_wishes(self, number: int, line: QRect) -> None:
         line.moveTopLeft(self.table.viewport().mapTo(self, line.topLeft()))
