@@ -146,7 +146,7 @@ def test_outs_follow_the_stage(console):
         bags(controller, colour)
     assert "10%" not in console.play.prompt.message.text()
     settle(controller)
-    assert console.play.prompt.message.text() == "One from Three in a row: Red (10%)"
+    assert console.play.prompt.message.text() == "One away from Three in a row: Red (10%)"
 
 
 def test_a_long_out_is_called_by_what_it_lacks():

@@ -79,6 +79,7 @@ class OrderList(Card):
         controller.changed.connect(self._follow)
         self.search.textChanged.connect(self._search)
         self.table.number_changed.connect(self._refresh)
+        self.table.number_changed.connect(self.wish_strip.hide)
         self.table.verticalScrollBar().valueChanged.connect(self._scrolled)
         self.table.activated.connect(self.open_history)
         self.table.dropped.connect(self._dropped)
@@ -180,7 +181,7 @@ class OrderList(Card):
         waiting = controller.queue.count()
         self.heading.setText(joined(tr("Ledger"), tr("{n} waiting", n=waiting) if waiting else ""))
         for each in (self.counts, self.takings):
-            each.setHidden(self._short or only_history or bool(selected and not tall))
+            each.setHidden(self._short or only_history)
 
     def _close_history(self) -> None:
         self._history_open = False

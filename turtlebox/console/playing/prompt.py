@@ -171,7 +171,7 @@ def out_text(rules: Rules, out: Out) -> str:
         colours = tr("any but {colours}", colours=colour_names(rules, others))
     kind = tr("Last pack")
     if out.kind != ALIVE:
-        kind = tr("One from {award}", award=AwardKind(out.kind).label)
+        kind = tr("One away from {award}", award=AwardKind(out.kind).label)
     return tr(
         "{kind}: {colours} ({chance})", kind=kind, colours=colours, chance=percent(out.chance)
     )
