@@ -152,6 +152,12 @@ def test_the_shops_account_parts_strangers_and_joins_one_buyers_names(controller
     assert buyers.buyer_with_id(controller.ledger, 1).names == ["改名了", "小雨"]
 
 
+def test_an_order_that_changes_accounts_does_not_make_them_one_buyer(controller):
+    buy(controller, "小雨", account="Account:a")
+    give_account(controller, 1, "Account:b")
+    assert buy(controller, "阿布", account="Account:a").parcel == 2
+
+
 def test_a_buyer_who_is_known_by_her_account_keeps_her_chat_link(controller):
     buy(controller, "小雨", account="Account:a", viewer="bili:7")
     assert buy(controller, "改名了", account="Account:a").viewer == "bili:7"
@@ -298,7 +304,7 @@ def test_a_correction_that_wins_a_bag_brings_the_order_back(controller):
     assert controller.ledger.row(1).parked
     assert "Still to play: #1" in parcel(controller, 1).flags
     controller.play.resume(1)
-    bags(controller, *["white", "pink", "cyan", "brown"][: controller.writer.order.state.to_open])
+    bags(controller, *["white", "pink", "cyan", "brown", "orange", "yellow"])
     assert parcel(controller, 1).unplayed == []
     assert parcel(controller, 1).goods.turtles >= Counter(red=2, white=1, green=1)
 

@@ -173,6 +173,7 @@ class Placer:
         elif buyer_id is None and is_known and not other:
             buyer_id, unsure = _by_name(ledger, name, tonight)
         parcel = buyer_id and shipping.gathering_parcel(ledger, buyer_id)
+        parcel = buyer_id and shipping.gathering_parcel(ledger, buyer_id)
         buyer_id = buyer_id or new_buyer(ledger)
         if buyer_id not in tonight and not is_anonymous(name):
             tonight.append(buyer_id)
@@ -228,9 +229,9 @@ def give_order(ledger: Ledger, number: int, buyer_id: int | None) -> None:
     if not (left := buyer_with_id(ledger, order.buyer_id)).names:
         note = shipping.both_notes(buyer_with_id(ledger, buyer_id).note, left.note)
         ledger.db.execute("UPDATE buyers SET note = ? WHERE id = ?", (note, buyer_id))
-        ledger.db.execute(
-            "UPDATE accounts SET buyer_id = ? WHERE buyer_id = ?", (buyer_id, left.id)
-        )
+        if not _has_account(ledger, buyer_id):  # Two accounts may be two addresses.
+            hand_on = "UPDATE accounts SET buyer_id = ? WHERE buyer_id = ?"
+            ledger.db.execute(hand_on, (buyer_id, left.id))
 
 
 def give_account(ledger: Ledger, number: int, account: str) -> None:

@@ -287,7 +287,7 @@ CREATE TABLE parcels (
 );
 CREATE INDEX parcels_by_buyer ON parcels (buyer_id);
 CREATE INDEX parcels_by_status ON parcels (status);
-CREATE INDEX parcels_by_tracking ON parcels (tracking COLLATE NOCASE);
+CREATE INDEX parcels_by_tracking ON parcels (tracking COLLATE NOCASE) WHERE tracking != '';
 CREATE INDEX merged_parcels ON parcels (merged_into) WHERE merged_into IS NOT NULL;
 
 -- What was added to a parcel after play or, with a negative count, taken from it.

@@ -26,6 +26,7 @@ from turtlebox.control.live_query import LiveQuery
 from turtlebox.files.packing import PackingList
 from turtlebox.ledger.parcel_search import find_parcels, is_waybill
 from turtlebox.ledger.parcels import (
+    Goods,
     Parcel,
     ParcelStatus,
     latest_shipped,
@@ -38,6 +39,7 @@ from turtlebox.ledger.shipping import clean_tracking
 from turtlebox.ledger.store import Ledger
 
 _SHIPPED_LISTED = 500  # The search finds earlier ones.
+_DOUBTS_LISTED = 12
 _COURIERS = (
     "中通快递",
     "圆通速递",
@@ -58,8 +60,12 @@ class Tab(IntEnum):
 
 
 class _Loaded(NamedTuple):
+    """`clear` are the parcels to ship that have no flag."""
+
     unshipped: PackingList
     shipped: list[Parcel]
+    clear: list[Parcel]
+    to_pick: Goods
 
 
 class ShippingPage(Page):
@@ -68,7 +74,7 @@ class ShippingPage(Page):
     def __init__(self, host: Host) -> None:
         super().__init__()
         self._host, self._controller = host, host.controller
-        self._loaded = _Loaded(PackingList([], {}), [])
+        self._loaded = _Loaded(PackingList([], {}), [], [], Goods())
         self._found: list[int] = []  # Listed in place of the tab's parcels.
         self._chosen: list[int] = []
         self._filling = False
@@ -112,9 +118,8 @@ class ShippingPage(Page):
         self._body.addWidget(parcels)
         top = row(self.scan, label(tr("Courier"), "muted"), self.courier, self.papers)
         top.setStretch(0, 1)
-        self.fill(top, row(self.tabs, None, self.by_name, self.ship_all), self._body).setStretch(
-            2, 1
-        )
+        tabs = row(self.tabs, None, self.by_name, self.ship_all)
+        self.fill(top, tabs, self._body).setStretch(2, 1)
 
         self.setFocusProxy(self.scan)
         self.scan.returnPressed.connect(partial(self._run, self._scanned))
@@ -189,18 +194,14 @@ class ShippingPage(Page):
         return self._fresh(self._chosen)
 
     def _refill(self) -> None:
-        tab, to_ship = self.tabs.currentIndex(), self._with_status(ParcelStatus.OPEN)
+        tab, clear, goods = self.tabs.currentIndex(), len(self._loaded.clear), self._loaded.to_pick
         for at, status in ((Tab.TO_SHIP, ParcelStatus.OPEN), (Tab.HELD, ParcelStatus.HELD)):
-            self.tabs.setTabText(
-                at, f"{status.label} {len(self._with_status(status)) or ''}".strip()
-            )
-        clear = sum(not parcel.flags for parcel in to_ship)
+            count = len(self._with_status(status))
+            self.tabs.setTabText(at, f"{status.label} {count}" if count else status.label)
         self.ship_all.setText(tr("Ship all {n}", n=clear) if clear else tr("Ship all"))
         allow(self.ship_all, "" if clear else tr("No parcel is ready without a flag."))
-        goods = self._loaded.unshipped.to_pick
-        self.pick_title.setText(
-            joined(tr("To pick from stock"), turtles_text(goods.turtles.total()))
-        )
+        total = turtles_text(goods.turtles.total())
+        self.pick_title.setText(joined(tr("To pick from stock"), total))
         self.to_pick.show_goods(goods, self._loaded.unshipped)
         self._pick_card.setVisible(tab == Tab.TO_SHIP and bool(self.to_pick.tiles))
         self.table.empty_text = (
@@ -260,25 +261,18 @@ class ShippingPage(Page):
     def _take_waybill(self, parcel: Parcel, tracking: str, used: list[Parcel]) -> None:
         if not (courier := self.courier.currentText().strip()):
             raise BadInputError(tr("Choose the courier, then scan the waybill again."))
+        named = {"number": parcel.number, "tracking": tracking}
 
         def ship() -> None:
             self._controller.shipping.ship_with(parcel.number, tracking, courier)
-            self._host.notice.show_message(
-                tr(
-                    "Parcel {number} is shipped: {tracking}",
-                    number=parcel.number,
-                    tracking=tracking,
-                )
-            )
+            self._host.notice.show_message(tr("Parcel {number} is shipped: {tracking}", **named))
             self._controller.settings.update(ShippingSettings, courier=courier)
 
         others = [each for each in used if each.number != parcel.number]
         doubts = [_used_text(tracking, others)] if others else []
         if parcel.tracking and parcel.tracking.lower() != tracking.lower():
             doubts.append(_used_text(parcel.tracking, [parcel]))
-        question = tr(
-            "Ship parcel {number} as {tracking}?", number=parcel.number, tracking=tracking
-        )
+        question = tr("Ship parcel {number} as {tracking}?", **named)
         self._confirm([*doubts, *_doubts(parcel)], question, ship)
 
     # Commands
@@ -292,8 +286,13 @@ class ShippingPage(Page):
 
     def _confirm(self, doubts: list[str], question: str, ship: Callable[[], object]) -> None:
         if doubts:
-            text = "\n".join([question, "", *doubts[:12], *["…"][: len(doubts) > 12]])
-            ask(self, text, tr("Mark as shipped"), partial(self._run, ship))
+            listed = doubts if len(doubts) <= _DOUBTS_LISTED else [*doubts[:_DOUBTS_LISTED], "…"]
+            ask(
+                self,
+                "\n".join([question, "", *listed]),
+                tr("Mark as shipped"),
+                partial(self._run, ship),
+            )
         else:
             self._run(ship)
 
@@ -307,8 +306,7 @@ class ShippingPage(Page):
             clear = {each.number for each in unshipped_parcels(self._ledger) if not _doubts(each)}
             self._ship([parcel for parcel in parcels if parcel.number in clear])
 
-        to_ship = self._with_status(ParcelStatus.OPEN)
-        parcels = [parcel for parcel in to_ship if not parcel.flags]
+        to_ship, parcels = self._with_status(ParcelStatus.OPEN), self._loaded.clear
         left = tr("Flagged parcels, which stay: {n}", n=len(to_ship) - len(parcels))
         self._confirm([left], _ship_text(parcels), ship)
 
@@ -325,7 +323,9 @@ class ShippingPage(Page):
 
 def _read(shipped_too: bool, ledger: Ledger, _: Progress) -> _Loaded:
     shipped = latest_shipped(ledger, _SHIPPED_LISTED) if shipped_too else []
-    return _Loaded(PackingList.of(ledger, unshipped_parcels(ledger)), shipped)
+    unshipped = PackingList.of(ledger, unshipped_parcels(ledger))
+    clear = [parcel for parcel in unshipped.parcels if not _doubts(parcel)]
+    return _Loaded(unshipped, shipped, clear, unshipped.to_pick)
 
 
 def _matters(change: Change) -> bool:
@@ -337,7 +337,8 @@ def _matters(change: Change) -> bool:
 
 
 def _doubts(parcel: Parcel) -> list[str]:
-    return [*parcel.flags, *[parcel.status.label] * (parcel.status is ParcelStatus.HELD)]
+    is_held = parcel.status is ParcelStatus.HELD
+    return [*parcel.flags, parcel.status.label] if is_held else parcel.flags
 
 
 def _used_text(tracking: str, used: list[Parcel]) -> str:
