@@ -94,3 +94,8 @@ def test_a_source_that_has_only_its_place_is_still_known(controller):
     buy(controller, "Sam", 3, source=f"{line.source.partition('.')[0]}:1")
     assert take(controller, "Sam 3") == [SAME]
     assert take(controller, "Sam 3\nAl 5") == ["REVIEW EARLIER_LIST", "QUEUE"]
+
+
+def test_a_lone_line_is_not_taken_for_the_start_of_any_list_that_has_it(controller):
+    take(controller, "团子 10包")
+    assert take(controller, "阿布 5包\n团子 10包") == ["QUEUE", "REVIEW EARLIER_LIST"]

@@ -93,7 +93,10 @@ def test_amounts_and_refs():
             "团子 10包 取消¦团子 10包 红 未付¦张三,幸福路,10¦Al 5 red not paid¦好运来10包"
             "¦团子 随手 10包¦Cara definitely 10 packs¦团子 10包？",
         ),
-        (Doubt.NOT_AN_ORDER, "今晚 8 点开播¦阿布改成5包¦桃桃退5包¦今晚还剩 30包¦团子(未付) 10包"),
+        (
+            Doubt.NOT_AN_ORDER,
+            "今晚 8 点开播¦阿布改成5包¦桃桃退5包¦团子十包 5包¦今晚还剩 30包¦团子(未付) 10包",
+        ),
         (Doubt.NO_NAME, "我要10包¦老板 来5包 蓝色¦红色 10包¦10包 19.9"),
         (Doubt.SIZE, "王姐 两单 红¦王姐 19.9 红色¦王姐 20元"),
         (Doubt.CURRENCY, "Hal 10 packs $19.90¦Hal 10 packs JPY 3000¦Hal 10 packs US$20"),

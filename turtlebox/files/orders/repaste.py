@@ -78,7 +78,12 @@ class Repaste:
         sizes = Counter(row.origin for row in listed if row.origin)
         found = Counter(row.origin for row in listed if row.line in contents or row.buyer in buyers)
         unchanged = Counter(row.origin for row in listed if row.line in contents)
-        lists = [name for name in reversed(sizes) if 2 * found[name] >= sizes[name]]
+        # A lone line is the start of a longer list only if it is still on top.
+        top = next((fold(line.buyer) for line in lines.values() if line.packs), "")
+        sure = {row.origin for row in listed if sizes[row.origin] > 1 or row.buyer == top}
+        lists = [
+            name for name in reversed(sizes) if name in sure and 2 * found[name] >= sizes[name]
+        ]
         own: list[Listed] = []
         if lists:
             self._list = max(lists, key=lambda name: (found[name], unchanged[name]))

@@ -172,7 +172,7 @@ class RowReader:
             if kind == "refunded" or (amount and not name):
                 return Reason.REFUNDED, refund if kind else f"{Field.REFUNDED.label} {refund}"
             if kind != "no_refund" and amount != 0:
-                doubt = Reason.AFTER_SALE, f"{name} {refund}".strip()
+                doubt = Reason.AFTER_SALE, f"{name} {self._wishes.without_private(refund)}".strip()
         kind = (
             "queued" if Field.STATUS not in self._columns or is_yes(status) else status_kind(status)
         )

@@ -15,7 +15,7 @@ _ASKING_LAST = re.compile(rf"(?<=..)(?:{pattern('asking')}){{1,3}}$")
 _VERB_LAST = re.compile(rf"(?<=..){pattern('before_counts')}{{1,2}}$|{pattern('before_counts')}$")
 _NEVER_A_NAME = re.compile(r"色|^[给帮]?我[也想要来]*$|^i\b")
 _PARTICLES = frozenset({"de", "da", "di", "del", "van", "von", "der", "la", "le", "bin"})
-_LABEL = re.compile(rf"{pattern('labels')}$|^第.{{1,3}}$")
+_LABEL = re.compile(rf"{pattern('labels')}$|^第.{{1,3}}$|[\d两三五十百][包袋只个]$")
 # More Chinese characters against a count are likelier a sentence, unless a wish follows.
 _LONGEST_JOINED = 3
 _LONGEST_BEFORE_WISH = 5
@@ -41,11 +41,8 @@ def name_doubt(name: str) -> Doubt | None:
         return None
     capitals = all(part[0].isupper() or part in _PARTICLES for part in parts)
     is_full_name = capitals or (len(parts) == 2 and name.islower())  # Sam Lee, sam lee
-    return (
-        None
-        if is_full_name and not re.search(f"[{HAN}]|{_BREAK.pattern}", text)
-        else Doubt.EXTRA_WORDS
-    )
+    is_broken = re.search(f"[{HAN}]|{_BREAK.pattern}", text)
+    return None if is_full_name and not is_broken else Doubt.EXTRA_WORDS
 
 
 class NameFinder:
@@ -101,7 +98,7 @@ class NameFinder:
         first = _FIRST_WORD.search(plain(text))
         if not first or _NEVER_A_NAME.search(first[0]):
             return Name()
-        sure = len(first[0]) == 1 or wish_follows if self._wish.fullmatch(first[0]) else False
+        sure = self._wish.fullmatch(first[0]) and (len(first[0]) == 1 or wish_follows)
         return Name(*first.span(), None if sure else Doubt.NO_NAME)
 
     def _without_joined_words(
