@@ -8,12 +8,12 @@ from turtlebox.common.text import tr
 from turtlebox.console.ledger.painted_table import Cell
 from turtlebox.console.ledger.texts import line_text
 from turtlebox.console.widgets.basic import LEFT, RIGHT, plain_tip
+from turtlebox.console.widgets.money import money_is_hidden
 from turtlebox.console.widgets.style import tones
 from turtlebox.console.widgets.table import ROOT, Index, Role
 from turtlebox.control.change import Change
 from turtlebox.control.controller import Controller
 from turtlebox.control.live_query import LiveQuery
-from turtlebox.control.settings import Preferences
 from turtlebox.game.entries import Correct, Draw, LostInRestore, Refund, Reseal, Undo
 from turtlebox.game.events import Award, Opened
 from turtlebox.ledger.history import History, HistoryLine, history_of
@@ -92,7 +92,7 @@ class HistoryModel(QAbstractTableModel):
 
     def _money(self, amount: int) -> str:
         assert self.history
-        hidden = self._controller.settings.get(Preferences).hide_money
+        hidden = money_is_hidden(self._controller.settings)
         return "" if hidden else format_money(amount, self.history.order.purchase.currency)
 
     def _concerns(self, change: Change) -> bool:

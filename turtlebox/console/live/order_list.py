@@ -69,7 +69,7 @@ class OrderList(Card):
         stretched(layout, (self.table, 3), (self.answer, 0), (totals, 0), (self.history, 2))
         self.wish_strip = WishStrip(host, self)
 
-        self._totals = LiveQuery(controller, self, self._show_totals, when=_alters_list)
+        self._totals = LiveQuery(controller, self, self._show_totals, when=self._must_add_up)
         self._found = LiveQuery(controller, self, self._show_found, when=_alters_list)
         for query in (self._totals, self._found):
             query.failed.connect(host.notice.show_error)
@@ -121,12 +121,17 @@ class OrderList(Card):
     def _typed(self) -> str:
         return drop_controls(self.search.text()).strip()
 
+    def _must_add_up(self, change: Change) -> bool:
+        """Else `_follow` adjusts the totals, which takes no longer in a long stream."""
+        return change.many or bool(change.rows and self._totals.busy)
+
     def _follow(self, change: Change) -> None:
         if _alters_list(change) or change.settings:
             self._reload_soon()
-        else:  # Adding up the whole stream again for each pack would cost too much.
-            opened = (row.opened - was.opened for was, row in change.rows if was and row.ships)
-            self._sums.turtles += sum(opened)
+        for was, now in change.rows:
+            for each, times in ((was, -1), (now, 1)):
+                if each and each.stream == self._controller.shown_ledger.stream:
+                    self._sums.add(each, times)
         self._show_totals(self._sums)
 
     def _reload_soon(self) -> None:
