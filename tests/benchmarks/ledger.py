@@ -22,7 +22,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QWidget
 
 from tests.benchmarks.large_ledger import build_ledger
-from tests.support import ROOT, Clock, buy
+from tests.support import ROOT, Clock, buy, caught_up
 from turtlebox.common.disk import DataFolder
 from turtlebox.console.accounts.orders import OrdersPanel
 from turtlebox.console.ledger.order_model import Column
@@ -114,6 +114,12 @@ def search_and_sort(size, controller, panel):
     """Each is the median of three, from the whole list, and the slowest of its kind is judged."""
     table = panel.table
 
+    def until_listed(step, case):
+        step(case)
+        while panel.orders._finding.busy:
+            QApplication.processEvents()
+            time.sleep(0.001)
+
     def slowest(name, cases, step, text=""):
         times = defaultdict(list)
         for case in list(cases) * 3:
@@ -121,8 +127,9 @@ def search_and_sort(size, controller, panel):
             panel.set_period(Filter())
             table.sortByColumn(Column.NUMBER, Qt.SortOrder.DescendingOrder)
             panel.search.setText(text)
+            caught_up(panel)
             QApplication.processEvents()
-            times[case].append(ms(step, case))
+            times[case].append(ms(until_listed, step, case))
         worst = max(times, key=lambda case: median(times[case]))
         judge(f"{name} ({worst})", median(times[worst]), MAX_MS, "ms")
 
@@ -152,11 +159,11 @@ def long_history(controller, panel):
     packs = controller.writer.order.state.opened
     controller.play.next()
     panel.search.setText("大户")
+    caught_up(panel)
     print(f"The history of an order of {packs:,} packs")
-    judge("first lines", ms(panel.table.selectRow, 0), MAX_MS, "ms")
-    turns = []
-    while not panel.history.lines.history.order.over:
-        turns.append(ms(lambda: None))
+    turns = [ms(panel.table.selectRow, 0)]
+    while not panel.history.lines.history:
+        turns.append(ms(time.sleep, 0.001))
     judge(f"longest pause in {sum(turns):.0f} ms of loading", max(turns), MAX_MS, "ms")
 
 
