@@ -257,6 +257,15 @@ def test_a_hidden_turtle_is_entered_and_then_taken_off(desk):
     assert desk.draws == ["gold"]
 
 
+def test_a_turtle_that_may_have_been_swapped_for_its_like_is_asked_about(desk):
+    desk.sell(rules=load_rules("no-table"))
+    assert desk.put(4, "red").take_off == (4,)
+    swapped = Tray(tuple(desk.things), frozenset(), shifted=frozenset([4]))
+    assert desk.session.referee.see(swapped).role == "warning"
+    assert desk.key("red").take_off == (4,)
+    assert desk.draws == ["red", "red"]
+
+
 def test_nothing_is_entered_while_a_colour_of_the_rules_is_not_taught(desk):
     desk.sell(rules=replace(CLASSIC, colours=(*CLASSIC.colours, replace(GOLD, id="silver"))))
     assert desk.put(0, "white").suggestion == "white"

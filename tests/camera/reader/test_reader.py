@@ -77,6 +77,13 @@ def test_a_nudged_turtle_is_the_same_and_a_swapped_one_is_new(studio, reader):
     assert read(reader, studio.reach(4, "yellow"), studio.wait(5)) == [(4, "yellow")]
 
 
+def test_a_turtle_that_is_found_in_another_place_is_shifted_once(studio, reader):
+    studio.lay(4, "red", (-0.15, 0))
+    assert not any(reader.read(frame).shifted for frame in studio.wait(4))
+    studio.lay(4, "red", (0.15, 0))
+    assert [reader.read(frame).shifted for frame in studio.wait(4)] == [set(), set(), {4}, set()]
+
+
 @pytest.mark.parametrize("stranger", ["blue", (15, 15, 15), (70, 70, 70)])
 def test_a_colour_that_was_not_taught_is_reported_without_a_name(studio, reader, stranger):
     studio.lay(2, stranger)

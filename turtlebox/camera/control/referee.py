@@ -148,6 +148,11 @@ class Referee:
         self._counted = {t: colour for t, colour in self._counted.items() if t in self._things}
         self._doubted &= set(self._things)
         table = self._order.state.table if self._order else EMPTY_TABLE
+        # She may have taken one off and put down the next, of the same colour, in one move.
+        for thing in self._things:
+            if thing.cell == self._due and thing.cell in tray.shifted:
+                self._counted.pop(thing, None)
+                self._doubted.add(thing)
         for thing in (thing for thing in self._new_things() if thing not in known):
             if self._owed and self._owed[0] == thing.cell:
                 (_, colour), self._owed = self._owed, None

@@ -50,12 +50,14 @@ class Tray:
     """What each cell held when it was last seen.
 
     `unseen` cells are under a hand or still changing, and `blocked` ones have been for seconds.
+    This frame found the things of `shifted` cells moved: nudged, or swapped for their like.
     """
 
     things: tuple[Thing | None, ...] = (None,) * 9
     unseen: frozenset[int] = frozenset(range(9))
     blocked: frozenset[int] = frozenset()
     trouble: Trouble | None = None
+    shifted: frozenset[int] = frozenset()
 
 
 class _Cell:
@@ -65,12 +67,16 @@ class _Cell:
         self.unseen_for = 1
         self._last: tuple[Blob | None, str | None] = None, None
         self._still_for = 0
+        self.shifted = False
+        self._place = (0.0, 0.0)
 
     def cover(self) -> None:
+        self.shifted = False
         self._still_for = 0
         self.unseen_for += 1
 
     def see(self, blob: Blob | None, colour: str | None, *, shaded: bool) -> None:
+        self.shifted = False
         last, last_colour = self._last
         still = blob is last or (blob and last and _has_not_moved(blob, last))
         # Doubt that comes and goes must not keep a thing from ever being reported.
@@ -86,6 +92,10 @@ class _Cell:
                 self.thing = None
         elif not self.thing or (was_unseen and _is_another(self.thing, blob, colour)):
             self.thing = Thing(self.index, colour, blob.sample, blob.odd)
+            self._place = blob.middle
+        elif not blob.odd:
+            self.shifted = was_unseen and math.dist(blob.middle, self._place) > 2
+            self._place = blob.middle
 
 
 def _has_not_moved(blob: Blob, last: Blob) -> bool:
@@ -192,6 +202,7 @@ class Reader:
             frozenset(cell.index for cell in self._cells if cell.unseen_for),
             frozenset(cell.index for cell in self._cells if cell.unseen_for >= _BLOCKED),
             Trouble.MAT_LOST if self._lost_for >= _LOST else trouble,
+            frozenset(cell.index for cell in self._cells if cell.shifted),
         )
 
     def _track(self, frame: Frame) -> bool:
