@@ -1,5 +1,6 @@
 """Each source over a real WebSocket, against a stand-in on loopback."""
 
+import gc
 import json
 import logging
 import re
@@ -261,9 +262,9 @@ def test_a_reply_on_twitch_is_read_without_its_addressee(chat, relay):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere the system's store cannot be lent")
-def test_a_secure_link_needs_a_certificate_that_the_system_trusts(
-    chat, qtbot, tmp_path, monkeypatch
-):
+# Both event loops end before TLS has said its last goodbye.
+@pytest.mark.filterwarnings("ignore::ResourceWarning")
+def test_a_secure_link_needs_a_certificate_that_the_system_trusts(chat, tmp_path, monkeypatch):
     need(shutil.which("openssl"), "openssl")
     key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
     words = "req -x509 -newkey rsa:2048 -nodes -subj /CN=relay -addext subjectAltName=IP:127.0.0.1"
@@ -277,7 +278,7 @@ def test_a_secure_link_needs_a_certificate_that_the_system_trusts(
         monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
         assert hear(chat, relay, "twitch") == []
         chat.connection.switch_off()
-        qtbot.wait(300)  # The relay's side of the link closes.
+    gc.collect()
 
 
 def test_a_relay_that_is_not_running_is_named_and_found_once_it_starts(chat, relay):
