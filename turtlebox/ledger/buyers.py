@@ -173,7 +173,6 @@ class Placer:
         elif buyer_id is None and is_known and not other:
             buyer_id, unsure = _by_name(ledger, name, tonight)
         parcel = buyer_id and shipping.gathering_parcel(ledger, buyer_id)
-        parcel = buyer_id and shipping.gathering_parcel(ledger, buyer_id)
         buyer_id = buyer_id or new_buyer(ledger)
         if buyer_id not in tonight and not is_anonymous(name):
             tonight.append(buyer_id)

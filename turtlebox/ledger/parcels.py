@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date, datetime
+from datetime import date
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -97,7 +97,6 @@ class Parcel:
     note: str
     reported: bool
     buyer_note: str
-    shipped_at: datetime | None
     all_orders: list[OrderRow] = field(default_factory=list)
     changes: list[ParcelChange] = field(default_factory=list)
     merged: list[int] = field(default_factory=list)
@@ -305,16 +304,15 @@ def postage_payers(ledger: Ledger, stream: int) -> set[int]:
 def _read(ledger: Ledger, condition: str, values: Sequence[object] = ()) -> list[Parcel]:
     found = ledger.query(
         f"""SELECT number, buyer_id, status, courier, tracking, note, reported,
-        (SELECT note FROM buyers WHERE id = buyer_id), shipped_at
+        (SELECT note FROM buyers WHERE id = buyer_id)
         FROM parcels WHERE {condition} ORDER BY number""",
         values,
     )
     parcels: dict[int | None, Parcel] = {}
-    for number, buyer_id, status, courier, tracking, note, reported, buyer_note, at in found:
+    for number, buyer_id, status, courier, tracking, note, reported, buyer_note in found:
         parcels[number] = Parcel(
             *(number, buyer_id, ParcelStatus(status), courier, tracking, note, bool(reported)),
             buyer_note=buyer_note or "",
-            shipped_at=datetime.fromisoformat(at) if at else None,
         )
     numbers = [encode(list(parcels))]
     orders = list(ledger.rows(f"WHERE parcel {_AMONG} ORDER BY number", numbers))
