@@ -95,7 +95,6 @@ class Parcel:
     courier: str
     tracking: str
     note: str
-    reported: bool
     buyer_note: str
     all_orders: list[OrderRow] = field(default_factory=list)
     changes: list[ParcelChange] = field(default_factory=list)
@@ -303,17 +302,14 @@ def postage_payers(ledger: Ledger, stream: int) -> set[int]:
 
 def _read(ledger: Ledger, condition: str, values: Sequence[object] = ()) -> list[Parcel]:
     found = ledger.query(
-        f"""SELECT number, buyer_id, status, courier, tracking, note, reported,
-        (SELECT note FROM buyers WHERE id = buyer_id)
+        f"""SELECT number, buyer_id, status, courier, tracking, note,
+        coalesce((SELECT note FROM buyers WHERE id = buyer_id), '')
         FROM parcels WHERE {condition} ORDER BY number""",
         values,
     )
     parcels: dict[int | None, Parcel] = {}
-    for number, buyer_id, status, courier, tracking, note, reported, buyer_note in found:
-        parcels[number] = Parcel(
-            *(number, buyer_id, ParcelStatus(status), courier, tracking, note, bool(reported)),
-            buyer_note=buyer_note or "",
-        )
+    for number, buyer_id, status, *texts in found:
+        parcels[number] = Parcel(number, buyer_id, ParcelStatus(status), *texts)
     numbers = [encode(list(parcels))]
     orders = list(ledger.rows(f"WHERE parcel {_AMONG} ORDER BY number", numbers))
     refs = shop_refs(ledger, (order.number for order in orders))
