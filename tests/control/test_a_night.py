@@ -262,12 +262,16 @@ class Night(RuleBasedStateMachine):
             assert parcel not in self.waybills
             self.extras[parcel][colour] += amount
 
-    @rule(pick=PICKS, waybill=st.sampled_from(["", "SF1", "YT2"]))
-    def ship(self, pick, waybill):
+    @rule(pick=PICKS, waybill=st.sampled_from(["", "SF1", "YT2"]), gift=st.integers(0, 1))
+    def ship(self, pick, waybill, gift):
+        self.attempt(self.play.resume, self.pick(pick))
+        self.attempt(self.play.skip)
+        self.change_parcel(pick, "red", gift)
         if self.attempt(self.shipping.ship_with, parcel := self.parcel(pick), waybill):
             self.waybills[parcel] = waybill
             self.held.discard(parcel)
-            self.follow_moves(n for n in self.orders_in(parcel) if self.rows[n - 1].is_open)
+            ledger = self.controller.ledger
+            self.follow_moves(n for n in self.orders_in(parcel) if ledger.row(n).is_open)
 
     @rule(pick=PICKS)
     def unship(self, pick):
