@@ -122,6 +122,7 @@ def test_a_single_fit_is_found_by_name_time_or_wish(controller, signs):
     [
         {"name": "阿布"},
         {"name": "阿布", "ago": 40},
+        {"name": "阿布", "ago": -1.5},
         {"name": "阿布", "ago": 1, "amount": "15.90"},
         {"name": "小雨", "packs": 20},
     ],

@@ -68,7 +68,7 @@ class ShopRowsTab(QStackedWidget):
             [
                 Heading(tr("In the shop"), 20, lambda each: _who(each.line.buyer, each.line.ref)),
                 Heading("", 29, lambda each: self._bought(each.line)),
-                Heading(tr("Typed on air"), 18, lambda each: _typed_who(each)),
+                Heading(tr("Typed on air"), 26, lambda each: _typed_who(each)),
                 Heading("", 29, lambda each: self._typed(each.fit.parts) if each.fit else ""),
                 Heading(tr("Why"), 24, self._why, ink=_ink, grows=True),
             ],
@@ -211,7 +211,7 @@ class ShopRowsTab(QStackedWidget):
 
     def _why(self, waiting: WaitingRow) -> str:
         line, fits = waiting.line, waiting.match.fits
-        if line.reason is not Reason.TYPED:
+        if line.reason is not Reason.TYPED and not waiting.is_single:
             return why_of(line, hide_money=money_is_hidden(self._settings))
         state = replace(line, reason=line.state, detail=tr("In the shop")).why if line.state else ""
         if len(fits) > 1 and not waiting.is_single:
@@ -225,7 +225,8 @@ def _who(buyer: str, ref: str) -> str:
 
 def _typed_who(waiting: WaitingRow) -> str:
     if not waiting.fit:
-        return " ".join(f"#{fit.number}" for fit in waiting.match.fits)
+        orders = (fit.parts[0].order for fit in waiting.match.fits)
+        return " / ".join(dict.fromkeys(f"#{each.number} {each.buyer}" for each in orders))
     numbers = " + ".join(f"#{number}" for number in waiting.fit.numbers)
     return f"{numbers} {waiting.fit.parts[0].order.buyer}"
 

@@ -31,6 +31,7 @@ MAX_FITS = 8  # The likeliest that are offered for one row.
 _SAME_NIGHT = timedelta(hours=12)
 _OLDEST = timedelta(days=30)
 _NEAR = (-120, 300)  # Seconds from paying to being typed. She sometimes types first.
+_CLOCKS_APART = timedelta(seconds=30)
 _SHOP_REF = 8  # A shorter ref may be a list's own numbering.
 _LONGEST_RUN = 4  # Purchases of one buyer that one row can pay for.
 
@@ -158,6 +159,7 @@ class _Matcher:
         self._amounts = np.array([part.amount for part in parts])
         self._times = np.array([part.at.timestamp() for part in parts])
         self._stands = np.array([order.status is not Status.VOID for order in orders])
+        self._has_wish = np.array([bool(order.wishes) for order in orders])
         self._runs = _runs(parts)
         self._known_as = defaultdict[str, list[int]](list)
         for at, part in enumerate(parts):
@@ -265,7 +267,8 @@ class _Matcher:
         if (named := fits[who[fits] >= Who.SAME_NAME]).size:
             fits = named
         apart = np.abs(self._times[fits] - line.paid_at.timestamp()) if line.paid_at else fits
-        return [int(at) for at in fits[np.lexsort((apart, -ranks[fits]))[:MAX_FITS]]]
+        no_wish = ~self._has_wish[fits] & bool(line.wishes)
+        return [int(at) for at in fits[np.lexsort((apart, no_wish, -ranks[fits]))[:MAX_FITS]]]
 
 
 def _is_enough(line: Line, fit: Fit) -> bool:
@@ -279,7 +282,10 @@ def _is_enough(line: Line, fit: Fit) -> bool:
     if fit.who >= Who.SAME_NAME:
         return True
     same_wish = bool(line.wishes) and line.wishes == order.wishes
-    by_other_signs = fit.near if line.paid_at else same_wish or fit.who is Who.SIMILAR_NAME
+    by_other_signs = same_wish or fit.who is Who.SIMILAR_NAME
+    if line.paid_at:  # Whoever pays after an order is called out may be copying it.
+        paid_first = line.paid_at <= fit.parts[0].at + _CLOCKS_APART
+        by_other_signs = fit.near and (paid_first or fit.who is Who.SIMILAR_NAME)
     return len(fit.parts) == 1 and fit.amount == line.amount and by_other_signs
 
 

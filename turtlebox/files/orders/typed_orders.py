@@ -24,7 +24,7 @@ class WaitingRow(NamedTuple):
 
     @property
     def is_single(self) -> bool:
-        return self.match.single and self.line.reason is Reason.TYPED
+        return self.match.single and self.line.reason in (Reason.TYPED, Reason.TABLES)
 
     @property
     def is_new(self) -> bool:
