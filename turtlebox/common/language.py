@@ -56,7 +56,7 @@ def in_language(language: Language) -> AbstractContextManager[None]:
 
 
 def _translator(language: Language) -> Translator:
-    return partial(_chinese()[0].translate, "") if language == "zh" else None
+    return cache(partial(_chinese()[0].translate, "")) if language == "zh" else None
 
 
 @cache

@@ -96,7 +96,12 @@ class HistoryModel(QAbstractTableModel):
         return "" if hidden else format_money(amount, self.history.order.purchase.currency)
 
     def _concerns(self, change: Change) -> bool:
-        return self._number is not None and change.touches(self._number)
+        if self._number is None or not change.touches(self._number):
+            return False
+        # A pack that is committed, but still in its bag, adds no line yet.
+        controller = self._controller
+        on_stage = controller.shown_ledger.on_stage == self._number
+        return bool(change.rows or change.many or not on_stage or controller.playback.scene.settled)
 
     def _follow(self, change: Change) -> None:
         if self._concerns(change) and not self._long.watching:

@@ -10,7 +10,7 @@ from turtlebox.stage.graphics.particles import star
 from turtlebox.stage.graphics.text import text_width
 
 FADE_SECONDS = 0.22
-_POP_SECONDS = 0.24
+POP_SECONDS = 0.24
 
 
 def banner(
@@ -59,7 +59,7 @@ def banner(
         rect,
         draw_small if small else draw_large,
         drop=drop,
-        scale=1 if calm else lerp(0.5, 1, overshoot(part(age, 0, _POP_SECONDS))),
+        scale=1 if calm else lerp(0.5, 1, overshoot(part(age, 0, POP_SECONDS))),
         opacity=part(age, 0, FADE_SECONDS if calm else 0.06)
         * (1 - part(age, seconds - FADE_SECONDS, seconds)),
     )

@@ -25,7 +25,7 @@ Align = Literal["left", "centre", "right"]
 MIN_TEXT_SIZE = 36  # Smaller text cannot be read on a phone.
 
 _SIDE: dict[Align, int] = {"left": 1, "centre": 0, "right": -1}
-_SPRITE_FRAMES, _LAYER_FRAMES = 2.5, 2.1  # The caches' sizes, in whole frames.
+_SPRITE_FRAMES, _LAYER_FRAMES = 2.3, 1.25  # The caches' sizes, in whole frames.
 _MIN_FRAME, _MAX_FRAME = 3 << 19, 12 << 20  # Bytes.
 _BLEED = 28  # Room around a panel for its shadow.
 
@@ -43,7 +43,7 @@ class Canvas:
         self.width, self.height = settings.size
         self.portrait = settings.layout == "portrait"
         self.pixels = (max(1, round(self.width * scale)), max(1, round(self.height * scale)))
-        # Two caches, or each order's large, one-off layers would push out turtles and text.
+        # Two caches, or each order's layers would push out turtles and text.
         frame_bytes = min(max(4 * self.pixels[0] * self.pixels[1], _MIN_FRAME), _MAX_FRAME)
         self.sprites = Sprites(int(_SPRITE_FRAMES * frame_bytes))
         self.layers = Sprites(int(_LAYER_FRAMES * frame_bytes))
@@ -200,8 +200,10 @@ class Canvas:
                     paint_background()
             return pixmap
 
-        sprite = self.layers.get(("background", key, keyed), bake)
-        self.replay((Draw(sprite, (0, 0, *self.pixels)),))
+        def paint() -> None:
+            self.replay((Draw(bake(), (0, 0, *self.pixels)),))
+
+        self.still("background", (key, keyed), paint)
 
     def _bake_scenery(self) -> QPixmap:
         pixmap = QPixmap(*self.pixels)

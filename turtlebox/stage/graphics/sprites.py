@@ -21,7 +21,8 @@ class Sprites:
     """A least-recently-used cache of pixmaps, up to `budget` bytes.
 
     One that was dropped but is still in use, as by the last frame, is found again. So a frame that
-    needs more than the budget is not baked anew each time.
+    needs more than the budget is not baked anew each time. One that would take a quarter of the
+    budget is kept only that way: such pictures are seldom shown twice, and would push out many.
     """
 
     def __init__(self, budget: int) -> None:
@@ -37,6 +38,8 @@ class Sprites:
             return pixmap
         if (pixmap := self._in_use.get(key)) is None:
             pixmap = self._in_use[key] = bake()
+        if _size_in_bytes(pixmap) > self.budget / 4:
+            return pixmap
         self._cache[key] = pixmap
         self.bytes += _size_in_bytes(pixmap)
         while self.bytes > self.budget:

@@ -1,13 +1,14 @@
 """The banners that call each award by name, with the packs that it pays."""
 
 from dataclasses import dataclass
+from functools import partial
 
 from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
 from turtlebox.control.presentation import Banner, Moment
 from turtlebox.control.scene import Cue, Transition
 from turtlebox.game.awards import AwardKind
-from turtlebox.stage.graphics.banners import FADE_SECONDS, banner
+from turtlebox.stage.graphics.banners import FADE_SECONDS, POP_SECONDS, banner
 from turtlebox.stage.graphics.colours import GOLD, WHITE, shade
 from turtlebox.stage.graphics.easing import ease_out, lerp, part
 from turtlebox.stage.graphics.particles import star
@@ -97,7 +98,10 @@ def paint_calls(frame: Frame) -> None:
     for call, y in reversed(placed):
         width = max(760, layout.table.width() + 30)
         x = max(layout.table.center().x(), width / 2 + 8)
-        _paint_call(frame, call, x, y, width)
+        # Between its entrance and its fading, a banner stands still.
+        steady = call.start + POP_SECONDS <= frame.now < call.end - FADE_SECONDS
+        key = call, x, y, steady or frame.now
+        frame.canvas.still(call.banner, key, partial(_paint_call, frame, call, x, y, width))
 
 
 def _paint_on_strip(frame: Frame, call: Call) -> None:

@@ -59,10 +59,12 @@ def _paint_order(frame: Frame) -> None:
     elif not (layout.camera and readouts.paint_latest(frame)):
         canvas.still("basket", counts, lambda: readouts.paint_basket(frame))
     paint_table(frame)
-    # With no transition running, these depend on the scene alone.
-    instant = (scene, cue and now)
+    # The two cards move only during these moments.
+    moving = cue and cue.transition.moment in (Moment.ENTER, Moment.TEAR, Moment.FINISH)
+    instant = (scene, moving and now)
     canvas.still("entrance", instant, lambda: paint_entrance(frame))
-    paint_fan(frame)
+    if fanned:
+        paint_fan(frame)
     paint_won_bags(frame)
     paint_motion(frame)
     canvas.still("result", instant, lambda: paint_result(frame))
