@@ -204,8 +204,7 @@ def test_an_altered_key_of_format_2_fails(path, value, field):
 def test_verify_names_every_input_and_what_stays_open():
     lines = said(check(NEW)).splitlines()
     for line in (
-        "  10–19 packs: 1 free pack · 2 wishes · at least 18 turtles · at most 30 packs won"
-        " (10 → 41 turtles)",
+        "  10–19 packs: 1 free pack · 2 wishes · at least 18 turtles · awards pay at most 30 packs",
         "Lucky colour: Red, Blue",
         "Starts from an earlier order's turtles: Green, Pink",
         "Packs bought: 10",

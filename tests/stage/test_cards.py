@@ -32,7 +32,7 @@ def test_a_rule_card_has_every_deal_cap_and_prize(spy):
         "1 free pack",
         "2 wishes",
         "at least 6 turtles",
-        "at most 40 packs won",
+        "at most 40 packs",
         "大龟",
         "贴纸",
     )
