@@ -13,6 +13,10 @@ MIN_DIGITS = 3
 
 _TAIL = re.compile(rf"(?:尾号|[#*.…]+)?\s*(\d{{{MIN_DIGITS},}})")
 _LONGEST_TAIL = 6
+# Where several shop orders paid for one order, a refund of one leaves the others standing.
+_SETTLED = """status = 'void' OR (refunded > 0 AND (refunded >= amount OR NOT EXISTS (
+    SELECT 1 FROM payments AS more WHERE more.number = orders.number AND part != 0
+)))"""
 
 
 class Entered(NamedTuple):
@@ -78,8 +82,8 @@ def entered_from(ledger: Ledger, prefix: str) -> list[Entered]:
     """
     span = f"{prefix}:", f"{prefix};"
     linked = ledger.query(
-        """SELECT DISTINCT number, payments.ref, buyer, json_extract(row, '$.packs'), stream,
-        payments.source, status = 'void' OR refunded > 0
+        f"""SELECT DISTINCT number, payments.ref, buyer, json_extract(row, '$.packs'), stream,
+        payments.source, {_SETTLED}
         FROM payments JOIN orders USING (number) WHERE payments.source BETWEEN ? AND ?""",
         span,
     )
@@ -121,7 +125,7 @@ def numbers_bought_from(ledger: Ledger, source: str) -> list[int]:
 
 def _entered(ledger: Ledger, condition: str, *values: object) -> list[Entered]:
     found = ledger.query(
-        "SELECT number, ref, buyer, packs, stream, source, status = 'void' OR refunded > 0"
+        f"SELECT number, ref, buyer, packs, stream, source, {_SETTLED}"
         f" FROM orders WHERE {condition}",
         values,
     )

@@ -74,6 +74,19 @@ def require_no_refund(ledger: Ledger, number: int) -> None:
         )
 
 
+def refunded_in_shop(ledger: Ledger, number: int) -> int | None:
+    """The amount of the order's rows that the shop has refunded, while she has not answered."""
+    amount: int | None = ledger.value(
+        """SELECT sum(amount) FROM (
+            SELECT max(json_extract(facts, '$.amount')) AS amount FROM todo
+            WHERE NOT answered AND number = ? AND kind = 'refund'
+            GROUP BY json_extract(facts, '$.ref')
+        )""",
+        (number,),
+    )
+    return amount
+
+
 def answered_keys(ledger: Ledger, kind: Kind) -> set[str]:
     return set(ledger.column("SELECT key FROM todo WHERE kind = ? AND answered", (kind,)))
 

@@ -1,6 +1,7 @@
 import pytest
 from PySide6.QtWidgets import QAbstractButton
 
+from tests.console.user import dialog
 from tests.files.orders.files import take
 from tests.files.orders.test_matching import ref, row, shop
 from tests.inputs.chat.viewers import say
@@ -85,9 +86,25 @@ def test_a_dismissed_suggestion_leaves(qtbot, console, controller):
 def test_a_refund_is_answered_by_keeping_the_order(console, controller):
     take(controller, shop(row(1, "小雨")))
     take(controller, shop(row(1, "小雨", refund="退款成功")))
-    press(page(console).cards[0], "Keep the order")
+    press(page(console).cards[0], "It is still paid")
     assert not controller.ledger.row(1).held
     assert page(console).cards == []
+
+
+def test_the_refund_of_a_top_up_leaves_the_order_standing(console, controller):
+    take(controller, shop(row(1, "小雨")))
+    controller.sales.top_up(1, 5)
+    take(controller, shop(row(2, "小雨", 5)))
+    page(console).rows.link_all.click()
+    take(controller, shop(row(2, "小雨", 5, refund="退款成功")))
+    press(page(console).cards[0], "Void or refund…")
+    refund = dialog(console)
+    refund.reason.setText("Cancelled")
+    refund.accept()
+    assert controller.ledger.row(1).takings == 1990
+    assert controller.ledger.row(1).status == "waiting"
+    take(controller, shop(row(1, "小雨", refund="退款成功")))
+    assert todo.refunded_in_shop(controller.ledger, 1) == 1990
 
 
 def test_one_click_links_the_single_fits_and_no_other(console, controller):

@@ -18,6 +18,7 @@ from turtlebox.control.controller import Controller
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.draws import is_lucky_number
 from turtlebox.game.entries import Edit
+from turtlebox.ledger.todo import refunded_in_shop
 
 _USUAL_TOP_UP = 5
 
@@ -171,9 +172,11 @@ class RefundDialog(_OrderDialog):
         super().__init__(controller, number, tr("Void or refund"), tr("Record"), parent)
         order = self._order
         self.reason = QLineEdit()
-        self.amount = self._money(order.amount - order.refunded)
+        paid = order.amount - order.refunded
+        returned = min(refunded_in_shop(controller.shown_ledger, number) or paid, paid)
+        self.amount = self._money(returned)
         self.void = QCheckBox(tr("Void the order: no more packs are opened"))
-        self.void.setChecked(not order.over)
+        self.void.setChecked(not order.over and returned == paid)
         self.void.setEnabled(not order.void)
         self.ships = QCheckBox(tr("The turtles still ship"))
         self._ships_chosen = False

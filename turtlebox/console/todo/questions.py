@@ -57,7 +57,7 @@ def _refund(ledger: Ledger, question: Question, order: OrderRow) -> tuple[str, A
         text = joined(text, tr("Shipped"))
     return text, {
         tr("Void or refund") + "…": lambda host: host.refund_wanted.emit(order.number),
-        tr("Keep the order"): lambda host: host.controller.orders.keep_despite_shop(order.number),
+        tr("It is still paid"): lambda host: host.controller.orders.keep_despite_shop(order.number),
     }
 
 
