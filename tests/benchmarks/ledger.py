@@ -162,7 +162,7 @@ def long_history(controller, panel):
     caught_up(panel)
     print(f"The history of an order of {packs:,} packs")
     turns = [ms(panel.table.selectRow, 0)]
-    while not panel.history.lines.history:
+    while not panel.history.table.list.items:
         turns.append(ms(time.sleep, 0.001))
     judge(f"longest pause in {sum(turns):.0f} ms of loading", max(turns), MAX_MS, "ms")
 

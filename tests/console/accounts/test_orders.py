@@ -59,7 +59,7 @@ def cells(table, role=Qt.ItemDataRole.DisplayRole):
 
 
 def numbers(panel):
-    caught_up(panel)
+    caught_up(panel.window())
     return panel.orders.numbers
 
 
@@ -345,8 +345,8 @@ def test_a_long_history_is_read_in_the_background(qtbot, controller, panel):
     controller.play.next()
     buy(controller)
     caught_up(panel).table.selectRow(1)
-    assert panel.history.lines.rowCount() < lines
-    qtbot.waitUntil(lambda: panel.history.lines.rowCount() == lines)
+    assert panel.history.table.list.rowCount() < lines
+    qtbot.waitUntil(lambda: panel.history.table.list.rowCount() == lines)
 
 
 @pytest.mark.parametrize("real_bags", [False, True])

@@ -191,3 +191,10 @@ def test_the_page_needs_no_scrolling_on_a_laptop(night, console, qtbot, tab):
     area = page.findChild(QScrollArea)
     assert area.verticalScrollBar().maximum() == 0
     assert area.horizontalScrollBar().maximum() == 0
+
+
+def test_export_follows_the_ledger_while_the_overview_is_shown(console, controller):
+    page = accounts(console)
+    assert not page.orders.exports.export_button.isEnabled()
+    buy(controller)
+    assert caught_up(page).orders.exports.export_button.isEnabled()

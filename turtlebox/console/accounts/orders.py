@@ -51,16 +51,16 @@ def _states() -> dict[StatusFilter | None, str]:
 
 
 class OrdersPanel(QWidget):
-    """`exports` is for the page to place."""
+    """`exports` is for `page` to place, so the list keeps up for as long as that is shown."""
 
     all_wanted = Signal()  # She wants the search to go past the period.
 
-    def __init__(self, host: Host) -> None:
+    def __init__(self, host: Host, page: QWidget | None = None) -> None:
         super().__init__()
         self._host, self._controller = host, host.controller
         self._period = Filter()
         self._buyer_id: int | None = None
-        self.orders = Listing(host.controller, self)
+        self.orders = Listing(host.controller, page or self)
         self.search = QLineEdit(clearButtonEnabled=True, maxLength=128)
         self.search.setPlaceholderText(tr("Buyer, ref or #number"))
         self.search.setAccessibleName(tr("Search the ledger"))
@@ -75,7 +75,7 @@ class OrdersPanel(QWidget):
         self.table.setAccessibleName(tr("Orders"))
         self.counts, self.takings = ElidedLabel("muted"), label(role="heading")
         self.takings.setToolTip(tr("Takings, after refunds"))
-        self.history = HistoryView(host.controller)
+        self.history = HistoryView(host)
         self.exports = Exports(host, self.orders)
         self._lay_out()
 
@@ -85,7 +85,6 @@ class OrdersPanel(QWidget):
         self.orders.modelReset.connect(self._show_history)
         self.table.number_changed.connect(self._show_history)
         self.table.doubleClicked.connect(self._edit)
-        self.history.menu_wanted.connect(host.order_menu_wanted)
         host.controller.changed.connect(self._follow)
         self._filter()
 

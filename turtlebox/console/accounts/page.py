@@ -44,7 +44,7 @@ class AccountsPage(Page):
         self.margin, self.packs = FigureCard(tr("Gross margin")), FigureCard(tr("Packs sold"))
         self.turtles = FigureCard(tr("Turtles"))
         self._figures = (self.takings, self.cost, self.margin, self.packs, self.turtles)
-        self.overview, self.orders = Overview(host), OrdersPanel(host)
+        self.overview, self.orders = Overview(host), OrdersPanel(host, self)
         self.empty = EmptyState(
             tr("No orders in this period"),
             tr("Takings, cost and margin appear here as soon as you enter an order."),

@@ -1,55 +1,53 @@
-"""One order, pack by pack, to settle a dispute against the recording."""
+"""One order, pack by pack, to settle a dispute. It follows the stage and never runs ahead."""
 
-from PySide6.QtCore import QPoint, Qt, Signal
-from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QHeaderView, QWidget
+from functools import partial
 
+from PySide6.QtGui import QGuiApplication, QIcon
+from PySide6.QtWidgets import QWidget
+
+from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
-from turtlebox.console.ledger.history_model import PACK, PACKS_LEFT, TIME, WHAT, HistoryModel
-from turtlebox.console.ledger.painted_table import PaintedTable
-from turtlebox.console.ledger.texts import extras_text, status_text
-from turtlebox.console.widgets.basic import ElidedLabel, below, column, icon_button, row
-from turtlebox.control.controller import Controller
-from turtlebox.game.order import Mode, Status
+from turtlebox.console.ledger.texts import extras_text, line_text, status_text
+from turtlebox.console.widgets.basic import RIGHT, ElidedLabel, below, column, icon_button, row
+from turtlebox.console.widgets.icons import turtle_icon
+from turtlebox.console.widgets.list_table import Heading, ListTable
+from turtlebox.console.widgets.money import money_text
+from turtlebox.console.widgets.style import tones
+from turtlebox.console.window.actions import Host
+from turtlebox.control.change import Change
+from turtlebox.control.live_query import LiveQuery
+from turtlebox.game.entries import Correct, Draw, LostInRestore, Refund, Reseal, Undo
+from turtlebox.game.events import Award, Opened
+from turtlebox.game.order import Mode, Order, Status
+from turtlebox.ledger.history import History, HistoryLine, history_of
 from turtlebox.ledger.parcels import parcel_numbered
 from turtlebox.ledger.rows import OrderRow
 
+_MAX_READ_AT_ONCE = 200  # Entries. Replaying more on the GUI thread would cost the stage a frame.
+
 
 class HistoryView(QWidget):
-    menu_wanted = Signal(int, QPoint)
-
-    def __init__(self, controller: Controller) -> None:
+    def __init__(self, host: Host) -> None:
         super().__init__()
+        self._host = host
+        self._controller = controller = host.controller
         self._row: OrderRow | None = None
-        self._at_end = False
-        self._controller = controller
-        self.lines = HistoryModel(controller)
-        self.lines.setParent(self)
-        self.title = ElidedLabel("heading")
-        self.details = ElidedLabel("muted")
+        self._order: Order | None = None
+        self.title, self.details = ElidedLabel("heading"), ElidedLabel("muted")
         self.copy_button = icon_button("copy", self.copy, tr("Copy this history"))
         self.more_button = icon_button("more", self._more, tr("More for this order"))
-        self.table = PaintedTable(self.lines.cells)
-        self.table.setObjectName("orderAccount")
-        self.table.setModel(self.lines)
-        self.table.setAccessibleName(tr("The order, pack by pack"))
-        self.table.empty_text = tr("Select an order to see it pack by pack.")
-        measure = self.fontMetrics().horizontalAdvance
-        for part, sample in ((TIME, "00:00:00"), (PACK, "000"), (PACKS_LEFT, "000")):
-            title = str(self.lines.headerData(part, Qt.Orientation.Horizontal))
-            self.table.setColumnWidth(part, max(measure(title), measure(sample)) + 16)
-        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
-        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        self.table.horizontalHeader().setSectionResizeMode(WHAT, QHeaderView.ResizeMode.Stretch)
-        self.lines.rowsAboutToBeInserted.connect(self._remember_scroll)
-        self.lines.rowsInserted.connect(self._follow)
+        self.table: ListTable[HistoryLine] = ListTable(
+            tr("The order, pack by pack"), tr("Select an order to see it pack by pack.")
+        )
         heading = row(self.title, self.copy_button, self.more_button, gap=2)
         heading.setStretch(0, 1)
-        self._heading = QWidget()
+        self._heading = QWidget(visible=False)
         self._heading.setLayout(column(heading, self.details, gap=0))
         self.setLayout(column(self._heading, self.table, gap=4))
-        self._fill_heading()
+        self._long = LiveQuery(controller, self, self._show, when=self._concerns, interval_ms=1000)
+        self._long.failed.connect(controller.error_reported)
+        controller.changed.connect(self._follow)
 
     def show_order(self, shown: OrderRow | None) -> None:
         """Take an order as it has been shown, whenever that changes."""
@@ -57,37 +55,31 @@ class HistoryView(QWidget):
             return
         was, self._row = self._row, shown
         if not (was and shown and was.number == shown.number):
-            self.lines.load(shown.number if shown else None)
-            self.table.scrollToTop()
-        self._fill_heading()
-
-    def copy(self) -> None:
-        """All that is shown here as text, with the seal and the seed."""
-        heading = [self.title.text(), self.details.text(), *self._proof()]
-        lines = (
-            "\t".join(self.lines.text(place, part) for part in (TIME, PACK, WHAT, PACKS_LEFT))
-            for place in range(self.lines.rowCount())
-        )
-        QGuiApplication.clipboard().setText("\n".join([*filter(None, heading), *lines]))
-
-    def _proof(self) -> list[str]:
-        shown, history = self._row, self.lines.history
-        if not (shown and history):
-            return []
-        if shown.mode is Mode.MANUAL:
-            return [tr("Entered by hand from real bags, so there is no seal.")]
-        seed = tr("secret until the order is over") if shown.is_open else history.order.seed
-        return [tr("Seal: {seal}", seal=history.order.seal), tr("Seed: {seed}", seed=seed)]
-
-    def _fill_heading(self) -> None:
-        shown = self._row
+            self._long.stop()
+            self._order = None
+            self.table.fill((), ())
+            self._read()
         self._heading.setVisible(bool(shown))
-        self.table.horizontalHeader().setVisible(bool(shown))
         if shown:
             self.title.setText(f"#{shown.number}  {shown.buyer}")
             ref = shown.ref and tr("Ref: {ref}", ref=shown.ref)
             facts = (status_text(shown), ref, extras_text(shown), *self._parcel_texts(shown))
             self.details.setText(joined(f"{shown.created:%Y-%m-%d}", *facts))
+
+    def copy(self) -> None:
+        """All that is shown here as text, with the seal and the seed."""
+        headings, items = self.table.list.headings, self.table.list.items
+        lines = ("\t".join(str(each.text(line)) for each in headings) for line in items)
+        heading = (self.title.text(), self.details.text(), *self._proof())
+        QGuiApplication.clipboard().setText("\n".join((*heading, *lines)))
+
+    def _proof(self) -> list[str]:
+        if not (self._row and self._order):
+            return []
+        if self._row.mode is Mode.MANUAL:
+            return [tr("Entered by hand from real bags, so there is no seal.")]
+        seed = tr("secret until the order is over") if self._row.is_open else self._order.seed
+        return [tr("Seal: {seal}", seal=self._order.seal), tr("Seed: {seed}", seed=seed)]
 
     def _parcel_texts(self, order: OrderRow) -> list[str]:
         if order.parcel is None:
@@ -97,12 +89,68 @@ class HistoryView(QWidget):
 
     def _more(self) -> None:
         if self._row:
-            self.menu_wanted.emit(self._row.number, below(self.more_button))
+            self._host.order_menu_wanted.emit(self._row.number, below(self.more_button))
 
-    def _remember_scroll(self) -> None:
+    def _concerns(self, change: Change) -> bool:
+        if self._row is None or not change.touches(self._row.number):
+            return False
+        # A pack that is committed, but still in its bag, adds no line yet.
+        controller = self._controller
+        on_stage = controller.shown_ledger.on_stage == self._row.number
+        return bool(change.rows or change.many or not on_stage or controller.playback.scene.settled)
+
+    def _follow(self, change: Change) -> None:
+        if self._concerns(change) and not self._long.watching:
+            self._read()
+
+    def _read(self) -> None:
+        ledger, number = self._controller.shown_ledger, self._row.number if self._row else None
+        try:
+            if number and ledger.count_entries([number]) > _MAX_READ_AT_ONCE:
+                self._long.watch(lambda ledger, progress: history_of(ledger, number, progress))
+            elif number:
+                self._show(history_of(ledger, number))
+        except TurtleboxError as error:
+            self._controller.error_reported.emit(str(error))
+
+    def _show(self, history: History) -> None:
+        self._order = order = history.order
+        money = partial(money_text, self._controller.settings, currency=order.purchase.currency)
+        what = partial(line_text, rules=order.rules, money=money)
+        turtle = partial(_turtle, order)
+        headings: list[Heading[HistoryLine]] = [
+            Heading(tr("Time"), 6, lambda line: f"{line.entry.at:%H:%M:%S}", tip=_exact_time),
+            Heading(tr("Pack no."), 2, _pack_number, RIGHT),
+            Heading(tr("What happened"), 8, what, icon=turtle, ink=_ink, grows=True),
+            Heading(tr("Packs left"), 2, _packs_left, RIGHT),
+        ]
         bar = self.table.verticalScrollBar()
-        self._at_end = bar.value() == bar.maximum()
-
-    def _follow(self) -> None:
-        if self._at_end and self._row and self._row.status is Status.PLAYING:
+        at_end = bar.value() == bar.maximum()
+        self.table.fill(headings, history.lines)
+        if at_end and self._row and self._row.status is Status.PLAYING:
             self.table.scrollToBottom()
+
+
+def _exact_time(line: HistoryLine) -> str:
+    return line.entry.at.isoformat(" ", "milliseconds")
+
+
+def _pack_number(line: HistoryLine) -> str:
+    return str(line.event.state.opened) if isinstance(line.event, Opened) else ""
+
+
+def _packs_left(line: HistoryLine) -> str:
+    return str(line.event.state.packs_left) if line.event else ""
+
+
+def _turtle(order: Order, line: HistoryLine) -> QIcon | None:
+    event = line.event
+    return turtle_icon(order.rules.colour(event.colour)) if isinstance(event, Opened) else None
+
+
+def _ink(line: HistoryLine) -> str | None:
+    if isinstance(line.event, Award) or line.prizes:
+        return tones().good
+    if isinstance(line.entry, Undo | Correct | Refund | LostInRestore | Reseal):
+        return tones().warning
+    return tones().muted if isinstance(line.entry, Draw) and not line.event else None

@@ -8,7 +8,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.formatting import joined, stream_name
 from turtlebox.common.text import tr
-from turtlebox.console.ledger.painted_table import Cell
+from turtlebox.console.ledger.cells import Cell
 from turtlebox.console.ledger.texts import extras_text, status_text, status_word
 from turtlebox.console.widgets.basic import CENTRE, LEFT, RIGHT, plain_tip
 from turtlebox.console.widgets.money import money_text

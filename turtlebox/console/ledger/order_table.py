@@ -3,13 +3,23 @@
 from collections.abc import Collection
 
 from PySide6.QtCore import QItemSelection, Qt, Signal
-from PySide6.QtGui import QContextMenuEvent, QMouseEvent, QResizeEvent
-from PySide6.QtWidgets import QHeaderView
+from PySide6.QtGui import (
+    QColor,
+    QContextMenuEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+)
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
 
+from turtlebox.console.ledger.cells import INSET, Cell
 from turtlebox.console.ledger.order_model import Column, OrderModel
-from turtlebox.console.ledger.painted_table import PaintedTable
+from turtlebox.console.widgets.basic import RIGHT
 from turtlebox.console.widgets.fitted import set_text_size
 from turtlebox.console.widgets.money import money_is_hidden
+from turtlebox.console.widgets.style import tones
+from turtlebox.console.widgets.table import Index, TableView
 from turtlebox.console.window.actions import Host
 from turtlebox.control.settings import Preferences
 
@@ -30,11 +40,33 @@ _DROPPED = (Column.TIME, Column.BONUS, Column.AMOUNT, Column.PACKS)
 _WIDTH_FOR_LARGE_TEXT = 17  # Pixels for each em of the columns.
 
 
-class OrderTable(PaintedTable):
+class _Delegate(QStyledItemDelegate):
+    """Qt's own would ask the model seven questions for each cell, which costs the stage a frame."""
+
+    def __init__(self, table: "OrderTable") -> None:
+        super().__init__(table)
+        self.rows: dict[int, list[Cell]] = {}  # Those of the repaint that is under way.
+        self._table = table
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        table, place, column = self._table, index.row(), index.column()
+        if place not in self.rows:
+            self.rows[place] = table.orders.cells(place)
+        if table.orders.numbers[place] == table.number:
+            painter.fillRect(option.rect, QColor(tones().accent_soft))
+        if column < len(self.rows[place]):
+            cell = self.rows[place][column]
+            cell.paint(painter, option.rect, table.font())
+            if cell.align == RIGHT:  # A figure is never left cut short.
+                needed = table.fontMetrics().horizontalAdvance(cell.text) + 2 * INSET + 1
+                table.setColumnWidth(column, max(needed, table.columnWidth(column)))
+
+
+class OrderTable(TableView):
     number_changed = Signal()
 
     def __init__(self, host: Host, orders: OrderModel, hidden: Collection[Column] = ()) -> None:
-        super().__init__(orders.cells)
+        super().__init__()
         self.orders = orders
         self.number: int | None = None  # The selected order, which stays so wherever it moves.
         self._host = host
@@ -42,13 +74,15 @@ class OrderTable(PaintedTable):
         self._top: int | None = None
         self._resetting = False  # While set, the model changes the selection, not the operator.
         self._question = orders.question  # Another search or sort starts at the top.
+        self._delegate = _Delegate(self)
+        self.setItemDelegate(self._delegate)
         orders.setParent(self)
         # Connected ahead of the view's own slots, which move the selection.
         orders.modelAboutToBeReset.connect(self._save_position)
         self.setModel(orders)
         orders.modelReset.connect(self._restore_position)
         self.setProperty("role", "orders")
-        self.setVerticalScrollMode(PaintedTable.ScrollMode.ScrollPerItem)
+        self.setVerticalScrollMode(TableView.ScrollMode.ScrollPerItem)
         self.verticalHeader().setMinimumSectionSize(0)
         header = self.horizontalHeader()
         header.setMinimumSectionSize(16)
@@ -71,7 +105,10 @@ class OrderTable(PaintedTable):
         for column in Column:
             self.setColumnHidden(column, column not in widths)
             self.setColumnWidth(column, round(_WIDTHS[column] * em))
-        self.forget_rows()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        self._delegate.rows.clear()
+        super().paintEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -41,7 +41,6 @@ from turtlebox.ledger.history import HistoryLine
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.totals import Totals
 
-# Writes an amount, or "" while money is hidden.
 Money = Callable[[int], str]
 
 
@@ -204,7 +203,7 @@ def _corrections(edit: Edit, rules: Rules, money: Money) -> Iterator[str]:
             else tr("Phrase: {phrase}", phrase=edit.phrase or "–")
         )
     if edit.amount is not UNSET:
-        yield money(edit.amount) or tr("Amount")
+        yield money(edit.amount)
     if edit.source is not UNSET:
         yield tr("Linked to an imported row")
 

@@ -59,14 +59,14 @@ class OrderList(Card):
         self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
         self.table, self.answer = QueueTable(host), AnswerBar(host)
         self.orders = self.table.orders
-        self.history = HistoryView(controller)
+        self.history = HistoryView(host)
         self.back = button(tr("Back to the list"), self._close_history, "flat", "close")
         self.back.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.counts, self.takings = ElidedLabel("muted"), label(role="heading")
         self.takings.setToolTip(tr("Takings, after refunds"))
         layout = self.fill(row(self.heading, self.search, self.back, gap=16))
         totals = stretched(row(), (self.counts, 1), (self.takings, 0))
-        stretched(layout, (self.table, 3), (self.answer, 0), (totals, 0), (self.history, 2))
+        stretched(layout, (self.table, 3), (totals, 0), (self.answer, 0), (self.history, 2))
         self.wish_strip = WishStrip(host, self)
 
         self._totals = LiveQuery(controller, self, self._show_totals, when=self._must_add_up)
@@ -85,7 +85,6 @@ class OrderList(Card):
         self.table.dropped.connect(self._dropped)
         self.table.wish_wanted.connect(self._offer_wishes)
         self.answer.history_wanted.connect(self.open_history)
-        self.history.menu_wanted.connect(host.order_menu_wanted)
         self.reload()
         self._totals.watch(lambda ledger, _: totals_of(ledger, Filter(stream=ledger.stream)))
 

@@ -5,9 +5,9 @@ from PySide6.QtGui import QDropEvent, QMouseEvent
 from PySide6.QtWidgets import QAbstractItemView
 
 from turtlebox.common.text import tr
+from turtlebox.console.ledger.cells import Cell
 from turtlebox.console.ledger.order_model import Column, OrderModel
 from turtlebox.console.ledger.order_table import OrderTable
-from turtlebox.console.ledger.painted_table import Cell
 from turtlebox.console.widgets.table import Index
 from turtlebox.console.window.actions import Host
 from turtlebox.game.order import Status

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import QRect
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
@@ -21,7 +20,7 @@ from turtlebox.console.widgets.basic import (
     stretched,
 )
 from turtlebox.console.widgets.fitted import FittedLabel
-from turtlebox.console.widgets.icons import icon, turtle_icon
+from turtlebox.console.widgets.icons import icon, paint_turtles
 from turtlebox.console.widgets.swatches import colour_names
 from turtlebox.console.window.actions import Host
 from turtlebox.control.scene import OrderView
@@ -35,21 +34,15 @@ _HEIGHT_FOR_CAPTION = 190
 
 
 class _Turtles(QWidget):
-    """Turtles side by side, as large as fits. They overlap if they must."""
-
     colours: Sequence[Colour] = ()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        count, side = len(self.colours), min(self.height(), self.width()) * 9 // 10
-        step = min(side, (self.width() - side) // max(count - 1, 1))
-        left = (self.width() - side - step * (count - 1)) // 2
+        margin = min(self.width(), self.height()) // (20 if self.colours else 4)
+        area = self.rect().adjusted(margin, margin, -margin, -margin)
         with QPainter(self) as painter:
-            for index, colour in enumerate(self.colours):
-                turtle_icon(colour).paint(painter, left + index * step, 0, side, self.height())
-            if not count:
+            paint_turtles(painter, area, self.colours)
+            if not self.colours:
                 painter.setOpacity(0.25)
-                area = QRect(0, 0, side // 2, side // 2)
-                area.moveCenter(self.rect().center())
                 icon("void").paint(painter, area)
 
 

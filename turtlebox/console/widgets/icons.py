@@ -1,6 +1,6 @@
 """Icons that are drawn when painted, so that they follow the colour scheme and the skin."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache, partial
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
@@ -37,9 +37,13 @@ def turtle_icon(colour: Colour) -> QIcon:
     return QIcon(_Engine(partial(_turtle_pixmap, colour)))
 
 
-def skin() -> Skin:
-    """A new object whenever the turtles' pictures may have changed."""
-    return _skin
+def paint_turtles(painter: QPainter, area: QRect, colours: Sequence[Colour]) -> None:
+    """Side by side and as large as fits. Several overlap as far as they must."""
+    side, gaps = min(area.height(), area.width()), len(colours) - 1
+    step = min(side, (area.width() - side) // max(gaps, 1))
+    left = area.left() + (area.width() - side - step * gaps) // 2
+    for index, colour in enumerate(colours):
+        turtle_icon(colour).paint(painter, left + index * step, area.top(), side, area.height())
 
 
 def use_skin(folder: str | None) -> None:

@@ -25,6 +25,7 @@ class Heading(NamedTuple, Generic[T]):
     ink: Callable[[T], str | None] | None = None
     badge: Colour | None = None  # Shown as a turtle beside the name.
     grows: bool = False
+    tip: Callable[[T], str] | None = None
 
 
 class ListModel(QAbstractTableModel, Generic[T]):
@@ -53,7 +54,9 @@ class ListModel(QAbstractTableModel, Generic[T]):
         heading, item = self.headings[index.column()], self.items[index.row()]
         if role in (Role.DisplayRole, Role.ToolTipRole):
             text = str(heading.text(item) or "")
-            return text if role == Role.DisplayRole else plain_tip(text)
+            if role == Role.DisplayRole:
+                return text
+            return plain_tip(heading.tip(item) if heading.tip else text)
         if role == Role.TextAlignmentRole:
             return heading.align
         if role == Role.DecorationRole and heading.icon:
