@@ -1,5 +1,6 @@
 """Finding and sorting orders."""
 
+import json
 import re
 import unicodedata
 from collections.abc import Iterable
@@ -125,9 +126,20 @@ class Sort(NamedTuple):
 def find_numbers(ledger: Ledger, wanted: Filter, sort: Sort, limit: int) -> list[int]:
     """The first of the wanted orders, in sort order."""
     condition, values = wanted.condition()
-    value, direction = sort.field, "DESC" if sort.descending else "ASC"
-    if value == "buyer_key":
-        ledger.db.create_function("name_order", 1, name_order, deterministic=True)
-        value = "name_order(buyer_key)"
-    in_order = f"ORDER BY {value} {direction}, number {direction} LIMIT {limit}"
-    return ledger.column(f"SELECT number FROM orders WHERE {condition} {in_order}", values)
+    direction = "DESC" if sort.descending else "ASC"
+
+    def select(source: str, value: str) -> list[int]:
+        in_order = f"ORDER BY {value} {direction}, number {direction} LIMIT {limit}"
+        return ledger.column(f"SELECT number FROM {source} WHERE {condition} {in_order}", values)
+
+    if sort.field != "buyer_key":
+        return select("orders", sort.field)
+    # SQLite cannot sort by pinyin, so it is given the first names: of all orders, which is quick,
+    # or else of those that match. Unary + turns the index off.
+    for whose in ("buyer_key FROM orders", f"+buyer_key FROM orders WHERE {condition}"):
+        names = sorted(ledger.column(f"SELECT DISTINCT {whose}", values), key=name_order)
+        values["names"] = json.dumps(names[-limit:] if sort.descending else names[:limit])
+        found = select("json_each(:names) CROSS JOIN orders ON buyer_key = value", "key")
+        if len(found) == limit:
+            break
+    return found
