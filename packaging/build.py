@@ -12,8 +12,6 @@ import sys
 from importlib.util import find_spec
 from pathlib import Path
 
-from trial import try_out
-
 ROOT = Path(__file__).resolve().parent.parent
 SYSTEM = {"win32": "windows", "darwin": "macos"}.get(sys.platform, sys.platform)
 PROGRAM = {
@@ -63,8 +61,10 @@ def main() -> None:
     parser.add_argument("--dist", type=Path, default=ROOT / "dist", help="where the archive goes")
     parser.add_argument("--work", type=Path, default=ROOT / "build", help="a folder for the rest")
     args = parser.parse_args()
-    if not all(map(find_spec, ("PyInstaller", "PIL", "PySide6", "pynput"))):
+    if not all(map(find_spec, ("PyInstaller", "PIL", "PySide6", "pynput", "zxingcpp"))):
         raise SystemExit('First: pip install -c packaging/constraints.txt ".[dev]"')
+    from trial import try_out
+
     built = freeze(args.work.resolve())
     version = try_out([built / PROGRAM])
     name = f"Turtlebox-{version}-{SYSTEM}-{platform.machine().lower()}"

@@ -17,6 +17,9 @@ from pathlib import Path
 from typing import Any
 from urllib.request import ProxyHandler, Request, build_opener
 
+import zxingcpp
+from PIL import Image, ImageDraw
+
 _TIMEOUT_SECONDS = 90
 
 
@@ -110,6 +113,32 @@ class Trial:
         read = self.json("orders", "import", "out.xlsx", "--dry-run")
         expect(len(read["orders"] + read["skipped"] + read["review"]) == 1, "a workbook is read")
 
+    def parcel(self) -> None:
+        for name in ("label.png", "label.pdf"):
+            self.run("parcels", "label", "1", name)
+        with Image.open(self.folder / "label.png") as label:
+            codes = [code.text for code in zxingcpp.read_barcodes(label)]
+        expect(codes == ["P1"], "a label is written, and scans")
+        expect((self.folder / "label.pdf").read_bytes().startswith(b"%PDF"), "a PDF is written")
+
+    def camera(self) -> None:
+        places = self.json("camera", "mat", "mat.png")
+        with Image.open(self.folder / "mat.png") as file:
+            empty = file.convert("RGB")
+        x, y, width, height = places["cells"][4]
+        red = empty.copy()
+        box = x + width / 4, y + height / 4, x + width * 3 / 4, y + height * 3 / 4
+        ImageDraw.Draw(red).ellipse(box, "#c02028")
+        pictures = {"teach/empty.png": empty, "teach/red.png": red}
+        pictures |= {f"frames/{frame}.jpg": red if frame > 3 else empty for frame in range(10)}
+        for name, picture in pictures.items():
+            (self.folder / name).parent.mkdir(exist_ok=True)
+            picture.reduce(4).save(self.folder / name)
+        corners = ",".join(str(each / 4) for corner in places["corners"] for each in corner)
+        read = self.json("camera", "read", "frames", "--corners", corners, "--teach", "teach")
+        seen = [(each["cell"], each["colour"]) for each in read["readings"]]
+        expect(seen == [(4, "red")], "the camera's mat is read")
+
     def _wait_for(self, app: subprocess.Popen[bytes]) -> None:
         deadline = time.monotonic() + _TIMEOUT_SECONDS
         while app.poll() is None and time.monotonic() < deadline:
@@ -138,6 +167,8 @@ def try_out(command: Sequence[str | Path], window: Path | None = None) -> str:
         trial.commands()
         trial.app(window)
         trial.records()
+        trial.parcel()
+        trial.camera()
     return version
 
 

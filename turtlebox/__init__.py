@@ -2,5 +2,5 @@
 
 from turtlebox.game.grid import Grid, GridHandler
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = ["Grid", "GridHandler", "__version__"]

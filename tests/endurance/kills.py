@@ -45,6 +45,10 @@ def kill_once(folder, *, draws, then_seconds):
             order = ledger.order(number)
             if kind == "purchase":
                 assert [order.buyer, order.state.bought] == facts
+            elif kind == "link":
+                assert [order.ref] == facts
+            elif kind == "ship":
+                assert order.shipped
             else:
                 assert order.draws[facts[0] - 1] == facts[1]
     assert check_ledger(folder).lines() == []
@@ -62,8 +66,9 @@ def main(times=1000):
             )
             seen.update(words[0] for words in shown)
     print(
-        f"{times} kills: all {seen['purchase']} purchases and {seen['draw']} draws that were shown"
-        " are stored; every restart resumed, and every check passed"
+        f"{times} kills: all {seen['purchase']} purchases, {seen['draw']} draws, {seen['link']}"
+        f" links and {seen['ship']} shipments that were shown are stored; every restart resumed,"
+        " and every check passed"
     )
 
 

@@ -9,7 +9,8 @@ import psutil
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from tests.support import Clock, buy
+from tests.endurance.witness import follow_the_shop, ship_one
+from tests.support import Clock, buy, caught_up
 from turtlebox.app.assembly import open_app
 from turtlebox.common.disk import DataFolder
 from turtlebox.control.settings import Preferences, SalesSettings
@@ -36,6 +37,13 @@ def play(qt, console, number):
         console.live.preview.update()
         console.services.stage_window.view.update()
         qt.processEvents()
+    if number % 20 == 0:
+        follow_the_shop(controller)
+        ship_one(controller)
+    if number % 50 == 0:
+        for page in ("shipping", "accounts", "todo", "live"):
+            console.show_page(page)
+            caught_up(console)
     qt.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 

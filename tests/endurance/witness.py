@@ -9,15 +9,20 @@ from functools import partial
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication
 
+from tests.files.orders.files import take
+from tests.files.orders.test_matching import row, shop, single_fits
 from tests.support import buy
 from turtlebox import GridHandler
 from turtlebox.app.assembly import open_app
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import NotNowError
+from turtlebox.control.answers import Answers
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.files.rule_file import PRESETS, preset
 from turtlebox.inputs.chat.message import ChatMessage
 from turtlebox.inputs.chat.settings import ChatSettings
+from turtlebox.ledger import todo
+from turtlebox.ledger.parcels import unshipped_parcels
 from turtlebox.stage.audio.sounds import AudioSettings
 
 
@@ -25,10 +30,37 @@ def say(*words):
     print(json.dumps(words), flush=True)
 
 
+def follow_the_shop(controller, say=lambda *_: None):
+    """The shop's file has a row for each of the last orders, one of them perhaps refunded."""
+    orders = controller.ledger.rows("WHERE parcel AND ref = '' ORDER BY number DESC LIMIT 3")
+    rows = [
+        row(each.number, each.buyer, each.packs, refund=random.choice(["-"] * 9 + ["退款成功"]))
+        for each in orders
+    ]
+    if rows:
+        take(controller, shop(*rows))
+    pairs = single_fits(controller)
+    Answers(controller).link(pairs)
+    for pair in pairs:
+        say("link", pair.number, pair.line.ref)
+    for number in todo.orders_in_question(controller.ledger, todo.Kind.REFUND):
+        controller.orders.keep_despite_shop(number)
+
+
+def ship_one(controller, say=lambda *_: None):
+    for parcel in unshipped_parcels(controller.shown_ledger):
+        if parcel.ready and not parcel.unplayed:
+            controller.shipping.ship_with(parcel.number, f"YT{parcel.number:09}", "圆通")
+            say("ship", parcel.ready[0].number)
+            return
+
+
 def act_at_random(controller, chat):
     order, name = controller.writer.order, f"买家{random.randrange(10**6)}"
-    parked = [row.number for row in controller.queue.first(8) if row.held]
-    if controller.queue.count() < 5 and random.random() < 0.2:
+    parked = [each.number for each in controller.queue.first(8) if each.held]
+    if random.random() < 0.15:
+        random.choice([follow_the_shop, ship_one])(controller, say)
+    elif controller.queue.count() < 5 and random.random() < 0.2:
         chat.receive(ChatMessage.of("test", name, name, "排队"))
     elif controller.queue.count() < 5:
         packs = random.randint(1, 12)
@@ -65,8 +97,8 @@ def main():
                 say("draw", view.number, view.state.opened, cue.transition.colours[0])
 
         def sold(change):
-            for row in (row for was, row in change.rows if was is None):
-                say("purchase", row.number, row.buyer, row.packs)
+            for new in (now for was, now in change.rows if was is None):
+                say("purchase", new.number, new.buyer, new.packs)
 
         def operate():
             with suppress(NotNowError):
