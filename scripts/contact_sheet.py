@@ -89,7 +89,7 @@ SHEETS = {"game": game_shots, "deals": deal_shots, "lobby": lobby_shots, "camera
 
 def sheet(settings: StageSettings, shots: list[Shot]) -> QImage:
     canvas = Canvas(settings, PHONE_SCALE)
-    columns = 5 if canvas.portrait else 3
+    columns = 5 if canvas.height > canvas.width else 3
     width, height = (side + 4 for side in canvas.pixels)
     image = QImage(columns * width, ceil(len(shots) / columns) * height, QImage.Format.Format_RGB32)
     image.fill(0)

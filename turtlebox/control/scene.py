@@ -125,6 +125,7 @@ class Haul(Struct, frozen=True):
 
 class LuckyHaul(Haul, frozen=True):
     luck: float  # As in `OrderView`.
+    wished: bool = True
 
 
 class TypicalHaul(Struct, frozen=True):

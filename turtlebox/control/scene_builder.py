@@ -243,7 +243,7 @@ class SceneBuilder(QObject):
         """The stream's luckiest hauls. Of two that tie, the earlier comes first."""
         if self._luckiest is None:
             hauls = [
-                LuckyHaul(row.number, row.buyer, row.packs, row.opened, luck)
+                LuckyHaul(row.number, row.buyer, row.packs, row.opened, luck, bool(row.wishes))
                 for row, order in self._top_hauls
                 if (luck := luck_of(self._forecast.odds_like(order), row.opened))
             ]

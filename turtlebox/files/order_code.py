@@ -38,8 +38,8 @@ _AWARDS = ("lucky", "hidden", "pair", "line", "family", "clear", "free", "minimu
 _CHECKSUM_BYTES = 4
 _SHORT_NAME = 12  # With names this short, the largest rule set fits.
 _MAX_TRIES = 100
-_MAX_MESSAGE = 1 << 20
-_START = re.compile(r"TB(\d\d?)-(?=([\w-]{0,4092}))", re.ASCII)
+_MAX_MESSAGE = 20_000
+_START = re.compile(rf"TB(\d\d?)-(?=([\w-]{{0,{MAX_CODE - 4}}}))", re.ASCII)
 # A short one must come first or after a #. A long one may be anywhere in a chat message.
 _LIKE_A_CODE = re.compile(r"(?:^|#)TB\d\d?-|TB\d\d?-[\w-]{56}", re.ASCII)
 _DASHES = re.compile("[\u2010-\u2015\u2212]")
@@ -97,7 +97,8 @@ def write_code(inputs: OrderInputs) -> str:
 
 def is_code(text: str) -> bool:
     """Whether `text` is meant as a code, or as a link that ends in # and a code."""
-    if len(text) > _MAX_MESSAGE or _RECEIPT.search(text):
+    text = text[:_MAX_MESSAGE]
+    if _RECEIPT.search(text):
         return False
     return bool(_LINK.match(text) or _LIKE_A_CODE.search(_tidy(text)))
 
@@ -107,6 +108,8 @@ def read_code(text: str) -> OrderInputs:
 
     Raises BadInputError unless there is exactly one whole code.
     """
+    if len(text) > _MAX_MESSAGE:
+        raise BadInputError(tr("A code has at most {most:,} characters.", most=MAX_CODE))
     starts = [(int(each[1]), each[2]) for each in islice(_START.finditer(_tidy(text)), _MAX_TRIES)]
     found = dict(filter(None, (_read_from(version, data) for version, data in starts)))
     if len(found) > 1:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from tests.game.strategies import any_rules
 from tests.stage.scenes import CLEAR, SHOP, Film, demo, picture
 from tests.stage.spy import Spy
-from turtlebox.control.scene import Audience, Tally
+from turtlebox.control.scene import Audience, LuckyHaul, Tally
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.play import Game
 from turtlebox.game.rules import Deal, Rules
@@ -45,6 +45,11 @@ def test_the_card_has_the_haul_any_luck_and_the_streams_record(spy):
         "The luckiest haul of this stream so far!"
         in spy.see(FILM.scene(999, record=True), 999).texts
     )
+
+
+def test_a_record_without_a_wish_says_so(spy):
+    scene = replace(FILM.scene(999), luckiest=(LuckyHaul(12, "Leo", 10, 27, 0.99, wished=False),))
+    assert "Stream record: 27 from 10 · No wish, Leo" in spy.see(scene, 999).texts
 
 
 def test_the_card_names_prizes_and_those_who_guessed_right(spy):

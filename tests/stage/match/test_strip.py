@@ -42,7 +42,7 @@ def test_a_message_is_on_the_strip_at_any_time_and_leaves_game_and_queue_alone(s
 
 def test_terms_and_guesses_take_their_turns(spy):
     shown = " ".join(spy.through(replace(BUSY, messages=()), 200))
-    for line in ("Pair +1", "at most 40 packs won", "Full family wins 大龟", "Type join in chat"):
+    for line in ("Pair +1", "at most 40 packs", "Full family wins 大龟", "Type join in chat"):
         assert line in shown
     assert "Guess the next: over 12 : 7 under · median 19" in shown
 

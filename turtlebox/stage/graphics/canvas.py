@@ -41,7 +41,6 @@ class Canvas:
         self.scale = scale
         self.theme = theme_of(settings)
         self.width, self.height = settings.size
-        self.portrait = settings.layout == "portrait"
         self.pixels = (max(1, round(self.width * scale)), max(1, round(self.height * scale)))
         # Two caches, or each order's layers would push out turtles and text.
         frame_bytes = min(max(4 * self.pixels[0] * self.pixels[1], _MIN_FRAME), _MAX_FRAME)

@@ -23,6 +23,7 @@ _NOTE = 54
 _LINE = 48
 _BORDER, _PADDING = 26, 28
 _SIDE = _BORDER + _PADDING
+_LEADING = 1.25
 _MEDALS = ("#ffc832", "#b9c4d6", "#e0925a")
 
 
@@ -81,7 +82,7 @@ def luckiest_board(settings: StageSettings, scene: Scene) -> Board:
     return Board(
         tr("Luckiest hauls"),
         rows,
-        tr("Compared with simulated orders of the same size"),
+        tr("Among simulated orders of like size and wish"),
         ranked=True,
     )
 
@@ -95,8 +96,12 @@ def paint_board(canvas: Canvas, rect: QRectF, board: Board) -> None:
     if board.note:
         x, y = rect.center().x(), inner.bottom() + _NOTE / 2
         canvas.text(board.note, x, y, 36, theme.soft_ink, width=inner.width())
-    step = min(max(136, board.row_height), inner.height() / len(board.rows))
+    sentences = len(board.rows[0]) == 1
+    step = min(max(320 if sentences else 136, board.row_height), inner.height() / len(board.rows))
     top, size = inner.center().y() - step * len(board.rows) / 2, max(40, min(58, int(step * 0.48)))
+    if sentences:
+        width = inner.width() - 2 * _PADDING
+        size = next((each for each in (72, 56, 42) if _fits(board, each, width, step * 0.9)), 36)
     for rank, row in enumerate(board.rows):
         well = QRectF(inner.left(), top + step * 0.05, inner.width(), step * 0.9)
         canvas.well(well)
@@ -116,10 +121,9 @@ def _paint_row(canvas: Canvas, rect: QRectF, row: tuple[str, ...], size: int) ->
     """One column is a sentence, which is wrapped. Of several, the main figure stands out."""
     theme, y, width = canvas.theme, rect.center().y() + 1, rect.width() / len(row)
     if len(row) == 1:
-        size = 42 if len(texts.wrap(row[0], 42, width)) < 3 else 36
         lines = texts.wrap(row[0], size, width)
         for index, line in enumerate(lines):
-            down = _LINE * (index - (len(lines) - 1) / 2)
+            down = max(_LINE, size * _LEADING) * (index - (len(lines) - 1) / 2)
             canvas.text(line, rect.center().x(), y + down, size, width=width)
         return
     canvas.text(row[0], rect.left(), y, size, align="left", width=width)
@@ -129,6 +133,11 @@ def _paint_row(canvas: Canvas, rect: QRectF, row: tuple[str, ...], size: int) ->
             canvas.text(text, rect.right(), y, size, ink, align="right", width=width - 10)
         else:
             canvas.text(text, rect.left() + width * (column + 0.5), y, size, ink, width=width - 10)
+
+
+def _fits(board: Board, size: int, width: float, height: float) -> bool:
+    lines = max(len(texts.wrap(sentence, size, width)) for (sentence,) in board.rows)
+    return lines * size * _LEADING <= height
 
 
 def paint_chances(canvas: Canvas, rect: QRectF, rules: Rules) -> None:

@@ -196,7 +196,9 @@ def record(settings: StageSettings, scene: Scene, order: OrderView) -> str:
     if order.record:
         return tr("The luckiest haul of this stream so far!")
     if scene.luckiest and (best := scene.luckiest[0]).number != order.number:
-        return tr("Stream record: {haul}, {name}", name=best.buyer, haul=haul(settings, best))
+        # Without a wish, a smaller haul can be the luckier one.
+        figures = joined(haul(settings, best), "" if best.wished else tr("No wish"))
+        return tr("Stream record: {haul}, {name}", name=best.buyer, haul=figures)
     return ""
 
 
