@@ -13,6 +13,7 @@ from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from PySide6.QtCore import QEventLoop
 from PySide6.QtWidgets import QApplication
 
 from tests.benchmarks.large_ledger import build_ledger
@@ -32,7 +33,9 @@ def run_once(folder):
     with open_app(qt, folder) as console:
         caught_up(console).grab()
         began = time.perf_counter()
-        page = caught_up(console.show_page("shipping"))
+        page = console.show_page("shipping")
+        while page.live.busy:  # Asleep, as the app's own loop is, so that the query has the GIL.
+            qt.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         console.grab()
         times = [time.perf_counter() - began]
         assert page.table.model().rowCount() == PARCELS
