@@ -38,6 +38,7 @@ window.show()
 app.exec()
 """
 OURS = "from turtlebox.cli.main import main; main()"
+MAX_START_RATIO = 2.5
 SECONDS = 45
 MIN_FRAME_RATE = 58  # Frames keep to a grid of 60 a second, so a slow one is never made up for.
 
@@ -92,9 +93,9 @@ def main():
         bare, ours = map(statistics.median, zip(*runs, strict=True))
         print(
             f"First window ({language}): {ours:.2f} s, bare Qt {bare:.2f} s:"
-            f" {ours / bare:.1f} times (target: 3)"
+            f" {ours / bare:.1f} times (target: {MAX_START_RATIO})"
         )
-        missed |= ours > 3 * bare
+        missed |= ours > MAX_START_RATIO * bare
     with tempfile.TemporaryDirectory() as scratch:
         peak, gaps = busy_night(scratch)
     print(f"Peak memory over {SECONDS} s of play: {peak:.0f} MiB (target: under 250)")

@@ -141,7 +141,8 @@ def returning(ledger: Ledger, order: OrderRow) -> Returning | None:
     own = parcel_numbered(ledger, order.parcel)
     parcels = unshipped_parcels(ledger, own.buyer_id)
     others = [o for each in parcels for o in each.orders if o.number != order.number]
-    earlier = "SELECT count(*) FROM main.orders WHERE buyer_id = ? AND number < ? AND opened"
+    earlier = """SELECT count(*) FROM main.orders
+        WHERE buyer_id = ? AND number < ? AND opened AND continues IS NULL"""
     return Returning(
         own.number,
         earlier_orders=ledger.value(earlier, (own.buyer_id, order.number)),
