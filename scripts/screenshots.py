@@ -18,8 +18,8 @@ from tests.support import ROOT, Clock, buy, settle, wait
 from turtlebox.app.assembly import open_app
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.language import set_language
-from turtlebox.console.window.pages import page_titles
-from turtlebox.console.window.settings import ConsoleSettings
+from turtlebox.console.window.host import page_titles
+from turtlebox.console.window.layout import ConsoleSettings
 from turtlebox.inputs.chat.demo import handles
 
 ORDERS = ((10, "red"), (5, None), (20, "green"), (10, "pink"), (10, "blue"), (20, "yellow"))

@@ -28,7 +28,7 @@ from turtlebox.console.accounts.orders import OrdersPanel
 from turtlebox.console.ledger.order_model import Column
 from turtlebox.console.widgets.notice import Notice
 from turtlebox.console.widgets.style import apply_style
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.control.controller import open_controller
 from turtlebox.game.entries import now
 from turtlebox.ledger.backup import back_up

@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QApplication
 
 from turtlebox.app.garbage_collection import gc_on_this_thread
 from turtlebox.common.disk import DataFolder
-from turtlebox.console.services import Services
 from turtlebox.console.shipping.label_printer import LabelPrinter
 from turtlebox.console.window.capture import CaptureGuard
+from turtlebox.console.window.host import Services
 from turtlebox.console.window.main_window import Console
 from turtlebox.control.backups import AutoBackup
 from turtlebox.control.controller import open_controller

@@ -17,7 +17,7 @@ from turtlebox.common.settings_file import faults_in, last_good_path, section_of
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.dialog import ask, message_box
 from turtlebox.console.widgets.style import apply_style
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.control.settings import SalesSettings
 from turtlebox.ledger.lock import FolderInUseError, FolderLock
 from turtlebox.ledger.mark import MissingLedgerError

@@ -26,7 +26,7 @@ from turtlebox.common.language import Language, current_language, set_language
 from turtlebox.common.log import kind_of, logging_to
 from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
-from turtlebox.console.setup.actions import play_sample
+from turtlebox.console.setup.banner import play_sample
 from turtlebox.console.window.main_window import Console
 from turtlebox.control.settings import Preferences
 from turtlebox.ledger.database import DamagedLedgerError

@@ -17,7 +17,7 @@ from turtlebox.console.accounts import listing
 from turtlebox.console.accounts.orders import OrdersPanel
 from turtlebox.console.ledger.order_model import Column
 from turtlebox.console.widgets.notice import Notice
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.control import purchases
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.entries import Edit

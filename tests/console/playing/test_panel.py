@@ -83,7 +83,7 @@ def finish_one(controller, **order):
 def test_going_on_is_one_click(console):
     controller = console.services.controller
     finish_one(controller, packs=5, lucky="red")
-    click(console, "goOnButton")
+    click(console, console.play.prompt.go_on)
     order = controller.writer.order
     assert (order.number, order.continues, order.wishes, order.amount) == (3, 1, ("red",), 995)
     assert (order.state.opened, order.start) == (0, controller.ledger.order(1).leftover)
@@ -93,7 +93,7 @@ def test_going_on_is_one_click(console):
 def test_one_more_on_the_house_is_one_click(console):
     controller = console.services.controller
     finish_one(controller)
-    click(console, "onTheHouseButton")
+    click(console, console.play.prompt.on_the_house)
     order = controller.writer.order
     assert (order.continues, order.state.bought, order.amount) == (1, 1, 0)
 
@@ -102,7 +102,7 @@ def test_going_on_minds_the_spending_cap(console):
     controller = console.services.controller
     finish_one(controller)
     controller.settings.update(SalesSettings, spending_cap=3000)
-    click(console, "goOnButton")
+    click(console, console.play.prompt.go_on)
     assert ("¥39.80" in dialog(console).text(), controller.ledger.last_number) == (True, 2)
 
 

@@ -6,6 +6,8 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from tests.console.user import action, click, dialog
 from tests.support import bags, buy, settle
+from turtlebox.console.selling.order_dialogs import TopUpDialog
+from turtlebox.console.widgets.basic import Menu
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.prices import PriceList, Tier
 from turtlebox.game.rules import Deal, Rules
@@ -39,11 +41,11 @@ def test_reordering_and_holding(console, controller):
 
 def test_saving_an_edit_answers_the_wish(console, controller):
     buy(controller, ask_wish=True, note="不要红色"), buy(controller, ask_wish=True)
-    console.orders.edit(1)
+    console.host.edit_wanted.emit(1)
     click(dialog(console), "wish:blue")
     dialog(console).packs.setValue(20)
     dialog(console).accept()
-    console.orders.edit(2)
+    console.host.edit_wanted.emit(2)
     dialog(console).accept()
     assert [(row.wishes, row.ask_wish, row.amount) for row in controller.ledger.rows()] == [
         (("blue",), False, 3790),
@@ -55,7 +57,7 @@ def test_correcting_a_played_order(console, controller):
     buy(controller)
     controller.play.unbox()
     settle(controller)
-    console.orders.edit(1)
+    console.host.edit_wanted.emit(1)
     form = dialog(console)
     assert not form.packs.isEnabled()
     form.buyer.setText("")
@@ -105,7 +107,7 @@ def test_parking_and_resuming(console, controller):
 def test_wish_and_packs_open_again_once_every_bag_is_undone(console, controller):
     buy(controller)
     bags(controller, "red"), controller.play.undo()
-    console.orders.edit(1)
+    console.host.edit_wanted.emit(1)
     click(dialog(console), "wish:blue")
     dialog(console).packs.setValue(5)
     dialog(console).accept()
@@ -115,11 +117,11 @@ def test_wish_and_packs_open_again_once_every_bag_is_undone(console, controller)
 def test_an_edit_takes_as_many_wishes_as_the_deal(console, controller):
     controller.settings.update(SalesSettings, rules=Rules(deals=(Deal(10, wishes=2),)))
     buy(controller, lucky="red")
-    console.orders.edit(1)
+    console.host.edit_wanted.emit(1)
     click(dialog(console), "wish:blue")
     dialog(console).accept()
     assert controller.ledger.row(1).wishes == ("red", "blue")
-    console.orders.edit(1)
+    console.host.edit_wanted.emit(1)
     dialog(console).packs.setValue(5)
     dialog(console).accept()
     assert controller.ledger.row(1).wishes == ("red",)
@@ -131,7 +133,7 @@ def test_the_menu_has_only_what_fits_the_order(console, controller, played):
     if played:
         controller.play.unbox()
         settle(controller)
-    menu = QMenu()
+    menu = Menu(console)
     console.orders.fill(menu, 1)
     texts = [each.text() for each in menu.actions() if each.isEnabled() and each.text()]
     assert ("Pass over" in texts) != played
@@ -141,7 +143,7 @@ def test_the_menu_has_only_what_fits_the_order(console, controller, played):
 
 def test_a_refund_offers_reasons(console, controller):
     buy(controller)
-    console.orders.refund(1)
+    console.host.refund_wanted.emit(1)
     form = dialog(console)
     click(form, form.reasons[1])
     form.accept()
@@ -190,7 +192,7 @@ def test_an_order_that_was_never_paid_is_in_neither_takings_nor_refunds(
     console, controller, reason
 ):
     buy(controller)
-    console.orders.refund(1)
+    console.host.refund_wanted.emit(1)
     form = dialog(console)
     click(form, next(each for each in form.reasons if each.text() == reason))
     form.accept()
@@ -204,7 +206,7 @@ def test_a_full_refund_ships_nothing_unless_she_says_so(console, controller):
     buy(controller, packs=1)
     controller.play.unbox()
     settle(controller)
-    console.orders.refund(1)
+    console.host.refund_wanted.emit(1)
     form = dialog(console)
     assert not form.ships.isChecked()
     form.amount.setText("1")
@@ -222,7 +224,7 @@ def test_more_packs_are_stored_in_the_currency_that_the_field_shows(console, con
     controller.play.unbox()
     settle(controller)
     controller.settings.update(SalesSettings, prices=PriceList("JPY", (Tier(1, 40),)))
-    console.orders.top_up(1)
+    console.orders.open(TopUpDialog, 1)
     form = dialog(console)
     form.amount.setText("250")
     form.accept()

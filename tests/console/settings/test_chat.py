@@ -67,7 +67,7 @@ def test_a_pretend_message_takes_the_real_path_with_changed_words(section, chat,
         qtbot.keyClick(section.messages.text, Qt.Key.Key_Return)
 
     part(section, "free_packs").setValue(4)
-    join = section.words.fields["join"]
+    join = section.words["join"]
     for words, problem in (("多", "“多” is used for two commands."), ("上车", "")):
         section.host.notice.dismiss()
         join.setText(words)
@@ -77,7 +77,7 @@ def test_a_pretend_message_takes_the_real_path_with_changed_words(section, chat,
     send("上车 红")
     (row,) = controller.queue.first(5)
     assert (row.buyer, row.packs, row.wishes) == ("Test viewer", 4, ("red",))
-    section.words.defaults.click()
+    section.defaults.click()
     assert chat.settings.words == Words()
 
 

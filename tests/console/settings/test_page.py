@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 from tests.console.settings.sections import open_section, part, pick
 from turtlebox.common.language import current_language, set_language
 from turtlebox.console.settings.form import Form, Setting
-from turtlebox.console.window.settings import ConsoleSettings
+from turtlebox.console.window.layout import ConsoleSettings
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.files.rule_file import preset
 

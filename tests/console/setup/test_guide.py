@@ -32,7 +32,7 @@ def set_tiers(guide, *tiers):
         line.price.setText(price)
     for line in rows[len(tiers) :]:
         line.remove.click()
-    return rows
+    return guide.steps[1].tiers.rows
 
 
 def write(field, text):

@@ -80,7 +80,7 @@ def test_no_bag_is_lost_in_a_text_box(qtbot, console, controller):
     press(Key.Key_Return, Key.Key_F4, Key.Key_F5)
     ctrl(Key.Key_F)
     press(Key.Key_F4)
-    console.orders.refund(1)
+    console.host.refund_wanted.emit(1)
     qtbot.waitUntil(lambda: QApplication.focusWidget() is dialog(console).reason)
     press(Key.Key_F1, Key.Key_F2)
     ctrl(Key.Key_U)

@@ -21,8 +21,8 @@ from tests.support import buy, settle, wait
 from turtlebox.app.assembly import open_app
 from turtlebox.common.language import set_language
 from turtlebox.console.widgets.style import DARK, missing_chinese_font, tones
-from turtlebox.console.window.pages import page_titles
-from turtlebox.console.window.settings import ConsoleSettings
+from turtlebox.console.window.host import page_titles
+from turtlebox.console.window.layout import ConsoleSettings
 from turtlebox.control.auto_play import AutoMode
 from turtlebox.control.settings import Preferences
 
@@ -155,7 +155,7 @@ def test_switching_to_stack_and_back_keeps_both_games(console, controller):
 
 def test_a_page_is_built_when_it_is_first_shown(console):
     assert console.pages.count() == 1
-    click(console, "accountsTab")
+    click(console, console.top_bar.tabs["accounts"])
     assert console.pages.count() == 2
     assert not console.live.isVisible()
     ctrl(Key.Key_1)

@@ -16,10 +16,10 @@ from turtlebox.common.text import tr
 from turtlebox.console.settings.form import Form, group
 from turtlebox.console.widgets import basic
 from turtlebox.console.widgets.basic import button, label, row
-from turtlebox.console.widgets.choice import Choice
 from turtlebox.console.widgets.choosers import file_to_save
+from turtlebox.console.widgets.forms import Choice
 from turtlebox.console.widgets.icons import turtle_icon
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.control.settings import CameraSettings
 from turtlebox.control.task_runner import TaskRunner
 from turtlebox.game.colours import Colour

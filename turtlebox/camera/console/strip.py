@@ -11,7 +11,7 @@ from turtlebox.console.widgets import basic
 from turtlebox.console.widgets.basic import Card, ElidedLabel, button, column, icon_button, row
 from turtlebox.console.widgets.icons import turtle_icon
 from turtlebox.console.widgets.style import tones
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.game.colours import Colour
 
 _CELL = 30

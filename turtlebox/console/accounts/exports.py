@@ -2,17 +2,16 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr, tr_count
 from turtlebox.console.accounts.listing import Listing
-from turtlebox.console.stage.card_saver import CardSaver
+from turtlebox.console.ledger.cards import CardSaver
 from turtlebox.console.widgets.basic import allow, button, row
-from turtlebox.console.widgets.choosers import file_to_save
-from turtlebox.console.widgets.progress import ProgressBar
-from turtlebox.console.window.actions import Host
+from turtlebox.console.widgets.choosers import file_to_save, folder_to_use, usual_folder
+from turtlebox.console.widgets.notice import ProgressBar
+from turtlebox.console.window.host import Host
 from turtlebox.control.task_runner import TaskRunner
 from turtlebox.game.entries import now
 from turtlebox.game.order import Status
@@ -42,10 +41,8 @@ class Exports(QWidget):
     def export_to(self, path: Path) -> None:
         from turtlebox.files.export import export_orders, ledger_colours
 
-        wanted, total = (
-            self._listed.wanted,
-            self._listed.totals.orders if self._listed.totals else 0,
-        )
+        wanted, totals = self._listed.wanted, self._listed.totals
+        total = totals.orders if totals else 0
 
         def write(ledger: Ledger, progress: Progress) -> str:
             colours, parcels = ledger_colours(ledger), tracking_and_notes(ledger)
@@ -57,8 +54,7 @@ class Exports(QWidget):
                 path=path,
             )
 
-        with self._notice.reporting():
-            self._work.run(self._controller.reading(write), self._notice.show_message)
+        self._work.run(self._controller.reading(write), self._notice.show_message)
 
     def _refresh(self) -> None:
         why_not = "" if self._listed.rowCount() else tr("No order is listed.")
@@ -85,17 +81,14 @@ class Exports(QWidget):
         def finished(ledger: Ledger, _: Progress) -> list[OrderRow]:
             return [row for row in wanted.rows(ledger) if row.status is Status.FINISHED]
 
-        with self._notice.reporting():
-            self._work.run(self._controller.reading(finished), self._choose_folder)
+        self._work.run(self._controller.reading(finished), self._choose_folder)
 
     def _choose_folder(self, rows: list[OrderRow]) -> None:
         if not rows:
             self._notice.show_refusal(tr("None of the listed orders is finished."))
-            return
-        start = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.PicturesLocation)
-        if folder := QFileDialog.getExistingDirectory(self, tr("Save result cards"), start):
+        elif folder := folder_to_use(self, tr("Save result cards"), usual_folder("Pictures")):
             self._saving = len(rows)
-            self.saver.start(rows, Path(folder))
+            self.saver.start(rows, folder)
 
     def _report_cards(self) -> None:
         saved = tr("Saved {n} of {total}", n=self.saver.saved, total=self._saving)

@@ -22,10 +22,10 @@ from turtlebox.console.widgets.basic import (
     row,
     stretched,
 )
-from turtlebox.console.widgets.choice import Choice
+from turtlebox.console.widgets.forms import Choice
 from turtlebox.console.widgets.icons import icon
 from turtlebox.console.widgets.money import money_is_hidden
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.control.change import Change
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.order import Status

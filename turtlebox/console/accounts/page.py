@@ -6,9 +6,8 @@ from turtlebox.common.formatting import CONCEALED, UNKNOWN
 from turtlebox.common.money import format_money
 from turtlebox.common.text import tr
 from turtlebox.console.accounts.orders import OrdersPanel
-from turtlebox.console.accounts.overview import Overview
+from turtlebox.console.accounts.overview import Overview, parcels_text, stream_times
 from turtlebox.console.accounts.period import PeriodChooser
-from turtlebox.console.accounts.texts import parcels_text, stream_times
 from turtlebox.console.ledger.texts import all_orders_text, amounts
 from turtlebox.console.widgets.basic import (
     SPACE,
@@ -21,7 +20,7 @@ from turtlebox.console.widgets.basic import (
 )
 from turtlebox.console.widgets.money import money_is_hidden
 from turtlebox.console.widgets.page import EmptyState, FigureCard, Page, scrolling
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.control.change import Change
 from turtlebox.control.live_query import LiveQuery
 from turtlebox.control.settings import Preferences, SalesSettings

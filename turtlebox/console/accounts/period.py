@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QDateEdit, QPushButton, QWidget
 
 from turtlebox.common.formatting import stream_name
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import SPACE, button, label, row
-from turtlebox.console.widgets.choice import Choice
+from turtlebox.console.widgets.basic import SPACE, button, label, pane, row
+from turtlebox.console.widgets.forms import Choice
 from turtlebox.control.controller import Controller
 from turtlebox.game.entries import now
 from turtlebox.ledger.search import Filter
@@ -36,13 +36,11 @@ class PeriodChooser(QWidget):
             "all": tr("All time"),
             "days": tr("Choose days"),
         }.items():
-            self.chips[key] = button(name, partial(self._press, key), "chip")
-            self.chips[key].setCheckable(True)
+            self.chips[key] = button(name, partial(self._press, key), "chip", checkable=True)
         self.streams = Choice(tr("Stream"))
         self.streams.chosen.connect(lambda number: self.choose(Filter(stream=number)))
         self.first, self.last = _date_edit(tr("First day")), _date_edit(tr("Last day"))
-        self._days = QWidget()
-        self._days.setLayout(row(self.first, label("–"), self.last))
+        self._days = pane(row(self.first, label("–"), self.last))
         for day in (self.first, self.last):
             day.dateChanged.connect(self._take_days)
         self.setLayout(row(row(*self.chips.values(), gap=4), self.streams, self._days, gap=SPACE))
@@ -108,9 +106,9 @@ class PeriodChooser(QWidget):
 
 def _date_edit(name: str) -> QDateEdit:
     day = QDateEdit()
-    day.setAccessibleName(name)
     day.setDisplayFormat("yyyy-MM-dd")
     day.setCalendarPopup(True)
+    day.setAccessibleName(name)
     day.setKeyboardTracking(False)
     return day
 

@@ -4,33 +4,33 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractButton, QStackedWidget, QWidget
+from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from turtlebox.common.errors import StorageError
-from turtlebox.common.text import tr
-from turtlebox.console.importing.decision_bar import DecisionBar
-from turtlebox.console.importing.preview_tabs import (
-    PreviewTabs,
-    about,
-    drop_zone,
-    left_out,
-    summary,
-    why_of,
-)
-from turtlebox.console.widgets.basic import ElidedLabel, button, column, label, row
-from turtlebox.console.widgets.choice import Choice
+from turtlebox.common.formatting import joined, packs_text
+from turtlebox.common.money import format_money
+from turtlebox.common.progress import Progress
+from turtlebox.common.text import tr, tr_count
+from turtlebox.console.importing.preview_tabs import PreviewTabs, why_of
+from turtlebox.console.importing.row_editor import DecisionBar
+from turtlebox.console.widgets.basic import ElidedLabel, Note, button, column, row, stack
 from turtlebox.console.widgets.choosers import file_to_open, files_in, or_any_file, pasted
+from turtlebox.console.widgets.dialog import Dialog
+from turtlebox.console.widgets.forms import Choice
 from turtlebox.console.widgets.money import money_is_hidden
-from turtlebox.console.widgets.progress import ProgressBar, WorkingDialog
+from turtlebox.console.widgets.notice import ProgressBar
+from turtlebox.console.widgets.page import EmptyState
 from turtlebox.control import imports
 from turtlebox.control.change import Change
 from turtlebox.control.controller import Controller
 from turtlebox.control.imports import Draft, ImportSettings
-from turtlebox.files.orders.layouts import Field
-from turtlebox.files.orders.lines import Answer
+from turtlebox.control.task_runner import TaskRunner
+from turtlebox.files.orders.layouts import Field, shop_names
+from turtlebox.files.orders.lines import Answer, Verdict
 from turtlebox.files.orders.preview import Preview
 from turtlebox.files.orders.specs import product_key
 from turtlebox.files.orders.table import read_file
@@ -48,7 +48,7 @@ _ENCODINGS = {
 _SAME_AS = {"ascii": "utf-8", "utf-8-sig": "utf-8", "utf-16-le": "utf-16"}
 
 
-class ImportDialog(WorkingDialog):
+class ImportDialog(Dialog):
     imported = Signal(str)  # What was done, for the notice bar.
     refund_asked = Signal(int)  # The number of an order whose line was edited or removed.
 
@@ -59,27 +59,22 @@ class ImportDialog(WorkingDialog):
         self._draft: Draft | None = None
         self._saving = self._from_file = False
         self.preview: Preview | None = None
+        self.work = TaskRunner(self)
+        self.work.failed.connect(self.report)
 
         self.choose = button(tr("Choose a file…"), self._choose, icon_name="open")
         self.paste = button(tr("Paste rows"), self._paste, icon_name="copy")
         self.about, self.summary = ElidedLabel("muted"), ElidedLabel()
-        self.left_out = label(role="warning", wrap=True)
-        self.sheets, self.encodings = Choice(tr("Sheet")), Choice(tr("Text encoding"), _ENCODINGS)
+        self.left_out, self.sheets = Note(role="warning"), Choice(tr("Sheet"))
+        self.encodings = Choice(tr("Text encoding"), _ENCODINGS, placeholder=tr("Text encoding"))
         self.encodings.setToolTip(tr("If names look garbled, choose another encoding."))
-        self.encodings.setPlaceholderText(tr("Text encoding"))
-        self.tabs = PreviewTabs()
-        self.decision_bar = DecisionBar(controller.settings, self.reporting)
-        self._pages = QStackedWidget()
-        self._pages.addWidget(drop_zone())
-        self._pages.addWidget(self.tabs)
-        top = row(self.choose, self.paste, self.about, self.sheets, self.encodings)
-        bottom = row(self.summary, ProgressBar(self.work, short=True))
-        top.setStretch(2, 1)
-        bottom.setStretch(0, 1)
-        self.body.addLayout(top)
-        self.body.addWidget(self._pages, 1)
-        self.body.addWidget(self.decision_bar)
-        self.body.addLayout(column(bottom, self.left_out, gap=4))
+        self.tabs, self.decision_bar = PreviewTabs(), DecisionBar(controller.settings)
+        lists = tr("A WeChat 接龙 works too, and any list of lines like “Sam 10 red”.")
+        invitation = tr("Drop an order file here, or paste rows")
+        self._pages = stack(EmptyState(invitation, f"{joined(*shop_names())}\n{lists}"), self.tabs)
+        top = row(self.choose, self.paste, (self.about, 1), self.sheets, self.encodings)
+        bottom = row((self.summary, 1), ProgressBar(self.work, short=True))
+        self.fill(top, (self._pages, 1), self.decision_bar, column(bottom, self.left_out, gap=4))
 
         self.sheets.chosen.connect(lambda sheet: self._reread(sheet=sheet))
         self.encodings.chosen.connect(lambda encoding: self._reread(encoding=encoding))
@@ -117,8 +112,8 @@ class ImportDialog(WorkingDialog):
 
     def accept(self) -> None:
         """Reads the ledger once more, as play has gone on, and saves if nothing differs."""
-        if self._draft and self.preview and not self.busy:
-            self.run(self._draft.confirm_work(self._controller, self.preview), self._save)
+        if self._draft and self.preview and not self.work.busy:
+            self._run(self._draft.confirm_work(self._controller, self.preview), self._save)
 
     def reject(self) -> None:
         if self._saving:
@@ -128,6 +123,7 @@ class ImportDialog(WorkingDialog):
 
     def done(self, result: int) -> None:
         self._draft = None
+        self.work.drop()
         super().done(result)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
@@ -151,7 +147,7 @@ class ImportDialog(WorkingDialog):
     def _choose(self) -> None:
         kinds = or_any_file(f"{tr('Order files')} (*.xlsx *.xls *.ods *.csv *.tsv *.txt)")
         start = self._controller.settings.get(ImportSettings).folder
-        if path := file_to_open(self, tr("Import orders"), kinds, Path(start) if start else None):
+        if path := file_to_open(self, tr("Import orders"), kinds, start):
             with suppress(StorageError):  # Only a convenience.
                 self._controller.settings.update(ImportSettings, folder=str(path.parent))
             self.load_file(path)
@@ -174,7 +170,11 @@ class ImportDialog(WorkingDialog):
 
     def _refresh(self, then: Callable[[Preview], None] | None = None) -> None:
         if self._draft:
-            self.run(self._draft.preview_work(self._controller), then or self._present)
+            self._run(self._draft.preview_work(self._controller), then or self._present)
+
+    def _run(self, work: Callable[[Progress], object], then: Callable[[Any], object]) -> None:
+        self.report("")
+        self.work.run(work, then)
 
     # Corrections
 
@@ -204,7 +204,7 @@ class ImportDialog(WorkingDialog):
 
     def _follow_refunds(self, change: Change) -> None:
         settled = any(row.refunded or row.status is Status.VOID for _, row in change.rows)
-        if settled and self.preview and not self.busy:
+        if settled and self.preview and not self.work.busy:
             self._refresh()
 
     def _enter(self) -> None:
@@ -252,10 +252,9 @@ class ImportDialog(WorkingDialog):
         self.sheets.setVisible(bool(preview and preview.table.other_sheets))
         encoding = preview.table.encoding if preview else ""
         self.encodings.set_value(_SAME_AS.get(encoding, encoding))
-        self.about.setText(about(self._name, preview) if preview else self._name)
-        self.summary.setText(summary(preview, hide_money=self._hide_money) if preview else "")
-        self.left_out.setText(left_out(preview) if preview else "")
-        self.left_out.setVisible(bool(self.left_out.text()))
+        self.about.setText(_about(self._name, preview) if preview else self._name)
+        self.summary.setText(_summary(preview, hide_money=self._hide_money) if preview else "")
+        self.left_out.setText(_left_out(preview) if preview else "")
         if preview:
             remembered = self._signature() in self._controller.settings.get(ImportSettings).columns
             self.tabs.fill(preview, remembered=remembered, hide_money=self._hide_money)
@@ -276,10 +275,10 @@ class ImportDialog(WorkingDialog):
         self.decision_bar.setVisible(line is not None)
 
     def _enable(self) -> None:
-        self._saving &= self.busy
+        self._saving &= self.work.busy
         ready = bool(self.preview and self.preview.outcome)
-        self.action_button.setEnabled(ready and not self.busy)
-        refused = self._from_file and not self.preview and not self.busy
+        self.action_button.setEnabled(ready and not self.work.busy)
+        refused = self._from_file and not self.preview and not self.work.busy
         self.encodings.setVisible(refused or bool(self.preview and self.preview.table.encoding))
         choosers = self.choose, self.paste, self.sheets, self.encodings
         for part in (*choosers, self.tabs, self.decision_bar):
@@ -288,3 +287,48 @@ class ImportDialog(WorkingDialog):
     @property
     def _hide_money(self) -> bool:
         return money_is_hidden(self._controller.settings)
+
+
+def _about(name: str, preview: Preview) -> str:
+    layout = preview.table.shop or tr("a typed list")
+    return joined(name, layout, tr_count("{n} row", "{n} rows", len(preview.table.records)))
+
+
+def _summary(preview: Preview, *, hide_money: bool) -> str:
+    shipped = sum(len(shipment.rows) for shipment in preview.shipments)
+    return joined(
+        tr_count("{n} order to queue", "{n} orders to queue", preview.queued),
+        packs_text(preview.packs),
+        tr_count("{n} shipped", "{n} shipped", shipped) if shipped else "",
+        "" if hide_money else format_money(preview.takings, preview.terms.prices.currency),
+    )
+
+
+def _left_out(preview: Preview) -> str:
+    """What the operator should know before pressing Import."""
+    notes = [preview.table.missing]
+    if n := len(preview.to_do) + len(preview.refunds):
+        notes.append(tr_count("{n} row will wait in To do.", "{n} rows will wait in To do.", n))
+    elif n := len(preview.lines[Verdict.REVIEW]):
+        notes.append(
+            tr_count(
+                "{n} row needs a decision, and is left out without one.",
+                "{n} rows need a decision, and are left out without one.",
+                n,
+            )
+        )
+    if n := preview.over_cap:
+        notes.append(
+            tr_count("{n} order passes the spending cap.", "{n} orders pass the spending cap.", n)
+        )
+    if n := preview.namesakes:
+        notes.append(
+            tr_count(
+                "{n} name is already in this stream. If it is another person, select the row.",
+                "{n} names are already in this stream. If one is another person, select the row.",
+                n,
+            )
+        )
+    if preview.table.other_sheets:
+        notes.append(tr("Other sheets hold orders too; import them one at a time."))
+    return " ".join(filter(None, notes))

@@ -1,23 +1,36 @@
-"""The preview's tabs: what will be queued, what needs a decision, what is skipped."""
+"""The preview's tabs: the rows under each verdict, the columns, and the packs in each product."""
 
 import re
+from functools import partial
+from typing import NamedTuple
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QTabWidget
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QTabWidget, QWidget
 
-from turtlebox.common.formatting import CONCEALED, joined, packs_text
+from turtlebox.common.formatting import CONCEALED, joined
 from turtlebox.common.money import format_money
-from turtlebox.common.text import tr, tr_count
-from turtlebox.console.importing.columns_page import ColumnsPage
-from turtlebox.console.importing.pack_counts_page import PackCountsPage
-from turtlebox.console.widgets.basic import RIGHT
+from turtlebox.common.text import tr
+from turtlebox.console.widgets.basic import (
+    MARGIN,
+    RIGHT,
+    SPACE,
+    Note,
+    Tiles,
+    button,
+    column,
+    label,
+    row,
+)
+from turtlebox.console.widgets.forms import Choice, WholeNumber
+from turtlebox.console.widgets.icons import turtle_icon
 from turtlebox.console.widgets.list_table import Heading, ListTable
-from turtlebox.console.widgets.page import EmptyState
 from turtlebox.console.widgets.style import tones
-from turtlebox.console.widgets.swatches import turtle_icon
-from turtlebox.files.orders.layouts import shop_names
+from turtlebox.files.orders.layouts import Field, Header
 from turtlebox.files.orders.lines import Line, Reason, Verdict
 from turtlebox.files.orders.preview import Preview
+from turtlebox.files.orders.specs import packs_in, product_key
+from turtlebox.game.play import MAX_PACKS
 
 
 def why_of(line: Line, *, hide_money: bool) -> str:
@@ -26,64 +39,6 @@ def why_of(line: Line, *, hide_money: bool) -> str:
     if hide_money and quotes_money and line.detail:
         return line.why.replace(line.detail, re.sub(r"\d[\d.,]*", CONCEALED, line.detail))
     return line.why
-
-
-def drop_zone() -> EmptyState:
-    """Shown in place of the preview until there is a file."""
-    lists = tr("A WeChat 接龙 works too, and any list of lines like “Sam 10 red”.")
-    return EmptyState(
-        tr("Drop an order file here, or paste rows"), f"{joined(*shop_names())}\n{lists}"
-    )
-
-
-def about(name: str, preview: Preview) -> str:
-    layout = preview.table.shop or tr("a typed list")
-    return joined(name, layout, tr_count("{n} row", "{n} rows", len(preview.table.records)))
-
-
-def summary(preview: Preview, *, hide_money: bool) -> str:
-    count = preview.queued
-    parts = [
-        tr_count("{n} order to queue", "{n} orders to queue", count),
-        packs_text(preview.packs),
-    ]
-    if count := sum(len(shipment.rows) for shipment in preview.shipments):
-        parts.append(tr_count("{n} shipped", "{n} shipped", count))
-    if not hide_money:
-        parts.append(format_money(preview.takings, preview.terms.prices.currency))
-    return joined(*parts)
-
-
-def left_out(preview: Preview) -> str:
-    """What the operator should know before pressing Import."""
-    notes = [preview.table.missing]
-    if count := len(preview.to_do) + len(preview.refunds):
-        notes.append(tr_count("{n} row will wait in To do.", "{n} rows will wait in To do.", count))
-    elif count := len(preview.lines[Verdict.REVIEW]):
-        notes.append(
-            tr_count(
-                "{n} row needs a decision, and is left out without one.",
-                "{n} rows need a decision, and are left out without one.",
-                count,
-            )
-        )
-    if count := preview.over_cap:
-        notes.append(
-            tr_count(
-                "{n} order passes the spending cap.", "{n} orders pass the spending cap.", count
-            )
-        )
-    if count := preview.namesakes:
-        notes.append(
-            tr_count(
-                "{n} name is already in this stream. If it is another person, select the row.",
-                "{n} names are already in this stream. If one is another person, select the row.",
-                count,
-            )
-        )
-    if preview.table.other_sheets:
-        notes.append(tr("Other sheets hold orders too; import them one at a time."))
-    return " ".join(filter(None, notes))
 
 
 class PreviewTabs(QTabWidget):
@@ -118,9 +73,8 @@ class PreviewTabs(QTabWidget):
             lines = preview.lines[verdict]
             table.fill(_headings(preview, verdict, hide_money), lines)
             self.setTabText(self.indexOf(table), f"{table.accessibleName()} ({len(lines):,})")
-        self.setTabVisible(
-            self.indexOf(self.tables[Verdict.LINK]), bool(preview.lines[Verdict.LINK])
-        )
+        updates = self.tables[Verdict.LINK]
+        self.setTabVisible(self.indexOf(updates), bool(preview.lines[Verdict.LINK]))
         if self.tables[Verdict.REVIEW].current is None:
             self.tables[Verdict.REVIEW].selectRow(0)
         self.setTabVisible(self.indexOf(self.columns), bool(preview.table.header))
@@ -159,25 +113,113 @@ def _headings(preview: Preview, verdict: Verdict, hide_money: bool) -> list[Head
         urgent = line.why and verdict in (Verdict.QUEUE, Verdict.REVIEW)
         return tones().warning if urgent else tones().muted
 
+    def turtle(line: Line) -> QIcon | None:
+        return turtle_icon(rules.colour(line.wishes[0])) if line.wishes else None
+
+    remarks = tr("Remarks") if verdict is Verdict.QUEUE else tr("Why")
     return [
-        Heading(
-            tr("Row"), 5, lambda line: line.shown_row or "", RIGHT, ink=lambda _: tones().muted
-        ),
+        Heading(tr("Row"), 5, lambda line: line.shown_row, RIGHT, ink=lambda _: tones().muted),
         Heading(tr("Buyer"), 17, lambda line: line.buyer),
         *([Heading[Line](tr("Order ref"), 21, lambda line: line.ref)] if has_refs else []),
         Heading(tr("Packs"), 5, lambda line: line.packs, RIGHT),
-        Heading(
-            tr("Wish"),
-            11,
-            wish,
-            icon=lambda line: turtle_icon(rules.colour(line.wishes[0])) if line.wishes else None,
-        ),
+        Heading(tr("Wish"), 11, wish, icon=turtle),
         Heading(tr("Amount"), 10, amount, RIGHT),
-        Heading(
-            tr("Remarks") if verdict is Verdict.QUEUE else tr("Why"),
-            30,
-            remark,
-            ink=ink,
-            grows=True,
-        ),
+        Heading(remarks, 30, remark, ink=ink, grows=True),
     ]
+
+
+class ColumnsPage(QWidget):
+    """Shows names only, never cells, and offers no column that is about the recipient."""
+
+    chosen = Signal(object, str)  # A Field with its column's name, or "" for none.
+    forgotten = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.boxes = {field: Choice(field.label) for field in Field}
+        self.forget = button(tr("Forget my choices"), self.forgotten.emit)
+        grid = Tiles()
+        grid.setHorizontalSpacing(MARGIN)
+        for at, (field, box) in enumerate(self.boxes.items()):
+            side, line = divmod(at, (len(Field) + 2) // 3)
+            box.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+            box.chosen.connect(partial(self.chosen.emit, field))
+            grid.addWidget(label(field.label), line, side * 2)
+            grid.addWidget(box, line, side * 2 + 1)
+            grid.setColumnStretch(side * 2 + 1, 1)
+        hint = tr(
+            "Without a column for packs, they are the quantity times the number in the spec. "
+            "Your choices are remembered for files with the same columns. "
+            "Recipients' names, phones and addresses are never read."
+        )
+        parts = grid, Note(hint), row(self.forget, None), None
+        self.setLayout(column(*parts, gap=SPACE, margins=(MARGIN, MARGIN, MARGIN, MARGIN)))
+
+    def fill(self, header: Header, *, remembered: bool) -> None:
+        names = {"": tr("(no column)")} | {name: name for name in header.names.values()}
+        for field, box in self.boxes.items():
+            box.set_items(names, header.names.get(header.columns.get(field, -1), ""))
+        self.forget.setEnabled(remembered)
+
+
+class _Product(NamedTuple):
+    """`answer` and `own_tables` are the operator's, if she has given them."""
+
+    name: str
+    spec: str
+    rows: int
+    answer: int | None
+    own_tables: bool | None
+
+    @property
+    def packs_text(self) -> str:
+        tables = {True: tr("a table for each"), False: tr("all at one table"), None: ""}
+        packs = str(packs_in(self.spec) or "?")
+        if self.answer is not None:
+            packs = tr("{packs} (your answer)", packs=self.answer or tr("not packs"))
+        return joined(packs, tables[self.own_tables])
+
+
+class PackCountsPage(QWidget):
+    chosen = Signal(str, object)  # A product's key with its count: 0 for none, None to forget.
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.table: ListTable[_Product] = ListTable(tr("Pack counts"), "")
+        self.table.pad()
+        self.table.selectionModel().currentRowChanged.connect(self._select)
+        self.count = WholeNumber(tr("Packs in one item"), 0, 0, MAX_PACKS, lowest="?")
+        self.remember = button(tr("Remember"), lambda: self._choose(self.count.value()))
+        self.not_packs = button(tr("Other goods, not packs"), lambda: self._choose(0))
+        self.forget = button(tr("Forget my answer"), lambda: self._choose(None))
+        self.remember.setEnabled(False)
+        self.count.valueChanged.connect(lambda packs: self.remember.setEnabled(packs > 0))
+        name = label(tr("Packs in one item"))
+        answers = row(name, self.count, self.remember, self.not_packs, self.forget, None)
+        self.setLayout(column(self.table, answers))
+
+    def fill(self, preview: Preview) -> None:
+        headings: list[Heading[_Product]] = [
+            Heading(tr("Product"), 20, lambda each: each.name, grows=True),
+            Heading(tr("Spec"), 20, lambda each: each.spec, grows=True),
+            Heading(tr("Rows"), 7, lambda each: each.rows, RIGHT),
+            Heading(tr("Packs in one item"), 32, lambda each: each.packs_text, RIGHT),
+        ]
+        counts, tables = preview.terms.pack_counts, preview.terms.own_tables
+        products = [
+            _Product(*product, rows, counts.get(key := product_key(*product)), tables.get(key))
+            for product, rows in preview.products.items()
+        ]
+        self.table.fill(headings, products)
+        if self.table.current is None:
+            self.table.selectRow(0)
+        self._select()
+
+    def _select(self) -> None:
+        if each := self.table.current:
+            self.count.setValue((packs_in(each.spec) if each.answer is None else each.answer) or 0)
+            self.forget.setVisible(each.answer is not None or each.own_tables is not None)
+
+    def _choose(self, packs: int | None) -> None:
+        if each := self.table.current:
+            self.chosen.emit(product_key(each.name, each.spec), packs)

@@ -1,13 +1,15 @@
-"""The fields in which the operator settles an imported row, in the preview and in To do."""
+"""Settling an imported row: its fields, in the preview and in To do, and the preview's answers."""
 
+from msgspec.structs import replace
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from turtlebox.common.errors import BadInputError
+from turtlebox.common.formatting import joined
 from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import label, row, stretched
-from turtlebox.console.widgets.choice import Choice
-from turtlebox.console.widgets.forms import MoneyEdit, WholeNumber
+from turtlebox.console.widgets.basic import Card, ElidedLabel, Item, button, label, row
+from turtlebox.console.widgets.forms import Choice, MoneyEdit, WholeNumber
 from turtlebox.console.widgets.money import money_is_hidden
 from turtlebox.control.imports import remember_packs, remember_tables
 from turtlebox.control.purchases import clean_buyer, clean_ref
@@ -24,15 +26,13 @@ class RowEditor(QWidget):
         self._settings = settings
         self.line = Line(0)
         self.buyer, self.ref, self.wishes = QLineEdit(), QLineEdit(), QLineEdit()
-        self.packs = WholeNumber("", 0, 0, MAX_PACKS)
-        self.packs.setSpecialValueText("?")  # So that no count is taken by default.
+        self.packs = WholeNumber("", 0, 0, MAX_PACKS, lowest="?")  # No count is taken by default.
         self.packs.valueChanged.connect(self._offer_tables)
         self.amount = MoneyEdit("")
-        self.tables = Choice(tr("One table or several?"))
-        self.tables.setPlaceholderText(tr("One table or several?"))
+        self.tables = Choice(tr("One table or several?"), placeholder=tr("One table or several?"))
         self._packs_name = label(tr("Packs"), "muted")
-        layout = row()
-        for name, field, stretch in (
+        parts: list[Item] = []
+        for name, field, share in (
             (label(tr("Buyer"), "muted"), self.buyer, 2),
             *([(label(tr("Order ref"), "muted"), self.ref, 3)] if with_ref else []),
             (self._packs_name, self.packs, 1),
@@ -40,8 +40,8 @@ class RowEditor(QWidget):
             (label(tr("Amount"), "muted"), self.amount, 1),
         ):
             field.setAccessibleName(name.text())
-            stretched(layout, (name, 0), (field, stretch))
-        self.setLayout(stretched(layout, (self.tables, 0)))
+            parts += [name, (field, share)]
+        self.setLayout(row(*parts, self.tables))
 
     def edit(self, line: Line) -> None:
         self.line, terms = line, self._settings.get(SalesSettings)
@@ -90,3 +90,61 @@ class RowEditor(QWidget):
         self.tables.setVisible(not packs % count and terms_differ(rules, packs, count))
         several = tr("{count} tables of {packs}", count=count, packs=packs // count)
         self.tables.set_items({1: tr("One table of {packs}", packs=packs), count: several})
+
+
+class DecisionBar(Card):
+    answered = Signal(object)  # The selected row's Answer. None takes it back.
+    refund_asked = Signal(int)
+
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self.why, self.editor = ElidedLabel("warning"), RowEditor(settings, with_ref=True)
+        answer = self.answered.emit
+        self.change = button(clicked=lambda: self._settle(Verdict.LINK))
+        self.queue = button(clicked=lambda: self._settle(Verdict.QUEUE))
+        self.keep = button(clicked=lambda: answer(Answer(Verdict.LINK)))
+        self.refund = button(
+            tr("Void or refund it…"), lambda: self.refund_asked.emit(self.editor.line.orders[0])
+        )
+        self.other_buyer = button(
+            tr("Another person: own parcel"), lambda: self._settle(Verdict.QUEUE, other_buyer=True)
+        )
+        self.not_packs = button(tr("Other goods, not packs"))
+        self.to_match = button(tr("Match it in To do"), lambda: answer(Answer(Verdict.REVIEW)))
+        self.take_back = button(tr("Undo my decision"), lambda: answer(None))
+        self.skip = button(tr("Skip this row"), lambda: answer(Answer(Verdict.SKIP)))
+        choices = row(
+            *(self.change, self.queue, self.keep, self.refund, self.other_buyer),
+            *(self.not_packs, self.to_match, self.take_back, self.skip, None),
+        )
+        self.fill(self.why, self.editor, choices)
+
+    def offer(self, line: Line, why: str, *, answered: bool, changeable: bool) -> None:
+        self.why.setText(joined(tr("Row {row}", row=line.shown_row) if line.shown_row else "", why))
+        self.editor.edit(line)
+        number, is_queued = next(iter(line.orders), 0), line.verdict is Verdict.QUEUE
+        self.change.setText(tr("Change order #{number} to this", number=number))
+        self.keep.setText(tr("Keep order #{number} as it is", number=number))
+        self.queue.setText(tr("Change this row") if is_queued else tr("Queue this row"))
+        has_order = line.reason in (Reason.EDITED, Reason.REMOVED)
+        is_open = is_queued or line.verdict is Verdict.REVIEW
+        is_open &= line.reason not in (Reason.CANCELLED_AFTER_IMPORT, Reason.REMOVED)
+        could_match = (is_queued or line.reason is Reason.DECLINED) and not answered
+        for part, is_offered in (
+            (self.editor, is_open),
+            (self.change, changeable and has_order),
+            (self.queue, is_open),
+            (self.keep, has_order),
+            (self.refund, has_order),
+            (self.other_buyer, bool(line.namesake)),
+            (self.not_packs, line.reason is Reason.SPEC),
+            (self.to_match, could_match and line.source.startswith("shop:")),
+            (self.take_back, answered),
+            (self.skip, is_open and not has_order),
+        ):
+            part.setVisible(is_offered)
+
+    def _settle(self, verdict: Verdict, **changes: bool) -> None:
+        answer = replace(self.editor.answer(verdict), **changes)
+        self.editor.remember(answer)
+        self.answered.emit(answer)

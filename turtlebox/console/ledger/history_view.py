@@ -14,7 +14,7 @@ from turtlebox.console.widgets.icons import turtle_icon
 from turtlebox.console.widgets.list_table import Heading, ListTable
 from turtlebox.console.widgets.money import money_text
 from turtlebox.console.widgets.style import tones
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.control.change import Change
 from turtlebox.control.live_query import LiveQuery
 from turtlebox.game.entries import Correct, Draw, LostInRestore, Refund, Reseal, Undo

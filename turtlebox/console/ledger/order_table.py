@@ -20,7 +20,7 @@ from turtlebox.console.widgets.fitted import set_text_size
 from turtlebox.console.widgets.money import money_is_hidden
 from turtlebox.console.widgets.style import tones
 from turtlebox.console.widgets.table import Index, TableView
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.control.settings import Preferences
 
 _WIDTHS = {  # In ems. The buyer's name gets the rest.

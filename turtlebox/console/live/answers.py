@@ -3,14 +3,14 @@
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr, tr_count
 from turtlebox.console.widgets.basic import ElidedLabel, button, column, icon_button, row
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.control.controller import Controller
 from turtlebox.game.order import Status
 from turtlebox.ledger.rows import OrderRow
@@ -18,7 +18,7 @@ from turtlebox.stage.match import texts
 from turtlebox.stage.settings import StageSettings
 
 if TYPE_CHECKING:
-    from turtlebox.console.stage.card_maker import CardMaker
+    from turtlebox.console.ledger.cards import CardMaker
 
 
 def answer_text(controller: Controller, row: OrderRow) -> str:
@@ -43,14 +43,12 @@ class AnswerBar(QWidget):
         self._number = 0
         self.text = ElidedLabel("heading")
         self.history = button(tr("History"), self.history_wanted.emit, "offer")
-        self.on_stage = button(tr("Tell the viewers"), self._say_on_stage, "offer")
-        self.on_stage.setToolTip(tr("Show this answer to the viewers for a moment"))
+        tip = tr("Show this answer to the viewers for a moment")
+        self.on_stage = button(tr("Tell the viewers"), self._say_on_stage, "offer", tip=tip)
         self.copy_card = button(tr("Copy card"), self._copy_card, "offer")
         self.up = icon_button("up", partial(self._move, -1), tr("Move up"))
         self.down = icon_button("down", partial(self._move, 1), tr("Move down"))
         buttons = (self.history, self.on_stage, self.copy_card)
-        for each in buttons:
-            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         for each in (self.on_stage, self.copy_card):
             each.clicked.connect(host.focus_released)  # The next thing typed is a buyer.
         self.setLayout(column(self.text, row(*buttons, None, self.up, self.down, gap=4), gap=2))
@@ -69,24 +67,22 @@ class AnswerBar(QWidget):
     def _move(self, steps: int) -> None:
         queue = self._controller.queue.numbers()
         if self._number in queue:
-            with self._host.notice.reporting():
-                self._controller.orders.move(self._number, queue.index(self._number) + steps)
+            self._controller.orders.move(self._number, queue.index(self._number) + steps)
 
     def _say_on_stage(self) -> None:
         controller, number = self._controller, self._number
-        with self._host.notice.reporting():
-            order = controller.playback.view_of(number)
+        order = controller.playback.view_of(number)
 
-            def words() -> str:
-                answer = answer_text(controller, controller.shown_ledger.row(number))
-                return joined(order.buyer, answer)
+        def words() -> str:
+            answer = answer_text(controller, controller.shown_ledger.row(number))
+            return joined(order.buyer, answer)
 
-            controller.playback.scenes.strip.answer(words, order)
-            self._host.notice.show_message(tr("The answer is on stage."))
+        controller.playback.scenes.strip.answer(words, order)
+        self._host.notice.show_message(tr("The answer is on stage."))
 
     @cached_property
     def _cards(self) -> "CardMaker":
-        from turtlebox.console.stage.card_maker import CardMaker
+        from turtlebox.console.ledger.cards import CardMaker
 
         maker = CardMaker(self._controller, self)
         maker.made.connect(self._card_made)
@@ -94,9 +90,8 @@ class AnswerBar(QWidget):
         return maker
 
     def _copy_card(self) -> None:
-        with self._host.notice.reporting():
-            self._cards.make(self._number)
-            self._host.notice.show_message(tr("Making the card…"))
+        self._cards.make(self._number)
+        self._host.notice.show_message(tr("Making the card…"))
 
     def _card_made(self, card: QImage) -> None:
         QGuiApplication.clipboard().setImage(card)

@@ -14,7 +14,7 @@ from turtlebox.console.live.wish_strip import WishStrip
 from turtlebox.console.widgets.basic import Card, ElidedLabel, button, label, row, stretched
 from turtlebox.console.widgets.icons import icon
 from turtlebox.console.widgets.money import money_text
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.control.change import Change
 from turtlebox.control.live_query import LiveQuery
 from turtlebox.game.order import Status

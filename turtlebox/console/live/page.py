@@ -1,23 +1,28 @@
 """The Live page: the stage's clear area, the play panel, the Buy form and the ledger."""
 
-from PySide6.QtGui import QResizeEvent
+from PySide6.QtCore import QRectF, QTimer
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
 
+from turtlebox.common.text import tr
 from turtlebox.console.live.order_list import OrderList
 from turtlebox.console.playing.colour_pad import COLOUR_DIGITS
 from turtlebox.console.playing.panel import PlayPanel
-from turtlebox.console.playing.preview import Preview
 from turtlebox.console.selling.buy_form import BuyForm
 from turtlebox.console.todo.cards import TodoStrip
-from turtlebox.console.widgets.basic import SPACE, column, row, stretched
+from turtlebox.console.widgets.basic import SPACE, column, row
 from turtlebox.console.widgets.page import Page
-from turtlebox.console.window.actions import Host
+from turtlebox.console.widgets.style import tones
+from turtlebox.console.window.host import Host
+from turtlebox.control.controller import Controller
 from turtlebox.stage.settings import StageSettings
+from turtlebox.stage.view import StageView
 
 _PLAY_WIDTH, _LEDGER_WIDTH = 292, 388  # What the preview leaves them, if it can.
 _MIN_PLAY_WIDTH, _MIN_LEDGER_WIDTH = 240, 330
 _MIN_PREVIEW_SHARE, _MAX_PREVIEW_SHARE = 0.28, 0.48
 _SHORT = 500  # Below this height the tiers and wishes go under More.
+_RADIUS = 12
 
 
 class LivePage(Page):
@@ -32,15 +37,15 @@ class LivePage(Page):
         self.play.setMinimumWidth(_MIN_PLAY_WIDTH)
         self.ledger.setMinimumWidth(_MIN_LEDGER_WIDTH)
         self.game_slot = column(self.play)
-        self._sales = stretched(column(), (self.buy, 0), (self.todo, 0), (self.ledger, 1))
+        self._sales = column(self.buy, self.todo, (self.ledger, 1))
         self._columns = row(self.preview, self.game_slot, self._sales)
         self._columns.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(self._columns)
         self.buy.bags_typed.connect(self._count_bags)
-        host.controller.settings.changed.connect(self._fit)
+        host.settings.changed.connect(self._fit)
         host.services.stage_window.open_changed.connect(self._fit)
         self.camera: QWidget | None = None
-        host.controller.settings.changed.connect(self._show_camera)
+        host.settings.changed.connect(self._show_camera)
         self._show_camera()
         self.set_compact(False)
 
@@ -65,7 +70,7 @@ class LivePage(Page):
     def _fit(self) -> None:
         self.buy.set_short(self.height() < _SHORT)
         self.preview.low_frame_rate = self._host.services.stage_window.is_open
-        clear = self._host.controller.settings.get(StageSettings).clear_area
+        clear = self._host.settings.get(StageSettings).clear_area
         room: float = self.width() - _PLAY_WIDTH - _LEDGER_WIDTH - 4 * SPACE
         wanted = (self.height() - SPACE) * clear.width() / clear.height()
         room = min(max(room, self.width() * _MIN_PREVIEW_SHARE), self.width() * _MAX_PREVIEW_SHARE)
@@ -83,3 +88,27 @@ class LivePage(Page):
 
     def _count_bags(self, digits: str) -> None:
         self.play.press_colours([COLOUR_DIGITS.index(digit) for digit in digits])
+
+
+class Preview(StageView):
+    def __init__(self, controller: Controller) -> None:
+        super().__init__(controller, clear_only=True)
+        self._painted = False
+        self.setAccessibleName(tr("Preview of the stage"))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self._painted:
+            super().paintEvent(event)
+        else:  # The first picture takes long to draw, so the window appears ahead of it.
+            self._painted = True
+            with QPainter(self) as painter:
+                painter.fillRect(self.rect(), QColor(tones().card))
+            QTimer.singleShot(0, self, self.update)
+        if self.rect().adjusted(0, _RADIUS, 0, -_RADIUS).contains(event.rect()):
+            return
+        corners = QPainterPath()
+        corners.addRect(QRectF(self.rect()))
+        corners.addRoundedRect(QRectF(self.rect()), _RADIUS, _RADIUS)
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.fillPath(corners, QColor(tones().window))

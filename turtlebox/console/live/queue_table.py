@@ -9,7 +9,7 @@ from turtlebox.console.ledger.cells import Cell
 from turtlebox.console.ledger.order_model import Column, OrderModel
 from turtlebox.console.ledger.order_table import OrderTable
 from turtlebox.console.widgets.table import Index
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.game.order import Status
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.stage.match import texts

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import Card, row
 from turtlebox.console.widgets.swatches import WishPicker
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.game.entries import Edit
 from turtlebox.game.rules import CLASSIC
 

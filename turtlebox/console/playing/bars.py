@@ -1,17 +1,25 @@
 """The bars at the foot of the console: how orders are played, and who is on."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
 
 from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
 from turtlebox.console.playing.panel import PlayPanel
-from turtlebox.console.widgets.basic import MARGIN, allow, button, describe, plain_caption, row
-from turtlebox.console.window.actions import Host
+from turtlebox.console.widgets.basic import (
+    MARGIN,
+    Command,
+    allow,
+    attempt,
+    button,
+    describe,
+    elided,
+    plain_caption,
+    row,
+)
+from turtlebox.console.window.host import Host
 from turtlebox.control.auto_play import AutoMode
 from turtlebox.control.settings import Preferences
 from turtlebox.control.timeline import SPEEDS
@@ -20,7 +28,7 @@ _NAME_WIDTH = 160
 
 
 def use_real_bags(host: Host, on: bool) -> None:
-    host.controller.settings.update(Preferences, real_bags=on)
+    host.settings.update(Preferences, real_bags=on)
     host.notice.show_message(
         tr("Orders that have not begun are played with real bags.")
         if on
@@ -46,8 +54,6 @@ class ModeBar(QWidget):
         self.speed.setProperty("role", "flat")
         self.speed.addItems([tr("Speed {speed}×", speed=f"{speed:g}") for speed in SPEEDS])
         describe(self.speed, tr("Speed"), tr("Speed (Ctrl+- and Ctrl+=)"))
-        for each in (self.real_bags, self.whole_queue, self.speed):
-            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setLayout(row(self.real_bags, self.whole_queue, self.speed, gap=MARGIN))
         self.real_bags.clicked.connect(lambda on: self._apply(partial(use_real_bags, host, on)))
         self.whole_queue.clicked.connect(lambda on: self._apply(partial(run_whole_queue, host, on)))
@@ -59,10 +65,10 @@ class ModeBar(QWidget):
         self._set_speed(min(max(self.speed.currentIndex() + steps, 0), len(SPEEDS) - 1))
 
     def _set_speed(self, index: int) -> None:
-        self._apply(lambda: self._host.controller.settings.update(Preferences, speed=SPEEDS[index]))
+        self._apply(lambda: self._host.settings.update(Preferences, speed=SPEEDS[index]))
 
-    def _apply(self, change: Callable[[], object]) -> None:
-        self._host.attempt(change)()
+    def _apply(self, change: Command) -> None:
+        attempt(self, change)()
         self._refresh()  # A refusal leaves the control as it was.
 
     def _refresh(self) -> None:
@@ -83,14 +89,11 @@ class SlimBar(QWidget):
         super().__init__()
         self._panel = panel
         self._playback = host.controller.playback
-        self.who = button(clicked=partial(host.show_page, "live", ""), role="offer")
-        self.who.setToolTip(tr("Back to Live"))
+        self.who = button("", partial(host.show_page, "live"), "offer", tip=tr("Back to Live"))
         self.buttons = {
             name: button(panel.buttons[name].accessibleName(), partial(panel.press, name), "chip")
             for name in ("unbox", "next")
         }
-        for each in (self.who, *self.buttons.values()):
-            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setLayout(row(self.who, *self.buttons.values()))
         panel.refreshed.connect(self._refresh)
 
@@ -102,8 +105,7 @@ class SlimBar(QWidget):
             return
         board, text = self._panel.board, tr("Nobody is on stage.")
         if self._playback.shown_order:
-            elide = Qt.TextElideMode.ElideRight
-            name = self.fontMetrics().elidedText(board.buyer.text(), elide, _NAME_WIDTH)
+            name = elided(self, board.buyer.text(), _NAME_WIDTH)
             text = joined(name, board.wish.text(), f"{board.unit.text()} {board.count.text()}")
         self.who.setText(plain_caption(text))
         for name, each in self.buttons.items():

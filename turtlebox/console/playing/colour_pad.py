@@ -5,10 +5,10 @@ from math import ceil
 
 from PySide6.QtCore import QRect, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPen
-from PySide6.QtWidgets import QAbstractButton, QGridLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import CENTRE, allow
+from turtlebox.console.widgets.basic import CENTRE, Tiles, allow, attempt
 from turtlebox.console.widgets.icons import turtle_icon
 from turtlebox.console.widgets.style import tones
 from turtlebox.game.colours import Colour
@@ -77,23 +77,18 @@ class ColourPad(QWidget):
         super().__init__()
         self.colours: tuple[Colour, ...] = ()
         self.buttons: list[_ColourButton] = []
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setSpacing(4)
+        self._grid = Tiles(gap=4)
+        self.setLayout(self._grid)
 
     def set_rules(self, rules: Rules) -> None:
         if rules.colours == self.colours:
             return
         self.colours = rules.colours
-        for old in self.buttons:
-            self._grid.removeWidget(old)
-            old.hide()
-            old.deleteLater()
         self.buttons = list(map(_ColourButton, self.colours, COLOUR_KEYS))
         rows = min(ceil(len(self.colours) / _PER_ROW), _MAX_ROWS)
-        for index, each in enumerate(self.buttons):
-            each.clicked.connect(partial(self._press, self.colours[index].id))
-            self._grid.addWidget(each, *divmod(index, ceil(len(self.colours) / rows)))
+        for each, colour in zip(self.buttons, self.colours, strict=True):
+            each.clicked.connect(attempt(self, partial(self.pressed.emit, colour.id)))
+        self._grid.fill(self.buttons, ceil(len(self.colours) / rows))
         self.setMinimumHeight(rows * 38)
         self.allow("")
 
@@ -104,6 +99,3 @@ class ColourPad(QWidget):
     def allow(self, why_not: str) -> None:
         for each in self.buttons:
             allow(each, why_not, each.tip)
-
-    def _press(self, colour: str) -> None:
-        self.pressed.emit(colour)

@@ -1,5 +1,7 @@
 """Correcting an earlier real bag, with a preview of what that changes."""
 
+from collections import Counter
+
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QListView, QListWidget, QListWidgetItem, QWidget
 
@@ -34,15 +36,9 @@ class CorrectionDialog(Dialog):
         self.pad.setMinimumHeight(170)
         self.preview = label(wrap=True)
         self.preview.setMinimumHeight(4 * self.fontMetrics().lineSpacing())
-        self.body.setSpacing(6)
-        for part in (
-            label(tr("Which bag was entered wrongly?"), "heading"),
-            self.bags,
-            label(tr("What came out of it?"), "heading"),
-            self.pad,
-            self.preview,
-        ):
-            self.body.addWidget(part)
+        which = label(tr("Which bag was entered wrongly?"), "heading")
+        what = label(tr("What came out of it?"), "heading")
+        self.fill(which, self.bags, what, self.pad, self.preview, gap=6)
         self.resize(490, 520)
         self.bags.currentRowChanged.connect(self._show_preview)
         self.pad.pressed.connect(self._choose)
@@ -95,14 +91,9 @@ class CorrectionDialog(Dialog):
 
 
 def _differences(before: GameState, after: GameState) -> str:
-    was, now = _counts(before), _counts(after)
-    return joined(
-        *(
-            f"{name} {was.get(name, 0)} → {now.get(name, 0)}"
-            for name in was | now
-            if was.get(name, 0) != now.get(name, 0)
-        )
-    )
+    was, now = Counter(_counts(before)), Counter(_counts(after))
+    names = (name for name in {**was, **now} if was[name] != now[name])
+    return joined(*(f"{name} {was[name]} → {now[name]}" for name in names))
 
 
 def _counts(state: GameState) -> dict[str, int]:

@@ -3,21 +3,21 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QBoxLayout, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import tr
 from turtlebox.console.playing.colour_pad import ColourPad
 from turtlebox.console.playing.prompt import Prompt
-from turtlebox.console.playing.reasons import why_not
 from turtlebox.console.playing.scoreboard import Scoreboard
-from turtlebox.console.widgets.basic import GAP, Card, column, row
-from turtlebox.console.widgets.key_button import KeyButton
+from turtlebox.console.widgets.basic import GAP, Card, Delay, column, pane, row, stack
+from turtlebox.console.widgets.fitted import KeyButton
 from turtlebox.console.widgets.page import EmptyState
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.control.auto_play import AutoMode
 from turtlebox.control.change import Change
+from turtlebox.control.controller import Controller
 from turtlebox.game.order import Status
 from turtlebox.inputs.commands import COMMANDS
 from turtlebox.stage.match import texts
@@ -36,26 +36,22 @@ class PlayPanel(Card):
     """Buttons follow what has been shown, so their state gives no result away."""
 
     refreshed = Signal()
-    correction_wanted = Signal(int)
 
     def __init__(self, host: Host) -> None:
         super().__init__()
         self._controller = controller = host.controller
-        self._notice = host.notice
+        self._host, self._notice = host, host.notice
         self._short = False
         self._last_inputs: tuple[object, ...] = ()
-        self._skip_armed = QTimer(self, singleShot=True, interval=_SECOND_PRESS_MS)
-        self._skip_armed.timeout.connect(self._label_skip)
+        self._skip_armed = Delay(self, _SECOND_PRESS_MS, self._label_skip)
         self._armed_for: int | None = None
 
         self.board, self.prompt, self.pad = Scoreboard(host), Prompt(host), ColourPad()
         self.empty = EmptyState(
             tr("Nobody is on stage"), tr("Type a buyer's name and press Enter.")
         )
-        self._top = QStackedWidget()
+        self._top = stack(self.board, self.empty)
         self._top.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        for each in (self.board, self.empty):
-            self._top.addWidget(each)
         self.pad.pressed.connect(self._count_bag)
         self.buttons = {name: self._button(name) for name in COMMANDS}
         self.unbox, self.next = self.buttons["unbox"], self.buttons["next"]
@@ -66,11 +62,9 @@ class PlayPanel(Card):
         self._for_simulated = [self.buttons[name] for name in ("fill", "auto", "pause", "skip")]
         self._for_real_bags = [self.buttons["undo"], self.correct]
 
-        self._rows = column(self.unbox, row(*self._for_simulated, *self._for_real_bags, gap=4))
-        self._rows.addWidget(self.next)
-        self._keys = QWidget()
-        self._keys.setLayout(self._rows)
-        self._parts = (self._top, self.prompt, self.pad, self._keys)
+        others = row(*self._for_simulated, *self._for_real_bags, gap=4)
+        self._rows = column(self.unbox, others, self.next)
+        self._parts = (self._top, self.prompt, self.pad, pane(self._rows))
         self._layout = self.fill(*self._parts)
         controller.changed.connect(self._follow)
         self._refresh()
@@ -91,7 +85,7 @@ class PlayPanel(Card):
 
     def press(self, name: str) -> None:
         """Run one of `COMMANDS`, or say why it cannot run now. Skip takes two presses."""
-        if reason := why_not(self._controller)[name]:
+        if reason := _why_not(self._controller)[name]:
             self._notice.show_refusal(reason)
         elif name != "skip" or self._skip_confirmed():
             self._run(partial(COMMANDS[name].run, self._controller))
@@ -146,7 +140,7 @@ class PlayPanel(Card):
 
     def _want_correction(self) -> None:
         if order := self._controller.playback.shown_order:
-            self.correction_wanted.emit(order.number)
+            self._host.correction_wanted.emit(order.number)
 
     def _follow(self, change: Change) -> None:
         """Most changes, such as a rush of purchases, leave this panel as it is."""
@@ -159,7 +153,7 @@ class PlayPanel(Card):
 
     def _refresh(self) -> None:
         controller, shown = self._controller, self._controller.playback.shown_order
-        real_bags, reasons = controller.play.real_bags, why_not(controller)
+        real_bags, reasons = controller.play.real_bags, _why_not(controller)
         self._arrange(real_bags)
         if real_bags:
             self.pad.set_rules(shown.rules if shown else controller.play.upcoming_rules())
@@ -189,3 +183,39 @@ class PlayPanel(Card):
             self._layout.setStretch(index, share)
         for index, share in enumerate((4, 12, 5) if self._short else (8, 4, 5)):
             self._rows.setStretch(index, share)
+
+
+def _why_not(controller: Controller) -> dict[str, str]:
+    """Why each command, and "turtle" for the colours, cannot run now. Empty if it can."""
+    playback, real_bags = controller.playback, controller.play.real_bags
+    shown = playback.shown_order
+    nobody = "" if shown else tr("Nobody is on stage.")
+    no_pack = cannot_leave = no_bag = ""
+    if shown is None:
+        no_pack = cannot_leave = "" if playback.next_up else _why_nobody_is_next(controller)
+    elif shown.status in (Status.FINISHED, Status.VOID):
+        no_pack = tr("This order is over. Press Next buyer.")
+    elif shown.state.packs_left:
+        cannot_leave = tr("This order still has packs. If the buyer is away, pass over it.")
+    if not real_bags:
+        no_bag = tr("Only a real bag can be taken back.")
+    elif not (shown and shown.state.opened) or shown.status is Status.VOID:
+        no_bag = tr("There is no bag to take back.")
+    no_draw = tr("This order is played with real bags: press a colour.") if real_bags else no_pack
+    running = controller.auto.mode is not AutoMode.BY_HAND or playback.replaying
+    return {
+        "unbox": no_draw,
+        "fill": no_draw,
+        "auto": no_draw,
+        "skip": no_draw or nobody,
+        "pause": "" if running else tr("Auto is not running."),
+        "next": cannot_leave,
+        "undo": no_bag,
+        "turtle": no_pack,
+    }
+
+
+def _why_nobody_is_next(controller: Controller) -> str:
+    if controller.queue.count():
+        return tr("Every waiting order has been passed over.")
+    return tr("Nobody is waiting. Enter a purchase first.")

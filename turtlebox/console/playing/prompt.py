@@ -1,12 +1,11 @@
 """What the operator should ask, call or offer now."""
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QStackedWidget, QWidget
 
 from turtlebox.common.formatting import joined, packs_text
 from turtlebox.common.text import MAX_TEXT, tr, tr_count
-from turtlebox.console.selling.continuations import go_on, on_the_house
+from turtlebox.console.selling.continuations import go_on, goes_on_text, on_the_house
 from turtlebox.console.widgets.basic import (
     CENTRE,
     LabelRole,
@@ -14,13 +13,13 @@ from turtlebox.console.widgets.basic import (
     describe,
     has_focus,
     label,
+    pane,
     plain_tip,
     row,
-    set_role,
 )
 from turtlebox.console.widgets.fitted import set_text_size
 from turtlebox.console.widgets.swatches import colour_names
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.control.auto_play import AutoMode
 from turtlebox.control.scene import OrderView
 from turtlebox.game.awards import AwardKind
@@ -43,28 +42,21 @@ class Prompt(QStackedWidget):
         self._host = host
         self._controller = host.controller
         self._asked: int | None = None  # The order that the lucky number is for.
-        self.message = label(wrap=True)
-        self.message.setObjectName("promptMessage")
-        self.message.setAlignment(CENTRE)
+        self.message = label(wrap=True, align=CENTRE)
         self.lucky_number = QLineEdit(maxLength=MAX_TEXT, placeholderText=LUCKY_NUMBER_KEY)
         self.lucky_number.setObjectName("luckyNumber")
         self.lucky_number.setFixedWidth(110)
         why = tr("A number from the buyer, which is mixed into the draws")
         describe(self.lucky_number, tr("Lucky number"), why)
         self._question = label(wrap=True)
-        self.go_on = button("", lambda: go_on(host, self._number()), "chip", "plus")
-        self.go_on.setObjectName("goOnButton")
-        self.go_on.setToolTip(tr("The same packs and wishes again, at the same table"))
+        again = tr("The same packs and wishes again, at the same table")
+        free = tr("One free pack at the same table")
+        self.go_on = button("", lambda: go_on(host, self._number()), "chip", "plus", tip=again)
         self.on_the_house = button(
-            tr("On the house"), lambda: on_the_house(host, self._number()), "chip", "gift"
+            tr("On the house"), lambda: on_the_house(host, self._number()), "chip", "gift", tip=free
         )
-        self.on_the_house.setToolTip(tr("One free pack at the same table"))
-        self.on_the_house.setObjectName("onTheHouseButton")
-        for each in (self.go_on, self.on_the_house):
-            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._asking, self._offering = QWidget(), QWidget()
-        self._asking.setLayout(row(self._question, self.lucky_number))
-        self._offering.setLayout(row(self.go_on, self.on_the_house, gap=6))
+        self._asking = pane(row(self._question, self.lucky_number))
+        self._offering = pane(row(self.go_on, self.on_the_house, gap=6))
         for page in (self.message, self._asking, self._offering):
             self.addWidget(page)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -107,12 +99,8 @@ class Prompt(QStackedWidget):
         elif shown.outs:
             self._say("\n".join(out_text(shown.rules, out) for out in shown.outs), "good")
         else:
-            tally = tr(
-                "{opened} opened · +{bonus} bonus",
-                opened=shown.state.opened,
-                bonus=shown.state.bonus,
-            )
-            question = _wish_question(order, shown)
+            state, question = shown.state, _wish_question(order, shown)
+            tally = tr("{opened} opened · +{bonus} bonus", opened=state.opened, bonus=state.bonus)
             self._say(question or tally, "warning" if question else "muted")
 
     def _number(self) -> int:
@@ -128,28 +116,20 @@ class Prompt(QStackedWidget):
             self.lucky_number.setText(shown.phrase)
         question = _wish_question(order, shown)
         asking = tr("Lucky number") if shown.phrase else tr("Ask the buyer for a lucky number")
-        self._question.setText(question or asking)
-        set_role(self._question, "warning" if question else "muted")
+        self._question.say(question or asking, "warning" if question else "muted")
         self.setCurrentWidget(self._asking)
 
     def _offer_more(self, order: OrderRow) -> None:
         if later := continuation_of(self._controller.shown_ledger, order.number):
-            self._say(
-                tr("Order #{number} goes on from #{earlier}.", number=later, earlier=order.number),
-                "good",
-            )
+            self._say(goes_on_text(later, order.number), "good")
         else:
-            self.go_on.setText(
-                joined(
-                    tr("Go on"), packs_text(self._controller.sales.go_on_offer(order.number).packs)
-                )
-            )
+            packs = self._controller.sales.go_on_offer(order.number).packs
+            self.go_on.setText(joined(tr("Go on"), packs_text(packs)))
             self._turn_to(self._offering)
 
     def _say(self, text: str, role: LabelRole = "muted") -> None:
-        self.message.setText(text)
+        self.message.say(text, role)
         self.message.setToolTip(plain_tip(text))
-        set_role(self.message, role)
         self._turn_to(self.message)
 
     def _turn_to(self, page: QWidget) -> None:

@@ -10,19 +10,19 @@ from turtlebox.common.text import tr, tr_count
 from turtlebox.console.widgets.basic import (
     CENTRE,
     GAP,
+    LEFT,
     ElidedLabel,
     below,
     column,
     icon_button,
     label,
+    pane,
     row,
-    set_role,
-    stretched,
 )
 from turtlebox.console.widgets.fitted import FittedLabel
 from turtlebox.console.widgets.icons import icon, paint_turtles
 from turtlebox.console.widgets.swatches import colour_names
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.control.scene import OrderView
 from turtlebox.game.colours import Colour
 from turtlebox.game.events import GameState
@@ -47,10 +47,9 @@ class _Turtles(QWidget):
 
 
 def _tile(figure: QWidget, caption: QWidget) -> QFrame:
-    tile, layout = QFrame(), stretched(column(gap=0), (figure, 4), (caption, 1))
+    tile = QFrame()
     tile.setObjectName("tile")
-    layout.setContentsMargins(2, 2, 2, 4)
-    tile.setLayout(layout)
+    tile.setLayout(column((figure, 4), (caption, 1), gap=0, margins=(2, 2, 2, 4)))
     return tile
 
 
@@ -73,23 +72,15 @@ class Scoreboard(QWidget):
         self._number = 0
         self.caption, self.note = ElidedLabel("muted"), ElidedLabel("warning")
         self.more = icon_button("more", self._open_menu, tr("More for this order"))
-        self.buyer, self.count, self.wish = FittedLabel(), FittedLabel(), FittedLabel()
+        self.buyer, self.count, self.wish = FittedLabel(align=LEFT), FittedLabel(), FittedLabel()
         self.parcel, self.unit = FittedLabel("total"), FittedLabel("muted")
-        parcel_caption = label(tr("Parcel"), "muted")
         self._turtles = _Turtles()
-        for each in (self.count, self.unit, self.wish, self.parcel, parcel_caption):
-            each.setAlignment(CENTRE)
-        self._parcel_tile = _tile(self.parcel, parcel_caption)
+        self._parcel_tile = _tile(self.parcel, label(tr("Parcel"), "muted", align=CENTRE))
         self._parcel_tile.setToolTip(tr("Write this number on the buyer's tray or bag"))
-        self._heading = QWidget()
-        self._heading.setLayout(stretched(row(gap=0), (self.caption, 1), (self.more, 0)))
-        self._top = stretched(
-            row(), (stretched(column(gap=0), (self._heading, 0), (self.buyer, 1)), 3)
-        )
-        self._tiles = stretched(
-            row(), (_tile(self.count, self.unit), 4), (_tile(self._turtles, self.wish), 4)
-        )
-        self._layout = column(stretched(column(gap=2), (self._top, 1), (self.note, 0)), self._tiles)
+        self._heading = pane(row((self.caption, 1), self.more, gap=0))
+        self._top = row((column(self._heading, (self.buyer, 1), gap=0), 3))
+        self._tiles = row((_tile(self.count, self.unit), 4), (_tile(self._turtles, self.wish), 4))
+        self._layout = column(column((self._top, 1), self.note, gap=2), self._tiles)
         self.setLayout(self._layout)
 
     def set_short(self, short: bool) -> None:
@@ -111,19 +102,18 @@ class Scoreboard(QWidget):
 
     def show_order(self, order: OrderView) -> None:
         """The order on stage, or else the one that the next pack would begin."""
-        ledger, self._number = self._host.controller.shown_ledger, order.number
+        ledger, self._number = self._host.ledger, order.number
         on_stage = ledger.on_stage == order.number
         when = "" if on_stage else tr("Up next")
         self.caption.setText(joined(when, f"#{order.number}", packs_text(order.state.bought)))
         listed = ledger.row(order.number)  # The view's name is the stage's, which may be masked.
-        self.buyer.setText(listed.buyer)
-        set_role(self.buyer, "heading" if on_stage else "muted")
+        self.buyer.say(listed.buyer, "heading" if on_stage else "muted")
         self._show_parcel(returning(ledger, listed))
         self._show_count(order.state)
         self._turtles.colours = [order.rules.colour(id) for id in order.wishes]
         self._turtles.update()
-        self.wish.setText(colour_names(order.rules, order.wishes) or tr("No wish"))
-        set_role(self.wish, "heading" if order.wishes else "muted")
+        wishes = colour_names(order.rules, order.wishes)
+        self.wish.say(wishes or tr("No wish"), "heading" if wishes else "muted")
 
     def _show_parcel(self, buyer: Returning | None) -> None:
         self._parcel_tile.setVisible(buyer is not None)
@@ -132,11 +122,13 @@ class Scoreboard(QWidget):
         self.note.setVisible(bool(self.note.text()))
 
     def _show_count(self, state: GameState) -> None:
-        stage = self._host.controller.settings.get(StageSettings)
-        turtles = texts.own_goods(stage, tr("Turtles"))
-        self.count.setText(str(state.opened if state.finished else state.packs_left))
-        self.unit.setText(turtles if state.finished else tr("Packs left"))
-        set_role(self.count, "total" if state.finished else "heading")
+        if state.finished:
+            stage = self._host.settings.get(StageSettings)
+            self.count.say(str(state.opened), "total")
+            self.unit.setText(texts.own_goods(stage, tr("Turtles")))
+        else:
+            self.count.say(str(state.to_open), "heading")
+            self.unit.setText(tr("Packs left"))
 
     def _open_menu(self) -> None:
         self._host.order_menu_wanted.emit(self._number, below(self.more))

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from fractions import Fraction
+from functools import partial
 from itertools import count
 
 from msgspec.structs import asdict, replace
@@ -14,10 +15,10 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import fold, tr
 from turtlebox.console.rules.edited_rows import Column, EditedList, EditedRow, amount_in
-from turtlebox.console.widgets.basic import RIGHT, icon_button, label
+from turtlebox.console.widgets.basic import RIGHT, attempt, icon_button, label
 from turtlebox.console.widgets.choosers import choose_colour
 from turtlebox.console.widgets.forms import MoneyEdit, WholeNumber
-from turtlebox.console.widgets.swatches import turtle_icon
+from turtlebox.console.widgets.icons import turtle_icon
 from turtlebox.files.rule_keys import MAX_COLOURS, MAX_REWARD, MAX_WEIGHT, MIN_COLOURS
 from turtlebox.game.colours import BUILT_IN, TEN_COLOURS, Colour, built_in_label
 from turtlebox.odds.formatting import chance_text
@@ -39,7 +40,6 @@ def _columns() -> list[Column]:
 
 
 class ColourRow(EditedRow):
-    chance_typed = Signal(QWidget)
     raised = Signal(QWidget)
 
     def __init__(self, colour: Colour, currency: str, cost: int | None = None) -> None:
@@ -53,6 +53,7 @@ class ColourRow(EditedRow):
         self.id = QLineEdit(colour.id)
         self.name = QLineEdit("" if colour.name == colour.id else colour.name)
         self.chance = QLineEdit()
+        self.chance.setProperty("derived", True)
         self.weight = WholeNumber("", colour.weight, 1, MAX_WEIGHT)
         self.hidden = QCheckBox()
         self.hidden.setChecked(colour.hidden)
@@ -61,22 +62,8 @@ class ColourRow(EditedRow):
         self.cost = MoneyEdit(currency, cost)
         self.up = icon_button("up", lambda: self.raised.emit(self))
         named = (self.number, self.paint, self.id, self.name)
-        self.lay_out(
-            (*named, self.chance, self.weight, self.hidden, self.bonus, self.cost, self.up),
-            _columns(),
-        )
-
-        for signal in (
-            self.id.textChanged,
-            self.name.textChanged,
-            self.weight.valueChanged,
-            self.hidden.toggled,
-            self.bonus.valueChanged,
-            self.cost.textChanged,
-        ):
-            signal.connect(self._edited)
-        self.chance.editingFinished.connect(lambda: self.chance_typed.emit(self))
-        self._refresh()
+        chances = (self.chance, self.weight, self.hidden, self.bonus)
+        self.lay_out((*named, *chances, self.cost, self.up), _columns())
 
     def colour(self) -> Colour:
         """As it is typed, which may not be allowed."""
@@ -104,25 +91,19 @@ class ColourRow(EditedRow):
 
     def set_paint(self, paint: QColor) -> None:
         self._hex, self._own_paint = paint.name(), True
-        self._edited()
+        self.edited()
 
-    def _edited(self) -> None:
+    def edited(self) -> None:
         if not self._own_paint and (built_in := BUILT_IN.get(self.id.text().strip())):
             self._hex = built_in.hex
-        self._refresh()
-        self.changed.emit()
-
-    def _refresh(self) -> None:
         colour = self.colour()
         self.paint.setIcon(turtle_icon(colour))
         self.name.setPlaceholderText(built_in_label(colour.id))
         self.bonus.setEnabled(colour.hidden)
-        self.name_fields(colour.label, tr("Remove this colour"))
+        self.announce(colour.label, tr("Remove this colour"))
 
 
 class ColourList(EditedList[ColourRow]):
-    refused = Signal(str)
-
     def __init__(self) -> None:
         counts = range(MIN_COLOURS, MAX_COLOURS + 1)
         super().__init__(tr("Colours"), tr("Add a colour"), _columns(), counts)
@@ -160,7 +141,7 @@ class ColourList(EditedList[ColourRow]):
     def _row(self, colour: Colour, currency: str, cost: int | None = None) -> ColourRow:
         line = ColourRow(colour, currency, cost)
         line.raised.connect(self.move_up)
-        line.chance_typed.connect(self._take_chance)
+        line.chance.editingFinished.connect(attempt(line, partial(self._take_chance, line)))
         return line
 
     def _take_chance(self, typed: ColourRow) -> None:
@@ -168,10 +149,8 @@ class ColourList(EditedList[ColourRow]):
             return
         try:
             chance = typed.typed_chance()
-        except BadInputError as error:
+        finally:
             self._show_chances()
-            self.refused.emit(str(error))
-            return
         typed.chance_was_typed = True
         kept = [
             place

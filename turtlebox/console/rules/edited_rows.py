@@ -1,10 +1,21 @@
 """A list whose rows are edited in place: the tiers, the prizes or the colours."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Generic, NamedTuple, TypeVar
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QAbstractSpinBox, QBoxLayout, QLabel, QSizePolicy, QWidget
+from PySide6.QtCore import Qt, Signal, SignalInstance
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QBoxLayout,
+    QCheckBox,
+    QComboBox,
+    QDoubleSpinBox,
+    QLabel,
+    QLineEdit,
+    QSizePolicy,
+    QSpinBox,
+    QWidget,
+)
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.console.widgets.basic import (
@@ -12,8 +23,10 @@ from turtlebox.console.widgets.basic import (
     button,
     column,
     describe,
+    discard,
     icon_button,
     label,
+    pane,
     row,
 )
 from turtlebox.console.widgets.forms import MoneyEdit
@@ -29,6 +42,19 @@ def amount_in(field: MoneyEdit) -> int | None:
         return field.amount()
     except BadInputError as error:
         raise BadInputError(f"{field.accessibleName()}: {error}") from None
+
+
+def on_edit(slot: Callable[[], None] | SignalInstance, *fields: QWidget) -> None:
+    """Connects to whichever signal tells that a field's value has changed."""
+    for field in fields:
+        if isinstance(field, QSpinBox | QDoubleSpinBox):
+            field.valueChanged.connect(slot)
+        elif isinstance(field, QComboBox):
+            field.currentIndexChanged.connect(slot)
+        elif isinstance(field, QCheckBox):
+            field.toggled.connect(slot)
+        elif isinstance(field, QLineEdit) and not field.property("derived"):
+            field.textChanged.connect(slot)
 
 
 class Column(NamedTuple):
@@ -70,14 +96,21 @@ class EditedRow(QWidget):
         self.remove = icon_button("close", lambda: self.removed.emit(self))
 
     def lay_out(self, fields: Iterable[QWidget], columns: Iterable[Column]) -> None:
+        """An edit in any of the fields calls `edited`."""
         self.fields = dict(zip(fields, columns, strict=True))
         self.setLayout(_in_columns(self.fields, self.remove))
+        on_edit(self.edited, *self.fields)
+        self.edited()
 
-    def name_fields(self, name: str, removing: str) -> None:
-        """For screen readers and messages, which need to say which row a field is in."""
+    def edited(self) -> None:
+        raise NotImplementedError
+
+    def announce(self, name: str, removing: str) -> None:
+        """Also names the fields: screen readers and messages must say which row one is in."""
         for field, each in self.fields.items():
             describe(field, f"{name}: {each.heading or each.tip}", each.tip or each.heading)
         describe(self.remove, f"{name}: {removing}", removing)
+        self.changed.emit()
 
 
 Row = TypeVar("Row", bound=EditedRow)
@@ -97,8 +130,7 @@ class EditedList(QWidget, Generic[Row]):
         for each in columns:
             cells[heading := label(each.heading, "muted", wrap=True)] = each
             heading.setToolTip(each.tip)
-        self._headings = QWidget()
-        self._headings.setLayout(_in_columns(cells, QWidget()))
+        self._headings = pane(_in_columns(cells, QWidget()))
         self.empty_hint = label(role="muted", wrap=True)
         self._lines = column(gap=4)
         title_row = row(label(title, "heading"), None, self.add_button)
@@ -110,21 +142,21 @@ class EditedList(QWidget, Generic[Row]):
 
     def set_rows(self, rows: Iterable[Row]) -> None:
         """Those that are there already stay as they are typed."""
-        wanted = list(rows)
-        for line in self.rows[:]:
-            if line not in wanted:
-                self._discard(line)
-        for place, line in enumerate(wanted):
-            if line not in self.rows:
-                self._insert(place, line)
+        old, self.rows = self.rows, list(rows)
+        discard(line for line in old if line not in self.rows)
+        for line in old:
+            self._lines.removeWidget(line)
+        for line in self.rows:
+            self._lines.addWidget(line)
+            if line not in old:
+                line.changed.connect(self.changed)
+                line.removed.connect(self._remove)
         self.rows_changed()
 
     def move_up(self, line: Row) -> None:
-        place = self.rows.index(line) - 1
-        self.rows.insert(place, self.rows.pop(place + 1))
-        self._lines.removeWidget(line)
-        self._lines.insertWidget(place, line)
-        self.rows_changed()
+        rows = [each for each in self.rows if each is not line]
+        rows.insert(self.rows.index(line) - 1, line)
+        self.set_rows(rows)
 
     def rows_changed(self) -> None:
         """After a row was added, moved or removed."""
@@ -140,24 +172,10 @@ class EditedList(QWidget, Generic[Row]):
                     previous = field
         self.changed.emit()
 
-    def _insert(self, place: int, line: Row) -> None:
-        line.changed.connect(self.changed)
-        line.removed.connect(self._remove)
-        self.rows.insert(place, line)
-        self._lines.insertWidget(place, line)
-
     def _add(self) -> None:
         line, field = self.new_row()
-        self._insert(len(self.rows), line)
-        self.rows_changed()
+        self.set_rows([*self.rows, line])
         field.setFocus(Qt.FocusReason.TabFocusReason)  # Which also selects its text.
 
     def _remove(self, line: Row) -> None:
-        self._discard(line)
-        self.rows_changed()
-
-    def _discard(self, line: Row) -> None:
-        self.rows.remove(line)
-        self._lines.removeWidget(line)
-        line.hide()
-        line.deleteLater()
+        self.set_rows(each for each in self.rows if each is not line)

@@ -1,15 +1,14 @@
 """The odds of one order under some rules: figures, chart and awards."""
 
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
-from PySide6.QtWidgets import QGridLayout, QLabel, QWidget
+from PySide6.QtWidgets import QLabel, QWidget
 
 from turtlebox.common.formatting import UNKNOWN, joined
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.bar_chart import Bar, BarChart
-from turtlebox.console.widgets.basic import GAP, MARGIN, SPACE, column, label, row
-from turtlebox.console.widgets.choice import Choice
-from turtlebox.console.widgets.forms import WholeNumber
+from turtlebox.console.widgets.basic import GAP, MARGIN, SPACE, Tiles, column, label, row
+from turtlebox.console.widgets.forms import Choice, WholeNumber
 from turtlebox.control.forecast import Forecast, Question
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.play import MAX_PACKS
@@ -83,23 +82,14 @@ class OddsPanel(QWidget):
         percentiles = row(column(*names, gap=2))
         for percent, figure in self.percentiles.items():
             percentiles.addLayout(column(label(f"{percent}%", "muted"), figure, gap=2), 1)
-        awards = QGridLayout()
-        awards.setVerticalSpacing(4)
+        awards = Tiles(gap=4)
+        awards.fill(chain(*self._awards), 2)
         awards.setColumnStretch(1, 1)
-        for line, (name, figure) in enumerate(self._awards):
-            awards.addWidget(name, line, 0)
-            awards.addWidget(figure, line, 1)
-        halves = row(
-            column(figures, awards, None, gap=SPACE),
-            column(label(tr("Turtles per order"), "muted"), self.chart, percentiles, gap=4),
-            gap=MARGIN,
-        )
-        halves.setStretch(0, 2)
-        halves.setStretch(1, 3)
+        chart = column(label(tr("Turtles per order"), "muted"), self.chart, percentiles, gap=4)
+        halves = row((column(figures, awards, None, gap=SPACE), 2), (chart, 3), gap=MARGIN)
         title, packs = label(tr("Odds"), "heading"), label(tr("Packs bought"), "muted")
         heading = row(row(title, packs, gap=MARGIN), self.packs, self.wish, None, self.status)
-        self.setLayout(column(heading, halves, gap=SPACE))
-        self.setContentsMargins(0, GAP, 0, 0)
+        self.setLayout(column(heading, halves, gap=SPACE, margins=(0, GAP, 0, 0)))
 
     def _offer_wishes(self, rules: Rules) -> None:
         """Keeps the operator's choice while the rules have it, else takes the costliest."""
@@ -156,13 +146,11 @@ class OddsPanel(QWidget):
         self.mean.setToolTip(tr("Mean turtles: {mean} (standard error)", mean=mean_text(odds)))
         self.typical.setText(f"{low:,}–{high:,}")
         self.payback.setText(f"{odds.payback:.2f}")
-        self.chart.plot(
-            [
-                Bar(bar.label, 100 * bar.share, faint=bar.last < low or bar.first > high)
-                for bar in bars(odds, _MAX_BARS)
-            ],
-            "{:.3g}%".format,
-        )
+        hauls = bars(odds, _MAX_BARS)
+        plotted = [Bar(b.label, 100 * b.share, b.last < low or b.first > high) for b in hauls]
+        # Each haul is a unit wide, and stands in the middle of its unit.
+        mean = (odds.mean - hauls[0].first + 0.5) / (hauls[0].last - hauls[0].first + 1)
+        self.chart.plot(plotted, "{:.3g}%".format, (mean, tr("mean {n:,.1f}", n=odds.mean)))
         for percent, figure in self.percentiles.items():
             figure.setText(f"{odds.percentile(percent):,}")
         for (name, figure), kind in zip_longest(self._awards, rules.award_kinds):

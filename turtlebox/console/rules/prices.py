@@ -6,12 +6,11 @@ from PySide6.QtWidgets import QWidget
 from turtlebox.common.formatting import packs_text
 from turtlebox.common.money import CURRENCIES, currency_of
 from turtlebox.common.text import tr
-from turtlebox.console.rules.edited_rows import amount_in
+from turtlebox.console.rules.edited_rows import amount_in, on_edit
 from turtlebox.console.rules.prize_list import PrizeList
 from turtlebox.console.rules.tier_list import TierList, TierRow
-from turtlebox.console.widgets.basic import SPACE, LabelRole, card, column, label, row, set_role
-from turtlebox.console.widgets.choice import Choice
-from turtlebox.console.widgets.forms import MoneyEdit, Percentage, captioned
+from turtlebox.console.widgets.basic import SPACE, LabelRole, card, column, label, row
+from turtlebox.console.widgets.forms import Choice, MoneyEdit, Percentage, captioned
 from turtlebox.control.forecast import Forecast, Question
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.prices import Costs
@@ -49,26 +48,16 @@ class Prices(QWidget):
         self.fee = Percentage()
         self.advice = label(wrap=True)
         costs = row(
-            captioned(tr("Cost of a turtle"), self.turtle),
-            captioned(tr("Postage per parcel"), self.postage),
-            captioned(tr("Platform's fee"), self.fee),
+            (captioned(tr("Cost of a turtle"), self.turtle), 1),
+            (captioned(tr("Postage per parcel"), self.postage), 1),
+            (captioned(tr("Platform's fee"), self.fee), 1),
             gap=SPACE,
         )
-        for place in range(costs.count()):
-            costs.setStretch(place, 1)
-        self.setLayout(
-            column(card(self.tiers, self.advice), card(costs, title=tr("Your costs")), gap=SPACE)
-        )
-        for signal in (
-            self.tiers.changed,
-            self.prizes.changed,
-            self.currency.currentIndexChanged,
-            self.turtle.textChanged,
-            self.postage.textChanged,
-            self.fee.valueChanged,
-            self.spending_cap.textChanged,
-        ):
-            signal.connect(self.changed)
+        tiers = card(self.tiers, self.advice)
+        self.setLayout(column(tiers, card(costs, title=tr("Your costs")), gap=SPACE))
+        on_edit(self.changed, self.currency, self.turtle, self.postage, self.fee, self.spending_cap)
+        self.tiers.changed.connect(self.changed)
+        self.prizes.changed.connect(self.changed)
         forecast.answered.connect(self._display)
 
     @property
@@ -140,9 +129,7 @@ class Prices(QWidget):
         usual = min(self.tiers.rows, key=lambda line: abs(line.packs.value() - 10), default=None)
         odds = self._odds(usual) if usual else None
         self.prizes.show_frequencies(typed.rules if typed else None, odds)
-        advice, role = self._advice(losing)
-        self.advice.setText(advice)
-        set_role(self.advice, role)
+        self.advice.say(*self._advice(losing))
 
     def _advice(self, losing: list[str]) -> tuple[str, LabelRole]:
         if losing:

@@ -9,9 +9,8 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import UNKNOWN
 from turtlebox.common.text import drop_controls, tr
 from turtlebox.console.rules.edited_rows import Column, EditedList, EditedRow, amount_in
-from turtlebox.console.widgets.basic import keep_place, label, set_role
-from turtlebox.console.widgets.choice import Choice
-from turtlebox.console.widgets.forms import MoneyEdit, WholeNumber
+from turtlebox.console.widgets.basic import label
+from turtlebox.console.widgets.forms import Choice, MoneyEdit, WholeNumber
 from turtlebox.files.rule_keys import MAX_PRIZE_TURTLES, MAX_PRIZES
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.rules import Prize, Rules
@@ -37,18 +36,12 @@ class PrizeRow(EditedRow):
         kinds = {kind.value: kind.label for kind in AwardKind}
         self.award.set_items(kinds | {"": tr("A haul of at least")}, prize.award or "")
         self.turtles = WholeNumber("", prize.turtles or 30, 1, MAX_PRIZE_TURTLES)
-        keep_place(self.turtles)
+        policy = self.turtles.sizePolicy()
+        policy.setRetainSizeWhenHidden(True)
+        self.turtles.setSizePolicy(policy)
         self.cost = MoneyEdit(currency, cost)
         self.frequency = label()
         self.lay_out((self.name, self.award, self.turtles, self.cost, self.frequency), _columns())
-        for signal in (
-            self.name.textChanged,
-            self.award.currentIndexChanged,
-            self.turtles.valueChanged,
-            self.cost.textChanged,
-        ):
-            signal.connect(self._edited)
-        self._edited()
 
     def keys(self) -> dict[str, object]:
         """Raises BadInputError."""
@@ -58,10 +51,9 @@ class PrizeRow(EditedRow):
             return {"name": self.name.text(), "award": award}
         return {"name": self.name.text(), "turtles": self.turtles.value()}
 
-    def _edited(self) -> None:
+    def edited(self) -> None:
         self.turtles.setVisible(not self.award.value)
-        self.name_fields(self.name.text(), tr("Remove this prize"))
-        self.changed.emit()
+        self.announce(self.name.text(), tr("Remove this prize"))
 
 
 class PrizeList(EditedList[PrizeRow]):
@@ -103,5 +95,4 @@ class PrizeList(EditedList[PrizeRow]):
                 text = tr("With {packs} packs: {often}", packs=odds.packs, often=often)
             else:
                 text = UNKNOWN
-            line.frequency.setText(text)
-            set_role(line.frequency, "warning" if impossible else "muted")
+            line.frequency.say(text, "warning" if impossible else "muted")

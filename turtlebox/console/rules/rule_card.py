@@ -1,12 +1,21 @@
 """The rule card that viewers see: its notice, a preview, and its export."""
 
-from PySide6.QtCore import QSize, QTimer
-from PySide6.QtGui import QImage, QPixmap, QShowEvent
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImage, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from turtlebox.common.text import clean_text, tr
 from turtlebox.console.settings.form import Form
-from turtlebox.console.widgets.basic import MARGIN, allow, button, column, label, row
+from turtlebox.console.widgets.basic import (
+    MARGIN,
+    Delay,
+    allow,
+    attempt,
+    button,
+    column,
+    label,
+    row,
+)
 from turtlebox.console.widgets.choosers import file_to_save
 from turtlebox.console.widgets.forms import captioned
 from turtlebox.console.widgets.page import scrolling
@@ -27,7 +36,7 @@ class RuleCard(QWidget):
 
     def __init__(self, form: Form) -> None:
         super().__init__()
-        self._form, self._settings = form, form.settings
+        self._notice, self._settings = form.host.notice, form.settings
         self._forecast = form.host.controller.playback.forecast
         self._drawn: tuple[Scene, StageSettings] | None = None
         self.preview = label()
@@ -36,7 +45,7 @@ class RuleCard(QWidget):
         self.preview.setAccessibleName(tr("Rule card"))
         self.notice = QLineEdit(self._scene().notice)
         self.notice.setCursorPosition(0)
-        self.notice.editingFinished.connect(self._take_notice)
+        self.notice.editingFinished.connect(attempt(self, self._take_notice))
         self.reset_button = button(tr("Use the default notice"), self._reset)
         self.export_button = button(tr("Export as PNG…"), self._export, icon_name="picture")
         about = tr(
@@ -52,8 +61,7 @@ class RuleCard(QWidget):
         )
         self.setLayout(row(side, window, gap=MARGIN))
         # Painting the card takes a few frames of a stage that may be live, so it is done seldom.
-        self._pause = QTimer(self, singleShot=True, interval=_PAUSE_MS)
-        self._pause.timeout.connect(self._draw)
+        self._pause = Delay(self, _PAUSE_MS, self._draw)
         form.on_refresh(self._draw_soon)
         self._forecast.changed.connect(self._draw_soon)
 
@@ -74,13 +82,12 @@ class RuleCard(QWidget):
         )
 
     def _take_notice(self) -> None:
-        with self._form.reporting():
-            words = " ".join(self.notice.text().split())
-            notice = clean_text(words, tr("Notice for viewers"), _MAX_NOTICE)
-            if notice != self._scene().notice:
-                # The default is stored as no text, so that it follows the language.
-                own = None if notice == default_notice() else notice
-                self._settings.update(SalesSettings, notice=own)
+        words = " ".join(self.notice.text().split())
+        notice = clean_text(words, tr("Notice for viewers"), _MAX_NOTICE)
+        if notice != self._scene().notice:
+            # The default is stored as no text, so that it follows the language.
+            own = None if notice == default_notice() else notice
+            self._settings.update(SalesSettings, notice=own)
 
     def _reset(self) -> None:
         self.notice.setText(default_notice())
@@ -94,15 +101,10 @@ class RuleCard(QWidget):
         wanted = self._scene(), self._settings.get(StageSettings)
         if self.isVisible() and wanted != self._drawn:
             self._drawn = wanted
-            card = self.image()
-            small = fitted(card, QSize(_PREVIEW.width(), card.height()), self.devicePixelRatioF())
-            self.preview.setPixmap(QPixmap.fromImage(small))
+            self.preview.setPixmap(fitted(self.image(), _PREVIEW.width(), self.devicePixelRatioF()))
 
     def _export(self) -> None:
         title = tr("Rule card")
         if path := file_to_save(self, title, f"{title}.png", "PNG (*.png)"):
-            with self._form.reporting():
-                save_png(path, self.image())
-                self._form.host.notice.show_message(
-                    tr("The card is saved as {name}.", name=path.name)
-                )
+            save_png(path, self.image())
+            self._notice.show_message(tr("The card is saved as {name}.", name=path.name))

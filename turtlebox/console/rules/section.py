@@ -15,11 +15,10 @@ from turtlebox.console.rules.odds_panel import OddsPanel
 from turtlebox.console.rules.prices import Prices, show_money_as
 from turtlebox.console.rules.rule_card import RuleCard
 from turtlebox.console.settings.form import Advanced, Form, Setting, group, switch
-from turtlebox.console.widgets.basic import SPACE, button, card, label, row, set_role
-from turtlebox.console.widgets.choice import Choice
+from turtlebox.console.widgets.basic import SPACE, Note, button, card, label, row
 from turtlebox.console.widgets.choosers import file_to_open, file_to_save, or_any_file
-from turtlebox.console.widgets.forms import WholeNumber, captioned
-from turtlebox.console.window.actions import Host
+from turtlebox.console.widgets.forms import Choice, WholeNumber, captioned
+from turtlebox.console.window.host import Host
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.files.rule_file import (
     PRESETS,
@@ -53,7 +52,7 @@ class RulesSection(Form):
         self.odds = OddsPanel(self._forecast)
         self.colours = ColourList()
         self.card = RuleCard(self)
-        self.below = self._apply_bar()
+        self.below = self.bar = self._apply_bar()
         self.fill(
             self._preset_card(),
             self.prices,
@@ -64,11 +63,14 @@ class RulesSection(Form):
         )
         for signal in (self.name.textChanged, self.prices.changed, self.colours.changed):
             signal.connect(self._edited)
-        self.colours.refused.connect(host.notice.show_refusal)
         self._forecast.answered.connect(self._show_state)
         self.settings.changed.connect(self._follow)
         self._follow(self.settings.get(Preferences))
+        draft = host.rules_draft
         self.discard()
+        if draft:
+            self._draft = draft
+            self.load(draft.rules)
 
     def rules(self) -> Rules:
         """The rules as they are typed, whether they end or not. Raises BadInputError."""
@@ -115,7 +117,7 @@ class RulesSection(Form):
         self._draft = self._saved
         offered = {preset(name): preset_title(name) for name in PRESETS}
         # Her own follow the presets, so that trying one of those loses nothing.
-        used = [self._saved.rules, *reversed(self.host.controller.shown_ledger.rule_sets())]
+        used = [self._saved.rules, *reversed(self.host.ledger.rule_sets())]
         own = [rules for rules in dict.fromkeys(used) if rules not in offered]
         for number, rules in enumerate(own[:_MAX_OWN_RULES], 1):
             offered[rules] = tr("Yours {n}: {name}", n=number, name=rules_title(rules))
@@ -135,16 +137,13 @@ class RulesSection(Form):
             )
 
     def _preset_card(self) -> QWidget:
-        self.presets = Choice(tr("Preset"))
-        self.presets.setPlaceholderText(tr("Your own rules"))
+        self.presets = Choice(tr("Preset"), placeholder=tr("Your own rules"))
         self.presets.setFixedWidth(260)
         self.presets.chosen.connect(self.load)
         self.reveal = QCheckBox(tr("Show amounts here"))
         self.reveal.toggled.connect(self._edited)
         note = tr("New rules apply from the next purchase. Orders already sold keep their own.")
-        line = row(self.presets, label(note, "muted", wrap=True), self.reveal, gap=SPACE)
-        line.setStretch(1, 1)
-        return card(line)
+        return card(row(self.presets, (Note(note), 1), self.reveal, gap=SPACE))
 
     def _awards_card(self) -> QWidget:
         self.rewards = {key: WholeNumber("", 0, 0, MAX_REWARD) for key in Rewards.__struct_fields__}
@@ -186,9 +185,7 @@ class RulesSection(Form):
         self.status = label(wrap=True)
         self.discard_button = button(tr("Discard changes"), self.discard)
         self.apply_button = button(tr("Use these rules and prices"), self._apply, "primary")
-        line = row(self.status, self.discard_button, self.apply_button)
-        line.setStretch(0, 1)
-        bar = card(line)
+        bar = card(row((self.status, 1), self.discard_button, self.apply_button))
         bar.setProperty("role", "floating")
         bar.setParent(self)  # Or showing it would open a window, before the page has placed it.
         return bar
@@ -212,7 +209,7 @@ class RulesSection(Form):
     def _edited(self) -> None:
         if self._loading:
             return
-        concealed = self.settings.get(Preferences).hide_money and not self.reveal.isChecked()
+        concealed = self.host.hide_money and not self.reveal.isChecked()
         show_money_as(self, self.prices.currency.value, concealed=concealed)
         self.prices.concealed = concealed
         has_table = not self.no_table.isChecked()
@@ -238,31 +235,27 @@ class RulesSection(Form):
         if unread:
             unread = tr("Nothing can be sold until you confirm these. {cause}", cause=unread)
         waiting = tr("Not in force yet. {haul}", haul=self.odds.summary)
-        self.status.setText(problem or unread or waiting)
-        set_role(self.status, "error" if problem or unread else "")
+        self.status.say(problem or unread or waiting, "error" if problem or unread else "")
         self.apply_button.setEnabled(not problem)
         self.export_button.setEnabled(not problem)
-        assert self.below
-        self.below.setVisible(self._changed() or bool(unread))
+        self.bar.setVisible(self._changed() or bool(unread))
+        self.host.rules_draft = self._draft if self._changed() else None
+        self.host.rules_mistake = self._mistake
 
     def _apply(self) -> None:
-        with self.reporting():
-            typed = self.typed()
-            checked = replace(typed, rules=check_rules(typed.rules))
-            if self.settings.fault(SalesSettings) and not self.settings.too_new:
-                self.settings.accept_stand_ins()
-            self.settings.save(checked)
-            self.discard()
-            self.host.notice.show_message(tr("These rules and prices are in force."))
+        typed = self.typed()
+        checked = replace(typed, rules=check_rules(typed.rules))
+        if self.settings.fault(SalesSettings) and not self.settings.too_new:
+            self.settings.accept_stand_ins()
+        self.settings.save(checked)
+        self.discard()
+        self.host.notice.show_message(tr("These rules and prices are in force."))
 
     def _import(self) -> None:
         if path := file_to_open(self, tr("Import rules…"), or_any_file(_KINDS)):
-            with self.reporting():
-                self.load(load_rules(path))
+            self.load(load_rules(path))
 
     def _export(self) -> None:
-        with self.reporting():
-            rules = check_rules(self.rules())
-            name = f"{safe_file_name(self.name.text())}.toml"
-            if path := file_to_save(self, tr("Export rules…"), name, _KINDS):
-                write_bytes(path, rules_toml(rules).encode())
+        rules, name = check_rules(self.rules()), f"{safe_file_name(self.name.text())}.toml"
+        if path := file_to_save(self, tr("Export rules…"), name, _KINDS):
+            write_bytes(path, rules_toml(rules).encode())

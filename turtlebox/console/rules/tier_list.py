@@ -41,12 +41,6 @@ def _columns() -> list[Column]:
     ]
 
 
-def _optional(value: int, most: int) -> WholeNumber:
-    field = WholeNumber("", value, 0, most)
-    field.setSpecialValueText(UNKNOWN)
-    return field
-
-
 def _resized(deal: Deal, packs: int) -> Deal:
     """The terms that `deal` gives an order of `packs`, as a deal of that size."""
     maximum = deal.maximum and min(deal.maximum + packs - deal.packs, MAX_MAXIMUM)
@@ -65,19 +59,15 @@ class TierRow(EditedRow):
         self.max_bonus: int | None = None
         self.packs = WholeNumber("", packs, 1, MAX_PACKS)
         self.price = MoneyEdit(currency, price)
-        self.free = _optional(0, MAX_FREE)
+        self.free = WholeNumber("", 0, 0, MAX_FREE, lowest=UNKNOWN)
         self.wishes = WholeNumber("", 1, 1, MAX_WISHES)
-        self.minimum = _optional(0, MAX_MINIMUM)
-        self.maximum = _optional(0, MAX_MAXIMUM)
+        self.minimum = WholeNumber("", 0, 0, MAX_MINIMUM, lowest=UNKNOWN)
+        self.maximum = WholeNumber("", 0, 0, MAX_MAXIMUM, lowest=UNKNOWN)
         figures = [label(UNKNOWN) for _ in range(4)]
         self.turtles, self.margin, self.loss_chance, self.break_even = figures
         terms = (self.free, self.wishes, self.minimum, self.maximum)
-        self.lay_out((self.packs, self.price, *terms, *figures)[:columns], _columns()[:columns])
         self.maximum.valueChanged.connect(lambda: self._set_max_bonus(None))
-        for field in (self.packs, *terms):
-            field.valueChanged.connect(self._edited)
-        self.price.textChanged.connect(self._edited)
-        self._edited()
+        self.lay_out((self.packs, self.price, *terms, *figures)[:columns], _columns()[:columns])
 
     def load_deal(self, rules: Rules) -> None:
         packs = self.packs.value()
@@ -119,9 +109,8 @@ class TierRow(EditedRow):
         self.max_bonus = packs
         self.maximum.setSpecialValueText(UNKNOWN if packs is None else f"+{packs}")
 
-    def _edited(self) -> None:
-        self.name_fields(tr("{packs}-pack tier", packs=self.packs.value()), tr("Remove this tier"))
-        self.changed.emit()
+    def edited(self) -> None:
+        self.announce(tr("{packs}-pack tier", packs=self.packs.value()), tr("Remove this tier"))
 
 
 class TierList(EditedList[TierRow]):

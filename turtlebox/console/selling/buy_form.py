@@ -5,15 +5,14 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QLineEdit
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import joined, packs_text
 from turtlebox.common.money import format_money
 from turtlebox.common.text import fold, tr, tr_count
 from turtlebox.console.selling.continuations import confirm_spending_cap
-from turtlebox.console.selling.name_box import NameBox
-from turtlebox.console.selling.tier_buttons import TierButtons
+from turtlebox.console.selling.fields import NameBox, TierButtons
 from turtlebox.console.widgets.basic import (
     Card,
     ElidedLabel,
@@ -22,6 +21,7 @@ from turtlebox.console.widgets.basic import (
     column,
     describe,
     has_focus,
+    pane,
     row,
     set_role,
 )
@@ -29,12 +29,10 @@ from turtlebox.console.widgets.dialog import ask
 from turtlebox.console.widgets.fitted import set_text_size
 from turtlebox.console.widgets.forms import MoneyEdit
 from turtlebox.console.widgets.icons import icon
-from turtlebox.console.widgets.money import money_is_hidden
 from turtlebox.console.widgets.swatches import WishPicker
-from turtlebox.console.window.actions import Host
 from turtlebox.console.window.commands import open_import
+from turtlebox.console.window.host import Host
 from turtlebox.control.purchases import PurchaseRequest, clean_buyer
-from turtlebox.control.settings import SalesSettings
 from turtlebox.game.play import check_packs
 from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import Rules
@@ -60,7 +58,7 @@ class BuyForm(Card):
         super().__init__()
         self._host = host
         self._controller = host.controller
-        self._terms = terms = host.controller.settings.get(SalesSettings)
+        self._terms = terms = host.terms
         self._line: TypedLine | None = None  # None while the name box is empty.
         self._picked_packs: int | None = None  # What the form had before the line gave a count.
         self._questioned: TypedLine | None = None  # The line that a second Enter would sell.
@@ -68,27 +66,22 @@ class BuyForm(Card):
 
         self.buyer = NameBox(self._buyers_like)
         self.buyer.setObjectName("buyerName")
-        self.buy_button = button(clicked=self.buy)
-        self.buy_button.setObjectName("buyButton")
+        self.buy_button = button(clicked=self.buy, object_name="buyButton")
         self.buy_button.setMinimumWidth(112)
         self.reading = ElidedLabel()
         self.import_button = button(tr("Import"), partial(open_import, host), "flat", "open")
         self.count_bags = button(clicked=self._count_bags, role="offer")
         self.more = button(tr("More"), self._toggle_extras, "flat", "right")
-        for each in (self.buy_button, self.count_bags, self.import_button, self.more):
-            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self._tiers = TierButtons(terms.prices, _USUAL_PACKS)
         self.packs = self._tiers.count
         self.packs.setObjectName("packCount")
         self.wish = WishPicker(terms.rules, self.packs.value())
         self.phrase, self.ref = QLineEdit(), QLineEdit()
         self.price = MoneyEdit(terms.prices.currency)
-        self._choices, self._extras = QWidget(), QWidget()
-        self._choices.setLayout(column(self._tiers, self.wish, gap=4))
-        self._extras.setLayout(row(self.phrase, self.ref, self.price, gap=4))
+        self._choices = pane(column(self._tiers, self.wish, gap=4))
+        self._extras = pane(row(self.phrase, self.ref, self.price, gap=4))
 
-        second_row = row(self.reading, self.count_bags, self.import_button, self.more, gap=4)
-        second_row.setStretch(0, 1)
+        second_row = row((self.reading, 1), self.count_bags, self.import_button, self.more, gap=4)
         first_row = row(self.buyer, self.buy_button, gap=6)
         self.fill(first_row, second_row, self._choices, self._extras, gap=4)
         self._extras.hide()
@@ -105,13 +98,10 @@ class BuyForm(Card):
         self._follow_settings()
 
     def _name_fields(self) -> None:
+        mixed = tr("A number from the buyer, which is mixed into the draws")
         for field, name, tip in (
             (self.buyer, tr("Buyer's name"), tr("Type a name or a whole order, and press Enter")),
-            (
-                self.phrase,
-                tr("Lucky number"),
-                tr("A number from the buyer, which is mixed into the draws"),
-            ),
+            (self.phrase, tr("Lucky number"), mixed),
             (self.ref, tr("Order ref"), tr("The shop's order number, or its last digits")),
             (self.price, tr("Price"), tr("The amount paid, if it is not the price list's")),
         ):
@@ -151,24 +141,22 @@ class BuyForm(Card):
         if event.key() not in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             super().keyPressEvent(event)
         elif not event.isAutoRepeat():
-            self.buy()
+            self.buy_button.click()
 
     def _sell(self) -> None:
-        with self._host.notice.reporting():
-            line = self._line or self._read("", self.packs.value())
-            request = PurchaseRequest(
-                buyer=clean_buyer(line.buyer),
-                packs=self._packs(),
-                wishes=self.wish.wishes(),
-                phrase=self.phrase.text(),
-                ref=self.ref.text() or line.ref,
-                amount=self._amount(),
-                note=line.note,
-                ask_wish=self._asks_wish(),
-            )
-            confirm_spending_cap(
-                self._host, request.buyer, self._amount(), partial(self._store, request)
-            )
+        line = self._line or self._read("", self.packs.value())
+        request = PurchaseRequest(
+            buyer=clean_buyer(line.buyer),
+            packs=self._packs(),
+            wishes=self.wish.wishes(),
+            phrase=self.phrase.text(),
+            ref=self.ref.text() or line.ref,
+            amount=self._amount(),
+            note=line.note,
+            ask_wish=self._asks_wish(),
+        )
+        store = partial(self._store, request)
+        confirm_spending_cap(self._host, request.buyer, self._amount(), store)
 
     def _store(self, request: PurchaseRequest) -> None:
         order = self._controller.sales.buy(request)
@@ -177,13 +165,8 @@ class BuyForm(Card):
         self._tiers.reset()
         self.wish.set_wishes(())
         self._refresh()
-        self._host.notice.show_message(
-            tr(
-                "Order #{number} for {buyer} is in the queue.",
-                number=order.number,
-                buyer=order.buyer,
-            )
-        )
+        named = {"number": order.number, "buyer": order.buyer}
+        self._host.notice.show_message(tr("Order #{number} for {buyer} is in the queue.", **named))
 
     def _read_line(self) -> None:
         """Only what has changed in the line is applied, so a later click overrules it."""
@@ -260,21 +243,19 @@ class BuyForm(Card):
         self._read_line()  # Another tier may allow more of the line's wishes.
 
     def _follow_settings(self) -> None:
-        terms = self._controller.settings.get(SalesSettings)
+        terms = self._host.terms
         if terms != self._terms:
             self._terms = terms
             self._tiers.set_prices(terms.prices)
         self.price.currency = terms.prices.currency
-        self.price.conceal(money_is_hidden(self._controller.settings))
+        self.price.conceal(self._host.hide_money)
         self._read_line()
 
     def _refresh(self) -> None:
         self.wish.set_order(self._terms.rules, self.packs.value())
         typing, digits = self._line is not None, self._bag_digits()
         self.import_button.setHidden(typing)  # The reading needs the room.
-        text, role = self._reading_text()
-        self.reading.setText(text)
-        set_role(self.reading, role)
+        self.reading.say(*self._reading_text())
         self.count_bags.setVisible(bool(digits))
         self.count_bags.setText(tr_count("Count as {n} bag", "Count as {n} bags", len(digits)))
         set_role(self.buy_button, "primary" if typing else "")
@@ -282,9 +263,8 @@ class BuyForm(Card):
             price = format_money(self._amount(), self.price.currency)
         except BadInputError:
             price = ""  # Half typed. Buy says what is wrong, if it stays so.
-        hidden = money_is_hidden(self._controller.settings)
         action = tr("Confirm") if self._is_questioned() else tr("Buy")
-        self.buy_button.setText(f"{action}  {'' if hidden else price}".strip())
+        self.buy_button.setText(f"{action}  {'' if self._host.hide_money else price}".strip())
 
     def _reading_text(self) -> tuple[str, LabelRole]:
         """What Enter would buy."""

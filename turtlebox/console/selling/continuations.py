@@ -1,19 +1,17 @@
 """Selling more packs at the same table, and the question about the spending cap."""
 
-from collections.abc import Callable
-
 from turtlebox.common.text import tr
+from turtlebox.console.widgets.basic import Command
 from turtlebox.console.widgets.dialog import ask
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.control.controller import Controller
 from turtlebox.ledger.rows import OrderRow
 
 
 def confirm_spending_cap(
-    host: Host, buyer: str, amount: int, then: Callable[[], object], buyer_id: int | None = None
+    host: Host, buyer: str, amount: int, sell: Command, buyer_id: int | None = None
 ) -> None:
-    """Calls `then`, after asking if `amount` more takes the buyer past the spending cap."""
-    sell = host.attempt(then)
+    """Calls `sell`, after asking if `amount` more takes the buyer past the spending cap."""
     if warning := host.controller.sales.cap_warning(buyer, amount, buyer_id):
         ask(host.window, warning, tr("Sell anyway"), sell)
     else:
@@ -21,20 +19,20 @@ def confirm_spending_cap(
 
 
 def go_on(host: Host, number: int) -> None:
-    controller = host.controller
+    sales, order = host.controller.sales, host.ledger.row(number)
 
     def sell() -> None:
-        _announce(host, controller.sales.continue_order(number))
+        _announce(host, sales.continue_order(number))
 
-    with host.notice.reporting():
-        order = controller.shown_ledger.row(number)
-        price = controller.sales.go_on_offer(number).amount
-        confirm_spending_cap(host, order.buyer, price, sell, order.buyer_id)
+    confirm_spending_cap(host, order.buyer, sales.go_on_offer(number).amount, sell, order.buyer_id)
 
 
 def on_the_house(host: Host, number: int) -> None:
-    with host.notice.reporting():
-        _announce(host, host.controller.sales.gift_one_pack(number))
+    _announce(host, host.controller.sales.gift_one_pack(number))
+
+
+def goes_on_text(number: int, earlier: int | None) -> str:
+    return tr("Order #{number} goes on from #{earlier}.", number=number, earlier=earlier)
 
 
 def bring_on(controller: Controller, continuation: OrderRow) -> None:
@@ -46,10 +44,4 @@ def bring_on(controller: Controller, continuation: OrderRow) -> None:
 
 def _announce(host: Host, continuation: OrderRow) -> None:
     bring_on(host.controller, continuation)
-    host.notice.show_message(
-        tr(
-            "Order #{number} goes on from #{earlier}.",
-            number=continuation.number,
-            earlier=continuation.continues,
-        )
-    )
+    host.notice.show_message(goes_on_text(continuation.number, continuation.continues))

@@ -4,15 +4,15 @@ from contextlib import suppress
 from functools import partial
 
 from msgspec import UNSET
-from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import tr
 from turtlebox.console.selling.continuations import bring_on
-from turtlebox.console.selling.tier_buttons import TierButtons
-from turtlebox.console.widgets.basic import button, column, label, row
+from turtlebox.console.selling.fields import TierButtons
+from turtlebox.console.widgets.basic import Note, button, column, label, row
 from turtlebox.console.widgets.dialog import Dialog
-from turtlebox.console.widgets.forms import MoneyEdit, PackCount
+from turtlebox.console.widgets.forms import MoneyEdit, PackCount, form
 from turtlebox.console.widgets.swatches import WishPicker
 from turtlebox.control.controller import Controller
 from turtlebox.control.settings import Preferences, SalesSettings
@@ -31,10 +31,8 @@ class _OrderDialog(Dialog):
         self._order = controller.shown_ledger.order(number)
         super().__init__(title, parent, action=action)
         self.setMinimumWidth(470)
-        self._form = QFormLayout()
-        self._form.setSpacing(8)
-        self.body.addWidget(label(f"#{number}  {self._order.buyer}", "heading", wrap=True))
-        self.body.addLayout(self._form)
+        self._form = form()
+        self.fill(label(f"#{number}  {self._order.buyer}", "heading", wrap=True), self._form)
         self._cap_warning = ""
 
     def _money(self, amount: int, currency: str = "") -> MoneyEdit:
@@ -47,11 +45,8 @@ class _OrderDialog(Dialog):
 
     def _check_spending_cap(self, amount: int) -> None:
         """Refuses once, with the warning; the same press again goes through."""
-        warning = (
-            self._controller.sales.cap_warning(self._order.buyer, amount, self._order.buyer_id)
-            if amount > 0
-            else ""
-        )
+        sales, order = self._controller.sales, self._order
+        warning = sales.cap_warning(order.buyer, amount, order.buyer_id) if amount > 0 else ""
         if warning and warning != self._cap_warning:
             self._cap_warning = warning
             raise BadInputError(tr("{warning} Press again to go on.", warning=warning))
@@ -94,7 +89,7 @@ class EditDialog(_OrderDialog):
             fixed.setEnabled(self._waiting)
         if not self._waiting:
             why = tr("Packs, wish and lucky number are fixed once the first pack is opened.")
-            self.body.addWidget(label(why, "muted", wrap=True))
+            self.fill(Note(why))
         # Before the first pack it is mostly opened to take down the wish and the number.
         (self.phrase if self._waiting else self.buyer).setFocus()
         self.wish.chosen.connect(self._wish_chosen)
@@ -148,7 +143,7 @@ class TopUpDialog(_OrderDialog):
             how = tr(
                 "These packs become a new order that goes on at the same table, first in the queue."
             )
-            self.body.addWidget(label(how, "muted", wrap=True))
+            self.fill(Note(how))
         self._add(tr("Packs to add"), tiers)
         self._add(f"{tr('Amount')} ({self._prices.currency})", self.amount)
         self.packs.valueChanged.connect(self._reprice)
@@ -192,7 +187,7 @@ class RefundDialog(_OrderDialog):
             "The order keeps its number and receipt. Turtlebox only records the refund: return"
             " the money in your shop."
         )
-        self.body.addWidget(label(kept, "muted", wrap=True))
+        self.fill(Note(kept))
         self.reason.setFocus()
         self.reason.textChanged.connect(self._follow)
         self.amount.textChanged.connect(self._follow)

@@ -4,49 +4,47 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QObject, QPoint
-from PySide6.QtWidgets import QApplication, QMenu, QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from turtlebox.common.disk import safe_file_name, write_bytes
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.text import tr
+from turtlebox.console.playing.correction_dialog import CorrectionDialog
 from turtlebox.console.selling.continuations import on_the_house
-from turtlebox.console.widgets.basic import plain_caption, popup_menu
+from turtlebox.console.selling.order_dialogs import EditDialog, RefundDialog, TopUpDialog
+from turtlebox.console.widgets.basic import Menu
 from turtlebox.console.widgets.choosers import file_to_save
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.icons import icon
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.control.controller import Controller
 from turtlebox.game.order import Mode, Status
 
 
 class OrderActions(QObject):
-    """Its dialogs are imported when they are opened, which keeps start-up quick."""
-
     def __init__(self, host: Host) -> None:
         super().__init__(host.window)
         self._host = host
         self._controller = host.controller
-        self._ledger = host.controller.shown_ledger
-        self._window = host.window
+        self._ledger = host.ledger
         self._notice = host.notice
         host.order_menu_wanted.connect(self._pop_up)
-        host.edit_wanted.connect(self.edit)
-        host.refund_wanted.connect(self.refund)
+        host.edit_wanted.connect(partial(self.open, EditDialog))
+        host.refund_wanted.connect(partial(self.open, RefundDialog))
+        host.correction_wanted.connect(partial(self.open, CorrectionDialog))
 
-    def fill(self, menu: QMenu, number: int) -> None:
+    def fill(self, menu: Menu, number: int) -> None:
         """Only with what can be done to an order in its state."""
         controller, order = self._controller, self._ledger.row(number)
         over, is_void = not order.is_open, order.status is Status.VOID
 
-        def add(text: str, picture: str, run: Callable[[int], object], to: QMenu = menu) -> None:
-            to.addAction(icon(picture), text).triggered.connect(
-                self._host.attempt(partial(run, number))
-            )
+        def add(text: str, picture: str, run: Callable[[int], object], to: Menu = menu) -> None:
+            to.add(text, partial(run, number), picture)
 
-        menu.addAction(plain_caption(f"#{number}  {order.buyer[:24]}")).setEnabled(False)
-        add(tr("Edit order") + "…", "edit", self.edit)
+        menu.add(f"#{number}  {order.buyer[:24]}")
+        add(tr("Edit order") + "…", "edit", partial(self.open, EditDialog))
         if not is_void:
-            add(tr("Add packs") + "…", "plus", self.top_up)
+            add(tr("Add packs") + "…", "plus", partial(self.open, TopUpDialog))
         if order.status is Status.FINISHED:
             add(tr("On the house"), "gift", partial(on_the_house, self._host))
         if over:
@@ -60,18 +58,16 @@ class OrderActions(QObject):
         if over and order.opened:
             add(tr("Replay on stage"), "replay", controller.replay)
         if order.mode is Mode.MANUAL and order.opened and not (order.shipped or is_void):
-            add(tr("Correct an earlier bag") + "…", "undo", self.correct)
-        add(tr("Void or refund") + "…", "void", self.refund)
+            add(tr("Correct an earlier bag") + "…", "undo", partial(self.open, CorrectionDialog))
+        add(tr("Void or refund") + "…", "void", partial(self.open, RefundDialog))
         menu.addSeparator()
         if order.buyer_id:
-            parcel, buyer = tr("Parcel {number}", number=order.parcel), f"buyer:{order.buyer_id}"
-            add(parcel, "gift", lambda _: self._host.show_page("shipping", str(order.parcel)))
-            add(
-                tr("This buyer's orders"),
-                "search",
-                lambda _: self._host.show_page("accounts", buyer),
-            )
-        proof = menu.addMenu(icon("receipt"), tr("For checking"))
+            parcel = partial(self._host.show_page, "shipping", str(order.parcel))
+            buyer = partial(self._host.show_page, "accounts", f"buyer:{order.buyer_id}")
+            menu.add(tr("Parcel {number}", number=order.parcel), parcel, "gift")
+            menu.add(tr("This buyer's orders"), buyer, "search")
+        proof = menu.submenu(tr("For checking"))
+        proof.setIcon(icon("receipt"))
         if order.source.startswith("shop:"):
             add(tr("Unlink from its shop order"), "link", self._unlink, proof)
         if order.mode is not Mode.MANUAL:
@@ -79,28 +75,8 @@ class OrderActions(QObject):
         add(tr("Copy receipt"), "copy", self._copy_receipt, proof)
         add(tr("Save receipt") + "…", "save", self._save_receipt, proof)
 
-    def edit(self, number: int) -> None:
-        from turtlebox.console.selling.order_dialogs import EditDialog
-
-        self._open(EditDialog, number)
-
-    def top_up(self, number: int) -> None:
-        from turtlebox.console.selling.order_dialogs import TopUpDialog
-
-        self._open(TopUpDialog, number)
-
-    def refund(self, number: int) -> None:
-        from turtlebox.console.selling.order_dialogs import RefundDialog
-
-        self._open(RefundDialog, number)
-
-    def correct(self, number: int) -> None:
-        from turtlebox.console.playing.correction_dialog import CorrectionDialog
-
-        self._open(CorrectionDialog, number)
-
     def _pop_up(self, number: int, point: QPoint) -> None:
-        menu = popup_menu(self._window)
+        menu = Menu(self._host.window)
         with self._notice.reporting():
             self.fill(menu, number)
             menu.popup(point)
@@ -111,14 +87,14 @@ class OrderActions(QObject):
         Answers(self._controller).unlink(number)
         self._host.show_page("todo")
 
-    def _open(self, kind: Callable[[Controller, int, QWidget], Dialog], number: int) -> None:
+    def open(self, kind: Callable[[Controller, int, QWidget], Dialog], number: int) -> None:
         with self._notice.reporting():
-            kind(self._controller, number, self._window).open()
+            kind(self._controller, number, self._host.window).open()
 
     def _card(self, number: int) -> None:
-        from turtlebox.console.stage.card_dialog import CardDialog
+        from turtlebox.console.ledger.cards import CardDialog
 
-        self._open(CardDialog, number)
+        self.open(CardDialog, number)
 
     def _receipt(self, number: int) -> str:
         from turtlebox.files.receipt import receipt_json
@@ -139,6 +115,8 @@ class OrderActions(QObject):
     def _save_receipt(self, number: int) -> None:
         receipt = self._receipt(number)
         name = safe_file_name(f"{number}-{self._ledger.row(number).buyer}")
-        if path := file_to_save(self._window, tr("Save receipt"), f"{name}.json", "JSON (*.json)"):
+        if path := file_to_save(
+            self._host.window, tr("Save receipt"), f"{name}.json", "JSON (*.json)"
+        ):
             write_bytes(path, receipt.encode())
             self._notice.show_message(tr("Saved {path}.", path=path))

@@ -1,35 +1,107 @@
 """The section for proofs: the buyers' checking page, receipts and the ledger's own check."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
+from PySide6.QtCore import QMimeData, QUrl
+from PySide6.QtGui import QDesktopServices, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from turtlebox.common.disk import write_bytes
 from turtlebox.common.errors import TurtleboxError
+from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr
 from turtlebox.console.settings.form import Form, Setting, group
-from turtlebox.console.settings.verify import ReceiptCheck
-from turtlebox.console.widgets.basic import allow, button, column
-from turtlebox.console.widgets.choosers import file_to_save
-from turtlebox.console.widgets.progress import ProgressBar
-from turtlebox.console.window.actions import Host
+from turtlebox.console.widgets.basic import LabelRole, allow, button, column
+from turtlebox.console.widgets.choosers import (
+    file_to_open,
+    file_to_save,
+    files_in,
+    open_folder,
+    or_any_file,
+    pasted,
+)
+from turtlebox.console.widgets.forms import Findings
+from turtlebox.console.widgets.notice import ProgressBar
+from turtlebox.console.window.host import Host
 from turtlebox.control.checker import CheckerSettings, clean_address, trial_link
 from turtlebox.control.task_runner import TaskRunner
 from turtlebox.files.checker import checker_page
+from turtlebox.files.receipt_claims import Proof
+from turtlebox.files.verify import Verification, verify, verify_file
 from turtlebox.ledger.check import Report, check_ledger
+
+
+class ReceiptCheck(QWidget):
+    """Reads nothing from the ledger: it sees only what a buyer would."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.verdict: Verification | None = None
+        self._work = TaskRunner(self)
+        self.open_button = button(tr("Open a receipt…"), self._open, icon_name="open")
+        self.paste_button = button(tr("Paste a receipt"), lambda: self._take(pasted()), "", "copy")
+        self.result = Setting(
+            tr("Open, paste or drop a receipt or a code."),
+            self.open_button,
+            self.paste_button,
+            hint=tr(
+                "Turtlebox plays the order again, and compares seal, draws, awards and totals. "
+                "Anyone can do the same with the command: turtlebox verify FILE"
+            ),
+        )
+        self.details = Findings(tr("What the check found"))
+        self.setLayout(column(self.result, ProgressBar(self._work), self.details, gap=0))
+        self.setAcceptDrops(True)
+        self._work.failed.connect(self._refuse)
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.acceptProposedAction()
+        self._take(event.mimeData())
+
+    def _open(self) -> None:
+        kinds = or_any_file("JSON, TXT (*.json *.txt)")
+        if path := file_to_open(self, tr("Open a receipt…"), kinds):
+            self._check(path.name, partial(verify_file, path))
+
+    def _take(self, data: QMimeData) -> None:
+        if files := files_in(data):
+            self._check(files[0].name, partial(verify_file, files[0]))
+            return
+        # A message from a chat has the sender's name before it, and often words after it.
+        text = data.text()
+        braced = text[max(0, text.find("{")) : text.rfind("}") + 1] or text
+        self._check(tr("Pasted text"), partial(verify, braced.encode(errors="replace")))
+
+    def _check(self, source: str, work: Callable[[Progress], Verification]) -> None:
+        self.verdict = None
+        self.result.name.setText(source)
+        self._display(tr("Checking the receipt…"), "muted")
+        self._work.run(work, self._judge)
+
+    def _judge(self, verdict: Verification) -> None:
+        self.verdict = verdict
+        role: LabelRole = "good" if verdict.proof is Proof.DRAWS else "warning"
+        self._display(verdict.headline, role if verdict.holds else "error", *verdict.details)
+
+    def _refuse(self, cause: str) -> None:
+        self._display(tr("This cannot be read as a receipt."), "error", cause)
+
+    def _display(self, headline: str, role: LabelRole, *details: str) -> None:
+        self.result.say(headline, role)
+        self.details.show_lines(details)
 
 
 class AdvancedSection(Form):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self.receipt = ReceiptCheck()
-        self.fill(
-            self._checker_group(),
-            group(tr("Verify a receipt"), self.receipt),
-            self._ledger_group(),
-        )
+        receipt = group(tr("Verify a receipt"), self.receipt)
+        self.fill(self._checker_group(), receipt, self._ledger_group())
 
     def _checker_group(self) -> QWidget:
         self.save_button = button(tr("Save the page…"), self._save_page, icon_name="save")
@@ -69,26 +141,24 @@ class AdvancedSection(Form):
         self.verdict = Setting(
             tr("Is everything as it was recorded?"), self.check_button, hint=about
         )
-        self.findings = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
-        self.findings.setAccessibleName(tr("Problems found"))
-        self.findings.hide()
+        self.findings = Findings(tr("Problems found"))
         self.checking.failed.connect(partial(self.verdict.say, role="error"))
-        folder = QUrl.fromLocalFile(self.host.controller.folder.path)
-        open_folder = button(tr("Open the data folder"), lambda: QDesktopServices.openUrl(folder))
+        folder = button(
+            tr("Open the data folder"), lambda: open_folder(self.host.controller.folder.path)
+        )
         return group(
             tr("Ledger"),
             self.verdict,
             column(ProgressBar(self.checking), self.findings),
-            Setting(tr("The ledger, the settings and the log"), open_folder),
+            Setting(tr("The ledger, the settings and the log"), folder),
         )
 
     def _save_page(self) -> None:
         if path := file_to_save(self, tr("Save the page…"), "index.html", "HTML (*.html)"):
-            with self.reporting():
-                write_bytes(path, checker_page())
-                self.host.notice.show_message(
-                    tr("The checking page is saved as {path}.", path=path.name)
-                )
+            write_bytes(path, checker_page())
+            self.host.notice.show_message(
+                tr("The checking page is saved as {path}.", path=path.name)
+            )
 
     def _take_address(self) -> None:
         try:
@@ -118,7 +188,6 @@ class AdvancedSection(Form):
                 "Nothing was changed. An earlier backup may hold these orders as they were."
             )
             self.verdict.say(f"{report.verdict}\n{advice}", "error")
-            self.findings.setPlainText("\n".join(report.lines()))
-            self.findings.show()
+            self.findings.show_lines(list(report.lines()))
         else:
             self.verdict.say(report.verdict, "good")

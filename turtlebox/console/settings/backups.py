@@ -5,21 +5,24 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices, QShowEvent
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtGui import QShowEvent
 
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr
 from turtlebox.console.settings.form import Form, Setting, group
 from turtlebox.console.widgets.basic import RIGHT, allow, button, row
-from turtlebox.console.widgets.choosers import file_to_open, file_to_save, or_any_file
+from turtlebox.console.widgets.choosers import (
+    file_to_open,
+    file_to_save,
+    folder_to_use,
+    open_folder,
+    or_any_file,
+)
 from turtlebox.console.widgets.dialog import ask
 from turtlebox.console.widgets.list_table import Heading, ListTable
-from turtlebox.console.widgets.money import money_is_hidden
-from turtlebox.console.widgets.progress import ProgressBar
-from turtlebox.console.window.actions import Host
+from turtlebox.console.widgets.notice import ProgressBar
+from turtlebox.console.window.host import Host
 from turtlebox.control.backups import BackupSettings
 from turtlebox.control.task_runner import TaskRunner
 from turtlebox.game.entries import now
@@ -30,7 +33,6 @@ from turtlebox.ledger.auto_backup import (
     back_up_automatically,
 )
 from turtlebox.ledger.backup import back_up
-from turtlebox.ledger.backup_file import Backup
 from turtlebox.ledger.restore import Restore, plan_restore
 
 _ORDERS_IN_QUESTION = 10  # The rest are under Details.
@@ -46,20 +48,17 @@ class BackupSection(Form):
         self.remove_button = button(tr("Stop using it"), partial(self.use_second_folder, None))
         self.file_button = button(tr("Restore from a file…"), self._choose_file, icon_name="open")
         self.restore_button = button(tr("Restore the selected backup…"), self._restore_selected)
-        self.table: ListTable[AutomaticBackup] = ListTable(
-            tr("Automatic backups"), tr("There is no automatic backup yet.")
-        )
+        empty = tr("There is no automatic backup yet.")
+        self.table = ListTable[AutomaticBackup](tr("Automatic backups"), empty)
         self.table.pad()
         self.table.fit_rows(7)
         private = tr("It holds buyers' names and unplayed orders' seeds, so do not pass it around.")
         self.by_hand = Setting(tr("A copy to keep or to move"), self.save_button, hint=private)
         self.second = Setting(tr("Second folder"), self.remove_button, self.choose_button)
         # Resolved, since Windows may redirect a folder that a Microsoft Store app writes to.
-        self.data = Setting(
-            tr("Data folder"),
-            button(tr("Open the folder"), self._open_data_folder),
-            hint=str(self._folder.path.resolve()),
-        )
+        place = self._folder.path.resolve()
+        opener = button(tr("Open the folder"), lambda: open_folder(place))
+        self.data = Setting(tr("Data folder"), opener, hint=str(place))
         contents = tr(
             "A backup is one file with your orders, parcels, settings and pictures."
             " Passwords and tokens stay out of it."
@@ -81,11 +80,12 @@ class BackupSection(Form):
         self._list()
 
     def back_up_to(self, path: Path) -> None:
-        self._run(partial(back_up, self._folder, path), self._backed_up)
+        work = partial(back_up, self._folder, path)
+        self._run(work, lambda backup: self.by_hand.say(backup.saved_text, "good"))
 
     def restore_from(self, path: Path) -> None:
         """Check the file, then ask."""
-        confirm = partial(self._confirm, self.host.controller.shown_ledger.last_number)
+        confirm = partial(self._confirm, self.host.ledger.last_number)
         self._run(partial(plan_restore, self._folder, path), confirm)
 
     def use_second_folder(self, place: Path | None) -> None:
@@ -118,12 +118,9 @@ class BackupSection(Form):
         chosen = self.table.selectionModel().hasSelection()
         allow(self.restore_button, why_not or ("" if chosen else tr("Select a backup first.")))
 
-    def _open_data_folder(self) -> None:
-        QDesktopServices.openUrl(QUrl.fromLocalFile(self.data.hint.text()))
-
     def _choose_second_folder(self) -> None:
-        if chosen := QFileDialog.getExistingDirectory(self, tr("Second folder")):
-            self.use_second_folder(Path(chosen))
+        if place := folder_to_use(self, tr("Second folder")):
+            self.use_second_folder(place)
 
     def _choose_target(self) -> None:
         name = f"turtlebox-{now():%Y-%m-%d-%H%M}.zip"
@@ -138,11 +135,8 @@ class BackupSection(Form):
         if self.restore_button.isEnabled() and self.table.current:
             self.restore_from(self.table.current[1].path)
 
-    def _backed_up(self, backup: Backup) -> None:
-        self.by_hand.say(backup.saved_text, "good")
-
     def _confirm(self, last_number: int, plan: Restore) -> None:
-        money = not money_is_hidden(self.settings)
+        money = not self.host.hide_money
         losses = plan.losses.lines(money=money, most=_ORDERS_IN_QUESTION)
         paragraphs = [
             tr("Restore the backup of {time}?", time=f"{plan.backup.made:%Y-%m-%d %H:%M}"),
@@ -159,7 +153,7 @@ class BackupSection(Form):
             box.setDetailedText("\n".join(plan.losses.lines(money=money)))
 
     def _restore(self, last_number: int, path: Path) -> None:
-        if self.host.controller.shown_ledger.last_number == last_number:
+        if self.host.ledger.last_number == last_number:
             self.host.restore_wanted.emit(path)
         else:  # An order came in while she read the question, and it is not listed.
             self.restore_from(path)

@@ -1,21 +1,19 @@
 """Connects to chat, and shows the last few messages."""
 
-from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QModelIndex, Qt, QTimer
+from PySide6.QtCore import QModelIndex, QTimer
 from PySide6.QtGui import QCursor, QHideEvent, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
 from turtlebox.common.text import drop_controls, tr
-from turtlebox.console.settings.chat_words import verb_label
 from turtlebox.console.settings.form import Setting
-from turtlebox.console.widgets.basic import LabelRole, button, column, plain_caption, row, set_role
-from turtlebox.console.widgets.choice import Choice
+from turtlebox.console.widgets.basic import LabelRole, Menu, button, column, row
+from turtlebox.console.widgets.forms import Choice, line_edit
 from turtlebox.console.widgets.list_table import Heading, ListTable
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.inputs.chat.message import ChatMessage
-from turtlebox.inputs.chat.reader import read_command
+from turtlebox.inputs.chat.reader import Verb, read_command
 from turtlebox.inputs.chat.settings import SourceName
 from turtlebox.inputs.chat.sources import SOURCES, State
 
@@ -45,16 +43,30 @@ def _platforms() -> dict[SourceName, tuple[str, str, str]]:
     }
 
 
+def verb_texts() -> dict[Verb, tuple[str, str]]:
+    """Each command's name, and what follows it or comes of it."""
+    return {
+        Verb.WISH: (tr("Wish"), tr("Then a colour, and perhaps a lucky number")),
+        Verb.NUMBER: (tr("Lucky number"), tr("Then up to 8 digits")),
+        Verb.CLAIM: (tr("Claim an order"), tr("Then the last digits of the shop's order number")),
+        Verb.ME: (tr("Ask"), tr("The stage shows their place, or their last haul")),
+        Verb.JOIN: (tr("Join"), tr("Queues a free game. A wish may follow.")),
+        Verb.LEAVE: (tr("Leave the queue"), tr("Gives up a waiting free game")),
+        Verb.OVER: (tr("Guess over"), tr("The next haul will be above its median")),
+        Verb.UNDER: (tr("Guess under"), tr("The next haul will be below its median")),
+        Verb.VOTE: (tr("Vote in Stack"), ""),
+    }
+
+
 class Connection(QWidget):
     def __init__(self, host: Host) -> None:
         super().__init__()
-        self._chat, self._reporting = host.services.chat, host.notice.reporting
+        self._chat = host.services.chat
         self.platform = Choice(items={name: title for name, (title, _, _) in _platforms().items()})
         self.platform.set_value(self._chat.settings.chosen_source)
-        self.room, self.url = QLineEdit(), QLineEdit()
+        self.room, self.url = (line_edit("", entered=self._switch_on) for _ in range(2))
         self.switch_on = button(tr("Connect"), self._switch_on, "primary")
-        self.switch_on.setObjectName("connectChat")
-        self.switch_off = button(tr("Disconnect"), self._switch_off)
+        self.switch_off = button(tr("Disconnect"), self._chat.connection.switch_off)
         self.take_room = button(tr("That is my room"), self._take_room)
         self._platform = Setting(tr("Platform"), self.platform)
         self._room = Setting("", self.room)
@@ -62,8 +74,6 @@ class Connection(QWidget):
         self.state = Setting("", self.take_room, self.switch_off, self.switch_on)
         self.setLayout(column(self._platform, self._room, address, self.state, gap=0))
         self.platform.currentIndexChanged.connect(self._show_platform)
-        self.room.returnPressed.connect(self._switch_on)
-        self.url.returnPressed.connect(self._switch_on)
         self._chat.changed.connect(self._show_state)
         self._show_platform()
         self._show_state()
@@ -83,41 +93,33 @@ class Connection(QWidget):
 
     def _show_state(self) -> None:
         connection = self._chat.connection
-        self.state.name.setText(connection.text)
         role: LabelRole = "warning" if connection.state.is_trouble else "muted"
-        set_role(self.state.name, "good" if connection.state is State.CONNECTED else role)
+        self.state.name.say(
+            connection.text, "good" if connection.state is State.CONNECTED else role
+        )
         self.switch_off.setEnabled(connection.state is not State.OFF)
         self.take_room.setVisible(bool(connection.other_room))
 
     def _take_room(self) -> None:
-        with self._reporting():
-            self._chat.connection.take_other_room()
+        self._chat.connection.take_other_room()
         self._show_platform()
 
     def _switch_on(self) -> None:
-        with self._reporting():
-            source = self.platform.value
-            self._chat.connection.switch_on(source, self.room.text(), self.url.text())
-
-    def _switch_off(self) -> None:
-        with self._reporting():
-            self._chat.connection.switch_off()
+        self._chat.connection.switch_on(self.platform.value, self.room.text(), self.url.text())
 
 
 class Messages(QWidget):
     def __init__(self, host: Host) -> None:
         super().__init__()
-        self._chat, self._reporting = host.services.chat, host.notice.reporting
+        self._chat = host.services.chat
         self.table: ListTable[ChatMessage] = ListTable(tr("Last messages"), tr("No messages yet."))
         self.table.setFixedHeight(160)
-        self.name = QLineEdit(tr("Test viewer"))
-        self.name.setAccessibleName(tr("Viewer"))
+        self.name = line_edit(tr("Viewer"), tr("Test viewer"))
         self.name.setFixedWidth(130)
-        self.text = QLineEdit(placeholderText=tr("Pretend to be a viewer: wish red 4821"))
-        self.text.setAccessibleName(tr("Message"))
+        self.text = line_edit(tr("Message"), entered=self._send)
+        self.text.setPlaceholderText(tr("Pretend to be a viewer: wish red 4821"))
         self.send = button(tr("Send"), self._send)
         self.setLayout(column(self.table, row(self.name, self.text, self.send)))
-        self.text.returnPressed.connect(self._send)
         self.table.clicked.connect(self._offer_actions)
         self._timer = QTimer(self, interval=300)
         self._timer.timeout.connect(self._show_messages)
@@ -145,31 +147,18 @@ class Messages(QWidget):
         if settings.blocks(message.viewer):
             return tr("Blocked")
         command = read_command(message.text, settings.words)
-        return verb_label(command.verb) if command else ""
+        return verb_texts()[command.verb][0] if command else ""
 
     def _send(self) -> None:
         if text := self.text.text():
-            with self._reporting():
-                name = self.name.text()
-                self._chat.receive(ChatMessage.of("pretend", name, name, text))
-                self.text.clear()
+            self._chat.receive(ChatMessage.of("pretend", self.name.text(), self.name.text(), text))
+            self.text.clear()
             self._show_messages()
 
     def _offer_actions(self, index: QModelIndex) -> None:
-        viewer = self.table.list.items[index.row()].viewer
+        viewer, menu = self.table.list.items[index.row()].viewer, Menu(self)
+        name = viewer.name
         self.table.setCurrentIndex(QModelIndex())
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        for text, command in (
-            (
-                tr("Hide the name {name}", name=viewer.name),
-                partial(self._chat.hide_name, viewer.name),
-            ),
-            (tr("Block {name}", name=viewer.name), partial(self._chat.block, viewer)),
-        ):
-            menu.addAction(plain_caption(text)).triggered.connect(partial(self._run, command))
+        menu.add(tr("Hide the name {name}", name=name), partial(self._chat.hide_name, name))
+        menu.add(tr("Block {name}", name=name), partial(self._chat.block, viewer))
         menu.popup(QCursor.pos())
-
-    def _run(self, command: Callable[[], None]) -> None:
-        with self._reporting():
-            command()

@@ -1,16 +1,19 @@
 """The parts of a section of Settings, whose controls apply each change at once."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
     QAbstractSpinBox,
     QCheckBox,
     QComboBox,
     QFrame,
+    QKeySequenceEdit,
     QLineEdit,
     QPushButton,
+    QSlider,
     QWidget,
 )
 
@@ -19,23 +22,26 @@ from turtlebox.common.text import drop_controls, tr
 from turtlebox.console.widgets.basic import (
     MARGIN,
     SPACE,
+    Delay,
     Item,
     LabelRole,
+    Note,
+    attempt,
     button,
     card,
     column,
     label,
+    pane,
+    reporting,
     row,
-    set_role,
 )
-from turtlebox.console.widgets.choice import Choice
-from turtlebox.console.widgets.forms import WholeNumber
+from turtlebox.console.widgets.forms import Choice, WholeNumber
 from turtlebox.console.widgets.icons import icon
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 
 W = TypeVar("W", bound=QWidget)
 
-FIELD_WIDTH = 260
+_FIELD_WIDTH = 260
 _NUMBER_WIDTH = 130
 _TYPING_PAUSE_MS = 600
 
@@ -46,32 +52,24 @@ class Setting(QFrame):
     def __init__(self, name: str, *controls: QWidget, hint: str = "") -> None:
         super().__init__()
         self.setProperty("role", "setting")
-        self.name, self.hint = label(name, wrap=True), label(wrap=True)
+        self.name, self.hint = label(name, wrap=True), Note(hint)
         for control in controls:
             if not (control.accessibleName() or isinstance(control, QPushButton)):
                 control.setAccessibleName(name)
             if isinstance(control, QAbstractSpinBox):
                 control.setFixedWidth(_NUMBER_WIDTH)
-            elif isinstance(control, QComboBox | QLineEdit):
-                control.setFixedWidth(FIELD_WIDTH)
-        layout = row(column(self.name, self.hint, gap=1), row(*controls), gap=MARGIN)
-        layout.setStretch(0, 1)
-        layout.setContentsMargins(0, 8, 0, 8)
-        self.setLayout(layout)
-        self.say(hint)
+            elif isinstance(control, QComboBox | QLineEdit | QKeySequenceEdit | QSlider):
+                control.setFixedWidth(_FIELD_WIDTH)
+        words = column(self.name, self.hint, gap=1)
+        self.setLayout(row((words, 1), row(*controls), gap=MARGIN, margins=(0, 8, 0, 8)))
 
     def say(self, hint: str, role: LabelRole = "muted") -> None:
-        self.hint.setText(hint)
-        self.hint.setVisible(bool(hint))
-        set_role(self.hint, role)
+        self.hint.say(hint, role)
 
 
 def group(title: str, *rows: Item, about: str = "") -> QWidget:
     """A card of settings."""
-    heading = column(label(title, "heading"), gap=1)
-    if about:
-        heading.addWidget(label(about, "muted", wrap=True))
-    heading.setContentsMargins(0, 0, 0, 8)
+    heading = column(label(title, "heading"), Note(about), gap=1, margins=(0, 0, 0, 8))
     made = card(heading, *rows, gap=0)
     made.setAccessibleName(title)
     if isinstance(rows[-1], Setting) and (layout := made.layout()):
@@ -79,12 +77,12 @@ def group(title: str, *rows: Item, about: str = "") -> QWidget:
     return made
 
 
-def switch(turned: Callable[[bool], object]) -> QCheckBox:
+def switch(turned: Callable[[bool], object] = bool) -> QCheckBox:
     """An on-off switch for a `Setting`. Only a click or a key calls `turned`."""
     made = QCheckBox()
     made.setProperty("role", "switch")
     made.setCursor(Qt.CursorShape.PointingHandCursor)
-    made.clicked.connect(lambda: turned(made.isChecked()))
+    made.clicked.connect(attempt(made, lambda: turned(made.isChecked())))
     return made
 
 
@@ -93,12 +91,9 @@ class Advanced(QWidget):
 
     def __init__(self, *cards: QWidget) -> None:
         super().__init__()
-        self.toggle = button(tr("Advanced"), role="flat", icon_name="right")
-        self.toggle.setObjectName("advanced")
-        self.toggle.setCheckable(True)
+        self.toggle = button(tr("Advanced"), role="flat", icon_name="right", checkable=True)
         self.toggle.toggled.connect(self._unfold)
-        self._cards = QWidget()
-        self._cards.setLayout(column(*cards, gap=SPACE))
+        self._cards = pane(column(*cards, gap=SPACE))
         self.setLayout(column(row(self.toggle, None), self._cards))
         self._cards.hide()
 
@@ -117,8 +112,7 @@ class Form(QWidget):
     def __init__(self, host: Host) -> None:
         super().__init__()
         self.host = host
-        self.settings = host.controller.settings
-        self.reporting = host.notice.reporting
+        self.settings = host.settings
         self.beside: QWidget | None = None
         self.below: QWidget | None = None
         self._updates: list[Callable[[], None]] = []
@@ -137,14 +131,25 @@ class Form(QWidget):
         for update in self._updates:
             update()
 
-    def change(self, kind: type[Section], **changes: object) -> None:
-        """If the change cannot be saved, says why and puts the control back."""
-        with self.reporting():
-            self.settings.update(kind, **changes)
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """After each command the controls show the settings, so a refusal puts one back."""
+        with reporting(self.parent() or self.host.window):
+            yield
         self.refresh()
 
+    def change(self, kind: type[Section], **changes: object) -> None:
+        with self.reporting():
+            self.settings.update(kind, **changes)
+
+    def toggle(self, is_on: Callable[[], bool], turn: Callable[[bool], object]) -> QCheckBox:
+        """A switch for what is not simply a setting."""
+        box = switch(turn)
+        self.on_refresh(lambda: box.setChecked(is_on()))
+        return box
+
     def switch(self, kind: type[Section], field: str) -> QCheckBox:
-        box = switch(lambda on: self.change(kind, **{field: on}))
+        box = switch(lambda on: self.settings.update(kind, **{field: on}))
         return self._bind(box, kind, field, box.setChecked)
 
     def choice(
@@ -166,8 +171,6 @@ class Form(QWidget):
 
     def text(self, kind: type[Section], field: str, length: int, placeholder: str) -> QLineEdit:
         edit = QLineEdit(placeholderText=placeholder, maxLength=length)
-        # Not at every key: each change repaints the whole stage, which may be on air.
-        pause = QTimer(edit, singleShot=True, interval=_TYPING_PAUSE_MS)
 
         def typed() -> str:
             return drop_controls(edit.text()).strip()[:length]
@@ -180,7 +183,8 @@ class Form(QWidget):
             if stored != typed() and not pause.isActive():
                 edit.setText(stored)
 
-        pause.timeout.connect(save)
+        # Not at every key: each change repaints the whole stage, which may be on air.
+        pause = Delay(edit, _TYPING_PAUSE_MS, save)
         edit.textEdited.connect(lambda: pause.start())
         edit.editingFinished.connect(save)
         return self._bind(edit, kind, field, show)

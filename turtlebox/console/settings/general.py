@@ -2,23 +2,24 @@
 
 import sys
 
-from turtlebox.common.language import LANGUAGE_NAMES, Language, current_language, set_language
+from turtlebox.common.errors import NotNowError
+from turtlebox.common.language import LANGUAGE_NAMES, current_language, set_language
 from turtlebox.common.text import tr
 from turtlebox.console.settings.form import Form, Setting, group
-from turtlebox.console.widgets.choice import Choice
-from turtlebox.console.window.actions import Host
+from turtlebox.console.widgets.basic import attempt
+from turtlebox.console.widgets.forms import Choice
 from turtlebox.console.window.capture import CaptureSettings
-from turtlebox.console.window.settings import ConsoleSettings
+from turtlebox.console.window.host import Host
+from turtlebox.console.window.layout import ConsoleSettings
 from turtlebox.control.settings import Preferences
 
 
 class GeneralSection(Form):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self.language = Choice()
-        self.language.setObjectName("language")
-        self.language.set_items(LANGUAGE_NAMES, current_language())
-        self.language.chosen.connect(self._choose_language)
+        self.language = Choice(items=LANGUAGE_NAMES)
+        self.language.chosen.connect(attempt(self, self._choose_language))
+        self.on_refresh(lambda: self.language.set_value(current_language()))
         schemes = {"system": tr("As the system"), "light": tr("Light"), "dark": tr("Dark")}
         self.fill(
             group(
@@ -50,6 +51,10 @@ class GeneralSection(Form):
             hint=tr("While this is on, OBS may put this window on air if the stage window closes."),
         )
 
-    def _choose_language(self, language: Language) -> None:
-        set_language(language)
-        self.change(Preferences, language=language)
+    def _choose_language(self) -> None:
+        if mistake := self.host.rules_mistake:  # Only sound edits can be carried over.
+            raise NotNowError(
+                tr("First mend or discard your changes to the rules. {cause}", cause=mistake)
+            )
+        set_language(self.language.value)
+        self.settings.update(Preferences, language=self.language.value)

@@ -6,9 +6,9 @@ from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QKeySequenceEdit, QToolButton, QWidget
 
 from turtlebox.common.text import tr
-from turtlebox.console.settings.form import FIELD_WIDTH, Form, Setting, group, switch
-from turtlebox.console.widgets.basic import button, column, describe, icon_button
-from turtlebox.console.window.actions import Host
+from turtlebox.console.settings.form import Form, Setting, group, switch
+from turtlebox.console.widgets.basic import attempt, button, column, discard, icon_button
+from turtlebox.console.window.host import Host
 from turtlebox.inputs.commands import Command
 
 
@@ -16,13 +16,13 @@ class KeysSection(Form):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._hotkeys = host.services.hotkeys
-        self.enabled = switch(self._switch)
+        self.enabled = switch(self._hotkeys.switch)
         self.state = Setting(
             tr("Take these keys while another program has the focus"), self.enabled
         )
         self.edits: dict[Command, QKeySequenceEdit] = {}
         self.removers: dict[Command, QToolButton] = {}
-        self.defaults = button(tr("Restore the default keys"), self._restore)
+        self.defaults = button(tr("Restore the default keys"), self._hotkeys.restore_defaults)
         about = tr(
             "Click a field and press the new keys. Hotkeys rest while a field has the focus."
             " The program in front gets the keys too, so choose ones that it does not use."
@@ -51,40 +51,23 @@ class KeysSection(Form):
             self.state.say(tr("Hotkeys are off."))
 
     def _list(self, commands: dict[Command, str]) -> None:
-        for old in self.findChildren(Setting, "hotkey"):
-            old.deleteLater()
+        discard(self.findChildren(Setting, "hotkey"))
         self._listed, self.edits, self.removers = commands, {}, {}
         for command, name in commands.items():
             self._rows.addWidget(self._row(command, name))
 
     def _row(self, command: Command, name: str) -> QWidget:
         edit = self.edits[command] = QKeySequenceEdit(maximumSequenceLength=1)
-        edit.setFixedWidth(FIELD_WIDTH)
-        edit.editingFinished.connect(partial(self._recorded, command))
-        remove = self.removers[command] = icon_button("close", partial(self._bind_key, command, ""))
-        describe(remove, tr("Remove the hotkey for {action}", action=name))
+        edit.editingFinished.connect(attempt(self, partial(self._recorded, command)))
+        tip = tr("Remove the hotkey for {action}", action=name)
+        remove = icon_button("close", partial(self._hotkeys.bind, command, ""), tip)
+        self.removers[command] = remove
         setting = Setting(name, edit, remove)
         setting.setObjectName("hotkey")
         return setting
-
-    def _switch(self, on: bool) -> None:
-        with self.reporting():
-            self._hotkeys.switch(on)
-        self.refresh()
 
     def _recorded(self, command: Command) -> None:
         # The field also finishes when it is left, and is empty if only Ctrl was pressed.
         keys = self.edits[command].keySequence().toString()
         if keys and keys != self._hotkeys.bindings.of(command):
-            self._bind_key(command, keys)
-        else:
-            self.refresh()
-
-    def _bind_key(self, command: Command, keys: str) -> None:
-        with self.reporting():
             self._hotkeys.bind(command, keys)
-        self.refresh()
-
-    def _restore(self) -> None:
-        with self.reporting():
-            self._hotkeys.restore_defaults()

@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QStandardPaths
 from PySide6.QtPrintSupport import QPrinterInfo
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from turtlebox.common.text import tr
 from turtlebox.console.settings.form import Form, Setting, group
 from turtlebox.console.shipping.label_printer import LabelSettings
 from turtlebox.console.widgets.basic import button
-from turtlebox.console.window.actions import Host
+from turtlebox.console.widgets.choosers import folder_to_use, usual_folder
+from turtlebox.console.window.host import Host
 from turtlebox.control.watched_folder import WatchSettings
 
 _LABEL_SIZES = ("40x30", "50x30", "60x40", "80x50", "76x130", "100x150")
@@ -41,12 +41,9 @@ class OrdersSection(Form):
             self.watched.say(folder or tr("None"))
 
     def _choose_folder(self) -> None:
-        downloads = QStandardPaths.writableLocation(
-            QStandardPaths.StandardLocation.DownloadLocation
-        )
-        start = self.settings.get(WatchSettings).folder or downloads
-        if chosen := QFileDialog.getExistingDirectory(self, tr("Watched folder"), start):
-            self.change(WatchSettings, folder=str(Path(chosen)))
+        start = self.settings.get(WatchSettings).folder or usual_folder("Download")
+        if folder := folder_to_use(self, tr("Watched folder"), start):
+            self.settings.update(WatchSettings, folder=str(folder))
 
     def _labels(self) -> QWidget:
         chosen = self.settings.get(LabelSettings)

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QSize, QTimer
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QListWidgetItem, QStackedWidget, QWidget
+from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from turtlebox.common.text import tr
 from turtlebox.console.rules.section import RulesSection
@@ -17,16 +17,17 @@ from turtlebox.console.settings.keys import KeysSection
 from turtlebox.console.settings.orders import OrdersSection
 from turtlebox.console.settings.sound import SoundSection
 from turtlebox.console.settings.stage import StageSection
-from turtlebox.console.widgets.basic import MARGIN, SPACE, column, label, row
+from turtlebox.console.widgets.basic import MARGIN, SPACE, column, label, pane, row, stack
 from turtlebox.console.widgets.icons import icon
-from turtlebox.console.widgets.page import Page, scrolling, section_list
-from turtlebox.console.window.actions import Host
+from turtlebox.console.widgets.page import Page, scrolling
+from turtlebox.console.window.host import Host
 
 _MAX_WIDTH = 1340  # Past this, a row's control is too far from its name.
+_LIST_WIDTH = 190
 _NARROW, _ICONS_ONLY = 1100, 42  # In a narrow page the list gives its room to the section.
 
 
-def _sections() -> dict[str, tuple[str, str, Callable[[Host], QWidget]]]:
+def _sections() -> dict[str, tuple[str, str, Callable[[Host], Form]]]:
     """Each section's title, icon and class, by its key."""
     return {
         "rules": (tr("Rules and prices"), "gift", RulesSection),
@@ -43,13 +44,13 @@ def _sections() -> dict[str, tuple[str, str, Callable[[Host], QWidget]]]:
     }
 
 
-def _obs_section(host: Host) -> QWidget:
+def _obs_section(host: Host) -> Form:
     from turtlebox.console.settings.obs import ObsSection  # Its client takes long to import.
 
     return ObsSection(host)
 
 
-def _camera_section(host: Host) -> QWidget:
+def _camera_section(host: Host) -> Form:
     from turtlebox.camera.console.section import CameraSection
 
     return CameraSection(host)
@@ -60,25 +61,24 @@ class SettingsPage(Page):
         super().__init__()
         self._host = host
         self._keys = list(_sections())
-        self._built: dict[str, tuple[QWidget, QWidget]] = {}  # A section, and its frame.
-        self.list = section_list(tr("Sections"))
+        self._built: dict[str, tuple[Form, QWidget]] = {}  # A section, and its frame.
+        self.list = QListWidget()
+        self.list.setProperty("role", "sections")
+        self.list.setAccessibleName(tr("Sections"))
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setIconSize(QSize(18, 18))
         for title, icon_name, _ in _sections().values():
             item = QListWidgetItem(icon(icon_name), f"  {title}", self.list)
             item.setSizeHint(QSize(0, 38))
             item.setToolTip(title)
-        self._list_width = self.list.width()
-        self._frames = QStackedWidget()
-        content = QWidget()
+        self._frames = stack()
+        content = pane(row(self.list, self._frames, gap=MARGIN))
         content.setMaximumWidth(_MAX_WIDTH)
-        content.setLayout(row(self.list, self._frames, gap=MARGIN))
-        centred = row(None, content, None, gap=0)
-        centred.setStretch(1, 1)
-        self.fill(centred)
+        self.fill(row(None, (content, 1), None, gap=0))
         self.list.itemSelectionChanged.connect(self._turn)
 
     @property
-    def section(self) -> QWidget:
+    def section(self) -> Form:
         self.reveal(self.place())
         return self._built[self.place()][0]
 
@@ -93,7 +93,7 @@ class SettingsPage(Page):
         QTimer.singleShot(0, self, lambda: self.reveal(self.place()))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.list.setFixedWidth(self._list_width if self.width() >= _NARROW else _ICONS_ONLY)
+        self.list.setFixedWidth(_LIST_WIDTH if self.width() >= _NARROW else _ICONS_ONLY)
 
     def _turn(self) -> None:
         key = self.place()
@@ -105,18 +105,8 @@ class SettingsPage(Page):
         self._frames.setCurrentWidget(self._built[key][1])
 
 
-def _framed(title: str, section: QWidget) -> QWidget:
-    content = QWidget()
-    content.setLayout(column(section, None, gap=0))
-    content.setContentsMargins(0, 0, 4, SPACE)
-    middle = row(scrolling(content))
-    layout = column(label(title, "title"), middle, gap=SPACE)
-    layout.setStretch(1, 1)
-    if isinstance(section, Form):
-        if section.beside:
-            middle.addWidget(section.beside)
-        if section.below:
-            layout.addWidget(section.below)
-    frame = QWidget()
-    frame.setLayout(layout)
-    return frame
+def _framed(title: str, section: Form) -> QWidget:
+    content = pane(column(section, None, gap=0, margins=(0, 0, 4, SPACE)))
+    middle = row(scrolling(content), *filter(None, [section.beside]))
+    below = filter(None, [section.below])
+    return pane(column(label(title, "title"), (middle, 1), *below, gap=SPACE))

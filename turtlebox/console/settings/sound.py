@@ -1,30 +1,24 @@
 """The section for volume, output device and spoken calls."""
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QSlider
 
 from turtlebox.common.text import tr
-from turtlebox.console.settings.form import FIELD_WIDTH, Form, Setting, group
+from turtlebox.console.settings.form import Form, Setting, group
 from turtlebox.console.widgets.basic import allow, button
-from turtlebox.console.widgets.choice import Choice
-from turtlebox.console.window.actions import Host
-from turtlebox.control.settings import SalesSettings
+from turtlebox.console.widgets.forms import Choice, Steady
+from turtlebox.console.window.host import Host
 from turtlebox.game.awards import AwardKind
 from turtlebox.stage.audio.sounds import AudioSettings
 from turtlebox.stage.audio.voice import call_for
 
 
-class VolumeSlider(QSlider):
+class VolumeSlider(Steady, QSlider):
     def __init__(self) -> None:
         super().__init__(Qt.Orientation.Horizontal)
         self.setRange(0, 100)
         self.setSingleStep(5)
         self.setTracking(False)  # One save for a drag, not one for each step of it.
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        """Scrolling the page past it must not change the volume on air."""
-        event.ignore()
 
 
 class SoundSection(Form):
@@ -33,14 +27,12 @@ class SoundSection(Form):
         self._sounds = host.services.sounds
         self._slider = VolumeSlider()
         self._slider.setObjectName("volume")
-        self._slider.setFixedWidth(FIELD_WIDTH)
         self._slider.sliderMoved.connect(self._show_percent)
         self._slider.valueChanged.connect(self._set_volume)
         self._outputs = Choice()
         self._outputs.setObjectName("output")
         self._outputs.chosen.connect(self._set_output)
-        self._sample = button(tr("Play a sample"), self._play_sample, icon_name="play")
-        self._sample.setObjectName("sample")
+        self._sample = button(tr("Play a sample"), self._play, "", "play", object_name="sample")
         self._volume = Setting(tr("Volume"), self._sample, self._slider)
         self._output = Setting(tr("Play through"), self._outputs)
         calls = self.switch(AudioSettings, "spoken_calls")
@@ -89,12 +81,8 @@ class SoundSection(Form):
             note = tr("This voice can speak only through the system's default device.")
             self._voice.say(note, "warning")
         else:
-            call = call_for(AwardKind.PAIR, self._pair_reward())
-            note = tr("“{call}”, in the system's voice.", call=call)
-            self._voice.say(note)
-
-    def _pair_reward(self) -> int:
-        return self.settings.get(SalesSettings).rules.rewards.pair
+            call = call_for(AwardKind.PAIR, self.host.terms.rules.rewards.pair)
+            self._voice.say(tr("“{call}”, in the system's voice.", call=call))
 
     def _set_volume(self, volume: int) -> None:
         self.change(AudioSettings, volume=volume)
@@ -104,6 +92,6 @@ class SoundSection(Form):
         if output != self.settings.get(AudioSettings).output:
             self.change(AudioSettings, output=output, output_name=self._outputs.currentText())
 
-    def _play_sample(self) -> None:
+    def _play(self) -> None:
         self._sounds.play("pair")
-        self._sounds.call(AwardKind.PAIR, self._pair_reward())
+        self._sounds.call(AwardKind.PAIR, self.host.terms.rules.rewards.pair)

@@ -4,11 +4,10 @@ from PySide6.QtWidgets import QWidget
 
 from turtlebox.common.text import MAX_TEXT, tr
 from turtlebox.console.settings.form import Advanced, Form, Setting, group
-from turtlebox.console.settings.look import OwnPictures, ThemeRow
-from turtlebox.console.settings.photographs import Photographs
+from turtlebox.console.settings.look import OwnPictures, Photographs, ThemeRow
 from turtlebox.console.settings.stage_window import WindowControls
-from turtlebox.console.widgets.basic import SPACE, card, column
-from turtlebox.console.window.actions import Host
+from turtlebox.console.widgets.basic import SPACE, card, column, pane
+from turtlebox.console.window.host import Host
 from turtlebox.control.settings import Preferences
 from turtlebox.stage.settings import (
     MAX_GOODS_NAME,
@@ -29,13 +28,11 @@ class StageSection(Form):
         self.preview = StageView(host.controller)
         self.preview.setObjectName("wholeStage")
         self.preview.low_frame_rate = True
-        self.beside = QWidget()
+        self.beside = pane(column(card(self.preview, title=tr("Preview")), None))
         self.beside.setFixedWidth(_PREVIEW_WIDTH + 30)
-        self.beside.setLayout(column(card(self.preview, title=tr("Preview")), None))
         self._margins = self._margins_group()
         self._window = window = WindowControls(self)
         photographs = Photographs(self.settings)
-        photographs.failed.connect(host.notice.show_refusal)
         self.on_refresh(self._show_layout)
         self.fill(
             self._viewers_group(),
@@ -63,16 +60,12 @@ class StageSection(Form):
         return Setting(tr("What they are called"), name)
 
     def _margins_group(self) -> QWidget:
+        top = self.number(StageSettings, "margin_top", 0, MAX_MARGIN_TOP, "%")
+        bottom = self.number(StageSettings, "margin_bottom", 0, MAX_MARGIN_BOTTOM, "%")
         return group(
             tr("What the platform covers"),
-            Setting(
-                tr("Header, at the top"),
-                self.number(StageSettings, "margin_top", 0, MAX_MARGIN_TOP, "%"),
-            ),
-            Setting(
-                tr("Chat, at the bottom"),
-                self.number(StageSettings, "margin_bottom", 0, MAX_MARGIN_BOTTOM, "%"),
-            ),
+            Setting(tr("Header, at the top"), top),
+            Setting(tr("Chat, at the bottom"), bottom),
             about=tr("The game keeps clear of both. Compare with your stream on a phone."),
         )
 

@@ -1,12 +1,14 @@
 """The settings of the window that is captured, and of the camera's place in it."""
 
+from functools import partial
+
 from PySide6.QtGui import QGuiApplication
 
 from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
 from turtlebox.console.settings.form import Form, Setting, switch
-from turtlebox.console.widgets.choice import Choice
 from turtlebox.console.widgets.choosers import choose_colour
+from turtlebox.console.widgets.forms import Choice
 from turtlebox.console.window.commands import open_stage
 from turtlebox.stage.key_colours import CLEAN_KEYS, GREEN, MAGENTA, key_filter
 from turtlebox.stage.settings import FRAME_RATES, StageSettings
@@ -49,12 +51,12 @@ class WindowControls:
             "so that the console is never shown instead.",
             title=TITLE,
         )
-        self._open = switch(self._set_open)
+        self._open = form.toggle(lambda: self._window.is_open, partial(open_stage, form.host))
         self._open.setObjectName("open")
         self._size = form.choice(WindowSettings, "size")
         self._monitor = form.choice(WindowSettings, "full_screen")
         self._frameless = form.switch(WindowSettings, "frameless")
-        self._turned = switch(self._turn)
+        self._turned = switch(lambda on: use_sharpest(form.settings, sideways=on))
         self._turned.setObjectName("sideways")
         self._sideways = Setting(tr("Turn it sideways"), self._turned)
         self._keys = Choice()
@@ -81,19 +83,9 @@ class WindowControls:
         form.on_refresh(self._show_key)
         self._window.open_changed.connect(form.refresh)
 
-    def _set_open(self, open: bool) -> None:
-        open_stage(self._form.host, open)
-        self._form.refresh()
-
-    def _turn(self, sideways: bool) -> None:
-        with self._form.reporting():
-            use_sharpest(self._form.settings, sideways=sideways)
-        self._form.refresh()
-
     def _show_window(self) -> None:
         stage = self._form.settings.get(StageSettings)
         full_screen = self._form.settings.get(WindowSettings).full_screen
-        self._open.setChecked(self._window.is_open)
         size, presets = self._window.sizes()
         sizes = sorted(
             {size, sharpest(stage.layout, sideways=stage.turned), *presets}, reverse=True

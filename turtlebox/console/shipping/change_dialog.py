@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import fold, tr
-from turtlebox.console.widgets.basic import label, row
+from turtlebox.console.widgets.basic import Note, row
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.forms import MoneyEdit, WholeNumber, form
 from turtlebox.console.widgets.icons import icon, turtle_icon
@@ -56,19 +56,14 @@ class ChangeDialog(Dialog):
         self.cost.setEnabled(False)
         self.put_in.setAccessibleName(tr("Put in"))
         self.take_out.setAccessibleName(tr("Take out"))
-        rows = row(self.put_in, self.count_in), row(self.take_out, self.count_out)
-        for each in rows:
-            each.setStretch(0, 1)
-        self.body.addLayout(
-            form(
-                (tr("Put in"), rows[0]),
-                (tr("Take out"), rows[1]),
-                (tr("Reason"), self.reason),
-                (tr("Cost of one"), self.cost),
-            )
+        fields = form(
+            (tr("Put in"), row((self.put_in, 1), self.count_in)),
+            (tr("Take out"), row((self.take_out, 1), self.count_out)),
+            (tr("Reason"), self.reason),
+            (tr("Cost of one"), self.cost),
         )
         about = tr("Stock and cost follow. No money changes hands: turtles are never bought back.")
-        self.body.addWidget(label(about, "muted", wrap=True))
+        self.fill(fields, Note(about))
         self.setMinimumWidth(480)
         self.put_in.currentTextChanged.connect(self._offer_cost)
 

@@ -1,26 +1,38 @@
 """The Shipping page: scan a label and then a waybill, see what to pick, and keep the stock."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from enum import IntEnum
 from functools import partial
 from typing import NamedTuple
 
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QStackedWidget, QTabBar, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QTabBar
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import joined, turtles_text
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr, tr_count
-from turtlebox.console.shipping.goods_view import GoodsView
 from turtlebox.console.shipping.papers import Papers, ShippingSettings
 from turtlebox.console.shipping.parcel_card import ParcelCard
-from turtlebox.console.shipping.parcel_table import ParcelTable
-from turtlebox.console.widgets.basic import SPACE, allow, button, card, column, describe, label, row
+from turtlebox.console.shipping.parcel_table import GoodsView, ParcelTable
+from turtlebox.console.shipping.stock_panel import StockPanel
+from turtlebox.console.widgets.basic import (
+    SPACE,
+    Command,
+    allow,
+    button,
+    card,
+    column,
+    describe,
+    label,
+    pane,
+    row,
+    stack,
+)
 from turtlebox.console.widgets.dialog import ask
-from turtlebox.console.widgets.icons import icon
+from turtlebox.console.widgets.forms import search_box
 from turtlebox.console.widgets.page import EmptyState, Page
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.control.change import Change
 from turtlebox.control.live_query import LiveQuery
 from turtlebox.files.packing import PackingList
@@ -40,16 +52,7 @@ from turtlebox.ledger.store import Ledger
 
 _SHIPPED_LISTED = 500  # The search finds earlier ones.
 _DOUBTS_LISTED = 12
-_COURIERS = (
-    "中通快递",
-    "圆通速递",
-    "申通快递",
-    "韵达快递",
-    "极兔速递",
-    "顺丰速运",
-    "邮政快递包裹",
-    "京东快递",
-)
+_COURIERS = "中通快递 圆通速递 申通快递 韵达快递 极兔速递 顺丰速运 邮政快递包裹 京东快递"
 
 
 class Tab(IntEnum):
@@ -73,7 +76,7 @@ class ShippingPage(Page):
 
     def __init__(self, host: Host) -> None:
         super().__init__()
-        self._host, self._controller = host, host.controller
+        self._host, self._controller, self._ledger = host, host.controller, host.ledger
         self._loaded = _Loaded(PackingList([], {}), [], [], Goods())
         self._found: list[int] = []  # Listed in place of the tab's parcels.
         self._chosen: list[int] = []
@@ -82,12 +85,10 @@ class ShippingPage(Page):
         self.live.failed.connect(host.notice.show_error)
 
         hint = tr("Scan label, then waybill. Or type a name or a ref's end")
-        self.scan = QLineEdit(placeholderText=hint, maxLength=200)
+        self.scan = search_box(hint, hint, length=200)
         self.scan.setProperty("role", "scan")
-        self.scan.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
-        describe(self.scan, hint)
         self.courier = QComboBox(editable=True, minimumContentsLength=12)
-        self.courier.addItems(_COURIERS)
+        self.courier.addItems(_COURIERS.split())
         self.courier.setCurrentText(host.controller.settings.get(ShippingSettings).courier)
         describe(self.courier, tr("Courier"), tr("As your shop's sheet names it"))
         self.papers = Papers(host, self._listed, self._selected)
@@ -104,22 +105,13 @@ class ShippingPage(Page):
         self.print_labels = button(tr("Labels"), partial(self._run, self._print), "", "print")
         self.ship_chosen = button(tr("Mark as shipped"), self._ask_ship, "primary")
         self._several = EmptyState("", "", self.merge, self.print_labels, self.ship_chosen)
-        self._side = QStackedWidget()
-        for each in (self._none, self.card, self._several):
-            self._side.addWidget(each)
+        self._side = stack(self._none, self.card, self._several)
         self._side.setFixedWidth(380)
 
-        lists = column(self._pick_card, self.table, gap=SPACE)
-        lists.setStretch(1, 1)
-        parcels, sides = QWidget(), row(lists, card(self._side), gap=SPACE)
-        sides.setStretch(0, 1)
-        parcels.setLayout(sides)
-        self._body = QStackedWidget()
-        self._body.addWidget(parcels)
-        top = row(self.scan, label(tr("Courier"), "muted"), self.courier, self.papers)
-        top.setStretch(0, 1)
-        tabs = row(self.tabs, None, self.by_name, self.ship_all)
-        self.fill(top, tabs, self._body).setStretch(2, 1)
+        lists = column(self._pick_card, (self.table, 1), gap=SPACE)
+        self._body = stack(pane(row((lists, 1), card(self._side), gap=SPACE)))
+        top = row((self.scan, 1), label(tr("Courier"), "muted"), self.courier, self.papers)
+        self.fill(top, row(self.tabs, None, self.by_name, self.ship_all), (self._body, 1))
 
         self.setFocusProxy(self.scan)
         self.scan.returnPressed.connect(partial(self._run, self._scanned))
@@ -147,15 +139,9 @@ class ShippingPage(Page):
 
     # Showing
 
-    @property
-    def _ledger(self) -> Ledger:
-        return self._controller.shown_ledger
-
     def _turn(self) -> None:
         tab = self.tabs.currentIndex()
         if tab == Tab.STOCK and self._body.count() == 1:
-            from turtlebox.console.shipping.stock_panel import StockPanel
-
             self._body.addWidget(StockPanel(self._host))
         self._body.setCurrentIndex(tab == Tab.STOCK)
         self.by_name.setVisible(tab != Tab.STOCK)
@@ -277,22 +263,18 @@ class ShippingPage(Page):
 
     # Commands
 
-    def _run(self, command: Callable[[], object]) -> None:
+    def _run(self, command: Command) -> None:
         self.card.save_notes()
         with self._host.notice.reporting():
             command()
             self._show_side()
         self.setFocus()
 
-    def _confirm(self, doubts: list[str], question: str, ship: Callable[[], object]) -> None:
+    def _confirm(self, doubts: list[str], question: str, ship: Command) -> None:
         if doubts:
             listed = doubts if len(doubts) <= _DOUBTS_LISTED else [*doubts[:_DOUBTS_LISTED], "…"]
-            ask(
-                self,
-                "\n".join([question, "", *listed]),
-                tr("Mark as shipped"),
-                partial(self._run, ship),
-            )
+            text = "\n".join([question, "", *listed])
+            ask(self, text, tr("Mark as shipped"), partial(self._run, ship))
         else:
             self._run(ship)
 

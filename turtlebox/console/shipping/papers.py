@@ -6,16 +6,16 @@ from pathlib import Path
 from typing import ClassVar
 
 from PySide6.QtGui import QPagedPaintDevice
-from PySide6.QtWidgets import QDialog, QMenu, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.progress import Progress
 from turtlebox.common.settings import Section
 from turtlebox.common.text import tr, tr_count
 from turtlebox.console.shipping import printing
-from turtlebox.console.widgets.basic import button, row
+from turtlebox.console.widgets.basic import Menu, attempt, button, row
 from turtlebox.console.widgets.choosers import file_to_open, file_to_save, or_any_file
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.control.task_runner import TaskRunner
 from turtlebox.files.packing import PackingList, export_packing
 from turtlebox.files.shipping_sheet import Template, export_sheet, read_template
@@ -41,22 +41,19 @@ class Papers(QWidget):
         self, host: Host, listed: Callable[[], PackingList], selected: Callable[[], list[Parcel]]
     ) -> None:
         super().__init__()
-        self._host, self._controller, self._listed = host, host.controller, listed
+        self._notice, self._controller, self._listed = host.notice, host.controller, listed
         self._selected = selected
         self.work = TaskRunner(self)
         self.work.failed.connect(host.notice.show_error)
         self.list_button = button(tr("Packing list"), icon_name="print")
         self.sheet_button = button(tr("Sheet for the shop"), icon_name="save")
-        lists, sheets = QMenu(self), QMenu(self)
-        for menu, text, command in (
-            (lists, tr("Print…"), self._choose_printer),
-            (lists, tr("Save as PDF…"), lambda: self._choose_list("pdf", "PDF (*.pdf)")),
-            (lists, tr("Export…"), lambda: self._choose_list("xlsx", _TABLES)),
-            (sheets, tr("Save the new tracking numbers…"), self._choose_new),
-            (sheets, tr("Save those of the selected parcels…"), self._choose_selected),
-            (sheets, tr("Choose the shop's template…"), self._choose_template),
-        ):
-            menu.addAction(text, partial(self._run, command))
+        lists, sheets = Menu(self, kept=True), Menu(self, kept=True)
+        lists.add(tr("Print…"), self._choose_printer)
+        lists.add(tr("Save as PDF…"), lambda: self._choose_list("pdf", "PDF (*.pdf)"))
+        lists.add(tr("Export…"), lambda: self._choose_list("xlsx", _TABLES))
+        sheets.add(tr("Save the new tracking numbers…"), self._choose_new)
+        sheets.add(tr("Save those of the selected parcels…"), self._choose_selected)
+        sheets.add(tr("Choose the shop's template…"), self._choose_template)
         self.list_button.setMenu(lists)
         self.sheet_button.setMenu(sheets)
         self.setLayout(row(self.list_button, self.sheet_button))
@@ -70,9 +67,8 @@ class Papers(QWidget):
 
     def use_template(self, path: Path) -> None:
         def keep(template: Template) -> None:
-            with self._host.notice.reporting():
-                self._controller.settings.update(ShippingSettings, template=template)
-                self._host.notice.show_message(tr("The sheet now follows {name}.", name=path.name))
+            self._controller.settings.update(ShippingSettings, template=template)
+            self._notice.show_message(tr("The sheet now follows {name}.", name=path.name))
 
         self._start(partial(read_template, path), keep)
 
@@ -87,27 +83,20 @@ class Papers(QWidget):
                 rest = tr(
                     "Left out, having no shop order: parcel {numbers}.", numbers=", ".join(left_out)
                 )
-                self._host.notice.show_error(f"{text} {rest}")
+                self._notice.show_error(f"{text} {rest}")
             else:
-                self._host.notice.show_message(text)
-            with self._host.notice.reporting():
-                self._controller.shipping.mark_reported([each for each in parcels if each.refs])
+                self._notice.show_message(text)
+            self._controller.shipping.mark_reported([each for each in parcels if each.refs])
 
         self._start(lambda _: export_sheet(path, parcels, template), saved)
-
-    def _run(self, command: Callable[[], object]) -> None:
-        with self._host.notice.reporting():
-            command()
 
     def _start(self, work: Callable[[Progress], object], then: Callable[..., object]) -> None:
         if self.work.busy:
             raise NotNowError(tr("The last file is still being written. Try again soon."))
-        self.work.run(work, then)
+        self.work.run(work, lambda result: attempt(self, partial(then, result))())
 
     def _output(self, write: Callable[[PackingList, Progress], None], message: str) -> None:
-        self._start(
-            partial(write, self._listed()), lambda _: self._host.notice.show_message(message)
-        )
+        self._start(partial(write, self._listed()), lambda _: self._notice.show_message(message))
 
     def _choose_list(self, ending: str, kinds: str) -> None:
         name = f"{tr('Packing list')} {now():%Y-%m-%d}.{ending}"
@@ -121,10 +110,9 @@ class Papers(QWidget):
             raise NotNowError(tr("No printer is installed. Save the list as PDF instead."))
         printer = QPrinter(QPrinter.PrinterMode.HighResolution)
         printer.setDocName(tr("Packing list"))
-        chooser = QPrintDialog(printer, self)
+        chooser, send = QPrintDialog(printer, self), attempt(self, lambda: self.print_list(printer))
         chooser.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)
-        send = partial(self.print_list, printer)
-        chooser.finished.connect(lambda accepted: self._run(send) if accepted else None)
+        chooser.finished.connect(lambda accepted: send() if accepted else None)
         chooser.finished.connect(chooser.deleteLater)
         QDialog.open(chooser)  # In PySide, QPrintDialog's own `open` hides this one.
 

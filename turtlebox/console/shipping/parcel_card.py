@@ -4,29 +4,34 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QPoint, Signal
-from PySide6.QtWidgets import QLineEdit, QMenu, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from turtlebox.common.formatting import joined, turtles_text
 from turtlebox.common.text import fold, tr
-from turtlebox.console.shipping.goods_view import GoodsView
+from turtlebox.console.shipping.change_dialog import ChangeDialog
 from turtlebox.console.shipping.label import Label, LabelSize, save_label
 from turtlebox.console.shipping.label_printer import LabelSettings
+from turtlebox.console.shipping.parcel_table import GoodsView
 from turtlebox.console.widgets.basic import (
     CENTRE,
     ElidedLabel,
+    Menu,
+    Note,
     allow,
+    below,
     button,
     column,
-    describe,
     icon_button,
     label,
+    pane,
     row,
     set_role,
 )
 from turtlebox.console.widgets.choosers import file_to_save
+from turtlebox.console.widgets.forms import line_edit
 from turtlebox.console.widgets.page import scrolling
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.files.packing import PackingList
 from turtlebox.game.order import Mode, Status
 from turtlebox.ledger.buyers import buyer_with_id
@@ -44,39 +49,29 @@ class ParcelCard(QWidget):
         self._host = host
         self._shipping = host.controller.shipping
         self._packing = PackingList([], {})
-        self.number = label(role="basket")
-        self.number.setAlignment(CENTRE)
+        self.number = label(role="basket", align=CENTRE)
         self.number.setAccessibleName(tr("Parcel"))
         self.buyer, self.state = ElidedLabel("title"), ElidedLabel("muted")
-        self.flags = label(role="flag", wrap=True)
+        self.flags = Note(role="flag")
         self.goods = GoodsView(tr("What goes in it"))
         self.sources = label(role="muted", wrap=True)
-        self.note = QLineEdit(placeholderText=tr("Parcel note"))
-        self.buyer_note = QLineEdit(placeholderText=tr("Buyer's lasting note"))
+        self.note = line_edit(tr("Parcel note"), entered=self.done.emit)
+        self.buyer_note = line_edit(tr("Buyer's lasting note"), entered=self.done.emit)
         for field in (self.note, self.buyer_note):
-            describe(field, field.placeholderText())
             field.setMaxLength(MAX_NOTE)
             field.editingFinished.connect(self.save_notes)
-            field.returnPressed.connect(self.done)
         self.ship = button(clicked=self._ship, role="primary")
         self.hold = button(clicked=self._hold, icon_name="pause")
         self.change = button(tr("Add or take"), self._change, icon_name="gift")
         self.print_label = button(tr("Label"), self._print, icon_name="print")
-        self.more = icon_button("more", self._more)
-        describe(self.more, tr("More for this parcel"))
+        self.more = icon_button("more", self._more, tr("More for this parcel"))
 
-        head = row(
-            self.number, column(None, self.buyer, self.state, None, gap=0), self.more, gap=12
-        )
-        head.setStretch(1, 1)
-        contents = QWidget()
-        contents.setLayout(column(self.flags, self.goods, self.sources, None, gap=10))
+        names = column(None, self.buyer, self.state, None, gap=0)
+        head = row(self.number, (names, 1), self.more, gap=12)
+        contents = scrolling(pane(column(self.flags, self.goods, self.sources, None, gap=10)))
+        notes = row(self.note, self.buyer_note, gap=6)
         commands = row(self.print_label, self.change, self.hold, gap=6)
-        layout = column(
-            head, scrolling(contents), row(self.note, self.buyer_note, gap=6), commands, self.ship
-        )
-        layout.setStretch(1, 1)
-        self.setLayout(layout)
+        self.setLayout(column(head, (contents, 1), notes, commands, self.ship))
 
     def show_parcel(self, parcel: Parcel | None, packing: PackingList) -> None:
         if not (parcel and self.parcel and parcel.number == self.parcel.number):
@@ -90,10 +85,9 @@ class ParcelCard(QWidget):
         total = turtles_text(parcel.goods.turtles.total())
         self.number.setText(str(parcel.number))
         self.buyer.setText(parcel.buyer)
-        self.state.setText(joined(total, parcel.status.label, parcel.courier, parcel.tracking))
-        set_role(self.state, "good" if is_shipped else "muted")
+        state = joined(total, parcel.status.label, parcel.courier, parcel.tracking)
+        self.state.say(state, "good" if is_shipped else "muted")
         self.flags.setText("\n".join(parcel.flags))
-        self.flags.setVisible(bool(parcel.flags))
         self.goods.show_goods(parcel.goods, packing)
         lines = [*map(parcel.order_text, parcel.orders), *map(packing.change_text, parcel.changes)]
         self.sources.setText(
@@ -123,11 +117,11 @@ class ParcelCard(QWidget):
                         save(field.text())
                         field.setModified(False)
 
-    def menu(self, parcel: Parcel) -> QMenu:
-        menu = QMenu(self)
+    def menu(self, parcel: Parcel) -> Menu:
+        menu = Menu(self)
 
         def add(text: str, command: Callable[..., object], *values: object) -> None:
-            menu.addAction(text, lambda: self._run(lambda _: command(*values)))
+            menu.add(text, lambda: self._run(lambda _: command(*values)))
 
         add(tr("Save the label…"), self._choose_label_file, parcel)
         for order in parcel.orders if parcel.status is not ParcelStatus.SHIPPED else ():
@@ -138,7 +132,11 @@ class ParcelCard(QWidget):
                 text = tr("#{number} is someone else's", number=number)
                 add(text, self._shipping.give, number, None)
             if order.mode is Mode.MANUAL and order.opened and order.status is not Status.VOID:
-                add(tr("Correct a bag of #{number}…", number=number), self._correct, number)
+                add(
+                    tr("Correct a bag of #{number}…", number=number),
+                    self._host.correction_wanted.emit,
+                    number,
+                )
         return menu
 
     def save_label(self, parcel: Parcel, path: Path) -> None:
@@ -147,7 +145,7 @@ class ParcelCard(QWidget):
         self._host.notice.show_message(tr("Saved {name}", name=path.name))
 
     def _known_as(self, parcel: Parcel) -> str:
-        buyer = buyer_with_id(self._host.controller.shown_ledger, parcel.buyer_id)
+        buyer = buyer_with_id(self._host.ledger, parcel.buyer_id)
         others = ", ".join(name for name in buyer.names[:5] if fold(name) not in fold(parcel.buyer))
         return joined(
             others and tr("Has also bought as {names}", names=others),
@@ -174,21 +172,12 @@ class ParcelCard(QWidget):
         self._run(lambda parcel: self._host.services.labels.print([parcel.number]))
 
     def _change(self) -> None:
-        from turtlebox.console.shipping.change_dialog import ChangeDialog
-
         controller = self._host.controller
         self._run(lambda parcel: ChangeDialog(controller, parcel, self._packing, self).open())
 
-    def _correct(self, number: int) -> None:
-        from turtlebox.console.playing.correction_dialog import CorrectionDialog
-
-        CorrectionDialog(self._host.controller, number, self).open()
-
     def _more(self) -> None:
         if self.parcel:
-            menu = self.menu(self.parcel)
-            menu.aboutToHide.connect(menu.deleteLater)
-            menu.popup(self.more.mapToGlobal(QPoint(0, self.more.height())))
+            self.menu(self.parcel).popup(below(self.more))
 
     def _choose_label_file(self, parcel: Parcel) -> None:
         name, kinds = f"P{parcel.number}.pdf", "PDF (*.pdf);;PNG (*.png)"

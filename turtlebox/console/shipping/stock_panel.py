@@ -8,11 +8,11 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import UNKNOWN, joined
 from turtlebox.common.text import fold, tr
-from turtlebox.console.widgets.basic import RIGHT, SPACE, button, card, label, row
+from turtlebox.console.widgets.basic import RIGHT, SPACE, Note, button, card, row
 from turtlebox.console.widgets.icons import icon, turtle_icon
 from turtlebox.console.widgets.list_table import Heading, ListTable
 from turtlebox.console.widgets.style import tones
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.control.live_query import LiveQuery
 from turtlebox.control.stock import StockLine, enter_stock, stock_query
 from turtlebox.ledger.stock import MAX_COUNT, StockChange, StockEntry, StockItem, stock_entries
@@ -25,7 +25,7 @@ class StockPanel(QWidget):
 
     def __init__(self, host: Host) -> None:
         super().__init__()
-        self._host, self._controller = host, host.controller
+        self._controller = host.controller
         self.fields: dict[StockItem, QLineEdit] = {}
         self.table: ListTable[StockLine] = ListTable(tr("Stock"), "")
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 14)
@@ -46,16 +46,9 @@ class StockPanel(QWidget):
             "yet marked as shipped. Turtles in real bags are not stock. Stock never changes the "
             "odds."
         )
-        bottom = row(label(about, "muted", wrap=True), self.delivery, self.recount)
-        bottom.setStretch(0, 1)
-        layout = row(
-            card(self.table, bottom),
-            card(self.entries, title=self.entries.accessibleName()),
-            gap=SPACE,
-        )
-        layout.setStretch(0, 7)
-        layout.setStretch(1, 3)
-        self.setLayout(layout)
+        stock = card(self.table, row((Note(about), 1), self.delivery, self.recount))
+        entries = card(self.entries, title=self.entries.accessibleName())
+        self.setLayout(row((stock, 7), (entries, 3), gap=SPACE))
         self.live = LiveQuery(host.controller, self, self._present, interval_ms=_REFRESH_MS)
         self.live.failed.connect(host.notice.show_error)
         host.controller.settings.changed.connect(self._load)
@@ -96,12 +89,11 @@ class StockPanel(QWidget):
             each.setEnabled(any(field.text().strip() for field in self.fields.values()))
 
     def _enter(self, kind: StockChange) -> None:
-        with self._host.notice.reporting():
-            typed = {item: field for item, field in self.fields.items() if field.text().strip()}
-            enter_stock(self._controller, kind, {item: _count(typed[item]) for item in typed})
-            for field in typed.values():
-                field.clear()
-            self._load()
+        typed = {item: field for item, field in self.fields.items() if field.text().strip()}
+        enter_stock(self._controller, kind, {item: _count(typed[item]) for item in typed})
+        for field in typed.values():
+            field.clear()
+        self._load()
 
 
 def _entry_text(entry: StockEntry) -> str:

@@ -5,13 +5,12 @@ from typing import NamedTuple
 from PySide6.QtWidgets import QTabWidget, QWidget
 
 from turtlebox.common.text import tr, tr_count
-from turtlebox.console.todo.cards import QuestionCard, changes_to_do
+from turtlebox.console.todo.cards import Asked, QuestionCard, changes_to_do, in_words
 from turtlebox.console.todo.payments import PaymentsTab, Sold, read_sold
-from turtlebox.console.todo.questions import Asked, in_words
 from turtlebox.console.todo.shop_rows import ShopRowsTab
-from turtlebox.console.widgets.basic import GAP, column, label
-from turtlebox.console.widgets.page import EmptyState, Page, scrolling, title_row
-from turtlebox.console.window.actions import Host
+from turtlebox.console.widgets.basic import GAP, Item, Note, column, label, pane
+from turtlebox.console.widgets.page import EmptyState, Page, scrolling
+from turtlebox.console.window.host import Host
 from turtlebox.control.live_query import LiveQuery
 from turtlebox.files.orders.typed_orders import WaitingRow, waiting_rows
 from turtlebox.ledger import todo
@@ -45,7 +44,7 @@ class TodoPage(Page):
         self.tabs = QTabWidget()
         for tab in (self._questions, self.rows, self.payments):
             self.tabs.addTab(tab, "")
-        self.fill(title_row(tr("To do")), self.tabs)
+        self.fill(label(tr("To do"), "title"), self.tabs)
         self._show(_Read([], 0, [], []))
         self.query = LiveQuery(
             host.controller,
@@ -62,9 +61,8 @@ class TodoPage(Page):
         self._turn_to_what_waits()
 
     def _show(self, read: _Read) -> None:
-        if [card.asked[:3] for card in self.cards] != [each[:3] for each in read.asked] or (
-            not read.asked
-        ):
+        shown = [card.asked[:3] for card in self.cards]
+        if not read.asked or shown != [each[:3] for each in read.asked]:
             self._fill_cards(read)
         self.rows.fill(read.rows, [each.part for each in read.sold if each.part])
         self.payments.fill(read.sold)
@@ -81,16 +79,13 @@ class TodoPage(Page):
 
     def _fill_cards(self, read: _Read) -> None:
         self.cards = [QuestionCard(self._host, each) for each in read.asked]
-        content = QWidget()
-        if self.cards:
-            more = read.questions - len(self.cards)
-            rest = label(tr_count("And {n} more.", "And {n} more.", more) if more else "", "muted")
-            layout = column(*self.cards, rest, None)
-        else:
-            hint = tr("Wishes to ask for, namesakes, refunds and short stock will wait here.")
-            layout = column(EmptyState(tr("No question is waiting"), hint))
-        layout.setContentsMargins(0, GAP, 0, 0)
-        content.setLayout(layout)
+        hint = tr("Wishes to ask for, namesakes, refunds and short stock will wait here.")
+        more = read.questions - len(self.cards)
+        rest = tr_count("And {n} more.", "And {n} more.", more) if more else ""
+        parts: list[Item] = [*self.cards, Note(rest), None]
+        if not self.cards:
+            parts = [EmptyState(tr("No question is waiting"), hint)]
+        content = pane(column(*parts, margins=(0, GAP, 0, 0)))
         scrolled = self._questions.verticalScrollBar().value()
         self._questions.setWidget(content)
         content.setAutoFillBackground(False)

@@ -7,11 +7,10 @@ from PySide6.QtWidgets import QWidget
 
 from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import GAP, RIGHT, allow, button, column, label, row, stretched
+from turtlebox.console.widgets.basic import GAP, RIGHT, allow, button, column, label, row
 from turtlebox.console.widgets.list_table import Heading, ListTable
-from turtlebox.console.widgets.money import money_text
 from turtlebox.console.widgets.style import tones
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.control.answers import Answers
 from turtlebox.files.orders.lines import Line
 from turtlebox.game.order import Status
@@ -50,35 +49,26 @@ class PaymentsTab(QWidget):
         self.unlink = button(tr("Unlink"), self._unlink)
         hint = tr("An order gets its address from the shop order that paid for it.")
         top = row(label(hint, "muted"), None, self.elsewhere, self.unlink)
-        layout = stretched(column(top), (self.table, 1))
-        layout.setContentsMargins(0, GAP, 0, 0)
-        self.setLayout(layout)
+        self.setLayout(column(top, (self.table, 1), margins=(0, GAP, 0, 0)))
         self.table.selectionModel().currentRowChanged.connect(self._enable)
 
     def fill(self, sold: list[Sold]) -> None:
-        settings = self._host.controller.settings
-
         def amount(each: Sold) -> str:
-            return money_text(settings, (each.part or each.order).amount, each.order.currency)
+            return self._host.money((each.part or each.order).amount, each.order.currency)
 
-        self.table.fill(
-            [
-                Heading(tr("No."), 5, lambda each: each.order.number, RIGHT),
-                Heading(tr("Buyer"), 20, lambda each: each.order.buyer),
-                Heading(tr("Packs"), 5, lambda each: (each.part or each.order).packs, RIGHT),
-                Heading(tr("Amount"), 9, amount, RIGHT),
-                Heading(tr("Bought at"), 12, lambda each: f"{each.order.created:%m-%d %H:%M}"),
-                Heading(tr("Parcel"), 5, lambda each: each.order.parcel, RIGHT),
-                Heading(
-                    tr("Paid by"),
-                    30,
-                    _paid_by,
-                    ink=lambda each: tones().warning if each.part else None,
-                    grows=True,
-                ),
-            ],
-            sold,
-        )
+        def ink(each: Sold) -> str | None:
+            return tones().warning if each.part else None
+
+        headings: list[Heading[Sold]] = [
+            Heading(tr("No."), 5, lambda each: each.order.number, RIGHT),
+            Heading(tr("Buyer"), 20, lambda each: each.order.buyer),
+            Heading(tr("Packs"), 5, lambda each: (each.part or each.order).packs, RIGHT),
+            Heading(tr("Amount"), 9, amount, RIGHT),
+            Heading(tr("Bought at"), 12, lambda each: f"{each.order.created:%m-%d %H:%M}"),
+            Heading(tr("Parcel"), 5, lambda each: each.order.parcel, RIGHT),
+            Heading(tr("Paid by"), 30, _paid_by, ink=ink, grows=True),
+        ]
+        self.table.fill(headings, sold)
         self._enable()
 
     def _enable(self) -> None:
@@ -88,14 +78,12 @@ class PaymentsTab(QWidget):
 
     def _paid_elsewhere(self) -> None:
         if (sold := self.table.current) and sold.part:
-            with self._host.notice.reporting():
-                Answers(self._host.controller).paid_elsewhere(sold.order.number, sold.part.part)
+            Answers(self._host.controller).paid_elsewhere(sold.order.number, sold.part.part)
 
     def _unlink(self) -> None:
         if sold := self.table.current:
-            with self._host.notice.reporting():
-                source = sold.line.source if sold.line else ""
-                Answers(self._host.controller).unlink(sold.order.number, source)
+            source = sold.line.source if sold.line else ""
+            Answers(self._host.controller).unlink(sold.order.number, source)
 
 
 def _paid_by(sold: Sold) -> str:

@@ -18,16 +18,15 @@ from turtlebox.console.widgets.basic import (
     button,
     card,
     column,
+    pane,
     row,
     stretched,
 )
 from turtlebox.console.widgets.list_table import Heading, ListTable
-from turtlebox.console.widgets.money import money_is_hidden, money_text
 from turtlebox.console.widgets.page import EmptyState
 from turtlebox.console.widgets.style import tones
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.control.answers import Answers, Pair
-from turtlebox.control.settings import SalesSettings
 from turtlebox.files.orders.lines import Line, Reason
 from turtlebox.files.orders.matching import Fit, Who
 from turtlebox.files.orders.typed_orders import WaitingRow
@@ -41,7 +40,6 @@ class ShopRowsTab(QStackedWidget):
     def __init__(self, host: Host) -> None:
         super().__init__()
         self._host = host
-        self._settings = host.controller.settings
         self._answers = Answers(host.controller)
         self._unpaid: Sequence[Part] = ()
         self._edited: WaitingRow | None = None
@@ -50,13 +48,9 @@ class ShopRowsTab(QStackedWidget):
         self.table.selectionModel().currentRowChanged.connect(self._edit)
         self.link_all = button(clicked=self._link_single_fits, role="primary")
         self.queue_all = button(clicked=self._queue_new_rows)
-        hint = ElidedLabel("muted")
-        hint.setText(tr("These rows are not queued. Equal fits are left for you to choose."))
-        top = stretched(row(), (hint, 1), (self.queue_all, 0), (self.link_all, 0))
-        filled = QWidget()
-        layout = stretched(column(top), (self.table, 1), (self._editor(), 0))
-        layout.setContentsMargins(0, GAP, 0, 0)
-        filled.setLayout(layout)
+        hint = tr("These rows are not queued. Equal fits are left for you to choose.")
+        top = row((ElidedLabel("muted", hint), 1), self.queue_all, self.link_all)
+        filled = pane(column(top, (self.table, 1), self._editor(), margins=(0, GAP, 0, 0)))
         advice = tr("Import the shop's file, and rows that may be orders you typed will wait here.")
         self.addWidget(EmptyState(tr("No shop row is waiting"), advice))
         self.addWidget(filled)
@@ -92,11 +86,14 @@ class ShopRowsTab(QStackedWidget):
         self.orders.setCompleter(None)  # type: ignore[arg-type]
         if typed := self.orders.lineEdit():
             typed.setPlaceholderText(tr("Choose an order, or type its number"))
-        self.editor = RowEditor(self._settings, with_ref=False)
+        self.editor = editor = RowEditor(self._host.settings, with_ref=False)
+        answers = self._answers
         self.link = button(tr("Link to this order"), self._link, icon_name="link")
         self.queue = button(tr("Queue it as new"), self._queue, icon_name="plus")
-        self.leave_out = button(tr("Leave it out"), self._leave_out)
-        self.not_packs = button(tr("Other goods, not packs"), self._not_packs)
+        self.leave_out = button(tr("Leave it out"), lambda: answers.leave_out([editor.line]))
+        self.not_packs = button(
+            tr("Other goods, not packs"), lambda: answers.not_packs(editor.line)
+        )
         self.about = ElidedLabel("heading")
         width = max(each.sizeHint().width() for each in (self.link, self.queue, self.leave_out))
         for each in (self.link, self.queue, self.leave_out):
@@ -126,7 +123,7 @@ class ShopRowsTab(QStackedWidget):
         if not is_same_row:
             self.not_packs.setVisible(line.reason is Reason.SPEC)
             self.editor.edit(line)
-        self.editor.amount.conceal(money_is_hidden(self._settings))
+        self.editor.amount.conceal(self._host.hide_money)
 
     def _offer(self, parts: Sequence[Part], signs: str) -> None:
         order = parts[0].order
@@ -141,49 +138,34 @@ class ShopRowsTab(QStackedWidget):
             for each in self.table.list.items
             if each.fit and each.is_single
         ]
-        with self._host.notice.reporting():
-            self._answers.link(pairs)
+        self._answers.link(pairs)
 
     def _queue_new_rows(self) -> None:
-        with self._host.notice.reporting():
-            self._answers.queue([each.line for each in self.table.list.items if each.is_new])
+        self._answers.queue([each.line for each in self.table.list.items if each.is_new])
 
     def _link(self) -> None:
         text = self.orders.currentText()
-        with self._host.notice.reporting():
-            if (at := self.orders.findText(text)) >= 0:
-                number, part = self.orders.itemData(at)
-            elif typed := re.fullmatch(r"\s*#?(\d{1,9})\s*号?", fold(text)):
-                number, part = int(typed[1]), None
-            else:
-                raise BadInputError(tr("Choose an order, or type its number"))
-            self._answers.link([Pair(self.editor.line, number, part)])
-            self._host.notice.show_message(
-                tr("Order #{number} now has ref {ref}.", number=number, ref=self.editor.line.ref)
-            )
+        if (at := self.orders.findText(text)) >= 0:
+            number, part = self.orders.itemData(at)
+        elif typed := re.fullmatch(r"\s*#?(\d{1,9})\s*号?", fold(text)):
+            number, part = int(typed[1]), None
+        else:
+            raise BadInputError(tr("Choose an order, or type its number"))
+        self._answers.link([Pair(self.editor.line, number, part)])
+        self._host.notice.show_message(
+            tr("Order #{number} now has ref {ref}.", number=number, ref=self.editor.line.ref)
+        )
 
     def _queue(self) -> None:
-        with self._host.notice.reporting():
-            answer = self.editor.answer()
-            self._answers.queue([replace(self.editor.line).take(answer)])
-            self.editor.remember(answer)
-
-    def _not_packs(self) -> None:
-        with self._host.notice.reporting():
-            self._answers.not_packs(self.editor.line)
-
-    def _leave_out(self) -> None:
-        with self._host.notice.reporting():
-            self._answers.leave_out([self.editor.line])
+        answer = self.editor.answer()
+        self._answers.queue([replace(self.editor.line).take(answer)])
+        self.editor.remember(answer)
 
     # Texts
 
-    @property
-    def _currency(self) -> str:
-        return self._settings.get(SalesSettings).prices.currency
-
     def _bought(self, line: Line) -> str:
-        return self._purchase(line.packs, line.wishes, line.amount, self._currency, line.paid_at)
+        currency = self._host.terms.prices.currency
+        return self._purchase(line.packs, line.wishes, line.amount, currency, line.paid_at)
 
     def _typed(self, parts: Sequence[Part]) -> str:
         packs, amount = sum(part.packs for part in parts), sum(part.amount for part in parts)
@@ -201,18 +183,18 @@ class ShopRowsTab(QStackedWidget):
         return joined(
             packs_text(packs) if packs else "",
             self._colours(wishes),
-            "" if amount is None else money_text(self._settings, amount, currency),
+            "" if amount is None else self._host.money(amount, currency),
             f"{at.astimezone():%H:%M}" if at else "",
         )
 
     def _colours(self, wishes: Sequence[str]) -> str:
-        labels = {each.id: each.label for each in self._settings.get(SalesSettings).rules.colours}
+        labels = {each.id: each.label for each in self._host.terms.rules.colours}
         return ", ".join(labels.get(wish) or built_in_label(wish) for wish in wishes)
 
     def _why(self, waiting: WaitingRow) -> str:
         line, fits = waiting.line, waiting.match.fits
         if line.reason is not Reason.TYPED and not waiting.is_single:
-            return why_of(line, hide_money=money_is_hidden(self._settings))
+            return why_of(line, hide_money=self._host.hide_money)
         state = replace(line, reason=line.state, detail=tr("In the shop")).why if line.state else ""
         if len(fits) > 1 and not waiting.is_single:
             return joined(state, tr("{n} orders fit: choose one", n=len(fits)))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
 from turtlebox.console.widgets.basic import CENTRE, GAP, RIGHT
@@ -27,6 +27,7 @@ class BarChart(QWidget):
     def __init__(self, name: str, empty_text: str) -> None:
         super().__init__()
         self.bars: Sequence[Bar] = ()
+        self.line: tuple[float, str] | None = None
         self._empty_text = empty_text
         self._write: Callable[[float], str] = str
         self._mouse_x = -1.0
@@ -34,8 +35,14 @@ class BarChart(QWidget):
         self.setMinimumSize(300, 90)
         self.setMouseTracking(True)
 
-    def plot(self, bars: Sequence[Bar], write: Callable[[float], str] = str) -> None:
-        self.bars, self._write = bars, write
+    def plot(
+        self,
+        bars: Sequence[Bar],
+        write: Callable[[float], str] = str,
+        line: tuple[float, str] | None = None,
+    ) -> None:
+        """`line` is an upright one: how many bars along it stands, and its caption."""
+        self.bars, self._write, self.line = bars, write, line
         described = (f"{bar.tick}: {write(bar.value)}" for bar in bars if bar.value)
         self.setAccessibleDescription("; ".join(described))
         self.update()
@@ -65,7 +72,8 @@ class BarChart(QWidget):
         step = _round_step(max(least, 1) if isinstance(tallest, int) else least)
         steps, line = math.ceil(tallest / step), metrics.height()
         left = metrics.horizontalAdvance(self._write(steps * step)) + 2 * GAP
-        area = QRectF(self.rect()).adjusted(left, line + 2, -GAP, -line - 4)
+        above = line * (2 if self.line else 1) + 2
+        area = QRectF(self.rect()).adjusted(left, above, -GAP, -line - 4)
         for at in range(steps + 1):
             y = round(area.bottom() - area.height() * at / steps)
             painter.fillRect(QRectF(left, y, area.width(), 1), QColor(tones().line))
@@ -91,6 +99,11 @@ class BarChart(QWidget):
             painter.drawRoundedRect(QRectF(peak.x() - width / 2, peak.y(), width, height), 2, 2)
             if at % every == 0:
                 self._caption(painter, bar.tick, peak.x(), area.bottom() + 4, tones().muted)
+        if self.line:
+            x = area.left() + slot * self.line[0]
+            painter.setPen(QPen(QColor(tones().text), 1, Qt.PenStyle.DashLine))
+            painter.drawLine(QPointF(x, 0), QPointF(x, area.bottom()))
+            self._caption(painter, self.line[1], x, 0, tones().text)
         text, peak = f"{bars[marked].tick} · {self._write(bars[marked].value)}", peaks[marked]
         x = max(peak.x(), area.left() + metrics.horizontalAdvance(text) / 2)  # Clear of the axis.
         self._caption(painter, text, x, peak.y() - metrics.height() - 2, tones().text)

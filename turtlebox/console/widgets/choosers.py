@@ -2,28 +2,47 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import Literal
 
-from PySide6.QtCore import QMimeData, QStandardPaths, Qt
-from PySide6.QtGui import QColor, QGuiApplication
+from PySide6.QtCore import QMimeData, QStandardPaths, Qt, QUrl
+from PySide6.QtGui import QColor, QDesktopServices, QGuiApplication
 from PySide6.QtWidgets import QColorDialog, QFileDialog, QWidget
 
+from turtlebox.common.disk import PICTURE_ENDINGS
 from turtlebox.common.text import tr
+
+
+def usual_folder(kind: Literal["Documents", "Download", "Pictures"]) -> str:
+    return QStandardPaths.writableLocation(QStandardPaths.StandardLocation[f"{kind}Location"])
 
 
 def file_to_save(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
     """`name` is the suggestion, `kinds` a filter such as "CSV (*.csv)". A suffix is added."""
-    start = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    chosen, kind = QFileDialog.getSaveFileName(parent, title, str(Path(start, name)), kinds)
+    start = Path(usual_folder("Documents"), name)
+    chosen, kind = QFileDialog.getSaveFileName(parent, title, str(start), kinds)
     if not chosen:
         return None
     suffix = (kind or kinds).partition("*")[2].partition(")")[0].partition(" ")[0]
     return Path(chosen if Path(chosen).suffix else chosen + suffix)
 
 
-def file_to_open(parent: QWidget, title: str, kinds: str, start: Path | None = None) -> Path | None:
-    downloads = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DownloadLocation)
-    chosen, _ = QFileDialog.getOpenFileName(parent, title, str(start or downloads), kinds)
+def file_to_open(parent: QWidget, title: str, kinds: str, start: str | None = None) -> Path | None:
+    chosen, _ = QFileDialog.getOpenFileName(parent, title, start or usual_folder("Download"), kinds)
     return Path(chosen) if chosen else None
+
+
+def folder_to_use(parent: QWidget, title: str, start: str = "") -> Path | None:
+    chosen = QFileDialog.getExistingDirectory(parent, title, start)
+    return Path(chosen) if chosen else None
+
+
+def picture_to_open(parent: QWidget, title: str, start: str | None = None) -> Path | None:
+    kinds = f"{tr('Pictures')} ({' '.join(f'*{ending}' for ending in PICTURE_ENDINGS)})"
+    return file_to_open(parent, title, kinds, start)
+
+
+def open_folder(path: Path) -> None:
+    QDesktopServices.openUrl(QUrl.fromLocalFile(path))
 
 
 def or_any_file(kinds: str) -> str:

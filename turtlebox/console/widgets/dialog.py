@@ -1,6 +1,6 @@
 """The base class of dialogs, and message boxes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 
 from PySide6.QtCore import QSize, Qt
@@ -9,13 +9,22 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QWidget
 
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import MARGIN, button, column, label
+from turtlebox.console.widgets.basic import (
+    MARGIN,
+    SPACE,
+    Command,
+    Item,
+    Note,
+    attempt,
+    button,
+    column,
+)
 
 _FRAME = QSize(16, 48)  # What the title bar and the borders may take.
 
 
 class Dialog(QDialog):
-    """Fill `body`. With an `action`, its button calls `apply`, and a refusal shows in place.
+    """Call `fill`. With an `action`, its button calls `apply`, and a refusal shows in place.
 
     Show it with `open()`, or `show()` if the operator may play on; it is deleted once closed.
     """
@@ -24,8 +33,7 @@ class Dialog(QDialog):
         super().__init__(parent)
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.body = column(gap=12)
-        self.problem = label(role="error", wrap=True)
+        self.body, self.problem = column(gap=SPACE), Note(role="error")
         self.buttons = QDialogButtonBox()
         self.close_button = button(tr("Cancel") if action else tr("Close"))
         self.buttons.addButton(self.close_button, QDialogButtonBox.ButtonRole.RejectRole)
@@ -35,11 +43,13 @@ class Dialog(QDialog):
             self.action_button.setDefault(True)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
-        layout = column(self.body, self.problem, self.buttons, gap=12)
-        layout.setStretch(0, 1)
-        layout.setContentsMargins(MARGIN, MARGIN, MARGIN, MARGIN)
-        self.setLayout(layout)
-        self.problem.hide()
+        margins = (MARGIN, MARGIN, MARGIN, MARGIN)
+        self.setLayout(
+            column((self.body, 1), self.problem, self.buttons, gap=SPACE, margins=margins)
+        )
+
+    def fill(self, *items: Item, gap: int = SPACE) -> None:
+        self.body.addLayout(column(*items, gap=gap))
 
     def showEvent(self, event: QShowEvent) -> None:
         if not event.spontaneous():
@@ -56,7 +66,6 @@ class Dialog(QDialog):
 
     def report(self, problem: str) -> None:
         self.problem.setText(problem)
-        self.problem.setVisible(bool(problem))
 
     @contextmanager
     def reporting(self) -> Iterator[None]:
@@ -77,10 +86,10 @@ def message_box(parent: QWidget | None, text: str) -> QMessageBox:
     return box
 
 
-def ask(parent: QWidget | None, text: str, action: str, then: Callable[[], object]) -> QMessageBox:
+def ask(parent: QWidget | None, text: str, action: str, then: Command) -> QMessageBox:
     """Returns at once, and calls `then` if the `action` button is pressed. Enter cancels."""
     box = message_box(parent, text)
-    box.addButton(action, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: then())
+    box.addButton(action, QMessageBox.ButtonRole.AcceptRole).clicked.connect(attempt(parent, then))
     box.setDefaultButton(box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole))
     box.open()
     return box

@@ -1,21 +1,76 @@
-"""Fields for amounts and numbers, and the two ways to caption them."""
+"""Fields for choices, numbers, amounts and text, and the ways to caption them."""
 
-from PySide6.QtCore import Qt, QTimer
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QComboBox,
     QDoubleSpinBox,
     QFormLayout,
     QLayout,
     QLineEdit,
+    QPlainTextEdit,
     QSpinBox,
     QWidget,
 )
 
 from turtlebox.common.money import currency_of, major_units, parse_money
 from turtlebox.common.text import fold
-from turtlebox.console.widgets.basic import GAP, LEFT, column, label
+from turtlebox.console.widgets.basic import GAP, LEFT, Command, attempt, column, label
+from turtlebox.console.widgets.icons import icon
 from turtlebox.game.play import MAX_PACKS
+
+_AS_IT_IS = object()
+
+
+class Steady:
+    """For a field that the wheel must not turn, so that a page can scroll past it."""
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+
+class Choice(Steady, QComboBox):
+    """It keeps the values itself, since Qt's item data would turn a tuple into a list."""
+
+    chosen = Signal(object)  # By the operator.
+
+    def __init__(
+        self, name: str = "", items: Mapping[Any, str] | None = None, *, placeholder: str = ""
+    ) -> None:
+        super().__init__(maxVisibleItems=16, placeholderText=placeholder)
+        self._items: dict[Any, str] = {}
+        self.setAccessibleName(name)
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setProperty("role", "choice")
+        self.activated.connect(self._announce)
+        self.set_items(items or {})
+
+    @property
+    def value(self) -> Any:
+        return list(self._items)[self.currentIndex()] if self.currentIndex() >= 0 else None
+
+    def set_value(self, value: object) -> None:
+        """One that is not offered gives the placeholder if there is one, else the first."""
+        missing = -1 if self.placeholderText() else 0
+        self.setCurrentIndex(list(self._items).index(value) if value in self._items else missing)
+
+    def set_items(self, items: Mapping[Any, str], value: object = _AS_IT_IS) -> None:
+        """Texts by value. Emits nothing."""
+        value = self.value if value is _AS_IT_IS else value
+        with QSignalBlocker(self):
+            if list(items.values()) != list(self._items.values()):
+                self.clear()
+                self.addItems(list(items.values()))
+            self._items = dict(items)
+            self.set_value(value)
+
+    def _announce(self) -> None:
+        self.chosen.emit(self.value)
 
 
 class PackCount(QSpinBox):
@@ -56,10 +111,12 @@ class MoneyEdit(QLineEdit):
 class WholeNumber(PackCount):
     """A spin box that the wheel turns only while it has the focus, so a list can scroll past."""
 
-    def __init__(self, name: str, value: int, least: int, most: int) -> None:
+    def __init__(self, name: str, value: int, least: int, most: int, *, lowest: str = "") -> None:
+        """`lowest` is shown in place of the least value."""
         super().__init__(value)
         self.setRange(least, most)
         self.setValue(value)
+        self.setSpecialValueText(lowest)
         self.setAccessibleName(name)
         _set_field_height(self)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
@@ -77,15 +134,41 @@ class WholeNumber(PackCount):
             event.ignore()
 
 
-class Percentage(QDoubleSpinBox):
-    """The wheel never turns it, so a page can scroll past."""
-
+class Percentage(Steady, QDoubleSpinBox):
     def __init__(self) -> None:
         super().__init__(suffix="%", maximum=99.99, singleStep=0.5)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
+
+def line_edit(name: str, text: str = "", *, entered: Command | None = None) -> QLineEdit:
+    """Its name shows while it is empty. Enter calls `entered`."""
+    made = QLineEdit(text, placeholderText=name)
+    made.setAccessibleName(name)
+    if entered:
+        made.returnPressed.connect(attempt(made, entered))
+    return made
+
+
+def search_box(name: str, hint: str, *, length: int = 128) -> QLineEdit:
+    made = QLineEdit(placeholderText=hint, clearButtonEnabled=True, maxLength=length)
+    made.setAccessibleName(name)
+    made.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
+    return made
+
+
+class Findings(QPlainTextEdit):
+    """What a check found, if anything. As a label, it could stretch past the screen."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__(readOnly=True, tabChangesFocus=True)
+        self.setAccessibleName(name)
+        self.setAcceptDrops(False)
+        self.viewport().setAcceptDrops(False)
+        self.hide()
+
+    def show_lines(self, lines: Sequence[str]) -> None:
+        self.setPlainText("\n".join(lines))
+        self.setVisible(bool(lines))
 
 
 def captioned(caption: str, field: QWidget) -> QBoxLayout:

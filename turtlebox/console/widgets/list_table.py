@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, Qt
 from PySide6.QtGui import QColor, QIcon, QResizeEvent
 
 from turtlebox.console.widgets.basic import LEFT, plain_tip
-from turtlebox.console.widgets.swatches import turtle_icon
+from turtlebox.console.widgets.icons import turtle_icon
 from turtlebox.console.widgets.table import ROOT, Index, Role, TableView
 from turtlebox.game.colours import Colour
 

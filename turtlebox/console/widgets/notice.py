@@ -1,20 +1,20 @@
-"""The console's one place for messages. It never takes the focus or covers a button."""
+"""How things are going: the console's one place for messages, and progress bars."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QProgressBar, QWidget
 
 from turtlebox.common.errors import StorageError, TurtleboxError
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import LabelRole, icon_button, label, row, set_role
+from turtlebox.console.widgets.basic import Delay, LabelRole, icon_button, label, row
+from turtlebox.control.task_runner import TaskRunner
 
 _TIMEOUT_MS = 6000
 
 
 class Notice(QWidget):
-    """An error stays until it is dismissed; messages and refusals time out."""
+    """An error stays until it is dismissed; the rest time out. It never takes the focus."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -22,12 +22,8 @@ class Notice(QWidget):
         self._label = label(wrap=True)
         self._dismiss = icon_button("close", self._clear_error)
         self._errors: list[str] = []
-        self._timer = QTimer(self, singleShot=True, interval=_TIMEOUT_MS)
-        self._timer.timeout.connect(self.dismiss)
-        layout = row(self._label, self._dismiss)
-        layout.setStretch(0, 1)
-        layout.setContentsMargins(6, 0, 0, 0)
-        self.setLayout(layout)
+        self._timer = Delay(self, _TIMEOUT_MS, self.dismiss)
+        self.setLayout(row((self._label, 1), self._dismiss, margins=(6, 0, 0, 0)))
         self.setMinimumHeight(self._dismiss.sizeHint().height())
         self.dismiss()
 
@@ -72,7 +68,26 @@ class Notice(QWidget):
         self._display(self._errors[-1] if self._errors else "", "error")
 
     def _display(self, text: str, role: LabelRole) -> None:
-        self._label.setText(text)
-        set_role(self._label, role)
+        self._label.say(text, role)
         self._dismiss.setAccessibleName(tr("Dismiss"))
         self._dismiss.setVisible(role == "error" and bool(text))
+
+
+class ProgressBar(QProgressBar):
+    """Shows while `work` is busy. Put it in a layout before that."""
+
+    def __init__(self, work: TaskRunner, *, short: bool = False) -> None:
+        super().__init__(maximum=1000, textVisible=False)
+        self._work = work
+        self.setAccessibleName(tr("Progress"))
+        if short:
+            self.setFixedSize(180, 10)
+        self.hide()
+        work.changed.connect(self._follow)
+        work.progressed.connect(self._advance)
+
+    def _follow(self) -> None:
+        self.setVisible(self._work.busy)
+
+    def _advance(self, share: float) -> None:
+        self.setValue(round(share * self.maximum()))

@@ -1,7 +1,7 @@
 """The parts that the console's pages are made of."""
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtWidgets import QBoxLayout, QFrame, QLabel, QListWidget, QScrollArea, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
 from turtlebox.console.widgets.basic import (
     CENTRE,
@@ -9,6 +9,7 @@ from turtlebox.console.widgets.basic import (
     SPACE,
     ElidedLabel,
     Item,
+    LabelRole,
     card,
     column,
     label,
@@ -23,12 +24,9 @@ _TURTLE_SIZE = QSize(72, 72)
 class Page(QWidget):
     """One of the console's four pages. It is built when first shown, and in each language."""
 
-    def fill(self, *items: Item) -> QBoxLayout:
+    def fill(self, *items: Item) -> None:
         """Lay the items out from top to bottom, within the margins that all pages have."""
-        layout = column(*items, gap=SPACE)
-        layout.setContentsMargins(SPACE, SPACE, SPACE, 0)
-        self.setLayout(layout)
-        return layout
+        self.setLayout(column(*items, gap=SPACE, margins=(SPACE, SPACE, SPACE, 0)))
 
     def reveal(self, target: str) -> None:
         """Go to the part of the page that `Host.show_page` names."""
@@ -38,13 +36,8 @@ class Page(QWidget):
         return ""
 
 
-def title_row(title: str, *controls: Item) -> QBoxLayout:
-    """The title of a page or a section, with its controls on the right."""
-    return row(label(title, "title"), None, *controls)
-
-
 class FigureCard(QFrame):
-    """A large figure under its caption. Set the text of `value`, and of `note` below it."""
+    """A large figure under its caption, with a note below it."""
 
     def __init__(self, caption: str) -> None:
         super().__init__()
@@ -52,31 +45,22 @@ class FigureCard(QFrame):
         self.value.setAccessibleName(caption)
         self.setLayout(row(card(label(caption, "muted"), self.value, self.note, gap=2)))
 
+    def write(self, value: str, note: str = "", role: LabelRole = "muted") -> None:
+        self.value.setText(value)
+        self.note.say(note, role)
+
 
 class EmptyState(QWidget):
     """Stands in for an empty list, and says what to do about it."""
 
     def __init__(self, title: str, hint: str, *buttons: QWidget) -> None:
         super().__init__()
-        self.turtle = turtle = QLabel()
-        picture = turtle_icon(CLASSIC.colour("green"))
-        turtle.setPixmap(picture.pixmap(_TURTLE_SIZE, self.devicePixelRatioF()))
-        self.title, self.hint = label(title, "title", wrap=True), label(hint, "muted", wrap=True)
-        for each in (turtle, self.title, self.hint):
-            each.setAlignment(CENTRE)
-        layout = column(None, turtle, self.title, self.hint, row(None, *buttons, None), None)
-        layout.setContentsMargins(MARGIN, 0, MARGIN, 0)
-        self.setLayout(layout)
-
-
-def section_list(name: str) -> QListWidget:
-    """The list at the side of a page, which chooses among its sections."""
-    made = QListWidget()
-    made.setProperty("role", "sections")
-    made.setAccessibleName(name)
-    made.setFixedWidth(190)
-    made.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-    return made
+        self.turtle, picture = label(align=CENTRE), turtle_icon(CLASSIC.colour("green"))
+        self.turtle.setPixmap(picture.pixmap(_TURTLE_SIZE, self.devicePixelRatioF()))
+        self.title = label(title, "title", wrap=True, align=CENTRE)
+        self.hint = label(hint, "muted", wrap=True, align=CENTRE)
+        parts = self.turtle, self.title, self.hint, row(None, *buttons, None)
+        self.setLayout(column(None, *parts, None, margins=(MARGIN, 0, MARGIN, 0)))
 
 
 def scrolling(content: QWidget) -> QScrollArea:

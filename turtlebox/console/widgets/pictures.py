@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QBuffer, QSize, Qt
-from PySide6.QtGui import QImage, QImageWriter
+from PySide6.QtCore import QBuffer, Qt
+from PySide6.QtGui import QImage, QImageWriter, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from turtlebox.common.disk import write_bytes
@@ -11,13 +11,11 @@ from turtlebox.console.widgets.icons import use_skin
 from turtlebox.stage.view import StageView
 
 
-def fitted(image: QImage, size: QSize, ratio: float) -> QImage:
-    """As large as fits in `size`, and sharp on a screen with this pixel ratio."""
-    scaled = image.scaled(
-        size * ratio, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
-    )
+def fitted(image: QImage, width: int, ratio: float) -> QPixmap:
+    """At this width, and sharp on a screen with this pixel ratio."""
+    scaled = image.scaledToWidth(round(width * ratio), Qt.TransformationMode.SmoothTransformation)
     scaled.setDevicePixelRatio(ratio)
-    return scaled
+    return QPixmap.fromImage(scaled)
 
 
 def reload_pictures(skin: str | None) -> None:

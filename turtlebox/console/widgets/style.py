@@ -40,42 +40,27 @@ class Tones(NamedTuple):
     error: str
 
 
-LIGHT = Tones(
-    window="#eef1ec",
-    card="#ffffff",
-    field="#ffffff",
-    stripe="#f5f7f4",
-    line="#d9dfd8",
-    text="#1d2a24",
-    muted="#5c6b63",
-    faint="#a3aea7",
-    accent="#14805a",
-    accent_hover="#0f6e4d",
-    accent_soft="#d9f1e5",
-    on_accent="#ffffff",
-    good="#14805a",
-    warning="#9a5600",
-    warning_soft="#fdeecf",
-    error="#c22f2f",
-)
-DARK = Tones(
-    window="#151b19",
-    card="#1f2724",
-    field="#181f1c",
-    stripe="#252e2b",
-    line="#343f3b",
-    text="#e6eee9",
-    muted="#9fafa7",
-    faint="#5d6b64",
-    accent="#3ecf95",
-    accent_hover="#5fdcab",
-    accent_soft="#1f4738",
-    on_accent="#0b2018",
-    good="#5fdcab",
-    warning="#f2b552",
-    warning_soft="#463616",
-    error="#ff8a80",
-)
+# Each tone in the light scheme, and in the dark.
+_TONES = {
+    "window": ("#eef1ec", "#151b19"),
+    "card": ("#ffffff", "#1f2724"),
+    "field": ("#ffffff", "#181f1c"),
+    "stripe": ("#f5f7f4", "#252e2b"),
+    "line": ("#d9dfd8", "#343f3b"),
+    "text": ("#1d2a24", "#e6eee9"),
+    "muted": ("#5c6b63", "#9fafa7"),
+    "faint": ("#a3aea7", "#5d6b64"),
+    "accent": ("#14805a", "#3ecf95"),
+    "accent_hover": ("#0f6e4d", "#5fdcab"),
+    "accent_soft": ("#d9f1e5", "#1f4738"),
+    "on_accent": ("#ffffff", "#0b2018"),
+    "good": ("#14805a", "#5fdcab"),
+    "warning": ("#9a5600", "#f2b552"),
+    "warning_soft": ("#fdeecf", "#463616"),
+    "error": ("#c22f2f", "#ff8a80"),
+}
+LIGHT = Tones(**{name: light for name, (light, _) in _TONES.items()})
+DARK = Tones(**{name: dark for name, (_, dark) in _TONES.items()})
 
 _MIN_POINTS = 9.75  # 13 pixels. She reads from arm's length, and Windows has 12.
 

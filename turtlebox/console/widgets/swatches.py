@@ -5,12 +5,11 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QIcon, QResizeEvent
-from PySide6.QtWidgets import QButtonGroup, QGridLayout, QSizePolicy, QToolButton, QWidget
+from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QToolButton, QWidget
 
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import describe
-from turtlebox.console.widgets.icons import icon
-from turtlebox.console.widgets.icons import turtle_icon as turtle_icon
+from turtlebox.console.widgets.basic import Tiles, describe
+from turtlebox.console.widgets.icons import icon, turtle_icon
 from turtlebox.game.colours import Colour
 from turtlebox.game.rules import Rules
 
@@ -31,9 +30,8 @@ class WishPicker(QWidget):
         super().__init__()
         self.colours: tuple[Colour, ...] = ()
         self._group = QButtonGroup(self, exclusive=False)
-        self._grid = QGridLayout(self)
-        self._grid.setContentsMargins(0, 0, 0, 0)
-        self._grid.setSpacing(0)
+        self._grid = Tiles(gap=0)
+        self.setLayout(self._grid)
         self._wishes: tuple[str, ...] = ()
         self._random = False
         self._group.idClicked.connect(self._clicked)
@@ -75,26 +73,23 @@ class WishPicker(QWidget):
     def _fill(self) -> None:
         for swatch in self._group.buttons():
             self._group.removeButton(swatch)
-            self._grid.removeWidget(swatch)
-            swatch.hide()
-            swatch.deleteLater()
         self._add(_NONE, "noWish", icon("void"), tr("No wish"))
         for index, colour in enumerate(self.colours):
             name = tr("Wish: {colour}", colour=colour.label)
             self._add(index, f"wish:{colour.id}", turtle_icon(colour), name)
         self._add(_RANDOM, "randomWish", icon("dice"), tr("Wish: {colour}", colour=tr("Random")))
+        self._grid.fill(self._group.buttons(), _PER_ROW)
         self._size_swatches()
 
     def _size_swatches(self) -> None:
         side = min(max(self.width() // _PER_ROW, 28), 44)
         for swatch in self._group.buttons():
+            picture = side // 2 if self._group.id(swatch) < 0 else side - 6
             swatch.setFixedHeight(side)
-            swatch.setIconSize(
-                QSize(1, 1) * (side // 2 if self._group.id(swatch) < 0 else side - 6)
-            )
+            swatch.setIconSize(QSize(picture, picture))
 
     def _add(self, id: int, object_name: str, picture: QIcon, name: str) -> None:
-        swatch = QToolButton(self)
+        swatch = QToolButton()
         swatch.setObjectName(object_name)
         swatch.setProperty("role", "swatch")
         swatch.setCheckable(True)
@@ -102,7 +97,6 @@ class WishPicker(QWidget):
         swatch.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         swatch.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         describe(swatch, name)
-        self._grid.addWidget(swatch, *divmod(len(self._group.buttons()), _PER_ROW))
         self._group.addButton(swatch, id)
 
     def _allowed_wishes(self) -> tuple[str, ...]:

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.dialog import ask
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 
 if TYPE_CHECKING:
     from turtlebox.console.importing.import_dialog import ImportDialog
@@ -21,20 +21,19 @@ def open_stage(host: Host, on: bool) -> None:
         "Close the stage window? Streaming software that captures it may switch to"
         " another window, such as this one with the ledger."
     )
-    close = host.attempt(lambda: window.set_open(False))
-    ask(host.window, question, tr("Close the stage window"), close)
+    ask(host.window, question, tr("Close the stage window"), lambda: window.set_open(False))
 
 
 def ask_to_end_stream(host: Host) -> None:
     def end() -> None:
-        summary = f"stream:{host.controller.shown_ledger.stream}"
+        summary = f"stream:{host.ledger.stream}"
         if task := host.controller.orders.end_stream():
             task.done.connect(lambda _: host.show_page("accounts", summary))
         else:
             host.show_page("accounts", summary)
 
     question = tr("End this stream? Waiting orders carry over to the next one.")
-    ask(host.window, question, tr("End the stream"), host.attempt(end))
+    ask(host.window, question, tr("End the stream"), end)
 
 
 def open_import(host: Host) -> "ImportDialog":

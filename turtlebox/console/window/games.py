@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from turtlebox.common.text import tr
 from turtlebox.console.live.page import LivePage
 from turtlebox.console.widgets.basic import button, card, has_focus, label
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.control.presentation import Moment
 from turtlebox.control.scene import Cue
 

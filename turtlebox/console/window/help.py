@@ -4,8 +4,6 @@ import html
 from collections.abc import Iterable
 
 from PySide6 import __version__ as qt_version
-from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QDialogButtonBox, QTabWidget, QTextBrowser, QWidget
 
 from turtlebox import __version__
@@ -13,8 +11,9 @@ from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
 from turtlebox.console.playing.prompt import LUCKY_NUMBER_KEY
 from turtlebox.console.widgets.basic import button
+from turtlebox.console.widgets.choosers import open_folder
 from turtlebox.console.widgets.dialog import Dialog
-from turtlebox.console.window.pages import page_titles
+from turtlebox.console.window.host import page_titles
 from turtlebox.control.controller import Controller
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.awards import AwardKind
@@ -37,9 +36,8 @@ class HelpDialog(Dialog):
             browser.document().setDocumentMargin(10)
             browser.setHtml(text)
             self.tabs.addTab(browser, title)
-        self.body.addWidget(self.tabs)
-        folder = QUrl.fromLocalFile(controller.folder.path)
-        opener = button(tr("Open the data folder"), lambda: QDesktopServices.openUrl(folder))
+        self.fill(self.tabs)
+        opener = button(tr("Open the data folder"), lambda: open_folder(controller.folder.path))
         self.buttons.addButton(opener, QDialogButtonBox.ButtonRole.HelpRole)
         self.resize(640, 560)
 

@@ -12,7 +12,7 @@ from turtlebox.common.text import tr
 from turtlebox.console.live.page import LivePage
 from turtlebox.console.playing.bars import ModeBar
 from turtlebox.console.playing.colour_pad import COLOUR_KEYS, ColourPad
-from turtlebox.console.window.actions import Host
+from turtlebox.console.window.host import Host
 from turtlebox.inputs.commands import COMMANDS
 
 _COMMAND_OF = {command.key: name for name, command in COMMANDS.items()}

@@ -1,17 +1,32 @@
 """The console's saved size, its compact form and its colour scheme."""
 
-from PySide6.QtCore import QByteArray, QObject, QSize, Qt, QTimer, Signal
+from typing import ClassVar
+
+from PySide6.QtCore import QByteArray, QObject, QSize, Qt, Signal
 from PySide6.QtWidgets import QApplication
 
-from turtlebox.console.widgets.style import apply_style
-from turtlebox.console.window.actions import Host
-from turtlebox.console.window.settings import ConsoleSettings
+from turtlebox.common.settings import Section
+from turtlebox.console.widgets.basic import Delay
+from turtlebox.console.widgets.style import Scheme, apply_style
+from turtlebox.console.window.host import Host
 
 _FULL_SIZE, _MIN_FULL_SIZE = QSize(1340, 700), QSize(860, 450)
 _COMPACT_SIZE, _MIN_COMPACT_SIZE = QSize(400, 680), QSize(400, 450)
 _SHARE_OF_SCREEN = 0.85
 _ROOMY_SIZE = QSize(1640, 920)  # A larger window shows no more, and costs more to paint.
 _TITLE_BAR = QSize(0, 32)
+
+
+class ConsoleSettings(Section, frozen=True):
+    """The geometries are Qt's own, in base64: one for the full form, one for the compact."""
+
+    key: ClassVar[str] = "console"
+
+    scheme: Scheme = "system"
+    compact: bool = False
+    on_top: bool = False
+    geometry: str = ""
+    compact_geometry: str = ""
 
 
 class WindowLayout(QObject):
@@ -21,10 +36,9 @@ class WindowLayout(QObject):
         super().__init__(host.window)
         self._host = host
         self._window = host.window
-        self._settings = host.controller.settings
+        self._settings = host.settings
         self._current = self._settings.get(ConsoleSettings)
-        self._save_timer = QTimer(self, singleShot=True, interval=1500)
-        self._save_timer.timeout.connect(self.save)
+        self._save_timer = Delay(self, 1500, self.save)
         self._settings.changed.connect(self._follow_settings)
         QApplication.styleHints().colorSchemeChanged.connect(self.restyle)
 

@@ -3,35 +3,36 @@
 from functools import partial
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtGui import (
-    QCloseEvent,
-    QDragEnterEvent,
-    QDropEvent,
-    QKeySequence,
-    QShortcut,
-)
-from PySide6.QtWidgets import QMainWindow, QWidget
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QMainWindow
 
 from turtlebox.common.language import current_language
 from turtlebox.common.text import tr
 from turtlebox.console.live.page import LivePage
 from turtlebox.console.playing.bars import ModeBar, SlimBar
 from turtlebox.console.selling.order_menu import OrderActions
-from turtlebox.console.services import Services
 from turtlebox.console.setup.banner import Banner
 from turtlebox.console.todo.cards import TodoButton
-from turtlebox.console.widgets.basic import MARGIN, SPACE, column, row, stretched
+from turtlebox.console.widgets.basic import (
+    MARGIN,
+    SPACE,
+    Delay,
+    column,
+    leave_focus_alone,
+    pane,
+    row,
+)
 from turtlebox.console.widgets.icons import use_skin
 from turtlebox.console.widgets.notice import Notice
 from turtlebox.console.widgets.page import Page
 from turtlebox.console.widgets.style import missing_chinese_font
-from turtlebox.console.window.actions import Host, PageName
 from turtlebox.console.window.commands import open_import, open_stage
 from turtlebox.console.window.games import Games
+from turtlebox.console.window.host import Host, PageName, Services, page_titles
 from turtlebox.console.window.keys import PlayKeys
 from turtlebox.console.window.layout import WindowLayout
 from turtlebox.console.window.menus import ConsoleMenu
-from turtlebox.console.window.pages import Pages, page_titles
+from turtlebox.console.window.pages import Pages
 from turtlebox.console.window.top_bar import TopBar
 from turtlebox.control.stock import StockWatch
 from turtlebox.stage.settings import StageSettings
@@ -52,12 +53,12 @@ class Console(QMainWindow):
         self._skin = controller.settings.get(StageSettings).skin
         use_skin(self._skin)
         self.notice = Notice()
+        self.reporting = self.notice.reporting
         self.host = Host(services, self, self.notice, rehearsing=rehearsal)
         self.window_layout = WindowLayout(self.host)
         self.games = Games(self.host)
         self.orders = OrderActions(self.host)
-        self._rebuild_timer = QTimer(self, singleShot=True, interval=0)
-        self._rebuild_timer.timeout.connect(self._rebuild)
+        self._rebuild_timer = Delay(self, 0, self._rebuild)
         self._build()
         self._connect()
         for error in controller.settings.errors:
@@ -109,24 +110,20 @@ class Console(QMainWindow):
         self.buy, self.play, self.ledger = live.buy, live.play, live.ledger
         self.pages = Pages(host, live)
         self.menu = ConsoleMenu(host, live, self.games, self.window_layout)
-        self.top_bar = TopBar(host, self.menu)
         self.todo = TodoButton(host)
         self.todo.first_changed.connect(live.todo.show_question)
-        self.top_bar.add(self.todo)
+        self.top_bar = TopBar(host, self.menu, self.todo)
         self.banner = Banner(host)
         if self._demo:
             self.banner.hide()
         self.modes, self.slim_bar = ModeBar(host, live.play), SlimBar(host, live.play)
         self.keys = PlayKeys(host, live, self.modes)
-        live.play.correction_wanted.connect(self.orders.correct)
-        live.buy.buyer.lines_pasted.connect(self._import_lines)
+        live.buy.buyer.lines_pasted.connect(lambda text: open_import(host).load_text(text))
 
-        foot = stretched(row(self.modes, self.slim_bar, gap=MARGIN), (self.notice, 1))
+        foot = row(self.modes, self.slim_bar, (self.notice, 1), gap=MARGIN)
         foot.setContentsMargins(SPACE, 0, SPACE, 0)
-        body = QWidget()
-        body.setLayout(
-            stretched(column(self.top_bar, self.banner, gap=0), (self.pages, 1), (foot, 0))
-        )
+        body = pane(column(self.top_bar, self.banner, (self.pages, 1), foot, gap=0))
+        leave_focus_alone(body)
         self.setCentralWidget(body)
         self.games.move_to(live)
         self._follow_form()
@@ -145,8 +142,7 @@ class Console(QMainWindow):
     def _connect(self) -> None:
         controller, host = self._controller, self.host
         keys = {f"Ctrl+{number}": name for number, name in enumerate(page_titles(), 1)}
-        keys["Ctrl+5"] = "todo"
-        keys["Ctrl+P"] = "shipping"
+        keys |= {"Ctrl+5": "todo", "Ctrl+P": "shipping"}
         for key, name in keys.items():
             QShortcut(QKeySequence(key), self).activated.connect(partial(host.show_page, name))
         QShortcut(QKeySequence(Qt.Key.Key_Escape), self).activated.connect(self._escape)
@@ -187,6 +183,3 @@ class Console(QMainWindow):
             self.pages.turn_to(self.pages.current).setFocus()
         else:
             (self.games.panel if self.games.stack_is_on else self.buy).setFocus()
-
-    def _import_lines(self, text: str) -> None:
-        open_import(self.host).load_text(text)

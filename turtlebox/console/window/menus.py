@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QApplication, QLineEdit, QMenu
+from PySide6.QtWidgets import QApplication, QLineEdit
 
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.settings import Section
@@ -12,9 +12,8 @@ from turtlebox.common.text import tr
 from turtlebox.console.live.page import LivePage
 from turtlebox.console.playing.bars import run_whole_queue, use_real_bags
 from turtlebox.console.playing.prompt import LUCKY_NUMBER_KEY
-from turtlebox.console.setup.actions import open_guide
-from turtlebox.console.widgets.basic import plain_tip
-from turtlebox.console.window.actions import Host
+from turtlebox.console.setup.banner import open_guide
+from turtlebox.console.widgets.basic import Command, Menu, plain_tip
 from turtlebox.console.window.commands import (
     ask_to_end_stream,
     open_import,
@@ -22,20 +21,20 @@ from turtlebox.console.window.commands import (
     set_rehearsing,
 )
 from turtlebox.console.window.games import Games
-from turtlebox.console.window.layout import WindowLayout
-from turtlebox.console.window.settings import ConsoleSettings
+from turtlebox.console.window.host import Host
+from turtlebox.console.window.layout import ConsoleSettings, WindowLayout
 from turtlebox.control.auto_play import AutoMode
 from turtlebox.control.settings import Preferences
 from turtlebox.stage.audio.sounds import AudioSettings
 
 
-class ConsoleMenu(QMenu):
+class ConsoleMenu(Menu):
     """An item that cannot run is disabled while the menu is open. Its key then says why."""
 
     def __init__(self, host: Host, live: LivePage, games: Games, layout: WindowLayout) -> None:
-        super().__init__(live, toolTipsVisible=True)
+        super().__init__(live, kept=True)
+        self.setToolTipsVisible(True)
         self._host = host
-        self._controller = host.controller
         self._live = live
         self._switches: dict[QAction, Callable[[], bool]] = {}
         self._reasons: dict[QAction, Callable[[], str]] = {}
@@ -65,27 +64,13 @@ class ConsoleMenu(QMenu):
         self._add(tr("Hide the name on stage"), self._hide_name, "Ctrl+Shift+X", self._nobody)
 
     def _add_play(self, games: Games) -> None:
-        host, controller = self._host, self._controller
-        self._add_switch(
-            tr("Stage window"),
-            lambda: host.services.stage_window.is_open,
-            partial(open_stage, host),
-            "Ctrl+T",
-        )
-        self._add_switch(
-            tr("Real bags"),
-            lambda: controller.settings.get(Preferences).real_bags,
-            partial(use_real_bags, host),
-            "Ctrl+R",
-        )
-        self._add_switch(
-            tr("Run the whole queue"),
-            lambda: controller.auto.mode is AutoMode.QUEUE,
-            partial(run_whole_queue, host),
-        )
-        self._add_switch(
-            tr("Play Stack in the break"), lambda: games.stack_is_on, games.switch, "Ctrl+G"
-        )
+        host, switch = self._host, self._add_switch
+        stage, auto = host.services.stage_window, host.controller.auto
+        switch(tr("Stage window"), lambda: stage.is_open, partial(open_stage, host), "Ctrl+T")
+        switch(tr("Real bags"), lambda: host.real_bags, partial(use_real_bags, host), "Ctrl+R")
+        whole_queue = partial(run_whole_queue, host)
+        switch(tr("Run the whole queue"), lambda: auto.mode is AutoMode.QUEUE, whole_queue)
+        switch(tr("Play Stack in the break"), lambda: games.stack_is_on, games.switch, "Ctrl+G")
         self._add_setting(tr("Mute"), AudioSettings, "muted", "Ctrl+Shift+M")
         self._add(tr("End the stream") + "…", partial(ask_to_end_stream, host))
 
@@ -105,17 +90,16 @@ class ConsoleMenu(QMenu):
         self._add(tr("Quit"), host.window.close, "Ctrl+Q")
 
     def _add(
-        self, text: str, run: Callable[[], object], key: str = "", why_not: Callable[[], str] = str
+        self, text: str, run: Command, key: str = "", why_not: Callable[[], str] = str
     ) -> QAction:
         def run_if_possible() -> None:
             if reason := why_not():
                 raise NotNowError(reason)
             run()
 
-        action = self.addAction(text)
+        action = self.add(text, run_if_possible)
         action.setShortcut(QKeySequence(key))
         action.setAutoRepeat(False)
-        action.triggered.connect(self._host.attempt(run_if_possible))
         self._reasons[action] = why_not
         return action
 
@@ -127,7 +111,7 @@ class ConsoleMenu(QMenu):
         self._switches[action] = is_on
 
     def _add_setting(self, text: str, section: type[Section], field: str, key: str = "") -> None:
-        settings = self._controller.settings
+        settings = self._host.settings
         self._add_switch(
             text,
             lambda: getattr(settings.get(section), field),
@@ -147,7 +131,7 @@ class ConsoleMenu(QMenu):
             action.setEnabled(True)
 
     def _nobody(self) -> str:
-        return "" if self._controller.shown_ledger.on_stage_row else tr("Nobody is on stage.")
+        return "" if self._host.ledger.on_stage_row else tr("Nobody is on stage.")
 
     def _no_number(self) -> str:
         if self._live.play.prompt.lucky_number.isVisibleTo(self._live):
@@ -160,16 +144,14 @@ class ConsoleMenu(QMenu):
         field.selectAll()
 
     def _edit(self) -> None:
-        if row := self._controller.shown_ledger.on_stage_row:
+        if row := self._host.ledger.on_stage_row:
             self._host.edit_wanted.emit(row.number)
 
     def _hide_name(self) -> None:
-        if order := self._controller.playback.scene.order:  # A replay's, if one is on stage.
-            self._host.services.chat.hide_name(
-                self._controller.shown_ledger.row(order.number).buyer
-            )
+        if order := self._host.controller.playback.scene.order:  # A replay's, if one is on stage.
+            self._host.services.chat.hide_name(self._host.ledger.row(order.number).buyer)
 
     def _show_help(self) -> None:
         from turtlebox.console.window.help import HelpDialog
 
-        self._host.open(HelpDialog, self._controller)
+        self._host.open(HelpDialog, self._host.controller)

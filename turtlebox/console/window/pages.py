@@ -4,18 +4,8 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QSizePolicy, QStackedWidget
 
-from turtlebox.common.text import tr
 from turtlebox.console.widgets.page import Page
-from turtlebox.console.window.actions import Host, PageName
-
-
-def page_titles() -> dict[PageName, str]:
-    return {
-        "live": tr("Live"),
-        "shipping": tr("Shipping"),
-        "accounts": tr("Accounts"),
-        "settings": tr("Settings"),
-    }
+from turtlebox.console.window.host import Host, PageName
 
 
 def _page_class(name: PageName) -> Callable[[Host], Page]:

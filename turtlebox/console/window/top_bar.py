@@ -2,14 +2,15 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QFrame, QMenu, QWidget
+from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import (
     GAP,
     SPACE,
+    Delay,
+    Menu,
     below,
     button,
     describe,
@@ -17,53 +18,88 @@ from turtlebox.console.widgets.basic import (
     row,
     set_role,
 )
-from turtlebox.console.window.actions import Host, PageName
-from turtlebox.console.window.chat_button import ChatButton
+from turtlebox.console.widgets.icons import icon
 from turtlebox.console.window.commands import ask_to_end_stream, open_stage
-from turtlebox.console.window.pages import page_titles
-from turtlebox.console.window.settings import ConsoleSettings
+from turtlebox.console.window.host import Host, PageName, page_titles
+from turtlebox.console.window.layout import ConsoleSettings
 from turtlebox.control.live_query import LiveQuery
+from turtlebox.control.scene import AudienceSettings
+from turtlebox.inputs.chat.sources import State
 from turtlebox.ledger.parcels import parcels_to_ship
 
+_MAX_NAME = 24
 _WIDE = 1080
 
 
+class ChatButton(QPushButton):
+    """Hidden while chat is off. It turns amber when the connection needs her."""
+
+    def __init__(self, host: Host) -> None:
+        super().__init__(icon("chat"), tr("Chat"))
+        self._host = host
+        self._chat = host.services.chat
+        self.clicked.connect(self._open_menu)
+        self._delay = Delay(self, 50, self._refresh)  # A flood changes chat's state all the time.
+        for signal in (self._chat.changed, host.settings.changed):
+            signal.connect(self._delay.start_once)
+        self.hide()
+        self._delay.start()
+
+    def _refresh(self) -> None:
+        connection = self._chat.connection
+        self.setVisible(self._chat.active or connection.state is not State.OFF)
+        set_role(self, "on" if connection.state is State.CONNECTED else "")
+        if connection.state.is_trouble:
+            set_role(self, "alert")
+        describe(self, tr("Chat"), connection.text)
+
+    def _open_menu(self) -> None:
+        chat, menu = self._chat, Menu(self)
+        menu.add(chat.connection.text)
+        if chat.settings.free_packs:
+            is_open = chat.free_games.can_join
+            text = tr("Close entries") if is_open else tr("Open entries")
+            menu.add(text, partial(chat.open_entries, not is_open))
+        audience = self._host.settings.get(AudienceSettings)
+        hide, block = menu.submenu(tr("Hide a name")), menu.submenu(tr("Block a viewer"))
+        viewers = chat.viewers_on_stage()
+        for name in dict.fromkeys(viewer.name for viewer in viewers):
+            if not audience.hides(name):
+                hide.add(name[:_MAX_NAME], partial(chat.hide_name, name))
+        for viewer in viewers:
+            if viewer.id and not chat.settings.blocks(viewer):
+                block.add(viewer.name[:_MAX_NAME], partial(chat.block, viewer))
+        for each in filter(Menu.isEmpty, (hide, block)):
+            each.add(tr("No names are on stage"))
+        menu.add(tr("Chat settings"), partial(self._host.show_page, "settings", "chat"))
+        menu.popup(below(self))
+
+
 class TopBar(QFrame):
-    def __init__(self, host: Host, menu: QMenu) -> None:
+    def __init__(self, host: Host, menu: Menu, todo: QWidget) -> None:
         super().__init__()
         self._host = host
         self._compact = False
         self.setObjectName("topBar")
         self.tabs = {
-            name: button(title, partial(host.show_page, name, ""), "tab")
+            name: button(title, partial(host.show_page, name), "tab", checkable=True)
             for name, title in page_titles().items()
         }
-        for name, tab in self.tabs.items():
-            tab.setObjectName(f"{name}Tab")
-            tab.setCheckable(True)
-        self.expand = button(tr("Full console"), host.attempt(self._expand), "flat", "expand")
+        expand = partial(host.settings.update, ConsoleSettings, compact=False)
+        self.expand = button(tr("Full console"), expand, "flat", "expand")
         self.chat = ChatButton(host)
-        self.stage = button(clicked=host.attempt(self._switch_stage), icon_name="screen")
+        self.stage = button(clicked=self._switch_stage, icon_name="screen")
         self.end_stream = button(tr("End the stream"), partial(ask_to_end_stream, host))
         self.menu = icon_button("menu", lambda: menu.popup(below(self.menu)), tr("Menu"))
-        for each in (*self.tabs.values(), self.expand, self.stage, self.end_stream):
-            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self._status = row(self.chat, self.stage, self.end_stream, self.menu)
-        layout = row(self.expand, *self.tabs.values(), None, self._status, gap=2)
-        layout.setContentsMargins(GAP, 1, SPACE, 1)
-        self.setLayout(layout)
+        status = row(todo, self.chat, self.stage, self.end_stream, self.menu)
+        self.setLayout(
+            row(self.expand, *self.tabs.values(), None, status, gap=2, margins=(GAP, 1, SPACE, 1))
+        )
         host.services.stage_window.open_changed.connect(self._refresh)
         self._parcels = LiveQuery(
-            host.controller,
-            self,
-            self._show_parcels,
-            when=lambda change: change.many or change.queue,
+            host.controller, self, self._show_parcels, when=lambda c: c.many or c.queue
         )
         self._parcels.watch(lambda ledger, _: parcels_to_ship(ledger))
-
-    def add(self, widget: QWidget) -> None:
-        """Keep a small widget in sight on every page, and in the compact console."""
-        self._status.insertWidget(0, widget)
 
     def set_page(self, current: PageName) -> None:
         for name, tab in self.tabs.items():
@@ -92,6 +128,3 @@ class TopBar(QFrame):
 
     def _switch_stage(self) -> None:
         open_stage(self._host, not self._host.services.stage_window.is_open)
-
-    def _expand(self) -> None:
-        self._host.controller.settings.update(ConsoleSettings, compact=False)

@@ -1,4 +1,4 @@
-"""The box that takes a buyer's name, or a whole order in one line."""
+"""The fields that are special to selling: the name box, and the pack count with its tiers."""
 
 from collections.abc import Callable
 from functools import partial
@@ -6,13 +6,25 @@ from itertools import zip_longest
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QGuiApplication, QInputMethodEvent, QKeyEvent
-from PySide6.QtWidgets import QLayout, QLineEdit
+from PySide6.QtWidgets import QLayout, QLineEdit, QPushButton, QWidget
 
+from turtlebox.common.formatting import packs_text
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import button, describe, plain_caption, row
+from turtlebox.console.widgets.basic import (
+    button,
+    describe,
+    discard,
+    elided,
+    label,
+    plain_caption,
+    row,
+)
+from turtlebox.console.widgets.forms import PackCount
+from turtlebox.game.prices import PriceList
 
 _OFFER_PADDING = 16
 _NO_LIMIT = 2**31 - 1  # Qt's default would cut a long pasted list short.
+_MAX_BUTTONS = 6
 
 
 class NameBox(QLineEdit):
@@ -32,8 +44,7 @@ class NameBox(QLineEdit):
         self._taken: int | None = None
         self._preedit = self._missed = ""
         self.offers = [button(clicked=partial(self._take, at), role="offer") for at in range(3)]
-        layout = row(None, *self.offers, gap=3)
-        layout.setContentsMargins(0, 0, 4, 0)
+        layout = row(None, *self.offers, gap=3, margins=(0, 0, 4, 0))
         layout.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(layout)
         for offer in self.offers:
@@ -93,15 +104,60 @@ class NameBox(QLineEdit):
 
     def _list(self, names: list[str]) -> None:
         self._names = [] if names == [self.text()] else names
-        metrics = self.fontMetrics()
         room = (self.width() * 2 // 3) // max(len(self._names), 1) - _OFFER_PADDING
         used = 0
         for offer, name in zip_longest(self.offers, self._names):
             offer.setVisible(name is not None)
             if name is not None:
-                offer.setText(
-                    plain_caption(metrics.elidedText(name, Qt.TextElideMode.ElideRight, room))
-                )
+                offer.setText(plain_caption(elided(self, name, room)))
                 describe(offer, name, tr("{name} ({key})", name=name, key="↓"))
                 used += offer.sizeHint().width() + 3
         self.setTextMargins(0, 0, used, 0)
+
+
+class TierButtons(QWidget):
+    """It starts on the tier nearest to `usual` packs."""
+
+    picked = Signal()
+
+    def __init__(self, prices: PriceList, usual: int) -> None:
+        super().__init__()
+        self.default = self._usual = usual
+        self.count = PackCount(usual)
+        self.count.setFixedWidth(76)
+        describe(self.count, tr("Packs"))
+        self._buttons: dict[int, QPushButton] = {}
+        self._row = row(gap=4)
+        self.setLayout(row((self._row, 1), self.count, label(tr("packs"), "muted"), gap=4))
+        self.count.valueChanged.connect(self._show_checked)
+        self.set_prices(prices)
+
+    def set_prices(self, prices: PriceList) -> None:
+        tiers = sorted({tier.packs for tier in prices.tiers})
+        untouched = self.count.value() == self.default
+        self.default = min(tiers, key=lambda packs: abs(packs - self._usual))
+        if untouched:
+            self.reset()
+        if tiers[:_MAX_BUTTONS] != list(self._buttons):
+            discard(self._buttons.values())
+            self._buttons = {
+                packs: button(str(packs), partial(self._pick, packs), "chip", checkable=True)
+                for packs in tiers[:_MAX_BUTTONS]
+            }
+            for packs, each in self._buttons.items():
+                describe(each, packs_text(packs))
+                each.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+                self._row.addWidget(each)
+            self._show_checked()
+
+    def reset(self) -> None:
+        self.count.setValue(self.default)
+
+    def _pick(self, packs: int) -> None:
+        self.count.setValue(packs)
+        self._show_checked()
+        self.picked.emit()
+
+    def _show_checked(self) -> None:
+        for packs, each in self._buttons.items():
+            each.setChecked(packs == self.count.value())

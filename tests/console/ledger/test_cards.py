@@ -9,15 +9,11 @@ import pytest
 import zxingcpp
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QFontDatabase, QGuiApplication, QImage
-from PySide6.QtWidgets import (
-    QFileDialog,
-    QLabel,
-    QWidget,
-)
+from PySide6.QtWidgets import QFileDialog, QLabel, QWidget
 
 from tests.support import ROOT, bags, buy, need, settle
 from turtlebox.common.errors import NotNowError
-from turtlebox.console.stage.card_dialog import CardDialog
+from turtlebox.console.ledger.cards import CardDialog
 from turtlebox.console.widgets.style import missing_chinese_font
 from turtlebox.control.checker import CheckerSettings
 from turtlebox.files.order_code import code_of
@@ -52,7 +48,7 @@ def finish_lucky_order(controller):
 
 
 def made(qtbot, dialog):
-    qtbot.waitUntil(part(dialog, "copy").isEnabled, timeout=30_000)
+    qtbot.waitUntil(dialog.copy.isEnabled, timeout=30_000)
     return dialog.card
 
 
@@ -65,7 +61,7 @@ def test_the_card_waits_for_its_luck_and_is_copied_and_saved(
     assert made(qtbot, dialog).width() == 1080
     assert controller.playback.view_of(number).luck is not None
 
-    part(dialog, "copy").click()
+    dialog.copy.click()
     assert QGuiApplication.clipboard().image() == dialog.card
     QGuiApplication.clipboard().clear()
 
@@ -77,11 +73,11 @@ def test_the_card_waits_for_its_luck_and_is_copied_and_saved(
 
     monkeypatch.setattr(QFileDialog, "getSaveFileName", pick)
     path = tmp_path / "战绩"
-    part(dialog, "save").click()
+    dialog.save.click()
     assert suggested[0].endswith("1 小_玥.png")
     assert QImage(f"{path}.png").convertToFormat(dialog.card.format()) == dialog.card
     path = tmp_path / "gone" / "card.png"
-    part(dialog, "save").click()
+    dialog.save.click()
     assert "Cannot write" in dialog.problem.text()
     assert "Saved" not in words(dialog)
 

@@ -1,1 +1,0 @@
-"""The dialogs for how the stage looks and sounds."""

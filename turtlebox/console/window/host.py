@@ -1,0 +1,104 @@
+"""The services, and the part of the main window, that pages, panels and dialogs may use."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, TypeVar
+
+from PySide6.QtCore import QObject, QPoint, Signal
+from PySide6.QtWidgets import QDialog, QWidget
+
+from turtlebox.common.text import tr
+from turtlebox.console.shipping.label_printer import LabelPrinter
+from turtlebox.console.widgets.money import money_is_hidden, money_text
+from turtlebox.console.widgets.notice import Notice
+from turtlebox.control.controller import Controller
+from turtlebox.control.settings import Preferences, SalesSettings
+from turtlebox.inputs.camera import CameraLoader
+from turtlebox.inputs.chat.service import ChatService
+from turtlebox.inputs.hotkeys.service import Hotkeys
+from turtlebox.inputs.http.service import HttpService
+from turtlebox.stage.audio.sounds import Sounds
+from turtlebox.stage.window import StageWindow
+
+D = TypeVar("D", bound=QDialog)
+
+PageName = Literal["live", "shipping", "accounts", "settings", "todo"]
+
+
+def page_titles() -> dict[PageName, str]:
+    return {
+        "live": tr("Live"),
+        "shipping": tr("Shipping"),
+        "accounts": tr("Accounts"),
+        "settings": tr("Settings"),
+    }
+
+
+@dataclass(frozen=True)
+class Services:
+    controller: Controller
+    stage_window: StageWindow
+    sounds: Sounds
+    remote: HttpService
+    hotkeys: Hotkeys
+    chat: ChatService
+    camera: CameraLoader
+    labels: LabelPrinter
+
+
+class Host(QObject):
+    page_wanted = Signal(str, str)
+    order_menu_wanted = Signal(int, QPoint)  # An order's number, and where on the screen.
+    restore_wanted = Signal(Path)
+    edit_wanted = Signal(int)
+    refund_wanted = Signal(int)
+    correction_wanted = Signal(int)
+    rehearsal_wanted = Signal(bool)
+    sample_wanted = Signal()  # A rehearsal, in which an order plays at once.
+    focus_released = Signal()  # Emit it before hiding a focused widget: the window takes it back.
+
+    def __init__(
+        self, services: Services, window: QWidget, notice: Notice, *, rehearsing: bool = False
+    ) -> None:
+        super().__init__(window)
+        self.services = services
+        self.controller = services.controller
+        self.settings = services.controller.settings
+        self.ledger = services.controller.shown_ledger
+        self.window = window
+        self.notice = notice
+        self.rehearsing = rehearsing
+        # Edits that are not in force yet. They outlast their page, which a language replaces.
+        self.rules_draft: SalesSettings | None = None
+        self.rules_mistake = ""
+
+    def show_page(self, name: PageName, target: str = "") -> None:
+        """Turn to a page. It is given `target`, such as the name of a section of Settings."""
+        self.page_wanted.emit(name, target)
+
+    @property
+    def terms(self) -> SalesSettings:
+        return self.settings.get(SalesSettings)
+
+    @property
+    def real_bags(self) -> bool:
+        """Whether orders that have not begun are played with real bags."""
+        return self.settings.get(Preferences).real_bags
+
+    @property
+    def hide_money(self) -> bool:
+        return money_is_hidden(self.settings)
+
+    def money(self, amount: int, currency: str) -> str:
+        return money_text(self.settings, amount, currency)
+
+    def open(self, kind: type[D], *args: object) -> D:
+        """Raise the open dialog of this kind, or show `kind(*args, parent=…)`. Play can go on."""
+        make: Callable[..., D] = kind
+        showing = (each for each in self.window.findChildren(kind) if each.isVisible())
+        dialog = next(showing, None) or make(*args, parent=self.window)
+        dialog.show()
+        dialog.raise_()
+        dialog.activateWindow()
+        return dialog
