@@ -156,7 +156,7 @@ def kill_at_each_step(qt, scratch, prepare, act):
         if template.ledger.exists() and act is launch:
             backups = automatic_backups(folder)
             assert {trigger for trigger, _ in backups} == {BackupTrigger.UPGRADE}
-            assert plan_restore(folder, backups[0][1].path).backup.manifest.format < 3
+            assert plan_restore(folder, backups[0][1].path).backup.format < 3
         if found != after:
             act(folder)
             assert state(qt, folder) == after, (name, place)

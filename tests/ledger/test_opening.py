@@ -10,6 +10,7 @@ import pytest
 from tests.support import SAMPLES, buy, buy_all
 from turtlebox.cli.main import main
 from turtlebox.common.errors import StorageError
+from turtlebox.common.log import logging_to
 from turtlebox.common.settings import Settings
 from turtlebox.control.controller import open_controller
 from turtlebox.control.purchases import PurchaseRequest
@@ -114,6 +115,15 @@ def test_a_ledger_deleted_after_the_last_write_is_saved_on_closing(qapp, folder)
         buy(controller, "Paid")
         shutil.rmtree(folder.path)
     assert buyers(folder) == ["Paid"]
+
+
+@not_on_windows
+def test_the_log_goes_on_after_the_folder_was_deleted(qapp, folder):
+    shutil.copy(SAMPLES / "ledger-2.sqlite3", folder.ledger)
+    with logging_to(folder), open_controller(folder):
+        assert "Upgraded" in folder.log.read_text()
+        shutil.rmtree(folder.path)
+    assert "saved again" in folder.log.read_text()
 
 
 def version_in(backup, tmp_path):

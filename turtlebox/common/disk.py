@@ -7,13 +7,16 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
 
 from turtlebox.common.errors import BadInputError, StorageError
 from turtlebox.common.text import drop_controls, tr
 
+LEDGER = "ledger.sqlite3"
+SETTINGS = "settings.json"
+LAST_GOOD = "settings-last-good.json"
+STACK = "stack.json"
+MARK = "turtlebox.mark"
 PICTURE_ENDINGS = (".png", ".webp", ".jpg", ".jpeg", ".bmp", ".gif")
 
 _PACKAGE = Path(__file__).parent.parent
@@ -29,12 +32,22 @@ def resource(*parts: str) -> Path:
     return (bundled if bundled.is_dir() else _PACKAGE.parent / "resources").joinpath(*parts)
 
 
-@dataclass(frozen=True)
 class DataFolder:
-    """The folder with everything that a user stores."""
+    """The folder with everything that a user stores.
 
-    path: Path
-    rehearsal: ClassVar[bool] = False  # Its ledger will be thrown away.
+    A rehearsal's will be thrown away. It shares the settings and the log of the `real` one.
+    """
+
+    def __init__(self, path: Path, real: Path | None = None) -> None:
+        self.path = path
+        self.rehearsal = real is not None
+        self.ledger = path / LEDGER
+        self.stack = path / STACK
+        self.mark = path / MARK
+        self.lock = path / "turtlebox.lock"
+        self.backups = path / "backups"
+        self.settings = (real or path) / SETTINGS
+        self.log = (real or path) / "turtlebox.log"
 
     @classmethod
     def choose(cls, given: str | None = None) -> "DataFolder":
@@ -48,34 +61,6 @@ class DataFolder:
             from_store = "PythonSoftwareFoundation.Python." in sys.base_prefix
             return cls(windows_data_path(usual, Path.home(), store_python=from_store))
         return cls(usual)
-
-    @property
-    def ledger(self) -> Path:
-        return self.path / "ledger.sqlite3"
-
-    @property
-    def settings(self) -> Path:
-        return self.path / "settings.json"
-
-    @property
-    def stack(self) -> Path:
-        return self.path / "stack.json"
-
-    @property
-    def backups(self) -> Path:
-        return self.path / "backups"
-
-    @property
-    def log(self) -> Path:
-        return self.path / "turtlebox.log"
-
-    @property
-    def lock(self) -> Path:
-        return self.path / "turtlebox.lock"
-
-    @property
-    def mark(self) -> Path:
-        return self.path / "turtlebox.mark"
 
     def make_private(self) -> None:
         """Closes our files to the computer's other users, and the folder if it holds no others."""
@@ -94,26 +79,23 @@ def windows_data_path(usual: Path, home: Path, *, store_python: bool) -> Path:
     it. So its data goes in the home folder, and data that is already in a package is moved there.
     """
 
-    def in_use(path: Path) -> bool:
-        return DataFolder(path).ledger.exists() or DataFolder(path).mark.exists()
+    def last_used(path: Path) -> float:
+        """0 for a folder that has had no ledger."""
+        found = (path / name for name in (LEDGER, MARK) if (path / name).exists())
+        return next((file.stat().st_mtime for file in found), 0)
 
     safe = home / "Turtlebox Data"
-    if in_use(usual) and not store_python:
+    if last_used(usual) and not store_python:
         return usual
-    if in_use(safe):
+    if last_used(safe):
         return safe
     packages = usual.parent.glob("Packages/PythonSoftwareFoundation.Python.*/LocalCache/Local")
-    if redirected := [path for each in packages if in_use(path := each / usual.name)]:
-        latest = max(redirected, key=_last_used)
+    if redirected := [path for each in packages if last_used(path := each / usual.name)]:
+        latest = max(redirected, key=last_used)
         with suppress(OSError):  # Refused while the app has it open; the next start moves it.
             return latest.rename(safe)
         return latest
-    return safe if store_python and not in_use(usual) else usual
-
-
-def _last_used(path: Path) -> float:
-    folder = DataFolder(path)
-    return (folder.ledger if folder.ledger.exists() else folder.mark).stat().st_mtime
+    return safe if store_python and not last_used(usual) else usual
 
 
 def explain(error: OSError) -> str:
@@ -144,6 +126,15 @@ def cannot_write(path: Path, error: OSError) -> StorageError:
     return StorageError(tr("Cannot write {path}: {cause}.", path=path, cause=explain(error)))
 
 
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    """Turns the system's refusals into a StorageError that names `path`."""
+    try:
+        yield
+    except OSError as error:
+        raise cannot_write(path, error) from error
+
+
 def read_bytes(path: Path, limit: int) -> bytes:
     """A file that a user brought. Raises BadInputError if unreadable or over `limit` bytes."""
     try:
@@ -166,11 +157,10 @@ def replacing(path: Path) -> Iterator[Path]:
     """
     temporary = path.parent / f".{path.name}.{os.getpid()}.part"
     try:
-        yield temporary
-        sync_file(temporary)
-        retry_if_locked(temporary.replace, path)
-    except OSError as error:
-        raise cannot_write(path, error) from error
+        with writing(path):
+            yield temporary
+            sync_file(temporary)
+            retry_if_locked(temporary.replace, path)
     finally:
         with suppress(OSError):
             temporary.unlink()

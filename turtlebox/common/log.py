@@ -4,7 +4,6 @@ import logging
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from io import TextIOWrapper
 from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import Any
@@ -25,8 +24,6 @@ def logging_to(folder: DataFolder) -> Iterator[None]:
         yield
     finally:
         logging.getLogger().removeHandler(handler)
-        with suppress(OSError):  # On a full disk, the last lines cannot be written.
-            handler.close()
 
 
 def kind_of(error: BaseException) -> str:
@@ -37,10 +34,12 @@ def kind_of(error: BaseException) -> str:
 
 
 class _LogFile(RotatingFileHandler):
-    def _open(self) -> TextIOWrapper:
-        stream = super()._open()
+    def emit(self, record: logging.LogRecord) -> None:
+        """The file is open only for this line, so the next also arrives if it has been deleted."""
+        super().emit(record)
+        with suppress(OSError):  # On a full disk, the line cannot be written.
+            self.close()
         make_private(Path(self.baseFilename))
-        return stream
 
     def handleError(self, record: logging.LogRecord) -> None:
         """A log that cannot be written must stop nothing."""

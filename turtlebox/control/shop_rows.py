@@ -16,7 +16,7 @@ from turtlebox.files.orders.duplicates import identity_in
 from turtlebox.files.orders.lines import CANCELLED, Line, Reason, Verdict
 from turtlebox.files.orders.matching import run_from
 from turtlebox.files.orders.shipments import Shipment, new_shipments
-from turtlebox.game.entries import Edit, Hold
+from turtlebox.game.entries import Edit
 from turtlebox.game.order import Status
 from turtlebox.game.prices import PriceList
 from turtlebox.ledger import buyers, payments, refs, shipping, todo
@@ -121,12 +121,7 @@ def paid_elsewhere(ledger: Ledger, number: int, part: int) -> None:
 def hold_refunded(ledger: Ledger, line: Line) -> None:
     """Keep the line's orders from play and from packing until she answers."""
     for number in line.orders:
-        todo.ask(ledger, Kind.REFUND, line.refund_key(number), number, line)
-        order = ledger.row(number)
-        if order.is_open and not order.held:
-            ledger.append([number], Hold(held=True))
-        if order.is_open and ledger.on_stage == number:
-            ledger.put_on_stage(None)
+        todo.ask_about_refund(ledger, line.refund_key(number), number, line)
 
 
 def ship(ledger: Ledger, shipments: Iterable[Shipment]) -> None:

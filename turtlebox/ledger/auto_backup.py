@@ -9,7 +9,7 @@ from datetime import date
 from enum import StrEnum
 from pathlib import Path
 
-from turtlebox.common.disk import DataFolder, cannot_write, make_private
+from turtlebox.common.disk import DataFolder, make_private, writing
 from turtlebox.common.errors import BadInputError, StorageError
 from turtlebox.common.log import kind_of
 from turtlebox.common.progress import Progress, no_progress
@@ -40,14 +40,8 @@ class BackupTrigger(StrEnum):
 
 
 # Each trigger has its own allowance, so that a run of restarts pushes out nothing else.
-KEPT = {
-    BackupTrigger.START: 3,
-    BackupTrigger.PLAY: 6,
-    BackupTrigger.STREAM_END: 3,
-    BackupTrigger.RESTORE: 3,
-    BackupTrigger.UPGRADE: 3,
-}
-DAYS_KEPT = 14
+_KEPT = dict.fromkeys(BackupTrigger, 3) | {BackupTrigger.PLAY: 6}
+_DAYS_KEPT = 14
 
 _NAME = re.compile(rf"auto-\d{{8}}-\d{{6}}-\d{{3}}-({'|'.join(BackupTrigger)})\.zip")
 
@@ -82,33 +76,25 @@ def back_up_into(
     folder: DataFolder, place: Path, trigger: BackupTrigger, progress: Progress = no_progress
 ) -> Backup:
     """Write one into `place`, and delete those that it makes too old. Raises StorageError."""
-    try:
-        backup = add_automatic_backup(folder, place, trigger, progress)
-    except StorageError as error:
-        _log.error("The %s backup into %s failed: %s", trigger, place, kind_of(error))
-        raise
-    # An earlier version left hidden drafts in the data folder when it was killed.
-    for path in (*_expired(place, backup.manifest.ledger_id), *folder.backups.glob(".*.part")):
-        with suppress(OSError):  # In use, perhaps: it goes next time.
-            shutil.rmtree(path) if path.is_dir() else path.unlink()
-    for _, kept in _listed(place):
-        make_private(kept.path)  # Those of earlier releases hold secrets.
-    return backup
-
-
-def add_automatic_backup(
-    folder: DataFolder, place: Path, trigger: BackupTrigger, progress: Progress = no_progress
-) -> Backup:
-    """Write one into `place`, and delete none. Raises StorageError."""
-    try:
-        place.mkdir(0o700, exist_ok=True)
-    except OSError as error:
-        raise cannot_write(place, error) from error
     at = now()
     path = place / f"auto-{at:%Y%m%d-%H%M%S}-{at.microsecond // 1000:03}-{trigger}.zip"
     latest = next((backup for _, backup in automatic_backups(folder)), None)
-    # A fault in one order must not keep her from a ledger that the earlier release opened.
-    return back_up(folder, path, progress, latest, check=trigger is not BackupTrigger.UPGRADE)
+    try:
+        with writing(place):
+            place.mkdir(0o700, exist_ok=True)
+        # A fault in one order must not keep her from a ledger that the earlier release opened.
+        backup = back_up(folder, path, progress, latest, check=trigger is not BackupTrigger.UPGRADE)
+    except StorageError as error:
+        _log.error("The %s backup into %s failed: %s", trigger, place, kind_of(error))
+        raise
+    if trigger is not BackupTrigger.RESTORE:  # Or it might delete the one that is being restored.
+        # An earlier version left hidden drafts in the data folder when it was killed.
+        for old in (*_expired(place, backup.ledger_id), *folder.backups.glob(".*.part")):
+            with suppress(OSError):  # In use, perhaps: it goes next time.
+                shutil.rmtree(old) if old.is_dir() else old.unlink()
+    for _, kept in _listed(place):
+        make_private(kept.path)  # Those of earlier releases hold secrets.
+    return backup
 
 
 def automatic_backups(folder: DataFolder) -> list[AutomaticBackup]:
@@ -140,11 +126,11 @@ def _expired(place: Path, ledger_id: str) -> Iterator[Path]:
 
     Those of another ledger, such as one that went missing, are never too old.
     """
-    room, days = dict(KEPT), set[date]()
+    room, days = dict(_KEPT), set[date]()
     for trigger, backup in _listed(place):
-        if backup.manifest.ledger_id != ledger_id:
+        if backup.ledger_id != ledger_id:
             continue
-        daily = backup.made.date() not in days and len(days) < DAYS_KEPT
+        daily = backup.made.date() not in days and len(days) < _DAYS_KEPT
         days.add(backup.made.date())
         room[trigger] -= 1
         if not daily and room[trigger] < 0:

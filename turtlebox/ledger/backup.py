@@ -6,7 +6,7 @@ import shutil
 import sqlite3
 import zipfile
 from collections.abc import Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, nullcontext, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,27 +14,21 @@ import msgspec
 from msgspec.structs import replace
 
 from turtlebox import __version__
-from turtlebox.common.disk import DataFolder, cannot_read, cannot_write, retry_if_locked, sync_file
+from turtlebox.common import disk
+from turtlebox.common.disk import LEDGER, DataFolder
 from turtlebox.common.errors import StorageError, TurtleboxError
 from turtlebox.common.progress import Progress, between, no_progress
 from turtlebox.common.settings_file import Stored, encode_settings, without_secrets
 from turtlebox.common.text import tr
 from turtlebox.game.entries import now
-from turtlebox.ledger.backup_file import (
-    CHUNK,
-    MANIFEST,
-    Backup,
-    Manifest,
-    order_count,
-    refuse_live_file,
-)
-from turtlebox.ledger.backup_pictures import pictures_in_use
-from turtlebox.ledger.backup_settings import present_settings, secret_names
+from turtlebox.ledger import backup_file
+from turtlebox.ledger.backup_file import Backup, Manifest
+from turtlebox.ledger.backup_settings import pictures_in_use, present_settings, secret_names
 from turtlebox.ledger.check import check_usable
 from turtlebox.ledger.database import connect_as_stored, explained, migrated_copy
 from turtlebox.ledger.lock import FolderLock
 from turtlebox.ledger.mark import checked_ledger_path
-from turtlebox.ledger.restore_files import LEDGER, finish_killed_restore, ledger_files
+from turtlebox.ledger.restore_files import WAL, finish_killed_restore
 from turtlebox.ledger.schema import VERSION
 from turtlebox.ledger.store import Ledger
 
@@ -56,39 +50,39 @@ def back_up(
     The new backup sorts after `after`, even if the ledger or the clock has gone back since.
     Raises BadInputError or StorageError, and then `path` is as it was.
     """
-    refuse_live_file(folder, path)
+    backup_file.refuse_live_file(folder, path)
     finish_killed_restore(folder)
     if not checked_ledger_path(folder).exists():
         raise _no_ledger(folder)
     if path.is_dir():
-        raise cannot_write(path, OSError(errno.EISDIR, ""))
-    with _work_folder(path) as work:
+        raise disk.cannot_write(path, OSError(errno.EISDIR, ""))
+    with disk.writing(path), _work_folder(path) as work:
         settings = present_settings(folder)
         others = _other_files(folder, settings)
         with _copy_of_ledger(folder, work.ledger, progress) as copy:
             if not (version := copy.value("PRAGMA user_version")):  # A first launch was killed.
                 raise _no_ledger(folder)
             if check:
-                _check(copy, version, progress)
+                _check(copy, version, lambda _: progress(0.3))
             others |= pictures_in_use(folder, copy)
             manifest = Manifest(
                 format=version,
                 turtlebox=__version__,
                 made=now(),
-                orders=order_count(copy, version),
+                orders=backup_file.order_count(copy, version),
                 files=[LEDGER, *others],
                 entries=int(copy.value("SELECT total(steps) FROM orders")),
                 ledger_id=copy.value("SELECT ledger_id FROM desk") if version >= 3 else "",
                 secrets=secret_names(settings or {}),
             )
         if after:
-            went_back = Backup(path, manifest).sort_key[1:] <= after.sort_key[1:]
-            manifest = replace(manifest, epoch=after.manifest.epoch + went_back)
+            went_back = manifest.sort_key[1:] <= after.sort_key[1:]
+            manifest = replace(manifest, epoch=after.epoch + went_back)
         draft = work.path / "backup.part"
         draft.touch(0o600)
         # The quickest level: this runs on air, and the ledger's text shrinks well even so.
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-            archive.writestr(MANIFEST, msgspec.json.encode(manifest))
+            archive.writestr(backup_file.MANIFEST, msgspec.json.encode(manifest))
             for name, data in others.items():
                 archive.writestr(name, data, zipfile.ZIP_STORED)
             _pack(archive, work.ledger, between(progress, 0.5, 0.9))
@@ -96,26 +90,23 @@ def back_up(
         with zipfile.ZipFile(draft) as archive:
             if archive.testzip():
                 raise StorageError(tr("{path} did not read back as it was written.", path=path))
-        sync_file(draft)
-        retry_if_locked(draft.replace, path)
-    return Backup(path, manifest)
+        disk.sync_file(draft)
+        disk.retry_if_locked(draft.replace, path)
+    return manifest.at(path)
 
 
 @contextmanager
 def _work_folder(path: Path) -> Iterator[DataFolder]:
     """A folder beside `path`. One that a kill leaves is visible, and the next backup removes it."""
-    try:
-        for abandoned in path.parent.glob(f"{_UNFINISHED}*"):
-            with suppress(TurtleboxError):  # A backup that is under way holds the lock.
-                FolderLock(DataFolder(abandoned)).release()
-                shutil.rmtree(abandoned, ignore_errors=True)
-        with (
-            TemporaryDirectory("", _UNFINISHED, path.parent, ignore_cleanup_errors=True) as name,
-            FolderLock(work := DataFolder(Path(name))),
-        ):
-            yield work
-    except OSError as error:
-        raise cannot_write(path, error) from error
+    for abandoned in path.parent.glob(f"{_UNFINISHED}*"):
+        with suppress(TurtleboxError):  # A backup that is under way holds the lock.
+            FolderLock(DataFolder(abandoned)).release()
+            shutil.rmtree(abandoned, ignore_errors=True)
+    with (
+        TemporaryDirectory("", _UNFINISHED, path.parent, ignore_cleanup_errors=True) as name,
+        FolderLock(work := DataFolder(Path(name))),
+    ):
+        yield work
 
 
 @contextmanager
@@ -127,7 +118,7 @@ def _live_ledger(folder: DataFolder) -> Iterator[Ledger]:
         except StorageError as error:
             # On a full disk SQLite cannot create the WAL's index. It needs none if the WAL is
             # empty and nothing can write.
-            wal = ledger_files(folder)[1]
+            wal = folder.path / WAL
             if wal.exists() and wal.stat().st_size:
                 raise
             try:
@@ -161,10 +152,9 @@ def _copy_of_ledger(folder: DataFolder, path: Path, progress: Progress) -> Itera
 
 
 def _check(copy: Ledger, version: int, progress: Progress) -> None:
-    with ExitStack() as stack:
-        if version < VERSION:
-            copy = stack.enter_context(Ledger(migrated_copy(copy.db), copy.path))
-        check_usable(copy, lambda _: progress(0.3))
+    older = version < VERSION
+    with Ledger(migrated_copy(copy.db), copy.path) if older else nullcontext(copy) as ledger:
+        check_usable(ledger, progress)
 
 
 @contextmanager
@@ -196,13 +186,13 @@ def _other_files(folder: DataFolder, settings: Stored | None) -> dict[str, bytes
     except FileNotFoundError:
         pass
     except OSError as error:
-        raise StorageError(cannot_read(folder.stack, error)) from error
+        raise StorageError(disk.cannot_read(folder.stack, error)) from error
     return files
 
 
 def _pack(archive: zipfile.ZipFile, ledger: Path, progress: Progress) -> None:
     size = ledger.stat().st_size
     with ledger.open("rb") as source, archive.open(LEDGER, "w", force_zip64=size >= 1 << 30) as to:
-        while chunk := source.read(CHUNK):
+        while chunk := source.read(backup_file.CHUNK):
             to.write(chunk)
             progress(source.tell() / size)

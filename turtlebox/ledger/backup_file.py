@@ -9,27 +9,31 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import IO, Annotated
+from typing import Annotated
 
 import msgspec
 from msgspec import Meta, Struct
 
-from turtlebox.common.disk import DataFolder, cannot_read, cannot_write
+from turtlebox.common.disk import (
+    LEDGER,
+    SETTINGS,
+    STACK,
+    DataFolder,
+    cannot_read,
+    cannot_write,
+    writing,
+)
 from turtlebox.common.errors import BadInputError
-from turtlebox.common.progress import Progress, between, no_progress
+from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.settings_file import Stored, parse_settings
 from turtlebox.common.text import tr, tr_count
-from turtlebox.ledger.backup_pictures import is_picture_member
+from turtlebox.ledger.backup_settings import is_picture
 from turtlebox.ledger.check import check_usable
 from turtlebox.ledger.database import DamagedLedgerError, NewerLedgerError
-from turtlebox.ledger.restore_files import LAST_GOOD, LEDGER, OTHER_FILES, ledger_files
+from turtlebox.ledger.restore_files import LOGS, OTHER_FILES
 from turtlebox.ledger.schema import VERSION
 from turtlebox.ledger.store import Ledger
 
-FORMAT = (
-    VERSION  # A backup has its ledger's version, so the release that wrote that can restore it.
-)
 MANIFEST = "turtlebox-backup.json"
 CHUNK = 1 << 20
 
@@ -42,6 +46,8 @@ _UNREADABLE = (
 
 
 class _Versioned(Struct, frozen=True):
+    """A backup has its ledger's version, so the release that wrote that can restore it."""
+
     format: Annotated[int, Meta(ge=1)]
 
 
@@ -60,23 +66,17 @@ class Manifest(_Versioned, frozen=True):
     ledger_id: str = ""
     secrets: list[str] = []
 
-
-class Backup(Struct, frozen=True):
-    path: Path
-    manifest: Manifest
-
-    @property
-    def made(self) -> datetime:
-        return self.manifest.made
-
-    @property
-    def orders(self) -> int:
-        return self.manifest.orders
-
     @property
     def sort_key(self) -> tuple[int, int, int, datetime]:
         """Rises with the ledger's progress. The clock, which may be wrong, only breaks ties."""
-        return self.manifest.epoch, self.orders, self.manifest.entries, self.made
+        return self.epoch, self.orders, self.entries, self.made
+
+    def at(self, path: Path) -> "Backup":
+        return Backup(path=path, **msgspec.structs.asdict(self))
+
+
+class Backup(Manifest, frozen=True, kw_only=True):
+    path: Path
 
     @property
     def saved_text(self) -> str:
@@ -90,53 +90,47 @@ class Backup(Struct, frozen=True):
 
 def describe(path: Path) -> Backup:
     """What a backup says of itself, unchecked. Raises BadInputError."""
-    with _opened(path) as (_, manifest):
-        return Backup(path, manifest)
+    with _opened(path) as (_, backup):
+        return backup
 
 
 def settings_in(path: Path) -> Stored:
     """Raises BadInputError."""
     with _opened(path) as (archive, _):
-        return parse_settings(archive.read(DataFolder(Path()).settings.name))
+        return parse_settings(archive.read(SETTINGS))
 
 
-@contextmanager
-def unpacked(
-    folder: DataFolder, path: Path, progress: Progress = no_progress
-) -> Iterator[tuple[Backup, DataFolder]]:
-    """A backup that could be restored to `folder`, in a scratch folder. Raises as `unpack` does."""
-    try:
-        with TemporaryDirectory(prefix="turtlebox-", ignore_cleanup_errors=True) as scratch:
-            yield unpack(folder, path, Path(scratch), progress), DataFolder(Path(scratch))
-    except OSError as error:
-        raise cannot_write(Path(error.filename or "."), error) from error
-
-
-def unpack(folder: DataFolder, path: Path, into: Path, progress: Progress = no_progress) -> Backup:
-    """Write a backup's files into an empty folder, and check them.
+def unpack(
+    folder: DataFolder, path: Path, into: DataFolder, progress: Progress = no_progress
+) -> Backup:
+    """Write the files of a backup that is meant for `folder` into an empty one, and check them.
 
     Raises BadInputError for a file that is no backup, damaged or too new, else StorageError.
     """
     refuse_live_file(folder, path)
-    with _opened(path) as (archive, manifest):
+    with _opened(path) as (archive, backup):
         # Only names known here are ever written, whatever the archive holds.
-        names = [name for name in manifest.files if name in OTHER_FILES or is_picture_member(name)]
-        sizes = {name: archive.getinfo(name).file_size for name in (*names, LEDGER)}
-        if sum(sizes.values()) > shutil.disk_usage(into).free:
-            raise cannot_write(into, OSError(errno.ENOSPC, ""))
-        for name, size in sizes.items():
-            with archive.open(name) as source:
-                _extract(path, source, size, into / name, between(progress, 0, 0.5))
+        names = [name for name in backup.files if name in (SETTINGS, STACK) or is_picture(name)]
+        members = [archive.getinfo(name) for name in (*names, LEDGER)]
+        if sum(member.file_size for member in members) > shutil.disk_usage(into.path).free:
+            raise cannot_write(into.path, OSError(errno.ENOSPC, ""))
+        for member in members:
+            with writing(file := into.path / member.filename):
+                file.parent.mkdir(exist_ok=True)
+                with file.open("wb") as to:
+                    for chunk in _chunks(path, archive, member):
+                        to.write(chunk)
+                        progress(0.5 * to.tell() / member.file_size)
     try:
-        with Ledger.read(DataFolder(into)) as ledger:
+        with Ledger.read(into) as ledger:
             check_usable(ledger, lambda _: progress(0.5))
-            if manifest.orders != order_count(ledger, manifest.format):
+            if backup.orders != order_count(ledger, backup.format):
                 raise _damaged(path)
     except DamagedLedgerError as error:
         raise _damaged(path) from error
     except NewerLedgerError as error:
         raise _too_new(path) from error
-    return Backup(path, manifest)
+    return backup
 
 
 def order_count(ledger: Ledger, version: int) -> int:
@@ -145,20 +139,19 @@ def order_count(ledger: Ledger, version: int) -> int:
 
 
 def refuse_live_file(folder: DataFolder, path: Path) -> None:
-    others = (folder.path / name for name in (*OTHER_FILES, LAST_GOOD))
-    for live in (*ledger_files(folder), folder.lock, folder.mark, *others):
+    for name in (LEDGER, *LOGS, *OTHER_FILES, folder.lock.name):
         with suppress(OSError):
-            if path.resolve() == live.resolve() or path.samefile(live):
-                raise BadInputError(
-                    tr(
-                        "{path} is one of the files in use, not a backup. Choose another.",
-                        path=path,
-                    )
+            if path.resolve() == (folder.path / name).resolve() or path.samefile(
+                folder.path / name
+            ):
+                refusal = tr(
+                    "{path} is one of the files in use, not a backup. Choose another.", path=path
                 )
+                raise BadInputError(refusal)
 
 
 @contextmanager
-def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, Manifest]]:
+def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, Backup]]:
     try:
         file = path.open("rb")
     except OSError as error:
@@ -166,9 +159,9 @@ def _opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, Manifest]]:
     with file, _reading(path), zipfile.ZipFile(file) as archive:
         with archive.open(MANIFEST) as member:
             text = member.read(_MAX_MANIFEST)
-        if msgspec.json.decode(text, type=_Versioned).format > FORMAT:
+        if msgspec.json.decode(text, type=_Versioned).format > VERSION:
             raise _too_new(path)
-        yield archive, msgspec.json.decode(text, type=Manifest)
+        yield archive, msgspec.json.decode(text, type=Manifest).at(path)
 
 
 @contextmanager
@@ -181,21 +174,11 @@ def _reading(path: Path) -> Iterator[None]:
         raise _damaged(path) from error
 
 
-def _extract(backup: Path, source: IO[bytes], size: int, path: Path, progress: Progress) -> None:
-    """Tells a backup that cannot be read from a disk that cannot be written."""
-    try:
-        path.parent.mkdir(exist_ok=True)
-        path.touch(0o600)
-        with path.open("wb") as to:
-            while True:
-                with _reading(backup):
-                    chunk = source.read(CHUNK)
-                if not chunk:
-                    return
-                to.write(chunk)
-                progress(to.tell() / size)
-    except OSError as error:
-        raise cannot_write(path, error) from error
+def _chunks(path: Path, archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[bytes]:
+    """A generator, so that a disk that cannot be written is not taken for a damaged backup."""
+    with _reading(path), archive.open(member) as source:
+        while chunk := source.read(CHUNK):
+            yield chunk
 
 
 def _damaged(path: Path) -> BadInputError:

@@ -23,10 +23,21 @@ from turtlebox.ledger.store import Ledger
 
 MAX_LISTED = 100
 _FILE_SHARE = 0.05  # Of a check's time, roughly.
+# Altered rules can fail in any way: they are checked when saved, never in a replay.
+_REPLAY_FAULTS = (TurtleboxError, ValueError, msgspec.MsgspecError, ArithmeticError, LookupError)
 _STORED = (
     f"SELECT {', '.join(COLUMNS)}, steps, digest, checkpoints,"
     " (SELECT json FROM rules WHERE id = rules_id) FROM orders"
 )
+# The runs of numbers that have no order, and that no restore accounts for.
+_GAPS = """
+    SELECT * FROM (
+        SELECT lag(number, 1, 0) OVER (ORDER BY number) + 1 AS first, number - 1 AS last FROM (
+            SELECT number FROM orders WHERE number > 0 UNION SELECT number FROM dropped
+            UNION SELECT ? + 1
+        )
+    ) WHERE first <= last
+"""
 
 
 class Problem(Struct, frozen=True):
@@ -140,13 +151,16 @@ def _integrity(ledger: Ledger, progress: Progress) -> str:
 
 
 def _check_orders(ledger: Ledger, report: Report, progress: Progress) -> None:
-    last, streams, previous = ledger.last_number, ledger.stream, 0
+    last, streams = ledger.last_number, ledger.stream
+    with_entries = ledger.value("SELECT max(number) FROM entries WHERE number <= 1e18") or 0
+    for first, end in ledger.query(_GAPS, (max(last, int(with_entries)),)):
+        one = tr("Order #{number} is missing.", number=first)
+        several = tr("Orders #{first} to #{last} are missing.", first=first, last=end)
+        report.add(first, one if first == end else several)
     for stored in ledger.query(f"{_STORED} ORDER BY number"):
         number = stored[0]
         report.orders += 1
         progress(_FILE_SHARE + (1 - _FILE_SHARE) * min(report.orders / max(last, 1), 1))
-        _report_gap(ledger, report, previous + 1, number - 1)
-        previous = max(number, 0)
         fault = _examine(ledger, stored)
         if not fault and not 1 <= number <= last:
             fault = tr("Its number was never given out.")
@@ -154,25 +168,6 @@ def _check_orders(ledger: Ledger, report: Report, progress: Progress) -> None:
             fault = tr("Its stream is missing.")
         if fault:
             report.add(number, tr("Order #{number}: {fault}", number=number, fault=fault))
-    with_entries = ledger.value("SELECT max(number) FROM entries WHERE number <= 1e18") or 0
-    _report_gap(ledger, report, previous + 1, max(last, int(with_entries)))
-
-
-def _report_gap(ledger: Ledger, report: Report, first: int, last: int) -> None:
-    """The numbers from `first` to `last` have no order. A restore accounts for some."""
-    if first <= last:
-        find = "SELECT number FROM dropped WHERE number BETWEEN ? AND ? ORDER BY number"
-        for (dropped,) in ledger.query(find, (first, last)):
-            _report_missing(report, first, dropped - 1)
-            first = dropped + 1
-        _report_missing(report, first, last)
-
-
-def _report_missing(report: Report, first: int, last: int) -> None:
-    if first == last:
-        report.add(first, tr("Order #{number} is missing.", number=first))
-    elif first < last:
-        report.add(first, tr("Orders #{first} to #{last} are missing.", first=first, last=last))
 
 
 def _examine(ledger: Ledger, stored: Sequence[Any]) -> str:
@@ -191,14 +186,7 @@ def _examine(ledger: Ledger, stored: Sequence[Any]) -> str:
         listed = OrderRow.from_columns(columns)
         wrong_start = not _follows_on(ledger, order)
         wrong_checkpoints = checkpoints and decode_checkpoints(checkpoints) != order.checkpoints
-    # Altered rules can fail in any way: they are checked when saved, never in a replay.
-    except (
-        TurtleboxError,
-        ValueError,
-        msgspec.MsgspecError,
-        ArithmeticError,
-        LookupError,
-    ) as error:
+    except _REPLAY_FAULTS as error:
         return tr("It cannot be replayed: {cause}", cause=error)
     if wrong_draw:
         return wrong_draw
@@ -206,14 +194,16 @@ def _examine(ledger: Ledger, stored: Sequence[Any]) -> str:
         return tr("Its rules, a draw or another entry changed after being recorded.")
     if wrong_start:
         return tr("It does not start where order #{number} ended.", number=order.continues)
-    if wrong_checkpoints:
-        return tr("Its stored “{column}” is not what its entries give.", column="checkpoints")
     if order.parcel is None:  # It has never moved.
         order.buyer_id, order.parcel = listed.buyer_id, listed.parcel
     if not _is_in_its_parcel(ledger, listed):
         return tr("Its parcel is missing, or does not agree with it.")
     replayed = OrderRow.of(order)
-    return "" if listed == replayed else next(_differences(listed, replayed))
+    if listed == replayed and not wrong_checkpoints:
+        return ""
+    differing = (name for name in COLUMNS if getattr(listed, name) != getattr(replayed, name))
+    column = "checkpoints" if wrong_checkpoints else next(differing)
+    return tr("Its stored “{column}” is not what its entries give.", column=column)
 
 
 def _is_in_its_parcel(ledger: Ledger, order: OrderRow) -> bool:
@@ -254,9 +244,3 @@ def _wrong_draws(order: Order) -> Iterator[str]:
                     stored=order.rules.colour(stored).label,
                     due=order.rules.colour(due).label,
                 )
-
-
-def _differences(listed: OrderRow, replayed: OrderRow) -> Iterator[str]:
-    for name in COLUMNS:
-        if getattr(listed, name) != getattr(replayed, name):
-            yield tr("Its stored “{column}” is not what its entries give.", column=name)

@@ -3,7 +3,7 @@
 import sqlite3
 from typing import Self
 
-from turtlebox.common.disk import DataFolder, cannot_write
+from turtlebox.common.disk import DataFolder, writing
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.text import tr
 from turtlebox.ledger.database import explained
@@ -21,10 +21,8 @@ class FolderLock:
     """
 
     def __init__(self, folder: DataFolder) -> None:
-        try:
+        with writing(folder.path):
             folder.path.mkdir(0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise cannot_write(folder.path, error) from error
         with explained(folder.lock):
             self._holder = sqlite3.connect(folder.lock, timeout=0, isolation_level=None)
             try:

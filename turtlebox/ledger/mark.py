@@ -11,6 +11,7 @@ from turtlebox.common.disk import DataFolder, make_private
 from turtlebox.common.errors import StorageError
 from turtlebox.common.text import tr
 from turtlebox.ledger.database import DamagedLedgerError
+from turtlebox.ledger.restore_files import WAL
 
 FORMAT = 1
 ORDERS = "orders"
@@ -36,7 +37,7 @@ class _Mark(msgspec.Struct):
 def checked_ledger_path(folder: DataFolder) -> Path:
     """Refuses a ledger that was deleted or emptied, which SQLite would take for a new one."""
     if not folder.ledger.exists():
-        traces = (folder.mark, folder.path / f"{folder.ledger.name}-wal")
+        traces = (folder.mark, folder.path / WAL)
         if any(path.exists() for path in traces) or any(folder.backups.glob("auto-*.zip")):
             raise MissingLedgerError(folder)
     elif not folder.ledger.stat().st_size and (folder.mark.exists() or folder.backups.exists()):

@@ -2,25 +2,17 @@
 
 import logging
 import os
-import shutil
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
-from pathlib import Path
 
-from turtlebox.common.disk import DataFolder, cannot_write, make_private, sync_file
+from turtlebox.common.disk import LEDGER, DataFolder
 from turtlebox.common.errors import StorageError
 from turtlebox.common.text import tr
 from turtlebox.ledger.database import explained, stored_version
 from turtlebox.ledger.lock import FolderLock
 from turtlebox.ledger.mark import checked_ledger_path, read_mark, reserve
-from turtlebox.ledger.restore_files import (
-    LEDGER,
-    finish_restore,
-    keep_copies,
-    ledger_files,
-    ready_folder,
-)
+from turtlebox.ledger.restore_files import WAL, finish_restore, keep_copies, new_files
 from turtlebox.ledger.schema import VERSION
 from turtlebox.ledger.store import Ledger
 
@@ -71,13 +63,12 @@ class _Watch:
         self._folder = folder
         self._ledger = ledger
         self._on_rescue = on_rescue
-        self._files = ledger_files(folder)[:2]
-        self._identities = [_identity(path) for path in self._files]
+        self._opened = self._identities()
         self._rescued = False
 
     def check(self) -> None:
         """Raises StorageError if a write would go to a deleted file."""
-        if not self._rescued and [_identity(path) for path in self._files] == self._identities:
+        if not self._rescued and self._identities() == self._opened:
             return
         message = tr(
             "The ledger {path} was deleted or replaced while open. Turtlebox has saved it again"
@@ -93,27 +84,17 @@ class _Watch:
 
     def _save_again(self) -> None:
         """It goes in as a restore does, so that a kill leaves it whole."""
-        folder, ready = self._folder, ready_folder(self._folder)
-        draft = ready.with_suffix(".part")
-        try:
-            shutil.rmtree(draft, ignore_errors=True)
-            folder.path.mkdir(0o700, parents=True, exist_ok=True)
-            draft.mkdir(0o700)
-            with explained(folder.ledger), closing(sqlite3.connect(draft / LEDGER)) as copy:
+        path = self._folder.ledger
+        with new_files(self._folder) as draft:
+            with explained(path), closing(sqlite3.connect(draft.ledger)) as copy:
                 self._ledger.db.backup(copy)
-            make_private(draft / LEDGER)
-            sync_file(draft / LEDGER)
-            if _identity(folder.ledger) not in (None, self._identities[0]):
-                keep_copies(folder, {LEDGER: folder.ledger})
-            draft.rename(ready)
-        except OSError as error:
-            raise cannot_write(folder.path, error) from error
-        finish_restore(folder)
+            if self._identities().get(LEDGER) not in (None, self._opened.get(LEDGER)):
+                keep_copies(self._folder, {LEDGER: path})
 
-
-def _identity(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_dev, status.st_ino
+    def _identities(self) -> dict[str, tuple[int, int]]:
+        found = {}
+        for name in (LEDGER, WAL):
+            with suppress(OSError):
+                status = (self._folder.path / name).stat()
+                found[name] = status.st_dev, status.st_ino
+        return found

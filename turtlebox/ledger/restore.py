@@ -1,49 +1,29 @@
 """Replacing a data folder's contents with a backup, while the app is closed."""
 
 import logging
-import shutil
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
-from functools import partial
+import tempfile
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
 
 from msgspec import Struct
 
-from turtlebox.common.disk import DataFolder, cannot_write, retry_if_locked, sync_file
-from turtlebox.common.errors import StorageError, TurtleboxError
+from turtlebox.common.disk import LAST_GOOD, LEDGER, SETTINGS, STACK, DataFolder, writing
+from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.settings_file import encode_settings, first_readable, without_secrets
 from turtlebox.common.text import tr, tr_count
-from turtlebox.ledger.auto_backup import BackupTrigger, add_automatic_backup, automatic_backups
-from turtlebox.ledger.backup_file import Backup, unpack, unpacked
-from turtlebox.ledger.backup_pictures import install_pictures
-from turtlebox.ledger.backup_settings import keep_present_secrets, secrets_text
-from turtlebox.ledger.database import DamagedLedgerError, NewerLedgerError, stored_version
+from turtlebox.ledger import database
+from turtlebox.ledger.auto_backup import BackupTrigger, automatic_backups, back_up_into
+from turtlebox.ledger.backup_file import Backup, unpack
+from turtlebox.ledger.backup_settings import install_pictures, keep_present_secrets, secrets_text
 from turtlebox.ledger.lock import FolderLock
-from turtlebox.ledger.mark import (
-    ORDERS,
-    MissingLedgerError,
-    Numbers,
-    highest,
-    read_mark,
-    reserve,
-)
-from turtlebox.ledger.restore_files import (
-    LAST_GOOD,
-    LEDGER,
-    OTHER_FILES,
-    finish_restore,
-    keep_copies,
-    ledger_files,
-    ready_folder,
-)
-from turtlebox.ledger.restore_losses import Losses, record_restore, renumber_parcels, restore_losses
+from turtlebox.ledger.mark import ORDERS, MissingLedgerError, Numbers, highest, read_mark, reserve
+from turtlebox.ledger.restore_files import LOGS, keep_copies, new_files
+from turtlebox.ledger.restore_losses import Losses, Replacement
 from turtlebox.ledger.store import Ledger
 
-T = TypeVar("T")
-
-_UNREADABLE = (DamagedLedgerError, MissingLedgerError, NewerLedgerError)
+_UNREADABLE = (database.DamagedLedgerError, database.NewerLedgerError, MissingLedgerError)
 
 _log = logging.getLogger(__name__)
 
@@ -69,13 +49,21 @@ class Restore(Struct, frozen=True):
 
     @property
     def advice(self) -> list[str]:
-        return secrets_text(self.missing_secrets)
+        from_shop = any(row.source.startswith("shop:") for row in self.losses.dropped)
+        again = tr("Import the shop's latest file again to get its orders back.")
+        advice = secrets_text(self.missing_secrets)
+        return [again, *advice] if from_shop or self.losses.unknown else advice
 
 
 def plan_restore(folder: DataFolder, path: Path, progress: Progress = no_progress) -> Restore:
     """Checks a backup, and finds what restoring it would lose. Raises as `restore` does."""
-    with unpacked(folder, path, progress) as (backup, draft), Ledger.read(draft) as restored:
-        return Restore(backup, _beside_present(folder, partial(restore_losses, restored)))
+    with (
+        writing(Path(tempfile.gettempdir())),
+        tempfile.TemporaryDirectory(prefix="turtlebox-", ignore_cleanup_errors=True) as scratch,
+    ):
+        backup = unpack(folder, path, draft := DataFolder(Path(scratch)), progress)
+        with Ledger.read(draft) as restored:
+            return Restore(backup, _compare(folder, restored).losses)
 
 
 def last_good_backup(folder: DataFolder) -> Restore | None:
@@ -91,57 +79,41 @@ def restore(folder: DataFolder, path: Path) -> Restore:
 
     After a refusal or a kill, the folder opens either as it was or wholly restored.
     """
-    with _drafting(folder) as draft:
-        backup = unpack(folder, path, draft.path)
+    with FolderLock(folder), new_files(folder) as draft:
+        backup = unpack(folder, path, draft)
         install_pictures(draft, folder)
-        missing = keep_present_secrets(draft, folder, backup.manifest.secrets)
+        missing = keep_present_secrets(draft, folder, backup.secrets)
         kept = _copy_replaced_files(folder)
         with Ledger.open(draft) as restored:
-            if backup.manifest.format < 3:
-                _beside_present(folder, partial(renumber_parcels, restored))
-            losses = _beside_present(folder, partial(record_restore, restored))
-        for name in (*OTHER_FILES, LAST_GOOD):
-            (draft.path / name).touch(0o600)  # An empty file stands for one that must go.
-        sound = _back_up_if_sound(folder)
-        _swap(folder, draft, ledger_files(DataFolder(kept))[1:] if kept and not sound else [])
+            losses = _compare(folder, restored, lambda found: found.record(backup.format)).losses
+        for name in (SETTINGS, LAST_GOOD, STACK):
+            (draft.path / name).touch()  # So that one which the backup lacks goes.
+        _back_up_if_sound(folder)
     _log.info("Restored %s, which dropped %d orders", path.name, len(losses.numbers))
     return Restore(backup, losses, kept, missing)
 
 
 def start_empty(folder: DataFolder) -> None:
     """Gives a folder whose ledger is missing a new one, which goes on with its numbers."""
-    with _drafting(folder) as draft:
+    with FolderLock(folder), new_files(folder) as draft:
         if folder.ledger.exists():  # She has put it back meanwhile.
             return
         _copy_replaced_files(folder)
         with Ledger.open(draft) as ledger, ledger.transaction():
             reserve(ledger.db, _given_out(folder))
-        _swap(folder, draft, [])
     _log.info("Started an empty ledger in place of a missing one")
 
 
-@contextmanager
-def _drafting(folder: DataFolder) -> Iterator[DataFolder]:
-    """Locks the folder, and yields an empty one in which to prepare its new files."""
-    draft = ready_folder(folder).with_suffix(".part")
-    with FolderLock(folder):
-        finish_restore(folder)
-        try:
-            shutil.rmtree(draft, ignore_errors=True)
-            draft.mkdir(0o700)
-            yield DataFolder(draft)
-            folder.make_private()
-        except OSError as error:
-            raise cannot_write(folder.path, error) from error
-        finally:
-            shutil.rmtree(draft, ignore_errors=True)
-
-
-def _beside_present(folder: DataFolder, compare: Callable[[Ledger | None, Numbers], T]) -> T:
-    """Calls `compare` with the folder's ledger, or with None if that cannot be read."""
+def _compare(
+    folder: DataFolder, restored: Ledger, then: Callable[[Replacement], None] = lambda _: None
+) -> Replacement:
+    """With the folder's ledger, which is open until `then` returns, or else with an empty one."""
     with suppress(*_UNREADABLE), Ledger.read(folder) as present:
-        return compare(present, read_mark(folder))
-    return compare(None, _given_out(folder))
+        then(found := Replacement(restored, present, read_mark(folder)))
+        return found
+    with Ledger(database.empty_ledger(), folder.ledger) as nothing:
+        then(found := Replacement(restored, nothing, _given_out(folder)))
+        return found
 
 
 def _given_out(folder: DataFolder) -> Numbers:
@@ -153,39 +125,18 @@ def _given_out(folder: DataFolder) -> Numbers:
 def _copy_replaced_files(folder: DataFolder) -> Path | None:
     """The ledger byte for byte, since a damaged one may yet be mended."""
     # Not the log's index: SQLite rebuilds it, and Windows cannot read it while it is locked.
-    stored = [path for path in ledger_files(folder) if not path.name.endswith("-shm")]
-    stored += [folder.path / name for name in OTHER_FILES]
+    names = [name for name in (LEDGER, *LOGS, SETTINGS, STACK) if not name.endswith("-shm")]
+    stored = [folder.path / name for name in names]
     files: dict[str, Path | bytes] = {path.name: path for path in stored if path.exists()}
     if settings := first_readable(folder.settings):
-        files[folder.settings.name] = encode_settings(without_secrets(settings))
+        files[SETTINGS] = encode_settings(without_secrets(settings))
     return keep_copies(folder, files) if files else None
 
 
-def _back_up_if_sound(folder: DataFolder) -> bool:
-    """Back up a sound ledger, so that the restore can be undone, and checkpoint its WAL.
-
-    Returns whether it was sound. Raises StorageError while another program has it open.
-    """
+def _back_up_if_sound(folder: DataFolder) -> None:
+    """So that the restore can be undone. Raises StorageError while another program has it open."""
     with suppress(*_UNREADABLE):
-        if stored_version(folder.ledger):
-            add_automatic_backup(folder, folder.backups, BackupTrigger.RESTORE)
+        if database.stored_version(folder.ledger):
+            back_up_into(folder, folder.backups, BackupTrigger.RESTORE)
             with Ledger.open(folder) as ledger:
                 ledger.value("PRAGMA journal_mode = DELETE")
-            return True
-    return False
-
-
-def _swap(folder: DataFolder, draft: DataFolder, logs: list[Path]) -> None:
-    """If the old ledger cannot be replaced, it gets its `logs` back and the restore is off."""
-    for path in draft.path.iterdir():
-        sync_file(path)
-    retry_if_locked(draft.path.rename, ready := ready_folder(folder))
-    try:
-        finish_restore(folder)
-    except StorageError:
-        if (ready / LEDGER).exists():
-            for log in logs:
-                if log.exists() and not (folder.path / log.name).exists():
-                    shutil.copyfile(log, folder.path / log.name)
-            retry_if_locked(ready.rename, draft.path)
-        raise

@@ -1,58 +1,80 @@
-"""The last step of a restore, which can be resumed after a kill.
+"""Replacing a data folder's files in one step, which can be resumed after a kill.
 
-Once the checked files stand in `ready_folder`, the restore has happened: whoever
-next locks the folder moves them into place.
+Once the new files stand in the folder `_READY`, it has happened: whoever next locks the data
+folder moves them into place.
 """
 
 import shutil
-from collections.abc import Mapping
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from turtlebox.common.disk import DataFolder, cannot_write, make_private, retry_if_locked, sync_file
-from turtlebox.common.settings_file import last_good_path
+from turtlebox.common import disk
+from turtlebox.common.disk import LEDGER, DataFolder, retry_if_locked, writing
+from turtlebox.common.errors import StorageError
 from turtlebox.game.entries import now
 from turtlebox.ledger.lock import FolderInUseError, FolderLock
 
-LEDGER = DataFolder(Path()).ledger.name
-OTHER_FILES = (DataFolder(Path()).settings.name, DataFolder(Path()).stack.name)
-LAST_GOOD = last_good_path(Path(OTHER_FILES[0])).name
-_MOVED_IN = (LAST_GOOD, *OTHER_FILES, DataFolder(Path()).mark.name)
+WAL = f"{LEDGER}-wal"
+LOGS = (WAL, f"{LEDGER}-shm", f"{LEDGER}-journal")  # What SQLite may keep beside the ledger.
+OTHER_FILES = (disk.LAST_GOOD, disk.SETTINGS, disk.STACK, disk.MARK)
+
+_READY = "turtlebox-restoring"
 
 
-def ledger_files(folder: DataFolder) -> list[Path]:
-    """The ledger, and then the files that SQLite may keep beside it."""
-    return [folder.path / f"{LEDGER}{ending}" for ending in ("", "-wal", "-shm", "-journal")]
+@contextmanager
+def new_files(folder: DataFolder) -> Iterator[DataFolder]:
+    """Yields an empty folder. What is written there replaces the folder's own files: all or none.
 
-
-def ready_folder(folder: DataFolder) -> Path:
-    return folder.path / "turtlebox-restoring"
+    An empty file stands for one that must go. Needs the folder's lock. Raises StorageError.
+    """
+    ready, draft = folder.path / _READY, folder.path / f"{_READY}.part"
+    finish_restore(folder)
+    shutil.rmtree(draft, ignore_errors=True)
+    try:
+        with writing(folder.path):
+            folder.path.mkdir(0o700, parents=True, exist_ok=True)
+            draft.mkdir(0o700)
+            yield DataFolder(draft)
+            _secure(draft)
+            retry_if_locked(draft.rename, ready)
+            try:
+                finish_restore(folder)
+            except StorageError:
+                if (ready / LEDGER).exists():  # The old one stays, so it gets its logs back.
+                    for log in ready.glob("old-*"):
+                        log.replace(folder.path / log.name.removeprefix("old-"))
+                    retry_if_locked(ready.rename, draft)
+                raise
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+    folder.make_private()
 
 
 def finish_restore(folder: DataFolder) -> None:
     """Does nothing unless a restore is under way. Needs the folder's lock. Raises StorageError."""
-    ready = ready_folder(folder)
-    if not ready.is_dir():
+    if not (ready := folder.path / _READY).is_dir():
         return
-    try:
-        if (ready / LEDGER).exists():
-            # First, since SQLite would play the old ledger's log into the new one.
-            for beside in ledger_files(folder)[1:]:
-                retry_if_locked(beside.unlink, True)
+    if (ready / LEDGER).exists():
+        with writing(folder.ledger):
+            for log in LOGS:  # First, since SQLite would play them into the new ledger.
+                with suppress(FileNotFoundError):
+                    retry_if_locked((folder.path / log).replace, ready / f"old-{log}")
             retry_if_locked((ready / LEDGER).replace, folder.ledger)
-        for name in _MOVED_IN:
-            _move_in(ready / name, folder.path / name)
-        for stray in ready.iterdir():
-            stray.unlink()
-        retry_if_locked(ready.rmdir)
-    except OSError as error:
-        raise cannot_write(Path(error.filename2 or error.filename or ready), error) from error
+    for name in OTHER_FILES:
+        with writing(path := folder.path / name), suppress(FileNotFoundError):
+            if (ready / name).stat().st_size:
+                retry_if_locked((ready / name).replace, path)
+            else:
+                retry_if_locked(path.unlink)
+    with writing(ready):
+        retry_if_locked(shutil.rmtree, ready)
 
 
 def finish_killed_restore(folder: DataFolder) -> None:
     """For readers, which do not hold the folder's lock. Raises StorageError."""
-    if ready_folder(folder).is_dir():
+    if (folder.path / _READY).is_dir():
         with suppress(FolderInUseError), FolderLock(folder):
             finish_restore(folder)
 
@@ -67,20 +89,14 @@ def keep_copies(folder: DataFolder, files: Mapping[str, Path | bytes]) -> Path:
         for name, source in files.items():
             copy = kept / name
             shutil.copyfile(source, copy) if isinstance(source, Path) else copy.write_bytes(source)
-            make_private(copy)
-            sync_file(copy)
+        _secure(kept)
     except OSError:
         shutil.rmtree(kept, ignore_errors=True)
         raise
     return kept
 
 
-def _move_in(staged: Path, path: Path) -> None:
-    """An empty file stands for one that the backup does not have."""
-    if not staged.exists():
-        return
-    if staged.stat().st_size:
-        retry_if_locked(staged.replace, path)
-    else:
-        retry_if_locked(path.unlink, True)
-        staged.unlink()
+def _secure(place: Path) -> None:
+    for path in place.iterdir():
+        disk.make_private(path)
+        disk.sync_file(path)

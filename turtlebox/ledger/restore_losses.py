@@ -1,29 +1,33 @@
 """What a restore takes back, and the marks that it leaves: she has seen seeds and hauls."""
 
 from collections.abc import Sequence
-from itertools import count
 
-from msgspec import Struct
+from msgspec import Raw, Struct
 
 from turtlebox.common.formatting import packs_text
 from turtlebox.common.money import format_money
 from turtlebox.common.text import tr, tr_count
 from turtlebox.game.draws import new_seed
 from turtlebox.game.entries import LostInRestore, Reseal
-from turtlebox.game.order import Order
+from turtlebox.ledger import refs, todo
+from turtlebox.ledger.encoding import encode
 from turtlebox.ledger.mark import ORDERS, Numbers, highest, numbers_in, reserve
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
 
 _MAX_LISTED = 12
 # The first seed tells one order from another ledger's order of the same number.
-_IDENTITIES = """
-    SELECT number, iif(json_valid(json), json_extract(json, '$.seed'), json), digest
+_SEEDS = """
+    SELECT number, iif(json_valid(json), json_extract(json, '$.seed'), json), digest, parcel
     FROM orders JOIN entries USING (number) WHERE step = 0 ORDER BY number
 """
-_PARCELS_AND_SEEDS = """
-    SELECT parcel, iif(json_valid(json), json_extract(json, '$.seed'), json)
-    FROM orders JOIN entries USING (number) WHERE step = 0
+_SHOPS_WORD = """
+    SELECT kind, key, number, facts FROM todo
+    WHERE kind = 'refund' OR (kind IN ('row', 'goods') AND NOT answered) ORDER BY id
+"""
+# The second part of a suggestion's wish is the lucky number, which was given for the old seal.
+_FORGET_LUCKY_NUMBERS = """
+    UPDATE todo SET facts = json_replace(facts, '$.wish[1]', '') WHERE kind = 'suggestion'
 """
 _MARKED = """
     SELECT 1 FROM entries WHERE number = ?
@@ -44,117 +48,115 @@ class Losses(Struct, frozen=True):
 
     def lines(self, *, money: bool = True, most: int | None = None) -> list[str]:
         lines = []
-        if self.dropped:
-            lines.append(
-                tr_count(
-                    "{n:,} order is not in the backup:",
-                    "{n:,} orders are not in the backup:",
-                    len(self.dropped),
-                )
+        if count := len(self.dropped):
+            heading = tr_count(
+                "{n:,} order is not in the backup:", "{n:,} orders are not in the backup:", count
             )
-            lines += [_order_line(row, money) for row in self.dropped[:most]]
-            if more := len(self.dropped[most:]) if most else 0:
-                lines.append(tr("… and {more:,} more.", more=more))
+            lines += [heading, *(_order_line(row, money) for row in self.dropped[:most])]
+            if most and count > most:
+                lines.append(tr("… and {more:,} more.", more=count - most))
         if self.unknown:
-            text = tr("Not in the backup: {orders}.", orders=_listed(self.unknown))
-            lines.append(text)
+            lines.append(tr("Not in the backup: {orders}.", orders=_listed(self.unknown)))
         if self.changed:
-            text = tr("Back to an earlier state: {orders}.", orders=_listed(self.changed))
-            lines.append(text)
+            lines.append(tr("Back to an earlier state: {orders}.", orders=_listed(self.changed)))
         return lines
 
 
-def restore_losses(restored: Ledger, replaced: Ledger | None, given: Numbers) -> Losses:
-    """`given` are the numbers that the folder has given out."""
-    known = max(ledger.last_number for ledger in (restored, replaced) if ledger)
-    unknown = list(range(known + 1, given.get(ORDERS, 0) + 1))
-    if not replaced:
-        return Losses(unknown=unknown)
-    dropped, differing = _compare(restored, replaced)
-    changed = [number for number in differing if restored.row(number) != replaced.row(number)]
-    return Losses([replaced.row(number) for number in dropped], changed, unknown)
+class Replacement:
+    """A backup's ledger beside the one that it replaces. `marked` numbers have been given out."""
 
+    def __init__(self, restored: Ledger, replaced: Ledger, marked: Numbers) -> None:
+        self._restored = restored
+        self._replaced = replaced
+        self._given = highest(marked, numbers_in(replaced.db))
+        self._differing: list[int] = []  # The orders that have other entries in the two.
+        self._same_parcels: set[int] = set()
+        kept = {(number, seed): rest for number, seed, *rest in restored.query(_SEEDS)}
+        dropped = []
+        for number, seed, digest, parcel in replaced.query(_SEEDS):
+            if (number, seed) not in kept:
+                dropped.append(replaced.row(number))
+                continue
+            kept_digest, kept_parcel = kept[number, seed]
+            if kept_digest != digest:
+                self._differing.append(number)
+            if kept_parcel == parcel:
+                self._same_parcels.add(parcel)
+        changed = [each for each in self._differing if restored.row(each) != replaced.row(each)]
+        known = max(restored.last_number, replaced.last_number)
+        self.losses = Losses(dropped, changed, list(range(known + 1, self._given[ORDERS] + 1)))
 
-def record_restore(restored: Ledger, replaced: Ledger | None, given: Numbers) -> Losses:
-    """Keeps the folder's numbers used, marks what is taken back, and seals waiting orders anew."""
-    losses, stream = restore_losses(restored, replaced, given), restored.stream
-    with restored.transaction():
-        if replaced:
-            given = highest(given, numbers_in(replaced.db))
-        reserve(restored.db, given, void_in=stream)
-        if replaced:
-            _record_dropped(restored, replaced, losses.dropped)
-            for number in _compare(restored, replaced)[1]:
-                was, row = replaced.row(number), restored.row(number)
-                if was.turtles != row.turtles or replaced.value(_MARKED, (number,)):
-                    _mark(restored, restored.order(number), replaced.order(number))
-        not_begun = "SELECT number FROM orders WHERE opened = 0 AND status != 'void'"
-        for number in restored.column(not_begun):
-            restored.append([number], Reseal(seed=new_seed()))
-    return losses
+    def record(self, version: int) -> None:
+        """Makes the ledger of a backup of this version ready to take the other's place."""
+        restored = self._restored
+        with restored.transaction():
+            if version < 3:
+                self._renumber_parcels()
+            reserve(restored.db, self._given, void_in=restored.stream)
+            self._record_dropped()
+            for number in self._differing:
+                self._mark(number)
+            self._keep_the_shops_word()
+            not_begun = "SELECT number FROM orders WHERE opened = 0 AND status != 'void'"
+            for number in restored.column(not_begun):
+                restored.append([number], Reseal(seed=new_seed()))
+            restored.db.execute(_FORGET_LUCKY_NUMBERS)
 
-
-def renumber_parcels(restored: Ledger, replaced: Ledger | None, given: Numbers) -> None:
-    """For a backup from before parcels, whose upgrade has just numbered them from 1.
-
-    A number that this folder has given out stays only on the parcel that it was given to.
-    """
-    last = highest(given, numbers_in(replaced.db) if replaced else {}).get("parcels", 0)
-    had = set(replaced.query(_PARCELS_AND_SEEDS)) if replaced else set()
-    kept = {parcel for parcel, _ in had.intersection(restored.query(_PARCELS_AND_SEEDS))}
-    numbers = restored.column("SELECT number FROM parcels ORDER BY number")
-    taken = [number for number in numbers if number <= last and number not in kept]
-    moves = list(zip(taken, count(max([last, *numbers]) + 1), strict=False))
-    with restored.transaction():
-        restored.db.execute("CREATE TEMP TABLE moves (old INTEGER PRIMARY KEY, new)")
-        restored.db.executemany("INSERT INTO moves VALUES (?, ?)", moves)
-        for table, name in (
-            ("parcels", "number"),
-            ("parcels", "postage_with"),
-            ("orders", "parcel"),
-        ):
-            restored.db.execute(f"UPDATE {table} SET {name} = new FROM moves WHERE {name} = old")
+    def _renumber_parcels(self) -> None:
+        """The upgrade has just numbered them from 1. A number stays with the parcel that had it."""
+        restored, last = self._restored, self._given.get("parcels", 0)
+        numbers = restored.column("SELECT number FROM parcels")
+        taken = [each for each in numbers if each <= last and each not in self._same_parcels]
+        for table, name in ("parcels", "number"), ("parcels", "postage_with"), ("orders", "parcel"):
+            restored.db.execute(
+                f"UPDATE {table} SET {name} = {name} + ?"
+                f" WHERE {name} IN (SELECT value FROM json_each(?))",
+                (max([last, *numbers]), encode(taken)),
+            )
         reserve(restored.db, {"parcels": restored.value("SELECT max(number) FROM parcels") or 0})
 
+    def _record_dropped(self) -> None:
+        """Those that this restore drops, and those of earlier ones unless it brings them back."""
+        stream = self._restored.stream
+        counted_from = min(stream, self._replaced.stream)
+        dropped = [
+            (number, stream if void_in and void_in >= counted_from else void_in)
+            for number, void_in in self._replaced.query("SELECT number, void_in FROM dropped")
+        ]
+        for row in self.losses.dropped:
+            sealed = row.mode != "manual" and not row.free_game
+            dropped.append((row.number, stream if sealed else None))
+        self._restored.db.executemany(
+            "INSERT OR REPLACE INTO dropped SELECT ?1, ?2"
+            " WHERE NOT EXISTS (SELECT 1 FROM orders WHERE number = ?1)",
+            dropped,
+        )
 
-def _compare(restored: Ledger, replaced: Ledger) -> tuple[list[int], list[int]]:
-    """The orders that only `replaced` has, and those that have other entries there."""
-    kept = {(number, seed): digest for number, seed, digest in restored.query(_IDENTITIES)}
-    dropped, differing = [], []
-    for number, seed, digest in replaced.query(_IDENTITIES):
-        if (number, seed) not in kept:
-            dropped.append(number)
-        elif kept[number, seed] != digest:
-            differing.append(number)
-    return dropped, differing
+    def _mark(self, number: int) -> None:
+        """Gives an order the marks of earlier restores, and one for the packs taken back now."""
+        restored, replaced = self._restored, self._replaced
+        same_haul = restored.row(number).turtles == replaced.row(number).turtles
+        if same_haul and not replaced.value(_MARKED, (number,)):
+            return
+        order, later = restored.order(number), replaced.order(number)
+        if not order.begun and not order.void:
+            reseals = [entry for entry in later.entries if isinstance(entry, Reseal)]
+            order.extend([entry for entry in reseals if entry not in order.entries])
+        lost = len(later.draws) - (len(order.draws) if order.seed == later.seed else 0)
+        if (packs := max(lost, later.lost_in_restore)) > order.lost_in_restore:
+            order.add(LostInRestore(packs=packs))
+        restored.update(order)
 
-
-def _record_dropped(restored: Ledger, replaced: Ledger, rows: Sequence[OrderRow]) -> None:
-    """Those that this restore drops, and those of earlier restores unless it brings them back."""
-    stream = restored.stream
-    counted_from = min(stream, replaced.stream)
-    dropped = [
-        (number, stream if void_in and void_in >= counted_from else void_in)
-        for number, void_in in replaced.query("SELECT number, void_in FROM dropped")
-    ]
-    for row in rows:
-        sealed = row.mode != "manual" and not row.free_game
-        dropped.append((row.number, stream if sealed else None))
-    restored.db.executemany(
-        "INSERT OR REPLACE INTO dropped SELECT ?1, ?2"
-        " WHERE NOT EXISTS (SELECT 1 FROM orders WHERE number = ?1)",
-        dropped,
-    )
-
-
-def _mark(restored: Ledger, order: Order, later: Order) -> None:
-    """Gives `order` the marks of earlier restores, and one for the packs that this takes back."""
-    if not order.begun and not order.void:
-        order.extend([e for e in later.entries if isinstance(e, Reseal) and e not in order.entries])
-    lost = len(later.draws) - (len(order.draws) if order.seed == later.seed else 0)
-    if (packs := max(lost, later.lost_in_restore)) > order.lost_in_restore:
-        order.add(LostInRestore(packs=packs))
-    restored.update(order)
+    def _keep_the_shops_word(self) -> None:
+        """A restore takes back no refund in the shop, nor a paid row that waits in To do."""
+        restored, dropped = self._restored, set(self.losses.numbers)
+        known = set(restored.column("SELECT key FROM todo WHERE kind = 'refund'"))
+        for kind, key, number, facts in self._replaced.query(_SHOPS_WORD):
+            if kind == todo.Kind.REFUND:
+                if key not in known and number not in dropped:
+                    todo.ask_about_refund(restored, key, number, Raw(facts))
+            elif not refs.entered_from(restored, key):
+                todo.ask(restored, kind, key, facts=Raw(facts))
 
 
 def _order_line(row: OrderRow, money: bool) -> str:

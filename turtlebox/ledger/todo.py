@@ -8,6 +8,7 @@ import msgspec
 
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.text import tr
+from turtlebox.game.entries import Hold
 from turtlebox.ledger.encoding import encode
 from turtlebox.ledger.store import Ledger
 
@@ -103,6 +104,16 @@ def ask(
         " ON CONFLICT (kind, key) DO UPDATE SET number = excluded.number, facts = excluded.facts",
         (kind, key, number, encode(facts)),
     )
+
+
+def ask_about_refund(ledger: Ledger, key: str, number: int, facts: object) -> None:
+    """The order is kept from play and from packing until she answers."""
+    ask(ledger, Kind.REFUND, key, number, facts)
+    order = ledger.row(number)
+    if order.is_open and not order.held:
+        ledger.append([number], Hold(held=True))
+    if order.is_open and ledger.on_stage == number:
+        ledger.put_on_stage(None)
 
 
 def replace_all(
