@@ -87,6 +87,10 @@ def _merged(rects: Iterable[PixelRect]) -> list[tuple[int, int, int, int]]:
     boxes: list[tuple[int, int, int, int]] = []
     for left, top, width, height in rects:
         right, bottom, apart = left + width, top + height, []
+        if boxes:  # Most sparks and scraps lie within the box that grew last.
+            x, y, far_x, far_y = boxes[-1]
+            if x <= left and y <= top and right <= far_x and bottom <= far_y:
+                continue
         for box in boxes:
             x, y, far_x, far_y = box
             if max(x - right, left - far_x, y - bottom, top - far_y) < _NEAR:
