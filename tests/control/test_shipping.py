@@ -265,6 +265,35 @@ def test_stock_and_cost_follow_changes(controller):
         assert [level.left for level in levels] == [10, 9, 8]
 
 
+def test_goods_from_the_shop_are_takings_and_no_prize_until_they_are_taken_out(controller):
+    play_sealed(controller, "a", "red", amount=200)
+    sale = ParcelChange(BOX, 2, "bought", ref=REF, paid=1380, currency="CNY")
+    controller.shipping.change(1, [sale])
+    summary = summarise(controller.ledger, 1, Costs(fee=1000))
+    assert summary.takings == sum(span.takings for span in summary.spans) == 1580
+    assert summary.cost == 158
+    assert summary.goods.prizes == {}
+    for takings, refs in ((890, [REF]), (200, [])):
+        controller.shipping.change(1, [ParcelChange(BOX, -1, "refunded")])
+        assert summarise(controller.ledger, 1, Costs()).takings == takings
+        assert parcel(controller, 1).refs == refs
+
+
+@pytest.mark.parametrize(
+    ("message", "flagged"),
+    [
+        ("先囤着", True),
+        ("周五再发", True),
+        ("改地址", True),
+        ("Hold it pls", True),
+        ("红色 发财 尽快发货", False),
+    ],
+)
+def test_a_message_about_sending_is_a_flag(controller, message, flagged):
+    play_sealed(controller, "a", "red", ref=REF, note=message)
+    assert bool(parcel(controller, 1).flags) == flagged
+
+
 @pytest.mark.parametrize(
     ("change", "cause"),
     [

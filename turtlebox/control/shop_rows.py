@@ -21,7 +21,7 @@ from turtlebox.game.order import Status
 from turtlebox.game.prices import PriceList
 from turtlebox.ledger import buyers, payments, refs, shipping, todo
 from turtlebox.ledger.encoding import encode
-from turtlebox.ledger.parcels import ParcelChange, ParcelStatus
+from turtlebox.ledger.parcels import ParcelChange, ParcelStatus, parcel_numbered
 from turtlebox.ledger.payments import EXTRA, Part, Payment, Undo
 from turtlebox.ledger.stock import StockItem
 from turtlebox.ledger.store import Ledger
@@ -148,7 +148,9 @@ def ship(ledger: Ledger, shipments: Iterable[Shipment]) -> None:
 
 def add_goods(ledger: Ledger, line: Line, parcel: int) -> None:
     item = StockItem(line.goods, prize=True)
-    change = ParcelChange(item, line.quantity, tr("Bought in the shop"), ref=line.ref)
+    currency = parcel_numbered(ledger, parcel).all_orders[-1].currency
+    reason, paid = tr("Bought in the shop"), line.amount or 0
+    change = ParcelChange(item, line.quantity, reason, ref=line.ref, paid=paid, currency=currency)
     shipping.change_parcel(ledger, parcel, [change])
     todo.answer(ledger, Kind.GOODS, identity_in(line.source))
 

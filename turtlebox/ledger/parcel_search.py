@@ -31,9 +31,10 @@ def find_parcels(ledger: Ledger, typed: str) -> list[Parcel]:
     if found := [parcel for parcel in unshipped_parcels(ledger) if _fits(parcel, text)]:
         return found
     condition, values = Filter(text=text).condition()
+    linked = "SELECT number FROM payments WHERE instr(lower(row), :part)"
     numbers = ledger.column(
-        f"SELECT DISTINCT parcel FROM main.orders WHERE parcel AND {condition}"
-        f" ORDER BY 1 DESC LIMIT {_MAX_SHIPPED}",
+        "SELECT DISTINCT parcel FROM main.orders WHERE parcel"
+        f" AND ({condition} OR number IN ({linked})) ORDER BY 1 DESC LIMIT {_MAX_SHIPPED}",
         values,
     )
     parcels = [parcel_numbered(ledger, number) for number in numbers]
@@ -49,9 +50,10 @@ def _numbered(ledger: Ledger, number: int) -> list[Parcel]:
 def _fits(parcel: Parcel, text: str) -> bool:
     end = typed_digits(text) or text
     refs = [*parcel.refs, *(order.ref for order in parcel.orders)]
+    names = " / ".join([parcel.buyer, *parcel.shop_names])
     return (
         text in map(str, (parcel.number, *parcel.merged))
         or any(text == f"#{order.number}" for order in parcel.orders)
         or (len(end) >= MIN_DIGITS and any(fold(ref).endswith(end) for ref in refs))
-        or ((len(text) >= MIN_DIGITS or not text.isdecimal()) and text in fold(parcel.buyer))
+        or ((len(text) >= MIN_DIGITS or not text.isdecimal()) and text in fold(names))
     )

@@ -1,5 +1,6 @@
 """Reading parcels: what goes in each, and what stands in the way of sending it."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -18,6 +19,12 @@ from turtlebox.ledger.stock import StockItem
 from turtlebox.ledger.store import Ledger
 from turtlebox.ledger.todo import Kind
 
+# A message that may ask to wait, to gather orders, or to send them somewhere else.
+_ABOUT_SENDING = re.compile(
+    r"[囤屯攒]|[再别不晚后缓起并点迟]发|寄|地址|快递|合并|先不|先别|(?:周|星期)[一二三四五六日天末].?发|号发"
+    r"|\b(?:hold|later|ship|send|wait|address|together|combine)",
+    re.IGNORECASE,
+)
 _AMONG = "IN (SELECT value FROM json_each(?))"
 _HAS_CONTENTS = """(
     EXISTS (SELECT 1 FROM main.orders WHERE parcel = parcels.number
@@ -70,7 +77,7 @@ class ParcelChange(NamedTuple):
     """Something added after play or, with a negative `amount`, taken out.
 
     `cost` is for one piece, where the costs in the settings do not name it. `ref` is the shop's
-    order that paid for it.
+    order that it was bought with, and `paid` what all the pieces were sold for.
     """
 
     item: StockItem
@@ -78,6 +85,8 @@ class ParcelChange(NamedTuple):
     reason: str
     cost: int | None = None
     ref: str = ""
+    paid: int = 0
+    currency: str = ""
 
     @property
     def goods(self) -> Goods:
@@ -99,6 +108,8 @@ class Parcel:
     all_orders: list[OrderRow] = field(default_factory=list)
     changes: list[ParcelChange] = field(default_factory=list)
     merged: list[int] = field(default_factory=list)
+    shop_names: list[str] = field(default_factory=list)  # From the rows that paid for it.
+    messages: list[str] = field(default_factory=list)  # What the buyer wrote with her orders.
     order_refs: Mapping[int, list[str]] = field(default_factory=dict)
     questions: Mapping[int, set[Kind]] = field(default_factory=dict)  # The open ones, by order.
 
@@ -137,7 +148,7 @@ class Parcel:
     def refs(self) -> list[str]:
         """The shop's orders that it answers."""
         refs = [ref for order in self.orders for ref in self.order_refs.get(order.number, ())]
-        refs += [change.ref for change in self.changes if change.ref]
+        refs += [change.ref for change in self.changes if change.ref and self.bought(change.ref)]
         return list(dict.fromkeys(refs))
 
     @property
@@ -171,6 +182,9 @@ class Parcel:
             flags.append(tr("A question in To do about {orders}", orders=_numbers(asked)))
         if self.unplayed:
             flags.append(tr("Still to play: {orders}", orders=_numbers(self.unplayed)))
+        if self.status is ParcelStatus.OPEN:
+            asking = filter(_ABOUT_SENDING.search, self.messages)
+            flags += [tr("She wrote: {message}", message=message) for message in asking]
         balance = self._balance()
         if -balance.turtles or -balance.prizes:
             flags.append(tr("More was taken out than it holds"))
@@ -181,6 +195,16 @@ class Parcel:
         """Where else its turtles may lie."""
         numbers = ", ".join(map(str, self.merged))
         return numbers and tr("Also takes the basket of parcel {numbers}", numbers=numbers)
+
+    @property
+    def message_texts(self) -> list[str]:
+        """The buyer's messages, but for those that are flags."""
+        texts = (tr("She wrote: {message}", message=message) for message in self.messages)
+        return [text for text in texts if text not in self.flags]
+
+    def bought(self, ref: str) -> int:
+        """How many pieces of other goods it still holds of one shop order."""
+        return sum(change.amount for change in self.changes if change.ref == ref)
 
     def order_text(self, order: OrderRow) -> str:
         """What a packer should know about one of its orders."""
@@ -251,8 +275,11 @@ def other_goods(ledger: Ledger) -> list[str]:
 
 
 def parcels_to_ship(ledger: Ledger) -> int:
+    """How many open parcels have an order that is over."""
+    played = """SELECT 1 FROM main.orders INDEXED BY by_parcel WHERE parcel = parcels.number
+        AND ships AND opened AND status IN ('finished', 'void')"""
     return int(
-        ledger.value(f"SELECT count(*) FROM parcels WHERE status = 'open' AND {_HAS_CONTENTS}")
+        ledger.value(f"SELECT count(*) FROM parcels WHERE status = 'open' AND EXISTS ({played})")
     )
 
 
@@ -321,6 +348,12 @@ def _read(ledger: Ledger, condition: str, values: Sequence[object] = ()) -> list
         parcel.order_refs, parcel.questions = refs, questions
     for order in orders:
         parcels[order.parcel].all_orders.append(order)
+        _add_once(parcels[order.parcel].messages, order.note)
+    linked = f"""SELECT parcel, json_extract(row, '$.buyer'), json_extract(row, '$.note')
+        FROM main.orders JOIN payments USING (number) WHERE parcel {_AMONG} AND row != ''"""
+    for number, name, message in ledger.query(linked, numbers):
+        _add_once(parcels[number].shop_names, name)
+        _add_once(parcels[number].messages, message)
     for number, change in _changes(ledger, f"parcel {_AMONG}", numbers):
         parcels[number].changes.append(change)
     merged = f"SELECT merged_into, number FROM parcels WHERE merged_into {_AMONG} ORDER BY number"
@@ -329,11 +362,16 @@ def _read(ledger: Ledger, condition: str, values: Sequence[object] = ()) -> list
     return list(parcels.values())
 
 
+def _add_once(texts: list[str], text: str | None) -> None:
+    if text and text not in texts:
+        texts.append(text)
+
+
 def _changes(
     ledger: Ledger, condition: str, values: Sequence[object], by: str = "parcel"
 ) -> list[tuple[int, ParcelChange]]:
     found = ledger.query(
-        f"SELECT {by}, name, prize, count, reason, cost, ref FROM parcel_changes"
+        f"SELECT {by}, name, prize, count, reason, cost, ref, paid, currency FROM parcel_changes"
         f" WHERE {condition} ORDER BY id",
         values,
     )

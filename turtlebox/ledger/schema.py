@@ -301,7 +301,9 @@ CREATE TABLE parcel_changes (
     count INTEGER NOT NULL,
     reason TEXT NOT NULL,
     cost INTEGER,
-    ref TEXT NOT NULL
+    ref TEXT NOT NULL,
+    paid INTEGER NOT NULL,
+    currency TEXT NOT NULL
 );
 CREATE INDEX changes_by_parcel ON parcel_changes (parcel);
 

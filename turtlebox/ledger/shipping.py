@@ -173,20 +173,22 @@ def change_parcel(ledger: Ledger, number: int, changes: Sequence[ParcelChange]) 
         last_cost = "SELECT cost FROM parcel_changes WHERE name = ? AND prize = ? ORDER BY id DESC"
         cost = ledger.value(last_cost, item) if change.cost is None else check_amount(change.cost)
         stream = max((order.stream for order in parcel.all_orders), default=ledger.stream)
+        stored = _with_its_sale(parcel, change._replace(item=item, reason=reason, cost=cost))
         ledger.db.execute(
-            "INSERT INTO parcel_changes (parcel, stream, at, name, prize, count, reason, cost, ref)"
-            " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            (
-                parcel.number,
-                stream,
-                now().isoformat(),
-                *item,
-                change.amount,
-                reason,
-                cost,
-                change.ref,
-            ),
+            "INSERT INTO parcel_changes VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (parcel.number, stream, now().isoformat(), *item, *stored[1:]),
         )
+
+
+def _with_its_sale(parcel: Parcel, change: ParcelChange) -> ParcelChange:
+    """Goods from the shop that are taken out again leave the takings too."""
+    for sale in parcel.changes:
+        if sale.item == change.item and sale.ref and change.amount < 0 < sale.amount:
+            returned = min(-change.amount, parcel.bought(sale.ref))
+            if returned > 0:
+                paid = -(sale.paid * returned // sale.amount)
+                return change._replace(ref=sale.ref, paid=paid, currency=sale.currency)
+    return change
 
 
 def _absorb(ledger: Ledger, emptied: Parcel, target: Parcel) -> None:

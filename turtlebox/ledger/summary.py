@@ -105,7 +105,9 @@ class Summary(Struct):
     def add_costs(self, spent: "_Spending", costs: Costs) -> None:
         parts = (
             costs.of_turtles(spent.goods.turtles),
-            costs.of_prizes(spent.goods.prizes) + spent.other_goods,
+            costs.of_prizes(spent.goods.prizes)
+            + costs.of_prizes(spent.added.prizes)
+            + spent.other_goods,
             costs.postage * spent.parcels,
             costs.fee_on(spent.takings),
         )
@@ -121,6 +123,7 @@ class _Spending(Struct):
     takings: int = 0
     parcels: int = 0
     goods: Goods = field(default_factory=Goods)
+    added: Goods = field(default_factory=Goods)  # Put into parcels later, and so not won.
     other_goods: int = 0  # What those cost that were added to parcels at a cost of their own.
     numbers: set[int] = set()
 
@@ -155,10 +158,16 @@ def summarise(
             if row.ships:
                 spent.goods.add(row)
     for number, change in changes_in_period(ledger, wanted.stream, wanted.days):
-        if change.cost is None:
-            by_stream[number].goods.add(change.goods)
+        spent = by_stream[number]
+        if change.cost is not None:
+            spent.other_goods += change.cost * change.amount
         else:
-            by_stream[number].other_goods += change.cost * change.amount
+            (spent.added if change.item.prize else spent.goods).add(change.goods)
+        if change.paid:
+            spent.takings += change.paid
+            summary.totals.add_takings(change.currency, change.paid)
+            summary.currencies.add(change.currency)
+            points += [Span(point.start, change.paid) for point in points[-1:]]
     summary.has_costs = not by_stream and costs != Costs()
     for number, spent in by_stream.items():
         spent.parcels = len(spent.numbers & postage_payers(ledger, number))

@@ -11,16 +11,18 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from tests.console.accounts.test_orders import cells
-from tests.files.orders.files import as_xlsx
+from tests.files.orders.files import as_xlsx, take
+from tests.files.orders.test_matching import row, shop, waiting
 from tests.files.test_export import sheet_of
 from tests.ledger.test_summary import PRIZES, play_sealed
 from tests.support import bags, buy, caught_up, need, settle
 from turtlebox.console.shipping import papers, printing
 from turtlebox.console.shipping.label import LabelSize
 from turtlebox.console.shipping.page import Tab
+from turtlebox.control.answers import Answers, Pair
 from turtlebox.control.settings import SalesSettings
 from turtlebox.files.packing import PackingList
-from turtlebox.ledger.parcels import all_parcels, parcel_numbered
+from turtlebox.ledger.parcels import all_parcels, parcel_numbered, unreported_parcels
 
 REFS = [f"69179267688236{end}" for end in ("43751", "40002", "40003")]
 WAYBILL = "YT7512345678901"
@@ -146,6 +148,31 @@ def test_a_waybill_needs_its_courier_which_is_then_remembered(page, controller, 
     scan(page, WAYBILL)
     assert shipped(controller) == {1: WAYBILL}
     assert controller.settings.get(papers.ShippingSettings).courier == "顺丰"
+
+
+def test_a_wrong_courier_is_mended(page, controller):
+    scan(page, "P1", WAYBILL).courier.setCurrentText("顺丰")
+    choose(page.card.menu(page.card.parcel), "Change the courier to 顺丰")
+    assert [each.courier for each in unreported_parcels(controller.ledger)] == ["顺丰"]
+
+
+def test_a_linked_rows_name_is_found_and_its_message_keeps_the_parcel_back(page, controller):
+    take(controller, shop(row(9, "幸福一生", 1, wish="白色 周五再发")))
+    Answers(controller).link([Pair(waiting(controller)[0], 4, 0)])
+    scan(page, "幸福")
+    assert page.card.parcel.number == 4
+    assert "In the shop: 幸福一生" in page.card.sources.text()
+    assert page.card.flags.text() == "She wrote: 白色 周五再发"
+    controller.shipping.ship([4])
+    assert scan(page, "P1", "幸福").card.parcel.number == 4
+    assert "周五再发" in page.card.sources.text()
+
+
+def test_the_pick_list_says_what_real_bags_hold(page, controller):
+    buy(controller, "糖糖", 1)
+    bags(controller, "red")
+    settle(controller)
+    assert caught_up(page).pick_title.text().endswith("from real bags: 1 more")
 
 
 def test_a_tracking_number_that_is_used_is_questioned(page, controller):

@@ -72,7 +72,7 @@ class Label(NamedTuple):
         prizes = (f"{name}×{count}" for name, count in goods.prizes.items())
         held = parcel.status.label if parcel.status is ParcelStatus.HELD else ""
         haul = joined(turtles_text(goods.turtles.total()), " ".join(prizes), held)
-        colours = (f"{each.label}×{n}" for each, n in packing.turtles(goods))
+        colours = (_count(each.label, n) for each, n in packing.turtles(goods))
         lines = [tr("Ref …{ends}", ends=" ".join(ends)) if ends else "", haul]
         extras = [" ".join(colours), parcel.note, parcel.buyer_note]
         return cls(
@@ -81,6 +81,11 @@ class Label(NamedTuple):
             [*filter(None, lines)],
             [*filter(None, extras)],
         )
+
+
+def _count(colour: str, count: int) -> str:
+    """红6 is short enough for ten colours to fit the smallest label."""
+    return f"{colour[:-1]}{count}" if colour[1:].endswith("色") else f"{colour}×{count}"
 
 
 def _without_emoji(name: str) -> str:

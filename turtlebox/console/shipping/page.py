@@ -36,6 +36,7 @@ from turtlebox.console.window.host import Host
 from turtlebox.control.change import Change
 from turtlebox.control.live_query import LiveQuery
 from turtlebox.files.packing import PackingList
+from turtlebox.game.order import Mode
 from turtlebox.ledger.parcel_search import find_parcels, is_waybill
 from turtlebox.ledger.parcels import (
     Goods,
@@ -69,6 +70,7 @@ class _Loaded(NamedTuple):
     shipped: list[Parcel]
     clear: list[Parcel]
     to_pick: Goods
+    from_real_bags: int = 0
 
 
 class ShippingPage(Page):
@@ -116,6 +118,7 @@ class ShippingPage(Page):
         self.setFocusProxy(self.scan)
         self.scan.returnPressed.connect(partial(self._run, self._scanned))
         self.courier.activated.connect(lambda: self.setFocus())
+        self.courier.currentTextChanged.connect(self._keep_courier)
         self.tabs.tabBarClicked.connect(self._leave_search)
         self.tabs.currentChanged.connect(self._turn)
         self.by_name.toggled.connect(self._refill)
@@ -184,10 +187,14 @@ class ShippingPage(Page):
         for at, status in ((Tab.TO_SHIP, ParcelStatus.OPEN), (Tab.HELD, ParcelStatus.HELD)):
             count = len(self._with_status(status))
             self.tabs.setTabText(at, f"{status.label} {count}" if count else status.label)
-        self.ship_all.setText(tr("Ship all {n}", n=clear) if clear else tr("Ship all"))
+        self.ship_all.setText(
+            tr("Ship all {n} without a flag", n=clear) if clear else tr("Ship all")
+        )
         allow(self.ship_all, "" if clear else tr("No parcel is ready without a flag."))
         total = turtles_text(goods.turtles.total())
-        self.pick_title.setText(joined(tr("To pick from stock"), total))
+        real = self._loaded.from_real_bags
+        out = tr("already out, from real bags: {n:,} more", n=real) if real else ""
+        self.pick_title.setText(joined(tr("To pick from stock"), total, out))
         self.to_pick.show_goods(goods, self._loaded.unshipped)
         self._pick_card.setVisible(tab == Tab.TO_SHIP and bool(self.to_pick.tiles))
         self.table.empty_text = (
@@ -223,6 +230,10 @@ class ShippingPage(Page):
 
     # Scanning
 
+    def _keep_courier(self, courier: str) -> None:
+        with self._host.notice.reporting():
+            self._controller.settings.update(ShippingSettings, courier=courier.strip())
+
     def _scanned(self) -> None:
         text = self.scan.text().strip()
         self.scan.clear()
@@ -252,7 +263,6 @@ class ShippingPage(Page):
         def ship() -> None:
             self._controller.shipping.ship_with(parcel.number, tracking, courier)
             self._host.notice.show_message(tr("Parcel {number} is shipped: {tracking}", **named))
-            self._controller.settings.update(ShippingSettings, courier=courier)
 
         others = [each for each in used if each.number != parcel.number]
         doubts = [_used_text(tracking, others)] if others else []
@@ -307,7 +317,9 @@ def _read(shipped_too: bool, ledger: Ledger, _: Progress) -> _Loaded:
     shipped = latest_shipped(ledger, _SHIPPED_LISTED) if shipped_too else []
     unshipped = PackingList.of(ledger, unshipped_parcels(ledger))
     clear = [parcel for parcel in unshipped.parcels if not _doubts(parcel)]
-    return _Loaded(unshipped, shipped, clear, unshipped.to_pick)
+    to_ship = (parcel for parcel in unshipped.parcels if parcel.status is ParcelStatus.OPEN)
+    real = sum(o.opened for parcel in to_ship for o in parcel.ready if o.mode is Mode.MANUAL)
+    return _Loaded(unshipped, shipped, clear, unshipped.to_pick, real)
 
 
 def _matters(change: Change) -> bool:

@@ -12,6 +12,7 @@ from turtlebox.common.text import fold, tr
 from turtlebox.console.shipping.change_dialog import ChangeDialog
 from turtlebox.console.shipping.label import Label, LabelSize, save_label
 from turtlebox.console.shipping.label_printer import LabelSettings
+from turtlebox.console.shipping.papers import ShippingSettings
 from turtlebox.console.shipping.parcel_table import GoodsView
 from turtlebox.console.widgets.basic import (
     CENTRE,
@@ -25,6 +26,7 @@ from turtlebox.console.widgets.basic import (
     icon_button,
     label,
     pane,
+    plain_caption,
     row,
     set_role,
 )
@@ -91,7 +93,12 @@ class ParcelCard(QWidget):
         self.goods.show_goods(parcel.goods, packing)
         lines = [*map(parcel.order_text, parcel.orders), *map(packing.change_text, parcel.changes)]
         self.sources.setText(
-            "\n".join(filter(None, [*lines, parcel.merged_text, self._known_as(parcel)]))
+            "\n".join(
+                filter(
+                    None,
+                    [self._known_as(parcel), *parcel.message_texts, *lines, parcel.merged_text],
+                )
+            )
         )
         for field, text in ((self.note, parcel.note), (self.buyer_note, parcel.buyer_note)):
             if not field.isModified() and field.text() != text:
@@ -124,6 +131,14 @@ class ParcelCard(QWidget):
             menu.add(text, lambda: self._run(lambda _: command(*values)))
 
         add(tr("Save the label…"), self._choose_label_file, parcel)
+        courier = self._host.controller.settings.get(ShippingSettings).courier
+        if (
+            parcel.tracking
+            and parcel.status is ParcelStatus.SHIPPED
+            and courier not in ("", parcel.courier)
+        ):
+            text = plain_caption(tr("Change the courier to {courier}", courier=courier))
+            add(text, self._shipping.ship_with, parcel.number, parcel.tracking, courier)
         for order in parcel.orders if parcel.status is not ParcelStatus.SHIPPED else ():
             menu.addSeparator()
             number = order.number
@@ -147,7 +162,9 @@ class ParcelCard(QWidget):
     def _known_as(self, parcel: Parcel) -> str:
         buyer = buyer_with_id(self._host.ledger, parcel.buyer_id)
         others = ", ".join(name for name in buyer.names[:5] if fold(name) not in fold(parcel.buyer))
+        in_shop = ", ".join(parcel.shop_names)
         return joined(
+            in_shop and tr("In the shop: {names}", names=in_shop),
             others and tr("Has also bought as {names}", names=others),
             buyer.viewer and tr("Linked to a viewer"),
         )
@@ -169,7 +186,10 @@ class ParcelCard(QWidget):
         self._run(lambda each: self._shipping.hold(each.number, each.status is ParcelStatus.OPEN))
 
     def _print(self) -> None:
-        self._run(lambda parcel: self._host.services.labels.print([parcel.number]))
+        if self._host.controller.settings.get(LabelSettings).printer:
+            self._run(lambda parcel: self._host.services.labels.print([parcel.number]))
+        else:
+            self._run(self._choose_label_file)
 
     def _change(self) -> None:
         controller = self._host.controller

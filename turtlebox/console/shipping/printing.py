@@ -122,6 +122,7 @@ def _parcel(parcel: Parcel, packing: PackingList) -> str:
         *(parcel.order_text(order) for order in parcel.orders),
         *(packing.change_text(change) for change in parcel.changes),
         parcel.merged_text,
+        *parcel.message_texts,
         joined(parcel.courier, parcel.tracking),
         joined(parcel.note, parcel.buyer_note),
         *(f"! {flag}" for flag in parcel.flags),
