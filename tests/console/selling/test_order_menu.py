@@ -230,3 +230,19 @@ def test_more_packs_are_stored_in_the_currency_that_the_field_shows(console, con
     form.accept()
     row = controller.ledger.row(2)
     assert (row.amount, row.currency) == (250, "JPY")
+
+
+@pytest.mark.parametrize("own_order", [False, True])
+def test_added_packs_get_their_deal_unless_she_joins_them_to_the_order(
+    console, controller, own_order
+):
+    controller.settings.update(SalesSettings, rules=Rules(deals=(Deal(10, free_packs=1),)))
+    buy(controller, packs=10)
+    item(console, 1, "Add packs").trigger()
+    form = dialog(console)
+    form.packs.setValue(10)
+    assert form.own_order.isChecked()
+    form.own_order.setChecked(own_order)
+    form.accept()
+    packs = [controller.ledger.order(row.number).state.to_open for row in controller.ledger.rows()]
+    assert packs == ([11, 11] if own_order else [21])

@@ -289,8 +289,9 @@ def test_closing_the_stage_window_asks_over_the_console(console):
 
 
 def test_ending_the_stream_asks_and_then_shows_its_accounts(console, controller):
-    buy(controller)
+    buy(controller, ask_wish=True)
     console.top_bar.end_stream.click()
+    assert "1 question waits in To do" in dialog(console).text()
     next(each for each in dialog(console).buttons() if each.text().startswith("End")).click()
     assert controller.ledger.stream == 2
     assert console.pages.current == "accounts"

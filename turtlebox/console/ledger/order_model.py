@@ -19,6 +19,7 @@ from turtlebox.control.controller import Controller
 from turtlebox.game.colours import Colour
 from turtlebox.game.order import Mode, Status
 from turtlebox.ledger.rows import OrderRow
+from turtlebox.ledger.todo import Kind, orders_in_question
 
 _MAX_CACHED = 500
 
@@ -126,6 +127,8 @@ class OrderModel(QAbstractTableModel):
             return Cell(status_word(row), ink, CENTRE, marks=marks)
         if row.number == controller.shown_ledger.on_stage:
             return Cell(Status.PLAYING.label, inks.on_accent, CENTRE, bold=True, fill=inks.accent)
+        if row.held and row.number in orders_in_question(controller.shown_ledger, Kind.REFUND):
+            return Cell(tr("Refund?"), inks.error, CENTRE, fill=inks.warning_soft)
         if why := controller.queue.why_passed_over(row):
             return Cell(why, inks.warning, CENTRE, fill=inks.warning_soft)
         if row.number == controller.playback.next_up:

@@ -25,6 +25,7 @@ from turtlebox.ledger.totals import Totals, totals_of
 
 _PAGE = 100
 _RELOAD_MS = 30
+_IN_SIGHT, _RUSH_MS = 15, 1000  # An order that joins a longer queue changes only the counts.
 _TALL = 540  # From this height there is room for the history under the list.
 
 
@@ -74,7 +75,7 @@ class OrderList(Card):
         for query in (self._totals, self._found):
             query.failed.connect(host.notice.show_error)
         # Orders can arrive by the hundred, and one reload covers them all.
-        self._timer = QTimer(self, singleShot=True, interval=_RELOAD_MS)
+        self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.reload)
         controller.changed.connect(self._follow)
         self.search.textChanged.connect(self._search)
@@ -126,16 +127,17 @@ class OrderList(Card):
 
     def _follow(self, change: Change) -> None:
         if _alters_list(change) or change.settings:
-            self._reload_soon()
+            only_new = change.rows and not any(was for was, _ in change.rows)
+            self._reload_within(_RUSH_MS if only_new and self._waiting > _IN_SIGHT else _RELOAD_MS)
         for was, now in change.rows:
             for each, times in ((was, -1), (now, 1)):
                 if each and each.stream == self._controller.shown_ledger.stream:
                     self._sums.add(each, times)
         self._show_totals(self._sums)
 
-    def _reload_soon(self) -> None:
-        if not self._timer.isActive():
-            self._timer.start()
+    def _reload_within(self, ms: int) -> None:
+        if not 0 <= self._timer.remainingTime() <= ms:
+            self._timer.start(ms)
 
     def _search(self) -> None:
         if typed := self._typed:
@@ -182,7 +184,7 @@ class OrderList(Card):
         self.back.setVisible(only_history)
         self.history.show_order(detailed if with_history else None)
         self.answer.show_order(None if only_history else selected, offer_history=not tall)
-        waiting = controller.queue.count()
+        self._waiting = waiting = controller.queue.count()
         self.heading.setText(joined(tr("Ledger"), tr("{n} waiting", n=waiting) if waiting else ""))
         for each in (self.counts, self.takings):
             each.setHidden(self._short or only_history)
@@ -196,7 +198,7 @@ class OrderList(Card):
         at_end = top == self.table.verticalScrollBar().maximum()
         if at_end and self.orders.rowCount() >= self._limit:
             self._limit += _PAGE
-            self._reload_soon()
+            self._reload_within(_RELOAD_MS)
 
     def _offer_wishes(self, number: int, line: QRect) -> None:
         line.moveTopLeft(self.table.viewport().mapTo(self, line.topLeft()))

@@ -62,10 +62,11 @@ class _ColourButton(QAbstractButton):
 
     def _paint_tile(self, painter: QPainter) -> None:
         own = QColor(self._colour.hex)
-        fill = QColor(own)
-        fill.setAlphaF(0.55 if self.isDown() else 0.34 if self.underMouse() else 0.18)
+        fill, chosen = QColor(own), self.isChecked()
+        fill.setAlphaF(0.55 if chosen or self.isDown() else 0.34 if self.underMouse() else 0.18)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(QPen(QColor(tones().text) if self.hasFocus() else own.darker(115), 1.5))
+        rim = QColor(tones().text) if chosen or self.hasFocus() else own.darker(115)
+        painter.setPen(QPen(rim, 1.5))
         painter.setBrush(fill)
         painter.drawRoundedRect(QRectF(self.rect()).adjusted(1, 1, -1, -1), 9, 9)
 

@@ -34,6 +34,9 @@ class CorrectionDialog(Dialog):
         self.pad = ColourPad()
         self.pad.set_rules(self._rules)
         self.pad.setMinimumHeight(170)
+        for each in self.pad.buttons:
+            each.setCheckable(True)
+            each.setAutoExclusive(True)
         self.preview = label(wrap=True)
         self.preview.setMinimumHeight(4 * self.fontMetrics().lineSpacing())
         which = label(tr("Which bag was entered wrongly?"), "heading")

@@ -6,10 +6,10 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
-from turtlebox.common.errors import BadInputError
+from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.common.text import tr
 from turtlebox.console.playing.colour_pad import ColourPad
-from turtlebox.console.playing.prompt import Prompt
+from turtlebox.console.playing.prompt import Prompt, order_to_ask
 from turtlebox.console.playing.scoreboard import Scoreboard
 from turtlebox.console.widgets.basic import GAP, Card, Delay, column, pane, row, stack
 from turtlebox.console.widgets.fitted import KeyButton
@@ -94,6 +94,8 @@ class PlayPanel(Card):
         """Count real bags by their colours' places on the pad, up to the first that is refused."""
 
         def count() -> None:
+            if reason := _why_not(self._controller)["turtle"]:
+                raise NotNowError(reason)
             colours = self.pad.colours
             for index in indexes:
                 if index >= len(colours):
@@ -197,6 +199,8 @@ def _why_not(controller: Controller) -> dict[str, str]:
         no_pack = tr("This order is over. Press Next buyer.")
     elif shown.state.packs_left:
         cannot_leave = tr("This order still has packs. If the buyer is away, pass over it.")
+    if order_to_ask(controller):
+        no_pack = tr("The wish is unclear. Click it, or ⊘ for none, before the first pack.")
     if not real_bags:
         no_bag = tr("Only a real bag can be taken back.")
     elif not (shown and shown.state.opened) or shown.status is Status.VOID:

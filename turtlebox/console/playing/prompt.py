@@ -1,14 +1,17 @@
 """What the operator should ask, call or offer now."""
 
+from functools import cached_property
+
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QStackedWidget, QWidget
 
 from turtlebox.common.formatting import joined, packs_text
-from turtlebox.common.text import MAX_TEXT, tr, tr_count
+from turtlebox.common.text import MAX_TEXT, tr
 from turtlebox.console.selling.continuations import go_on, goes_on_text, on_the_house
 from turtlebox.console.widgets.basic import (
     CENTRE,
     LabelRole,
+    attempt,
     button,
     describe,
     has_focus,
@@ -18,15 +21,16 @@ from turtlebox.console.widgets.basic import (
     row,
 )
 from turtlebox.console.widgets.fitted import set_text_size
-from turtlebox.console.widgets.swatches import colour_names
+from turtlebox.console.widgets.swatches import WishPicker, colour_names
 from turtlebox.console.window.host import Host
 from turtlebox.control.auto_play import AutoMode
+from turtlebox.control.controller import Controller
 from turtlebox.control.scene import OrderView
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.entries import Edit
-from turtlebox.game.order import Mode, Status
+from turtlebox.game.order import Status
 from turtlebox.game.outs import ALIVE, Out
-from turtlebox.game.rules import Rules
+from turtlebox.game.rules import CLASSIC, Rules
 from turtlebox.ledger.continuations import continuation_of
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.stage.match.texts import percent
@@ -88,6 +92,8 @@ class Prompt(QStackedWidget):
             self._say(tr("A replay is on stage. Esc stops it."), "warning")
         elif unattended and not (shown and shown.outs):
             self._say(tr("Running the whole queue. Pause stops it."), "good")
+        elif unclear := order_to_ask(self._controller):
+            self._ask_for_wish(unclear)
         elif order is None or shown is None:
             self._say(tr("Press Next buyer to begin.") if playback.next_up else "")
         elif shown.status is Status.VOID:
@@ -99,9 +105,25 @@ class Prompt(QStackedWidget):
         elif shown.outs:
             self._say("\n".join(out_text(shown.rules, out) for out in shown.outs), "good")
         else:
-            state, question = shown.state, _wish_question(order, shown)
+            state = shown.state
             tally = tr("{opened} opened · +{bonus} bonus", opened=state.opened, bonus=state.bonus)
-            self._say(question or tally, "warning" if question else "muted")
+            self._say(tally)
+
+    def _ask_for_wish(self, order: OrderRow) -> None:
+        self._wish.set_order(self._host.ledger.rules_of(order.number), order.packs)
+        self._wish.set_wishes(())
+        self._turn_to(self._wish)
+
+    @cached_property
+    def _wish(self) -> WishPicker:
+        picker = WishPicker(CLASSIC, 1)
+        picker.chosen.connect(attempt(self, self._store_wish))
+        self.addWidget(picker)
+        return picker
+
+    def _store_wish(self) -> None:
+        if order := order_to_ask(self._controller):
+            self._controller.orders.edit(order.number, Edit(wishes=self._wish.wishes()))
 
     def _number(self) -> int:
         order = self._controller.playback.shown_order
@@ -114,9 +136,8 @@ class Prompt(QStackedWidget):
         self._asked = order.number
         if not self.lucky_number.isModified():
             self.lucky_number.setText(shown.phrase)
-        question = _wish_question(order, shown)
         asking = tr("Lucky number") if shown.phrase else tr("Ask the buyer for a lucky number")
-        self._question.say(question or asking, "warning" if question else "muted")
+        self._question.say(asking, "muted")
         self.setCurrentWidget(self._asking)
 
     def _offer_more(self, order: OrderRow) -> None:
@@ -157,13 +178,8 @@ def out_text(rules: Rules, out: Out) -> str:
     )
 
 
-def _wish_question(order: OrderRow, shown: OrderView) -> str:
-    """What is still to be asked about the wishes. The first pack fixes them."""
-    if order.opened or order.mode is Mode.SEALED:
-        return ""
-    if order.ask_wish:
-        return tr("Ask for the wish: {note}", note=order.note)
-    allowed = shown.rules.deal_for(order.packs).wishes
-    if allowed > 1 and (unused := allowed - len(order.wishes)):
-        return tr_count("Ask for {n} more wish", "Ask for {n} more wishes", unused)
-    return ""
+def order_to_ask(controller: Controller) -> OrderRow | None:
+    """The order that the next pack would begin, if its wish is unclear."""
+    number = controller.shown_ledger.on_stage or controller.playback.next_up
+    order = controller.shown_ledger.row(number) if number else None
+    return order if order and order.ask_wish and order.status is Status.WAITING else None

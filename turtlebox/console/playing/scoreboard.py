@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 
 from turtlebox.common.formatting import joined, packs_text, turtles_text
 from turtlebox.common.text import tr, tr_count
+from turtlebox.console.ledger.texts import continues_text
 from turtlebox.console.widgets.basic import (
     CENTRE,
     GAP,
@@ -26,7 +27,10 @@ from turtlebox.console.window.host import Host
 from turtlebox.control.scene import OrderView
 from turtlebox.game.colours import Colour
 from turtlebox.game.events import GameState
+from turtlebox.game.order import Status
+from turtlebox.game.rules import Rules
 from turtlebox.ledger.buyers import Returning, returning
+from turtlebox.ledger.rows import OrderRow
 from turtlebox.stage.match import texts
 from turtlebox.stage.settings import StageSettings
 
@@ -49,20 +53,32 @@ class _Turtles(QWidget):
 def _tile(figure: QWidget, caption: QWidget) -> QFrame:
     tile = QFrame()
     tile.setObjectName("tile")
-    tile.setLayout(column((figure, 4), (caption, 1), gap=0, margins=(2, 2, 2, 4)))
+    tile.setLayout(column((figure, 4), (caption, 1), gap=0, margins=(2, 2, 2, 6)))
     return tile
 
 
-def _returning_text(buyer: Returning) -> str:
+def _returning_text(buyer: Returning, order: OrderRow) -> str:
     """Her note about the buyer, and what she may want to greet them with."""
     kept = turtles_text(sum(buyer.waiting.turtles.values()))
     return joined(
         buyer.note,
         tr_count("Played {n} time before", "Played {n} times before", buyer.earlier_orders)
-        if buyer.earlier_orders
+        if buyer.earlier_orders and not order.continues
         else "",
         tr("{turtles} to ship", turtles=kept) if buyer.waiting.turtles else "",
     )
+
+
+def _wish_question(order: OrderRow, rules: Rules) -> str:
+    """What is still to be asked about the wishes. The first pack fixes them."""
+    if order.status is not Status.WAITING:
+        return ""
+    if order.ask_wish:
+        return tr("Ask for the wish: {note}", note=order.note)
+    allowed = rules.deal_for(order.packs).wishes
+    if allowed > 1 and (unused := allowed - len(order.wishes)):
+        return tr_count("Ask for {n} more wish", "Ask for {n} more wishes", unused)
+    return ""
 
 
 class Scoreboard(QWidget):
@@ -75,7 +91,7 @@ class Scoreboard(QWidget):
         self.buyer, self.count, self.wish = FittedLabel(align=LEFT), FittedLabel(), FittedLabel()
         self.parcel, self.unit = FittedLabel("total"), FittedLabel("muted")
         self._turtles = _Turtles()
-        self._parcel_tile = _tile(self.parcel, label(tr("Parcel"), "muted", align=CENTRE))
+        self._parcel_tile = _tile(self.parcel, label(tr("Parcel no."), "muted", align=CENTRE))
         self._parcel_tile.setToolTip(tr("Write this number on the buyer's tray or bag"))
         self._heading = pane(row((self.caption, 1), self.more, gap=0))
         self._top = row((column(self._heading, (self.buyer, 1), gap=0), 3))
@@ -104,21 +120,26 @@ class Scoreboard(QWidget):
         """The order on stage, or else the one that the next pack would begin."""
         ledger, self._number = self._host.ledger, order.number
         on_stage = ledger.on_stage == order.number
+        packs = packs_text(order.state.bought)
         when = "" if on_stage else tr("Up next")
-        self.caption.setText(joined(when, f"#{order.number}", packs_text(order.state.bought)))
+        self.caption.setText(
+            joined(when, f"#{order.number}", packs, continues_text(order.continues))
+        )
         listed = ledger.row(order.number)  # The view's name is the stage's, which may be masked.
         self.buyer.say(listed.buyer, "heading" if on_stage else "muted")
-        self._show_parcel(returning(ledger, listed))
+        self._show_parcel(listed, _wish_question(listed, order.rules))
         self._show_count(order.state)
         self._turtles.colours = [order.rules.colour(id) for id in order.wishes]
         self._turtles.update()
         wishes = colour_names(order.rules, order.wishes)
-        self.wish.say(wishes or tr("No wish"), "heading" if wishes else "muted")
+        none = "?" if listed.ask_wish and not listed.opened else tr("No wish")
+        self.wish.say(wishes or none, "heading" if wishes else "muted")
 
-    def _show_parcel(self, buyer: Returning | None) -> None:
+    def _show_parcel(self, order: OrderRow, question: str) -> None:
+        buyer = returning(self._host.ledger, order)
         self._parcel_tile.setVisible(buyer is not None)
         self.parcel.setText(str(buyer.parcel) if buyer else "")
-        self.note.setText(_returning_text(buyer) if buyer else "")
+        self.note.setText(joined(question, _returning_text(buyer, order) if buyer else ""))
         self.note.setVisible(bool(self.note.text()))
 
     def _show_count(self, state: GameState) -> None:

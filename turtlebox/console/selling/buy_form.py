@@ -17,6 +17,7 @@ from turtlebox.console.widgets.basic import (
     Card,
     ElidedLabel,
     LabelRole,
+    Note,
     button,
     column,
     describe,
@@ -68,7 +69,7 @@ class BuyForm(Card):
         self.buyer.setObjectName("buyerName")
         self.buy_button = button(clicked=self.buy, object_name="buyButton")
         self.buy_button.setMinimumWidth(112)
-        self.reading = ElidedLabel()
+        self.reading, self.doubt = ElidedLabel(), Note(role="warning")
         self.import_button = button(tr("Import"), partial(open_import, host), "flat", "open")
         self.count_bags = button(clicked=self._count_bags, role="offer")
         self.more = button(tr("More"), self._toggle_extras, "flat", "right")
@@ -83,7 +84,7 @@ class BuyForm(Card):
 
         second_row = row((self.reading, 1), self.count_bags, self.import_button, self.more, gap=4)
         first_row = row(self.buyer, self.buy_button, gap=6)
-        self.fill(first_row, second_row, self._choices, self._extras, gap=4)
+        self.fill(first_row, second_row, self._choices, self._extras, self.doubt, gap=4)
         self._extras.hide()
         self.setTabOrder(self.buyer, self.packs)
         self.setFocusProxy(self.buyer)
@@ -256,6 +257,7 @@ class BuyForm(Card):
         typing, digits = self._line is not None, self._bag_digits()
         self.import_button.setHidden(typing)  # The reading needs the room.
         self.reading.say(*self._reading_text())
+        self.doubt.setText(self._line.doubt.text if self._line and self._line.doubt else "")
         self.count_bags.setVisible(bool(digits))
         self.count_bags.setText(tr_count("Count as {n} bag", "Count as {n} bags", len(digits)))
         set_role(self.buy_button, "primary" if typing else "")
@@ -280,6 +282,5 @@ class BuyForm(Card):
         if line is None:
             return joined(packs_text(packs), self.wish.caption()), "good"
         wish = tr("Ask: {note}", note=line.note) if self._asks_wish() else self.wish.caption()
-        doubt = line.doubt.text if line.doubt else ""
-        text = joined(tr("“{name}”", name=line.buyer), packs_text(packs), wish, doubt)
-        return text, "warning" if doubt or self._asks_wish() else "good"
+        text = joined(tr("“{name}”", name=line.buyer), packs_text(packs), wish)
+        return text, "warning" if line.doubt or self._asks_wish() else "good"

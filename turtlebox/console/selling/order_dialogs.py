@@ -139,11 +139,12 @@ class TopUpDialog(_OrderDialog):
         tiers = TierButtons(self._prices, _USUAL_TOP_UP)
         self.packs = tiers.count
         self.amount = self._money(0, self._prices.currency)
-        if not controller.sales.tops_up_in_place(number):
-            how = tr(
-                "These packs become a new order that goes on at the same table, first in the queue."
-            )
-            self.fill(Note(how))
+        self.own_order = QCheckBox(tr("Make them a new order, with a deal of its own"))
+        self._in_place = controller.sales.tops_up_in_place(number)
+        self._how = Note()
+        self.fill(self.own_order, self._how)
+        self.own_order.setVisible(self._in_place)
+        self.own_order.toggled.connect(self._explain)
         self._add(tr("Packs to add"), tiers)
         self._add(f"{tr('Amount')} ({self._prices.currency})", self.amount)
         self.packs.valueChanged.connect(self._reprice)
@@ -154,12 +155,27 @@ class TopUpDialog(_OrderDialog):
     def apply(self) -> None:
         amount = _required(self.amount)
         self._check_spending_cap(amount)
-        if added := self._controller.sales.top_up(self._order.number, self.packs.value(), amount):
+        sales = self._controller.sales
+        sell = (
+            sales.continue_order if self._in_place and self.own_order.isChecked() else sales.top_up
+        )
+        if added := sell(self._order.number, self.packs.value(), amount):
             bring_on(self._controller, added)
 
     def _reprice(self, packs: int) -> None:
         if not self.amount.isModified():
             self.amount.set_amount(self._prices.price(packs))
+        # The list price of such packs includes what their deal gives.
+        deal = self._order.rules.deal_for(packs)
+        self.own_order.setChecked(bool(deal.free_packs or deal.minimum))
+        self._explain()
+
+    def _explain(self) -> None:
+        self._how.setText(
+            tr("These packs join the order. They get no deal of their own, such as a free pack.")
+            if self._in_place and not self.own_order.isChecked()
+            else tr("These packs become a new order that goes on at the same table.")
+        )
 
 
 class RefundDialog(_OrderDialog):

@@ -223,7 +223,7 @@ class TodoButton(QPushButton):
         self.setProperty("role", "flat")
         self.clicked.connect(partial(host.show_page, "todo", ""))
         self.query = LiveQuery(
-            host.controller, self, self._show, when=changes_to_do, interval_ms=60
+            host.controller, self, self._show, when=changes_to_do, interval_ms=200
         )
         self.query.watch(_count_and_first)
 

@@ -4,9 +4,10 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 
-from turtlebox.common.text import tr
+from turtlebox.common.text import tr, tr_count
 from turtlebox.console.widgets.dialog import ask
 from turtlebox.console.window.host import Host
+from turtlebox.ledger import todo
 
 if TYPE_CHECKING:
     from turtlebox.console.importing.import_dialog import ImportDialog
@@ -33,6 +34,13 @@ def ask_to_end_stream(host: Host) -> None:
             host.show_page("accounts", summary)
 
     question = tr("End this stream? Waiting orders carry over to the next one.")
+    if count := todo.count(host.ledger):
+        waiting = tr_count(
+            "{n} question waits in To do, and stays there until you answer.",
+            "{n} questions wait in To do, and stay there until you answer.",
+            count,
+        )
+        question += f"\n\n{waiting}"
     ask(host.window, question, tr("End the stream"), end)
 
 
