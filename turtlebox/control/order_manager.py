@@ -110,7 +110,7 @@ class OrderManager:
         """Clear the stage, and carry the queue over to the next stream, perhaps as a Task."""
         on_stage = self._writer.order
         if on_stage and on_stage.status is Status.PLAYING:
-            raise NotNowError(tr("Finish, park or void the order on stage first."))
+            raise NotNowError(tr("Finish, pass over or void the order on stage first."))
         costs, queued = self._settings.get(SalesSettings).costs, self._queue.numbers()
 
         def write(ledger: Ledger, progress: Progress) -> None:

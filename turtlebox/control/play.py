@@ -127,7 +127,7 @@ class Play:
         """Put the next order on stage, or clear the stage if nobody waits. Opens nothing."""
         order = self._writer.order
         if order and order.status is Status.WAITING:
-            raise NotNowError(tr("This order still has packs. If the buyer is away, hold it."))
+            raise NotNowError(tr("This order still has packs. If the buyer is away, pass over it."))
         if order and not order.over:
             raise NotNowError(tr("This order still has packs to open."))
         self.put_on_stage(self.first_waiting() if order else self.require_waiting())
@@ -138,7 +138,7 @@ class Play:
         if order.over or (on_stage and on_stage.number == number):
             raise NotNowError(tr("Order #{number} is not in the queue.", number=number))
         if on_stage and on_stage.begun and not on_stage.over:
-            raise NotNowError(tr("Finish, park or void the order on stage first."))
+            raise NotNowError(tr("Finish, pass over or void the order on stage first."))
         self.put_on_stage(order)
 
     def put_on_stage(self, order: Order | None) -> None:
@@ -156,7 +156,7 @@ class Play:
         if order := self.first_waiting():
             return order
         if self._queue.count():
-            raise NotNowError(tr("Every waiting order is on hold."))
+            raise NotNowError(tr("Every waiting order has been passed over."))
         raise NotNowError(tr("Nobody is waiting. Enter a purchase first."))
 
     def require_simulated(self) -> None:
