@@ -31,6 +31,7 @@ from turtlebox.control.stock import enter_stock
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.entries import Edit
 from turtlebox.game.rules import Deal, Prize, Rules
+from turtlebox.ledger.continuations import table_owner
 from turtlebox.ledger.parcels import ParcelChange, all_parcels, parcel_numbered
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.search import Filter
@@ -367,6 +368,18 @@ class Night(RuleBasedStateMachine):
         scene, ready = self.controller.playback.scene, queue.ready(99)
         assert scene.waiting == len(ready)
         assert [each.number for each in scene.queue] == [row.number for row in ready][:8]
+
+    @invariant()
+    def an_order_is_announced_after_the_one_that_it_continues_or_says_why_not(self):
+        ledger, queue = self.controller.ledger, self.controller.queue
+        before = {ledger.on_stage}
+        for row in queue.ready(99):
+            if row.continues:
+                earlier = ledger.row(table_owner(ledger, row.continues))
+                assert earlier.number in before or not earlier.is_open
+            before.add(row.number)
+        for row in queue.first(99):
+            assert bool(queue.why_passed_over(row)) == (row.number not in before)
 
     @invariant()
     def lists_follow_the_shown_ledger(self):

@@ -7,7 +7,7 @@ from turtlebox import GridHandler
 from turtlebox.console.playing.prompt import out_text
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.outs import Out
-from turtlebox.game.rules import CLASSIC
+from turtlebox.game.rules import CLASSIC, Deal, Rules
 from turtlebox.stage.settings import StageSettings
 
 
@@ -233,3 +233,13 @@ def test_each_colour_has_a_button_with_its_name_and_key(console):
     assert pink.text() == "Pink"
     assert "F8" in pink.toolTip()
     assert not console.modes.speed.isVisible()
+
+
+def test_free_packs_are_among_those_left_while_she_counts_out_the_bags(console):
+    controller = console.services.controller
+    controller.settings.update(SalesSettings, rules=Rules(deals=(Deal(10, free_packs=1),)))
+    controller.settings.update(Preferences, real_bags=True)
+    buy(controller, packs=10)
+    controller.play.next()
+    settle(controller)
+    assert console.play.board.count.text() == "11"
