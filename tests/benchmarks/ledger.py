@@ -159,9 +159,10 @@ def long_history(controller, panel):
     packs = controller.writer.order.state.opened
     controller.play.next()
     panel.search.setText("大户")
-    caught_up(panel)
+    caught_up(caught_up(panel)).history.show_order(None)
     print(f"The history of an order of {packs:,} packs")
-    turns = [ms(panel.table.selectRow, 0)]
+    row = controller.shown_ledger.row(controller.ledger.last_number)
+    turns = [ms(panel.history.show_order, row)]
     while not panel.history.table.list.items:
         turns.append(ms(time.sleep, 0.001))
     judge(f"longest pause in {sum(turns):.0f} ms of loading", max(turns), MAX_MS, "ms")

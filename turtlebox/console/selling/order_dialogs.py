@@ -199,11 +199,8 @@ class RefundDialog(_OrderDialog):
         self._add(tr("Amount returned"), self.amount)
         self._form.addRow("", self.void)
         self._form.addRow("", self.ships)
-        kept = tr(
-            "The order keeps its number and receipt. Turtlebox only records the refund: return"
-            " the money in your shop."
-        )
-        self.fill(Note(kept))
+        self.note = Note()
+        self.fill(self.note)
         self.reason.setFocus()
         self.reason.textChanged.connect(self._follow)
         self.amount.textChanged.connect(self._follow)
@@ -236,6 +233,12 @@ class RefundDialog(_OrderDialog):
         order = self._order
         self._form.setRowVisible(self.amount, not self._unpaid)
         self._form.setRowVisible(self.void, not self._unpaid)
+        refund = tr(
+            "The order keeps its number and receipt. Turtlebox only records the refund: return"
+            " the money in your shop."
+        )
+        unpaid = tr("The order is voided, and its price counts in neither takings nor refunds.")
+        self.note.setText(unpaid if self._unpaid else refund)
         in_full = True
         with suppress(BadInputError):
             in_full = (self.amount.amount() or 0) >= order.amount - order.refunded
