@@ -9,7 +9,7 @@ from tests.app.test_launch import in_the_app
 from tests.console.user import dialog
 from tests.inputs.http.client import serving
 from tests.support import buy
-from turtlebox.app.rehearsal import rehearsal_folder
+from turtlebox.app.assembly import rehearsal_folder
 from turtlebox.cli.main import main
 from turtlebox.common.errors import StorageError
 from turtlebox.common.settings import Settings

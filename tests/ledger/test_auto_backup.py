@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 import pytest
 
 from tests.support import SAMPLES, buy
-from turtlebox.app.rehearsal import rehearsal_folder
+from turtlebox.app.assembly import rehearsal_folder
 from turtlebox.common.errors import StorageError
 from turtlebox.common.settings import Settings
 from turtlebox.control.backups import BackupSettings

@@ -2,9 +2,11 @@
 
 import gc
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject
 from PySide6.QtWidgets import QApplication
@@ -23,6 +25,7 @@ from turtlebox.inputs.camera import CameraLoader
 from turtlebox.inputs.chat.service import ChatService
 from turtlebox.inputs.hotkeys.service import Hotkeys
 from turtlebox.inputs.http.service import HttpService
+from turtlebox.ledger.lock import FolderLock
 from turtlebox.stage.audio.sounds import Sounds
 from turtlebox.stage.window import StageWindow
 
@@ -66,17 +69,27 @@ def open_app(
         yield console
 
 
+@contextmanager
+def rehearsal_folder(real: DataFolder) -> Iterator[DataFolder]:
+    """Keeps the real folder locked, since its settings are in use."""
+    scratch = tempfile.TemporaryDirectory(prefix="turtlebox-", ignore_cleanup_errors=True)
+    with scratch, FolderLock(real):
+        yield DataFolder(Path(scratch.name), real.path)
+
+
 def _background_parts(qt: QApplication, console: Console, demo: bool) -> Iterator[QObject]:
     """Those that work by themselves, and that nothing else needs to reach."""
     services = console.services
     controller = services.controller
-    if demo and not controller.folder.rehearsal:
+    if sys.platform == "win32":
+        yield CaptureGuard(qt, controller.settings, services.stage_window)
+    if controller.folder.rehearsal:
+        return
+    if demo:
         from turtlebox.inputs.chat.demo import Demo
 
         yield Demo(controller, services.chat)
-    elif not controller.folder.rehearsal:
+    else:
         watched = WatchedFolder(controller)
         watched.imported.connect(console.notice.show_message)
         yield from (AutoBackup(controller), watched)
-    if sys.platform == "win32":
-        yield CaptureGuard(qt, controller.settings, services.stage_window)

@@ -13,7 +13,7 @@ from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import StorageError, TurtleboxError
 from turtlebox.common.money import format_money
 from turtlebox.common.settings import Settings
-from turtlebox.common.settings_file import faults_in, last_good_path, section_of, write_settings
+from turtlebox.common.settings_file import faults_in, section_of, write_settings
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.dialog import ask, message_box
 from turtlebox.console.widgets.style import apply_style
@@ -25,21 +25,24 @@ from turtlebox.ledger.mark import MissingLedgerError
 _SECOND_COPY_MS = 8000
 
 
-class Outcome(NamedTuple):
-    """What the console says once it has opened again. `warning` stays until she dismisses it."""
+class Opening(NamedTuple):
+    """How the console opens, and what it says. `warning` stays until she dismisses it."""
 
+    rehearsal: bool = False
+    sample: bool = False  # An order plays at once.
     message: str = ""
     warning: str = ""
 
 
-Repair = Callable[[], Outcome | None]
+# What must be done while the app is closed.
+Repair = Callable[[], Opening | None]
 
 
-def restore_backup(folder: DataFolder, path: Path) -> Outcome:
+def restore_backup(folder: DataFolder, path: Path) -> Opening:
     from turtlebox.ledger.restore import restore
 
     done = restore(folder, path)
-    return Outcome(done.text, " ".join(done.advice))
+    return Opening(message=done.text, warning=" ".join(done.advice))
 
 
 def offer_repair(qt: QApplication, folder: DataFolder, error: StorageError) -> Repair:
@@ -64,28 +67,26 @@ def offer_repair(qt: QApplication, folder: DataFolder, error: StorageError) -> R
             tr("If you moved it, quit and put it back. An empty ledger leaves your backups alone.")
         )
         repairs[tr("Start with an empty ledger")] = partial(start_empty, folder)
-    box, chosen = _standalone_box(qt, "\n\n".join(lines)), list[Repair]()
-    for text, repair in repairs.items():
-        choice = box.addButton(text, QMessageBox.ButtonRole.AcceptRole)
-        choice.clicked.connect(lambda _=False, repair=repair: chosen.append(repair))
+    box = _standalone_box(qt, "\n\n".join(lines))
+    for text in repairs:
+        box.addButton(text, QMessageBox.ButtonRole.AcceptRole)
     box.setDefaultButton(box.addButton(tr("Quit"), QMessageBox.ButtonRole.RejectRole))
     box.exec()
-    if not chosen:
-        raise error
-    return chosen[0]
+    if (clicked := box.clickedButton()) and clicked.text() in repairs:
+        return repairs[clicked.text()]
+    raise error
 
 
 def find_last_good_settings(folder: DataFolder) -> None:
     """If the settings broke before a good copy was kept, takes that copy from a backup."""
-    copy = last_good_path(folder.settings)
-    if copy.exists() or not Settings(folder.settings).fault(SalesSettings):
+    if folder.last_good.exists() or not Settings(folder.settings).fault(SalesSettings):
         return
     from turtlebox.ledger.auto_backup import backed_up_settings
 
     for data in backed_up_settings(folder):
         if (terms := section_of(data, SalesSettings.key)) and not faults_in(terms, SalesSettings):
             with suppress(TurtleboxError), FolderLock(folder):
-                write_settings(copy, data)
+                write_settings(folder.last_good, data)
             return
 
 
@@ -112,9 +113,8 @@ def offer_last_good_settings(host: Host) -> None:
     stop = tr("Nothing is sold until you agree, or mend the file and start again. A copy is kept.")
 
     def accept() -> None:
-        with host.notice.reporting():
-            settings.accept_stand_ins()
-            host.notice.clear()
+        settings.accept_stand_ins()
+        host.notice.clear()
 
     ask(host.window, f"{fault}\n\n{offer}\n\n{stop}", action, accept)
 

@@ -47,6 +47,7 @@ class DataFolder:
         self.lock = path / "turtlebox.lock"
         self.backups = path / "backups"
         self.settings = (real or path) / SETTINGS
+        self.last_good = (real or path) / LAST_GOOD
         self.log = (real or path) / "turtlebox.log"
 
     @classmethod

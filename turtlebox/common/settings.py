@@ -9,18 +9,10 @@ from typing import ClassVar, TypeVar, cast
 import msgspec
 from PySide6.QtCore import QObject, Signal
 
-from turtlebox.common.disk import cannot_read, write_bytes
+from turtlebox.common import settings_file
+from turtlebox.common.disk import LAST_GOOD, cannot_read, write_bytes
 from turtlebox.common.errors import StorageError
-from turtlebox.common.settings_file import (
-    Stored,
-    faults_in,
-    first_readable,
-    last_good_path,
-    parse_settings,
-    section_of,
-    without,
-    write_settings,
-)
+from turtlebox.common.settings_file import Stored, faults_in, section_of, without, write_settings
 from turtlebox.common.text import tr
 
 FORMAT = 1
@@ -56,7 +48,7 @@ class Settings(QObject):
         self.path = path
         self.errors: list[str] = []
         self.too_new = False
-        self.last_good = first_readable(last_good_path(path)) or {}
+        self.last_good = settings_file.first_readable(path.with_name(LAST_GOOD)) or {}
         self._sections: dict[type[Section], Section] = {}
         self._faults: dict[str, dict[str, str]] = {}  # A message for each bad value, by section.
         self._file_fault = ""
@@ -119,7 +111,7 @@ class Settings(QObject):
         with suppress(StorageError):  # Only a copy is missed, and the next save tries again.
             if not self.path.exists():
                 write_settings(self.path, self._data)
-            good, copy = self._good_values(), last_good_path(self.path)
+            good, copy = self._good_values(), self.path.with_name(LAST_GOOD)
             if good != self.last_good or not copy.exists():
                 write_settings(copy, good)
                 self.last_good = good
@@ -158,7 +150,7 @@ class Settings(QObject):
     def _read(self) -> Stored:
         data = dict(self.last_good)
         try:
-            data = parse_settings(self.path.read_bytes())
+            data = settings_file.parse_settings(self.path.read_bytes())
         except OSError as error:
             missing = isinstance(error, FileNotFoundError | NotADirectoryError)
             if missing and "house" not in self.last_good:

@@ -36,10 +36,6 @@ def write_settings(path: Path, data: Stored) -> None:
     write_bytes(path, encode_settings(data), private=True)
 
 
-def last_good_path(path: Path) -> Path:
-    return path.with_name("settings-last-good.json")
-
-
 def first_readable(*paths: Path) -> Stored | None:
     for path in paths:
         with suppress(OSError, ValueError):

@@ -1,9 +1,102 @@
-"""Runs network code off the GUI thread. Import it only when needed: asyncio loads slowly."""
+"""Runs network code off the GUI thread, and its commands on it.
+
+Import it only when needed: asyncio loads slowly.
+"""
 
 import asyncio
+import sys
 import threading
-from collections.abc import Callable, Coroutine
+import time
+from collections import deque
+from collections.abc import Callable, Coroutine, Sequence
+from concurrent.futures import Future
 from contextlib import suppress
+from typing import Any, NamedTuple, TypeVar
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+T = TypeVar("T")
+A = TypeVar("A")
+
+# Takes the arguments of calls that came in a row, and gives each one's result or its refusal.
+Batch = Callable[[list[A]], Sequence[T | Exception]]
+
+# Return to Qt after this long, so that the stage can paint.
+_SLICE_SECONDS = 0.004
+_MAX_BATCH = 6
+
+
+def report_bug(bug: Exception) -> None:
+    """On the GUI thread: log a caught exception and tell the operator, as for an uncaught one."""
+    sys.excepthook(type(bug), bug, bug.__traceback__)
+
+
+class _Call(NamedTuple):
+    batch: Batch[Any, Any]
+    argument: Any
+    future: Future[Any]
+
+
+class MainThreadDispatcher(QObject):
+    """Runs calls in order. One that is cancelled before its turn never runs."""
+
+    _sent = Signal()
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._waiting: deque[_Call] = deque()
+        self._closed = False
+        self._resume = QTimer(self, singleShot=True, interval=0)
+        self._resume.timeout.connect(self._run)
+        self._sent.connect(self._wake, Qt.ConnectionType.QueuedConnection)
+
+    def send(self, call: Callable[[], T]) -> Future[T]:
+        """From any thread."""
+        return self.send_batched(lambda _: [call()], None)
+
+    def send_batched(self, batch: Batch[A, T], argument: A) -> Future[T]:
+        """From any thread. Consecutive calls to the same `batch` run as one."""
+        future: Future[T] = Future()
+        self._waiting.append(_Call(batch, argument, future))
+        if self._closed:
+            future.cancel()
+        else:
+            self._sent.emit()
+        return future
+
+    def close(self) -> None:
+        self._closed = True
+        self._resume.stop()
+        while self._waiting:
+            self._waiting.popleft().future.cancel()
+
+    def _wake(self) -> None:
+        if not self._resume.isActive():
+            self._run()
+
+    def _run(self) -> None:
+        until = time.perf_counter() + _SLICE_SECONDS
+        while self._waiting and not self._closed:
+            self._run_batch()
+            if time.perf_counter() > until:
+                self._resume.start()
+                return
+
+    def _run_batch(self) -> None:
+        waiting, batch = self._waiting, self._waiting[0].batch
+        taken: list[_Call] = []
+        while waiting and waiting[0].batch is batch and len(taken) < _MAX_BATCH:
+            if (queued := waiting.popleft()).future.set_running_or_notify_cancel():
+                taken.append(queued)
+        try:
+            results = batch([queued.argument for queued in taken]) if taken else []
+        except Exception as error:
+            results = [error] * len(taken)
+        for queued, result in zip(taken, results, strict=True):
+            if isinstance(result, Exception):
+                queued.future.set_exception(result)
+            else:
+                queued.future.set_result(result)
 
 
 class EventLoop:

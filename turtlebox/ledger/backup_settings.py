@@ -10,18 +10,9 @@ from typing import Annotated
 import msgspec
 from msgspec import Meta, Struct
 
+from turtlebox.common import settings_file
 from turtlebox.common.disk import PICTURE_ENDINGS, DataFolder, safe_file_name, write_bytes
-from turtlebox.common.settings_file import (
-    Stored,
-    faults_in,
-    first_readable,
-    last_good_path,
-    secrets_in,
-    section_of,
-    with_secrets_of,
-    without,
-    write_settings,
-)
+from turtlebox.common.settings_file import Stored, first_readable, section_of, write_settings
 from turtlebox.common.text import fold, tr
 from turtlebox.game.colours import TEN_COLOURS
 from turtlebox.game.rules import CLASSIC, Rules
@@ -44,22 +35,24 @@ class StoredSettings(Struct, frozen=True):
 
 def present_settings(folder: DataFolder) -> Stored | None:
     """The last good ones if the file is damaged, and None for a folder that has none."""
-    data = first_readable(folder.settings, last_good_path(folder.settings))
+    data = first_readable(folder.settings, folder.last_good)
     return dict(_UNREADABLE) if data is None and folder.settings.exists() else data
 
 
 def read_settings(folder: DataFolder) -> StoredSettings:
     """A value that cannot be read gives way to its last good one, and spoils no other."""
     values: Stored = {}
-    for path in (last_good_path(folder.settings), folder.settings):
+    for path in (folder.last_good, folder.settings):
         if (data := first_readable(path)) is not None:
             found = {name: section_of(data, key).get(name) for name, key in _SECTIONS.items()}
-            values |= without(found, faults_in(found, StoredSettings))
+            values |= settings_file.without(found, settings_file.faults_in(found, StoredSettings))
     return msgspec.convert(values, StoredSettings)
 
 
 def secret_names(data: Stored) -> list[str]:
-    return [f"{key}.{name}" for key, names in secrets_in(data).items() for name in names]
+    return [
+        f"{key}.{name}" for key, names in settings_file.secrets_in(data).items() for name in names
+    ]
 
 
 def keep_present_secrets(
@@ -67,7 +60,7 @@ def keep_present_secrets(
 ) -> list[str]:
     """Gives the unpacked settings the folder's secrets. Returns those that it does not have."""
     data, present = present_settings(unpacked) or {}, present_settings(folder) or {}
-    if merged := with_secrets_of(present, data):
+    if merged := settings_file.with_secrets_of(present, data):
         write_settings(unpacked.settings, merged)
     return sorted({*left_out, *secret_names(data)} - set(secret_names(present)))
 

@@ -14,8 +14,7 @@ import truststore
 
 from turtlebox.inputs.chat.message import ChatMessage
 from turtlebox.inputs.chat.sources import Source, State
-from turtlebox.inputs.dispatcher import MainThreadDispatcher, report_bug
-from turtlebox.inputs.event_loop import EventLoop
+from turtlebox.inputs.event_loop import EventLoop, MainThreadDispatcher, report_bug
 
 MAX_FRAME = 1 << 20
 FIRST_PAUSE_SECONDS = 0.5

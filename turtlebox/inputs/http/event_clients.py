@@ -22,6 +22,8 @@ _WRITE_BYTES = 64 * 1024
 # Between the writes of a long backlog, so that the GUI thread gets the GIL.
 _WRITE_PAUSE_SECONDS = 0.01
 
+OnClients = Callable[[tuple[Client, ...]], None]
+
 
 class _Subscriber:
     def __init__(self, client: Client, transport: asyncio.Transport, *, skipped: bool) -> None:
@@ -58,7 +60,7 @@ class _Subscriber:
 class EventClients:
     """Each client is written to at its own pace, and dropped once it stops reading."""
 
-    def __init__(self, changed: Callable[[tuple[Client, ...]], None]) -> None:
+    def __init__(self, changed: OnClients) -> None:
         self._changed = changed
         self._subscribers: list[_Subscriber] = []
         self._state: list[Message] = []

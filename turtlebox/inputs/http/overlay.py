@@ -15,7 +15,7 @@ from turtlebox.control.scene_builder import default_notice
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.colours import TEN_COLOURS
 from turtlebox.inputs.http.feed import Art
-from turtlebox.inputs.http.params import Params, check_choice
+from turtlebox.inputs.http.guard import Params, check_choice
 from turtlebox.stage.graphics.skins import Skin
 from turtlebox.stage.graphics.turtles import bag_svg, turtle_svg
 

@@ -13,9 +13,8 @@ from turtlebox.control.purchases import PurchaseRequest, clean_buyer, clean_ref
 from turtlebox.control.sales import Sale
 from turtlebox.game.draws import clean_phrase
 from turtlebox.game.play import check_packs
-from turtlebox.inputs.http.guard import RefusedError
-from turtlebox.inputs.http.params import Params
-from turtlebox.inputs.http.state import Json
+from turtlebox.inputs.http.guard import Params, RefusedError
+from turtlebox.inputs.http.state import Json, fields_of, wishes_of
 from turtlebox.ledger.rows import OrderRow
 
 
@@ -67,20 +66,9 @@ def _report(controller: Controller, sale: Sale) -> tuple[Json, bool]:
 def _order_json(controller: Controller, row: OrderRow) -> Json:
     order = controller.shown_ledger.order(row.number)
     return {
-        "number": row.number,
-        "ref": row.ref,
-        "buyer": row.buyer,
-        "packs": row.packs,
-        "lucky": next(iter(row.wishes), None),
-        "wishes": row.wishes,
-        "continues": row.continues,
-        "amount": row.amount,
-        "currency": row.currency,
-        "status": row.status,
-        "refunded": row.refunded,
-        "opened": row.opened,
-        "bonus": row.bonus,
-        "prizes": row.prizes,
+        **fields_of(row, "number", "ref", "buyer", "packs", "amount", "currency", "status"),
+        **fields_of(row, "refunded", "opened", "bonus", "prizes", "continues"),
+        **wishes_of(row.wishes),
         "created": row.created.isoformat(timespec="milliseconds"),
         "phrase": order.phrase,
         "seal": None if real_bags(controller.settings, order.mode) else order.seal,

@@ -17,12 +17,11 @@ from turtlebox.game.entries import now
 from turtlebox.inputs.chat.message import ChatMessage
 from turtlebox.inputs.chat.service import ChatService
 from turtlebox.inputs.commands import COMMANDS
-from turtlebox.inputs.dispatcher import MainThreadDispatcher, report_bug
+from turtlebox.inputs.event_loop import MainThreadDispatcher, report_bug
 from turtlebox.inputs.http import overlay, purchases
-from turtlebox.inputs.http.event_clients import EventClients
+from turtlebox.inputs.http.event_clients import EventClients, OnClients
 from turtlebox.inputs.http.feed import Feed
-from turtlebox.inputs.http.guard import Guard, RefusedError, read_params
-from turtlebox.inputs.http.params import Params
+from turtlebox.inputs.http.guard import Guard, Params, RefusedError, read_params
 from turtlebox.inputs.http.settings import Client
 
 T = TypeVar("T")
@@ -74,23 +73,19 @@ def _read_message(fields: Params) -> ChatMessage:
 
 
 class Routes:
+    """Make it on the GUI thread. `clients_changed` is called on the server's."""
+
     def __init__(
-        self,
-        controller: Controller,
-        chat: ChatService,
-        feed: Feed,
-        dispatcher: MainThreadDispatcher,
-        guard: Guard,
-        event_clients: EventClients,
+        self, controller: Controller, chat: ChatService, guard: Guard, clients_changed: OnClients
     ) -> None:
+        self.feed = Feed(controller)
+        self.dispatcher = MainThreadDispatcher()
+        self.event_clients = EventClients(clients_changed)
         self._controller = controller
+        self._chat = chat
+        self._guard = guard
         self._sell = partial(purchases.sell, controller)
         self._files = {f"/overlay/{name}": file for name, file in overlay.files().items()}
-        self._chat = chat
-        self._feed = feed
-        self._dispatcher = dispatcher
-        self._guard = guard
-        self._event_clients = event_clients
 
     async def handle(self, request: web.BaseRequest) -> web.StreamResponse:
         try:
@@ -98,7 +93,7 @@ class Routes:
         except TurtleboxError as error:
             return refusal(error)
         except Exception as bug:
-            self._dispatcher.send(partial(report_bug, bug))
+            self.dispatcher.send(partial(report_bug, bug))
             message = tr("Something unexpected went wrong. The log has the details.")
             return refusal(RefusedError(HTTPStatus.INTERNAL_SERVER_ERROR, message))
 
@@ -121,9 +116,7 @@ class Routes:
     async def _act(self, path: str, fields: Params) -> web.Response:
         if path == "/api/buy":
             request = purchases.read_request(fields)
-            order, repeat = await self._result_of(
-                self._dispatcher.send_batched(self._sell, request)
-            )
+            order, repeat = await self._result_of(self.dispatcher.send_batched(self._sell, request))
             response = _response(msgspec.json.encode(order))
             response.headers["Idempotent-Replayed"] = "true" if repeat else "false"
             return response
@@ -136,14 +129,13 @@ class Routes:
         else:
             command = partial(COMMANDS[path.removeprefix("/api/")].run, self._controller)
 
-        def state_once_done() -> bytes:
-            return (
-                b"" if path == "/api/skip" and self._controller.play.skipping else self._feed.read()
-            )
-
         def run() -> bytes:
             command()
             return state_once_done()
+
+        def state_once_done() -> bytes:
+            skipping = path == "/api/skip" and self._controller.play.skipping
+            return b"" if skipping else self.feed.read()
 
         state = await self._run_on_gui(run)
         while not state:  # A long order is skipped in several steps.
@@ -158,13 +150,13 @@ class Routes:
             return _response(*overlay.page(fields))
         # A state may be published but not yet delivered to this thread. The answer to this call
         # arrives after it, so a new event client never starts with an older one.
-        if self._feed.stale or path == "/api/events":
-            await self._run_on_gui(self._feed.flush)
+        if self.feed.stale or path == "/api/events":
+            await self._run_on_gui(self.feed.flush)
         if path == "/api/state":
-            return _response(self._feed.state)
+            return _response(self.feed.state)
         if path == "/api/events":
             return await self._stream_events(fields, request)
-        picture = await asyncio.to_thread(overlay.turtle, self._feed.art, fields.text("colour"))
+        picture = await asyncio.to_thread(overlay.turtle, self.feed.art, fields.text("colour"))
         response = _response(*picture)
         response.headers["Cache-Control"] = "private, max-age=86400"
         return response
@@ -176,12 +168,12 @@ class Routes:
         client = Client(self._guard.check_token(request), program, now())
         response = web.StreamResponse(headers=_HEADERS)
         response.content_type, response.charset = "text/event-stream", "utf-8"
-        await self._event_clients.serve(request, response, client, skipped)
+        await self.event_clients.serve(request, response, client, skipped)
         return response
 
     async def _run_on_gui(self, call: Callable[[], T]) -> T:
         """Run `call` on the GUI thread, unless the client hangs up before its turn."""
-        return await self._result_of(self._dispatcher.send(call))
+        return await self._result_of(self.dispatcher.send(call))
 
     async def _result_of(self, queued: Future[T]) -> T:
         answer = asyncio.wrap_future(queued)

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import re
 import socket
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from urllib.parse import quote
 
@@ -15,13 +15,12 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import tr
 from turtlebox.control.controller import Controller
 from turtlebox.inputs.chat.service import ChatService
-from turtlebox.inputs.dispatcher import MainThreadDispatcher
 from turtlebox.inputs.event_loop import EventLoop
-from turtlebox.inputs.http.event_clients import EventClients
-from turtlebox.inputs.http.feed import Feed, Message
+from turtlebox.inputs.http.event_clients import OnClients
+from turtlebox.inputs.http.feed import Message
 from turtlebox.inputs.http.guard import MAX_BODY, Guard, too_large
 from turtlebox.inputs.http.routes import Routes, refusal
-from turtlebox.inputs.http.settings import HOST, Client, Role, Tokens
+from turtlebox.inputs.http.settings import HOST, Role, Tokens
 
 _CLOSING_SECONDS = 0.3
 _ADDRESS = re.compile(rb"\AGET /\S*(?= HTTP/1\.[01]\r\n)")
@@ -54,26 +53,17 @@ class _Connection(web.RequestHandler):
 class Server:
     """Listens from when it is made until `close`. Raises OSError if the port cannot be had.
 
-    Call its methods on the GUI thread. `clients_changed` is called on the server's.
+    Call its methods on the GUI thread. `tell` is called on the server's.
     """
 
     def __init__(
-        self,
-        controller: Controller,
-        chat: ChatService,
-        port: int,
-        tokens: Tokens,
-        clients_changed: Callable[[tuple[Client, ...]], None],
+        self, controller: Controller, chat: ChatService, port: int, tokens: Tokens, tell: OnClients
     ) -> None:
         self._socket = socket.create_server((HOST, port))
         self.port: int = self._socket.getsockname()[1]
-        self.feed = Feed(controller)
-        self._dispatcher = MainThreadDispatcher()
         self._guard = Guard(self.port, tokens)
-        self._event_clients = EventClients(clients_changed)
-        self._routes = Routes(
-            controller, chat, self.feed, self._dispatcher, self._guard, self._event_clients
-        )
+        self._routes = Routes(controller, chat, self._guard, tell)
+        self.feed, self._event_clients = self._routes.feed, self._routes.event_clients
         self._loop = EventLoop(self._serve(), "http")
         self.feed.published.connect(self._publish)
 
@@ -85,7 +75,7 @@ class Server:
 
     def close(self) -> None:
         """Calls that were carried out still get their answer; those that wait are refused."""
-        self._dispatcher.close()
+        self._routes.dispatcher.close()
         self.feed.close()
         self.feed.published.disconnect(self._publish)
         self._loop.close()

@@ -5,7 +5,7 @@ from typing import Any
 from turtlebox.common.language import current_language
 from turtlebox.control.auto_play import AutoMode
 from turtlebox.control.presentation import Moment
-from turtlebox.control.scene import Haul, OrderView, Scene, Transition, Waiting
+from turtlebox.control.scene import OrderView, Scene, Transition, Waiting
 from turtlebox.game.colours import TEN_COLOURS, Colour
 from turtlebox.game.events import GameState
 from turtlebox.game.grid import EMPTY_TABLE
@@ -16,38 +16,30 @@ FORMAT = 1
 
 Json = dict[str, Any]
 
+_HAUL = ("number", "buyer", "packs", "turtles")
+
+
+def fields_of(record: object, *names: str) -> Json:
+    return {name: getattr(record, name) for name in names}
+
 
 def state_of(scene: Scene, auto: AutoMode, stage: StageSettings) -> Json:
     order, rules = scene.order, _rules_of(scene)
     return {
         "format": FORMAT,
         "language": current_language(),
-        "replay": scene.replay,
-        "settled": scene.settled,
+        **fields_of(scene, "replay", "settled", "waiting", "voided", "notice"),
+        **fields_of(rules, "has_table", "rewards"),
         "pace": auto,
         "order": _order(order) if order else None,
         "table": order.state.table if order else EMPTY_TABLE,
-        "has_table": rules.has_table,
         "loose": order.state.loose if order else (),
         "outs": order.outs if order else (),
         "queue": [_waiting(each) for each in scene.queue],
-        "waiting": scene.waiting,
         "wait": round(scene.wait),
-        "best": [_haul(haul) for haul in scene.best],
-        "luckiest": [_haul(haul) | {"luck": haul.luck} for haul in scene.luckiest],
-        "voided": scene.voided,
-        "rewards": rules.rewards,
-        "colours": [
-            {
-                "id": colour.id,
-                "name": colour.label,
-                "hex": colour.hex,
-                "hidden": colour.hidden,
-                "chance": rules.chance(colour),
-            }
-            for colour in rules.colours
-        ],
-        "notice": scene.notice,
+        "best": [fields_of(haul, *_HAUL) for haul in scene.best],
+        "luckiest": [fields_of(haul, *_HAUL, "luck") for haul in scene.luckiest],
+        "colours": [_colour(colour, rules) for colour in rules.colours],
         "goods": {"name": stage.goods_name, "measure_word": stage.measure_word},
     }
 
@@ -65,10 +57,8 @@ def event_of(transition: Transition, order: OrderView) -> tuple[str, Json] | Non
         case Moment.TEAR:
             return None
         case Moment.ENTER:
-            return "entered", keys | _wishes(order.wishes) | {
-                "packs": transition.after.bought,
-                "continues": order.continues,
-            }
+            own = {"packs": transition.after.bought, "continues": order.continues}
+            return "entered", keys | own | wishes_of(order.wishes)
         case Moment.LAND:
             cell = transition.cells[0] if transition.cells else None
             return "opened", keys | {"colour": transition.colours[0], "cell": cell}
@@ -81,14 +71,8 @@ def event_of(transition: Transition, order: OrderView) -> tuple[str, Json] | Non
         case Moment.FINISH:
             after = transition.after
             return "finished", keys | {"turtles": dict(after.turtles), "prizes": dict(after.prizes)}
-    award = {
-        "kind": transition.moment,
-        "packs": transition.packs,
-        "cells": transition.cells,
-        "colours": transition.colours,
-        "capped": transition.after.capped,
-    }
-    return "award", keys | award
+    award = {"kind": transition.moment, "capped": transition.after.capped}
+    return "award", keys | award | fields_of(transition, "packs", "cells", "colours")
 
 
 def _rules_of(scene: Scene) -> Rules:
@@ -98,40 +82,28 @@ def _rules_of(scene: Scene) -> Rules:
 def _order(order: OrderView) -> Json:
     state = order.state
     return {
-        "number": order.number,
-        "buyer": order.buyer,
-        **_wishes(order.wishes),
-        "status": order.status,
-        "mode": order.mode,
-        "seal": order.seal,
-        "phrase": order.phrase,
-        "packs": state.bought,
+        **fields_of(order, "number", "buyer", "status", "mode", "seal", "phrase"),
+        **fields_of(order, "continues", "earlier_turtles"),
+        **fields_of(state, "capped", "finished"),
+        **wishes_of(order.wishes),
         **_counts(state),
+        "packs": state.bought,
         "turtles": dict(state.turtles),
         "awards": dict(state.awards),
         "prizes": dict(state.prizes),
-        "capped": state.capped,
-        "finished": state.finished,
-        "continues": order.continues,
-        "earlier_turtles": order.earlier_turtles,
     }
 
 
 def _waiting(order: Waiting) -> Json:
-    keys = {"number": order.number, "buyer": order.buyer, "packs": order.packs, "seal": order.seal}
-    return keys | _wishes(order.wishes)
+    return fields_of(order, "number", "buyer", "packs", "seal") | wishes_of(order.wishes)
 
 
-def _haul(haul: Haul) -> Json:
-    return {
-        "number": haul.number,
-        "buyer": haul.buyer,
-        "packs": haul.packs,
-        "turtles": haul.turtles,
-    }
+def _colour(colour: Colour, rules: Rules) -> Json:
+    derived = {"name": colour.label, "chance": rules.chance(colour)}
+    return fields_of(colour, "id", "hex", "hidden") | derived
 
 
-def _wishes(wishes: tuple[str, ...]) -> Json:
+def wishes_of(wishes: tuple[str, ...]) -> Json:
     return {"lucky": next(iter(wishes), None), "wishes": wishes}
 
 

@@ -3,13 +3,12 @@
 import asyncio
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, QSizeF
-from PySide6.QtGui import QColor
+from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QTransform
 
 from turtlebox.common.text import tr
 from turtlebox.inputs.obs.client import Obs, ObsError, connect
 from turtlebox.inputs.obs.settings import ObsSettings
-from turtlebox.inputs.obs.transforms import camera_transform, stage_transform, to_canvas
 from turtlebox.inputs.obs.window import WindowId
 from turtlebox.stage.key_colours import key_filter
 from turtlebox.stage.settings import StageSettings
@@ -46,6 +45,10 @@ CAMERA_KINDS = (
     "ndi",
 )
 _STREAM_KIND = "ffmpeg_source"  # May be a network camera, but is more often music.
+
+Transform = dict[str, object]
+
+_CENTRED = 0  # OBS's alignment flags.
 
 
 class Outcome(NamedTuple):
@@ -90,14 +93,14 @@ class _Scene:
         kinds = {each["inputName"]: each["inputKind"] for each in inputs}
         video = await self._call("GetVideoSettings")
         canvas = QSizeF(video["baseWidth"], video["baseHeight"])
-        place, whole = to_canvas(self._stage, canvas), QRectF(0, 0, *self._stage.size)
+        place, whole = _to_canvas(self._stage, canvas), QRectF(0, 0, *self._stage.size)
         self._check_canvas(canvas)
 
         scenes = (await self._call("GetSceneList"))["scenes"]
         if all(scene["sceneName"] != SCENE for scene in scenes):
             await self._call("CreateScene", sceneName=SCENE)
         item = await self._capture_stage(kinds.get(SOURCE))
-        transform = stage_transform(place.mapRect(whole), turned=self._stage.turned)
+        transform = _stage_transform(place.mapRect(whole), turned=self._stage.turned)
         await self._set("Transform", item, transform)
         await self._set("Enabled", item, True)
         await self._set_key_filter()
@@ -170,11 +173,8 @@ class _Scene:
     async def _set_key_filter(self) -> None:
         names = {"sourceName": SOURCE, "filterName": FILTER}
         filters = (await self._call("GetSourceFilterList", sourceName=SOURCE))["filters"]
-        exists, colour = (
-            any(each["filterName"] == FILTER for each in filters),
-            self._stage.key_colour,
-        )
-        if colour:
+        exists = any(each["filterName"] == FILTER for each in filters)
+        if colour := self._stage.key_colour:
             red, green, blue = QColor(colour).red(), QColor(colour).green(), QColor(colour).blue()
             settings = {
                 "key_color_type": "custom",
@@ -201,7 +201,7 @@ class _Scene:
                 self._advice.append(
                     tr("The camera gives no picture yet. Set up again when it does, to crop it.")
                 )
-            await self._set("Transform", item, camera_transform(rect, size))
+            await self._set("Transform", item, _camera_transform(rect, size))
             stage = await self._call("GetSceneItemIndex", sceneName=SCENE, sceneItemId=stage_item)
             own = await self._call("GetSceneItemIndex", sceneName=SCENE, sceneItemId=item)
             if (own["sceneItemIndex"] < stage["sceneItemIndex"]) != bool(self._stage.key_colour):
@@ -224,3 +224,38 @@ class _Scene:
     async def _set(self, what: str, item: int, value: object) -> None:
         fields = {"sceneName": SCENE, "sceneItemId": item, f"sceneItem{what}": value}
         await self._call(f"SetSceneItem{what}", **fields)
+
+
+def _to_canvas(stage: StageSettings, canvas: QSizeF) -> QTransform:
+    """From design units, for a stage that is centred and as large as fits."""
+    size = QSizeF(*stage.size)
+    fitted = size.scaled(canvas, Qt.AspectRatioMode.KeepAspectRatio)
+    margin, scale = (canvas - fitted) / 2, fitted.width() / size.width()
+    return QTransform.fromTranslate(margin.width(), margin.height()).scale(scale, scale)
+
+
+def _stage_transform(rect: QRectF, *, turned: bool) -> Transform:
+    """It covers `rect`, so that the picture fills it even if its window has bars at the sides."""
+    size = rect.size().transposed() if turned else rect.size()
+    return _transform(rect.center(), size, "OUTER", QSizeF(0, 0)) | {"rotation": 90 * turned}
+
+
+def _camera_transform(rect: QRectF, source: QSizeF) -> Transform:
+    """The middle of a picture of size `source`, cropped to the shape of `rect`."""
+    kept = rect.size().scaled(source, Qt.AspectRatioMode.KeepAspectRatio)
+    return _transform(rect.center(), rect.size(), "INNER", (source - kept) / 2)
+
+
+def _transform(centre: QPointF, size: QSizeF, fit: str, crop: QSizeF) -> Transform:
+    return {
+        "positionX": centre.x(),
+        "positionY": centre.y(),
+        "alignment": _CENTRED,
+        "rotation": 0,
+        "boundsType": f"OBS_BOUNDS_SCALE_{fit}",
+        "boundsAlignment": _CENTRED,
+        "boundsWidth": size.width(),
+        "boundsHeight": size.height(),
+        **dict.fromkeys(("cropLeft", "cropRight"), round(crop.width())),
+        **dict.fromkeys(("cropTop", "cropBottom"), round(crop.height())),
+    }
