@@ -71,7 +71,7 @@ def long_sealed_order(controller, packs):
     controller.play.next()
     measure(controller, "open", controller.playback.view_of, number)
     measure(controller, "rename", controller.orders.edit, number, Edit(buyer="阿杰"))
-    measure(controller, "ship", controller.orders.ship, [number])
+    measure(controller, "ship", controller.shipping.ship, [controller.ledger.row(number).parcel])
     measure(controller, "replay", controller.replay, number)
     measure(controller, "stop the replay", controller.playback.stop_replay)
 
@@ -115,8 +115,9 @@ def long_queue(controller, waiting):
             controller.ledger.update(order)
     controller.writer.commit(lambda _: None)
     print(f"{len(numbers):,} finished orders")
-    measure(controller, "ship all", controller.orders.ship, numbers)
-    measure(controller, "merge all", controller.orders.merge, numbers)
+    parcels = [controller.ledger.row(number).parcel for number in numbers]
+    measure(controller, "merge twenty parcels", controller.shipping.merge, parcels[:20])
+    measure(controller, "ship all", controller.shipping.ship, parcels[20:])
 
 
 def migration(folder, orders):
