@@ -13,7 +13,7 @@ from tests.console.settings.sections import choose_file
 from tests.ledger.nights import alter
 from tests.support import bags, buy, buy_all, caught_up, settle, ship, wait
 from turtlebox.common.errors import TurtleboxError
-from turtlebox.console.accounts import listing
+from turtlebox.console.accounts import orders
 from turtlebox.console.accounts.orders import OrdersPanel
 from turtlebox.console.ledger.order_model import Column
 from turtlebox.console.widgets.notice import Notice
@@ -47,7 +47,7 @@ def panel(qtbot, host):
 
 @pytest.fixture
 def year(folder, monkeypatch):
-    monkeypatch.setattr(listing, "PAGE", 30)
+    monkeypatch.setattr(orders, "PAGE", 30)
     build_ledger(folder, 100, night=40)
 
 
@@ -382,7 +382,7 @@ def test_the_list_always_equals_a_fresh_look_at_what_was_shown(
     controller, panel, monkeypatch, seed
 ):
     chance, model = random.Random(seed), panel.orders
-    monkeypatch.setattr(listing, "PAGE", 4)
+    monkeypatch.setattr(orders, "PAGE", 4)
     monkeypatch.setattr(purchases, "new_seed", lambda: chance.randbytes(32).hex())
 
     def some():

@@ -1,6 +1,6 @@
 import json
 
-from tests.console.settings.sections import choose_file, open_section, words
+from tests.console.settings.sections import choose_file, open_section
 from tests.files.orders.files import RECIPIENT, REF, douyin
 from tests.support import caught_up
 from turtlebox.app.assembly import open_app
@@ -14,12 +14,12 @@ def test_a_folder_that_is_chosen_in_settings_imports_by_itself(
     controller = console.services.controller
     section = open_section(console, "orders")
     choose_file(monkeypatch, tmp_path)
-    section.choose.click()
-    assert str(tmp_path) in words(section)
+    section.watched.choose.click()
+    assert str(tmp_path) in section.watched.hint.toolTip()
     (tmp_path / "orders.csv").write_bytes(douyin({}).encode())
     qtbot.waitUntil(lambda: controller.ledger.last_number == 1, timeout=30_000)
     assert controller.ledger.row(1).ref == REF
-    section.stop.click()
+    section.watched.clear.click()
     assert controller.settings.get(WatchSettings).folder == ""
 
 

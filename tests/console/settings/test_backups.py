@@ -35,12 +35,12 @@ def test_backing_up_by_hand(qtbot, section, tmp_path, monkeypatch):
 
 
 def test_a_second_folder_gets_a_backup_at_once(qtbot, console, section, tmp_path):
-    section.use_second_folder(tmp_path / "unplugged" / "disk")
+    section.use_second_folder(str(tmp_path / "unplugged" / "disk"))
     qtbot.waitUntil(lambda: "unplugged" in console.notice.text())
-    section.use_second_folder(tmp_path / "U盘")
+    section.use_second_folder(str(tmp_path / "U盘"))
     qtbot.waitUntil(lambda: not section.work.busy)
     assert places(section)[0] == "Second folder"
-    section.remove_button.click()
+    section.second.clear.click()
     assert set(places(section)) == {"Data folder"}
 
 

@@ -1,4 +1,4 @@
-from tests.console.settings.sections import open_section, part, pick, words
+from tests.console.settings.sections import open_section, pick, words
 from tests.inputs.obs.stand_in import PASSWORD, StandIn, serving
 from turtlebox.control.settings import Preferences
 from turtlebox.inputs.obs.settings import ObsSettings
@@ -13,18 +13,18 @@ def test_set_up_obs_opens_the_stage_and_remembers_only_what_worked(console, qtbo
         controller.settings.update(ObsSettings, port=port)
         controller.settings.update(Preferences, real_bags=True)
         section = open_section(console, "obs")
-        part(section, "password").setText("wrong")
-        part(section, "setUpObs").click()
+        section.password.setText("wrong")
+        section.start.click()
         qtbot.waitUntil(lambda: "password is wrong" in words(section))
         assert controller.settings.get(ObsSettings).password == ""
-        part(section, "password").setText(f"{PASSWORD}\n")
-        part(section, "setUpObs").click()
+        section.password.setText(f"{PASSWORD}\n")
+        section.start.click()
         qtbot.waitUntil(lambda: "Done" in words(section))
         assert window.is_open
         assert (
             obs.item("摄像头")["Transform"]["boundsWidth"] == camera_frame(StageSettings()).width()
         )
-        pick(part(section, "camera"), "Phone")
+        pick(section.camera, "Phone")
         qtbot.waitUntil(lambda: "Done" in words(section))
     assert obs.order()[1:] == ["Phone"]
     assert controller.settings.get(ObsSettings) == ObsSettings(port, PASSWORD, "Phone")

@@ -35,16 +35,16 @@ def copied(button):
 
 
 def test_addresses_are_copied_whole_and_shown_without_tokens(section, api):
-    page, tokens, base = section.server, api.remote.tokens, f"http://{HOST}:{api.remote.port}"
+    page, tokens, base = section, api.remote.tokens, f"http://{HOST}:{api.remote.port}"
     assert copied(page.overlay.copy) == f"{base}/overlay?token={tokens.overlay}"
     for part in ("table", "outs", "best", "notice"):
-        page.overlay.parts[part].click()
-    page.overlay.language.setCurrentText("简体中文")
+        page.parts[part].click()
+    page.language.setCurrentText("简体中文")
     options = "parts=order,awards,queue&lang=zh"
     assert copied(page.overlay.copy) == f"{base}/overlay?{options}&token={tokens.overlay}"
-    page.control.route.setCurrentText("Real bag: Red")
+    page.route.setCurrentText("Real bag: Red")
     assert copied(page.control.copy) == f"{base}/api/turtle?colour=red&token={tokens.control}"
-    assert copied(page.control.copy_token) == tokens.control
+    assert copied(page.copy_token) == tokens.control
     drawn = " ".join(w.text() for kind in (QLabel, QLineEdit) for w in section.findChildren(kind))
     assert options in drawn
     assert not any(token in drawn for token in tokens)
@@ -52,7 +52,7 @@ def test_addresses_are_copied_whole_and_shown_without_tokens(section, api):
 
 def test_a_token_is_replaced_only_after_asking(section, api):
     old = api.remote.tokens
-    section.server.control.renew.click()
+    section.control.renew.click()
     assert api.remote.tokens == old
     buttons = section.findChild(QMessageBox).buttons()
     next(each for each in buttons if each.text() == "Replace the token").click()
@@ -60,7 +60,7 @@ def test_a_token_is_replaced_only_after_asking(section, api):
 
 
 def test_clients_are_listed_and_get_the_test_event(section, api):
-    page = section.server
+    page = section
     assert not page.test.isEnabled()
     agent = {"User-Agent": "Mozilla/5.0 Chrome/127.0 OBS/31.0.2 Safari/537.36"}
     follower = api.follow(token=api.remote.tokens.overlay, headers=agent)
@@ -72,7 +72,7 @@ def test_clients_are_listed_and_get_the_test_event(section, api):
 
 
 def test_the_port_and_the_switch_act_at_once(section, api, controller, qtbot):
-    page = section.server
+    page = section
     with socket.create_server((HOST, 0)) as taken:
         port = taken.getsockname()[1]
         page.port.selectAll()
@@ -80,6 +80,6 @@ def test_the_port_and_the_switch_act_at_once(section, api, controller, qtbot):
         assert "another program is using it" in page.state.hint.text()
     page.retry.click()
     assert page.state.hint.text() == f"Listening on {HOST}:{port}."
-    page.switch.click()
+    page.serving.click()
     saved = controller.settings.get(HttpSettings)
     assert (api.remote.port, saved.enabled, saved.port) == (None, False, port)

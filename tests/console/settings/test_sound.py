@@ -18,17 +18,17 @@ def section(console, monkeypatch):
 
 def test_volume_and_mute(section, qtbot):
     with qtbot.waitSignal(section.host.services.sounds.played):
-        qtbot.keyClick(part(section, "volume"), Qt.Key.Key_Left)
+        qtbot.keyClick(section.slider, Qt.Key.Key_Left)
     part(section, "muted").click()
     assert section.settings.get(AudioSettings) == AudioSettings(volume=75, muted=True)
-    assert not part(section, "sample").isEnabled()
+    assert not section.sample.isEnabled()
 
 
 def test_a_missing_device_or_voice_is_explained(section):
     section.settings.update(AudioSettings, output="usb-1", output_name="Headset")
-    assert part(section, "output").currentText() == "Headset (not connected)"
+    assert section.outputs.currentText() == "Headset (not connected)"
     assert "No sound device" in words(section)
     part(section, "spoken_calls").click()
     assert "no voice for this language" in words(section)
-    pick(part(section, "output"), "The system's default")
+    pick(section.outputs, "The system's default")
     assert section.settings.get(AudioSettings).output is None

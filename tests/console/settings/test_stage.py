@@ -38,7 +38,7 @@ def test_the_look_changes_at_once(controller, section, qtbot):
     for name in ("night", "colour_names", "reduced_motion", "idle_motion", "mask_names"):
         part(section, name).click()
     qtbot.keyClicks(part(section, "title"), " <b>Turtle night ")
-    pick(part(section, "key_colour"), "Green")
+    pick(section.keys, "Green")
     pick(part(section, "layout"), "Landscape")
     qtbot.waitUntil(lambda: controller.settings.get(StageSettings).title != "")
     assert controller.settings.get(StageSettings) == StageSettings(
@@ -60,7 +60,7 @@ def test_words_margins_camera_and_frame_rate_change_at_once(controller, section,
         part(section, name).click()
     qtbot.keyClick(part(section, "margin_top"), Qt.Key.Key_Up)
     part(section, "margin_bottom").setValue(99)
-    pick(part(section, "camera"), "Always")
+    pick(section.camera, "Always")
     pick(part(section, "frame_rate"), "60")
     assert "90° clockwise" in words(section)
     assert part(section, "size").currentText() == "800 × 450"
@@ -81,26 +81,26 @@ def test_words_margins_camera_and_frame_rate_change_at_once(controller, section,
 
 
 def test_each_key_colour_has_its_numbers_and_a_stored_blue_a_warning(controller, section):
-    assert part(section, "key_colour").findText("Blue", Qt.MatchFlag.MatchContains) == -1
+    assert section.keys.findText("Blue", Qt.MatchFlag.MatchContains) == -1
     for key, similarity in (("Green", 200), ("Magenta", 250)):
-        pick(part(section, "key_colour"), key)
+        pick(section.keys, key)
         assert f"similarity {similarity}, smoothness 80 and spill reduction 100" in words(section)
     controller.settings.update(StageSettings, key_colour="#0000ff")
-    assert part(section, "key_colour").currentText() == "#0000ff"
+    assert section.keys.currentText() == "#0000ff"
     assert "can cut holes" in words(section)
 
 
 def test_any_key_colour_can_be_picked(controller, section):
-    pick(part(section, "key_colour"), "Another")
+    pick(section.keys, "Another")
     picker = section.findChild(QColorDialog)
     picker.setCurrentColor(QColor("#123456"))
     picker.accept()
     assert controller.settings.get(StageSettings).key_colour == "#123456"
-    assert part(section, "key_colour").currentText() == "#123456"
+    assert section.keys.currentText() == "#123456"
 
 
 def test_the_window_and_its_controls_follow_each_other(controller, section, window):
-    part(section, "open").click()
+    section.open.click()
     pick(part(section, "size"), "270 × 480")
     assert window.isVisible()
     assert window.size() == QSize(270, 480)
@@ -110,7 +110,7 @@ def test_the_window_and_its_controls_follow_each_other(controller, section, wind
     controller.settings.update(WindowSettings, full_screen="Projector")
     assert part(section, "full_screen").currentText() == "Projector (not connected)"
     window.set_open(False)
-    assert not part(section, "open").isChecked()
+    assert not section.open.isChecked()
 
 
 def test_a_broken_skin_picture_is_named(controller, section, tmp_path, monkeypatch):
@@ -118,11 +118,11 @@ def test_a_broken_skin_picture_is_named(controller, section, tmp_path, monkeypat
     skin.mkdir()
     (skin / "red.png").write_text("not a picture")
     monkeypatch.setattr(QFileDialog, "getExistingDirectory", lambda *_: str(skin))
-    part(section, "choose_skin").click()
-    assert f"{skin / 'red.png'} is damaged" in part(section, "problems").toPlainText()
-    part(section, "clear_skin").click()
+    section.own_pictures.skin.choose.click()
+    assert f"{skin / 'red.png'} is damaged" in section.own_pictures.problems.toPlainText()
+    section.own_pictures.skin.clear.click()
     assert controller.settings.get(StageSettings).skin is None
-    assert not part(section, "problems").isVisible()
+    assert not section.own_pictures.problems.isVisible()
 
 
 def test_choosing_a_background_again_shows_its_new_picture(section, window, tmp_path, monkeypatch):
@@ -131,7 +131,7 @@ def test_choosing_a_background_again_shows_its_new_picture(section, window, tmp_
     window.resize(108, 192)
     for colour in ("#aa0000", "#0000aa"):
         save_picture(path, colour)
-        part(section, "choose_background").click()
+        section.own_pictures.background.choose.click()
         assert window.grab().toImage().pixelColor(54, 190).name() == colour
 
 
@@ -144,8 +144,8 @@ def test_a_change_that_cannot_be_saved_is_explained_and_taken_back(controller, s
 
 
 def test_closing_the_stage_window_asks_first(console, section, window):
-    part(section, "open").click()
-    part(section, "open").click()
+    section.open.click()
+    section.open.click()
     assert window.is_open
-    assert part(section, "open").isChecked()
+    assert section.open.isChecked()
     assert console.findChild(QMessageBox).isVisible()

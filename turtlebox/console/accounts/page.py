@@ -1,6 +1,6 @@
 """The Accounts page: a period's figures, above its overview or its orders."""
 
-from PySide6.QtWidgets import QStackedWidget, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget
 
 from turtlebox.common.formatting import CONCEALED, UNKNOWN
 from turtlebox.common.money import format_money
@@ -12,13 +12,13 @@ from turtlebox.console.ledger.texts import all_orders_text, amounts
 from turtlebox.console.widgets.basic import (
     SPACE,
     ElidedLabel,
+    LabelRole,
     button,
     column,
+    pane,
     row,
-    set_role,
-    stretched,
+    stack,
 )
-from turtlebox.console.widgets.money import money_is_hidden
 from turtlebox.console.widgets.page import EmptyState, FigureCard, Page, scrolling
 from turtlebox.console.window.host import Host
 from turtlebox.control.change import Change
@@ -35,7 +35,7 @@ _MANY_ORDERS = 10_000  # These take about half a second to add up.
 class AccountsPage(Page):
     def __init__(self, host: Host) -> None:
         super().__init__()
-        self._controller, self._settings = host.controller, host.controller.settings
+        self._host = host
         self.summary: Summary | None = None
         self.period = PeriodChooser(host.controller)
         self.when = ElidedLabel("muted")
@@ -49,9 +49,7 @@ class AccountsPage(Page):
             tr("Takings, cost and margin appear here as soon as you enter an order."),
             button(tr("Go to Live"), lambda: host.show_page("live")),
         )
-        self._overviews = QStackedWidget()
-        self._overviews.addWidget(self.overview)
-        self._overviews.addWidget(self.empty)
+        self._overviews = stack(self.overview, self.empty)
         self.tabs = QTabWidget()
         self.tabs.addTab(self._overviews, tr("Overview"))
         self.tabs.addTab(self.orders, tr("Orders"))
@@ -59,14 +57,9 @@ class AccountsPage(Page):
         for tab in (self._overviews, self.orders):
             tab.setContentsMargins(0, SPACE, 0, 0)
         self.tabs.setMinimumHeight(320)
-        content = QWidget()
-        layout = column(
-            stretched(row(self.period, gap=SPACE), (self.when, 1)),
-            stretched(row(gap=SPACE), *((figure, 1) for figure in self._figures)),
-            gap=SPACE,
-        )
-        content.setLayout(stretched(layout, (self.tabs, 1)))
-        self.fill(scrolling(content))
+        heading = row(self.period, (self.when, 1), gap=SPACE)
+        figures = row(*((figure, 1) for figure in self._figures), gap=SPACE)
+        self.fill(scrolling(pane(column(heading, figures, (self.tabs, 1), gap=SPACE))))
 
         self.query = LiveQuery(
             host.controller, self, self._take, when=self._matters, interval_ms=_REFRESH_MS
@@ -93,7 +86,7 @@ class AccountsPage(Page):
 
     def _watch(self) -> None:
         period = self.period.period.stream or self.period.period.days
-        costs = self._settings.get(SalesSettings).costs
+        costs = self._host.terms.costs
         self.query.watch(lambda ledger, progress: summarise(ledger, period, costs, progress))
 
     def _matters(self, change: Change) -> bool:
@@ -113,17 +106,14 @@ class AccountsPage(Page):
 
     def _take(self, summary: Summary) -> None:
         self.summary, totals = summary, summary.totals
-        currency = min(
-            summary.currencies, default=self._settings.get(SalesSettings).prices.currency
-        )
-        hidden = money_is_hidden(self._settings)
+        currency = min(summary.currencies, default=self._host.terms.prices.currency)
+        hidden = self._host.hide_money
         self.when.setText(stream_times(summary.stream) if summary.stream else "")
-        _write(self.packs, f"{totals.packs:,}", all_orders_text(totals))
-        _write(self.turtles, f"{totals.turtles:,}", parcels_text(summary))
-        set_role(self.margin.note, "muted")
+        self.packs.write(f"{totals.packs:,}", all_orders_text(totals))
+        self.turtles.write(f"{totals.turtles:,}", parcels_text(summary))
         if hidden:
             for figure in (self.takings, self.cost, self.margin):
-                _write(figure, CONCEALED)
+                figure.write(CONCEALED)
         else:
             self._show_money(summary, currency)
         self.overview.display(summary, None if hidden else currency)
@@ -135,18 +125,13 @@ class AccountsPage(Page):
     def _show_money(self, summary: Summary, currency: str) -> None:
         refunds = tr("after {amount} refunded", amount=amounts(summary.refunded, currency))
         takings = amounts(summary.totals.takings, currency)
-        _write(self.takings, takings, refunds if summary.refunded else tr("nothing refunded"))
+        self.takings.write(takings, refunds if summary.refunded else tr("nothing refunded"))
         cost, margin = summary.cost, summary.margin
         if cost is None or margin is None or not summary.has_costs:
-            _write(self.cost, UNKNOWN)
-            _write(self.margin, UNKNOWN)
+            self.cost.write(UNKNOWN)
+            self.margin.write(UNKNOWN)
             return
-        _write(self.cost, format_money(cost, currency), tr("goods, postage, fees"))
+        self.cost.write(format_money(cost, currency), tr("goods, postage, fees"))
         share = tr("{share:.0%} of takings", share=margin / (summary.takings or 1))
-        _write(self.margin, format_money(margin, currency), share if summary.takings else "")
-        set_role(self.margin.note, "error" if margin < 0 else "good")
-
-
-def _write(figure: FigureCard, value: str, note: str = "") -> None:
-    figure.value.setText(value)
-    figure.note.setText(note)
+        role: LabelRole = "error" if margin < 0 else "good"
+        self.margin.write(format_money(margin, currency), share if summary.takings else "", role)

@@ -2,6 +2,7 @@
 
 from datetime import date, timedelta
 from functools import partial
+from typing import cast
 
 from PySide6.QtCore import QDate, QSignalBlocker, Signal
 from PySide6.QtGui import QShowEvent
@@ -39,9 +40,13 @@ class PeriodChooser(QWidget):
             self.chips[key] = button(name, partial(self._press, key), "chip", checkable=True)
         self.streams = Choice(tr("Stream"))
         self.streams.chosen.connect(lambda number: self.choose(Filter(stream=number)))
-        self.first, self.last = _date_edit(tr("First day")), _date_edit(tr("Last day"))
+        self.first, self.last = QDateEdit(), QDateEdit()
         self._days = pane(row(self.first, label("–"), self.last))
-        for day in (self.first, self.last):
+        for day, name in ((self.first, tr("First day")), (self.last, tr("Last day"))):
+            day.setAccessibleName(name)
+            day.setDisplayFormat("yyyy-MM-dd")
+            day.setCalendarPopup(True)
+            day.setKeyboardTracking(False)
             day.dateChanged.connect(self._take_days)
         self.setLayout(row(row(*self.chips.values(), gap=4), self.streams, self._days, gap=SPACE))
         self._press("stream")
@@ -85,7 +90,8 @@ class PeriodChooser(QWidget):
             chip.setChecked(each == key)
 
     def _take_days(self) -> None:
-        self.choose(Filter(days=(_date(self.first), _date(self.last))))
+        first, last = (cast(date, day.date().toPython()) for day in (self.first, self.last))
+        self.choose(Filter(days=(first, last)))
 
     def _list_streams(self) -> None:
         streams = self._ledger.streams()[::-1]
@@ -102,16 +108,3 @@ class PeriodChooser(QWidget):
         for edit, day in zip((self.first, self.last), self.period.days or (), strict=False):
             with QSignalBlocker(edit):
                 edit.setDate(QDate(day.year, day.month, day.day))
-
-
-def _date_edit(name: str) -> QDateEdit:
-    day = QDateEdit()
-    day.setDisplayFormat("yyyy-MM-dd")
-    day.setCalendarPopup(True)
-    day.setAccessibleName(name)
-    day.setKeyboardTracking(False)
-    return day
-
-
-def _date(day: QDateEdit) -> date:
-    return date(day.date().year(), day.date().month(), day.date().day())

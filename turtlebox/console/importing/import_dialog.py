@@ -7,18 +7,19 @@ from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QMimeData, Qt, Signal
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
 from turtlebox.common.errors import StorageError
 from turtlebox.common.formatting import joined, packs_text
 from turtlebox.common.money import format_money
 from turtlebox.common.progress import Progress
+from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr, tr_count
-from turtlebox.console.importing.preview_tabs import PreviewTabs, why_of
+from turtlebox.console.importing.preview_tabs import PreviewTabs
 from turtlebox.console.importing.row_editor import DecisionBar
-from turtlebox.console.widgets.basic import ElidedLabel, Note, button, column, row, stack
-from turtlebox.console.widgets.choosers import file_to_open, files_in, or_any_file, pasted
+from turtlebox.console.widgets.basic import ElidedLabel, Note, attempt, button, column, row, stack
+from turtlebox.console.widgets.choosers import TakesDrops, file_to_open, files_in, pasted
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.forms import Choice
 from turtlebox.console.widgets.money import money_is_hidden
@@ -29,10 +30,9 @@ from turtlebox.control.change import Change
 from turtlebox.control.controller import Controller
 from turtlebox.control.imports import Draft, ImportSettings
 from turtlebox.control.task_runner import TaskRunner
-from turtlebox.files.orders.layouts import Field, shop_names
+from turtlebox.files.orders.layouts import shop_names
 from turtlebox.files.orders.lines import Answer, Verdict
 from turtlebox.files.orders.preview import Preview
-from turtlebox.files.orders.specs import product_key
 from turtlebox.files.orders.table import read_file
 from turtlebox.game.order import Status
 
@@ -48,13 +48,14 @@ _ENCODINGS = {
 _SAME_AS = {"ascii": "utf-8", "utf-8-sig": "utf-8", "utf-16-le": "utf-16"}
 
 
-class ImportDialog(Dialog):
+class ImportDialog(TakesDrops, Dialog):
     imported = Signal(str)  # What was done, for the notice bar.
     refund_asked = Signal(int)  # The number of an order whose line was edited or removed.
 
     def __init__(self, controller: Controller, parent: QWidget | None = None) -> None:
         super().__init__(tr("Import orders"), parent, action=tr("Import"))
         self._controller = controller
+        self._settings = settings = controller.settings
         self._name = ""
         self._draft: Draft | None = None
         self._saving = self._from_file = False
@@ -63,12 +64,12 @@ class ImportDialog(Dialog):
         self.work.failed.connect(self.report)
 
         self.choose = button(tr("Choose a file…"), self._choose, icon_name="open")
-        self.paste = button(tr("Paste rows"), self._paste, icon_name="copy")
+        self.paste = button(tr("Paste rows"), lambda: self.take(pasted()), "", "copy")
         self.about, self.summary = ElidedLabel("muted"), ElidedLabel()
         self.left_out, self.sheets = Note(role="warning"), Choice(tr("Sheet"))
         self.encodings = Choice(tr("Text encoding"), _ENCODINGS, placeholder=tr("Text encoding"))
         self.encodings.setToolTip(tr("If names look garbled, choose another encoding."))
-        self.tabs, self.decision_bar = PreviewTabs(), DecisionBar(controller.settings)
+        self.tabs, self.decision_bar = PreviewTabs(settings), DecisionBar(settings)
         lists = tr("A WeChat 接龙 works too, and any list of lines like “Sam 10 red”.")
         invitation = tr("Drop an order file here, or paste rows")
         self._pages = stack(EmptyState(invitation, f"{joined(*shop_names())}\n{lists}"), self.tabs)
@@ -79,10 +80,9 @@ class ImportDialog(Dialog):
         self.sheets.chosen.connect(lambda sheet: self._reread(sheet=sheet))
         self.encodings.chosen.connect(lambda encoding: self._reread(encoding=encoding))
         self.tabs.selected.connect(self._offer)
-        self.tabs.columns.chosen.connect(self._choose_column)
-        self.tabs.columns.forgotten.connect(self._forget_columns)
-        self.tabs.pack_counts.chosen.connect(self._choose_packs)
-        self.decision_bar.not_packs.clicked.connect(self._not_packs)
+        self.tabs.columns.changed.connect(attempt(self, self._reread))
+        self.tabs.pack_counts.changed.connect(attempt(self, self._refresh))
+        self.decision_bar.product_changed.connect(attempt(self, self._refresh))
         self.decision_bar.answered.connect(self._answer)
         self.decision_bar.refund_asked.connect(self.refund_asked)
         self.work.changed.connect(self._enable)
@@ -100,7 +100,7 @@ class ImportDialog(Dialog):
     def load_text(self, text: str) -> None:
         self._load(tr("Pasted rows"), lambda: text, from_file=False)
 
-    def load_mime(self, data: QMimeData) -> None:
+    def take(self, data: QMimeData) -> None:
         """What was dropped or pasted: a file, or rows."""
         files = files_in(data)
         if len(files) > 1:
@@ -126,17 +126,9 @@ class ImportDialog(Dialog):
         self.work.drop()
         super().done(result)
 
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        event.setDropAction(Qt.DropAction.CopyAction)  # A move would cut the rows from their sheet.
-        event.accept()
-        self.load_mime(event.mimeData())
-
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.matches(QKeySequence.StandardKey.Paste):
-            self._paste()
+            self.take(pasted())
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self._enter()
         else:
@@ -145,15 +137,12 @@ class ImportDialog(Dialog):
     # Reading
 
     def _choose(self) -> None:
-        kinds = or_any_file(f"{tr('Order files')} (*.xlsx *.xls *.ods *.csv *.tsv *.txt)")
-        start = self._controller.settings.get(ImportSettings).folder
+        kinds = f"{tr('Order files')} (*.xlsx *.xls *.ods *.csv *.tsv *.txt)"
+        start = self._settings.get(ImportSettings).folder
         if path := file_to_open(self, tr("Import orders"), kinds, start):
             with suppress(StorageError):  # Only a convenience.
-                self._controller.settings.update(ImportSettings, folder=str(path.parent))
+                self._settings.update(ImportSettings, folder=str(path.parent))
             self.load_file(path)
-
-    def _paste(self) -> None:
-        self.load_mime(pasted())
 
     def _load(self, name: str, content: Callable[[], bytes | str], *, from_file: bool) -> None:
         if not self._saving:
@@ -183,25 +172,6 @@ class ImportDialog(Dialog):
             self._draft.answer(self.decision_bar.editor.line.row, answer)
             self._refresh()
 
-    def _choose_column(self, field: Field, name: str) -> None:
-        with self.reporting():
-            imports.remember_column(self._controller.settings, self._signature(), field, name)
-            self._reread()
-
-    def _forget_columns(self) -> None:
-        with self.reporting():
-            imports.forget_columns(self._controller.settings, self._signature())
-            self._reread()
-
-    def _choose_packs(self, product: str, packs: int | None) -> None:
-        with self.reporting():
-            imports.remember_packs(self._controller.settings, product, packs)
-            self._refresh()
-
-    def _not_packs(self) -> None:
-        line = self.decision_bar.editor.line
-        self._choose_packs(product_key(line.product, line.spec), 0)
-
     def _follow_refunds(self, change: Change) -> None:
         settled = any(row.refunded or row.status is Status.VOID for _, row in change.rows)
         if settled and self.preview and not self.work.busy:
@@ -216,10 +186,6 @@ class ImportDialog(Dialog):
             counts.remember.click()
         elif bar.editor.isAncestorOf(focus):
             (bar.change if bar.change.isVisible() else bar.queue).click()
-
-    def _signature(self) -> str:
-        header = self.preview.table.header if self.preview else None
-        return header.signature if header else ""
 
     # Saving
 
@@ -253,11 +219,10 @@ class ImportDialog(Dialog):
         encoding = preview.table.encoding if preview else ""
         self.encodings.set_value(_SAME_AS.get(encoding, encoding))
         self.about.setText(_about(self._name, preview) if preview else self._name)
-        self.summary.setText(_summary(preview, hide_money=self._hide_money) if preview else "")
+        self.summary.setText(_summary(preview, self._settings) if preview else "")
         self.left_out.setText(_left_out(preview) if preview else "")
         if preview:
-            remembered = self._signature() in self._controller.settings.get(ImportSettings).columns
-            self.tabs.fill(preview, remembered=remembered, hide_money=self._hide_money)
+            self.tabs.fill(preview)
             names = preview.table.sheet, *preview.table.other_sheets
             self.sheets.set_items({name: name for name in names}, preview.table.sheet)
         self._offer()
@@ -266,12 +231,11 @@ class ImportDialog(Dialog):
     def _offer(self) -> None:
         line = self.tabs.line if self.preview else None
         if line and self.preview and self._draft:
-            self.decision_bar.offer(
-                line,
-                why_of(line, hide_money=self._hide_money),
-                answered=line.row in self._draft.answers,
-                changeable=line.row in self.preview.changeable,
+            answered, changeable = (
+                line.row in self._draft.answers,
+                line.row in self.preview.changeable,
             )
+            self.decision_bar.offer(line, answered=answered, changeable=changeable)
         self.decision_bar.setVisible(line is not None)
 
     def _enable(self) -> None:
@@ -284,23 +248,20 @@ class ImportDialog(Dialog):
         for part in (*choosers, self.tabs, self.decision_bar):
             part.setEnabled(not self._saving)
 
-    @property
-    def _hide_money(self) -> bool:
-        return money_is_hidden(self._controller.settings)
-
 
 def _about(name: str, preview: Preview) -> str:
     layout = preview.table.shop or tr("a typed list")
     return joined(name, layout, tr_count("{n} row", "{n} rows", len(preview.table.records)))
 
 
-def _summary(preview: Preview, *, hide_money: bool) -> str:
+def _summary(preview: Preview, settings: Settings) -> str:
+    takings = format_money(preview.takings, preview.terms.prices.currency)
     shipped = sum(len(shipment.rows) for shipment in preview.shipments)
     return joined(
         tr_count("{n} order to queue", "{n} orders to queue", preview.queued),
         packs_text(preview.packs),
         tr_count("{n} shipped", "{n} shipped", shipped) if shipped else "",
-        "" if hide_money else format_money(preview.takings, preview.terms.prices.currency),
+        "" if money_is_hidden(settings) else takings,
     )
 
 

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QTabWidget, QWidget
 
 from turtlebox.common.formatting import CONCEALED, joined
 from turtlebox.common.money import format_money
+from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import (
     MARGIN,
@@ -17,6 +18,7 @@ from turtlebox.console.widgets.basic import (
     SPACE,
     Note,
     Tiles,
+    attempt,
     button,
     column,
     label,
@@ -25,7 +27,10 @@ from turtlebox.console.widgets.basic import (
 from turtlebox.console.widgets.forms import Choice, WholeNumber
 from turtlebox.console.widgets.icons import turtle_icon
 from turtlebox.console.widgets.list_table import Heading, ListTable
+from turtlebox.console.widgets.money import money_is_hidden
 from turtlebox.console.widgets.style import tones
+from turtlebox.control import imports
+from turtlebox.control.imports import ImportSettings
 from turtlebox.files.orders.layouts import Field, Header
 from turtlebox.files.orders.lines import Line, Reason, Verdict
 from turtlebox.files.orders.preview import Preview
@@ -44,8 +49,9 @@ def why_of(line: Line, *, hide_money: bool) -> str:
 class PreviewTabs(QTabWidget):
     selected = Signal()  # `line` may have changed.
 
-    def __init__(self) -> None:
+    def __init__(self, settings: Settings) -> None:
         super().__init__()
+        self._settings = settings
         self.setAccessibleName(tr("Preview"))
         self.tables: dict[Verdict, ListTable[Line]] = {
             Verdict.QUEUE: ListTable(tr("To queue"), tr("No row will be queued.")),
@@ -53,7 +59,7 @@ class PreviewTabs(QTabWidget):
             Verdict.LINK: ListTable(tr("To update"), ""),
             Verdict.SKIP: ListTable(tr("Skipped"), tr("No row is skipped.")),
         }
-        self.columns, self.pack_counts = ColumnsPage(), PackCountsPage()
+        self.columns, self.pack_counts = ColumnsPage(settings), PackCountsPage(settings)
         for table in self.tables.values():
             table.pad()
             self.addTab(table, "")
@@ -68,10 +74,10 @@ class PreviewTabs(QTabWidget):
         page = self.currentWidget()
         return page.current if isinstance(page, ListTable) else None
 
-    def fill(self, preview: Preview, *, remembered: bool, hide_money: bool) -> None:
+    def fill(self, preview: Preview) -> None:
         for verdict, table in self.tables.items():
             lines = preview.lines[verdict]
-            table.fill(_headings(preview, verdict, hide_money), lines)
+            table.fill(_headings(preview, verdict, money_is_hidden(self._settings)), lines)
             self.setTabText(self.indexOf(table), f"{table.accessibleName()} ({len(lines):,})")
         updates = self.tables[Verdict.LINK]
         self.setTabVisible(self.indexOf(updates), bool(preview.lines[Verdict.LINK]))
@@ -79,7 +85,7 @@ class PreviewTabs(QTabWidget):
             self.tables[Verdict.REVIEW].selectRow(0)
         self.setTabVisible(self.indexOf(self.columns), bool(preview.table.header))
         if preview.table.header:
-            self.columns.fill(preview.table.header, remembered=remembered)
+            self.columns.fill(preview.table.header)
         self.setTabVisible(self.indexOf(self.pack_counts), bool(preview.products))
         self.pack_counts.fill(preview)
 
@@ -131,19 +137,19 @@ def _headings(preview: Preview, verdict: Verdict, hide_money: bool) -> list[Head
 class ColumnsPage(QWidget):
     """Shows names only, never cells, and offers no column that is about the recipient."""
 
-    chosen = Signal(object, str)  # A Field with its column's name, or "" for none.
-    forgotten = Signal()
+    changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, settings: Settings) -> None:
         super().__init__()
+        self._settings, self._signature = settings, ""
         self.boxes = {field: Choice(field.label) for field in Field}
-        self.forget = button(tr("Forget my choices"), self.forgotten.emit)
+        self.forget = button(tr("Forget my choices"), self._forget)
         grid = Tiles()
         grid.setHorizontalSpacing(MARGIN)
         for at, (field, box) in enumerate(self.boxes.items()):
             side, line = divmod(at, (len(Field) + 2) // 3)
             box.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-            box.chosen.connect(partial(self.chosen.emit, field))
+            box.chosen.connect(attempt(self, partial(self._choose, field)))
             grid.addWidget(label(field.label), line, side * 2)
             grid.addWidget(box, line, side * 2 + 1)
             grid.setColumnStretch(side * 2 + 1, 1)
@@ -155,11 +161,20 @@ class ColumnsPage(QWidget):
         parts = grid, Note(hint), row(self.forget, None), None
         self.setLayout(column(*parts, gap=SPACE, margins=(MARGIN, MARGIN, MARGIN, MARGIN)))
 
-    def fill(self, header: Header, *, remembered: bool) -> None:
+    def fill(self, header: Header) -> None:
+        self._signature = header.signature
         names = {"": tr("(no column)")} | {name: name for name in header.names.values()}
         for field, box in self.boxes.items():
             box.set_items(names, header.names.get(header.columns.get(field, -1), ""))
-        self.forget.setEnabled(remembered)
+        self.forget.setEnabled(header.signature in self._settings.get(ImportSettings).columns)
+
+    def _choose(self, field: Field) -> None:
+        imports.remember_column(self._settings, self._signature, field, self.boxes[field].value)
+        self.changed.emit()
+
+    def _forget(self) -> None:
+        imports.forget_columns(self._settings, self._signature)
+        self.changed.emit()
 
 
 class _Product(NamedTuple):
@@ -181,10 +196,11 @@ class _Product(NamedTuple):
 
 
 class PackCountsPage(QWidget):
-    chosen = Signal(str, object)  # A product's key with its count: 0 for none, None to forget.
+    changed = Signal()
 
-    def __init__(self) -> None:
+    def __init__(self, settings: Settings) -> None:
         super().__init__()
+        self._settings = settings
         self.table: ListTable[_Product] = ListTable(tr("Pack counts"), "")
         self.table.pad()
         self.table.selectionModel().currentRowChanged.connect(self._select)
@@ -221,5 +237,7 @@ class PackCountsPage(QWidget):
             self.forget.setVisible(each.answer is not None or each.own_tables is not None)
 
     def _choose(self, packs: int | None) -> None:
+        """0 is for other goods, and None forgets."""
         if each := self.table.current:
-            self.chosen.emit(product_key(each.name, each.spec), packs)
+            imports.remember_packs(self._settings, product_key(each.name, each.spec), packs)
+            self.changed.emit()

@@ -8,6 +8,7 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import joined
 from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
+from turtlebox.console.importing.preview_tabs import why_of
 from turtlebox.console.widgets.basic import Card, ElidedLabel, Item, button, label, row
 from turtlebox.console.widgets.forms import Choice, MoneyEdit, WholeNumber
 from turtlebox.console.widgets.money import money_is_hidden
@@ -95,9 +96,11 @@ class RowEditor(QWidget):
 class DecisionBar(Card):
     answered = Signal(object)  # The selected row's Answer. None takes it back.
     refund_asked = Signal(int)
+    product_changed = Signal()
 
     def __init__(self, settings: Settings) -> None:
         super().__init__()
+        self._settings = settings
         self.why, self.editor = ElidedLabel("warning"), RowEditor(settings, with_ref=True)
         answer = self.answered.emit
         self.change = button(clicked=lambda: self._settle(Verdict.LINK))
@@ -109,7 +112,7 @@ class DecisionBar(Card):
         self.other_buyer = button(
             tr("Another person: own parcel"), lambda: self._settle(Verdict.QUEUE, other_buyer=True)
         )
-        self.not_packs = button(tr("Other goods, not packs"))
+        self.not_packs = button(tr("Other goods, not packs"), self._not_packs)
         self.to_match = button(tr("Match it in To do"), lambda: answer(Answer(Verdict.REVIEW)))
         self.take_back = button(tr("Undo my decision"), lambda: answer(None))
         self.skip = button(tr("Skip this row"), lambda: answer(Answer(Verdict.SKIP)))
@@ -119,7 +122,8 @@ class DecisionBar(Card):
         )
         self.fill(self.why, self.editor, choices)
 
-    def offer(self, line: Line, why: str, *, answered: bool, changeable: bool) -> None:
+    def offer(self, line: Line, *, answered: bool, changeable: bool) -> None:
+        why = why_of(line, hide_money=money_is_hidden(self._settings))
         self.why.setText(joined(tr("Row {row}", row=line.shown_row) if line.shown_row else "", why))
         self.editor.edit(line)
         number, is_queued = next(iter(line.orders), 0), line.verdict is Verdict.QUEUE
@@ -148,3 +152,8 @@ class DecisionBar(Card):
         answer = replace(self.editor.answer(verdict), **changes)
         self.editor.remember(answer)
         self.answered.emit(answer)
+
+    def _not_packs(self) -> None:
+        line = self.editor.line
+        remember_packs(self._settings, product_key(line.product, line.spec), 0)
+        self.product_changed.emit()

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject, QSize, Signal
 from PySide6.QtGui import QGuiApplication, QImage
-from PySide6.QtWidgets import QScrollArea, QWidget
+from PySide6.QtWidgets import QWidget
 
 from turtlebox.common.disk import safe_file_name
 from turtlebox.common.errors import NotNowError
@@ -14,6 +14,7 @@ from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import CENTRE, MARGIN, Delay, button, column, label, row
 from turtlebox.console.widgets.choosers import file_to_save
 from turtlebox.console.widgets.dialog import Dialog
+from turtlebox.console.widgets.page import scrolling
 from turtlebox.console.widgets.pictures import fitted, save_png
 from turtlebox.control.change import Change
 from turtlebox.control.checker import CheckerSettings
@@ -102,6 +103,10 @@ class CardSaver(TaskRunner):
     def busy(self) -> bool:
         return bool(self._waiting)
 
+    @property
+    def progress_text(self) -> str:
+        return tr("Saved {n} of {total}", n=self.saved, total=self.saved + len(self._waiting))
+
     def start(self, rows: Iterable[OrderRow], folder: Path) -> None:
         self.stop()
         self.saved = 0
@@ -153,8 +158,7 @@ class CardDialog(Dialog):
         self._controller, self._number = controller, number
         self._preview = label(tr("Making the card…"), "muted", align=CENTRE)
         self._preview.setAccessibleName(self.windowTitle())
-        scroll = QScrollArea(widgetResizable=True)
-        scroll.setWidget(self._preview)
+        scroll = scrolling(self._preview)
         scroll.setFixedSize(_PHONE + QSize(24, 0))
         self._done = label(role="good")
         hint = tr("Its QR code opens no page until you give a checking page's address in Settings.")

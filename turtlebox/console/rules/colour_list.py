@@ -8,7 +8,7 @@ from functools import partial
 from itertools import count
 
 from msgspec.structs import asdict, replace
-from PySide6.QtCore import QSignalBlocker, QSize, Signal
+from PySide6.QtCore import QSignalBlocker, QSize
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
@@ -25,12 +25,13 @@ from turtlebox.odds.formatting import chance_text
 
 
 def _columns() -> list[Column]:
+    room = tr("Type a percentage. The other colours make room for it.")
     return [
         Column("", 18, align=RIGHT),
         Column("", 34, tr("Choose the paint")),
         Column(tr("Id"), 76, tr("Its name in rule files, and the name of its picture in a skin")),
         Column(tr("Colour name"), 88),
-        Column(tr("Chance"), 70, tr("Type a percentage. The other colours make room for it.")),
+        Column(tr("Chance"), 70, room, derived=True),
         Column(tr("Weight"), 74, tr("The same chance as a count, such as 3 in a box of 100")),
         Column(tr("Hidden"), 50, tr("It pays at once, and never goes on the table")),
         Column(tr("Pays"), 58, tr("The packs that a hidden turtle wins")),
@@ -40,8 +41,6 @@ def _columns() -> list[Column]:
 
 
 class ColourRow(EditedRow):
-    raised = Signal(QWidget)
-
     def __init__(self, colour: Colour, currency: str, cost: int | None = None) -> None:
         super().__init__()
         self.chance_was_typed = False
@@ -53,29 +52,22 @@ class ColourRow(EditedRow):
         self.id = QLineEdit(colour.id)
         self.name = QLineEdit("" if colour.name == colour.id else colour.name)
         self.chance = QLineEdit()
-        self.chance.setProperty("derived", True)
         self.weight = WholeNumber("", colour.weight, 1, MAX_WEIGHT)
         self.hidden = QCheckBox()
         self.hidden.setChecked(colour.hidden)
         self.bonus = WholeNumber("", colour.bonus, 0, MAX_REWARD)
         self.bonus.setPrefix("+")
         self.cost = MoneyEdit(currency, cost)
-        self.up = icon_button("up", lambda: self.raised.emit(self))
+        self.up = icon_button("up")
         named = (self.number, self.paint, self.id, self.name)
         chances = (self.chance, self.weight, self.hidden, self.bonus)
         self.lay_out((*named, *chances, self.cost, self.up), _columns())
 
     def colour(self) -> Colour:
         """As it is typed, which may not be allowed."""
-        id = self.id.text().strip()
-        return Colour(
-            id=id,
-            name=self.name.text().strip() or id,
-            hex=self._hex,
-            weight=self.weight.value(),
-            hidden=self.hidden.isChecked(),
-            bonus=self.bonus.value(),
-        )
+        id, name = self.id.text().strip(), self.name.text().strip()
+        weight, hidden = self.weight.value(), self.hidden.isChecked()
+        return Colour(id, name or id, self._hex, weight, hidden, self.bonus.value())
 
     def typed_chance(self) -> Fraction:
         """Raises BadInputError."""
@@ -140,7 +132,7 @@ class ColourList(EditedList[ColourRow]):
 
     def _row(self, colour: Colour, currency: str, cost: int | None = None) -> ColourRow:
         line = ColourRow(colour, currency, cost)
-        line.raised.connect(self.move_up)
+        line.up.clicked.connect(attempt(self, partial(self.move_up, line)))
         line.chance.editingFinished.connect(attempt(line, partial(self._take_chance, line)))
         return line
 
@@ -152,11 +144,8 @@ class ColourList(EditedList[ColourRow]):
         finally:
             self._show_chances()
         typed.chance_was_typed = True
-        kept = [
-            place
-            for place, line in enumerate(self.rows)
-            if line.chance_was_typed or line.hidden.isChecked()
-        ]
+        fixed = (line.chance_was_typed or line.hidden.isChecked() for line in self.rows)
+        kept = [place for place, is_fixed in enumerate(fixed) if is_fixed]
         weights = [line.weight.value() for line in self.rows]
         weights = weights_with_chance(weights, self.rows.index(typed), chance, kept)
         for line, weight in zip(self.rows, weights, strict=True):

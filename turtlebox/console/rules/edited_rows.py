@@ -1,25 +1,16 @@
 """A list whose rows are edited in place: the tiers, the prizes or the colours."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
+from functools import partial
 from typing import Generic, NamedTuple, TypeVar
 
-from PySide6.QtCore import Qt, Signal, SignalInstance
-from PySide6.QtWidgets import (
-    QAbstractSpinBox,
-    QBoxLayout,
-    QCheckBox,
-    QComboBox,
-    QDoubleSpinBox,
-    QLabel,
-    QLineEdit,
-    QSizePolicy,
-    QSpinBox,
-    QWidget,
-)
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QAbstractSpinBox, QBoxLayout, QLabel, QSizePolicy, QWidget
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.console.widgets.basic import (
     LEFT,
+    attempt,
     button,
     column,
     describe,
@@ -29,11 +20,10 @@ from turtlebox.console.widgets.basic import (
     pane,
     row,
 )
-from turtlebox.console.widgets.forms import MoneyEdit
+from turtlebox.console.widgets.forms import MoneyEdit, on_edit
 
 _GAP = 6
 _REMOVE_WIDTH = 26
-_FIXED = QSizePolicy.Policy.Fixed
 
 
 def amount_in(field: MoneyEdit) -> int | None:
@@ -44,19 +34,6 @@ def amount_in(field: MoneyEdit) -> int | None:
         raise BadInputError(f"{field.accessibleName()}: {error}") from None
 
 
-def on_edit(slot: Callable[[], None] | SignalInstance, *fields: QWidget) -> None:
-    """Connects to whichever signal tells that a field's value has changed."""
-    for field in fields:
-        if isinstance(field, QSpinBox | QDoubleSpinBox):
-            field.valueChanged.connect(slot)
-        elif isinstance(field, QComboBox):
-            field.currentIndexChanged.connect(slot)
-        elif isinstance(field, QCheckBox):
-            field.toggled.connect(slot)
-        elif isinstance(field, QLineEdit) and not field.property("derived"):
-            field.textChanged.connect(slot)
-
-
 class Column(NamedTuple):
     """`width` is the least. Spare room is shared in proportion among those with a heading."""
 
@@ -64,18 +41,19 @@ class Column(NamedTuple):
     width: int
     tip: str = ""
     align: Qt.AlignmentFlag = LEFT
+    derived: bool = False  # Its field follows from the others, and is no edit when it changes.
 
 
 def _in_columns(cells: dict[QWidget, Column], last: QWidget) -> QBoxLayout:
     """Rows laid out by this line up with each other, whatever their cells hold."""
     line = row(gap=_GAP)
     for cell, each in cells.items():
-        policy = cell.sizePolicy()
-        policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored if each.heading else _FIXED)
+        policy = QSizePolicy(QSizePolicy.Policy.Ignored, cell.sizePolicy().verticalPolicy())
+        policy.setRetainSizeWhenHidden(True)
         cell.setSizePolicy(policy)
         cell.setMinimumWidth(each.width)
         if not each.heading:
-            cell.setMaximumWidth(each.width)
+            cell.setFixedWidth(each.width)
         if isinstance(cell, QAbstractSpinBox):  # A table full of arrows is hard to read.
             cell.setButtonSymbols(QAbstractSpinBox.ButtonSymbols.NoButtons)
         if isinstance(cell, QLabel):
@@ -88,18 +66,17 @@ def _in_columns(cells: dict[QWidget, Column], last: QWidget) -> QBoxLayout:
 
 class EditedRow(QWidget):
     changed = Signal()
-    removed = Signal(QWidget)
 
     def __init__(self) -> None:
         super().__init__()
         self.fields: dict[QWidget, Column] = {}
-        self.remove = icon_button("close", lambda: self.removed.emit(self))
+        self.remove = icon_button("close")
 
     def lay_out(self, fields: Iterable[QWidget], columns: Iterable[Column]) -> None:
         """An edit in any of the fields calls `edited`."""
         self.fields = dict(zip(fields, columns, strict=True))
         self.setLayout(_in_columns(self.fields, self.remove))
-        on_edit(self.edited, *self.fields)
+        on_edit(self.edited, *(field for field, each in self.fields.items() if not each.derived))
         self.edited()
 
     def edited(self) -> None:
@@ -150,7 +127,7 @@ class EditedList(QWidget, Generic[Row]):
             self._lines.addWidget(line)
             if line not in old:
                 line.changed.connect(self.changed)
-                line.removed.connect(self._remove)
+                line.remove.clicked.connect(attempt(self, partial(self._remove, line)))
         self.rows_changed()
 
     def move_up(self, line: Row) -> None:

@@ -55,10 +55,9 @@ class OddsPanel(QWidget):
     def summary(self) -> str:
         if not self.odds:
             return ""
+        packs, mean = self.odds.packs, self.odds.mean
         return tr(
-            "{packs:,} packs would come to {mean:,.1f} turtles on average.",
-            packs=self.odds.packs,
-            mean=self.odds.mean,
+            "{packs:,} packs would come to {mean:,.1f} turtles on average.", packs=packs, mean=mean
         )
 
     def set_rules(self, rules: Rules | None) -> None:

@@ -1,23 +1,115 @@
-"""The rule editor's tiers and costs, with what each tier earns."""
+"""The rule editor's prizes and costs, and what each tier earns."""
+
+from collections.abc import Iterable, Mapping
+from itertools import chain, count
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QLineEdit, QWidget
 
-from turtlebox.common.formatting import packs_text
+from turtlebox.common.errors import BadInputError
+from turtlebox.common.formatting import UNKNOWN, packs_text
 from turtlebox.common.money import CURRENCIES, currency_of
-from turtlebox.common.text import tr
-from turtlebox.console.rules.edited_rows import amount_in, on_edit
-from turtlebox.console.rules.prize_list import PrizeList
+from turtlebox.common.text import drop_controls, tr
+from turtlebox.console.rules.edited_rows import Column, EditedList, EditedRow, amount_in
 from turtlebox.console.rules.tier_list import TierList, TierRow
 from turtlebox.console.widgets.basic import SPACE, LabelRole, card, column, label, row
-from turtlebox.console.widgets.forms import Choice, MoneyEdit, Percentage, captioned
+from turtlebox.console.widgets.forms import (
+    Choice,
+    MoneyEdit,
+    Percentage,
+    WholeNumber,
+    captioned,
+    on_edit,
+)
 from turtlebox.control.forecast import Forecast, Question
 from turtlebox.control.settings import SalesSettings
+from turtlebox.files.rule_keys import MAX_PRIZE_TURTLES, MAX_PRIZES
+from turtlebox.game.awards import AwardKind
 from turtlebox.game.prices import Costs
+from turtlebox.game.rules import Prize, Rules
 from turtlebox.odds.figures import Odds, commonest_wishes, games_for
+from turtlebox.odds.formatting import frequency_text
 from turtlebox.odds.pricing import GoodsCosts, earnings
 
 _GAMES = (5_000, 200_000)  # A rough answer at once, then a fine one.
+
+
+def _prize_columns() -> list[Column]:
+    return [
+        Column(tr("Prize"), 120),
+        Column(tr("Won for"), 150),
+        Column("", 84, tr("Turtles")),
+        Column(tr("Cost"), 70),
+        Column(tr("How often"), 220),
+    ]
+
+
+class PrizeRow(EditedRow):
+    def __init__(self, prize: Prize, currency: str, cost: int | None = None) -> None:
+        super().__init__()
+        self.name = QLineEdit(prize.name)
+        self.award = Choice()
+        kinds = {kind.value: kind.label for kind in AwardKind}
+        self.award.set_items(kinds | {"": tr("A haul of at least")}, prize.award or "")
+        self.turtles = WholeNumber("", prize.turtles or 30, 1, MAX_PRIZE_TURTLES)
+        self.cost = MoneyEdit(currency, cost)
+        self.frequency = label()
+        self.lay_out(
+            (self.name, self.award, self.turtles, self.cost, self.frequency), _prize_columns()
+        )
+
+    def keys(self) -> dict[str, object]:
+        """Raises BadInputError."""
+        if not self.name.text().strip():
+            raise BadInputError(tr("Give every prize a name."))
+        if award := self.award.value:
+            return {"name": self.name.text(), "award": award}
+        return {"name": self.name.text(), "turtles": self.turtles.value()}
+
+    def edited(self) -> None:
+        self.turtles.setVisible(not self.award.value)
+        self.announce(self.name.text(), tr("Remove this prize"))
+
+
+class PrizeList(EditedList[PrizeRow]):
+    def __init__(self) -> None:
+        super().__init__(tr("Prizes"), tr("Add a prize"), _prize_columns(), range(MAX_PRIZES + 1))
+        self._currency = ""
+        hint = tr("None. A prize is a thing to ship, such as a big turtle for a full family.")
+        self.empty_hint.setText(hint)
+
+    def keys(self) -> list[dict[str, object]]:
+        """The prizes as a rule file would have them. Raises BadInputError."""
+        return [line.keys() for line in self.rows]
+
+    def costs(self) -> dict[str, int | None]:
+        """Raises BadInputError."""
+        return {drop_controls(line.name.text()).strip(): amount_in(line.cost) for line in self.rows}
+
+    def load(self, prizes: Iterable[Prize], currency: str, costs: Mapping[str, int]) -> None:
+        self._currency = currency
+        self.set_rows(PrizeRow(prize, currency, costs.get(prize.name)) for prize in prizes)
+
+    def new_row(self) -> tuple[PrizeRow, QWidget]:
+        taken = {line.name.text() for line in self.rows}
+        names = chain([tr("Big turtle")], (tr("Prize {n}", n=n) for n in count(2)))
+        name = next(name for name in names if name not in taken)
+        line = PrizeRow(Prize(name, AwardKind.FAMILY), self._currency)
+        return line, line.name
+
+    def show_frequencies(self, rules: Rules | None, odds: Odds | None) -> None:
+        """`rules` are those typed, or None if they have a mistake."""
+        for place, line in enumerate(self.rows):
+            prize = rules.prizes[place] if rules else None
+            impossible = rules and prize and prize.award not in (None, *rules.award_kinds)
+            if impossible:
+                text = tr("Never: these rules have no such award")
+            elif prize and odds:
+                often = frequency_text(odds.prizes.get(prize.name, 0))
+                text = tr("With {packs} packs: {often}", packs=odds.packs, often=often)
+            else:
+                text = UNKNOWN
+            line.frequency.say(text, "warning" if impossible else "muted")
 
 
 def currency_names(in_use: str) -> dict[str, str]:

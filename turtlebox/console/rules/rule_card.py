@@ -2,13 +2,14 @@
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage, QShowEvent
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QWidget
 
 from turtlebox.common.text import clean_text, tr
 from turtlebox.console.settings.form import Form
 from turtlebox.console.widgets.basic import (
     MARGIN,
     Delay,
+    Note,
     allow,
     attempt,
     button,
@@ -17,7 +18,7 @@ from turtlebox.console.widgets.basic import (
     row,
 )
 from turtlebox.console.widgets.choosers import file_to_save
-from turtlebox.console.widgets.forms import captioned
+from turtlebox.console.widgets.forms import captioned, line_edit
 from turtlebox.console.widgets.page import scrolling
 from turtlebox.console.widgets.pictures import fitted, save_png
 from turtlebox.control.scene import Scene
@@ -43,7 +44,7 @@ class RuleCard(QWidget):
         window = scrolling(self.preview)
         window.setFixedSize(_PREVIEW.width() + 12, _PREVIEW.height())
         self.preview.setAccessibleName(tr("Rule card"))
-        self.notice = QLineEdit(self._scene().notice)
+        self.notice = line_edit("", self._scene().notice)
         self.notice.setCursorPosition(0)
         self.notice.editingFinished.connect(attempt(self, self._take_notice))
         self.reset_button = button(tr("Use the default notice"), self._reset)
@@ -52,13 +53,9 @@ class RuleCard(QWidget):
             "The stage shows this card while nobody is playing. Its rewards, chances and typical "
             "hauls follow the rules and the price list in force."
         )
-        side = column(
-            label(about, "muted", wrap=True),
-            captioned(tr("Notice for viewers"), self.notice),
-            row(self.export_button, self.reset_button, None),
-            None,
-            gap=MARGIN,
-        )
+        notice = captioned(tr("Notice for viewers"), self.notice)
+        buttons = row(self.export_button, self.reset_button, None)
+        side = column(Note(about), notice, buttons, None, gap=MARGIN)
         self.setLayout(row(side, window, gap=MARGIN))
         # Painting the card takes a few frames of a stage that may be live, so it is done seldom.
         self._pause = Delay(self, _PAUSE_MS, self._draw)

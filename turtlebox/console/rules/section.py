@@ -16,8 +16,8 @@ from turtlebox.console.rules.prices import Prices, show_money_as
 from turtlebox.console.rules.rule_card import RuleCard
 from turtlebox.console.settings.form import Advanced, Form, Setting, group, switch
 from turtlebox.console.widgets.basic import SPACE, Note, button, card, label, row
-from turtlebox.console.widgets.choosers import file_to_open, file_to_save, or_any_file
-from turtlebox.console.widgets.forms import Choice, WholeNumber, captioned
+from turtlebox.console.widgets.choosers import file_to_open, file_to_save
+from turtlebox.console.widgets.forms import Choice, WholeNumber, captioned, on_edit
 from turtlebox.console.window.host import Host
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.files.rule_file import (
@@ -61,8 +61,10 @@ class RulesSection(Form):
             group(tr("Rule card"), self.card),
             Advanced(card(self.colours), self._table_group(), self._details_group()),
         )
-        for signal in (self.name.textChanged, self.prices.changed, self.colours.changed):
-            signal.connect(self._edited)
+        table = self.no_table, self.crossing_lines, self.family_pays_clear
+        on_edit(self._edited, self.name, self.reveal, *table, *self.rewards.values())
+        self.prices.changed.connect(self._edited)
+        self.colours.changed.connect(self._edited)
         self._forecast.answered.connect(self._show_state)
         self.settings.changed.connect(self._follow)
         self._follow(self.settings.get(Preferences))
@@ -132,16 +134,14 @@ class RulesSection(Form):
     def hideEvent(self, event: QHideEvent) -> None:
         self._simulate(None)
         if self._changed() and not event.spontaneous():
-            self.host.notice.show_refusal(
-                tr("Your changes to the rules and prices are not in force yet.")
-            )
+            warning = tr("Your changes to the rules and prices are not in force yet.")
+            self.host.notice.show_refusal(warning)
 
     def _preset_card(self) -> QWidget:
         self.presets = Choice(tr("Preset"), placeholder=tr("Your own rules"))
         self.presets.setFixedWidth(260)
         self.presets.chosen.connect(self.load)
         self.reveal = QCheckBox(tr("Show amounts here"))
-        self.reveal.toggled.connect(self._edited)
         note = tr("New rules apply from the next purchase. Orders already sold keep their own.")
         return card(row(self.presets, (Note(note), 1), self.reveal, gap=SPACE))
 
@@ -151,14 +151,11 @@ class RulesSection(Form):
         for key, field in self.rewards.items():
             field.setPrefix("+")
             field.setToolTip(AwardKind(key).description)
-            field.valueChanged.connect(self._edited)
             fields.addLayout(captioned(AwardKind(key).label, field), 1)
         return card(fields, self.odds, title=tr("Packs that each award pays"), gap=SPACE)
 
     def _table_group(self) -> QWidget:
-        self.no_table = switch(lambda _: self._edited())
-        self.crossing_lines = switch(lambda _: self._edited())
-        self.family_pays_clear = switch(lambda _: self._edited())
+        self.no_table, self.crossing_lines, self.family_pays_clear = switch(), switch(), switch()
         return group(
             tr("The table"),
             Setting(tr("No table: two of a colour pair at once"), self.no_table),
@@ -191,9 +188,8 @@ class RulesSection(Form):
         return bar
 
     def _changed(self) -> bool:
-        return bool(self._mistake) or replace(self._draft, notice=None) != replace(
-            self._unedited, notice=None
-        )
+        draft, unedited = (replace(each, notice=None) for each in (self._draft, self._unedited))
+        return bool(self._mistake) or draft != unedited
 
     def _follow(self, section: Section) -> None:
         if isinstance(section, Preferences):
@@ -252,7 +248,7 @@ class RulesSection(Form):
         self.host.notice.show_message(tr("These rules and prices are in force."))
 
     def _import(self) -> None:
-        if path := file_to_open(self, tr("Import rules…"), or_any_file(_KINDS)):
+        if path := file_to_open(self, tr("Import rules…"), _KINDS):
             self.load(load_rules(path))
 
     def _export(self) -> None:

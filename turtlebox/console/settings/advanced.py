@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QMimeData, QUrl
-from PySide6.QtGui import QDesktopServices, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from turtlebox.common.disk import write_bytes
@@ -14,11 +14,11 @@ from turtlebox.common.text import tr
 from turtlebox.console.settings.form import Form, Setting, group
 from turtlebox.console.widgets.basic import LabelRole, allow, button, column
 from turtlebox.console.widgets.choosers import (
+    TakesDrops,
     file_to_open,
     file_to_save,
     files_in,
     open_folder,
-    or_any_file,
     pasted,
 )
 from turtlebox.console.widgets.forms import Findings
@@ -32,7 +32,7 @@ from turtlebox.files.verify import Verification, verify, verify_file
 from turtlebox.ledger.check import Report, check_ledger
 
 
-class ReceiptCheck(QWidget):
+class ReceiptCheck(TakesDrops, QWidget):
     """Reads nothing from the ledger: it sees only what a buyer would."""
 
     def __init__(self) -> None:
@@ -40,35 +40,24 @@ class ReceiptCheck(QWidget):
         self.verdict: Verification | None = None
         self._work = TaskRunner(self)
         self.open_button = button(tr("Open a receipt…"), self._open, icon_name="open")
-        self.paste_button = button(tr("Paste a receipt"), lambda: self._take(pasted()), "", "copy")
-        self.result = Setting(
-            tr("Open, paste or drop a receipt or a code."),
-            self.open_button,
-            self.paste_button,
-            hint=tr(
-                "Turtlebox plays the order again, and compares seal, draws, awards and totals. "
-                "Anyone can do the same with the command: turtlebox verify FILE"
-            ),
+        self.paste_button = button(tr("Paste a receipt"), lambda: self.take(pasted()), "", "copy")
+        how = tr(
+            "Turtlebox plays the order again, and compares seal, draws, awards and totals. "
+            "Anyone can do the same with the command: turtlebox verify FILE"
         )
+        invitation = tr("Open, paste or drop a receipt or a code.")
+        self.result = Setting(invitation, self.open_button, self.paste_button, hint=how)
         self.details = Findings(tr("What the check found"))
         self.setLayout(column(self.result, ProgressBar(self._work), self.details, gap=0))
         self.setAcceptDrops(True)
-        self._work.failed.connect(self._refuse)
-
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if event.mimeData().hasUrls() or event.mimeData().hasText():
-            event.acceptProposedAction()
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        event.acceptProposedAction()
-        self._take(event.mimeData())
+        refusal = tr("This cannot be read as a receipt.")
+        self._work.failed.connect(lambda cause: self._display(refusal, "error", cause))
 
     def _open(self) -> None:
-        kinds = or_any_file("JSON, TXT (*.json *.txt)")
-        if path := file_to_open(self, tr("Open a receipt…"), kinds):
+        if path := file_to_open(self, tr("Open a receipt…"), "JSON, TXT (*.json *.txt)"):
             self._check(path.name, partial(verify_file, path))
 
-    def _take(self, data: QMimeData) -> None:
+    def take(self, data: QMimeData) -> None:
         if files := files_in(data):
             self._check(files[0].name, partial(verify_file, files[0]))
             return
@@ -87,9 +76,6 @@ class ReceiptCheck(QWidget):
         self.verdict = verdict
         role: LabelRole = "good" if verdict.proof is Proof.DRAWS else "warning"
         self._display(verdict.headline, role if verdict.holds else "error", *verdict.details)
-
-    def _refuse(self, cause: str) -> None:
-        self._display(tr("This cannot be read as a receipt."), "error", cause)
 
     def _display(self, headline: str, role: LabelRole, *details: str) -> None:
         self.result.say(headline, role)
@@ -138,9 +124,8 @@ class AdvancedSection(Form):
             "Every order is replayed from its entries and compared with what is stored. "
             "This finds a changed draw, entry or total, a missing order and a damaged file."
         )
-        self.verdict = Setting(
-            tr("Is everything as it was recorded?"), self.check_button, hint=about
-        )
+        question = tr("Is everything as it was recorded?")
+        self.verdict = Setting(question, self.check_button, hint=about)
         self.findings = Findings(tr("Problems found"))
         self.checking.failed.connect(partial(self.verdict.say, role="error"))
         folder = button(
@@ -183,10 +168,8 @@ class AdvancedSection(Form):
         self.checking.run(partial(check_ledger, self.host.controller.folder), self._checked)
 
     def _checked(self, report: Report) -> None:
+        advice = tr("Nothing was changed. An earlier backup may hold these orders as they were.")
         if report.found:
-            advice = tr(
-                "Nothing was changed. An earlier backup may hold these orders as they were."
-            )
             self.verdict.say(f"{report.verdict}\n{advice}", "error")
             self.findings.show_lines(list(report.lines()))
         else:

@@ -7,18 +7,11 @@ from typing import Any
 
 from PySide6.QtGui import QShowEvent
 
-from turtlebox.common.disk import DataFolder
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr
-from turtlebox.console.settings.form import Form, Setting, group
-from turtlebox.console.widgets.basic import RIGHT, allow, button, row
-from turtlebox.console.widgets.choosers import (
-    file_to_open,
-    file_to_save,
-    folder_to_use,
-    open_folder,
-    or_any_file,
-)
+from turtlebox.console.settings.form import Form, PathSetting, Setting, group
+from turtlebox.console.widgets.basic import GAP, RIGHT, allow, button, row
+from turtlebox.console.widgets.choosers import file_to_open, file_to_save, open_folder
 from turtlebox.console.widgets.dialog import ask
 from turtlebox.console.widgets.list_table import Heading, ListTable
 from turtlebox.console.widgets.notice import ProgressBar
@@ -44,8 +37,6 @@ class BackupSection(Form):
         self._folder = host.controller.folder
         self.work = TaskRunner(self)
         self.save_button = button(tr("Back up to a file…"), self._choose_target, "primary", "save")
-        self.choose_button = button(tr("Choose…"), self._choose_second_folder)
-        self.remove_button = button(tr("Stop using it"), partial(self.use_second_folder, None))
         self.file_button = button(tr("Restore from a file…"), self._choose_file, icon_name="open")
         self.restore_button = button(tr("Restore the selected backup…"), self._restore_selected)
         empty = tr("There is no automatic backup yet.")
@@ -54,7 +45,7 @@ class BackupSection(Form):
         self.table.fit_rows(7)
         private = tr("It holds buyers' names and unplayed orders' seeds, so do not pass it around.")
         self.by_hand = Setting(tr("A copy to keep or to move"), self.save_button, hint=private)
-        self.second = Setting(tr("Second folder"), self.remove_button, self.choose_button)
+        self.second = PathSetting(tr("Second folder"), self.use_second_folder)
         # Resolved, since Windows may redirect a folder that a Microsoft Store app writes to.
         place = self._folder.path.resolve()
         opener = button(tr("Open the folder"), lambda: open_folder(place))
@@ -64,8 +55,8 @@ class BackupSection(Form):
             " Passwords and tokens stay out of it."
         )
         automatic = tr("Made at start, at the end of a stream and every ten minutes of play.")
-        restoring = row(ProgressBar(self.work), None, self.file_button, self.restore_button)
-        restoring.setContentsMargins(0, 8, 0, 0)
+        buttons = ProgressBar(self.work), None, self.file_button, self.restore_button
+        restoring = row(*buttons, margins=(0, GAP, 0, 0))
         self.on_refresh(self._enable)
         self.fill(
             group(tr("Back up"), self.by_hand, self.second, self.data, about=contents),
@@ -79,18 +70,14 @@ class BackupSection(Form):
     def showEvent(self, event: QShowEvent) -> None:
         self._list()
 
-    def back_up_to(self, path: Path) -> None:
-        work = partial(back_up, self._folder, path)
-        self._run(work, lambda backup: self.by_hand.say(backup.saved_text, "good"))
-
     def restore_from(self, path: Path) -> None:
         """Check the file, then ask."""
         confirm = partial(self._confirm, self.host.ledger.last_number)
         self._run(partial(plan_restore, self._folder, path), confirm)
 
-    def use_second_folder(self, place: Path | None) -> None:
+    def use_second_folder(self, place: str | None) -> None:
         """Makes a backup at once, so that a folder that cannot be written shows now."""
-        self.change(BackupSettings, second_folder=place and str(place))
+        self.change(BackupSettings, second_folder=place)
         self._list()
         if place:
             work = partial(back_up_automatically, self._folder, BackupTrigger.PLAY)
@@ -102,33 +89,39 @@ class BackupSection(Form):
             self.work.run(work, then)
 
     def _list(self) -> None:
-        self.table.fill(_headings(self._folder), automatic_backups(self._folder))
+        def place(each: AutomaticBackup) -> str:
+            is_at_home = each[1].path.parent == self._folder.backups
+            return tr("Data folder") if is_at_home else tr("Second folder")
+
+        headings: list[Heading[AutomaticBackup]] = [
+            Heading(tr("Time"), 18, lambda each: f"{each[1].made:%Y-%m-%d %H:%M:%S}", grows=True),
+            Heading(tr("Made"), 20, lambda each: each[0].label, grows=True),
+            Heading(tr("Kept in"), 12, place),
+            Heading(tr("Orders"), 8, lambda each: f"{each[1].orders:,}", RIGHT),
+        ]
+        self.table.fill(headings, automatic_backups(self._folder))
         self._enable()
 
     def _enable(self) -> None:
         second = self.settings.get(BackupSettings).second_folder
         advice = tr("None. Choose one on another disk, and automatic backups go there too.")
-        self.second.say(second or advice, "muted" if second else "warning")
-        self.remove_button.setVisible(bool(second))
+        self.second.show_path(second, advice, "warning")
         why_not = tr("Working…") if self.work.busy else ""
         if self._folder.rehearsal:
             why_not = tr("End the rehearsal first.")
-        for each in (self.save_button, self.file_button, self.choose_button, self.remove_button):
+        for each in (self.save_button, self.file_button, self.second.choose, self.second.clear):
             allow(each, why_not)
         chosen = self.table.selectionModel().hasSelection()
         allow(self.restore_button, why_not or ("" if chosen else tr("Select a backup first.")))
 
-    def _choose_second_folder(self) -> None:
-        if place := folder_to_use(self, tr("Second folder")):
-            self.use_second_folder(place)
-
     def _choose_target(self) -> None:
         name = f"turtlebox-{now():%Y-%m-%d-%H%M}.zip"
         if path := file_to_save(self, tr("Back up"), name, _kinds()):
-            self.back_up_to(path)
+            work = partial(back_up, self._folder, path)
+            self._run(work, lambda backup: self.by_hand.say(backup.saved_text, "good"))
 
     def _choose_file(self) -> None:
-        if path := file_to_open(self, tr("Restore the backup"), or_any_file(_kinds())):
+        if path := file_to_open(self, tr("Restore the backup"), _kinds()):
             self.restore_from(path)
 
     def _restore_selected(self) -> None:
@@ -161,15 +154,3 @@ class BackupSection(Form):
 
 def _kinds() -> str:
     return f"{tr('Turtlebox backup')} (*.zip)"
-
-
-def _headings(folder: DataFolder) -> list[Heading[AutomaticBackup]]:
-    def place(each: AutomaticBackup) -> str:
-        return tr("Data folder") if each[1].path.parent == folder.backups else tr("Second folder")
-
-    return [
-        Heading(tr("Time"), 18, lambda each: f"{each[1].made:%Y-%m-%d %H:%M:%S}", grows=True),
-        Heading(tr("Made"), 20, lambda each: each[0].label, grows=True),
-        Heading(tr("Kept in"), 12, place),
-        Heading(tr("Orders"), 8, lambda each: f"{each[1].orders:,}", RIGHT),
-    ]

@@ -1,28 +1,177 @@
-"""The section for chat: free games, what viewers can say, and who is hidden or blocked."""
+"""The section for chat: its connection, its messages, free games, and who is hidden or blocked."""
 
-from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import asdict
+from PySide6.QtCore import QModelIndex, QTimer
+from PySide6.QtGui import QCursor, QHideEvent, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from turtlebox.common.text import tr
-from turtlebox.console.settings.chat_connection import Connection, Messages, verb_texts
+from turtlebox.common.text import drop_controls, tr
 from turtlebox.console.settings.form import Advanced, Form, Setting, group, switch
-from turtlebox.console.widgets.basic import attempt, button, column, row
-from turtlebox.console.widgets.forms import line_edit
+from turtlebox.console.widgets.basic import Command, LabelRole, Menu, attempt, button, column, row
+from turtlebox.console.widgets.forms import Choice, line_edit
 from turtlebox.console.widgets.list_table import Heading, ListTable
 from turtlebox.console.window.host import Host
 from turtlebox.control.scene import AudienceSettings
-from turtlebox.inputs.chat.reader import Verb, check_words
+from turtlebox.inputs.chat.message import ChatMessage
+from turtlebox.inputs.chat.reader import Verb, check_words, read_command
 from turtlebox.inputs.chat.settings import (
     MAX_COOLDOWN_MINUTES,
     MAX_FREE_PACKS,
     MAX_FREE_QUEUE,
     ChatSettings,
+    SourceName,
     Words,
 )
+from turtlebox.inputs.chat.sources import SOURCES, State
+
+
+def _platforms() -> dict[SourceName, tuple[str, str, str]]:
+    """Each source's title, the name of its room, and what to know before connecting."""
+    return {
+        "blivechat": (
+            tr("Bilibili, through blivechat"),
+            tr("Your 身份码"),
+            tr("Start blivechat on this computer first. It is someone else's program."),
+        ),
+        "douyinlive": (
+            tr("Douyin, through douyinLive"),
+            tr("Room number"),
+            tr("Start douyinLive on this computer first. It is someone else's program."),
+        ),
+        "douyin-barrage-grab": (
+            tr("Douyin, through DouyinBarrageGrab"),
+            tr("Room number"),
+            tr(
+                "Start DouyinBarrageGrab on this computer first. It is someone else's program,"
+                " and installs a root certificate and a system proxy."
+            ),
+        ),
+        "twitch": ("Twitch", tr("Channel"), tr("No account and no other program are needed.")),
+    }
+
+
+def _verb_texts() -> dict[Verb, tuple[str, str]]:
+    """Each command's name, and what follows it or comes of it."""
+    return {
+        Verb.WISH: (tr("Wish"), tr("Then a colour, and perhaps a lucky number")),
+        Verb.NUMBER: (tr("Lucky number"), tr("Then up to 8 digits")),
+        Verb.CLAIM: (tr("Claim an order"), tr("Then the last digits of the shop's order number")),
+        Verb.ME: (tr("Ask"), tr("The stage shows their place, or their last haul")),
+        Verb.JOIN: (tr("Join"), tr("Queues a free game. A wish may follow.")),
+        Verb.LEAVE: (tr("Leave the queue"), tr("Gives up a waiting free game")),
+        Verb.OVER: (tr("Guess over"), tr("The next haul will be above its median")),
+        Verb.UNDER: (tr("Guess under"), tr("The next haul will be below its median")),
+        Verb.VOTE: (tr("Vote in Stack"), ""),
+    }
+
+
+class Connection(QWidget):
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self._chat = host.services.chat
+        self.platform = Choice(items={name: title for name, (title, _, _) in _platforms().items()})
+        self.platform.set_value(self._chat.settings.chosen_source)
+        self.room, self.url = (line_edit("", entered=self._switch_on) for _ in range(2))
+        self.switch_on = button(tr("Connect"), self._switch_on, "primary")
+        self.switch_off = button(tr("Disconnect"), self._chat.connection.switch_off)
+        self.take_room = button(tr("That is my room"), self._take_room)
+        self._platform = Setting(tr("Platform"), self.platform)
+        self._room = Setting("", self.room)
+        address = Setting(tr("Address"), self.url, hint=tr("Empty, unless you have changed it."))
+        self.state = Setting("", self.take_room, self.switch_off, self.switch_on)
+        self.setLayout(column(self._platform, self._room, address, self.state, gap=0))
+        self.platform.currentIndexChanged.connect(self._show_platform)
+        self._chat.changed.connect(self._show_state)
+        self._show_platform()
+        self._show_state()
+
+    def _show_platform(self) -> None:
+        """The saved room belongs to one platform, so a 身份码 never appears in a plain field."""
+        source, settings = self.platform.value, self._chat.settings
+        _, room_name, hint = _platforms()[source]
+        saved, secret = source == settings.chosen_source, source == "blivechat"
+        self.room.setText(str(settings.room) if saved else "")
+        self.room.setEchoMode(QLineEdit.EchoMode.Password if secret else QLineEdit.EchoMode.Normal)
+        self.room.setAccessibleName(room_name)
+        self._room.name.setText(room_name)
+        self.url.setText(settings.url if saved else "")
+        self.url.setPlaceholderText(SOURCES[source].default_url)
+        self._platform.say(hint)
+
+    def _show_state(self) -> None:
+        connection = self._chat.connection
+        role: LabelRole = "warning" if connection.state.is_trouble else "muted"
+        self.state.name.say(
+            connection.text, "good" if connection.state is State.CONNECTED else role
+        )
+        self.switch_off.setEnabled(connection.state is not State.OFF)
+        self.take_room.setVisible(bool(connection.other_room))
+
+    def _take_room(self) -> None:
+        self._chat.connection.take_other_room()
+        self._show_platform()
+
+    def _switch_on(self) -> None:
+        self._chat.connection.switch_on(self.platform.value, self.room.text(), self.url.text())
+
+
+class Messages(QWidget):
+    def __init__(self, host: Host) -> None:
+        super().__init__()
+        self._chat = host.services.chat
+        self.table: ListTable[ChatMessage] = ListTable(tr("Last messages"), tr("No messages yet."))
+        self.table.setFixedHeight(160)
+        self.name = line_edit(tr("Viewer"), tr("Test viewer"))
+        self.name.setFixedWidth(130)
+        self.text = line_edit(tr("Message"), entered=self._send)
+        self.text.setPlaceholderText(tr("Pretend to be a viewer: wish red 4821"))
+        self.send = button(tr("Send"), self._send)
+        self.setLayout(column(self.table, row(self.name, self.text, self.send)))
+        self.table.clicked.connect(self._offer_actions)
+        self._timer = QTimer(self, interval=300)
+        self._timer.timeout.connect(self._show_messages)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show_messages()
+        self._timer.start()
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._timer.stop()
+
+    def _show_messages(self) -> None:
+        """The list stands still under the mouse, so that a click meets the intended row."""
+        recent, shown = list(self._chat.recent), self.table.list
+        if not shown.headings or (recent != shown.items and not self.table.underMouse()):
+            headings: list[Heading[ChatMessage]] = [
+                Heading(tr("Viewer"), 18, lambda message: message.viewer.name),
+                Heading(tr("Message"), 20, lambda message: drop_controls(message.text), grows=True),
+                Heading(tr("Read as"), 16, self._read_as),
+            ]
+            self.table.fill(headings, recent)
+
+    def _read_as(self, message: ChatMessage) -> str:
+        settings = self._chat.settings
+        if settings.blocks(message.viewer):
+            return tr("Blocked")
+        command = read_command(message.text, settings.words)
+        return _verb_texts()[command.verb][0] if command else ""
+
+    def _send(self) -> None:
+        if text := self.text.text():
+            self._chat.receive(ChatMessage.of("pretend", self.name.text(), self.name.text(), text))
+            self.text.clear()
+            self._show_messages()
+
+    def _offer_actions(self, index: QModelIndex) -> None:
+        viewer, menu = self.table.list.items[index.row()].viewer, Menu(self)
+        name = viewer.name
+        self.table.setCurrentIndex(QModelIndex())
+        menu.add(tr("Hide the name {name}", name=name), partial(self._chat.hide_name, name))
+        menu.add(tr("Block {name}", name=name), partial(self._chat.block, viewer))
+        menu.popup(QCursor.pos())
 
 
 class ChatSection(Form):
@@ -71,7 +220,7 @@ class ChatSection(Form):
     def _words_group(self) -> QWidget:
         rows = []
         for name, words in asdict(self._chat.settings.words).items():
-            title, meaning = verb_texts()[Verb(name)]
+            title, meaning = _verb_texts()[Verb(name)]
             field = self.words[name] = QLineEdit(words, maxLength=100, placeholderText=tr("Off"))
             field.editingFinished.connect(attempt(self, self._save_words))
             rows.append(Setting(title, field, hint=meaning))
@@ -96,7 +245,7 @@ class ChatSection(Form):
 class _Listed(NamedTuple):
     name: str
     effect: str
-    remove: Callable[[], None]
+    remove: Command
 
 
 class BlockedList(QWidget):

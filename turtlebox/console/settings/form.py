@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from pathlib import Path
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -32,9 +33,11 @@ from turtlebox.console.widgets.basic import (
     column,
     label,
     pane,
+    plain_tip,
     reporting,
     row,
 )
+from turtlebox.console.widgets.choosers import folder_to_use, usual_folder
 from turtlebox.console.widgets.forms import Choice, WholeNumber
 from turtlebox.console.widgets.icons import icon
 from turtlebox.console.window.host import Host
@@ -43,6 +46,7 @@ W = TypeVar("W", bound=QWidget)
 
 _FIELD_WIDTH = 260
 _NUMBER_WIDTH = 130
+_PATH_WIDTH = 300
 _TYPING_PAUSE_MS = 600
 
 
@@ -65,6 +69,39 @@ class Setting(QFrame):
 
     def say(self, hint: str, role: LabelRole = "muted") -> None:
         self.hint.say(hint, role)
+
+
+class PathSetting(Setting):
+    """A file or a folder, which she chooses with `pick`, or does without."""
+
+    def __init__(
+        self,
+        name: str,
+        use: Callable[[str | None], object],
+        pick: Callable[[QWidget, str, str], Path | None] = folder_to_use,
+    ) -> None:
+        self.choose = button(tr("Choose…"), self._choose)
+        self.clear = button(tr("Stop using it"), lambda: use(None))
+        super().__init__(name, self.clear, self.choose)
+        self.choose.setAccessibleName(tr("{setting}: choose", setting=name))
+        self.clear.setAccessibleName(tr("{setting}: do without", setting=name))
+        self._use, self._pick, self._start = use, pick, ""
+
+    def show_path(self, path: str | None, if_none: str, role: LabelRole = "muted") -> None:
+        self._start = path or usual_folder("Download")
+        self.clear.setVisible(bool(path))
+        self.hint.setToolTip(plain_tip(path or ""))
+        short = self.fontMetrics().elidedText(path or "", Qt.TextElideMode.ElideLeft, _PATH_WIDTH)
+        if not path:
+            self.say(if_none, role)
+        elif Path(path).exists():
+            self.say(short)
+        else:
+            self.say(tr("{path} cannot be found.", path=short), "warning")
+
+    def _choose(self) -> None:
+        if path := self._pick(self, self.name.text(), self._start):
+            self._use(str(path))
 
 
 def group(title: str, *rows: Item, about: str = "") -> QWidget:
@@ -142,12 +179,6 @@ class Form(QWidget):
         with self.reporting():
             self.settings.update(kind, **changes)
 
-    def toggle(self, is_on: Callable[[], bool], turn: Callable[[bool], object]) -> QCheckBox:
-        """A switch for what is not simply a setting."""
-        box = switch(turn)
-        self.on_refresh(lambda: box.setChecked(is_on()))
-        return box
-
     def switch(self, kind: type[Section], field: str) -> QCheckBox:
         box = switch(lambda on: self.settings.update(kind, **{field: on}))
         return self._bind(box, kind, field, box.setChecked)
@@ -170,8 +201,6 @@ class Form(QWidget):
         return self._bind(box, kind, field, lambda value: box.setValue(round(value)))
 
     def text(self, kind: type[Section], field: str, length: int, placeholder: str) -> QLineEdit:
-        edit = QLineEdit(placeholderText=placeholder, maxLength=length)
-
         def typed() -> str:
             return drop_controls(edit.text()).strip()[:length]
 
@@ -183,6 +212,7 @@ class Form(QWidget):
             if stored != typed() and not pause.isActive():
                 edit.setText(stored)
 
+        edit = QLineEdit(placeholderText=placeholder, maxLength=length)
         # Not at every key: each change repaints the whole stage, which may be on air.
         pause = Delay(edit, _TYPING_PAUSE_MS, save)
         edit.textEdited.connect(lambda: pause.start())

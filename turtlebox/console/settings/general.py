@@ -21,35 +21,24 @@ class GeneralSection(Form):
         self.language.chosen.connect(attempt(self, self._choose_language))
         self.on_refresh(lambda: self.language.set_value(current_language()))
         schemes = {"system": tr("As the system"), "light": tr("Light"), "dark": tr("Dark")}
-        self.fill(
-            group(
-                tr("This window"),
-                # In both languages, for someone who cannot read the one that is on.
-                Setting("Language · 语言", self.language, hint=tr("Also the stage's language.")),
-                Setting(tr("Light or dark"), self.choice(ConsoleSettings, "scheme", schemes)),
-                Setting(
-                    tr("Hide all money"),
-                    self.switch(Preferences, "hide_money"),
-                    hint=tr("For when someone can see this window. Ctrl+Shift+H does the same."),
-                ),
-                *([self._capture_setting()] if sys.platform == "win32" else []),
-            ),
-            group(
-                tr("Running the whole queue"),
-                Setting(
-                    tr("Seconds between buyers"),
-                    self.number(Preferences, "pause_between_buyers", 0, 600),
-                    hint=tr("How long a result stays on stage before the next buyer comes on."),
-                ),
-            ),
-        )
-
-    def _capture_setting(self) -> Setting:
-        return Setting(
-            tr("Show in screenshots and remote help"),
-            self.switch(CaptureSettings, "show_console"),
-            hint=tr("While this is on, OBS may put this window on air if the stage window closes."),
-        )
+        money = self.switch(Preferences, "hide_money")
+        overlooked = tr("For when someone can see this window. Ctrl+Shift+H does the same.")
+        window = [
+            # In both languages, for someone who cannot read the one that is on.
+            Setting("Language · 语言", self.language, hint=tr("Also the stage's language.")),
+            Setting(tr("Light or dark"), self.choice(ConsoleSettings, "scheme", schemes)),
+            Setting(tr("Hide all money"), money, hint=overlooked),
+        ]
+        if sys.platform == "win32":
+            shown = self.switch(CaptureSettings, "show_console")
+            risk = tr(
+                "While this is on, OBS may put this window on air if the stage window closes."
+            )
+            window.append(Setting(tr("Show in screenshots and remote help"), shown, hint=risk))
+        seconds = self.number(Preferences, "pause_between_buyers", 0, 600)
+        stays = tr("How long a result stays on stage before the next buyer comes on.")
+        pause = Setting(tr("Seconds between buyers"), seconds, hint=stays)
+        self.fill(group(tr("This window"), *window), group(tr("Running the whole queue"), pause))
 
     def _choose_language(self) -> None:
         if mistake := self.host.rules_mistake:  # Only sound edits can be carried over.

@@ -4,36 +4,26 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QRectF, QSize, Qt, Signal
-from PySide6.QtGui import (
-    QDragEnterEvent,
-    QDropEvent,
-    QIcon,
-    QPainter,
-    QPainterPath,
-    QPixmap,
-    QShowEvent,
-)
-from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QToolButton, QWidget
+from PySide6.QtCore import QMimeData, QRectF, QSize, Qt
+from PySide6.QtGui import QIcon, QPainter, QPainterPath, QPixmap, QShowEvent
+from PySide6.QtWidgets import QSizePolicy, QToolButton, QWidget
 
 from turtlebox.common.disk import cannot_write
 from turtlebox.common.errors import BadInputError, TurtleboxError
 from turtlebox.common.settings import Settings
 from turtlebox.common.text import fold, tr
-from turtlebox.console.settings.form import Form, Setting
+from turtlebox.console.settings.form import Form, PathSetting
 from turtlebox.console.widgets.basic import (
     GAP,
     Tiles,
-    button,
     column,
     describe,
-    icon_button,
     label,
     plain_caption,
     reporting,
     row,
 )
-from turtlebox.console.widgets.choosers import files_in, folder_to_use, picture_to_open
+from turtlebox.console.widgets.choosers import TakesDrops, files_in, picture_to_open
 from turtlebox.console.widgets.forms import Findings
 from turtlebox.console.widgets.icons import turtle_icon
 from turtlebox.console.widgets.pictures import reload_pictures, save_png
@@ -48,79 +38,61 @@ _THUMBNAIL = QSize(128, 72)
 _STORED_SIZE = QSize(512, 512)
 
 
+class _PictureButton(QToolButton):
+    def __init__(self, object_name: str, text: str, picture: QIcon, size: QSize) -> None:
+        super().__init__(toolButtonStyle=Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
+        self.setObjectName(object_name)
+        self.setText(plain_caption(text))
+        self.setIcon(picture)
+        self.setIconSize(size)
+
+
 class ThemeRow(QWidget):
     def __init__(self, form: Form) -> None:
         super().__init__()
-        self._settings = form.settings
-        self._themes: dict[str, QToolButton] = {}
-        group = QButtonGroup(self)
+        choices = {}
         for theme in themes().values():
-            choice = self._themes[theme.id] = QToolButton()
-            choice.setObjectName(theme.id)
+            picture = QIcon(_thumbnail(theme.id, self.devicePixelRatioF()))
+            choice = choices[theme.id] = _PictureButton(theme.id, theme.label, picture, _THUMBNAIL)
             choice.setProperty("role", "swatch")
-            choice.setText(theme.label)
-            choice.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
-            choice.setIcon(QIcon(_thumbnail(theme.id, self.devicePixelRatioF())))
-            choice.setIconSize(_THUMBNAIL)
             choice.setCheckable(True)
+            choice.setAutoExclusive(True)
             choice.clicked.connect(partial(form.change, StageSettings, theme=theme.id))
-            group.addButton(choice)
-        self.setLayout(row(*self._themes.values(), None, gap=4, margins=(0, 0, 0, GAP)))
-        form.on_refresh(self._refresh)
-
-    def _refresh(self) -> None:
-        self._themes[theme_of(self._settings.get(StageSettings)).id].setChecked(True)
+        self.setLayout(row(*choices.values(), None, gap=4, margins=(0, 0, 0, GAP)))
+        stored = partial(form.settings.get, StageSettings)
+        form.on_refresh(lambda: choices[theme_of(stored()).id].setChecked(True))
 
 
 class OwnPictures(QWidget):
     def __init__(self, form: Form) -> None:
         super().__init__()
-        self._form, self.settings = form, form.settings
+        self._settings = form.settings
         self._checked: tuple[str | None, str | None, tuple[Colour, ...]] | None = None
+        use_background = partial(self._use, "background")
+        self.background = PathSetting(tr("Background"), use_background, picture_to_open)
+        self.skin = PathSetting(tr("Skin"), partial(self._use, "skin"))
+        self.problems = Findings(tr("Problems with the pictures"))
+        self.problems.setProperty("role", "warning")
+        self.problems.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 16)
+        self.setLayout(column(self.background, self.skin, self.problems, gap=0))
+        form.on_refresh(self._refresh)
+
+    def _use(self, field: str, path: str | None) -> None:
+        """Choosing the same path again reads it anew, for when its pictures have been mended."""
+        self._checked, stage = None, self._settings.get(StageSettings)
+        if path == getattr(stage, field):
+            reload_pictures(stage.skin)
+        self._settings.update(StageSettings, **{field: path})
+
+    def _refresh(self) -> None:
+        stage = self._settings.get(StageSettings)
+        colours = self._settings.get(SalesSettings).rules.colours
         skin = tr("A skin is a folder with a picture for each colour, such as red.png or blue.jpg.")
-        self._problems = Findings(tr("Problems with the pictures"))
-        self._problems.setObjectName("problems")
-        self._problems.setProperty("role", "warning")
-        self._problems.setFixedHeight(4 * self.fontMetrics().lineSpacing() + 16)
-        scenery = tr("In place of the theme's scenery.")
-        background = self._path_row("background", tr("Background"), scenery, picture_to_open)
-        skins = self._path_row("skin", tr("Skin"), skin, folder_to_use)
-        self.setLayout(column(background, skins, self._problems, gap=0))
-        form.on_refresh(self._show_problems)
-
-    def _path_row(
-        self, field: str, name: str, hint: str, pick: Callable[[QWidget, str, str], Path | None]
-    ) -> Setting:
-        def chosen() -> str:
-            return getattr(self.settings.get(StageSettings), field) or ""
-
-        def choose() -> None:
-            if path := pick(self, name, chosen()):
-                self._checked = None
-                if str(path) == chosen():  # Its pictures may have been mended since.
-                    reload_pictures(self.settings.get(StageSettings).skin)
-                self.settings.update(StageSettings, **{field: str(path)})
-
-        def show() -> None:
-            short = self.fontMetrics().elidedText(chosen(), Qt.TextElideMode.ElideLeft, 280)
-            setting.say(short or hint)
-            clear.setVisible(bool(short))
-
-        chooser = button(tr("Choose…"), choose, object_name=f"choose_{field}")
-        chooser.setAccessibleName(tr("{setting}: choose", setting=name))
-        forget = partial(self.settings.update, StageSettings, **{field: None})
-        clear = icon_button("close", forget, tr("{setting}: do without", setting=name))
-        clear.setObjectName(f"clear_{field}")
-        setting = Setting(name, clear, chooser)
-        self._form.on_refresh(show)
-        return setting
-
-    def _show_problems(self) -> None:
-        stage = self.settings.get(StageSettings)
-        colours = self.settings.get(SalesSettings).rules.colours
+        self.background.show_path(stage.background, tr("In place of the theme's scenery."))
+        self.skin.show_path(stage.skin, skin)
         if self._checked != (stage.skin, stage.background, colours):  # It reads every picture.
             self._checked = stage.skin, stage.background, colours
-            self._problems.show_lines(skin_problems(stage, colours))
+            self.problems.show_lines(skin_problems(stage, colours))
 
 
 def _thumbnail(theme: str, ratio: float) -> QPixmap:
@@ -140,25 +112,21 @@ def _thumbnail(theme: str, ratio: float) -> QPixmap:
     return pixmap
 
 
-class _Slot(QToolButton):
-    dropped = Signal(list)
-
-    def __init__(self, colour: Colour, pixels: int) -> None:
-        super().__init__()
-        self.setObjectName(f"photo:{colour.id}")
-        self.setText(plain_caption(colour.label))
+class _Slot(TakesDrops, _PictureButton):
+    def __init__(self, colour: Colour, side: int, use: Callable[[list[Path]], None]) -> None:
+        super().__init__(f"photo:{colour.id}", colour.label, turtle_icon(colour), QSize(side, side))
+        self._use = use
         describe(self, colour.label)
-        self.setIcon(turtle_icon(colour))
-        self.setIconSize(QSize(pixels, pixels))
-        self.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextUnderIcon)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.setAcceptDrops(True)
+        self.clicked.connect(self._choose)
 
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(bool(files_in(event.mimeData())))
+    def take(self, data: QMimeData) -> None:
+        self._use(files_in(data))
 
-    def dropEvent(self, event: QDropEvent) -> None:
-        self.dropped.emit(files_in(event.mimeData()))
+    def _choose(self) -> None:
+        if path := picture_to_open(self, self.accessibleName()):
+            self._use([path])
 
 
 class Photographs(QWidget):
@@ -167,31 +135,23 @@ class Photographs(QWidget):
         self.settings = settings
         # Beside the settings, which a rehearsal shares with the real ledger.
         self._folder = settings.path.parent / "skin"
-        self._slots: dict[Colour, _Slot] = {}
+        self._colours: tuple[Colour, ...] = ()
         self._grid = Tiles()
         how = tr("Drop a photograph on each colour, or click it. Or go on with the drawn turtles.")
         self.setLayout(column(label(how, "muted", wrap=True), self._grid))
 
     def showEvent(self, event: QShowEvent) -> None:
         colours = self.settings.get(SalesSettings).rules.colours
-        if colours == tuple(self._slots):
-            return
-        per_row, pixels = (max(5, (len(colours) + 1) // 2), 44) if len(colours) <= 14 else (8, 28)
-        self._slots = {colour: _Slot(colour, pixels) for colour in colours}
-        for colour, slot in self._slots.items():
-            slot.clicked.connect(partial(self._choose, colour))
-            slot.dropped.connect(partial(self._take, colour))
-        self._grid.fill(self._slots.values(), per_row)
-
-    def _choose(self, colour: Colour) -> None:
-        if path := picture_to_open(self, colour.label):
-            self._take(colour, [path])
+        if colours != self._colours:
+            self._colours, count = colours, len(colours)
+            across, side = (max(5, (count + 1) // 2), 44) if count <= 14 else (8, 28)
+            self._grid.fill((_Slot(c, side, partial(self._take, c)) for c in colours), across)
 
     def _take(self, target: Colour, paths: list[Path]) -> None:
         """Several files go to the colours that they are named after."""
         problems = []
         for path in paths:
-            named = (colour for colour in self._slots if fold(path.stem) in colour.spellings)
+            named = (colour for colour in self._colours if fold(path.stem) in colour.spellings)
             colour = target if len(paths) == 1 else next(named, None)
             try:
                 if colour:
@@ -216,7 +176,7 @@ class Photographs(QWidget):
         # A skin in another folder is the streamer's own: copy from it, and never write to it.
         skin = self.settings.get(StageSettings).skin
         if skin and Path(skin) != self._folder:
-            for other in self._slots:
+            for other in self._colours:
                 if kept := Skin(skin).picture(other):
                     save_png(self._folder / f"{other.id}.png", kept)
         save_png(self._folder / f"{colour.id}.png", picture)

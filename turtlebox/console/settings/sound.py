@@ -25,16 +25,14 @@ class SoundSection(Form):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._sounds = host.services.sounds
-        self._slider = VolumeSlider()
-        self._slider.setObjectName("volume")
-        self._slider.sliderMoved.connect(self._show_percent)
-        self._slider.valueChanged.connect(self._set_volume)
-        self._outputs = Choice()
-        self._outputs.setObjectName("output")
-        self._outputs.chosen.connect(self._set_output)
-        self._sample = button(tr("Play a sample"), self._play, "", "play", object_name="sample")
-        self._volume = Setting(tr("Volume"), self._sample, self._slider)
-        self._output = Setting(tr("Play through"), self._outputs)
+        self.slider = VolumeSlider()
+        self.slider.sliderMoved.connect(self._show_percent)
+        self.slider.valueChanged.connect(self._set_volume)
+        self.outputs = Choice()
+        self.outputs.chosen.connect(self._set_output)
+        self.sample = button(tr("Play a sample"), self._play, "", "play")
+        self._volume = Setting(tr("Volume"), self.sample, self.slider)
+        self._output = Setting(tr("Play through"), self.outputs)
         calls = self.switch(AudioSettings, "spoken_calls")
         self._voice = Setting(tr("Call the awards aloud"), calls)
         mute = Setting(tr("Mute"), self.switch(AudioSettings, "muted"), hint="Ctrl+Shift+M")
@@ -44,10 +42,10 @@ class SoundSection(Form):
     def refresh(self) -> None:
         super().refresh()
         audio = self.settings.get(AudioSettings)
-        with QSignalBlocker(self._slider):
-            self._slider.setValue(audio.volume)
+        with QSignalBlocker(self.slider):
+            self.slider.setValue(audio.volume)
         self._show_percent(audio.volume)
-        allow(self._sample, "" if audio.audible else tr("The sound is off."))
+        allow(self.sample, "" if audio.audible else tr("The sound is off."))
         self._show_outputs(audio)
         self._show_voice(audio)
 
@@ -61,7 +59,7 @@ class SoundSection(Form):
         unplugged = audio.output not in names
         if unplugged:
             names[audio.output] = tr("{device} (not connected)", device=audio.output_name)
-        self._outputs.set_items(names, audio.output)
+        self.outputs.set_items(names, audio.output)
         if not outputs:
             self._output.say(tr("No sound device was found, so the show is silent."), "warning")
         elif unplugged:
@@ -90,7 +88,7 @@ class SoundSection(Form):
 
     def _set_output(self, output: object) -> None:
         if output != self.settings.get(AudioSettings).output:
-            self.change(AudioSettings, output=output, output_name=self._outputs.currentText())
+            self.change(AudioSettings, output=output, output_name=self.outputs.currentText())
 
     def _play(self) -> None:
         self._sounds.play("pair")

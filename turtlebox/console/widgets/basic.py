@@ -203,14 +203,15 @@ def button(
     return made
 
 
-def icon_button(icon_name: str, clicked: Command, name: str = "") -> QToolButton:
+def icon_button(icon_name: str, clicked: Command | None = None, name: str = "") -> QToolButton:
     """A small button that a click does not give the focus."""
     made = QToolButton()
     describe(made, name)
     made.setProperty("role", "flat")
     made.setIcon(icon(icon_name))
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-    made.clicked.connect(attempt(made, clicked))
+    if clicked:
+        made.clicked.connect(attempt(made, clicked))
     return made
 
 

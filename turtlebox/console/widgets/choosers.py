@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Literal
 
 from PySide6.QtCore import QMimeData, QStandardPaths, Qt, QUrl
-from PySide6.QtGui import QColor, QDesktopServices, QGuiApplication
+from PySide6.QtGui import QColor, QDesktopServices, QDragEnterEvent, QDropEvent, QGuiApplication
 from PySide6.QtWidgets import QColorDialog, QFileDialog, QWidget
 
 from turtlebox.common.disk import PICTURE_ENDINGS
@@ -27,6 +27,8 @@ def file_to_save(parent: QWidget, title: str, name: str, kinds: str) -> Path | N
 
 
 def file_to_open(parent: QWidget, title: str, kinds: str, start: str | None = None) -> Path | None:
+    """She may also choose a file of any other kind."""
+    kinds += f";;{tr('All files')} (*)"
     chosen, _ = QFileDialog.getOpenFileName(parent, title, start or usual_folder("Download"), kinds)
     return Path(chosen) if chosen else None
 
@@ -56,6 +58,21 @@ def pasted() -> QMimeData:
 def files_in(data: QMimeData) -> list[Path]:
     """The files among what was dropped or pasted."""
     return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]
+
+
+class TakesDrops:
+    """For a widget that accepts drops. It is given dropped files or text in `take`."""
+
+    def take(self, data: QMimeData) -> None:
+        raise NotImplementedError
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(event.mimeData().hasUrls() or event.mimeData().hasText())
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)  # A move would cut the rows from their sheet.
+        event.accept()
+        self.take(event.mimeData())
 
 
 def choose_colour(parent: QWidget, start: str, then: Callable[[QColor], object]) -> None:

@@ -1,12 +1,13 @@
 """Fields for choices, numbers, amounts and text, and the ways to caption them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
-from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal
+from PySide6.QtCore import QSignalBlocker, Qt, QTimer, Signal, SignalInstance
 from PySide6.QtGui import QFocusEvent, QValidator, QWheelEvent
 from PySide6.QtWidgets import (
     QBoxLayout,
+    QCheckBox,
     QComboBox,
     QDoubleSpinBox,
     QFormLayout,
@@ -169,6 +170,19 @@ class Findings(QPlainTextEdit):
     def show_lines(self, lines: Sequence[str]) -> None:
         self.setPlainText("\n".join(lines))
         self.setVisible(bool(lines))
+
+
+def on_edit(slot: Callable[[], None] | SignalInstance, *fields: QWidget) -> None:
+    """Connects to whichever signal tells that a field's value has changed."""
+    for field in fields:
+        if isinstance(field, QSpinBox | QDoubleSpinBox):
+            field.valueChanged.connect(slot)
+        elif isinstance(field, QComboBox):
+            field.currentIndexChanged.connect(slot)
+        elif isinstance(field, QCheckBox):
+            field.toggled.connect(slot)
+        elif isinstance(field, QLineEdit):
+            field.textChanged.connect(slot)
 
 
 def captioned(caption: str, field: QWidget) -> QBoxLayout:

@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence, QShortcut
+from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import QMainWindow
 
 from turtlebox.common.language import current_language
@@ -22,6 +22,7 @@ from turtlebox.console.widgets.basic import (
     pane,
     row,
 )
+from turtlebox.console.widgets.choosers import TakesDrops
 from turtlebox.console.widgets.icons import use_skin
 from turtlebox.console.widgets.notice import Notice
 from turtlebox.console.widgets.page import Page
@@ -40,7 +41,7 @@ from turtlebox.stage.settings import StageSettings
 _FOOT_HEIGHT = 38  # Two lines of a message, so that the pages do not jump.
 
 
-class Console(QMainWindow):
+class Console(TakesDrops, QMainWindow):
     """Widgets set their texts once, so a change of language builds them all again."""
 
     closed = Signal()
@@ -94,12 +95,8 @@ class Console(QMainWindow):
         self.games.show_stack(False)  # This saves Stack's game.
         self.closed.emit()
 
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        if event.mimeData().hasUrls() or event.mimeData().hasText():
-            event.acceptProposedAction()
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        open_import(self.host).load_mime(event.mimeData())
+    def take(self, data: QMimeData) -> None:
+        open_import(self.host).take(data)
 
     def _build(self) -> None:
         host, self._language = self.host, current_language()
