@@ -60,7 +60,7 @@ def test_words_margins_camera_and_frame_rate_change_at_once(controller, section,
         part(section, name).click()
     qtbot.keyClick(part(section, "margin_top"), Qt.Key.Key_Up)
     part(section, "margin_bottom").setValue(99)
-    pick(section.camera, "Always")
+    pick(part(section, "camera"), "Always")
     pick(part(section, "frame_rate"), "60")
     assert "90° clockwise" in words(section)
     assert part(section, "size").currentText() == "800 × 450"
