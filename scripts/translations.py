@@ -18,7 +18,7 @@ import polib
 ROOT = Path(__file__).parent.parent
 CATALOGUE = ROOT / "resources" / "translations" / "zh.po"
 COMPILED = CATALOGUE.with_suffix(".qm")
-_TEXT_ARGUMENT = {"tr": 0, "tr_count": 1}
+_TEXT_ARGUMENT = {"tr": 0, "tr_count": 1, "tr_later": 0}
 
 
 def source_texts() -> dict[str, str]:

@@ -15,6 +15,7 @@ from turtlebox.cli.main import main
 from turtlebox.console.widgets.style import DARK, tones
 from turtlebox.console.window.main_window import Console
 from turtlebox.control.settings import Preferences
+from turtlebox.control.watched_folder import WatchedFolder, WatchSettings
 from turtlebox.ledger.lock import FolderInUseError, FolderLock
 from turtlebox.ledger.store import Ledger
 
@@ -221,3 +222,22 @@ def test_a_rehearsal_keeps_her_settings_and_none_of_its_orders(qapp, folder, tmp
         assert (controller.settings.get(Preferences).speed, scratch[0].exists()) == (4, False)
 
     in_the_app(qapp, [], start, rehearse, look)
+
+
+def test_no_folder_is_watched_in_a_rehearsal(qapp, folder, tmp_path):
+    watching = []
+
+    def note(console):
+        watching.append(bool(console.services.controller.findChildren(WatchedFolder)))
+
+    def start(console):
+        console.services.controller.settings.update(WatchSettings, folder=str(tmp_path))
+        note(console)
+        action(console, "Rehearse").trigger()
+
+    def rehearse(console):
+        note(console)
+        console.banner.action.click()
+
+    in_the_app(qapp, [], start, rehearse, note)
+    assert watching == [True, False, True]

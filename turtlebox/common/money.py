@@ -53,6 +53,11 @@ def format_money(amount: int, currency: str) -> str:
     return f"{sign}{currency_of(currency).symbol}{major_units(abs(amount), currency):,}"
 
 
+def split_money(amount: int, parts: int) -> list[int]:
+    """Equal parts, of which the first have the odd fen."""
+    return [(amount + left) // parts for left in reversed(range(parts))]
+
+
 def check_amount(amount: int) -> int:
     if not 0 <= amount <= MAX_AMOUNT:
         raise BadInputError(tr("An amount cannot be negative, or longer than 11 digits."))

@@ -1,12 +1,15 @@
 """Translating and cleaning text. `language.py` sets the translator, so this needs no Qt.
 
-Pass literal English to `tr` and `tr_count`: `scripts/translations.py` finds it in the source.
+Pass literal English to `tr`, `tr_count` and `tr_later`, where `scripts/translations.py` finds it.
 """
 
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
+from enum import StrEnum
+from functools import partial
+from typing import Self
 
 from turtlebox.common.errors import BadInputError
 
@@ -49,6 +52,26 @@ def tr_count(one: str, many: str, n: int, /, **values: object) -> str:
     """Like `tr`, for text with a count in `{n}`. Only `many` is translated."""
     translate = _override.get(_translator)
     return ((translate and translate(many)) or (one if n == 1 else many)).format(n=n, **values)
+
+
+def tr_later(english: str, /) -> Callable[..., str]:
+    """`tr` for a text that is defined before the language is known. Call it with its fields."""
+    return partial(tr, english)
+
+
+class Worded(StrEnum):
+    """Members are `auto(), tr_later(...)`: a name to store, and a `label` to show."""
+
+    words: Callable[..., str]
+
+    def __new__(cls, value: str, words: Callable[..., str] = str) -> Self:
+        member = str.__new__(cls, value)
+        member._value_, member.words = value, words
+        return member
+
+    @property
+    def label(self) -> str:
+        return self.words()
 
 
 def drop_controls(text: str) -> str:

@@ -10,6 +10,7 @@ from msgspec import UNSET
 from msgspec.structs import replace
 
 from turtlebox.common.errors import BadInputError, NotNowError
+from turtlebox.common.money import split_money
 from turtlebox.common.text import tr
 from turtlebox.control.purchases import PurchaseRequest, clean_edit, clean_ref
 from turtlebox.files.orders.duplicates import identity_in
@@ -29,14 +30,14 @@ from turtlebox.ledger.todo import Kind
 
 
 def requests_of(lines: Iterable[Line]) -> list[PurchaseRequest]:
-    """One for each table of each line. The first of a line has the odd fen of its amount."""
+    """One for each table of each line."""
     return [
         PurchaseRequest(
             buyer=line.buyer,
             packs=(line.packs or 0) // line.tables,
             wishes=line.wishes,
             ref=line.ref,
-            amount=line.amount and (line.amount + left) // line.tables,
+            amount=line.amount and amount,
             note=line.note,
             ask_wish=line.ask_wish,
             source=line.source,
@@ -44,7 +45,7 @@ def requests_of(lines: Iterable[Line]) -> list[PurchaseRequest]:
             other_buyer=line.other_buyer,
         )
         for line in lines
-        for left in reversed(range(line.tables))
+        for amount in split_money(line.amount or 0, line.tables)
     ]
 
 

@@ -178,10 +178,28 @@ def test_a_line_with_a_doubt_takes_a_second_enter(console):
     assert ledger.last_number == 0
     assert console.buy.buy_button.text().startswith("Confirm")
     press(Key.Key_Return)
-    assert ledger.row(1).buyer == "王姐"
-    assert ledger.row(1).packs == 20
+    assert orders(console) == [("王姐", 10, ("red",))] * 2
     enter_line("王姐 两单 红")
-    assert ledger.last_number == 1
+    assert ledger.last_number == 2
+
+
+@pytest.mark.parametrize("line", ["王姐 两单 红", "王姐 10包 两单 红", "王姐 10包x2 红"])
+def test_two_of_a_deal_are_two_orders_with_its_terms_and_price(console, line):
+    controller = console.services.controller
+    controller.settings.update(SalesSettings, rules=Rules(deals=(Deal(10, free_packs=1),)))
+    enter_line(line)
+    assert "2 × 10 packs" in console.buy.reading.text()
+    assert console.buy.buy_button.text() == "Confirm  ¥39.80"
+    press(Key.Key_Return)
+    rows = controller.ledger.rows()
+    assert [(row.packs, row.amount, row.parcel) for row in rows] == [(10, 1990, 1)] * 2
+    assert controller.ledger.order(2).state.to_open == 11
+
+
+def test_an_amount_for_two_orders_is_shared_between_them(console):
+    enter_line("王姐 两单 39.81")
+    press(Key.Key_Return)
+    assert [row.amount for row in console.services.controller.ledger.rows()] == [1991, 1990]
 
 
 def test_a_line_that_is_understood_takes_one(console):

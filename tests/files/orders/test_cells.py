@@ -144,6 +144,8 @@ def test_refs_lose_their_wrapping_and_no_digit():
     ref = "6917926768823643751"
     for cell in (f"\t{ref}", f"'{ref}", f'="{ref}"', f"`{ref}", f"{ref}\u200b ", f"{ref}.0"):
         assert cells.read_ref(cells.clean(cell)) == ref, cell
+    for mark in ",. ":
+        assert cells.read_ref(f"{int(ref):,}".replace(",", mark)) == ref
     assert cells.read_ref(cells.clean("００７")) == "007"
     assert cells.is_rounded("6.9179E+18")
     assert cells.is_rounded("6,9179e18")

@@ -1,17 +1,20 @@
 """Shop rows meet the orders that she typed, and the shop's later word counts."""
 
 import json
+import subprocess
+import sys
 from datetime import timedelta
 
 import pytest
 
-from tests.files.orders.files import REF, as_csv, douyin, play_out_the_stream, preview, take
+from tests.files.orders.files import FILES, REF, as_csv, douyin, play_out_the_stream, preview, take
 from tests.support import buy, turtlebox
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.control.answers import Answers, Pair
 from turtlebox.control.imports import remember_packs
 from turtlebox.files.orders.lines import Answer, Line, Verdict
-from turtlebox.files.orders.matching import match, parts_for
+from turtlebox.files.orders.matcher import match
+from turtlebox.files.orders.matching import parts_for
 from turtlebox.files.orders.specs import product_key
 from turtlebox.game.entries import now
 from turtlebox.ledger import payments, todo
@@ -400,3 +403,11 @@ def test_the_command_names_candidates_and_updates(folder, tmp_path):
     second = imported(shop(row(1, "小雨"), row(2, "阿布", 5, refund="退款成功")))
     assert second["updates"] == [{"row": 3, "number": 2, "change": "refunded"}]
     assert second["orders"] == []
+
+
+def test_numpy_is_not_loaded_when_there_is_nothing_to_match(tmp_path):
+    words = ["orders", "import", str(FILES / "douyin.csv"), "--data", str(tmp_path)]
+    command = [sys.executable, "-X", "importtime", "-m", "turtlebox", *words]
+    loaded = subprocess.run(command, capture_output=True, check=True).stderr
+    assert b"typed_orders" in loaded
+    assert b"numpy" not in loaded

@@ -226,3 +226,56 @@ def test_a_group_buy_export(controller):
     seen = preview(controller, f"{names}\n1,PO2612001,团子,红色,乌龟,10包,1,15,0,已支付,张三丰")
     assert seen.table.shop == "快团团"
     assert queued(seen) == [("PO2612001", "团子", 10, "red", 1500)]
+
+
+@pytest.mark.parametrize("note", ["钱还没给", "明天转", "付了定金", "差5块钱", "payment due"])
+def test_her_note_about_money_needs_a_decision_unless_it_says_paid(controller, note):
+    notes = ("老客户", "已转账", "微信支付", "paid", note)
+    rows = [[*NAMES, "备注"], *([f"n{at}", 10, each] for at, each in enumerate(notes))]
+    assert outcomes(preview(controller, as_csv(rows))) == [*["QUEUE"] * 4, "REVIEW NOT_PAID"]
+
+
+@pytest.mark.parametrize("name", ["Price $", "Amount USD", "金额/美元", "总价(英镑)"])
+def test_a_heading_may_name_another_currency(controller, name):
+    assert outcomes(preview(controller, as_csv([[*NAMES, name], ["甲", 5, 4]]))) == [
+        "REVIEW CURRENCY"
+    ]
+
+
+@pytest.mark.parametrize("name", ["金额（元）", "金额/元", "Price ¥", "金额(人民币)", "Amount RMB"])
+def test_a_heading_may_name_her_own_currency(controller, name):
+    seen = preview(controller, as_csv([[*NAMES, name], ["甲", 5, 9]]))
+    assert queued(seen) == [("", "甲", 5, None, 900)]
+
+
+def test_the_signature_that_her_chosen_columns_are_stored_under_stays(controller):
+    seen = preview(controller, "昵称,包数,许愿色(多选),金额(HKD)\n甲,10,红,\n")
+    assert seen.table.header.signature == "095946cb57c12cad"
+
+
+def test_a_table_under_a_title_about_refunds_or_debts_is_not_queued(controller):
+    rows = [
+        ["已付款", "", "", "未付款"],
+        [*NAMES, "", *NAMES],
+        ["甲", 10, "", "乙", 5],
+        ["退款名单"],
+        NAMES,
+        ["丙", 5],
+    ]
+    assert buyers(preview(controller, as_xlsx(S=rows))) == ["甲"]
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "要红色 电话138 0013 8000",
+        "红色，改地址：杭州市西湖区文三路12号 李梅收",
+        "红色 一三八零零一三八零零零",
+        "红色 微信号 limei_1990 0571-88886666",
+        "red, ship to 12 Oak Street, Leeds, call (415) 555-0132",
+    ],
+)
+def test_beside_a_phone_number_or_an_address_only_the_wish_is_kept(controller, note):
+    (line,) = preview(controller, douyin({"买家留言": note})).lines[Verdict.QUEUE]
+    assert line.wishes == ("red",)
+    assert line.note in ("红色 …", "red …")

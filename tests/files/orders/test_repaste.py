@@ -93,7 +93,16 @@ def test_a_source_that_has_only_its_place_is_still_known(controller):
     (line,) = preview(controller, "Sam 3").lines[Verdict.QUEUE]
     buy(controller, "Sam", 3, source=f"{line.source.partition('.')[0]}:1")
     assert take(controller, "Sam 3") == [SAME]
-    assert take(controller, "Sam 3\nAl 5") == ["REVIEW EARLIER_LIST", "QUEUE"]
+    assert take(controller, "Sam 3\nAl 5") == [SAME, "QUEUE"]
+
+
+def test_a_list_whose_sources_have_only_their_places_is_known_when_it_has_grown(controller):
+    buy(controller, "团子", 10, source="row:980d388ca12ed884:1")
+    buy(controller, "阿布", 5, source="row:272ac5cd6888c470:1")
+    buy(controller, "栗子", 20, source="row:35122a90f418ed9f:1")
+    grown = "#接龙\n1. 团子 10包 红色\n2. 阿布 5包\n3. 栗子 20包\n4. 小鱼 5包\n"
+    assert take(controller, grown) == [SAME, SAME, SAME, "QUEUE"]
+    assert take(controller, grown) == [SAME] * 4
 
 
 def test_a_lone_line_is_not_taken_for_the_start_of_any_list_that_has_it(controller):

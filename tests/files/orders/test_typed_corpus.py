@@ -36,3 +36,18 @@ def test_a_line_is_queued_rightly_or_held(controller, name):
     held = [text for text, right, got in results if right and not got]
     assert wrong == {}
     assert len(held) <= len(plain) / 10, held
+
+
+def test_whole_lists_and_chats_are_queued_rightly_or_held(controller):
+    plain, optional, got = set(), set(), set()
+    for part in (CASES / "typed-lists.txt").read_text(encoding="utf-8").split("\n== ")[1:]:
+        rows = [row.partition(" => ") for row in part.splitlines()[1:]]
+        for row, (text, _, reading) in enumerate(rows, 1):
+            if reading not in ("", "?"):
+                kind = optional if reading.startswith("[") else plain
+                kind.add((text, row, *order_in(reading.strip("[]"))))
+        seen = preview(controller, "\n".join(text for text, _, _ in rows))
+        for x in seen.lines[Verdict.QUEUE]:
+            got.add((rows[x.row - 1][0], x.row, x.buyer, x.packs, x.wishes, x.amount))
+    assert got - plain - optional == set()
+    assert len(plain - got) <= len(plain) / 10, plain - got

@@ -133,7 +133,7 @@ def test_any_line_gives_a_name_that_was_typed(parts):
 
 def test_a_multiple_without_a_size_is_of_the_size_that_is_chosen():
     assert READER.read("王姐 两单 红", 5) == TypedLine(
-        "王姐", 10, ("red",), doubt=Doubt.SIZE, times=2
+        "王姐", 10, ("red",), doubt=Doubt.SIZE, times=2, tables=2
     )
     assert READER.read("王姐 来一单 红", 5) == TypedLine("王姐", None, ("red",))
     assert READER.read("果果 10x2 粉") == TypedLine("果果", 20, ("pink",), times=2)

@@ -3,13 +3,14 @@
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING
 
+from msgspec.structs import replace
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import joined, packs_text
-from turtlebox.common.money import format_money
+from turtlebox.common.money import format_money, split_money
 from turtlebox.common.text import fold, tr, tr_count
 from turtlebox.console.selling.continuations import confirm_spending_cap
 from turtlebox.console.selling.fields import NameBox, TierButtons
@@ -129,7 +130,7 @@ class BuyForm(Card):
         elif self._line and self._line.doubt and self._may_sell() and not self._is_questioned():
             self._questioned = self._line
             question = tr("Mend it, or press Enter again to take it as it is read.")
-            self._host.notice.show_refusal(joined(self._line.doubt.text, question))
+            self._host.notice.show_refusal(joined(self._line.doubt.label, question))
             self._refresh()
         else:
             self._sell()
@@ -152,22 +153,25 @@ class BuyForm(Card):
             wishes=self.wish.wishes(),
             phrase=self.phrase.text(),
             ref=self.ref.text() or line.ref,
-            amount=self._amount(),
             note=line.note,
             ask_wish=self._asks_wish(),
         )
-        store = partial(self._store, request)
+        amounts = split_money(self._amount(), line.tables)
+        store = partial(self._store, [replace(request, amount=each) for each in amounts])
         confirm_spending_cap(self._host, request.buyer, self._amount(), store)
 
-    def _store(self, request: PurchaseRequest) -> None:
-        order = self._controller.sales.buy(request)
+    def _store(self, requests: list[PurchaseRequest]) -> None:
+        orders = self._controller.sales.buy_together(requests)
         for field in (self.buyer, self.phrase, self.ref, self.price):
             field.setText("")  # Unlike `clear`, this leaves the input method alone.
         self._tiers.reset()
         self.wish.set_wishes(())
         self._refresh()
-        named = {"number": order.number, "buyer": order.buyer}
-        self._host.notice.show_message(tr("Order #{number} for {buyer} is in the queue.", **named))
+        said = (
+            tr("Order #{number} for {buyer} is in the queue.", number=each.number, buyer=each.buyer)
+            for each in orders
+        )
+        self._host.notice.show_message(" ".join(said))
 
     def _read_line(self) -> None:
         """Only what has changed in the line is applied, so a later click overrules it."""
@@ -175,8 +179,8 @@ class BuyForm(Card):
         was, line = self._line, self._read(typed, picked) if typed else None
         self._line = line
         self._questioned = self._questioned if line == was else None
-        packs, wishes = (line.packs, line.wishes) if line else (None, ())
-        if packs != (was.packs if was else None):
+        packs, wishes = (line.packs_each, line.wishes) if line else (None, ())
+        if packs != (was.packs_each if was else None):
             self._picked_packs = picked if packs else None
             self.packs.setValue(packs or picked)
         if wishes != (was.wishes if was else ()):
@@ -186,7 +190,7 @@ class BuyForm(Card):
     def _read(self, typed: str, packs: int) -> "TypedLine":
         line = _line_reader(self._terms.rules, self._terms.prices).read(typed, packs)
         is_known_name = line.doubt and line.buyer == typed and typed in self._buyers_like(typed, 3)
-        return line._replace(doubt=None) if is_known_name else line
+        return replace(line, doubt=None) if is_known_name else line
 
     def _may_sell(self) -> bool:
         return bool(self._line and self._line.buyer) and self._reading_text()[1] != "error"
@@ -207,7 +211,8 @@ class BuyForm(Card):
         for amount in (self.price.amount(), self._line.amount if self._line else None):
             if amount is not None:
                 return amount
-        return self._terms.prices.price(self.packs.value())
+        tables = self._line.tables if self._line else 1
+        return self._terms.prices.price(self.packs.value()) * tables
 
     def _buyers_like(self, typed: str, count: int) -> list[str]:
         with self._host.notice.reporting():
@@ -257,7 +262,7 @@ class BuyForm(Card):
         typing, digits = self._line is not None, self._bag_digits()
         self.import_button.setHidden(typing)  # The reading needs the room.
         self.reading.say(*self._reading_text())
-        self.doubt.setText(self._line.doubt.text if self._line and self._line.doubt else "")
+        self.doubt.setText(self._line.doubt.label if self._line and self._line.doubt else "")
         self.count_bags.setVisible(bool(digits))
         self.count_bags.setText(tr_count("Count as {n} bag", "Count as {n} bags", len(digits)))
         set_role(self.buy_button, "primary" if typing else "")
@@ -282,5 +287,6 @@ class BuyForm(Card):
         if line is None:
             return joined(packs_text(packs), self.wish.caption()), "good"
         wish = tr("Ask: {note}", note=line.note) if self._asks_wish() else self.wish.caption()
-        text = joined(tr("“{name}”", name=line.buyer), packs_text(packs), wish)
+        times = f"{line.tables} × " if line.tables > 1 else ""
+        text = joined(tr("“{name}”", name=line.buyer), times + packs_text(packs), wish)
         return text, "warning" if line.doubt or self._asks_wish() else "good"

@@ -8,20 +8,26 @@ from decimal import Decimal
 from functools import lru_cache
 from string import ascii_lowercase
 
-from turtlebox.common.money import currency_of, parse_money
+from turtlebox.common.money import CURRENCIES, currency_of, parse_money
 from turtlebox.common.text import drop_controls, fold
 
 PACK_UNITS = (
     r"(?:小?包|袋|个|個|只|抽|(?:blind ?)?(?:packs?|bags?|pcs|pks?|pieces?|turtles?)(?![a-z]))"
 )
 
+MONEY = (
+    rf"(?:us|hk|nt|jp|ca|s|a)?[¥$€£฿₩₫]|rmb?|{'|'.join(CURRENCIES).lower()}"
+    r"|(?:人民|新?台|[港马日韩澳加新])币|[美欧日港韩澳加]?元|英镑|泰铢|[块円刀]"
+)
+
+_MONEY = re.compile(rf"(?:{MONEY})(?![a-z])")
 _EMPTY = re.compile(r"[-/－／—–]{1,3}|:?-{3,}:?")
 _FORMULA_TEXT = re.compile(r'="((?:[^"]|"")*)"')
 _SPACING = re.compile(r"[\t\r\n\xa0]+")
 _INVISIBLE = " \u3000\u200b\u200e\u200f\ufeff"
 _EXPONENT = re.compile(r"\d{1,3}(?:[.,]\d{1,20})?e[+-]?\d{1,2}")
 _ROUNDED = re.compile(r"\d(?:[.,]\d+E\+?|E\+)\d+", re.IGNORECASE)
-_NUMBER_AS_REF = re.compile(r"\d+\.0+|\d{1,3}(?:,\d{3}){2,}")
+_NUMBER_AS_REF = re.compile(r"(\d+)\.0+|(\d{1,3}(?:[,. ]\d{3}){2,})")
 _COUNT = re.compile(
     rf"[x×*]?\s*(\d{{1,9}}|\d{{1,3}}(?:,\d{{3}})+)(?:[.,]0{{1,2}})?\s*(?:{PACK_UNITS}|件|份)?"
 )
@@ -56,8 +62,8 @@ def read_ref(cell: str) -> str:
     if cell.isascii() and cell.isalnum():
         return cell
     ref = unicodedata.normalize("NFKC", cell).lstrip("'`‘’").strip()
-    if _NUMBER_AS_REF.fullmatch(ref):
-        return ref.partition(".")[0].replace(",", "")
+    if number := _NUMBER_AS_REF.fullmatch(ref):
+        return re.sub(r"\D", "", number[1] or number[2])
     return "" if _EMPTY.fullmatch(ref) else ref
 
 
@@ -110,6 +116,12 @@ def read_shipment(courier: str, tracking: str) -> tuple[str, str]:
         return courier or found[2], found[1]
     number = read_ref(tracking).removeprefix("No:")
     return courier, "" if is_rounded(number) else number
+
+
+def currency_in(text: str) -> str:
+    """The sign or name of any money in a text, folded."""
+    found = _MONEY.search(fold(text))
+    return found[0] if found else ""
 
 
 def is_foreign(cell: str, currency: str) -> bool:

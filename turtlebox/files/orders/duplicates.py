@@ -59,9 +59,9 @@ class LedgerMatches:
         """Whether the file still has the row that this order was made of."""
         return identity_in(order.source) in self._keys_with_ref
 
-    def from_earlier_stream(self, place_key: str) -> Entered | None:
+    def from_earlier_stream(self, key: str) -> Entered | None:
         """An order that was made of this very row, when the same list was imported before."""
-        return self._latest(self._row_keys.get(f"row:{place_key}", ""))
+        return self._latest(self._row_keys.get(key.partition(".")[0], ""))
 
     def completed(self, tail: str) -> Entered | None:
         """An order of this stream, from a shop's file, whose ref ends in a typed list's."""

@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 
 from turtlebox.common.progress import Progress
 from turtlebox.files.orders import limits
-from turtlebox.files.orders.sheet import Sheet
+from turtlebox.files.orders.sheet import Marks, Sheet, SheetMarks, marked
 
 _PAGE = re.compile(
     r"\s*<(?:!doctype html|\?xml|html|head|meta|style|body|table|workbook)\b", re.IGNORECASE
@@ -13,36 +13,35 @@ _PAGE = re.compile(
 _CHUNK = 1 << 16
 
 
-def is_html(text: str) -> bool:
-    return bool(_PAGE.match(text))
-
-
-def html_sheet(text: str, progress: Progress) -> Sheet:
-    """All of the page's tables, one below the other."""
+def html_sheet(text: str, progress: Progress) -> Sheet | None:
+    """All of the page's tables, one below the other. None if the text is no page."""
+    if not _PAGE.match(text):
+        return None
     parser = _TableParser()
     for start in range(0, len(text), _CHUNK):
         progress(start / len(text))
         parser.feed(text[start : start + _CHUNK])
     parser.close()
     rows = [(number, row) for number, row in enumerate(parser.rows, 1) if any(row)]
-    return Sheet(lambda _: iter(rows), merged=parser.merged)
+    return Sheet(lambda _: marked(rows, parser.marks), parser.marks)
 
 
 class _TableParser(HTMLParser):
     def __init__(self) -> None:
         super().__init__()
         self.rows: list[list[str]] = []
-        self.merged: dict[int, dict[int, str]] = {}
+        self.marks = SheetMarks(Marks)
         self._column: int | None = None  # Of the open cell.
-        self._spans: dict[int, tuple[int, int]] = {}  # By column, a tall cell's first and last row.
+        self._filled_to: dict[int, int] = {}  # By column, the last row of a merged cell.
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         attributes = {name.removeprefix("ss:"): value for name, value in attrs}
         tag = tag.removeprefix("ss:")
         if tag in ("tr", "row"):
-            self._start_row()
-            while len(self.rows) < _number(attributes.get("index")):
-                self._start_row()
+            left_out = max(_number(attributes.get("index")) - len(self.rows) - 1, 0)
+            self.rows += [[] for _ in range(left_out + 1)]
+            self._column = None
+            limits.check_rows(len(self.rows) - limits.HEAD_ROWS)
         elif tag in ("td", "th", "cell") and self.rows:
             self._start_cell(attributes)
         elif tag == "comment":
@@ -58,31 +57,19 @@ class _TableParser(HTMLParser):
         if self._column is not None:
             self.rows[-1][self._column] += data
 
-    def _start_row(self) -> None:
-        if len(self.rows) > limits.MAX_ROWS + limits.HEAD_ROWS:
-            raise limits.too_many_rows()
-        self.rows.append([])
-        self._column, number = None, len(self.rows)
-        self._spans = {at: span for at, span in self._spans.items() if span[1] >= number}
-        if self._spans:
-            self.merged[number] = {
-                at: self.rows[first - 1][at] for at, (first, _) in self._spans.items()
-            }
-
     def _start_cell(self, attributes: dict[str, str | None]) -> None:
         row, number = self.rows[-1], len(self.rows)
         place = min(_number(attributes.get("index")) - 1, limits.MAX_COLUMNS)
-        while len(row) in self._spans or len(row) < place:
+        while self._filled_to.get(len(row), 0) >= number or len(row) < place:
             row.append("")
         self._column = len(row)
-        if self._column >= limits.MAX_COLUMNS:
-            raise limits.too_wide(number)
+        limits.check_columns(number, len(row) + 1)
         width = _number(attributes.get("colspan")) or _number(attributes.get("mergeacross")) + 1
         height = _number(attributes.get("rowspan")) or _number(attributes.get("mergedown")) + 1
         row += [""] * min(width, limits.MAX_COLUMNS)
         if height > 1:
-            tall = range(self._column, len(row))
-            self._spans.update(dict.fromkeys(tall, (number, number + height - 1)))
+            self.marks[number].heights[self._column] = height
+            self._filled_to |= dict.fromkeys(range(self._column, len(row)), number + height - 1)
 
 
 def _number(value: str | None) -> int:

@@ -3,80 +3,51 @@
 import hashlib
 import re
 import tomllib
-from collections.abc import Iterable, Mapping, Sequence
-from enum import StrEnum
-from functools import cache, lru_cache
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from enum import auto
+from functools import lru_cache
 
 from turtlebox.common.disk import resource
-from turtlebox.common.money import CURRENCIES
-from turtlebox.common.text import fold, tr
+from turtlebox.common.text import Worded, fold, tr_later
+from turtlebox.files.orders.cells import MONEY, currency_in
 
 _IGNORED = re.compile(r"[\s_*:.·-]")
-_MONEY = r"[a-z]{0,2}[¥$€£฿₩₫]|rmb|" + "|".join(CURRENCIES).lower() + "|.?[元币円]"
-_CURRENCY = re.compile(rf"\(({_MONEY})\)")
-_UNIT = re.compile(
-    rf"(?:\((?:{_MONEY}|件|个|包|必填|选填|可选|多选|单选|自动|optional|required)\))+$"
+_UNIT = re.compile(r"\((?:元|件|个|包|¥|\$|€|£|rmb|cny|usd|必填|选填|可选|optional|required)\)$")
+# What may be added to a known name: 第二许愿色, 颜色2, 颜色(多选), Price $.
+_ADDITION = re.compile(
+    r"^(?:第[一二三]个?|first|second|third|1st|2nd|3rd)"
+    rf"|(?:[(/]?(?:[\d一二三]|{MONEY}|[多单]选|自动|[件个包](?=\)))\)?){{1,2}}$"
 )
-_NUMBERED = re.compile(r"^(?:第[一二三]个?|first|second|third|1st|2nd|3rd)|\(?[\d一二三]\)?$")
-_ABOUT_WISHES = re.compile("(?:许愿|幸运|心愿)颜?色|(?:wish|lucky)colou?r")
-_ABOUT_NOTES = re.compile("备注|留言|note|remark")
 # In a shop's file these are the recipient's name, the seller's own note or the price of one.
 _ONLY_IN_LISTS = frozenset(
     {"name", "姓名", "名字", "客户", "顾客", "备注", "价格", "price", "颜色"}
 )
 
 
-class Field(StrEnum):
+class Field(Worded):
     """What a column can hold. The values are keys in the layouts file and in the settings."""
 
-    REF = "ref"
-    BUYER = "buyer"
-    PACKS = "packs"
-    LUCKY = "lucky"
-    AMOUNT = "amount"
-    NOTE = "note"
-    PRODUCT = "product"
-    SPEC = "spec"
-    QUANTITY = "quantity"
-    STATUS = "status"
-    REFUND = "refund"
-    REFUNDED = "refunded"
-    MAIN_REF = "main_ref"
-    ACCOUNT = "account"
-    CURRENCY = "currency"
-    SHIPPING = "shipping"
-    ITEMS = "items"
-    PAID_AT = "paid_at"
-    COURIER = "courier"
-    TRACKING = "tracking"
-    PAYMENT = "payment"
-
-    @property
-    def label(self) -> str:
-        return {
-            Field.REF: tr("Order ref"),
-            Field.BUYER: tr("Buyer"),
-            Field.PACKS: tr("Packs"),
-            Field.LUCKY: tr("Wish"),
-            Field.AMOUNT: tr("Amount"),
-            Field.NOTE: tr("Buyer's note"),
-            Field.PRODUCT: tr("Product"),
-            Field.SPEC: tr("Spec"),
-            Field.QUANTITY: tr("Quantity"),
-            Field.STATUS: tr("Order status"),
-            Field.REFUND: tr("Refund status"),
-            Field.REFUNDED: tr("Amount refunded"),
-            Field.MAIN_REF: tr("Main order ref"),
-            Field.ACCOUNT: tr("Buyer's account id"),
-            Field.CURRENCY: tr("Currency"),
-            Field.SHIPPING: tr("Shipping status"),
-            Field.ITEMS: tr("Products in the row"),
-            Field.PAID_AT: tr("Time of payment"),
-            Field.COURIER: tr("Courier"),
-            Field.TRACKING: tr("Tracking number"),
-            Field.PAYMENT: tr("Paid or not"),
-        }[self]
+    REF = auto(), tr_later("Order ref")
+    BUYER = auto(), tr_later("Buyer")
+    PACKS = auto(), tr_later("Packs")
+    LUCKY = auto(), tr_later("Wish")
+    AMOUNT = auto(), tr_later("Amount")
+    NOTE = auto(), tr_later("Buyer's note")
+    PRODUCT = auto(), tr_later("Product")
+    SPEC = auto(), tr_later("Spec")
+    QUANTITY = auto(), tr_later("Quantity")
+    STATUS = auto(), tr_later("Order status")
+    REFUND = auto(), tr_later("Refund status")
+    REFUNDED = auto(), tr_later("Amount refunded")
+    MAIN_REF = auto(), tr_later("Main order ref")
+    ACCOUNT = auto(), tr_later("Buyer's account id")
+    CURRENCY = auto(), tr_later("Currency")
+    SHIPPING = auto(), tr_later("Shipping status")
+    ITEMS = auto(), tr_later("Products in the row")
+    PAID_AT = auto(), tr_later("Time of payment")
+    COURIER = auto(), tr_later("Courier")
+    TRACKING = auto(), tr_later("Tracking number")
+    PAYMENT = auto(), tr_later("Paid or not")
 
 
 Columns = dict[Field, int]
@@ -84,85 +55,58 @@ Columns = dict[Field, int]
 ChosenColumns = Mapping[str, Mapping[str, str]]
 
 
-class ShopLayout(NamedTuple):
+@lru_cache(maxsize=4096)
+def key(name: str) -> str:
+    """A header or a status, for comparing. Headers' signatures depend on its exact form."""
+    return _UNIT.sub("", _IGNORED.sub("", fold(name)))
+
+
+class ShopLayout:
     """A shop's column names. The typed list's `name` is empty.
 
     `requires` is a column without which these names mean something else.
     """
 
-    name: str
-    names: Mapping[Field, Sequence[str]]
-    requires: str
+    def __init__(self, name: str = "", requires: str = "", **names: list[str]) -> None:
+        self.name, self._requires = name, key(requires)
+        self.names = {Field(field): [*map(key, each)] for field, each in names.items()}
+        self._best_last = [(f, each) for f in self.names for each in reversed(self.names[f])]
 
     def find(self, keys: Mapping[str, int]) -> Columns:
-        if self.requires and self.requires not in keys:
+        if self._requires and self._requires not in keys:
             return {}
-        return {
-            field: next(keys[name] for name in names if name in keys)
-            for field, names in self.names.items()
-            if not keys.keys().isdisjoint(names)
-        }
+        return {field: keys[name] for field, name in self._best_last if name in keys}
 
 
-class _Vocabulary(NamedTuple):
-    shops: list[ShopLayout]
-    typed: ShopLayout
-    shared: ShopLayout
-    statuses: dict[str, str]
-    private: re.Pattern[str]
-    private_beside: list[str]
-    about_refunds: re.Pattern[str]
-    about_payment: re.Pattern[str]
-    answers: dict[str, bool]
-
-
-@lru_cache(maxsize=4096)
-def key(name: str) -> str:
-    """A header or a status, for comparing."""
-    return _UNIT.sub("", _IGNORED.sub("", fold(name)))
-
-
-@cache
-def _vocabulary() -> _Vocabulary:
-    data = tomllib.loads(resource("order-layouts.toml").read_text(encoding="utf-8"))
-
-    def layout(name: str, requires: str = "", **names: list[str]) -> ShopLayout:
-        keys = {Field(field): [*map(key, each)] for field, each in names.items()}
-        return ShopLayout(name, keys, key(requires))
-
-    privacy = data["privacy"]
-    paying, unless = ("|".join(data["payments"][name]) for name in ("words", "unless"))
-    return _Vocabulary(
-        shops=[layout(**each) for each in data["layouts"]],
-        typed=layout(**data["typed"]),
-        shared=layout("", **data["shared"]),
-        statuses={key(word): kind for kind, words in data["statuses"].items() for word in words},
-        private=re.compile("|".join([*privacy["words"], *map("^{}$".format, privacy["names"])])),
-        private_beside=privacy["beside"],
-        about_refunds=re.compile("|".join(data["refunds"]["words"])),
-        about_payment=re.compile(f"(?!.*(?:{unless})).*(?:{paying})"),
-        answers={
-            key(word): name == "yes" for name, each in data["answers"].items() for word in each
-        },
-    )
+_DATA = tomllib.loads(resource("order-layouts.toml").read_text(encoding="utf-8"))
+_SHOPS = [ShopLayout(**each) for each in _DATA["layouts"]]
+_TYPED, _SHARED = ShopLayout(**_DATA["typed"]), ShopLayout(**_DATA["shared"])
+_STATUSES = {key(word): kind for kind, words in _DATA["statuses"].items() for word in words}
+_ANSWERS = {key(word): kind == "yes" for kind, words in _DATA["answers"].items() for word in words}
+_ABOUT = {name: re.compile("|".join(words)) for name, words in _DATA["about"].items()}
 
 
 def shop_names() -> list[str]:
-    return list(dict.fromkeys(layout.name for layout in _vocabulary().shops))
+    return list(dict.fromkeys(layout.name for layout in _SHOPS))
 
 
 def status_kind(status: str) -> str | None:
     """The name of the list in the layouts file that has this status."""
-    return _vocabulary().statuses.get(key(status))
+    return _STATUSES.get(key(status))
+
+
+def is_about(topic: str, name: str) -> bool:
+    """Whether a column's name has a word of that list in the layouts file."""
+    return bool(_ABOUT[topic].search(key(name)))
 
 
 def is_about_payment(name: str) -> bool:
-    return bool(_vocabulary().about_payment.match(key(name)))
+    return is_about("payment", name) and not is_about("details_of_payment", name)
 
 
 def is_yes(cell: str) -> bool | None:
     """None for a cell that is neither a yes nor a no."""
-    return _vocabulary().answers.get(key(cell).rstrip("\ufe0f"))
+    return _ANSWERS.get(key(cell).rstrip("\ufe0f"))
 
 
 class Header:
@@ -176,72 +120,53 @@ class Header:
     """
 
     def __init__(self, cells: Sequence[str], chosen: ChosenColumns) -> None:
-        vocabulary = _vocabulary()
         keys = [key(cell) for cell in cells]
-        private = {each for each in keys if vocabulary.private.search(each)}
+        bare = [_ADDITION.sub("", each) for each in keys]
+        private = {at for at, each in enumerate(cells) if is_about("recipient", each)}
         if private:
-            private.update(vocabulary.private_beside)
-        unnumbered = [_NUMBERED.sub("", each) for each in keys]
-        readable = [
-            at
-            for at, each in enumerate(keys)
-            if each and private.isdisjoint({each, unnumbered[at]})
-        ]
-        index = {names[at]: at for names in (unnumbered, keys) for at in reversed(readable)}
-        wish_names = vocabulary.typed.names[Field.LUCKY]
-        wishes = [
-            at for at in readable if unnumbered[at] in wish_names or _ABOUT_WISHES.search(keys[at])
-        ]
+            private |= {at for at, each in enumerate(bare) if is_about("beside_recipient", each)}
+        readable = [at for at, each in enumerate(keys) if each and at not in private]
+        index = {names[at]: at for names in (bare, keys) for at in reversed(readable)}
+        self.chosen = chosen
         self.names = {column: cells[column] for column in sorted(index.values())}
         self.signature = digest(sorted(set(keys) - {""}))
 
-        shop = max(vocabulary.shops, key=lambda layout: len(layout.find(index)))
-        in_shop, in_list = shop.find(index), vocabulary.typed.find(index)
-        self.layout = shop if len(in_shop) >= max(len(in_list), 2) else vocabulary.typed
+        shop = max(_SHOPS, key=lambda layout: len(layout.find(index)))
+        self.layout = shop if len(shop.find(index)) >= max(len(_TYPED.find(index)), 2) else _TYPED
+        misleading = _ONLY_IN_LISTS if self.layout.name else ()
+        wishes = [
+            at
+            for at in readable
+            if bare[at] in _TYPED.names[Field.LUCKY] or is_about("wishes", cells[at])
+            if keys[at] not in misleading
+        ]
         # A shop renames columns, and a streamer adds some: any layout's name will do.
-        columns: Columns = {}
-        for layout in (self.layout, *vocabulary.shops, vocabulary.typed):
-            for field, column in layout.find(index).items():
-                misleads = layout is not self.layout and keys[column] in _ONLY_IN_LISTS
-                if not (self.layout.name and misleads):
-                    columns.setdefault(field, column)
-        if self.layout.name:
-            wishes = [at for at in wishes if keys[at] not in _ONLY_IN_LISTS]
+        columns = self.layout.find(index)
+        for layout in (*_SHOPS, _TYPED):
+            for field, at in layout.find(index).items():
+                if keys[at] not in misleading:
+                    columns.setdefault(field, at)
         if wishes:
             columns.setdefault(Field.LUCKY, wishes[0])
         self.score = len(columns)
-        columns = vocabulary.shared.find(index) | columns
-        for column in readable:
-            is_free = not self.layout.name and column not in columns.values()
-            if is_free and is_about_payment(cells[column]):
-                columns.setdefault(Field.PAYMENT, column)
+        self.columns = columns = _SHARED.find(index) | columns
+        for at in () if self.layout.name else readable:
+            if at not in columns.values() and is_about_payment(cells[at]):
+                columns.setdefault(Field.PAYMENT, at)
 
         choices = chosen.get(self.signature, {})
-        for field in Field:
-            name = choices.get(field)
-            if name is not None:
-                columns.pop(field, None)
-                if key(name) in index:
-                    columns[field] = index[key(name)]
-        self.columns = columns
-        unread = () if Field.REFUND in choices else set(self.names) - set(columns.values())
-        self.other_refunds = sorted(
-            at for at in unread if vocabulary.about_refunds.search(keys[at])
-        )
-        self.more_wishes = [
-            at for at in wishes if at not in columns.values() and Field.LUCKY not in choices
-        ]
-        self.unsearched = {
-            at
-            for at, each in enumerate(keys)
-            if (each and at not in readable)
-            or vocabulary.about_refunds.search(each)
-            or at in (columns.get(Field.STATUS), columns.get(Field.PRODUCT))
-            or (self.layout.name and not _ABOUT_NOTES.search(each))
-        }
-        named = Field.AMOUNT in columns and _CURRENCY.search(fold(cells[columns[Field.AMOUNT]]))
-        self.currency = named[1] if named else ""
-        self.chosen = chosen
+        for field in filter(choices.__contains__, Field):
+            columns.pop(field, None)
+            if key(choices[field]) in index:
+                columns[field] = index[key(choices[field])]
+        unread = [at for at in readable if at not in columns.values()]
+        refunds = {at for at in readable if is_about("refunds", cells[at])}
+        self.other_refunds = [at for at in unread if at in refunds and Field.REFUND not in choices]
+        self.more_wishes = [at for at in unread if at in wishes and Field.LUCKY not in choices]
+        self.unsearched = {*private, *refunds, *map(columns.get, (Field.STATUS, Field.PRODUCT))}
+        if self.layout.name:
+            self.unsearched |= {at for at, each in enumerate(cells) if not is_about("notes", each)}
+        self.currency = currency_in(cells[columns[Field.AMOUNT]]) if Field.AMOUNT in columns else ""
 
     @property
     def is_own_table(self) -> bool:
@@ -252,8 +177,8 @@ class Header:
 
 def second_table(cells: Sequence[str]) -> int | None:
     """The column where a row of names begins another table, beside the first."""
-    typed = _vocabulary().typed.names
-    names = [_NUMBERED.sub("", key(cell)) for cell in cells]
+    typed = _TYPED.names
+    names = [_ADDITION.sub("", key(cell)) for cell in cells]
     buyers = [at for at, name in enumerate(names) if name in typed[Field.BUYER]]
     counts = [
         at for at, name in enumerate(names) if name in (*typed[Field.PACKS], *typed[Field.QUANTITY])
@@ -276,6 +201,14 @@ def second_table(cells: Sequence[str]) -> int | None:
 def digest(texts: Iterable[str]) -> str:
     """A short name for some texts. It is stored, so it must not change."""
     return hashlib.sha256("\0".join([*texts, ""]).encode(errors="replace")).hexdigest()[:16]
+
+
+def running_digests(texts: Iterable[str]) -> Iterator[str]:
+    """The `digest` of the first text, of the first two, and so on."""
+    state = hashlib.sha256()
+    for text in texts:
+        state.update(f"{text}\0".encode(errors="replace"))
+        yield state.hexdigest()[:16]
 
 
 def loose_digest(*texts: str) -> str:

@@ -1,12 +1,11 @@
 """What becomes of one row, and why."""
 
-from collections.abc import Callable
 from datetime import datetime
 from enum import StrEnum, auto
 
 from msgspec import Struct
 
-from turtlebox.common.text import MAX_TEXT, tr
+from turtlebox.common.text import MAX_TEXT, Worded, tr, tr_later
 from turtlebox.files.orders.sheet import BESIDE
 from turtlebox.game.play import MAX_PACKS
 
@@ -18,61 +17,86 @@ class Verdict(StrEnum):
     SKIP = auto()
 
 
-class Reason(StrEnum):
-    """To do stores rows with their reasons, so rename none."""
+class Reason(Worded):
+    """`text` is a line's `detail`, and `number` its order. To do stores reasons: rename none."""
 
     # To skip
-    UNPAID = auto()
-    CLOSED = auto()
-    SHIPPED = auto()
-    REFUNDED = auto()
-    IMPORTED = auto()
-    REPEATED = auto()
-    TOTAL = auto()
-    NO_ORDER = auto()
-    NOT_PACKS = auto()
-    DECLINED = auto()
+    UNPAID = auto(), tr_later("Not paid ({text})")
+    CLOSED = auto(), tr_later("Closed ({text})")
+    SHIPPED = auto(), tr_later("Already shipped ({text})")
+    REFUNDED = auto(), tr_later("Refunded in the shop")
+    IMPORTED = auto(), tr_later("Already imported as order #{number}")
+    REPEATED = auto(), tr_later("The same as row {text}")
+    TOTAL = auto(), tr_later("A row of totals")
+    NO_ORDER = auto(), tr_later("The row holds no order")
+    NOT_PACKS = auto(), tr_later("“{text}” is set to have no packs")
+    DECLINED = auto(), tr_later("You chose to skip it")
     # To review
-    COLUMN_MISMATCH = auto()
-    PRIVATE = auto()
-    UNCLEAR = auto()
-    MAYBE_EXAMPLE = auto()
-    SAME_LINE = auto()
-    ERROR_CELL = auto()
-    SEVERAL_ITEMS = auto()
-    STATUS = auto()
-    AFTER_SALE = auto()
-    CANCELLED_AFTER_IMPORT = auto()
-    CONTRADICTED = auto()
-    TYPED = auto()
-    SAME_REF = auto()
-    REF_TAKEN = auto()
-    REF_KNOWN = auto()
-    OTHER_PACKS = auto()
-    EARLIER_LIST = auto()
-    EARLIER_STREAM = auto()
-    ROUNDED = auto()
-    NO_REF = auto()
-    BUYER = auto()
-    SPEC = auto()
-    QUANTITY = auto()
-    PACKS = auto()
-    AMOUNT = auto()
-    CURRENCY = auto()
-    NOT_PAID = auto()
-    TABLES = auto()
-    EDITED = auto()
-    REMOVED = auto()
+    COLUMN_MISMATCH = auto(), tr_later("Its cells do not fit the columns; look for a stray comma")
+    PRIVATE = auto(), tr_later("Not shown, as it seems to hold a phone number or an address")
+    UNCLEAR = auto(), "{text}".format
+    MAYBE_EXAMPLE = auto(), tr_later("This may be an example or a notice, not an order")
+    SAME_LINE = auto(), tr_later("An earlier line has the same number and words")
+    ERROR_CELL = auto(), tr_later("A cell has an error ({text}), or a formula without its result")
+    SEVERAL_ITEMS = auto(), tr_later("The row holds several products; enter its packs")
+    STATUS = auto(), tr_later("Unknown status “{text}”")
+    AFTER_SALE = auto(), tr_later("A refund may be under way: “{text}”")
+    CANCELLED_AFTER_IMPORT = (
+        auto(),
+        tr_later("Refunded, closed or disputed in the shop, so order #{number} waits in To do"),
+    )
+    CONTRADICTED = auto(), tr_later("Row {text} has the same order as refunded or closed")
+    TYPED = auto(), tr_later("May be order #{number}, which was entered as “{text}”")
+    SAME_REF = auto(), tr_later("Row {text} has the same ref, but differs")
+    REF_TAKEN = auto(), tr_later("Order #{number} ({text}) already has this ref")
+    REF_KNOWN = (
+        auto(),
+        tr_later("This ref was imported as order #{number}, from a row that reads differently"),
+    )
+    OTHER_PACKS = (
+        auto(),
+        tr_later("This ref was imported as order #{number} with other packs: {text}"),
+    )
+    EARLIER_LIST = (
+        auto(),
+        tr_later("Order #{number}, from an earlier list, has the same buyer and packs"),
+    )
+    EARLIER_STREAM = (
+        auto(),
+        tr_later("The same list was imported in an earlier stream, as order #{number}"),
+    )
+    ROUNDED = (
+        auto(),
+        tr_later("A spreadsheet has rounded the ref to {text}; import the shop's own file"),
+    )
+    NO_REF = auto(), tr_later("The order ref is missing, or too long")
+    BUYER = auto(), tr_later("The buyer's name is missing, or longer than {limit} characters")
+    SPEC = auto(), tr_later("How many packs are in “{text}”?")
+    QUANTITY = auto(), tr_later("The quantity “{text}” is not a whole number above 0")
+    PACKS = auto(), tr_later("“{text}” is not a number of packs from 1 to {most}")
+    AMOUNT = auto(), tr_later("Cannot read the amount “{text}”")
+    CURRENCY = auto(), tr_later("“{text}” is in another currency. Enter what it was worth.")
+    NOT_PAID = auto(), tr_later("The row says “{text}”")
+    TABLES = auto(), tr_later("{text} packs: at one table or at several? The deal's terms differ.")
+    EDITED = auto(), tr_later("Edited since it became order #{number}: {text}")
+    REMOVED = auto(), tr_later("The line of order #{number} is no longer in the list")
+    STRUCK = auto(), tr_later("The row is struck through in the spreadsheet")
     # Beside a row that is queued or linked
-    LINKED = auto()
-    CHANGED = auto()
-    KEPT = auto()
-    HIDDEN = auto()
-    NO_AMOUNT = auto()
-    OVER_CAP = auto()
-    ASK_WISH = auto()
+    LINKED = auto(), tr_later("Gives its ref to order #{number}")
+    CHANGED = auto(), tr_later("Changes order #{number} to this")
+    KEPT = auto(), tr_later("Order #{number} stays as it is")
+    HIDDEN = auto(), tr_later("The row is hidden in the spreadsheet")
+    NO_AMOUNT = auto(), tr_later("No amount paid was found, so the list price is taken")
+    OVER_CAP = auto(), tr_later("Takes this buyer past the spending cap for one stream")
+    ASK_WISH = auto(), tr_later("Ask for the wish: “{text}”")
 
 
+_IF_BLANK = {
+    Reason.STATUS: tr_later("The status is empty"),
+    Reason.TYPED: tr_later("Waits in To do, to be matched or queued"),
+    Reason.QUANTITY: tr_later("The quantity is missing"),
+    Reason.PACKS: tr_later("The number of packs is missing"),
+}
 # What a shop says of an order whose money has gone back, or may.
 CANCELLED = (Reason.REFUNDED, Reason.CLOSED, Reason.AFTER_SALE)
 
@@ -144,7 +168,12 @@ class Line(Struct, gc=False, omit_defaults=True):
                 tr("Goes in one parcel with {other}", other=self.namesake) if self.namesake else ""
             )
         number = self.orders[0] if self.orders else 0
-        return _WORDS[self.reason](self.detail[:120], number)
+        if self.reason in _IF_BLANK and not (
+            number if self.reason is Reason.TYPED else self.detail
+        ):
+            return _IF_BLANK[self.reason]()
+        most = f"{MAX_PACKS:,}"
+        return self.reason.words(text=self.detail[:120], number=number, limit=MAX_TEXT, most=most)
 
 
 class Answer(Struct, frozen=True):
@@ -161,100 +190,3 @@ class Answer(Struct, frozen=True):
     wishes: tuple[str, ...] = ()
     other_buyer: bool = False  # Not the one who has the same name.
     tables: int = 1
-
-
-_WORDS: dict[Reason, Callable[[str, int], str]] = {
-    Reason.UNPAID: lambda text, _: tr("Not paid ({status})", status=text),
-    Reason.CLOSED: lambda text, _: tr("Closed ({status})", status=text),
-    Reason.SHIPPED: lambda text, _: tr("Already shipped ({status})", status=text),
-    Reason.REFUNDED: lambda *_: tr("Refunded in the shop"),
-    Reason.IMPORTED: lambda _, number: tr("Already imported as order #{number}", number=number),
-    Reason.REPEATED: lambda text, _: tr("The same as row {row}", row=text),
-    Reason.TOTAL: lambda *_: tr("A row of totals"),
-    Reason.NO_ORDER: lambda *_: tr("The row holds no order"),
-    Reason.NOT_PACKS: lambda text, _: tr("“{product}” is set to have no packs", product=text),
-    Reason.DECLINED: lambda *_: tr("You chose to skip it"),
-    Reason.COLUMN_MISMATCH: lambda *_: tr(
-        "Its cells do not fit the columns; look for a stray comma"
-    ),
-    Reason.UNCLEAR: lambda text, _: text,
-    Reason.MAYBE_EXAMPLE: lambda *_: tr("This may be an example or a notice, not an order"),
-    Reason.SAME_LINE: lambda *_: tr("An earlier line has the same number and words"),
-    Reason.PRIVATE: lambda *_: tr("Not shown, as it seems to hold a phone number or an address"),
-    Reason.ERROR_CELL: lambda text, _: tr(
-        "A cell has an error ({error}), or a formula without its result", error=text
-    ),
-    Reason.SEVERAL_ITEMS: lambda *_: tr("The row holds several products; enter its packs"),
-    Reason.REF_KNOWN: lambda _, number: tr(
-        "This ref was imported as order #{number}, from a row that reads differently", number=number
-    ),
-    Reason.OTHER_PACKS: lambda text, number: tr(
-        "This ref was imported as order #{number} with other packs: {packs}",
-        number=number,
-        packs=text,
-    ),
-    Reason.EARLIER_LIST: lambda _, number: tr(
-        "Order #{number}, from an earlier list, has the same buyer and packs", number=number
-    ),
-    Reason.HIDDEN: lambda *_: tr("The row is hidden in the spreadsheet"),
-    Reason.NO_AMOUNT: lambda *_: tr("No amount paid was found, so the list price is taken"),
-    Reason.STATUS: lambda text, _: (
-        tr("Unknown status “{status}”", status=text) if text else tr("The status is empty")
-    ),
-    Reason.AFTER_SALE: lambda text, _: tr("A refund may be under way: “{status}”", status=text),
-    Reason.CANCELLED_AFTER_IMPORT: lambda _, number: tr(
-        "Refunded, closed or disputed in the shop, so order #{number} waits in To do", number=number
-    ),
-    Reason.CONTRADICTED: lambda text, _: tr(
-        "Row {row} has the same order as refunded or closed", row=text
-    ),
-    Reason.TYPED: lambda text, number: (
-        tr("May be order #{number}, which was entered as “{typed}”", number=number, typed=text)
-        if number
-        else tr("Waits in To do, to be matched or queued")
-    ),
-    Reason.SAME_REF: lambda text, _: tr("Row {row} has the same ref, but differs", row=text),
-    Reason.REF_TAKEN: lambda text, number: tr(
-        "Order #{number} ({buyer}) already has this ref", number=number, buyer=text
-    ),
-    Reason.EARLIER_STREAM: lambda _, number: tr(
-        "The same list was imported in an earlier stream, as order #{number}", number=number
-    ),
-    Reason.ROUNDED: lambda text, _: tr(
-        "A spreadsheet has rounded the ref to {ref}; import the shop's own file", ref=text
-    ),
-    Reason.NO_REF: lambda *_: tr("The order ref is missing, or too long"),
-    Reason.BUYER: lambda *_: tr(
-        "The buyer's name is missing, or longer than {limit} characters", limit=MAX_TEXT
-    ),
-    Reason.SPEC: lambda text, _: tr("How many packs are in “{product}”?", product=text),
-    Reason.QUANTITY: lambda text, _: (
-        tr("The quantity “{text}” is not a whole number above 0", text=text)
-        if text
-        else tr("The quantity is missing")
-    ),
-    Reason.PACKS: lambda text, _: (
-        tr("“{text}” is not a number of packs from 1 to {most}", text=text, most=f"{MAX_PACKS:,}")
-        if text
-        else tr("The number of packs is missing")
-    ),
-    Reason.AMOUNT: lambda text, _: tr("Cannot read the amount “{text}”", text=text),
-    Reason.LINKED: lambda _, number: tr("Gives its ref to order #{number}", number=number),
-    Reason.OVER_CAP: lambda *_: tr("Takes this buyer past the spending cap for one stream"),
-    Reason.CURRENCY: lambda text, _: tr(
-        "“{amount}” is in another currency. Enter what it was worth.", amount=text
-    ),
-    Reason.NOT_PAID: lambda text, _: tr("The row says “{words}”", words=text),
-    Reason.TABLES: lambda text, _: tr(
-        "{deals} packs: at one table or at several? The deal's terms differ.", deals=text
-    ),
-    Reason.EDITED: lambda text, number: tr(
-        "Edited since it became order #{number}: {change}", number=number, change=text
-    ),
-    Reason.REMOVED: lambda _, number: tr(
-        "The line of order #{number} is no longer in the list", number=number
-    ),
-    Reason.CHANGED: lambda _, number: tr("Changes order #{number} to this", number=number),
-    Reason.KEPT: lambda _, number: tr("Order #{number} stays as it is", number=number),
-    Reason.ASK_WISH: lambda text, _: tr("Ask for the wish: “{note}”", note=text),
-}

@@ -18,8 +18,8 @@ from turtlebox.files.orders.layouts import (
     status_kind,
 )
 from turtlebox.files.orders.lines import Reason
-from turtlebox.files.orders.sheet import BESIDE, Rows, Sheet
-from turtlebox.files.orders.words import pattern
+from turtlebox.files.orders.sheet import BESIDE, Marks, Rows, Sheet
+from turtlebox.files.orders.words import matcher, pattern
 
 TOTAL = r"(?i:合计|总计|小计|汇总|总数|(?:grand |sub)?totals?|sum)\s*[:：]?"
 
@@ -28,6 +28,7 @@ _MAX_CELL = 1_000
 # A merged amount or count belongs to its first row only.
 _BELOW_MERGED = {Field.AMOUNT: "0", Field.PACKS: "", Field.QUANTITY: ""}
 _FEW_COLUMNS = 12
+_UNMARKED = Marks()
 _CAPTION = re.compile(r"(?:以下|下面|[是为还已的款人]|名单|订单|below|list|orders|\W)*")
 _NOT_PAID = re.compile(rf"(?<![未无没不])(?<!申请)(?<!支持)(?<!no )(?<!not ){pattern('not_paid')}")
 
@@ -67,6 +68,13 @@ class Record(Struct, gc=False):
     line: str = ""
     hidden: bool = False
     reason: Reason | None = None
+
+    def take(self, marks: Marks) -> None:
+        self.hidden = marks.hidden
+        if comment := marks.comment:
+            self.not_paid = self.not_paid or _not_paid("", comment) or _about_money(comment)
+        if marks.struck:
+            self.reason = self.reason or Reason.STRUCK
 
     @property
     def is_empty(self) -> bool:
@@ -163,24 +171,26 @@ class _Table:
         values = [cell(cells[at]) if 0 <= at < size else "" for at in self._columns]
         if values == self._names:  # The header again, where two exports were joined.
             return None
-        if merged := head.sheet.merged.get(number, {}):
+        marks = head.sheet.marks.get(number, _UNMARKED)
+        if merged := marks.merged:
             values = _with_merged(values, self._columns, merged)
             cells = [merged.get(at, each) for at, each in enumerate(cells + [""] * self.end)]
         record = Record(number, *values)  # type: ignore[arg-type]
         if _TOTAL.fullmatch(first) and not (record.lucky or (record.ref and record.buyer)):
             return Record(number, reason=Reason.TOTAL)
         self._add_other_cells(record, cells)
+        shown_in = marks.currencies.get(header.columns.get(Field.AMOUNT, -1), "")
+        record.currency = f"{record.currency or header.currency} {shown_in}".strip()
         record.not_paid = record.not_paid or self.caption
+        record.take(marks)
         return record
 
     def _add_other_cells(self, record: Record, cells: list[str]) -> None:
         header, size = self.head.header, len(cells)
-        record.hidden = record.row in self.head.sheet.hidden_rows
-        record.currency = record.currency or header.currency
         if Field.PAYMENT not in header.columns:
             record.payment = None
         record.other_refunds = tuple(
-            (header.names[at], text)
+            (self.head.cells[at], text)
             for at in header.other_refunds
             if at < size and (text := self._cell(cells[at]))
         )
@@ -190,6 +200,8 @@ class _Table:
         for at in sorted(set(range(size)) - header.unsearched):
             if text := cells[at]:
                 record.not_paid = record.not_paid or self._not_paid(header.names.get(at, ""), text)
+        if not (header.layout.name or record.not_paid):
+            record.not_paid = _about_money(record.note)
 
 
 def caption_in(line: str) -> str:
@@ -206,6 +218,12 @@ def _not_paid(name: str, cell: str) -> str:
     if not text or status_kind(text) == "no_refund":
         return ""
     found = _NOT_PAID.search(text) or _NOT_PAID.search(fold(name))
+    return found[0] if found else ""
+
+
+def _about_money(note: str) -> str:
+    """A seller's own note that speaks of paying, but does not just say that it is done."""
+    found = note and matcher("paying").search(matcher("paid").sub(" ", fold(note)))
     return found[0] if found else ""
 
 

@@ -5,11 +5,11 @@ in it, of the list as it first was, and of the row's own content. A key may be `
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from turtlebox.common.text import fold
-from turtlebox.files.orders.layouts import digest, loose_digest
+from turtlebox.files.orders.layouts import digest, loose_digest, running_digests
 from turtlebox.files.orders.lines import Line
 from turtlebox.files.orders.records import Record
 from turtlebox.files.orders.table import OrderTable
@@ -56,14 +56,20 @@ class Repaste:
             lines = {at: read(each) for at, each in enumerate(records)}
             self._compare(listed, {at: line for at, line in lines.items() if not line.ref})
 
-    def place_key(self, place: int) -> str:
-        return digest([self._version, str(place)])
-
     def key(self, place: int) -> str:
-        return f"row:{self.place_key(place)}.{self._list}.{self._line_key(place)}"
+        return f"row:{digest([self._version, str(place)])}.{self._list}.{self._line_key(place)}"
 
     def _line_key(self, place: int) -> str:
         return loose_digest(self._records[place].content)
+
+    def _by_place(self, rows: list[Listed]) -> Iterator[tuple[int, Listed]]:
+        """The rows that were imported from this very table, or from it before it grew."""
+        known = {row.place: row for row in rows}
+        for last, version in enumerate(running_digests(each.content for each in self._records)):
+            ends = {digest([version, str(at)]) for at in (0, last)}
+            if version == self._version or any(key in known for key in ends):
+                keys = (digest([version, str(at)]) for at in range(last + 1))
+                yield from ((at, known[key]) for at, key in enumerate(keys) if key in known)
 
     def _compare(self, listed: list[Listed], lines: dict[int, Line]) -> None:
         def by_line(rows: list[Listed], places: Iterable[int]) -> dict[int, Listed]:
@@ -90,7 +96,7 @@ class Repaste:
             own = [row for row in listed if row.origin == self._list]
 
         others = _without(listed, own)
-        self.same = _pairs(others, lambda row: row.place, {at: self.place_key(at) for at in lines})
+        self.same = {at: row for at, row in self._by_place(others) if at in lines}
         self.same |= by_line(own, _rest(lines, self.same))
         own = _without(own, self.same.values())
         self.edited = by_buyer(own, _rest(lines, self.same))

@@ -79,14 +79,11 @@ class RowReader:
             fault = record.reason, ""
         elif not (fault or is_name(line.buyer)):
             fault = Reason.BUYER, ""
-        elif not fault and self._has_choice_of_tables(line.packs, line.quantity):
+        elif not fault and terms_differ(self._rules, line.packs or 1, line.quantity):
             is_answered = product_key(line.product, line.spec) in self._own_tables
             each = (line.packs or 0) // line.quantity
             fault = None if is_answered else (Reason.TABLES, f"{line.quantity} × {each}")
         return line, fault
-
-    def _has_choice_of_tables(self, packs: int | None, times: int) -> bool:
-        return times > 1 and terms_differ(self._rules, packs or 1, times)
 
     def _read_line(self, record: Record) -> tuple[Line, Finding | None]:
         typed = self._line_reader().read(record.line, in_list=True, speaker=record.buyer)
@@ -105,7 +102,7 @@ class RowReader:
             return line, (Reason.PACKS, "" if typed.packs is None else str(typed.packs))
         if typed.doubt and typed.doubt is not Doubt.TABLES:
             shown = self._wishes.without_private(record.line)
-            return line, (Reason.UNCLEAR, joined(typed.doubt.text, shown))
+            return line, (Reason.UNCLEAR, joined(typed.doubt.label, shown))
         return line, None
 
     def _read_cells(self, record: Record) -> tuple[Line, Finding | None]:
@@ -116,7 +113,7 @@ class RowReader:
         packs, fault = self._packs(record.packs, record.quantity, product, spec)
         quantity, tables = cells.read_count(record.quantity) or 1, 1
         times = quantity if (spec or product) and not record.packs else 1
-        if self._has_choice_of_tables(packs, times):
+        if terms_differ(self._rules, packs or 1, times):
             tables = times if self._own_tables.get(product_key(product, spec)) else 1
         wish, note = self._wish(record.lucky, record.note, spec, packs and packs // tables)
         # Where other rows have a name, an empty cell may be what is left of a merged one.
@@ -150,7 +147,7 @@ class RowReader:
         elif _has_several_items(record, ref):
             line.packs, fault = None, (Reason.SEVERAL_ITEMS, "")
         elif not (self._shop or fault) and _has_other_count(record, packs, quantity // times):
-            fault = Reason.UNCLEAR, joined(Doubt.NUMBERS.text, note)
+            fault = Reason.UNCLEAR, joined(Doubt.NUMBERS.label, note)
         elif not fault and record.amount and line.amount is None and not is_yes(record.amount):
             fault = Reason.AMOUNT, record.amount
         if line.amount and (self._foreign(record.amount) or self._foreign(record.currency)):

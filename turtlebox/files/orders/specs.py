@@ -33,9 +33,9 @@ def packs_in(spec: str) -> int | None:
 
 def terms_differ(rules: Rules, packs: int, times: int) -> bool:
     """Whether `packs` at one table get other terms than as `times` orders of a deal."""
-    each, whole = rules.deal_for(packs // times), rules.deal_for(packs)
-    if times == 1 or each not in rules.deals:
+    if times == 1 or (each := rules.deal_for(packs // times)) not in rules.deals:
         return False
+    whole = rules.deal_for(packs)
     return each.wishes != whole.wishes or [n * times for n in _promised(each)] != _promised(whole)
 
 

@@ -15,8 +15,8 @@ from turtlebox.common.progress import Progress, between, no_progress
 from turtlebox.common.text import tr
 from turtlebox.files.decoding import ENCODINGS, decode_text, detect_encoding
 from turtlebox.files.orders import limits, typed_list
-from turtlebox.files.orders.delimited import LINES, SEPARATORS, SPACES, delimited_rows, is_longer
-from turtlebox.files.orders.html_table import html_sheet, is_html
+from turtlebox.files.orders.delimited import LINES, SPACES, text_sheets
+from turtlebox.files.orders.html_table import html_sheet
 from turtlebox.files.orders.layouts import ChosenColumns, Field, Header
 from turtlebox.files.orders.records import HeaderRow, Record, clean_cell, table_records
 from turtlebox.files.orders.sheet import Rows, Sheet
@@ -97,45 +97,39 @@ def read_table(
     A file's content says what kind it is, as shops misname files.
     """
     loading, reading = between(progress, 0, 0.5), between(progress, 0.5, 1)
-    if isinstance(content, bytes) and content.startswith(_WORKBOOK_SIGNATURES):
-        sheets, encoding = sheets_in(content, loading), ""
+    if isinstance(content, str) or content.startswith(_WORKBOOK_SIGNATURES):
+        encoding = ""
     else:
-        if isinstance(content, bytes):
-            encoding = encoding or detect_encoding(content, [*ENCODINGS, "cp1252"])
-            content = decode_text(content, encoding)
-        sheets = _text_sheets(content, loading)
-
+        encoding = encoding or detect_encoding(content, [*ENCODINGS, "cp1252"])
+        content = decode_text(content, encoding)
+    sheets = sheets_in(content, loading)
     tables = [found for each in sheets for found in _tables(each, chosen, reading)]
     if not tables:
         raise _no_orders(sheets)
     best = max(tables, key=lambda each: (each.sheet.name == sheet, each.rank))
-    name, separator = best.sheet.name, best.sheet.separator
-    limit = limits.MAX_ROWS + limits.HEAD_ROWS
-    if isinstance(content, str) and separator and is_longer(content, separator, limit, reading):
-        raise limits.too_many_rows()
+    name, most = best.sheet.name, limits.MAX_ROWS + limits.HEAD_ROWS
+    if isinstance(content, str) and max(content.count("\n"), content.count("\r")) >= most:
+        # Rows are first counted and not kept, so that a refusal is quick and takes no memory.
+        rows = islice(best.sheet.rows(lambda _: reading(0)), most + 1)
+        limits.check_rows(sum(1 for _ in rows) - limits.HEAD_ROWS)
     records = list(islice(best.records(best.sheet.rows(reading)), limits.MAX_ROWS + 1))
-    if len(records) > limits.MAX_ROWS:
-        raise limits.too_many_rows()
+    limits.check_rows(len(records))
     others = {each.sheet.name: None for each in tables if each.rank[0] != _Kind.UNKNOWN_HEADER}
     others.pop(name, None)
     return OrderTable(best.header, records, name, tuple(others), encoding)
 
 
-def sheets_in(data: bytes, progress: Progress) -> list[Sheet]:
+def sheets_in(content: bytes | str, progress: Progress) -> list[Sheet]:
     """A workbook's sheets, or a text as each separator would split it. Raises BadInputError."""
-    if not data.startswith(_WORKBOOK_SIGNATURES):
-        return _text_sheets(decode_text(data), progress)
-    from turtlebox.files.orders.workbook import read_sheets
+    if isinstance(content, bytes) and content.startswith(_WORKBOOK_SIGNATURES):
+        from turtlebox.files.orders.workbook import read_sheets  # Slow to load.
 
-    return read_sheets(data, progress)
-
-
-def _text_sheets(text: str, progress: Progress) -> list[Sheet]:
+        return read_sheets(content, progress)
+    text = content if isinstance(content, str) else decode_text(content)
     if len(text) > limits.MAX_BYTES:
         raise BadInputError(tr("The pasted text is too long."))
-    if is_html(text):
-        return [html_sheet(text, progress)]
-    return [Sheet(partial(delimited_rows, text, by), "", by) for by in (*SEPARATORS, LINES)]
+    page = html_sheet(text, progress)
+    return [page] if page else text_sheets(text)
 
 
 def _tables(sheet: Sheet, chosen: ChosenColumns, progress: Progress) -> Iterator[_Found]:
@@ -170,6 +164,7 @@ def _head(sheet: Sheet, progress: Progress) -> _Head:
 
 
 def _known_header(sheet: Sheet, head: _Head, chosen: ChosenColumns) -> HeaderRow | None:
+    head = [(at, cells) for at, cells in head if len(cells) > 1]
     rows = [HeaderRow(sheet, at, cells, Header(cells, chosen), len(cells)) for at, cells in head]
     best = max(rows, key=lambda row: row.header.score, default=None)
     if not best or best.header.score < 2:
@@ -181,7 +176,7 @@ def _known_header(sheet: Sheet, head: _Head, chosen: ChosenColumns) -> HeaderRow
     few = best.header.score == 2 or sheet.separator == SPACES
     if few and any(map(_NUMBER.fullmatch, best.cells)):
         return None
-    below = [len(cells) for at, cells in head if at > best.number and len(cells) > 1]
+    below = [len(cells) for at, cells in head if at > best.number]
     return best._replace(width=max(best.width, min(below, default=0)))
 
 

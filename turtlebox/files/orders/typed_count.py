@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Collection
-from enum import Enum, IntEnum, auto
+from enum import IntEnum, auto
 from string import ascii_lowercase
-from typing import NamedTuple
 
-from turtlebox.common.text import tr
+from msgspec import Struct
+
+from turtlebox.common.text import Worded, tr_later
 from turtlebox.files.orders.cells import PACK_UNITS, read_count
 from turtlebox.files.orders.words import pattern, words
 
@@ -35,37 +36,23 @@ _SUM_AFTER = re.compile(r"\s*[(,]?\s*(?:[-*×x+~/]|加?[送赠]|加)\s*[\d一二
 _MAY_BE_NUMBERING = re.compile(r"\d\d?\s+\S")
 _MISTYPED_UNIT = re.compile(r"\s(\d{1,4})[^\W\d](?!\w)")  # An input method's 6宝 for 6包.
 _MAY_END_NAME = re.compile(f"{_NUMERAL}{{2}}")
+_CHEER = re.compile(r": *(?:1+|6+)\W*$")  # Viewers answer with 1, and cheer with 666.
 _USUAL_PACKS = 50
 
 
-class Doubt(Enum):
+class Doubt(Worded):
     """Why a line may mean something other than it was read as."""
 
-    NUMBERS = auto()
-    NAME_OR_PACKS = auto()
-    NAME_OR_WISH = auto()
-    AMOUNT = auto()
-    CURRENCY = auto()
-    EXTRA_WORDS = auto()
-    NOT_AN_ORDER = auto()
-    NO_NAME = auto()
-    SIZE = auto()
-    TABLES = auto()
-
-    @property
-    def text(self) -> str:
-        return {
-            Doubt.NUMBERS: tr("Check the packs: the line has more than one number"),
-            Doubt.NAME_OR_PACKS: tr("Check the packs: the number may be part of the name"),
-            Doubt.NAME_OR_WISH: tr("Check the name: the colour in it may be the wish"),
-            Doubt.AMOUNT: tr("Check the amount: it is far from the list price"),
-            Doubt.EXTRA_WORDS: tr("Check the line: it says more than an order"),
-            Doubt.CURRENCY: tr("Check the amount: it is in another currency"),
-            Doubt.NOT_AN_ORDER: tr("Check the line: it may be a change or a notice"),
-            Doubt.NO_NAME: tr("Check the name: the line seems to have none"),
-            Doubt.SIZE: tr("Check the packs: the line does not say how many"),
-            Doubt.TABLES: tr("Check the packs: at one table, the terms differ from those of each"),
-        }[self]
+    NUMBERS = auto(), tr_later("Check the packs: the line has more than one number")
+    NAME_OR_PACKS = auto(), tr_later("Check the packs: the number may be part of the name")
+    NAME_OR_WISH = auto(), tr_later("Check the name: the colour in it may be the wish")
+    AMOUNT = auto(), tr_later("Check the amount: it is far from the list price")
+    CURRENCY = auto(), tr_later("Check the amount: it is in another currency")
+    EXTRA_WORDS = auto(), tr_later("Check the line: it says more than an order")
+    NOT_AN_ORDER = auto(), tr_later("Check the line: it may be a change or a notice")
+    NO_NAME = auto(), tr_later("Check the name: the line seems to have none")
+    SIZE = auto(), tr_later("Check the packs: the line does not say how many")
+    TABLES = auto(), tr_later("Check the packs: they will be separate orders, to keep the deal")
 
 
 class _Form(IntEnum):
@@ -77,7 +64,7 @@ class _Form(IntEnum):
     APART = auto()  # 团子 10包
 
 
-class Count(NamedTuple):
+class Count(Struct, gc=False):
     """`joined`: no space parts it from the word before. `own_cell`: commas or tabs surround it."""
 
     packs: int
@@ -126,7 +113,7 @@ class CountFinder:
         self.tiers = tiers
         self._starts_with_known = known.match
         self._starts_with_wish = re.compile(wish).match
-        self._ends_with_wish = re.compile(rf"\s{wish}$").search
+        self._ends_with_known = re.compile(rf"\s{wish}$|{_AFTER_ASKING.pattern}").search
 
     def find(self, text: str) -> Count | None:
         counts = [count for each in _CANDIDATE.finditer(text) if (count := self._count(each))]
@@ -138,7 +125,8 @@ class CountFinder:
         best = [count for count in counts if count.form is form]
         # In cells, the amount follows the count. Between spaces, a number in the name precedes it.
         count = best[0] if best[0].own_cell else best[-1]
-        return count._replace(has_rival=len(best) > 1 or len(_DIGITS_AND_UNIT.findall(text)) > 1)
+        count.has_rival = len(best) > 1 or len(_DIGITS_AND_UNIT.findall(text)) > 1
+        return count
 
     def doubt(self, text: str, count: Count, times: int, *, with_wish: bool) -> Doubt | None:
         as_multiple = text[count.start] in "x×*" or (times > 1 and count.bare)
@@ -146,6 +134,8 @@ class CountFinder:
             return Doubt.NUMBERS
         if count.bare and count.own_cell:
             return None
+        if _CHEER.search(text):
+            return Doubt.NOT_AN_ORDER
         before, written = text[: count.start], text[count.start : count.end]
         summed = _SUM_BEFORE.search(before) and not (count.own_cell and count.packs)
         if count.has_rival or summed or _SUM_AFTER.match(text, count.end):
@@ -169,8 +159,8 @@ class CountFinder:
     def _count(self, found: re.Match[str]) -> Count | None:
         before, after = found.string[: found.start()], found.string[found.end() :]
         joined = bool(_ENDS_IN_WORD.search(before))
-        form, packs = self._form(found, before, after, joined=joined), _number(found[0])
-        if form is None or packs is None:
+        form = self._form(found, before, after, joined=joined)
+        if form is None or (packs := _number(found[0])) is None:
             return None
         own_cell = bool(_CELL_STARTS.search(before) and _CELL_ENDS.match(after))
         return Count(packs, found.start(), found.end(), form, joined, own_cell)
@@ -178,11 +168,10 @@ class CountFinder:
     def _form(self, found: re.Match[str], before: str, after: str, *, joined: bool) -> _Form | None:
         """None for a number that is part of a word."""
         wish_follows = self._starts_with_wish(after)
-        ends = wish_follows or not re.match(r"\w", after)
+        ends = wish_follows or not after[:1].isalnum()
         if found["bare"]:
-            starts = not joined or wish_follows or self._ends_with_wish(before)
-            starts = starts or _AFTER_ASKING.search(before)
-            return _Form.BARE if starts and ends else None
+            apart = ends and (not joined or wish_follows or self._ends_with_known(before))
+            return _Form.BARE if apart else None
         certain, in_digits = _CERTAIN_UNIT.search(found[0]), found[0][0].isdecimal()
         if not (ends or (certain and self._starts_with_known(after))):
             return _Form.BEFORE_WORD if certain and in_digits else None

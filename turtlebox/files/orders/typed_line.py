@@ -7,16 +7,17 @@ line has a doubt.
 import re
 from contextlib import suppress
 from functools import lru_cache
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import fold
-from turtlebox.files.orders.cells import is_foreign, read_amount
+from turtlebox.files.orders.cells import MONEY, is_foreign, read_amount
 from turtlebox.files.orders.specs import terms_differ
 from turtlebox.files.orders.typed_count import Count, CountFinder, Doubt, has_number, take_multiple
 from turtlebox.files.orders.typed_name import Name, NameFinder, name_doubt
 from turtlebox.files.orders.wishes import NO_WISH, Wish, WishReader
-from turtlebox.files.orders.words import matcher, pattern, plain
+from turtlebox.files.orders.words import HAN, matcher, pattern, plain
 from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import Rules
 
@@ -28,9 +29,9 @@ TIME = re.compile(
 )
 
 _MENTION = re.compile(rf"@{pattern('calling')}|(?<![^\s,:])@([^\s,:]+)")
-_MARK = r"(?:(?:us|hk|nt|jp|ca|s|a)?[¥$€£฿₩₫]|rmb|cny|usd|eur|gbp|hkd|twd|jpy|rm)"
 _AMOUNT = re.compile(
-    rf"(?<![a-z\d.])(?:{_MARK}\s*)?\d+(?:[.,]\d+)*(?:\s*(?:[元块]|{_MARK}))?(?=[\s,;|、+:/)]|$)"
+    rf"(?<![a-z\d.])(?:(?![{HAN}])(?:{MONEY})\s*)?\d+(?:[.,]\d+)*(?:\s*(?:{MONEY}))?"
+    r"(?=[\s,;|、+:/)]|$)"
 )
 _MEANINGFUL = re.compile(r"[\w?❌❎✖🚫❓]")  # Other signs and emoji are decoration.
 _CELL_BREAK = re.compile(r"\s*[,;|、\t，；]\s*")  # Unlike a space, this is never part of a name.
@@ -39,10 +40,11 @@ _EDGES = " ,;|:，；：、"
 _USUAL_PACKS = 10
 
 
-class TypedLine(NamedTuple):
+class TypedLine(Struct, gc=False):
     """`packs` and `amount` are None where the line gives none. `packs` is the whole of `times`.
 
     `ask_wish`: the words in `note` are not a wish that the rules allow.
+    `tables`: as so many orders, it keeps the terms that the buyer expects.
     With a `doubt`, the line needs a decision; the fields hold the likeliest reading.
     """
 
@@ -55,6 +57,11 @@ class TypedLine(NamedTuple):
     ref: str = ""
     doubt: Doubt | None = None
     times: int = 1
+    tables: int = 1
+
+    @property
+    def packs_each(self) -> int | None:
+        return self.packs and self.packs // self.tables
 
 
 def has_count(text: str, *, with_unit: bool = False) -> bool:
@@ -69,12 +76,14 @@ class LineReader:
         self._rules = rules
         self._prices = prices
         self._wishes = WishReader(rules)
+        # A list says the same few things over and over.
         self._read_words = lru_cache(1024)(self._read_words_anew)
+        self._take_amount = lru_cache(1024)(self._take_amount_anew)
         phrase = self._wishes.phrase
         self._known = re.compile(
             rf"(?P<remark>{pattern('remarks')})|(?P<wish>{phrase})|{NO_WISH}"
             rf"|{pattern('thanks')}(?:\W*{pattern('hearts')})*"
-            rf"|{pattern('asking', 'calling', 'padding')}"
+            rf"|{pattern('asking', 'calling', 'padding', 'paid')}"
         )
         self._counts = CountFinder({tier.packs for tier in prices.tiers}, phrase, self._known)
         self._names = NameFinder(phrase, self._known)
@@ -89,37 +98,31 @@ class LineReader:
         `speaker` wrote the line in a chat, so it needs no name.
         """
         text, mentioned = _without_times_and_mentions(_without_numbering(text))
-        if speaker or (mentioned and self._read(text, packs, in_list).doubt is Doubt.NO_NAME):
-            line = self._read(f"某: {text}", packs, in_list)
-            says_own_name = fold(line.buyer) == f"某: {fold(speaker)}"
-            if says_own_name:
-                return self._read(text, packs, in_list)
-            from_host = Doubt.NOT_AN_ORDER if matcher("calling").fullmatch(fold(speaker)) else None
-            return line._replace(buyer=speaker or mentioned, doubt=line.doubt or from_host)
-        return self._read(text, packs, in_list)
+        if not speaker:
+            line = self._read(text, packs, in_list)
+            if not (mentioned and line.doubt is Doubt.NO_NAME):
+                return line
+        said = self._read(f"某: {text}", packs, in_list)  # With a stand-in for the name.
+        if fold(said.buyer) == f"某: {fold(speaker)}":  # She wrote her own name.
+            return self._read(text, packs, in_list)
+        said.buyer = speaker or mentioned
+        if matcher("calling").fullmatch(fold(speaker)):
+            said.doubt = said.doubt or Doubt.NOT_AN_ORDER
+        return said
 
     def _read(self, text: str, packs: int | None, in_list: bool) -> TypedLine:
         span, times = take_multiple(plain(text))
         text = _cut(text, span) if times else text
-        line = None
-        if count := self._counts.find(plain(text)):
-            line = self._read_around(text, count, times or 1)
-            says_more = bool(line.wishes or line.ask_wish or line.amount is not None)
-            may_be_name = count.bare and not (count.own_cell or says_more or times)
-            is_tier = count.packs in self._counts.tiers
-            lacks_name = count.bare and not line.buyer and not (is_tier and line.wishes)  # 3751 红
-            if lacks_name or (may_be_name and not (in_list or is_tier)):
-                line = None
-            elif doubt := self._counts.doubt(plain(text), count, times, with_wish=says_more):
-                line = line._replace(doubt=doubt)
-        if line is None:
-            line = self._read_without_count(text, packs or _USUAL_PACKS, times)
-        if not line.doubt and line.packs and terms_differ(self._rules, line.packs, line.times):
-            return line._replace(doubt=Doubt.TABLES)
+        count = self._counts.find(plain(text))
+        line = count and self._read_around(text, count, times, in_list)
+        line = line or self._read_without_count(text, packs or _USUAL_PACKS, times or 1)
+        if line.packs and terms_differ(self._rules, line.packs, line.times):
+            line.doubt, line.tables = line.doubt or Doubt.TABLES, line.times
         return line
 
-    def _read_around(self, text: str, count: Count, times: int) -> TypedLine:
-        packs = count.packs * times
+    def _read_around(self, text: str, count: Count, times: int, in_list: bool) -> TypedLine | None:
+        """None if the count turns out to be part of the name."""
+        packs = count.packs * (times or 1)
         before, after = text[: count.start], text[count.end :]
         after, amount, doubt = self._take_amount(after, packs, sure=count.own_cell)
         if amount is None and not doubt:
@@ -127,18 +130,28 @@ class LineReader:
         wish_follows = self._read_words(after, packs)[0] != Wish()
         name = self._names.around(before, after, count, wish_follows=wish_follows)
         line = self._with_name(f"{before} {after}", name, packs)
-        return line._replace(packs=packs, times=times, amount=amount, doubt=doubt or line.doubt)
+        says_more = bool(line.wishes or line.ask_wish or amount is not None)
+        is_tier = count.packs in self._counts.tiers
+        may_be_name = not (count.own_cell or says_more or times or in_list or is_tier)
+        lacks_name = not line.buyer and not (is_tier and line.wishes)  # 3751 红
+        if count.bare and (may_be_name or lacks_name):
+            return None
+        doubt = self._counts.doubt(plain(text), count, times, with_wish=says_more) or doubt
+        line.packs, line.times, line.amount = packs, times or 1, amount
+        line.doubt = doubt or line.doubt
+        return line
 
     def _read_without_count(self, text: str, size: int, times: int) -> TypedLine:
-        packs = size * (times or 1)
+        packs = size * times
         text, amount, doubt = self._take_amount(text, packs, in_name=True)
         line = self._with_name(text, self._names.alone(text), packs)
         if amount is not None or times > 1:
             doubt = doubt or Doubt.SIZE
-        doubt = doubt or self._counts.doubt_without_count(plain(text)) or line.doubt
+        line.doubt = doubt or self._counts.doubt_without_count(plain(text)) or line.doubt
+        line.amount = amount
         if times > 1:
-            line = line._replace(packs=packs, times=times)
-        return line._replace(amount=amount, doubt=doubt)
+            line.packs, line.times, line.tables = packs, times, times
+        return line
 
     def _with_name(self, text: str, name: Name, packs: int) -> TypedLine:
         """`text` is without its count and amount."""
@@ -160,7 +173,7 @@ class LineReader:
         wish = self._wishes.in_column(wished, allowed) if wished else Wish()
         return wish, " ".join([wished] * wish.ask + found["remark"]), False
 
-    def _take_amount(
+    def _take_amount_anew(
         self, text: str, packs: int, *, sure: bool = False, in_name: bool = False
     ) -> tuple[str, int | None, Doubt | None]:
         """The text without its amount. `in_name`: only one with a currency or decimals counts."""

@@ -21,7 +21,7 @@ _RECIPIENT = re.compile(r"(?<!\d)1[3-9]\d[ -]?\d{4}[ -]?\d{4}(?!\d)|地址|收[�
 _PACKS = re.compile(r"[\d十两一五]\s*(?:包|袋|pack|bag)|\s\d+(?:\s|$)")
 # A chat's line above a message: a name, with a colon or a time.
 _SPEAKER = re.compile(rf"(?:{TIME.pattern})?\s*(?P<name>.*?)[\s,—-]*(?:{TIME.pattern})?\s*:?")
-_ACCOUNT = re.compile(r"\(\d{5,}\)$|<\S+@\S+>$")  # QQ writes it after the name.
+_ACCOUNT = re.compile(r"^【.{1,6}】(?=.)|\(\d{5,}\)$|<\S+@\S+>$")  # QQ adds a rank and an account.
 _BARE_NAME = re.compile(r"\d*[^\d\s,;|]+(?: [^\d\s,;|]+)?\d*")
 _MAX_WORDS = 8
 
@@ -85,10 +85,10 @@ def list_records(sheet: Sheet, head: Sequence[str], rows: Rows) -> Iterator[Reco
                 reason = Reason.SAME_LINE
             seen.add(line)
             last_row = row
-            hidden = row in sheet.hidden_rows
-            yield Record(
-                row, buyer=speaker, line=text, hidden=hidden, reason=reason, not_paid=caption
-            )
+            record = Record(row, buyer=speaker, line=text, reason=reason, not_paid=caption)
+            if row in sheet.marks:
+                record.take(sheet.marks[row])
+            yield record
             if not (number or has_count(text)):
                 caption = caption_in(text)
 

@@ -80,8 +80,8 @@ class NameFinder:
         parts = list(_WORD.finditer(folded))
         if not (unknown := _without(self._known, parts)):
             return None
-        first = (_without(self._before_names, parts) or unknown)[0]
-        start, end, doubt = min(first.start(), unknown[0].start()), unknown[-1].end(), None
+        first = (_without(self._before_names, parts[: parts.index(unknown[0])]) or unknown)[0]
+        start, end, doubt = first.start(), unknown[-1].end(), None
         for word in parts:
             written = text[word.start() : word.end()]
             beside = folded[end : word.start()] == " " or folded[word.end() : start] == " "

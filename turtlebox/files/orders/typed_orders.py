@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from turtlebox.common.text import fold
 from turtlebox.files.orders.lines import Line, Reason, Verdict
-from turtlebox.files.orders.matching import Fit, Match, Who, match, parts_for
+from turtlebox.files.orders.matching import Fit, Match, Who, parts_for
 from turtlebox.ledger import todo
 from turtlebox.ledger.store import Ledger
 
@@ -34,20 +34,25 @@ class WaitingRow(NamedTuple):
 
 def waiting_rows(ledger: Ledger) -> list[WaitingRow]:
     lines = [question.facts(Line) for question in todo.open_questions(ledger, todo.Kind.ROW)]
-    parts = parts_for(ledger, lines) if lines else []
-    return list(map(WaitingRow, lines, match(lines, parts)))
+    return list(map(WaitingRow, lines, _matches(ledger, lines)))
 
 
 def hold_typed(ledger: Ledger, lines: Sequence[Line]) -> dict[int, tuple[int, ...]]:
     """Changes those rows' verdicts, and returns the orders that each may be, by row."""
     lines = [line for line in lines if line.state is not Reason.UNPAID]
-    if not lines:
-        return {}
     candidates = {}
-    for line, found in zip(lines, match(lines, parts_for(ledger, lines)), strict=True):
+    for line, found in zip(lines, _matches(ledger, lines), strict=True):
         if found.fits and _hold(line, found):
             candidates[line.row] = tuple(dict.fromkeys(fit.number for fit in found.fits))
     return candidates
+
+
+def _matches(ledger: Ledger, lines: Sequence[Line]) -> list[Match]:
+    if not (lines and (parts := parts_for(ledger, lines))):
+        return [Match()] * len(lines)
+    from turtlebox.files.orders.matcher import match  # NumPy is slow to load.
+
+    return match(lines, parts)
 
 
 def _hold(line: Line, found: Match) -> bool:

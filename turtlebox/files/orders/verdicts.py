@@ -195,12 +195,12 @@ class _Classifier:
         return _with_verdict(line, Verdict.REVIEW, (Reason.EDITED, f"{was} → {now}"))
 
     def _identify_by_place(self, place: int, line: Line) -> _Identified:
-        repaste, clash = self._repaste, None
-        if listed := repaste.alike.get(place):
+        key, clash = self._repaste.key(place), None
+        if listed := self._repaste.alike.get(place):
             line.orders, clash = listed.numbers, (Reason.EARLIER_LIST, "")
-        elif order := self._matches.from_earlier_stream(repaste.place_key(place)):
+        elif order := self._matches.from_earlier_stream(key):
             line.orders, clash = (order.number,), (Reason.EARLIER_STREAM, "")
-        return repaste.key(place), None, clash
+        return key, None, clash
 
     def _identify_by_ref(self, record: Record, line: Line, *, paid: bool) -> _Identified:
         matches = self._matches

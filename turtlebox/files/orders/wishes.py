@@ -67,7 +67,7 @@ class WishReader:
             rf"(?:(?:[\s,、+/&和跟与或]|and|or){{0,3}}{one}色?){{0,4}}"
         )
         self._just_a_wish = re.compile(
-            rf"{self.phrase}|{pattern('asking', 'thanks', 'padding')}|\W"
+            rf"{self.phrase}|{pattern('asking', 'thanks', 'padding', 'paid')}|\W"
         )
 
     def in_column(self, cell: str, allowed: int = 1) -> Wish:

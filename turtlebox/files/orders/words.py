@@ -18,6 +18,7 @@ def _lists() -> dict[str, Any]:
     return tomllib.loads(resource("order-words.toml").read_text(encoding="utf-8"))
 
 
+@cache
 def words(name: str) -> list[str]:
     """A list's words, folded. A colour's id names the list of its other spellings."""
     listed = _lists()["colours"].get(name) or _lists()[name]

@@ -1,45 +1,64 @@
-"""The sheets of an xlsx, xls or ods file, read by calamine in a child process."""
+"""The sheets of an xlsx, xls or ods file.
 
+Calamine reads them in a child process, as it cannot be interrupted and aborts without memory.
+"""
+
+import io
 import multiprocessing
 import pickle
+import signal
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from multiprocessing.connection import Connection
 
+from python_calamine import CalamineSheet, SheetTypeEnum, SheetVisibleEnum, load_workbook
+
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr
-from turtlebox.files.orders import limits
-from turtlebox.files.orders.sheet import Rows, Sheet
-from turtlebox.files.orders.workbook_process import Batch, SheetEnd, send_sheets
-from turtlebox.files.orders.xlsx_scan import DAMAGE, SheetScan, scan_sheets
+from turtlebox.files.orders.marks import DAMAGE, marks_in_ods, marks_in_xls, marks_in_xlsx
+from turtlebox.files.orders.sheet import Marks, Rows, Sheet, SheetMarks, marked
+
+_BATCH_ROWS = 256
+
+# A sheet's rows in pickled batches: that is compact, and unpickling one holds the GIL only briefly.
+_Batches = list[bytes]
+_Book = list[tuple[str, _Batches, SheetMarks]]
 
 
 def read_sheets(data: bytes, progress: Progress) -> list[Sheet]:
     """The visible sheets. Raises BadInputError for a file that is damaged, locked or too large."""
-    sheets: list[Sheet] = []
-    batches: list[Batch] = []
-    with _child_process() as child:
-        scans = _scan(data, progress)  # While the child starts.
-        for message in _messages(child, data, progress):
-            if isinstance(message, Batch):
-                batches.append(message)
-            elif isinstance(message, SheetEnd):
-                scan = scans.get(message.name) or message.scan
-                rows = partial(_rows, batches, scan)
-                sheets.append(Sheet(rows, message.name, "", message.merged, scan.hidden_rows))
-                batches = []
-            elif message is True:
-                return sheets
-    raise _unreadable()
+    try:
+        with _child_process() as child:
+            in_xlsx = marks_in_xlsx(data, progress)  # It checks the size, so it comes first.
+            child.send((data, in_xlsx))
+            while not child.poll(0.05):
+                progress(0)  # It may raise, to cancel.
+            book: _Book = child.recv()
+    except BadInputError:
+        raise
+    except DAMAGE as error:
+        raise BadInputError(
+            tr("The workbook has a password, or is damaged. Save it again without a password.")
+        ) from error
+    return [Sheet(partial(_rows, batches, marks), marks, name) for name, batches, marks in book]
+
+
+def _rows(batches: _Batches, marks: SheetMarks, progress: Progress) -> Rows:
+    def unpickled() -> Rows:
+        for at, batch in enumerate(batches):
+            progress(at / len(batches))
+            yield from pickle.loads(batch)
+
+    return marked(unpickled(), marks)
 
 
 @contextmanager
-def _child_process() -> Iterator["Connection[bytes, object]"]:
+def _child_process() -> Iterator["Connection[object, _Book]"]:
     context = multiprocessing.get_context("spawn")  # Forking is not safe beside Qt's threads.
     ours, theirs = context.Pipe()
-    child = context.Process(target=send_sheets, args=(theirs,), daemon=True)
+    child = context.Process(target=_serve, args=(theirs,), daemon=True)
     with ours:
         with theirs:
             child.start()
@@ -50,40 +69,40 @@ def _child_process() -> Iterator["Connection[bytes, object]"]:
             child.join()
 
 
-def _scan(data: bytes, progress: Progress) -> dict[str, SheetScan]:
-    try:
-        return scan_sheets(data, progress) if data.startswith(b"PK") else {}
-    except BadInputError:
-        raise
-    except DAMAGE as error:
-        raise _unreadable() from error
+def _serve(parent: "Connection[_Book, tuple[bytes, dict[str, SheetMarks]]]") -> None:
+    """The child process. If it cannot read the workbook, it ends without an answer."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends this process.
+    with suppress(BaseException):  # A Rust panic is not an Exception.
+        data, found = parent.recv()
+        book, sheets = load_workbook(io.BytesIO(data)), []
+        found = found or (marks_in_ods if data.startswith(b"PK") else marks_in_xls)(data)
+        for each in book.sheets_metadata:
+            if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet:
+                sheet, marks = book.get_sheet_by_name(each.name), found.get(each.name)
+                marks = marks or SheetMarks(Marks)
+                for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+                    marks[top + 1].heights[column] = bottom - top + 1
+                sheets.append((each.name, _batches(sheet), marks))
+        parent.send(sheets)
 
 
-def _messages(
-    child: "Connection[bytes, object]", data: bytes, progress: Progress
-) -> Iterator[object]:
-    """What the child sends until it ends. `progress` may raise, to cancel."""
-    with suppress(EOFError, OSError):
-        child.send_bytes(data)
-        while True:
-            progress(0)
-            if child.poll(0.05):
-                yield child.recv()
+def _batches(sheet: CalamineSheet) -> _Batches:
+    if not sheet.start:
+        return []
+    indent = [""] * sheet.start[1]
+    rows = [
+        (number, indent + [cell if type(cell) is str else _text(cell) for cell in row])
+        for number, row in enumerate(sheet.iter_rows(), 1)
+        if row.count("") < len(row)
+    ]
+    return [pickle.dumps(rows[at : at + _BATCH_ROWS]) for at in range(0, len(rows), _BATCH_ROWS)]
 
 
-def _rows(batches: list[Batch], scan: SheetScan, progress: Progress) -> Rows:
-    for batch in batches:
-        progress(batch.share)
-        for number, cells in pickle.loads(batch.rows):
-            if any(cells[limits.MAX_COLUMNS :]):
-                raise limits.too_wide(number)
-            for column, text in scan.errors.get(number, {}).items():
-                cells += [""] * (column + 1 - len(cells))
-                cells[column] = text
-            yield number, cells
-
-
-def _unreadable() -> BadInputError:
-    return BadInputError(
-        tr("The workbook has a password, or is damaged. Save it again without a password.")
-    )
+def _text(cell: object) -> str:
+    """Spreadsheets keep 15 digits, so a longer id in a number cell is written as `6.9179E+18`."""
+    if not isinstance(cell, int | float) or isinstance(cell, bool):
+        return str(cell).upper()
+    # A 16th digit that is not 0 was not rounded away, and a float holds it exactly.
+    if 1e15 <= cell < 2**53 and cell % 10:
+        return str(int(cell))
+    return f"{cell:.15G}"
