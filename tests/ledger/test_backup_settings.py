@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from tests.support import SAMPLES, buy
+from turtlebox.camera.control.memory import CameraMemory
 from turtlebox.cli.main import main
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import StorageError
@@ -168,3 +169,11 @@ def test_a_backup_of_unreadable_settings_restores_to_no_defaults(qapp, night, tm
     restore(new := DataFolder(tmp_path / "new"), back_up(night, tmp_path / "b.zip").path)
     with open_controller(new) as controller, pytest.raises(StorageError, match="Nothing can be"):
         buy(controller)
+
+
+def test_a_restore_does_not_give_the_camera_back_the_trust_that_it_lost(qapp, night, tmp_path):
+    Settings(night.settings).update(CameraMemory, automatic=True, streak=200, agreed=200)
+    saved = back_up(night, tmp_path / "b.zip").path
+    Settings(night.settings).update(CameraMemory, automatic=False, streak=0)
+    restore(night, saved)
+    assert Settings(night.settings).get(CameraMemory) == CameraMemory(agreed=200)

@@ -1,7 +1,6 @@
 """The settings in a backup, without their secrets and with the pictures that they name."""
 
 import hashlib
-import json
 import shutil
 from contextlib import suppress
 from pathlib import Path
@@ -55,11 +54,14 @@ def secret_names(data: Stored) -> list[str]:
     ]
 
 
-def keep_present_secrets(
-    unpacked: DataFolder, folder: DataFolder, left_out: list[str]
-) -> list[str]:
-    """Gives the unpacked settings the folder's secrets. Returns those that it does not have."""
+def adapt_settings(unpacked: DataFolder, folder: DataFolder, left_out: list[str]) -> list[str]:
+    """Makes the unpacked settings fit the folder. Returns the secrets that it cannot give them."""
     data, present = present_settings(unpacked) or {}, present_settings(folder) or {}
+    if moved := _install_pictures(unpacked, folder):
+        data["look"] |= moved
+    # The camera may have misread since, or be another one, so it earns her trust anew.
+    if camera := section_of(data, "camera_memory"):
+        camera.update(automatic=False, streak=0)
     if merged := settings_file.with_secrets_of(present, data):
         write_settings(unpacked.settings, merged)
     return sorted({*left_out, *secret_names(data)} - set(secret_names(present)))
@@ -105,8 +107,8 @@ def pictures_in_use(folder: DataFolder, ledger: Ledger) -> dict[str, bytes]:
     return pictures
 
 
-def install_pictures(unpacked: DataFolder, folder: DataFolder) -> None:
-    """Move a backup's pictures into `folder`, and point the unpacked settings at them.
+def _install_pictures(unpacked: DataFolder, folder: DataFolder) -> dict[str, str]:
+    """Move a backup's pictures into `folder`, and return the paths for its settings.
 
     Where the same pictures are still at their old path, the settings keep that path.
     """
@@ -129,10 +131,7 @@ def install_pictures(unpacked: DataFolder, folder: DataFolder) -> None:
         for name, data in pictures.items():
             write_bytes(place / name, data)
         moved[kind] = str(place if kind == _SKIN else place / min(pictures))
-    if moved:
-        settings = json.loads(unpacked.settings.read_bytes())
-        settings["look"] |= moved
-        write_settings(unpacked.settings, settings)
+    return moved
 
 
 def _member_name(path: Path) -> str:

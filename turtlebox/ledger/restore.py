@@ -16,7 +16,7 @@ from turtlebox.common.text import tr, tr_count
 from turtlebox.ledger import database
 from turtlebox.ledger.auto_backup import BackupTrigger, automatic_backups, back_up_into
 from turtlebox.ledger.backup_file import Backup, unpack
-from turtlebox.ledger.backup_settings import install_pictures, keep_present_secrets, secrets_text
+from turtlebox.ledger.backup_settings import adapt_settings, secrets_text
 from turtlebox.ledger.lock import FolderLock
 from turtlebox.ledger.mark import ORDERS, MissingLedgerError, Numbers, highest, read_mark, reserve
 from turtlebox.ledger.restore_files import LOGS, keep_copies, new_files
@@ -81,8 +81,7 @@ def restore(folder: DataFolder, path: Path) -> Restore:
     """
     with FolderLock(folder), new_files(folder) as draft:
         backup = unpack(folder, path, draft)
-        install_pictures(draft, folder)
-        missing = keep_present_secrets(draft, folder, backup.secrets)
+        missing = adapt_settings(draft, folder, backup.secrets)
         kept = _copy_replaced_files(folder)
         with Ledger.open(draft) as restored:
             losses = _compare(folder, restored, lambda found: found.record(backup.format)).losses
