@@ -28,16 +28,16 @@ MAX_OPENING = 0.3
 
 
 def run_once(folder):
-    """Prints the seconds until the list is painted, and those of a label and of a waybill."""
+    """Prints the seconds until the list is painted, their CPU, and a label's and a waybill's."""
     qt = QApplication([])
     with open_app(qt, folder) as console:
         caught_up(console).grab()
-        began = time.perf_counter()
+        began, cpu = time.perf_counter(), time.process_time()
         page = console.show_page("shipping")
         while page.live.busy:  # Asleep, as the app's own loop is, so that the query has the GIL.
             qt.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
         console.grab()
-        times = [time.perf_counter() - began]
+        times = [time.perf_counter() - began, time.process_time() - cpu]
         assert page.table.model().rowCount() == PARCELS
         parcel = next(each for each in page.table.list.items if not each.flags)
         page.courier.setCurrentText("圆通速递")
@@ -62,11 +62,11 @@ def main(orders):
             ledger.db.execute(surplus, (PARCELS,))
         command = [sys.executable, "-m", "tests.benchmarks.shipping", "--once", scratch]
         outputs = [subprocess.check_output(command, cwd=ROOT) for _ in range(RUNS)]
-    opening, label, waybill = map(
+    opening, cpu, label, waybill = map(
         median, zip(*(map(float, out.split()) for out in outputs), strict=True)
     )
     print(f"{PARCELS} parcels among {orders:,} orders, the median of {RUNS} runs")
-    print(f"  Opening   {opening:.3f} s (at most {MAX_OPENING} s)")
+    print(f"  Opening   {opening:.3f} s (at most {MAX_OPENING} s), with {cpu:.3f} s of CPU")
     print(f"  A label   {label:.3f} s")
     print(f"  A waybill {waybill:.3f} s")
     return opening > MAX_OPENING
