@@ -5,7 +5,7 @@ import json
 import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache
+from functools import cache
 from typing import Any, NoReturn
 
 from turtlebox.common.errors import BadInputError
@@ -72,7 +72,7 @@ def print_table(rows: Iterable[Sequence[str]]) -> None:
         print("  ".join(cells).rstrip())
 
 
-@lru_cache(maxsize=1024)
+@cache
 def _width(text: str) -> int:
     """In a terminal, where a Chinese character takes two places."""
     if text.isascii():

@@ -93,7 +93,7 @@ def sell(
     _require_sellable(sales_settings.rules)
     with ledger.transaction():
         stream, at, rows = ledger.stream, now(), list[OrderRow]()
-        placer = Placer(ledger)
+        placer = Placer(ledger, (request.buyer for request in requests))
         last: Order | None = None
         for batch in _batches(requests):
             sources = [request.source for request in batch if request.source]

@@ -4,7 +4,7 @@ Names are compared without regard to case or width. What writes runs inside a tr
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from turtlebox.common.text import clean_text, drop_controls, fold, tr
 from turtlebox.game.draws import visible_text
 from turtlebox.game.entries import Edit
 from turtlebox.ledger import shipping, todo
+from turtlebox.ledger.encoding import encode
 from turtlebox.ledger.parcels import (
     Goods,
     Parcel,
@@ -155,9 +156,13 @@ def returning(ledger: Ledger, order: OrderRow) -> Returning | None:
 class Placer:
     """Finds the buyer and parcel of new orders, which need not be stored in between."""
 
-    def __init__(self, ledger: Ledger) -> None:
+    def __init__(self, ledger: Ledger, names: Iterable[str]) -> None:
         self._ledger = ledger
         self._stream = ledger.stream
+        # Most names are new, and one query says so for all of them.
+        stored = "SELECT value FROM json_each(?) WHERE value IN (SELECT buyer_key FROM main.orders)"
+        keys = [fold(drop_controls(name)) for name in names]
+        self._stored = set(ledger.column(stored, (encode(keys),)))
         self._tonight: dict[str, list[int]] = {}
 
     def place(
@@ -165,7 +170,9 @@ class Placer:
     ) -> Place:
         """By `buyer_id`, else by account, else by name. `other`: not an earlier buyer."""
         ledger, key, unsure = self._ledger, fold(name), False
-        is_known = bool(self._tonight.get(key) or buyers_named(ledger, name, 0))  # Most are not.
+        is_known = bool(
+            self._tonight.get(key) or (key in self._stored and buyers_named(ledger, name, 0))
+        )
         if key not in self._tonight:
             self._tonight[key] = buyers_named(ledger, name, self._stream) if is_known else []
         tonight = self._tonight[key]

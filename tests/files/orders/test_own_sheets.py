@@ -4,6 +4,7 @@ import io
 import zipfile
 
 import pytest
+import xlsxwriter
 
 from tests.files.orders.files import FILES, as_csv, as_xlsx, douyin, outcomes, preview, queued, take
 from tests.support import cases
@@ -279,3 +280,14 @@ def test_beside_a_phone_number_or_an_address_only_the_wish_is_kept(controller, n
     (line,) = preview(controller, douyin({"买家留言": note})).lines[Verdict.QUEUE]
     assert line.wishes == ("red",)
     assert line.note in ("红色 …", "red …")
+
+
+def test_a_refund_in_a_row_that_is_also_struck_through_holds_its_order(controller):
+    take(controller, as_csv([[*NAMES, "备注"], ["甲", 10, ""], ["乙", 5, ""]]))
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data) as book:
+        sheet, struck = book.add_worksheet(), book.add_format({"font_strikeout": True})
+        sheet.write_row(0, 0, [*NAMES, "备注"])
+        sheet.write_row(1, 0, ["甲", 10], struck)
+        sheet.write_row(2, 0, ["乙", 5, "已退款"], struck)
+    assert take(controller, data.getvalue()) == ["SKIP IMPORTED", "REVIEW CANCELLED_AFTER_IMPORT"]

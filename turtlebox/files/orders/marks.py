@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import repeat
 from string import ascii_uppercase
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, TypeVar
 from xml.etree.ElementTree import Element, fromstring
 
 import xlrd
@@ -52,21 +52,29 @@ _YEN = f"{_NUMBER}currency-symbol[@{_NUMBER}country='JP']"
 _ODS_ERROR = re.compile(r"#[A-Z/0]+[!?]?|Err:\d+|错误:\d+")
 _MOST_REPEATS = 1_000
 
+_Name = TypeVar("_Name")
+
 
 class _Style(NamedTuple):
     currency: str
     struck: bool
 
-    @classmethod
-    def of(cls, number_format: str, *, struck: bool) -> "_Style":
-        """In a format, `[$¥-411]` is a sign and its country, which tells yen from yuan."""
-        named = re.sub(r"\[\$[¥￥]-(?:0*411|ja-JP)]", "JPY", number_format)
-        return cls(currency_in(re.sub(r'\[\$|[_*].|["\\]', "", named)), struck)
-
     def mark(self, row: Marks, column: int) -> None:
         row.struck |= self.struck
         if self.currency:
             row.currencies[column] = self.currency
+
+
+def _marking(styles: Iterable[tuple[_Name, str, bool]]) -> dict[_Name, _Style]:
+    """Takes each style's name, number format and strike, and keeps those that mark a cell."""
+    marking = {}
+    for name, number_format, struck in styles:
+        # `[$¥-411]` is a sign and its country, which tells yen from yuan.
+        named = re.sub(r"\[\$[¥￥]-(?:0*411|ja-JP)]", "JPY", number_format)
+        currency = currency_in(re.sub(r'\[\$|[_*].|["\\]', "", named))
+        if currency or struck:
+            marking[name] = _Style(currency, struck)
+    return marking
 
 
 def marks_in_xls(data: bytes) -> dict[str, SheetMarks]:
@@ -76,13 +84,12 @@ def marks_in_xls(data: bytes) -> dict[str, SheetMarks]:
         formatting_info=True,
         ignore_workbook_corruption=True,
     )
-    styles = [
-        _Style.of(
-            book.format_map[each.format_key].format_str or "",
-            struck=bool(book.font_list[each.font_index].struck_out),
-        )
-        for each in book.xf_list
-    ]
+    formats = {key: each.format_str or "" for key, each in book.format_map.items()}
+    struck = {at for at, font in enumerate(book.font_list) if font.struck_out}
+    styles = _marking(
+        (at, formats.get(each.format_key, ""), each.font_index in struck)
+        for at, each in enumerate(book.xf_list)
+    )
     found = {}
     for sheet in book.sheets():
         marks = found[sheet.name] = SheetMarks(Marks)
@@ -91,9 +98,8 @@ def marks_in_xls(data: bytes) -> dict[str, SheetMarks]:
                 if kind == xlrd.XL_CELL_ERROR:
                     error = xlrd.error_text_from_code.get(sheet.cell_value(row, column), "#VALUE!")
                     marks[row + 1].errors[column] = error
-                elif kind in (xlrd.XL_CELL_TEXT, xlrd.XL_CELL_NUMBER) and any(
-                    style := styles[sheet.cell_xf_index(row, column)]
-                ):
+                is_filled = kind in (xlrd.XL_CELL_TEXT, xlrd.XL_CELL_NUMBER)
+                if is_filled and (style := styles.get(sheet.cell_xf_index(row, column))):
                     style.mark(marks[row + 1], column)
             if row in sheet.rowinfo_map and sheet.rowinfo_map[row].hidden:
                 marks[row + 1].hidden = True
@@ -113,19 +119,18 @@ def marks_in_ods(data: bytes) -> dict[str, SheetMarks]:
 
 
 def _ods_styles(own: Element, shared: Element) -> dict[str | None, _Style]:
-    """Those that mark a cell, by name."""
     formats = {
         each.get(f"{_STYLE}name", ""): "JPY" if each.findall(_YEN) else "".join(each.itertext())
         for each in (*shared.findall(f"*/{_NUMBER}*"), *own.findall(f"*/{_NUMBER}*"))
     }
-    styles = {
-        each.get(f"{_STYLE}name"): _Style.of(
+    return _marking(
+        (
+            each.get(f"{_STYLE}name"),
             formats.get(each.get(f"{_STYLE}data-style-name", ""), ""),
-            struck=bool(each.findall(f"*[@{_STYLE}text-line-through-style!='none']")),
+            bool(each.findall(f"*[@{_STYLE}text-line-through-style!='none']")),
         )
         for each in own.iter(f"{_STYLE}style")
-    }
-    return {name: style for name, style in styles.items() if any(style)}
+    )
 
 
 def _in_ods_table(table: Element, styles: Mapping[str | None, _Style]) -> SheetMarks:
@@ -193,18 +198,16 @@ def marks_in_xlsx(data: bytes, progress: Progress) -> dict[str, SheetMarks]:
 
 
 def _xlsx_styles(root: Element) -> dict[bytes, _Style]:
-    """Those that mark a cell, by their number."""
     formats = {e.get("numFmtId"): e.get("formatCode", "") for e in root.findall("*/{*}numFmt")}
     struck = {
         str(at)
         for at, font in enumerate(root.findall("{*}fonts/{*}font"))
         if any(each.get("val", "1") in ("1", "true") for each in font.findall("{*}strike"))
     }
-    styles = (
-        _Style.of(formats.get(each.get("numFmtId"), ""), struck=each.get("fontId") in struck)
-        for each in root.findall("{*}cellXfs/{*}xf")
+    return _marking(
+        (b"%d" % at, formats.get(each.get("numFmtId"), ""), each.get("fontId") in struck)
+        for at, each in enumerate(root.findall("{*}cellXfs/{*}xf"))
     )
-    return {b"%d" % at: style for at, style in enumerate(styles) if any(style)}
 
 
 def _part(book: zipfile.ZipFile, name: str) -> bytes:
@@ -232,7 +235,7 @@ def _rows(file: IO[bytes], progress: Progress) -> Iterator[bytes]:
 
 def _scan(rows: Iterator[bytes], styles: Mapping[bytes, _Style]) -> SheetMarks:
     marks = SheetMarks(Marks)
-    styled = re.compile(rb'<c r="([A-Z]{1,3})\d+" s="(%s)"[^>/]*>(?!</c>)' % b"|".join(styles))
+    styled = re.compile(rb'<c r="([A-Z]{1,3})\d+"[^>]* s="(%s)"[^>/]*>(?!</c>)' % b"|".join(styles))
     filled = width = header = header_cells = 0
     for number, row in enumerate(rows):
         if not (values := _TO_LAST_VALUE.match(row)):

@@ -1,7 +1,7 @@
 """The rows below a header, with only the cells that make an order."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -67,14 +67,13 @@ class Record(Struct, gc=False):
     not_paid: str = ""
     line: str = ""
     hidden: bool = False
+    struck: bool = False
     reason: Reason | None = None
 
     def take(self, marks: Marks) -> None:
-        self.hidden = marks.hidden
+        self.hidden, self.struck = marks.hidden, marks.struck
         if comment := marks.comment:
             self.not_paid = self.not_paid or _not_paid("", comment) or _about_money(comment)
-        if marks.struck:
-            self.reason = self.reason or Reason.STRUCK
 
     @property
     def is_empty(self) -> bool:
@@ -109,16 +108,11 @@ def table_records(head: HeaderRow, rows: Rows, beside: int = 0) -> Iterator[Reco
 
     `beside` counts the tables to the left of this one.
     """
-    table, aside = _Table(head), []
+    table, aside, is_own = _Table(head), [], not head.header.layout.name
     for number, row in rows:
-        is_below = number > head.number
-        if (
-            is_below
-            and not table.head.header.layout.name
-            and (new := _own_header(head, number, row))
-        ):
+        if is_own and number > head.number and (new := _own_header(head, number, row)):
             table = _Table(new, table.caption)
-        if not head.header.layout.name and any(row[table.end :]):
+        if is_own and any(row[table.end :]):
             aside.append((number, [""] * table.end + row[table.end :]))
         if record := table.record(number, row):
             record.row += beside * BESIDE
@@ -150,7 +144,9 @@ class _Table:
         if self._second:
             head = head._replace(header=Header(head.cells[: self._second], head.header.chosen))
         self.head, self.caption, self.end = head, caption, self._second or self._named
-        self._columns = [head.header.columns.get(field, -1) for field in Field]
+        columns = head.header.columns
+        self._columns = [columns.get(field, -1) for field in Field]
+        self._below_merged = {columns.get(field): text for field, text in _BELOW_MERGED.items()}
         self._names = [head.cells[at] if at >= 0 else "" for at in self._columns]
         # Equal cells come back as one string, which saves most of the time and the memory.
         self._cell = lru_cache(maxsize=4096)(clean_cell)
@@ -167,41 +163,37 @@ class _Table:
         cells = _lined_up(row, head, self._named) if head.sheet.separator else row
         if cells is None or number < head.number:
             return Record(number, reason=Reason.COLUMN_MISMATCH)
-        size = len(cells)
-        values = [cell(cells[at]) if 0 <= at < size else "" for at in self._columns]
+        cells += [""] * (self._named - len(cells))
+        marks = head.sheet.marks.get(number, _UNMARKED)
+        for at, text in marks.merged.items():
+            cells[at : at + 1] = [self._below_merged.get(at, text)]
+        values = [cell(cells[at]) if at >= 0 else "" for at in self._columns]
         if values == self._names:  # The header again, where two exports were joined.
             return None
-        marks = head.sheet.marks.get(number, _UNMARKED)
-        if merged := marks.merged:
-            values = _with_merged(values, self._columns, merged)
-            cells = [merged.get(at, each) for at, each in enumerate(cells + [""] * self.end)]
         record = Record(number, *values)  # type: ignore[arg-type]
         if _TOTAL.fullmatch(first) and not (record.lucky or (record.ref and record.buyer)):
             return Record(number, reason=Reason.TOTAL)
         self._add_other_cells(record, cells)
         shown_in = marks.currencies.get(header.columns.get(Field.AMOUNT, -1), "")
         record.currency = f"{record.currency or header.currency} {shown_in}".strip()
-        record.not_paid = record.not_paid or self.caption
         record.take(marks)
         return record
 
     def _add_other_cells(self, record: Record, cells: list[str]) -> None:
-        header, size = self.head.header, len(cells)
+        header = self.head.header
         if Field.PAYMENT not in header.columns:
             record.payment = None
-        record.other_refunds = tuple(
-            (self.head.cells[at], text)
-            for at in header.other_refunds
-            if at < size and (text := self._cell(cells[at]))
+        refunds = ((self.head.cells[at], self._cell(cells[at])) for at in header.other_refunds)
+        record.other_refunds = tuple((name, text) for name, text in refunds if text)
+        for at in header.more_wishes:
+            record.lucky = f"{record.lucky} {self._cell(cells[at])}".strip()
+        said = (
+            self._not_paid(header.names.get(at, ""), text)
+            for at, text in enumerate(cells)
+            if text and at not in header.unsearched
         )
-        if header.more_wishes:
-            more = [self._cell(cells[at]) for at in header.more_wishes if at < size]
-            record.lucky = " ".join(filter(None, [record.lucky, *more]))
-        for at in sorted(set(range(size)) - header.unsearched):
-            if text := cells[at]:
-                record.not_paid = record.not_paid or self._not_paid(header.names.get(at, ""), text)
-        if not (header.layout.name or record.not_paid):
-            record.not_paid = _about_money(record.note)
+        in_note = "" if header.layout.name else _about_money(record.note)
+        record.not_paid = next(filter(None, said), in_note or self.caption)
 
 
 def caption_in(line: str) -> str:
@@ -234,13 +226,6 @@ def _is_order(row: list[str], header: Header) -> bool:
         for field in (Field.BUYER, Field.PACKS)
     )
     return bool(buyer and read_count(packs)) and not buyer.endswith((":", "："))
-
-
-def _with_merged(values: list[str], columns: list[int], merged: Mapping[int, str]) -> list[str]:
-    return [
-        _BELOW_MERGED.get(field, clean_cell(merged[at])) if at in merged else value
-        for field, at, value in zip(Field, columns, values, strict=True)
-    ]
 
 
 def _lined_up(cells: list[str], head: HeaderRow, named: int) -> list[str] | None:

@@ -66,7 +66,7 @@ class RowReader:
             # A buyer's note is only a request, but the seller's own word stands.
             kind = None if self._shop else status_kind(record.not_paid)
             return _SKIPPED.get(kind or "", Reason.NOT_PAID), record.not_paid
-        return state
+        return state or ((Reason.STRUCK, "") if record.struck else None)
 
     def read(self, record: Record) -> tuple[Line, Finding | None]:
         """The row, and what keeps it from being an order."""
