@@ -30,9 +30,9 @@ class _TrayView(QWidget):
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for cell, held in enumerate(advice.table):
                 box = QRect(cell % 3 * _CELL + 1, cell // 3 * _CELL + 1, _CELL - 2, _CELL - 2)
-                fill, ink, text = inks.window, inks.faint, str(cell + 1)
+                fill, ink = inks.window, inks.faint
                 if cell in advice.take_off:
-                    fill, ink, text = inks.warning, inks.card, "×"
+                    fill, ink = inks.warning, inks.card
                 elif cell == advice.due:
                     fill, ink, held = inks.accent, inks.on_accent, held or advice.suggestion
                 painter.setPen(Qt.PenStyle.NoPen)
@@ -42,7 +42,7 @@ class _TrayView(QWidget):
                 if held in colours:
                     turtle_icon(colours[held]).paint(painter, box.adjusted(2, 2, -2, -2))
                 else:
-                    painter.drawText(box, basic.CENTRE, text)
+                    painter.drawText(box, basic.CENTRE, str(cell + 1))
 
 
 class CameraStrip(Card):
