@@ -10,14 +10,21 @@ import pytest
 
 from tests.support import ROOT, SAMPLES
 from turtlebox.common.settings import Section, Settings
+from turtlebox.console.todo.cards import in_words
+from turtlebox.control.answers import Answers
 from turtlebox.control.controller import open_controller
 from turtlebox.control.settings import SalesSettings
+from turtlebox.files.orders.lines import Line
 from turtlebox.game.entries import Correct, Entry, LostInRestore, Move, Reseal, Start
 from turtlebox.game.prices import Costs
+from turtlebox.inputs.chat.wishes import Suggestion
+from turtlebox.ledger import payments, todo
+from turtlebox.ledger.buyers import buyer_with_id
 from turtlebox.ledger.check import check_ledger
 from turtlebox.ledger.parcels import parcel_numbered
 from turtlebox.ledger.restore import restore
 from turtlebox.ledger.stock import StockItem, stock_levels
+from turtlebox.ledger.todo import Kind
 from turtlebox.ledger.viewers import was_handled
 from turtlebox.stack.control.saved_game import StackFile
 
@@ -118,3 +125,70 @@ def test_a_version_2_ledger_opens_whole(qapp, folder):
         controller.play.resume(4)
         controller.play.skip()
     assert check_ledger(folder).problems == []
+
+
+@pytest.fixture(params=["ledger", "backup"])
+def version_3(request, qapp, folder):
+    if request.param == "ledger":
+        shutil.copy(SAMPLES / "ledger-3.sqlite3", folder.ledger)
+    else:
+        restore(folder, SAMPLES / "backup-3.zip")
+    with open_controller(folder) as controller:
+        yield controller
+    assert check_ledger(folder).problems == []
+
+
+def test_version_3_keeps_its_orders(version_3):
+    ledger = version_3.ledger
+    assert [(r.number, r.buyer, r.status, r.takings, r.parcel) for r in ledger.rows()] == [
+        (1, "小玥🐢", "finished", 2985, 1),
+        (3, "阿杰", "finished", 300, 3),
+        (4, "阿杰", "finished", 200, 3),
+        (5, "杰哥", "finished", 200, 3),
+        (6, "团子", "waiting", 3980, 5),
+        (7, "阿杰", "waiting", 995, 6),
+        (8, "Sam", "waiting", 995, 7),
+        (9, "Viewer", "waiting", 0, None),
+    ]
+    kinds = {type(entry) for row in ledger.rows() for entry in ledger.order(row.number).entries}
+    assert kinds == set(get_args(Entry))
+    version_3.play.next()
+    version_3.play.skip()
+    assert ledger.row(7).status == "finished"
+
+
+def test_version_3_keeps_its_buyers_and_parcels(version_3):
+    ledger = version_3.ledger
+    sent, held = parcel_numbered(ledger, 1), parcel_numbered(ledger, 3)
+    assert (sent.status, sent.courier, sent.tracking) == ("shipped", "顺丰", "SF0123456789")
+    assert [(each.item.name, each.amount) for each in sent.changes] == [("贴纸", 1)]
+    assert stock_levels(ledger)[StockItem("贴纸", prize=True)].on_shelf == 4
+    assert (held.status, held.merged) == ("held", [4])
+    assert (held.note, held.buyer_note) == ("加固", "老顾客")
+    assert buyer_with_id(ledger, held.buyer_id).names == ["杰哥", "阿杰"]
+    assert len(buyer_with_id(ledger, sent.buyer_id).accounts) == 1
+
+
+def test_version_3_keeps_a_question_of_every_kind(version_3):
+    ledger = version_3.ledger
+    asked = {each.kind: each for each in todo.open_questions(ledger)}
+    assert list(asked) == list(Kind)
+    assert [each.number for each in asked.values()] == [6, 8, 8, 7, None, None, None]
+    assert asked[Kind.SUGGESTION].facts(Suggestion).wish.colours == ("blue",)
+    assert asked[Kind.GOODS].facts(Line).product == "钥匙扣"
+    assert asked.pop(Kind.ROW).facts(Line).amount == 900
+    assert all(in_words(ledger, each).text for each in asked.values())
+    assert ledger.row(6).held
+
+
+def test_version_3_keeps_its_payments(version_3):
+    ledger, ref = version_3.ledger, "6917926768823600001"
+    paid = [each for number in (1, 3) for each in payments.payments_of(ledger, number)]
+    assert [(each.part, each.ref) for each in paid] == [(0, ref), (1, ref), (0, "")]
+    Answers(version_3).unlink(1)
+    assert todo.open_questions(ledger, Kind.ROW)[-1].facts(Line).ref == ref
+
+
+def test_a_version_3_backup_has_its_settings_and_names_its_secrets(qapp, folder):
+    assert restore(folder, SAMPLES / "backup-3.zip").missing_secrets == ["obs.password"]
+    assert Settings(folder.settings).get(SalesSettings).costs == Costs(30, 300, 500)

@@ -6,7 +6,6 @@ import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
-from enum import StrEnum
 from pathlib import Path
 
 from turtlebox.common.disk import DataFolder, make_private, writing
@@ -14,29 +13,19 @@ from turtlebox.common.errors import BadInputError, StorageError
 from turtlebox.common.log import kind_of
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.settings_file import Stored, without_secrets
-from turtlebox.common.text import tr
+from turtlebox.common.text import Worded, tr_later
 from turtlebox.game.entries import now
 from turtlebox.ledger.backup import back_up
 from turtlebox.ledger.backup_file import Backup, describe, settings_in
 from turtlebox.ledger.backup_settings import read_settings
 
 
-class BackupTrigger(StrEnum):
-    START = "start"
-    PLAY = "play"
-    STREAM_END = "stream-end"
-    RESTORE = "before-restore"
-    UPGRADE = "before-upgrade"
-
-    @property
-    def label(self) -> str:
-        return {
-            BackupTrigger.START: tr("At start"),
-            BackupTrigger.PLAY: tr("During play"),
-            BackupTrigger.STREAM_END: tr("At the end of a stream"),
-            BackupTrigger.RESTORE: tr("Before a restore"),
-            BackupTrigger.UPGRADE: tr("Before an upgrade"),
-        }[self]
+class BackupTrigger(Worded):
+    START = "start", tr_later("At start")
+    PLAY = "play", tr_later("During play")
+    STREAM_END = "stream-end", tr_later("At the end of a stream")
+    RESTORE = "before-restore", tr_later("Before a restore")
+    UPGRADE = "before-upgrade", tr_later("Before an upgrade")
 
 
 # Each trigger has its own allowance, so that a run of restarts pushes out nothing else.
