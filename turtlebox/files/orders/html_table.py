@@ -35,15 +35,19 @@ class _TableParser(HTMLParser):
         self._filled_to: dict[int, int] = {}  # By column, the last row of a merged cell.
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        attributes = {name.removeprefix("ss:"): value for name, value in attrs}
+        numbers = {
+            name.removeprefix("ss:"): int(value[:6])
+            for name, value in attrs
+            if value and value.isdecimal()
+        }
         tag = tag.removeprefix("ss:")
         if tag in ("tr", "row"):
-            left_out = max(_number(attributes.get("index")) - len(self.rows) - 1, 0)
+            left_out = max(numbers.get("index", 0) - len(self.rows) - 1, 0)
             self.rows += [[] for _ in range(left_out + 1)]
             self._column = None
             limits.check_rows(len(self.rows) - limits.HEAD_ROWS)
         elif tag in ("td", "th", "cell") and self.rows:
-            self._start_cell(attributes)
+            self._start_cell(numbers)
         elif tag == "comment":
             self._column = None
         elif tag in ("br", "p", "div"):
@@ -57,20 +61,16 @@ class _TableParser(HTMLParser):
         if self._column is not None:
             self.rows[-1][self._column] += data
 
-    def _start_cell(self, attributes: dict[str, str | None]) -> None:
+    def _start_cell(self, numbers: dict[str, int]) -> None:
         row, number = self.rows[-1], len(self.rows)
-        place = min(_number(attributes.get("index")) - 1, limits.MAX_COLUMNS)
+        place = min(numbers.get("index", 0) - 1, limits.MAX_COLUMNS)
         while self._filled_to.get(len(row), 0) >= number or len(row) < place:
             row.append("")
         self._column = len(row)
         limits.check_columns(number, len(row) + 1)
-        width = _number(attributes.get("colspan")) or _number(attributes.get("mergeacross")) + 1
-        height = _number(attributes.get("rowspan")) or _number(attributes.get("mergedown")) + 1
+        width = numbers.get("colspan", 0) or numbers.get("mergeacross", 0) + 1
+        height = numbers.get("rowspan", 0) or numbers.get("mergedown", 0) + 1
         row += [""] * min(width, limits.MAX_COLUMNS)
         if height > 1:
             self.marks[number].heights[self._column] = height
             self._filled_to |= dict.fromkeys(range(self._column, len(row)), number + height - 1)
-
-
-def _number(value: str | None) -> int:
-    return int(value[:6]) if value and value.isdecimal() else 0

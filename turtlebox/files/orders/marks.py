@@ -46,7 +46,7 @@ _NO_VALUE = re.compile(
 )
 _ODF = "{urn:oasis:names:tc:opendocument:xmlns:%s:1.0}"
 _TABLE, _STYLE, _NUMBER = (_ODF % name for name in ("table", "style", "datastyle"))
-_ODS_HAS_MARKS = re.compile(rb'rows-spanned|:formula=|"error"|:visibility=|:annotation')
+_ODS_SIGNS = (b"rows-spanned", b":formula=", b'"error"', b":visibility=", b":annotation")
 _ODS_BODY = re.compile(rb"(?s)<office:body.*</office:body>")
 _YEN = f"{_NUMBER}currency-symbol[@{_NUMBER}country='JP']"
 _ODS_ERROR = re.compile(r"#[A-Z/0]+[!?]?|Err:\d+|错误:\d+")
@@ -89,12 +89,14 @@ def marks_in_xls(data: bytes) -> dict[str, SheetMarks]:
     styles = _marking(
         (at, formats.get(each.format_key, ""), each.font_index in struck)
         for at, each in enumerate(book.xf_list)
+        if not each.is_style
     )
     found = {}
     for sheet in book.sheets():
         marks = found[sheet.name] = SheetMarks(Marks)
         for row in range(sheet.nrows):
-            for column, kind in enumerate(sheet.row_types(row)):
+            kinds = sheet.row_types(row)
+            for column, kind in enumerate(kinds if styles or xlrd.XL_CELL_ERROR in kinds else ()):
                 if kind == xlrd.XL_CELL_ERROR:
                     error = xlrd.error_text_from_code.get(sheet.cell_value(row, column), "#VALUE!")
                     marks[row + 1].errors[column] = error
@@ -112,7 +114,7 @@ def marks_in_ods(data: bytes) -> dict[str, SheetMarks]:
     with zipfile.ZipFile(io.BytesIO(data)) as book:
         content, shared = (_part(book, name) for name in ("content.xml", "styles.xml"))
     styles = _ods_styles(fromstring(_ODS_BODY.sub(b"", content)), fromstring(shared))
-    if not (styles or _ODS_HAS_MARKS.search(content)):  # Parsing all of it is slow.
+    if not (styles or any(sign in content for sign in _ODS_SIGNS)):  # Parsing all of it is slow.
         return {}
     tables = fromstring(content).iter(f"{_TABLE}table")
     return {table.get(f"{_TABLE}name", ""): _in_ods_table(table, styles) for table in tables}

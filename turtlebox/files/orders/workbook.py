@@ -3,6 +3,7 @@
 Calamine reads them in a child process, as it cannot be interrupted and aborts without memory.
 """
 
+import gc
 import io
 import multiprocessing
 import pickle
@@ -72,6 +73,7 @@ def _child_process() -> Iterator["Connection[object, _Book]"]:
 def _serve(parent: "Connection[_Book, tuple[bytes, dict[str, SheetMarks]]]") -> None:
     """The child process. If it cannot read the workbook, it ends without an answer."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # The parent ends this process.
+    gc.disable()  # Rows make no cycles, and looking for them is slow.
     with suppress(BaseException):  # A Rust panic is not an Exception.
         data, found = parent.recv()
         book, sheets = load_workbook(io.BytesIO(data)), []
