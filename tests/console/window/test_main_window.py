@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 )
 
 from tests.console.user import Key, action, click, ctrl, dialog, press, type_text
-from tests.support import buy, settle, wait
+from tests.support import ROOT, buy, settle, wait
 from turtlebox.app.assembly import open_app
 from turtlebox.common.language import set_language
 from turtlebox.console.widgets.style import DARK, missing_chinese_font, tones
@@ -303,3 +303,9 @@ def test_an_error_outlasts_a_message(qtbot, console, controller):
     assert console.notice.text() == "news"
     console.notice.findChild(QTimer).start(0)
     qtbot.waitUntil(lambda: console.notice.text() == "the disk is full")
+
+
+def test_there_are_at_most_twelve_dialogs():
+    source = "".join(path.read_text("utf-8") for path in (ROOT / "turtlebox").rglob("*.py"))
+    bases = dict(re.findall(r"^class (\w+)\((\w*Dialog)\)", source, re.MULTILINE))
+    assert 0 < len(bases.keys() - bases.values()) <= 12
