@@ -79,6 +79,7 @@ class _Found(NamedTuple):
     sheet: Sheet
     header: Header | None
     records: Callable[[Rows], Iterator[Record]]
+    header_row: int = 0
 
 
 def read_file(path: Path) -> bytes:
@@ -107,12 +108,12 @@ def read_table(
     if not tables:
         raise _no_orders(sheets)
     best = max(tables, key=lambda each: (each.sheet.name == sheet, each.rank))
-    name, most = best.sheet.name, limits.MAX_ROWS + limits.HEAD_ROWS
+    name, most = best.sheet.name, limits.MAX_ROWS
     if isinstance(content, str) and max(content.count("\n"), content.count("\r")) >= most:
         # Rows are first counted and not kept, so that a refusal is quick and takes no memory.
-        rows = islice(best.sheet.rows(lambda _: reading(0)), most + 1)
-        limits.check_rows(sum(1 for _ in rows) - limits.HEAD_ROWS)
-    records = list(islice(best.records(best.sheet.rows(reading)), limits.MAX_ROWS + 1))
+        below = (1 for at, _ in best.sheet.rows(lambda _: reading(0)) if at > best.header_row)
+        limits.check_rows(sum(islice(below, most + 1)))
+    records = list(islice(best.records(best.sheet.rows(reading)), most + 1))
     limits.check_rows(len(records))
     others = {each.sheet.name: None for each in tables if each.rank[0] != _Kind.UNKNOWN_HEADER}
     others.pop(name, None)
@@ -147,9 +148,11 @@ def _tables(sheet: Sheet, chosen: ChosenColumns, progress: Progress) -> Iterator
     head = [(number, [*map(clean_cell, cells[: limits.MAX_COLUMNS])]) for number, cells in head]
     if row := _known_header(sheet, head, chosen):
         kind = _Kind.HEADER if sheet.separator in _PROGRAMS_WRITE else _Kind.TYPED_HEADER
-        yield _Found((kind, row.header.score), sheet, row.header, partial(table_records, row))
+        rank = kind, row.header.score
     elif row := _unknown_header(sheet, head, chosen):
-        yield _Found((_Kind.UNKNOWN_HEADER, 0), sheet, row.header, partial(table_records, row))
+        rank = _Kind.UNKNOWN_HEADER, 0
+    if row:
+        yield _Found(rank, sheet, row.header, partial(table_records, row), row.number)
 
 
 def _head(sheet: Sheet, progress: Progress) -> _Head:
