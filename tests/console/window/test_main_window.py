@@ -307,5 +307,5 @@ def test_an_error_outlasts_a_message(qtbot, console, controller):
 
 def test_there_are_at_most_twelve_dialogs():
     source = "".join(path.read_text("utf-8") for path in (ROOT / "turtlebox").rglob("*.py"))
-    bases = dict(re.findall(r"^class (\w+)\((\w*Dialog)\)", source, re.MULTILINE))
+    bases = dict(re.findall(r"^class (\w+)\(.*?(\w*Dialog)\)", source, re.MULTILINE))
     assert 0 < len(bases.keys() - bases.values()) <= 12
