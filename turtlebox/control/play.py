@@ -159,6 +159,14 @@ class Play:
             raise NotNowError(tr("Every waiting order has been passed over."))
         raise NotNowError(tr("Nobody is waiting. Enter a purchase first."))
 
+    def require_wish(self) -> None:
+        """For her keys and the camera: a first pack would take the question out of To do."""
+        order = self._writer.order or self.first_waiting()
+        if order and order.ask_wish:
+            raise NotNowError(
+                tr("The wish is unclear. Click it, or ⊘ for none, before the first pack.")
+            )
+
     def require_simulated(self) -> None:
         # A stray Unbox would make the next order a simulated one for good.
         if self.real_bags:

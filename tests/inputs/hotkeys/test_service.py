@@ -13,7 +13,7 @@ from tests.support import ROOT, buy, need
 from turtlebox.common.errors import BadInputError
 from turtlebox.inputs.commands import COMMANDS
 from turtlebox.inputs.hotkeys import keyboard
-from turtlebox.inputs.hotkeys.service import Hotkeys, HotkeySettings
+from turtlebox.inputs.hotkeys.service import Hotkeys, HotkeySettings, KeyCombo
 
 
 @pytest.fixture
@@ -25,6 +25,15 @@ def hotkeys(controller):
 
 def test_they_are_off_by_default(hotkeys):
     assert (hotkeys.listening, hotkeys.problem) == (False, "")
+
+
+def test_a_hotkey_opens_no_pack_of_an_order_whose_wish_is_unclear(hotkeys, controller, qtbot):
+    buy(controller, ask_wish=True)
+    combo = KeyCombo.read(hotkeys.bindings.unbox)
+    hotkeys._commands = {combo: COMMANDS["unbox"]}  # As when it listens, which needs a screen.
+    with qtbot.waitSignal(controller.error_reported):
+        hotkeys._run_hotkey(combo)
+    assert controller.ledger.row(1).opened == 0
 
 
 def test_only_safe_and_dependable_keys_can_be_bound(hotkeys):

@@ -207,6 +207,7 @@ class Referee:
         if not self.enters or colour.id in hidden or thing.cell in tray.unseen:
             return advice._replace(text=tr("{colour}? Press its key.", colour=colour.label))
         try:
+            self._controller.play.require_wish()
             self._controller.play.turtle(colour.id, camera=True)
         except TurtleboxError as error:
             self._doubted.add(thing)

@@ -202,6 +202,8 @@ class Hotkeys(QObject):
         if command.name == "auto" and controller.auto.mode is not AutoMode.BY_HAND:
             command = COMMANDS["pause"]
         try:
+            if command.name not in ("pause", "next", "undo"):
+                controller.play.require_wish()
             command.run(controller)
         except TurtleboxError as error:
             controller.error_reported.emit(str(error))
