@@ -34,6 +34,14 @@ class Change(Struct, kw_only=True):
         return bool(self.rows or self.committed or self.many or self.queue)
 
     @property
+    def beyond_packs(self) -> bool:
+        """Whether an order has changed by more than the next packs of its play."""
+        return self.many or not all(
+            was and was.status is row.status is Status.PLAYING and was.opened != row.opened
+            for was, row in self.rows
+        )
+
+    @property
     def finished(self) -> list[OrderRow]:
         """The orders whose finish the stage has just shown."""
         return [

@@ -15,7 +15,7 @@ class LiveQuery(TaskRunner):
     """Runs a query off the GUI thread, and again after each change that `when` accepts.
 
     Changes within `interval_ms` share one run. While the widget that it belongs to is hidden,
-    they wait. `then` gets each answer on the GUI thread.
+    they wait. `then` gets each answer on the GUI thread, and a failure is reported as an error.
     """
 
     def __init__(
@@ -36,6 +36,7 @@ class LiveQuery(TaskRunner):
         self._timer = QTimer(self, singleShot=True, interval=interval_ms)
         self._timer.timeout.connect(self.run_if_stale)
         self.changed.connect(self._schedule)
+        self.failed.connect(controller.error_reported)
         controller.changed.connect(self._note)
 
     @property

@@ -5,6 +5,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
+from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.progress import Progress
 from turtlebox.control.task import Task
 
@@ -31,7 +32,7 @@ class TaskRunner(QObject):
         task.start()
 
     def follow(self, task: Task, then: Callable[[Any], object]) -> None:
-        """Calls `then` with the task's result."""
+        """Calls `then` with the task's result. If `then` refuses, that is a failure too."""
         self.drop()
         self._task, self._then = task, then
         task.progressed.connect(self.progressed)
@@ -56,8 +57,11 @@ class TaskRunner(QObject):
     def _done(self, result: object) -> None:
         then = self._then
         self.drop()
-        if then:
-            then(result)
+        try:
+            if then:
+                then(result)
+        except TurtleboxError as error:
+            self.failed.emit(str(error))
         self.changed.emit()
 
     def _failed(self, message: str) -> None:

@@ -96,7 +96,7 @@ def test_a_long_queue_is_read_as_it_is_scrolled(qtbot, console, controller):
 
 
 def test_an_order_is_dragged_or_moved_and_stays_selected(qtbot, console, controller):
-    console.ledger.table.dropped.emit(4, 0)
+    console.ledger.table.move_above(4, 0)
     qtbot.waitUntil(lambda: console.ledger.orders.numbers == [2, 4, 3, 1])
     click_cell(console, 1, Column.BUYER)
     click(console, console.ledger.answer.down)
@@ -106,9 +106,9 @@ def test_an_order_is_dragged_or_moved_and_stays_selected(qtbot, console, control
 
 def test_a_click_on_a_wish_changes_it(console, controller):
     click_cell(console, 1, Column.WISHES)
-    click(console.ledger.wish_strip, "wish:green")
+    click(console.ledger.table.wish_strip, "wish:green")
     assert controller.ledger.row(3).wishes == ("green",)
-    assert not console.ledger.wish_strip.isVisible()
+    assert not console.ledger.table.wish_strip.isVisible()
 
 
 def test_a_rows_dots_open_its_menu(console, controller):

@@ -11,7 +11,7 @@ from PySide6.QtGui import QPdfWriter
 from tests.console.shipping.test_page import pdf_text
 from tests.support import bags, buy, need, settle
 from turtlebox.common.errors import NotNowError
-from turtlebox.console.shipping import label_printer
+from turtlebox.console.shipping import label as label_module
 from turtlebox.console.shipping.label import Label, LabelSize, save_label
 from turtlebox.console.shipping.label_printer import LabelPrinter, LabelSettings
 
@@ -83,7 +83,7 @@ def jobs(monkeypatch, tmp_path):
 
     jobs = Jobs()
     jobs.on.set()
-    monkeypatch.setattr(label_printer, "open_printer", open_printer)
+    monkeypatch.setattr(label_module, "open_printer", open_printer)
     return jobs
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from turtlebox.console.widgets.list_table import Heading, ListTable
 from turtlebox.console.widgets.style import apply_style, tones
+from turtlebox.console.widgets.table import Heading, ListTable
 
 
 @pytest.mark.parametrize("scheme", ["dark", "light"])

@@ -62,8 +62,6 @@ class Listing(OrderModel):
         self._limit = PAGE
         self._finding = LiveQuery(controller, page, self._show_numbers, interval_ms=200)
         self._adding = LiveQuery(controller, page, self._show_totals)
-        for query in (self._finding, self._adding):
-            query.failed.connect(controller.error_reported)
 
     def filter(self, wanted: Filter) -> None:
         self.wanted = wanted
@@ -125,11 +123,10 @@ class OrdersPanel(QWidget):
         self.state = Choice(tr("Status"), _states())
         self.buyer_chip = button("", lambda: self.show_buyer(None), "chip", "close")
         self.widen_button = button(tr("Search all orders"), self.all_wanted.emit)
-        self.table = OrderTable(host, self.orders)
+        self.table = OrderTable(host, tr("Orders"), self.orders)
         self.table.horizontalHeader().setSortIndicator(Column.NUMBER, Qt.SortOrder.DescendingOrder)
         self.table.setSortingEnabled(True)
         self.table.setObjectName("accountsTable")
-        self.table.setAccessibleName(tr("Orders"))
         self.counts, self.takings = ElidedLabel("muted"), label(role="heading")
         self.takings.setToolTip(tr("Takings, after refunds"))
         self.history = HistoryView(host)
@@ -202,8 +199,7 @@ class OrdersPanel(QWidget):
         """With nothing selected: the order on stage if it is listed, else the first that is."""
         numbers, on_stage = self.orders.numbers, self._host.ledger.on_stage
         number = self.table.number or (on_stage if on_stage in numbers else next(iter(numbers), 0))
-        listed = self.orders.listed(number) if number else None
-        self.history.show_order(listed.row if listed else None)
+        self.history.show_order(self.orders.listed(number))
 
 
 class Exports(QWidget):

@@ -13,7 +13,7 @@ from turtlebox.common.text import tr, tr_count
 from turtlebox.console.ledger.texts import amounts
 from turtlebox.console.widgets.bar_chart import Bar, BarChart
 from turtlebox.console.widgets.basic import RIGHT, SPACE, button, card, column, label, row
-from turtlebox.console.widgets.list_table import Heading, ListTable
+from turtlebox.console.widgets.table import Heading, ListTable
 from turtlebox.console.window.host import Host
 from turtlebox.game.awards import AwardKind
 from turtlebox.ledger.rows import Stream
@@ -40,10 +40,9 @@ class Overview(QWidget):
         self.note = label(role="muted", wrap=True)
         to_costs = partial(host.show_page, "settings", "rules")
         self.costs_button = button(tr("Enter your costs"), to_costs)
-        self.buyers: ListTable[_Buyer] = ListTable(tr("Top buyers"), nothing)
-        self.awards: ListTable[_Won] = ListTable(tr("Awards won"), nothing)
+        self.buyers = ListTable[_Buyer](tr("Top buyers"), nothing, "bare")
+        self.awards = ListTable[_Won](tr("Awards won"), nothing, "bare")
         for table in (self.buyers, self.awards):
-            table.setProperty("role", "bare")
             table.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
             table.setSelectionMode(ListTable.SelectionMode.NoSelection)
         heading = row(label(tr("Over time"), "heading"), None, *self.series.buttons(), gap=4)

@@ -24,7 +24,6 @@ from turtlebox.console.window.host import Host
 from turtlebox.control.change import Change
 from turtlebox.control.live_query import LiveQuery
 from turtlebox.control.settings import Preferences, SalesSettings
-from turtlebox.game.order import Status
 from turtlebox.ledger.search import Filter
 from turtlebox.ledger.summary import Summary, summarise
 
@@ -64,7 +63,6 @@ class AccountsPage(Page):
         self.query = LiveQuery(
             host.controller, self, self._take, when=self._matters, interval_ms=_REFRESH_MS
         )
-        self.query.failed.connect(host.notice.show_error)
         self.period.changed.connect(self._load)
         self.orders.all_wanted.connect(lambda: self.period.choose(Filter()))
         host.controller.changed.connect(self._follow)
@@ -91,12 +89,8 @@ class AccountsPage(Page):
 
     def _matters(self, change: Change) -> bool:
         """A long period is added up again when an order changes or ends, not at every pack."""
-        if self.summary and self.summary.totals.orders > _MANY_ORDERS and not change.many:
-            return not all(
-                was and was.status is now.status is Status.PLAYING and was.takings == now.takings
-                for was, now in change.rows
-            )
-        return change.ledger
+        is_long = self.summary and self.summary.totals.orders > _MANY_ORDERS
+        return change.beyond_packs if is_long else change.ledger
 
     def _follow(self, change: Change) -> None:
         if isinstance(change.settings, SalesSettings):

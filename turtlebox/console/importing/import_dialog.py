@@ -197,10 +197,9 @@ class ImportDialog(TakesDrops, Dialog):
                 tr("The ledger changed meanwhile. Look over the preview, and import again.")
             )
             return
-        with self.reporting():
-            task = imports.start_storing(self._controller, preview)
-            self._saving = True
-            self.work.follow(task, lambda _: self._saved(preview))
+        task = imports.start_storing(self._controller, preview)
+        self._saving = True
+        self.work.follow(task, lambda _: self._saved(preview))
 
     def _saved(self, preview: Preview) -> None:
         self.imported.emit(preview.outcome)

@@ -26,9 +26,9 @@ from turtlebox.console.widgets.basic import (
 )
 from turtlebox.console.widgets.forms import Choice, WholeNumber
 from turtlebox.console.widgets.icons import turtle_icon
-from turtlebox.console.widgets.list_table import Heading, ListTable
 from turtlebox.console.widgets.money import money_is_hidden
 from turtlebox.console.widgets.style import tones
+from turtlebox.console.widgets.table import Heading, ListTable
 from turtlebox.control import imports
 from turtlebox.control.imports import ImportSettings
 from turtlebox.files.orders.layouts import Field, Header
@@ -61,7 +61,7 @@ class PreviewTabs(QTabWidget):
         }
         self.columns, self.pack_counts = ColumnsPage(settings), PackCountsPage(settings)
         for table in self.tables.values():
-            table.pad()
+            table.setProperty("role", "padded")
             self.addTab(table, "")
             table.selectionModel().currentRowChanged.connect(self.selected)
         self.addTab(self.columns, tr("Columns"))
@@ -201,8 +201,7 @@ class PackCountsPage(QWidget):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         self._settings = settings
-        self.table: ListTable[_Product] = ListTable(tr("Pack counts"), "")
-        self.table.pad()
+        self.table = ListTable[_Product](tr("Pack counts"), role="padded")
         self.table.selectionModel().currentRowChanged.connect(self._select)
         self.count = WholeNumber(tr("Packs in one item"), 0, 0, MAX_PACKS, lowest="?")
         self.remember = button(tr("Remember"), lambda: self._choose(self.count.value()))

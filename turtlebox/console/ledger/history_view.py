@@ -9,11 +9,19 @@ from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
 from turtlebox.console.ledger.texts import extras_text, line_text, status_text
-from turtlebox.console.widgets.basic import RIGHT, ElidedLabel, below, column, icon_button, row
+from turtlebox.console.widgets.basic import (
+    RIGHT,
+    ElidedLabel,
+    below,
+    column,
+    icon_button,
+    pane,
+    row,
+)
 from turtlebox.console.widgets.icons import turtle_icon
-from turtlebox.console.widgets.list_table import Heading, ListTable
 from turtlebox.console.widgets.money import money_text
 from turtlebox.console.widgets.style import tones
+from turtlebox.console.widgets.table import Heading, ListTable
 from turtlebox.console.window.host import Host
 from turtlebox.control.change import Change
 from turtlebox.control.live_query import LiveQuery
@@ -37,16 +45,13 @@ class HistoryView(QWidget):
         self.title, self.details = ElidedLabel("heading"), ElidedLabel("muted")
         self.copy_button = icon_button("copy", self.copy, tr("Copy this history"))
         self.more_button = icon_button("more", self._more, tr("More for this order"))
-        self.table: ListTable[HistoryLine] = ListTable(
-            tr("The order, pack by pack"), tr("Select an order to see it pack by pack.")
-        )
-        heading = row(self.title, self.copy_button, self.more_button, gap=2)
-        heading.setStretch(0, 1)
-        self._heading = QWidget(visible=False)
-        self._heading.setLayout(column(heading, self.details, gap=0))
+        empty = tr("Select an order to see it pack by pack.")
+        self.table = ListTable[HistoryLine](tr("The order, pack by pack"), empty)
+        heading = row((self.title, 1), self.copy_button, self.more_button, gap=2)
+        self._heading = pane(column(heading, self.details, gap=0))
+        self._heading.hide()
         self.setLayout(column(self._heading, self.table, gap=4))
         self._long = LiveQuery(controller, self, self._show, when=self._concerns, interval_ms=1000)
-        self._long.failed.connect(controller.error_reported)
         controller.changed.connect(self._follow)
 
     def show_order(self, shown: OrderRow | None) -> None:

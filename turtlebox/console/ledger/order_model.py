@@ -1,19 +1,20 @@
-"""Orders as the rows of a table, on Live and in Accounts."""
+"""Orders as the rows of a table, on Live and in Accounts, and how their cells are painted."""
 
 from enum import IntEnum
 from typing import NamedTuple
 
-from PySide6.QtCore import QAbstractTableModel, Qt
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QFont, QPainter
 
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.formatting import joined, stream_name
 from turtlebox.common.text import tr
-from turtlebox.console.ledger.cells import Cell
 from turtlebox.console.ledger.texts import extras_text, status_text, status_word
-from turtlebox.console.widgets.basic import CENTRE, LEFT, RIGHT, plain_tip
+from turtlebox.console.widgets.basic import CENTRE, LEFT, RIGHT
+from turtlebox.console.widgets.icons import icon, paint_turtles
 from turtlebox.console.widgets.money import money_text
 from turtlebox.console.widgets.style import tones
-from turtlebox.console.widgets.table import ROOT, Index, Role
+from turtlebox.console.widgets.table import ROOT, Heading, Index, ListModel, Role
 from turtlebox.control.change import Change
 from turtlebox.control.controller import Controller
 from turtlebox.game.colours import Colour
@@ -21,7 +22,47 @@ from turtlebox.game.order import Mode, Status
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.todo import Kind, orders_in_question
 
+INSET = 4
+
+_MARK = 13
 _MAX_CACHED = 500
+
+
+class Cell(NamedTuple):
+    """`turtles` stand in for the text, and the icons named by `marks` come after it.
+
+    With a `fill`, the text is on a pill of that colour.
+    """
+
+    text: str
+    ink: str
+    align: Qt.AlignmentFlag = LEFT
+    turtles: tuple[Colour, ...] = ()
+    marks: tuple[str, ...] = ()
+    bold: bool = False
+    fill: str = ""
+
+    def paint(self, painter: QPainter, area: QRect, font: QFont) -> None:
+        if self.turtles:
+            paint_turtles(painter, area.adjusted(0, 2, 0, -2), self.turtles)
+            return
+        area = area.adjusted(INSET, 0, -INSET, 0)
+        font.setBold(self.bold)
+        painter.setFont(font)
+        metrics, room = painter.fontMetrics(), area.width() - _MARK * len(self.marks)
+        text = metrics.elidedText(self.text, Qt.TextElideMode.ElideRight, room)
+        if self.fill:
+            pill = QRect(0, 0, metrics.horizontalAdvance(text) + 14, metrics.height() + 2)
+            pill.moveCenter(area.center())
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(self.fill))
+            painter.drawRoundedRect(pill, pill.height() / 2, pill.height() / 2)
+        painter.setPen(QColor(self.ink))
+        left = painter.drawText(area, self.align, text).right() + INSET if text else area.left()
+        for index, name in enumerate(self.marks):
+            top = area.center().y() - _MARK // 2 + 1
+            icon(name).paint(painter, left + index * (_MARK + 1), top, _MARK, _MARK)
 
 
 class Column(IntEnum):
@@ -36,21 +77,8 @@ class Column(IntEnum):
     STATUS = 8
     MENU = 9
 
-    @property
-    def label(self) -> str:
-        sale = (tr("Time"), tr("Buyer"), tr("Packs"), tr("Wish"), tr("Amount"))
-        return ("#", *sale, tr("Bonus"), tr("Turtles"), tr("Status"), "")[self]
 
-
-_ALIGNED = (RIGHT, LEFT, LEFT, RIGHT, CENTRE, RIGHT, RIGHT, RIGHT, CENTRE, CENTRE)
-
-
-class Listed(NamedTuple):
-    row: OrderRow
-    wishes: tuple[Colour, ...]
-
-
-class OrderModel(QAbstractTableModel):
+class OrderModel(ListModel[OrderRow]):
     """It is given the orders' numbers, and reads a row, as shown, when that is painted."""
 
     def __init__(self, controller: Controller) -> None:
@@ -58,7 +86,20 @@ class OrderModel(QAbstractTableModel):
         self.controller = controller
         self.numbers: list[int] = []
         self.question: object = None  # The search or sort that `numbers` answers.
-        self._cache: dict[int, Listed | None] = {}
+        self._cache: dict[int, OrderRow | None] = {}
+        self._wishes: dict[int, tuple[Colour, ...]] = {}  # Of the rows in the cache.
+        self.headings = [  # As in `Column`. Their widths are in ems.
+            Heading("#", 2.3, lambda row: row.number, RIGHT),
+            Heading(tr("Time"), 6.6, lambda row: f"{row.created:%m-%d %H:%M}", tip=_time_tip),
+            Heading(tr("Buyer"), 6.0, lambda row: row.buyer, tip=_buyer_tip),
+            Heading(tr("Packs"), 3.4, lambda row: str(row.packs), RIGHT),
+            Heading(tr("Wish"), 3.6, self._wish_text, CENTRE, tip=_wish_tip),
+            Heading(tr("Amount"), 4.6, self._amount, RIGHT, tip=self._amount_tip),
+            Heading(tr("Bonus"), 3.8, lambda row: _once_begun(row, row.bonus), RIGHT),
+            Heading(tr("Turtles"), 4.2, lambda row: _once_begun(row, row.opened), RIGHT),
+            Heading(tr("Status"), 6.6, status_text, CENTRE),
+            Heading("", 1.6, lambda _: "", CENTRE, tip=lambda _: tr("More for this order")),
+        ]
         controller.changed.connect(self._forget_changed)
 
     def show(self, numbers: list[int], question: object) -> None:
@@ -67,54 +108,40 @@ class OrderModel(QAbstractTableModel):
             self.numbers, self.question = numbers, question
             self.endResetModel()
 
-    def listed(self, number: int) -> Listed | None:
+    def listed(self, number: int | None) -> OrderRow | None:
         """None if the order cannot be read."""
-        if number not in self._cache:
+        if number and number not in self._cache:
             if len(self._cache) >= _MAX_CACHED:
-                self._cache.clear()
+                self._cache, self._wishes = {}, {}
             self._cache[number] = self._read(number)
-        return self._cache[number]
+        return self._cache[number] if number else None
+
+    def item(self, place: int) -> OrderRow | None:
+        return self.listed(self.numbers[place])
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return 0 if parent.isValid() else len(self.numbers)
 
-    def columnCount(self, parent: Index = ROOT) -> int:
-        return 0 if parent.isValid() else len(Column)
-
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> object:
-        if orientation is Qt.Orientation.Vertical:
-            return None
-        if role == Role.DisplayRole:
-            return Column(section).label
         if role == Role.InitialSortOrderRole and section != Column.BUYER:
             return Qt.SortOrder.DescendingOrder.value
-        return _ALIGNED[section] if role == Role.TextAlignmentRole else None
-
-    def data(self, index: Index, role: int = Role.DisplayRole) -> object:
-        if role not in (Role.DisplayRole, Role.ToolTipRole) or not index.isValid():
-            return None
-        number, column = self.numbers[index.row()], Column(index.column())
-        if (listed := self.listed(number)) is None:
-            return str(number) if column is Column.NUMBER else None
-        text = self._texts(listed)[column]
-        return text if role == Role.DisplayRole else plain_tip(self._tip(listed.row, column, text))
+        return super().headerData(section, orientation, role)
 
     def cells(self, place: int) -> list[Cell]:
         """A row as it is painted: wishes as turtles, and buyer and status with their marks."""
         number, inks = self.numbers[place], tones()
-        if (listed := self.listed(number)) is None:
+        if (row := self.listed(number)) is None:
             return [Cell(str(number), inks.error, RIGHT)]
-        row = listed.row
         cells = [
-            Cell(text, inks.muted if column <= Column.TIME else inks.text, _ALIGNED[column])
-            for column, text in enumerate(self._texts(listed))
+            Cell(each.text_of(row), inks.muted if at <= Column.TIME else inks.text, each.align)
+            for at, each in enumerate(self.headings)
         ]
         marks = ("link",) * bool(row.continues) + ("gift",) * bool(row.prizes)
         cells[Column.BUYER] = Cell(row.buyer, inks.text, marks=marks, bold=row.is_open)
         if row.ask_wish:
             cells[Column.WISHES] = Cell("?", inks.warning, CENTRE, fill=inks.warning_soft)
-        elif listed.wishes:
-            cells[Column.WISHES] = Cell("", inks.text, turtles=listed.wishes)
+        elif row.wishes:
+            cells[Column.WISHES] = Cell("", inks.text, turtles=self._wishes[number])
         cells[Column.STATUS] = self.status_cell(row)
         cells[Column.MENU] = Cell("", inks.text, marks=("more",))
         return cells
@@ -135,43 +162,24 @@ class OrderModel(QAbstractTableModel):
             return Cell(tr("Up next"), inks.accent, CENTRE, bold=True, fill=inks.accent_soft)
         return Cell(Status.WAITING.label, inks.text, CENTRE)
 
-    def _texts(self, listed: Listed) -> tuple[str, ...]:
-        row, begun = listed.row, listed.row.status is not Status.WAITING
-        return (
-            str(row.number),
-            f"{row.created:%m-%d %H:%M}",
-            row.buyer,
-            str(row.packs),
-            ", ".join(colour.label for colour in listed.wishes) or ("?" if row.ask_wish else "–"),
-            tr("Free") if row.free_game else self._money(row, row.amount),
-            str(row.bonus) if begun else "",
-            str(row.opened) if begun else "",
-            status_text(row),
-            "",
-        )
+    def _wish_text(self, row: OrderRow) -> str:
+        labels = ", ".join(colour.label for colour in self._wishes[row.number])
+        return labels or ("?" if row.ask_wish else "–")
 
-    def _tip(self, row: OrderRow, column: Column, text: str) -> str:
-        match column:
-            case Column.TIME:
-                return joined(f"{row.created:%Y-%m-%d %H:%M:%S}", stream_name(row.stream))
-            case Column.BUYER:
-                return "\n".join(filter(None, (row.buyer, row.ref, row.note, extras_text(row))))
-            case Column.WISHES if row.ask_wish:
-                return tr("Ask: {note}", note=row.note)
-            case Column.AMOUNT if row.refunded:
-                return joined(text, f"{tr('Refunded')} {self._money(row, row.refunded)}")
-            case Column.MENU:
-                return tr("More for this order")
-        return text
+    def _amount(self, row: OrderRow) -> str:
+        settings = self.controller.settings
+        return tr("Free") if row.free_game else money_text(settings, row.amount, row.currency)
 
-    def _money(self, row: OrderRow, amount: int) -> str:
-        return money_text(self.controller.settings, amount, row.currency)
+    def _amount_tip(self, row: OrderRow) -> str:
+        refunded = money_text(self.controller.settings, row.refunded, row.currency)
+        return joined(self._amount(row), f"{tr('Refunded')} {refunded}" if row.refunded else "")
 
-    def _read(self, number: int) -> Listed | None:
+    def _read(self, number: int) -> OrderRow | None:
         ledger = self.controller.shown_ledger
         try:
             row = ledger.row(number)
-            return Listed(row, tuple(map(ledger.rules_of(number).colour, row.wishes)))
+            self._wishes[number] = tuple(map(ledger.rules_of(number).colour, row.wishes))
+            return row
         except TurtleboxError as error:
             self.controller.error_reported.emit(str(error))
             return None
@@ -179,3 +187,19 @@ class OrderModel(QAbstractTableModel):
     def _forget_changed(self, change: Change) -> None:
         if change.many or change.rows:
             self._cache = {n: each for n, each in self._cache.items() if not change.touches(n)}
+
+
+def _once_begun(row: OrderRow, count: int) -> str:
+    return "" if row.status is Status.WAITING else str(count)
+
+
+def _time_tip(row: OrderRow) -> str:
+    return joined(f"{row.created:%Y-%m-%d %H:%M:%S}", stream_name(row.stream))
+
+
+def _buyer_tip(row: OrderRow) -> str:
+    return "\n".join(filter(None, (row.buyer, row.ref, row.note, extras_text(row))))
+
+
+def _wish_tip(row: OrderRow) -> str:
+    return tr("Ask: {note}", note=row.note) if row.ask_wish else ""

@@ -3,38 +3,18 @@
 from collections.abc import Collection
 
 from PySide6.QtCore import QItemSelection, Qt, Signal
-from PySide6.QtGui import (
-    QColor,
-    QContextMenuEvent,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
-)
+from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
 
-from turtlebox.console.ledger.cells import INSET, Cell
-from turtlebox.console.ledger.order_model import Column, OrderModel
+from turtlebox.console.ledger.order_model import INSET, Cell, Column, OrderModel
 from turtlebox.console.widgets.basic import RIGHT
 from turtlebox.console.widgets.fitted import set_text_size
-from turtlebox.console.widgets.money import money_is_hidden
 from turtlebox.console.widgets.style import tones
-from turtlebox.console.widgets.table import Index, TableView
+from turtlebox.console.widgets.table import Index, ListTable
 from turtlebox.console.window.host import Host
 from turtlebox.control.settings import Preferences
+from turtlebox.ledger.rows import OrderRow
 
-_WIDTHS = {  # In ems. The buyer's name gets the rest.
-    Column.NUMBER: 2.3,
-    Column.TIME: 6.6,
-    Column.BUYER: 6.0,
-    Column.PACKS: 3.4,
-    Column.WISHES: 3.6,
-    Column.AMOUNT: 4.6,
-    Column.BONUS: 3.8,
-    Column.TURTLES: 4.2,
-    Column.STATUS: 6.6,
-    Column.MENU: 1.6,
-}
 # In a narrow table these give their room to the buyer's name, in this order.
 _DROPPED = (Column.TIME, Column.BONUS, Column.AMOUNT, Column.PACKS)
 _WIDTH_FOR_LARGE_TEXT = 17  # Pixels for each em of the columns.
@@ -62,11 +42,15 @@ class _Delegate(QStyledItemDelegate):
                 table.setColumnWidth(column, max(needed, table.columnWidth(column)))
 
 
-class OrderTable(TableView):
+class OrderTable(ListTable[OrderRow]):
     number_changed = Signal()
 
-    def __init__(self, host: Host, orders: OrderModel, hidden: Collection[Column] = ()) -> None:
-        super().__init__()
+    def __init__(
+        self, host: Host, name: str, orders: OrderModel, hidden: Collection[Column] = ()
+    ) -> None:
+        # Connected ahead of the view's own slots, which move the selection.
+        orders.modelAboutToBeReset.connect(lambda: self._save_position())
+        super().__init__(name, role="orders", model=orders)
         self.orders = orders
         self.number: int | None = None  # The selected order, which stays so wherever it moves.
         self._host = host
@@ -76,23 +60,19 @@ class OrderTable(TableView):
         self._question = orders.question  # Another search or sort starts at the top.
         self._delegate = _Delegate(self)
         self.setItemDelegate(self._delegate)
-        orders.setParent(self)
-        # Connected ahead of the view's own slots, which move the selection.
-        orders.modelAboutToBeReset.connect(self._save_position)
-        self.setModel(orders)
         orders.modelReset.connect(self._restore_position)
-        self.setProperty("role", "orders")
-        self.setVerticalScrollMode(TableView.ScrollMode.ScrollPerItem)
+        self.setVerticalScrollMode(ListTable.ScrollMode.ScrollPerItem)
         self.verticalHeader().setMinimumSectionSize(0)
         header = self.horizontalHeader()
         header.setMinimumSectionSize(16)
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header.setSectionResizeMode(Column.BUYER, QHeaderView.ResizeMode.Stretch)
-        host.controller.settings.changed.connect(self._follow_settings)
+        host.settings.changed.connect(self._follow_settings)
 
     def fit_columns(self) -> None:
-        widths = {column: ems for column, ems in _WIDTHS.items() if column not in self._hidden}
-        if money_is_hidden(self._host.controller.settings):
+        ems = [heading.width for heading in self.orders.headings]
+        widths = {column: ems[column] for column in Column if column not in self._hidden}
+        if self._host.hide_money:
             del widths[Column.AMOUNT]
         room = self.viewport().width()
         em = 15 if room >= _WIDTH_FOR_LARGE_TEXT * sum(widths.values()) else 13
@@ -104,16 +84,11 @@ class OrderTable(TableView):
         self.verticalHeader().setDefaultSectionSize(round(em * lines))
         for column in Column:
             self.setColumnHidden(column, column not in widths)
-            self.setColumnWidth(column, round(_WIDTHS[column] * em))
+            self.setColumnWidth(column, round(ems[column] * em))
 
     def paintEvent(self, event: QPaintEvent) -> None:
         self._delegate.rows.clear()
         super().paintEvent(event)
-
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        if event.size().width() != event.oldSize().width():
-            self.fit_columns()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)

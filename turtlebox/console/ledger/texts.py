@@ -15,25 +15,9 @@ from turtlebox.common.formatting import (
 from turtlebox.common.money import format_money
 from turtlebox.common.text import tr
 from turtlebox.files.receipt import award_text
+from turtlebox.game import entries
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.draws import is_lucky_number
-from turtlebox.game.entries import (
-    Carry,
-    Correct,
-    Draw,
-    Edit,
-    Entry,
-    Hold,
-    LostInRestore,
-    Move,
-    Purchase,
-    Refund,
-    Reseal,
-    Ship,
-    Start,
-    TopUp,
-    Undo,
-)
 from turtlebox.game.events import Award, Event, Opened
 from turtlebox.game.order import Mode, Status
 from turtlebox.game.rules import Rules
@@ -52,10 +36,8 @@ def amounts(by_currency: Mapping[str, int], usual: str) -> str:
 
 
 def all_orders_text(totals: Totals) -> str:
-    orders = orders_text(totals.orders)
-    return (
-        tr("{orders} ({void:,} void)", orders=orders, void=totals.void) if totals.void else orders
-    )
+    text = orders_text(totals.orders)
+    return tr("{orders} ({void:,} void)", orders=text, void=totals.void) if totals.void else text
 
 
 def status_word(row: OrderRow) -> str:
@@ -92,13 +74,13 @@ def continues_text(number: int | None) -> str:
 def line_text(line: HistoryLine, rules: Rules, money: Money) -> str:
     entry = line.entry
     match entry:
-        case Draw() if line.event:
+        case entries.Draw() if line.event:
             return joined(_event_text(line.event, entry, rules), _prizes(line.prizes))
-        case Draw():
+        case entries.Draw():
             return joined(rules.colour(entry.colour).label, tr("no longer counted"))
-        case Undo():
+        case entries.Undo():
             return tr("Took back: {colour}", colour=rules.colour(line.was).label)
-        case Correct():
+        case entries.Correct():
             was, colour = rules.colour(line.was).label, rules.colour(entry.colour).label
             return tr(
                 "Bag {n} corrected from {was} to {colour}", n=entry.pack, was=was, colour=colour
@@ -106,9 +88,9 @@ def line_text(line: HistoryLine, rules: Rules, money: Money) -> str:
     return _sale_text(entry, rules, money) or _status_change_text(entry, rules)
 
 
-def _sale_text(entry: Entry, rules: Rules, money: Money) -> str:
+def _sale_text(entry: entries.Entry, rules: Rules, money: Money) -> str:
     match entry:
-        case Purchase():
+        case entries.Purchase():
             return joined(
                 tr("Free game for {buyer}", buyer=entry.buyer)
                 if entry.free_game
@@ -120,12 +102,12 @@ def _sale_text(entry: Entry, rules: Rules, money: Money) -> str:
                 entry.phrase and tr("Phrase: {phrase}", phrase=entry.phrase),
                 entry.note and tr("Note: {note}", note=entry.note),
             )
-        case Edit():
+        case entries.Edit():
             changes = joined(*_corrections(entry, rules, money))
             return joined(changes and tr("Corrected"), changes, *_links(entry))
-        case TopUp():
+        case entries.TopUp():
             return joined(tr("Topped up +{packs}", packs=entry.packs), money(entry.amount))
-        case Refund():
+        case entries.Refund():
             return joined(
                 tr("Voided") if entry.void else tr("Refunded"),
                 money(entry.amount),
@@ -135,27 +117,27 @@ def _sale_text(entry: Entry, rules: Rules, money: Money) -> str:
     return ""
 
 
-def _status_change_text(entry: Entry, rules: Rules) -> str:
+def _status_change_text(entry: entries.Entry, rules: Rules) -> str:
     match entry:
-        case Start():
+        case entries.Start():
             turtles = _colours(filter(None, entry.turtles), rules) or UNKNOWN
             return tr("Starts with: {turtles}", turtles=turtles)
-        case Hold():
+        case entries.Hold():
             return tr("Passed over") if entry.held else tr("Back in the queue")
-        case Ship():
+        case entries.Ship():
             return tr("Shipped") if entry.shipped else tr("Marked as not shipped")
-        case Move():
+        case entries.Move():
             return tr("Goes in parcel {number}", number=entry.parcel)
-        case Carry():
+        case entries.Carry():
             return tr("Carried over to stream {number}", number=entry.stream)
-        case LostInRestore():
+        case entries.LostInRestore():
             return tr("A restore took back {packs}", packs=packs_text(entry.packs))
-        case Reseal():
+        case entries.Reseal():
             return tr("A restore gave it a new seal, and cleared any lucky number")
     return ""
 
 
-def _event_text(event: Event, draw: Draw, rules: Rules) -> str:
+def _event_text(event: Event, draw: entries.Draw, rules: Rules) -> str:
     match event:
         case Opened():
             cell = "" if event.cell is None else tr("cell {cell}", cell=event.cell + 1)
@@ -187,7 +169,7 @@ def _wish(ids: Iterable[str], rules: Rules) -> str:
     return tr("Wish: {colour}", colour=wishes) if wishes else tr("No wish")
 
 
-def _corrections(edit: Edit, rules: Rules, money: Money) -> Iterator[str]:
+def _corrections(edit: entries.Edit, rules: Rules, money: Money) -> Iterator[str]:
     if edit.buyer is not UNSET:
         yield tr("Buyer: {buyer}", buyer=edit.buyer)
     if edit.ref is not UNSET:
@@ -208,7 +190,7 @@ def _corrections(edit: Edit, rules: Rules, money: Money) -> Iterator[str]:
         yield tr("Linked to an imported row")
 
 
-def _links(edit: Edit) -> Iterator[str]:
+def _links(edit: entries.Edit) -> Iterator[str]:
     """The changes to an order's parcel and viewer."""
     if edit.buyer_id is not UNSET:
         yield tr("Parcel split or merged")

@@ -1,44 +1,50 @@
-"""The ledger of this stream in one list, with its totals, its search and an order's history."""
+"""The ledger of this stream in one list, with its totals, its search, and answers for buyers."""
 
-from PySide6.QtCore import QRect, Qt, QTimer
-from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QLineEdit
+from functools import cached_property, partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtGui import QGuiApplication, QImage, QResizeEvent
+from PySide6.QtWidgets import QWidget
 
 from turtlebox.common.formatting import joined, turtles_text
-from turtlebox.common.text import drop_controls, tr
+from turtlebox.common.text import drop_controls, tr, tr_count
 from turtlebox.console.ledger.history_view import HistoryView
 from turtlebox.console.ledger.texts import all_orders_text
-from turtlebox.console.live.answers import AnswerBar
 from turtlebox.console.live.queue_table import QueueTable
-from turtlebox.console.live.wish_strip import WishStrip
-from turtlebox.console.widgets.basic import Card, ElidedLabel, button, label, row, stretched
-from turtlebox.console.widgets.icons import icon
-from turtlebox.console.widgets.money import money_text
+from turtlebox.console.widgets.basic import (
+    Card,
+    Command,
+    Delay,
+    ElidedLabel,
+    button,
+    column,
+    icon_button,
+    label,
+    row,
+)
+from turtlebox.console.widgets.forms import search_box
 from turtlebox.console.window.host import Host
 from turtlebox.control.change import Change
+from turtlebox.control.controller import Controller
 from turtlebox.control.live_query import LiveQuery
 from turtlebox.game.order import Status
 from turtlebox.ledger.listing import find_orders, stream_orders
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.search import Filter
 from turtlebox.ledger.totals import Totals, totals_of
+from turtlebox.stage.match import texts
+from turtlebox.stage.settings import StageSettings
 
 _PAGE = 100
 _RELOAD_MS = 30
 _IN_SIGHT, _RUSH_MS = 15, 1000  # An order that joins a longer queue changes only the counts.
 _TALL = 540  # From this height there is room for the history under the list.
+if TYPE_CHECKING:
+    from turtlebox.console.ledger.cards import CardMaker
 
 
 def _alters_list(change: Change) -> bool:
-    """One more pack of the order on stage does not."""
-    return (
-        change.many
-        or change.queue
-        or any(
-            not (was and was.status is row.status is Status.PLAYING and was.opened != row.opened)
-            for was, row in change.rows
-        )
-    )
+    return change.queue or change.beyond_packs
 
 
 class OrderList(Card):
@@ -52,40 +58,27 @@ class OrderList(Card):
         self._sums = Totals()
         self._short = self._history_open = False
         self.heading = label(role="heading")
-        self.search = QLineEdit(clearButtonEnabled=True, maxLength=128)
-        self.search.setObjectName("ledgerSearch")
+        self.search = search_box(tr("Find a buyer"), tr("Buyer, ref or #number"))
         self.search.setProperty("role", "small")
-        self.search.setAccessibleName(tr("Find a buyer"))
-        self.search.setPlaceholderText(tr("Buyer, ref or #number"))
-        self.search.addAction(icon("search"), QLineEdit.ActionPosition.LeadingPosition)
-        self.table, self.answer = QueueTable(host), AnswerBar(host)
+        self.table, self.answer = QueueTable(host, self), AnswerBar(host, self.open_history)
         self.orders = self.table.orders
         self.history = HistoryView(host)
         self.back = button(tr("Back to the list"), self._close_history, "flat", "close")
-        self.back.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.counts, self.takings = ElidedLabel("muted"), label(role="heading")
         self.takings.setToolTip(tr("Takings, after refunds"))
-        layout = self.fill(row(self.heading, self.search, self.back, gap=16))
-        totals = stretched(row(), (self.counts, 1), (self.takings, 0))
-        stretched(layout, (self.table, 3), (totals, 0), (self.answer, 0), (self.history, 2))
-        self.wish_strip = WishStrip(host, self)
+        heading = row(self.heading, self.search, self.back, gap=16)
+        totals = row((self.counts, 1), self.takings)
+        self.fill(heading, (self.table, 3), totals, self.answer, (self.history, 2))
 
         self._totals = LiveQuery(controller, self, self._show_totals, when=self._must_add_up)
         self._found = LiveQuery(controller, self, self._show_found, when=_alters_list)
-        for query in (self._totals, self._found):
-            query.failed.connect(host.notice.show_error)
         # Orders can arrive by the hundred, and one reload covers them all.
-        self._timer = QTimer(self, singleShot=True)
-        self._timer.timeout.connect(self.reload)
+        self._timer = Delay(self, _RELOAD_MS, self.reload)
         controller.changed.connect(self._follow)
         self.search.textChanged.connect(self._search)
         self.table.number_changed.connect(self._refresh)
-        self.table.number_changed.connect(self.wish_strip.hide)
         self.table.verticalScrollBar().valueChanged.connect(self._scrolled)
         self.table.activated.connect(self.open_history)
-        self.table.dropped.connect(self._dropped)
-        self.table.wish_wanted.connect(self._offer_wishes)
-        self.answer.history_wanted.connect(self.open_history)
         self.reload()
         self._totals.watch(lambda ledger, _: totals_of(ledger, Filter(stream=ledger.stream)))
 
@@ -94,7 +87,7 @@ class OrderList(Card):
             self._refresh()
         else:
             with self._host.notice.reporting():
-                self._show("", stream_orders(self._controller.shown_ledger, self._limit))
+                self._show("", stream_orders(self._host.ledger, self._limit))
 
     def set_short(self, short: bool) -> None:
         self._short = short
@@ -111,7 +104,7 @@ class OrderList(Card):
         """Back to the whole list, with nothing selected."""
         self.search.clear()
         self.table.clearSelection()
-        self.wish_strip.hide()
+        self.table.wish_strip.hide()
         self._close_history()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -131,7 +124,7 @@ class OrderList(Card):
             self._reload_within(_RUSH_MS if only_new and self._waiting > _IN_SIGHT else _RELOAD_MS)
         for was, now in change.rows:
             for each, times in ((was, -1), (now, 1)):
-                if each and each.stream == self._controller.shown_ledger.stream:
+                if each and each.stream == self._host.ledger.stream:
                     self._sums.add(each, times)
         self._show_totals(self._sums)
 
@@ -152,28 +145,22 @@ class OrderList(Card):
     def _show_totals(self, totals: Totals) -> None:
         self._sums = totals
         self.counts.setText(joined(all_orders_text(totals), turtles_text(totals.turtles)))
-        settings, takings = self._controller.settings, sorted(totals.takings.items())
-        amounts = (money_text(settings, amount, currency) for currency, amount in takings)
-        self.takings.setText(" + ".join(amounts))
+        takings = sorted(totals.takings.items())
+        self.takings.setText(" + ".join(self._host.money(amount, code) for code, amount in takings))
 
     def _show(self, typed: str, numbers: list[int]) -> None:
         if is_new := typed != self.orders.question:
             self._history_open = False
             self.table.clearSelection()
-        self.table.empty_text = (
-            tr("No buyer, ref or number matches.")
-            if typed
-            else tr("No orders yet.\nType one above, or drop a shop's order file here.")
-        )
+        empty = tr("No orders yet.\nType one above, or drop a shop's order file here.")
+        self.table.empty_text = tr("No buyer, ref or number matches.") if typed else empty
         self.orders.show(numbers, typed)
         if is_new and typed:
             self.table.selectRow(0)
         self._refresh()
 
     def _refresh(self) -> None:
-        controller = self._controller
-        listed = self.orders.listed(self.table.number) if self.table.number else None
-        selected = listed.row if listed else None
+        controller, selected = self._controller, self.orders.listed(self.table.number)
         detailed = selected or controller.shown_ledger.on_stage_row
         tall = self.height() >= _TALL
         only_history = bool(detailed) and self._history_open and not tall
@@ -194,19 +181,82 @@ class OrderList(Card):
         self._refresh()
 
     def _scrolled(self, top: int) -> None:
-        self.wish_strip.hide()
         at_end = top == self.table.verticalScrollBar().maximum()
         if at_end and self.orders.rowCount() >= self._limit:
             self._limit += _PAGE
             self._reload_within(_RELOAD_MS)
 
-    def _offer_wishes(self, number: int, line: QRect) -> None:
-        line.moveTopLeft(self.table.viewport().mapTo(self, line.topLeft()))
-        self.wish_strip.open_for(number, line)
 
-    def _dropped(self, number: int, place: int) -> None:
-        passed = {number, self._controller.shown_ledger.on_stage}
-        ahead = [each for each in self.orders.numbers[:place] if each not in passed]
-        if not self.orders.question:
-            with self._host.notice.reporting():
-                self._controller.orders.move(number, len(ahead))
+def answer_text(controller: Controller, row: OrderRow) -> str:
+    if row.status is Status.VOID:
+        return row.status.label
+    if row.status is Status.FINISHED:
+        haul = texts.turtles(controller.settings.get(StageSettings), row.opened)
+        result = tr_count("{haul} from {n:,} pack", "{haul} from {n:,} packs", row.packs, haul=haul)
+        return joined(result, *(f"{name} ×{count}" for name, count in row.prizes.items()))
+    return controller.playback.scenes.turn_text(row)
+
+
+class AnswerBar(QWidget):
+    """The answer for the selected order, with one click to show it on stage or copy the card."""
+
+    def __init__(self, host: Host, open_history: Command) -> None:
+        super().__init__()
+        self._host = host
+        self._controller = host.controller
+        self._number = 0
+        self.text = ElidedLabel("heading")
+        self.history = button(tr("History"), open_history, "offer")
+        tip = tr("Show this answer to the viewers for a moment")
+        self.on_stage = button(tr("Tell the viewers"), self._say_on_stage, "offer", tip=tip)
+        self.copy_card = button(tr("Copy card"), self._copy_card, "offer")
+        self.up = icon_button("up", partial(self._move, -1), tr("Move up"))
+        self.down = icon_button("down", partial(self._move, 1), tr("Move down"))
+        buttons = (self.history, self.on_stage, self.copy_card)
+        for each in (self.on_stage, self.copy_card):
+            each.clicked.connect(host.focus_released)  # The next thing typed is a buyer.
+        self.setLayout(column(self.text, row(*buttons, None, self.up, self.down, gap=4), gap=2))
+
+    def show_order(self, order: OrderRow | None, *, offer_history: bool) -> None:
+        self.setVisible(order is not None)
+        if order:
+            self._number = order.number
+            self.text.setText(joined(f"#{order.number}", answer_text(self._controller, order)))
+            self.history.setVisible(offer_history)
+            self.copy_card.setVisible(not order.is_open)
+            on_stage = order.number == self._host.ledger.on_stage
+            for each in (self.up, self.down):
+                each.setHidden(on_stage or not order.is_open)
+
+    def _move(self, steps: int) -> None:
+        queue = self._controller.queue.numbers()
+        if self._number in queue:
+            self._controller.orders.move(self._number, queue.index(self._number) + steps)
+
+    def _say_on_stage(self) -> None:
+        controller, number = self._controller, self._number
+        order = controller.playback.view_of(number)
+
+        def words() -> str:
+            answer = answer_text(controller, controller.shown_ledger.row(number))
+            return joined(order.buyer, answer)
+
+        controller.playback.scenes.strip.answer(words, order)
+        self._host.notice.show_message(tr("The answer is on stage."))
+
+    @cached_property
+    def _cards(self) -> "CardMaker":
+        from turtlebox.console.ledger.cards import CardMaker
+
+        maker = CardMaker(self._controller, self)
+        maker.made.connect(self._card_made)
+        maker.failed.connect(self._host.notice.show_error)
+        return maker
+
+    def _copy_card(self) -> None:
+        self._cards.make(self._number)
+        self._host.notice.show_message(tr("Making the card…"))
+
+    def _card_made(self, card: QImage) -> None:
+        QGuiApplication.clipboard().setImage(card)
+        self._host.notice.show_message(tr("The card is on the clipboard."))

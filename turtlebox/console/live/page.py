@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
 
 from turtlebox.common.text import tr
 from turtlebox.console.live.order_list import OrderList
-from turtlebox.console.playing.colour_pad import COLOUR_DIGITS
 from turtlebox.console.playing.panel import PlayPanel
 from turtlebox.console.selling.buy_form import BuyForm
 from turtlebox.console.todo.cards import TodoStrip
@@ -41,7 +40,7 @@ class LivePage(Page):
         self._columns = row(self.preview, self.game_slot, self._sales)
         self._columns.setSizeConstraint(QLayout.SizeConstraint.SetNoConstraint)
         self.setLayout(self._columns)
-        self.buy.bags_typed.connect(self._count_bags)
+        self.buy.bags_typed.connect(self.play.press_digits)
         host.settings.changed.connect(self._fit)
         host.services.stage_window.open_changed.connect(self._fit)
         self.camera: QWidget | None = None
@@ -85,9 +84,6 @@ class LivePage(Page):
             self._sales.insertWidget(1, self.camera)
         if self.camera:
             self.camera.setVisible(is_on)
-
-    def _count_bags(self, digits: str) -> None:
-        self.play.press_colours([COLOUR_DIGITS.index(digit) for digit in digits])
 
 
 class Preview(StageView):

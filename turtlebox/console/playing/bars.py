@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QComboBox, QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
@@ -19,6 +19,7 @@ from turtlebox.console.widgets.basic import (
     plain_caption,
     row,
 )
+from turtlebox.console.widgets.forms import Choice
 from turtlebox.console.window.host import Host
 from turtlebox.control.auto_play import AutoMode
 from turtlebox.control.settings import Preferences
@@ -50,22 +51,19 @@ class ModeBar(QWidget):
         self.real_bags = QCheckBox(tr("Real bags"))
         self.real_bags.setToolTip(tr("You open real bags, and press the colour of each turtle"))
         self.whole_queue = QCheckBox(tr("Run the whole queue"))
-        self.speed = QComboBox()
+        self.speed = Choice(items={s: tr("Speed {speed}×", speed=f"{s:g}") for s in SPEEDS})
         self.speed.setProperty("role", "flat")
-        self.speed.addItems([tr("Speed {speed}×", speed=f"{speed:g}") for speed in SPEEDS])
         describe(self.speed, tr("Speed"), tr("Speed (Ctrl+- and Ctrl+=)"))
         self.setLayout(row(self.real_bags, self.whole_queue, self.speed, gap=MARGIN))
         self.real_bags.clicked.connect(lambda on: self._apply(partial(use_real_bags, host, on)))
         self.whole_queue.clicked.connect(lambda on: self._apply(partial(run_whole_queue, host, on)))
-        self.speed.activated.connect(self._set_speed)
+        self.speed.chosen.connect(lambda: self.change_speed(0))
         panel.refreshed.connect(self._refresh)
         self._refresh()
 
     def change_speed(self, steps: int) -> None:
-        self._set_speed(min(max(self.speed.currentIndex() + steps, 0), len(SPEEDS) - 1))
-
-    def _set_speed(self, index: int) -> None:
-        self._apply(lambda: self._host.settings.update(Preferences, speed=SPEEDS[index]))
+        speed = SPEEDS[min(max(self.speed.currentIndex() + steps, 0), len(SPEEDS) - 1)]
+        self._apply(partial(self._host.settings.update, Preferences, speed=speed))
 
     def _apply(self, change: Command) -> None:
         attempt(self, change)()
@@ -76,8 +74,7 @@ class ModeBar(QWidget):
         preferences = controller.settings.get(Preferences)
         self.real_bags.setChecked(preferences.real_bags)
         self.whole_queue.setChecked(controller.auto.mode is AutoMode.QUEUE)
-        nearest = min(SPEEDS, key=lambda speed: abs(speed - preferences.speed))
-        self.speed.setCurrentIndex(SPEEDS.index(nearest))
+        self.speed.set_value(min(SPEEDS, key=lambda speed: abs(speed - preferences.speed)))
         for each in (self.whole_queue, self.speed):
             each.setHidden(controller.play.real_bags)
 

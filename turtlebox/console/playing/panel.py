@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QBoxLayout, QSizePolicy
 
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.common.text import tr
-from turtlebox.console.playing.colour_pad import ColourPad
+from turtlebox.console.playing.colour_pad import COLOUR_DIGITS, ColourPad
 from turtlebox.console.playing.prompt import Prompt, order_to_ask
 from turtlebox.console.playing.scoreboard import Scoreboard
 from turtlebox.console.widgets.basic import GAP, Card, Delay, column, pane, row, stack
@@ -47,12 +47,11 @@ class PlayPanel(Card):
         self._armed_for: int | None = None
 
         self.board, self.prompt, self.pad = Scoreboard(host), Prompt(host), ColourPad()
-        self.empty = EmptyState(
-            tr("Nobody is on stage"), tr("Type a buyer's name and press Enter.")
-        )
+        hint = tr("Type a buyer's name and press Enter.")
+        self.empty = EmptyState(tr("Nobody is on stage"), hint)
         self._top = stack(self.board, self.empty)
         self._top.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self.pad.pressed.connect(self._count_bag)
+        self.pad.pressed.connect(lambda id: self._run(partial(controller.play.turtle, id)))
         self.buttons = {name: self._button(name) for name in COMMANDS}
         self.unbox, self.next = self.buttons["unbox"], self.buttons["next"]
         self.correct = KeyButton(tr("Correct"), "", tr("Correct an earlier bag"), "edit")
@@ -104,6 +103,9 @@ class PlayPanel(Card):
 
         self._run(count)
 
+    def press_digits(self, digits: str) -> None:
+        self.press_colours([COLOUR_DIGITS.index(digit) for digit in digits])
+
     def _button(self, name: str) -> KeyButton:
         command, stage = COMMANDS[name], self._controller.settings.get(StageSettings)
         tip = texts.own_goods(stage, command.tip())
@@ -117,9 +119,6 @@ class PlayPanel(Card):
             with self._notice.reporting():
                 command()
         self._refresh()
-
-    def _count_bag(self, colour: str) -> None:
-        self._run(partial(self._controller.play.turtle, colour))
 
     def _skip_confirmed(self) -> bool:
         order = self._controller.playback.shown_order

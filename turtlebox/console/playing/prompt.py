@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QStackedWidget, QWidget
 
 from turtlebox.common.formatting import joined, packs_text
 from turtlebox.common.text import MAX_TEXT, tr
-from turtlebox.console.selling.continuations import go_on, goes_on_text, on_the_house
+from turtlebox.console.selling.order_dialogs import go_on, goes_on_text, on_the_house
 from turtlebox.console.widgets.basic import (
     CENTRE,
     LabelRole,
@@ -52,12 +52,13 @@ class Prompt(QStackedWidget):
         self.lucky_number.setFixedWidth(110)
         why = tr("A number from the buyer, which is mixed into the draws")
         describe(self.lucky_number, tr("Lucky number"), why)
-        self._question = label(wrap=True)
+        self._question = label(role="muted", wrap=True)
+        self._order = 0  # The finished order that more packs are offered for.
         again = tr("The same packs and wishes again, at the same table")
         free = tr("One free pack at the same table")
-        self.go_on = button("", lambda: go_on(host, self._number()), "chip", "plus", tip=again)
+        self.go_on = button("", lambda: go_on(host, self._order), "chip", "plus", tip=again)
         self.on_the_house = button(
-            tr("On the house"), lambda: on_the_house(host, self._number()), "chip", "gift", tip=free
+            tr("On the house"), lambda: on_the_house(host, self._order), "chip", "gift", tip=free
         )
         self._asking = pane(row(self._question, self.lucky_number))
         self._offering = pane(row(self.go_on, self.on_the_house, gap=6))
@@ -125,11 +126,6 @@ class Prompt(QStackedWidget):
         if order := order_to_ask(self._controller):
             self._controller.orders.edit(order.number, Edit(wishes=self._wish.wishes()))
 
-    def _number(self) -> int:
-        order = self._controller.playback.shown_order
-        assert order
-        return order.number
-
     def _ask_for_lucky_number(self, order: OrderRow, shown: OrderView) -> None:
         if order.number != self._asked:
             self._turn_to(self.message)
@@ -137,13 +133,14 @@ class Prompt(QStackedWidget):
         if not self.lucky_number.isModified():
             self.lucky_number.setText(shown.phrase)
         asking = tr("Lucky number") if shown.phrase else tr("Ask the buyer for a lucky number")
-        self._question.say(asking, "muted")
+        self._question.setText(asking)
         self.setCurrentWidget(self._asking)
 
     def _offer_more(self, order: OrderRow) -> None:
         if later := continuation_of(self._controller.shown_ledger, order.number):
             self._say(goes_on_text(later, order.number), "good")
         else:
+            self._order = order.number
             packs = self._controller.sales.go_on_offer(order.number).packs
             self.go_on.setText(joined(tr("Go on"), packs_text(packs)))
             self._turn_to(self._offering)
@@ -173,9 +170,8 @@ def out_text(rules: Rules, out: Out) -> str:
     kind = tr("Last pack")
     if out.kind != ALIVE:
         kind = tr("One away from {award}", award=AwardKind(out.kind).label)
-    return tr(
-        "{kind}: {colours} ({chance})", kind=kind, colours=colours, chance=percent(out.chance)
-    )
+    chance = percent(out.chance)
+    return tr("{kind}: {colours} ({chance})", kind=kind, colours=colours, chance=chance)
 
 
 def order_to_ask(controller: Controller) -> OrderRow | None:

@@ -59,14 +59,10 @@ def _tile(figure: QWidget, caption: QWidget) -> QFrame:
 
 def _returning_text(buyer: Returning, order: OrderRow) -> str:
     """Her note about the buyer, and what she may want to greet them with."""
-    kept = turtles_text(sum(buyer.waiting.turtles.values()))
-    return joined(
-        buyer.note,
-        tr_count("Played {n} time before", "Played {n} times before", buyer.earlier_orders)
-        if buyer.earlier_orders and not order.continues
-        else "",
-        tr("{turtles} to ship", turtles=kept) if buyer.waiting.turtles else "",
-    )
+    kept, times = turtles_text(buyer.waiting.turtles.total()), buyer.earlier_orders
+    played = tr_count("Played {n} time before", "Played {n} times before", times)
+    waiting = tr("{turtles} to ship", turtles=kept) if buyer.waiting.turtles else ""
+    return joined(buyer.note, played if times and not order.continues else "", waiting)
 
 
 def _wish_question(order: OrderRow, rules: Rules) -> str:
@@ -108,10 +104,7 @@ class Scoreboard(QWidget):
         self._tiles.setSpacing(4 if short else GAP)
         for layout in (self._top, self._tiles):
             layout.removeWidget(self._parcel_tile)
-        if short:
-            self._tiles.addWidget(self._parcel_tile, 3)
-        else:
-            self._top.addWidget(self._parcel_tile, 1)
+        (self._tiles if short else self._top).addWidget(self._parcel_tile, 3 if short else 1)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._heading.setVisible(self.height() >= _HEIGHT_FOR_CAPTION)
@@ -120,11 +113,9 @@ class Scoreboard(QWidget):
         """The order on stage, or else the one that the next pack would begin."""
         ledger, self._number = self._host.ledger, order.number
         on_stage = ledger.on_stage == order.number
-        packs = packs_text(order.state.bought)
+        packs, earlier = packs_text(order.state.bought), continues_text(order.continues)
         when = "" if on_stage else tr("Up next")
-        self.caption.setText(
-            joined(when, f"#{order.number}", packs, continues_text(order.continues))
-        )
+        self.caption.setText(joined(when, f"#{order.number}", packs, earlier))
         listed = ledger.row(order.number)  # The view's name is the stage's, which may be masked.
         self.buyer.say(listed.buyer, "heading" if on_stage else "muted")
         self._show_parcel(listed, _wish_question(listed, order.rules))

@@ -1,4 +1,4 @@
-"""Changing one order: a correction, a top-up, a refund or a void."""
+"""Changing one order: a correction, more packs at its table, a refund or a void."""
 
 from contextlib import suppress
 from functools import partial
@@ -8,19 +8,60 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import tr
-from turtlebox.console.selling.continuations import bring_on
 from turtlebox.console.selling.fields import TierButtons
-from turtlebox.console.widgets.basic import Note, button, column, label, row
-from turtlebox.console.widgets.dialog import Dialog
-from turtlebox.console.widgets.forms import MoneyEdit, PackCount, form
+from turtlebox.console.widgets.basic import Command, Note, button, column, label, row
+from turtlebox.console.widgets.dialog import Dialog, ask
+from turtlebox.console.widgets.forms import MoneyEdit, PackCount, form, on_edit
+from turtlebox.console.widgets.money import money_is_hidden
 from turtlebox.console.widgets.swatches import WishPicker
+from turtlebox.console.window.host import Host
 from turtlebox.control.controller import Controller
-from turtlebox.control.settings import Preferences, SalesSettings
+from turtlebox.control.settings import SalesSettings
 from turtlebox.game.draws import is_lucky_number
 from turtlebox.game.entries import Edit
+from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.todo import refunded_in_shop
 
 _USUAL_TOP_UP = 5
+
+
+def confirm_spending_cap(
+    host: Host, buyer: str, amount: int, sell: Command, buyer_id: int | None = None
+) -> None:
+    """Calls `sell`, after asking if `amount` more takes the buyer past the spending cap."""
+    if warning := host.controller.sales.cap_warning(buyer, amount, buyer_id):
+        ask(host.window, warning, tr("Sell anyway"), sell)
+    else:
+        sell()
+
+
+def go_on(host: Host, number: int) -> None:
+    sales, order = host.controller.sales, host.ledger.row(number)
+
+    def sell() -> None:
+        _announce(host, sales.continue_order(number))
+
+    confirm_spending_cap(host, order.buyer, sales.go_on_offer(number).amount, sell, order.buyer_id)
+
+
+def on_the_house(host: Host, number: int) -> None:
+    _announce(host, host.controller.sales.gift_one_pack(number))
+
+
+def goes_on_text(number: int, earlier: int | None) -> str:
+    return tr("Order #{number} goes on from #{earlier}.", number=number, earlier=earlier)
+
+
+def bring_on(controller: Controller, continuation: OrderRow) -> None:
+    """Put a continuation on stage at once, if the stage shows the end of the order before it."""
+    shown = controller.playback.shown_order
+    if shown and shown.number == continuation.continues and shown.state.finished:
+        controller.play.resume(continuation.number)
+
+
+def _announce(host: Host, continuation: OrderRow) -> None:
+    bring_on(host.controller, continuation)
+    host.notice.show_message(goes_on_text(continuation.number, continuation.continues))
 
 
 class _OrderDialog(Dialog):
@@ -29,6 +70,7 @@ class _OrderDialog(Dialog):
     ) -> None:
         self._controller = controller
         self._order = controller.shown_ledger.order(number)
+        self._prices = controller.settings.get(SalesSettings).prices
         super().__init__(title, parent, action=action)
         self.setMinimumWidth(470)
         self._form = form()
@@ -36,7 +78,7 @@ class _OrderDialog(Dialog):
         self._cap_warning = ""
 
     def _money(self, amount: int, currency: str = "") -> MoneyEdit:
-        hidden = self._controller.settings.get(Preferences).hide_money
+        hidden = money_is_hidden(self._controller.settings)
         return MoneyEdit(currency or self._order.purchase.currency, amount, concealed=hidden)
 
     def _add(self, name: str, field: QWidget) -> None:
@@ -53,8 +95,7 @@ class _OrderDialog(Dialog):
 
 
 def _required(field: MoneyEdit) -> int:
-    amount = field.amount()
-    if amount is None:
+    if (amount := field.amount()) is None:
         raise BadInputError(tr("Enter the amount; it may be 0."))
     return amount
 
@@ -121,7 +162,7 @@ class EditDialog(_OrderDialog):
 
     def _reprice(self, packs: int) -> None:
         """An amount that came from the price list follows the packs; a typed one stays."""
-        order, prices = self._order, self._controller.settings.get(SalesSettings).prices
+        order, prices = self._order, self._prices
         self.wish.set_order(order.rules, packs)
         self._wish_chosen()
         listed = (prices.currency, prices.price(order.state.bought))
@@ -135,7 +176,6 @@ class TopUpDialog(_OrderDialog):
     def __init__(self, controller: Controller, number: int, parent: QWidget | None = None) -> None:
         title = tr("Add packs")
         super().__init__(controller, number, title, title, parent)
-        self._prices = controller.settings.get(SalesSettings).prices
         tiers = TierButtons(self._prices, _USUAL_TOP_UP)
         self.packs = tiers.count
         self.amount = self._money(0, self._prices.currency)
@@ -155,10 +195,8 @@ class TopUpDialog(_OrderDialog):
     def apply(self) -> None:
         amount = _required(self.amount)
         self._check_spending_cap(amount)
-        sales = self._controller.sales
-        sell = (
-            sales.continue_order if self._in_place and self.own_order.isChecked() else sales.top_up
-        )
+        sales, is_new = self._controller.sales, self._in_place and self.own_order.isChecked()
+        sell = sales.continue_order if is_new else sales.top_up
         if added := sell(self._order.number, self.packs.value(), amount):
             bring_on(self._controller, added)
 
@@ -202,9 +240,7 @@ class RefundDialog(_OrderDialog):
         self.note = Note()
         self.fill(self.note)
         self.reason.setFocus()
-        self.reason.textChanged.connect(self._follow)
-        self.amount.textChanged.connect(self._follow)
-        self.void.toggled.connect(self._follow)
+        on_edit(self._follow, self.reason, self.amount, self.void)
         self.ships.clicked.connect(self._choose_ships)
         self._follow()
 

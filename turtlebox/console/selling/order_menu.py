@@ -10,8 +10,12 @@ from turtlebox.common.disk import safe_file_name, write_bytes
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.text import tr
 from turtlebox.console.playing.correction_dialog import CorrectionDialog
-from turtlebox.console.selling.continuations import on_the_house
-from turtlebox.console.selling.order_dialogs import EditDialog, RefundDialog, TopUpDialog
+from turtlebox.console.selling.order_dialogs import (
+    EditDialog,
+    RefundDialog,
+    TopUpDialog,
+    on_the_house,
+)
 from turtlebox.console.widgets.basic import Menu
 from turtlebox.console.widgets.choosers import file_to_save
 from turtlebox.console.widgets.dialog import Dialog
@@ -105,8 +109,7 @@ class OrderActions(QObject):
         return receipt_json(self._ledger.order(number))
 
     def _copy_seal(self, number: int) -> None:
-        QApplication.clipboard().setText(self._ledger.order(number).seal or "")
-        self._notice.show_message(tr("The seal is on the clipboard."))
+        self._host.copy(self._ledger.order(number).seal or "", tr("The seal is on the clipboard."))
 
     def _copy_receipt(self, number: int) -> None:
         QApplication.clipboard().setText(self._receipt(number))

@@ -13,8 +13,8 @@ from turtlebox.console.settings.form import Form, PathSetting, Setting, group
 from turtlebox.console.widgets.basic import GAP, RIGHT, allow, button, row
 from turtlebox.console.widgets.choosers import file_to_open, file_to_save, open_folder
 from turtlebox.console.widgets.dialog import ask
-from turtlebox.console.widgets.list_table import Heading, ListTable
 from turtlebox.console.widgets.notice import ProgressBar
+from turtlebox.console.widgets.table import Heading, ListTable
 from turtlebox.console.window.host import Host
 from turtlebox.control.backups import BackupSettings
 from turtlebox.control.task_runner import TaskRunner
@@ -40,9 +40,8 @@ class BackupSection(Form):
         self.file_button = button(tr("Restore from a file…"), self._choose_file, icon_name="open")
         self.restore_button = button(tr("Restore the selected backup…"), self._restore_selected)
         empty = tr("There is no automatic backup yet.")
-        self.table = ListTable[AutomaticBackup](tr("Automatic backups"), empty)
-        self.table.pad()
-        self.table.fit_rows(7)
+        self.table = ListTable[AutomaticBackup](tr("Automatic backups"), empty, "padded")
+        self.table.setFixedHeight(8 * self.table.verticalHeader().defaultSectionSize() + 4)
         private = tr("It holds buyers' names and unplayed orders' seeds, so do not pass it around.")
         self.by_hand = Setting(tr("A copy to keep or to move"), self.save_button, hint=private)
         self.second = PathSetting(tr("Second folder"), self.use_second_folder)

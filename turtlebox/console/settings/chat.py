@@ -12,19 +12,12 @@ from turtlebox.common.text import drop_controls, tr
 from turtlebox.console.settings.form import Advanced, Form, Setting, group, switch
 from turtlebox.console.widgets.basic import Command, LabelRole, Menu, attempt, button, column, row
 from turtlebox.console.widgets.forms import Choice, line_edit
-from turtlebox.console.widgets.list_table import Heading, ListTable
+from turtlebox.console.widgets.table import Heading, ListTable
 from turtlebox.console.window.host import Host
 from turtlebox.control.scene import AudienceSettings
 from turtlebox.inputs.chat.message import ChatMessage
 from turtlebox.inputs.chat.reader import Verb, check_words, read_command
-from turtlebox.inputs.chat.settings import (
-    MAX_COOLDOWN_MINUTES,
-    MAX_FREE_PACKS,
-    MAX_FREE_QUEUE,
-    ChatSettings,
-    SourceName,
-    Words,
-)
+from turtlebox.inputs.chat.settings import ChatSettings, SourceName, Words
 from turtlebox.inputs.chat.sources import SOURCES, State
 
 
@@ -181,11 +174,11 @@ class ChatSection(Form):
         self.connection, self.messages = Connection(host), Messages(host)
         self.blocked = BlockedList(self)
         self.words: dict[str, QLineEdit] = {}
-        packs = self.number(ChatSettings, "free_packs", 0, MAX_FREE_PACKS)
+        packs = self.number(ChatSettings, "free_packs")
         packs.setSpecialValueText(tr("No free games"))
         self.entries = switch(chat.open_entries)
-        waiting = self.number(ChatSettings, "free_queue_limit", 1, MAX_FREE_QUEUE)
-        cooldown = self.number(ChatSettings, "cooldown_minutes", 0, MAX_COOLDOWN_MINUTES)
+        waiting = self.number(ChatSettings, "free_queue_limit")
+        cooldown = self.number(ChatSettings, "cooldown_minutes")
         free_games = tr(
             "A viewer who joins gets a game that costs nothing and ships nothing. Paid orders go"
             " first, and free games stay out of takings, stock and parcels."

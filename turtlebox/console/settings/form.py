@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, TypeVar, get_type_hints
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import (
@@ -191,18 +191,17 @@ class Form(QWidget):
         box.chosen.connect(lambda value: self.change(kind, **{field: value}))
         return self._bind(box, kind, field, box.set_value)
 
-    def number(
-        self, kind: type[Section], field: str, least: int, most: int, suffix: str = ""
-    ) -> WholeNumber:
-        box = WholeNumber("", least, least, most)
+    def number(self, kind: type[Section], field: str, suffix: str = "") -> WholeNumber:
+        limits = _declared(kind, field)
+        box = WholeNumber("", limits.ge, limits.ge, limits.le)
         box.setSuffix(suffix)
         box.setKeyboardTracking(False)
         box.valueChanged.connect(lambda value: self.change(kind, **{field: value}))
         return self._bind(box, kind, field, lambda value: box.setValue(round(value)))
 
-    def text(self, kind: type[Section], field: str, length: int, placeholder: str) -> QLineEdit:
+    def text(self, kind: type[Section], field: str, placeholder: str) -> QLineEdit:
         def typed() -> str:
-            return drop_controls(edit.text()).strip()[:length]
+            return drop_controls(edit.text()).strip()[: edit.maxLength()]
 
         def save() -> None:
             pause.stop()
@@ -212,7 +211,7 @@ class Form(QWidget):
             if stored != typed() and not pause.isActive():
                 edit.setText(stored)
 
-        edit = QLineEdit(placeholderText=placeholder, maxLength=length)
+        edit = QLineEdit(placeholderText=placeholder, maxLength=_declared(kind, field).max_length)
         # Not at every key: each change repaints the whole stage, which may be on air.
         pause = Delay(edit, _TYPING_PAUSE_MS, save)
         edit.textEdited.connect(lambda: pause.start())
@@ -227,3 +226,8 @@ class Form(QWidget):
         control.setObjectName(field)
         self.on_refresh(update)
         return control
+
+
+def _declared(kind: type[Section], field: str) -> Any:
+    """The limits that a setting is annotated with."""
+    return get_type_hints(kind, include_extras=True)[field].__metadata__[0]

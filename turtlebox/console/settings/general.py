@@ -35,7 +35,7 @@ class GeneralSection(Form):
                 "While this is on, OBS may put this window on air if the stage window closes."
             )
             window.append(Setting(tr("Show in screenshots and remote help"), shown, hint=risk))
-        seconds = self.number(Preferences, "pause_between_buyers", 0, 600)
+        seconds = self.number(Preferences, "pause_between_buyers")
         stays = tr("How long a result stays on stage before the next buyer comes on.")
         pause = Setting(tr("Seconds between buyers"), seconds, hint=stays)
         self.fill(group(tr("This window"), *window), group(tr("Running the whole queue"), pause))

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import partial
 
 from msgspec.structs import replace
-from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QWidget
 
 from turtlebox.common.language import LANGUAGE_NAMES
@@ -14,7 +13,7 @@ from turtlebox.console.settings.form import Advanced, Form, Setting, group, swit
 from turtlebox.console.widgets.basic import GAP, Tiles, allow, attempt, button, column, row
 from turtlebox.console.widgets.dialog import ask
 from turtlebox.console.widgets.forms import Choice, WholeNumber, line_edit, on_edit
-from turtlebox.console.widgets.list_table import Heading, ListTable
+from turtlebox.console.widgets.table import Heading, ListTable
 from turtlebox.console.window.host import Host
 from turtlebox.control.task_runner import TaskRunner
 from turtlebox.game.colours import Colour
@@ -37,7 +36,8 @@ class Address(QWidget):
         self._host, self._role, self._address = form.host, role, address
         self.field = line_edit(tr("Address"))
         self.field.setReadOnly(True)
-        self.copy = button(tr("Copy address"), lambda: _copy(form.host, address()), "", "copy")
+        copy = form.host.copy
+        self.copy = button(tr("Copy address"), lambda: copy(address(), tr("Copied")), "", "copy")
         self.renew = button(tr("New token…"), self._ask_to_renew)
         line = row(self.field, self.copy, self.renew)
         self.setLayout(column(options, line, margins=(0, 0, 0, GAP)))
@@ -51,11 +51,6 @@ class Address(QWidget):
         warning = tr("Every address with the old token stops working, and must be copied again.")
         renew = partial(self._host.services.remote.renew, self._role)
         ask(self, warning, tr("Replace the token"), renew)
-
-
-def _copy(host: Host, text: str) -> None:
-    QGuiApplication.clipboard().setText(text)
-    host.notice.show_message(tr("Copied"))
 
 
 def _routes(colours: tuple[Colour, ...]) -> dict[str, tuple[str, dict[str, str]]]:
@@ -101,7 +96,7 @@ class ObsSection(Form):
             "and copy the password from Show Connect Info. OBS has no such item in Safe Mode."
         )
         password = Setting(tr("Server password"), self.password, hint=where)
-        port = Setting(tr("Server port"), self.number(ObsSettings, "port", 1, 65_535))
+        port = Setting(tr("Server port"), self.number(ObsSettings, "port"))
         self._remote = host.services.remote
         self._remote.changed.connect(self.refresh)
         self.on_refresh(self._show_server)
@@ -133,8 +128,7 @@ class ObsSection(Form):
         self.camera.setEnabled(True)
         done = tr("Done. Choose the scene “{scene}” in OBS.", scene=SCENE)
         self._scene.say("\n".join([done, *outcome.advice]), "warning" if outcome.advice else "good")
-        with self.reporting():
-            self.settings.save(replace(wanted, camera=outcome.camera or wanted.camera))
+        self.settings.save(replace(wanted, camera=outcome.camera or wanted.camera))
 
     # The server
 
@@ -168,7 +162,9 @@ class ObsSection(Form):
         remote = self._remote
         self.route = Choice(tr("What the address does"))
         on_edit(self.refresh, self.route)
-        self.copy_token = button(tr("Copy token"), lambda: _copy(self.host, remote.tokens.control))
+        self.copy_token = button(
+            tr("Copy token"), lambda: self.host.copy(remote.tokens.control, tr("Copied"))
+        )
         options = row(self.route, None, self.copy_token)
         self.control = Address(self, Role.CONTROL, self._control_address, options)
         if remote.token_from_environment:

@@ -6,7 +6,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
 from turtlebox.common.settings import Settings
-from turtlebox.common.text import MAX_TEXT, tr
+from turtlebox.common.text import tr
 from turtlebox.console.settings.form import Advanced, Form, Setting, group, switch
 from turtlebox.console.settings.look import OwnPictures, Photographs, ThemeRow
 from turtlebox.console.widgets.basic import SPACE, card, column, pane
@@ -16,15 +16,7 @@ from turtlebox.console.window.commands import open_stage
 from turtlebox.console.window.host import Host
 from turtlebox.control.settings import Preferences
 from turtlebox.stage.key_colours import CLEAN_KEYS, GREEN, MAGENTA, key_filter
-from turtlebox.stage.settings import (
-    FRAME_RATES,
-    MAX_GOODS_NAME,
-    MAX_JOIN_TEXT,
-    MAX_MARGIN_BOTTOM,
-    MAX_MARGIN_TOP,
-    MAX_MEASURE_WORD,
-    StageSettings,
-)
+from turtlebox.stage.settings import FRAME_RATES, StageSettings
 from turtlebox.stage.view import StageView
 from turtlebox.stage.window import TITLE
 from turtlebox.stage.window_geometry import Pixels, WindowSettings, sharpest
@@ -44,7 +36,7 @@ class StageSection(Form):
         self._margins = self._margins_group()
         self._window = host.services.stage_window
         self.own_pictures = OwnPictures(self)
-        name = self.text(StageSettings, "goods_name", MAX_GOODS_NAME, tr("turtles (in the plural)"))
+        name = self.text(StageSettings, "goods_name", tr("turtles (in the plural)"))
         goods = column(
             Photographs(self.settings), Setting(tr("What they are called"), name), gap=SPACE
         )
@@ -61,19 +53,19 @@ class StageSection(Form):
 
     def _viewers_group(self) -> QWidget:
         example = tr("Such as: order from link 1 in the shop")
-        joining = self.text(StageSettings, "join_text", MAX_JOIN_TEXT, example)
+        joining = self.text(StageSettings, "join_text", example)
         return group(
             tr("What viewers see"),
             ThemeRow(self),
-            Setting(tr("Title"), self.text(StageSettings, "title", MAX_TEXT, tr("Turtle Match"))),
+            Setting(tr("Title"), self.text(StageSettings, "title", tr("Turtle Match"))),
             Setting(tr("How to join"), joining),
             Setting(tr("Show prices in the lobby"), self.switch(StageSettings, "show_prices")),
             Setting(tr("Mask buyers' names (T*y)"), self.switch(Preferences, "mask_names")),
         )
 
     def _margins_group(self) -> QWidget:
-        top = self.number(StageSettings, "margin_top", 0, MAX_MARGIN_TOP, "%")
-        bottom = self.number(StageSettings, "margin_bottom", 0, MAX_MARGIN_BOTTOM, "%")
+        top = self.number(StageSettings, "margin_top", "%")
+        bottom = self.number(StageSettings, "margin_bottom", "%")
         return group(
             tr("What the platform covers"),
             Setting(tr("Header, at the top"), top),
@@ -82,7 +74,7 @@ class StageSection(Form):
         )
 
     def _details_group(self) -> QWidget:
-        measure = self.text(StageSettings, "measure_word", MAX_MEASURE_WORD, "只")
+        measure = self.text(StageSettings, "measure_word", "只")
         switches = {
             "colour_names": tr("Show colour names under the turtles"),
             "reduced_motion": tr("Reduced motion: fades instead of flights"),

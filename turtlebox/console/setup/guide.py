@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialogButtonBox, QRadioButton, QWidget
 
 from turtlebox.common.formatting import joined, turtles_text
-from turtlebox.common.text import MAX_TEXT, tr
+from turtlebox.common.text import tr
 from turtlebox.console.rules.prices import currency_names, show_money_as
 from turtlebox.console.rules.tier_list import TierList
 from turtlebox.console.settings.form import Form, Setting, switch
@@ -23,7 +23,7 @@ from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.files.rule_file import PRESETS, check_rules, preset, rules_title
 from turtlebox.game.deal_texts import prize_texts
 from turtlebox.game.rules import Rules
-from turtlebox.stage.settings import MAX_GOODS_NAME, MAX_MEASURE_WORD, StageSettings
+from turtlebox.stage.settings import StageSettings
 from turtlebox.stage.window import TITLE
 from turtlebox.stage.window_geometry import WindowSettings, sharpest
 
@@ -45,7 +45,7 @@ class Step(Form):
 class ShopStep(Step):
     def __init__(self, host: Host) -> None:
         super().__init__(host, tr("Your shop"))
-        self.name = self.text(StageSettings, "title", MAX_TEXT, tr("Turtle Match"))
+        self.name = self.text(StageSettings, "title", tr("Turtle Match"))
         self.simulated = QRadioButton(tr("Turtlebox draws them"))
         self.real = QRadioButton(tr("I open real bags on camera"))
         (self.real if host.real_bags else self.simulated).setChecked(True)
@@ -110,8 +110,8 @@ class PricesStep(Step):
 class GoodsStep(Step):
     def __init__(self, host: Host) -> None:
         super().__init__(host, tr("Your goods"))
-        self.goods_name = self.text(StageSettings, "goods_name", MAX_GOODS_NAME, tr("turtles"))
-        measure_word = self.text(StageSettings, "measure_word", MAX_MEASURE_WORD, "只")
+        self.goods_name = self.text(StageSettings, "goods_name", tr("turtles"))
+        measure_word = self.text(StageSettings, "measure_word", "只")
         names = row(
             captioned(tr("What they are called"), self.goods_name),
             captioned(tr("Measure word, in Chinese"), measure_word),

@@ -1,20 +1,23 @@
 """A parcel's label, in pure black for a thermal printer."""
 
 import re
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from anyascii import anyascii
-from PySide6.QtCore import QRect, QSizeF, Qt
-from PySide6.QtGui import QFont, QFontMetrics, QImage, QPageSize, QPainter
+from PySide6.QtCore import QMarginsF, QRect, QSizeF, Qt
+from PySide6.QtGui import QFont, QFontMetrics, QImage, QPagedPaintDevice, QPageSize, QPainter
 
-from turtlebox.common.errors import BadInputError
+from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.common.formatting import joined, turtles_text
+from turtlebox.common.progress import Progress
 from turtlebox.common.text import fold, tr
 from turtlebox.console.shipping.printing import painting, pdf_file
 from turtlebox.console.widgets.pictures import save_png
 from turtlebox.files.packing import PackingList
-from turtlebox.ledger.parcels import Parcel, ParcelStatus
+from turtlebox.ledger.parcels import Parcel, ParcelStatus, parcel_numbered
+from turtlebox.ledger.store import Ledger
 
 DPI = 203
 _MM_PER_INCH = 25.4
@@ -102,6 +105,41 @@ def save_label(path: Path, label: Label, size: LabelSize) -> None:
             _paint(painter, label, QRect(0, 0, pdf.width(), pdf.height()), DPI)
     else:
         raise BadInputError(tr("End the name {name} in .pdf or .png.", name=path.name))
+
+
+def print_labels(
+    name: str, size_text: str, numbers: Sequence[int], ledger: Ledger, progress: Progress
+) -> None:
+    size = LabelSize.parse(size_text)
+    packing = PackingList.of(ledger, [parcel_numbered(ledger, number) for number in numbers])
+    printer = open_printer(name, size)
+    dpi = printer.logicalDpiX()
+    # The driver may have chosen another page than was asked for.
+    area = size.dots(dpi) & QRect(0, 0, printer.width(), printer.height())
+    with painting(printer) as painter:
+        for done, parcel in enumerate(packing.parcels):
+            progress(done / len(numbers))
+            if done:
+                printer.newPage()
+            painter.drawImage(0, 0, label_image(Label.of(parcel, packing), area, dpi))
+
+
+def open_printer(name: str, size: LabelSize) -> QPagedPaintDevice:
+    """On the driver's own form of that size, if it has one. Raises NotNowError."""
+    from PySide6.QtPrintSupport import QPrinter, QPrinterInfo
+
+    found = QPrinterInfo.printerInfo(name)
+    if found.isNull():
+        raise NotNowError(tr("The printer {name} is not installed.", name=name))
+    printer = QPrinter(found, QPrinter.PrinterMode.HighResolution)
+    printer.setDocName("Turtlebox")
+    wanted = size.page.sizePoints()
+    misses = ((form, form.sizePoints() - wanted) for form in found.supportedPageSizes())
+    forms = (form for form, miss in misses if max(abs(miss.width()), abs(miss.height())) <= 3)
+    printer.setPageSize(next(forms, size.page))
+    printer.setFullPage(True)
+    printer.setPageMargins(QMarginsF())
+    return printer
 
 
 def label_image(label: Label, area: QRect, dpi: int) -> QImage:
@@ -209,6 +247,5 @@ def _barcode(painter: QPainter, box: QRect, text: str, widest: int) -> None:
     bar = min(box.width() // (len(pattern) + 2 * _QUIET), widest)
     left = box.left() + (box.width() - bar * len(pattern)) // 2
     for run in re.finditer("1+", pattern):
-        painter.fillRect(
-            left + bar * run.start(), box.top(), bar * len(run[0]), box.height(), _BLACK
-        )
+        x, width = left + bar * run.start(), bar * len(run[0])
+        painter.fillRect(x, box.top(), width, box.height(), _BLACK)

@@ -3,23 +3,16 @@
 from collections import deque
 from collections.abc import Sequence
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar
+from typing import ClassVar
 
-from PySide6.QtCore import QMarginsF, QObject, QRect
+from PySide6.QtCore import QObject
 
 from turtlebox.common.errors import NotNowError, TurtleboxError
-from turtlebox.common.progress import Progress
 from turtlebox.common.settings import Section
 from turtlebox.common.text import tr
 from turtlebox.control.change import Change
 from turtlebox.control.controller import Controller
 from turtlebox.control.task_runner import TaskRunner
-from turtlebox.ledger.store import Ledger
-
-if TYPE_CHECKING:
-    from PySide6.QtGui import QPagedPaintDevice
-
-    from turtlebox.console.shipping.label import LabelSize
 
 
 class LabelSettings(Section, frozen=True):
@@ -65,9 +58,13 @@ class LabelPrinter(QObject):
 
     def _start_next(self) -> None:
         if self._jobs and not self.work.busy:
-            settings = self._controller.settings.get(LabelSettings)
+            from turtlebox.console.shipping.label import print_labels  # Slow to import.
+
+            settings, numbers = self._controller.settings.get(LabelSettings), self._jobs.popleft()
             try:
-                job = self._controller.reading(partial(_print, settings, self._jobs.popleft()))
+                job = self._controller.reading(
+                    partial(print_labels, settings.printer, settings.size, numbers)
+                )
             except TurtleboxError as error:
                 self._report(str(error))
             else:
@@ -75,47 +72,3 @@ class LabelPrinter(QObject):
 
     def _report(self, cause: str) -> None:
         self._controller.error_reported.emit(tr("A label was not printed. {cause}", cause=cause))
-
-
-def _print(
-    settings: LabelSettings, numbers: Sequence[int], ledger: Ledger, progress: Progress
-) -> None:
-    from turtlebox.console.shipping.label import Label, LabelSize, label_image
-    from turtlebox.console.shipping.printing import painting
-    from turtlebox.files.packing import PackingList
-    from turtlebox.ledger.parcels import parcel_numbered
-
-    size = LabelSize.parse(settings.size)
-    packing = PackingList.of(ledger, [parcel_numbered(ledger, number) for number in numbers])
-    printer = open_printer(settings.printer, size)
-    dpi = printer.logicalDpiX()
-    # The driver may have chosen another page than was asked for.
-    area = size.dots(dpi) & QRect(0, 0, printer.width(), printer.height())
-    with painting(printer) as painter:
-        for done, parcel in enumerate(packing.parcels):
-            progress(done / len(numbers))
-            if done:
-                printer.newPage()
-            painter.drawImage(0, 0, label_image(Label.of(parcel, packing), area, dpi))
-
-
-def open_printer(name: str, size: "LabelSize") -> "QPagedPaintDevice":
-    """On the driver's own form of that size, if it has one. Raises NotNowError."""
-    from PySide6.QtPrintSupport import QPrinter, QPrinterInfo
-
-    found = QPrinterInfo.printerInfo(name)
-    if found.isNull():
-        raise NotNowError(tr("The printer {name} is not installed.", name=name))
-    printer = QPrinter(found, QPrinter.PrinterMode.HighResolution)
-    printer.setDocName("Turtlebox")
-    wanted = size.page.sizePoints()
-    forms = (
-        form
-        for form in found.supportedPageSizes()
-        if abs(form.sizePoints().width() - wanted.width()) <= 3
-        and abs(form.sizePoints().height() - wanted.height()) <= 3
-    )
-    printer.setPageSize(next(forms, size.page))
-    printer.setFullPage(True)
-    printer.setPageMargins(QMarginsF())
-    return printer

@@ -1,6 +1,7 @@
 """The Shipping page: scan a label and then a waybill, see what to pick, and keep the stock."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
 from enum import IntEnum
 from functools import partial
 from typing import NamedTuple
@@ -20,6 +21,7 @@ from turtlebox.console.widgets.basic import (
     SPACE,
     Command,
     allow,
+    attempt,
     button,
     card,
     column,
@@ -33,7 +35,6 @@ from turtlebox.console.widgets.dialog import ask
 from turtlebox.console.widgets.forms import search_box
 from turtlebox.console.widgets.page import EmptyState, Page
 from turtlebox.console.window.host import Host
-from turtlebox.control.change import Change
 from turtlebox.control.live_query import LiveQuery
 from turtlebox.files.packing import PackingList
 from turtlebox.game.order import Mode
@@ -83,8 +84,9 @@ class ShippingPage(Page):
         self._found: list[int] = []  # Listed in place of the tab's parcels.
         self._chosen: list[int] = []
         self._filling = False
-        self.live = LiveQuery(host.controller, self, self._present, when=_matters, interval_ms=100)
-        self.live.failed.connect(host.notice.show_error)
+        self.live = LiveQuery(
+            host.controller, self, self._present, when=lambda c: c.beyond_packs, interval_ms=100
+        )
 
         hint = tr("Scan label, then waybill. Or type a name or a ref's end")
         self.scan = search_box(hint, hint, length=200)
@@ -103,8 +105,10 @@ class ShippingPage(Page):
         self._pick_card = card(self.pick_title, self.to_pick)
         self.table, self.card = ParcelTable(), ParcelCard(host)
         self._none = EmptyState(tr("No parcel is open"), tr("Scan its label, or click it."))
-        self.merge = button(tr("Merge parcels"), partial(self._run, self._merge))
-        self.print_labels = button(tr("Labels"), partial(self._run, self._print), "", "print")
+        self.merge = button(tr("Merge parcels"), self._merge)
+        self.print_labels = button(
+            tr("Labels"), lambda: host.services.labels.print(self._chosen), "", "print"
+        )
         self.ship_chosen = button(tr("Mark as shipped"), self._ask_ship, "primary")
         self._several = EmptyState("", "", self.merge, self.print_labels, self.ship_chosen)
         self._side = stack(self._none, self.card, self._several)
@@ -116,15 +120,14 @@ class ShippingPage(Page):
         self.fill(top, row(self.tabs, None, self.by_name, self.ship_all), (self._body, 1))
 
         self.setFocusProxy(self.scan)
-        self.scan.returnPressed.connect(partial(self._run, self._scanned))
+        self.scan.returnPressed.connect(attempt(self, self._scanned))
         self.courier.activated.connect(lambda: self.setFocus())
         self.courier.currentTextChanged.connect(self._keep_courier)
         self.tabs.tabBarClicked.connect(self._leave_search)
         self.tabs.currentChanged.connect(self._turn)
         self.by_name.toggled.connect(self._refill)
         self.table.selectionModel().selectionChanged.connect(self._selection_changed)
-        self.card.ship_wanted.connect(self._ask_ship)
-        self.card.done.connect(self.setFocus)
+        self.card.ship_wanted.connect(attempt(self, self._ask_ship))
         self._turn()
 
     def reveal(self, target: str) -> None:
@@ -132,13 +135,24 @@ class ShippingPage(Page):
         if target == "stock":
             self.tabs.setCurrentIndex(Tab.STOCK)
         elif target:
-            self._run(lambda: self._open([parcel_numbered(self._ledger, int(target))]))
+            with self.reporting():
+                self._open([parcel_numbered(self._ledger, int(target))])
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """A scanner types wherever the focus is."""
         if event.text().strip() and event.text().isprintable():
             self.setFocus()
             self.scan.insert(event.text())
+
+    @contextmanager
+    def reporting(self) -> Iterator[None]:
+        """Around each command, after which the scanner has the keyboard again."""
+        self.card.save_notes()
+        with self._host.notice.reporting():
+            yield
+            self._show_side()
+        if self.tabs.currentIndex() != Tab.STOCK:
+            self.setFocus()
 
     # Showing
 
@@ -187,9 +201,8 @@ class ShippingPage(Page):
         for at, status in ((Tab.TO_SHIP, ParcelStatus.OPEN), (Tab.HELD, ParcelStatus.HELD)):
             count = len(self._with_status(status))
             self.tabs.setTabText(at, f"{status.label} {count}" if count else status.label)
-        self.ship_all.setText(
-            tr("Ship all {n} without a flag", n=clear) if clear else tr("Ship all")
-        )
+        some = tr("Ship all {n} without a flag", n=clear)
+        self.ship_all.setText(some if clear else tr("Ship all"))
         allow(self.ship_all, "" if clear else tr("No parcel is ready without a flag."))
         total = turtles_text(goods.turtles.total())
         real = self._loaded.from_real_bags
@@ -232,7 +245,7 @@ class ShippingPage(Page):
 
     def _keep_courier(self, courier: str) -> None:
         with self._host.notice.reporting():
-            self._controller.settings.update(ShippingSettings, courier=courier.strip())
+            self._host.settings.update(ShippingSettings, courier=courier.strip())
 
     def _scanned(self) -> None:
         text = self.scan.text().strip()
@@ -273,44 +286,32 @@ class ShippingPage(Page):
 
     # Commands
 
-    def _run(self, command: Command) -> None:
-        self.card.save_notes()
-        with self._host.notice.reporting():
-            command()
-            self._show_side()
-        self.setFocus()
-
     def _confirm(self, doubts: list[str], question: str, ship: Command) -> None:
         if doubts:
             listed = doubts if len(doubts) <= _DOUBTS_LISTED else [*doubts[:_DOUBTS_LISTED], "…"]
             text = "\n".join([question, "", *listed])
-            ask(self, text, tr("Mark as shipped"), partial(self._run, ship))
+            ask(self, text, tr("Mark as shipped"), ship)
         else:
-            self._run(ship)
+            ship()
 
     def _ask_ship(self) -> None:
         parcels = [each for each in self._selected() if each.status is not ParcelStatus.SHIPPED]
         doubts = [f"{each.number}: {doubt}" for each in parcels for doubt in _doubts(each)]
-        self._confirm(doubts, _ship_text(parcels), partial(self._ship, parcels))
+        ship = partial(self._controller.shipping.ship, [each.number for each in parcels])
+        self._confirm(doubts, _ship_text(parcels), ship)
 
     def _ask_ship_all(self) -> None:
         def ship() -> None:  # A flag may have come while she was asked.
             clear = {each.number for each in unshipped_parcels(self._ledger) if not _doubts(each)}
-            self._ship([parcel for parcel in parcels if parcel.number in clear])
+            self._controller.shipping.ship([p.number for p in parcels if p.number in clear])
 
         to_ship, parcels = self._with_status(ParcelStatus.OPEN), self._loaded.clear
         left = tr("Flagged parcels, which stay: {n}", n=len(to_ship) - len(parcels))
         self._confirm([left], _ship_text(parcels), ship)
 
-    def _ship(self, parcels: list[Parcel]) -> None:
-        self._controller.shipping.ship([parcel.number for parcel in parcels])
-
     def _merge(self) -> None:
         self._controller.shipping.merge(numbers := sorted(self._chosen))
         self._open(self._fresh(numbers))
-
-    def _print(self) -> None:
-        self._host.services.labels.print(self._chosen)
 
 
 def _read(shipped_too: bool, ledger: Ledger, _: Progress) -> _Loaded:
@@ -322,27 +323,14 @@ def _read(shipped_too: bool, ledger: Ledger, _: Progress) -> _Loaded:
     return _Loaded(unshipped, shipped, clear, unshipped.to_pick, real)
 
 
-def _matters(change: Change) -> bool:
-    """One more pack of an order in play changes no parcel."""
-    return change.many or any(
-        not (was and was.is_open and row.is_open and was.opened != row.opened)
-        for was, row in change.rows
-    )
-
-
 def _doubts(parcel: Parcel) -> list[str]:
     is_held = parcel.status is ParcelStatus.HELD
     return [*parcel.flags, parcel.status.label] if is_held else parcel.flags
 
 
 def _used_text(tracking: str, used: list[Parcel]) -> str:
-    parcel = used[0]
-    return tr(
-        "{tracking} is already on parcel {number}, for {buyer}.",
-        tracking=tracking,
-        number=parcel.number,
-        buyer=parcel.buyer,
-    )
+    named = {"tracking": tracking, "number": used[0].number, "buyer": used[0].buyer}
+    return tr("{tracking} is already on parcel {number}, for {buyer}.", **named)
 
 
 def _ship_text(parcels: list[Parcel]) -> str:

@@ -14,7 +14,7 @@ from turtlebox.common.settings import Section
 from turtlebox.common.text import tr, tr_count
 from turtlebox.console.shipping import printing
 from turtlebox.console.widgets.basic import Menu, attempt, button, row
-from turtlebox.console.widgets.choosers import file_to_open, file_to_save, or_any_file
+from turtlebox.console.widgets.choosers import file_to_open, file_to_save
 from turtlebox.console.window.host import Host
 from turtlebox.control.task_runner import TaskRunner
 from turtlebox.files.packing import PackingList, export_packing
@@ -65,13 +65,6 @@ class Papers(QWidget):
     def print_list(self, printer: QPagedPaintDevice) -> None:
         self._output(partial(printing.print_list, printer), tr("Sent to the printer"))
 
-    def use_template(self, path: Path) -> None:
-        def keep(template: Template) -> None:
-            self._controller.settings.update(ShippingSettings, template=template)
-            self._notice.show_message(tr("The sheet now follows {name}.", name=path.name))
-
-        self._start(partial(read_template, path), keep)
-
     def save_sheet(self, path: Path, parcels: Sequence[Parcel]) -> None:
         template = self._controller.settings.get(ShippingSettings).template
 
@@ -79,10 +72,8 @@ class Papers(QWidget):
             text = tr_count(
                 "Wrote {n} order to {path}.", "Wrote {n} orders to {path}.", rows, path=path.name
             )
-            if left_out := [str(parcel.number) for parcel in parcels if not parcel.refs]:
-                rest = tr(
-                    "Left out, having no shop order: parcel {numbers}.", numbers=", ".join(left_out)
-                )
+            if left_out := ", ".join(str(parcel.number) for parcel in parcels if not parcel.refs):
+                rest = tr("Left out, having no shop order: parcel {numbers}.", numbers=left_out)
                 self._notice.show_error(f"{text} {rest}")
             else:
                 self._notice.show_message(text)
@@ -93,7 +84,7 @@ class Papers(QWidget):
     def _start(self, work: Callable[[Progress], object], then: Callable[..., object]) -> None:
         if self.work.busy:
             raise NotNowError(tr("The last file is still being written. Try again soon."))
-        self.work.run(work, lambda result: attempt(self, partial(then, result))())
+        self.work.run(work, then)
 
     def _output(self, write: Callable[[PackingList, Progress], None], message: str) -> None:
         self._start(partial(write, self._listed()), lambda _: self._notice.show_message(message))
@@ -132,6 +123,11 @@ class Papers(QWidget):
             self.save_sheet(path, parcels)
 
     def _choose_template(self) -> None:
-        kinds = or_any_file("Excel, CSV (*.xlsx *.xls *.ods *.csv)")
+        def keep(template: Template) -> None:
+            self._controller.settings.update(ShippingSettings, template=template)
+            self._notice.show_message(tr("The sheet now follows {name}.", name=name))
+
+        kinds = "Excel, CSV (*.xlsx *.xls *.ods *.csv)"
         if path := file_to_open(self, tr("Sheet for the shop"), kinds):
-            self.use_template(path)
+            name = path.name
+            self._start(partial(read_template, path), keep)

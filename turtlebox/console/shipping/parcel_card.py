@@ -2,20 +2,20 @@
 
 from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
+from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import joined, turtles_text
 from turtlebox.common.text import fold, tr
-from turtlebox.console.shipping.change_dialog import ChangeDialog
 from turtlebox.console.shipping.label import Label, LabelSize, save_label
 from turtlebox.console.shipping.label_printer import LabelSettings
 from turtlebox.console.shipping.papers import ShippingSettings
 from turtlebox.console.shipping.parcel_table import GoodsView
 from turtlebox.console.widgets.basic import (
     CENTRE,
+    Command,
     ElidedLabel,
     Menu,
     Note,
@@ -26,24 +26,30 @@ from turtlebox.console.widgets.basic import (
     icon_button,
     label,
     pane,
-    plain_caption,
     row,
     set_role,
 )
 from turtlebox.console.widgets.choosers import file_to_save
-from turtlebox.console.widgets.forms import line_edit
+from turtlebox.console.widgets.dialog import Dialog
+from turtlebox.console.widgets.forms import MoneyEdit, WholeNumber, form, line_edit
+from turtlebox.console.widgets.icons import icon, turtle_icon
+from turtlebox.console.widgets.money import money_is_hidden
 from turtlebox.console.widgets.page import scrolling
 from turtlebox.console.window.host import Host
+from turtlebox.control.controller import Controller
+from turtlebox.control.settings import SalesSettings
 from turtlebox.files.packing import PackingList
 from turtlebox.game.order import Mode, Status
 from turtlebox.ledger.buyers import buyer_with_id
-from turtlebox.ledger.parcels import Goods, Parcel, ParcelStatus
+from turtlebox.ledger.parcels import Goods, Parcel, ParcelChange, ParcelStatus, other_goods
 from turtlebox.ledger.shipping import MAX_NOTE
+from turtlebox.ledger.stock import StockItem
 
 
 class ParcelCard(QWidget):
+    """The page that it is on saves its notes before each command, and then takes the focus."""
+
     ship_wanted = Signal()
-    done = Signal()  # A command is over, so the scanner should have the keyboard again.
 
     def __init__(self, host: Host) -> None:
         super().__init__()
@@ -57,16 +63,17 @@ class ParcelCard(QWidget):
         self.flags = Note(role="flag")
         self.goods = GoodsView(tr("What goes in it"))
         self.sources = label(role="muted", wrap=True)
-        self.note = line_edit(tr("Parcel note"), entered=self.done.emit)
-        self.buyer_note = line_edit(tr("Buyer's lasting note"), entered=self.done.emit)
+        self.note = line_edit(tr("Parcel note"), entered=self.save_notes)
+        self.buyer_note = line_edit(tr("Buyer's lasting note"), entered=self.save_notes)
         for field in (self.note, self.buyer_note):
             field.setMaxLength(MAX_NOTE)
             field.editingFinished.connect(self.save_notes)
-        self.ship = button(clicked=self._ship, role="primary")
-        self.hold = button(clicked=self._hold, icon_name="pause")
-        self.change = button(tr("Add or take"), self._change, icon_name="gift")
-        self.print_label = button(tr("Label"), self._print, icon_name="print")
-        self.more = icon_button("more", self._more, tr("More for this parcel"))
+        self.ship = button(clicked=self._on_parcel(self._ship), role="primary")
+        self.hold = button(clicked=self._on_parcel(self._hold), icon_name="pause")
+        self.change = button(tr("Add or take"), self._on_parcel(self._change), icon_name="gift")
+        self.print_label = button(tr("Label"), self._on_parcel(self._print), icon_name="print")
+        more = self._on_parcel(lambda parcel: self.menu(parcel).popup(below(self.more)))
+        self.more = icon_button("more", more, tr("More for this parcel"))
 
         names = column(None, self.buyer, self.state, None, gap=0)
         head = row(self.number, (names, 1), self.more, gap=12)
@@ -92,14 +99,8 @@ class ParcelCard(QWidget):
         self.flags.setText("\n".join(parcel.flags))
         self.goods.show_goods(parcel.goods, packing)
         lines = [*map(parcel.order_text, parcel.orders), *map(packing.change_text, parcel.changes)]
-        self.sources.setText(
-            "\n".join(
-                filter(
-                    None,
-                    [self._known_as(parcel), *parcel.message_texts, *lines, parcel.merged_text],
-                )
-            )
-        )
+        lines = [self._known_as(parcel), *parcel.message_texts, *lines, parcel.merged_text]
+        self.sources.setText("\n".join(filter(None, lines)))
         for field, text in ((self.note, parcel.note), (self.buyer_note, parcel.buyer_note)):
             if not field.isModified() and field.text() != text:
                 field.setText(text)
@@ -125,39 +126,28 @@ class ParcelCard(QWidget):
                         field.setModified(False)
 
     def menu(self, parcel: Parcel) -> Menu:
-        menu = Menu(self)
-
-        def add(text: str, command: Callable[..., object], *values: object) -> None:
-            menu.add(text, lambda: self._run(lambda _: command(*values)))
-
-        add(tr("Save the label…"), self._choose_label_file, parcel)
-        courier = self._host.controller.settings.get(ShippingSettings).courier
-        if (
-            parcel.tracking
-            and parcel.status is ParcelStatus.SHIPPED
-            and courier not in ("", parcel.courier)
-        ):
-            text = plain_caption(tr("Change the courier to {courier}", courier=courier))
-            add(text, self._shipping.ship_with, parcel.number, parcel.tracking, courier)
-        for order in parcel.orders if parcel.status is not ParcelStatus.SHIPPED else ():
+        menu, shipping, is_shipped = (
+            Menu(self),
+            self._shipping,
+            parcel.status is ParcelStatus.SHIPPED,
+        )
+        menu.add(tr("Save the label…"), partial(self._save_label, parcel))
+        courier = self._host.settings.get(ShippingSettings).courier
+        if is_shipped and parcel.tracking and courier not in ("", parcel.courier):
+            change = partial(shipping.ship_with, parcel.number, parcel.tracking, courier)
+            menu.add(tr("Change the courier to {courier}", courier=courier), change)
+        for order in () if is_shipped else parcel.orders:
             menu.addSeparator()
-            number = order.number
+            n = order.number
             if len(parcel.orders) > 1:
-                add(tr("Send #{number} separately", number=number), self._shipping.split, [number])
-                text = tr("#{number} is someone else's", number=number)
-                add(text, self._shipping.give, number, None)
-            if order.mode is Mode.MANUAL and order.opened and order.status is not Status.VOID:
-                add(
-                    tr("Correct a bag of #{number}…", number=number),
-                    self._host.correction_wanted.emit,
-                    number,
+                menu.add(tr("Send #{number} separately", number=n), partial(shipping.split, [n]))
+                menu.add(
+                    tr("#{number} is someone else's", number=n), partial(shipping.give, n, None)
                 )
+            if order.mode is Mode.MANUAL and order.opened and order.status is not Status.VOID:
+                correct = partial(self._host.correction_wanted.emit, n)
+                menu.add(tr("Correct a bag of #{number}…", number=n), correct)
         return menu
-
-    def save_label(self, parcel: Parcel, path: Path) -> None:
-        size = LabelSize.parse(self._host.controller.settings.get(LabelSettings).size)
-        save_label(path, Label.of(parcel, self._packing), size)
-        self._host.notice.show_message(tr("Saved {name}", name=path.name))
 
     def _known_as(self, parcel: Parcel) -> str:
         buyer = buyer_with_id(self._host.ledger, parcel.buyer_id)
@@ -169,37 +159,104 @@ class ParcelCard(QWidget):
             buyer.viewer and tr("Linked to a viewer"),
         )
 
-    def _run(self, command: Callable[[Parcel], object]) -> None:
-        self.save_notes()
-        if self.parcel:
-            with self._host.notice.reporting():
-                command(self.parcel)
-        self.done.emit()
+    def _on_parcel(self, command: Callable[[Parcel], object]) -> Command:
+        return lambda: self.parcel and command(self.parcel)
 
-    def _ship(self) -> None:
-        if self.parcel and self.parcel.status is ParcelStatus.SHIPPED:
-            self._run(lambda parcel: self._shipping.unship(parcel.number))
+    def _ship(self, parcel: Parcel) -> None:
+        if parcel.status is ParcelStatus.SHIPPED:
+            self._shipping.unship(parcel.number)
         else:
             self.ship_wanted.emit()
 
-    def _hold(self) -> None:
-        self._run(lambda each: self._shipping.hold(each.number, each.status is ParcelStatus.OPEN))
+    def _hold(self, parcel: Parcel) -> None:
+        self._shipping.hold(parcel.number, parcel.status is ParcelStatus.OPEN)
 
-    def _print(self) -> None:
-        if self._host.controller.settings.get(LabelSettings).printer:
-            self._run(lambda parcel: self._host.services.labels.print([parcel.number]))
+    def _change(self, parcel: Parcel) -> None:
+        ChangeDialog(self._host.controller, parcel, self._packing, self).open()
+
+    def _print(self, parcel: Parcel) -> None:
+        if self._host.settings.get(LabelSettings).printer:
+            self._host.services.labels.print([parcel.number])
         else:
-            self._run(self._choose_label_file)
+            self._save_label(parcel)
 
-    def _change(self) -> None:
-        controller = self._host.controller
-        self._run(lambda parcel: ChangeDialog(controller, parcel, self._packing, self).open())
-
-    def _more(self) -> None:
-        if self.parcel:
-            self.menu(self.parcel).popup(below(self.more))
-
-    def _choose_label_file(self, parcel: Parcel) -> None:
+    def _save_label(self, parcel: Parcel) -> None:
         name, kinds = f"P{parcel.number}.pdf", "PDF (*.pdf);;PNG (*.png)"
         if path := file_to_save(self, tr("Label"), name, kinds):
-            self.save_label(parcel, path)
+            size = LabelSize.parse(self._host.settings.get(LabelSettings).size)
+            save_label(path, Label.of(parcel, self._packing), size)
+            self._host.notice.show_message(tr("Saved {name}", name=path.name))
+
+
+class ChangeDialog(Dialog):
+    """A swap of colours takes one item out and puts another in."""
+
+    def __init__(
+        self, controller: Controller, parcel: Parcel, packing: PackingList, parent: QWidget
+    ) -> None:
+        title = tr("Change parcel {number}", number=parcel.number)
+        super().__init__(title, parent, action=tr("Change the parcel"))
+        self._controller, self._number = controller, parcel.number
+        sales = controller.settings.get(SalesSettings)
+        colours = packing.colours
+        in_use = [colour.id for colour in sales.rules.colours if colour.id in colours]
+        prizes = [prize.name for prize in sales.rules.prizes]
+        self._priced = {*prizes, *sales.costs.prizes}
+        others = dict.fromkeys([*prizes, *other_goods(controller.shown_ledger)])
+        self._held = [
+            *(StockItem(colour.id) for colour, _ in packing.turtles(parcel.goods)),
+            *(StockItem(name, prize=True) for name in parcel.goods.prizes),
+        ]
+        self._offered = [*map(StockItem, in_use), *(StockItem(n, prize=True) for n in others)]
+        self.reason, self.put_in = QComboBox(editable=True), QComboBox(editable=True)
+        reasons = tr("A gift"), tr("A swap of colours"), tr("A missed turtle"), tr("Other goods")
+        self.reason.addItems(reasons)
+        self.take_out = QComboBox()
+        for choice, items in ((self.put_in, self._offered), (self.take_out, self._held)):
+            choice.addItem("")
+            for item in items:
+                if item.prize:
+                    choice.addItem(icon("gift"), item.name)
+                else:
+                    choice.addItem(turtle_icon(colours[item.name]), colours[item.name].label)
+        self.put_in.setInsertPolicy(QComboBox.InsertPolicy.NoInsert)
+        if typed := self.put_in.lineEdit():
+            typed.setPlaceholderText(tr("Choose, or type the name of other goods"))
+        self.count_in, self.count_out = (WholeNumber(tr("How many"), 1, 1, 9999) for _ in range(2))
+        self.cost = MoneyEdit(sales.prices.currency, concealed=money_is_hidden(controller.settings))
+        self.cost.setEnabled(False)
+        self.put_in.setAccessibleName(tr("Put in"))
+        self.take_out.setAccessibleName(tr("Take out"))
+        fields = form(
+            (tr("Put in"), row((self.put_in, 1), self.count_in)),
+            (tr("Take out"), row((self.take_out, 1), self.count_out)),
+            (tr("Reason"), self.reason),
+            (tr("Cost of one"), self.cost),
+        )
+        about = tr("Stock and cost follow. No money changes hands: turtles are never bought back.")
+        self.fill(fields, Note(about))
+        self.setMinimumWidth(480)
+        self.put_in.currentTextChanged.connect(self._offer_cost)
+
+    def apply(self) -> None:
+        reason, changes = self.reason.currentText(), []
+        if at := self.take_out.currentIndex():
+            changes.append(ParcelChange(self._held[at - 1], -self.count_out.value(), reason))
+        if item := self._item_to_add():
+            cost = self.cost.amount() if self.cost.isEnabled() else None
+            changes.append(ParcelChange(item, self.count_in.value(), reason, cost))
+        if not changes:
+            raise BadInputError(tr("Say what changes, and why."))
+        self._controller.shipping.change(self._number, changes)
+
+    def _item_to_add(self) -> StockItem | None:
+        typed = self.put_in.currentText().strip()
+        for at, item in enumerate(self._offered, 1):
+            if fold(self.put_in.itemText(at)) == fold(typed):
+                return item
+        return StockItem(typed, prize=True) if typed else None
+
+    def _offer_cost(self) -> None:
+        """Turtles and prizes have their costs in the settings."""
+        item = self._item_to_add()
+        self.cost.setEnabled(bool(item and item.prize and item.name not in self._priced))

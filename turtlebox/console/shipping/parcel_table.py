@@ -11,8 +11,8 @@ from turtlebox.common.formatting import counts_text, joined
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import CENTRE, LEFT, elided
 from turtlebox.console.widgets.icons import icon, turtle_icon
-from turtlebox.console.widgets.list_table import Heading, ListTable
 from turtlebox.console.widgets.style import tones
+from turtlebox.console.widgets.table import Heading, ListTable
 from turtlebox.files.packing import PackingList
 from turtlebox.ledger.parcels import Goods, Parcel, ParcelStatus
 

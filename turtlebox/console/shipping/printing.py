@@ -8,7 +8,6 @@ from pathlib import Path
 from PySide6.QtCore import QBuffer, QMarginsF, QRectF, QSizeF, Qt
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
-    QColor,
     QFont,
     QPagedPaintDevice,
     QPageLayout,
@@ -73,9 +72,7 @@ def print_list(device: QPagedPaintDevice, packing: PackingList, progress: Progre
     line = device.logicalDpiY() / 7
     page, top, pages = QSizeF(device.width(), device.height() - line), 0.0, 1
     context = QAbstractTextDocumentLayout.PaintContext()
-    palette = QPalette()
-    palette.setColor(QPalette.ColorRole.Text, QColor("black"))  # Also in the dark scheme.
-    context.palette = palette
+    context.palette = QPalette(Qt.GlobalColor.white)  # Black text, also in the dark scheme.
     parts = [("", _head(packing))]
     for parcel in packing.parcels:
         parts.append((tr("Parcel {number}", number=parcel.number), _parcel(parcel, packing)))
@@ -95,9 +92,9 @@ def print_list(device: QPagedPaintDevice, packing: PackingList, progress: Progre
                 if at or (top and top + bottom > page.height()):
                     device.newPage()
                     top, pages = 0, pages + 1
-                    continued = [name, tr("continued")] if at else []
+                    continued = joined(name, tr("continued")) if at else ""
                     painter.drawText(
-                        footer, right, joined(*continued, tr("Page {page}", page=pages))
+                        footer, right, joined(continued, tr("Page {page}", page=pages))
                     )
                 painter.save()
                 painter.translate(0, top - at * page.height())

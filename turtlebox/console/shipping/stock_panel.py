@@ -10,8 +10,8 @@ from turtlebox.common.formatting import UNKNOWN, joined
 from turtlebox.common.text import fold, tr
 from turtlebox.console.widgets.basic import RIGHT, SPACE, Note, button, card, row
 from turtlebox.console.widgets.icons import icon, turtle_icon
-from turtlebox.console.widgets.list_table import Heading, ListTable
 from turtlebox.console.widgets.style import tones
+from turtlebox.console.widgets.table import Heading, ListTable
 from turtlebox.console.window.host import Host
 from turtlebox.control.live_query import LiveQuery
 from turtlebox.control.stock import StockLine, enter_stock, stock_query
@@ -27,20 +27,16 @@ class StockPanel(QWidget):
         super().__init__()
         self._controller = host.controller
         self.fields: dict[StockItem, QLineEdit] = {}
-        self.table: ListTable[StockLine] = ListTable(tr("Stock"), "")
+        self.table = ListTable[StockLine](tr("Stock"), role="padded")
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 14)
-        self.entries: ListTable[StockEntry] = ListTable(
-            tr("Deliveries and recounts"), tr("Nothing has been entered yet.")
-        )
+        empty = tr("Nothing has been entered yet.")
+        self.entries = ListTable[StockEntry](tr("Deliveries and recounts"), empty, "padded")
         for table in (self.table, self.entries):
-            table.pad()
             table.setSelectionMode(ListTable.SelectionMode.NoSelection)
-        self.delivery = button(
-            tr("Add as a delivery"), partial(self._enter, StockChange.DELIVERY), icon_name="plus"
-        )
-        self.recount = button(
-            tr("Save as a recount"), partial(self._enter, StockChange.RECOUNT), icon_name="check"
-        )
+        deliver = partial(self._enter, StockChange.DELIVERY)
+        recount = partial(self._enter, StockChange.RECOUNT)
+        self.delivery = button(tr("Add as a delivery"), deliver, icon_name="plus")
+        self.recount = button(tr("Save as a recount"), recount, icon_name="check")
         about = tr(
             "Type how many arrived, or how many you count, including those that are owed but not "
             "yet marked as shipped. Turtles in real bags are not stock. Stock never changes the "
@@ -50,7 +46,6 @@ class StockPanel(QWidget):
         entries = card(self.entries, title=self.entries.accessibleName())
         self.setLayout(row((stock, 7), (entries, 3), gap=SPACE))
         self.live = LiveQuery(host.controller, self, self._present, interval_ms=_REFRESH_MS)
-        self.live.failed.connect(host.notice.show_error)
         host.controller.settings.changed.connect(self._load)
         self._enable()
         self._load()

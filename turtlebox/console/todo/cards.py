@@ -153,9 +153,7 @@ def _only_parcel(ledger: Ledger, line: Line) -> int:
 
 
 def changes_to_do(change: Change) -> bool:
-    """Opening a pack does not, unless it is the order's first."""
-    edited = any(not was or was.opened in (0, row.opened) for was, row in change.rows)
-    return change.todo or change.many or change.queue or edited
+    return change.todo or change.queue or change.beyond_packs
 
 
 class QuestionCard(Card):

@@ -12,19 +12,10 @@ from turtlebox.common.formatting import joined, packs_text
 from turtlebox.common.text import fold, tr, tr_count
 from turtlebox.console.importing.preview_tabs import why_of
 from turtlebox.console.importing.row_editor import RowEditor
-from turtlebox.console.widgets.basic import (
-    GAP,
-    ElidedLabel,
-    button,
-    card,
-    column,
-    pane,
-    row,
-    stretched,
-)
-from turtlebox.console.widgets.list_table import Heading, ListTable
+from turtlebox.console.widgets.basic import GAP, ElidedLabel, button, card, column, pane, row
 from turtlebox.console.widgets.page import EmptyState
 from turtlebox.console.widgets.style import tones
+from turtlebox.console.widgets.table import Heading, ListTable
 from turtlebox.console.window.host import Host
 from turtlebox.control.answers import Answers, Pair
 from turtlebox.files.orders.lines import Line, Reason
@@ -43,8 +34,7 @@ class ShopRowsTab(QStackedWidget):
         self._answers = Answers(host.controller)
         self._unpaid: Sequence[Part] = ()
         self._edited: WaitingRow | None = None
-        self.table = ListTable[WaitingRow](tr("Shop rows to match"), "")
-        self.table.pad()
+        self.table = ListTable[WaitingRow](tr("Shop rows to match"), role="padded")
         self.table.selectionModel().currentRowChanged.connect(self._edit)
         self.link_all = button(clicked=self._link_single_fits, role="primary")
         self.queue_all = button(clicked=self._queue_new_rows)
@@ -99,9 +89,9 @@ class ShopRowsTab(QStackedWidget):
         for each in (self.link, self.queue, self.leave_out):
             each.setMinimumWidth(width)
         return card(
-            stretched(row(), (self.about, 1), (self.not_packs, 0), (self.leave_out, 0)),
-            stretched(row(), (self.orders, 1), (self.link, 0)),
-            stretched(row(), (self.editor, 1), (self.queue, 0)),
+            row((self.about, 1), self.not_packs, self.leave_out),
+            row((self.orders, 1), self.link),
+            row((self.editor, 1), self.queue),
         )
 
     def _edit(self) -> None:

@@ -329,16 +329,6 @@ class Tiles(QGridLayout):
             self.addWidget(tile, *divmod(at, across))
 
 
-def stretched(layout: QBoxLayout, *shares: tuple[QWidget | QLayout, int]) -> QBoxLayout:
-    """Add each item with its share of the spare room."""
-    for item, share in shares:
-        if isinstance(item, QLayout):
-            layout.addLayout(item, share)
-        else:
-            layout.addWidget(item, share)
-    return layout
-
-
 class Card(QFrame):
     def __init__(self, role: str = "") -> None:
         super().__init__()

@@ -47,10 +47,6 @@ def open_folder(path: Path) -> None:
     QDesktopServices.openUrl(QUrl.fromLocalFile(path))
 
 
-def or_any_file(kinds: str) -> str:
-    return f"{kinds};;{tr('All files')} (*)"
-
-
 def pasted() -> QMimeData:
     return QGuiApplication.clipboard().mimeData() or QMimeData()
 

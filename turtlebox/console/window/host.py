@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Literal, TypeVar
 
 from PySide6.QtCore import QObject, QPoint, Signal
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QWidget
 
 from turtlebox.common.text import tr
@@ -92,6 +93,10 @@ class Host(QObject):
 
     def money(self, amount: int, currency: str) -> str:
         return money_text(self.settings, amount, currency)
+
+    def copy(self, text: str, message: str) -> None:
+        QGuiApplication.clipboard().setText(text)
+        self.notice.show_message(message)
 
     def open(self, kind: type[D], *args: object) -> D:
         """Raise the open dialog of this kind, or show `kind(*args, parent=…)`. Play can go on."""

@@ -1,10 +1,11 @@
 """The console: a top bar, four pages, and a foot for messages and for who is on."""
 
+from collections.abc import Callable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QMainWindow, QSizePolicy, QStackedWidget
 
 from turtlebox.common.language import current_language
 from turtlebox.common.text import tr
@@ -33,12 +34,49 @@ from turtlebox.console.window.host import Host, PageName, Services, page_titles
 from turtlebox.console.window.keys import PlayKeys
 from turtlebox.console.window.layout import WindowLayout
 from turtlebox.console.window.menus import ConsoleMenu
-from turtlebox.console.window.pages import Pages
 from turtlebox.console.window.top_bar import TopBar
 from turtlebox.control.stock import StockWatch
 from turtlebox.stage.settings import StageSettings
 
 _FOOT_HEIGHT = 38  # Two lines of a message, so that the pages do not jump.
+
+
+def _page_class(name: PageName) -> Callable[[Host], Page]:
+    match name:
+        case "shipping":
+            from turtlebox.console.shipping.page import ShippingPage
+
+            return ShippingPage
+        case "accounts":
+            from turtlebox.console.accounts.page import AccountsPage
+
+            return AccountsPage
+        case "todo":
+            from turtlebox.console.todo.page import TodoPage
+
+            return TodoPage
+    from turtlebox.console.settings.page import SettingsPage
+
+    return SettingsPage
+
+
+class Pages(QStackedWidget):
+    def __init__(self, host: Host, live: Page) -> None:
+        super().__init__()
+        self.current: PageName = "live"
+        self._host = host
+        self._built: dict[PageName, Page] = {self.current: live}
+        self.addWidget(live)
+        # No page may keep the window from shrinking to the compact console.
+        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+
+    def turn_to(self, name: PageName) -> Page:
+        if name not in self._built:
+            self._built[name] = _page_class(name)(self._host)
+            self.addWidget(self._built[name])
+        self.current = name
+        self.setCurrentWidget(self._built[name])
+        return self._built[name]
 
 
 class Console(TakesDrops, QMainWindow):

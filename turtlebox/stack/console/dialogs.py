@@ -8,7 +8,7 @@ from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import CENTRE, label, row
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.forms import WholeNumber, form
-from turtlebox.console.widgets.list_table import Heading, ListTable
+from turtlebox.console.widgets.table import Heading, ListTable
 from turtlebox.stack.control import StackSession, StackSettings
 from turtlebox.stack.rules.levels import COLOURS, LEVELS, MAX_TILES, TRAYS, PowerUp, PowerUps, Setup
 from turtlebox.stack.rules.results import LevelResult, Win, format_time
