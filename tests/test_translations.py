@@ -11,6 +11,7 @@ from turtlebox.common.text import tr, tr_count
 SHOWING = re.compile(
     "set(Text|ToolTip|WindowTitle|PlaceholderText|AccessibleName|Title|Suffix)"
     "|add(Action|Menu|Tab|Row|Item|Button)|Q(Label|PushButton|CheckBox|Action|Menu)"
+    "|Note|line_edit|search_box|say|submenu"
     "|label|button|ask|describe|show_(message|refusal|error)|(BadInput|NotNow|Storage)Error"
 )
 
@@ -35,7 +36,7 @@ def test_no_visible_text_goes_around_translation():
         and SHOWING.fullmatch(getattr(call.func, "id", "") or getattr(call.func, "attr", ""))
         for first in call.args[:1]
         if isinstance(first, ast.Constant)
-        and re.search("[A-Za-z]{3}", str(first.value).replace("Turtlebox", ""))
+        and re.search("[A-Za-z]{3}", re.sub("Turtlebox|https://", "", str(first.value)))
     ]
     assert bare == []
 

@@ -15,6 +15,14 @@ class RowChange(NamedTuple):
     was: OrderRow | None
     row: OrderRow
 
+    @property
+    def is_play(self) -> bool:
+        """Whether it is just packs opened or won, in an order that plays on."""
+        was, row = self
+        if not (was and was.status is row.status is Status.PLAYING and was.prizes == row.prizes):
+            return False
+        return was.opened != row.opened or was.bonus != row.bonus
+
 
 class Change(Struct, kw_only=True):
     """Any change may alter the scene. With no field set, nothing else is different."""
@@ -36,10 +44,7 @@ class Change(Struct, kw_only=True):
     @property
     def beyond_packs(self) -> bool:
         """Whether an order has changed by more than the next packs of its play."""
-        return self.many or not all(
-            was and was.status is row.status is Status.PLAYING and was.opened != row.opened
-            for was, row in self.rows
-        )
+        return self.many or not all(each.is_play for each in self.rows)
 
     @property
     def finished(self) -> list[OrderRow]:

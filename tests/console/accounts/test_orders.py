@@ -427,7 +427,7 @@ def test_the_list_always_equals_a_fresh_look_at_what_was_shown(
             continue
         listed, ledger = numbers(panel), controller.shown_ledger
         assert listed == find_numbers(ledger, model.wanted, model.sorting, max(len(listed), 4))
-        assert [model.listed(number).row for number in listed] == [*map(ledger.row, listed)]
+        assert [model.listed(number) for number in listed] == [*map(ledger.row, listed)]
         totals = Totals()
         for row in model.wanted.rows(ledger):
             totals.add(row)

@@ -15,8 +15,9 @@ from turtlebox.common.errors import BadInputError, TurtleboxError
 from turtlebox.common.text import tr
 from turtlebox.console.settings.form import Form, group
 from turtlebox.console.widgets import basic
-from turtlebox.console.widgets.basic import button, label, row
+from turtlebox.console.widgets.basic import label, row
 from turtlebox.console.widgets.choosers import file_to_save
+from turtlebox.console.widgets.controls import allow, button, plain_caption
 from turtlebox.console.widgets.forms import Choice
 from turtlebox.console.widgets.icons import turtle_icon
 from turtlebox.console.window.host import Host
@@ -107,7 +108,7 @@ class CameraSection(Form):
                 self._grid.addWidget(chip, *divmod(index, _PER_ROW))
         for colour, chip in self.colours.items():
             taught = colour.id in self._session.memory.palette.colours
-            chip.setText(basic.plain_caption(colour.label) + (" ✓" if taught else ""))
+            chip.setText(plain_caption(colour.label) + (" ✓" if taught else ""))
             basic.set_role(chip, "on" if taught else "")
         self._show_progress()
 
@@ -126,7 +127,7 @@ class CameraSection(Form):
             self.name.set_items({name: name for name in names}, chosen or next(iter(names), ""))
         ready = session.reader and not (session.image.isNull() or self._wants_region)
         for chip in self.colours.values():
-            basic.allow(chip, "" if ready else tr("Click the mat's corners first."))
+            allow(chip, "" if ready else tr("Click the mat's corners first."))
         text, role = self._next_step()
         self.status.setText(text)
         basic.set_role(self.status, role)

@@ -8,7 +8,8 @@ from turtlebox.camera.control.memory import STREAK_TO_TRUST, CameraMemory
 from turtlebox.camera.control.referee import Advice
 from turtlebox.common.text import tr
 from turtlebox.console.widgets import basic
-from turtlebox.console.widgets.basic import Card, ElidedLabel, button, column, icon_button, row
+from turtlebox.console.widgets.basic import Card, ElidedLabel, column, row
+from turtlebox.console.widgets.controls import button, icon_button
 from turtlebox.console.widgets.icons import turtle_icon
 from turtlebox.console.widgets.style import tones
 from turtlebox.console.window.host import Host
@@ -55,8 +56,8 @@ class CameraStrip(Card):
         self.trust = button(clicked=self._toggle_trust)
         self.trust.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         set_up = icon_button("camera", self._open_settings, tr("Set up the camera"))
-        bottom = basic.stretched(row(), (self.score, 1), (self.trust, 0), (set_up, 0))
-        texts = basic.stretched(column(gap=0), (self.message, 1), (bottom, 0))
+        bottom = row((self.score, 1), self.trust, set_up)
+        texts = column((self.message, 1), bottom, gap=0)
         self.fill(row(self.tray, texts, gap=basic.SPACE))
         self.set_tight(True)
         self._session.changed.connect(self._refresh)

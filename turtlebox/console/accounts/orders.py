@@ -14,18 +14,9 @@ from turtlebox.console.ledger.history_view import HistoryView
 from turtlebox.console.ledger.order_model import Column, OrderModel
 from turtlebox.console.ledger.order_table import OrderTable
 from turtlebox.console.ledger.texts import all_orders_text, amounts
-from turtlebox.console.widgets.basic import (
-    SPACE,
-    ElidedLabel,
-    allow,
-    button,
-    card,
-    elided,
-    label,
-    plain_caption,
-    row,
-)
+from turtlebox.console.widgets.basic import SPACE, ElidedLabel, card, elided, label, row
 from turtlebox.console.widgets.choosers import file_to_save, folder_to_use, usual_folder
+from turtlebox.console.widgets.controls import allow, button, plain_caption
 from turtlebox.console.widgets.forms import Choice, on_edit, search_box
 from turtlebox.console.widgets.notice import ProgressBar
 from turtlebox.console.widgets.table import ROOT, Index

@@ -12,7 +12,8 @@ from turtlebox.common.money import format_money
 from turtlebox.common.text import tr, tr_count
 from turtlebox.console.ledger.texts import amounts
 from turtlebox.console.widgets.bar_chart import Bar, BarChart
-from turtlebox.console.widgets.basic import RIGHT, SPACE, button, card, column, label, row
+from turtlebox.console.widgets.basic import RIGHT, SPACE, card, column, label, row
+from turtlebox.console.widgets.controls import button
 from turtlebox.console.widgets.table import Heading, ListTable
 from turtlebox.console.window.host import Host
 from turtlebox.game.awards import AwardKind

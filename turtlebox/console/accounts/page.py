@@ -9,16 +9,8 @@ from turtlebox.console.accounts.orders import OrdersPanel
 from turtlebox.console.accounts.overview import Overview, parcels_text, stream_times
 from turtlebox.console.accounts.period import PeriodChooser
 from turtlebox.console.ledger.texts import all_orders_text, amounts
-from turtlebox.console.widgets.basic import (
-    SPACE,
-    ElidedLabel,
-    LabelRole,
-    button,
-    column,
-    pane,
-    row,
-    stack,
-)
+from turtlebox.console.widgets.basic import SPACE, ElidedLabel, LabelRole, column, pane, row, stack
+from turtlebox.console.widgets.controls import button
 from turtlebox.console.widgets.page import EmptyState, FigureCard, Page, scrolling
 from turtlebox.console.window.host import Host
 from turtlebox.control.change import Change

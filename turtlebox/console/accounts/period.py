@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QDateEdit, QPushButton, QWidget
 
 from turtlebox.common.formatting import stream_name
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import SPACE, button, label, pane, row
+from turtlebox.console.widgets.basic import SPACE, label, pane, row
+from turtlebox.console.widgets.controls import button
 from turtlebox.console.widgets.forms import Choice
 from turtlebox.control.controller import Controller
 from turtlebox.game.entries import now

@@ -18,8 +18,9 @@ from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr, tr_count
 from turtlebox.console.importing.preview_tabs import PreviewTabs
 from turtlebox.console.importing.row_editor import DecisionBar
-from turtlebox.console.widgets.basic import ElidedLabel, Note, attempt, button, column, row, stack
+from turtlebox.console.widgets.basic import ElidedLabel, Note, column, row, stack
 from turtlebox.console.widgets.choosers import TakesDrops, file_to_open, files_in, pasted
+from turtlebox.console.widgets.controls import attempt, button
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.forms import Choice
 from turtlebox.console.widgets.money import money_is_hidden

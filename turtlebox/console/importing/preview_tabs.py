@@ -12,18 +12,8 @@ from turtlebox.common.formatting import CONCEALED, joined
 from turtlebox.common.money import format_money
 from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import (
-    MARGIN,
-    RIGHT,
-    SPACE,
-    Note,
-    Tiles,
-    attempt,
-    button,
-    column,
-    label,
-    row,
-)
+from turtlebox.console.widgets.basic import MARGIN, RIGHT, SPACE, Note, Tiles, column, label, row
+from turtlebox.console.widgets.controls import attempt, button
 from turtlebox.console.widgets.forms import Choice, WholeNumber
 from turtlebox.console.widgets.icons import turtle_icon
 from turtlebox.console.widgets.money import money_is_hidden

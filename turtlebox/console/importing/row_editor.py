@@ -9,7 +9,8 @@ from turtlebox.common.formatting import joined
 from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
 from turtlebox.console.importing.preview_tabs import why_of
-from turtlebox.console.widgets.basic import Card, ElidedLabel, Item, button, label, row
+from turtlebox.console.widgets.basic import Card, ElidedLabel, Item, label, row
+from turtlebox.console.widgets.controls import button
 from turtlebox.console.widgets.forms import Choice, MoneyEdit, WholeNumber
 from turtlebox.console.widgets.money import money_is_hidden
 from turtlebox.control.imports import remember_packs, remember_tables

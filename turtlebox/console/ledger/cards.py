@@ -11,8 +11,9 @@ from PySide6.QtWidgets import QWidget
 from turtlebox.common.disk import safe_file_name
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import CENTRE, MARGIN, Delay, button, column, label, row
+from turtlebox.console.widgets.basic import CENTRE, MARGIN, column, label, row
 from turtlebox.console.widgets.choosers import file_to_save
+from turtlebox.console.widgets.controls import Delay, button
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.page import scrolling
 from turtlebox.console.widgets.pictures import fitted, save_png

@@ -9,15 +9,8 @@ from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
 from turtlebox.console.ledger.texts import extras_text, line_text, status_text
-from turtlebox.console.widgets.basic import (
-    RIGHT,
-    ElidedLabel,
-    below,
-    column,
-    icon_button,
-    pane,
-    row,
-)
+from turtlebox.console.widgets.basic import RIGHT, ElidedLabel, column, pane, row
+from turtlebox.console.widgets.controls import below, icon_button
 from turtlebox.console.widgets.icons import turtle_icon
 from turtlebox.console.widgets.money import money_text
 from turtlebox.console.widgets.style import tones

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from PySide6.QtCore import QItemSelection, Qt, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
 
@@ -48,19 +48,18 @@ class OrderTable(ListTable[OrderRow]):
     def __init__(
         self, host: Host, name: str, orders: OrderModel, hidden: Collection[Column] = ()
     ) -> None:
-        # Connected ahead of the view's own slots, which move the selection.
-        orders.modelAboutToBeReset.connect(lambda: self._save_position())
         super().__init__(name, role="orders", model=orders)
         self.orders = orders
         self.number: int | None = None  # The selected order, which stays so wherever it moves.
         self._host = host
         self._hidden = hidden
         self._top: int | None = None
-        self._resetting = False  # While set, the model changes the selection, not the operator.
         self._question = orders.question  # Another search or sort starts at the top.
         self._delegate = _Delegate(self)
         self.setItemDelegate(self._delegate)
+        orders.modelAboutToBeReset.connect(self._save_position)
         orders.modelReset.connect(self._restore_position)
+        self.selectionModel().selectionChanged.connect(self._read_selection)
         self.setVerticalScrollMode(ListTable.ScrollMode.ScrollPerItem)
         self.verticalHeader().setMinimumSectionSize(0)
         header = self.horizontalHeader()
@@ -102,11 +101,6 @@ class OrderTable(ListTable[OrderRow]):
         if self.number:
             self._host.order_menu_wanted.emit(self.number, event.globalPos())
 
-    def selectionChanged(self, selected: QItemSelection, deselected: QItemSelection) -> None:
-        super().selectionChanged(selected, deselected)
-        if not self._resetting:
-            self._read_selection()
-
     def _follow_settings(self, section: object) -> None:
         if isinstance(section, Preferences):
             self.fit_columns()
@@ -121,7 +115,6 @@ class OrderTable(ListTable[OrderRow]):
     def _save_position(self) -> None:
         top = self.verticalScrollBar().value()
         self._top = self.orders.numbers[top] if 0 < top < self.orders.rowCount() else None
-        self._resetting = True
 
     def _restore_position(self) -> None:
         numbers = self.orders.numbers
@@ -131,5 +124,4 @@ class OrderTable(ListTable[OrderRow]):
         top = numbers.index(self._top) if was == self._question and self._top in numbers else 0
         self.updateGeometries()  # The scroll bar's range would otherwise follow later.
         self.verticalScrollBar().setValue(top)
-        self._resetting = False
         self._read_selection()

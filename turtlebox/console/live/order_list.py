@@ -11,17 +11,8 @@ from turtlebox.common.text import drop_controls, tr, tr_count
 from turtlebox.console.ledger.history_view import HistoryView
 from turtlebox.console.ledger.texts import all_orders_text
 from turtlebox.console.live.queue_table import QueueTable
-from turtlebox.console.widgets.basic import (
-    Card,
-    Command,
-    Delay,
-    ElidedLabel,
-    button,
-    column,
-    icon_button,
-    label,
-    row,
-)
+from turtlebox.console.widgets.basic import Card, ElidedLabel, column, label, row
+from turtlebox.console.widgets.controls import Command, Delay, button, icon_button
 from turtlebox.console.widgets.forms import search_box
 from turtlebox.console.window.host import Host
 from turtlebox.control.change import Change

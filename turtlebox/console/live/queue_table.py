@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 from turtlebox.common.text import tr
 from turtlebox.console.ledger.order_model import Cell, Column, OrderModel
 from turtlebox.console.ledger.order_table import OrderTable
-from turtlebox.console.widgets.basic import Card, reporting, row
+from turtlebox.console.widgets.basic import Card, row
+from turtlebox.console.widgets.controls import reporting
 from turtlebox.console.widgets.swatches import WishPicker
 from turtlebox.console.widgets.table import Index
 from turtlebox.console.window.host import Host

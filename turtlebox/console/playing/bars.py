@@ -8,16 +8,14 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
 from turtlebox.console.playing.panel import PlayPanel
-from turtlebox.console.widgets.basic import (
-    MARGIN,
+from turtlebox.console.widgets.basic import MARGIN, elided, row
+from turtlebox.console.widgets.controls import (
     Command,
     allow,
     attempt,
     button,
     describe,
-    elided,
     plain_caption,
-    row,
 )
 from turtlebox.console.widgets.forms import Choice
 from turtlebox.console.window.host import Host

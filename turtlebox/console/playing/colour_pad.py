@@ -8,7 +8,8 @@ from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QAbstractButton, QSizePolicy, QWidget
 
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import CENTRE, Tiles, allow, attempt
+from turtlebox.console.widgets.basic import CENTRE, Tiles
+from turtlebox.console.widgets.controls import allow, attempt
 from turtlebox.console.widgets.icons import turtle_icon
 from turtlebox.console.widgets.style import tones
 from turtlebox.game.colours import Colour

@@ -11,7 +11,8 @@ from turtlebox.common.text import tr
 from turtlebox.console.playing.colour_pad import COLOUR_DIGITS, ColourPad
 from turtlebox.console.playing.prompt import Prompt, order_to_ask
 from turtlebox.console.playing.scoreboard import Scoreboard
-from turtlebox.console.widgets.basic import GAP, Card, Delay, column, pane, row, stack
+from turtlebox.console.widgets.basic import GAP, Card, column, pane, row, stack
+from turtlebox.console.widgets.controls import Delay
 from turtlebox.console.widgets.fitted import KeyButton
 from turtlebox.console.widgets.page import EmptyState
 from turtlebox.console.window.host import Host

@@ -8,18 +8,8 @@ from PySide6.QtWidgets import QBoxLayout, QFrame, QWidget
 from turtlebox.common.formatting import joined, packs_text, turtles_text
 from turtlebox.common.text import tr, tr_count
 from turtlebox.console.ledger.texts import continues_text
-from turtlebox.console.widgets.basic import (
-    CENTRE,
-    GAP,
-    LEFT,
-    ElidedLabel,
-    below,
-    column,
-    icon_button,
-    label,
-    pane,
-    row,
-)
+from turtlebox.console.widgets.basic import CENTRE, GAP, LEFT, ElidedLabel, column, label, pane, row
+from turtlebox.console.widgets.controls import below, icon_button
 from turtlebox.console.widgets.fitted import FittedLabel
 from turtlebox.console.widgets.icons import icon, paint_turtles
 from turtlebox.console.widgets.swatches import colour_names

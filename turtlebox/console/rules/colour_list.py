@@ -15,8 +15,9 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import fold, tr
 from turtlebox.console.rules.edited_rows import Column, EditedList, EditedRow, amount_in
-from turtlebox.console.widgets.basic import RIGHT, attempt, icon_button, label
+from turtlebox.console.widgets.basic import RIGHT, label
 from turtlebox.console.widgets.choosers import choose_colour
+from turtlebox.console.widgets.controls import attempt, icon_button
 from turtlebox.console.widgets.forms import MoneyEdit, WholeNumber
 from turtlebox.console.widgets.icons import turtle_icon
 from turtlebox.files.rule_keys import MAX_COLOURS, MAX_REWARD, MAX_WEIGHT, MIN_COLOURS

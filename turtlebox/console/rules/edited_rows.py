@@ -8,18 +8,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QAbstractSpinBox, QBoxLayout, QLabel, QSizePolicy, QWidget
 
 from turtlebox.common.errors import BadInputError
-from turtlebox.console.widgets.basic import (
-    LEFT,
-    attempt,
-    button,
-    column,
-    describe,
-    discard,
-    icon_button,
-    label,
-    pane,
-    row,
-)
+from turtlebox.console.widgets.basic import LEFT, column, discard, label, pane, row
+from turtlebox.console.widgets.controls import attempt, button, describe, icon_button
 from turtlebox.console.widgets.forms import MoneyEdit, on_edit
 
 _GAP = 6

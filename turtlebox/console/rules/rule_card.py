@@ -6,18 +6,9 @@ from PySide6.QtWidgets import QWidget
 
 from turtlebox.common.text import clean_text, tr
 from turtlebox.console.settings.form import Form
-from turtlebox.console.widgets.basic import (
-    MARGIN,
-    Delay,
-    Note,
-    allow,
-    attempt,
-    button,
-    column,
-    label,
-    row,
-)
+from turtlebox.console.widgets.basic import MARGIN, Note, column, label, row
 from turtlebox.console.widgets.choosers import file_to_save
+from turtlebox.console.widgets.controls import Delay, allow, attempt, button
 from turtlebox.console.widgets.forms import captioned, line_edit
 from turtlebox.console.widgets.page import scrolling
 from turtlebox.console.widgets.pictures import fitted, save_png

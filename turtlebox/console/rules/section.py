@@ -15,8 +15,9 @@ from turtlebox.console.rules.odds_panel import OddsPanel
 from turtlebox.console.rules.prices import Prices, show_money_as
 from turtlebox.console.rules.rule_card import RuleCard
 from turtlebox.console.settings.form import Advanced, Form, Setting, group, switch
-from turtlebox.console.widgets.basic import SPACE, Note, button, card, label, row
+from turtlebox.console.widgets.basic import SPACE, Note, card, label, row
 from turtlebox.console.widgets.choosers import file_to_open, file_to_save
+from turtlebox.console.widgets.controls import button
 from turtlebox.console.widgets.forms import Choice, WholeNumber, captioned, on_edit
 from turtlebox.console.window.host import Host
 from turtlebox.control.settings import Preferences, SalesSettings

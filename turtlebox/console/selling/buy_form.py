@@ -19,14 +19,12 @@ from turtlebox.console.widgets.basic import (
     ElidedLabel,
     LabelRole,
     Note,
-    button,
     column,
-    describe,
-    has_focus,
     pane,
     row,
     set_role,
 )
+from turtlebox.console.widgets.controls import button, describe, has_focus
 from turtlebox.console.widgets.dialog import ask
 from turtlebox.console.widgets.fitted import set_text_size
 from turtlebox.console.widgets.forms import MoneyEdit

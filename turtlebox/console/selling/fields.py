@@ -10,15 +10,8 @@ from PySide6.QtWidgets import QLayout, QLineEdit, QPushButton, QWidget
 
 from turtlebox.common.formatting import packs_text
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import (
-    button,
-    describe,
-    discard,
-    elided,
-    label,
-    plain_caption,
-    row,
-)
+from turtlebox.console.widgets.basic import discard, elided, label, row
+from turtlebox.console.widgets.controls import button, describe, plain_caption
 from turtlebox.console.widgets.forms import PackCount
 from turtlebox.game.prices import PriceList
 

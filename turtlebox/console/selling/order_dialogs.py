@@ -9,7 +9,8 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import tr
 from turtlebox.console.selling.fields import TierButtons
-from turtlebox.console.widgets.basic import Command, Note, button, column, label, row
+from turtlebox.console.widgets.basic import Note, column, label, row
+from turtlebox.console.widgets.controls import Command, button
 from turtlebox.console.widgets.dialog import Dialog, ask
 from turtlebox.console.widgets.forms import MoneyEdit, PackCount, form, on_edit
 from turtlebox.console.widgets.money import money_is_hidden

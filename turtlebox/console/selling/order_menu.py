@@ -16,8 +16,8 @@ from turtlebox.console.selling.order_dialogs import (
     TopUpDialog,
     on_the_house,
 )
-from turtlebox.console.widgets.basic import Menu
 from turtlebox.console.widgets.choosers import file_to_save
+from turtlebox.console.widgets.controls import Menu
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.icons import icon
 from turtlebox.console.window.host import Host

@@ -12,7 +12,7 @@ from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr
 from turtlebox.console.settings.form import Form, Setting, group
-from turtlebox.console.widgets.basic import LabelRole, allow, button, column
+from turtlebox.console.widgets.basic import LabelRole, column
 from turtlebox.console.widgets.choosers import (
     TakesDrops,
     file_to_open,
@@ -21,6 +21,7 @@ from turtlebox.console.widgets.choosers import (
     open_folder,
     pasted,
 )
+from turtlebox.console.widgets.controls import allow, button
 from turtlebox.console.widgets.forms import Findings
 from turtlebox.console.widgets.notice import ProgressBar
 from turtlebox.console.window.host import Host

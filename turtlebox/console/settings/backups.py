@@ -10,8 +10,9 @@ from PySide6.QtGui import QShowEvent
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr
 from turtlebox.console.settings.form import Form, PathSetting, Setting, group
-from turtlebox.console.widgets.basic import GAP, RIGHT, allow, button, row
+from turtlebox.console.widgets.basic import GAP, RIGHT, row
 from turtlebox.console.widgets.choosers import file_to_open, file_to_save, open_folder
+from turtlebox.console.widgets.controls import allow, button
 from turtlebox.console.widgets.dialog import ask
 from turtlebox.console.widgets.notice import ProgressBar
 from turtlebox.console.widgets.table import Heading, ListTable

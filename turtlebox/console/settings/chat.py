@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from turtlebox.common.text import drop_controls, tr
 from turtlebox.console.settings.form import Advanced, Form, Setting, group, switch
-from turtlebox.console.widgets.basic import Command, LabelRole, Menu, attempt, button, column, row
+from turtlebox.console.widgets.basic import LabelRole, column, row
+from turtlebox.console.widgets.controls import Command, Menu, attempt, button
 from turtlebox.console.widgets.forms import Choice, line_edit
 from turtlebox.console.widgets.table import Heading, ListTable
 from turtlebox.console.window.host import Host

@@ -23,21 +23,18 @@ from turtlebox.common.text import drop_controls, tr
 from turtlebox.console.widgets.basic import (
     MARGIN,
     SPACE,
-    Delay,
     Item,
     LabelRole,
     Note,
-    attempt,
-    button,
     card,
     column,
     label,
     pane,
     plain_tip,
-    reporting,
     row,
 )
 from turtlebox.console.widgets.choosers import folder_to_use, usual_folder
+from turtlebox.console.widgets.controls import Delay, attempt, button, reporting
 from turtlebox.console.widgets.forms import Choice, WholeNumber
 from turtlebox.console.widgets.icons import icon
 from turtlebox.console.window.host import Host

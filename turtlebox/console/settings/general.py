@@ -6,7 +6,7 @@ from turtlebox.common.errors import NotNowError
 from turtlebox.common.language import LANGUAGE_NAMES, current_language, set_language
 from turtlebox.common.text import tr
 from turtlebox.console.settings.form import Form, Setting, group
-from turtlebox.console.widgets.basic import attempt
+from turtlebox.console.widgets.controls import attempt
 from turtlebox.console.widgets.forms import Choice
 from turtlebox.console.window.capture import CaptureSettings
 from turtlebox.console.window.host import Host

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QKeySequenceEdit, QToolButton, QWidget
 
 from turtlebox.common.text import tr
 from turtlebox.console.settings.form import Form, Setting, group, switch
-from turtlebox.console.widgets.basic import attempt, button, column, discard, icon_button
+from turtlebox.console.widgets.basic import column, discard
+from turtlebox.console.widgets.controls import attempt, button, icon_button
 from turtlebox.console.window.host import Host
 from turtlebox.inputs.commands import Command
 

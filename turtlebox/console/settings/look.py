@@ -13,17 +13,9 @@ from turtlebox.common.errors import BadInputError, TurtleboxError
 from turtlebox.common.settings import Settings
 from turtlebox.common.text import fold, tr
 from turtlebox.console.settings.form import Form, PathSetting
-from turtlebox.console.widgets.basic import (
-    GAP,
-    Tiles,
-    column,
-    describe,
-    label,
-    plain_caption,
-    reporting,
-    row,
-)
+from turtlebox.console.widgets.basic import GAP, Tiles, column, label, row
 from turtlebox.console.widgets.choosers import TakesDrops, files_in, picture_to_open
+from turtlebox.console.widgets.controls import describe, plain_caption, reporting
 from turtlebox.console.widgets.forms import Findings
 from turtlebox.console.widgets.icons import turtle_icon
 from turtlebox.console.widgets.pictures import reload_pictures, save_png

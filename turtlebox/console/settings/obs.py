@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QCheckBox, QLayout, QLineEdit, QWidget
 from turtlebox.common.language import LANGUAGE_NAMES
 from turtlebox.common.text import tr
 from turtlebox.console.settings.form import Advanced, Form, Setting, group, switch
-from turtlebox.console.widgets.basic import GAP, Tiles, allow, attempt, button, column, row
+from turtlebox.console.widgets.basic import GAP, Tiles, column, row
+from turtlebox.console.widgets.controls import allow, attempt, button
 from turtlebox.console.widgets.dialog import ask
 from turtlebox.console.widgets.forms import Choice, WholeNumber, line_edit, on_edit
 from turtlebox.console.widgets.table import Heading, ListTable

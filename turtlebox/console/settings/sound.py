@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QSlider
 
 from turtlebox.common.text import tr
 from turtlebox.console.settings.form import Form, Setting, group
-from turtlebox.console.widgets.basic import allow, button
+from turtlebox.console.widgets.controls import allow, button
 from turtlebox.console.widgets.forms import Choice, Steady
 from turtlebox.console.window.host import Host
 from turtlebox.game.awards import AwardKind

@@ -4,7 +4,8 @@ from typing import ClassVar
 
 from turtlebox.common.settings import Section
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import MARGIN, Card, ElidedLabel, button, reporting, row
+from turtlebox.console.widgets.basic import MARGIN, Card, ElidedLabel, row
+from turtlebox.console.widgets.controls import button, reporting
 from turtlebox.console.window.commands import set_rehearsing
 from turtlebox.console.window.host import Host
 from turtlebox.control.purchases import PurchaseRequest

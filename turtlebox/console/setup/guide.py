@@ -13,7 +13,8 @@ from turtlebox.console.rules.tier_list import TierList
 from turtlebox.console.settings.form import Form, Setting, switch
 from turtlebox.console.settings.look import Photographs, ThemeRow
 from turtlebox.console.settings.stage import sideways_hint, size_text, use_sharpest
-from turtlebox.console.widgets.basic import SPACE, button, card, column, label, row, stack
+from turtlebox.console.widgets.basic import SPACE, card, column, label, row, stack
+from turtlebox.console.widgets.controls import button
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.forms import Choice, captioned
 from turtlebox.console.widgets.page import scrolling

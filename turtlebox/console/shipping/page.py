@@ -17,20 +17,8 @@ from turtlebox.console.shipping.papers import Papers, ShippingSettings
 from turtlebox.console.shipping.parcel_card import ParcelCard
 from turtlebox.console.shipping.parcel_table import GoodsView, ParcelTable
 from turtlebox.console.shipping.stock_panel import StockPanel
-from turtlebox.console.widgets.basic import (
-    SPACE,
-    Command,
-    allow,
-    attempt,
-    button,
-    card,
-    column,
-    describe,
-    label,
-    pane,
-    row,
-    stack,
-)
+from turtlebox.console.widgets.basic import SPACE, card, column, label, pane, row, stack
+from turtlebox.console.widgets.controls import Command, allow, attempt, button, describe
 from turtlebox.console.widgets.dialog import ask
 from turtlebox.console.widgets.forms import search_box
 from turtlebox.console.widgets.page import EmptyState, Page

@@ -13,8 +13,9 @@ from turtlebox.common.progress import Progress
 from turtlebox.common.settings import Section
 from turtlebox.common.text import tr, tr_count
 from turtlebox.console.shipping import printing
-from turtlebox.console.widgets.basic import Menu, attempt, button, row
+from turtlebox.console.widgets.basic import row
 from turtlebox.console.widgets.choosers import file_to_open, file_to_save
+from turtlebox.console.widgets.controls import Menu, attempt, button
 from turtlebox.console.window.host import Host
 from turtlebox.control.task_runner import TaskRunner
 from turtlebox.files.packing import PackingList, export_packing

@@ -15,21 +15,16 @@ from turtlebox.console.shipping.papers import ShippingSettings
 from turtlebox.console.shipping.parcel_table import GoodsView
 from turtlebox.console.widgets.basic import (
     CENTRE,
-    Command,
     ElidedLabel,
-    Menu,
     Note,
-    allow,
-    below,
-    button,
     column,
-    icon_button,
     label,
     pane,
     row,
     set_role,
 )
 from turtlebox.console.widgets.choosers import file_to_save
+from turtlebox.console.widgets.controls import Command, Menu, allow, below, button, icon_button
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.forms import MoneyEdit, WholeNumber, form, line_edit
 from turtlebox.console.widgets.icons import icon, turtle_icon

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import UNKNOWN, joined
 from turtlebox.common.text import fold, tr
-from turtlebox.console.widgets.basic import RIGHT, SPACE, Note, button, card, row
+from turtlebox.console.widgets.basic import RIGHT, SPACE, Note, card, row
+from turtlebox.console.widgets.controls import button
 from turtlebox.console.widgets.icons import icon, turtle_icon
 from turtlebox.console.widgets.style import tones
 from turtlebox.console.widgets.table import Heading, ListTable

@@ -9,19 +9,8 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from turtlebox.common.formatting import joined, orders_text
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import (
-    Card,
-    ElidedLabel,
-    attempt,
-    button,
-    column,
-    discard,
-    label,
-    leave_focus_alone,
-    plain_caption,
-    row,
-    set_role,
-)
+from turtlebox.console.widgets.basic import Card, ElidedLabel, column, discard, label, row, set_role
+from turtlebox.console.widgets.controls import attempt, button, leave_focus_alone, plain_caption
 from turtlebox.console.widgets.forms import WholeNumber
 from turtlebox.console.widgets.swatches import WishPicker
 from turtlebox.console.window.host import Host

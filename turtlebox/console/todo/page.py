@@ -9,18 +9,8 @@ from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr, tr_count
 from turtlebox.console.todo.cards import Asked, QuestionCard, changes_to_do, in_words
 from turtlebox.console.todo.shop_rows import ShopRowsTab
-from turtlebox.console.widgets.basic import (
-    GAP,
-    RIGHT,
-    Item,
-    Note,
-    allow,
-    button,
-    column,
-    label,
-    pane,
-    row,
-)
+from turtlebox.console.widgets.basic import GAP, RIGHT, Item, Note, column, label, pane, row
+from turtlebox.console.widgets.controls import allow, button
 from turtlebox.console.widgets.page import EmptyState, Page, scrolling
 from turtlebox.console.widgets.style import tones
 from turtlebox.console.widgets.table import Heading, ListTable

@@ -12,7 +12,8 @@ from turtlebox.common.formatting import joined, packs_text
 from turtlebox.common.text import fold, tr, tr_count
 from turtlebox.console.importing.preview_tabs import why_of
 from turtlebox.console.importing.row_editor import RowEditor
-from turtlebox.console.widgets.basic import GAP, ElidedLabel, button, card, column, pane, row
+from turtlebox.console.widgets.basic import GAP, ElidedLabel, card, column, pane, row
+from turtlebox.console.widgets.controls import button
 from turtlebox.console.widgets.page import EmptyState
 from turtlebox.console.widgets.style import tones
 from turtlebox.console.widgets.table import Heading, ListTable

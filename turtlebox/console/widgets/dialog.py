@@ -9,16 +9,8 @@ from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QWidget
 
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import (
-    MARGIN,
-    SPACE,
-    Command,
-    Item,
-    Note,
-    attempt,
-    button,
-    column,
-)
+from turtlebox.console.widgets.basic import MARGIN, SPACE, Item, Note, column
+from turtlebox.console.widgets.controls import Command, attempt, button
 
 _FRAME = QSize(16, 48)  # What the title bar and the borders may take.
 

@@ -13,14 +13,8 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import (
-    CENTRE,
-    ButtonRole,
-    ElidedLabel,
-    LabelRole,
-    allow,
-    set_role,
-)
+from turtlebox.console.widgets.basic import CENTRE, ButtonRole, ElidedLabel, LabelRole, set_role
+from turtlebox.console.widgets.controls import allow
 from turtlebox.console.widgets.icons import icon
 from turtlebox.console.widgets.style import tones
 

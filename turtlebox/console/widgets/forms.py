@@ -20,7 +20,8 @@ from PySide6.QtWidgets import (
 
 from turtlebox.common.money import currency_of, major_units, parse_money
 from turtlebox.common.text import fold
-from turtlebox.console.widgets.basic import GAP, LEFT, Command, attempt, column, label
+from turtlebox.console.widgets.basic import GAP, LEFT, column, label
+from turtlebox.console.widgets.controls import Command, attempt
 from turtlebox.console.widgets.icons import icon
 from turtlebox.game.play import MAX_PACKS
 

@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 
 from turtlebox.common.errors import StorageError, TurtleboxError
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import Delay, LabelRole, icon_button, label, row
+from turtlebox.console.widgets.basic import LabelRole, label, row
+from turtlebox.console.widgets.controls import Delay, icon_button
 from turtlebox.control.task_runner import TaskRunner
 
 _TIMEOUT_MS = 6000

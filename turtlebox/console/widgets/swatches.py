@@ -8,7 +8,8 @@ from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import QButtonGroup, QSizePolicy, QToolButton, QWidget
 
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import Tiles, describe
+from turtlebox.console.widgets.basic import Tiles
+from turtlebox.console.widgets.controls import describe
 from turtlebox.console.widgets.icons import icon, turtle_icon
 from turtlebox.game.colours import Colour
 from turtlebox.game.rules import Rules

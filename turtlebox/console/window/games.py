@@ -7,7 +7,8 @@ from PySide6.QtWidgets import QWidget
 
 from turtlebox.common.text import tr
 from turtlebox.console.live.page import LivePage
-from turtlebox.console.widgets.basic import button, card, has_focus, label
+from turtlebox.console.widgets.basic import card, label
+from turtlebox.console.widgets.controls import button, has_focus
 from turtlebox.console.window.host import Host
 from turtlebox.control.presentation import Moment
 from turtlebox.control.scene import Cue

@@ -10,8 +10,8 @@ from turtlebox import __version__
 from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
 from turtlebox.console.playing.prompt import LUCKY_NUMBER_KEY
-from turtlebox.console.widgets.basic import button
 from turtlebox.console.widgets.choosers import open_folder
+from turtlebox.console.widgets.controls import button
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.window.host import page_titles
 from turtlebox.control.controller import Controller

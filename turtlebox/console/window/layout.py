@@ -6,7 +6,7 @@ from PySide6.QtCore import QByteArray, QObject, QSize, Qt, Signal
 from PySide6.QtWidgets import QApplication
 
 from turtlebox.common.settings import Section
-from turtlebox.console.widgets.basic import Delay
+from turtlebox.console.widgets.controls import Delay
 from turtlebox.console.widgets.style import Scheme, apply_style
 from turtlebox.console.window.host import Host
 

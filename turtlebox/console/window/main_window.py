@@ -14,16 +14,9 @@ from turtlebox.console.playing.bars import ModeBar, SlimBar
 from turtlebox.console.selling.order_menu import OrderActions
 from turtlebox.console.setup.banner import Banner
 from turtlebox.console.todo.cards import TodoButton
-from turtlebox.console.widgets.basic import (
-    MARGIN,
-    SPACE,
-    Delay,
-    column,
-    leave_focus_alone,
-    pane,
-    row,
-)
+from turtlebox.console.widgets.basic import MARGIN, SPACE, column, pane, row
 from turtlebox.console.widgets.choosers import TakesDrops
+from turtlebox.console.widgets.controls import Delay, leave_focus_alone
 from turtlebox.console.widgets.icons import use_skin
 from turtlebox.console.widgets.notice import Notice
 from turtlebox.console.widgets.page import Page

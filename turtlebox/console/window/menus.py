@@ -13,7 +13,8 @@ from turtlebox.console.live.page import LivePage
 from turtlebox.console.playing.bars import run_whole_queue, use_real_bags
 from turtlebox.console.playing.prompt import LUCKY_NUMBER_KEY
 from turtlebox.console.setup.banner import open_guide
-from turtlebox.console.widgets.basic import Command, Menu, plain_tip
+from turtlebox.console.widgets.basic import plain_tip
+from turtlebox.console.widgets.controls import Command, Menu
 from turtlebox.console.window.commands import (
     ask_to_end_stream,
     open_import,

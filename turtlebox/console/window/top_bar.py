@@ -6,18 +6,8 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import (
-    GAP,
-    SPACE,
-    Delay,
-    Menu,
-    below,
-    button,
-    describe,
-    icon_button,
-    row,
-    set_role,
-)
+from turtlebox.console.widgets.basic import GAP, SPACE, row, set_role
+from turtlebox.console.widgets.controls import Delay, Menu, below, button, describe, icon_button
 from turtlebox.console.widgets.icons import icon
 from turtlebox.console.window.commands import ask_to_end_stream, open_stage
 from turtlebox.console.window.host import Host, PageName, page_titles

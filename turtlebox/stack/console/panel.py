@@ -8,7 +8,8 @@ from PySide6.QtGui import QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QLineEdit, QPushButton, QSizePolicy, QWidget
 
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import ElidedLabel, button, column, label, row
+from turtlebox.console.widgets.basic import ElidedLabel, column, label, row
+from turtlebox.console.widgets.controls import button
 from turtlebox.console.widgets.icons import icon
 from turtlebox.stack.console.dialogs import CustomGameDialog, ResultsDialog
 from turtlebox.stack.control import StackSession, StackSettings
