@@ -3,6 +3,7 @@ import shutil
 import sys
 
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QMessageBox
 
 from tests.app.test_launch import in_the_app
@@ -28,12 +29,13 @@ def press(box, text):
 @pytest.fixture
 def answer(monkeypatch):
     """Has each question at start-up answered with a button. Returns their texts."""
-    asked = []
+    asked, real_exec = [], QMessageBox.exec
 
     def answer(text):
         def run(box):
             asked.append(box.text())
-            press(box, text)
+            QTimer.singleShot(0, lambda: press(box, text))
+            return real_exec(box)
 
         monkeypatch.setattr("turtlebox.app.recovery.has_screen", lambda _: True)
         monkeypatch.setattr(QMessageBox, "exec", run)

@@ -67,14 +67,15 @@ def offer_repair(qt: QApplication, folder: DataFolder, error: StorageError) -> R
             tr("If you moved it, quit and put it back. An empty ledger leaves your backups alone.")
         )
         repairs[tr("Start with an empty ledger")] = partial(start_empty, folder)
-    box = _standalone_box(qt, "\n\n".join(lines))
-    for text in repairs:
-        box.addButton(text, QMessageBox.ButtonRole.AcceptRole)
+    box, chosen = _standalone_box(qt, "\n\n".join(lines)), list[Repair]()
+    for text, repair in repairs.items():
+        choice = box.addButton(text, QMessageBox.ButtonRole.AcceptRole)
+        choice.clicked.connect(lambda _=False, repair=repair: chosen.append(repair))
     box.setDefaultButton(box.addButton(tr("Quit"), QMessageBox.ButtonRole.RejectRole))
-    box.exec()
-    if (clicked := box.clickedButton()) and clicked.text() in repairs:
-        return repairs[clicked.text()]
-    raise error
+    box.exec()  # This deletes the box, so it cannot be asked afterwards.
+    if not chosen:
+        raise error
+    return chosen[0]
 
 
 def find_last_good_settings(folder: DataFolder) -> None:
