@@ -1,4 +1,5 @@
 from contextlib import suppress
+from functools import partial
 from math import inf
 from random import Random
 
@@ -266,3 +267,57 @@ def test_whatever_the_operator_does_can_be_painted(controller, real_bags):
                 == "#00ff00"
             )
     assert {Moment.ENTER, Moment.LAND} <= seen  # Sealed draws are random, so no more is sure.
+
+
+@pytest.fixture
+def source(qtbot, view, controller):
+    """An on-air view that `view` mirrors. Each has a `Probe` of its own."""
+    source = StageView(controller, on_air=True)
+    qtbot.addWidget(source)
+    source.set_renderer(Probe())
+    source.resize(162, 288)
+    view.mirror(source)
+    with qtbot.waitExposed(source):
+        source.show()
+    return source
+
+
+def dot_shows(view, x, y):
+    shown = view.screen().grabWindow(view.winId()).toImage()
+    return shown.pixelColor(x * view.width() // 1080, y * view.height() // 1920) == QColor("blue")
+
+
+def test_a_mirror_shows_each_change_of_its_source_and_paints_no_frame_itself(
+    qtbot, view, probe, source
+):
+    source.move(300, 0)
+    view.grab()
+    probe.canvases.clear()
+    for dot in ((300, 300), (700, 1351)):
+        source.renderer.dot = dot
+        source.renderer.changed.emit()
+        qtbot.waitUntil(partial(dot_shows, view, *dot))
+    assert not dot_shows(view, 300, 300)
+    assert not probe.canvases
+
+
+@pytest.mark.parametrize(
+    "leave",
+    [StageView.hide, lambda view: view.resize(54, 96), lambda view: view.resize(324, 576)],
+    ids=["hidden", "smaller", "far larger"],
+)
+def test_a_mirror_paints_its_own_picture_once_its_source_would_not_be_sharp(
+    qtbot, view, probe, source, leave
+):
+    view.grab()
+    probe.canvases.clear()
+    leave(source)
+    qtbot.waitUntil(lambda: bool(probe.canvases))
+    assert probe.canvases[-1].scale == 0.1
+
+
+def test_a_mirror_of_a_sideways_stage_is_upright(qtbot, view, probe, source, controller):
+    controller.settings.update(StageSettings, sideways=True)
+    source.setGeometry(300, 0, 288, 162)
+    source.renderer.dot = (300, 1500)
+    qtbot.waitUntil(partial(dot_shows, view, 300, 1500))

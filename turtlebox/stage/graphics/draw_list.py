@@ -114,9 +114,10 @@ class FrameBuffer:
         """Repaint what differs from the last frame, and return that region."""
         region = changed_region(self._draws, draws).intersected(self.pixmap.rect())
         self._draws = draws
-        with QPainter(self.pixmap) as painter:
-            painter.setClipRegion(region)
-            paint_draws(painter, touching(region.boundingRect(), draws))
+        if region:
+            with QPainter(self.pixmap) as painter:
+                painter.setClipRegion(region)
+                paint_draws(painter, touching(region.boundingRect(), draws))
         return region
 
 
