@@ -17,7 +17,7 @@ from turtlebox.stage.graphics.draw_list import Draw, PixelRect, Pose, paint_draw
 from turtlebox.stage.graphics.skins import Skin, draw_covering, read_picture
 from turtlebox.stage.graphics.sprites import QUALITY, Sprites, blank
 from turtlebox.stage.graphics.themes import theme_of
-from turtlebox.stage.graphics.turtles import bag_svg, draw_svg, turtle_svg
+from turtlebox.stage.graphics.turtles import BAG_WIDTH, bag_svg, draw_svg, turtle_svg
 from turtlebox.stage.settings import StageSettings
 
 Align = Literal["left", "centre", "right"]
@@ -241,7 +241,7 @@ class Canvas:
         def draw(painter: QPainter) -> None:
             draw_svg(painter, bag_svg(), QRectF(-size / 2, -size / 2, size, size))
 
-        self.put(self.sprite("bag", size, size, draw), x, y, **pose)
+        self.put(self.sprite("bag", size * BAG_WIDTH, size, draw), x, y, **pose)
 
     def text(
         self,

@@ -13,6 +13,8 @@ from turtlebox.game.colours import Colour
 from turtlebox.stage.graphics.colours import RAINBOW, lightness, shade, tint
 from turtlebox.stage.graphics.shells import shell_pattern
 
+BAG_WIDTH = 0.72  # Of its square picture. A sprite with less to spare is quicker to turn.
+
 _SMILE = (
     '<g fill="#2b1420"><ellipse cx="82" cy="152" rx="8" ry="9.5"/>'
     '<ellipse cx="118" cy="152" rx="8" ry="9.5"/></g><g fill="#fff">'

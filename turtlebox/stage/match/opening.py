@@ -1,6 +1,6 @@
 """Bags: fanned out, torn open, taken back, and flying to the pile."""
 
-from math import sin
+from math import cos, radians, sin
 
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPixmap, QPolygonF
@@ -22,16 +22,18 @@ from turtlebox.stage.graphics.easing import (
     smooth,
 )
 from turtlebox.stage.graphics.particles import star_shape
-from turtlebox.stage.graphics.turtles import bag_svg, draw_svg
+from turtlebox.stage.graphics.turtles import BAG_WIDTH, bag_svg, draw_svg
 from turtlebox.stage.match.frame import Frame
 
 _MAX_FLYING = 8
+_STRIP_ABOVE, _STRIP_HEIGHT = 0.36, 0.24  # Its middle above the bag's, in bags; and its height.
 
 
 def _torn(canvas: Canvas, size: float, *, top: bool) -> QPixmap:
     """The strip above the tear, or the bag below it."""
 
     def draw(painter: QPainter) -> None:
+        painter.translate(0, size * _STRIP_ABOVE if top else 0)
         draw_svg(painter, bag_svg(), QRectF(-size / 2, -size / 2, size, size))
         teeth = [QPointF(size * (n / 18 - 0.5), size * (0.03 * (n % 2) - 0.28)) for n in range(19)]
         far = size if top else -size
@@ -39,7 +41,15 @@ def _torn(canvas: Canvas, size: float, *, top: bool) -> QPixmap:
         painter.setBrush(QColor("black"))
         painter.drawPolygon(QPolygonF([*teeth, QPointF(size, far), QPointF(-size, far)]))
 
-    return canvas.sprite(("torn", top), size, size, draw)
+    height = size * _STRIP_HEIGHT if top else size
+    return canvas.sprite(("torn", top), size * BAG_WIDTH, height, draw)
+
+
+def _strip(canvas: Canvas, size: float, x: float, y: float, turn: float, scale: float = 1) -> None:
+    """The strip, where it is on a bag that has this middle, turn and scale."""
+    way, angle = size * _STRIP_ABOVE * scale, radians(turn)
+    at = x + way * sin(angle), y - way * cos(angle)
+    canvas.put(_torn(canvas, size, top=True), *at, turn=turn, scale=scale)
 
 
 def _halo(canvas: Canvas, size: float) -> QPixmap:
@@ -114,7 +124,7 @@ def tear(frame: Frame, cue: Cue, progress: float) -> None:
     elif ripped:
         canvas.put(_torn(canvas, size, top=False), x, y)
         up = size * 0.11 * ripped
-        canvas.put(_torn(canvas, size, top=True), x + up, y - up, turn=24 * ripped)
+        _strip(canvas, size, x + up, y - up, 24 * ripped)
     else:
         # A slow tear trembles more and more.
         shake = 11 * part(progress, 0.2, 0.8) * sin(progress * seconds * 34)
@@ -147,13 +157,7 @@ def land(frame: Frame, cue: Cue, progress: float) -> None:
     if frame.order.mode is not Mode.MANUAL and (gone := part(progress, 0.04, 0.4)) < 1:
         canvas.put(_torn(canvas, size, top=False), x, y + size * 0.45 * gone, scale=1 - gone)
         away = size * (0.11 + 0.4 * gone)
-        canvas.put(
-            _torn(canvas, size, top=True),
-            x + away,
-            y - away / 2,
-            turn=24 + 50 * gone,
-            scale=1 - gone**2,
-        )
+        _strip(canvas, size, x + away, y - away / 2, 24 + 50 * gone, 1 - gone**2)
 
 
 def undo(frame: Frame, cue: Cue, progress: float) -> None:
