@@ -38,6 +38,7 @@ class PurchaseRequest(Struct, frozen=True, kw_only=True, gc=False):
 
     `wishes` are colours' ids or names. `account` is a digest of the buyer's account in the shop.
     `other_buyer`: she is not an earlier buyer of that name.
+    `same_buyer`: she is the buyer of the request before this one, in the same sale.
     """
 
     buyer: str
@@ -51,6 +52,7 @@ class PurchaseRequest(Struct, frozen=True, kw_only=True, gc=False):
     source: str = ""
     account: str = ""
     other_buyer: bool = False
+    same_buyer: bool = False
     continues: int | None = None
     viewer: str = ""
     free_game: bool = False
@@ -108,8 +110,7 @@ def sell(
                     request = replace(request, viewer=viewer_with_account(ledger, request.account))
                 order = _order(number, rules, request, sales_settings.prices, stream, at, earlier)
                 if not order.free_game:
-                    is_same_row = last and request.source and last.source == request.source
-                    _place(ledger, placer, order, request, last if is_same_row else earlier)
+                    _place(ledger, placer, order, request, last if request.same_buyer else earlier)
                 orders.append(last := order)
             rows += ledger.insert(orders)
             if earlier:

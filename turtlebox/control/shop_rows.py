@@ -43,9 +43,10 @@ def requests_of(lines: Iterable[Line]) -> list[PurchaseRequest]:
             source=line.source,
             account="" if line.other_buyer else line.account,
             other_buyer=line.other_buyer,
+            same_buyer=table > 0,
         )
         for line in lines
-        for amount in split_money(line.amount or 0, line.tables)
+        for table, amount in enumerate(split_money(line.amount or 0, line.tables))
     ]
 
 

@@ -6,6 +6,7 @@ from tests.support import buy
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.prices import PriceList, Tier
 from turtlebox.game.rules import Deal, Rules
+from turtlebox.ledger import todo
 
 
 def test_the_folded_fields(console):
@@ -194,6 +195,7 @@ def test_two_of_a_deal_are_two_orders_with_its_terms_and_price(console, line):
     rows = controller.ledger.rows()
     assert [(row.packs, row.amount, row.parcel) for row in rows] == [(10, 1990, 1)] * 2
     assert controller.ledger.order(2).state.to_open == 11
+    assert todo.open_questions(controller.ledger, *todo.Kind) == []
 
 
 def test_an_amount_for_two_orders_is_shared_between_them(console):

@@ -155,7 +155,8 @@ class BuyForm(Card):
             ask_wish=self._asks_wish(),
         )
         amounts = split_money(self._amount(), line.tables)
-        store = partial(self._store, [replace(request, amount=each) for each in amounts])
+        requests = [replace(request, amount=n, same_buyer=at > 0) for at, n in enumerate(amounts)]
+        store = partial(self._store, requests)
         confirm_spending_cap(self._host, request.buyer, self._amount(), store)
 
     def _store(self, requests: list[PurchaseRequest]) -> None:
