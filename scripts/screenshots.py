@@ -8,8 +8,10 @@ import argparse
 import os
 import tempfile
 from contextlib import contextmanager
+from datetime import timedelta
 from itertools import cycle, product
 from pathlib import Path
+from unittest.mock import patch
 
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
@@ -22,9 +24,11 @@ from turtlebox.common.disk import DataFolder
 from turtlebox.common.language import set_language
 from turtlebox.console.window.host import page_titles
 from turtlebox.console.window.layout import ConsoleSettings
+from turtlebox.control import purchases
 from turtlebox.control.answers import Answers, Pair
 from turtlebox.control.settings import SalesSettings
 from turtlebox.files.orders.typed_orders import waiting_rows
+from turtlebox.game.entries import now
 from turtlebox.game.prices import Costs
 
 NAMES = {
@@ -54,8 +58,9 @@ def stage_a_night(console, language, finished):
     console.banner.hide()
     controller.settings.update(SalesSettings, costs=COSTS)
     names = cycle(NAMES[language].split(","))
-    for _, buyer, (packs, lucky) in zip(range(finished + 3), names, cycle(ORDERS)):
-        buy(controller, buyer, packs, lucky=lucky)
+    for to_come, buyer, (packs, lucky) in zip(range(finished + 3, 0, -1), names, cycle(ORDERS)):
+        with patch.object(purchases, "now", return_value=now() - timedelta(minutes=3 * to_come)):
+            buy(controller, buyer, packs, lucky=lucky)
     wait(controller, 5 * (finished + 3))  # Until the strip has thanked them all.
     for _ in range(finished):
         controller.play.next()
@@ -77,10 +82,9 @@ def import_the_shops_file(controller):
     for order in controller.ledger.rows():
         name = (order.buyer, f"{order.buyer[0]}**", order.buyer, "momo")[order.number % 4]
         wish, amount = "".join(order.wishes), PRICES[order.packs]
-        account = f"u{order.number}"
-        rows.append(
-            row(order.number, name, order.packs, account=account, wish=wish, amount=amount, ago=1)
-        )
+        minutes = (now() - order.created) / timedelta(minutes=1) + 1
+        paid = {"account": f"u{order.number}", "amount": amount, "ago": minutes}
+        rows.append(row(order.number, name, order.packs, wish=wish, **paid))
     import_file(controller, shop(*rows))
 
 
@@ -91,7 +95,7 @@ def link_every_row(controller):
 
 def take(console, page, path, target=""):
     console.show_page(page, target)
-    for _ in range(4):  # Queries answer, and nested layouts settle.
+    for _ in range(10):  # Queries and simulations answer, and nested layouts settle.
         caught_up(console)
         QTest.qWait(200)
     console.grab().save(str(path), quality=80)
