@@ -158,7 +158,7 @@ class CountFinder:
 
     def _count(self, found: re.Match[str]) -> Count | None:
         before, after = found.string[: found.start()], found.string[found.end() :]
-        joined = bool(_ENDS_IN_WORD.search(before))
+        joined = bool(_ENDS_IN_WORD.search(before[-2:]))
         form = self._form(found, before, after, joined=joined)
         if form is None or (packs := _number(found[0])) is None:
             return None

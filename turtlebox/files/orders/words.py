@@ -49,13 +49,14 @@ def matcher(*names: str) -> re.Pattern[str]:
 @lru_cache(maxsize=256)
 def plain(text: str) -> str:
     """Folded for matching, with every character in its place, so that spans fit `text`."""
-    whole = unicodedata.normalize("NFKC", text).lower()
-    if len(whole) == len(text):
-        return whole.translate(_simplified())
-    folded = "".join(fold(char) if len(fold(char)) == 1 else char for char in text)
-    return folded.translate(_simplified())
+    folded = unicodedata.normalize("NFKC", text).lower()
+    if len(folded) != len(text):
+        folded = "".join(fold(char) if len(fold(char)) == 1 else char for char in text)
+    for traditional in _simplified().keys() & folded:
+        folded = folded.replace(traditional, _simplified()[traditional])
+    return folded
 
 
 @cache
-def _simplified() -> dict[int, str]:
-    return {ord(pair[0]): pair[1] for pair in words("traditional")}
+def _simplified() -> dict[str, str]:
+    return {pair[0]: pair[1] for pair in words("traditional")}
