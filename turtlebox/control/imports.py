@@ -97,6 +97,8 @@ def store(
                 shop_rows.follow_list(ledger, line, terms.prices)
         for line in preview.refunds:
             shop_rows.hold_refunded(ledger, line)
+        for line in preview.refunded_goods:
+            shop_rows.take_goods_out(ledger, line)
         shop_rows.ship(ledger, preview.shipments)  # Before new orders can join those parcels.
         purchases.sell(ledger, terms, shop_rows.requests_of(lines[Verdict.QUEUE]), progress)
         _update_to_do(ledger, preview)

@@ -157,6 +157,12 @@ def add_goods(ledger: Ledger, line: Line, parcel: int) -> None:
     todo.answer(ledger, Kind.GOODS, identity_in(line.source))
 
 
+def take_goods_out(ledger: Ledger, line: Line) -> None:
+    item, reason = StockItem(line.goods, prize=True), tr("Refunded in the shop")
+    for parcel, count in shipping.unshipped_goods(ledger, line.ref, line.goods).items():
+        shipping.change_parcel(ledger, parcel, [ParcelChange(item, -count, reason, ref=line.ref)])
+
+
 def _run(ledger: Ledger, number: int, packs: int | None, part: int | None) -> Sequence[Part]:
     """What a row of so many packs pays for: from `part` on, or from the part that fits best."""
     later = ledger.column(

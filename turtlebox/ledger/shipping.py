@@ -180,10 +180,18 @@ def change_parcel(ledger: Ledger, number: int, changes: Sequence[ParcelChange]) 
         )
 
 
+def unshipped_goods(ledger: Ledger, ref: str, name: str) -> dict[int, int]:
+    """By parcel, how many pieces of the goods that a shop order bought are still to be sent."""
+    find = """SELECT parcel, sum(count) FROM parcel_changes JOIN parcels ON number = parcel
+        WHERE ref = ? AND name = ? AND status != 'shipped' GROUP BY parcel HAVING sum(count) > 0"""
+    return dict(ledger.db.execute(find, (ref, name)).fetchall())
+
+
 def _with_its_sale(parcel: Parcel, change: ParcelChange) -> ParcelChange:
     """Goods from the shop that are taken out again leave the takings too."""
     for sale in parcel.changes:
-        if sale.item == change.item and sale.ref and change.amount < 0 < sale.amount:
+        is_its_sale = sale.item == change.item and sale.ref and change.ref in ("", sale.ref)
+        if is_its_sale and change.amount < 0 < sale.amount:
             returned = min(-change.amount, parcel.bought(sale.ref))
             if returned > 0:
                 paid = -(sale.paid * returned // sale.amount)

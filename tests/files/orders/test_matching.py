@@ -17,8 +17,10 @@ from turtlebox.files.orders.matcher import match
 from turtlebox.files.orders.matching import parts_for
 from turtlebox.files.orders.specs import product_key
 from turtlebox.game.entries import now
+from turtlebox.game.prices import Costs
 from turtlebox.ledger import payments, todo
 from turtlebox.ledger.parcels import ParcelStatus, parcel_numbered
+from turtlebox.ledger.summary import summarise
 from turtlebox.ledger.todo import Kind
 
 NAMES = [
@@ -389,6 +391,21 @@ def test_other_goods_go_into_a_parcel_once(controller):
     assert parcel(controller, 1).goods.prizes == {"收纳盒 默认": 1}
     assert parcel(controller, 1).refs == [ref(1), ref(2)]
     assert todo.count(controller.ledger) == 0
+
+
+def test_goods_that_the_shop_refunds_leave_the_parcel_and_the_takings(controller):
+    remember_packs(controller.settings, product_key("收纳盒", "默认"), 0)
+    kept = row(1, "小雨"), row(2, "小雨", 0, goods="收纳盒", amount="6.90")
+    take(controller, shop(*kept, row(3, "小雨", 0, goods="收纳盒", amount="5.00")))
+    for line in waiting(controller, Kind.GOODS):
+        Answers(controller).add_goods(line, 1)
+    later = shop(*kept, row(3, "小雨", 0, goods="收纳盒", amount="5.00", refund="退款成功"))
+    assert preview(controller, later).outcome == "Refunded, so taken out of parcels: 收纳盒 默认."
+    take(controller, later)
+    assert parcel(controller, 1).goods.prizes == {"收纳盒 默认": 1}
+    assert parcel(controller, 1).refs == [ref(1), ref(2)]
+    assert summarise(controller.ledger, 1, Costs()).takings == 1990 + 690
+    assert preview(controller, later).outcome == ""
 
 
 def test_the_command_names_candidates_and_updates(folder, tmp_path):

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
-from turtlebox.common.text import tr_count
+from turtlebox.common.text import tr, tr_count
 from turtlebox.files.orders.lines import Line, Reason, Verdict
 from turtlebox.files.orders.shipments import Shipment
 from turtlebox.files.orders.table import OrderTable
@@ -37,7 +37,8 @@ class Preview:
     queued lines with that remark. `candidates` has, by row, the typed orders that it may be.
     `refunds` and `shipments` are what the shop now says of orders, and the ledger does not know.
     `changeable` are the edited rows whose order can still take other packs and wishes.
-    `goods` are the rows with other goods than packs that she has not yet put in a parcel.
+    `goods` are the rows with other goods than packs that she has not yet put in a parcel,
+    and `refunded_goods` those that she has, but that the shop has since refunded.
     """
 
     table: OrderTable
@@ -46,6 +47,7 @@ class Preview:
     products: Counter[tuple[str, str]] = field(default_factory=Counter)
     candidates: dict[int, tuple[int, ...]] = field(default_factory=dict)
     goods: list[Line] = field(default_factory=list)
+    refunded_goods: list[Line] = field(default_factory=list)
     refunds: list[Line] = field(default_factory=list)
     shipments: list[Shipment] = field(default_factory=list)
     changeable: set[int] = field(default_factory=set)
@@ -83,10 +85,12 @@ class Preview:
         """What storing it does, as a message for afterwards. Empty if it does nothing."""
         queued, updated = self.queued, len({u.number for u in self.updates})
         waiting = len(self.to_do) + len(self.refunds) + len(self.goods)
+        goods = ", ".join(line.goods for line in self.refunded_goods)
         said = (
             (queued, tr_count("Queued {n} order.", "Queued {n} orders.", queued)),
             (updated, tr_count("Updated {n} order.", "Updated {n} orders.", updated)),
             (waiting, tr_count("{n} row waits in To do.", "{n} rows wait in To do.", waiting)),
+            (len(goods), tr("Refunded, so taken out of parcels: {goods}.", goods=goods)),
         )
         return " ".join(text for count, text in said if count)
 

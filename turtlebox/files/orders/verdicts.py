@@ -19,6 +19,7 @@ from turtlebox.files.orders.typed_orders import hold_typed
 from turtlebox.game.order import Status
 from turtlebox.ledger import todo
 from turtlebox.ledger.refs import Entered
+from turtlebox.ledger.shipping import unshipped_goods
 from turtlebox.ledger.store import Ledger
 from turtlebox.ledger.todo import Kind
 
@@ -77,6 +78,12 @@ def _note_later_words(preview: Preview, ledger: Ledger) -> None:
         for line in preview.lines[Verdict.SKIP]
         if line.reason is Reason.NOT_PACKS and line.source.startswith("shop:")
         if identity_in(line.source) not in placed
+    ]
+    preview.refunded_goods = [
+        line
+        for line in preview.lines[Verdict.SKIP]
+        if line.reason in _CANCELLED and line.source and identity_in(line.source) in placed
+        if unshipped_goods(ledger, line.ref, line.goods)
     ]
     known = [line for line in preview.lines[Verdict.SKIP] if line.reason is Reason.IMPORTED]
     shipped = (line for line in known + preview.lines[Verdict.LINK] if line.state is Reason.SHIPPED)
