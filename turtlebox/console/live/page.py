@@ -31,6 +31,7 @@ class LivePage(Page):
         super().__init__()
         self._host = host
         self.preview = Preview(host.controller)
+        self.preview.mirror(host.services.stage_window.view)
         self.buy, self.play, self.ledger = BuyForm(host), PlayPanel(host), OrderList(host)
         self.todo = TodoStrip(host)
         self.play.setMinimumWidth(_MIN_PLAY_WIDTH)
