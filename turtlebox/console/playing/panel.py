@@ -149,11 +149,13 @@ class PlayPanel(Card):
         controller, playback = self._controller, self._controller.playback
         inputs = (playback.shown_order, playback.next_up, playback.replaying, controller.auto.mode)
         number = controller.shown_ledger.on_stage or playback.next_up or 0
-        if inputs != self._last_inputs or change.settings or change.touches(number):
+        # A pack that is committed, but still in its bag, alters nothing here.
+        touched = change.touches(number) and (change.rows or change.many or playback.scene.settled)
+        if inputs != self._last_inputs or change.settings or touched:
             self._last_inputs = inputs
-            self._refresh()
+            self._refresh(only_packs=not (change.beyond_packs or change.queue or change.settings))
 
-    def _refresh(self) -> None:
+    def _refresh(self, *, only_packs: bool = False) -> None:
         controller, shown = self._controller, self._controller.playback.shown_order
         real_bags, reasons = controller.play.real_bags, _why_not(controller)
         self._arrange(real_bags)
@@ -170,7 +172,7 @@ class PlayPanel(Card):
         self.buttons["auto"].setChecked(controller.auto.mode is not AutoMode.BY_HAND)
         next_up = controller.playback.next_up
         if order := shown or (next_up and controller.playback.view_of(next_up)):
-            self.board.show_order(order)
+            self.board.show_order(order, only_packs=only_packs)
         self._top.setCurrentWidget(self.board if order else self.empty)
         self.prompt.refresh()
         self.refreshed.emit()

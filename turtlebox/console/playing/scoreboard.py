@@ -99,8 +99,11 @@ class Scoreboard(QWidget):
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._heading.setVisible(self.height() >= _HEIGHT_FOR_CAPTION)
 
-    def show_order(self, order: OrderView) -> None:
+    def show_order(self, order: OrderView, *, only_packs: bool = False) -> None:
         """The order on stage, or else the one that the next pack would begin."""
+        if only_packs and order.number == self._number and order.status is Status.PLAYING:
+            self._show_count(order.state)
+            return
         ledger, self._number = self._host.ledger, order.number
         on_stage = ledger.on_stage == order.number
         packs, earlier = packs_text(order.state.bought), continues_text(order.continues)
