@@ -13,7 +13,7 @@ from itertools import cycle, product
 from pathlib import Path
 from unittest.mock import patch
 
-from PySide6.QtTest import QTest
+from PySide6.QtCore import QEventLoop, QTimer
 from PySide6.QtWidgets import QApplication
 
 from tests.files.orders.files import take as import_file
@@ -95,9 +95,11 @@ def link_every_row(controller):
 
 def take(console, page, path, target=""):
     console.show_page(page, target)
-    for _ in range(10):  # Queries and simulations answer, and nested layouts settle.
-        caught_up(console)
-        QTest.qWait(200)
+    caught_up(console)
+    # Simulations answer, and nested layouts settle. QTest.qWait would keep the GIL from workers.
+    loop = QEventLoop()
+    QTimer.singleShot(4000 if page == "settings" else 800, loop.quit)
+    loop.exec()
     console.grab().save(str(path), quality=80)
 
 
