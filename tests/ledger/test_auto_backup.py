@@ -41,7 +41,7 @@ def test_few_are_kept_and_restarts_push_out_only_restarts(night, back_up_at):
             archive.writestr("turtlebox-backup.json", json.dumps(manifest))
         return path
 
-    (night.backups / ".left by a kill.part").mkdir(parents=True)
+    night.backups.mkdir(exist_ok=True)
     (mine := night.backups / "auto-my own.zip").touch()
     last_of_day = []
     for day in range(30):

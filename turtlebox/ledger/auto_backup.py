@@ -2,7 +2,6 @@
 
 import logging
 import re
-import shutil
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import date
@@ -77,10 +76,9 @@ def back_up_into(
         _log.error("The %s backup into %s failed: %s", trigger, place, kind_of(error))
         raise
     if trigger is not BackupTrigger.RESTORE:  # Or it might delete the one that is being restored.
-        # An earlier version left hidden drafts in the data folder when it was killed.
-        for old in (*_expired(place, backup.ledger_id), *folder.backups.glob(".*.part")):
+        for old in _expired(place, backup.ledger_id):
             with suppress(OSError):  # In use, perhaps: it goes next time.
-                shutil.rmtree(old) if old.is_dir() else old.unlink()
+                old.unlink()
     for _, kept in _listed(place):
         make_private(kept.path)  # Those of earlier releases hold secrets.
     return backup
