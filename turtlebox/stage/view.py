@@ -114,6 +114,7 @@ class StageView(QWidget):
         if renderer:
             renderer.changed.connect(self._refresh)
         self.update()
+        self._refresh()  # Qt paints no minimised window, but a preview may mirror it.
 
     def mirror(self, source: "StageView") -> None:
         """While `source` has a somewhat larger picture, shrink its frames and bake no sprites."""
