@@ -5,6 +5,7 @@ xvfb-run -s "-screen 0 2560x2160x24" python -m tests.benchmarks.app
 
 import json
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -12,8 +13,6 @@ import tempfile
 import time
 from itertools import pairwise
 from pathlib import Path
-
-import psutil
 
 from tests.support import ROOT
 
@@ -51,6 +50,11 @@ def first_window(program, *words):
         return time.perf_counter() - start
 
 
+def peak_mib(pid):
+    """As Linux counts it, so that no peak falls between two samples."""
+    return int(re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
+
+
 def busy_night(scratch):
     """Plays the demo on a 1080x1920 stage at 60 frames a second.
 
@@ -64,23 +68,21 @@ def busy_night(scratch):
 
     settings = {"stage_window": {"open": True, "size": [1080, 1920]}, "look": {"frame_rate": 60}}
     Path(scratch, "settings.json").write_text(json.dumps(settings))
-    qt, frames, memory = QApplication([]), [], []
+    qt, frames = QApplication([]), []
     sys.setswitchinterval(0.0005)  # As the app does.
     with open_app(qt, DataFolder.choose(scratch), demo=True) as console:
-        view, gauge = console.services.stage_window.view, QTimer(interval=200)
+        view = console.services.stage_window.view
 
         def note_frame():
             now = time.perf_counter()
             frames.append((now, view.renderer.next_change(now) <= now))
 
-        gauge.timeout.connect(lambda: memory.append(psutil.Process().memory_info().rss))
-        gauge.start()
         QTimer.singleShot(5000, lambda: view.findChild(QTimer).timeout.connect(note_frame))
         QTimer.singleShot(SECONDS * 1000, qt.exit)
         qt.exec()
         assert view.size().toTuple() == (1080, 1920), "the screen is too small for the stage"
     gaps = [1000 * (later - at) for (at, moving), (later, _) in pairwise(frames) if moving]
-    return max(memory) / 2**20, gaps
+    return peak_mib(os.getpid()), gaps
 
 
 def main():

@@ -19,6 +19,7 @@ from pathlib import Path
 
 import psutil
 
+from tests.benchmarks.app import peak_mib
 from tests.stage.processes import wait_until
 from tests.support import ROOT
 from turtlebox.stage.settings import StageSettings
@@ -61,7 +62,6 @@ class App:
         (data / "settings.json").write_text(json.dumps(SETTINGS))
         words = ("--data", data, "--lang", "zh", "--listen", "0")
         self.process = launch(stack, "-m", "turtlebox", *words)
-        self.peak_mib = 0
         wait_until(self.ports)
         [self.port] = self.ports()
 
@@ -90,7 +90,6 @@ def measure(app, bare, seconds, step=lambda: None):
     start, before = time.monotonic(), cpu_seconds()
     while time.monotonic() - start < seconds:
         step()
-        app.peak_mib = max(app.peak_mib, app.process.memory_info().rss / 2**20)
         time.sleep(2)
     elapsed = time.monotonic() - start
     return [(now - was) / elapsed for now, was in zip(cpu_seconds(), before, strict=True)]
@@ -113,8 +112,9 @@ def main():
         for number in range(20 + int(seconds) // 8):
             assert app.call(f"buy?buyer=Buyer{number}&packs=10&lucky=red")
         met.append(report("Play", MAX_PLAY, *measure(app, bare, seconds, app.keep_playing)))
-        print(f"Peak memory: {app.peak_mib:.0f} MiB (target: under {MAX_MIB})")
-    return not (all(met) and app.peak_mib < MAX_MIB)
+        peak = peak_mib(app.process.pid)
+        print(f"Peak memory: {peak:.0f} MiB (target: under {MAX_MIB})")
+    return not (all(met) and peak < MAX_MIB)
 
 
 if __name__ == "__main__":
