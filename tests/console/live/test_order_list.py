@@ -9,6 +9,7 @@ from tests.support import bags, buy, caught_up, settle
 from turtlebox.console.ledger.order_model import Column
 from turtlebox.control.purchases import PurchaseRequest
 from turtlebox.control.settings import Preferences
+from turtlebox.ledger.history import history_of
 from turtlebox.stage.settings import StageSettings
 
 
@@ -133,6 +134,17 @@ def test_the_details_follow_the_order_on_stage_again_after_a_search(console, con
     assert console.ledger.history.title.text() == "#3  阿布"
     console.ledger.search.clear()
     assert console.ledger.history.title.text() == "#2  小雨点"
+
+
+def test_the_history_grows_with_each_pack_and_keeps_its_last_line_in_sight(console, controller):
+    console.resize(1900, 1000)
+    table = console.ledger.history.table
+    for _ in range(10):
+        controller.play.unbox()
+        settle(controller)
+        QApplication.processEvents()
+        assert table.list.items == history_of(controller.ledger, 2).lines
+    assert table.verticalScrollBar().value() == table.verticalScrollBar().maximum() > 0
 
 
 def test_the_compact_console_answers_place_wait_and_hauls(console, controller, search):

@@ -112,21 +112,26 @@ class HistoryView(QWidget):
             self._controller.error_reported.emit(str(error))
 
     def _show(self, history: History) -> None:
-        self._order = order = history.order
+        self._order, listed = history.order, self.table.list.items
+        bar = self.table.verticalScrollBar()
+        at_end = bar.value() == bar.maximum()
+        if listed and history.lines[: len(listed)] == listed:
+            self.table.extend(history.lines[len(listed) :])
+        else:
+            self.table.fill(self._headings(history.order), history.lines)
+        if at_end and self._row and self._row.status is Status.PLAYING:
+            self.table.scrollToBottom()
+
+    def _headings(self, order: Order) -> list[Heading[HistoryLine]]:
         money = partial(money_text, self._controller.settings, currency=order.purchase.currency)
         what = partial(line_text, rules=order.rules, money=money)
         turtle = partial(_turtle, order)
-        headings: list[Heading[HistoryLine]] = [
+        return [
             Heading(tr("Time"), 6, lambda line: f"{line.entry.at:%H:%M:%S}", tip=_exact_time),
             Heading(tr("Pack no."), 2, _pack_number, RIGHT),
             Heading(tr("What happened"), 8, what, icon=turtle, ink=_ink, grows=True),
             Heading(tr("Packs left"), 2, _packs_left, RIGHT),
         ]
-        bar = self.table.verticalScrollBar()
-        at_end = bar.value() == bar.maximum()
-        self.table.fill(headings, history.lines)
-        if at_end and self._row and self._row.status is Status.PLAYING:
-            self.table.scrollToBottom()
 
 
 def _exact_time(line: HistoryLine) -> str:

@@ -14,6 +14,9 @@ Role = Qt.ItemDataRole
 ROOT = QModelIndex()
 T = TypeVar("T")
 
+# Qt asks each cell for these at every repaint, and looking up an enum's member is slow.
+_UNUSED_ROLES = {Role.FontRole, Role.BackgroundRole, Role.CheckStateRole, Role.SizeHintRole}
+
 
 class Heading(NamedTuple, Generic[T]):
     """A column. `width` is in digits; one that `grows` also takes the spare width."""
@@ -55,9 +58,9 @@ class ListModel(QAbstractTableModel, Generic[T]):
         return None
 
     def data(self, index: Index, role: int = 0) -> Any:
-        heading, item = self.headings[index.column()], self.item(index.row())
-        if item is None:
+        if role in _UNUSED_ROLES or (item := self.item(index.row())) is None:
             return None
+        heading = self.headings[index.column()]
         if role == Role.DisplayRole:
             return heading.text_of(item)
         if role == Role.ToolTipRole:
@@ -108,6 +111,14 @@ class ListTable(QTableView, Generic[T]):
         if items and at >= 0:
             self.setCurrentIndex(self.list.index(min(at, len(items) - 1), 0))
         self.verticalScrollBar().setValue(scrolled)
+
+    def extend(self, items: Sequence[T]) -> None:
+        """Far quicker than `fill`, which measures the columns again."""
+        if items:
+            count = len(self.list.items)
+            self.list.beginInsertRows(ROOT, count, count + len(items) - 1)
+            self.list.items = [*self.list.items, *items]
+            self.list.endInsertRows()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
