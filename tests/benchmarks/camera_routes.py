@@ -104,7 +104,7 @@ def add_obs_source():
         "ffmpeg_options": f"video_size={width}x{height} framerate=10 draw_mouse=0",
         "buffering_mb": 0,
     }
-    call("SetVideoSettings", fpsNumerator=30, fpsDenominator=1, baseWidth=640, baseHeight=360)
+    call("SetVideoSettings", fpsNumerator=10, fpsDenominator=1, baseWidth=640, baseHeight=360)
     scene = call("GetCurrentProgramScene")["currentProgramSceneName"]
     call(
         "CreateInput",

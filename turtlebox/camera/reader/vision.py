@@ -47,6 +47,23 @@ _NEAREST_CELL = _THIRD[:, None] * 3 + _THIRD
 _CELL_OF_PIXEL = np.where(_SHADE_OF_PIXEL == mat.GREY, _NEAREST_CELL, 9)  # 9 on the rims.
 
 
+def _line_end(x: int, y: int, right: int, down: int) -> int:
+    """Where a line from a square of a cell meets the ring."""
+    while 0 <= x < 4 and 0 <= y < 4:
+        x, y = x + right, y + down
+    return int(_AROUND.tolist().index([x, y]))
+
+
+# For each square of a cell, both ends of its row, its column and its diagonals.
+_LINE_ENDS = np.array(
+    [
+        (_line_end(x, y, right, down), _line_end(x, y, -right, -down))
+        for y, x in np.ndindex(4, 4)
+        for right, down in ((1, 0), (0, 1), (1, 1), (1, -1))
+    ]
+).reshape(4, 4, 4, 2)
+
+
 @dataclass(frozen=True)
 class Blob:
     """Something that lies by itself in a cell. An `odd` one is too large, or across a rim."""
@@ -138,12 +155,11 @@ def _foreground(change: Array, rings: Array) -> tuple[Array, Array]:
 
 
 def _brightest_light(rings: Array) -> Array:
-    """For each pixel. Light that falls on it falls on an end of its row, and of its column."""
+    """For each pixel. Light that falls on it falls on an end of every line through it."""
     # Light on three squares in a row is the lamp's. On fewer, it may be a white thing.
     lamp = rings[:, _NEIGHBOURS].min(2)[:, _NEIGHBOURS].max(2)
     near = lamp[:, _NEIGHBOURS].max(2)
-    top, right, bottom, left = near[:, 1:5], near[:, 6:10], near[:, 14:10:-1], near[:, 19:15:-1]
-    inside = np.minimum(np.maximum(left, right)[:, :, None], np.maximum(top, bottom)[:, None])
+    inside = near[:, _LINE_ENDS].max(-1).min(-1)
     squares = lamp.max(1)[_NEAREST_CELL[::PIXELS, ::PIXELS]]
     for (x, y), cell in zip(CELL_ORIGINS, inside, strict=True):
         squares[y : y + 4, x : x + 4] = cell
