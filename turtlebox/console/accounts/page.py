@@ -9,9 +9,9 @@ from turtlebox.console.accounts.orders import OrdersPanel
 from turtlebox.console.accounts.overview import Overview, parcels_text, stream_times
 from turtlebox.console.accounts.period import PeriodChooser
 from turtlebox.console.ledger.texts import all_orders_text, amounts
-from turtlebox.console.widgets.basic import SPACE, ElidedLabel, LabelRole, column, pane, row, stack
+from turtlebox.console.widgets.basic import SPACE, Card, ElidedLabel, column, pane, row, stack
 from turtlebox.console.widgets.controls import button
-from turtlebox.console.widgets.page import EmptyState, FigureCard, Page, scrolling
+from turtlebox.console.widgets.page import EmptyState, Page, scrolling
 from turtlebox.console.window.host import Host
 from turtlebox.control.change import Change
 from turtlebox.control.live_query import LiveQuery
@@ -21,6 +21,20 @@ from turtlebox.ledger.summary import Summary, summarise
 
 _REFRESH_MS = 1000
 _MANY_ORDERS = 10_000  # These take about half a second to add up.
+
+
+class FigureCard(Card):
+    """A large figure under its caption, with a note below it."""
+
+    def __init__(self, caption: str) -> None:
+        super().__init__()
+        self.value, self.note = ElidedLabel("figure"), ElidedLabel("muted")
+        self.value.setAccessibleName(caption)
+        self.fill(ElidedLabel("muted", caption), self.value, self.note, gap=2)
+
+    def write(self, value: str, note: str = "", *, good: bool | None = None) -> None:
+        self.value.setText(value)
+        self.note.say(note, "muted" if good is None else "good" if good else "error")
 
 
 class AccountsPage(Page):
@@ -118,6 +132,7 @@ class AccountsPage(Page):
             self.margin.write(UNKNOWN)
             return
         self.cost.write(format_money(cost, currency), tr("goods, postage, fees"))
-        share = tr("{share:.0%} of takings", share=margin / (summary.takings or 1))
-        role: LabelRole = "error" if margin < 0 else "good"
-        self.margin.write(format_money(margin, currency), share if summary.takings else "", role)
+        share = (
+            tr("{share:.0%} of takings", share=margin / summary.takings) if summary.takings else ""
+        )
+        self.margin.write(format_money(margin, currency), share, good=margin >= 0)

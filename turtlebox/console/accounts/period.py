@@ -6,7 +6,7 @@ from typing import cast
 
 from PySide6.QtCore import QDate, QSignalBlocker, Signal
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QDateEdit, QPushButton, QWidget
+from PySide6.QtWidgets import QDateEdit, QWidget
 
 from turtlebox.common.formatting import stream_name
 from turtlebox.common.text import tr
@@ -28,17 +28,20 @@ class PeriodChooser(QWidget):
         self._ledger = controller.shown_ledger
         self.period = Filter()
         self._pressed = ""  # The chip that stands for just this period, if one does.
-        self.chips: dict[str, QPushButton] = {}
-        for key, name in {
-            "stream": tr("One stream"),
-            "today": tr("Today"),
-            "yesterday": tr("Yesterday"),
-            "week": tr("Last 7 days"),
-            "month": tr("Last 30 days"),
-            "all": tr("All time"),
-            "days": tr("Choose days"),
-        }.items():
-            self.chips[key] = button(name, partial(self._press, key), "chip", checkable=True)
+        self.chips = {
+            key: button(name, partial(self._press, key), "chip", checkable=True)
+            for key, name in (
+                ("stream", tr("One stream")),
+                ("today", tr("Today")),
+                ("yesterday", tr("Yesterday")),
+                ("week", tr("Last 7 days")),
+                ("month", tr("Last 30 days")),
+                ("all", tr("All time")),
+                ("days", tr("Choose days")),
+            )
+        }
+        for chip in self.chips.values():
+            chip.setAutoExclusive(True)
         self.streams = Choice(tr("Stream"))
         self.streams.chosen.connect(lambda number: self.choose(Filter(stream=number)))
         self.first, self.last = QDateEdit(), QDateEdit()
@@ -54,7 +57,14 @@ class PeriodChooser(QWidget):
 
     def choose(self, period: Filter) -> None:
         self.period = period
-        self._display()
+        self._pressed = next((key for key, each in self._offered().items() if each == period), "")
+        self.chips[self._pressed or ("stream" if period.stream else "days")].setChecked(True)
+        self._list_streams()
+        self.streams.setVisible(period.stream is not None)
+        self._days.setVisible(period.days is not None)
+        for edit, day in zip((self.first, self.last), period.days or (), strict=False):
+            with QSignalBlocker(edit):
+                edit.setDate(QDate(day.year, day.month, day.day))
         self.changed.emit()
 
     def showEvent(self, event: QShowEvent) -> None:
@@ -81,14 +91,10 @@ class PeriodChooser(QWidget):
         if key == "days":
             today = now().date()
             self.choose(Filter(days=self.period.days or (today.replace(day=1), today)))
-            self._check(key)
+            self.chips[key].setChecked(True)
             self.first.setFocus()
         else:
             self.choose(self._offered()[key])
-
-    def _check(self, key: str) -> None:
-        for each, chip in self.chips.items():
-            chip.setChecked(each == key)
 
     def _take_days(self) -> None:
         first, last = (cast(date, day.date().toPython()) for day in (self.first, self.last))
@@ -98,14 +104,3 @@ class PeriodChooser(QWidget):
         streams = self._ledger.streams()[::-1]
         names = {each.number: stream_name(each.number, each.started) for each in streams}
         self.streams.set_items(names, self.period.stream)
-
-    def _display(self) -> None:
-        offered = (key for key, period in self._offered().items() if period == self.period)
-        self._pressed = next(offered, "")
-        self._check(self._pressed or ("stream" if self.period.stream else "days"))
-        self._list_streams()
-        self.streams.setVisible(self.period.stream is not None)
-        self._days.setVisible(self.period.days is not None)
-        for edit, day in zip((self.first, self.last), self.period.days or (), strict=False):
-            with QSignalBlocker(edit):
-                edit.setDate(QDate(day.year, day.month, day.day))

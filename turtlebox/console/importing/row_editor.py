@@ -11,8 +11,8 @@ from turtlebox.common.text import tr
 from turtlebox.console.importing.preview_tabs import why_of
 from turtlebox.console.widgets.basic import Card, ElidedLabel, Item, label, row
 from turtlebox.console.widgets.controls import button
-from turtlebox.console.widgets.forms import Choice, MoneyEdit, WholeNumber
-from turtlebox.console.widgets.money import money_is_hidden
+from turtlebox.console.widgets.forms import Choice, WholeNumber
+from turtlebox.console.widgets.money import MoneyEdit, money_is_hidden
 from turtlebox.control.imports import remember_packs, remember_tables
 from turtlebox.control.purchases import clean_buyer, clean_ref
 from turtlebox.control.settings import SalesSettings

@@ -1,7 +1,9 @@
 """The bars at the foot of the console: how orders are played, and who is on."""
 
+from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
@@ -9,14 +11,7 @@ from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
 from turtlebox.console.playing.panel import PlayPanel
 from turtlebox.console.widgets.basic import MARGIN, elided, row
-from turtlebox.console.widgets.controls import (
-    Command,
-    allow,
-    attempt,
-    button,
-    describe,
-    plain_caption,
-)
+from turtlebox.console.widgets.controls import allow, button, describe, plain_caption
 from turtlebox.console.widgets.forms import Choice
 from turtlebox.console.window.host import Host
 from turtlebox.control.auto_play import AutoMode
@@ -28,11 +23,8 @@ _NAME_WIDTH = 160
 
 def use_real_bags(host: Host, on: bool) -> None:
     host.settings.update(Preferences, real_bags=on)
-    host.notice.show_message(
-        tr("Orders that have not begun are played with real bags.")
-        if on
-        else tr("Orders that have not begun are simulated.")
-    )
+    real = tr("Orders that have not begun are played with real bags.")
+    host.notice.show_message(real if on else tr("Orders that have not begun are simulated."))
 
 
 def run_whole_queue(host: Host, on: bool) -> None:
@@ -51,6 +43,7 @@ class ModeBar(QWidget):
         self.whole_queue = QCheckBox(tr("Run the whole queue"))
         self.speed = Choice(items={s: tr("Speed {speed}×", speed=f"{s:g}") for s in SPEEDS})
         self.speed.setProperty("role", "flat")
+        self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         describe(self.speed, tr("Speed"), tr("Speed (Ctrl+- and Ctrl+=)"))
         self.setLayout(row(self.real_bags, self.whole_queue, self.speed, gap=MARGIN))
         self.real_bags.clicked.connect(lambda on: self._apply(partial(use_real_bags, host, on)))
@@ -63,8 +56,9 @@ class ModeBar(QWidget):
         speed = SPEEDS[min(max(self.speed.currentIndex() + steps, 0), len(SPEEDS) - 1)]
         self._apply(partial(self._host.settings.update, Preferences, speed=speed))
 
-    def _apply(self, change: Command) -> None:
-        attempt(self, change)()
+    def _apply(self, change: Callable[[], object]) -> None:
+        with self._host.notice.reporting():
+            change()
         self._refresh()  # A refusal leaves the control as it was.
 
     def _refresh(self) -> None:

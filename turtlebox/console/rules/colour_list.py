@@ -14,12 +14,13 @@ from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import fold, tr
-from turtlebox.console.rules.edited_rows import Column, EditedList, EditedRow, amount_in
+from turtlebox.console.rules.edited_rows import Column, EditedList, EditedRow
 from turtlebox.console.widgets.basic import RIGHT, label
 from turtlebox.console.widgets.choosers import choose_colour
 from turtlebox.console.widgets.controls import attempt, icon_button
-from turtlebox.console.widgets.forms import MoneyEdit, WholeNumber
+from turtlebox.console.widgets.forms import WholeNumber
 from turtlebox.console.widgets.icons import turtle_icon
+from turtlebox.console.widgets.money import MoneyEdit
 from turtlebox.files.rule_keys import MAX_COLOURS, MAX_REWARD, MAX_WEIGHT, MIN_COLOURS
 from turtlebox.game.colours import BUILT_IN, TEN_COLOURS, Colour, built_in_label
 from turtlebox.odds.formatting import chance_text
@@ -108,7 +109,7 @@ class ColourList(EditedList[ColourRow]):
 
     def costs(self) -> dict[str, int | None]:
         """Raises BadInputError."""
-        return {line.colour().id: amount_in(line.cost) for line in self.rows}
+        return {line.colour().id: line.cost.amount() for line in self.rows}
 
     def load(self, colours: Iterable[Colour], currency: str, costs: Mapping[str, int]) -> None:
         self.set_rows(self._row(colour, currency, costs.get(colour.id)) for colour in colours)

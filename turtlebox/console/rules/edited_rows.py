@@ -7,21 +7,12 @@ from typing import Generic, NamedTuple, TypeVar
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QAbstractSpinBox, QBoxLayout, QLabel, QSizePolicy, QWidget
 
-from turtlebox.common.errors import BadInputError
 from turtlebox.console.widgets.basic import LEFT, column, discard, label, pane, row
 from turtlebox.console.widgets.controls import attempt, button, describe, icon_button
-from turtlebox.console.widgets.forms import MoneyEdit, on_edit
+from turtlebox.console.widgets.forms import on_edit
 
 _GAP = 6
 _REMOVE_WIDTH = 26
-
-
-def amount_in(field: MoneyEdit) -> int | None:
-    """Raises BadInputError with the field's name."""
-    try:
-        return field.amount()
-    except BadInputError as error:
-        raise BadInputError(f"{field.accessibleName()}: {error}") from None
 
 
 class Column(NamedTuple):

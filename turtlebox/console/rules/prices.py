@@ -8,19 +8,12 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import UNKNOWN, packs_text
-from turtlebox.common.money import CURRENCIES, currency_of
 from turtlebox.common.text import drop_controls, tr
-from turtlebox.console.rules.edited_rows import Column, EditedList, EditedRow, amount_in
+from turtlebox.console.rules.edited_rows import Column, EditedList, EditedRow
 from turtlebox.console.rules.tier_list import TierList, TierRow
 from turtlebox.console.widgets.basic import SPACE, LabelRole, card, column, label, row
-from turtlebox.console.widgets.forms import (
-    Choice,
-    MoneyEdit,
-    Percentage,
-    WholeNumber,
-    captioned,
-    on_edit,
-)
+from turtlebox.console.widgets.forms import Choice, Percentage, WholeNumber, captioned, on_edit
+from turtlebox.console.widgets.money import MoneyEdit, currency_names
 from turtlebox.control.forecast import Forecast, Question
 from turtlebox.control.settings import SalesSettings
 from turtlebox.files.rule_keys import MAX_PRIZE_TURTLES, MAX_PRIZES
@@ -54,9 +47,8 @@ class PrizeRow(EditedRow):
         self.turtles = WholeNumber("", prize.turtles or 30, 1, MAX_PRIZE_TURTLES)
         self.cost = MoneyEdit(currency, cost)
         self.frequency = label()
-        self.lay_out(
-            (self.name, self.award, self.turtles, self.cost, self.frequency), _prize_columns()
-        )
+        fields = self.name, self.award, self.turtles, self.cost, self.frequency
+        self.lay_out(fields, _prize_columns())
 
     def keys(self) -> dict[str, object]:
         """Raises BadInputError."""
@@ -84,7 +76,7 @@ class PrizeList(EditedList[PrizeRow]):
 
     def costs(self) -> dict[str, int | None]:
         """Raises BadInputError."""
-        return {drop_controls(line.name.text()).strip(): amount_in(line.cost) for line in self.rows}
+        return {drop_controls(line.name.text()).strip(): line.cost.amount() for line in self.rows}
 
     def load(self, prizes: Iterable[Prize], currency: str, costs: Mapping[str, int]) -> None:
         self._currency = currency
@@ -110,18 +102,6 @@ class PrizeList(EditedList[PrizeRow]):
             else:
                 text = UNKNOWN
             line.frequency.say(text, "warning" if impossible else "muted")
-
-
-def currency_names(in_use: str) -> dict[str, str]:
-    return {code: f"{code}  {currency_of(code).symbol}" for code in (*CURRENCIES, in_use)}
-
-
-def show_money_as(parent: QWidget, currency: str, *, concealed: bool) -> None:
-    """Make every field for money in `parent` take this currency."""
-    for field in parent.findChildren(MoneyEdit):
-        field.currency = currency
-        field.setPlaceholderText(currency_of(currency).symbol)
-        field.conceal(concealed)
 
 
 class Prices(QWidget):
@@ -160,11 +140,9 @@ class Prices(QWidget):
     def load(self, terms: SalesSettings) -> None:
         code, costs = terms.prices.currency, terms.costs
         self.currency.set_items(currency_names(code), code)
-        for field, amount in (
-            (self.turtle, costs.turtle),
-            (self.postage, costs.postage),
-            (self.spending_cap, terms.spending_cap),
-        ):
+        fields = self.turtle, self.postage, self.spending_cap
+        amounts = (costs.turtle, costs.postage, terms.spending_cap)
+        for field, amount in zip(fields, amounts, strict=True):
             field.currency = code
             field.set_amount(amount or None)
         self.fee.setValue(costs.fee / 100)
@@ -179,8 +157,8 @@ class Prices(QWidget):
             return {key: cost for key, cost in {**earlier, **typed}.items() if cost is not None}
 
         return Costs(
-            turtle=amount_in(self.turtle) or 0,
-            postage=amount_in(self.postage) or 0,
+            turtle=self.turtle.amount() or 0,
+            postage=self.postage.amount() or 0,
             fee=round(self.fee.value() * 100),
             colours=merged(saved.colours, colours),
             prizes=merged(saved.prizes, self.prizes.costs()),

@@ -10,26 +10,19 @@ from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.settings import Section
 from turtlebox.common.text import tr
 from turtlebox.console.rules.colour_list import ColourList
-from turtlebox.console.rules.edited_rows import amount_in
 from turtlebox.console.rules.odds_panel import OddsPanel
-from turtlebox.console.rules.prices import Prices, show_money_as
+from turtlebox.console.rules.prices import Prices
 from turtlebox.console.rules.rule_card import RuleCard
 from turtlebox.console.settings.form import Advanced, Form, Setting, group, switch
 from turtlebox.console.widgets.basic import SPACE, Note, card, label, row
 from turtlebox.console.widgets.choosers import file_to_open, file_to_save
 from turtlebox.console.widgets.controls import button
 from turtlebox.console.widgets.forms import Choice, WholeNumber, captioned, on_edit
+from turtlebox.console.widgets.money import show_money_as
 from turtlebox.console.window.host import Host
 from turtlebox.control.settings import Preferences, SalesSettings
-from turtlebox.files.rule_file import (
-    PRESETS,
-    check_rules,
-    load_rules,
-    preset,
-    preset_title,
-    rules_title,
-    rules_toml,
-)
+from turtlebox.files import rule_file
+from turtlebox.files.rule_file import PRESETS, preset, preset_title
 from turtlebox.files.rule_keys import MAX_REWARD, rules_from
 from turtlebox.game.awards import AwardKind, Rewards
 from turtlebox.game.rules import Rules
@@ -44,9 +37,9 @@ class RulesSection(Form):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._forecast = host.controller.playback.forecast
-        self._loading = False
-        self._mistake = ""
-        self._saved = self.settings.get(SalesSettings)
+        self._loading, self._mistake = False, ""
+        draft = host.rules_draft  # From before a change of language.
+        self._saved = self._unedited = host.terms
         # As last typed without a mistake. Its prices and costs outlast a change of preset.
         self._draft = self._saved
         self.prices = Prices(self._forecast)
@@ -69,7 +62,6 @@ class RulesSection(Form):
         self._forecast.answered.connect(self._show_state)
         self.settings.changed.connect(self._follow)
         self._follow(self.settings.get(Preferences))
-        draft = host.rules_draft
         self.discard()
         if draft:
             self._draft = draft
@@ -98,7 +90,7 @@ class RulesSection(Form):
             rules=self.rules(),
             prices=self.prices.tiers.prices(self.prices.currency.value),
             costs=self.prices.costs(self._saved.costs, self.colours.costs()),
-            spending_cap=amount_in(self.prices.spending_cap) or None,
+            spending_cap=self.prices.spending_cap.amount() or None,
         )
 
     def load(self, rules: Rules) -> None:
@@ -123,7 +115,7 @@ class RulesSection(Form):
         used = [self._saved.rules, *reversed(self.host.ledger.rule_sets())]
         own = [rules for rules in dict.fromkeys(used) if rules not in offered]
         for number, rules in enumerate(own[:_MAX_OWN_RULES], 1):
-            offered[rules] = tr("Yours {n}: {name}", n=number, name=rules_title(rules))
+            offered[rules] = tr("Yours {n}: {name}", n=number, name=rule_file.rules_title(rules))
         self.presets.set_items(offered)
         self.load(self._saved.rules)
         self._unedited = self._draft  # It may differ from what is saved in the order of its deals.
@@ -179,7 +171,6 @@ class RulesSection(Form):
         )
 
     def _apply_bar(self) -> QWidget:
-        self._unedited = self._saved
         self.status = label(wrap=True)
         self.discard_button = button(tr("Discard changes"), self.discard)
         self.apply_button = button(tr("Use these rules and prices"), self._apply, "primary")
@@ -241,7 +232,7 @@ class RulesSection(Form):
 
     def _apply(self) -> None:
         typed = self.typed()
-        checked = replace(typed, rules=check_rules(typed.rules))
+        checked = replace(typed, rules=rule_file.check_rules(typed.rules))
         if self.settings.fault(SalesSettings) and not self.settings.too_new:
             self.settings.accept_stand_ins()
         self.settings.save(checked)
@@ -250,9 +241,12 @@ class RulesSection(Form):
 
     def _import(self) -> None:
         if path := file_to_open(self, tr("Import rules…"), _KINDS):
-            self.load(load_rules(path))
+            self.load(rule_file.load_rules(path))
 
     def _export(self) -> None:
-        rules, name = check_rules(self.rules()), f"{safe_file_name(self.name.text())}.toml"
+        rules, name = (
+            rule_file.check_rules(self.rules()),
+            f"{safe_file_name(self.name.text())}.toml",
+        )
         if path := file_to_save(self, tr("Export rules…"), name, _KINDS):
-            write_bytes(path, rules_toml(rules).encode())
+            write_bytes(path, rule_file.rules_toml(rules).encode())

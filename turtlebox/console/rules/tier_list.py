@@ -12,9 +12,10 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import CONCEALED, UNKNOWN
 from turtlebox.common.money import MAX_AMOUNT, format_money
 from turtlebox.common.text import tr
-from turtlebox.console.rules.edited_rows import Column, EditedList, EditedRow, amount_in
+from turtlebox.console.rules.edited_rows import Column, EditedList, EditedRow
 from turtlebox.console.widgets.basic import RIGHT, label, set_role
-from turtlebox.console.widgets.forms import MoneyEdit, WholeNumber
+from turtlebox.console.widgets.forms import WholeNumber
+from turtlebox.console.widgets.money import MoneyEdit
 from turtlebox.files.rule_keys import MAX_DEALS, MAX_FREE, MAX_MAXIMUM, MAX_MINIMUM, MAX_WISHES
 from turtlebox.game.play import MAX_PACKS
 from turtlebox.game.prices import PriceList, Tier
@@ -152,7 +153,7 @@ class TierList(EditedList[TierRow]):
 
     def prices(self, currency: str) -> PriceList:
         """A row with a deal may have no price of its own. Raises BadInputError."""
-        typed = {line.packs.value(): amount_in(line.price) for line in self.rows}
+        typed = {line.packs.value(): line.price.amount() for line in self.rows}
         tiers = [Tier(packs, price) for packs, price in sorted(typed.items()) if price is not None]
         optional = {deal.packs for deal in self.deals()} if tiers else set()
         for packs, price in typed.items():

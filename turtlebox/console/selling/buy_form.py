@@ -27,8 +27,8 @@ from turtlebox.console.widgets.basic import (
 from turtlebox.console.widgets.controls import button, describe, has_focus
 from turtlebox.console.widgets.dialog import ask
 from turtlebox.console.widgets.fitted import set_text_size
-from turtlebox.console.widgets.forms import MoneyEdit
 from turtlebox.console.widgets.icons import icon
+from turtlebox.console.widgets.money import MoneyEdit
 from turtlebox.console.widgets.swatches import WishPicker
 from turtlebox.console.window.commands import open_import
 from turtlebox.console.window.host import Host

@@ -12,7 +12,8 @@ from turtlebox.common.formatting import packs_text
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import discard, elided, label, row
 from turtlebox.console.widgets.controls import button, describe, plain_caption
-from turtlebox.console.widgets.forms import PackCount
+from turtlebox.console.widgets.forms import WholeNumber
+from turtlebox.game.play import MAX_PACKS
 from turtlebox.game.prices import PriceList
 
 _OFFER_PADDING = 16
@@ -116,9 +117,8 @@ class TierButtons(QWidget):
     def __init__(self, prices: PriceList, usual: int) -> None:
         super().__init__()
         self.default = self._usual = usual
-        self.count = PackCount(usual)
+        self.count = WholeNumber(tr("Packs"), usual, 1, MAX_PACKS)
         self.count.setFixedWidth(76)
-        describe(self.count, tr("Packs"))
         self._buttons: dict[int, QPushButton] = {}
         self._row = row(gap=4)
         self.setLayout(row((self._row, 1), self.count, label(tr("packs"), "muted"), gap=4))

@@ -12,14 +12,15 @@ from turtlebox.console.selling.fields import TierButtons
 from turtlebox.console.widgets.basic import Note, column, label, row
 from turtlebox.console.widgets.controls import Command, button
 from turtlebox.console.widgets.dialog import Dialog, ask
-from turtlebox.console.widgets.forms import MoneyEdit, PackCount, form, on_edit
-from turtlebox.console.widgets.money import money_is_hidden
+from turtlebox.console.widgets.forms import WholeNumber, form, on_edit
+from turtlebox.console.widgets.money import MoneyEdit, money_is_hidden
 from turtlebox.console.widgets.swatches import WishPicker
 from turtlebox.console.window.host import Host
 from turtlebox.control.controller import Controller
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.draws import is_lucky_number
 from turtlebox.game.entries import Edit
+from turtlebox.game.play import MAX_PACKS
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.todo import refunded_in_shop
 
@@ -109,7 +110,7 @@ class EditDialog(_OrderDialog):
         order = self._order
         self.buyer, self.ref = QLineEdit(order.buyer), QLineEdit(order.ref)
         self.amount = self._money(order.amount)
-        self.packs = PackCount(order.state.bought)
+        self.packs = WholeNumber("", order.state.bought, 1, MAX_PACKS)
         self.wish = WishPicker(order.rules, order.state.bought)
         self.wish.set_wishes(order.wishes)
         self._wish_caption = label(self.wish.caption(), "muted")

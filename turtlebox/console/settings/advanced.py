@@ -12,15 +12,8 @@ from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr
 from turtlebox.console.settings.form import Form, Setting, group
+from turtlebox.console.widgets import choosers
 from turtlebox.console.widgets.basic import LabelRole, column
-from turtlebox.console.widgets.choosers import (
-    TakesDrops,
-    file_to_open,
-    file_to_save,
-    files_in,
-    open_folder,
-    pasted,
-)
 from turtlebox.console.widgets.controls import allow, button
 from turtlebox.console.widgets.forms import Findings
 from turtlebox.console.widgets.notice import ProgressBar
@@ -33,7 +26,7 @@ from turtlebox.files.verify import Verification, verify, verify_file
 from turtlebox.ledger.check import Report, check_ledger
 
 
-class ReceiptCheck(TakesDrops, QWidget):
+class ReceiptCheck(choosers.TakesDrops, QWidget):
     """Reads nothing from the ledger: it sees only what a buyer would."""
 
     def __init__(self) -> None:
@@ -41,7 +34,9 @@ class ReceiptCheck(TakesDrops, QWidget):
         self.verdict: Verification | None = None
         self._work = TaskRunner(self)
         self.open_button = button(tr("Open a receipt…"), self._open, icon_name="open")
-        self.paste_button = button(tr("Paste a receipt"), lambda: self.take(pasted()), "", "copy")
+        self.paste_button = button(
+            tr("Paste a receipt"), lambda: self.take(choosers.pasted()), "", "copy"
+        )
         how = tr(
             "Turtlebox plays the order again, and compares seal, draws, awards and totals. "
             "Anyone can do the same with the command: turtlebox verify FILE"
@@ -55,11 +50,11 @@ class ReceiptCheck(TakesDrops, QWidget):
         self._work.failed.connect(lambda cause: self._display(refusal, "error", cause))
 
     def _open(self) -> None:
-        if path := file_to_open(self, tr("Open a receipt…"), "JSON, TXT (*.json *.txt)"):
+        if path := choosers.file_to_open(self, tr("Open a receipt…"), "JSON, TXT (*.json *.txt)"):
             self._check(path.name, partial(verify_file, path))
 
     def take(self, data: QMimeData) -> None:
-        if files := files_in(data):
+        if files := choosers.files_in(data):
             self._check(files[0].name, partial(verify_file, files[0]))
             return
         # A message from a chat has the sender's name before it, and often words after it.
@@ -129,9 +124,8 @@ class AdvancedSection(Form):
         self.verdict = Setting(question, self.check_button, hint=about)
         self.findings = Findings(tr("Problems found"))
         self.checking.failed.connect(partial(self.verdict.say, role="error"))
-        folder = button(
-            tr("Open the data folder"), lambda: open_folder(self.host.controller.folder.path)
-        )
+        opener = partial(choosers.open_folder, self.host.controller.folder.path)
+        folder = button(tr("Open the data folder"), opener)
         return group(
             tr("Ledger"),
             self.verdict,
@@ -140,7 +134,7 @@ class AdvancedSection(Form):
         )
 
     def _save_page(self) -> None:
-        if path := file_to_save(self, tr("Save the page…"), "index.html", "HTML (*.html)"):
+        if path := choosers.file_to_save(self, tr("Save the page…"), "index.html", "HTML (*.html)"):
             write_bytes(path, checker_page())
             self.host.notice.show_message(
                 tr("The checking page is saved as {path}.", path=path.name)

@@ -20,12 +20,8 @@ from turtlebox.console.window.host import Host
 from turtlebox.control.backups import BackupSettings
 from turtlebox.control.task_runner import TaskRunner
 from turtlebox.game.entries import now
-from turtlebox.ledger.auto_backup import (
-    AutomaticBackup,
-    BackupTrigger,
-    automatic_backups,
-    back_up_automatically,
-)
+from turtlebox.ledger import auto_backup
+from turtlebox.ledger.auto_backup import AutomaticBackup, BackupTrigger
 from turtlebox.ledger.backup import back_up
 from turtlebox.ledger.restore import Restore, plan_restore
 
@@ -80,7 +76,7 @@ class BackupSection(Form):
         self.change(BackupSettings, second_folder=place)
         self._list()
         if place:
-            work = partial(back_up_automatically, self._folder, BackupTrigger.PLAY)
+            work = partial(auto_backup.back_up_automatically, self._folder, BackupTrigger.PLAY)
             self._run(work, lambda _: self._list())
 
     def _run(self, work: Callable[[Progress], object], then: Callable[[Any], object]) -> None:
@@ -99,7 +95,7 @@ class BackupSection(Form):
             Heading(tr("Kept in"), 12, place),
             Heading(tr("Orders"), 8, lambda each: f"{each[1].orders:,}", RIGHT),
         ]
-        self.table.fill(headings, automatic_backups(self._folder))
+        self.table.fill(headings, auto_backup.automatic_backups(self._folder))
         self._enable()
 
     def _enable(self) -> None:

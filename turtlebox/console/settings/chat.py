@@ -4,14 +4,14 @@ from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import asdict
-from PySide6.QtCore import QModelIndex, QTimer
-from PySide6.QtGui import QCursor, QHideEvent, QShowEvent
+from PySide6.QtCore import QModelIndex
+from PySide6.QtGui import QCursor, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from turtlebox.common.text import drop_controls, tr
 from turtlebox.console.settings.form import Advanced, Form, Setting, group, switch
 from turtlebox.console.widgets.basic import LabelRole, column, row
-from turtlebox.console.widgets.controls import Command, Menu, attempt, button
+from turtlebox.console.widgets.controls import Command, Delay, Menu, attempt, button
 from turtlebox.console.widgets.forms import Choice, line_edit
 from turtlebox.console.widgets.table import Heading, ListTable
 from turtlebox.console.window.host import Host
@@ -96,12 +96,10 @@ class Connection(QWidget):
         self._platform.say(hint)
 
     def _show_state(self) -> None:
-        connection = self._chat.connection
-        role: LabelRole = "warning" if connection.state.is_trouble else "muted"
-        self.state.name.say(
-            connection.text, "good" if connection.state is State.CONNECTED else role
-        )
-        self.switch_off.setEnabled(connection.state is not State.OFF)
+        connection, state = self._chat.connection, self._chat.connection.state
+        role: LabelRole = "warning" if state.is_trouble else "muted"
+        self.state.name.say(connection.text, "good" if state is State.CONNECTED else role)
+        self.switch_off.setEnabled(state is not State.OFF)
         self.take_room.setVisible(bool(connection.other_room))
 
     def _take_room(self) -> None:
@@ -125,15 +123,10 @@ class Messages(QWidget):
         self.send = button(tr("Send"), self._send)
         self.setLayout(column(self.table, row(self.name, self.text, self.send)))
         self.table.clicked.connect(self._offer_actions)
-        self._timer = QTimer(self, interval=300)
-        self._timer.timeout.connect(self._show_messages)
+        self._timer = Delay(self, 300, self._show_messages)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_messages()
-        self._timer.start()
-
-    def hideEvent(self, event: QHideEvent) -> None:
-        self._timer.stop()
 
     def _show_messages(self) -> None:
         """The list stands still under the mouse, so that a click meets the intended row."""
@@ -145,6 +138,8 @@ class Messages(QWidget):
                 Heading(tr("Read as"), 16, self._read_as),
             ]
             self.table.fill(headings, recent)
+        if self.isVisible():
+            self._timer.start()
 
     def _read_as(self, message: ChatMessage) -> str:
         settings = self._chat.settings
@@ -178,7 +173,6 @@ class ChatSection(Form):
         packs = self.number(ChatSettings, "free_packs")
         packs.setSpecialValueText(tr("No free games"))
         self.entries = switch(chat.open_entries)
-        waiting = self.number(ChatSettings, "free_queue_limit")
         cooldown = self.number(ChatSettings, "cooldown_minutes")
         free_games = tr(
             "A viewer who joins gets a game that costs nothing and ships nothing. Paid orders go"
@@ -187,24 +181,18 @@ class ChatSection(Form):
         tip = tr("Click one to hide its name or block its viewer.")
         chat.changed.connect(self._show_entries)
         self.on_refresh(self._show_entries)
+        offer = Setting(tr("Packs in a free game"), packs)
+        entries = Setting(tr("Free games are open"), self.entries)
+        limits = group(
+            tr("Free games"),
+            Setting(tr("Most free games waiting"), self.number(ChatSettings, "free_queue_limit")),
+            Setting(tr("Minutes between a viewer's games"), cooldown),
+        )
         self.fill(
             group(tr("Connection"), self.connection),
             group(tr("Last messages"), self.messages, about=tip),
-            group(
-                tr("Free games"),
-                Setting(tr("Packs in a free game"), packs),
-                Setting(tr("Free games are open"), self.entries),
-                about=free_games,
-            ),
-            Advanced(
-                group(
-                    tr("Free games"),
-                    Setting(tr("Most free games waiting"), waiting),
-                    Setting(tr("Minutes between a viewer's games"), cooldown),
-                ),
-                self._words_group(),
-                group(tr("Hidden and blocked"), self.blocked),
-            ),
+            group(tr("Free games"), offer, entries, about=free_games),
+            Advanced(limits, self._words_group(), group(tr("Hidden and blocked"), self.blocked)),
         )
 
     def _show_entries(self) -> None:

@@ -6,17 +6,7 @@ from pathlib import Path
 from typing import Any, TypeVar, get_type_hints
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import (
-    QAbstractSpinBox,
-    QCheckBox,
-    QComboBox,
-    QFrame,
-    QKeySequenceEdit,
-    QLineEdit,
-    QPushButton,
-    QSlider,
-    QWidget,
-)
+from PySide6.QtWidgets import QAbstractButton, QCheckBox, QFrame, QLineEdit, QWidget
 
 from turtlebox.common.settings import Section
 from turtlebox.common.text import drop_controls, tr
@@ -55,12 +45,11 @@ class Setting(QFrame):
         self.setProperty("role", "setting")
         self.name, self.hint = label(name, wrap=True), Note(hint)
         for control in controls:
-            if not (control.accessibleName() or isinstance(control, QPushButton)):
+            if not isinstance(control, QAbstractButton):
+                is_number = isinstance(control, WholeNumber)
+                control.setFixedWidth(_NUMBER_WIDTH if is_number else _FIELD_WIDTH)
+            if not (control.accessibleName() or control.inherits("QPushButton")):
                 control.setAccessibleName(name)
-            if isinstance(control, QAbstractSpinBox):
-                control.setFixedWidth(_NUMBER_WIDTH)
-            elif isinstance(control, QComboBox | QLineEdit | QKeySequenceEdit | QSlider):
-                control.setFixedWidth(_FIELD_WIDTH)
         words = column(self.name, self.hint, gap=1)
         self.setLayout(row((words, 1), row(*controls), gap=MARGIN, margins=(0, 8, 0, 8)))
 
@@ -89,12 +78,7 @@ class PathSetting(Setting):
         self.clear.setVisible(bool(path))
         self.hint.setToolTip(plain_tip(path or ""))
         short = self.fontMetrics().elidedText(path or "", Qt.TextElideMode.ElideLeft, _PATH_WIDTH)
-        if not path:
-            self.say(if_none, role)
-        elif Path(path).exists():
-            self.say(short)
-        else:
-            self.say(tr("{path} cannot be found.", path=short), "warning")
+        self.say(short or if_none, "muted" if path else role)
 
     def _choose(self) -> None:
         if path := self._pick(self, self.name.text(), self._start):

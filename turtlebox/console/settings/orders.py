@@ -1,5 +1,7 @@
 """The section of Settings about the shop's files and the parcels' labels."""
 
+from pathlib import Path
+
 from PySide6.QtPrintSupport import QPrinterInfo
 from PySide6.QtWidgets import QWidget
 
@@ -26,7 +28,10 @@ class OrdersSection(Form):
         self.fill(group(tr("Shop orders"), self.watched, about=about), self._labels())
 
     def _show_folder(self) -> None:
-        self.watched.show_path(self.settings.get(WatchSettings).folder, tr("None"))
+        folder = self.settings.get(WatchSettings).folder
+        self.watched.show_path(folder, tr("None"))
+        if folder and not Path(folder).is_dir():
+            self.watched.say(tr("{path} cannot be found.", path=folder), "warning")
 
     def _labels(self) -> QWidget:
         chosen = self.settings.get(LabelSettings)

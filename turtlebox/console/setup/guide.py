@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QDialogButtonBox, QRadioButton, QWidget
 
 from turtlebox.common.formatting import joined, turtles_text
 from turtlebox.common.text import tr
-from turtlebox.console.rules.prices import currency_names, show_money_as
 from turtlebox.console.rules.tier_list import TierList
 from turtlebox.console.settings.form import Form, Setting, switch
 from turtlebox.console.settings.look import Photographs, ThemeRow
@@ -17,6 +16,7 @@ from turtlebox.console.widgets.basic import SPACE, card, column, label, row, sta
 from turtlebox.console.widgets.controls import button
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.forms import Choice, captioned
+from turtlebox.console.widgets.money import currency_names, show_money_as
 from turtlebox.console.widgets.page import scrolling
 from turtlebox.console.window.commands import set_rehearsing
 from turtlebox.console.window.host import Host

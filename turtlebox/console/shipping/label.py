@@ -78,12 +78,8 @@ class Label(NamedTuple):
         colours = (_count(each.label, n) for each, n in packing.turtles(goods))
         lines = [tr("Ref …{ends}", ends=" ".join(ends)) if ends else "", haul]
         extras = [" ".join(colours), parcel.note, parcel.buyer_note]
-        return cls(
-            parcel.number,
-            _without_emoji(parcel.buyer),
-            [*filter(None, lines)],
-            [*filter(None, extras)],
-        )
+        buyer = _without_emoji(parcel.buyer)
+        return cls(parcel.number, buyer, [*filter(None, lines)], [*filter(None, extras)])
 
 
 def _count(colour: str, count: int) -> str:

@@ -73,7 +73,7 @@ class ShippingPage(Page):
         self._chosen: list[int] = []
         self._filling = False
         self.live = LiveQuery(
-            host.controller, self, self._present, when=lambda c: c.beyond_packs, interval_ms=100
+            host.controller, self, self._refill, when=lambda c: c.beyond_packs, interval_ms=100
         )
 
         hint = tr("Scan label, then waybill. Or type a name or a ref's end")
@@ -83,7 +83,7 @@ class ShippingPage(Page):
         self.courier.addItems(_COURIERS.split())
         self.courier.setCurrentText(host.controller.settings.get(ShippingSettings).courier)
         describe(self.courier, tr("Courier"), tr("As your shop's sheet names it"))
-        self.papers = Papers(host, self._listed, self._selected)
+        self.papers = Papers(host, self._listed, lambda: self._fresh(self._chosen))
         self.tabs = QTabBar(drawBase=False, expanding=False)
         for text in (*(status.label for status in ParcelStatus), tr("Stock")):
             self.tabs.addTab(text)
@@ -113,7 +113,7 @@ class ShippingPage(Page):
         self.courier.currentTextChanged.connect(self._keep_courier)
         self.tabs.tabBarClicked.connect(self._leave_search)
         self.tabs.currentChanged.connect(self._turn)
-        self.by_name.toggled.connect(self._refill)
+        self.by_name.toggled.connect(lambda: self._refill())
         self.table.selectionModel().selectionChanged.connect(self._selection_changed)
         self.card.ship_wanted.connect(attempt(self, self._ask_ship))
         self._turn()
@@ -158,10 +158,6 @@ class ShippingPage(Page):
         self._found, self._chosen = [], []
         self._refill()
 
-    def _present(self, loaded: _Loaded) -> None:
-        self._loaded = loaded
-        self._refill()
-
     def _with_status(self, status: ParcelStatus) -> list[Parcel]:
         return [parcel for parcel in self._loaded.unshipped.parcels if parcel.status is status]
 
@@ -181,10 +177,8 @@ class ShippingPage(Page):
         parcels = (parcel_numbered(self._ledger, number) for number in numbers)
         return list({parcel.number: parcel for parcel in parcels}.values())
 
-    def _selected(self) -> list[Parcel]:
-        return self._fresh(self._chosen)
-
-    def _refill(self) -> None:
+    def _refill(self, loaded: _Loaded | None = None) -> None:
+        self._loaded = loaded or self._loaded
         tab, clear, goods = self.tabs.currentIndex(), len(self._loaded.clear), self._loaded.to_pick
         for at, status in ((Tab.TO_SHIP, ParcelStatus.OPEN), (Tab.HELD, ParcelStatus.HELD)):
             count = len(self._with_status(status))
@@ -216,7 +210,9 @@ class ShippingPage(Page):
 
     def _show_side(self) -> None:
         count = len(self._chosen)
-        self.card.show_parcel(self._selected()[0] if count == 1 else None, self._loaded.unshipped)
+        self.card.show_parcel(
+            self._fresh(self._chosen)[0] if count == 1 else None, self._loaded.unshipped
+        )
         self._several.title.setText(tr_count("{n:,} parcel", "{n:,} parcels", count))
         self._side.setCurrentIndex(min(count, 2))
 
@@ -238,7 +234,7 @@ class ShippingPage(Page):
     def _scanned(self) -> None:
         text = self.scan.text().strip()
         self.scan.clear()
-        parcel = self._selected()[0] if len(self._chosen) == 1 else None
+        parcel = self._fresh(self._chosen)[0] if len(self._chosen) == 1 else None
         tracking = clean_tracking(text) if is_waybill(text) else ""
         used = parcels_with_tracking(self._ledger, tracking)
         found = find_parcels(self._ledger, text)
@@ -283,7 +279,9 @@ class ShippingPage(Page):
             ship()
 
     def _ask_ship(self) -> None:
-        parcels = [each for each in self._selected() if each.status is not ParcelStatus.SHIPPED]
+        parcels = [
+            each for each in self._fresh(self._chosen) if each.status is not ParcelStatus.SHIPPED
+        ]
         doubts = [f"{each.number}: {doubt}" for each in parcels for doubt in _doubts(each)]
         ship = partial(self._controller.shipping.ship, [each.number for each in parcels])
         self._confirm(doubts, _ship_text(parcels), ship)

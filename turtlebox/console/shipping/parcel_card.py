@@ -26,9 +26,9 @@ from turtlebox.console.widgets.basic import (
 from turtlebox.console.widgets.choosers import file_to_save
 from turtlebox.console.widgets.controls import Command, Menu, allow, below, button, icon_button
 from turtlebox.console.widgets.dialog import Dialog
-from turtlebox.console.widgets.forms import MoneyEdit, WholeNumber, form, line_edit
+from turtlebox.console.widgets.forms import WholeNumber, form, line_edit
 from turtlebox.console.widgets.icons import icon, turtle_icon
-from turtlebox.console.widgets.money import money_is_hidden
+from turtlebox.console.widgets.money import MoneyEdit, money_is_hidden
 from turtlebox.console.widgets.page import scrolling
 from turtlebox.console.window.host import Host
 from turtlebox.control.controller import Controller

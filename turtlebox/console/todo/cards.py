@@ -103,21 +103,15 @@ def _earlier_orders(parcel: Parcel, order: OrderRow) -> str:
     others = [each for each in parcel.orders if each.number != order.number]
     last = others[-1]
     when = f"{last.created:%H:%M}" if last.stream == order.stream else f"{last.created:%Y-%m-%d}"
-    text = tr(
-        "Parcel {number} has {orders}, the last at {time}",
-        number=parcel.number,
-        orders=orders_text(len(others)),
-        time=when,
-    )
+    named = {"number": parcel.number, "orders": orders_text(len(others)), "time": when}
+    text = tr("Parcel {number} has {orders}, the last at {time}", **named)
     return joined(text, parcel.status.label * (parcel.status is ParcelStatus.HELD))
 
 
 def _stock(question: Question) -> Asked:
     shortage = question.facts(Shortage)
-    if shortage.short:
-        text = tr("More is owed than is in stock.")
-    else:
-        text = tr("The queue is likely to use up the stock.")
+    likely = tr("The queue is likely to use up the stock.")
+    text = tr("More is owed than is in stock.") if shortage.short else likely
     answers: _Answers = {
         tr("Stock"): lambda host: host.show_page("shipping", "stock"),
         tr("Got it"): lambda host: host.controller.orders.dismiss(question),

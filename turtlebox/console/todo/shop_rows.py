@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime
 
 from msgspec.structs import replace
-from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QStackedWidget, QWidget
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import joined, packs_text
@@ -22,7 +22,6 @@ from turtlebox.control.answers import Answers, Pair
 from turtlebox.files.orders.lines import Line, Reason
 from turtlebox.files.orders.matching import Fit, Who
 from turtlebox.files.orders.typed_orders import WaitingRow
-from turtlebox.game.colours import built_in_label
 from turtlebox.ledger.payments import Part
 
 _MAX_OTHER_ORDERS = 200
@@ -49,16 +48,14 @@ class ShopRowsTab(QStackedWidget):
     def fill(self, rows: Sequence[WaitingRow], unpaid: Sequence[Part]) -> None:
         self._unpaid = unpaid
         self.setCurrentIndex(bool(rows))
-        self.table.fill(
-            [
-                Heading(tr("In the shop"), 20, lambda each: _who(each.line.buyer, each.line.ref)),
-                Heading("", 29, lambda each: self._bought(each.line)),
-                Heading(tr("Typed on air"), 26, lambda each: _typed_who(each)),
-                Heading("", 29, lambda each: self._typed(each.fit.parts) if each.fit else ""),
-                Heading(tr("Why"), 24, self._why, ink=_ink, grows=True),
-            ],
-            rows,
-        )
+        headings: list[Heading[WaitingRow]] = [
+            Heading(tr("In the shop"), 20, lambda each: _who(each.line.buyer, each.line.ref)),
+            Heading("", 29, lambda each: self._bought(each.line)),
+            Heading(tr("Typed on air"), 18, _typed_who),
+            Heading("", 29, lambda each: self._typed(each.fit.parts) if each.fit else ""),
+            Heading(tr("Why"), 24, self._why, ink=_ink, grows=True),
+        ]
+        self.table.fill(headings, rows)
         if rows and self.table.current is None:
             self.table.selectRow(0)
         single, new = sum(each.is_single for each in rows), sum(each.is_new for each in rows)
@@ -71,9 +68,7 @@ class ShopRowsTab(QStackedWidget):
     def _editor(self) -> QWidget:
         self.orders = QComboBox(editable=True, insertPolicy=QComboBox.InsertPolicy.NoInsert)
         self.orders.setAccessibleName(tr("Order to link to"))
-        self.orders.setSizeAdjustPolicy(
-            QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon
-        )
+        self.orders.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.orders.setCompleter(None)  # type: ignore[arg-type]
         if typed := self.orders.lineEdit():
             typed.setPlaceholderText(tr("Choose an order, or type its number"))
@@ -143,9 +138,8 @@ class ShopRowsTab(QStackedWidget):
         else:
             raise BadInputError(tr("Choose an order, or type its number"))
         self._answers.link([Pair(self.editor.line, number, part)])
-        self._host.notice.show_message(
-            tr("Order #{number} now has ref {ref}.", number=number, ref=self.editor.line.ref)
-        )
+        done = tr("Order #{number} now has ref {ref}.", number=number, ref=self.editor.line.ref)
+        self._host.notice.show_message(done)
 
     def _queue(self) -> None:
         answer = self.editor.answer()
@@ -156,7 +150,8 @@ class ShopRowsTab(QStackedWidget):
 
     def _bought(self, line: Line) -> str:
         currency = self._host.terms.prices.currency
-        return self._purchase(line.packs, line.wishes, line.amount, currency, line.paid_at)
+        paid = "" if line.amount is None else self._host.money(line.amount, currency)
+        return self._purchase(line.packs or 0, line.wishes, paid, line.paid_at)
 
     def _typed(self, parts: Sequence[Part]) -> str:
         packs, amount = sum(part.packs for part in parts), sum(part.amount for part in parts)
@@ -177,10 +172,6 @@ class ShopRowsTab(QStackedWidget):
             "" if amount is None else self._host.money(amount, currency),
             f"{at.astimezone():%H:%M}" if at else "",
         )
-
-    def _colours(self, wishes: Sequence[str]) -> str:
-        labels = {each.id: each.label for each in self._host.terms.rules.colours}
-        return ", ".join(labels.get(wish) or built_in_label(wish) for wish in wishes)
 
     def _why(self, waiting: WaitingRow) -> str:
         line, fits = waiting.line, waiting.match.fits

@@ -2,39 +2,22 @@
 
 from collections.abc import Callable
 from contextlib import AbstractContextManager, nullcontext
-from typing import Protocol, runtime_checkable
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QAction, QIcon
-from PySide6.QtWidgets import (
-    QAbstractButton,
-    QComboBox,
-    QMenu,
-    QPushButton,
-    QToolButton,
-    QToolTip,
-    QWidget,
-)
+from PySide6.QtWidgets import QAbstractButton, QMenu, QPushButton, QToolButton, QToolTip, QWidget
 
 from turtlebox.console.widgets.basic import ButtonRole, plain_tip
 from turtlebox.console.widgets.icons import icon
 
-_BY_CLICK = Qt.FocusPolicy.StrongFocus
 Command = Callable[[], object]
 
 
-@runtime_checkable
-class Reporter(Protocol):
-    """A window, dialog or form, which shows the refusals of the controls in it."""
-
-    def reporting(self) -> AbstractContextManager[None]: ...
-
-
 def reporting(source: QObject | None) -> AbstractContextManager[None]:
-    """Shows a refusal of the enclosed step in the nearest `Reporter` around `source`."""
-    while source is not None and not isinstance(source, Reporter):
+    """Shows a refusal in the nearest form, dialog or window: whichever has a `reporting` method."""
+    while source is not None and not hasattr(source, "reporting"):
         source = source.parent()
-    return nullcontext() if source is None else source.reporting()
+    return getattr(source, "reporting", nullcontext)()
 
 
 def attempt(source: QObject | None, command: Command) -> Callable[[], None]:
@@ -66,8 +49,8 @@ def has_focus(widget: QWidget) -> bool:
 
 def leave_focus_alone(parent: QWidget) -> None:
     """A click on its buttons must not pull the focus out of a name that is half typed."""
-    for each in parent.findChildren(QWidget):
-        if isinstance(each, QAbstractButton | QComboBox) and each.focusPolicy() == _BY_CLICK:
+    for each in parent.findChildren(QAbstractButton):
+        if each.focusPolicy() == Qt.FocusPolicy.StrongFocus:
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
 
 

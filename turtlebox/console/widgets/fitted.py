@@ -1,15 +1,7 @@
 """A label and a button that grow with the window, to be read from a metre away."""
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import (
-    QColor,
-    QFontMetrics,
-    QIcon,
-    QPainter,
-    QPaintEvent,
-    QResizeEvent,
-    QShowEvent,
-)
+from PySide6.QtCore import QEvent, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QIcon, QPainter, QPaintEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from turtlebox.common.text import tr
@@ -46,10 +38,10 @@ class FittedLabel(ElidedLabel):
             super().setText(text)
             self._fit()
 
-    def showEvent(self, event: QShowEvent) -> None:
+    def showEvent(self, event: QEvent) -> None:
         self._fit()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def resizeEvent(self, event: QEvent) -> None:
         self._fit()
 
     def _fit(self) -> None:
@@ -81,7 +73,7 @@ class KeyButton(QPushButton):
             set_role(self, role)
             self._fit()
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
+    def resizeEvent(self, event: QEvent) -> None:
         self._fit()
 
     def paintEvent(self, event: QPaintEvent) -> None:

@@ -18,12 +18,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from turtlebox.common.money import currency_of, major_units, parse_money
 from turtlebox.common.text import fold
 from turtlebox.console.widgets.basic import GAP, LEFT, column, label
 from turtlebox.console.widgets.controls import Command, attempt
 from turtlebox.console.widgets.icons import icon
-from turtlebox.game.play import MAX_PACKS
 
 _AS_IT_IS = object()
 
@@ -75,53 +73,21 @@ class Choice(Steady, QComboBox):
         self.chosen.emit(self.value)
 
 
-class PackCount(QSpinBox):
-    """Also takes the full-width digits of a Chinese input method."""
-
-    def __init__(self, packs: int) -> None:
-        super().__init__()
-        self.setRange(1, MAX_PACKS)
-        self.setValue(packs)
-
-    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
-        return super().validate(fold(text), position)
-
-
-class MoneyEdit(QLineEdit):
-    """Takes an amount as people type it. `concealed` shows dots, for when money is hidden."""
-
-    def __init__(
-        self, currency: str, amount: int | None = None, *, concealed: bool = False
-    ) -> None:
-        super().__init__()
-        self.currency = currency
-        self.setPlaceholderText(currency_of(currency).symbol)
-        self.set_amount(amount)
-        self.conceal(concealed)
-
-    def conceal(self, concealed: bool) -> None:
-        self.setEchoMode(QLineEdit.EchoMode.Password if concealed else QLineEdit.EchoMode.Normal)
-
-    def amount(self) -> int | None:
-        """None if empty. Raises BadInputError."""
-        return parse_money(self.text(), self.currency) if self.text().strip() else None
-
-    def set_amount(self, amount: int | None) -> None:
-        self.setText("" if amount is None else str(major_units(amount, self.currency)))
-
-
-class WholeNumber(PackCount):
+class WholeNumber(QSpinBox):
     """A spin box that the wheel turns only while it has the focus, so a list can scroll past."""
 
     def __init__(self, name: str, value: int, least: int, most: int, *, lowest: str = "") -> None:
         """`lowest` is shown in place of the least value."""
-        super().__init__(value)
-        self.setRange(least, most)
+        super().__init__(minimum=least, maximum=most)
         self.setValue(value)
         self.setSpecialValueText(lowest)
         self.setAccessibleName(name)
         _set_field_height(self)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+
+    def validate(self, text: str, position: int) -> tuple[QValidator.State, str, int]:
+        """Also takes the full-width digits of a Chinese input method."""
+        return super().validate(fold(text), position)
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         """A click selects the value as Tab does, or digits typed after a dash would be refused."""

@@ -70,7 +70,7 @@ class Notice(QWidget):
 
     def _display(self, text: str, role: LabelRole) -> None:
         self._label.say(text, role)
-        self._dismiss.setAccessibleName(tr("Dismiss"))
+        self._dismiss.setAccessibleName(tr("Dismiss"))  # The notice outlasts a change of language.
         self._dismiss.setVisible(role == "error" and bool(text))
 
 

@@ -3,18 +3,7 @@
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 
-from turtlebox.console.widgets.basic import (
-    CENTRE,
-    MARGIN,
-    SPACE,
-    ElidedLabel,
-    Item,
-    LabelRole,
-    card,
-    column,
-    label,
-    row,
-)
+from turtlebox.console.widgets.basic import CENTRE, MARGIN, SPACE, Item, column, label, row
 from turtlebox.console.widgets.icons import turtle_icon
 from turtlebox.game.rules import CLASSIC
 
@@ -34,20 +23,6 @@ class Page(QWidget):
     def place(self) -> str:
         """The target that leads back to what is shown, once the page has been built again."""
         return ""
-
-
-class FigureCard(QFrame):
-    """A large figure under its caption, with a note below it."""
-
-    def __init__(self, caption: str) -> None:
-        super().__init__()
-        self.value, self.note = ElidedLabel("figure"), ElidedLabel("muted")
-        self.value.setAccessibleName(caption)
-        self.setLayout(row(card(label(caption, "muted"), self.value, self.note, gap=2)))
-
-    def write(self, value: str, note: str = "", role: LabelRole = "muted") -> None:
-        self.value.setText(value)
-        self.note.say(note, role)
 
 
 class EmptyState(QWidget):

@@ -2,7 +2,7 @@
 
 import sys
 from string import Template
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QGuiApplication, QPalette, QTextLayout
@@ -21,46 +21,30 @@ _ADVICE = {
 }
 
 
-class Tones(NamedTuple):
-    window: str
-    card: str
-    field: str
-    stripe: str
-    line: str
-    text: str
-    muted: str
-    faint: str
-    accent: str
-    accent_hover: str
-    accent_soft: str
-    on_accent: str
-    good: str
-    warning: str
-    warning_soft: str
-    error: str
+class Tones:
+    def __init__(self, *, dark: bool) -> None:
+        def pick(on_light: str, on_dark: str) -> str:
+            return on_dark if dark else on_light
+
+        self.window = pick("#eef1ec", "#151b19")
+        self.card = pick("#ffffff", "#1f2724")
+        self.field = pick("#ffffff", "#181f1c")
+        self.stripe = pick("#f5f7f4", "#252e2b")
+        self.line = pick("#d9dfd8", "#343f3b")
+        self.text = pick("#1d2a24", "#e6eee9")
+        self.muted = pick("#5c6b63", "#9fafa7")
+        self.faint = pick("#a3aea7", "#5d6b64")
+        self.accent = pick("#14805a", "#3ecf95")
+        self.accent_hover = pick("#0f6e4d", "#5fdcab")
+        self.accent_soft = pick("#d9f1e5", "#1f4738")
+        self.on_accent = pick("#ffffff", "#0b2018")
+        self.good = pick("#14805a", "#5fdcab")
+        self.warning = pick("#9a5600", "#f2b552")
+        self.warning_soft = pick("#fdeecf", "#463616")
+        self.error = pick("#c22f2f", "#ff8a80")
 
 
-# Each tone in the light scheme, and in the dark.
-_TONES = {
-    "window": ("#eef1ec", "#151b19"),
-    "card": ("#ffffff", "#1f2724"),
-    "field": ("#ffffff", "#181f1c"),
-    "stripe": ("#f5f7f4", "#252e2b"),
-    "line": ("#d9dfd8", "#343f3b"),
-    "text": ("#1d2a24", "#e6eee9"),
-    "muted": ("#5c6b63", "#9fafa7"),
-    "faint": ("#a3aea7", "#5d6b64"),
-    "accent": ("#14805a", "#3ecf95"),
-    "accent_hover": ("#0f6e4d", "#5fdcab"),
-    "accent_soft": ("#d9f1e5", "#1f4738"),
-    "on_accent": ("#ffffff", "#0b2018"),
-    "good": ("#14805a", "#5fdcab"),
-    "warning": ("#9a5600", "#f2b552"),
-    "warning_soft": ("#fdeecf", "#463616"),
-    "error": ("#c22f2f", "#ff8a80"),
-}
-LIGHT = Tones(**{name: light for name, (light, _) in _TONES.items()})
-DARK = Tones(**{name: dark for name, (_, dark) in _TONES.items()})
+LIGHT, DARK = Tones(dark=False), Tones(dark=True)
 
 _MIN_POINTS = 9.75  # 13 pixels. She reads from arm's length, and Windows has 12.
 
@@ -81,7 +65,7 @@ def apply_style(app: QApplication, scheme: Scheme) -> None:
         app.setFont(font)
     app.setPalette(_palette(_current))
     sheet = Template(resource("console.qss").read_text(encoding="utf-8"))
-    app.setStyleSheet(sheet.substitute(_current._asdict(), icons=resource("icons").as_posix()))
+    app.setStyleSheet(sheet.substitute(vars(_current), icons=resource("icons").as_posix()))
 
 
 def _palette(tones: Tones) -> QPalette:

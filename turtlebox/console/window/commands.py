@@ -25,7 +25,7 @@ def open_stage(host: Host, on: bool) -> None:
     ask(host.window, question, tr("Close the stage window"), lambda: window.set_open(False))
 
 
-def ask_to_end_stream(host: Host) -> None:
+def end_stream(host: Host) -> None:
     def end() -> None:
         summary = f"stream:{host.ledger.stream}"
         if task := host.controller.orders.end_stream():

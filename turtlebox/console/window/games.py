@@ -1,5 +1,6 @@
 """Switching the stage between turtle match and Stack. Each keeps its state meanwhile."""
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject
@@ -72,10 +73,9 @@ class Games(QObject):
         from turtlebox.stack.control import StackSession
         from turtlebox.stack.stage.renderer import StackRenderer
 
-        controller = self._host.controller
-        self.session = session = StackSession(
-            controller.folder, controller.settings, controller.clock
-        )
+        host = self._host
+        session = StackSession(host.controller.folder, host.settings, host.controller.clock)
+        self.session = session
         session.setParent(self)
         session.sounded.connect(self._host.services.sounds.play)
         session.said.connect(self._host.notice.show_refusal)
@@ -86,9 +86,8 @@ class Games(QObject):
     def _add_card(self, session: "StackSession") -> QWidget:
         from turtlebox.stack.console.panel import StackPanel
 
-        panel = StackPanel(session)
-        back = button(tr("Back to turtle match"), lambda: self.switch(False), icon_name="unbox")
-        back.setObjectName("leaveStack")
+        panel, leave = StackPanel(session), partial(self.switch, False)
+        back = button(tr("Back to turtle match"), leave, "", "unbox", object_name="leaveStack")
         made = card(label(tr("Stack"), "title"), panel, None, back)
         made.setFocusProxy(panel)
         self._live.game_slot.addWidget(made)

@@ -31,10 +31,9 @@ class HelpDialog(Dialog):
             (tr("Keys"), _keys()),
             (tr("About Turtlebox"), _about(controller)),
         ):
-            browser = QTextBrowser()
+            browser = QTextBrowser(html=text)
             browser.setAccessibleName(title)
             browser.document().setDocumentMargin(10)
-            browser.setHtml(text)
             self.tabs.addTab(browser, title)
         self.fill(self.tabs)
         opener = button(tr("Open the data folder"), lambda: open_folder(controller.folder.path))
@@ -56,38 +55,29 @@ def _table(rows: Iterable[tuple[str, ...]]) -> str:
     return f"<table cellpadding='4'>{''.join(lines)}</table>"
 
 
-def _list(items: Iterable[str]) -> str:
-    return f"<ul>{''.join(f'<li>{html.escape(item)}</li>' for item in items)}</ul>"
-
-
 def _rules(rules: Rules) -> str:
     awards = [(kind.label, packs, kind.description) for kind, packs in rules.payouts.items()]
     hidden = AwardKind.HIDDEN.description
     awards += [(colour.label, colour.bonus, hidden) for colour in rules.colours if colour.hidden]
-    return (
-        _paragraphs(
-            tr(
-                "A buyer buys packs and may wish for a colour. Each pack holds one turtle, which"
-                " goes to the first empty cell. When the table is full or no pack is left, matches"
-                " leave the table and win more packs:"
-            )
-            if rules.has_table
-            else tr(
-                "A buyer buys packs and may wish for a colour. Each pack holds one turtle, which"
-                " waits until another of its colour comes. These win more packs:"
-            )
-        )
-        + _table((name, f"+{packs}", when) for name, packs, when in awards)
-        + _list(terms_lines(rules))
-        + _paragraphs(
-            tr("When the packs run out, the buyer keeps every turtle that was opened."),
-            tr(
-                "To play: type the buyer's name and press Enter, press Unbox or Auto until the"
-                " order is finished, then press Next buyer. To go on air, open the stage window"
-                " and capture it in your streaming software."
-            ),
-        )
+    with_table = tr(
+        "A buyer buys packs and may wish for a colour. Each pack holds one turtle, which goes to"
+        " the first empty cell. When the table is full or no pack is left, matches leave the table"
+        " and win more packs:"
     )
+    without = tr(
+        "A buyer buys packs and may wish for a colour. Each pack holds one turtle, which waits"
+        " until another of its colour comes. These win more packs:"
+    )
+    to_play = tr(
+        "To play: type the buyer's name and press Enter, press Unbox or Auto until the order is"
+        " finished, then press Next buyer. To go on air, open the stage window and capture it in"
+        " your streaming software."
+    )
+    ending = tr("When the packs run out, the buyer keeps every turtle that was opened.")
+    terms = "".join(f"<li>{html.escape(line)}</li>" for line in terms_lines(rules))
+    table = _table((name, f"+{packs}", when) for name, packs, when in awards)
+    opening = _paragraphs(with_table if rules.has_table else without)
+    return f"{opening}{table}<ul>{terms}</ul>{_paragraphs(ending, to_play)}"
 
 
 def _keys() -> str:
@@ -111,20 +101,17 @@ def _keys() -> str:
 
 
 def _about(controller: Controller) -> str:
-    return _table(
-        [
-            (tr("Version"), f"Turtlebox {__version__} (PySide {qt_version})"),
-            (tr("Data folder"), str(controller.folder.path)),
-            (tr("Log"), str(controller.folder.log)),
-        ]
-    ) + _paragraphs(
-        tr(
-            "Turtlebox is a simulator and a record. It takes no payments, and has no way to steer"
-            " a draw."
-        ),
-        tr(
-            "Selling chance-based packs is regulated or banned in some places and on some"
-            " platforms. Check the rules that apply to you, show the odds, and do not sell to"
-            " minors."
-        ),
+    facts = [
+        (tr("Version"), f"Turtlebox {__version__} (PySide {qt_version})"),
+        (tr("Data folder"), str(controller.folder.path)),
+        (tr("Log"), str(controller.folder.log)),
+    ]
+    record = tr(
+        "Turtlebox is a simulator and a record. It takes no payments, and has no way to steer"
+        " a draw."
     )
+    law = tr(
+        "Selling chance-based packs is regulated or banned in some places and on some platforms."
+        " Check the rules that apply to you, show the odds, and do not sell to minors."
+    )
+    return _table(facts) + _paragraphs(record, law)

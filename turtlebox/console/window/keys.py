@@ -17,6 +17,7 @@ from turtlebox.inputs.commands import COMMANDS
 
 _COMMAND_OF = {command.key: name for name, command in COMMANDS.items()}
 _SPEED_STEPS = {"Ctrl+-": -1, "Ctrl++": 1, "Ctrl+=": 1}
+_COMMAND_KEYS = Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier
 
 
 class PlayKeys(QObject):
@@ -60,9 +61,8 @@ class PlayKeys(QObject):
 
     def _press_on_stage(self, event: QKeyEvent) -> None:
         if not self._press(event) and event.text().isalnum():
-            self._host.notice.show_refusal(
-                tr("You are typing in the stage window. Click the console first.")
-            )
+            advice = tr("You are typing in the stage window. Click the console first.")
+            self._host.notice.show_refusal(advice)
 
     def _press(self, event: QKeyEvent) -> bool:
         handler = None if self._live.play.isHidden() else self._handler(_key_of(event))
@@ -88,14 +88,10 @@ class PlayKeys(QObject):
     def _type_into_name_box(self, event: QKeyEvent) -> bool:
         """A name begun on a button or a list goes to its box, before a space can press anything."""
         focus, text = self._watched or self._window, event.text().strip()
-        if (
-            not self._live.isVisible()
-            or focus.window() is not self._window
-            or focus.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
-            or not (text and text.isprintable())
-            or event.modifiers()
-            & (Qt.KeyboardModifier.ControlModifier | Qt.KeyboardModifier.AltModifier)
-        ):
+        is_typing = text and text.isprintable() and not event.modifiers() & _COMMAND_KEYS
+        takes_text = focus.testAttribute(Qt.WidgetAttribute.WA_InputMethodEnabled)
+        on_live = self._live.isVisible() and focus.window() is self._window
+        if takes_text or not (is_typing and on_live):
             return False
         self._live.buy.buyer.setFocus()
         self._live.buy.buyer.keyPressEvent(event)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QByteArray, QObject, QSize, Qt, Signal
 from PySide6.QtWidgets import QApplication
 
 from turtlebox.common.settings import Section
-from turtlebox.console.widgets.controls import Delay
+from turtlebox.console.widgets.controls import Delay, reporting
 from turtlebox.console.widgets.style import Scheme, apply_style
 from turtlebox.console.window.host import Host
 
@@ -34,11 +34,10 @@ class WindowLayout(QObject):
 
     def __init__(self, host: Host) -> None:
         super().__init__(host.window)
-        self._host = host
         self._window = host.window
         self._settings = host.settings
         self._current = self._settings.get(ConsoleSettings)
-        self._save_timer = Delay(self, 1500, self.save)
+        self.save_timer = Delay(self, 1500, self.save)
         self._settings.changed.connect(self._follow_settings)
         QApplication.styleHints().colorSchemeChanged.connect(self.restyle)
 
@@ -66,14 +65,11 @@ class WindowLayout(QObject):
             window.resize((_COMPACT_SIZE if current.compact else full).boundedTo(screen))
         self._apply_on_top()
 
-    def save_soon(self) -> None:
-        self._save_timer.start()
-
     def save(self) -> None:
-        self._save_timer.stop()
+        self.save_timer.stop()
         geometry = bytes(self._window.saveGeometry().toBase64().data()).decode()
         field = "compact_geometry" if self.compact else "geometry"
-        with self._host.notice.reporting():
+        with reporting(self):
             self._settings.update(ConsoleSettings, **{field: geometry})
 
     def reset(self) -> None:

@@ -81,7 +81,7 @@ class Console(TakesDrops, QMainWindow):
         super().__init__()
         self.services = services
         self._demo = demo
-        self._controller = controller = services.controller
+        controller = services.controller
         self._skin = controller.settings.get(StageSettings).skin
         use_skin(self._skin)
         self.notice = Notice()
@@ -117,7 +117,7 @@ class Console(TakesDrops, QMainWindow):
 
     def moveEvent(self, event: QEvent) -> None:
         if event.spontaneous():
-            self.window_layout.save_soon()
+            self.window_layout.save_timer.start()
 
     resizeEvent = moveEvent
 
@@ -131,9 +131,8 @@ class Console(TakesDrops, QMainWindow):
 
     def _build(self) -> None:
         host, self._language = self.host, current_language()
-        self.setWindowTitle(
-            tr("Turtlebox console (demo)") if self._demo else tr("Turtlebox console")
-        )
+        demo = tr("Turtlebox console (demo)")
+        self.setWindowTitle(demo if self._demo else tr("Turtlebox console"))
         self.live = live = LivePage(host)
         self.buy, self.play, self.ledger = live.buy, live.play, live.ledger
         self.pages = Pages(host, live)
@@ -168,7 +167,7 @@ class Console(TakesDrops, QMainWindow):
         self.show_page(name, place)
 
     def _connect(self) -> None:
-        controller, host = self._controller, self.host
+        controller, host = self.host.controller, self.host
         keys = {f"Ctrl+{number}": name for number, name in enumerate(page_titles(), 1)}
         keys |= {"Ctrl+5": "todo", "Ctrl+P": "shipping"}
         for key, name in keys.items():
@@ -195,12 +194,12 @@ class Console(TakesDrops, QMainWindow):
             self.notice.show_error(advice)
 
     def _follow_skin(self) -> None:
-        if (skin := self._controller.settings.get(StageSettings).skin) != self._skin:
+        if (skin := self.host.settings.get(StageSettings).skin) != self._skin:
             self._skin = skin
             use_skin(skin)
 
     def _escape(self) -> None:
-        if self._controller.playback.replaying:
+        if self.host.controller.playback.replaying:
             self.play.press("pause")
         elif self.pages.current == "live":
             self.ledger.clear()

@@ -15,12 +15,7 @@ from turtlebox.console.playing.prompt import LUCKY_NUMBER_KEY
 from turtlebox.console.setup.banner import open_guide
 from turtlebox.console.widgets.basic import plain_tip
 from turtlebox.console.widgets.controls import Command, Menu
-from turtlebox.console.window.commands import (
-    ask_to_end_stream,
-    open_import,
-    open_stage,
-    set_rehearsing,
-)
+from turtlebox.console.window.commands import end_stream, open_import, open_stage, set_rehearsing
 from turtlebox.console.window.games import Games
 from turtlebox.console.window.host import Host
 from turtlebox.console.window.layout import ConsoleSettings, WindowLayout
@@ -47,8 +42,8 @@ class ConsoleMenu(Menu):
         self.addSeparator()
         self._add_help()
         host.window.addActions(self.actions())  # Their keys then work while the menu is closed.
-        self.aboutToShow.connect(self._refresh)
-        self.aboutToHide.connect(self._enable_keys)
+        self.aboutToShow.connect(lambda: self._refresh(is_open=True))
+        self.aboutToHide.connect(lambda: self._refresh(is_open=False))
 
     def _add_orders(self) -> None:
         host = self._host
@@ -73,7 +68,7 @@ class ConsoleMenu(Menu):
         switch(tr("Run the whole queue"), lambda: auto.mode is AutoMode.QUEUE, whole_queue)
         switch(tr("Play Stack in the break"), lambda: games.stack_is_on, games.switch, "Ctrl+G")
         self._add_setting(tr("Mute"), AudioSettings, "muted", "Ctrl+Shift+M")
-        self._add(tr("End the stream") + "…", partial(ask_to_end_stream, host))
+        self._add(tr("End the stream") + "…", partial(end_stream, host))
 
     def _add_view(self, layout: WindowLayout) -> None:
         self._add_setting(tr("Hide all money"), Preferences, "hide_money", "Ctrl+Shift+H")
@@ -112,24 +107,18 @@ class ConsoleMenu(Menu):
         self._switches[action] = is_on
 
     def _add_setting(self, text: str, section: type[Section], field: str, key: str = "") -> None:
-        settings = self._host.settings
-        self._add_switch(
-            text,
-            lambda: getattr(settings.get(section), field),
-            lambda on: settings.update(section, **{field: on}),
-            key,
-        )
+        def turn(on: bool) -> None:
+            self._host.settings.update(section, **{field: on})
 
-    def _refresh(self) -> None:
+        self._add_switch(text, lambda: getattr(self._host.settings.get(section), field), turn, key)
+
+    def _refresh(self, is_open: bool) -> None:
         for action, is_on in self._switches.items():
             action.setChecked(is_on())
         for action, why_not in self._reasons.items():
-            action.setEnabled(not why_not())
-            action.setToolTip(plain_tip(why_not()))
-
-    def _enable_keys(self) -> None:
-        for action in self._reasons:
-            action.setEnabled(True)
+            reason = why_not() if is_open else ""
+            action.setEnabled(not reason)
+            action.setToolTip(plain_tip(reason))
 
     def _nobody(self) -> str:
         return "" if self._host.ledger.on_stage_row else tr("Nobody is on stage.")

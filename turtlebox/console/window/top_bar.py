@@ -9,7 +9,7 @@ from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import GAP, SPACE, row, set_role
 from turtlebox.console.widgets.controls import Delay, Menu, below, button, describe, icon_button
 from turtlebox.console.widgets.icons import icon
-from turtlebox.console.window.commands import ask_to_end_stream, open_stage
+from turtlebox.console.window.commands import end_stream, open_stage
 from turtlebox.console.window.host import Host, PageName, page_titles
 from turtlebox.console.window.layout import ConsoleSettings
 from turtlebox.control.live_query import LiveQuery
@@ -79,7 +79,7 @@ class TopBar(QFrame):
         self.expand = button(tr("Full console"), expand, "flat", "expand")
         self.chat = ChatButton(host)
         self.stage = button(clicked=self._switch_stage, icon_name="screen")
-        self.end_stream = button(tr("End the stream"), partial(ask_to_end_stream, host))
+        self.end_stream = button(tr("End the stream"), partial(end_stream, host))
         self.menu = icon_button("menu", lambda: menu.popup(below(self.menu)), tr("Menu"))
         status = row(todo, self.chat, self.stage, self.end_stream, self.menu)
         self.setLayout(
