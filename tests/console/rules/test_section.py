@@ -1,10 +1,9 @@
+import re
+
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage
-from PySide6.QtWidgets import (
-    QColorDialog,
-    QLabel,
-)
+from PySide6.QtWidgets import QColorDialog, QLabel
 
 from tests.console.settings.sections import choose_file, open_section, pick
 from tests.support import SAMPLES, buy
@@ -411,3 +410,41 @@ def test_prices_that_cannot_be_read_are_confirmed_before_selling_goes_on(qapp, f
         section.apply_button.click()
         assert buy(console.services.controller).amount == 1990
         assert not section.status.isVisible()
+
+
+def test_the_chart_marks_the_mean_among_its_bars(section, until):
+    until(lambda: section.odds.odds)
+    place, caption = section.odds.chart.line
+    assert caption == f"mean {section.odds.odds.mean:.1f}"
+    hauls = [int(number) for number in re.findall(r"\d+", section.odds.chart.bars[int(place)].tick)]
+    assert hauls[0] <= round(section.odds.odds.mean) <= hauls[-1]
+
+
+def test_edits_that_are_not_in_force_outlast_a_change_of_language(console, qtbot, section):
+    section.rewards["lucky"].setValue(2)
+    section.prices.turtle.setText("0.35")
+    section.prices.tiers.add_button.click()
+    typed = section.typed()
+    for language in ("简体中文", "English"):
+        pick(open_section(console, "general").language, language)
+        qtbot.wait(50)
+        rebuilt = open_section(console, "rules")
+        assert rebuilt is not section
+        assert rebuilt.typed() == typed
+        assert rebuilt.below.isVisible()
+    assert console.host.terms.rules == CLASSIC
+
+
+def test_the_language_waits_while_the_edits_hold_a_mistake(console, section):
+    section.prices.turtle.setText("a little")
+    general = open_section(console, "general")
+    pick(general.language, "简体中文")
+    assert "Cost of a turtle" in console.notice.text()
+    assert general.language.currentText() == "English"
+    assert open_section(console, "rules").prices.turtle.text() == "a little"
+
+
+def test_a_change_of_language_is_no_edit(console, qtbot, section):
+    pick(open_section(console, "general").language, "简体中文")
+    qtbot.wait(50)
+    assert not open_section(console, "rules").below.isVisible()

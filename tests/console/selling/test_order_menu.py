@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from tests.console.user import action, click, dialog
 from tests.support import bags, buy, settle
-from turtlebox.console.selling.order_dialogs import TopUpDialog
+from turtlebox.console.selling.order_actions import TopUpDialog
 from turtlebox.console.widgets.controls import Menu
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.prices import PriceList, Tier

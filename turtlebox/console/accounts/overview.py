@@ -58,7 +58,9 @@ class Overview(QWidget):
         self._shown = summary, currency
         self._replot()
         self._fill_tables(summary, currency)
-        self.note.setText("\n".join(summary_notes(summary, currency)))
+        notes = [_carried(summary, currency), _extras(summary)]
+        notes += _cost_notes(summary, currency) if currency else []
+        self.note.setText("\n".join(filter(None, notes)))
         self.costs_button.setVisible(bool(currency) and not summary.has_costs)
 
     def _fill_tables(self, summary: Summary, currency: str | None) -> None:
@@ -69,12 +71,9 @@ class Overview(QWidget):
             Heading(tr("Turtles"), 5, lambda buyer: f"{buyer[1].turtles:,}", RIGHT),
         ]
         if currency is not None:
-
-            def paid(buyer: _Buyer) -> str:
-                return amounts(buyer[1].takings, currency)
-
-            width = len(amounts(summary.totals.takings, currency))
-            buyers.append(Heading(tr("Amount"), width, paid, RIGHT))
+            paid = partial(amounts, usual=currency)
+            width = len(paid(summary.totals.takings))
+            buyers.append(Heading(tr("Amount"), width, lambda buyer: paid(buyer[1].takings), RIGHT))
         self.buyers.fill(buyers, summary.top_buyers)
         won = [(kind.label, summary.awards[kind]) for kind in AwardKind if summary.awards[kind]]
         prizes = [(tr("Prize: {prizes}", prizes=p), n) for p, n in summary.goods.prizes.items()]
@@ -110,14 +109,6 @@ def parcels_text(summary: Summary) -> str:
     if summary.stream and summary.stream.postage_by_order:
         return orders_text(summary.parcels)
     return tr_count("{n:,} parcel", "{n:,} parcels", summary.parcels)
-
-
-def summary_notes(summary: Summary, currency: str | None) -> list[str]:
-    """The lines under the figures. Without a `currency`, no money is shown."""
-    lines = [_carried(summary, currency), _extras(summary)]
-    if currency:
-        lines += _cost_notes(summary, currency)
-    return [line for line in lines if line]
 
 
 def _carried(summary: Summary, currency: str | None) -> str:

@@ -4,16 +4,14 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractButton, QWidget
 
-from turtlebox.common.errors import StorageError
+from turtlebox.common.errors import NotNowError, StorageError
 from turtlebox.common.formatting import joined, packs_text
 from turtlebox.common.money import format_money
-from turtlebox.common.progress import Progress
 from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr, tr_count
 from turtlebox.console.importing.preview_tabs import PreviewTabs
@@ -114,7 +112,8 @@ class ImportDialog(TakesDrops, Dialog):
     def accept(self) -> None:
         """Reads the ledger once more, as play has gone on, and saves if nothing differs."""
         if self._draft and self.preview and not self.work.busy:
-            self._run(self._draft.confirm_work(self._controller, self.preview), self._save)
+            self.report("")
+            self.work.run(self._draft.confirm_work(self._controller, self.preview), self._save)
 
     def reject(self) -> None:
         if self._saving:
@@ -160,11 +159,8 @@ class ImportDialog(TakesDrops, Dialog):
 
     def _refresh(self, then: Callable[[Preview], None] | None = None) -> None:
         if self._draft:
-            self._run(self._draft.preview_work(self._controller), then or self._present)
-
-    def _run(self, work: Callable[[Progress], object], then: Callable[[Any], object]) -> None:
-        self.report("")
-        self.work.run(work, then)
+            self.report("")
+            self.work.run(self._draft.preview_work(self._controller), then or self._present)
 
     # Corrections
 
@@ -194,10 +190,9 @@ class ImportDialog(TakesDrops, Dialog):
         preview, is_as_seen = confirmed
         if not is_as_seen:
             self._present(preview)
-            self.report(
+            raise NotNowError(
                 tr("The ledger changed meanwhile. Look over the preview, and import again.")
             )
-            return
         task = imports.start_storing(self._controller, preview)
         self._saving = True
         self.work.follow(task, lambda _: self._saved(preview))
@@ -231,10 +226,8 @@ class ImportDialog(TakesDrops, Dialog):
     def _offer(self) -> None:
         line = self.tabs.line if self.preview else None
         if line and self.preview and self._draft:
-            answered, changeable = (
-                line.row in self._draft.answers,
-                line.row in self.preview.changeable,
-            )
+            answered = line.row in self._draft.answers
+            changeable = line.row in self.preview.changeable
             self.decision_bar.offer(line, answered=answered, changeable=changeable)
         self.decision_bar.setVisible(line is not None)
 

@@ -98,7 +98,7 @@ class CardSaver(TaskRunner):
         self._writer.failed.connect(self.failed)
         self._maker = CardMaker(controller, self)
         self._maker.made.connect(self._write)
-        self._maker.failed.connect(self._skip)
+        self._maker.failed.connect(lambda: self._go_on(saved=False))
 
     @property
     def busy(self) -> bool:
@@ -131,21 +131,17 @@ class CardSaver(TaskRunner):
         try:
             self._maker.make(self._waiting[0][0], self._canvas)
         except NotNowError:
-            self._skip()
-
-    def _skip(self) -> None:
-        """The order's last pack was taken back meanwhile."""
-        self._waiting.popleft()
-        self._save_next()
+            self._go_on(saved=False)
 
     def _write(self, card: QImage) -> None:
         _, path = self._waiting[0]
-        self._writer.run(lambda _: save_png(path, card), self._card_saved)
+        self._writer.run(lambda _: save_png(path, card), lambda _: self._go_on(saved=True))
 
-    def _card_saved(self, _: None) -> None:
+    def _go_on(self, *, saved: bool) -> None:
+        """A card is not saved if its order's last pack was taken back meanwhile."""
         self._waiting.popleft()
-        self.saved += 1
-        self.progressed.emit(self.saved / (self.saved + len(self._waiting)))
+        self.saved += saved
+        self.progressed.emit(self.saved / max(self.saved + len(self._waiting), 1))
         self._save_next()
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QStackedWidget, QWidget
 
 from turtlebox.common.formatting import joined, packs_text
 from turtlebox.common.text import MAX_TEXT, tr
-from turtlebox.console.selling.order_dialogs import go_on, goes_on_text, on_the_house
+from turtlebox.console.selling.order_actions import go_on, goes_on_text, on_the_house
 from turtlebox.console.widgets.basic import CENTRE, LabelRole, label, pane, plain_tip, row
 from turtlebox.console.widgets.controls import attempt, button, describe, has_focus
 from turtlebox.console.widgets.fitted import set_text_size

@@ -38,6 +38,8 @@ class RulesSection(Form):
         super().__init__(host)
         self._forecast = host.controller.playback.forecast
         self._loading, self._mistake = False, ""
+        # In this section's own language, which it outlives by a moment.
+        self._preset_titled = {preset_title(each): each for each in PRESETS}
         draft = host.rules_draft  # From before a change of language.
         self._saved = self._unedited = host.terms
         # As last typed without a mistake. Its prices and costs outlast a change of preset.
@@ -72,7 +74,7 @@ class RulesSection(Form):
         name = self.name.text()
         return rules_from(
             {
-                "name": {preset_title(each): each for each in PRESETS}.get(name, name),
+                "name": self._preset_titled.get(name, name),
                 "table": "none" if self.no_table.isChecked() else "grid",
                 "crossing_lines": "all" if self.crossing_lines.isChecked() else "first",
                 "family_pays_clear": self.family_pays_clear.isChecked(),

@@ -13,7 +13,7 @@ from turtlebox.common.formatting import joined, packs_text
 from turtlebox.common.money import format_money, split_money
 from turtlebox.common.text import fold, tr, tr_count
 from turtlebox.console.selling.fields import NameBox, TierButtons
-from turtlebox.console.selling.order_dialogs import confirm_spending_cap
+from turtlebox.console.selling.order_actions import confirm_spending_cap
 from turtlebox.console.widgets.basic import (
     Card,
     ElidedLabel,

@@ -12,7 +12,7 @@ from turtlebox.console.rules.tier_list import TierList
 from turtlebox.console.settings.form import Form, Setting, switch
 from turtlebox.console.settings.look import Photographs, ThemeRow
 from turtlebox.console.settings.stage import sideways_hint, size_text, use_sharpest
-from turtlebox.console.widgets.basic import SPACE, card, column, label, row, stack
+from turtlebox.console.widgets.basic import SPACE, Note, card, column, label, row, stack
 from turtlebox.console.widgets.controls import button
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.forms import Choice, captioned
@@ -55,14 +55,10 @@ class ShopStep(Step):
             "Draws are sealed beforehand, so buyers can check them. You send what was drawn."
         )
         real = tr("You press each turtle's colour. Turtlebox places, judges and counts.")
+        ways = column(self.simulated, Note(simulated), gap=2), column(self.real, Note(real), gap=2)
         self.fill(
             card(captioned(tr("Your shop's name, as the stage shows it"), self.name)),
-            card(
-                column(self.simulated, label(simulated, "muted", wrap=True), gap=2),
-                column(self.real, label(real, "muted", wrap=True), gap=2),
-                title=tr("Where do the turtles come from?"),
-                gap=SPACE,
-            ),
+            card(*ways, title=tr("Where do the turtles come from?"), gap=SPACE),
             card(ThemeRow(self), title=tr("What viewers see")),
         )
         self.setFocusProxy(self.name)
@@ -137,9 +133,8 @@ class AirStep(Step):
             "For each buyer, type one line, such as “Ann 10 red”, and press Enter. F5 opens a "
             "pack, or with real bags F1, F2… are the colours. Ctrl+N brings on the next buyer."
         )
-        self.rehearse = button(
-            tr("Rehearse first"), partial(set_rehearsing, host, True), "", "play"
-        )
+        rehearse = partial(set_rehearsing, host, True)
+        self.rehearse = button(tr("Rehearse first"), rehearse, icon_name="play")
         self.rehearse.setEnabled(not host.rehearsing)
         trial = Setting(tr("Try it all on a ledger that is thrown away."), self.rehearse)
         self.fill(

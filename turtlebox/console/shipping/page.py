@@ -92,14 +92,13 @@ class ShippingPage(Page):
         self.pick_title, self.to_pick = label(role="heading"), GoodsView(tr("To pick from stock"))
         self._pick_card = card(self.pick_title, self.to_pick)
         self.table, self.card = ParcelTable(), ParcelCard(host)
-        self._none = EmptyState(tr("No parcel is open"), tr("Scan its label, or click it."))
+        none = EmptyState(tr("No parcel is open"), tr("Scan its label, or click it."))
         self.merge = button(tr("Merge parcels"), self._merge)
-        self.print_labels = button(
-            tr("Labels"), lambda: host.services.labels.print(self._chosen), "", "print"
-        )
+        labels = host.services.labels
+        self.print_labels = button(tr("Labels"), lambda: labels.print(self._chosen), "", "print")
         self.ship_chosen = button(tr("Mark as shipped"), self._ask_ship, "primary")
         self._several = EmptyState("", "", self.merge, self.print_labels, self.ship_chosen)
-        self._side = stack(self._none, self.card, self._several)
+        self._side = stack(none, self.card, self._several)
         self._side.setFixedWidth(380)
 
         lists = column(self._pick_card, (self.table, 1), gap=SPACE)
@@ -177,6 +176,9 @@ class ShippingPage(Page):
         parcels = (parcel_numbered(self._ledger, number) for number in numbers)
         return list({parcel.number: parcel for parcel in parcels}.values())
 
+    def _open_parcel(self) -> Parcel | None:
+        return self._fresh(self._chosen)[0] if len(self._chosen) == 1 else None
+
     def _refill(self, loaded: _Loaded | None = None) -> None:
         self._loaded = loaded or self._loaded
         tab, clear, goods = self.tabs.currentIndex(), len(self._loaded.clear), self._loaded.to_pick
@@ -210,9 +212,7 @@ class ShippingPage(Page):
 
     def _show_side(self) -> None:
         count = len(self._chosen)
-        self.card.show_parcel(
-            self._fresh(self._chosen)[0] if count == 1 else None, self._loaded.unshipped
-        )
+        self.card.show_parcel(self._open_parcel(), self._loaded.unshipped)
         self._several.title.setText(tr_count("{n:,} parcel", "{n:,} parcels", count))
         self._side.setCurrentIndex(min(count, 2))
 
@@ -234,7 +234,7 @@ class ShippingPage(Page):
     def _scanned(self) -> None:
         text = self.scan.text().strip()
         self.scan.clear()
-        parcel = self._fresh(self._chosen)[0] if len(self._chosen) == 1 else None
+        parcel = self._open_parcel()
         tracking = clean_tracking(text) if is_waybill(text) else ""
         used = parcels_with_tracking(self._ledger, tracking)
         found = find_parcels(self._ledger, text)
@@ -279,9 +279,8 @@ class ShippingPage(Page):
             ship()
 
     def _ask_ship(self) -> None:
-        parcels = [
-            each for each in self._fresh(self._chosen) if each.status is not ParcelStatus.SHIPPED
-        ]
+        chosen = self._fresh(self._chosen)
+        parcels = [each for each in chosen if each.status is not ParcelStatus.SHIPPED]
         doubts = [f"{each.number}: {doubt}" for each in parcels for doubt in _doubts(each)]
         ship = partial(self._controller.shipping.ship, [each.number for each in parcels])
         self._confirm(doubts, _ship_text(parcels), ship)

@@ -22,6 +22,7 @@ from turtlebox.control.answers import Answers, Pair
 from turtlebox.files.orders.lines import Line, Reason
 from turtlebox.files.orders.matching import Fit, Who
 from turtlebox.files.orders.typed_orders import WaitingRow
+from turtlebox.game.colours import built_in_label
 from turtlebox.ledger.payments import Part
 
 _MAX_OTHER_ORDERS = 200
@@ -155,23 +156,14 @@ class ShopRowsTab(QStackedWidget):
 
     def _typed(self, parts: Sequence[Part]) -> str:
         packs, amount = sum(part.packs for part in parts), sum(part.amount for part in parts)
-        order = parts[0].order
-        return self._purchase(packs, order.wishes, amount, order.currency, parts[0].at)
+        paid = self._host.money(amount, parts[0].order.currency)
+        return self._purchase(packs, parts[0].order.wishes, paid, parts[0].at)
 
-    def _purchase(
-        self,
-        packs: int | None,
-        wishes: Sequence[str],
-        amount: int | None,
-        currency: str,
-        at: datetime | None,
-    ) -> str:
-        return joined(
-            packs_text(packs) if packs else "",
-            self._colours(wishes),
-            "" if amount is None else self._host.money(amount, currency),
-            f"{at.astimezone():%H:%M}" if at else "",
-        )
+    def _purchase(self, packs: int, wishes: Sequence[str], paid: str, at: datetime | None) -> str:
+        labels = {each.id: each.label for each in self._host.terms.rules.colours}
+        colours = ", ".join(labels.get(wish) or built_in_label(wish) for wish in wishes)
+        time = f"{at.astimezone():%H:%M}" if at else ""
+        return joined(packs_text(packs) if packs else "", colours, paid, time)
 
     def _why(self, waiting: WaitingRow) -> str:
         line, fits = waiting.line, waiting.match.fits

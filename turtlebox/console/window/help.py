@@ -31,9 +31,10 @@ class HelpDialog(Dialog):
             (tr("Keys"), _keys()),
             (tr("About Turtlebox"), _about(controller)),
         ):
-            browser = QTextBrowser(html=text)
+            browser = QTextBrowser()
             browser.setAccessibleName(title)
             browser.document().setDocumentMargin(10)
+            browser.setHtml(text)
             self.tabs.addTab(browser, title)
         self.fill(self.tabs)
         opener = button(tr("Open the data folder"), lambda: open_folder(controller.folder.path))

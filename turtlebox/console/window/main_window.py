@@ -11,7 +11,7 @@ from turtlebox.common.language import current_language
 from turtlebox.common.text import tr
 from turtlebox.console.live.page import LivePage
 from turtlebox.console.playing.bars import ModeBar, SlimBar
-from turtlebox.console.selling.order_menu import OrderActions
+from turtlebox.console.selling.order_actions import OrderActions
 from turtlebox.console.setup.banner import Banner
 from turtlebox.console.todo.cards import TodoButton
 from turtlebox.console.widgets.basic import MARGIN, SPACE, column, pane, row

@@ -1,18 +1,24 @@
-"""Changing one order: a correction, more packs at its table, a refund or a void."""
+"""What can be done to one order: its menu, and the dialogs for an edit, more packs or a refund."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
 from msgspec import UNSET
+from PySide6.QtCore import QObject, QPoint
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from turtlebox.common.errors import BadInputError
+from turtlebox.common.disk import safe_file_name, write_bytes
+from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.common.text import tr
+from turtlebox.console.playing.correction_dialog import CorrectionDialog
 from turtlebox.console.selling.fields import TierButtons
 from turtlebox.console.widgets.basic import Note, column, label, row
-from turtlebox.console.widgets.controls import Command, button
+from turtlebox.console.widgets.choosers import file_to_save
+from turtlebox.console.widgets.controls import Command, Menu, button
 from turtlebox.console.widgets.dialog import Dialog, ask
 from turtlebox.console.widgets.forms import WholeNumber, form, on_edit
+from turtlebox.console.widgets.icons import icon
 from turtlebox.console.widgets.money import MoneyEdit, money_is_hidden
 from turtlebox.console.widgets.swatches import WishPicker
 from turtlebox.console.window.host import Host
@@ -20,6 +26,7 @@ from turtlebox.control.controller import Controller
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.draws import is_lucky_number
 from turtlebox.game.entries import Edit
+from turtlebox.game.order import Mode, Status
 from turtlebox.game.play import MAX_PACKS
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.todo import refunded_in_shop
@@ -283,3 +290,98 @@ class RefundDialog(_OrderDialog):
         if not self._ships_chosen:
             cancelled = self._unpaid or in_full or self.void.isChecked()
             self.ships.setChecked(order.ships and not cancelled)
+
+
+class OrderActions(QObject):
+    def __init__(self, host: Host) -> None:
+        super().__init__(host.window)
+        self._host = host
+        self._controller, self._ledger = host.controller, host.ledger
+        host.order_menu_wanted.connect(self._pop_up)
+        host.edit_wanted.connect(partial(self.open, EditDialog))
+        host.refund_wanted.connect(partial(self.open, RefundDialog))
+        host.correction_wanted.connect(partial(self.open, CorrectionDialog))
+
+    def fill(self, menu: Menu, number: int) -> None:
+        """Only with what can be done to an order in its state."""
+        controller, order = self._controller, self._ledger.row(number)
+        over, is_void = not order.is_open, order.status is Status.VOID
+
+        def add(text: str, picture: str, run: Callable[[int], object], to: Menu = menu) -> None:
+            to.add(text, partial(run, number), picture)
+
+        menu.add(f"#{number}  {order.buyer[:24]}")
+        add(tr("Edit order") + "…", "edit", partial(self.open, EditDialog))
+        if not is_void:
+            add(tr("Add packs") + "…", "plus", partial(self.open, TopUpDialog))
+        if order.status is Status.FINISHED:
+            add(tr("On the house"), "gift", partial(on_the_house, self._host))
+        if over:
+            add(tr("Result card") + "…", "picture", self._card)
+        else:
+            hold = partial(controller.orders.hold, held=not order.held)
+            add(tr("Back in the queue") if order.held else tr("Pass over"), "hold", hold)
+        if not (over or self._ledger.on_stage == number):
+            add(tr("Play now"), "play", controller.play.resume)
+            add(tr("Move to the front"), "up", partial(controller.orders.move, place=0))
+        if over and order.opened:
+            add(tr("Replay on stage"), "replay", controller.replay)
+        if order.mode is Mode.MANUAL and order.opened and not (order.shipped or is_void):
+            add(tr("Correct an earlier bag") + "…", "undo", partial(self.open, CorrectionDialog))
+        add(tr("Void or refund") + "…", "void", partial(self.open, RefundDialog))
+        menu.addSeparator()
+        if order.buyer_id:
+            parcel = partial(self._host.show_page, "shipping", str(order.parcel))
+            buyer = partial(self._host.show_page, "accounts", f"buyer:{order.buyer_id}")
+            menu.add(tr("Parcel {number}", number=order.parcel), parcel, "gift")
+            menu.add(tr("This buyer's orders"), buyer, "search")
+        proof = menu.submenu(tr("For checking"))
+        proof.setIcon(icon("receipt"))
+        if order.source.startswith("shop:"):
+            add(tr("Unlink from its shop order"), "link", self._unlink, proof)
+        if order.mode is not Mode.MANUAL:
+            add(tr("Copy seal"), "copy", self._copy_seal, proof)
+        add(tr("Copy receipt"), "copy", self._copy_receipt, proof)
+        add(tr("Save receipt") + "…", "save", self._save_receipt, proof)
+
+    def _pop_up(self, number: int, point: QPoint) -> None:
+        menu = Menu(self._host.window)
+        with self._host.notice.reporting():
+            self.fill(menu, number)
+            menu.popup(point)
+
+    def _unlink(self, number: int) -> None:
+        from turtlebox.control.answers import Answers
+
+        Answers(self._controller).unlink(number)
+        self._host.show_page("todo")
+
+    def open(self, kind: Callable[[Controller, int, QWidget], Dialog], number: int) -> None:
+        with self._host.notice.reporting():
+            kind(self._controller, number, self._host.window).open()
+
+    def _card(self, number: int) -> None:
+        from turtlebox.console.ledger.cards import CardDialog
+
+        self.open(CardDialog, number)
+
+    def _receipt(self, number: int) -> str:
+        from turtlebox.files.receipt import receipt_json
+
+        # A receipt holds every committed draw, so it waits for the stage.
+        if self._ledger.on_stage == number and not self._controller.playback.scene.settled:
+            raise NotNowError(tr("Wait until the stage has shown every pack that is open."))
+        return receipt_json(self._ledger.order(number))
+
+    def _copy_seal(self, number: int) -> None:
+        self._host.copy(self._ledger.order(number).seal or "", tr("The seal is on the clipboard."))
+
+    def _copy_receipt(self, number: int) -> None:
+        self._host.copy(self._receipt(number), tr("The receipt is on the clipboard."))
+
+    def _save_receipt(self, number: int) -> None:
+        receipt = self._receipt(number)
+        name = safe_file_name(f"{number}-{self._ledger.row(number).buyer}") + ".json"
+        if path := file_to_save(self._host.window, tr("Save receipt"), name, "JSON (*.json)"):
+            write_bytes(path, receipt.encode())
+            self._host.notice.show_message(tr("Saved {path}.", path=path))
