@@ -43,9 +43,8 @@ class PlayKeys(QObject):
         QObject.disconnect(self._listening)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() not in (QEvent.Type.KeyPress, QEvent.Type.ShortcutOverride):
+        if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.KeyRelease:
             return False
-        assert isinstance(event, QKeyEvent)
         if event.type() == QEvent.Type.KeyPress:
             return self._press(event) or self._type_into_name_box(event)
         # A text box would keep Ctrl+E and Ctrl+K for itself, to edit with as a shell does.
