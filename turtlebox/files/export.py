@@ -31,7 +31,7 @@ def export_orders(
     """
     count = 0
     statuses = {status: status.label for status in Status}
-    modes = {mode: mode_text(mode) for mode in (None, *Mode)}
+    modes = {mode: mode.label for mode in Mode}
     yes, no = tr("Yes"), tr("No")
 
     @cache
@@ -56,7 +56,7 @@ def export_orders(
                 major_units(row.refunded, row.currency),
                 row.currency,
                 statuses[row.status],
-                modes[row.mode],
+                modes[row.mode] if row.mode else "",
                 row.bonus,
                 row.opened,
                 (yes if row.shipped else no) if row.ships and row.opened else "",
@@ -78,10 +78,6 @@ def export_orders(
 def ledger_colours(ledger: Ledger) -> dict[str, Colour]:
     """Every colour that an order was bought under, as the latest rules with it describe it."""
     return {colour.id: colour for rules in ledger.rule_sets() for colour in rules.colours}
-
-
-def mode_text(mode: Mode | None) -> str:
-    return {None: "", Mode.SEALED: tr("Sealed draws"), Mode.MANUAL: tr("Real bags")}[mode]
 
 
 def _columns() -> list[Column]:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from turtlebox.common.formatting import joined
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import tr
-from turtlebox.files.export import ledger_colours, mode_text
+from turtlebox.files.export import ledger_colours
 from turtlebox.files.spreadsheet import Cell, Column, write_table
 from turtlebox.game.colours import TEN_COLOURS, Colour
 from turtlebox.ledger.parcels import Goods, Parcel, ParcelChange, ParcelStatus
@@ -60,7 +60,7 @@ def export_packing(path: Path, packing: PackingList, progress: Progress = no_pro
                 yield [
                     *(parcel.number, row.buyer, row.number, refs, row.stream, shipped),
                     *counts(Goods.of([row])),
-                    *(mode_text(row.mode), parcel.tracking, parcel.note),
+                    *(row.mode.label if row.mode else "", parcel.tracking, parcel.note),
                 ]
             for change in parcel.changes:
                 yield [

@@ -1,36 +1,21 @@
 """Every award, with its words and its reward, for rule files, the editor, receipts and help."""
 
-from enum import StrEnum
-
 from msgspec import Struct
 
-from turtlebox.common.text import tr
+from turtlebox.common.text import Worded, tr, tr_later
 
 
-class AwardKind(StrEnum):
+class AwardKind(Worded):
     """The value is the award's key in rule files, receipts and events."""
 
-    LUCKY = "lucky"
-    HIDDEN = "hidden"
-    PAIR = "pair"
-    LINE = "line"
-    FAMILY = "family"
-    CLEAR = "clear"
-    FREE = "free"
-    MINIMUM = "minimum"
-
-    @property
-    def label(self) -> str:
-        return {
-            AwardKind.LUCKY: tr("Lucky"),
-            AwardKind.HIDDEN: tr("Hidden turtle"),
-            AwardKind.PAIR: tr("Pair"),
-            AwardKind.LINE: tr("Three in a row"),
-            AwardKind.FAMILY: tr("Full family"),
-            AwardKind.CLEAR: tr("Table cleared"),
-            AwardKind.FREE: tr("Free packs"),
-            AwardKind.MINIMUM: tr("Guarantee"),
-        }[self]
+    LUCKY = "lucky", tr_later("Lucky")
+    HIDDEN = "hidden", tr_later("Hidden turtle")
+    PAIR = "pair", tr_later("Pair")
+    LINE = "line", tr_later("Three in a row")
+    FAMILY = "family", tr_later("Full family")
+    CLEAR = "clear", tr_later("Table cleared")
+    FREE = "free", tr_later("Free packs")
+    MINIMUM = "minimum", tr_later("Guarantee")
 
     @property
     def description(self) -> str:

@@ -3,7 +3,6 @@
 import copy
 import math
 from collections.abc import Iterable, Sequence
-from enum import StrEnum
 from itertools import groupby
 from typing import assert_never, cast
 
@@ -11,7 +10,7 @@ from msgspec import UNSET
 
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.common.money import check_amount
-from turtlebox.common.text import tr
+from turtlebox.common.text import Worded, tr, tr_later
 from turtlebox.game.draws import draw, seal_of
 from turtlebox.game.entries import (
     Carry,
@@ -41,25 +40,16 @@ MAX_CORRECTED = 1_000  # How many bags back a correction can reach. All after it
 _EDITED_AS_GIVEN = ("buyer", "ref", "source", "amount", "phrase", "viewer")
 
 
-class Status(StrEnum):
-    WAITING = "waiting"
-    PLAYING = "playing"
-    FINISHED = "finished"
-    VOID = "void"
-
-    @property
-    def label(self) -> str:
-        return {
-            Status.WAITING: tr("Waiting"),
-            Status.PLAYING: tr("Playing"),
-            Status.FINISHED: tr("Finished"),
-            Status.VOID: tr("Void"),
-        }[self]
+class Status(Worded):
+    WAITING = "waiting", tr_later("Waiting")
+    PLAYING = "playing", tr_later("Playing")
+    FINISHED = "finished", tr_later("Finished")
+    VOID = "void", tr_later("Void")
 
 
-class Mode(StrEnum):
-    SEALED = "sealed"
-    MANUAL = "manual"
+class Mode(Worded):
+    SEALED = "sealed", tr_later("Sealed draws")
+    MANUAL = "manual", tr_later("Real bags")
 
 
 class Order(OrderPlay):

@@ -5,12 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
-from enum import StrEnum
 from typing import NamedTuple
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import joined, turtles_text
-from turtlebox.common.text import tr
+from turtlebox.common.text import Worded, tr, tr_later
 from turtlebox.game.order import Mode, Status
 from turtlebox.ledger.encoding import encode
 from turtlebox.ledger.refs import shop_refs
@@ -34,18 +33,10 @@ _HAS_CONTENTS = """(
 )"""
 
 
-class ParcelStatus(StrEnum):
-    OPEN = "open"
-    HELD = "held"
-    SHIPPED = "shipped"
-
-    @property
-    def label(self) -> str:
-        return {
-            ParcelStatus.OPEN: tr("To ship"),
-            ParcelStatus.HELD: tr("Held for later"),
-            ParcelStatus.SHIPPED: tr("Shipped"),
-        }[self]
+class ParcelStatus(Worded):
+    OPEN = "open", tr_later("To ship")
+    HELD = "held", tr_later("Held for later")
+    SHIPPED = "shipped", tr_later("Shipped")
 
 
 @dataclass

@@ -5,11 +5,10 @@ Triggers in the schema take a parcel's goods off the shelf when it is shipped.
 
 from collections.abc import Mapping
 from datetime import datetime
-from enum import StrEnum
 from typing import NamedTuple
 
 from turtlebox.common.errors import BadInputError
-from turtlebox.common.text import tr
+from turtlebox.common.text import Worded, tr, tr_later
 from turtlebox.game.entries import now
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
@@ -36,13 +35,9 @@ class StockItem(NamedTuple):
     prize: bool = False
 
 
-class StockChange(StrEnum):
-    DELIVERY = "delivery"
-    RECOUNT = "recount"
-
-    @property
-    def label(self) -> str:
-        return tr("Delivery") if self is StockChange.DELIVERY else tr("Recount")
+class StockChange(Worded):
+    DELIVERY = "delivery", tr_later("Delivery")
+    RECOUNT = "recount", tr_later("Recount")
 
 
 class StockEntry(NamedTuple):
