@@ -52,7 +52,7 @@ def test_a_shipped_order_that_was_refunded_counts_again(old):
 
 def test_a_migration_that_runs_out_of_space_leaves_version_1(old, monkeypatch):
     no_room = "PRAGMA max_page_count = 1;"  # SQLite takes the present size.
-    monkeypatch.setattr(database, "MIGRATIONS", [MIGRATIONS[0], [no_room], *MIGRATIONS[1:]])
+    monkeypatch.setattr(database, "MIGRATIONS", [MIGRATIONS[0], no_room, *MIGRATIONS[1:]])
     before = stored(old, "SELECT * FROM orders")
     with pytest.raises(StorageError, match="the disk is full"):
         Ledger.open(old)

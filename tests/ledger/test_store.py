@@ -91,7 +91,7 @@ def test_a_newer_ledger_is_left_as_it_is(used):
 
 def test_an_older_ledger_is_migrated_by_a_writer_only(used, monkeypatch):
     later = "ALTER TABLE desk ADD COLUMN later INTEGER DEFAULT 7;"
-    monkeypatch.setattr(database, "MIGRATIONS", [*MIGRATIONS, [later]])
+    monkeypatch.setattr(database, "MIGRATIONS", [*MIGRATIONS, later])
     monkeypatch.setattr(database, "VERSION", VERSION + 1)
     before = used.ledger.read_bytes()
     for opening, changed in ((Ledger.read, False), (Ledger.open, True)):

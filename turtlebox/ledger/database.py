@@ -3,7 +3,6 @@
 import sqlite3
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
-from itertools import chain
 from pathlib import Path
 from urllib.parse import quote
 
@@ -169,20 +168,8 @@ def _migrated(db: sqlite3.Connection) -> sqlite3.Connection:
     if version < VERSION:
         db.create_function("id_by_name", 2, id_by_name, deterministic=True)
         with db:
-            db.execute("BEGIN IMMEDIATE")
-            for step in chain.from_iterable(MIGRATIONS[version:]):
-                _run_script(db, step) if isinstance(step, str) else step(db)
+            # The script leaves its transaction open, so an upgrade is whole or not at all.
+            db.executescript("BEGIN IMMEDIATE;" + "".join(MIGRATIONS[version:]))
             db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {VERSION}")
     return db
-
-
-def _run_script(db: sqlite3.Connection, script: str) -> None:
-    """Unlike `executescript`, this leaves the transaction open."""
-    statement = ""
-    for line in script.splitlines(keepends=True):
-        statement += line
-        if sqlite3.complete_statement(statement):
-            db.execute(statement)
-            statement = ""
-    db.execute(statement)

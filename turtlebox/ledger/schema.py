@@ -1,13 +1,8 @@
-"""The ledger's tables, as the steps that lead to each version. A released version never changes."""
+"""The ledger's tables, as the SQL that leads to each version. A released version never changes."""
 
 import re
-import sqlite3
-from collections.abc import Callable
 
 from turtlebox.common.text import fold
-
-# SQL, or a function for what SQL cannot say. An upgrade runs all its steps in one transaction.
-Step = str | Callable[[sqlite3.Connection], None]
 
 APPLICATION_ID = 0x54424F58  # "TBOX"
 
@@ -203,7 +198,25 @@ END;
 CREATE TABLE chat_messages (id TEXT NOT NULL UNIQUE);
 """
 
-_RESTORES = """
+_VERSION_3 = """
+DROP TRIGGER add_to_totals;
+DROP TRIGGER change_totals;
+DROP TABLE totals;
+-- A stream's latest results are found without sorting all of them.
+CREATE INDEX over_in_stream ON orders (stream) WHERE status IN ('finished', 'void');
+
+ALTER TABLE orders RENAME free TO free_game;
+ALTER TABLE orders RENAME more_wishes TO wishes;
+UPDATE orders SET wishes = '[' || json_quote(lucky) || iif(wishes = '[]', '', ',')
+    || substr(wishes, 2) WHERE typeof(lucky) = 'text';
+ALTER TABLE orders DROP lucky;
+
+-- A continuation that was voided before it began leaves room for another.
+DROP INDEX by_continued;
+CREATE INDEX by_continued ON orders (continues) WHERE continues IS NOT NULL;
+CREATE INDEX queued_continuations ON orders (number)
+WHERE continues IS NOT NULL AND status IN ('waiting', 'playing');
+
 -- Tells a ledger's backups from those of one that was in the folder before it.
 ALTER TABLE desk ADD ledger_id TEXT NOT NULL DEFAULT '';
 UPDATE desk SET ledger_id = hex(randomblob(8)) WHERE last_number = 0;
@@ -211,17 +224,7 @@ UPDATE desk SET ledger_id = hex(randomblob(8)) WHERE last_number = 0;
 -- Numbers that were given out, to orders that a restore took away or that were lost.
 -- `void_in` is the stream that counts a sealed one among its voided orders.
 CREATE TABLE dropped (number INTEGER PRIMARY KEY, void_in INTEGER);
-"""
 
-_PLAIN_NAMES = """
-ALTER TABLE orders RENAME free TO free_game;
-ALTER TABLE orders RENAME more_wishes TO wishes;
-UPDATE orders SET wishes = '[' || json_quote(lucky) || iif(wishes = '[]', '', ',')
-    || substr(wishes, 2) WHERE typeof(lucky) = 'text';
-ALTER TABLE orders DROP lucky;
-"""
-
-_TO_DO = """
 -- An answered question stays, so that the next copy of a shop's file does not ask it again.
 CREATE TABLE todo (
     id INTEGER PRIMARY KEY,
@@ -251,17 +254,7 @@ CREATE TABLE payments (
 );
 CREATE INDEX payments_by_order ON payments (number);
 CREATE INDEX payments_by_source ON payments (source);
-"""
 
-_CONTINUATIONS = """
--- A continuation that was voided before it began leaves room for another.
-DROP INDEX by_continued;
-CREATE INDEX by_continued ON orders (continues) WHERE continues IS NOT NULL;
-CREATE INDEX queued_continuations ON orders (number)
-WHERE continues IS NOT NULL AND status IN ('waiting', 'playing');
-"""
-
-_PARCELS = """
 -- A buyer's names and chat link are those of her orders.
 CREATE TABLE buyers (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
@@ -373,22 +366,5 @@ WHEN new.shipped OR (new.status = 'void' AND NOT (new.ships AND new.opened)) BEG
 END;
 """
 
-_PLAIN_TOTALS = """
-DROP TRIGGER add_to_totals;
-DROP TRIGGER change_totals;
-DROP TABLE totals;
--- A stream's latest results are found without sorting all of them.
-CREATE INDEX over_in_stream ON orders (stream) WHERE status IN ('finished', 'void');
-"""
-
-_VERSION_3: list[Step] = [
-    _PLAIN_TOTALS,
-    _PLAIN_NAMES,
-    _CONTINUATIONS,
-    _RESTORES,
-    _TO_DO,
-    _PARCELS,
-]
-
-MIGRATIONS: list[list[Step]] = [[_VERSION_1], [_VERSION_2], _VERSION_3]
+MIGRATIONS = [_VERSION_1, _VERSION_2, _VERSION_3]
 VERSION = len(MIGRATIONS)
