@@ -8,6 +8,7 @@ import os
 import sys
 from collections.abc import Sequence
 from contextlib import nullcontext
+from importlib import import_module
 
 from turtlebox import __version__
 from turtlebox.cli.parser import Parser, whole_number
@@ -17,6 +18,9 @@ from turtlebox.common.language import Language, set_language, system_language
 from turtlebox.common.log import logging_to
 from turtlebox.common.text import tr
 
+_COMMANDS = ("play", "odds", "verify", "checker", "orders", "parcels", "ledger", "camera", "stack")
+_HELP = {"-h", "--help"}
+
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Exit 0: done. 1: a check found something wrong. 2: bad input, or a refusal."""
@@ -25,15 +29,15 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         # Help and refusals are translated, so the language is settled before the real parse.
         early, rest = Parser(prog="turtlebox").parse_known_args(
-            [word for word in argv if word not in ("-h", "--help")]
+            [word for word in argv if word not in _HELP]
         )
         folder = DataFolder.choose(getattr(early, "data", None))
         language = getattr(early, "lang", None) or _saved_language(folder)
         set_language(language)
         defaults = argparse.Namespace(json=False, folder=folder, language=language)
         parser = _parser()
-        if rest or {"-h", "--help"} & set(argv):  # A plain start of the app needs no command.
-            _add_commands(parser)
+        if rest or _HELP & set(argv):  # A plain start of the app needs no command.
+            _add_commands(parser, [word for word in argv if word in (*rest, *_HELP)])
         args = parser.parse_args(argv, defaults)
         # The app keeps the log itself, since a demo's goes elsewhere.
         with nullcontext() if args.run is _open_app else logging_to(folder):
@@ -97,21 +101,10 @@ def _parser() -> Parser:
     return parser
 
 
-def _add_commands(parser: Parser) -> None:
-    from turtlebox.cli.commands import (
-        camera,
-        checker,
-        ledger,
-        odds,
-        orders,
-        parcels,
-        play,
-        stack,
-        verify,
-    )
-
-    for module in (play, odds, verify, checker, orders, parcels, ledger, camera, stack):
-        module.register(parser)
+def _add_commands(parser: Parser, words: Sequence[str]) -> None:
+    """Only the one that comes first in `words`, if any does, since each is slow to load."""
+    for name in words[:1] if words and words[0] in _COMMANDS else _COMMANDS:
+        import_module(f"turtlebox.cli.commands.{name}").register(parser)
 
 
 def _open_app(args: argparse.Namespace) -> int:

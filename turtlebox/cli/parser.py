@@ -6,6 +6,7 @@ import sys
 import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache
+from pathlib import Path
 from typing import Any, NoReturn
 
 from turtlebox.common.errors import BadInputError
@@ -38,6 +39,9 @@ class Parser(argparse.ArgumentParser):
             parser.set_defaults(run=run)
         return parser
 
+    def add_file(self, description: str, name: str = "file") -> None:
+        self.add_argument(name, metavar="FILE", type=Path, help=description)
+
     def error(self, message: str) -> NoReturn:
         raise BadInputError(tr("{message} (see {prog} --help)", message=message, prog=self.prog))
 
@@ -53,6 +57,15 @@ def whole_number(text: str) -> int:
 
 def print_json(value: object) -> None:
     print_utf8(json.dumps(value, ensure_ascii=False))
+
+
+def answer(args: argparse.Namespace, fields: object, *lines: str) -> int:
+    """Print `fields` for `--json`, and else `lines`. Returns the exit code for success."""
+    if args.json:
+        print_json(fields)
+    else:
+        print(*lines, sep="\n")
+    return 0
 
 
 def print_utf8(text: str) -> None:

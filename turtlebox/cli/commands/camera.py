@@ -4,14 +4,15 @@ import argparse
 import math
 from pathlib import Path
 
-from turtlebox.cli.parser import Parser, print_json
+from turtlebox.cli.parser import Parser, answer
 from turtlebox.common.text import fold, tr
+from turtlebox.game.colours import TEN_COLOURS, built_in_label
 
 
 def register(parser: Parser) -> None:
     group = parser.command("camera", tr("read real bags by camera"))
     command = group.command("mat", tr("write the mat to print"), _mat)
-    command.add_argument("file", metavar="FILE", type=Path, help=tr("a .pdf or .png file"))
+    command.add_file(tr("a .pdf or .png file"))
     command = group.command("read", tr("read a folder of frames, as 10 a second"), _read)
     command.add_argument("frames", metavar="FRAMES", type=Path, help=tr("the folder of frames"))
     command.add_argument(
@@ -44,20 +45,15 @@ def _mat(args: argparse.Namespace) -> int:
     from turtlebox.camera.control.files import MAT_CELLS, MAT_CORNERS, write_mat
 
     write_mat(args.file)
-    if args.json:
-        places = {"corners": MAT_CORNERS, "cells": MAT_CELLS}
-        print_json(
-            {"file": str(args.file)} | (places if args.file.suffix.lower() == ".png" else {})
-        )
-    else:
-        print(tr("The mat is saved as {path}.", path=args.file))
-    return 0
+    fields: dict[str, object] = {"file": str(args.file)}
+    if args.file.suffix.lower() == ".png":
+        fields |= {"corners": MAT_CORNERS, "cells": MAT_CELLS}
+    return answer(args, fields, tr("The mat is saved as {path}.", path=args.file))
 
 
 def _read(args: argparse.Namespace) -> int:
     from turtlebox.camera.control.files import readings, taught_reader
     from turtlebox.camera.reader.reader import Trouble
-    from turtlebox.game.colours import TEN_COLOURS, built_in_label
 
     reader = taught_reader(args.teach, args.corners, TEN_COLOURS)
     things, stops, lines = [], [], []
@@ -70,8 +66,9 @@ def _read(args: argparse.Namespace) -> int:
             colour = built_in_label(found.colour) if found.colour else tr("not sure")
             text = tr("{colour} in cell {cell}", colour=colour, cell=found.cell + 1)
         lines.append(tr("Frame {frame}: {text}", frame=frame, text=text))
-    if args.json:
-        print_json({"readings": things, "stops": stops})
-    else:
-        print(*lines, tr("Things put down: {count}", count=len(things)), sep="\n")
-    return 0
+    return answer(
+        args,
+        {"readings": things, "stops": stops},
+        *lines,
+        tr("Things put down: {count}", count=len(things)),
+    )

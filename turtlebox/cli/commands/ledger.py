@@ -2,16 +2,17 @@
 
 import argparse
 import logging
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from turtlebox.cli.parser import Parser, print_json
+import msgspec
+
+from turtlebox.cli.parser import Parser, answer, print_json
 from turtlebox.common.errors import StorageError
 from turtlebox.common.log import kind_of
 from turtlebox.common.text import tr
-
-if TYPE_CHECKING:
-    from turtlebox.ledger.backup_file import Backup
+from turtlebox.ledger.backup import back_up
+from turtlebox.ledger.backup_file import Backup
+from turtlebox.ledger.check import check_ledger
+from turtlebox.ledger.restore import plan_restore, restore
 
 
 def register(parser: Parser) -> None:
@@ -22,44 +23,33 @@ def register(parser: Parser) -> None:
         ("restore", tr("replace the ledger, settings and rules with a backup's"), _restore),
     ):
         command = group.command(name, summary, run)
-        command.add_argument("file", metavar="FILE", type=Path, help=tr("the backup file"))
+        command.add_file(tr("the backup file"))
     command.add_argument(
         "--dry-run", action="store_true", help=tr("list what would be lost, and change nothing")
     )
 
 
 def _check(args: argparse.Namespace) -> int:
-    from turtlebox.ledger.check import check_ledger
 
     report = check_ledger(args.folder)
-    if args.json:
-        problems = [{"number": each.number, "message": each.message} for each in report.problems]
-        counts = {"orders": report.orders, "found": report.found}
-        print_json({"ok": not report.found, **counts, "problems": problems})
-    elif not report.found and not args.folder.ledger.exists():
-        print(tr("There is no ledger in {path} yet.", path=args.folder.path))
-    else:
-        print(*report.lines(), report.verdict, sep="\n")
+    lines = [*report.lines(), report.verdict]
+    if not report.found and not args.folder.ledger.exists():
+        lines = [tr("There is no ledger in {path} yet.", path=args.folder.path)]
+    answer(args, {"ok": not report.found, **msgspec.to_builtins(report)}, *lines)
     return 1 if report.found else 0
 
 
 def _backup(args: argparse.Namespace) -> int:
-    from turtlebox.ledger.backup import back_up
 
     try:
         backup = back_up(args.folder, args.file)
     except StorageError as error:  # Nobody may be watching a nightly backup.
         logging.getLogger(__name__).error("The backup failed: %s", kind_of(error))
         raise
-    if args.json:
-        print_json(_fields(backup))
-    else:
-        print(backup.saved_text)
-    return 0
+    return answer(args, _fields(backup), backup.saved_text)
 
 
 def _restore(args: argparse.Namespace) -> int:
-    from turtlebox.ledger.restore import plan_restore, restore
 
     done = (plan_restore if args.dry_run else restore)(args.folder, args.file)
     if args.json:
@@ -74,5 +64,5 @@ def _restore(args: argparse.Namespace) -> int:
     return 0
 
 
-def _fields(backup: "Backup") -> dict[str, object]:
+def _fields(backup: Backup) -> dict[str, object]:
     return {"file": str(backup.path), "made": backup.made.isoformat(), "orders": backup.orders}

@@ -5,16 +5,17 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING
 
 from turtlebox.cli.commands.play import add_order_options
-from turtlebox.cli.parser import Parser, print_json, whole_number
+from turtlebox.cli.parser import Parser, answer, whole_number
 from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr
-
-if TYPE_CHECKING:
-    from turtlebox.game.rules import Rules
-    from turtlebox.odds.figures import Odds
+from turtlebox.files.receipt import rules_lines
+from turtlebox.files.rule_file import load_rules
+from turtlebox.game.play import check_packs
+from turtlebox.game.rules import Rules
+from turtlebox.odds import formatting
+from turtlebox.odds.figures import PERCENTILES, Odds
 
 _MAX_BARS = 44
 _BAR_WIDTH = 44
@@ -35,8 +36,6 @@ def register(parser: Parser) -> None:
 
 
 def _run(args: argparse.Namespace) -> int:
-    from turtlebox.files.rule_file import load_rules
-    from turtlebox.game.play import check_packs
     from turtlebox.odds.sample_size import default_games
     from turtlebox.odds.simulate import simulate
 
@@ -45,11 +44,7 @@ def _run(args: argparse.Namespace) -> int:
     games = default_games(rules, wishes, packs) if args.games is None else args.games
     with _progress_line() as progress:
         odds = simulate(rules, wishes, packs, games=games, seed=args.seed, progress=progress)
-    if args.json:
-        print_json(odds.as_json())
-    else:
-        print("\n".join(_report(odds, rules, wishes)))
-    return 0
+    return answer(args, odds.as_json(), *_report(odds, rules, wishes))
 
 
 @contextmanager
@@ -70,10 +65,7 @@ def _progress_line() -> Iterator[Progress]:
             print("\r    \r", end="", file=sys.stderr, flush=True)
 
 
-def _report(odds: "Odds", rules: "Rules", wishes: tuple[str, ...]) -> Iterator[str]:
-    from turtlebox.files.receipt import rules_lines
-    from turtlebox.odds import formatting
-    from turtlebox.odds.figures import PERCENTILES
+def _report(odds: Odds, rules: Rules, wishes: tuple[str, ...]) -> Iterator[str]:
 
     yield from rules_lines(rules, wishes)
     yield tr("Packs bought: {packs}", packs=odds.packs)

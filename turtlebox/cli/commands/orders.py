@@ -2,18 +2,21 @@
 
 import argparse
 import json
-from pathlib import Path
+from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
-from turtlebox.cli.parser import Parser, print_json, print_table, print_utf8, whole_number
+from turtlebox.cli.parser import Parser, answer, print_json, print_table, print_utf8, whole_number
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import joined
 from turtlebox.common.money import format_money
 from turtlebox.common.text import tr, tr_count
+from turtlebox.files.export import export_orders, ledger_colours
+from turtlebox.ledger.parcels import tracking_and_notes
+from turtlebox.ledger.rows import OrderRow
+from turtlebox.ledger.store import Ledger
 
 if TYPE_CHECKING:
     from turtlebox.files.orders.preview import Preview
-    from turtlebox.ledger.rows import OrderRow
 
 _LISTED = (
     *("number", "ref", "buyer", "packs", "amount", "currency", "status", "refunded"),
@@ -32,26 +35,19 @@ def register(parser: Parser) -> None:
         command.add_argument(
             "number", metavar="NUMBER", type=_order_number, help=tr("the order's number")
         )
-    card.add_argument("file", metavar="FILE", type=Path, help=tr("a name ending in .png"))
+    card.add_file(tr("a name ending in .png"))
     receipt.add_argument(
         "--code", action="store_true", help=tr("print its code, for the checking page")
     )
 
     read = orders.command("import", tr("queue the orders of a file"), _import)
-    read.add_argument(
-        "file",
-        metavar="FILE",
-        type=Path,
-        help=tr("a shop's export or a typed list: xlsx, xls, ods or text"),
-    )
+    read.add_file(tr("a shop's export or a typed list: xlsx, xls, ods or text"))
     read.add_argument(
         "--dry-run", action="store_true", help=tr("show what would be queued, and change nothing")
     )
 
     export = orders.command("export", tr("write all orders to a spreadsheet"), _export)
-    export.add_argument(
-        "file", metavar="FILE", type=Path, help=tr("a name ending in .xlsx or .csv")
-    )
+    export.add_file(tr("a name ending in .xlsx or .csv"))
 
 
 def _order_number(text: str) -> int:
@@ -59,9 +55,6 @@ def _order_number(text: str) -> int:
 
 
 def _list(args: argparse.Namespace) -> int:
-    from turtlebox.files.export import ledger_colours
-    from turtlebox.ledger.parcels import tracking_and_notes
-    from turtlebox.ledger.store import Ledger
 
     with Ledger.read(args.folder) as ledger:
         if args.json:
@@ -97,7 +90,7 @@ def _list(args: argparse.Namespace) -> int:
     return 0
 
 
-def _remarks(row: "OrderRow") -> str:
+def _remarks(row: OrderRow) -> str:
     remarks = [f"{name} ×{count}" for name, count in row.prizes.items()]
     if row.continues:
         remarks.append(tr("Continues #{number}", number=row.continues))
@@ -106,7 +99,7 @@ def _remarks(row: "OrderRow") -> str:
     return joined(*remarks)
 
 
-def _listed(row: "OrderRow", tracking: str, parcel_note: str) -> dict[str, Any]:
+def _listed(row: OrderRow, tracking: str, parcel_note: str) -> dict[str, Any]:
     fields = {name: getattr(row, name) for name in _LISTED}
     return fields | {
         "lucky": next(iter(row.wishes), None),
@@ -121,7 +114,6 @@ def _listed(row: "OrderRow", tracking: str, parcel_note: str) -> dict[str, Any]:
 def _receipt(args: argparse.Namespace) -> int:
     from turtlebox.files.order_code import code_of
     from turtlebox.files.receipt import receipt_of, receipt_text
-    from turtlebox.ledger.store import Ledger
 
     with Ledger.read(args.folder) as ledger:
         order = ledger.order(args.number)
@@ -144,22 +136,18 @@ def _card(args: argparse.Namespace) -> int:
     from turtlebox.console.widgets.pictures import save_png
     from turtlebox.control.forecast import wait_for_odds_like
     from turtlebox.control.order_view import order_view
-    from turtlebox.ledger.store import Ledger
     from turtlebox.stage.result_card import ResultCard
 
     with Ledger.read(args.folder) as ledger:
         order, settings = ledger.order(args.number), Settings(args.folder.settings)
         view = order_view(ledger, settings, order, order.state, wait_for_odds_like(order))
     save_png(args.file, ResultCard(order, list(order.events()), view, settings).paint_all())
-    if args.json:
-        print_json({"file": str(args.file)})
-    else:
-        print(tr("The card is saved as {path}.", path=args.file))
-    return 0
+    return answer(
+        args, {"file": str(args.file)}, tr("The card is saved as {path}.", path=args.file)
+    )
 
 
 def _import(args: argparse.Namespace) -> int:
-    from contextlib import ExitStack
 
     from turtlebox.app.garbage_collection import gc_paused
     from turtlebox.common.settings import Settings
@@ -168,7 +156,6 @@ def _import(args: argparse.Namespace) -> int:
     from turtlebox.files.orders.table import read_file, read_table
     from turtlebox.files.orders.verdicts import preview_of
     from turtlebox.ledger.opening import locked_ledger
-    from turtlebox.ledger.store import Ledger
 
     settings = Settings(args.folder.settings)
     settings.require(SalesSettings)
@@ -266,9 +253,6 @@ def _print_import(preview: "Preview", *, dry_run: bool) -> None:
 
 
 def _export(args: argparse.Namespace) -> int:
-    from turtlebox.files.export import export_orders, ledger_colours
-    from turtlebox.ledger.parcels import tracking_and_notes
-    from turtlebox.ledger.store import Ledger
 
     with Ledger.read(args.folder) as ledger:
         count = export_orders(
@@ -277,12 +261,10 @@ def _export(args: argparse.Namespace) -> int:
             colours=ledger_colours(ledger),
             parcels=tracking_and_notes(ledger),
         )
-    if args.json:
-        print_json({"file": str(args.file), "orders": count})
-    else:
-        print(
-            tr_count(
-                "Wrote {n} order to {path}.", "Wrote {n} orders to {path}.", count, path=args.file
-            )
-        )
-    return 0
+    return answer(
+        args,
+        {"file": str(args.file), "orders": count},
+        tr_count(
+            "Wrote {n} order to {path}.", "Wrote {n} orders to {path}.", count, path=args.file
+        ),
+    )

@@ -1,16 +1,14 @@
 """`turtlebox parcels`: list, label and export."""
 
 import argparse
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from turtlebox.cli.parser import Parser, print_json, print_table, whole_number
+from turtlebox.cli.parser import Parser, answer, print_json, print_table, whole_number
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import counts_text, joined
 from turtlebox.common.text import fold, tr, tr_count
-
-if TYPE_CHECKING:
-    from turtlebox.ledger.parcels import Parcel
+from turtlebox.files.packing import PackingList
+from turtlebox.ledger.parcels import Parcel, all_parcels, parcel_numbered
+from turtlebox.ledger.store import Ledger
 
 
 def register(parser: Parser) -> None:
@@ -19,16 +17,12 @@ def register(parser: Parser) -> None:
 
     label = parcels.command("label", tr("save a parcel's label"), _label)
     label.add_argument("number", metavar="NUMBER", type=_number, help=tr("the parcel's number"))
-    label.add_argument("file", metavar="FILE", type=Path, help=tr("a name ending in .pdf or .png"))
+    label.add_file(tr("a name ending in .pdf or .png"))
     label.add_argument("--size", default="40x30", help=tr("width and height in mm (default 40x30)"))
 
     export = parcels.command("export", tr("write the tracking numbers for the shop"), _export)
-    export.add_argument(
-        "file", metavar="FILE", type=Path, help=tr("a name ending in .xlsx or .csv")
-    )
-    export.add_argument(
-        "--template", metavar="FILE", type=Path, help=tr("the shop's own sheet, to fill in")
-    )
+    export.add_file(tr("a name ending in .xlsx or .csv"))
+    export.add_file(tr("the shop's own sheet, to fill in"), "--template")
 
 
 def _number(text: str) -> int:
@@ -36,8 +30,6 @@ def _number(text: str) -> int:
 
 
 def _list(args: argparse.Namespace) -> int:
-    from turtlebox.ledger.parcels import all_parcels
-    from turtlebox.ledger.store import Ledger
 
     with Ledger.read(args.folder) as ledger:
         ledger.db.execute("BEGIN")  # One snapshot, also beside the running app.
@@ -52,7 +44,7 @@ def _list(args: argparse.Namespace) -> int:
     return 0
 
 
-def _listed(parcel: "Parcel") -> dict[str, object]:
+def _listed(parcel: Parcel) -> dict[str, object]:
     return {
         "number": parcel.number,
         "buyer": parcel.buyer,
@@ -68,7 +60,7 @@ def _listed(parcel: "Parcel") -> dict[str, object]:
     }
 
 
-def _line(parcel: "Parcel") -> list[str]:
+def _line(parcel: Parcel) -> list[str]:
     return [
         str(parcel.number),
         parcel.buyer,
@@ -85,25 +77,18 @@ def _label(args: argparse.Namespace) -> int:
 
     start_qt_without_screen()
     from turtlebox.console.shipping.label import Label, LabelSize, save_label
-    from turtlebox.files.packing import PackingList
-    from turtlebox.ledger.parcels import parcel_numbered
-    from turtlebox.ledger.store import Ledger
 
     size = LabelSize.parse(args.size)
     with Ledger.read(args.folder) as ledger:
         parcel = parcel_numbered(ledger, args.number)
         save_label(args.file, Label.of(parcel, PackingList.of(ledger, [parcel])), size)
-    if args.json:
-        print_json({"file": str(args.file), "parcel": parcel.number})
-    else:
-        print(tr("Saved {name}", name=args.file))
-    return 0
+    return answer(
+        args, {"file": str(args.file), "parcel": parcel.number}, tr("Saved {name}", name=args.file)
+    )
 
 
 def _export(args: argparse.Namespace) -> int:
     from turtlebox.files.shipping_sheet import export_sheet, read_template
-    from turtlebox.ledger.parcels import all_parcels
-    from turtlebox.ledger.store import Ledger
 
     template = read_template(args.template) if args.template else None
     if template and args.file.exists() and args.file.samefile(args.template):
@@ -113,12 +98,9 @@ def _export(args: argparse.Namespace) -> int:
         parcels = [parcel for parcel in all_parcels(ledger) if parcel.tracking]
     rows = export_sheet(args.file, parcels, template)
     left_out = [parcel.number for parcel in parcels if not parcel.refs]
-    if args.json:
-        print_json({"file": str(args.file), "rows": rows, "without_ref": left_out})
-        return 0
-    print(
+    lines = [
         tr_count("Wrote {n} order to {path}.", "Wrote {n} orders to {path}.", rows, path=args.file)
-    )
-    if left_out:
-        print(tr("Left out, having no shop order: parcel {numbers}.", numbers=str(left_out)[1:-1]))
-    return 0
+    ]
+    if numbers := ", ".join(map(str, left_out)):
+        lines.append(tr("Left out, having no shop order: parcel {numbers}.", numbers=numbers))
+    return answer(args, {"file": str(args.file), "rows": rows, "without_ref": left_out}, *lines)

@@ -6,6 +6,13 @@ import re
 from turtlebox.cli.parser import Parser, print_json, whole_number
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import tr
+from turtlebox.files.receipt import receipt_of, receipt_text
+from turtlebox.files.rule_file import load_rules
+from turtlebox.game.draws import clean_phrase, new_seed, parse_seed
+from turtlebox.game.entries import Draw, Purchase, Start
+from turtlebox.game.order import Mode, Order
+from turtlebox.game.play import check_packs
+from turtlebox.game.rules import split_colours
 
 
 def register(parser: Parser) -> None:
@@ -43,13 +50,6 @@ def add_order_options(command: Parser) -> None:
 
 
 def _run(args: argparse.Namespace) -> int:
-    from turtlebox.files.receipt import receipt_of, receipt_text
-    from turtlebox.files.rule_file import load_rules
-    from turtlebox.game.draws import clean_phrase, new_seed, parse_seed
-    from turtlebox.game.entries import Draw, Purchase, Start
-    from turtlebox.game.order import Mode, Order
-    from turtlebox.game.play import check_packs
-    from turtlebox.game.rules import split_colours
 
     if args.draws is not None and (args.seed is not None or args.phrase):
         raise BadInputError(tr("--draws names the turtles itself, so it takes no seed or phrase."))

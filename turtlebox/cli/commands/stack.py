@@ -2,13 +2,13 @@
 
 import argparse
 import textwrap
-from typing import TYPE_CHECKING
+from collections.abc import Iterator
 
-from turtlebox.cli.parser import Parser, print_json, whole_number
+from turtlebox.cli.parser import Parser, answer, whole_number
 from turtlebox.common.text import tr
-
-if TYPE_CHECKING:
-    from turtlebox.stack.rules.dealer import StackDeal
+from turtlebox.game.colours import built_in_label
+from turtlebox.stack.rules.dealer import StackDeal, deal, random_seed
+from turtlebox.stack.rules.levels import Setup
 
 
 def register(parser: Parser) -> None:
@@ -26,34 +26,24 @@ def register(parser: Parser) -> None:
 
 
 def _deal(args: argparse.Namespace) -> int:
-    from turtlebox.stack.rules.dealer import deal, random_seed
-    from turtlebox.stack.rules.levels import Setup
 
     dealt = deal(Setup.of_level(args.level), random_seed() if args.seed is None else args.seed)
-    if args.json:
-        tiles = [{"x": tile.x, "y": tile.y, "colour": tile.colour} for tile in dealt.tiles]
-        print_json(
-            {"level": args.level, "seed": dealt.seed, "tiles": tiles, "solution": dealt.solution}
-        )
-    else:
-        _print(dealt)
-    return 0
+    tiles = [{"x": tile.x, "y": tile.y, "colour": tile.colour} for tile in dealt.tiles]
+    fields = {"level": args.level, "seed": dealt.seed, "tiles": tiles, "solution": dealt.solution}
+    return answer(args, fields, *_lines(dealt))
 
 
-def _print(dealt: "StackDeal") -> None:
-    from turtlebox.game.colours import built_in_label
+def _lines(dealt: StackDeal) -> Iterator[str]:
 
-    print(
-        tr(
-            "{title}, seed {seed}: {tiles} tiles in {colours} colours.",
-            title=dealt.setup.title,
-            seed=dealt.seed,
-            tiles=dealt.setup.tiles,
-            colours=dealt.setup.colours,
-        )
+    yield tr(
+        "{title}, seed {seed}: {tiles} tiles in {colours} colours.",
+        title=dealt.setup.title,
+        seed=dealt.seed,
+        tiles=dealt.setup.tiles,
+        colours=dealt.setup.colours,
     )
-    print(f"\n{tr('Tiles, bottom first (index, x, y, colour):')}")
+    yield f"\n{tr('Tiles, bottom first (index, x, y, colour):')}"
     for index, tile in enumerate(dealt.tiles):
-        print(f"{index:5} {tile.x:5} {tile.y:5}  {built_in_label(tile.colour)}")
-    print(f"\n{tr('To win, take them in this order:')}")
-    print(textwrap.fill(" ".join(map(str, dealt.solution)), 78))
+        yield f"{index:5} {tile.x:5} {tile.y:5}  {built_in_label(tile.colour)}"
+    yield f"\n{tr('To win, take them in this order:')}"
+    yield textwrap.fill(" ".join(map(str, dealt.solution)), 78)

@@ -4,8 +4,10 @@ import argparse
 import os
 from pathlib import Path
 
-from turtlebox.cli.parser import Parser, print_json
+from turtlebox.cli.parser import Parser, answer
 from turtlebox.common.text import tr
+from turtlebox.files.order_code import is_code
+from turtlebox.files.verify import verify, verify_file
 
 
 def register(parser: Parser) -> None:
@@ -16,22 +18,11 @@ def register(parser: Parser) -> None:
 
 
 def _run(args: argparse.Namespace) -> int:
-    from turtlebox.files.order_code import is_code
-    from turtlebox.files.verify import verify, verify_file
 
     # Unlike Path.exists, this takes a name that is too long for a file.
     typed = is_code(args.file) and not os.path.exists(args.file)  # noqa: PTH110
     verdict = verify(args.file.encode(errors="replace")) if typed else verify_file(Path(args.file))
     message = "\n".join((verdict.headline, *verdict.details))
-    if args.json:
-        print_json(
-            {
-                "ok": verdict.holds,
-                "proof": verdict.proof,
-                "field": verdict.field,
-                "message": message,
-            }
-        )
-    else:
-        print(message)
+    fields = {"ok": verdict.holds, "proof": verdict.proof, "field": verdict.field}
+    answer(args, {**fields, "message": message}, message)
     return 0 if verdict.holds else 1
