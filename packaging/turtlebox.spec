@@ -16,6 +16,7 @@ from licences import gather
 from trim import trimmed
 
 from turtlebox import __version__
+from turtlebox.cli.main import COMMANDS
 
 ICON = os.environ["TURTLEBOX_ICON"]
 
@@ -27,6 +28,9 @@ licences = gather((Path(folder) for folder, _ in metadata), Path(workpath, "lice
 # pynput picks these by name when it runs.
 backend = {"win32": "win32", "darwin": "darwin"}.get(sys.platform, "xorg")
 hotkeys = [f"pynput.{device}._{backend}" for device in ("keyboard", "mouse")]
+
+# The command line loads each command by its name.
+commands = [f"turtlebox.cli.commands.{name}" for name in COMMANDS]
 
 # Libraries import the first lot if they happen to be installed. Qt's hooks add the second.
 unused = ["PIL", "pytest", "setuptools", "tkinter", "yaml"]
@@ -40,7 +44,7 @@ found = Analysis(
         (str(licences), "licences"),
         *collect_data_files("anyascii"),
     ],
-    hiddenimports=[*hotkeys, "anyascii._data"],
+    hiddenimports=[*hotkeys, "anyascii._data", *commands],
     excludes=unused,
 )
 files = trimmed(found.binaries + found.datas, lambda path: [name for name, _ in get_imports(path)])

@@ -18,7 +18,7 @@ from turtlebox.common.language import Language, set_language, system_language
 from turtlebox.common.log import logging_to
 from turtlebox.common.text import tr
 
-_COMMANDS = ("play", "odds", "verify", "checker", "orders", "parcels", "ledger", "camera", "stack")
+COMMANDS = ("play", "odds", "verify", "checker", "orders", "parcels", "ledger", "camera", "stack")
 _HELP = {"-h", "--help"}
 
 
@@ -103,7 +103,7 @@ def _parser() -> Parser:
 
 def _add_commands(parser: Parser, words: Sequence[str]) -> None:
     """Only the one that comes first in `words`, if any does, since each is slow to load."""
-    for name in words[:1] if words and words[0] in _COMMANDS else _COMMANDS:
+    for name in words[:1] if words and words[0] in COMMANDS else COMMANDS:
         import_module(f"turtlebox.cli.commands.{name}").register(parser)
 
 
