@@ -34,6 +34,8 @@ class Answers:
     def __init__(self, controller: Controller) -> None:
         self._controller = controller
         self._writer = controller.writer
+        self.unlink = self._writer.command(shop_rows.unlink)
+        self.paid_elsewhere = self._writer.command(shop_rows.paid_elsewhere)
 
     def link(self, pairs: Sequence[Pair]) -> Task | None:
         currency = self._controller.settings.get(SalesSettings).prices.currency
@@ -44,9 +46,6 @@ class Answers:
                 shop_rows.link(ledger, line, number, currency, part)
 
         return self._write(write, len(pairs))
-
-    def unlink(self, number: int, source: str | None = None) -> None:
-        self._write(lambda ledger: shop_rows.unlink(ledger, number, source))
 
     def queue(self, lines: Sequence[Line]) -> Task | None:
         """These rows are new orders."""
@@ -88,9 +87,6 @@ class Answers:
             shop_rows.add_goods(ledger, line, parcel)
 
         self._write(write)
-
-    def paid_elsewhere(self, number: int, part: int) -> None:
-        self._write(lambda ledger: shop_rows.paid_elsewhere(ledger, number, part))
 
     def _write(self, write: Callable[[Ledger], object], rows: int = 1) -> Task | None:
         in_background = rows > _MAX_AT_ONCE

@@ -113,7 +113,7 @@ class Controller(QObject):
         """Stop all work that could still touch the ledger."""
         self.playback.changed.disconnect(self._follow)
         self._timer.stop()
-        self.playback.close()
+        self.playback.forecast.close()
         Task.stop_all()
 
     def _follow(self, change: Change) -> None:

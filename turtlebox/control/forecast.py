@@ -14,7 +14,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.control.scene import TypicalHaul
-from turtlebox.control.task import Task
+from turtlebox.control.task_runner import TaskRunner
 from turtlebox.game.order import Order
 from turtlebox.game.rules import Rules
 from turtlebox.odds.figures import Odds, games_for, rarest_wishes
@@ -80,7 +80,10 @@ class Forecast(QObject):
         self._known: OrderedDict[Question, Odds | str] = OrderedDict()
         self._for_stage: list[Question] = []
         self._asked: WeakKeyDictionary[QObject, list[Question]] = WeakKeyDictionary()
-        self._running: tuple[Question, Task] | None = None
+        self._running: Question | None = None
+        self._runner = TaskRunner(self)
+        self._runner.failed.connect(self._store)
+        self._runner.changed.connect(self._work)
         self._wait = QTimer(self, singleShot=True)
         self._wait.timeout.connect(self._work)
         if wait_ms:
@@ -146,34 +149,25 @@ class Forecast(QObject):
     def _work(self) -> None:
         # Rough answers come before fine ones.
         urgent = self._for_stage or sorted(chain(*self._asked.values()), key=attrgetter("games"))
-        if self._running:
-            if self._running[0] not in urgent:
-                self._running[1].cancel()
+        if self._runner.busy:
+            if self._running not in urgent:
+                self._runner.cancel()
         elif urgent and not self._wait.isActive():
-            task = Task(partial(_simulate_gently, urgent[0]))
-            task.done.connect(self._store)
-            task.failed.connect(self._store)
-            task.cancelled.connect(self._go_on)
-            self._running = urgent[0], task
-            task.start()
+            self._running = urgent[0]
+            self._runner.run(partial(_simulate_gently, urgent[0]), self._store)
 
     def _store(self, answer: Odds | str) -> None:
-        assert self._running
-        question = self._running[0]
+        question = self._running
+        assert question
         self._known[question] = answer
         if len(self._known) > _MAX_CACHED:
             self._known.popitem(last=False)
         for_stage = question in self._for_stage
         for waiting in (self._for_stage, *self._asked.values()):
             waiting[:] = [other for other in waiting if other != question]
-        self._go_on()
         self.answered.emit()
         if for_stage:
             self.changed.emit()
-
-    def _go_on(self) -> None:
-        self._running = None
-        self._work()
 
 
 def _simulate_gently(question: Question, progress: Progress) -> Odds:

@@ -93,14 +93,10 @@ class OrderManager:
         self, kind: todo.Kind, questions: Mapping[str, tuple[int | None, object]]
     ) -> None:
         """For the kinds of To do that follow from something else, such as stock."""
-        with self._writer.transaction():
-            todo.replace_all(self._ledger, kind, questions)
-        self._writer.publish_todo()
+        self._writer.commit_todo(lambda ledger: todo.replace_all(ledger, kind, questions))
 
     def dismiss(self, question: todo.Question) -> None:
-        with self._writer.transaction():
-            todo.answer(self._ledger, question.kind, question.key)
-        self._writer.publish_todo()
+        self._writer.commit_todo(lambda ledger: todo.answer(ledger, question.kind, question.key))
 
     def move(self, number: int, place: int) -> None:
         """Make an order the one at `place` in the queue, counted from 0."""

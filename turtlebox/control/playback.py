@@ -120,9 +120,6 @@ class Playback(QObject):
         self._catch_up()
         self.refresh()
 
-    def close(self) -> None:
-        self.forecast.close()
-
     # Steps after a commit. Listeners hear of them at `refresh`.
 
     def set_order(self, order: Order | None) -> None:

@@ -137,6 +137,17 @@ class LedgerWriter(QObject):
         self._publish_all()
         return result
 
+    def command(self, write: Callable[Concatenate[Ledger, P], T]) -> Callable[P, T]:
+        """`write` as a command, which commits it."""
+        return lambda *args, **kwargs: self.commit(write, *args, **kwargs)
+
+    def commit_todo(self, write: Callable[[Ledger], object]) -> None:
+        """As `commit`, for a change to the questions in To do alone."""
+        with self.transaction():
+            write(self.ledger)
+        self._playback.change.todo = True
+        self.publish([])
+
     def commit_large(
         self, write: Callable[[Ledger, Progress], object], *, in_background: bool
     ) -> Task | None:
@@ -171,10 +182,6 @@ class LedgerWriter(QObject):
         self._load_table()
         self._playback.note_commits(rows)
         self._playback.refresh()
-
-    def publish_todo(self) -> None:
-        self._playback.change.todo = True
-        self.publish([])
 
     def _publish_all(self) -> None:
         """Announce that any record, the queue or the order on stage may have changed."""

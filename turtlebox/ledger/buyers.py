@@ -272,7 +272,7 @@ def ask_namesake(ledger: Ledger, number: int) -> None:
 
 
 def answer_namesake(ledger: Ledger, number: int, buyer_id: int | None) -> None:
-    """With None, the order is nobody's who has bought before."""
+    """Say whose an order is: one of its `namesake_parcels`, or with None someone else's."""
     order = ledger.row(number)
     first = ledger.value("SELECT min(number) FROM orders WHERE buyer_id = ?", (order.buyer_id,))
     if buyer_id or first != number:
