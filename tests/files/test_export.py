@@ -12,10 +12,9 @@ from tests.support import bags, buy, ship
 from turtlebox.common.errors import BadInputError, StorageError
 from turtlebox.common.language import set_language
 from turtlebox.control.settings import SalesSettings
-from turtlebox.files.export import export_orders, ledger_colours
+from turtlebox.files.export import export_orders
 from turtlebox.game.colours import Colour
 from turtlebox.game.rules import Deal, Prize, Rules
-from turtlebox.ledger.parcels import tracking_and_notes
 
 NAMES = [
     "小玥 🐢",
@@ -54,7 +53,7 @@ def test_xlsx_keeps_text_as_text_and_numbers_as_numbers(controller, tmp_path):
     for name in NAMES:
         buy(controller, name, ref=REF)
     path = tmp_path / "订单.XLSX"
-    assert export_orders(path, controller.ledger.rows()) == len(NAMES)
+    assert export_orders(path, controller.ledger, controller.ledger.rows()) == len(NAMES)
     columns = {cells[0].value: cells[1:] for cells in sheet_of(path).columns}
     assert [(cell.value, cell.data_type) for cell in columns["Buyer"]] == [(n, "s") for n in NAMES]
     assert {cell.value for cell in columns["Order ref"]} == {REF}
@@ -66,7 +65,7 @@ def test_xlsx_keeps_text_as_text_and_numbers_as_numbers(controller, tmp_path):
 def test_csv_gives_excel_nothing_to_compute_or_round(controller, tmp_path):
     for name in [*NAMES, "a;=1+1", "007", "May 4", "TRUE"]:
         buy(controller, name, ref=REF)
-    export_orders(path := tmp_path / "orders.csv", controller.ledger.rows())
+    export_orders(path := tmp_path / "orders.csv", controller.ledger, controller.ledger.rows())
     rows = csv_of(path)
     assert [row["Buyer"] for row in rows] == [
         *("小玥 🐢", "'=1+1", "'+86", "'@a", "'-2", "'＝1", "{=A1}", "<r>&</r>", "http://a.b"),
@@ -84,7 +83,7 @@ def test_an_export_has_the_turtles_refunds_and_own_colours_in_the_language_in_us
     controller.orders.refund(1, reason="", amount=150, ships=True, void=False)
     set_language("zh")
     path = tmp_path / "orders.csv"
-    export_orders(path, controller.ledger.rows(), colours=ledger_colours(controller.ledger))
+    export_orders(path, controller.ledger, controller.ledger.rows())
     (row,) = csv_of(path)
     assert (row["红色"], row["蓝色"], row["其他乌龟"]) == ("1", "", "金龟 ×1")
     assert list(row.values())[7:9] == ["4.00", "1.50"]
@@ -99,12 +98,12 @@ def test_a_failed_export_leaves_the_old_file(controller, tmp_path, name):
     (folder := tmp_path / "out").mkdir()
     (path := folder / name).write_bytes(b"old")
     with pytest.raises(StorageError, match="the disk is full"):
-        export_orders(path, rows())
+        export_orders(path, controller.ledger, rows())
     assert [each.read_bytes() for each in folder.iterdir()] == [b"old"]
     with pytest.raises(StorageError, match="no such file or folder"):
-        export_orders(folder / "gone" / name, [])
+        export_orders(folder / "gone" / name, controller.ledger, [])
     with pytest.raises(BadInputError, match=r"\.xlsx or \.csv"):
-        export_orders(folder / "orders.xls", [])
+        export_orders(folder / "orders.xls", controller.ledger, [])
 
 
 def test_wishes_prizes_free_packs_continuations_and_tracking_are_exported(controller, tmp_path):
@@ -119,7 +118,7 @@ def test_wishes_prizes_free_packs_continuations_and_tracking_are_exported(contro
     controller.sales.gift_one_pack(1)
     buy(controller, "Viewer", 1, free_game=True)
     path, ledger = tmp_path / "orders.csv", controller.ledger
-    export_orders(path, ledger.rows(), parcels=tracking_and_notes(ledger))
+    export_orders(path, ledger, ledger.rows())
     names = ("Free packs", "Prizes", "Continues order", "Free game", "Tracking number")
     rows = csv_of(path)
     assert [[row[name] for name in names] for row in rows] == [
@@ -134,7 +133,7 @@ def test_a_shipped_order_that_is_refunded_stays_shipped(controller, tmp_path):
     play(controller, "Sam", "red")
     ship(controller, 1)
     controller.orders.refund(1, reason="", amount=200, ships=False, void=True)
-    export_orders(path := tmp_path / "orders.csv", controller.ledger.rows())
+    export_orders(path := tmp_path / "orders.csv", controller.ledger, controller.ledger.rows())
     assert csv_of(path)[0]["Shipped"] == "Yes"
 
 
@@ -142,5 +141,5 @@ def test_a_shipped_order_that_is_refunded_stays_shipped(controller, tmp_path):
 def test_xlsx_on_a_full_disk_gives_only_a_message(controller, tmp_path):
     (tmp_path / f".orders.xlsx.{os.getpid()}.part").symlink_to("/dev/full")
     with pytest.raises(StorageError, match="the disk is full"):
-        export_orders(tmp_path / "orders.xlsx", [buy(controller)])
+        export_orders(tmp_path / "orders.xlsx", controller.ledger, [buy(controller)])
     gc.collect()  # A ZipFile that was left open would raise here, which fails the test.

@@ -255,16 +255,8 @@ def _print_import(preview: "Preview", *, dry_run: bool) -> None:
 def _export(args: argparse.Namespace) -> int:
 
     with Ledger.read(args.folder) as ledger:
-        count = export_orders(
-            args.file,
-            ledger.rows(),
-            colours=ledger_colours(ledger),
-            parcels=tracking_and_notes(ledger),
-        )
-    return answer(
-        args,
-        {"file": str(args.file), "orders": count},
-        tr_count(
-            "Wrote {n} order to {path}.", "Wrote {n} orders to {path}.", count, path=args.file
-        ),
+        count = export_orders(args.file, ledger, ledger.rows())
+    text = tr_count(
+        "Wrote {n} order to {path}.", "Wrote {n} orders to {path}.", count, path=args.file
     )
+    return answer(args, {"file": str(args.file), "orders": count}, text)

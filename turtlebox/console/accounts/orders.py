@@ -29,7 +29,6 @@ from turtlebox.control.task_runner import TaskRunner
 from turtlebox.game.entries import now
 from turtlebox.game.order import Status
 from turtlebox.ledger.buyers import buyer_with_id
-from turtlebox.ledger.parcels import tracking_and_notes
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.search import Filter, Sort, StatusFilter, find_numbers
 from turtlebox.ledger.store import Ledger
@@ -211,14 +210,13 @@ class Exports(QWidget):
         self._refresh()
 
     def export_to(self, path: Path) -> None:
-        from turtlebox.files.export import export_orders, ledger_colours
+        from turtlebox.files.export import export_orders
 
         wanted, totals = self._listed.wanted, self._listed.totals
         total = totals.orders if totals else 0
 
         def write(ledger: Ledger, progress: Progress) -> str:
-            colours, parcels = ledger_colours(ledger), tracking_and_notes(ledger)
-            count = export_orders(path, wanted.rows(ledger), progress, total, colours, parcels)
+            count = export_orders(path, ledger, wanted.rows(ledger), progress, total)
             return tr_count(
                 "Exported {n:,} order to {path}.",
                 "Exported {n:,} orders to {path}.",
