@@ -6,7 +6,6 @@ from hypothesis import strategies as st
 
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.game import order as order_module
-from turtlebox.game import order_play
 from turtlebox.game.entries import Draw, Edit, Hold, Purchase, Refund, Ship, Start, TopUp, Undo
 from turtlebox.game.order import Order
 from turtlebox.game.play import TopUpAt
@@ -182,8 +181,7 @@ def test_only_an_opened_real_bag_can_be_corrected(pack):
 def test_checkpoints_never_change_a_result(steps):
     played = order(4)
     with pytest.MonkeyPatch.context() as patch:
-        for module in (order_module, order_play):
-            patch.setattr(module, "CHECKPOINT_PACKS", 3)
+        patch.setattr(order_module, "CHECKPOINT_PACKS", 3)
         for step, colour, number in steps:
             with suppress(NotNowError, BadInputError):
                 match step:

@@ -15,8 +15,7 @@ from turtlebox.common.text import MAX_REF, clean_text, drop_controls, fold, tr
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.draws import clean_phrase, new_seed
 from turtlebox.game.entries import Edit, Purchase, now
-from turtlebox.game.order import Order
-from turtlebox.game.order_play import checked_wishes
+from turtlebox.game.order import Order, checked_wishes
 from turtlebox.game.play import check_packs
 from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import CLASSIC, Rules

@@ -8,8 +8,7 @@ from typing import Self
 
 from turtlebox.common.disk import DataFolder
 from turtlebox.game.entries import Draw
-from turtlebox.game.order import Order
-from turtlebox.game.order_play import CHECKPOINT_PACKS
+from turtlebox.game.order import CHECKPOINT_PACKS, Order
 from turtlebox.ledger.database import explained
 from turtlebox.ledger.rows import COLUMNS, PLAY_COLUMNS, OrderRow
 from turtlebox.ledger.store import Ledger
