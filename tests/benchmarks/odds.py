@@ -27,8 +27,7 @@ from turtlebox.game.play import Game
 from turtlebox.game.rules import CLASSIC, Deal, Rules
 from turtlebox.odds.figures import commonest_wishes, games_for
 from turtlebox.odds.payback import check_ending
-from turtlebox.odds.sample_size import default_games
-from turtlebox.odds.simulate import simulate
+from turtlebox.odds.simulate import default_games, simulate
 
 NEW_RULES = {
     "no table": Rules(table="none"),

@@ -3,7 +3,7 @@ import pytest
 from tests.odds.long_rules import LONG_RULES
 from turtlebox.files.rule_file import preset
 from turtlebox.odds.figures import games_for
-from turtlebox.odds.sample_size import default_games
+from turtlebox.odds.simulate import default_games
 
 
 @pytest.mark.parametrize("name", ["classic", "nine-colours", "hidden-turtle", "no-table"])

@@ -1,5 +1,6 @@
 """Plays any number of orders of one size in bounded memory, and counts their turtles."""
 
+import math
 import threading
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -19,8 +20,15 @@ from turtlebox.game.rules import Rules
 from turtlebox.odds.batch import Batch, Counts
 from turtlebox.odds.bill import Bill
 from turtlebox.odds.draws import Codes, Lanes, RandomDraws, coded_colours
-from turtlebox.odds.figures import Odds
-from turtlebox.odds.payback import check_ending, payback, start_batch
+from turtlebox.odds.figures import Odds, games_for
+from turtlebox.odds.payback import (
+    MAX_PAYBACK,
+    check_ending,
+    payback,
+    small_order_length,
+    start_batch,
+    without_deals,
+)
 from turtlebox.odds.pricing import GoodsCosts
 
 MAX_GAMES = 1_000_000_000
@@ -30,6 +38,16 @@ FEW_ORDERS = 8
 # NumPy releases the GIL during each call. With this many lanes the calls are long
 # enough that a second thread helps.
 _LANES = 125_000
+
+# Seconds on a slow machine. A round and a draw take about as long for a few lanes as for hundreds.
+_BUDGET = 4.0
+_ROUND = 300e-6
+_DRAW = 20e-6
+_TURTLE_IN_BATCH = 60e-9
+_TURTLE_IN_GAME = 12e-6
+
+_TRIAL_LANES = 256
+_TRIAL_ROUNDS = 6
 
 
 class _Tally(NamedTuple):
@@ -165,3 +183,52 @@ def _count(hauls: Counts) -> dict[int, int]:
     counts = np.bincount(hauls - fewest)
     seen = counts.nonzero()[0]
     return dict(zip((seen + fewest).tolist(), counts[seen].tolist(), strict=True))
+
+
+def default_games(rules: Rules, wishes: tuple[str, ...], packs: int) -> int:
+    """`games_for(packs)`, or fewer where orders run long, so that `odds` answers in seconds.
+
+    The rules must end. The time is estimated from them and never read from a clock, so that a seed
+    repeats a run.
+    """
+    mean, tail = _order_length(rules, wishes, packs)
+    affordable = _BUDGET / _seconds_per_turtle(rules)
+    if mean > affordable:
+        return min(max(2, int(_BUDGET / (mean * _TURTLE_IN_GAME))), FEW_ORDERS)
+    # A batch lasts as long as its longest orders, but for the few that are then played singly.
+    share_too_long = mean / affordable * math.exp(max(-50, (mean - affordable) / tail))
+    games = int(min(_BUDGET / (mean * _TURTLE_IN_BATCH), FEW_ORDERS / 2 / share_too_long))
+    return min(games_for(packs), round(games, 2 - len(str(games))))
+
+
+def _order_length(rules: Rules, wishes: tuple[str, ...], packs: int) -> tuple[float, float]:
+    """Generous estimates in turtles: the mean, and the scale of the exponential tail."""
+    deal = rules.deal_for(packs)
+    certain = max(packs + deal.free_packs, deal.minimum)
+    most = math.inf if deal.max_bonus is None else certain + deal.max_bonus
+    if deal.maximum is not None:
+        most = min(most, deal.maximum + packs - deal.packs)
+    if (rate := payback(rules, wishes)) >= MAX_PAYBACK:
+        return most, 1
+    last_packs = small_order_length(rules, wishes)
+    largest = max(*rules.payouts.values(), *(c.bonus for c in rules.colours if c.hidden), 1)
+    # An order is a branching process. A pack's winnings have a variance below `rate * largest`.
+    tail = max(2 * rate * largest / (1 - rate) ** 2, last_packs, 1)
+    mean = max(certain / (1 - rate), last_packs)
+    return (mean, tail) if mean + tail < most else (most, 1)
+
+
+def _seconds_per_turtle(rules: Rules) -> float:
+    """For each turtle of a small batch's longest order, from the steps of a short trial."""
+    source, draws = RandomDraws(rules, 0), 0
+
+    def count_and_draw(orders: Lanes, opens: Codes) -> Codes:
+        nonlocal draws
+        draws += 1
+        return source(orders, opens)
+
+    packs = np.full(_TRIAL_LANES, 1_000, np.int32)
+    batch = start_batch(without_deals(rules), (), packs, count_and_draw)
+    for _ in range(_TRIAL_ROUNDS):
+        batch.play_round()
+    return (_TRIAL_ROUNDS * _ROUND + draws * _DRAW) / float(batch.opened.mean())

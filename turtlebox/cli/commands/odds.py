@@ -36,8 +36,7 @@ def register(parser: Parser) -> None:
 
 
 def _run(args: argparse.Namespace) -> int:
-    from turtlebox.odds.sample_size import default_games
-    from turtlebox.odds.simulate import simulate
+    from turtlebox.odds.simulate import default_games, simulate
 
     packs, rules = check_packs(args.packs), load_rules(args.rules)
     wishes = rules.parse_wishes(args.lucky, packs)
