@@ -19,9 +19,8 @@ from turtlebox.control.change import Change
 from turtlebox.control.controller import Controller
 from turtlebox.control.live_query import LiveQuery
 from turtlebox.game.order import Status
-from turtlebox.ledger.listing import find_orders, stream_orders
 from turtlebox.ledger.rows import OrderRow
-from turtlebox.ledger.search import Filter
+from turtlebox.ledger.search import Filter, find_orders, stream_orders
 from turtlebox.ledger.totals import Totals, totals_of
 from turtlebox.stage.match import texts
 from turtlebox.stage.settings import StageSettings
