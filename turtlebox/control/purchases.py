@@ -96,10 +96,9 @@ def sell(
         stream, at, rows = ledger.stream, now(), list[OrderRow]()
         placer = Placer(ledger, (request.buyer for request in requests))
         last: Order | None = None
-        for batch in _batches(requests):
-            sources = [request.source for request in batch if request.source]
-            if sources and (known := number_with_source(ledger, sources)):
-                raise NotNowError(tr("This purchase is already order #{number}.", number=known))
+        sources = [request.source for request in requests if request.source]
+        if sources and (known := number_with_source(ledger, sources)):
+            raise NotNowError(tr("This purchase is already order #{number}.", number=known))
         for batch in _batches(requests):
             earlier = _continued(ledger, batch[0])
             rules = earlier.rules if earlier else sales_settings.rules

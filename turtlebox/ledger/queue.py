@@ -28,8 +28,7 @@ class Queue:
         self.unattended = False  # The whole queue is being run, so nobody can ask for a wish.
 
     def first(self, count: int) -> list[OrderRow]:
-        select = f"SELECT number {_QUEUED} {_IN_SEQUENCE} LIMIT ?"
-        return [self._ledger.row(number) for number in self._ledger.column(select, (count,))]
+        return [self._ledger.row(number) for number in self.numbers(count)]
 
     def count(self) -> int:
         return int(self._ledger.value(f"SELECT count(*) {_QUEUED}"))

@@ -105,11 +105,11 @@ def entered_from_lists(ledger: Ledger) -> list[Entered]:
 
 def number_with_source(ledger: Ledger, sources: Sequence[str]) -> int | None:
     """An order that has one of these sources now."""
-    marks = ", ".join("?" * len(sources))
     number: int | None = ledger.value(
-        f"SELECT number FROM orders WHERE source IN ({marks})"
-        f" UNION ALL SELECT number FROM payments WHERE source IN ({marks})",
-        [*sources, *sources],
+        """WITH wanted AS (SELECT value FROM json_each(?))
+        SELECT number FROM orders WHERE source IN wanted
+        UNION ALL SELECT number FROM payments WHERE source IN wanted""",
+        (encode(sources),),
     )
     return number
 
