@@ -3,7 +3,7 @@
 import time
 from collections import OrderedDict
 from collections.abc import Iterable
-from functools import partial
+from functools import lru_cache, partial
 from itertools import chain
 from operator import attrgetter
 from typing import NamedTuple
@@ -58,6 +58,7 @@ def _question_like(order: Order) -> Question | None:
     return _stage_question(order.rules, order.wishes, order.state.bought)
 
 
+@lru_cache(maxsize=_MAX_CACHED)
 def _stage_question(rules: Rules, wishes: tuple[str, ...], packs: int) -> Question:
     # Colours of one weight have the same odds, so they share an answer.
     colours, alike = list(rules.table_colours), []

@@ -17,6 +17,7 @@ from turtlebox.game.order import Mode, Order, Status
 from turtlebox.game.play import check_packs
 from turtlebox.ledger.buyers import buyers_named, spent_this_stream
 from turtlebox.ledger.continuations import continuation_of, table_owner
+from turtlebox.ledger.payments import topped_up
 from turtlebox.ledger.rows import OrderRow
 
 
@@ -66,7 +67,8 @@ class Sales:
         row = self._ledger.row(number)
         while row.continues and (row.on_the_house or row.status is Status.VOID):
             row = self._ledger.row(row.continues)
-        packs = self._ledger.order(row.number).first_packs
+        is_topped_up = topped_up(self._ledger, [row.number])  # Else the order need not be replayed.
+        packs = self._ledger.order(row.number).first_packs if is_topped_up else row.packs
         return Offer(packs, row.wishes, self._settings.get(SalesSettings).prices.price(packs))
 
     def continue_order(

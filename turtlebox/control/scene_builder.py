@@ -74,7 +74,7 @@ class SceneBuilder(QObject):
         forecast.changed.connect(self._forget_luckiest)
         self._hauls = standings.Hauls(ledger)
         self._read_queue()
-        self._read_standings()
+        self._read_standings(Change(many=True))
 
     # Reading the ledger. Scenes are made far more often than these lists change.
 
@@ -94,22 +94,22 @@ class SceneBuilder(QObject):
         if change.many or any(
             not (row.is_open and (was or row).is_open) for was, row in change.rows
         ):
-            self._read_standings()
+            self._read_standings(change)
         if isinstance(change.settings, AudienceSettings | Preferences):  # A name may now be hidden.
             self.strip.clear()
         self._thank(bought)
 
-    def _read_standings(self) -> None:
+    def _read_standings(self, change: Change) -> None:
         ledger = self._ledger
         self._best = [ledger.row(number) for number in self._hauls.largest()]
         # Loading an order replays it, so one that has not changed is kept.
         known = {row.number: (row, order) for row, order in self._top_hauls}
         self._top_hauls = []
-        for row in map(ledger.row, self._hauls.best_of_each_kind(_MAX_RANKED)):
-            kept = known.get(row.number)
-            self._top_hauls.append(
-                kept if kept and kept[0] == row else (row, ledger.order(row.number))
-            )
+        for number in self._hauls.best_of_each_kind(_MAX_RANKED):
+            kept = known.get(number)
+            if not kept or (change.touches(number) and kept[0] != ledger.row(number)):
+                kept = ledger.row(number), ledger.order(number)
+            self._top_hauls.append(kept)
         self._voided = standings.void_count(ledger)
         self._seconds_per_pack = standings.seconds_per_pack(ledger)
         self._forget_luckiest()

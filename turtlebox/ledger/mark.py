@@ -1,13 +1,14 @@
 """What a data folder remembers outside its ledger: that it had one, and the numbers given out."""
 
 import json
+import os
 import sqlite3
 from contextlib import suppress
 from pathlib import Path
 
 import msgspec
 
-from turtlebox.common.disk import DataFolder, make_private
+from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import StorageError
 from turtlebox.common.text import tr
 from turtlebox.ledger.database import DamagedLedgerError
@@ -67,11 +68,12 @@ def raise_mark(folder: DataFolder, numbers: Numbers) -> None:
     """It follows a commit, so it never fails, and it does not wait for the disk a second time."""
     marked = read_mark(folder)
     if (raised := highest(marked, numbers)) != marked:
-        draft = folder.mark.with_suffix(".part")
-        with suppress(OSError):
-            draft.write_text(json.dumps({"format": FORMAT, "numbers": raised}), encoding="utf-8")
-            make_private(draft)
-            draft.replace(folder.mark)
+        # In place: renaming a draft would slow every purchase, and a kill cannot cut one
+        # short write in two.
+        flags = os.O_WRONLY | os.O_CREAT
+        with suppress(OSError), open(os.open(folder.mark, flags, 0o600), "wb") as file:
+            file.write(json.dumps({"format": FORMAT, "numbers": raised}).encode())
+            file.truncate()
 
 
 def reserve(db: sqlite3.Connection, given: Numbers, void_in: int | None = None) -> list[int]:

@@ -75,8 +75,13 @@ def unpaid_since(ledger: Ledger, stream: int) -> list[Part]:
     return [part._replace(known_as=tuple(known_as[part.order.buyer_id])) for part in parts]
 
 
+def topped_up(ledger: Ledger, numbers: list[int]) -> list[int]:
+    """Those of these orders that have ever had a top-up."""
+    return ledger.column(_TOPPED_UP, (encode(numbers),))
+
+
 def unpaid_parts(ledger: Ledger, numbers: list[int]) -> list[Part]:
-    topped_up = ledger.column(_TOPPED_UP, (encode(numbers),))
+    with_top_ups = topped_up(ledger, numbers)
     paid = defaultdict[int, set[int]](set)
     for number, part in ledger.query(
         "SELECT number, part FROM payments WHERE number IN (SELECT value FROM json_each(?))"
@@ -88,12 +93,12 @@ def unpaid_parts(ledger: Ledger, numbers: list[int]) -> list[Part]:
         """WHERE number IN (SELECT value FROM json_each(?))
         AND (source NOT LIKE 'shop:%' OR number IN (SELECT value FROM json_each(?)))
         ORDER BY number""",
-        (encode(numbers), encode(topped_up)),
+        (encode(numbers), encode(with_top_ups)),
     )
     return [
         part
         for order in orders
-        for part in _parts(ledger, order, has_top_ups=order.number in topped_up)
+        for part in _parts(ledger, order, has_top_ups=order.number in with_top_ups)
         if part.amount and part.part not in paid[order.number]
         if part.part or not order.source.startswith("shop:")
     ]

@@ -135,7 +135,14 @@ def find_numbers(ledger: Ledger, wanted: Filter, sort: Sort, limit: int) -> list
 
     def select(source: str, value: str) -> list[int]:
         in_order = f"ORDER BY {value} {direction}, number {direction} LIMIT {limit}"
-        return ledger.column(f"SELECT number FROM {source} WHERE {condition} {in_order}", values)
+        # Read from the end that wins ties, or each order would push out the one before it.
+        ledger.db.execute(f"PRAGMA reverse_unordered_selects = {sort.descending}")
+        try:
+            return ledger.column(
+                f"SELECT number FROM {source} WHERE {condition} {in_order}", values
+            )
+        finally:
+            ledger.db.execute("PRAGMA reverse_unordered_selects = OFF")
 
     if sort.field != "buyer_key":
         return select("orders", sort.field)

@@ -40,6 +40,8 @@ from turtlebox.ledger.rows import COLUMNS, OrderRow, Stream
 Values = Sequence[object] | Mapping[str, object]
 
 _MESSAGES_KEPT = 20_000
+_SELECT_ROW = f"SELECT {', '.join(COLUMNS)} FROM orders"
+_SELECT_RULES = "SELECT json FROM main.orders LEFT JOIN rules ON id = rules_id"
 _INSERT_ENTRY = "INSERT INTO entries VALUES (?, ?, ?)"
 _INSERT_ORDER = f"""
     INSERT INTO orders (rules_id, position, steps, digest, {", ".join(COLUMNS)})
@@ -91,10 +93,13 @@ class Ledger:
     # Reading
 
     def query(self, sql: str, values: Values = ()) -> Iterator[Any]:
-        with explained(self.path):
+        try:
             # Not `yield from`, which would close the cursor, perhaps after its connection.
             for found in self.db.execute(sql, values):  # noqa: UP028
                 yield found
+        except Exception:
+            with explained(self.path):  # Only now, since it takes as long as a small query.
+                raise
 
     def value(self, sql: str, values: Values = ()) -> Any:
         """The first column of the first row, or None."""
@@ -106,17 +111,18 @@ class Ledger:
     def rows(self, clause: str = "ORDER BY number", values: Values = ()) -> Iterator[OrderRow]:
         """The orders that `clause`, the SQL after `FROM orders`, selects."""
         with self._decoding():
-            for columns in self.query(f"SELECT {', '.join(COLUMNS)} FROM orders {clause}", values):
+            for columns in self.query(f"{_SELECT_ROW} {clause}", values):
                 yield OrderRow.from_columns(columns)
 
     def row(self, number: int) -> OrderRow:
         """Raises BadInputError if there is no such order."""
-        return next(self.rows("WHERE number = ?", (self._existing(number),)))
+        columns = self._of_order(_SELECT_ROW, number)
+        with self._decoding():
+            return OrderRow.from_columns(columns)
 
     def rules_of(self, number: int) -> Rules:
         """The rules that an order was bought under. Raises as `row` does."""
-        find = "SELECT json FROM orders JOIN rules ON id = rules_id WHERE number = ?"
-        text = self.value(find, (self._existing(number),))
+        (text,) = self._of_order(_SELECT_RULES, number)
         with self._decoding():
             return decode_rules(str(text))
 
@@ -280,9 +286,10 @@ class Ledger:
             raise NotNowError(tr("No stream is running. The first purchase starts one."))
         self.db.execute("INSERT INTO streams DEFAULT VALUES")
 
-    def _existing(self, number: int) -> int:
-        if 0 < number < 2**63 and self.value("SELECT 1 FROM orders WHERE number = ?", (number,)):
-            return number
+    def _of_order(self, select: str, number: int) -> Any:
+        found = self.query(f"{select} WHERE number = ?", (number,))
+        if 0 < number < 2**63 and (columns := next(found, None)):
+            return columns
         raise BadInputError(tr("There is no order #{number}.", number=number))
 
     @contextmanager
