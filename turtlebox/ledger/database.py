@@ -15,6 +15,7 @@ from turtlebox.ledger.schema import APPLICATION_ID, MIGRATIONS, VERSION, id_by_n
 _WAIT_SECONDS = 0.5
 # Larger ledgers are checked as they are backed up, so that start-up does not grow with them.
 _CHECKED_ON_OPENING = 4 << 20
+_UPGRADE_CACHE_KIB = 64 << 10  # An upgrade rewrites the orders several times.
 
 
 class DamagedLedgerError(StorageError):
@@ -167,9 +168,12 @@ def _migrated(db: sqlite3.Connection) -> sqlite3.Connection:
     (version,) = db.execute("PRAGMA user_version").fetchone()
     if version < VERSION:
         db.create_function("id_by_name", 2, id_by_name, deterministic=True)
+        (cache,) = db.execute("PRAGMA cache_size").fetchone()
+        db.execute(f"PRAGMA cache_size = -{_UPGRADE_CACHE_KIB}")
         with db:
             # The script leaves its transaction open, so an upgrade is whole or not at all.
             db.executescript("BEGIN IMMEDIATE;" + "".join(MIGRATIONS[version:]))
             db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {VERSION}")
+        db.execute(f"PRAGMA cache_size = {cache}")
     return db

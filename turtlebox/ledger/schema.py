@@ -207,9 +207,6 @@ CREATE INDEX over_in_stream ON orders (stream) WHERE status IN ('finished', 'voi
 
 ALTER TABLE orders RENAME free TO free_game;
 ALTER TABLE orders RENAME more_wishes TO wishes;
-UPDATE orders SET wishes = '[' || json_quote(lucky) || iif(wishes = '[]', '', ',')
-    || substr(wishes, 2) WHERE typeof(lucky) = 'text';
-ALTER TABLE orders DROP lucky;
 
 -- A continuation that was voided before it began leaves room for another.
 DROP INDEX by_continued;
@@ -302,44 +299,49 @@ CREATE INDEX changes_by_parcel ON parcel_changes (parcel);
 
 -- Version 2's parcel was a buyer id and a tracking number. Without a tracking number, what is
 -- shipped now parts from what is not, and from what was shipped in other streams.
-CREATE TABLE old_places AS SELECT number, parcel_note, tracking, buyer_id AS old_id,
-    min(number) OVER (PARTITION BY buyer_id) AS buyer,
-    min(number) OVER (PARTITION BY buyer_id, tracking) AS old_parcel,
-    min(number) OVER (PARTITION BY buyer_id, tracking, stream * (shipped AND tracking = '')) AS new,
-    shipped, ships AND NOT shipped AND (opened OR status != 'void') AS owed
-FROM orders WHERE NOT free_game;
-CREATE TABLE places (
-    number INTEGER PRIMARY KEY, buyer, parcel, old_parcel, old_id, note, tracking, shipped, owed
+DROP INDEX by_buyer_id;
+ALTER TABLE orders RENAME buyer_id TO old_id;
+CREATE TABLE old_parcels (
+    parcel INTEGER PRIMARY KEY, old_id TEXT, tracking TEXT, apart INTEGER, sent INTEGER
 );
-INSERT INTO places SELECT number, dense_rank() OVER (ORDER BY buyer),
-    dense_rank() OVER (ORDER BY new), old_parcel, old_id, parcel_note, tracking, shipped, owed
-FROM old_places;
-INSERT INTO buyers (id) SELECT DISTINCT buyer FROM places;
-INSERT INTO accounts SELECT DISTINCT old_id, buyer FROM places
+INSERT INTO old_parcels SELECT NULL, old_id, tracking, stream * (shipped AND tracking = ''),
+    max(shipped) AND NOT max(ships AND NOT shipped AND (opened OR status != 'void'))
+FROM orders WHERE NOT free_game GROUP BY 2, 3, 4 ORDER BY min(number);
+CREATE INDEX by_old_place ON old_parcels (old_id, tracking, apart);
+CREATE TABLE old_buyers (id INTEGER PRIMARY KEY, old_id TEXT UNIQUE);
+INSERT INTO old_buyers SELECT NULL, old_id FROM old_parcels GROUP BY old_id ORDER BY min(parcel);
+INSERT INTO buyers (id) SELECT id FROM old_buyers;
+INSERT INTO accounts SELECT old_id, id FROM old_buyers
 WHERE old_id GLOB 'Account:*' OR old_id GLOB 'Order:*';
 INSERT INTO parcels (number, buyer_id, status, tracking, reported, postage_with)
-SELECT parcel, buyer, iif(max(shipped) AND NOT max(owed), 'shipped', 'open'), tracking,
-    max(shipped) AND NOT max(owed),
-    (SELECT parcel FROM places AS first WHERE first.number = places.old_parcel)
-FROM places GROUP BY parcel;
-UPDATE parcels SET note = notes FROM (
-    SELECT parcel, group_concat(note, '; ') AS notes
-    FROM (SELECT DISTINCT parcel, note FROM places WHERE note != '') GROUP BY parcel
-) WHERE parcel = parcels.number;
+SELECT parcel, id, iif(sent, 'shipped', 'open'), tracking, sent,
+    (SELECT min(parcel) FROM old_parcels WHERE old_id = own.old_id AND tracking = own.tracking)
+FROM old_parcels AS own JOIN old_buyers USING (old_id);
 
-DROP INDEX by_buyer_id;
-ALTER TABLE orders DROP buyer_id;
-ALTER TABLE orders DROP parcel_note;
-ALTER TABLE orders DROP tracking;
 -- Both are null for a free game.
 ALTER TABLE orders ADD buyer_id INTEGER;
 ALTER TABLE orders ADD parcel INTEGER;
-UPDATE orders SET (buyer_id, parcel) =
-    (SELECT buyer, parcel FROM places WHERE places.number = orders.number);
+UPDATE orders SET (buyer_id, parcel) = (
+    SELECT id, parcel FROM old_parcels AS own JOIN old_buyers USING (old_id)
+    WHERE NOT free_game AND old_id = orders.old_id AND own.tracking = orders.tracking
+    AND apart = stream * (shipped AND orders.tracking = '')
+), wishes = iif(
+    typeof(lucky) = 'text',
+    '[' || json_quote(lucky) || iif(wishes = '[]', '', ',') || substr(wishes, 2),
+    wishes
+);
+UPDATE parcels SET note = notes FROM (
+    SELECT parcel, group_concat(parcel_note, '; ') AS notes
+    FROM (SELECT DISTINCT parcel, parcel_note FROM orders WHERE parcel_note != '') GROUP BY parcel
+) WHERE parcel = parcels.number;
+DROP TABLE old_parcels;
+DROP TABLE old_buyers;
+ALTER TABLE orders DROP lucky;
+ALTER TABLE orders DROP old_id;
+ALTER TABLE orders DROP parcel_note;
+ALTER TABLE orders DROP tracking;
 CREATE INDEX by_buyer_id ON orders (buyer_id, stream);
 CREATE INDEX by_parcel ON orders (parcel);
-DROP TABLE old_places;
-DROP TABLE places;
 
 -- Streams that have ended keep their postage, which counted a parcel in each stream that it spans.
 ALTER TABLE streams ADD postage_in_each INTEGER NOT NULL DEFAULT 0;
