@@ -71,7 +71,7 @@ def raise_mark(folder: DataFolder, numbers: Numbers) -> None:
         # In place: renaming a draft would slow every purchase, and a kill cannot cut one
         # short write in two.
         flags = os.O_WRONLY | os.O_CREAT
-        with suppress(OSError), open(os.open(folder.mark, flags, 0o600), "wb") as file:
+        with suppress(OSError), os.fdopen(os.open(folder.mark, flags, 0o600), "wb") as file:
             file.write(json.dumps({"format": FORMAT, "numbers": raised}).encode())
             file.truncate()
 

@@ -135,15 +135,17 @@ def find_numbers(ledger: Ledger, wanted: Filter, sort: Sort, limit: int) -> list
 
     def select(source: str, value: str) -> list[int]:
         in_order = f"ORDER BY {value} {direction}, number {direction} LIMIT {limit}"
-        # Read from the end that wins ties, or each order would push out the one before it.
-        ledger.db.execute(f"PRAGMA reverse_unordered_selects = {sort.descending}")
-        try:
-            return ledger.column(
-                f"SELECT number FROM {source} WHERE {condition} {in_order}", values
-            )
-        finally:
-            ledger.db.execute("PRAGMA reverse_unordered_selects = OFF")
+        return ledger.column(f"SELECT number FROM {source} WHERE {condition} {in_order}", values)
 
+    if sort.field == "status":
+        # Nearly all orders tie, and sorting ties by number is slow. So it is done only for the few
+        # before the last status listed, whose own orders are read in sequence.
+        by_status = f"WHERE {condition} ORDER BY status {direction} LIMIT {limit}"
+        first = list(ledger.query(f"SELECT status, number FROM orders {by_status}", values))
+        last = values["last"] = first[-1][0] if first else ""
+        before = sorted((each for each in first if each[0] != last), reverse=sort.descending)
+        tied = select("(SELECT * FROM orders WHERE +status = :last)", "number")
+        return ([number for _, number in before] + tied)[:limit]
     if sort.field != "buyer_key":
         return select("orders", sort.field)
     # SQLite cannot sort by pinyin, so it is given the first names: of all orders, which is quick,
