@@ -97,7 +97,7 @@ def test_missing_costs_are_asked_for_and_then_counted(console, controller):
     real_bags(controller, "Mimi", 1000)
     page = accounts(console)
     page.overview.costs_button.click()
-    assert console.pages.current == "settings"
+    assert console.page_name == "settings"
     controller.settings.update(SalesSettings, costs=Costs(turtle=50))
     assert figures(accounts(console))[3:] == ["¥2.00", "¥8.00"]
 

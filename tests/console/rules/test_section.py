@@ -1,9 +1,10 @@
 import re
+from itertools import pairwise
 
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage
-from PySide6.QtWidgets import QColorDialog, QLabel
+from PySide6.QtWidgets import QApplication, QColorDialog, QLabel
 
 from tests.console.settings.sections import choose_file, open_section, pick
 from tests.support import SAMPLES, buy
@@ -448,3 +449,12 @@ def test_a_change_of_language_is_no_edit(console, qtbot, section):
     pick(open_section(console, "general").language, "简体中文")
     qtbot.wait(50)
     assert not open_section(console, "rules").below.isVisible()
+
+
+def test_no_field_of_a_row_lies_over_another(section):
+    section.prices.prizes.add_button.click()
+    QApplication.processEvents()
+    for edited in (section.colours, section.prices.tiers, section.prices.prizes):
+        line = edited.rows[0]
+        for left, right in pairwise([*line.fields, line.remove]):
+            assert left.geometry().right() < right.geometry().left()

@@ -113,7 +113,7 @@ def test_nothing_of_the_old_console_listens_after_a_change_of_language(console, 
     for page in page_titles():
         console.show_page(page)
     switch_to("zh")
-    assert console.pages.current == "settings"
+    assert console.page_name == "settings"
     buy(controller)
     controller.play.next()
     controller.play.skip()
@@ -185,7 +185,7 @@ def test_another_page_leaves_the_compact_console(console):
     console.window_layout.set_compact(True)
     ctrl(Key.Key_P)
     assert not console.window_layout.compact
-    assert console.pages.current == "shipping"
+    assert console.page_name == "shipping"
 
 
 def test_one_switch_hides_all_money(qtbot, console, controller):
@@ -294,7 +294,7 @@ def test_ending_the_stream_asks_and_then_shows_its_accounts(console, controller)
     assert "1 question waits in To do" in dialog(console).text()
     next(each for each in dialog(console).buttons() if each.text().startswith("End")).click()
     assert controller.ledger.stream == 2
-    assert console.pages.current == "accounts"
+    assert console.page_name == "accounts"
 
 
 def test_an_error_outlasts_a_message(qtbot, console, controller):

@@ -4,14 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 
 from msgspec import UNSET
 
-from turtlebox.common.formatting import (
-    UNKNOWN,
-    counts_text,
-    joined,
-    orders_text,
-    packs_text,
-    turtles_text,
-)
+from turtlebox.common.formatting import counts_text, joined, orders_text, packs_text, turtles_text
 from turtlebox.common.money import format_money
 from turtlebox.common.text import tr
 from turtlebox.files.receipt import award_text
@@ -120,7 +113,7 @@ def _sale_text(entry: entries.Entry, rules: Rules, money: Money) -> str:
 def _status_change_text(entry: entries.Entry, rules: Rules) -> str:
     match entry:
         case entries.Start():
-            turtles = _colours(filter(None, entry.turtles), rules) or UNKNOWN
+            turtles = _colours(filter(None, entry.turtles), rules) or "–"
             return tr("Starts with: {turtles}", turtles=turtles)
         case entries.Hold():
             return tr("Passed over") if entry.held else tr("Back in the queue")
@@ -179,11 +172,9 @@ def _corrections(edit: entries.Edit, rules: Rules, money: Money) -> Iterator[str
     if edit.wishes is not UNSET:
         yield _wish(edit.wishes, rules)
     if edit.phrase is not UNSET:
-        yield (
-            tr("Lucky number: {number}", number=edit.phrase)
-            if is_lucky_number(edit.phrase)
-            else tr("Phrase: {phrase}", phrase=edit.phrase or "–")
-        )
+        words = tr("Phrase: {phrase}", phrase=edit.phrase or "–")
+        number = tr("Lucky number: {number}", number=edit.phrase)
+        yield number if is_lucky_number(edit.phrase) else words
     if edit.amount is not UNSET:
         yield money(edit.amount)
     if edit.source is not UNSET:
@@ -197,6 +188,6 @@ def _links(edit: entries.Edit) -> Iterator[str]:
     if edit.viewer is not UNSET:
         yield tr("Linked to a viewer") if edit.viewer else tr("No longer linked to a viewer")
     if edit.tracking is not UNSET:
-        yield tr("Tracking number: {number}", number=edit.tracking or UNKNOWN)
+        yield tr("Tracking number: {number}", number=edit.tracking or "–")
     if edit.parcel_note is not UNSET:
-        yield tr("Parcel note: {note}", note=edit.parcel_note or UNKNOWN)
+        yield tr("Parcel note: {note}", note=edit.parcel_note or "–")

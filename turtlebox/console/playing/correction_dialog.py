@@ -79,14 +79,13 @@ class CorrectionDialog(Dialog):
                 tr("Bag {n}: {was} → {now}", n=at + 1, was=was, now=now),
                 _differences(change.before, change.after) or tr("The counts stay as they are."),
             ]
-            if change.dropped:
-                lines.append(
-                    tr_count(
-                        "The last {n} bag was not won after all, and leaves the order.",
-                        "The last {n} bags were not won after all, and leave the order.",
-                        change.dropped,
-                    )
+            if n := change.dropped:
+                lost = tr_count(
+                    "The last {n} bag was not won after all, and leaves the order.",
+                    "The last {n} bags were not won after all, and leave the order.",
+                    n,
                 )
+                lines.append(lost)
             if change.before.finished and not change.after.finished:
                 lines.append(tr("The order has won more bags, so it must be played on."))
             self.preview.setText("\n".join(lines))

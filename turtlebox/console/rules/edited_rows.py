@@ -29,7 +29,8 @@ def _in_columns(cells: dict[QWidget, Column], last: QWidget) -> QBoxLayout:
     """Rows laid out by this line up with each other, whatever their cells hold."""
     line = row(gap=_GAP)
     for cell, each in cells.items():
-        policy = QSizePolicy(QSizePolicy.Policy.Ignored, cell.sizePolicy().verticalPolicy())
+        across = QSizePolicy.Policy.Ignored if each.heading else QSizePolicy.Policy.Fixed
+        policy = QSizePolicy(across, cell.sizePolicy().verticalPolicy())
         policy.setRetainSizeWhenHidden(True)
         cell.setSizePolicy(policy)
         cell.setMinimumWidth(each.width)

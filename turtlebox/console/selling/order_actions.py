@@ -81,7 +81,7 @@ class _OrderDialog(Dialog):
         self._order = controller.shown_ledger.order(number)
         self._prices = controller.settings.get(SalesSettings).prices
         super().__init__(title, parent, action=action)
-        self.setMinimumWidth(470)
+        self.setMinimumWidth(540)
         self._form = form()
         self.fill(label(f"#{number}  {self._order.buyer}", "heading", wrap=True), self._form)
         self._cap_warning = ""
@@ -242,7 +242,7 @@ class RefundDialog(_OrderDialog):
         usual = (tr("Buyer cancelled"), *self._unpaid_reasons, tr("Out of stock"), tr("Damaged"))
         self.reasons = [button(text, partial(self.reason.setText, text), "offer") for text in usual]
         self._add(tr("Reason"), self.reason)
-        self._form.addRow("", row(*self.reasons, None, gap=4))
+        self._form.addRow(row(None, *self.reasons, gap=4))
         self._add(tr("Amount returned"), self.amount)
         self._form.addRow("", self.void)
         self._form.addRow("", self.ships)

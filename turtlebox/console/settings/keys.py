@@ -3,11 +3,11 @@
 from functools import partial
 
 from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QKeySequenceEdit, QToolButton, QWidget
+from PySide6.QtWidgets import QKeySequenceEdit, QToolButton
 
 from turtlebox.common.text import tr
 from turtlebox.console.settings.form import Form, Setting, group, switch
-from turtlebox.console.widgets.basic import column, discard
+from turtlebox.console.widgets.basic import Tiles
 from turtlebox.console.widgets.controls import attempt, button, icon_button
 from turtlebox.console.window.host import Host
 from turtlebox.inputs.commands import Command
@@ -28,7 +28,7 @@ class KeysSection(Form):
             "Click a field and press the new keys. Hotkeys rest while a field has the focus."
             " The program in front gets the keys too, so choose ones that it does not use."
         )
-        self._rows = column(gap=0)
+        self._rows = Tiles(gap=0)
         self._listed: dict[Command, str] = {}
         self._hotkeys.changed.connect(self.refresh)
         self._keys = group(tr("Keys"), self._rows, Setting("", self.defaults), about=about)
@@ -52,20 +52,15 @@ class KeysSection(Form):
             self.state.say(tr("Hotkeys are off."))
 
     def _list(self, commands: dict[Command, str]) -> None:
-        discard(self.findChildren(Setting, "hotkey"))
-        self._listed, self.edits, self.removers = commands, {}, {}
+        self._listed, self.edits, self.removers, rows = commands, {}, {}, []
         for command, name in commands.items():
-            self._rows.addWidget(self._row(command, name))
-
-    def _row(self, command: Command, name: str) -> QWidget:
-        edit = self.edits[command] = QKeySequenceEdit(maximumSequenceLength=1)
-        edit.editingFinished.connect(attempt(self, partial(self._recorded, command)))
-        tip = tr("Remove the hotkey for {action}", action=name)
-        remove = icon_button("close", partial(self._hotkeys.bind, command, ""), tip)
-        self.removers[command] = remove
-        setting = Setting(name, edit, remove)
-        setting.setObjectName("hotkey")
-        return setting
+            edit = self.edits[command] = QKeySequenceEdit(maximumSequenceLength=1)
+            edit.editingFinished.connect(attempt(self, partial(self._recorded, command)))
+            tip = tr("Remove the hotkey for {action}", action=name)
+            unbind = partial(self._hotkeys.bind, command, "")
+            self.removers[command] = icon_button("close", unbind, tip)
+            rows.append(Setting(name, edit, self.removers[command]))
+        self._rows.fill(rows, 1)
 
     def _recorded(self, command: Command) -> None:
         # The field also finishes when it is left, and is empty if only Ctrl was pressed.

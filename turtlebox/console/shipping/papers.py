@@ -61,10 +61,12 @@ class Papers(QWidget):
 
     def save_list(self, path: Path) -> None:
         save = printing.save_list if path.suffix.lower() == ".pdf" else export_packing
-        self._output(partial(save, path), tr("Saved {name}", name=path.name))
+        saved = tr("Saved {name}", name=path.name)
+        self._start(partial(save, path, self._listed()), lambda _: self._notice.show_message(saved))
 
-    def print_list(self, printer: QPagedPaintDevice) -> None:
-        self._output(partial(printing.print_list, printer), tr("Sent to the printer"))
+    def _print_list(self, printer: QPagedPaintDevice) -> None:
+        work = partial(printing.print_list, printer, self._listed())
+        self._start(work, lambda _: self._notice.show_message(tr("Sent to the printer")))
 
     def save_sheet(self, path: Path, parcels: Sequence[Parcel]) -> None:
         template = self._controller.settings.get(ShippingSettings).template
@@ -87,9 +89,6 @@ class Papers(QWidget):
             raise NotNowError(tr("The last file is still being written. Try again soon."))
         self.work.run(work, then)
 
-    def _output(self, write: Callable[[PackingList, Progress], None], message: str) -> None:
-        self._start(partial(write, self._listed()), lambda _: self._notice.show_message(message))
-
     def _choose_list(self, ending: str, kinds: str) -> None:
         name = f"{tr('Packing list')} {now():%Y-%m-%d}.{ending}"
         if path := file_to_save(self, tr("Packing list"), name, kinds):
@@ -102,8 +101,9 @@ class Papers(QWidget):
             raise NotNowError(tr("No printer is installed. Save the list as PDF instead."))
         printer = QPrinter(QPrinter.PrinterMode.HighResolution)
         printer.setDocName(tr("Packing list"))
-        chooser, send = QPrintDialog(printer, self), attempt(self, lambda: self.print_list(printer))
+        chooser = QPrintDialog(printer, self)
         chooser.setOption(QPrintDialog.PrintDialogOption.PrintPageRange, False)
+        send = attempt(self, partial(self._print_list, printer))
         chooser.finished.connect(lambda accepted: send() if accepted else None)
         chooser.finished.connect(chooser.deleteLater)
         QDialog.open(chooser)  # In PySide, QPrintDialog's own `open` hides this one.

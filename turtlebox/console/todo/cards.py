@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 
 from turtlebox.common.formatting import joined, orders_text
 from turtlebox.common.text import tr
-from turtlebox.console.widgets.basic import Card, ElidedLabel, column, discard, label, row, set_role
+from turtlebox.console.widgets.basic import Card, ElidedLabel, Tiles, column, label, row, set_role
 from turtlebox.console.widgets.controls import attempt, button, leave_focus_alone, plain_caption
 from turtlebox.console.widgets.forms import WholeNumber
 from turtlebox.console.widgets.swatches import WishPicker
@@ -227,15 +227,13 @@ class TodoStrip(QWidget):
         super().__init__()
         self._host = host
         self.card: QuestionCard | None = None
-        self._layout = column()
+        self._layout = Tiles()
         self.setLayout(self._layout)
         self.hide()
 
     def show_question(self, asked: Asked | None) -> None:
         if self.card and asked and self.card.asked[:3] == asked[:3]:
             return  # She may be halfway through choosing colours.
-        discard([self.card] if self.card else [])
         self.card = asked and QuestionCard(self._host, asked, narrow=True)
-        if self.card:
-            self._layout.addWidget(self.card)
+        self._layout.fill([self.card] if self.card else [], 1)
         self.setVisible(self.card is not None)

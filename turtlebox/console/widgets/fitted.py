@@ -41,8 +41,7 @@ class FittedLabel(ElidedLabel):
     def showEvent(self, event: QEvent) -> None:
         self._fit()
 
-    def resizeEvent(self, event: QEvent) -> None:
-        self._fit()
+    resizeEvent = showEvent
 
     def _fit(self) -> None:
         if not self.isVisible():  # Its size is not known yet.

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QMimeData, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QKeySequence, QShortcut
-from PySide6.QtWidgets import QMainWindow, QSizePolicy, QStackedWidget
+from PySide6.QtWidgets import QMainWindow, QSizePolicy
 
 from turtlebox.common.language import current_language
 from turtlebox.common.text import tr
@@ -14,7 +14,7 @@ from turtlebox.console.playing.bars import ModeBar, SlimBar
 from turtlebox.console.selling.order_actions import OrderActions
 from turtlebox.console.setup.banner import Banner
 from turtlebox.console.todo.cards import TodoButton
-from turtlebox.console.widgets.basic import MARGIN, SPACE, column, pane, row
+from turtlebox.console.widgets.basic import MARGIN, SPACE, column, pane, row, stack
 from turtlebox.console.widgets.choosers import TakesDrops
 from turtlebox.console.widgets.controls import Delay, leave_focus_alone
 from turtlebox.console.widgets.icons import use_skin
@@ -35,6 +35,7 @@ _FOOT_HEIGHT = 38  # Two lines of a message, so that the pages do not jump.
 
 
 def _page_class(name: PageName) -> Callable[[Host], Page]:
+    """A page is imported when it is first shown, which keeps start-up quick."""
     match name:
         case "shipping":
             from turtlebox.console.shipping.page import ShippingPage
@@ -53,25 +54,6 @@ def _page_class(name: PageName) -> Callable[[Host], Page]:
     return SettingsPage
 
 
-class Pages(QStackedWidget):
-    def __init__(self, host: Host, live: Page) -> None:
-        super().__init__()
-        self.current: PageName = "live"
-        self._host = host
-        self._built: dict[PageName, Page] = {self.current: live}
-        self.addWidget(live)
-        # No page may keep the window from shrinking to the compact console.
-        self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-
-    def turn_to(self, name: PageName) -> Page:
-        if name not in self._built:
-            self._built[name] = _page_class(name)(self._host)
-            self.addWidget(self._built[name])
-        self.current = name
-        self.setCurrentWidget(self._built[name])
-        return self._built[name]
-
-
 class Console(TakesDrops, QMainWindow):
     """Widgets set their texts once, so a change of language builds them all again."""
 
@@ -81,6 +63,7 @@ class Console(TakesDrops, QMainWindow):
         super().__init__()
         self.services = services
         self._demo = demo
+        self.page_name: PageName = "live"
         controller = services.controller
         self._skin = controller.settings.get(StageSettings).skin
         use_skin(self._skin)
@@ -102,7 +85,11 @@ class Console(TakesDrops, QMainWindow):
     def show_page(self, name: PageName, target: str = "") -> Page:
         if name != "live" and self.window_layout.compact:
             self.window_layout.set_compact(False)
-        page = self.pages.turn_to(name)
+        if name not in self._built:
+            self._built[name] = _page_class(name)(self.host)
+            self.pages.addWidget(self._built[name])
+        self.page_name, page = name, self._built[name]
+        self.pages.setCurrentWidget(page)
         self.top_bar.set_page(name)
         self.modes.setVisible(name == "live" and not self.window_layout.compact)
         self.slim_bar.setHidden(name == "live")
@@ -135,7 +122,10 @@ class Console(TakesDrops, QMainWindow):
         self.setWindowTitle(demo if self._demo else tr("Turtlebox console"))
         self.live = live = LivePage(host)
         self.buy, self.play, self.ledger = live.buy, live.play, live.ledger
-        self.pages = Pages(host, live)
+        self._built: dict[PageName, Page] = {"live": live}
+        self.pages = stack(live)
+        # No page may keep the window from shrinking to the compact console.
+        self.pages.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self.menu = ConsoleMenu(host, live, self.games, self.window_layout)
         self.todo = TodoButton(host)
         self.todo.first_changed.connect(live.todo.show_question)
@@ -157,7 +147,7 @@ class Console(TakesDrops, QMainWindow):
         QTimer.singleShot(1000, self, self._check_font)  # Searching the fonts takes a while.
 
     def _rebuild(self) -> None:
-        name, place = self.pages.current, self.pages.turn_to(self.pages.current).place()
+        name, place = self.page_name, self._built[self.page_name].place()
         typed = self.buy.buyer.line()
         self.keys.close()
         for action in self.actions():
@@ -201,12 +191,12 @@ class Console(TakesDrops, QMainWindow):
     def _escape(self) -> None:
         if self.host.controller.playback.replaying:
             self.play.press("pause")
-        elif self.pages.current == "live":
+        elif self.page_name == "live":
             self.ledger.clear()
             self._focus_home()
 
     def _focus_home(self) -> None:
-        if self.pages.current != "live":
-            self.pages.turn_to(self.pages.current).setFocus()
+        if self.page_name != "live":
+            self._built[self.page_name].setFocus()
         else:
             (self.games.panel if self.games.stack_is_on else self.buy).setFocus()
