@@ -3,7 +3,7 @@ import re
 from tests.support import ROOT
 
 SQL = re.compile(
-    r"\b(SELECT|INSERT|UPDATE|DELETE|PRAGMA|WHERE|ORDER BY) [\w*(]|\bsqlite3\b(?!\")"
+    r"\b(SELECT|INSERT|UPDATE|DELETE|PRAGMA|WHERE|ORDER BY) [\w*(]|(?<!\.)\bsqlite3\b"
     r"|ledger\.(db\b|query\(|value\(|column\(|rows\([^)])"
 )
 

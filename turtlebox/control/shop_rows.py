@@ -165,14 +165,7 @@ def take_goods_out(ledger: Ledger, line: Line) -> None:
 
 def _run(ledger: Ledger, number: int, packs: int | None, part: int | None) -> Sequence[Part]:
     """What a row of so many packs pays for: from `part` on, or from the part that fits best."""
-    later = ledger.column(
-        """SELECT number FROM orders WHERE number = :number OR (
-            number > :number AND status != 'void'
-            AND buyer_id = (SELECT buyer_id FROM orders WHERE number = :number)
-        )""",
-        {"number": number},
-    )
-    parts = payments.unpaid_parts(ledger, later)
+    parts = payments.unpaid_from(ledger, number)
     runs = [
         run_from(parts[at:], packs)
         for at, each in enumerate(parts)

@@ -278,6 +278,17 @@ def parcels_with_tracking(ledger: Ledger, tracking: str) -> list[Parcel]:
     return _read(ledger, "tracking = ? COLLATE NOCASE AND tracking != ''", [tracking])
 
 
+def awaiting_waybill(ledger: Ledger, numbers: list[int]) -> list[tuple[int, int]]:
+    """Of these orders, those yet to be shipped or given a tracking number, each with its parcel."""
+    found = ledger.query(
+        f"""SELECT orders.number, parcel FROM main.orders JOIN parcels ON parcels.number = parcel
+        WHERE orders.number {_AMONG} AND ships
+        AND (parcels.status != 'shipped' OR parcels.tracking = '')""",
+        (encode(numbers),),
+    )
+    return list(found)
+
+
 def tracking_and_notes(ledger: Ledger) -> dict[int | None, tuple[str, str]]:
     """By parcel, for lists of orders. A parcel that has neither is left out."""
     found = ledger.query("SELECT number, tracking, note FROM parcels WHERE tracking || note != ''")

@@ -75,6 +75,15 @@ def unpaid_since(ledger: Ledger, stream: int) -> list[Part]:
     return [part._replace(known_as=tuple(known_as[part.order.buyer_id])) for part in parts]
 
 
+def unpaid_from(ledger: Ledger, number: int) -> list[Part]:
+    """What no shop row has paid for, of this order and of its buyer's later ones."""
+    later = """SELECT number FROM orders WHERE number = :number OR (
+        number > :number AND status != 'void'
+        AND buyer_id = (SELECT buyer_id FROM orders WHERE number = :number)
+    )"""
+    return unpaid_parts(ledger, ledger.column(later, {"number": number}))
+
+
 def topped_up(ledger: Ledger, numbers: list[int]) -> list[int]:
     """Those of these orders that have ever had a top-up."""
     return ledger.column(_TOPPED_UP, (encode(numbers),))

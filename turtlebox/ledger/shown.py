@@ -46,8 +46,7 @@ class ShownLedger(Ledger):
     def snapshot(self, folder: DataFolder) -> Self:
         """Another connection, for a task, which stays as this one is now while play goes on."""
         twin = self.as_far_as(folder, self.on_stage_row)
-        twin.db.execute("BEGIN")
-        twin.value("SELECT 1 FROM desk")  # SQLite takes the snapshot at the first read.
+        twin.freeze()
         return twin
 
     def show(self, on_stage: OrderRow | None) -> None:

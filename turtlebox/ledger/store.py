@@ -92,6 +92,11 @@ class Ledger:
 
     # Reading
 
+    def freeze(self) -> None:
+        """From now on, read the ledger as it is at this moment, whoever writes to it."""
+        self.db.execute("BEGIN")
+        self.value("SELECT 1 FROM desk")  # SQLite takes the snapshot at the first read.
+
     def query(self, sql: str, values: Values = ()) -> Iterator[Any]:
         try:
             # Not `yield from`, which would close the cursor, perhaps after its connection.

@@ -32,7 +32,7 @@ def _number(text: str) -> int:
 def _list(args: argparse.Namespace) -> int:
 
     with Ledger.read(args.folder) as ledger:
-        ledger.db.execute("BEGIN")  # One snapshot, also beside the running app.
+        ledger.freeze()
         parcels = all_parcels(ledger)
     if args.json:
         print_json([_listed(parcel) for parcel in parcels])
@@ -94,7 +94,7 @@ def _export(args: argparse.Namespace) -> int:
     if template and args.file.exists() and args.file.samefile(args.template):
         raise BadInputError(tr("That would write over the template. Choose another name."))
     with Ledger.read(args.folder) as ledger:
-        ledger.db.execute("BEGIN")
+        ledger.freeze()
         parcels = [parcel for parcel in all_parcels(ledger) if parcel.tracking]
     rows = export_sheet(args.file, parcels, template)
     left_out = [parcel.number for parcel in parcels if not parcel.refs]

@@ -5,8 +5,7 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from turtlebox.files.orders.lines import Line
-from turtlebox.ledger.encoding import encode
-from turtlebox.ledger.parcels import Parcel, ParcelStatus, parcel_numbered
+from turtlebox.ledger.parcels import Parcel, ParcelStatus, awaiting_waybill, parcel_numbered
 from turtlebox.ledger.store import Ledger
 
 
@@ -37,15 +36,9 @@ class Shipment(NamedTuple):
 def new_shipments(ledger: Ledger, lines: Iterable[Line]) -> list[Shipment]:
     """Those that the ledger does not know yet. Each line's `orders` are the ones it paid for."""
     by_order = {number: line for line in lines for number in line.orders}
-    open_ = ledger.query(
-        """SELECT orders.number, parcel FROM main.orders JOIN parcels ON parcels.number = parcel
-        WHERE orders.number IN (SELECT value FROM json_each(?)) AND ships
-        AND (parcels.status != 'shipped' OR parcels.tracking = '')""",
-        (encode(list(by_order)),),
-    )
     groups = defaultdict[tuple[int, str], dict[int, int]](dict)
-    for number, parcel in open_:
-        groups[parcel, by_order[number].tracking][number] = by_order[number].row
+    for number, in_parcel in awaiting_waybill(ledger, list(by_order)):
+        groups[in_parcel, by_order[number].tracking][number] = by_order[number].row
     found, sent_in = [], Counter(parcel for parcel, _ in groups)
     for (number, tracking), rows in groups.items():
         parcel = parcel_numbered(ledger, number)
