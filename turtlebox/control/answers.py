@@ -1,9 +1,10 @@
 """The commands that answer To do's questions about shop rows."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from turtlebox.common.errors import NotNowError
+from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr
 from turtlebox.control import purchases, shop_rows
 from turtlebox.control.controller import Controller
@@ -40,23 +41,23 @@ class Answers:
     def link(self, pairs: Sequence[Pair]) -> Task | None:
         currency = self._controller.settings.get(SalesSettings).prices.currency
 
-        def write(ledger: Ledger) -> None:
+        def write(ledger: Ledger, _: Progress) -> None:
             _require_open(ledger, [pair.line for pair in pairs])
             for line, number, part in pairs:
                 shop_rows.link(ledger, line, number, currency, part)
 
-        return self._write(write, len(pairs))
+        return self._writer.commit_large(write, in_background=len(pairs) > _MAX_AT_ONCE)
 
     def queue(self, lines: Sequence[Line]) -> Task | None:
         """These rows are new orders."""
         terms = self._controller.settings.require(SalesSettings)
 
-        def write(ledger: Ledger) -> None:
+        def write(ledger: Ledger, _: Progress) -> None:
             _require_open(ledger, lines)
             purchases.sell(ledger, terms, shop_rows.requests_of(lines))
             todo.forget(ledger, Kind.ROW, [identity_in(line.source) for line in lines])
 
-        return self._write(write, len(lines))
+        return self._writer.commit_large(write, in_background=len(lines) > _MAX_AT_ONCE)
 
     def leave_out(self, lines: Sequence[Line]) -> None:
         """No later copy of the shop's file queues these rows, or asks about them."""
@@ -65,7 +66,7 @@ class Answers:
             for line in lines:
                 todo.answer(ledger, Kind.ROW, identity_in(line.source))
 
-        self._write(write)
+        self._writer.commit(write)
 
     def not_packs(self, line: Line) -> None:
         """This row's product is other goods, now and in later files."""
@@ -79,20 +80,14 @@ class Answers:
                     todo.forget(ledger, Kind.ROW, [question.key])
                     shop_rows.ask_about(ledger, each, Kind.GOODS)
 
-        self._write(write)
+        self._writer.commit(write)
 
     def add_goods(self, line: Line, parcel: int) -> None:
         def write(ledger: Ledger) -> None:
             _require_open(ledger, [line], Kind.GOODS)
             shop_rows.add_goods(ledger, line, parcel)
 
-        self._write(write)
-
-    def _write(self, write: Callable[[Ledger], object], rows: int = 1) -> Task | None:
-        in_background = rows > _MAX_AT_ONCE
-        return self._writer.commit_large(
-            lambda ledger, _: write(ledger), in_background=in_background
-        )
+        self._writer.commit(write)
 
 
 def _require_open(ledger: Ledger, lines: Sequence[Line], kind: Kind = Kind.ROW) -> None:

@@ -82,7 +82,7 @@ class Playback(QObject):
     @property
     def next_up(self) -> int | None:
         """The number of the order that plays next."""
-        return self.scenes.next_up
+        return self.scenes.first[0].number if self.scenes.first else None
 
     @property
     def replaying(self) -> bool:

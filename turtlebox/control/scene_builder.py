@@ -116,7 +116,7 @@ class SceneBuilder(QObject):
 
     def _read_queue(self) -> None:
         self._waiting, self._waiting_packs = self._queue.size()
-        self._first = [
+        self.first = [
             Waiting(
                 row.number, row.buyer, row.packs, row.wishes, self._ledger.order(row.number).seal
             )
@@ -126,7 +126,7 @@ class SceneBuilder(QObject):
     def _join_out_of_sight(self, rows: Sequence[OrderRow]) -> bool:
         """Whether new orders are ready, at the end of a long queue. Most are, in a rush."""
         paid = any(not row.free_game for row in rows)
-        return len(self._first) == _QUEUE_SHOWN and not (
+        return len(self.first) == _QUEUE_SHOWN and not (
             any(row.continues or row.ask_wish for row in rows)
             or (paid and self._queue.has_free_games())
         )
@@ -145,10 +145,6 @@ class SceneBuilder(QObject):
         return tr("Thank you, {name}!", name=name)
 
     # Answers for viewers
-
-    @property
-    def next_up(self) -> int | None:
-        return self._first[0].number if self._first else None
 
     @property
     def simulating(self) -> bool:
@@ -218,7 +214,7 @@ class SceneBuilder(QObject):
             rules=sales.rules,
             order=replayed or live,
             cues=cues,
-            queue=tuple(replace(each, buyer=name(each.buyer)) for each in self._first),
+            queue=tuple(replace(each, buyer=name(each.buyer)) for each in self.first),
             waiting=self._waiting,
             wait=self._seconds_for(on_stage + self._waiting_packs),
             best=tuple(

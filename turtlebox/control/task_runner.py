@@ -37,8 +37,8 @@ class TaskRunner(QObject):
         self._task, self._then = task, then
         task.progressed.connect(self.progressed)
         task.done.connect(self._done)
-        task.failed.connect(self._failed)
-        task.cancelled.connect(self._cancelled)
+        task.failed.connect(self._end)
+        task.cancelled.connect(self._end)
         self.progressed.emit(0.0)
         self.changed.emit()
 
@@ -64,11 +64,8 @@ class TaskRunner(QObject):
             self.failed.emit(str(error))
         self.changed.emit()
 
-    def _failed(self, message: str) -> None:
+    def _end(self, failure: str | None = None) -> None:
         self.drop()
-        self.failed.emit(message)
-        self.changed.emit()
-
-    def _cancelled(self) -> None:
-        self.drop()
+        if failure is not None:
+            self.failed.emit(failure)
         self.changed.emit()
