@@ -1,7 +1,7 @@
 """The sheet that takes couriers and tracking numbers back to the shop."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from itertools import islice
 from pathlib import Path
 
@@ -27,11 +27,6 @@ class Template(Struct, frozen=True):
     sheet: str
     head: list[list[str]]
     columns: dict[Field, int]
-
-    @classmethod
-    def plain(cls) -> "Template":
-        columns = {field: at for at, field in enumerate(_FILLED)}
-        return cls("", [[field.label for field in _FILLED]], columns)
 
 
 def read_template(path: Path, progress: Progress = no_progress) -> Template:
@@ -65,23 +60,19 @@ def _is_hint(cells: list[str] | None, columns: Iterable[int]) -> bool:
     return any(filled) and not any(map(_NUMBER.fullmatch, filled))
 
 
-def sheet_rows(parcels: Iterable[Parcel]) -> Iterator[tuple[str, str, str]]:
-    for parcel in parcels:
-        if parcel.tracking:
-            yield from ((ref, parcel.courier, parcel.tracking) for ref in parcel.refs)
-
-
 def export_sheet(path: Path, parcels: Iterable[Parcel], template: Template | None = None) -> int:
     """Returns the number of rows below the header. Raises as `write_table` does."""
-    template = template or Template.plain()
+    if template is None:
+        columns = {field: at for at, field in enumerate(_FILLED)}
+        template = Template("", [[field.label for field in _FILLED]], columns)
     width = max(map(len, template.head))
     first, *more = [[*cells, *[""] * (width - len(cells))] for cells in template.head]
     rows: list[list[Cell]] = [[*cells] for cells in more]
-    for values in sheet_rows(parcels):
-        cells = {
-            template.columns.get(field): each for field, each in zip(_FILLED, values, strict=True)
-        }
-        rows.append([cells.get(at) for at in range(width)])
+    for parcel in parcels:
+        for ref in parcel.refs if parcel.tracking else ():
+            values = (ref, parcel.courier, parcel.tracking)
+            cells = dict(zip(map(template.columns.get, _FILLED), values, strict=True))
+            rows.append([cells.get(at) for at in range(width)])
     title = _NOT_IN_SHEET_NAMES.sub("", template.sheet)[:31] or "Sheet1"
     write_table(path, title, [Column(name, 24) for name in first], rows, filtered=False)
     return len(rows) - len(more)

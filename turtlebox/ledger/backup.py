@@ -100,7 +100,8 @@ def _work_folder(path: Path) -> Iterator[DataFolder]:
     """A folder beside `path`. One that a kill leaves is visible, and the next backup removes it."""
     for abandoned in path.parent.glob(f"{_UNFINISHED}*"):
         with suppress(TurtleboxError):  # A backup that is under way holds the lock.
-            FolderLock(DataFolder(abandoned)).release()
+            with FolderLock(DataFolder(abandoned)):
+                pass
             shutil.rmtree(abandoned, ignore_errors=True)
     with (
         TemporaryDirectory("", _UNFINISHED, path.parent, ignore_cleanup_errors=True) as name,

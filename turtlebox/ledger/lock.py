@@ -1,7 +1,7 @@
 """Only one process changes a data folder at a time."""
 
 import sqlite3
-from typing import Self
+from contextlib import closing
 
 from turtlebox.common.disk import DataFolder, writing
 from turtlebox.common.errors import NotNowError
@@ -13,7 +13,7 @@ class FolderInUseError(NotNowError):
     pass
 
 
-class FolderLock:
+class FolderLock(closing[sqlite3.Connection]):
     """Creates the folder if need be, and locks it. Raises FolderInUseError or StorageError.
 
     SQLite holds the lock with the system's own file locks, so it ends with the process, however
@@ -24,11 +24,11 @@ class FolderLock:
         with writing(folder.path):
             folder.path.mkdir(0o700, parents=True, exist_ok=True)
         with explained(folder.lock):
-            self._holder = sqlite3.connect(folder.lock, timeout=0, isolation_level=None)
+            holder = sqlite3.connect(folder.lock, timeout=0, isolation_level=None)
             try:
-                self._holder.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+                holder.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
             except sqlite3.Error as error:
-                self._holder.close()
+                holder.close()
                 if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
                     raise
                 raise FolderInUseError(
@@ -37,12 +37,4 @@ class FolderLock:
                         path=folder.path,
                     )
                 ) from error
-
-    def release(self) -> None:
-        self._holder.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.release()
+        super().__init__(holder)

@@ -11,6 +11,7 @@ from turtlebox.common.formatting import joined
 from turtlebox.common.money import format_money
 from turtlebox.common.text import tr, tr_count
 from turtlebox.files.export import export_orders, ledger_colours
+from turtlebox.ledger.opening import locked_ledger
 from turtlebox.ledger.parcels import tracking_and_notes
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
@@ -155,7 +156,6 @@ def _import(args: argparse.Namespace) -> int:
     from turtlebox.control.settings import SalesSettings
     from turtlebox.files.orders.table import read_file, read_table
     from turtlebox.files.orders.verdicts import preview_of
-    from turtlebox.ledger.opening import locked_ledger
 
     settings = Settings(args.folder.settings)
     settings.require(SalesSettings)
