@@ -13,8 +13,7 @@ from turtlebox.game.rules import Rules
 from turtlebox.odds.batch import Batch, Bill, Counts
 from turtlebox.odds.draws import DrawSource, RandomDraws
 from turtlebox.odds.figures import commonest_wishes
-from turtlebox.odds.no_table import LooseTurtles
-from turtlebox.odds.tables import Tables
+from turtlebox.odds.tables import LooseTurtles, Tables
 
 MAX_PAYBACK = 0.95
 
