@@ -10,7 +10,7 @@ import pytest
 from tests.app.test_launch import in_the_app
 from tests.support import ROOT, SAMPLES
 from turtlebox.common.errors import BadInputError, StorageError
-from turtlebox.control.task import Task
+from turtlebox.control.task_runner import Task
 from turtlebox.ledger.auto_backup import BackupTrigger, back_up_automatically
 from turtlebox.ledger.backup import back_up
 

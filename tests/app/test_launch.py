@@ -16,7 +16,7 @@ from turtlebox.console.widgets.style import DARK, tones
 from turtlebox.console.window.main_window import Console
 from turtlebox.control.settings import Preferences
 from turtlebox.control.watched_folder import WatchedFolder, WatchSettings
-from turtlebox.ledger.lock import FolderInUseError, FolderLock
+from turtlebox.ledger.folder import FolderInUseError, FolderLock
 from turtlebox.ledger.store import Ledger
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="about Linux's displays")

@@ -15,10 +15,9 @@ from turtlebox.game.order import Order
 from turtlebox.game.prices import Costs, PriceList
 from turtlebox.game.rules import CLASSIC
 from turtlebox.ledger.buyers import new_buyer
-from turtlebox.ledger.encoding import chain, encode
 from turtlebox.ledger.rows import COLUMNS, OrderRow
 from turtlebox.ledger.shipping import new_parcel
-from turtlebox.ledger.store import Ledger
+from turtlebox.ledger.store import Ledger, chain, encode
 
 NIGHT = 300
 _NAMES = ("小玥", "阿杰", "糖糖🍬", "Momo", "龟龟不熬夜", "Lily", "大橙子", "一颗柠檬", "Kevin")

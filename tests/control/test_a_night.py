@@ -31,12 +31,12 @@ from turtlebox.control.stock import enter_stock
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.entries import Edit
 from turtlebox.game.rules import Deal, Prize, Rules
-from turtlebox.ledger.continuations import table_owner
 from turtlebox.ledger.parcels import ParcelChange, all_parcels, parcel_numbered
+from turtlebox.ledger.queue import table_owner
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.search import Filter
 from turtlebox.ledger.stock import StockChange, StockItem, stock_levels
-from turtlebox.ledger.totals import Totals, totals_of
+from turtlebox.ledger.summary import Totals, totals_of
 
 STOCKED = ["red", "blue", "green"]
 COLOURS = st.sampled_from(STOCKED)

@@ -7,8 +7,7 @@ from turtlebox.game.prices import Costs, PriceList, Tier
 from turtlebox.game.rules import Deal, Rules
 from turtlebox.ledger.check import check_ledger
 from turtlebox.ledger.search import Filter
-from turtlebox.ledger.summary import summarise
-from turtlebox.ledger.totals import totals_of
+from turtlebox.ledger.summary import summarise, totals_of
 
 
 @pytest.fixture(autouse=True)

@@ -6,8 +6,8 @@ import pytest
 from tests.support import bags, buy, buy_all, settle, wait
 from turtlebox import Grid
 from turtlebox.common.errors import BadInputError, NotNowError, StorageError
-from turtlebox.control.auto_play import AutoMode
 from turtlebox.control.controller import open_controller
+from turtlebox.control.play import AutoMode
 from turtlebox.control.presentation import FAN, RIPPLE, Moment, presentation_of
 from turtlebox.control.purchases import PurchaseRequest
 from turtlebox.control.settings import Preferences, SalesSettings

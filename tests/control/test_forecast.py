@@ -3,7 +3,7 @@ from PySide6.QtCore import QObject
 
 from turtlebox.control.forecast import Forecast, Question, wait_for_odds_like
 from turtlebox.control.scene import TypicalHaul
-from turtlebox.control.task import Task
+from turtlebox.control.task_runner import Task
 from turtlebox.game.awards import Rewards
 from turtlebox.game.entries import Purchase, TopUp
 from turtlebox.game.order import Order

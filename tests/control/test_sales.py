@@ -9,9 +9,9 @@ from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.entries import Edit
 from turtlebox.game.rules import Deal, Prize, Rules
 from turtlebox.ledger.check import check_ledger
-from turtlebox.ledger.continuations import earlier_turtles
+from turtlebox.ledger.queue import earlier_turtles
 from turtlebox.ledger.search import Filter
-from turtlebox.ledger.totals import totals_of
+from turtlebox.ledger.summary import totals_of
 
 DEALS = Rules(
     deals=(Deal(10, free_packs=1, wishes=2), Deal(20)), prizes=(Prize("贴纸", turtles=2),)

@@ -19,7 +19,7 @@ from tests.support import Clock, buy, turtlebox, wait
 from turtlebox.app.assembly import open_app
 from turtlebox.app.error_log import logging_errors
 from turtlebox.common.disk import DataFolder
-from turtlebox.control.auto_play import AutoMode
+from turtlebox.control.play import AutoMode
 from turtlebox.ledger.restore import restore
 
 

@@ -11,7 +11,7 @@ from turtlebox.ledger import database
 from turtlebox.ledger.schema import MIGRATIONS, VERSION
 from turtlebox.ledger.search import Filter
 from turtlebox.ledger.store import Ledger
-from turtlebox.ledger.totals import totals_of
+from turtlebox.ledger.summary import totals_of
 
 
 @pytest.fixture

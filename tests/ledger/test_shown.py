@@ -2,7 +2,7 @@ from tests.support import bags, buy, settle, wait
 from turtlebox.control.settings import Preferences
 from turtlebox.ledger.search import Filter
 from turtlebox.ledger.standings import Hauls
-from turtlebox.ledger.totals import totals_of
+from turtlebox.ledger.summary import totals_of
 
 
 def test_rows_and_totals_leave_out_turtles_still_in_their_bags(controller):

@@ -8,7 +8,7 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.control.controller import open_controller
 from turtlebox.ledger import database
 from turtlebox.ledger.database import DamagedLedgerError, NewerLedgerError
-from turtlebox.ledger.lock import FolderInUseError
+from turtlebox.ledger.folder import FolderInUseError
 from turtlebox.ledger.schema import MIGRATIONS, VERSION
 from turtlebox.ledger.store import Ledger
 

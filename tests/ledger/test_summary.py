@@ -24,8 +24,7 @@ from turtlebox.ledger.parcels import Goods, ParcelChange, unshipped_parcels
 from turtlebox.ledger.search import Filter
 from turtlebox.ledger.stock import StockChange, StockItem, stock_levels
 from turtlebox.ledger.store import Ledger
-from turtlebox.ledger.summary import summarise
-from turtlebox.ledger.totals import totals_of
+from turtlebox.ledger.summary import summarise, totals_of
 
 PRIZES = Rules(prizes=(Prize("Sticker", turtles=2),))
 

@@ -12,7 +12,7 @@ from tests.stage.spy import Spy
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.language import set_language
 from turtlebox.control.checker import CheckerSettings
-from turtlebox.control.order_view import order_view
+from turtlebox.control.scene_builder import order_view
 from turtlebox.files.order_code import code_of
 from turtlebox.game.colours import Colour
 from turtlebox.game.entries import Draw

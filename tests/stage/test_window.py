@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QWidget
 from tests.support import buy
 from turtlebox.common.language import set_language
 from turtlebox.common.settings import Settings
-from turtlebox.control.auto_play import AutoMode
+from turtlebox.control.play import AutoMode
 from turtlebox.stage.renderer import Renderer
 from turtlebox.stage.settings import StageSettings
 from turtlebox.stage.window import StageWindow

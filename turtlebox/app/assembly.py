@@ -25,7 +25,7 @@ from turtlebox.inputs.camera import CameraLoader
 from turtlebox.inputs.chat.service import ChatService
 from turtlebox.inputs.hotkeys.service import Hotkeys
 from turtlebox.inputs.http.service import HttpService
-from turtlebox.ledger.lock import FolderLock
+from turtlebox.ledger.folder import FolderLock
 from turtlebox.stage.audio.sounds import Sounds
 from turtlebox.stage.window import StageWindow
 

@@ -19,7 +19,7 @@ from turtlebox.console.widgets.dialog import ask, message_box
 from turtlebox.console.widgets.style import apply_style
 from turtlebox.console.window.host import Host
 from turtlebox.control.settings import SalesSettings
-from turtlebox.ledger.lock import FolderInUseError, FolderLock
+from turtlebox.ledger.folder import FolderInUseError, FolderLock
 from turtlebox.ledger.mark import MissingLedgerError
 
 _SECOND_COPY_MS = 8000

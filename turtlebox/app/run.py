@@ -28,7 +28,7 @@ from turtlebox.console.setup.banner import play_sample
 from turtlebox.console.window.main_window import Console
 from turtlebox.control.settings import Preferences
 from turtlebox.ledger.database import DamagedLedgerError
-from turtlebox.ledger.lock import FolderInUseError
+from turtlebox.ledger.folder import FolderInUseError
 from turtlebox.ledger.mark import MissingLedgerError
 
 _log = logging.getLogger(__name__)

@@ -10,7 +10,7 @@ from turtlebox.control import purchases, shop_rows
 from turtlebox.control.controller import Controller
 from turtlebox.control.imports import remember_packs
 from turtlebox.control.settings import SalesSettings
-from turtlebox.control.task import Task
+from turtlebox.control.task_runner import Task
 from turtlebox.files.orders.duplicates import identity_in
 from turtlebox.files.orders.lines import Line, Reason
 from turtlebox.files.orders.specs import product_key

@@ -16,15 +16,13 @@ from turtlebox.common.errors import NotNowError, TurtleboxError
 from turtlebox.common.progress import Progress
 from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
-from turtlebox.control.auto_play import AutoPlay
 from turtlebox.control.change import Change
-from turtlebox.control.order_manager import OrderManager
-from turtlebox.control.play import Play
+from turtlebox.control.order_manager import OrderManager, Shipping
+from turtlebox.control.play import AutoPlay, Play
 from turtlebox.control.playback import Playback
 from turtlebox.control.sales import Sales
 from turtlebox.control.settings import SalesSettings
-from turtlebox.control.shipping import Shipping
-from turtlebox.control.task import Task
+from turtlebox.control.task_runner import Task
 from turtlebox.control.writer import LedgerWriter
 from turtlebox.game.grid import Grid
 from turtlebox.ledger.opening import locked_ledger

@@ -10,7 +10,7 @@ from turtlebox.common.progress import Progress, between, no_progress
 from turtlebox.common.settings import Section, Settings
 from turtlebox.control import purchases, shop_rows
 from turtlebox.control.settings import SalesSettings
-from turtlebox.control.task import Task
+from turtlebox.control.task_runner import Task
 from turtlebox.files.orders.duplicates import identity_in
 from turtlebox.files.orders.layouts import Field
 from turtlebox.files.orders.lines import Answer, Line, Reason, Verdict

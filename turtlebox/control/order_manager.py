@@ -1,6 +1,6 @@
-"""The commands that change stored orders without playing them."""
+"""The commands that change stored orders, buyers and parcels without playing."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from msgspec import UNSET
 from msgspec.structs import replace
@@ -11,19 +11,20 @@ from turtlebox.common.settings import Settings
 from turtlebox.common.text import clean_text, fold, tr
 from turtlebox.control.purchases import clean_edit
 from turtlebox.control.settings import SalesSettings
-from turtlebox.control.task import Task
+from turtlebox.control.task_runner import Task
 from turtlebox.control.writer import LedgerWriter
 from turtlebox.game.entries import Carry, Edit, Entry, Hold, Refund, Start, now
 from turtlebox.game.order import Status
-from turtlebox.ledger import todo
+from turtlebox.ledger import buyers, shipping, todo
 from turtlebox.ledger.buyers import rename
-from turtlebox.ledger.continuations import table_owner
-from turtlebox.ledger.queue import Queue
+from turtlebox.ledger.queue import Queue, table_owner
 from turtlebox.ledger.shipping import is_in_shipped_parcel, send_later
 from turtlebox.ledger.store import Ledger
 
 _MAX_REPLAYED = 1_500  # Entries replayed on the GUI thread in one command.
 _ORDER_COST = 10  # Loading and storing an order takes as long as replaying this many entries.
+
+_MAX_SHIPPED_AT_ONCE = 30  # More would hold up the stage, so they go to the background.
 
 
 class OrderManager:
@@ -117,3 +118,31 @@ class OrderManager:
         cost = _ORDER_COST * len(queued)
         is_large = cost > _MAX_REPLAYED or cost + self._ledger.count_entries(queued) > _MAX_REPLAYED
         return self._writer.commit_large(write, in_background=is_large)
+
+
+class Shipping:
+    """`ledger/shipping.py` and `ledger/buyers.py` say what each command does and refuses."""
+
+    def __init__(self, writer: LedgerWriter) -> None:
+        self._writer = writer
+        self.ship_with = writer.command(shipping.ship_with)
+        self.unship = writer.command(shipping.unship_parcel)
+        self.hold = writer.command(shipping.hold_parcel)
+        self.split = writer.command(shipping.split_off)
+        self.merge = writer.command(shipping.merge_parcels)
+        self.change = writer.command(shipping.change_parcel)
+        self.set_note = writer.command(shipping.set_note)
+        self.mark_reported = writer.command(shipping.mark_reported)
+        self.give = writer.command(buyers.give_order)
+        self.set_buyer_note = writer.command(buyers.set_buyer_note)
+        self.answer_namesake = writer.command(buyers.answer_namesake)
+
+    def ship(self, parcels: Sequence[int]) -> Task | None:
+        """All of them, or none."""
+
+        def write(ledger: Ledger, progress: Progress) -> None:
+            for done, parcel in enumerate(parcels):
+                progress(done / len(parcels))
+                shipping.ship_parcel(ledger, parcel)
+
+        return self._writer.commit_large(write, in_background=len(parcels) > _MAX_SHIPPED_AT_ONCE)

@@ -20,8 +20,7 @@ from turtlebox.game.play import check_packs
 from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import CLASSIC, Rules
 from turtlebox.ledger.buyers import Placer, ask_namesake, viewer_with_account
-from turtlebox.ledger.continuations import continuation_of, table_owner
-from turtlebox.ledger.queue import Queue
+from turtlebox.ledger.queue import Queue, continuation_of, table_owner
 from turtlebox.ledger.refs import entered_with_ref, number_with_source, numbers_bought_from
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger

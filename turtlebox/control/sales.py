@@ -16,8 +16,8 @@ from turtlebox.game.entries import TopUp
 from turtlebox.game.order import Mode, Order, Status
 from turtlebox.game.play import check_packs
 from turtlebox.ledger.buyers import buyers_named, spent_this_stream
-from turtlebox.ledger.continuations import continuation_of, table_owner
 from turtlebox.ledger.payments import topped_up
+from turtlebox.ledger.queue import continuation_of, table_owner
 from turtlebox.ledger.rows import OrderRow
 
 

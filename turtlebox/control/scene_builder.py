@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import pairwise
 
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTextBoundaryFinder, Signal
 
 from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
 from turtlebox.control.change import Change
 from turtlebox.control.forecast import Forecast
-from turtlebox.control.order_view import luck_of, order_view, public_name, real_bags
 from turtlebox.control.scene import (
     Audience,
     AudienceSettings,
@@ -26,17 +26,86 @@ from turtlebox.control.scene import (
 )
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.control.strip import Strip
+from turtlebox.game.draws import visible_text
+from turtlebox.game.entries import Draw
 from turtlebox.game.events import GameState
-from turtlebox.game.order import Order, Status
+from turtlebox.game.order import Mode, Order, Status
+from turtlebox.game.outs import outs
 from turtlebox.ledger import standings
-from turtlebox.ledger.queue import Queue
+from turtlebox.ledger.queue import Queue, earlier_turtles
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
+from turtlebox.odds.figures import Odds
+
+_MAX_LUCK = 0.999  # A sample cannot show that a haul beats every order.
 
 _QUEUE_SHOWN = 8
 _MAX_RANKED = 40
 # Seconds for each pack bought, until the stream has a pace of its own.
 _SIMULATED_SECONDS, _REAL_BAGS_SECONDS = 3.0, 12.0
+
+
+def order_view(
+    ledger: Ledger, settings: Settings, order: Order, shown: GameState, odds: Odds | None
+) -> OrderView:
+    """An order as far as `shown`, with no seed or amount. `odds` are those of orders like it."""
+    view = OrderView(
+        number=order.number,
+        buyer=public_name(settings, order.buyer),
+        wishes=order.wishes,
+        rules=order.rules,
+        state=shown,
+        status=order.status_at(shown),
+        mode=order.mode,
+        seal=None if real_bags(settings, order.mode) else order.seal,
+        phrase=order.phrase,
+        free_game=order.free_game,
+        on_the_house=bool(order.continues) and not order.amount,
+        outs=() if order.void else outs(order.rules, order.wishes, shown),
+        continues=order.continues,
+        earlier_turtles=earlier_turtles(ledger, order.number) if order.continues else None,
+        lost_in_restore=order.lost_in_restore,
+    )
+    if shown.finished or order.void:
+        draws = (entry for entry in reversed(order.entries) if isinstance(entry, Draw))
+        view = replace(view, played=next(draws, order.purchase).at)
+    if odds and shown.finished and not order.void:
+        fewer, no_more = odds.share_below(shown.opened), odds.share_below(shown.opened + 1)
+        view = replace(view, percentile=(fewer + no_more) / 2, luck=luck_of(odds, shown.opened))
+    return view
+
+
+def luck_of(odds: Odds | None, turtles: int) -> float | None:
+    """The share of orders with fewer turtles, for a haul above the median."""
+    if odds is None or turtles <= odds.percentile(50):
+        return None
+    return min(odds.share_below(turtles), _MAX_LUCK)
+
+
+def real_bags(settings: Settings, mode: Mode | None) -> bool:
+    """As an order began, or until then as the operator has set."""
+    return mode is Mode.MANUAL if mode else settings.get(Preferences).real_bags
+
+
+def public_name(settings: Settings, name: str) -> str:
+    if settings.get(AudienceSettings).hides(name):
+        return "***"
+    if not visible_text(name):  # Platforms allow a name of filler characters.
+        return tr("No name")
+    return mask(name) if settings.get(Preferences).mask_names else name
+
+
+def mask(name: str) -> str:
+    """小玥龟 as 小*龟, without cutting an emoji or an accent in two."""
+    letters = split_text(name, QTextBoundaryFinder.BoundaryType.Grapheme)
+    return f"{letters[0] if len(letters) > 1 else ''}*{letters[-1] if len(letters) > 2 else ''}"
+
+
+def split_text(text: str, at: QTextBoundaryFinder.BoundaryType) -> list[str]:
+    finder = QTextBoundaryFinder(at, text)
+    units = text.encode("utf-16-le")  # Qt counts in these.
+    edges = [0, *iter(finder.toNextBoundary, -1)]
+    return [units[2 * start : 2 * end].decode("utf-16-le") for start, end in pairwise(edges)]
 
 
 def default_notice() -> str:

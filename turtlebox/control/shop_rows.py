@@ -21,11 +21,10 @@ from turtlebox.game.entries import Edit
 from turtlebox.game.order import Status
 from turtlebox.game.prices import PriceList
 from turtlebox.ledger import buyers, payments, refs, shipping, todo
-from turtlebox.ledger.encoding import encode
 from turtlebox.ledger.parcels import ParcelChange, ParcelStatus, parcel_numbered
 from turtlebox.ledger.payments import EXTRA, Part, Payment, Undo
 from turtlebox.ledger.stock import StockItem
-from turtlebox.ledger.store import Ledger
+from turtlebox.ledger.store import Ledger, encode
 from turtlebox.ledger.todo import Kind
 
 

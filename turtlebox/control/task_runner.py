@@ -1,17 +1,103 @@
-"""Runs one background task at a time, and delivers only the latest result."""
+"""Slow work on a thread of its own, with its results delivered on the GUI thread."""
 
+import logging
+import sys
+import threading
+import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, ClassVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, Qt, Signal
 
 from turtlebox.common.errors import TurtleboxError
+from turtlebox.common.log import kind_of
 from turtlebox.common.progress import Progress
-from turtlebox.control.task import Task
+from turtlebox.common.text import tr
+
+_log = logging.getLogger(__name__)
+
+
+class _CancelledError(Exception):
+    pass
+
+
+class Task(QObject):
+    """Connect its signals, then `start`. It ends with one of `done`, `failed` and `cancelled`.
+
+    `work` must touch no widget, and open its own ledger connection. A running task keeps itself
+    alive, so it needs no parent.
+    """
+
+    progressed = Signal(float)
+    done = Signal(object)
+    failed = Signal(str)
+    cancelled = Signal()
+    _ended = Signal()
+
+    _running: ClassVar[set["Task"]] = set()
+
+    def __init__(self, work: Callable[[Progress], object]) -> None:
+        super().__init__()
+        self._work = work
+        self._stop = threading.Event()
+        self._thread = threading.Thread(target=self._run, daemon=True)
+        self._reported = 0.0
+        self._result: object = None
+        self._error: Exception | None = None
+        self._ended.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+
+    def start(self) -> None:
+        Task._running.add(self)
+        self._thread.start()
+
+    def cancel(self) -> None:
+        """Stop at the next report of progress. After the last report, it still ends `done`."""
+        self._stop.set()
+
+    @classmethod
+    def stop_all(cls) -> None:
+        """Cancel every task and wait for it, before the files that they use go away."""
+        for task in cls._running:
+            task.cancel()
+        while cls._running:
+            cls._running.pop()._thread.join()
+
+    def _progress(self, share: float) -> None:
+        if self._stop.is_set():
+            raise _CancelledError
+        if (now := time.monotonic()) - self._reported > 0.05:
+            self._reported = now
+            self.progressed.emit(share)
+
+    def _run(self) -> None:
+        try:
+            self._result = self._work(self._progress)
+        except Exception as error:
+            self._error = error
+        self._ended.emit()
+
+    def _deliver(self) -> None:
+        if self not in Task._running:
+            return
+        self._thread.join()
+        Task._running.remove(self)
+        match self._error:
+            case None:
+                self.done.emit(self._result)
+            case _CancelledError():
+                self.cancelled.emit()
+            case TurtleboxError():
+                work = getattr(self._work, "func", self._work)  # It may be a partial.
+                name = getattr(work, "__qualname__", "A task")
+                _log.warning("%s failed: %s", name, kind_of(self._error))
+                self.failed.emit(str(self._error))
+            case bug:
+                sys.excepthook(type(bug), bug, bug.__traceback__)
+                self.failed.emit(tr("Something unexpected went wrong. The log has the details."))
 
 
 class TaskRunner(QObject):
-    """A new task replaces the last, whose result is dropped."""
+    """Runs one task at a time. A new one replaces the last, whose result is dropped."""
 
     changed = Signal()  # A task has started, or has ended and been delivered.
     progressed = Signal(float)

@@ -11,7 +11,7 @@ from turtlebox.common.errors import NotNowError
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import tr
 from turtlebox.control.playback import Playback
-from turtlebox.control.task import Task
+from turtlebox.control.task_runner import Task
 from turtlebox.game.entries import Entry
 from turtlebox.game.events import Event
 from turtlebox.game.grid import EMPTY_TABLE, Grid

@@ -26,9 +26,8 @@ from turtlebox.ledger.backup_file import Backup, Manifest
 from turtlebox.ledger.backup_settings import pictures_in_use, present_settings, secret_names
 from turtlebox.ledger.check import check_usable
 from turtlebox.ledger.database import connect_as_stored, explained, migrated_copy
-from turtlebox.ledger.lock import FolderLock
+from turtlebox.ledger.folder import WAL, FolderLock, finish_killed_restore
 from turtlebox.ledger.mark import checked_ledger_path
-from turtlebox.ledger.restore_files import WAL, finish_killed_restore
 from turtlebox.ledger.schema import VERSION
 from turtlebox.ledger.store import Ledger
 

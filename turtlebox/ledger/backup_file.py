@@ -30,7 +30,7 @@ from turtlebox.common.text import tr, tr_count
 from turtlebox.ledger.backup_settings import is_picture
 from turtlebox.ledger.check import check_usable
 from turtlebox.ledger.database import DamagedLedgerError, NewerLedgerError
-from turtlebox.ledger.restore_files import LOGS, OTHER_FILES
+from turtlebox.ledger.folder import LOGS, OTHER_FILES
 from turtlebox.ledger.schema import VERSION
 from turtlebox.ledger.store import Ledger
 

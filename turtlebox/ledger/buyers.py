@@ -13,7 +13,6 @@ from turtlebox.common.text import clean_text, drop_controls, fold, tr
 from turtlebox.game.draws import visible_text
 from turtlebox.game.entries import Edit
 from turtlebox.ledger import shipping, todo
-from turtlebox.ledger.encoding import encode
 from turtlebox.ledger.parcels import (
     Goods,
     Parcel,
@@ -24,7 +23,7 @@ from turtlebox.ledger.parcels import (
 )
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.schema import MASKED_NAME
-from turtlebox.ledger.store import Ledger
+from turtlebox.ledger.store import Ledger, encode
 from turtlebox.ledger.todo import Kind
 
 # What platforms call those who chose no name, and names of only punctuation.

@@ -15,11 +15,10 @@ from turtlebox.common.text import tr, tr_count
 from turtlebox.game.draws import draw
 from turtlebox.game.entries import Correct, Draw
 from turtlebox.game.order import Mode, Order
-from turtlebox.ledger.continuations import table_owner
 from turtlebox.ledger.database import DamagedLedgerError, empty_ledger
-from turtlebox.ledger.encoding import chain, decode_checkpoints, decode_rules, replay_order
+from turtlebox.ledger.queue import table_owner
 from turtlebox.ledger.rows import COLUMNS, OrderRow
-from turtlebox.ledger.store import Ledger
+from turtlebox.ledger.store import Ledger, chain, decode_checkpoints, decode_rules, replay_order
 
 MAX_LISTED = 100
 _FILE_SHARE = 0.05  # Of a check's time, roughly.

@@ -14,9 +14,8 @@ from turtlebox.game.entries import Correct, Draw, Entry, Undo
 from turtlebox.game.events import Award, Event, Finished, ToppedUp
 from turtlebox.game.order import Order, Status
 from turtlebox.ledger.database import DamagedLedgerError
-from turtlebox.ledger.encoding import decode_entry
 from turtlebox.ledger.rows import OrderRow
-from turtlebox.ledger.store import Ledger
+from turtlebox.ledger.store import Ledger, decode_entry
 
 
 class HistoryLine(NamedTuple):

@@ -12,7 +12,7 @@ from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import StorageError
 from turtlebox.common.text import tr
 from turtlebox.ledger.database import DamagedLedgerError
-from turtlebox.ledger.restore_files import WAL
+from turtlebox.ledger.folder import WAL
 
 FORMAT = 1
 ORDERS = "orders"

@@ -10,9 +10,8 @@ from turtlebox.common.disk import LEDGER, DataFolder
 from turtlebox.common.errors import StorageError
 from turtlebox.common.text import tr
 from turtlebox.ledger.database import explained, stored_version
-from turtlebox.ledger.lock import FolderLock
+from turtlebox.ledger.folder import WAL, FolderLock, finish_restore, keep_copies, new_files
 from turtlebox.ledger.mark import checked_ledger_path, read_mark, reserve
-from turtlebox.ledger.restore_files import WAL, finish_restore, keep_copies, new_files
 from turtlebox.ledger.schema import VERSION
 from turtlebox.ledger.store import Ledger
 

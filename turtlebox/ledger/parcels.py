@@ -11,11 +11,10 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import joined, turtles_text
 from turtlebox.common.text import Worded, tr, tr_later
 from turtlebox.game.order import Mode, Status
-from turtlebox.ledger.encoding import encode
 from turtlebox.ledger.refs import shop_refs
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.stock import StockItem
-from turtlebox.ledger.store import Ledger
+from turtlebox.ledger.store import Ledger, encode
 from turtlebox.ledger.todo import Kind
 
 # A message that may ask to wait, to gather orders, or to send them somewhere else.

@@ -7,9 +7,8 @@ from typing import NamedTuple
 import msgspec
 
 from turtlebox.game.entries import TopUp, now
-from turtlebox.ledger.encoding import encode
 from turtlebox.ledger.rows import OrderRow
-from turtlebox.ledger.store import Ledger
+from turtlebox.ledger.store import Ledger, encode
 
 EXTRA = -1  # The part of a payment for an order whose other parts are all paid.
 

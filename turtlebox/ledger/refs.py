@@ -6,8 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from turtlebox.common.text import fold
-from turtlebox.ledger.encoding import encode
-from turtlebox.ledger.store import Ledger
+from turtlebox.ledger.store import Ledger, encode
 
 MIN_DIGITS = 3
 

@@ -17,9 +17,8 @@ from turtlebox.ledger import database
 from turtlebox.ledger.auto_backup import BackupTrigger, automatic_backups, back_up_into
 from turtlebox.ledger.backup_file import Backup, unpack
 from turtlebox.ledger.backup_settings import adapt_settings, secrets_text
-from turtlebox.ledger.lock import FolderLock
+from turtlebox.ledger.folder import LOGS, FolderLock, keep_copies, new_files
 from turtlebox.ledger.mark import ORDERS, MissingLedgerError, Numbers, highest, read_mark, reserve
-from turtlebox.ledger.restore_files import LOGS, keep_copies, new_files
 from turtlebox.ledger.restore_losses import Losses, Replacement
 from turtlebox.ledger.store import Ledger
 

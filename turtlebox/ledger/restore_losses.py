@@ -10,10 +10,9 @@ from turtlebox.common.text import tr, tr_count
 from turtlebox.game.draws import new_seed
 from turtlebox.game.entries import LostInRestore, Reseal
 from turtlebox.ledger import refs, todo
-from turtlebox.ledger.encoding import encode
 from turtlebox.ledger.mark import ORDERS, Numbers, highest, numbers_in, reserve
 from turtlebox.ledger.rows import OrderRow
-from turtlebox.ledger.store import Ledger
+from turtlebox.ledger.store import Ledger, encode
 
 _MAX_LISTED = 12
 # The first seed tells one order from another ledger's order of the same number.

@@ -1,10 +1,12 @@
-"""Reading and writing orders."""
+"""Reading and writing orders: each is its rules and entries as JSON, with a digest over them."""
 
+import hashlib
 import math
 import sqlite3
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
@@ -14,7 +16,8 @@ from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import tr
-from turtlebox.game.entries import Entry
+from turtlebox.game.entries import Entry, Purchase
+from turtlebox.game.events import GameState
 from turtlebox.game.order import Order
 from turtlebox.game.prices import Costs
 from turtlebox.game.rules import Rules
@@ -24,18 +27,14 @@ from turtlebox.ledger.database import (
     connect_to_write,
     explained,
 )
-from turtlebox.ledger.encoding import (
-    chain,
-    decode_checkpoints,
-    decode_entries,
-    decode_rules,
-    encode,
-    new_entries,
-    replay_order,
-)
+from turtlebox.ledger.folder import finish_killed_restore, finish_restore
 from turtlebox.ledger.mark import Numbers, checked_ledger_path, numbers_in, raise_mark
-from turtlebox.ledger.restore_files import finish_killed_restore, finish_restore
 from turtlebox.ledger.rows import COLUMNS, OrderRow, Stream
+
+decode_entry = msgspec.json.Decoder(Entry).decode
+decode_entries = msgspec.json.Decoder(list[Entry]).decode
+decode_checkpoints = msgspec.json.Decoder(list[GameState]).decode
+decode_rules = lru_cache(maxsize=64)(msgspec.json.Decoder(Rules).decode)
 
 Values = Sequence[object] | Mapping[str, object]
 
@@ -55,6 +54,39 @@ _UPDATE_ORDER = f"""
     UPDATE orders SET steps = :steps, digest = :digest, checkpoints = :checkpoints,
     {", ".join(f"{name} = :{name}" for name in COLUMNS[1:])} WHERE number = :number
 """
+
+
+def encode(value: object) -> str:
+    return msgspec.json.encode(value, enc_hook=dict).decode()  # The hook is for read-only dicts.
+
+
+def chain(digest: bytes, texts: Iterable[str]) -> bytes:
+    """Extends an order's digest, which runs from b"" over its rules' and entries' JSON.
+
+    It lets a check notice a changed real-bag draw, which has no seed to be compared with.
+    """
+    for text in texts:
+        digest = hashlib.sha256(digest + text.encode()).digest()
+    return digest
+
+
+def replay_order(number: int, rules: Rules, texts: Iterable[str]) -> Order:
+    """An order from its entries' JSON. Raises MsgspecError, or as `Order.add` does."""
+    entries = map(decode_entry, texts)
+    if not isinstance(purchase := next(entries, None), Purchase):
+        raise BadInputError(tr("Order #{number} has no purchase.", number=number))
+    order = Order(number, rules, purchase)
+    order.extend(entries)
+    return order
+
+
+def new_entries(
+    order: Order, stored: int, digest: bytes
+) -> tuple[list[tuple[int, int, str]], bytes]:
+    """The rows for an order's entries after the first `stored`, and `digest` extended by them."""
+    texts = [encode(entry) for entry in order.entries[stored:]]
+    rows = [(order.number, step, text) for step, text in enumerate(texts, stored)]
+    return rows, chain(digest, texts)
 
 
 class Ledger:

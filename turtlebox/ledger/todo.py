@@ -9,8 +9,7 @@ import msgspec
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.text import tr
 from turtlebox.game.entries import Hold
-from turtlebox.ledger.encoding import encode
-from turtlebox.ledger.store import Ledger
+from turtlebox.ledger.store import Ledger, encode
 
 T = TypeVar("T")
 

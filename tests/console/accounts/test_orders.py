@@ -24,7 +24,7 @@ from turtlebox.game.entries import Edit
 from turtlebox.game.prices import PriceList
 from turtlebox.game.rules import Deal, Prize, Rules
 from turtlebox.ledger.search import Filter, Sort, StatusFilter, find_numbers, name_order
-from turtlebox.ledger.totals import Totals
+from turtlebox.ledger.summary import Totals
 
 UP, DOWN = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
 

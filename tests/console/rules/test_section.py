@@ -11,7 +11,7 @@ from tests.support import SAMPLES, buy
 from turtlebox.app.assembly import open_app
 from turtlebox.common.language import set_language
 from turtlebox.control.settings import Preferences, SalesSettings
-from turtlebox.control.task import Task
+from turtlebox.control.task_runner import Task
 from turtlebox.files.rule_file import PRESETS, load_rules, preset, preset_title
 from turtlebox.game.awards import AwardKind, Rewards
 from turtlebox.game.colours import Colour

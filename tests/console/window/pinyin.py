@@ -8,7 +8,7 @@ from tests.inputs.http.client import until
 from tests.support import Clock, buy
 from turtlebox.app.assembly import open_app
 from turtlebox.common.disk import DataFolder
-from turtlebox.control.auto_play import AutoMode
+from turtlebox.control.play import AutoMode
 from turtlebox.control.settings import Preferences
 
 

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QToolTip, QWidget
 from tests.console.user import Key, action, click, ctrl, dialog, press, type_text
 from tests.support import buy, settle
 from turtlebox.app.assembly import open_app
-from turtlebox.control.auto_play import AutoMode
+from turtlebox.control.play import AutoMode
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.colours import Colour
 from turtlebox.game.rules import Rules

@@ -23,7 +23,7 @@ from turtlebox.common.language import set_language
 from turtlebox.console.widgets.style import DARK, missing_chinese_font, tones
 from turtlebox.console.window.host import page_titles
 from turtlebox.console.window.layout import ConsoleSettings
-from turtlebox.control.auto_play import AutoMode
+from turtlebox.control.play import AutoMode
 from turtlebox.control.settings import Preferences
 
 LAPTOP = (1340, 696)  # The default window on a screen of 1366x768 with a task bar.

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QApplication, QKeySequenceEdit, QWidget
 from tests.inputs.http.client import until
 from tests.support import Clock, buy
 from turtlebox.common.disk import DataFolder
-from turtlebox.control.auto_play import AutoMode
 from turtlebox.control.controller import open_controller
+from turtlebox.control.play import AutoMode
 from turtlebox.control.settings import Preferences
 from turtlebox.inputs.commands import COMMANDS
 from turtlebox.inputs.hotkeys.service import Hotkeys

@@ -136,7 +136,7 @@ def _card(args: argparse.Namespace) -> int:
     from turtlebox.common.settings import Settings
     from turtlebox.console.widgets.pictures import save_png
     from turtlebox.control.forecast import wait_for_odds_like
-    from turtlebox.control.order_view import order_view
+    from turtlebox.control.scene_builder import order_view
     from turtlebox.stage.result_card import ResultCard
 
     with Ledger.read(args.folder) as ledger:

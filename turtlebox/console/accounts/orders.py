@@ -32,7 +32,7 @@ from turtlebox.ledger.buyers import buyer_with_id
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.search import Filter, Sort, StatusFilter, find_numbers
 from turtlebox.ledger.store import Ledger
-from turtlebox.ledger.totals import Totals, totals_of
+from turtlebox.ledger.summary import Totals, totals_of
 
 PAGE = 200
 

@@ -18,8 +18,7 @@ from turtlebox.console.widgets.table import Heading, ListTable
 from turtlebox.console.window.host import Host
 from turtlebox.game.awards import AwardKind
 from turtlebox.ledger.rows import Stream
-from turtlebox.ledger.summary import Summary
-from turtlebox.ledger.totals import Totals
+from turtlebox.ledger.summary import Summary, Totals
 
 _TAKINGS, _PACKS, _TURTLES = range(3)
 

@@ -16,7 +16,7 @@ from turtlebox.game.order import Mode, Status
 from turtlebox.game.rules import Rules
 from turtlebox.ledger.history import HistoryLine
 from turtlebox.ledger.rows import OrderRow
-from turtlebox.ledger.totals import Totals
+from turtlebox.ledger.summary import Totals
 
 Money = Callable[[int], str]
 

@@ -21,7 +21,7 @@ from turtlebox.control.live_query import LiveQuery
 from turtlebox.game.order import Status
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.search import Filter, find_orders, stream_orders
-from turtlebox.ledger.totals import Totals, totals_of
+from turtlebox.ledger.summary import Totals, totals_of
 from turtlebox.stage.match import texts
 from turtlebox.stage.settings import StageSettings
 

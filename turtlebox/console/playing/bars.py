@@ -14,7 +14,7 @@ from turtlebox.console.widgets.basic import MARGIN, elided, row
 from turtlebox.console.widgets.controls import allow, button, describe, plain_caption
 from turtlebox.console.widgets.forms import Choice
 from turtlebox.console.window.host import Host
-from turtlebox.control.auto_play import AutoMode
+from turtlebox.control.play import AutoMode
 from turtlebox.control.settings import Preferences
 from turtlebox.control.timeline import SPEEDS
 

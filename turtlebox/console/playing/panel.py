@@ -16,9 +16,9 @@ from turtlebox.console.widgets.controls import Delay
 from turtlebox.console.widgets.fitted import KeyButton
 from turtlebox.console.widgets.page import EmptyState
 from turtlebox.console.window.host import Host
-from turtlebox.control.auto_play import AutoMode
 from turtlebox.control.change import Change
 from turtlebox.control.controller import Controller
+from turtlebox.control.play import AutoMode
 from turtlebox.game.order import Status
 from turtlebox.inputs.commands import COMMANDS
 from turtlebox.stage.match import texts

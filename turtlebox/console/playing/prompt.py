@@ -13,15 +13,15 @@ from turtlebox.console.widgets.controls import attempt, button, describe, has_fo
 from turtlebox.console.widgets.fitted import set_text_size
 from turtlebox.console.widgets.swatches import WishPicker, colour_names
 from turtlebox.console.window.host import Host
-from turtlebox.control.auto_play import AutoMode
 from turtlebox.control.controller import Controller
+from turtlebox.control.play import AutoMode
 from turtlebox.control.scene import OrderView
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.entries import Edit
 from turtlebox.game.order import Status
 from turtlebox.game.outs import ALIVE, Out
 from turtlebox.game.rules import CLASSIC, Rules
-from turtlebox.ledger.continuations import continuation_of
+from turtlebox.ledger.queue import continuation_of
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.stage.match.texts import percent
 

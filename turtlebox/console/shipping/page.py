@@ -26,7 +26,6 @@ from turtlebox.console.window.host import Host
 from turtlebox.control.live_query import LiveQuery
 from turtlebox.files.packing import PackingList
 from turtlebox.game.order import Mode
-from turtlebox.ledger.parcel_search import find_parcels, is_waybill
 from turtlebox.ledger.parcels import (
     Goods,
     Parcel,
@@ -36,7 +35,7 @@ from turtlebox.ledger.parcels import (
     parcels_with_tracking,
     unshipped_parcels,
 )
-from turtlebox.ledger.search import name_order
+from turtlebox.ledger.search import find_parcels, is_waybill, name_order
 from turtlebox.ledger.shipping import clean_tracking
 from turtlebox.ledger.store import Ledger
 

@@ -19,7 +19,7 @@ from turtlebox.console.window.commands import end_stream, open_import, open_stag
 from turtlebox.console.window.games import Games
 from turtlebox.console.window.host import Host
 from turtlebox.console.window.layout import ConsoleSettings, WindowLayout
-from turtlebox.control.auto_play import AutoMode
+from turtlebox.control.play import AutoMode
 from turtlebox.control.settings import Preferences
 from turtlebox.stage.audio.sounds import AudioSettings
 

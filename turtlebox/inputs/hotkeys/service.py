@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication, QKeySequenceEdit
 from turtlebox.common.errors import BadInputError, TurtleboxError
 from turtlebox.common.settings import Section
 from turtlebox.common.text import tr
-from turtlebox.control.auto_play import AutoMode
 from turtlebox.control.controller import Controller
+from turtlebox.control.play import AutoMode
 from turtlebox.control.settings import SalesSettings
 from turtlebox.inputs.commands import COMMANDS, Command
 from turtlebox.inputs.hotkeys.key_combo import KeyCombo

@@ -8,9 +8,9 @@ from turtlebox.common.errors import StorageError, TurtleboxError
 from turtlebox.common.money import check_amount
 from turtlebox.common.text import tr
 from turtlebox.control.controller import Controller
-from turtlebox.control.order_view import real_bags
 from turtlebox.control.purchases import PurchaseRequest, clean_buyer, clean_ref
 from turtlebox.control.sales import Sale
+from turtlebox.control.scene_builder import real_bags
 from turtlebox.game.draws import clean_phrase
 from turtlebox.game.play import check_packs
 from turtlebox.inputs.http.guard import Params, RefusedError

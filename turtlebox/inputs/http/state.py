@@ -3,7 +3,7 @@
 from typing import Any
 
 from turtlebox.common.language import current_language
-from turtlebox.control.auto_play import AutoMode
+from turtlebox.control.play import AutoMode
 from turtlebox.control.presentation import Moment
 from turtlebox.control.scene import OrderView, Scene, Transition, Waiting
 from turtlebox.game.colours import TEN_COLOURS, Colour

@@ -9,8 +9,8 @@ from PySide6.QtCore import QTextBoundaryFinder
 
 from turtlebox.common.formatting import joined, packs_text
 from turtlebox.common.text import tr, tr_count
-from turtlebox.control.order_view import split_text
 from turtlebox.control.scene import Haul, OrderView, Scene, Tally, wait_text
+from turtlebox.control.scene_builder import split_text
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.deal_texts import deal_texts, prize_texts, terms_lines
 from turtlebox.game.events import GameState

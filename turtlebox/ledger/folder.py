@@ -1,26 +1,59 @@
-"""Replacing a data folder's files in one step, which can be resumed after a kill.
+"""Locking a data folder, and replacing its files in one step that can be resumed after a kill.
 
-Once the new files stand in the folder `_READY`, it has happened: whoever next locks the data
-folder moves them into place.
+Only one process changes a folder at a time. Once new files stand in the folder `_READY`, they have
+replaced the old ones: whoever next takes the lock moves them into place.
 """
 
 import shutil
+import sqlite3
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
 from turtlebox.common import disk
 from turtlebox.common.disk import LEDGER, DataFolder, retry_if_locked, writing
-from turtlebox.common.errors import StorageError
+from turtlebox.common.errors import NotNowError, StorageError
+from turtlebox.common.text import tr
 from turtlebox.game.entries import now
-from turtlebox.ledger.lock import FolderInUseError, FolderLock
+from turtlebox.ledger.database import explained
 
 WAL = f"{LEDGER}-wal"
 LOGS = (WAL, f"{LEDGER}-shm", f"{LEDGER}-journal")  # What SQLite may keep beside the ledger.
 OTHER_FILES = (disk.LAST_GOOD, disk.SETTINGS, disk.STACK, disk.MARK)
 
 _READY = "turtlebox-restoring"
+
+
+class FolderInUseError(NotNowError):
+    pass
+
+
+class FolderLock(closing[sqlite3.Connection]):
+    """Creates the folder if need be, and locks it. Raises FolderInUseError or StorageError.
+
+    SQLite holds the lock with the system's own file locks, so it ends with the process, however
+    that dies, and needs no free disk space.
+    """
+
+    def __init__(self, folder: DataFolder) -> None:
+        with writing(folder.path):
+            folder.path.mkdir(0o700, parents=True, exist_ok=True)
+        with explained(folder.lock):
+            holder = sqlite3.connect(folder.lock, timeout=0, isolation_level=None)
+            try:
+                holder.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+            except sqlite3.Error as error:
+                holder.close()
+                if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
+                    raise
+                raise FolderInUseError(
+                    tr(
+                        "Turtlebox is already open on {path}. Use that window, or close it first.",
+                        path=folder.path,
+                    )
+                ) from error
+        super().__init__(holder)
 
 
 @contextmanager
