@@ -7,7 +7,7 @@ from itertools import pairwise
 import pytest
 from msgspec.structs import replace
 
-from tests.support import ROOT, buy, settle, wait
+from tests.support import ROOT, bags, buy, settle, wait
 from turtlebox.common.language import set_language
 from turtlebox.control.presentation import LAST_PACK, ONE_AWAY
 from turtlebox.control.settings import Preferences, SalesSettings
@@ -36,7 +36,7 @@ def heard(sounds):
 
 def open_real_bags(controller, *colours):
     for colour in colours:
-        controller.play.turtle(colour)
+        bags(controller, colour)
         wait(controller, 5)
 
 
@@ -129,7 +129,7 @@ def test_top_speed_does_not_rattle(controller, sounds):
 
 def test_cues_that_a_stall_has_passed_are_not_played_all_at_once(controller, heard):
     buy(controller, lucky="red")
-    controller.play.turtle("red")
+    bags(controller, "red")
     controller.clock.now += 60
     controller.tick()
     assert heard == ["thanks-1", "pop-1"]
@@ -199,7 +199,7 @@ def said(pretend_voice, controller, sounds):
 def test_an_award_is_called_with_what_the_rules_in_force_pay(controller, said, qtbot):
     controller.settings.update(SalesSettings, rules=Rules(rewards=Rewards(lucky=2)))
     buy(controller, lucky="red")
-    controller.play.turtle("red")
+    bags(controller, "red")
     settle(controller)
     qtbot.waitUntil(lambda: said == ["Lucky", "two", "more", "packs"])
 
