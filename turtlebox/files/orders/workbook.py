@@ -77,12 +77,14 @@ def _serve(parent: "Connection[_Book, tuple[bytes, dict[str, SheetMarks]]]") -> 
     with suppress(BaseException):  # A Rust panic is not an Exception.
         data, found = parent.recv()
         book, sheets = load_workbook(io.BytesIO(data)), []
-        found = found or (marks_in_ods if data.startswith(b"PK") else marks_in_xls)(data)
+        is_ods = data.startswith(b"PK") and not found
+        found = found or (marks_in_ods if is_ods else marks_in_xls)(data)
         for each in book.sheets_metadata:
             if each.visible == SheetVisibleEnum.Visible and each.typ == SheetTypeEnum.WorkSheet:
-                sheet, marks = book.get_sheet_by_name(each.name), found.get(each.name)
-                marks = marks or SheetMarks(Marks)
-                for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+                # Calamine has no merges for ods, so there they are among the marks already.
+                sheet = book.get_sheet_by_name(each.name, load_merged_cells=not is_ods)
+                marks = found.get(each.name) or SheetMarks(Marks)
+                for (top, column), (bottom, _) in () if is_ods else sheet.merged_cell_ranges:
                     marks[top + 1].heights[column] = bottom - top + 1
                 sheets.append((each.name, _batches(sheet), marks))
         parent.send(sheets)
