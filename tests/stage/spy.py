@@ -103,6 +103,6 @@ class Spy(Canvas):
     def paragraph(self, text, rect, size, paint=None):
         self._note("text", text, rect.center().x(), rect.center().y(), rect.width(), {}, size)
 
-    def number(self, figures, x, y, size, paint, **options):
+    def number(self, figures, x, y, size, paint=None, **options):
         size = min(size, options.get("width", 1800) // (len(figures) * FIGURE_WIDTH))
         self._note("number", figures, x, y, size, {}, size)

@@ -11,13 +11,12 @@ from turtlebox.control.scene import Scene
 from turtlebox.files.receipt import switch_lines
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.rules import Rules
+from turtlebox.stage.graphics.banners import headed_panel
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.particles import glint, heart, star
-from turtlebox.stage.graphics.surfaces import rounded
+from turtlebox.stage.graphics.shapes import around, rounded
 from turtlebox.stage.match import boards, texts
-from turtlebox.stage.match.background import heading
-from turtlebox.stage.match.demonstration import ACTS, winning_order
-from turtlebox.stage.match.lobby import title_ribbon
+from turtlebox.stage.match.lobby import ACTS, title_ribbon, winning_order
 from turtlebox.stage.settings import StageSettings
 
 WIDTH = 1080
@@ -45,10 +44,7 @@ def paint_scenery(image: QImage, canvas: Canvas) -> None:
 def rule_card(scene: Scene, settings: StageSettings) -> QImage:
     """Rewards, deals, prizes, typical hauls, chances and the notice. It grows to fit them."""
     rules, gap = scene.rules, 60
-    lists = (
-        boards.terms_board(settings, rules, INNER),
-        boards.tiers_board(settings, scene),
-    )
+    lists = boards.terms_board(settings, rules, INNER), boards.tiers_board(settings, scene)
     rewards = QRectF(LEFT, 260, INNER, 76 + _REWARD_ROW * len(rules.payouts))
     placed, top = [], rewards.bottom() + gap
     for board in (board for board in lists if board.rows):
@@ -58,9 +54,8 @@ def rule_card(scene: Scene, settings: StageSettings) -> QImage:
     notes = (*switch_lines(rules), scene.notice)
     lines = [line for note in notes for line in texts.wrap(note, 36, INNER - 60)]
     notice = QRectF(LEFT, chances.bottom() + GAP, INNER, 40 + 50 * len(lines))
-    image = QImage(
-        WIDTH, round((notice if lines else chances).bottom()) + 40, QImage.Format.Format_RGB32
-    )
+    height = round((notice if lines else chances).bottom()) + 40
+    image = QImage(WIDTH, height, QImage.Format.Format_RGB32)
     canvas = card_canvas(replace(settings, colour_names=True))
     paint_scenery(image, canvas)
     with QPainter(image) as painter, canvas.on(painter):
@@ -78,26 +73,17 @@ def rule_card(scene: Scene, settings: StageSettings) -> QImage:
 
 def _paint_rewards(canvas: Canvas, rect: QRectF, rules: Rules) -> None:
     theme = canvas.theme
-    canvas.panel(rect)
-    heading(canvas, rect, tr("Match to win packs"))
+    headed_panel(canvas, rect, tr("Match to win packs"))
     for index, (kind, packs) in enumerate(rules.payouts.items()):
-        row = QRectF(
-            rect.left() + 26, rect.top() + 58 + _REWARD_ROW * index, INNER - 52, _REWARD_ROW - 10
-        )
+        top = rect.top() + 58 + _REWARD_ROW * index
+        row = QRectF(rect.left() + 26, top, INNER - 52, _REWARD_ROW - 10)
         canvas.well(row)
-        left, y = row.left() + 170, row.center().y()
+        left, right, y = row.left() + 170, row.right(), row.center().y()
         _paint_example(canvas, kind, rules, row.left() + 82, y + 1)
         canvas.text(kind.label, left, y - 28, 46, align="left", width=460)
-        canvas.text(
-            texts.extra_packs(packs), row.right() - 28, y - 28, 46, theme.accent, align="right"
-        )
-        description, width = (
-            texts.own_goods(canvas.settings, kind.description),
-            row.right() - left - 20,
-        )
-        canvas.text(
-            description, left, y + 32, 34, theme.soft_ink, align="left", width=width, min_size=22
-        )
+        canvas.text(texts.extra_packs(packs), right - 28, y - 28, 46, theme.accent, align="right")
+        rule, width = texts.own_goods(canvas.settings, kind.description), right - left - 20
+        canvas.text(rule, left, y + 32, 34, theme.soft_ink, align="left", width=width, min_size=22)
 
 
 def _paint_example(canvas: Canvas, kind: AwardKind, rules: Rules, x: float, y: float) -> None:
@@ -112,6 +98,6 @@ def _paint_example(canvas: Canvas, kind: AwardKind, rules: Rules, x: float, y: f
         for cell, held in enumerate(winning_order(rules, kind).state.table):
             across, down = x + 44 * (cell % 3 - 1), y + 43 * (cell // 3 - 1)
             with canvas.shapes() as painter:
-                rounded(painter, QRectF(across - 20, down - 19.5, 40, 39), 11, canvas.theme.panel)
+                rounded(painter, around(across, down, 40, 39), 11, canvas.theme.panel)
             if held:
                 canvas.turtle(rules.colour(held), across, down, 46)

@@ -6,8 +6,7 @@ from turtlebox.game.colours import TEN_COLOURS
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.skins import skin_problems
 from turtlebox.stage.graphics.themes import theme_of, themes
-from turtlebox.stage.match.layout import layout_of
-from turtlebox.stage.match.seating import seating_of
+from turtlebox.stage.match.layout import layout_of, seating_of
 from turtlebox.stage.settings import DESIGN_SIZES, StageSettings
 
 pytestmark = pytest.mark.usefixtures("qapp")

@@ -7,8 +7,7 @@ from turtlebox.game.colours import TEN_COLOURS
 from turtlebox.game.rules import Deal, Rules
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.match import texts
-from turtlebox.stage.match.demonstration import _script
-from turtlebox.stage.match.lobby import PAGE_SECONDS
+from turtlebox.stage.match.lobby import PAGE_SECONDS, _script
 from turtlebox.stage.match.renderer import next_change
 from turtlebox.stage.settings import StageSettings
 

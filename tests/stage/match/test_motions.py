@@ -17,9 +17,8 @@ from turtlebox.game.rules import Deal
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.match.award_banners import calls
 from turtlebox.stage.match.frame import basket_slots
-from turtlebox.stage.match.layout import layout_of
+from turtlebox.stage.match.layout import layout_of, seating_of
 from turtlebox.stage.match.renderer import next_change
-from turtlebox.stage.match.seating import seating_of
 from turtlebox.stage.settings import StageSettings
 
 pytestmark = pytest.mark.usefixtures("qapp")

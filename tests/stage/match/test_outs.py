@@ -6,8 +6,7 @@ from tests.stage.spy import Spy
 from turtlebox.control.presentation import Moment
 from turtlebox.game.awards import Rewards
 from turtlebox.game.rules import CLASSIC
-from turtlebox.stage.match.layout import layout_of
-from turtlebox.stage.match.seating import seating_of
+from turtlebox.stage.match.layout import layout_of, seating_of
 
 pytestmark = pytest.mark.usefixtures("qapp")
 

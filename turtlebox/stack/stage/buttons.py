@@ -12,8 +12,8 @@ from turtlebox.stack.control import StackSession
 from turtlebox.stack.rules.levels import PowerUp
 from turtlebox.stack.stage.layout import StackLayout, cells
 from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.graphics.colours import GOLD, WHITE, shade
-from turtlebox.stage.graphics.surfaces import inset, rounded
+from turtlebox.stage.graphics.colours import GOLD, WHITE, Outlined, shade
+from turtlebox.stage.graphics.shapes import around, centre, inset, rounded
 from turtlebox.stage.graphics.turtles import draw_svg
 
 GREEN, BLUE, PURPLE, AMBER = "#35b558", "#2f9bf0", "#a262ee", "#f5a416"
@@ -40,10 +40,8 @@ def power_up_buttons(session: StackSession, layout: StackLayout) -> list[Button]
     buttons = []
     for help, rect in zip(PowerUp, cells(regions.helps, 4, regions.helps_across, 14), strict=True):
         left = 0 if session.game.position.over else session.game.power_ups_left(help)
-        paint = _FILLS[help] if left else GREY
-        buttons.append(
-            Button(rect, help.label, help.value, paint, partial(session.use, help), left)
-        )
+        paint, command = _FILLS[help] if left else GREY, partial(session.use, help)
+        buttons.append(Button(rect, help.label, help.value, paint, command, left))
     return buttons
 
 
@@ -51,31 +49,21 @@ def paint_button(canvas: Canvas, button: Button) -> None:
     """Slow: put it in a layer."""
     rect, outline = button.rect, shade(button.paint, 0.62)
     canvas.plate(rect, button.paint)
-    size = 36
+    (x, y), size, ink = centre(rect), 36, Outlined(WHITE, outline)
     room = rect.width() - size - 30
-    y = rect.center().y()
-    taken = canvas.text(
-        button.caption,
-        rect.center().x() + size * 0.65,
-        y,
-        size,
-        WHITE,
-        outline=outline,
-        width=room,
-        min_size=28,
-    )
-    _draw_icon(canvas, button.icon, rect.center().x() - taken / 2 - 3, y, size * 1.1, outline)
+    taken = canvas.text(button.caption, x + size * 0.65, y, size, ink, width=room, min_size=28)
+    _draw_icon(canvas, button.icon, x - taken / 2 - 3, y, size * 1.1, outline)
     if button.left:
         badge = QRectF(rect.right() - 34, rect.top() - 10, 40, 40)
         with canvas.shapes() as painter:
             rounded(painter, badge, 20, outline)
             rounded(painter, inset(badge, 3), 17, GOLD)
-        canvas.number(str(button.left), badge.center().x(), badge.center().y(), 30, outline)
+        canvas.number(str(button.left), *centre(badge), 30, outline)
 
 
 def _draw_icon(canvas: Canvas, name: str, x: float, y: float, size: float, outline: str) -> None:
     drawing = resource("icons", f"{name}.svg").read_text(encoding="utf-8")
-    rect = QRectF(x - size / 2, y - size / 2, size, size)
+    rect = around(x, y, size, size)
     with canvas.shapes() as painter:
         for paint, width in ((outline, 6), (WHITE, 2.8)):
             stroked = drawing.replace('stroke-width="2"', f'stroke-width="{width}"')

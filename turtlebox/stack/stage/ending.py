@@ -13,10 +13,10 @@ from turtlebox.stack.stage.layout import StackLayout, cells
 from turtlebox.stack.stage.tiles import COLOURS
 from turtlebox.stage.graphics.banners import banner, ribbon
 from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.graphics.colours import GOLD, WHITE, downward, shade, tint
+from turtlebox.stage.graphics.colours import GOLD, downward, ink_on, tint
 from turtlebox.stage.graphics.easing import ease_out, part
 from turtlebox.stage.graphics.particles import confetti, glow
-from turtlebox.stage.graphics.surfaces import inset, rounded
+from turtlebox.stage.graphics.shapes import around, centre, inset, rounded
 
 _RISE_SECONDS = 0.25
 
@@ -57,14 +57,7 @@ def paint_ending(canvas: Canvas, session: StackSession, layout: StackLayout, now
         for button in card_buttons(session, layout):
             paint_button(canvas, button)
 
-    key = (
-        "ending",
-        setup,
-        game.position.left,
-        session.seconds,
-        game.used.total(),
-        session.new_best,
-    )
+    key = "ending", setup, game.position.left, session.seconds, game.used.total(), session.new_best
     drop = 0 if canvas.settings.reduced_motion else 70 * (1 - risen)
     canvas.layer(key, card.adjusted(-50, -50, 50, 0), paint, drop=drop, opacity=risen)
     if not won:
@@ -79,9 +72,7 @@ def paint_ending(canvas: Canvas, session: StackSession, layout: StackLayout, now
 
 
 def _card(layout: StackLayout) -> QRectF:
-    card = QRectF(0, 0, 700, 600)
-    card.moveCenter(layout.regions.mat.center())
-    return card
+    return around(*centre(layout.regions.mat), 700, 600)
 
 
 def _paint_win(canvas: Canvas, session: StackSession, card: QRectF) -> None:
@@ -97,7 +88,7 @@ def _paint_win(canvas: Canvas, session: StackSession, card: QRectF) -> None:
 def _paint_loss(canvas: Canvas, session: StackSession, card: QRectF) -> None:
     x, top, theme = card.center().x(), card.top(), canvas.theme
     ribbon(canvas, QRectF(card.left() - 46, top - 46, card.width() + 92, 146), SLATE)
-    canvas.text(tr("Tray full"), x, top + 18, 76, WHITE, outline=shade(SLATE, 0.68), width=540)
+    canvas.text(tr("Tray full"), x, top + 18, 76, ink_on(SLATE), width=540)
     share = 1 - session.game.position.left / session.game.deal.setup.tiles
     cleared = tr("{percent}% cleared", percent=int(share * 100))
     canvas.text(cleared, x, top + 152, 56, theme.accent, width=600)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QRectF
 
 from turtlebox.stack.rules.dealer import PILE_Y, StackDeal
 from turtlebox.stack.rules.tiles import SIZE
+from turtlebox.stage.graphics.shapes import around, inset
 from turtlebox.stage.settings import StageSettings
 
 _PAD = 22
@@ -26,7 +27,7 @@ class Square(NamedTuple):
 
     @property
     def rect(self) -> QRectF:
-        return QRectF(self.x - self.size / 2, self.y - self.size / 2, self.size, self.size)
+        return around(self.x, self.y, self.size, self.size)
 
 
 @dataclass(frozen=True)
@@ -87,15 +88,8 @@ def cells(rect: QRectF, count: int, across: int, gap: float) -> list[QRectF]:
     """`rect` cut into `count` equal parts, row by row."""
     down = -(-count // across)
     width, height = (rect.width() + gap) / across, (rect.height() + gap) / down
-    return [
-        QRectF(
-            rect.x() + n % across * width,
-            rect.y() + n // across * height,
-            width - gap,
-            height - gap,
-        )
-        for n in range(count)
-    ]
+    first = QRectF(rect.x(), rect.y(), width - gap, height - gap)
+    return [first.translated(n % across * width, n // across * height) for n in range(count)]
 
 
 class StackLayout:
@@ -104,6 +98,7 @@ class StackLayout:
     def __init__(self, deal: StackDeal, regions: Regions) -> None:
         self.deal = deal
         self.regions = regions
+        self.stat_cells = cells(inset(regions.stats, 12), 4, regions.stats_across, 0)
         room = regions.mat.adjusted(_PAD, _PAD, -_PAD, -_PAD)
         extent = _WHOLE_BOARD
         if not any(tile.pile for tile in deal.tiles):

@@ -7,12 +7,16 @@ from turtlebox.stack.control import StackSession
 from turtlebox.stack.control.motion import DEAL_SECONDS
 from turtlebox.stack.rules.tiles import tiles_in
 from turtlebox.stack.stage import readouts
-from turtlebox.stack.stage.background import paint_background
-from turtlebox.stack.stage.board import TileStyles, paint_dealing, paint_tiles, tile_styles
 from turtlebox.stack.stage.buttons import paint_button, power_up_buttons
 from turtlebox.stack.stage.ending import card_age, card_buttons, paint_ending
 from turtlebox.stack.stage.layout import Square, StackLayout, regions_of
-from turtlebox.stack.stage.tiles import put_label
+from turtlebox.stack.stage.tiles import (
+    TileStyles,
+    paint_dealing,
+    paint_tiles,
+    put_label,
+    tile_styles,
+)
 from turtlebox.stack.stage.tray import flying_back, paint_shelf, paint_tray
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import GOLD, WHITE
@@ -54,7 +58,8 @@ class StackRenderer(Renderer):
         motion, layout, position = session.motion, self.layout(settings), session.shown.position
         labelled = session.labelled and not session.showing_way and not position.over
         labels = session.shown.labels.shown if labelled else {}
-        paint_background(canvas, layout)
+        furniture = partial(readouts.paint_background, canvas, layout)
+        canvas.background(("stack", layout.deal.setup.tray), furniture)
         self._paint_board(canvas, layout, labels, now)
         canvas.still("panels", self._changes, lambda: self._paint_panels(canvas, layout))
         readouts.paint_prompt(canvas, session, layout, now)

@@ -1,26 +1,33 @@
-"""A tile's picture: a thick, glossy piece with a turtle on it."""
+"""Tiles: thick, glossy pieces with a turtle on each, and how they lie and are dealt on the mat."""
 
 from enum import Enum, auto
 from math import ceil
 from typing import NamedTuple
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter, QPen, QPixmap
 
 from turtlebox.game.colours import TEN_COLOURS
-from turtlebox.stack.stage.layout import Square
+from turtlebox.stack.control.motion import DEAL_SECONDS, GATHER_SECONDS, Motion
+from turtlebox.stack.rules.position import Position
+from turtlebox.stack.rules.tiles import mask_of, tiles_in
+from turtlebox.stack.stage.layout import Square, StackLayout
 from turtlebox.stage.graphics.canvas import MIN_TEXT_SIZE, Canvas
-from turtlebox.stage.graphics.colours import WHITE, downward, faded, mix, shade, tint
-from turtlebox.stage.graphics.particles import star_shape
+from turtlebox.stage.graphics.colours import WHITE, Outlined, downward, faded, mix, shade, tint
+from turtlebox.stage.graphics.easing import arc, ease_out, part
+from turtlebox.stage.graphics.shapes import around, centre, inset, rounded, star_shape
 from turtlebox.stage.graphics.sprites import blank
-from turtlebox.stage.graphics.surfaces import inset, rounded
 from turtlebox.stage.graphics.text import FIGURE_WIDTH
 
 COLOURS = {colour.id: colour for colour in TEN_COLOURS}
 # How far a picture reaches from its centre, shadow included, as a share of the tile's side.
 _EXTENT = 0.58
-_IVORY = "#fffdf4"
+_FACE = "#fffdf4"
 _SHADOW = "#1b1838"
+_LABEL_INK = Outlined(WHITE, _SHADOW)
+
+_MAX_FLYING = 24
+_DEEP_PILE = 18
 
 
 class Face(Enum):
@@ -40,6 +47,9 @@ class TileStyle(NamedTuple):
     colour: str
     face: Face = Face.FREE
     label: int = 0
+
+
+TileStyles = dict[int, TileStyle]  # By tile, bottom first.
 
 
 def put_tile(canvas: Canvas, style: TileStyle, square: Square, **pose: float) -> None:
@@ -72,13 +82,11 @@ def _draw_slab(canvas: Canvas, size: float, top: str, side: str) -> None:
     """Its thickness lies inside its square, so tiles that only touch never seem to overlap."""
     with canvas.shapes() as painter:
         painter.scale(size / 100, size / 100)
-        rect_of = QRectF(-49.5, -49.5, 99, 99)
+        slab = around(0, 0, 99, 99)
         for reach in (4, 2.5, 1):
-            rounded(
-                painter, inset(rect_of, -reach).translated(0, 3), 15 + reach, faded(_SHADOW, 0.1)
-            )
-        rounded(painter, rect_of, 15, shade(side, 0.62))
-        rounded(painter, inset(rect_of, 2), 13, downward(30, 48, side, shade(side, 0.18)))
+            rounded(painter, inset(slab, -reach).translated(0, 3), 15 + reach, faded(_SHADOW, 0.1))
+        rounded(painter, slab, 15, shade(side, 0.62))
+        rounded(painter, inset(slab, 2), 13, downward(30, 48, side, shade(side, 0.18)))
         face = QRectF(-47.5, -47.5, 95, 85)
         rounded(painter, face, 13, tint(top, 0.75))
         rounded(painter, inset(face, 2.5), 11, downward(-45, 35, tint(top, 0.6), top))
@@ -88,11 +96,11 @@ def _draw_front(canvas: Canvas, style: TileStyle, size: float) -> None:
     colour = COLOURS[style.colour]
     # A white turtle needs something to stand out from.
     paint = "#9aa8c0" if colour.id == "white" else colour.hex
-    _draw_slab(canvas, size, mix(_IVORY, paint, 0.26), paint)
+    _draw_slab(canvas, size, mix(_FACE, paint, 0.26), paint)
     canvas.turtle(colour, size * 0.02, -size * 0.04, size * 0.82, happy=style.face is Face.HAPPY)
     if canvas.settings.colour_names and style.face not in _DIMMING:
-        outline = shade(paint, 0.7)
-        canvas.text(colour.label, 0, size * 0.33, size * 0.22, WHITE, outline=outline, width=size)
+        ink = Outlined(WHITE, shade(paint, 0.7))
+        canvas.text(colour.label, 0, size * 0.33, size * 0.22, ink, width=size)
 
 
 def _draw_back(canvas: Canvas, size: float) -> None:
@@ -101,7 +109,6 @@ def _draw_back(canvas: Canvas, size: float) -> None:
     with canvas.shapes() as painter:
         painter.scale(size / 100, size / 100)
         painter.translate(0, -5)
-        painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.setPen(QPen(faded(WHITE, 0.6), 4))
         for radius in (28, 14):
             painter.drawPolygon(star_shape(3, radius, radius))
@@ -111,4 +118,55 @@ def put_label(canvas: Canvas, label: int, square: Square) -> None:
     """In the top left corner, where it hides least of the turtle."""
     digits, size = str(label), min(44, max(MIN_TEXT_SIZE, square.size * 0.5))
     x = square.x - square.size / 2 + len(digits) * size * FIGURE_WIDTH / 2
-    canvas.number(digits, x, square.y - square.size / 2 + size * 0.42, size, WHITE, outline=_SHADOW)
+    canvas.number(digits, x, square.y - square.size / 2 + size * 0.42, size, _LABEL_INK)
+
+
+def tile_styles(layout: StackLayout, position: Position, labels: dict[int, int]) -> TileStyles:
+    """How each tile of the board looks. Once the game is lost, none is lit."""
+    free = set(position.free)
+    next_up = set(position.cover.free(position.board & ~mask_of(free)))
+
+    def style(tile: int) -> TileStyle:
+        colour = position.colours[tile]
+        if tile in free and not position.lost:
+            return TileStyle(colour, Face.FREE, labels.get(tile, 0))
+        if tile not in free and layout.deal.tiles[tile].pile:
+            return TileStyle(colour, Face.DOWN)
+        return TileStyle(colour, Face.COVERED if tile in next_up or tile in free else Face.BURIED)
+
+    # The edges of a deep pile lie so close that they would shimmer, so every other is left out.
+    depth = sum(tile.pile for tile in layout.deal.tiles) // 2
+    unseen = {*range(1, depth, 2), *range(depth + 1, 2 * depth, 2)} if depth > _DEEP_PILE else set()
+    return {tile: style(tile) for tile in tiles_in(position.board & ~mask_of(unseen - free))}
+
+
+def paint_tiles(
+    canvas: Canvas, layout: StackLayout, styles: TileStyles, opacity: float = 1
+) -> None:
+    for tile, style in styles.items():
+        put_tile(canvas, style, layout.squares[tile], opacity=opacity)
+
+
+def paint_dealing(
+    canvas: Canvas, layout: StackLayout, motion: Motion, styles: TileStyles, now: float
+) -> None:
+    """Tiles fly from the middle of the mat, bottom first."""
+    age = now - motion.dealt_at
+    if age < 0 and motion.before_shuffle:
+        fading = tile_styles(layout, motion.before_shuffle, {})
+        paint_tiles(canvas, layout, fading, part(-age, 0, GATHER_SECONDS))
+        return
+    if canvas.settings.reduced_motion:
+        paint_tiles(canvas, layout, styles, part(age, 0, DEAL_SECONDS / 2))
+        return
+    flight = DEAL_SECONDS * min(0.35, _MAX_FLYING / (len(styles) + _MAX_FLYING))
+    gap = (DEAL_SECONDS - flight) / max(1, len(styles))
+    in_order = list(styles.items())
+    landed = max(0, ceil((age - flight) / gap))
+    paint_tiles(canvas, layout, dict(in_order[:landed]))
+    middle = centre(layout.regions.mat)
+    for turn, (tile, style) in enumerate(in_order[landed : ceil(age / gap)], landed):
+        square, flown = layout.squares[tile], part(age - turn * gap, 0, flight)
+        x, y = arc(middle, (square.x, square.y), ease_out(flown), 40)
+        lit = TileStyle(style.colour, Face.DOWN if style.face is Face.DOWN else Face.FREE)
+        put_tile(canvas, lit, Square(x, y, square.size), opacity=part(flown, 0, 0.2))

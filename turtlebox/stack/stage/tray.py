@@ -11,7 +11,7 @@ from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import faded
 from turtlebox.stage.graphics.easing import arc, hump, lerp, part, smooth, wobble
 from turtlebox.stage.graphics.particles import burst, glow
-from turtlebox.stage.graphics.surfaces import rounded
+from turtlebox.stage.graphics.shapes import rounded
 
 _SHAKE_SECONDS = 0.45
 
@@ -105,13 +105,9 @@ def _paint_flight(canvas: Canvas, colour: str, start: Square, end: Square, flown
         return
     x, y = arc((start.x, start.y), (end.x, end.y), smooth(flown), 60)
     lift, baked = hump(flown), max(start.size, end.size)
-    put_tile(
-        canvas,
-        TileStyle(colour),
-        Square(x, y, baked),
-        scale=lerp(start.size, end.size, flown) / baked * (1 + 0.2 * lift),
-        turn=lift * (9 if end.x > start.x else -9),
-    )
+    scale = lerp(start.size, end.size, flown) / baked * (1 + 0.2 * lift)
+    turn = lift * (9 if end.x > start.x else -9)
+    put_tile(canvas, TileStyle(colour), Square(x, y, baked), scale=scale, turn=turn)
 
 
 def _paint_pop(canvas: Canvas, entry: TrayTile, slot: Square, age: float) -> None:

@@ -6,14 +6,23 @@ from pathlib import Path
 from typing import Literal
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPixmap, QTransform
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QTransform
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.game.colours import Colour
-from turtlebox.stage.graphics import surfaces
 from turtlebox.stage.graphics import text as lettering
-from turtlebox.stage.graphics.colours import GOLD
+from turtlebox.stage.graphics.colours import (
+    GOLD,
+    WHITE,
+    Outlined,
+    downward,
+    faded,
+    mix,
+    shade,
+    tint,
+)
 from turtlebox.stage.graphics.draw_list import Draw, PixelRect, Pose, paint_draws
+from turtlebox.stage.graphics.shapes import around, centre, inset, rounded
 from turtlebox.stage.graphics.skins import Skin, draw_covering, read_picture
 from turtlebox.stage.graphics.sprites import QUALITY, Sprites, blank
 from turtlebox.stage.graphics.themes import theme_of
@@ -166,10 +175,10 @@ class Canvas:
         **pose: float,
     ) -> None:
         """All that `paint` puts on this canvas near `rect`, baked once for each `key`."""
-        x, y = rect.center().x(), rect.center().y()
+        x, y = centre(rect)
 
         def bake() -> QPixmap:
-            whole = rect.adjusted(-_BLEED, -_BLEED, _BLEED, _BLEED)
+            whole = inset(rect, -_BLEED)
             pixmap = blank(whole.width() * self.scale, whole.height() * self.scale)
             with QPainter(pixmap) as painter, self.on(painter):
                 painter.translate(round(-whole.x() * self.scale), round(-whole.y() * self.scale))
@@ -199,10 +208,8 @@ class Canvas:
                     paint_background()
             return pixmap
 
-        def paint() -> None:
-            self.replay((Draw(bake(), (0, 0, *self.pixels)),))
-
-        self.still("background", (key, keyed), paint)
+        whole = (0, 0, *self.pixels)
+        self.still("background", (key, keyed), lambda: self.replay([Draw(bake(), whole)]))
 
     def _bake_scenery(self) -> QPixmap:
         pixmap = QPixmap(*self.pixels)
@@ -226,7 +233,7 @@ class Canvas:
         """A turtle in the chosen skin. Keep to a few sizes; `pose` is as for `put`."""
 
         def draw(painter: QPainter) -> None:
-            rect = QRectF(-size / 2, -size / 2, size, size)
+            rect = around(0, 0, size, size)
             if (picture := self._skin.picture(colour)) is None:
                 draw_svg(painter, turtle_svg(colour, happy=happy), rect)
             else:
@@ -239,7 +246,7 @@ class Canvas:
 
     def bag(self, x: float, y: float, size: float, **pose: float) -> None:
         def draw(painter: QPainter) -> None:
-            draw_svg(painter, bag_svg(), QRectF(-size / 2, -size / 2, size, size))
+            draw_svg(painter, bag_svg(), around(0, 0, size, size))
 
         self.put(self.sprite("bag", size * BAG_WIDTH, size, draw), x, y, **pose)
 
@@ -249,27 +256,23 @@ class Canvas:
         x: float,
         y: float,
         size: float,
-        paint: str | None = None,
+        paint: str | Outlined | None = None,
         *,
-        outline: str | None = None,
         align: Align = "centre",
         width: float = 1800,
         min_size: float = MIN_TEXT_SIZE,
         mono: bool = False,
-        scale: float = 1,
         opacity: float = 1,
     ) -> float:
         """A line of plain text, shrunk to `min_size` and then elided to fit. Returns its width."""
         ink, k = paint or self.theme.ink, self.scale
         min_size = min(size, min_size)
         sprite = self.sprites.get(
-            (text, size, ink, outline, width, min_size, mono),
-            lambda: lettering.bake_text(
-                text, size * k, min_size * k, ink, outline, width * k, mono
-            ),
+            (text, size, ink, width, min_size, mono),
+            lambda: lettering.bake_text(text, size * k, min_size * k, ink, width * k, mono),
         )
         drawn = (sprite.width() - 2 * lettering.margin(size * k)) / k
-        self.put(sprite, x + _SIDE[align] * drawn / 2, y, scale=scale, opacity=opacity)
+        self.put(sprite, x + _SIDE[align] * drawn / 2, y, opacity=opacity)
         return drawn
 
     def paragraph(self, text: str, rect: QRectF, size: float, paint: str | None = None) -> None:
@@ -279,7 +282,7 @@ class Canvas:
             (text, size, ink, width, height),
             lambda: lettering.bake_paragraph(text, size * k, ink, width * k, height * k),
         )
-        self.put(sprite, rect.center().x(), rect.center().y())
+        self.put(sprite, *centre(rect))
 
     def number(
         self,
@@ -287,46 +290,72 @@ class Canvas:
         x: float,
         y: float,
         size: float,
-        paint: str,
+        paint: str | Outlined | None = None,
         *,
-        outline: str | None = None,
         width: float = 1800,
         was: str = "",
         roll: float = 1,
     ) -> None:
-        """Digits, + and × in rounded glyphs. Those that differ from `was` roll in with `roll`."""
+        """Digits, + and ×, by default gold. Those that differ from `was` roll in with `roll`."""
+        ink = paint or self.theme.outlined(GOLD)
         size = min(size, width // (len(figures) * lettering.FIGURE_WIDTH))
         step = size * lettering.FIGURE_WIDTH
         x -= step * (len(figures) - 1) / 2
         old = was.rjust(len(figures))[-len(figures) :] if roll < 1 else figures
         for new, previous in zip(figures, old, strict=True):
-            sprite = self._figure(new, size, paint, outline)
+            sprite = self._figure(new, size, ink)
             if new == previous:
                 self.put(sprite, x, y)
             else:
                 if previous != " ":
-                    leaving = self._figure(previous, size, paint, outline)
+                    leaving = self._figure(previous, size, ink)
                     self.put(leaving, x, y - size * 0.26 * roll, opacity=1 - roll)
                 self.put(sprite, x, y + size * 0.26 * (1 - roll), opacity=roll)
             x += step
 
-    def _figure(self, figure: str, size: float, paint: str, outline: str | None) -> QPixmap:
+    def _figure(self, figure: str, size: float, ink: str | Outlined) -> QPixmap:
         return self.sprites.get(
-            (figure, size, paint, outline),
-            lambda: lettering.bake_figure(figure, size * self.scale, paint, outline),
+            (figure, size, ink), lambda: lettering.bake_figure(figure, size * self.scale, ink)
         )
 
     def panel(self, rect: QRectF) -> None:
         """A raised panel for text. Slow: put it in a layer or the background."""
+        theme, radius = self.theme, min(34, rect.height() / 2)
+        top, bottom = rect.top(), rect.bottom()
+        face = downward(top, bottom, tint(theme.panel, 0.06), mix(theme.panel, theme.well, 0.45))
         with self.shapes() as painter:
-            surfaces.panel(painter, rect, self.theme, shadow=not self._keyed)
+            if not self._keyed:
+                foot = QRectF(rect.left(), bottom - 2 * radius, rect.width(), 2 * radius)
+                for reach in (7, 4, 1):
+                    shadow = inset(foot, -reach / 2).translated(0, 7 + reach / 2)
+                    rounded(painter, shadow, radius + reach, faded("#120a1e", 0.1))
+            rounded(painter, rect.adjusted(0, 0, 0, 5), radius, shade(theme.edge, 0.45))
+            rounded(painter, inset(rect, 2), radius - 2, theme.edge)
+            rounded(painter, inset(rect, 7), radius - 7, face)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.setPen(QPen(faded(WHITE, 0.4), 2))
+            painter.drawRoundedRect(inset(rect, 4), radius - 4, radius - 4)
 
     def plate(self, rect: QRectF, paint: str | None = None) -> None:
-        """A glossy plate for white, outlined text. Slow, as `panel` is."""
+        """A glossy plate for outlined text: by default the theme's, rimmed with gold. Slow too."""
+        fill, radius = paint or self.theme.plate, min(38, rect.height() / 2)
+        top, bottom = rect.top(), rect.bottom()
         with self.shapes() as painter:
-            surfaces.plate(painter, rect, paint or self.theme.plate, None if paint else GOLD)
+            rounded(painter, rect.adjusted(0, 0, 0, 5), radius, shade(fill, 0.58))
+            if not paint:
+                rim = downward(top, bottom, tint(GOLD, 0.6), GOLD)
+                rounded(painter, inset(rect, 2.5), radius - 2.5, rim)
+                rect, radius = inset(rect, 3), radius - 3
+            face = downward(top, bottom, tint(fill, 0.25), fill, shade(fill, 0.14))
+            rounded(painter, inset(rect, 3.5), radius - 3.5, face)
+            height = min(46, rect.height() * 0.42)
+            gloss = QRectF(rect.left() + 12, top + 7, rect.width() - 24, height)
+            sheen = downward(gloss.top(), gloss.bottom(), faded(WHITE, 0.45), faded(WHITE, 0.04))
+            rounded(painter, gloss, min(radius - 8, height / 2), sheen)
 
     def well(self, rect: QRectF) -> None:
-        """A recess in a panel. Slow, as `panel` is."""
+        """A recess in a panel. Slow too."""
+        radius = min(22, rect.height() / 2)
         with self.shapes() as painter:
-            surfaces.well(painter, rect, self.theme)
+            rounded(painter, rect, radius, shade(self.theme.well, 0.12))
+            rounded(painter, rect.adjusted(0, 3, 0, 0), radius, self.theme.well)

@@ -1,10 +1,25 @@
 """Colour arithmetic on `#rrggbb` strings."""
 
+from typing import NamedTuple
+
 from PySide6.QtGui import QColor, QLinearGradient
 
 WHITE = "#ffffff"
 GOLD = "#ffd84a"
+IVORY = "#fff8d0"  # Titles.
 RAINBOW = ("#ff5a5f", "#ff9f2e", "#ffe03d", "#4fd66b", "#38c6f4", "#5b7cfa", "#c36bf5")
+
+
+class Outlined(NamedTuple):
+    """The paints of lettering that has an outline."""
+
+    fill: str
+    outline: str
+
+
+def ink_on(cloth: str, fill: str = WHITE) -> Outlined:
+    """Lettering for a plate or a ribbon of that colour."""
+    return Outlined(fill, shade(cloth, 0.68))
 
 
 def mix(fill: str, other: str, share: float) -> str:

@@ -4,21 +4,13 @@ from functools import cache
 from math import cos, sin, tau
 from random import Random
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import (
-    QColor,
-    QLinearGradient,
-    QPainter,
-    QPainterPath,
-    QPen,
-    QPixmap,
-    QPolygonF,
-    QRadialGradient,
-)
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QLinearGradient, QPainter, QPainterPath, QPixmap, QRadialGradient
 
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import GOLD, RAINBOW, WHITE, faded, mix, tint
 from turtlebox.stage.graphics.easing import ease_out, hump, part
+from turtlebox.stage.graphics.shapes import around, round_pen, star_shape
 from turtlebox.stage.graphics.turtles import draw_svg
 
 BURST_SECONDS = 0.7
@@ -33,22 +25,21 @@ def _random_values(count: int) -> list[tuple[float, float, float, float]]:
     return [(roll(), roll(), roll(), roll()) for _ in range(count)]
 
 
-def star_shape(points: int, outer: float, inner: float) -> QPolygonF:
-    corners = ((inner if n % 2 else outer, tau * n / (2 * points)) for n in range(2 * points))
-    return QPolygonF([QPointF(r * sin(angle), -r * cos(angle)) for r, angle in corners])
-
-
 def star(canvas: Canvas, size: int, paint: str = GOLD) -> QPixmap:
     def draw(painter: QPainter) -> None:
         shape = star_shape(5, size * 0.42, size * 0.22)
         for colour, width in ((mix(paint, "#a03c00", 0.6), 0.15), (paint, 0.07)):
-            pen = QPen(QColor(colour), size * width)
-            pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
-            painter.setPen(pen)
+            painter.setPen(round_pen(colour, size * width))
             painter.setBrush(QColor(tint(paint, 0.45)))
             painter.drawPolygon(shape)
 
     return canvas.sprite(("star", paint), size, size, draw)
+
+
+def star_pair(canvas: Canvas, x: float, y: float, reach: float, size: int) -> None:
+    """A star at each end of a title, leaning outward."""
+    for side in (-1, 1):
+        canvas.put(star(canvas, size), x + side * reach, y, turn=side * 16)
 
 
 def glint(canvas: Canvas, size: int, paint: str = WHITE) -> QPixmap:
@@ -68,7 +59,7 @@ def glow(canvas: Canvas, size: int, paint: str, *, rays: int = 0) -> QPixmap:
         light.setColorAt(0.55, faded(paint, 0.6))
         light.setColorAt(1, faded(paint, 0))
         painter.setBrush(light)
-        disc = QRectF(-size / 2, -size / 2, size, size)
+        disc = around(0, 0, size, size)
         for ray in range(rays):
             painter.drawPie(disc, 5760 * ray // rays, 3200 // rays)
         if rays:
@@ -106,12 +97,8 @@ def shimmer(canvas: Canvas, x: float, y: float, size: float, now: float) -> None
     """Glints that come and go around something precious."""
     for index, (across, down, phase, _) in enumerate(_random_values(6)):
         side = -1 if index % 2 else 1
-        canvas.put(
-            glint(canvas, round(size * 0.24)),
-            x + side * size * (0.12 + 0.32 * across),
-            y + size * 0.8 * (down - 0.55),
-            opacity=hump((now * 0.7 + phase) % 1),
-        )
+        at = x + side * size * (0.12 + 0.32 * across), y + size * 0.8 * (down - 0.55)
+        canvas.put(glint(canvas, round(size * 0.24)), *at, opacity=hump((now * 0.7 + phase) % 1))
 
 
 def confetti(canvas: Canvas, rect: QRectF, age: float, *, count: int = 110) -> None:
@@ -150,7 +137,7 @@ def heart(canvas: Canvas, size: int) -> QPixmap:
         '<path d="M0 33C-58-2-30-48 0-19C30-48 58-2 0 33Z" fill="#ff4f8b" stroke="#fff"'
         ' stroke-width="7" stroke-linejoin="round"/></svg>'
     )
-    rect = QRectF(-size / 2, -size / 2, size, size)
+    rect = around(0, 0, size, size)
     return canvas.sprite("heart", size, size, lambda painter: draw_svg(painter, svg, rect))
 
 
@@ -159,8 +146,8 @@ def rainbow(canvas: Canvas, zoom: float) -> QPixmap:
         painter.scale(zoom * 0.92, zoom * 0.92)
         for index, paint in enumerate(RAINBOW):
             radius = 462 - 21 * index
-            painter.setPen(QPen(QColor(paint), 22.5, c=Qt.PenCapStyle.RoundCap))
-            painter.drawArc(QRectF(-radius, 236 - radius, 2 * radius, 2 * radius), 40, 2800)
+            painter.setPen(round_pen(paint, 22.5))
+            painter.drawArc(around(0, 236, 2 * radius, 2 * radius), 40, 2800)
 
     return canvas.sprite("rainbow", 890 * zoom, 450 * zoom, draw)
 
@@ -186,9 +173,8 @@ def wave(canvas: Canvas, zoom: float) -> QPixmap:
             painter.fillPath(crest, QColor(paint))
         painter.setBrush(faded(WHITE, 0.75))
         for index in range(26):
-            painter.drawEllipse(
-                QPointF(index * 67 % 280 - 130, index * 24 - 300), *[4 + index % 4 * 3] * 2
-            )
+            radius = 4 + index % 4 * 3
+            painter.drawEllipse(QPointF(index * 67 % 280 - 130, index * 24 - 300), radius, radius)
         thinning = QLinearGradient(-260, 0, 20, 0)
         thinning.setColorAt(0, faded(WHITE, 1))
         thinning.setColorAt(1, faded(WHITE, 0))

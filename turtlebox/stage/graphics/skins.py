@@ -10,6 +10,7 @@ from turtlebox.common.disk import PICTURE_ENDINGS, cannot_read
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import fold, tr
 from turtlebox.game.colours import Colour
+from turtlebox.stage.graphics.sprites import QUALITY
 from turtlebox.stage.settings import StageSettings
 
 _SKIN_SIZE = QSize(384, 384)
@@ -84,9 +85,7 @@ def _as_skin_picture(picture: QImage, colour: Colour) -> QImage:
     image.fill(Qt.GlobalColor.transparent)
     square = QRectF(image.rect())
     with QPainter(image) as painter:
-        painter.setRenderHints(
-            QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
-        )
+        painter.setRenderHints(QUALITY)
         if picture.pixelColor(0, 0).alpha() < 255:
             whole = QRectF(picture.rect())
             whole.setSize(whole.size().scaled(square.size(), Qt.AspectRatioMode.KeepAspectRatio))

@@ -6,7 +6,7 @@ from math import ceil, cos, sin, tau
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPixmap, QTextOption
 
-from turtlebox.stage.graphics.colours import GOLD, WHITE, downward, mix, tint
+from turtlebox.stage.graphics.colours import GOLD, WHITE, Outlined, downward, mix, tint
 from turtlebox.stage.graphics.sprites import blank
 from turtlebox.stage.graphics.turtles import draw_svg
 
@@ -53,15 +53,10 @@ def text_width(text: str, size: float) -> float:
 
 
 def bake_text(
-    text: str,
-    size: float,
-    min_size: float,
-    fill: str,
-    outline: str | None,
-    width: float,
-    mono: bool,
+    text: str, size: float, min_size: float, ink: str | Outlined, width: float, mono: bool
 ) -> QPixmap:
     """One line. To fit `width` it first shrinks to `min_size`, and then is elided."""
+    fill, outline = ink if isinstance(ink, Outlined) else (ink, None)
     font = _font(size, mono)
     advance = QFontMetricsF(font).horizontalAdvance(text)
     if advance > width:
@@ -116,8 +111,9 @@ def bake_paragraph(text: str, size: float, fill: str, width: float, height: floa
     return pixmap
 
 
-def bake_figure(figure: str, size: float, fill: str, outline: str | None) -> QPixmap:
+def bake_figure(figure: str, size: float, ink: str | Outlined) -> QPixmap:
     """A digit, + or ×. With an outline it also gets a gradient."""
+    fill, outline = ink if isinstance(ink, Outlined) else (ink, None)
     path = f'<path d="{_FIGURES[figure]}"'
     head = (
         '<svg xmlns="http://www.w3.org/2000/svg" viewBox="-15 -10 90 120">'

@@ -11,6 +11,7 @@ from PySide6.QtSvg import QSvgRenderer
 
 from turtlebox.common.disk import resource
 from turtlebox.common.language import current_language
+from turtlebox.stage.graphics.colours import WHITE, Outlined
 from turtlebox.stage.settings import DESIGN_SIZES, Orientation, StageSettings
 
 # Both layouts stand side by side in one drawing, so that they can share its props.
@@ -36,6 +37,9 @@ class Theme(msgspec.Struct, frozen=True):
     @property
     def label(self) -> str:
         return self.names[current_language()]
+
+    def outlined(self, fill: str = WHITE) -> Outlined:
+        return Outlined(fill, self.outline)
 
     def draw_scenery(self, painter: QPainter, layout: Orientation) -> None:
         width, height = DESIGN_SIZES[layout]

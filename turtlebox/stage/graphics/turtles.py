@@ -4,7 +4,7 @@ import zlib
 from functools import cache, lru_cache
 from string import Template
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPixmap
 from PySide6.QtSvg import QSvgRenderer
 
@@ -12,6 +12,7 @@ from turtlebox.common.disk import resource
 from turtlebox.game.colours import Colour
 from turtlebox.stage.graphics.colours import RAINBOW, lightness, shade, tint
 from turtlebox.stage.graphics.shells import shell_pattern
+from turtlebox.stage.graphics.sprites import blank
 
 BAG_WIDTH = 0.72  # Of its square picture. A sprite with less to spare is quicker to turn.
 
@@ -36,8 +37,9 @@ _CROWN = (
 
 
 @cache
-def _art(name: str) -> str:
-    return resource("art", name).read_text(encoding="utf-8")
+def art(name: str) -> str:
+    """An SVG of `resources/art`."""
+    return resource("art", f"{name}.svg").read_text(encoding="utf-8")
 
 
 @lru_cache(maxsize=128)
@@ -46,7 +48,7 @@ def turtle_svg(colour: Colour, *, happy: bool = False) -> str:
     paint = QColor(colour.hex).name()
     light = lightness(paint) > 0.68
     rim = RAINBOW if colour.hidden else (shade(paint, 0.25), paint, tint(paint, 0.3))
-    return Template(_art("turtle.svg")).substitute(
+    return Template(art("turtle")).substitute(
         # Gradients are named apart, so that several turtles can stand inline in one page.
         id=f"{zlib.crc32(f'{paint}{colour.hidden}'.encode()):x}",
         paint=paint,
@@ -79,12 +81,7 @@ def _dark_ink(paint: str) -> str:
 
 def bag_svg() -> str:
     """A sealed foil bag, square and self-contained."""
-    return _art("bag.svg")
-
-
-def gift_svg() -> str:
-    """A wrapped box, which stands for any prize."""
-    return _art("gift.svg")
+    return art("bag")
 
 
 def draw_svg(painter: QPainter, svg: str, rect: QRectF) -> None:
@@ -99,8 +96,7 @@ def _drawing(svg: str) -> QSvgRenderer:
 @lru_cache(maxsize=128)
 def turtle_pixmap(colour: Colour, pixels: int) -> QPixmap:
     """A turtle, `pixels` physical pixels square. It is shared: copy it before changing it."""
-    pixmap = QPixmap(pixels, pixels)
-    pixmap.fill(Qt.GlobalColor.transparent)
+    pixmap = blank(pixels, pixels)
     with QPainter(pixmap) as painter:
         draw_svg(painter, turtle_svg(colour), QRectF(pixmap.rect()))
     return pixmap

@@ -9,9 +9,10 @@ from turtlebox.control.presentation import Banner, Moment
 from turtlebox.control.scene import Cue, Transition
 from turtlebox.game.awards import AwardKind
 from turtlebox.stage.graphics.banners import FADE_SECONDS, POP_SECONDS, banner
-from turtlebox.stage.graphics.colours import GOLD, WHITE, shade
+from turtlebox.stage.graphics.colours import ink_on
 from turtlebox.stage.graphics.easing import ease_out, lerp, part
-from turtlebox.stage.graphics.particles import star
+from turtlebox.stage.graphics.particles import star_pair
+from turtlebox.stage.graphics.shapes import centre
 from turtlebox.stage.match import texts
 from turtlebox.stage.match.frame import Frame
 
@@ -59,12 +60,10 @@ def _wording(frame: Frame, transition: Transition) -> tuple[str, str]:
         return tr("A prize!"), transition.prize
     if moment is Moment.UNDO:
         return texts.own_goods(settings, tr("Turtle taken back")), ""
-    title = texts.own_goods(
-        settings, moment.label if isinstance(moment, AwardKind) else tr("More packs")
-    )
+    title = moment.label if isinstance(moment, AwardKind) else tr("More packs")
     paid = texts.extra_packs(transition.packs) if transition.packs else ""
     capped = isinstance(moment, AwardKind) and transition.after.capped
-    return title, joined(paid, tr("Cap reached") if capped else "")
+    return texts.own_goods(settings, title), joined(paid, tr("Cap reached") if capped else "")
 
 
 def _height(frame: Frame, call: Call) -> float:
@@ -72,11 +71,8 @@ def _height(frame: Frame, call: Call) -> float:
     table, cue = frame.layout.table, call.cue
     if not call.banner.large:
         return table.bottom() - 26
-    if cue.presentation.motion in ("dance", "showcase", "gift") or cue.transition.cells == (
-        3,
-        4,
-        5,
-    ):
+    middle_row = cue.transition.cells == (3, 4, 5)
+    if middle_row or cue.presentation.motion in ("dance", "showcase", "gift"):
         return table.bottom() - 120
     return table.center().y() + 40
 
@@ -110,12 +106,8 @@ def _paint_on_strip(frame: Frame, call: Call) -> None:
 
     def paint() -> None:
         canvas.plate(rect, cloth)
-        x, y = rect.center().x(), rect.center().y()
-        width = canvas.text(
-            line, x, y, 58, WHITE, outline=shade(cloth, 0.68), width=rect.width() - 240
-        )
-        for side in (-1, 1):
-            canvas.put(star(canvas, 66), x + side * (width / 2 + 56), y, turn=side * 16)
+        width = canvas.text(line, *centre(rect), 58, ink_on(cloth), width=rect.width() - 240)
+        star_pair(canvas, *centre(rect), width / 2 + 56, 66)
 
     canvas.layer(("call", line, cloth), rect, paint)
 
@@ -127,4 +119,4 @@ def _paint_call(frame: Frame, call: Call, x: float, y: float, width: float) -> N
     banner(canvas, title, detail, x, y, age, seconds, call.banner.colour, small=small, width=width)
     if call.times > 1 and age < seconds - FADE_SECONDS / 2:
         at = (x + 350, y - 8) if small else (x + 290, y + 84)
-        canvas.number(f"×{call.times}", *at, 84, GOLD, outline=canvas.theme.outline)
+        canvas.number(f"×{call.times}", *at, 84)

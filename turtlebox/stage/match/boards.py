@@ -10,11 +10,11 @@ from turtlebox.common.money import format_money
 from turtlebox.common.text import tr
 from turtlebox.control.scene import Scene
 from turtlebox.game.rules import Rules
+from turtlebox.stage.graphics.banners import headed_panel
 from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.graphics.colours import GOLD, shade
+from turtlebox.stage.graphics.colours import shade
 from turtlebox.stage.graphics.particles import star
 from turtlebox.stage.match import texts
-from turtlebox.stage.match.background import heading
 from turtlebox.stage.match.layout import slots
 from turtlebox.stage.settings import StageSettings
 
@@ -79,20 +79,15 @@ def luckiest_board(settings: StageSettings, scene: Scene) -> Board:
         (haul.buyer, texts.haul(settings, haul), tr("Beats {n}%", n=texts.whole_percent(haul.luck)))
         for haul in scene.luckiest
     )
-    return Board(
-        tr("Luckiest hauls"),
-        rows,
-        tr("Among simulated orders of like size and wish"),
-        ranked=True,
-    )
+    note = tr("Among simulated orders of like size and wish")
+    return Board(tr("Luckiest hauls"), rows, note, ranked=True)
 
 
 def paint_board(canvas: Canvas, rect: QRectF, board: Board) -> None:
     """The rows grow to fill `rect`, up to a point."""
     theme, foot = canvas.theme, _FOOT + _NOTE * bool(board.note)
     inner = rect.adjusted(_BORDER, _HEAD, -_BORDER, -foot)
-    canvas.panel(rect)
-    heading(canvas, rect, board.title)
+    headed_panel(canvas, rect, board.title)
     if board.note:
         x, y = rect.center().x(), inner.bottom() + _NOTE / 2
         canvas.text(board.note, x, y, 36, theme.soft_ink, width=inner.width())
@@ -142,21 +137,16 @@ def _fits(board: Board, size: int, width: float, height: float) -> bool:
 
 def paint_chances(canvas: Canvas, rect: QRectF, rules: Rules) -> None:
     """Every colour with its chance. A hidden one also has the packs that it pays."""
-    theme = canvas.theme
-    canvas.panel(rect)
-    heading(canvas, rect, tr("Chance in each pack"))
+    headed_panel(canvas, rect, tr("Chance in each pack"))
     inner = rect.adjusted(20, _HEAD, -20, -_FOOT)
-    named = canvas.settings.colour_names and inner.width() * inner.height() > 34_000 * len(
-        rules.colours
-    )
+    room = inner.width() * inner.height() / len(rules.colours)
+    named = canvas.settings.colour_names and room > 34_000
     found = slots(inner, len(rules.colours), largest=170, caption=92 if named else 50)
     for colour, (x, y, size, width) in zip(rules.colours, found, strict=True):
         canvas.turtle(colour, x, y, size)
         if colour.hidden:
-            canvas.number(
-                f"+{colour.bonus}", x + size * 0.4, y - size * 0.3, 44, GOLD, outline=theme.outline
-            )
+            canvas.number(f"+{colour.bonus}", x + size * 0.4, y - size * 0.3, 44)
         y += size / 2 + 22
         if named:
-            canvas.text(colour.label, x, y, 36, theme.soft_ink, width=width)
+            canvas.text(colour.label, x, y, 36, canvas.theme.soft_ink, width=width)
         canvas.text(texts.percent(rules.chance(colour)), x, y + 42 * named, 42, width=width)

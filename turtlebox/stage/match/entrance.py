@@ -9,10 +9,11 @@ from turtlebox.game.draws import is_lucky_number, spell_out
 from turtlebox.game.order import Status
 from turtlebox.stage.graphics.banners import ribbon
 from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.graphics.colours import GOLD, WHITE
+from turtlebox.stage.graphics.colours import GOLD
 from turtlebox.stage.graphics.easing import arc, hump, lerp, overshoot, part, smooth
 from turtlebox.stage.graphics.particles import burst, glow
 from turtlebox.stage.graphics.seal import seal_svg
+from turtlebox.stage.graphics.shapes import around, centre
 from turtlebox.stage.graphics.text import text_width
 from turtlebox.stage.graphics.turtles import draw_svg
 from turtlebox.stage.match import texts
@@ -23,7 +24,7 @@ _MAX_FIGURES = 8  # A longer lucky number is wrapped as text.
 
 
 def wax_seal(canvas: Canvas, seal: str, size: float) -> QPixmap:
-    rect = QRectF(-size / 2, -size / 2, size, size)
+    rect = around(0, 0, size, size)
     return canvas.sprite(
         ("seal", seal), size, size, lambda painter: draw_svg(painter, seal_svg(seal), rect)
     )
@@ -42,9 +43,7 @@ def name_ribbon(canvas: Canvas, rect: QRectF, name: str) -> None:
     """Across the top of a card."""
     x, theme = rect.center().x(), canvas.theme
     ribbon(canvas, QRectF(rect.left() + 70, rect.top() - 18, rect.width() - 140, 124), theme.plate)
-    canvas.text(
-        name, x, rect.top() + 33, 70, WHITE, outline=theme.outline, width=rect.width() - 310
-    )
+    canvas.text(name, x, rect.top() + 33, 70, theme.outlined(), width=rect.width() - 310)
 
 
 def phrase_label(phrase: str) -> str:
@@ -53,9 +52,7 @@ def phrase_label(phrase: str) -> str:
 
 def paint_phrase(canvas: Canvas, phrase: str, rect: QRectF) -> None:
     if phrase.isascii() and phrase.isdigit() and len(phrase) <= _MAX_FIGURES:
-        x, y, outline = rect.center().x(), rect.center().y(), canvas.theme.outline
-        size = min(150, int(rect.height()))
-        canvas.number(phrase, x, y, size, GOLD, outline=outline, width=rect.width() - 10)
+        canvas.number(phrase, *centre(rect), min(150, int(rect.height())), width=rect.width() - 10)
     else:
         canvas.paragraph(spell_out(phrase), rect, 72, canvas.theme.accent)
 
@@ -85,9 +82,8 @@ def paint_entrance(frame: Frame) -> None:
                 below = QRectF(cell.left(), cell.bottom(), cell.width(), 2 * _CAPTION + 2)
                 canvas.paragraph(caption, below, 36)
             else:
-                canvas.text(
-                    caption, cell.center().x(), cell.bottom() + _CAPTION / 2, 44, width=cell.width()
-                )
+                x, y = cell.center().x(), cell.bottom() + _CAPTION / 2
+                canvas.text(caption, x, y, 44, width=cell.width())
         if order.seal and order.phrase:
             paint_phrase(canvas, order.phrase, cells[2].adjusted(10, 0, -10, 0))
         if not layout.camera:
@@ -98,17 +94,17 @@ def paint_entrance(frame: Frame) -> None:
     canvas.layer(key, rect, paint_details, opacity=min(shown, details))
     if order.seal:
         seal = wax_seal(canvas, order.seal, int(min(cells[1].width(), cells[1].height())))
-        stamp_down(canvas, seal, cells[1].center().x(), cells[1].center().y(), entered, shown)
+        stamp_down(canvas, seal, *centre(cells[1]), entered, shown)
     _paint_wishes(frame, rect, cells[0], entered, shown)
 
 
 def _progress(frame: Frame) -> tuple[float, float]:
     """How far the entrance has come, and the card's opacity."""
     cue = frame.cue
-    if cue and cue.transition.moment is Moment.ENTER:
+    if cue and frame.moment is Moment.ENTER:
         entered = cue.progress(frame.now)
         return entered, part(entered, 0, 0.08)
-    if cue and cue.transition.moment is Moment.TEAR:
+    if cue and frame.moment is Moment.TEAR:
         return 1, 1 - part(frame.since(cue, 0), 0, 0.12)
     return 1, 1
 
@@ -118,9 +114,7 @@ def _cells(frame: Frame, rect: QRectF, count: int) -> list[QRectF]:
     if frame.layout.camera:
         height = (rect.height() - 36) / count
         tops = (rect.top() + 18 + height * index for index in range(count))
-        return [
-            QRectF(rect.left() + 12, top, rect.width() - 24, height - 2 * _CAPTION) for top in tops
-        ]
+        return [QRectF(rect.left() + 12, y, rect.width() - 24, height - 2 * _CAPTION) for y in tops]
     width, height = (rect.width() - 48) / count, rect.height() - 112 - _CAPTION - _foot(rect)
     lefts = (rect.left() + 24 + width * index for index in range(count))
     return [QRectF(left, rect.top() + 112, width, height) for left in lefts]
@@ -133,23 +127,22 @@ def _foot(rect: QRectF) -> float:
 def _paint_digits(canvas: Canvas, rect: QRectF, seal: str | None) -> None:
     well = QRectF(rect.left() + 30, rect.bottom() - _foot(rect) + 12, rect.width() - 60, 80)
     x, y, width = well.center().x(), well.center().y() + 1, well.width() - 30
+    ink = canvas.theme.soft_ink
     if seal is None:
-        canvas.text(
-            tr("Real bags, opened on camera"), x, y + 20, 44, canvas.theme.soft_ink, width=width
-        )
+        canvas.text(tr("Real bags, opened on camera"), x, y + 20, 44, ink, width=width)
         return
     canvas.well(well)
     canvas.text(texts.seal_digits(seal), x, y, 52, width=width, mono=True)
     if rect.bottom() - well.bottom() > 60:
         advice = tr("Take a screenshot, to compare with your card")
-        canvas.text(advice, x, y + 76, 36, canvas.theme.soft_ink, width=width)
+        canvas.text(advice, x, y + 76, 36, ink, width=width)
 
 
 def _paint_wishes(frame: Frame, card: QRectF, cell: QRectF, entered: float, shown: float) -> None:
     """They come in large in the middle of the card, and then make way for the seal."""
     canvas, wishes = frame.canvas, frame.order.wishes
     size = int(min(cell.height(), cell.width() / (0.4 + 0.6 * max(1, len(wishes)))))
-    (x, y), scale = (cell.center().x(), cell.center().y()), 1.0
+    (x, y), scale = centre(cell), 1.0
     if not (frame.reduced_motion or frame.layout.camera):
         settled = smooth(part(entered, 0.42, 0.62))
         x, y = arc((card.center().x(), card.center().y() + 20), (x, y), settled)
@@ -157,9 +150,7 @@ def _paint_wishes(frame: Frame, card: QRectF, cell: QRectF, entered: float, show
         large = max(size, int(min(card.height() * 0.72, card.width() / (len(wishes) + 0.5))))
         if settled < 1:
             size, scale = large, overshoot(part(entered, 0, 0.2)) * lerp(1, size / large, settled)
-        burst(
-            canvas, card.center().x(), card.center().y(), (entered - 0.1) * 1.5, reach=420, count=20
-        )
+        burst(canvas, *centre(card), (entered - 0.1) * 1.5, reach=420, count=20)
     canvas.put(glow(canvas, int(size * 1.3), GOLD, rays=12), x, y, scale=scale, opacity=shown)
     if not wishes:
         canvas.bag(x, y, size, scale=scale, opacity=shown)

@@ -11,8 +11,8 @@ from turtlebox.game.colours import Colour
 from turtlebox.game.events import GameState
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.easing import Point, part
-from turtlebox.stage.match.layout import MatchLayout, Slot, slots
-from turtlebox.stage.match.seating import TURTLE, seating_of
+from turtlebox.stage.graphics.shapes import inset
+from turtlebox.stage.match.layout import TURTLE, MatchLayout, Slot, seating_of, slots
 
 TORN_BAG_WAITS = 0.5  # Seconds, if its turtle is late.
 
@@ -23,7 +23,7 @@ Count = TypeVar("Count")
 
 @lru_cache(maxsize=16)
 def basket_slots(layout: MatchLayout, colours: int) -> list[Slot]:
-    return slots(layout.basket.adjusted(18, 18, -18, -18), colours, largest=110, caption=34)
+    return slots(inset(layout.basket, 18), colours, largest=110, caption=34)
 
 
 class Frame:
@@ -38,10 +38,10 @@ class Frame:
         self.seating = seating_of(layout, order.rules)
         self.size = self.seating.size  # Of a turtle at rest.
         self.zoom = self.size / TURTLE  # Distances in motions are for a turtle of full size.
-        self.pile = layout.pile
         self.reduced_motion = canvas.settings.reduced_motion
         self.colours = {colour.id: colour for colour in order.rules.colours}
         self.cue = self._running()
+        self.moment = self.cue.transition.moment if self.cue else None
 
     def _running(self) -> Cue | None:
         cue = self.scene.cues[-1] if self.scene.cues else None

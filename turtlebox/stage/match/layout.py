@@ -1,5 +1,6 @@
-"""Where things stand, in design units. Every layout fits itself to the clear area."""
+"""Where things stand and turtles sit, in design units. Every layout fits the clear area."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import ceil
@@ -7,6 +8,12 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
+from turtlebox.control.presentation import LOOSE_FAN
+from turtlebox.control.scene import Transition
+from turtlebox.game.events import GameState
+from turtlebox.game.grid import CELLS, Cells, Table
+from turtlebox.game.rules import Rules
+from turtlebox.stage.graphics.easing import Point
 from turtlebox.stage.settings import StageSettings
 
 TABLE_WIDTH, TABLE_HEIGHT = 860, 700  # As each theme draws it.
@@ -15,6 +22,8 @@ CAMERA_RIM = 8
 _CAMERA_SHARE = 0.55  # Of the clear area.
 _GAP = 14
 _MIN_HEIGHT_FOR_QUEUE = 1050  # With less, the queue takes turns on the strip.
+
+TURTLE = 204  # A turtle's size on a table of the size that themes draw.
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +43,17 @@ class MatchLayout:
         """Where the unopened packs are: under their count, if there is room."""
         rect = self.counters
         return rect.center().x(), rect.top() + min(250, rect.height() * 0.4)
+
+    @cached_property
+    def counter_rects(self) -> list[QRectF]:
+        """Those of the packs left, opened and won."""
+        rect = self.counters
+        left, top, width, height = rect.left(), rect.top(), rect.width(), rect.height()
+        if self.camera:
+            step = (height - 20) / 3
+            return [QRectF(left, top + 10 + step * row, width, step) for row in range(3)]
+        rows = ((0, height - 296), (height - 282, 134), (height - 134, 134))
+        return [QRectF(left, top + down, width, high) for down, high in rows]
 
     @property
     def shows_pile(self) -> bool:
@@ -76,9 +96,8 @@ def _portrait_layout(area: QRectF) -> MatchLayout:
     top = area.top() + (area.height() - rows - height) // 2
     buyer = QRectF(area.left(), top, area.width(), 112)
     table = QRectF(area.left(), top + 140, height * TABLE_WIDTH // TABLE_HEIGHT, height)
-    counters = QRectF(
-        table.right() + 12, table.top(), area.right() - table.right() - 12, height - 4
-    )
+    left = table.right() + 12
+    counters = QRectF(left, table.top(), area.right() - left, height - 4)
     basket = _below(table, area, 156)
     strip = _below(basket, area, 80)
     queue = _below(strip, area, 80) if queue_row else None
@@ -141,3 +160,77 @@ def slots(rect: QRectF, count: int, *, largest: float = 150, caption: float = 0)
         y = rect.center().y() + (row - (rows - 1) / 2) * height - caption / 2
         found.append(Slot(x, y, side, int(width)))
     return found
+
+
+class Seating:
+    """Nine cells. A pack opens on the cell that its turtle will take."""
+
+    def __init__(self, layout: MatchLayout, rules: Rules) -> None:
+        table = layout.table
+        across, down = table.width() / TABLE_WIDTH, table.height() / TABLE_HEIGHT
+        self.middle = x, y = table.center().x(), table.center().y() + 6 * down
+        self.size = round(min(250 * across, TURTLE * down))
+        self.held = round(self.size * 1.35)  # The size of a bag that is torn by itself.
+        self.seats = self.cells = [
+            (x + (cell % 3 - 1) * 262 * across, y + (cell // 3 - 1) * 206 * down)
+            for cell in range(CELLS)
+        ]
+        self.seat_scale = min(across, down)
+
+    def table(self, state: GameState) -> Table:
+        """The turtle on each of `cells`."""
+        return state.table
+
+    def changes(self, transition: Transition) -> Iterator[tuple[str | None, str | None]]:
+        """The turtle on each of `cells` before and after."""
+        return zip(self.table(transition.before), self.table(transition.after), strict=True)
+
+    def cells_of(self, transition: Transition) -> Cells:
+        return transition.cells
+
+    def bag_spots(self, state: GameState) -> list[Point]:
+        """Where the next packs open, as far as can be known."""
+        empty = [at for at, held in zip(self.cells, state.table, strict=True) if held is None]
+        return empty[: state.packs_left]
+
+
+class LooseSeating(Seating):
+    """A seat for each colour, above a row where packs open.
+
+    Each seat has two cells, since a second turtle stands beside the first until they pair.
+    """
+
+    def __init__(self, layout: MatchLayout, rules: Rules) -> None:
+        super().__init__(layout, rules)
+        self._colours = [colour.id for colour in rules.table_colours]
+        rim = layout.table.width() * 0.055
+        inside = layout.table.adjusted(rim, rim, -rim, -rim)
+        row = inside.width() / LOOSE_FAN
+        found = slots(inside.adjusted(0, 0, 0, -row), len(self._colours), largest=self.size * 1.1)
+        self.size = round(found[0].size * 0.94)
+        self.seat_scale = min(found[0].width / 262, found[0].size / 190)
+        self.seats = [(slot.x, slot.y) for slot in found]
+        self.cells = [(x + side * self.size * 0.4, y) for x, y in self.seats for side in (0, 1)]
+        y = inside.bottom() - row / 2
+        self._row = [(inside.left() + row * (index + 0.5), y) for index in range(LOOSE_FAN)]
+
+    def table(self, state: GameState) -> Table:
+        return tuple(
+            colour if state.loose.count(colour) > place else None
+            for colour in self._colours
+            for place in (0, 1)
+        )
+
+    def cells_of(self, transition: Transition) -> Cells:
+        """The latest turtles of the transition's colour."""
+        changes = enumerate(self.changes(transition))
+        cells = [cell for cell, (was, held) in changes if (was or held) in transition.colours]
+        return tuple(cells[-len(transition.colours) :])
+
+    def bag_spots(self, state: GameState) -> list[Point]:
+        return self._row[state.opened % LOOSE_FAN :][: state.packs_left]
+
+
+@lru_cache(maxsize=16)
+def seating_of(layout: MatchLayout, rules: Rules) -> Seating:
+    return (Seating if rules.has_table else LooseSeating)(layout, rules)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from math import atan2, cos, degrees, dist, pi, sin, tau
 
-from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
 
 from turtlebox.control.presentation import BUMPS_AT, LANDS_AT, STAMPS_AT, Moment, Motion
@@ -31,23 +30,20 @@ from turtlebox.stage.graphics.particles import (
     star,
     wave,
 )
-from turtlebox.stage.graphics.surfaces import rounded
-from turtlebox.stage.graphics.turtles import draw_svg, gift_svg
+from turtlebox.stage.graphics.shapes import around, rounded
+from turtlebox.stage.graphics.turtles import art, draw_svg
 from turtlebox.stage.match import opening
 from turtlebox.stage.match.frame import Frame
 
 _SHOWN_OFF = 1.7  # How much larger a hidden turtle or a prize is shown.
+_REDUCE_THEMSELVES = ("fan", "tear", "gift")
 
 
 def paint_motion(frame: Frame) -> None:
     if (cue := frame.cue) is None:
         return
     motion = cue.presentation.motion
-    if frame.reduced_motion and motion not in (
-        "fan",
-        "tear",
-        "gift",
-    ):  # These see to it themselves.
+    if frame.reduced_motion and motion not in _REDUCE_THEMSELVES:
         _fade(frame, cue, cue.progress(frame.now))
     elif paint := MOTIONS.get(motion):
         paint(frame, cue, cue.progress(frame.now))
@@ -72,15 +68,9 @@ def _jump(frame: Frame, cue: Cue, progress: float) -> None:
     jump, grown = part(progress, 0.1, 0.7), part(progress, 0, 0.35)
     _rays(frame, (x, y), 2, hump(progress) ** 0.5)
     crouch = hump(part(progress, 0, 0.12)) + hump(part(progress, 0.68, 0.9))
-    canvas.turtle(
-        frame.colour_of(cue),
-        x,
-        y - size * 0.36 * hump(jump),
-        size,
-        happy=True,
-        squash=0.16 * crouch,
-        turn=360 * smooth(jump) % 360,
-    )
+    up, turn = size * 0.36 * hump(jump), 360 * smooth(jump) % 360
+    colour = frame.colour_of(cue)
+    canvas.turtle(colour, x, y - up, size, happy=True, squash=0.16 * crouch, turn=turn)
     settled = smooth(part(progress, 0.6, 1))
     at = arc((x, y - size * 0.75 * ease_out(grown)), (x + size * 0.41, y - size * 0.33), settled)
     scale = lerp(overshoot(grown), 0.4, settled)
@@ -103,8 +93,8 @@ def _gift(frame: Frame, cue: Cue, progress: float) -> None:
     canvas, at, size = frame.canvas, opening.showcase(frame), frame.size * _SHOWN_OFF
     shown = part(progress, 0, 0.12) - part(progress, 0.88, 1)
     _rays(frame, at, 3.1, shown)
-    rect = QRectF(-size / 2, -size / 2, size, size)
-    box = canvas.sprite("gift", size, size, lambda painter: draw_svg(painter, gift_svg(), rect))
+    rect = around(0, 0, size, size)
+    box = canvas.sprite("gift", size, size, lambda painter: draw_svg(painter, art("gift"), rect))
     if frame.reduced_motion:
         canvas.put(box, *at, opacity=shown)
     else:
@@ -119,12 +109,8 @@ def _meeting(frame: Frame, cue: Cue) -> Point:
 
 def _bump(frame: Frame, cue: Cue, progress: float) -> None:
     """They back off, charge, and bounce apart under a heart."""
-    canvas, colour, (x, y), size = (
-        frame.canvas,
-        frame.colour_of(cue),
-        _meeting(frame, cue),
-        frame.size,
-    )
+    canvas, colour, size = frame.canvas, frame.colour_of(cue), frame.size
+    x, y = _meeting(frame, cue)
     lifted, charged = ease_out(part(progress, 0, 0.18)), part(progress, 0.18, BUMPS_AT)
     recoil, flown = part(progress, BUMPS_AT, 0.64), part(progress, 0.64, 0.92)
     _rays(frame, (x, y), 2, hump(part(progress, BUMPS_AT - 0.06, 0.8)))
@@ -146,52 +132,33 @@ def _bump(frame: Frame, cue: Cue, progress: float) -> None:
         )
     risen = part(progress, BUMPS_AT, 0.9)
     at = x, y - size * (0.2 + 0.45 * ease_out(risen))
-    canvas.put(
-        heart(canvas, round(size * 0.7)),
-        *at,
-        scale=overshoot(part(risen, 0, 0.4)),
-        opacity=1 - risen**4,
-    )
+    grown = overshoot(part(risen, 0, 0.4))
+    canvas.put(heart(canvas, round(size * 0.7)), *at, scale=grown, opacity=1 - risen**4)
 
 
 def _beam(frame: Frame, cue: Cue, progress: float) -> None:
     """A star shoots along the line, and each turtle jumps as it passes."""
-    canvas, homes, size = frame.canvas, frame.points_of(cue), frame.size
+    canvas, colour, size = frame.canvas, frame.colour_of(cue), frame.size
+    homes = frame.points_of(cue)
     start, end = arc(homes[0], homes[2], -0.2), arc(homes[0], homes[2], 1.2)
     length, shot = round(dist(start, end) + size * 0.7), ease_out(part(progress, 0, 0.25))
 
     def draw(painter: QPainter) -> None:
         for paint, opacity, thick in (("#ff7a1a", 0.55, 0.7), (GOLD, 0.95, 0.45), (WHITE, 1, 0.22)):
-            rect = QRectF(0, 0, length - size * (0.7 - thick), size * thick)
-            rounded(
-                painter, rect.translated(-rect.center()), size * thick / 2, faded(paint, opacity)
-            )
+            rect = around(0, 0, length - size * (0.7 - thick), size * thick)
+            rounded(painter, rect, size * thick / 2, faded(paint, opacity))
 
-    strength, turn = (
-        1 - part(progress, 0.55, 0.7),
-        degrees(atan2(end[1] - start[1], end[0] - start[0])),
-    )
-    canvas.put(
-        canvas.sprite("beam", length, size * 0.7, draw),
-        *homes[1],
-        turn=turn,
-        opacity=strength * shot,
-    )
+    beam, strength = canvas.sprite("beam", length, size * 0.7, draw), 1 - part(progress, 0.55, 0.7)
+    turn = degrees(atan2(end[1] - start[1], end[0] - start[0]))
+    canvas.put(beam, *homes[1], turn=turn, opacity=strength * shot)
     canvas.put(star(canvas, round(size * 0.6)), *arc(start, end, shot), opacity=strength)
     for index, (cell, (x, y)) in enumerate(zip(cue.transition.cells, homes, strict=True)):
         jump = hump(part(progress, 0.04 + 0.06 * index, 0.3 + 0.06 * index))
         flown = part(progress, 0.55 + 0.05 * index, 0.8 + 0.05 * index)
         if flown and cue.transition.after.table[cell] is None:
-            _to_basket(frame, frame.colour_of(cue), (x, y), flown)
+            _to_basket(frame, colour, (x, y), flown)
         else:  # One where lines cross stays for the next.
-            canvas.turtle(
-                frame.colour_of(cue),
-                x,
-                y - size * 0.23 * jump,
-                size,
-                happy=True,
-                scale=1 + 0.2 * jump,
-            )
+            canvas.turtle(colour, x, y - size * 0.23 * jump, size, happy=True, scale=1 + 0.2 * jump)
 
 
 def _dance(frame: Frame, cue: Cue, progress: float) -> None:
@@ -210,12 +177,8 @@ def _dance(frame: Frame, cue: Cue, progress: float) -> None:
         if flown := part(progress, 0.74 + 0.008 * place, 0.88 + 0.008 * place):
             _to_basket(frame, colour, ring, flown)
         else:
-            canvas.turtle(
-                colour,
-                *arc(frame.seating.cells[cell], ring, joined, 40 * zoom),
-                frame.size,
-                happy=True,
-            )
+            at = arc(frame.seating.cells[cell], ring, joined, 40 * zoom)
+            canvas.turtle(colour, *at, frame.size, happy=True)
 
 
 def _wave(frame: Frame, cue: Cue, progress: float) -> None:
@@ -223,9 +186,8 @@ def _wave(frame: Frame, cue: Cue, progress: float) -> None:
     table = frame.layout.table
     zoom = table.height() / 700
     inside = table.adjusted(32 * zoom, 36 * zoom, -32 * zoom, -38 * zoom)
-    x = lerp(
-        inside.left() - 280 * zoom, inside.right() + 300 * zoom, smooth(part(progress, 0, 0.85))
-    )
+    swept = smooth(part(progress, 0, 0.85))
+    x = lerp(inside.left() - 280 * zoom, inside.right() + 300 * zoom, swept)
     with frame.canvas.clipped(inside):
         frame.canvas.put(wave(frame.canvas, zoom), x, inside.center().y())
 
@@ -234,9 +196,8 @@ def _gather(frame: Frame, cue: Cue, progress: float) -> None:
     """The award's turtles, or at the finish all, hop and fly to the basket if they leave."""
     seating, after = frame.seating, cue.transition.after
     cells = seating.cells_of(cue.transition)
-    waiting = [
-        (cell, held) for cell, held in enumerate(seating.table(cue.transition.before)) if held
-    ]
+    table = seating.table(cue.transition.before)
+    waiting = [(cell, held) for cell, held in enumerate(table) if held]
     for index, (cell, held) in enumerate(waiting):
         if cell in cells or after.finished:
             (x, y), colour = seating.cells[cell], frame.colours[held]
@@ -244,38 +205,32 @@ def _gather(frame: Frame, cue: Cue, progress: float) -> None:
             if flown and (after.finished or seating.table(after)[cell] is None):
                 _to_basket(frame, colour, (x, y), flown)
             else:
-                frame.canvas.turtle(
-                    colour, x, y - frame.size / 4 * hump(2 * progress), frame.size, happy=True
-                )
+                hop = frame.size / 4 * hump(2 * progress)
+                frame.canvas.turtle(colour, x, y - hop, frame.size, happy=True)
 
 
 def _fade(frame: Frame, cue: Cue, progress: float) -> None:
     """With reduced motion nothing travels. Things only appear and disappear."""
     canvas, transition, seating, size = frame.canvas, cue.transition, frame.seating, frame.size
-    going, cells = 1 - part(progress, 0.55, 0.9), seating.cells_of(transition)
+    coming, going = part(progress, 0, 0.2), 1 - part(progress, 0.55, 0.9)
+    cells = seating.cells_of(transition)
     if cue.presentation.motion == "showcase":
-        shown = part(progress, 0, 0.2) * going
-        canvas.turtle(
-            frame.colour_of(cue), *opening.showcase(frame), size * _SHOWN_OFF, opacity=shown
-        )
+        at = opening.showcase(frame)
+        canvas.turtle(frame.colour_of(cue), *at, size * _SHOWN_OFF, opacity=coming * going)
     if transition.moment is Moment.LAND and progress >= LANDS_AT:
         return
-    tables = zip(seating.table(transition.before), seating.table(transition.after), strict=True)
-    for cell, (was, held) in enumerate(tables):
+    for cell, (was, held) in enumerate(seating.changes(transition)):
         stays = was == held and not transition.after.finished
         if stays and cell not in cells:
             continue
         x, y = seating.cells[cell]
         if transition.packs or len(cells) > 1:
             canvas.put(glow(canvas, round(size * 1.3), GOLD), x, y, opacity=hump(progress))
+        y -= size * 0.02
         if was is not None:
-            canvas.turtle(
-                frame.colours[was], x, y - size * 0.02, size, opacity=1 if stays else going
-            )
+            canvas.turtle(frame.colours[was], x, y, size, opacity=1 if stays else going)
         if held is not None and held != was:
-            canvas.turtle(
-                frame.colours[held], x, y - size * 0.02, size, opacity=part(progress, 0, 0.2)
-            )
+            canvas.turtle(frame.colours[held], x, y, size, opacity=coming)
 
 
 def paint_sparks(frame: Frame) -> None:
@@ -293,20 +248,11 @@ def paint_sparks(frame: Frame) -> None:
             case "bump":
                 burst(canvas, *_meeting(frame, cue), frame.since(cue, BUMPS_AT), reach=240 * zoom)
             case "showcase" | "gift":
-                burst(
-                    canvas,
-                    *opening.showcase(frame),
-                    frame.since(cue, 0),
-                    reach=420 * zoom,
-                    count=24,
-                )
+                at = opening.showcase(frame)
+                burst(canvas, *at, frame.since(cue, 0), reach=420 * zoom, count=24)
             case "dance" | "wave":
-                confetti(
-                    canvas,
-                    sky,
-                    frame.since(cue, 0.15),
-                    count=round((80 if cue.transition.cells else 40) * zoom),
-                )
+                scraps = 80 if cue.transition.cells else 40
+                confetti(canvas, sky, frame.since(cue, 0.15), count=round(scraps * zoom))
             case "gather" if cue.transition.after.finished and frame.order.luck:
                 confetti(canvas, frame.layout.board, frame.since(cue, STAMPS_AT), count=50)
             case "jump" | "beam" | "gather":

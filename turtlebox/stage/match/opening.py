@@ -2,8 +2,7 @@
 
 from math import cos, radians, sin
 
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter, QPixmap, QPolygonF
+from PySide6.QtGui import QColor, QPainter, QPixmap
 
 from turtlebox.control.presentation import FAN, LANDS_AT, RIPPLE, Moment
 from turtlebox.control.scene import Cue
@@ -21,7 +20,7 @@ from turtlebox.stage.graphics.easing import (
     part,
     smooth,
 )
-from turtlebox.stage.graphics.particles import star_shape
+from turtlebox.stage.graphics.shapes import around, polygon, star_shape
 from turtlebox.stage.graphics.turtles import BAG_WIDTH, bag_svg, draw_svg
 from turtlebox.stage.match.frame import Frame
 
@@ -34,12 +33,12 @@ def _torn(canvas: Canvas, size: float, *, top: bool) -> QPixmap:
 
     def draw(painter: QPainter) -> None:
         painter.translate(0, size * _STRIP_ABOVE if top else 0)
-        draw_svg(painter, bag_svg(), QRectF(-size / 2, -size / 2, size, size))
-        teeth = [QPointF(size * (n / 18 - 0.5), size * (0.03 * (n % 2) - 0.28)) for n in range(19)]
+        draw_svg(painter, bag_svg(), around(0, 0, size, size))
+        teeth = [(size * (n / 18 - 0.5), size * (0.03 * (n % 2) - 0.28)) for n in range(19)]
         far = size if top else -size
         painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOut)
         painter.setBrush(QColor("black"))
-        painter.drawPolygon(QPolygonF([*teeth, QPointF(size, far), QPointF(-size, far)]))
+        painter.drawPolygon(polygon([*teeth, (size, far), (-size, far)]))
 
     height = size * _STRIP_HEIGHT if top else size
     return canvas.sprite(("torn", top), size * BAG_WIDTH, height, draw)
@@ -56,12 +55,10 @@ def _halo(canvas: Canvas, size: float) -> QPixmap:
     """A starburst that sets a new turtle apart from its neighbours."""
 
     def draw(painter: QPainter) -> None:
-        for paint, opacity, outer, inner in (
-            (GOLD, 0.55, 0.5, 0.37),
-            ("#fffbe0", 0.92, 0.43, 0.33),
-        ):
-            painter.setBrush(faded(paint, opacity))
-            painter.drawPolygon(star_shape(16, outer * size, inner * size))
+        painter.setBrush(faded(GOLD, 0.55))
+        painter.drawPolygon(star_shape(16, 0.5 * size, 0.37 * size))
+        painter.setBrush(faded("#fffbe0", 0.92))
+        painter.drawPolygon(star_shape(16, 0.43 * size, 0.33 * size))
 
     return canvas.sprite("halo", size, size, draw)
 
@@ -106,7 +103,7 @@ def _deal(frame: Frame, spot: Point, flown: float) -> None:
     if frame.reduced_motion:
         frame.canvas.bag(*spot, size, opacity=flown)
     elif flown:
-        frame.canvas.bag(*arc(frame.pile, spot, ease_out(flown), 50), size)
+        frame.canvas.bag(*arc(frame.layout.pile, spot, ease_out(flown), 50), size)
 
 
 def fan(frame: Frame, cue: Cue, progress: float) -> None:
@@ -128,7 +125,7 @@ def tear(frame: Frame, cue: Cue, progress: float) -> None:
     else:
         # A slow tear trembles more and more.
         shake = 11 * part(progress, 0.2, 0.8) * sin(progress * seconds * 34)
-        at = (x, y) if cue.fanned else arc(frame.pile, (x, y), ease_out(lifted), 40)
+        at = (x, y) if cue.fanned else arc(frame.layout.pile, (x, y), ease_out(lifted), 40)
         canvas.bag(*at, size, scale=lerp(0.6, 1, overshoot(lifted)), turn=shake)
 
 
@@ -142,15 +139,10 @@ def land(frame: Frame, cue: Cue, progress: float) -> None:
     if cue.end - cue.start > 0.24 and not frame.layout.camera:
         canvas.put(_halo(canvas, large * 1.45), *held, opacity=1 - flown)
     if flown < 1 or not goals:
-        at = arc(
-            arc((x, y), held, ease_out(popped)),
-            goals[0] if goals else showcase(frame),
-            flown**1.3,
-            20,
-        )
-        scale = lerp(
-            lerp(0.4, 1, overshoot(popped)), frame.size / large * (1 if goals else 1.25), flown
-        )
+        goal = goals[0] if goals else showcase(frame)
+        at = arc(arc((x, y), held, ease_out(popped)), goal, flown**1.3, 20)
+        landed = frame.size / large * (1 if goals else 1.25)
+        scale = lerp(lerp(0.4, 1, overshoot(popped)), landed, flown)
         drawn = frame.size if _in_ripple(cue) else large  # Too brief to need a sharper sprite.
         squash = -0.16 * hump(popped)
         canvas.turtle(colour, *at, drawn, happy=True, scale=scale * large / drawn, squash=squash)
@@ -164,14 +156,13 @@ def undo(frame: Frame, cue: Cue, progress: float) -> None:
     """The turtle goes back into its bag, and those that it took off the table return."""
     canvas, seating, colour = frame.canvas, frame.seating, frame.colour_of(cue)
     start: Point = frame.slot(colour)[:2]
-    before, after = seating.table(cue.transition.before), seating.table(cue.transition.after)
     moving = seating.cells_of(cue.transition)
-    for cell, (was, held) in enumerate(zip(before, after, strict=True)):
+    for cell, (was, held) in enumerate(seating.changes(cue.transition)):
         if was != held and was == colour.id:
             start = seating.cells[cell]
         if held is not None and (was != held or cell in moving):
             canvas.turtle(frame.colours[held], *seating.cells[cell], frame.size, opacity=progress)
-    at = arc(start, frame.pile, smooth(progress), 60)
+    at = arc(start, frame.layout.pile, smooth(progress), 60)
     canvas.turtle(colour, *at, frame.size, scale=lerp(1, 0.4, progress), opacity=1 - progress**3)
 
 
@@ -180,17 +171,13 @@ def paint_won_bags(frame: Frame) -> None:
     cue = frame.cue
     if cue is None or not cue.transition.packs or frame.reduced_motion:
         return
-    points, count = (
-        frame.points_of(cue) or [frame.seating.middle],
-        min(cue.transition.packs, _MAX_FLYING),
-    )
+    points = frame.points_of(cue) or [frame.seating.middle]
+    count, size = min(cue.transition.packs, _MAX_FLYING), round(frame.size * 0.7)
     x, y = (sum(axis) / len(points) for axis in zip(*points, strict=True))
     for index in range(count):
         delay = 0.2 * (index + 1) / count
         flown = part(cue.progress(frame.now), 0.26 + delay, 0.7 + delay)
         if 0 < flown < 1:
-            across, up = arc((x, y), frame.pile, smooth(flown), 90 * frame.zoom)
+            across, up = arc((x, y), frame.layout.pile, smooth(flown), 90 * frame.zoom)
             spread = (index - (count - 1) / 2) * 420 * frame.zoom / max(count, 3) * hump(flown)
-            frame.canvas.bag(
-                across, up + spread, round(frame.size * 0.7), scale=overshoot(part(flown, 0, 0.3))
-            )
+            frame.canvas.bag(across, up + spread, size, scale=overshoot(part(flown, 0, 0.3)))

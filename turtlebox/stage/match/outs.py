@@ -10,9 +10,9 @@ from turtlebox.control.presentation import Moment
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.grid import Grid
 from turtlebox.game.outs import ALIVE, Out
-from turtlebox.stage.graphics.colours import GOLD, WHITE, faded, shade
+from turtlebox.stage.graphics.colours import GOLD, Outlined, faded, ink_on
 from turtlebox.stage.graphics.easing import part
-from turtlebox.stage.graphics.surfaces import inset, rounded
+from turtlebox.stage.graphics.shapes import around, centre, inset, rounded
 from turtlebox.stage.graphics.text import text_width
 from turtlebox.stage.match import texts
 from turtlebox.stage.match.frame import Frame
@@ -25,19 +25,15 @@ _FEW = 5  # More colours than this get a row to themselves.
 
 def shown_outs(frame: Frame) -> tuple[Out, ...]:
     """They wait until the turtles of the pack before have come to rest."""
-    moving = frame.cue and frame.cue.transition.moment not in (Moment.TEAR, Moment.ENTER)
-    return () if moving else frame.order.outs
+    return frame.order.outs if frame.moment in (None, Moment.TEAR, Moment.ENTER) else ()
 
 
 def suspense(frame: Frame, outs: tuple[Out, ...]) -> float:
     """How far to dim the table around the lit cells."""
     if not outs or outs[0].kind == ALIVE:
         return 0
-    rested = max(
-        (cue.end for cue in frame.scene.cues if cue.transition.moment is not Moment.TEAR),
-        default=-inf,
-    )
-    return 0.8 * part(frame.now - rested, 0, 0.3)
+    ends = (cue.end for cue in frame.scene.cues if cue.transition.moment is not Moment.TEAR)
+    return 0.8 * part(frame.now - max(ends, default=-inf), 0, 0.3)
 
 
 def paint_lit_cells(frame: Frame, outs: tuple[Out, ...]) -> None:
@@ -51,7 +47,7 @@ def paint_lit_cells(frame: Frame, outs: tuple[Out, ...]) -> None:
             lit.update(grid.find_family(), *(line for line in grid.find_lines() if cell in line))
 
     def draw(painter: QPainter) -> None:
-        disc = inset(QRectF(-size / 2, -size / 2, size, size), size * 0.04)
+        disc = inset(around(0, 0, size, size), size * 0.04)
         painter.setBrush(faded("#fff6c8", 0.9))
         for paint, width in ((_AWARD_PAINT, 0.075), (GOLD, 0.04)):
             painter.setPen(QPen(QColor(paint), size * width))
@@ -61,7 +57,7 @@ def paint_lit_cells(frame: Frame, outs: tuple[Out, ...]) -> None:
         x, y = frame.seating.cells[cell]
         canvas.put(canvas.sprite("lit", size, size, draw), x, y)
         if state.table[cell] is None:
-            canvas.text("?", x, y, size * 0.55, GOLD, outline=_AWARD_PAINT)
+            canvas.text("?", x, y, size * 0.55, Outlined(GOLD, _AWARD_PAINT))
 
 
 def paint_outs(frame: Frame, outs: tuple[Out, ...]) -> None:
@@ -74,12 +70,8 @@ def paint_outs(frame: Frame, outs: tuple[Out, ...]) -> None:
         frame.canvas.panel(basket)
         height = basket.height() / len(outs)
         for index, out in enumerate(outs):
-            _paint_out(
-                frame,
-                out,
-                QRectF(basket.left(), basket.top() + height * index, basket.width(), height),
-                wide,
-            )
+            row = QRectF(basket.left(), basket.top() + height * index, basket.width(), height)
+            _paint_out(frame, out, row, wide)
 
     frame.canvas.layer(("outs", outs, frame.order.rules), basket, paint)
 
@@ -91,29 +83,26 @@ def _paint_out(frame: Frame, out: Out, rect: QRectF, wide: bool) -> None:
     else:
         detail = tr("Line") if out.kind == AwardKind.LINE else tr("Family")
         title, cloth = texts.own_goods(canvas.settings, tr("One away")), _AWARD_PAINT
-    x, y, outline = rect.center().x(), rect.center().y(), shade(cloth, 0.68)
+    (x, y), white, gold = centre(rect), ink_on(cloth), ink_on(cloth, GOLD)
     canvas.plate(rect, cloth)
     if not wide:
         well, line = rect.adjusted(10, 104, -10, -12), f"{detail} {chance}"
         line = line if text_width(line, 38) < well.width() else chance
-        canvas.text(title, x, rect.top() + 32, 44, WHITE, outline=outline, width=rect.width() - 24)
-        canvas.text(line, x, rect.top() + 78, 42, GOLD, outline=outline, width=well.width())
+        canvas.text(title, x, rect.top() + 32, 44, white, width=rect.width() - 24)
+        canvas.text(line, x, rect.top() + 78, 42, gold, width=well.width())
     elif rect.height() > 120 and len(out.colours) > _FEW:
         well, y = rect.adjusted(14, 62, -14, -8), rect.top() + 33
-        line = f"{title} · {detail}"
-        canvas.text(line, rect.left() + 44, y, 46, WHITE, outline=outline, align="left", width=700)
-        canvas.text(chance, rect.right() - 44, y, 54, GOLD, outline=outline, align="right")
+        canvas.text(f"{title} · {detail}", rect.left() + 44, y, 46, white, align="left", width=700)
+        canvas.text(chance, rect.right() - 44, y, 54, gold, align="right")
     elif rect.height() > 120:
         well = rect.adjusted(290, 14, -240, -14)
-        canvas.text(title, rect.left() + 150, y - 26, 62, WHITE, outline=outline, width=250)
-        canvas.text(detail, rect.left() + 150, y + 38, 44, GOLD, outline=outline, width=250)
-        canvas.text(chance, rect.right() - 122, y, 80, GOLD, outline=outline, width=200)
+        canvas.text(title, rect.left() + 150, y - 26, 62, white, width=250)
+        canvas.text(detail, rect.left() + 150, y + 38, 44, gold, width=250)
+        canvas.text(chance, rect.right() - 122, y, 80, gold, width=200)
     else:
         well = rect.adjusted(400, 6, -180, -6)
-        canvas.text(
-            f"{title} · {detail}", rect.left() + 204, y, 42, WHITE, outline=outline, width=370
-        )
-        canvas.text(chance, rect.right() - 92, y, 52, GOLD, outline=outline, width=150)
+        canvas.text(f"{title} · {detail}", rect.left() + 204, y, 42, white, width=370)
+        canvas.text(chance, rect.right() - 92, y, 52, gold, width=150)
     with canvas.shapes() as painter:
         rounded(painter, well, 26, "#fffaea")
     for colour, slot in zip(out.colours, slots(inset(well, 4), len(out.colours)), strict=True):

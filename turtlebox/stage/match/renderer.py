@@ -1,5 +1,7 @@
 """The turtle game's renderer."""
 
+from functools import partial
+
 from PySide6.QtCore import QObject
 
 from turtlebox.control.controller import Controller
@@ -9,7 +11,6 @@ from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.particles import CONFETTI_SECONDS
 from turtlebox.stage.match import outs, readouts
 from turtlebox.stage.match.award_banners import MIN_SECONDS, paint_calls
-from turtlebox.stage.match.background import paint_background, paint_camera_frame
 from turtlebox.stage.match.entrance import paint_entrance
 from turtlebox.stage.match.frame import TORN_BAG_WAITS, Frame
 from turtlebox.stage.match.layout import layout_of
@@ -32,19 +33,16 @@ def paint_scene(canvas: Canvas, scene: Scene, now: float) -> None:
         paint_lobby(canvas, scene, layout, now)
     paint_answer(canvas, scene, layout, now)
     if layout.camera:
-        paint_camera_frame(canvas, layout.camera)
+        readouts.paint_camera_frame(canvas, layout.camera)
 
 
 def _paint_order(frame: Frame) -> None:
     """From back to front."""
     canvas, layout, rules = frame.canvas, frame.layout, frame.order.rules
-    scene, now, cue = frame.scene, frame.now, frame.cue
-    canvas.background(
-        ("table", layout, rules),
-        lambda: paint_background(canvas, layout, rules),
-        scenery=bool(layout.camera),
-    )
-    turn, counts = next_turn(scene, now), (scene, cue, frame.counting)
+    scene, now = frame.scene, frame.now
+    furniture = partial(readouts.paint_background, canvas, layout, rules)
+    canvas.background(("table", layout, rules), furniture, scenery=bool(layout.camera))
+    turn, counts = next_turn(scene, now), (scene, frame.cue, frame.counting)
     canvas.still("strip", (scene, turn), lambda: paint_strip(canvas, scene, layout, now))
     canvas.still("buyer", scene, lambda: readouts.paint_buyer(frame))
     fanned = len(fanned_spots(frame))
@@ -60,7 +58,7 @@ def _paint_order(frame: Frame) -> None:
         canvas.still("basket", counts, lambda: readouts.paint_basket(frame))
     paint_table(frame)
     # The two cards move only during these moments.
-    moving = cue and cue.transition.moment in (Moment.ENTER, Moment.TEAR, Moment.FINISH)
+    moving = frame.moment in (Moment.ENTER, Moment.TEAR, Moment.FINISH)
     instant = (scene, moving and now)
     canvas.still("entrance", instant, lambda: paint_entrance(frame))
     if fanned:

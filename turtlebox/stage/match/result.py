@@ -1,5 +1,7 @@
 """How an order ends: the card with its haul and fortune stamp, or the void stamp."""
 
+from functools import partial
+
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap
 
@@ -9,10 +11,10 @@ from turtlebox.control.scene import OrderView, Scene
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.order import Status
 from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.graphics.colours import GOLD, tint
+from turtlebox.stage.graphics.colours import GOLD, IVORY, tint
 from turtlebox.stage.graphics.easing import overshoot, part
-from turtlebox.stage.graphics.particles import glow, star_shape
-from turtlebox.stage.graphics.surfaces import inset, rounded
+from turtlebox.stage.graphics.particles import glow
+from turtlebox.stage.graphics.shapes import around, inset, rounded, star_shape
 from turtlebox.stage.match import texts
 from turtlebox.stage.match.entrance import name_ribbon, stamp_down
 from turtlebox.stage.match.frame import Frame
@@ -60,7 +62,7 @@ def fortune_stamp(canvas: Canvas, order: OrderView) -> QPixmap:
         size = 80 if len(lines) == 1 else 50
         for index, line in enumerate(lines):
             y = (index - (len(lines) - 1) / 2) * size
-            canvas.text(line, 0, y, size, "#fff8d0", width=STAMP - (38 if len(word) > 8 else 60))
+            canvas.text(line, 0, y, size, IVORY, width=STAMP - (38 if len(word) > 8 else 60))
 
     return canvas.sprite(("fortune", word), STAMP, STAMP, draw)
 
@@ -76,38 +78,28 @@ def result_lines(
 
 
 def paint_result(frame: Frame) -> None:
+    if frame.order.state.finished:
+        _paint_haul(frame)
+    if frame.order.status is Status.VOID:
+        void_stamp(frame.canvas, *frame.seating.middle, min(1, frame.layout.table.width() / 540))
+
+
+def _paint_haul(frame: Frame) -> None:
     canvas, order, state, layout = frame.canvas, frame.order, frame.order.state, frame.layout
-    if state.finished:
-        finished = min((cue.progress(frame.now) for cue in frame.cues(Moment.FINISH)), default=1)
-        shown = part(finished, 0.34, 0.54)
-        drop = 0 if frame.reduced_motion or layout.camera else 100 * (1 - overshoot(shown))
-        rect = (layout.card if layout.camera else layout.board).adjusted(0, -2, 0, 2)
-        lines = result_lines(canvas.settings, order, frame.scene)
-        counts = (
-            tuple(state.turtles.items()),
-            tuple(state.awards.items()),
-            state.bought,
-            state.bonus,
-        )
-        canvas.layer(
-            ("haul", order.buyer, order.status, order.rules, order.earlier_turtles, counts, *lines),
-            rect,
-            lambda: (
-                _small_card(canvas, rect, order)
-                if layout.camera
-                else haul_card(canvas, rect, order, lines)
-            ),
-            drop=drop,
-            opacity=part(shown, 0, 0.5),
-        )
-        at = (
-            (rect.center().x(), rect.bottom() - STAMP / 2 - 8)
-            if layout.camera
-            else stamp_spot(rect)
-        )
-        stamp_down(canvas, fortune_stamp(canvas, order), *at, finished)
-    if order.status is Status.VOID:
-        void_stamp(canvas, *frame.seating.middle, min(1, layout.table.width() / 540))
+    finished = min((cue.progress(frame.now) for cue in frame.cues(Moment.FINISH)), default=1)
+    shown = part(finished, 0.34, 0.54)
+    drop = 0 if frame.reduced_motion or layout.camera else 100 * (1 - overshoot(shown))
+    rect = (layout.card if layout.camera else layout.board).adjusted(0, -2, 0, 2)
+    lines = result_lines(canvas.settings, order, frame.scene)
+    if layout.camera:
+        paint = partial(_small_card, canvas, rect, order)
+        spot = rect.center().x(), rect.bottom() - STAMP / 2 - 8
+    else:
+        paint, spot = partial(haul_card, canvas, rect, order, lines), stamp_spot(rect)
+    counts = tuple(state.turtles.items()), tuple(state.awards.items()), state.bought, state.bonus
+    key = "haul", order.buyer, order.status, order.rules, order.earlier_turtles, counts, *lines
+    canvas.layer(key, rect, paint, drop=drop, opacity=part(shown, 0, 0.5))
+    stamp_down(canvas, fortune_stamp(canvas, order), *spot, finished)
 
 
 def stamp_spot(card: QRectF) -> tuple[float, float]:
@@ -127,9 +119,7 @@ def _small_card(canvas: Canvas, rect: QRectF, order: OrderView) -> None:
     x, width, count = rect.center().x(), rect.width() - 24, texts.in_all(order)
     canvas.panel(rect)
     canvas.text(_verb(order), x, rect.top() + 40, 36, width=width)
-    canvas.number(
-        str(count), x, rect.top() + 110, 100, GOLD, outline=canvas.theme.outline, width=width
-    )
+    canvas.number(str(count), x, rect.top() + 110, 100, width=width)
     canvas.text(_goods(canvas.settings, count), x, rect.top() + 180, 36, width=width)
 
 
@@ -141,7 +131,7 @@ def haul_card(canvas: Canvas, rect: QRectF, order: OrderView, lines: list[str]) 
     x, side = rect.center().x() - STAMP / 2, (rect.width() - STAMP) / 2 - 170
     canvas.put(glow(canvas, 230, GOLD), x, top + 186)
     count = texts.in_all(order)
-    canvas.number(str(count), x, top + 186, 150, GOLD, outline=theme.outline, width=250)
+    canvas.number(str(count), x, top + 186, 150, width=250)
     canvas.text(_verb(order), x - 135, top + 196, 48, align="right", width=side)
     canvas.text(_goods(settings, count), x + 135, top + 196, 48, align="left", width=side)
     sums = tr("Free game: nothing is shipped") if order.free_game else texts.sums(order)
@@ -155,19 +145,24 @@ def haul_card(canvas: Canvas, rect: QRectF, order: OrderView, lines: list[str]) 
     rows = rows[: int((rect.height() - _HEAD - 20) // LINE_HEIGHT)]
     foot = rect.bottom() - 20 - LINE_HEIGHT * len(rows)
     for index, (line, ink) in enumerate(rows):
-        canvas.text(
-            line, rect.center().x(), foot + LINE_HEIGHT * (index + 0.5), 38, ink, width=width
-        )
+        y = foot + LINE_HEIGHT * (index + 0.5)
+        canvas.text(line, rect.center().x(), y, 38, ink, width=width)
     well = QRectF(rect.left() + 26, top + _HEAD, rect.width() - 52, foot - top - _HEAD - 8)
-    kept = [colour for colour in order.rules.colours if state.turtles.get(colour.id)]
-    if kept and well.height() > 100:
+    if state.turtles and well.height() > 100:
         canvas.well(well)
-        for colour, slot in zip(kept, slots(inset(well, 10), len(kept), caption=42), strict=True):
-            paint_count(canvas, colour, state.turtles[colour.id], slot)
+        paint_turtles(canvas, inset(well, 10), order, caption=42)
+
+
+def paint_turtles(canvas: Canvas, rect: QRectF, order: OrderView, caption: float) -> None:
+    """Each colour that the order has, with `caption` below it for its count."""
+    turtles = order.state.turtles
+    kept = [colour for colour in order.rules.colours if colour.id in turtles]
+    for colour, slot in zip(kept, slots(rect, len(kept), caption=caption), strict=True):
+        paint_count(canvas, colour, turtles[colour.id], slot)
 
 
 def void_stamp(canvas: Canvas, x: float, y: float, scale: float = 1) -> None:
-    rect = QRectF(x - 250, y - 100, 500, 200)
+    rect = around(x, y, 500, 200)
 
     def paint() -> None:
         with canvas.shapes() as painter:

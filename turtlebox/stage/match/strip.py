@@ -9,15 +9,14 @@ from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
 from turtlebox.control.scene import OrderView, Scene
 from turtlebox.game.order import Status
+from turtlebox.stage.graphics.banners import headed_panel
 from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.graphics.colours import WHITE, shade
-from turtlebox.stage.graphics.surfaces import inset
+from turtlebox.stage.graphics.colours import ink_on
+from turtlebox.stage.graphics.shapes import inset
 from turtlebox.stage.graphics.text import text_width
 from turtlebox.stage.match import texts
-from turtlebox.stage.match.background import heading
-from turtlebox.stage.match.layout import MatchLayout, slots
-from turtlebox.stage.match.readouts import paint_count
-from turtlebox.stage.match.result import result_lines
+from turtlebox.stage.match.layout import MatchLayout
+from turtlebox.stage.match.result import paint_turtles, result_lines
 from turtlebox.stage.settings import StageSettings
 
 TURN_SECONDS = 3.0
@@ -54,11 +53,11 @@ def paint_strip(
         rect,
         lambda: canvas.plate(rect, MESSAGE_PAINT) if message else canvas.panel(rect),
     )
-    ink, outline = (WHITE, shade(MESSAGE_PAINT, 0.68)) if message else (None, None)
+    ink = ink_on(MESSAGE_PAINT) if message else None
     size = 36 if lines[1:] else 54 if answering else 42
     for index, text in enumerate(lines):
         x, y = rect.center().x(), rect.center().y() + 41 * (index - (len(lines) - 1) / 2)
-        canvas.text(text, x, y, size, ink, outline=outline, width=text_room(layout))
+        canvas.text(text, x, y, size, ink, width=text_room(layout))
 
 
 def _answer(scene: Scene, now: float) -> OrderView | None:
@@ -71,20 +70,16 @@ def paint_answer(canvas: Canvas, scene: Scene, layout: MatchLayout, now: float) 
     if order is None or order.status is not Status.FINISHED:
         return
     rect, turtles = layout.board if layout.camera else layout.basket, order.state.turtles
-    kept = [colour for colour in order.rules.colours if colour.id in turtles]
 
     def paint() -> None:
         well = inset(rect, 12)
         canvas.plate(rect, MESSAGE_PAINT)
         if rect.height() > rect.width() / 2:
-            x, outline = rect.center().x(), shade(MESSAGE_PAINT, 0.68)
-            canvas.text(
-                order.buyer, x, rect.top() + 46, 48, WHITE, outline=outline, width=well.width()
-            )
+            x, y = rect.center().x(), rect.top() + 46
+            canvas.text(order.buyer, x, y, 48, ink_on(MESSAGE_PAINT), width=well.width())
             well.setTop(rect.top() + 84)
         canvas.well(well)
-        for colour, slot in zip(kept, slots(inset(well, 6), len(kept), caption=40), strict=True):
-            paint_count(canvas, colour, turtles[colour.id], slot)
+        paint_turtles(canvas, inset(well, 6), order, caption=40)
 
     canvas.layer(("answer", order.buyer, order.rules, *turtles.items()), rect, paint)
 
@@ -97,21 +92,15 @@ def _message(settings: StageSettings, scene: Scene, layout: MatchLayout, now: fl
             return lines[floor(message.start / TURN_SECONDS / TURNS) % len(lines)] if lines else ""
     # Beside a camera, the result's card has no room for its lines.
     order = scene.order
-    if (
-        layout.camera
-        and order
-        and order.state.finished
-        and (lines := result_lines(settings, order, scene))
-    ):
-        return lines[floor(now / TURN_SECONDS) % len(lines)]
-    return ""
+    finished = layout.camera and order and order.state.finished
+    lines = result_lines(settings, order, scene) if order and finished else []
+    return lines[floor(now / TURN_SECONDS) % len(lines)] if lines else ""
 
 
 def _turn(
     settings: StageSettings, scene: Scene, layout: MatchLayout, now: float, more: Iterable[str]
 ) -> tuple[str, bool]:
     """The line whose turn it is, and whether it must be shown."""
-
     width = text_room(layout)
 
     def pages(lines: Iterable[str]) -> list[str]:
@@ -136,17 +125,10 @@ def _turn(
         return timely[turn], False
     others = [*more]
     if order:
-        proof = (
-            f"{tr('Seal')} {texts.seal_digits(order.seal)}"
-            if order.seal
-            else tr("Real bags, opened on camera")
-        )
-        others += [
-            *texts.rewards(rules, width),
-            proof,
-            texts.prizes(order),
-            *texts.term_pages(settings, rules, width),
-        ]
+        seal = order.seal and f"{tr('Seal')} {texts.seal_digits(order.seal)}"
+        others += texts.rewards(rules, width)
+        others += [seal or tr("Real bags, opened on camera"), texts.prizes(order)]
+        others += texts.term_pages(settings, rules, width)
     rest, free_turns = pages(others), TURNS - 1 - notice_turns - len(timely)
     rest = rest or [texts.odds(rules)]
     return rest[(rounds * free_turns + turn - len(timely)) % len(rest)], False
@@ -155,11 +137,8 @@ def _turn(
 def _paint_queue(canvas: Canvas, rect: QRectF, scene: Scene) -> None:
     summary = texts.queue(scene)
     paint = _queue_list if rect.height() > rect.width() else _queue_row
-    canvas.layer(
-        ("queue", scene.queue, summary),
-        rect.adjusted(0, -10, 0, 10),
-        lambda: paint(canvas, rect, scene, summary),
-    )
+    key = "queue", scene.queue, summary
+    canvas.layer(key, rect.adjusted(0, -10, 0, 10), lambda: paint(canvas, rect, scene, summary))
 
 
 def _queue_row(canvas: Canvas, rect: QRectF, scene: Scene, summary: str) -> None:
@@ -168,7 +147,7 @@ def _queue_row(canvas: Canvas, rect: QRectF, scene: Scene, summary: str) -> None
     canvas.panel(rect)
     tab = QRectF(rect.left(), rect.top(), text_width(label, 36) + 48, rect.height())
     canvas.plate(tab)
-    canvas.text(label, tab.center().x(), y, 36, WHITE, outline=theme.outline)
+    canvas.text(label, tab.center().x(), y, 36, theme.outlined())
     right = rect.right() - _MARGIN
     right -= canvas.text(summary, right, y, 36, theme.accent, align="right") + 20
     x = tab.right() + 16
@@ -181,11 +160,9 @@ def _queue_row(canvas: Canvas, rect: QRectF, scene: Scene, summary: str) -> None
 
 def _queue_list(canvas: Canvas, rect: QRectF, scene: Scene, summary: str) -> None:
     theme, lines = canvas.theme, summary.split(" · ")
-    rect = QRectF(
-        rect.left(), rect.top(), rect.width(), 84 + 72 * len(scene.queue) + 48 * len(lines)
-    )
-    canvas.panel(rect)
-    heading(canvas, rect, tr("Next up"), 40)
+    height = 84 + 72 * len(scene.queue) + 48 * len(lines)
+    rect = QRectF(rect.left(), rect.top(), rect.width(), height)
+    headed_panel(canvas, rect, tr("Next up"), 40)
     y = rect.top() + 56
     for waiting in scene.queue:
         canvas.well(QRectF(rect.left() + 18, y, rect.width() - 36, 64))
@@ -194,7 +171,6 @@ def _queue_list(canvas: Canvas, rect: QRectF, scene: Scene, summary: str) -> Non
         right -= canvas.text(str(waiting.packs), right, y + 33, 36, theme.soft_ink, align="right")
         canvas.text(waiting.buyer, left, y + 33, 40, align="left", width=right - left - 12)
         y += 72
-    for index, line in enumerate(lines):
-        canvas.text(
-            line, rect.center().x(), y + 28 + 48 * index, 38, theme.accent, width=rect.width() - 40
-        )
+    for line in lines:
+        canvas.text(line, rect.center().x(), y + 28, 38, theme.accent, width=rect.width() - 40)
+        y += 48

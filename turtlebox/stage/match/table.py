@@ -1,19 +1,21 @@
-"""The turtles at rest on the table, and the marks on those that already match."""
+"""The table, the turtles at rest on it, and the marks on those that already match."""
 
 from functools import lru_cache, partial
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QColor, QPainter
 
 from turtlebox.control.presentation import LANDS_AT, Moment
 from turtlebox.game.grid import Cells, Grid, Table
 from turtlebox.game.judge import judge
 from turtlebox.game.rules import Rules
+from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import GOLD, WHITE, faded
 from turtlebox.stage.graphics.easing import hump, part, wobble
 from turtlebox.stage.graphics.particles import glow, heart, star
-from turtlebox.stage.graphics.surfaces import rounded
+from turtlebox.stage.graphics.shapes import inset, round_pen, rounded
 from turtlebox.stage.match.frame import Frame
+from turtlebox.stage.match.layout import MatchLayout, seating_of
 
 BLINK_PERIOD = 3.0  # As the strip turns, so that a still stage needs few frames.
 BLINK_SECONDS = 0.2
@@ -21,20 +23,29 @@ BLINK_SECONDS = 0.2
 _SQUASH_SECONDS = 0.32
 
 
+def paint_seats(canvas: Canvas, layout: MatchLayout, rules: Rules) -> None:
+    """The table. An empty seat shows its number, or without a table its colour."""
+    seating, theme = seating_of(layout, rules), canvas.theme
+    with canvas.shapes() as painter:
+        theme.draw_table(painter, layout.table, seating.seats, seating.seat_scale)
+    for index, seat in enumerate(seating.seats):
+        if rules.has_table:
+            canvas.number(str(index + 1), *seat, max(36, seating.size // 4), theme.seat_ink)
+        else:
+            canvas.turtle(rules.table_colours[index], *seat, seating.size * 0.5, opacity=0.7)
+
+
 def resting(frame: Frame) -> Table:
     """The table without the turtles that the running transition is moving."""
     state, cue, seating = frame.order.state, frame.cue, frame.seating
     if state.finished:
         return (None,) * len(seating.cells)
-    if cue is None or (cue.transition.moment is Moment.LAND and frame.since(cue, LANDS_AT) >= 0):
+    if cue is None or (frame.moment is Moment.LAND and frame.since(cue, LANDS_AT) >= 0):
         return seating.table(state)
     moving = seating.cells_of(cue.transition)
-    tables = zip(
-        seating.table(cue.transition.before), seating.table(cue.transition.after), strict=True
-    )
     return tuple(
         held if held == was and cell not in moving else None
-        for cell, (was, held) in enumerate(tables)
+        for cell, (was, held) in enumerate(seating.changes(cue.transition))
     )
 
 
@@ -84,8 +95,8 @@ def _paint_turtle(
     if matched:
         canvas.put(heart(canvas, badge + 6), x - size * 0.43, y - size * 0.32)
     if canvas.settings.colour_names and size > 120:
-        name, outline = frame.colours[held].label, canvas.theme.outline
-        canvas.text(name, x, y + size * 0.46, 36, WHITE, outline=outline, width=size * 1.2)
+        name = frame.colours[held].label
+        canvas.text(name, x, y + size * 0.46, 36, canvas.theme.outlined(), width=size * 1.2)
 
 
 def _line_mark(frame: Frame, cells: Cells) -> None:
@@ -95,15 +106,11 @@ def _line_mark(frame: Frame, cells: Cells) -> None:
 
     def paint() -> None:
         with frame.canvas.shapes() as painter:
-            for paint, width in (
-                ("#ff7a1a", 2 * half),
-                (GOLD, 1.85 * half),
-                ("#fff6c8", 1.3 * half),
-            ):
-                painter.setPen(QPen(QColor(paint), width, c=Qt.PenCapStyle.RoundCap))
+            for paint, width in (("#ff7a1a", 2), (GOLD, 1.85), ("#fff6c8", 1.3)):
+                painter.setPen(round_pen(paint, width * half))
                 painter.drawLine(start, end)
 
-    rect = QRectF(start, end).normalized().adjusted(-half, -half, half, half)
+    rect = inset(QRectF(start, end).normalized(), -half)
     frame.canvas.layer(("line", cells), rect, paint)
 
 
@@ -113,9 +120,8 @@ def paint_dimming(frame: Frame, dark: float) -> None:
         banner = cue.presentation.banner
         if banner and banner.large and (cue.transition.colours or cue.transition.prize):
             end = max(cue.end, cue.start + 1)
-            dark = max(
-                dark, part(frame.now, cue.start, cue.start + 0.3) - part(frame.now, end - 0.3, end)
-            )
+            dimmed = part(frame.now, cue.start, cue.start + 0.3) - part(frame.now, end - 0.3, end)
+            dark = max(dark, dimmed)
     if dark <= 0:
         return
     table = frame.layout.table.adjusted(2, 2, -2, -6)
