@@ -23,7 +23,10 @@ def file_to_save(parent: QWidget, title: str, name: str, kinds: str) -> Path | N
     if not chosen:
         return None
     suffix = (kind or kinds).partition("*")[2].partition(")")[0].partition(" ")[0]
-    return Path(chosen if Path(chosen).suffix else chosen + suffix)
+    path = Path(chosen if Path(chosen).suffix else chosen + suffix)
+    if path != Path(chosen) and path.exists():  # The dialog has not asked about replacing this one.
+        return file_to_save(parent, title, str(path), kinds)
+    return path
 
 
 def file_to_open(parent: QWidget, title: str, kinds: str, start: str | None = None) -> Path | None:
