@@ -57,7 +57,7 @@ class ImportDialog(TakesDrops, Dialog):
         self._settings = settings = controller.settings
         self._name = ""
         self._draft: Draft | None = None
-        self._saving = self._from_file = False
+        self._saving = self._from_file = self._money_hidden = False
         self.preview: Preview | None = None
         self.work = TaskRunner(self)
         self.work.failed.connect(self.report)
@@ -86,6 +86,7 @@ class ImportDialog(TakesDrops, Dialog):
         self.decision_bar.refund_asked.connect(self.refund_asked)
         self.work.changed.connect(self._enable)
         controller.changed.connect(self._follow_refunds)
+        settings.changed.connect(self._follow_hiding)
         # Enter in a row's fields must not start the import.
         self.action_button.setDefault(False)
         self.setAcceptDrops(True)
@@ -203,12 +204,16 @@ class ImportDialog(TakesDrops, Dialog):
 
     # Showing
 
+    def _follow_hiding(self) -> None:
+        if self._money_hidden != money_is_hidden(self._settings):
+            self._present(self.preview)
+
     def _present_new(self, preview: Preview) -> None:
         self._present(preview)
         self.tabs.show_first_tab(preview)
 
     def _present(self, preview: Preview | None) -> None:
-        self.preview = preview
+        self.preview, self._money_hidden = preview, money_is_hidden(self._settings)
         self._pages.setCurrentIndex(preview is not None)
         self.sheets.setVisible(bool(preview and preview.table.other_sheets))
         encoding = preview.table.encoding if preview else ""

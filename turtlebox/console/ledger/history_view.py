@@ -98,6 +98,8 @@ class HistoryView(QWidget):
         return bool(change.rows or change.many or not on_stage or controller.playback.scene.settled)
 
     def _follow(self, change: Change) -> None:
+        if change.settings:  # Money may have been hidden.
+            self.table.viewport().update()
         if self._concerns(change) and not self._long.watching:
             self._read()
 

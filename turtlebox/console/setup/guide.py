@@ -79,12 +79,12 @@ class PricesStep(Step):
         presets = captioned(tr("Rules"), self.presets)
         choices = row((presets, 1), captioned(tr("Currency"), self.currency))
         later = tr("Awards, prizes, your costs and the odds are in Settings.")
+        self.on_refresh(self._describe)
         self.fill(card(choices, self._awards), card(self.tiers, label(later, "muted", wrap=True)))
         self.setFocusProxy(self.presets)
         self.presets.chosen.connect(self._choose_rules)
         self.currency.currentIndexChanged.connect(self._describe)
         self.tiers.changed.connect(self._describe)
-        self._describe()
 
     def save(self) -> None:
         prices = self.tiers.prices(self.currency.value)

@@ -34,7 +34,7 @@ class ShopRowsTab(QStackedWidget):
         self._host = host
         self._answers = Answers(host.controller)
         self._unpaid: Sequence[Part] = ()
-        self._edited: WaitingRow | None = None
+        self._edited: tuple[WaitingRow, bool] | None = None  # And whether money was hidden.
         self.table = ListTable[WaitingRow](tr("Shop rows to match"), role="padded")
         self.table.selectionModel().currentRowChanged.connect(self._edit)
         self.link_all = button(clicked=self._link_single_fits, role="primary")
@@ -92,11 +92,11 @@ class ShopRowsTab(QStackedWidget):
         )
 
     def _edit(self) -> None:
-        waiting = self.table.current
-        if waiting is None or waiting == self._edited:
+        waiting, hide_money = self.table.current, self._host.hide_money
+        if waiting is None or (waiting, hide_money) == self._edited:
             return
-        is_same_row = self._edited and self._edited.line == waiting.line
-        self._edited, line = waiting, waiting.line
+        is_same_row = self._edited and self._edited[0].line == waiting.line
+        self._edited, line = (waiting, hide_money), waiting.line
         self.about.setText(joined(line.ref, line.goods, line.note))
         self.orders.clear()
         for fit in waiting.match.fits:
@@ -110,7 +110,7 @@ class ShopRowsTab(QStackedWidget):
         if not is_same_row:
             self.not_packs.setVisible(line.reason is Reason.SPEC)
             self.editor.edit(line)
-        self.editor.amount.conceal(self._host.hide_money)
+        self.editor.amount.conceal(hide_money)
 
     def _offer(self, parts: Sequence[Part], signs: str) -> None:
         order = parts[0].order
