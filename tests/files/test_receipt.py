@@ -13,9 +13,8 @@ from tests.game.strategies import any_rules
 from tests.support import ROOT, SAMPLES
 from turtlebox.common.errors import BadInputError
 from turtlebox.files.receipt import receipt_json, receipt_of, receipt_text
-from turtlebox.files.receipt_claims import Proof
 from turtlebox.files.rule_file import load_rules
-from turtlebox.files.verify import verify, verify_file
+from turtlebox.files.verify import Proof, verify, verify_file
 
 SAMPLE = SAMPLES / "receipt-v1.json"
 GOOD = json.loads(SAMPLE.read_bytes())

@@ -16,7 +16,7 @@ from turtlebox.game.colours import Colour
 from turtlebox.game.events import Opened
 from turtlebox.game.play import Game
 from turtlebox.game.rules import CLASSIC, Deal, Prize, Rules
-from turtlebox.odds.draws import RandomDraws, coded_colours
+from turtlebox.odds.batch import RandomDraws, coded_colours
 from turtlebox.odds.figures import games_for
 from turtlebox.odds.payback import start_batch
 from turtlebox.odds.simulate import play_orders, simulate

@@ -11,14 +11,15 @@ from contextlib import nullcontext
 from importlib import import_module
 
 from turtlebox import __version__
-from turtlebox.cli.parser import Parser, whole_number
+from turtlebox.cli.parser import Parser
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.language import Language, set_language, system_language
 from turtlebox.common.log import logging_to
 from turtlebox.common.text import tr
 
-COMMANDS = ("play", "odds", "verify", "checker", "orders", "parcels", "ledger", "camera", "stack")
+COMMANDS = ("play", "verify", "orders", "parcels", "ledger", "camera", "stack")  # Their modules.
+_IN_MODULE = {"odds": "play", "checker": "verify"}
 _HELP = {"-h", "--help"}
 
 
@@ -85,25 +86,18 @@ def _parser() -> Parser:
         prog="turtlebox",
         description=tr("Turtle match for livestreams. With no command, opens the app."),
     )
-    parser.add_argument(
-        "--version",
-        action="version",
-        version=f"turtlebox {__version__}",
-        help=tr("show the version"),
-    )
-    parser.add_argument(
-        "--demo", action="store_true", help=tr("play made-up orders on a throw-away ledger")
-    )
-    parser.add_argument(
-        "--listen", metavar="PORT", type=whole_number, help=tr("serve HTTP on 127.0.0.1:PORT")
-    )
+    version = f"turtlebox {__version__}"
+    parser.add_argument("--version", action="version", version=version, help=tr("show the version"))
+    parser.add_flag("--demo", tr("play made-up orders on a throw-away ledger"))
+    parser.add_number("--listen", "PORT", tr("serve HTTP on 127.0.0.1:PORT"))
     parser.set_defaults(run=_open_app)
     return parser
 
 
 def _add_commands(parser: Parser, words: Sequence[str]) -> None:
     """Only the one that comes first in `words`, if any does, since each is slow to load."""
-    for name in words[:1] if words and words[0] in COMMANDS else COMMANDS:
+    first = _IN_MODULE.get(words[0], words[0]) if words else ""
+    for name in [first] if first in COMMANDS else COMMANDS:
         import_module(f"turtlebox.cli.commands.{name}").register(parser)
 
 

@@ -42,6 +42,12 @@ class Parser(argparse.ArgumentParser):
     def add_file(self, description: str, name: str = "file") -> None:
         self.add_argument(name, metavar="FILE", type=Path, help=description)
 
+    def add_number(self, name: str, metavar: str, description: str, **options: Any) -> None:
+        self.add_argument(name, metavar=metavar, type=whole_number, help=description, **options)
+
+    def add_flag(self, name: str, description: str) -> None:
+        self.add_argument(name, action="store_true", help=description)
+
     def error(self, message: str) -> NoReturn:
         raise BadInputError(tr("{message} (see {prog} --help)", message=message, prog=self.prog))
 
@@ -66,6 +72,11 @@ def answer(args: argparse.Namespace, fields: object, *lines: str) -> int:
     else:
         print(*lines, sep="\n")
     return 0
+
+
+def saved(args: argparse.Namespace, *lines: str, **fields: object) -> int:
+    """The `answer` of a command that has written `args.file`."""
+    return answer(args, {"file": str(args.file), **fields}, *lines)
 
 
 def print_utf8(text: str) -> None:

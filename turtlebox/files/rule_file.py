@@ -12,8 +12,15 @@ from turtlebox.common.disk import read_bytes, resource
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import fold, tr
 from turtlebox.files.decoding import decode_text
-from turtlebox.files.key_reader import nearest, shown, tidy_pasted, with_hint
-from turtlebox.files.rule_keys import FORMAT, keys_of, rules_from
+from turtlebox.files.rule_keys import (
+    FORMAT,
+    keys_of,
+    nearest,
+    rules_from,
+    shown,
+    tidy_pasted,
+    with_hint,
+)
 from turtlebox.game.colours import BUILT_IN, Colour
 from turtlebox.game.rules import Rules
 

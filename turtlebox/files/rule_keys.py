@@ -1,19 +1,30 @@
-"""The keys of a rule set and what each allows, for rule files, receipts and the editor alike."""
+"""The keys of a rule set and what each allows, for rule files, receipts and the editor alike.
 
+Every refusal names the key and what is allowed.
+"""
+
+import json
 import re
-from collections.abc import Callable
-from typing import Any, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from difflib import get_close_matches
+from typing import Any, NoReturn, TypeVar
 
 import msgspec
 from msgspec.structs import replace
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import MAX_TEXT, drop_controls, fold, tr
-from turtlebox.files.key_reader import KeyReader, nearest, refuse, shown, with_hint
 from turtlebox.game.awards import AwardKind, Rewards
 from turtlebox.game.colours import BUILT_IN, TEN_COLOURS, Colour
 from turtlebox.game.play import MAX_PACKS
 from turtlebox.game.rules import CLASSIC, Deal, Prize, Rules
+
+_MAX_SHOWN = 72
+_MAX_PASTED = 1 << 20
+_FENCE = re.compile(r"^```[a-zA-Z]*[ \t\r]*$", re.MULTILINE)
+_STRING_OR_ODD_SPACE = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|[\xa0\u3000]')
+
+Word = TypeVar("Word", bound=str)
 
 FORMAT = 1
 MAX_REWARD = 100
@@ -32,6 +43,105 @@ _ID = re.compile(rf"\w(?:[\w -]{{0,{MAX_ID - 2}}}\w)?")
 _HEX = re.compile(r"#?([0-9a-f]{3}|[0-9a-f]{6})")
 
 Item = TypeVar("Item")
+
+
+def tidy_pasted(text: str) -> str:
+    """Drops what a web page or a chat adds: code fences, and odd spaces outside strings."""
+    if len(text) > _MAX_PASTED:
+        return text
+    return _STRING_OR_ODD_SPACE.sub(lambda found: found[1] or " ", _FENCE.sub("", text))
+
+
+def shown(value: object) -> str:
+    """A value from a file, short and safe to put in a message."""
+    if isinstance(value, int) and value.bit_length() > 64:  # Python will not print a huge one.
+        return "…"
+    try:
+        text = ""
+        for piece in json.JSONEncoder(ensure_ascii=False, default=str).iterencode(value):
+            text += drop_controls(piece[: 2 * _MAX_SHOWN])
+            if len(text) > _MAX_SHOWN:
+                return f"{text[:_MAX_SHOWN]}…"
+    except ValueError:
+        return "…"
+    return text
+
+
+def nearest(word: str, known: Iterable[str]) -> str | None:
+    """The known word that `word` is most likely a typo of."""
+    return next(iter(get_close_matches(fold(word[:MAX_TEXT]), list(known), n=1)), None)
+
+
+def with_hint(message: str, hint: str | None) -> str:
+    return tr("{message} Did you mean {hint}?", message=message, hint=hint) if hint else message
+
+
+def must_be(key: str, value: object, allowed: str) -> str:
+    return tr("{key} must be {allowed}, not {value}.", key=key, allowed=allowed, value=shown(value))
+
+
+def refuse(key: str, value: object, allowed: str) -> NoReturn:
+    raise BadInputError(must_be(key, value, allowed))
+
+
+class KeyReader:
+    """One table of a file. `place` is its path, as in `colours[2]`; it is empty at the top."""
+
+    def __init__(self, table: object, place: str = "") -> None:
+        if not isinstance(table, dict):
+            refuse(place, table, tr("a table of keys and values"))
+        self.table: dict[str, Any] = table
+        self.place = place
+
+    def path(self, key: str) -> str:
+        return f"{self.place}.{key}" if self.place else key
+
+    def get(self, key: str, default: object = None) -> Any:
+        return self.table.get(key, default)
+
+    def whole(self, key: str, default: int | None, least: int, most: int) -> int:
+        value = self.get(key, default)
+        if type(value) is float and value.is_integer():
+            value = int(value)
+        if type(value) is not int or not least <= value <= most:
+            allowed = tr("a whole number from {least} to {most:,}", least=least, most=most)
+            if isinstance(value, str):
+                allowed = tr("{allowed}, without quotes", allowed=allowed)
+            refuse(self.path(key), value, allowed)
+        return value
+
+    def flag(self, key: str, default: bool | None) -> bool:
+        value = self.get(key, default)
+        if not isinstance(value, bool):
+            refuse(self.path(key), value, tr("true or false, without quotes"))
+        return value
+
+    def text(self, key: str, default: str) -> str:
+        """A name, cleaned as on entry. An empty one means the default."""
+        value = self.get(key, default)
+        if isinstance(value, str) and len(value) < _MAX_PASTED:
+            value = drop_controls(value).strip()
+        if not isinstance(value, str) or len(value) > MAX_TEXT:
+            allowed = tr("text in quotes, of at most {most} characters", most=MAX_TEXT)
+            refuse(self.path(key), value, allowed)
+        return value or default
+
+    def choice(self, key: str, default: Word | None, words: Sequence[Word]) -> Word:
+        value = self.get(key, default)
+        for word in words:
+            if isinstance(value, str) and fold(value[:MAX_TEXT]) == word:
+                return word
+        first = '", "'.join(words[:-1])
+        refuse(self.path(key), value, tr('"{one}" or "{other}"', one=first, other=words[-1]))
+
+    def tables(self, key: str, least: int, most: int) -> list["KeyReader"]:
+        """The tables of a list such as [[colours]]. Their paths count from 1."""
+        path, listed = self.path(key), self.get(key, ())
+        if not isinstance(listed, list | tuple):
+            refuse(path, listed, tr("a list, with each under its own [[{key}]]", key=key))
+        if not least <= len(listed) <= most:
+            refuse(path, len(listed), tr("{least} to {most} in number", least=least, most=most))
+        return [KeyReader(table, f"{path}[{number}]") for number, table in enumerate(listed, 1)]
 
 
 class UnknownKeyError(BadInputError):
@@ -55,7 +165,7 @@ def rules_from(table: object, path: str = "") -> Rules:
         crossing_lines=fields.choice("crossing_lines", CLASSIC.crossing_lines, ("first", "all")),
         family_pays_clear=fields.flag("family_pays_clear", CLASSIC.family_pays_clear),
         rewards=_rewards(KeyReader(fields.get("rewards", {}), fields.path("rewards"))),
-        colours=_colours(fields) if "colours" in fields else TEN_COLOURS,
+        colours=_colours(fields) if "colours" in fields.table else TEN_COLOURS,
         table=fields.choice("table", CLASSIC.table, ("grid", "none")),
         deals=_distinct(fields.tables("deals", 0, MAX_DEALS), _deal, "packs"),
         prizes=_distinct(fields.tables("prizes", 0, MAX_PRIZES), _prize, "name"),
@@ -81,7 +191,7 @@ def check_format(fields: KeyReader, known: int) -> None:
 
 
 def _refuse_unknown(fields: KeyReader, known: tuple[str, ...]) -> None:
-    key = fields.unknown(known)
+    key = next((key[:_MAX_SHOWN] for key in fields.table if key not in known), None)
     if key is None:
         return
     path = fields.path(drop_controls(key))
@@ -156,13 +266,10 @@ def _prize(fields: KeyReader) -> Prize:
 
 
 def _require(fields: KeyReader, key: str, example: str) -> None:
-    if key not in fields:
+    if key not in fields.table:
+        path = fields.path(key)
         raise BadInputError(
-            tr(
-                "{key} is missing. Give one, such as {example}.",
-                key=fields.path(key),
-                example=example,
-            )
+            tr("{key} is missing. Give one, such as {example}.", key=path, example=example)
         )
 
 
@@ -200,7 +307,7 @@ def _colour(fields: KeyReader) -> Colour:
     if not _ID.fullmatch(id):
         allowed = tr('1 to {most} letters or digits, such as "red"', most=MAX_ID)
         refuse(fields.path("id"), id, allowed)
-    if "hex" not in fields:  # Without a hex value, “Red” or “红色” can only mean red.
+    if "hex" not in fields.table:  # Without a hex value, “Red” or “红色” can only mean red.
         id = next((colour.id for colour in TEN_COLOURS if fold(id) in colour.spellings), id)
     return Colour(
         id=id,
@@ -213,7 +320,7 @@ def _colour(fields: KeyReader) -> Colour:
 
 
 def _hex(fields: KeyReader, id: str) -> str:
-    if "hex" not in fields:
+    if "hex" not in fields.table:
         if id in BUILT_IN:
             return BUILT_IN[id].hex
         message = tr(

@@ -1,7 +1,8 @@
 """Checks a receipt or a code by playing its order again."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
 from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,21 +14,35 @@ from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import MAX_TEXT, drop_controls, tr
 from turtlebox.files.decoding import decode_text
-from turtlebox.files.key_reader import must_be, shown, tidy_pasted
 from turtlebox.files.order_code import OrderInputs, is_code, read_code
-from turtlebox.files.receipt import award_fields, haul_lines, total_fields
-from turtlebox.files.receipt_claims import Proof, claim_lines, input_lines
-from turtlebox.files.receipt_reader import Receipt, read_receipt, too_large
-from turtlebox.files.rule_keys import UnknownKeyError, rules_from
-from turtlebox.game.draws import draw, seal_of
+from turtlebox.files.receipt import (
+    Receipt,
+    award_fields,
+    haul_lines,
+    read_receipt,
+    rules_lines,
+    start_lines,
+    too_large,
+    total_fields,
+)
+from turtlebox.files.rule_keys import UnknownKeyError, must_be, rules_from, shown, tidy_pasted
+from turtlebox.game.draws import draw, is_lucky_number, seal_of, spell_out
 from turtlebox.game.events import Award
 from turtlebox.game.order import Mode
-from turtlebox.game.play import MAX_DRAWS, MAX_PACKS, Game
+from turtlebox.game.play import MAX_DRAWS, MAX_PACKS, Game, TopUpAt
 from turtlebox.game.rules import Rules
 
 MAX_BYTES = 64 << 20
 
 _LONGER_THAN_CAPPED = 20_100  # The most packs, free packs and cap together.
+
+
+class Proof(StrEnum):
+    """How much a receipt that holds can show."""
+
+    DRAWS = "draws"  # The draws follow from the seed, and the rest from the draws.
+    PENDING = "pending"  # The seed is still secret.
+    MANUAL = "manual"  # The turtles were entered by hand.
 
 
 class Verification(NamedTuple):
@@ -81,8 +96,8 @@ def _replay_code(inputs: OrderInputs, progress: Progress) -> Verification:
         raise BadInputError(tr("The code's order cannot be played. {cause}", cause=error)) from None
     details = (
         *haul_lines(game.state, game.rules, void=inputs.voided_after is not None),
-        *input_lines(game, inputs.start, inputs.top_ups, seal_of(inputs.seed), inputs.phrase),
-        *claim_lines(Proof.DRAWS, inputs.phrase),
+        *_input_lines(game, inputs.start, inputs.top_ups, seal_of(inputs.seed), inputs.phrase),
+        *_claim_lines(Proof.DRAWS, inputs.phrase),
     )
     headline = tr("The code is whole. Compare what it gives with what you saw.")
     return Verification(headline, details, proof=Proof.DRAWS)
@@ -107,7 +122,8 @@ def _check_receipt(receipt: Receipt, progress: Progress) -> Verification:
     proof = _check_seal(receipt)
     game = _start(receipt, rules)
     _check_play(receipt, game, progress)
-    _check_totals(receipt, game)
+    for key, found in total_fields(game.state, rules).items():
+        _compare(key, getattr(receipt, key), found)
     _check_secrecy(receipt, proof)
     headline = {
         Proof.DRAWS: tr("The receipt holds."),
@@ -116,8 +132,8 @@ def _check_receipt(receipt: Receipt, progress: Progress) -> Verification:
     }[proof]
     details = [
         *haul_lines(game.state, rules, void=receipt.void),
-        *input_lines(game, receipt.start, receipt.top_ups, receipt.seal, receipt.phrase or ""),
-        *claim_lines(proof, receipt.phrase or ""),
+        *_input_lines(game, receipt.start, receipt.top_ups, receipt.seal, receipt.phrase or ""),
+        *_claim_lines(proof, receipt.phrase or ""),
     ]
     if receipt.number is not None or receipt.buyer is not None:
         details.append(tr("The order's number and the buyer's name are not checked."))
@@ -248,11 +264,6 @@ def _check_play(receipt: Receipt, game: Game, progress: Progress) -> None:
         _compare(f"awards[{index}]", claimed, None)
 
 
-def _check_totals(receipt: Receipt, game: Game) -> None:
-    for key, found in total_fields(game.state, game.rules).items():
-        _compare(key, getattr(receipt, key), found)
-
-
 def _compare(field: str, claimed: Any, found: Any) -> None:
     if claimed == found:
         return
@@ -276,3 +287,76 @@ def _check_secrecy(receipt: Receipt, proof: Proof) -> None:
         raise _FaultError("seed", tr("A finished or void order must show its seed."))
     if proof is Proof.DRAWS and not over:
         raise _FaultError("void", tr("The seed is shown, but the order is not finished or void."))
+
+
+# What the buyer is told: the inputs to compare, and what is and is not proved.
+
+
+def _input_lines(
+    game: Game,
+    start: Sequence[str | None],
+    top_ups: Sequence[TopUpAt],
+    seal: str | None,
+    phrase: str,
+) -> Iterator[str]:
+    """What the buyer has to compare with what they saw, since no replay can."""
+    yield ""
+    yield from rules_lines(game.rules, game.wishes)
+    yield from start_lines(game.rules, start)
+    yield tr("Packs bought: {packs}", packs=game.state.bought)
+    for top_up in top_ups:
+        yield "  " + tr(
+            "{packs} of them as a top-up after pack {after}", packs=top_up.packs, after=top_up.after
+        )
+    if seal:
+        yield tr("Seal: {seal}", seal=seal.lower())
+    if seal and is_lucky_number(phrase):
+        yield tr("Lucky number: {number}", number=phrase)
+    elif seal and phrase:
+        yield tr("Phrase: {phrase}", phrase=spell_out(phrase))
+
+
+def _claim_lines(proof: Proof, phrase: str) -> Iterator[str]:
+    yield ""
+    if proof is Proof.MANUAL:
+        yield tr(
+            "The awards and totals follow from the turtles as entered. A receipt proves nothing "
+            "about real bags."
+        )
+        return
+    if proof is Proof.PENDING:
+        yield tr(
+            "The awards and totals follow from the draws. The seed stays secret until the order "
+            "is finished or voided: note the seal, and check a new receipt then."
+        )
+    else:
+        yield tr(
+            "The result follows from the seed and the inputs above. That ties it to an order only "
+            "if the buyer first noted this seal and these rules, then gave wishes and lucky "
+            "number, and finds all of them here, with the same packs, top-ups and starting turtles."
+        )
+    yield _phrase_warning(phrase)
+    yield tr(
+        "Still open: the streamer can learn a seed from the ledger or a restored backup, and void "
+        "a good order or time a top-up. Two seeds whose seals share the 24 digits on stage cost "
+        "about 2^48 hashes; all 64 digits rule that out."
+    )
+
+
+def _phrase_warning(phrase: str) -> str:
+    if is_lucky_number(phrase):
+        return tr("A lucky number that is easy to guess protects less.")
+    if not phrase:
+        return tr(
+            "No lucky number was given. That protects less: the result could be known before the "
+            "seal was shown."
+        )
+    if spell_out(phrase) != phrase:
+        return tr(
+            "The phrase has characters that cannot be seen, so it proves less: the streamer could "
+            "have added them to choose the result."
+        )
+    return tr(
+        "The phrase is not plain digits, so it proves less: the streamer could have chosen among "
+        "look-alike characters. If it is easy to guess, it protects less too."
+    )

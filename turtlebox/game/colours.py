@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
-from turtlebox.common.text import fold, tr
+from turtlebox.common.text import fold, tr_later
 
 
 class _BuiltIn(NamedTuple):
@@ -16,16 +16,16 @@ class _BuiltIn(NamedTuple):
 
 
 BUILT_IN = {
-    "red": _BuiltIn("红", "#e8383d", lambda: tr("Red")),
-    "orange": _BuiltIn("橙", "#ff8a1f", lambda: tr("Orange")),
-    "yellow": _BuiltIn("黄", "#ffd629", lambda: tr("Yellow")),
-    "green": _BuiltIn("绿", "#3fb950", lambda: tr("Green")),
-    "cyan": _BuiltIn("青", "#2fd3d0", lambda: tr("Cyan")),
-    "blue": _BuiltIn("蓝", "#2f74ec", lambda: tr("Blue")),
-    "purple": _BuiltIn("紫", "#9450e0", lambda: tr("Purple")),
-    "pink": _BuiltIn("粉", "#ff94c2", lambda: tr("Pink")),
-    "brown": _BuiltIn("棕", "#8f5a33", lambda: tr("Brown")),
-    "white": _BuiltIn("白", "#f6f3ec", lambda: tr("White")),
+    "red": _BuiltIn("红", "#e8383d", tr_later("Red")),
+    "orange": _BuiltIn("橙", "#ff8a1f", tr_later("Orange")),
+    "yellow": _BuiltIn("黄", "#ffd629", tr_later("Yellow")),
+    "green": _BuiltIn("绿", "#3fb950", tr_later("Green")),
+    "cyan": _BuiltIn("青", "#2fd3d0", tr_later("Cyan")),
+    "blue": _BuiltIn("蓝", "#2f74ec", tr_later("Blue")),
+    "purple": _BuiltIn("紫", "#9450e0", tr_later("Purple")),
+    "pink": _BuiltIn("粉", "#ff94c2", tr_later("Pink")),
+    "brown": _BuiltIn("棕", "#8f5a33", tr_later("Brown")),
+    "white": _BuiltIn("白", "#f6f3ec", tr_later("White")),
 }
 
 

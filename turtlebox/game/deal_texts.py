@@ -15,10 +15,8 @@ CountText = Callable[[int], str]
 
 def terms_lines(rules: Rules, turtles: CountText = turtles_text) -> list[str]:
     """A line for each deal and prize in force."""
-    return [
-        *(sizes + terms for sizes, terms in deal_texts(rules, turtles)),
-        *prize_texts(rules, turtles),
-    ]
+    deals = [sizes + terms for sizes, terms in deal_texts(rules, turtles)]
+    return deals + prize_texts(rules, turtles)
 
 
 def deal_texts(rules: Rules, turtles: CountText) -> list[tuple[str, str]]:

@@ -175,12 +175,6 @@ class Order:
             events += self.unbox()
         return events
 
-    def correction(self, pack: int, colour: str) -> Correct:
-        """The entry that would give real bag number `pack`, from 1, another colour."""
-        entry = Correct(pack=pack, colour=self.rules.colour(colour).id)
-        _check_entry(self, entry)
-        return self._correction(pack, entry.colour)
-
     def extend(self, entries: Iterable[Entry]) -> None:
         for entry in entries:
             self.add(entry)
@@ -214,17 +208,15 @@ class Order:
                 self._record(entry)
             case Undo():
                 colour = self.draws[-1]
-                self._record_and_replay(entry)
+                self._record(entry)
+                self._game = self._current_game()
                 events = [Undone(colour, self.state)]
             case Start() | Correct() | Edit(changes_game=True):
-                self._record_and_replay(entry)
+                self._record(entry)
+                self._game = self._current_game()
             case _:
                 self._record(entry)
         return events
-
-    def _record_and_replay(self, entry: Entry) -> None:
-        self._record(entry)
-        self._game = self._current_game()
 
     def _record(self, entry: Entry) -> None:  # noqa: C901 (a case for each kind of entry)
         """All that an entry does besides playing."""
@@ -314,12 +306,14 @@ class Order:
             places = zip(entry.top_ups, self.top_ups, strict=True)
             self.top_ups = [TopUpAt(after, top_up.packs) for after, top_up in places]
 
-    def _correction(self, pack: int, colour: str) -> Correct:
-        """The entry that gives bag number `pack`, from 1, another colour.
+    def correction(self, pack: int, colour: str) -> Correct:
+        """The entry that would give real bag number `pack`, from 1, another colour.
 
         The order may then win fewer packs. A top-up comes earlier if the order would end without
         it, and bags after the order's new end no longer count.
         """
+        colour = self.rules.colour(colour).id
+        _check_correction(self, pack)
         draws = [*self.draws[: pack - 1], colour, *self.draws[pack:]]
         game = self._game_before(pack - 1)
         places = [top_up.after for top_up in self.top_ups if top_up.after < game.state.opened]
@@ -358,7 +352,7 @@ def _check_entry(order: Order, entry: Entry) -> None:
         case Undo():
             _require_real_bags(order)
         case Correct():
-            _check_correction(order, entry)
+            _check_correction(order, entry.pack)
         case TopUp():
             _check_top_up(order, entry)
         case Start() | Reseal():
@@ -382,11 +376,11 @@ def _check_draw(order: Order, draw: Draw) -> None:
         raise NotNowError(tr("This order is simulated: it takes no colours. Press Unbox."))
 
 
-def _check_correction(order: Order, correction: Correct) -> None:
+def _check_correction(order: Order, pack: int) -> None:
     _require_real_bags(order)
     last = len(order.draws)
     first = max(last - MAX_CORRECTED, 0) + 1
-    if not first <= correction.pack <= last:
+    if not first <= pack <= last:
         raise BadInputError(tr("Bags {first} to {last} can be corrected.", first=first, last=last))
 
 

@@ -10,8 +10,7 @@ from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import tr
 from turtlebox.game.colours import Colour
 from turtlebox.game.rules import Rules
-from turtlebox.odds.batch import Batch, Bill, Counts
-from turtlebox.odds.draws import DrawSource, RandomDraws
+from turtlebox.odds.batch import Batch, Bill, Counts, DrawSource, RandomDraws
 from turtlebox.odds.figures import commonest_wishes
 from turtlebox.odds.tables import LooseTurtles, Tables
 

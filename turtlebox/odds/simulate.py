@@ -17,8 +17,7 @@ from turtlebox.common.text import tr
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.play import check_packs
 from turtlebox.game.rules import Rules
-from turtlebox.odds.batch import Batch, Bill, Counts
-from turtlebox.odds.draws import Codes, Lanes, RandomDraws, coded_colours
+from turtlebox.odds.batch import Batch, Bill, Codes, Counts, Lanes, RandomDraws, coded_colours
 from turtlebox.odds.figures import Odds, games_for
 from turtlebox.odds.payback import (
     MAX_PAYBACK,

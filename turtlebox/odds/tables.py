@@ -14,8 +14,7 @@ from numpy.typing import NDArray
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.events import GameState
 from turtlebox.game.grid import CELLS, LINES
-from turtlebox.odds.batch import Batch, Counts, Mask
-from turtlebox.odds.draws import Codes, Lanes
+from turtlebox.odds.batch import Batch, Codes, Counts, Lanes, Mask
 
 _PACKS_PER_ROUND = 6
 

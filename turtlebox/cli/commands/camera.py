@@ -1,10 +1,9 @@
 """`turtlebox camera`: writes the mat, and tries the reader on a recording."""
 
 import argparse
-import math
 from pathlib import Path
 
-from turtlebox.cli.parser import Parser, answer
+from turtlebox.cli.parser import Parser, answer, saved
 from turtlebox.common.text import fold, tr
 from turtlebox.game.colours import TEN_COLOURS, built_in_label
 
@@ -36,7 +35,7 @@ def _corners(text: str) -> list[float]:
         numbers = [float(part) for part in fold(text).replace(",", " ").split()]
     except ValueError:
         numbers = []
-    if len(numbers) != 8 or not all(math.fabs(number) < 100_000 for number in numbers):
+    if len(numbers) != 8 or not all(abs(number) < 100_000 for number in numbers):
         raise argparse.ArgumentTypeError(tr("the corners are eight numbers, with commas between"))
     return numbers
 
@@ -45,10 +44,9 @@ def _mat(args: argparse.Namespace) -> int:
     from turtlebox.camera.control.files import MAT_CELLS, MAT_CORNERS, write_mat
 
     write_mat(args.file)
-    fields: dict[str, object] = {"file": str(args.file)}
-    if args.file.suffix.lower() == ".png":
-        fields |= {"corners": MAT_CORNERS, "cells": MAT_CELLS}
-    return answer(args, fields, tr("The mat is saved as {path}.", path=args.file))
+    is_png = args.file.suffix.lower() == ".png"
+    fields = {"corners": MAT_CORNERS, "cells": MAT_CELLS} if is_png else {}
+    return saved(args, tr("The mat is saved as {path}.", path=args.file), **fields)
 
 
 def _read(args: argparse.Namespace) -> int:
@@ -66,9 +64,5 @@ def _read(args: argparse.Namespace) -> int:
             colour = built_in_label(found.colour) if found.colour else tr("not sure")
             text = tr("{colour} in cell {cell}", colour=colour, cell=found.cell + 1)
         lines.append(tr("Frame {frame}: {text}", frame=frame, text=text))
-    return answer(
-        args,
-        {"readings": things, "stops": stops},
-        *lines,
-        tr("Things put down: {count}", count=len(things)),
-    )
+    lines.append(tr("Things put down: {count}", count=len(things)))
+    return answer(args, {"readings": things, "stops": stops}, *lines)

@@ -5,7 +5,7 @@ import logging
 
 import msgspec
 
-from turtlebox.cli.parser import Parser, answer, print_json
+from turtlebox.cli.parser import Parser, answer
 from turtlebox.common.errors import StorageError
 from turtlebox.common.log import kind_of
 from turtlebox.common.text import tr
@@ -24,13 +24,10 @@ def register(parser: Parser) -> None:
     ):
         command = group.command(name, summary, run)
         command.add_file(tr("the backup file"))
-    command.add_argument(
-        "--dry-run", action="store_true", help=tr("list what would be lost, and change nothing")
-    )
+    command.add_flag("--dry-run", tr("list what would be lost, and change nothing"))
 
 
 def _check(args: argparse.Namespace) -> int:
-
     report = check_ledger(args.folder)
     lines = [*report.lines(), report.verdict]
     if not report.found and not args.folder.ledger.exists():
@@ -40,7 +37,6 @@ def _check(args: argparse.Namespace) -> int:
 
 
 def _backup(args: argparse.Namespace) -> int:
-
     try:
         backup = back_up(args.folder, args.file)
     except StorageError as error:  # Nobody may be watching a nightly backup.
@@ -50,18 +46,13 @@ def _backup(args: argparse.Namespace) -> int:
 
 
 def _restore(args: argparse.Namespace) -> int:
-
     done = (plan_restore if args.dry_run else restore)(args.folder, args.file)
-    if args.json:
-        kept = done.kept and str(done.kept)
-        losses = {"dropped": done.losses.numbers, "changed": done.losses.changed}
-        more = {"kept": kept, **losses, "missing_secrets": done.missing_secrets}
-        print_json({**_fields(done.backup), **more})
-    elif args.dry_run:
-        print(*done.losses.lines() or [tr("No order would be lost.")], sep="\n")
-    else:
-        print(done.text, *done.losses.lines(), *done.advice, sep="\n")
-    return 0
+    kept = done.kept and str(done.kept)
+    losses = {"dropped": done.losses.numbers, "changed": done.losses.changed}
+    fields = dict(_fields(done.backup), kept=kept, **losses, missing_secrets=done.missing_secrets)
+    if args.dry_run:
+        return answer(args, fields, *done.losses.lines() or [tr("No order would be lost.")])
+    return answer(args, fields, done.text, *done.losses.lines(), *done.advice)
 
 
 def _fields(backup: Backup) -> dict[str, object]:

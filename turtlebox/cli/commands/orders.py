@@ -5,12 +5,20 @@ import json
 from contextlib import ExitStack
 from typing import TYPE_CHECKING, Any
 
-from turtlebox.cli.parser import Parser, answer, print_json, print_table, print_utf8, whole_number
+from turtlebox.cli.parser import (
+    Parser,
+    print_json,
+    print_table,
+    print_utf8,
+    saved,
+    whole_number,
+)
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import joined
 from turtlebox.common.money import format_money
 from turtlebox.common.text import tr, tr_count
 from turtlebox.files.export import export_orders, ledger_colours
+from turtlebox.files.orders.lines import Line, Verdict
 from turtlebox.ledger.opening import locked_ledger
 from turtlebox.ledger.parcels import tracking_and_notes
 from turtlebox.ledger.rows import OrderRow
@@ -37,15 +45,11 @@ def register(parser: Parser) -> None:
             "number", metavar="NUMBER", type=_order_number, help=tr("the order's number")
         )
     card.add_file(tr("a name ending in .png"))
-    receipt.add_argument(
-        "--code", action="store_true", help=tr("print its code, for the checking page")
-    )
+    receipt.add_flag("--code", tr("print its code, for the checking page"))
 
     read = orders.command("import", tr("queue the orders of a file"), _import)
     read.add_file(tr("a shop's export or a typed list: xlsx, xls, ods or text"))
-    read.add_argument(
-        "--dry-run", action="store_true", help=tr("show what would be queued, and change nothing")
-    )
+    read.add_flag("--dry-run", tr("show what would be queued, and change nothing"))
 
     export = orders.command("export", tr("write all orders to a spreadsheet"), _export)
     export.add_file(tr("a name ending in .xlsx or .csv"))
@@ -56,7 +60,6 @@ def _order_number(text: str) -> int:
 
 
 def _list(args: argparse.Namespace) -> int:
-
     with Ledger.read(args.folder) as ledger:
         if args.json:
             parcels = tracking_and_notes(ledger)
@@ -143,13 +146,10 @@ def _card(args: argparse.Namespace) -> int:
         order, settings = ledger.order(args.number), Settings(args.folder.settings)
         view = order_view(ledger, settings, order, order.state, wait_for_odds_like(order))
     save_png(args.file, ResultCard(order, list(order.events()), view, settings).paint_all())
-    return answer(
-        args, {"file": str(args.file)}, tr("The card is saved as {path}.", path=args.file)
-    )
+    return saved(args, tr("The card is saved as {path}.", path=args.file))
 
 
 def _import(args: argparse.Namespace) -> int:
-
     from turtlebox.app.garbage_collection import gc_paused
     from turtlebox.common.settings import Settings
     from turtlebox.control.imports import ImportSettings, store, terms_of
@@ -178,10 +178,9 @@ def _import(args: argparse.Namespace) -> int:
 
 def _imported(preview: "Preview") -> dict[str, Any]:
     from turtlebox.control.shop_rows import requests_of
-    from turtlebox.files.orders.lines import Verdict
 
-    def reasons(verdict: Verdict) -> list[dict[str, object]]:
-        return [{"row": line.shown_row, "reason": line.why} for line in preview.lines[verdict]]
+    def reason(line: Line) -> dict[str, object]:
+        return {"row": line.shown_row, "reason": line.why}
 
     return {
         "orders": [
@@ -197,23 +196,20 @@ def _imported(preview: "Preview") -> dict[str, Any]:
             | ({"wishes": order.wishes} if len(order.wishes) > 1 else {})
             for order in requests_of(preview.lines[Verdict.QUEUE])
         ],
-        "skipped": reasons(Verdict.SKIP),
+        "skipped": [reason(line) for line in preview.lines[Verdict.SKIP]],
         "review": [
-            {"row": line.shown_row, "reason": line.why}
+            reason(line)
             | ({"candidates": found} if (found := preview.candidates.get(line.row)) else {})
             for line in preview.lines[Verdict.REVIEW]
         ],
         "updates": [update._asdict() for update in preview.updates],
-        "remarks": [remark for remark in reasons(Verdict.QUEUE) if remark["reason"]],
+        "remarks": [reason(line) for line in preview.lines[Verdict.QUEUE] if line.why],
         "unread_sheets": preview.table.other_sheets,
     }
 
 
 def _print_import(preview: "Preview", *, dry_run: bool) -> None:
-    from turtlebox.files.orders.lines import Verdict
-
     currency = preview.terms.prices.currency
-    queued = preview.lines[Verdict.QUEUE]
     if dry_run:
         print(tr_count("{n} order would be queued.", "{n} orders would be queued.", preview.queued))
     else:
@@ -228,7 +224,7 @@ def _print_import(preview: "Preview", *, dry_run: bool) -> None:
             line.ref,
             line.why,
         ]
-        for line in queued
+        for line in preview.lines[Verdict.QUEUE]
     )
     if updates := preview.updates:
         changes = {
@@ -253,10 +249,9 @@ def _print_import(preview: "Preview", *, dry_run: bool) -> None:
 
 
 def _export(args: argparse.Namespace) -> int:
-
     with Ledger.read(args.folder) as ledger:
         count = export_orders(args.file, ledger, ledger.rows())
     text = tr_count(
         "Wrote {n} order to {path}.", "Wrote {n} orders to {path}.", count, path=args.file
     )
-    return answer(args, {"file": str(args.file), "orders": count}, text)
+    return saved(args, text, orders=count)

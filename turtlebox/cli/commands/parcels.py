@@ -2,7 +2,7 @@
 
 import argparse
 
-from turtlebox.cli.parser import Parser, answer, print_json, print_table, whole_number
+from turtlebox.cli.parser import Parser, print_json, print_table, saved, whole_number
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.formatting import counts_text, joined
 from turtlebox.common.text import fold, tr, tr_count
@@ -30,7 +30,6 @@ def _number(text: str) -> int:
 
 
 def _list(args: argparse.Namespace) -> int:
-
     with Ledger.read(args.folder) as ledger:
         ledger.freeze()
         parcels = all_parcels(ledger)
@@ -82,9 +81,7 @@ def _label(args: argparse.Namespace) -> int:
     with Ledger.read(args.folder) as ledger:
         parcel = parcel_numbered(ledger, args.number)
         save_label(args.file, Label.of(parcel, PackingList.of(ledger, [parcel])), size)
-    return answer(
-        args, {"file": str(args.file), "parcel": parcel.number}, tr("Saved {name}", name=args.file)
-    )
+    return saved(args, tr("Saved {name}", name=args.file), parcel=parcel.number)
 
 
 def _export(args: argparse.Namespace) -> int:
@@ -103,4 +100,4 @@ def _export(args: argparse.Namespace) -> int:
     ]
     if numbers := ", ".join(map(str, left_out)):
         lines.append(tr("Left out, having no shop order: parcel {numbers}.", numbers=numbers))
-    return answer(args, {"file": str(args.file), "rows": rows, "without_ref": left_out}, *lines)
+    return saved(args, *lines, rows=rows, without_ref=left_out)

@@ -4,7 +4,7 @@ import argparse
 import textwrap
 from collections.abc import Iterator
 
-from turtlebox.cli.parser import Parser, answer, whole_number
+from turtlebox.cli.parser import Parser, answer
 from turtlebox.common.text import tr
 from turtlebox.game.colours import built_in_label
 from turtlebox.stack.rules.dealer import StackDeal, deal, random_seed
@@ -14,19 +14,13 @@ from turtlebox.stack.rules.levels import Setup
 def register(parser: Parser) -> None:
     group = parser.command("stack", tr("the tile game Stack"))
     command = group.command("deal", tr("print one deal, with a solution"), _deal)
-    command.add_argument(
-        "--level", metavar="L", type=whole_number, required=True, help=tr("the level, 1 to 20")
-    )
-    command.add_argument(
-        "--seed",
-        metavar="INT",
-        type=whole_number,
-        help=tr("the deal's seed, as the stage shows it; random by default"),
+    command.add_number("--level", "L", tr("the level, 1 to 20"), required=True)
+    command.add_number(
+        "--seed", "INT", tr("the deal's seed, as the stage shows it; random by default")
     )
 
 
 def _deal(args: argparse.Namespace) -> int:
-
     dealt = deal(Setup.of_level(args.level), random_seed() if args.seed is None else args.seed)
     tiles = [{"x": tile.x, "y": tile.y, "colour": tile.colour} for tile in dealt.tiles]
     fields = {"level": args.level, "seed": dealt.seed, "tiles": tiles, "solution": dealt.solution}
@@ -34,7 +28,6 @@ def _deal(args: argparse.Namespace) -> int:
 
 
 def _lines(dealt: StackDeal) -> Iterator[str]:
-
     yield tr(
         "{title}, seed {seed}: {tiles} tiles in {colours} colours.",
         title=dealt.setup.title,

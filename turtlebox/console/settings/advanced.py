@@ -21,8 +21,7 @@ from turtlebox.console.window.host import Host
 from turtlebox.control.checker import CheckerSettings, clean_address, trial_link
 from turtlebox.control.task_runner import TaskRunner
 from turtlebox.files.checker import checker_page
-from turtlebox.files.receipt_claims import Proof
-from turtlebox.files.verify import Verification, verify, verify_file
+from turtlebox.files.verify import Proof, Verification, verify, verify_file
 from turtlebox.ledger.check import Report, check_ledger
 
 

@@ -191,11 +191,8 @@ def second_table(cells: Sequence[str]) -> int | None:
         return None
     # It begins as far before its name and count as the first does, with a column such as 序号.
     lead = sum(map(bool, names[: min(buyers[0], counts[0])]))
-    return (
-        min(starts) - lead
-        if names[min(starts) - lead] == next(filter(None, names))
-        else min(starts)
-    )
+    start = min(starts)
+    return start - lead if names[start - lead] == next(filter(None, names)) else start
 
 
 def digest(texts: Iterable[str]) -> str:

@@ -154,6 +154,10 @@ class Line(Struct, gc=False, omit_defaults=True):
         self.reason = None
         return self
 
+    def give(self, verdict: Verdict, reason: Reason, detail: str = "") -> "Line":
+        self.verdict, self.reason, self.detail = verdict, reason, detail
+        return self
+
     def refund_key(self, number: int) -> str:
         """What To do knows the question by. A refund after a dispute is a new question."""
         return f"{number}:{self.ref}:{self.state is Reason.AFTER_SALE:d}"
@@ -164,13 +168,10 @@ class Line(Struct, gc=False, omit_defaults=True):
         if self.reason is None and self.tables > 1:
             return tr("Played as {count} orders", count=self.tables)
         if self.reason is None:
-            return (
-                tr("Goes in one parcel with {other}", other=self.namesake) if self.namesake else ""
-            )
+            return self.namesake and tr("Goes in one parcel with {other}", other=self.namesake)
         number = self.orders[0] if self.orders else 0
-        if self.reason in _IF_BLANK and not (
-            number if self.reason is Reason.TYPED else self.detail
-        ):
+        quoted = number if self.reason is Reason.TYPED else self.detail
+        if self.reason in _IF_BLANK and not quoted:
             return _IF_BLANK[self.reason]()
         most = f"{MAX_PACKS:,}"
         return self.reason.words(text=self.detail[:120], number=number, limit=MAX_TEXT, most=most)

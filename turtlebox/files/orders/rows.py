@@ -77,7 +77,7 @@ class RowReader:
             line.reason = Reason.HIDDEN
         if record.reason:
             fault = record.reason, ""
-        elif not (fault or is_name(line.buyer)):
+        elif not (fault or _is_name(line.buyer)):
             fault = Reason.BUYER, ""
         elif not fault and terms_differ(self._rules, line.packs or 1, line.quantity):
             is_answered = product_key(line.product, line.spec) in self._own_tables
@@ -232,7 +232,7 @@ def _has_other_count(record: Record, packs: int | None, quantity: int) -> bool:
     return not {quantity, *in_note} <= {1, packs}
 
 
-def is_name(buyer: str) -> bool:
+def _is_name(buyer: str) -> bool:
     return len(buyer) <= MAX_TEXT and bool(_VISIBLE.search(buyer))
 
 

@@ -15,11 +15,10 @@ from turtlebox.common.progress import Progress, between, no_progress
 from turtlebox.common.text import tr
 from turtlebox.files.decoding import ENCODINGS, decode_text, detect_encoding
 from turtlebox.files.orders import limits, typed_list
-from turtlebox.files.orders.delimited import LINES, SPACES, text_sheets
-from turtlebox.files.orders.html_table import html_sheet
 from turtlebox.files.orders.layouts import ChosenColumns, Field, Header
 from turtlebox.files.orders.records import HeaderRow, Record, clean_cell, table_records
 from turtlebox.files.orders.sheet import Rows, Sheet
+from turtlebox.files.orders.text_file import LINES, SPACES, text_sheets
 from turtlebox.files.orders.typed_line import has_count
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -126,11 +125,7 @@ def sheets_in(content: bytes | str, progress: Progress) -> list[Sheet]:
         from turtlebox.files.orders.workbook import read_sheets  # Slow to load.
 
         return read_sheets(content, progress)
-    text = content if isinstance(content, str) else decode_text(content)
-    if len(text) > limits.MAX_BYTES:
-        raise BadInputError(tr("The pasted text is too long."))
-    page = html_sheet(text, progress)
-    return [page] if page else text_sheets(text)
+    return text_sheets(content if isinstance(content, str) else decode_text(content), progress)
 
 
 def _tables(sheet: Sheet, chosen: ChosenColumns, progress: Progress) -> Iterator[_Found]:

@@ -59,8 +59,7 @@ def _hold(line: Line, found: Match) -> bool:
     """Returns whether she must choose among the fits."""
     fit = found.fits[0]
     order = fit.parts[0].order
-    is_clean = line.verdict is not Verdict.REVIEW or line.reason is Reason.TYPED
-    if not is_clean:
+    if line.verdict is Verdict.REVIEW and line.reason is not Reason.TYPED:
         return True
     if line.state in (Reason.REFUNDED, Reason.CLOSED) and (found.single or fit.who is Who.SAME_REF):
         line.verdict, line.reason = Verdict.REVIEW, Reason.CANCELLED_AFTER_IMPORT
@@ -72,5 +71,5 @@ def _hold(line: Line, found: Match) -> bool:
     if found.single and fold(order.ref) == fold(line.ref) and line.reason is not Reason.TYPED:
         line.verdict, line.reason = Verdict.LINK, Reason.LINKED
         return False
-    line.verdict, line.reason, line.detail = Verdict.REVIEW, Reason.TYPED, order.ref or order.buyer
+    line.give(Verdict.REVIEW, Reason.TYPED, order.ref or order.buyer)
     return True

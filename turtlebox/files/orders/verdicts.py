@@ -7,11 +7,10 @@ from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import MAX_REF, fold
 from turtlebox.files.orders.buyers import Buyers
 from turtlebox.files.orders.cells import read_ref
-from turtlebox.files.orders.duplicates import LedgerMatches, identity, identity_in
+from turtlebox.files.orders.duplicates import LedgerMatches, Repaste, identity, identity_in
 from turtlebox.files.orders.lines import CANCELLED, Answer, Line, Reason, Verdict
 from turtlebox.files.orders.preview import ImportContext, Preview
 from turtlebox.files.orders.records import Record
-from turtlebox.files.orders.repaste import Repaste
 from turtlebox.files.orders.rows import Finding, RowReader
 from turtlebox.files.orders.shipments import new_shipments
 from turtlebox.files.orders.table import OrderTable
@@ -117,7 +116,7 @@ class _Classifier:
 
     def add(self, line: Line, record: Record) -> None:
         if self._answers.get(record.row) == Answer(Verdict.SKIP):
-            _with_verdict(line, Verdict.SKIP, (Reason.DECLINED, ""))
+            line.give(Verdict.SKIP, Reason.DECLINED)
         self._preview.lines[line.verdict].append(line)
         if (line.product or line.spec) and not record.packs:
             self._preview.products[line.product, line.spec] += 1
@@ -151,18 +150,18 @@ class _Classifier:
         line.source = f"{key}:{self._matches.stream}"
         self._buyers.find_account(line, record)
         if fault and fault[0] is Reason.NOT_PACKS and not (answer and answer.packs):
-            return _with_verdict(line, Verdict.SKIP, to_skip or fault)
+            return line.give(Verdict.SKIP, *(to_skip or fault))
         if by_ref and state and (order := self._refunded_order(record, line, state)):
             return _already_entered(line, [order], own=False)
         if key in self._declined and not answer:
-            return _with_verdict(line, Verdict.SKIP, (Reason.DECLINED, ""))
+            return line.give(Verdict.SKIP, Reason.DECLINED)
         if not to_skip and (first := self._first.setdefault(key, record)) is not record:
             line.source = ""
-            return _with_verdict(line, Verdict.SKIP, (Reason.REPEATED, str(first.row)))
+            return line.give(Verdict.SKIP, Reason.REPEATED, str(first.row))
         if by_ref and not (answer and answer.verdict is not Verdict.REVIEW):
             self.new_with_ref.append(line)
         if to_skip:
-            return _with_verdict(line, Verdict.SKIP, to_skip)
+            return line.give(Verdict.SKIP, *to_skip)
         return self._decide(line, answer, state or clash or fault)
 
     def removed(self) -> Iterator[Line]:
@@ -172,9 +171,9 @@ class _Classifier:
             line = Line(-order.number, buyer=order.buyer, packs=listed.packs, orders=listed.numbers)
             line.source = f"row:{listed.place}:{self._matches.stream}"  # Once kept, of no list.
             if line.row in self._answers:
-                yield _with_verdict(line, Verdict.LINK, (Reason.KEPT, ""))
+                yield line.give(Verdict.LINK, Reason.KEPT)
             else:
-                yield _with_verdict(line, Verdict.REVIEW, (Reason.REMOVED, ""))
+                yield line.give(Verdict.REVIEW, Reason.REMOVED)
 
     def _compared(self, place: int, line: Line) -> Line | None:
         """For a row without a ref that is already an order, as it is now or as it was."""
@@ -193,13 +192,12 @@ class _Classifier:
             self._preview.changeable.add(line.row)
         if answer and answer.verdict is Verdict.LINK:
             if not answer.packs:
-                return _with_verdict(line, Verdict.LINK, (Reason.KEPT, ""))
+                return line.give(Verdict.LINK, Reason.KEPT)
             if line.row in self._preview.changeable:
-                line.take(answer)
-                return _with_verdict(line, Verdict.LINK, (Reason.CHANGED, ""))
+                return line.take(answer).give(Verdict.LINK, Reason.CHANGED)
         was = f"{first.buyer} {packs_text(listed.packs)}"
         now = f"{line.buyer} {packs_text(line.packs or 0)} {line.note}".strip()
-        return _with_verdict(line, Verdict.REVIEW, (Reason.EDITED, f"{was} → {now}"))
+        return line.give(Verdict.REVIEW, Reason.EDITED, f"{was} → {now}")
 
     def _identify_by_place(self, place: int, line: Line) -> _Identified:
         key, clash = self._repaste.key(place), None
@@ -269,7 +267,7 @@ class _Classifier:
             doubt = doubt or (Reason.CONTRADICTED, str(row))
         if answer or identity_in(line.source) in self._to_match:
             doubt = doubt or (Reason.TYPED, "")
-        return _with_verdict(line, Verdict.REVIEW, doubt) if doubt else line
+        return line.give(Verdict.REVIEW, *doubt) if doubt else line
 
     def _tally(self, line: Line) -> None:
         preview, cap = self._preview, self._preview.terms.spending_cap
@@ -290,14 +288,8 @@ def _already_entered(line: Line, orders: list[Entered], *, own: bool) -> Line:
     standing = tuple(order.number for order in orders if not order.settled)
     if standing and (line.state in CANCELLED or (own and line.state is Reason.UNPAID)):
         line.orders = standing
-        return _with_verdict(line, Verdict.REVIEW, (Reason.CANCELLED_AFTER_IMPORT, ""))
-    return _with_verdict(line, Verdict.SKIP, (Reason.IMPORTED, ""))
-
-
-def _with_verdict(line: Line, verdict: Verdict, finding: Finding) -> Line:
-    line.verdict = verdict
-    line.reason, line.detail = finding
-    return line
+        return line.give(Verdict.REVIEW, Reason.CANCELLED_AFTER_IMPORT)
+    return line.give(Verdict.SKIP, Reason.IMPORTED)
 
 
 def _content(record: Record) -> tuple[str, ...]:
