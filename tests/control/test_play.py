@@ -46,7 +46,12 @@ def test_a_parked_order_resumes_where_it_was_even_in_the_next_stream(qapp, folde
         controller.play.fill()
         parked = controller.writer.order.state
         controller.orders.hold(1)
-        assert (controller.queue.numbers(), controller.ledger.row(1).parked) == ([1, 2, 3], True)
+        row = controller.ledger.row(1)
+        assert (controller.queue.numbers(), row.held, row.opened > 0) == (
+            [1, 2, 3],
+            True,
+            True,
+        )
         controller.play.unbox()
         with pytest.raises(NotNowError, match="on stage first"):
             controller.play.resume(1)

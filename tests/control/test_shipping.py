@@ -330,7 +330,8 @@ def test_a_correction_that_wins_a_bag_brings_the_order_back(controller):
     bags(controller, "green")
     end_stream(controller)
     controller.play.correct(2, "red", 1)
-    assert controller.ledger.row(1).parked
+    assert controller.ledger.row(1).held
+    assert controller.ledger.row(1).opened
     assert "Still to play: #1" in parcel(controller, 1).flags
     controller.play.resume(1)
     bags(controller, *["white", "pink", "cyan", "brown", "orange", "yellow"])

@@ -8,7 +8,7 @@ from turtlebox.ledger.summary import totals_of
 def test_rows_and_totals_leave_out_turtles_still_in_their_bags(controller):
     buy(controller, packs=1)
     controller.play.unbox()
-    with controller.shown_ledger.snapshot(controller.folder) as for_a_task:
+    with controller.shown_ledger.snapshot() as for_a_task:
         for ledger in (controller.shown_ledger, for_a_task):
             row = ledger.row(1)
             assert (row.status, row.opened, row.turtles) == ("playing", 0, {})

@@ -42,7 +42,6 @@ class Controller(QObject):
 
     def __init__(
         self,
-        folder: DataFolder,
         ledger: Ledger,
         shown_ledger: ShownLedger,
         settings: Settings,
@@ -50,7 +49,7 @@ class Controller(QObject):
         clock: Callable[[], float],
     ) -> None:
         super().__init__()
-        self.folder = folder
+        self.folder = ledger.folder
         self.ledger = ledger
         self.shown_ledger = shown_ledger
         self.require_ledger_in_place = ledger.require_in_place
@@ -58,7 +57,7 @@ class Controller(QObject):
         self.clock = clock
         self.queue = Queue(ledger)
         self.playback = Playback(shown_ledger, self.queue, settings, clock)
-        self.writer = LedgerWriter(folder, ledger, self.queue, self.playback, table)
+        self.writer = LedgerWriter(ledger, self.queue, self.playback, table)
         self.sales = Sales(self.writer, settings)
         self.orders = OrderManager(self.writer, settings)
         self.shipping = Shipping(self.writer)
@@ -72,7 +71,7 @@ class Controller(QObject):
 
     def reading(self, query: Query) -> Callable[[Progress], object]:
         """The work for one task: `query` on the shown ledger as it is now. Raises StorageError."""
-        ledger = self.shown_ledger.snapshot(self.folder)
+        ledger = self.shown_ledger.snapshot()
 
         def work(progress: Progress) -> object:
             with ledger:
@@ -144,7 +143,7 @@ def open_controller(
         settings = Settings(folder.settings)
         settings.get(SalesSettings)  # Only what has been checked is kept as good.
         settings.keep_as_last_good()
-        controller = Controller(folder, ledger, shown, settings, table or Grid(), clock)
+        controller = Controller(ledger, shown, settings, table or Grid(), clock)
         try:
             yield controller
         finally:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
+from heapq import nsmallest
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -204,7 +205,7 @@ class SceneBuilder(QObject):
         for row in rows:
             if self.strip.full:
                 break
-            if self.place_of(row.number):
+            if not self._queue.why_passed_over(row):
                 self.strip.thank(partial(self._thanks, row))
 
     def _thanks(self, row: OrderRow) -> str:
@@ -238,11 +239,9 @@ class SceneBuilder(QObject):
         """When an order that is not over will play, or why it waits."""
         if place := self.place_of(row.number):
             return place_text(place)
-        return (
-            tr("On stage now")
-            if row.number == self._ledger.on_stage
-            else self._queue.why_passed_over(row)
-        )
+        if row.number == self._ledger.on_stage:
+            return tr("On stage now")
+        return self._queue.why_passed_over(row)
 
     def median_of(self, number: int) -> int | None:
         """The simulated median haul of orders like this one, once it is known."""
@@ -312,9 +311,7 @@ class SceneBuilder(QObject):
                 for row, order in self._top_hauls
                 if (luck := luck_of(self._forecast.odds_like(order), row.opened))
             ]
-            self._luckiest = sorted(hauls, key=lambda haul: (-haul.luck, haul.number))[
-                : standings.BEST
-            ]
+            self._luckiest = nsmallest(standings.BEST, hauls, lambda it: (-it.luck, it.number))
         return self._luckiest
 
     def _forget_luckiest(self) -> None:

@@ -17,6 +17,7 @@ from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
 from turtlebox.control.change import Change
 from turtlebox.control.controller import Controller
+from turtlebox.control.forecast import Question
 from turtlebox.control.live_query import LiveQuery
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.game.colours import Colour, built_in_label
@@ -126,10 +127,8 @@ def _expected(ledger: Ledger, real_bags: bool, progress: Progress) -> dict[Stock
 def _mean_goods(
     rules: Rules, wishes: tuple[str, ...], packs: int
 ) -> tuple[float, Mapping[str, float]]:
-    from turtlebox.odds.simulate import simulate
-
     try:
-        odds = simulate(rules, wishes, packs, games=_SAMPLE_PACKS // packs, seed=0)
+        odds = Question(rules, wishes, packs, games=_SAMPLE_PACKS // packs).simulate()
     except BadInputError:  # Stored rules that the simulator refuses: count the packs bought.
         return packs, {}
     return odds.mean, odds.prizes

@@ -6,7 +6,6 @@ from typing import Concatenate, ParamSpec, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 
-from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import tr
@@ -33,14 +32,11 @@ class LedgerWriter(QObject):
 
     failed = Signal(str)  # A command in the background was refused.
 
-    def __init__(
-        self, folder: DataFolder, ledger: Ledger, queue: Queue, playback: Playback, table: Grid
-    ) -> None:
+    def __init__(self, ledger: Ledger, queue: Queue, playback: Playback, table: Grid) -> None:
         super().__init__()
         self.ledger = ledger
         self.queue = queue
         self.busy = False  # A background task is writing.
-        self._folder = folder
         self._playback = playback
         self._table = table
         self._message_ids: Sequence[str] = ()
@@ -165,7 +161,7 @@ class LedgerWriter(QObject):
         self.ledger.require_in_place()
 
         def work(progress: Progress) -> object:
-            with Ledger.open(self._folder) as ledger, ledger.transaction():
+            with Ledger.open(self.ledger.folder) as ledger, ledger.transaction():
                 return write(ledger, progress)
 
         task = Task(work)

@@ -126,7 +126,7 @@ def _live_ledger(folder: DataFolder) -> Iterator[Ledger]:
             except TurtleboxError:
                 raise error from None
             db = connect_as_stored(folder.ledger, immutable=True)
-        yield stack.enter_context(Ledger(db, folder.ledger))
+        yield stack.enter_context(Ledger(db, folder))
 
 
 @contextmanager
@@ -139,21 +139,20 @@ def _copy_of_ledger(folder: DataFolder, path: Path, progress: Progress) -> Itera
         db.executescript("PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF")
         with _live_ledger(folder) as live:
             # One snapshot throughout. Without it, the copy would start again at every pack.
-            live.db.execute("BEGIN")
-            live.value("SELECT count(*) FROM sqlite_master")
+            live.freeze()
             live.db.backup(
                 db,
                 pages=_PAGES_AT_ONCE,
                 progress=lambda _, left, pages: progress(0.2 * (1 - left / max(pages, 1))),
             )
-        copy = Ledger(db, folder.ledger)  # Damage in the copy is the ledger's own.
+        copy = Ledger(db, folder)  # Damage in the copy is the ledger's own.
         copy.value("PRAGMA journal_mode = DELETE")
         yield copy
 
 
 def _check(copy: Ledger, version: int, progress: Progress) -> None:
     older = version < VERSION
-    with Ledger(migrated_copy(copy.db), copy.path) if older else nullcontext(copy) as ledger:
+    with Ledger(migrated_copy(copy.db), copy.folder) if older else nullcontext(copy) as ledger:
         check_usable(ledger, progress)
 
 

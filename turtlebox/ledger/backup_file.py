@@ -140,10 +140,9 @@ def order_count(ledger: Ledger, version: int) -> int:
 
 def refuse_live_file(folder: DataFolder, path: Path) -> None:
     for name in (LEDGER, *LOGS, *OTHER_FILES, folder.lock.name):
+        live = folder.path / name
         with suppress(OSError):
-            if path.resolve() == (folder.path / name).resolve() or path.samefile(
-                folder.path / name
-            ):
+            if path.resolve() == live.resolve() or path.samefile(live):
                 refusal = tr(
                     "{path} is one of the files in use, not a backup. Choose another.", path=path
                 )

@@ -8,7 +8,6 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from turtlebox.common.errors import NotNowError
 from turtlebox.common.text import clean_text, drop_controls, fold, tr
 from turtlebox.game.draws import visible_text
 from turtlebox.game.entries import Edit
@@ -93,14 +92,13 @@ def viewer_with_account(ledger: Ledger, account: str) -> str:
 
 def buyers_like(ledger: Ledger, typed: str, count: int) -> list[str]:
     """Earlier buyers whose name holds `typed`, the latest first."""
-    found = ledger.query(
+    return ledger.column(
         """SELECT buyer FROM orders WHERE number IN (
             SELECT max(number) FROM orders WHERE instr(buyer_key, ?) AND parcel
             GROUP BY buyer_key ORDER BY 1 DESC LIMIT ?
         ) ORDER BY number DESC""",
         (fold(typed), count),
     )
-    return [buyer for (buyer,) in found]
 
 
 def buyers_named(ledger: Ledger, name: str, since: int, without: int = 0) -> list[int]:
@@ -216,12 +214,9 @@ def give_order(ledger: Ledger, number: int, buyer_id: int | None) -> None:
 
     They join her parcel. If she has none and they fill their own, it keeps its number.
     """
-    order = ledger.row(number)
-    if order.parcel is None or order.buyer_id is None:
-        raise NotNowError(tr("Order #{number} has nothing to ship.", number=number))
-    if order.buyer_id == buyer_id:
+    parcel, moved = parcel_numbered(ledger, shipping.parcel_of(ledger.row(number))), [number]
+    if parcel.buyer_id == buyer_id:
         return
-    parcel, moved = parcel_numbered(ledger, order.parcel), [number]
     for each in parcel.all_orders:
         if each.continues in moved:
             moved.append(each.number)
@@ -232,7 +227,7 @@ def give_order(ledger: Ledger, number: int, buyer_id: int | None) -> None:
         shipping.give_parcel(ledger, parcel.number, buyer_id)
     else:
         shipping.move_orders(ledger, moved, into or shipping.new_parcel(ledger, buyer_id))
-    if not (left := buyer_with_id(ledger, order.buyer_id)).names:
+    if not (left := buyer_with_id(ledger, parcel.buyer_id)).names:
         note = shipping.both_notes(buyer_with_id(ledger, buyer_id).note, left.note)
         ledger.db.execute("UPDATE buyers SET note = ? WHERE id = ?", (note, buyer_id))
         if not _has_account(ledger, buyer_id):  # Two accounts may be two addresses.

@@ -45,7 +45,7 @@ def locked_ledger(
             if skipped := reserve(ledger.db, read_mark(folder)):
                 _log.warning("The ledger lacks orders #%d to #%d", skipped[0], skipped[-1])
         if os.name != "nt":
-            ledger.require_in_place = _Watch(folder, ledger, on_rescue).check
+            ledger.require_in_place = _Watch(ledger, on_rescue).check
         try:
             yield ledger
         finally:
@@ -56,10 +56,8 @@ def locked_ledger(
 class _Watch:
     """Linux and macOS let a file be deleted or replaced while it is open."""
 
-    def __init__(
-        self, folder: DataFolder, ledger: Ledger, on_rescue: Callable[[str], object]
-    ) -> None:
-        self._folder = folder
+    def __init__(self, ledger: Ledger, on_rescue: Callable[[str], object]) -> None:
+        self._files = {name: ledger.folder.path / name for name in (LEDGER, WAL)}
         self._ledger = ledger
         self._on_rescue = on_rescue
         self._opened = self._identities()
@@ -72,7 +70,7 @@ class _Watch:
         message = tr(
             "The ledger {path} was deleted or replaced while open. Turtlebox has saved it again"
             " with every order. If your last step was refused, repeat it.",
-            path=self._folder.ledger,
+            path=self._ledger.path,
         )
         if not self._rescued:
             self._save_again()
@@ -83,17 +81,17 @@ class _Watch:
 
     def _save_again(self) -> None:
         """It goes in as a restore does, so that a kill leaves it whole."""
-        path = self._folder.ledger
-        with new_files(self._folder) as draft:
+        folder, path = self._ledger.folder, self._ledger.path
+        with new_files(folder) as draft:
             with explained(path), closing(sqlite3.connect(draft.ledger)) as copy:
                 self._ledger.db.backup(copy)
             if self._identities().get(LEDGER) not in (None, self._opened.get(LEDGER)):
-                keep_copies(self._folder, {LEDGER: path})
+                keep_copies(folder, {LEDGER: path})
 
     def _identities(self) -> dict[str, tuple[int, int]]:
         found = {}
-        for name in (LEDGER, WAL):
+        for name, path in self._files.items():
             with suppress(OSError):
-                status = (self._folder.path / name).stat()
+                status = path.stat()
                 found[name] = status.st_dev, status.st_ino
         return found

@@ -14,7 +14,7 @@ from turtlebox.game.order import Mode, Status
 from turtlebox.ledger.refs import shop_refs
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.stock import StockItem
-from turtlebox.ledger.store import Ledger, encode
+from turtlebox.ledger.store import AMONG, Ledger, encode
 from turtlebox.ledger.todo import Kind
 
 # A message that may ask to wait, to gather orders, or to send them somewhere else.
@@ -23,7 +23,6 @@ _ABOUT_SENDING = re.compile(
     r"|\b(?:hold|later|ship|send|wait|address|together|combine)",
     re.IGNORECASE,
 )
-_AMONG = "IN (SELECT value FROM json_each(?))"
 _HAS_CONTENTS = """(
     EXISTS (SELECT 1 FROM main.orders WHERE parcel = parcels.number
         AND ships AND (opened OR status != 'void'))
@@ -225,11 +224,10 @@ def is_packable(row: OrderRow) -> bool:
 
 def parcel_numbered(ledger: Ledger, number: int) -> Parcel:
     """The parcel, or the one that it was merged into. Raises BadInputError if there is none."""
-    found = _read(ledger, "number = ?", [number]) if 0 < number < 2**63 else []
-    if not found:
-        raise BadInputError(tr("There is no parcel {number}.", number=number))
-    into = ledger.value("SELECT merged_into FROM parcels WHERE number = ?", (number,))
-    return parcel_numbered(ledger, into) if into else found[0]
+    condition = "number = (SELECT coalesce(merged_into, number) FROM parcels WHERE number = ?)"
+    if 0 < number < 2**63 and (found := _read(ledger, condition, [number])):
+        return found[0]
+    raise BadInputError(tr("There is no parcel {number}.", number=number))
 
 
 def all_parcels(ledger: Ledger) -> list[Parcel]:
@@ -250,7 +248,7 @@ def latest_shipped(ledger: Ledger, count: int) -> list[Parcel]:
         " ORDER BY shipped_at DESC, number DESC LIMIT ?",
         (count,),
     )
-    parcels = {each.number: each for each in _read(ledger, f"number {_AMONG}", [encode(numbers)])}
+    parcels = {each.number: each for each in _read(ledger, f"number {AMONG}", [encode(numbers)])}
     return [parcels[number] for number in numbers]
 
 
@@ -268,9 +266,8 @@ def parcels_to_ship(ledger: Ledger) -> int:
     """How many open parcels have an order that is over."""
     played = """SELECT 1 FROM main.orders INDEXED BY by_parcel WHERE parcel = parcels.number
         AND ships AND opened AND status IN ('finished', 'void')"""
-    return int(
-        ledger.value(f"SELECT count(*) FROM parcels WHERE status = 'open' AND EXISTS ({played})")
-    )
+    count = f"SELECT count(*) FROM parcels WHERE status = 'open' AND EXISTS ({played})"
+    return int(ledger.value(count))
 
 
 def parcels_with_tracking(ledger: Ledger, tracking: str) -> list[Parcel]:
@@ -281,7 +278,7 @@ def awaiting_waybill(ledger: Ledger, numbers: list[int]) -> list[tuple[int, int]
     """Of these orders, those yet to be shipped or given a tracking number, each with its parcel."""
     found = ledger.query(
         f"""SELECT orders.number, parcel FROM main.orders JOIN parcels ON parcels.number = parcel
-        WHERE orders.number {_AMONG} AND ships
+        WHERE orders.number {AMONG} AND ships
         AND (parcels.status != 'shipped' OR parcels.tracking = '')""",
         (encode(numbers),),
     )
@@ -305,27 +302,19 @@ def changes_in_period(
 
 def postage_payers(ledger: Ledger, stream: int) -> set[int]:
     """An order for each parcel that a stream pays postage for: it opened their first turtles."""
-    by_order, in_each = next(
-        ledger.query(
-            "SELECT postage_by_order, postage_in_each FROM streams WHERE number = ?", (stream,)
-        )
-    )
+    rule = "SELECT postage_by_order, postage_in_each FROM streams WHERE number = ?"
+    by_order, in_each = next(ledger.query(rule, (stream,)))
     counted = "parcel"
     if by_order:
         counted = "orders.number"
     elif in_each:
         counted = "coalesce(postage_with, parcel)"
-    return set(
-        ledger.column(
-            f"""SELECT min(orders.number)
-            FROM orders JOIN parcels ON parcels.number = parcel
-            WHERE stream = :stream AND ships AND opened AND (:in_each OR NOT EXISTS (
-                SELECT 1 FROM main.orders AS earlier INDEXED BY by_parcel
-                WHERE parcel = parcels.number AND stream < :stream AND ships AND opened
-            )) GROUP BY {counted}""",
-            {"stream": stream, "in_each": in_each},
-        )
-    )
+    payers = f"""SELECT min(orders.number) FROM orders JOIN parcels ON parcels.number = parcel
+        WHERE stream = :stream AND ships AND opened AND (:in_each OR NOT EXISTS (
+            SELECT 1 FROM main.orders AS earlier INDEXED BY by_parcel
+            WHERE parcel = parcels.number AND stream < :stream AND ships AND opened
+        )) GROUP BY {counted}"""
+    return set(ledger.column(payers, {"stream": stream, "in_each": in_each}))
 
 
 def _read(ledger: Ledger, condition: str, values: Sequence[object] = ()) -> list[Parcel]:
@@ -339,10 +328,10 @@ def _read(ledger: Ledger, condition: str, values: Sequence[object] = ()) -> list
     for number, buyer_id, status, *texts in found:
         parcels[number] = Parcel(number, buyer_id, ParcelStatus(status), *texts)
     numbers = [encode(list(parcels))]
-    orders = list(ledger.rows(f"WHERE parcel {_AMONG} ORDER BY number", numbers))
+    orders = list(ledger.rows(f"WHERE parcel {AMONG} ORDER BY number", numbers))
     refs = shop_refs(ledger, (order.number for order in orders))
     questions = defaultdict[int, set[Kind]](set)
-    asked = f"SELECT number, kind FROM todo WHERE NOT answered AND number {_AMONG}"
+    asked = f"SELECT number, kind FROM todo WHERE NOT answered AND number {AMONG}"
     for number, kind in ledger.query(asked, [encode([order.number for order in orders])]):
         questions[number].add(Kind(kind))
     for parcel in parcels.values():
@@ -351,13 +340,13 @@ def _read(ledger: Ledger, condition: str, values: Sequence[object] = ()) -> list
         parcels[order.parcel].all_orders.append(order)
         _add_once(parcels[order.parcel].messages, order.note)
     linked = f"""SELECT parcel, json_extract(row, '$.buyer'), json_extract(row, '$.note')
-        FROM main.orders JOIN payments USING (number) WHERE parcel {_AMONG} AND row != ''"""
+        FROM main.orders JOIN payments USING (number) WHERE parcel {AMONG} AND row != ''"""
     for number, name, message in ledger.query(linked, numbers):
         _add_once(parcels[number].shop_names, name)
         _add_once(parcels[number].messages, message)
-    for number, change in _changes(ledger, f"parcel {_AMONG}", numbers):
+    for number, change in _changes(ledger, f"parcel {AMONG}", numbers):
         parcels[number].changes.append(change)
-    merged = f"SELECT merged_into, number FROM parcels WHERE merged_into {_AMONG} ORDER BY number"
+    merged = f"SELECT merged_into, number FROM parcels WHERE merged_into {AMONG} ORDER BY number"
     for number, emptied in ledger.query(merged, numbers):
         parcels[number].merged.append(emptied)
     return list(parcels.values())

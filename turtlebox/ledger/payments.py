@@ -8,14 +8,14 @@ import msgspec
 
 from turtlebox.game.entries import TopUp, now
 from turtlebox.ledger.rows import OrderRow
-from turtlebox.ledger.store import Ledger, encode
+from turtlebox.ledger.store import AMONG, Ledger, encode
 
 EXTRA = -1  # The part of a payment for an order whose other parts are all paid.
 
 # A shop's file is often fetched after the stream; much older orders would fit by chance.
 _RECENT = timedelta(days=3)
-_TOPPED_UP = """SELECT DISTINCT number FROM entries
-    WHERE number IN (SELECT value FROM json_each(?)) AND json LIKE '{"kind":"top_up"%'"""
+_TOPPED_UP = f"""SELECT DISTINCT number FROM entries
+    WHERE number {AMONG} AND json LIKE '{{"kind":"top_up"%'"""
 _KNOWN_AS = """WITH wanted AS (SELECT value FROM json_each(?))
     SELECT buyer_id, account FROM accounts WHERE buyer_id IN wanted
     UNION SELECT buyer_id, json_extract(row, '$.buyer') FROM main.orders JOIN payments
@@ -91,16 +91,11 @@ def topped_up(ledger: Ledger, numbers: list[int]) -> list[int]:
 def unpaid_parts(ledger: Ledger, numbers: list[int]) -> list[Part]:
     with_top_ups = topped_up(ledger, numbers)
     paid = defaultdict[int, set[int]](set)
-    for number, part in ledger.query(
-        "SELECT number, part FROM payments WHERE number IN (SELECT value FROM json_each(?))"
-        " AND (source = '' OR source LIKE 'shop:%')",
-        (encode(numbers),),
-    ):
+    made = "SELECT number, part FROM payments WHERE (source = '' OR source LIKE 'shop:%')"
+    for number, part in ledger.query(f"{made} AND number {AMONG}", (encode(numbers),)):
         paid[number].add(part)
     orders = ledger.rows(
-        """WHERE number IN (SELECT value FROM json_each(?))
-        AND (source NOT LIKE 'shop:%' OR number IN (SELECT value FROM json_each(?)))
-        ORDER BY number""",
+        f"WHERE number {AMONG} AND (source NOT LIKE 'shop:%' OR number {AMONG}) ORDER BY number",
         (encode(numbers), encode(with_top_ups)),
     )
     return [

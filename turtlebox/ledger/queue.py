@@ -78,9 +78,9 @@ class Queue:
         found = self._select_ready("number", f"{_IN_SEQUENCE} LIMIT :count", count=count)
         return [self._ledger.row(number) for (number,) in list(found)]
 
-    def size(self) -> tuple[int, int]:
-        """The ready orders, and their packs."""
-        orders, packs = next(self._select_ready("count(*), total(packs)"))
+    def size(self, clause: str = "", **values: object) -> tuple[int, int]:
+        """The ready orders, or those of them that `clause` selects, and their packs."""
+        orders, packs = next(self._select_ready("count(*), total(packs)", clause, **values))
         return orders, int(packs)
 
     def ahead_of(self, number: int) -> tuple[int, int] | None:
@@ -89,12 +89,7 @@ class Queue:
         if place is None or self.why_passed_over(self._ledger.row(number)):
             return None
         before = "AND (free_game, position) < (:free_game, :position)"
-        orders, packs = next(
-            self._select_ready(
-                "count(*), total(packs)", before, free_game=place[0], position=place[1]
-            )
-        )
-        return orders, int(packs)
+        return self.size(before, free_game=place[0], position=place[1])
 
     def why_passed_over(self, row: OrderRow) -> str:
         """For an order in the queue, or "" if it plays in its turn. Viewers may read it."""

@@ -109,7 +109,7 @@ def _compare(
     with suppress(*_UNREADABLE), Ledger.read(folder) as present:
         then(found := Replacement(restored, present, read_mark(folder)))
         return found
-    with Ledger(database.empty_ledger(), folder.ledger) as nothing:
+    with Ledger(database.empty_ledger(), folder) as nothing:
         then(found := Replacement(restored, nothing, _given_out(folder)))
         return found
 

@@ -117,10 +117,6 @@ class OrderRow(msgspec.Struct, frozen=True, gc=False):
         return 0 if unsold else self.packs
 
     @property
-    def parked(self) -> bool:
-        return self.held and self.opened > 0
-
-    @property
     def takings(self) -> int:
         return self.amount - self.refunded
 

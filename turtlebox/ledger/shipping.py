@@ -6,13 +6,7 @@ from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.common.money import check_amount
 from turtlebox.common.text import clean_text, fold, tr
 from turtlebox.game.entries import Move, Ship, now
-from turtlebox.ledger.parcels import (
-    Goods,
-    Parcel,
-    ParcelChange,
-    ParcelStatus,
-    parcel_numbered,
-)
+from turtlebox.ledger.parcels import Goods, Parcel, ParcelChange, ParcelStatus, parcel_numbered
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.stock import MAX_COUNT
 from turtlebox.ledger.store import Ledger
@@ -37,15 +31,18 @@ def gathering_parcel(ledger: Ledger, buyer_id: int) -> int | None:
     return number
 
 
+def parcel_of(order: OrderRow) -> int:
+    if order.parcel is None:
+        raise NotNowError(tr("Order #{number} has nothing to ship.", number=order.number))
+    return order.parcel
+
+
 def move_orders(ledger: Ledger, numbers: Sequence[int], into: int) -> None:
     """Put orders into a parcel, whose buyer they take. A parcel that this empties follows them."""
     target = _unshipped(ledger, into)
     for number in numbers:
-        order = ledger.row(number)
-        if order.parcel is None:
-            raise NotNowError(tr("Order #{number} has nothing to ship.", number=number))
-        if order.parcel != target.number:
-            source = _unshipped(ledger, order.parcel)
+        if (parcel := parcel_of(ledger.row(number))) != target.number:
+            source = _unshipped(ledger, parcel)
             ledger.append([number], Move(parcel=target.number, buyer_id=target.buyer_id))
             if len(source.all_orders) == 1:
                 _absorb(ledger, source, parcel_numbered(ledger, target.number))
@@ -53,10 +50,7 @@ def move_orders(ledger: Ledger, numbers: Sequence[int], into: int) -> None:
 
 def split_off(ledger: Ledger, numbers: Sequence[int]) -> int:
     """Give some orders of a parcel another parcel of the same buyer, and return its number."""
-    first = ledger.row(numbers[0])
-    if first.parcel is None:
-        raise NotNowError(tr("Order #{number} has nothing to ship.", number=first.number))
-    parcel = _unshipped(ledger, first.parcel)
+    parcel = _unshipped(ledger, parcel_of(ledger.row(numbers[0])))
     if {order.number for order in parcel.all_orders} <= set(numbers):
         raise NotNowError(tr("That would leave parcel {number} empty.", number=parcel.number))
     move_orders(ledger, numbers, new := new_parcel(ledger, parcel.buyer_id))

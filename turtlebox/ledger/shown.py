@@ -43,9 +43,9 @@ class ShownLedger(Ledger):
         ledger.show(on_stage)
         return ledger
 
-    def snapshot(self, folder: DataFolder) -> Self:
+    def snapshot(self) -> Self:
         """Another connection, for a task, which stays as this one is now while play goes on."""
-        twin = self.as_far_as(folder, self.on_stage_row)
+        twin = self.as_far_as(self.folder, self.on_stage_row)
         twin.freeze()
         return twin
 

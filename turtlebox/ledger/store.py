@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from functools import lru_cache
-from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import msgspec
@@ -38,10 +37,11 @@ decode_rules = lru_cache(maxsize=64)(msgspec.json.Decoder(Rules).decode)
 
 Values = Sequence[object] | Mapping[str, object]
 
+AMONG = "IN (SELECT value FROM json_each(?))"  # Its value is a list, through `encode`.
+
 _MESSAGES_KEPT = 20_000
 _SELECT_ROW = f"SELECT {', '.join(COLUMNS)} FROM orders"
-_SELECT_RULES = "SELECT json FROM main.orders LEFT JOIN rules ON id = rules_id"
-_INSERT_ENTRY = "INSERT INTO entries VALUES (?, ?, ?)"
+_WITH_RULES = "FROM main.orders LEFT JOIN rules ON id = rules_id"
 _INSERT_ORDER = f"""
     INSERT INTO orders (rules_id, position, steps, digest, {", ".join(COLUMNS)})
     VALUES (?, ?, ?, ?{", ?" * len(COLUMNS)})
@@ -80,24 +80,16 @@ def replay_order(number: int, rules: Rules, texts: Iterable[str]) -> Order:
     return order
 
 
-def new_entries(
-    order: Order, stored: int, digest: bytes
-) -> tuple[list[tuple[int, int, str]], bytes]:
-    """The rows for an order's entries after the first `stored`, and `digest` extended by them."""
-    texts = [encode(entry) for entry in order.entries[stored:]]
-    rows = [(order.number, step, text) for step, text in enumerate(texts, stored)]
-    return rows, chain(digest, texts)
-
-
 class Ledger:
     """One connection, for one thread. Any method may raise StorageError."""
 
     # The last long order read, with its digest. One command reads it on several connections.
     _last_long_order: ClassVar[tuple[bytes, Order] | None] = None
 
-    def __init__(self, db: sqlite3.Connection, path: Path) -> None:
+    def __init__(self, db: sqlite3.Connection, folder: DataFolder) -> None:
         self.db = db
-        self.path = path
+        self.folder = folder
+        self.path = folder.ledger
         self.require_in_place: Callable[[], None] = lambda: None  # See `locked_ledger`.
         self._marked: Numbers = {}
 
@@ -105,13 +97,13 @@ class Ledger:
     def open(cls, folder: DataFolder) -> Self:
         """To read and write. The caller holds the folder's lock: see `locked_ledger`."""
         finish_restore(folder)
-        return cls(connect_to_write(checked_ledger_path(folder)), folder.ledger)
+        return cls(connect_to_write(checked_ledger_path(folder)), folder)
 
     @classmethod
     def read(cls, folder: DataFolder) -> Self:
         """To read only, also beside the running app."""
         finish_killed_restore(folder)
-        return cls(connect_to_read(checked_ledger_path(folder)), folder.ledger)
+        return cls(connect_to_read(checked_ledger_path(folder)), folder)
 
     def close(self) -> None:
         self.db.close()
@@ -127,7 +119,7 @@ class Ledger:
     def freeze(self) -> None:
         """From now on, read the ledger as it is at this moment, whoever writes to it."""
         self.db.execute("BEGIN")
-        self.value("SELECT 1 FROM desk")  # SQLite takes the snapshot at the first read.
+        self.value("SELECT 1 FROM sqlite_master")  # SQLite takes the snapshot at the first read.
 
     def query(self, sql: str, values: Values = ()) -> Iterator[Any]:
         try:
@@ -159,7 +151,7 @@ class Ledger:
 
     def rules_of(self, number: int) -> Rules:
         """The rules that an order was bought under. Raises as `row` does."""
-        (text,) = self._of_order(_SELECT_RULES, number)
+        (text,) = self._of_order(f"SELECT json {_WITH_RULES}", number)
         with self._decoding():
             return decode_rules(str(text))
 
@@ -170,15 +162,14 @@ class Ledger:
 
     def order(self, number: int) -> Order:
         """An order, replayed from its entries. Raises as `row` does."""
-        rules = self.rules_of(number)
-        find = "SELECT digest, checkpoints, buyer_id, parcel FROM main.orders WHERE number = ?"
-        digest, checkpoints, buyer_id, parcel = next(self.query(find, (number,)))
+        find = f"SELECT json, digest, checkpoints, buyer_id, parcel {_WITH_RULES}"
+        rules, digest, checkpoints, buyer_id, parcel = self._of_order(find, number)
         if (cached := Ledger._last_long_order) and cached[0] == digest:
             return cached[1].copy()
         entries = "SELECT json FROM entries WHERE number = ? AND step BETWEEN ? AND ? ORDER BY step"
         with self._decoding():
             texts = self.column(entries, (number, 0, 0 if checkpoints else math.inf))
-            order = replay_order(number, rules, texts)
+            order = replay_order(number, decode_rules(str(rules)), texts)
             order.buyer_id, order.parcel = buyer_id, parcel
             if checkpoints:
                 joined = f"SELECT '[' || group_concat(json) || ']' FROM ({entries})"
@@ -188,13 +179,8 @@ class Ledger:
         return order
 
     def count_entries(self, numbers: Sequence[int]) -> int:
-        return int(
-            self.value(
-                "SELECT total(steps) FROM main.orders"
-                " WHERE number IN (SELECT value FROM json_each(?))",
-                (encode(list(numbers)),),
-            )
-        )
+        total = f"SELECT total(steps) FROM main.orders WHERE number {AMONG}"
+        return int(self.value(total, (encode(numbers),)))
 
     def streams(self) -> list[Stream]:
         """Oldest first. The last is the current one, which may not have started."""
@@ -243,7 +229,7 @@ class Ledger:
                 self.db.rollback()
                 raise
         if numbers != self._marked:
-            raise_mark(DataFolder(self.path.parent), numbers)
+            raise_mark(self.folder, numbers)
             self._marked = numbers
 
     def insert(self, orders: Sequence[Order]) -> list[OrderRow]:
@@ -253,16 +239,9 @@ class Ledger:
         rules_id = self.value("SELECT id FROM rules WHERE json = ?", (rules,))
         last = max(int(self.value(_LAST_POSITION, (flag,)) or 0) for flag in (False, True))
         start, rows = chain(b"", [rules]), [OrderRow.of(order) for order in orders]
-        new = [new_entries(order, 0, start) for order in orders]
-        self.db.executemany(_INSERT_ENTRY, [entry for entries, _ in new for entry in entries])
-        marks = [(len(entries), digest) for entries, digest in new]
-        self.db.executemany(
-            _INSERT_ORDER,
-            [
-                (rules_id, position, *mark, *row.to_columns().values())
-                for position, (row, mark) in enumerate(zip(rows, marks, strict=True), last + 1)
-            ],
-        )
+        for position, (order, row) in enumerate(zip(orders, rows, strict=True), last + 1):
+            marks = rules_id, position, len(order.entries), self._store_entries(order, 0, start)
+            self.db.execute(_INSERT_ORDER, (*marks, *row.to_columns().values()))
         self.db.execute("UPDATE desk SET last_number = ?", (rows[-1].number,))
         return rows
 
@@ -272,8 +251,7 @@ class Ledger:
             "SELECT steps, digest FROM orders WHERE number = ?", (order.number,)
         ).fetchone()
         row = OrderRow.of(order)
-        entries, digest = new_entries(order, stored, digest)
-        self.db.executemany(_INSERT_ENTRY, entries)
+        digest = self._store_entries(order, stored, digest)
         marks = {
             "steps": len(order.entries),
             "digest": digest,
@@ -322,6 +300,13 @@ class Ledger:
         if not ended.rowcount:
             raise NotNowError(tr("No stream is running. The first purchase starts one."))
         self.db.execute("INSERT INTO streams DEFAULT VALUES")
+
+    def _store_entries(self, order: Order, stored: int, digest: bytes) -> bytes:
+        """Those after the first `stored`. Returns `digest` extended by them."""
+        texts = [encode(entry) for entry in order.entries[stored:]]
+        rows = [(order.number, step, text) for step, text in enumerate(texts, stored)]
+        self.db.executemany("INSERT INTO entries VALUES (?, ?, ?)", rows)
+        return chain(digest, texts)
 
     def _of_order(self, select: str, number: int) -> Any:
         found = self.query(f"{select} WHERE number = ?", (number,))

@@ -50,9 +50,8 @@ class Totals(Struct):
 
     def add(self, row: OrderRow, times: int = 1) -> None:
         """Add an order, or subtract it with `times` -1."""
-        void = row.status is Status.VOID
         self.orders += times
-        self.void += times * void
+        self.void += times * (row.status is Status.VOID)
         self.packs += times * row.packs_sold
         self.turtles += times * row.opened * row.ships
         self.add_takings(row.currency, times * row.takings)
@@ -148,7 +147,7 @@ class Summary(Struct):
             return
         self.currencies.add(row.currency)
         self.refunded += Counter({row.currency: row.refunded})
-        self.unplayed += row.status in (Status.WAITING, Status.PLAYING)
+        self.unplayed += row.is_open
         self.free_packs += row.free_packs
         self.continuations += bool(row.continues)
         if row.on_the_house and row.status is not Status.VOID:

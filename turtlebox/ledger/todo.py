@@ -9,7 +9,7 @@ import msgspec
 from turtlebox.common.errors import NotNowError
 from turtlebox.common.text import tr
 from turtlebox.game.entries import Hold
-from turtlebox.ledger.store import Ledger, encode
+from turtlebox.ledger.store import AMONG, Ledger, encode
 
 T = TypeVar("T")
 
@@ -48,7 +48,7 @@ _OPEN = """
 
 def open_questions(ledger: Ledger, *kinds: Kind) -> list[Question]:
     """Of these kinds or of all, kind by kind, the oldest first."""
-    wanted = f"SELECT * FROM ({_OPEN}) WHERE kind IN (SELECT value FROM json_each(?)) ORDER BY id"
+    wanted = f"SELECT * FROM ({_OPEN}) WHERE kind {AMONG} ORDER BY id"
     found = [
         Question(Kind(kind), str(key), number, facts)
         for kind, key, number, facts, _ in ledger.query(wanted, (encode(kinds or list(Kind)),))
