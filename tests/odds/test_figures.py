@@ -1,8 +1,7 @@
 import pytest
 
 from turtlebox.game.awards import AwardKind
-from turtlebox.odds.figures import Odds
-from turtlebox.odds.formatting import bars, chance_text, frequency_text, mean_text, percent_text
+from turtlebox.odds.figures import Odds, bars, chance_text, frequency_text, mean_text, percent_text
 
 AWARDS = {AwardKind.PAIR: 6.738, AwardKind.LINE: 0.138, AwardKind.CLEAR: 0.0}
 ODDS = Odds(10, {10: 5, 12: 45, 20: 40, 31: 10}, AWARDS, 0.63)

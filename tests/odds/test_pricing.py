@@ -11,8 +11,7 @@ from turtlebox.game.colours import TEN_COLOURS, Colour
 from turtlebox.game.play import Game
 from turtlebox.game.prices import Costs
 from turtlebox.game.rules import Deal, Prize, Rules
-from turtlebox.odds.figures import Odds
-from turtlebox.odds.pricing import GoodsCosts, earnings
+from turtlebox.odds.figures import GoodsCosts, Odds, earnings
 from turtlebox.odds.simulate import simulate
 
 

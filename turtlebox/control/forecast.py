@@ -17,8 +17,7 @@ from turtlebox.control.scene import TypicalHaul
 from turtlebox.control.task_runner import TaskRunner
 from turtlebox.game.order import Order
 from turtlebox.game.rules import Rules
-from turtlebox.odds.figures import Odds, games_for, rarest_wishes
-from turtlebox.odds.pricing import GoodsCosts
+from turtlebox.odds.figures import GoodsCosts, Odds, games_for, rarest_wishes
 
 _MAX_CACHED = 256
 _MAX_WAITING = 64

@@ -19,7 +19,7 @@ from turtlebox.game.events import Award, GameState, Opened, ToppedUp
 from turtlebox.game.order import Mode, Order
 from turtlebox.game.play import MAX_DRAWS, Game, TopUpAt
 from turtlebox.game.rules import Rules
-from turtlebox.odds.formatting import chance_text
+from turtlebox.odds.figures import chance_text
 
 FORMAT = 2
 

@@ -11,16 +11,8 @@ import msgspec
 from turtlebox.common.disk import read_bytes, resource
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import fold, tr
-from turtlebox.files.decoding import decode_text
-from turtlebox.files.rule_keys import (
-    FORMAT,
-    keys_of,
-    nearest,
-    rules_from,
-    shown,
-    tidy_pasted,
-    with_hint,
-)
+from turtlebox.files.decoding import decode_text, tidy_pasted
+from turtlebox.files.rule_keys import FORMAT, keys_of, nearest, rules_from, shown, with_hint
 from turtlebox.game.colours import BUILT_IN, Colour
 from turtlebox.game.rules import Rules
 

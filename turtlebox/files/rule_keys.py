@@ -20,9 +20,7 @@ from turtlebox.game.play import MAX_PACKS
 from turtlebox.game.rules import CLASSIC, Deal, Prize, Rules
 
 _MAX_SHOWN = 72
-_MAX_PASTED = 1 << 20
-_FENCE = re.compile(r"^```[a-zA-Z]*[ \t\r]*$", re.MULTILINE)
-_STRING_OR_ODD_SPACE = re.compile(r'("(?:[^"\\\n]|\\.)*+"?)|[\xa0\u3000]')
+_MAX_CLEANED = 1 << 20
 
 Word = TypeVar("Word", bound=str)
 
@@ -43,13 +41,6 @@ _ID = re.compile(rf"\w(?:[\w -]{{0,{MAX_ID - 2}}}\w)?")
 _HEX = re.compile(r"#?([0-9a-f]{3}|[0-9a-f]{6})")
 
 Item = TypeVar("Item")
-
-
-def tidy_pasted(text: str) -> str:
-    """Drops what a web page or a chat adds: code fences, and odd spaces outside strings."""
-    if len(text) > _MAX_PASTED:
-        return text
-    return _STRING_OR_ODD_SPACE.sub(lambda found: found[1] or " ", _FENCE.sub("", text))
 
 
 def shown(value: object) -> str:
@@ -119,7 +110,7 @@ class KeyReader:
     def text(self, key: str, default: str) -> str:
         """A name, cleaned as on entry. An empty one means the default."""
         value = self.get(key, default)
-        if isinstance(value, str) and len(value) < _MAX_PASTED:
+        if isinstance(value, str) and len(value) < _MAX_CLEANED:
             value = drop_controls(value).strip()
         if not isinstance(value, str) or len(value) > MAX_TEXT:
             allowed = tr("text in quotes, of at most {most} characters", most=MAX_TEXT)

@@ -13,7 +13,7 @@ from turtlebox.common.disk import read_bytes
 from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.common.progress import Progress, no_progress
 from turtlebox.common.text import MAX_TEXT, drop_controls, tr
-from turtlebox.files.decoding import decode_text
+from turtlebox.files.decoding import decode_text, tidy_pasted
 from turtlebox.files.order_code import OrderInputs, is_code, read_code
 from turtlebox.files.receipt import (
     Receipt,
@@ -25,7 +25,7 @@ from turtlebox.files.receipt import (
     too_large,
     total_fields,
 )
-from turtlebox.files.rule_keys import UnknownKeyError, must_be, rules_from, shown, tidy_pasted
+from turtlebox.files.rule_keys import UnknownKeyError, must_be, rules_from, shown
 from turtlebox.game.draws import draw, is_lucky_number, seal_of, spell_out
 from turtlebox.game.events import Award
 from turtlebox.game.order import Mode

@@ -19,7 +19,7 @@ from turtlebox.game.colours import Colour
 from turtlebox.game.events import GameState
 from turtlebox.game.play import Game
 from turtlebox.game.rules import Rules
-from turtlebox.odds.pricing import GoodsCosts
+from turtlebox.odds.figures import GoodsCosts
 
 Codes = NDArray[np.uint8]
 Lanes = NDArray[np.intp]

@@ -1,4 +1,4 @@
-"""What a simulation found. Reading it needs no NumPy."""
+"""What a simulation found: in numbers, in money and in words. Reading it needs no NumPy."""
 
 import math
 from bisect import bisect_left
@@ -6,10 +6,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple, Self
 
+from turtlebox.common.text import tr, tr_count
 from turtlebox.game.awards import AwardKind
-from turtlebox.game.rules import Rules
+from turtlebox.game.prices import Costs
+from turtlebox.game.rules import Prize, Rules
 
 PERCENTILES = (5, 25, 50, 75, 95, 99)
 
@@ -108,3 +110,102 @@ class Odds:
     @cached_property
     def _running_totals(self) -> list[int]:
         return list(accumulate(self.orders.values()))
+
+
+# What a tier earns, from what its simulated orders cost. All money is in minor units.
+
+
+class GoodsCosts(NamedTuple):
+    """The costs that depend on how an order plays: each colour's by its id, and each prize's."""
+
+    colours: tuple[tuple[str, int], ...]
+    prizes: tuple[tuple[Prize, int], ...]
+
+    @classmethod
+    def under(cls, rules: Rules, costs: Costs) -> Self:
+        return cls(
+            tuple((colour.id, costs.of_colour(colour.id)) for colour in rules.colours),
+            tuple((prize, costs.prizes.get(prize.name, 0)) for prize in rules.prizes),
+        )
+
+
+class Earnings(NamedTuple):
+    """`margin` is the mean profit of an order. `break_even` is the lowest price that loses none."""
+
+    margin: float
+    loss_chance: float
+    break_even: int
+
+    @property
+    def loses_money(self) -> bool:
+        return self.margin < 0
+
+
+def earnings(odds: Odds, price: int, costs: Costs) -> Earnings:
+    """For an order that is sent alone, with the fee rounded as the ledger rounds it.
+
+    `odds` must have been simulated with these costs.
+    """
+    goods = sum(cost * orders for cost, orders in odds.goods.items()) / odds.games
+    kept = price - costs.postage - costs.fee_on(price)
+    losing = sum(orders for cost, orders in odds.goods.items() if cost > kept)
+    # The fee rounds halves up, so more than this leaves the whole units that are needed.
+    needed = math.ceil(goods) + costs.postage
+    break_even = max(0, (needed * 10_000 - 5_000) // (10_000 - costs.fee) + 1)
+    return Earnings(kept - goods, losing / odds.games, break_even)
+
+
+# In words, the same on the command line and in the app.
+
+
+class Bar(NamedTuple):
+    """The share of orders with `first` to `last` turtles."""
+
+    first: int
+    last: int
+    share: float
+
+    @property
+    def label(self) -> str:
+        return f"{self.first:,}" if self.first == self.last else f"{self.first:,}–{self.last:,}"
+
+
+def bars(odds: Odds, most: int) -> list[Bar]:
+    """At most `most` bars of equal width. The rarest 0.1% at each end are left out."""
+    low, high = odds.percentile(0.1), odds.percentile(99.9)
+    width = math.ceil((high - low + 1) / most)
+    return [
+        Bar(first, first + width - 1, odds.share_below(first + width) - odds.share_below(first))
+        for first in range(low, high + 1, width)
+    ]
+
+
+def simulated_text(odds: Odds) -> str:
+    return tr_count("Simulated: {n:,} order", "Simulated: {n:,} orders", odds.games)
+
+
+def mean_text(odds: Odds) -> str:
+    """The mean and its standard error, to the error's first digit."""
+    digits = min(4, max(1, -math.floor(math.log10(odds.stderr)))) if odds.stderr else 1
+    return f"{odds.mean:,.{digits}f} ± {odds.stderr:.{digits}f}"
+
+
+def chance_text(chance: float) -> str:
+    """A colour's chance, to three figures."""
+    return f"{100 * chance:.3g}%" if chance < 0.9995 else f"{100 * chance:.5g}%"
+
+
+def percent_text(share: float) -> str:
+    """Never rounds to 0% or 100% from anything else."""
+    if 0 < share < 0.001:
+        return "<0.1%"
+    return ">99.9%" if 0.999 < share < 1 else f"{share:.1%}"
+
+
+def frequency_text(mean: float) -> str:
+    """How often an award or a prize comes, from its mean count per order."""
+    if not mean:
+        return tr("never in this simulation")
+    if mean >= 0.5:
+        return tr("{count:,.2f} per order", count=mean)
+    return tr("once in {orders} orders", orders=f"{1 / mean:,.{int(mean > 0.1)}f}")

@@ -18,7 +18,7 @@ from turtlebox.game.awards import AwardKind
 from turtlebox.game.play import check_packs
 from turtlebox.game.rules import Rules
 from turtlebox.odds.batch import Batch, Bill, Codes, Counts, Lanes, RandomDraws, coded_colours
-from turtlebox.odds.figures import Odds, games_for
+from turtlebox.odds.figures import GoodsCosts, Odds, games_for
 from turtlebox.odds.payback import (
     MAX_PAYBACK,
     check_ending,
@@ -27,7 +27,6 @@ from turtlebox.odds.payback import (
     start_batch,
     without_deals,
 )
-from turtlebox.odds.pricing import GoodsCosts
 
 MAX_GAMES = 1_000_000_000
 # With no more orders than this in play, the plain game is quicker than a batch.

@@ -18,7 +18,7 @@ from turtlebox.game.entries import Draw, Purchase, Start
 from turtlebox.game.order import Mode, Order
 from turtlebox.game.play import check_packs
 from turtlebox.game.rules import Rules, split_colours
-from turtlebox.odds import formatting
+from turtlebox.odds import figures
 from turtlebox.odds.figures import PERCENTILES, Odds
 
 _MAX_BARS = 44
@@ -137,19 +137,19 @@ def _report(odds: Odds, rules: Rules, wishes: tuple[str, ...]) -> Iterator[str]:
     yield from rules_lines(rules, wishes)
     yield tr("Packs bought: {packs}", packs=odds.packs)
     yield ""
-    yield formatting.simulated_text(odds)
-    yield tr("Mean turtles: {mean} (standard error)", mean=formatting.mean_text(odds))
+    yield figures.simulated_text(odds)
+    yield tr("Mean turtles: {mean} (standard error)", mean=figures.mean_text(odds))
     percentiles = " · ".join(f"{each}% ≤ {odds.percentile(each):,}" for each in PERCENTILES)
     yield tr("Percentiles: {percentiles}", percentiles=percentiles)
     yield tr("Payback: {payback:.2f} bonus packs per pack opened", payback=odds.payback)
     for kind in rules.award_kinds:
-        yield f"  {kind.label}: {formatting.frequency_text(odds.awards[kind])}"
+        yield f"  {kind.label}: {figures.frequency_text(odds.awards[kind])}"
     for name, mean in odds.prizes.items():
-        yield f"  {name}: {formatting.frequency_text(mean)}"
+        yield f"  {name}: {figures.frequency_text(mean)}"
     yield ""
     yield tr("Turtles per order")
-    bars = formatting.bars(odds, _MAX_BARS)
+    bars = figures.bars(odds, _MAX_BARS)
     tallest, width = max(bar.share for bar in bars), len(bars[-1].label)
     for bar in bars:
         blocks = "█" * round(_BAR_WIDTH * bar.share / tallest)
-        yield f"  {bar.label:>{width}} {formatting.percent_text(bar.share):>6} {blocks}".rstrip()
+        yield f"  {bar.label:>{width}} {figures.percent_text(bar.share):>6} {blocks}".rstrip()

@@ -23,7 +23,7 @@ from turtlebox.console.widgets.icons import turtle_icon
 from turtlebox.console.widgets.money import MoneyEdit
 from turtlebox.files.rule_keys import MAX_COLOURS, MAX_REWARD, MAX_WEIGHT, MIN_COLOURS
 from turtlebox.game.colours import BUILT_IN, TEN_COLOURS, Colour, built_in_label
-from turtlebox.odds.formatting import chance_text
+from turtlebox.odds.figures import chance_text
 
 
 def _columns() -> list[Column]:

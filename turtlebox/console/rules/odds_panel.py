@@ -13,8 +13,16 @@ from turtlebox.control.forecast import Forecast, Question
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.play import MAX_PACKS
 from turtlebox.game.rules import Rules
-from turtlebox.odds.figures import PERCENTILES, Odds, commonest_wishes, games_for
-from turtlebox.odds.formatting import bars, frequency_text, mean_text, simulated_text
+from turtlebox.odds.figures import (
+    PERCENTILES,
+    Odds,
+    bars,
+    commonest_wishes,
+    frequency_text,
+    games_for,
+    mean_text,
+    simulated_text,
+)
 
 _FIRST_GAMES = 5_000
 _MAX_BARS = 64

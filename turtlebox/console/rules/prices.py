@@ -20,9 +20,14 @@ from turtlebox.files.rule_keys import MAX_PRIZE_TURTLES, MAX_PRIZES
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.prices import Costs
 from turtlebox.game.rules import Prize, Rules
-from turtlebox.odds.figures import Odds, commonest_wishes, games_for
-from turtlebox.odds.formatting import frequency_text
-from turtlebox.odds.pricing import GoodsCosts, earnings
+from turtlebox.odds.figures import (
+    GoodsCosts,
+    Odds,
+    commonest_wishes,
+    earnings,
+    frequency_text,
+    games_for,
+)
 
 _GAMES = (5_000, 200_000)  # A rough answer at once, then a fine one.
 

@@ -20,9 +20,7 @@ from turtlebox.files.rule_keys import MAX_DEALS, MAX_FREE, MAX_MAXIMUM, MAX_MINI
 from turtlebox.game.play import MAX_PACKS
 from turtlebox.game.prices import PriceList, Tier
 from turtlebox.game.rules import NO_DEAL, Deal, Rules
-from turtlebox.odds.figures import Odds
-from turtlebox.odds.formatting import percent_text
-from turtlebox.odds.pricing import Earnings
+from turtlebox.odds.figures import Earnings, Odds, percent_text
 
 _TYPED_COLUMNS = 6
 
