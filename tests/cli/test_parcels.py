@@ -9,7 +9,7 @@ from tests.console.shipping.test_labels import scanned
 from tests.files.orders.files import as_xlsx
 from tests.files.test_export import sheet_of
 from tests.ledger.test_summary import PRIZES, play_sealed
-from tests.support import buy
+from tests.support import buy, need
 from turtlebox.cli.main import main
 from turtlebox.control.settings import SalesSettings
 
@@ -145,9 +145,9 @@ def test_the_template_is_never_written_over(run, tmp_path):
     assert template.read_bytes() == before
 
 
-@pytest.mark.skipif(not shutil.which("soffice"), reason="needs LibreOffice")
 @pytest.mark.parametrize("name", ["sheet.xlsx", "sheet.csv"])
 def test_libreoffice_opens_the_filled_template_with_its_refs_whole(run, tmp_path, name):
+    need(shutil.which("soffice"), "LibreOffice")
     (tmp_path / "t.xlsx").write_bytes(as_xlsx(发货=HEAD))
     run("parcels", "export", tmp_path / name, "--template", tmp_path / "t.xlsx")
     profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
