@@ -16,8 +16,8 @@ from turtlebox.console.widgets.table import Heading, ListTable
 from turtlebox.files.packing import PackingList
 from turtlebox.ledger.parcels import Goods, Parcel, ParcelStatus
 
-_HEIGHT, _PICTURE, _GAP = 42, 28, 5
-_NARROWEST = 84
+_HEIGHT, _PICTURE, _GAP = 42, 26, 4
+_NARROWEST = 78  # So that the ten colours fit one row on a laptop.
 
 
 class ParcelTable(ListTable[Parcel]):
@@ -109,8 +109,8 @@ class GoodsView(QWidget):
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(tones().stripe))
                 painter.drawRoundedRect(place, 8, 8)
-                picture.paint(painter, QRect(place.left() + 4, place.top(), _PICTURE, _HEIGHT))
-                text = place.adjusted(_PICTURE + 8, 2, -2, -2)
+                picture.paint(painter, QRect(place.left() + 3, place.top(), _PICTURE, _HEIGHT))
+                text = place.adjusted(_PICTURE + 6, 2, -2, -2)
                 painter.setFont(large)
                 painter.setPen(QColor(tones().text))
                 painter.drawText(text.adjusted(0, 0, 0, -17), LEFT, f"{n:,}")
@@ -123,7 +123,7 @@ class GoodsView(QWidget):
         across = max((width + _GAP) // (_NARROWEST + _GAP), 1)
         step, places, at = max((width + _GAP) // across, 1), [], 0
         for _, name, _ in self.tiles:
-            needed = _PICTURE + 10 + self.fontMetrics().horizontalAdvance(name)
+            needed = _PICTURE + 8 + self.fontMetrics().horizontalAdvance(name)
             span = min(math.ceil((needed + _GAP) / step), across, 3)
             if at % across + span > across:
                 at += across - at % across
