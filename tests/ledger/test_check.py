@@ -56,6 +56,12 @@ def entry(number, step, old, new):
         ("DELETE FROM orders WHERE number < 3", 1, "#1 to #2 are missing"),
         ("DELETE FROM orders WHERE number = 5; DELETE FROM entries WHERE number = 5", 5, "missing"),
         ("DELETE FROM orders WHERE number = 5; UPDATE desk SET last_number = 4", 5, "missing"),
+        (
+            "DELETE FROM orders WHERE number = 5; DELETE FROM entries WHERE number = 5;"
+            "UPDATE desk SET last_number = 4",
+            5,
+            "#5 is missing",
+        ),
         ("UPDATE desk SET last_number = 4", 5, "never given out"),
         ("DELETE FROM streams WHERE number = 1", None, "stream is missing"),
         ("DELETE FROM streams WHERE number = 2", 4, "stream is missing"),

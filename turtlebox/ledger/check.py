@@ -16,6 +16,7 @@ from turtlebox.game.draws import draw
 from turtlebox.game.entries import Correct, Draw
 from turtlebox.game.order import Mode, Order
 from turtlebox.ledger.database import DamagedLedgerError, empty_ledger
+from turtlebox.ledger.mark import ORDERS, read_mark
 from turtlebox.ledger.queue import table_owner
 from turtlebox.ledger.rows import COLUMNS, OrderRow
 from turtlebox.ledger.store import Ledger, chain, decode_checkpoints, decode_rules, replay_order
@@ -82,9 +83,10 @@ def check_ledger(folder: DataFolder, progress: Progress = no_progress) -> Report
     report = Report()
     try:
         with Ledger.read(folder) as ledger:
-            ledger.db.execute("BEGIN")
+            marked = read_mark(folder).get(ORDERS, 0)  # First, so that it is not the newer one.
+            ledger.freeze()
             check_file(ledger, lambda _: progress(0))
-            _check_orders(ledger, report, progress)
+            _check_orders(ledger, marked, report, progress)
     except DamagedLedgerError as error:
         report.add(None, str(error))
     return report
@@ -149,10 +151,11 @@ def _integrity(ledger: Ledger, progress: Progress) -> str:
         ledger.db.set_progress_handler(None, 0)
 
 
-def _check_orders(ledger: Ledger, report: Report, progress: Progress) -> None:
+def _check_orders(ledger: Ledger, marked: int, report: Report, progress: Progress) -> None:
+    """`marked` is the last number that the folder remembers giving out."""
     last, streams = ledger.last_number, ledger.stream
     with_entries = ledger.value("SELECT max(number) FROM entries WHERE number <= 1e18") or 0
-    for first, end in ledger.query(_GAPS, (max(last, int(with_entries)),)):
+    for first, end in ledger.query(_GAPS, (max(last, marked, int(with_entries)),)):
         one = tr("Order #{number} is missing.", number=first)
         several = tr("Orders #{first} to #{last} are missing.", first=first, last=end)
         report.add(first, one if first == end else several)
