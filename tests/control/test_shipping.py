@@ -7,7 +7,7 @@ import pytest
 
 from tests.ledger.test_summary import play_sealed
 from tests.support import SAMPLES, bags, buy, ship
-from turtlebox.common.errors import BadInputError, NotNowError
+from turtlebox.common.errors import BadInputError, NotNowError, StorageError
 from turtlebox.control.controller import open_controller
 from turtlebox.control.settings import SalesSettings
 from turtlebox.control.stock import enter_stock
@@ -199,6 +199,20 @@ def test_an_order_that_is_sent_after_all_does_not_join_a_parcel_that_has_gone(co
     controller.shipping.ship([1])
     controller.orders.refund(2, reason="", amount=0, ships=True, void=False)
     assert parcels(controller) == {1: [1], 2: [2]}
+
+
+def test_an_order_is_not_sent_after_all_unless_it_gets_its_parcel(controller):
+    for colour in ("red", "blue"):
+        play_sealed(controller, "小雨", colour)
+    controller.orders.refund(2, reason="", amount=0, ships=False, void=True)
+    controller.shipping.ship([1])
+    before = controller.ledger.row(2)
+    controller.ledger.db.execute(
+        "CREATE TEMP TRIGGER fail BEFORE INSERT ON parcels BEGIN SELECT * FROM gone; END"
+    )
+    with pytest.raises(StorageError):
+        controller.orders.refund(2, reason="", amount=100, ships=True, void=False)
+    assert controller.ledger.row(2) == before
 
 
 def test_flags_name_what_to_look_at(controller):

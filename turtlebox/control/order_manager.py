@@ -18,7 +18,6 @@ from turtlebox.game.order import Status
 from turtlebox.ledger import buyers, shipping, todo
 from turtlebox.ledger.buyers import rename
 from turtlebox.ledger.queue import Queue, table_owner
-from turtlebox.ledger.shipping import is_in_shipped_parcel, send_later
 from turtlebox.ledger.store import Ledger
 
 _MAX_REPLAYED = 1_500  # Entries replayed on the GUI thread in one command.
@@ -58,11 +57,17 @@ class OrderManager:
         owner = later and later.continues and table_owner(self._ledger, later.continues)
         if refund.void and later and owner == number and not (later.begun or later.void):
             entries.append((later.number, Start(turtles=())))
-        self._writer.append(entries)
+
+        def write(ledger: Ledger) -> None:
+            for each, entry in entries:
+                ledger.append([each], entry)
+            shipping.send_later(ledger, ledger.row(number))
+
         row = self._ledger.row(number)
-        is_owed = row.ships and not row.shipped and (row.opened or row.is_open)
-        if is_owed and is_in_shipped_parcel(self._ledger, row):
-            self._writer.commit(send_later, row)
+        if not row.shipped and shipping.is_in_shipped_parcel(self._ledger, row):
+            self._writer.commit(write)
+        else:
+            self._writer.append(entries)
 
     def withdraw(self, number: int) -> None:
         """Take a free game that has not begun out of the queue, or off the stage."""

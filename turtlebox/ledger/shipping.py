@@ -78,8 +78,8 @@ def is_in_shipped_parcel(ledger: Ledger, order: OrderRow) -> bool:
 
 
 def send_later(ledger: Ledger, order: OrderRow) -> None:
-    """For an order that is to be sent after all, when its parcel has left without it."""
-    if buyer_id := order.buyer_id:
+    """An order whose parcel has left without it gets another, if it is to be sent after all."""
+    if order.ships and (order.opened or order.is_open) and (buyer_id := order.buyer_id):
         parcel = gathering_parcel(ledger, buyer_id) or new_parcel(ledger, buyer_id)
         ledger.append([order.number], Move(parcel=parcel, buyer_id=buyer_id))
 
