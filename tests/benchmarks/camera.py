@@ -60,7 +60,7 @@ def disturb(studio):
 
 
 def drawn(placements, first_seed):
-    counts, seconds, frames = Counter(), 0.0, 0
+    counts, seconds, frames, crowded = Counter(), 0.0, 0, 0
     for number in range(placements):
         if number % PLACEMENTS_A_STUDIO == 0:
             studio = Studio(first_seed + number // PLACEMENTS_A_STUDIO, (400, 300))
@@ -79,6 +79,8 @@ def drawn(placements, first_seed):
         things = put_down(reader, film)
         seconds, frames = seconds + time.thread_time() - began, frames + len(film)
         judge(counts, things, cell, colour)
+        crowded += bool(reader.read(film[-1]).crowded)
+    print(f"After {crowded} placements it took one turtle for two.")
     print(f"The reader took {seconds / frames * 1000:.1f} ms of CPU a frame.")
     yield report("Drawn placements", counts)
 

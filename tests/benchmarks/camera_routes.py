@@ -128,8 +128,8 @@ def check(route, scratch, stack):
     stack.enter_context(
         running(sys.executable, "-m", __spec__.name, str(scratch / "film"), str(start))
     )
-    controller = stack.enter_context(open_app(app, DataFolder(scratch))).host.controller
-    settings, entered = controller.settings, []
+    host = stack.enter_context(open_app(app, DataFolder(scratch))).host
+    controller, settings, entered, pictures = host.controller, host.settings, [], []
     settings.update(Preferences, real_bags=True)
     settings.save(OBS)
     corners = tuple(map(tuple, reader.pose.corners.tolist()))
@@ -141,12 +141,16 @@ def check(route, scratch, stack):
     core_share(5)
     watching = core_share(15) - without
     controller.changed.connect(lambda change: change.committed and entered.append(time.monotonic()))
+    session, began = host.services.camera.session(), time.monotonic()
+    session.source.framed.connect(lambda _: pictures.append(None))
+    session.chimed.connect(lambda: print("It chimed:", session.advice.text))
     core_share(start + len(frames) / 10 - time.monotonic())
 
     draws = controller.ledger.order(1).draws
     delays = [at - start - frame / 10 for at, (_, frame) in zip(entered, turtles, strict=False)]
     right = draws == [colour for colour, _ in turtles]
     print(f"{len(draws)} of {len(turtles)} turtles entered; all right and in order: {right}")
+    print(f"Pictures came at {len(pictures) / (time.monotonic() - began):.1f} a second")
     print(f"After the hand: median {statistics.median(delays):.2f} s, worst {max(delays):.2f} s")
     print(f"The camera adds {watching:.1%} of a core to the app's {without:.1%}")
     return right and watching <= MAX_CORE_SHARE and max(delays) <= MAX_DELAY

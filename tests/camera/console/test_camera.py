@@ -13,7 +13,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QImage
 
 from tests.camera.scenes import COLOURS, Studio
-from tests.console.settings.sections import open_section
+from tests.console.settings.sections import open_section, pick
 from tests.inputs.obs.stand_in import PASSWORD, StandIn, serving
 from tests.support import ROOT, buy, settle
 from turtlebox.camera.control import session as session_module
@@ -46,10 +46,11 @@ class FilmingObs(StandIn):
             if frame is None:
                 self.films.popleft()
                 frame = self.studio.frame()
-            Image.fromarray(frame).save(jpeg := io.BytesIO(), "JPEG", quality=90)
-            self.last = base64.b64encode(jpeg.getvalue()).decode()
+            self.frame = frame.copy()
         self.served += 1
-        return {"imageData": f"data:image/jpg;base64,{self.last}"}
+        self.frame[:8, :8] = self.served * 40 % 256  # A sticker in the corner, which never rests.
+        Image.fromarray(self.frame).save(jpeg := io.BytesIO(), "JPEG", quality=90)
+        return {"imageData": f"data:image/jpg;base64,{base64.b64encode(jpeg.getvalue()).decode()}"}
 
 
 class Seller:
@@ -183,6 +184,14 @@ def test_what_it_learned_is_kept_and_no_picture_is(seller, folder):
     assert folder.settings.stat().st_size < 5000
 
 
+def test_another_camera_must_earn_her_trust_anew(console):
+    settings = console.host.controller.settings
+    settings.update(CameraMemory, streak=50, automatic=True)
+    pick(open_section(console, "camera").source, "A region of the screen")
+    assert settings.get(CameraSettings).source == "screen"
+    assert settings.get(CameraMemory) == CameraMemory()
+
+
 def test_two_clicks_choose_a_region_of_the_screen(console, qtbot):
     settings = console.host.controller.settings
     settings.update(CameraSettings, source="screen")
@@ -197,7 +206,7 @@ def test_two_clicks_choose_a_region_of_the_screen(console, qtbot):
     qtbot.waitUntil(lambda: session.image.size().toTuple() == region[2:], timeout=PATIENCE)
 
 
-@pytest.mark.qt_log_ignore(".*No RHI backend", extend=True)
+@pytest.mark.qt_log_ignore(".*No RHI backend", ".*pipewire", extend=True)
 def test_a_camera_of_its_own_gives_the_frames_of_its_sink(console, qtbot):
     from PySide6.QtMultimedia import QVideoFrame
 

@@ -167,7 +167,7 @@ def test_a_key_before_the_turtle_enters_one_bag(desk):
 def test_a_key_before_a_turtle_that_is_judged_away_enters_one_bag(desk):
     desk.sell()
     desk.play(*NINE[1:])
-    desk.controller.clock.now += 3
+    desk.controller.clock.now += 11  # A sooner key might be for the camera's last bag.
     desk.key("red")
     assert desk.put(8, "red").take_off == (0, 8)
     assert len(desk.draws) == 9
@@ -189,6 +189,39 @@ def test_another_key_just_after_the_camera_corrects_it(desk):
     assert desk.key("orange").due == 1
     assert desk.draws == ["orange"]
     assert not desk.memory.automatic
+
+
+def test_a_slower_key_of_another_colour_does_not_enter_that_bag_again(desk):
+    desk.sell()
+    desk.put(0, "red")
+    desk.controller.clock.now += 4
+    with pytest.raises(NotNowError, match="has entered Red"):
+        desk.key("orange")
+    assert desk.draws == ["red"]
+    desk.key("orange")
+    assert desk.draws == ["red", "orange"]
+
+
+@pytest.mark.parametrize(("pack", "trusted"), [(1, True), (2, False)])
+def test_correcting_its_bag_in_an_earlier_order_takes_its_trust(desk, pack, trusted):
+    desk.sell(2)
+    desk.key("red")
+    desk.put(0, "red")
+    desk.put(1, "blue")
+    desk.controller.play.next()
+    desk.controller.play.correct(pack, "blue" if pack == 1 else "red", number=1)
+    assert desk.memory.automatic is trusted
+
+
+def test_a_turtle_beside_the_last_one_is_sent_to_its_cell(desk):
+    desk.sell()
+    desk.put(0, "red")
+    crowded = Tray(tuple(desk.things), frozenset(), crowded=frozenset([0]))
+    advice = desk.session.referee.see(crowded)
+    assert advice.text == "Two in cell 1? Move the new one to 2"
+    assert advice.role == "warning"
+    desk.put(1, "blue")
+    assert desk.draws == ["red", "blue"]
 
 
 def test_after_undo_the_same_turtle_waits_for_her_and_the_camera_only_suggests(desk):

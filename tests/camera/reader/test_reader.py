@@ -70,6 +70,17 @@ def test_a_turtle_that_touches_the_rim_is_read(studio, reader):
     assert read(reader, studio.wait(3)) == [(4, "red")]
 
 
+@pytest.mark.parametrize("second", ["red", "yellow"])
+@pytest.mark.parametrize("apart", [0.17, 0.27])
+def test_a_second_turtle_in_a_cell_is_noticed(studio, reader, second, apart):
+    studio.lay(4, "red", (-apart, -apart))
+    assert not last_tray(reader, studio.wait(3)).crowded
+    studio.lay(3, second, (1.25 + apart, apart))  # A cell and a rim to the right.
+    assert last_tray(reader, studio.wait(17)).crowded == {4}
+    studio.lay(3, None)
+    assert not last_tray(reader, studio.wait(5)).crowded
+
+
 def test_a_nudged_turtle_is_the_same_and_a_swapped_one_is_new(studio, reader):
     studio.lay(4, "red", (-0.2, 0))
     read(reader, studio.wait(3))

@@ -5,17 +5,18 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
-from PySide6.QtWidgets import QGridLayout, QPushButton
+from PySide6.QtWidgets import QPushButton
 
 from turtlebox.camera.console.picture import LivePicture
 from turtlebox.camera.control.files import frame_of, write_mat
+from turtlebox.camera.control.memory import CameraMemory
 from turtlebox.camera.control.sources import ScreenSource
 from turtlebox.camera.reader.reader import Reader, Thing, check_goods
-from turtlebox.common.errors import BadInputError, TurtleboxError
+from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import tr
 from turtlebox.console.settings.form import Form, group
 from turtlebox.console.widgets import basic
-from turtlebox.console.widgets.basic import label, row
+from turtlebox.console.widgets.basic import Tiles, label, row
 from turtlebox.console.widgets.choosers import file_to_save
 from turtlebox.console.widgets.controls import allow, button, plain_caption
 from turtlebox.console.widgets.forms import Choice
@@ -34,7 +35,7 @@ class CameraSection(Form):
         self._session = host.services.camera.session()
         self._runner = TaskRunner(self)
         self._runner.failed.connect(self._refuse)
-        self._result: tuple[str, basic.LabelRole] | None = None  # Of her last step.
+        self._refusal = ""  # Of her last step.
         self._names: list[str] = []
         self.colours: dict[Colour, QPushButton] = {}
 
@@ -50,13 +51,12 @@ class CameraSection(Form):
         self.whole_screen = button(tr("Choose the region again"), self._show_whole_screen)
         self.source.setAccessibleName(tr("2. Choose the picture"))
         self.name.setAccessibleName(tr("Camera"))
-        self.source.chosen.connect(self._choose_source)
-        self.name.chosen.connect(lambda name: self.change(CameraSettings, name=name, region=None))
+        self.source.chosen.connect(lambda source: self._choose(CameraSettings(source)))
+        self.name.chosen.connect(lambda name: self._choose(CameraSettings(self.source.value, name)))
         self.picture, self.status = LivePicture(self._session), label(wrap=True)
         self.picture.clicked.connect(self._take_click)
         self.beside = basic.card(self.status, self.picture)
-        self._grid = QGridLayout()
-        self._grid.setSpacing(4)
+        self._grid = Tiles(gap=4)
         self.fill(
             group(
                 tr("1. Print the mat"),
@@ -86,7 +86,7 @@ class CameraSection(Form):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._session.setting_up = False
-        self._result = None
+        self._refusal = ""
         self.picture.clicks.clear()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -100,14 +100,11 @@ class CameraSection(Form):
         self.whole_screen.setVisible(settings.source == "screen" and bool(settings.region))
         colours = self.host.controller.play.upcoming_rules().colours
         if colours != tuple(self.colours):
-            for old in self.colours.values():
-                old.deleteLater()
             self.colours = {each: button(clicked=partial(self._teach, each)) for each in colours}
-            for index, (colour, chip) in enumerate(self.colours.items()):
-                chip.setIcon(turtle_icon(colour))
-                self._grid.addWidget(chip, *divmod(index, _PER_ROW))
+            self._grid.fill(self.colours.values(), _PER_ROW)
         for colour, chip in self.colours.items():
             taught = colour.id in self._session.memory.palette.colours
+            chip.setIcon(turtle_icon(colour))
             chip.setText(plain_caption(colour.label) + (" ✓" if taught else ""))
             basic.set_role(chip, "on" if taught else "")
         self._show_progress()
@@ -128,9 +125,7 @@ class CameraSection(Form):
         ready = session.reader and not (session.image.isNull() or self._wants_region)
         for chip in self.colours.values():
             allow(chip, "" if ready else tr("Click the mat's corners first."))
-        text, role = self._next_step()
-        self.status.setText(text)
-        basic.set_role(self.status, role)
+        self.status.say(*self._next_step())
         self.picture.update()
 
     def _next_step(self) -> tuple[str, basic.LabelRole]:
@@ -142,8 +137,8 @@ class CameraSection(Form):
             return problem or tr("Waiting for the picture…"), "warning"
         if self._wants_region:
             return tr("Click two opposite corners of your camera's preview."), "heading"
-        if self._result and not self.picture.clicks:
-            return self._result
+        if self._refusal:
+            return self._refusal, "warning"
         if self.picture.clicks or not session.reader:
             return tr("Empty the mat, and click its corners in the order of their dots."), "heading"
         if session.tray.trouble:
@@ -155,27 +150,29 @@ class CameraSection(Form):
         return tr("Ready. Clear the mat, and go to Live."), "good"
 
     def _refuse(self, reason: str) -> None:
-        self._result = reason, "warning"
+        self._refusal = reason
         self._show_progress()
 
     def _save_mat(self) -> None:
-        title = tr("Save the mat…")
-        if path := file_to_save(self, title, "mat.pdf", "PDF (*.pdf);;PNG (*.png)"):
-            with self.reporting():
-                write_mat(path)
-                self.host.notice.show_message(tr("The mat is saved as {path}.", path=path))
+        if path := file_to_save(self, tr("Save the mat…"), "mat.pdf", "PDF (*.pdf);;PNG (*.png)"):
+            write_mat(path)
+            self.host.notice.show_message(tr("The mat is saved as {path}.", path=path))
 
-    def _choose_source(self, source: str) -> None:
-        self._result = None
+    def _choose(self, picture: CameraSettings) -> None:
+        """Another camera sees colours in its own way, so it earns her trust anew."""
+        self._refusal = ""
         self.picture.clicks.clear()
-        self.change(CameraSettings, source=source, name="", region=None)
+        with self.reporting():
+            if picture != self.settings.get(CameraSettings):
+                self.settings.update(CameraMemory, streak=0, automatic=False)
+            self.settings.save(picture)
 
     def _show_whole_screen(self) -> None:
-        self._result = None
+        self._refusal = ""
         self.change(CameraSettings, region=None)
 
     def _take_click(self) -> None:
-        self._result = None
+        self._refusal = ""
         clicks, source = self.picture.clicks[:], self._session.source
         if self._wants_region and isinstance(source, ScreenSource) and len(clicks) == 2:
             self.picture.clicks.clear()
@@ -191,8 +188,7 @@ class CameraSection(Form):
             self._runner.run(lambda _: Reader.of_empty_mat(frame_of(image), corners), self._use_mat)
 
     def _use_mat(self, reader: Reader) -> None:
-        with self.reporting():
-            self._session.use_mat(reader)
+        self._session.use_mat(reader)
         self.refresh()
 
     def _teach(self, colour: Colour) -> None:
@@ -203,19 +199,17 @@ class CameraSection(Form):
             )
 
     def _learn(self, colour: Colour, things: list[Thing]) -> None:
-        try:
-            if things:
-                check_goods(things)
-            if len(things) < (1 if colour.hidden else 3):  # She may have only one hidden turtle.
-                raise BadInputError(
-                    tr(
-                        "It sees {count} of 3. Take your hands away; if the goods are very small, "
-                        "print the mat smaller.",
-                        count=len(things),
-                    )
+        if things:
+            check_goods(things)
+        needed = 1 if colour.hidden else 3  # She may have only one hidden turtle.
+        if len(things) < needed:
+            raise BadInputError(
+                tr(
+                    "It sees {count} of {needed}. Take your hands away; if the goods are very "
+                    "small, print the mat smaller.",
+                    count=len(things),
+                    needed=needed,
                 )
-            self._session.teach(colour, things)
-            self._result = None
-        except TurtleboxError as error:
-            self._refuse(str(error))
-        self.refresh()
+            )
+        self._session.teach(colour, things)
+        self._refusal = ""

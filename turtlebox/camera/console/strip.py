@@ -68,16 +68,14 @@ class CameraStrip(Card):
         self._host.show_page("settings", "camera")
 
     def _toggle_trust(self) -> None:
-        with self._host.notice.reporting():
-            automatic = not self._session.memory.automatic
-            self._host.controller.settings.update(CameraMemory, automatic=automatic)
+        self._host.settings.update(CameraMemory, automatic=not self._session.memory.automatic)
 
     def _refresh(self) -> None:
         advice, memory = self._session.advice, self._session.memory
         self.tray.advice = advice
         self.tray.update()
-        self.message.setText(advice.text)
-        basic.set_role(self.message, advice.role or "title")
+        self.message.say(advice.text, advice.role or "title")
+        basic.set_role(self, "warning" if advice.role == "warning" else "")
         untaught = self._session.referee.untaught
         offered = memory.streak >= STREAK_TO_TRUST and not untaught
         self.trust.setVisible(offered or memory.automatic)

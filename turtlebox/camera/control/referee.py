@@ -13,13 +13,13 @@ from turtlebox.common.text import tr
 from turtlebox.control.change import Change
 from turtlebox.control.controller import Controller
 from turtlebox.game.colours import Colour
-from turtlebox.game.entries import Correct, Draw, Entry, Undo
+from turtlebox.game.entries import Carry, Correct, Draw, Entry, Hold, Undo
 from turtlebox.game.grid import CELLS, EMPTY_TABLE, Table
 from turtlebox.game.order import Order
 
 _MIDDLE = 4  # Where each turtle is shown in the game without a table.
 _SAME_BAG_SECONDS = 1.5  # Nobody opens a bag faster than this.
-_HABIT_SECONDS = 10  # For so long, the same colour's key may be pressed out of habit.
+_HABIT_SECONDS = 10  # For so long, a key may be pressed out of habit, or to correct it.
 
 
 class Advice(NamedTuple):
@@ -86,6 +86,9 @@ class Referee:
         if thing := tray.things[due]:
             return self._offer(order, tray, thing, advice)
         self._leaving.clear()
+        if crowded := [cell + 1 for cell in sorted(tray.crowded) if table[cell]]:
+            text = tr("Two in cell {cell}? Move the new one to {due}", cell=crowded[0], due=due + 1)
+            return advice._replace(text=text, role="warning")
         return advice._replace(text=tr("Next turtle: cell {cell}", cell=due + 1))
 
     def take_key(self, colour: str) -> bool:
@@ -94,13 +97,21 @@ class Referee:
         if not (entered and order) or at is None or self._new_things():
             return False
         since = self._controller.clock() - at
-        if order.rules.colour(colour).id == entered.colour and since <= _HABIT_SECONDS:
-            self._entered_at = None
-            raise NotNowError(tr("The camera has entered that one. For a new bag, press again."))
-        if since > _SAME_BAG_SECONDS:
+        if since > _HABIT_SECONDS:
             return False
-        self._controller.play.correct(order.state.opened, colour)
-        return True
+        same = order.rules.colour(colour).id == entered.colour
+        if since <= _SAME_BAG_SECONDS and not same:
+            self._controller.play.correct(order.state.opened, colour)
+            return True
+        self._entered_at = None
+        raise NotNowError(
+            tr("The camera has entered that one. For a new bag, press again.")
+            if same
+            else tr(
+                "The camera has entered {colour}. If wrong, Undo. For a new bag, press again.",
+                colour=order.rules.colour(order.draws[-1]).label,
+            )
+        )
 
     def follow(self, change: Change) -> None:
         """Catch up with what keys, or anything else, did to the order."""
@@ -109,6 +120,9 @@ class Referee:
         before, due = self._order, self._due
         self._load_order()
         order = self._order
+        for number in change.committed:
+            if not (order and order.number == number):
+                self._follow_other(self._controller.ledger.order(number))
         if not (before and order and before.number == order.number):
             self._owed = self._suspect = self._entered = self._entered_at = None
             return
@@ -139,6 +153,13 @@ class Referee:
         self._order = order
         if not order.over:
             self._due = order.state.table.index(None) if order.rules.has_table else _MIDDLE
+
+    def _follow_other(self, order: Order) -> None:
+        """She may correct an order that has left the stage, which can queue it again."""
+        entries: list[Entry] = [e for e in order.entries if not isinstance(e, Hold | Carry)]
+        match entries:
+            case [*earlier, Correct(pack=pack)] if _by_camera(earlier)[pack - 1]:
+                self._remember(streak=0, automatic=False)
 
     def _new_things(self) -> list[Thing]:
         return [thing for thing in self._things if thing not in self._counted]

@@ -9,7 +9,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 import numpy as np
 from msgspec.structs import replace
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QObject, QRect, Qt, QTimer, Signal
 from PySide6.QtGui import QImage
 
 from turtlebox.camera.control.files import frame_of, too_alike
@@ -181,4 +181,9 @@ def _read_frame(decode: Callable[[], QImage], reader: Reader | None, last: QImag
     if image.width() > 1.5 * WIDTH:
         image = image.scaledToWidth(WIDTH * 3 // 2, Qt.TransformationMode.SmoothTransformation)
     tray = reader.read(frame_of(image)) if reader and not image.isNull() else Tray()
-    return image, image == last, reader, tray
+    # Beside the mat, a clock or a sticker may move on over a picture that is frozen.
+    area = image.rect()
+    if reader and not tray.trouble:
+        points = (reader.pose.corners * (image.width(), image.height())).astype(int)
+        area = QRect(*points.min(0).tolist(), *np.ptp(points, 0).tolist())
+    return image, image.copy(area) == last.copy(area), reader, tray

@@ -22,9 +22,7 @@ _RETRY_SECONDS = 3
 class Source(QObject):
     """`names` are those that she can choose from. `problem` says why no frame comes, if known."""
 
-    framed = Signal(
-        object
-    )  # A function that gives the QImage, so that the reader's thread decodes.
+    framed = Signal(object)  # A function that gives the QImage: the reader's thread decodes.
 
     def __init__(self, settings: CameraSettings) -> None:
         super().__init__()

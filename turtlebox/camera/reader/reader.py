@@ -18,6 +18,7 @@ FRAMES_A_SECOND = 10
 # Frames in a row that it takes to believe each of these.
 _EMPTY, _SURE, _UNSURE, _ODD, _BLOCKED, _LOST, _LAMP = 2, 3, 5, 15, 40, 30, 10
 _SMALLEST, _LARGEST = 0.035, 0.75  # Goods, as shares of a cell.
+_GROWN = 1.6  # A thing that takes this much more of its cell than it did has company.
 _NARROWEST_MAT = 96  # Pixels.
 
 
@@ -51,6 +52,7 @@ class Tray:
 
     `unseen` cells are under a hand or still changing, and `blocked` ones have been for seconds.
     This frame found the things of `shifted` cells moved: nudged, or swapped for their like.
+    In `crowded` ones, something else has joined the thing.
     """
 
     things: tuple[Thing | None, ...] = (None,) * 9
@@ -58,6 +60,7 @@ class Tray:
     blocked: frozenset[int] = frozenset()
     trouble: Trouble | None = None
     shifted: frozenset[int] = frozenset()
+    crowded: frozenset[int] = frozenset()
 
 
 class _Cell:
@@ -67,8 +70,9 @@ class _Cell:
         self.unseen_for = 1
         self._last: tuple[Blob | None, str | None] = None, None
         self._still_for = 0
-        self.shifted = False
+        self.shifted = self.crowded = False
         self._place = (0.0, 0.0)
+        self._area = 0.0  # Of the thing, while it was alone.
 
     def cover(self) -> None:
         self.shifted = False
@@ -87,15 +91,22 @@ class _Cell:
             self.unseen_for += 1
             return
         was_unseen, self.unseen_for = self.unseen_for > 0, 0
+        self.crowded = blob is not None and self._has_company(blob)
         if not blob:
             if not (shaded and self.thing and _is_pale(self.thing.sample)):
                 self.thing = None
         elif not self.thing or (was_unseen and _is_another(self.thing, blob, colour)):
             self.thing = Thing(self.index, colour, blob.sample, blob.odd)
             self._place = blob.middle
+            self._area = self._area if self.crowded else blob.sample.area
         elif not blob.odd:
             self.shifted = was_unseen and math.dist(blob.middle, self._place) > 2
             self._place = blob.middle
+
+    def _has_company(self, blob: Blob) -> bool:
+        if not self.thing or self.thing.odd:
+            return False
+        return blob.odd or blob.sample.area > _GROWN * self._area
 
 
 def _has_not_moved(blob: Blob, last: Blob) -> bool:
@@ -203,6 +214,7 @@ class Reader:
             frozenset(cell.index for cell in self._cells if cell.unseen_for >= _BLOCKED),
             Trouble.MAT_LOST if self._lost_for >= _LOST else trouble,
             frozenset(cell.index for cell in self._cells if cell.shifted),
+            frozenset(cell.index for cell in self._cells if cell.crowded),
         )
 
     def _track(self, frame: Frame) -> bool:
