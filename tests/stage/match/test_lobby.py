@@ -64,3 +64,12 @@ def test_turtles_act_but_rest_most_of_the_time():
     assert picture(canvas, scene, 2) != picture(canvas, scene, 2.5)
     for now, until in changes.items():
         assert until == now or picture(canvas, scene, now) == picture(canvas, scene, until - 0.001)
+
+
+@pytest.mark.parametrize("show_prices", [False, True])
+def test_beside_a_camera_each_figure_of_a_haul_comes_with_its_packs(show_prices):
+    shown = Spy(camera="on", show_prices=show_prices).through(lobby(), 120)
+    for figure in ("18 turtles", "14–30"):
+        lines = [line for line in shown if figure in line]
+        assert lines
+        assert all(line.startswith("Typical haul (simulated) · 10 packs · ") for line in lines)

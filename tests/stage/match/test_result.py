@@ -118,3 +118,11 @@ def test_confetti_falls_only_above_the_median():
         still = replace(scene, cues=())
         falling = replace(scene, cues=scene.cues[-1:])
         assert (picture(canvas, falling, now) != picture(canvas, still, now)) == confetti
+
+
+@pytest.mark.parametrize("change", [{"free_game": True}, {"on_the_house": True}])
+def test_a_like_haul_that_was_not_paid_for_gets_its_own_card(change):
+    film, settings = Film.of(["blue"], packs=1), StageSettings()
+    used, scene = Canvas(settings, 0.2), film.scene(99, **change)
+    picture(used, film.scene(99), 99)
+    assert picture(used, scene, 99) == picture(Canvas(settings, 0.2), scene, 99)

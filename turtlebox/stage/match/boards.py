@@ -14,6 +14,7 @@ from turtlebox.stage.graphics.banners import headed_panel
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import shade
 from turtlebox.stage.graphics.particles import star
+from turtlebox.stage.graphics.text import text_width
 from turtlebox.stage.match import texts
 from turtlebox.stage.match.layout import slots
 from turtlebox.stage.settings import StageSettings
@@ -46,9 +47,13 @@ class Board(NamedTuple):
         for start in range(0, len(self.rows), each):
             yield self._replace(rows=self.rows[start : start + each])
 
-    def lines(self) -> Iterator[str]:
-        """For the strip, where there is no room for a board."""
-        return (joined(self.title, *row) for row in self.rows)
+    def lines(self, width: float) -> Iterator[str]:
+        """For the strip, where each line is seen alone. A wide row repeats its start on each."""
+        for first, *rest in self.rows:
+            if text_width(whole := joined(self.title, first, *rest), 36) <= width:
+                yield whole
+            else:
+                yield from (joined(self.title, first, figure) for figure in rest)
 
 
 def tiers_board(settings: StageSettings, scene: Scene) -> Board:

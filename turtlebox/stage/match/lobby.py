@@ -51,7 +51,7 @@ ACTS = {
     AwardKind.FAMILY: "bcdefghi",
     AwardKind.CLEAR: "a",
 }
-_STARTS = 1.2  # Seconds, in which to read the caption.
+_ACT_STARTS = 1.2  # Seconds, in which to read the caption.
 _SLOWER = 1.25
 
 
@@ -66,12 +66,11 @@ def paint_lobby(canvas: Canvas, scene: Scene, layout: MatchLayout, now: float) -
     canvas.background(("lobby", layout), paint_title, scenery=bool(layout.camera))
     more = [texts.voided(scene), settings.join_text]
     if layout.camera:
-        more += [
-            *texts.rewards(rules, text_room(layout)),
-            *boards.tiers_board(settings, scene).lines(),
-            *texts.term_pages(settings, rules, text_room(layout)),
-            *boards.luckiest_board(settings, scene).lines(),
-        ]
+        width = text_room(layout)
+        more += texts.rewards(rules, width)
+        more += boards.tiers_board(settings, scene).lines(width)
+        more += texts.term_pages(settings, rules, width)
+        more += boards.luckiest_board(settings, scene).lines(width)
     elif rect.top() - layout.buyer.top() > _TITLE + _PARADE:
         _parade(canvas, layout.buyer.center().x(), rect.top() - 30 - _PARADE / 2, rules, now)
     paint_strip(canvas, scene, layout, now, more)
@@ -80,7 +79,7 @@ def paint_lobby(canvas: Canvas, scene: Scene, layout: MatchLayout, now: float) -
         stage = _act_layout(layout)
         paint_board = partial(_paint_act_board, canvas, rect, stage, rules, kind)
         canvas.layer(("act", kind, rules), tabbed, paint_board)
-        paint_act(canvas, stage, rules, kind, now % PAGE_SECONDS)
+        _paint_act(canvas, stage, rules, kind, now % PAGE_SECONDS)
     else:
         page = _page(settings, scene, rect, now)
         canvas.layer(("page", page), tabbed, lambda: _paint_page(canvas, rect, page))
@@ -90,7 +89,7 @@ def next_lobby_motion(rules: Rules, layout: MatchLayout, now: float) -> float:
     """When turtles next hop or act on this page. They rest in between, which saves frames."""
     age, motions = now % PAGE_SECONDS, [] if layout.camera else [(0.0, _HOP_SECONDS)]
     if kind := _act(rules, layout, now):
-        motions.append(act_times(rules, kind))
+        motions.append((_ACT_STARTS, _script(rules, kind)[1][-1].end + 0.3))
     return min((now + max(0, start - age) for start, end in motions if age < end), default=inf)
 
 
@@ -207,7 +206,7 @@ def _script(rules: Rules, kind: AwardKind) -> tuple[OrderView, tuple[Cue, ...]]:
     game = Game.start(rules, wishes, 1, [colours.get(letter) for letter in ACTS[kind]])
     order = OrderView(0, "", wishes, rules, game.state, Status.PLAYING)
     events = [event for event in game.open(colours["a"]) if not isinstance(event, Finished)]
-    cues, start = [], _STARTS
+    cues, start = [], _ACT_STARTS
     for transition in transitions_of(events, order.state):
         presentation = presentation_of(transition.moment)
         cues.append(Cue(transition, presentation, start, start + presentation.seconds * _SLOWER))
@@ -221,12 +220,7 @@ def winning_order(rules: Rules, kind: AwardKind) -> OrderView:
     return replace(order, state=cues[1].transition.after)
 
 
-def act_times(rules: Rules, kind: AwardKind) -> tuple[float, float]:
-    """The ages at which an act starts and stops moving."""
-    return _STARTS, _script(rules, kind)[1][-1].end + 0.3
-
-
-def paint_act(
+def _paint_act(
     canvas: Canvas, layout: MatchLayout, rules: Rules, kind: AwardKind, age: float
 ) -> None:
     """It ends on the table that wins, and without idle motion shows nothing else."""

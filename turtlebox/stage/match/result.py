@@ -96,8 +96,9 @@ def _paint_haul(frame: Frame) -> None:
         spot = rect.center().x(), rect.bottom() - STAMP / 2 - 8
     else:
         paint, spot = partial(haul_card, canvas, rect, order, lines), stamp_spot(rect)
-    counts = tuple(state.turtles.items()), tuple(state.awards.items()), state.bought, state.bonus
-    key = "haul", order.buyer, order.status, order.rules, order.earlier_turtles, counts, *lines
+    counts = *state.turtles.items(), *state.awards.items(), state.bought, state.bonus, state.capped
+    terms = order.rules, order.status, order.free_game, order.on_the_house, order.earlier_turtles
+    key = "haul", order.buyer, terms, counts, *lines
     canvas.layer(key, rect, paint, drop=drop, opacity=part(shown, 0, 0.5))
     stamp_down(canvas, fortune_stamp(canvas, order), *spot, finished)
 
