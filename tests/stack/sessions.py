@@ -6,7 +6,7 @@ import shiboken6
 from tests.support import Clock
 from turtlebox.common.settings import Settings
 from turtlebox.control.task_runner import Task
-from turtlebox.stack.control import StackSession
+from turtlebox.stack.control.session import StackSession
 from turtlebox.stack.rules.levels import PowerUp, Setup
 
 _open = []

@@ -9,8 +9,7 @@ from tests.stack.sessions import close_sessions, open_session  # noqa: F401
 from tests.support import SAMPLES
 from turtlebox.stack.control.saved_game import StackFile
 from turtlebox.stack.rules.dealer import deal
-from turtlebox.stack.rules.levels import PowerUp, Setup
-from turtlebox.stack.rules.results import LevelResult, Win
+from turtlebox.stack.rules.levels import LevelResult, PowerUp, Setup, Win
 
 SAMPLE = (SAMPLES / "stack-1.json").read_bytes()
 

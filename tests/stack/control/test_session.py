@@ -6,10 +6,9 @@ import pytest
 from tests.stack.games import PLENTY, heard, let_pass, lose, win, wins, worst_tile
 from tests.stack.sessions import await_hint, close_sessions, open_session  # noqa: F401
 from turtlebox.common.errors import BadInputError, NotNowError
-from turtlebox.stack.control import WIN_SECONDS, HelpStatus
 from turtlebox.stack.control import session as session_module
-from turtlebox.stack.rules.levels import PowerUp, Setup
-from turtlebox.stack.rules.results import LevelResult, Win
+from turtlebox.stack.control.session import WIN_SECONDS, HelpStatus
+from turtlebox.stack.rules.levels import LevelResult, PowerUp, Setup, Win
 from turtlebox.stack.rules.solver import solve
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from tests.stack.games import let_pass, lose
 from tests.stack.sessions import close_sessions, open_session  # noqa: F401
-from turtlebox.stack.control import StackSettings
+from turtlebox.stack.control.session import StackSettings
 from turtlebox.stack.control.votes import VOTING_SECONDS
 from turtlebox.stack.rules.game import Take
 

@@ -1,8 +1,7 @@
 import pytest
 
 from turtlebox.common.errors import BadInputError
-from turtlebox.stack.rules.levels import PowerUp
-from turtlebox.stack.rules.results import format_time
+from turtlebox.stack.rules.levels import PowerUp, format_time
 from turtlebox.stack.rules.typed_moves import read_calls, read_seed
 
 

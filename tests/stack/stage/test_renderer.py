@@ -9,8 +9,8 @@ from PySide6.QtGui import QImage, QPainter
 from tests.stack.games import PLENTY, heard, let_pass, lose, win, worst_tile
 from tests.stack.sessions import await_hint, close_sessions, open_session  # noqa: F401
 from turtlebox.common.language import set_language
-from turtlebox.stack.control import WIN_SECONDS, StackSession, StackSettings
 from turtlebox.stack.control.motion import FLY_SECONDS
+from turtlebox.stack.control.session import WIN_SECONDS, StackSession, StackSettings
 from turtlebox.stack.rules.dealer import deal
 from turtlebox.stack.rules.levels import LEVELS, PowerUp, Setup
 from turtlebox.stack.stage.buttons import power_up_buttons

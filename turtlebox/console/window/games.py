@@ -15,7 +15,7 @@ from turtlebox.control.presentation import Moment
 from turtlebox.control.scene import Cue
 
 if TYPE_CHECKING:
-    from turtlebox.stack.control import StackSession
+    from turtlebox.stack.control.session import StackSession
 
 
 class Games(QObject):
@@ -70,7 +70,7 @@ class Games(QObject):
             self.show_stack(False)
 
     def _load_stack(self) -> "StackSession":
-        from turtlebox.stack.control import StackSession
+        from turtlebox.stack.control.session import StackSession
         from turtlebox.stack.stage.renderer import StackRenderer
 
         host = self._host

@@ -9,9 +9,19 @@ from turtlebox.console.widgets.basic import CENTRE, label, row
 from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.forms import WholeNumber, form
 from turtlebox.console.widgets.table import Heading, ListTable
-from turtlebox.stack.control import StackSession, StackSettings
-from turtlebox.stack.rules.levels import COLOURS, LEVELS, MAX_TILES, TRAYS, PowerUp, PowerUps, Setup
-from turtlebox.stack.rules.results import LevelResult, Win, format_time
+from turtlebox.stack.control.session import StackSession, StackSettings
+from turtlebox.stack.rules.levels import (
+    COLOURS,
+    LEVELS,
+    MAX_TILES,
+    TRAYS,
+    LevelResult,
+    PowerUp,
+    PowerUps,
+    Setup,
+    Win,
+    format_time,
+)
 from turtlebox.stack.rules.typed_moves import read_seed
 
 

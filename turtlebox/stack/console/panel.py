@@ -12,10 +12,9 @@ from turtlebox.console.widgets.basic import ElidedLabel, column, label, row
 from turtlebox.console.widgets.controls import button
 from turtlebox.console.widgets.icons import icon
 from turtlebox.stack.console.dialogs import CustomGameDialog, ResultsDialog
-from turtlebox.stack.control import StackSession, StackSettings
+from turtlebox.stack.control.session import StackSession, StackSettings
 from turtlebox.stack.rules.dealer import StackDeal
-from turtlebox.stack.rules.levels import LEVELS, PowerUp, Setup
-from turtlebox.stack.rules.results import format_time
+from turtlebox.stack.rules.levels import LEVELS, PowerUp, Setup, format_time
 from turtlebox.stack.rules.typed_moves import read_calls, read_seed
 
 _GAP = 6
@@ -34,22 +33,32 @@ class StackPanel(QWidget):
         self.session = session
         self._dealt: StackDeal | None = None
         self.status = ElidedLabel("muted")
-        self.entry = QLineEdit()
+        self.entry = QLineEdit(placeholderText=tr("Numbers called in chat, then Enter"))
         self.entry.setObjectName("stackEntry")
+        self.entry.setAccessibleName(tr("Moves to play"))
+        self.entry.setToolTip(
+            tr("One or more numbers, such as 3 12 7. U undoes, S shuffles, M shelves, H hints.")
+        )
         self.entry.returnPressed.connect(partial(session.attempt, self._play_entry))
         self.labels = QCheckBox(tr("Numbers"))
+        self.labels.setToolTip(tr("Show a number on each free tile"))
         self.labels.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.labels.clicked.connect(lambda: self._run(self._switch_labels))
         self.helps = {
             help: self._button(partial(session.use, help), help.value) for help in PowerUp
         }
         self.level = _LevelBox()
-        self.seed_caption = label(tr("Deal seed"), "muted")
+        self.level.setAccessibleName(tr("Level"))
+        self.level.addItems([Setup.of_level(level).title for level in LEVELS])
+        self.level.setPlaceholderText(tr("Custom game"))
         self.level.activated.connect(lambda: self._run(self._deal_level))
-        self.seed = QLineEdit()
+        self.seed = QLineEdit(placeholderText=tr("Any seed"))
+        self.seed.setAccessibleName(tr("Deal seed"))
+        self.seed.setToolTip(tr("This deal's seed. Type another and press Enter to deal it."))
         self.seed.editingFinished.connect(self._leave_seed)
         self.seed.returnPressed.connect(partial(session.attempt, self._deal_seed))
         self.retry = self._button(session.retry, "replay")
+        self.retry.setText(tr("Retry"))
         self.next = self._button(session.next, "skip")
         self.way = self._button(session.show_way, "play")
         self.custom = button(tr("Custom…"), lambda: CustomGameDialog(session, self).open(), "flat")
@@ -59,7 +68,7 @@ class StackPanel(QWidget):
                 self.status,
                 row(self.entry, self.labels),
                 row(*self.helps.values(), gap=_GAP),
-                row(self.level, self.seed_caption, self.seed, gap=_GAP),
+                row(self.level, label(tr("Deal seed"), "muted"), self.seed, gap=_GAP),
                 row(self.retry, self.next, gap=_GAP),
                 row(self.way, self.custom, self.best, gap=_GAP),
                 gap=_GAP,
@@ -69,23 +78,7 @@ class StackPanel(QWidget):
             flat.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self.setFocusProxy(self.entry)
         session.changed.connect(self._refresh)
-        self._name_controls()
         self._refresh()
-
-    def _name_controls(self) -> None:
-        self.entry.setPlaceholderText(tr("Numbers called in chat, then Enter"))
-        self.entry.setAccessibleName(tr("Moves to play"))
-        self.entry.setToolTip(
-            tr("One or more numbers, such as 3 12 7. U undoes, S shuffles, M shelves, H hints.")
-        )
-        self.labels.setToolTip(tr("Show a number on each free tile"))
-        self.level.setAccessibleName(tr("Level"))
-        self.level.addItems([Setup.of_level(level).title for level in LEVELS])
-        self.level.setPlaceholderText(tr("Custom game"))
-        self.seed.setAccessibleName(tr("Deal seed"))
-        self.seed.setPlaceholderText(tr("Any seed"))
-        self.seed.setToolTip(tr("This deal's seed. Type another and press Enter to deal it."))
-        self.retry.setText(tr("Retry"))
 
     def _button(self, command: Callable[[], object], icon_name: str) -> QPushButton:
         control = button("", lambda: self._run(command), icon_name=icon_name)

@@ -17,8 +17,7 @@ from turtlebox.common.text import tr
 from turtlebox.game.colours import BUILT_IN
 from turtlebox.stack.rules.dealer import StackDeal
 from turtlebox.stack.rules.game import Move, StackGame, Take
-from turtlebox.stack.rules.levels import check_seed
-from turtlebox.stack.rules.results import LevelResult, Seconds
+from turtlebox.stack.rules.levels import LevelResult, Seconds, check_seed
 
 FORMAT = 1
 _MAX_COORDINATE = 2000  # No tile lies further than this from the grid's corner.

@@ -23,8 +23,7 @@ from turtlebox.stack.control.saved_game import StackFile
 from turtlebox.stack.control.votes import Votes
 from turtlebox.stack.rules.dealer import StackDeal, deal, random_seed
 from turtlebox.stack.rules.game import Hint, Move, Shelve, StackGame, Take, Undo
-from turtlebox.stack.rules.levels import PowerUp, Setup
-from turtlebox.stack.rules.results import LevelResult, Win
+from turtlebox.stack.rules.levels import LevelResult, PowerUp, Setup, Win
 from turtlebox.stack.rules.shuffle import shuffle
 from turtlebox.stack.rules.solver import SearchResult, Solvability, solve
 from turtlebox.stack.rules.typed_moves import Call
@@ -67,9 +66,8 @@ class StackSession(QObject):
         self.clock = clock
         self._file = StackFile(folder.stack)
         self.results = self._file.results
-        self.game = self.shown = self._file.game or StackGame(
-            deal(Setup.of_level(1), random_seed())
-        )
+        self.game = self._file.game or StackGame(deal(Setup.of_level(1), random_seed()))
+        self.shown = self.game
         self.motion = Motion(self.game.position, clock())
         self.help_status: HelpStatus | None = None
         self.help_status_at = -math.inf
@@ -330,9 +328,8 @@ class StackSession(QObject):
     def _schedule_tick(self) -> None:
         now = self.clock()
         next_second = now + 1 - self.seconds % 1 if self._running else math.inf
-        due = min(
-            self._step_due, next_second, self.votes.closes_at, *(at for at, _ in self._sounds)
-        )
+        sounds = (at for at, _ in self._sounds)
+        due = min(self._step_due, next_second, self.votes.closes_at, *sounds)
         if self._active and due < math.inf:
             self._timer.start(max(0, math.ceil((due - now) * 1000)))
         else:

@@ -38,14 +38,12 @@ def colour_order(
     order = []
     for _ in range(left.total()):
         new = [colour for colour, count in left.items() if count and colour not in tray]
-        if new and (
-            not tray or (can_make_triple(held + 1, pairs, size) and random.random() < risk)
-        ):
+        has_room = can_make_triple(held + 1, pairs, size)
+        if new and (not tray or (has_room and random.random() < risk)):
             [colour] = random.choices(new, [left[colour] for colour in new])
         else:
-            colour = random.choice(
-                [c for c, count in tray.items() if count == 2 or held < size - 1]
-            )
+            safe = [colour for colour, count in tray.items() if count == 2 or held < size - 1]
+            colour = random.choice(safe)
         order.append(colour)
         left[colour] -= 1
         tray[colour] += 1

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF, QSizeF
 
 from turtlebox.common.disk import resource
 from turtlebox.common.text import tr
-from turtlebox.stack.control import StackSession
+from turtlebox.stack.control.session import StackSession
 from turtlebox.stack.rules.levels import PowerUp
 from turtlebox.stack.stage.layout import StackLayout, cells
 from turtlebox.stage.graphics.canvas import Canvas

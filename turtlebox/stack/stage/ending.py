@@ -5,9 +5,8 @@ from math import inf, sin
 from PySide6.QtCore import QRectF
 
 from turtlebox.common.text import tr, tr_count
-from turtlebox.stack.control import CARD_SECONDS, StackSession
-from turtlebox.stack.rules.levels import LEVELS
-from turtlebox.stack.rules.results import format_time
+from turtlebox.stack.control.session import CARD_SECONDS, StackSession
+from turtlebox.stack.rules.levels import LEVELS, format_time
 from turtlebox.stack.stage.buttons import AMBER, BLUE, GREEN, SLATE, Button, paint_button
 from turtlebox.stack.stage.layout import StackLayout, cells
 from turtlebox.stack.stage.tiles import COLOURS

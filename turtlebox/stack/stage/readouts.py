@@ -7,9 +7,8 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen, QRadialGradient
 
 from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr, tr_count
-from turtlebox.stack.control import HelpStatus, StackSession
-from turtlebox.stack.rules.levels import LEVELS
-from turtlebox.stack.rules.results import format_time
+from turtlebox.stack.control.session import HelpStatus, StackSession
+from turtlebox.stack.rules.levels import LEVELS, format_time
 from turtlebox.stack.stage.buttons import AMBER, BLUE, GREEN, SLATE
 from turtlebox.stack.stage.layout import Square, StackLayout, cells
 from turtlebox.stack.stage.tiles import Face, TileStyle, put_tile

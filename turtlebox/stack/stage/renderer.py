@@ -3,8 +3,8 @@
 from functools import partial
 from math import inf
 
-from turtlebox.stack.control import StackSession
 from turtlebox.stack.control.motion import DEAL_SECONDS
+from turtlebox.stack.control.session import StackSession
 from turtlebox.stack.rules.tiles import tiles_in
 from turtlebox.stack.stage import readouts
 from turtlebox.stack.stage.buttons import paint_button, power_up_buttons

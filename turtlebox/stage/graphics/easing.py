@@ -2,7 +2,7 @@
 
 from math import pi, sin
 
-Point = tuple[float, float]
+from turtlebox.stage.graphics.shapes import Point
 
 
 def part(progress: float, start: float, end: float) -> float:

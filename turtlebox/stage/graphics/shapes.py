@@ -6,7 +6,7 @@ from math import cos, sin, tau
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QGradient, QPainter, QPen, QPolygonF
 
-from turtlebox.stage.graphics.easing import Point
+Point = tuple[float, float]
 
 
 def centre(rect: QRectF) -> Point:

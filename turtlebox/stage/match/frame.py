@@ -10,8 +10,8 @@ from turtlebox.control.scene import Cue, OrderView, Scene
 from turtlebox.game.colours import Colour
 from turtlebox.game.events import GameState
 from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.graphics.easing import Point, part
-from turtlebox.stage.graphics.shapes import inset
+from turtlebox.stage.graphics.easing import part
+from turtlebox.stage.graphics.shapes import Point, inset
 from turtlebox.stage.match.layout import TURTLE, MatchLayout, Slot, seating_of, slots
 
 TORN_BAG_WAITS = 0.5  # Seconds, if its turtle is late.

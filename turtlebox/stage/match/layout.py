@@ -13,7 +13,7 @@ from turtlebox.control.scene import Transition
 from turtlebox.game.events import GameState
 from turtlebox.game.grid import CELLS, Cells, Table
 from turtlebox.game.rules import Rules
-from turtlebox.stage.graphics.easing import Point
+from turtlebox.stage.graphics.shapes import Point
 from turtlebox.stage.settings import StageSettings
 
 TABLE_WIDTH, TABLE_HEIGHT = 860, 700  # As each theme draws it.

@@ -9,16 +9,7 @@ from turtlebox.control.presentation import BUMPS_AT, LANDS_AT, STAMPS_AT, Moment
 from turtlebox.control.scene import Cue
 from turtlebox.game.colours import Colour
 from turtlebox.stage.graphics.colours import GOLD, WHITE, faded
-from turtlebox.stage.graphics.easing import (
-    Point,
-    arc,
-    ease_out,
-    hump,
-    lerp,
-    overshoot,
-    part,
-    smooth,
-)
+from turtlebox.stage.graphics.easing import arc, ease_out, hump, lerp, overshoot, part, smooth
 from turtlebox.stage.graphics.particles import (
     BURST_SECONDS,
     burst,
@@ -30,7 +21,7 @@ from turtlebox.stage.graphics.particles import (
     star,
     wave,
 )
-from turtlebox.stage.graphics.shapes import around, rounded
+from turtlebox.stage.graphics.shapes import Point, around, rounded
 from turtlebox.stage.graphics.turtles import art, draw_svg
 from turtlebox.stage.match import opening
 from turtlebox.stage.match.frame import Frame

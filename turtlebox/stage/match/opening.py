@@ -10,17 +10,8 @@ from turtlebox.control.timeline import FAN_WAITS_SECONDS
 from turtlebox.game.order import Mode
 from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.graphics.colours import GOLD, faded
-from turtlebox.stage.graphics.easing import (
-    Point,
-    arc,
-    ease_out,
-    hump,
-    lerp,
-    overshoot,
-    part,
-    smooth,
-)
-from turtlebox.stage.graphics.shapes import around, polygon, star_shape
+from turtlebox.stage.graphics.easing import arc, ease_out, hump, lerp, overshoot, part, smooth
+from turtlebox.stage.graphics.shapes import Point, around, polygon, star_shape
 from turtlebox.stage.graphics.turtles import BAG_WIDTH, bag_svg, draw_svg
 from turtlebox.stage.match.frame import Frame
 

@@ -7,7 +7,7 @@ from PySide6.QtCore import QRectF
 
 from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
-from turtlebox.control.scene import OrderView, Scene
+from turtlebox.control.scene import Message, Scene
 from turtlebox.game.order import Status
 from turtlebox.stage.graphics.banners import headed_panel
 from turtlebox.stage.graphics.canvas import Canvas
@@ -45,7 +45,7 @@ def paint_strip(
     message = _message(canvas.settings, scene, layout, now)
     if layout.queue and scene.queue:
         _paint_queue(canvas, layout.queue, scene)
-    answering = _answer(scene, now) is not None
+    answering = (current := _current(scene, now)) and current.about
     lines = [message, line] if message and required and not answering else [message or line]
     rect = layout.strip.adjusted(0, -10, 0, 4) if lines[1:] else layout.strip
     canvas.layer(
@@ -60,13 +60,13 @@ def paint_strip(
         canvas.text(text, x, y, size, ink, width=text_room(layout))
 
 
-def _answer(scene: Scene, now: float) -> OrderView | None:
-    return next((each.about for each in scene.messages if each.start <= now < each.end), None)
+def _current(scene: Scene, now: float) -> Message | None:
+    return next((each for each in scene.messages if each.start <= now < each.end), None)
 
 
 def paint_answer(canvas: Canvas, scene: Scene, layout: MatchLayout, now: float) -> None:
     """The colours of a haul that the strip tells of. A camera may lie on top of its frame."""
-    order = _answer(scene, now)
+    order = message.about if (message := _current(scene, now)) else None
     if order is None or order.status is not Status.FINISHED:
         return
     rect, turtles = layout.board if layout.camera else layout.basket, order.state.turtles
@@ -85,11 +85,10 @@ def paint_answer(canvas: Canvas, scene: Scene, layout: MatchLayout, now: float) 
 
 
 def _message(settings: StageSettings, scene: Scene, layout: MatchLayout, now: float) -> str:
-    for message in scene.messages:
-        if message.start <= now < message.end:
-            # A gap in a busy chat's messages is for the guesses and the invitation.
-            lines = [message.text] if message.text else list(texts.audience(scene))
-            return lines[floor(message.start / TURN_SECONDS / TURNS) % len(lines)] if lines else ""
+    if message := _current(scene, now):
+        # A gap in a busy chat's messages is for the guesses and the invitation.
+        lines = [message.text] if message.text else list(texts.audience(scene))
+        return lines[floor(message.start / TURN_SECONDS / TURNS) % len(lines)] if lines else ""
     # Beside a camera, the result's card has no room for its lines.
     order = scene.order
     finished = layout.camera and order and order.state.finished

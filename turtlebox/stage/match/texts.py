@@ -109,13 +109,8 @@ def terms(settings: StageSettings, rules: Rules) -> list[str]:
 def order_line(settings: StageSettings, order: OrderView) -> str:
     packs, free = packs_text(order.state.bought), tr("Free game") if order.free_game else ""
     capped = tr("Cap reached") if order.state.capped else ""
-    return joined(f"#{order.number}", packs, free, capped, running_total(settings, order))
-
-
-def running_total(settings: StageSettings, order: OrderView) -> str:
-    if order.earlier_turtles is None:
-        return ""
-    return own_goods(settings, tr("{n} in all", n=in_all(order)))
+    total = "" if order.earlier_turtles is None else tr("{n} in all", n=in_all(order))
+    return joined(f"#{order.number}", packs, free, capped, own_goods(settings, total))
 
 
 def wishes(order: OrderView) -> str:
