@@ -55,7 +55,7 @@ def main():
             consoles[size] = stack.enter_context(open_app(qt, folder, clock=Clock()))
         for turn in range(WARM_UP + ORDERS):
             for size, console in consoles.items():
-                while console.services.controller.playback.scenes.simulating:
+                while console.services.controller.playback.forecast.busy:
                     QApplication.processEvents()
                 seconds[size].append(play_one(console, turn))
     early, later = (1000 * mean(seconds[size][WARM_UP:]) for size in (EARLY, late))

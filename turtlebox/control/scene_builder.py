@@ -216,11 +216,6 @@ class SceneBuilder(QObject):
 
     # Answers for viewers
 
-    @property
-    def simulating(self) -> bool:
-        """Whether a figure that was asked for, such as a percentile, is still to come."""
-        return self._forecast.busy
-
     def public_name(self, name: str) -> str:
         """A buyer's or viewer's name as the stage may show it."""
         return public_name(self._settings, name)

@@ -67,7 +67,7 @@ class CardMaker(TaskRunner):
     def _paint(self, order: Order, events: list[Event], canvas: Canvas | None) -> Iterator[int]:
         """Yields the milliseconds to pause for."""
         playback = self._controller.playback
-        while playback.view_of(order.number).percentile is None and playback.scenes.simulating:
+        while playback.view_of(order.number).percentile is None and playback.forecast.busy:
             yield _WAIT_MS  # For the fortune stamp.
         view = playback.view_of(order.number)
         if view.state != order.state:
