@@ -39,10 +39,8 @@ from turtlebox.common.disk import DataFolder
 from turtlebox.control.controller import Controller, open_controller
 from turtlebox.control.purchases import PurchaseRequest
 from turtlebox.inputs.obs import client
-from turtlebox.inputs.obs.client import ObsError, connect
-from turtlebox.inputs.obs.scene import SCENE, SOURCE, set_up
-from turtlebox.inputs.obs.settings import ObsSettings
-from turtlebox.inputs.obs.window import WindowId, window_id
+from turtlebox.inputs.obs.client import ObsError, ObsSettings, connect
+from turtlebox.inputs.obs.scene import SCENE, SOURCE, WindowId, set_up, window_id
 from turtlebox.stage.key_colours import GREEN, MAGENTA
 from turtlebox.stage.match.layout import camera_frame
 from turtlebox.stage.settings import StageSettings

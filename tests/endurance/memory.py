@@ -15,7 +15,7 @@ from turtlebox.app.assembly import open_app
 from turtlebox.common.disk import DataFolder
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.files.rule_file import preset
-from turtlebox.inputs.chat.message import ChatMessage
+from turtlebox.inputs.chat.reader import ChatMessage
 
 
 def play(qt, console, number):

@@ -19,7 +19,7 @@ from turtlebox.common.errors import NotNowError
 from turtlebox.control.answers import Answers
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.files.rule_file import PRESETS, preset
-from turtlebox.inputs.chat.message import ChatMessage
+from turtlebox.inputs.chat.reader import ChatMessage
 from turtlebox.inputs.chat.settings import ChatSettings
 from turtlebox.ledger import todo
 from turtlebox.ledger.parcels import unshipped_parcels

@@ -14,7 +14,7 @@ from turtlebox.control.controller import open_controller
 from turtlebox.files.receipt import receipt_of
 from turtlebox.game.draws import draw, seal_of
 from turtlebox.game.entries import Reseal
-from turtlebox.inputs.chat.message import ChatMessage
+from turtlebox.inputs.chat.reader import ChatMessage
 from turtlebox.inputs.chat.service import ChatService
 from turtlebox.ledger import todo
 from turtlebox.ledger.auto_backup import automatic_backups

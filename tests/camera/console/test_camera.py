@@ -21,7 +21,7 @@ from turtlebox.camera.control import sources
 from turtlebox.camera.control.memory import CameraMemory
 from turtlebox.console.ledger.texts import line_text
 from turtlebox.control.settings import CameraSettings, Preferences
-from turtlebox.inputs.obs.settings import ObsSettings
+from turtlebox.inputs.obs.client import ObsSettings
 from turtlebox.ledger.history import history_of
 
 PATIENCE = 30_000

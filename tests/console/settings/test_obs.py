@@ -1,7 +1,7 @@
 from tests.console.settings.sections import open_section, pick, words
 from tests.inputs.obs.stand_in import PASSWORD, StandIn, serving
 from turtlebox.control.settings import Preferences
-from turtlebox.inputs.obs.settings import ObsSettings
+from turtlebox.inputs.obs.client import ObsSettings
 from turtlebox.stage.match.layout import camera_frame
 from turtlebox.stage.settings import StageSettings
 

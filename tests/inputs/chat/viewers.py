@@ -1,6 +1,6 @@
 """Helpers for tests in which viewers talk."""
 
-from turtlebox.inputs.chat.message import ChatMessage
+from turtlebox.inputs.chat.reader import ChatMessage
 
 
 def say(chat, text, name="小雨", viewer=None, id=""):

@@ -66,8 +66,8 @@ def play(controller, hotkeys):
     xdotool("key F9")
     assert opened() == 12, "switching off and on leaves one listener"
 
-    hotkeys._keyboard._tracker.press("Meta")  # As if its release went to a lock screen.
-    until(lambda: not hotkeys._keyboard._tracker.modifiers)
+    hotkeys._keyboard._track("Meta", True)  # As if its release went to a lock screen.
+    until(lambda: not hotkeys._keyboard._modifiers)
 
     field = QKeySequenceEdit(window)
     field.show()

@@ -8,10 +8,8 @@ from PySide6.QtCore import QRectF
 
 from tests.inputs.obs.stand_in import PASSWORD, StandIn, serving
 from turtlebox.inputs.obs import client
-from turtlebox.inputs.obs.client import ObsError
-from turtlebox.inputs.obs.scene import FILTER, SCENE, SOURCE, set_up
-from turtlebox.inputs.obs.settings import ObsSettings
-from turtlebox.inputs.obs.window import WindowId
+from turtlebox.inputs.obs.client import ObsError, ObsSettings
+from turtlebox.inputs.obs.scene import FILTER, SCENE, SOURCE, WindowId, set_up
 from turtlebox.stage.settings import StageSettings
 
 WINDOW = WindowId(4242, "turtlebox")

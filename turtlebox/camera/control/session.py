@@ -25,7 +25,7 @@ from turtlebox.control.change import Change
 from turtlebox.control.controller import Controller
 from turtlebox.control.settings import CameraSettings
 from turtlebox.game.colours import Colour
-from turtlebox.inputs.obs.settings import ObsSettings
+from turtlebox.inputs.obs.client import ObsSettings
 
 _LOST_SECONDS = 2.0
 _FROZEN_FRAMES = 5 * FRAMES_A_SECOND  # A real sensor's noise changes every frame.

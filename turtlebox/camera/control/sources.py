@@ -11,9 +11,8 @@ from turtlebox.camera.reader.reader import FRAMES_A_SECOND
 from turtlebox.common.text import tr
 from turtlebox.control.settings import CameraSettings
 from turtlebox.inputs.event_loop import EventLoop
-from turtlebox.inputs.obs.client import Obs, ObsError, connect
+from turtlebox.inputs.obs.client import Obs, ObsError, ObsSettings, connect
 from turtlebox.inputs.obs.scene import CAMERA_KINDS
-from turtlebox.inputs.obs.settings import ObsSettings
 
 WIDTH = 640  # At 1280, OBS skipped frames of her stream.
 _RETRY_SECONDS = 3

@@ -16,8 +16,7 @@ from turtlebox.console.widgets.forms import Choice, line_edit
 from turtlebox.console.widgets.table import Heading, ListTable
 from turtlebox.console.window.host import Host
 from turtlebox.control.scene import AudienceSettings
-from turtlebox.inputs.chat.message import ChatMessage
-from turtlebox.inputs.chat.reader import Verb, check_words, read_command
+from turtlebox.inputs.chat.reader import ChatMessage, Verb, check_words, read_command
 from turtlebox.inputs.chat.settings import ChatSettings, SourceName, Words
 from turtlebox.inputs.chat.sources import SOURCES, State
 

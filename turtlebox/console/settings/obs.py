@@ -20,9 +20,8 @@ from turtlebox.control.task_runner import TaskRunner
 from turtlebox.game.colours import Colour
 from turtlebox.inputs.commands import COMMANDS
 from turtlebox.inputs.http.settings import HOST, TOKEN_VARIABLE, Client, Role
-from turtlebox.inputs.obs.scene import SCENE, Outcome, set_up
-from turtlebox.inputs.obs.settings import ObsSettings
-from turtlebox.inputs.obs.window import window_id
+from turtlebox.inputs.obs.client import ObsSettings
+from turtlebox.inputs.obs.scene import SCENE, Outcome, set_up, window_id
 from turtlebox.stage.match.layout import camera_frame
 from turtlebox.stage.settings import StageSettings
 

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import tr
 from turtlebox.control.controller import Controller
-from turtlebox.inputs.chat.message import ChatMessage
+from turtlebox.inputs.chat.reader import ChatMessage
 from turtlebox.inputs.chat.settings import ChatSettings, SourceName
 from turtlebox.inputs.chat.sources import SOURCES, Source, State
 

@@ -8,8 +8,7 @@ from turtlebox.common.text import tr
 from turtlebox.control.controller import Controller
 from turtlebox.control.purchases import PurchaseRequest
 from turtlebox.control.settings import Preferences, SalesSettings
-from turtlebox.inputs.chat.message import ChatMessage
-from turtlebox.inputs.chat.reader import Verb, word_to_show
+from turtlebox.inputs.chat.reader import ChatMessage, Verb, word_to_show
 from turtlebox.inputs.chat.service import ChatService
 from turtlebox.inputs.chat.settings import ChatSettings
 

@@ -12,7 +12,7 @@ from functools import partial
 import aiohttp
 import truststore
 
-from turtlebox.inputs.chat.message import ChatMessage
+from turtlebox.inputs.chat.reader import ChatMessage
 from turtlebox.inputs.chat.sources import Source, State
 from turtlebox.inputs.event_loop import EventLoop, MainThreadDispatcher, report_bug
 

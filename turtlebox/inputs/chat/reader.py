@@ -1,4 +1,4 @@
-"""Reads viewers' commands. A command is the whole message, in any case and width."""
+"""Reads viewers' messages, from any source. A command is the whole one, in any case and width."""
 
 import re
 from enum import StrEnum
@@ -9,11 +9,30 @@ from msgspec.structs import asdict
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.language import current_language
-from turtlebox.common.text import fold, tr
+from turtlebox.common.text import MAX_REF, MAX_TEXT, drop_controls, fold, tr
 from turtlebox.game.draws import visible_text
 from turtlebox.game.rules import Rules, split_colours
-from turtlebox.inputs.chat.message import MAX_COMMAND
-from turtlebox.inputs.chat.settings import Words
+from turtlebox.inputs.chat.settings import Viewer, Words
+
+MAX_COMMAND = 200  # Characters. Longer text is never a command.
+
+
+class ChatMessage(NamedTuple):
+    """`id` is "" if the source gave none, and then a repeat cannot be recognised."""
+
+    viewer: Viewer
+    text: str
+    id: str
+
+    @classmethod
+    def of(cls, platform: str, viewer: str, name: str, text: str, id: str = "") -> "ChatMessage":
+        """Cuts every part to a safe length, and keeps one platform's ids apart from another's."""
+        name = drop_controls(name[:MAX_COMMAND]).strip()[:MAX_TEXT]
+        return cls(
+            Viewer(f"{platform}:{drop_controls(viewer[:MAX_REF])}", name or "?"),
+            text[: MAX_COMMAND + 1],
+            f"{platform}:{id[:MAX_REF]}" if id else "",
+        )
 
 
 class Verb(StrEnum):

@@ -13,8 +13,13 @@ from turtlebox.control.scene import AudienceSettings, Tally
 from turtlebox.inputs.chat.connection import Connection
 from turtlebox.inputs.chat.free_games import FreeGames
 from turtlebox.inputs.chat.guesses import Guesses
-from turtlebox.inputs.chat.message import ChatMessage
-from turtlebox.inputs.chat.reader import Verb, ViewerCommand, read_command, word_to_show
+from turtlebox.inputs.chat.reader import (
+    ChatMessage,
+    Verb,
+    ViewerCommand,
+    read_command,
+    word_to_show,
+)
 from turtlebox.inputs.chat.replies import Replies
 from turtlebox.inputs.chat.settings import ChatSettings, Viewer
 from turtlebox.inputs.chat.sources import State

@@ -12,7 +12,7 @@ import msgspec
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.text import tr
-from turtlebox.inputs.chat.message import ChatMessage
+from turtlebox.inputs.chat.reader import ChatMessage
 from turtlebox.inputs.chat.settings import SourceName
 
 _MAX_IRC_LINE = 16 * 1024
@@ -73,13 +73,8 @@ class Source:
 
     def _read_room(self, room: str) -> str:
         """Also takes the room's web address."""
-        room = (
-            unicodedata.normalize("NFKC", room)
-            .partition("?")[0]
-            .rstrip("/")
-            .rpartition("/")[2]
-            .lstrip("#@")
-        )
+        address = unicodedata.normalize("NFKC", room).partition("?")[0]
+        room = address.rstrip("/").rpartition("/")[2].lstrip("#@")
         if not re.fullmatch(rf"[A-Za-z0-9_.-]+|{_UNKNOWN_ROOM}", room):
             raise BadInputError(tr("Enter the room as it stands at the end of its web address."))
         return room

@@ -1,16 +1,33 @@
 """Listens to the keyboard in every program, through pynput. No key is stored or logged."""
 
 import os
+import string
 import sys
 from importlib.util import find_spec
-from typing import Any
+from typing import Any, NamedTuple
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QGuiApplication
 
-from turtlebox.common.errors import NotNowError
+from turtlebox.common.errors import BadInputError, NotNowError
 from turtlebox.common.text import tr
-from turtlebox.inputs.hotkeys.key_combo import NAMED_KEYS, KeyTracker
+
+_MODIFIERS = frozenset({"Ctrl", "Alt", "Shift", "Meta"})
+
+# Qt's names by pynput's. These keys are the same under every keyboard layout.
+_NAMED_KEYS = {
+    **{f"f{n}": f"F{n}" for n in range(1, 21)},
+    **{name.lower(): name for name in ("Space", "Backspace", "Home", "End", "Pause")},
+    **{name.lower(): name for name in ("Left", "Right", "Up", "Down")},
+    "enter": "Return",
+    "insert": "Ins",
+    "delete": "Del",
+    "page_up": "PgUp",
+    "page_down": "PgDown",
+    "scroll_lock": "ScrollLock",
+}
+_KEYS = {*string.ascii_uppercase, *string.digits, *_NAMED_KEYS.values()}
+_NEVER_TYPED = {*(f"F{n}" for n in range(1, 21)), "Pause", "ScrollLock"}
 
 _CHECK_MS = 500
 # Shift turns X11's Alt keys into Meta_L and Meta_R. pynput has no name for these, or for AltGr.
@@ -18,6 +35,32 @@ _X11_KEYS = {0xFFE7: "Alt", 0xFFE8: "Alt", 0xFE03: "AltGr"}
 # On a layout with AltGr, Windows sends a left Ctrl with this scan code before each right Alt.
 _ALT_GR_SCAN_CODE = 0x21D
 _KEY_UP_FLAG = 0x80
+
+
+class KeyCombo(NamedTuple):
+    """Read from Qt's portable text, such as `Ctrl+Alt+U`."""
+
+    modifiers: frozenset[str]
+    key: str
+
+    @classmethod
+    def read(cls, text: str) -> "KeyCombo":
+        *modifiers, key = text.split("+")
+        return cls(frozenset(modifiers) - {"Num"}, key)
+
+    def checked(self) -> "KeyCombo":
+        """Raises BadInputError unless it is safe and dependable as a global hotkey."""
+        if self.key not in _NEVER_TYPED and not self.modifiers - {"Shift"}:
+            raise BadInputError(
+                tr("That key would fire while you type. Add Ctrl or Alt, or use an F key.")
+            )
+        # With Shift, what a digit's key is called depends on the layout.
+        shifted_digit = self.key.isdigit() and "Shift" in self.modifiers
+        if self.key not in _KEYS or not self.modifiers <= _MODIFIERS or shifted_digit:
+            raise BadInputError(
+                tr("End a hotkey with a letter, an F key, an arrow, or a digit without Shift.")
+            )
+        return self
 
 
 class Keyboard(QObject):
@@ -30,7 +73,8 @@ class Keyboard(QObject):
     def __init__(self) -> None:
         super().__init__()
         listener = _listener_class()
-        self._tracker = KeyTracker()
+        self._modifiers: set[str] = set()
+        self._down: set[str] = set()  # The other keys, so that auto-repeat is ignored.
         self._open = True
         self._key_changed.connect(self._track, Qt.ConnectionType.QueuedConnection)
         self._listener = listener(
@@ -64,16 +108,21 @@ class Keyboard(QObject):
 
     def _track(self, name: str, down: bool) -> None:
         if not down:
-            self._tracker.release(name)
-        elif (combo := self._tracker.press(name)) and self._open:
-            self.pressed.emit(combo)
+            self._modifiers.discard(name)
+            self._down.discard(name)
+        # AltGr types letters. No hotkey has it, so holding it matches none.
+        elif name in _MODIFIERS or name == "AltGr":
+            self._modifiers.add(name)
+        elif name not in self._down and self._open:
+            self._down.add(name)
+            self.pressed.emit(KeyCombo(frozenset(self._modifiers), name))
 
     def _check(self) -> None:
         if not self._listener.is_alive():
             self.failed.emit(tr("The system does not let Turtlebox hear keys in other programs."))
-        elif self._tracker.modifiers:
+        elif self._modifiers:
             # A lock screen swallows releases, and plain typing would then count as a hotkey.
-            self._tracker.modifiers &= _held_modifiers()
+            self._modifiers &= _held_modifiers()
 
 
 def name_of(key: Any, platform: str) -> str | None:
@@ -83,7 +132,7 @@ def name_of(key: Any, platform: str) -> str | None:
         if name == "alt_gr" and platform != "win32":
             return "AltGr"
         modifiers = {"ctrl": "Ctrl", "cmd": "Meta", "alt": "Alt", "shift": "Shift"}
-        return modifiers.get(name.partition("_")[0]) or NAMED_KEYS.get(name)
+        return modifiers.get(name.partition("_")[0]) or _NAMED_KEYS.get(name)
     code: int | None = getattr(key, "vk", None)
     char: str = getattr(key, "char", None) or ""
     if platform == "win32" and code is not None:

@@ -1,7 +1,7 @@
 """Global hotkeys: the play buttons, while another program has the focus."""
 
 from functools import partial
-from typing import TYPE_CHECKING, ClassVar, cast
+from typing import ClassVar, cast
 
 from msgspec import defstruct
 from PySide6.QtCore import QEvent, QObject, QTimer, Signal
@@ -15,11 +15,7 @@ from turtlebox.control.controller import Controller
 from turtlebox.control.play import AutoMode
 from turtlebox.control.settings import SalesSettings
 from turtlebox.inputs.commands import COMMANDS, Command
-from turtlebox.inputs.hotkeys.key_combo import KeyCombo
-
-if TYPE_CHECKING:
-    from turtlebox.inputs.hotkeys.keyboard import Keyboard
-
+from turtlebox.inputs.hotkeys.keyboard import Keyboard, KeyCombo
 
 # The F keys are those of the console. Rules have at most 24 colours.
 _COLOUR_KEYS = (*(f"F{number}" for number in range(1, 13)), *"QWERTYIOPSDG")
@@ -147,7 +143,8 @@ class Hotkeys(QObject):
         self.problem = ""
         if self.bindings.enabled:
             self._read_bindings()
-            self._start()
+            if not self._keyboard:
+                self._start()
         else:
             self._stop()
         self.changed.emit()
@@ -168,10 +165,6 @@ class Hotkeys(QObject):
                 )
 
     def _start(self) -> None:
-        if self._keyboard:
-            return
-        from turtlebox.inputs.hotkeys.keyboard import Keyboard
-
         try:
             self._keyboard = Keyboard()
         except TurtleboxError as error:

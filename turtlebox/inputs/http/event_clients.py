@@ -2,7 +2,6 @@
 
 import asyncio
 import socket
-from collections import deque
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 
@@ -30,30 +29,27 @@ class _Subscriber:
         self.client = client
         self.transport = transport
         self._wants_skipped = skipped
-        self._backlog: deque[Message] = deque()
-        self._added = asyncio.Event()
+        self._backlog = asyncio.Queue[Message]()
 
     def add(self, messages: Sequence[Message]) -> None:
-        if len(self._backlog) > MAX_BEHIND:
+        if self._backlog.qsize() > MAX_BEHIND:
             self.transport.abort()
             return
-        self._backlog += (each for each in messages if self._wants_skipped or not each.skipped)
-        self._added.set()
+        for message in messages:
+            if self._wants_skipped or not message.skipped:
+                self._backlog.put_nowait(message)
 
     async def take(self) -> bytes:
         """The next bytes to write. With nothing to send for a while, a keep-alive comment."""
-        if self._backlog:
+        if not self._backlog.empty():
             await asyncio.sleep(_WRITE_PAUSE_SECONDS)
-        else:
-            self._added.clear()
-            try:
-                async with asyncio.timeout(HEARTBEAT_SECONDS):
-                    await self._added.wait()
-            except TimeoutError:
-                return b": still here\n\n"
-        data = b""
-        while self._backlog and len(data) < _WRITE_BYTES:
-            data += self._backlog.popleft().data
+        try:
+            async with asyncio.timeout(HEARTBEAT_SECONDS):
+                data = (await self._backlog.get()).data
+        except TimeoutError:
+            return b": still here\n\n"
+        while not self._backlog.empty() and len(data) < _WRITE_BYTES:
+            data += self._backlog.get_nowait().data
         return data
 
 

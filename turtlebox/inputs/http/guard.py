@@ -5,7 +5,7 @@ import codecs
 import re
 import time
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from http import HTTPStatus
 from urllib.parse import parse_qsl
 
@@ -44,15 +44,13 @@ def too_many(message: str) -> RefusedError:
 class Guard:
     """Its checks raise RefusedError or BadInputError."""
 
-    def __init__(
-        self, port: int, tokens: Tokens, clock: Callable[[], float] = time.perf_counter
-    ) -> None:
+    def __init__(self, port: int, tokens: Tokens) -> None:
         self.tokens = tokens
         names = (HOST, "localhost")
         with_port = {f"{name}:{port}" for name in names}
         self._hosts = with_port | set(names)
         self._origins = {f"http://{host}" for host in (self._hosts if port == 80 else with_port)}
-        self._clock = clock
+        self._clock = time.perf_counter
         self._actions: deque[float] = deque(maxlen=MAX_ACTIONS)
         self._chat_messages: deque[float] = deque(maxlen=MAX_CHAT_MESSAGES)
 

@@ -45,12 +45,10 @@ def page(options: Params) -> File:
 def files() -> dict[str, File]:
     """What the page loads. It is the same in every copy of the app, so it needs no token."""
     names = {language: _names(language) for language in LANGUAGE_NAMES}
-    stored = {
-        "overlay.css": "text/css",
-        **dict.fromkeys(("overlay.js", "parts.js", "words.js"), _SCRIPT),
-    }
+    scripts = ("overlay.js", "parts.js", "words.js")
     return {
-        **{name: (resource("overlay", name).read_bytes(), kind) for name, kind in stored.items()},
+        **{name: (resource("overlay", name).read_bytes(), _SCRIPT) for name in scripts},
+        "overlay.css": (resource("overlay", "overlay.css").read_bytes(), "text/css"),
         "bag.svg": (bag_svg().encode(), _SVG),
         "names.js": (b"export default " + msgspec.json.encode(names), _SCRIPT),
     }

@@ -14,7 +14,7 @@ from turtlebox.common.errors import BadInputError, NotNowError, TurtleboxError
 from turtlebox.common.text import drop_controls, tr
 from turtlebox.control.controller import Controller
 from turtlebox.game.entries import now
-from turtlebox.inputs.chat.message import ChatMessage
+from turtlebox.inputs.chat.reader import ChatMessage
 from turtlebox.inputs.chat.service import ChatService
 from turtlebox.inputs.commands import COMMANDS
 from turtlebox.inputs.event_loop import MainThreadDispatcher, report_bug

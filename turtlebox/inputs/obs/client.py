@@ -4,20 +4,31 @@ import asyncio
 import os
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any
+from typing import Annotated, Any, ClassVar
 
 import psutil
 import simpleobsws
+from msgspec import Meta
 from websockets.exceptions import WebSocketException
 
 from turtlebox.common.errors import TurtleboxError
+from turtlebox.common.settings import Section
 from turtlebox.common.text import tr
-from turtlebox.inputs.obs.settings import ObsSettings
 
 TIMEOUT_SECONDS = 10.0
 _HOST = "127.0.0.1"
 _PROCESS_NAMES = {"obs", "obs64.exe", "obs32.exe"}
 _WRONG_PASSWORD = 4009  # A WebSocket close code.
+
+
+class ObsSettings(Section, frozen=True):
+    """`camera` is the name of a source in OBS. None takes the first camera, and "" takes none."""
+
+    key: ClassVar[str] = "obs"
+
+    port: Annotated[int, Meta(ge=1, le=65_535)] = 4455
+    password: str = ""
+    camera: str | None = None
 
 
 class ObsError(TurtleboxError):
