@@ -113,6 +113,23 @@ def test_a_template_keeps_its_header_rows_and_loses_its_samples(run, tmp_path, e
     assert list(sheet_of(tmp_path / "sheet.xlsx").values) == [*map(tuple, HEAD), *ROWS]
 
 
+@pytest.mark.parametrize("ref", ["6.92E+18", "A1", "１２３４５６", "100 200 300", "123456, 123457"])
+def test_a_template_loses_its_orders_however_their_refs_are_written(run, tmp_path, ref):
+    head = [[*HEAD[0], "收件人"], ["Required, 20 digits", "选填", "必填，如 SF1234", "选填"]]
+    (tmp_path / "t.xlsx").write_bytes(as_xlsx(发货=[*head, [ref, "", "", "张三"]]))
+    run("parcels", "export", tmp_path / "sheet.xlsx", "--template", tmp_path / "t.xlsx")
+    rows = [*map(tuple, head), *((*row, None) for row in ROWS)]
+    assert list(sheet_of(tmp_path / "sheet.xlsx").values) == rows
+
+
+@pytest.mark.parametrize("separator", [",", ";"])
+def test_excels_separator_line_is_no_row_of_a_template(run, tmp_path, separator):
+    text = f"sep={separator}\r\n{separator.join(HEAD[0])}\r\n"
+    (tmp_path / "t.csv").write_bytes(text.encode("utf-8-sig"))
+    run("parcels", "export", tmp_path / "sheet.xlsx", "--template", tmp_path / "t.csv")
+    assert list(sheet_of(tmp_path / "sheet.xlsx").values) == [tuple(HEAD[0]), *ROWS]
+
+
 def test_a_templates_columns_are_known_by_name(run, tmp_path):
     head = [["批量发货，请勿改动表头"], [], ["备注", "*运单号", "物流公司（必填）", "订单编号"]]
     (tmp_path / "t.xlsx").write_bytes(as_xlsx(说明=[["请填写第二页"]], 发货=head))

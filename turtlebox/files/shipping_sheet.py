@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from turtlebox.common.errors import BadInputError
 from turtlebox.common.progress import Progress, no_progress
-from turtlebox.common.text import tr
+from turtlebox.common.text import fold, tr
 from turtlebox.files.orders.layouts import Field, Header
 from turtlebox.files.spreadsheet import Cell, Column, write_table
 from turtlebox.ledger.parcels import Parcel
@@ -17,7 +17,6 @@ from turtlebox.ledger.parcels import Parcel
 _MAX_HEAD_ROWS = 20
 _NEEDED = (Field.REF, Field.TRACKING)
 _FILLED = (Field.REF, Field.COURIER, Field.TRACKING)
-_NUMBER = re.compile(r"[!-~]*\d{4}[!-~]*")  # A ref or a tracking number, and not a hint about one.
 _NOT_IN_SHEET_NAMES = re.compile(r"[][:*?/\\']")
 
 
@@ -57,7 +56,13 @@ def read_template(path: Path, progress: Progress = no_progress) -> Template:
 def _is_hint(cells: list[str] | None, columns: Iterable[int]) -> bool:
     """Whether a row under the column names is more of the header, such as their English keys."""
     filled = [cells[at].strip() for at in columns if at < len(cells)] if cells else []
-    return any(filled) and not any(map(_NUMBER.fullmatch, filled))
+    return any(filled) and not any(map(_is_number, filled))
+
+
+def _is_number(cell: str) -> bool:
+    """A ref or a tracking number, however short or rounded, and not a hint about one."""
+    words = fold(cell).split()
+    return bool(words) and all(word.isascii() and re.search(r"\d", word) for word in words)
 
 
 def export_sheet(path: Path, parcels: Iterable[Parcel], template: Template | None = None) -> int:

@@ -22,6 +22,7 @@ SEPARATORS = (",", "\t", ";", "，", "；", "|", "、", SPACES)
 _LINE = re.compile(r"[^\r\n]{1,100000}(?:\r\n?|\n)?|[\r\n]{1,100000}")
 _MAX_LINE = 100_000
 _BREAK = re.compile(r"\r\n?|\n")
+_SEPARATOR_LINE = re.compile(r"sep=.(?:\r\n?|\n)")  # Excel obeys it, and shows no row for it.
 _FENCE = re.compile(r"\s*```\w*\s*")
 
 _PAGE = re.compile(
@@ -36,6 +37,8 @@ def text_sheets(text: str, progress: Progress) -> list[Sheet]:
         raise BadInputError(tr("The pasted text is too long."))
     if _PAGE.match(text):
         return [_page_sheet(text, progress)]
+    if found := _SEPARATOR_LINE.match(text):
+        text = text[found.end() :]
     return [Sheet(partial(_rows, text, by), SheetMarks(), "", by) for by in (*SEPARATORS, LINES)]
 
 
