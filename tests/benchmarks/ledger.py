@@ -25,7 +25,7 @@ from tests.benchmarks.large_ledger import build_ledger
 from tests.support import ROOT, Clock, buy, caught_up
 from turtlebox.common.disk import DataFolder
 from turtlebox.console.accounts.orders import OrdersPanel
-from turtlebox.console.ledger.order_model import Column
+from turtlebox.console.ledger.order_table import Column
 from turtlebox.console.widgets.notice import Notice
 from turtlebox.console.widgets.style import apply_style
 from turtlebox.console.window.host import Host

@@ -103,8 +103,10 @@ class TaskRunner(QObject):
     progressed = Signal(float)
     failed = Signal(str)
 
-    def __init__(self, parent: QObject) -> None:
+    def __init__(self, parent: QObject, failed: Callable[[str], object] | None = None) -> None:
         super().__init__(parent)
+        if failed:
+            self.failed.connect(failed)
         self._task: Task | None = None
         self._then: Callable[[Any], object] | None = None
 

@@ -15,7 +15,7 @@ from tests.support import bags, buy, buy_all, caught_up, settle, ship, wait
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.console.accounts import orders
 from turtlebox.console.accounts.orders import OrdersPanel
-from turtlebox.console.ledger.order_model import Column
+from turtlebox.console.ledger.order_table import Column
 from turtlebox.console.widgets.notice import Notice
 from turtlebox.console.window.host import Host
 from turtlebox.control import purchases

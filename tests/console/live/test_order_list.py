@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.console.user import Key, action, click, compose, ctrl, press
 from tests.support import bags, buy, caught_up, settle
-from turtlebox.console.ledger.order_model import Column
+from turtlebox.console.ledger.order_table import Column
 from turtlebox.control.purchases import PurchaseRequest
 from turtlebox.control.settings import Preferences
 from turtlebox.ledger.history import history_of

@@ -11,8 +11,7 @@ from turtlebox.common.progress import Progress
 from turtlebox.common.text import tr, tr_count
 from turtlebox.console.ledger.cards import CardSaver
 from turtlebox.console.ledger.history_view import HistoryView
-from turtlebox.console.ledger.order_model import Column, OrderModel
-from turtlebox.console.ledger.order_table import OrderTable
+from turtlebox.console.ledger.order_table import Column, OrderModel, OrderTable
 from turtlebox.console.ledger.texts import all_orders_text, amounts
 from turtlebox.console.widgets.basic import SPACE, ElidedLabel, card, elided, label, row
 from turtlebox.console.widgets.choosers import file_to_save, folder_to_use, usual_folder

@@ -64,8 +64,7 @@ class PeriodChooser(QWidget):
         }
         for chip in self.chips.values():
             chip.setAutoExclusive(True)
-        self.streams = Choice(tr("Stream"))
-        self.streams.chosen.connect(lambda number: self.choose(Filter(stream=number)))
+        self.streams = Choice(tr("Stream"), chosen=lambda n: self.choose(Filter(stream=n)))
         self.first, self.last = QDateEdit(), QDateEdit()
         self._days = pane(row(self.first, label("–"), self.last))
         for day, name in ((self.first, tr("First day")), (self.last, tr("Last day"))):

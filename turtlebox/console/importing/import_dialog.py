@@ -59,13 +59,13 @@ class ImportDialog(TakesDrops, Dialog):
         self._draft: Draft | None = None
         self._saving = self._from_file = self._money_hidden = False
         self.preview: Preview | None = None
-        self.work = TaskRunner(self)
-        self.work.failed.connect(self.report)
+        self.work = TaskRunner(self, failed=self.report)
 
         self.choose = button(tr("Choose a file…"), self._choose, icon_name="open")
         self.paste = button(tr("Paste rows"), lambda: self.take(pasted()), "", "copy")
         self.about, self.summary = ElidedLabel("muted"), ElidedLabel()
-        self.left_out, self.sheets = Note(role="warning"), Choice(tr("Sheet"))
+        self.left_out = Note(role="warning")
+        self.sheets = Choice(tr("Sheet"), chosen=lambda sheet: self._reread(sheet=sheet))
         self.encodings = Choice(tr("Text encoding"), _ENCODINGS, placeholder=tr("Text encoding"))
         self.encodings.setToolTip(tr("If names look garbled, choose another encoding."))
         self.tabs, self.decision_bar = PreviewTabs(settings), DecisionBar(settings)
@@ -76,7 +76,6 @@ class ImportDialog(TakesDrops, Dialog):
         bottom = row((self.summary, 1), ProgressBar(self.work, short=True))
         self.fill(top, (self._pages, 1), self.decision_bar, column(bottom, self.left_out, gap=4))
 
-        self.sheets.chosen.connect(lambda sheet: self._reread(sheet=sheet))
         self.encodings.chosen.connect(lambda encoding: self._reread(encoding=encoding))
         self.tabs.selected.connect(self._offer)
         self.tabs.columns.changed.connect(attempt(self, self._reread))

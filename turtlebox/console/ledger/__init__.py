@@ -1,1 +1,1 @@
-"""The ledger as the operator sees it: panel, stream summary, check and backups."""
+"""Orders as Live and Accounts show them: the table, the history and the result card."""

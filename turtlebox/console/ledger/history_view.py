@@ -12,7 +12,6 @@ from turtlebox.console.ledger.texts import extras_text, line_text, status_text
 from turtlebox.console.widgets.basic import RIGHT, ElidedLabel, column, pane, row
 from turtlebox.console.widgets.controls import below, icon_button
 from turtlebox.console.widgets.icons import turtle_icon
-from turtlebox.console.widgets.money import money_text
 from turtlebox.console.widgets.style import tones
 from turtlebox.console.widgets.table import Heading, ListTable
 from turtlebox.console.window.host import Host
@@ -125,7 +124,7 @@ class HistoryView(QWidget):
             self.table.scrollToBottom()
 
     def _headings(self, order: Order) -> list[Heading[HistoryLine]]:
-        money = partial(money_text, self._controller.settings, currency=order.purchase.currency)
+        money = partial(self._host.money, currency=order.purchase.currency)
         what = partial(line_text, rules=order.rules, money=money)
         turtle = partial(_turtle, order)
         return [

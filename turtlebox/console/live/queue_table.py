@@ -5,8 +5,7 @@ from PySide6.QtGui import QDropEvent, QMouseEvent
 from PySide6.QtWidgets import QWidget
 
 from turtlebox.common.text import tr
-from turtlebox.console.ledger.order_model import Cell, Column, OrderModel
-from turtlebox.console.ledger.order_table import OrderTable
+from turtlebox.console.ledger.order_table import Cell, Column, OrderModel, OrderTable
 from turtlebox.console.widgets.basic import Card, row
 from turtlebox.console.widgets.controls import reporting
 from turtlebox.console.widgets.swatches import WishPicker

@@ -21,19 +21,6 @@ from turtlebox.control.timeline import SPEEDS
 _NAME_WIDTH = 160
 
 
-def use_real_bags(host: Host, on: bool) -> None:
-    host.settings.update(Preferences, real_bags=on)
-    real = tr("Orders that have not begun are played with real bags.")
-    host.notice.show_message(real if on else tr("Orders that have not begun are simulated."))
-
-
-def run_whole_queue(host: Host, on: bool) -> None:
-    if on:
-        host.controller.auto.run_queue()
-    else:
-        host.controller.auto.pause()
-
-
 class ModeBar(QWidget):
     def __init__(self, host: Host, panel: PlayPanel) -> None:
         super().__init__()
@@ -46,8 +33,8 @@ class ModeBar(QWidget):
         self.speed.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         describe(self.speed, tr("Speed"), tr("Speed (Ctrl+- and Ctrl+=)"))
         self.setLayout(row(self.real_bags, self.whole_queue, self.speed, gap=MARGIN))
-        self.real_bags.clicked.connect(lambda on: self._apply(partial(use_real_bags, host, on)))
-        self.whole_queue.clicked.connect(lambda on: self._apply(partial(run_whole_queue, host, on)))
+        self.real_bags.clicked.connect(lambda on: self._apply(partial(host.use_real_bags, on)))
+        self.whole_queue.clicked.connect(lambda on: self._apply(partial(host.run_whole_queue, on)))
         self.speed.chosen.connect(lambda: self.change_speed(0))
         panel.refreshed.connect(self._refresh)
         self._refresh()

@@ -1,1 +1,1 @@
-"""The dialogs for rules, odds, prices, the rule card and receipts."""
+"""The section of Settings for rules, prices and their odds."""

@@ -41,10 +41,10 @@ class OddsPanel(QWidget):
         self._questions: list[Question] = []
 
         self.packs = WholeNumber(tr("Packs bought"), 10, 1, MAX_PACKS)
-        self.wish = Choice(tr("Wish"))
+        self.wish = Choice(tr("Wish"), chosen=self._choose_wish)
         self.wish.setMaximumWidth(220)
-        games = (200_000, 1_000_000, 10_000_000)
-        self.precision = Choice(items={n: tr("{n:,} simulated orders", n=n) for n in games})
+        games = {n: tr("{n:,} simulated orders", n=n) for n in (200_000, 1_000_000, 10_000_000)}
+        self.precision = Choice(items=games, chosen=self._ask)
         self.mean, self.payback = label(role="figure"), label(role="figure")
         self.typical = label(role="figure")
         self.chart = BarChart(tr("Turtles per order"), tr("These rules have no odds."))
@@ -55,8 +55,6 @@ class OddsPanel(QWidget):
         self._lay_out()
 
         self.packs.valueChanged.connect(self._ask)
-        self.wish.chosen.connect(self._choose_wish)
-        self.precision.chosen.connect(self._ask)
         forecast.answered.connect(self._display)
 
     @property

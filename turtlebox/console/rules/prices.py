@@ -46,9 +46,8 @@ class PrizeRow(EditedRow):
     def __init__(self, prize: Prize, currency: str, cost: int | None = None) -> None:
         super().__init__()
         self.name = QLineEdit(prize.name)
-        self.award = Choice()
         kinds = {kind.value: kind.label for kind in AwardKind}
-        self.award.set_items(kinds | {"": tr("A haul of at least")}, prize.award or "")
+        self.award = Choice(items=kinds | {"": tr("A haul of at least")}, value=prize.award or "")
         self.turtles = WholeNumber("", prize.turtles or 30, 1, MAX_PRIZE_TURTLES)
         self.cost = MoneyEdit(currency, cost)
         self.frequency = label()

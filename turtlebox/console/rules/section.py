@@ -133,9 +133,8 @@ class RulesSection(Form):
             self.host.notice.show_refusal(warning)
 
     def _preset_card(self) -> QWidget:
-        self.presets = Choice(tr("Preset"), placeholder=tr("Your own rules"))
+        self.presets = Choice(tr("Preset"), chosen=self.load, placeholder=tr("Your own rules"))
         self.presets.setFixedWidth(260)
-        self.presets.chosen.connect(self.load)
         self.reveal = QCheckBox(tr("Show amounts here"))
         note = tr("New rules apply from the next purchase. Orders already sold keep their own.")
         return card(row(self.presets, (Note(note), 1), self.reveal, gap=SPACE))
@@ -246,9 +245,7 @@ class RulesSection(Form):
             self.load(rule_file.load_rules(path))
 
     def _export(self) -> None:
-        rules, name = (
-            rule_file.check_rules(self.rules()),
-            f"{safe_file_name(self.name.text())}.toml",
-        )
+        rules = rule_file.check_rules(self.rules())
+        name = f"{safe_file_name(self.name.text())}.toml"
         if path := file_to_save(self, tr("Export rules…"), name, _KINDS):
             write_bytes(path, rule_file.rules_toml(rules).encode())

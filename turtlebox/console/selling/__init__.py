@@ -1,1 +1,1 @@
-"""Entering orders, the queue, and changes to one order."""
+"""Entering orders, and changes to one order."""

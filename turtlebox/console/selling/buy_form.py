@@ -30,7 +30,6 @@ from turtlebox.console.widgets.fitted import set_text_size
 from turtlebox.console.widgets.icons import icon
 from turtlebox.console.widgets.money import MoneyEdit
 from turtlebox.console.widgets.swatches import WishPicker
-from turtlebox.console.window.commands import open_import
 from turtlebox.console.window.host import Host
 from turtlebox.control.purchases import PurchaseRequest, clean_buyer
 from turtlebox.game.play import check_packs
@@ -69,7 +68,7 @@ class BuyForm(Card):
         self.buy_button = button(clicked=self.buy, object_name="buyButton")
         self.buy_button.setMinimumWidth(112)
         self.reading, self.doubt = ElidedLabel(), Note(role="warning")
-        self.import_button = button(tr("Import"), partial(open_import, host), "flat", "open")
+        self.import_button = button(tr("Import"), host.open_import, "flat", "open")
         self.count_bags = button(clicked=self._count_bags, role="offer")
         self.more = button(tr("More"), self._toggle_extras, "flat", "right")
         self._tiers = TierButtons(terms.prices, _USUAL_PACKS)

@@ -31,7 +31,8 @@ class ReceiptCheck(choosers.TakesDrops, QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.verdict: Verification | None = None
-        self._work = TaskRunner(self)
+        refusal = tr("This cannot be read as a receipt.")
+        self._work = TaskRunner(self, failed=lambda cause: self._display(refusal, "error", cause))
         self.open_button = button(tr("Open a receipt…"), self._open, icon_name="open")
         self.paste_button = button(
             tr("Paste a receipt"), lambda: self.take(choosers.pasted()), "", "copy"
@@ -45,8 +46,6 @@ class ReceiptCheck(choosers.TakesDrops, QWidget):
         self.details = Findings(tr("What the check found"))
         self.setLayout(column(self.result, ProgressBar(self._work), self.details, gap=0))
         self.setAcceptDrops(True)
-        refusal = tr("This cannot be read as a receipt.")
-        self._work.failed.connect(lambda cause: self._display(refusal, "error", cause))
 
     def _open(self) -> None:
         if path := choosers.file_to_open(self, tr("Open a receipt…"), "JSON, TXT (*.json *.txt)"):
@@ -113,7 +112,7 @@ class AdvancedSection(Form):
         )
 
     def _ledger_group(self) -> QWidget:
-        self.checking = TaskRunner(self)
+        self.checking = TaskRunner(self, failed=lambda cause: self.verdict.say(cause, "error"))
         self.check_button = button(tr("Check the ledger"), self._check)
         about = tr(
             "Every order is replayed from its entries and compared with what is stored. "
@@ -122,7 +121,6 @@ class AdvancedSection(Form):
         question = tr("Is everything as it was recorded?")
         self.verdict = Setting(question, self.check_button, hint=about)
         self.findings = Findings(tr("Problems found"))
-        self.checking.failed.connect(partial(self.verdict.say, role="error"))
         opener = partial(choosers.open_folder, self.host.controller.folder.path)
         folder = button(tr("Open the data folder"), opener)
         return group(

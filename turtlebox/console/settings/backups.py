@@ -32,7 +32,7 @@ class BackupSection(Form):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
         self._folder = host.controller.folder
-        self.work = TaskRunner(self)
+        self.work = TaskRunner(self, failed=host.notice.show_error)
         self.save_button = button(tr("Back up to a file…"), self._choose_target, "primary", "save")
         self.file_button = button(tr("Restore from a file…"), self._choose_file, icon_name="open")
         self.restore_button = button(tr("Restore the selected backup…"), self._restore_selected)
@@ -61,7 +61,6 @@ class BackupSection(Form):
         self.table.selectionModel().selectionChanged.connect(self._enable)
         self.table.doubleClicked.connect(self._restore_selected)
         self.work.changed.connect(self._enable)
-        self.work.failed.connect(host.notice.show_error)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._list()

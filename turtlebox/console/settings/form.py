@@ -168,8 +168,7 @@ class Form(QWidget):
         self, kind: type[Section], field: str, names: Mapping[Any, str] | None = None
     ) -> Choice:
         """Without `names`, the caller keeps its items up to date."""
-        box = Choice(items=names)
-        box.chosen.connect(lambda value: self.change(kind, **{field: value}))
+        box = Choice(items=names, chosen=lambda value: self.change(kind, **{field: value}))
         return self._bind(box, kind, field, box.set_value)
 
     def number(self, kind: type[Section], field: str, suffix: str = "") -> WholeNumber:

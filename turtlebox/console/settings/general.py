@@ -17,8 +17,7 @@ from turtlebox.control.settings import Preferences
 class GeneralSection(Form):
     def __init__(self, host: Host) -> None:
         super().__init__(host)
-        self.language = Choice(items=LANGUAGE_NAMES)
-        self.language.chosen.connect(attempt(self, self._choose_language))
+        self.language = Choice(items=LANGUAGE_NAMES, chosen=attempt(self, self._choose_language))
         self.on_refresh(lambda: self.language.set_value(current_language()))
         schemes = {"system": tr("As the system"), "light": tr("Light"), "dark": tr("Dark")}
         money = self.switch(Preferences, "hide_money")

@@ -1,7 +1,5 @@
 """The section for the stage and the window that is captured, beside a preview of both."""
 
-from functools import partial
-
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QWidget
 
@@ -12,7 +10,6 @@ from turtlebox.console.settings.look import OwnPictures, Photographs, ThemeRow
 from turtlebox.console.widgets.basic import SPACE, card, column, pane
 from turtlebox.console.widgets.choosers import choose_colour
 from turtlebox.console.widgets.forms import Choice
-from turtlebox.console.window.commands import open_stage
 from turtlebox.console.window.host import Host
 from turtlebox.control.settings import Preferences
 from turtlebox.stage.key_colours import CLEAN_KEYS, GREEN, MAGENTA, key_filter
@@ -89,7 +86,7 @@ class StageSection(Form):
         )
 
     def _window_group(self) -> QWidget:
-        self.open = switch(partial(open_stage, self.host))
+        self.open = switch(self.host.open_stage)
         self._turned = switch(lambda on: use_sharpest(self.settings, sideways=on))
         self._turned.setObjectName("sideways")
         self._sideways = Setting(tr("Turn it sideways"), self._turned)
@@ -110,8 +107,7 @@ class StageSection(Form):
         self._size = self.choice(WindowSettings, "size")
         self._monitor = self.choice(WindowSettings, "full_screen")
         self._frameless = self.switch(WindowSettings, "frameless")
-        self.keys = Choice()
-        self.keys.chosen.connect(self._set_key)
+        self.keys = Choice(chosen=self._set_key)
         self._key = Setting(tr("Key colour"), self.keys)
         rates = {rate: tr("{n} frames a second", n=rate) for rate in FRAME_RATES}
         cameras = {"auto": tr("With real bags"), "on": tr("Always"), "off": tr("Never")}

@@ -6,7 +6,6 @@ from turtlebox.common.settings import Section
 from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import MARGIN, Card, ElidedLabel, row
 from turtlebox.console.widgets.controls import button, reporting
-from turtlebox.console.window.commands import set_rehearsing
 from turtlebox.console.window.host import Host
 from turtlebox.control.purchases import PurchaseRequest
 
@@ -43,7 +42,7 @@ class Banner(Card):
         self.skip = button(tr("Not now"), self._dismiss, "flat")
         if host.rehearsing:
             text, end = tr("Rehearsal: orders are thrown away"), tr("End the rehearsal")
-            self.action = button(end, lambda: set_rehearsing(host, False), "primary")
+            self.action = button(end, lambda: host.set_rehearsing(False), "primary")
         else:
             text = tr("New here? Four steps put you on air.")
             self.action = button(tr("Set up"), self._set_up, "primary")

@@ -1,7 +1,5 @@
 """The first-launch guide: four steps to being on air."""
 
-from functools import partial
-
 from msgspec.structs import replace
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QDialogButtonBox, QRadioButton, QWidget
@@ -18,7 +16,6 @@ from turtlebox.console.widgets.dialog import Dialog
 from turtlebox.console.widgets.forms import Choice, captioned
 from turtlebox.console.widgets.money import currency_names, show_money_as
 from turtlebox.console.widgets.page import scrolling
-from turtlebox.console.window.commands import set_rehearsing
 from turtlebox.console.window.host import Host
 from turtlebox.control.settings import Preferences, SalesSettings
 from turtlebox.files.rule_file import PRESETS, check_rules, preset, rules_title
@@ -69,10 +66,10 @@ class PricesStep(Step):
         super().__init__(host, tr("Your prices and deals"))
         terms = host.terms
         self._rules = terms.rules
-        self.presets, self.currency = Choice(), Choice()
-        offered = (*map(preset, PRESETS), terms.rules)
-        self.presets.set_items({rules: rules_title(rules) for rules in offered}, terms.rules)
-        self.currency.set_items(currency_names(terms.prices.currency), terms.prices.currency)
+        offered = {rules: rules_title(rules) for rules in (*map(preset, PRESETS), terms.rules)}
+        self.presets = Choice(items=offered, chosen=self._choose_rules, value=terms.rules)
+        currency = terms.prices.currency
+        self.currency = Choice(items=currency_names(currency), value=currency)
         self._awards = label(role="muted", wrap=True)
         self.tiers = TierList(with_figures=False)
         self.tiers.load(terms.rules, terms.prices)
@@ -82,7 +79,6 @@ class PricesStep(Step):
         self.on_refresh(self._describe)
         self.fill(card(choices, self._awards), card(self.tiers, label(later, "muted", wrap=True)))
         self.setFocusProxy(self.presets)
-        self.presets.chosen.connect(self._choose_rules)
         self.currency.currentIndexChanged.connect(self._describe)
         self.tiers.changed.connect(self._describe)
 
@@ -133,8 +129,7 @@ class AirStep(Step):
             "For each buyer, type one line, such as “Ann 10 red”, and press Enter. F5 opens a "
             "pack, or with real bags F1, F2… are the colours. Ctrl+N brings on the next buyer."
         )
-        rehearse = partial(set_rehearsing, host, True)
-        self.rehearse = button(tr("Rehearse first"), rehearse, icon_name="play")
+        self.rehearse = button(tr("Rehearse first"), lambda: host.set_rehearsing(True), "", "play")
         self.rehearse.setEnabled(not host.rehearsing)
         trial = Setting(tr("Try it all on a ledger that is thrown away."), self.rehearse)
         self.fill(

@@ -30,13 +30,12 @@ class LabelPrinter(QObject):
 
     def __init__(self, controller: Controller, *, automatic: bool) -> None:
         super().__init__(controller)
-        self.work = TaskRunner(self)
+        self.work = TaskRunner(self, failed=self._report)
         self._controller = controller
         self._jobs: deque[Sequence[int]] = deque()
         on_stage = controller.shown_ledger.on_stage_row
         # An order finishes again after an undo or a correction, and its label is printed once.
         self._labelled = {on_stage.number} if on_stage and not on_stage.is_open else set()
-        self.work.failed.connect(self._report)
         self.work.changed.connect(self._start_next)
         if automatic:
             controller.changed.connect(self._follow)

@@ -44,8 +44,7 @@ class Papers(QWidget):
         super().__init__()
         self._notice, self._controller, self._listed = host.notice, host.controller, listed
         self._selected = selected
-        self.work = TaskRunner(self)
-        self.work.failed.connect(host.notice.show_error)
+        self.work = TaskRunner(self, failed=host.notice.show_error)
         self.list_button = button(tr("Packing list"), icon_name="print")
         self.sheet_button = button(tr("Sheet for the shop"), icon_name="save")
         lists, sheets = Menu(self, kept=True), Menu(self, kept=True)

@@ -121,11 +121,8 @@ class ParcelCard(QWidget):
                         field.setModified(False)
 
     def menu(self, parcel: Parcel) -> Menu:
-        menu, shipping, is_shipped = (
-            Menu(self),
-            self._shipping,
-            parcel.status is ParcelStatus.SHIPPED,
-        )
+        menu, shipping = Menu(self), self._shipping
+        is_shipped = parcel.status is ParcelStatus.SHIPPED
         menu.add(tr("Save the label…"), partial(self._save_label, parcel))
         courier = self._host.settings.get(ShippingSettings).courier
         if is_shipped and parcel.tracking and courier not in ("", parcel.courier):

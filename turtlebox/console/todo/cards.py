@@ -145,10 +145,8 @@ class QuestionCard(Card):
     def __init__(self, host: Host, asked: Asked, *, narrow: bool = False) -> None:
         super().__init__("warning" if asked.question.kind is Kind.REFUND else "")
         self._host, self.asked = host, asked
-        self.title, self.text = (
-            ElidedLabel("heading", asked.title),
-            ElidedLabel("muted", asked.text),
-        )
+        self.title = ElidedLabel("heading", asked.title)
+        self.text = ElidedLabel("muted", asked.text)
         controls = self._wish_controls() + self._parcel_controls()
         controls += [
             button(plain_caption(text), partial(answer, host), "offer")

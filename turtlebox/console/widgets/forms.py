@@ -39,7 +39,13 @@ class Choice(Steady, QComboBox):
     chosen = Signal(object)  # By the operator.
 
     def __init__(
-        self, name: str = "", items: Mapping[Any, str] | None = None, *, placeholder: str = ""
+        self,
+        name: str = "",
+        items: Mapping[Any, str] | None = None,
+        chosen: Callable[..., object] | None = None,
+        *,
+        value: object = None,
+        placeholder: str = "",
     ) -> None:
         super().__init__(maxVisibleItems=16, placeholderText=placeholder)
         self._items: dict[Any, str] = {}
@@ -48,7 +54,9 @@ class Choice(Steady, QComboBox):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setProperty("role", "choice")
         self.activated.connect(self._announce)
-        self.set_items(items or {})
+        self.set_items(items or {}, value)
+        if chosen:
+            self.chosen.connect(chosen)
 
     @property
     def value(self) -> Any:

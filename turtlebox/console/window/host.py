@@ -1,16 +1,17 @@
-"""The services, and the part of the main window, that pages, panels and dialogs may use."""
+"""The services, commands and parts of the main window that pages, panels and dialogs may use."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeVar
 
-from PySide6.QtCore import QObject, QPoint, Signal
+from PySide6.QtCore import QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QWidget
 
-from turtlebox.common.text import tr
+from turtlebox.common.text import tr, tr_count
 from turtlebox.console.shipping.label_printer import LabelPrinter
+from turtlebox.console.widgets.dialog import ask
 from turtlebox.console.widgets.money import money_is_hidden, money_text
 from turtlebox.console.widgets.notice import Notice
 from turtlebox.control.controller import Controller
@@ -19,8 +20,12 @@ from turtlebox.inputs.camera import CameraLoader
 from turtlebox.inputs.chat.service import ChatService
 from turtlebox.inputs.hotkeys.service import Hotkeys
 from turtlebox.inputs.http.service import HttpService
+from turtlebox.ledger import todo
 from turtlebox.stage.audio.sounds import Sounds
 from turtlebox.stage.window import StageWindow
+
+if TYPE_CHECKING:
+    from turtlebox.console.importing.import_dialog import ImportDialog
 
 D = TypeVar("D", bound=QDialog)
 
@@ -107,3 +112,64 @@ class Host(QObject):
         dialog.raise_()
         dialog.activateWindow()
         return dialog
+
+    # Commands that several buttons, keys and menu items share
+
+    def open_stage(self, on: bool) -> None:
+        window = self.services.stage_window
+        if on:
+            window.set_open(True)
+            return
+        question = tr(
+            "Close the stage window? Streaming software that captures it may switch to"
+            " another window, such as this one with the ledger."
+        )
+        ask(self.window, question, tr("Close the stage window"), lambda: window.set_open(False))
+
+    def end_stream(self) -> None:
+        def end() -> None:
+            summary = f"stream:{self.ledger.stream}"
+            if task := self.controller.orders.end_stream():
+                task.done.connect(lambda _: self.show_page("accounts", summary))
+            else:
+                self.show_page("accounts", summary)
+
+        question = tr("End this stream? Waiting orders carry over to the next one.")
+        if count := todo.count(self.ledger):
+            waiting = tr_count(
+                "{n} question waits in To do, and stays there until you answer.",
+                "{n} questions wait in To do, and stay there until you answer.",
+                count,
+            )
+            question += f"\n\n{waiting}"
+        ask(self.window, question, tr("End the stream"), end)
+
+    def open_import(self) -> "ImportDialog":
+        from turtlebox.console.importing.import_dialog import ImportDialog
+
+        dialog = self.open(ImportDialog, self.controller)
+        dialog.imported.connect(self.notice.show_message, Qt.ConnectionType.UniqueConnection)
+        dialog.refund_asked.connect(self.refund_wanted, Qt.ConnectionType.UniqueConnection)
+        return dialog
+
+    def set_rehearsing(self, on: bool) -> None:
+        playback = self.controller.playback
+        if on and (playback.shown_order or playback.next_up):
+            question = tr(
+                "Real orders are open. They wait until you end the rehearsal, and any order that"
+                " arrives meanwhile is thrown away with it."
+            )
+            ask(self.window, question, tr("Rehearse"), lambda: self.rehearsal_wanted.emit(True))
+        else:
+            self.rehearsal_wanted.emit(on)
+
+    def use_real_bags(self, on: bool) -> None:
+        self.settings.update(Preferences, real_bags=on)
+        real = tr("Orders that have not begun are played with real bags.")
+        self.notice.show_message(real if on else tr("Orders that have not begun are simulated."))
+
+    def run_whole_queue(self, on: bool) -> None:
+        if on:
+            self.controller.auto.run_queue()
+        else:
+            self.controller.auto.pause()

@@ -21,7 +21,6 @@ from turtlebox.console.widgets.icons import use_skin
 from turtlebox.console.widgets.notice import Notice
 from turtlebox.console.widgets.page import Page
 from turtlebox.console.widgets.style import missing_chinese_font
-from turtlebox.console.window.commands import open_import, open_stage
 from turtlebox.console.window.games import Games
 from turtlebox.console.window.host import Host, PageName, Services, page_titles
 from turtlebox.console.window.keys import PlayKeys
@@ -114,7 +113,7 @@ class Console(TakesDrops, QMainWindow):
         self.closed.emit()
 
     def take(self, data: QMimeData) -> None:
-        open_import(self.host).take(data)
+        self.host.open_import().take(data)
 
     def _build(self) -> None:
         host, self._language = self.host, current_language()
@@ -135,7 +134,7 @@ class Console(TakesDrops, QMainWindow):
             self.banner.hide()
         self.modes, self.slim_bar = ModeBar(host, live.play), SlimBar(host, live.play)
         self.keys = PlayKeys(host, live, self.modes)
-        live.buy.buyer.lines_pasted.connect(lambda text: open_import(host).load_text(text))
+        live.buy.buyer.lines_pasted.connect(lambda text: host.open_import().load_text(text))
 
         foot = row(self.modes, self.slim_bar, (self.notice, 1), gap=MARGIN)
         foot.setContentsMargins(SPACE, 0, SPACE, 0)
@@ -170,7 +169,7 @@ class Console(TakesDrops, QMainWindow):
         controller.error_reported.connect(self.notice.show_error)
         controller.settings.error_reported.connect(self.notice.show_error)
         controller.settings.changed.connect(self._follow_skin)
-        self.services.stage_window.close_wanted.connect(partial(open_stage, host, False))
+        self.services.stage_window.close_wanted.connect(partial(host.open_stage, False))
 
     def _follow_form(self) -> None:
         compact = self.window_layout.compact

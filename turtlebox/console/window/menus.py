@@ -10,12 +10,10 @@ from turtlebox.common.errors import NotNowError
 from turtlebox.common.settings import Section
 from turtlebox.common.text import tr
 from turtlebox.console.live.page import LivePage
-from turtlebox.console.playing.bars import run_whole_queue, use_real_bags
 from turtlebox.console.playing.prompt import LUCKY_NUMBER_KEY
 from turtlebox.console.setup.banner import open_guide
 from turtlebox.console.widgets.basic import plain_tip
 from turtlebox.console.widgets.controls import Command, Menu
-from turtlebox.console.window.commands import end_stream, open_import, open_stage, set_rehearsing
 from turtlebox.console.window.games import Games
 from turtlebox.console.window.host import Host
 from turtlebox.console.window.layout import ConsoleSettings, WindowLayout
@@ -49,9 +47,9 @@ class ConsoleMenu(Menu):
         host = self._host
 
         def paste() -> None:
-            open_import(host).load_text(QApplication.clipboard().text())
+            host.open_import().load_text(QApplication.clipboard().text())
 
-        self._add(tr("Import orders") + "…", partial(open_import, host), "Ctrl+I")
+        self._add(tr("Import orders") + "…", host.open_import, "Ctrl+I")
         self._add(tr("Import from the clipboard") + "…", paste, "Ctrl+Shift+V")
         self._add(tr("Find a buyer"), partial(self._go_to, self._live.ledger.search), "Ctrl+F")
         lucky_number = partial(self._go_to, self._live.play.prompt.lucky_number)
@@ -62,13 +60,12 @@ class ConsoleMenu(Menu):
     def _add_play(self, games: Games) -> None:
         host, switch = self._host, self._add_switch
         stage, auto = host.services.stage_window, host.controller.auto
-        switch(tr("Stage window"), lambda: stage.is_open, partial(open_stage, host), "Ctrl+T")
-        switch(tr("Real bags"), lambda: host.real_bags, partial(use_real_bags, host), "Ctrl+R")
-        whole_queue = partial(run_whole_queue, host)
-        switch(tr("Run the whole queue"), lambda: auto.mode is AutoMode.QUEUE, whole_queue)
+        switch(tr("Stage window"), lambda: stage.is_open, host.open_stage, "Ctrl+T")
+        switch(tr("Real bags"), lambda: host.real_bags, host.use_real_bags, "Ctrl+R")
+        switch(tr("Run the whole queue"), lambda: auto.mode is AutoMode.QUEUE, host.run_whole_queue)
         switch(tr("Play Stack in the break"), lambda: games.stack_is_on, games.switch, "Ctrl+G")
         self._add_setting(tr("Mute"), AudioSettings, "muted", "Ctrl+Shift+M")
-        self._add(tr("End the stream") + "…", partial(end_stream, host))
+        self._add(tr("End the stream") + "…", host.end_stream)
 
     def _add_view(self, layout: WindowLayout) -> None:
         self._add_setting(tr("Hide all money"), Preferences, "hide_money", "Ctrl+Shift+H")
@@ -80,7 +77,7 @@ class ConsoleMenu(Menu):
 
     def _add_help(self) -> None:
         host = self._host
-        self._add_switch(tr("Rehearse"), lambda: host.rehearsing, partial(set_rehearsing, host))
+        self._add_switch(tr("Rehearse"), lambda: host.rehearsing, host.set_rehearsing)
         self._add(tr("Set-up guide") + "…", partial(open_guide, host))
         self._add(tr("Help") + "…", self._show_help)
         self._add(tr("Quit"), host.window.close, "Ctrl+Q")

@@ -9,7 +9,6 @@ from turtlebox.common.text import tr
 from turtlebox.console.widgets.basic import GAP, SPACE, row, set_role
 from turtlebox.console.widgets.controls import Delay, Menu, below, button, describe, icon_button
 from turtlebox.console.widgets.icons import icon
-from turtlebox.console.window.commands import end_stream, open_stage
 from turtlebox.console.window.host import Host, PageName, page_titles
 from turtlebox.console.window.layout import ConsoleSettings
 from turtlebox.control.live_query import LiveQuery
@@ -79,7 +78,7 @@ class TopBar(QFrame):
         self.expand = button(tr("Full console"), expand, "flat", "expand")
         self.chat = ChatButton(host)
         self.stage = button(clicked=self._switch_stage, icon_name="screen")
-        self.end_stream = button(tr("End the stream"), partial(end_stream, host))
+        self.end_stream = button(tr("End the stream"), host.end_stream)
         self.menu = icon_button("menu", lambda: menu.popup(below(self.menu)), tr("Menu"))
         status = row(todo, self.chat, self.stage, self.end_stream, self.menu)
         self.setLayout(
@@ -117,4 +116,4 @@ class TopBar(QFrame):
         self.tabs["shipping"].setText(f"{title}  {count}" if count else title)
 
     def _switch_stage(self) -> None:
-        open_stage(self._host, not self._host.services.stage_window.is_open)
+        self._host.open_stage(not self._host.services.stage_window.is_open)
