@@ -137,6 +137,17 @@ def test_a_week_s_margin_and_orders_follow_the_days_that_she_chooses(console, co
     assert figures(page)[0] == "¥10.00"
 
 
+def test_the_first_day_never_comes_after_the_last(night, console):
+    page = accounts(console)
+    page.tabs.setCurrentWidget(page.orders)
+    page.period.chips["days"].click()
+    yesterday = QDate.currentDate().addDays(-1)
+    page.period.first.setDate(QDate.currentDate())
+    page.period.last.setDate(yesterday)
+    assert page.period.first.date() == yesterday
+    assert numbers(page.orders) == [3]
+
+
 def test_a_search_can_go_past_the_period(night, console):
     page = accounts(console)
     page.tabs.setCurrentWidget(page.orders)

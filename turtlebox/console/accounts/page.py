@@ -117,8 +117,12 @@ class PeriodChooser(QWidget):
         else:
             self.choose(self._offered()[key])
 
-    def _take_days(self) -> None:
-        first, last = (cast(date, day.date().toPython()) for day in (self.first, self.last))
+    def _take_days(self, changed: QDate) -> None:
+        """A day that passes the other end of the range takes that end along."""
+        days = self.first.date(), self.last.date()
+        if days[0] > days[1]:
+            days = changed, changed
+        first, last = (cast(date, day.toPython()) for day in days)
         self.choose(Filter(days=(first, last)))
 
     def _list_streams(self) -> None:
