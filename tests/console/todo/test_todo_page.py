@@ -128,6 +128,19 @@ def test_one_click_links_the_single_fits_and_no_other(console, controller):
     assert cells(page(console).payments.table)[0][6] == "No shop row yet"
 
 
+@pytest.mark.parametrize("typed", ["", "2"])
+def test_an_order_typed_meanwhile_is_offered_and_her_choice_stays(console, controller, typed):
+    buy(controller, "小雨")
+    take(controller, shop(row(1, "小雨")))
+    orders = page(console).rows.orders
+    orders.setEditText(typed or orders.currentText())
+    before = orders.currentText()
+    buy(controller, "阿布", packs=3)
+    caught_up(console)
+    assert [orders.itemData(at)[0] for at in range(orders.count())] == [1, 2]
+    assert orders.currentText() == before
+
+
 def test_a_link_is_undone_from_the_list_of_typed_orders(console, controller):
     buy(controller, "小雨")
     take(controller, shop(row(1, "小雨")))

@@ -93,7 +93,10 @@ class ShopRowsTab(QStackedWidget):
 
     def _edit(self) -> None:
         waiting, hide_money = self.table.current, self._host.hide_money
-        if waiting is None or (waiting, hide_money) == self._edited:
+        if waiting is None:
+            return
+        if (waiting, hide_money) == self._edited:
+            self._offer_other_orders(waiting)  # Her choice stays.
             return
         is_same_row = self._edited and self._edited[0].line == waiting.line
         self._edited, line = (waiting, hide_money), waiting.line
@@ -101,16 +104,23 @@ class ShopRowsTab(QStackedWidget):
         self.orders.clear()
         for fit in waiting.match.fits:
             self._offer(fit.parts, _signs(line, fit))
-        offered = [fit.parts[0] for fit in waiting.match.fits]
-        for part in self._unpaid[-_MAX_OTHER_ORDERS:]:
-            if part not in offered:
-                self._offer([part], "")
         # Of several fits, none is chosen for her.
-        self.orders.setCurrentIndex(0 if waiting.match.single or len(offered) == 1 else -1)
+        is_clear = waiting.match.single or len(waiting.match.fits) == 1
+        self.orders.setCurrentIndex(0 if is_clear else -1)
+        self._offer_other_orders(waiting)
         if not is_same_row:
             self.not_packs.setVisible(line.reason is Reason.SPEC)
             self.editor.edit(line)
         self.editor.amount.conceal(hide_money)
+
+    def _offer_other_orders(self, waiting: WaitingRow) -> None:
+        text, fits = self.orders.currentText(), [fit.parts[0] for fit in waiting.match.fits]
+        self.orders.model().removeRows(len(fits), self.orders.count() - len(fits))
+        for part in self._unpaid[-_MAX_OTHER_ORDERS:]:
+            if part not in fits:
+                self._offer([part], "")
+        self.orders.setCurrentIndex(self.orders.findText(text))
+        self.orders.setEditText(text)
 
     def _offer(self, parts: Sequence[Part], signs: str) -> None:
         order = parts[0].order
