@@ -137,15 +137,16 @@ def test_a_week_s_margin_and_orders_follow_the_days_that_she_chooses(console, co
     assert figures(page)[0] == "¥10.00"
 
 
-def test_the_first_day_never_comes_after_the_last(night, console):
+def test_the_first_day_never_comes_after_the_last(console, controller):
+    with days_ago(1):
+        real_bags(controller, "a", 500)
     page = accounts(console)
-    page.tabs.setCurrentWidget(page.orders)
     page.period.chips["days"].click()
     yesterday = QDate.currentDate().addDays(-1)
     page.period.first.setDate(QDate.currentDate())
     page.period.last.setDate(yesterday)
     assert page.period.first.date() == yesterday
-    assert numbers(page.orders) == [3]
+    assert figures(page)[0] == "¥5.00"
 
 
 def test_a_search_can_go_past_the_period(night, console):

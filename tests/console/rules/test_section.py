@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QImage
 from PySide6.QtWidgets import QApplication, QColorDialog, QLabel
 
-from tests.console.settings.sections import choose_file, open_section, pick
+from tests.console.settings.sections import change_language, choose_file, open_section, pick
 from tests.support import SAMPLES, buy
 from turtlebox.app.assembly import open_app
 from turtlebox.common.language import set_language
@@ -427,8 +427,7 @@ def test_edits_that_are_not_in_force_outlast_a_change_of_language(console, qtbot
     section.prices.tiers.add_button.click()
     typed = section.typed()
     for language in ("简体中文", "English"):
-        pick(open_section(console, "general").language, language)
-        qtbot.wait(50)
+        change_language(console, qtbot, language)
         rebuilt = open_section(console, "rules")
         assert rebuilt is not section
         assert rebuilt.typed() == typed
@@ -446,8 +445,7 @@ def test_the_language_waits_while_the_edits_hold_a_mistake(console, section):
 
 
 def test_a_change_of_language_is_no_edit(console, qtbot, section):
-    pick(open_section(console, "general").language, "简体中文")
-    qtbot.wait(50)
+    change_language(console, qtbot, "简体中文")
     assert not open_section(console, "rules").below.isVisible()
 
 

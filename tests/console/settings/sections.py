@@ -15,6 +15,13 @@ def open_section(console, key):
     return page.section
 
 
+def change_language(console, qtbot, name):
+    """Returns once the console has been built again."""
+    before = console.live
+    pick(open_section(console, "general").language, name)
+    qtbot.waitUntil(lambda: console.live is not before)
+
+
 def part(section, name):
     return section.findChild(QWidget, name)
 

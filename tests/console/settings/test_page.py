@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from tests.console.settings.sections import open_section, part, pick
+from tests.console.settings.sections import change_language, open_section, part, pick
 from turtlebox.common.language import current_language, set_language
 from turtlebox.console.settings.form import Form, Setting
 from turtlebox.console.window.layout import ConsoleSettings
@@ -97,8 +97,7 @@ def test_the_scheme_and_the_pause_change_at_once(console):
 def test_a_new_language_rebuilds_every_section_and_keeps_her_place(console, qtbot):
     for key, _ in every_section(console):
         open_section(console, key)
-    pick(open_section(console, "general").language, "简体中文")
-    qtbot.wait(50)
+    change_language(console, qtbot, "简体中文")
     controller = console.services.controller
     assert current_language() == "zh"
     assert controller.settings.get(Preferences).language == "zh"

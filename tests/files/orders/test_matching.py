@@ -411,7 +411,7 @@ def test_goods_that_the_shop_refunds_leave_the_parcel_and_the_takings(controller
 def test_the_command_names_candidates_and_updates(folder, tmp_path):
     def imported(text):
         file = tmp_path / "orders.csv"
-        file.write_text(text, encoding="utf-8")
+        file.write_bytes(text.encode())
         return json.loads(turtlebox("orders", "import", file, "--json").stdout)
 
     imported("小雨 10 红\n")
