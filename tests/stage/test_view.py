@@ -287,10 +287,11 @@ def dot_shows(view, x, y):
     return shown.pixelColor(x * view.width() // 1080, y * view.height() // 1920) == QColor("blue")
 
 
+@pytest.mark.parametrize("size", [(108, 192), (162, 288), (324, 576)])
 def test_a_mirror_shows_each_change_of_its_source_and_paints_no_frame_itself(
-    qtbot, view, probe, source
+    qtbot, view, probe, source, size
 ):
-    source.move(300, 0)
+    source.setGeometry(300, 0, *size)
     view.grab()
     probe.canvases.clear()
     for dot in ((300, 300), (700, 1351)):
@@ -303,8 +304,8 @@ def test_a_mirror_shows_each_change_of_its_source_and_paints_no_frame_itself(
 
 @pytest.mark.parametrize(
     "leave",
-    [StageView.hide, lambda view: view.resize(54, 96), lambda view: view.resize(324, 576)],
-    ids=["hidden", "smaller", "far larger"],
+    [StageView.hide, lambda view: view.resize(54, 96)],
+    ids=["hidden", "smaller"],
 )
 def test_a_mirror_paints_its_own_picture_once_its_source_would_not_be_sharp(
     qtbot, view, probe, source, leave

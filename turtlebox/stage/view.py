@@ -37,7 +37,6 @@ from turtlebox.stage.settings import StageSettings
 
 # Past this many physical pixels to the unit, a smaller picture is painted and enlarged.
 MAX_SCALE = 1.5
-_MIN_SHRINK = 0.45  # A picture that is shrunk further as it is painted looks grainy.
 _LOW_FRAME_RATE = 10
 _LOW_IDLE_SECONDS = 1.0
 _RESIZE_DEBOUNCE_MS = 150
@@ -50,8 +49,7 @@ class StageView(QWidget):
     or with `clear_only` as large as lets the clear area fit.
     """
 
-    _refitted = Signal()
-    _rendered = Signal(QRegion)  # The part of the canvas that changed.
+    _picture_changed = Signal()
 
     def __init__(
         self,
@@ -67,12 +65,12 @@ class StageView(QWidget):
         self._on_air = on_air
         self._clear_only = clear_only
         self._source: StageView | None = None
-        self._mirroring = False  # Whether the canvas and the buffer are those of the source.
+        self._shrunk: dict[Draw, Draw] = {}  # The last frame of the source, as it is shown here.
         self._other_game: Renderer | None = None
         self._canvas: Canvas | None = None
         self._shape: object = None  # What the canvas was fitted to.
         self._draws: list[Draw] = []
-        self._buffer: FrameBuffer | None = None  # For a picture that is turned, scaled or lent.
+        self._buffer: FrameBuffer | None = None  # For a picture that is turned or scaled.
         self._picture = QRect()  # The canvas's pixels, and the ways between them and the widget:
         self._to_widget, self._from_widget = QTransform(), QTransform()
         self._dirty = QRegion()  # Of the canvas, what the widget does not show yet.
@@ -117,10 +115,9 @@ class StageView(QWidget):
         self._refresh()  # Qt paints no minimised window, but a preview may mirror it.
 
     def mirror(self, source: "StageView") -> None:
-        """While `source` has a somewhat larger picture, shrink its frames and bake no sprites."""
+        """While `source` has a picture at least as large, shrink its frames and bake nothing."""
         self._source = source
-        source._refitted.connect(self._refit)
-        source._rendered.connect(self._follow_source)
+        source._picture_changed.connect(self._refresh)
 
     def reload(self) -> None:
         """Drop all cached pictures, and read the skin and the background from disk again."""
@@ -143,8 +140,6 @@ class StageView(QWidget):
                 painter.fillRect(wanted, QColor(backdrop))
                 painter.setClipRect(self._picture)
             if self._buffer:
-                if self._mirroring:
-                    painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
                 painter.drawPixmap(0, 0, self._buffer.pixmap)
             else:
                 paint_draws(painter, touching(wanted, self._draws))
@@ -167,12 +162,12 @@ class StageView(QWidget):
     def _render(self) -> None:
         """Record the frame that is due. An exception leaves scenery, and is reported once."""
         canvas, now = self._fit_canvas(), self._controller.clock()
-        if self._mirroring:
-            self._next_change = inf
-            return
         try:
-            draws = canvas.record(lambda: self.renderer.paint(canvas, now))
-            self._next_change, self._failed = self.renderer.next_change(now), False
+            if draws := self._mirrored(canvas):
+                self._next_change = inf
+            else:
+                draws = canvas.record(lambda: self.renderer.paint(canvas, now))
+                self._next_change, self._failed = self.renderer.next_change(now), False
         except Exception as error:
             if not self._failed:
                 # Deferred: the report may show a notice, and paint events must not nest.
@@ -189,7 +184,23 @@ class StageView(QWidget):
         self._draws = draws
         if changed:
             self._dirty += changed
-            self._rendered.emit(changed)
+            self._picture_changed.emit()
+
+    def _mirrored(self, canvas: Canvas) -> list[Draw]:
+        """The source's frame at the size of `canvas`, or nothing if that would not be sharp."""
+        source, last, self._shrunk = self._source, self._shrunk, {}
+        if not (source and source.isVisible()):
+            return []
+        large = source._fit_canvas()
+        if large.scale < canvas.scale:
+            return []
+        if not source._draws:
+            source._render()
+            source._refresh()
+        shares = canvas.pixels[0] / large.pixels[0], canvas.pixels[1] / large.pixels[1]
+        for draw in source._draws:
+            self._shrunk[draw] = last.get(draw) or draw.shrunk(*shares, canvas.layers)
+        return [self._shrunk[draw] for draw in source._draws]
 
     def _fit_canvas(self) -> Canvas:
         """While a window's edge is dragged, the old picture is scaled: baking would stutter."""
@@ -200,41 +211,17 @@ class StageView(QWidget):
         settings, (transform, scale) = self.settings, self._placement()
         if self.low_frame_rate:
             settings = replace(settings, idle_motion=False)
-        own = None if self._mirroring else canvas
-        canvas, buffer = (self._source and self._source._lend(scale)) or (None, None)
-        self._mirroring = canvas is not None
-        if canvas is None:
-            scale = own.scale if own and resizing else scale / ceil(scale / MAX_SCALE)
-            fits = own and (own.settings, own.scale) == (settings, scale)
-            canvas = own if own and fits else Canvas(settings, scale)
-        self._shape, self._canvas, self._draws = shape, canvas, []
+        scale = canvas.scale if canvas and resizing else scale / ceil(scale / MAX_SCALE)
+        if canvas is None or (canvas.settings, canvas.scale) != (settings, scale):
+            canvas = Canvas(settings, scale)
+        self._shape, self._canvas, self._draws, self._shrunk = shape, canvas, [], {}
         (width, height), (across, down) = settings.size, canvas.pixels
         to_physical = QTransform.fromScale(width / across, height / down) * transform
-        self._buffer = buffer or (FrameBuffer(across, down) if to_physical.isScaling() else None)
+        self._buffer = FrameBuffer(across, down) if to_physical.isScaling() else None
         self._picture, ratio = QRect(0, 0, across, down), self.devicePixelRatioF()
         self._to_widget = to_physical * QTransform.fromScale(1 / ratio, 1 / ratio)
         self._from_widget, _ = self._to_widget.inverted()
-        self._refitted.emit()
         return canvas
-
-    def _lend(self, scale: float) -> tuple[Canvas, FrameBuffer] | None:
-        """The canvas and a buffer that has each frame from now on, if they suit that scale."""
-        canvas = self._fit_canvas() if self.isVisible() else None
-        if not (canvas and _MIN_SHRINK <= scale / canvas.scale <= 1):
-            return None
-        self._buffer = self._buffer or FrameBuffer(*canvas.pixels)
-        self._render()
-        self._refresh()
-        return canvas, self._buffer
-
-    def _refit(self) -> None:
-        self._shape = None
-        self.update()
-
-    def _follow_source(self, changed: QRegion) -> None:
-        if self._mirroring:
-            self._dirty += changed
-            self._refresh()
 
     def _placement(self) -> tuple[QTransform, float]:
         """From design units to the widget's physical pixels, and how many of those make a unit."""
@@ -281,8 +268,8 @@ class StageView(QWidget):
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._timer.stop()
-        self._canvas, self._buffer, self._draws, self._mirroring = None, None, [], False
-        self._refitted.emit()
+        self._canvas, self._buffer, self._draws, self._shrunk = None, None, [], {}
+        self._picture_changed.emit()
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.LanguageChange:

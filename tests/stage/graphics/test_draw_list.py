@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from PySide6.QtCore import QRect, QRectF
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPixmap
 
 from tests.stage.scenes import demo, lobby, picture
@@ -28,6 +28,20 @@ def test_partial_repaints_of_an_order_and_the_lobby_equal_full_ones(qapp, layout
     for scene, now in [*frames, *((lobby(), n * 0.7) for n in range(30))]:
         buffer.update(canvas.record(partial(paint_scene, canvas, scene, now)))
         assert difference(buffer.pixmap.toImage(), picture(canvas, scene, now)) == 0, now
+
+
+def test_shrunk_draws_look_like_the_whole_frame_shrunk(qapp):
+    film, large, small = demo(speed=2), Canvas(StageSettings(), 0.8), Canvas(StageSettings(), 0.35)
+    buffer = FrameBuffer(*small.pixels)
+    for now in np.arange(0, film.seconds, 1.3).tolist():
+        draws = large.record(partial(paint_scene, large, film.scene(now), now))
+        buffer.update([draw.shrunk(0.4375, 0.4375, small.layers) for draw in draws])
+        # So coarse that half a pixel's offset does not show, though a lost sprite would.
+        coarse = (
+            each.scaledToWidth(27, Qt.TransformationMode.SmoothTransformation)
+            for each in (buffer.pixmap.toImage(), picture(large, film.scene(now), now))
+        )
+        assert difference(*coarse) < 20, now
 
 
 def square(colour):

@@ -3,14 +3,19 @@
 from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from math import ceil, cos, floor, radians, sin
+from operator import itemgetter
 
 from msgspec import Struct
+from msgspec.structs import replace
 from PySide6.QtCore import QPointF, QRect, Qt
 from PySide6.QtGui import QPainter, QPixmap, QRegion, QTransform
+
+from turtlebox.stage.graphics.sprites import Sprites
 
 PixelRect = tuple[int, int, int, int]  # Left, top, width and height.
 
 _NEAR = 60  # Pixels. One rectangle around changes this close is quicker to repaint than several.
+_STRETCH, _SMOOTH = Qt.AspectRatioMode.IgnoreAspectRatio, Qt.TransformationMode.SmoothTransformation
 
 
 class Pose(Struct, frozen=True, gc=False):
@@ -44,6 +49,21 @@ class Draw(Struct, frozen=True, gc=False, cache_hash=True):
     opacity: float = 1
     pose: Pose | None = None
     clip: PixelRect | None = None
+
+    def shrunk(self, across: float, down: float, sprites: Sprites) -> "Draw":
+        """The same in a picture that has these shares of the width and the height."""
+
+        def smaller(left: int, top: int, width: int, height: int) -> PixelRect:
+            size = round(width * across) or 1, round(height * down) or 1
+            return round(left * across), round(top * down), *size
+
+        large, pose = self.sprite, self.pose
+        bounds = smaller(0, 0, large.width(), large.height()) if pose else smaller(*self.bounds)
+        sprite = sprites.get(large.cacheKey(), lambda: large.scaled(*bounds[2:], _STRETCH, _SMOOTH))
+        if pose:
+            pose = replace(pose, x=pose.x * across, y=pose.y * down)
+            bounds = pose.bounds(*bounds[2:])
+        return Draw(sprite, bounds, self.opacity, pose, self.clip and smaller(*self.clip))
 
 
 def paint_draws(painter: QPainter, draws: Iterable[Draw]) -> None:
@@ -85,7 +105,7 @@ def changed_region(old: Sequence[Draw], new: Sequence[Draw]) -> QRegion:
 def _merged(rects: Iterable[PixelRect]) -> list[tuple[int, int, int, int]]:
     """The edges of a few boxes that cover `rects`."""
     boxes: list[tuple[int, int, int, int]] = []
-    for left, top, width, height in rects:
+    for left, top, width, height in sorted(rects, key=itemgetter(2), reverse=True):
         right, bottom, apart = left + width, top + height, []
         if boxes:  # Most sparks and scraps lie within the box that grew last.
             x, y, far_x, far_y = boxes[-1]
@@ -93,7 +113,7 @@ def _merged(rects: Iterable[PixelRect]) -> list[tuple[int, int, int, int]]:
                 continue
         for box in boxes:
             x, y, far_x, far_y = box
-            if max(x - right, left - far_x, y - bottom, top - far_y) < _NEAR:
+            if x - right < _NEAR > left - far_x and y - bottom < _NEAR > top - far_y:
                 left, top = min(left, x), min(top, y)
                 right, bottom = max(right, far_x), max(bottom, far_y)
             else:
