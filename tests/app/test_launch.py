@@ -48,6 +48,23 @@ def in_the_app(qapp, words, *visits):
     assert (code, faults, visits) == (0, [], [])
 
 
+@linux_only
+def test_the_first_console_has_readable_text_with_chinese_shapes(folder):
+    program = """
+from PySide6.QtWidgets import QApplication
+def report(*_):
+    fonts = [each.font() for each in QApplication.allWidgets()]
+    print({(each.pointSizeF(), each.families()[-1]) for each in fonts if each.pixelSize() < 0})
+QApplication.exec = report
+from turtlebox.cli.main import main
+main()
+"""
+    command = [sys.executable, "-c", program, "--data", folder.path]
+    env = without(QT_QPA_PLATFORM="offscreen")
+    printed = subprocess.check_output(command, cwd=ROOT, env=env, text=True, timeout=120)
+    assert printed.strip() == "{(9.75, 'Noto Sans CJK SC')}"
+
+
 def test_a_killed_app_resumes_its_order(folder):
     for _ in range(2):
         assert kill_once(folder, draws=3, then_seconds=0.05)

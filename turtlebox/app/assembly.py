@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication
 from turtlebox.app.garbage_collection import gc_on_this_thread
 from turtlebox.common.disk import DataFolder
 from turtlebox.console.shipping.label_printer import LabelPrinter
+from turtlebox.console.widgets.style import apply_font
 from turtlebox.console.window.capture import CaptureGuard
 from turtlebox.console.window.host import Services
 from turtlebox.console.window.main_window import Console
@@ -41,6 +42,7 @@ def open_app(
 ) -> Iterator[Console]:
     """Yields the console, on screen. Raises FolderInUseError or StorageError."""
     with ExitStack() as stack:
+        apply_font()
         stack.enter_context(gc_on_this_thread())
         controller = stack.enter_context(open_controller(folder, GridHandler.instance(), clock))
         stack.callback(QCoreApplication.sendPostedEvents, None, QEvent.Type.DeferredDelete)

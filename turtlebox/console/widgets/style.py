@@ -5,7 +5,7 @@ from string import Template
 from typing import Literal
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QGuiApplication, QPalette, QTextLayout
+from PySide6.QtGui import QColor, QFontInfo, QGuiApplication, QPalette, QTextLayout
 from PySide6.QtWidgets import QApplication
 
 from turtlebox.common.disk import resource
@@ -60,12 +60,20 @@ def apply_style(app: QApplication, scheme: Scheme) -> None:
     global _current
     system_is_dark = app.styleHints().colorScheme() is Qt.ColorScheme.Dark
     _current = DARK if scheme == "dark" or (scheme == "system" and system_is_dark) else LIGHT
-    if 0 < (font := app.font()).pointSizeF() < _MIN_POINTS:
-        font.setPointSizeF(_MIN_POINTS)
-        app.setFont(font)
+    apply_font()
     app.setPalette(_palette(_current))
     sheet = Template(resource("console.qss").read_text(encoding="utf-8"))
     app.setStyleSheet(sheet.substitute(vars(_current), icons=resource("icons").as_posix()))
+
+
+def apply_font() -> None:
+    """Call it before the first widget is made, or two sets of fonts are loaded."""
+    if 0 < (font := QApplication.font()).pointSizeF() < _MIN_POINTS:
+        font.setPointSizeF(_MIN_POINTS)
+    if sys.platform == "linux":  # Fontconfig's own search is slow, and ends at Japanese shapes.
+        font.setFamilies([QFontInfo(font).family(), "Noto Sans CJK SC"])
+    if font != QApplication.font():
+        QApplication.setFont(font)
 
 
 def _palette(tones: Tones) -> QPalette:
