@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from tests.console.user import Key, action, click, compose, ctrl, press
-from tests.support import bags, buy, caught_up, settle
+from tests.support import bags, buy, caught_up, settle, wait
 from turtlebox.console.ledger.order_table import Column
 from turtlebox.control.purchases import PurchaseRequest
 from turtlebox.control.settings import Preferences
@@ -145,6 +145,18 @@ def test_the_history_grows_with_each_pack_and_keeps_its_last_line_in_sight(conso
         QApplication.processEvents()
         assert table.list.items == history_of(controller.ledger, 2).lines
     assert table.verticalScrollBar().value() == table.verticalScrollBar().maximum() > 0
+    table.setMaximumHeight(table.height() - 40)
+    QApplication.processEvents()
+    assert table.verticalScrollBar().value() == table.verticalScrollBar().maximum()
+
+
+def test_the_history_catches_up_with_auto(qtbot, console, controller):
+    console.resize(1900, 1000)
+    controller.auto.run_order()
+    wait(controller, 5)
+    shown = history_of(controller.shown_ledger, 2).lines
+    assert len(shown) > 3
+    qtbot.waitUntil(lambda: console.ledger.history.table.list.items == shown)
 
 
 def test_the_compact_console_answers_place_wait_and_hauls(console, controller, search):

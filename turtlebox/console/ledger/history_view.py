@@ -10,21 +10,23 @@ from turtlebox.common.formatting import joined
 from turtlebox.common.text import tr
 from turtlebox.console.ledger.texts import extras_text, line_text, status_text
 from turtlebox.console.widgets.basic import RIGHT, ElidedLabel, column, pane, row
-from turtlebox.console.widgets.controls import below, icon_button
+from turtlebox.console.widgets.controls import Delay, below, icon_button
 from turtlebox.console.widgets.icons import turtle_icon
 from turtlebox.console.widgets.style import tones
 from turtlebox.console.widgets.table import Heading, ListTable
 from turtlebox.console.window.host import Host
 from turtlebox.control.change import Change
 from turtlebox.control.live_query import LiveQuery
+from turtlebox.control.play import AutoMode
 from turtlebox.game.entries import Correct, Draw, LostInRestore, Refund, Reseal, Undo
 from turtlebox.game.events import Award, Opened
-from turtlebox.game.order import Mode, Order, Status
+from turtlebox.game.order import Mode, Order
 from turtlebox.ledger.history import History, HistoryLine, history_of
 from turtlebox.ledger.parcels import parcel_numbered
 from turtlebox.ledger.rows import OrderRow
 
 _MAX_READ_AT_ONCE = 200  # Entries. Replaying more on the GUI thread would cost the stage a frame.
+_UNATTENDED_MS = 1000  # Auto opens several packs a second, and one reading covers them all.
 
 
 class HistoryView(QWidget):
@@ -39,11 +41,14 @@ class HistoryView(QWidget):
         self.more_button = icon_button("more", self._more, tr("More for this order"))
         empty = tr("Select an order to see it pack by pack.")
         self.table = ListTable[HistoryLine](tr("The order, pack by pack"), empty)
+        self._last = 0  # The end of the scroll bar.
+        self.table.verticalScrollBar().rangeChanged.connect(self._keep_end_in_sight)
         heading = row((self.title, 1), self.copy_button, self.more_button, gap=2)
         self._heading = pane(column(heading, self.details, gap=0))
         self._heading.hide()
         self.setLayout(column(self._heading, self.table, gap=4))
         self._long = LiveQuery(controller, self, self._show, when=self._concerns, interval_ms=1000)
+        self._later = Delay(self, _UNATTENDED_MS, self._read)
         controller.changed.connect(self._follow)
 
     def show_order(self, shown: OrderRow | None) -> None:
@@ -55,6 +60,7 @@ class HistoryView(QWidget):
             self._long.stop()
             self._order = None
             self.table.fill((), ())
+            self.table.updateGeometries()
             self._read()
         self._heading.setVisible(bool(shown))
         if shown:
@@ -100,7 +106,10 @@ class HistoryView(QWidget):
         if change.settings:  # Money may have been hidden.
             self.table.viewport().update()
         if self._concerns(change) and not self._long.watching:
-            self._read()
+            if self._controller.auto.mode is AutoMode.BY_HAND:
+                self._read()
+            else:
+                self._later.start_once()
 
     def _read(self) -> None:
         ledger, number = self._controller.shown_ledger, self._row.number if self._row else None
@@ -114,14 +123,17 @@ class HistoryView(QWidget):
 
     def _show(self, history: History) -> None:
         self._order, listed = history.order, self.table.list.items
-        bar = self.table.verticalScrollBar()
-        at_end = bar.value() == bar.maximum()
         if listed and history.lines[: len(listed)] == listed:
             self.table.extend(history.lines[len(listed) :])
         else:
             self.table.fill(self._headings(history.order), history.lines)
-        if at_end and self._row and self._row.status is Status.PLAYING:
-            self.table.scrollToBottom()
+
+    def _keep_end_in_sight(self, _first: int, last: int) -> None:
+        """As lines are added or the table shrinks, unless she has scrolled up."""
+        bar, was, self._last = self.table.verticalScrollBar(), self._last, last
+        on_stage = self._row and self._row.number == self._controller.shown_ledger.on_stage
+        if on_stage and bar.value() >= was:
+            bar.setValue(last)
 
     def _headings(self, order: Order) -> list[Heading[HistoryLine]]:
         money = partial(self._host.money, currency=order.purchase.currency)
