@@ -1,5 +1,6 @@
 """What the log holds, and an app that cannot start."""
 
+import logging
 import os
 import shutil
 import subprocess
@@ -10,6 +11,7 @@ import pytest
 from tests.app.test_launch import in_the_app
 from tests.support import ROOT, SAMPLES
 from turtlebox.common.errors import BadInputError, StorageError
+from turtlebox.common.log import logging_to
 from turtlebox.control.task_runner import Task
 from turtlebox.ledger.auto_backup import BackupTrigger, back_up_automatically
 from turtlebox.ledger.backup import back_up
@@ -34,6 +36,19 @@ def test_a_crash_while_the_console_is_being_built_is_logged(folder):
     log = folder.path / "new" / "turtlebox.log"
     assert (done.returncode, str(log) in done.stderr) == (2, True)
     assert "ZeroDivisionError" in log.read_text(encoding="utf-8")
+
+
+def test_a_full_log_makes_way_and_three_older_ones_are_kept(folder):
+    with logging_to(folder):
+        for number in range(5):
+            logging.getLogger("turtlebox").info("%s", str(number) * (1 << 20))
+    kept = {path.name: path.read_text()[-2] for path in folder.path.glob("turtlebox.log*")}
+    assert kept == {
+        "turtlebox.log": "4",
+        "turtlebox.log.1": "3",
+        "turtlebox.log.2": "2",
+        "turtlebox.log.3": "1",
+    }
 
 
 def test_qt_that_cannot_load_is_logged(folder):

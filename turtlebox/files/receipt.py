@@ -144,11 +144,6 @@ def haul_lines(state: GameState, rules: Rules, *, void: bool) -> Iterator[str]:
         yield tr("The order reached its cap.")
 
 
-def award_text(award: Award) -> str:
-    paid = f"{award.kind.label} +{award.packs}"
-    return tr("{award} (capped)", award=paid) if award.capped else paid
-
-
 def _heading(order: Order) -> Iterator[str]:
     if order.number:
         yield tr("Receipt for order #{number}: {buyer}", number=order.number, buyer=order.buyer)
@@ -170,7 +165,7 @@ def _steps(order: Order) -> Iterator[str]:
                 yield f"{event.state.opened:>{width}}. {labels[event.colour]}"
             case Award():
                 cells = "-".join(str(cell + 1) for cell in event.cells)
-                yield indent + award_text(event) + (cells and f" [{cells}]")
+                yield indent + event.text + (cells and f" [{cells}]")
             case ToppedUp():
                 yield indent + tr("Topped up +{packs}", packs=event.packs)
 

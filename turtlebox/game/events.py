@@ -6,6 +6,7 @@ from types import MappingProxyType
 
 from msgspec import Struct
 
+from turtlebox.common.text import tr
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.grid import EMPTY_TABLE, Cells, Table
 from turtlebox.game.rules import Deal
@@ -27,6 +28,9 @@ class GameState(Struct, frozen=True):
     won: int = 0  # The part of `bonus` that counts toward the deal's `max_bonus`.
     free_due: int = 0  # The deal's free packs, until the first pack pays them.
     awards_pending: bool = False  # The pack that was just opened has more awards to pay.
+
+    def __hash__(self) -> int:
+        return hash((self.opened, self.bonus, self.table))  # A mapping has no hash.
 
     @property
     def packs_left(self) -> int:
@@ -82,6 +86,11 @@ class Award(Struct, frozen=True):
     packs: int
     state: GameState
     capped: bool = False
+
+    @property
+    def text(self) -> str:
+        paid = f"{self.kind.label} +{self.packs}"
+        return tr("{award} (capped)", award=paid) if self.capped else paid
 
     @property
     def after(self) -> int:

@@ -32,11 +32,13 @@ def outs(rules: Rules, wishes: Sequence[str], state: GameState) -> tuple[Out, ..
     if state.awards_pending or not state.packs_left:
         return ()
     found = _award_outs(rules, state.table) if rules.has_table else ()
-    if state.packs_left == 1:
-        alive = [colour for colour in rules.colours if _goes_on(Game(rules, wishes, state), colour)]
-        if 0 < len(alive) < len(rules.colours):
-            found += (_out(rules, ALIVE, alive),)
-    return found
+    return found + _alive(rules, tuple(wishes), state) if state.packs_left == 1 else found
+
+
+@lru_cache(maxsize=4)
+def _alive(rules: Rules, wishes: tuple[str, ...], state: GameState) -> tuple[Out, ...]:
+    alive = [colour for colour in rules.colours if _goes_on(Game(rules, wishes, state), colour)]
+    return (_out(rules, ALIVE, alive),) if 0 < len(alive) < len(rules.colours) else ()
 
 
 @lru_cache(maxsize=64)

@@ -1,14 +1,14 @@
 """The play commands. Buttons, keys, menus, HTTP routes and hotkeys are all made from this table."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from turtlebox.common.text import tr
 from turtlebox.control.controller import Controller
 
 
-@dataclass(frozen=True, kw_only=True)
-class Command:
+class Command(Struct, frozen=True, kw_only=True):
     """`label` and `tip` are functions, so that they follow the language.
 
     `name` is public: it is the route `/api/NAME` and the hotkey's name in the settings file.

@@ -15,7 +15,6 @@ from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr, tr_count
 from turtlebox.control.checker import CheckerSettings, card_link
 from turtlebox.control.scene import OrderView
-from turtlebox.files.receipt import award_text
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.events import Award, Event, Opened, ToppedUp
 from turtlebox.game.order import Order, Status
@@ -239,7 +238,7 @@ class Steps:
                 return Item(colour=event.colour, pack=event.state.opened)
             case Award():
                 matched = event.kind in (AwardKind.PAIR, AwardKind.LINE)
-                text = texts.own_goods(self._canvas.settings, award_text(event))
+                text = texts.own_goods(self._canvas.settings, event.text)
                 return Item(text, event.colours[0] if matched else None, total=total)
             case ToppedUp():
                 return Item(tr("Topped up +{packs}", packs=event.packs), total=total)

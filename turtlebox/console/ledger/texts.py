@@ -7,7 +7,6 @@ from msgspec import UNSET
 from turtlebox.common.formatting import counts_text, joined, orders_text, packs_text, turtles_text
 from turtlebox.common.money import format_money
 from turtlebox.common.text import tr
-from turtlebox.files.receipt import award_text
 from turtlebox.game import entries
 from turtlebox.game.awards import AwardKind
 from turtlebox.game.draws import is_lucky_number
@@ -142,7 +141,7 @@ def _event_text(event: Event, draw: entries.Draw, rules: Rules) -> str:
         case Award():
             colours = set(event.colours)
             return joined(
-                award_text(event),
+                event.text,
                 rules.colour(colours.pop()).label if len(colours) == 1 else "",
                 "-".join(str(cell + 1) for cell in event.cells),
             )

@@ -36,7 +36,7 @@ class Prompt(QStackedWidget):
         self._host = host
         self._controller = host.controller
         self._asked: int | None = None  # The order that the lucky number is for.
-        self.message = label(wrap=True, align=CENTRE)
+        self.message = label(role="muted", wrap=True, align=CENTRE)
         self.lucky_number = QLineEdit(maxLength=MAX_TEXT, placeholderText=LUCKY_NUMBER_KEY)
         self.lucky_number.setObjectName("luckyNumber")
         self.lucky_number.setFixedWidth(110)

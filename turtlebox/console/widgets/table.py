@@ -5,7 +5,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPaintEvent, QResizeEvent
-from PySide6.QtWidgets import QTableView
+from PySide6.QtWidgets import QTableView, QWidget
 
 from turtlebox.console.widgets.basic import CENTRE, LEFT, MARGIN, plain_tip
 
@@ -81,6 +81,7 @@ class ListTable(QTableView, Generic[T]):
         self, name: str, empty_text: str = "", role: str = "", model: ListModel[T] | None = None
     ) -> None:
         super().__init__(showGrid=False, wordWrap=False)
+        self.setViewport(QWidget())  # To wrap Qt's own, PySide would load every widget's class.
         self.empty_text = empty_text
         self.list: ListModel[T] = model or ListModel()
         self.list.setParent(self)

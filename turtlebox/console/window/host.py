@@ -1,10 +1,10 @@
 """The services, commands and parts of the main window that pages, panels and dialogs may use."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeVar
 
+from msgspec import Struct
 from PySide6.QtCore import QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QWidget
@@ -41,8 +41,7 @@ def page_titles() -> dict[PageName, str]:
     }
 
 
-@dataclass(frozen=True)
-class Services:
+class Services(Struct, frozen=True):
     controller: Controller
     stage_window: StageWindow
     sounds: Sounds

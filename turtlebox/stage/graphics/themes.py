@@ -1,6 +1,5 @@
 """Themes: a folder of `resources/themes` each, with paints, scenery and a table."""
 
-import tomllib
 from collections.abc import Iterable
 from functools import cache
 
@@ -67,6 +66,8 @@ class Theme(msgspec.Struct, frozen=True):
 @cache
 def themes() -> dict[str, Theme]:
     """Every theme by its id, the default first."""
+    import tomllib  # The first window needs no theme.
+
     found = [
         msgspec.convert(tomllib.loads(path.read_text("utf-8")) | {"id": path.parent.name}, Theme)
         for path in sorted(resource("themes").glob("*/theme.toml"))
