@@ -62,8 +62,9 @@ def disturb(studio):
 def drawn(placements, first_seed):
     counts, seconds, frames, crowded = Counter(), 0.0, 0, 0
     for number in range(placements):
-        if number % PLACEMENTS_A_STUDIO == 0:
-            studio = Studio(first_seed + number // PLACEMENTS_A_STUDIO, (400, 300))
+        seed, place = divmod(first_seed * PLACEMENTS_A_STUDIO + number, PLACEMENTS_A_STUDIO)
+        if place == 0:
+            studio = Studio(seed, (400, 300))
             if studio.rng.random() < 0.25:
                 studio.skin = studio.rng.choice(GLOVES)
             reader = studio.taught_reader()
@@ -79,7 +80,9 @@ def drawn(placements, first_seed):
         things = put_down(reader, film)
         seconds, frames = seconds + time.thread_time() - began, frames + len(film)
         judge(counts, things, cell, colour)
-        crowded += bool(reader.read(film[-1]).crowded)
+        if (found := [(thing.cell, thing.colour) for thing in things]) != [(cell, colour)]:
+            print(f"Seed {seed}, placement {place}: {colour} in {cell} gave {found}", flush=True)
+        crowded += any(each.crowded for each in reader._cells)
     print(f"After {crowded} placements it took one turtle for two.")
     print(f"The reader took {seconds / frames * 1000:.1f} ms of CPU a frame.")
     yield report("Drawn placements", counts)

@@ -54,6 +54,15 @@ def test_a_resting_hand_is_not_read_and_does_not_empty_a_cell(studio, reader, sk
     assert read(reader, studio.wait(5)) == []
 
 
+def test_a_glove_as_grey_as_the_cells_is_not_read_in_a_shadow():
+    studio = Studio(1065, (400, 300))
+    reader = studio.taught_reader(FEW)
+    studio.skin = (120, 120, 120)
+    studio.shadow = [(0, 0), (300, 0), (170, SHEET), (0, SHEET)], 0.79
+    for cell in (6, 2):
+        assert read(reader, studio.reach(cell, "red", rest=7), studio.wait(3)) == [(cell, "red")]
+
+
 @pytest.mark.parametrize("depth", [0.55, 0.8])
 def test_a_shadow_that_comes_and_goes_is_not_read(studio, reader, depth):
     studio.lay(4, "white")
@@ -79,6 +88,24 @@ def test_a_second_turtle_in_a_cell_is_noticed(studio, reader, second, apart):
     assert last_tray(reader, studio.wait(17)).crowded == {4}
     studio.lay(3, None)
     assert not last_tray(reader, studio.wait(5)).crowded
+
+
+@pytest.mark.parametrize("second", ["red", "yellow"])
+def test_turtles_that_touch_across_a_rim_are_both_read(studio, reader, second):
+    studio.lay(4, "red", (0.25, 0))
+    assert read(reader, studio.wait(3)) == [(4, "red")]
+    studio.lay(3, Image.new("RGBA", (44, 10), COLOURS[second]), (1.875, 0))  # A leg on the rim.
+    studio.lay(5, second, (-0.25, 0))
+    assert read(reader, studio.wait(4)) == [(5, second)]
+
+
+def test_a_turtle_that_lies_against_its_neighbour_on_the_rim_is_not_taken_for_nothing(
+    studio, reader
+):
+    studio.lay(4, "red", (0.3, 0))
+    read(reader, studio.wait(3))
+    studio.lay(5, "yellow", (-0.46, 0))
+    assert 5 in last_tray(reader, studio.wait(40)).blocked
 
 
 def test_a_nudged_turtle_is_the_same_and_a_swapped_one_is_new(studio, reader):

@@ -42,9 +42,9 @@ class Palette(Struct, frozen=True):
 
     @property
     def largest(self) -> float:
-        """The most of a cell that one of her goods can take, with its shadow."""
+        """The most of a cell that one of her goods has taken."""
         areas = (sample.area for colour in self.colours for sample in self.samples(colour))
-        return min(max(3 * max(areas, default=1), 0.5), 0.85)
+        return max(areas, default=1)
 
     def samples(self, colour: str) -> tuple[Sample, ...]:
         return self.taught.get(colour, ()) + self.learned.get(colour, ())

@@ -18,7 +18,7 @@ FRAMES_A_SECOND = 10
 # Frames in a row that it takes to believe each of these.
 _EMPTY, _SURE, _UNSURE, _ODD, _BLOCKED, _LOST, _LAMP = 2, 3, 5, 15, 40, 30, 10
 _SMALLEST, _LARGEST = 0.035, 0.75  # Goods, as shares of a cell.
-_GROWN = 1.6  # A thing that takes this much more of its cell than it did has company.
+_TWO = 1.35  # Against the largest of her goods, what is this large is more than one.
 _NARROWEST_MAT = 96  # Pixels.
 
 
@@ -72,14 +72,13 @@ class _Cell:
         self._still_for = 0
         self.shifted = self.crowded = False
         self._place = (0.0, 0.0)
-        self._area = 0.0  # Of the thing, while it was alone.
 
     def cover(self) -> None:
         self.shifted = False
         self._still_for = 0
         self.unseen_for += 1
 
-    def see(self, blob: Blob | None, colour: str | None, *, shaded: bool) -> None:
+    def see(self, blob: Blob | None, colour: str | None, *, shaded: bool, goods: float) -> None:
         self.shifted = False
         last, last_colour = self._last
         still = blob is last or (blob and last and _has_not_moved(blob, last))
@@ -91,22 +90,17 @@ class _Cell:
             self.unseen_for += 1
             return
         was_unseen, self.unseen_for = self.unseen_for > 0, 0
-        self.crowded = blob is not None and self._has_company(blob)
+        too_much = blob and (blob.odd or blob.sample.area > _TWO * goods)
+        self.crowded = bool(too_much and self.thing and not self.thing.odd)
         if not blob:
             if not (shaded and self.thing and _is_pale(self.thing.sample)):
                 self.thing = None
         elif not self.thing or (was_unseen and _is_another(self.thing, blob, colour)):
             self.thing = Thing(self.index, colour, blob.sample, blob.odd)
             self._place = blob.middle
-            self._area = self._area if self.crowded else blob.sample.area
         elif not blob.odd:
             self.shifted = was_unseen and math.dist(blob.middle, self._place) > 2
             self._place = blob.middle
-
-    def _has_company(self, blob: Blob) -> bool:
-        if not self.thing or self.thing.odd:
-            return False
-        return blob.odd or blob.sample.area > _GROWN * self._area
 
 
 def _has_not_moved(blob: Blob, last: Blob) -> bool:
@@ -198,7 +192,8 @@ class Reader:
         ]
 
     def read(self, frame: Frame) -> Tray:
-        sight = self._look(frame) if self._track(frame) else None
+        goods = self.palette.largest
+        sight = self._look(frame, goods) if self._track(frame) else None
         for cell in self._cells:
             if not sight or cell.index in sight.covered:
                 cell.cover()
@@ -206,7 +201,7 @@ class Reader:
             blob = sight.blobs.get(cell.index)
             readable = blob and not blob.odd and not self._lamp_for
             colour = self.palette.name(blob.sample) if blob and readable else None
-            cell.see(blob, colour, shaded=cell.index in sight.shaded)
+            cell.see(blob, colour, shaded=cell.index in sight.shaded, goods=goods)
         trouble = Trouble.LAMP_CHANGED if self._lamp_for >= _LAMP else None
         return Tray(
             tuple(cell.thing for cell in self._cells),
@@ -230,9 +225,9 @@ class Reader:
         self._lost_for = 0 if fit >= enough else self._lost_for + 1
         return not self._lost_for
 
-    def _look(self, frame: Frame) -> Sight:
+    def _look(self, frame: Frame, goods: float) -> Sight:
         picture = self.pose.flatten(frame)
-        sight = look(picture, self.empty, self.palette.largest)
+        sight = look(picture, self.empty, goods)
         changed = _is_other_lamp(_light_of(self.empty) + sight.light - self._taught_light)
         self._lamp_for = self._lamp_for + 1 if changed else 0
         if self._stale and not (changed or sight.blobs or sight.covered or sight.shaded):

@@ -13,6 +13,8 @@ from turtlebox.camera.reader import mat
 from turtlebox.camera.reader.mat import CELL_ORIGINS, PIXELS, SHADES, SIDE, SQUARES, Array
 from turtlebox.camera.reader.palette import Sample
 
+Pixels = tuple[Array, Array]  # Rows and columns.
+
 _TINTED = 0.17  # Differences from the mat, in log units, that make a pixel part of something.
 _BRIGHTER = 0.2
 _DARKER = 0.28
@@ -20,6 +22,8 @@ _BLACK = 0.95  # Deeper than a shadow.
 _SPECK = 0.012  # Shares of a cell.
 _FULL = 0.85
 _UNEVEN = 0.3
+_GREYISH = 0.15
+_WAIST = 0.4  # What may lie on the rim between two things, against the smaller of them.
 
 _CELL = mat.CELL_SQUARES * PIXELS
 _CELLS = [
@@ -96,8 +100,9 @@ def enlarge(squares: Array) -> Array:
     return squares.astype(np.float32).repeat(PIXELS, 0).repeat(PIXELS, 1)
 
 
-def look(picture: Array, empty: Array, largest: float = _FULL) -> Sight:
-    """`largest` is the share of a cell that one of her goods can take."""
+def look(picture: Array, empty: Array, goods: float = 1) -> Sight:
+    """`goods` is the share of a cell that the largest of her goods takes."""
+    largest = min(max(3 * goods, 0.5), _FULL)  # With its shadow.
     logs = np.log(picture + 8)
     change = logs - np.log(empty + 8)
     squares = squares_of(change)
@@ -113,14 +118,14 @@ def look(picture: Array, empty: Array, largest: float = _FULL) -> Sight:
     anything = solid | faint
     greys = squares_of(empty).reshape(-1, 3)[_INSIDES].mean(1)
     sight = Sight(light)
-    for pixels in _connected(anything):
-        shares = np.bincount(_CELL_OF_PIXEL[pixels], minlength=10)[:9] / _CELL**2
+    for pixels in (part for patch in _connected(anything) for part in _parted(patch)):
+        shares = _shares(pixels)[:9]
         cell, touched = int(shares.argmax()), set(np.flatnonzero(shares >= _SPECK).tolist())
-        at_edge = any(axis.min() == 0 or axis.max() == SIDE - 1 for axis in pixels)
-        if at_edge:
+        if _is_at_edge(pixels):
             sight.covered |= touched
         elif touched:
-            odd = shares[cell] > largest or shares[cell] * _CELL**2 < 0.55 * len(pixels[0])
+            astride = shares[cell] * _CELL**2 < 0.55 * len(pixels[0])
+            odd = shares[cell] > largest or astride or np.sort(shares)[-2] > 0.3 * shares[cell]
             sight.covered |= touched - {cell} if odd else set()
             bare = change[_CELLS[cell]][..., 1][~anything[_CELLS[cell]]]
             level = _median(bare) if len(bare) > _CELL else 0
@@ -136,7 +141,9 @@ def look(picture: Array, empty: Array, largest: float = _FULL) -> Sight:
     sight.shaded.update(np.flatnonzero(np.ptp(rings.mean(2), axis=1) > _UNEVEN).tolist())
     for cell, hidden in enumerate(hidden_edges.sum(1)):
         blob = sight.blobs.get(cell)
-        if sleeve if blob and blob.odd else hidden > (4 if blob else 1):
+        # A turtle may hide some of them itself. What has the cells' own grey is no turtle.
+        turtle = blob and max(abs(part - 1) for part in blob.sample.rgb) > _GREYISH
+        if sleeve if blob and blob.odd else hidden > (4 if turtle else 1):
             sight.covered.add(cell)
     return sight
 
@@ -174,7 +181,7 @@ def _despeckle(mask: Array) -> Array:
     return most
 
 
-def _connected(mask: Array) -> Iterator[tuple[Array, Array]]:
+def _connected(mask: Array) -> Iterator[Pixels]:
     """The rows and columns of each connected patch, found by joining runs of pixels."""
     starts = mask.copy()
     starts[:, 1:] &= ~mask[:, :-1]
@@ -195,9 +202,25 @@ def _connected(mask: Array) -> Iterator[tuple[Array, Array]]:
         yield rows[patches == patch], columns[patches == patch]
 
 
-def _blob(
-    picture: Array, pixels: tuple[Array, Array], solid: Array, grey: Array, odd: bool
-) -> Blob:
+def _parted(patch: Pixels) -> list[Pixels]:
+    """Turtles in two cells may touch across a rim. Such a patch is cut at its waist."""
+    *in_cells, on_rims = _shares(patch)
+    if on_rims >= _WAIST * sorted(in_cells)[-2] or _is_at_edge(patch):
+        return [patch]
+    (rows, columns), cells = patch, _NEAREST_CELL[patch]
+    return [(rows[cells == cell], columns[cells == cell]) for cell in np.unique(cells)]
+
+
+def _shares(pixels: Pixels) -> Array:
+    """How much lies in each cell, and lastly on the rims, as shares of a cell."""
+    return np.bincount(_CELL_OF_PIXEL[pixels], minlength=10) / _CELL**2
+
+
+def _is_at_edge(pixels: Pixels) -> bool:
+    return any(axis.min() == 0 or axis.max() == SIDE - 1 for axis in pixels)
+
+
+def _blob(picture: Array, pixels: Pixels, solid: Array, grey: Array, odd: bool) -> Blob:
     rows, columns = pixels
     if (body := solid[pixels]).mean() > 0.25:  # Leave out its shadow.
         rows, columns = rows[body], columns[body]
