@@ -153,7 +153,8 @@ def test_the_history_grows_with_each_pack_and_keeps_its_last_line_in_sight(conso
 def test_the_history_catches_up_with_auto(qtbot, console, controller):
     console.resize(1900, 1000)
     controller.auto.run_order()
-    wait(controller, 5)
+    while controller.playback.shown_order.state.opened < 3:
+        wait(controller, 0.1)
     shown = history_of(controller.shown_ledger, 2).lines
     assert len(shown) > 3
     qtbot.waitUntil(lambda: console.ledger.history.table.list.items == shown)

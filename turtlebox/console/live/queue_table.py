@@ -1,5 +1,7 @@
 """The Live page's table, in which waiting orders are dragged and their wishes clicked."""
 
+from functools import cached_property
+
 from PySide6.QtCore import QEvent, QPoint, QRect, QSize, Qt
 from PySide6.QtGui import QDropEvent, QMouseEvent
 from PySide6.QtWidgets import QWidget
@@ -85,10 +87,14 @@ class WishStrip(Card):
         self.setParent(parent)
         self._host, self._parent = host, parent
         self.number = 0
-        self.picker = WishPicker(CLASSIC, 1)
-        self.picker.chosen.connect(self._store)
-        self.setLayout(row(self.picker, margins=(4, 2, 4, 2)))
         self.hide()
+
+    @cached_property
+    def picker(self) -> WishPicker:
+        picker = WishPicker(CLASSIC, 1)
+        picker.chosen.connect(self._store)
+        self.setLayout(row(picker, margins=(4, 2, 4, 2)))
+        return picker
 
     def open_for(self, number: int, line: QRect) -> None:
         """Open under the order's line on the screen, or above it if the parent ends there."""

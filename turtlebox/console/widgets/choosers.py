@@ -4,22 +4,24 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
-from PySide6.QtCore import QMimeData, QStandardPaths, Qt, QUrl
+from PySide6 import QtCore, QtWidgets  # Importing these classes by name would slow start-up.
+from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtGui import QColor, QDesktopServices, QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QColorDialog, QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from turtlebox.common.disk import PICTURE_ENDINGS
 from turtlebox.common.text import tr
 
 
 def usual_folder(kind: Literal["Documents", "Download", "Pictures"]) -> str:
-    return QStandardPaths.writableLocation(QStandardPaths.StandardLocation[f"{kind}Location"])
+    paths = QtCore.QStandardPaths
+    return paths.writableLocation(paths.StandardLocation[f"{kind}Location"])
 
 
 def file_to_save(parent: QWidget, title: str, name: str, kinds: str) -> Path | None:
     """`name` is the suggestion, `kinds` a filter such as "CSV (*.csv)". A suffix is added."""
     start = Path(usual_folder("Documents"), name)
-    chosen, kind = QFileDialog.getSaveFileName(parent, title, str(start), kinds)
+    chosen, kind = QtWidgets.QFileDialog.getSaveFileName(parent, title, str(start), kinds)
     if not chosen:
         return None
     suffix = (kind or kinds).partition("*")[2].partition(")")[0].partition(" ")[0]
@@ -32,12 +34,13 @@ def file_to_save(parent: QWidget, title: str, name: str, kinds: str) -> Path | N
 def file_to_open(parent: QWidget, title: str, kinds: str, start: str | None = None) -> Path | None:
     """She may also choose a file of any other kind."""
     kinds += f";;{tr('All files')} (*)"
-    chosen, _ = QFileDialog.getOpenFileName(parent, title, start or usual_folder("Download"), kinds)
+    start = start or usual_folder("Download")
+    chosen, _ = QtWidgets.QFileDialog.getOpenFileName(parent, title, start, kinds)
     return Path(chosen) if chosen else None
 
 
 def folder_to_use(parent: QWidget, title: str, start: str = "") -> Path | None:
-    chosen = QFileDialog.getExistingDirectory(parent, title, start)
+    chosen = QtWidgets.QFileDialog.getExistingDirectory(parent, title, start)
     return Path(chosen) if chosen else None
 
 
@@ -47,7 +50,7 @@ def picture_to_open(parent: QWidget, title: str, start: str | None = None) -> Pa
 
 
 def open_folder(path: Path) -> None:
-    QDesktopServices.openUrl(QUrl.fromLocalFile(path))
+    QDesktopServices.openUrl(QtCore.QUrl.fromLocalFile(path))
 
 
 def pasted() -> QMimeData:
@@ -76,7 +79,7 @@ class TakesDrops:
 
 def choose_colour(parent: QWidget, start: str, then: Callable[[QColor], object]) -> None:
     """Opens the colour dialog and returns at once."""
-    chooser = QColorDialog(QColor(start), parent)
+    chooser = QtWidgets.QColorDialog(QColor(start), parent)
     chooser.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     chooser.colorSelected.connect(then)
     chooser.open()
