@@ -3,21 +3,20 @@
 import logging
 import traceback
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
-from itertools import pairwise
+from contextlib import contextmanager, suppress
+from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import Any
 
 from turtlebox.common.disk import DataFolder, make_private
 
-_MAX_BYTES = 1 << 20
-_ENDINGS = (".3", ".2", ".1", "")
-
 
 @contextmanager
 def logging_to(folder: DataFolder) -> Iterator[None]:
     """The file is made only once there is a line for it, and only if the folder is there."""
-    handler = _LogFile(folder.log, encoding="utf-8", delay=True, errors="replace")
+    handler = _LogFile(
+        folder.log, maxBytes=1 << 20, backupCount=3, encoding="utf-8", delay=True, errors="replace"
+    )
     handler.setFormatter(_Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     logging.getLogger("turtlebox").setLevel(logging.INFO)
     logging.getLogger().addHandler(handler)
@@ -34,20 +33,13 @@ def kind_of(error: BaseException) -> str:
     return f"{kind} from {kind_of(error.__cause__)}" if error.__cause__ else kind
 
 
-class _LogFile(logging.FileHandler):
-    """Keeps three older files. `logging.handlers` would too, but it is slow to import."""
-
+class _LogFile(RotatingFileHandler):
     def emit(self, record: logging.LogRecord) -> None:
         """The file is open only for this line, so the next also arrives if it has been deleted."""
-        path = Path(self.baseFilename)
-        with suppress(OSError):
-            if path.stat().st_size >= _MAX_BYTES:
-                for older, newer in pairwise(Path(f"{path}{ending}") for ending in _ENDINGS):
-                    if newer.exists():
-                        newer.replace(older)
-        with suppress(OSError), closing(self):  # On a full disk, the line cannot be written.
-            super().emit(record)
-        make_private(path)
+        super().emit(record)
+        with suppress(OSError):  # On a full disk, the line cannot be written.
+            self.close()
+        make_private(Path(self.baseFilename))
 
     def handleError(self, record: logging.LogRecord) -> None:
         """A log that cannot be written must stop nothing."""
