@@ -156,8 +156,13 @@ def find_numbers(ledger: Ledger, wanted: Filter, sort: Sort, limit: int) -> list
         return select("orders", sort.field)
     # SQLite cannot sort by pinyin, so it is given the first names: of all orders, which is quick,
     # or else of those that match. Unary + turns the index off.
-    for whose in ("buyer_key FROM orders", f"+buyer_key FROM orders WHERE {condition}"):
-        names = sorted(ledger.column(f"SELECT DISTINCT {whose}", values), key=name_order)
+    for whose in (
+        "buyer_key AS name FROM orders",
+        f"+buyer_key AS name FROM orders WHERE {condition}",
+    ):
+        # As one value, since each row that is fetched would wait its turn for the GIL.
+        listed = f"SELECT json_group_array(name) FROM (SELECT DISTINCT {whose})"
+        names = sorted(json.loads(ledger.value(listed, values)), key=name_order)
         values["names"] = json.dumps(names[-limit:] if sort.descending else names[:limit])
         found = select("json_each(:names) CROSS JOIN orders ON buyer_key = value", "key")
         if len(found) == limit:
