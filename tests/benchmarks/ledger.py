@@ -5,6 +5,7 @@
 Ledgers take turns, so that all see the same machine. It takes a few minutes, mostly for the check.
 """
 
+import gc
 import os
 import subprocess
 import sys
@@ -206,6 +207,7 @@ def main():
                 panel.resize(1300, 420)
                 panel.show()
                 stack.callback(panel.hide)
+            gc.freeze()  # As the app does once it is open.
             buy_and_unbox(shows)
             for size in sizes:
                 search_and_sort(size, shows[size], panels[size])

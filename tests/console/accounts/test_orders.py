@@ -526,3 +526,26 @@ def test_a_damaged_order_is_reported_and_the_rest_still_listed(qtbot, night, con
     caught_up(panel).table.selectRow(4)
     assert len(told) == 2
     assert all("damaged" in each for each in told)
+
+
+def test_no_cell_is_left_stale_on_the_screen(panel, controller):
+    """Only what changed is repainted, so the screen is compared with a fresh painting."""
+    steps = [
+        lambda: buy(controller, "Ann"),
+        lambda: buy(controller, "Bo"),
+        lambda: buy(controller, "Cy"),
+        lambda: controller.orders.move(3, 0),
+        controller.play.next,
+        controller.play.unbox,
+        controller.play.skip,
+        controller.play.next,
+    ]
+    view = panel.table.viewport()
+    for step in steps:
+        step()
+        settle(controller)
+        caught_up(panel)
+        QApplication.processEvents()
+        area = view.rect().translated(view.mapTo(panel, view.rect().topLeft()))
+        on_screen = panel.screen().grabWindow(panel.winId(), *area.getRect()).toImage()
+        assert on_screen == panel.grab(area).toImage().convertToFormat(on_screen.format())

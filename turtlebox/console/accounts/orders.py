@@ -173,7 +173,7 @@ class OrdersPanel(QWidget):
             self.update()
         elif change.ledger:
             self._show_history()
-            self.table.viewport().update()
+            self.table.update_changed(change)
 
     def _show_totals(self) -> None:
         counts, takings = "…", ""

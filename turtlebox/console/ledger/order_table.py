@@ -279,6 +279,20 @@ class OrderTable(ListTable[OrderRow]):
             self.setColumnHidden(column, column not in widths)
             self.setColumnWidth(column, round(ems[column] * em))
 
+    def update_changed(self, change: Change) -> None:
+        """Repaint just the rows that changed, and the statuses, which follow the queue too."""
+        view = self.viewport()
+        top = max(self.rowAt(0), 0)
+        in_sight = view.height() // self.verticalHeader().defaultSectionSize() + 1
+        for place, number in enumerate(self.orders.numbers[top : top + in_sight], top):
+            if change.touches(number):
+                view.update(0, self.rowViewportPosition(place), view.width(), self.rowHeight(place))
+        next_up = self._host.controller.playback.next_up
+        joined_later = [not was and row.number != next_up for was, row in change.rows]
+        if (change.queue or change.beyond_packs) and not (joined_later and all(joined_later)):
+            left = self.columnViewportPosition(Column.STATUS)
+            view.update(left, 0, self.columnWidth(Column.STATUS), view.height())
+
     def paintEvent(self, event: QPaintEvent) -> None:
         self._delegate.rows.clear()
         super().paintEvent(event)
