@@ -1,8 +1,7 @@
 """The ledger's orders as a spreadsheet."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from turtlebox.common.formatting import counts_text
@@ -12,7 +11,7 @@ from turtlebox.common.text import tr
 from turtlebox.files.spreadsheet import Cell, Column, write_table
 from turtlebox.game.colours import BUILT_IN, Colour, built_in_label
 from turtlebox.game.order import Mode, Status
-from turtlebox.ledger.parcels import tracking_and_notes
+from turtlebox.ledger.parcels import tracking_and_note
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
 
@@ -50,7 +49,7 @@ def ledger_colours(ledger: Ledger) -> dict[str, Colour]:
 def _columns(ledger: Ledger) -> list[tuple[str, int, Callable[[OrderRow], Cell]]]:
     """Each name, width and cell. New ones go last, since people's sheets go by position."""
     names = {id: colour.label for id, colour in ledger_colours(ledger).items()}
-    parcels = defaultdict(lambda: ("", ""), tracking_and_notes(ledger))
+    parcel = lru_cache(maxsize=1)(partial(tracking_and_note, ledger))
     labels = {None: ""} | {each: each.label for each in (*Status, *Mode)}
     yes, no = tr("Yes"), tr("No")
 
@@ -87,7 +86,7 @@ def _columns(ledger: Ledger) -> list[tuple[str, int, Callable[[OrderRow], Cell]]
         (tr("Prizes"), 16, lambda row: counts_text(row.prizes)),
         (tr("Continues order"), 16, lambda row: row.continues),
         (tr("Free game"), 12, lambda row: yes if row.free_game else ""),
-        (tr("Tracking number"), 22, lambda row: parcels[row.parcel][0]),
-        (tr("Parcel note"), 24, lambda row: parcels[row.parcel][1]),
+        (tr("Tracking number"), 22, lambda row: parcel(row.parcel)[0]),
+        (tr("Parcel note"), 24, lambda row: parcel(row.parcel)[1]),
         (tr("Parcel"), 9, lambda row: row.parcel),
     ]

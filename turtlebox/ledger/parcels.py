@@ -285,10 +285,10 @@ def awaiting_waybill(ledger: Ledger, numbers: list[int]) -> list[tuple[int, int]
     return list(found)
 
 
-def tracking_and_notes(ledger: Ledger) -> dict[int | None, tuple[str, str]]:
-    """By parcel, for lists of orders. A parcel that has neither is left out."""
-    found = ledger.query("SELECT number, tracking, note FROM parcels WHERE tracking || note != ''")
-    return {number: (tracking, note) for number, tracking, note in found}
+def tracking_and_note(ledger: Ledger, parcel: int | None) -> tuple[str, str]:
+    """For lists of orders, which need no more of a parcel."""
+    found = ledger.query("SELECT tracking, note FROM parcels WHERE number = ?", (parcel,))
+    return next(found, ("", ""))
 
 
 def changes_in_period(

@@ -20,7 +20,7 @@ from turtlebox.common.text import tr, tr_count
 from turtlebox.files.export import export_orders, ledger_colours
 from turtlebox.files.orders.lines import Line, Verdict
 from turtlebox.ledger.opening import locked_ledger
-from turtlebox.ledger.parcels import tracking_and_notes
+from turtlebox.ledger.parcels import tracking_and_note
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.store import Ledger
 
@@ -62,8 +62,8 @@ def _order_number(text: str) -> int:
 def _list(args: argparse.Namespace) -> int:
     with Ledger.read(args.folder) as ledger:
         if args.json:
-            parcels = tracking_and_notes(ledger)
-            print_json([_listed(row, *parcels.get(row.parcel, ("", ""))) for row in ledger.rows()])
+            rows = ledger.rows()
+            print_json([_listed(row, *tracking_and_note(ledger, row.parcel)) for row in rows])
             return 0
         names = {id: colour.label for id, colour in ledger_colours(ledger).items()}
         lines = [
