@@ -148,8 +148,9 @@ def check(route, scratch, stack):
 
     draws = controller.ledger.order(1).draws
     delays = [at - start - frame / 10 for at, (_, frame) in zip(entered, turtles, strict=False)]
-    right = draws == [colour for colour, _ in turtles]
-    print(f"{len(draws)} of {len(turtles)} turtles entered; all right and in order: {right}")
+    wrong = sum(draw != colour for draw, (colour, _) in zip(draws, turtles, strict=False))
+    right = len(draws) == len(turtles) and not wrong
+    print(f"{len(draws)} of {len(turtles)} turtles entered, {wrong} of them wrongly")
     print(f"Pictures came at {len(pictures) / (time.monotonic() - began):.1f} a second")
     print(f"After the hand: median {statistics.median(delays):.2f} s, worst {max(delays):.2f} s")
     print(f"The camera adds {watching:.1%} of a core to the app's {without:.1%}")

@@ -47,7 +47,7 @@ def main(disk):
         assert controller.auto.mode is AutoMode.BY_HAND
         assert "disk is full" in message
         console.buy.buyer.setText("Ann")
-        for press in (console.play.unbox, console.play.fill_up, console.buy.buy_button):
+        for press in (console.play.unbox, console.play.buttons["fill"], console.buy.buy_button):
             press.click()
         assert controller.playback.shown_order.state == controller.writer.order.state == stopped
         assert console.buy.buyer.text() == "Ann"
