@@ -288,8 +288,9 @@ class OrderTable(ListTable[OrderRow]):
             if change.touches(number):
                 view.update(0, self.rowViewportPosition(place), view.width(), self.rowHeight(place))
         next_up = self._host.controller.playback.next_up
-        joined_later = [not was and row.number != next_up for was, row in change.rows]
-        if (change.queue or change.beyond_packs) and not (joined_later and all(joined_later)):
+        if change.rows and all(not was and row.number != next_up for was, row in change.rows):
+            return  # New orders that wait behind others change nobody's status.
+        if change.queue or change.beyond_packs:
             left = self.columnViewportPosition(Column.STATUS)
             view.update(left, 0, self.columnWidth(Column.STATUS), view.height())
 
