@@ -126,7 +126,8 @@ def test_the_next_frame_comes_at_the_frame_rate_or_the_next_change_and_never_whe
     qtbot, view, probe, controller, frame_rate, low, wait_for, expected_ms
 ):
     controller.settings.update(StageSettings, frame_rate=frame_rate)
-    view.low_frame_rate, probe.due = low, controller.clock() + wait_for
+    view.set_low_frame_rate(low)
+    probe.due = controller.clock() + wait_for
     timer = view.findChild(QTimer)
     qtbot.waitUntil(lambda: timer.isActive() and timer.interval() == expected_ms)
     view.hide()
@@ -155,6 +156,53 @@ def test_the_screen_gets_only_what_changed_and_all_of_it(qtbot, controller, side
         qtbot.waitUntil(lambda: bool(painted) and not view.findChild(QTimer).isActive())
     assert [max(rect.size().toTuple()) < 25 for rect in painted] == [True]
     assert view.screen().grabWindow(view.winId()).toImage() == view.grab().toImage()
+
+
+class Runner(Probe):
+    """Its dot crosses the stage in a second from `start`, at the height `y`."""
+
+    def __init__(self, start):
+        super().__init__()
+        self.start, self.y, self.times = start, 300, []
+
+    def paint(self, canvas, now):
+        self.times.append(now)
+        self.dot = (100 + 900 * (now - self.start), self.y)
+        super().paint(canvas, now)
+
+    def next_change(self, now):
+        return now
+
+    def steady_until(self, now):
+        return self.start + 0.5
+
+
+def test_frames_that_are_recorded_early_show_at_their_time_unless_the_game_changes(
+    qtbot, view, controller
+):
+    timer, runner = view.findChild(QTimer), Runner(controller.clock())
+    view.set_renderer(runner)
+    qtbot.waitUntil(lambda: len(set(runner.times)) > 1)
+
+    def after(frames):
+        """Checks that one dot shows, in its place. Returns whether its frame was at hand."""
+        controller.clock.now += frames / 30
+        was_recorded = any(abs(each - controller.clock()) < 1e-6 for each in runner.times)
+        timer.timeout.emit()
+        across = 100 + 900 * (controller.clock() - runner.start)
+        shown = view.screen().grabWindow(view.winId()).toImage()
+        pixels = [shown.pixelColor(x, y) for x in range(108) for y in range(192)]
+        assert pixels.count(QColor("blue")) == 9 * 9
+        assert dot_shows(view, round(across), runner.y)
+        return was_recorded
+
+    assert after(1)
+    assert after(4)  # The frames in between are dropped.
+    runner.y = 1500
+    runner.changed.emit()
+    after(1)
+    after(7)
+    assert max(runner.times) < runner.start + 0.5
 
 
 def test_sideways_turns_the_picture_and_the_clicks_on_air_but_not_in_a_preview(

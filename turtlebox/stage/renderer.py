@@ -19,5 +19,9 @@ class Renderer(QObject):
         """When the picture next changes without `changed`: `now` while it moves, inf if never."""
         return now
 
+    def steady_until(self, now: float) -> float:
+        """When `changed` is next expected. The frames before then may be painted early."""
+        return now
+
     def press(self, x: float, y: float, settings: StageSettings, now: float) -> None:
         """The left mouse button went down at a point in design units."""

@@ -1,37 +1,20 @@
 """The widget that shows the stage."""
 
 import sys
-from collections.abc import Iterable
-from functools import cached_property, reduce
+from functools import cached_property
 from math import ceil, floor, inf
-from typing import cast
 
 from msgspec.structs import replace
-from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, QTimer, Signal
-from PySide6.QtGui import (
-    QColor,
-    QHideEvent,
-    QMouseEvent,
-    QPainter,
-    QPaintEvent,
-    QRegion,
-    QResizeEvent,
-    QTransform,
-)
+from PySide6.QtCore import QEvent, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QHideEvent, QMouseEvent, QPainter, QPaintEvent, QResizeEvent, QTransform
 from PySide6.QtWidgets import QWidget
 
 from turtlebox.common.text import tr
 from turtlebox.control.controller import Controller
 from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.graphics.draw_list import (
-    Draw,
-    FrameBuffer,
-    changed_region,
-    paint_draws,
-    touching,
-)
-from turtlebox.stage.graphics.themes import theme_of
+from turtlebox.stage.graphics.draw_list import changed_region
 from turtlebox.stage.margins import shade_margins
+from turtlebox.stage.picture import Frame, Picture
 from turtlebox.stage.renderer import Renderer
 from turtlebox.stage.settings import StageSettings
 
@@ -39,7 +22,13 @@ from turtlebox.stage.settings import StageSettings
 MAX_SCALE = 1.5
 _LOW_FRAME_RATE = 10
 _LOW_IDLE_SECONDS = 1.0
+_FRAMES_AHEAD = 8
 _RESIZE_DEBOUNCE_MS = 150
+
+
+def _next_frame(now: float, rate: int) -> int:
+    """Frames come on a fixed grid of times, so that the rate holds however long each takes."""
+    return floor(now * rate + 0.1) + 1
 
 
 class StageView(QWidget):
@@ -60,27 +49,21 @@ class StageView(QWidget):
         clear_only: bool = False,
     ) -> None:
         super().__init__(parent)
-        self.low_frame_rate = False  # Fewer frames and no idle motion, beside the stage window.
+        self._low_frame_rate = False
         self._controller = controller
         self._on_air = on_air
         self._clear_only = clear_only
+        self._shows_margins = not (on_air or clear_only)
         self._source: StageView | None = None
-        self._shrunk: dict[Draw, Draw] = {}  # The last frame of the source, as it is shown here.
         self._other_game: Renderer | None = None
         self._canvas: Canvas | None = None
-        self._shape: object = None  # What the canvas was fitted to.
-        self._draws: list[Draw] = []
-        self._buffer: FrameBuffer | None = None  # For a picture that is turned or scaled.
-        self._picture = QRect()  # The canvas's pixels, and the ways between them and the widget:
-        self._to_widget, self._from_widget = QTransform(), QTransform()
-        self._dirty = QRegion()  # Of the canvas, what the widget does not show yet.
-        self._next_change = inf
-        self._in_frame = False
+        self._picture: Picture | None = None  # None while it has to be fitted anew.
+        self._painting: Picture | None = None  # While a frame of ours is being painted.
         self._failed = False
         self._timer = QTimer(self, singleShot=True, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._show_frame)
         self._resizing = QTimer(self, singleShot=True, interval=_RESIZE_DEBOUNCE_MS)
-        self._resizing.timeout.connect(self.update)
+        self._resizing.timeout.connect(self._refit)
         self.setObjectName("stage")
         self.setAccessibleName(tr("Stage"))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -114,6 +97,12 @@ class StageView(QWidget):
         self.update()
         self._refresh()  # Qt paints no minimised window, but a preview may mirror it.
 
+    def set_low_frame_rate(self, low: bool) -> None:
+        """Fewer frames and no idle motion, beside the stage window."""
+        if low != self._low_frame_rate:
+            self._low_frame_rate = low
+            self._refit()
+
     def mirror(self, source: "StageView") -> None:
         """While `source` has a picture at least as large, shrink its frames and bake nothing."""
         self._source = source
@@ -122,106 +111,105 @@ class StageView(QWidget):
     def reload(self) -> None:
         """Drop all cached pictures, and read the skin and the background from disk again."""
         self._canvas = None
-        self.update()
+        self._refit()
 
     def sizeHint(self) -> QSize:
         width, height = self.settings.size
         return QSize(width // 3, height // 3)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if not self._in_frame:  # Qt asks, as after a resize.
-            self._render()
-            self._schedule(-inf if self._dirty else self._next_change)
-        wanted = self._from_widget.mapRect(QRectF(event.rect())).toAlignedRect()
+        if (picture := self._painting) is None:  # Qt asks, as after a resize.
+            picture = self._fitted()
+            picture.ahead.clear()
+            self._render(picture)
+            self._schedule(picture.frame.next_change if picture.dirty is None else -inf)
         with QPainter(self) as painter:
-            painter.setTransform(self._to_widget)
-            if not self._picture.contains(wanted):
-                backdrop = self.settings.key_colour or theme_of(self.settings).backdrop
-                painter.fillRect(wanted, QColor(backdrop))
-                painter.setClipRect(self._picture)
-            if self._buffer:
-                painter.drawPixmap(0, 0, self._buffer.pixmap)
-            else:
-                paint_draws(painter, touching(wanted, self._draws))
+            picture.paint(painter, event.rect())
 
     def _show_frame(self) -> None:
-        self._render()
-        dirty, self._dirty = self._dirty, QRegion()
-        if dirty:
-            to_widget = self._to_widget
-            if to_widget.isScaling():  # QTransform.map would round a region's edges inward.
-                exact = (to_widget.mapRect(QRectF(rect)) for rect in cast(Iterable[QRect], dirty))
-                dirty = reduce(QRegion.united, map(QRectF.toAlignedRect, exact), QRegion())
-            else:
-                dirty = to_widget.map(dirty)
-            self._in_frame = True
-            self.repaint(dirty)
-            self._in_frame = False
-        self._schedule(self._next_change)
+        picture = self._fitted()
+        self._render(picture)
+        if picture.dirty is not None:
+            self._painting = picture
+            self.repaint(picture.take_dirty())
+            self._painting = None
+        self._schedule(picture.frame.next_change)
+        if not picture.ahead:
+            self._record_ahead(picture)
 
-    def _render(self) -> None:
-        """Record the frame that is due. An exception leaves scenery, and is reported once."""
-        canvas, now = self._fit_canvas(), self._controller.clock()
+    def _render(self, picture: Picture) -> None:
+        """Give `picture` the frame that is due."""
+        now = self._controller.clock()
+        frame = picture.ahead.pop(round(now * picture.canvas.settings.frame_rate), None)
+        if frame is None:
+            picture.ahead.clear()
+            frame = self._record(picture, now, picture.frame)
+        if picture.show(frame):
+            self._picture_changed.emit()
+
+    def _record_ahead(self, picture: Picture) -> None:
+        """Frames that are recorded in a row take a third of the CPU that each takes by itself."""
+        now, last = self._controller.clock(), picture.frame
+        if self._low_frame_rate or last.next_change > now:
+            return
+        rate = picture.canvas.settings.frame_rate
+        first, until = _next_frame(now, rate), self.renderer.steady_until(now)
+        for number in range(first, first + _FRAMES_AHEAD):
+            if last.next_change <= number / rate < until:
+                last = picture.ahead[number] = self._record(picture, number / rate, last)
+
+    def _record(self, picture: Picture, now: float, last: Frame) -> Frame:
+        """An exception leaves scenery, and is reported once."""
+        canvas, due = picture.canvas, inf
         try:
-            if draws := self._mirrored(canvas):
-                self._next_change = inf
+            if source := self._sharp_source(canvas):
+                draws = picture.mirror(source)
             else:
-                draws = canvas.record(lambda: self.renderer.paint(canvas, now))
-                self._next_change, self._failed = self.renderer.next_change(now), False
+                renderer = self.renderer
+                draws = canvas.record(lambda: renderer.paint(canvas, now))
+                due, self._failed = renderer.next_change(now), False
         except Exception as error:
             if not self._failed:
                 # Deferred: the report may show a notice, and paint events must not nest.
                 report = (type(error), error, error.__traceback__)
                 QTimer.singleShot(0, lambda: sys.excepthook(*report))
-            draws = canvas.record(canvas.background)
-            self._next_change, self._failed = inf, True
-        if self.low_frame_rate and self._next_change > now:
-            self._next_change = max(self._next_change, now + _LOW_IDLE_SECONDS)
-        if not (self._on_air or self._clear_only) and self.settings.shade_margins:
+            draws, self._failed = canvas.record(canvas.background), True
+        if self._low_frame_rate and due > now:
+            due = max(due, now + _LOW_IDLE_SECONDS)
+        if self._shows_margins and canvas.settings.shade_margins:
             draws += canvas.record(lambda: shade_margins(canvas))
-        buffer = self._buffer
-        changed = buffer.update(draws) if buffer else changed_region(self._draws, draws)
-        self._draws = draws
-        if changed:
-            self._dirty += changed
-            self._picture_changed.emit()
+        return Frame(draws, due, last.draws, changed_region(last.draws, draws))
 
-    def _mirrored(self, canvas: Canvas) -> list[Draw]:
-        """The source's frame at the size of `canvas`, or nothing if that would not be sharp."""
-        source, last, self._shrunk = self._source, self._shrunk, {}
-        if not (source and source.isVisible()):
-            return []
-        large = source._fit_canvas()
-        if large.scale < canvas.scale:
-            return []
-        if not source._draws:
-            source._render()
-            source._refresh()
-        shares = canvas.pixels[0] / large.pixels[0], canvas.pixels[1] / large.pixels[1]
-        for draw in source._draws:
-            self._shrunk[draw] = last.get(draw) or draw.shrunk(*shares, canvas.layers)
-        return [self._shrunk[draw] for draw in source._draws]
+    def _sharp_source(self, canvas: Canvas) -> Picture | None:
+        """The picture to mirror, unless it would have to be enlarged."""
+        if not (self._source and self._source.isVisible()):
+            return None
+        large = self._source._fitted()
+        if large.canvas.scale < canvas.scale:
+            return None
+        if not large.frame.draws:
+            self._source._render(large)
+            self._source._refresh()
+        return large
 
-    def _fit_canvas(self) -> Canvas:
-        """While a window's edge is dragged, the old picture is scaled: baking would stutter."""
-        canvas, resizing = self._canvas, self._resizing.isActive()
-        shape = self.size(), self.devicePixelRatioF(), self.low_frame_rate, resizing
-        if canvas and shape == self._shape:
-            return canvas
+    def _fitted(self) -> Picture:
+        """While a window's edge is dragged, the old canvas is scaled: baking would stutter."""
+        picture, canvas, ratio = self._picture, self._canvas, self.devicePixelRatioF()
+        if picture and picture.ratio == ratio:
+            return picture
         settings, (transform, scale) = self.settings, self._placement()
-        if self.low_frame_rate:
+        if self._low_frame_rate:
             settings = replace(settings, idle_motion=False)
+        resizing = self._resizing.isActive()
         scale = canvas.scale if canvas and resizing else scale / ceil(scale / MAX_SCALE)
         if canvas is None or (canvas.settings, canvas.scale) != (settings, scale):
             canvas = Canvas(settings, scale)
-        self._shape, self._canvas, self._draws, self._shrunk = shape, canvas, [], {}
-        (width, height), (across, down) = settings.size, canvas.pixels
-        to_physical = QTransform.fromScale(width / across, height / down) * transform
-        self._buffer = FrameBuffer(across, down) if to_physical.isScaling() else None
-        self._picture, ratio = QRect(0, 0, across, down), self.devicePixelRatioF()
-        self._to_widget = to_physical * QTransform.fromScale(1 / ratio, 1 / ratio)
-        self._from_widget, _ = self._to_widget.inverted()
-        return canvas
+        self._canvas, self._picture = canvas, Picture(canvas, transform, ratio)
+        return self._picture
+
+    def _refit(self) -> None:
+        self._picture = None
+        self.update()
 
     def _placement(self) -> tuple[QTransform, float]:
         """From design units to the widget's physical pixels, and how many of those make a unit."""
@@ -241,16 +229,16 @@ class StageView(QWidget):
         return transform.scale(across / width, down / height), scale
 
     def _schedule(self, due: float) -> None:
-        """Frames come on a fixed grid of times, so that the rate holds however long each takes."""
         if due == inf or not self.isVisible():
             self._timer.stop()
             return
         now = self._controller.clock()
-        rate = _LOW_FRAME_RATE if self.low_frame_rate else self.settings.frame_rate
-        next_frame = (floor(now * rate + 0.1) + 1) / rate
-        self._timer.start(ceil((max(due, next_frame) - now) * 1000))
+        rate = _LOW_FRAME_RATE if self._low_frame_rate else self.settings.frame_rate
+        self._timer.start(ceil((max(due, _next_frame(now, rate) / rate) - now) * 1000))
 
     def _refresh(self) -> None:
+        if self._picture:
+            self._picture.ahead.clear()
         if not self._timer.isActive() or self._timer.remainingTime() > 1000 / _LOW_FRAME_RATE:
             self._schedule(-inf)
 
@@ -263,12 +251,13 @@ class StageView(QWidget):
             event.ignore()  # A frameless window is dragged by its picture.
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        self._picture = None
         if self._canvas is not None and self.isVisible():
             self._resizing.start()
 
     def hideEvent(self, event: QHideEvent) -> None:
         self._timer.stop()
-        self._canvas, self._buffer, self._draws, self._shrunk = None, None, [], {}
+        self._canvas = self._picture = None
         self._picture_changed.emit()
 
     def changeEvent(self, event: QEvent) -> None:

@@ -30,12 +30,14 @@ def test_partial_repaints_of_an_order_and_the_lobby_equal_full_ones(qapp, layout
         assert difference(buffer.pixmap.toImage(), picture(canvas, scene, now)) == 0, now
 
 
-def test_shrunk_draws_look_like_the_whole_frame_shrunk(qapp):
-    film, large, small = demo(speed=2), Canvas(StageSettings(), 0.8), Canvas(StageSettings(), 0.35)
+@pytest.mark.parametrize("share", [0.4375, 0.625])
+def test_shrunk_draws_look_like_the_whole_frame_shrunk(qapp, share):
+    film, large = demo(speed=2), Canvas(StageSettings(), 0.8)
+    small = Canvas(StageSettings(), 0.8 * share)
     buffer = FrameBuffer(*small.pixels)
     for now in np.arange(0, film.seconds, 1.3).tolist():
         draws = large.record(partial(paint_scene, large, film.scene(now), now))
-        buffer.update([draw.shrunk(0.4375, 0.4375, small.layers) for draw in draws])
+        buffer.update([draw.shrunk(share, share, small.layers) for draw in draws])
         # So coarse that half a pixel's offset does not show, though a lost sprite would.
         coarse = (
             each.scaledToWidth(27, Qt.TransformationMode.SmoothTransformation)

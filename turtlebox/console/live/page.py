@@ -69,7 +69,7 @@ class LivePage(Page):
 
     def _fit(self) -> None:
         self.buy.set_short(self.height() < _SHORT)
-        self.preview.low_frame_rate = self._host.services.stage_window.is_open
+        self.preview.set_low_frame_rate(self._host.services.stage_window.is_open)
         clear = self._host.settings.get(StageSettings).clear_area
         room: float = self.width() - _PLAY_WIDTH - _LEDGER_WIDTH - 4 * SPACE
         wanted = (self.height() - SPACE) * clear.width() / clear.height()

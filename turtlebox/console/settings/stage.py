@@ -27,7 +27,7 @@ class StageSection(Form):
         super().__init__(host)
         self.preview = StageView(host.controller)
         self.preview.setObjectName("wholeStage")
-        self.preview.low_frame_rate = True
+        self.preview.set_low_frame_rate(True)
         self.beside = pane(column(card(self.preview, title=tr("Preview")), None))
         self.beside.setFixedWidth(_PREVIEW_WIDTH + 30)
         self._margins = self._margins_group()

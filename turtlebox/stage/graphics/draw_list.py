@@ -6,8 +6,8 @@ from math import ceil, cos, floor, radians, sin
 from operator import itemgetter
 
 from msgspec import Struct
-from msgspec.structs import replace
-from PySide6.QtCore import QPointF, QRect, Qt
+from msgspec.structs import astuple, replace
+from PySide6.QtCore import QRect, Qt
 from PySide6.QtGui import QPainter, QPixmap, QRegion, QTransform
 
 from turtlebox.stage.graphics.sprites import Sprites
@@ -16,6 +16,7 @@ PixelRect = tuple[int, int, int, int]  # Left, top, width and height.
 
 _NEAR = 60  # Pixels. One rectangle around changes this close is quicker to repaint than several.
 _STRETCH, _SMOOTH = Qt.AspectRatioMode.IgnoreAspectRatio, Qt.TransformationMode.SmoothTransformation
+_SMOOTH_POSES = QPainter.RenderHint.SmoothPixmapTransform
 
 
 class Pose(Struct, frozen=True, gc=False):
@@ -27,9 +28,13 @@ class Pose(Struct, frozen=True, gc=False):
     scale_y: float
     turn: float
 
-    def transform(self) -> QTransform:
-        turned = QTransform.fromTranslate(self.x, self.y).rotate(self.turn)
-        return turned.scale(self.scale_x, self.scale_y)
+    def transform(self, width: int, height: int) -> QTransform:
+        """From the pixels of a sprite of this size to those of the frame."""
+        cosine, sine = cos(radians(self.turn)), sin(radians(self.turn))
+        xx, xy = cosine * self.scale_x, sine * self.scale_x
+        yx, yy = -sine * self.scale_y, cosine * self.scale_y
+        left, top = self.x - (xx * width + yx * height) / 2, self.y - (xy * width + yy * height) / 2
+        return QTransform(xx, xy, yx, yy, left, top)
 
     def bounds(self, width: int, height: int) -> PixelRect:
         """With a pixel to spare on each side."""
@@ -57,34 +62,38 @@ class Draw(Struct, frozen=True, gc=False, cache_hash=True):
             size = round(width * across) or 1, round(height * down) or 1
             return round(left * across), round(top * down), *size
 
-        large, pose = self.sprite, self.pose
+        large, pose, clip = self.sprite, self.pose, self.clip and smaller(*self.clip)
+        if pose and across >= 0.5:  # It is scaled while it is painted anyway, well enough to half.
+            x, y, scale_x, scale_y, turn = astuple(pose)
+            pose = Pose(x * across, y * down, scale_x * across, scale_y * down, turn)
+            return Draw(large, pose.bounds(large.width(), large.height()), self.opacity, pose, clip)
         bounds = smaller(0, 0, large.width(), large.height()) if pose else smaller(*self.bounds)
         sprite = sprites.get(large.cacheKey(), lambda: large.scaled(*bounds[2:], _STRETCH, _SMOOTH))
         if pose:
             pose = replace(pose, x=pose.x * across, y=pose.y * down)
             bounds = pose.bounds(*bounds[2:])
-        return Draw(sprite, bounds, self.opacity, pose, self.clip and smaller(*self.clip))
+        return Draw(sprite, bounds, self.opacity, pose, clip)
 
 
 def paint_draws(painter: QPainter, draws: Iterable[Draw]) -> None:
+    draw_pixmap, opacity = painter.drawPixmap, 1.0
     for draw in draws:
-        sprite, opacity, pose, clip = draw.sprite, draw.opacity, draw.pose, draw.clip
-        if opacity < 1:
-            painter.setOpacity(opacity)
-        if pose or clip:
-            painter.save()
+        sprite, pose, clip = draw.sprite, draw.pose, draw.clip
+        if draw.opacity != opacity:  # Sparks and confetti come by the dozen, and fade together.
+            painter.setOpacity(opacity := draw.opacity)
+        if not (pose or clip):
+            draw_pixmap(draw.bounds[0], draw.bounds[1], sprite)
+            continue
+        painter.save()
         if clip:
             painter.setClipRect(QRect(*clip), Qt.ClipOperation.IntersectClip)
         if pose:
-            painter.setTransform(pose.transform(), True)
-            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-            painter.drawPixmap(QPointF(-sprite.width() / 2, -sprite.height() / 2), sprite)
-        else:
-            painter.drawPixmap(draw.bounds[0], draw.bounds[1], sprite)
-        if pose or clip:
-            painter.restore()
-        if opacity < 1:
-            painter.setOpacity(1)
+            painter.setTransform(pose.transform(sprite.width(), sprite.height()), True)
+            painter.setRenderHint(_SMOOTH_POSES)
+        draw_pixmap(*((0, 0) if pose else draw.bounds[:2]), sprite)
+        painter.restore()
+    if opacity != 1:
+        painter.setOpacity(1)
 
 
 def changed_region(old: Sequence[Draw], new: Sequence[Draw]) -> QRegion:

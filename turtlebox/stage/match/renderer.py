@@ -1,6 +1,7 @@
 """The turtle game's renderer."""
 
 from functools import partial
+from math import inf
 
 from PySide6.QtCore import QObject
 
@@ -107,3 +108,7 @@ class MatchRenderer(Renderer):
     def next_change(self, now: float) -> float:
         controller = self._controller
         return next_change(controller.settings.get(StageSettings), controller.playback.scene, now)
+
+    def steady_until(self, now: float) -> float:
+        playback = self._controller.playback
+        return playback.due() or (playback.idle_at if playback.idle_at > now else inf)
