@@ -26,7 +26,7 @@ from turtlebox.ledger.parcels import parcel_numbered
 from turtlebox.ledger.rows import OrderRow
 
 _MAX_READ_AT_ONCE = 200  # Entries. Replaying more on the GUI thread would cost the stage a frame.
-_UNATTENDED_MS = 1000  # Auto opens several packs a second, and one reading covers them all.
+_UNATTENDED_MS = 2000  # Auto opens several packs a second, and one reading covers them all.
 
 
 class HistoryView(QWidget):

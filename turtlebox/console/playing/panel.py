@@ -158,7 +158,8 @@ class PlayPanel(Card):
     def _refresh(self, *, only_packs: bool = False) -> None:
         controller, shown = self._controller, self._controller.playback.shown_order
         real_bags, reasons = controller.play.real_bags, _why_not(controller)
-        self._arrange(real_bags)
+        if not only_packs:
+            self._arrange(real_bags)
         if real_bags:
             self.pad.set_rules(shown.rules if shown else controller.play.upcoming_rules())
             self.pad.allow(reasons["turtle"])

@@ -60,12 +60,15 @@ class KeyButton(QPushButton):
         self._key = key
         self._tip = tr("{name} ({key})", name=tip, key=key) if key else tip
         self._icon_name = icon_name
+        self._why_not: str | None = None
         self.setAccessibleName(text)
         self.setProperty("play", True)
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
 
     def allow(self, why_not: str) -> None:
-        allow(self, why_not, self._tip)
+        if why_not != self._why_not:  # The panel asks at every pack.
+            self._why_not = why_not
+            allow(self, why_not, self._tip)
 
     def set_role(self, role: ButtonRole) -> None:
         if role != self.property("role"):

@@ -51,7 +51,7 @@ class Art(NamedTuple):
 
 
 class Feed(QObject):
-    """The server's thread may read `state`, `art` and `stale`."""
+    """The server's thread may read `state`, `art` and `stale`, and set `followed`."""
 
     published = Signal(object, object)  # A list of Messages, and the state's Message after them.
 
@@ -66,6 +66,7 @@ class Feed(QObject):
         self.art = Art({}, None, "")
         self.state = b""
         self.stale = True
+        self.followed = False  # Until a client asks for events, the state is read only on demand.
         self._connections = [
             controller.changed.connect(self._changed),
             controller.playback.cued.connect(self._cued),
@@ -113,7 +114,7 @@ class Feed(QObject):
 
     def _changed(self) -> None:
         self.stale = True
-        if not (self._throttle.isActive() or self._flush_timer.isActive()):
+        if self.followed and not (self._throttle.isActive() or self._flush_timer.isActive()):
             self._flush_timer.start()
 
     def _cued(self, cue: Cue, order: OrderView) -> None:
@@ -128,7 +129,8 @@ class Feed(QObject):
             self._add(Message(partial(_frames, part, order, flags), skipped=True))
 
     def _add(self, message: Message) -> None:
-        self._messages.append(message)
         self.stale = True
-        if not self._flush_timer.isActive():
-            self._flush_timer.start()
+        if self.followed:
+            self._messages.append(message)
+            if not self._flush_timer.isActive():
+                self._flush_timer.start()

@@ -148,6 +148,7 @@ class Routes:
     ) -> web.StreamResponse:
         if path == "/overlay":
             return _response(*overlay.page(fields))
+        self.feed.followed |= path == "/api/events"
         # A state may be published but not yet delivered to this thread. The answer to this call
         # arrives after it, so a new event client never starts with an older one.
         if self.feed.stale or path == "/api/events":
