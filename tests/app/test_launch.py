@@ -121,6 +121,20 @@ def test_commands_without_a_window_load_no_widgets():
     )
 
 
+def test_the_first_window_waits_for_nothing_that_it_does_not_show(folder):
+    script = (
+        "import sys; from PySide6.QtWidgets import QApplication\n"
+        "QApplication.exec = lambda _: print(*sys.modules)\n"
+        "from turtlebox.cli.main import main; main(['--lang', 'zh'])"
+    )
+    done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
+    loaded = done.stdout.split()
+    assert "turtlebox.console.live.page" in loaded, done.stderr
+    later = ("inputs.chat", "inputs.http", "inputs.hotkeys", "stage.match", "stage.graphics.canvas")
+    slow = ("numpy", "aiohttp", "logging.handlers", *(f"turtlebox.{name}" for name in later))
+    assert [name for name in loaded if name.startswith(slow)] == []
+
+
 def test_the_demo_plays_by_itself_and_leaves_the_real_ledger_alone(qapp, folder):
     folders = []
 

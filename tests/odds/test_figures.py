@@ -1,7 +1,8 @@
 import pytest
 
+from turtlebox.common.formatting import chance_text
 from turtlebox.game.awards import AwardKind
-from turtlebox.odds.figures import Odds, bars, chance_text, frequency_text, mean_text, percent_text
+from turtlebox.odds.figures import Odds, bars, frequency_text, mean_text, percent_text
 
 AWARDS = {AwardKind.PAIR: 6.738, AwardKind.LINE: 0.138, AwardKind.CLEAR: 0.0}
 ODDS = Odds(10, {10: 5, 12: 45, 20: 40, 31: 10}, AWARDS, 0.63)

@@ -5,30 +5,23 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from PySide6.QtCore import QCoreApplication, QEvent, QObject
+from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer
 from PySide6.QtWidgets import QApplication
 
 from turtlebox.app.garbage_collection import gc_on_this_thread
 from turtlebox.common.disk import DataFolder
-from turtlebox.console.shipping.label_printer import LabelPrinter
 from turtlebox.console.widgets.style import apply_font
 from turtlebox.console.window.capture import CaptureGuard
-from turtlebox.console.window.host import Services
 from turtlebox.console.window.main_window import Console
+from turtlebox.console.window.services import START_MS, Services
 from turtlebox.control.backups import AutoBackup
 from turtlebox.control.controller import open_controller
 from turtlebox.control.watched_folder import WatchedFolder
 from turtlebox.game.grid import GridHandler
-from turtlebox.inputs.camera import CameraLoader
-from turtlebox.inputs.chat.service import ChatService
-from turtlebox.inputs.hotkeys.service import Hotkeys
-from turtlebox.inputs.http.service import HttpService
 from turtlebox.ledger.folder import FolderLock
-from turtlebox.stage.audio.sounds import Sounds
-from turtlebox.stage.window import StageWindow
 
 
 @contextmanager
@@ -46,25 +39,16 @@ def open_app(
         stack.enter_context(gc_on_this_thread())
         controller = stack.enter_context(open_controller(folder, GridHandler.instance(), clock))
         stack.callback(QCoreApplication.sendPostedEvents, None, QEvent.Type.DeferredDelete)
-        chat = stack.enter_context(closing(ChatService(controller)))
         rehearsal = folder.rehearsal
-        sounds = stack.enter_context(closing(Sounds(controller)))
-        services = Services(
-            controller=controller,
-            stage_window=StageWindow(controller),
-            sounds=sounds,
-            remote=stack.enter_context(closing(HttpService(controller, port, chat))),
-            hotkeys=stack.enter_context(closing(Hotkeys(controller))),
-            chat=chat,
-            camera=stack.enter_context(closing(CameraLoader(controller, sounds))),
-            labels=LabelPrinter(controller, automatic=not (demo or rehearsal)),
-        )
+        services = Services(controller, port, print_labels=not (demo or rehearsal))
+        stack.callback(services.close)
         qt.setStyleSheet("")  # One left by an earlier console would double the time to build this.
         console = Console(services, demo=demo, rehearsal=rehearsal)
         for part in (services.stage_window, console, *_background_parts(qt, console, demo)):
             stack.callback(part.deleteLater)
         stack.callback(console.keys.close)
         console.show()
+        QTimer.singleShot(START_MS, console, services.start)
         services.stage_window.restore()
         gc.freeze()  # Collections skip start-up's objects, so that none delays a frame.
         stack.callback(gc.unfreeze)

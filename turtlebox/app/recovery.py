@@ -6,8 +6,9 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
+from PySide6 import QtWidgets
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication, QMessageBox
+from PySide6.QtWidgets import QApplication
 
 from turtlebox.common.disk import DataFolder
 from turtlebox.common.errors import StorageError, TurtleboxError
@@ -69,9 +70,9 @@ def offer_repair(qt: QApplication, folder: DataFolder, error: StorageError) -> R
         repairs[tr("Start with an empty ledger")] = partial(start_empty, folder)
     box, chosen = _standalone_box(qt, "\n\n".join(lines)), list[Repair]()
     for text, repair in repairs.items():
-        choice = box.addButton(text, QMessageBox.ButtonRole.AcceptRole)
+        choice = box.addButton(text, box.ButtonRole.AcceptRole)
         choice.clicked.connect(lambda _=False, repair=repair: chosen.append(repair))
-    box.setDefaultButton(box.addButton(tr("Quit"), QMessageBox.ButtonRole.RejectRole))
+    box.setDefaultButton(box.addButton(tr("Quit"), box.ButtonRole.RejectRole))
     box.exec()  # This deletes the box, so it cannot be asked afterwards.
     if not chosen:
         raise error
@@ -133,7 +134,7 @@ def has_screen(qt: QApplication) -> bool:
     return qt.platformName() not in ("offscreen", "minimal")
 
 
-def _standalone_box(qt: QApplication, text: str) -> QMessageBox:
+def _standalone_box(qt: QApplication, text: str) -> "QtWidgets.QMessageBox":
     if not qt.styleSheet():  # A console that has been open leaves the operator's own scheme.
         apply_style(qt, "system")
     return message_box(None, text)

@@ -26,6 +26,7 @@ from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
 from turtlebox.console.setup.banner import play_sample
 from turtlebox.console.window.main_window import Console
+from turtlebox.console.window.services import START_MS
 from turtlebox.control.settings import Preferences
 from turtlebox.ledger.database import DamagedLedgerError
 from turtlebox.ledger.folder import FolderInUseError
@@ -38,7 +39,8 @@ def run(
     qt: QApplication, folder: DataFolder, language: Language, *, demo: bool, port: int | None
 ) -> int:
     qt.setApplicationName("Turtlebox")
-    qt.setWindowIcon(QIcon(str(resource("art", "icon.svg"))))
+    icon = str(resource("art", "icon.svg"))
+    QTimer.singleShot(START_MS, lambda: qt.setWindowIcon(QIcon(icon)))
     # We bring our own icons, and a search of the desktop's takes a tenth of start-up on Linux.
     QIcon.setThemeSearchPaths([":/icons"])
     qt.setQuitOnLastWindowClosed(False)

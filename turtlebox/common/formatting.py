@@ -33,3 +33,8 @@ def turtles_text(turtles: int) -> str:
 def counts_text(counts: Mapping[str, int]) -> str:
     """Named things with their counts, such as prizes."""
     return ", ".join(f"{name} ×{count}" for name, count in counts.items())
+
+
+def chance_text(share: float) -> str:
+    """Three figures, so that a rare turtle is not rounded to nothing or a common one to all."""
+    return f"{100 * share:.{3 if share < 0.999 else 6}g}%"

@@ -4,19 +4,18 @@ import logging
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import Any
 
 from turtlebox.common.disk import DataFolder, make_private
 
+_MAX_BYTES = 1 << 20
+
 
 @contextmanager
 def logging_to(folder: DataFolder) -> Iterator[None]:
     """The file is made only once there is a line for it, and only if the folder is there."""
-    handler = _LogFile(
-        folder.log, maxBytes=1 << 20, backupCount=3, encoding="utf-8", delay=True, errors="replace"
-    )
+    handler = _LogFile(folder.log, encoding="utf-8", delay=True, errors="replace")
     handler.setFormatter(_Formatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     logging.getLogger("turtlebox").setLevel(logging.INFO)
     logging.getLogger().addHandler(handler)
@@ -33,13 +32,19 @@ def kind_of(error: BaseException) -> str:
     return f"{kind} from {kind_of(error.__cause__)}" if error.__cause__ else kind
 
 
-class _LogFile(RotatingFileHandler):
+class _LogFile(logging.FileHandler):
     def emit(self, record: logging.LogRecord) -> None:
         """The file is open only for this line, so the next also arrives if it has been deleted."""
-        super().emit(record)
+        path = Path(self.baseFilename)
+        with suppress(OSError):
+            if path.stat().st_size > _MAX_BYTES:
+                from logging.handlers import RotatingFileHandler  # It would slow start-up.
+
+                RotatingFileHandler(path, backupCount=3, delay=True).doRollover()
         with suppress(OSError):  # On a full disk, the line cannot be written.
+            super().emit(record)
             self.close()
-        make_private(Path(self.baseFilename))
+        make_private(path)
 
     def handleError(self, record: logging.LogRecord) -> None:
         """A log that cannot be written must stop nothing."""

@@ -27,6 +27,7 @@ from turtlebox.control.writer import LedgerWriter
 from turtlebox.game.grid import Grid
 from turtlebox.ledger.opening import locked_ledger
 from turtlebox.ledger.queue import Queue
+from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.shown import ShownLedger
 from turtlebox.ledger.store import Ledger
 
@@ -86,6 +87,12 @@ class Controller(QObject):
             raise NotNowError(tr("Only an order that has been played can be replayed."))
         self.auto.pause()
         self.playback.start_replay(order)
+
+    def bring_on(self, continuation: OrderRow) -> None:
+        """Put a continuation on stage at once, if the stage shows the end of the one before it."""
+        shown = self.playback.shown_order
+        if shown and shown.number == continuation.continues and shown.state.finished:
+            self.play.resume(continuation.number)
 
     def stand_by(self) -> None:
         """Pause and end all animation, so that another game can use the stage."""

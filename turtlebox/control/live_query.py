@@ -51,6 +51,11 @@ class LiveQuery(TaskRunner):
         except TurtleboxError as error:
             self.failed.emit(str(error))
 
+    def watch_soon(self, query: Query) -> None:
+        """As `watch`, after one interval, so that the first window need not wait for it."""
+        self._query, self._stale = query, True
+        self._schedule()
+
     def stop(self) -> None:
         self._query = None
         self.drop()

@@ -9,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from turtlebox.common.errors import BadInputError
+from turtlebox.common.formatting import chance_text
 from turtlebox.common.text import drop_controls, tr, tr_count
 from turtlebox.files.rule_file import rules_title
 from turtlebox.files.rule_keys import KeyReader, check_format, keys_of, shown
@@ -19,7 +20,6 @@ from turtlebox.game.events import Award, GameState, Opened, ToppedUp
 from turtlebox.game.order import Mode, Order
 from turtlebox.game.play import MAX_DRAWS, Game, TopUpAt
 from turtlebox.game.rules import Rules
-from turtlebox.odds.figures import chance_text
 
 FORMAT = 2
 

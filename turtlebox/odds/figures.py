@@ -190,11 +190,6 @@ def mean_text(odds: Odds) -> str:
     return f"{odds.mean:,.{digits}f} ± {odds.stderr:.{digits}f}"
 
 
-def chance_text(chance: float) -> str:
-    """A colour's chance, to three figures."""
-    return f"{100 * chance:.3g}%" if chance < 0.9995 else f"{100 * chance:.5g}%"
-
-
 def percent_text(share: float) -> str:
     """Never rounds to 0% or 100% from anything else."""
     if 0 < share < 0.001:

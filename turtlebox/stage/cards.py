@@ -82,7 +82,7 @@ def _paint_rewards(canvas: Canvas, rect: QRectF, rules: Rules) -> None:
         _paint_example(canvas, kind, rules, row.left() + 82, y + 1)
         canvas.text(kind.label, left, y - 28, 46, align="left", width=460)
         canvas.text(texts.extra_packs(packs), right - 28, y - 28, 46, theme.accent, align="right")
-        rule, width = texts.own_goods(canvas.settings, kind.description), right - left - 20
+        rule, width = canvas.settings.own_goods(kind.description), right - left - 20
         canvas.text(rule, left, y + 32, 34, theme.soft_ink, align="left", width=width, min_size=22)
 
 

@@ -16,6 +16,7 @@ from turtlebox.stage.graphics.draw_list import (
     paint_draws,
     touching,
 )
+from turtlebox.stage.margins import shade_margins
 
 
 class Frame(NamedTuple):
@@ -25,6 +26,9 @@ class Frame(NamedTuple):
     next_change: float
     before: list[Draw]
     changed: QRegion
+
+    def followed_by(self, draws: list[Draw], next_change: float) -> "Frame":
+        return Frame(draws, next_change, self.draws, changed_region(self.draws, draws))
 
 
 class Picture:
@@ -85,6 +89,11 @@ class Picture:
             painter.drawPixmap(0, 0, self._buffer.pixmap)
         else:
             paint_draws(painter, touching(area, self.frame.draws))
+
+    def margins(self) -> list[Draw]:
+        """The shade over what the platform covers, if she wants to see that."""
+        canvas = self.canvas
+        return canvas.record(lambda: shade_margins(canvas)) if canvas.settings.shade_margins else []
 
     def mirror(self, source: "Picture") -> list[Draw]:
         """The frame of a larger picture, at the size of this one."""

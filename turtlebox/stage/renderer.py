@@ -1,9 +1,13 @@
 """The interface between the stage and a game."""
 
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QObject, Signal
 
-from turtlebox.stage.graphics.canvas import Canvas
 from turtlebox.stage.settings import StageSettings
+
+if TYPE_CHECKING:
+    from turtlebox.stage.graphics.canvas import Canvas
 
 
 class Renderer(QObject):
@@ -11,7 +15,7 @@ class Renderer(QObject):
 
     changed = Signal()
 
-    def paint(self, canvas: Canvas, now: float) -> None:
+    def paint(self, canvas: "Canvas", now: float) -> None:
         """Paint the whole stage, starting with `canvas.background`."""
         raise NotImplementedError
 

@@ -238,7 +238,7 @@ class Steps:
                 return Item(colour=event.colour, pack=event.state.opened)
             case Award():
                 matched = event.kind in (AwardKind.PAIR, AwardKind.LINE)
-                text = texts.own_goods(self._canvas.settings, event.text)
+                text = self._canvas.settings.own_goods(event.text)
                 return Item(text, event.colours[0] if matched else None, total=total)
             case ToppedUp():
                 return Item(tr("Topped up +{packs}", packs=event.packs), total=total)
@@ -256,7 +256,7 @@ class Steps:
             turtles = [Item(colour=each.colour) for each in stretch if isinstance(each, Opened)]
             for event in stretch:
                 if isinstance(event, Award):
-                    paid[texts.own_goods(self._canvas.settings, event.kind.label)] += event.packs
+                    paid[self._canvas.settings.own_goods(event.kind.label)] += event.packs
                 elif isinstance(event, ToppedUp):
                     paid[tr("More packs")] += event.packs
             packs = tr("Packs {first}–{last}", first=index * size + 1, last=state.opened)
@@ -271,7 +271,7 @@ class Steps:
         headed_panel(canvas, rect, tr("Pack by pack"))
         ink = canvas.theme.soft_ink
         canvas.text(tr("Packs so far"), rect.right() - 30, rect.top() + 84, 36, ink, align="right")
-        total = f"{texts.sums(self._order)} = {texts.turtles(canvas.settings, state.opened)}"
+        total = f"{texts.sums(self._order)} = {canvas.settings.turtles(state.opened)}"
         if state.packs_left:
             total += " + " + tr("{n} unopened", n=state.packs_left)
         y = rect.bottom() - _FOOT / 2 - 6

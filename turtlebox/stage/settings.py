@@ -1,5 +1,6 @@
 """The settings that decide how the stage looks."""
 
+import re
 from math import ceil
 from typing import Annotated, ClassVar, Literal, get_args
 
@@ -7,7 +8,7 @@ from msgspec import Meta
 from PySide6.QtCore import QRectF
 
 from turtlebox.common.settings import Section
-from turtlebox.common.text import MAX_TEXT
+from turtlebox.common.text import MAX_TEXT, tr_count
 
 Orientation = Literal["portrait", "landscape"]
 FrameRate = Literal[20, 30, 60]
@@ -75,6 +76,20 @@ class StageSettings(Section, frozen=True):
     @property
     def window_orientation(self) -> Orientation:
         return "landscape" if self.sideways else self.layout
+
+    def own_goods(self, text: str) -> str:
+        """One of the app's own texts, with the streamer's words for turtles."""
+        if measure := self.measure_word:
+            text = re.sub(r"(?:(?<=[\d一两三九几])|(?<=\d )|^)只", lambda _: measure, text)
+
+        def name(found: re.Match[str]) -> str:
+            word = self.goods_name.removesuffix("s") if found[0].endswith("e") else self.goods_name
+            return word[:1].upper() + word[1:] if found[0].startswith("T") else word
+
+        return re.sub("小?乌龟|[Tt]urtles?", name, text) if self.goods_name else text
+
+    def turtles(self, count: int) -> str:
+        return self.own_goods(tr_count("{n} turtle", "{n} turtles", count))
 
     def shows_camera(self, real_bags: bool) -> bool:
         return real_bags if self.camera == "auto" else self.camera == "on"

@@ -3,6 +3,7 @@
 import sys
 from functools import cached_property
 from math import ceil, floor, inf
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 from PySide6.QtCore import QEvent, QRectF, QSize, Qt, QTimer, Signal
@@ -11,12 +12,12 @@ from PySide6.QtWidgets import QWidget
 
 from turtlebox.common.text import tr
 from turtlebox.control.controller import Controller
-from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.graphics.draw_list import changed_region
-from turtlebox.stage.margins import shade_margins
-from turtlebox.stage.picture import Frame, Picture
 from turtlebox.stage.renderer import Renderer
 from turtlebox.stage.settings import StageSettings
+
+if TYPE_CHECKING:  # What paints is loaded for the first frame, which the console need not wait for.
+    from turtlebox.stage.graphics.canvas import Canvas
+    from turtlebox.stage.picture import Frame, Picture
 
 # Past this many physical pixels to the unit, a smaller picture is painted and enlarged.
 MAX_SCALE = 1.5
@@ -80,7 +81,6 @@ class StageView(QWidget):
 
     @cached_property
     def _match(self) -> Renderer:
-        """Loaded for the first frame, so that the console's window need not wait for it."""
         from turtlebox.stage.match.renderer import MatchRenderer
 
         renderer = MatchRenderer(self._controller, self)
@@ -137,7 +137,7 @@ class StageView(QWidget):
         if not picture.ahead:
             self._record_ahead(picture)
 
-    def _render(self, picture: Picture) -> None:
+    def _render(self, picture: "Picture") -> None:
         """Give `picture` the frame that is due."""
         now = self._controller.clock()
         frame = picture.ahead.pop(round(now * picture.canvas.settings.frame_rate), None)
@@ -147,7 +147,7 @@ class StageView(QWidget):
         if picture.show(frame):
             self._picture_changed.emit()
 
-    def _record_ahead(self, picture: Picture) -> None:
+    def _record_ahead(self, picture: "Picture") -> None:
         """Frames that are recorded in a row take a third of the CPU that each takes by itself."""
         now, last = self._controller.clock(), picture.frame
         if self._low_frame_rate or last.next_change > now:
@@ -158,7 +158,7 @@ class StageView(QWidget):
             if last.next_change <= number / rate < until:
                 last = picture.ahead[number] = self._record(picture, number / rate, last)
 
-    def _record(self, picture: Picture, now: float, last: Frame) -> Frame:
+    def _record(self, picture: "Picture", now: float, last: "Frame") -> "Frame":
         """An exception leaves scenery, and is reported once."""
         canvas, due = picture.canvas, inf
         try:
@@ -176,11 +176,11 @@ class StageView(QWidget):
             draws, self._failed = canvas.record(canvas.background), True
         if self._low_frame_rate and due > now:
             due = max(due, now + _LOW_IDLE_SECONDS)
-        if self._shows_margins and canvas.settings.shade_margins:
-            draws += canvas.record(lambda: shade_margins(canvas))
-        return Frame(draws, due, last.draws, changed_region(last.draws, draws))
+        if self._shows_margins:
+            draws += picture.margins()
+        return last.followed_by(draws, due)
 
-    def _sharp_source(self, canvas: Canvas) -> Picture | None:
+    def _sharp_source(self, canvas: "Canvas") -> "Picture | None":
         """The picture to mirror, unless it would have to be enlarged."""
         if not (self._source and self._source.isVisible()):
             return None
@@ -192,11 +192,14 @@ class StageView(QWidget):
             self._source._refresh()
         return large
 
-    def _fitted(self) -> Picture:
+    def _fitted(self) -> "Picture":
         """While a window's edge is dragged, the old canvas is scaled: baking would stutter."""
         picture, canvas, ratio = self._picture, self._canvas, self.devicePixelRatioF()
         if picture and picture.ratio == ratio:
             return picture
+        from turtlebox.stage.graphics.canvas import Canvas
+        from turtlebox.stage.picture import Picture
+
         settings, (transform, scale) = self.settings, self._placement()
         if self._low_frame_rate:
             settings = replace(settings, idle_motion=False)

@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QApplication, QMenu
 
 from tests.console.user import action, click, dialog
 from tests.support import bags, buy, settle
-from turtlebox.console.selling.order_actions import TopUpDialog
 from turtlebox.console.widgets.controls import Menu
 from turtlebox.control.settings import SalesSettings
 from turtlebox.game.prices import PriceList, Tier
@@ -224,7 +223,7 @@ def test_more_packs_are_stored_in_the_currency_that_the_field_shows(console, con
     controller.play.unbox()
     settle(controller)
     controller.settings.update(SalesSettings, prices=PriceList("JPY", (Tier(1, 40),)))
-    console.orders.open(TopUpDialog, 1)
+    console.orders.open("top_up", 1)
     form = dialog(console)
     form.amount.setText("250")
     form.accept()

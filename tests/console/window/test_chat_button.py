@@ -7,7 +7,8 @@ from turtlebox.inputs.chat.settings import ChatSettings
 
 
 @pytest.fixture
-def parts(console):
+def parts(qtbot, console):
+    qtbot.waitUntil(lambda: console.top_bar.chat is not None)
     return console.top_bar.chat, console.services.chat, console.services.controller
 
 

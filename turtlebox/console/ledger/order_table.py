@@ -4,9 +4,10 @@ from collections.abc import Collection
 from enum import IntEnum
 from typing import NamedTuple
 
+from PySide6 import QtWidgets
 from PySide6.QtCore import QRect, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QFont, QMouseEvent, QPainter, QPaintEvent
-from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate
 
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.formatting import joined, stream_name
@@ -222,7 +223,9 @@ class _Delegate(QStyledItemDelegate):
         self.rows: dict[int, list[Cell]] = {}  # Those of the repaint that is under way.
         self._table = table
 
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+    def paint(
+        self, painter: QPainter, option: "QtWidgets.QStyleOptionViewItem", index: Index
+    ) -> None:
         table, place, column = self._table, index.row(), index.column()
         if place not in self.rows:
             self.rows[place] = table.orders.cells(place)

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 
 from turtlebox.common.formatting import joined, turtles_text
 from turtlebox.common.text import drop_controls, tr, tr_count
-from turtlebox.console.ledger.history_view import HistoryView
 from turtlebox.console.ledger.texts import all_orders_text
 from turtlebox.console.live.queue_table import QueueTable
 from turtlebox.console.widgets.basic import Card, ElidedLabel, column, label, row
@@ -22,7 +21,6 @@ from turtlebox.game.order import Status
 from turtlebox.ledger.rows import OrderRow
 from turtlebox.ledger.search import Filter, find_orders, stream_orders
 from turtlebox.ledger.summary import Totals, totals_of
-from turtlebox.stage.match import texts
 from turtlebox.stage.settings import StageSettings
 
 _PAGE = 100
@@ -31,6 +29,7 @@ _IN_SIGHT, _RUSH_MS = 15, 1000  # An order that joins a longer queue changes onl
 _TALL = 540  # From this height there is room for the history under the list.
 if TYPE_CHECKING:
     from turtlebox.console.ledger.cards import CardMaker
+    from turtlebox.console.ledger.history_view import HistoryView
 
 
 def _alters_list(change: Change) -> bool:
@@ -52,13 +51,13 @@ class OrderList(Card):
         self.search.setProperty("role", "small")
         self.table, self.answer = QueueTable(host, self), AnswerBar(host, self.open_history)
         self.orders = self.table.orders
-        self.history = HistoryView(host)
+        self.history: HistoryView | None = None  # Until there is an order to show.
         self.back = button(tr("Back to the list"), self._close_history, "flat", "close")
         self.counts, self.takings = ElidedLabel("muted"), label(role="heading")
         self.takings.setToolTip(tr("Takings, after refunds"))
         heading = row(self.heading, self.search, self.back, gap=16)
         totals = row((self.counts, 1), self.takings)
-        self.fill(heading, (self.table, 3), totals, self.answer, (self.history, 2))
+        self._layout = self.fill(heading, (self.table, 3), totals, self.answer)
 
         self._totals = LiveQuery(controller, self, self._show_totals, when=self._must_add_up)
         self._found = LiveQuery(controller, self, self._show_found, when=_alters_list)
@@ -83,7 +82,8 @@ class OrderList(Card):
         self._short = short
         self.set_tight(short)
         self.table.horizontalHeader().setHidden(short)
-        self.table.fit_columns()
+        if self.isVisible():  # Else its width is not known yet.
+            self.table.fit_columns()
         self._refresh()
 
     def open_history(self) -> None:
@@ -157,14 +157,23 @@ class OrderList(Card):
         with_history = only_history or (tall and bool(detailed))
         self.table.setHidden(only_history)
         self.table.viewport().update()
-        self.history.setVisible(with_history)
         self.back.setVisible(only_history)
-        self.history.show_order(detailed if with_history else None)
+        self._show_history(detailed if with_history else None)
         self.answer.show_order(None if only_history else selected, offer_history=not tall)
         self._waiting = waiting = controller.queue.count()
         self.heading.setText(joined(tr("Ledger"), tr("{n} waiting", n=waiting) if waiting else ""))
         for each in (self.counts, self.takings):
             each.setHidden(self._short or only_history)
+
+    def _show_history(self, order: OrderRow | None) -> None:
+        if order and not self.history:
+            from turtlebox.console.ledger.history_view import HistoryView
+
+            self.history = HistoryView(self._host)
+            self._layout.addWidget(self.history, 2)
+        if self.history:
+            self.history.setVisible(order is not None)
+            self.history.show_order(order)
 
     def _close_history(self) -> None:
         self._history_open = False
@@ -181,7 +190,7 @@ def answer_text(controller: Controller, row: OrderRow) -> str:
     if row.status is Status.VOID:
         return row.status.label
     if row.status is Status.FINISHED:
-        haul = texts.turtles(controller.settings.get(StageSettings), row.opened)
+        haul = controller.settings.get(StageSettings).turtles(row.opened)
         result = tr_count("{haul} from {n:,} pack", "{haul} from {n:,} packs", row.packs, haul=haul)
         return joined(result, *(f"{name} ×{count}" for name, count in row.prizes.items()))
     return controller.playback.scenes.turn_text(row)

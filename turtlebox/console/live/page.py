@@ -1,6 +1,8 @@
 """The Live page: the stage's clear area, the play panel, the Buy form and the ledger."""
 
-from PySide6.QtCore import QRectF, QTimer
+from functools import partial
+
+from PySide6.QtCore import QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QLayout, QWidget
 
@@ -25,7 +27,7 @@ _RADIUS = 12
 
 
 class LivePage(Page):
-    """Compact, it has no preview, and the rest is one column."""
+    """Call `set_compact` to lay it out. Compact, it has no preview, and the rest is one column."""
 
     def __init__(self, host: Host) -> None:
         super().__init__()
@@ -47,7 +49,17 @@ class LivePage(Page):
         self.camera: QWidget | None = None
         host.settings.changed.connect(self._show_camera)
         self._show_camera()
-        self.set_compact(False)
+        self._paint_turtles(False)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.preview.updatesEnabled():
+            QTimer.singleShot(0, self, partial(self._paint_turtles, True))
+
+    def _paint_turtles(self, on: bool) -> None:
+        """Their first pictures take long to draw, so the window appears a frame ahead of them."""
+        self.preview.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent, on)
+        for each in (self.preview, self.buy.wish):
+            each.setUpdatesEnabled(on)
 
     def set_compact(self, compact: bool) -> None:
         self.preview.setHidden(compact)
@@ -75,6 +87,7 @@ class LivePage(Page):
         wanted = (self.height() - SPACE) * clear.width() / clear.height()
         room = min(max(room, self.width() * _MIN_PREVIEW_SHARE), self.width() * _MAX_PREVIEW_SHARE)
         self.preview.setFixedWidth(max(int(min(wanted, room)), 1))
+        self._columns.activate()  # Now, or every text would be fitted to two widths in turn.
 
     def _show_camera(self) -> None:
         is_on = self._host.services.camera.is_on
@@ -90,17 +103,10 @@ class LivePage(Page):
 class Preview(StageView):
     def __init__(self, controller: Controller) -> None:
         super().__init__(controller, clear_only=True)
-        self._painted = False
         self.setAccessibleName(tr("Preview of the stage"))
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self._painted:
-            super().paintEvent(event)
-        else:  # The first picture takes long to draw, so the window appears ahead of it.
-            self._painted = True
-            with QPainter(self) as painter:
-                painter.fillRect(self.rect(), QColor(tones().card))
-            QTimer.singleShot(0, self, self.update)
+        super().paintEvent(event)
         if self.rect().adjusted(0, _RADIUS, 0, -_RADIUS).contains(event.rect()):
             return
         corners = QPainterPath()

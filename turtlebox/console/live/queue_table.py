@@ -17,7 +17,6 @@ from turtlebox.game.entries import Edit
 from turtlebox.game.order import Status
 from turtlebox.game.rules import CLASSIC
 from turtlebox.ledger.rows import OrderRow
-from turtlebox.stage.match import texts
 from turtlebox.stage.settings import StageSettings
 
 
@@ -27,7 +26,7 @@ class _QueueModel(OrderModel):
         cell = super().status_cell(row)
         if row.status is not Status.FINISHED:
             return cell
-        haul = texts.turtles(self.controller.settings.get(StageSettings), row.opened)
+        haul = self.controller.settings.get(StageSettings).turtles(row.opened)
         return cell._replace(text=haul, marks=("refund",) * bool(row.refunded))
 
     def flags(self, index: Index) -> Qt.ItemFlag:

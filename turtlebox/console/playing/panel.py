@@ -21,7 +21,6 @@ from turtlebox.control.controller import Controller
 from turtlebox.control.play import AutoMode
 from turtlebox.game.order import Status
 from turtlebox.inputs.commands import COMMANDS
-from turtlebox.stage.match import texts
 from turtlebox.stage.settings import StageSettings
 
 _SECOND_PRESS_MS = 3000
@@ -109,7 +108,7 @@ class PlayPanel(Card):
 
     def _button(self, name: str) -> KeyButton:
         command, stage = COMMANDS[name], self._controller.settings.get(StageSettings)
-        tip = texts.own_goods(stage, command.tip())
+        tip = stage.own_goods(command.tip())
         made = KeyButton(command.label(), command.key, tip, _ICONS.get(name, name))
         made.setObjectName(f"{name}Button")
         made.clicked.connect(partial(self.press, name))

@@ -5,7 +5,7 @@ from functools import cached_property
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy, QStackedWidget, QWidget
 
-from turtlebox.common.formatting import joined, packs_text
+from turtlebox.common.formatting import chance_text, joined, packs_text
 from turtlebox.common.text import MAX_TEXT, tr
 from turtlebox.console.selling.order_actions import go_on, goes_on_text, on_the_house
 from turtlebox.console.widgets.basic import CENTRE, LabelRole, label, pane, plain_tip, row
@@ -23,7 +23,6 @@ from turtlebox.game.outs import ALIVE, Out
 from turtlebox.game.rules import CLASSIC, Rules
 from turtlebox.ledger.queue import continuation_of
 from turtlebox.ledger.rows import OrderRow
-from turtlebox.stage.match.texts import percent
 
 LUCKY_NUMBER_KEY = "Ctrl+L"
 
@@ -160,7 +159,7 @@ def out_text(rules: Rules, out: Out) -> str:
     kind = tr("Last pack")
     if out.kind != ALIVE:
         kind = tr("One away from {award}", award=AwardKind(out.kind).label)
-    chance = percent(out.chance)
+    chance = chance_text(out.chance)
     return tr("{kind}: {colours} ({chance})", kind=kind, colours=colours, chance=chance)
 
 

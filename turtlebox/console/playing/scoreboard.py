@@ -21,7 +21,6 @@ from turtlebox.game.order import Status
 from turtlebox.game.rules import Rules
 from turtlebox.ledger.buyers import Returning, returning
 from turtlebox.ledger.rows import OrderRow
-from turtlebox.stage.match import texts
 from turtlebox.stage.settings import StageSettings
 
 _HEIGHT_FOR_CAPTION = 190
@@ -130,7 +129,7 @@ class Scoreboard(QWidget):
         if state.finished:
             stage = self._host.settings.get(StageSettings)
             self.count.say(str(state.opened), "total")
-            self.unit.setText(texts.own_goods(stage, tr("Turtles")))
+            self.unit.setText(stage.own_goods(tr("Turtles")))
         else:
             self.count.say(str(state.to_open), "heading")
             self.unit.setText(tr("Packs left"))

@@ -13,6 +13,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from turtlebox.common.errors import BadInputError
+from turtlebox.common.formatting import chance_text
 from turtlebox.common.text import fold, tr
 from turtlebox.console.rules.edited_rows import Column, EditedList, EditedRow
 from turtlebox.console.widgets.basic import RIGHT, label
@@ -23,7 +24,6 @@ from turtlebox.console.widgets.icons import turtle_icon
 from turtlebox.console.widgets.money import MoneyEdit
 from turtlebox.files.rule_keys import MAX_COLOURS, MAX_REWARD, MAX_WEIGHT, MIN_COLOURS
 from turtlebox.game.colours import BUILT_IN, TEN_COLOURS, Colour, built_in_label
-from turtlebox.odds.figures import chance_text
 
 
 def _columns() -> list[Column]:

@@ -50,6 +50,8 @@ class NameBox(QLineEdit):
 
     def line(self) -> str:
         """All that the box shows. `text` lacks what an input method is still composing."""
+        if not self._preedit:
+            return self.text()
         before = self.text().encode("utf-16-le")[: 2 * self.cursorPosition()].decode("utf-16-le")
         return before + self._preedit + self.text()[len(before) :]
 

@@ -20,7 +20,6 @@ from turtlebox.control.stock import Shortage
 from turtlebox.files.orders.lines import Line, Reason
 from turtlebox.game.entries import Edit
 from turtlebox.game.rules import Rules
-from turtlebox.inputs.chat.wishes import Suggestion, colour_names
 from turtlebox.ledger import buyers, todo
 from turtlebox.ledger.parcels import Parcel, ParcelStatus, unshipped_parcels
 from turtlebox.ledger.rows import OrderRow
@@ -75,6 +74,8 @@ def _refund(ledger: Ledger, question: Question, order: OrderRow) -> tuple[str, _
 
 
 def _suggestion(ledger: Ledger, question: Question, order: OrderRow) -> tuple[str, _Answers]:
+    from turtlebox.inputs.chat.wishes import Suggestion, colour_names
+
     suggestion = question.facts(Suggestion)
     viewer, wish = suggestion.viewer, suggestion.wish
     text = tr("Is {viewer} in chat this buyer?", viewer=viewer.name)
@@ -204,7 +205,7 @@ class TodoButton(QPushButton):
         self.query = LiveQuery(
             host.controller, self, self._show, when=changes_to_do, interval_ms=200
         )
-        self.query.watch(_count_and_first)
+        self.query.watch_soon(_count_and_first)
 
     def _show(self, found: tuple[int, Asked | None]) -> None:
         count, first = found

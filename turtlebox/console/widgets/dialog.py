@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from PySide6 import QtWidgets  # A class is built when first named, which would slow start-up.
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QDialog, QDialogButtonBox, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from turtlebox.common.errors import TurtleboxError
 from turtlebox.common.text import tr
@@ -26,12 +27,12 @@ class Dialog(QDialog):
         self.setWindowTitle(title)
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.body, self.problem = column(gap=SPACE), Note(role="error")
-        self.buttons = QDialogButtonBox()
+        self.buttons = QtWidgets.QDialogButtonBox()
         self.close_button = button(tr("Cancel") if action else tr("Close"))
-        self.buttons.addButton(self.close_button, QDialogButtonBox.ButtonRole.RejectRole)
+        self.buttons.addButton(self.close_button, self.buttons.ButtonRole.RejectRole)
         self.action_button = button(action, role="primary")
         if action:
-            self.buttons.addButton(self.action_button, QDialogButtonBox.ButtonRole.AcceptRole)
+            self.buttons.addButton(self.action_button, self.buttons.ButtonRole.AcceptRole)
             self.action_button.setDefault(True)
         self.buttons.accepted.connect(self.accept)
         self.buttons.rejected.connect(self.reject)
@@ -69,8 +70,8 @@ class Dialog(QDialog):
             self.report(str(error))
 
 
-def message_box(parent: QWidget | None, text: str) -> QMessageBox:
-    box = QMessageBox(parent)
+def message_box(parent: QWidget | None, text: str) -> "QtWidgets.QMessageBox":
+    box = QtWidgets.QMessageBox(parent)
     box.setWindowTitle("Turtlebox")
     box.setTextFormat(Qt.TextFormat.PlainText)
     box.setText(text)
@@ -78,10 +79,10 @@ def message_box(parent: QWidget | None, text: str) -> QMessageBox:
     return box
 
 
-def ask(parent: QWidget | None, text: str, action: str, then: Command) -> QMessageBox:
+def ask(parent: QWidget | None, text: str, action: str, then: Command) -> "QtWidgets.QMessageBox":
     """Returns at once, and calls `then` if the `action` button is pressed. Enter cancels."""
     box = message_box(parent, text)
-    box.addButton(action, QMessageBox.ButtonRole.AcceptRole).clicked.connect(attempt(parent, then))
-    box.setDefaultButton(box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole))
+    box.addButton(action, box.ButtonRole.AcceptRole).clicked.connect(attempt(parent, then))
+    box.setDefaultButton(box.addButton(tr("Cancel"), box.ButtonRole.RejectRole))
     box.open()
     return box

@@ -4,25 +4,17 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypeVar
 
-from msgspec import Struct
 from PySide6.QtCore import QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QWidget
 
 from turtlebox.common.text import tr, tr_count
-from turtlebox.console.shipping.label_printer import LabelPrinter
 from turtlebox.console.widgets.dialog import ask
 from turtlebox.console.widgets.money import money_is_hidden, money_text
 from turtlebox.console.widgets.notice import Notice
-from turtlebox.control.controller import Controller
+from turtlebox.console.window.services import Services
 from turtlebox.control.settings import Preferences, SalesSettings
-from turtlebox.inputs.camera import CameraLoader
-from turtlebox.inputs.chat.service import ChatService
-from turtlebox.inputs.hotkeys.service import Hotkeys
-from turtlebox.inputs.http.service import HttpService
 from turtlebox.ledger import todo
-from turtlebox.stage.audio.sounds import Sounds
-from turtlebox.stage.window import StageWindow
 
 if TYPE_CHECKING:
     from turtlebox.console.importing.import_dialog import ImportDialog
@@ -39,17 +31,6 @@ def page_titles() -> dict[PageName, str]:
         "accounts": tr("Accounts"),
         "settings": tr("Settings"),
     }
-
-
-class Services(Struct, frozen=True):
-    controller: Controller
-    stage_window: StageWindow
-    sounds: Sounds
-    remote: HttpService
-    hotkeys: Hotkeys
-    chat: ChatService
-    camera: CameraLoader
-    labels: LabelPrinter
 
 
 class Host(QObject):

@@ -22,10 +22,11 @@ from turtlebox.console.widgets.notice import Notice
 from turtlebox.console.widgets.page import Page
 from turtlebox.console.widgets.style import missing_chinese_font
 from turtlebox.console.window.games import Games
-from turtlebox.console.window.host import Host, PageName, Services, page_titles
+from turtlebox.console.window.host import Host, PageName, page_titles
 from turtlebox.console.window.keys import PlayKeys
 from turtlebox.console.window.layout import WindowLayout
 from turtlebox.console.window.menus import ConsoleMenu
+from turtlebox.console.window.services import Services
 from turtlebox.console.window.top_bar import TopBar
 from turtlebox.control.stock import StockWatch
 from turtlebox.stage.settings import StageSettings

@@ -12,10 +12,10 @@ from turtlebox.stack.stage.layout import StackLayout, cells
 from turtlebox.stack.stage.tiles import COLOURS
 from turtlebox.stage.graphics.banners import banner, ribbon
 from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.graphics.colours import GOLD, downward, ink_on, tint
+from turtlebox.stage.graphics.colours import GOLD, ink_on, tint
 from turtlebox.stage.graphics.easing import ease_out, part
 from turtlebox.stage.graphics.particles import confetti, glow
-from turtlebox.stage.graphics.shapes import around, centre, inset, rounded
+from turtlebox.stage.graphics.shapes import around, centre, downward, inset, rounded
 
 _RISE_SECONDS = 0.25
 

@@ -18,7 +18,6 @@ from turtlebox.stage.graphics.colours import (
     GOLD,
     WHITE,
     Outlined,
-    downward,
     faded,
     ink_on,
     mix,
@@ -27,7 +26,15 @@ from turtlebox.stage.graphics.colours import (
 )
 from turtlebox.stage.graphics.easing import part
 from turtlebox.stage.graphics.particles import star
-from turtlebox.stage.graphics.shapes import centre, inset, polygon, round_pen, rounded, star_shape
+from turtlebox.stage.graphics.shapes import (
+    centre,
+    downward,
+    inset,
+    polygon,
+    round_pen,
+    rounded,
+    star_shape,
+)
 
 _WOOD, _GRAIN = "#dc9848", "#5c2e10"
 

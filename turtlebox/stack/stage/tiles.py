@@ -13,9 +13,9 @@ from turtlebox.stack.rules.position import Position
 from turtlebox.stack.rules.tiles import mask_of, tiles_in
 from turtlebox.stack.stage.layout import Square, StackLayout
 from turtlebox.stage.graphics.canvas import MIN_TEXT_SIZE, Canvas
-from turtlebox.stage.graphics.colours import WHITE, Outlined, downward, faded, mix, shade, tint
+from turtlebox.stage.graphics.colours import WHITE, Outlined, faded, mix, shade, tint
 from turtlebox.stage.graphics.easing import arc, ease_out, part
-from turtlebox.stage.graphics.shapes import around, centre, inset, rounded, star_shape
+from turtlebox.stage.graphics.shapes import around, centre, downward, inset, rounded, star_shape
 from turtlebox.stage.graphics.sprites import blank
 from turtlebox.stage.graphics.text import FIGURE_WIDTH
 

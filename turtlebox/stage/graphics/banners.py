@@ -10,7 +10,6 @@ from turtlebox.stage.graphics.colours import (
     IVORY,
     WHITE,
     Outlined,
-    downward,
     faded,
     ink_on,
     shade,
@@ -18,7 +17,7 @@ from turtlebox.stage.graphics.colours import (
 )
 from turtlebox.stage.graphics.easing import lerp, overshoot, part
 from turtlebox.stage.graphics.particles import star_pair
-from turtlebox.stage.graphics.shapes import around, polygon, round_pen
+from turtlebox.stage.graphics.shapes import around, downward, polygon, round_pen
 from turtlebox.stage.graphics.text import text_width
 
 FADE_SECONDS = 0.22

@@ -15,14 +15,13 @@ from turtlebox.stage.graphics.colours import (
     GOLD,
     WHITE,
     Outlined,
-    downward,
     faded,
     mix,
     shade,
     tint,
 )
 from turtlebox.stage.graphics.draw_list import Draw, PixelRect, Pose, paint_draws
-from turtlebox.stage.graphics.shapes import around, centre, inset, rounded
+from turtlebox.stage.graphics.shapes import around, centre, downward, inset, rounded
 from turtlebox.stage.graphics.skins import Skin, draw_covering, read_picture
 from turtlebox.stage.graphics.sprites import QUALITY, Sprites, blank
 from turtlebox.stage.graphics.themes import theme_of

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from PySide6.QtGui import QColor, QLinearGradient
+from PySide6.QtGui import QColor
 
 WHITE = "#ffffff"
 GOLD = "#ffd84a"
@@ -48,11 +48,3 @@ def faded(fill: str, opacity: float) -> QColor:
     colour = QColor(fill)
     colour.setAlphaF(opacity)
     return colour
-
-
-def downward(top: float, bottom: float, *fills: str | QColor) -> QLinearGradient:
-    """A gradient through `fills`, evenly spaced."""
-    gradient = QLinearGradient(0, top, 0, bottom)
-    for index, fill in enumerate(fills):
-        gradient.setColorAt(index / (len(fills) - 1), QColor(fill))
-    return gradient

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from math import cos, sin, tau
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QGradient, QPainter, QPen, QPolygonF
+from PySide6.QtGui import QBrush, QColor, QGradient, QLinearGradient, QPainter, QPen, QPolygonF
 
 Point = tuple[float, float]
 
@@ -38,3 +38,11 @@ def round_pen(paint: str | QColor, width: float) -> QPen:
 def rounded(painter: QPainter, rect: QRectF, radius: float, fill: str | QColor | QGradient) -> None:
     painter.setBrush(QBrush(QColor(fill) if isinstance(fill, str) else fill))
     painter.drawRoundedRect(rect, radius, radius)
+
+
+def downward(top: float, bottom: float, *fills: str | QColor) -> QLinearGradient:
+    """A gradient through `fills`, evenly spaced."""
+    gradient = QLinearGradient(0, top, 0, bottom)
+    for index, fill in enumerate(fills):
+        gradient.setColorAt(index / (len(fills) - 1), QColor(fill))
+    return gradient

@@ -3,8 +3,9 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from PySide6 import QtGui
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QImageIOHandler, QImageReader, QPainter, QPen
+from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from turtlebox.common.disk import PICTURE_ENDINGS, cannot_read
 from turtlebox.common.errors import BadInputError
@@ -22,10 +23,10 @@ def read_picture(path: Path, cover: QSize) -> QImage:
         path.open("rb").close()
     except OSError as error:
         raise BadInputError(cannot_read(path, error)) from error
-    reader = QImageReader(str(path))
+    reader = QtGui.QImageReader(str(path))
     reader.setDecideFormatFromContent(True)
     reader.setAutoTransform(True)
-    if reader.transformation() & QImageIOHandler.Transformation.TransformationRotate90:
+    if reader.transformation() & QtGui.QImageIOHandler.Transformation.TransformationRotate90:
         cover = cover.transposed()
     enough = reader.size().scaled(cover, Qt.AspectRatioMode.KeepAspectRatioByExpanding)
     if 0 < enough.width() < reader.size().width():

@@ -6,7 +6,8 @@ from math import ceil, cos, sin, tau
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPixmap, QTextOption
 
-from turtlebox.stage.graphics.colours import GOLD, WHITE, Outlined, downward, mix, tint
+from turtlebox.stage.graphics.colours import GOLD, WHITE, Outlined, mix, tint
+from turtlebox.stage.graphics.shapes import downward
 from turtlebox.stage.graphics.sprites import blank
 from turtlebox.stage.graphics.turtles import draw_svg
 

@@ -59,11 +59,11 @@ def _wording(frame: Frame, transition: Transition) -> tuple[str, str]:
     if moment is Moment.PRIZE:
         return tr("A prize!"), transition.prize
     if moment is Moment.UNDO:
-        return texts.own_goods(settings, tr("Turtle taken back")), ""
+        return settings.own_goods(tr("Turtle taken back")), ""
     title = moment.label if isinstance(moment, AwardKind) else tr("More packs")
     paid = texts.extra_packs(transition.packs) if transition.packs else ""
     capped = isinstance(moment, AwardKind) and transition.after.capped
-    return texts.own_goods(settings, title), joined(paid, tr("Cap reached") if capped else "")
+    return settings.own_goods(title), joined(paid, tr("Cap reached") if capped else "")
 
 
 def _height(frame: Frame, call: Call) -> float:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QRectF
 
-from turtlebox.common.formatting import joined, packs_text
+from turtlebox.common.formatting import chance_text, joined, packs_text
 from turtlebox.common.money import format_money
 from turtlebox.common.text import tr
 from turtlebox.control.scene import Scene
@@ -62,12 +62,12 @@ def tiers_board(settings: StageSettings, scene: Scene) -> Board:
         (
             packs_text(haul.packs),
             *([format_money(prices.price(haul.packs), prices.currency)] if prices else []),
-            texts.turtles(settings, haul.median),
+            settings.turtles(haul.median),
             f"{haul.low}–{haul.high}",
         )
         for haul in scene.typical
     )
-    title = texts.own_goods(settings, tr("Typical haul (simulated)"))
+    title = settings.own_goods(tr("Typical haul (simulated)"))
     return Board(title, rows, tr("With a wish. 9 in 10 orders fall in the range."))
 
 
@@ -154,4 +154,4 @@ def paint_chances(canvas: Canvas, rect: QRectF, rules: Rules) -> None:
         y += size / 2 + 22
         if named:
             canvas.text(colour.label, x, y, 36, canvas.theme.soft_ink, width=width)
-        canvas.text(texts.percent(rules.chance(colour)), x, y + 42 * named, 42, width=width)
+        canvas.text(chance_text(rules.chance(colour)), x, y + 42 * named, 42, width=width)

@@ -148,7 +148,7 @@ def _act_layout(layout: MatchLayout) -> MatchLayout:
 def _paint_act_board(
     canvas: Canvas, rect: QRectF, layout: MatchLayout, rules: Rules, kind: AwardKind
 ) -> None:
-    theme, description = canvas.theme, texts.own_goods(canvas.settings, kind.description)
+    theme, description = canvas.theme, canvas.settings.own_goods(kind.description)
     if layout.camera:
         side = layout.counters.united(layout.basket)
         x, top, width = side.center().x(), side.top(), side.width() - 28

@@ -5,6 +5,7 @@ from math import inf
 from PySide6.QtCore import QRectF
 from PySide6.QtGui import QColor, QPainter, QPen
 
+from turtlebox.common.formatting import chance_text
 from turtlebox.common.text import tr
 from turtlebox.control.presentation import Moment
 from turtlebox.game.awards import AwardKind
@@ -14,7 +15,6 @@ from turtlebox.stage.graphics.colours import GOLD, Outlined, faded, ink_on
 from turtlebox.stage.graphics.easing import part
 from turtlebox.stage.graphics.shapes import around, centre, inset, rounded
 from turtlebox.stage.graphics.text import text_width
-from turtlebox.stage.match import texts
 from turtlebox.stage.match.frame import Frame
 from turtlebox.stage.match.layout import slots
 
@@ -77,12 +77,12 @@ def paint_outs(frame: Frame, outs: tuple[Out, ...]) -> None:
 
 
 def _paint_out(frame: Frame, out: Out, rect: QRectF, wide: bool) -> None:
-    canvas, chance = frame.canvas, texts.percent(out.chance)
+    canvas, chance = frame.canvas, chance_text(out.chance)
     if out.kind == ALIVE:
         title, detail, cloth = tr("Last pack"), tr("Goes on"), _LAST_PACK_PAINT
     else:
         detail = tr("Line") if out.kind == AwardKind.LINE else tr("Family")
-        title, cloth = texts.own_goods(canvas.settings, tr("One away")), _AWARD_PAINT
+        title, cloth = canvas.settings.own_goods(tr("One away")), _AWARD_PAINT
     (x, y), white, gold = centre(rect), ink_on(cloth), ink_on(cloth, GOLD)
     canvas.plate(rect, cloth)
     if not wide:

@@ -13,10 +13,10 @@ from turtlebox.game.events import GameState
 from turtlebox.game.rules import Rules
 from turtlebox.stage.graphics.banners import heading
 from turtlebox.stage.graphics.canvas import Canvas
-from turtlebox.stage.graphics.colours import GOLD, WHITE, downward, faded, shade, tint
+from turtlebox.stage.graphics.colours import GOLD, WHITE, faded, shade, tint
 from turtlebox.stage.graphics.easing import lerp, overshoot, part
 from turtlebox.stage.graphics.particles import star
-from turtlebox.stage.graphics.shapes import inset, polygon, round_pen, rounded
+from turtlebox.stage.graphics.shapes import downward, inset, polygon, round_pen, rounded
 from turtlebox.stage.graphics.text import text_width
 from turtlebox.stage.match import texts
 from turtlebox.stage.match.entrance import wax_seal

@@ -112,7 +112,7 @@ def _verb(order: OrderView) -> str:
 
 
 def _goods(settings: StageSettings, count: int) -> str:
-    return texts.own_goods(settings, tr_count("turtle!", "turtles!", count))
+    return settings.own_goods(tr_count("turtle!", "turtles!", count))
 
 
 def _small_card(canvas: Canvas, rect: QRectF, order: OrderView) -> None:

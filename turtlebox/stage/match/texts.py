@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from functools import lru_cache, partial
+from functools import lru_cache
 from math import floor
 
 from PySide6.QtCore import QTextBoundaryFinder
 
-from turtlebox.common.formatting import joined, packs_text
-from turtlebox.common.text import tr, tr_count
+from turtlebox.common.formatting import chance_text, joined, packs_text
+from turtlebox.common.text import tr
 from turtlebox.control.scene import Haul, OrderView, Scene, Tally, wait_text
 from turtlebox.control.scene_builder import split_text
 from turtlebox.game.awards import AwardKind
@@ -33,30 +33,8 @@ def wrap(text: str, size: float, width: float) -> tuple[str, ...]:
     return tuple(line.strip(" ·") for line in lines if line.strip(" ·"))
 
 
-# The goods, which need not be turtles
-
-
-def own_goods(settings: StageSettings, text: str) -> str:
-    """One of the app's own texts, with the streamer's words for turtles."""
-    if settings.measure_word:
-        text = re.sub(
-            r"(?:(?<=[\d一两三九几])|(?<=\d )|^)只", lambda _: settings.measure_word, text
-        )
-
-    def name(found: re.Match[str]) -> str:
-        word = settings.goods_name
-        word = word.removesuffix("s") if found[0].endswith("e") else word
-        return word[:1].upper() + word[1:] if found[0].startswith("T") else word
-
-    return re.sub("小?乌龟|[Tt]urtles?", name, text) if settings.goods_name else text
-
-
-def turtles(settings: StageSettings, count: int) -> str:
-    return own_goods(settings, tr_count("{n} turtle", "{n} turtles", count))
-
-
 def title(settings: StageSettings) -> str:
-    return settings.title or own_goods(settings, tr("Turtle Match"))
+    return settings.title or settings.own_goods(tr("Turtle Match"))
 
 
 # Rules
@@ -66,18 +44,14 @@ def extra_packs(count: int) -> str:
     return tr("+1 pack") if count == 1 else tr("+{n} packs", n=count)
 
 
-def percent(share: float) -> str:
-    """Three figures, so that a rare turtle is not rounded to nothing or a common one to all."""
-    return f"{100 * share:.{3 if share < 0.999 else 6}g}%"
-
-
 def odds(rules: Rules) -> str:
     """Every colour's chance in one line."""
     total = rules.total_weight
     chances = sorted({colour.weight / total for colour in rules.table_colours})
-    span = percent(chances[0]) + (f"–{percent(chances[-1])}" if len(chances) > 1 else "")
+    span = chance_text(chances[0]) + (f"–{chance_text(chances[-1])}" if len(chances) > 1 else "")
     if hidden := sum(colour.weight for colour in rules.colours if colour.hidden):
-        return tr("Each colour {chance}, hidden {rare}", chance=span, rare=percent(hidden / total))
+        rare = chance_text(hidden / total)
+        return tr("Each colour {chance}, hidden {rare}", chance=span, rare=rare)
     return tr("Each colour {chance}", chance=span)
 
 
@@ -89,7 +63,7 @@ def rewards(rules: Rules, width: float) -> list[str]:
 
 def term_pages(settings: StageSettings, rules: Rules, width: float) -> list[str]:
     """`terms` for the strip, where each line is seen alone and so must name its sizes."""
-    count = partial(turtles, settings)
+    count = settings.turtles
     deals = (_headed_lines(sizes, terms, width) for sizes, terms in deal_texts(rules, count))
     return [*(line for lines in deals for line in lines), *prize_texts(rules, count)]
 
@@ -100,7 +74,7 @@ def _headed_lines(heading: str, text: str, width: float) -> list[str]:
 
 def terms(settings: StageSettings, rules: Rules) -> list[str]:
     """A line for each deal, cap and prize in force."""
-    return terms_lines(rules, partial(turtles, settings))
+    return terms_lines(rules, settings.turtles)
 
 
 # Orders
@@ -110,7 +84,7 @@ def order_line(settings: StageSettings, order: OrderView) -> str:
     packs, free = packs_text(order.state.bought), tr("Free game") if order.free_game else ""
     capped = tr("Cap reached") if order.state.capped else ""
     total = "" if order.earlier_turtles is None else tr("{n} in all", n=in_all(order))
-    return joined(f"#{order.number}", packs, free, capped, own_goods(settings, total))
+    return joined(f"#{order.number}", packs, free, capped, settings.own_goods(total))
 
 
 def wishes(order: OrderView) -> str:
@@ -135,7 +109,7 @@ def awards(settings: StageSettings, rules: Rules, state: GameState) -> str:
         terms.append(tr("Capped −{packs}", packs=held_back))
     elif state.capped:
         terms.append(tr("Cap reached"))
-    return own_goods(settings, joined(*terms))
+    return settings.own_goods(joined(*terms))
 
 
 def _full_rewards(rules: Rules, state: GameState) -> dict[AwardKind, int]:
@@ -184,7 +158,7 @@ def luck(order: OrderView) -> str:
 
 
 def haul(settings: StageSettings, haul: Haul) -> str:
-    return own_goods(settings, tr("{turtles} from {packs}", packs=haul.packs, turtles=haul.turtles))
+    return settings.own_goods(tr("{turtles} from {packs}", packs=haul.packs, turtles=haul.turtles))
 
 
 def record(settings: StageSettings, scene: Scene, order: OrderView) -> str:
