@@ -200,7 +200,9 @@ def main():
             }
             window, notice = QWidget(), Notice()
             panels = {
-                size: OrdersPanel(Host(SimpleNamespace(controller=controller), window, notice))
+                size: OrdersPanel(
+                    Host(SimpleNamespace(controller=controller), window, notice, demo=False)
+                )
                 for size, controller in shows.items()
             }
             for panel in panels.values():

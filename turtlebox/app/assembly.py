@@ -5,7 +5,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from PySide6.QtCore import QCoreApplication, QEvent, QObject, QTimer
@@ -16,11 +16,11 @@ from turtlebox.common.disk import DataFolder
 from turtlebox.console.widgets.style import apply_font
 from turtlebox.console.window.capture import CaptureGuard
 from turtlebox.console.window.main_window import Console
-from turtlebox.console.window.services import START_MS, Services
 from turtlebox.control.backups import AutoBackup
 from turtlebox.control.controller import open_controller
 from turtlebox.control.watched_folder import WatchedFolder
 from turtlebox.game.grid import GridHandler
+from turtlebox.inputs.services import START_MS, Services
 from turtlebox.ledger.folder import FolderLock
 
 
@@ -39,11 +39,9 @@ def open_app(
         stack.enter_context(gc_on_this_thread())
         controller = stack.enter_context(open_controller(folder, GridHandler.instance(), clock))
         stack.callback(QCoreApplication.sendPostedEvents, None, QEvent.Type.DeferredDelete)
-        rehearsal = folder.rehearsal
-        services = Services(controller, port, print_labels=not (demo or rehearsal))
-        stack.callback(services.close)
+        services = stack.enter_context(closing(Services(controller, port)))
         qt.setStyleSheet("")  # One left by an earlier console would double the time to build this.
-        console = Console(services, demo=demo, rehearsal=rehearsal)
+        console = Console(services, demo=demo)
         for part in (services.stage_window, console, *_background_parts(qt, console, demo)):
             stack.callback(part.deleteLater)
         stack.callback(console.keys.close)

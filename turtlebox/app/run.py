@@ -26,8 +26,8 @@ from turtlebox.common.settings import Settings
 from turtlebox.common.text import tr
 from turtlebox.console.setup.banner import play_sample
 from turtlebox.console.window.main_window import Console
-from turtlebox.console.window.services import START_MS
 from turtlebox.control.settings import Preferences
+from turtlebox.inputs.services import START_MS
 from turtlebox.ledger.database import DamagedLedgerError
 from turtlebox.ledger.folder import FolderInUseError
 from turtlebox.ledger.mark import MissingLedgerError

@@ -261,11 +261,18 @@ class SceneBuilder(QObject):
             return replace(view, record=bool(others) and view.luck > others[0])
         return view
 
+    def terms(self) -> Scene:
+        """A scene with only what is on offer: the rules, prices, typical hauls and notice."""
+        sales = self._settings.get(SalesSettings)
+        tiers = tuple(sorted({tier.packs for tier in sales.prices.tiers}))
+        notice = default_notice() if sales.notice is None else sales.notice
+        typical = self._forecast.typical(sales.rules, tiers)
+        return Scene(sales.rules, typical=typical, prices=sales.prices, notice=notice)
+
     def scene(
         self, live: OrderView | None, replayed: OrderView | None, cues: tuple[Cue, ...]
     ) -> Scene:
-        sales, name = self._settings.get(SalesSettings), self.public_name
-        tiers = tuple(sorted({tier.packs for tier in sales.prices.tiers}))
+        name = self.public_name
         playing = live and live.status is not Status.VOID
         on_stage = min(live.state.bought, live.state.packs_left) if live and playing else 0
         audience = self._audience
@@ -273,8 +280,8 @@ class SceneBuilder(QObject):
             audience = replace(
                 audience, current=replace(tally, right=tuple(map(name, tally.right)))
             )
-        return Scene(
-            rules=sales.rules,
+        return replace(
+            self.terms(),
             order=replayed or live,
             cues=cues,
             queue=tuple(replace(each, buyer=name(each.buyer)) for each in self.first),
@@ -285,9 +292,6 @@ class SceneBuilder(QObject):
             ),
             luckiest=tuple(replace(haul, buyer=name(haul.buyer)) for haul in self._ranked()),
             voided=self._voided,
-            typical=self._forecast.typical(sales.rules, tiers),
-            prices=sales.prices,
-            notice=default_notice() if sales.notice is None else sales.notice,
             messages=self.strip.messages,
             audience=audience,
             real_bags=real_bags(self._settings, live.mode if live else None),

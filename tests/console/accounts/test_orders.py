@@ -32,7 +32,7 @@ UP, DOWN = Qt.SortOrder.AscendingOrder, Qt.SortOrder.DescendingOrder
 @pytest.fixture
 def host(controller):
     """All that the page needs of the console."""
-    return Host(SimpleNamespace(controller=controller), QWidget(), Notice())
+    return Host(SimpleNamespace(controller=controller), QWidget(), Notice(), demo=False)
 
 
 @pytest.fixture

@@ -29,7 +29,8 @@ class RuleCard(QWidget):
     def __init__(self, form: Form) -> None:
         super().__init__()
         self._notice, self._settings = form.host.notice, form.settings
-        self._forecast = form.host.controller.playback.forecast
+        playback = form.host.controller.playback
+        self._scene = playback.scenes.terms
         self._drawn: tuple[Scene, StageSettings] | None = None
         self.preview = label()
         window = scrolling(self.preview)
@@ -51,23 +52,13 @@ class RuleCard(QWidget):
         # Painting the card takes a few frames of a stage that may be live, so it is done seldom.
         self._pause = Delay(self, _PAUSE_MS, self._draw)
         form.on_refresh(self._draw_soon)
-        self._forecast.changed.connect(self._draw_soon)
+        playback.forecast.changed.connect(self._draw_soon)
 
     def image(self) -> QImage:
         return rule_card(self._scene(), self._settings.get(StageSettings))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._draw_soon()
-
-    def _scene(self) -> Scene:
-        terms = self._settings.get(SalesSettings)
-        tiers = tuple(sorted({tier.packs for tier in terms.prices.tiers}))
-        return Scene(
-            terms.rules,
-            typical=self._forecast.typical(terms.rules, tiers),
-            notice=default_notice() if terms.notice is None else terms.notice,
-            prices=terms.prices,
-        )
 
     def _take_notice(self) -> None:
         words = " ".join(self.notice.text().split())

@@ -93,7 +93,7 @@ class ShippingPage(Page):
         self.table, self.card = ParcelTable(), ParcelCard(host)
         none = EmptyState(tr("No parcel is open"), tr("Scan its label, or click it."))
         self.merge = button(tr("Merge parcels"), self._merge)
-        labels = host.services.labels
+        labels = host.labels
         self.print_labels = button(tr("Labels"), lambda: labels.print(self._chosen), "", "print")
         self.ship_chosen = button(tr("Mark as shipped"), self._ask_ship, "primary")
         self._several = EmptyState("", "", self.merge, self.print_labels, self.ship_chosen)

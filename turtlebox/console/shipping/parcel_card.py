@@ -168,7 +168,7 @@ class ParcelCard(QWidget):
 
     def _print(self, parcel: Parcel) -> None:
         if self._host.settings.get(LabelSettings).printer:
-            self._host.services.labels.print([parcel.number])
+            self._host.labels.print([parcel.number])
         else:
             self._save_label(parcel)
 

@@ -12,6 +12,7 @@ from turtlebox.common.disk import resource
 from turtlebox.console.widgets.style import tones
 from turtlebox.game.colours import Colour
 from turtlebox.stage.graphics.skins import Skin
+from turtlebox.stage.graphics.sprites import blank
 from turtlebox.stage.graphics.turtles import turtle_pixmap
 
 Draw = Callable[[int, bool], QPixmap]  # Takes the side in pixels, and whether it is disabled.
@@ -58,7 +59,7 @@ def use_skin(folder: str | None) -> None:
 @cache
 def _line_pixmap(name: str, colour: str, side: int) -> QPixmap:
     drawing = resource("icons", f"{name}.svg").read_bytes().replace(b"#808080", colour.encode())
-    pixmap = _blank(side)
+    pixmap = blank(side, side)
     with QPainter(pixmap) as painter:
         QSvgRenderer(drawing).render(painter, QRectF(pixmap.rect()))
     return pixmap
@@ -68,16 +69,10 @@ def _line_pixmap(name: str, colour: str, side: int) -> QPixmap:
 def _turtle_pixmap(colour: Colour, side: int, disabled: bool) -> QPixmap:
     picture = _skin.picture(colour) or turtle_pixmap(colour, max(side, 64)).toImage()
     smooth = Qt.TransformationMode.SmoothTransformation
-    pixmap = _blank(side)
+    pixmap = blank(side, side)
     with QPainter(pixmap) as painter:
         painter.setOpacity(0.35 if disabled else 1)
         painter.drawImage(0, 0, picture.scaledToWidth(side, smooth))
-    return pixmap
-
-
-def _blank(side: int) -> QPixmap:
-    pixmap = QPixmap(side, side)
-    pixmap.fill(Qt.GlobalColor.transparent)
     return pixmap
 
 

@@ -9,11 +9,12 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QDialog, QWidget
 
 from turtlebox.common.text import tr, tr_count
+from turtlebox.console.shipping.label_printer import LabelPrinter
 from turtlebox.console.widgets.dialog import ask
 from turtlebox.console.widgets.money import money_is_hidden, money_text
 from turtlebox.console.widgets.notice import Notice
-from turtlebox.console.window.services import Services
 from turtlebox.control.settings import Preferences, SalesSettings
+from turtlebox.inputs.services import Services
 from turtlebox.ledger import todo
 
 if TYPE_CHECKING:
@@ -44,9 +45,7 @@ class Host(QObject):
     sample_wanted = Signal()  # A rehearsal, in which an order plays at once.
     focus_released = Signal()  # Emit it before hiding a focused widget: the window takes it back.
 
-    def __init__(
-        self, services: Services, window: QWidget, notice: Notice, *, rehearsing: bool = False
-    ) -> None:
+    def __init__(self, services: Services, window: QWidget, notice: Notice, *, demo: bool) -> None:
         super().__init__(window)
         self.services = services
         self.controller = services.controller
@@ -54,7 +53,8 @@ class Host(QObject):
         self.ledger = services.controller.shown_ledger
         self.window = window
         self.notice = notice
-        self.rehearsing = rehearsing
+        self.rehearsing = self.controller.folder.rehearsal
+        self.labels = LabelPrinter(self.controller, automatic=not (demo or self.rehearsing))
         # Edits that are not in force yet. They outlast their page, which a language replaces.
         self.rules_draft: SalesSettings | None = None
         self.rules_mistake = ""

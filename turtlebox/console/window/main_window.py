@@ -26,9 +26,9 @@ from turtlebox.console.window.host import Host, PageName, page_titles
 from turtlebox.console.window.keys import PlayKeys
 from turtlebox.console.window.layout import WindowLayout
 from turtlebox.console.window.menus import ConsoleMenu
-from turtlebox.console.window.services import Services
 from turtlebox.console.window.top_bar import TopBar
 from turtlebox.control.stock import StockWatch
+from turtlebox.inputs.services import Services
 from turtlebox.stage.settings import StageSettings
 
 _FOOT_HEIGHT = 38  # Two lines of a message, so that the pages do not jump.
@@ -59,7 +59,7 @@ class Console(TakesDrops, QMainWindow):
 
     closed = Signal()
 
-    def __init__(self, services: Services, *, demo: bool = False, rehearsal: bool = False) -> None:
+    def __init__(self, services: Services, *, demo: bool = False) -> None:
         super().__init__()
         self.services = services
         self._demo = demo
@@ -69,7 +69,7 @@ class Console(TakesDrops, QMainWindow):
         use_skin(self._skin)
         self.notice = Notice()
         self.reporting = self.notice.reporting
-        self.host = Host(services, self, self.notice, rehearsing=rehearsal)
+        self.host = Host(services, self, self.notice, demo=demo)
         self.window_layout = WindowLayout(self.host)
         self.games = Games(self.host)
         self.orders = OrderActions(self.host)

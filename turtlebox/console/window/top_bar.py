@@ -11,8 +11,8 @@ from turtlebox.console.widgets.basic import GAP, SPACE, row, set_role
 from turtlebox.console.widgets.controls import Menu, below, button, describe, icon_button
 from turtlebox.console.window.host import Host, PageName, page_titles
 from turtlebox.console.window.layout import ConsoleSettings
-from turtlebox.console.window.services import START_MS
 from turtlebox.control.live_query import LiveQuery
+from turtlebox.inputs.services import START_MS
 from turtlebox.ledger.parcels import parcels_to_ship
 
 _WIDE = 1080

@@ -1,10 +1,9 @@
-"""What runs beside the console's window, for as long as it is open."""
+"""The inputs, with the stage's window and its sound, for as long as the app is open."""
 
 from contextlib import ExitStack, closing
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from turtlebox.console.shipping.label_printer import LabelPrinter
 from turtlebox.control.controller import Controller
 from turtlebox.inputs.camera import CameraLoader
 from turtlebox.stage.audio.sounds import Sounds
@@ -19,16 +18,15 @@ START_MS = 300  # The window has been painted by then.
 
 
 class Services:
-    """Chat, HTTP and hotkeys are loaded by `start`, or when first wanted: the window needs none."""
+    """Chat, HTTP and hotkeys are loaded by `start`, or when first wanted, and not before."""
 
-    def __init__(self, controller: Controller, port: int | None, *, print_labels: bool) -> None:
+    def __init__(self, controller: Controller, port: int | None) -> None:
         self.controller = controller
         self._port = port
         self._open = ExitStack()
         self.stage_window = StageWindow(controller)
         self.sounds = self._open.enter_context(closing(Sounds(controller)))
         self.camera = self._open.enter_context(closing(CameraLoader(controller, self.sounds)))
-        self.labels = LabelPrinter(controller, automatic=print_labels)
 
     def start(self) -> None:
         _ = self.chat, self.remote, self.hotkeys
