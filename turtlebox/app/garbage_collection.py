@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _EVERY_MS = 500
-_TRIM_EVERY_MS = 2000
+_TRIM_EVERY_MS = 15_000
 
 
 @contextmanager

@@ -155,8 +155,10 @@ class StageView(QWidget):
         rate = picture.canvas.settings.frame_rate
         first, until = _next_frame(now, rate), self.renderer.steady_until(now)
         for number in range(first, first + _FRAMES_AHEAD):
-            if last.next_change <= number / rate < until:
-                last = picture.ahead[number] = self._record(picture, number / rate, last)
+            is_urgent = self._controller.clock() > (first - 0.5) / rate  # As after a slow bake.
+            if is_urgent or not last.next_change <= number / rate < until:
+                return
+            last = picture.ahead[number] = self._record(picture, number / rate, last)
 
     def _record(self, picture: "Picture", now: float, last: "Frame") -> "Frame":
         """An exception leaves scenery, and is reported once."""

@@ -33,7 +33,7 @@ Align = Literal["left", "centre", "right"]
 MIN_TEXT_SIZE = 36  # Smaller text cannot be read on a phone.
 
 _SIDE: dict[Align, int] = {"left": 1, "centre": 0, "right": -1}
-_SPRITE_FRAMES, _LAYER_FRAMES = 1.8, 0.65  # The caches' sizes, in whole frames.
+_SPRITE_FRAMES, _LAYER_FRAMES = 2.3, 0.65  # The caches' sizes, in whole frames.
 _MIN_FRAME, _MAX_FRAME = 3 << 19, 12 << 20  # Bytes.
 _BLEED = 28  # Room around a panel for its shadow.
 
