@@ -1,4 +1,5 @@
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QMenu
 
 from tests.inputs.chat.viewers import say
@@ -48,3 +49,8 @@ def test_viewers_vote_in_stack(console, clock):
     clock.now += 60
     session.tick()
     assert [tile in session.game.labels.shown for tile in (first, second)] == [True, False]
+
+
+def test_a_click_on_it_leaves_a_half_typed_name_the_focus(parts):
+    chip, _, _ = parts
+    assert chip.focusPolicy() == Qt.FocusPolicy.TabFocus

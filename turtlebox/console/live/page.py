@@ -110,7 +110,7 @@ class Preview(StageView):
         if self.rect().adjusted(0, _RADIUS, 0, -_RADIUS).contains(event.rect()):
             return
         corners = QPainterPath()
-        corners.addRect(QRectF(self.rect()))
+        corners.addRect(QRectF(self.rect()).adjusted(-1, -1, 1, 1))  # Or 125% leaves a hairline.
         corners.addRoundedRect(QRectF(self.rect()), _RADIUS, _RADIUS)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)

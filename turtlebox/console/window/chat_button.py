@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
 from turtlebox.common.text import tr
@@ -22,6 +23,7 @@ class ChatButton(QPushButton):
         super().__init__(icon("chat"), tr("Chat"))
         self._host = host
         self._chat = host.services.chat
+        self.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # A click leaves a half-typed name alone.
         self.clicked.connect(self._open_menu)
         self._delay = Delay(self, 50, self._refresh)  # A flood changes chat's state all the time.
         for signal in (self._chat.changed, host.settings.changed):
