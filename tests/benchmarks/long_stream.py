@@ -23,7 +23,7 @@ from turtlebox.app.assembly import open_app
 from turtlebox.common.disk import DataFolder
 
 EARLY = 500
-ORDERS = 60
+ORDERS = 300
 WARM_UP = 10
 MAX_RATIO = 1.2
 SETTINGS = '{"audio": {"muted": true}, "look": {"idle_motion": false}}'
