@@ -19,16 +19,16 @@ from turtlebox.stage.graphics.draw_list import (
 from turtlebox.stage.margins import shade_margins
 
 
-class Frame(NamedTuple):
-    """`changed` is where its draws differ from those `before`."""
+class Recording(NamedTuple):
+    """One recorded frame. `changed` is where its draws differ from those `before`."""
 
     draws: list[Draw]
     next_change: float
     before: list[Draw]
     changed: QRegion
 
-    def followed_by(self, draws: list[Draw], next_change: float) -> "Frame":
-        return Frame(draws, next_change, self.draws, changed_region(self.draws, draws))
+    def followed_by(self, draws: list[Draw], next_change: float) -> "Recording":
+        return Recording(draws, next_change, self.draws, changed_region(self.draws, draws))
 
 
 class Picture:
@@ -40,8 +40,8 @@ class Picture:
     def __init__(self, canvas: Canvas, placement: QTransform, ratio: float) -> None:
         self.canvas = canvas
         self.ratio = ratio
-        self.frame = Frame([], inf, [], QRegion())
-        self.ahead: dict[int, Frame] = {}  # Recorded early, by their numbers on the grid of times.
+        self.frame = Recording([], inf, [], QRegion())
+        self.ahead: dict[int, Recording] = {}  # By their numbers on the grid of times.
         self.dirty: QRegion | None = None  # Of the canvas, what the widget does not show yet.
         self._is_mirrored = True  # A mirror may be waiting for the next change.
         self._shrunk: dict[Draw, Draw] = {}  # The last frame that `mirror` gave, by its source's.
@@ -53,16 +53,16 @@ class Picture:
         self._to_widget = to_physical * QTransform.fromScale(1 / ratio, 1 / ratio)
         self._from_widget, _ = self._to_widget.inverted()
         self._is_scaled = self._to_widget.isScaling()
-        self._fills_widget = self._to_widget.isIdentity()
+        self._is_untransformed = self._to_widget.isIdentity()
 
-    def show(self, frame: Frame) -> bool:
+    def show(self, frame: Recording) -> bool:
         """Take the next frame. Returns whether a mirror that was up to date no longer is."""
         shown, self.frame = self.frame.draws, frame
         changed = frame.changed if frame.before is shown else changed_region(shown, frame.draws)
         if not changed:
             return False
         if self._buffer:
-            self._buffer.update(frame.draws)
+            self._buffer.repaint(frame.draws, changed)
         self.dirty = changed if self.dirty is None else changed + self.dirty
         was_mirrored, self._is_mirrored = self._is_mirrored, False
         return was_mirrored
@@ -74,11 +74,11 @@ class Picture:
         if self._is_scaled:  # QTransform.map would round a region's edges inward.
             exact = (to_widget.mapRect(QRectF(rect)) for rect in cast(Iterable[QRect], dirty))
             return reduce(QRegion.united, map(QRectF.toAlignedRect, exact), QRegion())
-        return dirty if self._fills_widget else to_widget.map(dirty)
+        return dirty if self._is_untransformed else to_widget.map(dirty)
 
     def paint(self, painter: QPainter, area: QRect) -> None:
         """Paint this `area` of the widget."""
-        if not self._fills_widget:
+        if not self._is_untransformed:
             area = self._from_widget.mapRect(QRectF(area)).toAlignedRect()
             painter.setTransform(self._to_widget)
         if not self._rect.contains(area):

@@ -17,7 +17,7 @@ from turtlebox.stage.settings import StageSettings
 
 if TYPE_CHECKING:  # What paints is loaded for the first frame, which the console need not wait for.
     from turtlebox.stage.graphics.canvas import Canvas
-    from turtlebox.stage.picture import Frame, Picture
+    from turtlebox.stage.picture import Picture, Recording
 
 # Past this many physical pixels to the unit, a smaller picture is painted and enlarged.
 MAX_SCALE = 1.5
@@ -54,7 +54,6 @@ class StageView(QWidget):
         self._controller = controller
         self._on_air = on_air
         self._clear_only = clear_only
-        self._shows_margins = not (on_air or clear_only)
         self._source: StageView | None = None
         self._other_game: Renderer | None = None
         self._canvas: Canvas | None = None
@@ -160,7 +159,7 @@ class StageView(QWidget):
                 return
             last = picture.ahead[number] = self._record(picture, number / rate, last)
 
-    def _record(self, picture: "Picture", now: float, last: "Frame") -> "Frame":
+    def _record(self, picture: "Picture", now: float, last: "Recording") -> "Recording":
         """An exception leaves scenery, and is reported once."""
         canvas, due = picture.canvas, inf
         try:
@@ -178,7 +177,7 @@ class StageView(QWidget):
             draws, self._failed = canvas.record(canvas.background), True
         if self._low_frame_rate and due > now:
             due = max(due, now + _LOW_IDLE_SECONDS)
-        if self._shows_margins:
+        if not (self._on_air or self._clear_only):
             draws += picture.margins()
         return last.followed_by(draws, due)
 

@@ -90,7 +90,9 @@ def paint_draws(painter: QPainter, draws: Iterable[Draw]) -> None:
         if pose:
             painter.setTransform(pose.transform(sprite.width(), sprite.height()), True)
             painter.setRenderHint(_SMOOTH_POSES)
-        draw_pixmap(*((0, 0) if pose else draw.bounds[:2]), sprite)
+            draw_pixmap(0, 0, sprite)
+        else:
+            draw_pixmap(draw.bounds[0], draw.bounds[1], sprite)
         painter.restore()
     if opacity != 1:
         painter.setOpacity(1)
@@ -142,12 +144,16 @@ class FrameBuffer:
     def update(self, draws: Sequence[Draw]) -> QRegion:
         """Repaint what differs from the last frame, and return that region."""
         region = changed_region(self._draws, draws).intersected(self.pixmap.rect())
-        self._draws = draws
-        if region:
-            with QPainter(self.pixmap) as painter:
-                painter.setClipRegion(region)
-                paint_draws(painter, touching(region.boundingRect(), draws))
+        self.repaint(draws, region)
         return region
+
+    def repaint(self, draws: Sequence[Draw], changed: QRegion) -> None:
+        """As `update`, for a caller that has compared the frames already."""
+        self._draws = draws
+        if changed:
+            with QPainter(self.pixmap) as painter:
+                painter.setClipRegion(changed)
+                paint_draws(painter, touching(changed.boundingRect(), draws))
 
 
 def touching(rect: QRect, draws: Iterable[Draw]) -> list[Draw]:
